@@ -1,0 +1,116 @@
+"""The price chart. Days are categories, so weekends and holidays leave no gaps."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import core
+from core import formats
+
+GAIN, LOSS, ACCENT, AMBER, GREY = "#17a673", "#e5534b", "#2f86a6", "#d9940f", "#8a949c"
+DAYS_AHEAD = [f"+{days}" for days in range(1, 6)]
+AVERAGES = {"ema_20": ("EMA 20", ACCENT), "sma_50": ("SMA 50", AMBER)}
+PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Vol"), "y3": (0.135, 0.25, "RSI"), "y4": (0.0, 0.115, "MACD")}
+Trace = dict[str, Any]
+TICKS: dict[str, Trace] = {"y": {"tickformat": ",~f"}, "y3": {"tickvals": [30, 70], "range": [5, 95]}}
+
+
+def _line(x: Sequence[str], y: Any, name: str, colour: str, **more: Any) -> Trace:
+    line = {"color": colour, "width": 1.2}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": line, "showlegend": False} | more
+
+
+def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
+    faint = "rgba(138,148,156,0.3)"
+    bars = {"type": "bar", "x": days, "marker": {"color": "rgba(138,148,156,0.6)"}, "showlegend": False}
+    band = {"fill": "tonexty", "fillcolor": "rgba(138,148,156,0.08)", "showlegend": True}
+    return [
+        _line(days, rows["bb_upper"], "Upper band", faint, hoverinfo="skip"),
+        _line(days, rows["bb_lower"], "Bollinger", faint, hoverinfo="skip", **band),
+        *(_line(days, rows[key], name, colour, showlegend=True) for key, (name, colour) in AVERAGES.items()),
+        {
+            "type": "candlestick",
+            "x": days,
+            **{name: rows[name] for name in ("open", "high", "low", "close")},
+            "name": "",
+            "showlegend": False,
+            "increasing": {"line": {"color": GAIN, "width": 1}, "fillcolor": "rgba(0,0,0,0)"},
+            "decreasing": {"line": {"color": LOSS, "width": 1}, "fillcolor": LOSS},
+        },
+        bars | {"y": rows["volume"], "name": "Volume", "yaxis": "y2"},
+        _line(days, rows["rsi_14"], "RSI", ACCENT, yaxis="y3"),
+        bars | {"y": rows["macd_hist"], "name": "Histogram", "yaxis": "y4"},
+        _line(days, rows["macd"], "MACD", ACCENT, yaxis="y4"),
+        _line(days, rows["macd_signal"], "Signal", AMBER, yaxis="y4"),
+    ]
+
+
+def _fills(trades: Sequence[core.Trade], days: list[str]) -> list[Trace]:
+    marks = [
+        (formats.day(fill.day), float(fill.price), shape, f"Trade {trade.id} {leg}")
+        for trade in trades
+        for fill, shape, leg in (
+            (trade.entry, "triangle-up" if trade.side is core.Side.LONG else "triangle-down", "entry"),
+            (trade.exit, "x", "exit"),
+        )
+        if fill and formats.day(fill.day) in days
+    ]
+    if not marks:
+        return []
+    x, y, shapes, labels = zip(*marks, strict=True)
+    marker = {"symbol": shapes, "size": 11, "color": "#8b6fd6", "line": {"color": "white", "width": 1}}
+    return [{"type": "scatter", "mode": "markers", "x": x, "y": y, "text": labels, "name": "Fills", "marker": marker}]
+
+
+def _fan(today: str, close: float, low: float, high: float) -> Trace:
+    shading = {"fill": "toself", "fillcolor": "rgba(47,134,166,0.2)", "showlegend": True, "hoverinfo": "skip"}
+    x, y = [today, DAYS_AHEAD[-1], DAYS_AHEAD[-1], today], [close, high, low, close]
+    return _line(x, y, "80% range in 5 days", "rgba(0,0,0,0)", **shading)
+
+
+def price_chart(
+    rows: pd.DataFrame,
+    levels: tuple[Decimal, Decimal, Decimal],
+    trades: Sequence[core.Trade],
+    forecast_range: tuple[float, float] | None = None,
+    height: int = 440,
+) -> None:
+    """`levels` are the entry, the stop and the target."""
+    days = [formats.day(day) for day in rows["date"]]
+    axis = days + DAYS_AHEAD if forecast_range else days
+    traces, labels = _market(rows, days) + _fills(trades, days), []
+    if forecast_range:
+        traces.append(_fan(days[-1], rows["close"].iloc[-1], *forecast_range))
+    for name, level, colour in zip(("Entry", "Stop", "Target"), levels, (GREY, LOSS, GAIN), strict=True):
+        dashed = {"color": colour, "width": 1, "dash": "dash"}
+        traces.append(_line([axis[0], axis[-1]], [float(level)] * 2, name, colour, line=dashed, hoverinfo="skip"))
+        place = {"x": 1, "xref": "paper", "xanchor": "left", "y": float(level), "showarrow": False}
+        labels.append(place | {"text": f"{name} {formats.number(level)}", "font": {"color": colour, "size": 11}})
+    layout = {
+        "margin": {"l": 4, "r": 96, "t": 4, "b": 4},
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": {"size": 11}},
+        "hovermode": "x unified",
+        "annotations": labels,
+        "xaxis": {
+            "type": "category",
+            "categoryarray": axis,
+            "range": [-1, len(axis) - 0.5],
+            "tickvals": days[::-20],
+            "tickangle": 0,
+            "anchor": "y4",
+            "rangeslider": {"visible": False},
+        },
+    }
+    for name, (bottom, top, title) in PANELS.items():
+        ticks = TICKS.get(name, {"tickvals": []})
+        heading = {"text": title, "font": {"size": 10}, "standoff": 2}
+        layout[f"yaxis{name[1:]}"] = {"domain": [bottom, top], "title": heading, "hoverformat": ",.2f", **ticks}
+    st.plotly_chart(
+        {"data": traces, "layout": layout},
+        height=height,
+        config={"displayModeBar": False},
+        alt="Daily candles with averages, bands, the entry, stop and target, volume, RSI and MACD",
+    )

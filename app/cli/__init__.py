@@ -1,0 +1,25 @@
+"""The command line: a thin skin on the same core calls as the pages. Its names and keys are a contract."""
+
+import click
+
+from app import launch
+from app.cli import books, desk, memory, prices
+from app.cli.base import Commands, core, workspace
+
+
+@click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--profile", metavar="NAME", help="Whose journal to use.  [default: default]")
+@click.option("--port", type=click.IntRange(1, 65535), help="The app's port on 127.0.0.1.")
+@click.option("--no-browser", is_flag=True, help="Start the app without opening a browser.")
+@click.pass_context
+def trademind(context: click.Context, profile: str | None, port: int | None, no_browser: bool) -> None:
+    """A pre-trade desk and paper-trading journal for NSE. With no command, opens the app."""
+    if context.invoked_subcommand is None:
+        if profile is not None:
+            core.remember_profile(workspace())
+        core.keep_services_running(core.open_workspace(core.last_profile()))
+        launch.open_app(port, browser=not no_browser)
+
+
+for command in (*prices.COMMANDS, *desk.COMMANDS, books.book, books.trade, memory.memory):
+    trademind.add_command(command)

@@ -1,0 +1,89 @@
+"""What every command shares: the profile, refusals, and the two output streams."""
+
+import importlib.util
+import json
+import sys
+from datetime import date
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    import core
+elif (core := sys.modules.get("core")) is None:
+    # Loaded at its first use, so that --help does not wait for pandas.
+    _spec = importlib.util.find_spec("core")
+    _spec.loader = importlib.util.LazyLoader(_spec.loader)
+    core = sys.modules["core"] = importlib.util.module_from_spec(_spec)
+    _spec.loader.exec_module(core)
+
+__all__ = [
+    "DAY",
+    "SIDE",
+    "Commands",
+    "book_option",
+    "core",
+    "json_option",
+    "pass_on",
+    "report",
+    "warn",
+    "workspace",
+]
+
+
+class _Day(click.ParamType):  # type: ignore[type-arg]
+    name = "date"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        try:
+            return date.fromisoformat(str(value))
+        except ValueError:
+            self.fail(f"{value!r} is not a date. Write it as 2024-03-05.", param, ctx)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise  # before the next clause, which loads core
+        except core.Refusal as refusal:
+            raise click.ClickException(str(refusal)) from None
+
+
+DAY = _Day()
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+book_option = click.option("--book", default="live", show_default=True, help="The paper account.")
+SIDE = click.Choice(["long", "short"], case_sensitive=False)
+
+
+def workspace() -> "core.Workspace":
+    profile = click.get_current_context().find_root().params["profile"]
+    opened = core.open_workspace("default" if profile is None else profile)
+    if opened.is_simulated:
+        warn("The demo profile is a simulated market with made-up tickers.")
+    return opened
+
+
+def warn(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Decimal):
+        return float(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+def report(as_json: bool, value: object, text: str) -> None:
+    click.echo(json.dumps(value, default=_plain, allow_nan=False, indent=2) if as_json else text)
+
+
+def pass_on(opened: "core.Workspace") -> None:
+    """Offers Hindsight what a command has just written. If it is down, nothing is lost."""
+    delivery = core.send_waiting(opened)
+    if delivery.failure:
+        warn(f"Saved, but not yet in Hindsight. {delivery.failure}")

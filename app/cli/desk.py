@@ -1,0 +1,55 @@
+"""Commands that run the loop."""
+
+from datetime import date
+
+import click
+from click.core import ParameterSource
+
+from app.cli import shapes
+from app.cli.base import DAY, SIDE, book_option, core, json_option, report, warn, workspace
+
+
+@click.command()
+@click.argument("symbol")
+@book_option
+@click.option("--as-of", type=DAY, help="A past date, instead of a book's clock.")
+@click.option("--side", type=SIDE, help="Ask for the case for this side.")
+@click.option("--no-memory", is_flag=True, help="Decide without precedents or lessons. Rules still hold.")
+@json_option
+def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_memory: bool, as_json: bool) -> None:
+    """Run the loop on an instrument and print the hypothesis."""
+    if as_of and click.get_current_context().get_parameter_source("book") is not ParameterSource.DEFAULT:
+        raise click.UsageError("Give --book or --as-of, not both: a book has its own date.")
+    asked = core.Side(side) if side else None
+    analysis = core.analyze(workspace(), symbol, book, as_of=as_of, side=asked, memory=not no_memory)
+    for stage in analysis.stages:
+        if as_json and stage.status is core.StageStatus.DEGRADED:
+            warn(stage.reason)
+    report(as_json, shapes.analysis_json(analysis), shapes.analysis_text(analysis))
+
+
+@click.command()
+@click.argument("symbols", nargs=-1)
+@json_option
+def study(symbols: tuple[str, ...], as_json: bool) -> None:
+    """Replay history into memories. With no symbol, every instrument."""
+    result = core.study(workspace(), symbols)
+    if not result.added:
+        raise click.ClickException(next(iter(result.skipped.values()), "There are no prices to study. Import some."))
+    for reason in result.skipped.values():
+        warn(reason)
+    lines = [
+        f"{symbol}: {core.formats.count(added, 'new memory', 'new memories')}" for symbol, added in result.added.items()
+    ]
+    report(as_json, vars(result), "\n".join(lines))
+
+
+@click.command()
+@click.argument("symbol")
+@click.option("--from", "since", type=DAY, required=True, help="The first day to print.")
+def forecasts(symbol: str, since: date) -> None:
+    """Print walk-forward forecasts as CSV."""
+    click.echo(core.forecasts(workspace(), symbol, since).to_csv(index=False, lineterminator="\n"), nl=False)
+
+
+COMMANDS = (analyze, study, forecasts)

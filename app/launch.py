@@ -1,0 +1,26 @@
+"""Starts Streamlit with this project's settings, from any folder."""
+
+import tomllib
+from pathlib import Path
+
+APP = Path(__file__).resolve().parent
+CONFIG = APP.parent / ".streamlit" / "config.toml"
+
+
+def config_flags() -> list[str]:
+    """Outside a clone Streamlit does not find the config, so the theme goes as a file and the rest as flags."""
+    sections = tomllib.loads(CONFIG.read_text(encoding="utf-8"))
+    return [f"--theme.base={CONFIG}"] + [
+        f"--{section}.{name}={item}"
+        for section, options in sections.items()
+        if section != "theme"
+        for name, value in options.items()
+        for item in (value if isinstance(value, list) else [value])
+    ]
+
+
+def open_app(port: int | None, browser: bool) -> None:
+    from streamlit.web.cli import main
+
+    chosen = [*([f"--server.port={port}"] if port else []), *([] if browser else ["--server.headless=true"])]
+    main(["run", str(APP / "main.py"), *config_flags(), *chosen], prog_name="streamlit")

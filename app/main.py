@@ -1,0 +1,28 @@
+"""The app's entry: navigation, and the strip that every page shares."""
+
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+if str(ROOT) not in sys.path:
+    sys.path.insert(0, str(ROOT))
+
+import streamlit as st
+
+from app import session, text
+from app.widgets import strip
+
+st.set_page_config(page_icon=":material/candlestick_chart:", layout="wide")
+st.html(ROOT / "app" / "style.css")
+page = st.navigation(
+    [
+        st.Page(session.page(name), title=name.title(), icon=f":material/{icon}:", default=name == "desk")
+        for name, icon in session.PAGES.items()
+    ],
+    position="top",
+)
+st.set_page_config(page_title=f"{page.title} · TradeMind")
+with text.refusals():
+    session.begin()
+    strip.show()
+    page.run()

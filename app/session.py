@@ -1,0 +1,77 @@
+"""The profile and book that this browser tab has open, and the way from page to page."""
+
+import re
+from pathlib import Path
+from typing import NoReturn
+from urllib.parse import urlencode
+
+import streamlit as st
+
+import core
+
+PAGES = {
+    "desk": "candlestick_chart",
+    "trades": "receipt_long",
+    "memory": "psychology",
+    "data": "database",
+    "settings": "settings",
+}
+
+
+def page(name: str) -> Path:
+    return Path(__file__).resolve().parent.parent / "pages" / f"{name}.py"
+
+
+def begin() -> None:
+    """Each tab keeps its own place. A new one takes it from its address, or from where the trader left off."""
+    state, query = st.session_state, st.query_params
+    if "profile" not in state:
+        linked = query.get("profile") in core.list_profiles()
+        state.profile = query["profile"] if linked else core.last_profile()
+        state.book_name = query.get("book") if linked else None
+    with st.spinner("Simulating a market and studying its history. This happens once."):
+        state.workspace = core.open_workspace(state.profile)
+    books = {account.name: account for account in core.list_books(state.workspace)}
+    wanted = (state.book_name, core.preference(state.workspace, "book"), "live")
+    state.book_name = next(name for name in wanted if name in books)
+    state.book = books[state.book_name]
+    core.keep_services_running(state.workspace)
+    for message in state.pop("messages", []):
+        st.toast(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", message))
+
+
+def workspace() -> core.Workspace:
+    opened: core.Workspace = st.session_state.workspace
+    return opened
+
+
+def book() -> core.Book:
+    account: core.Book = st.session_state.book
+    return account
+
+
+def open_profile(name: str) -> None:
+    opened = core.open_workspace(name)
+    core.remember_profile(opened)
+    st.session_state.update(profile=opened.profile, book_name=None)
+    st.query_params.clear()
+
+
+def open_book(name: str) -> None:
+    core.set_preference(workspace(), "book", name)
+    st.session_state.book_name = name
+    st.query_params.pop("book", None)
+
+
+def address(name: str, **query: object) -> str:
+    """A link loads the page afresh, so it carries the profile and the book."""
+    place = {"profile": workspace().profile, "book": book().name}
+    return f"{'./' if name == 'desk' else name}?{urlencode(query | place)}"
+
+
+def done(*messages: str, then: str | None = None, **query: object) -> NoReturn:
+    """Ends an action: draws this page again, or goes to another, and says what happened."""
+    st.session_state.messages = messages
+    if then:
+        st.switch_page(page(then), query_params={name: str(value) for name, value in query.items()})
+    st.rerun()

@@ -1,0 +1,75 @@
+"""Text on a page. Streamlit's labels and alerts are Markdown, so anything that is not ours goes through here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+import core
+from app import session
+
+
+class Html(str):
+    """Markup built here. Any other string is escaped before it is shown."""
+
+
+def join(*parts: str, between: str = " ") -> Html:
+    return Html(between.join(part if isinstance(part, Html) else escape(part) for part in parts if part))
+
+
+def tag(name: str, *parts: str, style: str = "", title: str = "") -> Html:
+    return Html(f'<{name} class="{escape(style)}" title="{escape(title)}">{join(*parts)}</{name}>')
+
+
+def quiet(*parts: str) -> Html:
+    return tag("span", *parts, style="quiet")
+
+
+def chip(label: str, style: str = "", title: str = "") -> Html:
+    return tag("span", label, style=f"chip {style}", title=title)
+
+
+def exact(words: str) -> Html:
+    return tag("div", words, style="exact")
+
+
+def signed(label: str, amount: Decimal | float) -> Html:
+    """A gain or a loss, told by an arrow as well as by colour."""
+    arrow, style = ("▲", "gain") if amount > 0 else ("▼", "loss") if amount < 0 else ("", "")
+    return tag("span", f"{arrow}\N{NO-BREAK SPACE}{label}".strip(), style=style)
+
+
+def link(label: str, page: str, **query: object) -> Html:
+    return Html(f'<a href="{escape(session.address(page, **query))}" target="_self">{escape(label)}</a>')
+
+
+def cited(prose: str) -> Html:
+    """Prose in which each [M-41] opens its memory."""
+    return Html(core.CITATION.sub(lambda match: link(match[0], "memory", id=match[1]), escape(prose)))
+
+
+def table(rows: Iterable[Sequence[str]], head: Sequence[str] = ()) -> Html:
+    heading = tag("tr", *(tag("th", cell) for cell in head)) if head else ""
+    body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
+    return tag("div", tag("table", heading, *body), style="scrolls")
+
+
+def show(*parts: str, width: Literal["stretch", "content"] = "stretch") -> None:
+    st.html(tag("div", *parts, style="tm"), width=width)
+
+
+def notice(*parts: str, kind: Literal["info", "warning", "error"] = "info") -> None:
+    role = "alert" if kind == "error" else "status"
+    show(Html(f'<div class="notice {kind}" role="{role}">{join(*parts)}</div>'))
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Shows a refusal where it happened, and carries on with the rest of the page."""
+    try:
+        yield
+    except core.Refusal as refusal:
+        notice(str(refusal), kind="error")

@@ -1,0 +1,23 @@
+"""Moving a practice book's clock."""
+
+import streamlit as st
+
+import core
+from app import session, words
+
+
+def jump(symbol: str, to: core.Jump, then: str | None = None) -> None:
+    workspace, book = session.workspace(), session.book()
+    try:
+        moved = core.jump(workspace, book.name, symbol, to)
+    except core.Refusal as refusal:
+        session.done(str(refusal))
+    session.done(*map(words.trade_line, moved.changed), then=then, symbol=symbol)
+
+
+def controls(symbol: str) -> None:
+    if st.button("Next day", icon=":material/skip_next:"):
+        jump(symbol, core.Jump.NEXT_DAY)
+    jumps = {to.capitalize(): to for to in core.Jump if to is not core.Jump.NEXT_DAY}
+    if chosen := st.menu_button("Jump to", list(jumps)):
+        jump(symbol, jumps[chosen])

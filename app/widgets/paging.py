@@ -1,0 +1,13 @@
+"""Long lists, a page at a time."""
+
+import math
+
+import streamlit as st
+
+PAGE = 20
+
+
+def first_row(total: int) -> int:
+    """Draws the page buttons if there is more than one page."""
+    pages = math.ceil(total / PAGE)
+    return (st.pagination(pages) - 1) * PAGE if pages > 1 else 0

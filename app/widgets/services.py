@@ -1,0 +1,93 @@
+"""Connecting Groq and Hindsight. A saved key is never sent back to the page."""
+
+import os
+
+import streamlit as st
+
+import core
+from app import session, text
+from core import formats
+
+
+def _from_the_environment(*names: str) -> None:
+    if fixed := [name for name in names if os.environ.get(name)]:
+        st.caption(f"Set in the environment, which wins over anything saved here: `{'`, `'.join(fixed)}`.")
+
+
+def _save(message: str, **changes: str | None) -> None:
+    with text.refusals():
+        core.save_settings(session.workspace().home, **changes)
+        session.done(message)
+
+
+def groq() -> None:
+    settings = session.workspace().settings
+    state = text.chip("key set", "done") if settings.groq_api_key else text.chip("optional, not connected")
+    text.show(state, "With a key, Groq writes the hypothesis. Without one, the rules analyst does.")
+    st.caption(
+        "Groq is sent indicators, the facts of recalled trades and your notes on them; no ticker, date or price."
+    )
+    with st.form("groq", border=False, clear_on_submit=True):
+        key = st.text_input("Groq API key", type="password", autocomplete="off")
+        model = st.text_input("Model", settings.groq_model)
+        with st.container(horizontal=True):
+            save = st.form_submit_button("Save", key="save-groq")
+            forget = st.form_submit_button("Forget the key", disabled=not settings.groq_api_key)
+    if save:
+        _save("Groq's settings are saved.", groq_model=model.strip(), **({"groq_api_key": key} if key else {}))
+    if forget:
+        _save("The saved Groq key is gone.", groq_api_key=None)
+    _from_the_environment("GROQ_API_KEY", "GROQ_MODEL")
+
+
+@st.fragment(run_every=2)
+def _hindsight_state() -> None:
+    workspace = session.workspace()
+    if workspace.bank is None:
+        text.show(text.chip("optional, not connected"), "The journal recalls precedents without it.")
+        return
+    url, outbox = workspace.settings.hindsight_url, core.outbox_state(workspace)
+    where = f"Using the server at {url}." if url else core.local_hindsight(workspace).in_words
+    waiting = formats.count(outbox.waiting, "memory is", "memories are")
+    text.show(where, f"{waiting} waiting to be sent." if outbox.waiting else "Nothing is waiting to be sent.")
+    if outbox.failure:
+        text.notice(outbox.failure, kind="warning")
+
+
+def _local_server() -> None:
+    workspace = session.workspace()
+    chosen, download = workspace.settings.trademind_local_hindsight, core.local_download(workspace)
+    if not chosen:
+        cost = f"It downloads {download}." if download else "It is installed already."
+        st.write(f"Run a private server on this machine, which starts and stops with the app. {cost}")
+    with st.container(horizontal=True):
+        if not chosen or core.local_hindsight(workspace).phase in ("stopped", "failed"):
+            label = "Install and run Hindsight here" if download else "Run Hindsight here"
+            if st.button(label, type="primary"):
+                core.choose_local_hindsight(workspace, True)
+                session.done()
+        if chosen and st.button("Stop using the local server"):
+            core.choose_local_hindsight(workspace, False)
+            session.done()
+
+
+def hindsight() -> None:
+    workspace = session.workspace()
+    url = workspace.settings.hindsight_url
+    _hindsight_state()
+    if not url:
+        _local_server()
+    if workspace.bank and st.button("Check the connection"):
+        with text.refusals(), st.spinner("Sending a marker and recalling it"):
+            text.notice(f"Hindsight works: the marker came back in {core.check_hindsight(workspace, 10):.1f} s.")
+    with st.expander("Use another Hindsight server", expanded=bool(url)):
+        with st.form("hindsight", border=False, clear_on_submit=True):
+            address = st.text_input("Address", url or "", placeholder="http://127.0.0.1:8888").strip()
+            key = st.text_input("Hindsight API key", type="password", autocomplete="off")
+            st.caption("Your lessons, notes and rules are sent to it. An empty address disconnects.")
+            save = st.form_submit_button("Save", key="save-hindsight")
+        if save:
+            # A key belongs to its server, so a new address never inherits the old one's.
+            keys = {} if address == url and not key else {"hindsight_api_key": key or None}
+            _save("Hindsight's settings are saved.", hindsight_url=address or None, **keys)
+        _from_the_environment("HINDSIGHT_URL", "HINDSIGHT_API_KEY")

@@ -1,0 +1,56 @@
+"""The line at the top of every page: whose prices these are, which book is open, and the demo's tour."""
+
+import streamlit as st
+
+import core
+from app import session, text
+from core import formats
+
+TOUR = (
+    "Read the hypothesis and its memories, then press Take.",
+    "Press Next day: the order fills at that day's open.",
+    "Step on, or press Close to end the trade in the form and read its lesson.",
+    "Jump to the next similar day, see your lesson recalled, then mark it Wrong.",
+    "That is the whole loop. Restore the lesson on Memory, or try real prices.",
+)
+
+
+def _tour_step(workspace: core.Workspace, trades: list[core.Trade]) -> int:
+    if core.count_memories(workspace, core.MemoryFilter(status=core.MemoryStatus.WRONG)):
+        return 4
+    reached = {core.TradeStatus.PENDING: 1, core.TradeStatus.OPEN: 2, core.TradeStatus.CLOSED: 3}
+    return max((reached.get(trade.status, 0) for trade in trades), default=0)
+
+
+def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
+    touring, step = core.preference(workspace, "tour") != "off", _tour_step(workspace, trades)
+    text.show(text.join(text.tag("b", f"Tour {step + 1} of {len(TOUR)}."), TOUR[step]) if touring else "")
+    with st.popover("Demo", size="small"):
+        if st.button("Hide the tour" if touring else "Show the tour", width="stretch"):
+            core.set_preference(workspace, "tour", "off" if touring else "on")
+            session.done()
+        if st.button("Reset the demo", width="stretch"):
+            with st.spinner("Studying the simulated market again"):
+                core.reset_demo(workspace)
+            session.open_profile(workspace.profile)
+            session.done("The demo is back at its start.", then="desk")
+        st.caption("A reset discards the demo's trades, rules and marks.")
+    if st.button("Use real prices", size="small"):
+        session.open_profile("default")
+        session.done(then="data")
+
+
+def show() -> None:
+    workspace, book = session.workspace(), session.book()
+    trades = core.list_trades(workspace, book.name)
+    equity = formats.rupees(core.funds(workspace, book, trades).equity)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = "Simulated market, made-up tickers" if workspace.is_simulated else f"Profile: {workspace.profile}"
+        date = formats.day(workspace.date_in(book))
+        text.show(
+            text.chip(label, "warning" if workspace.is_simulated else ""),
+            text.quiet("Book", text.link(book.name, "settings"), f"· {date} · {equity}"),
+            width="content",
+        )
+        if workspace.is_simulated:
+            _demo_controls(workspace, trades)

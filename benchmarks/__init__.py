@@ -1,0 +1,1 @@
+"""Speed targets, as ratios in one run."""

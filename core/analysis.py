@@ -1,0 +1,102 @@
+"""One pass of the loop, and how each of its six stages went."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from core import formats
+from core.analyst.brief import Brief
+from core.analyst.hypothesis import Hypothesis
+from core.memory.precedents import BaseRate
+from core.memory.recall import Link, Recall
+from core.models.forecast import Forecast
+from core.standpoint import Standpoint
+from core.timeline import Snapshot
+from core.trading.trade import TradeStatus
+
+
+class StageStatus(StrEnum):
+    DONE = "done"
+    PENDING = "pending"
+    DEGRADED = "degraded"
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    status: StageStatus
+    reason: str
+
+
+@dataclass(frozen=True)
+class Analysis:
+    standpoint: Standpoint
+    brief: Brief
+    hypothesis: Hypothesis
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.brief.snapshot
+
+    @property
+    def forecast(self) -> Forecast:
+        return self.brief.forecast
+
+    @property
+    def recall(self) -> Recall:
+        return self.brief.recall
+
+    @property
+    def base_rate(self) -> BaseRate | None:
+        return self.brief.base_rate(self.hypothesis.plan.side)
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [
+            Stage("market", StageStatus.DONE, self._market()),
+            Stage("models", StageStatus.DONE, self._models()),
+            Stage("recall", *self._recall()),
+            Stage("hypothesis", *self._hypothesis()),
+            Stage("trade", *self._trade()),
+            Stage("reflection", *self._reflection()),
+        ]
+
+    def _market(self) -> str:
+        where = self.standpoint
+        age = f" They are {formats.count(where.age, 'day')} old." if where.is_stale else ""
+        return f"Candles to {formats.day(self.snapshot.day)}, from {where.source}.{age}"
+
+    def _models(self) -> str:
+        fitted, record = formats.day(self.forecast.trained_through), self.forecast.direction_record
+        return f"Fitted on candles to {fitted}. Direction is {record}."
+
+    def _recall(self) -> tuple[StageStatus, str]:
+        story = self.recall.story
+        if not self.recall.is_on:
+            return StageStatus.SKIPPED, "Memory is off. Your rules still hold."
+        if story.link is Link.OFFLINE:
+            return StageStatus.DEGRADED, f"The journal alone. {story.trouble}"
+        if story.link is Link.ONLINE:
+            return StageStatus.DONE, "The journal and Hindsight."
+        return StageStatus.DONE, "The journal. Hindsight is optional, not connected."
+
+    def _hypothesis(self) -> tuple[StageStatus, str]:
+        if self.hypothesis.fallback:
+            return StageStatus.DEGRADED, f"The rules analyst answered instead. {self.hypothesis.fallback}"
+        if self.hypothesis.analyst == "groq":
+            return StageStatus.DONE, "Written by Groq and checked by code."
+        return StageStatus.DONE, "The rules analyst. Groq is optional, not connected."
+
+    def _trade(self) -> tuple[StageStatus, str]:
+        trade = self.standpoint.trade
+        if trade is None:
+            return StageStatus.PENDING, "No order has been placed."
+        if trade.exit_reason:
+            return StageStatus.DONE, f"Trade {trade.id}: {trade.exit_reason.label}."
+        waits_for = "the next open" if trade.status is TradeStatus.PENDING else "its exit"
+        return StageStatus.PENDING, f"Trade {trade.id} is waiting for {waits_for}."
+
+    def _reflection(self) -> tuple[StageStatus, str]:
+        if lesson := self.standpoint.lesson:
+            return StageStatus.DONE, f"Lesson {lesson.id} is in the journal."
+        return StageStatus.PENDING, "No outcome, no lesson: one is written when a trade closes."

@@ -1,0 +1,1 @@
+"""Stage 4: a typed, cited hypothesis. An analyst chooses and explains; code owns every number."""

@@ -1,0 +1,67 @@
+"""What an analyst is given, and what it gives back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.memory import rules
+from core.memory.precedents import BaseRate
+from core.memory.recall import Recall
+from core.models.forecast import Forecast
+from core.side import Side
+from core.timeline import Snapshot
+from core.trading import plans
+from core.trading.books import Funds
+from core.trading.contracts import obstacle
+from core.trading.plans import Plan, Size
+
+
+def side_in_question(snapshot: Snapshot, asked: Side | None) -> Side:
+    """The trader's choice; else the leading side, unless that is a short which cannot be held."""
+    if asked:
+        return asked
+    return Side.LONG if obstacle(snapshot.instrument, snapshot.leading_side, snapshot.day) else snapshot.leading_side
+
+
+@dataclass(frozen=True)
+class Brief:
+    snapshot: Snapshot
+    forecast: Forecast
+    recall: Recall
+    funds: Funds
+    asked: Side | None = None
+
+    @property
+    def side(self) -> Side:
+        return side_in_question(self.snapshot, self.asked)
+
+    def base_rate(self, side: Side) -> BaseRate | None:
+        return self.recall.base_rates[side]
+
+    @cached_property
+    def plans(self) -> dict[str, Plan]:
+        built = [plans.build(self.snapshot, side, style) for side in Side for style in plans.STYLES]
+        return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
+
+    def size(self, plan: Plan) -> Size:
+        base_rate = self.base_rate(plan.side)
+        caps = [rules.cap(rule, plan.risk, self.funds.equity) for rule in self.recall.rules]
+        return plans.size(plan, self.funds, halve=bool(base_rate and base_rate.loses), caps=caps)
+
+
+@dataclass(frozen=True)
+class Citation:
+    id: str
+    applies: bool
+    why: str
+
+
+@dataclass(frozen=True)
+class Argument:
+    """An analyst's answer. Its prose cites memories as [M-41]."""
+
+    advises: bool
+    plan: Plan
+    evidence: tuple[str, ...]
+    risk: str
+    citations: tuple[Citation, ...]
+    analyst: str

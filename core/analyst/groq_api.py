@@ -1,0 +1,68 @@
+"""The only module that talks to Groq."""
+
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from core import deadline
+from core.errors import ServiceError
+
+COMPLETION_TOKENS = 1200
+FAILURES = {
+    401: "Groq refused the key (401). Check GROQ_API_KEY.",
+    403: "Groq refused the request (403). Check the key's permissions and your network.",
+    404: "Groq does not have the model (404). Set GROQ_MODEL to one that it lists.",
+    413: "The prompt is over Groq's token limit (413).",
+    429: "Groq's rate limit was reached (429).",
+    498: "Groq is out of capacity (498).",
+}
+
+
+@dataclass(frozen=True)
+class Groq:
+    key: str = field(repr=False)
+    base_url: str | None
+    models: tuple[str, ...]
+    timeout: float
+    token_limit: int
+
+    def complete(self, model: str, messages: list[dict[str, str]], schema: dict[str, Any], seconds: float) -> str:
+        """The reply's text: empty when the model produced nothing that fits the schema."""
+        import groq
+
+        # Groq counts the prompt and the longest possible answer up front. Three bytes a token is generous.
+        if len(f"{messages}{schema}".encode()) // 3 + COMPLETION_TOKENS > self.token_limit:
+            raise ServiceError("The prompt would not fit GROQ_TOKEN_LIMIT, so it was not sent.")
+
+        def call() -> str:
+            # The SDK's own retries obey Retry-After for up to a minute each, which no page can wait for.
+            with groq.Groq(api_key=self.key, base_url=self.base_url, timeout=seconds, max_retries=0) as client:
+                reply = client.chat.completions.create(
+                    model=model,
+                    messages=cast(Any, messages),
+                    response_format={
+                        "type": "json_schema",
+                        "json_schema": {"name": "hypothesis", "strict": True, "schema": schema},
+                    },
+                    reasoning_effort="low" if "gpt-oss" in model else groq.omit,
+                    temperature=0,
+                    max_completion_tokens=COMPLETION_TOKENS,
+                )
+            content = reply.choices[0].message.content
+            return content.encode(errors="replace").decode().replace(self.key, "[key removed]") if content else ""
+
+        try:
+            return deadline.within(seconds, call)
+        except (TimeoutError, groq.APITimeoutError):
+            raise ServiceError(f"Groq did not answer within {self.timeout:g} s.", timed_out=True) from None
+        except groq.APIStatusError as error:
+            status = error.status_code
+            if status == 400 and "json_validate_failed" in str(error.body):
+                return ""
+            raise ServiceError(
+                FAILURES.get(status, f"Groq answered with an error ({status})."), status=status
+            ) from None
+        except groq.APIConnectionError:
+            raise ServiceError("Groq cannot be reached.") from None
+        except (groq.APIError, ValueError, AttributeError, LookupError, TypeError):
+            # The SDK does not check a body's shape, so a wrong one fails where it is read.
+            raise ServiceError("Groq's reply was not a chat completion.") from None

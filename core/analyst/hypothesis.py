@@ -1,0 +1,136 @@
+"""The hypothesis: an analyst's argument, with the confidence, size and tripwires that code adds."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+from core import formats
+from core.analyst.brief import Argument, Brief, Citation
+from core.memory.lessons import Thesis
+from core.memory.precedents import BaseRate
+from core.models.forecast import Forecast
+from core.money import rounded
+from core.setups import Setup
+from core.side import Side
+from core.timeline import Snapshot
+from core.trading.plans import Plan, Size
+
+CITATION = re.compile(r"\[(M-\d+)\]")
+PLENTY = 100
+
+
+class Direction(StrEnum):
+    LONG = "long"
+    SHORT = "short"
+    NO_TRADE = "no_trade"
+
+
+class Confidence(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
+@dataclass(frozen=True)
+class Invalidation:
+    """The idea is wrong on a close past `level`, against the plan's side."""
+
+    level: Decimal
+    text: str
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """`plan` and `size` are filled whatever the verdict.
+
+    When the trader asks for a side, `direction` is that side and `advised` says if the analyst would take it.
+    """
+
+    direction: Direction
+    advised: bool
+    confidence: Confidence
+    setup: Setup | None
+    plan: Plan
+    size: Size
+    evidence: tuple[str, ...]
+    invalidation: tuple[Invalidation, ...]
+    risk: str
+    citations: tuple[Citation, ...]
+    analyst: str
+    fallback: str | None  # why Groq, though set up, did not answer
+
+    @property
+    def cited(self) -> list[str]:
+        in_prose = CITATION.findall(" ".join([*self.evidence, self.risk, self.size.reason]))
+        return list(dict.fromkeys([*in_prose, *(citation.id for citation in self.citations if citation.applies)]))
+
+    @property
+    def verdict(self) -> str:
+        return str(self.plan.side) if self.advised else "no trade"
+
+
+def confidence(acts: bool, side: Side, base_rate: BaseRate | None, forecast: Forecast) -> Confidence:
+    """Only precedents whose interval excludes zero lift it, and only a model with shown skill lifts it further."""
+    if base_rate is None or not (base_rate.clearly_pays if acts else base_rate.clearly_loses):
+        return Confidence.LOW
+    model_agrees = forecast.has_skill and (side.sign * (forecast.p_up - 0.5) > 0) == acts
+    return Confidence.HIGH if model_agrees and base_rate.count >= PLENTY else Confidence.MEDIUM
+
+
+def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
+    past, sign = "below" if plan.side is Side.LONG else "above", plan.side.sign
+    conditions = []
+    for name, label in (("ema_20", "the 20-day EMA"), ("sma_50", "the 50-day average")):
+        level = rounded(snapshot[name])
+        if sign * (plan.entry - level) > 0 < sign * (level - plan.stop):
+            conditions = [Invalidation(level, f"it closes {past} {label} ({formats.number(level)})")]
+    return (*conditions, Invalidation(plan.stop, f"it trades at or {past} the stop ({formats.number(plan.stop)})"))
+
+
+def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> Hypothesis:
+    plan = argument.plan
+    advised = argument.advises and not plan.obstacle
+    direction = Direction(plan.side) if advised or brief.asked else Direction.NO_TRADE
+    sure = confidence(advised, plan.side, brief.base_rate(plan.side), brief.forecast)
+    return Hypothesis(
+        direction=direction,
+        advised=advised,
+        # The case for a side that the analyst would not take is never more than weak.
+        confidence=Confidence.LOW if brief.asked and not advised else sure,
+        setup=brief.snapshot.setups.get(plan.side),
+        plan=plan,
+        size=brief.size(plan),
+        evidence=argument.evidence,
+        invalidation=_invalidation(brief.snapshot, plan),
+        risk=argument.risk,
+        citations=argument.citations,
+        analyst=argument.analyst,
+        fallback=fallback,
+    )
+
+
+def thesis(brief: Brief, hypothesis: Hypothesis) -> Thesis:
+    return Thesis(
+        setup=hypothesis.setup,
+        regime=brief.snapshot.regime,
+        state=brief.snapshot.state,
+        p_up=brief.forecast.p_up,
+        daily_move=brief.forecast.daily_move,
+        advised=hypothesis.advised,
+        confidence=hypothesis.confidence,
+        analyst=hypothesis.analyst,
+        reasons=hypothesis.evidence,
+        cited=tuple(hypothesis.cited),
+    )
+
+
+def difference(before: Hypothesis, after: Hypothesis) -> str | None:
+    """What a trader would do differently, or None if nothing."""
+    pairs = {
+        "verdict": (before.verdict, after.verdict),
+        "plan": (before.plan.style, after.plan.style),
+        "size": (formats.number(before.size.quantity, 0), formats.number(after.size.quantity, 0)),
+        "confidence": (before.confidence, after.confidence),
+    }
+    return ", ".join(f"{name} {old} to {new}" for name, (old, new) in pairs.items() if old != new) or None

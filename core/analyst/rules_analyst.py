@@ -1,0 +1,148 @@
+"""The analyst that needs no key: a setup, weighed against the regime, the models and the precedents."""
+
+from core import formats
+from core.analyst.brief import Argument, Brief, Citation
+from core.memory.lessons import Outcome
+from core.memory.recall import Recalled, Role
+from core.models.forecast import Forecast
+from core.setups import Setup
+from core.side import Side
+from core.timeline import Snapshot
+from core.trading import plans
+from core.trading.contracts import Product, obstacle
+from core.trading.plans import Plan
+
+NAME = "rules"
+REVERSALS = (Setup.OVERSOLD, Setup.OVERBOUGHT)
+WIDE_ABOVE = 0.9  # a forecast daily move of this many ATRs; about 0.7 is usual
+MODEL_OBJECTS = 0.03
+
+
+def objection(snapshot: Snapshot, forecast: Forecast, side: Side) -> str | None:
+    """What speaks against the setup before memory is consulted."""
+    regime, is_long = snapshot.regime, side is Side.LONG
+    against_trend = regime.trend == ("down" if is_long else "up")
+    if forecast.has_skill and side.sign * (forecast.p_up - 0.5) < -MODEL_OBJECTS:
+        return "the direction model, which has shown some skill here, leans the other way"
+    if against_trend:
+        return f"it fights the {regime.trend}trend"
+    against_mood = regime.sentiment == ("bearish" if is_long else "bullish")
+    # A pullback or a reversal sours the mood by its nature, so that says nothing against it.
+    if against_mood and snapshot.setups.get(side) not in (Setup.PULLBACK, *REVERSALS):
+        return f"the mood is {regime.sentiment}"
+    return None
+
+
+def _advises(brief: Brief, side: Side) -> bool:
+    base_rate = brief.base_rate(side)
+    if side not in brief.snapshot.setups or (base_rate and base_rate.loses):
+        return False
+    return not objection(brief.snapshot, brief.forecast, side) or bool(base_rate and base_rate.clearly_pays)
+
+
+def _expects_wilder_days(brief: Brief) -> bool:
+    return brief.forecast.daily_move * float(brief.snapshot.close) > WIDE_ABOVE * brief.snapshot["atr_14"] > 0
+
+
+def _plan(brief: Brief, side: Side) -> Plan:
+    """The usual plan, wider when volatility is forecast to rise, tighter when one lot would risk too much."""
+    styles = ("wide", "swing", "quick") if _expects_wilder_days(brief) else ("swing", "quick")
+    for style in styles:
+        plan = plans.build(brief.snapshot, side, style)
+        if plans.size(plan, brief.funds).quantity:
+            return plan
+    return plans.build(brief.snapshot, side, "swing")
+
+
+def _chart_line(brief: Brief, side: Side) -> str:
+    snapshot, is_long = brief.snapshot, side is Side.LONG
+    rsi, adx, trend = f"RSI {snapshot['rsi_14']:.0f}", f"ADX {snapshot['adx_14']:.0f}", snapshot.regime.trend
+    setup, other = snapshot.setups.get(side), Side.SHORT if is_long else Side.LONG
+    if setup is None:
+        line = f"No {side} setup today ({snapshot.regime}; {rsi}, {adx})."
+        if other in snapshot.setups:
+            barred = obstacle(snapshot.instrument, other, snapshot.day)
+            line += f" There is a {other} {snapshot.setups[other]}{', but it cannot be held short' if barred else ''}."
+        return line
+    above, below = ("above", "below") if is_long else ("below", "above")
+    volume = snapshot.indicators["volume_ratio"]
+    on_volume = f" on {volume:.1f} times usual volume" if volume else ""
+    seen = {
+        Setup.SQUEEZE: f"The bands were unusually tight, and it closed {above} them{on_volume}",
+        Setup.BREAKOUT: f"It closed {above} its 20-day {'high' if is_long else 'low'}{on_volume}",
+        Setup.PULLBACK: f"It has pulled back {below} its 20-day EMA ({rsi}) while the averages stay in order",
+        Setup.OVERSOLD: f"It is oversold at {rsi}",
+        Setup.OVERBOUGHT: f"It is overbought at {rsi}",
+        Setup.TREND: f"It holds {above} averages that are in order, in a strong trend ({adx})",
+    }[setup]
+    against = objection(snapshot, brief.forecast, side)
+    if against:
+        return f"{seen}, but {against}."
+    with_trend = trend == ("up" if is_long else "down") and setup not in (Setup.TREND, Setup.PULLBACK)
+    return f"{seen}{f', with the {trend}trend' if with_trend else ''}."
+
+
+def _model_line(forecast: Forecast) -> str:
+    weight = "" if forecast.has_skill else ", so I give it no weight"
+    return f"The model gives {forecast.p_up:.0%} for a rise in 5 days. It is {forecast.direction_record}{weight}."
+
+
+def _memory_line(brief: Brief, side: Side) -> str:
+    recall, base_rate = brief.recall, brief.base_rate(side)
+    if not recall.is_on:
+        return "Memory is off, so no precedent was weighed."
+    if base_rate is None:
+        line = "Nothing like this counts as a precedent yet, so the evidence is thin."
+    else:
+        if base_rate.is_thin:
+            judgement = "too few to lean on"
+        elif base_rate.loses:
+            judgement = "a clear loser" if base_rate.clearly_loses else "no edge after charges"
+        else:
+            judgement = "an edge beyond chance" if base_rate.clearly_pays else "mildly good, but within chance"
+        nearest = "".join(f" [{memory.id}]" for memory in recall.with_role(Role.PRECEDENT)[:2])
+        line = (
+            f"{formats.count(base_rate.count, 'precedent')} averaged {formats.r_multiple(base_rate.mean_r.mean)}: "
+            f"{judgement}{nearest}."
+        )
+    for memory in recall.with_role(Role.LAST_LIKE_THIS):
+        line += f" Your last like this made {formats.r_multiple(Outcome.of(memory).r)} [{memory.id}]."
+    return line
+
+
+def _risk(brief: Brief, plan: Plan) -> str:
+    move = brief.forecast.daily_move
+    days = float(plan.risk / plan.entry) / move
+    line = f"The stop is {days:.1f} ordinary days away ({move:.1%} each), and a gap can jump it."
+    if plan.style == "wide":
+        line += " It is set wide because wilder days are forecast."
+    elif plan.style == "quick":
+        line += " It is set tight because the usual stop would not allow one lot."
+    if plan.contract.product is Product.FUTURES:
+        line += " Futures are leveraged; rolling is not modelled."
+    return line
+
+
+def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
+    memory_id, base_rate = item.memory.id, brief.base_rate(plan.side)
+    if item.role is Role.RULE:
+        binds = brief.size(plan).rule == memory_id
+        return Citation(memory_id, binds, "It caps the size." if binds else "The size is already within it.")
+    if base_rate and item.memory.number in base_rate.members:
+        return Citation(memory_id, True, f"A like market; it counts as 1 of {base_rate.count} precedents.")
+    if item.role is Role.LAST_LIKE_THIS:
+        return Citation(memory_id, True, "The same idea as today's; worth reading, but in no base rate.")
+    return Citation(memory_id, False, "Background only: it is not counted among today's precedents.")
+
+
+def argue(brief: Brief) -> Argument:
+    side = brief.side
+    plan = _plan(brief, side)
+    return Argument(
+        advises=_advises(brief, side),
+        plan=plan,
+        evidence=(_chart_line(brief, side), _model_line(brief.forecast), _memory_line(brief, side)),
+        risk=_risk(brief, plan),
+        citations=tuple(_citation(item, brief, plan) for item in brief.recall.memories),
+        analyst=NAME,
+    )

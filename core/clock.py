@@ -1,0 +1,32 @@
+"""NSE's hours. The candles are the calendar, so nothing here knows a holiday."""
+
+from datetime import date, datetime, time, timedelta, timezone
+
+import numpy as np
+
+IST = timezone(timedelta(hours=5, minutes=30), "IST")
+OPENS = time(9, 15)
+FINAL = time(16, 0)
+ONE_DAY = timedelta(days=1)
+LONGEST_HOLIDAY = 2  # weekdays in a row
+
+
+def now() -> datetime:
+    return datetime.now(IST)
+
+
+def last_final_day(moment: datetime) -> date:
+    """The latest date whose candle can be complete."""
+    local = moment.astimezone(IST)
+    return local.date() if local.time() >= FINAL else local.date() - ONE_DAY
+
+
+def first_open_after(moment: datetime) -> date:
+    """The earliest date whose opening price is still unknown."""
+    local = moment.astimezone(IST)
+    return local.date() if local.time() < OPENS else local.date() + ONE_DAY
+
+
+def is_stale(newest: date, last_close: date) -> bool:
+    """Whether more weekdays lack a candle than a holiday explains."""
+    return int(np.busday_count(newest + ONE_DAY, last_close + ONE_DAY)) > LONGEST_HOLIDAY

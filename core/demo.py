@@ -1,0 +1,70 @@
+"""The demo profile: a simulated market whose memories come from really studying it."""
+
+import tempfile
+from contextlib import closing, suppress
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from filelock import FileLock
+
+from core import practice
+from core.errors import Refusal, ServiceError
+from core.loop import analyze
+from core.market import series, simulated
+from core.memory import rules
+from core.memory.records import Provenance
+from core.replay import study
+from core.side import Side
+from core.store.connection import Store
+from core.workspace import Workspace
+
+SYMBOL, BOOK = "SIM-STEEL", "practice"
+RESERVE_FROM = date(2024, 1, 1)
+SAMPLE_RULE_SHARES = 35
+WORTH_TAKING_R = 0.2
+
+
+def _day_worth_opening_on(workspace: Workspace) -> date:
+    """The first advised long with good precedents and a like day to come. How it ends is not consulted."""
+    line = workspace.timeline(SYMBOL)
+    for day in line.candles.after(RESERVE_FROM).days.tolist():
+        analysis = analyze(workspace, SYMBOL, as_of=day, services=False)
+        hypothesis, base_rate = analysis.hypothesis, analysis.base_rate
+        backed = base_rate and not base_rate.is_thin and base_rate.mean_r.mean >= WORTH_TAKING_R
+        if hypothesis.verdict == Side.LONG and backed and max(practice.similar_days(line, day, Side.LONG)) > day:
+            return analysis.snapshot.day
+    raise AssertionError("the simulated market has no setup worth taking")
+
+
+def _build(workspace: Workspace) -> None:
+    """In a scratch store, so that an interrupted build leaves the profile as it was."""
+    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder) / "demo.sqlite")) as store:
+        draft = replace(workspace, store=store)
+        for symbol, candles in simulated.simulate().items():
+            series.add(store, symbol, candles, simulated.SOURCE, workspace.now())
+        study(draft)
+        start = _day_worth_opening_on(draft)
+        rules.add(store, rules.Limit.QUANTITY, SAMPLE_RULE_SHARES, SYMBOL, start, Provenance.SAMPLE)
+        practice.new_book(draft, BOOK, start)
+        store.set_meta("open_book", BOOK)
+        store.set_meta("open_symbol", SYMBOL)
+        workspace.store.replace_with(store)
+
+
+def ensure_built(workspace: Workspace) -> None:
+    if not series.symbols(workspace.store):
+        with FileLock(workspace.store.path.with_suffix(".build.lock")):
+            if not series.symbols(workspace.store):
+                _build(workspace)
+
+
+def reset_demo(workspace: Workspace) -> None:
+    """Discards the demo's trades, marks and rules. It gets a new Hindsight bank, and the old one is removed."""
+    if not workspace.is_simulated:
+        raise Refusal("Only the demo profile can be reset.")
+    old_bank = workspace.bank
+    _build(workspace)
+    if old_bank:
+        with suppress(ServiceError):
+            old_bank.delete(old_bank.timeout)

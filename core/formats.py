@@ -1,0 +1,36 @@
+"""Numbers and dates as an Indian trader reads them."""
+
+import re
+from datetime import date
+from decimal import Decimal
+
+MINUS = "\N{MINUS SIGN}"
+
+
+def number(value: Decimal | float, places: int = 2, *, signed: bool = False) -> str:
+    """Grouped as 12,34,567.89."""
+    digits = f"{abs(value):.{places}f}"
+    whole, dot, fraction = digits.partition(".")
+    grouped = re.sub(r"(\d)(?=(\d\d)*\d{3}$)", r"\1,", whole)
+    sign = "" if float(digits) == 0 else MINUS if value < 0 else "+" if signed else ""
+    return f"{sign}{grouped}{dot}{fraction}"
+
+
+def rupees(value: Decimal | float, places: int = 0, *, signed: bool = False) -> str:
+    return re.sub(r"(?=\d)", "₹", number(value, places, signed=signed), count=1)
+
+
+def percent(share: float, places: int = 0, *, signed: bool = False) -> str:
+    return number(share * 100, places, signed=signed) + "%"
+
+
+def r_multiple(r: float) -> str:
+    return number(r, signed=True) + "\N{NO-BREAK SPACE}R"
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%b %Y}"
+
+
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    return f"{number(amount, 0)} {noun if amount == 1 else plural or noun + 's'}"

@@ -1,0 +1,52 @@
+"""Indicators for a whole series at once. Each value uses only its own candle and earlier ones."""
+
+import numpy as np
+import pandas as pd
+import talib
+
+from core.market.candles import Candles, Floats
+
+Indicators = dict[str, Floats]
+YEAR = 250
+
+
+def compute(candles: Candles) -> Indicators:
+    high, low, close = candles.high, candles.low, candles.close
+    macd, signal, histogram = talib.MACD(close, 12, 26, 9)
+    upper, middle, lower = talib.BBANDS(close, 20, 2, 2)
+    volume = pd.Series(traded_volume(candles))
+    return {
+        "rsi_14": talib.RSI(close, 14),
+        "sma_20": middle,
+        "sma_50": talib.SMA(close, 50),
+        "sma_200": talib.SMA(close, 200),
+        "ema_20": talib.EMA(close, 20),
+        "macd": macd,
+        "macd_signal": signal,
+        "macd_hist": histogram,
+        "bb_upper": upper,
+        "bb_lower": lower,
+        "atr_14": talib.ATR(high, low, close, 14),
+        "adx_14": talib.ADX(high, low, close, 14),
+        "volume_ratio": (volume / volume.rolling(20, min_periods=10).mean()).to_numpy(),
+    }
+
+
+def traded_volume(candles: Candles) -> Floats:
+    """Vendors write zero for volume that they do not have."""
+    return np.where(candles.volume > 0, candles.volume, np.nan)
+
+
+def trailing_rank(values: Floats, window: int = YEAR) -> Floats:
+    """Where each value stands among the last `window`, from 0 to 1."""
+    return pd.Series(values).rolling(window, min_periods=60).rank(pct=True).to_numpy()
+
+
+def earlier(values: Floats, days: int = 1) -> Floats:
+    """The values of `days` candles before."""
+    return pd.Series(values).shift(days).to_numpy()
+
+
+def ratio(top: Floats, bottom: Floats) -> Floats:
+    """Missing, not infinite, where the bottom is zero."""
+    return top / np.where(bottom > 0, bottom, np.nan)

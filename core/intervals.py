@@ -1,0 +1,48 @@
+"""95% intervals for results that move together, clustered by calendar month."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean and its interval. With one month of data the interval is unbounded."""
+
+    mean: float
+    low: float
+    high: float
+    months: int
+
+
+def _spread(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:
+    """The cluster-robust variance of the mean, and the number of months."""
+    _, month = np.unique(days.astype("datetime64[M]"), return_inverse=True)
+    totals = np.bincount(month, weights=values - values.mean())
+    months = len(totals)
+    if months < 2:
+        return math.inf, months
+    clustered = float(totals @ totals) / len(values) ** 2 * months / (months - 1)
+    # Months can cancel out by chance; never claim more than independent results would give.
+    return max(clustered, float(values.var(ddof=1)) / len(values)), months
+
+
+def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:
+    variance, months = _spread(values, days)
+    margin = float(stdtrit(max(months - 1, 1), 0.975)) * math.sqrt(variance)
+    mean = float(values.mean())
+    return Estimate(mean, mean - margin, mean + margin, months)
+
+
+def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
+    """Wilson's interval on the number of independent results that these are worth."""
+    share = float(hits.mean())
+    variance, months = _spread(hits.astype(float), days)
+    worth = share * (1 - share) / variance if 0 < variance < math.inf else months
+    weight = 1.96**2 / max(worth, 1)
+    centre = (share + weight / 2) / (1 + weight)
+    margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    return Estimate(share, max(centre - margin, 0), min(centre + margin, 1), months)

@@ -1,0 +1,66 @@
+"""Slow work on a thread of its own, since any click aborts a page's script."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.errors import Refusal
+from core.workspace import Workspace
+
+Progress = Callable[[float, str], None]
+
+
+class _Cancelled(Exception):
+    pass
+
+
+@dataclass
+class Job:
+    """Work saves each step itself, so a job that is cancelled or killed loses nothing."""
+
+    share: float = 0.0
+    text: str = "Starting"
+    is_running: bool = True
+    failed: bool = False
+    cancel_asked: bool = False
+
+    def cancel(self) -> None:
+        self.cancel_asked = True
+
+    def _progress(self, share: float, text: str) -> None:
+        if self.cancel_asked:
+            raise _Cancelled
+        self.share, self.text = share, text
+
+    def _run(self, work: Callable[[Progress], str]) -> None:
+        try:
+            self.text = work(self._progress)
+        except _Cancelled:
+            self.text = "Cancelled. What was done is kept, and starting again carries on from there."
+        except Refusal as refusal:
+            self.text, self.failed = str(refusal), True
+        except Exception:
+            logging.getLogger(__name__).exception("A background job failed")
+            self.text, self.failed = "That failed unexpectedly; the terminal has the details.", True
+        finally:
+            self.is_running = False
+
+
+_jobs: dict[Path, Job] = {}
+_starting = threading.Lock()
+
+
+def start_job(workspace: Workspace, work: Callable[[Progress], str]) -> Job:
+    """One at a time for each profile. `work` returns the words to show when it is done."""
+    with _starting:
+        job = _jobs.get(workspace.store.path)
+        if job is None or not job.is_running:
+            job = _jobs[workspace.store.path] = Job()
+            threading.Thread(target=job._run, args=[work], daemon=True).start()
+        return job
+
+
+def current_job(workspace: Workspace) -> Job | None:
+    return _jobs.get(workspace.store.path)

@@ -1,0 +1,1 @@
+"""Candles, instruments and where prices come from."""

@@ -1,0 +1,1 @@
+"""What the trader and the journal remember. SQLite is the record; Hindsight is the witness."""

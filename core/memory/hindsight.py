@@ -1,0 +1,156 @@
+"""The only module that talks to Hindsight. Each call has its own client and a hard time limit."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from core import clock, deadline
+from core.errors import ServiceError
+
+if TYPE_CHECKING:
+    from hindsight_client import Hindsight
+
+T = TypeVar("T")
+TagGroups = list[dict[str, Any]]
+MISSION = (
+    "Remember one NSE swing trader's paper trades, lessons and rules. Say what happened in like conditions, "
+    "after charges. Never turn a single result into a rule, and say when the evidence is thin."
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    text: str
+    day: date
+    tags: list[str]
+
+
+def _explained(status: int | None) -> str:
+    if status in (401, 403):
+        return f"Hindsight refused the key ({status}). Check HINDSIGHT_API_KEY."
+    if status == 404:
+        return "Hindsight answered 404. Check HINDSIGHT_URL."
+    return f"Hindsight answered with an error ({status})."
+
+
+@dataclass(frozen=True)
+class Bank:
+    """One bank on one server. `server` stays the same when a local server changes its port."""
+
+    url: str
+    key: str | None = field(repr=False)
+    id: str
+    server: str
+    timeout: float
+    down: str | None = None  # why there is no point in trying
+
+    def _call(self, seconds: float, operation: Callable[["Hindsight"], Awaitable[T]]) -> T:
+        if self.down:
+            raise ServiceError(self.down)
+        import aiohttp
+        from hindsight_client import Hindsight
+        from hindsight_client_api.exceptions import ApiException
+
+        async def session() -> T:
+            # A client belongs to the event loop that first used it, so none is kept.
+            client = Hindsight(self.url, self.key, timeout=seconds, max_attempts=1)
+            try:
+                return await asyncio.wait_for(operation(client), seconds)
+            finally:
+                await client.aclose()  # type: ignore[no-untyped-call]
+
+        try:
+            return deadline.within(seconds + 0.2, lambda: asyncio.run(session()))
+        except TimeoutError:
+            raise ServiceError("Hindsight did not answer in time.", timed_out=True) from None
+        except (ApiException, aiohttp.ClientResponseError) as error:
+            if error.status != 200:
+                raise ServiceError(_explained(error.status), status=error.status) from None
+        except (aiohttp.ClientError, OSError):
+            raise ServiceError("Hindsight cannot be reached.") from None
+        except (ValueError, TypeError, AttributeError):
+            pass  # how the generated client fails on a body of another shape
+        raise ServiceError("The server's reply is not Hindsight's. Check HINDSIGHT_URL.")
+
+    async def _create(self, client: "Hindsight") -> None:
+        # Chunks mode calls no model and keeps the text exact; a free Groq key cannot drive the default mode.
+        await client.acreate_bank(
+            self.id,
+            name="TradeMind",
+            mission=MISSION,
+            reflect_mission=MISSION,
+            disposition_skepticism=5,
+            disposition_literalism=4,
+            disposition_empathy=2,
+            retain_extraction_mode="chunks",
+            enable_observations=False,
+        )
+
+    def create(self, seconds: float) -> None:
+        self._call(seconds, self._create)
+
+    def delete(self, seconds: float) -> None:
+        self._call(seconds, lambda client: client.adelete_bank(self.id))
+
+    def retain(self, documents: Sequence[Document], seconds: float) -> None:
+        items = [
+            {
+                "content": document.text,
+                "document_id": document.id,
+                "timestamp": datetime.combine(document.day, clock.FINAL, clock.IST),
+                "tags": document.tags,
+            }
+            for document in documents
+        ]
+
+        async def operation(client: "Hindsight") -> bool:
+            return (await client.aretain_batch(self.id, items)).success
+
+        if not self._call(seconds, operation):
+            raise ServiceError("Hindsight did not keep what was sent.")
+
+    def set_validity(self, document_id: str, valid: bool, seconds: float) -> bool:
+        """Invalidates or restores a document, and says whether the bank holds it at all."""
+
+        async def operation(client: "Hindsight") -> bool:
+            from hindsight_client_api.models.update_memory_request import UpdateMemoryRequest
+
+            good = (await client.alist_memories(self.id, document_id=document_id, state="valid")).items
+            bad = (await client.alist_memories(self.id, document_id=document_id, state="invalidated")).items
+            change = UpdateMemoryRequest(state="valid")
+            if not valid:
+                change = UpdateMemoryRequest(state="invalidated", reason="Marked wrong by the trader.")
+            for unit in bad if valid else good:
+                await client.memory.update_memory(self.id, unit.id, change, _request_timeout=seconds)
+            return bool(good or bad)
+
+        return self._call(seconds, operation)
+
+    def forget(self, document_id: str, seconds: float) -> None:
+        try:
+            self._call(seconds, lambda c: c.documents.delete_document(self.id, document_id, _request_timeout=seconds))
+        except ServiceError as error:
+            if error.status != 404:
+                raise
+
+    def recall(self, query: str, tag_groups: TagGroups, seconds: float) -> list[str]:
+        """Document ids, best first. The recalled text is never read."""
+
+        async def operation(client: "Hindsight") -> list[str]:
+            reply = await client.arecall(self.id, query, max_tokens=2500, budget="low", tag_groups=tag_groups)
+            return [result.document_id for result in reply.results if result.document_id]
+
+        return self._call(seconds, operation)
+
+    def reflect(self, query: str, tag_groups: TagGroups, seconds: float) -> tuple[str, list[str]]:
+        """A synthesis and the documents that it rests on. A server with no model answers 400."""
+
+        async def operation(client: "Hindsight") -> tuple[str, list[str]]:
+            reply = await client.areflect(self.id, query, tag_groups=tag_groups, include_facts=True)
+            facts = (reply.based_on and reply.based_on.memories) or []
+            return reply.text, [fact.document_id for fact in facts if fact.document_id]
+
+        return self._call(seconds, operation)

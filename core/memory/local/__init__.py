@@ -1,0 +1,1 @@
+"""A real Hindsight server on this machine: on loopback, behind a generated key."""

@@ -1,0 +1,64 @@
+"""The local server as a child of the app. It watches a pipe, so it stops however the app ends."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from core.errors import Refusal
+from core.memory.local import server, state
+
+_children: dict[Path, subprocess.Popen[bytes]] = {}
+_starting = threading.Lock()
+
+
+def start(home: Path, *, again: bool) -> None:
+    """Without `again`, a server that this process has tried already is left as it ended."""
+    with _starting:
+        if home in _children and (not again or _children[home].poll() is None):
+            return
+        if state.current(home).phase in (state.Phase.STOPPED, state.Phase.FAILED):
+            _children[home] = subprocess.Popen(
+                [sys.executable, "-m", __name__, str(home.absolute())],
+                cwd=Path(__file__).parents[3],
+                stdin=subprocess.PIPE,
+                start_new_session=True,
+            )
+
+
+def stop(home: Path) -> None:
+    child = _children.get(home)
+    if child and child.stdin:
+        child.stdin.close()
+
+
+def interrupt_once() -> None:
+    """Turns the first request to stop into KeyboardInterrupt, and lets the clean-up finish despite later ones."""
+    signals = [signal.SIGINT, signal.SIGTERM, *([signal.SIGHUP] if os.name == "posix" else [])]
+
+    def interrupt(*_: object) -> None:
+        for number in signals:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in signals:
+        signal.signal(number, interrupt)
+
+
+def _follow_the_app() -> None:
+    os.read(0, 1)
+    main_thread = threading.main_thread().ident
+    if os.name == "posix" and main_thread:
+        signal.pthread_kill(main_thread, signal.SIGTERM)
+    else:
+        signal.raise_signal(signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    interrupt_once()
+    threading.Thread(target=_follow_the_app, daemon=True).start()
+    with suppress(Refusal, KeyboardInterrupt):  # a failure is saved, and the Settings page shows it
+        server.serve(Path(sys.argv[1]), None, lambda _: None)

@@ -1,0 +1,125 @@
+"""Carries memories to Hindsight: one sender at a time, each row's current state, corrections first."""
+
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from core.errors import ServiceError
+from core.memory import records, tags
+from core.memory.hindsight import Bank
+from core.memory.records import Memory, MemoryStatus, Urgency
+from core.store.connection import Row, Store
+
+BATCH = 10
+LONGEST_CALL = 30.0
+LONGEST_WAIT = 120.0
+
+
+@dataclass(frozen=True)
+class Delivery:
+    sent: int
+    waiting: int
+    failure: str | None = None
+
+
+def backoff(attempts: int) -> float:
+    """Doubles from two seconds; the jitter keeps rows that failed together from returning together."""
+    return min(2.0 ** min(attempts, 10), LONGEST_WAIT) * random.uniform(0.5, 1)
+
+
+def waiting(store: Store) -> int:
+    return int(store.value("SELECT count(*) FROM outbox"))
+
+
+def last_failure(store: Store) -> str | None:
+    failure: str | None = store.value("SELECT failure FROM outbox WHERE failure IS NOT NULL ORDER BY due_at DESC")
+    return failure
+
+
+def resend_all(store: Store) -> None:
+    """For a bank that has none of the journal."""
+    with store.write():
+        store.run(
+            """INSERT INTO outbox (memory_id, urgency)
+               SELECT id, iif(provenance = 'replayed', ?, ?) FROM memories WHERE status = 'active'
+               ON CONFLICT DO UPDATE SET version = version + 1, attempts = 0, due_at = 0, failure = NULL""",
+            Urgency.REPLAYED,
+            Urgency.OWN,
+        )
+        store.run("UPDATE syntheses SET state = 'waiting' WHERE state = 'no_model'")
+
+
+def _next(store: Store, most: int, due_by: float) -> list[Row]:
+    rows = store.rows(
+        "SELECT * FROM outbox WHERE due_at <= ? ORDER BY urgency, attempts, memory_id DESC LIMIT ?", due_by, most
+    )
+    # A row that failed goes alone, so that one which the server rejects cannot hold back the others.
+    fresh = [row for row in rows if row["urgency"] != Urgency.CORRECTION and not row["attempts"]]
+    return fresh if rows and rows[0] in fresh else rows[:1]
+
+
+def _correct(bank: Bank, memory: Memory, seconds: Callable[[], float]) -> None:
+    for revision in range(1, memory.revision):
+        bank.forget(f"{memory.uuid}.{revision}", seconds())
+    valid = memory.status is MemoryStatus.ACTIVE
+    if not bank.set_validity(memory.document_id, valid, seconds()) and valid:
+        bank.retain([tags.document(memory)], seconds())
+
+
+def _deliver(store: Store, bank: Bank, rows: list[Row], seconds: Callable[[], float], create: bool) -> None:
+    memories = records.by_numbers(store, [row["memory_id"] for row in rows])
+    try:
+        if create:  # or a retain would create the bank with the server's defaults
+            bank.create(min(seconds(), 2 * bank.timeout))
+        if rows[0]["urgency"] == Urgency.CORRECTION:
+            _correct(bank, memories[0], seconds)
+        else:
+            bank.retain([tags.document(memory) for memory in memories], seconds())
+    except ServiceError as error:
+        with store.write():
+            for row in rows:
+                sql = "UPDATE outbox SET attempts = attempts + 1, due_at = ?, failure = ? WHERE memory_id = ?"
+                store.run(sql, time.time() + backoff(row["attempts"] + 1), str(error), row["memory_id"])
+        raise
+    with store.write():
+        # A memory that changed while it was on its way has a new version, and stays to go again.
+        for row in rows:
+            store.run("DELETE FROM outbox WHERE memory_id = ? AND version = ?", row["memory_id"], row["version"])
+
+
+def send(
+    store: Store, bank: Bank, seconds: float, *, most: int | None = None, patient: bool = False, insist: bool = False
+) -> Delivery:
+    """Sends for up to `seconds`.
+
+    `patient` lets the call that is under way when time runs out finish. `insist` does too, and also ignores
+    the wait after a failure and queues behind another sender.
+    """
+    if bank.down:
+        return Delivery(0, waiting(store), bank.down)
+    stop_at, sent = time.monotonic() + seconds, 0
+
+    def left() -> float:
+        return LONGEST_CALL if patient or insist else min(max(stop_at - time.monotonic(), 0.1), LONGEST_CALL)
+
+    try:
+        # The lease is a file lock, which the system takes back from a sender that dies.
+        with FileLock(store.path.with_suffix(".sender.lock"), timeout=seconds if insist else 0):
+            if store.meta("sent_to") != bank.server:
+                with store.write():
+                    resend_all(store)
+                    store.set_meta("sent_to", bank.server)
+            while time.monotonic() < stop_at and (most is None or sent < most):
+                rows = _next(store, min(BATCH, most or BATCH), float("inf") if insist else time.time())
+                if not rows:
+                    break
+                _deliver(store, bank, rows, left, create=not sent)
+                sent += len(rows)
+    except Timeout:
+        pass
+    except ServiceError as error:
+        return Delivery(sent, waiting(store), str(error))
+    return Delivery(sent, waiting(store))

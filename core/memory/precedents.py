@@ -1,0 +1,145 @@
+"""The journal's channel: closed trades whose market resembled this one. Every statistic comes from here."""
+
+import threading
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core import formats, intervals
+from core.intervals import Estimate
+from core.memory.records import Provenance
+from core.regime import NEAR, STATE_SIZE, distance
+from core.setups import Setup
+from core.side import Side
+from core.store.connection import Store
+from core.timeline import Snapshot
+from core.trading.trade import Trade
+
+ENOUGH, ENOUGH_MONTHS = 30, 10
+TO_READ = 3
+ROW = np.dtype(
+    [
+        ("number", "i8"),
+        ("symbol", "S30"),
+        ("side", "S5"),
+        ("setup", "S12"),
+        ("decided_on", "datetime64[D]"),
+        ("known_on", "datetime64[D]"),
+        ("provenance", "S8"),
+        ("r", "f8"),
+        ("state", "f8", STATE_SIZE),
+    ]
+)
+Rows = NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class BaseRate:
+    """How all the near precedents ended, after charges."""
+
+    members: frozenset[int]
+    won: Estimate
+    mean_r: Estimate
+
+    @property
+    def count(self) -> int:
+        return len(self.members)
+
+    @property
+    def is_thin(self) -> bool:
+        return self.count < ENOUGH or self.mean_r.months < ENOUGH_MONTHS
+
+    @property
+    def loses(self) -> bool:
+        return not self.is_thin and self.mean_r.mean < 0
+
+    @property
+    def clearly_loses(self) -> bool:
+        return not self.is_thin and self.mean_r.high < 0
+
+    @property
+    def clearly_pays(self) -> bool:
+        return not self.is_thin and self.mean_r.low > 0
+
+    def __str__(self) -> str:
+        won, r = self.won, self.mean_r
+        ends = [formats.number(end, signed=True) for end in (r.low, r.high)]
+        spread = " to ".join(ends) if r.months > 2 else "too few months for an interval"
+        return (
+            f"{formats.number(self.count, 0)} like this, {won.mean:.0%} won ({won.low * 100:.0f} to {won.high:.0%}), "
+            f"{formats.r_multiple(r.mean)} after charges ({spread})"
+        )
+
+
+@dataclass(frozen=True)
+class Precedents:
+    base_rate: BaseRate | None = None
+    nearest: tuple[int, ...] = ()
+    last_like_this: int | None = None
+    last_here: int | None = None  # the trader's last trade in this instrument, like this or not
+
+
+def add(
+    store: Store,
+    number: int,
+    trade: Trade,
+    provenance: Provenance,
+    setup: Setup | None,
+    state: tuple[float, ...] | None,
+) -> None:
+    """A trade made on too little history has no state, and is near nothing."""
+    assert trade.exit
+    days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
+    vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
+    values = number, trade.symbol, trade.side, setup or "", *days, provenance, trade.r, vector
+    store.run("INSERT INTO precedents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
+
+
+_loaded: dict[str, Rows] = {}
+_loading = threading.Lock()
+
+
+def _all(store: Store) -> Rows:
+    """Rows are only ever added, so each process reads each of them once."""
+    with _loading:
+        uid = store.uid
+        rows = _loaded.get(uid, np.empty(0, ROW))
+        newest = int(rows["number"][-1]) if len(rows) else 0
+        new = store.run("SELECT * FROM precedents WHERE memory_id > ? ORDER BY memory_id", newest)
+        if added := [(*row[:-1], np.frombuffer(row[-1], "<f8")) for row in new]:
+            rows = _loaded[uid] = np.concatenate([rows, np.array(added, ROW)])
+        return rows
+
+
+def _counted_once(rows: Rows) -> Rows:
+    """One signal counts once: as the trader's first attempt at it, or else as its replay."""
+    rows = rows[np.lexsort((rows["number"], rows["provenance"] == b"replayed", rows["decided_on"], rows["symbol"]))]
+    repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
+    return rows[np.concatenate([[True], ~repeats])] if len(rows) else rows
+
+
+def _latest(rows: Rows) -> int | None:
+    return int(rows["number"][np.lexsort((rows["number"], rows["known_on"]))[-1]]) if len(rows) else None
+
+
+def find(store: Store, snapshot: Snapshot, side: Side, known_by: date, set_aside: frozenset[int]) -> Precedents:
+    """Across all instruments. On a day with a setup, only trades of that setup are compared."""
+    rows, state, setup = _all(store), np.array(snapshot.state), snapshot.setups.get(side)
+    usable = (rows["known_on"] <= np.datetime64(known_by)) & ~np.isin(rows["number"], list(set_aside))
+    same_idea = usable & (rows["side"] == side.encode())
+    if setup:
+        same_idea &= rows["setup"] == setup.encode()
+    near = same_idea & (distance(rows["state"], state) <= NEAR)
+    own = usable & (rows["provenance"] != b"replayed")
+    here = rows["symbol"] == snapshot.symbol.encode()
+    counted = _counted_once(rows[near & (rows["provenance"] != b"manual")])
+    base_rate = None
+    if len(counted):
+        r, days = counted["r"], counted["decided_on"]
+        members = frozenset(counted["number"].tolist())
+        base_rate = BaseRate(members, intervals.share_of(r > 0, days), intervals.mean_of(r, days))
+    nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
+    like_this = own & (near | (same_idea & here & bool(setup)))
+    return Precedents(base_rate, tuple(nearest.tolist()), _latest(rows[like_this]), _latest(rows[own & here]))

@@ -1,0 +1,131 @@
+"""Stage 3: what the journal and Hindsight remember of a market like this one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from core import deadline
+from core.errors import ServiceError
+from core.memory import outbox, precedents, records, rules, tags
+from core.memory.hindsight import Bank
+from core.memory.precedents import BaseRate
+from core.memory.records import Memory, MemoryKind
+from core.models.forecast import Forecast
+from core.side import Side
+from core.store.connection import Store
+from core.timeline import Snapshot
+
+FROM_HINDSIGHT = 4
+SENT_FIRST = 5
+
+
+class Link(StrEnum):
+    ONLINE = "online"
+    OFFLINE = "offline"
+    NOT_CONFIGURED = "not_configured"
+
+
+class Role(StrEnum):
+    LAST_LIKE_THIS = "your last trade like this"
+    LAST_HERE = "your last trade here"
+    RULE = "rule"
+    PRECEDENT = "precedent"
+    STORY = "related lesson"
+
+
+@dataclass(frozen=True)
+class Recalled:
+    memory: Memory
+    role: Role
+    sources: tuple[str, ...]  # "journal", "hindsight" or both
+
+
+@dataclass(frozen=True)
+class Story:
+    """Hindsight's answer, already checked against the journal's rows."""
+
+    link: Link
+    trouble: str | None = None
+    memories: tuple[Memory, ...] = ()
+
+
+@dataclass(frozen=True)
+class Recall:
+    memories: tuple[Recalled, ...]
+    base_rates: Mapping[Side, BaseRate | None]
+    story: Story
+    is_on: bool
+
+    @property
+    def rules(self) -> list[Memory]:
+        return [item.memory for item in self.memories if item.memory.kind is MemoryKind.RULE]
+
+    def with_role(self, *roles: Role) -> list[Memory]:
+        return [item.memory for item in self.memories if item.role in roles]
+
+
+NO_STORY = Story(Link.NOT_CONFIGURED)
+NOTHING = Recall((), dict.fromkeys(Side), NO_STORY, is_on=False)
+
+
+def query(snapshot: Snapshot, forecast: Forecast, side: Side) -> str:
+    regime, lean = snapshot.regime, "up" if forecast.p_up >= 0.5 else "down"
+    return (
+        f"{snapshot.symbol} {side} {snapshot.setups.get(side, 'trade')}, forecast leaning {lean}, "
+        f"{regime.volatility} volatility, {regime.sentiment} mood"
+    )
+
+
+def ask_hindsight(
+    store: Store, bank: Bank | None, snapshot: Snapshot, forecast: Forecast, side: Side, known_by: date
+) -> Story:
+    """Sends a little of what is waiting, then recalls."""
+    if bank is None:
+        return NO_STORY
+    if deadline.hung_lately(bank.url):
+        return Story(Link.OFFLINE, "Hindsight did not answer in time a moment ago.")
+    outbox.send(store, bank, bank.timeout / 2, most=SENT_FIRST)
+    scope = tags.relevant(snapshot.symbol, side, snapshot.setups.get(side), snapshot.regime, known_by)
+    try:
+        try:
+            documents = bank.recall(query(snapshot, forecast, side), scope, bank.timeout)
+        except ServiceError as error:
+            if error.status != 404:
+                raise
+            bank.create(bank.timeout)
+            outbox.resend_all(store)
+            documents = []
+    except ServiceError as error:
+        if error.timed_out:
+            deadline.note_hang(bank.url)
+        return Story(Link.OFFLINE, str(error))
+    found = records.by_documents(store, documents)
+    return Story(Link.ONLINE, memories=tuple(memory for memory in found if memory.is_known_by(known_by)))
+
+
+def gather(
+    store: Store, snapshot: Snapshot, side: Side, known_by: date, story: Story, set_aside: frozenset[int], is_on: bool
+) -> Recall:
+    """Both channels as one list, in reading order. With Memory off only the rules remain."""
+    standing = rules.in_force(store, snapshot.symbol, set_aside)
+    if not is_on:
+        listed = tuple(Recalled(rule, Role.RULE, ("journal",)) for rule in standing)
+        return Recall(listed, dict.fromkeys(Side), Story(story.link, story.trouble), is_on)
+    found = {each: precedents.find(store, snapshot, each, known_by, set_aside) for each in Side}
+    ours, roles = found[side], dict[int, Role]()
+    if ours.last_like_this:
+        roles[ours.last_like_this] = Role.LAST_LIKE_THIS
+    roles |= {rule.number: Role.RULE for rule in standing}
+    if ours.last_here and not ours.last_like_this:
+        roles[ours.last_here] = Role.LAST_HERE
+    for number in ours.nearest:
+        roles.setdefault(number, Role.PRECEDENT)
+    told = [memory for memory in story.memories if memory.number not in set_aside][:FROM_HINDSIGHT]
+    also_told = {memory.number for memory in told}
+    memories = [
+        Recalled(memory, roles[memory.number], ("journal", "hindsight") if memory.number in also_told else ("journal",))
+        for memory in records.by_numbers(store, list(roles))
+    ]
+    memories += [Recalled(memory, Role.STORY, ("hindsight",)) for memory in told if memory.number not in roles]
+    return Recall(tuple(memories), {each: found[each].base_rate for each in Side}, story, is_on)

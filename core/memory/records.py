@@ -1,0 +1,147 @@
+"""A memory is a row first. Every change to one queues it for Hindsight in the same transaction."""
+
+import re
+import uuid
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from enum import IntEnum, StrEnum
+
+from pydantic import BaseModel
+
+from core.errors import Refusal
+from core.store.connection import Row, Store, marks
+
+
+class MemoryKind(StrEnum):
+    OUTCOME = "outcome"
+    RULE = "rule"
+
+
+class MemoryStatus(StrEnum):
+    ACTIVE = "active"
+    WRONG = "wrong"
+
+
+class Provenance(StrEnum):
+    TRADED = "traded"
+    MANUAL = "manual"
+    REPLAYED = "replayed"
+    STATED = "stated"
+    SAMPLE = "sample"
+
+
+class Urgency(IntEnum):
+    """The order in which the outbox is sent."""
+
+    CORRECTION = 0
+    OWN = 1
+    REPLAYED = 2
+
+
+@dataclass(frozen=True)
+class Memory:
+    number: int
+    uuid: str
+    revision: int
+    kind: MemoryKind
+    status: MemoryStatus
+    provenance: Provenance
+    known_on: date
+    symbol: str | None
+    trade_id: int | None
+    text: str
+    details: str  # JSON: an Outcome or a SizeRule
+    is_waiting: bool  # its current state has not reached Hindsight
+
+    @property
+    def id(self) -> str:
+        return f"M-{self.number}"
+
+    @property
+    def document_id(self) -> str:
+        return f"{self.uuid}.{self.revision}"
+
+    def is_known_by(self, day: date) -> bool:
+        return self.kind is MemoryKind.RULE or self.known_on <= day
+
+
+def _memory(row: Row) -> Memory:
+    return Memory(
+        **{name: row[name] for name in ("uuid", "revision", "symbol", "trade_id", "text", "details")},
+        number=row["id"],
+        kind=MemoryKind(row["kind"]),
+        status=MemoryStatus(row["status"]),
+        provenance=Provenance(row["provenance"]),
+        known_on=date.fromisoformat(row["known_on"]),
+        is_waiting=bool(row["is_waiting"]),
+    )
+
+
+def select(store: Store, where: str, *values: object) -> list[Memory]:
+    waiting = "EXISTS (SELECT 1 FROM outbox WHERE memory_id = id) AS is_waiting"
+    return [_memory(row) for row in store.rows(f"SELECT *, {waiting} FROM memories WHERE {where}", *values)]
+
+
+def get(store: Store, memory_id: str) -> Memory:
+    match = re.fullmatch(r"(?:M-?)?([0-9]{1,15})", memory_id.strip().upper())
+    found = select(store, "id = ?", int(match[1])) if match else []
+    if not found:
+        raise Refusal(f"There is no memory {memory_id[:40]!r} in this profile. Ids look like M-41.")
+    return found[0]
+
+
+def by_numbers(store: Store, numbers: list[int]) -> list[Memory]:
+    """In the order asked for."""
+    found = {memory.number: memory for memory in select(store, f"id IN ({marks(numbers)})", *numbers)}
+    return [found[number] for number in numbers]
+
+
+def by_documents(store: Store, document_ids: Iterable[str]) -> list[Memory]:
+    """The memories whose current revision these are, in the same order. Anything else is dropped."""
+    wanted = list(dict.fromkeys(document_ids))
+    uuids = [document_id.partition(".")[0] for document_id in wanted]
+    found = {memory.document_id: memory for memory in select(store, f"uuid IN ({marks(uuids)})", *uuids)}
+    return [found[document_id] for document_id in wanted if document_id in found]
+
+
+def lesson_of(store: Store, trade_id: int) -> Memory | None:
+    return next(iter(select(store, "kind = 'outcome' AND trade_id = ?", trade_id)), None)
+
+
+def set_aside(store: Store) -> frozenset[int]:
+    """The numbers of the memories that must reach no decision."""
+    return frozenset(number for (number,) in store.run("SELECT id FROM memories WHERE status != 'active'"))
+
+
+def enqueue(store: Store, number: int, urgency: Urgency) -> None:
+    store.run(
+        """INSERT INTO outbox (memory_id, urgency) VALUES (?, ?) ON CONFLICT DO UPDATE
+           SET urgency = min(urgency, excluded.urgency), version = version + 1, attempts = 0, due_at = 0""",
+        number,
+        urgency,
+    )
+
+
+def add(
+    store: Store,
+    kind: MemoryKind,
+    provenance: Provenance,
+    text: str,
+    details: BaseModel,
+    *,
+    known_on: date,
+    symbol: str | None,
+    trade_id: int | None = None,
+) -> int:
+    identity = {"uuid": str(uuid.uuid4()), "revision": 1, "kind": kind, "status": MemoryStatus.ACTIVE}
+    origin = {"provenance": provenance, "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
+    number = store.insert("memories", {**identity, **origin, "text": text, "details": details.model_dump_json()})
+    enqueue(store, number, Urgency.REPLAYED if provenance is Provenance.REPLAYED else Urgency.OWN)
+    return number
+
+
+def revise(store: Store, number: int, text: str, details: BaseModel) -> None:
+    sql = "UPDATE memories SET text = ?, details = ?, revision = revision + 1 WHERE id = ?"
+    store.run(sql, text, details.model_dump_json(), number)
+    enqueue(store, number, Urgency.CORRECTION)

@@ -1,0 +1,54 @@
+"""How memories are tagged in Hindsight, and the strict filters that find them again."""
+
+from datetime import date
+
+from core.memory.hindsight import Document, TagGroups
+from core.memory.lessons import Outcome
+from core.memory.records import Memory, MemoryKind, Provenance
+from core.regime import Regime
+from core.setups import Setup
+from core.side import Side
+
+FIRST_YEAR = 1990
+ALWAYS = "known:always"
+
+
+def _state(side: Side, setup: Setup | None, regime: Regime | None) -> list[str]:
+    tags = [f"side:{side}", *([f"setup:{setup}"] if setup else [])]
+    return [*tags, f"trend:{regime.trend}", f"volatility:{regime.volatility}"] if regime else tags
+
+
+def document(memory: Memory) -> Document:
+    tags, day = [f"kind:{memory.kind}", f"symbol:{memory.symbol or 'any'}"], memory.known_on
+    if memory.kind is MemoryKind.RULE:
+        tags.append(ALWAYS)
+    else:
+        outcome = Outcome.of(memory)
+        tags += [f"year:{day:%Y}", f"month:{day:%Y-%m}", f"day:{day}"]
+        tags += _state(outcome.side, outcome.setup, outcome.regime)
+        tags.append("by:replay" if memory.provenance is Provenance.REPLAYED else "by:trader")
+    return Document(memory.document_id, memory.text, day, tags)
+
+
+def known_by(day: date) -> list[str]:
+    """Recall has no as-of filter, so name every earlier year, this year's earlier months, and this month's days."""
+    return [
+        ALWAYS,
+        *(f"year:{year}" for year in range(FIRST_YEAR, day.year)),
+        *(f"month:{day.year}-{month:02}" for month in range(1, day.month)),
+        *(f"day:{day.replace(day=number)}" for number in range(1, day.day + 1)),
+    ]
+
+
+def relevant(symbol: str, side: Side, setup: Setup | None, regime: Regime | None, day: date) -> TagGroups:
+    """Known by `day`, and either in the same state, or the trader's own in this instrument, or a rule for it."""
+    choices = [
+        _state(side, setup, regime),
+        [f"symbol:{symbol}", "by:trader"],
+        [f"symbol:{symbol}", "kind:rule"],
+        ["symbol:any"],
+    ]
+    return [
+        {"tags": known_by(day), "match": "any_strict"},
+        {"or": [{"tags": tags, "match": "all_strict"} for tags in choices]},
+    ]

@@ -1,0 +1,1 @@
+"""Direction, volatility and sentiment, each from what was known on the day."""

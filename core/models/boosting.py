@@ -1,0 +1,49 @@
+"""LightGBM, loaded on first use. A model is kept as its text, so that it can be cached."""
+
+import sys
+from types import ModuleType
+
+import numpy as np
+
+from core.errors import Refusal
+from core.market.candles import Floats
+
+# Small trees on large leaves: LightGBM's defaults are confidently wrong on prices.
+PARAMETERS = {
+    "num_leaves": 7,
+    "min_data_in_leaf": 100,
+    "learning_rate": 0.05,
+    "max_bin": 31,
+    "num_threads": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "feature_pre_filter": False,
+    "seed": 0,
+    "verbose": -1,
+}
+OPENMP_REMEDY = {
+    "darwin": "Run: brew install libomp",
+    "win32": "Install Microsoft's Visual C++ Redistributable",
+    "linux": "Run: sudo apt-get install libgomp1 (on Fedora: sudo dnf install libgomp)",
+}
+
+
+def _lightgbm() -> ModuleType:
+    try:
+        import lightgbm
+    except OSError as error:
+        remedy = OPENMP_REMEDY.get(sys.platform, OPENMP_REMEDY["linux"])
+        raise Refusal(f"LightGBM needs the OpenMP library, which did not load. {remedy}.") from error
+    return lightgbm
+
+
+def fit(objective: str, features: Floats, target: Floats, start: Floats, rounds: int) -> str:
+    """Trees that correct `start`, a raw score for each row."""
+    library = _lightgbm()
+    data = library.Dataset(features, target, init_score=start)
+    booster = library.train(PARAMETERS | {"objective": objective}, data, rounds, keep_training_booster=True)
+    return str(booster.model_to_string())
+
+
+def correction(model: str, features: Floats) -> Floats:
+    return np.asarray(_lightgbm().Booster(model_str=model).predict(features, raw_score=True, num_threads=1))

@@ -1,0 +1,34 @@
+"""Rupees are Decimal in code and whole paise in the store."""
+
+from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
+
+from core.errors import Refusal
+
+PAISA = Decimal("0.01")
+ZERO = Decimal("0.00")
+LARGEST = Decimal(10) ** 12
+
+
+def rounded(amount: Decimal | float, step: Decimal = PAISA) -> Decimal:
+    """The nearest multiple of `step`, halves away from zero."""
+    steps = (Decimal(str(amount)) / step).to_integral_value(ROUND_HALF_UP)
+    return (steps * step).quantize(PAISA)
+
+
+def to_paise(amount: Decimal) -> int:
+    return int(rounded(amount) * 100)
+
+
+def from_paise(paise: int) -> Decimal:
+    return Decimal(paise).scaleb(-2)
+
+
+def positive_amount(value: Decimal | float | str | None, name: str) -> Decimal:
+    """A price or sum of money that a person entered."""
+    try:
+        amount = Decimal(str(value))
+    except InvalidOperation:
+        raise Refusal(f"The {name} must be a number of rupees, such as 1250.50.") from None
+    if not amount.is_finite() or not PAISA <= amount < LARGEST:
+        raise Refusal(f"The {name} must be at least ₹0.01 and under ₹1 lakh crore, not {value}.")
+    return rounded(amount)

@@ -1,0 +1,62 @@
+"""Profiles, and where the trader left off."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from core import clock, demo
+from core.errors import Refusal
+from core.files import write_private
+from core.market import series
+from core.settings import data_folder, load_settings
+from core.store.connection import Store
+from core.workspace import DEFAULT, DEMO, Workspace
+
+
+def _path(home: Path, profile: str) -> Path:
+    return home / "profiles" / f"{profile}.sqlite"
+
+
+def open_workspace(
+    profile: str = DEFAULT, *, home: Path | None = None, now: Callable[[], datetime] = clock.now
+) -> Workspace:
+    """Makes the profile if it is new. The demo is built the first time that it is opened."""
+    home, profile = home or data_folder(), profile.strip().lower()
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", profile):
+        raise Refusal(f"{profile[:40]!r} cannot name a profile. Use up to 40 letters, digits, - and _.")
+    settings = load_settings(home)
+    workspace = Workspace(home, profile, Store(_path(home, profile)), settings, now)
+    if workspace.is_simulated:
+        demo.ensure_built(workspace)
+    return workspace
+
+
+def list_profiles(home: Path | None = None) -> list[str]:
+    found = {path.stem for path in _path(home or data_folder(), DEFAULT).parent.glob("*.sqlite")}
+    return [DEFAULT, DEMO, *sorted(found - {DEFAULT, DEMO})]
+
+
+def last_profile(home: Path | None = None) -> str:
+    """The profile for the app to open: the last one chosen, else real prices if there are any, else the demo."""
+    home = home or data_folder()
+    with suppress(OSError, ValueError):
+        if (name := (home / "last-profile").read_text(encoding="utf-8").strip()) in list_profiles(home):
+            return name
+    has_prices = _path(home, DEFAULT).exists() and series.symbols(Store(_path(home, DEFAULT)))
+    return DEFAULT if has_prices else DEMO
+
+
+def remember_profile(workspace: Workspace) -> None:
+    write_private(workspace.home / "last-profile", workspace.profile)
+
+
+def preference(workspace: Workspace, name: str) -> str | None:
+    """Something that the app keeps for a profile between visits, such as its open `book` or `symbol`."""
+    return workspace.store.meta(f"open_{name}")
+
+
+def set_preference(workspace: Workspace, name: str, value: str) -> None:
+    if preference(workspace, name) != value:
+        workspace.store.set_meta(f"open_{name}", value)

@@ -1,0 +1,122 @@
+"""Runs the loop over an instrument's history, so that memory has precedents on the first day.
+
+Memory is off while it decides, and every signal is followed whether advised or not: the results then do not
+depend on the order in which instruments are studied, and a setup that once lost can still clear its name.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import islice
+
+import numpy as np
+
+from core.analyst.brief import Brief
+from core.analyst.hypothesis import thesis
+from core.jobs import Progress
+from core.loop import by_rules
+from core.market import series
+from core.memory import lessons, recall
+from core.memory.lessons import Thesis
+from core.models.forecast import LEAST_HISTORY
+from core.side import Side
+from core.timeline import Timeline, TooLittleHistory
+from core.trading import fills, trade_rows
+from core.trading.books import DEFAULT_CAPITAL, STUDY, Funds
+from core.trading.contracts import obstacle
+from core.trading.trade import Trade, TradeStatus
+from core.workspace import Workspace
+
+BATCH = 100
+
+
+@dataclass(frozen=True)
+class Studied:
+    added: dict[str, int] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+
+
+def _ticket(symbol: str, day: date, side: Side) -> str:
+    return f"{symbol} {day} {side}"
+
+
+def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis]:
+    history = line.as_of(day)
+    brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, Funds(DEFAULT_CAPITAL, DEFAULT_CAPITAL), side)
+    hypothesis = by_rules(brief)
+    plan = hypothesis.plan
+    order = Trade(
+        id=0,
+        book=STUDY,
+        symbol=line.instrument.symbol,
+        side=side,
+        product=plan.contract.product,
+        margin=plan.contract.margin,
+        quantity=hypothesis.size.quantity or plan.contract.lot,  # it touches no cash, so one lot always fits
+        reference=plan.entry,
+        stop=plan.stop,
+        target=plan.target,
+        hold=plan.hold,
+        decided_on=day,
+        seen_through=day,
+    )
+    return fills.follow(order, line.candles), thesis(brief, hypothesis)
+
+
+def _replay(line: Timeline, done: dict[str, date]) -> Iterator[tuple[Trade, Thesis]]:
+    """One trade at a time for each setup and side, as a trader would hold them."""
+    busy_until: dict[tuple[Side, str], date] = {}
+    sides = [side for side in Side if not obstacle(line.instrument, side, line.candles.day(-1))]
+    signals = sorted((int(index), side) for side in sides for index in np.flatnonzero(line.setups[side] != ""))
+    for index, side in signals:
+        day, idea = line.candles.day(index), (side, str(line.setups[side][index]))
+        if index < LEAST_HISTORY - 1 or day < busy_until.get(idea, day):
+            continue
+        if ended := done.get(_ticket(line.instrument.symbol, day, side)):
+            busy_until[idea] = ended
+            continue
+        trade, evidence = _follow_signal(line, day, side)
+        busy_until[idea] = date.max if trade.is_working else trade.seen_through
+        if trade.status is TradeStatus.CLOSED:
+            yield trade, evidence
+
+
+def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float], None]) -> int:
+    store, symbol, added = workspace.store, line.instrument.symbol, 0
+    rows = store.run("SELECT ticket, seen_through FROM trades WHERE book = ? AND symbol = ?", STUDY, symbol)
+    results = _replay(line, {ticket: date.fromisoformat(day) for ticket, day in rows})
+    while batch := list(islice(results, BATCH)):
+        with store.write():
+            for trade, evidence in batch:
+                ticket = _ticket(symbol, trade.decided_on, trade.side)
+                if not trade_rows.by_ticket(store, STUDY, ticket):
+                    saved = trade_rows.insert(store, trade, ticket, {"evidence": evidence.model_dump_json()})
+                    lessons.write(store, saved, evidence, line.candles)
+                    added += 1
+        progress(line.candles.count_through(batch[-1][0].decided_on) / len(line.candles))
+    return added
+
+
+def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = lambda share, text: None) -> Studied:
+    """Every instrument if none is named. Work is saved as it goes, and a second run adds only what is new."""
+    named = [workspace.timeline(symbol).instrument.symbol for symbol in symbols]
+    wanted, result = list(dict.fromkeys(named)) or series.symbols(workspace.store), Studied()
+    for position, symbol in enumerate(wanted):
+
+        def report(share: float, position: int = position, symbol: str = symbol) -> None:
+            progress((position + share) / len(wanted), f"Studying {symbol} ({position + 1} of {len(wanted)})")
+
+        report(0)
+        line = workspace.timeline(symbol)
+        try:
+            line.as_of(line.candles.day(-1))
+        except TooLittleHistory as refusal:
+            result.skipped[symbol] = str(refusal)
+        else:
+            result.added[symbol] = _study_one(workspace, line, report)
+    return result
+
+
+def studied(workspace: Workspace) -> dict[str, int]:
+    """How many replayed trades each instrument has."""
+    return dict(workspace.store.run("SELECT symbol, count(*) FROM trades WHERE book = ? GROUP BY 1", STUDY))

@@ -1,0 +1,104 @@
+"""Hindsight as the app and the command line use it: sending, checking, and the local server."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from core.errors import Refusal
+from core.memory import check, outbox, synthesis
+from core.memory.local import background, install, server, state
+from core.memory.local.state import LocalServer
+from core.memory.outbox import Delivery
+from core.settings import load_settings, save_settings
+from core.workspace import Workspace
+
+IDLE_SECONDS = 2.0
+_couriers: dict[Path, threading.Thread] = {}
+_hiring = threading.Lock()
+
+
+def send_waiting(workspace: Workspace) -> Delivery:
+    """A little, for a few seconds at most. What is left stays in the outbox."""
+    bank = workspace.bank
+    return outbox.send(workspace.store, bank, bank.timeout, most=outbox.BATCH) if bank else outbox_state(workspace)
+
+
+def send_all(workspace: Workspace) -> Delivery:
+    """Until the outbox is empty or Hindsight fails; then asks for the syntheses that are due."""
+    bank = workspace.bank
+    if bank is None:
+        return outbox_state(workspace)
+    delivery = outbox.send(workspace.store, bank, 24 * 3600, insist=True)
+    while not delivery.failure and synthesis.reflect_on_next(workspace.store, bank):
+        pass
+    return delivery
+
+
+def outbox_state(workspace: Workspace) -> Delivery:
+    failure = outbox.last_failure(workspace.store) if workspace.bank else None
+    return Delivery(0, outbox.waiting(workspace.store), failure)
+
+
+def _carry(workspace: Workspace) -> None:
+    while workspace.store.path.exists():
+        sent = 0
+        try:
+            current = replace(workspace, settings=load_settings(workspace.home))
+            if (bank := current.bank) and not bank.down:
+                sent = outbox.send(current.store, bank, 5, patient=True).sent
+                synthesis.reflect_on_next(current.store, bank)
+        except Refusal as refusal:  # a bad setting or a busy store, which the pages report too
+            logging.getLogger(__name__).debug("Not sending: %s", refusal)
+        time.sleep(0.1 if sent else IDLE_SECONDS)
+
+
+def keep_services_running(workspace: Workspace) -> None:
+    """For the life of this process: the local server, if it was chosen, and a thread that empties the outbox."""
+    if workspace.bank is None:
+        return
+    if not workspace.settings.hindsight_url:
+        background.start(workspace.home, again=False)
+    with _hiring:
+        courier = _couriers.get(workspace.store.path)
+        if courier is None or not courier.is_alive():
+            courier = _couriers[workspace.store.path] = threading.Thread(target=_carry, args=[workspace], daemon=True)
+            courier.start()
+
+
+def check_hindsight(workspace: Workspace, patience: float = 20) -> float:
+    """The seconds that a marker took to come back."""
+    if workspace.bank is None:
+        raise Refusal("Hindsight is not connected. Set HINDSIGHT_URL, or run `trademind memory serve`.")
+    return check.round_trip(workspace.bank, workspace.today, patience)
+
+
+def local_hindsight(workspace: Workspace) -> LocalServer:
+    return state.current(workspace.home)
+
+
+def local_download(workspace: Workspace) -> str | None:
+    """What running the local server would download, or None if it is installed."""
+    return None if install.is_installed(install.environment(workspace.settings)) else install.DOWNLOAD
+
+
+def choose_local_hindsight(workspace: Workspace, chosen: bool) -> None:
+    save_settings(workspace.home, trademind_local_hindsight=chosen)
+    if chosen:
+        background.start(workspace.home, again=True)
+    else:
+        background.stop(workspace.home)
+
+
+def serve_local_hindsight(workspace: Workspace, port: int | None, report: Callable[[LocalServer], None]) -> None:
+    """In the foreground, until interrupted. This profile's memories are sent to it meanwhile."""
+
+    def on_change(now: LocalServer) -> None:
+        report(now)
+        if now.phase is state.Phase.RUNNING:
+            keep_services_running(replace(workspace, settings=load_settings(workspace.home)))
+
+    background.interrupt_once()
+    server.serve(workspace.home, port, on_change)

@@ -1,0 +1,42 @@
+"""The named patterns. docs/models.md defines each in words."""
+
+from enum import StrEnum
+
+import numpy as np
+import talib
+from numpy.typing import NDArray
+
+from core.indicators import Indicators, earlier, ratio, trailing_rank
+from core.market.candles import Candles
+from core.side import Side
+
+
+class Setup(StrEnum):
+    """In order of precedence, for a day on which several hold."""
+
+    SQUEEZE = "squeeze"
+    BREAKOUT = "breakout"
+    PULLBACK = "pullback"
+    OVERSOLD = "oversold"
+    OVERBOUGHT = "overbought"
+    TREND = "trend"
+
+
+def detect(candles: Candles, values: Indicators, side: Side) -> NDArray[np.str_]:
+    """The name of each day's setup on one side, or an empty string."""
+    is_long, sign, close = side is Side.LONG, side.sign, candles.close
+    band = values["bb_upper" if is_long else "bb_lower"]
+    width = ratio(values["bb_upper"] - values["bb_lower"], values["sma_20"])
+    extreme = earlier(talib.MAX(candles.high, 20) if is_long else talib.MIN(candles.low, 20))
+    long_trend = sign * (values["sma_50"] - values["sma_200"]) > 0
+    beyond_ema = sign * (close - values["ema_20"]) > 0
+    averages_in_order = long_trend & (sign * (values["ema_20"] - values["sma_50"]) > 0)
+    strength = sign * (values["rsi_14"] - 50)
+    holds = {
+        Setup.SQUEEZE: (earlier(trailing_rank(width, 120)) <= 0.2) & (sign * (close - band) > 0),
+        Setup.BREAKOUT: sign * (close - extreme) > 0,
+        Setup.PULLBACK: averages_in_order & ~beyond_ema & (strength < 0) & (strength >= -15),
+        Setup.OVERSOLD if is_long else Setup.OVERBOUGHT: strength < -20,
+        Setup.TREND: averages_in_order & beyond_ema & (values["adx_14"] > 25),
+    }
+    return np.select(list(holds.values()), [setup.value for setup in holds], default="")

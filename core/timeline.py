@@ -1,0 +1,118 @@
+"""Everything causal about a series, computed once, and the view of it that ends on a date."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pandas as pd
+
+from core import formats, indicators, setups
+from core.errors import Refusal
+from core.market.candles import Candles
+from core.market.instruments import Instrument
+from core.models import features, sentiment
+from core.models.forecast import LEAST_HISTORY, Forecast, Forecaster
+from core.money import rounded
+from core.regime import Regime, Regimes
+from core.setups import Setup
+from core.side import Side
+
+
+class TooLittleHistory(Refusal):
+    """There are candles, but not enough to analyse."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The market at one close. Indicators and mood parts that cannot be known are None."""
+
+    instrument: Instrument
+    day: date
+    close: Decimal
+    change: float
+    indicators: Mapping[str, float | None]
+    mood: Mapping[str, float | None]
+    setups: Mapping[Side, Setup]
+    regime: Regime
+    state: tuple[float, ...]
+
+    @property
+    def symbol(self) -> str:
+        return self.instrument.symbol
+
+    def __getitem__(self, name: str) -> float:
+        """A price indicator; all are known once there is enough history to analyse."""
+        return self.indicators[name] or 0.0
+
+    @property
+    def leading_side(self) -> Side:
+        """The side of the foremost setup or, with none, of the trend."""
+        if self.setups:
+            return min(self.setups, key=lambda side: list(Setup).index(self.setups[side]))
+        return Side.SHORT if self.regime.trend == "down" else Side.LONG
+
+
+class Timeline:
+    def __init__(self, instrument: Instrument, candles: Candles, vix: Candles, model_cache: Path) -> None:
+        self.instrument, self.candles = instrument, candles
+        self.indicators = indicators.compute(candles)
+        fear = features.vix_on(candles.days, vix)
+        self.mood = sentiment.parts(candles, self.indicators, fear)
+        self.regimes = Regimes(candles, self.indicators, sentiment.score(self.mood))
+        self.setups = {side: setups.detect(candles, self.indicators, side) for side in Side}
+        self.forecaster = Forecaster(candles.days, features.build(candles, self.indicators, fear), model_cache)
+
+    def as_of(self, day: date) -> "History":
+        have = self.candles.count_through(day)
+        if have < LEAST_HISTORY:
+            enough = len(self.candles) >= LEAST_HISTORY
+            first = f"Choose {formats.day(self.candles.day(LEAST_HISTORY - 1))} or later" if enough else None
+            raise TooLittleHistory(
+                f"{self.instrument.symbol} has {formats.count(have, 'candle')} up to {formats.day(day)}, and an "
+                f"analysis needs {LEAST_HISTORY}. {first or f'Import {LEAST_HISTORY - have} more'}."
+            )
+        return History(self, have - 1)
+
+
+@dataclass(frozen=True)
+class History:
+    """A series up to one close. The stages reach candles and models only through this."""
+
+    _timeline: Timeline
+    _index: int
+
+    @property
+    def day(self) -> date:
+        return self._timeline.candles.day(self._index)
+
+    def snapshot(self) -> Snapshot:
+        line, index = self._timeline, self._index
+        close = line.candles.close
+        return Snapshot(
+            instrument=line.instrument,
+            day=self.day,
+            close=rounded(float(close[index])),
+            change=float(close[index] / close[index - 1] - 1),
+            indicators={name: _known(values[index]) for name, values in line.indicators.items()},
+            mood={name: _known(values[index]) for name, values in line.mood.items()},
+            setups={side: Setup(names[index]) for side, names in line.setups.items() if names[index]},
+            regime=line.regimes.at(index),
+            state=tuple(line.regimes.states[index].tolist()),
+        )
+
+    def forecast(self) -> Forecast:
+        return self._timeline.forecaster.at(self._index)
+
+    def chart(self, candles: int) -> pd.DataFrame:
+        return chart_rows(self._timeline, slice(max(self._index + 1 - candles, 0), self._index + 1))
+
+
+def chart_rows(line: Timeline, span: slice) -> pd.DataFrame:
+    return line.candles[span].to_frame().assign(**{name: row[span] for name, row in line.indicators.items()})
+
+
+def _known(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None

@@ -1,0 +1,1 @@
+"""Paper trades: contracts, fills, charges, sizes and books."""

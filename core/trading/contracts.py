@@ -1,0 +1,70 @@
+"""How an idea is booked. An index cannot be bought, and a cash short must close the same day."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+
+from core import formats
+from core.errors import Refusal
+from core.market.instruments import Instrument, Kind
+from core.side import Side
+
+INDEX_MARGIN, SHARE_MARGIN = Decimal("0.12"), Decimal("0.20")
+
+
+class Product(StrEnum):
+    DELIVERY = "delivery"
+    ETF = "etf"
+    FUTURES = "futures"
+
+    @property
+    def label(self) -> str:
+        return {"delivery": "Delivery", "etf": "ETF delivery", "futures": "Futures, priced from spot"}[self]
+
+
+@dataclass(frozen=True)
+class Contract:
+    product: Product
+    lot: int
+    margin: Decimal  # the share of the position's value that it blocks
+
+    def in_words(self, quantity: int) -> str:
+        if self.product is not Product.FUTURES:
+            return formats.count(quantity, "share")
+        if self.lot == 1:
+            return formats.count(quantity, "unit")
+        return f"{formats.count(quantity // self.lot, 'lot')} of {self.lot}"
+
+
+def obstacle(instrument: Instrument, side: Side, day: date) -> str | None:
+    """Why this side cannot be held overnight, if it cannot."""
+    if side is Side.SHORT and instrument.kind is not Kind.INDEX and instrument.lot(day) is None:
+        return (
+            f"{instrument.symbol} cannot be held short: a cash short must close the same day, "
+            "and no futures lot is on record for it."
+        )
+    return None
+
+
+def contract_for(instrument: Instrument, side: Side, day: date) -> Contract:
+    """An index with no lot on record trades in single units."""
+    if instrument.kind is Kind.INDEX:
+        return Contract(Product.FUTURES, instrument.lot(day) or 1, INDEX_MARGIN)
+    if side is Side.SHORT:
+        return Contract(Product.FUTURES, instrument.lot(day) or 1, SHARE_MARGIN)
+    return Contract(Product.ETF if instrument.kind is Kind.ETF else Product.DELIVERY, 1, Decimal(1))
+
+
+def tradable(instrument: Instrument, side: Side, day: date, quantity: int) -> Contract:
+    if reason := obstacle(instrument, side, day):
+        raise Refusal(reason)
+    contract = contract_for(instrument, side, day)
+    if not 0 < quantity < 10**9:
+        raise Refusal(f"The quantity must be at least {contract.lot} and under 100 crore, not {quantity}.")
+    if quantity % contract.lot:
+        raise Refusal(
+            f"{instrument.symbol} futures trade in lots of {contract.lot}, so {quantity} cannot be ordered. "
+            f"Use a multiple of {contract.lot}."
+        )
+    return contract

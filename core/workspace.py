@@ -1,0 +1,103 @@
+"""The one place where settings become a store, a clock, a memory and an analyst."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import lru_cache
+from pathlib import Path
+
+from core import clock
+from core.analyst.groq_api import Groq
+from core.errors import Refusal
+from core.market import series
+from core.market.instruments import VIX, Instrument, canonical
+from core.memory.hindsight import Bank
+from core.memory.local import state as local
+from core.settings import Settings, safe_text
+from core.store.connection import Store
+from core.timeline import Timeline
+from core.trading.books import Book
+
+DEFAULT, DEMO = "default", "demo"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """One profile, open. Cheap to make, and safe to share between threads."""
+
+    home: Path
+    profile: str
+    store: Store
+    settings: Settings
+    now: Callable[[], datetime] = clock.now
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.profile == DEMO
+
+    @property
+    def today(self) -> date:
+        return self.now().astimezone(clock.IST).date()
+
+    def last_close(self, book: Book | None = None) -> date:
+        """The latest date whose candle a book may see."""
+        return (book and book.clock) or clock.last_final_day(self.now())
+
+    def date_in(self, book: Book) -> date:
+        return book.clock or self.today
+
+    def known_symbol(self, spelling: str) -> str:
+        symbol = canonical(spelling)
+        if series.revision(self.store, symbol) is None:
+            have = series.symbols(self.store)
+            hint = f"It has {', '.join(have[:8])}{' and more' if have[8:] else ''}" if have else "Import some first"
+            raise Refusal(f"The {self.profile} profile has no prices for {symbol}. {hint}.")
+        return symbol
+
+    def timeline(self, spelling: str) -> Timeline:
+        symbol = self.known_symbol(spelling)
+        if symbol == VIX:
+            raise Refusal("India VIX is an input to the models, not something to trade. Choose another symbol.")
+        revisions = series.revision(self.store, symbol), series.revision(self.store, VIX)
+        return _timeline(_Source(symbol, revisions, self.home / "models", self.store))
+
+    @property
+    def bank(self) -> Bank | None:
+        """HINDSIGHT_URL if it is set, else the local server if that was chosen."""
+        settings, name = self.settings, f"trademind-{self.profile}-{self.store.uid}"
+        if settings.hindsight_url:
+            key = settings.hindsight_api_key.get_secret_value() if settings.hindsight_api_key else None
+            return Bank(settings.hindsight_url, key, name, settings.hindsight_url, settings.hindsight_timeout)
+        if not settings.trademind_local_hindsight:
+            return None
+        server = local.current(self.home)
+        down = None if server.phase is local.Phase.RUNNING else server.in_words
+        return Bank(server.url, server.key, name, f"local {server.database_id}", settings.hindsight_timeout, down)
+
+    @property
+    def groq(self) -> Groq | None:
+        settings = self.settings
+        if settings.groq_api_key is None:
+            return None
+        key, models = settings.groq_api_key.get_secret_value(), (settings.groq_model, settings.groq_spare_model)
+        return Groq(key, settings.groq_base_url, models, settings.groq_timeout, settings.groq_token_limit)
+
+    def own_words(self, text: str, name: str) -> str:
+        secrets = (self.settings.groq_api_key, self.settings.hindsight_api_key)
+        keys = [local.load(self.home).key, *(secret.get_secret_value() for secret in secrets if secret)]
+        # A short placeholder key, such as "test", would match ordinary words.
+        return safe_text(text, name, [key for key in keys if len(key) >= 8])
+
+
+@dataclass(frozen=True)
+class _Source:
+    symbol: str
+    revisions: tuple[str | None, str | None]
+    model_cache: Path
+    store: Store = field(compare=False)
+
+
+@lru_cache(maxsize=32)
+def _timeline(source: _Source) -> Timeline:
+    candles, vix = (series.load(source.store, symbol) for symbol in (source.symbol, VIX))
+    return Timeline(Instrument(source.symbol), candles, vix, source.model_cache)

@@ -1,0 +1,1 @@
+"""One short script a page. app/main.py runs them."""

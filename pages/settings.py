@@ -1,0 +1,67 @@
+"""Profiles, books and services."""
+
+import streamlit as st
+
+import core
+from app import session, text
+from app.widgets import services
+from core import formats
+
+workspace, book = session.workspace(), session.book()
+st.title("Settings", anchor=False)
+left, right = st.columns(2)
+
+with left, st.container(border=True):
+    st.subheader("Book", anchor=False)
+    books = {each.name: each for each in core.list_books(workspace)}
+    clocks = [
+        f"Practice, at {formats.day(each.clock)}" if each.clock else "Follows the newest candle"
+        for each in books.values()
+    ]
+    chosen = st.radio(
+        "Open book",
+        list(books),
+        list(books).index(book.name),
+        format_func=lambda name: f"`{name}`",
+        captions=clocks,
+        label_visibility="collapsed",
+    )
+    if chosen != book.name:
+        session.open_book(chosen)
+        session.done()
+    if span := core.price_span(workspace):
+        with st.expander("New practice book"), st.form("book", border=False):
+            name = st.text_input("Book name")
+            start = st.date_input("Start at the close of", None, *span, format="DD/MM/YYYY")
+            capital = st.number_input("Capital, ₹", value=5_000_000, step=100_000)
+            slippage = st.number_input("Slippage, basis points", value=0.0, step=1.0, help="Lost on each market fill.")
+            if st.form_submit_button("Start the book", type="primary"):
+                with text.refusals():
+                    if start is None:
+                        raise core.Refusal("Choose the day on which the book starts.")
+                    session.open_book(core.new_book(workspace, name, start, capital, slippage).name)
+                    session.done(then="desk")
+
+with left, st.container(border=True):
+    st.subheader("Profile", anchor=False)
+    st.caption("Each profile has its own prices, books and memory. Type a new name to make one.")
+    profiles = core.list_profiles()
+    profile = st.selectbox(
+        "Open profile",
+        profiles,
+        profiles.index(workspace.profile),
+        accept_new_options=True,
+        key=f"profile {workspace.profile}",
+    )
+    if profile and profile.strip().lower() != workspace.profile:
+        with text.refusals():
+            session.open_profile(profile)
+            session.done()
+
+with right, st.container(border=True):
+    st.subheader("Hindsight", anchor=False)
+    services.hindsight()
+
+with right, st.container(border=True):
+    st.subheader("Groq", anchor=False)
+    services.groq()

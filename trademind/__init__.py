@@ -1,0 +1,17 @@
+"""The installed launcher. Importing it puts `core` within reach: the wheel's own copy, or the clone's."""
+
+import sys
+from pathlib import Path
+
+_here = Path(__file__).resolve().parent
+sys.path.insert(0, str(_here / "tree" if (_here / "tree" / "app").is_dir() else _here.parent))
+
+
+def main() -> None:
+    from app.cli import trademind
+
+    trademind(prog_name="trademind")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from trademind import main
+
+main()
