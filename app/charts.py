@@ -15,7 +15,10 @@ DAYS_AHEAD = [f"+{days}" for days in range(1, 6)]
 AVERAGES = {"ema_20": ("EMA 20", ACCENT), "sma_50": ("SMA 50", AMBER)}
 PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Vol"), "y3": (0.135, 0.25, "RSI"), "y4": (0.0, 0.115, "MACD")}
 Trace = dict[str, Any]
-TICKS: dict[str, Trace] = {"y": {"tickformat": ",~f"}, "y3": {"tickvals": [30, 70], "range": [5, 95]}}
+TICKS: dict[str, Trace] = {
+    "y": {"tickformat": ",~f"},
+    "y3": {"tickvals": [30, 70], "tickformat": "d", "range": [5, 95]},
+}
 
 
 def _line(x: Sequence[str], y: Any, name: str, colour: str, **more: Any) -> Trace:

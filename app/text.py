@@ -33,7 +33,7 @@ def chip(label: str, style: str = "", title: str = "") -> Html:
 
 
 def exact(words: str) -> Html:
-    return tag("div", words, style="exact")
+    return join(*(tag("div", line or " ", style="exact") for line in words.split("\n")), between="")
 
 
 def signed(label: str, amount: Decimal | float) -> Html:

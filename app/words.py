@@ -9,7 +9,8 @@ if TYPE_CHECKING:
 def trade_line(trade: "core.Trade") -> str:
     from core import formats
 
-    line = f"Trade {trade.id}: {trade.side} {formats.number(trade.quantity, 0)} {trade.symbol}"
+    name = "Replayed" if trade.is_replayed else f"Trade {trade.id}"
+    line = f"{name}: {trade.side} {formats.number(trade.quantity, 0)} {trade.symbol}"
     if trade.exit and trade.exit_reason and trade.net_pnl is not None and trade.r is not None:
         result = f"{formats.rupees(trade.net_pnl, signed=True)} ({formats.r_multiple(trade.r)})"
         return f"{line}, {trade.exit_reason.label} at {formats.number(trade.exit.price)}: {result}."

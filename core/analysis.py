@@ -8,6 +8,7 @@ from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis
 from core.memory.precedents import BaseRate
 from core.memory.recall import Link, Recall
+from core.memory.records import MemoryStatus
 from core.models.forecast import Forecast
 from core.standpoint import Standpoint
 from core.timeline import Snapshot
@@ -98,5 +99,6 @@ class Analysis:
 
     def _reflection(self) -> tuple[StageStatus, str]:
         if lesson := self.standpoint.lesson:
-            return StageStatus.DONE, f"Lesson {lesson.id} is in the journal."
+            is_wrong = lesson.status is MemoryStatus.WRONG
+            return StageStatus.DONE, "Its lesson is marked wrong." if is_wrong else f"Lesson {lesson.id} is written."
         return StageStatus.PENDING, "No outcome, no lesson: one is written when a trade closes."

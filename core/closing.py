@@ -9,9 +9,9 @@ from core.money import positive_amount
 from core.orders import Price, check_levels, own_price
 from core.side import Side
 from core.trading import books, fills, trade_rows
-from core.trading.books import STUDY, Book
+from core.trading.books import Book
 from core.trading.fills import Exit
-from core.trading.trade import ExitReason, Trade, TradeStatus
+from core.trading.trade import STUDY, ExitReason, Trade, TradeStatus
 from core.workspace import Workspace
 
 WHY_NOT = {

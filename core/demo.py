@@ -20,21 +20,21 @@ from core.store.connection import Store
 from core.workspace import Workspace
 
 SYMBOL, BOOK = "SIM-STEEL", "practice"
-RESERVE_FROM = date(2024, 1, 1)
+OPENS_AFTER, OPENS_BY = date(2024, 1, 1), date(2024, 12, 31)  # which leaves a year of candles in reserve
 SAMPLE_RULE_SHARES = 35
-WORTH_TAKING_R = 0.2
 
 
 def _day_worth_opening_on(workspace: Workspace) -> date:
-    """The first advised long with good precedents and a like day to come. How it ends is not consulted."""
+    """The advised long with the best precedents and a like day to come. How it ends is not consulted."""
     line = workspace.timeline(SYMBOL)
-    for day in line.candles.after(RESERVE_FROM).days.tolist():
-        analysis = analyze(workspace, SYMBOL, as_of=day, services=False)
-        hypothesis, base_rate = analysis.hypothesis, analysis.base_rate
-        backed = base_rate and not base_rate.is_thin and base_rate.mean_r.mean >= WORTH_TAKING_R
-        if hypothesis.verdict == Side.LONG and backed and max(practice.similar_days(line, day, Side.LONG)) > day:
-            return analysis.snapshot.day
-    raise AssertionError("the simulated market has no setup worth taking")
+    signals = line.candles[line.setups[Side.LONG] != ""].after(OPENS_AFTER).through(OPENS_BY)
+    backing = {}
+    for candle in signals:
+        analysis = analyze(workspace, SYMBOL, as_of=candle.day, services=False)
+        if analysis.hypothesis.verdict == Side.LONG and analysis.base_rate and not analysis.base_rate.is_thin:
+            backing[candle.day] = analysis.base_rate.mean_r.low
+    best_first = sorted(backing, key=lambda day: -backing[day])
+    return next(day for day in best_first if max(practice.similar_days(line, day, Side.LONG)) > day)
 
 
 def _build(workspace: Workspace) -> None:

@@ -45,7 +45,10 @@ def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None
     with_it = then if is_wrong else now
     base_rate = with_it.base_rate(now.side)
     if base_rate and memory.number in base_rate.members:
-        return f"{done}: 1 of {base_rate.count} precedents; the plan stands."
+        without_it = (now if is_wrong else then).base_rate(now.side)
+        has_twin = is_wrong and without_it and without_it.count == base_rate.count
+        twin = " Another trade of the same signal now counts in its place." if has_twin else ""
+        return f"{done}: 1 of {base_rate.count} precedents; the plan stands.{twin}"
     if any(item.memory.number == memory.number for item in with_it.recall.memories):
         return f"{done}: it was recalled here but moves no figure; the plan stands."
     return f"{done}: it has no part in this decision; the plan stands."

@@ -8,8 +8,8 @@ from core.market.candles import Candles
 from core.memory import lessons
 from core.memory.lessons import Thesis
 from core.trading import books, fills, trade_rows
-from core.trading.books import LIVE, Book, Funds
-from core.trading.trade import Trade, TradeStatus
+from core.trading.books import Book, Funds
+from core.trading.trade import LIVE, Trade, TradeStatus
 from core.workspace import Workspace
 
 

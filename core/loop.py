@@ -11,7 +11,7 @@ from core.errors import ServiceError
 from core.memory import recall, records
 from core.side import Side
 from core.standpoint import standpoint
-from core.trading.books import LIVE
+from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 

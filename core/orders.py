@@ -17,9 +17,9 @@ from core.money import positive_amount
 from core.side import Side
 from core.timeline import TooLittleHistory
 from core.trading import books, charges, contracts, fills, plans, trade_rows
-from core.trading.books import LIVE, Book, Funds
+from core.trading.books import Book, Funds
 from core.trading.plans import Stakes
-from core.trading.trade import Origin, Trade
+from core.trading.trade import LIVE, Origin, Trade
 from core.workspace import Workspace
 
 LONGEST_HOLD = 250

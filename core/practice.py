@@ -89,7 +89,7 @@ def advance(workspace: Workspace, book: str, days: int = 1) -> Advance:
 
 
 def _begins(holds: Mask) -> Mask:
-    return np.diff(holds.astype(int), prepend=0) == 1
+    return np.diff(holds.astype(int), prepend=0) > 0
 
 
 def _setup_days(line: Timeline, today: date) -> list[date]:

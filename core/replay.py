@@ -22,9 +22,9 @@ from core.models.forecast import LEAST_HISTORY
 from core.side import Side
 from core.timeline import Timeline, TooLittleHistory
 from core.trading import fills, trade_rows
-from core.trading.books import DEFAULT_CAPITAL, STUDY, Funds
+from core.trading.books import DEFAULT_CAPITAL, Funds
 from core.trading.contracts import obstacle
-from core.trading.trade import Trade, TradeStatus
+from core.trading.trade import STUDY, Trade, TradeStatus
 from core.workspace import Workspace
 
 BATCH = 100

@@ -55,12 +55,13 @@ with left:
         (held.cost, held.stop, held.target) if held else (plan.entry, plan.stop, plan.target),
         [each for each in core.list_trades(workspace, book.name) if each.symbol == symbol],
         analysis.forecast.price_range(float(analysis.snapshot.close)),
-        height=470,
+        height=480,
     )
 with right, st.container(gap="xsmall"):
-    verdict.hypothesis(analysis)
     if trade:
         ticket.position(trade, where.lesson)
+        st.caption("For a new trade today:")
+    verdict.hypothesis(analysis)
     with st.expander("Another ticket") if trade else st.container(border=True, gap="xsmall", key="ticket"):
         ticket.ticket(analysis)
 

@@ -67,7 +67,7 @@ def remembered(analysis: core.Analysis) -> None:
             if st.button("Dismiss", size="small"):
                 core.dismiss_correction(workspace)
                 session.done()
-    elif not analysis.recall.is_on:
+    if not analysis.recall.is_on:
         text.show(text.tag("b", "Memory is off."), "Your rules still hold.")
     elif rate is None:
         studied = analysis.snapshot.symbol in core.studied(workspace)

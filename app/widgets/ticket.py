@@ -102,6 +102,7 @@ def position(trade: core.Trade, lesson: core.Memory | None) -> None:
         gain = trade.gain_at(core.last_price(workspace, book, trade))
         now = text.join(text.signed(formats.rupees(gain, signed=True), gain), "before charges.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.notice(words.trade_line(trade), now)
+        levels = f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}."
+        text.notice(words.trade_line(trade), levels if trade.is_working else "", now)
         if st.button("Read the lesson" if lesson else "Close", key="position"):
             session.done(then="trades", id=trade.id)

@@ -16,6 +16,7 @@ NAME = "rules"
 REVERSALS = (Setup.OVERSOLD, Setup.OVERBOUGHT)
 WIDE_ABOVE = 0.9  # a forecast daily move of this many ATRs; about 0.7 is usual
 MODEL_OBJECTS = 0.03
+WORTH_NOTING_R = 0.1
 
 
 def objection(snapshot: Snapshot, forecast: Forecast, side: Side) -> str | None:
@@ -24,6 +25,8 @@ def objection(snapshot: Snapshot, forecast: Forecast, side: Side) -> str | None:
     against_trend = regime.trend == ("down" if is_long else "up")
     if forecast.has_skill and side.sign * (forecast.p_up - 0.5) < -MODEL_OBJECTS:
         return "the direction model, which has shown some skill here, leans the other way"
+    if against_trend and snapshot.setups.get(side) is Setup.PULLBACK:
+        return "the 50-day average has turned against it"
     if against_trend:
         return f"it fights the {regime.trend}trend"
     against_mood = regime.sentiment == ("bearish" if is_long else "bullish")
@@ -64,13 +67,13 @@ def _chart_line(brief: Brief, side: Side) -> str:
             barred = obstacle(snapshot.instrument, other, snapshot.day)
             line += f" There is a {other} {snapshot.setups[other]}{', but it cannot be held short' if barred else ''}."
         return line
-    above, below = ("above", "below") if is_long else ("below", "above")
+    above, below, move = ("above", "below", "rise") if is_long else ("below", "above", "fall")
     volume = snapshot.indicators["volume_ratio"]
     on_volume = f" on {volume:.1f} times usual volume" if volume else ""
     seen = {
         Setup.SQUEEZE: f"The bands were unusually tight, and it closed {above} them{on_volume}",
         Setup.BREAKOUT: f"It closed {above} its 20-day {'high' if is_long else 'low'}{on_volume}",
-        Setup.PULLBACK: f"It has pulled back {below} its 20-day EMA ({rsi}) while the averages stay in order",
+        Setup.PULLBACK: f"It has pulled back {below} its 20-day EMA ({rsi}) within a longer {move}",
         Setup.OVERSOLD: f"It is oversold at {rsi}",
         Setup.OVERBOUGHT: f"It is overbought at {rsi}",
         Setup.TREND: f"It holds {above} averages that are in order, in a strong trend ({adx})",
@@ -98,8 +101,10 @@ def _memory_line(brief: Brief, side: Side) -> str:
             judgement = "too few to lean on"
         elif base_rate.loses:
             judgement = "a clear loser" if base_rate.clearly_loses else "no edge after charges"
+        elif base_rate.clearly_pays:
+            judgement = "an edge beyond chance"
         else:
-            judgement = "an edge beyond chance" if base_rate.clearly_pays else "mildly good, but within chance"
+            judgement = "good, but within chance" if base_rate.mean_r.mean >= WORTH_NOTING_R else "about break-even"
         nearest = "".join(f" [{memory.id}]" for memory in recall.with_role(Role.PRECEDENT)[:2])
         line = (
             f"{formats.count(base_rate.count, 'precedent')} averaged {formats.r_multiple(base_rate.mean_r.mean)}: "

@@ -9,11 +9,11 @@ import pandas as pd
 from core.market.candles import Candles, Floats
 
 SOURCE = "simulated"
-SEED = 7
+SEED = 1
 FIRST_DAY, LAST_DAY = "2017-01-02", "2025-12-31"
 # Symbol: first price, weight of the market's move, size of its own daily move.
 TICKERS = {
-    "SIM-STEEL": (1400.0, 1.1, 0.012),
+    "SIM-STEEL": (280.0, 1.1, 0.012),
     "SIM-BANK": (620.0, 1.2, 0.010),
     "SIM-SOFT": (1900.0, 0.7, 0.012),
     "SIM-INDEX": (9000.0, 1.0, 0.002),

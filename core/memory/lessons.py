@@ -14,7 +14,6 @@ from core.regime import Regime
 from core.setups import Setup
 from core.side import Side
 from core.store.connection import Store
-from core.trading.books import STUDY
 from core.trading.trade import ExitReason, Origin, Trade
 
 
@@ -152,7 +151,7 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome) -> str:
 
 
 def _provenance(trade: Trade) -> Provenance:
-    if trade.book == STUDY:
+    if trade.is_replayed:
         return Provenance.REPLAYED
     return Provenance.TRADED if all(fill.origin is Origin.CANDLE for fill in trade.fills) else Provenance.MANUAL
 

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,19 +98,19 @@ def add(
     store.run("INSERT INTO precedents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
 
 
-_loaded: dict[str, Rows] = {}
+_loaded: dict[tuple[Path, str], Rows] = {}
 _loading = threading.Lock()
 
 
 def _all(store: Store) -> Rows:
     """Rows are only ever added, so each process reads each of them once."""
     with _loading:
-        uid = store.uid
-        rows = _loaded.get(uid, np.empty(0, ROW))
+        key = store.path, store.uid
+        rows = _loaded.get(key, np.empty(0, ROW))
         newest = int(rows["number"][-1]) if len(rows) else 0
         new = store.run("SELECT * FROM precedents WHERE memory_id > ? ORDER BY memory_id", newest)
         if added := [(*row[:-1], np.frombuffer(row[-1], "<f8")) for row in new]:
-            rows = _loaded[uid] = np.concatenate([rows, np.array(added, ROW)])
+            rows = _loaded[key] = np.concatenate([rows, np.array(added, ROW)])
         return rows
 
 

@@ -33,7 +33,7 @@ CREATE TABLE books (
     clock TEXT
 );
 CREATE TABLE trades (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,
     book TEXT NOT NULL REFERENCES books,
     ticket TEXT NOT NULL,
     symbol TEXT NOT NULL,

@@ -13,7 +13,6 @@ from core.money import ZERO, from_paise, positive_amount, to_paise
 from core.store.connection import Row, Store
 from core.trading.trade import Trade
 
-LIVE, STUDY = "live", "(study)"
 DEFAULT_CAPITAL = Decimal(5_000_000)
 MOST_SLIPPAGE_BPS = 500
 

@@ -10,6 +10,8 @@ from core.side import Side
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 
+LIVE, STUDY = "live", "(study)"  # the two books that every profile has
+
 
 class TradeStatus(StrEnum):
     PENDING = "pending"
@@ -85,6 +87,10 @@ class Trade:
 
     def target_reached(self, price: Decimal) -> bool:
         return self.side.sign * (price - self.target) >= 0
+
+    @property
+    def is_replayed(self) -> bool:
+        return self.book == STUDY
 
     @property
     def is_working(self) -> bool:

@@ -12,9 +12,15 @@ from core.side import Side
 from core.store.connection import Row, Store
 from core.trading.charges import Charges
 from core.trading.contracts import Product
-from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.trade import STUDY, ExitReason, Fill, Origin, Trade, TradeStatus
 
 ENTRY, EXIT = 0, 1
+REPLAY_IDS_FROM = 10_000_000  # so that the trader's own trades count 1, 2, 3
+
+
+def _next_id(store: Store, book: str) -> int:
+    low, high = (REPLAY_IDS_FROM, 2**62) if book == STUDY else (0, REPLAY_IDS_FROM)
+    return int(store.value("SELECT max(id) FROM trades WHERE id > ? AND id < ?", low, high) or low) + 1
 
 
 def _progress(trade: Trade) -> dict[str, object]:
@@ -43,7 +49,8 @@ def insert(store: Store, trade: Trade, ticket: str, decision: dict[str, str]) ->
     terms = {name: getattr(trade, name) for name in ("book", "symbol", "side", "product", "quantity", "hold")}
     prices = {name: to_paise(getattr(trade, name)) for name in ("reference", "stop", "target")}
     placed = {"ticket": ticket, "margin": str(trade.margin), "decided_on": trade.decided_on.isoformat()}
-    trade = replace(trade, id=store.insert("trades", terms | prices | placed | _progress(trade)))
+    trade = replace(trade, id=_next_id(store, trade.book))
+    store.insert("trades", {"id": trade.id} | terms | prices | placed | _progress(trade))
     _save_fills(store, trade)
     for part, body in decision.items():
         store.run("INSERT INTO decision_records VALUES (?, ?, ?)", trade.id, part, body)

@@ -1,0 +1,107 @@
+import os
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import core
+from core import deadline
+from tests.desks import Clock, Paper
+from tests.stand_ins import StandIn
+
+SHARED = Path(__file__).parents[2] / "shared"
+NO_SHARED = "the real candles in ../shared are absent"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="add the Hindsight server, the browser and the wheel")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return True if collection_path.name == "full" and not config.getoption("--full") else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and NO_SHARED not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"Only an absent ../shared may skip a test: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def only_loopback_and_no_keys():
+    look_up, connect = socket.getaddrinfo, socket.socket.connect
+
+    def check(host):
+        assert host in ("127.0.0.1", "localhost", "::1", None), f"a test tried to reach {host}"
+
+    def guarded_look_up(host, *rest, **more):
+        check(host)
+        return look_up(host, *rest, **more)
+
+    def guarded_connect(self, address):
+        if isinstance(address, tuple):
+            check(address[0])
+        return connect(self, address)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(socket, "getaddrinfo", guarded_look_up)
+        patch.setattr(socket.socket, "connect", guarded_connect)
+        for name in list(os.environ):
+            if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_")) and name != "TRADEMIND_HINDSIGHT_ENV":
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRADEMIND_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(deadline, "_hung_at", {})
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip(NO_SHARED)
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def built_demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    core.open_workspace("demo", home=folder).store.close()
+    return folder
+
+
+@pytest.fixture
+def demo(built_demo, home):
+    shutil.copytree(built_demo, home, dirs_exist_ok=True)
+    return core.open_workspace("demo")
+
+
+@pytest.fixture
+def clock():
+    return Clock("2026-03-02 17:00")
+
+
+@pytest.fixture
+def workspace(clock):
+    return core.open_workspace(now=clock)
+
+
+@pytest.fixture
+def paper(workspace):
+    return Paper(workspace)
+
+
+@pytest.fixture
+def stand_in():
+    with StandIn() as server:
+        yield server

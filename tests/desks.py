@@ -1,0 +1,99 @@
+"""Small markets, and the steps that many tests share."""
+
+import json
+from datetime import date, datetime
+
+import numpy as np
+import pandas as pd
+from click.testing import CliRunner
+
+import core
+from app.cli import trademind
+from core.clock import IST
+from core.market import series, simulated
+from core.market.candles import Candles
+
+STEEL = "SIM-STEEL"
+QUIET = (100, 101, 99, 100)
+LONG, SHORT = core.Side.LONG, core.Side.SHORT
+
+
+class Clock:
+    def __init__(self, moment):
+        self.set(moment)
+
+    def set(self, moment):
+        self.moment = datetime.fromisoformat(moment).replace(tzinfo=IST)
+
+    def __call__(self):
+        return self.moment
+
+
+def candles(rows, first="2024-03-01"):
+    frame = pd.DataFrame(rows, columns=["open", "high", "low", "close"], dtype=float)
+    return Candles.from_frame(frame.assign(date=pd.bdate_range(first, periods=len(rows)), volume=1000.0))
+
+
+def made_up(symbol=STEEL, count=900):
+    return simulated.simulate()[symbol][:count]
+
+
+def stored(workspace, symbol, history):
+    series.add(workspace.store, symbol, history, "test", workspace.now())
+
+
+def as_file(history, name="ACME.csv"):
+    return core.PriceFile(name, history.to_frame().to_csv(index=False).encode())
+
+
+def flat(count):
+    return candles(np.full((count, 4), 100.0), first="2020-01-01")
+
+
+class Paper:
+    """A practice book that stands on Friday 1 March 2024, with a close of 100."""
+
+    def __init__(self, workspace):
+        self.workspace = workspace
+
+    def market(self, *later, symbol="ACME", capital=100_000, slippage=0):
+        stored(self.workspace, symbol, candles([QUIET, *later]))
+        core.new_book(self.workspace, "p", date(2024, 3, 1), capital, slippage)
+        return self
+
+    def order(self, quantity=10, stop=95, target=110, side=LONG, symbol="ACME", book="p", **more):
+        return core.place(self.workspace, core.Order(symbol, side, quantity, stop, target, **more), book).trade
+
+    def advance(self, days=1):
+        core.advance(self.workspace, "p", days)
+        return core.list_trades(self.workspace, "p")[-1]
+
+    def funds(self):
+        book = core.list_books(self.workspace)[-1]
+        return core.funds(self.workspace, book, core.list_trades(self.workspace, "p"))
+
+
+def take(workspace, symbol=STEEL, book="practice"):
+    analysis = core.analyze(workspace, symbol, book, services=False)
+    plan, size = analysis.hypothesis.plan, analysis.hypothesis.size
+    order = core.Order(symbol, plan.side, size.quantity, plan.stop, plan.target, plan.hold)
+    return core.place(workspace, order, book, seen=analysis).trade
+
+
+def learn(workspace, symbol=STEEL, book="practice", note=""):
+    """Takes the plan, closes it a day later, and returns its lesson."""
+    return core.lesson_of(workspace, core.advance_and_close(workspace, take(workspace, symbol, book).id, note=note).id)
+
+
+def recalled(analysis, source=None):
+    return [item.memory.id for item in analysis.recall.memories if source in (None, *item.sources)]
+
+
+def cli(*arguments):
+    return CliRunner().invoke(trademind, [str(argument) for argument in arguments], catch_exceptions=False)
+
+
+def cli_json(*arguments):
+    result = cli(*arguments, "--json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)

@@ -1,0 +1,109 @@
+"""The app in Chromium."""
+
+import re
+from datetime import date
+
+from playwright.sync_api import expect
+
+import core
+from core.memory.local import state
+from tests.desks import learn, made_up, stored
+from tests.full.conftest import remove_database
+from tests.full.processes import answers, app_at, eventually
+from tests.full.steps import card, mark_wrong, press, sees, settled, trade_and_learn
+
+NOTE = "2*ATR*1.5, $R to $2R ![x](http://127.0.0.1:9/x) <img src=http://127.0.0.1:9/y> :smile:"
+
+
+def test_the_story_from_a_first_start(browser, home):
+    with app_at(home) as url:
+        tab = browser(url)
+        for words in ("Simulated market", "LONG", "Tour 1 of 5", "Sample rule"):
+            sees(tab, words)
+        for part in (
+            tab.locator(".js-plotly-plot"),
+            tab.locator(".st-key-ticket"),
+            tab.locator("[class*=key-card-]").nth(2),
+        ):
+            expect(part).to_be_in_viewport(ratio=1)
+
+        lesson = trade_and_learn(tab, NOTE)
+        tab.reload()
+        other = browser(url)
+        for each in (tab, other):
+            expect(card(each, lesson)).to_be_visible()
+
+        press(other, f"[{lesson}]", "link")
+        sees(other, f"Your note: {NOTE}")
+        press(other, "Open its trade and chart", "link")
+        sees(other, "Trade 1: long 35 SIM-STEEL")
+        expect(other.locator(".js-plotly-plot")).to_be_visible()
+
+        mark_wrong(tab, lesson)
+        sees(tab, re.compile(r"1 of \d+ precedents; the plan stands"))
+        press(other, "Memory", "link")
+        press(other, "Restore")
+        tab.reload()
+        expect(card(tab, lesson)).to_be_visible()
+
+        mark_wrong(tab, tab.locator("[class*=key-card-]", has_text="Sample rule").get_by_role("link").inner_text())
+        sees(tab, re.compile(r"size 35 to \d+"))
+        press(tab, "Demo")
+        press(tab, "Reset the demo")
+        sees(tab, "Tour 1 of 5")
+
+
+def test_one_ticket_taken_in_two_tabs_is_one_order(browser, demo, home):
+    with app_at(home) as url:
+        tabs = [browser(url), browser(url)]
+        for tab in tabs:
+            sees(tab, "Take long")
+        for tab in tabs:
+            press(tab, "Take long")
+            sees(tab, "Trade 1: long 35")
+    assert len(core.list_trades(demo, "practice")) == 1
+
+
+def test_the_story_on_real_candles(browser, demo, home, shared):
+    with app_at(home) as url:
+        tab = browser(url)
+        press(tab, "Use real prices")
+        tab.get_by_role("textbox", name="folder on this computer").fill(str(shared / "market"))
+        press(tab, "Import")
+        press(tab, "Study history")
+        expect(tab.get_by_text("Studied 25 instruments")).to_be_visible(timeout=600_000)
+        press(tab, "Open the Desk", "link")
+        sees(tab, "days old")
+        press(tab, re.compile("^Take"))
+        press(tab, "Practise on past candles")
+        for symbol in ("NIFTY50", "BANKNIFTY", "RELIANCE", "TCS", "INFY"):
+            book = core.new_book(core.open_workspace(), symbol, date(2023, 6, 1)).name
+            tab.goto(f"{url}/?profile=default&book={book}&symbol={symbol}")
+            press(tab, "Jump to")
+            press(tab, "Next setup", "menuitem")
+            mark_wrong(tab, trade_and_learn(tab, f"on {symbol}"))
+
+
+def test_one_button_runs_a_local_hindsight_that_starts_and_stops_with_the_app(browser, workspace, home, request):
+    request.addfinalizer(lambda: remove_database(home))
+    stored(workspace, "TCS", made_up())
+    lesson = learn(workspace, "TCS", core.practice_book_for(workspace, "TCS").name)
+    core.set_preference(workspace, "book", "practice")
+    with app_at(home, HINDSIGHT_TIMEOUT="30") as url:
+        tab = browser(f"{url}/settings")
+        press(tab, re.compile("un Hindsight here"))
+        expect(tab.get_by_text("is running at")).to_be_visible(timeout=2_400_000)
+        sees(tab, "Nothing is waiting to be sent")
+        tabs = [browser(url), browser(url)]
+        tabs[0].reload()
+        for each in tabs:
+            expect(card(each, lesson.id)).to_contain_text("journal and Hindsight")
+        tab.goto(f"{url}/memory?id={lesson.id}")
+        sees(tab, "has no language model")
+        settled(tab)
+        assert state.load(home).key not in tab.content()
+    health = f"{state.load(home).url}/health"
+    eventually(lambda: state.current(home).phase == "stopped" and not answers(health))
+    with app_at(home):
+        eventually(lambda: state.current(home).phase == "running", 300)
+    eventually(lambda: state.current(home).phase == "stopped")

@@ -1,0 +1,126 @@
+"""Against a real Hindsight server."""
+
+from contextlib import closing, contextmanager
+from datetime import date
+
+import pytest
+from hindsight_client import Hindsight
+
+import core
+from core.memory import recall
+from tests.desks import LONG, QUIET, as_file, candles, cli, learn, made_up, recalled, stored
+from tests.stand_ins import free_port
+
+
+@contextmanager
+def connected(server):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"URL": server.url, "API_KEY": server.key, "TIMEOUT": "30"}.items():
+            patch.setenv(f"HINDSIGHT_{name}", value)
+        yield server
+
+
+def units(workspace, **filters):
+    bank = workspace.bank
+    with closing(Hindsight(bank.url, bank.key)) as client:
+        return client.list_memories(bank.id, limit=1000, **filters).items
+
+
+def journal(profile="default"):
+    workspace = core.open_workspace(profile)
+    stored(workspace, "TCS", made_up(count=700))
+    core.new_book(workspace, "p", date(2019, 1, 15))
+    return workspace
+
+
+def told(workspace, **options):
+    return recalled(core.analyze(workspace, "TCS", **options), "hindsight")
+
+
+class TestAServerWithNoModel:
+    @pytest.fixture(scope="class", autouse=True)
+    @staticmethod
+    def server(serve):
+        with serve() as started, connected(started):
+            yield started
+
+    def test_check_passes_with_the_key_and_fails_without(self, monkeypatch):
+        assert cli("memory", "check").exit_code == 0
+        monkeypatch.setenv("HINDSIGHT_API_KEY", "not-the-key")
+        result = cli("memory", "check")
+        assert result.exit_code == 1 and "refused the key" in result.stderr
+
+    def test_a_lesson_is_recalled_invalidated_and_restored(self):
+        workspace = journal()
+        lesson = learn(workspace, "TCS", "p", note="mine")
+        assert told(workspace, book="p") == [lesson.id]
+        assert [unit.text for unit in units(workspace)] == [lesson.text]
+        for change, state, found in (
+            (lambda: core.mark_wrong(workspace, lesson.id, "no"), "invalidated", []),
+            (lambda: core.restore(workspace, lesson.id), "valid", [lesson.id]),
+        ):
+            change()
+            assert told(workspace, book="p") == found
+            assert [unit.document_id for unit in units(workspace, state=state)] == [lesson.document_id]
+
+    def test_the_server_itself_returns_nothing_from_after_the_as_of_date(self, monkeypatch):
+        workspace = journal()
+        core.study(workspace)
+        assert core.send_all(workspace).waiting == 0
+        monkeypatch.setattr(core.Memory, "is_known_by", lambda *_: True)  # the journal's own check, switched off
+        found = 0
+        for memory in core.list_memories(workspace)[5::8]:
+            day = core.Outcome.of(memory).decided_on
+            analysis = core.analyze(workspace, "TCS", as_of=day, side=core.Outcome.of(memory).side)
+            assert analysis.recall.story.link is recall.Link.ONLINE
+            for each in analysis.recall.story.memories:
+                assert each.known_on <= day
+                assert core.Outcome.of(each).regime.volatility == analysis.snapshot.regime.volatility
+                found += 1
+        assert found >= 10
+
+    def test_a_retain_that_fails_and_then_succeeds_leaves_one_document(self, monkeypatch):
+        with monkeypatch.context() as patch:
+            patch.setenv("HINDSIGHT_URL", f"http://127.0.0.1:{free_port()}")
+            workspace = journal()
+            lesson = learn(workspace, "TCS", "p")
+            assert core.send_all(workspace).failure and core.get_memory(workspace, lesson.id).is_waiting
+        workspace = core.open_workspace()
+        core.send_all(workspace), core.send_all(workspace)
+        assert [unit.document_id for unit in units(workspace)] == [lesson.document_id]
+        assert "has no language model" in core.synthesis_of(workspace, lesson).text
+
+    def test_a_confirmed_lesson_replaces_its_unconfirmed_document(self, clock):
+        clock.set("2024-03-04 12:00")
+        workspace = core.open_workspace(now=clock)
+        stored(workspace, "ACME", candles([QUIET]))
+        core.close_trade(
+            workspace, core.place(workspace, core.Order("ACME", LONG, 1, 95, 110, 5, 100)).trade.id, price=101
+        )
+        core.send_all(workspace)
+        clock.set("2024-03-04 18:00")
+        core.import_files(workspace, [as_file(candles([QUIET], "2024-03-04"))])
+        core.send_all(workspace)
+        [unit] = units(workspace)
+        assert unit.document_id.endswith(".2") and "Unconfirmed" not in unit.text
+
+    def test_profiles_have_banks_of_their_own_and_a_lost_bank_is_rebuilt(self):
+        mine, theirs = journal(), journal("other")
+        lesson = learn(mine, "TCS", "p")
+        core.send_all(mine), core.advance(theirs, "p")
+        assert (told(theirs, book="p"), units(theirs)) == ([], [])
+        mine.bank.delete(30)
+        assert [told(mine, book="p") for _ in range(2)] == [[], [lesson.id]]
+
+
+def test_a_server_with_a_model_adds_a_synthesis_that_goes_when_a_source_is_wrong(serve):
+    with serve(HINDSIGHT_API_LLM_PROVIDER="mock") as server, connected(server):
+        workspace = journal()
+        earlier = learn(workspace, "TCS", "p")
+        lesson = learn(workspace, "TCS", "p")
+        core.send_all(workspace)
+        synthesis = core.synthesis_of(workspace, lesson)
+        assert synthesis.text and set(synthesis.sources) == {earlier.id, lesson.id}
+        assert core.synthesis_of(workspace, earlier).sources == (earlier.id,)
+        core.mark_wrong(workspace, earlier.id, "no")
+        assert core.synthesis_of(workspace, lesson).sources == ()

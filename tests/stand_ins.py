@@ -1,0 +1,84 @@
+"""A loopback server that answers as a test tells it to."""
+
+import json
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+HANG, TRICKLE = object(), object()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class StandIn:
+    """Each reply is (status, body), HANG, TRICKLE, or a function of the request. The last one repeats."""
+
+    def __init__(self):
+        self.replies, self.requests, self.ended = [], [], threading.Event()
+        outer = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def answer(self):
+                content = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+                request = {"method": self.command, "path": self.path, "body": json.loads(content or "null")}
+                outer.requests.append(request | {"authorization": self.headers.get("Authorization")})
+                reply = outer.replies.pop(0) if len(outer.replies) > 1 else outer.replies[0]
+                reply = reply(request) if callable(reply) else reply
+                if reply is HANG:
+                    outer.ended.wait()
+                    return
+                status, body = (200, " " * 10_000) if reply is TRICKLE else reply
+                payload = (body if isinstance(body, str) else json.dumps(body)).encode()
+                self.send_response(status)
+                self.send_header("Content-Type", "text/html" if payload[:1] == b"<" else "application/json")
+                self.send_header("Content-Length", str(len(payload)))
+                self.send_header("Retry-After", "60")
+                self.end_headers()
+                if reply is not TRICKLE:
+                    self.wfile.write(payload)
+                while reply is TRICKLE and not outer.ended.wait(0.05):
+                    self.wfile.write(b" ")
+
+            do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
+
+            def log_message(self, *_):
+                pass
+
+        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.handle_error = lambda *_: None  # a client that gave up
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.ended.set()
+        self.server.shutdown()
+        self.server.server_close()
+
+
+def completion(content):
+    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content}}
+    return 200, {"id": "1", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice]}
+
+
+def groq_answer(**changes):
+    """A grounded answer to whatever brief it is sent, with some fields changed."""
+
+    def reply(request):
+        brief = json.loads(request["body"]["messages"][1]["content"])
+        ids = [memory["id"] for memory in brief["memories"]]
+        answer = {
+            "direction": "long",
+            "plan": "long-wide",
+            "evidence": ["RSI is [[rsi]] in [[symbol]].", f"See [[{ids[-1]}]]." if ids else "Nothing is recalled."],
+            "risk": "A gap can jump [[stop]].",
+            "memories": [{"id": each, "applies": each == ids[-1], "why": "A like market."} for each in ids],
+        }
+        return completion(json.dumps(answer | changes))
+
+    return reply

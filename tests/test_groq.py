@@ -1,0 +1,134 @@
+"""The real Groq SDK against a loopback server."""
+
+import json
+import re
+
+import pytest
+
+import core
+from core import formats
+from tests.desks import SHORT, STEEL, learn
+from tests.stand_ins import HANG, TRICKLE, completion, free_port, groq_answer
+
+KEY = "gsk_madeUpForTests0123456789"
+
+
+@pytest.fixture
+def ask(demo, stand_in, monkeypatch):
+    monkeypatch.setenv("GROQ_API_KEY", KEY)
+    monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
+
+    def analyze(*replies, **options):
+        stand_in.replies = list(replies)
+        return core.analyze(core.open_workspace("demo"), STEEL, "practice", **options)
+
+    return analyze
+
+
+def test_groq_chooses_and_code_supplies_every_number(ask, stand_in):
+    analysis = ask(groq_answer())
+    hypothesis = analysis.hypothesis
+    assert (hypothesis.analyst, hypothesis.plan.id, hypothesis.size.quantity) == ("groq", "long-wide", 35)
+    assert hypothesis.evidence[0] == f"RSI is {analysis.snapshot['rsi_14']:.0f} in {STEEL}."
+    assert hypothesis.risk == f"A gap can jump {formats.number(hypothesis.plan.stop)}."
+    assert [citation.applies for citation in hypothesis.citations] == [False, False, False, True]
+    assert stand_in.requests[0]["authorization"] == f"Bearer {KEY}"
+
+
+def test_the_request_is_strict_fits_the_free_tier_and_names_no_ticker_date_or_price(ask, stand_in, demo):
+    learn(demo, note="क" * 2000)
+    analysis = ask(groq_answer())
+    body = stand_in.requests[0]["body"]
+    form = body["response_format"]["json_schema"]
+    assert form["strict"] and not form["schema"]["additionalProperties"]
+    assert form["schema"]["required"] == list(form["schema"]["properties"])
+    assert len(json.dumps(body, ensure_ascii=False).encode()) / 3 + body["max_completion_tokens"] < 4000
+    told = json.dumps(body["messages"], ensure_ascii=False)
+    assert STEEL not in told and not re.search(r"(?<!M-)20[12]\d|\d{3}\.\d", told)
+    assert analysis.hypothesis.analyst == "groq"
+
+
+def test_the_same_question_is_not_paid_for_twice(ask, stand_in):
+    assert ask(groq_answer()).hypothesis == ask((500, {})).hypothesis
+    assert len(stand_in.requests) == 1
+
+
+BAD_ANSWERS = [
+    (groq_answer(risk="The stop is 181.30."), "number of its own"),
+    (groq_answer(risk="The stop is १८१."), "number of its own"),
+    (groq_answer(risk="It wins sixty percent of the time."), "number of its own"),
+    (groq_answer(risk="See [[secret]]."), "unknown placeholder"),
+    (groq_answer(risk="See [[stop]"), "unknown placeholder"),
+    (groq_answer(risk="See [[M-999999]]."), "not recalled"),
+    (groq_answer(risk="As M-999999 shows."), "not recalled"),
+    (groq_answer(memories=[{"id": "M-999999", "applies": True, "why": "So."}]), "not recalled"),
+    (groq_answer(memories=[]), "once for each memory"),
+    (groq_answer(plan="long-moon"), "not offered"),
+    (groq_answer(direction="short"), "opposite sides"),
+    (groq_answer(quantity=181), "required form"),
+    (groq_answer(evidence=[]), "required form"),
+    (groq_answer(risk="very " * 999), "longer than"),
+    (completion('{"direction": "no_tr'), "required form"),
+    (completion(None), "required form"),
+    ((400, {"error": {"code": "json_validate_failed"}}), "required form"),
+]
+
+
+@pytest.mark.parametrize(("reply", "why"), BAD_ANSWERS)
+def test_after_one_failed_repair_the_rules_analyst_answers_and_says_why(ask, stand_in, reply, why):
+    analysis = ask(reply)
+    assert (analysis.hypothesis.analyst, analysis.hypothesis.direction, len(stand_in.requests)) == ("rules", "long", 2)
+    assert analysis.stages[3].status == "degraded" and why in analysis.stages[3].reason
+    assert not re.search(r"181\.30|१८१|999999|secret", repr(analysis.hypothesis))
+
+
+def test_a_repaired_answer_is_accepted(ask, stand_in):
+    assert ask(groq_answer(risk="Risk 5 points."), groq_answer()).hypothesis.analyst == "groq"
+    assert "number of its own" in stand_in.requests[1]["body"]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"),
+    [
+        ((401, {"error": {"message": f"Invalid key {KEY}"}}), "refused the key"),
+        ((413, {}), "token limit"),
+        ((429, {}), "rate limit"),
+        ((498, {}), "out of capacity"),
+        ((503, "<html>"), "error (503)"),
+        ((200, "<html>"), "not a chat completion"),
+        ((200, {"choices": []}), "not a chat completion"),
+        ((200, "{broken"), "not a chat completion"),
+    ],
+)
+def test_a_failure_is_recorded_as_one_and_never_as_no_trade(ask, demo, home, reply, why):
+    hypothesis = ask(reply).hypothesis
+    assert (hypothesis.analyst, hypothesis.direction) == ("rules", "long") and why in hypothesis.fallback
+    assert why in demo.store.value("SELECT failure FROM model_calls")
+    assert not any(KEY.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("reply", [HANG, TRICKLE])
+def test_a_hanging_groq_is_given_up_on_and_then_left_alone(ask, stand_in, monkeypatch, reply):
+    monkeypatch.setenv("GROQ_TIMEOUT", "0.5")
+    assert "did not answer within 0.5 s" in ask(reply).hypothesis.fallback
+    assert "a moment ago" in ask(reply).hypothesis.fallback and len(stand_in.requests) <= 1
+
+
+def test_a_dead_groq_is_named(ask, monkeypatch):
+    monkeypatch.setenv("GROQ_BASE_URL", f"http://127.0.0.1:{free_port()}")
+    assert ask(None).hypothesis.fallback == "Groq cannot be reached."
+
+
+def test_a_retired_model_gives_way_to_the_spare(ask, stand_in):
+    assert ask((404, {"error": {"code": "model_not_found"}}), groq_answer()).hypothesis.analyst == "groq"
+    assert [request["body"]["model"] for request in stand_in.requests] == ["openai/gpt-oss-120b", "openai/gpt-oss-20b"]
+
+
+def test_asking_for_a_side_offers_only_its_plans(ask):
+    assert "not offered" in ask(groq_answer(), side=SHORT).hypothesis.fallback
+    hypothesis = ask(groq_answer(direction="no_trade", plan="short-quick"), side=SHORT, memory=False).hypothesis
+    assert (hypothesis.analyst, hypothesis.direction, hypothesis.advised) == ("groq", "short", False)
+
+
+def test_a_key_pasted_into_a_note_is_not_remembered(demo):
+    assert learn(demo, note=f"my key is {KEY}").text.endswith("my key is [key removed]")

@@ -1,0 +1,114 @@
+"""The pages through Streamlit's own test driver. tests/full drives them in a browser."""
+
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import core
+from app.session import PAGES
+from tests.desks import STEEL, learn, made_up, stored, take
+from tests.stand_ins import groq_answer
+
+MAIN = Path(__file__).parents[1] / "app" / "main.py"
+
+
+def visit(page, **query):
+    app = AppTest.from_file(MAIN, default_timeout=60).run().switch_page(f"../pages/{page}.py")
+    app.query_params.update(query)
+    return checked(app.run())
+
+
+def checked(app):
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def words(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def press(app, label):
+    return checked(next(button for button in app.button if button.label == label).click().run())
+
+
+def field(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_demo_page_says_that_it_is_simulated(demo, page):
+    assert "Simulated market" in words(visit(page))
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_page_opens_on_an_empty_profile(workspace, page):
+    core.remember_profile(workspace)
+    assert "Profile: default" in words(visit(page))
+
+
+def test_a_bad_ticket_gets_a_message_and_no_take_button(demo):
+    app = visit("desk")
+    field(app.number_input, "Stop").set_value(9999.0).run()
+    assert "stop must be below its entry" in words(app) and "Take long" not in [button.label for button in app.button]
+
+
+def test_a_pending_practice_order_can_be_advanced_and_closed(demo):
+    take(demo)
+    assert "One result is not a rule" in words(press(visit("trades"), "Advance a day and close"))
+
+
+def test_the_close_form_keeps_the_trade_open_on_an_impossible_price(demo):
+    take(demo), core.advance(demo, "practice")
+    app = visit("trades")
+    app.radio[0].set_value("My own price and date").run()
+    field(app.number_input, "Exit price").set_value(5.0)
+    assert "did not trade" in words(press(app, "Close the trade")) and core.get_trade(demo, 1).is_working
+
+
+def test_stale_prices_offer_a_practice_book(workspace):
+    stored(workspace, "ACME", made_up())
+    app = visit("desk")
+    assert "days old" in words(app)
+    assert "days old" not in words(press(app, "Practise on past candles"))
+    assert core.list_books(workspace)[-1].clock < made_up().day(-1) - timedelta(100)
+
+
+def test_a_rule_entered_in_the_form_clamps_the_ticket(demo):
+    app = visit("memory")
+    field(app.number_input, "At most").set_value(7)
+    press(app, "Save the rule")
+    assert field(visit("desk").number_input, "Quantity").value == 7
+
+
+def test_a_wrong_lesson_is_shown_on_the_memory_page_alone(demo):
+    lesson = learn(demo, note="<b>secret sauce</b>")
+    core.mark_wrong(demo, lesson.id, "no")
+    assert "&lt;b&gt;secret sauce" in words(visit("memory", id=lesson.id))
+    assert "secret sauce" not in words(visit("trades", id="1")) + words(visit("desk"))
+
+
+@pytest.mark.parametrize(("page", "message"), [("memory", "no memory"), ("trades", "no trade")])
+def test_a_bad_address_gets_a_message(demo, page, message):
+    assert message in words(visit(page, id="<x>"))
+
+
+def test_a_replayed_trade_from_after_the_clock_stays_hidden(demo):
+    future = core.list_memories(demo, core.MemoryFilter(replayed=True, symbol=STEEL), limit=1)[0]
+    assert future.id + "<" not in words(visit("memory"))
+    assert "had not ended" in words(visit("trades", id=str(future.trade_id)))
+
+
+def test_the_desk_says_why_groq_did_not_answer(demo, stand_in, monkeypatch):
+    stand_in.replies = [groq_answer(risk="It stops at 181.30.")]
+    monkeypatch.setenv("GROQ_API_KEY", "made-up-key")
+    monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
+    page = words(visit("desk"))
+    assert "number of its own" in page and "by the rules analyst" in page and "181.30" not in page
+
+
+def test_a_saved_key_never_returns_to_the_page(demo, home):
+    core.save_settings(home, groq_api_key="made-up-key")
+    app = visit("settings")
+    assert "key set" in words(app) and "made-up-key" not in str([element.proto for element in app.text_input])
