@@ -12,7 +12,8 @@ import streamlit as st
 from app import session, text
 from app.widgets import strip
 
-st.set_page_config(page_icon=":material/candlestick_chart:", layout="wide")
+# A Material icon here would be fetched from Google.
+st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
 st.html(ROOT / "app" / "style.css")
 page = st.navigation(
     [

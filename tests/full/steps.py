@@ -31,7 +31,7 @@ def trade_and_learn(tab, note):
     press(tab, re.compile("^Take"))
     sees(tab, "waiting for the next open")
     press(tab, "Next day")
-    press(tab, "Close")
+    press(tab, "Close", within=tab.locator(".st-key-position"))
     tab.get_by_role("textbox", name="Note").fill(note)
     press(tab, "Close the trade")
     sees(tab, f"Your note: {note}")

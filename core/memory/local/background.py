@@ -5,11 +5,9 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 from pathlib import Path
 
-from core.errors import Refusal
-from core.memory.local import server, state
+from core.memory.local import state
 
 _children: dict[Path, subprocess.Popen[bytes]] = {}
 _starting = threading.Lock()
@@ -22,7 +20,7 @@ def start(home: Path, *, again: bool) -> None:
             return
         if state.current(home).phase in (state.Phase.STOPPED, state.Phase.FAILED):
             _children[home] = subprocess.Popen(
-                [sys.executable, "-m", __name__, str(home.absolute())],
+                [sys.executable, "-m", "core.memory.local", str(home.absolute())],
                 cwd=Path(__file__).parents[3],
                 stdin=subprocess.PIPE,
                 start_new_session=True,
@@ -46,19 +44,3 @@ def interrupt_once() -> None:
 
     for number in signals:
         signal.signal(number, interrupt)
-
-
-def _follow_the_app() -> None:
-    os.read(0, 1)
-    main_thread = threading.main_thread().ident
-    if os.name == "posix" and main_thread:
-        signal.pthread_kill(main_thread, signal.SIGTERM)
-    else:
-        signal.raise_signal(signal.SIGTERM)
-
-
-if __name__ == "__main__":
-    interrupt_once()
-    threading.Thread(target=_follow_the_app, daemon=True).start()
-    with suppress(Refusal, KeyboardInterrupt):  # a failure is saved, and the Settings page shows it
-        server.serve(Path(sys.argv[1]), None, lambda _: None)

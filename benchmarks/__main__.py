@@ -1,0 +1,31 @@
+"""python3 run.py bench [NAME...]: prints each figure beside its target, and fails if one is missed."""
+
+import importlib
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.measure import unit_b
+
+SUITES = ("first_start", "analysis")
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(SUITES):
+        sys.exit(f"There is no benchmark named {unknown.pop()}. Choose from: {', '.join(SUITES)}.")
+    for name in [name for name in os.environ if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_"))]:
+        del os.environ[name]
+    b, missed = unit_b(), False
+    print(f"B = {b * 1000:.0f} ms")
+    for name in names or SUITES:
+        with tempfile.TemporaryDirectory() as folder:
+            for result in importlib.import_module(f"benchmarks.{name}").measure(Path(folder), b):
+                verdict = "ok" if result.holds else "MISSED"
+                print(f"{result.name:58} {result.value:8.2f} {result.unit:3} target {result.target:<5g} {verdict}")
+                missed |= not result.holds
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

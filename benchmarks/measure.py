@@ -1,0 +1,70 @@
+"""Timing, and the unit B."""
+
+import statistics
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+ROOT = Path(__file__).resolve().parents[1]
+MARKET = ROOT.parent / "shared" / "market"
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    value: float
+    target: float
+    unit: str
+
+    @property
+    def holds(self) -> bool:
+        return self.value <= self.target
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def random_candles(count: int, seed: int = 0) -> pd.DataFrame:
+    random = np.random.default_rng(seed)
+    close = 1000 * np.exp(np.cumsum(random.normal(0, 0.012, count)))
+    opening = close * np.exp(random.normal(0, 0.008, count))
+    reach = 1 + random.uniform(0, 0.01, count)
+    prices = {
+        "open": opening,
+        "high": np.maximum(opening, close) * reach,
+        "low": np.minimum(opening, close) / reach,
+        "close": close,
+    }
+    days = pd.bdate_range(end="2025-12-31", periods=count, name="date")
+    return pd.DataFrame(prices, index=days).round(2).assign(volume=random.integers(10**5, 10**7, count))
+
+
+def unit_b() -> float:
+    """backtesting.py's time for a simple stop-and-target strategy over 2,500 candles."""
+    from backtesting import Backtest, Strategy
+
+    class StopAndTarget(Strategy):  # type: ignore[misc]
+        def init(self) -> None:
+            self.average: Any = self.I(lambda: pd.Series(self.data.Close).rolling(50).mean())
+
+        def next(self) -> None:
+            close = self.data.Close[-1]
+            if not self.position and close > self.average[-1]:
+                self.buy(size=10, sl=close * 0.97, tp=close * 1.06)
+
+    test = Backtest(random_candles(2500).rename(columns=str.title), StopAndTarget, cash=10**7, finalize_trades=True)
+    with warnings.catch_warnings(action="ignore"):
+        return seconds(test.run, 15)

@@ -1,0 +1,28 @@
+"""The app's child: runs the server until its standard input closes."""
+
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from core.errors import Refusal
+from core.memory.local import server
+from core.memory.local.background import interrupt_once
+
+
+def _follow_the_app() -> None:
+    os.read(0, 1)
+    main_thread = threading.main_thread().ident
+    if os.name == "posix" and main_thread:
+        signal.pthread_kill(main_thread, signal.SIGTERM)
+    else:
+        signal.raise_signal(signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    interrupt_once()
+    threading.Thread(target=_follow_the_app, daemon=True).start()
+    with suppress(Refusal, KeyboardInterrupt):  # a failure is saved, and the Settings page shows it
+        server.serve(Path(sys.argv[1]), None, lambda _: None)
