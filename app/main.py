@@ -25,5 +25,5 @@ page = st.navigation(
 st.set_page_config(page_title=f"{page.title} · TradeMind")
 with text.refusals():
     session.begin()
-    strip.show()
+    strip.show(page.title)
     page.run()

@@ -36,6 +36,7 @@ def begin() -> None:
     state.book_name = next(name for name in wanted if name in books)
     state.book = books[state.book_name]
     core.keep_services_running(state.workspace)
+    core.keep_prices_fresh(state.workspace)
     for message in state.pop("messages", []):
         st.toast(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", message))
 

@@ -54,7 +54,7 @@ class Analysis:
     @property
     def stages(self) -> list[Stage]:
         return [
-            Stage("market", StageStatus.DONE, self._market()),
+            Stage("market", *self._market()),
             Stage("models", StageStatus.DONE, self._models()),
             Stage("recall", *self._recall()),
             Stage("hypothesis", *self._hypothesis()),
@@ -62,10 +62,12 @@ class Analysis:
             Stage("reflection", *self._reflection()),
         ]
 
-    def _market(self) -> str:
+    def _market(self) -> tuple[StageStatus, str]:
         where = self.standpoint
+        if jump := where.history.recent_jump:
+            return StageStatus.DEGRADED, f"{jump} Until you say if it was one, these indicators may be wrong."
         age = f" They are {formats.count(where.age, 'day')} old." if where.is_stale else ""
-        return f"Candles to {formats.day(self.snapshot.day)}, from {where.source}.{age}"
+        return StageStatus.DONE, f"Candles to {formats.day(self.snapshot.day)}, from {where.source}.{age}"
 
     def _models(self) -> str:
         fitted, record = formats.day(self.forecast.trained_through), self.forecast.direction_record

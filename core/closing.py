@@ -70,6 +70,8 @@ def close_trade(
         raise Refusal("An exit date needs the price at which you left.")
     with workspace.store.write():
         trade, book = _expect(workspace, trade_id, TradeStatus.OPEN)
+        if jump := ledger.held_up_by(workspace, book, trade):
+            raise Refusal(f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.")
         trade = _annotated(workspace, trade, reason, note)
         if price is not None:
             return ledger.save(workspace, _at_own_price(workspace, book, trade, price, day))

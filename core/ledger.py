@@ -4,6 +4,8 @@ import json
 from decimal import Decimal
 from typing import Any
 
+from core.market import series
+from core.market.actions import PriceJump
 from core.market.candles import Candles
 from core.memory import lessons
 from core.memory.lessons import Thesis
@@ -15,6 +17,16 @@ from core.workspace import Workspace
 
 def visible_candles(workspace: Workspace, book: Book, symbol: str) -> Candles:
     return workspace.timeline(symbol).candles.through(workspace.last_close(book))
+
+
+def _candles_for(workspace: Workspace, book: Book, trade: Trade) -> Candles:
+    return workspace.timeline(trade.symbol).trusted_after(trade.priced_on).through(workspace.last_close(book))
+
+
+def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | None:
+    """The jump that a working trade waits at until the trader says whether it was a split."""
+    jump = workspace.timeline(trade.symbol).jump_after(trade.priced_on) if trade.is_working else None
+    return jump if jump and jump.day <= workspace.last_close(book) else None
 
 
 def thesis_of(workspace: Workspace, trade: Trade) -> Thesis | None:
@@ -38,7 +50,9 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
 def _changes(workspace: Workspace, name: str) -> list[Trade]:
     book, changed = books.get(workspace.store, name), []
     for trade in trade_rows.unsettled(workspace.store, book.name):
-        candles = visible_candles(workspace, book, trade.symbol)
+        if series.revision(workspace.store, trade.symbol) is None:  # removed while a price was unconfirmed
+            continue
+        candles = _candles_for(workspace, book, trade)
         settled = fills.follow(fills.confirm(trade, candles), candles, book.slippage_bps)
         if settled != trade:
             changed.append(settled)
@@ -53,6 +67,11 @@ def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
         return [save(workspace, trade) for trade in _changes(workspace, book)]
 
 
+def settle_all(workspace: Workspace) -> None:
+    for book in books.every(workspace.store):
+        settle(workspace, book.name)
+
+
 def list_trades(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     settle(workspace, book)
     return trade_rows.in_book(workspace.store, books.get(workspace.store, book).name)
@@ -64,7 +83,7 @@ def get_trade(workspace: Workspace, trade_id: int) -> Trade:
 
 def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
     """The newest close, unless the trade was entered by hand after it."""
-    candle = visible_candles(workspace, book, trade.symbol).at(-1)
+    candle = _candles_for(workspace, book, trade).at(-1)
     return trade.cost if trade.entry and trade.entry.day > candle.day else candle.close
 
 

@@ -117,8 +117,9 @@ def _exit_days(line: Timeline, book: Book, trades: list[Trade]) -> list[date]:
     working = [trade for trade in trades if trade.is_working]
     if not working:
         raise Refusal(f"No trade in {line.instrument.symbol} is working in this book. Take one first.")
-    ended = [fills.follow(trade, line.candles, book.slippage_bps) for trade in working]
-    return sorted(trade.seen_through for trade in ended)
+    ended = [fills.follow(trade, line.trusted_after(trade.priced_on), book.slippage_bps) for trade in working]
+    halts = [line.jump_after(trade.priced_on) if trade.is_working else None for trade in ended]
+    return sorted(halt.day if halt else trade.seen_through for trade, halt in zip(ended, halts, strict=True))
 
 
 def jump(workspace: Workspace, book: str, symbol: str, to: Jump) -> Advance:

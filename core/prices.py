@@ -1,70 +1,31 @@
-"""Getting prices into a profile, and out again."""
+"""The prices that a profile holds: reading them, and taking them out again."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from core import ledger
+from core import clock
 from core.errors import Refusal
-from core.market import price_files, series
-from core.market.instruments import canonical
-from core.market.series import Series
+from core.market import series
+from core.market.instruments import NIFTY
+from core.market.series import Import, Series
 from core.timeline import chart_rows
-from core.trading import books
+from core.trading import trade_rows
 from core.trading.books import Book
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
-
-@dataclass(frozen=True)
-class PriceFile:
-    name: str
-    content: bytes
-
-
-@dataclass(frozen=True)
-class Imported:
-    symbol: str
-    source: str
-    rows: int
-    added: int
-
-
-def files_at(paths: Sequence[Path]) -> list[PriceFile]:
-    found = []
-    for path in paths:
-        try:
-            inside = sorted(p for p in path.iterdir() if p.suffix.lower() == ".csv") if path.is_dir() else [path]
-            found += [PriceFile(file.name, file.read_bytes()) for file in inside]
-        except OSError as error:
-            raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
-        if not inside:
-            raise Refusal(f"{path} holds no CSV file.")
-    return found
-
-
-def import_files(workspace: Workspace, files: Sequence[PriceFile], symbol: str | None = None) -> list[Imported]:
-    """All of the files or none of them."""
-    if workspace.is_simulated:
-        raise Refusal("The demo profile holds only simulated prices. Import into the default profile.")
-    read = [(canonical(symbol or Path(f.name).stem), f.name, price_files.read(f.name, f.content)) for f in files]
-    results = []
-    with workspace.store.write():
-        for name, source, candles in read:
-            final = candles.through(workspace.last_close())
-            results.append(
-                Imported(name, source, len(final), series.add(workspace.store, name, final, source, workspace.now()))
-            )
-    for book in books.every(workspace.store):
-        ledger.settle(workspace, book.name)
-    return results
+NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14"]
+LONGEST_CLOSURE = clock.LONGEST_HOLIDAY + 1  # weekdays; NSE shut for three in October 2014
 
 
 def list_series(workspace: Workspace) -> list[Series]:
     return series.catalogue(workspace.store)
+
+
+def list_imports(workspace: Workspace) -> list[Import]:
+    return series.imports(workspace.store)
 
 
 def symbols(workspace: Workspace) -> list[str]:
@@ -79,15 +40,60 @@ def candles(workspace: Workspace, symbol: str) -> pd.DataFrame:
     return series.load(workspace.store, workspace.known_symbol(symbol)).to_frame()
 
 
+def gaps(workspace: Workspace, names: list[str]) -> dict[str, list[tuple[date, date]]]:
+    """The candles on either side of each hole: a day on which NIFTY 50 traded, or more weekdays than any holiday."""
+    calendar, found = series.load(workspace.store, NIFTY).days, {}
+    for symbol in names:
+        days = series.load(workspace.store, symbol).days
+        traded_between = np.searchsorted(calendar, days[1:]) > np.searchsorted(calendar, days[:-1], side="right")
+        is_hole = traded_between | (np.busday_count(days[:-1] + 1, days[1:]) > LONGEST_CLOSURE)
+        found[symbol] = list(zip(days[:-1][is_hole].tolist(), days[1:][is_hole].tolist(), strict=True))
+    return found
+
+
+def _spare_working_trades(workspace: Workspace, symbol: str, since: date) -> None:
+    for trade in trade_rows.working_in(workspace.store, symbol):
+        if since <= (trade.seen_through if trade.entry else trade.decided_on):
+            raise Refusal(f"Trade {trade.id} in book {trade.book} rests on these {symbol} prices. End it first.")
+
+
+def undo_import(workspace: Workspace, import_id: int) -> None:
+    """Its candles go, and any that it replaced show again. Closed trades and memories stay."""
+    store = workspace.store
+    workspace.require_real_prices()
+    with series.changing(store):
+        first_days = series.first_days_of(store, import_id) if 0 < import_id < 2**63 else {}
+        if not first_days:
+            raise Refusal(f"There is no import {import_id} to undo.")
+        remaining = series.days_without(store, import_id)
+        with store.write():
+            for symbol, first in first_days.items():
+                _spare_working_trades(workspace, symbol, first)
+            series.withdraw(store, import_id, remaining)
+
+
+def remove_series(workspace: Workspace, symbol: str) -> None:
+    """It also leaves the watchlist. Closed trades and memories stay."""
+    workspace.require_real_prices()
+    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    with series.changing(store), store.write():
+        _spare_working_trades(workspace, symbol, date.min)
+        series.remove(store, symbol)
+        store.run("DELETE FROM watchlist WHERE symbol = ?", symbol)
+
+
 def forecasts(workspace: Workspace, symbol: str, since: date) -> pd.DataFrame:
     line = workspace.timeline(symbol)
     line.as_of(line.candles.day(-1))
-    return line.forecaster.since(int((line.candles.days < pd.Timestamp(since)).sum()))
+    return line.forecaster.since(int(np.searchsorted(line.candles.days, np.datetime64(since))))
 
 
 def candles_around(workspace: Workspace, trade: Trade, book: Book) -> pd.DataFrame:
-    """A trade's surroundings with their indicators, as far as the clock of `book` allows."""
+    """A trade's surroundings on its own price basis, as far as the clock of `book` allows. Empty if they are gone."""
+    if series.revision(workspace.store, trade.symbol) is None:
+        return pd.DataFrame()
     line = workspace.timeline(trade.symbol)
     count = line.candles.count_through
     end = min(count(trade.seen_through) + 10, count(workspace.last_close(book)))
-    return chart_rows(line, slice(max(count(trade.decided_on) - 50, 0), end))
+    rows = chart_rows(line, slice(max(count(trade.decided_on) - 50, 0), end))
+    return rows.assign(**{name: rows[name] * trade.basis for name in rows.columns.drop(NOT_PRICES)})

@@ -11,6 +11,7 @@ from itertools import islice
 
 import numpy as np
 
+from core import formats
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import thesis
 from core.jobs import Progress
@@ -20,7 +21,7 @@ from core.memory import lessons, recall
 from core.memory.lessons import Thesis
 from core.models.forecast import LEAST_HISTORY
 from core.side import Side
-from core.timeline import Timeline, TooLittleHistory
+from core.timeline import Timeline
 from core.trading import fills, trade_rows
 from core.trading.books import DEFAULT_CAPITAL, Funds
 from core.trading.contracts import obstacle
@@ -60,7 +61,7 @@ def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis
         decided_on=day,
         seen_through=day,
     )
-    return fills.follow(order, line.candles), thesis(brief, hypothesis)
+    return fills.follow(order, line.trusted_after(day)), thesis(brief, hypothesis)
 
 
 def _replay(line: Timeline, done: dict[str, date]) -> Iterator[tuple[Trade, Thesis]]:
@@ -70,13 +71,13 @@ def _replay(line: Timeline, done: dict[str, date]) -> Iterator[tuple[Trade, Thes
     signals = sorted((int(index), side) for side in sides for index in np.flatnonzero(line.setups[side] != ""))
     for index, side in signals:
         day, idea = line.candles.day(index), (side, str(line.setups[side][index]))
-        if index < LEAST_HISTORY - 1 or day < busy_until.get(idea, day):
+        if index < LEAST_HISTORY - 1 or day < busy_until.get(idea, day) or line.as_of(day).recent_jump:
             continue
         if ended := done.get(_ticket(line.instrument.symbol, day, side)):
             busy_until[idea] = ended
             continue
         trade, evidence = _follow_signal(line, day, side)
-        busy_until[idea] = date.max if trade.is_working else trade.seen_through
+        busy_until[idea] = date.max if trade.is_working and not line.jump_after(day) else trade.seen_through
         if trade.status is TradeStatus.CLOSED:
             yield trade, evidence
 
@@ -101,19 +102,18 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     """Every instrument if none is named. Work is saved as it goes, and a second run adds only what is new."""
     named = [workspace.timeline(symbol).instrument.symbol for symbol in symbols]
     wanted, result = list(dict.fromkeys(named)) or series.symbols(workspace.store), Studied()
+    counts = {each.symbol: each.count for each in series.catalogue(workspace.store)}
     for position, symbol in enumerate(wanted):
 
         def report(share: float, position: int = position, symbol: str = symbol) -> None:
             progress((position + share) / len(wanted), f"Studying {symbol} ({position + 1} of {len(wanted)})")
 
         report(0)
-        line = workspace.timeline(symbol)
-        try:
-            line.as_of(line.candles.day(-1))
-        except TooLittleHistory as refusal:
-            result.skipped[symbol] = str(refusal)
+        if counts[symbol] < LEAST_HISTORY:
+            have = formats.count(counts[symbol], "candle")
+            result.skipped[symbol] = f"{symbol} has {have}, and a study needs {LEAST_HISTORY}. Import more."
         else:
-            result.added[symbol] = _study_one(workspace, line, report)
+            result.added[symbol] = _study_one(workspace, workspace.timeline(symbol), report)
     return result
 
 

@@ -1,9 +1,9 @@
 """Everything causal about a series, computed once, and the view of it that ends on a date."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import pandas as pd
 
 from core import formats, indicators, setups
 from core.errors import Refusal
+from core.market.actions import Action, PriceJump, unexplained_jumps
 from core.market.candles import Candles
 from core.market.instruments import Instrument
 from core.models import features, sentiment
@@ -56,14 +57,25 @@ class Snapshot:
 
 
 class Timeline:
-    def __init__(self, instrument: Instrument, candles: Candles, vix: Candles, model_cache: Path) -> None:
+    def __init__(
+        self, instrument: Instrument, candles: Candles, vix: Candles, model_cache: Path, known: Sequence[Action] = ()
+    ) -> None:
         self.instrument, self.candles = instrument, candles
+        self.jumps = unexplained_jumps(instrument, candles, known)
         self.indicators = indicators.compute(candles)
         fear = features.vix_on(candles.days, vix)
         self.mood = sentiment.parts(candles, self.indicators, fear)
         self.regimes = Regimes(candles, self.indicators, sentiment.score(self.mood))
         self.setups = {side: setups.detect(candles, self.indicators, side) for side in Side}
         self.forecaster = Forecaster(candles.days, features.build(candles, self.indicators, fear), model_cache)
+
+    def jump_after(self, day: date) -> PriceJump | None:
+        return next((jump for jump in self.jumps if jump.day > day), None)
+
+    def trusted_after(self, day: date) -> Candles:
+        """The candles that a trade priced on `day` may meet: those before the next unexplained jump."""
+        jump = self.jump_after(day)
+        return self.candles.through(jump.day - timedelta(days=1)) if jump else self.candles
 
     def as_of(self, day: date) -> "History":
         have = self.candles.count_through(day)
@@ -87,6 +99,13 @@ class History:
     @property
     def day(self) -> date:
         return self._timeline.candles.day(self._index)
+
+    @property
+    def recent_jump(self) -> PriceJump | None:
+        """An unexplained jump that is still inside the indicators' windows."""
+        line = self._timeline
+        jump = line.jump_after(line.candles.day(max(self._index - LEAST_HISTORY, 0)))
+        return jump if jump and jump.day <= self.day else None
 
     def snapshot(self) -> Snapshot:
         line, index = self._timeline, self._index

@@ -9,7 +9,7 @@ from pathlib import Path
 from core import clock
 from core.analyst.groq_api import Groq
 from core.errors import Refusal
-from core.market import series
+from core.market import actions, series
 from core.market.instruments import VIX, Instrument, canonical
 from core.memory.hindsight import Bank
 from core.memory.local import state as local
@@ -35,6 +35,10 @@ class Workspace:
     def is_simulated(self) -> bool:
         return self.profile == DEMO
 
+    def require_real_prices(self) -> None:
+        if self.is_simulated:
+            raise Refusal("The demo profile holds only its simulated prices. Use the default profile for real ones.")
+
     @property
     def today(self) -> date:
         return self.now().astimezone(clock.IST).date()
@@ -50,7 +54,11 @@ class Workspace:
         symbol = canonical(spelling)
         if series.revision(self.store, symbol) is None:
             have = series.symbols(self.store)
-            hint = f"It has {', '.join(have[:8])}{' and more' if have[8:] else ''}" if have else "Import some first"
+            hint = (
+                f"It has {', '.join(have[:8])}{' and more' if have[8:] else ''}"
+                if have
+                else "Fetch or import some first"
+            )
             raise Refusal(f"The {self.profile} profile has no prices for {symbol}. {hint}.")
         return symbol
 
@@ -100,4 +108,6 @@ class _Source:
 @lru_cache(maxsize=32)
 def _timeline(source: _Source) -> Timeline:
     candles, vix = (series.load(source.store, symbol) for symbol in (source.symbol, VIX))
-    return Timeline(Instrument(source.symbol), candles, vix, source.model_cache)
+    return Timeline(
+        Instrument(source.symbol), candles, vix, source.model_cache, actions.of(source.store, source.symbol)
+    )

@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import charts, session, text
-from app.widgets import clock, memories, ticket, verdict
+from app.widgets import clock, memories, stored_prices, ticket, verdict
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
 
@@ -47,13 +47,15 @@ held = trade if trade and trade.is_working else None
 with price:
     verdict.price_line(analysis)
 verdict.stages(analysis)
+if jump := where.history.recent_jump:
+    stored_prices.ask_about(jump)
 
 left, right = st.columns([1.3, 1])
 with left:
     charts.price_chart(
         where.history.chart(100),
         (held.cost, held.stop, held.target) if held else (plan.entry, plan.stop, plan.target),
-        [each for each in core.list_trades(workspace, book.name) if each.symbol == symbol],
+        [each for each in core.list_trades(workspace, book.name) if each.symbol == symbol and each.basis == 1],
         analysis.forecast.price_range(float(analysis.snapshot.close)),
         height=480,
     )

@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import charts, session, text, words
-from app.widgets import clock, close_form, memories, paging, trades
+from app.widgets import clock, close_form, memories, paging, stored_prices, trades
 
 workspace, book = session.workspace(), session.book()
 listed = sorted(core.list_trades(workspace, book.name), key=lambda each: (each.is_working, each.id), reverse=True)
@@ -26,10 +26,17 @@ if trade:
         left, right = st.columns([1.3, 1])
         with left:
             levels = trade.cost, trade.stop, trade.target
-            charts.price_chart(core.candles_around(workspace, trade, book), levels, [trade], height=400)
+            rows = core.candles_around(workspace, trade, book)
+            if rows.empty:
+                text.notice("Its prices are no longer stored, so there is no chart.")
+            else:
+                charts.price_chart(rows, levels, [trade], height=400)
             trades.facts(trade)
         with right:
-            if trade.is_working:
+            if jump := core.held_up_by(workspace, book, trade):
+                st.write("This trade is waiting for your answer.")
+                stored_prices.ask_about(jump)
+            elif trade.is_working:
                 close_form.show(trade, book)
             elif lesson:
                 memories.in_full(lesson, link_to_trade=False)

@@ -1,13 +1,16 @@
 import os
 import shutil
 import socket
+import sys
 from pathlib import Path
 
 import pytest
+import requests
 from hypothesis import settings
 
 import core
 from core import deadline
+from tests.canned_yahoo.sitecustomize import Yahoo
 from tests.desks import Clock, Paper
 from tests.stand_ins import StandIn
 
@@ -64,6 +67,19 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TRADEMIND_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(deadline, "_hung_at", {})
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def yahoo(tmp_path, monkeypatch):
+    """In this process and in any that it starts. It is unreachable until a test lists something."""
+    canned = Yahoo(tmp_path / "yahoo.json")
+    monkeypatch.setattr(requests.Session, "request", lambda _, *given, **named: canned.request(*given, **named))
+    monkeypatch.setenv("YF_DISABLE_CURL_CFFI", "1")  # libcurl would get past the guard on sockets
+    monkeypatch.setenv("CANNED_YAHOO", str(canned.path))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "canned_yahoo"))
+    yield canned
+    if library := sys.modules.get("yfinance"):
+        library.data.YfData.cache_get.cache_clear()
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import click
 
 from app import launch
-from app.cli import books, desk, memory, prices
+from app.cli import books, data, desk, memory, prices
 from app.cli.base import Commands, core, workspace
 
 
@@ -21,5 +21,5 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
         launch.open_app(port, browser=not no_browser)
 
 
-for command in (*prices.COMMANDS, *desk.COMMANDS, books.book, books.trade, memory.memory):
+for command in (*prices.COMMANDS, data.data, data.adjust, *desk.COMMANDS, books.book, books.trade, memory.memory):
     trademind.add_command(command)

@@ -1,21 +1,59 @@
-"""Commands for prices."""
+"""Commands that bring prices in and print them."""
 
 from pathlib import Path
 
 import click
 
+from app import words
 from app.cli.base import core, json_option, report, warn, workspace
+
+MOST_LINES = 40
+
+
+def _warn_of(jumps: "list[core.PriceJump]") -> None:
+    for jump in jumps:
+        warn(f"{jump} If it was one, run: trademind adjust '{jump.symbol}' {jump.day}. If not, add --real-move.")
 
 
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--symbol", help="The instrument, where the file does not say.")
+@click.option("--symbol", help="Names a file of one instrument, or picks one from a file of many.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="For dates that could be read either way.")
+@click.option(
+    "--on-conflict",
+    type=click.Choice(["refuse", "keep", "replace"]),
+    default="refuse",
+    show_default=True,
+    help="For days that are stored with other prices.",
+)
 @json_option
-def import_(paths: tuple[Path, ...], symbol: str | None, as_json: bool) -> None:
-    """Import price files, or folders of them."""
-    results = core.import_files(workspace(), core.files_at(paths), symbol)
-    lines = [f"{item.symbol}: {item.added} new candles of {item.rows}, from {item.source}" for item in results]
-    report(as_json, [vars(item) for item in results], "\n".join(lines))
+def import_(paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_conflict: str, as_json: bool) -> None:
+    """Import CSV, TSV, xlsx or zip files, or folders of them."""
+    opened, formats = workspace(), core.formats
+    readings = core.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
+    results = core.save_readings(opened, readings, core.OnConflict(on_conflict))
+    for reading in readings:
+        for notice in reading.notices:
+            warn(f"{reading.source}: {notice}")
+        for reason, rows in reading.left_out.items():
+            warn(
+                f"{reading.source}: left out {formats.count(len(rows), 'row')}, as {reason} ({words.row_ranges(rows)})."
+            )
+    shapes, lines = [], []
+    for result in results:
+        merge, read = result.merge, result.merge.incoming
+        if merge.disagreement:
+            warn(f"{merge.disagreement} The stored days were {'kept' if on_conflict == 'keep' else 'replaced'}.")
+        _warn_of(result.jumps)
+        counts = {"rows": len(read), "added": merge.added, "disagreeing": merge.disagreeing}
+        days = {"first": read.day(0), "last": read.day(-1), "jumps": [jump.day for jump in result.jumps]}
+        shapes.append({"symbol": merge.symbol, "source": merge.source, **counts, **days})
+        lines.append(
+            f"{merge.symbol}: {formats.count(merge.added, 'new candle')} of {formats.number(len(read), 0)}, "
+            f"{formats.day(read.day(0))} to {formats.day(read.day(-1))}, from {merge.source}"
+        )
+    rest = [f"... and {len(lines) - MOST_LINES:,} more symbols."] if lines[MOST_LINES:] else []
+    report(as_json, shapes, "\n".join(lines[:MOST_LINES] + rest))
 
 
 @click.command()
@@ -27,15 +65,60 @@ def candles(symbol: str) -> None:
 
 
 @click.command()
+@click.option("--no-fetch", is_flag=True, help="Do not contact Yahoo.")
 @json_option
-def sync(as_json: bool) -> None:
-    """Settle the live book and send waiting memories to Hindsight."""
+def sync(no_fetch: bool, as_json: bool) -> None:
+    """Fetch new candles from Yahoo, settle the live book, and send waiting memories to Hindsight."""
     opened = workspace()
-    settled, delivery = core.settle(opened), core.send_all(opened)
+    before, fetched, failed = core.list_trades(opened), {}, {}
+    if not (no_fetch or opened.is_simulated):
+        result = core.refresh(opened, progress=lambda _, text: warn(text))
+        fetched, failed = result.added, result.failed
+        for line in result.failures:
+            warn(line)
+        for symbol in fetched:
+            _warn_of(core.price_jumps(opened, symbol))
+    stored = core.list_series(opened)
+    if failed and not stored:
+        raise click.ClickException("No prices could be fetched, and none are stored. Try again, or import a file.")
+    for series in stored:
+        if series.symbol in failed:
+            warn(f"{series.symbol} keeps its stored prices, which are {(opened.today - series.last).days} days old.")
+    settled, delivery = [trade for trade in core.list_trades(opened) if trade not in before], core.send_all(opened)
     if delivery.failure:
         warn(delivery.failure)
-    result = {"settled": len(settled), "sent": delivery.sent, "waiting": delivery.waiting}
-    report(as_json, result, f"Trades settled: {len(settled)}. Memories sent: {delivery.sent}.")
+    counts = {"settled": len(settled), "sent": delivery.sent, "waiting": delivery.waiting}
+    summary = f"New candles: {sum(fetched.values()):,}. Memories sent: {delivery.sent:,}."
+    report(
+        as_json, {"fetched": fetched, "failed": failed, **counts}, "\n".join([summary, *map(words.trade_line, settled)])
+    )
 
 
-COMMANDS = (import_, candles, sync)
+@click.group()
+def watch() -> None:
+    """The symbols that sync fetches besides the defaults."""
+
+
+@watch.command("add")
+@click.argument("symbol")
+def add_to_watchlist(symbol: str) -> None:
+    """Fetch an NSE symbol from Yahoo, and keep it up to date."""
+    click.echo(f"{core.watch(workspace(), symbol)} is on the watchlist.")
+
+
+@watch.command("remove")
+@click.argument("symbol")
+def remove_from_watchlist(symbol: str) -> None:
+    """Stop fetching a symbol. Its prices stay."""
+    core.unwatch(workspace(), symbol)
+
+
+@watch.command("list")
+@json_option
+def list_watchlist(as_json: bool) -> None:
+    """List the watchlist."""
+    symbols = core.watchlist(workspace())
+    report(as_json, symbols, "\n".join(symbols) or "The watchlist is empty.")
+
+
+COMMANDS = (import_, candles, sync, watch)

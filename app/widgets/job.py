@@ -18,11 +18,32 @@ def _running(job: core.Job) -> None:
 def show() -> bool:
     """Returns whether a job is running."""
     job = core.current_job(session.workspace())
-    if job and job.is_running:
+    if job is None:
+        return False
+    if job.is_running:
         _running(job)
         return True
-    if job:
-        text.notice(
-            job.text, "" if job.failed else text.link("Open the Desk", "desk"), kind="error" if job.failed else "info"
-        )
+    then = st.session_state.pop("after_job", None)
+    if job.failed:
+        text.notice(job.text, kind="error")
+    elif then and not job.cancel_asked:
+        session.done(job.text, then=then)
+    else:
+        text.notice(job.text, text.link("Open the Desk", "desk"))
     return False
+
+
+@st.fragment(run_every=1)
+def _running_briefly(job: core.Job) -> None:
+    if not job.is_running:
+        st.rerun()
+    text.show(text.chip(job.text), width="content")
+
+
+def show_briefly() -> None:
+    """For the other pages, which are drawn again with the new prices when the job ends."""
+    job = core.current_job(session.workspace())
+    if job and job.is_running:
+        _running_briefly(job)
+    elif job and job.failed:
+        text.show(text.chip("The last update failed", "warning", job.text), text.link("See why", "data"))

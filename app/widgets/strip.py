@@ -4,6 +4,7 @@ import streamlit as st
 
 import core
 from app import session, text
+from app.widgets import job, yahoo
 from core import formats
 
 TOUR = (
@@ -35,12 +36,11 @@ def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
             session.open_profile(workspace.profile)
             session.done("The demo is back at its start.", then="desk")
         st.caption("A reset discards the demo's trades, rules and marks.")
-    if st.button("Use real prices", size="small"):
-        session.open_profile("default")
-        session.done(then="data")
+    if st.button("Use real prices", size="small", help="Fetches NSE prices from Yahoo and studies their history."):
+        yahoo.fetch_and_open_the_desk()
 
 
-def show() -> None:
+def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
     trades = core.list_trades(workspace, book.name)
     equity = formats.rupees(core.funds(workspace, book, trades).equity)
@@ -54,3 +54,5 @@ def show() -> None:
         )
         if workspace.is_simulated:
             _demo_controls(workspace, trades)
+        elif page != "Data":
+            job.show_briefly()

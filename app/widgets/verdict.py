@@ -39,7 +39,7 @@ def stages(analysis: core.Analysis) -> None:
     ]
     text.show(text.join(*chips, between=" &rsaquo; "))
     for stage in analysis.stages:
-        if stage.status is core.StageStatus.DEGRADED:
+        if stage.status is core.StageStatus.DEGRADED and stage.name != "market":  # the Desk asks about that one
             text.notice(f"{stage.name.title()}: {stage.reason}", kind="warning")
 
 

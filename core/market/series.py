@@ -1,17 +1,22 @@
-"""Stored candles, with the source and time of each."""
+"""Stored candles. Each belongs to an import, and where two imports have a day the newer one shows."""
 
+import time
 import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import repeat
+from itertools import chain, islice, repeat
 
 import numpy as np
+from filelock import FileLock
 
-from core import formats
-from core.errors import Refusal
-from core.market.candles import COLUMNS, Candles
+from core.market.candles import COLUMNS, Candles, Days
 from core.market.instruments import DEFAULTS, VIX
 from core.store.connection import Store
+
+STAGED_AT_ONCE = 20_000
+PUBLISHED = "import_id IN (SELECT id FROM imports WHERE published)"
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,23 @@ class Series:
     imported_at: datetime
 
 
+@dataclass(frozen=True)
+class Import:
+    id: int
+    label: str
+    imported_at: datetime
+    symbols: int
+    candles: int
+
+
+@dataclass(frozen=True)
+class Addition:
+    symbol: str
+    source: str
+    candles: Candles
+    all_days: Days  # those of the series once it is added
+
+
 def symbols(store: Store) -> list[str]:
     """What can be traded, the default instruments first."""
     names = [name for (name,) in store.run("SELECT symbol FROM series WHERE symbol != ? ORDER BY 1", VIX)]
@@ -38,44 +60,50 @@ def revision(store: Store, symbol: str) -> str | None:
     return token
 
 
+def touch(store: Store, symbol: str) -> None:
+    store.run("UPDATE series SET revision = ? WHERE symbol = ?", uuid.uuid4().hex, symbol)
+
+
 def load(store: Store, symbol: str) -> Candles:
-    sql = "SELECT day, open, high, low, close, volume FROM candles WHERE symbol = ? ORDER BY day"
+    sql = f"SELECT day, {', '.join(COLUMNS)} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
     days, *columns = list(zip(*store.run(sql, symbol), strict=True)) or [()] * 6
-    return Candles(np.array(days, "datetime64[D]"), *(np.array(column, float) for column in columns))
+    layers = Candles(np.array(days, "datetime64[D]"), *(np.array(column, float) for column in columns))
+    return layers[np.append(layers.days[1:] != layers.days[:-1], True)] if days else layers
+
+
+def _origin(store: Store, symbol: str, day: str) -> tuple[str, str]:
+    source, imported_at = store.run(
+        """SELECT source, imported_at FROM candles JOIN contributions USING (import_id, symbol)
+           JOIN imports ON id = import_id WHERE symbol = ? AND day = ? AND published ORDER BY id DESC""",
+        symbol,
+        day,
+    ).fetchone()
+    return source, imported_at
 
 
 def source_on(store: Store, symbol: str, day: date) -> str:
-    sql = "SELECT source FROM candles JOIN imports ON id = import_id WHERE symbol = ? AND day = ?"
-    return str(store.value(sql, symbol, day.isoformat()))
+    return _origin(store, symbol, day.isoformat())[0]
 
 
 def catalogue(store: Store) -> list[Series]:
-    rows = store.run(
-        """SELECT s.symbol, first, last, count, source, imported_at
-           FROM (SELECT symbol, min(day) first, max(day) last, count(*) count FROM candles GROUP BY 1) s
-           JOIN candles c ON c.symbol = s.symbol AND c.day = last JOIN imports ON id = import_id"""
-    )
-    return [
-        Series(name, date.fromisoformat(first), date.fromisoformat(last), count, source, datetime.fromisoformat(at))
-        for name, first, last, count, source, at in rows
-    ]
+    found = []
+    for symbol, first, last, count in store.rows("SELECT symbol, first, last, count FROM series ORDER BY symbol"):
+        source, at = _origin(store, symbol, last)
+        days = date.fromisoformat(first), date.fromisoformat(last)
+        found.append(Series(symbol, *days, count, source, datetime.fromisoformat(at)))
+    return sorted(found, key=lambda each: each.symbol not in DEFAULTS)
 
 
 def span(store: Store) -> tuple[date, date] | None:
     """The first and last day on which anything tradable has a candle."""
-    first, last = store.run(
-        """SELECT min((SELECT min(day) FROM candles WHERE symbol = s.symbol)),
-                  max((SELECT max(day) FROM candles WHERE symbol = s.symbol))
-           FROM series s WHERE symbol != ?""",
-        VIX,
-    ).fetchone()
+    first, last = store.run("SELECT min(first), max(last) FROM series WHERE symbol != ?", VIX).fetchone()
     return (date.fromisoformat(first), date.fromisoformat(last)) if first else None
 
 
 def trading_days_after(store: Store, day: date, most: int) -> list[date]:
     rows = store.run(
-        """SELECT DISTINCT day FROM candles
-           WHERE symbol IN (SELECT symbol FROM series WHERE symbol != ?) AND day > ? ORDER BY day LIMIT ?""",
+        f"""SELECT DISTINCT day FROM candles WHERE symbol IN (SELECT symbol FROM series WHERE symbol != ?)
+            AND day > ? AND {PUBLISHED} ORDER BY day LIMIT ?""",
         VIX,
         day.isoformat(),
         most,
@@ -83,29 +111,102 @@ def trading_days_after(store: Store, day: date, most: int) -> list[date]:
     return [date.fromisoformat(text) for (text,) in rows]
 
 
-def add(store: Store, symbol: str, candles: Candles, source: str, moment: datetime) -> int:
-    """Stores the days that are new and returns how many. Two sources that disagree are never mixed."""
+def imports(store: Store) -> list[Import]:
+    """Newest first."""
+    rows = store.run(
+        """SELECT id, label, imported_at, count(*), sum(count) FROM imports JOIN contributions ON import_id = id
+           WHERE published GROUP BY id ORDER BY id DESC"""
+    )
+    return [Import(number, label, datetime.fromisoformat(at), *counts) for number, label, at, *counts in rows]
+
+
+def first_days_of(store: Store, import_id: int) -> dict[str, date]:
+    """The symbols to which a published import added, each with the first day added."""
+    rows = store.run(f"SELECT symbol, first FROM contributions WHERE import_id = ? AND {PUBLISHED}", import_id)
+    return {symbol: date.fromisoformat(first) for symbol, first in rows}
+
+
+def _sweep(store: Store) -> None:
+    """Deletes, a symbol at a time, what was undone or was staged by an import that died."""
+    for import_id, symbol in store.rows(f"SELECT import_id, symbol FROM contributions WHERE NOT {PUBLISHED}"):
+        with store.write():
+            for table in ("candles", "contributions"):
+                store.run(f"DELETE FROM {table} WHERE symbol = ? AND import_id = ?", symbol, import_id)
+
+
+@contextmanager
+def changing(store: Store) -> Iterator[None]:
+    """Lets one process at a time change prices, while trades go on. Take it before any transaction."""
+    with FileLock(store.path.with_suffix(".prices.lock")):
+        _sweep(store)
+        yield
+        _sweep(store)
+
+
+def stage(store: Store, label: str, additions: Sequence[Addition], moment: datetime) -> int:
+    """Writes candles that nothing can see yet, in short transactions."""
     with store.write():
-        stored = load(store, symbol)
-        known = np.isin(candles.days, stored.days)
-        ours, theirs = stored[np.isin(stored.days, candles.days)], candles[known]
-        differ = ~np.isclose(ours.close, theirs.close, rtol=1e-4, atol=0.011)
-        if differ.any():
-            row = int(differ.argmax())
-            raise Refusal(
-                f"{source}: {symbol} closes at {formats.number(theirs.close[row])} on "
-                f"{formats.day(ours.day(row))}, but {formats.number(ours.close[row])} is stored. "
-                "Import it under another symbol or into another profile."
-            )
-        new = candles[~known]
-        if len(new):
-            store.run(
-                "INSERT INTO series VALUES (?, ?) ON CONFLICT DO UPDATE SET revision = excluded.revision",
-                symbol,
-                uuid.uuid4().hex,
-            )
-            batch = store.insert("imports", {"source": source, "imported_at": moment.isoformat()})
-            columns = [getattr(new, name).tolist() for name in COLUMNS]
-            rows = zip(repeat(symbol), new.days.astype(str).tolist(), *columns, repeat(batch))
-            store.db.conn.executemany("INSERT INTO candles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
-    return len(new)
+        number = store.insert("imports", {"label": label, "imported_at": moment.isoformat(), "published": False})
+        for each in additions:
+            values = number, each.symbol, each.source, str(each.candles.day(0)), len(each.candles)
+            store.run("INSERT INTO contributions VALUES (?, ?, ?, ?, ?)", *values)
+    rows = chain.from_iterable(
+        zip(
+            repeat(each.symbol),
+            each.candles.days.astype(str).tolist(),
+            repeat(number),
+            *(getattr(each.candles, name).tolist() for name in COLUMNS),
+        )
+        for each in additions
+    )
+    while batch := list(islice(rows, STAGED_AT_ONCE)):
+        with store.write():
+            store.db.conn.executemany("INSERT INTO candles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", batch)
+        if len(batch) == STAGED_AT_ONCE:
+            time.sleep(0.005)  # SQLite has no queue: a waiting writer gets in only if it finds the lock free
+    return number
+
+
+def _summarise(store: Store, symbol: str, days: Days) -> None:
+    store.run("DELETE FROM series WHERE symbol = ?", symbol)
+    if len(days):
+        values = symbol, uuid.uuid4().hex, str(days[0]), str(days[-1]), len(days)
+        store.run("INSERT INTO series VALUES (?, ?, ?, ?, ?)", *values)
+    else:
+        store.run("DELETE FROM actions WHERE symbol = ?", symbol)
+
+
+def publish(store: Store, import_id: int, additions: Sequence[Addition]) -> None:
+    store.run("UPDATE imports SET published = TRUE WHERE id = ?", import_id)
+    for each in additions:
+        _summarise(store, each.symbol, each.all_days)
+
+
+def add(store: Store, symbol: str, candles: Candles, source: str, moment: datetime) -> None:
+    """Stores candles without comparing them with any that are there."""
+    with changing(store):
+        additions = [Addition(symbol, source, candles, np.union1d(load(store, symbol).days, candles.days))]
+        import_id = stage(store, source, additions, moment)
+        with store.write():
+            publish(store, import_id, additions)
+
+
+def days_without(store: Store, import_id: int) -> dict[str, Days]:
+    """What each series that an import touched would have without it."""
+    sql = f"SELECT DISTINCT day FROM candles WHERE symbol = ? AND import_id != ? AND {PUBLISHED} ORDER BY day"
+    return {
+        symbol: np.array([day for (day,) in store.run(sql, symbol, import_id)], "datetime64[D]")
+        for symbol in first_days_of(store, import_id)
+    }
+
+
+def withdraw(store: Store, import_id: int, remaining: dict[str, Days]) -> None:
+    store.run("UPDATE imports SET published = FALSE WHERE id = ?", import_id)
+    for symbol, days in remaining.items():
+        _summarise(store, symbol, days)
+
+
+def remove(store: Store, symbol: str) -> None:
+    for table in ("candles", "contributions"):
+        store.run(f"DELETE FROM {table} WHERE symbol = ?", symbol)
+    _summarise(store, symbol, np.array([], "datetime64[D]"))

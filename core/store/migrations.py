@@ -10,19 +10,44 @@ migrations = Migrations("trademind")
 FIRST_TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 
-CREATE TABLE series (symbol TEXT PRIMARY KEY, revision TEXT NOT NULL);
-CREATE TABLE imports (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    source TEXT NOT NULL,
-    imported_at TEXT NOT NULL
+CREATE TABLE series (
+    symbol TEXT PRIMARY KEY,
+    revision TEXT NOT NULL,
+    first TEXT NOT NULL,
+    last TEXT NOT NULL,
+    count INTEGER NOT NULL
 );
-CREATE TABLE candles (
-    symbol TEXT NOT NULL REFERENCES series,
-    day TEXT NOT NULL,
-    open REAL NOT NULL, high REAL NOT NULL, low REAL NOT NULL, close REAL NOT NULL, volume REAL,
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY,
+    label TEXT NOT NULL,
+    imported_at TEXT NOT NULL,
+    published INTEGER NOT NULL
+);
+CREATE TABLE contributions (
     import_id INTEGER NOT NULL REFERENCES imports,
-    PRIMARY KEY (symbol, day)
+    symbol TEXT NOT NULL,
+    source TEXT NOT NULL,
+    first TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    PRIMARY KEY (import_id, symbol)
 ) WITHOUT ROWID;
+CREATE TABLE candles (
+    symbol TEXT NOT NULL,
+    day TEXT NOT NULL,
+    import_id INTEGER NOT NULL REFERENCES imports,
+    open REAL NOT NULL, high REAL NOT NULL, low REAL NOT NULL, close REAL NOT NULL, volume REAL,
+    PRIMARY KEY (symbol, day, import_id)
+) WITHOUT ROWID;
+CREATE TABLE actions (
+    symbol TEXT NOT NULL,
+    day TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    amount REAL NOT NULL,
+    state TEXT NOT NULL,
+    source TEXT NOT NULL,
+    PRIMARY KEY (symbol, day, kind)
+);
+CREATE TABLE watchlist (symbol TEXT PRIMARY KEY);
 
 CREATE TABLE books (
     name TEXT PRIMARY KEY COLLATE NOCASE,
@@ -45,6 +70,7 @@ CREATE TABLE trades (
     stop INTEGER NOT NULL,
     target INTEGER NOT NULL,
     hold INTEGER NOT NULL,
+    basis REAL NOT NULL DEFAULT 1,
     status TEXT NOT NULL,
     decided_on TEXT NOT NULL,
     seen_through TEXT NOT NULL,
@@ -57,6 +83,7 @@ CREATE TABLE trades (
 );
 CREATE UNIQUE INDEX one_order_a_ticket ON trades (book, ticket) WHERE status != 'cancelled';
 CREATE INDEX trades_by_book ON trades (book, status);
+CREATE INDEX trades_by_symbol ON trades (symbol, status);
 CREATE TABLE fills (
     trade_id INTEGER NOT NULL REFERENCES trades,
     leg INTEGER NOT NULL,

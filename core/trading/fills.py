@@ -1,12 +1,12 @@
 """What later candles do to a trade. docs/fills-and-charges.md states the same rules in words."""
 
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from core import formats
 from core.market.candles import Candle, Candles
-from core.money import rounded
+from core.money import PAISA, rounded
 from core.side import Side
 from core.trading import charges
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
@@ -65,6 +65,18 @@ def cancel(trade: Trade, why: str) -> Trade:
     return replace(trade, status=TradeStatus.CANCELLED, remark=why)
 
 
+def rescale(trade: Trade, ratio: float) -> Trade:
+    """After a split or a bonus. A fraction of a share is given up at its cost."""
+
+    def lower(price: Decimal) -> Decimal:
+        return max(rounded(price / Decimal(ratio)), PAISA)
+
+    entry = trade.entry and replace(trade.entry, price=lower(trade.entry.price))
+    reference, stop, target = map(lower, (trade.reference, trade.stop, trade.target))
+    quantity = max(int(trade.quantity * ratio + 1e-3), 1)
+    return replace(trade, quantity=quantity, entry=entry, reference=reference, stop=stop, target=target)
+
+
 def see(trade: Trade, candle: Candle, slippage_bps: float = 0) -> Trade:
     """The trade after one more candle."""
     is_long = trade.side is Side.LONG
@@ -98,7 +110,11 @@ def confirm(trade: Trade, candles: Candles) -> Trade:
     """Checks prices that the trader gave before their candle existed."""
 
     def checked(fill: Fill | None) -> Fill | None:
-        if fill is None or fill.origin is not Origin.UNCONFIRMED or candles.day(-1) < fill.day:
+        if (
+            fill is None
+            or fill.origin is not Origin.UNCONFIRMED
+            or not len(candles.after(fill.day - timedelta(days=1)))
+        ):
             return fill
         candle = candles.on(fill.day)
         return replace(fill, origin=Origin.CONFIRMED if candle and candle.holds(fill.price) else Origin.CONTRADICTED)

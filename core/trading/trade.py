@@ -81,6 +81,7 @@ class Trade:
     ambiguous: bool = False
     remark: str = ""  # why the trader closed it, or why it was cancelled
     note: str = ""
+    basis: float = 1  # its prices over the stored candles', which differ once a split follows its close
 
     def stop_reached(self, price: Decimal) -> bool:
         return self.side.sign * (price - self.stop) <= 0
@@ -103,6 +104,11 @@ class Trade:
     @property
     def is_unconfirmed(self) -> bool:
         return any(fill.origin is Origin.UNCONFIRMED for fill in self.fills)
+
+    @property
+    def priced_on(self) -> date:
+        """The day whose prices its levels were set against."""
+        return self.entry.day if self.entry and self.entry.origin is not Origin.CANDLE else self.decided_on
 
     @property
     def cost(self) -> Decimal:

@@ -25,7 +25,8 @@ def _next_id(store: Store, book: str) -> int:
 
 def _progress(trade: Trade) -> dict[str, object]:
     """The columns that change as a trade works."""
-    return {
+    return {name: to_paise(getattr(trade, name)) for name in ("reference", "stop", "target")} | {
+        "quantity": trade.quantity,
         "status": trade.status,
         "seen_through": trade.seen_through.isoformat(),
         "days_held": trade.days_held,
@@ -46,11 +47,10 @@ def _save_fills(store: Store, trade: Trade) -> None:
 
 def insert(store: Store, trade: Trade, ticket: str, decision: dict[str, str]) -> Trade:
     """`ticket` is unique within a book, so that an order sent twice is kept once."""
-    terms = {name: getattr(trade, name) for name in ("book", "symbol", "side", "product", "quantity", "hold")}
-    prices = {name: to_paise(getattr(trade, name)) for name in ("reference", "stop", "target")}
+    terms = {name: getattr(trade, name) for name in ("book", "symbol", "side", "product", "hold")}
     placed = {"ticket": ticket, "margin": str(trade.margin), "decided_on": trade.decided_on.isoformat()}
     trade = replace(trade, id=_next_id(store, trade.book))
-    store.insert("trades", {"id": trade.id} | terms | prices | placed | _progress(trade))
+    store.insert("trades", {"id": trade.id} | terms | placed | _progress(trade))
     _save_fills(store, trade)
     for part, body in decision.items():
         store.run("INSERT INTO decision_records VALUES (?, ?, ?)", trade.id, part, body)
@@ -72,6 +72,7 @@ def _fill(row: Row) -> Fill:
 def _trade(row: Row, legs: dict[int, Fill]) -> Trade:
     return Trade(
         **{name: row[name] for name in ("id", "book", "symbol", "quantity", "hold", "days_held", "remark", "note")},
+        basis=row["basis"],
         side=Side(row["side"]),
         product=Product(row["product"]),
         margin=Decimal(row["margin"]),
@@ -118,6 +119,18 @@ def unsettled(store: Store, book: str) -> list[Trade]:
     """The trades that a new candle could change."""
     waiting = "SELECT 1 FROM fills f WHERE f.trade_id = id AND f.origin = 'unconfirmed'"
     return _select(store, f"book = ? AND (status IN ('pending', 'open') OR EXISTS ({waiting}))", book)
+
+
+def working_in(store: Store, symbol: str) -> list[Trade]:
+    return _select(store, "symbol = ? AND status IN ('pending', 'open')", symbol)
+
+
+def shift_basis(store: Store, symbol: str, day: date, ratio: float) -> None:
+    """Trades that have ended keep their prices when history is rescaled, and note by how much they now differ."""
+    sql = (
+        "UPDATE trades SET basis = basis * ? WHERE symbol = ? AND status IN ('closed', 'cancelled') AND decided_on < ?"
+    )
+    store.run(sql, ratio, symbol, day.isoformat())
 
 
 def by_ticket(store: Store, book: str, ticket: str) -> Trade | None:

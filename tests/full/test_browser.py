@@ -68,7 +68,10 @@ def test_the_story_on_real_candles(browser, demo, home, shared):
     with app_at(home) as url:
         tab = browser(url)
         press(tab, "Use real prices")
+        sees(tab, "Yahoo cannot be reached")
         tab.get_by_role("textbox", name="folder on this computer").fill(str(shared / "market"))
+        tab.keyboard.press("Enter")
+        sees(tab, "nothing is saved yet")
         press(tab, "Import")
         press(tab, "Study history")
         expect(tab.get_by_text("Studied 25 instruments")).to_be_visible(timeout=600_000)
@@ -107,3 +110,35 @@ def test_one_button_runs_a_local_hindsight_that_starts_and_stops_with_the_app(br
     with app_at(home):
         eventually(lambda: state.current(home).phase == "running", 300)
     eventually(lambda: state.current(home).phase == "stopped")
+
+
+def test_use_real_prices_fetches_studies_and_opens_the_desk(browser, demo, home, yahoo):
+    yahoo.list({"^NSEI": made_up("SIM-INDEX"), "TCS.NS": made_up()})
+    with app_at(home) as url:
+        tab = browser(url)
+        press(tab, "Use real prices")
+        sees(tab, "(Yahoo)")
+        sees(tab, re.compile(r"Remembered: \d+ like this"))
+    yahoo.list({"^NSEI": made_up("SIM-INDEX", 901)})
+    with app_at(home) as url:
+        sees(browser(url), f"as of {core.formats.day(made_up(count=901).day(-1))}")
+
+
+def test_an_upload_is_previewed_imported_adjusted_and_undone(browser, workspace, home):
+    core.remember_profile(workspace)
+    rows = (
+        b"Date;Open;High;Low;Close\n01/03/2024;1000;1010,5;990;1000\n04/03/2024;505;510;500;508\n05/03/2024;-;-;-;-\n"
+    )
+    with app_at(home) as url:
+        tab = browser(f"{url}/data")
+        tab.locator("input[type=file]").set_input_files({"name": "acme.csv", "mimeType": "text/csv", "buffer": rows})
+        tab.get_by_text("Day first").click()
+        for words in ("1 Mar 2024 to 4 Mar 2024", "a price is missing", "row 4"):
+            sees(tab, words)
+        assert core.symbols(workspace) == []
+        press(tab, "Import")
+        press(tab, "Adjust for it")
+        assert core.candles(workspace, "ACME")["high"].tolist() == [505.25, 510]
+        press(tab, "Imports", "tab")
+        press(tab, "Undo this import")
+        assert core.symbols(workspace) == []

@@ -1,0 +1,111 @@
+"""Choosing price files, and previewing them before anything is saved."""
+
+import os
+from pathlib import Path
+
+import streamlit as st
+
+import core
+from app import session, text, words
+from core import formats
+
+MOST_SHOWN = 30
+ORDERS = {
+    "Day first: 02/03 is 2 March": core.DateOrder.DAY_FIRST,
+    "Month first: 02/03 is 3 February": core.DateOrder.MONTH_FIRST,
+}
+CONFLICTS = {
+    "Keep the stored days and add only the new ones": core.OnConflict.KEEP,
+    "Replace the stored days": core.OnConflict.REPLACE,
+}
+
+
+def choose() -> list[core.Reading]:
+    """What the chosen files hold. They are read once, however often the page is drawn."""
+    state, turn = st.session_state, st.session_state.get("imports_done", 0)
+    uploads = st.file_uploader("CSV, TSV, xlsx or zip files", accept_multiple_files=True, key=f"uploads {turn}")
+    left, right = st.columns([2, 1])
+    path = left.text_input("Or a file or folder on this computer", key=f"path {turn}").strip().strip('"')
+    symbol = right.text_input(
+        "Symbol",
+        placeholder="From the file",
+        key=f"named {turn}",
+        help="Names a file of one instrument, or picks one from a file of many.",
+    ).strip()
+    if not (uploads or path):
+        state.pop("readings", None)
+        return []
+
+    def read(order: core.DateOrder | None) -> list[core.Reading]:
+        question = [upload.file_id for upload in uploads], path, symbol, order, session.workspace().profile
+        if state.get("readings", [None])[0] != question:
+            with st.spinner("Reading"):
+                files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
+                files += core.files_at([Path(os.path.expanduser(path))] if path else [])  # noqa: PTH111 (never raises)
+                state.readings = question, core.read_files(session.workspace(), files, symbol or None, order)
+        readings: list[core.Reading] = state.readings[1]
+        return readings
+
+    with text.refusals():
+        try:
+            return read(None)
+        except core.AmbiguousDates as question:
+            text.notice(str(question).partition(" Say which")[0], kind="warning")
+            answer = st.radio("Which comes first?", list(ORDERS), index=None)
+            return read(ORDERS[answer]) if answer else []
+    return []
+
+
+def _symbols(merges: list[core.Merge]) -> None:
+    rows = (
+        (
+            text.tag("b", merge.symbol),
+            f"{formats.day(merge.incoming.day(0))} to {formats.day(merge.incoming.day(-1))}",
+            *(formats.number(count, 0) for count in (len(merge.incoming), merge.added, merge.disagreeing)),
+            formats.number(merge.incoming.close[-1]),
+            merge.source,
+        )
+        for merge in merges[:MOST_SHOWN]
+    )
+    text.show(text.table(rows, ("Symbol", "Dates", "Rows kept", "New", "Disagree", "Last close", "From")))
+    if merges[MOST_SHOWN:]:
+        st.caption(
+            f"And {formats.count(len(merges) - MOST_SHOWN, 'more symbol')}. Type one under Symbol to take it alone."
+        )
+
+
+def _files(readings: list[core.Reading]) -> None:
+    layouts = list(dict.fromkeys(reading.layout for reading in readings))
+    for layout in layouts[:MOST_SHOWN]:
+        sources = [reading.source for reading in readings if reading.layout == layout]
+        named = sources[0] + (f" and {len(sources) - 1} more" if sources[1:] else "")
+        text.show(text.quiet(f"Layout of {named}. {layout}."))
+    for notice in [f"{reading.source}: {notice}" for reading in readings for notice in reading.notices][:MOST_SHOWN]:
+        text.notice(notice)
+    left_out = [(reading.source, reason, rows) for reading in readings for reason, rows in reading.left_out.items()]
+    if left_out:
+        total = sum(len(rows) for *_, rows in left_out)
+        with st.expander(f"{formats.count(total, 'row')} left out", expanded=len(left_out) <= 5):
+            rows = ((source, words.row_ranges(rows, 200), reason) for source, reason, rows in left_out)
+            text.show(text.table(rows, ("File", "Rows", "Why")))
+
+
+def preview(readings: list[core.Reading]) -> None:
+    workspace = session.workspace()
+    merges = core.preview(workspace, readings)
+    st.subheader("Preview: nothing is saved yet", anchor=False)
+    _symbols(merges)
+    _files(readings)
+    on_conflict: core.OnConflict | None = core.OnConflict.REFUSE
+    if disputes := [merge.disagreement for merge in merges if merge.disagreement]:
+        for dispute in disputes[:MOST_SHOWN]:
+            text.notice(dispute, kind="warning")
+        on_conflict = CONFLICTS.get(st.radio("Where they disagree", list(CONFLICTS), index=None) or "")
+    elif not any(merge.added for merge in merges):
+        text.notice("All of these candles are stored already.")
+        return
+    if st.button("Import", type="primary", disabled=on_conflict is None) and on_conflict:
+        with st.spinner("Saving"):
+            added = sum(result.merge.added for result in core.save_readings(workspace, readings, on_conflict))
+            st.session_state.imports_done = st.session_state.get("imports_done", 0) + 1
+        session.done(f"Imported {formats.count(added, 'new candle')}.")

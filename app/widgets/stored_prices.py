@@ -1,0 +1,110 @@
+"""The series that a profile holds, and the ways to mend or remove one."""
+
+from datetime import date
+
+import streamlit as st
+
+import core
+from app import session, text, words
+from app.widgets import paging
+from core import formats
+
+MOST_JUMPS = 10
+
+
+def ask_about(jump: core.PriceJump) -> None:
+    workspace, key = session.workspace(), f"{jump.symbol} {jump.day}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.notice(str(jump), kind="warning")
+        is_split = st.button("Adjust for it", key=f"adjust {key}")
+        is_real = st.button("It was a real move", key=f"real {key}")
+    if is_split or is_real:
+        with text.refusals():
+            answer = core.record_split if is_split else core.accept_as_real_move
+            session.done(words.action_line(answer(workspace, jump.symbol, jump.day)))
+
+
+def flagged(symbols: list[str]) -> None:
+    jumps = [jump for symbol in symbols for jump in core.price_jumps(session.workspace(), symbol)]
+    if jumps:
+        st.subheader("Splits or real moves?", anchor=False)
+        st.caption("Until you answer, trades wait at these days, and history is not studied across them.")
+    for jump in jumps[:MOST_JUMPS]:
+        ask_about(jump)
+    if jumps[MOST_JUMPS:]:
+        st.caption(f"{len(jumps) - MOST_JUMPS} more will follow these.")
+
+
+def _holes(holes: list[tuple[date, date]]) -> str:
+    if not holes:
+        return "None"
+    before, after = max(holes, key=lambda hole: hole[1] - hole[0])
+    return f"{len(holes)}{', the longest' if holes[1:] else ':'} between {formats.day(before)} and {formats.day(after)}"
+
+
+def listing() -> None:
+    workspace, place = session.workspace(), st.container()
+    stored, studied = core.list_series(workspace), core.studied(workspace)
+    shown = stored[paging.first_row(len(stored)) :][: paging.PAGE]
+    holes = core.gaps(workspace, [series.symbol for series in shown])
+    rows = (
+        (
+            series.symbol,
+            f"{formats.day(series.first)} to {formats.day(series.last)}",
+            formats.number(series.count, 0),
+            formats.count((workspace.today - series.last).days, "day"),
+            _holes(holes[series.symbol]),
+            formats.number(studied.get(series.symbol, 0), 0),
+            text.join(series.source, text.quiet(f"{formats.day(series.imported_at)}, {series.imported_at:%H:%M} IST")),
+        )
+        for series in shown
+    )
+    with place:
+        text.show(text.table(rows, ("Symbol", "Dates", "Candles", "Age", "Gaps", "Replayed trades", "Source")))
+
+
+def _split_form(symbol: str) -> None:
+    workspace = session.workspace()
+    with st.form("split", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        day = st.date_input("Ex-date of a split or bonus", None, date(1990, 1, 1), format="DD/MM/YYYY")
+        ratio = st.number_input("Divides earlier prices by", value=2.0, help="2 for a 1:1 bonus; 1.5 for a 1:2 bonus.")
+        if st.form_submit_button("Record it"):
+            if day is None:
+                raise core.Refusal("Choose the ex-date.")
+            session.done(words.action_line(core.record_split(workspace, symbol, day, ratio)))
+
+
+def one_series() -> None:
+    workspace = session.workspace()
+    symbol = st.selectbox("Series", [series.symbol for series in core.list_series(workspace)], width=260)
+    actions = core.list_actions(workspace, symbol)
+    for action in actions:
+        if action.kind is core.ActionKind.SPLIT:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.show(words.action_line(action))
+                if st.button("Undo", key=f"undo {action.day}", size="small"):
+                    core.undo_adjustment(workspace, symbol, action.day)
+                    session.done()
+    if dividends := [action for action in actions if action.kind is core.ActionKind.DIVIDEND]:
+        with st.expander(f"{formats.count(len(dividends), 'dividend')}, for which prices are not adjusted"):
+            text.show(text.table((formats.day(each.day), formats.rupees(each.amount, 2)) for each in dividends[::-1]))
+    with text.refusals():
+        _split_form(symbol)
+    with st.popover("Remove this series"), text.refusals():
+        st.write("Its candles go for good. Closed trades and memories stay.")
+        if st.button(f"Remove {symbol}", type="primary"):
+            core.remove_series(workspace, symbol)
+            session.done(f"{symbol} is removed.")
+
+
+def imports() -> None:
+    workspace, place = session.workspace(), st.container(gap="xxsmall")
+    found = core.list_imports(workspace)
+    for each in found[paging.first_row(len(found), "imports") :][: paging.PAGE]:
+        with place, st.container(horizontal=True, vertical_alignment="center"):
+            size = f"{formats.count(each.candles, 'candle')} in {formats.count(each.symbols, 'series', 'series')}"
+            text.show(each.label, text.quiet(f"{size}, {formats.day(each.imported_at)}, {each.imported_at:%H:%M} IST"))
+            if st.button("Undo this import", key=f"undo import {each.id}", size="small"):
+                with text.refusals():
+                    core.undo_import(workspace, each.id)
+                    session.done("The import is undone.")

@@ -1,0 +1,104 @@
+"""Splits and bonuses. One that a series lacks rescales its history and its working trades, once."""
+
+import math
+from dataclasses import replace
+from datetime import date
+
+from core import formats, ledger
+from core.errors import Refusal
+from core.market import actions, series
+from core.market.actions import Action, ActionKind, ActionState, PriceJump
+from core.market.instruments import Instrument
+from core.store.connection import Store
+from core.trading import fills, trade_rows
+from core.workspace import Workspace
+
+BY_THE_TRADER = "you"
+LARGEST_RATIO = 1000
+_jumps_by_revision: dict[str | None, list[PriceJump]] = {}
+
+
+def _rescale(store: Store, symbol: str, day: date, ratio: float) -> None:
+    actions.rescale_history(store, symbol, day, ratio)
+    trade_rows.shift_basis(store, symbol, day, ratio)
+    for trade in trade_rows.working_in(store, symbol):
+        if trade.priced_on < day:
+            trade_rows.update(store, fills.rescale(trade, ratio))
+
+
+def apply(store: Store, action: Action) -> None:
+    """Call inside a transaction."""
+    _rescale(store, action.symbol, action.day, action.amount)
+    actions.save(store, replace(action, state=ActionState.APPLIED))
+
+
+def reconcile(store: Store, symbol: str) -> None:
+    """Settles each waiting split that the series now spans: the gap on its day shows if it is included."""
+    for action in actions.of(store, symbol):
+        if action.state is ActionState.WAITING and (gap := actions.gap_at(series.load(store, symbol), action.day)):
+            if actions.shows(gap, action.amount):
+                apply(store, action)
+            else:
+                actions.save(store, replace(action, state=ActionState.INCLUDED))
+
+
+def price_jumps(workspace: Workspace, symbol: str) -> list[PriceJump]:
+    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    revision = series.revision(store, symbol)
+    if revision not in _jumps_by_revision:
+        candles, known = series.load(store, symbol), actions.of(store, symbol)
+        _jumps_by_revision[revision] = actions.unexplained_jumps(Instrument(symbol), candles, known)
+    return _jumps_by_revision[revision]
+
+
+def list_actions(workspace: Workspace, symbol: str) -> list[Action]:
+    return actions.of(workspace.store, workspace.known_symbol(symbol))
+
+
+def _flagged(workspace: Workspace, symbol: str, day: date) -> PriceJump:
+    for jump in price_jumps(workspace, symbol):
+        if jump.day == day:
+            return jump
+    raise Refusal(f"{symbol} has no flagged jump on {formats.day(day)}. To record a split there, give its ratio.")
+
+
+def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | None = None) -> Action:
+    """`day` is the ex-date. `ratio` divides earlier prices, and defaults to that of the jump flagged on the day."""
+    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    if ratio is not None and (not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO or ratio == 1):
+        raise Refusal(f"A ratio of {ratio:g} is not a split. A 1:1 bonus is 2, and a 1:2 bonus is 1.5.")
+    with series.changing(store), store.write():
+        earlier = actions.split_on(store, symbol, day)
+        if earlier and earlier.state is ActionState.APPLIED:
+            if ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3):
+                raise Refusal(f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.")
+            return earlier
+        ratio = ratio or _flagged(workspace, symbol, day).ratio
+        actions.save(store, Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, BY_THE_TRADER))
+        reconcile(store, symbol)
+        recorded = actions.split_on(store, symbol, day)
+    ledger.settle_all(workspace)
+    assert recorded
+    return recorded
+
+
+def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
+    """Answers a flagged jump: there was no split, so trades go through it."""
+    with series.changing(workspace.store), workspace.store.write():
+        jump = _flagged(workspace, symbol, day)
+        answer = Action(jump.symbol, day, ActionKind.SPLIT, 1, ActionState.REAL_MOVE, BY_THE_TRADER)
+        actions.save(workspace.store, answer)
+    ledger.settle_all(workspace)
+    return answer
+
+
+def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
+    """Takes back a split or an answer. Trades that have closed since stay closed."""
+    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    with series.changing(store), store.write():
+        action = actions.split_on(store, symbol, day)
+        if action is None:
+            raise Refusal(f"Nothing is recorded for {symbol} on {formats.day(day)}.")
+        if action.state is ActionState.APPLIED:
+            _rescale(store, symbol, day, 1 / action.amount)
+        actions.forget(store, action)

@@ -1,0 +1,147 @@
+"""Keeping a profile's prices up to date from Yahoo."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from core import formats, importing, jobs, ledger, replay
+from core.errors import Refusal, ServiceError
+from core.jobs import Job, Progress
+from core.market import actions, merging, series, yahoo
+from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
+from core.trading import trade_rows
+from core.trading.trade import LIVE
+from core.workspace import Workspace
+
+ALWAYS = (*DEFAULTS, VIX, *ETFS.values())
+OVERLAP = 10  # stored candles that are fetched again, to be compared
+VENDORS_AGREE = 0.005
+REVISION = 0.05
+GIVE_UP_AFTER = 3  # symbols in a row that could not get through at all
+RETRY_SECONDS = 1800
+CHOSEN = "yahoo_chosen"
+_tried: dict[Path, tuple[date, float]] = {}
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    added: dict[str, int] = field(default_factory=dict)
+    failed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def failures(self) -> list[str]:
+        """One line for each cause."""
+        causes = dict.fromkeys(self.failed.values())
+        return [f"{', '.join(name for name, why in self.failed.items() if why == cause)}: {cause}" for cause in causes]
+
+
+def watchlist(workspace: Workspace) -> list[str]:
+    return [symbol for (symbol,) in workspace.store.run("SELECT symbol FROM watchlist ORDER BY symbol")]
+
+
+def _refresh_one(workspace: Workspace, symbol: str) -> int:
+    store, last_close = workspace.store, workspace.last_close()
+    stored = series.load(store, symbol)
+    if len(stored) and stored.day(-1) >= last_close:
+        return 0
+    first = stored[-OVERLAP:].day(0) if len(stored) else yahoo.FIRST_DAY
+    fetched = yahoo.fetch(symbol, first, last_close, workspace.home / "yahoo")
+    with series.changing(store):
+        stored = series.load(store, symbol)
+        is_yahoos = not len(stored) or series.source_on(store, symbol, stored.day(-1)) == yahoo.SOURCE
+        tolerance = merging.SAME_PRICE if is_yahoos else VENDORS_AGREE
+        merge = merging.merge(symbol, yahoo.SOURCE, stored, fetched.candles, actions.of(store, symbol), tolerance)
+        if len(stored) and merge.is_new.all():
+            raise Refusal("Yahoo has none of the newest stored days to compare with, so its prices were not joined on.")
+        ours, theirs = merge.disputed
+        # Yahoo may correct its own candles a little. Anything more must be a split, or it is not mixed in.
+        is_revision = is_yahoos and np.allclose(ours.close, theirs.close, rtol=REVISION)
+        if merge.disagreeing and not is_revision and not importing.splits_behind(merge, fetched.actions):
+            raise Refusal(f"{merge.disagreement} Nothing was joined on. Remove the series to take Yahoo's instead.")
+        importing.store_merges(workspace, f"Yahoo: {symbol}", [merge], replace=True, known=fetched.actions)
+    return merge.added
+
+
+def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = lambda *_: None) -> Refreshed:
+    """Fetches what is new, and settles. One symbol's failure does not stop the rest.
+
+    With no symbols: the default instruments, India VIX, the two ETFs, the watchlist and whatever the live book holds.
+    """
+    workspace.require_real_prices()
+    held = [trade.symbol for trade in trade_rows.unsettled(workspace.store, LIVE)]
+    wanted = list(dict.fromkeys(map(canonical, symbols) if symbols else [*ALWAYS, *watchlist(workspace), *held]))
+    result, blocked = Refreshed(), list[str]()
+    try:
+        for position, symbol in enumerate(wanted):
+            progress(position / len(wanted), f"Fetching {symbol} ({position + 1} of {len(wanted)})")
+            if len(blocked) >= GIVE_UP_AFTER:
+                result.failed[symbol] = blocked[-1]
+                continue
+            try:
+                result.added[symbol], blocked = _refresh_one(workspace, symbol), []
+            except (Refusal, ServiceError) as failure:
+                result.failed[symbol] = str(failure)
+                is_blocked = getattr(failure, "status", None) in (yahoo.RATE_LIMITED, yahoo.UNREACHABLE)
+                blocked = [*blocked, str(failure)] if is_blocked else []
+    finally:
+        ledger.settle_all(workspace)
+    if any(result.added.values()):
+        follow_yahoo(workspace, workspace.store.meta(CHOSEN) != "no")
+    return result
+
+
+def watch(workspace: Workspace, spelling: str) -> str:
+    """Fetches a symbol and keeps it up to date from now on. One that Yahoo cannot give is not added."""
+    symbol = canonical(spelling)
+    if failure := refresh(workspace, [symbol]).failed.get(symbol):
+        raise Refusal(f"{symbol} was not added. {failure}")
+    with workspace.store.write():
+        workspace.store.run("INSERT OR IGNORE INTO watchlist VALUES (?)", symbol)
+    return symbol
+
+
+def unwatch(workspace: Workspace, spelling: str) -> None:
+    """Its stored prices stay."""
+    with workspace.store.write():
+        if not workspace.store.run("DELETE FROM watchlist WHERE symbol = ?", canonical(spelling)).rowcount:
+            raise Refusal(f"{canonical(spelling)} is not on the watchlist.")
+
+
+def follows_yahoo(workspace: Workspace) -> bool:
+    """True from the first fetch that brings prices, unless the trader has turned it off."""
+    return workspace.store.meta(CHOSEN) == "yes"
+
+
+def follow_yahoo(workspace: Workspace, chosen: bool) -> None:
+    workspace.store.set_meta(CHOSEN, "yes" if chosen else "no")
+
+
+def _fetch_and_study(workspace: Workspace, progress: Progress) -> str:
+    result = refresh(workspace, progress=lambda share, text: progress(share / 2, text))
+    if not result.added:
+        kept = " The stored prices stay." if series.symbols(workspace.store) else " You can import a file instead."
+        raise Refusal(f"No prices were fetched. {' '.join(result.failures)}{kept}")
+    names = [symbol for symbol in result.added if symbol != VIX]
+    studied = replay.study(workspace, names, lambda share, text: progress((1 + share) / 2, text)).added if names else {}
+    counts = formats.count(sum(result.added.values()), "new candle"), formats.count(sum(studied.values()), "lesson")
+    return " ".join([f"Fetched {counts[0]} from Yahoo, which gave {counts[1]}.", *result.failures])
+
+
+def start_fetching(workspace: Workspace) -> Job:
+    """Fetches, settles and studies in the background."""
+    _tried[workspace.store.path] = workspace.last_close(), time.monotonic()
+    return jobs.start_job(workspace, lambda progress: _fetch_and_study(workspace, progress))
+
+
+def keep_prices_fresh(workspace: Workspace) -> None:
+    """For a profile that follows Yahoo: fetches once for each close, and again after a while if that failed."""
+    job = jobs.current_job(workspace)
+    if not follows_yahoo(workspace) or (job and job.is_running):
+        return
+    day, at = _tried.get(workspace.store.path, (None, 0.0))
+    if day != workspace.last_close() or (job and job.failed and time.monotonic() - at > RETRY_SECONDS):
+        start_fetching(workspace)

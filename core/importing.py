@@ -1,0 +1,196 @@
+"""Bringing price files into a profile: read, compare, stage, then publish all at once."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+import numpy as np
+
+from core import adjustments, formats, ledger
+from core.errors import Refusal
+from core.market import actions, merging, series
+from core.market.actions import Action, ActionKind, ActionState, PriceJump
+from core.market.candles import COLUMNS, Candles
+from core.market.files import reader, sheets
+from core.market.files.dates import DateOrder
+from core.market.files.reader import Reading
+from core.market.files.sheets import PriceFile
+from core.market.instruments import Instrument
+from core.market.merging import Merge
+from core.store.connection import Store
+from core.trading import trade_rows
+from core.workspace import Workspace
+
+MERE_REVISION = 0.1
+
+
+class OnConflict(StrEnum):
+    """What to do about days that are stored with other prices."""
+
+    REFUSE = "refuse"
+    KEEP = "keep"
+    REPLACE = "replace"
+
+
+@dataclass(frozen=True)
+class Imported:
+    merge: Merge
+    jumps: list[PriceJump]
+
+
+def files_at(paths: Sequence[Path]) -> list[PriceFile]:
+    """Files as named, and the price files anywhere under folders. Sizes are checked before anything is read."""
+    allowance, found = sheets.Allowance(), list[Path]()
+    try:
+        for path in paths:
+            inside = (p for p in path.rglob("*") if sheets.is_wanted(p.relative_to(path).as_posix()) and p.is_file())
+            before = len(found)
+            for file in inside if path.is_dir() else [path]:
+                allowance.spend(file.name, file.stat().st_size)
+                if not file.is_file():
+                    raise Refusal(f"{file} is not an ordinary file.")
+                found.append(file)
+            if len(found) == before:
+                raise Refusal(f"{path} holds no CSV, TSV, xlsx or zip file.")
+        return [PriceFile(file.name, file.read_bytes()) for file in sorted(set(found))]
+    except OSError as error:
+        raise Refusal(f"{error.filename} cannot be read: {error.strerror}.") from None
+
+
+def read_files(
+    workspace: Workspace, files: Sequence[PriceFile], symbol: str | None = None, dates: DateOrder | None = None
+) -> list[Reading]:
+    """Stores nothing. `symbol` names a file of one instrument, or picks one from a file of many."""
+    workspace.require_real_prices()
+    if not files:
+        raise Refusal("Choose at least one file.")
+    return reader.read(files, symbol, dates, workspace.last_close())
+
+
+def _label(sources: Sequence[str]) -> str:
+    return sources[0] + (f" and {formats.number(len(sources) - 1, 0)} more" if sources[1:] else "")
+
+
+def _joined(symbol: str, parts: Sequence[tuple[str, Candles]]) -> Candles:
+    if len(parts) == 1:
+        return parts[0][1]
+    columns = [np.concatenate([getattr(part, name) for _, part in parts]) for name in ("days", *COLUMNS)]
+    order = np.argsort(columns[0], kind="stable")
+    every = Candles(*(column[order] for column in columns))
+    repeats = every.days[1:] == every.days[:-1]
+    clashes = repeats & ~np.isclose(every.close[1:], every.close[:-1], rtol=merging.SAME_PRICE, atol=0.006)
+    if clashes.any():
+        day = every.day(int(clashes.argmax()))
+        names = " and ".join([source for source, part in parts if part.on(day)][:2])
+        raise Refusal(f"{names} disagree about {symbol} on {formats.day(day)}. Import one of them at a time.")
+    return every[np.append(True, ~repeats)]
+
+
+def preview(workspace: Workspace, readings: Sequence[Reading]) -> list[Merge]:
+    """How each symbol that was read would fit what is stored."""
+    store, parts = workspace.store, defaultdict(list)
+    for reading in readings:
+        for symbol, candles in reading.candles.items():
+            parts[symbol].append((reading.source, candles))
+    return [
+        merging.merge(
+            symbol,
+            _label([source for source, _ in found]),
+            series.load(store, symbol),
+            _joined(symbol, found),
+            actions.of(store, symbol),
+        )
+        for symbol, found in sorted(parts.items())
+    ]
+
+
+def _guard_working_trades(store: Store, merge: Merge) -> None:
+    ours, theirs = merge.disputed
+    moved = theirs[np.abs(np.log(ours.close / theirs.close)) > MERE_REVISION]
+    for trade in trade_rows.working_in(store, merge.symbol):
+        if moved.on(trade.decided_on):
+            raise Refusal(
+                f"{merge.source} is on another price basis than trade {trade.id} in {merge.symbol}, and no one split "
+                "explains it. Record the splits, or end that trade, first."
+            )
+
+
+def splits_behind(merge: Merge, known: Sequence[Action]) -> list[Action]:
+    """The splits that new prices include and the stored ones lack, if that is why the two disagree."""
+    newest_disputed = merge.disputed[0].day(-1)
+    listed = [each for each in known if each.kind is ActionKind.SPLIT and each.day > newest_disputed]
+    together = math.prod(each.amount for each in listed)
+    implied = merge.implied_split([together] if listed else [])
+    if implied is None:
+        return []
+    day, ratio = implied
+    unlisted = Action(merge.symbol, day, ActionKind.SPLIT, ratio, ActionState.APPLIED, merge.source)
+    return listed if ratio == together else [unlisted]
+
+
+def store_merges(
+    workspace: Workspace, label: str, merges: Sequence[Merge], *, replace: bool, known: Sequence[Action] = ()
+) -> None:
+    """Call inside `series.changing`. `known` are actions that came with the prices."""
+    store, additions, splits = workspace.store, [], []
+    for merge in merges:
+        wanted = merge.is_new | merge.differs if replace else merge.is_new
+        if replace and merge.disagreeing:
+            behind = splits_behind(merge, known)
+            splits += behind
+            if not behind:
+                _guard_working_trades(store, merge)
+        if wanted.any():
+            all_days = np.union1d(merge.stored.days, merge.incoming.days)
+            additions.append(series.Addition(merge.symbol, merge.source, merge.incoming[wanted], all_days))
+    import_id = series.stage(store, label, additions, workspace.now()) if additions else None
+    with store.write():
+        for split in splits:  # before publishing, since the staged candles have it already
+            adjustments.apply(store, split)
+        if import_id:
+            series.publish(store, import_id, additions)
+        for action in known:
+            if not any((each.day, each.kind) == (action.day, action.kind) for each in actions.of(store, action.symbol)):
+                actions.save(store, action)
+        for merge in merges:
+            adjustments.reconcile(store, merge.symbol)
+
+
+def _jumps(store: Store, merge: Merge) -> list[PriceJump]:
+    known = actions.of(store, merge.symbol)
+    candles = series.load(store, merge.symbol) if len(merge.stored) or known else merge.incoming
+    return actions.unexplained_jumps(Instrument(merge.symbol), candles, known)
+
+
+def save_readings(
+    workspace: Workspace, readings: Sequence[Reading], on_conflict: OnConflict = OnConflict.REFUSE
+) -> list[Imported]:
+    """All of them or none. Importing the same rows again changes nothing."""
+    workspace.require_real_prices()
+    with series.changing(workspace.store):
+        merges = preview(workspace, readings)
+        disputes = [merge.disagreement for merge in merges if merge.disagreement]
+        if disputes and on_conflict is OnConflict.REFUSE:
+            others = f" So do {formats.count(len(disputes) - 1, 'other symbol')}." if disputes[1:] else ""
+            raise Refusal(
+                f"{disputes[0]}{others} Nothing was stored. Choose whether to keep or to replace the stored days "
+                "(--on-conflict keep|replace)."
+            )
+        label = _label([reading.source for reading in readings])
+        store_merges(workspace, label, merges, replace=on_conflict is OnConflict.REPLACE)
+    ledger.settle_all(workspace)
+    return [Imported(merge, _jumps(workspace.store, merge)) for merge in merges]
+
+
+def import_files(
+    workspace: Workspace,
+    files: Sequence[PriceFile],
+    symbol: str | None = None,
+    *,
+    dates: DateOrder | None = None,
+    on_conflict: OnConflict = OnConflict.REFUSE,
+) -> list[Imported]:
+    return save_readings(workspace, read_files(workspace, files, symbol, dates), on_conflict)

@@ -1,0 +1,1 @@
+"""Price files as traders bring them."""

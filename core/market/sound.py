@@ -1,0 +1,120 @@
+"""Which rows of prices can stand as daily candles, whether they came from a file or from Yahoo.
+
+A frame here has the columns row, symbol, seconds (on an IST clock), open, high, low, close and volume.
+"""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from core import formats
+from core.errors import Refusal
+from core.market.candles import COLUMNS, Candles, Mask
+
+DAY = 86_400
+PRICES = list(COLUMNS[:4])
+SESSION_OPENS, SESSION_CLOSES = 33_300, 55_800
+LEAST_PRICE, MOST_PRICE = 0.01, 1e9
+
+
+@dataclass
+class Sifting:
+    """What was left out of one source, and why."""
+
+    source: str
+    left_out: dict[str, list[int]] = field(default_factory=dict)  # reason: row numbers
+    notices: list[str] = field(default_factory=list)
+
+    def drop(self, frame: pd.DataFrame, unwanted: "Mask | pd.Series[bool]", reason: str) -> pd.DataFrame:
+        if not unwanted.any():
+            return frame
+        self.left_out.setdefault(reason, []).extend(frame.loc[unwanted, "row"].tolist())
+        return frame.loc[~unwanted]
+
+    def refusal(self, row: int, cause: str) -> Refusal:
+        return Refusal(f"{self.source} row {row}: {cause}. Fix or remove the row.")
+
+
+def possible(frame: pd.DataFrame, sifting: Sifting, *, strict: bool) -> pd.DataFrame:
+    """With `strict`, a price that no market could print refuses the source; otherwise its row is left out."""
+    prices = frame[PRICES]
+    frame = sifting.drop(frame, (prices.isna() | (prices == 0)).any(axis=1), "a price is missing")
+    prices = frame[PRICES]
+    absurd = ((prices < LEAST_PRICE) | (prices >= MOST_PRICE)).any(axis=1) | (frame["volume"] < 0)
+    inverted = frame["high"] < frame["low"]
+    if strict and (absurd | inverted).any():
+        bad = frame.loc[absurd | inverted].iloc[0]
+        cause = f"high {formats.number(bad['high'])} is below low {formats.number(bad['low'])}"
+        for name in COLUMNS:
+            if bad[name] < 0 or (name in PRICES and not LEAST_PRICE <= bad[name] < MOST_PRICE):
+                cause = f"{name} cannot be {bad[name]:g}"
+        raise sifting.refusal(bad["row"], cause)
+    frame = sifting.drop(frame, absurd | inverted, "its prices are impossible")
+    ends = frame[["open", "close"]]
+    outside = (ends.max(axis=1) > frame["high"] + 0.005) | (ends.min(axis=1) < frame["low"] - 0.005)
+    return sifting.drop(frame, outside, "its open or close lies outside its high and low")
+
+
+def without_repeats(frame: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
+    """Sorted, with each moment once."""
+    frame = frame.sort_values(["symbol", "seconds"], kind="stable")
+    above = frame[["symbol", "seconds", "row", *PRICES]].shift()
+    repeats = (frame["symbol"] == above["symbol"]) & (frame["seconds"] == above["seconds"])
+    clashes = repeats & (frame[PRICES] != above[PRICES]).any(axis=1)
+    if clashes.any():
+        first, second = above.loc[clashes, "row"].iloc[0], frame.loc[clashes, "row"].iloc[0]
+        raise sifting.refusal(second, f"it has the same date as row {first:.0f}, but other prices")
+    return sifting.drop(frame, repeats, "it repeats another row")
+
+
+def _whole_sessions(bars: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
+    """A download can begin and end in mid-session. A short day between two others really was short."""
+    day, time = bars["seconds"] // DAY, bars["seconds"] % DAY
+    length = float(time.diff().where(day.diff() == 0).median())
+    starts, ends = time.groupby(day).min(), time.groupby(day).max()
+    usual_start = starts.iloc[1:].median() if len(starts) > 2 else SESSION_OPENS + length
+    usual_end = ends.iloc[:-1].median() if len(ends) > 2 else SESSION_CLOSES - length
+    if ends.iloc[0] <= SESSION_CLOSES + length:  # NSE's hours, in which the last bar may be stamped either way
+        usual_end = min(usual_end, SESSION_CLOSES - length)
+    bars = sifting.drop(bars, (day == day.iloc[-1]) & (ends.iloc[-1] < usual_end), "the last day is unfinished")
+    late = (bars["seconds"] // DAY == day.iloc[0]) & (starts.iloc[0] > usual_start)
+    return sifting.drop(bars, late, "the first day starts in mid-session")
+
+
+def _days_from_bars(bars: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
+    bars = _whole_sessions(bars, sifting)
+    by_day = bars.groupby(bars["seconds"] // DAY)
+    how = {"row": "first", "symbol": "first", "seconds": "first", "open": "first", "high": "max", "low": "min"}
+    return by_day.agg(how | {"close": "last"}).assign(volume=by_day["volume"].sum(min_count=1))
+
+
+def daily(frame: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
+    """Takes rows that are sorted. Intraday bars become one candle a day."""
+    day = frame["seconds"] // DAY
+    shares_its_day = (frame["symbol"] == frame["symbol"].shift()) & (day.diff() == 0)
+    if shares_its_day.sum() <= len(frame) / 3:
+        steps = day.diff()[frame["symbol"] == frame["symbol"].shift()]
+        if len(steps) >= 8 and steps.min() > 1 and steps.median() in (7, 28, 29, 30, 30.5, 31):
+            raise Refusal(f"{sifting.source} has weekly or monthly candles. Download daily ones.")
+        return without_repeats(frame.assign(seconds=day * DAY), sifting) if shares_its_day.any() else frame
+    sifting.notices.append(
+        "Its intraday bars were joined into daily candles. Their close is the last trade, which differs a little "
+        "from NSE's official close."
+    )
+    groups = (bars for _, bars in frame.groupby("symbol", observed=True))
+    return pd.concat([_days_from_bars(bars, sifting) for bars in groups], ignore_index=True)
+
+
+def final(frame: pd.DataFrame, sifting: Sifting, last_close: date) -> pd.DataFrame:
+    after = frame["seconds"] // DAY > np.datetime64(last_close).astype(int)
+    return sifting.drop(frame, after, "its day has not closed yet")
+
+
+def by_symbol(frame: pd.DataFrame) -> dict[str, Candles]:
+    """Takes rows that are sorted, one a day."""
+    days = (frame["seconds"].to_numpy() // DAY).astype(int).astype("datetime64[D]")
+    every = Candles(days, *(frame[name].to_numpy(float) for name in COLUMNS))
+    rows = frame.groupby("symbol", observed=True).indices
+    return {str(symbol): every[slice(at[0], at[-1] + 1)] for symbol, at in rows.items()}

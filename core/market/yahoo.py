@@ -1,0 +1,96 @@
+"""The only module that talks to Yahoo, through yfinance."""
+
+import logging
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+
+import pandas as pd
+
+from core import clock, deadline
+from core.errors import ServiceError
+from core.market import sound
+from core.market.actions import Action, ActionKind, ActionState
+from core.market.candles import COLUMNS, Candles
+from core.market.instruments import BANKNIFTY, NIFTY, VIX, Instrument, Kind
+
+SOURCE = "Yahoo"
+FIRST_DAY = date(2000, 1, 1)
+REQUEST_SECONDS, SYMBOL_SECONDS = 10, 45
+NO_SUCH_SYMBOL, RATE_LIMITED, UNREACHABLE = 404, 429, 0
+INDICES = {
+    NIFTY: "^NSEI",
+    BANKNIFTY: "^NSEBANK",
+    VIX: "^INDIAVIX",
+    "NIFTYIT": "^CNXIT",
+    "NIFTYFMCG": "^CNXFMCG",
+    "NIFTYPHARMA": "^CNXPHARMA",
+    "NIFTYNEXT50": "^NSMIDCP",
+}
+
+
+@dataclass(frozen=True)
+class Fetched:
+    candles: Candles
+    actions: list[Action]
+
+
+def ticker(symbol: str) -> str:
+    """A bare INFY would be the US listing."""
+    if symbol not in INDICES and Instrument(symbol).kind is Kind.INDEX:
+        raise ServiceError("Yahoo's name for this index is not on record. Import a file.", status=NO_SUCH_SYMBOL)
+    return INDICES.get(symbol, f"{symbol}.NS")
+
+
+def _history(name: str, first: date, last: date, cache: Path) -> pd.DataFrame:
+    import yfinance
+    from yfinance.exceptions import YFException, YFRateLimitError, YFTickerMissingError
+
+    logging.getLogger("yfinance").setLevel(logging.CRITICAL)
+    # Otherwise a rate limit or a dead network comes back as an empty table.
+    yfinance.config.debug.hide_exceptions = False
+    yfinance.set_tz_cache_location(str(cache))
+    days = {"start": first.isoformat(), "end": (last + timedelta(days=1)).isoformat()}
+    try:
+        # auto_adjust would fold dividends in, giving prices that never traded.
+        frame: pd.DataFrame = deadline.within(
+            SYMBOL_SECONDS, lambda: yfinance.Ticker(name).history(**days, auto_adjust=False, timeout=REQUEST_SECONDS)
+        )
+    except YFRateLimitError:
+        raise ServiceError("Yahoo is limiting requests. Try again in a few minutes.", status=RATE_LIMITED) from None
+    except YFTickerMissingError:
+        raise ServiceError(f"Yahoo has no prices for {name}. Check the symbol.", status=NO_SUCH_SYMBOL) from None
+    except (YFException, ValueError, LookupError, TypeError, AttributeError):
+        raise ServiceError("Yahoo's reply was not prices. Try again later.") from None
+    except OSError as error:  # the base of both its HTTP libraries' errors
+        if getattr(getattr(error, "response", None), "status_code", None) == NO_SUCH_SYMBOL:
+            raise ServiceError(f"Yahoo has no prices for {name}. Check the symbol.", status=NO_SUCH_SYMBOL) from None
+        raise ServiceError("Yahoo cannot be reached. Check the network.", status=UNREACHABLE) from None
+    return frame
+
+
+def fetch(symbol: str, first: date, last: date, cache: Path) -> Fetched:
+    """Final candles up to `last`. Yahoo marks neither today's unfinished candle nor its flat rows for holidays."""
+    history = _history(ticker(symbol), first, last, cache)
+    if history.empty:
+        raise ServiceError(f"Yahoo has no prices for {ticker(symbol)}. Check the symbol.", status=NO_SUCH_SYMBOL)
+    days = pd.DatetimeIndex(history.index).tz_convert(clock.IST).tz_localize(None).to_numpy().astype("datetime64[D]")
+    values = {name: history[name.title()].to_numpy(float).round(4) for name in COLUMNS}
+    frame = pd.DataFrame(values).assign(row=range(len(days)), symbol=symbol, seconds=days.astype(float) * sound.DAY)
+    sifting = sound.Sifting(SOURCE)
+    frame = frame.loc[(frame["high"] > frame["low"]) | (frame["volume"] > 0)].drop_duplicates("seconds")
+    frame = sound.final(sound.possible(frame, sifting, strict=False), sifting, last).sort_values("seconds")
+    if frame.empty:
+        raise ServiceError(f"Yahoo sent no finished candle for {ticker(symbol)}.")
+    kinds = {
+        "Stock Splits": (ActionKind.SPLIT, ActionState.WAITING),
+        "Dividends": (ActionKind.DIVIDEND, ActionState.NOTED),
+    }
+    found = [
+        Action(symbol, day, kind, float(amount), state, SOURCE)
+        for column, (kind, state) in kinds.items()
+        if column in history
+        for day, amount in zip(days.tolist(), history[column], strict=True)
+        if amount > 0
+    ]
+    return Fetched(sound.by_symbol(frame)[symbol], found)

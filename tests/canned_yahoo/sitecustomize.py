@@ -1,0 +1,79 @@
+"""Canned replies for the real yfinance, read from a file. Python runs this at start when its folder is on PYTHONPATH."""
+
+import importlib.util
+import json
+import os
+from pathlib import Path
+from urllib.parse import unquote
+
+OPENS_IN_UTC = 13_500
+
+
+class Yahoo:
+    def __init__(self, path):
+        self.path, self.asked = Path(path), []
+
+    def list(self, tickers, splits=(), dividends=()):
+        """Each ticker has candles, or an HTTP status, or a body to answer with."""
+
+        def stamp(day):
+            return (day.toordinal() - 719_163) * 86_400 + OPENS_IN_UTC
+
+        def rows(candles):
+            if isinstance(candles, int | str):
+                return candles
+            names = ("open", "high", "low", "close", "volume")
+            quote = {name: [None if x != x else x for x in getattr(candles, name).tolist()] for name in names}
+            return {"timestamp": [stamp(day) for day in candles.days.tolist()], "quote": quote}
+
+        events = {
+            "splits": [{"date": stamp(d), "numerator": n, "denominator": 1, "splitRatio": f"{n}:1"} for d, n in splits],
+            "dividends": [{"date": stamp(day), "amount": amount} for day, amount in dividends],
+        }
+        self.path.write_text(json.dumps({"events": events, "tickers": {t: rows(c) for t, c in tickers.items()}}))
+
+    def _chart(self, ticker, params):
+        listed = json.loads(self.path.read_text())
+        rows = listed["tickers"].get(ticker)
+        if rows is None:
+            error = {"code": "Not Found", "description": "No data found, symbol may be delisted"}
+            return 404, json.dumps({"chart": {"result": None, "error": error}})
+        if not isinstance(rows, dict):
+            return (rows, "Too Many Requests") if isinstance(rows, int) else (200, rows)
+        first, last = params.get("period1", 0), params.get("period2", 2**40)
+        self.asked += [(ticker, first)] if first else []
+        wanted = [at for at, stamp in enumerate(rows["timestamp"]) if first <= stamp < last]
+        quote = {name: [values[at] for at in wanted] for name, values in rows["quote"].items()}
+        meta = {"currency": "INR", "instrumentType": "EQUITY", "exchangeTimezoneName": "Asia/Kolkata", "priceHint": 2}
+        events = {
+            kind: {str(event["date"]): event for event in found if first <= event["date"] < last}
+            for kind, found in listed["events"].items()
+        }
+        result = {
+            "meta": meta | {"validRanges": ["1d", "max"]},
+            "timestamp": [rows["timestamp"][at] for at in wanted],
+            "events": {kind: found for kind, found in events.items() if found},
+            # Dividend-adjusted closes, which must never be the ones stored.
+            "indicators": {"quote": [quote], "adjclose": [{"adjclose": [x and x * 0.9 for x in quote["close"]]}]},
+        }
+        return 200, json.dumps({"chart": {"result": [result], "error": None}})
+
+    def request(self, method, url, params=None, **_):
+        import requests
+
+        if not self.path.exists():
+            raise requests.ConnectionError("no network")
+        status, body = 200, "crumb" if "getcrumb" in url else '{"quoteResponse": {"result": []}}'
+        if "/chart/" in url:
+            status, body = self._chart(unquote(url.rpartition("/")[2]), params or {})
+        response = requests.Response()
+        response.status_code, response._content, response.url = status, body.encode(), url
+        response.cookies.set("A3", "cookie")
+        return response
+
+
+if __name__ == "sitecustomize" and importlib.util.find_spec("yfinance"):
+    import requests
+
+    canned = Yahoo(os.environ["CANNED_YAHOO"])
+    requests.Session.request = lambda _, *given, **named: canned.request(*given, **named)

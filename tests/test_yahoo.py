@@ -1,0 +1,133 @@
+"""The real yfinance on canned replies."""
+
+import sys
+import time
+from datetime import date
+
+import numpy as np
+import pytest
+
+import core
+from core.market.actions import rescaled
+from tests.desks import LONG, QUIET, as_file, candles, cli, cli_json, made_up
+
+MONDAY, TUESDAY = date(2024, 3, 4), date(2024, 3, 5)
+THOUSAND, AFTER_BONUS = (1000, 1010, 990, 1000), (505, 510, 500, 508)
+
+
+@pytest.fixture
+def fetch(workspace, yahoo):
+    def fetched(history, **events):
+        yahoo.list({"TCS.NS": history}, **events)
+        if library := sys.modules.get("yfinance"):
+            library.data.YfData.cache_get.cache_clear()
+        return core.refresh(workspace, ["tcs"])
+
+    return fetched
+
+
+def closes(workspace):
+    return core.candles(workspace, "TCS")["close"].tolist()
+
+
+def test_sync_fetches_the_defaults_and_the_watchlist_and_one_failure_stops_nothing(yahoo):
+    tickers = ["^NSEI", "^NSEBANK", "TCS.NS", "INFY.NS", "^INDIAVIX", "NIFTYBEES.NS", "BANKBEES.NS", "M&M.NS"]
+    yahoo.list(dict.fromkeys(tickers, made_up(count=30)))
+    assert cli("watch", "add", "m&m.ns").exit_code == 0 and cli("watch", "add", "nosuch").exit_code == 1
+    result = cli_json("sync")
+    assert list(result["failed"]) == ["RELIANCE"] and "no prices for RELIANCE.NS" in result["failed"]["RELIANCE"]
+    assert {series["symbol"]: series["source"] for series in cli_json("data", "list")} == dict.fromkeys(
+        ["NIFTY50", "BANKNIFTY", "TCS", "INFY", "INDIAVIX", "NIFTYBEES", "BANKBEES", "M&M"], "Yahoo"
+    )
+    assert cli_json("watch", "list") == ["M&M"]
+
+
+def test_a_later_run_asks_only_for_what_is_new_and_stores_traded_prices(fetch, workspace, yahoo):
+    assert fetch(made_up(count=100)).added == {"TCS": 100}
+    assert fetch(made_up(count=103)).added == {"TCS": 3}
+    assert np.datetime64(yahoo.asked[-1][1] + 19_800, "s") == made_up().days[90]
+    assert closes(workspace) == made_up(count=103).close.tolist() and core.follows_yahoo(workspace)
+
+
+def test_unfinished_empty_and_holiday_rows_are_left_out(fetch, workspace, clock):
+    clock.set("2024-03-07 11:00")
+    history = candles([QUIET, (100, 100, 100, 100), (np.nan,) * 4, (100, 103, 99, 102), QUIET])
+    history.volume[[1, 3]] = 0
+    fetch(history)
+    assert closes(workspace) == [100, 102]
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"), [(429, "limiting requests"), ("<html>", "not prices"), ("{}", "not prices"), (500, "Yahoo")]
+)
+def test_a_failing_feed_leaves_stored_candles_alone(fetch, workspace, reply, why):
+    fetch(candles([QUIET]))
+    assert why in fetch(reply).failed["TCS"] and closes(workspace) == [100]
+
+
+def test_with_no_feed_and_no_candles_there_is_an_error_and_no_hypothesis():
+    result = cli("sync")
+    assert result.exit_code == 1 and "cannot be reached" in result.stderr
+    assert cli("analyze", "NIFTY50").exit_code == 1 and cli_json("data", "list") == []
+
+
+def test_with_no_feed_stored_candles_are_shown_with_their_age(workspace):
+    core.import_files(workspace, [as_file(made_up(count=250), "TCS.csv")])
+    result = cli("sync")
+    assert result.exit_code == 0 and "TCS keeps its stored prices" in result.stderr
+    assert "days old" in cli_json("analyze", "TCS")["stages"][0]["reason"]
+
+
+@pytest.mark.parametrize(("rewrites", "lists"), [(True, True), (True, False), (False, True)])
+def test_a_bonus_rescales_once_however_yahoo_reports_it(fetch, workspace, clock, rewrites, lists):
+    clock.set("2024-03-01 17:00")
+    fetch(candles([THOUSAND]))
+    core.place(workspace, core.Order("TCS", LONG, 10, 950, 1100))
+    clock.set("2024-03-04 17:00")
+    fetch(candles([THOUSAND] * 2))
+    clock.set("2024-03-06 17:00")
+    raw = candles([THOUSAND, THOUSAND, AFTER_BONUS])
+    for _ in range(2):
+        assert not fetch(rescaled(raw, TUESDAY, 2) if rewrites else raw, splits=[(TUESDAY, 2)] * lists).failed
+        trade = core.get_trade(workspace, 1)
+        assert (trade.status, trade.quantity, trade.entry.price, trade.stop) == ("open", 20, 500, 475)
+        assert closes(workspace) == [500, 500, 508]
+
+
+def test_history_that_came_adjusted_is_left_as_it_is_and_dividends_are_noted(fetch, workspace):
+    fetch(candles([QUIET] * 3), splits=[(MONDAY, 2)], dividends=[(TUESDAY, 4.5)])
+    assert closes(workspace) == [100] * 3
+    assert [(each.state, each.amount) for each in core.list_actions(workspace, "TCS")] == [
+        ("included", 2),
+        ("noted", 4.5),
+    ]
+
+
+def test_yahoo_is_not_spliced_onto_a_file_that_disagrees(fetch, workspace):
+    core.import_files(workspace, [as_file(candles([QUIET] * 2), "TCS.csv")])
+    assert "disagrees" in fetch(candles([(101.5, 102.5, 100.5, 101.5)] * 3)).failed["TCS"]
+    assert "none of the newest" in fetch(candles([QUIET], "2024-06-03")).failed["TCS"]
+    assert fetch(candles([(100.1, 101, 99, 100.1)] * 3)).added == {"TCS": 1} and closes(workspace) == [100, 100, 100.1]
+
+
+def test_opening_the_app_fetches_and_settles_only_once_yahoo_is_chosen(fetch, workspace, clock, yahoo):
+    clock.set("2024-03-01 17:00")
+    core.keep_prices_fresh(workspace)
+    assert core.current_job(workspace) is None
+    fetch(candles([QUIET]))
+    core.place(workspace, core.Order("TCS", LONG, 10, 95, 110))
+    clock.set("2024-03-04 17:00")
+    yahoo.list({"TCS.NS": candles([QUIET, (100, 111, 99, 105)])})
+    core.keep_prices_fresh(workspace)
+    job = core.current_job(workspace)
+    while job.is_running:
+        time.sleep(0.02)
+    core.keep_prices_fresh(workspace)
+    assert core.get_trade(workspace, 1).exit_reason == "target" and core.current_job(workspace) is job
+
+
+def test_the_demo_never_meets_real_prices(demo, yahoo):
+    yahoo.list({"TCS.NS": candles([QUIET])})
+    assert cli("--profile", "demo", "sync").exit_code == 0 and yahoo.asked == []
+    with pytest.raises(core.Refusal, match="only its simulated"):
+        core.import_files(demo, [as_file(candles([QUIET]))])
