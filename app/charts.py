@@ -76,7 +76,7 @@ def _fan(today: str, close: float, low: float, high: float) -> Trace:
 
 def price_chart(
     rows: pd.DataFrame,
-    levels: tuple[Decimal, Decimal, Decimal],
+    levels: Sequence[Decimal | float],
     trades: Sequence[core.Trade],
     forecast_range: tuple[float, float] | None = None,
     height: int = 440,

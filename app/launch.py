@@ -1,6 +1,8 @@
 """Starts Streamlit with this project's settings, from any folder."""
 
+import threading
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 
 APP = Path(__file__).resolve().parent
@@ -19,8 +21,10 @@ def config_flags() -> list[str]:
     ]
 
 
-def open_app(port: int | None, browser: bool) -> None:
+def open_app(port: int | None, browser: bool, meanwhile: Callable[[], None]) -> None:
+    """`meanwhile` runs while the server and the browser start."""
     from streamlit.web.cli import main
 
+    threading.Thread(target=meanwhile, daemon=True).start()
     chosen = [*([f"--server.port={port}"] if port else []), *([] if browser else ["--server.headless=true"])]
     main(["run", str(APP / "main.py"), *config_flags(), *chosen], prog_name="streamlit")

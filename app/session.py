@@ -35,10 +35,20 @@ def begin() -> None:
     wanted = (state.book_name, core.preference(state.workspace, "book"), "live")
     state.book_name = next(name for name in wanted if name in books)
     state.book = books[state.book_name]
+    query.update(profile=state.profile, book=state.book_name)  # so that a reload comes back here
+    _notice_a_moved_clock()
     core.keep_services_running(state.workspace)
     core.keep_prices_fresh(state.workspace)
     for message in state.pop("messages", []):
         st.toast(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", message))
+
+
+def _notice_a_moved_clock() -> None:
+    state = st.session_state
+    before, state.clock_drawn = state.get("clock_drawn"), (state.profile, state.book_name, book().clock)
+    is_own_doing = "messages" in state
+    if before and before[:2] == state.clock_drawn[:2] and before != state.clock_drawn and not is_own_doing:
+        state.messages = [f"Another tab moved this book to {core.formats.day(state.clock_drawn[2])}. Look again first."]
 
 
 def workspace() -> core.Workspace:
@@ -61,7 +71,6 @@ def open_profile(name: str) -> None:
 def open_book(name: str) -> None:
     core.set_preference(workspace(), "book", name)
     st.session_state.book_name = name
-    st.query_params.pop("book", None)
 
 
 def address(name: str, **query: object) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import unit_b
 
-SUITES = ("first_start", "analysis")
+SUITES = ("first_start", "analysis", "importing")
 
 
 def main(names: list[str]) -> int:

@@ -1,7 +1,6 @@
 """From the command to the demo's Desk in a browser, with an empty data folder."""
 
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -12,12 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.measure import ROOT, Result
-
-
-def peak_megabytes(pid: int) -> float:
-    """Linux only."""
-    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
+from benchmarks.measure import ROOT, Result, peak_megabytes
 
 
 def _is_listening(port: int) -> bool:
@@ -34,7 +28,11 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
         tab = browser.new_page(viewport={"width": 1440, "height": 900})
         started = time.perf_counter()
         app = subprocess.Popen(
-            command, cwd=ROOT, env=os.environ | {"TRADEMIND_HOME": str(folder)}, stdout=subprocess.DEVNULL
+            command,
+            cwd=ROOT,
+            env=os.environ | {"TRADEMIND_HOME": str(folder)},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
         )
         try:
             while app.poll() is None and not _is_listening(port):

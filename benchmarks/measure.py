@@ -1,5 +1,6 @@
 """Timing, and the unit B."""
 
+import re
 import statistics
 import time
 import warnings
@@ -35,6 +36,11 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - started)
     return statistics.median(times)
+
+
+def peak_megabytes(pid: int) -> float:
+    """Linux only."""
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
 
 
 def random_candles(count: int, seed: int = 0) -> pd.DataFrame:

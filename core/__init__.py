@@ -4,7 +4,7 @@ from core import formats
 from core.adjustments import accept_as_real_move, list_actions, price_jumps, record_split, undo_adjustment
 from core.analysis import Analysis, Stage, StageStatus
 from core.analyst.hypothesis import CITATION, Confidence, Direction, Hypothesis
-from core.closing import advance_and_close, cancel_order, close_trade, enter_by_hand
+from core.closing import advance_and_close, cancel_order, close_trade, correct_prices, enter_by_hand, set_note
 from core.demo import reset_demo
 from core.effects import effect_of_correction, effect_of_memory, without_memory
 from core.errors import Refusal
@@ -35,7 +35,7 @@ from core.memory.lessons import Outcome
 from core.memory.recall import Recalled
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.rules import Limit
-from core.orders import Order, broken_rule, place, ticket_stakes
+from core.orders import ClockMoved, Order, broken_rule, place, ticket_stakes
 from core.practice import Jump, advance, jump, list_books, new_book, practice_book_for
 from core.prices import (
     candles,
@@ -76,6 +76,7 @@ __all__ = [
     "AmbiguousDates",
     "Analysis",
     "Book",
+    "ClockMoved",
     "Confidence",
     "DateOrder",
     "Direction",
@@ -116,6 +117,7 @@ __all__ = [
     "check_hindsight",
     "choose_local_hindsight",
     "close_trade",
+    "correct_prices",
     "corrections_of",
     "count_memories",
     "current_job",
@@ -172,6 +174,7 @@ __all__ = [
     "send_all",
     "send_waiting",
     "serve_local_hindsight",
+    "set_note",
     "set_preference",
     "settle",
     "start_fetching",

@@ -11,7 +11,7 @@ from core.side import Side
 from core.trading import books, fills, trade_rows
 from core.trading.books import Book
 from core.trading.fills import Exit
-from core.trading.trade import STUDY, ExitReason, Trade, TradeStatus
+from core.trading.trade import STUDY, ExitReason, Fill, Trade, TradeStatus
 from core.workspace import Workspace
 
 WHY_NOT = {
@@ -111,3 +111,40 @@ def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
     with workspace.store.write():
         trade, _ = _expect(workspace, trade_id, TradeStatus.PENDING)
         return ledger.save(workspace, fills.cancel(trade, "Cancelled by you."))
+
+
+def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
+    """Gives a closed trade's lesson the trader's note, in place of any that it had."""
+    note = workspace.own_words(note, "note")
+    with workspace.store.write():
+        trade = trade_rows.get(workspace.store, trade_id)
+        if trade.exit is None or not note:
+            raise Refusal("A note needs some words, and a trade that has closed.")
+        return ledger.save(workspace, replace(trade, note=note))
+
+
+def correct_prices(workspace: Workspace, trade_id: int, entry: Price | None, exit_: Price | None = None) -> Trade:
+    """Mends a mistyped price. One that a candle gave or confirmed cannot be changed."""
+    with workspace.store.write():
+        trade = trade_rows.get(workspace.store, trade_id)
+
+        def corrected(fill: Fill | None, price: Price | None, leg: str) -> Fill | None:
+            if price is None:
+                return fill
+            if fill is None or not fill.is_in_doubt:
+                raise Refusal(f"Trade {trade.id} has no {leg} price in doubt, so there is none to correct.")
+            book, amount = books.get(workspace.store, trade.book), positive_amount(price, f"{leg} price")
+            candles = ledger.visible_candles(workspace, book, trade.symbol)
+            return replace(fill, price=amount, origin=own_price(workspace, book, candles, amount, fill.day))
+
+        way_in, way_out = corrected(trade.entry, entry, "entry"), corrected(trade.exit, exit_, "exit")
+        if way_in is None:
+            return trade
+        check_levels(trade.side, way_in.price, trade.stop, trade.target)
+        entered = fills.enter(trade, way_in.day, way_in.price, way_in.origin)
+        trade = replace(trade, entry=entered.entry, reference=trade.reference if entry is None else way_in.price)
+        if way_out and trade.exit_reason:
+            trade = fills.leave(
+                trade, way_out.day, Exit(way_out.price, trade.exit_reason, trade.ambiguous), way_out.origin
+            )
+        return ledger.save(workspace, trade)

@@ -15,10 +15,8 @@ from core.workspace import Workspace
 
 
 def _briefed(workspace: Workspace, analysis: Analysis, set_aside: frozenset[int], is_on: bool) -> Brief:
-    brief, known_by = analysis.brief, analysis.standpoint.known_by
-    recalled = recall.gather(
-        workspace.store, brief.snapshot, brief.side, known_by, brief.recall.story, set_aside, is_on
-    )
+    brief, today = analysis.brief, analysis.standpoint.today
+    recalled = recall.gather(workspace.store, brief.snapshot, brief.side, today, brief.recall.story, set_aside, is_on)
     return replace(brief, recall=recalled)
 
 

@@ -43,7 +43,7 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
     """Call inside a transaction."""
     trade_rows.update(workspace.store, trade)
     if trade.status is TradeStatus.CLOSED:
-        lessons.write(workspace.store, trade, thesis_of(workspace, trade), workspace.timeline(trade.symbol).candles)
+        lessons.write(workspace.store, trade, thesis_of(workspace, trade), series.load(workspace.store, trade.symbol))
     return trade
 
 

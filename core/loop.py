@@ -30,8 +30,8 @@ def analyze(
     snapshot = where.history.snapshot()
     forecast = where.history.forecast()
     lead = side_in_question(snapshot, side)
-    story = recall.ask_hindsight(store, workspace.bank if services else None, snapshot, forecast, lead, where.known_by)
-    recalled = recall.gather(store, snapshot, lead, where.known_by, story, records.set_aside(store), memory)
+    story = recall.ask_hindsight(store, workspace.bank if services else None, snapshot, forecast, lead)
+    recalled = recall.gather(store, snapshot, lead, where.today, story, records.set_aside(store), memory)
     brief = Brief(snapshot, forecast, recalled, where.funds, side)
     return Analysis(where, brief, _propose(workspace, brief) if services else by_rules(brief))
 

@@ -23,7 +23,12 @@ from core.trading.trade import LIVE, Origin, Trade
 from core.workspace import Workspace
 
 LONGEST_HOLD = 250
+MISTYPED = 5  # times the last close: a slipped digit, where there is no candle yet to check against
 Price = Decimal | float | str
+
+
+class ClockMoved(Refusal):
+    """Another tab or command moved the book after the ticket was drawn."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,11 @@ def own_price(workspace: Workspace, book: Book, candles: Candles, price: Decimal
     candle = candles.on(day)
     if candle is None:
         if not book.is_practice and day > candles.day(-1):
+            last = candles.at(-1).close
+            if not last / MISTYPED < price < last * MISTYPED:
+                raise Refusal(
+                    f"{formats.number(price)} is too far from the last close, {formats.number(last)}. Check it."
+                )
             return Origin.UNCONFIRMED
         raise Refusal(f"There is no candle on {formats.day(day)}. Choose a day on which it traded.")
     if not candle.holds(price):
@@ -108,6 +118,8 @@ def _drafted(workspace: Workspace, book: Book, order: Order) -> Trade:
         origin = own_price(workspace, book, candles, price, day)
     contract = contracts.tradable(instrument, order.side, day, order.quantity)
     check_levels(order.side, price, stop, target)
+    # A backdated entry was made before that day's close was known.
+    known = (day < today and candles.through(day - clock.ONE_DAY)) or candles.through(day)
     trade = Trade(
         id=0,
         book=book.name,
@@ -120,7 +132,7 @@ def _drafted(workspace: Workspace, book: Book, order: Order) -> Trade:
         stop=stop,
         target=target,
         hold=order.hold,
-        decided_on=candles.through(day).day(-1),
+        decided_on=known.day(-1),
         # A live order must never fill at an open that came before it was placed.
         seen_through=book.clock or clock.first_open_after(workspace.now()) - clock.ONE_DAY,
     )
@@ -193,7 +205,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     }
     with store.write():
         if books.get(store, book) != account or (seen and seen.standpoint.book not in (None, account)):
-            raise Refusal("The book's clock has moved since this ticket was drawn. Look at the new day first.")
+            raise ClockMoved("The book's clock has moved since this ticket was drawn. Look at the new day first.")
         if earlier := trade_rows.by_ticket(store, account.name, _ticket(trade)):
             return Placed(earlier, is_new=False)
         funds = ledger.funds(workspace, account, ledger.list_trades(workspace, book))

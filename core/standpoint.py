@@ -22,7 +22,7 @@ class Standpoint:
     source: str
     age: int  # days from the newest candle to the book's date
     is_stale: bool
-    known_by: date  # the last date whose memories may be recalled
+    today: date  # the book's date
     funds: Funds
     trade: Trade | None  # one that is working in this instrument, or that ended on this candle
     lesson: Memory | None
@@ -48,8 +48,7 @@ def standpoint(workspace: Workspace, symbol: str, book_name: str, as_of: date | 
         source=series.source_on(workspace.store, symbol, day),
         age=(today - day).days,
         is_stale=is_stale,
-        # A trade closed by hand today is known today. But old candles must not meet newer outcomes.
-        known_by=day if is_stale else today,
+        today=today,
         funds=ledger.funds(workspace, book, trades) if book else Funds(DEFAULT_CAPITAL, DEFAULT_CAPITAL),
         trade=trade,
         lesson=records.lesson_of(workspace.store, trade.id) if trade else None,

@@ -3,8 +3,8 @@
 import streamlit as st
 
 import core
-from app import charts, session, text
-from app.widgets import clock, memories, stored_prices, ticket, verdict
+from app import session, text
+from app.widgets import board, clock, memories, stored_prices, verdict
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
 
@@ -42,31 +42,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
         clock.controls(symbol)
 
 analysis = core.analyze(workspace, symbol, book.name, side=SIDES[side], memory=remembers)
-where, plan, trade = analysis.standpoint, analysis.hypothesis.plan, analysis.standpoint.trade
-held = trade if trade and trade.is_working else None
 with price:
     verdict.price_line(analysis)
 verdict.stages(analysis)
-if jump := where.history.recent_jump:
+if jump := analysis.standpoint.history.recent_jump:
     stored_prices.ask_about(jump)
 
-left, right = st.columns([1.3, 1])
-with left:
-    charts.price_chart(
-        where.history.chart(100),
-        (held.cost, held.stop, held.target) if held else (plan.entry, plan.stop, plan.target),
-        [each for each in core.list_trades(workspace, book.name) if each.symbol == symbol and each.basis == 1],
-        analysis.forecast.price_range(float(analysis.snapshot.close)),
-        height=480,
-    )
-with right, st.container(gap="xsmall"):
-    if trade:
-        ticket.position(trade, where.lesson)
-        st.caption("For a new trade today:")
-    verdict.hypothesis(analysis)
-    with st.expander("Another ticket") if trade else st.container(border=True, gap="xsmall", key="ticket"):
-        ticket.ticket(analysis)
-
+board.show(analysis)
 memories.remembered(analysis)
 memories.cards(analysis.recall.memories[:3], analysis.hypothesis, "card")
 models, recalled, stages = st.tabs(["Models", "All recalled", "Stages"])

@@ -23,7 +23,10 @@ st.title("Memory", anchor=False)
 if chosen := st.query_params.get("id"):
     with text.refusals():
         memory = core.get_memory(workspace, chosen)
-        memories.in_full(memory, link_to_trade=memory.trade_id is not None)
+        if not memory.is_known_by(workspace.date_in(book)) and not st.toggle(f"Show {memory.id} all the same"):
+            text.notice(f"{memory.id} comes after this book's date, so it would tell you what happens next.")
+        else:
+            memories.in_full(memory, link_to_trade=memory.trade_id is not None)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     view = st.segmented_control("Show", list(VIEWS), default="All", required=True, label_visibility="collapsed")

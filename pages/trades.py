@@ -42,6 +42,9 @@ if trade:
                 memories.in_full(lesson, link_to_trade=False)
                 if is_here and book.is_practice and st.button("Jump to the next similar day", type="primary"):
                     clock.jump(trade.symbol, core.Jump.SIMILAR_DAY, then="desk")
+                if not trade.is_replayed:
+                    close_form.add_note(trade)
+            close_form.correct_prices(trade)
             if st.button(f"Open {trade.symbol} on the Desk"):
                 session.done(then="desk", symbol=trade.symbol)
 

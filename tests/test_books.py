@@ -225,3 +225,35 @@ def test_the_jumps_land_on_an_exit_and_on_a_setup(demo):
     assert core.get_trade(demo, trade.id).exit.day == moved.book.clock
     core.jump(demo, "practice", STEEL, core.Jump.NEXT_SETUP)
     assert core.analyze(demo, STEEL, "practice").hypothesis.setup is not None
+
+
+def test_a_mistyped_live_price_is_refused_or_can_be_corrected_until_a_candle_confirms_it(paper, workspace, clock):
+    clock.set("2024-03-04 12:00")
+    stored(workspace, "ACME", candles([QUIET]))
+    paper.order(book="live", entry_price=100)
+    with pytest.raises(core.Refusal, match="too far from the last close"):
+        core.close_trade(workspace, 1, price=1030)
+    core.close_trade(workspace, 1, price=130)
+    assert core.correct_prices(workspace, 1, None, 103).gross_pnl == 30
+    assert "out at 103.00" in core.lesson_of(workspace, 1).text
+    clock.set("2024-03-04 17:00")
+    core.import_files(workspace, [as_file(candles([(100, 104, 99, 101)], "2024-03-04"))])
+    with pytest.raises(core.Refusal, match="none to correct"):
+        core.correct_prices(workspace, 1, None, 104)
+
+
+def test_a_ticket_closed_by_hand_can_be_entered_again(paper, workspace):
+    core.close_trade(workspace, paper.market(QUIET).order(entry_price=100).id)
+    assert paper.order(entry_price=100).id == 2
+
+
+def test_a_backdated_entry_was_decided_before_that_days_close(paper, workspace):
+    core.advance(paper.market(QUIET, QUIET).workspace, "p", 2)
+    assert paper.order(entry_price=100, entry_day=MONDAY).decided_on == date(2024, 3, 1)
+
+
+def test_a_trade_that_candles_closed_can_be_given_a_note(paper, workspace):
+    paper.market((100, 101, 94, 96)).order()
+    before = paper.advance()
+    assert core.set_note(workspace, 1, "too eager").net_pnl == before.net_pnl
+    assert core.Outcome.of(core.lesson_of(workspace, 1)).note == "too eager"

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
@@ -153,7 +154,7 @@ def test_a_size_is_never_rounded_up_to_one_lot(demo):
     ],
 )
 def test_a_lesson_tells_thesis_from_luck_and_makes_no_rule(rows, reading):
-    facts = {"p_up": 0.5, "daily_move": 0.015, "advised": True, "confidence": "low", "analyst": "rules"}
+    facts = {"p_up": 0.5, "daily_move": 0.015, "atr": 3, "advised": True, "confidence": "low", "analyst": "rules"}
     thesis = lessons.Thesis(setup="trend", regime=Regime("up", "low", "neutral"), state=(0,) * 5, **facts)
     trade = followed(LONG, *rows, hold=2)
     outcome = lessons._outcome(trade, thesis, candles([QUIET, *rows]))
@@ -196,3 +197,27 @@ def test_resetting_the_demo_discards_the_traders_changes(demo):
 def test_real_prices_cannot_be_reset(workspace):
     with pytest.raises(core.Refusal, match="Only the demo"):
         core.reset_demo(workspace)
+
+
+def test_other_setups_are_no_evidence_on_a_day_with_none(demo):
+    core.advance(demo, "practice")
+    analysis = core.analyze(demo, STEEL, "practice")
+    assert analysis.hypothesis.setup is None and "setups in like markets" in str(analysis.base_rate)
+    assert not replace(rate(200, 0.3, 0.1, 0.5), is_of_other_setups=True).clearly_pays
+
+
+def test_a_stop_a_few_paise_away_does_not_outweigh_the_other_precedents(demo):
+    core.advance(demo, "practice")
+    close = core.analyze(demo, STEEL, "practice").snapshot.close
+    core.place(demo, core.Order(STEEL, LONG, 10, close - Decimal("0.05"), 9999, entry_price=close), "practice")
+    assert core.close_trade(demo, 1).r < -10
+    assert -1 < demo.store.value("SELECT r FROM precedents ORDER BY memory_id DESC") < 0
+
+
+def test_a_live_lesson_is_remembered_even_while_prices_are_old(workspace):
+    stored(workspace, "ACME", made_up())
+    price = made_up().close[-1]
+    core.place(workspace, core.Order("ACME", LONG, 1, 1, 9999, entry_price=price))
+    core.close_trade(workspace, 1, price=price)
+    analysis = core.analyze(workspace, "ACME")
+    assert (recalled(analysis), analysis.base_rate) == (["M-1"], None)

@@ -112,3 +112,16 @@ def test_a_saved_key_never_returns_to_the_page(demo, home):
     core.save_settings(home, groq_api_key="made-up-key")
     app = visit("settings")
     assert "key set" in words(app) and "made-up-key" not in str([element.proto for element in app.text_input])
+
+
+def test_a_stale_close_form_closes_nothing_and_says_why(demo):
+    take(demo), core.advance(demo, "practice")
+    app = visit("trades")
+    core.advance(demo, "practice")
+    assert "Another tab" in press(app, "Close the trade").toast[0].value and core.get_trade(demo, 1).is_working
+
+
+def test_the_traders_note_comes_back_on_the_desk(demo):
+    learn(demo, note="I chased it")
+    core.jump(demo, "practice", STEEL, core.Jump.SIMILAR_DAY)
+    assert "I chased it" in words(visit("desk"))

@@ -224,7 +224,8 @@ def test_input_past_the_limit_is_refused_before_it_is_read(tmp_path, monkeypatch
 
 
 def test_each_row_left_out_has_its_number_and_reason():
-    extra = "2024-03-14,101,103,100,102.5,600\n\n2024-03-15,,,,,900\n2024-03-18,9,3,1,2,1\n2027-01-04,1,1,1,1,1\nTotal,1,1,1,1,9\n"
+    extra = "2024-03-14,101,103,100,102.5,600\n\n2024-03-15,,,,,900\n"
+    extra += "2024-03-18,9,3,1,2,1\n2027-01-04,1,1,1,1,1\nTotal,1,1,1,1,9\n"
     assert reading("My prices\n" + PLAIN + extra).left_out == {
         "it repeats another row": [5],
         "a price is missing": [7],

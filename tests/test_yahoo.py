@@ -58,7 +58,7 @@ def test_unfinished_empty_and_holiday_rows_are_left_out(fetch, workspace, clock)
 
 
 @pytest.mark.parametrize(
-    ("reply", "why"), [(429, "limiting requests"), ("<html>", "not prices"), ("{}", "not prices"), (500, "Yahoo")]
+    ("reply", "why"), [(429, "limiting requests"), ("<html>", "not prices"), ("{}", "no prices for"), (500, "Yahoo")]
 )
 def test_a_failing_feed_leaves_stored_candles_alone(fetch, workspace, reply, why):
     fetch(candles([QUIET]))

@@ -1,10 +1,20 @@
 """The command line: a thin skin on the same core calls as the pages. Its names and keys are a contract."""
 
+from functools import partial
+
 import click
 
 from app import launch
 from app.cli import books, data, desk, memory, prices
-from app.cli.base import Commands, core, workspace
+from app.cli.base import Commands, core, warn, workspace
+
+
+def _warm_up(profile: str) -> None:
+    """Builds the demo on a first start, and starts the local Hindsight if it was chosen."""
+    try:
+        core.keep_services_running(core.open_workspace(profile))
+    except core.Refusal as refusal:
+        warn(str(refusal))
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -17,8 +27,7 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
     if context.invoked_subcommand is None:
         if profile is not None:
             core.remember_profile(workspace())
-        core.keep_services_running(core.open_workspace(core.last_profile()))
-        launch.open_app(port, browser=not no_browser)
+        launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.last_profile()))
 
 
 for command in (*prices.COMMANDS, data.data, data.adjust, *desk.COMMANDS, books.book, books.trade, memory.memory):

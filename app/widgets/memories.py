@@ -6,6 +6,7 @@ import core
 from app import session, text
 from core import formats
 
+NOTE_SHOWN = 140
 SOURCES = {"journal": "journal", "hindsight": "Hindsight"}
 
 
@@ -17,6 +18,7 @@ def summary(memory: core.Memory) -> text.Html:
         f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
         text.signed(outcome.result, outcome.r),
         text.quiet(f"({outcome.reading}{', unconfirmed' * outcome.unconfirmed})"),
+        outcome.note and text.tag("i", f"“{outcome.note[:NOTE_SHOWN]}{'…' if outcome.note[NOTE_SHOWN:] else ''}”"),
     )
 
 
@@ -78,8 +80,9 @@ def remembered(analysis: core.Analysis) -> None:
             text.tag("b", "Remembered:", title="Ranges are 95% intervals. 1 R is the amount risked."),
             f"{rate}.",
             text.chip("thin evidence", "warning") if rate.is_thin else "",
-            text.tag("b", "Memory changed:"),
+            text.tag("b", "Precedents changed:"),
             f"{core.effect_of_memory(workspace, analysis) or 'nothing'}.",
+            "A rule capped the size." if analysis.hypothesis.size.rule else "",
         )
 
 

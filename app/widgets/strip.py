@@ -10,7 +10,7 @@ from core import formats
 TOUR = (
     "Read the hypothesis and its memories, then press Take.",
     "Press Next day: the order fills at that day's open.",
-    "Step on, or press Close to end the trade in the form and read its lesson.",
+    "Step on, or close the trade in the form, and read its lesson.",
     "Jump to the next similar day, see your lesson recalled, then mark it Wrong.",
     "That is the whole loop. Restore the lesson on Memory, or try real prices.",
 )

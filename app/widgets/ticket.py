@@ -1,6 +1,7 @@
 """The ticket: the plan as the trader edits it, and the ways to take it."""
 
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
@@ -10,8 +11,14 @@ from core import formats
 
 
 def _take(analysis: core.Analysis, order: core.Order) -> None:
-    placed = core.place(session.workspace(), order, session.book().name, seen=analysis)
-    session.done(words.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}.")
+    with text.refusals():
+        try:
+            placed = core.place(session.workspace(), order, session.book().name, seen=analysis)
+        except core.ClockMoved as moved:
+            session.done(str(moved))
+        session.done(
+            words.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}."
+        )
 
 
 def _inputs(analysis: core.Analysis) -> core.Order:
@@ -56,29 +63,29 @@ def _practice_instead(symbol: str) -> None:
         session.done(f"Started the book {book.name}. Its trades fill as you step the clock.")
 
 
-def _buttons(analysis: core.Analysis, order: core.Order) -> core.Order | None:
-    """Returns the order once the trader asks for it."""
-    workspace, book, where = session.workspace(), session.book(), analysis.standpoint
-    label, asked = f"Take {order.side}", None
-    with st.container(horizontal=True):
-        if where.is_stale and not book.is_practice:
-            with st.popover(label, type="primary"):
-                st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
-                _practice_instead(order.symbol)
-                asked = order if st.button("Place the live order anyway") else None
-        elif st.button(label, type="primary" if analysis.hypothesis.advised else "secondary"):
-            asked = order
-        with st.popover("I entered at this price"), st.form("entered", border=False):
-            price = st.number_input("Entry price", value=float(analysis.snapshot.close), format="%.2f")
-            day = st.date_input("Entry date", workspace.date_in(book), format="DD/MM/YYYY")
-            st.caption("A price of your own counts in P&L, but in no base rate.")
-            if st.form_submit_button("Record the entry"):
-                asked = replace(order, entry_price=price, entry_day=day)
-    return asked
+def _take_pressed(analysis: core.Analysis, order: core.Order) -> bool:
+    where, label = analysis.standpoint, f"Take {order.side}"
+    kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised else "secondary"
+    if session.book().is_practice or not where.is_stale:
+        return st.button(label, type=kind)
+    with st.popover(label, type=kind):
+        st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
+        _practice_instead(order.symbol)
+        return st.button("Place the live order anyway")
 
 
-@st.fragment
-def ticket(analysis: core.Analysis) -> None:
+def _entered_already(analysis: core.Analysis, order: core.Order) -> core.Order | None:
+    with st.popover("I entered at this price"), st.form("entered", border=False):
+        price = st.number_input("Entry price", value=float(analysis.snapshot.close), format="%.2f")
+        day = st.date_input("Entry date", session.workspace().date_in(session.book()), format="DD/MM/YYYY")
+        override = bool(analysis.recall.rules) and st.checkbox("Record it even if it breaks one of my rules")
+        st.caption("It takes the ticket's quantity and levels. A price of your own counts in P&L, but in no base rate.")
+        is_sent = st.form_submit_button("Record the entry")
+    return replace(order, entry_price=price, entry_day=day, override=override) if is_sent else None
+
+
+def ticket(analysis: core.Analysis) -> core.Order | None:
+    """Returns the order as edited, if it could be placed."""
     idea = analysis.hypothesis
     heading, order = st.container(), _inputs(analysis)
     with heading:
@@ -89,9 +96,12 @@ def ticket(analysis: core.Analysis) -> None:
             text.quiet(f"({idea.plan.contract.product.label})"),
         )
     usable = _stakes(analysis, order)
-    with text.refusals():
-        if usable and (asked := _buttons(analysis, usable)):
-            _take(analysis, asked)
+    with st.container(horizontal=True):
+        taken = usable if usable and _take_pressed(analysis, usable) else None
+        asked = _entered_already(analysis, order) or taken
+    if asked:
+        _take(analysis, asked)
+    return usable
 
 
 def position(trade: core.Trade, lesson: core.Memory | None) -> None:
@@ -104,5 +114,5 @@ def position(trade: core.Trade, lesson: core.Memory | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         levels = f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}."
         text.notice(words.trade_line(trade), levels if trade.is_working else "", now)
-        if st.button("Read the lesson" if lesson else "Close", key="position"):
+        if st.button("Read the lesson" if lesson else "Close the trade…", key="position"):
             session.done(then="trades", id=trade.id)

@@ -11,7 +11,7 @@ def _fill(trade: core.Trade, leg: int) -> str:
     if leg >= len(trade.fills):
         return ""
     fill = trade.fills[leg]
-    doubt = f" ({fill.origin})" if fill.origin in ("unconfirmed", "contradicted") else ""
+    doubt = f" ({fill.origin})" if fill.is_in_doubt else ""
     return f"{formats.number(fill.price)} on {formats.day(fill.day)}{doubt}"
 
 
@@ -44,8 +44,9 @@ def listing(trades: list[core.Trade]) -> None:
 def facts(trade: core.Trade) -> None:
     paid = {CHARGES.get(name, name): amount for name, amount in trade.charges.lines.items() if amount}
     lines = ", ".join(f"{name} {formats.number(amount)}" for name, amount in paid.items())
+    is_intraday = bool(trade.entry and trade.exit and trade.entry.day == trade.exit.day) and trade.product != "futures"
     rows = {
-        "Booked as": trade.product.label,
+        "Booked as": trade.product.label + ", billed as intraday" * is_intraday,
         "Entry": _fill(trade, 0),
         "Exit": _fill(trade, 1),
         "Held": trade.entry and f"{trade.days_held} of at most {formats.count(trade.hold, 'day')}",

@@ -22,7 +22,7 @@ def price_line(analysis: core.Analysis) -> None:
     snapshot, where = analysis.snapshot, analysis.standpoint
     text.show(
         text.tag("span", formats.number(snapshot.close), style="big"),
-        text.signed(formats.percent(snapshot.change, 1, signed=True), snapshot.change),
+        text.signed(formats.percent(snapshot.change, 2, signed=True), snapshot.change),
         text.quiet(f"as of {formats.day(snapshot.day)} ({where.source})"),
         text.chip(f"{formats.count(where.age, 'day')} old", "warning") if where.is_stale else "",
     )

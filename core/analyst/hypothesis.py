@@ -117,6 +117,7 @@ def thesis(brief: Brief, hypothesis: Hypothesis) -> Thesis:
         state=brief.snapshot.state,
         p_up=brief.forecast.p_up,
         daily_move=brief.forecast.daily_move,
+        atr=brief.snapshot["atr_14"],
         advised=hypothesis.advised,
         confidence=hypothesis.confidence,
         analyst=hypothesis.analyst,

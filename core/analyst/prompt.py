@@ -86,7 +86,7 @@ def messages(brief: Brief) -> list[dict[str, str]]:
         "regime": str(snapshot.regime),
         "setups": {side: snapshot.setups.get(side, "none") for side in Side},
         "trader_asks_for_the_case_for": brief.asked,
-        "thin_precedents": [side for side, rate in brief.recall.base_rates.items() if not rate or rate.is_thin],
+        "thin_precedents": [side for side, rate in brief.recall.base_rates.items() if not (rate and rate.is_evidence)],
         "facts": facts(brief),
         "other_placeholders": HIDDEN,
         "plans": {plan.id: _plan(brief, plan) for plan in brief.plans.values()},

@@ -73,7 +73,7 @@ def _chart_line(brief: Brief, side: Side) -> str:
     seen = {
         Setup.SQUEEZE: f"The bands were unusually tight, and it closed {above} them{on_volume}",
         Setup.BREAKOUT: f"It closed {above} its 20-day {'high' if is_long else 'low'}{on_volume}",
-        Setup.PULLBACK: f"It has pulled back {below} its 20-day EMA ({rsi}) within a longer {move}",
+        Setup.PULLBACK: f"It is back {below} its 20-day EMA ({rsi}); longer averages still show a {move}",
         Setup.OVERSOLD: f"It is oversold at {rsi}",
         Setup.OVERBOUGHT: f"It is overbought at {rsi}",
         Setup.TREND: f"It holds {above} averages that are in order, in a strong trend ({adx})",
@@ -97,7 +97,9 @@ def _memory_line(brief: Brief, side: Side) -> str:
     if base_rate is None:
         line = "Nothing like this counts as a precedent yet, so the evidence is thin."
     else:
-        if base_rate.is_thin:
+        if base_rate.is_of_other_setups:
+            judgement = "they were setups and today is not, so I give them no weight"
+        elif base_rate.is_thin:
             judgement = "too few to lean on"
         elif base_rate.loses:
             judgement = "a clear loser" if base_rate.clearly_loses else "no edge after charges"
@@ -133,6 +135,8 @@ def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
     if item.role is Role.RULE:
         binds = brief.size(plan).rule == memory_id
         return Citation(memory_id, binds, "It caps the size." if binds else "The size is already within it.")
+    if base_rate and base_rate.is_of_other_setups and item.role is Role.PRECEDENT:
+        return Citation(memory_id, False, "A like market, but today has no setup.")
     if base_rate and item.memory.number in base_rate.members:
         return Citation(memory_id, True, f"A like market; it counts as 1 of {base_rate.count} precedents.")
     if item.role is Role.LAST_LIKE_THIS:

@@ -59,13 +59,14 @@ def _history(name: str, first: date, last: date, cache: Path) -> pd.DataFrame:
     except YFRateLimitError:
         raise ServiceError("Yahoo is limiting requests. Try again in a few minutes.", status=RATE_LIMITED) from None
     except YFTickerMissingError:
-        raise ServiceError(f"Yahoo has no prices for {name}. Check the symbol.", status=NO_SUCH_SYMBOL) from None
-    except (YFException, ValueError, LookupError, TypeError, AttributeError):
-        raise ServiceError("Yahoo's reply was not prices. Try again later.") from None
-    except OSError as error:  # the base of both its HTTP libraries' errors
+        return pd.DataFrame()
+    except (YFException, OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         if getattr(getattr(error, "response", None), "status_code", None) == NO_SUCH_SYMBOL:
-            raise ServiceError(f"Yahoo has no prices for {name}. Check the symbol.", status=NO_SUCH_SYMBOL) from None
-        raise ServiceError("Yahoo cannot be reached. Check the network.", status=UNREACHABLE) from None
+            return pd.DataFrame()
+        # Both its HTTP libraries raise OSError, but over plain requests its own handler of one raises AttributeError.
+        if isinstance(error, OSError) or isinstance(error.__context__, OSError):
+            raise ServiceError("Yahoo cannot be reached. Check the network.", status=UNREACHABLE) from None
+        raise ServiceError("Yahoo's reply was not prices. Try again later.") from None
     return frame
 
 

@@ -25,6 +25,7 @@ class Thesis(BaseModel, frozen=True):
     state: tuple[float, ...]
     p_up: float
     daily_move: float
+    atr: float
     advised: bool
     confidence: str
     analyst: str
@@ -133,13 +134,14 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome) -> str:
         verdict = f"advised it with {thesis.confidence} confidence" if thesis.advised else "did not advise it"
         advice = f" {'Groq' if thesis.analyst == 'groq' else 'The rules analyst'} {verdict}."
     way_in, way_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
+    result = f"{'gain' if trade.net_pnl > 0 else 'loss'} {formats.rupees(abs(trade.net_pnl))}"
     origins = {fill.origin for fill in trade.fills}
     lines = [
-        f"{trade.symbol} {outcome.idea}, {formats.day(trade.decided_on)}{market}.",
+        f"{trade.symbol} {outcome.idea}, on the chart of {formats.day(trade.decided_on)}{market}.",
         f"Expected: {formats.number(trade.target)} before {formats.number(trade.stop)}, "
         f"within {formats.count(trade.hold, 'day')}.{advice}",
         f"Happened: in at {way_in}, out at {way_out}, {outcome.exit_reason.label}. "
-        f"Net {formats.rupees(trade.net_pnl, signed=True)} ({formats.r_multiple(outcome.r)}) "
+        f"Net {result} ({formats.r_multiple(outcome.r)}) "
         f"after {formats.rupees(trade.charges.total)} of charges.",
         f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.",
         "That candle touched both levels, and the stop was assumed to come first." if trade.ambiguous else "",
@@ -157,13 +159,16 @@ def _provenance(trade: Trade) -> Provenance:
 
 
 def write(store: Store, trade: Trade, thesis: Thesis | None, candles: Candles) -> None:
-    """Call inside the transaction that closes the trade, or that confirms its prices."""
+    """Call inside the transaction that closes the trade, or that later changes its prices or its note."""
     assert trade.exit
+    if earlier := records.lesson_of(store, trade.id):
+        # Unless the result itself was corrected, the reading stands: the candles may have been revised since.
+        outcome = Outcome.of(earlier).model_copy(update={"note": trade.note, "unconfirmed": trade.is_unconfirmed})
+        outcome = outcome if outcome.r == trade.r else _outcome(trade, thesis, candles)
+        records.revise(store, earlier.number, _text(trade, thesis, outcome), outcome)
+        return
     outcome = _outcome(trade, thesis, candles)
     text, provenance = _text(trade, thesis, outcome), _provenance(trade)
-    if earlier := records.lesson_of(store, trade.id):
-        records.revise(store, earlier.number, text, outcome)
-        return
     number = records.add(
         store,
         MemoryKind.OUTCOME,
@@ -174,6 +179,7 @@ def write(store: Store, trade: Trade, thesis: Thesis | None, candles: Candles) -
         symbol=trade.symbol,
         trade_id=trade.id,
     )
-    precedents.add(store, number, trade, provenance, outcome.setup, thesis.state if thesis else None)
+    state, atr = (thesis.state, thesis.atr) if thesis else (None, 0)
+    precedents.add(store, number, trade, provenance, outcome.setup, state, atr)
     if provenance is not Provenance.REPLAYED:
         store.run("INSERT INTO syntheses (memory_id, state) VALUES (?, 'waiting')", number)

@@ -20,6 +20,7 @@ from core.trading.trade import Trade
 
 ENOUGH, ENOUGH_MONTHS = 30, 10
 TO_READ = 3
+LEAST_RISK_IN_ATRS = 0.5
 ROW = np.dtype(
     [
         ("number", "i8"),
@@ -43,6 +44,7 @@ class BaseRate:
     members: frozenset[int]
     won: Estimate
     mean_r: Estimate
+    is_of_other_setups: bool = False  # today has none, so these are context and no evidence
 
     @property
     def count(self) -> int:
@@ -53,23 +55,28 @@ class BaseRate:
         return self.count < ENOUGH or self.mean_r.months < ENOUGH_MONTHS
 
     @property
+    def is_evidence(self) -> bool:
+        return not (self.is_thin or self.is_of_other_setups)
+
+    @property
     def loses(self) -> bool:
-        return not self.is_thin and self.mean_r.mean < 0
+        return self.is_evidence and self.mean_r.mean < 0
 
     @property
     def clearly_loses(self) -> bool:
-        return not self.is_thin and self.mean_r.high < 0
+        return self.is_evidence and self.mean_r.high < 0
 
     @property
     def clearly_pays(self) -> bool:
-        return not self.is_thin and self.mean_r.low > 0
+        return self.is_evidence and self.mean_r.low > 0
 
     def __str__(self) -> str:
         won, r = self.won, self.mean_r
+        what = "setups in like markets" if self.is_of_other_setups else "like this"
         ends = [formats.number(end, signed=True) for end in (r.low, r.high)]
         spread = " to ".join(ends) if r.months > 2 else "too few months for an interval"
         return (
-            f"{formats.number(self.count, 0)} like this, {won.mean:.0%} won ({won.low * 100:.0f} to {won.high:.0%}), "
+            f"{formats.number(self.count, 0)} {what}, {won.mean:.0%} won ({won.low * 100:.0f} to {won.high:.0%}), "
             f"{formats.r_multiple(r.mean)} after charges ({spread})"
         )
 
@@ -89,12 +96,15 @@ def add(
     provenance: Provenance,
     setup: Setup | None,
     state: tuple[float, ...] | None,
+    atr: float,
 ) -> None:
     """A trade made on too little history has no state, and is near nothing."""
-    assert trade.exit
+    assert trade.exit and trade.net_pnl is not None
+    # A stop a few paise away would turn a few rupees into many R, and outweigh every other precedent.
+    r = float(trade.net_pnl) / max(float(trade.risk), LEAST_RISK_IN_ATRS * atr * trade.quantity)
     days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
     vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
-    values = number, trade.symbol, trade.side, setup or "", *days, provenance, trade.r, vector
+    values = number, trade.symbol, trade.side, setup or "", *days, provenance, r, vector
     store.run("INSERT INTO precedents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
 
 
@@ -125,22 +135,28 @@ def _latest(rows: Rows) -> int | None:
     return int(rows["number"][np.lexsort((rows["number"], rows["known_on"]))[-1]]) if len(rows) else None
 
 
-def find(store: Store, snapshot: Snapshot, side: Side, known_by: date, set_aside: frozenset[int]) -> Precedents:
-    """Across all instruments. On a day with a setup, only trades of that setup are compared."""
+def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: frozenset[int]) -> Precedents:
+    """Across all instruments. On a day with a setup, only trades of that setup are compared.
+
+    Statistics stop at the snapshot's candle. The trader's own trades are remembered up to `today`, which is
+    later when the live book's prices are old.
+    """
     rows, state, setup = _all(store), np.array(snapshot.state), snapshot.setups.get(side)
-    usable = (rows["known_on"] <= np.datetime64(known_by)) & ~np.isin(rows["number"], list(set_aside))
+    usable = (rows["known_on"] <= np.datetime64(today)) & ~np.isin(rows["number"], list(set_aside))
     same_idea = usable & (rows["side"] == side.encode())
     if setup:
         same_idea &= rows["setup"] == setup.encode()
     near = same_idea & (distance(rows["state"], state) <= NEAR)
     own = usable & (rows["provenance"] != b"replayed")
     here = rows["symbol"] == snapshot.symbol.encode()
-    counted = _counted_once(rows[near & (rows["provenance"] != b"manual")])
+    counted = _counted_once(
+        rows[near & (rows["provenance"] != b"manual") & (rows["known_on"] <= np.datetime64(snapshot.day))]
+    )
     base_rate = None
     if len(counted):
         r, days = counted["r"], counted["decided_on"]
         members = frozenset(counted["number"].tolist())
-        base_rate = BaseRate(members, intervals.share_of(r > 0, days), intervals.mean_of(r, days))
+        base_rate = BaseRate(members, intervals.share_of(r > 0, days), intervals.mean_of(r, days), setup is None)
     nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
     like_this = own & (near | (same_idea & here & bool(setup)))
     return Precedents(base_rate, tuple(nearest.tolist()), _latest(rows[like_this]), _latest(rows[own & here]))

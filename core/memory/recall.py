@@ -77,16 +77,14 @@ def query(snapshot: Snapshot, forecast: Forecast, side: Side) -> str:
     )
 
 
-def ask_hindsight(
-    store: Store, bank: Bank | None, snapshot: Snapshot, forecast: Forecast, side: Side, known_by: date
-) -> Story:
+def ask_hindsight(store: Store, bank: Bank | None, snapshot: Snapshot, forecast: Forecast, side: Side) -> Story:
     """Sends a little of what is waiting, then recalls."""
     if bank is None:
         return NO_STORY
     if deadline.hung_lately(bank.url):
         return Story(Link.OFFLINE, "Hindsight did not answer in time a moment ago.")
     outbox.send(store, bank, bank.timeout / 2, most=SENT_FIRST)
-    scope = tags.relevant(snapshot.symbol, side, snapshot.setups.get(side), snapshot.regime, known_by)
+    scope = tags.relevant(snapshot.symbol, side, snapshot.setups.get(side), snapshot.regime, snapshot.day)
     try:
         try:
             documents = bank.recall(query(snapshot, forecast, side), scope, bank.timeout)
@@ -101,18 +99,18 @@ def ask_hindsight(
             deadline.note_hang(bank.url)
         return Story(Link.OFFLINE, str(error))
     found = records.by_documents(store, documents)
-    return Story(Link.ONLINE, memories=tuple(memory for memory in found if memory.is_known_by(known_by)))
+    return Story(Link.ONLINE, memories=tuple(memory for memory in found if memory.is_known_by(snapshot.day)))
 
 
 def gather(
-    store: Store, snapshot: Snapshot, side: Side, known_by: date, story: Story, set_aside: frozenset[int], is_on: bool
+    store: Store, snapshot: Snapshot, side: Side, today: date, story: Story, set_aside: frozenset[int], is_on: bool
 ) -> Recall:
     """Both channels as one list, in reading order. With Memory off only the rules remain."""
     standing = rules.in_force(store, snapshot.symbol, set_aside)
     if not is_on:
         listed = tuple(Recalled(rule, Role.RULE, ("journal",)) for rule in standing)
         return Recall(listed, dict.fromkeys(Side), Story(story.link, story.trouble), is_on)
-    found = {each: precedents.find(store, snapshot, each, known_by, set_aside) for each in Side}
+    found = {each: precedents.find(store, snapshot, each, today, set_aside) for each in Side}
     ours, roles = found[side], dict[int, Role]()
     if ours.last_like_this:
         roles[ours.last_like_this] = Role.LAST_LIKE_THIS

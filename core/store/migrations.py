@@ -81,7 +81,8 @@ CREATE TABLE trades (
     remark TEXT NOT NULL,
     note TEXT NOT NULL
 );
-CREATE UNIQUE INDEX one_order_a_ticket ON trades (book, ticket) WHERE status != 'cancelled';
+CREATE UNIQUE INDEX one_order_a_ticket ON trades (book, ticket)
+    WHERE status != 'cancelled' AND exit_reason IS NOT 'manual';
 CREATE INDEX trades_by_book ON trades (book, status);
 CREATE INDEX trades_by_symbol ON trades (symbol, status);
 CREATE TABLE fills (

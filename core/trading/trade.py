@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 
 from core.money import ZERO, rounded
 from core.side import Side
@@ -55,6 +56,10 @@ class Fill:
     price: Decimal
     origin: Origin = Origin.CANDLE
     charges: Charges = field(default_factory=Charges)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.origin in (Origin.UNCONFIRMED, Origin.CONTRADICTED)
 
 
 @dataclass(frozen=True)
@@ -128,7 +133,7 @@ class Trade:
     def gain_at(self, price: Decimal) -> Decimal:
         return self.side.sign * (price - self.cost) * self.quantity
 
-    @property
+    @cached_property
     def charges(self) -> Charges:
         return sum((fill.charges for fill in self.fills), Charges())
 
@@ -136,7 +141,7 @@ class Trade:
     def gross_pnl(self) -> Decimal | None:
         return self.gain_at(self.exit.price) if self.exit else None
 
-    @property
+    @cached_property
     def net_pnl(self) -> Decimal | None:
         return self.gain_at(self.exit.price) - self.charges.total if self.exit else None
 

@@ -134,7 +134,9 @@ def shift_basis(store: Store, symbol: str, day: date, ratio: float) -> None:
 
 
 def by_ticket(store: Store, book: str, ticket: str) -> Trade | None:
-    return next(iter(_select(store, "book = ? AND ticket = ? AND status != 'cancelled'", book, ticket)), None)
+    """A ticket that was cancelled or closed by hand may be placed again."""
+    standing = "book = ? AND ticket = ? AND status != 'cancelled' AND exit_reason IS NOT 'manual'"
+    return next(iter(_select(store, standing, book, ticket)), None)
 
 
 def decision(store: Store, trade_id: int) -> dict[str, str]:

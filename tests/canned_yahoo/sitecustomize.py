@@ -1,4 +1,4 @@
-"""Canned replies for the real yfinance, read from a file. Python runs this at start when its folder is on PYTHONPATH."""
+"""Canned replies for the real yfinance. Python runs this at start when its folder is on PYTHONPATH."""
 
 import importlib.util
 import json

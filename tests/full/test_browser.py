@@ -118,7 +118,7 @@ def test_use_real_prices_fetches_studies_and_opens_the_desk(browser, demo, home,
         tab = browser(url)
         press(tab, "Use real prices")
         sees(tab, "(Yahoo)")
-        sees(tab, re.compile(r"Remembered: \d+ like this"))
+        sees(tab, re.compile(r"Remembered: \d+ "))
     yahoo.list({"^NSEI": made_up("SIM-INDEX", 901)})
     with app_at(home) as url:
         sees(browser(url), f"as of {core.formats.day(made_up(count=901).day(-1))}")
