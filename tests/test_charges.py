@@ -50,6 +50,7 @@ def test_the_lot_depends_on_the_date(day, lot):
         ("reliance.ns", "RELIANCE"),
         ("NSE:M&M", "M&M"),
         ("Infosys", "INFY"),
+        ("\uff34\uff23\uff33.", "TCS"),
     ],
 )
 def test_the_usual_spellings_name_one_symbol(spelling, symbol):

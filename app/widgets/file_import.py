@@ -79,7 +79,7 @@ def _files(readings: list[core.Reading]) -> None:
     for layout in layouts[:MOST_SHOWN]:
         sources = [reading.source for reading in readings if reading.layout == layout]
         named = sources[0] + (f" and {len(sources) - 1} more" if sources[1:] else "")
-        text.show(text.quiet(f"Layout of {named}. {layout}."))
+        text.show(text.quiet(f"Layout of {named}: {layout}."))
     for notice in [f"{reading.source}: {notice}" for reading in readings for notice in reading.notices][:MOST_SHOWN]:
         text.notice(notice)
     left_out = [(reading.source, reason, rows) for reading in readings for reason, rows in reading.left_out.items()]
@@ -90,12 +90,7 @@ def _files(readings: list[core.Reading]) -> None:
             text.show(text.table(rows, ("File", "Rows", "Why")))
 
 
-def preview(readings: list[core.Reading]) -> None:
-    workspace = session.workspace()
-    merges = core.preview(workspace, readings)
-    st.subheader("Preview: nothing is saved yet", anchor=False)
-    _symbols(merges)
-    _files(readings)
+def _decide(readings: list[core.Reading], merges: list[core.Merge]) -> None:
     on_conflict: core.OnConflict | None = core.OnConflict.REFUSE
     if disputes := [merge.disagreement for merge in merges if merge.disagreement]:
         for dispute in disputes[:MOST_SHOWN]:
@@ -106,6 +101,17 @@ def preview(readings: list[core.Reading]) -> None:
         return
     if st.button("Import", type="primary", disabled=on_conflict is None) and on_conflict:
         with st.spinner("Saving"):
-            added = sum(result.merge.added for result in core.save_readings(workspace, readings, on_conflict))
+            added = sum(result.merge.added for result in core.save_readings(session.workspace(), readings, on_conflict))
             st.session_state.imports_done = st.session_state.get("imports_done", 0) + 1
         session.done(f"Imported {formats.count(added, 'new candle')}.")
+
+
+def preview(readings: list[core.Reading]) -> None:
+    workspace = session.workspace()
+    merges = core.preview(workspace, readings)
+    st.subheader("Preview: nothing is saved yet", anchor=False)
+    _symbols(merges)
+    decision = st.container()
+    _files(readings)
+    with decision, text.refusals():
+        _decide(readings, merges)

@@ -46,17 +46,19 @@ class Action:
 
 @dataclass(frozen=True)
 class PriceJump:
-    """An overnight move that no known action explains, and the ratio that it resembles."""
+    """A move from one close to the next open that no known action explains, and the ratio that it resembles."""
 
     symbol: str
     day: date
+    since: date  # the candle before
     before: float
     after: float
     ratio: float
 
     def __str__(self) -> str:
+        when = "overnight on" if (self.day - self.since).days < 7 else f"between {formats.day(self.since)} and"
         return (
-            f"{self.symbol} went from {formats.number(self.before)} to {formats.number(self.after)} overnight on "
+            f"{self.symbol} went from {formats.number(self.before)} to {formats.number(self.after)} {when} "
             f"{formats.day(self.day)}, like a split or bonus that divides earlier prices by {self.ratio:.4g}."
         )
 
@@ -85,7 +87,7 @@ def unexplained_jumps(instrument: Instrument, candles: Candles, known: Sequence[
         # After a split the whole day trades near the new price; a crash keeps moving or comes back.
         is_calm = candles.high[at + 1] / candles.low[at + 1] < 1.15
         if ratio and day not in answered and (is_calm or not 1 / 1.6 < ratio < 1.6):
-            jumps.append(PriceJump(instrument.symbol, day, float(before[at]), float(after[at]), ratio))
+            jumps.append(PriceJump(instrument.symbol, day, candles.day(at), float(before[at]), float(after[at]), ratio))
     return jumps
 
 

@@ -1,6 +1,7 @@
 """What a symbol is, and its lot and tick on a date."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -98,8 +99,8 @@ class Instrument:
 
 def canonical(spelling: str) -> str:
     """One name for all the usual spellings: Nifty 50, ^NSEI, reliance.ns, NSE:TCS."""
-    name = re.sub(r"^(NSE:|\^)|(\.NS|-EQ)$", "", spelling.strip().upper())
-    name = re.sub(r"[ _]", "", name)
+    name = re.sub(r"[\s_\0]|\.$", "", unicodedata.normalize("NFKC", spelling).strip().upper())
+    name = re.sub(r"^(NSE:|\^)|(\.NS|-EQ)$", "", name)
     if not re.fullmatch(r"[A-Z0-9][A-Z0-9&-]{0,29}", name):
         raise Refusal(
             f"{spelling[:40]!r} is not a symbol. Use up to 30 letters, digits, & and -, as in RELIANCE or M&M."

@@ -64,7 +64,8 @@ def _history(name: str, first: date, last: date, cache: Path) -> pd.DataFrame:
         if getattr(getattr(error, "response", None), "status_code", None) == NO_SUCH_SYMBOL:
             return pd.DataFrame()
         # Both its HTTP libraries raise OSError, but over plain requests its own handler of one raises AttributeError.
-        if isinstance(error, OSError) or isinstance(error.__context__, OSError):
+        cause = error.__context__ if isinstance(error, AttributeError) else error
+        if isinstance(cause, OSError) and not isinstance(cause, ValueError):  # a body that is not JSON is both
             raise ServiceError("Yahoo cannot be reached. Check the network.", status=UNREACHABLE) from None
         raise ServiceError("Yahoo's reply was not prices. Try again later.") from None
     return frame

@@ -55,9 +55,7 @@ class Header:
 
     def __str__(self) -> str:
         places = self.layouts[0].places
-        return ", ".join(
-            f"{meaning}: {' '.join(self.cells[at].split()) or 'column 1'}" for meaning, at in places.items()
-        )
+        return ", ".join(f"{meaning} from “{' '.join(self.cells[at].split())}”" for meaning, at in places.items())
 
 
 def _spellings(cell: str) -> tuple[str, str, str]:
