@@ -50,7 +50,7 @@ if jump := analysis.standpoint.history.recent_jump:
 
 board.show(analysis)
 memories.remembered(analysis)
-memories.cards(analysis.recall.memories[:3], analysis.hypothesis, "card")
+memories.cards(analysis.recall.foremost, analysis.hypothesis, "card")
 models, recalled, stages = st.tabs(["Models", "All recalled", "Stages"])
 with models:
     verdict.models(analysis)

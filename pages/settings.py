@@ -22,7 +22,7 @@ with left, st.container(border=True):
         "Open book",
         list(books),
         list(books).index(book.name),
-        format_func=lambda name: f"`{name}`",
+        format_func=lambda name: name.replace("_", r"\_"),
         captions=clocks,
         label_visibility="collapsed",
     )

@@ -44,8 +44,8 @@ def resend_all(store: Store) -> None:
     with store.write():
         store.run(
             """INSERT INTO outbox (memory_id, urgency)
-               SELECT id, iif(provenance = 'replayed', ?, ?) FROM memories WHERE status = 'active'
-               ON CONFLICT DO UPDATE SET version = version + 1, attempts = 0, due_at = 0, failure = NULL""",
+               SELECT id, CASE provenance WHEN 'replayed' THEN ? ELSE ? END FROM memories WHERE status = 'active'
+               ON CONFLICT (memory_id) DO UPDATE SET version = version + 1, attempts = 0, due_at = 0, failure = NULL""",
             Urgency.REPLAYED,
             Urgency.OWN,
         )

@@ -61,6 +61,13 @@ class Recall:
     def rules(self) -> list[Memory]:
         return [item.memory for item in self.memories if item.memory.kind is MemoryKind.RULE]
 
+    @property
+    def foremost(self) -> tuple[Recalled, ...]:
+        """Three to read first, with a place among them for Hindsight if it recalled anything."""
+        told = [item for item in self.memories if "hindsight" in item.sources and item.role is not Role.RULE]
+        first = self.memories[:3]
+        return (*first[:2], told[0]) if told and told[0] not in first else first
+
     def with_role(self, *roles: Role) -> list[Memory]:
         return [item.memory for item in self.memories if item.role in roles]
 

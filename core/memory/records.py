@@ -116,7 +116,7 @@ def set_aside(store: Store) -> frozenset[int]:
 
 def enqueue(store: Store, number: int, urgency: Urgency) -> None:
     store.run(
-        """INSERT INTO outbox (memory_id, urgency) VALUES (?, ?) ON CONFLICT DO UPDATE
+        """INSERT INTO outbox (memory_id, urgency) VALUES (?, ?) ON CONFLICT (memory_id) DO UPDATE
            SET urgency = min(urgency, excluded.urgency), version = version + 1, attempts = 0, due_at = 0""",
         number,
         urgency,

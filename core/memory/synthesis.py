@@ -58,8 +58,15 @@ def reflect_on_next(store: Store, bank: Bank, seconds: float = SECONDS) -> bool:
         sources = [memory.number for memory in records.by_documents(store, documents)]
         state = "done" if sources and text.strip() else "unsourced"
     with store.write():
-        sql = "UPDATE syntheses SET state = ?, text = ?, sources = ?, due_at = iif(?, due_at, 0) WHERE memory_id = ?"
-        store.run(sql, state, text[:LONGEST], json.dumps(sources), state == "failed", number)
+        sql = "UPDATE syntheses SET state = ?, text = ?, sources = ?, due_at = ? WHERE memory_id = ?"
+        store.run(
+            sql,
+            state,
+            text[:LONGEST],
+            json.dumps(sources),
+            time.time() + RETRY_AFTER if state == "failed" else 0,
+            number,
+        )
     return True
 
 
