@@ -51,7 +51,9 @@ def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
     ]
 
 
-def _fills(trades: Sequence[core.Trade], days: list[str]) -> list[Trace]:
+def _fills(trades: Sequence[core.Trade], days: list[str], rows: pd.DataFrame) -> list[Trace]:
+    """A fill from before a split lies far off today's candles, and is not drawn."""
+    closes = dict(zip(days, rows["close"], strict=True))
     marks = [
         (formats.day(fill.day), float(fill.price), shape, f"Trade {trade.id} {leg}")
         for trade in trades
@@ -59,7 +61,7 @@ def _fills(trades: Sequence[core.Trade], days: list[str]) -> list[Trace]:
             (trade.entry, "triangle-up" if trade.side is core.Side.LONG else "triangle-down", "entry"),
             (trade.exit, "x", "exit"),
         )
-        if fill and formats.day(fill.day) in days
+        if fill and 0.8 < closes.get(formats.day(fill.day), 0) / float(fill.price) < 1.25
     ]
     if not marks:
         return []
@@ -84,7 +86,7 @@ def price_chart(
     """`levels` are the entry, the stop and the target."""
     days = [formats.day(day) for day in rows["date"]]
     axis = days + DAYS_AHEAD if forecast_range else days
-    traces, labels = _market(rows, days) + _fills(trades, days), []
+    traces, labels = _market(rows, days) + _fills(trades, days, rows), []
     if forecast_range:
         traces.append(_fan(days[-1], rows["close"].iloc[-1], *forecast_range))
     for name, level, colour in zip(("Entry", "Stop", "Target"), levels, (GREY, LOSS, GAIN), strict=True):

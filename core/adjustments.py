@@ -18,12 +18,11 @@ LARGEST_RATIO = 1000
 _jumps_by_revision: dict[str | None, list[PriceJump]] = {}
 
 
-def _rescale(store: Store, symbol: str, day: date, ratio: float) -> None:
+def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: bool = False) -> None:
     actions.rescale_history(store, symbol, day, ratio)
-    trade_rows.shift_basis(store, symbol, day, ratio)
     for trade in trade_rows.working_in(store, symbol):
         if trade.priced_on < day:
-            trade_rows.update(store, fills.rescale(trade, ratio))
+            trade_rows.update(store, fills.rescale(trade, ratio, undoing=undoing))
 
 
 def apply(store: Store, action: Action) -> None:
@@ -100,5 +99,5 @@ def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
         if action is None:
             raise Refusal(f"Nothing is recorded for {symbol} on {formats.day(day)}.")
         if action.state is ActionState.APPLIED:
-            _rescale(store, symbol, day, 1 / action.amount)
+            _rescale(store, symbol, day, 1 / action.amount, undoing=True)
         actions.forget(store, action)

@@ -13,6 +13,7 @@ from core.errors import Refusal, ServiceError
 from core.jobs import Job, Progress
 from core.market import actions, merging, series, yahoo
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
+from core.models.forecast import LEAST_HISTORY
 from core.trading import trade_rows
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -46,9 +47,13 @@ def watchlist(workspace: Workspace) -> list[str]:
 def _refresh_one(workspace: Workspace, symbol: str) -> int:
     store, last_close = workspace.store, workspace.last_close()
     stored = series.load(store, symbol)
-    if len(stored) and stored.day(-1) >= last_close:
+    # A few days from a bhavcopy are no reason to go without the history.
+    wants_history = not len(stored) or (
+        len(stored) < LEAST_HISTORY and series.source_on(store, symbol, stored.day(0)) != yahoo.SOURCE
+    )
+    if not wants_history and stored.day(-1) >= last_close:
         return 0
-    first = stored[-OVERLAP:].day(0) if len(stored) else yahoo.FIRST_DAY
+    first = yahoo.FIRST_DAY if wants_history else stored[-OVERLAP:].day(0)
     fetched = yahoo.fetch(symbol, first, last_close, workspace.home / "yahoo")
     with series.changing(store):
         stored = series.load(store, symbol)

@@ -24,7 +24,7 @@ from core.store.connection import Store
 from core.trading import trade_rows
 from core.workspace import Workspace
 
-MERE_REVISION = 0.1
+MERE_REVISION = 0.03
 
 
 class OnConflict(StrEnum):
@@ -139,7 +139,8 @@ def store_merges(
     for merge in merges:
         wanted = merge.is_new | merge.differs if replace else merge.is_new
         if replace and merge.disagreeing:
-            behind = splits_behind(merge, known)
+            waiting = [each for each in actions.of(store, merge.symbol) if each.state is ActionState.WAITING]
+            behind = splits_behind(merge, known or waiting)
             splits += behind
             if not behind:
                 _guard_working_trades(store, merge)
@@ -172,7 +173,7 @@ def save_readings(
     workspace.require_real_prices()
     with series.changing(workspace.store):
         merges = preview(workspace, readings)
-        disputes = [merge.disagreement for merge in merges if merge.disagreement]
+        disputes = [f"{merge.notice or ''} {merge.disagreement}".strip() for merge in merges if merge.disagreeing]
         if disputes and on_conflict is OnConflict.REFUSE:
             others = f" So do {formats.count(len(disputes) - 1, 'other symbol')}." if disputes[1:] else ""
             raise Refusal(

@@ -7,13 +7,13 @@ import pandas as pd
 
 from core import clock
 from core.errors import Refusal
-from core.market import series
+from core.market import actions, series
 from core.market.instruments import NIFTY
 from core.market.series import Import, Series
 from core.timeline import chart_rows
 from core.trading import trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade
+from core.trading.trade import Origin, Trade
 from core.workspace import Workspace
 
 NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14"]
@@ -96,4 +96,10 @@ def candles_around(workspace: Workspace, trade: Trade, book: Book) -> pd.DataFra
     count = line.candles.count_through
     end = min(count(trade.seen_through) + 10, count(workspace.last_close(book)))
     rows = chart_rows(line, slice(max(count(trade.decided_on) - 50, 0), end))
-    return rows.assign(**{name: rows[name] * trade.basis for name in rows.columns.drop(NOT_PRICES)})
+    # A closed trade keeps its prices when history is rescaled, so the chart is scaled back to meet them.
+    then = line.candles.on(trade.decided_on)
+    basis = float(trade.reference / then.close) if then else 1
+    if trade.entry and trade.entry.origin is not Origin.CANDLE:  # its reference is not that close
+        basis = actions.common_ratio(basis, 0.1) or 1
+    basis = 1 if abs(basis - 1) < 0.03 else basis
+    return rows.assign(**{name: rows[name] * basis for name in rows.columns.drop(NOT_PRICES)})

@@ -290,7 +290,7 @@ def test_a_workbooks_sheets_name_their_instruments():
         [core.PriceFile("a.xlsx", workbook(Notes=[["hello"]], TCS=rows, INFY=rows))], None, None, LAST_CLOSE
     )
     assert [list(each.candles) for each in found] == [["TCS"], ["INFY"]]
-    assert rows_of(found[0]) == [("2024-03-04", 1, 2.5, 1, 2, 10)] and "sheet Notes" in found[0].notices[0]
+    assert rows_of(found[0]) == [("2024-03-04", 1, 2.5, 1, 2, 10)] and "sheet Notes" in found[-1].notices[0]
 
 
 @pytest.mark.parametrize(
@@ -304,8 +304,54 @@ def test_a_workbooks_sheets_name_their_instruments():
         ("hist_india_vix_-18-06-2024-to-17-06-2025", "INDIAVIX"),
         ("M&M.NS", "M&M"),
         ("reliance_5minute", "RELIANCE"),
+        ("NIFTY Next 50", "NIFTYNEXT50"),
+        ("ITC Hotels", "ITCHOTELS"),
+        ("NSE_DLY_NIFTY, 1D", "NIFTY50"),
+        ("NSE_M_M, 1D", "M&M"),
+        ("01-01-2024-TO-31-12-2024-TCS-EQ-N", "TCS"),
+        ("NIFTY 50_Historical_PR_01012024to31122024", "NIFTY50"),
+        ("Untitled spreadsheet - Sheet1", None),
         ("data (2)", None),
     ],
 )
 def test_a_files_name_suggests_its_symbol(title, symbol):
     assert naming.symbol_from(title) == symbol
+
+
+def days_of(*cells):
+    return [row[0] for row in rows_of(reading(HEADER + "".join(f"{cell},1,1,1,1,1\n" for cell in cells)))]
+
+
+def test_dates_that_a_spreadsheet_half_swapped_are_put_back():
+    cells = "2023-10-01", "2023-11-01", "2023-12-01", "13-01-2023", "16-01-2023"
+    assert days_of(*cells) == [f"2023-01-{day}" for day in (10, 11, 12, 13, 16)]
+
+
+def test_short_dates_with_the_year_first_are_days_in_a_row():
+    assert days_of("24-01-15", "24-01-16", "24-01-17") == ["2024-01-15", "2024-01-16", "2024-01-17"]
+
+
+def test_one_file_settles_the_dates_of_its_fellows():
+    files = [core.PriceFile("acme.csv", f"{HEADER}{day}-01-2024,1,1,1,1,1\n".encode()) for day in ("05", "15")]
+    assert [rows_of(each)[0][0] for each in reader.read(files, None, None, LAST_CLOSE)] == ["2024-01-05", "2024-01-15"]
+
+
+@pytest.mark.parametrize("spell", ["20240115,{:02}1500", "2024-01-15 00:00:00,{:02}:15:00", "15/01/2024 {}.15.00,"])
+def test_times_are_read_however_they_stand_beside_the_date(spell):
+    bars = "".join(f"{spell.format(hour)},1,{hour},1,1\n" for hour in range(9, 16))
+    assert rows_of(reading("date,time,open,high,low,close\n" + bars))[0][:3] == ("2024-01-15", 1, 15)
+
+
+def test_what_a_heading_says_in_brackets_counts_and_a_dividend_row_is_left_out():
+    content = (
+        "Date,Open,High,Low,Close (Prev),LTP,Volume (in lakhs)\n2024-01-15,5,6,4,4,6,12.5\n2024-01-15,9 Dividend\n"
+    )
+    assert rows_of(reading(content)) == [("2024-01-15", 5, 6, 4, 6, 1_250_000)]
+
+
+def test_a_symbol_picks_among_files_that_name_themselves():
+    files = [
+        core.PriceFile("a.csv", f"symbol,{HEADER}{name},2024-01-15,1,1,1,1,1\n".encode()) for name in ("TCS", "INFY")
+    ]
+    assert [each.names_itself for each in reader.read(files, "TCS", None, LAST_CLOSE)] == ["TCS"]
+    assert "say INFY" in reader.read(files[1:], "TCS", None, LAST_CLOSE)[0].notices[0]

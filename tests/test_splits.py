@@ -125,3 +125,31 @@ def test_real_falls_are_not_flagged_and_adjusted_prices_rescale_nothing(workspac
     assert core.record_split(workspace, "RELIANCE", date(2024, 10, 28), 2).state == "included"
     [trade] = core.advance(workspace, "p", 5).changed
     assert (trade.status, trade.quantity, trade.stop) == ("open", 10, 1000)
+
+
+def test_a_raw_file_is_rescaled_to_meet_an_adjusted_series(workspace):
+    core.import_files(workspace, [as_file(rescaled(candles(RAW), TUESDAY, 2))])
+    [result] = core.import_files(workspace, [as_file(candles([*RAW, AFTER_BONUS]))])
+    assert "2024-03-05 (by 2)" in result.merge.notice and core.list_actions(workspace, "ACME") == []
+    assert core.candles(workspace, "ACME")["close"].tolist() == [500, 500, 508, 508]
+
+
+def test_a_small_bonus_in_a_replacing_file_does_not_stop_the_trade_out(holding, workspace):
+    adjusted = rescaled(candles([THOUSAND, THOUSAND, (910, 915, 905, 910)]), TUESDAY, 1.1)
+    core.import_files(workspace, [as_file(adjusted)], on_conflict=core.OnConflict.REPLACE)
+    assert position(holding.advance())[:2] == ("open", 11)
+
+
+def test_an_ordinary_move_in_an_older_file_is_not_taken_for_a_small_bonus(workspace):
+    core.import_files(workspace, [as_file(candles([(110,) * 4, (110,) * 4, (100,) * 4]))])
+    core.record_split(workspace, "ACME", TUESDAY, 1.1)
+    core.import_files(workspace, [as_file(candles([(106,) * 4], "2024-02-22"))])
+    assert core.candles(workspace, "ACME")["close"][0] == 106
+
+
+def test_an_undo_gives_back_the_fraction_of_a_share(holding, workspace):
+    core.import_files(workspace, [as_file(candles([THOUSAND, THOUSAND, (750, 755, 745, 750)]))])
+    core.record_split(workspace, "ACME", TUESDAY)
+    assert core.get_trade(workspace, 1).quantity == 13
+    core.undo_adjustment(workspace, "ACME", TUESDAY)
+    assert position(core.get_trade(workspace, 1)) == ("open", 10, 1000, 950)

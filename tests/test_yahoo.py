@@ -131,3 +131,8 @@ def test_the_demo_never_meets_real_prices(demo, yahoo):
     assert cli("--profile", "demo", "sync").exit_code == 0 and yahoo.asked == []
     with pytest.raises(core.Refusal, match="only its simulated"):
         core.import_files(demo, [as_file(candles([QUIET]))])
+
+
+def test_a_day_from_a_bhavcopy_does_not_keep_the_history_out(fetch, workspace):
+    core.import_files(workspace, [as_file(made_up(count=300)[-1:], "TCS.csv")])
+    assert fetch(made_up(count=300)).added == {"TCS": 299}

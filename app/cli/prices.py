@@ -42,6 +42,8 @@ def import_(paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_c
     shapes, lines = [], []
     for result in results:
         merge, read = result.merge, result.merge.incoming
+        if merge.notice:
+            warn(merge.notice)
         if merge.disagreement:
             warn(f"{merge.disagreement} The stored days were {'kept' if on_conflict == 'keep' else 'replaced'}.")
         _warn_of(result.jumps)

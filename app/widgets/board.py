@@ -27,7 +27,7 @@ def show(analysis: core.Analysis) -> None:
         charts.price_chart(
             where.history.chart(CANDLES),
             (held.cost, held.stop, held.target) if held else (plan.entry, float(planned.stop), float(planned.target)),
-            [trade for trade in trades if trade.symbol == snapshot.symbol and trade.basis == 1],
+            [trade for trade in trades if trade.symbol == snapshot.symbol],
             analysis.forecast.price_range(float(snapshot.close)),
             height=470,
         )

@@ -111,6 +111,8 @@ def preview(readings: list[core.Reading]) -> None:
     merges = core.preview(workspace, readings)
     st.subheader("Preview: nothing is saved yet", anchor=False)
     _symbols(merges)
+    for notice in [merge.notice for merge in merges if merge.notice][:MOST_SHOWN]:
+        text.notice(notice)
     decision = st.container()
     _files(readings)
     with decision, text.refusals():

@@ -20,6 +20,7 @@ SPELLINGS = {
     "NIFTYBANK": BANKNIFTY,
     "NSEBANK": BANKNIFTY,
     "VIX": VIX,
+    "MM": "M&M",  # TradingView writes M_M
     "INFOSYS": "INFY",
 }
 INDEX_NAMES = re.compile(r"NIFTY.*|BANKNIFTY|FINNIFTY|MIDCPNIFTY|SENSEX|SIM-INDEX")

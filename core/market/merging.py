@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from core import formats
 from core.market import actions
 from core.market.actions import Action, ActionState
 from core.market.candles import COLUMNS, Candles, Mask
+from core.market.instruments import Instrument
 
 SAME_PRICE = 1e-4
+SMALL_BONUSES = (1.1, 1.2, 1.25)  # too small to spot as a jump, but plain across an overlap
 NEXT_TO = np.timedelta64(10, "D")
 
 
@@ -23,6 +25,7 @@ class Merge:
     incoming: Candles
     is_new: Mask
     differs: Mask
+    rescaled_for: dict[date, float]  # splits that the stored series includes and the source did not
 
     @property
     def added(self) -> int:
@@ -31,6 +34,15 @@ class Merge:
     @property
     def disagreeing(self) -> int:
         return int(self.differs.sum())
+
+    @property
+    def notice(self) -> str | None:
+        splits = ", ".join(f"{day} (by {ratio:.4g})" for day, ratio in sorted(self.rescaled_for.items()))
+        return (
+            f"{self.source} is unadjusted, so it was rescaled like the stored {self.symbol} for {splits}."
+            if splits
+            else None
+        )
 
     @property
     def disputed(self) -> tuple[Candles, Candles]:
@@ -57,37 +69,52 @@ class Merge:
             return None
         ratios, later = ours.close / theirs.close, self.incoming.after(theirs.day(-1))
         measured = float(np.median(ratios))
-        ratio = next((each for each in known if abs(measured / each - 1) < 0.01), actions.common_ratio(measured, 0.01))
+        ratio = next((each for each in known if abs(measured / each - 1) < 0.01), None)
+        ratio = ratio or next((each for each in SMALL_BONUSES if abs(measured / each - 1) < 0.003), None)
+        ratio = ratio or actions.common_ratio(measured, 0.01)
         if ratio is None or not len(later) or not np.allclose(ratios, measured, rtol=0.01):
             return None
         return later.day(0), ratio
 
 
-def _on_the_stored_basis(incoming: Candles, stored: Candles, known: Sequence[Action]) -> Candles:
-    """Applies to raw candles the splits that the series includes, so that a file can be imported again."""
-    for action in reversed(known):
-        earlier = incoming.days < np.datetime64(action.day)
-        if action.state not in (ActionState.APPLIED, ActionState.INCLUDED) or not earlier.any() or not len(stored):
-            continue
-        last = int(earlier.sum()) - 1
-        apart = np.abs(stored.days - incoming.days[last])
-        if apart.min() <= NEXT_TO:
-            measured = float(incoming.close[last] / stored.close[apart.argmin()])
-        else:
-            measured = actions.gap_at(incoming, action.day) or 1
-        if actions.shows(measured, action.amount):
-            incoming = actions.rescaled(incoming, action.day, action.amount)
-    return incoming
+def _lacks(incoming: Candles, stored: Candles, day: date, ratio: float) -> bool:
+    """Whether new candles are raw across a split that the stored ones include."""
+    before = incoming.through(day - timedelta(days=1))
+    if not len(before) or not len(stored):
+        return False
+    apart = np.abs(stored.days - before.days[-1])
+    beside = float(before.close[-1] / stored.close[apart.argmin()])
+    if not apart.min():
+        return actions.shows(beside, ratio)
+    if gap := actions.gap_at(incoming, day):
+        return actions.shows(gap, ratio)
+    # With no day to compare on, only a big ratio can be told from an ordinary move.
+    return bool(apart.min() <= NEXT_TO) and not 0.75 < ratio < 1.3 and actions.shows(beside, ratio)
+
+
+def _included_splits(symbol: str, incoming: Candles, stored: Candles, known: Sequence[Action]) -> dict[date, float]:
+    """Those on record, and those that show as a jump in the new candles where the stored ones run smoothly."""
+    splits = {
+        jump.day: jump.ratio
+        for jump in (actions.unexplained_jumps(Instrument(symbol), incoming, ()) if len(stored) else ())
+        if (gap := actions.gap_at(stored, jump.day)) and not actions.shows(gap, jump.ratio)
+    }
+    return splits | {
+        each.day: each.amount for each in known if each.state in (ActionState.APPLIED, ActionState.INCLUDED)
+    }
 
 
 def merge(
     symbol: str, source: str, stored: Candles, incoming: Candles, known: Sequence[Action], tolerance: float = SAME_PRICE
 ) -> Merge:
     """Volumes are not compared, since vendors count them differently."""
-    incoming = _on_the_stored_basis(incoming, stored, known)
+    rescaled_for = {}
+    for day, ratio in sorted(_included_splits(symbol, incoming, stored, known).items(), reverse=True):
+        if _lacks(incoming, stored, day, ratio):
+            incoming, rescaled_for[day] = actions.rescaled(incoming, day, ratio), ratio
     is_new, differs = ~np.isin(incoming.days, stored.days), np.zeros(len(incoming), bool)
     if not is_new.all():
         ours, theirs = stored[np.isin(stored.days, incoming.days)], incoming[~is_new]
         agree = [np.isclose(getattr(ours, n), getattr(theirs, n), rtol=tolerance, atol=0.006) for n in COLUMNS[:4]]
         differs[~is_new] = ~np.all(agree, axis=0)
-    return Merge(symbol, source, stored, incoming, is_new, differs)
+    return Merge(symbol, source, stored, incoming, is_new, differs, rescaled_for)

@@ -96,7 +96,7 @@ def daily(frame: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
     shares_its_day = (frame["symbol"] == frame["symbol"].shift()) & (day.diff() == 0)
     if shares_its_day.sum() <= len(frame) / 3:
         steps = day.diff()[frame["symbol"] == frame["symbol"].shift()]
-        if len(steps) >= 8 and steps.min() > 1 and steps.median() in (7, 28, 29, 30, 30.5, 31):
+        if len(steps) >= 8 and (steps.between(6, 8) | steps.between(27, 33)).mean() > 0.8:
             raise Refusal(f"{sifting.source} has weekly or monthly candles. Download daily ones.")
         return without_repeats(frame.assign(seconds=day * DAY), sifting) if shares_its_day.any() else frame
     sifting.notices.append(

@@ -70,7 +70,6 @@ CREATE TABLE trades (
     stop INTEGER NOT NULL,
     target INTEGER NOT NULL,
     hold INTEGER NOT NULL,
-    basis REAL NOT NULL DEFAULT 1,
     status TEXT NOT NULL,
     decided_on TEXT NOT NULL,
     seen_through TEXT NOT NULL,

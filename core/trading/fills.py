@@ -1,5 +1,6 @@
 """What later candles do to a trade. docs/fills-and-charges.md states the same rules in words."""
 
+import math
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
@@ -65,16 +66,16 @@ def cancel(trade: Trade, why: str) -> Trade:
     return replace(trade, status=TradeStatus.CANCELLED, remark=why)
 
 
-def rescale(trade: Trade, ratio: float) -> Trade:
-    """After a split or a bonus. A fraction of a share is given up at its cost."""
+def rescale(trade: Trade, ratio: float, *, undoing: bool = False) -> Trade:
+    """After a split or a bonus. A fraction of a share is given up at its cost, and an undo gives it back."""
 
     def lower(price: Decimal) -> Decimal:
         return max(rounded(price / Decimal(ratio)), PAISA)
 
     entry = trade.entry and replace(trade.entry, price=lower(trade.entry.price))
     reference, stop, target = map(lower, (trade.reference, trade.stop, trade.target))
-    quantity = max(int(trade.quantity * ratio + 1e-3), 1)
-    return replace(trade, quantity=quantity, entry=entry, reference=reference, stop=stop, target=target)
+    quantity = math.ceil(trade.quantity * ratio - 1e-3) if undoing else math.floor(trade.quantity * ratio + 1e-3)
+    return replace(trade, quantity=max(quantity, 1), entry=entry, reference=reference, stop=stop, target=target)
 
 
 def see(trade: Trade, candle: Candle, slippage_bps: float = 0) -> Trade:

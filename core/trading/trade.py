@@ -86,7 +86,6 @@ class Trade:
     ambiguous: bool = False
     remark: str = ""  # why the trader closed it, or why it was cancelled
     note: str = ""
-    basis: float = 1  # its prices over the stored candles', which differ once a split follows its close
 
     def stop_reached(self, price: Decimal) -> bool:
         return self.side.sign * (price - self.stop) <= 0

@@ -72,7 +72,6 @@ def _fill(row: Row) -> Fill:
 def _trade(row: Row, legs: dict[int, Fill]) -> Trade:
     return Trade(
         **{name: row[name] for name in ("id", "book", "symbol", "quantity", "hold", "days_held", "remark", "note")},
-        basis=row["basis"],
         side=Side(row["side"]),
         product=Product(row["product"]),
         margin=Decimal(row["margin"]),
@@ -123,14 +122,6 @@ def unsettled(store: Store, book: str) -> list[Trade]:
 
 def working_in(store: Store, symbol: str) -> list[Trade]:
     return _select(store, "symbol = ? AND status IN ('pending', 'open')", symbol)
-
-
-def shift_basis(store: Store, symbol: str, day: date, ratio: float) -> None:
-    """Trades that have ended keep their prices when history is rescaled, and note by how much they now differ."""
-    sql = (
-        "UPDATE trades SET basis = basis * ? WHERE symbol = ? AND status IN ('closed', 'cancelled') AND decided_on < ?"
-    )
-    store.run(sql, ratio, symbol, day.isoformat())
 
 
 def by_ticket(store: Store, book: str, ticket: str) -> Trade | None:

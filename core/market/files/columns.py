@@ -20,7 +20,7 @@ NAMES = {
     "open": "open opening opnpric opn first o",
     "high": "high highest hghpric tradehigh hi max maximum h",
     "low": "low lowest lwpric tradelow lo min minimum l",
-    "close": "close closing clspric cls closelast c last lasttraded ltp price",
+    "close": "close closing clspric cls closelast closecloseadjustedforsplits c last lasttraded ltp price",
     "volume": "volume vol totalvolume tradedvolume volumetraded totaltradedvolume totaltradedquantity tottrdqty "
     "ttltrdqnty ttltradgvol tottradedqty totaltradedqty tradedquantity tradedqty quantitytraded sharestraded "
     "noofshares noofshrs numberofshares quantity qty shares v",
@@ -32,6 +32,8 @@ NAMES = {
 RANKS = {meaning: {name: rank for rank, name in enumerate(names.split())} for meaning, names in NAMES.items()}
 FILLER = {"price", "prices", "value", "index", "rate", "px", "rs", "inr", "usd", "in", "day", "days", "daily"}
 FILLER |= {"eod", "ch", "ist", "utc", "session", "todays", "s"}
+NOT_ITSELF = re.compile(r"%|[(\[]\s*(prev|adj)", re.IGNORECASE)  # Close (Prev), Close (Adj), Volume %
+VOLUME_UNITS = {"lakh|lac": 1e5, r"crore|\bcr\b": 1e7, r"million|\bmn\b": 1e6, "thousand|000": 1e3}
 JOINED_FILLER = re.compile(r"(?<=[a-z]{3})(price|indexvalue)$")
 
 
@@ -53,6 +55,12 @@ class Header:
     rows_above_data: int
     layouts: list[Layout]
 
+    @property
+    def volume_unit(self) -> float:
+        at = self.layouts[0].places.get("volume")
+        heading = "" if at is None else self.cells[at].lower()
+        return next((unit for words, unit in VOLUME_UNITS.items() if re.search(words, heading)), 1)
+
     def __str__(self) -> str:
         places = self.layouts[0].places
         return ", ".join(f"{meaning} from “{' '.join(self.cells[at].split())}”" for meaning, at in places.items())
@@ -60,8 +68,7 @@ class Header:
 
 def _spellings(cell: str) -> tuple[str, str, str]:
     text = re.sub(r"\(.*?\)|\[.*?\]", " ", unicodedata.normalize("NFKC", cell[:80])).lower()
-    # A share of something, or a change in it, is not the thing itself.
-    words = [] if "%" in cell else re.findall(r"[a-z0-9\u0900-\u097f]+", text)
+    words = [] if NOT_ITSELF.search(cell[:80]) else re.findall(r"[a-z0-9\u0900-\u097f]+", text)
     whole = "".join(words)
     return whole, "".join(word for word in words if word not in FILLER), JOINED_FILLER.sub("", whole)
 

@@ -19,6 +19,7 @@ FIRST_YEAR, LAST_YEAR = 1970, 2099
 EPOCH, EXCEL_EPOCH = date(1970, 1, 1).toordinal(), 25_569
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
+SHORT_DATE = re.compile(r"^\s*(\d\d)[-/.](\d\d)[-/.](\d\d)(?!\d)")
 CLOCK = re.compile(
     r"(?P<day>.*?)[ t,_]*(?P<hour>\d{1,2}):(?P<minute>\d\d)(:(?P<second>\d\d)([.,]\d+)?)? ?(?P<half>[ap]\.?m\.?)? ?"
     r"(?P<zone>z|utc|gmt|ist|asia/kolkata)? ?((?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?( ?\(.*\)| ist| utc)?"
@@ -40,7 +41,8 @@ class Stamps:
     """Seconds since 1970 on an IST clock, NaN where a cell is no date."""
 
     seconds: NDArray[np.float64]
-    notice: str | None = None
+    order: DateOrder | None  # if the column itself settles it
+    notices: list[str]
 
 
 def _days(year: int, month: int, day: int) -> float:
@@ -86,6 +88,7 @@ def _stamp(cell: str) -> tuple[float, float, float, float]:
             value /= 1000
         days, seconds = divmod(round(value), DAY)
         return days, days, seconds, 0
+    text = re.sub(r" (\d\d?)\.(\d\d)\.(\d\d)$", r" \1:\2:\3", text) if " " in text else text
     clock = CLOCK.fullmatch(text) if ":" in text else None
     if clock is None:
         return *_day(text.removesuffix(".0") if len(text) == 10 else text), 0, np.nan
@@ -109,20 +112,66 @@ def _looks_like_utc(times: NDArray[np.float64]) -> bool:
     return bool((times == MIDNIGHT_IST_IN_UTC).all() or (times.min() == 13_500 and np.median(times) < 33_300))
 
 
+def with_times(days: "pd.Series[str]", times: "pd.Series[str] | None") -> "pd.Series[str]":
+    """Joins a separate column of times, as 09:15, 091500 or a spreadsheet's time on some dummy day."""
+    if times is None:
+        return days
+    times = times.str.strip().str.replace(r"^(\d\d?)(\d\d)(\d\d)$", r"\1:\2:\3", regex=True)
+    times = times.str.replace(r"^(\d\d?)\.?(\d\d)$", r"\1:\2", regex=True).str.replace(
+        r"^[-/\d]{8,}[ T]", "", regex=True
+    )
+    has_time = times.str.match(r"\d\d?:\d\d")
+    bare_days = days.str.replace(r"[ T]00:00(:00)?$", "", regex=True)
+    return (bare_days + " " + times).where(has_time & ~bare_days.str.contains(":"), days)
+
+
+def _is_in_order(days: NDArray[np.float64]) -> bool:
+    steps = np.diff(days[np.isfinite(days)])
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _unswapped(days: NDArray[np.float64]) -> NDArray[np.float64] | None:
+    """A spreadsheet set to the other convention swaps day and month wherever it can, and leaves the 13th on alone."""
+    if _is_in_order(days):
+        return None
+    swaps = {}
+    for value in np.unique(days[np.isfinite(days)]).tolist():
+        day = date.fromordinal(int(value) + EPOCH)
+        swaps[value] = _days(day.year, day.day, day.month) if day.day <= 12 else value
+    swapped = pd.Series(days).map(swaps).to_numpy(float)
+    return swapped if (swapped != days)[np.isfinite(days)].sum() >= 3 and _is_in_order(swapped) else None
+
+
+def _has_the_year_first(spellings: list[str]) -> bool:
+    """24-01-15, 24-01-16, 24-01-17 are days in a row, not one day in three years."""
+    triples = [found.groups() for cell in spellings[:500] if (found := SHORT_DATE.match(cell))]
+    first, _, last = ({triple[place] for triple in triples} for place in range(3))
+    return len(last) >= 3 and len(first) * 3 <= len(last)
+
+
 def parse(name: str, cells: "pd.Series[str]", order: DateOrder | None) -> Stamps:
     """Day against month is decided from the whole column; `order` settles only what that leaves open."""
-    codes, spellings = pd.factorize(cells)
-    read = np.fromiter(map(_stamp, spellings.tolist()), np.dtype((float, 4)), len(spellings))
-    day_first, month_first, seconds, offset = read.T
+    codes, unique = pd.factorize(cells)
+    spellings, notices = unique.tolist(), []
+    if _has_the_year_first(spellings):
+        spellings = [SHORT_DATE.sub(r"20\1-\2-\3", cell) for cell in spellings]
+        notices.append("Its dates were read with the year first.")
+    day_first, month_first, seconds, offset = np.fromiter(
+        map(_stamp, spellings), np.dtype((float, 4)), len(spellings)
+    ).T
     lead = int(np.isfinite(day_first).sum() - np.isfinite(month_first).sum())
+    settled = None if not lead else DateOrder.DAY_FIRST if lead > 0 else DateOrder.MONTH_FIRST
     differ = np.isfinite(day_first + month_first) & (day_first != month_first)
-    if not lead and differ.any() and order is None:
+    if differ.any() and not (settled or order):
         raise AmbiguousDates(
             f"{name}: {spellings[int(differ.argmax())]!r} could have the day or the month first, and no other row "
             "settles it. Say which: dmy or mdy (on the command line, --dates)."
         )
-    days = month_first if lead < 0 or (not lead and order is DateOrder.MONTH_FIRST) else day_first
-    is_utc = _looks_like_utc(seconds[np.isfinite(days) & np.isnan(offset)])
+    days = month_first if (settled or order) is DateOrder.MONTH_FIRST else day_first
+    if (mended := _unswapped(days)) is not None:
+        days = mended
+        notices.append("A spreadsheet had swapped day and month up to the 12th. They were swapped back, into order.")
+    if is_utc := _looks_like_utc(seconds[np.isfinite(days) & np.isnan(offset)]):
+        notices.append("Its times have no zone but fit UTC, so they were moved to IST.")
     offset = np.nan_to_num(offset, nan=0 if is_utc else IST_OFFSET)
-    notice = "Its times have no zone but fit UTC, so they were moved to IST." if is_utc else None
-    return Stamps((days * DAY + seconds - offset + IST_OFFSET)[codes], notice)
+    return Stamps((days * DAY + seconds - offset + IST_OFFSET)[codes], settled, notices)
