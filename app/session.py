@@ -25,12 +25,16 @@ def page(name: str) -> Path:
 def begin() -> None:
     """Each tab keeps its own place. A new one takes it from its address, or from where the trader left off."""
     state, query = st.session_state, st.query_params
+    unseen = st.container(key="unseen").empty()
     if "profile" not in state:
+        # Has the browser load its chart library while the profile opens, and not after.
+        unseen.plotly_chart({"data": [{"type": "scatter"}]})
         linked = query.get("profile") in core.list_profiles()
         state.profile = query["profile"] if linked else core.last_profile()
         state.book_name = query.get("book") if linked else None
     with st.spinner("Simulating a market and studying its history. This happens once."):
         state.workspace = core.open_workspace(state.profile)
+    unseen.empty()
     books = {account.name: account for account in core.list_books(state.workspace)}
     wanted = (state.book_name, core.preference(state.workspace, "book"), "live")
     state.book_name = next(name for name in wanted if name in books)
