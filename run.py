@@ -41,7 +41,13 @@ def test(arguments: "list[str]") -> int:
         ["-m", "ruff", "format", "--check", "."],
         ["-m", "mypy"],
         ["-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-        ["-m", "pytest", *arguments],
+        # The full run's servers and browser need the cores for themselves.
+        [
+            "-m",
+            "pytest",
+            *([] if arguments else ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]),
+            *arguments,
+        ],
     ]
     return int(any([subprocess.call([str(PYTHON), *check], cwd=ROOT) for check in checks]))  # noqa: C419 (run all)
 

@@ -21,9 +21,9 @@ TICKS: dict[str, Trace] = {
 }
 
 
-def _line(x: Sequence[str], y: Any, name: str, colour: str, **more: Any) -> Trace:
-    line = {"color": colour, "width": 1.2}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": line, "showlegend": False} | more
+def line(x: Sequence[str], y: Any, name: str, colour: str, **more: Any) -> Trace:
+    style = {"color": colour, "width": 1.2}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, "showlegend": False} | more
 
 
 def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
@@ -31,9 +31,9 @@ def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
     bars = {"type": "bar", "x": days, "marker": {"color": "rgba(138,148,156,0.6)"}, "showlegend": False}
     band = {"fill": "tonexty", "fillcolor": "rgba(138,148,156,0.08)", "showlegend": True}
     return [
-        _line(days, rows["bb_upper"], "Upper band", faint, hoverinfo="skip"),
-        _line(days, rows["bb_lower"], "Bollinger", faint, hoverinfo="skip", **band),
-        *(_line(days, rows[key], name, colour, showlegend=True) for key, (name, colour) in AVERAGES.items()),
+        line(days, rows["bb_upper"], "Upper band", faint, hoverinfo="skip"),
+        line(days, rows["bb_lower"], "Bollinger", faint, hoverinfo="skip", **band),
+        *(line(days, rows[key], name, colour, showlegend=True) for key, (name, colour) in AVERAGES.items()),
         {
             "type": "candlestick",
             "x": days,
@@ -44,10 +44,10 @@ def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
             "decreasing": {"line": {"color": LOSS, "width": 1}, "fillcolor": LOSS},
         },
         bars | {"y": rows["volume"], "name": "Volume", "yaxis": "y2"},
-        _line(days, rows["rsi_14"], "RSI", ACCENT, yaxis="y3"),
+        line(days, rows["rsi_14"], "RSI", ACCENT, yaxis="y3"),
         bars | {"y": rows["macd_hist"], "name": "Histogram", "yaxis": "y4"},
-        _line(days, rows["macd"], "MACD", ACCENT, yaxis="y4"),
-        _line(days, rows["macd_signal"], "Signal", AMBER, yaxis="y4"),
+        line(days, rows["macd"], "MACD", ACCENT, yaxis="y4"),
+        line(days, rows["macd_signal"], "Signal", AMBER, yaxis="y4"),
     ]
 
 
@@ -55,11 +55,11 @@ def _fills(trades: Sequence[core.Trade], days: list[str], rows: pd.DataFrame) ->
     """A fill from before a split lies far off today's candles, and is not drawn."""
     closes = dict(zip(days, rows["close"], strict=True))
     marks = [
-        (formats.day(fill.day), float(fill.price), shape, f"Trade {trade.id} {leg}")
+        (formats.day(fill.day), float(fill.price), shape, f"{trade.name} {leg}")
         for trade in trades
         for fill, shape, leg in (
             (trade.entry, "triangle-up" if trade.side is core.Side.LONG else "triangle-down", "entry"),
-            (trade.exit, "x", "exit"),
+            *((fill, "x", "exit") for fill in trade.exits),
         )
         if fill and 0.8 < closes.get(formats.day(fill.day), 0) / float(fill.price) < 1.25
     ]
@@ -73,12 +73,12 @@ def _fills(trades: Sequence[core.Trade], days: list[str], rows: pd.DataFrame) ->
 def _fan(today: str, close: float, low: float, high: float) -> Trace:
     shading = {"fill": "toself", "fillcolor": "rgba(47,134,166,0.2)", "showlegend": True, "hoverinfo": "skip"}
     x, y = [today, DAYS_AHEAD[-1], DAYS_AHEAD[-1], today], [close, high, low, close]
-    return _line(x, y, "80% range in 5 days", "rgba(0,0,0,0)", **shading)
+    return line(x, y, "80% range in 5 days", "rgba(0,0,0,0)", **shading)
 
 
 def price_chart(
     rows: pd.DataFrame,
-    levels: Sequence[Decimal | float],
+    levels: Sequence[Decimal | float | None],
     trades: Sequence[core.Trade],
     forecast_range: tuple[float, float] | None = None,
     height: int = 440,
@@ -90,8 +90,10 @@ def price_chart(
     if forecast_range:
         traces.append(_fan(days[-1], rows["close"].iloc[-1], *forecast_range))
     for name, level, colour in zip(("Entry", "Stop", "Target"), levels, (GREY, LOSS, GAIN), strict=True):
+        if level is None:
+            continue
         dashed = {"color": colour, "width": 1, "dash": "dash"}
-        traces.append(_line([axis[0], axis[-1]], [float(level)] * 2, name, colour, line=dashed, hoverinfo="skip"))
+        traces.append(line([axis[0], axis[-1]], [float(level)] * 2, name, colour, line=dashed, hoverinfo="skip"))
         place = {"x": 1, "xref": "paper", "xanchor": "left", "y": float(level), "showarrow": False}
         labels.append(place | {"text": f"{name} {formats.number(level)}", "font": {"color": colour, "size": 11}})
     layout = {

@@ -12,6 +12,7 @@ import core
 PAGES = {
     "desk": "candlestick_chart",
     "trades": "receipt_long",
+    "journal": "monitoring",
     "memory": "psychology",
     "data": "database",
     "settings": "settings",
@@ -89,3 +90,8 @@ def done(*messages: str, then: str | None = None, **query: object) -> NoReturn:
     if then:
         st.switch_page(page(then), query_params={name: str(value) for name, value in query.items()})
     st.rerun()
+
+
+def note_key(trade: core.Trade) -> str:
+    """One for all the forms that take it, so that a note being typed survives a close from another tab."""
+    return f"note {trade.id} {hash(trade.note)}"

@@ -21,7 +21,8 @@ def join(*parts: str, between: str = " ") -> Html:
 
 
 def tag(name: str, *parts: str, style: str = "", title: str = "") -> Html:
-    return Html(f'<{name} class="{escape(style)}" title="{escape(title)}">{join(*parts)}</{name}>')
+    attributes = "".join(f' {key}="{escape(value)}"' for key, value in (("class", style), ("title", title)) if value)
+    return Html(f"<{name}{attributes}>{join(*parts)}</{name}>")
 
 
 def quiet(*parts: str) -> Html:
@@ -51,10 +52,12 @@ def cited(prose: str) -> Html:
     return Html(core.CITATION.sub(lambda match: link(match[0], "memory", id=match[1]), escape(prose)))
 
 
-def table(rows: Iterable[Sequence[str]], head: Sequence[str] = ()) -> Html:
-    heading = tag("tr", *(tag("th", cell) for cell in head)) if head else ""
-    body = (tag("tr", *(tag("td", cell) for cell in row)) for row in rows)
-    return tag("div", tag("table", heading, *body), style="scrolls")
+def table(rows: Iterable[Sequence[str]], head: Sequence[str] = (), numeric_from: int = 99) -> Html:
+    def cells(name: str, row: Sequence[str]) -> Html:
+        return tag("tr", *(tag(name, cell, style="numeric" * (at >= numeric_from)) for at, cell in enumerate(row)))
+
+    body = (cells("td", row) for row in rows)
+    return tag("div", tag("table", cells("th", head) if head else "", *body), style="scrolls")
 
 
 def show(*parts: str, width: Literal["stretch", "content"] = "stretch") -> None:

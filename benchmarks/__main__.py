@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import unit_b
 
-SUITES = ("first_start", "analysis", "importing")
+SUITES = ("first_start", "analysis", "importing", "trading")
 
 
 def main(names: list[str]) -> int:

@@ -1,18 +1,51 @@
 """TradeMind without its pages. The names below are its public interface; every module under it is private."""
 
 from core import formats
-from core.adjustments import accept_as_real_move, list_actions, price_jumps, record_split, undo_adjustment
+from core.adjustments import (
+    accept_as_real_move,
+    list_actions,
+    price_jumps,
+    record_dividend,
+    record_split,
+    undo_adjustment,
+)
 from core.analysis import Analysis, Stage, StageStatus
 from core.analyst.hypothesis import CITATION, Confidence, Direction, Hypothesis
-from core.closing import advance_and_close, cancel_order, close_trade, correct_prices, enter_by_hand, set_note
+from core.book_settings import change_book, get_book, list_books
+from core.choices import ClockMoved, decision_on, skip, skipped
+from core.closing import (
+    advance_and_close,
+    cancel_order,
+    close_trade,
+    correct_prices,
+    enter_by_hand,
+    keep_open,
+    lot_of,
+    preview_close,
+)
 from core.demo import reset_demo
+from core.drafts import Order
 from core.effects import effect_of_correction, effect_of_memory, without_memory
 from core.errors import Refusal
+from core.export import export_csv, export_xlsx
 from core.feed import follow_yahoo, follows_yahoo, keep_prices_fresh, refresh, start_fetching, unwatch, watch, watchlist
 from core.importing import OnConflict, files_at, import_files, preview, read_files, save_readings
+from core.intervals import Estimate
 from core.jobs import Job, Progress, current_job, start_job
-from core.ledger import decision_records, funds, get_trade, held_up_by, last_price, list_trades, settle, thesis_of
+from core.journal import Grouping, Journal, read_journal
+from core.ledger import funds, held_up_by, last_price, list_trades, settle, thesis_of
 from core.loop import analyze
+from core.managing import (
+    Position,
+    amend_trade,
+    as_amended,
+    known_tags,
+    position,
+    positions,
+    set_note,
+    set_tags,
+    tags_of,
+)
 from core.market.actions import Action, ActionKind, ActionState, PriceJump
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.reader import Reading
@@ -31,21 +64,25 @@ from core.memories import (
     restore,
     synthesis_of,
 )
+from core.memory.decisions import Decision
 from core.memory.lessons import Outcome
 from core.memory.recall import Recalled
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.rules import Limit
-from core.orders import ClockMoved, Order, broken_rule, place, ticket_stakes
-from core.practice import Jump, advance, jump, list_books, new_book, practice_book_for
+from core.orders import place
+from core.past_trades import PastTrade, add_past_trade, remove_past_trade
+from core.practice import Jump, advance, jump, new_book, practice_book_for
 from core.prices import (
     candles,
     candles_around,
     forecasts,
+    futures_lot,
     gaps,
     list_imports,
     list_series,
     price_span,
     remove_series,
+    set_futures_lot,
     symbols,
     undo_import,
 )
@@ -64,8 +101,15 @@ from core.services import (
 )
 from core.settings import save_settings
 from core.side import Side
+from core.tickets import Ticket, quote, recommended_ticket, size_for
+from core.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, get_trade
+from core.tradebook.reader import Hints, LeftOut, Tradebook
+from core.tradebooks import Imported, empty_tradebook, import_tradebook, preview_tradebook, read_tradebook
+from core.trading.accounts import Funds
 from core.trading.books import Book
-from core.trading.trade import Trade, TradeStatus
+from core.trading.charges import Broker, Charges
+from core.trading.statistics import Figures
+from core.trading.trade import Fill, Trade, TradeStatus
 from core.workspace import Workspace
 
 __all__ = [
@@ -76,13 +120,25 @@ __all__ = [
     "AmbiguousDates",
     "Analysis",
     "Book",
+    "Broker",
+    "Charges",
     "ClockMoved",
     "Confidence",
     "DateOrder",
+    "Decision",
     "Direction",
+    "Estimate",
+    "Figures",
+    "Fill",
+    "Funds",
+    "Grouping",
+    "Hints",
     "Hypothesis",
+    "Imported",
     "Job",
+    "Journal",
     "Jump",
+    "LeftOut",
     "Limit",
     "Memory",
     "MemoryFilter",
@@ -92,6 +148,8 @@ __all__ = [
     "OnConflict",
     "Order",
     "Outcome",
+    "PastTrade",
+    "Position",
     "PriceFile",
     "PriceJump",
     "Progress",
@@ -102,44 +160,61 @@ __all__ = [
     "Side",
     "Stage",
     "StageStatus",
+    "Ticket",
     "Trade",
     "TradeStatus",
+    "Tradebook",
     "Workspace",
     "accept_as_real_move",
+    "add_past_trade",
     "add_rule",
     "advance",
     "advance_and_close",
+    "amend_trade",
     "analyze",
-    "broken_rule",
+    "as_amended",
     "cancel_order",
     "candles",
     "candles_around",
+    "change_book",
     "check_hindsight",
     "choose_local_hindsight",
     "close_trade",
     "correct_prices",
     "corrections_of",
+    "count_ended",
     "count_memories",
     "current_job",
+    "decision_on",
     "decision_records",
     "dismiss_correction",
     "effect_of_correction",
     "effect_of_memory",
+    "empty_tradebook",
+    "ended_trades",
     "enter_by_hand",
+    "excursion_of",
+    "export_csv",
+    "export_xlsx",
     "files_at",
     "follow_yahoo",
     "follows_yahoo",
     "forecasts",
     "formats",
     "funds",
+    "futures_lot",
     "gaps",
+    "get_book",
     "get_memory",
     "get_trade",
     "held_up_by",
     "import_files",
+    "import_tradebook",
     "jump",
+    "keep_open",
     "keep_prices_fresh",
     "keep_services_running",
+    "known_tags",
     "last_price",
     "last_profile",
     "lesson_of",
@@ -152,20 +227,31 @@ __all__ = [
     "list_trades",
     "local_download",
     "local_hindsight",
+    "lot_of",
     "mark_wrong",
     "new_book",
     "open_workspace",
     "outbox_state",
     "place",
+    "position",
+    "positions",
     "practice_book_for",
     "preference",
     "preview",
+    "preview_close",
+    "preview_tradebook",
     "price_jumps",
     "price_span",
+    "quote",
     "read_files",
+    "read_journal",
+    "read_tradebook",
+    "recommended_ticket",
+    "record_dividend",
     "record_split",
     "refresh",
     "remember_profile",
+    "remove_past_trade",
     "remove_series",
     "reset_demo",
     "restore",
@@ -174,17 +260,22 @@ __all__ = [
     "send_all",
     "send_waiting",
     "serve_local_hindsight",
+    "set_futures_lot",
     "set_note",
     "set_preference",
+    "set_tags",
     "settle",
+    "size_for",
+    "skip",
+    "skipped",
     "start_fetching",
     "start_job",
     "studied",
     "study",
     "symbols",
     "synthesis_of",
+    "tags_of",
     "thesis_of",
-    "ticket_stakes",
     "undo_adjustment",
     "undo_import",
     "unwatch",

@@ -1,16 +1,18 @@
-"""Splits and bonuses. One that a series lacks rescales its history and its working trades, once."""
+"""Splits, bonuses and dividends. A split that a series lacks rescales its history and its working trades, once."""
 
 import math
 from dataclasses import replace
 from datetime import date
 
 from core import formats, ledger
+from core.clock import ONE_DAY
 from core.errors import Refusal
 from core.market import actions, series
 from core.market.actions import Action, ActionKind, ActionState, PriceJump
 from core.market.instruments import Instrument
+from core.money import Price, positive_amount
 from core.store.connection import Store
-from core.trading import fills, trade_rows
+from core.trading import legs, trade_rows
 from core.workspace import Workspace
 
 BY_THE_TRADER = "you"
@@ -22,7 +24,7 @@ def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: boo
     actions.rescale_history(store, symbol, day, ratio)
     for trade in trade_rows.working_in(store, symbol):
         if trade.priced_on < day:
-            trade_rows.update(store, fills.rescale(trade, ratio, undoing=undoing))
+            trade_rows.update(store, legs.rescale(trade, ratio, undoing=undoing))
 
 
 def apply(store: Store, action: Action) -> None:
@@ -81,6 +83,19 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
     return recorded
 
 
+def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price) -> Action:
+    """`day` is the ex-date. Open trades that were held across it are credited; closed ones stay as they were."""
+    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    rupees, before = positive_amount(amount, "dividend"), series.load(store, symbol).through(day - ONE_DAY)
+    if not len(before) or rupees >= before.at(-1).close:
+        raise Refusal(f"A dividend must be less than the last stored close before {formats.day(day)}. Check both.")
+    action = Action(symbol, day, ActionKind.DIVIDEND, float(rupees), ActionState.NOTED, BY_THE_TRADER)
+    with series.changing(store), store.write():
+        actions.save(store, action)
+    ledger.settle_all(workspace)
+    return action
+
+
 def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
     """Answers a flagged jump: there was no split, so trades go through it."""
     with series.changing(workspace.store), workspace.store.write():
@@ -92,10 +107,11 @@ def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
 
 
 def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
-    """Takes back a split or an answer. Trades that have closed since stay closed."""
+    """Takes back a split, an answer or a dividend. Trades that have closed since stay closed."""
     store, symbol = workspace.store, workspace.known_symbol(symbol)
     with series.changing(store), store.write():
-        action = actions.split_on(store, symbol, day)
+        that_day = [each for each in actions.of(store, symbol) if each.day == day]
+        action = actions.split_on(store, symbol, day) or next(iter(that_day), None)
         if action is None:
             raise Refusal(f"Nothing is recorded for {symbol} on {formats.day(day)}.")
         if action.state is ActionState.APPLIED:

@@ -96,7 +96,7 @@ class Analysis:
             return StageStatus.PENDING, "No order has been placed."
         if trade.exit_reason:
             return StageStatus.DONE, f"Trade {trade.id}: {trade.exit_reason.label}."
-        waits_for = "the next open" if trade.status is TradeStatus.PENDING else "its exit"
+        waits_for = "its entry" if trade.status is TradeStatus.PENDING else "its exit"
         return StageStatus.PENDING, f"Trade {trade.id} is waiting for {waits_for}."
 
     def _reflection(self) -> tuple[StageStatus, str]:

@@ -1,36 +1,18 @@
-"""What the trader can do by hand to a trade that is working."""
+"""Entering, leaving and cancelling by hand."""
 
 from dataclasses import replace
 from datetime import date
 
-from core import clock, formats, ledger, practice
+from core import drafts, formats, ledger, practice
+from core.drafts import check_levels, own_price
 from core.errors import Refusal
-from core.money import positive_amount
-from core.orders import Price, check_levels, own_price
+from core.money import Price, positive_amount
 from core.side import Side
-from core.trading import books, fills, trade_rows
+from core.trading import books, contracts, fills, legs, trade_rows
 from core.trading.books import Book
-from core.trading.fills import Exit
-from core.trading.trade import STUDY, ExitReason, Fill, Trade, TradeStatus
+from core.trading.legs import Exit
+from core.trading.trade import ExitReason, Fill, Trade, TradeStatus
 from core.workspace import Workspace
-
-WHY_NOT = {
-    TradeStatus.PENDING: "has not been filled yet. Wait for the next open (in a practice book, advance), or cancel it",
-    TradeStatus.OPEN: "has been filled. Close it instead",
-    TradeStatus.CLOSED: "is already closed",
-    TradeStatus.CANCELLED: "was cancelled",
-}
-
-
-def _expect(workspace: Workspace, trade_id: int, status: TradeStatus) -> tuple[Trade, Book]:
-    """Call inside a transaction. Candles get their say first."""
-    name = trade_rows.get(workspace.store, trade_id).book
-    if name != STUDY:
-        ledger.settle(workspace, name)
-    trade = trade_rows.get(workspace.store, trade_id)
-    if trade.status is not status:
-        raise Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.")
-    return trade, books.get(workspace.store, name)
 
 
 def _annotated(workspace: Workspace, trade: Trade, reason: str, note: str) -> Trade:
@@ -38,21 +20,48 @@ def _annotated(workspace: Workspace, trade: Trade, reason: str, note: str) -> Tr
     return replace(trade, remark=reason or trade.remark, note=note or trade.note)
 
 
-def _at_own_price(workspace: Workspace, book: Book, trade: Trade, price: Price, day: date | None) -> Trade:
+def lot_of(workspace: Workspace, trade: Trade) -> int:
+    """The step in which it can be closed. A position that a split left off the lot goes in any amounts."""
+    lot = contracts.contract_for(workspace.timeline(trade.symbol).instrument, trade.side, trade.decided_on).lot
+    return 1 if trade.remaining % lot else lot
+
+
+def _check_part(workspace: Workspace, trade: Trade, quantity: int | None) -> None:
+    lot = lot_of(workspace, trade)
+    if quantity is not None and (not 0 < quantity <= trade.remaining or quantity % lot):
+        lots = f", in lots of {lot}" * (lot > 1)
+        raise Refusal(f"Trade {trade.id} can close from {lot} to {trade.remaining}{lots}; not {quantity}.")
+
+
+def _at_own_price(workspace: Workspace, book: Book, trade: Trade, way_out: Exit, day: date) -> Trade:
     assert trade.entry
-    amount, day = positive_amount(price, "exit price"), day or workspace.date_in(book)
-    if day < trade.entry.day:
-        raise Refusal(f"The exit cannot come before the entry, which was on {formats.day(trade.entry.day)}.")
+    if day < (last := trade.fills[-1].day):
+        what = "an earlier exit" if trade.exits else "the entry"
+        raise Refusal(f"The exit cannot come before {what}, which was on {formats.day(last)}.")
     candles = ledger.visible_candles(workspace, book, trade.symbol)
-    origin = own_price(workspace, book, candles, amount, day)
+    left = legs.leave(trade, day, way_out, book.broker, own_price(workspace, book, candles, way_out.price, day))
     held = 1 + len(candles.after(trade.entry.day).through(day)) + (day > max(candles.day(-1), trade.entry.day))
-    return fills.leave(replace(trade, days_held=held), day, Exit(amount, ExitReason.MANUAL), origin)
+    return replace(left, days_held=held) if left.exit else left
 
 
-def _at_newest_close(workspace: Workspace, book: Book, trade: Trade) -> Trade:
-    candle = ledger.visible_candles(workspace, book, trade.symbol).at(-1)
+def _at_newest_close(workspace: Workspace, book: Book, trade: Trade, quantity: int | None) -> Trade:
+    tape = ledger.tape_for(workspace, book, trade)
+    candle = tape.candles.at(-1)
+    if tape.is_locked(len(tape.candles) - 1):
+        raise Refusal(f"{trade.symbol} was locked at its circuit on {formats.day(candle.day)}. Close at the next open.")
     price = fills.slipped(candle.close, book.slippage_bps, buying=trade.side is Side.SHORT)
-    return fills.leave(trade, candle.day, Exit(price, ExitReason.MANUAL))
+    return legs.leave(trade, candle.day, Exit(price, ExitReason.MANUAL, quantity), book.broker)
+
+
+def _left(
+    workspace: Workspace, book: Book, trade: Trade, price: Price | None, day: date | None, quantity: int | None
+) -> Trade:
+    if price is None:
+        trade = _at_newest_close(workspace, book, trade, quantity)
+    else:
+        way_out = Exit(positive_amount(price, "exit price"), ExitReason.MANUAL, quantity)
+        trade = _at_own_price(workspace, book, trade, way_out, day or workspace.date_in(book))
+    return legs.with_dividends(trade, workspace.timeline(trade.symbol).dividends)
 
 
 def close_trade(
@@ -62,6 +71,7 @@ def close_trade(
     price: Price | None = None,
     day: date | None = None,
     next_open: bool = False,
+    quantity: int | None = None,
     reason: str = "",
     note: str = "",
 ) -> Trade:
@@ -69,82 +79,103 @@ def close_trade(
     if price is None and day:
         raise Refusal("An exit date needs the price at which you left.")
     with workspace.store.write():
-        trade, book = _expect(workspace, trade_id, TradeStatus.OPEN)
-        if jump := ledger.held_up_by(workspace, book, trade):
-            raise Refusal(f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.")
+        trade, book = ledger.expect(workspace, trade_id, TradeStatus.OPEN)
+        _check_part(workspace, trade, quantity)
         trade = _annotated(workspace, trade, reason, note)
-        if price is not None:
-            return ledger.save(workspace, _at_own_price(workspace, book, trade, price, day))
-        if book.is_practice and not next_open:
-            return ledger.save(workspace, _at_newest_close(workspace, book, trade))
+        if price is not None or (book.is_practice and not next_open):
+            return ledger.save(workspace, _left(workspace, book, trade, price, day, quantity))
         if trade.close_from:
             raise Refusal(f"Trade {trade.id} is already set to close at the next open.")
-        first = book.clock + clock.ONE_DAY if book.clock else clock.first_open_after(workspace.now())
-        return ledger.save(workspace, replace(trade, close_from=first))
+        part = quantity if quantity != trade.remaining else None
+        return ledger.save(
+            workspace, replace(trade, close_from=drafts.first_open(workspace, book), close_quantity=part)
+        )
+
+
+def preview_close(
+    workspace: Workspace,
+    trade_id: int,
+    *,
+    price: Price | None = None,
+    day: date | None = None,
+    next_open: bool = False,
+    quantity: int | None = None,
+) -> Trade:
+    """The trade as `close_trade` would leave it. The last close stands in for an open that is not yet known."""
+    trade = trade_rows.get(workspace.store, trade_id)
+    if trade.status is not TradeStatus.OPEN:
+        raise Refusal(f"Trade {trade.id} {ledger.WHY_NOT[trade.status]}.")
+    book = books.get(workspace.store, trade.book)
+    _check_part(workspace, trade, quantity)
+    if price is not None or (book.is_practice and not next_open):
+        return ledger.with_dp_once(workspace, _left(workspace, book, trade, price, day, quantity))
+    guess = fills.slipped(ledger.last_price(workspace, book, trade), book.slippage_bps, buying=trade.side is Side.SHORT)
+    return legs.leave(trade, drafts.first_open(workspace, book), Exit(guess, ExitReason.MANUAL, quantity), book.broker)
+
+
+def keep_open(workspace: Workspace, trade_id: int) -> Trade:
+    """Takes back a close that waits for an open which has not come yet."""
+    with workspace.store.write():
+        trade, book = ledger.expect(workspace, trade_id, TradeStatus.OPEN)
+        if trade.close_from is None:
+            raise Refusal(f"Trade {trade.id} is not set to close at the next open.")
+        if trade.close_from < drafts.first_open(workspace, book):
+            raise Refusal("The market may have opened since you asked to close, so that cannot be taken back.")
+        return ledger.save(workspace, replace(trade, close_from=None, close_quantity=None, remark=""))
 
 
 def advance_and_close(workspace: Workspace, trade_id: int, *, reason: str = "", note: str = "") -> Trade:
-    """Fills a pending practice order and closes it at that day's close, unless the candle ends it first."""
+    """Steps a pending practice order's book, and closes the trade at that day's close if the candle leaves it open."""
     with workspace.store.write():
-        trade, book = _expect(workspace, trade_id, TradeStatus.PENDING)
+        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
         ledger.save(workspace, _annotated(workspace, trade, "", note))
         practice.jump(workspace, book.name, trade.symbol, practice.Jump.NEXT_DAY)
         trade = trade_rows.get(workspace.store, trade_id)
-        return close_trade(workspace, trade_id, reason=reason) if trade.is_working else trade
+        return close_trade(workspace, trade_id, reason=reason) if trade.status is TradeStatus.OPEN else trade
 
 
 def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date | None = None) -> Trade:
     """Fills a pending order at the price at which the trader says it entered."""
     with workspace.store.write():
-        trade, book = _expect(workspace, trade_id, TradeStatus.PENDING)
+        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
         amount, day = positive_amount(price, "entry price"), day or workspace.date_in(book)
         if day < trade.decided_on:
             raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
         origin = own_price(workspace, book, ledger.visible_candles(workspace, book, trade.symbol), amount, day)
         check_levels(trade.side, amount, trade.stop, trade.target)
-        ledger.save(workspace, fills.enter(trade, day, amount, origin))
+        ledger.save(workspace, legs.enter(trade, day, amount, book.broker, origin))
         ledger.settle(workspace, book.name)
         return trade_rows.get(workspace.store, trade_id)
 
 
 def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
     with workspace.store.write():
-        trade, _ = _expect(workspace, trade_id, TradeStatus.PENDING)
-        return ledger.save(workspace, fills.cancel(trade, "Cancelled by you."))
+        trade, _ = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
+        return ledger.save(workspace, legs.cancel(trade, "Cancelled by you."))
 
 
-def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
-    """Gives a closed trade's lesson the trader's note, in place of any that it had."""
-    note = workspace.own_words(note, "note")
+def correct_prices(workspace: Workspace, trade_id: int, *prices: Price | None) -> Trade:
+    """Mends mistyped prices: the entry's, then each exit's. One that a candle gave or confirmed cannot be changed."""
     with workspace.store.write():
         trade = trade_rows.get(workspace.store, trade_id)
-        if trade.exit is None or not note:
-            raise Refusal("A note needs some words, and a trade that has closed.")
-        return ledger.save(workspace, replace(trade, note=note))
-
-
-def correct_prices(workspace: Workspace, trade_id: int, entry: Price | None, exit_: Price | None = None) -> Trade:
-    """Mends a mistyped price. One that a candle gave or confirmed cannot be changed."""
-    with workspace.store.write():
-        trade = trade_rows.get(workspace.store, trade_id)
-
-        def corrected(fill: Fill | None, price: Price | None, leg: str) -> Fill | None:
-            if price is None:
-                return fill
-            if fill is None or not fill.is_in_doubt:
-                raise Refusal(f"Trade {trade.id} has no {leg} price in doubt, so there is none to correct.")
-            book, amount = books.get(workspace.store, trade.book), positive_amount(price, f"{leg} price")
-            candles = ledger.visible_candles(workspace, book, trade.symbol)
-            return replace(fill, price=amount, origin=own_price(workspace, book, candles, amount, fill.day))
-
-        way_in, way_out = corrected(trade.entry, entry, "entry"), corrected(trade.exit, exit_, "exit")
-        if way_in is None:
+        mended: list[Fill] = trade.fills
+        for leg, price in enumerate(prices):
+            name = "exit" if leg else "entry"
+            if price is not None and not (leg < len(mended) and mended[leg].is_in_doubt):
+                raise Refusal(f"Trade {trade.id} has no {name} price in doubt, so there is none to correct.")
+            if price is not None:
+                book, amount = books.get(workspace.store, trade.book), positive_amount(price, f"{name} price")
+                candles = ledger.visible_candles(workspace, book, trade.symbol)
+                origin = own_price(workspace, book, candles, amount, mended[leg].day)
+                mended[leg] = replace(mended[leg], price=amount, origin=origin)
+        if mended == trade.fills:
             return trade
-        check_levels(trade.side, way_in.price, trade.stop, trade.target)
-        entered = fills.enter(trade, way_in.day, way_in.price, way_in.origin)
-        trade = replace(trade, entry=entered.entry, reference=trade.reference if entry is None else way_in.price)
-        if way_out and trade.exit_reason:
-            trade = fills.leave(
-                trade, way_out.day, Exit(way_out.price, trade.exit_reason, trade.ambiguous), way_out.origin
-            )
-        return ledger.save(workspace, trade)
+        (way_in, *ways_out), broker = mended, books.get(workspace.store, trade.book).broker
+        if way_in != trade.entry:
+            check_levels(trade.side, way_in.price, trade.first_stop, trade.target)
+            trade = replace(trade, reference=way_in.price)
+        again = legs.enter(replace(trade, exits=()), way_in.day, way_in.price, broker, way_in.origin)
+        for fill in ways_out:
+            way_out = Exit(fill.price, fill.reason or ExitReason.MANUAL, fill.quantity, trade.ambiguous)
+            again = legs.leave(again, fill.day, way_out, broker, fill.origin)
+        return ledger.save(workspace, replace(again, seen_through=trade.seen_through, days_held=trade.days_held))

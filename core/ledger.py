@@ -1,26 +1,37 @@
 """A book's trades as candles settle them. A trade closes and gets its lesson in one transaction."""
 
-import json
+from dataclasses import replace
+from datetime import date
 from decimal import Decimal
-from typing import Any
 
+from core.errors import Refusal
 from core.market import series
 from core.market.actions import PriceJump
 from core.market.candles import Candles
-from core.memory import lessons
-from core.memory.lessons import Thesis
-from core.trading import books, fills, trade_rows
-from core.trading.books import Book, Funds
+from core.memory import lessons, thesis
+from core.memory.thesis import Thesis
+from core.money import ZERO
+from core.trading import accounts, books, fills, results, trade_rows
+from core.trading.accounts import Funds
+from core.trading.books import Book
+from core.trading.tape import Tape
 from core.trading.trade import LIVE, Trade, TradeStatus
 from core.workspace import Workspace
+
+WHY_NOT = {
+    TradeStatus.PENDING: "has not been filled yet. Wait for its entry (in a practice book, advance), or cancel it",
+    TradeStatus.OPEN: "has been filled. Close it instead",
+    TradeStatus.CLOSED: "is already closed",
+    TradeStatus.CANCELLED: "was cancelled",
+}
 
 
 def visible_candles(workspace: Workspace, book: Book, symbol: str) -> Candles:
     return workspace.timeline(symbol).candles.through(workspace.last_close(book))
 
 
-def _candles_for(workspace: Workspace, book: Book, trade: Trade) -> Candles:
-    return workspace.timeline(trade.symbol).trusted_after(trade.priced_on).through(workspace.last_close(book))
+def tape_for(workspace: Workspace, book: Book, trade: Trade) -> Tape:
+    return Tape.of(workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book))
 
 
 def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | None:
@@ -30,41 +41,60 @@ def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | No
 
 
 def thesis_of(workspace: Workspace, trade: Trade) -> Thesis | None:
-    evidence = trade_rows.decision(workspace.store, trade.id).get("evidence", "null")
-    return None if evidence == "null" else Thesis.model_validate_json(evidence)
+    return thesis.from_json(trade_rows.decision(workspace.store, trade.id).get("evidence", "null"))
 
 
-def decision_records(workspace: Workspace, trade: Trade) -> dict[str, Any]:
-    """Evidence, constraints, action and counterfactual, as they were when the order was placed."""
-    return {part: json.loads(body) for part, body in trade_rows.decision(workspace.store, trade.id).items()}
+def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
+    """DP is charged once a scrip a selling day, however many trades are sold."""
+    exits = tuple(
+        replace(fill, charges=replace(fill.charges, dp=ZERO))
+        if fill.charges.dp and not trade.is_shadow and trade_rows.has_paid_dp(workspace.store, trade, fill.day)
+        else fill
+        for fill in trade.exits
+    )
+    return replace(trade, exits=exits)
 
 
 def save(workspace: Workspace, trade: Trade) -> Trade:
     """Call inside a transaction."""
-    trade_rows.update(workspace.store, trade)
-    if trade.status is TradeStatus.CLOSED:
-        lessons.write(workspace.store, trade, thesis_of(workspace, trade), series.load(workspace.store, trade.symbol))
+    store, trade = workspace.store, with_dp_once(workspace, trade)
+    if not trade.is_working:
+        candles = series.cached(store, trade.symbol)
+        if trade.anchor is None and len(known := candles.through(trade.decided_on)):
+            trade = replace(trade, anchor=float(known.close[-1]))
+        if trade.exit:
+            evidence, moved = thesis_of(workspace, trade), results.excursion(trade, candles)
+            lessons.write(store, trade, evidence, moved)
+            setup, regime = (evidence.setup, str(evidence.regime)) if evidence else (None, None)
+            results.write(store, trade, setup, regime, moved)
+    trade_rows.update(store, trade)
     return trade
 
 
 def _changes(workspace: Workspace, name: str) -> list[Trade]:
-    book, changed = books.get(workspace.store, name), []
-    for trade in trade_rows.unsettled(workspace.store, book.name):
-        if series.revision(workspace.store, trade.symbol) is None:  # removed while a price was unconfirmed
+    book, changed, spare_cash = books.get(workspace.store, name), [], None
+    for trade in [] if book.is_tradebook else trade_rows.unsettled(workspace.store, book.name):
+        if series.revision(workspace.store, trade.symbol) is None:  # removed under a shadow or an unconfirmed price
             continue
-        candles = _candles_for(workspace, book, trade)
-        settled = fills.follow(fills.confirm(trade, candles), candles, book.slippage_bps)
+        tape = tape_for(workspace, book, trade)
+        if trade.entry or trade.is_shadow:
+            settled = fills.follow(fills.confirm(trade, tape.candles), tape, book.costs)
+        else:
+            spare_cash = max(funds(workspace, book).free_cash, ZERO) if spare_cash is None else spare_cash
+            settled = fills.follow(trade, tape, book.costs, spare_cash)
+            spare_cash += trade.blocked - settled.blocked + settled.realised
         if settled != trade:
             changed.append(settled)
     return changed
 
 
 def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
-    """Shows each working trade the candles that it has not seen, and returns those that changed."""
+    """Shows each working trade the candles that it has not seen, and returns those of the trader's that changed."""
     if not _changes(workspace, book):  # the usual case, which needs no write lock
         return []
     with workspace.store.write():
-        return [save(workspace, trade) for trade in _changes(workspace, book)]
+        saved = [save(workspace, trade) for trade in _changes(workspace, book)]
+    return [trade for trade in saved if not trade.is_shadow]
 
 
 def settle_all(workspace: Workspace) -> None:
@@ -72,20 +102,45 @@ def settle_all(workspace: Workspace) -> None:
         settle(workspace, book.name)
 
 
-def list_trades(workspace: Workspace, book: str = LIVE) -> list[Trade]:
+def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple[Trade, Book]:
+    """A trade that the trader is about to act on. Call inside a transaction; candles get their say first."""
+    trade = trade_rows.get(workspace.store, trade_id)
+    if trade.is_shadow or trade.is_replayed:
+        raise Refusal(f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.")
+    book = books.get(workspace.store, trade.book)
+    book.require_paper()
+    settle(workspace, book.name)
+    trade = trade_rows.get(workspace.store, trade_id)
+    if trade.status not in statuses:
+        raise Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.")
+    if trade.entry and (jump := held_up_by(workspace, book, trade)):
+        raise Refusal(f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.")
+    return trade, book
+
+
+def list_trades(
+    workspace: Workspace,
+    book: str = LIVE,
+    *,
+    shadows: bool = False,
+    symbol: str | None = None,
+    since: date | None = None,
+) -> list[Trade]:
+    """The trader's own, or else their shadows; oldest first. `since` leaves out those that had ended before it."""
     settle(workspace, book)
-    return trade_rows.in_book(workspace.store, books.get(workspace.store, book).name)
-
-
-def get_trade(workspace: Workspace, trade_id: int) -> Trade:
-    return trade_rows.get(workspace.store, trade_id)
+    account = books.get(workspace.store, book)
+    where = f"""book = ?1 AND is_shadow = ?2 AND symbol {"= ?3" if symbol else "NOT NULL"}
+                AND ({trade_rows.WORKING} OR seen_through >= ?4) AND (status != 'cancelled' OR NOT ?5)"""
+    first = (since or date.min).isoformat()
+    return trade_rows.select(workspace.store, where, account.name, shadows, symbol, first, account.is_tradebook)
 
 
 def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
     """The newest close, unless the trade was entered by hand after it."""
-    candle = _candles_for(workspace, book, trade).at(-1)
+    candle = tape_for(workspace, book, trade).candles.at(-1)
     return trade.cost if trade.entry and trade.entry.day > candle.day else candle.close
 
 
-def funds(workspace: Workspace, book: Book, trades: list[Trade]) -> Funds:
-    return books.funds(book.capital, trades, lambda trade: last_price(workspace, book, trade))
+def funds(workspace: Workspace, book: Book) -> Funds:
+    realised, working = trade_rows.realised(workspace.store, book.name), trade_rows.working(workspace.store, book.name)
+    return accounts.funds(book, realised, working, lambda trade: last_price(workspace, book, trade))

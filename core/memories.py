@@ -28,7 +28,7 @@ class MemoryFilter:
             "(kind = 'rule' OR known_on <= ?)": self.known_by and self.known_by.isoformat(),
         }
         wanted = {test: value for test, value in tests.items() if value is not None}
-        return " AND ".join(wanted) or "1", list(wanted.values())
+        return " AND ".join([*wanted, "status != 'withdrawn'"]), list(wanted.values())
 
 
 EVERYTHING = MemoryFilter()

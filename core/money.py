@@ -7,12 +7,15 @@ from core.errors import Refusal
 PAISA = Decimal("0.01")
 ZERO = Decimal("0.00")
 LARGEST = Decimal(10) ** 12
+Price = Decimal | float | str  # as a person entered it
 
 
 def rounded(amount: Decimal | float, step: Decimal = PAISA) -> Decimal:
     """The nearest multiple of `step`, halves away from zero."""
-    steps = (Decimal(str(amount)) / step).to_integral_value(ROUND_HALF_UP)
-    return (steps * step).quantize(PAISA)
+    exact = amount if isinstance(amount, Decimal) else Decimal(str(amount))
+    if step is not PAISA:
+        exact = (exact / step).to_integral_value(ROUND_HALF_UP) * step
+    return exact.quantize(PAISA, ROUND_HALF_UP)
 
 
 def to_paise(amount: Decimal) -> int:
@@ -23,7 +26,7 @@ def from_paise(paise: int) -> Decimal:
     return Decimal(paise).scaleb(-2)
 
 
-def positive_amount(value: Decimal | float | str | None, name: str) -> Decimal:
+def positive_amount(value: Price | None, name: str) -> Decimal:
     """A price or sum of money that a person entered."""
     try:
         amount = Decimal(str(value))

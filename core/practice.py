@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from enum import StrEnum
 
 import numpy as np
@@ -14,12 +13,14 @@ from core.market import series
 from core.market.candles import Mask
 from core.memory import feedback
 from core.models.forecast import LEAST_HISTORY
+from core.money import Price
 from core.regime import NEAR, distance
 from core.side import Side
 from core.timeline import Timeline
 from core.trading import books, fills
 from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.contracts import obstacle
+from core.trading.tape import Tape
 from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
 
@@ -39,15 +40,11 @@ class Advance:
     changed: list[Trade]
 
 
-def list_books(workspace: Workspace) -> list[Book]:
-    return books.every(workspace.store)
-
-
 def new_book(
     workspace: Workspace,
     name: str,
     start: date,
-    capital: Decimal | float | str = DEFAULT_CAPITAL,
+    capital: Price = DEFAULT_CAPITAL,
     slippage_bps: float = 0,
 ) -> Book:
     return books.create(workspace.store, name, start, capital, slippage_bps)
@@ -57,7 +54,7 @@ def practice_book_for(workspace: Workspace, symbol: str) -> Book:
     """A new book on a recent day of this instrument, with candles in reserve."""
     candles = workspace.timeline(symbol).candles
     start = candles.day(min(max(len(candles) - 1 - RESERVE, LEAST_HISTORY - 1), len(candles) - 1))
-    taken = {book.name.lower() for book in list_books(workspace)}
+    taken = {book.name.lower() for book in books.every(workspace.store)}
     names = ("practice" if number == 1 else f"practice {number}" for number in range(1, len(taken) + 2))
     return new_book(workspace, next(name for name in names if name not in taken), start)
 
@@ -65,7 +62,7 @@ def practice_book_for(workspace: Workspace, symbol: str) -> Book:
 def _practice_book(workspace: Workspace, name: str) -> tuple[Book, date]:
     book = books.get(workspace.store, name)
     if book.clock is None:
-        raise Refusal("The live book follows the market and cannot be moved. Start a practice book.")
+        raise Refusal(f"The {book.name} book follows the market and cannot be moved. Start a practice book.")
     return book, book.clock
 
 
@@ -117,7 +114,7 @@ def _exit_days(line: Timeline, book: Book, trades: list[Trade]) -> list[date]:
     working = [trade for trade in trades if trade.is_working]
     if not working:
         raise Refusal(f"No trade in {line.instrument.symbol} is working in this book. Take one first.")
-    ended = [fills.follow(trade, line.trusted_after(trade.priced_on), book.slippage_bps) for trade in working]
+    ended = [fills.follow(trade, Tape.of(line, trade.priced_on), book.costs) for trade in working]
     halts = [line.jump_after(trade.priced_on) if trade.is_working else None for trade in ended]
     return sorted(halt.day if halt else trade.seen_through for trade, halt in zip(ended, halts, strict=True))
 
@@ -128,8 +125,8 @@ def jump(workspace: Workspace, book: str, symbol: str, to: Jump) -> Advance:
     symbol = line.instrument.symbol
     with workspace.store.write():
         account, today = _practice_book(workspace, book)
-        listed = ledger.list_trades(workspace, book)
-        trades = [trade for trade in listed if trade.symbol == symbol and trade.status is not TradeStatus.CANCELLED]
+        listed = ledger.list_trades(workspace, book, symbol=symbol)
+        trades = [trade for trade in listed if trade.status is not TradeStatus.CANCELLED]
         if to is Jump.NEXT_DAY:
             days = line.candles.after(today).days[:1].tolist()
         elif to is Jump.NEXT_SETUP:

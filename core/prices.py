@@ -7,16 +7,17 @@ import pandas as pd
 
 from core import clock
 from core.errors import Refusal
-from core.market import actions, series
+from core.market import series
 from core.market.instruments import NIFTY
 from core.market.series import Import, Series
 from core.timeline import chart_rows
-from core.trading import trade_rows
+from core.trading import results, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Origin, Trade
+from core.trading.trade import Trade
 from core.workspace import Workspace
 
 NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14"]
+LARGEST_LOT = 500_000
 LONGEST_CLOSURE = clock.LONGEST_HOLIDAY + 1  # weekdays; NSE shut for three in October 2014
 
 
@@ -53,7 +54,7 @@ def gaps(workspace: Workspace, names: list[str]) -> dict[str, list[tuple[date, d
 
 def _spare_working_trades(workspace: Workspace, symbol: str, since: date) -> None:
     for trade in trade_rows.working_in(workspace.store, symbol):
-        if since <= (trade.seen_through if trade.entry else trade.decided_on):
+        if not trade.is_shadow and since <= (trade.seen_through if trade.entry else trade.decided_on):
             raise Refusal(f"Trade {trade.id} in book {trade.book} rests on these {symbol} prices. End it first.")
 
 
@@ -82,6 +83,18 @@ def remove_series(workspace: Workspace, symbol: str) -> None:
         store.run("DELETE FROM watchlist WHERE symbol = ?", symbol)
 
 
+def futures_lot(workspace: Workspace, symbol: str) -> int | None:
+    return series.instrument(workspace.store, workspace.known_symbol(symbol)).lot(workspace.today)
+
+
+def set_futures_lot(workspace: Workspace, symbol: str, lot: int | None) -> None:
+    """A lot lets a share be held short. It holds at every date; None goes back to the built-in table."""
+    if lot is not None and not 1 <= lot <= LARGEST_LOT:
+        raise Refusal(f"A futures lot must be from 1 to {LARGEST_LOT:,}, not {lot}.")
+    with workspace.store.write():
+        series.set_lot(workspace.store, workspace.known_symbol(symbol), lot)
+
+
 def forecasts(workspace: Workspace, symbol: str, since: date) -> pd.DataFrame:
     line = workspace.timeline(symbol)
     line.as_of(line.candles.day(-1))
@@ -97,9 +110,5 @@ def candles_around(workspace: Workspace, trade: Trade, book: Book) -> pd.DataFra
     end = min(count(trade.seen_through) + 10, count(workspace.last_close(book)))
     rows = chart_rows(line, slice(max(count(trade.decided_on) - 50, 0), end))
     # A closed trade keeps its prices when history is rescaled, so the chart is scaled back to meet them.
-    then = line.candles.on(trade.decided_on)
-    basis = float(trade.reference / then.close) if then else 1
-    if trade.entry and trade.entry.origin is not Origin.CANDLE:  # its reference is not that close
-        basis = actions.common_ratio(basis, 0.1) or 1
-    basis = 1 if abs(basis - 1) < 0.03 else basis
+    basis = results.basis(trade, line.candles)
     return rows.assign(**{name: rows[name] * basis for name in rows.columns.drop(NOT_PRICES)})

@@ -18,13 +18,14 @@ from core.jobs import Progress
 from core.loop import by_rules
 from core.market import series
 from core.memory import lessons, recall
-from core.memory.lessons import Thesis
+from core.memory.thesis import Thesis, to_json
 from core.models.forecast import LEAST_HISTORY
 from core.side import Side
 from core.timeline import Timeline
-from core.trading import fills, trade_rows
-from core.trading.books import DEFAULT_CAPITAL, Funds
+from core.trading import fills, results, trade_rows
+from core.trading.accounts import UNTOUCHED
 from core.trading.contracts import obstacle
+from core.trading.tape import Tape
 from core.trading.trade import STUDY, Trade, TradeStatus
 from core.workspace import Workspace
 
@@ -43,7 +44,7 @@ def _ticket(symbol: str, day: date, side: Side) -> str:
 
 def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis]:
     history = line.as_of(day)
-    brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, Funds(DEFAULT_CAPITAL, DEFAULT_CAPITAL), side)
+    brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, UNTOUCHED, side)
     hypothesis = by_rules(brief)
     plan = hypothesis.plan
     order = Trade(
@@ -60,8 +61,9 @@ def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis
         hold=plan.hold,
         decided_on=day,
         seen_through=day,
+        anchor=float(plan.entry),
     )
-    return fills.follow(order, line.trusted_after(day)), thesis(brief, hypothesis)
+    return fills.follow(order, Tape.of(line, day)), thesis(brief, hypothesis)
 
 
 def _replay(line: Timeline, done: dict[str, date]) -> Iterator[tuple[Trade, Thesis]]:
@@ -85,14 +87,14 @@ def _replay(line: Timeline, done: dict[str, date]) -> Iterator[tuple[Trade, Thes
 def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float], None]) -> int:
     store, symbol, added = workspace.store, line.instrument.symbol, 0
     rows = store.run("SELECT ticket, seen_through FROM trades WHERE book = ? AND symbol = ?", STUDY, symbol)
-    results = _replay(line, {ticket: date.fromisoformat(day) for ticket, day in rows})
-    while batch := list(islice(results, BATCH)):
+    replayed = _replay(line, {ticket: date.fromisoformat(day) for ticket, day in rows})
+    while batch := list(islice(replayed, BATCH)):
         with store.write():
             for trade, evidence in batch:
                 ticket = _ticket(symbol, trade.decided_on, trade.side)
                 if not trade_rows.by_ticket(store, STUDY, ticket):
-                    saved = trade_rows.insert(store, trade, ticket, {"evidence": evidence.model_dump_json()})
-                    lessons.write(store, saved, evidence, line.candles)
+                    saved = trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence)})
+                    lessons.write(store, saved, evidence, results.excursion(saved, line.candles))
                     added += 1
         progress(line.candles.count_through(batch[-1][0].decided_on) / len(line.candles))
     return added

@@ -10,7 +10,8 @@ from core.memory import records
 from core.memory.records import Memory
 from core.timeline import History
 from core.trading import books
-from core.trading.books import DEFAULT_CAPITAL, Book, Funds
+from core.trading.accounts import UNTOUCHED, Funds
+from core.trading.books import Book
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
@@ -39,8 +40,8 @@ def standpoint(workspace: Workspace, symbol: str, book_name: str, as_of: date | 
     day = history.day
     today = workspace.date_in(book) if book else as_of or day
     is_stale = clock.is_stale(day, min(today, workspace.last_close(book)))
-    trades = ledger.list_trades(workspace, book.name) if book else []
-    current = [t for t in trades if t.symbol == symbol and (t.is_working or (t.exit and t.exit.day >= day))]
+    trades = ledger.list_trades(workspace, book.name, symbol=symbol, since=day) if book else []
+    current = [t for t in trades if t.is_working or (t.exit and t.exit.day >= day)]
     trade = max(current, key=lambda t: (t.is_working, t.id), default=None)
     return Standpoint(
         book=book,
@@ -49,7 +50,7 @@ def standpoint(workspace: Workspace, symbol: str, book_name: str, as_of: date | 
         age=(today - day).days,
         is_stale=is_stale,
         today=today,
-        funds=ledger.funds(workspace, book, trades) if book else Funds(DEFAULT_CAPITAL, DEFAULT_CAPITAL),
+        funds=ledger.funds(workspace, book) if book else UNTOUCHED,
         trade=trade,
         lesson=records.lesson_of(workspace.store, trade.id) if trade else None,
     )

@@ -11,7 +11,7 @@ import pandas as pd
 
 from core import formats, indicators, setups
 from core.errors import Refusal
-from core.market.actions import Action, PriceJump, unexplained_jumps
+from core.market.actions import Action, ActionKind, PriceJump, unexplained_jumps
 from core.market.candles import Candles
 from core.market.instruments import Instrument
 from core.models import features, sentiment
@@ -62,6 +62,7 @@ class Timeline:
     ) -> None:
         self.instrument, self.candles = instrument, candles
         self.jumps = unexplained_jumps(instrument, candles, known)
+        self.dividends = tuple((a.day, Decimal(str(a.amount))) for a in known if a.kind is ActionKind.DIVIDEND)
         self.indicators = indicators.compute(candles)
         fear = features.vix_on(candles.days, vix)
         self.mood = sentiment.parts(candles, self.indicators, fear)

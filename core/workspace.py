@@ -10,7 +10,7 @@ from core import clock
 from core.analyst.groq_api import Groq
 from core.errors import Refusal
 from core.market import actions, series
-from core.market.instruments import VIX, Instrument, canonical
+from core.market.instruments import VIX, canonical
 from core.memory.hindsight import Bank
 from core.memory.local import state as local
 from core.settings import Settings, safe_text
@@ -107,7 +107,6 @@ class _Source:
 
 @lru_cache(maxsize=32)
 def _timeline(source: _Source) -> Timeline:
-    candles, vix = (series.load(source.store, symbol) for symbol in (source.symbol, VIX))
-    return Timeline(
-        Instrument(source.symbol), candles, vix, source.model_cache, actions.of(source.store, source.symbol)
-    )
+    candles, vix = (series.cached(source.store, symbol) for symbol in (source.symbol, VIX))
+    instrument = series.instrument(source.store, source.symbol)
+    return Timeline(instrument, candles, vix, source.model_cache, actions.of(source.store, source.symbol))

@@ -48,7 +48,7 @@ if core.list_series(workspace):
             core.start_job(workspace, study_everything)
             session.done()
         st.caption("Replays every past setup, after charges, so that the Desk has precedents to recall.")
-    every, one, imports = st.tabs(["All series", "Splits, dividends and removal", "Imports"])
+    every, one, imports = st.tabs(["All series", "Splits, dividends, lots and removal", "Imports"])
     with every:
         stored_prices.listing()
     with one:

@@ -3,9 +3,8 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import services
-from core import formats
+from app import session, text, words
+from app.widgets import book_settings, services
 
 workspace, book = session.workspace(), session.book()
 st.title("Settings", anchor=False)
@@ -15,7 +14,7 @@ with left, st.container(border=True):
     st.subheader("Book", anchor=False)
     books = {each.name: each for each in core.list_books(workspace)}
     clocks = [
-        f"Practice, at {formats.day(each.clock)}" if each.clock else "Follows the newest candle"
+        f"Practice, at {words.book_clock(each)}" if each.clock else words.book_clock(each).capitalize()
         for each in books.values()
     ]
     chosen = st.radio(
@@ -29,12 +28,15 @@ with left, st.container(border=True):
     if chosen != book.name:
         session.open_book(chosen)
         session.done()
+    book_settings.show(book)
     if span := core.price_span(workspace):
         with st.expander("New practice book"), st.form("new-book", border=False):
             name = st.text_input("Book name")
             start = st.date_input("Start at the close of", None, *span, format="DD/MM/YYYY")
             capital = st.number_input("Capital, ₹", value=5_000_000, step=100_000)
-            slippage = st.number_input("Slippage, basis points", value=0.0, step=1.0, help="Lost on each market fill.")
+            slippage = st.number_input(
+                "Its slippage, basis points", value=0.0, step=1.0, help="Lost on each market fill."
+            )
             if st.form_submit_button("Start the book", type="primary"):
                 with text.refusals():
                     if start is None:

@@ -70,7 +70,7 @@ class Paper:
 
     def funds(self):
         book = core.list_books(self.workspace)[-1]
-        return core.funds(self.workspace, book, core.list_trades(self.workspace, "p"))
+        return core.funds(self.workspace, book)
 
 
 def take(workspace, symbol=STEEL, book="practice"):

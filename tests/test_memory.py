@@ -11,9 +11,10 @@ from core.intervals import Estimate
 from core.loop import by_rules
 from core.memory import lessons, tags
 from core.memory.precedents import BaseRate
+from core.memory.thesis import Thesis
 from core.regime import Regime
-from core.trading import plans
-from core.trading.books import Funds
+from core.trading import results, sizing
+from core.trading.accounts import Funds
 from tests.desks import LONG, QUIET, SHORT, STEEL, candles, learn, made_up, recalled, stored, take
 from tests.test_fills import followed
 
@@ -139,7 +140,7 @@ def test_the_trader_can_ask_for_the_other_side(demo):
 def test_a_size_is_never_rounded_up_to_one_lot(demo):
     plan = core.analyze(demo, "SIM-INDEX", "practice").hypothesis.plan
     one_lot = plan.risk * 25 * 100
-    assert [plans.size(plan, Funds(equity, equity)).quantity for equity in (one_lot - 1, one_lot)] == [0, 25]
+    assert [sizing.size(plan, Funds(equity)).quantity for equity in (one_lot - 1, one_lot)] == [0, 25]
 
 
 @pytest.mark.parametrize(
@@ -155,9 +156,9 @@ def test_a_size_is_never_rounded_up_to_one_lot(demo):
 )
 def test_a_lesson_tells_thesis_from_luck_and_makes_no_rule(rows, reading):
     facts = {"p_up": 0.5, "daily_move": 0.015, "atr": 3, "advised": True, "confidence": "low", "analyst": "rules"}
-    thesis = lessons.Thesis(setup="trend", regime=Regime("up", "low", "neutral"), state=(0,) * 5, **facts)
+    thesis = Thesis("ACME", 100, setup="trend", regime=Regime("up", "low", "neutral"), state=(0,) * 5, **facts)
     trade = followed(LONG, *rows, hold=2)
-    outcome = lessons._outcome(trade, thesis, candles([QUIET, *rows]))
+    outcome = lessons._outcome(trade, thesis, results.excursion(trade, candles([QUIET, *rows])))
     text = lessons._text(trade, thesis, outcome)
     assert outcome.reading == reading
     assert "Expected: 110.00 before 95.00" in text and "in at 100.00" in text and "One result is not a rule" in text

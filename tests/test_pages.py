@@ -125,3 +125,48 @@ def test_the_traders_note_comes_back_on_the_desk(demo):
     learn(demo, note="I chased it")
     core.jump(demo, "practice", STEEL, core.Jump.SIMILAR_DAY)
     assert "I chased it" in words(visit("desk"))
+
+
+def test_the_tickets_quantity_follows_the_stop_until_one_is_typed(workspace):
+    stored(workspace, "ACME", made_up())
+    app, close = visit("desk"), made_up().close[-1]
+
+    def quantity_with_a_stop_of(distance):
+        checked(field(app.number_input, "Stop").set_value(round(close, 2) - distance).run())
+        return field(app.number_input, "Quantity").value
+
+    assert quantity_with_a_stop_of(200) == 250
+    field(app.number_input, "Sizes come from your capital. How much is it, in ₹?").set_value(1_000_000)
+    assert "Use this capital" not in [button.label for button in press(app, "Use this capital").button]
+    assert quantity_with_a_stop_of(200) == 50
+    field(app.number_input, "Quantity").set_value(70).run()
+    assert quantity_with_a_stop_of(250) == 70 and "Over 1% of the book at risk" in words(app)
+
+
+def test_a_modified_ticket_places_its_tactics_and_keeps_the_reason(demo):
+    app = visit("desk")
+    field(app.radio, "Enter at").set_value("Limit").run()
+    field(app.number_input, "Limit price").set_value(1490.0)
+    field(app.text_input, "Why").set_value("wait for a dip").run()
+    press(app, "Take as modified")
+    trade = core.get_trade(demo, 1)
+    assert (trade.reference, trade.tactics.entry) == (1490, "limit")
+    page = words(visit("trades"))
+    assert "waits for its limit at 1,490.00" in page and "Your reason: wait for a dip" in page
+
+
+def test_a_skip_shows_on_the_desk_and_then_in_the_journal(demo):
+    assert "skipped" in words(press(visit("desk"), "Skip"))
+    core.advance(demo, "practice", 20)
+    assert "Skipped an advised plan" in words(visit("journal"))
+    [shadow] = core.list_trades(demo, "practice", shadows=True)
+    assert "It touched no cash" in words(visit("trades", id=str(shadow.id)))
+
+
+def test_the_close_form_previews_what_the_trade_then_nets(demo):
+    take(demo), core.advance(demo, "practice", 2)
+    app = visit("trades")
+    preview = words(app)
+    press(app, "Close the trade")
+    assert core.formats.rupees(core.get_trade(demo, 1).net_pnl, 2, signed=True) in preview
+    assert "thin evidence" in words(visit("journal"))

@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import books, data, desk, memory, prices
+from app.cli import books, data, desk, journal, memory, prices, trades
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -30,5 +30,14 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
         launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.last_profile()))
 
 
-for command in (*prices.COMMANDS, data.data, data.adjust, *desk.COMMANDS, books.book, books.trade, memory.memory):
+for command in (
+    *prices.COMMANDS,
+    data.data,
+    data.adjust,
+    *desk.COMMANDS,
+    books.book,
+    trades.trade,
+    *journal.COMMANDS,
+    memory.memory,
+):
     trademind.add_command(command)

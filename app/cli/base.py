@@ -25,6 +25,7 @@ __all__ = [
     "book_option",
     "core",
     "json_option",
+    "pairs",
     "pass_on",
     "report",
     "warn",
@@ -56,6 +57,13 @@ DAY = _Day()
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 book_option = click.option("--book", default="live", show_default=True, help="The paper account.")
 SIDE = click.Choice(["long", "short"], case_sensitive=False)
+
+
+def pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    """For an option that is given as NAME=VALUE, any number of times."""
+    if any("=" not in each for each in given):
+        raise click.BadParameter(f"Write it as {option.metavar}.")
+    return {name.strip(): value.strip() for name, _, value in (each.partition("=") for each in given)}
 
 
 def workspace() -> "core.Workspace":

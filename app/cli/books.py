@@ -1,24 +1,26 @@
-"""Commands for books and their trades."""
+"""Commands for books."""
 
 from __future__ import annotations
 
+from dataclasses import asdict, replace
 from datetime import date
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 import click
 
 from app.cli import shapes
-from app.cli.base import DAY, SIDE, book_option, core, json_option, pass_on, report, warn, workspace
-from app.words import trade_line
+from app.cli.base import DAY, core, json_option, pairs, pass_on, report, workspace
+from app.words import book_clock, trade_line
 
 
 def _book_line(account: core.Book) -> str:
-    return f"{account.name}: {core.formats.day(account.clock) if account.clock else 'follows the newest candle'}"
+    return f"{account.name}: {book_clock(account)}"
 
 
 @click.group()
 def book() -> None:
-    """Practice books, which start on a past date and move when told."""
+    """Books: the live one, practice books that move when told, and tradebooks."""
 
 
 @book.command("new")
@@ -30,7 +32,7 @@ def book() -> None:
 def new_book(name: str, start: date, capital: str, slippage_bps: float, as_json: bool) -> None:
     """Start a practice book."""
     account = core.new_book(workspace(), name, start, capital, slippage_bps)
-    report(as_json, vars(account), _book_line(account))
+    report(as_json, asdict(account), _book_line(account))
 
 
 @book.command()
@@ -44,7 +46,7 @@ def advance(name: str, days: int, as_json: bool) -> None:
     pass_on(opened)
     changed = [shapes.trade_json(item) for item in moved.changed]
     lines = [_book_line(moved.book), *map(trade_line, moved.changed)]
-    report(as_json, vars(moved.book) | {"trades": changed}, "\n".join(lines))
+    report(as_json, asdict(moved.book) | {"trades": changed}, "\n".join(lines))
 
 
 @book.command("list")
@@ -52,70 +54,56 @@ def advance(name: str, days: int, as_json: bool) -> None:
 def list_books(as_json: bool) -> None:
     """List the books."""
     accounts = core.list_books(workspace())
-    report(as_json, [vars(account) for account in accounts], "\n".join(map(_book_line, accounts)))
+    report(as_json, [asdict(account) for account in accounts], "\n".join(map(_book_line, accounts)))
 
 
-@click.group()
-def trade() -> None:
-    """Paper trades."""
-
-
-def _report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> None:
-    lesson = core.lesson_of(opened, item.id)
-    if lesson:
-        pass_on(opened)
-    text = f"{trade_line(item)}\nLesson {lesson.id}: {lesson.text}" if lesson else trade_line(item)
-    report(as_json, shapes.trade_json(item), text)
-
-
-@trade.command("open")
-@click.argument("symbol")
-@book_option
-@click.option("--side", type=SIDE, required=True)
-@click.option("--quantity", type=int, required=True, help="Shares, or a multiple of the futures lot.")
-@click.option("--stop", required=True, metavar="PRICE")
-@click.option("--target", required=True, metavar="PRICE")
-@click.option("--hold", type=int, default=10, show_default=True, help="The most trading days to hold.")
-@click.option("--price", "entry_price", metavar="PRICE", help="You are in already, at this price.")
-@click.option("--date", "entry_day", type=DAY, help="The day of --price.  [default: the book's date]")
-@click.option("--override", is_flag=True, help="Knowingly break one of your size rules.")
+@book.command()
+@click.argument("name", default="live")
 @json_option
-def open_trade(book: str, side: str, as_json: bool, **terms: Any) -> None:
-    """Place an order for the next open."""
+def show(name: str, as_json: bool) -> None:
+    """Show a book's settings, cash, margin and equity."""
     opened = workspace()
-    placed = core.place(opened, core.Order(side=core.Side(side), **terms), book)
-    if not placed.is_new:
-        warn(f"This ticket was placed already, as trade {placed.trade.id}. No second order was made.")
-    _report_trade(opened, placed.trade, as_json)
+    core.settle(opened, name)
+    account = core.get_book(opened, name)
+    funds = core.funds(opened, account)
+    sums = {"equity": funds.equity} | {key: sum_ for key, sum_ in vars(funds).items() if isinstance(sum_, Decimal)}
+    lines = [f"  {key.replace('_', ' ')}: {core.formats.rupees(amount, 2)}" for key, amount in sums.items()]
+    limits = f"  risk a trade {account.risk_percent:g}%, in all {account.open_risk_percent:g}%"
+    report(as_json, asdict(account) | sums, "\n".join([_book_line(account), *lines, limits]))
 
 
-@trade.command("close")
-@click.argument("trade_id", metavar="ID", type=int)
-@click.option("--note", default="", help="Kept in the lesson.")
-@click.option("--reason", default="", help="Why you closed it.")
-@click.option("--price", metavar="PRICE", help="Your own exit price.")
-@click.option("--date", "day", type=DAY, help="The day of --price.  [default: the book's date]")
-@click.option("--next-open", is_flag=True, help="In a practice book, leave at the next open.")
+def _with_rates(broker: core.Broker, rates: dict[str, str]) -> core.Broker:
+    if unknown := rates.keys() - vars(broker).keys():
+        raise click.BadParameter(f"{unknown.pop()!r} is not one of {', '.join(vars(broker))}.", param_hint="--rate")
+    try:
+        changes: dict[str, Any] = {
+            name: Decimal(rate) if rate or name != "dp" else None for name, rate in rates.items()
+        }
+    except InvalidOperation:
+        raise click.BadParameter("A rate is a number, as in delivery_percent=0.1.", param_hint="--rate") from None
+    return replace(broker, **changes)
+
+
+@book.command("set")
+@click.argument("name")
+@click.option("--capital", metavar="RUPEES", help="What the book started with.")
+@click.option("--risk-percent", type=float, help="Of equity, on one trade.")
+@click.option("--open-risk-percent", type=float, help="Of equity, on all working trades.")
+@click.option("--slippage-bps", type=float, help="Lost on each market fill.")
+@click.option("--rate", multiple=True, callback=pairs, metavar="NAME=NUMBER", help="One of the broker's rates.")
 @json_option
-def close_trade(trade_id: int, as_json: bool, **how: Any) -> None:
-    """Close at a practice book's newest close, or at the live book's next open."""
+def set_book(name: str, rate: dict[str, str], as_json: bool, **changes: Any) -> None:
+    """Change a book's capital, limits or broker's rates."""
     opened = workspace()
-    _report_trade(opened, core.close_trade(opened, trade_id, **how), as_json)
+    account = core.change_book(opened, name, broker=_with_rates(core.get_book(opened, name).broker, rate), **changes)
+    report(as_json, asdict(account), f"{account.name} is saved.")
 
 
-@trade.command()
-@click.argument("trade_id", metavar="ID", type=int)
-@json_option
-def cancel(trade_id: int, as_json: bool) -> None:
-    """Cancel an order that has not been filled."""
+@book.command()
+@click.argument("name")
+def empty(name: str) -> None:
+    """Take every fill out of a tradebook's book."""
     opened = workspace()
-    _report_trade(opened, core.cancel_order(opened, trade_id), as_json)
-
-
-@trade.command("list")
-@book_option
-@json_option
-def list_trades(book: str, as_json: bool) -> None:
-    """List a book's trades, oldest first."""
-    trades = core.list_trades(workspace(), book)
-    report(as_json, [shapes.trade_json(item) for item in trades], "\n".join(map(trade_line, trades)) or "No trades.")
+    core.empty_tradebook(opened, name)
+    pass_on(opened)
+    click.echo("The book is empty.")

@@ -49,16 +49,30 @@ def remove(symbol: str) -> None:
     click.echo("The series is removed.")
 
 
+@data.command()
+@click.argument("symbol")
+@click.argument("size", type=int, required=False)
+def lot(symbol: str, size: int | None) -> None:
+    """Show or set a futures lot, which lets a share be held short. 0 goes back to the built-in table."""
+    opened = workspace()
+    if size is not None:
+        core.set_futures_lot(opened, symbol, size or None)
+    click.echo(core.futures_lot(opened, symbol) or "No futures lot is on record.")
+
+
 @click.command()
 @click.argument("symbol")
 @click.argument("day", metavar="[EX_DATE]", type=DAY, required=False)
 @click.option("--ratio", type=float, help="What earlier prices are divided by: 2 for a 1:1 bonus.")
+@click.option("--dividend", metavar="RUPEES", help="A dividend of this much a share.")
 @click.option("--real-move", is_flag=True, help="The flagged jump was no split.")
 @click.option("--undo", is_flag=True, help="Take back what was recorded for the day.")
-def adjust(symbol: str, day: date | None, ratio: float | None, real_move: bool, undo: bool) -> None:
-    """Record a split or a bonus. With no date, list what is recorded and what is flagged."""
-    if (ratio is not None) + real_move + undo > (day is not None):
-        raise click.UsageError("Give the ex-date, and at most one of --ratio, --real-move and --undo.")
+def adjust(
+    symbol: str, day: date | None, ratio: float | None, dividend: str | None, real_move: bool, undo: bool
+) -> None:
+    """Record a split, a bonus or a dividend. With no date, list what is recorded and what is flagged."""
+    if (ratio is not None) + (dividend is not None) + real_move + undo > (day is not None):
+        raise click.UsageError("Give the ex-date, and at most one of --ratio, --dividend, --real-move and --undo.")
     opened = workspace()
     if day is None:
         lines = [
@@ -69,6 +83,8 @@ def adjust(symbol: str, day: date | None, ratio: float | None, real_move: bool, 
     elif undo:
         core.undo_adjustment(opened, symbol, day)
         click.echo("That is undone.")
+    elif dividend is not None:
+        click.echo(words.action_line(core.record_dividend(opened, symbol, day, dividend)))
     elif real_move:
         click.echo(words.action_line(core.accept_as_real_move(opened, symbol, day)))
     else:

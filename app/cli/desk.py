@@ -21,11 +21,13 @@ def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_mem
     if as_of and click.get_current_context().get_parameter_source("book") is not ParameterSource.DEFAULT:
         raise click.UsageError("Give --book or --as-of, not both: a book has its own date.")
     asked = core.Side(side) if side else None
-    analysis = core.analyze(workspace(), symbol, book, as_of=as_of, side=asked, memory=not no_memory)
+    opened = workspace()
+    analysis = core.analyze(opened, symbol, book, as_of=as_of, side=asked, memory=not no_memory)
     for stage in analysis.stages:
         if as_json and stage.status is core.StageStatus.DEGRADED:
             warn(stage.reason)
-    report(as_json, shapes.analysis_json(analysis), shapes.analysis_text(analysis))
+    ticket = core.recommended_ticket(opened, analysis)
+    report(as_json, shapes.analysis_json(analysis, ticket), shapes.analysis_text(analysis, ticket))
 
 
 @click.command()

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import asdict
 from typing import Any
 
 from app.cli.base import core
+
+
+def _charges_json(charges: core.Charges) -> dict[str, Any]:
+    return charges.lines | {"total": charges.total}
 
 
 def trade_json(trade: core.Trade) -> dict[str, Any]:
@@ -14,16 +19,40 @@ def trade_json(trade: core.Trade) -> dict[str, Any]:
         "entry_date": trade.entry and trade.entry.day,
         "entry_price": trade.entry and trade.entry.price,
         "exit_date": trade.exit and trade.exit.day,
-        "exit_price": trade.exit and trade.exit.price,
+        "exit_price": trade.exit_price,
         "exit_reason": trade.exit_reason,
         "ambiguous": trade.ambiguous,
         "unconfirmed": trade.is_unconfirmed,
         "closing_at_next_open": trade.close_from is not None,
         "gross_pnl": trade.gross_pnl,
-        "charges": trade.charges.lines | {"total": trade.charges.total},
+        "charges": _charges_json(trade.charges),
         "net_pnl": trade.net_pnl,
         "r": trade.r,
+        "dividends": trade.dividends,
+        "remaining": trade.remaining if trade.is_working else 0,
+        "first_stop": trade.first_stop,
+        "days_held": trade.days_held,
+        "shadow": trade.is_shadow,
+        "tactics": asdict(trade.tactics) | {"level": trade.reference if trade.tactics.expiry else None},
+        "amendments": [asdict(change) for change in trade.amendments],
+        "fills": [
+            {"date": fill.day, **{name: getattr(fill, name) for name in ("quantity", "price", "value", "reason")}}
+            | {"charges": _charges_json(fill.charges)}
+            for fill in trade.fills
+        ],
+        "remark": trade.remark,
         "note": trade.note,
+    }
+
+
+def estimate_json(estimate: core.Estimate | None) -> dict[str, float | None] | None:
+    if estimate is None:
+        return None
+    is_bounded = math.isfinite(estimate.high - estimate.low)
+    return {
+        "mean": estimate.mean,
+        "low": estimate.low if is_bounded else None,
+        "high": estimate.high if is_bounded else None,
     }
 
 
@@ -57,12 +86,8 @@ def _hypothesis_json(hypothesis: core.Hypothesis) -> dict[str, Any]:
     }
 
 
-def analysis_json(analysis: core.Analysis) -> dict[str, Any]:
+def analysis_json(analysis: core.Analysis, ticket: core.Ticket) -> dict[str, Any]:
     snapshot, rate = analysis.snapshot, analysis.base_rate
-
-    def interval(estimate: Any) -> dict[str, float | None]:
-        ends = {"low": estimate.low, "high": estimate.high} if estimate.months > 1 else {"low": None, "high": None}
-        return {"mean": estimate.mean, **ends}
 
     return {
         "symbol": snapshot.symbol,
@@ -81,23 +106,32 @@ def analysis_json(analysis: core.Analysis) -> dict[str, Any]:
             for source in item.sources
         ],
         "base_rate": rate
-        and {"count": rate.count, "thin": rate.is_thin, "won": interval(rate.won), "r": interval(rate.mean_r)},
+        and {
+            "count": rate.count,
+            "thin": rate.is_thin,
+            "won": estimate_json(rate.won),
+            "r": estimate_json(rate.mean_r),
+        },
         "hypothesis": _hypothesis_json(analysis.hypothesis),
+        "ticket": {
+            name: getattr(ticket.order, name) for name in ("symbol", "side", "quantity", "stop", "target", "hold")
+        }
+        | {"product": ticket.plan.contract.product, "note": ticket.note},
     }
 
 
-def analysis_text(analysis: core.Analysis) -> str:
+def analysis_text(analysis: core.Analysis, ticket: core.Ticket) -> str:
     snapshot, hypothesis, formats = analysis.snapshot, analysis.hypothesis, core.formats
-    plan = hypothesis.plan
+    plan = ticket.plan
     return "\n".join(
         [
             f"{snapshot.symbol} {formats.number(snapshot.close)} as of {formats.day(snapshot.day)}",
             *(f"  {n} {stage.name}: {stage.status}. {stage.reason}" for n, stage in enumerate(analysis.stages, 1)),
             f"{hypothesis.verdict.upper()}, {hypothesis.confidence} confidence",
             *(f"  {line}" for line in hypothesis.evidence),
-            f"Best plan: {plan.side} {plan.contract.in_words(hypothesis.size.quantity)} at the next open, "
+            f"Best plan: {plan.side} {plan.contract.in_words(ticket.size.quantity)} at the next open, "
             f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}, {plan.hold} days. "
-            f"{hypothesis.size.reason}",
+            f"{ticket.size.reason} {ticket.note}".strip(),
             f"Wrong if {' or '.join(condition.text for condition in hypothesis.invalidation)}.",
             f"Risk: {hypothesis.risk}",
             f"Remembered: {analysis.base_rate or 'nothing like this'}.",

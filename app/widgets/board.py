@@ -1,5 +1,7 @@
 """The middle of the Desk: the chart beside the hypothesis and its ticket."""
 
+from decimal import Decimal
+
 import streamlit as st
 
 import core
@@ -20,14 +22,21 @@ def show(analysis: core.Analysis) -> None:
             st.caption("For a new trade today:")
         verdict.hypothesis(analysis)
         with st.expander("Another ticket") if where.trade else st.container(border=True, gap="xsmall", key="ticket"):
-            planned = ticket.ticket(analysis) or plan
-    held = where.trade if where.trade and where.trade.is_working else None
-    trades = core.list_trades(session.workspace(), session.book().name)
+            order = ticket.ticket(analysis)
+    levels: tuple[Decimal | float | None, ...] = plan.entry, plan.stop, plan.target
+    if where.trade and where.trade.is_working:
+        levels = where.trade.cost, where.trade.stop, where.trade.target
+    elif order and order.symbol == snapshot.symbol:  # an ETF's levels are not on its index's scale
+        levels = tuple(map(float, (order.limit or order.trigger or plan.entry, order.stop, order.target)))
+    rows = where.history.chart(CANDLES)
+    trades = core.list_trades(
+        session.workspace(), session.book().name, symbol=snapshot.symbol, since=rows["date"].iloc[0].date()
+    )
     with left:
         charts.price_chart(
-            where.history.chart(CANDLES),
-            (held.cost, held.stop, held.target) if held else (plan.entry, float(planned.stop), float(planned.target)),
-            [trade for trade in trades if trade.symbol == snapshot.symbol],
+            rows,
+            levels,
+            trades,
             analysis.forecast.price_range(float(snapshot.close)),
             height=470,
         )

@@ -15,6 +15,14 @@ def jump(symbol: str, to: core.Jump, then: str | None = None) -> None:
     session.done(*map(words.trade_line, moved.changed), then=then, symbol=symbol)
 
 
+def step() -> None:
+    try:
+        moved = core.advance(session.workspace(), session.book().name)
+    except core.Refusal as refusal:
+        session.done(str(refusal))
+    session.done(*map(words.trade_line, moved.changed))
+
+
 def controls(symbol: str) -> None:
     if st.button("Next day", icon=":material/skip_next:"):
         jump(symbol, core.Jump.NEXT_DAY)

@@ -1,5 +1,7 @@
 """The form that ends a trade. Whatever state the trade is in, it offers a way on."""
 
+from typing import Any
+
 import streamlit as st
 
 import core
@@ -12,8 +14,9 @@ NEWEST_CLOSE, NEXT_OPEN, OWN_PRICE = "The newest close", "The next open", "My ow
 
 
 def _note(trade: core.Trade) -> str:
-    """One key for all the forms, so that a note survives the trade being closed from another tab."""
-    return st.text_area("Note", height=68, placeholder="What do you want to remember?", key=f"note {trade.id}")
+    return st.text_area(
+        "Note", trade.note, 68, placeholder="What do you want to remember?", key=session.note_key(trade)
+    )
 
 
 def _reason_and_note(trade: core.Trade) -> tuple[str, str]:
@@ -25,7 +28,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
     workspace = session.workspace()
     if book.is_practice:
         with st.form("advance", border=False):
-            st.write("This order fills at the next open, so there is nothing to close yet.")
+            st.write(f"This order waits for {words.awaited(trade)}, so there is nothing to close yet.")
             reason, note = _reason_and_note(trade)
             if st.form_submit_button("Advance a day and close", type="primary"):
                 with text.refusals():
@@ -34,7 +37,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
                     )
     else:
         with st.form("enter", border=False):
-            st.write("This order fills when the next open's candle arrives. If you are in already, say where.")
+            st.write(f"This order waits for {words.awaited(trade)}. If you are in already, say where.")
             price = st.number_input("Entry price", value=float(trade.reference), format="%.2f")
             day = st.date_input("Entry date", workspace.today, format="DD/MM/YYYY")
             if st.form_submit_button("I entered at this price", type="primary"):
@@ -45,57 +48,64 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
             session.done(words.trade_line(core.cancel_order(workspace, trade.id)))
 
 
+def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
+    with text.refusals():
+        after = core.preview_close(session.workspace(), trade.id, **how)
+        fill, paid = after.exits[-1], formats.rupees(after.charges.total, 2)
+        if how["next_open"]:
+            at = f"If it opens at {formats.number(fill.price)}"
+        else:
+            at = f"At {formats.number(fill.price)} on {formats.day(fill.day)}"
+        net = formats.rupees(after.realised, 2, signed=True)
+        in_r = "" if after.r is None else f" ({formats.r_multiple(after.r)})"
+        rest = f" {formats.number(after.remaining, 0)} stay open." if after.is_working else ""
+        booked = "the trade will have booked" if rest else "the trade nets"
+        text.notice(f"{at}, {booked}", text.signed(net + in_r, after.realised), f"after {paid} of charges.{rest}")
+
+
 def _open(trade: core.Trade, book: core.Book) -> None:
-    workspace = session.workspace()
-    last = core.last_price(workspace, book, trade)
-    if trade.close_from and book.is_practice and st.button("Step to that open", type="primary"):
-        clock.jump(trade.symbol, core.Jump.NEXT_DAY)
+    workspace, lot = session.workspace(), core.lot_of(session.workspace(), trade)
+    if trade.close_from:
+        with st.container(horizontal=True), text.refusals():
+            if book.is_practice and st.button("Step to that open", type="primary"):
+                clock.jump(trade.symbol, core.Jump.NEXT_DAY)
+            if st.button("Keep it open instead"):
+                session.done(words.trade_line(core.keep_open(workspace, trade.id)))
     ways = [*[NEWEST_CLOSE] * book.is_practice, *[NEXT_OPEN] * (not trade.close_from), OWN_PRICE]
-    way = st.radio("Close at", ways, horizontal=True)
+    way, columns = st.radio("Close at", ways, horizontal=True), st.columns(3)
+    key = f"{trade.id} {trade.remaining} {trade.seen_through}"
+    how: dict[str, Any] = {"next_open": way == NEXT_OPEN}
+    how["quantity"] = columns[0].number_input("How many", value=trade.remaining, step=lot, key=f"many {key}")
+    if way == OWN_PRICE:
+        last = float(core.last_price(workspace, book, trade))
+        how["price"] = columns[1].number_input("Exit price", value=last, format="%.2f", key=f"price {key}")
+        how["day"] = columns[2].date_input("Exit date", workspace.date_in(book), format="DD/MM/YYYY")
+    _preview(trade, how)
     with st.form("close", border=False):
-        price = day = None
-        if way == OWN_PRICE:
-            left, right = st.columns(2)
-            price = left.number_input("Exit price", value=float(last), format="%.2f")
-            day = right.date_input("Exit date", workspace.date_in(book), format="DD/MM/YYYY")
-        elif way == NEWEST_CLOSE:
-            st.caption(f"That is {formats.number(last)}, on {formats.day(trade.seen_through)}.")
         reason, note = _reason_and_note(trade)
-        # The button belongs to the day it was drawn on, so a stale tab cannot close at a price it never showed.
-        if st.form_submit_button("Close the trade", type="primary", key=f"close {trade.id} {book.clock}"):
+        label = "Close the trade" if how["quantity"] == trade.remaining else "Close that part"
+        # The button belongs to what it was drawn for, so a stale tab cannot close at a price it never showed.
+        if st.form_submit_button(label, type="primary", key=f"close {key} {book.clock}"):
             with text.refusals():
-                closed = core.close_trade(
-                    workspace, trade.id, price=price, day=day, next_open=way == NEXT_OPEN, reason=reason, note=note
-                )
-                session.done(words.trade_line(closed))
+                session.done(words.trade_line(core.close_trade(workspace, trade.id, reason=reason, note=note, **how)))
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
-    with st.container(border=True):
-        st.subheader("Close this trade", anchor=False)
-        (_pending if trade.status is core.TradeStatus.PENDING else _open)(trade, book)
-
-
-def add_note(trade: core.Trade) -> None:
-    with st.form("add-note", border=False, clear_on_submit=True):
-        note = _note(trade)
-        if st.form_submit_button("Replace the lesson's note" if trade.note else "Add it to the lesson"):
-            with text.refusals():
-                core.set_note(session.workspace(), trade.id, note)
-                session.done("The lesson has your note.")
+    (_pending if trade.status is core.TradeStatus.PENDING else _open)(trade, book)
 
 
 def correct_prices(trade: core.Trade) -> None:
     """For prices of the trader's own that no candle has confirmed."""
     if not any(fill.is_in_doubt for fill in trade.fills):
         return
+    names = ["entry", *(f"exit {leg}" if trade.exits[1:] else "exit" for leg in range(1, len(trade.fills)))]
     with st.expander("Correct a price that I typed"), st.form("amend", border=False):
-        prices = {
-            leg: st.number_input(f"The right {leg} price", value=float(fill.price), format="%.2f")
-            for leg, fill in zip(("entry", "exit"), trade.fills, strict=False)
+        prices = [
+            st.number_input(f"The right {name} price", value=float(fill.price), format="%.2f")
             if fill.is_in_doubt
-        }
+            else None
+            for name, fill in zip(names, trade.fills, strict=True)
+        ]
         if st.form_submit_button("Correct it"):
             with text.refusals():
-                corrected = core.correct_prices(session.workspace(), trade.id, prices.get("entry"), prices.get("exit"))
-                session.done(words.trade_line(corrected))
+                session.done(words.trade_line(core.correct_prices(session.workspace(), trade.id, *prices)))

@@ -20,6 +20,11 @@ CONFLICTS = {
 }
 
 
+def ask_for_date_order(question: core.AmbiguousDates) -> core.DateOrder | None:
+    text.notice(str(question).partition(" Say which")[0], kind="warning")
+    return ORDERS.get(st.radio("Which comes first?", list(ORDERS), index=None) or "")
+
+
 def choose() -> list[core.Reading]:
     """What the chosen files hold. They are read once, however often the page is drawn."""
     state, turn = st.session_state, st.session_state.get("imports_done", 0)
@@ -50,9 +55,8 @@ def choose() -> list[core.Reading]:
         try:
             return read(None)
         except core.AmbiguousDates as question:
-            text.notice(str(question).partition(" Say which")[0], kind="warning")
-            answer = st.radio("Which comes first?", list(ORDERS), index=None)
-            return read(ORDERS[answer]) if answer else []
+            order = ask_for_date_order(question)
+            return read(order) if order else []
     return []
 
 

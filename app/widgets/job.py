@@ -47,3 +47,13 @@ def show_briefly() -> None:
         _running_briefly(job)
     elif job and job.failed:
         text.show(text.chip("The last update failed", "warning", job.text), text.link("See why", "data"))
+
+
+def bar() -> core.Progress:
+    """For work that is done while the page waits."""
+    place = st.empty()
+
+    def report(share: float, words: str) -> None:
+        place.progress(min(share, 1.0), words)
+
+    return report

@@ -10,20 +10,31 @@ NOTE_SHOWN = 140
 SOURCES = {"journal": "journal", "hindsight": "Hindsight"}
 
 
+def _quoted(note: str) -> str:
+    return note and text.tag("i", f"“{note[:NOTE_SHOWN]}{'…' if note[NOTE_SHOWN:] else ''}”")
+
+
 def summary(memory: core.Memory) -> text.Html:
-    if memory.kind is not core.MemoryKind.OUTCOME:
+    if memory.kind is core.MemoryKind.RULE:
         return text.join(memory.text)
+    if memory.kind is core.MemoryKind.DECISION:
+        decision = core.Decision.of(memory)
+        about = f"{memory.symbol} {decision.idea}, {formats.day(decision.decided_on)}:"
+        return text.join(about, f"you {decision.in_short}.", _quoted(decision.reason))
     outcome = core.Outcome.of(memory)
     return text.join(
         f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
-        text.signed(outcome.result, outcome.r),
+        text.signed(outcome.result, outcome.change),
         text.quiet(f"({outcome.reading}{', unconfirmed' * outcome.unconfirmed})"),
-        outcome.note and text.tag("i", f"“{outcome.note[:NOTE_SHOWN]}{'…' if outcome.note[NOTE_SHOWN:] else ''}”"),
+        _quoted(outcome.note),
     )
 
 
 def correct(memory: core.Memory, place: str) -> None:
     workspace, key = session.workspace(), f"{place}-{memory.id}"
+    if memory.status is core.MemoryStatus.WITHDRAWN:
+        text.show(text.chip("withdrawn with its trade", "wrong"), width="content")
+        return
     if memory.status is core.MemoryStatus.WRONG:
         if st.button("Restore", key=f"restore-{key}", size="small"):
             core.restore(workspace, memory.id)

@@ -74,22 +74,50 @@ def _split_form(symbol: str) -> None:
             session.done(words.action_line(core.record_split(workspace, symbol, day, ratio)))
 
 
+def _dividend_form(symbol: str) -> None:
+    with st.form("dividend", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        day = st.date_input("Ex-date of a dividend", None, date(1990, 1, 1), format="DD/MM/YYYY")
+        amount = st.number_input(
+            "Rupees a share", value=None, format="%.2f", help="Credited to open trades held across it."
+        )
+        if st.form_submit_button("Record the dividend"):
+            if day is None or amount is None:
+                raise core.Refusal("Give the ex-date and the amount.")
+            session.done(words.action_line(core.record_dividend(session.workspace(), symbol, day, amount)))
+
+
+def _lot_form(symbol: str) -> None:
+    workspace = session.workspace()
+    with st.form(f"lot {symbol}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        on_record = core.futures_lot(workspace, symbol)
+        hint = (
+            "With a lot, a share can be held short. Yours holds at every date; leave it empty for the built-in table."
+        )
+        lot = st.number_input(
+            "Futures lot", 1, value=None, placeholder=f"Now: {on_record or 'none'}", help=hint, width=260
+        )
+        if st.form_submit_button("Set the lot"):
+            core.set_futures_lot(workspace, symbol, lot)
+            session.done(f"{symbol}'s futures lot: {core.futures_lot(workspace, symbol) or 'none'}.")
+
+
 def one_series() -> None:
     workspace = session.workspace()
     symbol = st.selectbox("Series", [series.symbol for series in core.list_series(workspace)], width=260)
     actions = core.list_actions(workspace, symbol)
     for action in actions:
-        if action.kind is core.ActionKind.SPLIT:
+        if action.kind is core.ActionKind.SPLIT or action.source == "you":
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.show(words.action_line(action))
-                if st.button("Undo", key=f"undo {action.day}", size="small"):
+                if st.button("Undo", key=f"undo {action.kind} {action.day}", size="small"):
                     core.undo_adjustment(workspace, symbol, action.day)
                     session.done()
     if dividends := [action for action in actions if action.kind is core.ActionKind.DIVIDEND]:
         with st.expander(f"{formats.count(len(dividends), 'dividend')}, for which prices are not adjusted"):
             text.show(text.table((formats.day(each.day), formats.rupees(each.amount, 2)) for each in dividends[::-1]))
-    with text.refusals():
-        _split_form(symbol)
+    for form in (_split_form, _dividend_form, _lot_form):
+        with text.refusals():
+            form(symbol)
     with st.popover("Remove this series"), text.refusals():
         st.write("Its candles go for good. Closed trades and memories stay.")
         if st.button(f"Remove {symbol}", type="primary"):

@@ -42,8 +42,8 @@ def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
 
 def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
-    trades = core.list_trades(workspace, book.name)
-    equity = formats.rupees(core.funds(workspace, book, trades).equity)
+    core.settle(workspace, book.name)
+    equity = formats.rupees(core.funds(workspace, book).equity)
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Simulated market, made-up tickers" if workspace.is_simulated else f"Profile: {workspace.profile}"
         date = formats.day(workspace.date_in(book))
@@ -53,6 +53,6 @@ def show(page: str) -> None:
             width="content",
         )
         if workspace.is_simulated:
-            _demo_controls(workspace, trades)
+            _demo_controls(workspace, core.list_trades(workspace, book.name))
         elif page != "Data":
             job.show_briefly()

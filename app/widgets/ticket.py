@@ -1,5 +1,6 @@
-"""The ticket: the plan as the trader edits it, and the ways to take it."""
+"""The ticket: the plan as the trader edits it, and Take, Modify and Skip."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -7,6 +8,7 @@ import streamlit as st
 
 import core
 from app import session, text, words
+from app.widgets import tactics
 from core import formats
 
 
@@ -21,37 +23,62 @@ def _take(analysis: core.Analysis, order: core.Order) -> None:
         )
 
 
-def _inputs(analysis: core.Analysis) -> core.Order:
-    symbol, plan, size = analysis.snapshot.symbol, analysis.hypothesis.plan, analysis.hypothesis.size
-    # A new plan gets new widgets; otherwise yesterday's edits would sit in today's ticket.
-    key = f"{symbol} {analysis.snapshot.day} {plan.id} {size.quantity}"
-    tick, lot = float(analysis.snapshot.instrument.tick(analysis.snapshot.day, plan.entry)), plan.contract.lot
-    columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
-    return core.Order(
-        symbol,
-        plan.side,
-        columns[0].number_input("Quantity", value=size.quantity, step=lot, key=f"quantity {key}"),
-        columns[1].number_input("Stop", value=float(plan.stop), step=tick, format="%.2f", key=f"stop {key}"),
-        columns[2].number_input("Target", value=float(plan.target), step=tick, format="%.2f", key=f"target {key}"),
-        columns[3].number_input("Days", 1, 250, plan.hold, key=f"days {key}", help="The most trading days to hold."),
+def _skip(analysis: core.Analysis, reason: str) -> None:
+    with text.refusals():
+        try:
+            decision = core.skip(session.workspace(), analysis, reason)
+        except core.ClockMoved as moved:
+            session.done(str(moved))
+        session.done(f"Skipped, and remembered as {decision.id}.")
+
+
+def _ask_for_capital(book: core.Book) -> None:
+    with st.form("capital", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        capital = st.number_input(
+            "Sizes come from your capital. How much is it, in ₹?", value=int(book.capital), step=100_000
+        )
+        if st.form_submit_button("Use this capital"):
+            with text.refusals():
+                stated = core.change_book(session.workspace(), book.name, capital=capital).capital
+                session.done(f"The book starts with {formats.rupees(stated)}. Settings can change that.")
+
+
+def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> tuple[core.Order, str]:
+    """The quantity follows the entry and the stop until the trader types one. Also returns why it is what it is."""
+    state, size = st.session_state, ticket.size
+    with suppress(core.Refusal):  # shown with the stakes
+        size = core.size_for(session.workspace(), analysis, order)
+    if f"quantity {key}" not in state or state.get("quantity typed") != key:
+        state.update({f"quantity {key}": size.quantity, "quantity typed": None})
+    quantity = st.number_input(
+        "Quantity",
+        step=ticket.plan.contract.lot,
+        key=f"quantity {key}",
+        on_change=lambda: state.update({"quantity typed": key}),
+        help="It follows the stop until you type one.",
     )
+    return replace(order, quantity=int(quantity)), size.reason if quantity == size.quantity else ""
 
 
-def _stakes(analysis: core.Analysis, order: core.Order) -> core.Order | None:
+def _stakes(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.Order | None:
     """Shows what is at stake, and returns the order if it can be placed."""
-    plan, size = analysis.hypothesis.plan, analysis.hypothesis.size
-    if order.quantity == size.quantity == 0:
-        text.notice(f"{plan.contract.in_words(0)}.", text.cited(size.reason), kind="warning")
+    if not order.quantity and sizing:
+        text.notice(f"{ticket.plan.contract.in_words(0)}.", text.cited(sizing), ticket.note, kind="warning")
         return None
     with text.refusals():
-        stakes = core.ticket_stakes(analysis, order)
+        quote = core.quote(session.workspace(), analysis, order)
+        stakes = quote.stakes
         text.show(
             f"Risks {formats.rupees(stakes.risk)} for {stakes.reward_to_risk:.1f} R ·",
-            f"charges about {formats.rupees(stakes.charges)} · ties up {formats.rupees(stakes.blocked)}.",
-            text.quiet(text.cited(size.reason)) if order.quantity == size.quantity else "",
+            text.tag(
+                "span", f"charges {formats.rupees(stakes.charges.total)}", title=words.charge_lines(stakes.charges)
+            ),
+            f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
+            text.quiet(text.cited(sizing), ticket.note),
+            text.chip(f"Over {quote.over[0]}", "warning") if quote.over else "",
         )
-        if rule := core.broken_rule(analysis, order):
-            return replace(order, override=st.checkbox(f"Override my rule {rule} for this order"))
+        if quote.broken_rule:
+            return replace(order, override=st.checkbox(f"Override my rule {quote.broken_rule} for this order"))
         return order
     return None
 
@@ -63,56 +90,110 @@ def _practice_instead(symbol: str) -> None:
         session.done(f"Started the book {book.name}. Its trades fill as you step the clock.")
 
 
-def _take_pressed(analysis: core.Analysis, order: core.Order) -> bool:
-    where, label = analysis.standpoint, f"Take {order.side}"
+def _take_pressed(analysis: core.Analysis, label: str) -> bool:
+    where = analysis.standpoint
     kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised else "secondary"
     if session.book().is_practice or not where.is_stale:
-        return st.button(label, type=kind)
+        return st.button(label, type=kind, key="take")
     with st.popover(label, type=kind):
         st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
-        _practice_instead(order.symbol)
+        _practice_instead(analysis.snapshot.symbol)
         return st.button("Place the live order anyway")
 
 
-def _entered_already(analysis: core.Analysis, order: core.Order) -> core.Order | None:
+def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order) -> core.Order | None:
     with st.popover("I entered at this price"), st.form("entered", border=False):
-        price = st.number_input("Entry price", value=float(analysis.snapshot.close), format="%.2f")
+        price = st.number_input("Entry price", value=float(ticket.plan.entry), format="%.2f")
         day = st.date_input("Entry date", session.workspace().date_in(session.book()), format="DD/MM/YYYY")
         override = bool(analysis.recall.rules) and st.checkbox("Record it even if it breaks one of my rules")
         st.caption("It takes the ticket's quantity and levels. A price of your own counts in P&L, but in no base rate.")
         is_sent = st.form_submit_button("Record the entry")
-    return replace(order, entry_price=price, entry_day=day, override=override) if is_sent else None
+    own = replace(order, entry_price=price, entry_day=day, override=override, limit=None, trigger=None)
+    return own if is_sent else None
+
+
+def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order) -> None:
+    contract, level = ticket.plan.contract, order.limit or order.trigger
+    when = (
+        f"on a {'limit' if order.limit else 'stop entry'} at {formats.number(float(level))}"
+        if level
+        else "at the next open"
+    )
+    instead = f" of {order.symbol}" * (order.symbol != analysis.snapshot.symbol)
+    skipped = core.skipped(session.workspace(), analysis)
+    text.show(
+        text.tag("b", "Ticket:" if analysis.hypothesis.advised else "Best plan all the same:"),
+        f"{order.side} {contract.in_words(order.quantity)}{instead} {when}",
+        text.quiet(f"({contract.product.label})"),
+        text.join(text.chip("skipped"), text.link(skipped.id, "memory", id=skipped.id)) if skipped else "",
+    )
 
 
 def ticket(analysis: core.Analysis) -> core.Order | None:
     """Returns the order as edited, if it could be placed."""
-    idea = analysis.hypothesis
-    heading, order = st.container(), _inputs(analysis)
+    book, offer = session.book(), core.recommended_ticket(session.workspace(), analysis)
+    if book.is_tradebook:
+        text.show("This book holds your broker's fills, and takes no orders.", text.link("Open another", "settings"))
+        return None
+    if not book.is_capital_stated:
+        _ask_for_capital(book)
+    # A new plan gets new widgets; otherwise yesterday's edits would sit in today's ticket.
+    plan, tick = offer.plan, float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
+    key = f"{book.name} {offer.instrument.symbol} {analysis.snapshot.day} {plan.id} {offer.size.quantity}"
+    heading, columns, stakes = (
+        st.container(),
+        st.columns([1, 1.15, 1.15, 0.8], gap="xsmall"),
+        st.container(gap="xsmall"),
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        take, modify = st.container(width="content"), st.popover("Modify")
+        is_skipped, entered = st.button("Skip"), st.container(width="content")
+        why = "Kept with the decision, beside what was recommended."
+        reason = st.text_input("Why", placeholder="Why?", help=why, label_visibility="collapsed", key=f"why {key}")
+    order = replace(
+        offer.order,
+        stop=columns[1].number_input("Stop", value=float(plan.stop), step=tick, format="%.2f", key=f"stop {key}"),
+        target=columns[2].number_input(
+            "Target", value=float(plan.target), step=tick, format="%.2f", key=f"target {key}"
+        ),
+        hold=columns[3].number_input(
+            "Days", 1, 250, plan.hold, key=f"days {key}", help="The most trading days to hold."
+        ),
+        reason=reason,
+    )
+    with modify:
+        order = tactics.for_order(order, offer, tick, key)
+    with columns[0]:
+        order, sizing = _with_size(analysis, offer, order, key)
     with heading:
-        what = f"{idea.plan.side} {idea.plan.contract.in_words(order.quantity)} at the next open"
-        text.show(
-            text.tag("b", "Ticket:" if idea.advised else "Best plan all the same:"),
-            what,
-            text.quiet(f"({idea.plan.contract.product.label})"),
+        _heading(analysis, offer, order)
+    with stakes:
+        usable = _stakes(analysis, offer, order, sizing)
+    with take:
+        as_offered = replace(
+            offer.order, stop=float(plan.stop), target=float(plan.target), reason=reason, tags=order.tags
         )
-    usable = _stakes(analysis, order)
-    with st.container(horizontal=True):
-        taken = usable if usable and _take_pressed(analysis, usable) else None
-        asked = _entered_already(analysis, order) or taken
+        label = f"Take {order.side if order == as_offered else 'as modified'}"
+        taken = usable if usable and _take_pressed(analysis, label) else None
+    with entered:
+        asked = _entered_already(analysis, offer, order) or taken
     if asked:
         _take(analysis, asked)
+    if is_skipped:
+        _skip(analysis, reason)
     return usable
 
 
 def position(trade: core.Trade, lesson: core.Memory | None) -> None:
     """The trade that is working in this instrument, or that has just ended."""
-    workspace, book = session.workspace(), session.book()
-    now = ""
-    if trade.status is core.TradeStatus.OPEN:
-        gain = trade.gain_at(core.last_price(workspace, book, trade))
-        now = text.join(text.signed(formats.rupees(gain, signed=True), gain), "before charges.")
+    now = core.position(session.workspace(), session.book(), trade) if trade.is_working else None
+    said = [words.trade_line(trade)]
+    if now and trade.stop and trade.target:
+        said.append(f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}.")
+    if now and now.gain is not None:
+        said.append(text.join(text.signed(words.result(now.gain, now.r), now.gain), "so far."))
+    said += [text.chip(f"Came true: {condition.text}", "warning") for _, condition in (now.come_true if now else [])]
     with st.container(horizontal=True, vertical_alignment="center"):
-        levels = f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}."
-        text.notice(words.trade_line(trade), levels if trade.is_working else "", now)
-        if st.button("Read the lesson" if lesson else "Close the trade…", key="position"):
+        text.notice(*said)
+        if st.button("Read the lesson" if lesson else "Close or change…", key="position"):
             session.done(then="trades", id=trade.id)

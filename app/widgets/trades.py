@@ -1,59 +1,95 @@
-"""Trades as a table, and one trade's facts."""
+"""Trades, positions and a book's money as tables."""
 
 import core
-from app import session, text
+from app import text, words
 from core import formats
 
-CHARGES = {"stt": "STT", "sebi": "SEBI", "gst": "GST", "dp": "DP", "stamp": "stamp duty", "carry": "estimated carry"}
+
+def _link(trade: core.Trade) -> str:
+    return text.link(trade.name, "trades", id=trade.id)
 
 
-def _fill(trade: core.Trade, leg: int) -> str:
-    if leg >= len(trade.fills):
-        return ""
-    fill = trade.fills[leg]
-    doubt = f" ({fill.origin})" if fill.is_in_doubt else ""
-    return f"{formats.number(fill.price)} on {formats.day(fill.day)}{doubt}"
+def _what(trade: core.Trade) -> str:
+    part = f"{formats.number(trade.remaining, 0)} of " if trade.is_working and trade.exits else ""
+    return f"{trade.side} {part}{formats.number(trade.quantity, 0)} {trade.symbol}"
 
 
-def _result(trade: core.Trade) -> str:
-    if trade.net_pnl is not None and trade.r is not None:
-        return text.signed(f"{formats.rupees(trade.net_pnl, signed=True)} ({formats.r_multiple(trade.r)})", trade.r)
-    if not trade.entry:
-        return ""
-    gain = trade.gain_at(core.last_price(session.workspace(), session.book(), trade))
-    return text.join(text.signed(formats.rupees(gain, signed=True), gain), text.quiet("so far, before charges"))
+def _entry(trade: core.Trade) -> str:
+    if trade.entry is None:
+        return text.quiet(f"waits for {words.awaited(trade)}") if trade.is_working else ""
+    doubt = f" ({trade.entry.origin})" if trade.entry.is_in_doubt else ""
+    return f"{formats.number(trade.entry.price)} on {formats.day(trade.entry.day)}{doubt}"
 
 
-def listing(trades: list[core.Trade]) -> None:
+def result(trade: core.Trade) -> str:
+    return "" if trade.net_pnl is None else text.signed(words.result(trade.net_pnl, trade.r), trade.net_pnl)
+
+
+def _warnings(now: core.Position) -> str:
+    said = [f"Since {formats.day(day)}: {condition.text}" for day, condition in now.come_true]
+    return text.join(*(text.tag("div", text.chip(line, "warning")) for line in said)) or text.quiet("None")
+
+
+def positions(working: list[core.Position]) -> None:
     rows = (
         (
-            text.link(f"Trade {trade.id}", "trades", id=trade.id),
-            f"{trade.side} {formats.number(trade.quantity, 0)} {trade.symbol}",
+            _link(now.trade),
+            _what(now.trade),
+            _entry(now.trade),
+            formats.number(now.last),
+            "" if now.gain is None else text.signed(words.result(now.gain, now.r), now.gain),
+            text.join(formats.number(now.trade.stop), text.quiet(f"{formats.percent(now.to_stop or 0, 1)} away"))
+            if now.trade.stop
+            else "",
+            formats.number(now.trade.target) if now.trade.target else "",
+            f"{now.trade.days_held} of {now.trade.hold}" if now.trade.hold else str(now.trade.days_held),
+            _warnings(now),
+        )
+        for now in working
+    )
+    so_far = text.tag("span", "So far", title="After the charges paid, and before those of leaving.")
+    come_true = text.tag("span", "Signs that it is wrong", title="Its invalidation conditions, checked on each candle.")
+    text.show(text.table(rows, ("", "Position", "Entry", "Last", so_far, "Stop", "Target", "Days", come_true)))
+
+
+def ended(trades: list[core.Trade]) -> None:
+    rows = (
+        (
+            _link(trade),
+            _what(trade),
+            _entry(trade),
+            f"{formats.number(trade.exit_price)} on {formats.day(trade.exit.day)}"
+            if trade.exit and trade.exit_price
+            else "",
             trade.exit_reason.label if trade.exit_reason else trade.status,
-            _fill(trade, 0),
-            formats.number(trade.stop),
-            formats.number(trade.target),
-            _fill(trade, 1),
-            _result(trade),
+            formats.rupees(trade.charges.total) if trade.entry else "",
+            result(trade),
         )
         for trade in trades
     )
-    text.show(text.table(rows, ("", "Position", "Status", "Entry", "Stop", "Target", "Exit", "Result")))
+    text.show(text.table(rows, ("", "Position", "Entry", "Exit", "How it ended", "Charges", "Net result")))
 
 
-def facts(trade: core.Trade) -> None:
-    paid = {CHARGES.get(name, name): amount for name, amount in trade.charges.lines.items() if amount}
-    lines = ", ".join(f"{name} {formats.number(amount)}" for name, amount in paid.items())
-    is_intraday = bool(trade.entry and trade.exit and trade.entry.day == trade.exit.day) and trade.product != "futures"
-    rows = {
-        "Booked as": trade.product.label + ", billed as intraday" * is_intraday,
-        "Entry": _fill(trade, 0),
-        "Exit": _fill(trade, 1),
-        "Held": trade.entry and f"{trade.days_held} of at most {formats.count(trade.hold, 'day')}",
-        "Charges": paid and text.join(formats.rupees(trade.charges.total, 2), text.quiet(f"({lines})")),
-        "Result": _result(trade),
+def money(funds: core.Funds) -> None:
+    parts = {
+        "free cash": funds.free_cash,
+        "kept for orders": funds.reserved,
+        "futures margin": funds.margin,
+        "shares at cost": funds.invested,
+        "unrealised": funds.unrealised,
     }
-    if thesis := core.thesis_of(session.workspace(), trade):
-        advice = f"{'Advised' if thesis.advised else 'Not advised'}, {thesis.confidence} confidence."
-        rows[f"On {formats.day(trade.decided_on)}"] = text.join(advice, *map(text.cited, thesis.reasons))
-    text.show(text.table((text.quiet(name), value) for name, value in rows.items() if isinstance(value, str) and value))
+    made_of = " + ".join(f"{name} {formats.rupees(amount, 2)}" for name, amount in parts.items() if amount)
+    share = float(funds.open_risk / funds.equity) if funds.equity > 0 else 0
+    at_risk = (
+        f"{formats.rupees(funds.open_risk)}, {formats.percent(share, 1)} of a limit of {funds.open_risk_percent:g}%"
+    )
+    text.show(
+        text.tag("b", "Equity"),
+        formats.rupees(funds.equity, 2),
+        text.quiet(f"= {made_of}" if funds.equity != funds.free_cash else "all in cash"),
+        text.join(
+            text.tag("b", "· At risk", title="What every stop, hit now, would lose of the capital put in."), at_risk
+        )
+        if funds.open_risk
+        else "",
+    )

@@ -6,13 +6,15 @@ from functools import cached_property
 from core.memory import rules
 from core.memory.precedents import BaseRate
 from core.memory.recall import Recall
+from core.memory.records import Memory
 from core.models.forecast import Forecast
 from core.side import Side
 from core.timeline import Snapshot
-from core.trading import plans
-from core.trading.books import Funds
+from core.trading import plans, sizing
+from core.trading.accounts import Funds
 from core.trading.contracts import obstacle
-from core.trading.plans import Plan, Size
+from core.trading.plans import Plan
+from core.trading.sizing import Size
 
 
 def side_in_question(snapshot: Snapshot, asked: Side | None) -> Side:
@@ -42,10 +44,14 @@ class Brief:
         built = [plans.build(self.snapshot, side, style) for side in Side for style in plans.STYLES]
         return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
 
-    def size(self, plan: Plan) -> Size:
+    def size(self, plan: Plan, standing: list[Memory] | None = None) -> Size:
+        """`standing` are the rules for the plan's instrument, where that is not the one analysed."""
         base_rate = self.base_rate(plan.side)
-        caps = [rules.cap(rule, plan.risk, self.funds.equity) for rule in self.recall.rules]
-        return plans.size(plan, self.funds, halve=bool(base_rate and base_rate.loses), caps=caps)
+        caps = [
+            rules.cap(rule, plan.risk, self.funds.equity)
+            for rule in (self.recall.rules if standing is None else standing)
+        ]
+        return sizing.size(plan, self.funds, halve=bool(base_rate and base_rate.loses), caps=caps)
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,20 @@
 """The hypothesis: an analyst's argument, with the confidence, size and tripwires that code adds."""
 
 import re
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from core import formats
 from core.analyst.brief import Argument, Brief, Citation
-from core.memory.lessons import Thesis
 from core.memory.precedents import BaseRate
+from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.models.forecast import Forecast
 from core.money import rounded
 from core.setups import Setup
 from core.side import Side
 from core.timeline import Snapshot
-from core.trading.plans import Plan, Size
+from core.trading.plans import Plan
+from core.trading.sizing import Size
 
 CITATION = re.compile(r"\[(M-\d+)\]")
 PLENTY = 100
@@ -30,14 +30,6 @@ class Confidence(StrEnum):
     LOW = "low"
     MEDIUM = "medium"
     HIGH = "high"
-
-
-@dataclass(frozen=True)
-class Invalidation:
-    """The idea is wrong on a close past `level`, against the plan's side."""
-
-    level: Decimal
-    text: str
 
 
 @dataclass(frozen=True)
@@ -84,8 +76,12 @@ def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
     for name, label in (("ema_20", "the 20-day EMA"), ("sma_50", "the 50-day average")):
         level = rounded(snapshot[name])
         if sign * (plan.entry - level) > 0 < sign * (level - plan.stop):
-            conditions = [Invalidation(level, f"it closes {past} {label} ({formats.number(level)})")]
-    return (*conditions, Invalidation(plan.stop, f"it trades at or {past} the stop ({formats.number(plan.stop)})"))
+            conditions = [Invalidation(Tripwire.CLOSE, level, f"it closes {past} {label} ({formats.number(level)})")]
+    against = "down" if plan.side is Side.LONG else "up"
+    if snapshot.regime.trend != against:
+        conditions.append(Invalidation(Tripwire.TREND, None, f"the trend turns {against}"))
+    stop = f"it reaches the stop ({formats.number(plan.stop)})"
+    return (*conditions, Invalidation(Tripwire.STOP, plan.stop, stop))
 
 
 def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> Hypothesis:
@@ -111,18 +107,16 @@ def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> H
 
 
 def thesis(brief: Brief, hypothesis: Hypothesis) -> Thesis:
-    return Thesis(
-        setup=hypothesis.setup,
-        regime=brief.snapshot.regime,
-        state=brief.snapshot.state,
+    return replace(
+        Thesis.of_market(brief.snapshot, hypothesis.plan.side),
         p_up=brief.forecast.p_up,
         daily_move=brief.forecast.daily_move,
-        atr=brief.snapshot["atr_14"],
         advised=hypothesis.advised,
         confidence=hypothesis.confidence,
         analyst=hypothesis.analyst,
         reasons=hypothesis.evidence,
         cited=tuple(hypothesis.cited),
+        invalidation=hypothesis.invalidation,
     )
 
 

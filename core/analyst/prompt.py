@@ -5,6 +5,7 @@ from typing import Any
 
 from core import formats
 from core.analyst.brief import Brief
+from core.memory.decisions import Decision
 from core.memory.lessons import Outcome
 from core.memory.recall import Recalled
 from core.memory.records import MemoryKind
@@ -64,6 +65,14 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
     if memory.kind is MemoryKind.RULE:
         rule = SizeRule.model_validate_json(memory.details)
         return head | {"limit": f"{rule.limit} at most {rule.amount}; code enforces it"}
+    if memory.kind is MemoryKind.DECISION:
+        decision = Decision.of(memory)
+        why = {"trader_note": decision.reason[:LONGEST_NOTE]} if decision.reason else {}
+        return (
+            head
+            | {"same_instrument": memory.symbol == symbol, "trade": decision.idea, "trader": decision.in_short}
+            | why
+        )
     outcome = Outcome.of(memory)
     return head | {
         "same_instrument": memory.symbol == symbol,

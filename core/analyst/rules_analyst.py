@@ -8,7 +8,7 @@ from core.models.forecast import Forecast
 from core.setups import Setup
 from core.side import Side
 from core.timeline import Snapshot
-from core.trading import plans
+from core.trading import plans, sizing
 from core.trading.contracts import Product, obstacle
 from core.trading.plans import Plan
 
@@ -52,7 +52,7 @@ def _plan(brief: Brief, side: Side) -> Plan:
     styles = ("wide", "swing", "quick") if _expects_wilder_days(brief) else ("swing", "quick")
     for style in styles:
         plan = plans.build(brief.snapshot, side, style)
-        if plans.size(plan, brief.funds).quantity:
+        if sizing.size(plan, brief.funds).quantity:
             return plan
     return plans.build(brief.snapshot, side, "swing")
 
@@ -113,7 +113,7 @@ def _memory_line(brief: Brief, side: Side) -> str:
             f"{judgement}{nearest}."
         )
     for memory in recall.with_role(Role.LAST_LIKE_THIS):
-        line += f" Your last like this made {formats.r_multiple(Outcome.of(memory).r)} [{memory.id}]."
+        line += f" Your last like this made {Outcome.of(memory).gain} [{memory.id}]."
     return line
 
 

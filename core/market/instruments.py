@@ -74,6 +74,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Instrument:
     symbol: str
+    stated_lot: int | None = None  # the trader's, which holds at every date
 
     @property
     def kind(self) -> Kind:
@@ -85,7 +86,7 @@ class Instrument:
 
     def lot(self, day: date) -> int | None:
         """The futures lot, where one is on record."""
-        return in_force(LOTS[self.symbol], day) if self.symbol in LOTS else None
+        return self.stated_lot or (in_force(LOTS[self.symbol], day) if self.symbol in LOTS else None)
 
     def tick(self, day: date, price: Decimal) -> Decimal:
         """NSE sets the band by last month's close; the current price stands in for it."""

@@ -12,10 +12,12 @@ import numpy as np
 from filelock import FileLock
 
 from core.market.candles import COLUMNS, Candles, Days
-from core.market.instruments import DEFAULTS, VIX
+from core.market.instruments import DEFAULTS, VIX, Instrument
 from core.store.connection import Store
 
 STAGED_AT_ONCE = 20_000
+KEPT_LOADED = 600  # series of about 150 kB
+_loaded: dict[str, Candles] = {}
 PUBLISHED = "import_id IN (SELECT id FROM imports WHERE published)"
 
 
@@ -64,11 +66,34 @@ def touch(store: Store, symbol: str) -> None:
     store.run("UPDATE series SET revision = ? WHERE symbol = ?", uuid.uuid4().hex, symbol)
 
 
+def instrument(store: Store, symbol: str) -> Instrument:
+    return Instrument(symbol, store.value("SELECT lot FROM lots WHERE symbol = ?", symbol))
+
+
+def set_lot(store: Store, symbol: str, lot: int | None) -> None:
+    store.run("DELETE FROM lots WHERE symbol = ?", symbol)
+    if lot:
+        store.run("INSERT INTO lots VALUES (?, ?)", symbol, lot)
+    touch(store, symbol)
+
+
 def load(store: Store, symbol: str) -> Candles:
     sql = f"SELECT day, {', '.join(COLUMNS)} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
     days, *columns = list(zip(*store.run(sql, symbol), strict=True)) or [()] * 6
     layers = Candles(np.array(days, "datetime64[D]"), *(np.array(column, float) for column in columns))
     return layers[np.append(layers.days[1:] != layers.days[:-1], True)] if days else layers
+
+
+def cached(store: Store, symbol: str) -> Candles:
+    """Like `load`, but shared between callers, who must not change it."""
+    token = revision(store, symbol)
+    if token is None:
+        return load(store, symbol)
+    candles = _loaded.pop(token, None) or load(store, symbol)
+    _loaded[token] = candles
+    for oldest in list(_loaded)[:-KEPT_LOADED]:
+        _loaded.pop(oldest, None)
+    return candles
 
 
 def _origin(store: Store, symbol: str, day: str) -> tuple[str, str]:

@@ -23,6 +23,8 @@ def set_status(store: Store, memory_id: str, status: MemoryStatus, reason: str, 
         raise Refusal("Say why the memory is wrong, so that you can judge the mark later.")
     with store.write():
         memory = records.get(store, memory_id)
+        if memory.status is MemoryStatus.WITHDRAWN:
+            raise Refusal(f"{memory.id} was withdrawn with its trade, so it cannot be marked or restored.")
         if memory.status is not status:
             store.run("UPDATE memories SET status = ? WHERE id = ?", status, memory.number)
             mark = {"memory_id": memory.number, "status": status, "reason": reason, "made_at": moment.isoformat()}
@@ -30,6 +32,11 @@ def set_status(store: Store, memory_id: str, status: MemoryStatus, reason: str, 
             records.enqueue(store, memory.number, Urgency.CORRECTION)
             store.set_meta(UNREAD, memory.id)
     return records.get(store, memory_id)
+
+
+def withdraw(store: Store, memory: Memory) -> None:
+    store.run("UPDATE memories SET status = ? WHERE id = ?", MemoryStatus.WITHDRAWN, memory.number)
+    records.enqueue(store, memory.number, Urgency.CORRECTION)
 
 
 def history(store: Store, memory: Memory) -> list[Correction]:

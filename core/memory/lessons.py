@@ -7,30 +7,15 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from core import formats
-from core.market.candles import Candles
 from core.memory import precedents, records
 from core.memory.records import Memory, MemoryKind, Provenance
+from core.memory.thesis import Thesis
 from core.regime import Regime
 from core.setups import Setup
 from core.side import Side
 from core.store.connection import Store
+from core.trading.results import Excursion
 from core.trading.trade import ExitReason, Origin, Trade
-
-
-class Thesis(BaseModel, frozen=True):
-    """What was known and advised when a trade was decided: its evidence record."""
-
-    setup: Setup | None
-    regime: Regime
-    state: tuple[float, ...]
-    p_up: float
-    daily_move: float
-    atr: float
-    advised: bool
-    confidence: str
-    analyst: str
-    reasons: tuple[str, ...] = ()
-    cited: tuple[str, ...] = ()
 
 
 class Reading(StrEnum):
@@ -52,12 +37,13 @@ EXPLANATIONS = {
     Reading.GOOD_LUCK: "One overnight gap made most of the gain, so this is more luck than thesis.",
     Reading.BAD_LUCK: "An overnight gap made the loss much larger than planned: bad luck more than a bad thesis.",
     Reading.NOISE: "The move was within the noise forecast for that time, so luck explains it as well as the thesis.",
-    Reading.UNKNOWN: "There was too little history for a thesis, so skill cannot be told from luck.",
+    Reading.UNKNOWN: "No thesis is on record, so skill cannot be told from luck.",
 }
 PRICE_CAVEATS = {
     Origin.CONTRADICTED: "A price you gave lies outside that day's candle. It counts in P&L, but in no base rate.",
     Origin.UNCONFIRMED: "Unconfirmed: that day's candle has not arrived to check your price against.",
     Origin.CONFIRMED: "You chose a price yourself, so it counts in P&L but in no base rate.",
+    Origin.BROKER: "From your tradebook, with estimated charges. No stop is known, so it has no R and no base rate.",
 }
 
 
@@ -68,8 +54,8 @@ class Outcome(BaseModel, frozen=True):
     setup: Setup | None
     regime: Regime | None
     decided_on: date
-    r: float
-    best_r: float
+    r: float | None  # None where no stop is known
+    change: float  # the net result, as a share of what was entered
     exit_reason: ExitReason
     days_held: int
     reading: Reading
@@ -85,66 +71,83 @@ class Outcome(BaseModel, frozen=True):
         return f"{self.side} {self.setup}" if self.setup else f"{self.side} with no setup"
 
     @property
+    def gain(self) -> str:
+        return formats.percent(self.change, 1, signed=True) if self.r is None else formats.r_multiple(self.r)
+
+    @property
     def result(self) -> str:
-        held = formats.count(self.days_held, "day")
-        return f"{formats.r_multiple(self.r)} in {held}, {self.exit_reason.label}"
+        return f"{self.gain} in {formats.count(self.days_held, 'day')}, {self.exit_reason.label}"
 
 
-def _outcome(trade: Trade, thesis: Thesis | None, candles: Candles) -> Outcome:
-    assert trade.entry and trade.exit and trade.exit_reason and trade.r is not None
-    sign, entry, risk = trade.side.sign, float(trade.entry.price), float(trade.risk) / trade.quantity
-    gain = sign * (float(trade.exit.price) - entry)
-    held = candles[max(candles.count_through(trade.entry.day) - 1, 0) : candles.count_through(trade.exit.day)]
-    # The exit's candle may have peaked after the exit, and the entry's before a hand-made entry.
-    whole = held[int(trade.entry.origin is not Origin.CANDLE) : -1]
-    best = (sign * ((whole.high if sign > 0 else whole.low) - entry)).max(initial=max(gain, 0))
-    best_gap = (sign * (held.open[1:] - held.close[:-1])).max(initial=0)
-    if thesis is None:
-        reading = Reading.UNKNOWN
-    elif trade.exit_reason is ExitReason.GAP_STOP and gain < -1.25 * risk:
-        reading = Reading.BAD_LUCK
-    elif gain > 0 and best_gap > max(gain, risk) / 2:
-        reading = Reading.GOOD_LUCK
-    elif gain <= 0 and best >= risk:
-        reading = Reading.GAVE_BACK
-    elif abs(gain) < entry * thesis.daily_move * math.sqrt(trade.days_held):
-        reading = Reading.NOISE
-    else:
-        reading = Reading.THESIS_HELD if gain > 0 else Reading.THESIS_FAILED
+def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Reading:
+    assert trade.entry and trade.gross_pnl is not None
+    if thesis is None or thesis.daily_move is None or trade.risk is None:
+        return Reading.UNKNOWN
+    gain, risk = float(trade.gross_pnl / trade.entry.value), float(trade.risk / trade.entry.value)
+    if trade.exit_reason is ExitReason.GAP_STOP and gain < -1.25 * risk:
+        return Reading.BAD_LUCK
+    if gain > 0 and moved.best_gap > max(gain, risk) / 2:
+        return Reading.GOOD_LUCK
+    if gain <= 0 and moved.best >= risk:
+        return Reading.GAVE_BACK
+    if abs(gain) < thesis.daily_move * math.sqrt(trade.days_held):
+        return Reading.NOISE
+    return Reading.THESIS_HELD if gain > 0 else Reading.THESIS_FAILED
+
+
+def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Outcome:
+    assert trade.entry and trade.exit_reason
     return Outcome(
         side=trade.side,
         setup=thesis.setup if thesis else None,
         regime=thesis.regime if thesis else None,
         decided_on=trade.decided_on,
         r=trade.r,
-        best_r=best / risk,
+        change=float(trade.realised / trade.entry.value),
         exit_reason=trade.exit_reason,
         days_held=trade.days_held,
-        reading=reading,
+        reading=_reading(trade, thesis, moved),
         unconfirmed=trade.is_unconfirmed,
         note=trade.note,
     )
 
 
-def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome) -> str:
-    assert trade.entry and trade.exit and trade.net_pnl is not None
-    market = f" ({outcome.regime})" if outcome.regime else ""
-    advice = ""
-    if thesis:
+def _expected(trade: Trade, thesis: Thesis | None) -> str:
+    if not (trade.target and trade.first_stop):
+        return f"Expected: a stop at {formats.number(trade.first_stop)}." if trade.first_stop else ""
+    target, stop = formats.number(trade.target), formats.number(trade.first_stop)
+    line = f"Expected: {target} before {stop}, within {formats.count(trade.hold, 'day')}."
+    if thesis and thesis.analyst:
         verdict = f"advised it with {thesis.confidence} confidence" if thesis.advised else "did not advise it"
-        advice = f" {'Groq' if thesis.analyst == 'groq' else 'The rules analyst'} {verdict}."
-    way_in, way_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
-    result = f"{'gain' if trade.net_pnl > 0 else 'loss'} {formats.rupees(abs(trade.net_pnl))}"
+        line += f" {'Groq' if thesis.analyst == 'groq' else 'The rules analyst'} {verdict}."
+    return line
+
+
+def _happened(trade: Trade, outcome: Outcome) -> str:
+    assert trade.exit and trade.exit_price
+    way_in, *ways_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
+    parts = f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " * bool(ways_out[1:])
+    moved = (
+        f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.first_stop else ""
+    )
+    dividends = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" * bool(trade.dividends)
+    return (
+        f"Happened: in at {way_in}, out {parts}at {ways_out[-1]}, {outcome.exit_reason.label}.{moved} "
+        f"Net {'gain' if trade.realised > 0 else 'loss'} {formats.rupees(abs(trade.realised))} ({outcome.gain}) "
+        f"after {formats.rupees(trade.charges.total)} of charges{dividends}."
+    )
+
+
+def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome) -> str:
+    market = f" ({outcome.regime})" if outcome.regime else ""
     origins = {fill.origin for fill in trade.fills}
     lines = [
         f"{trade.symbol} {outcome.idea}, on the chart of {formats.day(trade.decided_on)}{market}.",
-        f"Expected: {formats.number(trade.target)} before {formats.number(trade.stop)}, "
-        f"within {formats.count(trade.hold, 'day')}.{advice}",
-        f"Happened: in at {way_in}, out at {way_out}, {outcome.exit_reason.label}. "
-        f"Net {result} ({formats.r_multiple(outcome.r)}) "
-        f"after {formats.rupees(trade.charges.total)} of charges.",
+        "A shadow: the plan as recommended, which you skipped or changed. It touched no cash." * trade.is_shadow,
+        _expected(trade, thesis),
+        _happened(trade, outcome),
         f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.",
-        "That candle touched both levels, and the stop was assumed to come first." if trade.ambiguous else "",
+        "That candle does not show which level came first, so the stop was assumed to." * trade.ambiguous,
         next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""),
         trade.remark and f"Your reason: {trade.remark}",
         trade.note and f"Your note: {trade.note}",
@@ -153,33 +156,33 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome) -> str:
 
 
 def _provenance(trade: Trade) -> Provenance:
-    if trade.is_replayed:
-        return Provenance.REPLAYED
+    if trade.is_replayed or trade.is_shadow:
+        return Provenance.REPLAYED if trade.is_replayed else Provenance.SHADOW
+    if trade.is_imported:
+        return Provenance.IMPORTED
     return Provenance.TRADED if all(fill.origin is Origin.CANDLE for fill in trade.fills) else Provenance.MANUAL
 
 
-def write(store: Store, trade: Trade, thesis: Thesis | None, candles: Candles) -> None:
+def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -> None:
     """Call inside the transaction that closes the trade, or that later changes its prices or its note."""
     assert trade.exit
+    outcome, provenance = _outcome(trade, thesis, moved), _provenance(trade)
     if earlier := records.lesson_of(store, trade.id):
         # Unless the result itself was corrected, the reading stands: the candles may have been revised since.
-        outcome = Outcome.of(earlier).model_copy(update={"note": trade.note, "unconfirmed": trade.is_unconfirmed})
-        outcome = outcome if outcome.r == trade.r else _outcome(trade, thesis, candles)
+        if (before := Outcome.of(earlier)).change == outcome.change:
+            outcome = outcome.model_copy(update={"reading": before.reading})
         records.revise(store, earlier.number, _text(trade, thesis, outcome), outcome)
         return
-    outcome = _outcome(trade, thesis, candles)
-    text, provenance = _text(trade, thesis, outcome), _provenance(trade)
     number = records.add(
         store,
         MemoryKind.OUTCOME,
         provenance,
-        text,
+        _text(trade, thesis, outcome),
         outcome,
         known_on=trade.exit.day,
         symbol=trade.symbol,
         trade_id=trade.id,
     )
-    state, atr = (thesis.state, thesis.atr) if thesis else (None, 0)
-    precedents.add(store, number, trade, provenance, outcome.setup, state, atr)
-    if provenance is not Provenance.REPLAYED:
+    precedents.add(store, number, trade, provenance, thesis)
+    if provenance in (Provenance.TRADED, Provenance.MANUAL):
         store.run("INSERT INTO syntheses (memory_id, state) VALUES (?, 'waiting')", number)

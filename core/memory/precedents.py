@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from core import formats, intervals
 from core.intervals import Estimate
 from core.memory.records import Provenance
+from core.memory.thesis import Thesis
 from core.regime import NEAR, STATE_SIZE, distance
-from core.setups import Setup
 from core.side import Side
 from core.store.connection import Store
 from core.timeline import Snapshot
+from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
 from core.trading.trade import Trade
 
-ENOUGH, ENOUGH_MONTHS = 30, 10
 TO_READ = 3
 LEAST_RISK_IN_ATRS = 0.5
 ROW = np.dtype(
@@ -89,22 +89,16 @@ class Precedents:
     last_here: int | None = None  # the trader's last trade in this instrument, like this or not
 
 
-def add(
-    store: Store,
-    number: int,
-    trade: Trade,
-    provenance: Provenance,
-    setup: Setup | None,
-    state: tuple[float, ...] | None,
-    atr: float,
-) -> None:
+def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
     """A trade made on too little history has no state, and is near nothing."""
-    assert trade.exit and trade.net_pnl is not None
+    assert trade.entry and trade.exit
     # A stop a few paise away would turn a few rupees into many R, and outweigh every other precedent.
-    r = float(trade.net_pnl) / max(float(trade.risk), LEAST_RISK_IN_ATRS * atr * trade.quantity)
+    least_risk = LEAST_RISK_IN_ATRS * thesis.atr / float(thesis.close) * float(trade.entry.value) if thesis else 0
+    r = trade.risk and float(trade.realised) / max(float(trade.risk), least_risk)
     days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
+    symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
     vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
-    values = number, trade.symbol, trade.side, setup or "", *days, provenance, r, vector
+    values = number, symbol, trade.side, setup or "", *days, provenance, r, vector
     store.run("INSERT INTO precedents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
 
 
@@ -125,8 +119,8 @@ def _all(store: Store) -> Rows:
 
 
 def _counted_once(rows: Rows) -> Rows:
-    """One signal counts once: as the trader's first attempt at it, or else as its replay."""
-    rows = rows[np.lexsort((rows["number"], rows["provenance"] == b"replayed", rows["decided_on"], rows["symbol"]))]
+    """One signal counts once: as the trader's first attempt at it, or else as its shadow or its replay."""
+    rows = rows[np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"]))]
     repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
     return rows[np.concatenate([[True], ~repeats])] if len(rows) else rows
 
@@ -147,11 +141,10 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     if setup:
         same_idea &= rows["setup"] == setup.encode()
     near = same_idea & (distance(rows["state"], state) <= NEAR)
-    own = usable & (rows["provenance"] != b"replayed")
+    own = usable & (rows["provenance"] != b"replayed") & (rows["provenance"] != b"shadow")
     here = rows["symbol"] == snapshot.symbol.encode()
-    counted = _counted_once(
-        rows[near & (rows["provenance"] != b"manual") & (rows["known_on"] <= np.datetime64(snapshot.day))]
-    )
+    is_fair = (rows["provenance"] != b"manual") & np.isfinite(rows["r"])
+    counted = _counted_once(rows[near & is_fair & (rows["known_on"] <= np.datetime64(snapshot.day))])
     base_rate = None
     if len(counted):
         r, days = counted["r"], counted["decided_on"]

@@ -31,7 +31,7 @@ class Role(StrEnum):
     LAST_HERE = "your last trade here"
     RULE = "rule"
     PRECEDENT = "precedent"
-    STORY = "related lesson"
+    STORY = "related memory"
 
 
 @dataclass(frozen=True)

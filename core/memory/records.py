@@ -15,18 +15,22 @@ from core.store.connection import Row, Store, marks
 
 class MemoryKind(StrEnum):
     OUTCOME = "outcome"
+    DECISION = "decision"
     RULE = "rule"
 
 
 class MemoryStatus(StrEnum):
     ACTIVE = "active"
     WRONG = "wrong"
+    WITHDRAWN = "withdrawn"  # the lesson of an imported trade whose fills were matched anew or removed
 
 
 class Provenance(StrEnum):
     TRADED = "traded"
     MANUAL = "manual"
+    IMPORTED = "imported"
     REPLAYED = "replayed"
+    SHADOW = "shadow"
     STATED = "stated"
     SAMPLE = "sample"
 
@@ -51,7 +55,7 @@ class Memory:
     symbol: str | None
     trade_id: int | None
     text: str
-    details: str  # JSON: an Outcome or a SizeRule
+    details: str  # JSON: an Outcome, a Decision or a SizeRule
     is_waiting: bool  # its current state has not reached Hindsight
 
     @property

@@ -11,7 +11,7 @@ from core.errors import Refusal
 from core.memory import records
 from core.memory.records import Memory, MemoryKind, Provenance
 from core.store.connection import Store
-from core.trading.plans import Cap
+from core.trading.sizing import Cap
 
 
 class Limit(StrEnum):

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from core.memory.decisions import Decision
 from core.memory.hindsight import Document, TagGroups
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, Provenance
@@ -23,9 +24,9 @@ def document(memory: Memory) -> Document:
     if memory.kind is MemoryKind.RULE:
         tags.append(ALWAYS)
     else:
-        outcome = Outcome.of(memory)
+        about = Decision.of(memory) if memory.kind is MemoryKind.DECISION else Outcome.of(memory)
         tags += [f"year:{day:%Y}", f"month:{day:%Y-%m}", f"day:{day}"]
-        tags += _state(outcome.side, outcome.setup, outcome.regime)
+        tags += _state(about.side, about.setup, about.regime)
         tags.append("by:replay" if memory.provenance is Provenance.REPLAYED else "by:trader")
     return Document(memory.document_id, memory.text, day, tags)
 

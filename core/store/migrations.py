@@ -48,12 +48,17 @@ CREATE TABLE actions (
     PRIMARY KEY (symbol, day, kind)
 );
 CREATE TABLE watchlist (symbol TEXT PRIMARY KEY);
+CREATE TABLE lots (symbol TEXT PRIMARY KEY, lot INTEGER NOT NULL);
 
 CREATE TABLE books (
     name TEXT PRIMARY KEY COLLATE NOCASE,
     kind TEXT NOT NULL,
     capital INTEGER NOT NULL,
-    slippage_bps REAL NOT NULL,
+    is_capital_stated INTEGER NOT NULL DEFAULT FALSE,
+    slippage_bps REAL NOT NULL DEFAULT 0,
+    risk_percent REAL NOT NULL DEFAULT 1,
+    open_risk_percent REAL NOT NULL DEFAULT 6,
+    broker TEXT NOT NULL DEFAULT '{}',
     start TEXT,
     clock TEXT
 );
@@ -61,39 +66,96 @@ CREATE TABLE trades (
     id INTEGER PRIMARY KEY,
     book TEXT NOT NULL REFERENCES books,
     ticket TEXT NOT NULL,
+    is_shadow INTEGER NOT NULL,
     symbol TEXT NOT NULL,
     side TEXT NOT NULL,
     product TEXT NOT NULL,
     margin TEXT NOT NULL,
     quantity INTEGER NOT NULL CHECK (quantity > 0),
     reference INTEGER NOT NULL,
-    stop INTEGER NOT NULL,
-    target INTEGER NOT NULL,
+    stop INTEGER,
+    first_stop INTEGER,
+    target INTEGER,
     hold INTEGER NOT NULL,
+    tactics TEXT NOT NULL,
+    amendments TEXT NOT NULL,
     status TEXT NOT NULL,
     decided_on TEXT NOT NULL,
     seen_through TEXT NOT NULL,
+    days_waited INTEGER NOT NULL,
     days_held INTEGER NOT NULL,
     close_from TEXT,
+    close_quantity INTEGER,
     exit_reason TEXT,
     ambiguous INTEGER NOT NULL,
+    is_unconfirmed INTEGER NOT NULL,
+    payouts TEXT NOT NULL,
+    realised INTEGER NOT NULL,
+    anchor REAL,
     remark TEXT NOT NULL,
     note TEXT NOT NULL
 );
 CREATE UNIQUE INDEX one_order_a_ticket ON trades (book, ticket)
     WHERE status != 'cancelled' AND exit_reason IS NOT 'manual';
-CREATE INDEX trades_by_book ON trades (book, status);
+CREATE INDEX trades_by_book ON trades (book, status, is_shadow, realised);
 CREATE INDEX trades_by_symbol ON trades (symbol, status);
+CREATE INDEX trades_unconfirmed ON trades (book) WHERE is_unconfirmed;
 CREATE TABLE fills (
     trade_id INTEGER NOT NULL REFERENCES trades,
     leg INTEGER NOT NULL,
     day TEXT NOT NULL,
     price INTEGER NOT NULL,
-    quantity INTEGER NOT NULL,
+    filled INTEGER NOT NULL,
+    value INTEGER NOT NULL,
     origin TEXT NOT NULL,
     charges TEXT NOT NULL,
+    paid INTEGER NOT NULL,
+    gain INTEGER NOT NULL,
+    reason TEXT,
     PRIMARY KEY (trade_id, leg)
 ) WITHOUT ROWID;
+CREATE INDEX fills_by_day ON fills (day);
+CREATE TABLE results (
+    trade_id INTEGER PRIMARY KEY REFERENCES trades,
+    entry_day TEXT NOT NULL,
+    exit_day TEXT NOT NULL,
+    setup TEXT,
+    regime TEXT,
+    risk INTEGER,
+    entered INTEGER NOT NULL,
+    charges INTEGER NOT NULL,
+    best REAL NOT NULL,
+    worst REAL NOT NULL
+);
+CREATE TABLE tags (
+    trade_id INTEGER NOT NULL REFERENCES trades,
+    tag TEXT NOT NULL,
+    is_from_entry INTEGER NOT NULL,
+    PRIMARY KEY (trade_id, tag)
+) WITHOUT ROWID;
+CREATE TABLE choices (
+    memory_id INTEGER PRIMARY KEY REFERENCES memories,
+    book TEXT NOT NULL REFERENCES books,
+    signal TEXT NOT NULL,
+    choice TEXT NOT NULL,
+    advised INTEGER NOT NULL,
+    trade_id INTEGER REFERENCES trades,
+    shadow_id INTEGER REFERENCES trades
+);
+CREATE INDEX choices_by_signal ON choices (book, signal);
+CREATE TABLE broker_fills (
+    book TEXT NOT NULL REFERENCES books,
+    key TEXT NOT NULL,
+    symbol TEXT NOT NULL,
+    contract TEXT NOT NULL,
+    moment TEXT NOT NULL,
+    is_purchase INTEGER NOT NULL,
+    quantity INTEGER NOT NULL,
+    value INTEGER NOT NULL,
+    order_id TEXT NOT NULL,
+    place TEXT NOT NULL,
+    UNIQUE (book, key)
+);
 CREATE TABLE decision_records (
     trade_id INTEGER NOT NULL REFERENCES trades,
     part TEXT NOT NULL,
@@ -116,6 +178,7 @@ CREATE TABLE memories (
 );
 CREATE UNIQUE INDEX one_lesson_a_trade ON memories (trade_id) WHERE kind = 'outcome';
 CREATE INDEX memories_by_kind ON memories (kind);
+CREATE INDEX memories_by_trade ON memories (trade_id);
 CREATE INDEX memories_set_aside ON memories (id) WHERE status != 'active';
 CREATE TABLE precedents (
     memory_id INTEGER PRIMARY KEY REFERENCES memories,
@@ -125,7 +188,7 @@ CREATE TABLE precedents (
     decided_on TEXT NOT NULL,
     known_on TEXT NOT NULL,
     provenance TEXT NOT NULL,
-    r REAL NOT NULL,
+    r REAL,
     state BLOB NOT NULL
 );
 CREATE TABLE corrections (
@@ -172,8 +235,8 @@ def m001_first_tables(db: Database) -> None:
             "BEGIN SELECT RAISE(ABORT, 'a decision is kept as it was made'); END"
         )
     db.execute("INSERT INTO meta VALUES ('uid', ?)", [uuid.uuid4().hex])
-    db.execute("INSERT INTO books VALUES ('live', 'live', 500000000, 0, NULL, NULL)")
-    db.execute("INSERT INTO books VALUES ('(study)', 'study', 500000000, 0, NULL, NULL)")
+    for name, kind in (("live", "live"), ("(study)", "study")):
+        db.execute("INSERT INTO books (name, kind, capital) VALUES (?, ?, 500000000)", [name, kind])
 
 
 KNOWN = {m001_first_tables.__name__}

@@ -1,87 +1,143 @@
-"""Paper accounts, each with its own clock."""
+"""Accounts, each with its own clock, limits and rates."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from enum import StrEnum
+
+from pydantic import TypeAdapter
 
 from core import formats
 from core.errors import Refusal
 from core.market import series
-from core.money import ZERO, from_paise, positive_amount, to_paise
+from core.money import Price, from_paise, positive_amount, to_paise
 from core.store.connection import Row, Store
-from core.trading.trade import Trade
+from core.trading.charges import Broker, Costs
+from core.trading.trade import LIVE
 
 DEFAULT_CAPITAL = Decimal(5_000_000)
 MOST_SLIPPAGE_BPS = 500
+MOST_BROKERAGE_PERCENT, MOST_CARRY_PERCENT, MOST_FEE = Decimal("2.5"), Decimal(50), Decimal(1_000_000)
+_BROKER = TypeAdapter(Broker)
+
+
+class BookKind(StrEnum):
+    LIVE = "live"  # follows the newest final candle
+    PRACTICE = "practice"  # has a start and a clock
+    TRADEBOOK = "tradebook"  # holds a broker's fills, and takes no orders
 
 
 @dataclass(frozen=True)
 class Book:
-    """A practice book has a start and a clock. The live book follows the newest final candle."""
-
     name: str
+    kind: BookKind
     capital: Decimal
+    is_capital_stated: bool
     slippage_bps: float
+    risk_percent: float  # of equity, on one trade
+    open_risk_percent: float  # of equity, on all working trades together
+    broker: Broker
     start: date | None
     clock: date | None
 
     @property
     def is_practice(self) -> bool:
-        return self.clock is not None
+        return self.kind is BookKind.PRACTICE
 
+    @property
+    def is_tradebook(self) -> bool:
+        return self.kind is BookKind.TRADEBOOK
 
-@dataclass(frozen=True)
-class Funds:
-    equity: Decimal
-    free_cash: Decimal
+    @property
+    def costs(self) -> Costs:
+        return Costs(self.broker, self.slippage_bps)
 
-
-def funds(capital: Decimal, trades: Iterable[Trade], last_price: Callable[[Trade], Decimal]) -> Funds:
-    cash, blocked, unrealised = capital, ZERO, ZERO
-    for trade in trades:
-        cash += (trade.gross_pnl or ZERO) - trade.charges.total
-        blocked += trade.blocked
-        if trade.entry and not trade.exit:
-            unrealised += trade.gain_at(last_price(trade))
-    return Funds(equity=cash + unrealised, free_cash=cash - blocked)
+    def require_paper(self) -> None:
+        if self.is_tradebook:
+            raise Refusal(f"The book {self.name} holds only your broker's fills. Use the live book or a practice book.")
 
 
 def _book(row: Row) -> Book:
     start, clock = (row[name] and date.fromisoformat(row[name]) for name in ("start", "clock"))
-    return Book(row["name"], from_paise(row["capital"]), row["slippage_bps"], start, clock)
+    return Book(
+        **{name: row[name] for name in ("name", "slippage_bps", "risk_percent", "open_risk_percent")},
+        kind=BookKind(row["kind"]),
+        capital=from_paise(row["capital"]),
+        is_capital_stated=bool(row["is_capital_stated"]),
+        broker=_BROKER.validate_json(row["broker"]),
+        start=start,
+        clock=clock,
+    )
 
 
 def every(store: Store) -> list[Book]:
     return [_book(row) for row in store.rows("SELECT * FROM books WHERE kind != 'study' ORDER BY rowid")]
 
 
+def find(store: Store, name: str) -> Book | None:
+    return next((book for book in every(store) if book.name.lower() == name.strip().lower()), None)
+
+
 def get(store: Store, name: str) -> Book:
-    books = every(store)
-    for book in books:
-        if book.name.lower() == name.strip().lower():
-            return book
-    raise Refusal(f"There is no book named {name[:40]!r}. This profile has: {', '.join(b.name for b in books)}.")
+    if book := find(store, name):
+        return book
+    have = ", ".join(book.name for book in every(store))
+    raise Refusal(f"There is no book named {name[:40]!r}. This profile has: {have}.")
 
 
-def create(store: Store, name: str, start: date, capital: Decimal | float | str, slippage_bps: float) -> Book:
-    name, paise = name.strip(), to_paise(positive_amount(capital, "capital"))
+def _check(book: Book) -> None:
+    if not 0 <= book.slippage_bps <= MOST_SLIPPAGE_BPS:
+        raise Refusal(f"Slippage must be from 0 to {MOST_SLIPPAGE_BPS} basis points, not {book.slippage_bps:g}.")
+    for what, percent in (("Risk a trade", book.risk_percent), ("Total open risk", book.open_risk_percent)):
+        if not 0 < percent <= 100:
+            raise Refusal(f"{what} must be above 0% and up to 100% of the book, not {percent:g}%.")
+    for name, rate in vars(book.broker).items():
+        percent_limit = MOST_CARRY_PERCENT if name == "carry_percent" else MOST_BROKERAGE_PERCENT
+        most = percent_limit if name.endswith("percent") else MOST_FEE
+        if rate is not None and not (rate.is_finite() and 0 <= rate <= most):
+            raise Refusal(f"The broker's {name.replace('_', ' ')} must be from 0 to {most}, not {rate}.")
+
+
+def save(store: Store, book: Book) -> None:
+    """Its capital, limits and rates."""
+    _check(book)
+    store.run(
+        """UPDATE books SET capital = ?, is_capital_stated = ?, slippage_bps = ?, risk_percent = ?,
+           open_risk_percent = ?, broker = ? WHERE name = ?""",
+        to_paise(book.capital),
+        book.is_capital_stated,
+        book.slippage_bps,
+        book.risk_percent,
+        book.open_risk_percent,
+        _BROKER.dump_json(book.broker).decode(),
+        book.name,
+    )
+
+
+def _check_start(store: Store, start: date) -> None:
+    span = series.span(store)
+    if span is None:
+        raise Refusal("A practice book needs prices, and this profile has none. Import some first.")
+    if not span[0] <= start <= span[1]:
+        first, last = map(formats.day, span)
+        raise Refusal(f"{formats.day(start)} is outside the stored prices. Choose a day from {first} to {last}.")
+
+
+def create(store: Store, name: str, start: date | None, capital: Price, slippage_bps: float = 0) -> Book:
+    """A practice book, or with no start a tradebook. It takes the live book's limits and rates."""
+    name, amount = name.strip(), positive_amount(capital, "capital")
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 _-]{0,39}", name):
         raise Refusal(f"{name[:40]!r} cannot name a book. Use up to 40 letters, digits, spaces, - and _.")
-    if not 0 <= slippage_bps <= MOST_SLIPPAGE_BPS:
-        raise Refusal(f"Slippage must be from 0 to {MOST_SLIPPAGE_BPS} basis points, not {slippage_bps:g}.")
     with store.write():
-        span = series.span(store)
-        if span is None:
-            raise Refusal("A practice book needs prices, and this profile has none. Import some first.")
-        if not span[0] <= start <= span[1]:
-            first, last = map(formats.day, span)
-            raise Refusal(f"{formats.day(start)} is outside the stored prices. Choose a day from {first} to {last}.")
-        if store.value("SELECT 1 FROM books WHERE name = ?", name):
+        if start:
+            _check_start(store, start)
+        if find(store, name):
             raise Refusal(f"There is already a book named {name!r}. Choose another name.")
-        day = start.isoformat()
-        store.run("INSERT INTO books VALUES (?, 'practice', ?, ?, ?, ?)", name, paise, slippage_bps, day, day)
+        kind, day = BookKind.PRACTICE if start else BookKind.TRADEBOOK, start and start.isoformat()
+        store.insert("books", {"name": name, "kind": kind, "capital": 0, "start": day, "clock": day})
+        own = replace(get(store, LIVE), name=name, capital=amount, is_capital_stated=True, slippage_bps=slippage_bps)
+        save(store, own)
     return get(store, name)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from operator import add
 from typing import NamedTuple
 
 from core.market.instruments import in_force
@@ -34,10 +35,31 @@ CASH_TAXES = {
     "intraday": (ZERO, Decimal("0.025"), Decimal("0.003")),
 }
 FUTURES_STAMP = Decimal("0.002")
-BROKERAGE, BROKERAGE_CAP = Decimal("0.03"), Decimal(20)
 SEBI_A_CRORE = 10
 GST = Decimal("0.18")
-CARRY_A_YEAR = Decimal("0.055")
+
+
+@dataclass(frozen=True)
+class Broker:
+    """The rates that differ from broker to broker. Brokerage is a percentage of an order, up to a cap in rupees."""
+
+    delivery_percent: Decimal = ZERO
+    delivery_cap: Decimal = Decimal(20)
+    intraday_percent: Decimal = Decimal("0.03")
+    intraday_cap: Decimal = Decimal(20)
+    futures_percent: Decimal = Decimal("0.03")
+    futures_cap: Decimal = Decimal(20)
+    dp: Decimal | None = None  # rupees a scrip a selling day; None follows DATED_RATES
+    carry_percent: Decimal = Decimal("5.5")  # a year
+
+
+@dataclass(frozen=True)
+class Costs:
+    broker: Broker
+    slippage_bps: float = 0
+
+
+STANDARD = Costs(Broker())
 
 
 @dataclass(frozen=True)
@@ -57,24 +79,31 @@ class Charges:
 
     @property
     def total(self) -> Decimal:
-        return sum(self.lines.values(), ZERO)
+        return sum(vars(self).values(), ZERO)
 
     def __add__(self, other: "Charges") -> "Charges":
-        return Charges(**{name: amount + getattr(other, name) for name, amount in self.lines.items()})
+        return Charges(*map(add, vars(self).values(), vars(other).values()))
 
 
-def for_order(product: Product, value: Decimal, day: date, *, buying: bool, same_day: bool = False) -> Charges:
+def for_order(
+    product: Product, value: Decimal, day: date, broker: Broker, *, buying: bool, same_day: bool = False
+) -> Charges:
     """Shares that are bought and sold on one day are billed as intraday."""
     rates = in_force(DATED_RATES, day)
     futures = product is Product.FUTURES
-    delivered = not futures and not same_day
     if futures:
         stt_buy, stt_sell, stamp = ZERO, rates.futures_stt, FUTURES_STAMP
+        percent, cap = broker.futures_percent, broker.futures_cap
+    elif same_day:
+        stt_buy, stt_sell, stamp = CASH_TAXES["intraday"]
+        percent, cap = broker.intraday_percent, broker.intraday_cap
     else:
-        stt_buy, stt_sell, stamp = CASH_TAXES[product if delivered else "intraday"]
-    brokerage = ZERO if delivered else rounded(min(value * BROKERAGE * PERCENT, BROKERAGE_CAP))
+        stt_buy, stt_sell, stamp = CASH_TAXES[product]
+        percent, cap = broker.delivery_percent, broker.delivery_cap
+    brokerage = rounded(min(value * percent * PERCENT, cap))
     exchange = rounded(value * (rates.futures_exchange if futures else rates.cash_exchange) / CRORE)
     sebi = rounded(value * SEBI_A_CRORE / CRORE)
+    dp = rates.dp if broker.dp is None else rounded(broker.dp)
     return Charges(
         brokerage=brokerage,
         stt=rounded(value * (stt_buy if buying else stt_sell) * PERCENT, RUPEE),
@@ -82,20 +111,10 @@ def for_order(product: Product, value: Decimal, day: date, *, buying: bool, same
         sebi=sebi,
         stamp=rounded(value * stamp * PERCENT, RUPEE) if buying else ZERO,
         gst=rounded((brokerage + exchange + sebi) * GST),
-        dp=rates.dp if delivered and not buying else ZERO,
+        dp=ZERO if futures or same_day or buying else dp,
     )
 
 
-def round_trip(
-    product: Product, is_long: bool, values: tuple[Decimal, Decimal], days: tuple[date, date]
-) -> tuple[Charges, Charges]:
-    """The charges on the way in and on the way out.
-
-    A future costs more than spot and converges on it. Longs are charged that carry; shorts are credited none.
-    """
-    held = (days[1] - days[0]).days
-    entry = for_order(product, values[0], days[0], buying=is_long, same_day=not held)
-    leaving = for_order(product, values[1], days[1], buying=not is_long, same_day=not held)
-    if product is Product.FUTURES and is_long:
-        leaving += Charges(carry=rounded(values[0] * CARRY_A_YEAR * held / 365))
-    return entry, leaving
+def carry(value: Decimal, days: int, broker: Broker) -> Decimal:
+    """A future costs more than spot and converges on it. Longs are charged that carry; shorts are credited none."""
+    return rounded(value * broker.carry_percent * PERCENT * days / 365)

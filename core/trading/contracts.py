@@ -42,7 +42,7 @@ def obstacle(instrument: Instrument, side: Side, day: date) -> str | None:
     if side is Side.SHORT and instrument.kind is not Kind.INDEX and instrument.lot(day) is None:
         return (
             f"{instrument.symbol} cannot be held short: a cash short must close the same day, "
-            "and no futures lot is on record for it."
+            "and no futures lot is on record for it. If it has futures, give its lot on the Data page."
         )
     return None
 

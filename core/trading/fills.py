@@ -1,38 +1,59 @@
 """What later candles do to a trade. docs/fills-and-charges.md states the same rules in words."""
 
 import math
-from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 
 from core import formats
+from core.clock import ONE_DAY
 from core.market.candles import Candle, Candles
-from core.money import PAISA, rounded
+from core.money import rounded
 from core.side import Side
-from core.trading import charges
+from core.trading import legs
+from core.trading.charges import STANDARD, Costs
+from core.trading.legs import Exit
+from core.trading.tactics import EntryKind
+from core.trading.tape import Tape
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
+AT_A_LIMIT = (ExitReason.TARGET, ExitReason.GAP_TARGET, ExitReason.FIRST_TARGET)  # which does not slip
+UNLIMITED = Decimal("Infinity")
 
-@dataclass(frozen=True)
-class Exit:
-    price: Decimal
-    reason: ExitReason
-    ambiguous: bool = False
+
+def entry_on(candle: Candle, trade: Trade) -> Candle | None:
+    """What is left of the candle once the order has filled, opening at the fill. None if it does not fill."""
+    kind, price, sign = trade.tactics.entry, trade.reference, trade.side.sign
+    towards = -sign if kind is EntryKind.LIMIT else sign
+    if kind is EntryKind.NEXT_OPEN or towards * (candle.open - price) >= 0:
+        return candle
+    if not candle.holds(price):
+        return None
+    if kind is EntryKind.STOP:
+        return replace(candle, open=price)
+    # The day's best price may have come before the limit filled. Only the close is known to have come after.
+    ends = price, candle.close, candle.worst_for(trade.side)
+    return replace(candle, open=price, high=max(ends), low=min(ends))
 
 
 def exit_on(candle: Candle, trade: Trade) -> Exit | None:
-    """The exit that this candle forces, if any."""
+    """The first exit that this candle forces, if any."""
+    first, part, best = trade.tactics.first_target, trade.tactics.first_quantity, candle.best_for(trade.side)
     if trade.stop_reached(candle.open):
         return Exit(candle.open, ExitReason.GAP_STOP)
     if trade.target_reached(candle.open):
         return Exit(candle.open, ExitReason.GAP_TARGET)
     if trade.close_from and candle.day >= trade.close_from:
-        return Exit(candle.open, ExitReason.MANUAL)
-    reached_target = trade.target_reached(candle.best_for(trade.side))
+        return Exit(candle.open, ExitReason.MANUAL, trade.close_quantity)
+    if first and trade.side.sign * (candle.open - first) >= 0:
+        return Exit(candle.open, ExitReason.FIRST_TARGET, part)
+    reached_first = first is not None and trade.side.sign * (best - first) >= 0
     # A daily candle does not say which level came first, so assume the worse one.
-    if trade.stop_reached(candle.worst_for(trade.side)):
-        return Exit(trade.stop, ExitReason.STOP, ambiguous=reached_target)
-    if reached_target:
+    if trade.stop and trade.stop_reached(candle.worst_for(trade.side)):
+        return Exit(trade.stop, ExitReason.STOP, ambiguous=reached_first or trade.target_reached(best))
+    if first and reached_first:
+        return Exit(first, ExitReason.FIRST_TARGET, part)
+    if trade.target and trade.target_reached(best):
         return Exit(trade.target, ExitReason.TARGET)
     return Exit(candle.close, ExitReason.TIME) if trade.days_held >= trade.hold else None
 
@@ -41,83 +62,129 @@ def slipped(price: Decimal, slippage_bps: float, *, buying: bool) -> Decimal:
     return rounded(price * (1 + (1 if buying else -1) * Decimal(str(slippage_bps)) / 10_000))
 
 
-def enter(trade: Trade, day: date, price: Decimal, origin: Origin = Origin.CANDLE) -> Trade:
-    paid = charges.for_order(trade.product, price * trade.quantity, day, buying=trade.side is Side.LONG)
-    entry = Fill(day, price, origin, paid)
-    return replace(trade, status=TradeStatus.OPEN, entry=entry, seen_through=day, days_held=1)
+def amended(trade: Trade, day: date) -> Trade:
+    """With every change that the trader made in time for the open of `day`."""
+    for at, change in enumerate(trade.amendments):
+        if not change.is_in_force and change.since <= day:
+            tactics = trade.tactics
+            tactics = replace(
+                tactics,
+                break_even_r=tactics.break_even_r if change.break_even_r is None else change.break_even_r,
+                trail_atrs=tactics.trail_atrs if change.trail_atrs is None else change.trail_atrs,
+            )
+            trade = replace(
+                trade,
+                stop=change.stop or trade.stop,
+                target=change.target or trade.target,
+                hold=change.hold or trade.hold,
+                tactics=tactics,
+                amendments=(*trade.amendments[:at], replace(change, is_in_force=True), *trade.amendments[at + 1 :]),
+            )
+    return trade
 
 
-def leave(trade: Trade, day: date, way_out: Exit, origin: Origin = Origin.CANDLE) -> Trade:
-    assert trade.entry
-    values = trade.entry.price * trade.quantity, way_out.price * trade.quantity
-    paid_in, paid_out = charges.round_trip(trade.product, trade.side is Side.LONG, values, (trade.entry.day, day))
-    return replace(
-        trade,
-        status=TradeStatus.CLOSED,
-        entry=replace(trade.entry, charges=paid_in),
-        exit=Fill(day, way_out.price, origin, paid_out),
-        exit_reason=way_out.reason,
-        ambiguous=way_out.ambiguous,
-        close_from=None,
-    )
+def _tightened(trade: Trade, candle: Candle, tape: Tape, index: int) -> Trade:
+    """Judged on the close, so a moved stop is in force from the next candle. It never loosens."""
+    tactics, sign, atr = trade.tactics, trade.side.sign, float(tape.atr[index])
+    if not (trade.stop and trade.risk and (tactics.break_even_r or tactics.trail_atrs)):
+        return trade
+    stops, ahead = [trade.stop], sign * (candle.close - trade.cost) * trade.quantity / trade.risk
+    if tactics.break_even_r and ahead >= Decimal(str(tactics.break_even_r)):
+        stops.append(trade.cost)
+    if tactics.trail_atrs and math.isfinite(atr):
+        tick = tape.instrument.tick(candle.day, candle.close)
+        stops.append(rounded(candle.close - sign * max(Decimal(tactics.trail_atrs * atr), tick), tick))
+    return replace(trade, stop=max(stops, key=lambda stop: sign * stop))
 
 
-def cancel(trade: Trade, why: str) -> Trade:
-    return replace(trade, status=TradeStatus.CANCELLED, remark=why)
+def _exits(trade: Trade, candle: Candle, costs: Costs) -> Trade:
+    while trade.is_working and (way_out := exit_on(candle, trade)):
+        if way_out.reason is ExitReason.MANUAL:
+            trade = replace(trade, close_from=None, close_quantity=None)
+        if way_out.reason is ExitReason.FIRST_TARGET:
+            trade = replace(trade, tactics=replace(trade.tactics, first_quantity=0, first_target=None))
+        if way_out.reason not in AT_A_LIMIT:
+            price = slipped(way_out.price, costs.slippage_bps, buying=trade.side is Side.SHORT)
+            way_out = replace(way_out, price=price)
+        trade = legs.leave(trade, candle.day, way_out, costs.broker)
+    return trade
 
 
-def rescale(trade: Trade, ratio: float, *, undoing: bool = False) -> Trade:
-    """After a split or a bonus. A fraction of a share is given up at its cost, and an undo gives it back."""
-
-    def lower(price: Decimal) -> Decimal:
-        return max(rounded(price / Decimal(ratio)), PAISA)
-
-    entry = trade.entry and replace(trade.entry, price=lower(trade.entry.price))
-    reference, stop, target = map(lower, (trade.reference, trade.stop, trade.target))
-    quantity = math.ceil(trade.quantity * ratio - 1e-3) if undoing else math.floor(trade.quantity * ratio + 1e-3)
-    return replace(trade, quantity=max(quantity, 1), entry=entry, reference=reference, stop=stop, target=target)
+def _waiting(trade: Trade, day: date) -> Trade:
+    trade, tactics = replace(trade, seen_through=day, days_waited=trade.days_waited + 1), trade.tactics
+    if tactics.entry is EntryKind.NEXT_OPEN or trade.days_waited < tactics.expiry:
+        return trade
+    return legs.cancel(trade, f"Its entry at {formats.number(trade.reference)} expired on {formats.day(day)}.")
 
 
-def see(trade: Trade, candle: Candle, slippage_bps: float = 0) -> Trade:
+def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_cash: Decimal) -> Trade:
+    def cancelled(why: str) -> Trade:
+        opened = f"{formats.day(candle.day)} opened at {formats.number(candle.open)}"
+        return legs.cancel(replace(order, seen_through=candle.day), f"{opened}, {why}.")
+
+    if order.stop_reached(rest.open) or order.target_reached(rest.open):
+        return cancelled(f"already past the {'stop' if order.stop_reached(rest.open) else 'target'}")
+    slippage = 0 if order.tactics.entry is EntryKind.LIMIT else costs.slippage_bps
+    trade = legs.enter(order, candle.day, slipped(rest.open, slippage, buying=order.side is Side.LONG), costs.broker)
+    if spare_cash != UNLIMITED and trade.blocked + trade.charges.total - order.blocked > spare_cash:
+        return cancelled("at which the order needs more cash than the book has free")
+    trade = _exits(trade, rest, costs)
+    # After a stop entry, the day's worst price may have come before the fill.
+    may_have_survived = order.tactics.entry is EntryKind.STOP and rest is not candle
+    if may_have_survived and trade.exit_reason is ExitReason.STOP and not trade.stop_reached(candle.close):
+        return replace(trade, ambiguous=True)
+    return trade
+
+
+def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal = UNLIMITED) -> Trade:
     """The trade after one more candle."""
-    is_long = trade.side is Side.LONG
+    candle, is_locked = tape.candles.at(index), tape.is_locked(index)
+    trade = amended(trade, candle.day)
     if trade.status is TradeStatus.PENDING:
-        if trade.stop_reached(candle.open) or trade.target_reached(candle.open):
-            level = "stop" if trade.stop_reached(candle.open) else "target"
-            opened = f"{formats.day(candle.day)} opened at {formats.number(candle.open)}"
-            return cancel(replace(trade, seen_through=candle.day), f"{opened}, already past the {level}.")
-        trade = enter(trade, candle.day, slipped(candle.open, slippage_bps, buying=is_long))
+        rest = None if is_locked else entry_on(candle, trade)
+        trade = _entering(trade, candle, rest, costs, spare_cash) if rest else _waiting(trade, candle.day)
     else:
         trade = replace(trade, seen_through=candle.day, days_held=trade.days_held + 1)
-    way_out = exit_on(candle, trade)
-    if way_out is None:
+        trade = trade if is_locked else _exits(trade, candle, costs)
+    if trade.status is TradeStatus.OPEN:
+        trade = _tightened(trade, candle, tape, index)
+    return amended(trade, candle.day + ONE_DAY) if trade.is_working else trade
+
+
+def _quiet_candles(trade: Trade, candles: Candles, index: int) -> int:
+    """How many candles from `index` surely change nothing. Most are such, and floats tell that many times faster."""
+    tactics, levels = trade.tactics, (trade.stop, trade.target)
+    is_managed = tactics.break_even_r or tactics.trail_atrs or tactics.first_target or trade.amendments
+    if trade.status is not TradeStatus.OPEN or is_managed or trade.close_from or None in levels:
+        return 0
+    floor, ceiling = sorted(float(level) for level in levels if level)
+    span = slice(index, index + max(trade.hold - trade.days_held - 1, 0))
+    touches = (candles.low[span] < floor + 0.01) | (candles.high[span] > ceiling - 0.01)
+    return int(touches.argmax()) if touches.any() else len(touches)
+
+
+def follow(trade: Trade, tape: Tape, costs: Costs = STANDARD, spare_cash: Decimal = UNLIMITED) -> Trade:
+    """The trade after every candle that it has not seen yet. `spare_cash` is what its entry may cost beyond plan."""
+    if not trade.is_working:
         return trade
-    # A target is a limit order, which does not slip.
-    if way_out.reason not in (ExitReason.TARGET, ExitReason.GAP_TARGET):
-        way_out = replace(way_out, price=slipped(way_out.price, slippage_bps, buying=not is_long))
-    return leave(trade, candle.day, way_out)
-
-
-def follow(trade: Trade, candles: Candles, slippage_bps: float = 0) -> Trade:
-    """The trade after every candle that it has not seen yet."""
-    for candle in candles.after(trade.seen_through):
-        if not trade.is_working:
-            break
-        trade = see(trade, candle, slippage_bps)
-    return trade
+    candles = tape.candles
+    index = candles.count_through(trade.seen_through)
+    while trade.is_working and index < len(candles):
+        if quiet := _quiet_candles(trade, candles, index):
+            index += quiet
+            trade = replace(trade, seen_through=candles.day(index - 1), days_held=trade.days_held + quiet)
+        if index < len(candles):
+            trade, index = see(trade, tape, index, costs, spare_cash), index + 1
+    return legs.with_dividends(trade, tape.dividends)
 
 
 def confirm(trade: Trade, candles: Candles) -> Trade:
     """Checks prices that the trader gave before their candle existed."""
 
-    def checked(fill: Fill | None) -> Fill | None:
-        if (
-            fill is None
-            or fill.origin is not Origin.UNCONFIRMED
-            or not len(candles.after(fill.day - timedelta(days=1)))
-        ):
+    def checked(fill: Fill) -> Fill:
+        if fill.origin is not Origin.UNCONFIRMED or not len(candles.after(fill.day - ONE_DAY)):
             return fill
         candle = candles.on(fill.day)
         return replace(fill, origin=Origin.CONFIRMED if candle and candle.holds(fill.price) else Origin.CONTRADICTED)
 
-    return replace(trade, entry=checked(trade.entry), exit=checked(trade.exit))
+    return replace(trade, entry=trade.entry and checked(trade.entry), exits=tuple(map(checked, trade.exits)))

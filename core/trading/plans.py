@@ -1,23 +1,17 @@
-"""The plans that code builds for an analyst to choose from, and how big each may be."""
+"""The plans that code builds for an analyst to choose from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from core import formats
+from core.market.candles import Candle
+from core.market.instruments import Instrument
 from core.money import rounded
 from core.side import Side
 from core.timeline import Snapshot
-from core.trading import charges
-from core.trading.books import Funds
 from core.trading.contracts import Contract, contract_for, obstacle
 
 # Stop and target in ATRs from the close, and the most candles to hold.
 STYLES = {"swing": (1.5, 3.0, 10), "quick": (1.0, 2.0, 5), "wide": (2.0, 4.0, 15)}
-RISK_A_TRADE = Decimal("0.01")
-MOST_IN_ONE_POSITION = Decimal("0.20")
-ROOM_FOR_CHARGES = Decimal("0.002")
 
 
 @dataclass(frozen=True)
@@ -60,59 +54,14 @@ def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
     return Plan(style, side, contract_for(instrument, side, day), close, *levels, hold, obstacle(instrument, side, day))
 
 
-@dataclass(frozen=True)
-class Cap:
-    """A ceiling on the quantity, from one of the trader's rules."""
-
-    quantity: int
-    memory_id: str
-
-
-@dataclass(frozen=True)
-class Size:
-    quantity: int
-    reason: str  # the limit that decided it
-    rule: str | None = None
-
-
-def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] = ()) -> Size:
-    """Whole lots, never rounded up."""
-    if plan.obstacle:
-        return Size(0, plan.obstacle)
-    lot, blocks = plan.contract.lot, plan.entry * plan.contract.margin
-    limits = {
-        f"{RISK_A_TRADE:.0%} of the book at risk": funds.equity * RISK_A_TRADE / plan.risk,
-        f"{MOST_IN_ONE_POSITION:.0%} of the book in one position": funds.equity * MOST_IN_ONE_POSITION / blocks,
-        "the free cash": funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
-    }
-    reason = min(limits, key=lambda name: limits[name])
-    lots = max(int(limits[reason] / lot), 0)
-    if not lots:
-        needs = f"risks {formats.rupees(plan.risk * lot)} and blocks {formats.rupees(blocks * lot)}"
-        return Size(0, f"The smallest order {needs}, which is more than {reason} allows.")
-    best = Size(lots * lot, f"Sized to {reason}.")
-    if halve and lots > 1:
-        best = Size(lots // 2 * lot, "Halved: its precedents lost money.")
-    for cap in caps:
-        if cap.quantity < best.quantity:
-            allowed = cap.quantity // lot * lot
-            under = "" if allowed else f", which allows less than one lot of {lot}"
-            best = Size(allowed, f"Capped at {allowed} by your rule [{cap.memory_id}]{under}.", cap.memory_id)
-    return best
-
-
-@dataclass(frozen=True)
-class Stakes:
-    """What a ticket puts at stake, if it fills at its entry price."""
-
-    risk: Decimal
-    reward_to_risk: float
-    blocked: Decimal
-    charges: Decimal
-
-
-def stakes(plan: Plan, quantity: int, snapshot: Snapshot) -> Stakes:
-    value = plan.entry * quantity
-    days = snapshot.day, snapshot.day + timedelta(days=plan.hold * 7 // 5)
-    paid_in, paid_out = charges.round_trip(plan.contract.product, plan.side is Side.LONG, (value, value), days)
-    return Stakes(plan.risk * quantity, plan.reward_to_risk, value * plan.contract.margin, (paid_in + paid_out).total)
+def through_etf(plan: Plan, etf: Instrument, candle: Candle) -> Plan:
+    """The same plan, at the prices of an ETF that tracks its index."""
+    tick = etf.tick(candle.day, candle.close)
+    stop, target = (rounded(level * candle.close / plan.entry, tick) for level in (plan.stop, plan.target))
+    return replace(
+        plan,
+        contract=contract_for(etf, plan.side, candle.day),
+        entry=candle.close,
+        stop=min(stop, candle.close - tick),
+        target=max(target, candle.close + tick),
+    )

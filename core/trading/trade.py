@@ -1,4 +1,4 @@
-"""A paper trade and what it earned."""
+"""A trade and what it earned."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -10,6 +10,7 @@ from core.money import ZERO, rounded
 from core.side import Side
 from core.trading.charges import Charges
 from core.trading.contracts import Product
+from core.trading.tactics import Amendment, Tactics
 
 LIVE, STUDY = "live", "(study)"  # the two books that every profile has
 
@@ -26,8 +27,10 @@ class ExitReason(StrEnum):
     GAP_STOP = "gap_stop"
     TARGET = "target"
     GAP_TARGET = "gap_target"
+    FIRST_TARGET = "first_target"
     TIME = "time"
     MANUAL = "manual"
+    BROKER = "broker"
 
     @property
     def label(self) -> str:
@@ -36,15 +39,18 @@ class ExitReason(StrEnum):
             "gap_stop": "gapped through the stop",
             "target": "target reached",
             "gap_target": "gapped past the target",
+            "first_target": "first target reached",
             "time": "time ran out",
             "manual": "closed by hand",
+            "broker": "closed at your broker",
         }[self]
 
 
 class Origin(StrEnum):
-    """Where a fill's price came from. All but the first are the trader's own."""
+    """Where a fill's price came from. The last three are the trader's own."""
 
     CANDLE = "candle"
+    BROKER = "broker"
     CONFIRMED = "confirmed"
     UNCONFIRMED = "unconfirmed"
     CONTRADICTED = "contradicted"
@@ -52,10 +58,16 @@ class Origin(StrEnum):
 
 @dataclass(frozen=True)
 class Fill:
+    """A split restates the price and the quantity. The money is in `value`, which it leaves alone."""
+
     day: date
     price: Decimal
+    quantity: int
+    value: Decimal
     origin: Origin = Origin.CANDLE
     charges: Charges = field(default_factory=Charges)
+    gain: Decimal = ZERO  # an exit's, before charges
+    reason: ExitReason | None = None
 
     @property
     def is_in_doubt(self) -> bool:
@@ -63,7 +75,15 @@ class Fill:
 
 
 @dataclass(frozen=True)
+class Dividend:
+    day: date  # the ex-date
+    amount: Decimal
+
+
+@dataclass(frozen=True)
 class Trade:
+    """One entry, and as many exits as it takes. A trade from the trader's history may have no stop or target."""
+
     id: int
     book: str
     symbol: str
@@ -71,31 +91,50 @@ class Trade:
     product: Product
     margin: Decimal
     quantity: int
-    reference: Decimal  # the price that the order was planned on
-    stop: Decimal
-    target: Decimal
-    hold: int  # candles, the entry's included
+    reference: Decimal  # the price that the order was planned on: the last close, its limit or its trigger
+    stop: Decimal | None
+    target: Decimal | None
+    hold: int  # candles, the entry's included; 0 if there was no plan
     decided_on: date
     seen_through: date  # only later candles can change the trade
+    tactics: Tactics = field(default_factory=Tactics)
+    amendments: tuple[Amendment, ...] = ()
+    is_shadow: bool = False  # a plan that was not taken, followed all the same; it touches no cash
     status: TradeStatus = TradeStatus.PENDING
+    days_waited: int = 0
     days_held: int = 0
+    first_stop: Decimal | None = None  # as it stood at the entry
     entry: Fill | None = None
-    exit: Fill | None = None
+    exits: tuple[Fill, ...] = ()
+    payouts: tuple[Dividend, ...] = ()
     close_from: date | None = None  # the trader asked to leave at the first open on or after this day
-    exit_reason: ExitReason | None = None
+    close_quantity: int | None = None  # and this many, if not all
     ambiguous: bool = False
+    anchor: float | None = None  # once ended: the close of `decided_on` at its prices, which later splits do not move
     remark: str = ""  # why the trader closed it, or why it was cancelled
     note: str = ""
 
     def stop_reached(self, price: Decimal) -> bool:
-        return self.side.sign * (price - self.stop) <= 0
+        return self.stop is not None and self.side.sign * (price - self.stop) <= 0
 
     def target_reached(self, price: Decimal) -> bool:
-        return self.side.sign * (price - self.target) >= 0
+        return self.target is not None and self.side.sign * (price - self.target) >= 0
+
+    @property
+    def name(self) -> str:
+        return "Replayed" if self.is_replayed else "Shadow" if self.is_shadow else f"Trade {self.id}"
 
     @property
     def is_replayed(self) -> bool:
         return self.book == STUDY
+
+    @property
+    def is_imported(self) -> bool:
+        return self.entry is not None and self.entry.origin is Origin.BROKER
+
+    @property
+    def is_entered_after_the_fact(self) -> bool:
+        return self.exit is not None and self.target is None and not self.is_imported
 
     @property
     def is_working(self) -> bool:
@@ -103,7 +142,21 @@ class Trade:
 
     @property
     def fills(self) -> list[Fill]:
-        return [fill for fill in (self.entry, self.exit) if fill]
+        return [self.entry, *self.exits] if self.entry else []
+
+    @property
+    def exit(self) -> Fill | None:
+        """The fill that closed it."""
+        return self.exits[-1] if self.status is TradeStatus.CLOSED else None
+
+    @property
+    def exit_reason(self) -> ExitReason | None:
+        return self.exit.reason if self.exit else None
+
+    @property
+    def exit_price(self) -> Decimal | None:
+        """The average over its exits, once closed."""
+        return rounded(sum(fill.value for fill in self.exits) / Decimal(self.quantity)) if self.exit else None
 
     @property
     def is_unconfirmed(self) -> bool:
@@ -119,33 +172,68 @@ class Trade:
         return self.entry.price if self.entry else self.reference
 
     @property
-    def blocked(self) -> Decimal:
-        """The cash or margin that it ties up while it works."""
-        return rounded(self.cost * self.quantity * self.margin) if self.is_working else ZERO
+    def remaining(self) -> int:
+        return self.quantity - sum(fill.quantity for fill in self.exits)
+
+    def cost_of(self, way_out: Fill) -> Decimal:
+        """What the shares in an exit were entered for."""
+        return way_out.value - self.side.sign * way_out.gain
 
     @property
-    def risk(self) -> Decimal:
-        """1 R in rupees. An entry that gaps almost to the stop would make it tiny and every R huge,
-        so it is never less than half of what was planned."""
-        return max(abs(self.cost - self.stop), abs(self.reference - self.stop) / 2) * self.quantity
+    def open_cost(self) -> Decimal:
+        """What the shares that remain were, or would be, entered for."""
+        whole = self.entry.value if self.entry else self.reference * self.quantity
+        return whole - sum(map(self.cost_of, self.exits))
+
+    @property
+    def blocked(self) -> Decimal:
+        """The cash or margin that it ties up while it works."""
+        return rounded(self.open_cost * self.margin) if self.is_working else ZERO
+
+    @property
+    def risk(self) -> Decimal | None:
+        """1 R in rupees, set by the stop at the entry. An entry that gaps almost to the stop would make it tiny
+        and every R huge, so it is never less than half of what was planned."""
+        stop = self.first_stop or self.stop
+        if stop is None:
+            return None
+        return max(abs(self.cost - stop), abs(self.reference - stop) / 2, Decimal("0.01")) * self.quantity
+
+    @property
+    def open_risk(self) -> Decimal:
+        """What the stop, as it stands, would lose of the capital put in."""
+        return max(-self.gain_at(self.stop), ZERO) if self.stop and self.is_working else ZERO
 
     def gain_at(self, price: Decimal) -> Decimal:
-        return self.side.sign * (price - self.cost) * self.quantity
+        """On what remains, before charges."""
+        return self.side.sign * (price * self.remaining - self.open_cost)
 
     @cached_property
     def charges(self) -> Charges:
         return sum((fill.charges for fill in self.fills), Charges())
 
     @property
-    def gross_pnl(self) -> Decimal | None:
-        return self.gain_at(self.exit.price) if self.exit else None
+    def dividends(self) -> Decimal:
+        return sum((payout.amount for payout in self.payouts), ZERO)
 
     @cached_property
+    def realised(self) -> Decimal:
+        """What it has added to the book's cash so far."""
+        return sum((fill.gain for fill in self.exits), ZERO) + self.dividends - self.charges.total
+
+    @property
+    def gross_pnl(self) -> Decimal | None:
+        return sum((fill.gain for fill in self.exits), ZERO) if self.exit else None
+
+    @property
     def net_pnl(self) -> Decimal | None:
-        return self.gain_at(self.exit.price) - self.charges.total if self.exit else None
+        return self.realised if self.exit else None
+
+    def in_r(self, amount: Decimal | None) -> float | None:
+        risk = self.risk
+        return None if amount is None or risk is None else float(amount / risk)
 
     @property
     def r(self) -> float | None:
-        """The result after charges, in units of the risk taken."""
-        net = self.net_pnl
-        return None if net is None else float(net / self.risk)
+        """The result after charges, in units of the risk taken. None where no stop is known."""
+        return self.in_r(self.net_pnl)

@@ -1,55 +1,66 @@
-"""Trades, their fills and their decision records in the store."""
+"""Trades, their fills, tags and decision records in the store."""
 
 import json
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from pydantic import TypeAdapter
+
 from core.errors import Refusal
 from core.money import from_paise, to_paise
 from core.side import Side
-from core.store.connection import Row, Store
+from core.store.connection import Row, Store, marks
 from core.trading.charges import Charges
 from core.trading.contracts import Product
-from core.trading.trade import STUDY, ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.tactics import Amendment, Tactics
+from core.trading.trade import Dividend, ExitReason, Fill, Origin, Trade, TradeStatus
 
-ENTRY, EXIT = 0, 1
-REPLAY_IDS_FROM = 10_000_000  # so that the trader's own trades count 1, 2, 3
+SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's own trades count 1, 2, 3
+WORKING = "status IN ('pending', 'open')"
+PRICES = ("reference", "stop", "first_stop", "target")
+PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
+TACTICS, AMENDMENTS = TypeAdapter(Tactics), TypeAdapter(tuple[Amendment, ...])
+PAYOUTS = TypeAdapter(tuple[Dividend, ...])
 
 
-def _next_id(store: Store, book: str) -> int:
-    low, high = (REPLAY_IDS_FROM, 2**62) if book == STUDY else (0, REPLAY_IDS_FROM)
+def _next_id(store: Store, trade: Trade) -> int:
+    bounds = (0, SHADOW_IDS_FROM, REPLAY_IDS_FROM, 2**62)
+    low, high = bounds[2 if trade.is_replayed else trade.is_shadow :][:2]
     return int(store.value("SELECT max(id) FROM trades WHERE id > ? AND id < ?", low, high) or low) + 1
 
 
 def _progress(trade: Trade) -> dict[str, object]:
     """The columns that change as a trade works."""
-    return {name: to_paise(getattr(trade, name)) for name in ("reference", "stop", "target")} | {
-        "quantity": trade.quantity,
-        "status": trade.status,
+    prices = {name: getattr(trade, name) and to_paise(getattr(trade, name)) for name in PRICES}
+    plain = {name: getattr(trade, name) for name in (*PLAIN, "status", "exit_reason", "ambiguous", "is_unconfirmed")}
+    return {
+        **prices,
+        **plain,
         "seen_through": trade.seen_through.isoformat(),
-        "days_held": trade.days_held,
         "close_from": trade.close_from and trade.close_from.isoformat(),
-        "exit_reason": trade.exit_reason,
-        "ambiguous": trade.ambiguous,
-        "remark": trade.remark,
-        "note": trade.note,
+        "tactics": TACTICS.dump_json(trade.tactics, exclude_defaults=True).decode(),
+        "amendments": AMENDMENTS.dump_json(trade.amendments, exclude_defaults=True).decode(),
+        "payouts": PAYOUTS.dump_json(trade.payouts).decode(),
+        "realised": to_paise(trade.realised),
     }
 
 
 def _save_fills(store: Store, trade: Trade) -> None:
     for leg, fill in enumerate(trade.fills):
-        lines = json.dumps({name: to_paise(amount) for name, amount in fill.charges.lines.items() if amount})
-        values = trade.id, leg, fill.day.isoformat(), to_paise(fill.price), trade.quantity, fill.origin, lines
-        store.run("INSERT OR REPLACE INTO fills VALUES (?, ?, ?, ?, ?, ?, ?)", *values)
+        lines = {name: to_paise(amount) for name, amount in fill.charges.lines.items() if amount}
+        what = fill.day.isoformat(), to_paise(fill.price), fill.quantity, to_paise(fill.value), fill.origin
+        values = trade.id, leg, *what, json.dumps(lines), sum(lines.values()), to_paise(fill.gain), fill.reason
+        store.run(f"INSERT INTO fills VALUES ({marks(values)})", *values)
 
 
 def insert(store: Store, trade: Trade, ticket: str, decision: dict[str, str]) -> Trade:
     """`ticket` is unique within a book, so that an order sent twice is kept once."""
-    terms = {name: getattr(trade, name) for name in ("book", "symbol", "side", "product", "hold")}
+    terms = {name: getattr(trade, name) for name in ("book", "symbol", "side", "product", "is_shadow")}
     placed = {"ticket": ticket, "margin": str(trade.margin), "decided_on": trade.decided_on.isoformat()}
-    trade = replace(trade, id=_next_id(store, trade.book))
+    trade = replace(trade, id=_next_id(store, trade))
     store.insert("trades", {"id": trade.id} | terms | placed | _progress(trade))
     _save_fills(store, trade)
     for part, body in decision.items():
@@ -61,74 +72,106 @@ def update(store: Store, trade: Trade) -> None:
     columns = _progress(trade)
     assignments = ", ".join(f"{name} = ?" for name in columns)
     store.run(f"UPDATE trades SET {assignments} WHERE id = ?", *columns.values(), trade.id)
+    store.run("DELETE FROM fills WHERE trade_id = ?", trade.id)
     _save_fills(store, trade)
 
 
 def _fill(row: Row) -> Fill:
-    paid = Charges(**{name: from_paise(paise) for name, paise in json.loads(row["charges"]).items()})
-    return Fill(date.fromisoformat(row["day"]), from_paise(row["price"]), Origin(row["origin"]), paid)
+    return Fill(
+        day=date.fromisoformat(row["day"]),
+        price=from_paise(row["price"]),
+        quantity=row["filled"],
+        value=from_paise(row["value"]),
+        origin=Origin(row["origin"]),
+        charges=Charges(**{name: from_paise(paise) for name, paise in json.loads(row["charges"]).items()}),
+        gain=from_paise(row["gain"]),
+        reason=row["reason"] and ExitReason(row["reason"]),
+    )
 
 
-def _trade(row: Row, legs: dict[int, Fill]) -> Trade:
+def _trade(row: Row, fills: list[Fill]) -> Trade:
+    stored = {name: row[name] for name in ("id", "book", "symbol", *PLAIN)}
+    stored |= {name: row[name] and from_paise(row[name]) for name in PRICES}
     return Trade(
-        **{name: row[name] for name in ("id", "book", "symbol", "quantity", "hold", "days_held", "remark", "note")},
+        **stored,
         side=Side(row["side"]),
         product=Product(row["product"]),
         margin=Decimal(row["margin"]),
-        reference=from_paise(row["reference"]),
-        stop=from_paise(row["stop"]),
-        target=from_paise(row["target"]),
         decided_on=date.fromisoformat(row["decided_on"]),
         seen_through=date.fromisoformat(row["seen_through"]),
+        tactics=TACTICS.validate_json(row["tactics"]),
+        amendments=AMENDMENTS.validate_json(row["amendments"]),
+        is_shadow=bool(row["is_shadow"]),
         status=TradeStatus(row["status"]),
-        entry=legs.get(ENTRY),
-        exit=legs.get(EXIT),
+        entry=fills[0] if fills else None,
+        exits=tuple(fills[1:]),
+        payouts=PAYOUTS.validate_json(row["payouts"]),
         close_from=row["close_from"] and date.fromisoformat(row["close_from"]),
-        exit_reason=row["exit_reason"] and ExitReason(row["exit_reason"]),
         ambiguous=bool(row["ambiguous"]),
     )
 
 
-def _select(store: Store, where: str, *values: object) -> list[Trade]:
-    # One statement, so that a trade and its fills are read from the same moment.
-    rows = store.rows(
-        f"""SELECT trades.*, leg, day, price, origin, charges FROM trades LEFT JOIN fills ON trade_id = id
-            WHERE {where} ORDER BY id""",
-        *values,
-    )
-    legs: dict[int, dict[int, Fill]] = defaultdict(dict)
+def select(store: Store, where: str, *values: object) -> list[Trade]:
+    """Oldest first. One statement, so that a trade and its fills are read from the same moment."""
+    chosen = f"SELECT id FROM trades WHERE {where}"
+    sql = f"SELECT * FROM trades LEFT JOIN fills ON trade_id = id WHERE id IN ({chosen}) ORDER BY id, leg"
+    rows = store.rows(sql, *values)
+    fills: dict[int, list[Fill]] = defaultdict(list)
     for row in rows:
         if row["leg"] is not None:
-            legs[row["id"]][row["leg"]] = _fill(row)
-    return [_trade(row, legs[number]) for number, row in {row["id"]: row for row in rows}.items()]
+            fills[row["id"]].append(_fill(row))
+    return [_trade(row, fills[number]) for number, row in {row["id"]: row for row in rows}.items()]
 
 
 def get(store: Store, trade_id: int) -> Trade:
-    found = _select(store, "id = ?", trade_id) if 0 < trade_id < 2**63 else []
+    found = select(store, "id = ?", trade_id) if 0 < trade_id < 2**63 else []
     if not found:
         raise Refusal(f"There is no trade {trade_id} in this profile. The Trades page and `trade list` show the ids.")
     return found[0]
 
 
-def in_book(store: Store, book: str) -> list[Trade]:
-    return _select(store, "book = ?", book)
+def working(store: Store, book: str) -> list[Trade]:
+    """Without shadows."""
+    return select(store, f"book = ? AND {WORKING} AND NOT is_shadow", book)
 
 
 def unsettled(store: Store, book: str) -> list[Trade]:
     """The trades that a new candle could change."""
-    waiting = "SELECT 1 FROM fills f WHERE f.trade_id = id AND f.origin = 'unconfirmed'"
-    return _select(store, f"book = ? AND (status IN ('pending', 'open') OR EXISTS ({waiting}))", book)
+    unconfirmed = "SELECT id FROM trades WHERE book = ?1 AND is_unconfirmed"
+    return select(store, f"book = ?1 AND {WORKING} UNION {unconfirmed}", book)
 
 
 def working_in(store: Store, symbol: str) -> list[Trade]:
-    return _select(store, "symbol = ? AND status IN ('pending', 'open')", symbol)
+    return select(store, f"symbol = ? AND {WORKING}", symbol)
+
+
+def realised(store: Store, book: str) -> Decimal:
+    return from_paise(store.value("SELECT sum(realised) FROM trades WHERE book = ? AND NOT is_shadow", book) or 0)
+
+
+def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:
+    """Whether another of the book's trades was charged DP for this scrip on this day."""
+    sql = """SELECT 1 FROM fills CROSS JOIN trades ON id = trade_id
+             WHERE day = ? AND book = ? AND symbol = ? AND id != ? AND NOT is_shadow AND charges LIKE '%"dp"%'"""
+    return bool(store.value(sql, day.isoformat(), trade.book, trade.symbol, trade.id))
 
 
 def by_ticket(store: Store, book: str, ticket: str) -> Trade | None:
     """A ticket that was cancelled or closed by hand may be placed again."""
     standing = "book = ? AND ticket = ? AND status != 'cancelled' AND exit_reason IS NOT 'manual'"
-    return next(iter(_select(store, standing, book, ticket)), None)
+    return next(iter(select(store, standing, book, ticket)), None)
 
 
 def decision(store: Store, trade_id: int) -> dict[str, str]:
     return dict(store.run("SELECT part, body FROM decision_records WHERE trade_id = ?", trade_id))
+
+
+def tags(store: Store, trade_id: int) -> list[str]:
+    return [tag for (tag,) in store.run("SELECT tag FROM tags WHERE trade_id = ? ORDER BY tag", trade_id)]
+
+
+def set_tags(store: Store, trade_id: int, wanted: Collection[str], *, is_from_entry: bool = False) -> None:
+    """A tag that stays keeps the record of whether it was set before the result was known."""
+    store.run(f"DELETE FROM tags WHERE trade_id = ? AND tag NOT IN ({marks(list(wanted))})", trade_id, *wanted)
+    for tag in wanted:
+        store.run("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", trade_id, tag, is_from_entry)

@@ -31,9 +31,10 @@ def trade_and_learn(tab, note):
     press(tab, re.compile("^Take"))
     sees(tab, "waiting for the next open")
     press(tab, "Next day")
-    press(tab, "Close", within=tab.locator(".st-key-position"))
-    tab.get_by_role("textbox", name="Note").fill(note)
-    press(tab, "Close the trade")
+    is_open = "Close" in tab.locator(".st-key-position").inner_text()  # or its first candle has ended it
+    press(tab, re.compile("Close|Read"), within=tab.locator(".st-key-position"))
+    tab.get_by_role("textbox", name="Note" if is_open else "Your note", exact=True).fill(note)
+    press(tab, "Close the trade" if is_open else "Save the note")
     sees(tab, f"Your note: {note}")
     lesson = tab.locator(".st-key-memory-in-full").get_by_role("link").first.inner_text()
     press(tab, "Jump to the next similar day")

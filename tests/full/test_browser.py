@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import core
 from core.memory.local import state
-from tests.desks import learn, made_up, stored
+from tests.desks import QUIET, candles, learn, made_up, stored
 from tests.full.conftest import remove_database
 from tests.full.processes import answers, app_at, eventually
 from tests.full.steps import card, mark_wrong, press, sees, settled, trade_and_learn
@@ -142,3 +142,28 @@ def test_an_upload_is_previewed_imported_adjusted_and_undone(browser, workspace,
         press(tab, "Imports", "tab")
         press(tab, "Undo this import")
         assert core.symbols(workspace) == []
+
+
+def test_a_tradebook_is_previewed_imported_reviewed_and_exported(browser, workspace, home):
+    core.remember_profile(workspace)
+    stored(workspace, "ACME", candles([QUIET] * 5))
+    rows = b"Date,Scrip,B/S,Qty,Rate\n04-03-2024,ACME,B,100,99\n06-03-2024,ACME,S,100,101\n06-03-2024,NOSUCH,S,1,5\n"
+    with app_at(home) as url:
+        tab = browser(f"{url}/journal")
+        sees(tab, "No trade has closed")
+        tab.get_by_text("Add past trades", exact=True).click()
+        tab.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": rows})
+        for words in ("2 fills and 1 round trip", "NOSUCH is an unknown name"):
+            sees(tab, words)
+        press(tab, "The columns are right: import")
+        sees(tab, "Profit factor")
+        press(tab, "Trades", "tab")
+        press(tab, "Trade 1", "link")
+        tab.get_by_role("textbox", name="Your note").fill("=1+1")
+        press(tab, "Save the note")
+        sees(tab, "Your note: =1+1")
+        press(tab, "Journal", "link")
+        press(tab, "Export")
+        with tab.expect_download() as download:
+            press(tab, "CSV")
+        assert download.value.path().read_text().strip().endswith(",'=1+1")

@@ -149,11 +149,14 @@ def _has_the_year_first(spellings: list[str]) -> bool:
     return len(last) >= 3 and len(first) * 3 <= len(last)
 
 
-def parse(name: str, cells: "pd.Series[str]", order: DateOrder | None) -> Stamps:
-    """Day against month is decided from the whole column; `order` settles only what that leaves open."""
+def parse(name: str, cells: "pd.Series[str]", order: DateOrder | None, *, is_series: bool = True) -> Stamps:
+    """Day against month is decided from the whole column; `order` settles only what that leaves open.
+
+    The days of a series follow one another, which is a further clue. Those of a tradebook need not.
+    """
     codes, unique = pd.factorize(cells)
     spellings, notices = unique.tolist(), []
-    if _has_the_year_first(spellings):
+    if is_series and _has_the_year_first(spellings):
         spellings = [SHORT_DATE.sub(r"20\1-\2-\3", cell) for cell in spellings]
         notices.append("Its dates were read with the year first.")
     day_first, month_first, seconds, offset = np.fromiter(
@@ -168,7 +171,7 @@ def parse(name: str, cells: "pd.Series[str]", order: DateOrder | None) -> Stamps
             "settles it. Say which: dmy or mdy (on the command line, --dates)."
         )
     days = month_first if (settled or order) is DateOrder.MONTH_FIRST else day_first
-    if (mended := _unswapped(days)) is not None:
+    if is_series and (mended := _unswapped(days)) is not None:
         days = mended
         notices.append("A spreadsheet had swapped day and month up to the 12th. They were swapped back, into order.")
     if is_utc := _looks_like_utc(seconds[np.isfinite(days) & np.isnan(offset)]):

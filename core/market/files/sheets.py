@@ -7,7 +7,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
@@ -25,9 +25,10 @@ SEPARATORS = ",;\t| "
 MARKS = ((codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls or a password-protected workbook. Save it as .xlsx or CSV",
-    b"%PDF": "a PDF. Download the prices as CSV",
+    b"%PDF": "a PDF. Download it as CSV",
     b"\x1f\x8b": "gzipped. Unpack it first",
 }
+Score = Callable[[list[str]], int]  # how much a row looks like the header, which tells the separator
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, ValueError)
 
 
@@ -77,7 +78,7 @@ def _encoding(name: str, content: bytes) -> str:
         if zeros.count(0) > 0.8 * len(zeros) and letters.count(0) < 0.1 * len(letters):
             return encoding
     if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head)) > len(head) / 100:
-        raise Refusal(f"{name} is binary data, not a table of prices. Choose a CSV, TSV, xlsx or zip file.")
+        raise Refusal(f"{name} is binary data, not a table. Choose a CSV, TSV, xlsx or zip file.")
     try:
         content.decode("utf-8")
     except UnicodeError:
@@ -93,7 +94,7 @@ def _csv_rows(name: str, lines: Iterator[str], separator: str) -> Iterator[list[
         raise Refusal(f"{name} row {reader.line_num}: a quotation mark is never closed. Fix the row.") from None
 
 
-def _text_sheet(name: str, title: str, content: bytes) -> Sheet:
+def _text_sheet(name: str, title: str, content: bytes, score: Score) -> Sheet:
     encoding = _encoding(name, content)
 
     def lines() -> Iterator[str]:
@@ -107,8 +108,8 @@ def _text_sheet(name: str, title: str, content: bytes) -> Sheet:
     if not "".join(head).strip():
         raise Refusal(f"{name} is empty.")
     if re.match(r"\s*<(!doctype|html|\?xml)", head[0], re.IGNORECASE):
-        raise Refusal(f"{name} is a web page, not a table of prices. The download probably failed; try it again.")
-    separator = max(SEPARATORS, key=lambda each: max(map(columns.score, _csv_rows(name, iter(head), each))))
+        raise Refusal(f"{name} is a web page, not a table. The download probably failed; try it again.")
+    separator = max(SEPARATORS, key=lambda each: max(map(score, _csv_rows(name, iter(head), each))))
     ends_abruptly = not content[-4:].rstrip(b"\0 ").endswith((b"\n", b"\r"))
     return Sheet(name, (title,), _csv_rows(name, lines(), separator), separator, ends_abruptly)
 
@@ -144,7 +145,9 @@ def _workbook_sheets(name: str, title: str, content: bytes) -> Iterator[Sheet]:
             yield Sheet(f"{name}, sheet {worksheet.title}", (worksheet.title, title), rows, is_optional=True)
 
 
-def _archive_sheets(name: str, title: str, content: bytes, allowance: Allowance, depth: int) -> Iterator[Sheet]:
+def _archive_sheets(
+    name: str, title: str, content: bytes, allowance: Allowance, score: Score, depth: int
+) -> Iterator[Sheet]:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except DAMAGE:
@@ -163,16 +166,16 @@ def _archive_sheets(name: str, title: str, content: bytes, allowance: Allowance,
                 inner = packed.read(member.file_size + 1)  # never more than it declared
         except (RuntimeError, *DAMAGE):
             raise Refusal(f"{name}: {member.filename} is damaged or needs a password. Unpack it first.") from None
-        yield from sheets_in(PriceFile(f"{name}/{member.filename}", inner), allowance, depth + 1)
+        yield from sheets_in(PriceFile(f"{name}/{member.filename}", inner), allowance, score, depth + 1)
 
 
-def sheets_in(file: PriceFile, allowance: Allowance, depth: int = 0) -> Iterator[Sheet]:
+def sheets_in(file: PriceFile, allowance: Allowance, score: Score = columns.score, depth: int = 0) -> Iterator[Sheet]:
     """The format is told from the content, since names lie."""
     title = re.sub(r"\.(csv|tsv|txt|xlsx?|zip)$", "", PurePosixPath(file.name).name, flags=re.IGNORECASE)
     for signature, what in OTHER_FORMATS.items():
         if file.content.startswith(signature):
             raise Refusal(f"{file.name} is {what}.")
     if file.content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield from _archive_sheets(file.name, title, file.content, allowance, depth)
+        yield from _archive_sheets(file.name, title, file.content, allowance, score, depth)
     else:
-        yield _text_sheet(file.name, title, file.content)
+        yield _text_sheet(file.name, title, file.content, score)

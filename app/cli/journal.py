@@ -1,0 +1,113 @@
+"""Commands for a book's record: its figures, its export, and a broker's tradebook."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app import words
+from app.cli import shapes
+from app.cli.base import book_option, core, json_option, pairs, pass_on, report, warn, workspace
+
+GROUPINGS = ("instrument", "setup", "trend", "volatility", "mood", "tag")
+
+
+def _figures_json(of: core.Figures) -> dict[str, Any]:
+    estimates = {name: shapes.estimate_json(getattr(of, name)) for name in ("won", "mean_net", "mean_r")}
+    return vars(of) | estimates | {"thin": of.is_thin}
+
+
+def _figures_line(of: core.Figures) -> str:
+    formats = core.formats
+    each = formats.r_multiple(of.mean_r.mean) if of.mean_r else formats.rupees(of.mean_net.mean, signed=True)
+    return (
+        f"{formats.count(of.count, 'trade')}, net {formats.rupees(of.net, 2, signed=True)} after "
+        f"{formats.rupees(of.charges, 2)} of charges; {each} a trade; {of.won.mean:.0%} won "
+        f"({of.won.low:.0%} to {of.won.high:.0%}){'; thin evidence' * of.is_thin}"
+    )
+
+
+@click.command()
+@book_option
+@click.option("--by", type=click.Choice(GROUPINGS), default="instrument", show_default=True)
+@json_option
+def journal(book: str, by: str, as_json: bool) -> None:
+    """Print a book's figures, and what your skips and changes came to."""
+    read = core.read_journal(workspace(), book)
+    groups, curve = read.by(core.Grouping(by)), read.curve
+    value = {
+        "book": read.book.name,
+        "figures": _figures_json(read.figures) if read.figures else None,
+        "by": {label: _figures_json(of) for label, of in groups.items()},
+        "benchmark": read.benchmark,
+        "curve": [{"date": day.date(), **row} for day, row in zip(curve.index, curve.to_dict("records"), strict=True)],
+        "choices": [vars(each) | {"mean": shapes.estimate_json(each.mean)} for each in read.departures],
+    }
+    lines = [_figures_line(read.figures) if read.figures else "No trade has closed in this book."]
+    lines += [f"  {label}: {_figures_line(of)}" for label, of in groups.items()]
+    lines += [
+        f"{each.name}: {core.formats.rupees(each.effect, signed=True)} over {each.count}, with {each.running} running"
+        for each in read.departures
+    ]
+    report(as_json, value, "\n".join(lines))
+
+
+@click.command()
+@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+@book_option
+@click.option("--force", is_flag=True, help="Write over a file that is there.")
+def export(path: Path, book: str, force: bool) -> None:
+    """Write a book's trades to a .csv or .xlsx file."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise click.UsageError("The file's name must end in .csv or .xlsx.")
+    content = (core.export_csv if path.suffix.lower() == ".csv" else core.export_xlsx)(workspace(), book)
+    try:
+        with path.open("wb" if force else "xb") as file:
+            file.write(content)
+    except FileExistsError:
+        raise click.ClickException(f"{path} is there already. Choose another name, or add --force.") from None
+    except OSError as error:
+        raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None
+    click.echo(f"Wrote {path}.")
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--book", default="broker", show_default=True, help="A book of its own, made if it is new.")
+@click.option("--capital", default="5000000", show_default=True, metavar="RUPEES", help="For a new book.")
+@click.option("--column", multiple=True, callback=pairs, metavar="MEANING=HEADING", help="Correct the guess.")
+@click.option("--name", multiple=True, callback=pairs, metavar="COMPANY=SYMBOL", help="Say what a name is.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Which comes first, where the dates do not say.")
+@click.option("--yes", is_flag=True, help="Accept the guessed columns of a file that is not Zerodha's.")
+@json_option
+def tradebook(
+    paths: tuple[Path, ...],
+    book: str,
+    capital: str,
+    column: dict[str, str],
+    name: dict[str, str],
+    dates: str | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Import a broker's tradebook."""
+    opened, hints = workspace(), core.Hints(column, name, core.DateOrder(dates) if dates else None)
+    read = core.read_tradebook(opened, core.files_at(paths), hints)
+    for source, header in read.headers.items():
+        if not (header.is_zerodhas or header.missing or yes):
+            guess = ", ".join(f"{meaning}={heading}" for meaning, heading in header.mapping.items())
+            raise click.ClickException(
+                f"{source} is not Zerodha's, so check this guess at its columns: {guess}. "
+                "Run again with --yes to accept it, and with --column to correct it."
+            )
+    done = core.import_tradebook(opened, read, book, capital)
+    pass_on(opened)
+    for line in [*done.notices, *(f"Left out {row.place}: {row.reason}." for row in done.left_out)]:
+        warn(line)
+    report(as_json, asdict(done), f"Added {words.imported_line(done)}")
+
+
+COMMANDS = (journal, export, tradebook)

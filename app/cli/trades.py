@@ -1,0 +1,214 @@
+"""Commands for trades."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from app.cli import shapes
+from app.cli.base import DAY, SIDE, book_option, core, json_option, pass_on, report, warn, workspace
+from app.words import amendment_line, trade_line
+
+Command = Callable[..., None]
+trade_id_argument = click.argument("trade_id", metavar="ID", type=int)
+break_even_option = click.option(
+    "--break-even",
+    "break_even_r",
+    type=float,
+    metavar="R",
+    help="Move the stop to the entry after a close this far ahead.",
+)
+trail_option = click.option(
+    "--trail", "trail_atrs", type=float, metavar="ATRS", help="Trail the stop behind each close."
+)
+
+
+def order_options(command: Command) -> Command:
+    for option in reversed(
+        [
+            click.option("--hold", type=int, help="The most trading days to hold.  [default: 10, or the plan's]"),
+            click.option("--limit", metavar="PRICE", help="Enter at this price or better."),
+            click.option("--trigger", metavar="PRICE", help="Enter when the price passes this."),
+            click.option("--expiry", type=int, help="Trading days for which either stands.  [default: 3]"),
+            break_even_option,
+            trail_option,
+            click.option("--first-target", metavar="PRICE", help="Where part of the position leaves."),
+            click.option("--first-quantity", type=int, help="How many leave there."),
+            click.option("--tag", "tags", multiple=True, help="A label for the Journal."),
+            click.option("--reason", help="Kept with the decision."),
+            click.option("--override", is_flag=True, help="Knowingly break one of your size rules."),
+        ]
+    ):
+        command = option(command)
+    return command
+
+
+def _given(terms: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in terms.items() if value is not None}
+
+
+def _report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> None:
+    lesson = core.lesson_of(opened, item.id) if item.exit else None
+    if lesson:
+        pass_on(opened)
+    text = f"{trade_line(item)}\nLesson {lesson.id}: {lesson.text}" if lesson else trade_line(item)
+    report(as_json, shapes.trade_json(item), text)
+
+
+def _place(opened: core.Workspace, order: core.Order, book: str, seen: core.Analysis | None, as_json: bool) -> None:
+    placed = core.place(opened, order, book, seen=seen)
+    if not placed.is_new:
+        warn(f"This ticket was placed already, as trade {placed.trade.id}. No second order was made.")
+    _report_trade(opened, placed.trade, as_json)
+
+
+@click.group()
+def trade() -> None:
+    """Paper trades."""
+
+
+@trade.command("open")
+@click.argument("symbol")
+@book_option
+@click.option("--side", type=SIDE, required=True)
+@click.option("--quantity", type=int, required=True, help="Shares, or a multiple of the futures lot.")
+@click.option("--stop", required=True, metavar="PRICE")
+@click.option("--target", required=True, metavar="PRICE")
+@click.option("--price", "entry_price", metavar="PRICE", help="You are in already, at this price.")
+@click.option("--date", "entry_day", type=DAY, help="The day of --price.  [default: the book's date]")
+@order_options
+@json_option
+def open_trade(book: str, side: str, as_json: bool, **terms: Any) -> None:
+    """Place an order of your own, by default for the next open."""
+    _place(workspace(), core.Order(side=core.Side(side), **_given(terms)), book, None, as_json)
+
+
+@trade.command()
+@click.argument("symbol")
+@book_option
+@click.option("--side", type=SIDE, help="The plan for this side, instead of the best one.")
+@click.option("--quantity", type=int, help="[default: sized to the entry and the stop]")
+@click.option("--stop", metavar="PRICE")
+@click.option("--target", metavar="PRICE")
+@order_options
+@json_option
+def take(symbol: str, book: str, side: str | None, as_json: bool, **changes: Any) -> None:
+    """Take the recommended ticket, or modify it. The choice is remembered."""
+    opened = workspace()
+    seen = core.analyze(opened, symbol, book, side=core.Side(side) if side else None)
+    order = replace(core.recommended_ticket(opened, seen).order, **_given(changes))
+    if changes["quantity"] is None:
+        size = core.size_for(opened, seen, order)
+        if not size.quantity:
+            raise click.ClickException(f"Nothing can be ordered. {size.reason}")
+        order = replace(order, quantity=size.quantity)
+    _place(opened, order, book, seen, as_json)
+
+
+@trade.command()
+@click.argument("symbol")
+@book_option
+@click.option("--side", type=SIDE, help="The plan for this side, instead of the best one.")
+@click.option("--reason", default="", help="Kept with the decision.")
+@json_option
+def skip(symbol: str, book: str, side: str | None, reason: str, as_json: bool) -> None:
+    """Skip the recommended ticket, which runs on as a shadow."""
+    opened = workspace()
+    decision = core.skip(opened, core.analyze(opened, symbol, book, side=core.Side(side) if side else None), reason)
+    pass_on(opened)
+    report(as_json, shapes.memory_json(decision), f"{decision.id}: {decision.text}")
+
+
+@trade.command()
+@trade_id_argument
+@click.option("--stop", metavar="PRICE")
+@click.option("--target", metavar="PRICE")
+@click.option("--hold", type=int, help="The most trading days to hold.")
+@break_even_option
+@trail_option
+@json_option
+def amend(trade_id: int, as_json: bool, **changes: Any) -> None:
+    """Move a stop or a target, from the next open on."""
+    changed = core.amend_trade(workspace(), trade_id, **changes)
+    report(as_json, shapes.trade_json(changed), amendment_line(changed))
+
+
+@trade.command("close")
+@trade_id_argument
+@click.option("--note", default="", help="Kept in the lesson.")
+@click.option("--reason", default="", help="Why you closed it.")
+@click.option("--quantity", type=int, help="Close only this many.")
+@click.option("--price", metavar="PRICE", help="Your own exit price.")
+@click.option("--date", "day", type=DAY, help="The day of --price.  [default: the book's date]")
+@click.option("--next-open", is_flag=True, help="In a practice book, leave at the next open.")
+@json_option
+def close_trade(trade_id: int, as_json: bool, **how: Any) -> None:
+    """Close at a practice book's newest close, or at the live book's next open."""
+    opened = workspace()
+    _report_trade(opened, core.close_trade(opened, trade_id, **how), as_json)
+
+
+@trade.command()
+@trade_id_argument
+@json_option
+def cancel(trade_id: int, as_json: bool) -> None:
+    """Cancel an order that has not been filled, or a close that waits for the next open."""
+    opened = workspace()
+    action = core.keep_open if core.get_trade(opened, trade_id).close_from else core.cancel_order
+    _report_trade(opened, action(opened, trade_id), as_json)
+
+
+@trade.command()
+@trade_id_argument
+@click.option("--note", help="In place of any that it has.")
+@click.option("--tag", "tags", multiple=True, help='In place of any that it has; --tag "" removes them.')
+def label(trade_id: int, note: str | None, tags: tuple[str, ...]) -> None:
+    """Give a trade a note or tags."""
+    if note is None and not tags:
+        raise click.UsageError("Give --note, --tag or both.")
+    opened = workspace()
+    if tags:
+        core.set_tags(opened, trade_id, list(tags))
+    if note is not None:
+        core.set_note(opened, trade_id, note)
+    pass_on(opened)
+    click.echo("Saved.")
+
+
+@trade.command()
+@click.argument("symbol")
+@book_option
+@click.option("--side", type=SIDE, required=True)
+@click.option("--quantity", type=int, required=True)
+@click.option("--entry-date", "entry_day", type=DAY, required=True)
+@click.option("--entry-price", required=True, metavar="PRICE")
+@click.option("--exit-date", "exit_day", type=DAY, required=True)
+@click.option("--exit-price", required=True, metavar="PRICE")
+@click.option("--stop", metavar="PRICE", help="Without one, R is blank.")
+@click.option("--note", default="", help="Kept in the lesson.")
+@json_option
+def past(book: str, side: str, as_json: bool, **terms: Any) -> None:
+    """Enter a trade that has already ended."""
+    opened = workspace()
+    _report_trade(opened, core.add_past_trade(opened, core.PastTrade(side=core.Side(side), **terms), book), as_json)
+
+
+@trade.command()
+@trade_id_argument
+def remove(trade_id: int) -> None:
+    """Remove a past trade that was entered by mistake."""
+    opened = workspace()
+    _report_trade(opened, core.remove_past_trade(opened, trade_id), as_json=False)
+
+
+@trade.command("list")
+@book_option
+@click.option("--shadows", is_flag=True, help="The plans that you skipped or changed, instead.")
+@json_option
+def list_trades(book: str, shadows: bool, as_json: bool) -> None:
+    """List a book's trades, oldest first."""
+    trades = core.list_trades(workspace(), book, shadows=shadows)
+    report(as_json, [shapes.trade_json(item) for item in trades], "\n".join(map(trade_line, trades)) or "No trades.")

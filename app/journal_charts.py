@@ -1,0 +1,100 @@
+"""The Journal's charts."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import core
+from app.charts import ACCENT, GAIN, GREY, LOSS, Trace, line
+from core import formats
+
+MARGIN = {"l": 4, "r": 4, "t": 4, "b": 4}
+LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0}
+
+
+def _draw(traces: list[Trace], layout: dict[str, Any], height: int, alt: str) -> None:
+    figure = {"data": traces, "layout": {"margin": MARGIN, "legend": LEGEND} | layout}
+    st.plotly_chart(figure, height=height, config={"displayModeBar": False}, alt=alt)
+
+
+def _rupee_axis(low: float, high: float) -> dict[str, Any]:
+    """Plotly cannot group digits the Indian way, so the ticks are written here."""
+    rough = max(high - low, 4) / 4
+    power = 10 ** np.floor(np.log10(rough))
+    step = next(each * power for each in (1, 2, 2.5, 5, 10) if each * power >= rough)
+    ticks = np.arange(np.floor(low / step), np.ceil(high / step) + 1) * step
+    return {"tickvals": ticks, "ticktext": [formats.rupees(tick) for tick in ticks]}
+
+
+def equity(journal: core.Journal) -> None:
+    curve, traces = journal.curve, []
+    days = [formats.day(day) for day in curve.index]
+    lines = [("equity", "drawdown", "This book", ACCENT, "solid")]
+    if "held" in curve and st.toggle(
+        f"Beside the same capital held in {journal.benchmark}", True, help="Price alone: no charges or dividends."
+    ):
+        lines.append(("held", "held_drawdown", f"Buy and hold {journal.benchmark}", GREY, "dot"))
+    for value, fall, name, colour, dash in lines:
+        style, words = {"color": colour, "width": 2, "dash": dash}, [formats.rupees(each) for each in curve[value]]
+        traces.append(
+            line(days, curve[value], name, colour, line=style, showlegend=True, text=words, hoverinfo="text+name")
+        )
+        traces.append(
+            line(days, curve[fall], f"{name}, drawdown", colour, line=style | {"width": 1}, yaxis="y2", fill="tozeroy")
+        )
+    values = curve[[value for value, *_ in lines]].to_numpy()
+    layout = {
+        "hovermode": "x unified",
+        "xaxis": {"type": "category", "tickvals": days[:: len(days) // 7 + 1], "tickangle": 0, "anchor": "y2"},
+        "yaxis": {"domain": [0.32, 1], **_rupee_axis(values.min(), values.max())},
+        "yaxis2": {"domain": [0, 0.25], "tickformat": ".2~%", "title": {"text": "Drawdown", "font": {"size": 11}}},
+    }
+    _draw(traces, layout, 330, "Equity and drawdown, beside buying and holding")
+
+
+def _histogram(values: "pd.Series[float]", unit: str, size: float) -> None:
+    bars = [
+        {
+            "type": "histogram",
+            "x": part,
+            "name": name,
+            "marker": {"color": colour},
+            "xbins": {"size": size, "start": start},
+        }
+        for part, name, colour, start in (
+            (values[values <= 0], "Lost", LOSS, np.floor(values.min() / size) * size),
+            (values[values > 0], "Won", GAIN, 0),
+        )
+    ]
+    axes = {"xaxis": {"title": {"text": f"Result after charges, {unit}"}}, "yaxis": {"title": {"text": "Trades"}}}
+    _draw(bars, {"barmode": "overlay", "bargap": 0.08, **axes}, 320, "How many trades ended at each result")
+
+
+def spread(journal: core.Journal) -> None:
+    """In R if most trades have a stop, and otherwise in percent."""
+    trades = journal.trades
+    is_in_r = trades["r"].notna().mean() >= 0.5
+    if is_in_r:
+        shown, unit = trades[["r", "best_r", "worst_r"]].dropna(), "R"
+    else:
+        shown, unit = trades[["change", "best", "worst"]] * 100, "%"
+    result, best, worst = (shown[name] for name in shown)
+    left, right = st.columns(2)
+    with left:
+        _histogram(result, unit, max(0.25, round(float(result.max() - result.min()) / 10) / 4))
+    dots = [
+        {"type": "scatter", "mode": "markers", "x": worst[own], "y": best[own], "name": name}
+        | {
+            "text": [f"Trade {number}" for number in shown.index[own]],
+            "marker": {"color": colour, "symbol": shape, "size": 8},
+        }
+        for own, name, colour, shape in ((result <= 0, "Lost", LOSS, "x"), (result > 0, "Won", GAIN, "circle"))
+    ]
+    titles = {"xaxis": f"Worst while held, {unit}", "yaxis": f"Best while held, {unit}"}
+    with right:
+        axes = {axis: {"title": {"text": title}, "hoverformat": ".2f"} for axis, title in titles.items()}
+        _draw(dots, axes, 320, "Each trade's best excursion against its worst")
+    if len(shown) < len(trades):
+        st.caption(f"{formats.count(len(trades) - len(shown), 'trade')} with no stop, and so no R, left out.")

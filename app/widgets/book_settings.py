@@ -1,0 +1,83 @@
+"""The open book's capital, limits and broker's rates."""
+
+from decimal import Decimal
+
+import streamlit as st
+
+import core
+from app import session, text
+
+
+def _broker(rates: core.Broker) -> core.Broker:
+    def rate(label: str, value: Decimal, step: float) -> Decimal:
+        return Decimal(str(st.number_input(label, value=float(value), step=step, format="%g")))
+
+    brokerage = {}
+    for column, product in zip(st.columns(3), ("delivery", "intraday", "futures"), strict=True):
+        with column:
+            brokerage[f"{product}_percent"] = rate(
+                f"{product.title()}, % of an order", getattr(rates, f"{product}_percent"), 0.01
+            )
+            brokerage[f"{product}_cap"] = rate(f"{product.title()}, at most ₹", getattr(rates, f"{product}_cap"), 1.0)
+    left, right = st.columns(2)
+    dp = left.number_input(
+        "DP, ₹ a scrip a selling day",
+        value=None if rates.dp is None else float(rates.dp),
+        format="%.2f",
+        placeholder="By date: 15.34 today",
+    )
+    with right:
+        carry = rate("Futures carry, % a year", rates.carry_percent, 0.5)
+    return core.Broker(**brokerage, dp=None if dp is None else Decimal(str(dp)), carry_percent=carry)
+
+
+def show(book: core.Book) -> None:
+    with st.form(f"book {book.name}", border=False):
+        columns = st.columns(2)
+        capital = columns[0].number_input(
+            "Starting capital, ₹", value=float(book.capital), step=100_000.0, format="%.0f"
+        )
+        slippage = columns[1].number_input(
+            "Slippage, basis points",
+            value=float(book.slippage_bps),
+            step=1.0,
+            format="%g",
+            help="Lost on each market fill.",
+        )
+        risk = columns[0].number_input(
+            "Risk a trade, % of equity",
+            value=float(book.risk_percent),
+            step=0.25,
+            format="%g",
+            help="The ticket is sized to it.",
+        )
+        open_risk = columns[1].number_input(
+            "Total open risk, % of equity",
+            value=float(book.open_risk_percent),
+            step=1.0,
+            format="%g",
+            help="Over all working trades.",
+        )
+        with st.expander("The broker's rates"):
+            broker = _broker(book.broker)
+            st.caption(
+                "They apply to later fills, and a new book starts with the live book's. Taxes follow the trade date."
+            )
+        if st.form_submit_button("Save the book's settings"):
+            with text.refusals():
+                core.change_book(
+                    session.workspace(),
+                    book.name,
+                    capital=capital,
+                    slippage_bps=slippage,
+                    risk_percent=risk,
+                    open_risk_percent=open_risk,
+                    broker=broker,
+                )
+                session.done("Saved.")
+    if book.is_tradebook:
+        with st.popover("Empty this book"):
+            st.write("Its fills and trades go, and their lessons are withdrawn. You can import the files again.")
+            if st.button("Empty it", type="primary"):
+                core.empty_tradebook(session.workspace(), book.name)
+                session.done("The book is empty.")

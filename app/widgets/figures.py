@@ -1,0 +1,146 @@
+"""The Journal's figures, its filters and its downloads."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+import core
+from app import session, text
+from app.widgets import paging, trades
+from core import formats
+
+TERMS = {
+    "Net P&L": "Closed trades, after charges and with dividends.",
+    "Expectancy": "The average result of a trade, with its 95% interval. 1 R is the amount risked.",
+    "Win rate": "The share of trades that made money after charges, with its 95% interval.",
+    "Profit factor": "All gains divided by all losses. Over 1 makes money.",
+    "Best and worst": "How far the average trade went for you, and against you, while it was held.",
+    "Charges": "Brokerage, taxes, DP and estimated carry on closed trades.",
+    "Drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
+}
+SHADOWS_SHOWN = 10
+
+
+def _signed_rupees(amount: float) -> str:
+    return formats.rupees(amount, signed=True)
+
+
+def _interval(estimate: core.Estimate, written: Callable[[float], str]) -> str:
+    return (
+        f"{written(estimate.low)} to {written(estimate.high)}"
+        if estimate.months > 2
+        else "too few months for an interval"
+    )
+
+
+def _cells(of: core.Figures) -> dict[str, tuple[str, str]]:
+    """Each term's figure, and the small print beside it."""
+    if of.mean_r:
+        some = f"; {of.with_stop} with a stop" * (of.with_stop < of.count)
+        mean, within = (
+            formats.r_multiple(of.mean_r.mean),
+            _interval(of.mean_r, partial(formats.number, signed=True)) + some,
+        )
+    else:
+        mean, within = _signed_rupees(of.mean_net.mean), _interval(of.mean_net, _signed_rupees)
+    moved = [formats.percent(each, 1, signed=True) for each in (of.best, of.worst)]
+    in_r = [formats.r_multiple(each) for each in (of.best_r, of.worst_r) if each is not None]
+    return {
+        "Net P&L": (text.signed(_signed_rupees(of.net), of.net), ""),
+        "Expectancy": (mean, within),
+        "Win rate": (formats.percent(of.won.mean), f"{formats.percent(of.won.low)} to {formats.percent(of.won.high)}"),
+        "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
+        "Best and worst": (" / ".join(moved), " / ".join(in_r)),
+        "Charges": (formats.rupees(of.charges), ""),
+    }
+
+
+def headline(journal: core.Journal) -> None:
+    assert journal.figures
+    of, curve = journal.figures, journal.curve
+    cells = _cells(of)
+    thin = text.chip("thin evidence", "warning", "Under 30 trades, or under 10 months.") if of.is_thin else ""
+    cells["Net P&L"] = cells["Net P&L"][0], text.join(formats.count(of.count, "trade"), thin)
+    cells["Charges"] = cells["Charges"][0], f"{_signed_rupees(of.net + of.charges)} before them"
+    held = f"buy and hold {formats.percent(curve['held_drawdown'].min(), 1)}" if "held" in curve else ""
+    cells["Drawdown"] = formats.percent(curve["drawdown"].min(), 2), held
+    tiles = (
+        text.tag(
+            "div",
+            text.tag("div", text.quiet(term)),
+            text.tag("div", figure, style="big"),
+            text.quiet(small),
+            title=TERMS[term],
+        )
+        for term, (figure, small) in cells.items()
+    )
+    text.show(text.tag("div", *tiles, style="tiles"))
+
+
+def filters(journal: core.Journal) -> dict[core.Grouping, str]:
+    chosen = {
+        grouping: st.selectbox(
+            grouping.title(), labels, None, placeholder=f"Any {grouping}", label_visibility="collapsed", width=150
+        )
+        for grouping, labels in journal.offered.items()
+        if len(labels) > 1
+    }
+    return {grouping: label for grouping, label in chosen.items() if label}
+
+
+def downloads() -> None:
+    workspace, name = session.workspace(), session.book().name
+    with st.popover("Export", icon=":material/download:"):
+        st.caption("Every trade in this book, with each line of its charges. The workbook also has each fill.")
+        for label, export, suffix in (("CSV", core.export_csv, "csv"), ("Excel workbook", core.export_xlsx, "xlsx")):
+            st.download_button(label, partial(export, workspace, name), f"trademind {name}.{suffix}", on_click="ignore")
+
+
+def breakdown(journal: core.Journal) -> None:
+    by = st.segmented_control(
+        "By",
+        list(core.Grouping),
+        default=core.Grouping.INSTRUMENT,
+        required=True,
+        format_func=str.title,
+        label_visibility="collapsed",
+    )
+    table, groups = st.container(), list(journal.by(by).items())
+    rows = (
+        (
+            text.join(label, text.chip("thin") if of.is_thin else ""),
+            formats.number(of.count, 0),
+            *(text.join(figure, text.tag("div", text.quiet(small))) for figure, small in _cells(of).values()),
+        )
+        for label, of in groups[paging.first_row(len(groups), "groups") :][: paging.PAGE]
+    )
+    head = [text.tag("span", term, title=meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
+    with table:
+        text.show(text.table(rows, ("Costliest first", "Trades", *head), numeric_from=1))
+
+
+def departures(journal: core.Journal) -> None:
+    if not journal.departures:
+        text.show(text.quiet("When you skip or modify a plan, it runs on as a shadow, and the difference shows here."))
+        return
+    rows = (
+        (
+            each.name,
+            f"{each.count}" + f", and {each.running} still running" * bool(each.running),
+            text.signed(f"{'saved' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
+            if each.mean
+            else "",
+            text.join(_signed_rupees(each.mean.mean), text.quiet(f"({_interval(each.mean, _signed_rupees)})"))
+            if each.mean
+            else "",
+        )
+        for each in journal.departures
+    )
+    text.show(text.table(rows, ("What you did", "Times", "In all", "Each time")))
+    st.caption(
+        "A skip or a change is set against its shadow: the plan as recommended, after charges. A trade against the "
+        "advice is set against not trading. Of the filters, only the instrument narrows these."
+    )
+    if shadows := core.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
+        trades.ended(shadows)

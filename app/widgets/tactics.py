@@ -1,0 +1,87 @@
+"""How an order enters and how its stop moves: on the ticket, and on a trade that is working."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+import core
+from app import session, text, words
+
+NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
+WAYS_IN = "A limit waits for your price or better. A stop entry waits for the price to pass your trigger."
+
+
+def _moving_stop(key: str, break_even_r: float = 0, trail_atrs: float = 0) -> tuple[float, float]:
+    left, right = st.columns(2)
+    even = "After a close this many R ahead, the stop moves to the entry. 0 is off."
+    trail = "After each close the stop follows at this many ATRs, and never back. 0 is off."
+    return (
+        left.number_input("Break-even after, R", 0.0, 20.0, float(break_even_r), 0.5, "%g", f"even {key}", even),
+        right.number_input("Trail by, ATRs", 0.0, 20.0, float(trail_atrs), 0.5, "%g", f"trail {key}", trail),
+    )
+
+
+def tag_picker(chosen: list[str], key: str) -> list[str]:
+    offered = list(dict.fromkeys([*chosen, *core.known_tags(session.workspace())]))
+    return st.multiselect(
+        "Tags", offered, chosen, key=key, accept_new_options=True, placeholder="Type a word of your own"
+    )
+
+
+def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
+    way = st.radio("Enter at", (NEXT_OPEN, LIMIT, STOP), horizontal=True, key=f"way {key}", help=WAYS_IN)
+    if way != NEXT_OPEN:
+        left, right = st.columns(2)
+        near = float(offer.plan.entry) + tick * order.side.sign * (way == STOP)
+        label = "Limit price" if way == LIMIT else "Trigger price"
+        level = left.number_input(label, value=round(near, 2), step=tick, format="%.2f", key=f"level {way} {key}")
+        expiry = right.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}")
+        order = replace(
+            order, limit=level if way == LIMIT else None, trigger=level if way == STOP else None, expiry=expiry
+        )
+    break_even_r, trail_atrs = _moving_stop(key)
+    left, right = st.columns(2)
+    first = left.number_input(
+        "First target", value=None, step=tick, format="%.2f", key=f"first {key}", placeholder="None"
+    )
+    part = right.number_input("How many leave there", 0, step=offer.plan.contract.lot, key=f"part {key}")
+    return replace(
+        order,
+        break_even_r=break_even_r,
+        trail_atrs=trail_atrs,
+        first_target=first,
+        first_quantity=part,
+        tags=tuple(tag_picker([], f"tags {key}")),
+    )
+
+
+def amend(trade: core.Trade) -> None:
+    assert trade.stop and trade.target
+    planned = core.as_amended(trade)
+    key = f"{trade.id} {trade.seen_through} {len(trade.amendments)}"
+    for change in trade.amendments:
+        if not change.is_in_force:
+            text.notice(f"From the first open on or after {core.formats.day(change.since)}: {change}.")
+    with st.form("amend-levels", border=False):
+        columns = st.columns(3)
+        stop = columns[0].number_input(
+            "New stop", value=float(planned.stop or 0), format="%.2f", step=1.0, key=f"stop {key}"
+        )
+        target = columns[1].number_input(
+            "New target", value=float(planned.target or 0), format="%.2f", step=1.0, key=f"target {key}"
+        )
+        hold = columns[2].number_input("Days to hold", 1, 250, planned.hold, key=f"hold {key}")
+        even, trail = _moving_stop(key, planned.tactics.break_even_r, planned.tactics.trail_atrs)
+        st.caption("A change is in force from the next open. R stays measured by the stop at the entry.")
+        if st.form_submit_button("Save the change", type="primary", key=f"save {key}"):
+            with text.refusals():
+                changed = core.amend_trade(
+                    session.workspace(),
+                    trade.id,
+                    stop=stop,
+                    target=target,
+                    hold=hold,
+                    break_even_r=even,
+                    trail_atrs=trail,
+                )
+                session.done(words.amendment_line(changed))

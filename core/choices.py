@@ -1,0 +1,139 @@
+"""Take, Modify and Skip. Each becomes a memory, and a plan that was not taken as it stood runs on as a shadow."""
+
+from dataclasses import replace
+
+from core import drafts, ledger, tickets
+from core.analysis import Analysis
+from core.analyst.hypothesis import thesis
+from core.errors import Refusal
+from core.memory import records
+from core.memory.decisions import Choice, Decision, Terms
+from core.memory.records import Memory, MemoryKind, Provenance
+from core.memory.thesis import to_json
+from core.tickets import Ticket
+from core.trading import books, legs, trade_rows
+from core.trading.books import Book
+from core.trading.trade import Trade, TradeStatus
+from core.workspace import Workspace
+
+
+class ClockMoved(Refusal):
+    """Another tab or command moved the book after the ticket was drawn."""
+
+
+def require_same_day(workspace: Workspace, book: Book, seen: Analysis | None) -> None:
+    """Call inside the transaction."""
+    drawn_for = (seen and seen.standpoint.book) or book
+    if {(each.name, each.clock) for each in (book, books.get(workspace.store, book.name))} != {
+        (drawn_for.name, drawn_for.clock)
+    }:
+        raise ClockMoved("The book's clock has moved since this ticket was drawn. Look at the new day first.")
+
+
+def _signal(seen: Analysis) -> str:
+    return f"{seen.snapshot.symbol} {seen.snapshot.day} {seen.hypothesis.plan.side}"
+
+
+def _earlier(workspace: Workspace, book: Book, seen: Analysis) -> list[tuple[int, Choice, Trade | None, Trade | None]]:
+    """What the trader has already chosen about this signal: the memory's number, the choice, the trade, the shadow."""
+    store, sql = (
+        workspace.store,
+        "SELECT memory_id, choice, trade_id, shadow_id FROM choices WHERE book = ? AND signal = ?",
+    )
+    return [
+        (number, Choice(choice), own and trade_rows.get(store, own), shadow and trade_rows.get(store, shadow))
+        for number, choice, own, shadow in store.rows(sql, book.name, _signal(seen))
+    ]
+
+
+def _stands(trade: Trade | None) -> bool:
+    return trade is not None and trade.status is not TradeStatus.CANCELLED
+
+
+def _shadow(workspace: Workspace, book: Book, seen: Analysis, ticket: Ticket) -> Trade | None:
+    if not ticket.size.quantity:
+        return None
+    plan = replace(drafts.draft(workspace, book, ticket.order), is_shadow=True)
+    evidence = to_json(thesis(seen.brief, seen.hypothesis))
+    return trade_rows.insert(workspace.store, plan, f"shadow {_signal(seen)}", {"evidence": evidence})
+
+
+def _decision(seen: Analysis, ticket: Ticket, trade: Trade | None, reason: str) -> Decision:
+    plan, done, choice = ticket.plan, None, Choice.SKIP
+    recommended = Terms(quantity=ticket.size.quantity, stop=plan.stop, target=plan.target, hold=plan.hold)
+    if trade:
+        assert trade.stop and trade.target
+        tactics = ", ".join(["at your own price"] * bool(trade.entry) + trade.tactics.in_words(trade.reference))
+        done = Terms(quantity=trade.quantity, stop=trade.stop, target=trade.target, hold=trade.hold, tactics=tactics)
+        choice = Choice.TAKE if done == recommended and trade.symbol == ticket.instrument.symbol else Choice.MODIFY
+    return Decision(
+        choice=choice,
+        side=plan.side,
+        setup=seen.hypothesis.setup,
+        regime=seen.snapshot.regime,
+        decided_on=seen.snapshot.day,
+        advised=seen.hypothesis.advised,
+        recommended=recommended,
+        done=done,
+        reason=reason,
+    )
+
+
+def record(workspace: Workspace, book: Book, seen: Analysis, trade: Trade | None, reason: str) -> int:
+    """Call inside the transaction that places `trade`. A signal has one shadow at most, and none once it is taken."""
+    store, ticket = workspace.store, tickets.recommended_ticket(workspace, seen)
+    decision, is_followed = _decision(seen, ticket, trade, workspace.own_words(reason, "reason")), False
+    for _, choice, own, shadow in _earlier(workspace, book, seen):
+        if shadow and shadow.status is TradeStatus.PENDING and not _stands(own):
+            ledger.save(workspace, legs.cancel(shadow, "You chose again on the same day."))
+        else:
+            is_followed |= _stands(shadow) or (choice is Choice.TAKE and _stands(own))
+    shadow = None if is_followed or decision.choice is Choice.TAKE else _shadow(workspace, book, seen, ticket)
+    about = trade or shadow
+    number = records.add(
+        store,
+        MemoryKind.DECISION,
+        Provenance.STATED,
+        decision.text(ticket.instrument.symbol),
+        decision,
+        known_on=workspace.date_in(book),
+        symbol=seen.snapshot.symbol,
+        trade_id=about.id if about else None,
+    )
+    row = {"memory_id": number, "book": book.name, "signal": _signal(seen), "choice": decision.choice}
+    ids = {"trade_id": trade and trade.id, "shadow_id": shadow and shadow.id}
+    store.insert("choices", {**row, "advised": decision.advised, **ids})
+    return number
+
+
+def skipped(workspace: Workspace, seen: Analysis) -> Memory | None:
+    """The decision to skip this plan, if that is the trader's latest word on it."""
+    earlier = _earlier(workspace, seen.standpoint.book, seen) if seen.standpoint.book else []
+    latest = max(earlier, key=lambda each: each[0], default=None)
+    return records.by_numbers(workspace.store, [latest[0]])[0] if latest and latest[1] is Choice.SKIP else None
+
+
+def skip(workspace: Workspace, seen: Analysis, reason: str = "") -> Memory:
+    """Skipping twice is one decision."""
+    book = seen.standpoint.book
+    if book is None:
+        raise Refusal("An analysis of a past date belongs to no book, so there is nothing to skip.")
+    book.require_paper()
+    with workspace.store.write():
+        require_same_day(workspace, book, seen)
+        for _, _, own, _ in _earlier(workspace, book, seen):
+            if own and _stands(own):
+                raise Refusal(f"You took this plan as trade {own.id}. To go back on that, cancel or close the trade.")
+        return (
+            skipped(workspace, seen)
+            or records.by_numbers(workspace.store, [record(workspace, book, seen, None, reason)])[0]
+        )
+
+
+def decision_on(workspace: Workspace, trade: Trade) -> tuple[Memory, Trade | None] | None:
+    """The decision behind a trade or a shadow, and the other of the two if there is one."""
+    sql = "SELECT memory_id, trade_id, shadow_id FROM choices WHERE book = ?1 AND ?2 IN (trade_id, shadow_id)"
+    for number, own, shadow in workspace.store.rows(sql, trade.book, trade.id):
+        other = own if trade.is_shadow else shadow
+        return records.by_numbers(workspace.store, [number])[0], other and trade_rows.get(workspace.store, other)
+    return None

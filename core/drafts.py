@@ -1,0 +1,169 @@
+"""From what the trader typed to a trade that could be placed."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from core import clock, formats, ledger
+from core.errors import Refusal
+from core.market.candles import Candles
+from core.money import Price, positive_amount
+from core.side import Side
+from core.trading import contracts, legs
+from core.trading.books import Book
+from core.trading.tactics import EntryKind, Tactics
+from core.trading.trade import Origin, Trade
+from core.workspace import Workspace
+
+LONGEST_HOLD, LONGEST_EXPIRY, WIDEST_TACTIC = 250, 60, 20
+MISTYPED = 5  # times the last close: a slipped digit, where there is no candle yet to check against
+MOST_TAGS, LONGEST_TAG = 20, 40
+
+
+@dataclass(frozen=True)
+class Order:
+    """It enters at the next open, `limit` or `trigger`, unless `entry_price` says that the trader is in already."""
+
+    symbol: str
+    side: Side
+    quantity: int
+    stop: Price
+    target: Price
+    hold: int = 10
+    entry_price: Price | None = None
+    entry_day: date | None = None
+    override: bool = False  # knowingly break a size rule
+    limit: Price | None = None
+    trigger: Price | None = None
+    expiry: int = 3  # candles for which a limit or a trigger stands
+    break_even_r: float = 0
+    trail_atrs: float = 0
+    first_target: Price | None = None
+    first_quantity: int = 0
+    tags: tuple[str, ...] = ()
+    reason: str = ""
+
+
+def _check_typing(price: Decimal, candles: Candles) -> None:
+    last = candles.at(-1).close
+    if not last / MISTYPED < price < last * MISTYPED:
+        raise Refusal(f"{formats.number(price)} is too far from the last close, {formats.number(last)}. Check it.")
+
+
+def own_price(workspace: Workspace, book: Book, candles: Candles, price: Decimal, day: date) -> Origin:
+    """Checks a price that the trader gives against that day's candle, if it has arrived."""
+    today = workspace.date_in(book)
+    if day > today:
+        raise Refusal(f"{formats.day(day)} has not happened yet in this book, which stands at {formats.day(today)}.")
+    candle = candles.on(day)
+    if candle is None:
+        if not book.is_practice and day > candles.day(-1):
+            _check_typing(price, candles)
+            return Origin.UNCONFIRMED
+        raise Refusal(f"There is no candle on {formats.day(day)}. Choose a day on which it traded.")
+    if not candle.holds(price):
+        low, high = formats.number(candle.low), formats.number(candle.high)
+        raise Refusal(
+            f"{formats.number(price)} did not trade on {formats.day(day)}. Give a price from {low} to {high}."
+        )
+    return Origin.CONFIRMED
+
+
+def check_levels(
+    side: Side, price: Decimal, stop: Decimal | None, target: Decimal | None, beside: str = "its entry"
+) -> None:
+    below, above = ("below", "above") if side is Side.LONG else ("above", "below")
+    for name, level, where, sign in (("stop", stop, below, -side.sign), ("target", target, above, side.sign)):
+        if level and sign * (level - price) <= 0:
+            raise Refusal(
+                f"A {side}'s {name} must be {where} {beside}, {formats.number(price)}; {formats.number(level)} is not."
+            )
+
+
+def check_management(hold: int | None, break_even_r: float | None, trail_atrs: float | None) -> None:
+    if hold is not None and not 1 <= hold <= LONGEST_HOLD:
+        raise Refusal(f"The holding time must be from 1 to {LONGEST_HOLD} trading days, not {hold}.")
+    for what, unit, amount in (("Break-even", "R", break_even_r), ("A trailing stop", "ATRs", trail_atrs)):
+        if amount is not None and not 0 <= amount <= WIDEST_TACTIC:
+            raise Refusal(f"{what} must be from 0 (off) to {WIDEST_TACTIC} {unit}, not {amount:g}.")
+
+
+def clean_tags(workspace: Workspace, tags: tuple[str, ...] | list[str]) -> list[str]:
+    cleaned = {" ".join(workspace.own_words(tag, "tag").lower().split()) for tag in tags} - {""}
+    if len(cleaned) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in cleaned):
+        raise Refusal(f"A trade takes up to {MOST_TAGS} tags of up to {LONGEST_TAG} characters. Use a note for more.")
+    return sorted(cleaned)
+
+
+def first_open(workspace: Workspace, book: Book) -> date:
+    """The earliest day on which something asked for now can happen. An open that has been is never to be had."""
+    return book.clock + clock.ONE_DAY if book.clock else clock.first_open_after(workspace.now())
+
+
+def planned_entry(order: Order, candles: Candles) -> tuple[EntryKind, Decimal]:
+    close = candles.at(-1).close
+    if sum(price is not None for price in (order.entry_price, order.limit, order.trigger)) > 1:
+        raise Refusal("Give one of a limit, a trigger and a price at which you entered, not several.")
+    if order.entry_price is not None:
+        return EntryKind.NEXT_OPEN, positive_amount(order.entry_price, "entry price")
+    if order.entry_day:
+        raise Refusal("An entry date needs the price at which you entered.")
+    if order.limit is None and order.trigger is None:
+        return EntryKind.NEXT_OPEN, close
+    kind = EntryKind.STOP if order.limit is None else EntryKind.LIMIT
+    price = positive_amount(order.trigger, "trigger") if order.limit is None else positive_amount(order.limit, "limit")
+    _check_typing(price, candles)
+    if kind is EntryKind.STOP and order.side.sign * (price - close) <= 0:
+        where = "above" if order.side is Side.LONG else "below"
+        raise Refusal(f"A {order.side}'s trigger must be {where} the last close, {formats.number(close)}.")
+    if not 1 <= order.expiry <= LONGEST_EXPIRY:
+        raise Refusal(f"A limit or a trigger stands for 1 to {LONGEST_EXPIRY} trading days, not {order.expiry}.")
+    return kind, price
+
+
+def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: Decimal, lot: int) -> Tactics:
+    if order.first_target is None and not order.first_quantity:
+        return tactics
+    first = positive_amount(order.first_target, "first target")
+    if not min(price, target) < first < max(price, target):
+        ends = f"{formats.number(price)}, and the target, {formats.number(target)}"
+        raise Refusal(f"The first target must lie between the entry, {ends}.")
+    if not 0 < order.first_quantity < order.quantity or order.first_quantity % lot:
+        lots = f", in lots of {lot}" * (lot > 1)
+        raise Refusal(f"What leaves at the first target must be part of the {order.quantity} ordered{lots}.")
+    return replace(tactics, first_target=first, first_quantity=order.first_quantity)
+
+
+def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
+    book.require_paper()
+    instrument = workspace.timeline(order.symbol).instrument
+    candles, today = ledger.visible_candles(workspace, book, instrument.symbol), workspace.date_in(book)
+    if not len(candles):
+        raise Refusal(f"{instrument.symbol} has no candle up to {formats.day(today)}. Advance the book first.")
+    check_management(order.hold, order.break_even_r, order.trail_atrs)
+    stop, target = positive_amount(order.stop, "stop"), positive_amount(order.target, "target")
+    (kind, price), day = planned_entry(order, candles), order.entry_day or today
+    origin = None if order.entry_price is None else own_price(workspace, book, candles, price, day)
+    contract = contracts.tradable(instrument, order.side, day, order.quantity)
+    check_levels(order.side, price, stop, target)
+    expiry = 0 if kind is EntryKind.NEXT_OPEN else order.expiry
+    tactics = Tactics(kind, expiry, order.break_even_r, order.trail_atrs)
+    # A backdated entry was made before that day's close was known.
+    known = (day < today and candles.through(day - clock.ONE_DAY)) or candles.through(day)
+    trade = Trade(
+        id=0,
+        book=book.name,
+        symbol=instrument.symbol,
+        side=order.side,
+        product=contract.product,
+        margin=contract.margin,
+        quantity=order.quantity,
+        reference=price,
+        stop=stop,
+        target=target,
+        hold=order.hold,
+        decided_on=known.day(-1),
+        seen_through=first_open(workspace, book) - clock.ONE_DAY,
+        tactics=_with_first_target(tactics, order, price, target, contract.lot),
+    )
+    return legs.enter(trade, day, price, book.broker, origin) if origin else trade

@@ -1,0 +1,87 @@
+"""A book's trades and fills as a spreadsheet, in which the trader's words stay words."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from core import ledger
+from core.trading import books
+from core.trading.charges import Charges
+from core.trading.trade import LIVE, Trade
+from core.workspace import Workspace
+
+Cell = str | int | float | Decimal | date | None
+LINES = list(Charges().lines)
+TRADE_COLUMNS = [
+    *("id", "symbol", "side", "product", "status", "quantity", "entry_date", "entry_price", "first_stop", "stop"),
+    *("target", "exit_date", "exit_price", "exit_reason", "days_held", "gross_pnl", *LINES, "charges", "dividends"),
+    *("net_pnl", "r", "best_excursion", "worst_excursion", "setup", "regime", "tags", "reason", "note"),
+]
+FILL_COLUMNS = ["trade_id", "symbol", "date", "action", "quantity", "price", "value", "price_from", *LINES, "charges"]
+READ_AS_FORMULA = re.compile(r"[\s\x00-\x1f]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _trade_rows(workspace: Workspace, trades: list[Trade]) -> Iterator[list[Cell]]:
+    store = workspace.store
+    measured = {row[0]: row[1:] for row in store.run("SELECT trade_id, best, worst, setup, regime FROM results")}
+    tags = dict(store.run("SELECT trade_id, group_concat(tag, ', ') FROM tags GROUP BY trade_id"))
+    for trade in trades:
+        best, worst, setup, regime = measured.get(trade.id, (None,) * 4)
+        entry, last = trade.entry, trade.exit
+        yield [
+            *(trade.id, trade.symbol, trade.side, trade.product, trade.status, trade.quantity),
+            *(entry.day if entry else None, entry.price if entry else None, trade.first_stop, trade.stop, trade.target),
+            *(last.day if last else None, trade.exit_price, trade.exit_reason, trade.days_held, trade.gross_pnl),
+            *(*trade.charges.lines.values(), trade.charges.total, trade.dividends, trade.net_pnl),
+            *(figure and round(figure, 4) for figure in (trade.r, best, worst)),
+            *(setup, regime, tags.get(trade.id), trade.remark, trade.note),
+        ]
+
+
+def _fill_rows(trades: list[Trade]) -> Iterator[list[Cell]]:
+    for trade in trades:
+        for leg, fill in enumerate(trade.fills):
+            action = "buy" if (trade.side.sign > 0) == (leg == 0) else "sell"
+            what = trade.id, trade.symbol, fill.day, action, fill.quantity, fill.price, fill.value, fill.origin
+            yield [*what, *fill.charges.lines.values(), fill.charges.total]
+
+
+def export_csv(workspace: Workspace, book: str = LIVE) -> bytes:
+    """One row a trade. CSV has no way to mark text, so text that a spreadsheet would run gets an apostrophe first."""
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(TRADE_COLUMNS)
+    for row in _trade_rows(workspace, ledger.list_trades(workspace, book)):
+        writer.writerow(f"'{cell}" if isinstance(cell, str) and READ_AS_FORMULA.match(cell) else cell for cell in row)
+    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel reads ₹ and Hindi as Windows-1252
+
+
+def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:
+    """A sheet of trades and a sheet of fills."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils import get_column_letter
+
+    trades, workbook = ledger.list_trades(workspace, books.get(workspace.store, book).name), Workbook(write_only=True)
+    for title, head, rows in (
+        ("Trades", TRADE_COLUMNS, _trade_rows(workspace, trades)),
+        ("Fills", FILL_COLUMNS, _fill_rows(trades)),
+    ):
+        sheet = workbook.create_sheet(title)
+        sheet.freeze_panes = "C2"
+        for number, name in enumerate(head, 1):
+            sheet.column_dimensions[get_column_letter(number)].width = max(len(name) + 2, 12)
+        sheet.append(head)
+        for row in rows:
+            cells = [WriteOnlyCell(sheet, NOT_IN_XML.sub(" ", each)) if isinstance(each, str) else each for each in row]
+            for cell, value in zip(cells, row, strict=True):
+                if isinstance(value, str):
+                    cell.data_type = "s"  # type: ignore[union-attr]  # openpyxl takes a leading = for a formula
+            sheet.append(cells)
+    out = io.BytesIO()
+    workbook.save(out)
+    return out.getvalue()

@@ -1,0 +1,141 @@
+"""How a book has done: its closed trades, their figures, and what the trader's own choices came to."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from core import equity, intervals, ledger
+from core.intervals import Estimate
+from core.market import series
+from core.market.instruments import Instrument, Kind
+from core.trading import books, statistics
+from core.trading.books import Book
+from core.trading.statistics import Figures
+from core.trading.trade import LIVE
+from core.workspace import Workspace
+
+NO_SETUP, NO_REGIME, NO_TAG = "no setup", "unknown", "(no tag)"
+CLOSED = f"""
+SELECT id, symbol, side, quantity, entry_day AS entry_date, exit_day AS exit_date, days_held, exit_reason,
+       coalesce(side || ' ' || setup, '{NO_SETUP}') AS setup, coalesce(regime, '{NO_REGIME}') AS regime,
+       realised / 100.0 AS net_pnl, charges / 100.0 AS charges, 1.0 * realised / risk AS r,
+       1.0 * realised / entered AS change, best, worst,
+       best * entered / risk AS best_r, worst * entered / risk AS worst_r
+FROM trades JOIN results ON trade_id = id WHERE book = ? AND status = 'closed' AND NOT is_shadow ORDER BY exit_day, id
+"""
+# An order that never filled made nothing. A shadow that the trader's later choice cancelled is no comparison.
+CHOICES = """
+SELECT choice, advised, known_on, shadow.id, own.status, shadow.status,
+       (coalesce(own.realised, 0) - coalesce(shadow.realised, 0)) / 100.0
+FROM choices JOIN memories ON memories.id = memory_id
+LEFT JOIN trades own ON own.id = choices.trade_id LEFT JOIN trades shadow ON shadow.id = shadow_id
+WHERE choices.book = ?1 AND (?2 IS NULL OR ?2 IN (memories.symbol, own.symbol, shadow.symbol))
+      AND (shadow.status != 'cancelled' OR shadow.seen_through > known_on
+           OR (own.status != 'cancelled' AND NOT advised AND shadow.id IS NULL))
+"""
+
+
+class Grouping(StrEnum):
+    INSTRUMENT = "instrument"
+    SETUP = "setup"
+    TREND = "trend"
+    VOLATILITY = "volatility"
+    MOOD = "mood"
+    TAG = "tag"
+
+
+@dataclass(frozen=True)
+class Departure:
+    """One way of choosing, and what it made beside the alternative: positive if it saved money."""
+
+    name: str
+    count: int
+    running: int  # not in the figures until both sides have ended
+    effect: float
+    mean: Estimate | None
+
+
+@dataclass(frozen=True)
+class Journal:
+    book: Book
+    trades: pd.DataFrame  # closed, indexed by id, in the order of closing
+    labels: "dict[Grouping, pd.Series[str]]"
+    offered: dict[Grouping, list[str]]  # every label in the book, whatever was asked for
+    figures: Figures | None
+    curve: pd.DataFrame
+    benchmark: str | None
+    departures: list[Departure]
+
+    def by(self, grouping: Grouping) -> dict[str, Figures]:
+        return statistics.by_group(self.trades, self.labels[grouping])
+
+    @property
+    def daily(self) -> "pd.Series[float]":
+        """Net P&L by the day on which trades closed."""
+        return self.trades.groupby("exit_date")["net_pnl"].sum().round(2)
+
+
+def _closed(workspace: Workspace, book: Book) -> pd.DataFrame:
+    cursor = workspace.store.run(CLOSED, book.name)
+    trades = pd.DataFrame(cursor.fetchall(), columns=[column[0] for column in cursor.description]).set_index("id")
+    days = {name: np.array(trades[name].tolist(), "datetime64[D]") for name in ("entry_date", "exit_date")}
+    return trades.assign(**days).astype(
+        dict.fromkeys(("r", "change", "best", "worst", "best_r", "worst_r", "net_pnl", "charges"), float)
+    )
+
+
+def _labels(workspace: Workspace, book: Book, trades: pd.DataFrame) -> "dict[Grouping, pd.Series[str]]":
+    sql = "SELECT id, tag FROM tags JOIN trades ON id = trade_id WHERE book = ? AND status = 'closed'"
+    pairs = workspace.store.run(sql, book.name).fetchall()
+    pairs += [(number, NO_TAG) for number in trades.index.difference(pd.Index([number for number, _ in pairs]))]
+    parts = {regime: [*regime.split(", "), regime, regime] for regime in trades["regime"].unique()}
+    regimes = {
+        grouping: trades["regime"].map({regime: words[at] for regime, words in parts.items()})
+        for at, grouping in enumerate((Grouping.TREND, Grouping.VOLATILITY, Grouping.MOOD))
+    }
+    tags = pd.Series([tag for _, tag in pairs], [number for number, _ in pairs], dtype=str)
+    return {Grouping.INSTRUMENT: trades["symbol"], Grouping.SETUP: trades["setup"], **regimes, Grouping.TAG: tags}
+
+
+def _departures(workspace: Workspace, book: Book, symbol: str | None) -> list[Departure]:
+    """A skipped plan has no tags or closed trade of its own, so only the instrument narrows these."""
+    groups: dict[str, list[tuple[str, float | None]]] = {}
+    for choice, advised, day, shadow, *statuses, effect in workspace.store.run(CHOICES, book.name, symbol):
+        if choice == "skip":
+            name = "Skipped an advised plan" if advised else "Skipped, as advised"
+        else:
+            name = "Modified the plan" if shadow else "Traded against the advice"
+        groups.setdefault(name, []).append((day, None if {"pending", "open"} & set(statuses) else effect))
+    found = []
+    for name, members in sorted(groups.items()):
+        days = np.array([day for day, effect in members if effect is not None], "datetime64[D]")
+        effects = np.array([effect for _, effect in members if effect is not None])
+        mean = intervals.mean_of(effects, days) if len(days) else None
+        found.append(Departure(name, len(days), len(members) - len(days), round(float(effects.sum()), 2), mean))
+    return found
+
+
+def _benchmark(workspace: Workspace, trades: pd.DataFrame) -> str | None:
+    """The first index that has prices, or else the instrument traded most."""
+    stored = series.symbols(workspace.store)
+    indices = [symbol for symbol in stored if Instrument(symbol).kind is Kind.INDEX]
+    return next(iter([*indices, *(name for name in trades["symbol"].value_counts().index if name in stored)]), None)
+
+
+def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, str] | None = None) -> Journal:
+    """`only` narrows everything to the closed trades with those labels. Shadows are in no figure but the departures."""
+    ledger.settle(workspace, book)
+    account, only = books.get(workspace.store, book), only or {}
+    trades = _closed(workspace, account)
+    labels = _labels(workspace, account, trades)
+    offered = {grouping: sorted(each.unique()) for grouping, each in labels.items()}
+    for grouping, label in only.items():
+        trades = trades[trades.index.isin(labels[grouping].index[labels[grouping] == label])]
+    labels = {grouping: each[each.index.isin(trades.index)] for grouping, each in labels.items()}
+    symbol = only.get(Grouping.INSTRUMENT)
+    benchmark = symbol or _benchmark(workspace, trades)
+    curve = equity.curve(workspace, account, trades.index if only else None, benchmark)
+    departures = _departures(workspace, account, symbol)
+    return Journal(account, trades, labels, offered, statistics.figures(trades), curve, benchmark, departures)

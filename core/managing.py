@@ -1,0 +1,149 @@
+"""A working trade as it stands, and the trader's changes to its levels, note and tags."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+import numpy as np
+
+from core import drafts, formats, ledger
+from core.clock import ONE_DAY
+from core.errors import Refusal
+from core.market import series
+from core.memory.thesis import Invalidation, Thesis, Tripwire
+from core.money import Price, positive_amount
+from core.side import Side
+from core.trading import fills, results, trade_rows
+from core.trading.books import Book
+from core.trading.tactics import Amendment
+from core.trading.trade import Trade, TradeStatus
+from core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Position:
+    trade: Trade
+    last: Decimal
+    gain: Decimal | None  # so far: after the charges paid, and before those of leaving
+    to_stop: float | None  # as a share of the last price
+    come_true: list[tuple[date, Invalidation]]
+
+    @property
+    def r(self) -> float | None:
+        return self.trade.in_r(self.gain)
+
+
+def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -> list[tuple[date, Invalidation]]:
+    """Each condition is checked on every candle since the decision. The stop needs no check: it ends the trade."""
+    if series.revision(workspace.store, thesis.symbol) is None:
+        return []
+    line = workspace.timeline(thesis.symbol)
+    candles = line.trusted_after(trade.decided_on).through(workspace.last_close(book))
+    first, found = candles.count_through(trade.decided_on), []
+    for condition in thesis.invalidation if first else ():
+        if condition.kind is Tripwire.CLOSE and condition.level:
+            moved = candles.close[first - 1] / float(thesis.close)
+            level = float(condition.level) * (moved if abs(moved - 1) >= results.REVISION else 1)
+            holds = trade.side.sign * (candles.close[first:] - level) < 0
+        else:
+            against = "down" if trade.side is Side.LONG else "up"
+            holds = (line.regimes.trend[first : len(candles)] == against) & (condition.kind is Tripwire.TREND)
+        if holds.any():
+            found.append((candles.day(first + int(np.argmax(holds))), condition))
+    return found
+
+
+def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
+    last, thesis = ledger.last_price(workspace, book, trade), ledger.thesis_of(workspace, trade)
+    return Position(
+        trade=trade,
+        last=last,
+        gain=trade.realised + trade.gain_at(last) if trade.entry else None,
+        to_stop=float(trade.side.sign * (last - trade.stop) / last) if trade.stop else None,
+        come_true=_come_true(workspace, book, trade, thesis) if thesis else [],
+    )
+
+
+def positions(workspace: Workspace, book: Book) -> list[Position]:
+    """Orders and open trades, oldest first."""
+    ledger.settle(workspace, book.name)
+    return [position(workspace, book, trade) for trade in trade_rows.working(workspace.store, book.name)]
+
+
+def as_amended(trade: Trade) -> Trade:
+    """As it will be once every change that the trader has made is in force."""
+    return fills.amended(trade, date.max)
+
+
+def amend_trade(
+    workspace: Workspace,
+    trade_id: int,
+    *,
+    stop: Price | None = None,
+    target: Price | None = None,
+    hold: int | None = None,
+    break_even_r: float | None = None,
+    trail_atrs: float | None = None,
+) -> Trade:
+    """In force from the next open. R stays measured by the stop at the entry."""
+    drafts.check_management(hold, break_even_r, trail_atrs)
+    with workspace.store.write():
+        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
+        now = as_amended(trade)
+        asked = {
+            "stop": (None if stop is None else positive_amount(stop, "stop"), now.stop),
+            "target": (None if target is None else positive_amount(target, "target"), now.target),
+            "hold": (hold, now.hold),
+            "break_even_r": (break_even_r, now.tactics.break_even_r),
+            "trail_atrs": (trail_atrs, now.tactics.trail_atrs),
+        }
+        changes = {name: new for name, (new, old) in asked.items() if new is not None and new != old}
+        if not changes:
+            raise Refusal(f"That changes nothing in trade {trade.id}. Give a new stop, target, holding time or tactic.")
+        change = Amendment(drafts.first_open(workspace, book), **changes)  # type: ignore[arg-type]
+        if trade.entry:
+            last = ledger.last_price(workspace, book, trade)
+            drafts.check_levels(trade.side, last, change.stop, change.target, "the last price")
+        else:
+            drafts.check_levels(trade.side, trade.reference, change.stop, change.target)
+        if change.hold and change.hold <= trade.days_held:
+            raise Refusal(
+                f"It has been held for {formats.count(trade.days_held, 'day')} already. Give more, or close it."
+            )
+        first = trade.tactics.first_target
+        if first and change.target and trade.side.sign * (change.target - first) <= 0:
+            raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
+        trade = replace(trade, amendments=(*trade.amendments, change))
+        return ledger.save(workspace, fills.amended(trade, trade.seen_through + ONE_DAY))
+
+
+def _own(workspace: Workspace, trade_id: int) -> Trade:
+    trade = trade_rows.get(workspace.store, trade_id)
+    if trade.is_replayed or trade.is_shadow:
+        raise Refusal(f"Trade {trade.id} is a {trade.name.lower()} trade. Only your own take notes and tags.")
+    return trade
+
+
+def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
+    """In place of any that it had. Its lesson carries the note."""
+    note = workspace.own_words(note, "note")
+    with workspace.store.write():
+        trade = _own(workspace, trade_id)
+        return trade if note == trade.note else ledger.save(workspace, replace(trade, note=note))
+
+
+def tags_of(workspace: Workspace, trade_id: int) -> list[str]:
+    return trade_rows.tags(workspace.store, trade_id)
+
+
+def known_tags(workspace: Workspace) -> list[str]:
+    """The most used first."""
+    return [tag for (tag,) in workspace.store.run("SELECT tag FROM tags GROUP BY tag ORDER BY count(*) DESC, tag")]
+
+
+def set_tags(workspace: Workspace, trade_id: int, tags: list[str]) -> list[str]:
+    cleaned = drafts.clean_tags(workspace, tags)
+    with workspace.store.write():
+        trade = _own(workspace, trade_id)
+        trade_rows.set_tags(workspace.store, trade.id, cleaned, is_from_entry=trade.status is TradeStatus.PENDING)
+    return cleaned

@@ -1,0 +1,62 @@
+"""What was known and advised when a trade was decided: its evidence record."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+from pydantic import TypeAdapter
+
+from core.regime import Regime
+from core.setups import Setup
+from core.side import Side
+from core.timeline import Snapshot
+
+
+class Tripwire(StrEnum):
+    CLOSE = "close"  # past a level, against the trade
+    TREND = "trend"  # turning against it
+    STOP = "stop"
+
+
+@dataclass(frozen=True)
+class Invalidation:
+    """Something that would show the idea to be wrong."""
+
+    kind: Tripwire
+    level: Decimal | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Thesis:
+    """For a trade from the trader's history only the market is known, and `analyst` is None."""
+
+    symbol: str  # what was analysed: the index, where an ETF is traded in its place
+    close: Decimal
+    setup: Setup | None
+    regime: Regime
+    state: tuple[float, ...]
+    atr: float
+    p_up: float | None = None
+    daily_move: float | None = None
+    advised: bool = False
+    confidence: str | None = None
+    analyst: str | None = None
+    reasons: tuple[str, ...] = ()
+    cited: tuple[str, ...] = ()
+    invalidation: tuple[Invalidation, ...] = ()
+
+    @classmethod
+    def of_market(cls, at: Snapshot, side: Side) -> "Thesis":
+        return cls(at.symbol, at.close, at.setups.get(side), at.regime, at.state, at["atr_14"])
+
+
+_JSON: TypeAdapter[Thesis | None] = TypeAdapter(Thesis | None)
+
+
+def to_json(thesis: Thesis | None) -> str:
+    return _JSON.dump_json(thesis).decode()
+
+
+def from_json(text: str) -> Thesis | None:
+    return _JSON.validate_json(text)

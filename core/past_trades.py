@@ -1,0 +1,109 @@
+"""Trades that the trader made elsewhere, brought in after the fact."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from core import drafts, formats, ledger
+from core.errors import Refusal
+from core.market import actions
+from core.market.instruments import Kind
+from core.memory import feedback, records
+from core.memory.thesis import Thesis, to_json
+from core.money import Price, positive_amount
+from core.side import Side
+from core.timeline import Timeline, TooLittleHistory
+from core.tradebook import matching, scales
+from core.trading import books, legs, trade_rows
+from core.trading.books import Book
+from core.trading.legs import Exit
+from core.trading.trade import LIVE, ExitReason, Origin, Trade
+from core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class PastTrade:
+    symbol: str
+    side: Side
+    quantity: int
+    entry_day: date
+    entry_price: Price
+    exit_day: date
+    exit_price: Price
+    stop: Price | None = None
+    note: str = ""
+
+
+def insert(workspace: Workspace, line: Timeline, trade: Trade, ticket: str) -> Trade:
+    """The market at the close before its entry is rebuilt from candles."""
+    evidence = None
+    with suppress(TooLittleHistory):
+        if line.candles.on(trade.decided_on):
+            evidence = Thesis.of_market(line.as_of(trade.decided_on).snapshot(), trade.side)
+    return ledger.save(workspace, trade_rows.insert(workspace.store, trade, ticket, {"evidence": to_json(evidence)}))
+
+
+def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
+    """A price may be the day's own, or adjusted for later splits as the stored ones are."""
+    candles = ledger.visible_candles(workspace, book, symbol)
+    scale, candle = scales.from_known_splits(actions.of(workspace.store, symbol), day), candles.on(day)
+    if scale != 1 and candle and candle.holds(round(price / Decimal(scale), 2)):
+        return scale, Origin.CONFIRMED
+    try:
+        return 1, drafts.own_price(workspace, book, candles, price, day)
+    except Refusal as refusal:
+        if candle and not 0.8 < price / candle.close < 1.25:
+            raise Refusal(f"{refusal} If it has split since, record that on the Data page first.") from None
+        raise
+
+
+def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> Trade:
+    """It counts in P&L and is recalled, but is in no base rate. Entering the same trade twice is refused."""
+    line, account = workspace.timeline(past.symbol), books.get(workspace.store, book)
+    account.require_paper()
+    symbol = line.instrument.symbol
+    entry, exit_ = positive_amount(past.entry_price, "entry price"), positive_amount(past.exit_price, "exit price")
+    stop = None if past.stop is None else positive_amount(past.stop, "stop")
+    if past.exit_day < past.entry_day:
+        raise Refusal(f"The exit cannot come before the entry, which was on {formats.day(past.entry_day)}.")
+    if not 0 < past.quantity < 10**9:
+        raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {past.quantity}.")
+    if not len(ledger.visible_candles(workspace, account, symbol)):
+        raise Refusal(f"{symbol} has no candle up to this book's date.")
+    if (jump := line.jump_after(past.entry_day)) and jump.day <= past.exit_day:
+        raise Refusal(f"{jump} Say first whether it was one, on the Data page or with `trademind adjust`.")
+    drafts.check_levels(past.side, entry, stop, None)
+    scale_in, origin_in = _scale_of(workspace, account, symbol, entry, past.entry_day)
+    scale_out, origin_out = _scale_of(workspace, account, symbol, exit_, past.exit_day)
+    is_future = line.instrument.kind is Kind.INDEX or (past.side is Side.SHORT and past.exit_day > past.entry_day)
+    trade = matching.past_trade(
+        line, account.name, past.side, past.quantity, entry, past.entry_day, is_future=is_future
+    )
+    trade = replace(trade, stop=stop, note=workspace.own_words(past.note, "note"))
+    trade = legs.enter(trade, past.entry_day, entry, account.broker, origin_in)
+    trade = trade if scale_in == scale_out else legs.rescale(trade, scale_in / scale_out)
+    trade = legs.leave(trade, past.exit_day, Exit(exit_, ExitReason.MANUAL), account.broker, origin_out)
+    ticket = f"past {symbol} {past.side} {past.quantity} {past.entry_day} {entry} {past.exit_day} {exit_}"
+    with workspace.store.write():
+        for earlier in trade_rows.select(
+            workspace.store, "book = ? AND ticket = ? AND status = 'closed'", account.name, ticket
+        ):
+            raise Refusal(f"That trade is in the book already, as trade {earlier.id}.")
+        return insert(workspace, line, matching.at_scale(trade, line, scale_out, past.exit_day), ticket)
+
+
+def retire(workspace: Workspace, trade: Trade, why: str) -> None:
+    if lesson := records.lesson_of(workspace.store, trade.id):
+        feedback.withdraw(workspace.store, lesson)
+    ledger.save(workspace, replace(legs.cancel(trade, why), entry=None, exits=(), payouts=()))
+
+
+def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
+    """For one that was entered by hand by mistake. Its lesson is withdrawn."""
+    with workspace.store.write():
+        trade = trade_rows.get(workspace.store, trade_id)
+        if not trade.is_entered_after_the_fact:
+            raise Refusal(f"Trade {trade.id} is not a past trade entered by hand, so it cannot be removed.")
+        retire(workspace, trade, "Removed by you.")
+        return trade_rows.get(workspace.store, trade_id)

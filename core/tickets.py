@@ -1,0 +1,86 @@
+"""The ticket: the recommended order, and what the trader's version of it comes to."""
+
+from dataclasses import dataclass, replace
+
+from core import drafts, ledger
+from core.analysis import Analysis
+from core.drafts import Order
+from core.errors import Refusal
+from core.market import series
+from core.market.instruments import ETFS, Instrument
+from core.memory import records, rules
+from core.memory.records import Memory
+from core.money import positive_amount
+from core.side import Side
+from core.trading import plans, sizing
+from core.trading.books import Book
+from core.trading.plans import Plan
+from core.trading.sizing import Size, Stakes
+from core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Ticket:
+    instrument: Instrument
+    plan: Plan
+    size: Size
+    note: str = ""
+
+    @property
+    def order(self) -> Order:
+        plan = self.plan
+        return Order(self.instrument.symbol, plan.side, self.size.quantity, plan.stop, plan.target, plan.hold)
+
+
+@dataclass(frozen=True)
+class Quote:
+    stakes: Stakes
+    over: list[str]  # the book's limits that it exceeds; they size a ticket, and refuse none
+    broken_rule: str | None
+
+
+def _rules(workspace: Workspace, symbol: str) -> list[Memory]:
+    return rules.in_force(workspace.store, symbol, records.set_aside(workspace.store))
+
+
+def _book(analysis: Analysis) -> Book:
+    if analysis.standpoint.book is None:
+        raise Refusal("An analysis of a past date belongs to no book. Start a practice book on that date.")
+    return analysis.standpoint.book
+
+
+def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
+    """The hypothesis's plan, or the same through an ETF where an index long is too small for one lot."""
+    snapshot, plan, size = analysis.snapshot, analysis.hypothesis.plan, analysis.hypothesis.size
+    etf = ETFS.get(snapshot.symbol)
+    if size.quantity or size.rule or plan.side is Side.SHORT or etf is None:
+        return Ticket(snapshot.instrument, plan, size)
+    candle = series.cached(workspace.store, etf).on(snapshot.day)
+    if candle is None:
+        return Ticket(snapshot.instrument, plan, size, f"With prices for {etf} on this day, it would use that instead.")
+    smaller = plans.through_etf(plan, Instrument(etf), candle)
+    note = f"0 lots of {snapshot.symbol} fit this book, so this is the same plan in {etf}."
+    return Ticket(Instrument(etf), smaller, analysis.brief.size(smaller, _rules(workspace, etf)), note)
+
+
+def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> Plan:
+    _, entry = drafts.planned_entry(order, ledger.visible_candles(workspace, _book(analysis), order.symbol))
+    stop = positive_amount(order.stop, "stop")
+    drafts.check_levels(order.side, entry, stop, None)
+    return replace(recommended_ticket(workspace, analysis).plan, entry=entry, stop=stop)
+
+
+def size_for(workspace: Workspace, analysis: Analysis, order: Order) -> Size:
+    """The size that the order's own entry and stop allow, whatever quantity it has."""
+    return analysis.brief.size(_as_edited(workspace, analysis, order), _rules(workspace, order.symbol))
+
+
+def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
+    book, funds = _book(analysis), analysis.brief.funds
+    trade, plan = drafts.draft(workspace, book, order), _as_edited(workspace, analysis, order)
+    caps = (rules.cap(rule, plan.risk, funds.equity) for rule in _rules(workspace, trade.symbol))
+    return Quote(
+        stakes=sizing.stakes(trade, book.broker),
+        over=[limit for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
+        broken_rule=next((cap.memory_id for cap in caps if cap.quantity < order.quantity), None),
+    )

@@ -1,0 +1,41 @@
+"""Finding trades and their records, for pages and commands to show."""
+
+import json
+from typing import Any
+
+from core.trading import books, results, trade_rows
+from core.trading.trade import Trade
+from core.workspace import Workspace
+
+
+def _ended(workspace: Workspace, book: str, shadows: bool) -> tuple[str, str, bool]:
+    account = books.get(workspace.store, book)
+    status = "status = 'closed'" if account.is_tradebook or shadows else "status IN ('closed', 'cancelled')"
+    return f"FROM trades WHERE book = ? AND is_shadow = ? AND {status}", account.name, shadows
+
+
+def ended_trades(workspace: Workspace, book: str, *, limit: int, offset: int = 0, shadows: bool = False) -> list[Trade]:
+    """The latest to end first."""
+    source, *values = _ended(workspace, book, shadows)
+    page = f"SELECT id {source} ORDER BY seen_through DESC, id DESC LIMIT ? OFFSET ?"
+    found = trade_rows.select(workspace.store, f"id IN ({page})", *values, limit, offset)
+    return sorted(found, key=lambda trade: (trade.seen_through, trade.id), reverse=True)
+
+
+def count_ended(workspace: Workspace, book: str) -> int:
+    source, *values = _ended(workspace, book, shadows=False)
+    return int(workspace.store.value(f"SELECT count(*) {source}", *values))
+
+
+def excursion_of(workspace: Workspace, trade: Trade) -> tuple[float, float] | None:
+    """A closed trade's best and worst while it was held, as shares of its entry price."""
+    return results.excursion_of(workspace.store, trade.id) if trade.exit else None
+
+
+def get_trade(workspace: Workspace, trade_id: int) -> Trade:
+    return trade_rows.get(workspace.store, trade_id)
+
+
+def decision_records(workspace: Workspace, trade: Trade) -> dict[str, Any]:
+    """Evidence, constraints, action and counterfactual, as they were when the order was placed."""
+    return {part: json.loads(body) for part, body in trade_rows.decision(workspace.store, trade.id).items()}

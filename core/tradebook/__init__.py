@@ -1,0 +1,1 @@
+"""A broker's tradebook: reading its fills, and matching them into trades."""

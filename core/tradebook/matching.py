@@ -1,0 +1,167 @@
+"""Matches one instrument's fills first in, first out. Each opening order becomes a trade."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+
+from core import formats
+from core.clock import ONE_DAY
+from core.market.actions import Action
+from core.money import ZERO, rounded
+from core.side import Side
+from core.timeline import Timeline
+from core.tradebook import scales
+from core.tradebook.reader import BrokerFill, LeftOut
+from core.trading import contracts, legs
+from core.trading.charges import Broker
+from core.trading.contracts import Product
+from core.trading.legs import Exit
+from core.trading.trade import ExitReason, Origin, Trade
+
+
+@dataclass(frozen=True)
+class _Order:
+    fills: list[BrokerFill]
+    scale: float
+
+    @property
+    def first(self) -> BrokerFill:
+        return self.fills[0]
+
+    @property
+    def quantity(self) -> int:
+        return sum(fill.quantity for fill in self.fills)
+
+    @property
+    def price(self) -> Decimal:
+        return sum((fill.value for fill in self.fills), ZERO) / self.quantity
+
+
+@dataclass
+class Matched:
+    trades: dict[str, Trade] = field(default_factory=dict)  # by the key of the fill that opened each
+    left_out: list[LeftOut] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def past_trade(
+    line: Timeline, book: str, side: Side, quantity: int, price: Decimal, day: date, *, is_future: bool
+) -> Trade:
+    """An order of the trader's history, as it stood before its entry. It has no plan."""
+    contract = contracts.contract_for(line.instrument, Side.SHORT if is_future else Side.LONG, day)
+    before = line.candles.through(day - ONE_DAY)
+    decided_on = before.day(-1) if len(before) and (day - before.day(-1)).days < 10 else day - ONE_DAY
+    terms = side, contract.product, contract.margin, quantity, rounded(price)
+    return Trade(0, book, line.instrument.symbol, *terms, None, None, 0, decided_on, decided_on)
+
+
+def at_scale(trade: Trade, line: Timeline, scale: float, today: date) -> Trade:
+    """Completes a past trade whose prices are `scale` times the stored ones."""
+    assert trade.entry
+    last, then = trade.exit.day if trade.exit else today, line.candles.through(trade.decided_on)
+    held = 1 + len(line.candles.after(trade.entry.day).through(last))
+    anchor = float(then.close[-1]) * scale if len(then) and trade.exit else None
+    trade = replace(trade, seen_through=last, days_held=held, anchor=anchor)
+    is_real_future = trade.is_imported and trade.product is Product.FUTURES  # whose price allows for dividends
+    dividends = [] if is_real_future else [(day, amount * Decimal(scale)) for day, amount in line.dividends]
+    return legs.with_dividends(trade, dividends)
+
+
+class _Queue:
+    """The open trades of one share or one futures contract, oldest first."""
+
+    def __init__(self, line: Timeline, book: str, broker: Broker, today: date, into: Matched) -> None:
+        self.line, self.book, self.today, self.into = line, book, today, into
+        self.broker = replace(broker, carry_percent=ZERO)  # a real future's price holds its carry
+        self.open: dict[str, Trade] = {}
+        self.scale = 1.0
+
+    def restate(self, scale: float) -> None:
+        """A bonus is worked out on the whole holding, so a fraction of a share carries from one trade to the next."""
+        ratio, self.scale, held, restated = self.scale / scale, scale, 0, 0
+        for key, trade in self.open.items() if not math.isclose(ratio, 1) else ():
+            held += trade.remaining
+            share = max(math.floor(held * ratio + 1e-3) - restated, 1)
+            self.open[key], restated = legs.rescale(trade, ratio, to=share), restated + share
+
+    def _close_with(self, order: _Order, side: Side) -> int:
+        """Returns what is left of the order."""
+        left = order.quantity
+        while left and self.open and (trade := self.open[key := next(iter(self.open))]).side is not side:
+            way_out = Exit(order.price, ExitReason.BROKER, min(left, trade.remaining))
+            left -= min(left, trade.remaining)
+            trade = self.open[key] = legs.leave(trade, order.first.day, way_out, self.broker, Origin.BROKER)
+            if trade.exit:
+                self.into.trades[key] = at_scale(self.open.pop(key), self.line, self.scale, self.today)
+        return left
+
+    def take(self, order: _Order, bought_later_that_day: int) -> None:
+        first = order.first
+        side, day = Side.LONG if first.is_purchase else Side.SHORT, first.day
+        self.restate(order.scale)
+        opens = left = self._close_with(order, side)
+        if side is Side.SHORT and not first.contract:  # shares can be short only until the close
+            short_already = sum(trade.remaining for trade in self.open.values()) if left else 0
+            opens = min(left, bought_later_that_day - short_already)
+        if opens < left:
+            what = "it is" if left - opens == order.quantity else f"{left - opens} of its order's {order.quantity} are"
+            self.into.left_out += [
+                LeftOut(fill.place, f"{what} a sale with no purchase before it") for fill in order.fills
+            ]
+        if opens:
+            planned = past_trade(self.line, self.book, side, opens, order.price, day, is_future=bool(first.contract))
+            self.open[first.key] = legs.enter(planned, day, order.price, self.broker, Origin.BROKER)
+
+
+def _orders(fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action], into: Matched) -> Iterator[_Order]:
+    """In time order; where times tie or are unknown, purchases come first."""
+    grouped: dict[object, list[BrokerFill]] = defaultdict(list)
+    for fill in sorted(fills, key=lambda fill: (fill.moment, not fill.is_purchase, fill.key)):
+        grouped[fill.day, fill.is_purchase, fill.order_id or fill.moment].append(fill)
+    jump, unexplained = line.jump_after(min(fill.day for fill in fills)), math.inf
+    for members in grouped.values():
+        day, price = members[0].day, _Order(members, 1).price
+        scale, expected = scales.measured(float(price), day, line.candles, known), scales.from_known_splits(known, day)
+        if jump and day >= jump.day:
+            reason = f"it comes after a jump on {formats.day(jump.day)}; say on the Data page if that was a split"
+        # Going forward in time, splits can only bring a broker's prices nearer to the stored ones.
+        elif scale is None or scale / expected > unexplained * 1.01:
+            reason = f"its price, {formats.number(price)}, is far from that day's stored prices"
+        else:
+            if line.candles.on(day):
+                if not math.isclose(scale, expected) and not math.isclose(scale / expected, unexplained):
+                    into.notices.append(
+                        f"{members[0].symbol} traded at {scale / expected:.3g} times its stored prices on "
+                        f"{formats.day(day)}, which was taken to mean a later split or bonus."
+                    )
+                unexplained = scale / expected
+            elif math.isfinite(unexplained) and day < line.candles.day(-1):  # a hole in the candles
+                scale *= unexplained
+            yield _Order(members, scale)
+            continue
+        into.left_out += [LeftOut(fill.place, reason) for fill in members]
+
+
+def match(
+    fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action], book: str, broker: Broker, today: date
+) -> Matched:
+    matched = Matched()
+    for contract in sorted({fill.contract for fill in fills}):
+        own = [fill for fill in fills if fill.contract == contract]
+        queue, orders = _Queue(line, book, broker, today, matched), list(_orders(own, line, known, matched))
+        to_buy: dict[date, int] = defaultdict(int)
+        for order in orders:
+            to_buy[order.first.day] += order.quantity * order.first.is_purchase
+        for order in orders:
+            to_buy[order.first.day] -= order.quantity * order.first.is_purchase
+            queue.take(order, to_buy[order.first.day])
+        queue.restate(1)
+        if contract and contract < f"{today:%Y-%m}":
+            reason = "its future was still open at expiry, and a tradebook has no settlement price"
+            matched.left_out += [LeftOut(fill.place, reason) for fill in own if fill.key in queue.open]
+        else:
+            matched.trades |= {key: at_scale(trade, line, 1, today) for key, trade in queue.open.items()}
+    return matched

@@ -1,0 +1,46 @@
+"""Where a book's money is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from core.money import ZERO
+from core.trading.books import DEFAULT_CAPITAL, Book
+from core.trading.contracts import Product
+from core.trading.trade import Trade
+
+
+@dataclass(frozen=True)
+class Funds:
+    """Equity is free cash + reserved + margin + invested + unrealised."""
+
+    free_cash: Decimal
+    reserved: Decimal = ZERO  # for orders that have not filled
+    margin: Decimal = ZERO  # blocked by futures
+    invested: Decimal = ZERO  # shares held, at cost
+    unrealised: Decimal = ZERO
+    open_risk: Decimal = ZERO
+    risk_percent: float = 1
+    open_risk_percent: float = 6
+
+    @property
+    def equity(self) -> Decimal:
+        return self.free_cash + self.reserved + self.margin + self.invested + self.unrealised
+
+
+UNTOUCHED = Funds(DEFAULT_CAPITAL)
+
+
+def funds(book: Book, realised: Decimal, working: Sequence[Trade], last_price: Callable[[Trade], Decimal]) -> Funds:
+    """`realised` is over all the book's trades."""
+    held = [trade for trade in working if trade.entry]
+    return Funds(
+        free_cash=book.capital + realised - sum(trade.blocked for trade in working),
+        reserved=sum((trade.blocked for trade in working if not trade.entry), ZERO),
+        margin=sum((trade.blocked for trade in held if trade.product is Product.FUTURES), ZERO),
+        invested=sum((trade.blocked for trade in held if trade.product is not Product.FUTURES), ZERO),
+        unrealised=sum((trade.gain_at(last_price(trade)) for trade in held), ZERO),
+        open_risk=sum((trade.open_risk for trade in working), ZERO),
+        risk_percent=book.risk_percent,
+        open_risk_percent=book.open_risk_percent,
+    )

@@ -1,0 +1,55 @@
+"""What is measured of a trade once, as it closes, so that later candles and revisions cannot move it."""
+
+from dataclasses import dataclass
+
+from core.market.candles import Candles
+from core.money import to_paise
+from core.store.connection import Store, marks
+from core.trading.trade import ExitReason, Origin, Trade
+
+REVISION = 0.03  # a smaller change in a past close is a correction, and no split
+
+
+@dataclass(frozen=True)
+class Excursion:
+    """How far the price went for and against a trade while it was held, as shares of the entry price."""
+
+    best: float
+    worst: float
+    best_gap: float  # the largest overnight move in its favour
+
+
+def basis(trade: Trade, candles: Candles) -> float:
+    """What turns today's candles into a trade's own prices. An ended trade keeps its prices through later splits."""
+    index = candles.count_through(trade.decided_on) - 1
+    ratio = trade.anchor / float(candles.close[index]) if trade.anchor and index >= 0 else 1
+    return 1 if abs(ratio - 1) < REVISION else ratio
+
+
+def excursion(trade: Trade, candles: Candles) -> Excursion:
+    assert trade.entry and trade.exit
+    sign, entry = trade.side.sign, float(trade.entry.price) / basis(trade, candles)
+    held = candles[max(candles.count_through(trade.entry.day) - 1, 0) : candles.count_through(trade.exit.day)]
+    # The entry's candle may have peaked before the entry, and the exit's after the exit.
+    from_the_open = trade.entry.origin is Origin.CANDLE and not trade.tactics.expiry
+    whole = held[int(not from_the_open) : None if trade.exit_reason is ExitReason.TIME else -1]
+    moves = [sign * float(fill.price / trade.entry.price - 1) for fill in trade.fills]
+    moves += [sign * (float(price) / entry - 1) for price in (*whole.high, *whole.low)]
+    best_gap = (sign * (held.open[1:] - held.close[:-1])).max(initial=0)
+    return Excursion(max(moves), min(moves), float(best_gap) / entry)
+
+
+def excursion_of(store: Store, trade_id: int) -> tuple[float, float] | None:
+    found: tuple[float, float] | None = store.run(
+        "SELECT best, worst FROM results WHERE trade_id = ?", trade_id
+    ).fetchone()
+    return found
+
+
+def write(store: Store, trade: Trade, setup: str | None, regime: str | None, moved: Excursion) -> None:
+    """The journal's row."""
+    assert trade.entry and trade.exit
+    days = trade.entry.day.isoformat(), trade.exit.day.isoformat()
+    money = trade.risk and to_paise(trade.risk), to_paise(trade.entry.value), to_paise(trade.charges.total)
+    values = trade.id, *days, setup, regime, *money, moved.best, moved.worst
+    store.run(f"INSERT OR REPLACE INTO results VALUES ({marks(values)})", *values)

@@ -1,0 +1,96 @@
+"""How big a plan may be, and what an order puts at stake."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from decimal import Decimal
+
+from core import formats
+from core.money import PAISA, ZERO, rounded
+from core.trading import legs
+from core.trading.accounts import Funds
+from core.trading.charges import Broker, Charges
+from core.trading.legs import Exit
+from core.trading.plans import Plan
+from core.trading.trade import ExitReason, Trade
+
+MOST_IN_ONE_POSITION = Decimal("0.20")
+ROOM_FOR_CHARGES = Decimal("0.002")
+
+
+@dataclass(frozen=True)
+class Cap:
+    """A ceiling on the quantity, from one of the trader's rules."""
+
+    quantity: int
+    memory_id: str
+
+
+@dataclass(frozen=True)
+class Size:
+    quantity: int
+    reason: str  # the limit that decided it
+    rule: str | None = None
+
+
+def limits(plan: Plan, funds: Funds) -> dict[str, Decimal]:
+    """The most that each of the book's limits allows, in shares or units."""
+    blocks = plan.entry * plan.contract.margin
+    one, together = (funds.equity * Decimal(str(each)) / 100 for each in (funds.risk_percent, funds.open_risk_percent))
+    return {
+        f"{funds.risk_percent:g}% of the book at risk": one / plan.risk,
+        f"{funds.open_risk_percent:g}% at risk on all open trades": (together - funds.open_risk) / plan.risk,
+        f"{MOST_IN_ONE_POSITION:.0%} of the book in one position": funds.equity * MOST_IN_ONE_POSITION / blocks,
+        "the free cash": funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
+    }
+
+
+def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] = ()) -> Size:
+    """Whole lots, never rounded up."""
+    if plan.obstacle:
+        return Size(0, plan.obstacle)
+    lot, allows = plan.contract.lot, limits(plan, funds)
+    reason = min(allows, key=lambda name: allows[name])
+    lots = max(int(allows[reason] / lot), 0)
+    if not lots:
+        risks, blocks = (formats.rupees(each * lot) for each in (plan.risk, plan.entry * plan.contract.margin))
+        return Size(0, f"The smallest order risks {risks} and blocks {blocks}, which is more than {reason} allows.")
+    best = Size(lots * lot, f"Sized to {reason}.")
+    if halve and lots > 1:
+        best = Size(lots // 2 * lot, "Halved: its precedents lost money.")
+    for cap in caps:
+        if cap.quantity < best.quantity:
+            allowed = cap.quantity // lot * lot
+            under = "" if allowed else f", which allows less than one lot of {lot}"
+            best = Size(allowed, f"Capped at {allowed} by your rule [{cap.memory_id}]{under}.", cap.memory_id)
+    return best
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """What an order puts at stake, if it fills at its planned price and runs its full time."""
+
+    risk: Decimal
+    reward_to_risk: float
+    blocked: Decimal
+    charges: Charges
+    break_even: Decimal  # the exit price that just pays the charges
+
+
+def stakes(order: Trade, broker: Broker) -> Stakes:
+    assert order.risk and order.target
+    day = order.seen_through + timedelta(days=1)
+    held = legs.enter(order, day, order.reference, broker)
+
+    def left_at(price: Decimal) -> Trade:
+        last_day = day + timedelta(days=(order.hold - 1) * 7 // 5)
+        return legs.leave(held, last_day, Exit(price, ExitReason.TIME), broker)
+
+    level = order.reference
+    for _ in range(20):  # the charges move a little with the exit price
+        short_by = -left_at(level).realised
+        if short_by <= ZERO:
+            break
+        level = max(level + order.side.sign * max(rounded(short_by / order.quantity), PAISA), PAISA)
+    reward = order.in_r(order.gain_at(order.target)) or 0
+    return Stakes(order.risk, reward, order.blocked, left_at(level).charges, level)

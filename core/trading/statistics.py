@@ -1,0 +1,76 @@
+"""The journal's figures for a set of closed trades."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core import intervals
+from core.intervals import Estimate
+
+ENOUGH, ENOUGH_MONTHS = 30, 10
+MEASURED = ("net_pnl", "entry_date", "r", "charges", "best", "worst", "best_r", "worst_r")
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Amounts are rupees after charges. What is in R rests on the `with_stop` trades alone."""
+
+    count: int
+    with_stop: int
+    net: float
+    charges: float
+    won: Estimate
+    mean_net: Estimate
+    mean_r: Estimate | None
+    profit_factor: float | None  # gains over losses; None with no loss
+    best: float  # the mean of each trade's best excursion, as a share of its entry price
+    worst: float
+    best_r: float | None
+    worst_r: float | None
+
+    @property
+    def is_thin(self) -> bool:
+        return self.count < ENOUGH or self.won.months < ENOUGH_MONTHS
+
+
+def _figures(columns: dict[str, np.ndarray]) -> Figures:
+    net, days, known = columns["net_pnl"], columns["entry_date"], np.isfinite(columns["r"])
+    losses = -net[net < 0].sum()
+    return Figures(
+        count=len(net),
+        with_stop=int(known.sum()),
+        net=round(float(net.sum()), 2),
+        charges=round(float(columns["charges"].sum()), 2),
+        won=intervals.share_of(net > 0, days),
+        mean_net=intervals.mean_of(net, days),
+        mean_r=intervals.mean_of(columns["r"][known], days[known]) if known.any() else None,
+        profit_factor=float(net[net > 0].sum() / losses) if losses else None,
+        best=float(columns["best"].mean()),
+        worst=float(columns["worst"].mean()),
+        best_r=float(columns["best_r"][known].mean()) if known.any() else None,
+        worst_r=float(columns["worst_r"][known].mean()) if known.any() else None,
+    )
+
+
+def _columns(trades: pd.DataFrame) -> dict[str, np.ndarray]:
+    return {name: trades[name].to_numpy() for name in MEASURED}
+
+
+def figures(trades: pd.DataFrame) -> Figures | None:
+    return _figures(_columns(trades)) if len(trades) else None
+
+
+def by_group(trades: pd.DataFrame, labels: "pd.Series[str]") -> dict[str, Figures]:
+    """The costliest group first. `labels` is indexed like `trades`, and may name a trade several times."""
+    columns, rows = _columns(trades), trades.index.get_indexer(labels.index)
+    groups = {
+        str(label): _figures({name: column[rows[members]] for name, column in columns.items()})
+        for label, members in labels.groupby(labels).indices.items()
+    }
+    return dict(sorted(groups.items(), key=lambda group: group[1].net))
+
+
+def drawdown(equity: "pd.Series[float]") -> "pd.Series[float]":
+    """The share by which each day stands below the highest before it."""
+    return equity / equity.cummax() - 1

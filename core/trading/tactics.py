@@ -1,0 +1,59 @@
+"""How an order enters, how its stop moves, and the trader's later changes to either."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+
+from core import formats
+
+
+class EntryKind(StrEnum):
+    NEXT_OPEN = "next_open"
+    LIMIT = "limit"
+    STOP = "stop"
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """Zero turns a tactic off."""
+
+    entry: EntryKind = EntryKind.NEXT_OPEN
+    expiry: int = 0  # candles for which a limit or stop entry stands
+    break_even_r: float = 0  # the stop moves to the entry after a close this many R ahead
+    trail_atrs: float = 0  # the stop follows each close at this distance
+    first_target: Decimal | None = None
+    first_quantity: int = 0  # how many leave there
+
+    def in_words(self, entry_level: Decimal) -> list[str]:
+        way_in = "limit" if self.entry is EntryKind.LIMIT else "stop entry"
+        said = {
+            f"{way_in} at {formats.number(entry_level)} for {formats.count(self.expiry, 'day')}": self.expiry,
+            f"{self.first_quantity} out at {formats.number(self.first_target or 0)}": self.first_target,
+            f"break-even after {self.break_even_r:g} R": self.break_even_r,
+            f"trailing by {self.trail_atrs:g} ATR": self.trail_atrs,
+        }
+        return [words for words, is_on in said.items() if is_on]
+
+
+@dataclass(frozen=True)
+class Amendment:
+    """In force from the first candle on or after `since`. What is None stays as it is."""
+
+    since: date
+    stop: Decimal | None = None
+    target: Decimal | None = None
+    hold: int | None = None
+    break_even_r: float | None = None
+    trail_atrs: float | None = None
+    is_in_force: bool = False
+
+    def __str__(self) -> str:
+        said = {
+            f"stop {formats.number(self.stop or 0)}": self.stop,
+            f"target {formats.number(self.target or 0)}": self.target,
+            f"hold {formats.count(self.hold or 0, 'day')}": self.hold,
+            f"break-even after {self.break_even_r:g} R" if self.break_even_r else "no break-even": self.break_even_r,
+            f"trailing by {self.trail_atrs:g} ATR" if self.trail_atrs else "no trailing": self.trail_atrs,
+        }
+        return ", ".join(words for words, value in said.items() if value is not None)

@@ -1,0 +1,113 @@
+"""Take, Modify and Skip, and their shadows."""
+
+from dataclasses import replace
+
+import pytest
+
+import core
+from core.analyst import prompt
+from core.memory import recall, tags
+from tests.desks import STEEL, cli, cli_json, take
+
+
+def look(demo):
+    seen = core.analyze(demo, STEEL, "practice")
+    return seen, core.recommended_ticket(demo, seen).order
+
+
+def decisions(demo):
+    return core.list_memories(demo, core.MemoryFilter(kind=core.MemoryKind.DECISION))[::-1]
+
+
+def shadows(demo):
+    return core.list_trades(demo, "practice", shadows=True)
+
+
+def departures(demo):
+    return {
+        each.name: (each.count, each.running, each.effect) for each in core.read_journal(demo, "practice").departures
+    }
+
+
+def test_taking_the_plan_is_remembered_once_and_needs_no_shadow(demo):
+    trade, _ = take(demo), take(demo)
+    [decision] = decisions(demo)
+    assert (core.Decision.of(decision).choice, decision.trade_id, shadows(demo)) == ("take", trade.id, [])
+    with pytest.raises(core.Refusal, match="took this plan as trade 1"):
+        core.skip(demo, look(demo)[0])
+
+
+def test_a_skipped_plan_runs_on_as_a_shadow_that_touches_no_cash(demo):
+    seen, order = look(demo)
+    decision = core.skip(demo, seen, "results are due")
+    assert core.skip(demo, seen).id == decision.id
+    assert "Recommended: long, quantity 35" in decision.text and "Your reason: results are due" in decision.text
+    assert departures(demo) == {"Skipped an advised plan": (0, 1, 0)}
+    book = core.advance(demo, "practice", 20).book
+    [shadow] = shadows(demo)
+    assert (shadow.quantity, shadow.stop, shadow.status) == (order.quantity, order.stop, "closed")
+    assert core.funds(demo, book).equity == book.capital and core.list_trades(demo, "practice") == []
+    assert core.lesson_of(demo, shadow.id).provenance == "shadow"
+    assert departures(demo) == {"Skipped an advised plan": (1, 0, -float(shadow.net_pnl))}
+    assert core.read_journal(demo, "practice").figures is None
+
+
+def test_a_modified_plan_is_set_against_the_plan_as_it_stood(demo):
+    seen, order = look(demo)
+    core.place(demo, replace(order, quantity=10, reason="nervous"), "practice", seen=seen)
+    assert "quantity 35" in decisions(demo)[0].text and "quantity 10" in decisions(demo)[0].text
+    core.advance(demo, "practice", 20)
+    [own], [shadow] = core.list_trades(demo, "practice"), shadows(demo)
+    assert departures(demo) == {"Modified the plan": (1, 0, float(own.net_pnl - shadow.net_pnl))}
+    core.jump(demo, "practice", STEEL, core.Jump.SIMILAR_DAY)
+    later = look(demo)[0]
+    mine, its = (core.lesson_of(demo, trade.id).number for trade in (own, shadow))
+    assert (mine in later.base_rate.members, its in later.base_rate.members) == (True, False)
+    assert later.recall.memories[0].memory.number == mine
+
+
+def test_taking_a_plan_after_skipping_it_calls_off_the_shadow(demo):
+    core.skip(demo, look(demo)[0])
+    take(demo)
+    core.advance(demo, "practice", 20)
+    assert ([trade.status for trade in shadows(demo)], departures(demo)) == (["cancelled"], {})
+
+
+def test_only_candles_change_a_shadow_and_a_stale_tab_cannot_skip(demo):
+    seen, _ = look(demo)
+    core.skip(demo, seen)
+    with pytest.raises(core.Refusal, match="only candles can change"):
+        core.cancel_order(demo, shadows(demo)[0].id)
+    core.advance(demo, "practice")
+    with pytest.raises(core.ClockMoved):
+        core.skip(demo, seen)
+
+
+def test_a_decision_can_be_sent_to_hindsight_and_shown_to_groq_without_its_prices(demo):
+    seen, order = look(demo)
+    decision = core.skip(demo, seen, "gut feel")
+    assert {"kind:decision", "setup:pullback"} <= set(tags.document(decision).tags)
+    told = replace(seen.recall, memories=(core.Recalled(decision, recall.Role.STORY, ("hindsight",)),))
+    text = prompt.messages(replace(seen.brief, recall=told))[1]["content"]
+    assert "gut feel" in text and STEEL not in text and core.formats.number(order.stop) not in text
+
+
+def test_the_command_line_takes_manages_and_reviews(demo):
+    def run(*arguments):
+        return cli_json("--profile", "demo", *arguments)
+
+    book = "--book", "practice"
+    order = run("trade", "take", STEEL, *book, "--quantity", 20, "--trail", 3, "--tag", "Plan A", "--reason", "smaller")
+    run("book", "advance", "practice")
+    assert run("trade", "amend", 1, "--hold", 30)["hold"] == 30
+    assert run("trade", "close", 1, "--quantity", 5)["remaining"] == 15
+    funds = run("book", "show", "practice")
+    assert funds["equity"] == pytest.approx(funds["free_cash"] + funds["invested"] + funds["unrealised"], abs=0.001)
+    closed = run("trade", "close", 1)
+    assert [fill["quantity"] for fill in closed["fills"]] == [order["quantity"], 5, 15]
+    assert run("journal", *book, "--by", "tag")["by"]["plan a"]["net"] == closed["net_pnl"]
+    assert run("trade", "skip", STEEL, *book)["kind"] == "decision"
+    assert len(run("trade", "list", *book, "--shadows")) == 2
+    assert run("book", "set", "practice", "--rate", "dp=20", "--risk-percent", 2)["broker"]["dp"] == 20
+    for bad in (("--rate", "dp=nan"), ("--rate", "stt=0"), ("--rate", "dp"), ("--risk-percent", 0), ("--capital", -5)):
+        assert cli("--profile", "demo", "book", "set", "practice", *bad).exit_code in (1, 2)

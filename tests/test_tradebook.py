@@ -1,0 +1,225 @@
+import io
+import random
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+import core
+from tests.desks import QUIET, candles, cli, cli_json, made_up, stored
+
+ZERODHA = (
+    "symbol,isin,trade_date,exchange,segment,series,trade_type,auction,quantity,price,trade_id,order_id,"
+    "order_execution_time"
+)
+
+
+def row(day, side, quantity, price, symbol="ACME", order=None, time="10:00"):
+    day = day if isinstance(day, date) else date(2024, 3, day)
+    number = f"{day:%m%d}{time[:2]}{time[3:]}{quantity}"
+    what = f"{symbol},INE0,{day},NSE,EQ,EQ,{side},false,{quantity:.6f},{price:.6f}"
+    return f"{what},{number},{order or number},{day}T{time}:00"
+
+
+def file(*rows, header=ZERODHA):
+    return core.PriceFile("tradebook.csv", "\n".join([header, *rows, ""]).encode())
+
+
+def brought(workspace, *rows, hints=None):
+    given = rows[0] if isinstance(rows[0], core.PriceFile) else file(*rows)
+    return core.import_tradebook(workspace, core.read_tradebook(workspace, [given], hints), "broker")
+
+
+def summary(workspace):
+    return [(t.side, t.quantity, t.remaining, t.gross_pnl) for t in core.list_trades(workspace, "broker")]
+
+
+def reasons(tally):
+    return {int(each.place.split()[-1]): each.reason for each in tally.left_out}
+
+
+@pytest.fixture(autouse=True)
+def prices(workspace):
+    for symbol in ("ACME", "RELIANCE", "NIFTY50"):
+        stored(workspace, symbol, candles([(100, 112, 90, 100)] * 15))
+
+
+def test_fills_are_matched_first_in_first_out_and_one_order_is_one_trade(workspace):
+    first = row(4, "buy", 6, 100, order=7), row(4, "buy", 4, 101.25, order=7, time="10:01")
+    rows = *first, row(5, "buy", 10, 104), row(6, "sell", 15, 110)
+    tally = brought(workspace, *reversed(rows))
+    assert summary(workspace) == [("long", 10, 0, 95), ("long", 10, 5, None)]
+    assert (tally.fills, tally.round_trips, tally.still_open) == (4, 1, 1)
+    closed, held = core.list_trades(workspace, "broker")
+    assert (closed.r, closed.charges.dp + held.charges.dp) == (None, Decimal("15.93"))
+    assert [(each.trade_id, each.provenance) for each in core.list_memories(workspace)] == [(closed.id, "imported")]
+    funds = core.funds(workspace, core.get_book(workspace, "broker"))
+    assert funds.equity == 5_000_000 + 95 + 30 - 20 - closed.charges.total - held.charges.total
+    assert core.read_journal(workspace, "broker").curve["equity"].iloc[-1] == float(funds.equity)
+
+
+def test_importing_twice_adds_nothing_and_a_later_file_closes_what_was_open(workspace):
+    rows = row(4, "buy", 10, 100), row(5, "sell", 4, 105)
+    brought(workspace, *rows)
+    before, again = core.list_trades(workspace, "broker"), brought(workspace, *rows)
+    assert (again.fills, again.repeats, core.list_trades(workspace, "broker")) == (0, 2, before)
+    brought(workspace, rows[1], row(7, "sell", 6, 95))
+    assert summary(workspace) == [("long", 10, 0, -10)] and core.count_memories(workspace) == 1
+
+
+def test_an_earlier_file_matches_the_sales_anew_and_withdraws_the_old_lesson(workspace):
+    tally = brought(workspace, row(6, "buy", 10, 104), row(7, "sell", 10, 110), row(8, "sell", 10, 108))
+    assert reasons(tally) == {4: "it is a sale with no purchase before it"}
+    core.set_note(workspace, 1, "mine")
+    tally = brought(workspace, row(4, "buy", 10, 100))
+    assert (summary(workspace), tally.rematched) == ([("long", 10, 0, 100), ("long", 10, 0, 40)], 1)
+    assert core.list_trades(workspace, "broker")[1].note == "mine"
+    assert (core.count_memories(workspace), core.get_memory(workspace, "M-1").status) == (2, "withdrawn")
+    with pytest.raises(core.Refusal, match="withdrawn"):
+        core.restore(workspace, "M-1")
+
+
+def test_shares_can_be_short_within_a_day_and_futures_for_longer(workspace):
+    day_trade = row(4, "sell", 12, 105), row(4, "buy", 10, 101, time="14:00")
+    future = row(5, "sell", 50, 104, "NIFTY24MARFUT"), row(7, "buy", 50, 100, "NIFTY24MARFUT")
+    tally = brought(workspace, *day_trade, *future, row(8, "buy", 50, 100, "NIFTY24APRFUT"))
+    assert summary(workspace) == [("short", 10, 0, 40), ("short", 50, 0, 200)]
+    assert "2 of its order's 12" in reasons(tally)[2] and "open at expiry" in reasons(tally)[6]
+    shares, futures = core.list_trades(workspace, "broker")
+    assert (shares.charges.dp, futures.product, futures.charges.carry) == (0, "futures", 0)
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_fills_are_matched_across_a_bonus_that_the_stored_prices_include(workspace, is_recorded):
+    stored(workspace, "BONUS", candles([QUIET] * 9))
+    if is_recorded:
+        core.record_split(workspace, "BONUS", date(2024, 3, 7), 1.5)
+    bought = row(4, "buy", 5, 150, "BONUS"), row(5, "buy", 5, 150, "BONUS")
+    tally = brought(workspace, *bought, row(8, "sell", 15, 101, "BONUS"))
+    assert (summary(workspace), tally.left_out) == ([("long", 7, 0, 7), ("long", 8, 0, 8)], [])
+    assert bool(tally.notices) != is_recorded
+
+
+def test_real_bonuses_are_found_from_the_prices_alone(workspace, shared):
+    core.import_files(workspace, core.files_at([shared / "market" / "INFY.csv"]))
+    core.remove_series(workspace, "RELIANCE")
+    core.import_files(workspace, core.files_at([shared / "market" / "RELIANCE.csv"]))
+    rows = row(date(2017, 8, 1), "buy", 10, 1610, "RELIANCE"), row(date(2024, 11, 4), "sell", 40, 1300, "RELIANCE")
+    brought(workspace, *rows, row(date(2018, 8, 1), "buy", 10, 1360, "INFY"))
+    assert summary(workspace) == [("long", 40, 0, 52_000 - 16_100), ("long", 20, 20, None)]
+
+
+def test_fills_after_an_unanswered_jump_wait_for_the_answer(workspace):
+    stored(workspace, "RAW", candles([(200, 202, 198, 200)] * 3 + [QUIET] * 3))
+    rows = row(4, "buy", 10, 200, "RAW"), row(7, "sell", 20, 101, "RAW")
+    assert "after a jump on 6 Mar 2024" in reasons(brought(workspace, *rows))[3]
+    core.record_split(workspace, "RAW", date(2024, 3, 6))
+    brought(workspace, *rows)
+    assert summary(workspace) == [("long", 20, 0, 20)]
+
+
+def test_the_market_at_entry_is_rebuilt_and_the_trade_is_recalled_but_in_no_base_rate(workspace):
+    history = made_up(count=420)
+    stored(workspace, "TCS", history)
+    ends = [(history.day(at), side, 5, round(history.close[at], 2)) for at, side in ((400, "buy"), (405, "sell"))]
+    brought(workspace, *(row(*end, "TCS") for end in ends))
+    thesis, then = (
+        core.thesis_of(workspace, core.get_trade(workspace, 1)),
+        core.analyze(workspace, "TCS", as_of=history.day(399)),
+    )
+    assert (thesis.state, thesis.regime) == (then.snapshot.state, then.snapshot.regime) and not then.recall.memories
+    later = core.analyze(workspace, "TCS", as_of=history.day(406), side=core.Side.LONG)
+    assert ([item.memory.trade_id for item in later.recall.memories], later.base_rate) == ([1], None)
+
+
+def test_each_row_that_cannot_be_used_is_listed_with_its_reason(workspace):
+    good = row(4, "buy", 10, 100)
+    bad = {
+        row(4, "buy", 50, 12, "NIFTY24MAR22000CE"): "an option",
+        row(4, "buy", 1, 100, "NOSUCH"): "unknown name",
+        row(5, "hold", 2, 100): "neither buy nor sell",
+        row(5, "buy", 2.5, 100): "not a whole number",
+        row(5, "buy", 3, float("inf")): "not an amount",
+        row(5, "buy", 4, 1000): "far from that day's stored prices",
+        row(date(2031, 1, 1), "buy", 5, 100): "in the future",
+        row(5, "buy", 6, 100).replace("2024-03-05,", "soon,"): "cannot be read",
+        row(5, "buy", 7, 100).replace("100.000000", "1,00.00"): "more cells than the header",
+        "Total,,,": "no date",
+    }
+    found = reasons(brought(workspace, good, *bad))
+    assert len(found) == len(bad) and all(why in found[number] for number, why in enumerate(bad.values(), 3))
+    assert summary(workspace) == [("long", 10, 10, None)]
+
+
+def test_a_groww_workbook_reads_by_its_guessed_columns(workspace):
+    workbook, out = openpyxl.Workbook(), io.BytesIO()
+    head = "Stock name,Symbol,ISIN,Type,Quantity,Value,Exchange,Exchange Order Id,Execution date and time,Order status"
+    for cells in (
+        *(["Name", "A trader"], ["Unique Client Code", 1], [], ["Order history for stocks"], []),
+        head.split(","),
+        ["Acme Ltd", "ACME", "INE0", "SELL", 10, 1050, "NSE", "12", "05-03-2024 01:15 PM", "Executed"],
+        ["Acme Ltd", "ACME", "INE0", "BUY", 10, 1000, "NSE", "13", "05-03-2024 10:15 AM", "Executed"],
+        ["Acme Ltd", "ACME", "INE0", "BUY", 10, 1000, "NSE", "14", "05-03-2024 09:20 AM", "Cancelled"],
+    ):
+        workbook.active.append(cells)
+    workbook.save(out)
+    tally = brought(workspace, core.PriceFile("groww.xlsx", out.getvalue()))
+    assert (summary(workspace), list(reasons(tally))) == ([("long", 10, 0, 50)], [9])
+    assert core.get_trade(workspace, 1).entry.day == date(2024, 3, 5)
+    assert brought(workspace, core.PriceFile("again.xlsx", out.getvalue())).fills == 0
+
+
+def test_another_brokers_file_needs_a_yes_and_its_company_names_are_learnt(workspace, tmp_path):
+    head = "Date,Company,Amount,Exchange,Segment,Scrip Code,Instrument Type,Strike Price,Expiry,Trade Num,Trade Time"
+    (path := tmp_path / "upstox.csv").write_text(
+        f"{head},Side,Quantity,Price\n"
+        '13-03-2024,RELIANCE INDUSTRIES LTD,"₹1,000.00",NSE,EQ,1,Equity,0,,1,10:00:00,Buy,10,₹100.00\n'
+        '13-03-2024,ACME WIDGETS LTD,"₹1,000.00",NSE,EQ,2,Equity,0,,2,10:00:00,Buy,10,₹100.00\n'
+        "13-03-2024,NIFTY,₹500.00,NSE,FO,3,European Call,22000,28-03-2024,3,10:00:00,Buy,50,₹10.00\n"
+    )
+    asked = cli("tradebook", path)
+    assert asked.exit_code == 1 and "symbol=Company" in asked.stderr and len(core.list_books(workspace)) == 1
+    done = cli_json("tradebook", path, "--yes", "--name", "Acme Widgets=acme")
+    assert (done["fills"], [each["reason"] for each in done["left_out"]]) == (2, ["it is an option"])
+    assert cli_json("tradebook", path, "--yes")["repeats"] == 2
+
+
+def test_columns_with_strange_names_can_be_mapped(workspace):
+    strange = file("13.03.2024;ACME;B;10;100,5", "13.03.2024;ACME;B;10;100,5", header="Wann;Was;Wie;Stück;Kurs")
+    with pytest.raises(core.Refusal, match="no column could be told to be the date"):
+        brought(workspace, strange)
+    told = dict(
+        zip(("date", "symbol", "side", "quantity", "price"), ("Wann", "Was", "Wie", "Stück", "Kurs"), strict=True)
+    )
+    brought(workspace, strange, hints=core.Hints(told))
+    assert core.get_trade(workspace, 1).entry.value == 2010
+
+
+def test_a_tradebook_keeps_to_its_own_book_which_can_be_emptied(workspace):
+    rows = row(4, "buy", 10, 100), row(5, "sell", 10, 105), row(6, "buy", 1, 100)
+    with pytest.raises(core.Refusal, match="book of its own"):
+        core.import_tradebook(workspace, core.read_tradebook(workspace, [file(*rows)]), "live")
+    brought(workspace, *rows)
+    with pytest.raises(core.Refusal, match="only your broker's fills"):
+        core.close_trade(workspace, 2)
+    core.empty_tradebook(workspace, "broker")
+    assert (summary(workspace), core.count_memories(workspace)) == ([], 0)
+    assert core.funds(workspace, core.get_book(workspace, "broker")).equity == 5_000_000
+    assert brought(workspace, *rows).round_trips == 1
+
+
+def test_a_damaged_tradebook_gives_a_result_or_a_refusal(workspace):
+    clean, chance, read = file(row(4, "buy", 10, 100), row(13, "sell", 10, 105)).content, random.Random(0), 0
+    for _ in range(150):
+        damaged = bytearray(clean)
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(damaged))
+            damaged[at : at + chance.randint(0, 9)] = chance.choice(
+                [b"", b",", b'"', b"\n", b"\0", b"-", b"9e99", b"\xff"]
+            )
+        with suppress(core.Refusal):
+            tradebook = core.read_tradebook(workspace, [core.PriceFile("t.csv", bytes(damaged))])
+            read += core.preview_tradebook(workspace, tradebook, "broker").fills > 0
+    assert read > 50
