@@ -17,7 +17,7 @@ PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Vol"), "y3": (0.135, 0.25, "
 Trace = dict[str, Any]
 TICKS: dict[str, Trace] = {
     "y": {"tickformat": ",~f"},
-    "y3": {"tickvals": [30, 70], "tickformat": "d", "range": [5, 95]},
+    "y3": {"tickvals": [30, 70], "ticktext": ["30", "70"], "range": [5, 95]},
 }
 
 

@@ -101,7 +101,7 @@ from core.services import (
 )
 from core.settings import save_settings
 from core.side import Side
-from core.tickets import Ticket, quote, recommended_ticket, size_for
+from core.tickets import Quote, Ticket, quote, recommended_ticket, size_for
 from core.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, get_trade
 from core.tradebook.reader import Hints, LeftOut, Tradebook
 from core.tradebooks import Imported, empty_tradebook, import_tradebook, preview_tradebook, read_tradebook
@@ -154,6 +154,7 @@ __all__ = [
     "PriceJump",
     "Progress",
     "Provenance",
+    "Quote",
     "Reading",
     "Recalled",
     "Refusal",

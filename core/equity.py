@@ -15,15 +15,17 @@ from core.trading.books import Book
 from core.workspace import Workspace
 
 # Each fill's change in position and in cash, as if shares changed hands. For a future the equity is the same.
-FLOWS = """
-SELECT id, symbol, day, price, decided_on, anchor, filled * way AS change, -value * way - paid AS cash
-FROM (SELECT *, CASE WHEN (side = 'long') = (leg = 0) THEN 1 ELSE -1 END AS way
-      FROM trades JOIN fills ON trade_id = id WHERE book = ?1 AND NOT is_shadow AND status IN ('open', 'closed'))
+OWN = "book = ?1 AND NOT is_shadow AND status IN ('open', 'closed')"
+FLOWS = f"""
+SELECT id, symbol, day, price, decided_on, anchor, filled * way, -value * way - paid
+FROM (SELECT *, iif((side = 'long') = (leg = 0), 1, -1) AS way FROM trades JOIN fills ON trade_id = id WHERE {OWN})
 UNION ALL
 SELECT trades.id, symbol, json_extract(value, '$.day'), NULL, decided_on, anchor, 0,
        round(json_extract(value, '$.amount') * 100)
-FROM trades, json_each(payouts) WHERE book = ?1 AND NOT is_shadow AND status IN ('open', 'closed') AND payouts != '[]'
+FROM trades, json_each(payouts) WHERE {OWN} AND payouts != '[]'
 """
+FLOW = {"id": "i8", "symbol": "O", "day": "M8[D]", "price": "f8", "decided_on": "M8[D]", "anchor": "f8"}
+FLOW |= {"change": "f8", "cash": "f8"}
 
 
 def _closes(candles: Candles, days: Days) -> Floats:
@@ -51,20 +53,22 @@ def _held_value(flows: dict[str, np.ndarray], candles: Candles, days: Days) -> F
 def curve(workspace: Workspace, book: Book, only: Collection[int] | None, benchmark: str | None) -> pd.DataFrame:
     """By date: `equity`, `drawdown`, and the same for the capital put into `benchmark`. `only` picks trades by id."""
     store, last = workspace.store, workspace.last_close(book)
-    cursor = store.run(FLOWS, book.name)
-    table = pd.DataFrame(cursor.fetchall(), columns=[column[0] for column in cursor.description])
-    table = table if only is None else table[table["id"].isin(only)]
-    if table.empty:
+    flows = store.columns(FLOWS, FLOW, book.name)
+    if only is not None:
+        chosen = np.isin(flows["id"], list(only))
+        flows = {name: column[chosen] for name, column in flows.items()}
+    if not len(flows["id"]):
         return pd.DataFrame()
-    flows = {name: table[name].to_numpy(float) for name in ("price", "anchor", "change", "cash")}
-    flows |= {name: np.array(table[name].tolist(), "datetime64[D]") for name in ("day", "decided_on")}
-    members = {str(symbol): rows for symbol, rows in table.groupby("symbol").indices.items()}
+    codes, symbols = pd.factorize(flows.pop("symbol"))
+    members = {symbol: np.flatnonzero(codes == code) for code, symbol in enumerate(symbols)}
     markets = {symbol: series.cached(store, symbol).through(last) for symbol in {*members, benchmark or ""}}
     for trade in trade_rows.working(store, book.name):
         if trade.symbol in markets and (jump := ledger.held_up_by(workspace, book, trade)):
             markets[trade.symbol] = markets[trade.symbol].through(jump.day - ONE_DAY)
     first: date = flows["day"].min().item()
-    calendar = np.unique(np.concatenate([flows["day"], *(each.days for each in markets.values())]))
+    calendar = np.sort(
+        pd.unique(np.concatenate([flows["day"], *(each.days for each in markets.values())]).view("i8"))
+    ).view("M8[D]")
     before = calendar[calendar < np.datetime64(first)][-1:]
     days = np.concatenate(
         [before if len(before) else [np.datetime64(first - ONE_DAY)], calendar[calendar >= np.datetime64(first)]]

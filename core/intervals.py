@@ -20,9 +20,9 @@ class Estimate:
 
 def _spread(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:
     """The cluster-robust variance of the mean, and the number of months."""
-    _, month = np.unique(days.astype("datetime64[M]"), return_inverse=True)
-    totals = np.bincount(month, weights=values - values.mean())
-    months = len(totals)
+    month = days.astype("datetime64[M]").view("i8")
+    month = month - month.min()
+    totals, months = np.bincount(month, weights=values - values.mean()), int(np.count_nonzero(np.bincount(month)))
     if months < 2:
         return math.inf, months
     clustered = float(totals @ totals) / len(values) ** 2 * months / (months - 1)

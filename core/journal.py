@@ -18,13 +18,13 @@ from core.workspace import Workspace
 
 NO_SETUP, NO_REGIME, NO_TAG = "no setup", "unknown", "(no tag)"
 CLOSED = f"""
-SELECT id, symbol, side, quantity, entry_day AS entry_date, exit_day AS exit_date, days_held, exit_reason,
-       coalesce(side || ' ' || setup, '{NO_SETUP}') AS setup, coalesce(regime, '{NO_REGIME}') AS regime,
-       realised / 100.0 AS net_pnl, charges / 100.0 AS charges, 1.0 * realised / risk AS r,
-       1.0 * realised / entered AS change, best, worst,
-       best * entered / risk AS best_r, worst * entered / risk AS worst_r
-FROM trades JOIN results ON trade_id = id WHERE book = ? AND status = 'closed' AND NOT is_shadow ORDER BY exit_day, id
+SELECT id, symbol, coalesce(side || ' ' || setup, '{NO_SETUP}'), coalesce(regime, '{NO_REGIME}'), entry_day, exit_day,
+       realised, charges, risk, entered, best, worst
+FROM trades JOIN results ON trade_id = id WHERE book = ? AND status = 'closed' AND NOT is_shadow
 """
+LABELS, DAYS = ("symbol", "setup", "regime"), ("entry_date", "exit_date")
+KINDS = {"id": "i8"} | dict.fromkeys(LABELS, "O") | dict.fromkeys(DAYS, "M8[D]")
+KINDS |= dict.fromkeys(("net", "charges", "risk", "entered", "best", "worst"), "f8")
 # An order that never filled made nothing. A shadow that the trader's later choice cancelled is no comparison.
 CHOICES = """
 SELECT choice, advised, known_on, shadow.id, own.status, shadow.status,
@@ -78,24 +78,30 @@ class Journal:
 
 
 def _closed(workspace: Workspace, book: Book) -> pd.DataFrame:
-    cursor = workspace.store.run(CLOSED, book.name)
-    trades = pd.DataFrame(cursor.fetchall(), columns=[column[0] for column in cursor.description]).set_index("id")
-    days = {name: np.array(trades[name].tolist(), "datetime64[D]") for name in ("entry_date", "exit_date")}
-    return trades.assign(**days).astype(
-        dict.fromkeys(("r", "change", "best", "worst", "best_r", "worst_r", "net_pnl", "charges"), float)
-    )
+    found = workspace.store.columns(CLOSED, KINDS, book.name)
+    in_r = found["entered"] / found["risk"]
+    columns = {name: pd.Categorical(found[name]) for name in LABELS} | {
+        **{name: found[name] for name in (*DAYS, "best", "worst")},
+        "net_pnl": found["net"] / 100,
+        "charges": found["charges"] / 100,
+        "change": found["net"] / found["entered"],
+        "r": found["net"] / found["risk"],
+        "best_r": found["best"] * in_r,
+        "worst_r": found["worst"] * in_r,
+    }
+    return pd.DataFrame(columns, pd.Index(found["id"], name="id")).iloc[np.lexsort((found["id"], found["exit_date"]))]
 
 
 def _labels(workspace: Workspace, book: Book, trades: pd.DataFrame) -> "dict[Grouping, pd.Series[str]]":
     sql = "SELECT id, tag FROM tags JOIN trades ON id = trade_id WHERE book = ? AND status = 'closed'"
-    pairs = workspace.store.run(sql, book.name).fetchall()
-    pairs += [(number, NO_TAG) for number in trades.index.difference(pd.Index([number for number, _ in pairs]))]
+    tagged = workspace.store.columns(sql, {"id": "i8", "tag": "O"}, book.name)
+    bare = np.setdiff1d(trades.index, tagged["id"])
+    tags = pd.Series(pd.Categorical([*tagged["tag"], *[NO_TAG] * len(bare)]), np.concatenate([tagged["id"], bare]))
     parts = {regime: [*regime.split(", "), regime, regime] for regime in trades["regime"].unique()}
     regimes = {
         grouping: trades["regime"].map({regime: words[at] for regime, words in parts.items()})
         for at, grouping in enumerate((Grouping.TREND, Grouping.VOLATILITY, Grouping.MOOD))
     }
-    tags = pd.Series([tag for _, tag in pairs], [number for number, _ in pairs], dtype=str)
     return {Grouping.INSTRUMENT: trades["symbol"], Grouping.SETUP: trades["setup"], **regimes, Grouping.TAG: tags}
 
 

@@ -37,6 +37,7 @@ class Quote:
     stakes: Stakes
     over: list[str]  # the book's limits that it exceeds; they size a ticket, and refuse none
     broken_rule: str | None
+    tactics: list[str]
 
 
 def _rules(workspace: Workspace, symbol: str) -> list[Memory]:
@@ -81,6 +82,7 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     caps = (rules.cap(rule, plan.risk, funds.equity) for rule in _rules(workspace, trade.symbol))
     return Quote(
         stakes=sizing.stakes(trade, book.broker),
+        tactics=trade.tactics.in_words(trade.reference),
         over=[limit for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
         broken_rule=next((cap.memory_id for cap in caps if cap.quantity < order.quantity), None),
     )

@@ -6,22 +6,27 @@ import core
 from app import session, text
 from app.widgets import clock, paging, trade_view, trades
 
+FEW = 6  # positions that leave room for a trade's view below them
+
 workspace, book = session.workspace(), session.book()
 working, latest = core.positions(workspace, book), core.ended_trades(workspace, book.name, limit=1)
-chosen, trade = st.query_params.get("id", ""), working[-1].trade if working else next(iter(latest), None)
+newest = [now.trade for now in reversed(working)] + latest
+chosen, trade = st.query_params.get("id", ""), newest[0] if newest and len(working) <= FEW else None
 if chosen:
     with text.refusals():
         trade = core.get_trade(workspace, int(chosen[:18]) if chosen.isdecimal() else 0)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     trades.money(core.funds(workspace, book))
-    if book.is_practice and working and trade and st.button("Next day", icon=":material/skip_next:"):
+    if book.is_practice and working and st.button("Next day", icon=":material/skip_next:"):
         clock.step()
+above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if working:
-    table = st.container()
-    shown = working[paging.first_row(len(working), "positions") :][: paging.PAGE]
-    with table:
-        trades.positions(shown)
+    with above if len(working) <= FEW or not trade else below:
+        table = st.container()
+        shown = working[paging.first_row(len(working), "positions") :][: paging.PAGE]
+        with table:
+            trades.positions(shown)
 
 if trade:
     st.query_params["id"] = str(trade.id)
@@ -31,7 +36,8 @@ if trade:
             session.open_book(trade.book)
             session.done()
     else:
-        trade_view.show(trade, book)
+        with view:
+            trade_view.show(trade, book)
 
 if latest:
     st.subheader("Ended", anchor=False)

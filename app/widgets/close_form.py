@@ -26,9 +26,11 @@ def _reason_and_note(trade: core.Trade) -> tuple[str, str]:
 
 def _pending(trade: core.Trade, book: core.Book) -> None:
     workspace = session.workspace()
-    if book.is_practice:
+    if book.is_practice and trade.tactics.expiry:
+        st.write(f"This order waits for {words.awaited(trade)}. Step the clock, or cancel it.")
+    elif book.is_practice:
         with st.form("advance", border=False):
-            st.write(f"This order waits for {words.awaited(trade)}, so there is nothing to close yet.")
+            st.write("This order fills at the next open, so there is nothing to close yet.")
             reason, note = _reason_and_note(trade)
             if st.form_submit_button("Advance a day and close", type="primary"):
                 with text.refusals():

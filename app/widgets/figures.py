@@ -128,7 +128,7 @@ def departures(journal: core.Journal) -> None:
         (
             each.name,
             f"{each.count}" + f", and {each.running} still running" * bool(each.running),
-            text.signed(f"{'saved' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
+            text.signed(f"{'gained' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
             if each.mean
             else "",
             text.join(_signed_rupees(each.mean.mean), text.quiet(f"({_interval(each.mean, _signed_rupees)})"))

@@ -60,8 +60,8 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
     return replace(order, quantity=int(quantity)), size.reason if quantity == size.quantity else ""
 
 
-def _stakes(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.Order | None:
-    """Shows what is at stake, and returns the order if it can be placed."""
+def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.Quote | None:
+    """Shows what is at stake, or why the order cannot be placed."""
     if not order.quantity and sizing:
         text.notice(f"{ticket.plan.contract.in_words(0)}.", text.cited(sizing), ticket.note, kind="warning")
         return None
@@ -77,9 +77,7 @@ def _stakes(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, siz
             text.quiet(text.cited(sizing), ticket.note),
             text.chip(f"Over {quote.over[0]}", "warning") if quote.over else "",
         )
-        if quote.broken_rule:
-            return replace(order, override=st.checkbox(f"Override my rule {quote.broken_rule} for this order"))
-        return order
+        return quote
     return None
 
 
@@ -112,18 +110,15 @@ def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.O
     return own if is_sent else None
 
 
-def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order) -> None:
-    contract, level = ticket.plan.contract, order.limit or order.trigger
-    when = (
-        f"on a {'limit' if order.limit else 'stop entry'} at {formats.number(float(level))}"
-        if level
-        else "at the next open"
-    )
+def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, quote: core.Quote | None) -> None:
+    contract = ticket.plan.contract
     instead = f" of {order.symbol}" * (order.symbol != analysis.snapshot.symbol)
+    how = " at the next open" * (order.limit is None and order.trigger is None)
+    how += "".join(f", {tactic}" for tactic in (quote.tactics if quote else []))
     skipped = core.skipped(session.workspace(), analysis)
     text.show(
         text.tag("b", "Ticket:" if analysis.hypothesis.advised else "Best plan all the same:"),
-        f"{order.side} {contract.in_words(order.quantity)}{instead} {when}",
+        f"{order.side} {contract.in_words(order.quantity)}{instead}{how}",
         text.quiet(f"({contract.product.label})"),
         text.join(text.chip("skipped"), text.link(skipped.id, "memory", id=skipped.id)) if skipped else "",
     )
@@ -165,10 +160,13 @@ def ticket(analysis: core.Analysis) -> core.Order | None:
         order = tactics.for_order(order, offer, tick, key)
     with columns[0]:
         order, sizing = _with_size(analysis, offer, order, key)
-    with heading:
-        _heading(analysis, offer, order)
     with stakes:
-        usable = _stakes(analysis, offer, order, sizing)
+        quote = _quote(analysis, offer, order, sizing)
+        usable = order if quote else None
+        if quote and quote.broken_rule:
+            usable = replace(order, override=st.checkbox(f"Override my rule {quote.broken_rule} for this order"))
+    with heading:
+        _heading(analysis, offer, order, quote)
     with take:
         as_offered = replace(
             offer.order, stop=float(plan.stop), target=float(plan.target), reason=reason, tags=order.tags

@@ -38,7 +38,7 @@ def positions(working: list[core.Position]) -> None:
             _entry(now.trade),
             formats.number(now.last),
             "" if now.gain is None else text.signed(words.result(now.gain, now.r), now.gain),
-            text.join(formats.number(now.trade.stop), text.quiet(f"{formats.percent(now.to_stop or 0, 1)} away"))
+            text.join(formats.number(now.trade.stop), text.quiet(f"({formats.percent(now.to_stop or 0, 1)} away)"))
             if now.trade.stop
             else "",
             formats.number(now.trade.target) if now.trade.target else "",
@@ -80,9 +80,7 @@ def money(funds: core.Funds) -> None:
     }
     made_of = " + ".join(f"{name} {formats.rupees(amount, 2)}" for name, amount in parts.items() if amount)
     share = float(funds.open_risk / funds.equity) if funds.equity > 0 else 0
-    at_risk = (
-        f"{formats.rupees(funds.open_risk)}, {formats.percent(share, 1)} of a limit of {funds.open_risk_percent:g}%"
-    )
+    at_risk = f"{formats.rupees(funds.open_risk)} ({formats.percent(share, 1)}; limit {funds.open_risk_percent:g}%)"
     text.show(
         text.tag("b", "Equity"),
         formats.rupees(funds.equity, 2),

@@ -92,5 +92,6 @@ def stakes(order: Trade, broker: Broker) -> Stakes:
         if short_by <= ZERO:
             break
         level = max(level + order.side.sign * max(rounded(short_by / order.quantity), PAISA), PAISA)
-    reward = order.in_r(order.gain_at(order.target)) or 0
+    first, part = order.tactics.first_target or order.target, order.tactics.first_quantity
+    reward = order.in_r(order.gain_at(order.target) - abs(order.target - first) * part) or 0
     return Stakes(order.risk, reward, order.blocked, left_at(level).charges, level)

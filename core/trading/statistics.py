@@ -9,7 +9,7 @@ from core import intervals
 from core.intervals import Estimate
 
 ENOUGH, ENOUGH_MONTHS = 30, 10
-MEASURED = ("net_pnl", "entry_date", "r", "charges", "best", "worst", "best_r", "worst_r")
+MEASURED = ("net_pnl", "r", "charges", "best", "worst", "best_r", "worst_r")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Figures:
 
 
 def _figures(columns: dict[str, np.ndarray]) -> Figures:
-    net, days, known = columns["net_pnl"], columns["entry_date"], np.isfinite(columns["r"])
+    net, days, known = columns["net_pnl"], columns["month"], np.isfinite(columns["r"])
     losses = -net[net < 0].sum()
     return Figures(
         count=len(net),
@@ -54,7 +54,8 @@ def _figures(columns: dict[str, np.ndarray]) -> Figures:
 
 
 def _columns(trades: pd.DataFrame) -> dict[str, np.ndarray]:
-    return {name: trades[name].to_numpy() for name in MEASURED}
+    months = trades["entry_date"].to_numpy().astype("datetime64[M]")
+    return {name: trades[name].to_numpy() for name in MEASURED} | {"month": months}
 
 
 def figures(trades: pd.DataFrame) -> Figures | None:
@@ -66,7 +67,7 @@ def by_group(trades: pd.DataFrame, labels: "pd.Series[str]") -> dict[str, Figure
     columns, rows = _columns(trades), trades.index.get_indexer(labels.index)
     groups = {
         str(label): _figures({name: column[rows[members]] for name, column in columns.items()})
-        for label, members in labels.groupby(labels).indices.items()
+        for label, members in labels.groupby(labels, observed=True).indices.items()
     }
     return dict(sorted(groups.items(), key=lambda group: group[1].net))
 
