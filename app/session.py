@@ -41,6 +41,7 @@ def begin() -> None:
     state.book_name = next(name for name in wanted if name in books)
     state.book = books[state.book_name]
     query.update(profile=state.profile, book=state.book_name)  # so that a reload comes back here
+    state.is_own_doing = "messages" in state
     _notice_a_moved_clock()
     core.keep_services_running(state.workspace)
     core.keep_prices_fresh(state.workspace)
@@ -51,9 +52,15 @@ def begin() -> None:
 def _notice_a_moved_clock() -> None:
     state = st.session_state
     before, state.clock_drawn = state.get("clock_drawn"), (state.profile, state.book_name, book().clock)
-    is_own_doing = "messages" in state
-    if before and before[:2] == state.clock_drawn[:2] and before != state.clock_drawn and not is_own_doing:
+    if before and before[:2] == state.clock_drawn[:2] and before != state.clock_drawn and not state.is_own_doing:
         state.messages = [f"Another tab moved this book to {core.formats.day(state.clock_drawn[2])}. Look again first."]
+
+
+def changed_elsewhere(trade: core.Trade) -> bool:
+    """Whether it was filled or changed since this tab last drew it, by something other than this tab."""
+    state, facts = st.session_state, (trade.status, len(trade.exits), len(trade.amendments), trade.close_from)
+    before, state.trade_drawn = state.get("trade_drawn"), (state.profile, trade.id, facts)
+    return bool(before and before[:2] == state.trade_drawn[:2] and before[2] != facts and not state.is_own_doing)
 
 
 def workspace() -> core.Workspace:

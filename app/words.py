@@ -49,6 +49,10 @@ def trade_line(trade: "core.Trade") -> str:
         part = f"{formats.number(trade.close_quantity, 0)} close" if trade.close_quantity else "It closes"
         leaving = f" {part} at the next open." if trade.close_from else ""
         return f"{line}, in at {formats.number(trade.entry.price)} on {formats.day(trade.entry.day)}.{left}{leaving}"
+    if trade.is_working and trade.close_from:
+        return (
+            f"{line}, cancelled unless a candle still to come shows that it filled; if so, it closes at the next open."
+        )
     return f"{line}, waiting for {awaited(trade)}." if trade.is_working else f"{line}, cancelled. {trade.remark}"
 
 

@@ -17,12 +17,12 @@ from core.closing import (
     advance_and_close,
     cancel_order,
     close_trade,
-    correct_prices,
     enter_by_hand,
     keep_open,
     lot_of,
     preview_close,
 )
+from core.corrections import correct_prices
 from core.demo import reset_demo
 from core.drafts import Order
 from core.effects import effect_of_correction, effect_of_memory, without_memory
@@ -40,6 +40,7 @@ from core.managing import (
     amend_trade,
     as_amended,
     known_tags,
+    over_risk_limits,
     position,
     positions,
     set_note,
@@ -233,6 +234,7 @@ __all__ = [
     "new_book",
     "open_workspace",
     "outbox_state",
+    "over_risk_limits",
     "place",
     "position",
     "positions",

@@ -12,7 +12,7 @@ from core.market.actions import Action, ActionKind, ActionState, PriceJump
 from core.market.instruments import Instrument
 from core.money import Price, positive_amount
 from core.store.connection import Store
-from core.trading import legs, trade_rows
+from core.trading import books, legs, own_fills, trade_rows
 from core.workspace import Workspace
 
 BY_THE_TRADER = "you"
@@ -22,9 +22,11 @@ _jumps_by_revision: dict[str | None, list[PriceJump]] = {}
 
 def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: bool = False) -> None:
     actions.rescale_history(store, symbol, day, ratio)
-    for trade in trade_rows.working_in(store, symbol):
-        if trade.priced_on < day:
-            trade_rows.update(store, legs.rescale(trade, ratio, undoing=undoing))
+    for trade in trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol):
+        if trade.priced_on < day and not undoing:
+            trade_rows.update(store, own_fills.across_split(trade, day, ratio, books.get(store, trade.book).broker))
+        elif trade.priced_on < day and trade.is_working:
+            trade_rows.update(store, legs.rescale(trade, ratio, undoing=True))
 
 
 def apply(store: Store, action: Action) -> None:

@@ -16,6 +16,8 @@ from core.trading.books import Book
 from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
 
+CALLED_OFF = "You chose again on the same day."
+
 
 class ClockMoved(Refusal):
     """Another tab or command moved the book after the ticket was drawn."""
@@ -79,13 +81,15 @@ def _decision(seen: Analysis, ticket: Ticket, trade: Trade | None, reason: str) 
     )
 
 
-def record(workspace: Workspace, book: Book, seen: Analysis, trade: Trade | None, reason: str) -> int:
+def record(
+    workspace: Workspace, book: Book, seen: Analysis, trade: Trade | None, reason: str, *, overrode: bool = False
+) -> int:
     """Call inside the transaction that places `trade`. A signal has one shadow at most, and none once it is taken."""
     store, ticket = workspace.store, tickets.recommended_ticket(workspace, seen)
     decision, is_followed = _decision(seen, ticket, trade, workspace.own_words(reason, "reason")), False
     for _, choice, own, shadow in _earlier(workspace, book, seen):
         if shadow and shadow.status is TradeStatus.PENDING and not _stands(own):
-            ledger.save(workspace, legs.cancel(shadow, "You chose again on the same day."))
+            ledger.save(workspace, legs.cancel(shadow, CALLED_OFF))
         else:
             is_followed |= _stands(shadow) or (choice is Choice.TAKE and _stands(own))
     shadow = None if is_followed or decision.choice is Choice.TAKE else _shadow(workspace, book, seen, ticket)
@@ -102,8 +106,21 @@ def record(workspace: Workspace, book: Book, seen: Analysis, trade: Trade | None
     )
     row = {"memory_id": number, "book": book.name, "signal": _signal(seen), "choice": decision.choice}
     ids = {"trade_id": trade and trade.id, "shadow_id": shadow and shadow.id}
-    store.insert("choices", {**row, "advised": decision.advised, **ids})
+    store.insert("choices", {**row, "advised": decision.advised, "overrode": overrode, **ids})
     return number
+
+
+def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
+    """Call before the trader changes or cancels a pending order. If it was the plan as it stood, the plan runs on."""
+    store, sql = (
+        workspace.store,
+        "SELECT signal FROM choices WHERE trade_id = ? AND choice = 'take' AND shadow_id IS NULL",
+    )
+    signal = store.value(sql, order.id)
+    if signal and not trade_rows.by_ticket(store, order.book, f"shadow {signal}"):
+        evidence = {"evidence": trade_rows.decision(store, order.id)["evidence"]}
+        shadow = trade_rows.insert(store, replace(order, is_shadow=True), f"shadow {signal}", evidence)
+        store.run("UPDATE choices SET shadow_id = ? WHERE trade_id = ?", shadow.id, order.id)
 
 
 def skipped(workspace: Workspace, seen: Analysis) -> Memory | None:

@@ -27,6 +27,11 @@ def first_open_after(moment: datetime) -> date:
     return local.date() if local.time() < OPENS else local.date() + ONE_DAY
 
 
+def weekdays_between(earlier: date, later: date) -> int:
+    """Both ends are left out."""
+    return max(int(np.busday_count(earlier + ONE_DAY, later)), 0)
+
+
 def is_stale(newest: date, last_close: date) -> bool:
     """Whether more weekdays lack a candle than a holiday explains."""
-    return int(np.busday_count(newest + ONE_DAY, last_close + ONE_DAY)) > LONGEST_HOLIDAY
+    return weekdays_between(newest, last_close + ONE_DAY) > LONGEST_HOLIDAY

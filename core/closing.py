@@ -3,15 +3,15 @@
 from dataclasses import replace
 from datetime import date
 
-from core import drafts, formats, ledger, practice
-from core.drafts import check_levels, own_price
+from core import choices, clock, drafts, formats, ledger, practice
+from core.drafts import own_price
 from core.errors import Refusal
 from core.money import Price, positive_amount
 from core.side import Side
-from core.trading import books, contracts, fills, legs, trade_rows
+from core.trading import books, contracts, fills, legs, own_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import ExitReason, Fill, Trade, TradeStatus
+from core.trading.trade import ExitReason, Trade, TradeStatus
 from core.workspace import Workspace
 
 
@@ -40,8 +40,7 @@ def _at_own_price(workspace: Workspace, book: Book, trade: Trade, way_out: Exit,
         raise Refusal(f"The exit cannot come before {what}, which was on {formats.day(last)}.")
     candles = ledger.visible_candles(workspace, book, trade.symbol)
     left = legs.leave(trade, day, way_out, book.broker, own_price(workspace, book, candles, way_out.price, day))
-    held = 1 + len(candles.after(trade.entry.day).through(day)) + (day > max(candles.day(-1), trade.entry.day))
-    return replace(left, days_held=held) if left.exit else left
+    return replace(left, days_held=own_fills.days_held(left, candles))
 
 
 def _at_newest_close(workspace: Workspace, book: Book, trade: Trade, quantity: int | None) -> Trade:
@@ -142,40 +141,23 @@ def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date |
         if day < trade.decided_on:
             raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
         origin = own_price(workspace, book, ledger.visible_candles(workspace, book, trade.symbol), amount, day)
-        check_levels(trade.side, amount, trade.stop, trade.target)
-        ledger.save(workspace, legs.enter(trade, day, amount, book.broker, origin))
+        entered = legs.enter(replace(trade, close_from=None), day, amount, book.broker, origin)
+        drafts.check_own_entry(workspace, book, entered, trade)
+        ledger.save(workspace, entered)
         ledger.settle(workspace, book.name)
         return trade_rows.get(workspace.store, trade_id)
 
 
 def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
+    """If a session has begun whose candle is not in, the order may have filled, and the candle decides."""
     with workspace.store.write():
-        trade, _ = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
-        return ledger.save(workspace, legs.cancel(trade, "Cancelled by you."))
-
-
-def correct_prices(workspace: Workspace, trade_id: int, *prices: Price | None) -> Trade:
-    """Mends mistyped prices: the entry's, then each exit's. One that a candle gave or confirmed cannot be changed."""
-    with workspace.store.write():
-        trade = trade_rows.get(workspace.store, trade_id)
-        mended: list[Fill] = trade.fills
-        for leg, price in enumerate(prices):
-            name = "exit" if leg else "entry"
-            if price is not None and not (leg < len(mended) and mended[leg].is_in_doubt):
-                raise Refusal(f"Trade {trade.id} has no {name} price in doubt, so there is none to correct.")
-            if price is not None:
-                book, amount = books.get(workspace.store, trade.book), positive_amount(price, f"{name} price")
-                candles = ledger.visible_candles(workspace, book, trade.symbol)
-                origin = own_price(workspace, book, candles, amount, mended[leg].day)
-                mended[leg] = replace(mended[leg], price=amount, origin=origin)
-        if mended == trade.fills:
-            return trade
-        (way_in, *ways_out), broker = mended, books.get(workspace.store, trade.book).broker
-        if way_in != trade.entry:
-            check_levels(trade.side, way_in.price, trade.first_stop, trade.target)
-            trade = replace(trade, reference=way_in.price)
-        again = legs.enter(replace(trade, exits=()), way_in.day, way_in.price, broker, way_in.origin)
-        for fill in ways_out:
-            way_out = Exit(fill.price, fill.reason or ExitReason.MANUAL, fill.quantity, trade.ambiguous)
-            again = legs.leave(again, fill.day, way_out, broker, fill.origin)
-        return ledger.save(workspace, replace(again, seen_through=trade.seen_through, days_held=trade.days_held))
+        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
+        if trade.close_from:
+            raise Refusal(
+                f"Trade {trade.id} is already set to be cancelled, once its candle shows that it did not fill."
+            )
+        choices.shadow_if_taken(workspace, trade)
+        first = drafts.first_open(workspace, book)
+        if not book.is_practice and clock.weekdays_between(trade.seen_through, first):
+            return ledger.save(workspace, replace(trade, close_from=first))
+        return ledger.save(workspace, legs.cancel(trade, fills.BY_THE_TRADER))

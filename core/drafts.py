@@ -80,6 +80,22 @@ def check_levels(
             )
 
 
+def require_cash(needs: Decimal, free: Decimal, what: str = "This order") -> None:
+    if needs > free:
+        raise Refusal(
+            f"{what} needs {formats.rupees(needs)} with charges, and the book has {formats.rupees(free)} free. "
+            "Lower the quantity, or raise the book's capital."
+        )
+
+
+def check_own_entry(workspace: Workspace, book: Book, entered: Trade, before: Trade) -> None:
+    """For an entry price that the trader gives to a trade already in the book."""
+    check_levels(entered.side, entered.cost, entered.stop, entered.tactics.first_target or entered.target)
+    if before.is_working and not before.exits:
+        free = ledger.funds(workspace, book).free_cash + before.blocked - before.realised
+        require_cash(entered.blocked + entered.charges.total, free, "That entry")
+
+
 def check_management(hold: int | None, break_even_r: float | None, trail_atrs: float | None) -> None:
     if hold is not None and not 1 <= hold <= LONGEST_HOLD:
         raise Refusal(f"The holding time must be from 1 to {LONGEST_HOLD} trading days, not {hold}.")

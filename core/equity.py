@@ -44,7 +44,7 @@ def _held_value(flows: dict[str, np.ndarray], candles: Candles, days: Days) -> F
         marks, basis = np.zeros(len(days)), np.ones(len(at))
     # Past the newest candle, the trader's own price is the only one known.
     beyond = np.isfinite(flows["price"]) & (flows["day"] > candles.days[-1] if len(candles) else True)
-    for row in sorted(np.flatnonzero(beyond), key=lambda row: at[row]):
+    for row in sorted(np.flatnonzero(beyond), key=lambda row: (at[row], flows["id"][row])):
         marks[at[row] :] = flows["price"][row] / 100
     held: Floats = np.bincount(at, flows["change"] * basis, len(days)).cumsum().round(6)
     return held * marks

@@ -6,8 +6,8 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from core import equity, intervals, ledger
-from core.intervals import Estimate
+from core import departures, equity, ledger
+from core.departures import NO_REGIME, NO_SETUP, NO_TAG, Departure
 from core.market import series
 from core.market.instruments import Instrument, Kind
 from core.trading import books, statistics
@@ -16,7 +16,6 @@ from core.trading.statistics import Figures
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
-NO_SETUP, NO_REGIME, NO_TAG = "no setup", "unknown", "(no tag)"
 CLOSED = f"""
 SELECT id, symbol, coalesce(side || ' ' || setup, '{NO_SETUP}'), coalesce(regime, '{NO_REGIME}'), entry_day, exit_day,
        realised, charges, risk, entered, best, worst
@@ -25,16 +24,6 @@ FROM trades JOIN results ON trade_id = id WHERE book = ? AND status = 'closed' A
 LABELS, DAYS = ("symbol", "setup", "regime"), ("entry_date", "exit_date")
 KINDS = {"id": "i8"} | dict.fromkeys(LABELS, "O") | dict.fromkeys(DAYS, "M8[D]")
 KINDS |= dict.fromkeys(("net", "charges", "risk", "entered", "best", "worst"), "f8")
-# An order that never filled made nothing. A shadow that the trader's later choice cancelled is no comparison.
-CHOICES = """
-SELECT choice, advised, known_on, shadow.id, own.status, shadow.status,
-       (coalesce(own.realised, 0) - coalesce(shadow.realised, 0)) / 100.0
-FROM choices JOIN memories ON memories.id = memory_id
-LEFT JOIN trades own ON own.id = choices.trade_id LEFT JOIN trades shadow ON shadow.id = shadow_id
-WHERE choices.book = ?1 AND (?2 IS NULL OR ?2 IN (memories.symbol, own.symbol, shadow.symbol))
-      AND (shadow.status != 'cancelled' OR shadow.seen_through > known_on
-           OR (own.status != 'cancelled' AND NOT advised AND shadow.id IS NULL))
-"""
 
 
 class Grouping(StrEnum):
@@ -44,17 +33,6 @@ class Grouping(StrEnum):
     VOLATILITY = "volatility"
     MOOD = "mood"
     TAG = "tag"
-
-
-@dataclass(frozen=True)
-class Departure:
-    """One way of choosing, and what it made beside the alternative: positive if it saved money."""
-
-    name: str
-    count: int
-    running: int  # not in the figures until both sides have ended
-    effect: float
-    mean: Estimate | None
 
 
 @dataclass(frozen=True)
@@ -105,24 +83,6 @@ def _labels(workspace: Workspace, book: Book, trades: pd.DataFrame) -> "dict[Gro
     return {Grouping.INSTRUMENT: trades["symbol"], Grouping.SETUP: trades["setup"], **regimes, Grouping.TAG: tags}
 
 
-def _departures(workspace: Workspace, book: Book, symbol: str | None) -> list[Departure]:
-    """A skipped plan has no tags or closed trade of its own, so only the instrument narrows these."""
-    groups: dict[str, list[tuple[str, float | None]]] = {}
-    for choice, advised, day, shadow, *statuses, effect in workspace.store.run(CHOICES, book.name, symbol):
-        if choice == "skip":
-            name = "Skipped an advised plan" if advised else "Skipped, as advised"
-        else:
-            name = "Modified the plan" if shadow else "Traded against the advice"
-        groups.setdefault(name, []).append((day, None if {"pending", "open"} & set(statuses) else effect))
-    found = []
-    for name, members in sorted(groups.items()):
-        days = np.array([day for day, effect in members if effect is not None], "datetime64[D]")
-        effects = np.array([effect for _, effect in members if effect is not None])
-        mean = intervals.mean_of(effects, days) if len(days) else None
-        found.append(Departure(name, len(days), len(members) - len(days), round(float(effects.sum()), 2), mean))
-    return found
-
-
 def _benchmark(workspace: Workspace, trades: pd.DataFrame) -> str | None:
     """The first index that has prices, or else the instrument traded most."""
     stored = series.symbols(workspace.store)
@@ -143,5 +103,5 @@ def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, st
     symbol = only.get(Grouping.INSTRUMENT)
     benchmark = symbol or _benchmark(workspace, trades)
     curve = equity.curve(workspace, account, trades.index if only else None, benchmark)
-    departures = _departures(workspace, account, symbol)
-    return Journal(account, trades, labels, offered, statistics.figures(trades), curve, benchmark, departures)
+    chosen = departures.of(workspace, account, {str(grouping): label for grouping, label in only.items()})
+    return Journal(account, trades, labels, offered, statistics.figures(trades), curve, benchmark, chosen)

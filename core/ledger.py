@@ -11,7 +11,7 @@ from core.market.candles import Candles
 from core.memory import lessons, thesis
 from core.memory.thesis import Thesis
 from core.money import ZERO
-from core.trading import accounts, books, fills, results, trade_rows
+from core.trading import accounts, books, fills, own_fills, results, trade_rows
 from core.trading.accounts import Funds
 from core.trading.books import Book
 from core.trading.tape import Tape
@@ -73,12 +73,14 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
 
 def _changes(workspace: Workspace, name: str) -> list[Trade]:
     book, changed, spare_cash = books.get(workspace.store, name), [], None
-    for trade in [] if book.is_tradebook else trade_rows.unsettled(workspace.store, book.name):
+    for trade in trade_rows.unsettled(workspace.store, book.name):
         if series.revision(workspace.store, trade.symbol) is None:  # removed under a shadow or an unconfirmed price
             continue
         tape = tape_for(workspace, book, trade)
-        if trade.entry or trade.is_shadow:
-            settled = fills.follow(fills.confirm(trade, tape.candles), tape, book.costs)
+        if trade.is_imported:
+            settled = own_fills.held_on(trade, tape)
+        elif trade.entry or trade.is_shadow:
+            settled = own_fills.settle(trade, tape, book.costs)
         else:
             spare_cash = max(funds(workspace, book).free_cash, ZERO) if spare_cash is None else spare_cash
             settled = fills.follow(trade, tape, book.costs, spare_cash)
@@ -136,9 +138,10 @@ def list_trades(
 
 
 def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
-    """The newest close, unless the trade was entered by hand after it."""
+    """The newest close, unless the book has a price of the trader's own from after it."""
     candle = tape_for(workspace, book, trade).candles.at(-1)
-    return trade.cost if trade.entry and trade.entry.day > candle.day else candle.close
+    is_held_up = held_up_by(workspace, book, trade)  # and so on older prices than any later fill
+    return (None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)) or candle.close
 
 
 def funds(workspace: Workspace, book: Book) -> Funds:

@@ -6,14 +6,15 @@ from decimal import Decimal
 
 import numpy as np
 
-from core import drafts, formats, ledger
+from core import choices, drafts, formats, ledger
 from core.clock import ONE_DAY
 from core.errors import Refusal
 from core.market import series
+from core.memory import rules
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.money import Price, positive_amount
 from core.side import Side
-from core.trading import fills, results, trade_rows
+from core.trading import books, fills, results, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
 from core.trading.trade import Trade, TradeStatus
@@ -84,8 +85,9 @@ def amend_trade(
     hold: int | None = None,
     break_even_r: float | None = None,
     trail_atrs: float | None = None,
+    override: bool = False,
 ) -> Trade:
-    """In force from the next open. R stays measured by the stop at the entry."""
+    """In force from the next open. R stays measured by the stop at the entry. A wider stop must keep the rules."""
     drafts.check_management(hold, break_even_r, trail_atrs)
     with workspace.store.write():
         trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
@@ -113,8 +115,30 @@ def amend_trade(
         first = trade.tactics.first_target
         if first and change.target and trade.side.sign * (change.target - first) <= 0:
             raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
+        if change.stop and (wider := replace(now, stop=change.stop)).open_risk > now.open_risk:
+            a_unit, equity = wider.open_risk / wider.remaining, ledger.funds(workspace, book).equity
+            rules.enforce(workspace.store, trade.symbol, trade.remaining, a_unit, equity, override, wider_stop=True)
+        if trade.entry is None:
+            choices.shadow_if_taken(workspace, trade)
         trade = replace(trade, amendments=(*trade.amendments, change))
         return ledger.save(workspace, fills.amended(trade, trade.seen_through + ONE_DAY))
+
+
+def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
+    """A warning, if the trade as amended risks more than its book's limits."""
+    book = books.get(workspace.store, trade.book)
+    funds, risk = ledger.funds(workspace, book), as_amended(trade).open_risk
+    if funds.equity <= 0:
+        return None
+    one, together = (float(each / funds.equity * 100) for each in (risk, funds.open_risk - trade.open_risk + risk))
+    if risk <= (trade.risk or 0) * trade.remaining / trade.quantity and trade.entry:
+        return None
+    if one <= book.risk_percent and together <= book.open_risk_percent:
+        return None
+    return (
+        f"It now risks {formats.rupees(risk)}: {one:.1f}% of the book, and {together:.1f}% with your other trades. "
+        f"Your limits are {book.risk_percent:g}% and {book.open_risk_percent:g}%."
+    )
 
 
 def _own(workspace: Workspace, trade_id: int) -> Trade:

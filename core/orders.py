@@ -4,14 +4,13 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 
-from core import choices, drafts, effects, formats, ledger
+from core import choices, drafts, effects, ledger
 from core.analysis import Analysis
 from core.analyst.hypothesis import Hypothesis, thesis
 from core.drafts import Order
-from core.errors import Refusal
 from core.loop import analyze
 from core.market.instruments import ETFS
-from core.memory import records, rules
+from core.memory import rules
 from core.memory.thesis import to_json
 from core.side import Side
 from core.timeline import TooLittleHistory
@@ -75,24 +74,17 @@ def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool)
     assert trade.stop
     funds, is_long = ledger.funds(workspace, book), trade.side is Side.LONG
     fees = charges.for_order(trade.product, trade.open_cost, trade.seen_through, book.broker, buying=is_long).total
-    if trade.blocked + fees > funds.free_cash:
-        needs, free = formats.rupees(trade.blocked + fees), formats.rupees(funds.free_cash)
-        raise Refusal(f"This order needs {needs} with charges, and the book has {free} free. Lower the quantity.")
-    standing = rules.in_force(workspace.store, trade.symbol, records.set_aside(workspace.store))
-    caps = [rules.cap(rule, abs(trade.cost - trade.stop), funds.equity) for rule in standing]
-    broken = [cap for cap in caps if cap.quantity < trade.quantity]
-    if broken and not override:
-        raise Refusal(
-            f"Your rule {broken[0].memory_id} allows {broken[0].quantity} here, not {trade.quantity}. "
-            "Lower the quantity, or override the rule."
-        )
+    drafts.require_cash(trade.blocked + fees, funds.free_cash)
+    caps = rules.enforce(
+        workspace.store, trade.symbol, trade.quantity, abs(trade.cost - trade.stop), funds.equity, override
+    )
     return {
         "equity": float(funds.equity),
         "free_cash": float(funds.free_cash),
         "open_risk": float(funds.open_risk),
         "risk_percent": funds.risk_percent,
         "rules": {cap.memory_id: cap.quantity for cap in caps},
-        "overridden": [cap.memory_id for cap in broken],
+        "overridden": [cap.memory_id for cap in caps if cap.quantity < trade.quantity],
     }
 
 
@@ -107,10 +99,10 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         ledger.settle(workspace, book)
         if earlier := trade_rows.by_ticket(store, account.name, _ticket(trade)):
             return Placed(earlier, is_new=False)
-        decision["constraints"] = json.dumps(_constraints(workspace, books.get(store, book), trade, order.override))
-        trade = trade_rows.insert(store, trade, _ticket(trade), decision)
+        limits = _constraints(workspace, books.get(store, book), trade, order.override)
+        trade = trade_rows.insert(store, trade, _ticket(trade), decision | {"constraints": json.dumps(limits)})
         trade_rows.set_tags(store, trade.id, tags, is_from_entry=True)
         if shown and shown.standpoint.book:
-            choices.record(workspace, account, shown, trade, order.reason)
+            choices.record(workspace, account, shown, trade, order.reason, overrode=bool(limits["overridden"]))
         ledger.settle(workspace, book)
         return Placed(trade_rows.get(store, trade.id), is_new=True)

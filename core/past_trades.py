@@ -15,7 +15,7 @@ from core.money import Price, positive_amount
 from core.side import Side
 from core.timeline import Timeline, TooLittleHistory
 from core.tradebook import matching, scales
-from core.trading import books, legs, trade_rows
+from core.trading import books, contracts, legs, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
 from core.trading.trade import LIVE, ExitReason, Origin, Trade
@@ -80,6 +80,13 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     trade = matching.past_trade(
         line, account.name, past.side, past.quantity, entry, past.entry_day, is_future=is_future
     )
+    if is_future:
+        contracts.tradable(line.instrument, past.side, past.entry_day, past.quantity)
+    if trade.blocked > (equity := ledger.funds(workspace, account).equity):
+        needs, has = formats.rupees(trade.blocked), formats.rupees(equity)
+        raise Refusal(
+            f"That trade needed {needs}, and the whole book is {has}. Check the quantity, or raise the capital."
+        )
     trade = replace(trade, stop=stop, note=workspace.own_words(past.note, "note"))
     trade = legs.enter(trade, past.entry_day, entry, account.broker, origin_in)
     trade = trade if scale_in == scale_out else legs.rescale(trade, scale_in / scale_out)

@@ -69,17 +69,15 @@ def _rematch(
 ) -> tuple[Matched, dict[str, Trade]]:
     """One instrument's trades with `fills` added, and those that the book has now."""
     store, symbol = workspace.store, fills[0].symbol
-    had = {fill.key: fill for fill in fill_rows.load(store, book.name, symbol)}
-    every, line = {fill.key: fill for fill in reversed(fills)} | had, workspace.timeline(symbol)
-    matched = matching.match(
-        list(every.values()), line, actions.of(store, symbol), book.name, book.broker, workspace.today
-    )
+    had, line = fill_rows.load(store, book.name, symbol), workspace.timeline(symbol)
+    new = fill_rows.unseen(fills, had)
+    matched = matching.match(had + new, line, actions.of(store, symbol), book.name, book.broker, workspace.today)
     standing = "book = ? AND symbol = ? AND status != 'cancelled'"
     tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {standing}", book.name, symbol))
     present = {tickets[trade.id]: trade for trade in trade_rows.select(store, standing, book.name, symbol)}
     kept = {key for key, trade in present.items() if key in matched.trades and _is_same(trade, matched.trades[key])}
-    tally.fills += len(every) - len(had)
-    tally.repeats += len(fills) - (len(every) - len(had))
+    tally.fills += len(new)
+    tally.repeats += len(fills) - len(new)
     tally.round_trips += sum(1 for key, trade in matched.trades.items() if trade.exit and key not in kept)
     tally.still_open += sum(trade.is_working for trade in matched.trades.values())
     tally.rematched += sum(1 for key, trade in present.items() if trade.exit and key not in kept)
@@ -131,7 +129,9 @@ def import_tradebook(
         line = workspace.timeline(fills[0].symbol)
         with store.write():
             matched, outdated = _rematch(workspace, account, fills, tally)
-            fill_rows.add(store, account.name, fills)
+            fill_rows.add(
+                store, account.name, fill_rows.unseen(fills, fill_rows.load(store, account.name, fills[0].symbol))
+            )
             for key, old in outdated.items():
                 if old.is_working and (new := matched.trades.get(key)) and new.side is old.side:
                     ledger.save(workspace, replace(matched.trades.pop(key), id=old.id, note=old.note))

@@ -105,7 +105,7 @@ class _Source:
     store: Store = field(compare=False)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _timeline(source: _Source) -> Timeline:
     candles, vix = (series.cached(source.store, symbol) for symbol in (source.symbol, VIX))
     instrument = series.instrument(source.store, source.symbol)

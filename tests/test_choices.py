@@ -111,3 +111,22 @@ def test_the_command_line_takes_manages_and_reviews(demo):
     assert run("book", "set", "practice", "--rate", "dp=20", "--risk-percent", 2)["broker"]["dp"] == 20
     for bad in (("--rate", "dp=nan"), ("--rate", "stt=0"), ("--rate", "dp"), ("--risk-percent", 0), ("--capital", -5)):
         assert cli("--profile", "demo", "book", "set", "practice", *bad).exit_code in (1, 2)
+
+
+def test_a_plan_that_is_taken_and_then_cancelled_runs_on(demo):
+    core.cancel_order(demo, take(demo).id)
+    core.advance(demo, "practice", 20)
+    assert departures(demo) == {"Changed or cancelled the order": (1, 0, -float(shadows(demo)[0].net_pnl))}
+    assert core.read_journal(demo, "practice", {core.Grouping.SETUP: "long pullback"}).departures
+    assert not core.read_journal(demo, "practice", {core.Grouping.SETUP: "long trend"}).departures
+
+
+def test_an_override_and_a_trade_against_the_advice_are_counted_apart(demo):
+    seen, order = look(demo)
+    core.place(demo, replace(order, quantity=70, override=True), "practice", seen=seen)
+    unadvised = core.analyze(demo, "SIM-BANK", "practice", side=core.Side.SHORT)
+    order = replace(core.recommended_ticket(demo, unadvised).order, hold=3)
+    trade = core.place(demo, order, "practice", seen=unadvised).trade
+    core.advance(demo, "practice", 20)
+    assert departures(demo).keys() == {"Overrode a size rule", "Traded against the advice"}
+    assert departures(demo)["Traded against the advice"][2] == float(core.get_trade(demo, trade.id).net_pnl)

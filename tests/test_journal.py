@@ -85,7 +85,7 @@ def test_an_export_does_not_write_over_a_file_unasked(book, tmp_path):
 
 def past(**changes):
     terms = {"entry_day": date(2024, 3, 4), "entry_price": 100, "exit_day": date(2024, 3, 6), "exit_price": 108}
-    return core.PastTrade("ACME", LONG, 10, **terms | changes)
+    return core.PastTrade("ACME", **{"side": LONG, "quantity": 10} | terms | changes)
 
 
 def test_a_past_trade_has_r_only_with_a_stop_and_can_be_removed(book):
@@ -108,6 +108,8 @@ def test_a_past_trade_has_r_only_with_a_stop_and_can_be_removed(book):
         ({"exit_price": 150}, "did not trade on 6 Mar 2024"),
         ({"exit_day": date(2024, 3, 1)}, "cannot come before"),
         ({"entry_day": date(2024, 3, 2)}, "no candle on 2 Mar"),
+        ({"quantity": 10**8}, "the whole book is"),
+        ({"side": core.Side.SHORT}, "cannot be held short"),
         ({"stop": 101}, "stop must be below"),
         ({"entry_price": "nan"}, "entry price must be"),
     ],

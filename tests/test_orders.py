@@ -232,3 +232,82 @@ def test_an_invalidation_condition_is_reported_from_the_candle_that_made_it_true
     ]
     assert (now.last, now.to_stop, now.trade.days_held) == (349, 149 / 349, 30)
     assert now.r == pytest.approx((349 - 498) / 298, abs=0.01)
+
+
+@pytest.fixture
+def live(workspace, clock):
+    """A live long of 100, in at 100 on Tuesday 3 March 2026. Later candles arrive when told."""
+    stored(workspace, "ACME", candles([QUIET, QUIET], "2026-03-02"))
+    core.place(workspace, core.Order("ACME", LONG, 100, 95, 110))
+
+    def arrive(moment, *rows):
+        clock.set(moment)
+        if rows:
+            stored(workspace, "ACME", candles(rows, "2026-03-04"))
+        return core.list_trades(workspace)[0]
+
+    return arrive
+
+
+@pytest.mark.parametrize(("quantity", "exits"), [(None, [(200, 51)]), (50, [(50, 51)])])
+def test_an_exit_typed_on_an_ex_date_is_at_the_new_prices_already(workspace, live, quantity, exits):
+    live("2026-03-04 12:00")
+    core.close_trade(workspace, 1, price=51, quantity=quantity)
+    live("2026-03-04 17:00", (50.5, 52, 50, 51))
+    core.record_split(workspace, "ACME", date(2026, 3, 4))
+    trade = core.get_trade(workspace, 1)
+    assert ([(fill.quantity, fill.price) for fill in trade.exits], trade.exits[0].gain) == (exits, exits[0][0])
+    assert trade.is_working or "Net gain" in core.lesson_of(workspace, 1).text
+
+
+@pytest.mark.parametrize("quantity", [None, 50])
+@pytest.mark.parametrize(("low", "first_exit"), [(94, (4, 95)), (99, (6, 104))])
+def test_candles_that_arrive_late_come_before_a_later_exit_by_hand(workspace, live, quantity, low, first_exit):
+    live("2026-03-06 12:00")
+    core.close_trade(workspace, 1, price=104, quantity=quantity)
+    trade = live("2026-03-06 17:00", (100, 101, low, 100), QUIET, (103, 105, 102, 104))
+    assert [(fill.day.day, fill.price) for fill in trade.exits] == [first_exit]
+    assert (trade.days_held, trade.is_unconfirmed) == (first_exit[0] - 2, False)
+
+
+@pytest.mark.parametrize(("limit", "status", "gross"), [(None, "closed", -200), (97, "cancelled", None)])
+def test_a_live_order_cannot_be_cancelled_out_of_a_session_that_has_begun(workspace, clock, limit, status, gross):
+    stored(workspace, "ACME", candles([QUIET, QUIET, (98, 99, 96, 98)], "2026-03-02"))
+    core.place(workspace, core.Order("ACME", LONG, 100, 95, 110, limit=limit))
+    clock.set("2026-03-03 15:00")
+    assert core.cancel_order(workspace, 1).status == "pending"
+    clock.set("2026-03-04 17:00")
+    [trade] = core.list_trades(workspace)
+    assert (trade.status, trade.gross_pnl) == (status, gross)
+
+
+def test_an_entry_of_ones_own_must_fit_the_cash_and_its_date_can_be_mended(workspace, clock):
+    stored(workspace, "ACME", candles([QUIET] * 5, "2026-03-02"))
+    clock.set("2026-03-08 12:00")
+    core.change_book(workspace, "live", capital=100_000)
+    core.place(workspace, core.Order("ACME", LONG, 990, 95, 130))
+    with pytest.raises(core.Refusal, match="That entry needs"):
+        core.enter_by_hand(workspace, 1, 109)
+    core.enter_by_hand(workspace, 1, 100)
+    with pytest.raises(core.Refusal, match="That entry needs"):
+        core.correct_prices(workspace, 1, 120)
+    trade = core.correct_prices(workspace, 1, days=[date(2026, 3, 5)])
+    assert (trade.entry.origin, trade.days_held) == ("confirmed", 2)
+
+
+def test_a_wider_stop_must_keep_the_rules_and_is_warned_about(paper):
+    paper.market(QUIET).order(100)
+    rule = core.add_rule(paper.workspace, core.Limit.RISK_PERCENT, 1)
+    with pytest.raises(core.Refusal, match=f"{rule.id} allows 50"):
+        core.amend_trade(paper.workspace, 1, stop=80)
+    assert "2.0% of the book" in core.over_risk_limits(
+        paper.workspace, core.amend_trade(paper.workspace, 1, stop=80, override=True)
+    )
+
+
+def test_what_is_held_in_an_instrument_counts_toward_its_fifth_of_the_book(workspace, desk):
+    seen, order = desk()
+    tight = replace(order, stop=seen.snapshot.close - 1)
+    whole = core.size_for(workspace, seen, tight).quantity
+    core.place(workspace, replace(tight, quantity=whole - 7), "p")
+    assert core.size_for(workspace, desk()[0], tight).quantity == 7

@@ -170,3 +170,10 @@ def test_the_close_form_previews_what_the_trade_then_nets(demo):
     press(app, "Close the trade")
     assert core.formats.rupees(core.get_trade(demo, 1).net_pnl, 2, signed=True) in preview
     assert "thin evidence" in words(visit("journal"))
+
+
+def test_closing_a_trade_that_another_tab_has_closed_says_so(demo):
+    take(demo), core.advance(demo, "practice")
+    app = visit("trades")
+    core.close_trade(demo, 1, quantity=5)
+    assert "nothing was done" in words(press(app, "Close the trade")) and core.get_trade(demo, 1).remaining == 30

@@ -223,3 +223,32 @@ def test_a_damaged_tradebook_gives_a_result_or_a_refusal(workspace):
             tradebook = core.read_tradebook(workspace, [core.PriceFile("t.csv", bytes(damaged))])
             read += core.preview_tradebook(workspace, tradebook, "broker").fills > 0
     assert read > 50
+
+
+def test_a_day_trade_in_a_share_that_is_held_leaves_the_holding_alone(workspace):
+    day_trade = [row(6, "buy", 1000, 100, time=time) for time in ("10:00", "11:00")] + [
+        row(6, "sell", 2000, 101, time="14:00")
+    ]
+    brought(workspace, row(4, "buy", 1000, 95), *day_trade)
+    assert summary(workspace) == [("long", 1000, 1000, None), *[("long", 1000, 0, 1000)] * 2]
+    paid = sum((trade.charges for trade in core.list_trades(workspace, "broker")[1:]), core.Charges())
+    assert (paid.brokerage, paid.stt, paid.dp) == (60, 50, 0)
+
+
+def test_the_closed_part_of_a_future_that_expired_is_booked(workspace):
+    tally = brought(workspace, row(4, "buy", 100, 105, "NIFTY24MARFUT"), row(5, "sell", 50, 101, "NIFTY24MARFUT"))
+    assert summary(workspace) == [("long", 50, 0, -200)] and "50 of it were still open" in reasons(tally)[2]
+
+
+def test_a_file_read_again_with_another_mapping_adds_nothing(workspace):
+    given = file(row(4, "buy", 10, 100), row(4, "buy", 10, 100, time="11:00"))
+    brought(workspace, given, hints=core.Hints({"trade_id": "", "time": ""}))
+    assert brought(workspace, given).fills == 0
+
+
+def test_an_open_holding_gets_its_dividends_and_one_mark_beyond_the_candles(workspace):
+    brought(workspace, row(4, "buy", 100, 100), row(28, "sell", 50, 120))
+    core.record_dividend(workspace, "ACME", date(2024, 3, 12), 2)
+    funds = core.funds(workspace, core.get_book(workspace, "broker"))
+    assert (core.get_trade(workspace, 1).dividends, funds.unrealised) == (200, 1000)
+    assert core.read_journal(workspace, "broker").curve["equity"].iloc[-1] == float(funds.equity)

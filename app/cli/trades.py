@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 import click
@@ -99,7 +100,14 @@ def take(symbol: str, book: str, side: str | None, as_json: bool, **changes: Any
     """Take the recommended ticket, or modify it. The choice is remembered."""
     opened = workspace()
     seen = core.analyze(opened, symbol, book, side=core.Side(side) if side else None)
-    order = replace(core.recommended_ticket(opened, seen).order, **_given(changes))
+    ticket = core.recommended_ticket(opened, seen)
+    if ticket.instrument.symbol != seen.snapshot.symbol:
+        if _given(changes).keys() & {"quantity", "stop", "target", "limit", "trigger", "first_target"}:
+            raise click.ClickException(
+                f"{ticket.note} For levels or a quantity of your own, name {ticket.instrument.symbol}."
+            )
+        warn(ticket.note)
+    order = replace(ticket.order, **_given(changes))
     if changes["quantity"] is None:
         size = core.size_for(opened, seen, order)
         if not size.quantity:
@@ -129,10 +137,14 @@ def skip(symbol: str, book: str, side: str | None, reason: str, as_json: bool) -
 @click.option("--hold", type=int, help="The most trading days to hold.")
 @break_even_option
 @trail_option
+@click.option("--override", is_flag=True, help="Knowingly break a risk rule with a wider stop.")
 @json_option
 def amend(trade_id: int, as_json: bool, **changes: Any) -> None:
     """Move a stop or a target, from the next open on."""
-    changed = core.amend_trade(workspace(), trade_id, **changes)
+    opened = workspace()
+    changed = core.amend_trade(opened, trade_id, **changes)
+    if warning := core.over_risk_limits(opened, changed):
+        warn(warning)
     report(as_json, shapes.trade_json(changed), amendment_line(changed))
 
 
@@ -157,7 +169,9 @@ def close_trade(trade_id: int, as_json: bool, **how: Any) -> None:
 def cancel(trade_id: int, as_json: bool) -> None:
     """Cancel an order that has not been filled, or a close that waits for the next open."""
     opened = workspace()
-    action = core.keep_open if core.get_trade(opened, trade_id).close_from else core.cancel_order
+    action = (
+        core.keep_open if (item := core.get_trade(opened, trade_id)).entry and item.close_from else core.cancel_order
+    )
     _report_trade(opened, action(opened, trade_id), as_json)
 
 
@@ -202,6 +216,31 @@ def remove(trade_id: int) -> None:
     """Remove a past trade that was entered by mistake."""
     opened = workspace()
     _report_trade(opened, core.remove_past_trade(opened, trade_id), as_json=False)
+
+
+@trade.command()
+@trade_id_argument
+@click.option("--price", required=True, metavar="PRICE")
+@click.option("--date", "day", type=DAY, help="[default: the book's date]")
+@json_option
+def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
+    """Fill a pending order at the price at which you entered."""
+    opened = workspace()
+    _report_trade(opened, core.enter_by_hand(opened, trade_id, price, day), as_json)
+
+
+@trade.command()
+@trade_id_argument
+@click.option(
+    "--fill", type=click.IntRange(1, 1000), default=1, show_default=True, help="1 is the entry, 2 the first exit."
+)
+@click.option("--price", metavar="PRICE")
+@click.option("--date", "day", type=DAY)
+@json_option
+def correct(trade_id: int, fill: int, price: str | None, day: date | None, as_json: bool) -> None:
+    """Mend a price or date of your own that no candle has confirmed."""
+    opened, earlier = workspace(), [None] * (fill - 1)
+    _report_trade(opened, core.correct_prices(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
 
 
 @trade.command("list")

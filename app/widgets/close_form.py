@@ -1,5 +1,6 @@
 """The form that ends a trade. Whatever state the trade is in, it offers a way on."""
 
+from datetime import date
 from typing import Any
 
 import streamlit as st
@@ -45,7 +46,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
             if st.form_submit_button("I entered at this price", type="primary"):
                 with text.refusals():
                     session.done(words.trade_line(core.enter_by_hand(workspace, trade.id, price, day)))
-    if st.button("Cancel the order"):
+    if not trade.close_from and st.button("Cancel the order"):
         with text.refusals():
             session.done(words.trade_line(core.cancel_order(workspace, trade.id)))
 
@@ -101,13 +102,14 @@ def correct_prices(trade: core.Trade) -> None:
     if not any(fill.is_in_doubt for fill in trade.fills):
         return
     names = ["entry", *(f"exit {leg}" if trade.exits[1:] else "exit" for leg in range(1, len(trade.fills)))]
-    with st.expander("Correct a price that I typed"), st.form("amend", border=False):
-        prices = [
-            st.number_input(f"The right {name} price", value=float(fill.price), format="%.2f")
-            if fill.is_in_doubt
-            else None
-            for name, fill in zip(names, trade.fills, strict=True)
-        ]
+    prices: list[float | None] = [None] * len(names)
+    days: list[date | None] = [None] * len(names)
+    with st.expander("Correct a price or date that I typed"), st.form("amend", border=False):
+        for leg, (name, fill) in enumerate(zip(names, trade.fills, strict=True)):
+            if fill.is_in_doubt:
+                left, right = st.columns(2)
+                prices[leg] = left.number_input(f"The right {name} price", value=float(fill.price), format="%.2f")
+                days[leg] = right.date_input(f"The right {name} date", fill.day, format="DD/MM/YYYY")
         if st.form_submit_button("Correct it"):
             with text.refusals():
-                session.done(words.trade_line(core.correct_prices(session.workspace(), trade.id, *prices)))
+                session.done(words.trade_line(core.correct_prices(session.workspace(), trade.id, *prices, days=days)))

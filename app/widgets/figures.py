@@ -140,7 +140,7 @@ def departures(journal: core.Journal) -> None:
     text.show(text.table(rows, ("What you did", "Times", "In all", "Each time")))
     st.caption(
         "A skip or a change is set against its shadow: the plan as recommended, after charges. A trade against the "
-        "advice is set against not trading. Of the filters, only the instrument narrows these."
+        "advice is set against not trading."
     )
     if shadows := core.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
         trades.ended(shadows)

@@ -58,6 +58,8 @@ def _columns(guess: core.Tradebook, key: str) -> dict[str, str]:
     if header is None:
         text.show(text.quiet("Read as a Zerodha tradebook."))
         return {}
+    if any(each.cells != header.cells for each in guess.headers.values()):
+        raise core.Refusal("These files or sheets have different columns. Import one layout at a time, to check each.")
     st.write("This is a guess at what each column means. Check it before you import.")
     options, told, places = [NO_COLUMN, *filter(None, header.cells)], dict[str, str](), [*st.columns(5), *st.columns(5)]
     for place, meaning in zip(places, MAIN_COLUMNS, strict=True):

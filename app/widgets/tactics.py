@@ -62,6 +62,8 @@ def amend(trade: core.Trade) -> None:
     for change in trade.amendments:
         if not change.is_in_force:
             text.notice(f"From the first open on or after {core.formats.day(change.since)}: {change}.")
+    if warning := core.over_risk_limits(session.workspace(), trade):
+        text.notice(warning, kind="warning")
     with st.form("amend-levels", border=False):
         columns = st.columns(3)
         stop = columns[0].number_input(
@@ -72,6 +74,10 @@ def amend(trade: core.Trade) -> None:
         )
         hold = columns[2].number_input("Days to hold", 1, 250, planned.hold, key=f"hold {key}")
         even, trail = _moving_stop(key, planned.tactics.break_even_r, planned.tactics.trail_atrs)
+        has_rules = core.count_memories(
+            session.workspace(), core.MemoryFilter(core.MemoryKind.RULE, core.MemoryStatus.ACTIVE)
+        )
+        override = bool(has_rules) and st.checkbox("Even if a wider stop breaks one of my rules")
         st.caption("A change is in force from the next open. R stays measured by the stop at the entry.")
         if st.form_submit_button("Save the change", type="primary", key=f"save {key}"):
             with text.refusals():
@@ -83,5 +89,8 @@ def amend(trade: core.Trade) -> None:
                     hold=hold,
                     break_even_r=even,
                     trail_atrs=trail,
+                    override=override,
                 )
-                session.done(words.amendment_line(changed))
+                session.done(
+                    words.amendment_line(changed), *filter(None, [core.over_risk_limits(session.workspace(), changed)])
+                )

@@ -75,7 +75,7 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
             ),
             f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
             text.quiet(text.cited(sizing), ticket.note),
-            text.chip(f"Over {quote.over[0]}", "warning") if quote.over else "",
+            *(text.chip(f"Over {limit}", "warning") for limit in quote.over),
         )
         return quote
     return None

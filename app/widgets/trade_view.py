@@ -107,6 +107,9 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
 
 def show(trade: core.Trade, book: core.Book) -> None:
     text.show(text.tag("span", words.trade_line(trade), style="big"))
+    with st.container():
+        if session.changed_elsewhere(trade):
+            text.notice("This trade has changed since it was shown, so nothing was done. Look again.", kind="warning")
     left, right = st.columns([1.3, 1])
     with left:
         rows = core.candles_around(session.workspace(), trade, book)

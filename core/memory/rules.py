@@ -54,3 +54,27 @@ def cap(memory: Memory, risk_a_unit: Decimal, equity: Decimal) -> Cap:
     rule = SizeRule.model_validate_json(memory.details)
     most = rule.amount if rule.limit is Limit.QUANTITY else equity * rule.amount / 100 / risk_a_unit
     return Cap(max(int(most), 0), memory.id)
+
+
+def enforce(
+    store: Store,
+    symbol: str,
+    quantity: int,
+    risk_a_unit: Decimal,
+    equity: Decimal,
+    override: bool,
+    *,
+    wider_stop: bool = False,
+) -> list[Cap]:
+    """Refuses a quantity that breaks a rule, unless the trader overrides it. Returns what each rule allows."""
+    standing = in_force(store, symbol, records.set_aside(store))
+    if wider_stop:  # which cannot break a rule on quantity
+        standing = [rule for rule in standing if SizeRule.model_validate_json(rule.details).limit is Limit.RISK_PERCENT]
+    caps = [cap(rule, risk_a_unit, equity) for rule in standing]
+    for each in caps:
+        if each.quantity < quantity and not override:
+            raise Refusal(
+                f"Your rule {each.memory_id} allows {each.quantity} here, not {quantity}. "
+                f"{'Keep the stop nearer' if wider_stop else 'Lower the quantity'}, or override the rule."
+            )
+    return caps

@@ -139,6 +139,7 @@ CREATE TABLE choices (
     signal TEXT NOT NULL,
     choice TEXT NOT NULL,
     advised INTEGER NOT NULL,
+    overrode INTEGER NOT NULL,
     trade_id INTEGER REFERENCES trades,
     shadow_id INTEGER REFERENCES trades
 );

@@ -1,6 +1,7 @@
 """A broker's fills in the store. They are kept as they came, so that a later file can be matched with them."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from core.money import from_paise, to_paise
@@ -18,6 +19,22 @@ def load(store: Store, book: str, symbol: str) -> list[BrokerFill]:
         )
         for row in store.rows("SELECT * FROM broker_fills WHERE book = ? AND symbol = ?", book, symbol)
     ]
+
+
+def unseen(fills: Iterable[BrokerFill], had: Sequence[BrokerFill]) -> list[BrokerFill]:
+    """Those that are new. A fill read once with its trade id and once without is known by its terms."""
+
+    def terms(fill: BrokerFill, has_id: bool) -> object:
+        return fill.day, fill.contract, fill.is_purchase, fill.quantity, fill.value, has_id
+
+    keys, twins, new = {fill.key for fill in had}, Counter(terms(fill, fill.has_id) for fill in had), []
+    for fill in fills:
+        if fill.key not in keys and twins[twin := terms(fill, not fill.has_id)]:
+            twins[twin] -= 1
+        elif fill.key not in keys:
+            new.append(fill)
+        keys.add(fill.key)
+    return new
 
 
 def add(store: Store, book: str, fills: Iterable[BrokerFill]) -> None:

@@ -1,7 +1,7 @@
 """Matches one instrument's fills first in, first out. Each opening order becomes a trade."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -19,7 +19,7 @@ from core.trading import contracts, legs
 from core.trading.charges import Broker
 from core.trading.contracts import Product
 from core.trading.legs import Exit
-from core.trading.trade import ExitReason, Origin, Trade
+from core.trading.trade import ExitReason, Origin, Trade, TradeStatus
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,10 @@ def past_trade(
 def at_scale(trade: Trade, line: Timeline, scale: float, today: date) -> Trade:
     """Completes a past trade whose prices are `scale` times the stored ones."""
     assert trade.entry
-    last, then = trade.exit.day if trade.exit else today, line.candles.through(trade.decided_on)
+    last, then = (
+        trade.exit.day if trade.exit else max(trade.fills[-1].day, min(today, line.candles.day(-1))),
+        line.candles.through(trade.decided_on),
+    )
     held = 1 + len(line.candles.after(trade.entry.day).through(last))
     anchor = float(then.close[-1]) * scale if len(then) and trade.exit else None
     trade = replace(trade, seen_through=last, days_held=held, anchor=anchor)
@@ -70,14 +73,24 @@ def at_scale(trade: Trade, line: Timeline, scale: float, today: date) -> Trade:
     return legs.with_dividends(trade, dividends)
 
 
-class _Queue:
-    """The open trades of one share or one futures contract, oldest first."""
+def _share_of(broker: Broker, quantity: int, order: _Order) -> Broker:
+    """Brokerage is capped by the order, so each part of one has its share of the cap. A real future pays no carry."""
+    caps = {name: rate * quantity / order.quantity for name, rate in vars(broker).items() if name.endswith("_cap")}
+    return replace(broker, carry_percent=ZERO, **caps)
 
-    def __init__(self, line: Timeline, book: str, broker: Broker, today: date, into: Matched) -> None:
-        self.line, self.book, self.today, self.into = line, book, today, into
-        self.broker = replace(broker, carry_percent=ZERO)  # a real future's price holds its carry
-        self.open: dict[str, Trade] = {}
-        self.scale = 1.0
+
+@dataclass
+class _Queue:
+    """Open trades, oldest first: of one futures contract, of one share's day trades, or of its holding."""
+
+    line: Timeline
+    book: str
+    broker: Broker
+    today: date
+    into: Matched
+    is_intraday: bool = False
+    open: dict[str, Trade] = field(default_factory=dict)
+    scale: float = 1
 
     def restate(self, scale: float) -> None:
         """A bonus is worked out on the whole holding, so a fraction of a share carries from one trade to the next."""
@@ -87,33 +100,45 @@ class _Queue:
             share = max(math.floor(held * ratio + 1e-3) - restated, 1)
             self.open[key], restated = legs.rescale(trade, ratio, to=share), restated + share
 
-    def _close_with(self, order: _Order, side: Side) -> int:
-        """Returns what is left of the order."""
-        left = order.quantity
+    def _close_with(self, order: _Order, side: Side, left: int) -> int:
         while left and self.open and (trade := self.open[key := next(iter(self.open))]).side is not side:
-            way_out = Exit(order.price, ExitReason.BROKER, min(left, trade.remaining))
-            left -= min(left, trade.remaining)
-            trade = self.open[key] = legs.leave(trade, order.first.day, way_out, self.broker, Origin.BROKER)
+            part = min(left, trade.remaining)
+            way_out, broker = Exit(order.price, ExitReason.BROKER, part), _share_of(self.broker, part, order)
+            trade = replace(legs.leave(trade, order.first.day, way_out, broker, Origin.BROKER), entry=trade.entry)
+            self.open[key], left = trade, left - part
             if trade.exit:
                 self.into.trades[key] = at_scale(self.open.pop(key), self.line, self.scale, self.today)
         return left
 
-    def take(self, order: _Order, bought_later_that_day: int) -> None:
+    def take(self, order: _Order, quantity: int) -> None:
         first = order.first
         side, day = Side.LONG if first.is_purchase else Side.SHORT, first.day
         self.restate(order.scale)
-        opens = left = self._close_with(order, side)
-        if side is Side.SHORT and not first.contract:  # shares can be short only until the close
-            short_already = sum(trade.remaining for trade in self.open.values()) if left else 0
-            opens = min(left, bought_later_that_day - short_already)
-        if opens < left:
-            what = "it is" if left - opens == order.quantity else f"{left - opens} of its order's {order.quantity} are"
+        left = self._close_with(order, side, quantity)
+        if left and side is Side.SHORT and not (first.contract or self.is_intraday):
+            what = "it is" if left == order.quantity else f"{left} of its order's {order.quantity} are"
             self.into.left_out += [
                 LeftOut(fill.place, f"{what} a sale with no purchase before it") for fill in order.fills
             ]
-        if opens:
-            planned = past_trade(self.line, self.book, side, opens, order.price, day, is_future=bool(first.contract))
-            self.open[first.key] = legs.enter(planned, day, order.price, self.broker, Origin.BROKER)
+        elif left:
+            planned = past_trade(self.line, self.book, side, left, order.price, day, is_future=bool(first.contract))
+            broker = _share_of(self.broker, left, order)
+            entered = legs.enter(planned, day, order.price, broker, Origin.BROKER, same_day=self.is_intraday)
+            self.open[first.key + " intraday" * self.is_intraday] = entered
+
+    def expire(self, fills: Sequence[BrokerFill]) -> None:
+        """What was closed before the expiry stands. A tradebook has no settlement price for the rest."""
+        places = {fill.key: fill.place for fill in fills}
+        for key, trade in self.open.items():
+            reason = f"{trade.remaining} of it were still open at expiry, and a tradebook has no settlement price"
+            self.into.left_out.append(LeftOut(places[key], reason))
+            if trade.entry and trade.exits:
+                part = replace(trade, quantity=trade.quantity - trade.remaining, exits=())
+                price = sum(map(trade.cost_of, trade.exits), ZERO) / part.quantity
+                part = legs.enter(part, trade.entry.day, price, self.broker, Origin.BROKER)
+                part = replace(part, exits=trade.exits, status=TradeStatus.CLOSED)
+                self.into.trades[key] = at_scale(part, self.line, self.scale, self.today)
+        self.open.clear()
 
 
 def _orders(fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action], into: Matched) -> Iterator[_Order]:
@@ -151,17 +176,19 @@ def match(
     matched = Matched()
     for contract in sorted({fill.contract for fill in fills}):
         own = [fill for fill in fills if fill.contract == contract]
-        queue, orders = _Queue(line, book, broker, today, matched), list(_orders(own, line, known, matched))
-        to_buy: dict[date, int] = defaultdict(int)
+        held, day_trades = (_Queue(line, book, broker, today, matched, is_intraday) for is_intraday in (False, True))
+        orders, traded = list(_orders(own, line, known, matched)), Counter[tuple[date, bool]]()
+        for order in orders if not contract else ():
+            traded[order.first.day, order.first.is_purchase] += order.quantity
+        # Shares bought and sold on one day never reach the holding, so they are matched with each other first.
+        netted = Counter({(day, side): min(count, traded[day, not side]) for (day, side), count in traded.items()})
         for order in orders:
-            to_buy[order.first.day] += order.quantity * order.first.is_purchase
-        for order in orders:
-            to_buy[order.first.day] -= order.quantity * order.first.is_purchase
-            queue.take(order, to_buy[order.first.day])
-        queue.restate(1)
+            same_day = min(order.quantity, netted[key := (order.first.day, order.first.is_purchase)])
+            netted[key] -= same_day
+            day_trades.take(order, same_day)
+            held.take(order, order.quantity - same_day)
         if contract and contract < f"{today:%Y-%m}":
-            reason = "its future was still open at expiry, and a tradebook has no settlement price"
-            matched.left_out += [LeftOut(fill.place, reason) for fill in own if fill.key in queue.open]
-        else:
-            matched.trades |= {key: at_scale(trade, line, 1, today) for key, trade in queue.open.items()}
+            held.expire(own)
+        held.restate(1)
+        matched.trades |= {key: at_scale(trade, line, 1, today) for key, trade in held.open.items()}
     return matched

@@ -45,6 +45,10 @@ class BrokerFill:
     place: str  # the file and row that it came from
 
     @property
+    def has_id(self) -> bool:
+        return "#" in self.key
+
+    @property
     def day(self) -> date:
         return self.moment.date()
 
@@ -185,9 +189,9 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Sequence[st
             continue
         key = f"{moment.date()} {symbol} {contract} {is_purchase}"
         if trade_id := _identifier(row.trade_id):
-            key += f" {trade_id}"
+            key += f" #{trade_id}"
         else:  # two equal rows in one file are two fills; the same row in another file is the same fill
-            key += f" {moment:%H:%M} {quantity} {value}"
+            key += f" {quantity} {value}"
             seen[key] += 1
             key += f" {seen[key]}"
         order_id = _identifier(row.order_id)

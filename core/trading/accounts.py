@@ -1,7 +1,7 @@
 """Where a book's money is."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from core.money import ZERO
@@ -22,6 +22,7 @@ class Funds:
     open_risk: Decimal = ZERO
     risk_percent: float = 1
     open_risk_percent: float = 6
+    tied_up: Mapping[str, Decimal] = field(default_factory=dict)  # by symbol
 
     @property
     def equity(self) -> Decimal:
@@ -34,7 +35,11 @@ UNTOUCHED = Funds(DEFAULT_CAPITAL)
 def funds(book: Book, realised: Decimal, working: Sequence[Trade], last_price: Callable[[Trade], Decimal]) -> Funds:
     """`realised` is over all the book's trades."""
     held = [trade for trade in working if trade.entry]
+    tied_up: dict[str, Decimal] = {}
+    for trade in working:
+        tied_up[trade.symbol] = tied_up.get(trade.symbol, ZERO) + trade.blocked
     return Funds(
+        tied_up=tied_up,
         free_cash=book.capital + realised - sum(trade.blocked for trade in working),
         reserved=sum((trade.blocked for trade in working if not trade.entry), ZERO),
         margin=sum((trade.blocked for trade in held if trade.product is Product.FUTURES), ZERO),

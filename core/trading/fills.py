@@ -15,9 +15,10 @@ from core.trading.charges import STANDARD, Costs
 from core.trading.legs import Exit
 from core.trading.tactics import EntryKind
 from core.trading.tape import Tape
-from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.trade import ExitReason, Trade, TradeStatus
 
 AT_A_LIMIT = (ExitReason.TARGET, ExitReason.GAP_TARGET, ExitReason.FIRST_TARGET)  # which does not slip
+BY_THE_TRADER = "Cancelled by you."
 UNLIMITED = Decimal("Infinity")
 
 
@@ -110,6 +111,13 @@ def _exits(trade: Trade, candle: Candle, costs: Costs) -> Trade:
     return trade
 
 
+def _withdrawn(trade: Trade, day: date) -> Trade:
+    """An order that the trader cancelled while the market may have been open, once it is known not to have filled."""
+    if trade.status is TradeStatus.PENDING and trade.close_from and trade.close_from <= day:
+        return legs.cancel(replace(trade, close_from=None), BY_THE_TRADER)
+    return trade
+
+
 def _waiting(trade: Trade, day: date) -> Trade:
     trade, tactics = replace(trade, seen_through=day, days_waited=trade.days_waited + 1), trade.tactics
     if tactics.entry is EntryKind.NEXT_OPEN or trade.days_waited < tactics.expiry:
@@ -139,7 +147,9 @@ def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_ca
 def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal = UNLIMITED) -> Trade:
     """The trade after one more candle."""
     candle, is_locked = tape.candles.at(index), tape.is_locked(index)
-    trade = amended(trade, candle.day)
+    trade = _withdrawn(amended(trade, candle.day), candle.day)
+    if not trade.is_working:
+        return trade
     if trade.status is TradeStatus.PENDING:
         rest = None if is_locked else entry_on(candle, trade)
         trade = _entering(trade, candle, rest, costs, spare_cash) if rest else _waiting(trade, candle.day)
@@ -148,7 +158,7 @@ def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal 
         trade = trade if is_locked else _exits(trade, candle, costs)
     if trade.status is TradeStatus.OPEN:
         trade = _tightened(trade, candle, tape, index)
-    return amended(trade, candle.day + ONE_DAY) if trade.is_working else trade
+    return _withdrawn(amended(trade, candle.day + ONE_DAY), candle.day + ONE_DAY) if trade.is_working else trade
 
 
 def _quiet_candles(trade: Trade, candles: Candles, index: int) -> int:
@@ -176,15 +186,3 @@ def follow(trade: Trade, tape: Tape, costs: Costs = STANDARD, spare_cash: Decima
         if index < len(candles):
             trade, index = see(trade, tape, index, costs, spare_cash), index + 1
     return legs.with_dividends(trade, tape.dividends)
-
-
-def confirm(trade: Trade, candles: Candles) -> Trade:
-    """Checks prices that the trader gave before their candle existed."""
-
-    def checked(fill: Fill) -> Fill:
-        if fill.origin is not Origin.UNCONFIRMED or not len(candles.after(fill.day - ONE_DAY)):
-            return fill
-        candle = candles.on(fill.day)
-        return replace(fill, origin=Origin.CONFIRMED if candle and candle.holds(fill.price) else Origin.CONTRADICTED)
-
-    return replace(trade, entry=trade.entry and checked(trade.entry), exits=tuple(map(checked, trade.exits)))

@@ -22,9 +22,11 @@ class Exit:
     ambiguous: bool = False
 
 
-def enter(trade: Trade, day: date, price: Decimal, broker: Broker, origin: Origin = Origin.CANDLE) -> Trade:
+def enter(
+    trade: Trade, day: date, price: Decimal, broker: Broker, origin: Origin = Origin.CANDLE, *, same_day: bool = False
+) -> Trade:
     value = rounded(price * trade.quantity)
-    paid = charges.for_order(trade.product, value, day, broker, buying=trade.side is Side.LONG)
+    paid = charges.for_order(trade.product, value, day, broker, buying=trade.side is Side.LONG, same_day=same_day)
     entry = Fill(day, rounded(price), trade.quantity, value, origin, paid)
     first_stop = trade.first_stop or trade.stop
     return replace(trade, status=TradeStatus.OPEN, entry=entry, first_stop=first_stop, seen_through=day, days_held=1)

@@ -16,6 +16,7 @@ STYLES = {"swing": (1.5, 3.0, 10), "quick": (1.0, 2.0, 5), "wide": (2.0, 4.0, 15
 
 @dataclass(frozen=True)
 class Plan:
+    symbol: str
     style: str
     side: Side
     contract: Contract
@@ -51,7 +52,16 @@ def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
 
     stop, target, hold = STYLES[style]
     levels = level(stop, -side.sign), level(target, side.sign)
-    return Plan(style, side, contract_for(instrument, side, day), close, *levels, hold, obstacle(instrument, side, day))
+    return Plan(
+        instrument.symbol,
+        style,
+        side,
+        contract_for(instrument, side, day),
+        close,
+        *levels,
+        hold,
+        obstacle(instrument, side, day),
+    )
 
 
 def through_etf(plan: Plan, etf: Instrument, candle: Candle) -> Plan:
@@ -60,6 +70,7 @@ def through_etf(plan: Plan, etf: Instrument, candle: Candle) -> Plan:
     stop, target = (rounded(level * candle.close / plan.entry, tick) for level in (plan.stop, plan.target))
     return replace(
         plan,
+        symbol=etf.symbol,
         contract=contract_for(etf, plan.side, candle.day),
         entry=candle.close,
         stop=min(stop, candle.close - tick),

@@ -37,10 +37,11 @@ def limits(plan: Plan, funds: Funds) -> dict[str, Decimal]:
     """The most that each of the book's limits allows, in shares or units."""
     blocks = plan.entry * plan.contract.margin
     one, together = (funds.equity * Decimal(str(each)) / 100 for each in (funds.risk_percent, funds.open_risk_percent))
+    room = funds.equity * MOST_IN_ONE_POSITION - funds.tied_up.get(plan.symbol, ZERO)
     return {
         f"{funds.risk_percent:g}% of the book at risk": one / plan.risk,
         f"{funds.open_risk_percent:g}% at risk on all open trades": (together - funds.open_risk) / plan.risk,
-        f"{MOST_IN_ONE_POSITION:.0%} of the book in one position": funds.equity * MOST_IN_ONE_POSITION / blocks,
+        f"{MOST_IN_ONE_POSITION:.0%} of the book in one position": room / blocks,
         "the free cash": funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
     }
 

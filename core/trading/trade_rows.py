@@ -156,6 +156,14 @@ def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:
     return bool(store.value(sql, day.isoformat(), trade.book, trade.symbol, trade.id))
 
 
+def price_after(store: Store, trade: Trade, day: date) -> Decimal | None:
+    """The book's latest fill in the same instrument, if there is one after `day`."""
+    sql = """SELECT price FROM fills CROSS JOIN trades ON id = trade_id
+             WHERE day > ? AND book = ? AND symbol = ? AND NOT is_shadow ORDER BY day DESC, id DESC, leg DESC"""
+    paise = store.value(sql, day.isoformat(), trade.book, trade.symbol)
+    return from_paise(paise) if paise else None
+
+
 def by_ticket(store: Store, book: str, ticket: str) -> Trade | None:
     """A ticket that was cancelled or closed by hand may be placed again."""
     standing = "book = ? AND ticket = ? AND status != 'cancelled' AND exit_reason IS NOT 'manual'"

@@ -1,0 +1,80 @@
+"""Fills that came from the trader and not from a candle, and what becomes of them when candles arrive."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from core import formats
+from core.clock import ONE_DAY
+from core.market.candles import Candles
+from core.trading import fills, legs
+from core.trading.charges import Broker, Costs
+from core.trading.contracts import Product
+from core.trading.legs import Exit
+from core.trading.tape import Tape
+from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
+
+
+def days_held(trade: Trade, candles: Candles) -> int:
+    """A last day whose candle has not arrived counts too."""
+    assert trade.entry
+    last = trade.exit.day if trade.exit else trade.seen_through
+    is_ahead = last > max(candles.day(-1), trade.entry.day)
+    return 1 + len(candles.after(trade.entry.day).through(last)) + is_ahead
+
+
+def leave_again(trade: Trade, fill: Fill, broker: Broker, *, closing: bool) -> Trade:
+    way_out = Exit(fill.price, fill.reason or ExitReason.MANUAL, None if closing else fill.quantity, trade.ambiguous)
+    return legs.leave(trade, fill.day, way_out, broker, fill.origin)
+
+
+def _before(trade: Trade, day: date) -> tuple[Trade, Sequence[Fill]]:
+    """The trade without its unconfirmed exits from `day` on, and those exits."""
+    later = [fill for fill in trade.exits if fill.origin is Origin.UNCONFIRMED and fill.day >= day]
+    if not later:
+        return trade, later
+    return replace(trade, status=TradeStatus.OPEN, exits=trade.exits[: -len(later)], anchor=None), later
+
+
+def across_split(trade: Trade, day: date, ratio: float, broker: Broker) -> Trade:
+    """Rescales what came before the ex-date. An exit typed since then was at the new prices already."""
+    earlier, later = _before(trade, day)
+    if not earlier.is_working:
+        return trade
+    result = legs.rescale(earlier, ratio)
+    for fill in later:
+        result = leave_again(result, fill, broker, closing=fill is trade.exit) if result.is_working else result
+    return result
+
+
+def _confirmed(trade: Trade, candles: Candles) -> Trade:
+    def checked(fill: Fill) -> Fill:
+        if fill.origin is not Origin.UNCONFIRMED or not len(candles.after(fill.day - ONE_DAY)):
+            return fill
+        candle = candles.on(fill.day)
+        return replace(fill, origin=Origin.CONFIRMED if candle and candle.holds(fill.price) else Origin.CONTRADICTED)
+
+    return replace(trade, entry=trade.entry and checked(trade.entry), exits=tuple(map(checked, trade.exits)))
+
+
+def settle(trade: Trade, tape: Tape, costs: Costs) -> Trade:
+    """Candles and the trader's own exits take effect in the order of their dates."""
+    result, later = _before(trade, trade.seen_through + ONE_DAY)
+    if not later or not len(tape.candles.after(trade.seen_through)):
+        return fills.follow(_confirmed(trade, tape.candles), tape, costs)
+    result = replace(result, days_held=days_held(result, tape.candles))
+    for fill in later:
+        result = fills.follow(result, replace(tape, candles=tape.candles.through(fill.day - ONE_DAY)), costs)
+        if not result.is_working:
+            void = f"Candles that arrived later had ended it before your exit of {formats.day(fill.day)}."
+            return _confirmed(replace(result, remark=f"{result.remark} ({void})".strip()), tape.candles)
+        result = leave_again(result, fill, costs.broker, closing=fill is trade.exit)
+    result = legs.with_dividends(fills.follow(_confirmed(result, tape.candles), tape, costs), tape.dividends)
+    return replace(result, days_held=days_held(result, tape.candles))
+
+
+def held_on(trade: Trade, tape: Tape) -> Trade:
+    """An imported position, which candles cannot close. Its days and dividends go on."""
+    trade = replace(trade, seen_through=max(trade.seen_through, tape.candles.day(-1)))
+    trade = replace(trade, days_held=days_held(trade, tape.candles))
+    return trade if trade.product is Product.FUTURES else legs.with_dividends(trade, tape.dividends)
