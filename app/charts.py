@@ -2,28 +2,20 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
 
 import pandas as pd
-import streamlit as st
 
 import core
+from app.plots import ACCENT, AMBER, GAIN, GREY, LOSS, Trace, draw, line
 from core import formats
 
-GAIN, LOSS, ACCENT, AMBER, GREY = "#17a673", "#e5534b", "#2f86a6", "#d9940f", "#8a949c"
 DAYS_AHEAD = [f"+{days}" for days in range(1, 6)]
 AVERAGES = {"ema_20": ("EMA 20", ACCENT), "sma_50": ("SMA 50", AMBER)}
 PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Vol"), "y3": (0.135, 0.25, "RSI"), "y4": (0.0, 0.115, "MACD")}
-Trace = dict[str, Any]
 TICKS: dict[str, Trace] = {
     "y": {"tickformat": ",~f"},
     "y3": {"tickvals": [30, 70], "ticktext": ["30", "70"], "range": [5, 95]},
 }
-
-
-def line(x: Sequence[str], y: Any, name: str, colour: str, **more: Any) -> Trace:
-    style = {"color": colour, "width": 1.2}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, "showlegend": False} | more
 
 
 def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
@@ -70,6 +62,22 @@ def _fills(trades: Sequence[core.Trade], days: list[str], rows: pd.DataFrame) ->
     return [{"type": "scatter", "mode": "markers", "x": x, "y": y, "text": labels, "name": "Fills", "marker": marker}]
 
 
+def _setups(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
+    """A dot on the day that each began: under the candle for a long, and over it for a short."""
+    marks = [
+        (days[at], rows[edge].iloc[at] - side.sign * 0.6 * rows["atr_14"].iloc[at], f"{side} {names[at]}", shape)
+        for side, edge, shape in ((core.Side.LONG, "low", "circle"), (core.Side.SHORT, "high", "circle-open"))
+        for names in [rows[f"{side}_setup"].tolist()]
+        for at in range(1, len(names))
+        if names[at] and names[at] != names[at - 1]
+    ]
+    if not marks:
+        return []
+    x, y, labels, shapes = zip(*marks, strict=True)
+    dots = {"marker": {"symbol": shapes, "size": 6, "color": ACCENT}, "text": labels, "hoverinfo": "text"}
+    return [{"type": "scatter", "mode": "markers", "x": x, "y": y, "name": "Setup begins", **dots}]
+
+
 def _fan(today: str, close: float, low: float, high: float) -> Trace:
     shading = {"fill": "toself", "fillcolor": "rgba(47,134,166,0.2)", "showlegend": True, "hoverinfo": "skip"}
     x, y = [today, DAYS_AHEAD[-1], DAYS_AHEAD[-1], today], [close, high, low, close]
@@ -86,7 +94,7 @@ def price_chart(
     """`levels` are the entry, the stop and the target."""
     days = [formats.day(day) for day in rows["date"]]
     axis = days + DAYS_AHEAD if forecast_range else days
-    traces, labels = _market(rows, days) + _fills(trades, days, rows), []
+    traces, labels = _market(rows, days) + _setups(rows, days) + _fills(trades, days, rows), []
     if forecast_range:
         traces.append(_fan(days[-1], rows["close"].iloc[-1], *forecast_range))
     for name, level, colour in zip(("Entry", "Stop", "Target"), levels, (GREY, LOSS, GAIN), strict=True):
@@ -98,7 +106,6 @@ def price_chart(
         labels.append(place | {"text": f"{name} {formats.number(level)}", "font": {"color": colour, "size": 11}})
     layout = {
         "margin": {"l": 4, "r": 96, "t": 4, "b": 4},
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": {"size": 11}},
         "hovermode": "x unified",
         "annotations": labels,
         "xaxis": {
@@ -115,9 +122,9 @@ def price_chart(
         ticks = TICKS.get(name, {"tickvals": []})
         heading = {"text": title, "font": {"size": 10}, "standoff": 2}
         layout[f"yaxis{name[1:]}"] = {"domain": [bottom, top], "title": heading, "hoverformat": ",.2f", **ticks}
-    st.plotly_chart(
-        {"data": traces, "layout": layout},
-        height=height,
-        config={"displayModeBar": False},
-        alt="Daily candles with averages, bands, the entry, stop and target, volume, RSI and MACD",
+    draw(
+        traces,
+        layout,
+        height,
+        "Daily candles with averages, bands, setups, the entry, stop and target, volume, RSI and MACD",
     )

@@ -1,31 +1,12 @@
 """The Journal's charts."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 import core
-from app.charts import ACCENT, GAIN, GREY, LOSS, Trace, line
+from app.plots import ACCENT, GAIN, GREY, LOSS, day_axis, draw, line, rupee_axis
 from core import formats
-
-MARGIN = {"l": 4, "r": 4, "t": 4, "b": 4}
-LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0}
-
-
-def _draw(traces: list[Trace], layout: dict[str, Any], height: int, alt: str) -> None:
-    figure = {"data": traces, "layout": {"margin": MARGIN, "legend": LEGEND} | layout}
-    st.plotly_chart(figure, height=height, config={"displayModeBar": False}, alt=alt)
-
-
-def _rupee_axis(low: float, high: float) -> dict[str, Any]:
-    """Plotly cannot group digits the Indian way, so the ticks are written here."""
-    rough = max(high - low, 4) / 4
-    power = 10 ** np.floor(np.log10(rough))
-    step = next(each * power for each in (1, 2, 2.5, 5, 10) if each * power >= rough)
-    ticks = np.arange(np.floor(low / step), np.ceil(high / step) + 1) * step
-    return {"tickvals": ticks, "ticktext": [formats.rupees(tick) for tick in ticks]}
 
 
 def equity(journal: core.Journal) -> None:
@@ -47,11 +28,11 @@ def equity(journal: core.Journal) -> None:
     values = curve[[value for value, *_ in lines]].to_numpy()
     layout = {
         "hovermode": "x unified",
-        "xaxis": {"type": "category", "tickvals": days[:: len(days) // 7 + 1], "tickangle": 0, "anchor": "y2"},
-        "yaxis": {"domain": [0.32, 1], **_rupee_axis(values.min(), values.max())},
+        "xaxis": day_axis(days) | {"anchor": "y2"},
+        "yaxis": {"domain": [0.32, 1], **rupee_axis(values.min(), values.max())},
         "yaxis2": {"domain": [0, 0.25], "tickformat": ".2~%", "title": {"text": "Drawdown", "font": {"size": 11}}},
     }
-    _draw(traces, layout, 330, "Equity and drawdown, beside buying and holding")
+    draw(traces, layout, 330, "Equity and drawdown, beside buying and holding")
 
 
 def _histogram(values: "pd.Series[float]", unit: str, size: float) -> None:
@@ -69,7 +50,7 @@ def _histogram(values: "pd.Series[float]", unit: str, size: float) -> None:
         )
     ]
     axes = {"xaxis": {"title": {"text": f"Result after charges, {unit}"}}, "yaxis": {"title": {"text": "Trades"}}}
-    _draw(bars, {"barmode": "overlay", "bargap": 0.08, **axes}, 320, "How many trades ended at each result")
+    draw(bars, {"barmode": "overlay", "bargap": 0.08, **axes}, 320, "How many trades ended at each result")
 
 
 def spread(journal: core.Journal) -> None:
@@ -95,6 +76,6 @@ def spread(journal: core.Journal) -> None:
     titles = {"xaxis": f"Worst while held, {unit}", "yaxis": f"Best while held, {unit}"}
     with right:
         axes = {axis: {"title": {"text": title}, "hoverformat": ".2f"} for axis, title in titles.items()}
-        _draw(dots, axes, 320, "Each trade's best excursion against its worst")
+        draw(dots, axes, 320, "Each trade's best excursion against its worst")
     if len(shown) < len(trades):
         st.caption(f"{formats.count(len(trades) - len(shown), 'trade')} with no stop, and so no R, left out.")

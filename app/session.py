@@ -11,9 +11,11 @@ import core
 
 PAGES = {
     "desk": "candlestick_chart",
+    "scan": "radar",
     "trades": "receipt_long",
     "journal": "monitoring",
     "memory": "psychology",
+    "lab": "science",
     "data": "database",
     "settings": "settings",
 }
@@ -83,6 +85,20 @@ def open_profile(name: str) -> None:
 def open_book(name: str) -> None:
     core.set_preference(workspace(), "book", name)
     st.session_state.book_name = name
+
+
+def pick_symbol(symbols: list[str]) -> str:
+    """The one in the address, or else the one last looked at."""
+    wishes = st.query_params.get("symbol"), core.preference(workspace(), "symbol"), symbols[0]
+    wanted = next(name for name in wishes if name in symbols)
+    symbol = st.selectbox(
+        "Instrument", symbols, symbols.index(wanted), label_visibility="collapsed", width=170, key=f"symbol {wanted}"
+    )
+    st.query_params["symbol"] = symbol
+    core.set_preference(workspace(), "symbol", symbol)
+    if symbol != wanted:
+        st.rerun()
+    return symbol
 
 
 def address(name: str, **query: object) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import unit_b
 
-SUITES = ("first_start", "analysis", "importing", "trading")
+SUITES = ("first_start", "analysis", "importing", "trading", "scorecard", "what_if", "scan")
 
 
 def main(names: list[str]) -> int:
@@ -22,7 +22,7 @@ def main(names: list[str]) -> int:
         with tempfile.TemporaryDirectory() as folder:
             for result in importlib.import_module(f"benchmarks.{name}").measure(Path(folder), b):
                 verdict = "ok" if result.holds else "MISSED"
-                print(f"{result.name:58} {result.value:8.2f} {result.unit:3} target {result.target:<5g} {verdict}")
+                print(f"{result.name:58} {result.value:8.4g} {result.unit:3} {result.aim}: {verdict}")
                 missed |= not result.holds
     return int(missed)
 

@@ -1,5 +1,6 @@
 """Timing, and the unit B."""
 
+import math
 import re
 import statistics
 import time
@@ -12,6 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import core
+
 ROOT = Path(__file__).resolve().parents[1]
 MARKET = ROOT.parent / "shared" / "market"
 
@@ -22,10 +25,16 @@ class Result:
     value: float
     target: float
     unit: str
+    least: float = -math.inf  # `target` is the most
 
     @property
     def holds(self) -> bool:
-        return self.value <= self.target
+        return self.least <= self.value <= self.target
+
+    @property
+    def aim(self) -> str:
+        ends = {f"at least {self.least:g}": self.least, f"at most {self.target:g}": self.target}
+        return ", ".join(words for words, end in ends.items() if math.isfinite(end))
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
@@ -56,6 +65,15 @@ def random_candles(count: int, seed: int = 0) -> pd.DataFrame:
     }
     days = pd.bdate_range(end="2025-12-31", periods=count, name="date")
     return pd.DataFrame(prices, index=days).round(2).assign(volume=random.integers(10**5, 10**7, count))
+
+
+def real_market(folder: Path) -> core.Workspace | None:
+    if not MARKET.is_dir():
+        print("../shared/market is absent, so what needs real candles is left out.")
+        return None
+    workspace = core.open_workspace(home=folder)
+    core.import_files(workspace, core.files_at([MARKET]))
+    return workspace
 
 
 def unit_b() -> float:

@@ -27,6 +27,7 @@ from core.demo import reset_demo
 from core.drafts import Order
 from core.effects import effect_of_correction, effect_of_memory, without_memory
 from core.errors import Refusal
+from core.events import add_event, import_events, list_events, remove_event
 from core.export import export_csv, export_xlsx
 from core.feed import follow_yahoo, follows_yahoo, keep_prices_fresh, refresh, start_fetching, unwatch, watch, watchlist
 from core.importing import OnConflict, files_at, import_files, preview, read_files, save_readings
@@ -48,6 +49,7 @@ from core.managing import (
     tags_of,
 )
 from core.market.actions import Action, ActionKind, ActionState, PriceJump
+from core.market.calendar import Event
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.reader import Reading
 from core.market.files.sheets import PriceFile
@@ -67,9 +69,11 @@ from core.memories import (
 )
 from core.memory.decisions import Decision
 from core.memory.lessons import Outcome
+from core.memory.precedents import BaseRate
 from core.memory.recall import Recalled
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.rules import Limit
+from core.models.scores import Band
 from core.orders import place
 from core.past_trades import PastTrade, add_past_trade, remove_past_trade
 from core.practice import Jump, advance, jump, new_book, practice_book_for
@@ -89,6 +93,8 @@ from core.prices import (
 )
 from core.profiles import last_profile, list_profiles, open_workspace, preference, remember_profile, set_preference
 from core.replay import studied, study
+from core.scan import Scan, Sighting, run_scan, scan_inputs, scan_list
+from core.scorecard import Scorecard, read_scorecard
 from core.services import (
     check_hindsight,
     choose_local_hindsight,
@@ -101,16 +107,19 @@ from core.services import (
     serve_local_hindsight,
 )
 from core.settings import save_settings
+from core.setup_records import read_setup_records
 from core.side import Side
 from core.tickets import Quote, Ticket, quote, recommended_ticket, size_for
-from core.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, get_trade
+from core.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, get_trade, prediction_for
 from core.tradebook.reader import Hints, LeftOut, Tradebook
 from core.tradebooks import Imported, empty_tradebook, import_tradebook, preview_tradebook, read_tradebook
 from core.trading.accounts import Funds
 from core.trading.books import Book
 from core.trading.charges import Broker, Charges
+from core.trading.predictions import Prediction
 from core.trading.statistics import Figures
 from core.trading.trade import Fill, Trade, TradeStatus
+from core.whatif import Bet, WhatIf, what_if
 from core.workspace import Workspace
 
 __all__ = [
@@ -120,6 +129,9 @@ __all__ = [
     "ActionState",
     "AmbiguousDates",
     "Analysis",
+    "Band",
+    "BaseRate",
+    "Bet",
     "Book",
     "Broker",
     "Charges",
@@ -129,6 +141,7 @@ __all__ = [
     "Decision",
     "Direction",
     "Estimate",
+    "Event",
     "Figures",
     "Fill",
     "Funds",
@@ -151,6 +164,7 @@ __all__ = [
     "Outcome",
     "PastTrade",
     "Position",
+    "Prediction",
     "PriceFile",
     "PriceJump",
     "Progress",
@@ -159,15 +173,20 @@ __all__ = [
     "Reading",
     "Recalled",
     "Refusal",
+    "Scan",
+    "Scorecard",
     "Side",
+    "Sighting",
     "Stage",
     "StageStatus",
     "Ticket",
     "Trade",
     "TradeStatus",
     "Tradebook",
+    "WhatIf",
     "Workspace",
     "accept_as_real_move",
+    "add_event",
     "add_past_trade",
     "add_rule",
     "advance",
@@ -210,6 +229,7 @@ __all__ = [
     "get_memory",
     "get_trade",
     "held_up_by",
+    "import_events",
     "import_files",
     "import_tradebook",
     "jump",
@@ -222,6 +242,7 @@ __all__ = [
     "lesson_of",
     "list_actions",
     "list_books",
+    "list_events",
     "list_imports",
     "list_memories",
     "list_profiles",
@@ -239,6 +260,7 @@ __all__ = [
     "position",
     "positions",
     "practice_book_for",
+    "prediction_for",
     "preference",
     "preview",
     "preview_close",
@@ -248,18 +270,24 @@ __all__ = [
     "quote",
     "read_files",
     "read_journal",
+    "read_scorecard",
+    "read_setup_records",
     "read_tradebook",
     "recommended_ticket",
     "record_dividend",
     "record_split",
     "refresh",
     "remember_profile",
+    "remove_event",
     "remove_past_trade",
     "remove_series",
     "reset_demo",
     "restore",
+    "run_scan",
     "save_readings",
     "save_settings",
+    "scan_inputs",
+    "scan_list",
     "send_all",
     "send_waiting",
     "serve_local_hindsight",
@@ -284,5 +312,6 @@ __all__ = [
     "unwatch",
     "watch",
     "watchlist",
+    "what_if",
     "without_memory",
 ]

@@ -41,7 +41,7 @@ class Refreshed:
 
 
 def watchlist(workspace: Workspace) -> list[str]:
-    return [symbol for (symbol,) in workspace.store.run("SELECT symbol FROM watchlist ORDER BY symbol")]
+    return series.watchlist(workspace.store)
 
 
 def _refresh_one(workspace: Workspace, symbol: str) -> int:
@@ -100,9 +100,11 @@ def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progres
 
 
 def watch(workspace: Workspace, spelling: str) -> str:
-    """Fetches a symbol and keeps it up to date from now on. One that Yahoo cannot give is not added."""
+    """It is scanned and kept up to date from now on. One with no prices is fetched, and not added if that fails."""
     symbol = canonical(spelling)
-    if failure := refresh(workspace, [symbol]).failed.get(symbol):
+    if series.revision(workspace.store, symbol) is None and (
+        failure := refresh(workspace, [symbol]).failed.get(symbol)
+    ):
         raise Refusal(f"{symbol} was not added. {failure}")
     with workspace.store.write():
         workspace.store.run("INSERT OR IGNORE INTO watchlist VALUES (?)", symbol)

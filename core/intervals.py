@@ -18,8 +18,8 @@ class Estimate:
     months: int
 
 
-def _spread(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:
-    """The cluster-robust variance of the mean, and the number of months."""
+def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:
+    """Cluster-robust. Also returns the number of months."""
     month = days.astype("datetime64[M]").view("i8")
     month = month - month.min()
     totals, months = np.bincount(month, weights=values - values.mean()), int(np.count_nonzero(np.bincount(month)))
@@ -31,7 +31,7 @@ def _spread(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[
 
 
 def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:
-    variance, months = _spread(values, days)
+    variance, months = variance_of_mean(values, days)
     margin = float(stdtrit(max(months - 1, 1), 0.975)) * math.sqrt(variance)
     mean = float(values.mean())
     return Estimate(mean, mean - margin, mean + margin, months)
@@ -40,7 +40,7 @@ def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estima
 def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
     """Wilson's interval on the number of independent results that these are worth."""
     share = float(hits.mean())
-    variance, months = _spread(hits.astype(float), days)
+    variance, months = variance_of_mean(hits.astype(float), days)
     worth = share * (1 - share) / variance if 0 < variance < math.inf else months
     weight = 1.96**2 / max(worth, 1)
     centre = (share + weight / 2) / (1 + weight)

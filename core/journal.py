@@ -6,8 +6,9 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from core import departures, equity, ledger
+from core import departures, equity, grades, ledger
 from core.departures import NO_REGIME, NO_SETUP, NO_TAG, Departure
+from core.grades import Grade
 from core.market import series
 from core.market.instruments import Instrument, Kind
 from core.trading import books, statistics
@@ -45,6 +46,7 @@ class Journal:
     curve: pd.DataFrame
     benchmark: str | None
     departures: list[Departure]
+    grades: list[Grade]
 
     def by(self, grouping: Grouping) -> dict[str, Figures]:
         return statistics.by_group(self.trades, self.labels[grouping])
@@ -104,4 +106,14 @@ def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, st
     benchmark = symbol or _benchmark(workspace, trades)
     curve = equity.curve(workspace, account, trades.index if only else None, benchmark)
     chosen = departures.of(workspace, account, {str(grouping): label for grouping, label in only.items()})
-    return Journal(account, trades, labels, offered, statistics.figures(trades), curve, benchmark, chosen)
+    return Journal(
+        account,
+        trades,
+        labels,
+        offered,
+        statistics.figures(trades),
+        curve,
+        benchmark,
+        chosen,
+        grades.of(workspace, account, trades.index),
+    )

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 
-from core import choices, drafts, effects, ledger
+from core import choices, drafts, effects, ledger, whatif
 from core.analysis import Analysis
 from core.analyst.hypothesis import Hypothesis, thesis
 from core.drafts import Order
@@ -14,7 +14,7 @@ from core.memory import rules
 from core.memory.thesis import to_json
 from core.side import Side
 from core.timeline import TooLittleHistory
-from core.trading import books, charges, trade_rows
+from core.trading import books, charges, predictions, trade_rows
 from core.trading.books import Book
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
@@ -93,7 +93,9 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     store, account = workspace.store, books.get(workspace.store, book)
     trade, tags = drafts.draft(workspace, account, order), drafts.clean_tags(workspace, order.tags)
     shown = seen if seen and _is_about(seen, trade) else None
-    decision = _records(workspace, trade, shown or _analysis_for(workspace, trade), order.reason)
+    analysis = shown or _analysis_for(workspace, trade)
+    decision = _records(workspace, trade, analysis, order.reason)
+    said = whatif.predict(workspace, analysis, trade, account.costs) if analysis and not trade.entry else None
     with store.write():
         choices.require_same_day(workspace, account, seen)
         ledger.settle(workspace, book)
@@ -102,6 +104,8 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         limits = _constraints(workspace, books.get(store, book), trade, order.override)
         trade = trade_rows.insert(store, trade, _ticket(trade), decision | {"constraints": json.dumps(limits)})
         trade_rows.set_tags(store, trade.id, tags, is_from_entry=True)
+        if said:
+            predictions.commit(store, trade.id, said)
         if shown and shown.standpoint.book:
             choices.record(workspace, account, shown, trade, order.reason, overrode=bool(limits["overridden"]))
         ledger.settle(workspace, book)

@@ -16,7 +16,7 @@ from core.trading.books import Book
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
-NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14"]
+NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14", "long_setup", "short_setup"]
 LARGEST_LOT = 500_000
 LONGEST_CLOSURE = clock.LONGEST_HOLIDAY + 1  # weekdays; NSE shut for three in October 2014
 

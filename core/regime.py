@@ -17,9 +17,14 @@ class Regime:
     volatility: str
     sentiment: str
 
-    def __str__(self) -> str:
+    @property
+    def broadly(self) -> str:
+        """Without the mood, which would leave too few trades in each of 27 regimes."""
         trend = "sideways market" if self.trend == "sideways" else f"{self.trend}trend"
-        return f"{trend}, {self.volatility} volatility, {self.sentiment} mood"
+        return f"{trend}, {self.volatility} volatility"
+
+    def __str__(self) -> str:
+        return f"{self.broadly}, {self.sentiment} mood"
 
 
 class Regimes:

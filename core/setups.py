@@ -22,6 +22,24 @@ class Setup(StrEnum):
     TREND = "trend"
 
 
+def of(side: Side) -> list[Setup]:
+    return [setup for setup in Setup if setup is not (Setup.OVERBOUGHT if side is Side.LONG else Setup.OVERSOLD)]
+
+
+def meaning(setup: Setup, side: Side) -> str:
+    above, below, rise, high = (
+        ("above", "below", "rise", "high") if side is Side.LONG else ("below", "above", "fall", "low")
+    )
+    return {
+        Setup.SQUEEZE: f"The Bollinger Bands were unusually tight, and the price closed {above} them.",
+        Setup.BREAKOUT: f"The price closed {above} its {high} of the 20 days before.",
+        Setup.PULLBACK: f"In a steady {rise}, the price slipped {below} its 20-day EMA, but not far.",
+        Setup.OVERSOLD: "RSI is under 30, after a sharp fall.",
+        Setup.OVERBOUGHT: "RSI is over 70, after a sharp rise.",
+        Setup.TREND: f"In a strong, steady {rise}, the price holds {above} its 20-day EMA.",
+    }[setup]
+
+
 def detect(candles: Candles, values: Indicators, side: Side) -> NDArray[np.str_]:
     """The name of each day's setup on one side, or an empty string."""
     is_long, sign, close = side is Side.LONG, side.sign, candles.close

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from core import drafts, ledger
+from core import drafts, events, ledger
 from core.analysis import Analysis
 from core.drafts import Order
 from core.errors import Refusal
 from core.market import series
+from core.market.calendar import Event
 from core.market.instruments import ETFS, Instrument
 from core.memory import records, rules
 from core.memory.records import Memory
@@ -38,6 +39,7 @@ class Quote:
     over: list[str]  # the book's limits that it exceeds; they size a ticket, and refuse none
     broken_rule: str | None
     tactics: list[str]
+    events: list[Event]  # within its waiting and holding time
 
 
 def _rules(workspace: Workspace, symbol: str) -> list[Memory]:
@@ -83,6 +85,13 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     return Quote(
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),
+        events=events.within(
+            workspace,
+            trade.symbol,
+            trade.product,
+            drafts.first_open(workspace, book),
+            trade.hold + max(trade.tactics.expiry - 1, 0),
+        ),
         over=[limit for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
         broken_rule=next((cap.memory_id for cap in caps if cap.quantity < order.quantity), None),
     )

@@ -12,10 +12,11 @@ import pandas as pd
 from core import formats, indicators, setups
 from core.errors import Refusal
 from core.market.actions import Action, ActionKind, PriceJump, unexplained_jumps
+from core.market.backdrop import Backdrop
 from core.market.candles import Candles
-from core.market.instruments import Instrument
-from core.models import features, sentiment
-from core.models.forecast import LEAST_HISTORY, Forecast, Forecaster
+from core.market.instruments import VIX, Instrument
+from core.models import caveats, features, sentiment
+from core.models.forecast import LEAST_HISTORY, Drivers, Forecast, Forecaster
 from core.money import rounded
 from core.regime import Regime, Regimes
 from core.setups import Setup
@@ -58,17 +59,22 @@ class Snapshot:
 
 class Timeline:
     def __init__(
-        self, instrument: Instrument, candles: Candles, vix: Candles, model_cache: Path, known: Sequence[Action] = ()
+        self,
+        instrument: Instrument,
+        candles: Candles,
+        market: Backdrop,
+        model_cache: Path,
+        known: Sequence[Action] = (),
     ) -> None:
         self.instrument, self.candles = instrument, candles
         self.jumps = unexplained_jumps(instrument, candles, known)
         self.dividends = tuple((a.day, Decimal(str(a.amount))) for a in known if a.kind is ActionKind.DIVIDEND)
         self.indicators = indicators.compute(candles)
-        fear = features.vix_on(candles.days, vix)
-        self.mood = sentiment.parts(candles, self.indicators, fear)
+        self.vix = market.close_on(VIX, candles.days)
+        self.mood = sentiment.parts(instrument.symbol, candles, self.indicators, market)
         self.regimes = Regimes(candles, self.indicators, sentiment.score(self.mood))
         self.setups = {side: setups.detect(candles, self.indicators, side) for side in Side}
-        self.forecaster = Forecaster(candles.days, features.build(candles, self.indicators, fear), model_cache)
+        self.forecaster = Forecaster(candles, features.build(candles, self.indicators, self.vix), model_cache)
 
     def jump_after(self, day: date) -> PriceJump | None:
         return next((jump for jump in self.jumps if jump.day > day), None)
@@ -102,6 +108,18 @@ class History:
         return self._timeline.candles.day(self._index)
 
     @property
+    def instrument(self) -> Instrument:
+        return self._timeline.instrument
+
+    @property
+    def atr(self) -> float:
+        return float(self._timeline.indicators["atr_14"][self._index])
+
+    @property
+    def candles(self) -> Candles:
+        return self._timeline.candles[: self._index + 1]
+
+    @property
     def recent_jump(self) -> PriceJump | None:
         """An unexplained jump that is still inside the indicators' windows."""
         line = self._timeline
@@ -126,12 +144,30 @@ class History:
     def forecast(self) -> Forecast:
         return self._timeline.forecaster.at(self._index)
 
+    def daily_move(self) -> float:
+        return math.sqrt(self._timeline.forecaster.variance_at(self._index))
+
+    def drivers(self) -> Drivers:
+        return self._timeline.forecaster.drivers(self._index)
+
+    def caveats(self) -> tuple[str, ...]:
+        return caveats.of(self.candles, math.isfinite(self._timeline.vix[self._index]))
+
+    def graded_forecasts(self, since: date) -> pd.DataFrame:
+        line = self._timeline
+        return line.forecaster.graded(
+            line.candles.count_through(max(since, line.candles.day(0)) - timedelta(days=1)), self._index
+        )
+
     def chart(self, candles: int) -> pd.DataFrame:
         return chart_rows(self._timeline, slice(max(self._index + 1 - candles, 0), self._index + 1))
 
 
 def chart_rows(line: Timeline, span: slice) -> pd.DataFrame:
-    return line.candles[span].to_frame().assign(**{name: row[span] for name, row in line.indicators.items()})
+    columns = line.indicators | {f"{side}_setup": names for side, names in line.setups.items()}
+    return pd.concat(
+        [line.candles[span].to_frame(), pd.DataFrame({name: row[span] for name, row in columns.items()})], axis=1
+    )
 
 
 def _known(value: float) -> float | None:

@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from core.trading import books, results, trade_rows
+from core.trading import books, predictions, results, trade_rows
+from core.trading.predictions import Prediction
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
@@ -30,6 +31,11 @@ def count_ended(workspace: Workspace, book: str) -> int:
 def excursion_of(workspace: Workspace, trade: Trade) -> tuple[float, float] | None:
     """A closed trade's best and worst while it was held, as shares of its entry price."""
     return results.excursion_of(workspace.store, trade.id) if trade.exit else None
+
+
+def prediction_for(workspace: Workspace, trade: Trade) -> Prediction | None:
+    """What the what-if said when the order was placed."""
+    return predictions.of(workspace.store, trade.id)
 
 
 def get_trade(workspace: Workspace, trade_id: int) -> Trade:

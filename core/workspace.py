@@ -9,7 +9,8 @@ from pathlib import Path
 from core import clock
 from core.analyst.groq_api import Groq
 from core.errors import Refusal
-from core.market import actions, series
+from core.market import actions, backdrop, series
+from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, canonical
 from core.memory.hindsight import Bank
 from core.memory.local import state as local
@@ -66,8 +67,12 @@ class Workspace:
         symbol = self.known_symbol(spelling)
         if symbol == VIX:
             raise Refusal("India VIX is an input to the models, not something to trade. Choose another symbol.")
-        revisions = series.revision(self.store, symbol), series.revision(self.store, VIX)
-        return _timeline(_Source(symbol, revisions, self.home / "models", self.store))
+        market = _MarketSource(backdrop.revision(self.store), self.store)
+        return _timeline(_Source(symbol, series.revision(self.store, symbol), self.home / "models", market))
+
+    @property
+    def backdrop(self) -> Backdrop:
+        return _backdrop(_MarketSource(backdrop.revision(self.store), self.store))
 
     @property
     def bank(self) -> Bank | None:
@@ -98,15 +103,26 @@ class Workspace:
 
 
 @dataclass(frozen=True)
+class _MarketSource:
+    revisions: tuple[tuple[str, str], ...]
+    store: Store = field(compare=False)
+
+
+@dataclass(frozen=True)
 class _Source:
     symbol: str
-    revisions: tuple[str | None, str | None]
+    revision: str | None
     model_cache: Path
-    store: Store = field(compare=False)
+    market: _MarketSource
+
+
+@lru_cache(maxsize=4)
+def _backdrop(source: _MarketSource) -> Backdrop:
+    return backdrop.load(source.store)
 
 
 @lru_cache(maxsize=64)
 def _timeline(source: _Source) -> Timeline:
-    candles, vix = (series.cached(source.store, symbol) for symbol in (source.symbol, VIX))
-    instrument = series.instrument(source.store, source.symbol)
-    return Timeline(instrument, candles, vix, source.model_cache, actions.of(source.store, source.symbol))
+    store, symbol = source.market.store, source.symbol
+    instrument, candles = series.instrument(store, symbol), series.cached(store, symbol)
+    return Timeline(instrument, candles, _backdrop(source.market), source.model_cache, actions.of(store, symbol))

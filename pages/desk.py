@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import session, text
-from app.widgets import board, clock, memories, stored_prices, verdict
+from app.widgets import board, clock, memories, models, setups, stored_prices, verdict
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
 
@@ -20,19 +20,8 @@ if not symbols:
         session.done()
     st.stop()
 
-wanted = next(
-    name
-    for name in (st.query_params.get("symbol"), core.preference(workspace, "symbol"), symbols[0])
-    if name in symbols
-)
 with st.container(horizontal=True, vertical_alignment="center"):
-    symbol = st.selectbox(
-        "Instrument", symbols, symbols.index(wanted), label_visibility="collapsed", width=170, key=f"symbol {wanted}"
-    )
-    st.query_params["symbol"] = symbol
-    core.set_preference(workspace, "symbol", symbol)
-    if symbol != wanted:
-        st.rerun()
+    symbol = session.pick_symbol(symbols)
     price = st.container()
     side = st.segmented_control(
         "The case for", list(SIDES), default="Best", required=True, label_visibility="collapsed"
@@ -48,12 +37,17 @@ verdict.stages(analysis)
 if jump := analysis.standpoint.history.recent_jump:
     stored_prices.ask_about(jump)
 
-board.show(analysis)
-memories.remembered(analysis)
-memories.cards(analysis.recall.foremost, analysis.hypothesis, "card")
-models, recalled, stages = st.tabs(["Models", "All recalled", "Stages"])
-with models:
-    verdict.models(analysis)
+middle, remembered = st.container(), st.container(gap="xsmall")
+what_if, forecasts, records, recalled, stages = st.tabs(["What if", "Models", "Setups", "All recalled", "Stages"])
+with middle:
+    board.show(analysis, what_if.empty())
+with remembered:
+    memories.remembered(analysis)
+    memories.cards(analysis.recall.foremost, analysis.hypothesis, "card")
+with forecasts:
+    models.today(analysis)
+with records:
+    setups.show(analysis)
 with recalled:
     memories.cards(analysis.recall.memories, analysis.hypothesis, "recalled")
     if not analysis.recall.memories:

@@ -32,8 +32,8 @@ else:
 if len(journal.curve):
     journal_charts.equity(journal)
 if journal.figures:
-    where, spread, calendar, choices, closed = st.tabs(
-        ["Where", "Spread of results", "Calendar", "Your choices", "Trades"]
+    where, spread, calendar, choices, graded, closed = st.tabs(
+        ["Where", "Spread of results", "Calendar", "Your choices", "Predictions", "Trades"]
     )
     with where:
         figures.breakdown(journal)
@@ -43,6 +43,8 @@ if journal.figures:
         pnl_calendar.show(journal.daily)
     with choices:
         figures.departures(journal)
+    with graded:
+        figures.predictions(journal)
     with closed:
         table, newest_first = st.container(), journal.trades.index[::-1]
         shown = newest_first[paging.first_row(len(newest_first)) :][: paging.PAGE]

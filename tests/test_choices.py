@@ -86,7 +86,7 @@ def test_only_candles_change_a_shadow_and_a_stale_tab_cannot_skip(demo):
 def test_a_decision_can_be_sent_to_hindsight_and_shown_to_groq_without_its_prices(demo):
     seen, order = look(demo)
     decision = core.skip(demo, seen, "gut feel")
-    assert {"kind:decision", "setup:pullback"} <= set(tags.document(decision).tags)
+    assert {"kind:decision", f"setup:{seen.hypothesis.setup}"} <= set(tags.document(decision).tags)
     told = replace(seen.recall, memories=(core.Recalled(decision, recall.Role.STORY, ("hindsight",)),))
     text = prompt.messages(replace(seen.brief, recall=told))[1]["content"]
     assert "gut feel" in text and STEEL not in text and core.formats.number(order.stop) not in text
@@ -114,11 +114,12 @@ def test_the_command_line_takes_manages_and_reviews(demo):
 
 
 def test_a_plan_that_is_taken_and_then_cancelled_runs_on(demo):
+    setup = look(demo)[0].hypothesis.setup
     core.cancel_order(demo, take(demo).id)
     core.advance(demo, "practice", 20)
     assert departures(demo) == {"Changed or cancelled the order": (1, 0, -float(shadows(demo)[0].net_pnl))}
-    assert core.read_journal(demo, "practice", {core.Grouping.SETUP: "long pullback"}).departures
-    assert not core.read_journal(demo, "practice", {core.Grouping.SETUP: "long trend"}).departures
+    assert core.read_journal(demo, "practice", {core.Grouping.SETUP: f"long {setup}"}).departures
+    assert not core.read_journal(demo, "practice", {core.Grouping.SETUP: "no setup"}).departures
 
 
 def test_an_override_and_a_trade_against_the_advice_are_counted_apart(demo):

@@ -10,6 +10,7 @@ from core.analyst.hypothesis import confidence
 from core.intervals import Estimate
 from core.loop import by_rules
 from core.memory import lessons, tags
+from core.memory.drift import Drift
 from core.memory.precedents import BaseRate
 from core.memory.thesis import Thesis
 from core.regime import Regime
@@ -105,7 +106,9 @@ def test_a_rule_needs_a_sensible_number(workspace, limit, amount):
 
 
 def rate(count, mean, low, high, months=24):
-    return BaseRate(frozenset(range(count)), Estimate(0.5, 0.4, 0.6, months), Estimate(mean, low, high, months))
+    return BaseRate(
+        frozenset(range(count)), Estimate(0.5, 0.4, 0.6, months), Estimate(mean, low, high, months), Drift()
+    )
 
 
 @pytest.mark.parametrize(
@@ -201,8 +204,8 @@ def test_real_prices_cannot_be_reset(workspace):
 
 
 def test_other_setups_are_no_evidence_on_a_day_with_none(demo):
-    core.advance(demo, "practice")
-    analysis = core.analyze(demo, STEEL, "practice")
+    analyses = (core.analyze(demo, STEEL, as_of=candle.day) for candle in made_up(count=1500)[1400:])
+    analysis = next(each for each in analyses if not each.snapshot.setups)
     assert analysis.hypothesis.setup is None and "setups in like markets" in str(analysis.base_rate)
     assert not replace(rate(200, 0.3, 0.1, 0.5), is_of_other_setups=True).clearly_pays
 

@@ -2,22 +2,25 @@ import builtins
 import math
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from arch import arch_model
 
 import core
 from core import intervals, setups
 from core.analyst import prompt
+from core.market.backdrop import Backdrop
 from core.market.candles import Candles
 from core.market.instruments import Instrument
-from core.models import features
+from core.models import baselines, cache, features, seasons
 from core.timeline import Timeline
-from tests.desks import LONG, SHORT, candles, flat, made_up, stored
+from tests.desks import LONG, SHORT, candles, cli_json, flat, made_up, stored
 
 
-def timeline(history, folder, vix=None):
-    return Timeline(Instrument("ACME"), history, vix or history[:0], folder)
+def timeline(history, folder, **market):
+    return Timeline(Instrument("ACME"), history, Backdrop(market), folder)
 
 
 def tripled_after(history, day):
@@ -34,14 +37,16 @@ def test_later_prices_change_no_indicator_forecast_recall_or_prompt(tmp_path, da
         workspace = core.open_workspace(home=tmp_path / str(number))
         stored(workspace, "TCS", changed(made_up()))
         stored(workspace, "INDIAVIX", changed(made_up("SIM-BANK")))
-        core.study(workspace)
+        for symbol in ("NIFTY50", "ITC", "LT", "SBIN", "INFY"):
+            stored(workspace, symbol, changed(made_up("SIM-INDEX" if symbol == "NIFTY50" else "SIM-SOFT")))
+        core.study(workspace, ["TCS"])
         analysis = core.analyze(workspace, "TCS", as_of=day)
         rates = {side: rate and (rate.won, rate.mean_r) for side, rate in analysis.recall.base_rates.items()}
         texts = [item.memory.text for item in analysis.recall.memories]
         told = prompt.messages(replace(analysis.brief, recall=replace(analysis.recall, memories=())))
         seen.append((analysis.snapshot, analysis.forecast, rates, texts, told))
     assert seen[0] == seen[1] == seen[2]
-    assert seen[0][3]
+    assert seen[0][3] and None not in seen[0][0].mood.values()
 
 
 def test_deciding_at_candle_100_trains_up_to_row_95():
@@ -138,3 +143,79 @@ def test_the_simulated_market_clusters_its_volatility_and_gaps():
     assert np.corrcoef(size[1:], size[:-1])[0, 1] > 0.1
     assert np.mean((history.low[1:] > history.high[:-1]) | (history.high[1:] < history.low[:-1])) > 0.02
     assert (history.low <= np.minimum(history.open, history.close)).all()
+
+
+def test_the_rhythm_of_results_days_is_learnt_from_earlier_quarters_only():
+    days = np.arange("2020-01-01", "2023-01-01", dtype="datetime64[D]")
+    is_results_day = np.array([day.month % 3 == 1 and day.day == 15 for day in days.tolist()])
+    season = dict(
+        zip(days.tolist(), seasons.coming_week(days, np.where(is_results_day, 20.0, 1), "quarter"), strict=True)
+    )
+    assert season[date(2020, 1, 11)] == 0
+    assert season[date(2022, 10, 11)] > 0.7 and season[date(2022, 10, 25)] < 0 and season[date(2022, 9, 20)] < 0
+
+
+def test_the_garch_baseline_agrees_with_the_arch_package():
+    returns = features.daily_returns(made_up("SIM-BANK", 1500))
+    fitted = arch_model(returns * 100, mean="Zero").fit(last_obs=1200, disp="off")
+    theirs = fitted.forecast(horizon=5, start=1200).variance.mean(axis=1).to_numpy() / 10_000
+    assert baselines.garch(returns, 1199)[1200:] == pytest.approx(theirs, rel=0.05)
+
+
+def test_a_forecast_is_its_usual_level_plus_its_drivers(tmp_path):
+    history = made_up()
+    table = features.build(history, timeline(history, tmp_path).indicators, np.full(len(history), np.nan))
+    models = cache.fitted(table.known_at(700), tmp_path)
+    rows = [table[at : at + 1] for at in (750, 820)]
+    moved = np.log(models.volatility.predict(rows[1]) / models.volatility.predict(rows[0]))[0]
+    assert moved == pytest.approx(
+        sum(models.volatility.contributions(rows[1]) - models.volatility.contributions(rows[0]))
+    )
+    leaned = models.direction.predict(rows[1])[0] - models.direction.base_rate
+    assert abs(leaned) > 0.005 and leaned == pytest.approx(sum(models.direction.contributions(rows[1])), abs=0.001)
+    assert (len(features.SWING_NAMES), len(features.TREND_NAMES)) == (table.swings.shape[1], table.trend.shape[1])
+
+
+def test_breadth_counts_the_fixed_list_of_shares_and_is_missing_under_five():
+    rising, falling = (candles([(100 + step * n,) * 4 for n in range(60)]) for step in (1, -1))
+    shares = {"TCS": rising, "INFY": rising, "ITC": rising, "LT": falling, "OTHER": falling}
+    assert np.isnan(Backdrop(shares).breadth_on(rising.days)[-1])
+    assert Backdrop(shares | {"SBIN": falling}).breadth_on(rising.days)[-1] == 0.6
+
+
+def wild():
+    prices = 100 * np.exp(np.random.default_rng(0).standard_t(2, 400).clip(-3, 3).cumsum() / 8)
+    return candles(
+        [(before, max(before, now) * 1.2, min(before, now) / 1.2, now) for before, now in pairwise(prices)],
+        "2020-01-01",
+    )
+
+
+@pytest.mark.parametrize(
+    ("history", "caveat"),
+    [
+        (made_up(count=200), "only 200 candles"),
+        (flat(400), "does not move"),
+        (made_up(count=500)[np.arange(500) % 100 >= 50], "have a hole"),
+        (wild(), "over a quarter"),
+    ],
+    ids=["short", "flat", "gappy", "wild"],
+)
+def test_an_odd_series_gets_a_finite_forecast_and_what_if_with_its_caveat(workspace, history, caveat):
+    stored(workspace, "ACME", history)
+    analysis = cli_json("analyze", "ACME")  # which refuses to print NaN
+    assert caveat in " ".join(analysis["forecast"]["caveats"]) and analysis["what_if"]["verdict"]
+    assert 0 < analysis["forecast"]["variance"] <= 1 and analysis["forecast"]["p10"] <= analysis["forecast"]["p90"]
+
+
+def test_the_scorecard_grades_only_what_the_books_date_has_seen(workspace):
+    stored(workspace, "ACME", history := made_up())
+    core.new_book(workspace, "p", history.day(700))
+    card = core.read_scorecard(workspace, "ACME", "p")
+    assert card.days["date"].iloc[-1].date() == history.day(695)
+    said = core.forecasts(workspace, "ACME", date(2015, 1, 1))["variance"].to_numpy()[:497]
+    followed = np.array([np.mean(np.diff(np.log(history.close[at : at + 6])) ** 2) for at in range(199, 696)])
+    loss, hars = (np.mean(followed / each - np.log(followed / each) - 1) for each in (said, card.days["har"]))
+    assert card.overall.record.qlike_over_har == pytest.approx(loss / hars)
+    with pytest.raises(core.Refusal, match="not enough history"):
+        core.read_scorecard(workspace, "ACME", "p", history.day(680))

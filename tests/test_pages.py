@@ -1,5 +1,6 @@
 """The pages through Streamlit's own test driver. tests/full drives them in a browser."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 import core
 from app.session import PAGES
-from tests.desks import STEEL, learn, made_up, stored, take
+from tests.desks import STEEL, flat, learn, made_up, stored, take
 from tests.stand_ins import groq_answer
 
 MAIN = Path(__file__).parents[1] / "app" / "main.py"
@@ -146,13 +147,14 @@ def test_the_tickets_quantity_follows_the_stop_until_one_is_typed(workspace):
 def test_a_modified_ticket_places_its_tactics_and_keeps_the_reason(demo):
     app = visit("desk")
     field(app.radio, "Enter at").set_value("Limit").run()
-    field(app.number_input, "Limit price").set_value(1490.0)
+    limit = round(field(app.number_input, "Limit price").value) - 10
+    field(app.number_input, "Limit price").set_value(float(limit))
     field(app.text_input, "Why").set_value("wait for a dip").run()
     press(app, "Take as modified")
     trade = core.get_trade(demo, 1)
-    assert (trade.reference, trade.tactics.entry) == (1490, "limit")
+    assert (trade.reference, trade.tactics.entry) == (limit, "limit")
     page = words(visit("trades"))
-    assert "waits for its limit at 1,490.00" in page and "Your reason: wait for a dip" in page
+    assert f"waits for its limit at {limit:,.2f}" in page and "Your reason: wait for a dip" in page
 
 
 def test_a_skip_shows_on_the_desk_and_then_in_the_journal(demo):
@@ -177,3 +179,23 @@ def test_closing_a_trade_that_another_tab_has_closed_says_so(demo):
     app = visit("trades")
     core.close_trade(demo, 1, quantity=5)
     assert "nothing was done" in words(press(app, "Close the trade")) and core.get_trade(demo, 1).remaining == 30
+
+
+def test_the_smaller_test_goes_into_the_ticket_and_the_what_if_follows(demo):
+    app = press(visit("desk"), "Test with 11")
+    assert field(app.number_input, "Quantity").value == 11 and "This ticket, 11" in words(app)
+
+
+def test_an_event_added_on_the_scan_warns_there_and_on_the_ticket(demo):
+    app = visit("scan")
+    assert f"symbol={STEEL}" in words(app)
+    field(app.date_input, "Date").set_value(core.get_book(demo, "practice").clock + timedelta(3))
+    field(app.text_input, "Event").set_value("<b>RBI</b>")
+    assert "&lt;b&gt;RBI&lt;/b&gt; on" in words(press(app, "Save the event"))
+    assert "&lt;b&gt;RBI&lt;/b&gt; on" in words(visit("desk"))
+
+
+@pytest.mark.parametrize("page", ["desk", "scan", "lab"])
+def test_a_flat_series_shows_no_nan(workspace, page):
+    stored(workspace, "ACME", flat(400))
+    assert not re.search(r"\b(nan|inf)\b", words(visit(page)), re.IGNORECASE)

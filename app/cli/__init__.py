@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import books, data, desk, journal, memory, prices, trades
+from app.cli import books, data, desk, journal, memory, prices, scan, trades
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -38,6 +38,7 @@ for command in (
     books.book,
     trades.trade,
     *journal.COMMANDS,
+    *scan.COMMANDS,
     memory.memory,
 ):
     trademind.add_command(command)

@@ -27,7 +27,16 @@ def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_mem
         if as_json and stage.status is core.StageStatus.DEGRADED:
             warn(stage.reason)
     ticket = core.recommended_ticket(opened, analysis)
-    report(as_json, shapes.analysis_json(analysis, ticket), shapes.analysis_text(analysis, ticket))
+    value, lines = shapes.analysis_json(analysis, ticket), [shapes.analysis_text(analysis, ticket)]
+    value |= {"what_if": None, "events": []}
+    if (account := analysis.standpoint.book) and not account.is_tradebook and ticket.size.quantity:
+        futures, coming = (
+            core.what_if(opened, analysis, ticket.order),
+            core.quote(opened, analysis, ticket.order).events,
+        )
+        value |= {"what_if": shapes.what_if_json(futures), "events": list(map(shapes.event_json, coming))}
+        lines += [f"What if: {futures.verdict}", *(f"Within the holding time: {event}." for event in coming)]
+    report(as_json, value, "\n".join([*lines, *analysis.standpoint.history.caveats()]))
 
 
 @click.command()

@@ -44,6 +44,7 @@ def journal(book: str, by: str, as_json: bool) -> None:
         "by": {label: _figures_json(of) for label, of in groups.items()},
         "benchmark": read.benchmark,
         "curve": [{"date": day.date(), **row} for day, row in zip(curve.index, curve.to_dict("records"), strict=True)],
+        "predictions": [vars(each) | {"inside": shapes.estimate_json(each.inside)} for each in read.grades],
         "choices": [vars(each) | {"mean": shapes.estimate_json(each.mean)} for each in read.departures],
     }
     lines = [_figures_line(read.figures) if read.figures else "No trade has closed in this book."]

@@ -56,12 +56,33 @@ def estimate_json(estimate: core.Estimate | None) -> dict[str, float | None] | N
     }
 
 
+def base_rate_json(rate: core.BaseRate | None) -> dict[str, Any] | None:
+    if rate is None:
+        return None
+    return {"count": rate.count, "thin": rate.is_thin, "won": estimate_json(rate.won), "r": estimate_json(rate.mean_r)}
+
+
+def event_json(event: core.Event) -> dict[str, Any]:
+    return {"id": event.id or None, "date": event.day, "title": event.title, "symbol": event.symbol}
+
+
+def what_if_json(result: core.WhatIf) -> dict[str, Any]:
+    arms = {
+        name: {"quantity": arm.quantity, "loss": arm.loss}
+        | dict(zip(("p10", "p50", "p90"), arm.fan[:, -1].round(2).tolist(), strict=True))
+        for name, arm in (("nothing", result.nothing), ("plan", result.plan), ("test", result.test))
+        if arm
+    }
+    alone = asdict(result.alone) if result.alone else None
+    return {"bet": result.bet, "verdict": result.verdict, "filled": result.filled, "alone": alone, "book": arms}
+
+
 def memory_json(memory: core.Memory) -> dict[str, Any]:
     names = ("id", "kind", "status", "text", "trade_id", "provenance", "symbol", "known_on")
     return {name: getattr(memory, name) for name in names}
 
 
-def _hypothesis_json(hypothesis: core.Hypothesis) -> dict[str, Any]:
+def hypothesis_json(hypothesis: core.Hypothesis) -> dict[str, Any]:
     plan = hypothesis.plan
     return {
         "direction": hypothesis.direction,
@@ -87,7 +108,7 @@ def _hypothesis_json(hypothesis: core.Hypothesis) -> dict[str, Any]:
 
 
 def analysis_json(analysis: core.Analysis, ticket: core.Ticket) -> dict[str, Any]:
-    snapshot, rate = analysis.snapshot, analysis.base_rate
+    snapshot, history = analysis.snapshot, analysis.standpoint.history
 
     return {
         "symbol": snapshot.symbol,
@@ -98,21 +119,17 @@ def analysis_json(analysis: core.Analysis, ticket: core.Ticket) -> dict[str, Any
         "stages": [asdict(stage) for stage in analysis.stages],
         "indicators": dict(snapshot.indicators),
         "regime": asdict(snapshot.regime),
-        "forecast": asdict(analysis.forecast) | {"sentiment": snapshot.regime.sentiment},
+        "forecast": asdict(analysis.forecast)
+        | {"sentiment": snapshot.regime.sentiment, "drivers": asdict(history.drivers()), "caveats": history.caveats()},
+        "mood": dict(snapshot.mood),
         "hindsight": analysis.recall.story.link,
         "memories": [
             {"id": item.memory.id, "source": source, "text": item.memory.text, "role": item.role}
             for item in analysis.recall.memories
             for source in item.sources
         ],
-        "base_rate": rate
-        and {
-            "count": rate.count,
-            "thin": rate.is_thin,
-            "won": estimate_json(rate.won),
-            "r": estimate_json(rate.mean_r),
-        },
-        "hypothesis": _hypothesis_json(analysis.hypothesis),
+        "base_rate": base_rate_json(analysis.base_rate),
+        "hypothesis": hypothesis_json(analysis.hypothesis),
         "ticket": {
             name: getattr(ticket.order, name) for name in ("symbol", "side", "quantity", "stop", "target", "hold")
         }

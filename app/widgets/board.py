@@ -3,26 +3,27 @@
 from decimal import Decimal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 import core
 from app import charts, session
-from app.widgets import ticket, verdict
+from app.widgets import position, ticket, verdict, what_if
 
 CANDLES = 100
 
 
 @st.fragment
-def show(analysis: core.Analysis) -> None:
-    """A fragment, so that editing the ticket moves the chart's lines without analysing again."""
+def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
+    """A fragment, so that editing the ticket moves the chart's lines and the what-if without analysing again."""
     where, plan, snapshot = analysis.standpoint, analysis.hypothesis.plan, analysis.snapshot
     left, right = st.columns([1.3, 1])
     with right, st.container(gap="xsmall"):
         if where.trade:
-            ticket.position(where.trade, where.lesson)
+            position.show(where.trade, where.lesson)
             st.caption("For a new trade today:")
         verdict.hypothesis(analysis)
         with st.expander("Another ticket") if where.trade else st.container(border=True, gap="xsmall", key="ticket"):
-            order = ticket.ticket(analysis)
+            order, futures = ticket.ticket(analysis)
     levels: tuple[Decimal | float | None, ...] = plan.entry, plan.stop, plan.target
     if where.trade and where.trade.is_working:
         levels = where.trade.cost, where.trade.stop, where.trade.target
@@ -40,3 +41,8 @@ def show(analysis: core.Analysis) -> None:
             analysis.forecast.price_range(float(snapshot.close)),
             height=470,
         )
+    with what_if_tab.container():
+        if futures:
+            what_if.show(futures)
+        else:
+            st.caption("The what-if needs a ticket that can be placed.")

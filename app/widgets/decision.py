@@ -5,7 +5,7 @@ from typing import Any
 
 import core
 from app import session, text
-from app.widgets import trades
+from app.widgets import trades, what_if
 from core import formats
 
 
@@ -53,6 +53,8 @@ def show(trade: core.Trade) -> None:
     for part, describe in (("constraints", _constraints), ("action", _action), ("counterfactual", _counterfactual)):
         if records.get(part):
             rows[part.title()] = describe(records[part])
+    if said := core.prediction_for(workspace, trade):
+        rows["What-if"] = text.join(what_if.said(said), "" if trade.net_pnl is None else said.grade(trade.net_pnl))
     if found := core.decision_on(workspace, trade):
         memory, other = found
         rows["Remembered"] = text.cited(f"[{memory.id}] You {core.Decision.of(memory).in_short}.")

@@ -144,3 +144,21 @@ def departures(journal: core.Journal) -> None:
     )
     if shadows := core.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
         trades.ended(shadows)
+
+
+def predictions(journal: core.Journal) -> None:
+    if not journal.grades:
+        text.show(text.quiet("Each order commits its what-if's 80% range. How often those held will show here."))
+        return
+    rows = (
+        (
+            each.name,
+            formats.number(each.count, 0),
+            text.join(f"{each.inside.mean:.0%}", text.quiet(f"({each.inside.low:.0%} to {each.inside.high:.0%})")),
+            f"{each.below} below, {each.above} above",
+            *(f"{said:.0%} said, {happened:.0%} happened" for said, happened in (each.stops, each.losses)),
+        )
+        for each in journal.grades
+    )
+    text.show(text.table(rows, ("Trades", "Count", "Inside the 80% range", "Outside it", "Stopped out", "Lost money")))
+    st.caption("A prediction is of the order as it was placed, so trades that you then changed are graded apart.")

@@ -8,8 +8,10 @@ import streamlit as st
 
 import core
 from app import session, text, words
-from app.widgets import tactics
+from app.widgets import tactics, what_if
 from core import formats
+
+MOST_EVENTS = 3
 
 
 def _take(analysis: core.Analysis, order: core.Order) -> None:
@@ -76,9 +78,21 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
             f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
             text.quiet(text.cited(sizing), ticket.note),
             *(text.chip(f"Over {limit}", "warning") for limit in quote.over),
+            *(text.chip(str(event), "warning", "Within the holding time.") for event in quote.events[:MOST_EVENTS]),
         )
         return quote
     return None
+
+
+def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) -> core.WhatIf:
+    result = core.what_if(session.workspace(), analysis, order)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        what_if.summary(result)
+        if result.bet is core.Bet.UNCLEAR and result.test and result.alone and sizing:
+            typed = {f"quantity {key}": result.test.quantity, "quantity typed": key}
+            label, hint = f"Test with {formats.number(result.test.quantity, 0)}", "Puts the smaller size in the ticket."
+            st.button(label, size="small", help=hint, on_click=lambda: st.session_state.update(typed))
+    return result
 
 
 def _practice_instead(symbol: str) -> None:
@@ -124,12 +138,12 @@ def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, qu
     )
 
 
-def ticket(analysis: core.Analysis) -> core.Order | None:
-    """Returns the order as edited, if it could be placed."""
+def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | None]:
+    """Returns the order as edited and its what-if, if it could be placed."""
     book, offer = session.book(), core.recommended_ticket(session.workspace(), analysis)
     if book.is_tradebook:
         text.show("This book holds your broker's fills, and takes no orders.", text.link("Open another", "settings"))
-        return None
+        return None, None
     if not book.is_capital_stated:
         _ask_for_capital(book)
     # A new plan gets new widgets; otherwise yesterday's edits would sit in today's ticket.
@@ -162,7 +176,7 @@ def ticket(analysis: core.Analysis) -> core.Order | None:
         order, sizing = _with_size(analysis, offer, order, key)
     with stakes:
         quote = _quote(analysis, offer, order, sizing)
-        usable = order if quote else None
+        usable, futures = (order, _what_if(analysis, order, sizing, key)) if quote else (None, None)
         if quote and quote.broken_rule:
             usable = replace(order, override=st.checkbox(f"Override my rule {quote.broken_rule} for this order"))
     with heading:
@@ -179,19 +193,4 @@ def ticket(analysis: core.Analysis) -> core.Order | None:
         _take(analysis, asked)
     if is_skipped:
         _skip(analysis, reason)
-    return usable
-
-
-def position(trade: core.Trade, lesson: core.Memory | None) -> None:
-    """The trade that is working in this instrument, or that has just ended."""
-    now = core.position(session.workspace(), session.book(), trade) if trade.is_working else None
-    said = [words.trade_line(trade)]
-    if now and trade.stop and trade.target:
-        said.append(f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}.")
-    if now and now.gain is not None:
-        said.append(text.join(text.signed(words.result(now.gain, now.r), now.gain), "so far."))
-    said += [text.chip(f"Came true: {condition.text}", "warning") for _, condition in (now.come_true if now else [])]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.notice(*said)
-        if st.button("Read the lesson" if lesson else "Close or change…", key="position"):
-            session.done(then="trades", id=trade.id)
+    return usable, futures

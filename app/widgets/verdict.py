@@ -1,21 +1,10 @@
-"""An analysis in words: its price line, stages, hypothesis and models."""
-
-import streamlit as st
+"""An analysis in words: its price line, stages and hypothesis."""
 
 import core
 from app import text
 from core import formats
 
 ANALYSTS = {"rules": "the rules analyst", "groq": "Groq"}
-INDICATORS = {
-    "rsi_14": "RSI 14",
-    "adx_14": "ADX 14",
-    "atr_14": "ATR 14",
-    "ema_20": "EMA 20",
-    "sma_50": "SMA 50",
-    "sma_200": "SMA 200",
-    "macd": "MACD",
-}
 
 
 def price_line(analysis: core.Analysis) -> None:
@@ -62,39 +51,6 @@ def hypothesis(analysis: core.Analysis) -> None:
         text.tag("p", text.tag("b", "Wrong if"), f"{', or '.join(test.text for test in idea.invalidation)}."),
         text.tag("p", text.tag("b", "Risk."), text.cited(idea.risk)),
     )
-
-
-def models(analysis: core.Analysis) -> None:
-    snapshot, forecast = analysis.snapshot, analysis.forecast
-    record, (low, high) = forecast.record, forecast.price_range(float(snapshot.close))
-    mood = (f"{name} {'missing' if rank is None else formats.percent(rank)}" for name, rank in snapshot.mood.items())
-    unproven = "Too new to have a record."
-    rows = [
-        (
-            "Direction",
-            f"{forecast.p_up:.0%} chance of a higher close in 5 days; the base rate is {forecast.base_rate:.0%}",
-            f"{forecast.direction_record.capitalize()}.",
-        ),
-        (
-            "Volatility",
-            f"About {forecast.daily_move:.1%} a day",
-            f"Its error was {record.qlike_over_har:.2f} times that of the textbook HAR model; under 1 is better."
-            if record
-            else unproven,
-        ),
-        (
-            "80% range",
-            f"{formats.number(low)} to {formats.number(high)} in 5 days",
-            f"Such ranges held {record.coverage:.0%} of the time." if record else unproven,
-        ),
-        (
-            "Sentiment",
-            f"{snapshot.regime.sentiment.capitalize()}: {', '.join(mood)}",
-            "Read from prices, not news. Each part is ranked within its last year; it forecasts nothing.",
-        ),
-    ]
-    text.show(text.table(rows, ("Model", "Today", "Its record on days it had not seen")))
-    st.caption(" · ".join(f"{label} {formats.number(snapshot[name])}" for name, label in INDICATORS.items()))
 
 
 def stage_reasons(analysis: core.Analysis) -> None:

@@ -75,7 +75,8 @@ def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
     conditions = []
     for name, label in (("ema_20", "the 20-day EMA"), ("sma_50", "the 50-day average")):
         level = rounded(snapshot[name])
-        if sign * (plan.entry - level) > 0 < sign * (level - plan.stop):
+        # An average just under the entry would be crossed by any ordinary day.
+        if plan.risk / 4 < sign * (plan.entry - level) < plan.risk:
             conditions = [Invalidation(Tripwire.CLOSE, level, f"it closes {past} {label} ({formats.number(level)})")]
     against = "down" if plan.side is Side.LONG else "up"
     if snapshot.regime.trend != against:

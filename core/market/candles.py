@@ -64,6 +64,11 @@ class Candles:
     def __iter__(self) -> Iterator[Candle]:
         return map(self.at, range(len(self)))
 
+    def scaled(self, factor: float) -> "Candles":
+        return Candles(
+            self.days, self.open * factor, self.high * factor, self.low * factor, self.close * factor, self.volume
+        )
+
     def day(self, index: int) -> date:
         day: date = self.days[index].item()
         return day

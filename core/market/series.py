@@ -56,6 +56,10 @@ def symbols(store: Store) -> list[str]:
     return [name for name in DEFAULTS if name in names] + [name for name in names if name not in DEFAULTS]
 
 
+def watchlist(store: Store) -> list[str]:
+    return [symbol for (symbol,) in store.run("SELECT symbol FROM watchlist ORDER BY symbol")]
+
+
 def revision(store: Store, symbol: str) -> str | None:
     """Changes whenever the series does."""
     token: str | None = store.value("SELECT revision FROM series WHERE symbol = ?", symbol)

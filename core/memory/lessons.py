@@ -3,17 +3,20 @@
 import math
 from datetime import date
 from enum import StrEnum
+from functools import partial
 
 from pydantic import BaseModel
 
 from core import formats
-from core.memory import precedents, records
+from core.memory import precedent_rows, records
 from core.memory.records import Memory, MemoryKind, Provenance
 from core.memory.thesis import Thesis
 from core.regime import Regime
 from core.setups import Setup
 from core.side import Side
 from core.store.connection import Store
+from core.trading import predictions
+from core.trading.predictions import Prediction
 from core.trading.results import Excursion
 from core.trading.trade import ExitReason, Origin, Trade
 
@@ -138,7 +141,7 @@ def _happened(trade: Trade, outcome: Outcome) -> str:
     )
 
 
-def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome) -> str:
+def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
     market = f" ({outcome.regime})" if outcome.regime else ""
     origins = {fill.origin for fill in trade.fills}
     lines = [
@@ -147,6 +150,7 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome) -> str:
         _expected(trade, thesis),
         _happened(trade, outcome),
         f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.",
+        f"What-if: {said.grade(trade.realised)}" if said else "",
         "That candle does not show which level came first, so the stop was assumed to." * trade.ambiguous,
         next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""),
         trade.remark and f"Your reason: {trade.remark}",
@@ -167,22 +171,23 @@ def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -
     """Call inside the transaction that closes the trade, or that later changes its prices or its note."""
     assert trade.exit
     outcome, provenance = _outcome(trade, thesis, moved), _provenance(trade)
+    text_of = partial(_text, trade, thesis, said=predictions.of(store, trade.id))
     if earlier := records.lesson_of(store, trade.id):
         # Unless the result itself was corrected, the reading stands: the candles may have been revised since.
         if (before := Outcome.of(earlier)).change == outcome.change:
             outcome = outcome.model_copy(update={"reading": before.reading})
-        records.revise(store, earlier.number, _text(trade, thesis, outcome), outcome)
+        records.revise(store, earlier.number, text_of(outcome), outcome)
         return
     number = records.add(
         store,
         MemoryKind.OUTCOME,
         provenance,
-        _text(trade, thesis, outcome),
+        text_of(outcome),
         outcome,
         known_on=trade.exit.day,
         symbol=trade.symbol,
         trade_id=trade.id,
     )
-    precedents.add(store, number, trade, provenance, thesis)
+    precedent_rows.add(store, number, trade, provenance, thesis)
     if provenance in (Provenance.TRADED, Provenance.MANUAL):
         store.run("INSERT INTO syntheses (memory_id, state) VALUES (?, 'waiting')", number)

@@ -1,40 +1,23 @@
 """The journal's channel: closed trades whose market resembled this one. Every statistic comes from here."""
 
-import threading
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core import formats, intervals
 from core.intervals import Estimate
-from core.memory.records import Provenance
-from core.memory.thesis import Thesis
+from core.market.candles import Floats
+from core.memory.drift import Drift, believed
+from core.memory.precedent_rows import Rows, index_of
 from core.regime import NEAR, STATE_SIZE, distance
+from core.setups import Setup, meaning
 from core.side import Side
 from core.store.connection import Store
 from core.timeline import Snapshot
 from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
-from core.trading.trade import Trade
 
 TO_READ = 3
-LEAST_RISK_IN_ATRS = 0.5
-ROW = np.dtype(
-    [
-        ("number", "i8"),
-        ("symbol", "S30"),
-        ("side", "S5"),
-        ("setup", "S12"),
-        ("decided_on", "datetime64[D]"),
-        ("known_on", "datetime64[D]"),
-        ("provenance", "S8"),
-        ("r", "f8"),
-        ("state", "f8", STATE_SIZE),
-    ]
-)
-Rows = NDArray[np.void]
 
 
 @dataclass(frozen=True)
@@ -44,6 +27,7 @@ class BaseRate:
     members: frozenset[int]
     won: Estimate
     mean_r: Estimate
+    drift: Drift
     is_of_other_setups: bool = False  # today has none, so these are context and no evidence
 
     @property
@@ -89,40 +73,37 @@ class Precedents:
     last_here: int | None = None  # the trader's last trade in this instrument, like this or not
 
 
-def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
-    """A trade made on too little history has no state, and is near nothing."""
-    assert trade.entry and trade.exit
-    # A stop a few paise away would turn a few rupees into many R, and outweigh every other precedent.
-    least_risk = LEAST_RISK_IN_ATRS * thesis.atr / float(thesis.close) * float(trade.entry.value) if thesis else 0
-    r = trade.risk and float(trade.realised) / max(float(trade.risk), least_risk)
-    days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
-    symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
-    vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
-    values = number, symbol, trade.side, setup or "", *days, provenance, r, vector
-    store.run("INSERT INTO precedents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *values)
+def _known(rows: Rows, day: date, set_aside: frozenset[int]) -> Rows:
+    known: Rows = rows[(rows["known_on"] <= np.datetime64(day)) & ~np.isin(rows["number"], list(set_aside))]
+    return known
 
 
-_loaded: dict[tuple[Path, str], Rows] = {}
-_loading = threading.Lock()
-
-
-def _all(store: Store) -> Rows:
-    """Rows are only ever added, so each process reads each of them once."""
-    with _loading:
-        key = store.path, store.uid
-        rows = _loaded.get(key, np.empty(0, ROW))
-        newest = int(rows["number"][-1]) if len(rows) else 0
-        new = store.run("SELECT * FROM precedents WHERE memory_id > ? ORDER BY memory_id", newest)
-        if added := [(*row[:-1], np.frombuffer(row[-1], "<f8")) for row in new]:
-            rows = _loaded[key] = np.concatenate([rows, np.array(added, ROW)])
-        return rows
+def _near(rows: Rows, state: Floats) -> Rows:
+    """Two parts of the state rule most rows out, which is cheaper than measuring them all."""
+    reach = NEAR**2 * STATE_SIZE
+    close = np.flatnonzero(
+        (rows["state"][:, 0] - state[0]) ** 2 + (rows["state"][:, 2] - state[2]) ** 2 <= reach + 1e-9
+    )
+    near: Rows = rows[close[distance(rows["state"][close], state) <= NEAR]]
+    return near
 
 
 def _counted_once(rows: Rows) -> Rows:
-    """One signal counts once: as the trader's first attempt at it, or else as its shadow or its replay."""
+    """One signal counts once: as the trader's first fair attempt at it, or else as its shadow or its replay."""
+    rows = rows[(rows["provenance"] != b"manual") & np.isfinite(rows["r"])]
     rows = rows[np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"]))]
     repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
-    return rows[np.concatenate([[True], ~repeats])] if len(rows) else rows
+    counted: Rows = rows[np.concatenate([[True], ~repeats])] if len(rows) else rows
+    return counted
+
+
+def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
+    if not len(counted):
+        return None
+    r, days = counted["r"], counted["decided_on"]
+    estimates = intervals.share_of(r > 0, days), intervals.mean_of(r, days)
+    drift = believed(counted["gain_in_atrs"], counted["days_held"], days)
+    return BaseRate(frozenset(counted["number"].tolist()), *estimates, drift, is_of_other_setups)
 
 
 def _latest(rows: Rows) -> int | None:
@@ -135,21 +116,39 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     Statistics stop at the snapshot's candle. The trader's own trades are remembered up to `today`, which is
     later when the live book's prices are old.
     """
-    rows, state, setup = _all(store), np.array(snapshot.state), snapshot.setups.get(side)
-    usable = (rows["known_on"] <= np.datetime64(today)) & ~np.isin(rows["number"], list(set_aside))
-    same_idea = usable & (rows["side"] == side.encode())
-    if setup:
-        same_idea &= rows["setup"] == setup.encode()
-    near = same_idea & (distance(rows["state"], state) <= NEAR)
-    own = usable & (rows["provenance"] != b"replayed") & (rows["provenance"] != b"shadow")
-    here = rows["symbol"] == snapshot.symbol.encode()
-    is_fair = (rows["provenance"] != b"manual") & np.isfinite(rows["r"])
-    counted = _counted_once(rows[near & is_fair & (rows["known_on"] <= np.datetime64(snapshot.day))])
-    base_rate = None
-    if len(counted):
-        r, days = counted["r"], counted["decided_on"]
-        members = frozenset(counted["number"].tolist())
-        base_rate = BaseRate(members, intervals.share_of(r > 0, days), intervals.mean_of(r, days), setup is None)
+    index, state, setup = index_of(store), np.array(snapshot.state), snapshot.setups.get(side)
+    near = np.concatenate([index.own[:0], *(_near(rows, state) for rows in index.of(side, setup))])
+    counted = _counted_once(_known(near, snapshot.day, set_aside))
     nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
-    like_this = own & (near | (same_idea & here & bool(setup)))
-    return Precedents(base_rate, tuple(nearest.tolist()), _latest(rows[like_this]), _latest(rows[own & here]))
+    own = _known(index.own, today, set_aside)
+    same_idea = (own["side"] == side.encode()) & (own["setup"] == setup.encode() if setup else True)
+    here = own["symbol"] == snapshot.symbol.encode()
+    like_this = same_idea & ((distance(own["state"], state) <= NEAR) | (here & bool(setup)))
+    return Precedents(
+        _base_rate(counted, setup is None), tuple(nearest.tolist()), _latest(own[like_this]), _latest(own[here])
+    )
+
+
+@dataclass(frozen=True)
+class SetupRecord:
+    """After charges: in this instrument and regime, in this instrument at any time, and in this regime anywhere."""
+
+    side: Side
+    setup: Setup
+    here_and_now: BaseRate | None
+    here: BaseRate | None
+    now: BaseRate | None
+
+    @property
+    def meaning(self) -> str:
+        return meaning(self.setup, self.side)
+
+
+def setup_record(store: Store, snapshot: Snapshot, side: Side, setup: Setup, set_aside: frozenset[int]) -> SetupRecord:
+    index = index_of(store)
+    rows = np.concatenate([index.own[:0], *index.of(side, setup)])
+    here, now = rows["symbol"] == snapshot.symbol.encode(), rows["regime"] == snapshot.regime.broadly.encode()
+    rates = (
+        _base_rate(_counted_once(_known(rows[chosen], snapshot.day, set_aside))) for chosen in (here & now, here, now)
+    )
+    return SetupRecord(side, setup, *rates)

@@ -47,3 +47,8 @@ def fit(objective: str, features: Floats, target: Floats, start: Floats, rounds:
 
 def correction(model: str, features: Floats) -> Floats:
     return np.asarray(_lightgbm().Booster(model_str=model).predict(features, raw_score=True, num_threads=1))
+
+
+def contributions(model: str, row: Floats) -> Floats:
+    """Each feature's part in one row's correction, as LightGBM shares it out."""
+    return np.asarray(_lightgbm().Booster(model_str=model).predict(row, pred_contrib=True, num_threads=1))[0, :-1]

@@ -26,3 +26,9 @@ class DirectionModel(BaseModel, frozen=True):
     def predict(self, rows: Table) -> Floats:
         raw: Floats = expit(logit(self.base_rate) + boosting.correction(self.trees, rows.trend))
         return self.base_rate + TRUST * (raw - self.base_rate)
+
+    def contributions(self, row: Table) -> Floats:
+        """Each feature's share of how far the chance lies from the base rate."""
+        raw = float(boosting.correction(self.trees, row.trend)[0])
+        slope = (float(self.predict(row)[0]) - self.base_rate) / raw if abs(raw) > 1e-9 else 0
+        return slope * boosting.contributions(self.trees, row.trend)

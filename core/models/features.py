@@ -6,12 +6,26 @@ import numpy as np
 import pandas as pd
 
 from core.indicators import Indicators, earlier, ratio
-from core.market.candles import Candles, Days, Floats
+from core.market.candles import Candles, Floats
+from core.models import seasons
 
 HORIZON = 5
 WARM_UP = 22
 LEAST_VARIANCE = 1e-8
-VIX_LASTS = np.timedelta64(5, "D")
+# What each column is called where it is shown as a driver. Columns with one name are added together.
+TREND_NAMES = (
+    *("the last day's move", "the last week's move", "the last month's move", "the last quarter's move"),
+    *("the distance from the 50-day average", "the distance from the 200-day average", "MACD", "RSI", "ADX", "volume"),
+)
+SWING_NAMES = (
+    *("the last few days' ranges",) * 3,
+    *("ranges over the past year",) * 2,
+    "how often it gaps",
+    "the last week's losses",
+    "the distance below its year's high",
+    "India VIX against its recent level",
+    *("this time in earlier quarters and years",) * 2,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +33,8 @@ class Table:
     """One row a candle. The three `future_` columns look HORIZON candles ahead; the others never do."""
 
     trend: Floats
-    ranges: Floats  # log range variance over 1, 5, 22, 66 and 250 days, then recent losses
-    log_vix: Floats
+    swings: Floats
+    har: Floats  # log range variance over 1, 5 and 22 days
     future_return: Floats
     future_variance: Floats
     future_range: Floats
@@ -36,33 +50,53 @@ class Table:
         return b"".join(getattr(self, field.name).tobytes() for field in fields(self))
 
 
-def vix_on(days: Days, vix: Candles) -> Floats:
-    """The newest VIX close on each day, unless it is too old to describe it."""
-    if not len(vix):
-        return np.full(len(days), np.nan)
-    newest = np.searchsorted(vix.days, days, side="right") - 1
-    fresh = (newest >= 0) & (days - vix.days[newest] <= VIX_LASTS)
-    return np.where(fresh, vix.close[newest], np.nan)
-
-
 def _mean(values: Floats, days: int) -> Floats:
     return pd.Series(values).rolling(days, min_periods=1).mean().to_numpy()
+
+
+def fading(values: Floats, half_life: float) -> Floats:
+    return pd.Series(values).ewm(halflife=half_life).mean().to_numpy()
 
 
 def _ahead(values: Floats) -> Floats:
     return np.maximum(earlier(_mean(values, HORIZON), -HORIZON), LEAST_VARIANCE)
 
 
+def daily_returns(candles: Candles) -> Floats:
+    close = np.log(candles.close)
+    return np.diff(close, prepend=close[:1])
+
+
+def variances(candles: Candles) -> tuple[Floats, Floats]:
+    """Each day's Garman-Klass variance, and its range variance: that plus the squared overnight gap."""
+    body = np.log(candles.close / candles.open)
+    in_session = 0.5 * np.log(candles.high / candles.low) ** 2 - (2 * np.log(2) - 1) * body**2
+    whole = (daily_returns(candles) - body) ** 2 + in_session
+    return np.maximum(in_session, LEAST_VARIANCE), np.maximum(whole, LEAST_VARIANCE)
+
+
+def expected_move(range_variance: Floats) -> Floats:
+    """A plain estimate of each day's move, from the days before it."""
+    known = fading(np.sqrt(range_variance), 10)
+    return np.concatenate([known[:1], known[:-1]])
+
+
 def build(candles: Candles, values: Indicators, vix: Floats) -> Table:
-    opening, high, low, close = (np.log(p) for p in (candles.open, candles.high, candles.low, candles.close))
-    daily = np.nan_to_num(close - earlier(close))
-    gap = np.nan_to_num(opening - earlier(close))
-    garman_klass = 0.5 * (high - low) ** 2 - (2 * np.log(2) - 1) * (close - opening) ** 2
-    range_variance = np.maximum(gap**2 + garman_klass, LEAST_VARIANCE)
-    usual = np.sqrt(_mean(range_variance, 22))
-    ranges = [np.log(_mean(range_variance, days)) for days in (1, 5, 22, 66, 250)]
-    losses = [np.clip(_mean(daily, days) * np.sqrt(days) / usual, -5, 0) for days in (1, 5)]
-    atr = values["atr_14"]
+    close, daily, (in_session, whole) = np.log(candles.close), daily_returns(candles), variances(candles)
+    usual, atr, fear = np.sqrt(_mean(whole, 22)), values["atr_14"], 2 * np.log(vix)
+    # Means of the range itself, not of its square, so that one results day does not linger for weeks.
+    typical = [2 * np.log(fading(np.sqrt(in_session), half_life)) for half_life in (1.5, 5, 80, 300)]
+    surprise = np.minimum((daily**2 + whole) / 2 / expected_move(whole) ** 2, 40)
+    swings = [
+        np.log(whole),
+        *typical,
+        np.minimum(np.log(fading(whole, 300)) - typical[-1], 3),
+        np.clip(_mean(daily, 5) * np.sqrt(5) / usual, -5, 0),
+        5 * np.clip(close - pd.Series(close).rolling(250, min_periods=1).max().to_numpy(), -0.7, 0),
+        np.nan_to_num(fear - fading(fear, 20)).clip(-3, 3),
+        seasons.coming_week(candles.days, surprise, "quarter"),
+        seasons.coming_week(candles.days, surprise, "year"),
+    ]
     trend = [
         *((close - earlier(close, days)) / usual for days in (1, 5, 20, 60)),
         *(ratio(candles.close - values[name], atr) for name in ("sma_50", "sma_200")),
@@ -73,9 +107,9 @@ def build(candles: Candles, values: Indicators, vix: Floats) -> Table:
     ]
     return Table(
         trend=np.column_stack(trend),
-        ranges=np.column_stack(ranges + losses),
-        log_vix=np.log(vix),
+        swings=np.column_stack(swings),
+        har=np.column_stack([np.log(_mean(whole, days)) for days in (1, 5, 22)]),
         future_return=earlier(close, -HORIZON) - close,
         future_variance=_ahead(daily**2),
-        future_range=_ahead(range_variance),
+        future_range=_ahead(whole),
     )

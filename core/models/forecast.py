@@ -1,6 +1,8 @@
 """Walk-forward forecasts: refitted each January, so a date has one answer whenever it is asked."""
 
 import math
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -8,31 +10,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from core import formats, intervals
-from core.market.candles import Days, Floats
-from core.models import cache
+from core.market.candles import Candles, Floats
+from core.models import baselines, cache, features, scores
+from core.models.cache import Models
 from core.models.features import HORIZON, Table
+from core.models.scores import Record
 
 LEAST_HISTORY = 200
 RECORD_YEARS = 5
-LEAST_RECORD = 60
 OUTPUTS = ("p_up", "variance", "p10", "p90", "base_rate", "har")
-
-
-@dataclass(frozen=True)
-class Record:
-    """How earlier forecasts turned out, on days that their models had not seen."""
-
-    days: int
-    brier_skill: float
-    direction_has_skill: bool
-    qlike_over_har: float
-    coverage: float
-
-    @property
-    def direction_in_words(self) -> str:
-        verdict = "better" if self.direction_has_skill else "no better"
-        return f"{verdict} than the base rate over {formats.count(self.days, 'day')}"
+MOST_DRIVERS = 3
 
 
 @dataclass(frozen=True)
@@ -44,12 +31,17 @@ class Forecast:
     p10: float
     p90: float
     base_rate: float
+    usual_variance: float  # the last year's
     trained_through: date
     record: Record | None
 
     @property
     def daily_move(self) -> float:
         return math.sqrt(self.variance)
+
+    @property
+    def usual_move(self) -> float:
+        return math.sqrt(self.usual_variance)
 
     @property
     def has_skill(self) -> bool:
@@ -63,26 +55,40 @@ class Forecast:
         return close * math.exp(self.p10), close * math.exp(self.p90)
 
 
-def qlike(outcome: Floats, forecast: Floats) -> float:
-    miss = outcome / forecast
-    return float(np.mean(miss - np.log(miss) - 1))
+@dataclass(frozen=True)
+class Drivers:
+    """What moved a forecast most: by how much the chance of a rise, and by what share the daily move."""
+
+    direction: dict[str, float]
+    volatility: dict[str, float]
+
+
+def _largest(names: Sequence[str], parts: Floats) -> dict[str, float]:
+    named: dict[str, float] = defaultdict(float)
+    for name, part in zip(names, parts.tolist(), strict=True):
+        named[name] += part
+    return {
+        name: named[name] for name in sorted(named, key=lambda name: -abs(named[name]))[:MOST_DRIVERS] if named[name]
+    }
 
 
 class Forecaster:
     """Fits a year's models the first time that a day in it is asked for."""
 
-    def __init__(self, days: Days, table: Table, cache_folder: Path) -> None:
-        self._days, self._table, self._folder = days, table, cache_folder
-        self._years = days.astype("datetime64[Y]")
+    def __init__(self, candles: Candles, table: Table, cache_folder: Path) -> None:
+        self._days, self._table, self._folder = candles.days, table, cache_folder
+        self._returns, self._years = features.daily_returns(candles), candles.days.astype("datetime64[Y]")
         # The candle at whose close each day's models were fitted: last year's last, or the first possible.
         self._fitted_at = np.maximum(np.searchsorted(self._years, self._years) - 1, LEAST_HISTORY - 1)
-        self._out = {name: np.full(len(days), np.nan) for name in OUTPUTS}
+        self._out = {name: np.full(len(candles), np.nan) for name in OUTPUTS}
         self._ready: set[int] = set()
+
+    def _models(self, fitted_at: int) -> Models:
+        return cache.fitted(self._table.known_at(fitted_at), self._folder)
 
     def _predict(self, first: int, last: int) -> None:
         for fitted_at in set(self._fitted_at[first : last + 1].tolist()) - self._ready:
-            models = cache.fitted(self._table.known_at(fitted_at), self._folder)
-            served = np.flatnonzero(self._fitted_at == fitted_at)
+            models, served = self._models(fitted_at), np.flatnonzero(self._fitted_at == fitted_at)
             span = slice(max(served[0], LEAST_HISTORY - 1), served[-1] + 1)
             rows = self._table[span]
             variance = models.volatility.predict(rows)
@@ -93,32 +99,41 @@ class Forecaster:
                 self._out[name][span] = values
             self._ready.add(fitted_at)
 
-    def _record(self, span: slice) -> Record | None:
-        if span.stop - span.start < LEAST_RECORD:
-            return None
-        rows = self._table[span]
-        p_up, variance, p10, p90, base_rate, har = (self._out[name][span] for name in OUTPUTS)
-        rose = rows.future_return > 0
-        base_error = (base_rate - rose) ** 2
-        gain = intervals.mean_of(base_error - (p_up - rose) ** 2, self._days[span])
-        return Record(
-            days=len(rose),
-            brier_skill=gain.mean / float(base_error.mean()),
-            direction_has_skill=gain.low > 0,
-            qlike_over_har=qlike(rows.future_variance, variance) / max(qlike(rows.future_variance, har), 1e-12),
-            coverage=float(np.mean((p10 <= rows.future_return) & (rows.future_return <= p90))),
-        )
+    def _with_outcomes(self, span: slice) -> dict[str, Floats]:
+        outcomes = {name: getattr(self._table, name)[span] for name in ("future_return", "future_variance")}
+        return {name: self._out[name][span] for name in OUTPUTS} | outcomes
 
     def at(self, index: int) -> Forecast:
         since = self._years[index] - np.timedelta64(RECORD_YEARS, "Y")
         first = max(int(np.searchsorted(self._years, since)), LEAST_HISTORY - 1)
         self._predict(first, index)
         p_up, variance, p10, p90, base_rate, _ = (float(self._out[name][index]) for name in OUTPUTS)
-        trained_through = self._days[self._fitted_at[index]].item()
-        record = self._record(slice(first, index - HORIZON + 1))
-        return Forecast(p_up, variance, p10, p90, base_rate, trained_through, record)
+        usual, graded = float(np.mean(self._returns[: index + 1][-250:] ** 2)), slice(first, index - HORIZON + 1)
+        record = scores.record(self._days[graded], self._with_outcomes(graded))
+        return Forecast(p_up, variance, p10, p90, base_rate, usual, self._days[self._fitted_at[index]].item(), record)
+
+    def variance_at(self, index: int) -> float:
+        """Without the record, which needs the earlier years' models."""
+        self._predict(index, index)
+        return float(self._out["variance"][index])
+
+    def drivers(self, index: int) -> Drivers:
+        models, row = self._models(int(self._fitted_at[index])), self._table[index : index + 1]
+        swings = _largest(features.SWING_NAMES, models.volatility.contributions(row))
+        direction = _largest(features.TREND_NAMES, models.direction.contributions(row))
+        return Drivers(direction, {name: math.expm1(part / 2) for name, part in swings.items()})
 
     def since(self, first: int) -> pd.DataFrame:
         first = max(first, LEAST_HISTORY - 1)
         self._predict(first, len(self._days) - 1)
         return pd.DataFrame({"date": self._days[first:]} | {name: self._out[name][first:] for name in OUTPUTS[:4]})
+
+    def graded(self, first: int, today: int) -> pd.DataFrame:
+        """Each forecast from `first` whose outcome was known by candle `today`, beside the baselines'."""
+        span = slice(max(first, LEAST_HISTORY - 1), today - HORIZON + 1)
+        self._predict(span.start, span.stop - 1)
+        garch, fitted = np.zeros(len(self._days))[span], self._fitted_at[span]
+        for fitted_at in np.unique(fitted).tolist():
+            garch[fitted == fitted_at] = baselines.garch(self._returns, fitted_at)[span][fitted == fitted_at]
+        others = {"date": self._days[span], "garch": garch, "ewma": baselines.ewma(self._returns)[span]}
+        return pd.DataFrame(others | self._with_outcomes(span))

@@ -1,6 +1,7 @@
 """The store's format. A released migration is never edited: add another."""
 
 import uuid
+from itertools import product
 
 from sqlite_utils import Database, Migrations
 
@@ -48,6 +49,13 @@ CREATE TABLE actions (
     PRIMARY KEY (symbol, day, kind)
 );
 CREATE TABLE watchlist (symbol TEXT PRIMARY KEY);
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    day TEXT NOT NULL,
+    title TEXT NOT NULL COLLATE NOCASE,
+    symbol TEXT NOT NULL,
+    UNIQUE (day, symbol, title)
+);
 CREATE TABLE lots (symbol TEXT PRIMARY KEY, lot INTEGER NOT NULL);
 
 CREATE TABLE books (
@@ -127,6 +135,11 @@ CREATE TABLE results (
     best REAL NOT NULL,
     worst REAL NOT NULL
 );
+CREATE TABLE predictions (
+    trade_id INTEGER PRIMARY KEY REFERENCES trades,
+    p10 INTEGER NOT NULL, p50 INTEGER NOT NULL, p90 INTEGER NOT NULL,
+    loss REAL NOT NULL, stop REAL NOT NULL, target REAL NOT NULL
+);
 CREATE TABLE tags (
     trade_id INTEGER NOT NULL REFERENCES trades,
     tag TEXT NOT NULL,
@@ -189,7 +202,10 @@ CREATE TABLE precedents (
     decided_on TEXT NOT NULL,
     known_on TEXT NOT NULL,
     provenance TEXT NOT NULL,
+    regime TEXT NOT NULL,
     r REAL,
+    gain_in_atrs REAL,
+    days_held INTEGER NOT NULL,
     state BLOB NOT NULL
 );
 CREATE TABLE corrections (
@@ -230,9 +246,9 @@ CREATE INDEX model_calls_by_prompt ON model_calls (prompt_hash)
 def m001_first_tables(db: Database) -> None:
     for statement in FIRST_TABLES.split(";"):
         db.execute(statement)
-    for change in ("UPDATE", "DELETE"):
+    for table, change in product(("decision_records", "predictions"), ("UPDATE", "DELETE")):
         db.execute(
-            f"CREATE TRIGGER decisions_refuse_{change.lower()} BEFORE {change} ON decision_records "
+            f"CREATE TRIGGER {table}_refuse_{change.lower()} BEFORE {change} ON {table} "
             "BEGIN SELECT RAISE(ABORT, 'a decision is kept as it was made'); END"
         )
     db.execute("INSERT INTO meta VALUES ('uid', ?)", [uuid.uuid4().hex])

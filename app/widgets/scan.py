@@ -1,0 +1,95 @@
+"""The scan's progress and its table."""
+
+import streamlit as st
+
+import core
+from app import session, text
+from app.widgets import job, paging, setups
+from core import formats
+
+MOST_NAMED = 5
+
+
+def edit_watchlist() -> None:
+    workspace = session.workspace()
+    stored, watched = core.symbols(workspace), core.watchlist(workspace)
+    with st.popover("Watchlist", icon=":material/visibility:"), st.form("watchlist", border=False):
+        chosen = st.multiselect(
+            "Scan these", sorted({*stored, *watched}), watched, placeholder="Everything that has prices"
+        )
+        st.caption("NIFTY 50, BANK NIFTY, Reliance, TCS and Infosys are always scanned. Fetch other symbols on Data.")
+        if st.form_submit_button("Save the watchlist"):
+            with text.refusals():
+                for symbol in {*chosen} ^ {*watched}:
+                    (core.unwatch if symbol in watched else core.watch)(workspace, symbol)
+                session.done()
+
+
+def result(everything: bool) -> core.Scan | None:
+    """Scans again only when something that it rests on has changed. Any click cuts a scan short."""
+    workspace, book, state = session.workspace(), session.book(), st.session_state
+    inputs = core.scan_inputs(workspace, book), everything
+    if state.get("scanned", [None])[0] != inputs:
+        place = st.empty()
+        with place.container(horizontal=True, vertical_alignment="center"):
+            progress = job.bar()
+            is_cancelled = st.button("Cancel", key="cancel scan")
+        state.scanned = (
+            inputs,
+            None if is_cancelled else core.run_scan(workspace, book.name, everything=everything, progress=progress),
+        )
+        place.empty()
+    found: core.Scan | None = state.scanned[1]
+    if found is None and st.button("The scan was cancelled. Scan again", type="primary"):
+        del state["scanned"]
+        st.rerun()
+    return found
+
+
+def _row(row: core.Sighting) -> tuple[str, ...]:
+    idea, snapshot, plan = row.hypothesis, row.snapshot, row.hypothesis.plan
+    verdict = text.tag("b", text.signed(plan.side.upper(), plan.side.sign)) if idea.advised else text.quiet("No trade")
+    levels = f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"
+    notes = [text.chip(row.doubt, "warning") if row.doubt else text.quiet(formats.day(snapshot.day))]
+    notes += [text.chip("in your book")] * row.is_held + [
+        text.chip(str(event), "warning") for event in row.events[:MOST_NAMED]
+    ]
+    return (
+        text.stacked(
+            text.tag("b", text.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
+            text.join(
+                formats.number(snapshot.close),
+                text.signed(formats.percent(snapshot.change, 1, signed=True), round(snapshot.change, 3)),
+            ),
+        ),
+        text.tag(
+            "div", text.stacked(verdict, text.quiet(f"{idea.confidence} confidence")), title=" ".join(idea.evidence)
+        ),
+        text.stacked(
+            f"{plan.side} {idea.setup}" if idea.setup else text.quiet("No setup"), text.quiet(str(snapshot.regime))
+        ),
+        text.stacked(f"{plan.side} {plan.contract.in_words(idea.size.quantity)}, {plan.hold} days", text.quiet(levels)),
+        setups.rate(row.base_rate) if idea.setup else "",
+        text.stacked(*notes),
+    )
+
+
+def show(found: core.Scan) -> None:
+    text.show(text.tag("div", found.headline, style="big"), found.market)
+    table, shown = st.container(), found.rows[paging.first_row(len(found.rows), "scan") :][: paging.PAGE]
+    head = (
+        "Opens the Desk",
+        "Verdict",
+        "Setup and regime",
+        "Best plan",
+        "Remembered, after charges",
+        "Prices and events",
+    )
+    with table:
+        if shown:
+            text.show(text.table(map(_row, shown), head))
+    if found.passed_over:
+        with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
+            text.show(text.stacked(*found.passed_over.values()))
+    if any(row.hypothesis.setup for row in found.rows) and not core.studied(session.workspace()):
+        text.show("Nothing is remembered until you", text.link("study history", "data"))

@@ -1,0 +1,85 @@
+"""The what-if: a line on the ticket, and a tab with its table and fan."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import streamlit as st
+
+import core
+from app import text
+from app.plots import ACCENT, AMBER, GREY, Trace, draw, line, rupee_axis
+from core import formats
+
+CHIPS = {core.Bet.FAVOURABLE: "done", core.Bet.UNCLEAR: "warning", core.Bet.POOR: "wrong"}
+
+
+def _amounts(amounts: Sequence[Decimal | float]) -> list[str]:
+    """To three figures, which is all that 5,000 worlds can tell."""
+    return [formats.rupees(float(f"{amount:.3g}"), signed=True) for amount in amounts]
+
+
+def said(prediction: core.Prediction) -> str:
+    low, high = _amounts([prediction.p10, prediction.p90])
+    return f"80% of worlds end from {low} to {high}; {prediction.loss:.0%} lose, {prediction.stop:.0%} at the stop."
+
+
+def summary(result: core.WhatIf) -> None:
+    if result.alone is None:
+        text.show(text.tag("b", "What if:"), result.verdict)
+    else:
+        text.show(
+            text.tag("b", "What if:"),
+            said(result.alone),
+            text.chip(f"{result.bet} bet", CHIPS[result.bet], result.verdict),
+        )
+
+
+def _fan(result: core.WhatIf) -> None:
+    traces: list[Trace] = []
+    arms = [
+        (arm, colour) for arm, colour in ((result.plan, ACCENT), (result.test, AMBER), (result.nothing, GREY)) if arm
+    ]
+    for arm, colour in arms:
+        low, middle, high = ([0.0, *row] for row in arm.fan.tolist())
+        days, group = list(range(len(low))), {"legendgroup": arm.name, "hoverinfo": "skip"}
+        edge = {"line": {"color": colour, "width": 1, "dash": "dash"}}
+        style = {"fill": "toself", "fillcolor": "rgba(47,134,166,0.18)"} if arm is result.plan else edge
+        band = line([*days, *days[::-1]], [*high, *low[::-1]], arm.name, "rgba(0,0,0,0)", **style, **group)
+        traces += [band, line(days, middle, arm.name, colour, showlegend=True, **group)]
+    layout = {
+        "xaxis": {
+            "title": {"text": "Trading days ahead. Each band holds 80% of worlds; solid lines are the middle one."},
+            "tickformat": "d",
+        },
+        "yaxis": rupee_axis(min(arm.fan.min() for arm, _ in arms), max(arm.fan.max() for arm, _ in arms)),
+    }
+    draw(traces, layout, 290, "The range of the book's gain on each day ahead, for each choice")
+
+
+def show(result: core.WhatIf) -> None:
+    left, right = st.columns([1, 1.1])
+    with left:
+        text.notice(result.verdict, kind="info" if result.bet is core.Bet.FAVOURABLE else "warning")
+        rows = [
+            (
+                arm.name + f", {formats.number(arm.quantity, 0)}" * bool(arm.quantity),
+                *_amounts(arm.fan[:, -1].tolist()),
+                formats.percent(arm.loss),
+            )
+            for arm in (result.nothing, result.plan, result.test)
+            if arm
+        ]
+        book = f"With your {formats.count(result.positions, 'open trade')}" if result.positions else "The book"
+        text.show(text.table(rows, (book, "Bad (p10)", "Middle (p50)", "Good (p90)", "Chance of loss"), numeric_from=1))
+        if alone := result.alone:
+            text.show(
+                f"It fills in {result.filled:.0%} of worlds. Of those, {alone.stop:.0%} end at the stop, "
+                f"{alone.target:.0%} at the target and the rest on time. Taking it commits this prediction."
+            )
+        left_out = ", ".join(trade.name for trade in result.left_out)
+        st.caption(
+            "5,000 worlds of this instrument's own past candles, rescaled to the forecast volatility, after charges. "
+            "They know nothing of news." + f" Left out, as closing or not forecastable: {left_out}." * bool(left_out)
+        )
+    with right:
+        _fan(result)

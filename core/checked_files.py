@@ -1,0 +1,33 @@
+"""Files of a cache. One that is damaged, or was made from other inputs, reads as absent."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from core.files import write_private
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@cache
+def code_version(package: str = "") -> str:
+    """Of all of core, or of one package in it, with LightGBM's."""
+    sources = sorted((Path(__file__).parent / package).rglob("*.py"))
+    return digest(b"".join(path.read_bytes() for path in sources) + version("lightgbm").encode())
+
+
+def read(path: Path, inputs: str = "") -> str | None:
+    with suppress(OSError, ValueError):
+        checksum, _, body = path.read_text(encoding="utf-8").partition("\n")
+        return body if checksum == digest((inputs + body).encode()) else None
+    return None
+
+
+def write(path: Path, body: str, inputs: str = "") -> None:
+    """A cache that cannot be written is only slower."""
+    with suppress(OSError):
+        write_private(path, f"{digest((inputs + body).encode())}\n{body}")

@@ -1,0 +1,68 @@
+"""The trader's list of dated events, and the warnings that it gives."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+
+from core.clock import ONE_DAY
+from core.errors import Refusal
+from core.market import calendar
+from core.market.calendar import Event
+from core.market.files import events as event_files
+from core.market.files.dates import FIRST_YEAR, LAST_YEAR, DateOrder
+from core.market.files.sheets import PriceFile
+from core.market.instruments import canonical
+from core.trading.contracts import Product
+from core.workspace import Workspace
+
+LONGEST_TITLE = 120
+EXPIRY = "futures expiry"
+
+
+def list_events(workspace: Workspace, since: date = date.min) -> list[Event]:
+    return calendar.select(workspace.store, "day >= ?", since.isoformat())
+
+
+def _checked(workspace: Workspace, day: date, title: str, symbol: str | None) -> Event:
+    title = " ".join(workspace.own_words(title, "event").split())
+    if not 0 < len(title) <= LONGEST_TITLE:
+        raise Refusal(f"An event needs a name of up to {LONGEST_TITLE} characters, such as Results or RBI policy.")
+    if not FIRST_YEAR <= day.year <= LAST_YEAR:
+        raise Refusal(f"An event's year must be from {FIRST_YEAR} to {LAST_YEAR}, not {day.year}.")
+    return Event(day, title, canonical(symbol) if symbol else None)
+
+
+def remove_event(workspace: Workspace, event_id: int) -> None:
+    with workspace.store.write():
+        if not (0 < event_id < 2**63 and workspace.store.run("DELETE FROM events WHERE id = ?", event_id).rowcount):
+            raise Refusal(f"There is no event {event_id}.")
+
+
+def add_event(
+    workspace: Workspace, day: date, title: str, symbol: str | None = None, *, replacing: int | None = None
+) -> None:
+    """With no symbol it concerns the whole market."""
+    event = _checked(workspace, day, title, symbol)
+    with workspace.store.write():
+        if replacing is not None:
+            remove_event(workspace, replacing)
+        calendar.add(workspace.store, event)
+
+
+def import_events(workspace: Workspace, files: Sequence[PriceFile], dates: DateOrder | None = None) -> int:
+    """All or nothing. Returns how many were new."""
+    read = event_files.read(files, dates)
+    events = [_checked(workspace, each.day, each.title[:LONGEST_TITLE], each.symbol) for each in read]
+    with workspace.store.write():
+        return sum(calendar.add(workspace.store, event) for event in events)
+
+
+def within(workspace: Workspace, symbol: str, product: Product, first: date, candles: int) -> list[Event]:
+    """From `first`, for so many trading days. Later holidays are unknown, so a day is added for every ten."""
+    last = date.fromisoformat(str(np.busday_offset(first, candles - 1 + candles // 10, roll="forward")))
+    where = "day BETWEEN ? AND ? AND symbol IN ('', ?)"
+    # Results given after yesterday's close move the first open.
+    found = calendar.select(workspace.store, where, (first - ONE_DAY).isoformat(), last.isoformat(), symbol)
+    expiries = [Event(day, EXPIRY, symbol) for day in calendar.expiries(first, last) if product is Product.FUTURES]
+    return sorted([*found, *expiries], key=lambda event: event.day)

@@ -1,0 +1,42 @@
+"""Dated events that can move a price, and futures expiries."""
+
+from calendar import THURSDAY, TUESDAY, monthrange
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from core import formats
+from core.market.instruments import in_force
+from core.store.connection import Store
+
+EXPIRY_WEEKDAYS = [(date.min, THURSDAY), (date(2025, 9, 1), TUESDAY)]  # the month's last; a holiday brings it forward
+
+
+@dataclass(frozen=True)
+class Event:
+    day: date
+    title: str
+    symbol: str | None = None  # None for the whole market
+    id: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.title} on {formats.day(self.day)}"
+
+
+def expiries(first: date, last: date) -> list[date]:
+    found = []
+    for month in range(first.year * 12 + first.month - 1, last.year * 12 + last.month):
+        year, number = month // 12, month % 12 + 1
+        end = date(year, number, monthrange(year, number)[1])
+        found.append(end - timedelta((end.weekday() - in_force(EXPIRY_WEEKDAYS, end)) % 7))
+    return [day for day in found if first <= day <= last]
+
+
+def select(store: Store, where: str, *values: object) -> list[Event]:
+    rows = store.run(f"SELECT day, title, symbol, id FROM events WHERE {where} ORDER BY day, symbol, id", *values)
+    return [Event(date.fromisoformat(day), title, symbol or None, number) for day, title, symbol, number in rows]
+
+
+def add(store: Store, event: Event) -> bool:
+    """False if it is there already."""
+    sql = "INSERT OR IGNORE INTO events (day, title, symbol) VALUES (?, ?, ?)"
+    return bool(store.run(sql, event.day.isoformat(), event.title, event.symbol or "").rowcount)

@@ -1,0 +1,210 @@
+"""What if: doing nothing, the order, and a smaller test of it, in the same 5,000 worlds with the open book."""
+
+import zlib
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+import numpy as np
+from scipy.special import ndtr
+
+from core import drafts, formats
+from core.analysis import Analysis
+from core.drafts import Order
+from core.errors import Refusal
+from core.market.candles import Days, Floats
+from core.market.instruments import Instrument
+from core.memory.drift import Drift
+from core.money import rounded
+from core.simulation import fills, money, worlds
+from core.simulation.fills import Outcomes
+from core.simulation.worlds import Paths
+from core.timeline import History, TooLittleHistory
+from core.trading import contracts, trade_rows
+from core.trading import fills as book_fills
+from core.trading.books import Book
+from core.trading.charges import Costs
+from core.trading.predictions import Prediction
+from core.trading.statistics import ENOUGH
+from core.trading.trade import Trade
+from core.workspace import Workspace
+
+TEST_SHARE = 3  # the smaller test is a third
+LIKELY_PAYS, UNLIKELY_TO = 0.9, 0.35
+LEAST_FILLED = 50  # worlds
+QUANTILES = (0.1, 0.5, 0.9)
+
+
+class Bet(StrEnum):
+    FAVOURABLE = "favourable"
+    UNCLEAR = "unclear"
+    POOR = "poor"
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One choice, and the change in the whole book by the end of the holding time."""
+
+    name: str
+    quantity: int
+    fan: Floats  # p10, p50 and p90, each with a value a day
+    loss: float
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    alone: Prediction | None  # the order by itself; None if it would hardly ever fill
+    filled: float  # the share of worlds in which it does
+    nothing: Arm
+    plan: Arm
+    test: Arm | None
+    pays: float  # the belief that its drift outweighs its charges
+    drift: Drift
+    positions: int  # of the open book, that are included
+    left_out: list[Trade]
+
+    @property
+    def bet(self) -> Bet:
+        is_shown = self.pays >= LIKELY_PAYS and self.drift.precedents >= ENOUGH
+        return Bet.FAVOURABLE if is_shown else Bet.POOR if self.pays < UNLIKELY_TO else Bet.UNCLEAR
+
+    @property
+    def verdict(self) -> str:
+        if self.alone is None:
+            return "This order would hardly ever fill. Bring its entry nearer, or let it stand for longer."
+        evidence = (
+            f"On {formats.count(self.drift.precedents, 'precedent')}"
+            if self.drift.precedents
+            else "With no evidence for it"
+        )
+        odds = f"{evidence}, the chance that this idea beats its charges over many trades is {self.pays:.0%}."
+        if self.bet is Bet.UNCLEAR:
+            advice = (
+                f"a smaller test of {formats.number(self.test.quantity, 0)}"
+                if self.test
+                else "no size smaller than this one"
+            )
+            return f"Unclear. {odds} {'Prefer' if self.test else 'There is'} {advice}."
+        return f"Favourable. {odds}" if self.bet is Bet.FAVOURABLE else f"Poor. {odds} Doing nothing is the better bet."
+
+
+def _days_left(trade: Trade) -> int:
+    waits = 0 if trade.entry else max(trade.tactics.expiry - trade.days_waited - 1, 0)
+    return max(waits + trade.hold - trade.days_held, 1)
+
+
+@dataclass(frozen=True)
+class _Run:
+    """One trade, followed through every world."""
+
+    trade: Trade
+    costs: Costs
+    atr: float
+    paths: Paths
+    out: Outcomes
+
+    def gains(self, quantity: int, part: int) -> Floats:
+        return money.by_day(self.trade, quantity, part, self.out, self.paths, self.costs.broker)
+
+
+def _run(
+    trade: Trade, history: History, drawn: Days, costs: Costs, drift: Floats | float = 0, scale: float = 1
+) -> _Run:
+    """`scale` turns an index's prices into those of the ETF that is traded in its place."""
+    paths, atr = worlds.paths(history.candles.scaled(scale), drawn, history.daily_move(), drift), history.atr * scale
+    return _Run(trade, costs, atr, paths, fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps))
+
+
+def _open_book(workspace: Workspace, book: Book, drawn: Days) -> tuple[Floats, int, list[Trade]]:
+    """With no drift: only the new idea's is in question. A position that is set to close is as good as closed."""
+    total, included, left_out = np.zeros(drawn.shape), 0, []
+    for trade in trade_rows.working(workspace.store, book.name):
+        line, trade = workspace.timeline(trade.symbol), book_fills.amended(trade, date.max)
+        try:
+            history = line.as_of(workspace.last_close(book))
+        except TooLittleHistory:
+            history = None
+        jump, staying = line.jump_after(trade.priced_on), trade.remaining - (trade.close_quantity or 0)
+        if history is None or (jump and jump.day <= history.day) or (trade.close_from and not trade.close_quantity):
+            left_out.append(trade)
+            continue
+        days = min(_days_left(trade), len(drawn))
+        gain = _run(trade, history, drawn[:days], book.costs).gains(staying, trade.tactics.first_quantity)
+        total[:days] += gain
+        total[days:] += gain[-1]
+        included += 1
+    return total, included, left_out
+
+
+def _arm(name: str, quantity: int, gains: Floats) -> Arm:
+    ordered = np.sort(gains.astype(np.float32), axis=1)  # several times faster than np.quantile
+    fan = ordered[:, [int(share * worlds.WORLDS) for share in QUANTILES]].T.astype(float)
+    return Arm(name, quantity, fan, float(np.mean(gains[-1] < 0)))
+
+
+def _alone(net: Floats, out: Outcomes) -> Prediction | None:
+    filled = out.entry.happened
+    if filled.sum() < LEAST_FILLED:
+        return None
+    p10, p50, p90 = (rounded(float(each)) for each in np.quantile(net[filled], QUANTILES))
+    stop, target = (float(np.mean(out.ending[filled] == ending)) for ending in (fills.STOPPED, fills.AT_TARGET))
+    return Prediction(p10, p50, p90, float(np.mean(net[filled] < 0)), stop, target)
+
+
+def _chance_of_paying(run: _Run, net: Floats, drift: Drift) -> float:
+    """On average a trade gains drift times time, whatever its stop and target. Charges and slippage come off."""
+    trade, out, costs, atr = run.trade, run.out, run.costs, run.atr
+    done = out.entry.happened & out.last.happened
+    if not done.any() or not atr:
+        return 0
+    early = out.first_target.happened * trade.tactics.first_quantity
+    gross = (out.last.price - out.entry.price) * (trade.quantity - early) + (
+        out.first_target.price - out.entry.price
+    ) * early
+    slipped = 2 * float(trade.open_cost) * costs.slippage_bps / 10_000
+    needed = (float(np.mean((gross - net)[done])) + slipped) / (
+        atr * trade.quantity * np.mean((out.last.day - out.entry.day + 1)[done])
+    )
+    return float(ndtr((drift.mean - needed) / drift.spread))
+
+
+def _run_order(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> tuple[_Run, Days, Drift]:
+    history, rate, close = analysis.standpoint.history, analysis.brief.base_rate(trade.side), analysis.snapshot.close
+    drift = rate.drift if rate and not rate.is_of_other_setups else Drift()
+    seed = zlib.crc32(f"{history.instrument.symbol} {history.day}".encode())
+    drawn, luck = worlds.draw(history.candles, _days_left(trade), seed)
+    a_day = trade.side.sign * (drift.mean + drift.spread * luck) * min(history.atr / float(close), 0.2)
+    scale = workspace.timeline(trade.symbol).candles.through(history.day).at(-1).close / close
+    return _run(trade, history, drawn, costs, a_day, float(scale)), drawn, drift
+
+
+def predict(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> Prediction | None:
+    """For a pending order alone."""
+    run, _, _ = _run_order(workspace, analysis, trade, costs)
+    return _alone(run.gains(trade.quantity, trade.tactics.first_quantity)[-1], run.out)
+
+
+def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
+    book = analysis.standpoint.book
+    if book is None or order.entry_price is not None:
+        raise Refusal("A what-if is for an order that a book has yet to fill.")
+    trade = drafts.draft(workspace, book, order)
+    run, drawn, drift = _run_order(workspace, analysis, trade, book.costs)
+    others, positions, left_out = _open_book(workspace, book, drawn)
+    lot = contracts.contract_for(workspace.timeline(trade.symbol).instrument, trade.side, trade.decided_on).lot
+
+    def gains(quantity: int) -> Floats:
+        return run.gains(quantity, trade.tactics.first_quantity * quantity // trade.quantity // lot * lot)
+
+    own, smaller = gains(trade.quantity), max(trade.quantity // lot // TEST_SHARE, 1) * lot
+    return WhatIf(
+        alone=_alone(own[-1], run.out),
+        filled=float(run.out.entry.happened.mean()),
+        nothing=_arm("Do nothing", 0, others),
+        plan=_arm("This ticket", trade.quantity, others + own),
+        test=_arm("A smaller test", smaller, others + gains(smaller)) if smaller < trade.quantity else None,
+        pays=_chance_of_paying(run, own[-1], drift),
+        drift=drift,
+        positions=positions,
+        left_out=left_out,
+    )

@@ -1,0 +1,46 @@
+"""Do the models work?"""
+
+from datetime import date
+
+import streamlit as st
+
+import core
+from app import lab_charts, session, text
+from app.widgets import models
+
+workspace, book = session.workspace(), session.book()
+symbols = core.symbols(workspace)
+if not symbols:
+    st.title("Lab", anchor=False)
+    text.show("There are no prices to test the models on.", text.link("Get some", "data"))
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Lab", anchor=False, width="content")
+    symbol = session.pick_symbol(symbols)
+    this_year = workspace.date_in(book).year
+    years = list(range(this_year, 1999, -1)) or [this_year]
+    since = st.selectbox(
+        "From",
+        years,
+        years.index(2015) if 2015 in years else len(years) - 1,
+        "From {}".format,
+        label_visibility="collapsed",
+        width=140,
+    )
+    st.caption(
+        "Each forecast was made from earlier candles alone, and is graded five days later, up to this book's date."
+    )
+
+with st.spinner("Fitting each year's models. They are kept for next time."):
+    card = core.read_scorecard(workspace, symbol, book.name, date(since, 1, 1))
+models.scorecard(card)
+st.subheader("Forecast volatility, and what followed", anchor=False)
+lab_charts.volatility(card)
+left, right = st.columns(2)
+with left:
+    st.subheader("When it said a rise was likelier, was it?", anchor=False)
+    lab_charts.calibration(card.direction, "chance of a rise")
+with right:
+    st.subheader("When it said wilder, was it?", anchor=False)
+    lab_charts.volatility_calibration(card)
