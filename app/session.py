@@ -15,6 +15,7 @@ PAGES = {
     "trades": "receipt_long",
     "journal": "monitoring",
     "memory": "psychology",
+    "advisor": "forum",
     "lab": "science",
     "data": "database",
     "settings": "settings",

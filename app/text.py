@@ -80,3 +80,10 @@ def refusals() -> Iterator[None]:
         yield
     except core.Refusal as refusal:
         notice(str(refusal), kind="error")
+
+
+def event_chips(events: Sequence[core.Event], most: int = 3) -> list[Html]:
+    rest = (
+        [chip(f"and {len(events) - most} more", "warning", "; ".join(map(str, events[most:])))] if events[most:] else []
+    )
+    return [*(chip(str(event), "warning", "Within the holding time.") for event in events[:most]), *rest]

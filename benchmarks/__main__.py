@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import unit_b
 
-SUITES = ("first_start", "analysis", "importing", "trading", "scorecard", "what_if", "scan")
+SUITES = ("first_start", "analysis", "importing", "trading", "scorecard", "what_if", "scan", "memory", "rule_reader")
 
 
 def main(names: list[str]) -> int:

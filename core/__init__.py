@@ -9,6 +9,7 @@ from core.adjustments import (
     record_split,
     undo_adjustment,
 )
+from core.advisor import Exchange, ask, conversation
 from core.analysis import Analysis, Stage, StageStatus
 from core.analyst.hypothesis import CITATION, Confidence, Direction, Hypothesis
 from core.book_settings import change_book, get_book, list_books
@@ -25,8 +26,9 @@ from core.closing import (
 from core.corrections import correct_prices
 from core.demo import reset_demo
 from core.drafts import Order
-from core.effects import effect_of_correction, effect_of_memory, without_memory
+from core.effects import Part, Use, effect_of_correction, effect_of_memory, parts_played, with_memory, without_memory
 from core.errors import Refusal
+from core.event_advice import answer_advice
 from core.events import add_event, import_events, list_events, remove_event
 from core.export import export_csv, export_xlsx
 from core.feed import follow_yahoo, follows_yahoo, keep_prices_fresh, refresh, start_fetching, unwatch, watch, watchlist
@@ -56,23 +58,35 @@ from core.market.files.sheets import PriceFile
 from core.market.merging import Merge
 from core.memories import (
     MemoryFilter,
-    add_rule,
     corrections_of,
     count_memories,
-    dismiss_correction,
+    foldings,
     get_memory,
     lesson_of,
     list_memories,
-    mark_wrong,
-    restore,
+    search_hindsight,
     synthesis_of,
 )
+from core.memory.beliefs import Belief
 from core.memory.decisions import Decision
+from core.memory.feedback import Category
 from core.memory.lessons import Outcome
+from core.memory.observations import Observation
 from core.memory.precedents import BaseRate
 from core.memory.recall import Recalled
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import Limit
+from core.memory.reports import Report, Response
+from core.memory.rules import Layer, Limit, Rule
+from core.mending import (
+    Reliance,
+    delete_memories,
+    dismiss_correction,
+    edit_memory,
+    mark_wrong,
+    own_words_in,
+    resting_on,
+    restore,
+)
 from core.models.scores import Band
 from core.orders import place
 from core.past_trades import PastTrade, add_past_trade, remove_past_trade
@@ -92,12 +106,14 @@ from core.prices import (
     undo_import,
 )
 from core.profiles import last_profile, list_profiles, open_workspace, preference, remember_profile, set_preference
+from core.ratings import approvals, feedback_as_json_lines, feedback_log, give_feedback
 from core.replay import studied, study
 from core.scan import Scan, Sighting, run_scan, scan_inputs, scan_list
 from core.scorecard import Scorecard, read_scorecard
 from core.services import (
     check_hindsight,
     choose_local_hindsight,
+    groq_usage,
     keep_services_running,
     local_download,
     local_hindsight,
@@ -107,8 +123,9 @@ from core.services import (
     serve_local_hindsight,
 )
 from core.settings import save_settings
-from core.setup_records import read_setup_records
+from core.setup_records import belief_path, list_beliefs, read_setup_records
 from core.side import Side
+from core.teaching import Contradiction, Statement, add_rule, contradicted, read_statement, tell
 from core.tickets import Quote, Ticket, quote, recommended_ticket, size_for
 from core.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, get_trade, prediction_for
 from core.tradebook.reader import Hints, LeftOut, Tradebook
@@ -131,17 +148,21 @@ __all__ = [
     "Analysis",
     "Band",
     "BaseRate",
+    "Belief",
     "Bet",
     "Book",
     "Broker",
+    "Category",
     "Charges",
     "ClockMoved",
     "Confidence",
+    "Contradiction",
     "DateOrder",
     "Decision",
     "Direction",
     "Estimate",
     "Event",
+    "Exchange",
     "Figures",
     "Fill",
     "Funds",
@@ -152,6 +173,7 @@ __all__ = [
     "Job",
     "Journal",
     "Jump",
+    "Layer",
     "LeftOut",
     "Limit",
     "Memory",
@@ -159,9 +181,11 @@ __all__ = [
     "MemoryKind",
     "MemoryStatus",
     "Merge",
+    "Observation",
     "OnConflict",
     "Order",
     "Outcome",
+    "Part",
     "PastTrade",
     "Position",
     "Prediction",
@@ -173,16 +197,22 @@ __all__ = [
     "Reading",
     "Recalled",
     "Refusal",
+    "Reliance",
+    "Report",
+    "Response",
+    "Rule",
     "Scan",
     "Scorecard",
     "Side",
     "Sighting",
     "Stage",
     "StageStatus",
+    "Statement",
     "Ticket",
     "Trade",
     "TradeStatus",
     "Tradebook",
+    "Use",
     "WhatIf",
     "Workspace",
     "accept_as_real_move",
@@ -193,7 +223,11 @@ __all__ = [
     "advance_and_close",
     "amend_trade",
     "analyze",
+    "answer_advice",
+    "approvals",
     "as_amended",
+    "ask",
+    "belief_path",
     "cancel_order",
     "candles",
     "candles_around",
@@ -201,6 +235,8 @@ __all__ = [
     "check_hindsight",
     "choose_local_hindsight",
     "close_trade",
+    "contradicted",
+    "conversation",
     "correct_prices",
     "corrections_of",
     "count_ended",
@@ -208,7 +244,9 @@ __all__ = [
     "current_job",
     "decision_on",
     "decision_records",
+    "delete_memories",
     "dismiss_correction",
+    "edit_memory",
     "effect_of_correction",
     "effect_of_memory",
     "empty_tradebook",
@@ -217,7 +255,10 @@ __all__ = [
     "excursion_of",
     "export_csv",
     "export_xlsx",
+    "feedback_as_json_lines",
+    "feedback_log",
     "files_at",
+    "foldings",
     "follow_yahoo",
     "follows_yahoo",
     "forecasts",
@@ -228,6 +269,8 @@ __all__ = [
     "get_book",
     "get_memory",
     "get_trade",
+    "give_feedback",
+    "groq_usage",
     "held_up_by",
     "import_events",
     "import_files",
@@ -241,6 +284,7 @@ __all__ = [
     "last_profile",
     "lesson_of",
     "list_actions",
+    "list_beliefs",
     "list_books",
     "list_events",
     "list_imports",
@@ -256,6 +300,8 @@ __all__ = [
     "open_workspace",
     "outbox_state",
     "over_risk_limits",
+    "own_words_in",
+    "parts_played",
     "place",
     "position",
     "positions",
@@ -272,6 +318,7 @@ __all__ = [
     "read_journal",
     "read_scorecard",
     "read_setup_records",
+    "read_statement",
     "read_tradebook",
     "recommended_ticket",
     "record_dividend",
@@ -282,12 +329,14 @@ __all__ = [
     "remove_past_trade",
     "remove_series",
     "reset_demo",
+    "resting_on",
     "restore",
     "run_scan",
     "save_readings",
     "save_settings",
     "scan_inputs",
     "scan_list",
+    "search_hindsight",
     "send_all",
     "send_waiting",
     "serve_local_hindsight",
@@ -306,6 +355,7 @@ __all__ = [
     "symbols",
     "synthesis_of",
     "tags_of",
+    "tell",
     "thesis_of",
     "undo_adjustment",
     "undo_import",
@@ -313,5 +363,6 @@ __all__ = [
     "watch",
     "watchlist",
     "what_if",
+    "with_memory",
     "without_memory",
 ]

@@ -56,7 +56,7 @@ def _shadow(workspace: Workspace, book: Book, seen: Analysis, ticket: Ticket) ->
     if not ticket.size.quantity:
         return None
     plan = replace(drafts.draft(workspace, book, ticket.order), is_shadow=True)
-    evidence = to_json(thesis(seen.brief, seen.hypothesis))
+    evidence = to_json(thesis(seen.brief, seen.hypothesis, drafts.confounders(workspace, book, plan)))
     return trade_rows.insert(workspace.store, plan, f"shadow {_signal(seen)}", {"evidence": evidence})
 
 
@@ -102,6 +102,7 @@ def record(
         decision,
         known_on=workspace.date_in(book),
         symbol=seen.snapshot.symbol,
+        regime=seen.snapshot.regime,
         trade_id=about.id if about else None,
     )
     row = {"memory_id": number, "book": book.name, "signal": _signal(seen), "choice": decision.choice}

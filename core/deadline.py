@@ -1,5 +1,6 @@
 """A hard limit on waiting for a service. Client timeouts restart with every byte that trickles in."""
 
+import random
 import threading
 import time
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 REST_SECONDS = 20
+LONGEST_BACKOFF = 120.0
 _hung_at: dict[str, float] = {}
 
 
@@ -23,6 +25,11 @@ def within(seconds: float, call: Callable[[], T]) -> T:
 
     threading.Thread(target=work, daemon=True).start()
     return result.result(seconds)
+
+
+def backoff(attempts: int) -> float:
+    """Doubles from two seconds; the jitter keeps calls that failed together from returning together."""
+    return min(2.0 ** min(attempts, 10), LONGEST_BACKOFF) * random.uniform(0.5, 1)
 
 
 def note_hang(service: str) -> None:

@@ -4,16 +4,17 @@ import tempfile
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
 from filelock import FileLock
 
-from core import practice
+from core import practice, teaching
 from core.errors import Refusal, ServiceError
 from core.loop import analyze
 from core.market import series, simulated
-from core.memory import rules
 from core.memory.records import Provenance
+from core.memory.rules import Limit, Rule
 from core.replay import study
 from core.side import Side
 from core.store.connection import Store
@@ -45,7 +46,11 @@ def _build(workspace: Workspace) -> None:
             series.add(store, symbol, candles, simulated.SOURCE, workspace.now())
         study(draft)
         start = _day_worth_opening_on(draft)
-        rules.add(store, rules.Limit.QUANTITY, SAMPLE_RULE_SHARES, SYMBOL, start, Provenance.SAMPLE)
+        rule = Rule(limit=Limit.QUANTITY, amount=Decimal(SAMPLE_RULE_SHARES), symbol=SYMBOL)
+        said = teaching.Statement(
+            f"Sample rule: never more than {rule.amount} shares of {SYMBOL}.", rule, SYMBOL, rule.layer, start
+        )
+        teaching.tell(draft, said, as_rule=True, origin=Provenance.SAMPLE)
         practice.new_book(draft, BOOK, start)
         store.set_meta("open_book", BOOK)
         store.set_meta("open_symbol", SYMBOL)

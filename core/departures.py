@@ -21,7 +21,8 @@ CHOICES = """
 SELECT details, overrode, coalesce(own.symbol, shadow.symbol) AS symbol, own.id AS own_id, own.status AS own_status,
        shadow.status AS shadow_status, coalesce(own.realised, 0) AS own, coalesce(shadow.realised, 0) AS shadow
 FROM choices JOIN memories ON memories.id = memory_id LEFT JOIN trades own ON own.id = choices.trade_id
-LEFT JOIN trades shadow ON shadow.id = shadow_id AND shadow.remark != ? WHERE choices.book = ?
+LEFT JOIN trades shadow ON shadow.id = shadow_id AND shadow.remark != ?
+WHERE choices.book = ? AND memories.status != 'deleted'
 """
 
 

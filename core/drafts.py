@@ -1,12 +1,17 @@
 """From what the trader typed to a trade that could be placed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from core import clock, formats, ledger
+from core import clock, events, formats, ledger
 from core.errors import Refusal
 from core.market.candles import Candles
+from core.memory import gate, records, rules
+from core.memory.gate import Confounder
+from core.memory.records import Memory
+from core.memory.rules import Situation
 from core.money import Price, positive_amount
 from core.side import Side
 from core.trading import contracts, legs
@@ -17,6 +22,7 @@ from core.workspace import Workspace
 
 LONGEST_HOLD, LONGEST_EXPIRY, WIDEST_TACTIC = 250, 60, 20
 MISTYPED = 5  # times the last close: a slipped digit, where there is no candle yet to check against
+JUMP_LINGERS = 290  # days, for the 200-candle average
 MOST_TAGS, LONGEST_TAG = 20, 40
 
 
@@ -183,3 +189,26 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
         tactics=_with_first_target(tactics, order, price, target, contract.lot),
     )
     return legs.enter(trade, day, price, book.broker, origin) if origin else trade
+
+
+def rules_for(workspace: Workspace, book: Book, trade: Trade, risk: Decimal) -> tuple[list[Memory], Situation]:
+    """The rules in force, and what to check them against. `risk` is for one share or unit."""
+    store, line = workspace.store, workspace.timeline(trade.symbol)
+    lot = contracts.contract_for(line.instrument, trade.side, workspace.date_in(book)).futures_lot
+    vix, funds = line.vix_by(workspace.last_close(book)), ledger.funds(workspace, book)
+    standing = rules.in_force(store, trade.symbol, workspace.date_in(book), records.set_aside(store))
+    return standing, Situation(trade.symbol, trade.side, trade.cost, risk, lot, funds, vix)
+
+
+def confounders(workspace: Workspace, book: Book, trade: Trade, tags: Sequence[str] = ()) -> tuple[Confounder, ...]:
+    """Fixed when the order is placed, so that they cannot depend on its result."""
+    line, days = workspace.timeline(trade.symbol), trade.hold + max(trade.tactics.expiry - 1, 0)
+    faults = {
+        "an unexplained price jump was in its indicators": any(
+            0 <= (trade.decided_on - jump.day).days < JUMP_LINGERS for jump in line.jumps
+        ),
+        "it was decided on stale prices": not trade.entry
+        and clock.is_stale(trade.decided_on, workspace.last_close(book)),
+    }
+    coming = events.within(workspace, trade.symbol, trade.product, trade.seen_through + clock.ONE_DAY, days)
+    return gate.found(coming, tags, [fault for fault, applies in faults.items() if applies])

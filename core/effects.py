@@ -3,15 +3,31 @@
 Both sides of each comparison are the rules analyst's, so a difference is memory's and never a model's whim.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from core.analysis import Analysis
 from core.analyst.brief import Brief
-from core.analyst.hypothesis import Hypothesis, difference
+from core.analyst.hypothesis import Hypothesis, difference, differences
 from core.loop import by_rules
-from core.memory import feedback, recall, records
-from core.memory.records import MemoryStatus
+from core.memory import marks, recall, records
+from core.memory.records import MemoryKind, MemoryStatus
+from core.side import Side
 from core.workspace import Workspace
+
+
+class Use(StrEnum):
+    APPLIED = "applied"  # the decision would differ without it
+    CITED = "cited"
+    UNUSED = "unused"
+
+
+@dataclass(frozen=True)
+class Part:
+    """The part that one recalled memory played."""
+
+    use: Use
+    effect: str = ""
 
 
 def _briefed(workspace: Workspace, analysis: Analysis, set_aside: frozenset[int], is_on: bool) -> Brief:
@@ -25,13 +41,50 @@ def without_memory(workspace: Workspace, analysis: Analysis) -> Hypothesis:
     return by_rules(_briefed(workspace, analysis, records.set_aside(workspace.store), is_on=False))
 
 
+def with_memory(workspace: Workspace, analysis: Analysis) -> Hypothesis:
+    is_on = analysis.recall.is_on
+    return by_rules(
+        analysis.brief if is_on else _briefed(workspace, analysis, records.set_aside(workspace.store), is_on=True)
+    )
+
+
 def effect_of_memory(workspace: Workspace, analysis: Analysis) -> str | None:
-    return difference(without_memory(workspace, analysis), by_rules(analysis.brief))
+    return difference(without_memory(workspace, analysis), with_memory(workspace, analysis))
+
+
+def _effect(what: str, without: Brief, decided: Hypothesis) -> str:
+    changes = [
+        f"the {name} would be {other}, not {own}"
+        for name, (other, own) in differences(by_rules(without), decided).items()
+    ]
+    return f"Without {what} {' and '.join(changes)}." if changes else ""
+
+
+def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
+    """By memory id. Each rule is left out alone, and the precedents as one group: one of many moves next to nothing."""
+    brief, rate, aside = (
+        analysis.brief,
+        analysis.brief.base_rate(analysis.brief.side),
+        records.set_aside(workspace.store),
+    )
+    decided, parts = by_rules(brief), {}
+    forgotten = replace(brief, recall=replace(brief.recall, base_rates=dict.fromkeys(Side)))
+    together = _effect(f"the {rate.count} precedents", forgotten, decided) if rate else ""
+    for memory in (item.memory for item in brief.recall.memories):
+        if memory.kind is MemoryKind.RULE:
+            effect = _effect(
+                memory.id, _briefed(workspace, analysis, aside | {memory.number}, brief.recall.is_on), decided
+            )
+        else:
+            effect = together if rate and memory.number in rate.members else ""
+        use = Use.APPLIED if effect else Use.CITED if memory.id in analysis.hypothesis.cited else Use.UNUSED
+        parts[memory.id] = Part(use, effect)
+    return parts
 
 
 def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None:
     """What the latest Wrong or Restore did to this decision, while the trader has not dismissed it."""
-    memory = feedback.unread(workspace.store)
+    memory = marks.unread(workspace.store)
     if memory is None:
         return None
     now = analysis.brief

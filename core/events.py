@@ -12,7 +12,7 @@ from core.market.calendar import Event
 from core.market.files import events as event_files
 from core.market.files.dates import FIRST_YEAR, LAST_YEAR, DateOrder
 from core.market.files.sheets import PriceFile
-from core.market.instruments import canonical
+from core.market.instruments import ETFS, canonical
 from core.trading.contracts import Product
 from core.workspace import Workspace
 
@@ -59,10 +59,11 @@ def import_events(workspace: Workspace, files: Sequence[PriceFile], dates: DateO
 
 
 def within(workspace: Workspace, symbol: str, product: Product, first: date, candles: int) -> list[Event]:
-    """From `first`, for so many trading days. Later holidays are unknown, so a day is added for every ten."""
+    """From `first`, for so many trading days, its own first. Holidays are unknown, so a day is added for every ten."""
     last = date.fromisoformat(str(np.busday_offset(first, candles - 1 + candles // 10, roll="forward")))
-    where = "day BETWEEN ? AND ? AND symbol IN ('', ?)"
+    tracked = next((index for index, etf in ETFS.items() if etf == symbol), symbol)
+    where = "day BETWEEN ? AND ? AND symbol IN ('', ?, ?)"
     # Results given after yesterday's close move the first open.
-    found = calendar.select(workspace.store, where, (first - ONE_DAY).isoformat(), last.isoformat(), symbol)
+    found = calendar.select(workspace.store, where, (first - ONE_DAY).isoformat(), last.isoformat(), symbol, tracked)
     expiries = [Event(day, EXPIRY, symbol) for day in calendar.expiries(first, last) if product is Product.FUTURES]
-    return sorted([*found, *expiries], key=lambda event: event.day)
+    return sorted([*found, *expiries], key=lambda event: (event.symbol is None, event.day))

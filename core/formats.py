@@ -20,6 +20,11 @@ def rupees(value: Decimal | float, places: int = 0, *, signed: bool = False) -> 
     return re.sub(r"(?=\d)", "₹", number(value, places, signed=signed), count=1)
 
 
+def roughly(value: Decimal | float) -> str:
+    """A simulated gain or loss, to the three figures that it deserves."""
+    return rupees(float(f"{value:.3g}"), signed=True)
+
+
 def percent(share: float, places: int = 0, *, signed: bool = False) -> str:
     return number(share * 100, places, signed=signed) + "%"
 

@@ -18,11 +18,11 @@ from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 CLOSED = f"""
-SELECT id, symbol, coalesce(side || ' ' || setup, '{NO_SETUP}'), coalesce(regime, '{NO_REGIME}'), entry_day, exit_day,
-       realised, charges, risk, entered, best, worst
+SELECT id, symbol, side, coalesce(side || ' ' || setup, '{NO_SETUP}'), coalesce(regime, '{NO_REGIME}'),
+       entry_day, exit_day, realised, charges, risk, entered, best, worst
 FROM trades JOIN results ON trade_id = id WHERE book = ? AND status = 'closed' AND NOT is_shadow
 """
-LABELS, DAYS = ("symbol", "setup", "regime"), ("entry_date", "exit_date")
+LABELS, DAYS = ("symbol", "side", "setup", "regime"), ("entry_date", "exit_date")
 KINDS = {"id": "i8"} | dict.fromkeys(LABELS, "O") | dict.fromkeys(DAYS, "M8[D]")
 KINDS |= dict.fromkeys(("net", "charges", "risk", "entered", "best", "worst"), "f8")
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from core import responses
 from core.errors import Refusal
 from core.market import series
 from core.market.actions import PriceJump
@@ -92,6 +93,7 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
 
 def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     """Shows each working trade the candles that it has not seen, and returns those of the trader's that changed."""
+    responses.settle(workspace, books.get(workspace.store, book))
     if not _changes(workspace, book):  # the usual case, which needs no write lock
         return []
     with workspace.store.write():

@@ -1,14 +1,15 @@
 """The loop. Stages 1 to 4 run here; later candles supply 5 and 6 (core/ledger.py), which it reports."""
 
+from dataclasses import replace
 from datetime import date
 
 from core.analysis import Analysis
-from core.analyst import rules_analyst
+from core.analyst import prompt, rules_analyst
 from core.analyst.brief import Brief, side_in_question
-from core.analyst.groq_analyst import GroqAnalyst
+from core.analyst.grounding import ground
 from core.analyst.hypothesis import Hypothesis, conclude
 from core.errors import ServiceError
-from core.memory import recall, records
+from core.memory import feedback, recall, records
 from core.side import Side
 from core.standpoint import standpoint
 from core.trading.trade import LIVE
@@ -32,7 +33,10 @@ def analyze(
     lead = side_in_question(snapshot, side)
     story = recall.ask_hindsight(store, workspace.bank if services else None, snapshot, forecast, lead)
     recalled = recall.gather(store, snapshot, lead, where.today, story, records.set_aside(store), memory)
-    brief = Brief(snapshot, forecast, recalled, where.funds, side)
+    cautions = feedback.cautions(
+        feedback.known_by(store, where.today) if memory else [], snapshot, lead, workspace.today
+    )
+    brief = Brief(snapshot, forecast, replace(recalled, cautions=cautions), where.funds, side)
     return Analysis(where, brief, _propose(workspace, brief) if services else by_rules(brief))
 
 
@@ -41,9 +45,12 @@ def by_rules(brief: Brief, fallback: str | None = None) -> Hypothesis:
 
 
 def _propose(workspace: Workspace, brief: Brief) -> Hypothesis:
-    if workspace.groq is None:
+    gateway = workspace.gateway("hypotheses")
+    if gateway is None:
         return by_rules(brief)
     try:
-        return conclude(brief, GroqAnalyst(workspace.groq, workspace.store, brief, workspace.now()).argue())
+        return conclude(
+            brief, gateway.ask(prompt.messages(brief), prompt.schema(brief), lambda reply: ground(reply, brief))
+        )
     except ServiceError as failure:
         return by_rules(brief, fallback=str(failure))

@@ -6,10 +6,11 @@ from decimal import Decimal
 
 import numpy as np
 
-from core import choices, drafts, formats, ledger
+from core import choices, drafts, events, formats, ledger
 from core.clock import ONE_DAY
 from core.errors import Refusal
 from core.market import series
+from core.market.calendar import Event
 from core.memory import rules
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.money import Price, positive_amount
@@ -28,6 +29,7 @@ class Position:
     gain: Decimal | None  # so far: after the charges paid, and before those of leaving
     to_stop: float | None  # as a share of the last price
     come_true: list[tuple[date, Invalidation]]
+    events: list[Event]  # within the holding time that is left
 
     @property
     def r(self) -> float | None:
@@ -56,11 +58,15 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
 
 def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
     last, thesis = ledger.last_price(workspace, book, trade), ledger.thesis_of(workspace, trade)
+    days_left = max(trade.hold - trade.days_held, 1)
     return Position(
         trade=trade,
         last=last,
         gain=trade.realised + trade.gain_at(last) if trade.entry else None,
         to_stop=float(trade.side.sign * (last - trade.stop) / last) if trade.stop else None,
+        events=events.within(workspace, trade.symbol, trade.product, drafts.first_open(workspace, book), days_left)
+        if trade.hold
+        else [],
         come_true=_come_true(workspace, book, trade, thesis) if thesis else [],
     )
 
@@ -116,8 +122,9 @@ def amend_trade(
         if first and change.target and trade.side.sign * (change.target - first) <= 0:
             raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
         if change.stop and (wider := replace(now, stop=change.stop)).open_risk > now.open_risk:
-            a_unit, equity = wider.open_risk / wider.remaining, ledger.funds(workspace, book).equity
-            rules.enforce(workspace.store, trade.symbol, trade.remaining, a_unit, equity, override, wider_stop=True)
+            standing, situation = drafts.rules_for(workspace, book, trade, wider.open_risk / wider.remaining)
+            on_risk = [each for each in standing if rules.Rule.of(each).limit.startswith("risk")]
+            rules.enforce(on_risk, situation, trade.remaining, override, "Keep the stop nearer")
         if trade.entry is None:
             choices.shadow_if_taken(workspace, trade)
         trade = replace(trade, amendments=(*trade.amendments, change))

@@ -1,23 +1,43 @@
-"""Reading and correcting what a profile remembers."""
+"""Finding what a profile remembers."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from datetime import date
 
-from core.memory import feedback, records, rules, synthesis
-from core.memory.feedback import Correction
+from core import deadline
+from core.errors import Refusal, ServiceError
+from core.memory import marks, observations, records, synthesis, tags
+from core.memory.marks import Correction
+from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import Limit
 from core.memory.synthesis import Synthesis
+from core.store.connection import marks as placeholders
 from core.workspace import Workspace
+
+LONGEST_SEARCH, FROM_HINDSIGHT = 200, 5
+
+
+def _full_text(words: str, any_word: bool) -> str:
+    """Each word is quoted, so nothing typed is read as SQLite's query language."""
+    if len(words) > LONGEST_SEARCH and not any_word:
+        raise Refusal(f"A search has at most {LONGEST_SEARCH} characters. Shorten it.")
+    quoted = [f'"{word}"' + "*" * (len(word) > 2) for word in re.findall(r"[\w\u0900-\u0963]+", words)]
+    return (" OR " if any_word else " ").join(quoted) or '""'
 
 
 @dataclass(frozen=True)
 class MemoryFilter:
+    """`regime` is any part of one, such as "uptrend". Deleted and withdrawn memories show only when asked for."""
+
     kind: MemoryKind | None = None
     status: MemoryStatus | None = None
     symbol: str | None = None
     replayed: bool | None = None
     known_by: date | None = None
+    provenance: Provenance | None = None
+    regime: str | None = None
+    words: str | None = None
+    any_word: bool = False
 
     def _sql(self) -> tuple[str, list[object]]:
         tests = {
@@ -26,9 +46,13 @@ class MemoryFilter:
             "symbol = ?": self.symbol,
             "(provenance = 'replayed') = ?": self.replayed,
             "(kind = 'rule' OR known_on <= ?)": self.known_by and self.known_by.isoformat(),
+            "provenance = ?": self.provenance,
+            "instr(regime, ?)": self.regime,
+            "+id IN (SELECT rowid FROM memory_words(?))": _full_text(self.words, self.any_word) if self.words else None,
         }
         wanted = {test: value for test, value in tests.items() if value is not None}
-        return " AND ".join([*wanted, "status != 'withdrawn'"]), list(wanted.values())
+        present = [] if self.status else ["status NOT IN ('withdrawn', 'deleted')"]
+        return " AND ".join([*wanted, *present]), list(wanted.values())
 
 
 EVERYTHING = MemoryFilter()
@@ -38,17 +62,46 @@ def list_memories(
     workspace: Workspace, wanted: MemoryFilter = EVERYTHING, *, limit: int = -1, offset: int = 0
 ) -> list[Memory]:
     """The trader's own first, then the newest."""
-    where, values = wanted._sql()
-    order = "ORDER BY provenance = 'replayed', known_on DESC, id DESC LIMIT ? OFFSET ?"
-    return records.select(workspace.store, f"{where} {order}", *values, limit, offset)
+    observations.consolidate(workspace.store)
+    (where, values), order = wanted._sql(), "ORDER BY provenance = 'replayed', known_on DESC, id DESC"
+    page = f"SELECT id FROM memories INDEXED BY memories_as_listed WHERE {where} {order} LIMIT ? OFFSET ?"
+    return records.select(workspace.store, f"id IN ({page}) {order}", *values, limit, offset)
 
 
 def count_memories(workspace: Workspace, wanted: MemoryFilter = EVERYTHING) -> int:
+    observations.consolidate(workspace.store)
     where, values = wanted._sql()
     return int(workspace.store.value(f"SELECT count(*) FROM memories WHERE {where}", *values))
 
 
+def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> tuple[list[Memory], str | None]:
+    """By meaning, within the filter but for its own words. Also returns why Hindsight did not answer, if it did not."""
+    bank = workspace.bank
+    if bank is None:
+        return [], None
+    if deadline.hung_lately(bank.url):
+        return [], "Hindsight did not answer in time a moment ago."
+    scope = tags.searchable(
+        wanted.known_by or workspace.today, wanted.kind, wanted.symbol, own=wanted.replayed is False
+    )
+    try:
+        found = records.by_documents(workspace.store, bank.recall(words[: 2 * LONGEST_SEARCH], scope, bank.timeout))
+    except ServiceError as error:
+        if error.timed_out:
+            deadline.note_hang(bank.url)
+        return [], None if error.status == 404 else str(error)  # a bank that nothing has been sent to yet
+    observations.consolidate(workspace.store)
+    where, values = replace(wanted, words=None, status=MemoryStatus.ACTIVE)._sql()
+    numbers = [memory.number for memory in found]
+    kept = {
+        each.document_id
+        for each in records.select(workspace.store, f"id IN ({placeholders(numbers)}) AND {where}", *numbers, *values)
+    }
+    return [memory for memory in found if memory.document_id in kept][:FROM_HINDSIGHT], None
+
+
 def get_memory(workspace: Workspace, memory_id: str) -> Memory:
+    observations.consolidate(workspace.store)
     return records.get(workspace.store, memory_id)
 
 
@@ -64,23 +117,10 @@ def synthesis_of(workspace: Workspace, lesson: Memory) -> Synthesis | None:
 
 
 def corrections_of(workspace: Workspace, memory: Memory) -> list[Correction]:
-    return feedback.history(workspace.store, memory)
+    return marks.history(workspace.store, memory)
 
 
-def mark_wrong(workspace: Workspace, memory_id: str, reason: str) -> Memory:
-    reason = workspace.own_words(reason, "reason")
-    return feedback.set_status(workspace.store, memory_id, MemoryStatus.WRONG, reason, workspace.now())
-
-
-def restore(workspace: Workspace, memory_id: str) -> Memory:
-    return feedback.set_status(workspace.store, memory_id, MemoryStatus.ACTIVE, "", workspace.now())
-
-
-def dismiss_correction(workspace: Workspace) -> None:
-    feedback.dismiss(workspace.store)
-
-
-def add_rule(workspace: Workspace, limit: Limit, amount: float, symbol: str | None = None) -> Memory:
-    """With no symbol, the rule holds for every instrument."""
-    name = workspace.known_symbol(symbol) if symbol else None
-    return rules.add(workspace.store, limit, amount, name, workspace.today, Provenance.STATED)
+def foldings(workspace: Workspace, limit: int, memory: Memory | None = None) -> list[Folding]:
+    """The log of consolidation, newest first."""
+    observations.consolidate(workspace.store)
+    return observations.foldings(workspace.store, limit, memory)

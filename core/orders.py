@@ -11,6 +11,7 @@ from core.drafts import Order
 from core.loop import analyze
 from core.market.instruments import ETFS
 from core.memory import rules
+from core.memory.gate import Confounder
 from core.memory.thesis import to_json
 from core.side import Side
 from core.timeline import TooLittleHistory
@@ -52,7 +53,9 @@ def _advice(hypothesis: Hypothesis) -> dict[str, object]:
     return {"verdict": hypothesis.verdict, "quantity": hypothesis.size.quantity, **levels}
 
 
-def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reason: str) -> dict[str, str]:
+def _records(
+    workspace: Workspace, trade: Trade, analysis: Analysis | None, reason: str, confounders: tuple[Confounder, ...]
+) -> dict[str, str]:
     action = {
         "placed_at": workspace.now().isoformat(),
         "quantity": trade.quantity,
@@ -66,7 +69,7 @@ def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reas
         "advised": _advice(analysis.hypothesis),
         "without_memory": _advice(effects.without_memory(workspace, analysis)),
     }
-    evidence = to_json(thesis(analysis.brief, analysis.hypothesis) if analysis else None)
+    evidence = to_json(thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None)
     return {"evidence": evidence, "action": json.dumps(action), "counterfactual": json.dumps(otherwise)}
 
 
@@ -75,9 +78,8 @@ def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool)
     funds, is_long = ledger.funds(workspace, book), trade.side is Side.LONG
     fees = charges.for_order(trade.product, trade.open_cost, trade.seen_through, book.broker, buying=is_long).total
     drafts.require_cash(trade.blocked + fees, funds.free_cash)
-    caps = rules.enforce(
-        workspace.store, trade.symbol, trade.quantity, abs(trade.cost - trade.stop), funds.equity, override
-    )
+    standing, situation = drafts.rules_for(workspace, book, trade, abs(trade.cost - trade.stop))
+    caps = rules.enforce(standing, situation, trade.quantity, override, "Lower the quantity")
     return {
         "equity": float(funds.equity),
         "free_cash": float(funds.free_cash),
@@ -94,8 +96,8 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     trade, tags = drafts.draft(workspace, account, order), drafts.clean_tags(workspace, order.tags)
     shown = seen if seen and _is_about(seen, trade) else None
     analysis = shown or _analysis_for(workspace, trade)
-    decision = _records(workspace, trade, analysis, order.reason)
-    said = whatif.predict(workspace, analysis, trade, account.costs) if analysis and not trade.entry else None
+    decision = _records(workspace, trade, analysis, order.reason, drafts.confounders(workspace, account, trade, tags))
+    said = whatif.predict(workspace, analysis, trade, account.costs)[0] if analysis and not trade.entry else None
     with store.write():
         choices.require_same_day(workspace, account, seen)
         ledger.settle(workspace, book)

@@ -9,7 +9,7 @@ from core import drafts, formats, ledger
 from core.errors import Refusal
 from core.market import actions
 from core.market.instruments import Kind
-from core.memory import feedback, records
+from core.memory import marks, records
 from core.memory.thesis import Thesis, to_json
 from core.money import Price, positive_amount
 from core.side import Side
@@ -102,7 +102,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
 
 def retire(workspace: Workspace, trade: Trade, why: str) -> None:
     if lesson := records.lesson_of(workspace.store, trade.id):
-        feedback.withdraw(workspace.store, lesson)
+        marks.withdraw(workspace.store, lesson)
     ledger.save(workspace, replace(legs.cancel(trade, why), entry=None, exits=(), payouts=()))
 
 

@@ -11,7 +11,7 @@ from core.analyst.brief import side_in_question
 from core.errors import Refusal
 from core.market import series
 from core.market.candles import Mask
-from core.memory import feedback
+from core.memory import marks
 from core.models.forecast import LEAST_HISTORY
 from core.money import Price
 from core.regime import NEAR, distance
@@ -68,7 +68,7 @@ def _practice_book(workspace: Workspace, name: str) -> tuple[Book, date]:
 
 def _move(workspace: Workspace, book: Book, day: date) -> Advance:
     books.set_clock(workspace.store, book.name, day)
-    feedback.dismiss(workspace.store)
+    marks.dismiss(workspace.store)
     return Advance(books.get(workspace.store, book.name), ledger.settle(workspace, book.name))
 
 

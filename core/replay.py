@@ -5,19 +5,20 @@ depend on the order in which instruments are studied, and a setup that once lost
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
 
 import numpy as np
 
-from core import formats
+from core import events, formats
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import thesis
+from core.clock import ONE_DAY
 from core.jobs import Progress
 from core.loop import by_rules
 from core.market import series
-from core.memory import lessons, recall
+from core.memory import gate, lessons, recall
 from core.memory.thesis import Thesis, to_json
 from core.models.forecast import LEAST_HISTORY
 from core.side import Side
@@ -88,9 +89,13 @@ def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float],
     store, symbol, added = workspace.store, line.instrument.symbol, 0
     rows = store.run("SELECT ticket, seen_through FROM trades WHERE book = ? AND symbol = ?", STUDY, symbol)
     replayed = _replay(line, {ticket: date.fromisoformat(day) for ticket, day in rows})
+    has_events = bool(events.list_events(workspace))
     while batch := list(islice(replayed, BATCH)):
         with store.write():
             for trade, evidence in batch:
+                if has_events:
+                    coming = events.within(workspace, symbol, trade.product, trade.decided_on + ONE_DAY, trade.hold)
+                    evidence = replace(evidence, confounders=gate.found(coming, (), ()))
                 ticket = _ticket(symbol, trade.decided_on, trade.side)
                 if not trade_rows.by_ticket(store, STUDY, ticket):
                     saved = trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence)})

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from core import clock, drafts, events, formats, ledger, loop, readings
+from core import clock, drafts, events, formats, ledger, loop, readings, tickets
 from core.analyst.brief import Brief, side_in_question
 from core.analyst.hypothesis import Hypothesis
 from core.errors import Refusal
@@ -16,6 +16,7 @@ from core.market.calendar import Event
 from core.market.instruments import DEFAULTS, VIX
 from core.memory import recall, records
 from core.memory.precedents import BaseRate
+from core.tickets import Ticket
 from core.timeline import Snapshot, TooLittleHistory
 from core.trading import books, trade_rows
 from core.trading.accounts import Funds
@@ -30,6 +31,7 @@ class Sighting:
 
     snapshot: Snapshot
     hypothesis: Hypothesis
+    ticket: Ticket
     base_rate: BaseRate | None
     age: int  # days
     doubt: str | None  # why its prices cannot be acted on tonight
@@ -92,11 +94,13 @@ def _market_line(workspace: Workspace, last_close: date) -> str:
     said = [f"{index.symbol} closed at {closed}: {index.regime}."]
     if math.isfinite(vix):
         said.append(
-            f"India VIX is {vix:.1f}"
+            f"India VIX was {vix:.1f}"
             + ("." if calm is None else f", higher than on {1 - calm:.0%} of the last year's days.")
         )
     if math.isfinite(breadth):
-        said.append(f"{breadth:.0%} of the large shares are above their 50-day average.")
+        said.append(f"{breadth:.0%} of the large shares were above their 50-day average.")
+    if clock.is_stale(index.day, last_close):
+        said.append(f"All of that is {formats.count((last_close - index.day).days, 'day')} old.")
     return " ".join(said)
 
 
@@ -107,13 +111,14 @@ def _sighting(workspace: Workspace, book: Book, symbol: str, funds: Funds, set_a
     recalled = recall.gather(workspace.store, snapshot, side, today, recall.NO_STORY, set_aside, is_on=True)
     brief = Brief(snapshot, reading.forecast, recalled, funds)
     hypothesis, age = loop.by_rules(brief), (today - snapshot.day).days
-    plan, doubt = hypothesis.plan, None
+    ticket = tickets.ticket_for(workspace, brief, hypothesis, today)
+    plan, doubt = ticket.plan, None
     if reading.has_open_jump:
         doubt = "a price jump waits for your answer"
     elif clock.is_stale(snapshot.day, workspace.last_close(book)):
         doubt = f"{formats.count(age, 'day')} old"
-    coming = events.within(workspace, symbol, plan.contract.product, drafts.first_open(workspace, book), plan.hold)
-    return Sighting(snapshot, hypothesis, brief.base_rate(side), age, doubt, coming, symbol in funds.tied_up)
+    coming = events.within(workspace, plan.symbol, plan.contract.product, drafts.first_open(workspace, book), plan.hold)
+    return Sighting(snapshot, hypothesis, ticket, brief.base_rate(side), age, doubt, coming, symbol in funds.tied_up)
 
 
 def run_scan(

@@ -30,6 +30,7 @@ class Scorecard:
     periods: dict[str, Scores]  # all the days first; then the years of tuning and the later ones, where both are there
     direction: list[Band]
     volatility: list[Band]  # of variance
+    caveats: tuple[str, ...]
 
     @property
     def overall(self) -> Scores:
@@ -60,6 +61,8 @@ def read_scorecard(
             f"From {formats.day(since)} there is not enough history: {have} with an outcome, and a score needs "
             f"{scores.LEAST_DAYS}. Start earlier, or import more."
         )
+    if overall.record.is_flat:
+        raise Refusal(f"{history.instrument.symbol} has hardly moved, so there is nothing to score a forecast against.")
     years = days["date"].dt.year
     periods = {f"{years.iloc[0]} to {years.iloc[-1]}": overall}
     for name, rows in (
@@ -71,4 +74,4 @@ def read_scorecard(
     dates, rose = days["date"].to_numpy(), np.asarray(days["future_return"] > 0, float)
     direction = scores.calibration(dates, days["p_up"].to_numpy(), rose)
     volatility = scores.calibration(dates, days["variance"].to_numpy(), days["future_variance"].to_numpy())
-    return Scorecard(days, periods, direction, volatility)
+    return Scorecard(days, periods, direction, volatility, history.caveats())

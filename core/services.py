@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from core.analyst import gateway
+from core.analyst.gateway import Usage
 from core.errors import Refusal
 from core.memory import check, outbox, synthesis
 from core.memory.local import background, install, server, state
@@ -73,6 +75,10 @@ def check_hindsight(workspace: Workspace, patience: float = 20) -> float:
     if workspace.bank is None:
         raise Refusal("Hindsight is not connected. Set HINDSIGHT_URL, or run `trademind memory serve`.")
     return check.round_trip(workspace.bank, workspace.today, patience)
+
+
+def groq_usage(workspace: Workspace) -> list[Usage]:
+    return gateway.usage(workspace.store, workspace.now())
 
 
 def local_hindsight(workspace: Workspace) -> LocalServer:

@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     groq_spare_model: str = Field("openai/gpt-oss-20b", min_length=1, max_length=100)
     groq_timeout: float = Field(4.0, gt=0, le=120)
     groq_token_limit: int = Field(8000, ge=3000)
+    groq_daily_tokens: int = Field(180_000, ge=0)
     hindsight_url: str | None = None
     hindsight_api_key: SecretStr | None = None
     hindsight_timeout: float = Field(3.0, gt=0, le=120)

@@ -1,9 +1,12 @@
 """The ticket: the recommended order, and what the trader's version of it comes to."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 
 from core import drafts, events, ledger
 from core.analysis import Analysis
+from core.analyst.brief import Brief
+from core.analyst.hypothesis import Hypothesis
 from core.drafts import Order
 from core.errors import Refusal
 from core.market import series
@@ -42,8 +45,8 @@ class Quote:
     events: list[Event]  # within its waiting and holding time
 
 
-def _rules(workspace: Workspace, symbol: str) -> list[Memory]:
-    return rules.in_force(workspace.store, symbol, records.set_aside(workspace.store))
+def _rules(workspace: Workspace, today: date, symbol: str) -> list[Memory]:
+    return rules.in_force(workspace.store, symbol, today, records.set_aside(workspace.store))
 
 
 def _book(analysis: Analysis) -> Book:
@@ -52,9 +55,9 @@ def _book(analysis: Analysis) -> Book:
     return analysis.standpoint.book
 
 
-def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
+def ticket_for(workspace: Workspace, brief: Brief, hypothesis: Hypothesis, today: date) -> Ticket:
     """The hypothesis's plan, or the same through an ETF where an index long is too small for one lot."""
-    snapshot, plan, size = analysis.snapshot, analysis.hypothesis.plan, analysis.hypothesis.size
+    snapshot, plan, size = brief.snapshot, hypothesis.plan, hypothesis.size
     etf = ETFS.get(snapshot.symbol)
     if size.quantity or size.rule or plan.side is Side.SHORT or etf is None:
         return Ticket(snapshot.instrument, plan, size)
@@ -63,7 +66,11 @@ def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
         return Ticket(snapshot.instrument, plan, size, f"With prices for {etf} on this day, it would use that instead.")
     smaller = plans.through_etf(plan, Instrument(etf), candle)
     note = f"0 lots of {snapshot.symbol} fit this book, so this is the same plan in {etf}."
-    return Ticket(Instrument(etf), smaller, analysis.brief.size(smaller, _rules(workspace, etf)), note)
+    return Ticket(Instrument(etf), smaller, brief.size(smaller, _rules(workspace, today, etf)), note)
+
+
+def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
+    return ticket_for(workspace, analysis.brief, analysis.hypothesis, analysis.standpoint.today)
 
 
 def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> Plan:
@@ -75,13 +82,18 @@ def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> Plan:
 
 def size_for(workspace: Workspace, analysis: Analysis, order: Order) -> Size:
     """The size that the order's own entry and stop allow, whatever quantity it has."""
-    return analysis.brief.size(_as_edited(workspace, analysis, order), _rules(workspace, order.symbol))
+    return analysis.brief.size(
+        _as_edited(workspace, analysis, order), _rules(workspace, analysis.standpoint.today, order.symbol)
+    )
 
 
 def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     book, funds = _book(analysis), analysis.brief.funds
     trade, plan = drafts.draft(workspace, book, order), _as_edited(workspace, analysis, order)
-    caps = (rules.cap(rule, plan.risk, funds.equity) for rule in _rules(workspace, trade.symbol))
+    caps = (
+        rules.cap(rule, analysis.brief.situation(plan))
+        for rule in _rules(workspace, analysis.standpoint.today, trade.symbol)
+    )
     return Quote(
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),

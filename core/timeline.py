@@ -40,6 +40,7 @@ class Snapshot:
     setups: Mapping[Side, Setup]
     regime: Regime
     state: tuple[float, ...]
+    vix: float | None
 
     @property
     def symbol(self) -> str:
@@ -83,6 +84,10 @@ class Timeline:
         """The candles that a trade priced on `day` may meet: those before the next unexplained jump."""
         jump = self.jump_after(day)
         return self.candles.through(jump.day - timedelta(days=1)) if jump else self.candles
+
+    def vix_by(self, day: date) -> float | None:
+        """At the last candle up to `day`."""
+        return _known(self.vix[self.candles.count_through(day) - 1])
 
     def as_of(self, day: date) -> "History":
         have = self.candles.count_through(day)
@@ -137,6 +142,7 @@ class History:
             indicators={name: _known(values[index]) for name, values in line.indicators.items()},
             mood={name: _known(values[index]) for name, values in line.mood.items()},
             setups={side: Setup(names[index]) for side, names in line.setups.items() if names[index]},
+            vix=_known(line.vix[index]),
             regime=line.regimes.at(index),
             state=tuple(line.regimes.states[index].tolist()),
         )

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from core import ledger, past_trades
 from core.errors import Refusal
 from core.jobs import Progress
-from core.market import actions, series
+from core.market import actions, names, series
 from core.market.files.sheets import PriceFile
 from core.market.instruments import canonical
 from core.money import Price
-from core.tradebook import fill_rows, matching, names, reader
+from core.tradebook import fill_rows, matching, reader
 from core.tradebook.matching import Matched
 from core.tradebook.reader import BrokerFill, Hints, LeftOut, Tradebook
 from core.trading import books, trade_rows

@@ -15,6 +15,7 @@ from core.errors import Refusal
 from core.market.candles import Days, Floats
 from core.market.instruments import Instrument
 from core.memory.drift import Drift
+from core.memory.precedents import BaseRate
 from core.money import rounded
 from core.simulation import fills, money, worlds
 from core.simulation.fills import Outcomes
@@ -25,7 +26,6 @@ from core.trading import fills as book_fills
 from core.trading.books import Book
 from core.trading.charges import Costs
 from core.trading.predictions import Prediction
-from core.trading.statistics import ENOUGH
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
@@ -59,33 +59,35 @@ class WhatIf:
     plan: Arm
     test: Arm | None
     pays: float  # the belief that its drift outweighs its charges
+    bet: Bet
+    is_advised: bool
     drift: Drift
     positions: int  # of the open book, that are included
     left_out: list[Trade]
 
     @property
-    def bet(self) -> Bet:
-        is_shown = self.pays >= LIKELY_PAYS and self.drift.precedents >= ENOUGH
-        return Bet.FAVOURABLE if is_shown else Bet.POOR if self.pays < UNLIKELY_TO else Bet.UNCLEAR
-
-    @property
     def verdict(self) -> str:
         if self.alone is None:
             return "This order would hardly ever fill. Bring its entry nearer, or let it stand for longer."
-        evidence = (
-            f"On {formats.count(self.drift.precedents, 'precedent')}"
-            if self.drift.precedents
-            else "With no evidence for it"
+        count = self.drift.precedents
+        evidence = f"On {formats.count(count, 'precedent')}" if count else "With no evidence for it"
+        chance = (
+            "over 95%"
+            if self.pays > 0.95
+            else "under 5%"
+            if self.pays < 0.05
+            else f"about {round(self.pays * 20) * 5}%"
         )
-        odds = f"{evidence}, the chance that this idea beats its charges over many trades is {self.pays:.0%}."
-        if self.bet is Bet.UNCLEAR:
-            advice = (
-                f"a smaller test of {formats.number(self.test.quantity, 0)}"
-                if self.test
-                else "no size smaller than this one"
-            )
-            return f"Unclear. {odds} {'Prefer' if self.test else 'There is'} {advice}."
-        return f"Favourable. {odds}" if self.bet is Bet.FAVOURABLE else f"Poor. {odds} Doing nothing is the better bet."
+        odds = f"{self.bet.title()}. {evidence}, the chance that this ticket pays over many trades is {chance}."
+        if self.bet is Bet.FAVOURABLE:
+            return f"{odds} On NSE's history, this verdict has not picked better trades."
+        if self.bet is Bet.POOR:
+            disagrees = ", though the analyst, which does not simulate the ticket, advises the setup" * self.is_advised
+            return f"{odds} Doing nothing is the better bet{disagrees}."
+        if self.test is None:
+            return f"{odds} There is no smaller size to test it with."
+        advice = "Prefer" if self.is_advised else "If you trade it at all, use"
+        return f"{odds} {advice} a smaller test of {formats.number(self.test.quantity, 0)}."
 
 
 def _days_left(trade: Trade) -> int:
@@ -152,20 +154,20 @@ def _alone(net: Floats, out: Outcomes) -> Prediction | None:
 
 
 def _chance_of_paying(run: _Run, net: Floats, drift: Drift) -> float:
-    """On average a trade gains drift times time, whatever its stop and target. Charges and slippage come off."""
-    trade, out, costs, atr = run.trade, run.out, run.costs, run.atr
-    done = out.entry.happened & out.last.happened
-    if not done.any() or not atr:
+    """The worlds' mean result, against how far the doubt about the drift could move it: that is drift times time."""
+    filled = run.out.entry.happened
+    if not filled.any() or not run.atr:
         return 0
-    early = out.first_target.happened * trade.tactics.first_quantity
-    gross = (out.last.price - out.entry.price) * (trade.quantity - early) + (
-        out.first_target.price - out.entry.price
-    ) * early
-    slipped = 2 * float(trade.open_cost) * costs.slippage_bps / 10_000
-    needed = (float(np.mean((gross - net)[done])) + slipped) / (
-        atr * trade.quantity * np.mean((out.last.day - out.entry.day + 1)[done])
-    )
-    return float(ndtr((drift.mean - needed) / drift.spread))
+    days = np.minimum(run.out.last.day + 1, worlds.DRIFT_LASTS) - run.out.entry.day
+    doubt = drift.spread * run.atr * run.trade.quantity * max(float(days[filled].mean()), 1)
+    return float(ndtr(net[filled].mean() / doubt))
+
+
+def _bet(pays: float, rate: BaseRate | None) -> Bet:
+    """It never says more, or less, than the precedents on the Desk do."""
+    if pays < UNLIKELY_TO or (rate and rate.clearly_loses):
+        return Bet.POOR
+    return Bet.FAVOURABLE if pays >= LIKELY_PAYS and rate and rate.clearly_pays else Bet.UNCLEAR
 
 
 def _run_order(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> tuple[_Run, Days, Drift]:
@@ -178,10 +180,11 @@ def _run_order(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Co
     return _run(trade, history, drawn, costs, a_day, float(scale)), drawn, drift
 
 
-def predict(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> Prediction | None:
+def predict(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> tuple[Prediction | None, Bet]:
     """For a pending order alone."""
-    run, _, _ = _run_order(workspace, analysis, trade, costs)
-    return _alone(run.gains(trade.quantity, trade.tactics.first_quantity)[-1], run.out)
+    run, _, drift = _run_order(workspace, analysis, trade, costs)
+    net = run.gains(trade.quantity, trade.tactics.first_quantity)[-1]
+    return _alone(net, run.out), _bet(_chance_of_paying(run, net, drift), analysis.brief.base_rate(trade.side))
 
 
 def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
@@ -197,13 +200,16 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
         return run.gains(quantity, trade.tactics.first_quantity * quantity // trade.quantity // lot * lot)
 
     own, smaller = gains(trade.quantity), max(trade.quantity // lot // TEST_SHARE, 1) * lot
+    pays = _chance_of_paying(run, own[-1], drift)
     return WhatIf(
         alone=_alone(own[-1], run.out),
         filled=float(run.out.entry.happened.mean()),
         nothing=_arm("Do nothing", 0, others),
         plan=_arm("This ticket", trade.quantity, others + own),
         test=_arm("A smaller test", smaller, others + gains(smaller)) if smaller < trade.quantity else None,
-        pays=_chance_of_paying(run, own[-1], drift),
+        pays=pays,
+        bet=_bet(pays, analysis.brief.base_rate(trade.side)),
+        is_advised=analysis.hypothesis.advised,
         drift=drift,
         positions=positions,
         left_out=left_out,

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from core import clock
+from core.analyst.gateway import Gateway
 from core.analyst.groq_api import Groq
 from core.errors import Refusal
 from core.market import actions, backdrop, series
@@ -87,13 +88,13 @@ class Workspace:
         down = None if server.phase is local.Phase.RUNNING else server.in_words
         return Bank(server.url, server.key, name, f"local {server.database_id}", settings.hindsight_timeout, down)
 
-    @property
-    def groq(self) -> Groq | None:
+    def gateway(self, purpose: str) -> Gateway | None:
         settings = self.settings
         if settings.groq_api_key is None:
             return None
         key, models = settings.groq_api_key.get_secret_value(), (settings.groq_model, settings.groq_spare_model)
-        return Groq(key, settings.groq_base_url, models, settings.groq_timeout, settings.groq_token_limit)
+        limits = settings.groq_timeout, settings.groq_token_limit, settings.groq_daily_tokens
+        return Gateway(Groq(key, settings.groq_base_url, models, *limits), self.store, self.now(), purpose)
 
     def own_words(self, text: str, name: str) -> str:
         secrets = (self.settings.groq_api_key, self.settings.hindsight_api_key)

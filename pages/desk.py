@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import session, text
-from app.widgets import board, clock, memories, models, setups, stored_prices, verdict
+from app.widgets import board, clock, memories, models, setups, stored_prices, thumbs, verdict
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
 
@@ -33,23 +33,31 @@ with st.container(horizontal=True, vertical_alignment="center"):
 analysis = core.analyze(workspace, symbol, book.name, side=SIDES[side], memory=remembers)
 with price:
     verdict.price_line(analysis)
-verdict.stages(analysis)
+with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(gap="xsmall"):
+        verdict.stages(analysis)
+    thumbs.ask(analysis, "hypothesis", core.Category.DIRECTION)
 if jump := analysis.standpoint.history.recent_jump:
     stored_prices.ask_about(jump)
 
 middle, remembered = st.container(), st.container(gap="xsmall")
-what_if, forecasts, records, recalled, stages = st.tabs(["What if", "Models", "Setups", "All recalled", "Stages"])
+parts = core.parts_played(workspace, analysis)
+what_if, forecasts, records, compared, recalled, stages = st.tabs(
+    ["What if", "Models", "Setups", "With and without memory", "All recalled", "Stages"]
+)
 with middle:
     board.show(analysis, what_if.empty())
 with remembered:
     memories.remembered(analysis)
-    memories.cards(analysis.recall.foremost, analysis.hypothesis, "card")
+    memories.cards(analysis.recall.foremost, analysis.hypothesis, parts, "card")
 with forecasts:
     models.today(analysis)
 with records:
     setups.show(analysis)
+with compared:
+    memories.with_and_without(analysis)
 with recalled:
-    memories.cards(analysis.recall.memories, analysis.hypothesis, "recalled")
+    memories.cards(analysis.recall.memories, analysis.hypothesis, parts, "recalled")
     if not analysis.recall.memories:
         text.show("Nothing was recalled.")
 with stages:

@@ -28,13 +28,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
         label_visibility="collapsed",
         width=140,
     )
-    st.caption(
-        "Each forecast was made from earlier candles alone, and is graded five days later, up to this book's date."
-    )
+    st.caption("Models are refitted each January. Each forecast is graded five days later, up to this book's date.")
 
 with st.spinner("Fitting each year's models. They are kept for next time."):
     card = core.read_scorecard(workspace, symbol, book.name, date(since, 1, 1))
 models.scorecard(card)
+if card.days["date"].iloc[0].year < 2015:
+    st.caption("Years before 2015 flatter the volatility model a little: its starting weights were fitted on them.")
+if caveats := card.caveats:
+    text.notice(*caveats, kind="warning")
 st.subheader("Forecast volatility, and what followed", anchor=False)
 lab_charts.volatility(card)
 left, right = st.columns(2)

@@ -30,7 +30,8 @@ def departures(demo):
 
 
 def test_taking_the_plan_is_remembered_once_and_needs_no_shadow(demo):
-    trade, _ = take(demo), take(demo)
+    seen, order = look(demo)
+    trade, _ = (core.place(demo, order, "practice", seen=seen).trade for _ in range(2))
     [decision] = decisions(demo)
     assert (core.Decision.of(decision).choice, decision.trade_id, shadows(demo)) == ("take", trade.id, [])
     with pytest.raises(core.Refusal, match="took this plan as trade 1"):

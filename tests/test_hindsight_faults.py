@@ -1,5 +1,7 @@
 """The real Hindsight client against servers that misbehave. tests/full has the real server."""
 
+from itertools import takewhile
+
 import pytest
 
 import core
@@ -90,9 +92,10 @@ def test_only_known_current_and_unmarked_rows_get_through_whatever_is_recalled(c
 def test_an_analysis_sends_a_little_with_corrections_first_then_asks_with_strict_tags(connect, demo, stand_in):
     core.mark_wrong(demo, "M-1", "no")
     analysis = core.analyze(connect(recalling(), timeout=20), STEEL, "practice")
-    created, corrected, *_, asked = stand_in.requests
+    created, *sent, asked = stand_in.requests
     assert created["body"]["retain_extraction_mode"] == "chunks" and created["body"]["disposition_skepticism"] == 5
-    assert core.get_memory(demo, "M-1").uuid in corrected["path"]
+    corrected = takewhile(lambda request: request["method"] != "POST", sent)
+    assert any(core.get_memory(demo, "M-1").uuid in request["path"] for request in corrected)
     assert 0 < core.count_memories(demo) - core.outbox_state(demo).waiting <= 10
     regime = analysis.snapshot.regime
     assert all(word in asked["body"]["query"] for word in (STEEL, "long", regime.volatility, regime.sentiment))

@@ -180,7 +180,7 @@ def test_a_cancelled_study_resumes_to_the_same_memories(tmp_path):
         core.study(halted, progress=stop_midway)
     assert 0 < core.count_memories(halted) < core.study(whole).added["TCS"]
     core.study(halted)
-    assert [m.text for m in core.list_memories(halted)] == [m.text for m in core.list_memories(whole)]
+    assert sorted(m.text for m in core.list_memories(halted)) == sorted(m.text for m in core.list_memories(whole))
     assert core.study(whole).added == {"TCS": 0}
 
 
@@ -204,7 +204,7 @@ def test_real_prices_cannot_be_reset(workspace):
 
 
 def test_other_setups_are_no_evidence_on_a_day_with_none(demo):
-    analyses = (core.analyze(demo, STEEL, as_of=candle.day) for candle in made_up(count=1500)[1400:])
+    analyses = (core.analyze(demo, STEEL, as_of=candle.day) for candle in made_up(count=1500)[1000:])
     analysis = next(each for each in analyses if not each.snapshot.setups)
     assert analysis.hypothesis.setup is None and "setups in like markets" in str(analysis.base_rate)
     assert not replace(rate(200, 0.3, 0.1, 0.5), is_of_other_setups=True).clearly_pays

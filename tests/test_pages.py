@@ -199,3 +199,28 @@ def test_an_event_added_on_the_scan_warns_there_and_on_the_ticket(demo):
 def test_a_flat_series_shows_no_nan(workspace, page):
     stored(workspace, "ACME", flat(400))
     assert not re.search(r"\b(nan|inf)\b", words(visit(page)), re.IGNORECASE)
+
+
+def test_the_memory_switch_shows_both_decisions_side_by_side(demo):
+    app = visit("desk")
+    assert "Without M-" in words(app)
+    assert words(checked(field(app.toggle, "Memory").set_value(False).run())).count("With memory") == 2
+
+
+@pytest.mark.parametrize("kind", core.MemoryKind)
+def test_every_kind_of_memory_opens_and_can_be_deleted(demo, kind):
+    learn(demo)
+    core.tell(demo, core.read_statement(demo, "I rush on Mondays", book="practice"), as_rule=False)
+    core.ask(demo, f"results miss, {STEEL} gapped down, I am long", "practice")
+    known = core.MemoryFilter(kind, known_by=core.get_book(demo, "practice").clock)
+    memory = core.list_memories(demo, known, limit=1)[0]
+    assert "(deleted)" in words(press(visit("memory", id=memory.id), "Delete 1 memory"))
+    for page in ("desk", "trades", "advisor", "journal"):
+        assert "Simulated market" in words(visit(page))
+
+
+def test_feedback_given_on_the_desk_comes_back_there(demo):
+    app = visit("desk")
+    field(app.text_input, "What should it have said?").set_value("<i>too eager</i>")
+    page = words(press(app, "Send feedback"))
+    assert "You have faulted my direction" in page and "&lt;i&gt;too eager" in page

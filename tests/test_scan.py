@@ -72,7 +72,7 @@ def test_the_scan_and_the_ticket_warn_of_what_falls_within_the_holding_time(demo
     core.add_event(demo, later(2), "Results", "SIM-BANK")
     core.add_event(demo, later(30), "Budget")
     [row] = [row for row in core.run_scan(demo, "practice").rows if row.snapshot.symbol == STEEL]
-    assert [event.title for event in row.events] == ["RBI policy", "Results"]
+    assert [event.title for event in row.events] == ["Results", "RBI policy"]
 
     def warnings(symbol, hold):
         seen = core.analyze(demo, symbol, "practice", side=LONG)

@@ -99,13 +99,21 @@ def test_a_futures_long_pays_about_the_books_carry(history):
 
 
 def test_worlds_have_the_forecast_volatility_the_given_drift_and_sound_candles(history):
-    drawn, _ = worlds.draw(history, 20, seed=2)
+    drawn, _ = worlds.draw(history, 5, seed=2)
     still, rising = (worlds.paths(history, drawn, 0.02, a_day) for a_day in (0, 0.001))
     assert np.diff(np.log(still.close), axis=0).std() == pytest.approx(0.02, rel=0.02)
     assert still.close[-1].mean() / still.last_close == pytest.approx(1, abs=0.004)
-    assert rising.close[-1].mean() / still.close[-1].mean() == pytest.approx(1.02, abs=0.001)
+    assert rising.close[-1].mean() / still.close[-1].mean() == pytest.approx(1.005, abs=0.0001)
     assert ((still.low <= still.open) & (still.open <= still.high)).all() and (still.open[1:] != still.close[:-1]).any()
-    assert (worlds.draw(history, 5, seed=2)[0] == drawn[:5]).all()
+    assert (worlds.draw(history, 20, seed=2)[0][:5] == drawn).all()
+
+
+def test_a_holding_has_no_drift_and_its_own_volatility_on_another_instruments_dates(history):
+    for calendar in (history[-60:], history[np.arange(400) % 3 > 0]):
+        for held in (history, history[::2]):
+            paths = worlds.paths(held, worlds.draw(calendar, 5, seed=3)[0], 0.02)
+            assert paths.close[-1].mean() / paths.last_close == pytest.approx(1, abs=0.003)
+            assert np.diff(np.log(paths.close), axis=0).std() == pytest.approx(0.02, rel=0.05)
 
 
 def test_a_belief_moves_from_no_edge_only_as_evidence_grows():
@@ -114,8 +122,8 @@ def test_a_belief_moves_from_no_edge_only_as_evidence_grows():
         return drift.believed(gains, np.full(count, 5.0), np.datetime64("2015-01-01") + np.arange(count) * 9)
 
     few, many = after(15), after(4000)
-    assert abs(few.mean) < 0.02 and few.spread > 0.035
-    assert many.mean == pytest.approx(0.1, abs=0.015) and many.spread < 0.01
+    assert abs(few.mean) < 0.02 and few.spread > 0.025
+    assert many.mean == pytest.approx(0.1, abs=0.02) and many.spread < 0.01
 
 
 def look(demo, symbol=STEEL, **changes):

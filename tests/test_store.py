@@ -77,8 +77,11 @@ def test_a_bad_setting_is_named_but_never_echoed_or_saved(home, monkeypatch, nam
 def test_saved_keys_are_private_and_the_environment_wins(home, monkeypatch):
     core.save_settings(home, groq_api_key="saved-key", hindsight_url="http://127.0.0.1:1/", hindsight_api_key="other")
     workspace = core.open_workspace()
-    assert (workspace.groq.key, workspace.bank.url) == ("saved-key", "http://127.0.0.1:1")
-    assert "saved-key" not in repr((workspace, workspace.groq))
+    assert (workspace.settings.groq_api_key.get_secret_value(), workspace.bank.url) == (
+        "saved-key",
+        "http://127.0.0.1:1",
+    )
+    assert "saved-key" not in repr((workspace, vars(workspace.gateway("a test"))))
     assert stat.S_IMODE((home / "settings.json").stat().st_mode) == 0o600
     monkeypatch.setenv("GROQ_API_KEY", "exported-key")
-    assert core.open_workspace().groq.key == "exported-key"
+    assert core.open_workspace().settings.groq_api_key.get_secret_value() == "exported-key"

@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import books, data, desk, journal, memory, prices, scan, trades
+from app.cli import advisor, books, data, desk, journal, memory, prices, scan, trades
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -39,6 +39,7 @@ for command in (
     trades.trade,
     *journal.COMMANDS,
     *scan.COMMANDS,
+    *advisor.COMMANDS,
     memory.memory,
 ):
     trademind.add_command(command)

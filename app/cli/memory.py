@@ -1,9 +1,14 @@
 """Commands for memory and Hindsight."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
 import click
 
 from app.cli import shapes
-from app.cli.base import core, json_option, pass_on, report, warn, workspace
+from app.cli.base import book_option, core, json_option, pass_on, report, warn, workspace
 
 
 @click.group()
@@ -11,36 +16,82 @@ def memory() -> None:
     """Read and correct memory; run and check Hindsight."""
 
 
+ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
+
+
 @memory.command("list")
+@click.option("--search", help="Only those with all of these words.")
 @json_option
-def list_memories(as_json: bool) -> None:
+def list_memories(search: str | None, as_json: bool) -> None:
     """List every memory, your own first."""
-    memories = core.list_memories(workspace())
+    memories = core.list_memories(workspace(), core.MemoryFilter(words=search))
     lines = [f"{item.id} [{item.kind}, {item.status}] {item.text.splitlines()[0]}" for item in memories]
     report(as_json, [shapes.memory_json(item) for item in memories], "\n".join(lines) or "No memories.")
 
 
+def _report(opened: core.Workspace, ids: Sequence[str], done: str, as_json: bool) -> None:
+    """One memory is printed as an object, and several as a list."""
+    pass_on(opened)
+    changed = [shapes.memory_json(core.get_memory(opened, each)) for each in ids]
+    report(as_json, changed if ids[1:] else changed[0], f"{done}: {', '.join(each['id'] for each in changed)}.")
+
+
 @memory.command()
-@click.argument("memory_id", metavar="ID")
+@ids_argument
 @click.option("--reason", required=True, help="Why it is wrong.")
 @json_option
-def wrong(memory_id: str, reason: str, as_json: bool) -> None:
-    """Mark a memory wrong, so that it reaches no decision."""
+def wrong(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
+    """Mark memories wrong, so that they reach no decision."""
     opened = workspace()
-    marked = core.mark_wrong(opened, memory_id, reason)
-    pass_on(opened)
-    report(as_json, shapes.memory_json(marked), f"{marked.id} is marked wrong.")
+    rests = core.resting_on(opened, ids)
+    core.mark_wrong(opened, ids, reason)
+    for now, then in rests.beliefs:
+        warn(f"The belief on {now.name} moves from {now.mean_r.mean:+.3f} R to {then.mean_r.mean:+.3f} R.")
+    for trade in rests.trades:
+        warn(f"Trade {trade.id} in {trade.symbol} is still working, and its decision cited this.")
+    _report(opened, ids, "Marked wrong", as_json)
+
+
+@memory.command()
+@ids_argument
+@json_option
+def restore(ids: tuple[str, ...], as_json: bool) -> None:
+    """Take Wrong marks back."""
+    core.restore(opened := workspace(), ids)
+    _report(opened, ids, "Restored", as_json)
 
 
 @memory.command()
 @click.argument("memory_id", metavar="ID")
+@click.argument("text")
+@click.option("--reason", default="", help="Kept in its history.")
 @json_option
-def restore(memory_id: str, as_json: bool) -> None:
-    """Take a Wrong mark back."""
-    opened = workspace()
-    restored = core.restore(opened, memory_id)
-    pass_on(opened)
-    report(as_json, shapes.memory_json(restored), f"{restored.id} is active.")
+def edit(memory_id: str, text: str, reason: str, as_json: bool) -> None:
+    """Replace your own words in a memory."""
+    edited = core.edit_memory(opened := workspace(), memory_id, text, reason)
+    if edited.kind is core.MemoryKind.RULE:
+        warn(f"It now reads: {core.Rule.of(edited)}")
+    _report(opened, [memory_id], "Edited", as_json)
+
+
+@memory.command()
+@ids_argument
+@click.option("--reason", default="", help="Kept in its history.")
+@json_option
+def delete(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
+    """Erase memories for good. Trades keep their P&L."""
+    core.delete_memories(opened := workspace(), ids, reason)
+    _report(opened, ids, "Deleted", as_json)
+
+
+@memory.command()
+@book_option
+@json_option
+def beliefs(book: str, as_json: bool) -> None:
+    """List what is believed of each setup, side and regime."""
+    found = core.list_beliefs(workspace(), book)
+    lines = [f"{each.name}: {each.mean_r.mean:+.2f} R, {each.won.mean:.0%} win, on {each.count}" for each in found]
+    report(as_json, list(map(asdict, found)), "\n".join(lines) or "No beliefs yet.")
 
 
 @memory.command()

@@ -24,6 +24,7 @@ def _row_json(row: core.Sighting) -> dict[str, Any]:
         "doubt": row.doubt,
         "worth_a_look": row.is_worth_a_look,
         **{name: idea[name] for name in kept},
+        "ticket": shapes.ticket_json(row.ticket),
         "regime": asdict(snapshot.regime),
         "base_rate": shapes.base_rate_json(row.base_rate),
         "events": [shapes.event_json(event) for event in row.events],
@@ -31,10 +32,10 @@ def _row_json(row: core.Sighting) -> dict[str, Any]:
 
 
 def _row_line(row: core.Sighting) -> str:
-    idea, plan, number = row.hypothesis, row.hypothesis.plan, core.formats.number
+    idea, plan, number = row.hypothesis, row.ticket.plan, core.formats.number
     said = [f"{plan.side} {idea.setup}" if idea.setup else "no setup", str(row.snapshot.regime)]
     if idea.setup:
-        said += [f"{idea.size.quantity}, stop {number(plan.stop)}, target {number(plan.target)}"]
+        said += [f"{row.ticket.size.quantity} {plan.symbol}, stop {number(plan.stop)}, target {number(plan.target)}"]
         said += [str(row.base_rate or "nothing remembered")]
     said += [row.doubt or core.formats.day(row.snapshot.day), *map(str, row.events)]
     return f"{row.snapshot.symbol}: {idea.verdict.upper()}; {'; '.join(said)}"

@@ -59,7 +59,18 @@ def estimate_json(estimate: core.Estimate | None) -> dict[str, float | None] | N
 def base_rate_json(rate: core.BaseRate | None) -> dict[str, Any] | None:
     if rate is None:
         return None
-    return {"count": rate.count, "thin": rate.is_thin, "won": estimate_json(rate.won), "r": estimate_json(rate.mean_r)}
+    figures = {
+        "count": rate.count,
+        "thin": rate.is_thin,
+        "won": estimate_json(rate.won),
+        "r": estimate_json(rate.mean_r),
+    }
+    return figures | {"with_those_set_apart": base_rate_json(rate.with_those_set_apart)}
+
+
+def ticket_json(ticket: core.Ticket) -> dict[str, Any]:
+    terms = {name: getattr(ticket.order, name) for name in ("symbol", "side", "quantity", "stop", "target", "hold")}
+    return terms | {"product": ticket.plan.contract.product, "note": ticket.note}
 
 
 def event_json(event: core.Event) -> dict[str, Any]:
@@ -130,10 +141,7 @@ def analysis_json(analysis: core.Analysis, ticket: core.Ticket) -> dict[str, Any
         ],
         "base_rate": base_rate_json(analysis.base_rate),
         "hypothesis": hypothesis_json(analysis.hypothesis),
-        "ticket": {
-            name: getattr(ticket.order, name) for name in ("symbol", "side", "quantity", "stop", "target", "hold")
-        }
-        | {"product": ticket.plan.contract.product, "note": ticket.note},
+        "ticket": ticket_json(ticket),
     }
 
 

@@ -56,7 +56,8 @@ def _report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> No
     if lesson:
         pass_on(opened)
     text = f"{trade_line(item)}\nLesson {lesson.id}: {lesson.text}" if lesson else trade_line(item)
-    report(as_json, shapes.trade_json(item), text)
+    said = core.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
+    report(as_json, shapes.trade_json(item), f"{text}\nWhat if: {said}" if said else text)
 
 
 def _place(opened: core.Workspace, order: core.Order, book: str, seen: core.Analysis | None, as_json: bool) -> None:

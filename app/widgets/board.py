@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 import core
 from app import charts, session
-from app.widgets import position, ticket, verdict, what_if
+from app.widgets import position, thumbs, ticket, verdict, what_if
 
 CANDLES = 100
 
@@ -22,6 +22,7 @@ def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
             position.show(where.trade, where.lesson)
             st.caption("For a new trade today:")
         verdict.hypothesis(analysis)
+        thumbs.cautions(analysis)
         with st.expander("Another ticket") if where.trade else st.container(border=True, gap="xsmall", key="ticket"):
             order, futures = ticket.ticket(analysis)
     levels: tuple[Decimal | float | None, ...] = plan.entry, plan.stop, plan.target
@@ -42,7 +43,4 @@ def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
             height=470,
         )
     with what_if_tab.container():
-        if futures:
-            what_if.show(futures)
-        else:
-            st.caption("The what-if needs a ticket that can be placed.")
+        what_if.show(analysis, futures)

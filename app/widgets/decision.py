@@ -5,7 +5,7 @@ from typing import Any
 
 import core
 from app import session, text
-from app.widgets import trades, what_if
+from app.widgets import trades
 from core import formats
 
 
@@ -54,10 +54,11 @@ def show(trade: core.Trade) -> None:
         if records.get(part):
             rows[part.title()] = describe(records[part])
     if said := core.prediction_for(workspace, trade):
-        rows["What-if"] = text.join(what_if.said(said), "" if trade.net_pnl is None else said.grade(trade.net_pnl))
+        rows["What-if"] = text.join(str(said), "" if trade.net_pnl is None else said.grade(trade.net_pnl))
     if found := core.decision_on(workspace, trade):
         memory, other = found
-        rows["Remembered"] = text.cited(f"[{memory.id}] You {core.Decision.of(memory).in_short}.")
+        if memory.status is core.MemoryStatus.ACTIVE:
+            rows["Remembered"] = text.cited(f"[{memory.id}] You {core.Decision.of(memory).in_short}.")
         if other:
             name = "What you did" if trade.is_shadow else "As recommended"
             rows[name] = text.join(text.link(other.name, "trades", id=other.id), trades.result(other) or other.status)

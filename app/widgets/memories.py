@@ -4,9 +4,15 @@ import streamlit as st
 
 import core
 from app import session, text
+from app.widgets import corrections, thumbs
 from core import formats
 
-NOTE_SHOWN = 140
+NOTE_SHOWN, MOST_SOURCES = 140, 60
+USES = {
+    core.Use.APPLIED: "The decision would differ without it.",
+    core.Use.CITED: "The analyst drew on it, but the decision would be the same without it.",
+    core.Use.UNUSED: "Recalled, but it played no part.",
+}
 SOURCES = {"journal": "journal", "hindsight": "Hindsight"}
 
 
@@ -15,8 +21,13 @@ def _quoted(note: str) -> str:
 
 
 def summary(memory: core.Memory) -> text.Html:
-    if memory.kind is core.MemoryKind.RULE:
+    if memory.status is core.MemoryStatus.DELETED or memory.kind is core.MemoryKind.OBSERVATION:
         return text.join(memory.text)
+    if memory.kind is core.MemoryKind.RULE:
+        read = str(core.Rule.of(memory))
+        return text.join(read) if read == memory.text else text.join(_quoted(memory.text), text.quiet(read))
+    if memory.kind in (core.MemoryKind.NOTE, core.MemoryKind.EVENT):
+        return text.join(text.quiet(f"{formats.day(memory.known_on)}:"), _quoted(core.own_words_in(memory) or ""))
     if memory.kind is core.MemoryKind.DECISION:
         decision = core.Decision.of(memory)
         about = f"{memory.symbol} {decision.idea}, {formats.day(decision.decided_on)}:"
@@ -25,33 +36,19 @@ def summary(memory: core.Memory) -> text.Html:
     return text.join(
         f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
         text.signed(outcome.result, outcome.change),
-        text.quiet(f"({outcome.reading}{', unconfirmed' * outcome.unconfirmed})"),
+        text.quiet(f"({outcome.reading}{', unconfirmed' * outcome.unconfirmed}{', set apart' * outcome.is_set_apart})"),
         _quoted(outcome.note),
     )
 
 
-def correct(memory: core.Memory, place: str) -> None:
-    workspace, key = session.workspace(), f"{place}-{memory.id}"
-    if memory.status is core.MemoryStatus.WITHDRAWN:
-        text.show(text.chip("withdrawn with its trade", "wrong"), width="content")
-        return
-    if memory.status is core.MemoryStatus.WRONG:
-        if st.button("Restore", key=f"restore-{key}", size="small"):
-            core.restore(workspace, memory.id)
-            session.done(f"{memory.id} is restored.")
-        return
-    with st.popover("Wrong", size="small"), st.form(f"wrong-{key}", border=False):
-        reason = st.text_input(f"Why is {memory.id} wrong?", key=f"reason-{key}")
-        st.caption("It stops reaching decisions. P&L is unchanged, and you can restore it.")
-        if st.form_submit_button("Mark wrong", type="primary", key=f"mark-{key}"):
-            with text.refusals():
-                core.mark_wrong(workspace, memory.id, reason)
-                session.done()
+def status_chip(memory: core.Memory) -> str:
+    label = "marked wrong" if memory.status is core.MemoryStatus.WRONG else memory.status
+    return "" if memory.status is core.MemoryStatus.ACTIVE else text.chip(label, "wrong")
 
 
-def card(item: core.Recalled, hypothesis: core.Hypothesis, place: str) -> None:
+def _card(item: core.Recalled, hypothesis: core.Hypothesis, part: core.Part, place: str) -> None:
     memory = item.memory
-    citation = next((each for each in hypothesis.citations if each.id == memory.id), None)
+    why = next((each.why for each in hypothesis.citations if each.id == memory.id), "")
     with st.container(border=True, height="stretch", gap="xxsmall", key=f"{place}-{memory.id}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             sources = " and ".join(SOURCES[source] for source in item.sources)
@@ -59,16 +56,38 @@ def card(item: core.Recalled, hypothesis: core.Hypothesis, place: str) -> None:
                 text.tag("b", text.link(memory.id, "memory", id=memory.id), item.role),
                 text.quiet(f"· {memory.provenance} · {sources}"),
             )
-            correct(memory, place)
-        verdict = citation and text.quiet("Applies." if citation.applies else "Unused.", text.cited(citation.why))
-        text.show(summary(memory), text.tag("p", verdict or ""))
+            corrections.wrong_or_restore(memory, place)
+        use = text.chip(part.use, "done" * (part.use is core.Use.APPLIED), USES[part.use])
+        text.show(summary(memory), text.tag("p", use, part.effect or text.quiet(text.cited(why))))
 
 
-def cards(items: tuple[core.Recalled, ...], hypothesis: core.Hypothesis, place: str) -> None:
+def cards(
+    items: tuple[core.Recalled, ...], hypothesis: core.Hypothesis, parts: dict[str, core.Part], place: str
+) -> None:
     for first in range(0, len(items), 3):
         for column, item in zip(st.columns(3, gap="xsmall"), items[first : first + 3], strict=False):
             with column:
-                card(item, hypothesis, place)
+                _card(item, hypothesis, parts[item.memory.id], place)
+
+
+def with_and_without(analysis: core.Analysis) -> None:
+    workspace = session.workspace()
+    pair = core.with_memory(workspace, analysis), core.without_memory(workspace, analysis)
+    figures = {
+        "Verdict": [f"{each.verdict.title()}, {each.confidence} confidence" for each in pair],
+        "Size": [formats.number(each.size.quantity, 0) for each in pair],
+        "Plan": [
+            f"{each.plan.side}, stop {formats.number(each.plan.stop)}, target {formats.number(each.plan.target)}"
+            for each in pair
+        ],
+        "Forecast": [f"{analysis.forecast.p_up:.0%} for a rise, {analysis.forecast.daily_move:.1%} a day"] * 2,
+    }
+    rows = [
+        (text.quiet(name), *(text.tag("b", cell) if cells[0] != cells[1] else cell for cell in cells))
+        for name, cells in figures.items()
+    ]
+    rows.append((text.quiet("Why"), *(text.cited(each.evidence[-1]) for each in pair)))
+    text.show(text.table(rows, ("By the rules analyst", "With memory", "Without memory; your rules still hold")))
 
 
 def remembered(analysis: core.Analysis) -> None:
@@ -81,7 +100,7 @@ def remembered(analysis: core.Analysis) -> None:
                 core.dismiss_correction(workspace)
                 session.done()
     if not analysis.recall.is_on:
-        text.show(text.tag("b", "Memory is off."), "Your rules still hold.")
+        with_and_without(analysis)
     elif rate is None:
         studied = analysis.snapshot.symbol in core.studied(workspace)
         advice = "" if studied else text.link("Study this instrument's history", "data")
@@ -91,6 +110,9 @@ def remembered(analysis: core.Analysis) -> None:
             text.tag("b", "Remembered:", title="Ranges are 95% intervals. 1 R is the amount risked."),
             f"{rate}.",
             text.chip("thin evidence", "warning") if rate.is_thin else "",
+            text.quiet(f"With those set apart by the gate: {rate.with_those_set_apart}.")
+            if rate.with_those_set_apart
+            else "",
             text.tag("b", "Precedents changed:"),
             f"{core.effect_of_memory(workspace, analysis) or 'nothing'}.",
             "A rule capped the size." if analysis.hypothesis.size.rule else "",
@@ -114,23 +136,50 @@ def _in_hindsight(memory_id: str) -> None:
         text.show(text.quiet(synthesis.text))
 
 
-def in_full(memory: core.Memory, link_to_trade: bool) -> None:
-    workspace, is_wrong = session.workspace(), memory.status is core.MemoryStatus.WRONG
+def _details(memory: core.Memory) -> None:
+    if memory.status is core.MemoryStatus.DELETED:
+        return
+    if memory.kind is core.MemoryKind.RULE:
+        rule = core.Rule.of(memory)
+        text.show(text.chip(rule.layer), "Read as:", text.tag("b", str(rule)))
+    if memory.kind is core.MemoryKind.OBSERVATION:
+        sources = core.Observation.of(memory).sources
+        more = f"and {len(sources) - MOST_SOURCES} earlier" * bool(sources[MOST_SOURCES:])
+        text.show(
+            text.quiet("Sources:"), text.cited(" ".join(f"[M-{number}]" for number in sources[-MOST_SOURCES:])), more
+        )
+
+
+def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool = False) -> None:
+    workspace, is_lesson = session.workspace(), memory.kind is core.MemoryKind.OUTCOME
     with st.container(border=True, gap="xsmall", key="memory-in-full"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            kind = "Lesson" if memory.kind is core.MemoryKind.OUTCOME else memory.kind.title()
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             text.show(
-                text.tag("span", kind, text.link(memory.id, "memory", id=memory.id), style="big"),
+                text.tag(
+                    "span",
+                    "Lesson" if is_lesson else memory.kind.title(),
+                    text.link(memory.id, "memory", id=memory.id),
+                    style="big",
+                ),
                 text.chip(memory.provenance),
-                text.chip("marked wrong", "wrong") if is_wrong else "",
+                status_chip(memory),
                 text.link("Open its trade and chart", "trades", id=memory.trade_id) if link_to_trade else "",
             )
-            correct(memory, "full")
-        if is_wrong and not link_to_trade and memory.trade_id:
+            if is_lesson and memory.status is core.MemoryStatus.ACTIVE:
+                thumbs.ask(memory, memory.id, core.Category.EXPLANATION)
+            corrections.wrong_or_restore(memory, "full")
+            if on_its_page and memory.status is not core.MemoryStatus.DELETED:
+                corrections.edit(memory)
+                corrections.delete([memory.id], memory.id)
+        if memory.status is core.MemoryStatus.WRONG and not on_its_page:
             text.show(text.quiet("It is shown only on the Memory page until you restore it."))
             return
         text.show(text.exact(memory.text))
+        _details(memory)
         for mark in core.corrections_of(workspace, memory):
-            done = f"Marked wrong: {mark.reason}" if mark.status is core.MemoryStatus.WRONG else "Restored."
+            done = (
+                f"{mark.change.capitalize()}{': ' if mark.reason else '.'}{mark.reason}"
+                + f"\nIt read: {mark.was}" * bool(mark.was and on_its_page)
+            )
             text.show(text.quiet(text.exact(f"{formats.day(mark.made_at)}, {mark.made_at:%H:%M} IST. {done}")))
         _in_hindsight(memory.id)

@@ -67,7 +67,7 @@ def today(analysis: core.Analysis) -> None:
             text.stacked(
                 f"About {forecast.daily_move:.1%} a day", text.quiet(f"The last year's was {forecast.usual_move:.1%}")
             ),
-            f"{record.volatility_in_words}." if record else unproven,
+            f"{record.volatility_in_words[0].upper()}{record.volatility_in_words[1:]}." if record else unproven,
             text.stacked(
                 *(f"{formats.percent(part, signed=True)}: {name}" for name, part in drivers.volatility.items())
             ),
@@ -85,7 +85,7 @@ def today(analysis: core.Analysis) -> None:
             _mood(dict(snapshot.mood)),
         ),
     ]
-    text.show(text.table(rows, ("Model", "Today", "Its record on days it had not seen", "Main drivers")))
+    text.show(text.table(rows, ("Model", "Today", "Its walk-forward record", "Main drivers")))
     if caveats := history.caveats():
         text.notice(*caveats, kind="warning")
     indicators = " · ".join(f"{label} {formats.number(snapshot[name])}" for name, label in INDICATORS.items())

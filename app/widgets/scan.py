@@ -7,8 +7,6 @@ from app import session, text
 from app.widgets import job, paging, setups
 from core import formats
 
-MOST_NAMED = 5
-
 
 def edit_watchlist() -> None:
     workspace = session.workspace()
@@ -47,13 +45,12 @@ def result(everything: bool) -> core.Scan | None:
 
 
 def _row(row: core.Sighting) -> tuple[str, ...]:
-    idea, snapshot, plan = row.hypothesis, row.snapshot, row.hypothesis.plan
+    idea, snapshot, plan = row.hypothesis, row.snapshot, row.ticket.plan
     verdict = text.tag("b", text.signed(plan.side.upper(), plan.side.sign)) if idea.advised else text.quiet("No trade")
+    instead = f" of {plan.symbol}" * (plan.symbol != snapshot.symbol)
     levels = f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"
     notes = [text.chip(row.doubt, "warning") if row.doubt else text.quiet(formats.day(snapshot.day))]
-    notes += [text.chip("in your book")] * row.is_held + [
-        text.chip(str(event), "warning") for event in row.events[:MOST_NAMED]
-    ]
+    notes += [text.chip("in your book")] * row.is_held + text.event_chips(row.events)
     return (
         text.stacked(
             text.tag("b", text.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
@@ -68,7 +65,10 @@ def _row(row: core.Sighting) -> tuple[str, ...]:
         text.stacked(
             f"{plan.side} {idea.setup}" if idea.setup else text.quiet("No setup"), text.quiet(str(snapshot.regime))
         ),
-        text.stacked(f"{plan.side} {plan.contract.in_words(idea.size.quantity)}, {plan.hold} days", text.quiet(levels)),
+        text.stacked(
+            f"{plan.side} {plan.contract.in_words(row.ticket.size.quantity)}{instead}, {plan.hold} days",
+            text.quiet(levels),
+        ),
         setups.rate(row.base_rate) if idea.setup else "",
         text.stacked(*notes),
     )

@@ -25,7 +25,8 @@ def groq() -> None:
     state = text.chip("key set", "done") if settings.groq_api_key else text.chip("optional, not connected")
     text.show(state, "With a key, Groq writes the hypothesis. Without one, the rules analyst does.")
     st.caption(
-        "Groq is sent indicators, the facts of recalled trades and your notes on them; no ticker, date or price."
+        "Groq is sent indicators, the facts of recalled trades, and what you ask or tell it. Keys, PAN, Aadhaar, "
+        "account, card and phone numbers and e-mail addresses are masked first."
     )
     with st.form("groq", border=False, clear_on_submit=True):
         key = st.text_input("Groq API key", type="password", autocomplete="off")
@@ -37,6 +38,21 @@ def groq() -> None:
         _save("Groq's settings are saved.", groq_model=model.strip(), **({"groq_api_key": key} if key else {}))
     if forget:
         _save("The saved Groq key is gone.", groq_api_key=None)
+    if used := core.groq_usage(session.workspace()):
+        rows = [
+            (
+                u.purpose.capitalize(),
+                *(formats.number(n, 0) for n in (u.calls, u.tokens, u.rejections, u.failures)),
+                f"{u.seconds:.1f} s",
+            )
+            for u in used
+        ]
+        text.show(text.table(rows, ("Today", "Calls", "Tokens", "Rejected", "Failed", "Mean wait"), numeric_from=1))
+    if settings.groq_api_key:
+        spent = formats.number(sum(each.tokens for each in used), 0)
+        st.caption(
+            f"{spent} of today's budget of {formats.number(settings.groq_daily_tokens, 0)} tokens used in this profile."
+        )
     _from_the_environment("GROQ_API_KEY", "GROQ_MODEL")
 
 

@@ -11,8 +11,6 @@ from app import session, text, words
 from app.widgets import tactics, what_if
 from core import formats
 
-MOST_EVENTS = 3
-
 
 def _take(analysis: core.Analysis, order: core.Order) -> None:
     with text.refusals():
@@ -78,7 +76,7 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
             f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
             text.quiet(text.cited(sizing), ticket.note),
             *(text.chip(f"Over {limit}", "warning") for limit in quote.over),
-            *(text.chip(str(event), "warning", "Within the holding time.") for event in quote.events[:MOST_EVENTS]),
+            *text.event_chips(quote.events),
         )
         return quote
     return None

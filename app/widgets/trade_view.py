@@ -88,7 +88,7 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
     elif trade.is_working:
         text.notice("Only candles move a shadow." if trade.is_shadow else "Import a newer tradebook to close it.")
     elif lesson and trade.exit:
-        memories.in_full(lesson, link_to_trade=False)
+        memories.in_full(lesson)
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
             clock.jump(trade.symbol, core.Jump.SIMILAR_DAY, then="desk")
     if is_own:

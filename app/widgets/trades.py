@@ -27,7 +27,9 @@ def result(trade: core.Trade) -> str:
 
 def _warnings(now: core.Position) -> str:
     said = [f"Since {formats.day(day)}: {condition.text}" for day, condition in now.come_true]
-    return text.join(*(text.tag("div", text.chip(line, "warning")) for line in said)) or text.quiet("None")
+    return text.stacked(*(text.chip(line, "warning") for line in said), *text.event_chips(now.events)) or text.quiet(
+        "None"
+    )
 
 
 def positions(working: list[core.Position]) -> None:
@@ -48,7 +50,7 @@ def positions(working: list[core.Position]) -> None:
         for now in working
     )
     so_far = text.tag("span", "So far", title="After the charges paid, and before those of leaving.")
-    come_true = text.tag("span", "Signs that it is wrong", title="Its invalidation conditions, checked on each candle.")
+    come_true = text.tag("span", "Warnings", title="Invalidation conditions that have come true, and events to come.")
     text.show(text.table(rows, ("", "Position", "Entry", "Last", so_far, "Stop", "Target", "Days", come_true)))
 
 

@@ -1,26 +1,13 @@
 """The what-if: a line on the ticket, and a tab with its table and fan."""
 
-from collections.abc import Sequence
-from decimal import Decimal
-
 import streamlit as st
 
 import core
-from app import text
+from app import session, text
 from app.plots import ACCENT, AMBER, GREY, Trace, draw, line, rupee_axis
 from core import formats
 
-CHIPS = {core.Bet.FAVOURABLE: "done", core.Bet.UNCLEAR: "warning", core.Bet.POOR: "wrong"}
-
-
-def _amounts(amounts: Sequence[Decimal | float]) -> list[str]:
-    """To three figures, which is all that 5,000 worlds can tell."""
-    return [formats.rupees(float(f"{amount:.3g}"), signed=True) for amount in amounts]
-
-
-def said(prediction: core.Prediction) -> str:
-    low, high = _amounts([prediction.p10, prediction.p90])
-    return f"80% of worlds end from {low} to {high}; {prediction.loss:.0%} lose, {prediction.stop:.0%} at the stop."
+CHIPS = {core.Bet.FAVOURABLE: "", core.Bet.UNCLEAR: "warning", core.Bet.POOR: "wrong"}
 
 
 def summary(result: core.WhatIf) -> None:
@@ -29,7 +16,7 @@ def summary(result: core.WhatIf) -> None:
     else:
         text.show(
             text.tag("b", "What if:"),
-            said(result.alone),
+            str(result.alone),
             text.chip(f"{result.bet} bet", CHIPS[result.bet], result.verdict),
         )
 
@@ -56,14 +43,25 @@ def _fan(result: core.WhatIf) -> None:
     draw(traces, layout, 290, "The range of the book's gain on each day ahead, for each choice")
 
 
-def show(result: core.WhatIf) -> None:
+def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
+    where = analysis.standpoint
+    if where.trade and where.trade.is_working:
+        committed = core.prediction_for(session.workspace(), where.trade)
+        about = f"When you placed trade {where.trade.id}: {committed}" if committed else ""
+        text.show(text.tag("b", about), "What follows is for another ticket, on top of it." * bool(result))
+    if result is None:
+        st.caption("The what-if needs a ticket that can be placed.")
+        return
+    stale = [f"These prices are {formats.count(where.age, 'day')} old."] * where.is_stale
+    if doubts := [*stale, *(each for each in where.history.caveats() if "VIX" not in each)]:
+        text.notice(*doubts, kind="warning")
     left, right = st.columns([1, 1.1])
     with left:
         text.notice(result.verdict, kind="info" if result.bet is core.Bet.FAVOURABLE else "warning")
         rows = [
             (
                 arm.name + f", {formats.number(arm.quantity, 0)}" * bool(arm.quantity),
-                *_amounts(arm.fan[:, -1].tolist()),
+                *map(formats.roughly, arm.fan[:, -1].tolist()),
                 formats.percent(arm.loss),
             )
             for arm in (result.nothing, result.plan, result.test)

@@ -44,13 +44,15 @@ class Brief:
         built = [plans.build(self.snapshot, side, style) for side in Side for style in plans.STYLES]
         return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
 
+    def situation(self, plan: Plan) -> rules.Situation:
+        return rules.Situation(
+            plan.symbol, plan.side, plan.entry, plan.risk, plan.contract.futures_lot, self.funds, self.snapshot.vix
+        )
+
     def size(self, plan: Plan, standing: list[Memory] | None = None) -> Size:
         """`standing` are the rules for the plan's instrument, where that is not the one analysed."""
         base_rate = self.base_rate(plan.side)
-        caps = [
-            rules.cap(rule, plan.risk, self.funds.equity)
-            for rule in (self.recall.rules if standing is None else standing)
-        ]
+        caps = [rules.cap(rule, self.situation(plan)) for rule in (self.recall.rules if standing is None else standing)]
         return sizing.size(plan, self.funds, halve=bool(base_rate and base_rate.loses), caps=caps)
 
 

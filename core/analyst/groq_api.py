@@ -17,6 +17,11 @@ FAILURES = {
 }
 
 
+def most_tokens(messages: list[dict[str, str]], schema: dict[str, Any]) -> int:
+    """Groq counts the prompt and the longest possible answer up front. Three bytes a token is generous."""
+    return len(f"{messages}{schema}".encode()) // 3 + COMPLETION_TOKENS
+
+
 @dataclass(frozen=True)
 class Groq:
     key: str = field(repr=False)
@@ -24,16 +29,19 @@ class Groq:
     models: tuple[str, ...]
     timeout: float
     token_limit: int
+    daily_tokens: int
 
-    def complete(self, model: str, messages: list[dict[str, str]], schema: dict[str, Any], seconds: float) -> str:
-        """The reply's text: empty when the model produced nothing that fits the schema."""
+    def complete(
+        self, model: str, messages: list[dict[str, str]], schema: dict[str, Any], seconds: float
+    ) -> tuple[str, int]:
+        """The reply's text, empty when the model produced nothing that fits the schema, and the tokens used."""
         import groq
 
-        # Groq counts the prompt and the longest possible answer up front. Three bytes a token is generous.
-        if len(f"{messages}{schema}".encode()) // 3 + COMPLETION_TOKENS > self.token_limit:
+        most = most_tokens(messages, schema)
+        if most > self.token_limit:
             raise ServiceError("The prompt would not fit GROQ_TOKEN_LIMIT, so it was not sent.")
 
-        def call() -> str:
+        def call() -> tuple[str, int]:
             # The SDK's own retries obey Retry-After for up to a minute each, which no page can wait for.
             with groq.Groq(api_key=self.key, base_url=self.base_url, timeout=seconds, max_retries=0) as client:
                 reply = client.chat.completions.create(
@@ -41,14 +49,15 @@ class Groq:
                     messages=cast(Any, messages),
                     response_format={
                         "type": "json_schema",
-                        "json_schema": {"name": "hypothesis", "strict": True, "schema": schema},
+                        "json_schema": {"name": "reply", "strict": True, "schema": schema},
                     },
                     reasoning_effort="low" if "gpt-oss" in model else groq.omit,
                     temperature=0,
                     max_completion_tokens=COMPLETION_TOKENS,
                 )
             content = reply.choices[0].message.content
-            return content.encode(errors="replace").decode().replace(self.key, "[key removed]") if content else ""
+            text = content.encode(errors="replace").decode().replace(self.key, "[key removed]") if content else ""
+            return text, min(max(int(reply.usage.total_tokens), 0), 10**6) if reply.usage else most
 
         try:
             return deadline.within(seconds, call)
@@ -57,7 +66,7 @@ class Groq:
         except groq.APIStatusError as error:
             status = error.status_code
             if status == 400 and "json_validate_failed" in str(error.body):
-                return ""
+                return "", most
             raise ServiceError(
                 FAILURES.get(status, f"Groq answered with an error ({status})."), status=status
             ) from None

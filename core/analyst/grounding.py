@@ -67,7 +67,7 @@ def fill(prose: str, values: Mapping[str, str]) -> str:
     return filled
 
 
-def ground(content: str, brief: Brief, analyst: str) -> Argument:
+def ground(content: str, brief: Brief) -> Argument:
     try:
         reply = _Reply.model_validate_json(content)
     except ValidationError:
@@ -89,5 +89,5 @@ def ground(content: str, brief: Brief, analyst: str) -> Argument:
         evidence=tuple(fill(sentence, values) for sentence in reply.evidence),
         risk=fill(reply.risk, values),
         citations=tuple(Citation(item.id, item.applies, fill(item.why, values)) for item in reply.memories),
-        analyst=analyst,
+        analyst="groq",
     )

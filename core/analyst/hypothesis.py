@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from core import formats
 from core.analyst.brief import Argument, Brief, Citation
+from core.memory.gate import Confounder
 from core.memory.precedents import BaseRate
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.models.forecast import Forecast
@@ -86,8 +87,8 @@ def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
 
 
 def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> Hypothesis:
-    plan = argument.plan
-    advised = argument.advises and not plan.obstacle
+    plan, size = argument.plan, brief.size(argument.plan)
+    advised = argument.advises and not plan.obstacle and not (size.rule and not size.quantity)
     direction = Direction(plan.side) if advised or brief.asked else Direction.NO_TRADE
     sure = confidence(advised, plan.side, brief.base_rate(plan.side), brief.forecast)
     return Hypothesis(
@@ -97,7 +98,7 @@ def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> H
         confidence=Confidence.LOW if brief.asked and not advised else sure,
         setup=brief.snapshot.setups.get(plan.side),
         plan=plan,
-        size=brief.size(plan),
+        size=size,
         evidence=argument.evidence,
         invalidation=_invalidation(brief.snapshot, plan),
         risk=argument.risk,
@@ -107,7 +108,7 @@ def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> H
     )
 
 
-def thesis(brief: Brief, hypothesis: Hypothesis) -> Thesis:
+def thesis(brief: Brief, hypothesis: Hypothesis, confounders: tuple[Confounder, ...] = ()) -> Thesis:
     return replace(
         Thesis.of_market(brief.snapshot, hypothesis.plan.side),
         p_up=brief.forecast.p_up,
@@ -118,15 +119,20 @@ def thesis(brief: Brief, hypothesis: Hypothesis) -> Thesis:
         reasons=hypothesis.evidence,
         cited=tuple(hypothesis.cited),
         invalidation=hypothesis.invalidation,
+        confounders=confounders,
     )
 
 
-def difference(before: Hypothesis, after: Hypothesis) -> str | None:
-    """What a trader would do differently, or None if nothing."""
+def differences(before: Hypothesis, after: Hypothesis) -> dict[str, tuple[str, str]]:
+    """What a trader would do differently."""
     pairs = {
         "verdict": (before.verdict, after.verdict),
         "plan": (before.plan.style, after.plan.style),
         "size": (formats.number(before.size.quantity, 0), formats.number(after.size.quantity, 0)),
         "confidence": (before.confidence, after.confidence),
     }
-    return ", ".join(f"{name} {old} to {new}" for name, (old, new) in pairs.items() if old != new) or None
+    return {name: (old, new) for name, (old, new) in pairs.items() if old != new}
+
+
+def difference(before: Hypothesis, after: Hypothesis) -> str | None:
+    return ", ".join(f"{name} {old} to {new}" for name, (old, new) in differences(before, after).items()) or None

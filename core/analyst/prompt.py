@@ -9,7 +9,8 @@ from core.memory.decisions import Decision
 from core.memory.lessons import Outcome
 from core.memory.recall import Recalled
 from core.memory.records import MemoryKind
-from core.memory.rules import SizeRule
+from core.memory.reports import Report
+from core.memory.rules import Rule
 from core.side import Side
 from core.trading.plans import STYLES, Plan
 
@@ -63,8 +64,13 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
     memory = item.memory
     head = {"id": memory.id, "role": item.role, "provenance": memory.provenance}
     if memory.kind is MemoryKind.RULE:
-        rule = SizeRule.model_validate_json(memory.details)
-        return head | {"limit": f"{rule.limit} at most {rule.amount}; code enforces it"}
+        rule = Rule.of(memory)
+        return head | {"rule": f"{rule.limit} {rule.amount or ''}, {rule.side or 'both sides'}; code enforces it"}
+    if memory.kind is MemoryKind.OBSERVATION:
+        return head | {"record": memory.text}
+    if memory.kind in (MemoryKind.NOTE, MemoryKind.EVENT):
+        words = memory.text if memory.kind is MemoryKind.NOTE else Report.of(memory).said
+        return head | {"same_instrument": memory.symbol == symbol, "trader_note": words[:LONGEST_NOTE]}
     if memory.kind is MemoryKind.DECISION:
         decision = Decision.of(memory)
         why = {"trader_note": decision.reason[:LONGEST_NOTE]} if decision.reason else {}
@@ -91,7 +97,7 @@ def _plan(brief: Brief, plan: Plan) -> str:
 
 def messages(brief: Brief) -> list[dict[str, str]]:
     snapshot = brief.snapshot
-    content = {
+    content: dict[str, object] = {
         "regime": str(snapshot.regime),
         "setups": {side: snapshot.setups.get(side, "none") for side in Side},
         "trader_asks_for_the_case_for": brief.asked,
@@ -101,16 +107,19 @@ def messages(brief: Brief) -> list[dict[str, str]]:
         "plans": {plan.id: _plan(brief, plan) for plan in brief.plans.values()},
         "memories": [_memory(item, snapshot.symbol) for item in shown(brief)],
     }
+    if (cautions := brief.recall.cautions).weak or cautions.mistakes:
+        content["trader_has_faulted"] = [each.category for each in cautions.weak]
+        content["like_mistakes"] = [{"in": m.category, "trader_note": m.text[:LONGEST_NOTE]} for m in cautions.mistakes]
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
     return [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": text}]
 
 
-def schema(brief: Brief) -> dict[str, Any]:
+def strict(**properties: object) -> dict[str, Any]:
     """Strict mode needs every property required and no others allowed. Lengths are checked in grounding."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
-    def strict(**properties: object) -> dict[str, Any]:
-        return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
+def schema(brief: Brief) -> dict[str, Any]:
     text = {"type": "string"}
     sides = sorted({plan.side.value for plan in brief.plans.values()})
     return strict(

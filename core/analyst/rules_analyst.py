@@ -4,6 +4,8 @@ from core import formats
 from core.analyst.brief import Argument, Brief, Citation
 from core.memory.lessons import Outcome
 from core.memory.recall import Recalled, Role
+from core.memory.records import MemoryKind
+from core.memory.rules import Limit, Rule
 from core.models.forecast import Forecast
 from core.setups import Setup
 from core.side import Side
@@ -125,6 +127,8 @@ def _risk(brief: Brief, plan: Plan) -> str:
         line += " It is set wide because wilder days are forecast."
     elif plan.style == "quick":
         line += " It is set tight because the usual stop would not allow one lot."
+    if {"stop", "size"} & {each.category for each in brief.recall.cautions.weak}:
+        line += " You have faulted my stops or sizes lately, so check these."
     if plan.contract.product is Product.FUTURES:
         line += " Futures are leveraged; rolling is not modelled."
     return line
@@ -134,7 +138,13 @@ def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
     memory_id, base_rate = item.memory.id, brief.base_rate(plan.side)
     if item.role is Role.RULE:
         binds = brief.size(plan).rule == memory_id
-        return Citation(memory_id, binds, "It caps the size." if binds else "The size is already within it.")
+        if Rule.of(item.memory).limit is Limit.VIX and brief.snapshot.vix is None:
+            return Citation(memory_id, False, "It cannot be checked: India VIX has no price for this day.")
+        return Citation(memory_id, binds, "It caps the size." if binds else "The plan is already within it.")
+    if item.role in (Role.NOTE, Role.OBSERVATION):
+        return Citation(memory_id, item.memory.symbol is not None, "Worth reading; it changes no number.")
+    if item.memory.kind is MemoryKind.OUTCOME and Outcome.of(item.memory).is_set_apart:
+        return Citation(memory_id, False, "Set apart by the gate, so it is in no base rate.")
     if base_rate and base_rate.is_of_other_setups and item.role is Role.PRECEDENT:
         return Citation(memory_id, False, "A like market, but today has no setup.")
     if base_rate and item.memory.number in base_rate.members:

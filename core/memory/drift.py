@@ -8,8 +8,8 @@ import numpy as np
 from core import intervals
 from core.market.candles import Days, Floats
 
-# Before any evidence: no edge, give or take about 0.15 R on a usual plan.
-PRIOR_SPREAD = 0.04
+# Before any evidence: no edge, give or take about 0.12 R on a usual plan.
+PRIOR_SPREAD = 0.03
 LEAST_MONTHS = 3
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from core import clock, deadline
 from core.errors import ServiceError
+from core.masking import masked
 
 if TYPE_CHECKING:
     from hindsight_client import Hindsight
@@ -98,7 +99,7 @@ class Bank:
     def retain(self, documents: Sequence[Document], seconds: float) -> None:
         items = [
             {
-                "content": document.text,
+                "content": masked(document.text),
                 "document_id": document.id,
                 "timestamp": datetime.combine(document.day, clock.FINAL, clock.IST),
                 "tags": document.tags,
@@ -129,6 +130,12 @@ class Bank:
 
         return self._call(seconds, operation)
 
+    def is_empty(self, seconds: float) -> bool:
+        async def operation(client: "Hindsight") -> bool:
+            return not (await client.alist_memories(self.id, limit=1)).items
+
+        return self._call(seconds, operation)
+
     def forget(self, document_id: str, seconds: float) -> None:
         try:
             self._call(seconds, lambda c: c.documents.delete_document(self.id, document_id, _request_timeout=seconds))
@@ -140,7 +147,7 @@ class Bank:
         """Document ids, best first. The recalled text is never read."""
 
         async def operation(client: "Hindsight") -> list[str]:
-            reply = await client.arecall(self.id, query, max_tokens=2500, budget="low", tag_groups=tag_groups)
+            reply = await client.arecall(self.id, masked(query), max_tokens=2500, budget="low", tag_groups=tag_groups)
             return [result.document_id for result in reply.results if result.document_id]
 
         return self._call(seconds, operation)
@@ -149,7 +156,7 @@ class Bank:
         """A synthesis and the documents that it rests on. A server with no model answers 400."""
 
         async def operation(client: "Hindsight") -> tuple[str, list[str]]:
-            reply = await client.areflect(self.id, query, tag_groups=tag_groups, include_facts=True)
+            reply = await client.areflect(self.id, masked(query), tag_groups=tag_groups, include_facts=True)
             facts = (reply.based_on and reply.based_on.memories) or []
             return reply.text, [fact.document_id for fact in facts if fact.document_id]
 

@@ -8,8 +8,8 @@ from functools import partial
 from pydantic import BaseModel
 
 from core import formats
-from core.memory import precedent_rows, records
-from core.memory.records import Memory, MemoryKind, Provenance
+from core.memory import gate, observations, precedent_rows, records
+from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import Thesis
 from core.regime import Regime
 from core.setups import Setup
@@ -63,6 +63,7 @@ class Outcome(BaseModel, frozen=True):
     days_held: int
     reading: Reading
     unconfirmed: bool
+    is_set_apart: bool
     note: str
 
     @classmethod
@@ -111,6 +112,7 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Outcome:
         days_held=trade.days_held,
         reading=_reading(trade, thesis, moved),
         unconfirmed=trade.is_unconfirmed,
+        is_set_apart=bool(thesis and gate.holds_back(thesis.confounders)),
         note=trade.note,
     )
 
@@ -150,6 +152,7 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Predictio
         _expected(trade, thesis),
         _happened(trade, outcome),
         f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.",
+        gate.in_words(thesis.confounders if thesis else ()),
         f"What-if: {said.grade(trade.realised)}" if said else "",
         "That candle does not show which level came first, so the stop was assumed to." * trade.ambiguous,
         next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""),
@@ -173,6 +176,8 @@ def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -
     outcome, provenance = _outcome(trade, thesis, moved), _provenance(trade)
     text_of = partial(_text, trade, thesis, said=predictions.of(store, trade.id))
     if earlier := records.lesson_of(store, trade.id):
+        if earlier.status is MemoryStatus.DELETED:
+            return
         # Unless the result itself was corrected, the reading stands: the candles may have been revised since.
         if (before := Outcome.of(earlier)).change == outcome.change:
             outcome = outcome.model_copy(update={"reading": before.reading})
@@ -187,7 +192,9 @@ def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -
         known_on=trade.exit.day,
         symbol=trade.symbol,
         trade_id=trade.id,
+        regime=outcome.regime,
     )
     precedent_rows.add(store, number, trade, provenance, thesis)
+    observations.touch(store, number)
     if provenance in (Provenance.TRADED, Provenance.MANUAL):
         store.run("INSERT INTO syntheses (memory_id, state) VALUES (?, 'waiting')", number)

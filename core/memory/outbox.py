@@ -1,21 +1,20 @@
 """Carries memories to Hindsight: one sender at a time, each row's current state, corrections first."""
 
-import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
+from core.deadline import backoff
 from core.errors import ServiceError
-from core.memory import records, tags
+from core.memory import observations, records, tags
 from core.memory.hindsight import Bank
 from core.memory.records import Memory, MemoryStatus, Urgency
 from core.store.connection import Row, Store
 
 BATCH = 10
 LONGEST_CALL = 30.0
-LONGEST_WAIT = 120.0
 
 
 @dataclass(frozen=True)
@@ -25,13 +24,14 @@ class Delivery:
     failure: str | None = None
 
 
-def backoff(attempts: int) -> float:
-    """Doubles from two seconds; the jitter keeps rows that failed together from returning together."""
-    return min(2.0 ** min(attempts, 10), LONGEST_WAIT) * random.uniform(0.5, 1)
-
-
 def waiting(store: Store) -> int:
     return int(store.value("SELECT count(*) FROM outbox"))
+
+
+def has_sent_any(store: Store) -> bool:
+    return bool(
+        store.value("SELECT 1 FROM memories WHERE status = 'active' AND id NOT IN (SELECT memory_id FROM outbox)")
+    )
 
 
 def last_failure(store: Store) -> str | None:
@@ -54,15 +54,20 @@ def resend_all(store: Store) -> None:
 
 def _next(store: Store, most: int, due_by: float) -> list[Row]:
     rows = store.rows(
-        "SELECT * FROM outbox WHERE due_at <= ? ORDER BY urgency, attempts, memory_id DESC LIMIT ?", due_by, most
+        """SELECT outbox.*, urgency = ? OR revision > oldest_revision OR status != 'active' AS corrects
+           FROM outbox JOIN memories ON id = memory_id WHERE due_at <= ?
+           ORDER BY urgency, attempts, memory_id DESC LIMIT ?""",
+        Urgency.CORRECTION,
+        due_by,
+        most,
     )
     # A row that failed goes alone, so that one which the server rejects cannot hold back the others.
-    fresh = [row for row in rows if row["urgency"] != Urgency.CORRECTION and not row["attempts"]]
+    fresh = [row for row in rows if not row["corrects"] and not row["attempts"]]
     return fresh if rows and rows[0] in fresh else rows[:1]
 
 
 def _correct(bank: Bank, memory: Memory, seconds: Callable[[], float]) -> None:
-    for revision in range(1, memory.revision):
+    for revision in range(memory.oldest_revision, memory.revision):
         bank.forget(f"{memory.uuid}.{revision}", seconds())
     valid = memory.status is MemoryStatus.ACTIVE
     if not bank.set_validity(memory.document_id, valid, seconds()) and valid:
@@ -74,7 +79,7 @@ def _deliver(store: Store, bank: Bank, rows: list[Row], seconds: Callable[[], fl
     try:
         if create:  # or a retain would create the bank with the server's defaults
             bank.create(min(seconds(), 2 * bank.timeout))
-        if rows[0]["urgency"] == Urgency.CORRECTION:
+        if rows[0]["corrects"]:
             _correct(bank, memories[0], seconds)
         else:
             bank.retain([tags.document(memory) for memory in memories], seconds())
@@ -86,7 +91,9 @@ def _deliver(store: Store, bank: Bank, rows: list[Row], seconds: Callable[[], fl
         raise
     with store.write():
         # A memory that changed while it was on its way has a new version, and stays to go again.
-        for row in rows:
+        for row, memory in zip(rows, memories, strict=True):
+            if row["corrects"]:
+                store.run("UPDATE memories SET oldest_revision = ? WHERE id = ?", memory.revision, memory.number)
             store.run("DELETE FROM outbox WHERE memory_id = ? AND version = ?", row["memory_id"], row["version"])
 
 
@@ -100,6 +107,7 @@ def send(
     """
     if bank.down:
         return Delivery(0, waiting(store), bank.down)
+    observations.consolidate(store)
     stop_at, sent = time.monotonic() + seconds, 0
 
     def left() -> float:

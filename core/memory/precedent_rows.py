@@ -2,11 +2,13 @@
 
 import threading
 from collections import defaultdict
+from datetime import date
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.memory import gate
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
 from core.regime import STATE_SIZE
@@ -27,6 +29,7 @@ ROW = np.dtype(
         ("provenance", "S8"),
         ("regime", "S34"),
         ("r", "f8"),
+        ("is_set_apart", "?"),
         ("gain_in_atrs", "f8"),
         ("days_held", "f8"),
         ("state", "f8", STATE_SIZE),
@@ -44,9 +47,37 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
     gain = float(trade.realised + trade.charges.total) / an_atr if an_atr else 0
     days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
     symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
+    is_set_apart = bool(thesis and gate.holds_back(thesis.confounders))
     vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
     values = number, symbol, trade.side, setup or "", *days, provenance, thesis.regime.broadly if thesis else ""
-    store.run(f"INSERT INTO precedents VALUES ({marks(ROW.names or ())})", *values, r, gain, trade.days_held, vector)
+    store.run(
+        f"INSERT INTO precedents VALUES ({marks(ROW.names or ())})",
+        *values,
+        r,
+        is_set_apart,
+        gain,
+        trade.days_held,
+        vector,
+    )
+
+
+def select(store: Store, where: str, *values: object) -> Rows:
+    cursor = store.run(f"SELECT * FROM precedents WHERE {where}", *values)
+    return np.fromiter(((*row[:-1], np.frombuffer(row[-1], "<f8")) for row in cursor), ROW)
+
+
+def known(rows: Rows, day: date, set_aside: frozenset[int]) -> Rows:
+    kept: Rows = rows[(rows["known_on"] <= np.datetime64(day)) & ~np.isin(rows["number"], list(set_aside))]
+    return kept
+
+
+def counted_once(rows: Rows) -> Rows:
+    """One signal counts once: as the trader's first fair attempt at it, or else as its shadow or its replay."""
+    rows = rows[(rows["provenance"] != b"manual") & np.isfinite(rows["r"])]
+    rows = rows[np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"]))]
+    repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
+    counted: Rows = rows[np.concatenate([[True], ~repeats])] if len(rows) else rows
+    return counted
 
 
 class Index:
@@ -58,8 +89,7 @@ class Index:
         self.own: Rows = np.empty(0, ROW)
 
     def catch_up(self, store: Store) -> None:
-        cursor = store.run("SELECT * FROM precedents WHERE memory_id > ? ORDER BY memory_id", self.newest)
-        added = np.fromiter(((*row[:-1], np.frombuffer(row[-1], "<f8")) for row in cursor), ROW)
+        added = select(store, "memory_id > ? ORDER BY memory_id", self.newest)
         if not len(added):
             return
         by_idea = dict(self.by_idea)  # other threads may be reading the old one

@@ -1,6 +1,6 @@
 """The journal's channel: closed trades whose market resembled this one. Every statistic comes from here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -9,7 +9,7 @@ from core import formats, intervals
 from core.intervals import Estimate
 from core.market.candles import Floats
 from core.memory.drift import Drift, believed
-from core.memory.precedent_rows import Rows, index_of
+from core.memory.precedent_rows import Rows, counted_once, index_of, known
 from core.regime import NEAR, STATE_SIZE, distance
 from core.setups import Setup, meaning
 from core.side import Side
@@ -29,6 +29,7 @@ class BaseRate:
     mean_r: Estimate
     drift: Drift
     is_of_other_setups: bool = False  # today has none, so these are context and no evidence
+    with_those_set_apart: "BaseRate | None" = None  # so that the gate cannot hide losses
 
     @property
     def count(self) -> int:
@@ -73,11 +74,6 @@ class Precedents:
     last_here: int | None = None  # the trader's last trade in this instrument, like this or not
 
 
-def _known(rows: Rows, day: date, set_aside: frozenset[int]) -> Rows:
-    known: Rows = rows[(rows["known_on"] <= np.datetime64(day)) & ~np.isin(rows["number"], list(set_aside))]
-    return known
-
-
 def _near(rows: Rows, state: Floats) -> Rows:
     """Two parts of the state rule most rows out, which is cheaper than measuring them all."""
     reach = NEAR**2 * STATE_SIZE
@@ -88,15 +84,6 @@ def _near(rows: Rows, state: Floats) -> Rows:
     return near
 
 
-def _counted_once(rows: Rows) -> Rows:
-    """One signal counts once: as the trader's first fair attempt at it, or else as its shadow or its replay."""
-    rows = rows[(rows["provenance"] != b"manual") & np.isfinite(rows["r"])]
-    rows = rows[np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"]))]
-    repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
-    counted: Rows = rows[np.concatenate([[True], ~repeats])] if len(rows) else rows
-    return counted
-
-
 def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
     if not len(counted):
         return None
@@ -104,6 +91,13 @@ def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | No
     estimates = intervals.share_of(r > 0, days), intervals.mean_of(r, days)
     drift = believed(counted["gain_in_atrs"], counted["days_held"], days)
     return BaseRate(frozenset(counted["number"].tolist()), *estimates, drift, is_of_other_setups)
+
+
+def base_rate_of(rows: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
+    """Of the outcomes that passed the gate. Where none did, there is no base rate."""
+    rate = _base_rate(counted_once(rows[~rows["is_set_apart"]]), is_of_other_setups)
+    whole = _base_rate(counted_once(rows), is_of_other_setups) if rate and rows["is_set_apart"].any() else None
+    return replace(rate, with_those_set_apart=whole) if rate and whole and whole.members != rate.members else rate
 
 
 def _latest(rows: Rows) -> int | None:
@@ -118,14 +112,15 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     """
     index, state, setup = index_of(store), np.array(snapshot.state), snapshot.setups.get(side)
     near = np.concatenate([index.own[:0], *(_near(rows, state) for rows in index.of(side, setup))])
-    counted = _counted_once(_known(near, snapshot.day, set_aside))
+    near = known(near, snapshot.day, set_aside)
+    counted = counted_once(near)
     nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
-    own = _known(index.own, today, set_aside)
+    own = known(index.own, today, set_aside)
     same_idea = (own["side"] == side.encode()) & (own["setup"] == setup.encode() if setup else True)
     here = own["symbol"] == snapshot.symbol.encode()
     like_this = same_idea & ((distance(own["state"], state) <= NEAR) | (here & bool(setup)))
     return Precedents(
-        _base_rate(counted, setup is None), tuple(nearest.tolist()), _latest(own[like_this]), _latest(own[here])
+        base_rate_of(near, setup is None), tuple(nearest.tolist()), _latest(own[like_this]), _latest(own[here])
     )
 
 
@@ -148,7 +143,5 @@ def setup_record(store: Store, snapshot: Snapshot, side: Side, setup: Setup, set
     index = index_of(store)
     rows = np.concatenate([index.own[:0], *index.of(side, setup)])
     here, now = rows["symbol"] == snapshot.symbol.encode(), rows["regime"] == snapshot.regime.broadly.encode()
-    rates = (
-        _base_rate(_counted_once(_known(rows[chosen], snapshot.day, set_aside))) for chosen in (here & now, here, now)
-    )
+    rates = (base_rate_of(known(rows[chosen], snapshot.day, set_aside)) for chosen in (here & now, here, now))
     return SetupRecord(side, setup, *rates)

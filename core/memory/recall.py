@@ -1,13 +1,14 @@
 """Stage 3: what the journal and Hindsight remember of a market like this one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
 from core import deadline
 from core.errors import ServiceError
-from core.memory import outbox, precedents, records, rules, tags
+from core.memory import notes, observations, outbox, precedents, records, rules, tags
+from core.memory.feedback import Cautions
 from core.memory.hindsight import Bank
 from core.memory.precedents import BaseRate
 from core.memory.records import Memory, MemoryKind
@@ -30,6 +31,8 @@ class Role(StrEnum):
     LAST_LIKE_THIS = "your last trade like this"
     LAST_HERE = "your last trade here"
     RULE = "rule"
+    NOTE = "note"
+    OBSERVATION = "your record with this setup"
     PRECEDENT = "precedent"
     STORY = "related memory"
 
@@ -56,6 +59,7 @@ class Recall:
     base_rates: Mapping[Side, BaseRate | None]
     story: Story
     is_on: bool
+    cautions: Cautions = field(default_factory=Cautions)
 
     @property
     def rules(self) -> list[Memory]:
@@ -95,6 +99,8 @@ def ask_hindsight(store: Store, bank: Bank | None, snapshot: Snapshot, forecast:
     try:
         try:
             documents = bank.recall(query(snapshot, forecast, side), scope, bank.timeout)
+            if not documents and outbox.has_sent_any(store) and bank.is_empty(bank.timeout / 2):
+                outbox.resend_all(store)
         except ServiceError as error:
             if error.status != 404:
                 raise
@@ -109,11 +115,17 @@ def ask_hindsight(store: Store, bank: Bank | None, snapshot: Snapshot, forecast:
     return Story(Link.ONLINE, memories=tuple(memory for memory in found if memory.is_known_by(snapshot.day)))
 
 
+def _keeps(memory: Memory) -> bool:
+    if memory.kind is MemoryKind.NOTE:
+        return notes.Note.model_validate_json(memory.details).layer is not rules.Layer.TODAY
+    return memory.kind is not MemoryKind.RULE
+
+
 def gather(
     store: Store, snapshot: Snapshot, side: Side, today: date, story: Story, set_aside: frozenset[int], is_on: bool
 ) -> Recall:
     """Both channels as one list, in reading order. With Memory off only the rules remain."""
-    standing = rules.in_force(store, snapshot.symbol, set_aside)
+    standing = rules.in_force(store, snapshot.symbol, today, set_aside)
     if not is_on:
         listed = tuple(Recalled(rule, Role.RULE, ("journal",)) for rule in standing)
         return Recall(listed, dict.fromkeys(Side), Story(story.link, story.trouble), is_on)
@@ -124,9 +136,20 @@ def gather(
     roles |= {rule.number: Role.RULE for rule in standing}
     if ours.last_here and not ours.last_like_this:
         roles[ours.last_here] = Role.LAST_HERE
+    said = notes.in_force(store, snapshot.symbol, today, set_aside)
+    roles |= {note.number: Role.NOTE for note in said}
+    observations.consolidate(store)
+    record = (
+        observations.about(store, side, snapshot.setups[side], observations.OWN) if side in snapshot.setups else None
+    )
+    if record and record.is_known_by(today):
+        roles[record.number] = Role.OBSERVATION
     for number in ours.nearest:
         roles.setdefault(number, Role.PRECEDENT)
-    told = [memory for memory in story.memories if memory.number not in set_aside][:FROM_HINDSIGHT]
+    # Rules and the day's notes come from the store alone, so Hindsight cannot bring back one that has lapsed.
+    told = [m for m in story.memories if m.number not in set_aside and (m.number in roles or _keeps(m))][
+        :FROM_HINDSIGHT
+    ]
     also_told = {memory.number for memory in told}
     memories = [
         Recalled(memory, roles[memory.number], ("journal", "hindsight") if memory.number in also_told else ("journal",))

@@ -16,13 +16,18 @@ from core.store.connection import Row, Store, marks
 class MemoryKind(StrEnum):
     OUTCOME = "outcome"
     DECISION = "decision"
+    OBSERVATION = "observation"
     RULE = "rule"
+    NOTE = "note"
+    EVENT = "event"
 
 
 class MemoryStatus(StrEnum):
     ACTIVE = "active"
     WRONG = "wrong"
-    WITHDRAWN = "withdrawn"  # the lesson of an imported trade whose fills were matched anew or removed
+    REPLACED = "replaced"  # by a later statement
+    WITHDRAWN = "withdrawn"  # by code: its trade was removed, or too few outcomes stand behind it
+    DELETED = "deleted"
 
 
 class Provenance(StrEnum):
@@ -48,6 +53,7 @@ class Memory:
     number: int
     uuid: str
     revision: int
+    oldest_revision: int  # that Hindsight may still hold
     kind: MemoryKind
     status: MemoryStatus
     provenance: Provenance
@@ -55,7 +61,7 @@ class Memory:
     symbol: str | None
     trade_id: int | None
     text: str
-    details: str  # JSON: an Outcome, a Decision or a SizeRule
+    details: str  # JSON of its kind's own model: Outcome, Rule and so on
     is_waiting: bool  # its current state has not reached Hindsight
 
     @property
@@ -72,7 +78,9 @@ class Memory:
 
 def _memory(row: Row) -> Memory:
     return Memory(
-        **{name: row[name] for name in ("uuid", "revision", "symbol", "trade_id", "text", "details")},
+        **{
+            name: row[name] for name in ("uuid", "revision", "oldest_revision", "symbol", "trade_id", "text", "details")
+        },
         number=row["id"],
         kind=MemoryKind(row["kind"]),
         status=MemoryStatus(row["status"]),
@@ -137,15 +145,32 @@ def add(
     known_on: date,
     symbol: str | None,
     trade_id: int | None = None,
+    regime: object = None,
 ) -> int:
     identity = {"uuid": str(uuid.uuid4()), "revision": 1, "kind": kind, "status": MemoryStatus.ACTIVE}
     origin = {"provenance": provenance, "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
-    number = store.insert("memories", {**identity, **origin, "text": text, "details": details.model_dump_json()})
+    number = store.insert(
+        "memories",
+        {**identity, **origin, "regime": str(regime or ""), "text": text, "details": details.model_dump_json()},
+    )
     enqueue(store, number, Urgency.REPLAYED if provenance is Provenance.REPLAYED else Urgency.OWN)
     return number
 
 
-def revise(store: Store, number: int, text: str, details: BaseModel) -> None:
-    sql = "UPDATE memories SET text = ?, details = ?, revision = revision + 1 WHERE id = ?"
-    store.run(sql, text, details.model_dump_json(), number)
+def set_status(store: Store, number: int, status: MemoryStatus) -> None:
+    store.run("UPDATE memories SET status = ? WHERE id = ?", status, number)
     enqueue(store, number, Urgency.CORRECTION)
+
+
+def revise(
+    store: Store,
+    number: int,
+    text: str,
+    details: BaseModel,
+    known_on: date | None = None,
+    urgency: Urgency = Urgency.CORRECTION,
+) -> None:
+    sql = """UPDATE memories SET text = ?, details = ?, revision = revision + 1, known_on = coalesce(?, known_on)
+             WHERE id = ?"""
+    store.run(sql, text, details.model_dump_json(), known_on and known_on.isoformat(), number)
+    enqueue(store, number, urgency)

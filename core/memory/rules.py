@@ -1,5 +1,6 @@
-"""The trader's size rules. They load from the store, hold at every date, and hold with Memory off."""
+"""The trader's rules. They load from the store, hold at every date, and hold with Memory off."""
 
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -9,72 +10,124 @@ from pydantic import BaseModel
 from core import formats
 from core.errors import Refusal
 from core.memory import records
-from core.memory.records import Memory, MemoryKind, Provenance
+from core.memory.records import Memory
+from core.side import Side
 from core.store.connection import Store
+from core.trading.accounts import Funds
 from core.trading.sizing import Cap
+
+NO_CAP = 10**9
 
 
 class Limit(StrEnum):
     QUANTITY = "quantity"
+    LOTS = "lots"
     RISK_PERCENT = "risk_percent"
+    RISK_RUPEES = "risk_rupees"
+    VALUE = "value"
+    POSITIONS = "positions"
+    BAN = "ban"
+    VIX = "vix"
 
 
-class SizeRule(BaseModel, frozen=True):
+class Layer(StrEnum):
+    """In order of precedence. Today's rule stands in for a long-term one of its kind; nothing loosens the profile's."""
+
+    PROFILE = "profile"
+    TODAY = "today"
+    LONG_TERM = "long-term"
+
+
+class Rule(BaseModel, frozen=True):
     limit: Limit
-    amount: Decimal
+    amount: Decimal | None = None
+    symbol: str | None = None
+    side: Side | None = None
+    layer: Layer = Layer.LONG_TERM
+
+    @classmethod
+    def of(cls, memory: Memory) -> "Rule":
+        return cls.model_validate_json(memory.details)
+
+    @property
+    def subject(self) -> tuple[Limit, str | None, Side | None]:
+        return self.limit, self.symbol, self.side
+
+    def check(self) -> None:
+        amount, is_count = self.amount, self.limit in (Limit.QUANTITY, Limit.LOTS, Limit.POSITIONS)
+        most = 100 if self.limit in (Limit.RISK_PERCENT, Limit.VIX) else NO_CAP if is_count else 10**12
+        if self.limit is not Limit.BAN and not (
+            amount and 0 < amount <= most and (not is_count or amount == int(amount))
+        ):
+            raise Refusal(f"That rule needs a {'whole ' * is_count}number above 0 and up to {formats.number(most, 0)}.")
+
+    def __str__(self) -> str:
+        amount, trade = self.amount or Decimal(0), f"{self.side} trade" if self.side else "trade"
+        number, rupees = f"{amount.normalize():f}", formats.rupees(amount)
+        where, held = (
+            f" in {self.symbol}" * bool(self.symbol),
+            f"{self.symbol or 'any one instrument'}{f' {self.side}' * bool(self.side)}",
+        )
+        return (
+            "Today only: " * (self.layer is Layer.TODAY)
+            + {
+                Limit.QUANTITY: f"Hold at most {formats.number(amount, 0)} of {held}.",
+                Limit.LOTS: f"Hold at most {formats.count(int(amount), 'futures lot')} of {held}.",
+                Limit.VALUE: f"Hold at most {rupees} worth of {held}.",
+                Limit.RISK_PERCENT: f"Risk at most {number}% of the book on one {trade}{where}.",
+                Limit.RISK_RUPEES: f"Risk at most {rupees} on one {trade}{where}.",
+                Limit.POSITIONS: f"No new {trade}{where} with {formats.count(int(amount), 'trade')} open or ordered.",
+                Limit.BAN: f"No {trade}s{where}.",
+                Limit.VIX: f"No {trade}s{where} while India VIX is above {number}.",
+            }[self.limit]
+        )
 
 
-def _sentence(rule: SizeRule, symbol: str | None) -> str:
-    if rule.limit is Limit.QUANTITY:
-        return f"Never more than {formats.number(rule.amount, 0)} of {symbol or 'anything'} in one order."
-    return f"Risk at most {rule.amount.normalize():f}% of the book on one trade{f' in {symbol}' if symbol else ''}."
+@dataclass(frozen=True)
+class Situation:
+    """What a rule is checked against."""
+
+    symbol: str
+    side: Side
+    price: Decimal
+    risk: Decimal  # for one share or unit
+    lot: int | None  # None unless it is a future
+    funds: Funds
+    vix: float | None
 
 
-def add(store: Store, limit: Limit, amount: float, symbol: str | None, today: date, provenance: Provenance) -> Memory:
-    """Stating a rule that already stands changes nothing."""
-    if limit is Limit.QUANTITY and not (1 <= amount < 10**9 and amount == int(amount)):
-        raise Refusal(f"A quantity rule needs a whole number of 1 or more, not {amount:g}.")
-    if limit is Limit.RISK_PERCENT and not 0 < amount <= 100:
-        raise Refusal(f"A risk rule needs a percentage above 0 and up to 100, not {amount:g}.")
-    rule = SizeRule(limit=limit, amount=Decimal(str(amount)))
-    text = ("Sample rule: " if provenance is Provenance.SAMPLE else "") + _sentence(rule, symbol)
-    with store.write():
-        standing = "kind = 'rule' AND status = 'active' AND text = ?"
-        if not records.select(store, standing, text):
-            records.add(store, MemoryKind.RULE, provenance, text, rule, known_on=today, symbol=symbol)
-        return records.select(store, standing, text)[0]
+def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) -> list[Memory]:
+    found = records.select(store, "kind = 'rule' AND (symbol IS NULL OR symbol = ?) ORDER BY id", symbol)
+    typed = [(memory, Rule.of(memory)) for memory in found if memory.number not in set_aside]
+    typed = [(memory, rule) for memory, rule in typed if rule.layer is not Layer.TODAY or memory.known_on == today]
+    for_today = {rule.subject for _, rule in typed if rule.layer is Layer.TODAY}
+    return [memory for memory, rule in typed if rule.layer is not Layer.LONG_TERM or rule.subject not in for_today]
 
 
-def in_force(store: Store, symbol: str, set_aside: frozenset[int]) -> list[Memory]:
-    rules = records.select(store, "kind = 'rule' AND (symbol IS NULL OR symbol = ?) ORDER BY id", symbol)
-    return [rule for rule in rules if rule.number not in set_aside]
+def cap(memory: Memory, at: Situation) -> Cap:
+    """The most that a new order may be. What is already held or ordered counts toward a holding."""
+    rule, held = Rule.of(memory), at.funds.held.get(at.symbol, 0)
+    amount = rule.amount or Decimal(0)
+    most = {
+        Limit.QUANTITY: amount - held,
+        Limit.LOTS: amount * at.lot - held if at.lot else NO_CAP,
+        Limit.VALUE: amount / at.price - held,
+        Limit.RISK_PERCENT: at.funds.equity * amount / 100 / at.risk,
+        Limit.RISK_RUPEES: amount / at.risk,
+        Limit.POSITIONS: NO_CAP * (at.funds.working < amount),
+        Limit.BAN: 0,
+        Limit.VIX: NO_CAP * (at.vix is None or at.vix <= amount),
+    }[rule.limit]
+    return Cap(max(int(most), 0) if rule.side in (None, at.side) else NO_CAP, memory.id)
 
 
-def cap(memory: Memory, risk_a_unit: Decimal, equity: Decimal) -> Cap:
-    rule = SizeRule.model_validate_json(memory.details)
-    most = rule.amount if rule.limit is Limit.QUANTITY else equity * rule.amount / 100 / risk_a_unit
-    return Cap(max(int(most), 0), memory.id)
-
-
-def enforce(
-    store: Store,
-    symbol: str,
-    quantity: int,
-    risk_a_unit: Decimal,
-    equity: Decimal,
-    override: bool,
-    *,
-    wider_stop: bool = False,
-) -> list[Cap]:
+def enforce(standing: list[Memory], at: Situation, quantity: int, override: bool, way_out: str) -> list[Cap]:
     """Refuses a quantity that breaks a rule, unless the trader overrides it. Returns what each rule allows."""
-    standing = in_force(store, symbol, records.set_aside(store))
-    if wider_stop:  # which cannot break a rule on quantity
-        standing = [rule for rule in standing if SizeRule.model_validate_json(rule.details).limit is Limit.RISK_PERCENT]
-    caps = [cap(rule, risk_a_unit, equity) for rule in standing]
-    for each in caps:
+    caps = [cap(rule, at) for rule in standing]
+    for rule, each in zip(standing, caps, strict=True):
         if each.quantity < quantity and not override:
             raise Refusal(
-                f"Your rule {each.memory_id} allows {each.quantity} here, not {quantity}. "
-                f"{'Keep the stop nearer' if wider_stop else 'Lower the quantity'}, or override the rule."
+                f"Your rule {rule.id} allows {each.quantity} here, not {quantity}. {Rule.of(rule)} "
+                f"{f'{way_out}, or override' if each.quantity else 'To go ahead, override'} the rule."
             )
-    return caps
+    return [each for each in caps if each.quantity < NO_CAP]

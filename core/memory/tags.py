@@ -16,18 +16,20 @@ ALWAYS = "known:always"
 
 def _state(side: Side, setup: Setup | None, regime: Regime | None) -> list[str]:
     tags = [f"side:{side}", *([f"setup:{setup}"] if setup else [])]
-    return [*tags, f"trend:{regime.trend}", f"volatility:{regime.volatility}"] if regime else tags
+    return (
+        [*tags, f"trend:{regime.trend}", f"volatility:{regime.volatility}", f"mood:{regime.sentiment}"]
+        if regime
+        else tags
+    )
 
 
 def document(memory: Memory) -> Document:
     tags, day = [f"kind:{memory.kind}", f"symbol:{memory.symbol or 'any'}"], memory.known_on
-    if memory.kind is MemoryKind.RULE:
-        tags.append(ALWAYS)
-    else:
+    tags += [ALWAYS] if memory.kind is MemoryKind.RULE else [f"year:{day:%Y}", f"month:{day:%Y-%m}", f"day:{day}"]
+    tags.append("by:replay" if memory.provenance is Provenance.REPLAYED else "by:trader")
+    if memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION):
         about = Decision.of(memory) if memory.kind is MemoryKind.DECISION else Outcome.of(memory)
-        tags += [f"year:{day:%Y}", f"month:{day:%Y-%m}", f"day:{day}"]
         tags += _state(about.side, about.setup, about.regime)
-        tags.append("by:replay" if memory.provenance is Provenance.REPLAYED else "by:trader")
     return Document(memory.document_id, memory.text, day, tags)
 
 
@@ -42,14 +44,19 @@ def known_by(day: date) -> list[str]:
 
 
 def relevant(symbol: str, side: Side, setup: Setup | None, regime: Regime | None, day: date) -> TagGroups:
-    """Known by `day`, and either in the same state, or the trader's own in this instrument, or a rule for it."""
+    """Known by `day`, and in the same state, or the trader's own in this instrument, or a general rule or note."""
     choices = [
         _state(side, setup, regime),
         [f"symbol:{symbol}", "by:trader"],
-        [f"symbol:{symbol}", "kind:rule"],
-        ["symbol:any"],
+        ["symbol:any", "kind:rule"],
+        ["symbol:any", "kind:note"],
     ]
     return [
         {"tags": known_by(day), "match": "any_strict"},
         {"or": [{"tags": tags, "match": "all_strict"} for tags in choices]},
     ]
+
+
+def searchable(day: date, kind: MemoryKind | None, symbol: str | None, *, own: bool) -> TagGroups:
+    wanted = [f"kind:{kind}"] * bool(kind) + [f"symbol:{symbol}"] * bool(symbol) + ["by:trader"] * own
+    return [{"tags": known_by(day), "match": "any_strict"}, *[{"tags": wanted, "match": "all_strict"}] * bool(wanted)]

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter
 
+from core.memory.gate import Confounder
 from core.regime import Regime
 from core.setups import Setup
 from core.side import Side
@@ -45,6 +46,7 @@ class Thesis:
     reasons: tuple[str, ...] = ()
     cited: tuple[str, ...] = ()
     invalidation: tuple[Invalidation, ...] = ()
+    confounders: tuple[Confounder, ...] = ()
 
     @classmethod
     def of_market(cls, at: Snapshot, side: Side) -> "Thesis":

@@ -8,6 +8,7 @@ import numpy as np
 from core import formats, intervals
 from core.intervals import Estimate
 from core.market.candles import Days, Floats
+from core.models.features import LEAST_VARIANCE
 
 LEAST_DAYS = 60
 USEFUL_SKILL = 0.01  # among many instruments, some pass a test of significance with less by chance
@@ -22,6 +23,7 @@ class Record:
     qlike_over_har: float
     volatility_has_skill: bool
     coverage: float
+    is_flat: bool
 
     @property
     def direction_in_words(self) -> str:
@@ -30,6 +32,8 @@ class Record:
 
     @property
     def volatility_in_words(self) -> str:
+        if self.is_flat:
+            return "not scored, since the price has hardly moved"
         gain, days = 1 - self.qlike_over_har, formats.count(self.days, "day")
         chance = ", which could be chance" * (gain > 0 and not self.volatility_has_skill)
         return f"{abs(gain):.0%} {'less' if gain > 0 else 'more'} error than the textbook HAR model over {days}{chance}"
@@ -56,6 +60,7 @@ def record(days: Days, rows: Mapping[str, Floats]) -> Record | None:
         direction_has_skill=gain.low > 0 and skill >= USEFUL_SKILL,
         qlike_over_har=float((ours.mean() + 1e-9) / (hars.mean() + 1e-9)),
         volatility_has_skill=intervals.mean_of(hars - ours, days).low > 0,
+        is_flat=bool(np.mean(rows["future_variance"] <= LEAST_VARIANCE) > 0.5),
         coverage=float(np.mean((rows["p10"] <= moved) & (moved <= rows["p90"]))),
     )
 

@@ -181,11 +181,13 @@ CREATE TABLE memories (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     uuid TEXT NOT NULL UNIQUE,
     revision INTEGER NOT NULL,
+    oldest_revision INTEGER NOT NULL DEFAULT 1,
     kind TEXT NOT NULL,
     status TEXT NOT NULL,
     provenance TEXT NOT NULL,
     known_on TEXT NOT NULL,
     symbol TEXT,
+    regime TEXT NOT NULL,
     trade_id INTEGER REFERENCES trades,
     text TEXT NOT NULL,
     details TEXT NOT NULL
@@ -193,6 +195,10 @@ CREATE TABLE memories (
 CREATE UNIQUE INDEX one_lesson_a_trade ON memories (trade_id) WHERE kind = 'outcome';
 CREATE INDEX memories_by_kind ON memories (kind);
 CREATE INDEX memories_by_trade ON memories (trade_id);
+CREATE INDEX memories_as_listed
+    ON memories (provenance = 'replayed', known_on DESC, id DESC, kind, status, provenance, symbol, regime);
+CREATE VIRTUAL TABLE memory_words
+    USING fts5 (text, content = memories, content_rowid = id, tokenize = "unicode61 categories 'L* N* M*'");
 CREATE INDEX memories_set_aside ON memories (id) WHERE status != 'active';
 CREATE TABLE precedents (
     memory_id INTEGER PRIMARY KEY REFERENCES memories,
@@ -204,6 +210,7 @@ CREATE TABLE precedents (
     provenance TEXT NOT NULL,
     regime TEXT NOT NULL,
     r REAL,
+    is_set_apart INTEGER NOT NULL,
     gain_in_atrs REAL,
     days_held INTEGER NOT NULL,
     state BLOB NOT NULL
@@ -211,9 +218,43 @@ CREATE TABLE precedents (
 CREATE TABLE corrections (
     id INTEGER PRIMARY KEY,
     memory_id INTEGER NOT NULL REFERENCES memories,
-    status TEXT NOT NULL,
+    change TEXT NOT NULL,
     reason TEXT NOT NULL,
+    was TEXT NOT NULL,
     made_at TEXT NOT NULL
+);
+CREATE INDEX precedents_by_topic ON precedents (side, setup, regime);
+CREATE TABLE topics (
+    side TEXT NOT NULL,
+    setup TEXT NOT NULL,
+    regime TEXT NOT NULL,
+    is_due INTEGER NOT NULL DEFAULT TRUE,
+    memory_id INTEGER REFERENCES memories,
+    UNIQUE (side, setup, regime)
+);
+CREATE TABLE foldings (
+    id INTEGER PRIMARY KEY,
+    memory_id INTEGER NOT NULL REFERENCES memories,
+    action TEXT NOT NULL,
+    count INTEGER NOT NULL,
+    made_at TEXT NOT NULL
+);
+CREATE TABLE feedback (
+    id INTEGER PRIMARY KEY,
+    subject TEXT NOT NULL,
+    category TEXT NOT NULL,
+    is_up INTEGER NOT NULL,
+    intensity INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    symbol TEXT, side TEXT, setup TEXT, regime TEXT,
+    known_on TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
+CREATE TABLE exchanges (
+    id INTEGER PRIMARY KEY,
+    book TEXT NOT NULL REFERENCES books,
+    asked_at TEXT NOT NULL,
+    body TEXT NOT NULL
 );
 CREATE TABLE outbox (
     memory_id INTEGER PRIMARY KEY REFERENCES memories,
@@ -234,7 +275,12 @@ CREATE TABLE model_calls (
     id INTEGER PRIMARY KEY,
     prompt_hash TEXT NOT NULL,
     model TEXT NOT NULL,
+    purpose TEXT NOT NULL,
     called_at TEXT NOT NULL,
+    seconds REAL NOT NULL,
+    tokens INTEGER NOT NULL,
+    is_rejected INTEGER NOT NULL DEFAULT FALSE,
+    rest_until REAL NOT NULL DEFAULT 0,
     reply TEXT,
     failure TEXT
 );
@@ -246,11 +292,15 @@ CREATE INDEX model_calls_by_prompt ON model_calls (prompt_hash)
 def m001_first_tables(db: Database) -> None:
     for statement in FIRST_TABLES.split(";"):
         db.execute(statement)
-    for table, change in product(("decision_records", "predictions"), ("UPDATE", "DELETE")):
+    for table, change in product(("decision_records", "predictions", "feedback"), ("UPDATE", "DELETE")):
         db.execute(
             f"CREATE TRIGGER {table}_refuse_{change.lower()} BEFORE {change} ON {table} "
-            "BEGIN SELECT RAISE(ABORT, 'a decision is kept as it was made'); END"
+            "BEGIN SELECT RAISE(ABORT, 'this record is kept as it was made'); END"
         )
+    index = "INSERT INTO memory_words (rowid, text) VALUES (new.id, new.text);"
+    unindex = "INSERT INTO memory_words (memory_words, rowid, text) VALUES ('delete', old.id, old.text);"
+    db.execute(f"CREATE TRIGGER memory_added AFTER INSERT ON memories BEGIN {index} END")
+    db.execute(f"CREATE TRIGGER memory_reworded AFTER UPDATE OF text ON memories BEGIN {unindex} {index} END")
     db.execute("INSERT INTO meta VALUES ('uid', ?)", [uuid.uuid4().hex])
     for name, kind in (("live", "live"), ("(study)", "study")):
         db.execute("INSERT INTO books (name, kind, capital) VALUES (?, ?, 500000000)", [name, kind])

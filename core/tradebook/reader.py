@@ -13,12 +13,13 @@ from typing import Any
 import pandas as pd
 
 from core.errors import Refusal
+from core.market import names
 from core.market.files import dates, numbers
 from core.market.files.columns import HEADER_WITHIN, NoHeader
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.sheets import Allowance, PriceFile, Sheet, sheets_in
 from core.money import LARGEST, PAISA, rounded
-from core.tradebook import columns, names
+from core.tradebook import columns
 from core.tradebook.columns import Header
 
 MOST_ROWS = 100_000

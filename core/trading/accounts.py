@@ -1,5 +1,6 @@
 """Where a book's money is."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -23,6 +24,8 @@ class Funds:
     risk_percent: float = 1
     open_risk_percent: float = 6
     tied_up: Mapping[str, Decimal] = field(default_factory=dict)  # by symbol
+    held: Mapping[str, int] = field(default_factory=dict)  # or ordered, by symbol
+    working: int = 0
 
     @property
     def equity(self) -> Decimal:
@@ -36,10 +39,14 @@ def funds(book: Book, realised: Decimal, working: Sequence[Trade], last_price: C
     """`realised` is over all the book's trades."""
     held = [trade for trade in working if trade.entry]
     tied_up: dict[str, Decimal] = {}
+    quantities = Counter[str]()
     for trade in working:
+        quantities[trade.symbol] += trade.remaining
         tied_up[trade.symbol] = tied_up.get(trade.symbol, ZERO) + trade.blocked
     return Funds(
         tied_up=tied_up,
+        held=quantities,
+        working=len(working),
         free_cash=book.capital + realised - sum(trade.blocked for trade in working),
         reserved=sum((trade.blocked for trade in working if not trade.entry), ZERO),
         margin=sum((trade.blocked for trade in held if trade.product is Product.FUTURES), ZERO),

@@ -29,6 +29,10 @@ class Contract:
     lot: int
     margin: Decimal  # the share of the position's value that it blocks
 
+    @property
+    def futures_lot(self) -> int | None:
+        return self.lot if self.product is Product.FUTURES else None
+
     def in_words(self, quantity: int) -> str:
         if self.product is not Product.FUTURES:
             return formats.count(quantity, "share")

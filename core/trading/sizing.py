@@ -53,6 +53,8 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
     lot, allows = plan.contract.lot, limits(plan, funds)
     reason = min(allows, key=lambda name: allows[name])
     lots = max(int(allows[reason] / lot), 0)
+    if barred := [cap for cap in caps if not cap.quantity]:
+        return Size(0, f"Ruled out by your rule [{barred[0].memory_id}].", barred[0].memory_id)
     if not lots:
         risks, blocks = (formats.rupees(each * lot) for each in (plan.risk, plan.entry * plan.contract.margin))
         return Size(0, f"The smallest order risks {risks} and blocks {blocks}, which is more than {reason} allows.")
@@ -62,8 +64,10 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
     for cap in caps:
         if cap.quantity < best.quantity:
             allowed = cap.quantity // lot * lot
-            under = "" if allowed else f", which allows less than one lot of {lot}"
-            best = Size(allowed, f"Capped at {allowed} by your rule [{cap.memory_id}]{under}.", cap.memory_id)
+            under = f", which allows less than one lot of {lot}" * (not allowed)
+            best = Size(
+                allowed, f"Capped at {formats.number(allowed, 0)} by your rule [{cap.memory_id}]{under}.", cap.memory_id
+            )
     return best
 
 

@@ -167,3 +167,25 @@ def test_a_tradebook_is_previewed_imported_reviewed_and_exported(browser, worksp
         with tab.expect_download() as download:
             press(tab, "CSV")
         assert download.value.path().read_text().strip().endswith(",'=1+1")
+
+
+def test_a_rule_is_taught_seen_to_clamp_marked_wrong_and_seen_to_go(browser, demo, home):
+    with app_at(home) as url:
+        tab = browser(f"{url}/memory")
+        tab.get_by_role("textbox", name="Teach it").fill("SIM-STEEL ke 12 se zyada shares mat lena")
+        press(tab, "Tell it")
+        sees(tab, "Hold at most 12 of SIM-STEEL.")
+        press(tab, "The new one stands")
+        press(tab, "Desk", "link")
+        rule = tab.locator("[class*=key-card-]", has_text="12 se zyada").get_by_role("link").inner_text()
+        sees(tab, f"Capped at 12 by your rule [{rule}]")
+        sees(tab, re.compile(rf"Without {rule} the size would be \d+, not 12"))
+        mark_wrong(tab, rule)
+        expect(tab.get_by_role("spinbutton", name="Quantity")).not_to_have_value("12")
+        expect(tab.get_by_text("Capped at")).to_have_count(0)
+        press(tab, "Advisor", "link")
+        tab.get_by_test_id("stChatInputTextArea").fill("results miss, SIM-STEEL gapped down, I am long")
+        tab.keyboard.press("Enter")
+        press(tab, re.compile("^Accept"))
+        tab.reload()
+        expect(tab.get_by_text("You accepted that.")).to_be_visible()

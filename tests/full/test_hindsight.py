@@ -8,7 +8,7 @@ from hindsight_client import Hindsight
 
 import core
 from core.memory import recall
-from tests.desks import LONG, QUIET, as_file, candles, cli, learn, made_up, recalled, stored
+from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, learn, made_up, recalled, stored
 from tests.stand_ins import free_port
 
 
@@ -112,6 +112,46 @@ class TestAServerWithNoModel:
         mine.bank.delete(30)
         assert [told(mine, book="p") for _ in range(2)] == [[], [lesson.id]]
 
+    def test_an_emptied_bank_is_rebuilt_and_a_mark_made_while_it_was_down_holds(self, monkeypatch):
+        workspace = journal()
+        kept, marked, erased = (learn(workspace, "TCS", "p", note=note) for note in ("kept", "marked", "erased"))
+        core.send_all(workspace)
+        with monkeypatch.context() as patch:
+            patch.setenv("HINDSIGHT_URL", f"http://127.0.0.1:{free_port()}")
+            offline = core.open_workspace()
+            core.mark_wrong(offline, marked.id, "no"), core.delete_memories(offline, erased.id)
+            assert core.send_all(offline).failure
+        core.send_all(workspace)
+        lessons = {kept.text, marked.text, erased.text}
+        assert {unit.text for unit in units(workspace, state="valid")} & lessons == {kept.text}
+        assert erased.text not in [unit.text for unit in units(workspace, state="invalidated")]
+        workspace.bank.delete(30), workspace.bank.create(30)
+        assert told(workspace, book="p") == []
+        core.send_all(workspace)
+        assert set(told(workspace, book="p")) & {kept.id, marked.id, erased.id} == {kept.id}
+
+    def test_a_search_finds_a_note_by_its_meaning(self):
+        workspace = journal()
+        said = ("I get nervous and sell my winners too soon", "The monsoon was late this year")
+        notes = [core.tell(workspace, core.read_statement(workspace, text), as_rule=False).memory for text in said]
+        core.send_all(workspace)
+        assert core.search_hindsight(workspace, "anxiety, early exits", core.MemoryFilter())[0][0].id == notes[0].id
+        assert core.search_hindsight(workspace, "anxiety", core.MemoryFilter(known_by=date(2019, 1, 1))) == ([], None)
+
+    def test_at_two_thousand_memories_the_top_five_share_the_querys_regime(self, demo):
+        for symbol in ("SIM-SOFT", "SIM-BANK"):
+            stored(demo, f"{symbol}2", made_up(symbol, 1100))
+        core.study(demo)
+        assert core.count_memories(demo) >= 2000 and core.send_all(demo).waiting == 0
+        alike = []
+        for candle in made_up(count=2300)[1700:][::12]:
+            analysis = core.analyze(demo, STEEL, as_of=candle.day)
+            found = [each for each in analysis.recall.story.memories[:5] if each.kind is core.MemoryKind.OUTCOME]
+            alike += [core.Outcome.of(each).regime == analysis.snapshot.regime for each in found]
+            assert all(each.known_on <= candle.day for each in found)
+        print(f"{sum(alike)} of {len(alike)}, among {core.count_memories(demo)} memories")
+        assert len(alike) > 100 and sum(alike) >= 0.95 * len(alike)
+
 
 def test_a_server_with_a_model_adds_a_synthesis_that_goes_when_a_source_is_wrong(serve):
     with serve(HINDSIGHT_API_LLM_PROVIDER="mock") as server, connected(server):
@@ -122,5 +162,8 @@ def test_a_server_with_a_model_adds_a_synthesis_that_goes_when_a_source_is_wrong
         synthesis = core.synthesis_of(workspace, lesson)
         assert synthesis.text and set(synthesis.sources) == {earlier.id, lesson.id}
         assert core.synthesis_of(workspace, earlier).sources == (earlier.id,)
+        answer = core.ask(workspace, "how did my TCS trades go?", "p")
+        assert answer.reflection and {earlier.id, lesson.id} <= set(answer.reflection_sources)
         core.mark_wrong(workspace, earlier.id, "no")
+        assert core.conversation(workspace, "p")[0].reflection == ""
         assert core.synthesis_of(workspace, lesson).sources == ()

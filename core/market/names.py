@@ -1,4 +1,4 @@
-"""From what a broker calls a holding to a symbol."""
+"""From what a broker or a trader calls a company to a symbol."""
 
 import re
 from collections.abc import Mapping

@@ -1,0 +1,60 @@
+"""What is believed of each setup, and how one belief has moved."""
+
+import streamlit as st
+
+import core
+from app import session, text
+from app.plots import ACCENT, draw, line
+from app.widgets import paging
+from core import formats
+
+
+def _moved(path: dict[object, core.Belief], which: str, title: str, form: str) -> None:
+    days, estimates = list(path), [getattr(belief, which) for belief in path.values()]
+    edge = [each.high for each in estimates] + [each.low for each in reversed(estimates)]
+    band = line(
+        days + days[::-1], edge, "", "rgba(0,0,0,0)", fill="toself", fillcolor="rgba(47,134,166,0.18)", hoverinfo="skip"
+    )
+    mean = line(days, [each.mean for each in estimates], title, ACCENT, mode="lines+markers", marker={"size": 4})
+    draw(
+        [band, mean],
+        {"yaxis": {"title": {"text": title}, "tickformat": form}},
+        240,
+        f"{title} over time, with its 95% interval",
+    )
+
+
+def show() -> None:
+    workspace, book = session.workspace(), session.book().name
+    found = {belief.name: belief for belief in core.list_beliefs(workspace, book)}
+    if not found:
+        text.show("Beliefs form when trades close, or when you", text.link("study history", "data"))
+        return
+    chosen = found[st.selectbox("How a belief moved", list(found), width=460)]
+    path: dict[object, core.Belief] = {
+        str(day): then for day, then in core.belief_path(workspace, chosen, book).items()
+    }
+    for column, shown in zip(st.columns(2), (("mean_r", "Mean R", "+.2f"), ("won", "Win rate", ".0%")), strict=True):
+        with column:
+            _moved(path, *shown)
+    st.caption("Each starts from the setup's record in other regimes, and moves only on outcomes that pass the gate.")
+    table, listed = st.container(), list(found.values())
+    rows = (
+        (
+            text.join(each.name, text.chip("thin") if each.is_thin else ""),
+            formats.number(each.count, 0),
+            str(each.set_apart or ""),
+            text.join(f"{each.won.mean:.0%}", text.quiet(f"({each.won.low:.0%} to {each.won.high:.0%})")),
+            text.join(
+                text.signed(formats.r_multiple(each.mean_r.mean), round(each.mean_r.mean, 2)),
+                text.quiet(
+                    f"({' to '.join(formats.number(end, signed=True) for end in (each.mean_r.low, each.mean_r.high))})"
+                ),
+            ),
+        )
+        for each in listed[paging.first_row(len(listed), "beliefs") :][: paging.PAGE]
+    )
+    with table:
+        text.show(
+            text.table(rows, ("Belief", "Trades", "Set apart", "Win rate", "Mean result after charges"), numeric_from=1)
+        )

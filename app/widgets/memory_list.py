@@ -1,0 +1,92 @@
+"""Searching and filtering memories, and acting on several at once."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+import core
+from app import session, text
+from app.widgets import corrections, memories, paging
+from core import formats
+
+REGIMES = ["uptrend", "sideways market", "downtrend"]
+REGIMES += [f"{band} volatility" for band in ("low", "normal", "high")] + [
+    f"{band} mood" for band in ("bullish", "neutral", "bearish")
+]
+MOST_IN_BULK = 5000
+
+
+def _filter() -> core.MemoryFilter:
+    workspace, book = session.workspace(), session.book()
+
+    def pick(name: str, options: list[str]) -> str | None:
+        return st.selectbox(
+            name.title(), options, None, placeholder=f"Any {name}", label_visibility="collapsed", width=150
+        )
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words = st.text_input("Search", placeholder="Search", icon=":material/search:", label_visibility="collapsed")
+        kind, status = pick("kind", list(core.MemoryKind)), pick("status", list(core.MemoryStatus))
+        symbol, regime = pick("instrument", core.symbols(workspace)), pick("regime", REGIMES)
+        provenance = pick("provenance", list(core.Provenance))
+        later = book.is_practice and st.toggle(
+            "Later ones too", help="After this book's date: they tell you what happens next."
+        )
+    return core.MemoryFilter(
+        kind=core.MemoryKind(kind) if kind else None,
+        status=core.MemoryStatus(status) if status else None,
+        symbol=symbol,
+        known_by=None if later else book.clock,
+        provenance=core.Provenance(provenance) if provenance else None,
+        regime=regime,
+        words=words.strip() or None,
+    )
+
+
+def _row(memory: core.Memory, place: str) -> bool:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key=f"{place}-{memory.id}"):
+        is_ticked = st.checkbox(
+            memory.id, key=f"tick {place} {memory.id} {memory.status}", label_visibility="collapsed"
+        )
+        text.show(
+            text.link(memory.id, "memory", id=memory.id),
+            text.chip(memory.provenance if memory.kind is core.MemoryKind.OUTCOME else memory.kind),
+            memories.status_chip(memory),
+            memories.summary(memory),
+        )
+        corrections.wrong_or_restore(memory, place)
+    return is_ticked
+
+
+def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
+    is_narrowed = replace(wanted, known_by=None) != core.MemoryFilter()
+    text.show(text.quiet(f"{formats.count(total, 'memory', 'memories')}. Tick some to act on them together."))
+    if (
+        is_narrowed
+        and 1 < total <= MOST_IN_BULK
+        and st.checkbox(f"All {formats.number(total, 0)}", key=f"all {wanted} {total}")
+    ):
+        ticked = [memory.id for memory in core.list_memories(session.workspace(), wanted)]
+    if ticked:
+        for action in (corrections.wrong, corrections.restore, corrections.delete):
+            action(ticked, "bulk")
+
+
+def show() -> None:
+    workspace, wanted = session.workspace(), _filter()
+    total, bar = core.count_memories(workspace, wanted), st.container(horizontal=True, vertical_alignment="center")
+    rows, first = st.container(gap="xxsmall"), paging.first_row(total)
+    with rows:
+        listed = core.list_memories(workspace, wanted, limit=paging.PAGE, offset=first)
+        ticked = [memory.id for memory in listed if _row(memory, "row")]
+        if not (total or wanted.words):
+            text.show("Lessons arrive when a trade closes, or when you", text.link("study history", "data"))
+    if wanted.words:
+        near, trouble = core.search_hindsight(workspace, wanted.words, wanted)
+        if trouble:
+            text.notice(trouble, kind="warning")
+        if near := [memory for memory in near if memory not in listed]:
+            st.caption("Near in meaning, from Hindsight:")
+            ticked += [memory.id for memory in near if _row(memory, "near")]
+    with bar:
+        _bulk(wanted, total, ticked)

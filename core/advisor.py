@@ -1,0 +1,158 @@
+"""The Advisor: a stored conversation of questions and event reports."""
+
+import json
+import re
+from dataclasses import dataclass, replace
+from datetime import date
+
+from core import event_advice, findings, ledger, managing, memories
+from core.analyst import answering
+from core.analyst.hypothesis import CITATION
+from core.errors import Refusal, ServiceError
+from core.findings import Findings
+from core.language import questions, rule_parser
+from core.language.questions import Scope
+from core.market import series
+from core.memories import MemoryFilter
+from core.memory import records, tags
+from core.memory.records import Memory, MemoryKind, MemoryStatus
+from core.trading import books
+from core.trading.books import Book
+from core.trading.trade import LIVE
+from core.workspace import Workspace
+
+MOST_RECALLED, REFLECT_SECONDS, LONGEST_REFLECTION = 4, 15, 3000
+SMALL_WORDS = rule_parser.FILLER | {
+    "what",
+    "why",
+    "how",
+    "was",
+    "did",
+    "about",
+    "tell",
+    "told",
+    "last",
+    "off",
+    "you",
+    "say",
+    "said",
+}
+WITHHELD = "This answer rested on a memory that has since been marked wrong or removed. Ask again."
+NOTHING = (
+    "I found nothing on that in your journal or memory. I can tell you how you do by instrument, setup, regime, tag "
+    "or period, and what you told me."
+)
+
+
+@dataclass(frozen=True)
+class Exchange:
+    id: int
+    question: str
+    lines: list[str]  # which cite memories as [M-41]
+    by: str  # "the journal" or "Groq"
+    is_thin: bool
+    cited: list[str]
+    notices: list[str]  # of services that failed
+    reflection: str = ""  # Hindsight's own words
+    reflection_sources: tuple[str, ...] = ()
+    event: str | None = None  # the memory of a reported event
+
+
+def _related(workspace: Workspace, text: str, scope: Scope, today: date, notices: list[str]) -> list[Memory]:
+    """What the trader wrote that shares the question's words, or that Hindsight finds near it."""
+    own = MemoryFilter(status=MemoryStatus.ACTIVE, known_by=today, replayed=False)
+    words = " ".join(word for word in re.findall(r"[\w\u0900-\u0963]{3,}", text.lower()) if word not in SMALL_WORDS)
+    wishes = [replace(own, kind=MemoryKind.RULE)] * bool(re.search(r"\b(rules?|niyam)\b", text, re.IGNORECASE))
+    for kind in (MemoryKind.NOTE, MemoryKind.RULE, MemoryKind.EVENT):
+        wishes += [replace(own, kind=kind, words=words or "-", any_word=True)]
+        wishes += [replace(own, kind=kind, symbol=scope.symbol)] * bool(scope.symbol)
+    found = [
+        memory for wanted in wishes for memory in memories.list_memories(workspace, wanted, limit=2 * MOST_RECALLED)
+    ]
+    if scope == Scope() and not questions.is_about_results(text):
+        found += memories.list_memories(workspace, replace(own, words=words or "-", any_word=True), limit=MOST_RECALLED)
+    near, trouble = memories.search_hindsight(workspace, text, replace(own, symbol=scope.symbol))
+    notices += filter(None, [trouble])
+    return list({memory.number: memory for memory in [*found[: 2 * MOST_RECALLED], *near[:2]]}.values())
+
+
+def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange) -> Exchange:
+    bank = workspace.bank
+    if bank is None or exchange.notices:
+        return exchange
+    try:
+        said, documents = bank.reflect(text, tags.searchable(today, None, None, own=True), REFLECT_SECONDS)
+    except ServiceError as error:
+        return (
+            exchange if error.status in (400, 404) else replace(exchange, notices=[str(error)])
+        )  # no model, or no bank
+    sources = records.by_documents(workspace.store, documents)
+    is_sound = len(sources) == len(set(documents)) and all(
+        m.status is MemoryStatus.ACTIVE and m.is_known_by(today) for m in sources
+    )
+    if not (sources and is_sound):
+        return exchange
+    return replace(exchange, reflection=said[:LONGEST_REFLECTION], reflection_sources=tuple(m.id for m in sources))
+
+
+def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
+    today, notices = workspace.date_in(book), list[str]()
+
+    def scope_of(question: str) -> Scope:
+        return questions.scope_of(question, series.symbols(workspace.store), managing.known_tags(workspace), today)
+
+    scope = scope_of(text)
+    for earlier in reversed(conversation(workspace, book.name, 5) if questions.follows_on(text) else []):
+        scope = scope.over(scope_of(earlier.question))
+        if not questions.follows_on(earlier.question):
+            break
+    found = (
+        findings.about(workspace, book, scope) if scope != Scope() or questions.is_about_results(text) else Findings()
+    )
+    related = _related(workspace, text, scope, today, notices)
+    quoted = [f"[{memory.id}] {memory.kind.title()}: {' '.join(memory.text.split())[:300]}" for memory in related]
+    lines, by = [*found.filled, *quoted] or [NOTHING], "the journal"
+    exchange = _reflected(workspace, text, today, Exchange(0, text, lines, by, found.is_thin, [], notices))
+    if (found.lines or related) and (gateway := workspace.gateway("answers")):
+        try:
+            exchange = replace(
+                exchange, lines=answering.answer(gateway, text, found.lines, found.values, related), by="Groq"
+            )
+        except ServiceError as failure:
+            exchange = replace(exchange, notices=[*exchange.notices, str(failure)])
+    return replace(
+        exchange, cited=list(dict.fromkeys([*CITATION.findall(" ".join(found.filled)), *(m.id for m in related)]))
+    )
+
+
+def ask(workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | None = None) -> Exchange:
+    """As of the book's date. Whether it reports an event is told from its words, unless `is_event` says."""
+    text, account = workspace.own_words(text, "question"), books.get(workspace.store, book)
+    if not any(char.isalnum() for char in text):
+        raise Refusal("Ask in words, such as: how do I do on breakouts in high volatility?")
+    ledger.settle(workspace, book)
+    if questions.is_report(text, series.symbols(workspace.store)) if is_event is None else is_event:
+        advice = event_advice.advise(workspace, account, text)
+        cited = [*CITATION.findall(" ".join(advice.lines)), advice.memory.id]
+        is_thin = not any("Confidence is medium" in line for line in advice.lines)
+        exchange = Exchange(0, text, advice.lines, "the journal", is_thin, cited, [], event=advice.memory.id)
+    else:
+        exchange = _answered(workspace, account, text)
+    with workspace.store.write():
+        row = {"book": account.name, "asked_at": workspace.now().isoformat(), "body": json.dumps(vars(exchange))}
+        return replace(exchange, id=workspace.store.insert("exchanges", row))
+
+
+def conversation(workspace: Workspace, book: str = LIVE, limit: int = 20) -> list[Exchange]:
+    """A book's latest exchanges, oldest first."""
+    store, found = workspace.store, []
+    aside = {f"M-{number}" for number in records.set_aside(store)}
+    for number, body in store.rows(
+        "SELECT id, body FROM exchanges WHERE book = ? ORDER BY id DESC LIMIT ?", books.get(store, book).name, limit
+    ):
+        kept = json.loads(body)
+        exchange = Exchange(**kept | {"id": number, "reflection_sources": tuple(kept["reflection_sources"])})
+        if aside & {*exchange.cited, *exchange.reflection_sources}:
+            exchange = Exchange(number, exchange.question, [WITHHELD], exchange.by, False, [], [])
+        found.append(exchange)
+    return found[::-1]

@@ -1,0 +1,128 @@
+"""The one way to Groq: masking, saved replies, the day's budget, backoff, the spare model, and a record."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+from core import deadline
+from core.analyst.groq_api import Groq, most_tokens
+from core.analyst.grounding import Ungrounded
+from core.errors import ServiceError
+from core.masking import masked
+from core.store.connection import Store
+
+T = TypeVar("T")
+Messages = list[dict[str, str]]
+REJECTION_STANDS = timedelta(minutes=5)
+TRY_THE_SPARE = (404, 429, 498)  # each model has its own limits
+NOT_HELPED_BY_WAITING = (400, 401, 403, 404, 413)
+REJECTED = "Groq's answer was rejected"
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Today's, for one purpose."""
+
+    purpose: str
+    calls: int
+    tokens: int
+    seconds: float  # the mean
+    rejections: int
+    failures: int
+
+
+def usage(store: Store, moment: datetime) -> list[Usage]:
+    rows = store.run(
+        """SELECT purpose, count(*), sum(tokens), avg(seconds), sum(is_rejected),
+                  sum(failure NOT NULL AND NOT is_rejected)
+           FROM model_calls WHERE called_at >= ? GROUP BY purpose ORDER BY purpose""",
+        moment.date().isoformat(),
+    )
+    return [Usage(*row) for row in rows]
+
+
+class Gateway:
+    """For one question. One that was answered before is answered from the store, so a rerun costs no tokens."""
+
+    def __init__(self, groq: Groq, store: Store, moment: datetime, purpose: str) -> None:
+        self._groq, self._store, self._moment, self._purpose = groq, store, moment, purpose
+        self._service, self._model, self._hash = f"groq {groq.base_url}", groq.models[0], ""
+        self._stop_at: float | None = None
+
+    def _record(self, started: float, tokens: int = 0, **outcome: object) -> None:
+        call = {"prompt_hash": self._hash, "purpose": self._purpose, "model": self._model, "tokens": tokens}
+        timing = {"called_at": self._moment.isoformat(), "seconds": time.monotonic() - started}
+        with self._store.write():
+            self._store.insert("model_calls", call | timing | outcome)
+
+    def _rest_after(self, error: ServiceError) -> float:
+        """Until when to leave Groq alone. No page can wait out a backoff, so later calls fail at once instead."""
+        if error.status in NOT_HELPED_BY_WAITING or error.timed_out:
+            return 0
+        last_good = "SELECT coalesce(max(id), 0) FROM model_calls WHERE NOT rest_until"
+        sql = f"SELECT count(*) FROM model_calls WHERE id > ({last_good})"
+        return time.time() + deadline.backoff(self._store.value(sql) + 1)
+
+    def _check_allowed(self, messages: Messages, schema: dict[str, Any]) -> None:
+        spent = sum(each.tokens for each in usage(self._store, self._moment))
+        if spent + most_tokens(messages, schema) > self._groq.daily_tokens:
+            raise ServiceError(
+                f"Today's budget of {self._groq.daily_tokens:,} Groq tokens is spent (GROQ_DAILY_TOKENS)."
+            )
+
+    def _attempt(self, messages: Messages, schema: dict[str, Any], check: Callable[[str], T], times: str) -> T:
+        self._check_allowed(messages, schema)
+        started = time.monotonic()
+        self._stop_at = self._stop_at or started + self._groq.timeout * 1.5
+        try:
+            content, tokens = self._groq.complete(
+                self._model, messages, schema, min(self._groq.timeout, max(self._stop_at - started, 0.1))
+            )
+        except ServiceError as error:
+            self._record(started, failure=str(error), rest_until=self._rest_after(error))
+            if error.timed_out:
+                deadline.note_hang(self._service)
+            if error.status not in TRY_THE_SPARE or self._model == self._groq.models[-1]:
+                raise
+            self._model = self._groq.models[-1]
+            return self._attempt(messages, schema, check, times)
+        try:
+            answer = check(content)
+        except Ungrounded as fault:
+            self._record(started, tokens, failure=f"{REJECTED} {times}: {fault}.", is_rejected=True)
+            raise
+        self._record(started, tokens, reply=content)
+        return answer
+
+    def ask(self, messages: Messages, schema: dict[str, Any], check: Callable[[str], T]) -> T:
+        """`check` turns a reply into a value or raises Ungrounded, which earns one repair. Raises ServiceError."""
+        messages = [each | {"content": masked(each["content"])} for each in messages]
+        self._hash = hashlib.sha256(json.dumps([self._groq.base_url, self._groq.models, messages]).encode()).hexdigest()
+        for call in self._store.rows(
+            "SELECT * FROM model_calls WHERE prompt_hash = ? ORDER BY id DESC LIMIT 1", self._hash
+        ):
+            if call["reply"]:
+                try:
+                    return check(call["reply"])
+                except Ungrounded:
+                    break  # saved under an earlier release's checks
+            is_recent = self._moment - datetime.fromisoformat(call["called_at"]) < REJECTION_STANDS
+            if call["failure"].startswith(f"{REJECTED} twice") and is_recent:
+                raise ServiceError(call["failure"])
+        if deadline.hung_lately(self._service):
+            raise ServiceError("Groq did not answer in time a moment ago.")
+        for failure, until in self._store.rows("SELECT failure, rest_until FROM model_calls ORDER BY id DESC LIMIT 1"):
+            if 0 < (wait := until - time.time()) <= deadline.LONGEST_BACKOFF:
+                raise ServiceError(f"{failure} It will be tried again in {wait + 1:.0f} s.")
+        try:
+            return self._attempt(messages, schema, check, "once")
+        except Ungrounded as fault:
+            repair = f"Your answer was rejected because {fault}. Answer again, following every instruction."
+        try:
+            return self._attempt([*messages, {"role": "user", "content": repair}], schema, check, "twice")
+        except Ungrounded as fault:
+            raise ServiceError(f"{REJECTED} twice: {fault}.") from None

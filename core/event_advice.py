@@ -1,0 +1,177 @@
+"""Advice on an event: hold, halve, tighten and exit, ranked by what each returned in like cases."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from core import formats, intervals, responses
+from core.errors import Refusal
+from core.language import questions
+from core.market import calendar, series
+from core.memory import records
+from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+from core.memory.reports import EventType, Report, Response
+from core.side import Side
+from core.timeline import Timeline
+from core.trading import trade_rows
+from core.trading.books import Book
+from core.trading.statistics import ENOUGH
+from core.workspace import Workspace
+
+LIKE_GAP = 0.75  # ATRs
+MOST_CITED = 5
+
+
+@dataclass(frozen=True)
+class Advice:
+    lines: list[str]
+    memory: Memory
+
+
+def _like_gaps(line: Timeline, direction: int, seen: int) -> set[int]:
+    candles = line.candles[:seen]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        gaps = (candles.open[1:] - candles.close[:-1]) / line.indicators["atr_14"][: seen - 1]
+    return set((1 + np.flatnonzero((gaps * direction if direction else np.abs(gaps)) >= LIKE_GAP)).tolist())
+
+
+def _like_events(workspace: Workspace, line: Timeline, kind: EventType, direction: int, today: date) -> dict[int, str]:
+    """Earlier days with an event of this type on which the price moved the same way, each with what to cite."""
+    store, symbol, candles = workspace.store, line.instrument.symbol, line.candles.through(today)
+    listed = calendar.select(store, "day < ? AND symbol IN ('', ?)", today.isoformat(), symbol)
+    days = {event.day: "" for event in listed if questions.type_of(event.title) is kind}
+    for memory in records.select(store, "kind = 'event' AND status = 'active' AND known_on <= ?", today.isoformat()):
+        if (report := Report.of(memory)).type is kind and (report.symbol == symbol or kind is not EventType.RESULTS):
+            days[report.day] = f" [{memory.id}]"
+    at = {int(np.searchsorted(candles.days, np.datetime64(day))): cite for day, cite in days.items()}
+    return {
+        index: cite
+        for index, cite in at.items()
+        if kind is not EventType.OTHER
+        and 0 < index < len(candles)
+        and direction * (candles.close[index] - candles.close[index - 1]) >= 0
+    }
+
+
+def _ranked(cases: dict[int, dict[Response, float]], line: Timeline) -> tuple[list[str], Response]:
+    days, returns = (
+        line.candles.days[list(cases)],
+        {name: np.array([each[name] for each in cases.values()]) for name in Response},
+    )
+    order = sorted(Response, key=lambda name: -returns[name].mean())
+    lines = []
+    for place, name in enumerate(order, 1):
+        mean, worst = (
+            formats.percent(float(each), 2, signed=True) for each in (returns[name].mean(), returns[name].min())
+        )
+        lines.append(
+            f"{place}. {name.title()}: {mean} on average" + f", {worst} at worst." * (name is not Response.EXIT)
+        )
+    is_clear = len(cases) >= ENOUGH and all(
+        intervals.mean_of(returns[order[0]] - returns[other], days).low > 0 for other in order[1:]
+    )
+    why = (
+        ""
+        if is_clear
+        else ": these are too few cases"
+        if len(cases) < ENOUGH
+        else ": the differences are within chance"
+    )
+    return [f"{order[0].title()} did best. Confidence is {'medium' if is_clear else 'low'}{why}.", *lines], order[0]
+
+
+def _sources(cases: dict[int, dict[Response, float]], events: dict[int, str], line: Timeline, way: str) -> list[str]:
+    alike, latest = len(events.keys() & cases.keys()), sorted(cases, key=lambda at: (at in events, at))[::-1]
+    held = {at: formats.percent(cases[at][Response.HOLD], 1, signed=True) for at in latest[:MOST_CITED]}
+    cited = "; ".join(
+        f"{gain} after {formats.day(line.candles.day(at))}{events.get(at, '')}" for at, gain in held.items()
+    )
+    return [
+        f"From {formats.count(len(cases), 'case')}: {formats.count(alike, 'like event')} from your list and reports, "
+        f"and {formats.count(len(cases) - alike, 'gap')} {way} of {LIKE_GAP} ATR or more, whatever the cause.",
+        f"In the latest, holding returned {cited}.",
+        f"Each runs {responses.DAYS} days from that day's close, before charges. Hold keeps a stop "
+        f"{responses.USUAL_STOP} ATR away, and tighten moves it to {responses.TIGHT_STOP}.",
+    ]
+
+
+def advise(workspace: Workspace, book: Book, text: str) -> Advice:
+    """The report is remembered, once. Nothing is traded."""
+    store, today, last_close = workspace.store, workspace.date_in(book), workspace.last_close(book)
+    event, held = (
+        questions.happening(text, series.symbols(store)),
+        [t for t in trade_rows.working(store, book.name) if t.entry],
+    )
+    named = event.symbols or tuple(dict.fromkeys(trade.symbol for trade in held))
+    if not named or (not event.symbols and named[1:]):
+        raise Refusal("Name the instrument, as in: RBI surprise hike, Bank Nifty gapped down, I am long.")
+    symbol = next((name for name in named if name in {trade.symbol for trade in held}), named[0])
+    line, side = workspace.timeline(symbol), event.side or next((t.side for t in held if t.symbol == symbol), None)
+    seen, side_said, side = line.candles.count_through(last_close), side, side or Side.LONG
+    events, gaps = (
+        _like_events(workspace, line, event.type, event.direction, last_close),
+        _like_gaps(line, event.direction, max(seen, 1)),
+    )
+    cases: dict[int, dict[Response, float]] = {}
+    for index in sorted({*events, *gaps}):
+        # One shock counts once, however many days it shook.
+        if (index in events or index > max(cases, default=-99) + responses.DAYS) and (
+            found := responses.returns_after(line, index, side, last_close)
+        ):
+            cases[index] = found
+    way = {1: "up", -1: "down", 0: "either way"}[event.direction]
+    lines = [f"Read as: {event.type}; {symbol}, moving {way}; you are {side}{', I assume' * (side_said is None)}."]
+    lines += [
+        f"Report {', '.join(others)} separately."
+        for others in [[name for name in event.symbols if name != symbol]]
+        if others
+    ]
+    best = None
+    if cases:
+        ranking, best = _ranked(cases, line)
+        lines += [*ranking, *_sources(cases, events, line, way)]
+    else:
+        lines.append(f"I know of no like event or gap in {symbol}, so I cannot rank anything. Confidence is low.")
+    report = Report(
+        said=text,
+        type=event.type,
+        symbol=symbol,
+        direction=event.direction,
+        side=side,
+        day=today,
+        book=book.name,
+        advised=best,
+    )
+    with store.write():
+        told = records.select(
+            store, "kind = 'event' AND status = 'active' AND symbol = ? AND known_on = ?", symbol, today.isoformat()
+        )
+        same = [
+            m.number
+            for m in told
+            if all(getattr(Report.of(m), n) == getattr(report, n) for n in ("type", "direction", "side", "book", "day"))
+        ]
+        number = (
+            same[0]
+            if same
+            else records.add(
+                store, MemoryKind.EVENT, Provenance.STATED, str(report), report, known_on=today, symbol=symbol
+            )
+        )
+    return Advice(lines, records.by_numbers(store, [number])[0])
+
+
+def answer_advice(workspace: Workspace, memory_id: str, chosen: Response | None) -> Memory:
+    """The advised response accepts it, another modifies it, and None rejects it."""
+    with workspace.store.write():
+        memory = records.get(workspace.store, memory_id)
+        if memory.kind is not MemoryKind.EVENT or memory.status is MemoryStatus.DELETED:
+            raise Refusal(f"{memory.id} is not a reported event.")
+        report = Report.of(memory)
+        if report.returns:
+            raise Refusal(f"The outcome of {memory.id} is known, so it is too late to choose.")
+        answer = "rejected" if chosen is None else "accepted" if chosen is report.advised else "modified"
+        report = report.model_copy(update={"answer": answer, "chosen": chosen})
+        records.revise(workspace.store, memory.number, str(report), report)
+    return records.get(workspace.store, memory_id)

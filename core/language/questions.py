@@ -1,0 +1,135 @@
+"""What a question or an event report is about."""
+
+import calendar
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
+from datetime import date, timedelta
+
+from core.language import rule_parser, words
+from core.language.words import Sentence
+from core.memory.reports import EventType
+from core.setups import Setup
+from core.side import Side
+
+REGIMES = {
+    "high volatility": "(high|higher) (volatility|vol|vix)|volatile|wild",
+    "low volatility": "(low|lower) (volatility|vol|vix)|calm|quiet",
+    "normal volatility": "normal (volatility|vol)",
+    "uptrend": "uptrends?|up trends?|bull markets?|rising markets?|tezi",
+    "downtrend": "downtrends?|down trends?|bear markets?|falling markets?|mandi",
+    "sideways market": "sideways|ranging|choppy",
+    "bullish mood": "bullish",
+    "bearish mood": "bearish",
+}
+EVENT_WORDS = {
+    EventType.RATES: "rbi|repo|mpc|hike|hikes|hiked|rate cut|rates|monetary",
+    EventType.RESULTS: "results?|earnings|guidance|profit warning",
+    EventType.BUDGET: "budget",
+    EventType.ELECTION: "elections?|exit polls?|chunav",
+    EventType.GLOBAL: "fed|war|tariffs?|crude|oil|global|china|wall street|pandemic|attack",
+    EventType.REGULATION: "sebi|probe|raid|fraud|penalty|court",
+}
+DOWN = "down|gap-down|fell|falls?|falling|crash|crashed|tanked|dropped|plunged|gira|gir|neeche|niche|toota"
+UP = "up|gap-up|rose|rallied|rally|jumped|surged|soared|upar|chadha|bhaga"
+ASKS = r"\?|why|how|what|which|when|kyun|kyon|kaise|kaisa|kya|kitna"
+MONTHS = {
+    name.lower(): at for names in (calendar.month_name, calendar.month_abbr) for at, name in enumerate(names) if name
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    symbol: str | None = None
+    side: Side | None = None
+    setup: Setup | None = None
+    regime: str | None = None
+    tag: str | None = None
+    period: tuple[date, date] | None = None
+
+    def over(self, earlier: "Scope") -> "Scope":
+        return replace(earlier, **{f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name)})
+
+
+@dataclass(frozen=True)
+class Happening:
+    type: EventType
+    symbols: tuple[str, ...]
+    direction: int
+    side: Side | None  # the trader's position
+
+
+def _months(first: int, count: int) -> tuple[date, date]:
+    """`first` counts months from the year 0."""
+    start, after = (date(month // 12, month % 12 + 1, 1) for month in (first, first + count))
+    return start, after - timedelta(days=1)
+
+
+def _period(said: Sentence, today: date) -> tuple[date, date] | None:
+    now, last = today.year * 12 + today.month - 1, "last|previous|past|pichle|pichhle|pichli"
+    counts = [int(each) for each in said.numbers if 1 <= each <= 400]
+    for unit, days in (("days?", 1), ("weeks?", 7), ("months?", 30), ("years?", 365)):
+        if counts and said.has(f"({last}) # {unit}"):
+            return today - timedelta(min(days * counts[0], 36_500)), today
+    for unit, size in (("month|mahine|mahina", 1), ("quarter|timahi", 3), ("year|saal", 12)):
+        for which, back in ((last, 1), ("this|is|iss", 0)):
+            if said.has(f"({which}) ({unit})"):
+                return _months((now // size - back) * size, size)
+    if said.has(f"({last}|this|is) (week|hafte)"):
+        monday = today - timedelta(today.weekday() + 7 * said.has(last))
+        return monday, monday + timedelta(6)
+    year = next((int(each) for each in said.numbers if 1990 <= each <= today.year), None)
+    if month := next(
+        (at for name, at in MONTHS.items() if said.has(f"(in|during|last) {name}|{name} (#|me|mein)")), None
+    ):
+        return _months((year or today.year - (month > today.month)) * 12 + month - 1, 1)
+    return _months(year * 12, 12) if year else None
+
+
+def _read(text: str, stored: Collection[str]) -> Sentence:
+    return words.read(text, stored, rule_parser.KNOWN)
+
+
+def scope_of(text: str, stored: Collection[str], tags: Collection[str], today: date) -> Scope:
+    said = _read(text, stored)
+    sides = [side for side in Side if said.has(f"{side}s?|{side}ing") and not said.has(f"how {side}")]
+    return Scope(
+        symbol=next(iter(said.symbols), None),
+        side=sides[0] if len(sides) == 1 else None,
+        setup=next((setup for setup in Setup if said.has(f"{setup}s?") and not said.has(f"(up|down) {setup}s?")), None),
+        regime=next((name for name, pattern in REGIMES.items() if said.has(pattern)), None),
+        tag=next((tag for tag in tags if f" {tag} " in f" {said.text} "), None),
+        period=_period(said, today),
+    )
+
+
+def follows_on(text: str) -> bool:
+    return text.lower().startswith(("and ", "what about ", "how about ", "aur "))
+
+
+def is_about_results(text: str) -> bool:
+    topics = (
+        "do|doing|did|off|lose|losing|lost|loss|losses|win|winning|profit|p&l|pnl|trades?|trading|charges|mistakes?"
+    )
+    return _read(text, ()).has(
+        f"{topics}|best|worst|perform|performance|money|wrong|nuksan|nuksaan|kamaya|kaisa|record"
+    )
+
+
+def type_of(text: str) -> EventType:
+    said = _read(text, ())
+    return next((kind for kind, pattern in EVENT_WORDS.items() if said.has(pattern)), EventType.OTHER)
+
+
+def happening(text: str, stored: Collection[str]) -> Happening:
+    said = _read(text, stored)
+    sides = [side for side in Side if said.has(side)]
+    return Happening(type_of(text), said.symbols, said.has(UP) - said.has(DOWN), sides[0] if len(sides) == 1 else None)
+
+
+def is_report(text: str, stored: Collection[str]) -> bool:
+    """News of something that has happened, as against a question about the past."""
+    said, event = _read(text, stored), happening(text, stored)
+    is_news = bool(event.direction) and (
+        event.type is not EventType.OTHER or said.has("gap|gapped|gaps|gap-down|gap-up")
+    )
+    return is_news and (said.has("(i am|i'm|im|holding) (long|short)|(long|short) (hu|hun|hoon)") or not said.has(ASKS))

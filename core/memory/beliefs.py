@@ -1,0 +1,85 @@
+"""What is believed of each setup, side and regime: a Beta for the win rate and a normal for mean R."""
+
+import math
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from scipy.special import betaincinv
+
+from core import intervals
+from core.intervals import Estimate
+from core.memory.precedent_rows import Rows, counted_once, index_of, known
+from core.setups import Setup
+from core.side import Side
+from core.store.connection import Store
+from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
+
+POOL_WORTH = 40  # trades: how firmly a regime starts from the setup's record in the others
+USUAL_VARIANCE = 1.2**2  # of one trade's R
+STEPS = 40
+
+
+@dataclass(frozen=True)
+class Belief:
+    side: Side
+    setup: Setup
+    regime: str
+    count: int
+    set_apart: int
+    won: Estimate
+    mean_r: Estimate
+
+    @property
+    def name(self) -> str:
+        return f"{self.side} {self.setup}, {self.regime}"
+
+    @property
+    def is_thin(self) -> bool:
+        return self.count < ENOUGH or self.won.months < ENOUGH_MONTHS
+
+
+def _worth(rows: Rows) -> tuple[float, int]:
+    """How many independent trades these are as good as, and their number of months."""
+    if not len(rows):
+        return 0, 0
+    variance, months = intervals.variance_of_mean(rows["r"], rows["decided_on"])
+    return (min(float(rows["r"].var(ddof=1)) / variance, len(rows)) if 0 < variance < math.inf else 1), months
+
+
+def _belief(side: Side, setup: Setup, regime: str, rows: Rows) -> Belief:
+    fair, is_here = counted_once(rows[~rows["is_set_apart"]]), rows["regime"] == regime.encode()
+    own, pool = fair[fair["regime"] == regime.encode()], fair[fair["regime"] != regime.encode()]
+    # The pool itself starts from even odds and no edge.
+    pool_won = ((pool["r"] > 0).sum() + POOL_WORTH / 2) / (len(pool) + POOL_WORTH)
+    pool_r = pool["r"].sum() / (len(pool) + POOL_WORTH)
+    worth, months = _worth(own)
+    each, total = worth / max(len(own), 1), POOL_WORTH + worth
+    wins = float(POOL_WORTH * pool_won + each * (own["r"] > 0).sum())
+    mean, margin = float(POOL_WORTH * pool_r + each * own["r"].sum()) / total, 1.96 * math.sqrt(USUAL_VARIANCE / total)
+    low, high = betaincinv(wins, total - wins, [0.025, 0.975]).tolist()
+    won, mean_r = Estimate(wins / total, low, high, months), Estimate(mean, mean - margin, mean + margin, months)
+    return Belief(side, setup, regime, len(own), int((rows["is_set_apart"] & is_here).sum()), won, mean_r)
+
+
+def _rows(store: Store, side: Side, setup: Setup, day: date, set_aside: frozenset[int]) -> Rows:
+    index = index_of(store)
+    return known(np.concatenate([index.own[:0], *index.of(side, setup)]), day, set_aside)
+
+
+def of(store: Store, side: Side, setup: Setup, regime: str, day: date, set_aside: frozenset[int]) -> Belief:
+    return _belief(side, setup, regime, _rows(store, side, setup, day, set_aside))
+
+
+def of_setup(store: Store, side: Side, setup: Setup, day: date, set_aside: frozenset[int]) -> list[Belief]:
+    """One for each regime in which it has been traded."""
+    rows = _rows(store, side, setup, day, set_aside)
+    return [_belief(side, setup, regime.decode(), rows) for regime in np.unique(rows["regime"]).tolist()]
+
+
+def path(store: Store, now: Belief, day: date, set_aside: frozenset[int]) -> dict[date, Belief]:
+    """The belief as it stood on days spread over its history, each from what was known by then."""
+    rows = _rows(store, now.side, now.setup, day, set_aside)
+    days = np.unique(rows["known_on"][rows["regime"] == now.regime.encode()])
+    chosen = {*days[:: len(days) // STEPS + 1].tolist(), *days[-1:].tolist()}
+    return {then: _belief(now.side, now.setup, now.regime, known(rows, then, frozenset())) for then in sorted(chosen)}

@@ -1,0 +1,99 @@
+"""Wrong, restore, edit and delete, with their history. None of them touches a trade or its P&L."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from core.errors import Refusal
+from core.memory import observations, records
+from core.memory.records import Memory, MemoryStatus
+from core.store.connection import Store
+
+UNREAD = "unread_correction"
+ERASED = "(deleted)"
+
+
+class Change(StrEnum):
+    WRONG = "marked wrong"
+    RESTORED = "restored"
+    EDITED = "edited"
+    DELETED = "deleted"
+    REPLACED = "replaced"
+
+
+@dataclass(frozen=True)
+class Correction:
+    change: Change
+    reason: str
+    was: str  # the text before an edit
+    made_at: datetime
+
+
+class _Nothing(BaseModel):
+    pass
+
+
+def _log(store: Store, memory: Memory, change: Change, reason: str, moment: datetime, was: str = "") -> None:
+    row = {"memory_id": memory.number, "change": change, "reason": reason, "was": was, "made_at": moment.isoformat()}
+    store.insert("corrections", row)
+
+
+def require_present(memory: Memory) -> None:
+    if memory.status in (MemoryStatus.WITHDRAWN, MemoryStatus.DELETED):
+        raise Refusal(f"{memory.id} was {memory.status}, so it cannot be marked, edited or restored.")
+
+
+def withdraw(store: Store, memory: Memory) -> None:
+    if memory.status is not MemoryStatus.DELETED:
+        records.set_status(store, memory.number, MemoryStatus.WITHDRAWN)
+        observations.touch(store, memory.number)
+
+
+def set_status(store: Store, memory: Memory, status: MemoryStatus, reason: str, moment: datetime) -> None:
+    """Call inside a transaction."""
+    if status is MemoryStatus.WRONG and not reason:
+        raise Refusal("Say why the memory is wrong, so that you can judge the mark later.")
+    require_present(memory)
+    if memory.status is not status:
+        change = {MemoryStatus.WRONG: Change.WRONG, MemoryStatus.REPLACED: Change.REPLACED}.get(status, Change.RESTORED)
+        records.set_status(store, memory.number, status)
+        observations.touch(store, memory.number)
+        _log(store, memory, change, reason, moment)
+        store.set_meta(UNREAD, None if status is MemoryStatus.REPLACED else memory.id)
+
+
+def edit(store: Store, memory: Memory, text: str, details: BaseModel, reason: str, moment: datetime) -> None:
+    require_present(memory)
+    records.revise(store, memory.number, text, details)
+    _log(store, memory, Change.EDITED, reason, moment, was=memory.text)
+
+
+def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
+    """Its words go for good, here and in Hindsight. An empty row stays, so that nothing writes it again."""
+    if memory.status is not MemoryStatus.DELETED:
+        records.revise(store, memory.number, ERASED, _Nothing())
+        records.set_status(store, memory.number, MemoryStatus.DELETED)
+        observations.touch(store, memory.number)
+        store.run("UPDATE corrections SET was = '' WHERE memory_id = ?", memory.number)
+        store.run("DELETE FROM syntheses WHERE memory_id = ?", memory.number)
+        _log(store, memory, Change.DELETED, reason, moment)
+        dismiss(store)
+
+
+def history(store: Store, memory: Memory) -> list[Correction]:
+    rows = store.run(
+        "SELECT change, reason, was, made_at FROM corrections WHERE memory_id = ? ORDER BY id", memory.number
+    )
+    return [Correction(Change(change), reason, was, datetime.fromisoformat(at)) for change, reason, was, at in rows]
+
+
+def unread(store: Store) -> Memory | None:
+    """The memory last corrected, until the trader dismisses the Desk's account of it or moves a clock."""
+    memory_id = store.meta(UNREAD)
+    return records.get(store, memory_id) if memory_id else None
+
+
+def dismiss(store: Store) -> None:
+    store.set_meta(UNREAD, None)

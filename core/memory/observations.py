@@ -1,0 +1,124 @@
+"""Folds related outcomes into one observation. Each pass adds, updates, deletes or leaves it, and logs which."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+import numpy as np
+from pydantic import BaseModel
+
+from core import clock, formats
+from core.memory import precedent_rows, records
+from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
+from core.setups import Setup
+from core.side import Side
+from core.store.connection import Store
+from core.trading.statistics import ENOUGH
+
+LEAST_OWN, LEAST_IN_A_REGIME = 3, 10
+OWN = ""  # in place of a regime: the trader's own trades of a setup, in any
+
+
+class Observation(BaseModel, frozen=True):
+    side: Side
+    setup: Setup
+    regime: str
+    sources: tuple[int, ...]
+    won: int
+    mean_r: float | None
+
+    @classmethod
+    def of(cls, memory: Memory) -> "Observation":
+        return cls.model_validate_json(memory.details)
+
+    def __str__(self) -> str:
+        count, idea = len(self.sources), f"{self.side} {self.setup}"
+        about = f"{idea.capitalize()} in {self.regime}" if self.regime else f"Your own {idea} trades"
+        mean = "" if self.mean_r is None else f", averaging {formats.r_multiple(self.mean_r)} after charges"
+        return (
+            f"{about}: {formats.count(count, 'outcome')}, {self.won} won{mean}.{' Thin evidence.' * (count < ENOUGH)}"
+        )
+
+
+@dataclass(frozen=True)
+class Folding:
+    memory_id: str
+    action: str  # add, update, delete or no change
+    count: int
+    made_at: datetime
+
+
+def log(store: Store, number: int, action: str, count: int) -> None:
+    store.insert(
+        "foldings", {"memory_id": number, "action": action, "count": count, "made_at": clock.now().isoformat()}
+    )
+
+
+def foldings(store: Store, limit: int, memory: Memory | None = None) -> list[Folding]:
+    """Newest first."""
+    sql = """SELECT memory_id, action, count, made_at FROM foldings
+             WHERE ?1 IS NULL OR memory_id = ?1 ORDER BY id DESC LIMIT ?2"""
+    rows = store.run(sql, memory.number if memory else None, limit)
+    return [Folding(f"M-{number}", action, count, datetime.fromisoformat(at)) for number, action, count, at in rows]
+
+
+def touch(store: Store, number: int) -> None:
+    """Call when an outcome is added or changes status. Its topics are folded before anything next reads them."""
+    store.run(
+        """INSERT INTO topics (side, setup, regime)
+           SELECT side, setup, regime FROM precedents WHERE memory_id = ?1 AND setup != ''
+           UNION SELECT side, setup, '' FROM precedents
+                 WHERE memory_id = ?1 AND setup != '' AND provenance NOT IN ('replayed', 'shadow')
+           ON CONFLICT DO UPDATE SET is_due = TRUE""",
+        number,
+    )
+
+
+def _fold(store: Store, side: Side, setup: Setup, regime: str, number: int | None) -> int | None:
+    which = "regime = ? AND NOT is_set_apart" if regime else "? = '' AND provenance NOT IN ('replayed', 'shadow')"
+    active = "memory_id NOT IN (SELECT id FROM memories WHERE status != 'active')"
+    rows = precedent_rows.select(store, f"side = ? AND setup = ? AND {which} AND {active}", side, setup, regime)
+    if regime:
+        rows = precedent_rows.counted_once(rows)
+    with_r, sources = rows["r"][np.isfinite(rows["r"])], tuple(sorted(rows["number"].tolist()))
+    won = int(np.where(np.isfinite(rows["r"]), rows["r"] > 0, rows["gain_in_atrs"] > 0).sum())
+    mean = round(float(with_r.mean()), 6) if len(with_r) else None
+    now = Observation(side=side, setup=setup, regime=regime, sources=sources, won=won, mean_r=mean)
+    is_enough = len(rows) >= (LEAST_IN_A_REGIME if regime else LEAST_OWN)
+    known_on: date = rows["known_on"].max().item() if len(rows) else date.min
+    if number is None:
+        if is_enough:
+            origin = Provenance.REPLAYED if regime else Provenance.TRADED
+            number = records.add(
+                store, MemoryKind.OBSERVATION, origin, str(now), now, known_on=known_on, symbol=None, regime=regime
+            )
+            log(store, number, "add", len(rows))
+        return number
+    [memory] = records.by_numbers(store, [number])
+    is_gone = memory.status is MemoryStatus.WITHDRAWN
+    if (
+        memory.status is MemoryStatus.DELETED
+        or (is_gone and not is_enough)
+        or (not is_gone and Observation.of(memory) == now)
+    ):
+        log(store, number, "no change", len(rows))
+        return number
+    records.revise(store, number, str(now), now, known_on, Urgency.REPLAYED)
+    if memory.status is not MemoryStatus.WRONG and is_gone == is_enough:  # the trader's mark outlasts any folding
+        records.set_status(store, number, MemoryStatus.ACTIVE if is_enough else MemoryStatus.WITHDRAWN)
+    log(store, number, "add" if is_gone else "update" if is_enough else "delete", len(rows))
+    return number
+
+
+def consolidate(store: Store) -> None:
+    if store.value("SELECT 1 FROM topics WHERE is_due"):
+        with store.write():
+            for topic, side, setup, regime, number in store.rows(
+                "SELECT rowid, side, setup, regime, memory_id FROM topics WHERE is_due"
+            ):
+                number = _fold(store, Side(side), Setup(setup), regime, number)
+                store.run("UPDATE topics SET is_due = FALSE, memory_id = ? WHERE rowid = ?", number, topic)
+
+
+def about(store: Store, side: Side, setup: Setup, regime: str) -> Memory | None:
+    topic = "id = (SELECT memory_id FROM topics WHERE side = ? AND setup = ? AND regime = ?) AND status = 'active'"
+    return next(iter(records.select(store, topic, side, setup, regime)), None)

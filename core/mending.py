@@ -1,0 +1,142 @@
+"""Correcting memory, one at a time or many, and seeing first what rests on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core import ledger, teaching
+from core.errors import Refusal
+from core.memory import beliefs, marks, observations, precedent_rows, records
+from core.memory.beliefs import Belief
+from core.memory.decisions import Decision
+from core.memory.lessons import Outcome
+from core.memory.notes import Note
+from core.memory.records import Memory, MemoryKind, MemoryStatus
+from core.memory.reports import Report
+from core.memory.rules import Rule
+from core.setups import Setup
+from core.side import Side
+from core.store.connection import marks as placeholders
+from core.trading import books, trade_rows
+from core.trading.trade import LIVE, Trade
+from core.workspace import Workspace
+
+MOST_AT_ONCE = 5000
+Ids = str | Sequence[str]
+
+
+@dataclass(frozen=True)
+class Reliance:
+    """What rests on some memories."""
+
+    beliefs: list[tuple[Belief, Belief]]  # as it is, and as it would be without them
+    trades: list[Trade]  # working ones whose decision cited them
+
+
+def _chosen(workspace: Workspace, ids: Ids) -> list[Memory]:
+    wanted = list(dict.fromkeys([ids] if isinstance(ids, str) else ids))
+    if not 0 < len(wanted) <= MOST_AT_ONCE:
+        raise Refusal(f"Choose from 1 to {MOST_AT_ONCE:,} memories at a time.")
+    return list({each.number: each for each in (records.get(workspace.store, name) for name in wanted)}.values())
+
+
+def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
+    store, chosen = workspace.store, _chosen(workspace, ids)
+    day, aside, numbers = (
+        workspace.date_in(books.get(store, book)),
+        records.set_aside(store),
+        [each.number for each in chosen],
+    )
+    rows, moved = precedent_rows.select(store, f"memory_id IN ({placeholders(numbers)}) AND setup != ''", *numbers), []
+    for side, setup, regime in sorted(set(rows[["side", "setup", "regime"]].tolist())):
+        topic = store, Side(side.decode()), Setup(setup.decode()), regime.decode(), day
+        now, without = beliefs.of(*topic, aside), beliefs.of(*topic, aside | set(numbers))
+        moved += [(now, without)] * (now != without)
+    names = {each.id for each in chosen}
+    working = trade_rows.select(store, f"{trade_rows.WORKING} AND NOT is_shadow AND target NOT NULL")
+    return Reliance(
+        moved, [t for t in working if (thesis := ledger.thesis_of(workspace, t)) and names & set(thesis.cited)]
+    )
+
+
+def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> Memory:
+    """All or none. Returns the first."""
+    store, reason = workspace.store, workspace.own_words(reason, "reason")
+    with store.write():
+        chosen = _chosen(workspace, ids)
+        for memory in chosen:
+            if status is MemoryStatus.DELETED:
+                marks.delete(store, memory, reason, workspace.now())
+            else:
+                marks.set_status(store, memory, status, reason, workspace.now())
+        if chosen[1:]:
+            marks.dismiss(store)
+        observations.consolidate(store)
+    return records.get(store, chosen[0].id)
+
+
+def mark_wrong(workspace: Workspace, ids: Ids, reason: str) -> Memory:
+    return _each(workspace, ids, MemoryStatus.WRONG, reason)
+
+
+def restore(workspace: Workspace, ids: Ids, reason: str = "") -> Memory:
+    return _each(workspace, ids, MemoryStatus.ACTIVE, reason)
+
+
+def delete_memories(workspace: Workspace, ids: Ids, reason: str = "") -> Memory:
+    """For good. A trade keeps its P&L and its own note."""
+    return _each(workspace, ids, MemoryStatus.DELETED, reason)
+
+
+def own_words_in(memory: Memory) -> str | None:
+    """The part that can be edited. Figures are code's, so an observation has none."""
+    if memory.kind is MemoryKind.OBSERVATION or memory.status in (MemoryStatus.DELETED, MemoryStatus.WITHDRAWN):
+        return None
+    if memory.kind is MemoryKind.OUTCOME:
+        return Outcome.of(memory).note
+    if memory.kind is MemoryKind.DECISION:
+        return Decision.of(memory).reason
+    return Report.of(memory).said if memory.kind is MemoryKind.EVENT else memory.text
+
+
+def _reworded_rule(workspace: Workspace, memory: Memory, words: str) -> Rule:
+    said = teaching.read_statement(workspace, words, Rule.of(memory).layer)
+    if said.rule is None:
+        raise Refusal("No rule can be read from that. Reword it, or mark this one wrong and add a note.")
+    if others := [old for old in teaching.contradicted(workspace, said) if old.number != memory.number]:
+        raise Refusal(f"That would contradict your rule {others[0].id}. Change that one instead.")
+    return said.rule
+
+
+def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = "") -> Memory:
+    """Replaces the trader's own words in it. A rule is read again from them."""
+    store, words, reason = workspace.store, workspace.own_words(words, "text"), workspace.own_words(reason, "reason")
+    memory = records.get(store, memory_id)
+    marks.require_present(memory)
+    if own_words_in(memory) is None or not (words or memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION)):
+        raise Refusal(
+            f"{memory.id} cannot be edited so: an observation is worked out by code, and the rest need words."
+        )
+    rule = _reworded_rule(workspace, memory, words) if memory.kind is MemoryKind.RULE else None
+    with store.write():
+        memory = records.get(store, memory_id)
+        if words == own_words_in(memory):
+            return memory
+        if rule:
+            store.run("UPDATE memories SET symbol = ? WHERE id = ?", rule.symbol, memory.number)
+            marks.edit(store, memory, words, rule, reason, workspace.now())
+        elif memory.kind is MemoryKind.NOTE:
+            marks.edit(store, memory, words, Note.model_validate_json(memory.details), reason, workspace.now())
+        elif memory.kind is MemoryKind.DECISION:
+            decision = Decision.of(memory).model_copy(update={"reason": words})
+            marks.edit(store, memory, decision.text(memory.text.split()[0]), decision, reason, workspace.now())
+        elif memory.kind is MemoryKind.EVENT:
+            report = Report.of(memory).model_copy(update={"said": words})
+            marks.edit(store, memory, str(report), report, reason, workspace.now())
+        else:
+            marks.edit(store, memory, memory.text, Outcome.of(memory), reason, workspace.now())
+            ledger.save(workspace, replace(trade_rows.get(store, memory.trade_id or 0), note=words))
+    return records.get(store, memory_id)
+
+
+def dismiss_correction(workspace: Workspace) -> None:
+    marks.dismiss(workspace.store)

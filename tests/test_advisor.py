@@ -1,0 +1,104 @@
+import json
+from datetime import date
+
+import pytest
+
+import core
+from core import formats
+from core.language import questions
+from tests.desks import QUIET, STEEL, candles, cli, cli_json, learn, stored
+from tests.stand_ins import completion
+
+
+@pytest.mark.parametrize(
+    ("text", "scope"),
+    [
+        ("why was I off last quarter?", {"period": (date(2023, 10, 1), date(2023, 12, 31))}),
+        ("how do I do on breakouts in high volatility?", {"setup": "breakout", "regime": "high volatility"}),
+        (
+            "pichle mahine Bank Nifty shorts kaise gaye",
+            {"symbol": "BANKNIFTY", "side": "short", "period": (date(2024, 2, 1), date(2024, 2, 29))},
+        ),
+        ("my fomo trades in December", {"tag": "fomo", "period": (date(2023, 12, 1), date(2023, 12, 31))}),
+        ("how long may I hold in an up trend", {"regime": "uptrend"}),
+    ],
+)
+def test_a_question_is_read_into_its_scope(text, scope):
+    assert questions.scope_of(text, (), ["fomo"], date(2024, 3, 13)) == questions.Scope(**scope)
+
+
+def test_an_answer_has_the_journals_figures_cites_its_losses_and_admits_thin_evidence(demo):
+    lessons = [learn(demo) for _ in range(4)]
+    answer, figures = (
+        core.ask(demo, "why was I off this quarter?", "practice"),
+        core.read_journal(demo, "practice").figures,
+    )
+    text, worst = " ".join(answer.lines), min(lessons, key=lambda each: core.get_trade(demo, each.trade_id).net_pnl)
+    assert f"4 trades, netting {formats.rupees(figures.net, signed=True)}" in text and "thin evidence" in text
+    assert answer.cited[0] == worst.id and core.conversation(demo, "practice") == [answer]
+    assert "no closed trades in SIM-BANK from" in core.ask(demo, "and in SIM-BANK?", "practice").lines[0]
+    core.mark_wrong(demo, worst.id, "no")
+    assert worst.id not in repr([core.conversation(demo, "practice"), core.ask(demo, answer.question, "practice")])
+
+
+def test_with_no_trades_of_ones_own_it_says_so_and_turns_to_history(demo):
+    lines = core.ask(demo, "how do I do on breakouts in high volatility?", "practice").lines
+    assert "I know nothing" in lines[0] and "long breakout trades in high volatility" in lines[1]
+    assert "I found nothing" in core.ask(demo, "is the moon made of cheese", "practice").lines[0]
+
+
+def test_it_recalls_what_it_was_told_but_not_before_it_was_told(demo):
+    note = core.tell(demo, core.read_statement(demo, "I panic around expiry week"), as_rule=False).memory
+    assert cli_json("--profile", "demo", "ask", "what did I say about expiry?")["cited"] == [note.id]
+    assert core.ask(demo, "what did I say about expiry?", "practice").cited == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "by"), [("Aapke [[count]] ka net [[net]] raha.", "Groq"), ("Aapne 900 kamaye.", "the journal")]
+)
+def test_groq_words_the_answer_but_never_its_numbers(demo, stand_in, monkeypatch, sentence, by):
+    learn(demo)
+    monkeypatch.setenv("GROQ_API_KEY", "made-up-key")
+    monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
+    stand_in.replies = [completion(json.dumps({"sentences": [sentence]}))]
+    answer = core.ask(core.open_workspace("demo"), "mera trading kaisa raha?", "practice")
+    assert (answer.by, "1 trade" in answer.lines[0], "900 kamaye" in repr(answer)) == (by, True, False)
+
+
+GAP, BOUNCE = (96, 97, 95, 96), [(96 + step, 97.5 + step, 95.5 + step, 97 + step) for step in range(4)]
+
+
+@pytest.fixture
+def gapped(workspace):
+    """Three gaps down that each bounced from 96 to 100; the book stands on a fourth, which keeps falling."""
+    rows = [*([QUIET] * 20 + [GAP, *BOUNCE]) * 3, *[QUIET] * 20, GAP, *[(95, 95.5, 90, 91)] * 6]
+    stored(workspace, "BANKNIFTY", history := candles(rows))
+    core.add_event(workspace, history.day(20), "RBI policy")
+    core.new_book(workspace, "p", history.day(95))
+    return core.ask(workspace, "RBI surprise hike, Bank Nifty gapped down, I am long", "p")
+
+
+def test_responses_to_an_event_are_ranked_by_what_they_returned_in_like_cases(gapped):
+    text = "\n".join(gapped.lines)
+    assert gapped.lines[0] == "Read as: RBI or rates; BANKNIFTY, moving down; you are long."
+    assert "1. Hold: +4.17% on average" in text and "Halve: +2.08%" in text and "4. Exit: 0.00%" in text
+    assert "3 cases: 1 like event" in text and "Confidence is low" in text and gapped.is_thin
+
+
+def test_the_choice_and_the_later_outcome_are_remembered_once(workspace, gapped):
+    assert core.ask(workspace, "RBI hiked and Bank Nifty gapped down. I am long", "p").event == gapped.event
+    assert "You modified that, and chose to exit" in cli("respond", gapped.event, "exit").stdout
+    core.advance(workspace, "p", 4)
+    assert core.Report.of(core.get_memory(workspace, gapped.event)).returns is None
+    book = core.advance(workspace, "p").book
+    memory = core.get_memory(workspace, gapped.event)
+    assert core.Report.of(memory).returns["hold"] < -0.03 and memory.known_on == book.clock
+    with pytest.raises(core.Refusal, match="too late"):
+        core.answer_advice(workspace, memory.id, None)
+    assert f"[{memory.id}]" in " ".join(core.ask(workspace, "repo hike again, bank nifty fell, I am long", "p").lines)
+
+
+def test_a_report_with_no_instrument_asks_for_one(demo):
+    with pytest.raises(core.Refusal, match="Name the instrument"):
+        core.ask(demo, "the Fed shocked everyone", "practice", is_event=True)
+    assert core.ask(demo, f"how do I do when {STEEL} gaps down on results?", "practice").event is None
