@@ -66,7 +66,7 @@ def _ranked(cases: dict[int, dict[Response, float]], line: Timeline) -> tuple[li
             formats.percent(float(each), 2, signed=True) for each in (returns[name].mean(), returns[name].min())
         )
         lines.append(
-            f"{place}. {name.title()}: {mean} on average" + f", {worst} at worst." * (name is not Response.EXIT)
+            f"{place}. {name.title()}: {mean} on average" + f", {worst} at worst" * (name is not Response.EXIT) + "."
         )
     is_clear = len(cases) >= ENOUGH and all(
         intervals.mean_of(returns[order[0]] - returns[other], days).low > 0 for other in order[1:]

@@ -113,11 +113,11 @@ def _own(workspace: Workspace, book: Book, scope: Scope, found: Findings) -> Non
         {"scope": _described(scope), "book": read.book.name},
     )
     if of is None:
-        found.say("You have no closed {scope} in the book {book}, so I know nothing of how you do there.", **names)
+        found.say("You have no closed {scope} in the book “{book}”, so I know nothing of how you do there.", **names)
         return
     found.is_thin = of.is_thin
     found.say(
-        "Your {scope} in the book {book}: {count}, netting {net} after {charges} of charges. "
+        "Your {scope} in the book “{book}”: {count}, netting {net} after {charges} of charges. "
         "{won} won, and the average was {each}.",
         **names,
         count=formats.count(of.count, "trade"),

@@ -92,7 +92,8 @@ def test_only_known_current_and_unmarked_rows_get_through_whatever_is_recalled(c
 def test_an_analysis_sends_a_little_with_corrections_first_then_asks_with_strict_tags(connect, demo, stand_in):
     core.mark_wrong(demo, "M-1", "no")
     analysis = core.analyze(connect(recalling(), timeout=20), STEEL, "practice")
-    created, *sent, asked = stand_in.requests
+    created, *sent = stand_in.requests
+    [asked] = [request for request in sent if request["path"].endswith("/recall")]
     assert created["body"]["retain_extraction_mode"] == "chunks" and created["body"]["disposition_skepticism"] == 5
     corrected = takewhile(lambda request: request["method"] != "POST", sent)
     assert any(core.get_memory(demo, "M-1").uuid in request["path"] for request in corrected)

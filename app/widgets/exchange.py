@@ -31,9 +31,9 @@ def _choose(memory: core.Memory) -> None:
 
 
 def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
-    with st.chat_message("user"):
+    with st.chat_message("user", avatar=":material/person:"):
         text.show(text.exact(exchange.question))
-    with st.chat_message("assistant"):
+    with st.chat_message("assistant", avatar=":material/psychology:"):
         text.show(*(text.tag("p", text.cited(line)) for line in exchange.lines))
         for notice in exchange.notices:
             text.notice(notice, kind="warning")
