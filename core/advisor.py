@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core import event_advice, findings, ledger, managing, memories
+from core import event_advice, findings, ledger, managing, memories, teaching
 from core.analyst import answering
 from core.analyst.hypothesis import CITATION
 from core.errors import Refusal, ServiceError
@@ -62,7 +62,7 @@ def _related(workspace: Workspace, text: str, scope: Scope, today: date, notices
     """What the trader wrote that shares the question's words, or that Hindsight finds near it."""
     own = MemoryFilter(status=MemoryStatus.ACTIVE, known_by=today, replayed=False)
     words = " ".join(word for word in re.findall(r"[\w\u0900-\u0963]{3,}", text.lower()) if word not in SMALL_WORDS)
-    wishes = [replace(own, kind=MemoryKind.RULE)] * bool(re.search(r"\b(rules?|niyam)\b", text, re.IGNORECASE))
+    wishes = []
     for kind in (MemoryKind.NOTE, MemoryKind.RULE, MemoryKind.EVENT):
         wishes += [replace(own, kind=kind, words=words or "-", any_word=True)]
         wishes += [replace(own, kind=kind, symbol=scope.symbol)] * bool(scope.symbol)
@@ -95,12 +95,24 @@ def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange)
     return replace(exchange, reflection=said[:LONGEST_REFLECTION], reflection_sources=tuple(m.id for m in sources))
 
 
+def _rules_in_force(workspace: Workspace, text: str, today: date, symbol: str | None) -> Exchange:
+    found = [
+        (memory, rule)
+        for memory, rule in teaching.standing(workspace, today)
+        if symbol is None or rule.symbol in (None, symbol)
+    ]
+    lines = [f"[{memory.id}] {rule} ({rule.layer})" for memory, rule in found] or ["You have no such rule in force."]
+    return Exchange(0, text, lines, "the journal", False, [memory.id for memory, _ in found], [])
+
+
 def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     today, notices = workspace.date_in(book), list[str]()
 
     def scope_of(question: str) -> Scope:
         return questions.scope_of(question, series.symbols(workspace.store), managing.known_tags(workspace), today)
 
+    if re.search(r"\b(rules?|niyam)\b", text, re.IGNORECASE):
+        return _rules_in_force(workspace, text, today, scope_of(text).symbol)
     scope = scope_of(text)
     for earlier in reversed(conversation(workspace, book.name, 5) if questions.follows_on(text) else []):
         scope = scope.over(scope_of(earlier.question))
@@ -109,6 +121,9 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     found = (
         findings.about(workspace, book, scope) if scope != Scope() or questions.is_about_results(text) else Findings()
     )
+    if found.lines and (missed := questions.not_understood(text, scope)):
+        found.lines.insert(0, "I could not narrow this to “{not_understood}”, so it is about all your trades.")
+        found.values["not_understood"] = missed[0][:40]
     related = _related(workspace, text, scope, today, notices)
     quoted = [f"[{memory.id}] {memory.kind.title()}: {' '.join(memory.text.split())[:300]}" for memory in related]
     lines, by = [*found.filled, *quoted] or [NOTHING], "the journal"

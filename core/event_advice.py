@@ -166,8 +166,8 @@ def answer_advice(workspace: Workspace, memory_id: str, chosen: Response | None)
     """The advised response accepts it, another modifies it, and None rejects it."""
     with workspace.store.write():
         memory = records.get(workspace.store, memory_id)
-        if memory.kind is not MemoryKind.EVENT or memory.status is MemoryStatus.DELETED:
-            raise Refusal(f"{memory.id} is not a reported event.")
+        if memory.kind is not MemoryKind.EVENT or memory.status is not MemoryStatus.ACTIVE:
+            raise Refusal(f"{memory.id} is not a reported event that still stands.")
         report = Report.of(memory)
         if report.returns:
             raise Refusal(f"The outcome of {memory.id} is known, so it is too late to choose.")

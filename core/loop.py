@@ -34,7 +34,7 @@ def analyze(
     story = recall.ask_hindsight(store, workspace.bank if services else None, snapshot, forecast, lead)
     recalled = recall.gather(store, snapshot, lead, where.today, story, records.set_aside(store), memory)
     cautions = feedback.cautions(
-        feedback.known_by(store, where.today) if memory else [], snapshot, lead, workspace.today
+        feedback.bearing_on(store, where.today) if memory else [], snapshot, lead, workspace.today
     )
     brief = Brief(snapshot, forecast, replace(recalled, cautions=cautions), where.funds, side)
     return Analysis(where, brief, _propose(workspace, brief) if services else by_rules(brief))

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 from core import ledger, teaching
 from core.errors import Refusal
+from core.language import questions
+from core.language.words import read as read_words
+from core.market import series
 from core.memory import beliefs, marks, observations, precedent_rows, records
 from core.memory.beliefs import Belief
 from core.memory.decisions import Decision
@@ -12,7 +15,7 @@ from core.memory.lessons import Outcome
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.memory.reports import Report
-from core.memory.rules import Rule
+from core.memory.rules import Layer, Rule
 from core.setups import Setup
 from core.side import Side
 from core.store.connection import marks as placeholders
@@ -58,6 +61,17 @@ def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
     )
 
 
+def _check_free_to_return(workspace: Workspace, memory: Memory) -> None:
+    marks.require_present(memory)
+    rule = Rule.of(memory)
+    for newer in teaching.contradicted(
+        workspace, teaching.Statement(memory.text, rule, rule.symbol, rule.layer, memory.known_on)
+    ):
+        raise Refusal(
+            f"{memory.id} contradicts {newer.id}: {Rule.of(newer)} For {memory.id} to stand, mark that one wrong first."
+        )
+
+
 def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> Memory:
     """All or none. Returns the first."""
     store, reason = workspace.store, workspace.own_words(reason, "reason")
@@ -67,6 +81,8 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
             if status is MemoryStatus.DELETED:
                 marks.delete(store, memory, reason, workspace.now())
             else:
+                if status is MemoryStatus.ACTIVE and memory.kind is MemoryKind.RULE:
+                    _check_free_to_return(workspace, memory)
                 marks.set_status(store, memory, status, reason, workspace.now())
         if chosen[1:]:
             marks.dismiss(store)
@@ -99,7 +115,10 @@ def own_words_in(memory: Memory) -> str | None:
 
 
 def _reworded_rule(workspace: Workspace, memory: Memory, words: str) -> Rule:
-    said = teaching.read_statement(workspace, words, Rule.of(memory).layer)
+    old = Rule.of(memory).layer
+    said = teaching.read_statement(workspace, words, old if old is Layer.PROFILE else None)
+    if said.layer is not old:
+        raise Refusal(f"{memory.id} is a {old} rule, and an edit cannot change how long it holds. Tell it anew.")
     if said.rule is None:
         raise Refusal("No rule can be read from that. Reword it, or mark this one wrong and add a note.")
     if others := [old for old in teaching.contradicted(workspace, said) if old.number != memory.number]:
@@ -125,12 +144,19 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             store.run("UPDATE memories SET symbol = ? WHERE id = ?", rule.symbol, memory.number)
             marks.edit(store, memory, words, rule, reason, workspace.now())
         elif memory.kind is MemoryKind.NOTE:
+            named = read_words(words, series.symbols(store)).symbols
+            store.run(
+                "UPDATE memories SET symbol = ? WHERE id = ?", named[0] if len(named) == 1 else None, memory.number
+            )
             marks.edit(store, memory, words, Note.model_validate_json(memory.details), reason, workspace.now())
         elif memory.kind is MemoryKind.DECISION:
             decision = Decision.of(memory).model_copy(update={"reason": words})
             marks.edit(store, memory, decision.text(memory.text.split()[0]), decision, reason, workspace.now())
         elif memory.kind is MemoryKind.EVENT:
-            report = Report.of(memory).model_copy(update={"said": words})
+            report, stored = Report.of(memory), series.symbols(store)
+            if questions.happening(words, stored) != questions.happening(report.said, stored):
+                raise Refusal("That describes another event. Mark this one wrong, and report the other to the Advisor.")
+            report = report.model_copy(update={"said": words})
             marks.edit(store, memory, str(report), report, reason, workspace.now())
         else:
             marks.edit(store, memory, memory.text, Outcome.of(memory), reason, workspace.now())

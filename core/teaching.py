@@ -70,7 +70,7 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     )
 
 
-def _standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
+def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
     typed = (
         (memory, Rule.of(memory)) for memory in records.select(workspace.store, "kind = 'rule' AND status = 'active'")
     )
@@ -85,15 +85,22 @@ def contradicted(workspace: Workspace, said: Statement) -> list[Memory]:
             return False
         if said.rule:
             return old.subject == said.rule.subject and old.amount != said.rule.amount
-        return (
-            said.lifts is not None
-            and old.limit is Limit.BAN
-            and all(
-                new is None or its in (None, new) for its, new in zip((old.symbol, old.side), said.lifts, strict=True)
-            )
-        )
+        if said.lifts is None or old.limit is not Limit.BAN:
+            return False
+        symbol, side = said.lifts
+        return symbol == old.symbol and (side is None or old.side in (None, side))
 
-    return [memory for memory, old in _standing(workspace, said.day) if clashes(old)]
+    return [memory for memory, old in standing(workspace, said.day) if clashes(old)]
+
+
+def _still_banned(old: Rule, said: Statement) -> Rule | None:
+    """Allowing one side leaves the other banned."""
+    side = said.lifts[1] if said.lifts else None
+    return (
+        old.model_copy(update={"side": Side.LONG if side is Side.SHORT else Side.SHORT})
+        if side and not old.side
+        else None
+    )
 
 
 def _same_words(workspace: Workspace, said: Statement) -> list[Memory]:
@@ -124,12 +131,15 @@ def tell(
     store, rule = workspace.store, said.rule if as_rule else None
     with store.write():
         clashing = contradicted(workspace, said) if rule or not said.rule else []
+        for old in clashing:
+            if Rule.of(old).layer is Layer.PROFILE and said.layer is not Layer.PROFILE:
+                raise Refusal(f"That contradicts {old.id}, a profile rule, which only a profile statement can replace.")
         if clashing and not replace_old:
             raise Contradiction(
                 f"That contradicts your rule {clashing[0].id}: {Rule.of(clashing[0])} Say which stands."
             )
         notes = _same_words(workspace, said)
-        same = [memory for memory, old in _standing(workspace, said.day) if old == said.rule] or ([] if rule else notes)
+        same = [memory for memory, old in standing(workspace, said.day) if old == said.rule] or ([] if rule else notes)
         if same:
             number = same[0].number
             observations.log(store, number, "no change", 1)
@@ -138,6 +148,9 @@ def tell(
             number = records.add(store, kind, origin, said.text, details, known_on=said.day, symbol=said.symbol)
         for old in [*clashing, *(notes if rule else [])]:
             marks.set_status(store, old, MemoryStatus.REPLACED, f"By M-{number}.", workspace.now())
+        for old in clashing:
+            if rest := _still_banned(Rule.of(old), said):
+                records.add(store, MemoryKind.RULE, origin, str(rest), rest, known_on=said.day, symbol=rest.symbol)
         return Told(records.by_numbers(store, [number])[0], not same, clashing)
 
 

@@ -73,16 +73,19 @@ class Paper:
         return core.funds(self.workspace, book)
 
 
-def take(workspace, symbol=STEEL, book="practice"):
+def take(workspace, symbol=STEEL, book="practice", on_the_desk=True):
+    """Off the Desk it is an order of the trader's own, which leaves no decision to remember."""
     analysis = core.analyze(workspace, symbol, book, services=False)
     plan, size = analysis.hypothesis.plan, analysis.hypothesis.size
     order = core.Order(symbol, plan.side, size.quantity, plan.stop, plan.target, plan.hold)
-    return core.place(workspace, order, book, seen=analysis).trade
+    return core.place(workspace, order, book, seen=analysis if on_the_desk else None).trade
 
 
-def learn(workspace, symbol=STEEL, book="practice", note=""):
+def learn(workspace, symbol=STEEL, book="practice", note="", on_the_desk=True):
     """Takes the plan, closes it a day later, and returns its lesson."""
-    return core.lesson_of(workspace, core.advance_and_close(workspace, take(workspace, symbol, book).id, note=note).id)
+    return core.lesson_of(
+        workspace, core.advance_and_close(workspace, take(workspace, symbol, book, on_the_desk).id, note=note).id
+    )
 
 
 def recalled(analysis, source=None):

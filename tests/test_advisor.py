@@ -102,3 +102,26 @@ def test_a_report_with_no_instrument_asks_for_one(demo):
     with pytest.raises(core.Refusal, match="Name the instrument"):
         core.ask(demo, "the Fed shocked everyone", "practice", is_event=True)
     assert core.ask(demo, f"how do I do when {STEEL} gaps down on results?", "practice").event is None
+
+
+@pytest.mark.parametrize(
+    ("text", "direction", "side"),
+    [
+        ("crude up 8%, Nifty gapped down, I am long", -1, "long"),
+        ("Nifty gapped up, long weekend ahead, I am short", 1, "short"),
+        ("RBI surprise hike, Bank Nifty -3%, I am long", -1, "long"),
+        ("Reliance gapped down, what should I do?", -1, None),
+    ],
+)
+def test_a_report_takes_its_direction_from_the_instrument_and_its_side_from_the_trader(text, direction, side):
+    read = questions.happening(text, ())
+    assert (questions.is_report(text, ()), read.direction, read.side) == (True, direction, side)
+
+
+def test_it_says_which_part_of_a_question_it_did_not_understand(demo):
+    assert "could not narrow this to “Nosuchco”" in core.ask(demo, "How did I do in Nosuchco?", "practice").lines[0]
+
+
+def test_deleting_a_reported_event_takes_its_words_out_of_the_conversation(workspace, gapped):
+    core.delete_memories(workspace, gapped.event)
+    assert core.conversation(workspace, "p") == []

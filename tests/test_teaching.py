@@ -46,6 +46,16 @@ def teach(workspace, text, layer=None, **options):
         ("never less than 35 shares of Reliance", "None"),
         ("risk max 0,5% per trade", "None"),
         ("don't avoid shorts", "None"),
+        ("risk 1% per trade", "Risk at most 1% of the book on one trade."),
+        ("max loss 5000 per day", "None"),
+        ("max loss 5000 today", "None"),
+        ("max open risk 3%", "None"),
+        ("total exposure max 5 lakh", "None"),
+        ("never buy Nifty above 25000", "None"),
+        ("no shorts in cash", "None"),
+        ("short Nifty na yaar", "None"),
+        ("no ban on Reliance", "None"),
+        ("I don't have any position in Reliance", "None"),
         ("I lost more than 5000 in Reliance", "None"),
     ],
 )
@@ -118,6 +128,28 @@ def test_a_contradiction_asks_which_stands(workspace, desk):
     assert desk().hypothesis.size.quantity == 50
 
 
+def test_allowing_one_side_leaves_the_other_banned_and_a_mere_remark_lifts_nothing(workspace, desk):
+    teach(workspace, "no trades in Reliance")
+    assert teach(workspace, "Reliance results were ok").kind == "note"
+    teach(workspace, "Reliance shorts are fine", replace_old=True)
+    assert (desk(LONG).hypothesis.size.quantity, desk(SHORT).hypothesis.size.quantity > 0) == (0, True)
+
+
+def test_no_path_leaves_a_rule_looser_or_in_conflict_unasked(workspace, desk):
+    teach(workspace, "max 10 shares of ITC", core.Layer.PROFILE)
+    with pytest.raises(core.Refusal, match="a profile rule"):
+        teach(workspace, "max 500 shares of ITC", replace_old=True)
+    old, new = (
+        teach(workspace, "max 35 shares of Reliance"),
+        teach(workspace, "max 99 shares of Reliance", replace_old=True),
+    )
+    with pytest.raises(core.Refusal, match=f"contradicts {new.id}"):
+        core.restore(workspace, old.id)
+    with pytest.raises(core.Refusal, match="how long it holds"):
+        core.edit_memory(workspace, new.id, "today only max 700 shares of Reliance")
+    assert core.ask(workspace, "what are my rules?", "p").cited == ["M-1", new.id]
+
+
 def test_todays_rule_stands_in_for_the_long_term_one_but_not_for_the_profiles(workspace, desk):
     teach(workspace, "max 35 shares of Reliance")
     teach(workspace, "max 60 shares", core.Layer.PROFILE)
@@ -181,7 +213,7 @@ SECRETS = {
 
 @pytest.mark.parametrize(("secret", "kind"), SECRETS.items())
 def test_personal_numbers_and_keys_are_masked(secret, kind):
-    assert masked(f"mine is {secret}, ok") == f"mine is [{kind} hidden], ok"
+    assert masked(f"mine is {secret}, or,{secret}") == f"mine is [{kind} hidden], or,[{kind} hidden]"
 
 
 def test_a_lesson_has_nothing_to_mask(demo):

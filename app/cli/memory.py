@@ -29,11 +29,40 @@ def list_memories(search: str | None, as_json: bool) -> None:
     report(as_json, [shapes.memory_json(item) for item in memories], "\n".join(lines) or "No memories.")
 
 
+def _resting(rests: core.Reliance) -> list[str]:
+    beliefs = (
+        f"The belief on {now.name} is {now.mean_r.mean:+.3f} R with it and {then.mean_r.mean:+.3f} R without."
+        for now, then in rests.beliefs
+    )
+    return [*beliefs, *(f"Trade {trade.id} in {trade.symbol} is working, and cited it." for trade in rests.trades)]
+
+
 def _report(opened: core.Workspace, ids: Sequence[str], done: str, as_json: bool) -> None:
     """One memory is printed as an object, and several as a list."""
     pass_on(opened)
     changed = [shapes.memory_json(core.get_memory(opened, each)) for each in ids]
     report(as_json, changed if ids[1:] else changed[0], f"{done}: {', '.join(each['id'] for each in changed)}.")
+
+
+@memory.command()
+@click.argument("memory_id", metavar="ID")
+@json_option
+def show(memory_id: str, as_json: bool) -> None:
+    """Print a memory, its history, and the beliefs and open trades that rest on it."""
+    opened = workspace()
+    item, rests = core.get_memory(opened, memory_id), core.resting_on(opened, memory_id)
+    history = core.corrections_of(opened, item)
+    lines = [f"{each.made_at:%Y-%m-%d %H:%M} {each.change}. {each.reason}" for each in history]
+    value = {
+        "history": list(map(asdict, history)),
+        "beliefs": [now.name for now, _ in rests.beliefs],
+        "trades": [t.id for t in rests.trades],
+    }
+    report(
+        as_json,
+        shapes.memory_json(item) | value,
+        "\n".join([f"{item.id} [{item.status}] {item.text}", *lines, *_resting(rests)]),
+    )
 
 
 @memory.command()
@@ -43,12 +72,9 @@ def _report(opened: core.Workspace, ids: Sequence[str], done: str, as_json: bool
 def wrong(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
     """Mark memories wrong, so that they reach no decision."""
     opened = workspace()
-    rests = core.resting_on(opened, ids)
+    for line in _resting(core.resting_on(opened, ids)):
+        warn(line)
     core.mark_wrong(opened, ids, reason)
-    for now, then in rests.beliefs:
-        warn(f"The belief on {now.name} moves from {now.mean_r.mean:+.3f} R to {then.mean_r.mean:+.3f} R.")
-    for trade in rests.trades:
-        warn(f"Trade {trade.id} in {trade.symbol} is still working, and its decision cited this.")
     _report(opened, ids, "Marked wrong", as_json)
 
 

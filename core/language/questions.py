@@ -1,6 +1,7 @@
 """What a question or an event report is about."""
 
 import calendar
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from datetime import date, timedelta
@@ -120,10 +121,35 @@ def type_of(text: str) -> EventType:
     return next((kind for kind, pattern in EVENT_WORDS.items() if said.has(pattern)), EventType.OTHER)
 
 
+def _way(clause: str, stored: Collection[str]) -> int:
+    said, signed = _read(clause, stored), re.search(r"(?<!\w)([-+\u2212])\d", clause)
+    return said.has(UP) - said.has(DOWN) or (0 if signed is None else 1 if signed[1] == "+" else -1)
+
+
+def not_understood(text: str, scope: Scope) -> list[str]:
+    """What the question seems to be narrowed to, and was not."""
+    narrowed = re.findall(
+        r"\b(?:in|on|with|during|for) (?:the |my )?((?:last \d+ )?[\w&-]+)|\b(yesterday|today)\b", text, re.IGNORECASE
+    )
+    if scope != Scope():
+        return []
+    return [
+        words
+        for pair in narrowed
+        if (words := "".join(pair)).lower() not in ("general", "total", "all", "trades", "trading", "average")
+    ]
+
+
 def happening(text: str, stored: Collection[str]) -> Happening:
     said = _read(text, stored)
-    sides = [side for side in Side if said.has(side)]
-    return Happening(type_of(text), said.symbols, said.has(UP) - said.has(DOWN), sides[0] if len(sides) == 1 else None)
+    sides = [side for side in Side if said.has(f"(i am|i'm|im|holding) {side}|{side} (hu|hun|hoon)")]
+    sides = sides or [side for side in Side if said.has(side) and not said.has(f"{side} (weekend|term)")]
+    # "Crude up, Nifty down": the clause that names the instrument, or a gap, speaks first.
+    clauses = sorted(
+        re.split(r"[,;]|\.\s|\b(?:and|but|aur)\b", text), key=lambda each: not _read(each, stored).has("@|gap\\S*")
+    )
+    ways = (_way(each, stored) for each in clauses)
+    return Happening(type_of(text), said.symbols, next(filter(None, ways), 0), sides[0] if len(sides) == 1 else None)
 
 
 def is_report(text: str, stored: Collection[str]) -> bool:
@@ -132,4 +158,7 @@ def is_report(text: str, stored: Collection[str]) -> bool:
     is_news = bool(event.direction) and (
         event.type is not EventType.OTHER or said.has("gap|gapped|gaps|gap-down|gap-up")
     )
-    return is_news and (said.has("(i am|i'm|im|holding) (long|short)|(long|short) (hu|hun|hoon)") or not said.has(ASKS))
+    return is_news and (
+        said.has("(i am|i'm|im|holding) (long|short)|(long|short) (hu|hun|hoon)|should i|what now|kya karu\\S*")
+        or not said.has(ASKS)
+    )

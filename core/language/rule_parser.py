@@ -11,7 +11,7 @@ from core.memory.rules import Layer, Limit, Rule
 from core.side import Side
 
 NEGATION = "no|not|never|don't|dont|avoid|stop|skip|ban|banned|nahi|nahin|nhi"
-NEGATION += "|mat|na|band|door|away|out|off|cannot|can't|won't|block|nothing|hands"
+NEGATION += "|mat|band|door|away|out|cannot|can't|won't|block|nothing|hands"
 CEILING = "max|maximum|cap|capped|limit|limited|most|only|upto|sirf|bas"
 CEILING += "|hi|tak|under|below|within|<|ceiling|tops|less|fewer"
 MORE = "more|over|above|exceed|exceeds|beyond|bigger|larger|zyada|jyada"
@@ -35,9 +35,9 @@ FILLER = set(
     kabhi kar karna karni karne karo karunga karenge ke keep ki ko koi le lena leni lene lo lunga liye me mein mera meri
     more my new fresh now of on or par pe per please plz rakhna rakhni rakho rakhunga rule same se should chahiye single
     size take taking than the then this to toh total trade trades trading touch up when whenever will with if jab agar
-    stay rehna raho sit enter entries entry side have carry own let must period strictly bilkul har yaar bhai kharidna
-    khareedna kharido baar set myself remember onwards ab here exceeding goes gets cash futures
-    rakhne rakh rahe rahein jaane jane dena de usse isse paisa paise pls just allow day make that haath touching karenge
+    stay rehna raho sit enter entries entry side carry own let must period strictly bilkul har yaar bhai kharidna
+    khareedna kharido baar set myself remember onwards ab here exceeding goes gets
+    rakhne rakh rahe rahein jaane jane dena de usse isse paisa paise pls just allow make that haath touching karenge
     karunga lenge sakta hits money hamesha pura poore overall given""".split()  # noqa: SIM905
 )
 KNOWN = (
@@ -102,6 +102,13 @@ def _without_reasons(text: str, stored: Collection[str]) -> Sentence:
 
 def _limit(said: Sentence) -> Limit | None:
     is_negated, is_more = said.has(NEGATION), said.has(MORE)
+    # A total over the book or the day is not a limit on one trade.
+    is_total = said.has("total|overall|all|portfolio") and not said.has(
+        "of (my |the )?(total |overall )?(portfolio|capital)"
+    )
+    is_total |= said.has(RISK) and (said.has("open") or (said.has(TODAY) and not said.has("trade|position")))
+    if is_total and said.numbers and not said.has("vix|positions|trades"):
+        return None
     if not said.numbers:
         is_ban = is_negated and not said.has(
             f"vix|{RISK}|{CEILING}|{UNITS[Limit.LOTS]}|size|hold|holding|carry|out|stop"
@@ -124,13 +131,17 @@ def _limit(said: Sentence) -> Limit | None:
     # "Never under 10 shares" is a floor, and "never 10 shares" nothing that can be held to.
     if not (
         (is_negated and is_more)
-        or (said.has(f"{CEILING}|up to|zyada se zyada") and not is_negated and not said.has("at least"))
+        or (
+            said.has(f"{CEILING}|up to|zyada se zyada|risk # \\S+ (per|a|each) trade")
+            and not is_negated
+            and not said.has("at least")
+        )
     ):
         return None
     if said.has(f"# ({PERCENT}|per cent)"):
-        return Limit.RISK_PERCENT if said.has(RISK) and not said.has(f"total|all|{TODAY} loss") else None
+        return Limit.RISK_PERCENT if said.has(RISK) else None
     if said.has(RISK):
-        return Limit.RISK_RUPEES if said.numbers[0] >= 100 and not said.has("total|all") else None
+        return Limit.RISK_RUPEES if said.numbers[0] >= 100 else None
     for limit in (Limit.LOTS, Limit.QUANTITY):
         if said.has(
             f"# (@ )?(ke )?({UNITS[limit]})|({UNITS[limit]}) (of |at |to |is |max )*#"
@@ -143,7 +154,9 @@ def _limit(said: Sentence) -> Limit | None:
         and said.numbers[0] < 100
     ):
         return Limit.POSITIONS
-    return Limit.VALUE if (said.has(RUPEES) or said.numbers[0] >= 10_000) and said.has(f"{SIZE}|@") else None
+    is_a_price = said.has("above|below|under|upar|uper|>|<|at #|paar|past|cross|crosses") and not said.has(SIZE)
+    is_money = (said.has(RUPEES) or said.numbers[0] >= 10_000) and not is_a_price
+    return Limit.VALUE if is_money and said.has(f"{SIZE}|@") else None
 
 
 def side_of(said: Sentence) -> Side | None:
@@ -158,7 +171,7 @@ def parse(text: str, stored: Collection[str]) -> Rule | None:
     limit = _limit(said)
     if (
         limit is None
-        or len(re.findall(r"\b(not|never|don't|dont|nahi|mat)\b", said.text)) + said.has("avoid|stop|skip|ban") > 1
+        or len(re.findall(r"\b(no|not|never|don't|dont|nahi|mat)\b", said.text)) + said.has("avoid|stop|skip|ban") > 1
     ):
         return None
     return Rule(
@@ -173,6 +186,7 @@ def parse(text: str, stored: Collection[str]) -> Rule | None:
 def permits(text: str, stored: Collection[str]) -> tuple[str | None, Side | None] | None:
     """The instrument and side that a sentence such as "shorts in Bank Nifty are fine again" allows."""
     said = words.read(text, stored, KNOWN)
-    if said.has("fine|ok|okay|allowed|allow|theek|thik|sakta|sakte|chalega") and not said.has(f"{NEGATION}|\\?"):
+    is_permission = said.has("fine|ok|okay|allowed|allow|theek|thik|sakta|sakte|chalega") and not said.has(NEGATION)
+    if is_permission and not said.has(f"{TODAY}|was|were|tha|the|looks?|results?|\\?"):
         return (next(iter(said.symbols), None), side_of(said)) if said.symbols or side_of(said) else None
     return None

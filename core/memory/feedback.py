@@ -8,6 +8,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from core.memory import records
 from core.side import Side
 from core.store.connection import Store
 from core.timeline import Snapshot
@@ -100,6 +101,12 @@ def known_by(store: Store, day: date) -> list[Feedback]:
         )
         for row in store.rows("SELECT * FROM feedback WHERE known_on <= ? ORDER BY id", day.isoformat())
     ]
+
+
+def bearing_on(store: Store, day: date) -> list[Feedback]:
+    """Without what was said of a lesson that has since been set aside."""
+    aside = {f"M-{number}" for number in records.set_aside(store)}
+    return [each for each in known_by(store, day) if each.subject not in aside]
 
 
 def _weight(given: Feedback, today: date) -> float:

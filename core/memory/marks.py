@@ -77,6 +77,8 @@ def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
         records.set_status(store, memory.number, MemoryStatus.DELETED)
         observations.touch(store, memory.number)
         store.run("UPDATE corrections SET was = '' WHERE memory_id = ?", memory.number)
+        # Stored answers may quote it, and a reported event's question is its own words.
+        store.run("DELETE FROM exchanges WHERE instr(body, ?)", f'"{memory.id}"')
         store.run("DELETE FROM syntheses WHERE memory_id = ?", memory.number)
         _log(store, memory, Change.DELETED, reason, moment)
         dismiss(store)

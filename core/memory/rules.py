@@ -114,7 +114,8 @@ def cap(memory: Memory, at: Situation) -> Cap:
         Limit.VALUE: amount / at.price - held,
         Limit.RISK_PERCENT: at.funds.equity * amount / 100 / at.risk,
         Limit.RISK_RUPEES: amount / at.risk,
-        Limit.POSITIONS: NO_CAP * (at.funds.working < amount),
+        Limit.POSITIONS: NO_CAP
+        * (sum(n for name, n in at.funds.working.items() if rule.symbol in (None, name)) < amount),
         Limit.BAN: 0,
         Limit.VIX: NO_CAP * (at.vix is None or at.vix <= amount),
     }[rule.limit]

@@ -251,7 +251,7 @@ CREATE TABLE feedback (
     made_at TEXT NOT NULL
 );
 CREATE TABLE exchanges (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     book TEXT NOT NULL REFERENCES books,
     asked_at TEXT NOT NULL,
     body TEXT NOT NULL

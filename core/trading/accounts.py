@@ -25,7 +25,7 @@ class Funds:
     open_risk_percent: float = 6
     tied_up: Mapping[str, Decimal] = field(default_factory=dict)  # by symbol
     held: Mapping[str, int] = field(default_factory=dict)  # or ordered, by symbol
-    working: int = 0
+    working: Mapping[str, int] = field(default_factory=dict)  # how many trades, by symbol
 
     @property
     def equity(self) -> Decimal:
@@ -46,7 +46,7 @@ def funds(book: Book, realised: Decimal, working: Sequence[Trade], last_price: C
     return Funds(
         tied_up=tied_up,
         held=quantities,
-        working=len(working),
+        working=Counter(trade.symbol for trade in working),
         free_cash=book.capital + realised - sum(trade.blocked for trade in working),
         reserved=sum((trade.blocked for trade in working if not trade.entry), ZERO),
         margin=sum((trade.blocked for trade in held if trade.product is Product.FUTURES), ZERO),

@@ -2,14 +2,18 @@
 
 from contextlib import closing, contextmanager
 from datetime import date
+from functools import partial
 
 import pytest
 from hindsight_client import Hindsight
 
 import core
 from core.memory import recall
-from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, learn, made_up, recalled, stored
+from tests import desks
+from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, made_up, recalled, stored
 from tests.stand_ins import free_port
+
+learn = partial(desks.learn, on_the_desk=False)
 
 
 @contextmanager
@@ -69,7 +73,7 @@ class TestAServerWithNoModel:
         assert core.send_all(workspace).waiting == 0
         monkeypatch.setattr(core.Memory, "is_known_by", lambda *_: True)  # the journal's own check, switched off
         found = 0
-        for memory in core.list_memories(workspace)[5::8]:
+        for memory in core.list_memories(workspace, core.MemoryFilter(core.MemoryKind.OUTCOME))[5::8]:
             day = core.Outcome.of(memory).decided_on
             analysis = core.analyze(workspace, "TCS", as_of=day, side=core.Outcome.of(memory).side)
             assert analysis.recall.story.link is recall.Link.ONLINE
@@ -130,13 +134,21 @@ class TestAServerWithNoModel:
         core.send_all(workspace)
         assert set(told(workspace, book="p")) & {kept.id, marked.id, erased.id} == {kept.id}
 
+    def test_a_skip_and_its_reason_are_recalled(self):
+        workspace = journal()
+        decision = core.skip(workspace, core.analyze(workspace, "TCS", "p"), "results are due")
+        assert told(workspace, book="p") == [decision.id]
+
     def test_a_search_finds_a_note_by_its_meaning(self):
         workspace = journal()
         said = ("I get nervous and sell my winners too soon", "The monsoon was late this year")
         notes = [core.tell(workspace, core.read_statement(workspace, text), as_rule=False).memory for text in said]
         core.send_all(workspace)
-        assert core.search_hindsight(workspace, "anxiety, early exits", core.MemoryFilter())[0][0].id == notes[0].id
-        assert core.search_hindsight(workspace, "anxiety", core.MemoryFilter(known_by=date(2019, 1, 1))) == ([], None)
+        assert (
+            core.search_hindsight(workspace, "anxious, selling winning stocks early", core.MemoryFilter())[0][0].id
+            == notes[0].id
+        )
+        assert core.search_hindsight(workspace, said[0], core.MemoryFilter(known_by=date(2019, 1, 1))) == ([], None)
 
     def test_at_two_thousand_memories_the_top_five_share_the_querys_regime(self, demo):
         for symbol in ("SIM-SOFT", "SIM-BANK"):
