@@ -1,6 +1,5 @@
 """Numbers and dates as an Indian trader reads them."""
 
-import re
 from datetime import date
 from decimal import Decimal
 
@@ -11,13 +10,15 @@ def number(value: Decimal | float, places: int = 2, *, signed: bool = False) -> 
     """Grouped as 12,34,567.89."""
     digits = f"{abs(value):.{places}f}"
     whole, dot, fraction = digits.partition(".")
-    grouped = re.sub(r"(\d)(?=(\d\d)*\d{3}$)", r"\1,", whole)
+    pairs = [whole[max(end - 2, 0) : end] for end in range(len(whole) - 3, 0, -2)]
+    grouped = ",".join([*reversed(pairs), whole[-3:]])
     sign = "" if float(digits) == 0 else MINUS if value < 0 else "+" if signed else ""
     return f"{sign}{grouped}{dot}{fraction}"
 
 
 def rupees(value: Decimal | float, places: int = 0, *, signed: bool = False) -> str:
-    return re.sub(r"(?=\d)", "₹", number(value, places, signed=signed), count=1)
+    text = number(value, places, signed=signed)
+    return f"₹{text}" if text[0].isdigit() else f"{text[0]}₹{text[1:]}"
 
 
 def roughly(value: Decimal | float) -> str:

@@ -20,7 +20,7 @@ class Estimate:
 
 def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:
     """Cluster-robust. Also returns the number of months."""
-    month = days.astype("datetime64[M]").view("i8")
+    month = days.astype("datetime64[M]", copy=False).view("i8")
     month = month - month.min()
     totals, months = np.bincount(month, weights=values - values.mean()), int(np.count_nonzero(np.bincount(month)))
     if months < 2:

@@ -81,6 +81,7 @@ class Forecaster:
         # The candle at whose close each day's models were fitted: last year's last, or the first possible.
         self._fitted_at = np.maximum(np.searchsorted(self._years, self._years) - 1, LEAST_HISTORY - 1)
         self._out = {name: np.full(len(candles), np.nan) for name in OUTPUTS}
+        self._months = candles.days.astype("datetime64[M]")
         self._ready: set[int] = set()
 
     def _models(self, fitted_at: int) -> Models:
@@ -109,7 +110,7 @@ class Forecaster:
         self._predict(first, index)
         p_up, variance, p10, p90, base_rate, _ = (float(self._out[name][index]) for name in OUTPUTS)
         usual, graded = float(np.mean(self._returns[: index + 1][-250:] ** 2)), slice(first, index - HORIZON + 1)
-        record = scores.record(self._days[graded], self._with_outcomes(graded))
+        record = scores.record(self._months[graded], self._with_outcomes(graded))
         return Forecast(p_up, variance, p10, p90, base_rate, usual, self._days[self._fitted_at[index]].item(), record)
 
     def variance_at(self, index: int) -> float:

@@ -21,7 +21,7 @@ def test_the_story_from_a_first_start(browser, home):
         for words in ("Simulated market", "LONG", "Tour 1 of 5", "Sample rule"):
             sees(tab, words)
         for part in (
-            tab.locator(".js-plotly-plot"),
+            tab.locator(".js-plotly-plot").first,
             tab.locator(".st-key-ticket"),
             tab.locator("[class*=key-card-]").nth(2),
         ):
