@@ -30,12 +30,32 @@ from core.effects import Part, Use, effect_of_correction, effect_of_memory, part
 from core.errors import Refusal
 from core.event_advice import answer_advice
 from core.events import add_event, import_events, list_events, remove_event
+from core.experiments import (
+    calls_in_words,
+    cancel_experiment,
+    experiment_csv,
+    experiment_html,
+    experiment_memories,
+    experiment_report,
+    experiment_rulings,
+    get_experiment,
+    groq_calls,
+    list_experiments,
+    new_experiment,
+    run_experiment,
+    start_experiment,
+)
 from core.export import export_csv, export_xlsx
 from core.feed import follow_yahoo, follows_yahoo, keep_prices_fresh, refresh, start_fetching, unwatch, watch, watchlist
 from core.importing import OnConflict, files_at, import_files, preview, read_files, save_readings
 from core.intervals import Estimate
 from core.jobs import Job, Progress, current_job, start_job
 from core.journal import Grouping, Journal, read_journal
+from core.lab.deciding import Ruling
+from core.lab.design import Arm, Design
+from core.lab.notebook import Experiment, RunState
+from core.lab.report import ExperimentReport
+from core.lab.verdict import Comparison
 from core.ledger import funds, held_up_by, last_price, list_trades, settle, thesis_of
 from core.loop import analyze
 from core.managing import (
@@ -146,6 +166,7 @@ __all__ = [
     "ActionState",
     "AmbiguousDates",
     "Analysis",
+    "Arm",
     "Band",
     "BaseRate",
     "Belief",
@@ -155,14 +176,18 @@ __all__ = [
     "Category",
     "Charges",
     "ClockMoved",
+    "Comparison",
     "Confidence",
     "Contradiction",
     "DateOrder",
     "Decision",
+    "Design",
     "Direction",
     "Estimate",
     "Event",
     "Exchange",
+    "Experiment",
+    "ExperimentReport",
     "Figures",
     "Fill",
     "Funds",
@@ -201,6 +226,8 @@ __all__ = [
     "Report",
     "Response",
     "Rule",
+    "Ruling",
+    "RunState",
     "Scan",
     "Scorecard",
     "Side",
@@ -228,6 +255,8 @@ __all__ = [
     "as_amended",
     "ask",
     "belief_path",
+    "calls_in_words",
+    "cancel_experiment",
     "cancel_order",
     "candles",
     "candles_around",
@@ -253,6 +282,11 @@ __all__ = [
     "ended_trades",
     "enter_by_hand",
     "excursion_of",
+    "experiment_csv",
+    "experiment_html",
+    "experiment_memories",
+    "experiment_report",
+    "experiment_rulings",
     "export_csv",
     "export_xlsx",
     "feedback_as_json_lines",
@@ -267,9 +301,11 @@ __all__ = [
     "futures_lot",
     "gaps",
     "get_book",
+    "get_experiment",
     "get_memory",
     "get_trade",
     "give_feedback",
+    "groq_calls",
     "groq_usage",
     "held_up_by",
     "import_events",
@@ -287,6 +323,7 @@ __all__ = [
     "list_beliefs",
     "list_books",
     "list_events",
+    "list_experiments",
     "list_imports",
     "list_memories",
     "list_profiles",
@@ -297,6 +334,7 @@ __all__ = [
     "lot_of",
     "mark_wrong",
     "new_book",
+    "new_experiment",
     "open_workspace",
     "outbox_state",
     "over_risk_limits",
@@ -331,6 +369,7 @@ __all__ = [
     "reset_demo",
     "resting_on",
     "restore",
+    "run_experiment",
     "run_scan",
     "save_readings",
     "save_settings",
@@ -348,6 +387,7 @@ __all__ = [
     "size_for",
     "skip",
     "skipped",
+    "start_experiment",
     "start_fetching",
     "start_job",
     "studied",

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
@@ -50,14 +50,19 @@ def _fill_rows(trades: list[Trade]) -> Iterator[list[Cell]]:
             yield [*what, *fill.charges.lines.values(), fill.charges.total]
 
 
-def export_csv(workspace: Workspace, book: str = LIVE) -> bytes:
-    """One row a trade. CSV has no way to mark text, so text that a spreadsheet would run gets an apostrophe first."""
+def as_csv(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
+    """CSV has no way to mark text, so text that a spreadsheet would run gets an apostrophe first."""
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(TRADE_COLUMNS)
-    for row in _trade_rows(workspace, ledger.list_trades(workspace, book)):
+    writer.writerow(head)
+    for row in rows:
         writer.writerow(f"'{cell}" if isinstance(cell, str) and READ_AS_FORMULA.match(cell) else cell for cell in row)
     return out.getvalue().encode("utf-8-sig")  # without the mark, Excel reads ₹ and Hindi as Windows-1252
+
+
+def export_csv(workspace: Workspace, book: str = LIVE) -> bytes:
+    """One row a trade."""
+    return as_csv(TRADE_COLUMNS, _trade_rows(workspace, ledger.list_trades(workspace, book)))
 
 
 def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:

@@ -5,13 +5,16 @@ from datetime import date
 
 from core.analysis import Analysis
 from core.analyst import prompt, rules_analyst
-from core.analyst.brief import Brief, side_in_question
+from core.analyst.brief import Brief
+from core.analyst.gateway import Gateway
 from core.analyst.grounding import ground
 from core.analyst.hypothesis import Hypothesis, conclude
 from core.errors import ServiceError
 from core.memory import feedback, recall, records
+from core.memory.hindsight import Bank
 from core.side import Side
 from core.standpoint import standpoint
+from core.store.connection import Store
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
@@ -27,30 +30,29 @@ def analyze(
     services: bool = True,
 ) -> Analysis:
     """As of the book's clock, or of `as_of`. `side` asks for that side's case; `services` allows the network."""
-    store, where = workspace.store, standpoint(workspace, symbol, book, as_of)
-    snapshot = where.history.snapshot()
-    forecast = where.history.forecast()
-    lead = side_in_question(snapshot, side)
-    story = recall.ask_hindsight(store, workspace.bank if services else None, snapshot, forecast, lead)
-    recalled = recall.gather(store, snapshot, lead, where.today, story, records.set_aside(store), memory)
-    cautions = feedback.cautions(
-        feedback.bearing_on(store, where.today) if memory else [], snapshot, lead, workspace.today
-    )
-    brief = Brief(snapshot, forecast, replace(recalled, cautions=cautions), where.funds, side)
-    return Analysis(where, brief, _propose(workspace, brief) if services else by_rules(brief))
+    where = standpoint(workspace, symbol, book, as_of)
+    brief = Brief(where.history.snapshot(), where.history.forecast(), recall.NOTHING, where.funds, side)
+    brief = with_recall(brief, workspace.store, workspace.bank if services else None, where.today, is_on=memory)
+    faults = feedback.bearing_on(workspace.store, where.today) if memory else []
+    cautions = feedback.cautions(faults, brief.snapshot, brief.side, workspace.today)
+    brief = replace(brief, recall=replace(brief.recall, cautions=cautions))
+    gateway = workspace.gateway("hypotheses") if services else None
+    try:
+        return Analysis(where, brief, by_groq(brief, gateway) if gateway else by_rules(brief))
+    except ServiceError as failure:
+        return Analysis(where, brief, by_rules(brief, fallback=str(failure)))
+
+
+def with_recall(brief: Brief, store: Store, bank: Bank | None, today: date, *, is_on: bool) -> Brief:
+    story = recall.ask_hindsight(store, bank, brief.snapshot, brief.forecast, brief.side)
+    recalled = recall.gather(store, brief.snapshot, brief.side, today, story, records.set_aside(store), is_on)
+    return replace(brief, recall=recalled)
 
 
 def by_rules(brief: Brief, fallback: str | None = None) -> Hypothesis:
     return conclude(brief, rules_analyst.argue(brief), fallback)
 
 
-def _propose(workspace: Workspace, brief: Brief) -> Hypothesis:
-    gateway = workspace.gateway("hypotheses")
-    if gateway is None:
-        return by_rules(brief)
-    try:
-        return conclude(
-            brief, gateway.ask(prompt.messages(brief), prompt.schema(brief), lambda reply: ground(reply, brief))
-        )
-    except ServiceError as failure:
-        return by_rules(brief, fallback=str(failure))
+def by_groq(brief: Brief, gateway: Gateway) -> Hypothesis:
+    argument = gateway.ask(prompt.messages(brief), prompt.schema(brief), lambda reply: ground(reply, brief))
+    return conclude(brief, argument)

@@ -18,14 +18,17 @@ from core.clock import ONE_DAY
 from core.jobs import Progress
 from core.loop import by_rules
 from core.market import series
+from core.market.candles import Candles
 from core.memory import gate, lessons, recall
 from core.memory.thesis import Thesis, to_json
 from core.models.forecast import LEAST_HISTORY
 from core.side import Side
+from core.store.connection import Store
 from core.timeline import Timeline
 from core.trading import fills, results, trade_rows
 from core.trading.accounts import UNTOUCHED
 from core.trading.contracts import obstacle
+from core.trading.plans import Plan
 from core.trading.tape import Tape
 from core.trading.trade import STUDY, Trade, TradeStatus
 from core.workspace import Workspace
@@ -43,19 +46,15 @@ def _ticket(symbol: str, day: date, side: Side) -> str:
     return f"{symbol} {day} {side}"
 
 
-def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis]:
-    history = line.as_of(day)
-    brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, UNTOUCHED, side)
-    hypothesis = by_rules(brief)
-    plan = hypothesis.plan
-    order = Trade(
+def order_for(plan: Plan, quantity: int, day: date) -> Trade:
+    return Trade(
         id=0,
         book=STUDY,
-        symbol=line.instrument.symbol,
-        side=side,
+        symbol=plan.symbol,
+        side=plan.side,
         product=plan.contract.product,
         margin=plan.contract.margin,
-        quantity=hypothesis.size.quantity or plan.contract.lot,  # it touches no cash, so one lot always fits
+        quantity=quantity or plan.contract.lot,  # it touches no cash, so one lot always fits
         reference=plan.entry,
         stop=plan.stop,
         target=plan.target,
@@ -64,6 +63,23 @@ def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis
         seen_through=day,
         anchor=float(plan.entry),
     )
+
+
+def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> bool:
+    """Keeps a closed, replayed trade with its lesson, unless it is there already. Call inside a transaction."""
+    ticket = _ticket(trade.symbol, trade.decided_on, trade.side)
+    if trade_rows.by_ticket(store, STUDY, ticket):
+        return False
+    saved = trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence)})
+    lessons.write(store, saved, evidence, results.excursion(trade, candles))
+    return True
+
+
+def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis]:
+    history = line.as_of(day)
+    brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, UNTOUCHED, side)
+    hypothesis = by_rules(brief)
+    order = order_for(hypothesis.plan, hypothesis.size.quantity, day)
     return fills.follow(order, Tape.of(line, day)), thesis(brief, hypothesis)
 
 
@@ -96,11 +112,7 @@ def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float],
                 if has_events:
                     coming = events.within(workspace, symbol, trade.product, trade.decided_on + ONE_DAY, trade.hold)
                     evidence = replace(evidence, confounders=gate.found(coming, (), ()))
-                ticket = _ticket(symbol, trade.decided_on, trade.side)
-                if not trade_rows.by_ticket(store, STUDY, ticket):
-                    saved = trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence)})
-                    lessons.write(store, saved, evidence, results.excursion(saved, line.candles))
-                    added += 1
+                added += learn(store, trade, evidence, line.candles)
         progress(line.candles.count_through(batch[-1][0].decided_on) / len(line.candles))
     return added
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from datetime import date
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -34,6 +35,7 @@ class Settings(BaseSettings):
     groq_timeout: float = Field(4.0, gt=0, le=120)
     groq_token_limit: int = Field(8000, ge=3000)
     groq_daily_tokens: int = Field(180_000, ge=0)
+    groq_training_cutoff: date = date(2024, 6, 30)
     hindsight_url: str | None = None
     hindsight_api_key: SecretStr | None = None
     hindsight_timeout: float = Field(3.0, gt=0, le=120)

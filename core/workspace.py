@@ -64,10 +64,14 @@ class Workspace:
             raise Refusal(f"The {self.profile} profile has no prices for {symbol}. {hint}.")
         return symbol
 
-    def timeline(self, spelling: str) -> Timeline:
+    def tradable_symbol(self, spelling: str) -> str:
         symbol = self.known_symbol(spelling)
         if symbol == VIX:
             raise Refusal("India VIX is an input to the models, not something to trade. Choose another symbol.")
+        return symbol
+
+    def timeline(self, spelling: str) -> Timeline:
+        symbol = self.tradable_symbol(spelling)
         market = _MarketSource(backdrop.revision(self.store), self.store)
         return _timeline(_Source(symbol, series.revision(self.store, symbol), self.home / "models", market))
 
@@ -88,13 +92,17 @@ class Workspace:
         down = None if server.phase is local.Phase.RUNNING else server.in_words
         return Bank(server.url, server.key, name, f"local {server.database_id}", settings.hindsight_timeout, down)
 
-    def gateway(self, purpose: str) -> Gateway | None:
+    @property
+    def groq(self) -> Groq | None:
         settings = self.settings
         if settings.groq_api_key is None:
             return None
         key, models = settings.groq_api_key.get_secret_value(), (settings.groq_model, settings.groq_spare_model)
         limits = settings.groq_timeout, settings.groq_token_limit, settings.groq_daily_tokens
-        return Gateway(Groq(key, settings.groq_base_url, models, *limits), self.store, self.now(), purpose)
+        return Groq(key, settings.groq_base_url, models, *limits)
+
+    def gateway(self, purpose: str) -> Gateway | None:
+        return Gateway(groq, self.store, self.now(), purpose) if (groq := self.groq) else None
 
     def own_words(self, text: str, name: str) -> str:
         secrets = (self.settings.groq_api_key, self.settings.hindsight_api_key)

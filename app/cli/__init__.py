@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import advisor, books, data, desk, journal, memory, prices, scan, trades
+from app.cli import advisor, books, data, desk, journal, lab, memory, prices, scan, trades
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -40,6 +40,7 @@ for command in (
     *journal.COMMANDS,
     *scan.COMMANDS,
     *advisor.COMMANDS,
+    *lab.COMMANDS,
     memory.memory,
 ):
     trademind.add_command(command)

@@ -3,8 +3,11 @@
 import importlib.util
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -27,9 +30,11 @@ __all__ = [
     "json_option",
     "pairs",
     "pass_on",
+    "progress_bar",
     "report",
     "warn",
     "workspace",
+    "write_file",
 ]
 
 
@@ -88,6 +93,23 @@ def _plain(value: object) -> object:
 
 def report(as_json: bool, value: object, text: str) -> None:
     click.echo(json.dumps(value, default=_plain, allow_nan=False, indent=2) if as_json else text)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator["core.Progress"]:
+    with click.progressbar(length=1000, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        yield lambda share, _: bar.update(int(share * 1000) - bar.pos)
+
+
+def write_file(path: Path, content: bytes, force: bool) -> None:
+    try:
+        with path.open("wb" if force else "xb") as file:
+            file.write(content)
+    except FileExistsError:
+        raise click.ClickException(f"{path} is there already. Choose another name, or add --force.") from None
+    except OSError as error:
+        raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None
+    click.echo(f"Wrote {path}.")
 
 
 def pass_on(opened: "core.Workspace") -> None:

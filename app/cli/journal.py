@@ -10,7 +10,7 @@ import click
 
 from app import words
 from app.cli import shapes
-from app.cli.base import book_option, core, json_option, pairs, pass_on, report, warn, workspace
+from app.cli.base import book_option, core, json_option, pairs, pass_on, report, warn, workspace, write_file
 
 GROUPINGS = ("instrument", "setup", "trend", "volatility", "mood", "tag")
 
@@ -65,14 +65,7 @@ def export(path: Path, book: str, force: bool) -> None:
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise click.UsageError("The file's name must end in .csv or .xlsx.")
     content = (core.export_csv if path.suffix.lower() == ".csv" else core.export_xlsx)(workspace(), book)
-    try:
-        with path.open("wb" if force else "xb") as file:
-            file.write(content)
-    except FileExistsError:
-        raise click.ClickException(f"{path} is there already. Choose another name, or add --force.") from None
-    except OSError as error:
-        raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None
-    click.echo(f"Wrote {path}.")
+    write_file(path, content, force)
 
 
 @click.command()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 import click
 
 from app.cli import shapes
-from app.cli.base import DAY, book_option, core, json_option, report, warn, workspace
+from app.cli.base import DAY, book_option, core, json_option, progress_bar, report, warn, workspace
 
 
 def _row_json(row: core.Sighting) -> dict[str, Any]:
@@ -47,10 +46,8 @@ def _row_line(row: core.Sighting) -> str:
 @json_option
 def scan(book: str, everything: bool, as_json: bool) -> None:
     """Rank the watchlist for tonight."""
-    with click.progressbar(length=1000, label="Scanning", file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        found = core.run_scan(
-            workspace(), book, everything=everything, progress=lambda share, _: bar.update(int(share * 1000) - bar.pos)
-        )
+    with progress_bar("Scanning") as progress:
+        found = core.run_scan(workspace(), book, everything=everything, progress=progress)
     for line in [*found.passed_over.values(), *[found.headline, found.market] * as_json]:
         warn(line)
     report(

@@ -23,6 +23,10 @@ NOT_HELPED_BY_WAITING = (400, 401, 403, 404, 413)
 REJECTED = "Groq's answer was rejected"
 
 
+class Rejected(ServiceError):
+    """The service works, but the model's answer failed its checks twice."""
+
+
 @dataclass(frozen=True)
 class Usage:
     """Today's, for one purpose."""
@@ -45,11 +49,20 @@ def usage(store: Store, moment: datetime) -> list[Usage]:
     return [Usage(*row) for row in rows]
 
 
+def rest_left(store: Store) -> float:
+    """The seconds until Groq may be tried again after a failure."""
+    wait = (store.value("SELECT rest_until FROM model_calls ORDER BY id DESC") or 0) - time.time()
+    return float(wait) if 0 < wait <= deadline.LONGEST_BACKOFF else 0
+
+
 class Gateway:
     """For one question. One that was answered before is answered from the store, so a rerun costs no tokens."""
 
-    def __init__(self, groq: Groq, store: Store, moment: datetime, purpose: str) -> None:
+    def __init__(
+        self, groq: Groq, store: Store, moment: datetime, purpose: str, rejection_stands: timedelta = REJECTION_STANDS
+    ) -> None:
         self._groq, self._store, self._moment, self._purpose = groq, store, moment, purpose
+        self._rejection_stands = rejection_stands
         self._service, self._model, self._hash = f"groq {groq.base_url}", groq.models[0], ""
         self._stop_at: float | None = None
 
@@ -110,14 +123,14 @@ class Gateway:
                     return check(call["reply"])
                 except Ungrounded:
                     break  # saved under an earlier release's checks
-            is_recent = self._moment - datetime.fromisoformat(call["called_at"]) < REJECTION_STANDS
+            is_recent = self._moment - datetime.fromisoformat(call["called_at"]) < self._rejection_stands
             if call["failure"].startswith(f"{REJECTED} twice") and is_recent:
-                raise ServiceError(call["failure"])
+                raise Rejected(call["failure"])
         if deadline.hung_lately(self._service):
             raise ServiceError("Groq did not answer in time a moment ago.")
-        for failure, until in self._store.rows("SELECT failure, rest_until FROM model_calls ORDER BY id DESC LIMIT 1"):
-            if 0 < (wait := until - time.time()) <= deadline.LONGEST_BACKOFF:
-                raise ServiceError(f"{failure} It will be tried again in {wait + 1:.0f} s.")
+        if wait := rest_left(self._store):
+            failure = self._store.value("SELECT failure FROM model_calls ORDER BY id DESC")
+            raise ServiceError(f"{failure} It will be tried again in {wait + 1:.0f} s.")
         try:
             return self._attempt(messages, schema, check, "once")
         except Ungrounded as fault:
@@ -125,4 +138,4 @@ class Gateway:
         try:
             return self._attempt([*messages, {"role": "user", "content": repair}], schema, check, "twice")
         except Ungrounded as fault:
-            raise ServiceError(f"{REJECTED} twice: {fault}.") from None
+            raise Rejected(f"{REJECTED} twice: {fault}.") from None

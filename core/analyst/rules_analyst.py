@@ -49,7 +49,7 @@ def _expects_wilder_days(brief: Brief) -> bool:
     return brief.forecast.daily_move * float(brief.snapshot.close) > WIDE_ABOVE * brief.snapshot["atr_14"] > 0
 
 
-def _plan(brief: Brief, side: Side) -> Plan:
+def plan_for(brief: Brief, side: Side) -> Plan:
     """The usual plan, wider when volatility is forecast to rise, tighter when one lot would risk too much."""
     styles = ("wide", "swing", "quick") if _expects_wilder_days(brief) else ("swing", "quick")
     for style in styles:
@@ -156,7 +156,7 @@ def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
 
 def argue(brief: Brief) -> Argument:
     side = brief.side
-    plan = _plan(brief, side)
+    plan = plan_for(brief, side)
     return Argument(
         advises=_advises(brief, side),
         plan=plan,

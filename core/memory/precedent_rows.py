@@ -116,3 +116,9 @@ def index_of(store: Store) -> Index:
         index = _indexes[store.path, store.uid]
         index.catch_up(store)
         return index
+
+
+def release(store: Store) -> None:
+    """For a store that is being thrown away."""
+    with _loading:
+        _indexes.pop((store.path, store.uid), None)

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
-from sqlite_utils import Database
+from sqlite_utils import Database, Migrations
 
 from core.errors import Refusal
-from core.store.migrations import KNOWN, migrations
+from core.store.migrations import PROFILE, known_names
 
 LOCK_WAIT_SECONDS = 30
 Row = sqlite3.Row
@@ -27,14 +27,14 @@ class _Connection(sqlite3.Connection):
 class Store:
     """A profile's file. Threads may share it: each gets a connection of its own, closed when it ends."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, migrations: Migrations = PROFILE) -> None:
         self.path = path
         self._local = threading.local()
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
-            self._migrate()
+            self._migrate(migrations)
         except (OSError, sqlite3.DatabaseError) as error:
             raise self._unusable(error) from None
 
@@ -49,11 +49,11 @@ class Store:
             db = self._local.db = Database(connection, execute_plugins=False)
         return db
 
-    def _migrate(self) -> None:
+    def _migrate(self, migrations: Migrations) -> None:
         applied = {migration.name for migration in migrations.applied(self.db)}
-        if applied - KNOWN:
+        if applied - known_names(migrations):
             raise Refusal(f"{self.path} was written by a newer TradeMind. Upgrade to open it.")
-        if applied != KNOWN:
+        if applied != known_names(migrations):
             # Switching to WAL does not wait for SQLite's own lock, so first starts queue here.
             with FileLock(self.path.with_suffix(".lock")):
                 self.db.enable_wal()

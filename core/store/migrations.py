@@ -1,11 +1,12 @@
 """The store's format. A released migration is never edited: add another."""
 
 import uuid
+from functools import cache
 from itertools import product
 
 from sqlite_utils import Database, Migrations
 
-migrations = Migrations("trademind")
+PROFILE, LAB = Migrations("trademind"), Migrations("trademind-lab")
 
 # Money is in paise and dates are ISO text. Candles are not money: adjusted history lies off the grid.
 FIRST_TABLES = """
@@ -270,7 +271,9 @@ CREATE TABLE syntheses (
     text TEXT NOT NULL DEFAULT '',
     sources TEXT NOT NULL DEFAULT '[]',
     due_at REAL NOT NULL DEFAULT 0
-);
+)
+"""
+MODEL_CALLS = """
 CREATE TABLE model_calls (
     id INTEGER PRIMARY KEY,
     prompt_hash TEXT NOT NULL,
@@ -286,11 +289,38 @@ CREATE TABLE model_calls (
 );
 CREATE INDEX model_calls_by_prompt ON model_calls (prompt_hash)
 """
+LAB_TABLES = """
+CREATE TABLE experiments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    design TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    state TEXT NOT NULL,
+    state_since REAL NOT NULL,
+    share REAL NOT NULL DEFAULT 0,
+    words TEXT NOT NULL DEFAULT '',
+    inputs TEXT,
+    verdict TEXT,
+    findings TEXT
+);
+CREATE TABLE rulings (
+    experiment_id INTEGER NOT NULL REFERENCES experiments,
+    position INTEGER NOT NULL,
+    differs INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (experiment_id, position)
+);
+CREATE TABLE remembered (
+    experiment_id INTEGER NOT NULL REFERENCES experiments,
+    memory_id TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (experiment_id, memory_id)
+)
+"""
 
 
-@migrations()
+@PROFILE()
 def m001_first_tables(db: Database) -> None:
-    for statement in FIRST_TABLES.split(";"):
+    for statement in f"{FIRST_TABLES};{MODEL_CALLS}".split(";"):
         db.execute(statement)
     for table, change in product(("decision_records", "predictions", "feedback"), ("UPDATE", "DELETE")):
         db.execute(
@@ -306,4 +336,12 @@ def m001_first_tables(db: Database) -> None:
         db.execute("INSERT INTO books (name, kind, capital) VALUES (?, ?, 500000000)", [name, kind])
 
 
-KNOWN = {m001_first_tables.__name__}
+@LAB()
+def m001_lab_tables(db: Database) -> None:
+    for statement in f"{LAB_TABLES};{MODEL_CALLS}".split(";"):
+        db.execute(statement)
+
+
+@cache
+def known_names(migrations: Migrations) -> set[str]:
+    return {migration.name for migration in migrations.pending(Database(memory=True))}

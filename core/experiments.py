@@ -1,0 +1,127 @@
+"""Does memory help? Starting, stopping and reading experiments."""
+
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from core import formats
+from core.errors import Refusal
+from core.jobs import Progress
+from core.lab import exports, running, signals
+from core.lab.deciding import Ruling
+from core.lab.design import Design, check_services, checked
+from core.lab.notebook import Experiment, Notebook, RunState
+from core.lab.report import ExperimentReport
+from core.profiles import open_workspace
+from core.workspace import Workspace
+
+TOKENS_A_CALL = 1500  # a guess: prompts are about 1,000
+RUNNER = "import sys; from core.experiments import _main; _main(*sys.argv[1:])"
+
+
+def groq_calls(workspace: Workspace, design: Design, progress: Progress = lambda share, text: None) -> int:
+    """One for each signal with memory and one without. A saved reply saves a call, and a rejected one adds one."""
+    return 2 * len(signals.of(workspace, checked(workspace, design), progress))
+
+
+def calls_in_words(workspace: Workspace, calls: int) -> str:
+    days = -(-calls * TOKENS_A_CALL // max(workspace.settings.groq_daily_tokens, 1))
+    pace = f"about {formats.count(days, 'day')} of your daily budget: it stops when that is spent, and you resume it"
+    return f"This needs {formats.count(calls, 'call')} to Groq, less any whose replies are saved. That is {pace}."
+
+
+def new_experiment(workspace: Workspace, design: Design) -> Experiment:
+    """Ready to run. If one of the same design is unfinished, it is that one."""
+    design, notebook = checked(workspace, design), Notebook(workspace)
+    with notebook.store.write():
+        same = [each for each in notebook.every() if each.design == design and each.state is not RunState.DONE]
+        return same[0] if same else notebook.get(notebook.add(design, workspace.now()))
+
+
+def run_experiment(
+    workspace: Workspace, number: int, progress: Progress = lambda share, text: None
+) -> ExperimentReport:
+    """Runs or resumes it here, to the end."""
+    running.run(workspace, number, progress)
+    return experiment_report(workspace, number)
+
+
+def start_experiment(workspace: Workspace, number: int) -> None:
+    """Runs or resumes it in a process of its own, which outlives the app."""
+    notebook = Notebook(workspace)
+    with notebook.store.write():
+        experiment = notebook.get(number)
+        if experiment.state is not RunState.STOPPED:
+            return
+        check_services(workspace, experiment.design)
+        notebook.note(number, state=RunState.STARTING, words="Starting")
+    with notebook.store.path.with_suffix(".log").open("ab") as log:
+        child = subprocess.Popen(
+            [sys.executable, "-c", RUNNER, str(workspace.home.absolute()), workspace.profile, str(number)],
+            cwd=Path(__file__).parents[1],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+    threading.Thread(target=child.wait, daemon=True).start()
+
+
+def _main(home: str, profile: str, number: str) -> None:
+    workspace = open_workspace(profile, home=Path(home))
+    if Notebook(workspace).state_of(int(number)) is RunState.STARTING:  # or it was cancelled meanwhile
+        with suppress(Refusal):  # the notebook has the reason
+            running.run(workspace, int(number), lambda share, text: None)
+
+
+def cancel_experiment(workspace: Workspace, number: int) -> None:
+    notebook = Notebook(workspace)
+    with notebook.store.write():
+        state = notebook.get(number).state
+        if state is RunState.STARTING:
+            notebook.note(number, state=RunState.STOPPED, words="It was cancelled.")
+        elif state is RunState.RUNNING:
+            notebook.note(number, state=RunState.CANCELLING)
+
+
+def list_experiments(workspace: Workspace) -> list[Experiment]:
+    """Newest first."""
+    return Notebook(workspace).every()
+
+
+def get_experiment(workspace: Workspace, number: int) -> Experiment:
+    return Notebook(workspace).get(number)
+
+
+def experiment_report(workspace: Workspace, number: int) -> ExperimentReport:
+    notebook = Notebook(workspace)
+    experiment = notebook.get(number)
+    return ExperimentReport(
+        experiment, notebook.findings(number), notebook.tries(experiment.design), workspace.is_simulated
+    )
+
+
+def experiment_rulings(
+    workspace: Workspace, number: int, *, differing: bool = False, first: int = 0, most: int = -1
+) -> list[Ruling]:
+    """Oldest first; all, or those that memory changed."""
+    return Notebook(workspace).rulings(number, differing=differing, first=first, most=most)
+
+
+def experiment_memories(workspace: Workspace, number: int, ruling: Ruling) -> dict[str, str]:
+    """The text of each memory that a ruling recalled, by its id in the experiment's own store."""
+    return Notebook(workspace).remembered(number, ruling.memories)
+
+
+def experiment_html(workspace: Workspace, number: int) -> bytes:
+    notebook, report = Notebook(workspace), experiment_report(workspace, number)
+    return exports.html(report, notebook.rulings(number, differing=True), partial(notebook.remembered, number))
+
+
+def experiment_csv(workspace: Workspace, number: int) -> bytes:
+    notebook = Notebook(workspace)
+    notebook.findings(number)
+    return exports.csv(notebook.rulings(number))

@@ -1,0 +1,1 @@
+"""The experiment: does memory help? docs/experiment.md states the method."""

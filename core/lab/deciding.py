@@ -1,0 +1,102 @@
+"""Each signal in date order, decided with memory and without it."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from core import loop
+from core.analyst import gateway
+from core.analyst.brief import Brief
+from core.analyst.gateway import Gateway, Rejected
+from core.analyst.hypothesis import Hypothesis
+from core.errors import ServiceError
+from core.lab.design import Arm
+from core.lab.scratch import Scratch
+from core.lab.signals import Call, Signal
+from core.memory.records import Memory
+from core.side import Side
+from core.store.connection import Store
+from core.workspace import Workspace
+
+Analyst = Callable[[Brief], Hypothesis]
+WORTH_WAITING, TRIES = (429, 498), 8
+PATIENCE = 30.0  # seconds for an answer
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """One signal, and what each arm made of it. The reasons are kept where memory made a difference."""
+
+    symbol: str
+    day: date
+    setup: str
+    regime: str
+    on: Call
+    off: Call
+    model: Call
+    signal_r: float | None  # of the signal at full size; None if it had not ended
+    base_rate: str = ""
+    reasons_on: tuple[str, ...] = ()
+    reasons_off: tuple[str, ...] = ()
+    memories: tuple[str, ...] = ()
+
+    @property
+    def differs(self) -> bool:
+        return self.on.order != self.off.order
+
+    @property
+    def calls(self) -> dict[Arm, Call]:
+        long_only = self.off if self.off.side is Side.LONG else replace(self.off, quantity=0)
+        return {Arm.MEMORY_ON: self.on, Arm.MEMORY_OFF: self.off, Arm.LONG_ONLY: long_only, Arm.MODEL_ALONE: self.model}
+
+    @property
+    def change(self) -> str:
+        if not (self.on.quantity and self.off.quantity):
+            return "" if not self.differs else "skipped" if self.off.quantity else "added"
+        return "" if not self.differs else "resized" if self.on.style == self.off.style else "replanned"
+
+
+def groq_analyst(workspace: Workspace, replies: Store, waiting: Callable[[str], None]) -> Analyst:
+    """One model throughout. A rejected answer falls back to the rules, as on the Desk; an outage stops the run."""
+    assert workspace.groq
+    groq = replace(workspace.groq, models=workspace.groq.models[:1], timeout=max(workspace.groq.timeout, PATIENCE))
+
+    def propose(brief: Brief, tries: int = TRIES) -> Hypothesis:
+        while wait := gateway.rest_left(replies):
+            waiting(f"Waiting {wait:.0f} s for Groq")
+            time.sleep(min(wait, 1))
+        try:
+            return loop.by_groq(brief, Gateway(groq, replies, workspace.now(), "experiments", timedelta.max))
+        except Rejected as failure:
+            return loop.by_rules(brief, str(failure))
+        except ServiceError as failure:
+            if failure.status not in WORTH_WAITING or tries == 1:
+                raise
+            return propose(brief, tries - 1)
+
+    return propose
+
+
+def rulings(signals: Sequence[Signal], memory: Scratch, groq: Analyst | None) -> Iterator[tuple[Ruling, list[Memory]]]:
+    """Each with the memories that it names."""
+    for signal in signals:
+        brief, snapshot = memory.brief_for(signal), signal.snapshot
+        on, off = (groq or loop.by_rules)(brief), groq(signal.brief) if groq else None
+        calls = Call.of(on), Call.of(off) if off else signal.off, signal.model
+        setup = f"{brief.side} {snapshot.setups[brief.side]}"
+        ruling = Ruling(snapshot.symbol, snapshot.day, setup, str(snapshot.regime), *calls, signal.trade.r)
+        if not ruling.differs:
+            yield ruling, []
+            continue
+        recalled = [item.memory for item in brief.recall.memories]
+        yield (
+            replace(
+                ruling,
+                base_rate=str(brief.base_rate(brief.side) or ""),
+                reasons_on=on.evidence,
+                reasons_off=off.evidence if off else signal.evidence.reasons,
+                memories=tuple(each.id for each in recalled),
+            ),
+            recalled,
+        )

@@ -1,0 +1,135 @@
+"""An experiment's figures, from its rulings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from core import formats
+from core.lab import placebo, positions
+from core.lab.deciding import Ruling
+from core.lab.design import Arm, Design, usable
+from core.lab.positions import Daily, Position
+from core.lab.signals import Call, Signal
+from core.lab.verdict import Comparison
+from core.market.candles import Days
+from core.timeline import Timeline
+from core.trading.books import DEFAULT_CAPITAL
+from core.workspace import Workspace
+
+DAYS_A_YEAR = 252
+ALWAYS_SAID = "Every arm decides on the same signals, in a book of {} for each instrument. Sizes do not compound."
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How one arm did. Shares are of the capital, and the placebo's figures are means over its draws."""
+
+    net_r: float | None
+    net_return: float
+    drawdown: float
+    sharpe: float | None
+    exposure: float
+    trades: float
+    charges: float
+    abstentions: float
+    model_failures: int
+    equity: tuple[float, ...]
+    running_r: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Findings:
+    capital: float
+    days: tuple[date, ...]
+    arms: dict[Arm, Showing]
+    whole: Comparison
+    parts: tuple[Comparison, ...]  # before the design's `apart_from`, and from it
+    notices: tuple[str, ...]
+
+
+def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int = 0) -> Showing:
+    equity = capital + daily.gains.cumsum(axis=1)
+    before = equity - daily.gains
+    returns = daily.gains / np.maximum(before, 1)
+    spread, peak = returns.std(axis=1), np.maximum(np.maximum.accumulate(equity, axis=1), capital)
+    sharpes = returns.mean(axis=1)[spread > 0] / spread[spread > 0] * np.sqrt(DAYS_A_YEAR)
+    return Showing(
+        net_r=None if daily.r is None else float(daily.r.sum(axis=1).mean()),
+        net_return=float(equity[:, -1].mean() / capital - 1),
+        drawdown=float((equity / peak - 1).min(axis=1).mean()),
+        sharpe=float(sharpes.mean()) if len(sharpes) else None,
+        exposure=float((daily.held / np.maximum(equity, 1)).mean()),
+        trades=daily.trades,
+        charges=round(daily.charges, 2),
+        abstentions=abstentions,
+        model_failures=failures,
+        equity=tuple(equity.mean(axis=0).round(2).tolist()),
+        running_r=() if daily.r is None else tuple(daily.r.mean(axis=0).cumsum().round(3).tolist()),
+    )
+
+
+def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[str, ...]:
+    said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
+    for symbol, line in lines.items():
+        candles = usable(line.candles, design)
+        if (candles.day(0) - design.first).days > 10 or candles.days[-1] < days[-1] - np.timedelta64(10, "D"):
+            said.append(f"{symbol} takes part from {formats.day(candles.day(0))} to {formats.day(candles.day(-1))}.")
+        said += [
+            f"{jump} Until you say on the Data page if it was one, no arm trades across it or for 200 candles after."
+            for jump in line.jumps
+            if design.first <= jump.day <= design.last
+        ]
+    if design.hindsight and not design.groq:
+        said.append("Hindsight's recall is shown with each decision, but the rules analyst acts on the journal alone.")
+    if design.groq and design.apart_from:
+        said.append(
+            f"Groq's model may have read about the days before {formats.day(design.apart_from)}. Prompts hold no "
+            "name, date or price, but masking does not fully cure that, so trust only the later days."
+        )
+    return tuple(said)
+
+
+def _compare(dailies: dict[Arm, Daily], rulings: Sequence[Ruling], days: Days, span: slice, seed: int) -> Comparison:
+    r = {arm: daily.r.mean(axis=0)[span] for arm, daily in dailies.items() if daily.r is not None}
+    within: list[date] = days[span].tolist()
+    differs = [(each.day, each.differs) for each in rulings if within[0] <= each.day <= within[-1]]
+    return Comparison.of(within, differs, [r[Arm.MEMORY_ON] - r[arm] for arm in (Arm.MEMORY_OFF, Arm.PLACEBO)], seed)
+
+
+def _positions(
+    signals: Sequence[Signal], calls: dict[Arm, list[Call]], lines: dict[str, Timeline], design: Design, days: Days
+) -> dict[Arm, list[Position | None]]:
+    found: dict[Arm, list[Position | None]] = {arm: [] for arm in calls}
+    for at, signal in enumerate(signals):
+        distinct = {each[at].order: each[at] for each in calls.values() if each[at].quantity}
+        line = lines[signal.snapshot.symbol]
+        followed = {order: positions.position(signal, call, line, design, days) for order, call in distinct.items()}
+        for arm, each in calls.items():
+            found[arm].append(followed.get(each[at].order))
+    return found
+
+
+def of(workspace: Workspace, design: Design, signals: Sequence[Signal], rulings: Sequence[Ruling]) -> Findings:
+    lines = {symbol: workspace.timeline(symbol) for symbol in design.symbols}
+    days = np.unique(np.concatenate([usable(line.candles, design).days for line in lines.values()]))
+    capital, decided = float(DEFAULT_CAPITAL) * len(lines), [each.calls for each in rulings]
+    calls: dict[Arm, list[Call]] = {
+        arm: [each[arm] for each in decided] for arm in Arm if arm not in (Arm.PLACEBO, Arm.BUY_AND_HOLD)
+    }
+    weights = {arm: np.array([[call.quantity > 0 for call in each]], float) for arm, each in calls.items()}
+    failures = {arm: sum(bool(call.failure) for call in each) for arm, each in calls.items()}
+    calls[Arm.PLACEBO] = list(map(placebo.base, signals, rulings))
+    weights[Arm.PLACEBO] = placebo.weights(calls[Arm.PLACEBO], rulings, design.seed)
+    held = _positions(signals, calls, lines, design, days)
+    dailies = {arm: positions.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
+    arms = {
+        arm: _showing(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))
+        for arm, daily in dailies.items()
+    }
+    arms[Arm.BUY_AND_HOLD] = _showing(positions.held_throughout(lines, design, days), capital)
+    cut = int(days.searchsorted(np.datetime64(design.apart_from))) if design.apart_from else 0
+    spans = [slice(None), *[slice(cut), slice(cut, None)] * (0 < cut < len(days))]
+    whole, *parts = (_compare(dailies, rulings, days, span, design.seed) for span in spans)
+    return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), _notices(design, lines, days))

@@ -1,0 +1,145 @@
+"""A profile's experiments, in a store of their own, so that the profile itself is never written to."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from core.errors import Refusal
+from core.lab.deciding import Ruling
+from core.lab.design import Design
+from core.lab.findings import Findings
+from core.lab.verdict import Verdict
+from core.memory.records import Memory
+from core.store.connection import Row, Store, marks
+from core.store.migrations import LAB
+from core.workspace import Workspace
+
+DESIGN, RULING, FINDINGS = TypeAdapter(Design), TypeAdapter(Ruling), TypeAdapter(Findings)
+TIME_TO_START = 30  # seconds
+INTERRUPTED = "It was interrupted. Resume it to carry on."
+
+
+class RunState(StrEnum):
+    STARTING = "starting"
+    RUNNING = "running"
+    CANCELLING = "cancelling"
+    STOPPED = "stopped"
+    DONE = "done"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    id: int
+    design: Design
+    made_at: datetime
+    state: RunState
+    share: float
+    words: str  # what it is doing, or why it stopped
+    verdict: Verdict | None
+
+    @property
+    def is_active(self) -> bool:
+        return self.state not in (RunState.STOPPED, RunState.DONE)
+
+
+class Notebook:
+    def __init__(self, workspace: Workspace) -> None:
+        self.store = Store(workspace.home / "experiments" / f"{workspace.profile}.sqlite", LAB)
+
+    def path_for(self, number: int, suffix: str) -> Path:
+        return self.store.path.with_suffix(f".{number}.{suffix}")
+
+    def lock(self, number: int, seconds: float) -> FileLock:
+        """Held while it runs. The system takes it back from a run that dies."""
+        return FileLock(self.path_for(number, "lock"), timeout=seconds)
+
+    def _has_died(self, number: int) -> bool:
+        try:
+            with self.lock(number, 0):
+                state, since = self.store.run(
+                    "SELECT state, state_since FROM experiments WHERE id = ?", number
+                ).fetchone()
+        except Timeout:
+            return False
+        return state in (RunState.RUNNING, RunState.CANCELLING) or (
+            state == RunState.STARTING and abs(time.time() - since) > TIME_TO_START
+        )
+
+    def _experiment(self, row: Row) -> Experiment:
+        state, words = RunState(row["state"]), row["words"]
+        if state not in (RunState.STOPPED, RunState.DONE) and self._has_died(row["id"]):
+            state, words = RunState.STOPPED, INTERRUPTED
+        design, made_at = DESIGN.validate_json(row["design"]), datetime.fromisoformat(row["made_at"])
+        verdict = row["verdict"] and Verdict(row["verdict"])
+        return Experiment(row["id"], design, made_at, state, row["share"], words, verdict)
+
+    def every(self, number: int | None = None) -> list[Experiment]:
+        """Newest first."""
+        sql = """SELECT id, design, made_at, state, share, words, verdict FROM experiments
+                 WHERE ?1 IS NULL OR id = ?1 ORDER BY id DESC"""
+        return list(map(self._experiment, self.store.rows(sql, number)))
+
+    def get(self, number: int) -> Experiment:
+        found = self.every(number) if 0 < number < 2**63 else []
+        if not found:
+            raise Refusal(f"There is no experiment {number}. The Lab page and `experiments list` show the numbers.")
+        return found[0]
+
+    def add(self, design: Design, moment: datetime) -> int:
+        row = {"design": DESIGN.dump_json(design).decode(), "made_at": moment.isoformat(), "words": "Not started."}
+        with self.store.write():
+            return self.store.insert("experiments", row | {"state": RunState.STOPPED, "state_since": time.time()})
+
+    def note(self, number: int, **columns: object) -> None:
+        columns |= {"state_since": time.time()} if "state" in columns else {}
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        with self.store.write():
+            self.store.run(f"UPDATE experiments SET {assignments} WHERE id = ?", *columns.values(), number)
+
+    def state_of(self, number: int) -> RunState:
+        return RunState(self.store.value("SELECT state FROM experiments WHERE id = ?", number))
+
+    def begin(self, number: int, inputs: str) -> list[Ruling]:
+        """The rulings to carry on from. Those made on other prices, or by other code, are dropped."""
+        with self.store.write():
+            if self.store.value("SELECT inputs FROM experiments WHERE id = ?", number) != inputs:
+                for table in ("rulings", "remembered"):
+                    self.store.run(f"DELETE FROM {table} WHERE experiment_id = ?", number)
+                self.note(number, inputs=inputs)
+        return self.rulings(number)
+
+    def save(self, number: int, first: int, batch: Iterable[tuple[Ruling, list[Memory]]]) -> None:
+        with self.store.write():
+            for position, (ruling, memories) in enumerate(batch, first):
+                body = RULING.dump_json(ruling, exclude_defaults=True).decode()
+                self.store.run("INSERT INTO rulings VALUES (?, ?, ?, ?)", number, position, ruling.differs, body)
+                for memory in memories:
+                    self.store.run("INSERT OR IGNORE INTO remembered VALUES (?, ?, ?)", number, memory.id, memory.text)
+
+    def rulings(self, number: int, *, differing: bool = False, first: int = 0, most: int = -1) -> list[Ruling]:
+        sql = "SELECT body FROM rulings WHERE experiment_id = ? AND differs >= ? ORDER BY position LIMIT ? OFFSET ?"
+        return [RULING.validate_json(body) for (body,) in self.store.run(sql, number, differing, most, first)]
+
+    def remembered(self, number: int, ids: Sequence[str]) -> dict[str, str]:
+        sql = f"SELECT memory_id, text FROM remembered WHERE experiment_id = ? AND memory_id IN ({marks(ids)})"
+        texts = dict(self.store.run(sql, number, *ids))
+        return {each: texts[each] for each in ids}
+
+    def finish(self, number: int, findings: Findings) -> None:
+        body, verdict = FINDINGS.dump_json(findings).decode(), findings.whole.verdict
+        self.note(number, state=RunState.DONE, share=1, words="Done.", verdict=verdict, findings=body)
+
+    def findings(self, number: int) -> Findings:
+        experiment = self.get(number)
+        if experiment.state is not RunState.DONE:
+            raise Refusal(f"Experiment {number} has not finished. {experiment.words}")
+        return FINDINGS.validate_json(self.store.value("SELECT findings FROM experiments WHERE id = ?", number))
+
+    def tries(self, design: Design) -> int:
+        return sum(each.state is RunState.DONE and each.design.overlaps(design) for each in self.every())

@@ -1,0 +1,105 @@
+"""An arm's trades as daily gains, marked to each close."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from core.lab.design import Design, usable
+from core.lab.signals import Call, Signal, follow, without_charges
+from core.market.candles import Days, Floats
+from core.market.instruments import Kind
+from core.money import rounded
+from core.timeline import Timeline
+from core.trading import charges, legs, plans
+from core.trading.books import DEFAULT_CAPITAL
+from core.trading.charges import STANDARD
+from core.trading.contracts import Product
+from core.trading.legs import Exit
+from core.trading.trade import ExitReason
+
+
+@dataclass(frozen=True)
+class Position:
+    """A filled trade. `gains` and `held` are rupees at each of its `closes`, which index the window's days."""
+
+    closes: NDArray[np.intp]
+    gains: Floats
+    held: Floats
+    charges: float
+    one_r: float  # in rupees, at full size, so that half a position makes half the R
+
+
+def position(signal: Signal, call: Call, line: Timeline, design: Design, days: Days) -> Position | None:
+    trade, candles = signal.trade, line.candles
+    if call.order != (signal.off.side, signal.off.style, trade.quantity):
+        plan = plans.build(signal.snapshot, call.side, call.style)
+        trade = follow(line, design, plan, call.quantity, signal.snapshot.day)
+    if trade.entry is None:
+        return None
+    entered, last = trade.entry, candles.count_through(trade.seen_through)
+    if trade.is_working:  # the window ended first
+        trade = legs.leave(
+            trade, trade.seen_through, Exit(candles.at(last - 1).close, ExitReason.TIME), STANDARD.broker
+        )
+        trade = trade if design.charges else without_charges(trade)
+    span = slice(candles.count_through(entered.day) - 1, last)
+    held = candles.close[span] * trade.quantity
+    so_far = np.concatenate([[0], trade.side.sign * (held - float(entered.value)) - float(entered.charges.total)])
+    so_far[-1], held[-1] = float(trade.realised), 0
+    closes, one_r = days.searchsorted(candles.days[span]), float(trade.risk or 0) / call.share
+    return Position(closes, so_far[1:] - so_far[:-1], held, float(trade.charges.total), one_r)
+
+
+@dataclass(frozen=True)
+class Daily:
+    """One row for each draw, which is one row for every arm but the placebo."""
+
+    gains: Floats
+    held: Floats
+    r: Floats | None
+    charges: float
+    trades: float
+
+
+def weighted(positions: Sequence[Position | None], weights: Floats, days: int) -> Daily:
+    """`weights` has a row for each draw and a column for each signal."""
+    filled = [each for each in positions if each]
+    weights = weights[:, [each is not None for each in positions]]
+    starts = np.cumsum([0, *(len(each.closes) for each in filled)])
+
+    def by_day(name: str) -> sparse.csr_array:
+        values, closes = (np.concatenate([[], *(getattr(each, part) for each in filled)]) for part in (name, "closes"))
+        return sparse.csr_array((values, closes.astype(int), starts), shape=(len(filled), days))
+
+    gains, one_r, paid = by_day("gains"), [each.one_r for each in filled], [each.charges for each in filled]
+    return Daily(
+        gains=weights @ gains,
+        held=weights @ by_day("held"),
+        r=(weights / one_r) @ gains,
+        charges=float((weights * paid).sum(axis=1).mean()),
+        trades=float((weights > 0).sum(axis=1).mean()),
+    )
+
+
+def held_throughout(lines: Mapping[str, Timeline], design: Design, days: Days) -> Daily:
+    """Each book bought whole at its first open, with dividends reinvested. An index is charged as an ETF."""
+    gains, held, paid = np.zeros((1, len(days))), np.zeros((1, len(days))), 0.0
+    for line in lines.values():
+        candles = usable(line.candles, design)[1:]
+        dividends = dict(line.dividends)
+        closes = candles.close + [
+            float(dividends.get(day, 0)) * bool(at) for at, day in enumerate(candles.days.tolist())
+        ]
+        growth = closes / np.concatenate([candles.open[:1], candles.close[:-1]])
+        growth[np.isin(candles.days, np.array([jump.day for jump in line.jumps], "M8[D]"))] = 1
+        worth, at = float(DEFAULT_CAPITAL) * growth.cumprod(), days.searchsorted(candles.days)
+        product = Product.DELIVERY if line.instrument.kind is Kind.SHARE else Product.ETF
+        gains[0, at] += np.diff(worth, prepend=float(DEFAULT_CAPITAL))
+        held[0, at[:-1]] += worth[:-1]
+        for end, value in ((0, DEFAULT_CAPITAL), (-1, rounded(float(worth[-1])))) * design.charges:
+            bill = float(charges.for_order(product, value, candles.day(end), STANDARD.broker, buying=not end).total)
+            gains[0, at[end]], paid = gains[0, at[end]] - bill, paid + bill
+    return Daily(gains, held, None, paid, len(lines))

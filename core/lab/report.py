@@ -1,0 +1,93 @@
+"""An experiment in words and rows, for the page, the command line and the exports alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from core import formats
+from core.lab.deciding import Ruling
+from core.lab.design import Arm
+from core.lab.findings import Findings, Showing
+from core.lab.notebook import Experiment
+from core.lab.signals import Call
+from core.lab.verdict import Comparison, on_luck
+
+HEADINGS = (
+    "Arm",
+    "Net R",
+    "Return",
+    "Drawdown",
+    "Sharpe",
+    "Exposure",
+    "Trades",
+    "Charges",
+    "Abstained",
+    "Model failures",
+)
+NONE = "\N{EN DASH}"
+
+
+def _cells(arm: Arm, of: Showing) -> tuple[str, ...]:
+    return (
+        arm.label,
+        NONE if of.net_r is None else formats.number(of.net_r, 1, signed=True),
+        formats.percent(of.net_return, 1, signed=True),
+        formats.percent(of.drawdown, 1),
+        NONE if of.sharpe is None else formats.number(of.sharpe),
+        formats.percent(of.exposure),
+        formats.number(of.trades, 0),
+        formats.rupees(of.charges),
+        formats.number(of.abstentions, 0),
+        formats.number(of.model_failures, 0),
+    )
+
+
+def _call(call: Call) -> str:
+    return f"{call.side} {formats.number(call.quantity, 0)}, {call.style} plan" if call.quantity else "no trade"
+
+
+def in_short(ruling: Ruling) -> str:
+    ended = (
+        "it had no result" if ruling.signal_r is None else f"it went on to make {formats.r_multiple(ruling.signal_r)}"
+    )
+    return f"{formats.day(ruling.day)}, {ruling.symbol} {ruling.setup}: memory {ruling.change} it, and {ended}"
+
+
+def sides(ruling: Ruling) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """What each of the two arms did, and why."""
+    yield f"Memory on: {_call(ruling.on)}", ruling.reasons_on
+    yield f"Memory off: {_call(ruling.off)}", ruling.reasons_off
+
+
+@dataclass(frozen=True)
+class ExperimentReport:
+    experiment: Experiment
+    findings: Findings
+    tries: int  # finished experiments on overlapping instruments and dates, this one included
+    is_simulated: bool
+
+    @property
+    def title(self) -> str:
+        return f"Experiment {self.experiment.id}: {self.experiment.design}"
+
+    @property
+    def arms(self) -> list[tuple[str, ...]]:
+        """The headings, and then a row for each arm."""
+        return [HEADINGS, *(_cells(arm, showing) for arm, showing in self.findings.arms.items())]
+
+    @property
+    def periods(self) -> list[tuple[str, ...]]:
+        """The headings, the whole window, and then its parts."""
+
+        def cells(of: Comparison) -> tuple[str, ...]:
+            changed = f"{formats.number(of.differing, 0)} of {formats.number(of.signals, 0)}"
+            detectable = NONE if of.detectable is None else f"{formats.number(of.detectable, 1)} R"
+            dates = f"{formats.day(of.first)} to {formats.day(of.last)}"
+            return dates, of.verdict, changed, str(of.over_off), str(of.over_placebo), detectable
+
+        head = "Dates", "Verdict", "Decisions changed", "Lead over memory off (95%)", "Lead over the placebo (95%)"
+        return [(*head, "Detectable"), *map(cells, (self.findings.whole, *self.findings.parts))]
+
+    @property
+    def caveats(self) -> list[str]:
+        simulated = ["This is a simulated market, whose trends last longer than NSE's. It says nothing of real prices."]
+        return [*simulated * self.is_simulated, on_luck(self.tries), *self.findings.notices]

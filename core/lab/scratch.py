@@ -1,0 +1,81 @@
+"""The experiment's memory: a store, and perhaps a bank, that start empty and are thrown away."""
+
+import shutil
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from core import loop, replay
+from core.analyst.brief import Brief
+from core.errors import ServiceError
+from core.lab import lookahead
+from core.lab.signals import Signal
+from core.market import series
+from core.memory import outbox, precedent_rows
+from core.memory.hindsight import Bank
+from core.store.connection import Store
+from core.workspace import Workspace
+
+PATIENCE = 30.0  # seconds for a call to Hindsight; no page is waiting
+
+
+class Scratch:
+    def __init__(self, store: Store, bank: Bank | None, workspace: Workspace, signals: Sequence[Signal]) -> None:
+        self.store, self.bank = store, bank
+        self._candles = {s: series.cached(workspace.store, s) for s in {each.trade.symbol for each in signals}}
+        ended = ((each.trade.exit.day, each) for each in signals if each.trade.exit)
+        self._waiting = deque(sorted(ended, key=lambda pair: pair[0]))
+        self._ended_on: dict[int, date] = {}
+
+    def _learn(self, day: date) -> None:
+        """Every signal that has ended by `day`, taken or not."""
+        with self.store.write():
+            while self._waiting and self._waiting[0][0] <= day:
+                ended, signal = self._waiting.popleft()
+                replay.learn(self.store, signal.trade, signal.evidence, self._candles[signal.trade.symbol])
+                self._ended_on[self.store.value("SELECT max(id) FROM memories")] = ended
+            # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
+            self.store.run("DELETE FROM topics")
+
+    def brief_for(self, signal: Signal) -> Brief:
+        """Raises ServiceError rather than decide on less than was chosen."""
+        day = signal.snapshot.day
+        self._learn(day)
+        if self.bank and (failure := outbox.send(self.store, self.bank, 24 * 3600, insist=True).failure):
+            raise ServiceError(failure)
+        brief = loop.with_recall(signal.brief, self.store, self.bank, day, is_on=True)
+        if trouble := brief.recall.story.trouble:
+            raise ServiceError(trouble)
+        lookahead.check_memory(brief.recall, signal.snapshot, self._ended_on)
+        return brief
+
+
+def bank_named(workspace: Workspace, name: str) -> Bank | None:
+    return workspace.bank and replace(workspace.bank, id=f"trademind-experiment-{name}", timeout=PATIENCE)
+
+
+def remove_bank(bank: Bank) -> None:
+    try:
+        bank.delete(PATIENCE)
+    except ServiceError as error:
+        if error.status != 404:
+            raise
+
+
+@contextmanager
+def opened(folder: Path, bank: Bank | None, workspace: Workspace, signals: Sequence[Signal]) -> Iterator[Scratch]:
+    """A run that resumes builds its memory again, so whatever a killed one left is cleared first."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if bank:
+        remove_bank(bank)
+    store = Store(folder / "memory.sqlite")
+    store.run("PRAGMA synchronous = OFF")
+    try:
+        yield Scratch(store, bank, workspace, signals)
+    finally:
+        precedent_rows.release(store)
+        store.close()
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,115 @@
+"""Whether the difference between two arms is more than chance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+import numpy as np
+
+from core import formats
+from core.market.candles import Floats
+from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
+
+BLOCK = 21  # trading days: longer than any trade, so that trades which move together are drawn together
+RESAMPLES = 5000
+DETECTABLE = 1.96 + 0.84  # standard errors: found four times in five by a 95% interval
+LUCKY = 0.025  # the most often that one experiment says "helps" by chance
+
+
+class Verdict(StrEnum):
+    HELPS = "helps"
+    HURTS = "hurts"
+    INCONCLUSIVE = "inconclusive"
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Memory's net R less another arm's, over the same days, with its 95% interval."""
+
+    r: float
+    low: float
+    high: float
+    error: float
+
+    def __str__(self) -> str:
+        r, low, high = (formats.number(each, 1, signed=True) for each in (self.r, self.low, self.high))
+        return f"{r}\N{NO-BREAK SPACE}R ({low} to {high})"
+
+
+def lead(daily: Floats, seed: int) -> Lead:
+    """A circular block bootstrap over dates. Whole dates are drawn, so instruments that move together stay together."""
+    days, total = len(daily), float(daily.sum())
+    length = max(min(BLOCK, days // 4), 1)
+    running = np.concatenate([[0], daily, daily[:length]]).cumsum()
+    blocks, count = running[length : length + days] - running[:days], -(-days // length)
+    drawn = blocks[np.random.default_rng([seed, 2]).integers(days, size=(RESAMPLES, count))].sum(axis=1)
+    # Scaled to the window's length, and widened by what blocks of one sample lose in variance.
+    misses = (drawn - total * count * length / days) * np.sqrt(days / (count * length) * days / max(days - length, 1))
+    low, high = (total + np.quantile(misses, [0.025, 0.975])).tolist()
+    return Lead(total, low, high, float(misses.std()))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    first: date
+    last: date
+    signals: int
+    differing: int
+    months: int  # in which the arms differed
+    over_off: Lead
+    over_placebo: Lead
+
+    @classmethod
+    def of(
+        cls, days: Sequence[date], differs: Sequence[tuple[date, bool]], leads: Sequence[Floats], seed: int
+    ) -> "Comparison":
+        differing = [day for day, differed in differs if differed]
+        months = len({(day.year, day.month) for day in differing})
+        return cls(days[0], days[-1], len(differs), len(differing), months, *(lead(each, seed) for each in leads))
+
+    @property
+    def is_thin(self) -> bool:
+        """An interval from a few differences cannot be trusted."""
+        return self.differing < ENOUGH or self.months < ENOUGH_MONTHS
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.is_thin and self.over_off.low > 0 and self.over_placebo.low > 0:
+            return Verdict.HELPS
+        return Verdict.HURTS if not self.is_thin and self.over_off.high < 0 else Verdict.INCONCLUSIVE
+
+    @property
+    def detectable(self) -> float | None:
+        """The smallest lead, in R, that this run would probably have found."""
+        return DETECTABLE * max(self.over_off.error, self.over_placebo.error) if self.differing else None
+
+    @property
+    def meaning(self) -> str:
+        if self.verdict is Verdict.HELPS:
+            return "Memory beat both memory off and the placebo by more than chance."
+        if self.verdict is Verdict.HURTS:
+            return "Memory did worse than memory off by more than chance."
+        if self.detectable is None:
+            return (
+                f"Memory changed no decision, so no effect could be detected. It acts only on {ENOUGH} like precedents."
+            )
+        whole, each = formats.number(self.detectable, 1), formats.number(self.detectable / self.signals, 3)
+        reach = f"The smallest effect that this run could have detected is {whole} R, or {each} R a signal."
+        if self.is_thin:
+            changed = f"{formats.count(self.differing, 'decision')} in {formats.count(self.months, 'month')}"
+            return f"Thin evidence: memory changed {changed}, and a verdict needs {ENOUGH} in {ENOUGH_MONTHS}. {reach}"
+        if self.over_off.low > 0:
+            return f"Memory beat memory off, but not clearly a placebo that skips as often at random. {reach}"
+        return f"The difference from memory off is within chance. {reach}"
+
+
+def on_luck(tries: int) -> str:
+    """`tries` is how many experiments have finished on overlapping instruments and dates."""
+    chance = f"up to {min(max(tries, 1) * LUCKY, 1):.1%}"
+    if tries <= 1:
+        return f'This is the first experiment on this data. With no real effect, "helps" has a chance of {chance}.'
+    return (
+        f"{tries} experiments have been run on this data. With no real effect, the chance that one of so many says "
+        f'"helps" is {chance}, so a result picked from among them needs fresh dates to confirm it.'
+    )
