@@ -8,12 +8,24 @@ from pathlib import Path
 
 from benchmarks.measure import unit_b
 
-SUITES = ("first_start", "analysis", "importing", "trading", "scorecard", "what_if", "scan", "memory", "rule_reader")
+SUITES = (
+    "first_start",
+    "analysis",
+    "importing",
+    "trading",
+    "scorecard",
+    "what_if",
+    "scan",
+    "memory",
+    "rule_reader",
+    "experiment",
+)
+LONG_SUITES = ("fair_test", "tuning")  # run only by name
 
 
 def main(names: list[str]) -> int:
-    if unknown := set(names) - set(SUITES):
-        sys.exit(f"There is no benchmark named {unknown.pop()}. Choose from: {', '.join(SUITES)}.")
+    if unknown := set(names) - {*SUITES, *LONG_SUITES}:
+        sys.exit(f"There is no benchmark named {unknown.pop()}. Choose from: {', '.join(SUITES + LONG_SUITES)}.")
     for name in [name for name in os.environ if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_"))]:
         del os.environ[name]
     b, missed = unit_b(), False
@@ -22,7 +34,7 @@ def main(names: list[str]) -> int:
         with tempfile.TemporaryDirectory() as folder:
             for result in importlib.import_module(f"benchmarks.{name}").measure(Path(folder), b):
                 verdict = "ok" if result.holds else "MISSED"
-                print(f"{result.name:58} {result.value:8.4g} {result.unit:3} {result.aim}: {verdict}")
+                print(f"{result.name:58} {result.value:8.4g} {result.unit:3} {result.aim}: {verdict}", flush=True)
                 missed |= not result.holds
     return int(missed)
 

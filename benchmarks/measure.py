@@ -6,6 +6,7 @@ import statistics
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,8 +49,10 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def peak_megabytes(pid: int) -> float:
-    """Linux only."""
-    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
+    """Linux only. 0 for a process that has ended."""
+    with suppress(OSError, IndexError):
+        return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
+    return 0
 
 
 def random_candles(count: int, seed: int = 0) -> pd.DataFrame:

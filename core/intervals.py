@@ -22,12 +22,14 @@ def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) 
     """Cluster-robust. Also returns the number of months."""
     month = days.astype("datetime64[M]", copy=False).view("i8")
     month = month - month.min()
-    totals, months = np.bincount(month, weights=values - values.mean()), int(np.count_nonzero(np.bincount(month)))
+    count = len(values)
+    misses = values - values.sum() / count
+    totals, months = np.bincount(month, weights=misses), int(np.count_nonzero(np.bincount(month)))
     if months < 2:
         return math.inf, months
-    clustered = float(totals @ totals) / len(values) ** 2 * months / (months - 1)
+    clustered = float(totals @ totals) / count**2 * months / (months - 1)
     # Months can cancel out by chance; never claim more than independent results would give.
-    return max(clustered, float(values.var(ddof=1)) / len(values)), months
+    return max(clustered, float((misses * misses).sum()) / (count - 1) / count), months
 
 
 def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:

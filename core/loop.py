@@ -32,7 +32,7 @@ def analyze(
     """As of the book's clock, or of `as_of`. `side` asks for that side's case; `services` allows the network."""
     where = standpoint(workspace, symbol, book, as_of)
     brief = Brief(where.history.snapshot(), where.history.forecast(), recall.NOTHING, where.funds, side)
-    brief = with_recall(brief, workspace.store, workspace.bank if services else None, where.today, is_on=memory)
+    brief = with_recall(brief, workspace.store, workspace.bank if services else None, where.today, memory)
     faults = feedback.bearing_on(workspace.store, where.today) if memory else []
     cautions = feedback.cautions(faults, brief.snapshot, brief.side, workspace.today)
     brief = replace(brief, recall=replace(brief.recall, cautions=cautions))
@@ -43,10 +43,16 @@ def analyze(
         return Analysis(where, brief, by_rules(brief, fallback=str(failure)))
 
 
-def with_recall(brief: Brief, store: Store, bank: Bank | None, today: date, *, is_on: bool) -> Brief:
-    story = recall.ask_hindsight(store, bank, brief.snapshot, brief.forecast, brief.side)
-    recalled = recall.gather(store, brief.snapshot, brief.side, today, story, records.set_aside(store), is_on)
-    return replace(brief, recall=recalled)
+def with_recall(
+    brief: Brief, store: Store, bank: Bank | None, today: date, is_on: bool, one_side: bool = False
+) -> Brief:
+    story, aside = (
+        recall.ask_hindsight(store, bank, brief.snapshot, brief.forecast, brief.side),
+        records.set_aside(store),
+    )
+    return replace(
+        brief, recall=recall.gather(store, brief.snapshot, brief.side, today, story, aside, is_on, one_side=one_side)
+    )
 
 
 def by_rules(brief: Brief, fallback: str | None = None) -> Hypothesis:

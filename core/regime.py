@@ -54,5 +54,5 @@ class Regimes:
 
 
 def distance(states: Floats, state: Floats) -> Floats:
-    result: Floats = np.sqrt(np.mean((states - state) ** 2, axis=-1))
+    result: Floats = np.sqrt(((states - state) ** 2).sum(axis=-1) / STATE_SIZE)
     return result

@@ -108,7 +108,9 @@ def _sighting(workspace: Workspace, book: Book, symbol: str, funds: Funds, set_a
     reading, today = readings.as_of(workspace, symbol, workspace.last_close(book)), workspace.date_in(book)
     snapshot = reading.snapshot
     side = side_in_question(snapshot, None)
-    recalled = recall.gather(workspace.store, snapshot, side, today, recall.NO_STORY, set_aside, is_on=True)
+    recalled = recall.gather(
+        workspace.store, snapshot, side, today, recall.NO_STORY, set_aside, is_on=True, one_side=True
+    )
     brief = Brief(snapshot, reading.forecast, recalled, funds)
     hypothesis, age = loop.by_rules(brief), (today - snapshot.day).days
     ticket = tickets.ticket_for(workspace, brief, hypothesis, today)

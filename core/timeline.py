@@ -22,6 +22,8 @@ from core.regime import Regime, Regimes
 from core.setups import Setup
 from core.side import Side
 
+PRECEDENCE = list(Setup)
+
 
 class TooLittleHistory(Refusal):
     """There are candles, but not enough to analyse."""
@@ -54,7 +56,7 @@ class Snapshot:
     def leading_side(self) -> Side:
         """The side of the foremost setup or, with none, of the trend."""
         if self.setups:
-            return min(self.setups, key=lambda side: list(Setup).index(self.setups[side]))
+            return min(self.setups, key=lambda side: PRECEDENCE.index(self.setups[side]))
         return Side.SHORT if self.regime.trend == "down" else Side.LONG
 
 

@@ -32,7 +32,7 @@ class Brief:
     funds: Funds
     asked: Side | None = None
 
-    @property
+    @cached_property
     def side(self) -> Side:
         return side_in_question(self.snapshot, self.asked)
 

@@ -81,7 +81,7 @@ def groq_analyst(workspace: Workspace, replies: Store, waiting: Callable[[str], 
 def rulings(signals: Sequence[Signal], memory: Scratch, groq: Analyst | None) -> Iterator[tuple[Ruling, list[Memory]]]:
     """Each with the memories that it names."""
     for signal in signals:
-        brief, snapshot = memory.brief_for(signal), signal.snapshot
+        brief, snapshot = memory.brief_for(signal, one_side=groq is None), signal.snapshot
         on, off = (groq or loop.by_rules)(brief), groq(signal.brief) if groq else None
         calls = Call.of(on), Call.of(off) if off else signal.off, signal.model
         setup = f"{brief.side} {snapshot.setups[brief.side]}"

@@ -40,13 +40,13 @@ class Scratch:
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
             self.store.run("DELETE FROM topics")
 
-    def brief_for(self, signal: Signal) -> Brief:
+    def brief_for(self, signal: Signal, *, one_side: bool) -> Brief:
         """Raises ServiceError rather than decide on less than was chosen."""
         day = signal.snapshot.day
         self._learn(day)
         if self.bank and (failure := outbox.send(self.store, self.bank, 24 * 3600, insist=True).failure):
             raise ServiceError(failure)
-        brief = loop.with_recall(signal.brief, self.store, self.bank, day, is_on=True)
+        brief = loop.with_recall(signal.brief, self.store, self.bank, day, is_on=True, one_side=one_side)
         if trouble := brief.recall.story.trouble:
             raise ServiceError(trouble)
         lookahead.check_memory(brief.recall, signal.snapshot, self._ended_on)

@@ -78,7 +78,7 @@ class Candles:
         return Candle(self.day(index), *(rounded(float(column[index])) for column in prices))
 
     def count_through(self, day: date) -> int:
-        return int(np.searchsorted(self.days, np.datetime64(day), side="right"))
+        return int(self.days.searchsorted(np.datetime64(day), side="right"))
 
     def through(self, day: date) -> "Candles":
         return self[: self.count_through(day)]

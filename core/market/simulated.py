@@ -22,20 +22,24 @@ STEPS_A_DAY = 24
 OVERNIGHT_SHARE = 0.2  # of a day's variance
 
 
-def _returns(random: np.random.Generator, days: int, typical: float) -> tuple[Floats, Floats]:
-    """Daily log returns from a GJR-GARCH with Student shocks, and the volatility of each."""
+def swings(random: np.random.Generator, days: int, typical: float) -> tuple[Floats, Floats]:
+    """Daily log returns with no drift, from a GJR-GARCH with Student shocks, and the volatility of each."""
     shocks = random.standard_t(6, days) / np.sqrt(1.5)
     variance = np.ones(days)
     for day in range(1, days):
         reaction = 0.13 if shocks[day - 1] < 0 else 0.05
         variance[day] = 0.03 + (0.88 + reaction * shocks[day - 1] ** 2) * variance[day - 1]
-    spell = np.cumsum(random.random(days) < 1 / 90)
-    drift = random.normal(0.02, 0.11, spell[-1] + 1)[spell]
     volatility = typical * np.sqrt(variance)
-    return volatility * shocks + typical * drift, volatility
+    return volatility * shocks, volatility
 
 
-def _candles(random: np.random.Generator, first: float, returns: Floats, volatility: Floats) -> pd.DataFrame:
+def _returns(random: np.random.Generator, days: int, typical: float) -> tuple[Floats, Floats]:
+    moves, volatility = swings(random, days, typical)
+    spell = np.cumsum(random.random(days) < 1 / 90)
+    return moves + typical * random.normal(0.02, 0.11, spell[-1] + 1)[spell], volatility
+
+
+def candles_along(random: np.random.Generator, first: float, returns: Floats, volatility: Floats) -> pd.DataFrame:
     days = len(returns)
     close = np.log(first) + np.cumsum(returns)
     noise = np.sqrt(OVERNIGHT_SHARE * (1 - OVERNIGHT_SHARE) / 2) * volatility * random.standard_t(4, days)
@@ -59,6 +63,6 @@ def simulate(seed: int = SEED) -> dict[str, Candles]:
     for symbol, (first, weight, typical) in TICKERS.items():
         own, own_volatility = _returns(random, len(days), typical)
         volatility = np.hypot(weight * market_volatility, own_volatility)
-        frame = _candles(random, first, weight * market + own, volatility)
+        frame = candles_along(random, first, weight * market + own, volatility)
         series[symbol] = Candles.from_frame(frame.assign(date=days))
     return series

@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 
 from core import intervals
 from core.intervals import Estimate
-from core.memory.precedent_rows import Rows, counted_once, index_of, known
+from core.memory.precedent_rows import Rows, counted_once, index_of, joined, known
 from core.setups import Setup
 from core.side import Side
 from core.store.connection import Store
@@ -63,8 +63,7 @@ def _belief(side: Side, setup: Setup, regime: str, rows: Rows) -> Belief:
 
 
 def _rows(store: Store, side: Side, setup: Setup, day: date, set_aside: frozenset[int]) -> Rows:
-    index = index_of(store)
-    return known(np.concatenate([index.own[:0], *index.of(side, setup)]), day, set_aside)
+    return known(joined(index_of(store).of(side, setup)), day, set_aside)
 
 
 def of(store: Store, side: Side, setup: Setup, regime: str, day: date, set_aside: frozenset[int]) -> Belief:

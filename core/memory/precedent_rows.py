@@ -2,12 +2,14 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.market.candles import Mask
 from core.memory import gate
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
@@ -38,12 +40,23 @@ ROW = np.dtype(
 Rows = NDArray[np.void]
 
 
+def _an_atr(trade: Trade, thesis: Thesis | None) -> float:
+    """In rupees, on the whole position."""
+    return thesis.atr / float(thesis.close) * float(trade.entry.value) if thesis and trade.entry else 0
+
+
+def weighed_r(trade: Trade, thesis: Thesis | None) -> float | None:
+    """A stop a few paise away would turn a few rupees into many R, and outweigh every other precedent."""
+    risk = trade.risk
+    return (
+        None if risk is None else float(trade.realised) / max(float(risk), LEAST_RISK_IN_ATRS * _an_atr(trade, thesis))
+    )
+
+
 def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
     """A trade made on too little history has no state, and is near nothing."""
     assert trade.entry and trade.exit
-    an_atr = thesis.atr / float(thesis.close) * float(trade.entry.value) if thesis else 0
-    # A stop a few paise away would turn a few rupees into many R, and outweigh every other precedent.
-    r = trade.risk and float(trade.realised) / max(float(trade.risk), LEAST_RISK_IN_ATRS * an_atr)
+    an_atr, r = _an_atr(trade, thesis), weighed_r(trade, thesis)
     gain = float(trade.realised + trade.charges.total) / an_atr if an_atr else 0
     days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
     symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
@@ -66,18 +79,27 @@ def select(store: Store, where: str, *values: object) -> Rows:
     return np.fromiter(((*row[:-1], np.frombuffer(row[-1], "<f8")) for row in cursor), ROW)
 
 
+def chosen(rows: Rows, mask: Mask) -> Rows:
+    """`take` copies records many times faster than indexing does."""
+    return rows if mask.all() else rows.take(np.flatnonzero(mask))
+
+
+def joined(groups: Sequence[Rows]) -> Rows:
+    """As bytes, since NumPy would otherwise compare the groups' fields one by one."""
+    return np.concatenate([np.empty(0, "u1"), *(rows.view("u1") for rows in groups)]).view(ROW)
+
+
 def known(rows: Rows, day: date, set_aside: frozenset[int]) -> Rows:
-    kept: Rows = rows[(rows["known_on"] <= np.datetime64(day)) & ~np.isin(rows["number"], list(set_aside))]
-    return kept
+    is_kept = rows["known_on"] <= np.datetime64(day)
+    return chosen(rows, is_kept & ~np.isin(rows["number"], list(set_aside)) if set_aside else is_kept)
 
 
 def counted_once(rows: Rows) -> Rows:
     """One signal counts once: as the trader's first fair attempt at it, or else as its shadow or its replay."""
-    rows = rows[(rows["provenance"] != b"manual") & np.isfinite(rows["r"])]
-    rows = rows[np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"]))]
+    rows = chosen(rows, (rows["provenance"] != b"manual") & np.isfinite(rows["r"]))
+    rows = rows.take(np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"])))
     repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
-    counted: Rows = rows[np.concatenate([[True], ~repeats])] if len(rows) else rows
-    return counted
+    return chosen(rows, np.concatenate([[True], ~repeats])) if len(rows) else rows
 
 
 class Index:
@@ -94,9 +116,11 @@ class Index:
             return
         by_idea = dict(self.by_idea)  # other threads may be reading the old one
         for side, setup in set(zip(added["side"].tolist(), added["setup"].tolist(), strict=True)):
-            new = added[(added["side"] == side) & (added["setup"] == setup)]
-            by_idea[side, setup] = np.concatenate([by_idea.get((side, setup), added[:0]), new])
-        own = np.concatenate([self.own, added[~np.isin(added["provenance"], [b"replayed", b"shadow"])]])
+            new = chosen(added, (added["side"] == side) & (added["setup"] == setup))
+            by_idea[side, setup] = joined([by_idea.get((side, setup), added[:0]), new])
+        own = joined(
+            [self.own, chosen(added, (added["provenance"] != b"replayed") & (added["provenance"] != b"shadow"))]
+        )
         self.newest, self.by_idea, self.own = int(added["number"][-1]), by_idea, own
 
     def of(self, side: Side, setup: Setup | None) -> list[Rows]:

@@ -9,7 +9,7 @@ from core import formats, intervals
 from core.intervals import Estimate
 from core.market.candles import Floats
 from core.memory.drift import Drift, believed
-from core.memory.precedent_rows import Rows, counted_once, index_of, known
+from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known
 from core.regime import NEAR, STATE_SIZE, distance
 from core.setups import Setup, meaning
 from core.side import Side
@@ -80,14 +80,13 @@ def _near(rows: Rows, state: Floats) -> Rows:
     close = np.flatnonzero(
         (rows["state"][:, 0] - state[0]) ** 2 + (rows["state"][:, 2] - state[2]) ** 2 <= reach + 1e-9
     )
-    near: Rows = rows[close[distance(rows["state"][close], state) <= NEAR]]
-    return near
+    return rows.take(close[distance(rows["state"][close], state) <= NEAR])
 
 
 def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
     if not len(counted):
         return None
-    r, days = counted["r"], counted["decided_on"]
+    r, days = counted["r"], counted["decided_on"].astype("datetime64[M]")
     estimates = intervals.share_of(r > 0, days), intervals.mean_of(r, days)
     drift = believed(counted["gain_in_atrs"], counted["days_held"], days)
     return BaseRate(frozenset(counted["number"].tolist()), *estimates, drift, is_of_other_setups)
@@ -95,7 +94,7 @@ def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | No
 
 def base_rate_of(rows: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
     """Of the outcomes that passed the gate. Where none did, there is no base rate."""
-    rate = _base_rate(counted_once(rows[~rows["is_set_apart"]]), is_of_other_setups)
+    rate = _base_rate(counted_once(chosen(rows, ~rows["is_set_apart"])), is_of_other_setups)
     whole = _base_rate(counted_once(rows), is_of_other_setups) if rate and rows["is_set_apart"].any() else None
     return replace(rate, with_those_set_apart=whole) if rate and whole and whole.members != rate.members else rate
 
@@ -111,17 +110,17 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     later when the live book's prices are old.
     """
     index, state, setup = index_of(store), np.array(snapshot.state), snapshot.setups.get(side)
-    near = np.concatenate([index.own[:0], *(_near(rows, state) for rows in index.of(side, setup))])
+    near = joined([_near(rows, state) for rows in index.of(side, setup)])
     near = known(near, snapshot.day, set_aside)
     counted = counted_once(near)
     nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
-    own = known(index.own, today, set_aside)
+    found = Precedents(base_rate_of(near, setup is None), tuple(nearest.tolist()))
+    if not len(own := known(index.own, today, set_aside)):
+        return found
     same_idea = (own["side"] == side.encode()) & (own["setup"] == setup.encode() if setup else True)
     here = own["symbol"] == snapshot.symbol.encode()
     like_this = same_idea & ((distance(own["state"], state) <= NEAR) | (here & bool(setup)))
-    return Precedents(
-        base_rate_of(near, setup is None), tuple(nearest.tolist()), _latest(own[like_this]), _latest(own[here])
-    )
+    return replace(found, last_like_this=_latest(own[like_this]), last_here=_latest(own[here]))
 
 
 @dataclass(frozen=True)
@@ -140,8 +139,7 @@ class SetupRecord:
 
 
 def setup_record(store: Store, snapshot: Snapshot, side: Side, setup: Setup, set_aside: frozenset[int]) -> SetupRecord:
-    index = index_of(store)
-    rows = np.concatenate([index.own[:0], *index.of(side, setup)])
+    rows = joined(index_of(store).of(side, setup))
     here, now = rows["symbol"] == snapshot.symbol.encode(), rows["regime"] == snapshot.regime.broadly.encode()
-    rates = (base_rate_of(known(rows[chosen], snapshot.day, set_aside)) for chosen in (here & now, here, now))
+    rates = (base_rate_of(known(rows[mask], snapshot.day, set_aside)) for mask in (here & now, here, now))
     return SetupRecord(side, setup, *rates)

@@ -122,14 +122,25 @@ def _keeps(memory: Memory) -> bool:
 
 
 def gather(
-    store: Store, snapshot: Snapshot, side: Side, today: date, story: Story, set_aside: frozenset[int], is_on: bool
+    store: Store,
+    snapshot: Snapshot,
+    side: Side,
+    today: date,
+    story: Story,
+    set_aside: frozenset[int],
+    is_on: bool,
+    *,
+    one_side: bool = False,
 ) -> Recall:
-    """Both channels as one list, in reading order. With Memory off only the rules remain."""
+    """Both channels as one list, in reading order. With Memory off only the rules remain.
+
+    `one_side` leaves out the other side's base rate, which the rules analyst never weighs.
+    """
     standing = rules.in_force(store, snapshot.symbol, today, set_aside)
     if not is_on:
         listed = tuple(Recalled(rule, Role.RULE, ("journal",)) for rule in standing)
         return Recall(listed, dict.fromkeys(Side), Story(story.link, story.trouble), is_on)
-    found = {each: precedents.find(store, snapshot, each, today, set_aside) for each in Side}
+    found = {each: precedents.find(store, snapshot, each, today, set_aside) for each in ([side] if one_side else Side)}
     ours, roles = found[side], dict[int, Role]()
     if ours.last_like_this:
         roles[ours.last_like_this] = Role.LAST_LIKE_THIS
@@ -156,4 +167,4 @@ def gather(
         for memory in records.by_numbers(store, list(roles))
     ]
     memories += [Recalled(memory, Role.STORY, ("hindsight",)) for memory in told if memory.number not in roles]
-    return Recall(tuple(memories), {each: found[each].base_rate for each in Side}, story, is_on)
+    return Recall(tuple(memories), {each: its.base_rate for each, its in found.items()}, story, is_on)

@@ -1,0 +1,48 @@
+"""Tests the test: what the experiment says of markets whose truth is known."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import joblib
+import numpy as np
+
+import core
+from benchmarks.markets import market
+from benchmarks.measure import Result
+
+SEEDS, INSTRUMENTS = range(40), 10
+WITH_THE_TREND = ("breakout", "squeeze", "trend")
+
+
+def _edges(rulings: list[core.Ruling]) -> list[float]:
+    """The mean R of signals that follow a trend, in calm markets and in wild ones."""
+    following = [each for each in rulings if each.setup.endswith(WITH_THE_TREND) and each.signal_r is not None]
+    return [
+        float(np.mean([each.signal_r or 0 for each in following if f"{band} volatility" in each.regime]))
+        for band in ("low", "high")
+    ]
+
+
+def _try(folder: Path, seed: int, edge: bool) -> tuple[list[str], list[float]]:
+    """The verdicts without charges and with them."""
+    workspace = market(folder, seed, INSTRUMENTS, edge=edge)
+    numbers = [core.new_experiment(workspace, core.Design(seed=seed, charges=paid)).id for paid in (False, True)]
+    verdicts: list[str] = [core.run_experiment(workspace, number).findings.whole.verdict for number in numbers]
+    edges = _edges(core.experiment_rulings(workspace, numbers[0]))
+    shutil.rmtree(folder)
+    return verdicts, edges
+
+
+def measure(folder: Path, b: float) -> Iterator[Result]:
+    for edge, name in ((False, "No edge"), (True, "A planted edge")):
+        runs = joblib.Parallel(-1)(joblib.delayed(_try)(folder / f"{edge}{seed}", seed, edge) for seed in SEEDS)
+        calm, wild = np.mean([edges for _, edges in runs], axis=0)
+        print(f"{name}: trend signals made {calm:+.2f} R when calm and {wild:+.2f} R when wild, before charges.")
+        free, charged = (Counter(verdicts[at] for verdicts, _ in runs) for at in (0, 1))
+        for charges, said in (("none", free), ("standard", charged)):
+            print(f"| {name} | {charges} | {said['helps']} | {said['inconclusive']} | {said['hurts']} |", flush=True)
+        yield Result(
+            f'{name}: "helps", of {len(SEEDS)}', free["helps"], *((np.inf, "", 32) if edge else (2, "", -np.inf))
+        )
