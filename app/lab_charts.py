@@ -66,3 +66,37 @@ def calibration(bands: Sequence[core.Band], what: str, shown: Callable[[float], 
 
 def volatility_calibration(card: core.Scorecard) -> None:
     calibration(card.volatility, "daily move", math.sqrt)
+
+
+def equity(report: core.ExperimentReport) -> None:
+    """Buying and holding starts hidden, since it is always fully invested and would flatten the rest."""
+    days, arms = [formats.day(day) for day in report.findings.days], report.findings.arms
+    traces = [
+        line(
+            days,
+            np.array(showing.equity) / report.findings.capital - 1,
+            arm.label,
+            arm.colour,
+            showlegend=True,
+            visible="legendonly" if arm is core.Arm.BUY_AND_HOLD else True,
+        )
+        for arm, showing in arms.items()
+    ]
+    traces[0]["line"]["width"] = 2.5
+    layout = {"hovermode": "x unified", "xaxis": day_axis(days, 4), "yaxis": {"tickformat": "+.1~%"}}
+    draw(traces, layout, 320, "Each arm's equity, as a return on its capital")
+
+
+def lead(report: core.ExperimentReport) -> None:
+    days, arms = [formats.day(day) for day in report.findings.days], report.findings.arms
+    ours = np.array(arms[core.Arm.MEMORY_ON].running_r)
+    traces = [
+        line(days, ours - arms[arm].running_r, f"Over {arm.label.lower()}", arm.colour, showlegend=True)
+        for arm in (core.Arm.MEMORY_OFF, core.Arm.PLACEBO)
+    ]
+    layout = {
+        "hovermode": "x unified",
+        "xaxis": day_axis(days, 4),
+        "yaxis": {"ticksuffix": " R", "hoverformat": "+.1f"},
+    }
+    draw(traces, layout, 320, "Memory's running lead over memory off and over the placebo")

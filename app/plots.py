@@ -19,9 +19,9 @@ def line(x: Any, y: Any, name: str, colour: str, **more: Any) -> Trace:
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, "showlegend": False} | more
 
 
-def day_axis(days: Sequence[str]) -> dict[str, Any]:
+def day_axis(days: Sequence[str], ticks: int = 7) -> dict[str, Any]:
     """Days are categories, so weekends and holidays leave no gaps."""
-    return {"type": "category", "tickvals": days[:: len(days) // 7 + 1], "tickangle": 0}
+    return {"type": "category", "tickvals": days[:: len(days) // ticks + 1], "tickangle": 0}
 
 
 def rupee_axis(low: float, high: float) -> dict[str, Any]:

@@ -33,6 +33,10 @@ def chip(label: str, style: str = "", title: str = "") -> Html:
     return tag("span", label, style=f"chip {style}", title=title)
 
 
+def term(words: str, meaning: str) -> Html:
+    return tag("abbr", words, title=meaning)
+
+
 def stacked(*lines: str) -> Html:
     return join(*(tag("div", line) for line in lines if line), between="")
 

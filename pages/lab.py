@@ -1,48 +1,34 @@
-"""Do the models work?"""
-
-from datetime import date
+"""Do the models work? Does memory help?"""
 
 import streamlit as st
 
 import core
-from app import lab_charts, session, text
-from app.widgets import models
+from app import session, text
+from app.widgets import experiments, model_record
 
-workspace, book = session.workspace(), session.book()
-symbols = core.symbols(workspace)
+VIEWS = {"models": "Do the models work?", "memory": "Does memory help?"}
+
+symbols = core.symbols(session.workspace())
+head = st.container(horizontal=True, vertical_alignment="center")
+head.title("Lab", anchor=False, width="content")
 if not symbols:
-    st.title("Lab", anchor=False)
-    text.show("There are no prices to test the models on.", text.link("Get some", "data"))
+    text.show("There are no prices to test anything on.", text.link("Get some", "data"))
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.title("Lab", anchor=False, width="content")
-    symbol = session.pick_symbol(symbols)
-    this_year = workspace.date_in(book).year
-    years = list(range(this_year, 1999, -1)) or [this_year]
-    since = st.selectbox(
-        "From",
-        years,
-        years.index(2015) if 2015 in years else len(years) - 1,
-        "From {}".format,
-        label_visibility="collapsed",
-        width=140,
-    )
-    st.caption("Models are refitted each January. Each forecast is graded five days later, up to this book's date.")
-
-with st.spinner("Fitting each year's models. They are kept for next time."):
-    card = core.read_scorecard(workspace, symbol, book.name, date(since, 1, 1))
-models.scorecard(card)
-if card.days["date"].iloc[0].year < 2015:
-    st.caption("Years before 2015 flatter the volatility model a little: its starting weights were fitted on them.")
-if caveats := card.caveats:
-    text.notice(*caveats, kind="warning")
-st.subheader("Forecast volatility, and what followed", anchor=False)
-lab_charts.volatility(card)
-left, right = st.columns(2)
-with left:
-    st.subheader("When it said a rise was likelier, was it?", anchor=False)
-    lab_charts.calibration(card.direction, "chance of a rise")
-with right:
-    st.subheader("When it said wilder, was it?", anchor=False)
-    lab_charts.volatility_calibration(card)
+asked = "memory" if st.query_params.get("view") == "memory" else "models"
+view = head.segmented_control(
+    "Question",
+    list(VIEWS),
+    default=asked,
+    required=True,
+    format_func=VIEWS.__getitem__,
+    label_visibility="collapsed",
+    key=f"view {asked}",
+)
+if view != asked:
+    st.query_params["view"] = view
+    st.rerun()
+if view == "memory":
+    experiments.show(symbols)
+else:
+    model_record.show(symbols, head)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from core import loop
+from core import formats, loop
 from core.analyst import gateway
 from core.analyst.brief import Brief
 from core.analyst.gateway import Gateway, Rejected
@@ -40,6 +40,16 @@ class Ruling:
     reasons_on: tuple[str, ...] = ()
     reasons_off: tuple[str, ...] = ()
     memories: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        ended = "has no result" if self.signal_r is None else f"went on to make {formats.r_multiple(self.signal_r)}"
+        signal = f"{formats.day(self.day)}, {self.symbol} {self.setup}"
+        return f"{signal}: memory {self.change or 'left'} it. The signal {ended}."
+
+    @property
+    def sides(self) -> list[tuple[str, tuple[str, ...]]]:
+        """What each of the two arms did, and why."""
+        return [(f"Memory on: {self.on}", self.reasons_on), (f"Memory off: {self.off}", self.reasons_off)]
 
     @property
     def differs(self) -> bool:

@@ -28,6 +28,10 @@ class Arm(StrEnum):
     def label(self) -> str:
         return self.value.replace("_", " ").capitalize()
 
+    @property
+    def colour(self) -> str:
+        return ("#2f86a6", "#d9940f", "#8a949c", "#17a673", "#a56cc1", "#e5534b")[list(Arm).index(self)]
+
 
 @dataclass(frozen=True)
 class Design:

@@ -8,10 +8,9 @@ from core.export import as_csv
 from core.lab.deciding import Ruling
 from core.lab.design import Arm
 from core.lab.findings import Findings
-from core.lab.report import ExperimentReport, in_short, sides
+from core.lab.report import ExperimentReport
 
 COLUMNS = ("date", "symbol", "setup", "regime", "arm", "direction", "quantity", "plan", "model_failure")
-COLOURS = dict(zip(Arm, ("#2f86a6", "#d9940f", "#8a949c", "#17a673", "#a56cc1", "#e5534b"), strict=True))
 WIDTH, HEIGHT = 900, 280
 STYLE = """body{font:15px/1.45 system-ui,sans-serif;max-width:68rem;margin:2rem auto;padding:0 1rem;color:#1d2730}
 table{border-collapse:collapse;width:100%;margin:1rem 0}
@@ -51,7 +50,7 @@ def _curves(findings: Findings, arms: Sequence[Arm]) -> str:
             f"{WIDTH * at / len(equity):.1f},{HEIGHT * (high - each) / (high - low):.1f}"
             for at, each in enumerate(equity)
         )
-        parts.append(f'<polyline fill="none" stroke="{COLOURS[arm]}" points="{" ".join(points)}"/>')
+        parts.append(f'<polyline fill="none" stroke="{arm.colour}" points="{" ".join(points)}"/>')
     first, last = formats.day(findings.days[0]), formats.day(findings.days[-1])
     labels = (
         (-6, 4, formats.rupees(high)),
@@ -60,17 +59,17 @@ def _curves(findings: Findings, arms: Sequence[Arm]) -> str:
         (WIDTH, HEIGHT + 18, last),
     )
     parts += [f'<text x="{x}" y="{y}" text-anchor="end">{words}</text>' for x, y, words in labels]
-    legend = " ".join(f'<b style="color:{COLOURS[arm]}">\N{BLACK SQUARE} {arm.label}</b>' for arm in arms)
+    legend = " ".join(f'<b style="color:{arm.colour}">\N{BLACK SQUARE} {arm.label}</b>' for arm in arms)
     return f"<p>{legend}</p>{''.join(parts)}</svg>"
 
 
 def _decision(ruling: Ruling, remembered: dict[str, str]) -> str:
-    lines = [f"{what}. {' '.join(why)}" for what, why in sides(ruling)]
+    lines = [f"{what}. {' '.join(why)}" for what, why in ruling.sides]
     lines += [
         f"Remembered: {ruling.base_rate or 'nothing like this'}.",
         *(f"{name}: {text}" for name, text in remembered.items()),
     ]
-    return f"<details>{_tag('summary', in_short(ruling))}{''.join(_tag('p', line) for line in lines)}</details>"
+    return f"<details>{_tag('summary', str(ruling))}{''.join(_tag('p', line) for line in lines)}</details>"
 
 
 def html(

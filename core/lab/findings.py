@@ -14,11 +14,13 @@ from core.lab.positions import Daily, Position
 from core.lab.signals import Call, Signal
 from core.lab.verdict import Comparison
 from core.market.candles import Days
+from core.models.forecast import LEAST_HISTORY
 from core.timeline import Timeline
 from core.trading.books import DEFAULT_CAPITAL
 from core.workspace import Workspace
 
 DAYS_A_YEAR = 252
+SLACK = np.timedelta64(10, "D")
 ALWAYS_SAID = "Every arm decides on the same signals, in a book of {} for each instrument. Sizes do not compound."
 
 
@@ -72,12 +74,17 @@ def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int
 
 def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[str, ...]:
     said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
-    for symbol, line in lines.items():
-        candles = usable(line.candles, design)
-        if (candles.day(0) - design.first).days > 10 or candles.days[-1] < days[-1] - np.timedelta64(10, "D"):
-            said.append(f"{symbol} takes part from {formats.day(candles.day(0))} to {formats.day(candles.day(-1))}.")
+    spans = {symbol: usable(line.candles, design).days for symbol, line in lines.items()}
+    if partly := [symbol for symbol, own in spans.items() if own[0] - days[0] + days[-1] - own[-1] > SLACK]:
+        names = ", ".join(partly[:8]) + " and more" * bool(partly[8:])
+        said.append(f"These have prices for only part of the window: {names}.")
+    if days[0] - np.datetime64(design.first) > SLACK:
+        said.append(
+            f"It begins on {formats.day(days[0].item())}, once the models have {LEAST_HISTORY} candles to learn from."
+        )
+    for line in lines.values():
         said += [
-            f"{jump} Until you say on the Data page if it was one, no arm trades across it or for 200 candles after."
+            f"{jump} Until you say on the Data page if it was one, no arm trades across it or soon after."
             for jump in line.jumps
             if design.first <= jump.day <= design.last
         ]
@@ -95,7 +102,9 @@ def _compare(dailies: dict[Arm, Daily], rulings: Sequence[Ruling], days: Days, s
     r = {arm: daily.r.mean(axis=0)[span] for arm, daily in dailies.items() if daily.r is not None}
     within: list[date] = days[span].tolist()
     differs = [(each.day, each.differs) for each in rulings if within[0] <= each.day <= within[-1]]
-    return Comparison.of(within, differs, [r[Arm.MEMORY_ON] - r[arm] for arm in (Arm.MEMORY_OFF, Arm.PLACEBO)], seed)
+    return Comparison.of(
+        within, differs, [(r[Arm.MEMORY_ON] - r[arm]).round(9) for arm in (Arm.MEMORY_OFF, Arm.PLACEBO)], seed
+    )
 
 
 def _positions(

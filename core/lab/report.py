@@ -1,14 +1,11 @@
 """An experiment in words and rows, for the page, the command line and the exports alike."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core import formats
-from core.lab.deciding import Ruling
 from core.lab.design import Arm
 from core.lab.findings import Findings, Showing
 from core.lab.notebook import Experiment
-from core.lab.signals import Call
 from core.lab.verdict import Comparison, on_luck
 
 HEADINGS = (
@@ -39,23 +36,6 @@ def _cells(arm: Arm, of: Showing) -> tuple[str, ...]:
         formats.number(of.abstentions, 0),
         formats.number(of.model_failures, 0),
     )
-
-
-def _call(call: Call) -> str:
-    return f"{call.side} {formats.number(call.quantity, 0)}, {call.style} plan" if call.quantity else "no trade"
-
-
-def in_short(ruling: Ruling) -> str:
-    ended = (
-        "it had no result" if ruling.signal_r is None else f"it went on to make {formats.r_multiple(ruling.signal_r)}"
-    )
-    return f"{formats.day(ruling.day)}, {ruling.symbol} {ruling.setup}: memory {ruling.change} it, and {ended}"
-
-
-def sides(ruling: Ruling) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """What each of the two arms did, and why."""
-    yield f"Memory on: {_call(ruling.on)}", ruling.reasons_on
-    yield f"Memory off: {_call(ruling.off)}", ruling.reasons_off
 
 
 @dataclass(frozen=True)

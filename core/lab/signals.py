@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from core import formats
 from core.analyst import rules_analyst
 from core.analyst.brief import Brief, side_in_question
 from core.analyst.hypothesis import Hypothesis, thesis
@@ -51,6 +52,9 @@ class Call:
     def of(cls, hypothesis: Hypothesis) -> "Call":
         plan, quantity = hypothesis.plan, hypothesis.size.quantity * hypothesis.advised
         return cls(plan.side, plan.style, quantity, sizing.size(plan, UNTOUCHED).quantity, hypothesis.fallback)
+
+    def __str__(self) -> str:
+        return f"{self.side} {formats.number(self.quantity, 0)}, {self.style} plan" if self.quantity else "no trade"
 
     @property
     def direction(self) -> str:

@@ -189,3 +189,21 @@ def test_a_rule_is_taught_seen_to_clamp_marked_wrong_and_seen_to_go(browser, dem
         press(tab, re.compile("^Accept"))
         tab.reload()
         expect(tab.get_by_text("You accepted that.")).to_be_visible()
+
+
+def test_an_experiment_outlives_the_app_and_opens_its_decisions(browser, demo, home):
+    with app_at(home) as url:
+        tab = browser(f"{url}/lab?view=memory")
+        tab.get_by_role("button", name="Run the experiment").click()
+        sees(tab, "It carries on")
+    with app_at(home) as url:
+        eventually(lambda: not core.get_experiment(demo, 1).is_active, 180)
+        tab = browser(f"{url}/lab?view=memory")
+        for words in ("Inconclusive", "could have detected", "Placebo", "first experiment on this data"):
+            sees(tab, words)
+        tab.get_by_text("The signal went on").first.click()
+        for words in ("Memory on: ", "Reading:"):
+            sees(tab, words)
+        with tab.expect_download() as download:
+            press(tab, "Export HTML")
+        assert "Does memory help? Inconclusive" in download.value.path().read_text()

@@ -54,6 +54,23 @@ class TestAServerWithNoModel:
         result = cli("memory", "check")
         assert result.exit_code == 1 and "refused the key" in result.stderr
 
+    def test_an_experiment_recalls_from_a_bank_of_its_own_and_removes_it(self, demo, monkeypatch):
+        told, banks, honest = [], set(), recall.ask_hindsight
+
+        def watched(store, bank, snapshot, *rest):
+            story = honest(store, bank, snapshot, *rest)
+            banks.add(bank)
+            told.extend(memory.known_on <= snapshot.day for memory in story.memories)
+            return story
+
+        monkeypatch.setattr(recall, "ask_hindsight", watched)
+        design = core.Design((STEEL,), date(2024, 1, 1), date(2024, 12, 31), hindsight=True)
+        core.run_experiment(demo, core.new_experiment(demo, design).id)
+        [bank] = banks
+        left = bank._call(30, lambda client: client.banks.list_banks()).banks
+        assert told and all(told) and bank.id != demo.bank.id
+        assert not {bank.id, demo.bank.id} & {each.bank_id for each in left}
+
     def test_a_lesson_is_recalled_invalidated_and_restored(self):
         workspace = journal()
         lesson = learn(workspace, "TCS", "p", note="mine")

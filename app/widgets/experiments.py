@@ -1,0 +1,113 @@
+"""The Lab's second question: starting an experiment, following it, and choosing one to read."""
+
+from datetime import date
+
+import streamlit as st
+
+import core
+from app import session, text
+from app.widgets import experiment_result, job
+
+USUAL_START = date(2015, 1, 1)
+METHOD = (
+    "History is replayed day by day with a memory that starts empty. The same signals are traded with that memory, "
+    "without it, and by a placebo that skips as often at random. Your own trades, rules and memories are not touched."
+)
+
+
+def _open(number: int) -> None:
+    st.query_params["experiment"] = str(number)
+    st.rerun()
+
+
+def _design(symbols: list[str]) -> core.Design:
+    workspace = session.workspace()
+    begins, ends = core.price_span(workspace) or (workspace.today, workspace.today)
+    # A result would tell a practice book what happens next.
+    stop = max(min(ends, workspace.date_in(session.book())), begins)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.multiselect("Instruments", symbols, placeholder=f"All {len(symbols)}", width=380)
+        start = USUAL_START if begins < USUAL_START < stop else begins
+        first = st.date_input("From", start, begins, ends, format="DD/MM/YYYY", width=130)
+        last = st.date_input("To", stop, begins, ends, format="DD/MM/YYYY", width=130)
+        seed = st.number_input(
+            "Seed", 0, 10**6, width=130, help="The same seed repeats the placebo and the intervals exactly."
+        )
+    with st.container(horizontal=True):
+        charges = st.checkbox(
+            "With charges", True, help="A discount broker's, for every arm and in what memory learns."
+        )
+        groq = st.checkbox(
+            "Groq as the analyst",
+            disabled=not workspace.groq,
+            help="Needs a key, in Settings. Otherwise the rules analyst decides.",
+        )
+        hindsight = st.checkbox(
+            "A throwaway Hindsight bank",
+            disabled=not workspace.bank,
+            help="Needs Hindsight, in Settings. It is much slower, and only Groq acts on it.",
+        )
+    return core.Design(tuple(chosen), first, last, seed, charges, groq, hindsight)
+
+
+def _form(symbols: list[str]) -> None:
+    workspace, design, state = session.workspace(), _design(symbols), st.session_state
+    counted = workspace.profile, design
+    if design.groq and state.get("counted") != counted:
+        if not st.button("Count the calls to Groq", type="primary"):
+            return
+        state.calls, state.counted = core.groq_calls(workspace, design, job.bar()), counted
+        st.rerun()
+    if design.groq:
+        text.notice(core.calls_in_words(workspace, state.calls))
+    if st.button("Run the experiment", type="primary"):
+        number = core.new_experiment(workspace, design).id
+        core.start_experiment(workspace, number)
+        _open(number)
+
+
+@st.fragment(run_every=1)
+def _under_way(number: int) -> None:
+    now = core.get_experiment(session.workspace(), number)
+    if not now.is_active:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(now.share, "Cancelling" if now.state is core.RunState.CANCELLING else now.words)
+        st.button("Cancel", on_click=core.cancel_experiment, args=(session.workspace(), number))
+    st.caption("It carries on if you leave this page or close the app.")
+
+
+def _stopped(experiment: core.Experiment) -> None:
+    text.notice(f"Stopped at {experiment.share:.0%}.", experiment.words, kind="warning")
+    if st.button("Resume", type="primary"):
+        core.start_experiment(session.workspace(), experiment.id)
+        st.rerun()
+
+
+def show(symbols: list[str]) -> None:
+    made = {str(each.id): each for each in core.list_experiments(session.workspace())}
+    with st.expander("A new experiment", expanded=not made, key=f"after {len(made)} experiments"), text.refusals():
+        st.caption(METHOD)
+        _form(symbols)
+    if not made:
+        return
+    wanted = st.query_params["experiment"] if st.query_params.get("experiment") in made else next(iter(made))
+    labels = {number: f"{number}: {each.design}" for number, each in made.items()}
+    head = st.container(horizontal=True, vertical_alignment="center")
+    number = head.selectbox(
+        "Experiment",
+        list(made),
+        list(made).index(wanted),
+        labels.__getitem__,
+        label_visibility="collapsed",
+        key=f"experiment {wanted}",
+    )
+    if number != wanted:
+        _open(int(number))
+    experiment = made[number]
+    if experiment.is_active:
+        _under_way(experiment.id)
+    elif experiment.state is core.RunState.STOPPED:
+        _stopped(experiment)
+    else:
+        experiment_result.show(core.experiment_report(session.workspace(), experiment.id), head)
