@@ -27,4 +27,4 @@ def open_app(port: int | None, browser: bool, meanwhile: Callable[[], None]) -> 
 
     threading.Thread(target=meanwhile, daemon=True).start()
     chosen = [*([f"--server.port={port}"] if port else []), *([] if browser else ["--server.headless=true"])]
-    main(["run", str(APP / "main.py"), *config_flags(), *chosen], prog_name="streamlit")
+    main(["run", str(APP / "server.py"), *config_flags(), *chosen], prog_name="streamlit")

@@ -82,7 +82,9 @@ def refusals() -> Iterator[None]:
     """Shows a refusal where it happened, and carries on with the rest of the page."""
     try:
         yield
-    except core.Refusal as refusal:
+    except Exception as error:
+        if (refusal := core.as_refusal(error)) is None:
+            raise
         notice(str(refusal), kind="error")
 
 

@@ -1,5 +1,6 @@
 """Tests the test: what the experiment says of markets whose truth is known."""
 
+import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator
@@ -26,20 +27,24 @@ def _edges(rulings: list[core.Ruling]) -> list[float]:
 
 
 def _try(folder: Path, seed: int, edge: bool) -> tuple[list[str], list[float]]:
-    """The verdicts without charges and with them."""
+    """The verdicts without charges and with them; the edges; and the two leads without charges."""
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # the markets share the cores already
     workspace = market(folder, seed, INSTRUMENTS, edge=edge)
     numbers = [core.new_experiment(workspace, core.Design(seed=seed, charges=paid)).id for paid in (False, True)]
-    verdicts: list[str] = [core.run_experiment(workspace, number).findings.whole.verdict for number in numbers]
-    edges = _edges(core.experiment_rulings(workspace, numbers[0]))
+    free, charged = (core.run_experiment(workspace, number).findings.whole for number in numbers)
+    figures = [*_edges(core.experiment_rulings(workspace, numbers[0])), free.over_off.r, free.over_placebo.r]
     shutil.rmtree(folder)
-    return verdicts, edges
+    return [free.verdict, charged.verdict], figures
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
     for edge, name in ((False, "No edge"), (True, "A planted edge")):
         runs = joblib.Parallel(-1)(joblib.delayed(_try)(folder / f"{edge}{seed}", seed, edge) for seed in SEEDS)
-        calm, wild = np.mean([edges for _, edges in runs], axis=0)
+        figures = np.array([each for _, each in runs])
+        (calm, wild, *leads), errors = figures.mean(axis=0), figures.std(axis=0, ddof=1)[2:] / np.sqrt(len(runs))
         print(f"{name}: trend signals made {calm:+.2f} R when calm and {wild:+.2f} R when wild, before charges.")
+        for other, lead, error in zip(("memory off", "the placebo"), leads, errors, strict=True):
+            print(f"The mean lead over {other} was {lead:+.0f} R, with a standard error of {error:.0f}.")
         free, charged = (Counter(verdicts[at] for verdicts, _ in runs) for at in (0, 1))
         for charges, said in (("none", free), ("standard", charged)):
             print(f"| {name} | {charges} | {said['helps']} | {said['inconclusive']} | {said['hurts']} |", flush=True)

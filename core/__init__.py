@@ -12,6 +12,7 @@ from core.adjustments import (
 from core.advisor import Exchange, ask, conversation
 from core.analysis import Analysis, Stage, StageStatus
 from core.analyst.hypothesis import CITATION, Confidence, Direction, Hypothesis
+from core.backups import Restored, backup, list_backups, restore_backup
 from core.book_settings import change_book, get_book, list_books
 from core.choices import ClockMoved, decision_on, skip, skipped
 from core.closing import (
@@ -25,6 +26,7 @@ from core.closing import (
 )
 from core.corrections import correct_prices
 from core.demo import reset_demo
+from core.doctor import Check, Health, diagnose
 from core.drafts import Order
 from core.effects import Part, Use, effect_of_correction, effect_of_memory, parts_played, with_memory, without_memory
 from core.errors import Refusal
@@ -47,6 +49,7 @@ from core.experiments import (
 )
 from core.export import export_csv, export_xlsx
 from core.feed import follow_yahoo, follows_yahoo, keep_prices_fresh, refresh, start_fetching, unwatch, watch, watchlist
+from core.full_export import export_everything
 from core.importing import OnConflict, files_at, import_files, preview, read_files, save_readings
 from core.intervals import Estimate
 from core.jobs import Job, Progress, current_job, start_job
@@ -145,6 +148,7 @@ from core.services import (
 from core.settings import save_settings
 from core.setup_records import belief_path, list_beliefs, read_setup_records
 from core.side import Side
+from core.store.faults import as_refusal
 from core.teaching import Contradiction, Statement, add_rule, contradicted, read_statement, tell
 from core.tickets import Quote, Ticket, quote, recommended_ticket, size_for
 from core.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, get_trade, prediction_for
@@ -175,6 +179,7 @@ __all__ = [
     "Broker",
     "Category",
     "Charges",
+    "Check",
     "ClockMoved",
     "Comparison",
     "Confidence",
@@ -192,6 +197,7 @@ __all__ = [
     "Fill",
     "Funds",
     "Grouping",
+    "Health",
     "Hints",
     "Hypothesis",
     "Imported",
@@ -225,6 +231,7 @@ __all__ = [
     "Reliance",
     "Report",
     "Response",
+    "Restored",
     "Rule",
     "Ruling",
     "RunState",
@@ -253,7 +260,9 @@ __all__ = [
     "answer_advice",
     "approvals",
     "as_amended",
+    "as_refusal",
     "ask",
+    "backup",
     "belief_path",
     "calls_in_words",
     "cancel_experiment",
@@ -274,6 +283,7 @@ __all__ = [
     "decision_on",
     "decision_records",
     "delete_memories",
+    "diagnose",
     "dismiss_correction",
     "edit_memory",
     "effect_of_correction",
@@ -288,6 +298,7 @@ __all__ = [
     "experiment_report",
     "experiment_rulings",
     "export_csv",
+    "export_everything",
     "export_xlsx",
     "feedback_as_json_lines",
     "feedback_log",
@@ -320,6 +331,7 @@ __all__ = [
     "last_profile",
     "lesson_of",
     "list_actions",
+    "list_backups",
     "list_beliefs",
     "list_books",
     "list_events",
@@ -369,6 +381,7 @@ __all__ = [
     "reset_demo",
     "resting_on",
     "restore",
+    "restore_backup",
     "run_experiment",
     "run_scan",
     "save_readings",

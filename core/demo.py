@@ -7,9 +7,7 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from filelock import FileLock
-
-from core import practice, teaching
+from core import files, practice, teaching
 from core.errors import Refusal, ServiceError
 from core.loop import analyze
 from core.market import series, simulated
@@ -59,7 +57,7 @@ def _build(workspace: Workspace) -> None:
 
 def ensure_built(workspace: Workspace) -> None:
     if not series.symbols(workspace.store):
-        with FileLock(workspace.store.path.with_suffix(".build.lock")):
+        with files.lock(workspace.store.path.with_suffix(".build.lock")):
             if not series.symbols(workspace.store):
                 _build(workspace)
 

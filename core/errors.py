@@ -1,4 +1,4 @@
-"""The two ways in which a request can fail without being a bug."""
+"""The ways in which a request can fail without being a bug."""
 
 
 class Refusal(Exception):
@@ -12,3 +12,7 @@ class ServiceError(Exception):
         super().__init__(message)
         self.status = status
         self.timed_out = timed_out
+
+
+class Damaged(Refusal):
+    """A store that cannot be read, and that a backup should replace."""

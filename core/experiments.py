@@ -58,7 +58,8 @@ def start_experiment(workspace: Workspace, number: int) -> None:
             return
         check_services(workspace, experiment.design)
         notebook.note(number, state=RunState.STARTING, words="Starting")
-    with notebook.store.path.with_suffix(".log").open("ab") as log:
+    notebook.log.touch(mode=0o600)
+    with notebook.log.open("ab") as log:
         child = subprocess.Popen(
             [sys.executable, "-c", RUNNER, str(workspace.home.absolute()), workspace.profile, str(number)],
             cwd=Path(__file__).parents[1],
@@ -71,10 +72,8 @@ def start_experiment(workspace: Workspace, number: int) -> None:
 
 
 def _main(home: str, profile: str, number: str) -> None:
-    workspace = open_workspace(profile, home=Path(home))
-    if Notebook(workspace).state_of(int(number)) is RunState.STARTING:  # or it was cancelled meanwhile
-        with suppress(Refusal):  # the notebook has the reason
-            running.run(workspace, int(number), lambda share, text: None)
+    with suppress(Refusal):  # the notebook has the reason
+        running.run(open_workspace(profile, home=Path(home)), int(number), lambda share, text: None, if_starting=True)
 
 
 def cancel_experiment(workspace: Workspace, number: int) -> None:
@@ -85,6 +84,7 @@ def cancel_experiment(workspace: Workspace, number: int) -> None:
             notebook.note(number, state=RunState.STOPPED, words="It was cancelled.")
         elif state is RunState.RUNNING:
             notebook.note(number, state=RunState.CANCELLING)
+    running.sweep(workspace, notebook)
 
 
 def list_experiments(workspace: Workspace) -> list[Experiment]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.errors import Refusal
+from core.store.faults import as_refusal
 from core.workspace import Workspace
 
 Progress = Callable[[float, str], None]
@@ -39,11 +39,10 @@ class Job:
             self.text = work(self._progress)
         except _Cancelled:
             self.text = "Cancelled. What was done is kept, and starting again carries on from there."
-        except Refusal as refusal:
-            self.text, self.failed = str(refusal), True
-        except Exception:
-            logging.getLogger(__name__).exception("A background job failed")
-            self.text, self.failed = "That failed unexpectedly; the terminal has the details.", True
+        except Exception as error:
+            if (refusal := as_refusal(error)) is None:
+                logging.getLogger(__name__).exception("A background job failed")
+            self.text, self.failed = str(refusal or "That failed unexpectedly; the terminal has the details."), True
         finally:
             self.is_running = False
 

@@ -1,13 +1,11 @@
 """Profiles, and where the trader left off."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from core import clock, demo
-from core.errors import Refusal
+from core import clock, demo, folders
 from core.files import write_private
 from core.market import series
 from core.settings import data_folder, load_settings
@@ -15,26 +13,20 @@ from core.store.connection import Store
 from core.workspace import DEFAULT, DEMO, Workspace
 
 
-def _path(home: Path, profile: str) -> Path:
-    return home / "profiles" / f"{profile}.sqlite"
-
-
 def open_workspace(
     profile: str = DEFAULT, *, home: Path | None = None, now: Callable[[], datetime] = clock.now
 ) -> Workspace:
     """Makes the profile if it is new. The demo is built the first time that it is opened."""
-    home, profile = home or data_folder(), profile.strip().lower()
-    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,39}", profile):
-        raise Refusal(f"{profile[:40]!r} cannot name a profile. Use up to 40 letters, digits, - and _.")
+    home, profile = home or data_folder(), folders.profile_name(profile)
     settings = load_settings(home)
-    workspace = Workspace(home, profile, Store(_path(home, profile)), settings, now)
+    workspace = Workspace(home, profile, Store(folders.profile_store(home, profile)), settings, now)
     if workspace.is_simulated:
         demo.ensure_built(workspace)
     return workspace
 
 
 def list_profiles(home: Path | None = None) -> list[str]:
-    found = {path.stem for path in _path(home or data_folder(), DEFAULT).parent.glob("*.sqlite")}
+    found = {path.stem for path in folders.profile_store(home or data_folder(), DEFAULT).parent.glob("*.sqlite")}
     return [DEFAULT, DEMO, *sorted(found - {DEFAULT, DEMO})]
 
 
@@ -44,7 +36,9 @@ def last_profile(home: Path | None = None) -> str:
     with suppress(OSError, ValueError):
         if (name := (home / "last-profile").read_text(encoding="utf-8").strip()) in list_profiles(home):
             return name
-    has_prices = _path(home, DEFAULT).exists() and series.symbols(Store(_path(home, DEFAULT)))
+    has_prices = folders.profile_store(home, DEFAULT).exists() and series.symbols(
+        Store(folders.profile_store(home, DEFAULT))
+    )
     return DEFAULT if has_prices else DEMO
 
 

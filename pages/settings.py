@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import session, text, words
-from app.widgets import book_settings, services
+from app.widgets import book_settings, services, upkeep
 
 workspace, book = session.workspace(), session.book()
 st.title("Settings", anchor=False)
@@ -59,6 +59,10 @@ with left, st.container(border=True):
         with text.refusals():
             session.open_profile(profile)
             session.done()
+
+with left, st.container(border=True):
+    st.subheader("Your data", anchor=False)
+    upkeep.show()
 
 with right, st.container(border=True):
     st.subheader("Hindsight", anchor=False)

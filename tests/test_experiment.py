@@ -28,7 +28,7 @@ YEARS = core.Design((), date(2018, 1, 1), date(2024, 12, 31))
 MONTHS = core.Design((STEEL,), date(2024, 5, 1), date(2024, 8, 30))
 
 
-class Stop(Exception):
+class Stop(BaseException):
     pass
 
 
@@ -144,9 +144,8 @@ def test_the_placebo_changes_as_much_as_memory_in_each_side_and_year(finished):
 def test_the_verdict(over_off, over_placebo, differing, said):
     leads = (Lead(sum(ends) / 2, *ends, error=2) for ends in (over_off, over_placebo))
     comparison = Comparison(date.min, date.max, 100, differing, 12, *leads)
-    assert comparison.verdict == said and ("could have detected is 5.6 R" in comparison.meaning) == (
-        said == "inconclusive"
-    )
+    assert comparison.verdict == said
+    assert ("could have detected is 5.6 R" in comparison.meaning) == (said == "inconclusive" and differing >= 30)
 
 
 def test_the_interval_allows_for_days_that_move_together():
@@ -282,6 +281,9 @@ def test_a_run_that_died_shows_as_interrupted(demo):
     with notebook.lock(number, 0):
         assert core.get_experiment(demo, number).state == "running"
     assert "interrupted" in core.get_experiment(demo, number).words
+    notebook.path_for(number, "scratch").mkdir()
+    core.cancel_experiment(demo, number)
+    assert not notebook.path_for(number, "scratch").exists()
     assert core.run_experiment(demo, number).experiment.state == "done"
 
 
@@ -326,7 +328,7 @@ def test_no_prompt_holds_a_ticker_date_or_price_even_in_its_memories(with_groq, 
     run(with_groq, ASKED)
     briefs = [request["body"]["messages"][1]["content"] for request in stand_in.requests]
     assert any(json.loads(brief)["memories"] for brief in briefs)
-    told = re.sub(r"over [\d,]+ days", "", " ".join(briefs))
+    told = " ".join(briefs)
     assert not re.search(r"SIM|STEEL|20[12]\d|\d,?\d{3}|\d{3}\.\d|\b(May|Jun|Jul|Aug)\b", told)
 
 
@@ -338,6 +340,13 @@ def test_a_rejected_answer_counts_as_a_model_failure_and_is_not_asked_again(with
     stand_in.requests.clear()
     run(replace(with_groq, now=lambda: with_groq.now().replace(year=2100)), ASKED)
     assert not stand_in.requests
+
+
+def test_a_verdict_on_days_that_the_model_may_have_read_says_so(with_groq):
+    report, _ = run(with_groq, replace(ASKED, apart_from=date(2024, 6, 3)))
+    assert len(report.findings.parts) == 3 and "read about the days up to 30 Jun 2024" in report.meaning
+    assert "do not rely on this verdict" in run(with_groq, replace(ASKED, last=date(2024, 6, 28)))[0].meaning
+    assert "may have read" not in run(with_groq, replace(ASKED, first=date(2024, 7, 1)))[0].meaning
 
 
 def test_groq_may_take_the_other_side(with_groq, stand_in):

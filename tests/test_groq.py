@@ -95,9 +95,9 @@ def test_a_repaired_answer_is_accepted(ask, stand_in):
         ((429, {}), "rate limit"),
         ((498, {}), "out of capacity"),
         ((503, "<html>"), "error (503)"),
-        ((200, "<html>"), "not a chat completion"),
-        ((200, {"choices": []}), "not a chat completion"),
-        ((200, "{broken"), "not a chat completion"),
+        ((200, "<html>"), "not in the form"),
+        ((200, {"choices": []}), "not in the form"),
+        ((200, "{broken"), "not in the form"),
     ],
 )
 def test_a_failure_is_recorded_as_one_and_never_as_no_trade(ask, demo, home, reply, why):

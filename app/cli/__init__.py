@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import advisor, books, data, desk, journal, lab, memory, prices, scan, trades
+from app.cli import advisor, books, data, desk, journal, lab, memory, prices, scan, trades, upkeep
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -42,5 +42,6 @@ for command in (
     *advisor.COMMANDS,
     *lab.COMMANDS,
     memory.memory,
+    *upkeep.COMMANDS,
 ):
     trademind.add_command(command)

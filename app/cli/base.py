@@ -30,6 +30,7 @@ __all__ = [
     "json_option",
     "pairs",
     "pass_on",
+    "profile",
     "progress_bar",
     "report",
     "warn",
@@ -54,8 +55,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit):
             raise  # before the next clause, which loads core
-        except core.Refusal as refusal:
-            raise click.ClickException(str(refusal)) from None
+        except Exception as error:
+            if refusal := core.as_refusal(error):
+                raise click.ClickException(str(refusal)) from None
+            raise
 
 
 DAY = _Day()
@@ -71,9 +74,13 @@ def pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...
     return {name.strip(): value.strip() for name, _, value in (each.partition("=") for each in given)}
 
 
+def profile() -> str:
+    given: str | None = click.get_current_context().find_root().params["profile"]
+    return "default" if given is None else given
+
+
 def workspace() -> "core.Workspace":
-    profile = click.get_current_context().find_root().params["profile"]
-    opened = core.open_workspace("default" if profile is None else profile)
+    opened = core.open_workspace(profile())
     if opened.is_simulated:
         warn("The demo profile is a simulated market with made-up tickers.")
     return opened
@@ -88,6 +95,8 @@ def _plain(value: object) -> object:
         return float(value)
     if isinstance(value, date):
         return value.isoformat()
+    if isinstance(value, Path):
+        return str(value)
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 

@@ -61,9 +61,13 @@ def journal(book: str, by: str, as_json: bool) -> None:
 @book_option
 @click.option("--force", is_flag=True, help="Write over a file that is there.")
 def export(path: Path, book: str, force: bool) -> None:
-    """Write a book's trades to a .csv or .xlsx file."""
-    if path.suffix.lower() not in (".csv", ".xlsx"):
-        raise click.UsageError("The file's name must end in .csv or .xlsx.")
+    """Write a book's trades to a .csv or .xlsx file, or the whole profile to a .zip."""
+    if path.suffix.lower() not in (".csv", ".xlsx", ".zip"):
+        raise click.UsageError("The file's name must end in .csv or .xlsx, or .zip for everything.")
+    if path.suffix.lower() == ".zip":
+        core.export_everything(workspace(), path, force=force)
+        click.echo(f"Wrote {path}.")
+        return
     content = (core.export_csv if path.suffix.lower() == ".csv" else core.export_xlsx)(workspace(), book)
     write_file(path, content, force)
 

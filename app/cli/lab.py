@@ -56,6 +56,7 @@ def _print(opened: core.Workspace, found: core.ExperimentReport, as_json: bool) 
     findings, whole = found.findings, found.findings.whole
     value = _experiment_json(found.experiment) | _comparison_json(whole)
     value |= {
+        "meaning": found.meaning,
         "parts": list(map(_comparison_json, findings.parts)),
         "experiments_on_this_data": found.tries,
         "notices": found.caveats,
@@ -64,7 +65,7 @@ def _print(opened: core.Workspace, found: core.ExperimentReport, as_json: bool) 
         "arms": {arm: vars(showing) for arm, showing in findings.arms.items()},
         "decisions": _decisions(core.experiment_rulings(opened, found.experiment.id) if as_json else []),
     }
-    verdict = f"{found.title}\n{whole.verdict.upper()}. {whole.meaning}"
+    verdict = f"{found.title}\n{whole.verdict.upper()}. {found.meaning}"
     report(
         as_json, value, "\n\n".join([verdict, _aligned(found.periods), _aligned(found.arms), "\n".join(found.caveats)])
     )

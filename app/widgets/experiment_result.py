@@ -59,7 +59,7 @@ def show(report: core.ExperimentReport, head: DeltaGenerator) -> None:
             f"Export {kind.upper()}", partial(write, workspace, number), name, f"text/{kind}", on_click="ignore"
         )
     style = {"helps": "big gain", "hurts": "big loss"}.get(whole.verdict, "big")
-    text.show(text.tag("div", whole.verdict.capitalize(), style=style), whole.meaning)
+    text.show(text.tag("div", whole.verdict.capitalize(), style=style), report.meaning)
     _table(report.periods, 2)
     _table(report.arms, 1)
     text.show(text.tag("ul", *(text.tag("li", line) for line in report.caveats), style="quiet"))

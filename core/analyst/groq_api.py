@@ -1,11 +1,16 @@
 """The only module that talks to Groq."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from core import deadline
 from core.errors import ServiceError
 
+if TYPE_CHECKING:
+    import groq
+
+T = TypeVar("T")
 COMPLETION_TOKENS = 1200
 FAILURES = {
     401: "Groq refused the key (401). Check GROQ_API_KEY.",
@@ -15,6 +20,10 @@ FAILURES = {
     429: "Groq's rate limit was reached (429).",
     498: "Groq is out of capacity (498).",
 }
+
+
+class _NothingFits(ServiceError):
+    """The model produced nothing that fits the schema."""
 
 
 def most_tokens(messages: list[dict[str, str]], schema: dict[str, Any]) -> int:
@@ -41,37 +50,49 @@ class Groq:
         if most > self.token_limit:
             raise ServiceError("The prompt would not fit GROQ_TOKEN_LIMIT, so it was not sent.")
 
-        def call() -> tuple[str, int]:
-            # The SDK's own retries obey Retry-After for up to a minute each, which no page can wait for.
-            with groq.Groq(api_key=self.key, base_url=self.base_url, timeout=seconds, max_retries=0) as client:
-                reply = client.chat.completions.create(
-                    model=model,
-                    messages=cast(Any, messages),
-                    response_format={
-                        "type": "json_schema",
-                        "json_schema": {"name": "reply", "strict": True, "schema": schema},
-                    },
-                    reasoning_effort="low" if "gpt-oss" in model else groq.omit,
-                    temperature=0,
-                    max_completion_tokens=COMPLETION_TOKENS,
-                )
+        def call(client: groq.Groq) -> tuple[str, int]:
+            reply = client.chat.completions.create(
+                model=model,
+                messages=cast(Any, messages),
+                response_format={
+                    "type": "json_schema",
+                    "json_schema": {"name": "reply", "strict": True, "schema": schema},
+                },
+                reasoning_effort="low" if "gpt-oss" in model else groq.omit,
+                temperature=0,
+                max_completion_tokens=COMPLETION_TOKENS,
+            )
             content = reply.choices[0].message.content
             text = content.encode(errors="replace").decode().replace(self.key, "[key removed]") if content else ""
             return text, min(max(int(reply.usage.total_tokens), 0), 10**6) if reply.usage else most
 
         try:
-            return deadline.within(seconds, call)
+            return self._within(seconds, call)
+        except _NothingFits:
+            return "", most
+
+    def listed_models(self) -> list[str]:
+        """Proves the key without spending a token."""
+        return self._within(self.timeout, lambda client: [model.id for model in client.models.list().data])
+
+    def _within(self, seconds: float, call: Callable[["groq.Groq"], T]) -> T:
+        import groq
+
+        def session() -> T:
+            # The SDK's own retries obey Retry-After for up to a minute each, which no page can wait for.
+            with groq.Groq(api_key=self.key, base_url=self.base_url, timeout=seconds, max_retries=0) as client:
+                return call(client)
+
+        try:
+            return deadline.within(seconds, session)
         except (TimeoutError, groq.APITimeoutError):
             raise ServiceError(f"Groq did not answer within {self.timeout:g} s.", timed_out=True) from None
         except groq.APIStatusError as error:
             status = error.status_code
-            if status == 400 and "json_validate_failed" in str(error.body):
-                return "", most
-            raise ServiceError(
-                FAILURES.get(status, f"Groq answered with an error ({status})."), status=status
-            ) from None
+            kind = _NothingFits if status == 400 and "json_validate_failed" in str(error.body) else ServiceError
+            raise kind(FAILURES.get(status, f"Groq answered with an error ({status})."), status=status) from None
         except groq.APIConnectionError:
             raise ServiceError("Groq cannot be reached.") from None
         except (groq.APIError, ValueError, AttributeError, LookupError, TypeError):
             # The SDK does not check a body's shape, so a wrong one fails where it is read.
-            raise ServiceError("Groq's reply was not a chat completion.") from None
+            raise ServiceError("Groq's reply was not in the form that was asked for.") from None

@@ -44,7 +44,9 @@ def facts(brief: Brief) -> dict[str, str]:
         "volume": f"{volume:.1f} times usual" if volume else "unknown",
         "chance_of_rise": formats.percent(forecast.p_up),
         "usual_chance_of_rise": formats.percent(forecast.base_rate),
-        "direction_model_record": forecast.direction_record,
+        "direction_model_record": "better than the base rate"
+        if forecast.has_skill
+        else "not shown to beat the base rate",
         "forecast_daily_move": formats.percent(forecast.daily_move, 1),
     } | {f"{side}_precedents": str(brief.base_rate(side) or "no precedents") for side in Side}
 

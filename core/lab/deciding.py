@@ -44,7 +44,7 @@ class Ruling:
     def __str__(self) -> str:
         ended = "has no result" if self.signal_r is None else f"went on to make {formats.r_multiple(self.signal_r)}"
         signal = f"{formats.day(self.day)}, {self.symbol} {self.setup}"
-        return f"{signal}: memory {self.change or 'left'} it. The signal {ended}."
+        return f"{signal}: memory {self.change or 'left'} it. The signal's own plan {ended}."
 
     @property
     def sides(self) -> list[tuple[str, tuple[str, ...]]]:
@@ -62,9 +62,12 @@ class Ruling:
 
     @property
     def change(self) -> str:
-        if not (self.on.quantity and self.off.quantity):
-            return "" if not self.differs else "skipped" if self.off.quantity else "added"
-        return "" if not self.differs else "resized" if self.on.style == self.off.style else "replanned"
+        on, off = self.on, self.off
+        if not self.differs:
+            return ""
+        if not (on.quantity and off.quantity):
+            return "skipped" if off.quantity else "added"
+        return "reversed" if on.side is not off.side else "resized" if on.style == off.style else "replanned"
 
 
 def groq_analyst(workspace: Workspace, replies: Store, waiting: Callable[[str], None]) -> Analyst:

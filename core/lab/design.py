@@ -45,6 +45,7 @@ class Design:
     groq: bool = False
     hindsight: bool = False
     apart_from: date | None = None  # days from this one are also reported apart
+    cutoff: date | None = None  # with Groq, the last day that its model may have read about; from the settings
 
     def __str__(self) -> str:
         names = ", ".join(self.symbols) if len(self.symbols) <= 5 else f"{len(self.symbols)} instruments"
@@ -105,9 +106,7 @@ def checked(workspace: Workspace, design: Design) -> Design:
         )
     if design.apart_from and not design.first < design.apart_from <= design.last:
         raise Refusal(f"The date to report apart from, {formats.day(design.apart_from)}, must lie inside the window.")
-    if design.groq and not design.apart_from:
-        design = replace(design, apart_from=workspace.settings.groq_training_cutoff + ONE_DAY)
-    return replace(design, symbols=enough)
+    return replace(design, symbols=enough, cutoff=workspace.settings.groq_training_cutoff if design.groq else None)
 
 
 def inputs(workspace: Workspace, design: Design) -> str:

@@ -80,7 +80,7 @@ def html(
         f'<!doctype html><html lang="en"><meta charset="utf-8">{_tag("title", report.title)}<style>{STYLE}</style>',
         _tag("h1", f"Does memory help? {whole.verdict.capitalize()}"),
         _tag("p", f"{report.title}. Seed {report.experiment.design.seed}."),
-        _tag("p", whole.meaning),
+        _tag("p", report.meaning),
         _table(report.periods),
         _table(report.arms),
         *(_tag("p", line) for line in report.caveats),

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import pairwise
 
 import numpy as np
 
 from core import formats
+from core.clock import ONE_DAY
 from core.lab import placebo, positions
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design, usable
@@ -21,7 +23,10 @@ from core.workspace import Workspace
 
 DAYS_A_YEAR = 252
 SLACK = np.timedelta64(10, "D")
-ALWAYS_SAID = "Every arm decides on the same signals, in a book of {} for each instrument. Sizes do not compound."
+ALWAYS_SAID = (
+    "Every arm decides on the same signals. Each instrument has a book of {}, and each signal is sized as if that book "
+    "were untouched, so sizes do not compound and overlapping trades can pass the Desk's limit for one instrument."
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Findings:
     days: tuple[date, ...]
     arms: dict[Arm, Showing]
     whole: Comparison
-    parts: tuple[Comparison, ...]  # before the design's `apart_from`, and from it
+    parts: tuple[Comparison, ...]  # split at the design's `apart_from` and `cutoff`
     notices: tuple[str, ...]
 
 
@@ -75,7 +80,7 @@ def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int
 def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[str, ...]:
     said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
     spans = {symbol: usable(line.candles, design).days for symbol, line in lines.items()}
-    if partly := [symbol for symbol, own in spans.items() if own[0] - days[0] + days[-1] - own[-1] > SLACK]:
+    if partly := [symbol for symbol, own in spans.items() if np.diff([days[0], *own, days[-1]]).max() > SLACK]:
         names = ", ".join(partly[:8]) + " and more" * bool(partly[8:])
         said.append(f"These have prices for only part of the window: {names}.")
     if days[0] - np.datetime64(design.first) > SLACK:
@@ -84,17 +89,15 @@ def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[st
         )
     for line in lines.values():
         said += [
-            f"{jump} Until you say on the Data page if it was one, no arm trades across it or soon after."
+            f"{jump} Until you say on the Data page if it was one, every arm leaves that move out: open trades end at "
+            "the close before it, and no signal soon after it is taken."
             for jump in line.jumps
             if design.first <= jump.day <= design.last
         ]
+    if not any(line.dividends for line in lines.values()):
+        said.append("No dividends are on record, so every return is from price alone.")
     if design.hindsight and not design.groq:
         said.append("Hindsight's recall is shown with each decision, but the rules analyst acts on the journal alone.")
-    if design.groq and design.apart_from:
-        said.append(
-            f"Groq's model may have read about the days before {formats.day(design.apart_from)}. Prompts hold no "
-            "name, date or price, but masking does not fully cure that, so trust only the later days."
-        )
     return tuple(said)
 
 
@@ -138,7 +141,8 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Signal], rulings:
         for arm, daily in dailies.items()
     }
     arms[Arm.BUY_AND_HOLD] = _showing(positions.held_throughout(lines, design, days), capital)
-    cut = int(days.searchsorted(np.datetime64(design.apart_from))) if design.apart_from else 0
-    spans = [slice(None), *[slice(cut), slice(cut, None)] * (0 < cut < len(days))]
+    starts = [day for day in (design.apart_from, design.cutoff and design.cutoff + ONE_DAY) if day]
+    cuts = sorted({0, len(days), *days.searchsorted(np.array(starts, "M8[D]")).tolist()})
+    spans = [slice(None), *[slice(*ends) for ends in pairwise(cuts)] * (len(cuts) > 2)]
     whole, *parts = (_compare(dailies, rulings, days, span, design.seed) for span in spans)
     return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), _notices(design, lines, days))

@@ -13,8 +13,12 @@ from core.timeline import Snapshot, Timeline
 from core.workspace import Workspace
 
 
-def _leak(what: str, snapshot: Snapshot) -> Refusal:
-    return Refusal(
+class Leak(Refusal):
+    """A decision rested on a later day."""
+
+
+def _leak(what: str, snapshot: Snapshot) -> Leak:
+    return Leak(
         f"The look-ahead check failed: {what} for {snapshot.symbol} on {formats.day(snapshot.day)} rested on a "
         "later day. That is a fault in TradeMind, so this run has no result."
     )

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
+from core import files, folders
 from core.errors import Refusal
 from core.lab.deciding import Ruling
 from core.lab.design import Design
@@ -50,14 +51,15 @@ class Experiment:
 
 class Notebook:
     def __init__(self, workspace: Workspace) -> None:
-        self.store = Store(workspace.home / "experiments" / f"{workspace.profile}.sqlite", LAB)
+        self.store = Store(folders.lab_store(workspace.home, workspace.profile), LAB)
+        self.log = self.store.path.with_suffix(".log")  # what background runs print
 
     def path_for(self, number: int, suffix: str) -> Path:
         return self.store.path.with_suffix(f".{number}.{suffix}")
 
     def lock(self, number: int, seconds: float) -> FileLock:
         """Held while it runs. The system takes it back from a run that dies."""
-        return FileLock(self.path_for(number, "lock"), timeout=seconds)
+        return files.lock(self.path_for(number, "lock"), seconds)
 
     def _has_died(self, number: int) -> bool:
         try:

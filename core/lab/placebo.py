@@ -2,6 +2,7 @@
 
 A rule that loses money improves under any veto, and most under a veto of its worse side. So the placebo skips, resizes
 and adds exactly as often as memory did in each side and year, and differs from it only in which signals it picks.
+It keeps memory off's side and plan, even where Groq with memory chose another.
 """
 
 from collections import defaultdict
@@ -28,7 +29,7 @@ def weights(bases: Sequence[Call], rulings: Sequence[Ruling], seed: int) -> Floa
     groups: dict[object, list[int]] = defaultdict(list)
     for at, (call, ruling) in enumerate(zip(bases, rulings, strict=True)):
         if call.quantity:
-            drawn[:, at] = ruling.on.share / call.share if ruling.on.side is call.side else 0
+            drawn[:, at] = ruling.on.share / call.share
             groups[call.side, ruling.day.year, bool(ruling.off.quantity)].append(at)
     for members in groups.values():
         drawn[:, members] = random.permuted(drawn[:, members], axis=1)

@@ -50,6 +50,19 @@ class ExperimentReport:
         return f"Experiment {self.experiment.id}: {self.experiment.design}"
 
     @property
+    def meaning(self) -> str:
+        """Of the verdict, with the warning that must go wherever it does."""
+        whole, cutoff = self.findings.whole, self.experiment.design.cutoff
+        if cutoff is None or cutoff < whole.first:
+            return whole.meaning
+        is_all = cutoff >= whole.last
+        seen = "all of these days" if is_all else f"the days up to {formats.day(cutoff)}"
+        trust = "do not rely on this verdict" if is_all else "rely only on the rows for later dates"
+        return (
+            f"{whole.meaning} Groq's model may have read about {seen}, which masking does not fully cure, so {trust}."
+        )
+
+    @property
     def arms(self) -> list[tuple[str, ...]]:
         """The headings, and then a row for each arm."""
         return [HEADINGS, *(_cells(arm, showing) for arm, showing in self.findings.arms.items())]
@@ -62,7 +75,14 @@ class ExperimentReport:
             changed = f"{formats.number(of.differing, 0)} of {formats.number(of.signals, 0)}"
             detectable = NONE if of.detectable is None else f"{formats.number(of.detectable, 1)} R"
             dates = f"{formats.day(of.first)} to {formats.day(of.last)}"
-            return dates, of.verdict, changed, str(of.over_off), str(of.over_placebo), detectable
+            return (
+                dates,
+                "too thin to say" if of.is_thin else of.verdict,
+                changed,
+                str(of.over_off),
+                str(of.over_placebo),
+                detectable,
+            )
 
         head = "Dates", "Verdict", "Decisions changed", "Lead over memory off (95%)", "Lead over the placebo (95%)"
         return [(*head, "Detectable"), *map(cells, (self.findings.whole, *self.findings.parts))]
@@ -70,4 +90,8 @@ class ExperimentReport:
     @property
     def caveats(self) -> list[str]:
         simulated = ["This is a simulated market, whose trends last longer than NSE's. It says nothing of real prices."]
-        return [*simulated * self.is_simulated, on_luck(self.tries), *self.findings.notices]
+        is_behind = self.findings.whole.over_placebo.r < 0 and not self.findings.whole.is_thin
+        hindsight = [
+            "The placebo is told how often to skip in each year, which is hindsight, so it tends to lead a little."
+        ]
+        return [*simulated * self.is_simulated, on_luck(self.tries), *hindsight * is_behind, *self.findings.notices]

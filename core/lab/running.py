@@ -13,8 +13,11 @@ from core.jobs import Progress
 from core.lab import deciding, findings, scratch, signals
 from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, inputs
-from core.lab.notebook import INTERRUPTED, Notebook, RunState
+from core.lab.lookahead import Leak
+from core.lab.notebook import INTERRUPTED, Experiment, Notebook, RunState
 from core.lab.signals import Signal
+from core.memory.hindsight import Bank
+from core.store.faults import as_refusal
 from core.workspace import Workspace
 
 BATCH = 200
@@ -26,14 +29,21 @@ class _Cancelled(Exception):
     pass
 
 
+class _StartsAgain(Exception):
+    pass
+
+
+def _bank_of(workspace: Workspace, experiment: Experiment) -> Bank | None:
+    name = checked_files.digest(f"{workspace.profile} {experiment.id} {experiment.made_at}".encode())[:32]
+    return scratch.bank_named(workspace, name) if experiment.design.hindsight else None
+
+
 class _Run:
     def __init__(self, workspace: Workspace, notebook: Notebook, number: int, progress: Progress) -> None:
         self._workspace, self._notebook, self._number, self._progress = workspace, notebook, number, progress
         self._design: Design = notebook.get(number).design
         self._share, self._noted_at = 0.0, 0.0
-        made = f"{workspace.store.uid} {number} {notebook.get(number).made_at}"
-        name = checked_files.digest(made.encode())[:32]
-        self.bank = scratch.bank_named(workspace, name) if self._design.hindsight else None
+        self._bank = _bank_of(workspace, notebook.get(number))
 
     def _report(self, share: float, words: str) -> None:
         self._share = share
@@ -49,8 +59,8 @@ class _Run:
         groq = None
         if design.groq:
             groq = deciding.groq_analyst(workspace, notebook.store, lambda words: self._report(self._share, words))
-        with scratch.opened(notebook.path_for(self._number, "scratch"), self.bank, workspace, offered) as memory:
-            rest, is_local = deciding.rulings(offered[len(made) :], memory, groq), not (groq or self.bank)
+        with scratch.opened(notebook.path_for(self._number, "scratch"), self._bank, workspace, offered) as memory:
+            rest, is_local = deciding.rulings(offered[len(made) :], memory, groq), not (groq or self._bank)
             while len(made) < len(offered):
                 count, day = formats.number(len(offered), 0), formats.day(offered[len(made)].snapshot.day)
                 words = f"Deciding signal {formats.number(len(made) + 1, 0)} of {count} ({day})"
@@ -70,37 +80,53 @@ class _Run:
         self._report(FINDING + DECIDING, "Drawing the placebo and the intervals")
         found = findings.of(workspace, design, offered, made)
         if inputs(workspace, design) != before:
-            raise Refusal("The prices changed while it ran.")
-        if self.bank:
-            scratch.remove_bank(self.bank)
+            raise _StartsAgain("The prices changed while it ran, so resuming starts it again.")
         self._notebook.finish(self._number, found)
 
 
-def run(workspace: Workspace, number: int, progress: Progress) -> None:
-    """Raises Refusal if it stops before the end."""
+def sweep(workspace: Workspace, notebook: Notebook) -> None:
+    """Removes the throwaway memory of every run that has ended. A folder stays for as long as its bank may."""
+    for experiment in notebook.every():
+        folder, bank = notebook.path_for(experiment.id, "scratch"), _bank_of(workspace, experiment)
+        if folder.exists() and (bank or not experiment.design.hindsight):
+            with suppress(Timeout, ServiceError), notebook.lock(experiment.id, 0):
+                scratch.remove(folder, bank)
+
+
+def run(workspace: Workspace, number: int, progress: Progress, *, if_starting: bool = False) -> None:
+    """Raises Refusal if it stops before the end. With `if_starting`, one that was cancelled meanwhile stays so."""
     notebook = Notebook(workspace)
     notebook.get(number)
     try:
         with notebook.lock(number, 2):
-            if notebook.state_of(number) is not RunState.DONE:
-                _run_locked(_Run(workspace, notebook, number, progress), notebook, number)
+            with notebook.store.write():
+                state = notebook.state_of(number)
+                if state is RunState.DONE or (if_starting and state is not RunState.STARTING):
+                    return
+                notebook.note(number, state=RunState.RUNNING, words="Starting")
+            _run_locked(_Run(workspace, notebook, number, progress), notebook, number)
     except Timeout:
         raise Refusal(f"Experiment {number} is already running.") from None
+    finally:
+        sweep(workspace, notebook)
 
 
 def _run_locked(current: _Run, notebook: Notebook, number: int) -> None:
-    notebook.note(number, state=RunState.RUNNING, words="Starting")
-    why = INTERRUPTED
+    why, resume = INTERRUPTED, f" To resume it, run `trademind experiments resume {number}`."
     try:
-        current.to_the_end()
-    except (_Cancelled, Refusal, ServiceError) as stop:
+        return current.to_the_end()
+    except Leak as leak:
+        why, resume = str(leak), ""
+    except _StartsAgain as change:
+        why = str(change)
+    except (_Cancelled, ServiceError) as stop:
         why = f"{str(stop) or 'It was cancelled.'} What was decided is kept."
-        raise Refusal(
-            f"Experiment {number} stopped. {why} `trademind experiments resume {number}` carries on."
-        ) from None
+    except Exception as error:
+        refusal = as_refusal(error)
+        why = str(refusal or f"It failed unexpectedly. The terminal or {notebook.log} has the details.")
+        if refusal is None:
+            raise
     finally:
         if notebook.state_of(number) is not RunState.DONE:
-            if current.bank:
-                with suppress(ServiceError):  # a server that is down is tidied when the run resumes
-                    scratch.remove_bank(current.bank)
             notebook.note(number, state=RunState.STOPPED, words=why)
+    raise Refusal(f"Experiment {number} stopped. {why}{resume}")

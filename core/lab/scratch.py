@@ -57,20 +57,20 @@ def bank_named(workspace: Workspace, name: str) -> Bank | None:
     return workspace.bank and replace(workspace.bank, id=f"trademind-experiment-{name}", timeout=PATIENCE)
 
 
-def remove_bank(bank: Bank) -> None:
+def remove(folder: Path, bank: Bank | None) -> None:
     try:
-        bank.delete(PATIENCE)
+        if bank:
+            bank.delete(PATIENCE)
     except ServiceError as error:
         if error.status != 404:
             raise
+    shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
 def opened(folder: Path, bank: Bank | None, workspace: Workspace, signals: Sequence[Signal]) -> Iterator[Scratch]:
     """A run that resumes builds its memory again, so whatever a killed one left is cleared first."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if bank:
-        remove_bank(bank)
+    remove(folder, bank)
     store = Store(folder / "memory.sqlite")
     store.run("PRAGMA synchronous = OFF")
     try:
@@ -78,4 +78,3 @@ def opened(folder: Path, bank: Bank | None, workspace: Workspace, signals: Seque
     finally:
         precedent_rows.release(store)
         store.close()
-        shutil.rmtree(folder, ignore_errors=True)

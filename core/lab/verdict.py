@@ -81,8 +81,8 @@ class Comparison:
 
     @property
     def detectable(self) -> float | None:
-        """The smallest lead, in R, that this run would probably have found."""
-        return DETECTABLE * max(self.over_off.error, self.over_placebo.error) if self.differing else None
+        """The smallest lead, in R, that this run would probably have found. A thin one could find none."""
+        return None if self.is_thin else DETECTABLE * max(self.over_off.error, self.over_placebo.error)
 
     @property
     def meaning(self) -> str:
@@ -91,15 +91,14 @@ class Comparison:
         if self.verdict is Verdict.HURTS:
             return "Memory did worse than memory off by more than chance."
         if self.detectable is None:
-            needs = f"It needs {ENOUGH} like precedents to act, so try more instruments or more years."
-            return f"Memory changed no decision, so no effect could be detected. {needs}"
+            changed = f"{formats.count(self.differing, 'decision')} in {formats.count(self.months, 'month')}"
+            return (
+                f"Thin evidence: memory changed {changed if self.differing else 'no decision'}, and a verdict needs "
+                f"{ENOUGH} in {ENOUGH_MONTHS} months, so this run could not have detected an effect of any size. "
+                f"Memory acts only on {ENOUGH} like precedents: try more instruments or more years."
+            )
         whole, each = formats.number(self.detectable, 1), formats.number(self.detectable / self.signals, 3)
         reach = f"The smallest effect that this run could have detected is {whole} R, or {each} R a signal."
-        if self.is_thin:
-            changed = f"{formats.count(self.differing, 'decision')} in {formats.count(self.months, 'month')}"
-            return f"Thin evidence: memory changed {changed}, and a verdict needs {ENOUGH} in {ENOUGH_MONTHS}. {reach}"
-        if self.over_placebo.high < 0:
-            return f"Memory was not clearly worse than memory off, but skipping as often at random did better. {reach}"
         if self.over_off.low > 0:
             return f"Memory beat memory off, but not clearly a placebo that skips as often at random. {reach}"
         return f"The difference from memory off is within chance. {reach}"

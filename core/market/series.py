@@ -9,8 +9,8 @@ from datetime import date, datetime
 from itertools import chain, islice, repeat
 
 import numpy as np
-from filelock import FileLock
 
+from core import files
 from core.market.candles import COLUMNS, Candles, Days
 from core.market.instruments import DEFAULTS, VIX, Instrument
 from core.store.connection import Store
@@ -166,7 +166,7 @@ def _sweep(store: Store) -> None:
 @contextmanager
 def changing(store: Store) -> Iterator[None]:
     """Lets one process at a time change prices, while trades go on. Take it before any transaction."""
-    with FileLock(store.path.with_suffix(".prices.lock")):
+    with files.lock(store.path.with_suffix(".prices.lock")):
         _sweep(store)
         yield
         _sweep(store)

@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
+from core import files
 from core.deadline import backoff
 from core.errors import ServiceError
 from core.memory import observations, records, tags
@@ -115,7 +116,7 @@ def send(
 
     try:
         # The lease is a file lock, which the system takes back from a sender that dies.
-        with FileLock(store.path.with_suffix(".sender.lock"), timeout=seconds if insist else 0):
+        with files.lock(store.path.with_suffix(".sender.lock"), seconds if insist else 0):
             if store.meta("sent_to") != bank.server:
                 with store.write():
                     resend_all(store)

@@ -28,7 +28,7 @@ OPENMP_REMEDY = {
 }
 
 
-def _lightgbm() -> ModuleType:
+def library() -> ModuleType:
     try:
         import lightgbm
     except OSError as error:
@@ -39,16 +39,15 @@ def _lightgbm() -> ModuleType:
 
 def fit(objective: str, features: Floats, target: Floats, start: Floats, rounds: int) -> str:
     """Trees that correct `start`, a raw score for each row."""
-    library = _lightgbm()
-    data = library.Dataset(features, target, init_score=start)
-    booster = library.train(PARAMETERS | {"objective": objective}, data, rounds, keep_training_booster=True)
+    data = library().Dataset(features, target, init_score=start)
+    booster = library().train(PARAMETERS | {"objective": objective}, data, rounds, keep_training_booster=True)
     return str(booster.model_to_string())
 
 
 def correction(model: str, features: Floats) -> Floats:
-    return np.asarray(_lightgbm().Booster(model_str=model).predict(features, raw_score=True, num_threads=1))
+    return np.asarray(library().Booster(model_str=model).predict(features, raw_score=True, num_threads=1))
 
 
 def contributions(model: str, row: Floats) -> Floats:
     """Each feature's part in one row's correction, as LightGBM shares it out."""
-    return np.asarray(_lightgbm().Booster(model_str=model).predict(row, pred_contrib=True, num_threads=1))[0, :-1]
+    return np.asarray(library().Booster(model_str=model).predict(row, pred_contrib=True, num_threads=1))[0, :-1]

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 from sqlite_utils import Database, Migrations
 
-from core.errors import Refusal
+from core import files, folders
+from core.errors import Damaged, Refusal
+from core.store.faults import DAMAGED, as_refusal
 from core.store.migrations import PROFILE, known_names
 
 LOCK_WAIT_SECONDS = 30
@@ -25,18 +26,16 @@ class _Connection(sqlite3.Connection):
 
 
 class Store:
-    """A profile's file. Threads may share it: each gets a connection of its own, closed when it ends."""
+    """One SQLite file. Threads may share it: each gets a connection of its own, closed when it ends."""
 
-    def __init__(self, path: Path, migrations: Migrations = PROFILE) -> None:
-        self.path = path
+    def __init__(self, path: Path, migrations: Migrations = PROFILE, shown_as: Path | None = None) -> None:
+        self.path, self._shown_as = path, shown_as or path
         self._local = threading.local()
-        try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._explained():
+            files.private_folder(path.parent)
             if not path.exists():
                 path.touch(mode=0o600)
             self._migrate(migrations)
-        except (OSError, sqlite3.DatabaseError) as error:
-            raise self._unusable(error) from None
 
     @property
     def db(self) -> Database:
@@ -49,19 +48,37 @@ class Store:
             db = self._local.db = Database(connection, execute_plugins=False)
         return db
 
-    def _migrate(self, migrations: Migrations) -> None:
+    def _is_current(self, migrations: Migrations) -> bool:
         applied = {migration.name for migration in migrations.applied(self.db)}
         if applied - known_names(migrations):
-            raise Refusal(f"{self.path} was written by a newer TradeMind. Upgrade to open it.")
-        if applied != known_names(migrations):
-            # Switching to WAL does not wait for SQLite's own lock, so first starts queue here.
-            with FileLock(self.path.with_suffix(".lock")):
-                self.db.enable_wal()
-                with self.write():
-                    migrations.apply(self.db)
+            raise Refusal(f"{self._shown_as} was written by a newer TradeMind. Upgrade to open it; it is unchanged.")
+        return applied == known_names(migrations)
 
-    def _unusable(self, error: Exception) -> Refusal:
-        return Refusal(f"The store {self.path} cannot be used: {error}. Nothing was changed.")
+    def _migrate(self, migrations: Migrations) -> None:
+        if self._is_current(migrations):
+            return
+        # Switching to WAL does not wait for SQLite's own lock, so first starts queue here.
+        with files.lock(self.path.with_suffix(".lock")):
+            if self._is_current(migrations):
+                return
+            if migrations.applied(self.db):
+                if self._shown_as == self.path:  # or it is a copy already
+                    ending = f".before-upgrade.{self.path.parent.name}.sqlite"
+                    self.copy_to(folders.new_backup(self.path.parents[1], self.path.stem, ending))
+            elif self.db.table_names():
+                raise Damaged(f"{self._shown_as} is not a TradeMind store. It has been left as it is; move it away.")
+            self.db.enable_wal()
+            with self.write():
+                migrations.apply(self.db)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.DatabaseError) as error:
+            if refusal := as_refusal(error, self._shown_as):
+                raise refusal from error
+            raise
 
     @contextmanager
     def write(self) -> Iterator[None]:
@@ -70,14 +87,24 @@ class Store:
         if connection.in_transaction:
             yield
             return
-        try:
-            connection.execute("BEGIN IMMEDIATE")
-            yield
-            connection.execute("COMMIT")
-        except sqlite3.OperationalError as error:
-            raise self._unusable(error) from error
-        finally:
-            connection.rollback()
+        with self._explained():
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                yield
+                connection.execute("COMMIT")
+            finally:
+                connection.rollback()
+
+    def check(self) -> None:
+        """Reads every page, index and reference."""
+        with self._explained():
+            if self.value("PRAGMA integrity_check(1)") != "ok" or self.value("PRAGMA foreign_key_check"):
+                raise Damaged(f"{self._shown_as} cannot be used: {DAMAGED}.")
+
+    def copy_to(self, path: Path) -> None:
+        """As it stood at one moment, whoever else is writing."""
+        with self._explained(), files.drafted(path, durable=True) as draft:
+            self.run("VACUUM INTO ?", str(draft))
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         cursor: sqlite3.Cursor = self.db.conn.execute(sql, values)
@@ -121,7 +148,8 @@ class Store:
 
     def replace_with(self, other: "Store") -> None:
         """Takes on another store's contents in one step, safely for anyone who has this one open."""
-        other.db.conn.backup(self.db.conn)
+        with self._explained():
+            other.db.conn.backup(self.db.conn)
 
     def close(self) -> None:
         """Closes this thread's connection."""

@@ -1,6 +1,8 @@
 """The app in Chromium."""
 
+import http.client
 import re
+from contextlib import closing
 from datetime import date
 
 from playwright.sync_api import expect
@@ -201,9 +203,33 @@ def test_an_experiment_outlives_the_app_and_opens_its_decisions(browser, demo, h
         tab = browser(f"{url}/lab?view=memory")
         for words in ("Inconclusive", "could have detected", "Placebo", "first experiment on this data"):
             sees(tab, words)
-        tab.get_by_text("The signal went on").first.click()
+        tab.get_by_text("own plan went on").first.click()
         for words in ("Memory on: ", "Reading:"):
             sees(tab, words)
         with tab.expect_download() as download:
             press(tab, "Export HTML")
         assert "Does memory help? Inconclusive" in download.value.path().read_text()
+
+
+def test_the_app_answers_only_under_its_own_name(demo, home):
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    upgrade["Sec-WebSocket-Key"] = "dGhlIHNhbXBsZSBub25jZQ=="
+
+    def status(port, host, path, headers):
+        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+            connection.request("GET", path, headers={"Host": f"{host}:{port}"} | headers)
+            return connection.getresponse().status
+
+    with app_at(home) as url:
+        port = int(url.rpartition(":")[2])
+        for path, headers, accepted in (("/", {}, 200), ("/_stcore/stream", upgrade, 101)):
+            assert {status(port, host, path, headers) for host in ("127.0.0.1", "localhost")} == {accepted}
+            assert 400 <= status(port, "other.example", path, headers) < 500
+
+
+def test_the_app_opens_a_browser_at_its_own_address(demo, home, tmp_path):
+    opener = tmp_path / "opener"
+    opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    opener.chmod(0o700)
+    with app_at(home, flags=["--port"], BROWSER=str(opener), DISPLAY=":0") as url:
+        assert eventually(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text()).strip() == url

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
-from core.files import write_private
+from core import files
 
 
 class Phase(StrEnum):
@@ -49,8 +49,7 @@ def folder(home: Path) -> Path:
 
 def lock(home: Path, wait: float = 0) -> FileLock:
     """Held for as long as the server is being installed or is up."""
-    folder(home).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return FileLock(folder(home) / "running.lock", timeout=wait)
+    return files.lock(files.private_folder(folder(home)) / "running.lock", wait)
 
 
 def load(home: Path) -> LocalServer:
@@ -60,7 +59,7 @@ def load(home: Path) -> LocalServer:
 
 
 def save(home: Path, server: LocalServer) -> None:
-    write_private(folder(home) / "server.json", server.model_dump_json())
+    files.write_private(folder(home) / "server.json", server.model_dump_json())
 
 
 def current(home: Path) -> LocalServer:

@@ -1,0 +1,147 @@
+"""What is wrong with an installation, and what to do about it."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from core import adjustments, clock, folders, formats, profiles, services
+from core.errors import Refusal, ServiceError
+from core.market import series
+from core.models import boosting
+from core.models.forecast import LEAST_HISTORY
+from core.settings import data_folder
+from core.store.faults import as_refusal
+from core.workspace import DEFAULT, Workspace
+
+LEAST_FREE = 200 * 10**6
+RESTORE = "Keep a copy of the data folder, then bring back a backup with `trademind restore FILE`."
+UNBALANCED = """
+SELECT count(*) FROM trades WHERE realised != (SELECT total(gain - paid) FROM fills WHERE trade_id = id)
+    + (SELECT total(round(json_extract(value, '$.amount') * 100)) FROM json_each(payouts))"""
+UNLEARNED = """SELECT count(*) FROM trades WHERE status = 'closed'
+               AND id NOT IN (SELECT trade_id FROM memories WHERE kind = 'outcome' AND trade_id NOT NULL)"""
+
+
+class Health(StrEnum):
+    OK = "ok"
+    OPTIONAL = "optional"
+    WARNING = "warning"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Health
+    detail: str
+    remedy: str = ""
+
+
+Found = Iterator[tuple[Health, str, str]]
+
+
+def _named(symbols: list[str]) -> str:
+    return ", ".join(symbols[:6]) + f" and {len(symbols) - 6} more" * bool(symbols[6:])
+
+
+def _store(workspace: Workspace) -> Found:
+    store = workspace.store
+    store.check()
+    for sql, fault in ((UNBALANCED, "whose money does not match the fills"), (UNLEARNED, "closed with no lesson")):
+        if count := store.value(sql):
+            yield Health.FAILED, f"There is {formats.count(count, 'trade')} {fault}.", RESTORE
+            return
+    if not (os.access(store.path, os.W_OK) and os.access(store.path.parent, os.W_OK)):
+        yield Health.FAILED, f"{store.path} is read-only.", "Give yourself permission to write to it and its folder."
+    else:
+        yield Health.OK, f"{store.path} is whole, and its accounts reconcile.", ""
+    for path in (store.path, workspace.home / "settings.json"):
+        if os.name == "posix" and path.exists() and path.stat().st_mode & 0o077:
+            yield Health.WARNING, f"Others can read {path}.", "Run `chmod 600` on it."
+    if (free := shutil.disk_usage(store.path).free) < LEAST_FREE:
+        yield Health.WARNING, f"Only {free // 10**6} MB of the disk is free.", "Free some space."
+    has_own = store.value("SELECT 1 FROM memories WHERE provenance NOT IN ('replayed', 'sample')")
+    if has_own and not workspace.is_simulated and not folders.backups_of(workspace.home, workspace.profile):
+        yield Health.WARNING, "The data folder holds no backup of this profile.", "Run `trademind backup`."
+
+
+def _prices(workspace: Workspace) -> Found:
+    stored, tradable = series.catalogue(workspace.store), series.symbols(workspace.store)
+    if not tradable:
+        yield Health.WARNING, "There are no prices.", "Run `trademind sync`, or `trademind import` your own files."
+        return
+    stale = [s.symbol for s in stored if clock.is_stale(s.last, workspace.last_close()) and not workspace.is_simulated]
+    short = [each.symbol for each in stored if each.count < LEAST_HISTORY and each.symbol in tradable]
+    jumpy = [symbol for symbol in tradable if adjustments.price_jumps(workspace, symbol)]
+    troubles = (
+        (stale, "Out of date", "Run `trademind sync`, or import newer files."),
+        (short, f"Under the {LEAST_HISTORY} candles that an analysis needs", "Import more history."),
+        (jumpy, "A jump that may be a split", "Answer it on the Data page, or with `trademind adjust`."),
+    )
+    yield from ((Health.WARNING, f"{what}: {_named(names)}.", remedy) for names, what, remedy in troubles if names)
+    if not (stale or short or jumpy):
+        newest = formats.day(max(each.last for each in stored))
+        yield Health.OK, f"{formats.count(len(stored), 'series', 'series')}, up to {newest}.", ""
+
+
+def _models(workspace: Workspace) -> Found:
+    yield Health.OK, f"LightGBM {boosting.library().__version__} loads.", ""
+
+
+def _groq(workspace: Workspace) -> Found:
+    if (groq := workspace.groq) is None:
+        yield Health.OPTIONAL, "Not connected, so the rules analyst answers.", "To use it, set GROQ_API_KEY."
+    elif missing := sorted(set(groq.models) - set(groq.listed_models())):
+        status = Health.FAILED if groq.models[0] in missing else Health.WARNING
+        yield (
+            status,
+            f"Groq does not list {' or '.join(missing)}.",
+            "Set GROQ_MODEL and GROQ_SPARE_MODEL to ones it lists.",
+        )
+    else:
+        yield Health.OK, f"It takes the key and lists {groq.models[0]}.", ""
+
+
+def _hindsight(workspace: Workspace) -> Found:
+    if workspace.bank is None:
+        remedy = "To use it, run `trademind memory serve` or set HINDSIGHT_URL."
+        yield Health.OPTIONAL, "Not connected, so the journal alone recalls.", remedy
+        return
+    yield Health.OK, f"A marker came back in {services.check_hindsight(workspace):.1f} s.", ""
+    if waiting := services.outbox_state(workspace).waiting:
+        remedy = "Leave the app open, or run `trademind sync --no-fetch`."
+        yield Health.WARNING, f"{formats.count(waiting, 'memory', 'memories')} not yet sent.", remedy
+
+
+PARTS: dict[str, tuple[Callable[[Workspace], Found], str]] = {
+    "store": (_store, "Mend that, then run `trademind doctor` again."),
+    "prices": (_prices, "Mend the store first."),
+    "models": (_models, "Install that, then run `trademind doctor` again."),
+    "groq": (_groq, "Check GROQ_API_KEY, GROQ_BASE_URL and the network. Meanwhile the rules analyst answers."),
+    "hindsight": (_hindsight, "Start it, or check HINDSIGHT_URL and its key. Memories wait for it, and none is lost."),
+}
+
+
+def _failure(name: str, error: Exception) -> Check:
+    cause = error if isinstance(error, ServiceError) else as_refusal(error)
+    if cause is None:
+        raise error
+    return Check(name, Health.FAILED, str(cause), PARTS[name][1])
+
+
+def diagnose(profile: str = DEFAULT, *, home: Path | None = None) -> list[Check]:
+    """A failure is a finding, and never raised. It spends no Groq tokens and does not contact Yahoo."""
+    try:
+        workspace = profiles.open_workspace(profile, home=home or data_folder())
+    except Refusal as refusal:
+        return [_failure("store", refusal)]
+    checks: list[Check] = []
+    for name, (examine, _) in PARTS.items():
+        try:
+            checks.extend(Check(name, *found) for found in examine(workspace))
+        except Exception as error:
+            checks.append(_failure(name, error))
+    return checks

@@ -1,0 +1,39 @@
+"""Everything in a profile, as files that need no TradeMind to read."""
+
+from pathlib import Path
+
+from core import experiments, export, prices
+from core.backups import new_zip
+from core.trading import books
+from core.workspace import Workspace
+
+ABOUT = """Everything in one TradeMind profile, apart from keys.
+
+trades/       one sheet for each book, in rupees
+prices/       one sheet for each instrument, which TradeMind can import again
+experiments/  each finished experiment's report and decisions
+tables/       every other table of the store, as it is kept: memories, notes, rules, fills, feedback and so on.
+              Money is in paise, dates are ISO, and binary values are hexadecimal.
+
+Text that a spreadsheet would run as a formula has an apostrophe before it.
+To move a profile to another machine, use `trademind backup` instead.
+"""
+TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'candles'
+            AND name NOT GLOB '*sqlite_*' AND name NOT GLOB 'memory_words*' ORDER BY name"""
+
+
+def export_everything(workspace: Workspace, path: Path, *, force: bool = False) -> None:
+    store = workspace.store
+    with new_zip(path, force=force) as archive:
+        archive.writestr("README.txt", ABOUT)
+        for book in books.every(store):
+            archive.writestr(f"trades/{book.name}.csv", export.export_csv(workspace, book.name))
+        for each in prices.list_series(workspace):
+            archive.writestr(f"prices/{each.symbol}.csv", prices.candles(workspace, each.symbol).to_csv(index=False))
+        for (table,) in store.rows(TABLES):
+            cursor = store.run(f"SELECT * FROM {table}")
+            rows = ([cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in cursor)
+            archive.writestr(f"tables/{table}.csv", export.as_csv([name for name, *_ in cursor.description], rows))
+        for number in [each.id for each in experiments.list_experiments(workspace) if each.verdict]:
+            archive.writestr(f"experiments/{number}.html", experiments.experiment_html(workspace, number))
+            archive.writestr(f"experiments/{number}.csv", experiments.experiment_csv(workspace, number))
