@@ -81,7 +81,7 @@ def _setups(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
 def _fan(today: str, close: float, low: float, high: float) -> Trace:
     shading = {"fill": "toself", "fillcolor": "rgba(47,134,166,0.2)", "showlegend": True, "hoverinfo": "skip"}
     x, y = [today, DAYS_AHEAD[-1], DAYS_AHEAD[-1], today], [close, high, low, close]
-    return line(x, y, "80% range in 5 days", "rgba(0,0,0,0)", **shading)
+    return line(x, y, "80% in 5 days", "rgba(0,0,0,0)", **shading)
 
 
 def price_chart(

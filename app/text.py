@@ -1,15 +1,21 @@
 """Text on a page. Streamlit's labels and alerts are Markdown, so anything that is not ours goes through here."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from html import escape
+from itertools import count
 from typing import Literal
 
 import streamlit as st
 
 import core
 from app import session
+
+MARKUP = re.compile("(<[^>]*>)")
+WIDE = 5  # columns
+SIGNED_AMOUNT = re.compile("[+\N{MINUS SIGN}]₹[0-9][0-9,.]*")
 
 
 class Html(str):
@@ -61,15 +67,25 @@ def cited(prose: str) -> Html:
 
 
 def table(rows: Iterable[Sequence[str]], head: Sequence[str] = (), numeric_from: int = 99) -> Html:
+    """On a phone, a wide one becomes a card for each row, so its cells carry their headings."""
+    labels = {at: MARKUP.sub("", join(each)) for at, each in enumerate(head)}
+
     def cells(name: str, row: Sequence[str]) -> Html:
-        return tag("tr", *(tag(name, cell, style="numeric" * (at >= numeric_from)) for at, cell in enumerate(row)))
+        marks = (f'class="{"numeric" * (at >= numeric_from)}" data-label="{labels.get(at, "")}"' for at in count())
+        return tag(
+            "tr", *(Html(f"<{name} {mark}>{join(cell)}</{name}>") for cell, mark in zip(row, marks, strict=False))
+        )
 
     body = (cells("td", row) for row in rows)
-    return tag("div", tag("table", cells("th", head) if head else "", *body), style="scrolls")
+    whole = tag("table", cells("th", head) if head else "", *body, style="wide" * (len(head) >= WIDE))
+    return tag("div", whole, style="scrolls")
 
 
 def show(*parts: str, width: Literal["stretch", "content"] = "stretch") -> None:
-    st.html(tag("div", *parts, style="tm"), width=width)
+    # Browsers would break a line between a sign and its rupees. Only what lies between tags is touched.
+    pieces = MARKUP.split(tag("div", *parts, style="tm"))
+    pieces[::2] = [SIGNED_AMOUNT.sub(r'<span class="amount">\g<0></span>', piece) for piece in pieces[::2]]
+    st.html("".join(pieces), width=width)
 
 
 def notice(*parts: str, kind: Literal["info", "warning", "error"] = "info") -> None:

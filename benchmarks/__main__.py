@@ -19,6 +19,8 @@ SUITES = (
     "memory",
     "rule_reader",
     "experiment",
+    "desk",
+    "large",
 )
 LONG_SUITES = ("fair_test", "tuning")  # run only by name
 

@@ -12,7 +12,7 @@ from core.store.connection import Store
 MEMORIES, PAGE = 100_000, 20
 
 
-def _multiply(store: Store) -> None:
+def multiply(store: Store) -> None:
     """Each copy is of another symbol, so that none is dropped as a repeat."""
     last = store.value("SELECT max(id) FROM memories")
     kept = {table: [row[1] for row in store.run(f"PRAGMA table_info({table})")] for table in ("memories", "precedents")}
@@ -32,7 +32,7 @@ def _page(workspace: core.Workspace, wanted: core.MemoryFilter) -> object:
 def measure(folder: Path, b: float) -> Iterator[Result]:
     demo = core.open_workspace("demo", home=folder)
     core.count_memories(demo)
-    _multiply(demo.store)
+    multiply(demo.store)
     assert core.count_memories(demo) >= MEMORIES
     snapshots = [
         core.analyze(demo, symbol, book).snapshot for symbol in core.symbols(demo) for book in ("live", "practice")

@@ -38,7 +38,7 @@ def _fill_signals(line: Timeline) -> None:
             free_from = line.candles.count_through(fills.follow(_order(line, index), tape).seen_through) - 1
 
 
-def _fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
+def fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
     closed = 0
     with workspace.store.write():
         for index in range(300, CANDLES, 5):
@@ -62,5 +62,5 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
         series.add(workspace.store, f"SHARE{seed}", history, "benchmark", workspace.now())
     lines = [workspace.timeline(f"SHARE{seed}") for seed in range(INSTRUMENTS)]
     yield Result("Filling B's signals, with charges", seconds(lambda: _fill_signals(lines[0]), 15) / b, 1, "B")
-    _fill_a_book(workspace, lines)
+    fill_a_book(workspace, lines)
     yield Result("Every Journal figure for 10,000 trades", seconds(lambda: _every_figure(workspace), 5) / b, 5, "B")

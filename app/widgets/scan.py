@@ -78,7 +78,7 @@ def show(found: core.Scan) -> None:
     text.show(text.tag("div", found.headline, style="big"), found.market)
     table, shown = st.container(), found.rows[paging.first_row(len(found.rows), "scan") :][: paging.PAGE]
     head = (
-        "Opens the Desk",
+        "Instrument",
         "Verdict",
         "Setup and regime",
         "Best plan",
