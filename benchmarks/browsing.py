@@ -50,7 +50,7 @@ def new_tab(browser: Browser) -> Page:
 
 def shows(tab: Page, condition: str) -> None:
     """Checked on every frame, since a locator's own waits back off by up to half a second."""
-    tab.wait_for_function(condition, polling="raf", timeout=600_000)
+    tab.wait_for_function(condition, polling="raf")
 
 
 def painted(tab: Page) -> None:

@@ -1,7 +1,8 @@
 """The Desk in a browser, against a bare Streamlit page that draws the same chart."""
 
-import json
+import os
 import statistics
+import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -9,9 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 
-import core
 from benchmarks.browsing import TRADEMIND, chromium, new_tab, painted, serving, shows
-from benchmarks.measure import Result, seconds
+from benchmarks.measure import ROOT, Result, seconds
 
 VISITS, EDITS = 7, 3
 BARE_PAGE = """
@@ -24,8 +24,10 @@ label.update(y=stop, text=f"Stop {stop:,.2f}")
 next(trace for trace in figure["data"] if trace["name"] == "Stop")["y"] = [stop, stop]
 st.plotly_chart(figure, height=470, width=780, config={"displayModeBar": False})
 """
-FIGURE = """() => { const {data, layout: {template, ...layout}} = document.querySelector('.js-plotly-plot');
-                    return JSON.stringify({data, layout}, (key, value) => key[0] == '_' ? undefined : value) }"""
+FIGURE = """
+import sys; from streamlit.testing.v1 import AppTest
+print(AppTest.from_file(sys.argv[1], default_timeout=60).run().get("plotly_chart")[0].proto.spec)
+"""
 
 
 def _open(tab: Page, url: str) -> None:
@@ -53,15 +55,17 @@ def _visit(browser: Browser, url: str) -> tuple[float, float]:
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
-    core.open_workspace("demo", home=folder)
+    drawn = subprocess.run(
+        [sys.executable, "-c", FIGURE, ROOT / "app" / "main.py"],
+        env=os.environ | {"TRADEMIND_HOME": str(folder)},
+        capture_output=True,
+        check=True,
+    )
+    (folder / "bare.json").write_bytes(drawn.stdout)
     (script := folder / "bare.py").write_text(BARE_PAGE)
     bare_command = sys.executable, "-m", "streamlit", "run", str(script), "--server.headless=true", "--server.port"
     with chromium() as browser, serving(TRADEMIND, folder) as (desk, _), serving(bare_command, folder) as (bare, _):
-        _open(tab := new_tab(browser), desk)
-        script.with_suffix(".json").write_text(json.dumps(json.loads(tab.evaluate(FIGURE))))
-        _open(tab, bare)
-        tab.close()
-        visits = [[_visit(browser, url) for url in (desk, bare)] for _ in range(VISITS)]
+        visits = [[_visit(browser, url) for url in (desk, bare)] for _ in range(VISITS + 1)][1:]  # one warms up
     for at, name in enumerate(("The Desk's first paint", "Its answer to an edit of the ticket")):
         ours, theirs = (statistics.median(pair[which][at] for pair in visits) for which in (0, 1))
         print(f"{name}: {ours:.2f} s, against {theirs:.2f} s.")
