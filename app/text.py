@@ -63,7 +63,7 @@ def link(label: str, page: str, **query: object) -> Html:
 
 def cited(prose: str) -> Html:
     """Prose in which each [M-41] opens its memory."""
-    return Html(core.CITATION.sub(lambda match: link(match[0], "memory", id=match[1]), escape(prose)))
+    return Html(core.inner.CITATION.sub(lambda match: link(match[0], "memory", id=match[1]), escape(prose)))
 
 
 def table(rows: Iterable[Sequence[str]], head: Sequence[str] = (), numeric_from: int = 99) -> Html:
@@ -99,12 +99,12 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if (refusal := core.as_refusal(error)) is None:
+        if (refusal := core.inner.as_refusal(error)) is None:
             raise
         notice(str(refusal), kind="error")
 
 
-def event_chips(events: Sequence[core.Event], most: int = 3) -> list[Html]:
+def event_chips(events: Sequence[core.inner.Event], most: int = 3) -> list[Html]:
     rest = (
         [chip(f"and {len(events) - most} more", "warning", "; ".join(map(str, events[most:])))] if events[most:] else []
     )

@@ -52,7 +52,7 @@ def fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
 
 def _every_figure(workspace: core.Workspace) -> object:
     journal = core.read_journal(workspace)
-    return journal.daily, [journal.by(grouping) for grouping in core.Grouping]
+    return journal.daily, [journal.by(grouping) for grouping in core.inner.Grouping]
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:

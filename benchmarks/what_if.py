@@ -30,7 +30,9 @@ def _speed(folder: Path) -> float:
     return seconds(lambda: core.what_if(demo, seen, order), 25)
 
 
-def _replayed(workspace: core.Workspace, verdicts: dict[core.Bet, list[core.Trade]]) -> Iterator[tuple[float, ...]]:
+def _replayed(
+    workspace: core.Workspace, verdicts: dict[core.inner.Bet, list[core.Trade]]
+) -> Iterator[tuple[float, ...]]:
     """Each prediction is made as of its trade's own date, from the precedents known by then."""
     core.study(workspace)
     trades = trade_rows.select(workspace.store, "book = ? AND decided_on >= ?", STUDY, SINCE.isoformat())
@@ -59,7 +61,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     yield Result("A what-if of 5,000 worlds, with three trades open", _speed(folder) / b, 0.5, "B")
     if (workspace := real_market(folder)) is None:
         return
-    verdicts: dict[core.Bet, list[core.Trade]] = {bet: [] for bet in core.Bet}
+    verdicts: dict[core.inner.Bet, list[core.Trade]] = {bet: [] for bet in core.inner.Bet}
     rows = np.array(list(_replayed(workspace, verdicts)))
     means = rows.mean(axis=0).reshape(-1, 2)
     for name, (said, happened) in zip(("Stop", "Target", "Loss", "Inside the 80% range"), means, strict=True):

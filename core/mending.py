@@ -94,7 +94,7 @@ def mark_wrong(workspace: Workspace, ids: Ids, reason: str) -> Memory:
     return _each(workspace, ids, MemoryStatus.WRONG, reason)
 
 
-def restore(workspace: Workspace, ids: Ids, reason: str = "") -> Memory:
+def restore_memory(workspace: Workspace, ids: Ids, reason: str = "") -> Memory:
     return _each(workspace, ids, MemoryStatus.ACTIVE, reason)
 
 

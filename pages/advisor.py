@@ -16,7 +16,7 @@ STARTERS = ("Why was I off last quarter?", HINTS[ASK], "What are my rules?")
 
 workspace, book = session.workspace(), session.book()
 st.title("Advisor", anchor=False)
-earlier, starter = core.conversation(workspace, book.name), None
+earlier, starter = core.inner.conversation(workspace, book.name), None
 for each in earlier:
     exchange.show(each, each is [other for other in earlier if other.event == each.event][-1])
 if not earlier:

@@ -40,12 +40,14 @@ if readings:
     with st.container(border=True), text.refusals():
         file_import.preview(readings)
 
-if core.list_series(workspace):
+if core.inner.list_series(workspace):
     stored_prices.flagged(core.symbols(workspace))
     st.subheader("Stored prices", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Study history", type="secondary" if core.studied(workspace) else "primary", disabled=is_busy):
-            core.start_job(workspace, study_everything)
+        if st.button(
+            "Study history", type="secondary" if core.inner.studied(workspace) else "primary", disabled=is_busy
+        ):
+            core.inner.start_job(workspace, study_everything)
             session.done()
         st.caption("Replays every past setup, after charges, so that the Desk has precedents to recall.")
     every, one, imports = st.tabs(["All series", "Splits, dividends, lots and removal", "Imports"])

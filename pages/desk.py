@@ -36,12 +36,12 @@ with price:
 with st.container(horizontal=True, vertical_alignment="center"):
     with st.container(gap="xsmall"):
         verdict.stages(analysis)
-    thumbs.ask(analysis, "hypothesis", core.Category.DIRECTION)
+    thumbs.ask(analysis, "hypothesis", core.inner.Category.DIRECTION)
 if jump := analysis.standpoint.history.recent_jump:
     stored_prices.ask_about(jump)
 
 middle, remembered = st.container(), st.container(gap="xsmall")
-parts = core.parts_played(workspace, analysis)
+parts = core.inner.parts_played(workspace, analysis)
 what_if, forecasts, records, compared, recalled, stages = st.tabs(
     ["What if", "Models", "Setups", "With and without memory", "All recalled", "Stages"]
 )

@@ -36,6 +36,6 @@ with folded:
             each.action,
             str(each.count),
         )
-        for each in core.foldings(workspace, LOG_SHOWN)
+        for each in core.inner.foldings(workspace, LOG_SHOWN)
     )
     text.show(text.table(rows, ("When", "Memory", "What was done", "Sources")))

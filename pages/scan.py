@@ -9,7 +9,7 @@ from app.widgets import events, scan
 workspace, book = session.workspace(), session.book()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Scan", anchor=False, width="content")
-    has_more = len(core.scan_list(workspace)) < len(core.symbols(workspace))
+    has_more = len(core.inner.scan_list(workspace)) < len(core.symbols(workspace))
     everything = has_more and st.toggle("Every stored instrument")
     st.space("stretch")
     scan.edit_watchlist()

@@ -29,7 +29,7 @@ with left, st.container(border=True):
         session.open_book(chosen)
         session.done()
     book_settings.show(book)
-    if span := core.price_span(workspace):
+    if span := core.inner.price_span(workspace):
         with st.expander("New practice book"), st.form("new-book", border=False):
             name = st.text_input("Book name")
             start = st.date_input("Start at the close of", None, *span, format="DD/MM/YYYY")

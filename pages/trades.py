@@ -9,7 +9,7 @@ from app.widgets import clock, paging, trade_view, trades
 FEW = 6  # positions that leave room for a trade's view below them
 
 workspace, book = session.workspace(), session.book()
-working, latest = core.positions(workspace, book), core.ended_trades(workspace, book.name, limit=1)
+working, latest = core.inner.positions(workspace, book), core.inner.ended_trades(workspace, book.name, limit=1)
 newest = [now.trade for now in reversed(working)] + latest
 chosen, trade = st.query_params.get("id", ""), newest[0] if newest and len(working) <= FEW else None
 if chosen:
@@ -41,8 +41,8 @@ if trade:
 
 if latest:
     st.subheader("Ended", anchor=False)
-    table, first = st.container(), paging.first_row(core.count_ended(workspace, book.name))
+    table, first = st.container(), paging.first_row(core.inner.count_ended(workspace, book.name))
     with table:
-        trades.ended(core.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
+        trades.ended(core.inner.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
 elif not working:
     text.show("This book has no trades yet.", text.link("Take one on the Desk", "desk"))

@@ -3,12 +3,16 @@ import shlex
 from pathlib import Path
 
 import click
+import pytest
 
+import core
 from app.cli import trademind
 from core.settings import Settings
 from tests.desks import cli
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "command-line.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
 
 
 def commands(group, prefix=""):
@@ -21,6 +25,34 @@ def test_every_command_and_setting_is_documented():
     assert [name for name in names if f"`{name}" not in MANUAL] == []
 
 
-def test_the_documented_example_runs(demo):
-    results = [cli(*shlex.split(line)) for line in re.findall(r"^trademind (.*)", MANUAL, re.MULTILINE)]
-    assert [result.exit_code for result in results] == [0] * 5 and "Your note: Out early" in results[-1].stdout
+def blocks(page, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL))
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "\ntrademind " in f"\n{blocks(page, 'sh')}"], ids=lambda page: page.stem
+)
+def test_the_documented_commands_run(demo, page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for line in re.findall(r"^trademind (.*)", blocks(page, "sh"), re.MULTILINE):
+        result = cli(*shlex.split(line, comments=True))
+        assert result.exit_code == 0 and result.stdout, (line, result.output)
+
+
+def test_the_documented_program_runs(demo, capsys):
+    exec(blocks(ROOT / "docs" / "python.md", "python"), {})
+    assert "Happened: in at" in capsys.readouterr().out
+
+
+def test_the_public_names_are_the_documented_ones():
+    table = (ROOT / "docs" / "python.md").read_text(encoding="utf-8").partition("|---|")[2]
+    assert sorted(re.findall(r"`(\w+)`", table)) == sorted(core.__all__)
+
+
+def test_every_link_leads_somewhere():
+    for page in PAGES:
+        for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / name if name else page
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []
+            slugs = ["", *(re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)]
+            assert target.exists() and anchor in slugs, (page.name, name, anchor)

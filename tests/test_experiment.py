@@ -252,9 +252,9 @@ def test_the_command_keeps_its_contract(demo):
 
 def test_the_exports_hold_every_decision_and_need_no_network(finished):
     workspace, _, report, rulings = finished
-    rows = list(csv.DictReader(io.StringIO(core.experiment_csv(workspace, 1).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(core.inner.experiment_csv(workspace, 1).decode("utf-8-sig"))))
     assert [int(row["quantity"]) for row in rows if row["arm"] == ON] == [each.on.quantity for each in rulings]
-    page = core.experiment_html(workspace, 1).decode()
+    page = core.inner.experiment_html(workspace, 1).decode()
     assert page.count("<details>") == report.findings.whole.differing and "Reading:" in page and "<polyline" in page
     assert "http" not in page and "<script" not in page
 
@@ -263,13 +263,13 @@ def test_a_background_run_can_be_cancelled_and_resumed(demo):
     number = core.new_experiment(demo, replace(YEARS, symbols=(STEEL,))).id
 
     def state():
-        return core.get_experiment(demo, number).state
+        return core.inner.get_experiment(demo, number).state
 
-    core.start_experiment(demo, number)
+    core.inner.start_experiment(demo, number)
     eventually(lambda: state() != "starting")
-    core.cancel_experiment(demo, number)
+    core.inner.cancel_experiment(demo, number)
     eventually(lambda: state() == "stopped")
-    assert "cancelled" in core.get_experiment(demo, number).words
+    assert "cancelled" in core.inner.get_experiment(demo, number).words
     assert cli("--profile", "demo", "experiments", "resume", number, "--background").exit_code == 0
     eventually(lambda: state() == "done", 180)
 
@@ -279,10 +279,10 @@ def test_a_run_that_died_shows_as_interrupted(demo):
     notebook = running.Notebook(demo)
     notebook.note(number, state="running")
     with notebook.lock(number, 0):
-        assert core.get_experiment(demo, number).state == "running"
-    assert "interrupted" in core.get_experiment(demo, number).words
+        assert core.inner.get_experiment(demo, number).state == "running"
+    assert "interrupted" in core.inner.get_experiment(demo, number).words
     notebook.path_for(number, "scratch").mkdir()
-    core.cancel_experiment(demo, number)
+    core.inner.cancel_experiment(demo, number)
     assert not notebook.path_for(number, "scratch").exists()
     assert core.run_experiment(demo, number).experiment.state == "done"
 
@@ -316,7 +316,7 @@ def test_an_outage_stops_the_run_and_no_answer_is_paid_for_twice(with_groq, stan
     report, rulings = run(with_groq, ASKED)
     prompts = Counter(json.dumps(request["body"]["messages"]) for request in stand_in.requests)
     assert sorted(prompts.values())[-2:] == [1, 3]  # the one that met the outage and then the rate limit
-    assert len(rulings) < len(prompts) <= core.groq_calls(with_groq, ASKED) == 2 * len(rulings)
+    assert len(rulings) < len(prompts) <= core.inner.groq_calls(with_groq, ASKED) == 2 * len(rulings)
     assert {(each.on.side, each.on.style) for each in rulings} == {(LONG, "wide")} and report.experiment.id == 1
     stand_in.requests.clear()
     again, repeated = run(with_groq, ASKED)
@@ -360,4 +360,4 @@ def test_a_hindsight_that_is_down_stops_the_run_and_keeps_it(demo, stand_in, mon
     stand_in.replies = [(503, {})]
     with pytest.raises(core.Refusal, match=r"Hindsight answered with an error \(503\).*resume"):
         run(core.open_workspace("demo"), replace(MONTHS, hindsight=True))
-    assert core.get_experiment(demo, 1).state == "stopped"
+    assert core.inner.get_experiment(demo, 1).state == "stopped"

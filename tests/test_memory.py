@@ -29,13 +29,13 @@ def test_the_demo_opens_on_a_setup_worth_taking_with_candles_in_reserve(demo):
     analysis = core.analyze(demo, STEEL, "practice")
     assert analysis.hypothesis.direction == "long" and analysis.base_rate.mean_r.mean > 0
     assert set(analysis.hypothesis.cited) <= set(recalled(analysis)) and len(analysis.hypothesis.cited) >= 3
-    assert (core.price_span(demo)[1] - analysis.snapshot.day).days > 365
+    assert (core.inner.price_span(demo)[1] - analysis.snapshot.day).days > 365
     assert (sample_rule(demo).provenance, analysis.hypothesis.size.quantity) == ("sample", 35)
 
 
 def test_a_lesson_is_recalled_on_the_next_similar_day_until_it_is_marked_wrong(demo):
     lesson = learn(demo, note="mine")
-    core.jump(demo, "practice", STEEL, core.Jump.SIMILAR_DAY)
+    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
     before, pnl = core.analyze(demo, STEEL, "practice"), core.get_trade(demo, 1).net_pnl
     assert (recalled(before)[0], before.recall.memories[0].role) == (lesson.id, "your last trade like this")
     assert lesson.number in before.base_rate.members and lesson.id in before.hypothesis.cited
@@ -44,12 +44,12 @@ def test_a_lesson_is_recalled_on_the_next_similar_day_until_it_is_marked_wrong(d
     after = core.analyze(demo, STEEL, "practice")
     assert lesson.id not in recalled(after) + after.hypothesis.cited
     assert lesson.number not in after.base_rate.members and "mine" not in str(prompt.messages(after.brief))
-    assert f"1 of {before.base_rate.count} precedents; the plan stands" in core.effect_of_correction(demo, after)
+    assert f"1 of {before.base_rate.count} precedents; the plan stands" in core.inner.effect_of_correction(demo, after)
     assert core.get_trade(demo, 1).net_pnl == pnl
 
-    core.restore(demo, lesson.id)
+    core.restore_memory(demo, lesson.id)
     assert core.analyze(demo, STEEL, "practice").hypothesis == before.hypothesis
-    assert [mark.reason for mark in core.corrections_of(demo, lesson)] == ["a mis-click", ""]
+    assert [mark.reason for mark in core.inner.corrections_of(demo, lesson)] == ["a mis-click", ""]
 
 
 def test_an_outcome_is_known_from_its_exit(workspace):
@@ -69,10 +69,10 @@ def test_a_signal_counts_once_however_often_it_is_practised_and_own_prices_never
     core.advance(demo, "by hand")
     core.close_trade(demo, trade.id, price=core.get_trade(demo, trade.id).entry.price)
     manual = core.lesson_of(demo, trade.id)
-    core.jump(demo, "practice", STEEL, core.Jump.SIMILAR_DAY)
+    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
     analysis = core.analyze(demo, STEEL, "practice")
     counted = [core.get_memory(demo, f"M-{number}") for number in analysis.base_rate.members]
-    assert [m.id for m in counted if (m.symbol, core.Outcome.of(m).decided_on) == (STEEL, start)] == [first.id]
+    assert [m.id for m in counted if (m.symbol, core.inner.Outcome.of(m).decided_on) == (STEEL, start)] == [first.id]
     assert second.provenance == "traded" and recalled(analysis)[0] == manual.id
 
 
@@ -82,11 +82,11 @@ def test_a_rule_clamps_at_every_date_and_with_memory_off_until_marked_wrong(demo
     core.mark_wrong(demo, sample_rule(demo).id, "only a sample")
     analysis = core.analyze(demo, STEEL, "practice")
     free = int(1_000_000 / analysis.snapshot.close)
-    assert core.effect_of_correction(demo, analysis).endswith(f"size 35 to {free}.")
+    assert core.inner.effect_of_correction(demo, analysis).endswith(f"size 35 to {free}.")
 
 
 def test_a_risk_rule_caps_the_rupees_at_risk(demo):
-    core.add_rule(demo, core.Limit.RISK_PERCENT, 0.1)
+    core.inner.add_rule(demo, core.inner.Limit.RISK_PERCENT, 0.1)
     hypothesis = core.analyze(demo, "SIM-SOFT", "practice", side=LONG, memory=False).hypothesis
     assert hypothesis.size.quantity == int(5000 / hypothesis.plan.risk)
 
@@ -96,13 +96,13 @@ def test_breaking_a_rule_takes_a_recorded_override(demo):
     with pytest.raises(core.Refusal, match="allows 35 here, not 36"):
         core.place(demo, order, "practice")
     trade = core.place(demo, replace(order, override=True), "practice").trade
-    assert core.decision_records(demo, trade)["constraints"]["overridden"] == [sample_rule(demo).id]
+    assert core.inner.decision_records(demo, trade)["constraints"]["overridden"] == [sample_rule(demo).id]
 
 
 @pytest.mark.parametrize(("limit", "amount"), [("quantity", 0), ("quantity", 1.5), ("risk_percent", float("nan"))])
 def test_a_rule_needs_a_sensible_number(workspace, limit, amount):
     with pytest.raises(core.Refusal, match="rule needs"):
-        core.add_rule(workspace, core.Limit(limit), amount)
+        core.inner.add_rule(workspace, core.inner.Limit(limit), amount)
 
 
 def rate(count, mean, low, high, months=24):
@@ -178,7 +178,7 @@ def test_a_cancelled_study_resumes_to_the_same_memories(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         core.study(halted, progress=stop_midway)
-    assert 0 < core.count_memories(halted) < core.study(whole).added["TCS"]
+    assert 0 < core.inner.count_memories(halted) < core.study(whole).added["TCS"]
     core.study(halted)
     assert sorted(m.text for m in core.list_memories(halted)) == sorted(m.text for m in core.list_memories(whole))
     assert core.study(whole).added == {"TCS": 0}
@@ -193,14 +193,14 @@ def test_hindsights_cutoff_tags_admit_exactly_the_days_up_to_the_cutoff(demo, kn
 def test_resetting_the_demo_discards_the_traders_changes(demo):
     before, uid = core.analyze(demo, STEEL, "practice").hypothesis, demo.store.uid
     learn(demo)
-    core.reset_demo(demo)
+    core.inner.reset_demo(demo)
     assert core.list_trades(demo, "practice") == [] and demo.store.uid != uid
     assert core.analyze(demo, STEEL, "practice").hypothesis == before
 
 
 def test_real_prices_cannot_be_reset(workspace):
     with pytest.raises(core.Refusal, match="Only the demo"):
-        core.reset_demo(workspace)
+        core.inner.reset_demo(workspace)
 
 
 def test_other_setups_are_no_evidence_on_a_day_with_none(demo):

@@ -45,7 +45,7 @@ def test_every_demo_page_says_that_it_is_simulated(demo, page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_opens_on_an_empty_profile(workspace, page):
-    core.remember_profile(workspace)
+    core.inner.remember_profile(workspace)
     assert "Profile: default" in words(visit(page))
 
 
@@ -110,7 +110,7 @@ def test_the_desk_says_why_groq_did_not_answer(demo, stand_in, monkeypatch):
 
 
 def test_a_saved_key_never_returns_to_the_page(demo, home):
-    core.save_settings(home, groq_api_key="made-up-key")
+    core.inner.save_settings(home, groq_api_key="made-up-key")
     app = visit("settings")
     assert "key set" in words(app) and "made-up-key" not in str([element.proto for element in app.text_input])
 
@@ -124,7 +124,7 @@ def test_a_stale_close_form_closes_nothing_and_says_why(demo):
 
 def test_the_traders_note_comes_back_on_the_desk(demo):
     learn(demo, note="I chased it")
-    core.jump(demo, "practice", STEEL, core.Jump.SIMILAR_DAY)
+    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
     assert "I chased it" in words(visit("desk"))
 
 

@@ -243,7 +243,7 @@ def test_todays_row_counts_only_once_the_day_is_final(workspace, clock, moment, 
 
 def test_day_against_month_is_asked_only_when_no_row_settles_it():
     unclear = HEADER + "01/03/2024,1,1,1,1,1\n"
-    with pytest.raises(core.AmbiguousDates, match="01/03/2024"):
+    with pytest.raises(core.inner.AmbiguousDates, match="01/03/2024"):
         reading(unclear)
     assert [rows_of(reading(unclear, order=order))[0][0] for order in core.DateOrder] == ["2024-03-01", "2024-01-03"]
     assert rows_of(reading(unclear + "01/15/2024,1,1,1,1,1\n"))[0][0] == "2024-01-03"

@@ -152,17 +152,19 @@ def test_the_what_if_follows_the_ticket(demo):
 
 def test_an_unclear_bet_suggests_the_smaller_test_and_heavy_charges_make_it_poor(demo):
     assert "smaller test of 11" in look(demo).verdict
-    core.change_book(demo, "practice", broker=core.Broker(delivery_percent=Decimal(1), delivery_cap=Decimal(10**5)))
-    assert look(demo).bet is core.Bet.POOR
+    core.change_book(
+        demo, "practice", broker=core.inner.Broker(delivery_percent=Decimal(1), delivery_cap=Decimal(10**5))
+    )
+    assert look(demo).bet is core.inner.Bet.POOR
 
 
 def test_taking_commits_the_prediction_and_closing_grades_it(demo):
     shown, trade = look(demo).alone, take(demo)
-    assert core.prediction_for(demo, trade) == shown
+    assert core.inner.prediction_for(demo, trade) == shown
     core.advance(demo, "practice", 20)
     is_inside = shown.p10 <= core.get_trade(demo, 1).net_pnl <= shown.p90
     assert ("fell inside its 80% range" in core.lesson_of(demo, 1).text) == is_inside
-    core.advance_and_close(demo, take(demo).id)
+    core.inner.advance_and_close(demo, take(demo).id)
     grades = core.read_journal(demo, "practice").grades
     assert [(each.name, each.count) for each in grades] == [("Left to run", 1), ("Changed or closed by hand", 1)]
     assert (grades[0].inside.mean, grades[0].stops[0]) == (is_inside, shown.stop)

@@ -50,9 +50,9 @@ def test_a_damaged_store_is_refused_and_left_alone(home):
 
 
 def test_the_app_opens_the_demo_until_there_are_real_prices(workspace):
-    assert core.last_profile() == "demo"
+    assert core.inner.last_profile() == "demo"
     core.import_files(workspace, [as_file(candles([QUIET]))])
-    assert core.last_profile() == "default"
+    assert core.inner.last_profile() == "default"
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_the_app_opens_the_demo_until_there_are_real_prices(workspace):
 )
 def test_a_bad_setting_is_named_but_never_echoed_or_saved(home, monkeypatch, name, value):
     with pytest.raises(core.Refusal, match=name.upper()) as saving:
-        core.save_settings(home, **{name: value})
+        core.inner.save_settings(home, **{name: value})
     monkeypatch.setenv(name.upper(), value)
     with pytest.raises(core.Refusal, match=name.upper()) as loading:
         core.open_workspace()
@@ -75,7 +75,9 @@ def test_a_bad_setting_is_named_but_never_echoed_or_saved(home, monkeypatch, nam
 
 
 def test_saved_keys_are_private_and_the_environment_wins(home, monkeypatch):
-    core.save_settings(home, groq_api_key="saved-key", hindsight_url="http://127.0.0.1:1/", hindsight_api_key="other")
+    core.inner.save_settings(
+        home, groq_api_key="saved-key", hindsight_url="http://127.0.0.1:1/", hindsight_api_key="other"
+    )
     workspace = core.open_workspace()
     assert (workspace.settings.groq_api_key.get_secret_value(), workspace.bank.url) == (
         "saved-key",

@@ -10,7 +10,7 @@ from app.cli.base import core, json_option, report, warn, workspace
 MOST_LINES = 40
 
 
-def _warn_of(jumps: "list[core.PriceJump]") -> None:
+def _warn_of(jumps: "list[core.inner.PriceJump]") -> None:
     for jump in jumps:
         warn(f"{jump} If it was one, run: trademind adjust '{jump.symbol}' {jump.day}. If not, add --real-move.")
 
@@ -30,8 +30,8 @@ def _warn_of(jumps: "list[core.PriceJump]") -> None:
 def import_(paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_conflict: str, as_json: bool) -> None:
     """Import CSV, TSV, xlsx or zip files, or folders of them."""
     opened, formats = workspace(), core.formats
-    readings = core.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
-    results = core.save_readings(opened, readings, core.OnConflict(on_conflict))
+    readings = core.inner.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
+    results = core.inner.save_readings(opened, readings, core.OnConflict(on_conflict))
     for reading in readings:
         for notice in reading.notices:
             warn(f"{reading.source}: {notice}")
@@ -79,8 +79,8 @@ def sync(no_fetch: bool, as_json: bool) -> None:
         for line in result.failures:
             warn(line)
         for symbol in fetched:
-            _warn_of(core.price_jumps(opened, symbol))
-    stored = core.list_series(opened)
+            _warn_of(core.inner.price_jumps(opened, symbol))
+    stored = core.inner.list_series(opened)
     if failed and not stored:
         raise click.ClickException("No prices could be fetched, and none are stored. Try again, or import a file.")
     for series in stored:

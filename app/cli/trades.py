@@ -56,7 +56,7 @@ def _report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> No
     if lesson:
         pass_on(opened)
     text = f"{trade_line(item)}\nLesson {lesson.id}: {lesson.text}" if lesson else trade_line(item)
-    said = core.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
+    said = core.inner.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
     report(as_json, shapes.trade_json(item), f"{text}\nWhat if: {said}" if said else text)
 
 
@@ -110,7 +110,7 @@ def take(symbol: str, book: str, side: str | None, as_json: bool, **changes: Any
         warn(ticket.note)
     order = replace(ticket.order, **_given(changes))
     if changes["quantity"] is None:
-        size = core.size_for(opened, seen, order)
+        size = core.inner.size_for(opened, seen, order)
         if not size.quantity:
             raise click.ClickException(f"Nothing can be ordered. {size.reason}")
         order = replace(order, quantity=size.quantity)
@@ -144,7 +144,7 @@ def amend(trade_id: int, as_json: bool, **changes: Any) -> None:
     """Move a stop or a target, from the next open on."""
     opened = workspace()
     changed = core.amend_trade(opened, trade_id, **changes)
-    if warning := core.over_risk_limits(opened, changed):
+    if warning := core.inner.over_risk_limits(opened, changed):
         warn(warning)
     report(as_json, shapes.trade_json(changed), amendment_line(changed))
 
@@ -171,7 +171,9 @@ def cancel(trade_id: int, as_json: bool) -> None:
     """Cancel an order that has not been filled, or a close that waits for the next open."""
     opened = workspace()
     action = (
-        core.keep_open if (item := core.get_trade(opened, trade_id)).entry and item.close_from else core.cancel_order
+        core.inner.keep_open
+        if (item := core.get_trade(opened, trade_id)).entry and item.close_from
+        else core.cancel_order
     )
     _report_trade(opened, action(opened, trade_id), as_json)
 
@@ -186,9 +188,9 @@ def label(trade_id: int, note: str | None, tags: tuple[str, ...]) -> None:
         raise click.UsageError("Give --note, --tag or both.")
     opened = workspace()
     if tags:
-        core.set_tags(opened, trade_id, list(tags))
+        core.inner.set_tags(opened, trade_id, list(tags))
     if note is not None:
-        core.set_note(opened, trade_id, note)
+        core.inner.set_note(opened, trade_id, note)
     pass_on(opened)
     click.echo("Saved.")
 
@@ -208,7 +210,9 @@ def label(trade_id: int, note: str | None, tags: tuple[str, ...]) -> None:
 def past(book: str, side: str, as_json: bool, **terms: Any) -> None:
     """Enter a trade that has already ended."""
     opened = workspace()
-    _report_trade(opened, core.add_past_trade(opened, core.PastTrade(side=core.Side(side), **terms), book), as_json)
+    _report_trade(
+        opened, core.inner.add_past_trade(opened, core.inner.PastTrade(side=core.Side(side), **terms), book), as_json
+    )
 
 
 @trade.command()
@@ -216,7 +220,7 @@ def past(book: str, side: str, as_json: bool, **terms: Any) -> None:
 def remove(trade_id: int) -> None:
     """Remove a past trade that was entered by mistake."""
     opened = workspace()
-    _report_trade(opened, core.remove_past_trade(opened, trade_id), as_json=False)
+    _report_trade(opened, core.inner.remove_past_trade(opened, trade_id), as_json=False)
 
 
 @trade.command()
@@ -227,7 +231,7 @@ def remove(trade_id: int) -> None:
 def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
     """Fill a pending order at the price at which you entered."""
     opened = workspace()
-    _report_trade(opened, core.enter_by_hand(opened, trade_id, price, day), as_json)
+    _report_trade(opened, core.inner.enter_by_hand(opened, trade_id, price, day), as_json)
 
 
 @trade.command()
@@ -241,7 +245,7 @@ def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
 def correct(trade_id: int, fill: int, price: str | None, day: date | None, as_json: bool) -> None:
     """Mend a price or date of your own that no candle has confirmed."""
     opened, earlier = workspace(), [None] * (fill - 1)
-    _report_trade(opened, core.correct_prices(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
+    _report_trade(opened, core.inner.correct_prices(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
 
 
 @trade.command("list")

@@ -9,7 +9,7 @@ from app.widgets import paging
 from core import formats
 
 
-def _moved(path: dict[object, core.Belief], which: str, title: str, form: str) -> None:
+def _moved(path: dict[object, core.inner.Belief], which: str, title: str, form: str) -> None:
     days, estimates = list(path), [getattr(belief, which) for belief in path.values()]
     edge = [each.high for each in estimates] + [each.low for each in reversed(estimates)]
     band = line(
@@ -26,13 +26,13 @@ def _moved(path: dict[object, core.Belief], which: str, title: str, form: str) -
 
 def show() -> None:
     workspace, book = session.workspace(), session.book().name
-    found = {belief.name: belief for belief in core.list_beliefs(workspace, book)}
+    found = {belief.name: belief for belief in core.inner.list_beliefs(workspace, book)}
     if not found:
         text.show("Beliefs form when trades close, or when you", text.link("study history", "data"))
         return
     chosen = found[st.selectbox("How a belief moved", list(found), width=460)]
-    path: dict[object, core.Belief] = {
-        str(day): then for day, then in core.belief_path(workspace, chosen, book).items()
+    path: dict[object, core.inner.Belief] = {
+        str(day): then for day, then in core.inner.belief_path(workspace, chosen, book).items()
     }
     for column, shown in zip(st.columns(2), (("mean_r", "Mean R", "+.2f"), ("won", "Win rate", ".0%")), strict=True):
         with column:

@@ -8,7 +8,7 @@ import core
 from app import session, text
 
 
-def _broker(rates: core.Broker) -> core.Broker:
+def _broker(rates: core.inner.Broker) -> core.inner.Broker:
     def rate(label: str, value: Decimal, step: float) -> Decimal:
         return Decimal(str(st.number_input(label, value=float(value), step=step, format="%g")))
 
@@ -28,7 +28,7 @@ def _broker(rates: core.Broker) -> core.Broker:
     )
     with right:
         carry = rate("Futures carry, % a year", rates.carry_percent, 0.5)
-    return core.Broker(**brokerage, dp=None if dp is None else Decimal(str(dp)), carry_percent=carry)
+    return core.inner.Broker(**brokerage, dp=None if dp is None else Decimal(str(dp)), carry_percent=carry)
 
 
 def show(book: core.Book) -> None:
@@ -79,5 +79,5 @@ def show(book: core.Book) -> None:
         with st.popover("Empty this book"):
             st.write("Its fills and trades go, and their lessons are withdrawn. You can import the files again.")
             if st.button("Empty it", type="primary"):
-                core.empty_tradebook(session.workspace(), book.name)
+                core.inner.empty_tradebook(session.workspace(), book.name)
                 session.done("The book is empty.")

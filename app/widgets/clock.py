@@ -6,10 +6,10 @@ import core
 from app import session, words
 
 
-def jump(symbol: str, to: core.Jump, then: str | None = None) -> None:
+def jump(symbol: str, to: core.inner.Jump, then: str | None = None) -> None:
     workspace, book = session.workspace(), session.book()
     try:
-        moved = core.jump(workspace, book.name, symbol, to)
+        moved = core.inner.jump(workspace, book.name, symbol, to)
     except core.Refusal as refusal:
         session.done(str(refusal))
     session.done(*map(words.trade_line, moved.changed), then=then, symbol=symbol)
@@ -25,7 +25,7 @@ def step() -> None:
 
 def controls(symbol: str) -> None:
     if st.button("Next day", icon=":material/skip_next:"):
-        jump(symbol, core.Jump.NEXT_DAY)
-    jumps = {to.capitalize(): to for to in core.Jump if to is not core.Jump.NEXT_DAY}
+        jump(symbol, core.inner.Jump.NEXT_DAY)
+    jumps = {to.capitalize(): to for to in core.inner.Jump if to is not core.inner.Jump.NEXT_DAY}
     if chosen := st.menu_button("Jump to", list(jumps)):
         jump(symbol, jumps[chosen])

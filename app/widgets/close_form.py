@@ -36,7 +36,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
             if st.form_submit_button("Advance a day and close", type="primary"):
                 with text.refusals():
                     session.done(
-                        words.trade_line(core.advance_and_close(workspace, trade.id, reason=reason, note=note))
+                        words.trade_line(core.inner.advance_and_close(workspace, trade.id, reason=reason, note=note))
                     )
     else:
         with st.form("enter", border=False):
@@ -45,7 +45,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
             day = st.date_input("Entry date", workspace.today, format="DD/MM/YYYY")
             if st.form_submit_button("I entered at this price", type="primary"):
                 with text.refusals():
-                    session.done(words.trade_line(core.enter_by_hand(workspace, trade.id, price, day)))
+                    session.done(words.trade_line(core.inner.enter_by_hand(workspace, trade.id, price, day)))
     if not trade.close_from and st.button("Cancel the order"):
         with text.refusals():
             session.done(words.trade_line(core.cancel_order(workspace, trade.id)))
@@ -53,7 +53,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
 
 def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
     with text.refusals():
-        after = core.preview_close(session.workspace(), trade.id, **how)
+        after = core.inner.preview_close(session.workspace(), trade.id, **how)
         fill, paid = after.exits[-1], formats.rupees(after.charges.total, 2)
         if how["next_open"]:
             at = f"If it opens at {formats.number(fill.price)}"
@@ -67,20 +67,20 @@ def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
 
 
 def _open(trade: core.Trade, book: core.Book) -> None:
-    workspace, lot = session.workspace(), core.lot_of(session.workspace(), trade)
+    workspace, lot = session.workspace(), core.inner.lot_of(session.workspace(), trade)
     if trade.close_from:
         with st.container(horizontal=True), text.refusals():
             if book.is_practice and st.button("Step to that open", type="primary"):
-                clock.jump(trade.symbol, core.Jump.NEXT_DAY)
+                clock.jump(trade.symbol, core.inner.Jump.NEXT_DAY)
             if st.button("Keep it open instead"):
-                session.done(words.trade_line(core.keep_open(workspace, trade.id)))
+                session.done(words.trade_line(core.inner.keep_open(workspace, trade.id)))
     ways = [*[NEWEST_CLOSE] * book.is_practice, *[NEXT_OPEN] * (not trade.close_from), OWN_PRICE]
     way, columns = st.radio("Close at", ways, horizontal=True), st.columns(3)
     key = f"{trade.id} {trade.remaining} {trade.seen_through}"
     how: dict[str, Any] = {"next_open": way == NEXT_OPEN}
     how["quantity"] = columns[0].number_input("How many", value=trade.remaining, step=lot, key=f"many {key}")
     if way == OWN_PRICE:
-        last = float(core.last_price(workspace, book, trade))
+        last = float(core.inner.last_price(workspace, book, trade))
         how["price"] = columns[1].number_input("Exit price", value=last, format="%.2f", key=f"price {key}")
         how["day"] = columns[2].date_input("Exit date", workspace.date_in(book), format="DD/MM/YYYY")
     _preview(trade, how)
@@ -112,4 +112,6 @@ def correct_prices(trade: core.Trade) -> None:
                 days[leg] = right.date_input(f"The right {name} date", fill.day, format="DD/MM/YYYY")
         if st.form_submit_button("Correct it"):
             with text.refusals():
-                session.done(words.trade_line(core.correct_prices(session.workspace(), trade.id, *prices, days=days)))
+                session.done(
+                    words.trade_line(core.inner.correct_prices(session.workspace(), trade.id, *prices, days=days))
+                )

@@ -13,7 +13,7 @@ GONE = (core.MemoryStatus.WITHDRAWN, core.MemoryStatus.DELETED)
 
 
 def _what_rests_on(ids: Sequence[str]) -> None:
-    rests = core.resting_on(session.workspace(), ids, session.book().name)
+    rests = core.inner.resting_on(session.workspace(), ids, session.book().name)
     lines: list[str] = [
         f"The belief on {now.name}: {formats.number(now.mean_r.mean, 3, signed=True)} R would become "
         f"{formats.number(then.mean_r.mean, 3, signed=True)} R, on {formats.count(then.count, 'trade')}."
@@ -42,7 +42,7 @@ def wrong(ids: Sequence[str], key: str) -> None:
 def restore(ids: Sequence[str], key: str) -> None:
     if st.button("Restore", key=f"restore-{key}", size="small"):
         with text.refusals():
-            core.restore(session.workspace(), ids)
+            core.restore_memory(session.workspace(), ids)
             session.done(f"Restored {', '.join(ids[:MOST_NAMED])}{' and more' * bool(ids[MOST_NAMED:])}.")
 
 
@@ -55,12 +55,12 @@ def delete(ids: Sequence[str], key: str) -> None:
         )
         if st.form_submit_button(f"Delete {formats.count(len(ids), 'memory', 'memories')}", key=f"erase-{key}"):
             with text.refusals():
-                core.delete_memories(session.workspace(), ids, reason)
+                core.inner.delete_memories(session.workspace(), ids, reason)
                 session.done("Deleted.")
 
 
 def edit(memory: core.Memory) -> None:
-    if (words := core.own_words_in(memory)) is None:
+    if (words := core.inner.own_words_in(memory)) is None:
         return
     with st.popover("Edit", size="small"), st.form(f"edit-{memory.id}", border=False):
         new = st.text_area("Your words in it", words, key=f"words {memory.id} {memory.revision}")
@@ -68,8 +68,8 @@ def edit(memory: core.Memory) -> None:
         st.caption("A rule is read again from your words. Figures that code worked out cannot be edited.")
         if st.form_submit_button("Save the edit", type="primary"):
             with text.refusals():
-                edited = core.edit_memory(session.workspace(), memory.id, new, reason)
-                session.done(f"Now: {core.Rule.of(edited)}" if edited.kind is core.MemoryKind.RULE else "Saved.")
+                edited = core.inner.edit_memory(session.workspace(), memory.id, new, reason)
+                session.done(f"Now: {core.inner.Rule.of(edited)}" if edited.kind is core.MemoryKind.RULE else "Saved.")
 
 
 def wrong_or_restore(memory: core.Memory, place: str) -> None:

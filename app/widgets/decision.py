@@ -15,7 +15,7 @@ def _terms(plan: dict[str, Any]) -> str:
 
 
 def _evidence(trade: core.Trade) -> str:
-    thesis = core.thesis_of(session.workspace(), trade)
+    thesis = core.inner.thesis_of(session.workspace(), trade)
     if thesis is None:
         return "There were too few candles to describe the market."
     market = f"{thesis.symbol} on {formats.day(trade.decided_on)}: {thesis.setup or 'no setup'}; {thesis.regime}."
@@ -49,16 +49,16 @@ def _counterfactual(otherwise: dict[str, Any]) -> str:
 
 def show(trade: core.Trade) -> None:
     workspace = session.workspace()
-    records, rows = core.decision_records(workspace, trade), {"Evidence": _evidence(trade)}
+    records, rows = core.inner.decision_records(workspace, trade), {"Evidence": _evidence(trade)}
     for part, describe in (("constraints", _constraints), ("action", _action), ("counterfactual", _counterfactual)):
         if records.get(part):
             rows[part.title()] = describe(records[part])
-    if said := core.prediction_for(workspace, trade):
+    if said := core.inner.prediction_for(workspace, trade):
         rows["What-if"] = text.join(str(said), "" if trade.net_pnl is None else said.grade(trade.net_pnl))
-    if found := core.decision_on(workspace, trade):
+    if found := core.inner.decision_on(workspace, trade):
         memory, other = found
         if memory.status is core.MemoryStatus.ACTIVE:
-            rows["Remembered"] = text.cited(f"[{memory.id}] You {core.Decision.of(memory).in_short}.")
+            rows["Remembered"] = text.cited(f"[{memory.id}] You {core.inner.Decision.of(memory).in_short}.")
         if other:
             name = "What you did" if trade.is_shadow else "As recommended"
             rows[name] = text.join(text.link(other.name, "trades", id=other.id), trades.result(other) or other.status)

@@ -10,7 +10,7 @@ from app.widgets import file_import, paging
 from core import formats
 
 
-def _form(event: core.Event | None) -> None:
+def _form(event: core.inner.Event | None) -> None:
     workspace, key = session.workspace(), f"event {event.id if event else 'new'}"
     known = list(dict.fromkeys([*filter(None, [event.symbol if event else None]), *core.symbols(workspace)]))
     with st.form(key, border=False, clear_on_submit=False):
@@ -32,7 +32,7 @@ def _form(event: core.Event | None) -> None:
             with text.refusals():
                 if day is None:
                     raise core.Refusal("Choose the event's date.")
-                core.add_event(workspace, day, title, symbol, replacing=event.id if event else None)
+                core.inner.add_event(workspace, day, title, symbol, replacing=event.id if event else None)
                 session.done("The event is saved.")
 
 
@@ -45,11 +45,11 @@ def _import() -> None:
     if not files:
         return
     try:
-        added = core.import_events(session.workspace(), files)
-    except core.AmbiguousDates as question:
+        added = core.inner.import_events(session.workspace(), files)
+    except core.inner.AmbiguousDates as question:
         if (order := file_import.ask_for_date_order(question)) is None:
             return
-        added = core.import_events(session.workspace(), files, order)
+        added = core.inner.import_events(session.workspace(), files, order)
     st.session_state.events_done = st.session_state.get("events_done", 0) + 1
     session.done(f"Imported {formats.count(added, 'new event')}.")
 
@@ -63,7 +63,7 @@ def show() -> None:
         with st.popover("Import events", icon=":material/upload:"), text.refusals():
             _import()
         since = date.min if st.toggle("Past ones too") else workspace.date_in(session.book())
-    listed, rows = core.list_events(workspace, since), st.container(gap="xxsmall")
+    listed, rows = core.inner.list_events(workspace, since), st.container(gap="xxsmall")
     if not listed:
         st.caption(
             "None to come. Add results days, RBI meetings and the Budget, and the scan and the ticket will warn you."
@@ -75,5 +75,5 @@ def show() -> None:
                 _form(event)
             if st.button("Remove", key=f"remove event {event.id}", size="small"):
                 with text.refusals():
-                    core.remove_event(workspace, event.id)
+                    core.inner.remove_event(workspace, event.id)
                     session.done()

@@ -8,14 +8,14 @@ from app.widgets import thumbs
 
 
 def _choose(memory: core.Memory) -> None:
-    report = core.Report.of(memory)
+    report = core.inner.Report.of(memory)
     if report.answer or report.returns:
         text.show(text.cited(f"[{memory.id}]"), text.quiet(*str(report).split("\n")[3:]))
         return
 
-    def answer(chosen: core.Response | None) -> None:
+    def answer(chosen: core.inner.Response | None) -> None:
         with text.refusals():
-            core.answer_advice(session.workspace(), memory.id, chosen)
+            core.inner.answer_advice(session.workspace(), memory.id, chosen)
             session.done("Remembered. Nothing was traded: change the trade itself on Trades.")
 
     if report.advised and st.button(
@@ -23,7 +23,7 @@ def _choose(memory: core.Memory) -> None:
     ):
         answer(report.advised)
     with st.popover("Modify" if report.advised else "What will you do?", size="small"):
-        for other in core.Response:
+        for other in core.inner.Response:
             if other is not report.advised and st.button(f"I will {other}", key=f"{other} {memory.id}"):
                 answer(other)
     if report.advised and st.button("Reject", key=f"reject {memory.id}", size="small"):
@@ -49,4 +49,4 @@ def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
             )
             if exchange.event and is_latest_on_its_event:
                 _choose(core.get_memory(session.workspace(), exchange.event))
-            thumbs.ask(exchange.id, f"answer {exchange.id}", core.Category.EXPLANATION)
+            thumbs.ask(exchange.id, f"answer {exchange.id}", core.inner.Category.EXPLANATION)

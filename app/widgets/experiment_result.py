@@ -40,7 +40,7 @@ def _decision(number: int, ruling: core.Ruling) -> text.Html:
         text.tag("div", text.tag("b", what), text.tag("ul", *(text.tag("li", line) for line in why)))
         for what, why in ruling.sides
     )
-    memories = core.experiment_memories(session.workspace(), number, ruling)
+    memories = core.inner.experiment_memories(session.workspace(), number, ruling)
     cards = (text.tag("div", text.tag("b", name), text.exact(words)) for name, words in memories.items())
     return text.tag(
         "details",
@@ -53,7 +53,7 @@ def _decision(number: int, ruling: core.Ruling) -> text.Html:
 
 def show(report: core.ExperimentReport, head: DeltaGenerator) -> None:
     workspace, number, whole = session.workspace(), report.experiment.id, report.findings.whole
-    for kind, write in (("html", core.experiment_html), ("csv", core.experiment_csv)):
+    for kind, write in (("html", core.inner.experiment_html), ("csv", core.inner.experiment_csv)):
         name = f"experiment-{number}.{kind}"
         head.download_button(
             f"Export {kind.upper()}", partial(write, workspace, number), name, f"text/{kind}", on_click="ignore"

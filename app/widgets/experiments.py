@@ -22,7 +22,7 @@ def _open(number: int) -> None:
 
 def _design(symbols: list[str]) -> core.Design:
     workspace = session.workspace()
-    begins, ends = core.price_span(workspace) or (workspace.today, workspace.today)
+    begins, ends = core.inner.price_span(workspace) or (workspace.today, workspace.today)
     # A result would tell a practice book what happens next.
     stop = max(min(ends, workspace.date_in(session.book())), begins)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -56,31 +56,31 @@ def _form(symbols: list[str]) -> None:
     if design.groq and state.get("counted") != counted:
         if not st.button("Count the calls to Groq", type="primary"):
             return
-        state.calls, state.counted = core.groq_calls(workspace, design, job.bar()), counted
+        state.calls, state.counted = core.inner.groq_calls(workspace, design, job.bar()), counted
         st.rerun()
     if design.groq:
-        text.notice(core.calls_in_words(workspace, state.calls))
+        text.notice(core.inner.calls_in_words(workspace, state.calls))
     if st.button("Run the experiment", type="primary"):
         number = core.new_experiment(workspace, design).id
-        core.start_experiment(workspace, number)
+        core.inner.start_experiment(workspace, number)
         _open(number)
 
 
 @st.fragment(run_every=1)
 def _under_way(number: int) -> None:
-    now = core.get_experiment(session.workspace(), number)
+    now = core.inner.get_experiment(session.workspace(), number)
     if not now.is_active:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(now.share, "Cancelling" if now.state is core.RunState.CANCELLING else now.words)
-        st.button("Cancel", on_click=core.cancel_experiment, args=(session.workspace(), number))
+        st.progress(now.share, "Cancelling" if now.state is core.inner.RunState.CANCELLING else now.words)
+        st.button("Cancel", on_click=core.inner.cancel_experiment, args=(session.workspace(), number))
     st.caption("It carries on if you leave this page or close the app.")
 
 
 def _stopped(experiment: core.Experiment) -> None:
     text.notice(f"Stopped at {experiment.share:.0%}.", experiment.words, kind="warning")
     if st.button("Resume", type="primary"):
-        core.start_experiment(session.workspace(), experiment.id)
+        core.inner.start_experiment(session.workspace(), experiment.id)
         st.rerun()
 
 
@@ -107,7 +107,7 @@ def show(symbols: list[str]) -> None:
     experiment = made[number]
     if experiment.is_active:
         _under_way(experiment.id)
-    elif experiment.state is core.RunState.STOPPED:
+    elif experiment.state is core.inner.RunState.STOPPED:
         _stopped(experiment)
     else:
         experiment_result.show(core.experiment_report(session.workspace(), experiment.id), head)

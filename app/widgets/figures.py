@@ -34,7 +34,7 @@ def _interval(estimate: core.Estimate, written: Callable[[float], str]) -> str:
     )
 
 
-def _cells(of: core.Figures) -> dict[str, tuple[str, str]]:
+def _cells(of: core.inner.Figures) -> dict[str, tuple[str, str]]:
     """Each term's figure, and the small print beside it."""
     if of.mean_r:
         some = f"; {of.with_stop} with a stop" * (of.with_stop < of.count)
@@ -78,7 +78,7 @@ def headline(journal: core.Journal) -> None:
     text.show(text.tag("div", *tiles, style="tiles"))
 
 
-def filters(journal: core.Journal) -> dict[core.Grouping, str]:
+def filters(journal: core.Journal) -> dict[core.inner.Grouping, str]:
     chosen = {
         grouping: st.selectbox(
             grouping.title(), labels, None, placeholder=f"Any {grouping}", label_visibility="collapsed", width=150
@@ -100,8 +100,8 @@ def downloads() -> None:
 def breakdown(journal: core.Journal) -> None:
     by = st.segmented_control(
         "By",
-        list(core.Grouping),
-        default=core.Grouping.INSTRUMENT,
+        list(core.inner.Grouping),
+        default=core.inner.Grouping.INSTRUMENT,
         required=True,
         format_func=str.title,
         label_visibility="collapsed",
@@ -142,7 +142,7 @@ def departures(journal: core.Journal) -> None:
         "A skip or a change is set against its shadow: the plan as recommended, after charges. A trade against the "
         "advice is set against not trading."
     )
-    if shadows := core.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
+    if shadows := core.inner.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
         trades.ended(shadows)
 
 

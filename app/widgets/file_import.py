@@ -20,12 +20,12 @@ CONFLICTS = {
 }
 
 
-def ask_for_date_order(question: core.AmbiguousDates) -> core.DateOrder | None:
+def ask_for_date_order(question: core.inner.AmbiguousDates) -> core.DateOrder | None:
     text.notice(str(question).partition(" Say which")[0], kind="warning")
     return ORDERS.get(st.radio("Which comes first?", list(ORDERS), index=None) or "")
 
 
-def choose() -> list[core.Reading]:
+def choose() -> list[core.inner.Reading]:
     """What the chosen files hold. They are read once, however often the page is drawn."""
     state, turn = st.session_state, st.session_state.get("imports_done", 0)
     uploads = st.file_uploader("CSV, TSV, xlsx or zip files", accept_multiple_files=True, key=f"uploads {turn}")
@@ -41,26 +41,26 @@ def choose() -> list[core.Reading]:
         state.pop("readings", None)
         return []
 
-    def read(order: core.DateOrder | None) -> list[core.Reading]:
+    def read(order: core.DateOrder | None) -> list[core.inner.Reading]:
         question = [upload.file_id for upload in uploads], path, symbol, order, session.workspace().profile
         if state.get("readings", [None])[0] != question:
             with st.spinner("Reading"):
                 files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
                 files += core.files_at([Path(os.path.expanduser(path))] if path else [])  # noqa: PTH111 (never raises)
-                state.readings = question, core.read_files(session.workspace(), files, symbol or None, order)
-        readings: list[core.Reading] = state.readings[1]
+                state.readings = question, core.inner.read_files(session.workspace(), files, symbol or None, order)
+        readings: list[core.inner.Reading] = state.readings[1]
         return readings
 
     with text.refusals():
         try:
             return read(None)
-        except core.AmbiguousDates as question:
+        except core.inner.AmbiguousDates as question:
             order = ask_for_date_order(question)
             return read(order) if order else []
     return []
 
 
-def _symbols(merges: list[core.Merge]) -> None:
+def _symbols(merges: list[core.inner.Merge]) -> None:
     rows = (
         (
             text.tag("b", merge.symbol),
@@ -78,7 +78,7 @@ def _symbols(merges: list[core.Merge]) -> None:
         )
 
 
-def _files(readings: list[core.Reading]) -> None:
+def _files(readings: list[core.inner.Reading]) -> None:
     layouts = list(dict.fromkeys(reading.layout for reading in readings))
     for layout in layouts[:MOST_SHOWN]:
         sources = [reading.source for reading in readings if reading.layout == layout]
@@ -94,7 +94,7 @@ def _files(readings: list[core.Reading]) -> None:
             text.show(text.table(rows, ("File", "Rows", "Why")))
 
 
-def _decide(readings: list[core.Reading], merges: list[core.Merge]) -> None:
+def _decide(readings: list[core.inner.Reading], merges: list[core.inner.Merge]) -> None:
     on_conflict: core.OnConflict | None = core.OnConflict.REFUSE
     if disputes := [merge.disagreement for merge in merges if merge.disagreement]:
         for dispute in disputes[:MOST_SHOWN]:
@@ -105,14 +105,16 @@ def _decide(readings: list[core.Reading], merges: list[core.Merge]) -> None:
         return
     if st.button("Import", type="primary", disabled=on_conflict is None) and on_conflict:
         with st.spinner("Saving"):
-            added = sum(result.merge.added for result in core.save_readings(session.workspace(), readings, on_conflict))
+            added = sum(
+                result.merge.added for result in core.inner.save_readings(session.workspace(), readings, on_conflict)
+            )
             st.session_state.imports_done = st.session_state.get("imports_done", 0) + 1
         session.done(f"Imported {formats.count(added, 'new candle')}.")
 
 
-def preview(readings: list[core.Reading]) -> None:
+def preview(readings: list[core.inner.Reading]) -> None:
     workspace = session.workspace()
-    merges = core.preview(workspace, readings)
+    merges = core.inner.preview(workspace, readings)
     st.subheader("Preview: nothing is saved yet", anchor=False)
     _symbols(merges)
     for notice in [merge.notice for merge in merges if merge.notice][:MOST_SHOWN]:

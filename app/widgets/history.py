@@ -35,24 +35,24 @@ def _by_hand() -> None:
             with text.refusals():
                 if not (symbol and quantity and entry_day and exit_day and entry is not None and exit_ is not None):
                     raise core.Refusal("Give the instrument, the quantity, and both dates and prices.")
-                past = core.PastTrade(symbol, side, quantity, entry_day, entry, exit_day, exit_, stop, note)
-                session.done(words.trade_line(core.add_past_trade(workspace, past, book.name)))
+                past = core.inner.PastTrade(symbol, side, quantity, entry_day, entry, exit_day, exit_, stop, note)
+                session.done(words.trade_line(core.inner.add_past_trade(workspace, past, book.name)))
 
 
-def _read(files: list[core.PriceFile], key: str, hints: core.Hints) -> core.Tradebook:
+def _read(files: list[core.PriceFile], key: str, hints: core.Hints) -> core.inner.Tradebook:
     """Once for each set of answers, however often the page is drawn."""
     workspace = session.workspace()
     about = key, core.symbols(workspace)
     if st.session_state.get("tradebooks", [None])[0] != about:
         st.session_state.tradebooks = about, {}
-    read: dict[str, core.Tradebook] = st.session_state.tradebooks[1]
+    read: dict[str, core.inner.Tradebook] = st.session_state.tradebooks[1]
     if repr(hints) not in read:
         with st.spinner("Reading"):
-            read[repr(hints)] = core.read_tradebook(workspace, files, hints)
+            read[repr(hints)] = core.inner.read_tradebook(workspace, files, hints)
     return read[repr(hints)]
 
 
-def _columns(guess: core.Tradebook, key: str) -> dict[str, str]:
+def _columns(guess: core.inner.Tradebook, key: str) -> dict[str, str]:
     """The meanings for which the trader overrules the guess."""
     header = next((each for each in guess.headers.values() if not each.is_zerodhas), None)
     if header is None:
@@ -72,7 +72,7 @@ def _columns(guess: core.Tradebook, key: str) -> dict[str, str]:
     return told
 
 
-def _names(tradebook: core.Tradebook, key: str) -> dict[str, str]:
+def _names(tradebook: core.inner.Tradebook, key: str) -> dict[str, str]:
     workspace, told = session.workspace(), dict[str, str]()
     if not tradebook.unknown:
         return {}
@@ -98,7 +98,7 @@ def _names(tradebook: core.Tradebook, key: str) -> dict[str, str]:
     return told
 
 
-def _left_out(rows: list[core.LeftOut]) -> None:
+def _left_out(rows: list[core.inner.LeftOut]) -> None:
     by_reason = defaultdict(list)
     for row in rows:
         source, _, number = row.place.rpartition(" row ")
@@ -110,7 +110,7 @@ def _left_out(rows: list[core.LeftOut]) -> None:
         text.show(text.table(listed, ("File", "Rows", "Why")))
 
 
-def _import(tradebook: core.Tradebook) -> None:
+def _import(tradebook: core.inner.Tradebook) -> None:
     workspace, book = session.workspace(), session.book()
     existing = [each.name for each in core.list_books(workspace) if each.is_tradebook]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -119,7 +119,7 @@ def _import(tradebook: core.Tradebook) -> None:
         )
         capital = 0 if name in existing else st.number_input("Its capital, ₹", value=5_000_000, step=100_000, width=220)
         button = st.container()
-    would = core.preview_tradebook(workspace, tradebook, name)
+    would = core.inner.preview_tradebook(workspace, tradebook, name)
     text.notice("Nothing is saved yet. This would add", words.imported_line(would))
     for notice in would.notices[:MOST_SHOWN]:
         text.notice(notice, kind="warning")
@@ -128,7 +128,7 @@ def _import(tradebook: core.Tradebook) -> None:
     is_guessed = not all(header.is_zerodhas for header in tradebook.headers.values())
     label = "The columns are right: import" if is_guessed else "Import the tradebook"
     if button.button(label, type="primary", disabled=not (would.fills or would.round_trips)):
-        done = core.import_tradebook(workspace, tradebook, name, capital, job.bar())
+        done = core.inner.import_tradebook(workspace, tradebook, name, capital, job.bar())
         session.open_book(
             next(each.name for each in core.list_books(workspace) if each.name.lower() == name.strip().lower())
         )
@@ -152,7 +152,7 @@ def _from_a_broker() -> None:
     key, order = " ".join(upload.file_id for upload in uploads), None
     try:
         guess = _read(files, key, core.Hints())
-    except core.AmbiguousDates as question:
+    except core.inner.AmbiguousDates as question:
         if (order := file_import.ask_for_date_order(question)) is None:
             return
         guess = _read(files, key, core.Hints(dates=order))

@@ -7,7 +7,7 @@ from app import session, text
 
 
 @st.fragment(run_every=0.5)
-def _running(job: core.Job) -> None:
+def _running(job: core.inner.Job) -> None:
     if not job.is_running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -17,7 +17,7 @@ def _running(job: core.Job) -> None:
 
 def show() -> bool:
     """Returns whether a job is running."""
-    job = core.current_job(session.workspace())
+    job = core.inner.current_job(session.workspace())
     if job is None:
         return False
     if job.is_running:
@@ -34,7 +34,7 @@ def show() -> bool:
 
 
 @st.fragment(run_every=1)
-def _running_briefly(job: core.Job) -> None:
+def _running_briefly(job: core.inner.Job) -> None:
     if not job.is_running:
         st.rerun()
     text.show(text.chip(job.text), width="content")
@@ -42,7 +42,7 @@ def _running_briefly(job: core.Job) -> None:
 
 def show_briefly() -> None:
     """For the other pages, which are drawn again with the new prices when the job ends."""
-    job = core.current_job(session.workspace())
+    job = core.inner.current_job(session.workspace())
     if job and job.is_running:
         _running_briefly(job)
     elif job and job.failed:

@@ -9,9 +9,9 @@ from core import formats
 
 NOTE_SHOWN, MOST_SOURCES = 140, 60
 USES = {
-    core.Use.APPLIED: "The decision would differ without it.",
-    core.Use.CITED: "The analyst drew on it, but the decision would be the same without it.",
-    core.Use.UNUSED: "Recalled, but it played no part.",
+    core.inner.Use.APPLIED: "The decision would differ without it.",
+    core.inner.Use.CITED: "The analyst drew on it, but the decision would be the same without it.",
+    core.inner.Use.UNUSED: "Recalled, but it played no part.",
 }
 SOURCES = {"journal": "journal", "hindsight": "Hindsight"}
 
@@ -24,15 +24,15 @@ def summary(memory: core.Memory) -> text.Html:
     if memory.status is core.MemoryStatus.DELETED or memory.kind is core.MemoryKind.OBSERVATION:
         return text.join(memory.text)
     if memory.kind is core.MemoryKind.RULE:
-        read = str(core.Rule.of(memory))
+        read = str(core.inner.Rule.of(memory))
         return text.join(read) if read == memory.text else text.join(_quoted(memory.text), text.quiet(read))
     if memory.kind in (core.MemoryKind.NOTE, core.MemoryKind.EVENT):
-        return text.join(text.quiet(f"{formats.day(memory.known_on)}:"), _quoted(core.own_words_in(memory) or ""))
+        return text.join(text.quiet(f"{formats.day(memory.known_on)}:"), _quoted(core.inner.own_words_in(memory) or ""))
     if memory.kind is core.MemoryKind.DECISION:
-        decision = core.Decision.of(memory)
+        decision = core.inner.Decision.of(memory)
         about = f"{memory.symbol} {decision.idea}, {formats.day(decision.decided_on)}:"
         return text.join(about, f"you {decision.in_short}.", _quoted(decision.reason))
-    outcome = core.Outcome.of(memory)
+    outcome = core.inner.Outcome.of(memory)
     return text.join(
         f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
         text.signed(outcome.result, outcome.change),
@@ -46,7 +46,7 @@ def status_chip(memory: core.Memory) -> str:
     return "" if memory.status is core.MemoryStatus.ACTIVE else text.chip(label, "wrong")
 
 
-def _card(item: core.Recalled, hypothesis: core.Hypothesis, part: core.Part, place: str) -> None:
+def _card(item: core.inner.Recalled, hypothesis: core.Hypothesis, part: core.inner.Part, place: str) -> None:
     memory = item.memory
     why = next((each.why for each in hypothesis.citations if each.id == memory.id), "")
     with st.container(border=True, height="stretch", gap="xxsmall", key=f"{place}-{memory.id}"):
@@ -57,12 +57,12 @@ def _card(item: core.Recalled, hypothesis: core.Hypothesis, part: core.Part, pla
                 text.quiet(f"· {memory.provenance} · {sources}"),
             )
             corrections.wrong_or_restore(memory, place)
-        use = text.chip(part.use, "done" * (part.use is core.Use.APPLIED), USES[part.use])
+        use = text.chip(part.use, "done" * (part.use is core.inner.Use.APPLIED), USES[part.use])
         text.show(summary(memory), text.tag("p", use, part.effect or text.quiet(text.cited(why))))
 
 
 def cards(
-    items: tuple[core.Recalled, ...], hypothesis: core.Hypothesis, parts: dict[str, core.Part], place: str
+    items: tuple[core.inner.Recalled, ...], hypothesis: core.Hypothesis, parts: dict[str, core.inner.Part], place: str
 ) -> None:
     for first in range(0, len(items), 3):
         for column, item in zip(st.columns(3, gap="xsmall"), items[first : first + 3], strict=False):
@@ -72,7 +72,7 @@ def cards(
 
 def with_and_without(analysis: core.Analysis) -> None:
     workspace = session.workspace()
-    pair = core.with_memory(workspace, analysis), core.without_memory(workspace, analysis)
+    pair = core.inner.with_memory(workspace, analysis), core.inner.without_memory(workspace, analysis)
     figures = {
         "Verdict": [f"{each.verdict.title()}, {each.confidence} confidence" for each in pair],
         "Size": [formats.number(each.size.quantity, 0) for each in pair],
@@ -93,16 +93,16 @@ def with_and_without(analysis: core.Analysis) -> None:
 def remembered(analysis: core.Analysis) -> None:
     """The base rate, and what memory and the latest correction did to the decision."""
     workspace, rate = session.workspace(), analysis.base_rate
-    if correction := core.effect_of_correction(workspace, analysis):
+    if correction := core.inner.effect_of_correction(workspace, analysis):
         with st.container(horizontal=True, vertical_alignment="center"):
             text.notice(text.cited(correction))
             if st.button("Dismiss", size="small"):
-                core.dismiss_correction(workspace)
+                core.inner.dismiss_correction(workspace)
                 session.done()
     if not analysis.recall.is_on:
         with_and_without(analysis)
     elif rate is None:
-        studied = analysis.snapshot.symbol in core.studied(workspace)
+        studied = analysis.snapshot.symbol in core.inner.studied(workspace)
         advice = "" if studied else text.link("Study this instrument's history", "data")
         text.show(text.tag("b", "Remembered:"), "no precedent like this yet.", advice)
     else:
@@ -114,7 +114,7 @@ def remembered(analysis: core.Analysis) -> None:
             if rate.with_those_set_apart
             else "",
             text.tag("b", "Precedents changed:"),
-            f"{core.effect_of_memory(workspace, analysis) or 'nothing'}.",
+            f"{core.inner.effect_of_memory(workspace, analysis) or 'nothing'}.",
             "A rule capped the size." if analysis.hypothesis.size.rule else "",
         )
 
@@ -127,7 +127,7 @@ def _in_hindsight(memory_id: str) -> None:
     if workspace.bank:
         settled = "In Hindsight" if memory.status is core.MemoryStatus.ACTIVE else "Withdrawn from Hindsight"
         text.show(text.chip("Not yet in Hindsight", "warning") if memory.is_waiting else text.chip(settled, "done"))
-    synthesis = core.synthesis_of(workspace, memory)
+    synthesis = core.inner.synthesis_of(workspace, memory)
     if synthesis and synthesis.sources:
         sources = text.cited(" ".join(f"[{source}]" for source in synthesis.sources))
         caveat = text.quiet("Its own words: code has not checked any figure in them. Sources:", sources)
@@ -140,10 +140,10 @@ def _details(memory: core.Memory) -> None:
     if memory.status is core.MemoryStatus.DELETED:
         return
     if memory.kind is core.MemoryKind.RULE:
-        rule = core.Rule.of(memory)
+        rule = core.inner.Rule.of(memory)
         text.show(text.chip(rule.layer), "Read as:", text.tag("b", str(rule)))
     if memory.kind is core.MemoryKind.OBSERVATION:
-        sources = core.Observation.of(memory).sources
+        sources = core.inner.Observation.of(memory).sources
         more = f"and {len(sources) - MOST_SOURCES} earlier" * bool(sources[MOST_SOURCES:])
         text.show(
             text.quiet("Sources:"), text.cited(" ".join(f"[M-{number}]" for number in sources[-MOST_SOURCES:])), more
@@ -166,7 +166,7 @@ def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool 
                 text.link("Open its trade and chart", "trades", id=memory.trade_id) if link_to_trade else "",
             )
             if is_lesson and memory.status is core.MemoryStatus.ACTIVE:
-                thumbs.ask(memory, memory.id, core.Category.EXPLANATION)
+                thumbs.ask(memory, memory.id, core.inner.Category.EXPLANATION)
             corrections.wrong_or_restore(memory, "full")
             if on_its_page and memory.status is not core.MemoryStatus.DELETED:
                 corrections.edit(memory)
@@ -176,7 +176,7 @@ def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool 
             return
         text.show(text.exact(memory.text))
         _details(memory)
-        for mark in core.corrections_of(workspace, memory):
+        for mark in core.inner.corrections_of(workspace, memory):
             done = (
                 f"{mark.change.capitalize()}{': ' if mark.reason else '.'}{mark.reason}"
                 + f"\nIt read: {mark.was}" * bool(mark.was and on_its_page)

@@ -74,7 +74,10 @@ def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
 
 def show() -> None:
     workspace, wanted = session.workspace(), _filter()
-    total, bar = core.count_memories(workspace, wanted), st.container(horizontal=True, vertical_alignment="center")
+    total, bar = (
+        core.inner.count_memories(workspace, wanted),
+        st.container(horizontal=True, vertical_alignment="center"),
+    )
     rows, first = st.container(gap="xxsmall"), paging.first_row(total)
     with rows:
         listed = core.list_memories(workspace, wanted, limit=paging.PAGE, offset=first)
@@ -82,7 +85,7 @@ def show() -> None:
         if not (total or wanted.words):
             text.show("Lessons arrive when a trade closes, or when you", text.link("study history", "data"))
     if wanted.words:
-        near, trouble = core.search_hindsight(workspace, wanted.words, wanted)
+        near, trouble = core.inner.search_hindsight(workspace, wanted.words, wanted)
         if trouble:
             text.notice(trouble, kind="warning")
         if near := [memory for memory in near if memory not in listed]:

@@ -20,7 +20,7 @@ def show(symbols: list[str], head: DeltaGenerator) -> None:
         since = st.selectbox("From", years, usual, "From {}".format, label_visibility="collapsed", width=140)
     st.caption("Models are refitted each January. Each forecast is graded five days later, up to this book's date.")
     with st.spinner("Fitting each year's models. They are kept for next time."):
-        card = core.read_scorecard(workspace, symbol, book.name, date(since, 1, 1))
+        card = core.inner.read_scorecard(workspace, symbol, book.name, date(since, 1, 1))
     models.scorecard(card)
     if card.days["date"].iloc[0].year < 2015:
         st.caption("Years before 2015 flatter the volatility model a little: its starting weights were fitted on them.")

@@ -92,7 +92,7 @@ def today(analysis: core.Analysis) -> None:
     text.show(text.quiet(indicators, "·"), text.link("The whole record, in the Lab", "lab", symbol=snapshot.symbol))
 
 
-def scorecard(card: core.Scorecard) -> None:
+def scorecard(card: core.inner.Scorecard) -> None:
     record = card.overall.record
     text.show(
         text.stacked(

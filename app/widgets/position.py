@@ -8,7 +8,7 @@ from core import formats
 
 
 def show(trade: core.Trade, lesson: core.Memory | None) -> None:
-    now = core.position(session.workspace(), session.book(), trade) if trade.is_working else None
+    now = core.inner.position(session.workspace(), session.book(), trade) if trade.is_working else None
     said = [words.trade_line(trade)]
     if now and trade.stop and trade.target:
         said.append(f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}.")

@@ -26,7 +26,7 @@ def edit_watchlist() -> None:
 def result(everything: bool) -> core.Scan | None:
     """Scans again only when something that it rests on has changed. Any click cuts a scan short."""
     workspace, book, state = session.workspace(), session.book(), st.session_state
-    inputs = core.scan_inputs(workspace, book), everything
+    inputs = core.inner.scan_inputs(workspace, book), everything
     if state.get("scanned", [None])[0] != inputs:
         place = st.empty()
         with place.container(horizontal=True, vertical_alignment="center"):
@@ -91,5 +91,5 @@ def show(found: core.Scan) -> None:
     if found.passed_over:
         with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
             text.show(text.stacked(*found.passed_over.values()))
-    if any(row.hypothesis.setup for row in found.rows) and not core.studied(session.workspace()):
+    if any(row.hypothesis.setup for row in found.rows) and not core.inner.studied(session.workspace()):
         text.show("Nothing is remembered until you", text.link("study history", "data"))

@@ -16,7 +16,7 @@ def _from_the_environment(*names: str) -> None:
 
 def _save(message: str, **changes: str | None) -> None:
     with text.refusals():
-        core.save_settings(session.workspace().home, **changes)
+        core.inner.save_settings(session.workspace().home, **changes)
         session.done(message)
 
 
@@ -38,7 +38,7 @@ def groq() -> None:
         _save("Groq's settings are saved.", groq_model=model.strip(), **({"groq_api_key": key} if key else {}))
     if forget:
         _save("The saved Groq key is gone.", groq_api_key=None)
-    if used := core.groq_usage(session.workspace()):
+    if used := core.inner.groq_usage(session.workspace()):
         rows = [
             (
                 u.purpose.capitalize(),
@@ -62,8 +62,8 @@ def _hindsight_state() -> None:
     if workspace.bank is None:
         text.show(text.chip("optional, not connected"), "The journal recalls precedents without it.")
         return
-    url, outbox = workspace.settings.hindsight_url, core.outbox_state(workspace)
-    where = f"Using the server at {url}." if url else core.local_hindsight(workspace).in_words
+    url, outbox = workspace.settings.hindsight_url, core.inner.outbox_state(workspace)
+    where = f"Using the server at {url}." if url else core.inner.local_hindsight(workspace).in_words
     waiting = formats.count(outbox.waiting, "memory is", "memories are")
     text.show(where, f"{waiting} waiting to be sent." if outbox.waiting else "Nothing is waiting to be sent.")
     if outbox.failure:
@@ -72,18 +72,18 @@ def _hindsight_state() -> None:
 
 def _local_server() -> None:
     workspace = session.workspace()
-    chosen, download = workspace.settings.trademind_local_hindsight, core.local_download(workspace)
+    chosen, download = workspace.settings.trademind_local_hindsight, core.inner.local_download(workspace)
     if not chosen:
         cost = f"It downloads {download}." if download else "It is installed already."
         st.write(f"Run a private server on this machine, which starts and stops with the app. {cost}")
     with st.container(horizontal=True):
-        if not chosen or core.local_hindsight(workspace).phase in ("stopped", "failed"):
+        if not chosen or core.inner.local_hindsight(workspace).phase in ("stopped", "failed"):
             label = "Install and run Hindsight here" if download else "Run Hindsight here"
             if st.button(label, type="primary"):
-                core.choose_local_hindsight(workspace, True)
+                core.inner.choose_local_hindsight(workspace, True)
                 session.done()
         if chosen and st.button("Stop using the local server"):
-            core.choose_local_hindsight(workspace, False)
+            core.inner.choose_local_hindsight(workspace, False)
             session.done()
 
 
@@ -95,7 +95,7 @@ def hindsight() -> None:
         _local_server()
     if workspace.bank and st.button("Check the connection"):
         with text.refusals(), st.spinner("Sending a marker and recalling it"):
-            text.notice(f"Hindsight works: the marker came back in {core.check_hindsight(workspace, 10):.1f} s.")
+            text.notice(f"Hindsight works: the marker came back in {core.inner.check_hindsight(workspace, 10):.1f} s.")
     with st.expander("Use another Hindsight server", expanded=bool(url)):
         with st.form("hindsight", border=False, clear_on_submit=True):
             address = st.text_input("Address", url or "", placeholder="http://127.0.0.1:8888").strip()

@@ -37,7 +37,7 @@ def show(analysis: core.Analysis) -> None:
             ),
             *map(rate, (each.here_and_now, each.here, each.now)),
         )
-        for each in core.read_setup_records(session.workspace(), analysis)
+        for each in core.inner.read_setup_records(session.workspace(), analysis)
     )
     text.show(
         text.table(

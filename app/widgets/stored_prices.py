@@ -12,7 +12,7 @@ from core import formats
 MOST_JUMPS = 10
 
 
-def ask_about(jump: core.PriceJump) -> None:
+def ask_about(jump: core.inner.PriceJump) -> None:
     workspace, key = session.workspace(), f"{jump.symbol} {jump.day}"
     with st.container(horizontal=True, vertical_alignment="center"):
         text.notice(str(jump), kind="warning")
@@ -20,12 +20,12 @@ def ask_about(jump: core.PriceJump) -> None:
         is_real = st.button("It was a real move", key=f"real {key}")
     if is_split or is_real:
         with text.refusals():
-            answer = core.record_split if is_split else core.accept_as_real_move
+            answer = core.record_split if is_split else core.inner.accept_as_real_move
             session.done(words.action_line(answer(workspace, jump.symbol, jump.day)))
 
 
 def flagged(symbols: list[str]) -> None:
-    jumps = [jump for symbol in symbols for jump in core.price_jumps(session.workspace(), symbol)]
+    jumps = [jump for symbol in symbols for jump in core.inner.price_jumps(session.workspace(), symbol)]
     if jumps:
         st.subheader("Splits or real moves?", anchor=False)
         st.caption("Until you answer, trades wait at these days, and history is not studied across them.")
@@ -44,9 +44,9 @@ def _holes(holes: list[tuple[date, date]]) -> str:
 
 def listing() -> None:
     workspace, place = session.workspace(), st.container()
-    stored, studied = core.list_series(workspace), core.studied(workspace)
+    stored, studied = core.inner.list_series(workspace), core.inner.studied(workspace)
     shown = stored[paging.first_row(len(stored)) :][: paging.PAGE]
-    holes = core.gaps(workspace, [series.symbol for series in shown])
+    holes = core.inner.gaps(workspace, [series.symbol for series in shown])
     rows = (
         (
             series.symbol,
@@ -89,7 +89,7 @@ def _dividend_form(symbol: str) -> None:
 def _lot_form(symbol: str) -> None:
     workspace = session.workspace()
     with st.form(f"lot {symbol}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        on_record = core.futures_lot(workspace, symbol)
+        on_record = core.inner.futures_lot(workspace, symbol)
         hint = (
             "With a lot, a share can be held short. Yours holds at every date; leave it empty for the built-in table."
         )
@@ -97,22 +97,22 @@ def _lot_form(symbol: str) -> None:
             "Futures lot", 1, value=None, placeholder=f"Now: {on_record or 'none'}", help=hint, width=260
         )
         if st.form_submit_button("Set the lot"):
-            core.set_futures_lot(workspace, symbol, lot)
-            session.done(f"{symbol}'s futures lot: {core.futures_lot(workspace, symbol) or 'none'}.")
+            core.inner.set_futures_lot(workspace, symbol, lot)
+            session.done(f"{symbol}'s futures lot: {core.inner.futures_lot(workspace, symbol) or 'none'}.")
 
 
 def one_series() -> None:
     workspace = session.workspace()
-    symbol = st.selectbox("Series", [series.symbol for series in core.list_series(workspace)], width=260)
-    actions = core.list_actions(workspace, symbol)
+    symbol = st.selectbox("Series", [series.symbol for series in core.inner.list_series(workspace)], width=260)
+    actions = core.inner.list_actions(workspace, symbol)
     for action in actions:
-        if action.kind is core.ActionKind.SPLIT or action.source == "you":
+        if action.kind is core.inner.ActionKind.SPLIT or action.source == "you":
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.show(words.action_line(action))
                 if st.button("Undo", key=f"undo {action.kind} {action.day}", size="small"):
-                    core.undo_adjustment(workspace, symbol, action.day)
+                    core.inner.undo_adjustment(workspace, symbol, action.day)
                     session.done()
-    if dividends := [action for action in actions if action.kind is core.ActionKind.DIVIDEND]:
+    if dividends := [action for action in actions if action.kind is core.inner.ActionKind.DIVIDEND]:
         with st.expander(f"{formats.count(len(dividends), 'dividend')}, for which prices are not adjusted"):
             text.show(text.table((formats.day(each.day), formats.rupees(each.amount, 2)) for each in dividends[::-1]))
     for form in (_split_form, _dividend_form, _lot_form):
@@ -121,18 +121,18 @@ def one_series() -> None:
     with st.popover("Remove this series"), text.refusals():
         st.write("Its candles go for good. Closed trades and memories stay.")
         if st.button(f"Remove {symbol}", type="primary"):
-            core.remove_series(workspace, symbol)
+            core.inner.remove_series(workspace, symbol)
             session.done(f"{symbol} is removed.")
 
 
 def imports() -> None:
     workspace, place = session.workspace(), st.container(gap="xxsmall")
-    found = core.list_imports(workspace)
+    found = core.inner.list_imports(workspace)
     for each in found[paging.first_row(len(found), "imports") :][: paging.PAGE]:
         with place, st.container(horizontal=True, vertical_alignment="center"):
             size = f"{formats.count(each.candles, 'candle')} in {formats.count(each.symbols, 'series', 'series')}"
             text.show(each.label, text.quiet(f"{size}, {formats.day(each.imported_at)}, {each.imported_at:%H:%M} IST"))
             if st.button("Undo this import", key=f"undo import {each.id}", size="small"):
                 with text.refusals():
-                    core.undo_import(workspace, each.id)
+                    core.inner.undo_import(workspace, each.id)
                     session.done("The import is undone.")

@@ -17,22 +17,22 @@ TOUR = (
 
 
 def _tour_step(workspace: core.Workspace, trades: list[core.Trade]) -> int:
-    if core.count_memories(workspace, core.MemoryFilter(status=core.MemoryStatus.WRONG)):
+    if core.inner.count_memories(workspace, core.MemoryFilter(status=core.MemoryStatus.WRONG)):
         return 4
     reached = {core.TradeStatus.PENDING: 1, core.TradeStatus.OPEN: 2, core.TradeStatus.CLOSED: 3}
     return max((reached.get(trade.status, 0) for trade in trades), default=0)
 
 
 def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
-    touring, step = core.preference(workspace, "tour") != "off", _tour_step(workspace, trades)
+    touring, step = core.inner.preference(workspace, "tour") != "off", _tour_step(workspace, trades)
     text.show(text.join(text.tag("b", f"Tour {step + 1} of {len(TOUR)}."), TOUR[step]) if touring else "")
     with st.popover("Demo", size="small"):
         if st.button("Hide the tour" if touring else "Show the tour", width="stretch"):
-            core.set_preference(workspace, "tour", "off" if touring else "on")
+            core.inner.set_preference(workspace, "tour", "off" if touring else "on")
             session.done()
         if st.button("Reset the demo", width="stretch"):
             with st.spinner("Studying the simulated market again"):
-                core.reset_demo(workspace)
+                core.inner.reset_demo(workspace)
             session.open_profile(workspace.profile)
             session.done("The demo is back at its start.", then="desk")
         st.caption("A reset discards the demo's trades, rules and marks.")

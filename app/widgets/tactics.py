@@ -22,7 +22,7 @@ def _moving_stop(key: str, break_even_r: float = 0, trail_atrs: float = 0) -> tu
 
 
 def tag_picker(chosen: list[str], key: str) -> list[str]:
-    offered = list(dict.fromkeys([*chosen, *core.known_tags(session.workspace())]))
+    offered = list(dict.fromkeys([*chosen, *core.inner.known_tags(session.workspace())]))
     return st.multiselect(
         "Tags", offered, chosen, key=key, accept_new_options=True, placeholder="Type a word of your own"
     )
@@ -57,12 +57,12 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
 
 def amend(trade: core.Trade) -> None:
     assert trade.stop and trade.target
-    planned = core.as_amended(trade)
+    planned = core.inner.as_amended(trade)
     key = f"{trade.id} {trade.seen_through} {len(trade.amendments)}"
     for change in trade.amendments:
         if not change.is_in_force:
             text.notice(f"From the first open on or after {core.formats.day(change.since)}: {change}.")
-    if warning := core.over_risk_limits(session.workspace(), trade):
+    if warning := core.inner.over_risk_limits(session.workspace(), trade):
         text.notice(warning, kind="warning")
     with st.form("amend-levels", border=False):
         columns = st.columns(3)
@@ -74,7 +74,7 @@ def amend(trade: core.Trade) -> None:
         )
         hold = columns[2].number_input("Days to hold", 1, 250, planned.hold, key=f"hold {key}")
         even, trail = _moving_stop(key, planned.tactics.break_even_r, planned.tactics.trail_atrs)
-        has_rules = core.count_memories(
+        has_rules = core.inner.count_memories(
             session.workspace(), core.MemoryFilter(core.MemoryKind.RULE, core.MemoryStatus.ACTIVE)
         )
         override = bool(has_rules) and st.checkbox("Even if a wider stop breaks one of my rules")
@@ -92,5 +92,6 @@ def amend(trade: core.Trade) -> None:
                     override=override,
                 )
                 session.done(
-                    words.amendment_line(changed), *filter(None, [core.over_risk_limits(session.workspace(), changed)])
+                    words.amendment_line(changed),
+                    *filter(None, [core.inner.over_risk_limits(session.workspace(), changed)]),
                 )

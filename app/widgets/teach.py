@@ -7,32 +7,32 @@ from app import session, text
 
 LAYERS = {
     "As I say it": None,
-    "Today only": core.Layer.TODAY,
-    "Long-term": core.Layer.LONG_TERM,
-    "Profile": core.Layer.PROFILE,
+    "Today only": core.inner.Layer.TODAY,
+    "Long-term": core.inner.Layer.LONG_TERM,
+    "Profile": core.inner.Layer.PROFILE,
 }
 PRECEDENCE = (
     "Profile is who you are: nothing loosens it. A rule for today stands in for a long-term one of its kind, "
     "for the day. Of all the rules in force, the strictest binds."
 )
 LIMITS = {
-    "Shares or units held": core.Limit.QUANTITY,
-    "Futures lots held": core.Limit.LOTS,
-    "Rupees in one position": core.Limit.VALUE,
-    "Percent of the book at risk": core.Limit.RISK_PERCENT,
-    "Rupees at risk": core.Limit.RISK_RUPEES,
-    "Trades open at once": core.Limit.POSITIONS,
-    "India VIX at which to trade": core.Limit.VIX,
-    "No trades at all": core.Limit.BAN,
+    "Shares or units held": core.inner.Limit.QUANTITY,
+    "Futures lots held": core.inner.Limit.LOTS,
+    "Rupees in one position": core.inner.Limit.VALUE,
+    "Percent of the book at risk": core.inner.Limit.RISK_PERCENT,
+    "Rupees at risk": core.inner.Limit.RISK_RUPEES,
+    "Trades open at once": core.inner.Limit.POSITIONS,
+    "India VIX at which to trade": core.inner.Limit.VIX,
+    "No trades at all": core.inner.Limit.BAN,
 }
 SIDES = {"Both sides": None, "Longs": core.Side.LONG, "Shorts": core.Side.SHORT}
 
 
-def hear(words: str, layer: core.Layer | None = None) -> None:
+def hear(words: str, layer: core.inner.Layer | None = None) -> None:
     """A plain note is saved at once. A rule, or a contradiction, waits for `confirm`."""
     workspace = session.workspace()
     said = core.read_statement(workspace, words, layer, session.book().name)
-    if said.rule or core.contradicted(workspace, said):
+    if said.rule or core.inner.contradicted(workspace, said):
         st.session_state.heard = workspace.profile, said
         st.rerun()
     _save(said, as_rule=False)
@@ -63,10 +63,13 @@ def confirm() -> None:
             else ""
         )
         text.show(text.stacked(text.tag("i", f"“{said.text}”"), read, text.quiet(said.trouble or "")))
-        clashing = core.contradicted(session.workspace(), said)
+        clashing = core.inner.contradicted(session.workspace(), said)
         for old in clashing:
             text.notice(
-                text.cited(f"That contradicts [{old.id}]:"), str(core.Rule.of(old)), "Which stands?", kind="warning"
+                text.cited(f"That contradicts [{old.id}]:"),
+                str(core.inner.Rule.of(old)),
+                "Which stands?",
+                kind="warning",
             )
         with st.container(horizontal=True):
             if st.button("The new one stands" if clashing else "Confirm the rule", type="primary"):
@@ -87,7 +90,7 @@ def _by_form() -> None:
         side = st.radio("On", list(SIDES), horizontal=True)
         if st.form_submit_button("Save the rule", type="primary"):
             with text.refusals():
-                rule = core.add_rule(workspace, LIMITS[limit], amount, scope, SIDES[side])
+                rule = core.inner.add_rule(workspace, LIMITS[limit], amount, scope, SIDES[side])
                 session.done(f"{rule.id}: {rule.text}")
 
 

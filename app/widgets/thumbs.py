@@ -10,8 +10,8 @@ from core import formats
 UP, DOWN = ":material/thumb_up: Good", ":material/thumb_down: Off"
 
 
-def ask(about: core.Analysis | core.Memory | int, key: str, usual: core.Category) -> None:
-    categories = list(core.Category)
+def ask(about: core.Analysis | core.Memory | int, key: str, usual: core.inner.Category) -> None:
+    categories = list(core.inner.Category)
     with st.popover("Rate", icon=":material/thumbs_up_down:", size="small"), st.form(f"rate {key}", True, border=False):
         thumb = st.radio("How was it?", (UP, DOWN), 1, horizontal=True, key=f"thumb {key}")
         category = st.selectbox("About its", categories, categories.index(usual), str.title, key=f"category {key}")
@@ -20,7 +20,7 @@ def ask(about: core.Analysis | core.Memory | int, key: str, usual: core.Category
         if st.form_submit_button("Send feedback", type="primary", key=f"send {key}"):
             with text.refusals():
                 workspace, book = session.workspace(), session.book().name
-                given = core.give_feedback(
+                given = core.inner.give_feedback(
                     workspace, about, category, is_up=thumb == UP, text=words, intensity=intensity, book=book
                 )
                 session.done(f"Noted under {given.category}, at intensity {given.intensity} of 5.")
@@ -41,7 +41,7 @@ def cautions(analysis: core.Analysis) -> None:
 
 def log() -> None:
     workspace = session.workspace()
-    given = core.feedback_log(workspace)[::-1]
+    given = core.inner.feedback_log(workspace)[::-1]
     if not given:
         text.show(
             text.quiet("Press Rate on a hypothesis, a lesson or an answer. What you fault comes back on the Desk.")
@@ -50,13 +50,13 @@ def log() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         chips = (
             text.chip(f"{each.category}: {each.mean:.0%} of {each.count}", "warning" * each.is_weak)
-            for each in core.approvals(workspace)
+            for each in core.inner.approvals(workspace)
         )
         text.show(
             text.tag("b", "Approval", title="Recent feedback counts most. Under 70% is flagged on the Desk."), *chips
         )
         st.download_button(
-            "Export JSON Lines", core.feedback_as_json_lines(workspace), "feedback.jsonl", on_click="ignore"
+            "Export JSON Lines", core.inner.feedback_as_json_lines(workspace), "feedback.jsonl", on_click="ignore"
         )
     rows = (
         (

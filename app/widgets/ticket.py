@@ -16,7 +16,7 @@ def _take(analysis: core.Analysis, order: core.Order) -> None:
     with text.refusals():
         try:
             placed = core.place(session.workspace(), order, session.book().name, seen=analysis)
-        except core.ClockMoved as moved:
+        except core.inner.ClockMoved as moved:
             session.done(str(moved))
         session.done(
             words.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}."
@@ -27,7 +27,7 @@ def _skip(analysis: core.Analysis, reason: str) -> None:
     with text.refusals():
         try:
             decision = core.skip(session.workspace(), analysis, reason)
-        except core.ClockMoved as moved:
+        except core.inner.ClockMoved as moved:
             session.done(str(moved))
         session.done(f"Skipped, and remembered as {decision.id}.")
 
@@ -47,7 +47,7 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
     """The quantity follows the entry and the stop until the trader types one. Also returns why it is what it is."""
     state, size = st.session_state, ticket.size
     with suppress(core.Refusal):  # shown with the stakes
-        size = core.size_for(session.workspace(), analysis, order)
+        size = core.inner.size_for(session.workspace(), analysis, order)
     if f"quantity {key}" not in state or state.get("quantity typed") != key:
         state.update({f"quantity {key}": size.quantity, "quantity typed": None})
     quantity = st.number_input(
@@ -60,13 +60,13 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
     return replace(order, quantity=int(quantity)), size.reason if quantity == size.quantity else ""
 
 
-def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.Quote | None:
+def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.inner.Quote | None:
     """Shows what is at stake, or why the order cannot be placed."""
     if not order.quantity and sizing:
         text.notice(f"{ticket.plan.contract.in_words(0)}.", text.cited(sizing), ticket.note, kind="warning")
         return None
     with text.refusals():
-        quote = core.quote(session.workspace(), analysis, order)
+        quote = core.inner.quote(session.workspace(), analysis, order)
         stakes = quote.stakes
         text.show(
             f"Risks {formats.rupees(stakes.risk)} for {stakes.reward_to_risk:.1f} R ·",
@@ -86,7 +86,7 @@ def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) 
     result = core.what_if(session.workspace(), analysis, order)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         what_if.summary(result)
-        if result.bet is core.Bet.UNCLEAR and result.test and result.alone and sizing:
+        if result.bet is core.inner.Bet.UNCLEAR and result.test and result.alone and sizing:
             typed = {f"quantity {key}": result.test.quantity, "quantity typed": key}
             label, hint = f"Test with {formats.number(result.test.quantity, 0)}", "Puts the smaller size in the ticket."
             st.button(label, size="small", help=hint, on_click=lambda: st.session_state.update(typed))
@@ -95,7 +95,7 @@ def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) 
 
 def _practice_instead(symbol: str) -> None:
     if st.button("Practise on past candles", type="primary"):
-        book = core.practice_book_for(session.workspace(), symbol)
+        book = core.inner.practice_book_for(session.workspace(), symbol)
         session.open_book(book.name)
         session.done(f"Started the book {book.name}. Its trades fill as you step the clock.")
 
@@ -122,12 +122,12 @@ def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.O
     return own if is_sent else None
 
 
-def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, quote: core.Quote | None) -> None:
+def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, quote: core.inner.Quote | None) -> None:
     contract = ticket.plan.contract
     instead = f" of {order.symbol}" * (order.symbol != analysis.snapshot.symbol)
     how = " at the next open" * (order.limit is None and order.trigger is None)
     how += "".join(f", {tactic}" for tactic in (quote.tactics if quote else []))
-    skipped = core.skipped(session.workspace(), analysis)
+    skipped = core.inner.skipped(session.workspace(), analysis)
     text.show(
         text.tag("b", "Ticket:" if analysis.hypothesis.advised else "Best plan all the same:"),
         f"{order.side} {contract.in_words(order.quantity)}{instead}{how}",

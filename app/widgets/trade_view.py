@@ -35,7 +35,7 @@ def _contract_note(trade: core.Trade) -> None:
 
 def _facts(trade: core.Trade) -> None:
     is_intraday = trade.product != "futures" and any(fill.day == trade.fills[0].day for fill in trade.exits)
-    moved = core.excursion_of(session.workspace(), trade)
+    moved = core.inner.excursion_of(session.workspace(), trade)
     gross = "" if trade.gross_pnl is None else f"({formats.rupees(trade.gross_pnl, 2, signed=True)} before charges)"
     rows = {
         "Result": text.join(trades.result(trade), text.quiet(gross)) if gross else "",
@@ -60,22 +60,22 @@ def _facts(trade: core.Trade) -> None:
 
 def _note_and_tags(trade: core.Trade) -> None:
     workspace = session.workspace()
-    tags = core.tags_of(workspace, trade.id)
+    tags = core.inner.tags_of(workspace, trade.id)
     key = f"own {session.note_key(trade)}" if trade.is_working else session.note_key(trade)
     with st.form("note-and-tags", border=False):
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
         chosen = tactics.tag_picker(tags, f"tags {trade.id} {tags}")
         if st.form_submit_button("Save the note and tags"):
             with text.refusals():
-                core.set_tags(workspace, trade.id, chosen)
-                core.set_note(workspace, trade.id, note)
+                core.inner.set_tags(workspace, trade.id, chosen)
+                core.inner.set_note(workspace, trade.id, note)
                 session.done("Saved.")
 
 
 def _actions(trade: core.Trade, book: core.Book) -> None:
     workspace, lesson = session.workspace(), core.lesson_of(session.workspace(), trade.id)
     is_own = not (trade.is_replayed or trade.is_shadow)
-    if jump := core.held_up_by(workspace, book, trade):
+    if jump := core.inner.held_up_by(workspace, book, trade):
         st.write("This trade is waiting for your answer.")
         stored_prices.ask_about(jump)
     elif trade.is_working and is_own and not trade.is_imported:
@@ -90,7 +90,7 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
     elif lesson and trade.exit:
         memories.in_full(lesson)
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
-            clock.jump(trade.symbol, core.Jump.SIMILAR_DAY, then="desk")
+            clock.jump(trade.symbol, core.inner.Jump.SIMILAR_DAY, then="desk")
     if is_own:
         if not trade.is_working:
             _note_and_tags(trade)
@@ -102,7 +102,7 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
         if st.button(f"Open {trade.symbol} on the Desk"):
             session.done(then="desk", symbol=trade.symbol)
         if trade.is_entered_after_the_fact and st.button("Remove this past trade"):
-            session.done(words.trade_line(core.remove_past_trade(workspace, trade.id)))
+            session.done(words.trade_line(core.inner.remove_past_trade(workspace, trade.id)))
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
@@ -112,7 +112,7 @@ def show(trade: core.Trade, book: core.Book) -> None:
             text.notice("This trade has changed since it was shown, so nothing was done. Look again.", kind="warning")
     left, right = st.columns([1.3, 1])
     with left:
-        rows = core.candles_around(session.workspace(), trade, book)
+        rows = core.inner.candles_around(session.workspace(), trade, book)
         if rows.empty:
             text.notice("No prices are stored for its dates, so there is no chart.")
         else:

@@ -25,14 +25,14 @@ def result(trade: core.Trade) -> str:
     return "" if trade.net_pnl is None else text.signed(words.result(trade.net_pnl, trade.r), trade.net_pnl)
 
 
-def _warnings(now: core.Position) -> str:
+def _warnings(now: core.inner.Position) -> str:
     said = [f"Since {formats.day(day)}: {condition.text}" for day, condition in now.come_true]
     return text.stacked(*(text.chip(line, "warning") for line in said), *text.event_chips(now.events)) or text.quiet(
         "None"
     )
 
 
-def positions(working: list[core.Position]) -> None:
+def positions(working: list[core.inner.Position]) -> None:
     rows = (
         (
             _link(now.trade),

@@ -20,7 +20,7 @@ def _written(write: Callable[[core.Workspace, Path], object], workspace: core.Wo
 
 
 def _restore(workspace: core.Workspace) -> None:
-    kept = {path.name: path for path in core.list_backups(workspace)}
+    kept = {path.name: path for path in core.inner.list_backups(workspace)}
     chosen = st.selectbox("A backup in the data folder", kept, None, placeholder="Choose one" if kept else "None yet")
     upload = st.file_uploader("Or a backup file", ["zip", "sqlite"])
     st.caption("It replaces everything in this profile. What is here now is backed up first, so you can go back.")

@@ -7,7 +7,7 @@ from app import session, text
 from app.plots import ACCENT, AMBER, GREY, Trace, draw, line, rupee_axis
 from core import formats
 
-CHIPS = {core.Bet.FAVOURABLE: "", core.Bet.UNCLEAR: "warning", core.Bet.POOR: "wrong"}
+CHIPS = {core.inner.Bet.FAVOURABLE: "", core.inner.Bet.UNCLEAR: "warning", core.inner.Bet.POOR: "wrong"}
 
 
 def summary(result: core.WhatIf) -> None:
@@ -46,7 +46,7 @@ def _fan(result: core.WhatIf) -> None:
 def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
     where = analysis.standpoint
     if where.trade and where.trade.is_working:
-        committed = core.prediction_for(session.workspace(), where.trade)
+        committed = core.inner.prediction_for(session.workspace(), where.trade)
         about = f"When you placed trade {where.trade.id}: {committed}" if committed else ""
         text.show(text.tag("b", about), "What follows is for another ticket, on top of it." * bool(result))
     if result is None:
@@ -57,7 +57,7 @@ def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
         text.notice(*doubts, kind="warning")
     left, right = st.columns([1, 1.1])
     with left:
-        text.notice(result.verdict, kind="info" if result.bet is core.Bet.FAVOURABLE else "warning")
+        text.notice(result.verdict, kind="info" if result.bet is core.inner.Bet.FAVOURABLE else "warning")
         rows = [
             (
                 arm.name + f", {formats.number(arm.quantity, 0)}" * bool(arm.quantity),
