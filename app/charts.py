@@ -11,7 +11,7 @@ from core import formats
 
 DAYS_AHEAD = [f"+{days}" for days in range(1, 6)]
 AVERAGES = {"ema_20": ("EMA 20", ACCENT), "sma_50": ("SMA 50", AMBER)}
-PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Vol"), "y3": (0.135, 0.25, "RSI"), "y4": (0.0, 0.115, "MACD")}
+PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Volume"), "y3": (0.135, 0.25, "RSI"), "y4": (0.0, 0.115, "MACD")}
 TICKS: dict[str, Trace] = {
     "y": {"tickformat": ",~f"},
     "y3": {"tickvals": [30, 70], "ticktext": ["30", "70"], "range": [5, 95]},
@@ -112,7 +112,7 @@ def price_chart(
             "type": "category",
             "categoryarray": axis,
             "range": [-1, len(axis) - 0.5],
-            "tickvals": days[::-20],
+            "tickvals": days[:: -max(len(days) // 5, 1)],
             "tickangle": 0,
             "anchor": "y4",
             "rangeslider": {"visible": False},

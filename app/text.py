@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from html import escape
-from itertools import count
 from typing import Literal
 
 import streamlit as st
@@ -14,6 +13,7 @@ import core
 from app import session
 
 MARKUP = re.compile("(<[^>]*>)")
+UNBROKEN = r'<span class="amount">\g<0></span>'
 WIDE = 5  # columns
 SIGNED_AMOUNT = re.compile("[+\N{MINUS SIGN}]₹[0-9][0-9,.]*")
 
@@ -68,24 +68,38 @@ def cited(prose: str) -> Html:
 
 def table(rows: Iterable[Sequence[str]], head: Sequence[str] = (), numeric_from: int = 99) -> Html:
     """On a phone, a wide one becomes a card for each row, so its cells carry their headings."""
-    labels = {at: MARKUP.sub("", join(each)) for at, each in enumerate(head)}
+    is_wide = len(head) >= WIDE
+    labels = {at: f' data-label="{MARKUP.sub("", join(each))}"' for at, each in enumerate(head) if is_wide}
 
     def cells(name: str, row: Sequence[str]) -> Html:
-        marks = (f'class="{"numeric" * (at >= numeric_from)}" data-label="{labels.get(at, "")}"' for at in count())
-        return tag(
-            "tr", *(Html(f"<{name} {mark}>{join(cell)}</{name}>") for cell, mark in zip(row, marks, strict=False))
-        )
+        marks = (' class="numeric"' * (at >= numeric_from) + labels.get(at, "") for at in range(len(row)))
+        return tag("tr", *(Html(f"<{name}{mark}>{join(cell)}</{name}>") for cell, mark in zip(row, marks, strict=True)))
 
     body = (cells("td", row) for row in rows)
-    whole = tag("table", cells("th", head) if head else "", *body, style="wide" * (len(head) >= WIDE))
+    whole = tag("table", cells("th", head) if head else "", *body, style="wide" * is_wide)
     return tag("div", whole, style="scrolls")
 
 
+def _annotated(markup: Html) -> str:
+    """Gives each term a tooltip where it first appears, and keeps a sign on the same line as its rupees."""
+    pieces, explained, is_left_alone = MARKUP.split(markup), set[str](), False
+
+    def with_meaning(found: re.Match[str]) -> str:
+        meaning = core.inner.glossary.meaning(found[0]) or ""
+        is_new = meaning not in explained
+        explained.add(meaning)
+        return term(found[0], meaning) if is_new else found[0]
+
+    for at, piece in enumerate(pieces):
+        if at % 2:
+            is_left_alone = piece.startswith(("<a ", "<i>", "<summary")) or " title=" in piece
+        elif piece and not is_left_alone:
+            pieces[at] = core.inner.glossary.TERM.sub(with_meaning, SIGNED_AMOUNT.sub(UNBROKEN, piece))
+    return "".join(pieces)
+
+
 def show(*parts: str, width: Literal["stretch", "content"] = "stretch") -> None:
-    # Browsers would break a line between a sign and its rupees. Only what lies between tags is touched.
-    pieces = MARKUP.split(tag("div", *parts, style="tm"))
-    pieces[::2] = [SIGNED_AMOUNT.sub(r'<span class="amount">\g<0></span>', piece) for piece in pieces[::2]]
-    st.html("".join(pieces), width=width)
+    st.html(_annotated(tag("div", *parts, style="tm")), width=width)
 
 
 def notice(*parts: str, kind: Literal["info", "warning", "error"] = "info") -> None:

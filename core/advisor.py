@@ -2,10 +2,11 @@
 
 import json
 import re
+import textwrap
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core import event_advice, findings, ledger, managing, memories, teaching
+from core import event_advice, findings, glossary, ledger, managing, memories, teaching
 from core.analyst import answering
 from core.analyst.hypothesis import CITATION
 from core.errors import Refusal, ServiceError
@@ -105,12 +106,25 @@ def _rules_in_force(workspace: Workspace, text: str, today: date, symbol: str | 
     return Exchange(0, text, lines, "the journal", False, [memory.id for memory, _ in found], [])
 
 
+def _quoted(memory: Memory) -> str:
+    """Whole words. A long lesson loses its middle, since the trader's own note comes last."""
+    first, *rest = memory.text.split("\n")
+    lines = (
+        [first, *(line for line in rest if line.startswith(("Happened:", "Your ")))]
+        if memory.kind is MemoryKind.OUTCOME
+        else [memory.text]
+    )
+    return " ".join(textwrap.fill(line, 300, max_lines=1, placeholder="…") for line in lines)
+
+
 def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     today, notices = workspace.date_in(book), list[str]()
 
     def scope_of(question: str) -> Scope:
         return questions.scope_of(question, series.symbols(workspace.store), managing.known_tags(workspace), today)
 
+    if meaning := glossary.answer(text):
+        return Exchange(0, text, [meaning], "the glossary", False, [], [])
     if re.search(r"\b(rules?|niyam)\b", text, re.IGNORECASE):
         return _rules_in_force(workspace, text, today, scope_of(text).symbol)
     scope = scope_of(text)
@@ -125,7 +139,7 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
         found.lines.insert(0, "I could not narrow this to “{not_understood}”, so it is about all your trades.")
         found.values["not_understood"] = missed[0][:40]
     related = _related(workspace, text, scope, today, notices)
-    quoted = [f"[{memory.id}] {memory.kind.title()}: {' '.join(memory.text.split())[:300]}" for memory in related]
+    quoted = [f"[{memory.id}] {memory.kind.title()}: {_quoted(memory)}" for memory in related]
     lines, by = [*found.filled, *quoted] or [NOTHING], "the journal"
     exchange = _reflected(workspace, text, today, Exchange(0, text, lines, by, found.is_thin, [], notices))
     if (found.lines or related) and (gateway := workspace.gateway("answers")):

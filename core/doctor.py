@@ -63,21 +63,25 @@ def _store(workspace: Workspace) -> Found:
             yield Health.WARNING, f"Others can read {path}.", "Run `chmod 600` on it."
     if (free := shutil.disk_usage(store.path).free) < LEAST_FREE:
         yield Health.WARNING, f"Only {free // 10**6} MB of the disk is free.", "Free some space."
-    has_own = store.value("SELECT 1 FROM memories WHERE provenance NOT IN ('replayed', 'sample')")
+
+
+def _backup(workspace: Workspace) -> Found:
+    has_own = workspace.store.value("SELECT 1 FROM memories WHERE provenance NOT IN ('replayed', 'sample')")
     if has_own and not workspace.is_simulated and not folders.backups_of(workspace.home, workspace.profile):
-        yield Health.WARNING, "The data folder holds no backup of this profile.", "Run `trademind backup`."
+        remedy = "Unless you keep one elsewhere, download one on Settings or run `trademind backup`."
+        yield Health.WARNING, "The data folder holds no backup of this profile.", remedy
 
 
 def _prices(workspace: Workspace) -> Found:
     stored, tradable = series.catalogue(workspace.store), series.symbols(workspace.store)
     if not tradable:
-        yield Health.WARNING, "There are no prices.", "Run `trademind sync`, or `trademind import` your own files."
+        yield Health.WARNING, "There are no prices.", "Fetch or import some on Data, or run `trademind sync`."
         return
     stale = [s.symbol for s in stored if clock.is_stale(s.last, workspace.last_close()) and not workspace.is_simulated]
     short = [each.symbol for each in stored if each.count < LEAST_HISTORY and each.symbol in tradable]
     jumpy = [symbol for symbol in tradable if adjustments.price_jumps(workspace, symbol)]
     troubles = (
-        (stale, "Out of date", "Run `trademind sync`, or import newer files."),
+        (stale, "Out of date", "Fetch or import newer ones on Data, or run `trademind sync`."),
         (short, f"Under the {LEAST_HISTORY} candles that an analysis needs", "Import more history."),
         (jumpy, "A jump that may be a split", "Answer it on the Data page, or with `trademind adjust`."),
     )
@@ -93,7 +97,7 @@ def _models(workspace: Workspace) -> Found:
 
 def _groq(workspace: Workspace) -> Found:
     if (groq := workspace.groq) is None:
-        yield Health.OPTIONAL, "Not connected, so the rules analyst answers.", "To use it, set GROQ_API_KEY."
+        yield Health.OPTIONAL, "Not connected, so the rules analyst answers.", "To use it, add a key on Settings."
     elif missing := sorted(set(groq.models) - set(groq.listed_models())):
         status = Health.FAILED if groq.models[0] in missing else Health.WARNING
         yield (
@@ -107,7 +111,7 @@ def _groq(workspace: Workspace) -> Found:
 
 def _hindsight(workspace: Workspace) -> Found:
     if workspace.bank is None:
-        remedy = "To use it, run `trademind memory serve` or set HINDSIGHT_URL."
+        remedy = "To use it, start it on Settings or run `trademind memory serve`."
         yield Health.OPTIONAL, "Not connected, so the journal alone recalls.", remedy
         return
     yield Health.OK, f"A marker came back in {services.check_hindsight(workspace):.1f} s.", ""
@@ -118,6 +122,7 @@ def _hindsight(workspace: Workspace) -> Found:
 
 PARTS: dict[str, tuple[Callable[[Workspace], Found], str]] = {
     "store": (_store, "Mend that, then run `trademind doctor` again."),
+    "backup": (_backup, "Mend the store first."),
     "prices": (_prices, "Mend the store first."),
     "models": (_models, "Install that, then run `trademind doctor` again."),
     "groq": (_groq, "Check GROQ_API_KEY, GROQ_BASE_URL and the network. Meanwhile the rules analyst answers."),

@@ -1,5 +1,6 @@
 """What the pages and the command line need beyond the public names. Any release may change these."""
 
+from core import glossary
 from core.adjustments import accept_as_real_move, list_actions, price_jumps, undo_adjustment
 from core.advisor import conversation
 from core.analyst.hypothesis import CITATION

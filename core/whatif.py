@@ -61,6 +61,7 @@ class WhatIf:
     pays: float  # the belief that its drift outweighs its charges
     bet: Bet
     is_advised: bool
+    has_paid: bool  # its precedents, beyond chance
     drift: Drift
     positions: int  # of the open book, that are included
     left_out: list[Trade]
@@ -84,6 +85,8 @@ class WhatIf:
         if self.bet is Bet.POOR:
             disagrees = ", though the analyst, which does not simulate the ticket, advises the setup" * self.is_advised
             return f"{odds} Doing nothing is the better bet{disagrees}."
+        if self.has_paid:
+            odds += " Its precedents paid, but the simulation allows for much of that to have been luck."
         if self.test is None:
             return f"{odds} There is no smaller size to test it with."
         advice = "Prefer" if self.is_advised else "If you trade it at all, use"
@@ -208,7 +211,8 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
         plan=_arm("This ticket", trade.quantity, others + own),
         test=_arm("A smaller test", smaller, others + gains(smaller)) if smaller < trade.quantity else None,
         pays=pays,
-        bet=_bet(pays, analysis.brief.base_rate(trade.side)),
+        bet=_bet(pays, rate := analysis.brief.base_rate(trade.side)),
+        has_paid=bool(rate and rate.clearly_pays),
         is_advised=analysis.hypothesis.advised,
         drift=drift,
         positions=positions,

@@ -15,7 +15,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if len(whole.trades) or len(whole.curve):
         figures.downloads()
     is_adding = st.toggle(
-        "Add past trades", key="adding", help="Enter a trade by hand, or import a broker's tradebook."
+        "Add past trades",
+        key=f"adding {st.session_state.get('tradebooks_done', 0)}",
+        help="Enter a trade by hand, or import a broker's tradebook.",
     )
 if is_adding:
     history.show()

@@ -35,7 +35,7 @@ with left, st.container(border=True):
             start = st.date_input("Start at the close of", None, *span, format="DD/MM/YYYY")
             capital = st.number_input("Capital, ₹", value=5_000_000, step=100_000)
             slippage = st.number_input(
-                "Its slippage, basis points", value=0.0, step=1.0, help="Lost on each market fill."
+                "Its slippage, basis points", value=0.0, step=1.0, help="Lost on each market fill. 10 is 0.1%."
             )
             if st.form_submit_button("Start the book", type="primary"):
                 with text.refusals():

@@ -18,7 +18,7 @@ if chosen:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     trades.money(core.funds(workspace, book))
-    if book.is_practice and working and st.button("Next day", icon=":material/skip_next:"):
+    if book.is_practice and working and st.button("Next day", shortcut="N"):
         clock.step()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if working:

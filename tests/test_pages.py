@@ -27,7 +27,8 @@ def checked(app):
 
 
 def words(app):
-    return " ".join(element.proto.body for element in app.get("html"))
+    markup = " ".join(element.proto.body for element in app.get("html"))
+    return re.sub(r'<(?:abbr [^>]*|span class="amount")>([^<]*)</\w+>', r"\1", markup)
 
 
 def press(app, label):
@@ -224,3 +225,10 @@ def test_feedback_given_on_the_desk_comes_back_there(demo):
     field(app.text_input, "What should it have said?").set_value("<i>too eager</i>")
     page = words(press(app, "Send feedback"))
     assert "You have faulted my direction" in page and "&lt;i&gt;too eager" in page
+
+
+def test_terms_explain_themselves_on_the_page_and_in_the_advisor(demo):
+    markup = " ".join(element.proto.body for element in visit("desk").get("html"))
+    assert {"R", "ADX", "precedents", "worlds"} <= set(re.findall(r"<abbr [^>]*>([^<]*)", markup))
+    assert "from entry to stop" in core.ask(demo, "What is R?").lines[0]
+    assert core.ask(demo, "what is my win rate?").by == "the journal"

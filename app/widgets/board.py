@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import core
-from app import charts, session
+from app import charts, session, text
 from app.widgets import position, thumbs, ticket, verdict, what_if
 
 CANDLES = 100
@@ -16,14 +16,16 @@ CANDLES = 100
 def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
     """A fragment, so that editing the ticket moves the chart's lines and the what-if without analysing again."""
     where, plan, snapshot = analysis.standpoint, analysis.hypothesis.plan, analysis.snapshot
-    left, right = st.columns([1.3, 1])
+    left, right = st.container(key="board").columns([1.3, 1])
     with right, st.container(gap="xsmall"):
         if where.trade:
             position.show(where.trade, where.lesson)
             st.caption("For a new trade today:")
-        verdict.hypothesis(analysis)
+        verdict.hypothesis(analysis, with_risks=not where.trade)
         thumbs.cautions(analysis)
         with st.expander("Another ticket") if where.trade else st.container(border=True, gap="xsmall", key="ticket"):
+            if where.trade:  # out here, its levels would be taken for the open trade's
+                text.show(verdict.risks(analysis.hypothesis))
             order, futures = ticket.ticket(analysis)
     levels: tuple[Decimal | float | None, ...] = plan.entry, plan.stop, plan.target
     if where.trade and where.trade.is_working:

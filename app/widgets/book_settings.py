@@ -25,9 +25,11 @@ def _broker(rates: core.inner.Broker) -> core.inner.Broker:
         value=None if rates.dp is None else float(rates.dp),
         format="%.2f",
         placeholder="By date: 15.34 today",
+        help=core.inner.glossary.meaning("DP"),
     )
     with right:
         carry = rate("Futures carry, % a year", rates.carry_percent, 0.5)
+    st.caption(f"Carry: {core.inner.glossary.meaning('carry')}")
     return core.inner.Broker(**brokerage, dp=None if dp is None else Decimal(str(dp)), carry_percent=carry)
 
 
@@ -42,7 +44,7 @@ def show(book: core.Book) -> None:
             value=float(book.slippage_bps),
             step=1.0,
             format="%g",
-            help="Lost on each market fill.",
+            help="Lost on each market fill. 10 is 0.1%.",
         )
         risk = columns[0].number_input(
             "Risk a trade, % of equity",

@@ -24,8 +24,8 @@ def step() -> None:
 
 
 def controls(symbol: str) -> None:
-    if st.button("Next day", icon=":material/skip_next:"):
+    if st.button("Next day", shortcut="N"):
         jump(symbol, core.inner.Jump.NEXT_DAY)
     jumps = {to.capitalize(): to for to in core.inner.Jump if to is not core.inner.Jump.NEXT_DAY}
-    if chosen := st.menu_button("Jump to", list(jumps)):
+    if chosen := st.menu_button("Jump to", list(jumps), help="Moves this practice book forward. It never moves back."):
         jump(symbol, jumps[chosen])

@@ -44,7 +44,7 @@ def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.show(
                 text.quiet(f"From {exchange.by}"),
-                text.chip("low confidence", "warning") if exchange.is_thin else "",
+                text.chip("thin evidence", "warning") if exchange.is_thin else "",
                 width="content",
             )
             if exchange.event and is_latest_on_its_event:

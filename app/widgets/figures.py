@@ -19,6 +19,7 @@ TERMS = {
     "Charges": "Brokerage, taxes, DP and estimated carry on closed trades.",
     "Drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
 }
+NO_INTERVAL = "too few months for an interval"
 SHADOWS_SHOWN = 10
 
 
@@ -27,11 +28,7 @@ def _signed_rupees(amount: float) -> str:
 
 
 def _interval(estimate: core.Estimate, written: Callable[[float], str]) -> str:
-    return (
-        f"{written(estimate.low)} to {written(estimate.high)}"
-        if estimate.months > 2
-        else "too few months for an interval"
-    )
+    return f"{written(estimate.low)} to {written(estimate.high)}" if estimate.months > 2 else NO_INTERVAL
 
 
 def _cells(of: core.inner.Figures) -> dict[str, tuple[str, str]]:
@@ -68,10 +65,9 @@ def headline(journal: core.Journal) -> None:
     tiles = (
         text.tag(
             "div",
-            text.tag("div", text.quiet(term)),
+            text.tag("div", text.quiet(text.term(term, TERMS[term]))),
             text.tag("div", figure, style="big"),
             text.quiet(small),
-            title=TERMS[term],
         )
         for term, (figure, small) in cells.items()
     )
@@ -111,11 +107,14 @@ def breakdown(journal: core.Journal) -> None:
         (
             text.join(label, text.chip("thin") if of.is_thin else ""),
             formats.number(of.count, 0),
-            *(text.join(figure, text.tag("div", text.quiet(small))) for figure, small in _cells(of).values()),
+            *(
+                text.join(figure, text.tag("div", text.quiet(small.replace(NO_INTERVAL, "").lstrip("; "))))
+                for figure, small in _cells(of).values()
+            ),
         )
         for label, of in groups[paging.first_row(len(groups), "groups") :][: paging.PAGE]
     )
-    head = [text.tag("span", term, title=meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
+    head = [text.term(term, meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
     with table:
         text.show(text.table(rows, ("Costliest first", "Trades", *head), numeric_from=1))
 

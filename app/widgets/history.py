@@ -133,7 +133,6 @@ def _import(tradebook: core.inner.Tradebook) -> None:
             next(each.name for each in core.list_books(workspace) if each.name.lower() == name.strip().lower())
         )
         st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
-        del st.session_state["adding"]
         session.done(f"Added {words.imported_line(done)}")
 
 

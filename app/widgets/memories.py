@@ -1,5 +1,7 @@
 """A memory as a card and in full, with Wrong and Restore."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 import core
@@ -64,6 +66,9 @@ def _card(item: core.inner.Recalled, hypothesis: core.Hypothesis, part: core.inn
 def cards(
     items: tuple[core.inner.Recalled, ...], hypothesis: core.Hypothesis, parts: dict[str, core.inner.Part], place: str
 ) -> None:
+    effects = [parts[item.memory.id].effect for item in items]
+    repeats = [item.memory.id for at, item in enumerate(items) if effects[at] and effects[at] in effects[:at]]
+    parts = parts | {name: replace(parts[name], effect="") for name in repeats}  # the precedents act as one
     for first in range(0, len(items), 3):
         for column, item in zip(st.columns(3, gap="xsmall"), items[first : first + 3], strict=False):
             with column:

@@ -79,7 +79,7 @@ def today(analysis: core.Analysis) -> None:
             "",
         ),
         (
-            "Sentiment",
+            "Sentiment, or mood",
             text.stacked(snapshot.regime.sentiment.capitalize(), text.quiet("Read from prices, not news")),
             "It forecasts nothing. Each part is ranked in its own last year, from 0 (fearful) to 100.",
             _mood(dict(snapshot.mood)),

@@ -44,13 +44,15 @@ def result(everything: bool) -> core.Scan | None:
     return found
 
 
-def _row(row: core.Sighting) -> tuple[str, ...]:
+def _row(row: core.Sighting, for_all: set[core.inner.Event]) -> tuple[str, ...]:
     idea, snapshot, plan = row.hypothesis, row.snapshot, row.ticket.plan
     verdict = text.tag("b", text.signed(plan.side.upper(), plan.side.sign)) if idea.advised else text.quiet("No trade")
     instead = f" of {plan.symbol}" * (plan.symbol != snapshot.symbol)
     levels = f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"
     notes = [text.chip(row.doubt, "warning") if row.doubt else text.quiet(formats.day(snapshot.day))]
-    notes += [text.chip("in your book")] * row.is_held + text.event_chips(row.events)
+    notes += [text.chip("in your book")] * row.is_held + text.event_chips(
+        [each for each in row.events if each not in for_all]
+    )
     return (
         text.stacked(
             text.tag("b", text.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
@@ -68,14 +70,21 @@ def _row(row: core.Sighting) -> tuple[str, ...]:
         text.stacked(
             f"{plan.side} {plan.contract.in_words(row.ticket.size.quantity)}{instead}, {plan.hold} days",
             text.quiet(levels),
-        ),
+            text.quiet(text.cited(row.ticket.size.reason)) if idea.advised else "",
+        )
+        if idea.setup
+        else "",
         setups.rate(row.base_rate) if idea.setup else "",
         text.stacked(*notes),
     )
 
 
 def show(found: core.Scan) -> None:
-    text.show(text.tag("div", found.headline, style="big"), found.market)
+    for_all = {
+        each for row in found.rows[:1] for each in row.events if all(each in other.events for other in found.rows)
+    }
+    shared = text.event_chips(sorted(for_all, key=lambda each: each.day))
+    text.show(text.tag("div", found.headline, style="big"), found.market, *shared)
     table, shown = st.container(), found.rows[paging.first_row(len(found.rows), "scan") :][: paging.PAGE]
     head = (
         "Instrument",
@@ -87,7 +96,7 @@ def show(found: core.Scan) -> None:
     )
     with table:
         if shown:
-            text.show(text.table(map(_row, shown), head))
+            text.show(text.table((_row(row, for_all) for row in shown), head))
     if found.passed_over:
         with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
             text.show(text.stacked(*found.passed_over.values()))

@@ -60,7 +60,20 @@ def listing() -> None:
         for series in shown
     )
     with place:
-        text.show(text.table(rows, ("Symbol", "Dates", "Candles", "Age", "Gaps", "Replayed trades", "Source")))
+        text.show(
+            text.table(
+                rows,
+                (
+                    "Symbol",
+                    "Dates",
+                    "Candles",
+                    text.term("Age", "Since its newest candle."),
+                    "Missing days",
+                    "Replayed trades",
+                    "Source",
+                ),
+            )
+        )
 
 
 def _split_form(symbol: str) -> None:

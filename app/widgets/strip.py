@@ -40,6 +40,15 @@ def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
         yahoo.fetch_and_open_the_desk()
 
 
+@st.fragment
+def _terms() -> None:
+    """For the keyboard and the phone, which cannot hover over a term."""
+    popover = st.popover("Terms", size="small", on_change="rerun", key="terms")
+    if popover.open:
+        with popover:
+            text.show(text.table((text.tag("i", name), words) for name, words in core.inner.glossary.every().items()))
+
+
 def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
     core.settle(workspace, book.name)
@@ -56,3 +65,5 @@ def show(page: str) -> None:
             _demo_controls(workspace, core.list_trades(workspace, book.name))
         elif page != "Data":
             job.show_briefly()
+        with st.container(width="content"):
+            _terms()

@@ -104,7 +104,7 @@ def _take_pressed(analysis: core.Analysis, label: str) -> bool:
     where = analysis.standpoint
     kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised else "secondary"
     if session.book().is_practice or not where.is_stale:
-        return st.button(label, type=kind, key="take")
+        return st.button(label, type=kind, key="take", shortcut="Alt+T")
     with st.popover(label, type=kind):
         st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
         _practice_instead(analysis.snapshot.symbol)
@@ -154,14 +154,29 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     )
     with st.container(horizontal=True, gap="xsmall"):
         take, modify = st.container(width="content"), st.popover("Modify")
-        is_skipped, entered = st.button("Skip"), st.container(width="content")
+        is_skipped, entered = (
+            st.button("Skip", help="Remembers that you passed, and follows the plan as a shadow."),
+            st.container(width="content"),
+        )
         why = "Kept with the decision, beside what was recommended."
         reason = st.text_input("Why", placeholder="Why?", help=why, label_visibility="collapsed", key=f"why {key}")
     order = replace(
         offer.order,
-        stop=columns[1].number_input("Stop", value=float(plan.stop), step=tick, format="%.2f", key=f"stop {key}"),
+        stop=columns[1].number_input(
+            "Stop",
+            value=float(plan.stop),
+            step=tick,
+            format="%.2f",
+            key=f"stop {key}",
+            help="The price at which you give up and leave.",
+        ),
         target=columns[2].number_input(
-            "Target", value=float(plan.target), step=tick, format="%.2f", key=f"target {key}"
+            "Target",
+            value=float(plan.target),
+            step=tick,
+            format="%.2f",
+            key=f"target {key}",
+            help="The price at which you take the gain.",
         ),
         hold=columns[3].number_input(
             "Days", 1, 250, plan.hold, key=f"days {key}", help="The most trading days to hold."

@@ -20,16 +20,34 @@ def _written(write: Callable[[core.Workspace, Path], object], workspace: core.Wo
 
 
 def _restore(workspace: core.Workspace) -> None:
-    kept = {path.name: path for path in core.inner.list_backups(workspace)}
-    chosen = st.selectbox("A backup in the data folder", kept, None, placeholder="Choose one" if kept else "None yet")
-    upload = st.file_uploader("Or a backup file", ["zip", "sqlite"])
+    kept, state = {path.name: path for path in core.inner.list_backups(workspace)}, st.session_state
+    turn = state.get("restores", 0)  # new keys empty both boxes
+    hint = "Choose one" if kept else "None yet"
+    chosen = st.selectbox("A backup in the data folder", kept, None, placeholder=hint, key=f"kept {turn}")
+    upload = st.file_uploader("Or a backup file", ["zip", "sqlite"], key=f"backup {turn}")
     st.caption("It replaces everything in this profile. What is here now is backed up first, so you can go back.")
     if st.button("Restore it", disabled=not (chosen or upload)):
         with text.refusals(), tempfile.TemporaryDirectory() as folder, st.spinner("Restoring"):
             path = Path(folder) / "upload" if upload else kept[chosen or ""]
             if upload:
                 path.write_bytes(upload.getvalue())
-            session.done(str(core.restore_backup(path, workspace.profile, home=workspace.home)))
+            state.update(restored=core.restore_backup(path, workspace.profile, home=workspace.home), restores=turn + 1)
+            session.done()
+
+
+def _check(workspace: core.Workspace) -> None:
+    with st.spinner("Checking"):
+        checks = core.diagnose(workspace.profile, home=workspace.home)
+    text.show(
+        text.table(
+            (
+                each.name.title(),
+                text.chip(each.status, STYLES.get(each.status, "")),
+                f"{each.detail} {each.remedy}".replace("`", ""),
+            )
+            for each in checks
+        )
+    )
 
 
 def show() -> None:
@@ -56,13 +74,10 @@ def show() -> None:
                 label, partial(_written, write, workspace), name, "application/zip", help=tip, on_click="ignore"
             )
         checking = st.button("Check everything", help="The store, the prices, Groq and Hindsight.")
-    if checking:
-        with st.spinner("Checking"):
-            checks = core.diagnose(workspace.profile, home=workspace.home)
-        rows = (
-            (c.name.title(), text.chip(c.status, STYLES.get(c.status, "")), f"{c.detail} {c.remedy}".replace("`", ""))
-            for c in checks
-        )
-        text.show(text.table(rows))
+    with st.container():  # always there, so that the expander below keeps its place and stays open
+        if checking:
+            _check(workspace)
+        if restored := st.session_state.pop("restored", None):
+            text.notice(str(restored))
     with st.expander("Restore a backup"):
         _restore(workspace)

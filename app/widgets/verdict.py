@@ -32,7 +32,14 @@ def stages(analysis: core.Analysis) -> None:
             text.notice(f"{stage.name.title()}: {stage.reason}", kind="warning")
 
 
-def hypothesis(analysis: core.Analysis) -> None:
+def risks(idea: core.Hypothesis) -> text.Html:
+    return text.join(
+        text.tag("p", text.tag("b", "Wrong if"), f"{', or '.join(test.text for test in idea.invalidation)}."),
+        text.tag("p", text.tag("b", "Risk."), text.cited(idea.risk)),
+    )
+
+
+def hypothesis(analysis: core.Analysis, *, with_risks: bool) -> None:
     idea = analysis.hypothesis
     side, setup = idea.plan.side, idea.setup or "no setup"
     if idea.advised:
@@ -44,12 +51,11 @@ def hypothesis(analysis: core.Analysis) -> None:
     confidence = "It rises only when enough precedents agree beyond chance."
     text.show(
         headline,
-        text.chip(setup),
+        text.chip(setup, title="A steady, strong move that is under way." * (setup == "trend")),
         text.chip(f"{idea.confidence} confidence", title=confidence),
         text.quiet(f"by {ANALYSTS[idea.analyst]}"),
         text.tag("ul", *(text.tag("li", text.cited(line)) for line in idea.evidence)),
-        text.tag("p", text.tag("b", "Wrong if"), f"{', or '.join(test.text for test in idea.invalidation)}."),
-        text.tag("p", text.tag("b", "Risk."), text.cited(idea.risk)),
+        risks(idea) if with_risks else "",
     )
 
 

@@ -46,7 +46,10 @@ READINGS = [
 
 
 def readings():
-    return {line: cli_json(*line.split()) for line in READINGS}
+    read = {line: cli_json(*line.split()) for line in READINGS}
+    for key in ("meaning", "notices"):  # worded when they are read, and not stored
+        del read["experiments show 1"][key]
+    return read
 
 
 def make(number):
