@@ -47,7 +47,7 @@ def gaps(workspace: Workspace, names: list[str]) -> dict[str, list[tuple[date, d
     for symbol in names:
         days = series.load(workspace.store, symbol).days
         traded_between = np.searchsorted(calendar, days[1:]) > np.searchsorted(calendar, days[:-1], side="right")
-        is_hole = traded_between | (np.busday_count(days[:-1] + 1, days[1:]) > LONGEST_CLOSURE)
+        is_hole = traded_between | (np.busday_count(days[:-1] + np.timedelta64(1, "D"), days[1:]) > LONGEST_CLOSURE)
         found[symbol] = list(zip(days[:-1][is_hole].tolist(), days[1:][is_hole].tolist(), strict=True))
     return found
 

@@ -141,7 +141,7 @@ def of(workspace: Workspace, design: Design, progress: Progress) -> list[Signal]
         joblib.delayed(_of_one)(workspace.home, workspace.profile, workspace.store.path, s, design) for s in symbols
     )
     progress(0, "Fitting models and finding signals")
-    with joblib.parallel_config("loky", idle_worker_timeout=5):
+    with joblib.parallel_config("loky", idle_worker_timeout=60):
         for done, signals in enumerate(joblib.Parallel(-1 if is_large else 1, return_as="generator")(work), 1):
             found += signals
             progress(done / len(symbols), f"Fitting models and finding signals ({done} of {len(symbols)} instruments)")

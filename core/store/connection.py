@@ -42,7 +42,7 @@ class Store:
         db: Database | None = getattr(self._local, "db", None)
         if db is None:
             connection = sqlite3.connect(
-                self.path, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
+                self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
             )
             connection.execute("PRAGMA foreign_keys = ON")
             db = self._local.db = Database(connection, execute_plugins=False)
