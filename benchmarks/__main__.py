@@ -30,9 +30,10 @@ def main(names: list[str]) -> int:
         sys.exit(f"There is no benchmark named {unknown.pop()}. Choose from: {', '.join(SUITES + LONG_SUITES)}.")
     for name in [name for name in os.environ if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_"))]:
         del os.environ[name]
-    b, missed = unit_b(), False
-    print(f"B = {b * 1000:.0f} ms")
+    missed = False
     for name in names or SUITES:
+        b = unit_b()  # afresh, because a machine's speed drifts during a run
+        print(f"\n{name}, with B = {b * 1000:.0f} ms")
         with tempfile.TemporaryDirectory() as folder:
             for result in importlib.import_module(f"benchmarks.{name}").measure(Path(folder), b):
                 verdict = "ok" if result.holds else "MISSED"

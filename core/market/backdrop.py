@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -33,8 +34,20 @@ def _on(days: Days, known_days: Days, values: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class Closes:
+    """All that the backdrop needs of a series, and half the work to read."""
+
+    days: Days
+    close: Floats
+
+    def through(self, day: date) -> "Closes":
+        is_known = self.days <= np.datetime64(day)
+        return Closes(self.days[is_known], self.close[is_known])
+
+
+@dataclass(frozen=True, eq=False)
 class Backdrop:
-    stored: Mapping[str, Candles]
+    stored: Mapping[str, Closes | Candles]
 
     @property
     def index_symbol(self) -> str | None:
@@ -64,4 +77,4 @@ def revision(store: Store) -> tuple[tuple[str, str], ...]:
 
 
 def load(store: Store) -> Backdrop:
-    return Backdrop({symbol: series.cached(store, symbol) for symbol, _ in revision(store)})
+    return Backdrop({symbol: Closes(*series.columns(store, symbol, ["close"])) for symbol, _ in revision(store)})

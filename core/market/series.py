@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import chain, islice, repeat
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core import files
 from core.market.candles import COLUMNS, Candles, Days
@@ -81,11 +83,16 @@ def set_lot(store: Store, symbol: str, lot: int | None) -> None:
     touch(store, symbol)
 
 
+def columns(store: Store, symbol: str, names: Sequence[str]) -> list[NDArray[Any]]:
+    """The days, then each column that is named."""
+    sql = f"SELECT day, {', '.join(names)} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
+    rows = np.fromiter(store.run(sql, symbol), [("day", "datetime64[D]"), *((name, "f8") for name in names)])
+    is_newest = rows["day"] != np.append(rows["day"][1:], np.datetime64("NaT", "D"))
+    return [rows[name][is_newest] for name in ("day", *names)]
+
+
 def load(store: Store, symbol: str) -> Candles:
-    sql = f"SELECT day, {', '.join(COLUMNS)} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
-    days, *columns = list(zip(*store.run(sql, symbol), strict=True)) or [()] * 6
-    layers = Candles(np.array(days, "datetime64[D]"), *(np.array(column, float) for column in columns))
-    return layers[np.append(layers.days[1:] != layers.days[:-1], True)] if days else layers
+    return Candles(*columns(store, symbol, COLUMNS))
 
 
 def cached(store: Store, symbol: str) -> Candles:

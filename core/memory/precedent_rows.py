@@ -34,9 +34,10 @@ ROW = np.dtype(
         ("is_set_apart", "?"),
         ("gain_in_atrs", "f8"),
         ("days_held", "f8"),
-        ("state", "f8", STATE_SIZE),
+        ("state", "<f8", STATE_SIZE),
     ]
 )
+AS_STORED = np.dtype([*ROW.descr[:-1], ("state", f"V{ROW['state'].itemsize}")])
 Rows = NDArray[np.void]
 
 
@@ -75,8 +76,7 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
 
 
 def select(store: Store, where: str, *values: object) -> Rows:
-    cursor = store.run(f"SELECT * FROM precedents WHERE {where}", *values)
-    return np.fromiter(((*row[:-1], np.frombuffer(row[-1], "<f8")) for row in cursor), ROW)
+    return np.fromiter(store.run(f"SELECT * FROM precedents WHERE {where}", *values), AS_STORED).view(ROW)
 
 
 def chosen(rows: Rows, mask: Mask) -> Rows:
