@@ -187,6 +187,17 @@ def test_the_smaller_test_goes_into_the_ticket_and_the_what_if_follows(demo):
     assert field(app.number_input, "Quantity").value == 11 and "This ticket, 11" in words(app)
 
 
+def test_a_second_tab_shows_the_same_scan_until_something_changes(demo, monkeypatch):
+    scans, run_scan = [], core.run_scan
+    monkeypatch.setattr(core, "run_scan", lambda *given, **named: scans.append(1) or run_scan(*given, **named))
+    visit("scan")
+    visit("scan")
+    assert len(scans) == 1
+    core.watch(demo, STEEL)
+    visit("scan")
+    assert len(scans) == 2
+
+
 def test_an_event_added_on_the_scan_warns_there_and_on_the_ticket(demo):
     app = visit("scan")
     assert f"symbol={STEEL}" in words(app)

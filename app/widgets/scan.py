@@ -1,5 +1,7 @@
 """The scan's progress and its table."""
 
+from pathlib import Path
+
 import streamlit as st
 
 import core
@@ -23,25 +25,34 @@ def edit_watchlist() -> None:
                 session.done()
 
 
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _latest(store: Path) -> dict[str, tuple[object, core.Scan]]:
+    """Shared by every tab, since following a link or reloading starts a new session."""
+    return {}
+
+
 def result(everything: bool) -> core.Scan | None:
     """Scans again only when something that it rests on has changed. Any click cuts a scan short."""
     workspace, book, state = session.workspace(), session.book(), st.session_state
-    inputs = core.inner.scan_inputs(workspace, book), everything
-    if state.get("scanned", [None])[0] != inputs:
+    inputs, latest = (core.inner.scan_inputs(workspace, book), everything), _latest(workspace.store.path)
+    rested_on, found = latest.get("scan", (None, None))
+    if rested_on == inputs:
+        return found
+    if state.get("cancelled scan") != inputs:
         place = st.empty()
         with place.container(horizontal=True, vertical_alignment="center"):
             progress = job.bar()
             is_cancelled = st.button("Cancel", key="cancel scan")
-        state.scanned = (
-            inputs,
-            None if is_cancelled else core.run_scan(workspace, book.name, everything=everything, progress=progress),
-        )
+        found = None if is_cancelled else core.run_scan(workspace, book.name, everything=everything, progress=progress)
         place.empty()
-    found: core.Scan | None = state.scanned[1]
-    if found is None and st.button("The scan was cancelled. Scan again", type="primary"):
-        del state["scanned"]
+        if found:
+            latest["scan"] = inputs, found
+            return found
+        state["cancelled scan"] = inputs
+    if st.button("The scan was cancelled. Scan again", type="primary"):
+        del state["cancelled scan"]
         st.rerun()
-    return found
+    return None
 
 
 def _row(row: core.Sighting, for_all: set[core.inner.Event]) -> tuple[str, ...]:

@@ -94,6 +94,11 @@ def known(rows: Rows, day: date, set_aside: frozenset[int]) -> Rows:
     return chosen(rows, is_kept & ~np.isin(rows["number"], list(set_aside)) if set_aside else is_kept)
 
 
+def own_of(rows: Rows) -> Rows:
+    """The trader's own trades."""
+    return chosen(rows, (rows["provenance"] != b"replayed") & (rows["provenance"] != b"shadow"))
+
+
 def counted_once(rows: Rows) -> Rows:
     """One signal counts once: as the trader's first fair attempt at it, or else as its shadow or its replay."""
     rows = chosen(rows, (rows["provenance"] != b"manual") & np.isfinite(rows["r"]))
@@ -118,9 +123,7 @@ class Index:
         for side, setup in set(zip(added["side"].tolist(), added["setup"].tolist(), strict=True)):
             new = chosen(added, (added["side"] == side) & (added["setup"] == setup))
             by_idea[side, setup] = joined([by_idea.get((side, setup), added[:0]), new])
-        own = joined(
-            [self.own, chosen(added, (added["provenance"] != b"replayed") & (added["provenance"] != b"shadow"))]
-        )
+        own = joined([self.own, own_of(added)])
         self.newest, self.by_idea, self.own = int(added["number"][-1]), by_idea, own
 
     def of(self, side: Side, setup: Setup | None) -> list[Rows]:

@@ -1,5 +1,7 @@
 """The journal's channel: closed trades whose market resembled this one. Every statistic comes from here."""
 
+from array import array
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -9,7 +11,7 @@ from core import formats, intervals
 from core.intervals import Estimate
 from core.market.candles import Floats
 from core.memory.drift import Drift, believed
-from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known
+from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known, own_of
 from core.regime import NEAR, STATE_SIZE, distance
 from core.setups import Setup, meaning
 from core.side import Side
@@ -24,7 +26,7 @@ TO_READ = 3
 class BaseRate:
     """How all the near precedents ended, after charges."""
 
-    members: frozenset[int]
+    members: Collection[int]  # packed, since a scan holds hundreds of these
     won: Estimate
     mean_r: Estimate
     drift: Drift
@@ -89,18 +91,24 @@ def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | No
     r, days = counted["r"], counted["decided_on"].astype("datetime64[M]")
     estimates = intervals.share_of(r > 0, days), intervals.mean_of(r, days)
     drift = believed(counted["gain_in_atrs"], counted["days_held"], days)
-    return BaseRate(frozenset(counted["number"].tolist()), *estimates, drift, is_of_other_setups)
+    return BaseRate(array("q", counted["number"].tobytes()), *estimates, drift, is_of_other_setups)
 
 
-def base_rate_of(rows: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
-    """Of the outcomes that passed the gate. Where none did, there is no base rate."""
+def _gated(rows: Rows, counted: Rows, is_of_other_setups: bool) -> BaseRate | None:
+    whole = _base_rate(counted, is_of_other_setups)
+    if not rows["is_set_apart"].any():
+        return whole
     rate = _base_rate(counted_once(chosen(rows, ~rows["is_set_apart"])), is_of_other_setups)
-    whole = _base_rate(counted_once(rows), is_of_other_setups) if rate and rows["is_set_apart"].any() else None
     return replace(rate, with_those_set_apart=whole) if rate and whole and whole.members != rate.members else rate
 
 
+def base_rate_of(rows: Rows) -> BaseRate | None:
+    """Of the outcomes that passed the gate. Where none did, there is no base rate."""
+    return _gated(rows, counted_once(rows), is_of_other_setups=False)
+
+
 def _latest(rows: Rows) -> int | None:
-    return int(rows["number"][np.lexsort((rows["number"], rows["known_on"]))[-1]]) if len(rows) else None
+    return int(rows["number"][rows["known_on"] == rows["known_on"].max()].max()) if len(rows) else None
 
 
 def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: frozenset[int]) -> Precedents:
@@ -110,17 +118,18 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     later when the live book's prices are old.
     """
     index, state, setup = index_of(store), np.array(snapshot.state), snapshot.setups.get(side)
-    near = joined([_near(rows, state) for rows in index.of(side, setup)])
-    near = known(near, snapshot.day, set_aside)
+    ever_near = joined([_near(rows, state) for rows in index.of(side, setup)])
+    near = known(ever_near, snapshot.day, set_aside)
     counted = counted_once(near)
     nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
-    found = Precedents(base_rate_of(near, setup is None), tuple(nearest.tolist()))
-    if not len(own := known(index.own, today, set_aside)):
+    found = Precedents(_gated(near, counted, setup is None), tuple(nearest.tolist()))
+    if not len(index.own):
         return found
-    same_idea = (own["side"] == side.encode()) & (own["setup"] == setup.encode() if setup else True)
-    here = own["symbol"] == snapshot.symbol.encode()
-    like_this = same_idea & ((distance(own["state"], state) <= NEAR) | (here & bool(setup)))
-    return replace(found, last_like_this=_latest(own[like_this]), last_here=_latest(own[here]))
+    here = known(chosen(index.own, index.own["symbol"] == snapshot.symbol.encode()), today, set_aside)
+    like_this = [known(own_of(ever_near), today, set_aside)]
+    if setup:
+        like_this.append(chosen(here, (here["side"] == side.encode()) & (here["setup"] == setup.encode())))
+    return replace(found, last_like_this=_latest(joined(like_this)), last_here=_latest(here))
 
 
 @dataclass(frozen=True)
