@@ -63,7 +63,9 @@ def show(page: str) -> None:
         )
         if workspace.is_simulated:
             _demo_controls(workspace, core.list_trades(workspace, book.name))
-        elif page != "Data":
-            job.show_briefly()
+        else:
+            if page != "Data":
+                job.show_briefly()
+            st.space("stretch")
         with st.container(width="content"):
             _terms()
