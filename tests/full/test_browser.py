@@ -201,8 +201,9 @@ def test_an_experiment_outlives_the_app_and_opens_its_decisions(browser, demo, h
     with app_at(home) as url:
         eventually(lambda: not core.inner.get_experiment(demo, 1).is_active, 180)
         tab = browser(f"{url}/lab?view=memory")
-        for words in ("Inconclusive", "could have detected", "Placebo", "first experiment on this data"):
+        for words in ("Inconclusive", "Thin evidence", "could not have detected", "first experiment on this data"):
             sees(tab, words)
+        expect(tab.get_by_role("cell", name="Placebo", exact=True)).to_be_visible()
         tab.get_by_text("own plan went on").first.click()
         for words in ("Memory on: ", "Reading:"):
             sees(tab, words)

@@ -159,9 +159,8 @@ def parse(name: str, cells: "pd.Series[str]", order: DateOrder | None, *, is_ser
     if is_series and _has_the_year_first(spellings):
         spellings = [SHORT_DATE.sub(r"20\1-\2-\3", cell) for cell in spellings]
         notices.append("Its dates were read with the year first.")
-    day_first, month_first, seconds, offset = np.fromiter(
-        map(_stamp, spellings), np.dtype((float, 4)), len(spellings)
-    ).T
+    parts: NDArray[np.float64] = np.fromiter(map(_stamp, spellings), np.dtype((float, 4)), len(spellings))
+    day_first, month_first, seconds, offset = parts.T
     lead = int(np.isfinite(day_first).sum() - np.isfinite(month_first).sum())
     settled = None if not lead else DateOrder.DAY_FIRST if lead > 0 else DateOrder.MONTH_FIRST
     differ = np.isfinite(day_first + month_first) & (day_first != month_first)
