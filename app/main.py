@@ -9,8 +9,7 @@ if str(ROOT) not in sys.path:
 
 import streamlit as st
 
-from app import session, text
-from app.widgets import strip
+from app import markup, session, top_strip
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
@@ -23,7 +22,7 @@ page = st.navigation(
     position="top",
 )
 st.set_page_config(page_title=f"{page.title} · TradeMind")
-with text.refusals():
+with markup.refusals():
     session.begin()
-    strip.show(page.title)
+    top_strip.show(page.title)
     page.run()

@@ -63,7 +63,7 @@ def link(label: str, page: str, **query: object) -> Html:
 
 def cited(prose: str) -> Html:
     """Prose in which each [M-41] opens its memory."""
-    return Html(core.inner.CITATION.sub(lambda match: link(match[0], "memory", id=match[1]), escape(prose)))
+    return Html(core.teaching.CITATION.sub(lambda match: link(match[0], "memory", id=match[1]), escape(prose)))
 
 
 def table(rows: Iterable[Sequence[str]], head: Sequence[str] = (), numeric_from: int = 99) -> Html:
@@ -85,7 +85,7 @@ def _annotated(markup: Html) -> str:
     pieces, explained, is_left_alone = MARKUP.split(markup), set[str](), False
 
     def with_meaning(found: re.Match[str]) -> str:
-        meaning = core.inner.glossary.meaning(found[0]) or ""
+        meaning = core.advisor.glossary.meaning(found[0]) or ""
         is_new = meaning not in explained
         explained.add(meaning)
         return term(found[0], meaning) if is_new else found[0]
@@ -94,7 +94,7 @@ def _annotated(markup: Html) -> str:
         if at % 2:
             is_left_alone = piece.startswith(("<a ", "<i>", "<summary")) or " title=" in piece
         elif piece and not is_left_alone:
-            pieces[at] = core.inner.glossary.TERM.sub(with_meaning, SIGNED_AMOUNT.sub(UNBROKEN, piece))
+            pieces[at] = core.advisor.glossary.TERM.sub(with_meaning, SIGNED_AMOUNT.sub(UNBROKEN, piece))
     return "".join(pieces)
 
 
@@ -113,12 +113,12 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if (refusal := core.inner.as_refusal(error)) is None:
+        if (refusal := core.upkeep.as_refusal(error)) is None:
             raise
         notice(str(refusal), kind="error")
 
 
-def event_chips(events: Sequence[core.inner.Event], most: int = 3) -> list[Html]:
+def event_chips(events: Sequence[core.scan.Event], most: int = 3) -> list[Html]:
     rest = (
         [chip(f"and {len(events) - most} more", "warning", "; ".join(map(str, events[most:])))] if events[most:] else []
     )

@@ -85,7 +85,7 @@ def imported_line(tally: "core.Imported") -> str:
     return "; ".join([added, *(said for said, applies in extras.items() if applies)]) + "."
 
 
-def action_line(action: "core.inner.Action") -> str:
+def action_line(action: "core.prices.Action") -> str:
     from core import formats
 
     ratio = f"a split or bonus of {action.amount:.4g} to 1"

@@ -34,20 +34,20 @@ def begin() -> None:
         # Has the browser load its chart library while the profile opens, and not after.
         unseen.plotly_chart({"data": [{"type": "scatter"}]})
         linked = query.get("profile") in core.list_profiles()
-        state.profile = query["profile"] if linked else core.inner.last_profile()
+        state.profile = query["profile"] if linked else core.upkeep.last_profile()
         state.book_name = query.get("book") if linked else None
     with st.spinner("Simulating a market and studying its history. This happens once."):
         state.workspace = core.open_workspace(state.profile)
     unseen.empty()
     books = {account.name: account for account in core.list_books(state.workspace)}
-    wanted = (state.book_name, core.inner.preference(state.workspace, "book"), "live")
+    wanted = (state.book_name, core.upkeep.preference(state.workspace, "book"), "live")
     state.book_name = next(name for name in wanted if name in books)
     state.book = books[state.book_name]
     query.update(profile=state.profile, book=state.book_name)  # so that a reload comes back here
     state.is_own_doing = "messages" in state
     _notice_a_moved_clock()
-    core.inner.keep_services_running(state.workspace)
-    core.inner.keep_prices_fresh(state.workspace)
+    core.upkeep.keep_services_running(state.workspace)
+    core.upkeep.keep_prices_fresh(state.workspace)
     for message in state.pop("messages", []):
         st.toast(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", message))
 
@@ -78,25 +78,25 @@ def book() -> core.Book:
 
 def open_profile(name: str) -> None:
     opened = core.open_workspace(name)
-    core.inner.remember_profile(opened)
+    core.upkeep.remember_profile(opened)
     st.session_state.update(profile=opened.profile, book_name=None)
     st.query_params.clear()
 
 
 def open_book(name: str) -> None:
-    core.inner.set_preference(workspace(), "book", name)
+    core.upkeep.set_preference(workspace(), "book", name)
     st.session_state.book_name = name
 
 
 def pick_symbol(symbols: list[str]) -> str:
     """The one in the address, or else the one last looked at."""
-    wishes = st.query_params.get("symbol"), core.inner.preference(workspace(), "symbol"), symbols[0]
+    wishes = st.query_params.get("symbol"), core.upkeep.preference(workspace(), "symbol"), symbols[0]
     wanted = next(name for name in wishes if name in symbols)
     symbol = st.selectbox(
         "Instrument", symbols, symbols.index(wanted), label_visibility="collapsed", width=170, key=f"symbol {wanted}"
     )
     st.query_params["symbol"] = symbol
-    core.inner.set_preference(workspace(), "symbol", symbol)
+    core.upkeep.set_preference(workspace(), "symbol", symbol)
     if symbol != wanted:
         st.rerun()
     return symbol

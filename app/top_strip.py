@@ -3,8 +3,9 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import job, yahoo
+from app import markup, session
+from app.widgets.data import yahoo
+from app.widgets.shared import job_progress
 from core import formats
 
 TOUR = (
@@ -17,22 +18,22 @@ TOUR = (
 
 
 def _tour_step(workspace: core.Workspace, trades: list[core.Trade]) -> int:
-    if core.inner.count_memories(workspace, core.MemoryFilter(status=core.MemoryStatus.WRONG)):
+    if core.teaching.count_memories(workspace, core.MemoryFilter(status=core.MemoryStatus.WRONG)):
         return 4
     reached = {core.TradeStatus.PENDING: 1, core.TradeStatus.OPEN: 2, core.TradeStatus.CLOSED: 3}
     return max((reached.get(trade.status, 0) for trade in trades), default=0)
 
 
 def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
-    touring, step = core.inner.preference(workspace, "tour") != "off", _tour_step(workspace, trades)
-    text.show(text.join(text.tag("b", f"Tour {step + 1} of {len(TOUR)}."), TOUR[step]) if touring else "")
+    touring, step = core.upkeep.preference(workspace, "tour") != "off", _tour_step(workspace, trades)
+    markup.show(markup.join(markup.tag("b", f"Tour {step + 1} of {len(TOUR)}."), TOUR[step]) if touring else "")
     with st.popover("Demo", size="small"):
         if st.button("Hide the tour" if touring else "Show the tour", width="stretch"):
-            core.inner.set_preference(workspace, "tour", "off" if touring else "on")
+            core.upkeep.set_preference(workspace, "tour", "off" if touring else "on")
             session.done()
         if st.button("Reset the demo", width="stretch"):
             with st.spinner("Studying the simulated market again"):
-                core.inner.reset_demo(workspace)
+                core.upkeep.reset_demo(workspace)
             session.open_profile(workspace.profile)
             session.done("The demo is back at its start.", then="desk")
         st.caption("A reset discards the demo's trades, rules and marks.")
@@ -46,7 +47,9 @@ def _terms() -> None:
     popover = st.popover("Terms", size="small", on_change="rerun", key="terms")
     if popover.open:
         with popover:
-            text.show(text.table((text.tag("i", name), words) for name, words in core.inner.glossary.every().items()))
+            markup.show(
+                markup.table((markup.tag("i", name), words) for name, words in core.advisor.glossary.every().items())
+            )
 
 
 def show(page: str) -> None:
@@ -56,16 +59,16 @@ def show(page: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         label = "Simulated market, made-up tickers" if workspace.is_simulated else f"Profile: {workspace.profile}"
         date = formats.day(workspace.date_in(book))
-        text.show(
-            text.chip(label, "warning" if workspace.is_simulated else ""),
-            text.quiet("Book", text.link(book.name, "settings"), f"· {date} · {equity}"),
+        markup.show(
+            markup.chip(label, "warning" if workspace.is_simulated else ""),
+            markup.quiet("Book", markup.link(book.name, "settings"), f"· {date} · {equity}"),
             width="content",
         )
         if workspace.is_simulated:
             _demo_controls(workspace, core.list_trades(workspace, book.name))
         else:
             if page != "Data":
-                job.show_briefly()
+                job_progress.show_briefly()
             st.space("stretch")
         with st.container(width="content"):
             _terms()

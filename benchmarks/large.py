@@ -25,7 +25,7 @@ def build(folder: Path) -> None:
         series.add(workspace.store, f"SHARE{seed}", history, "benchmark", workspace.now())
     fill_a_book(workspace, [workspace.timeline(f"SHARE{seed}") for seed in range(TRADED)])
     multiply(workspace.store)
-    assert core.inner.count_memories(workspace) >= MEMORIES
+    assert core.teaching.count_memories(workspace) >= MEMORIES
 
 
 def _open(tab: Page, url: str) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 import core
-from core import indicators
 from core.market import series, simulated
 from core.market.candles import Candles, Floats
+from core.technicals import indicators
 
 CANDLES = 2500
 MARKET_MOVE, OWN_MOVE = 0.009, 0.012  # which correlates instruments by about 0.36, like large NSE shares

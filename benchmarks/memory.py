@@ -26,14 +26,14 @@ def multiply(store: Store) -> None:
 
 
 def _page(workspace: core.Workspace, wanted: core.MemoryFilter) -> object:
-    return core.inner.count_memories(workspace, wanted), core.list_memories(workspace, wanted, limit=PAGE)
+    return core.teaching.count_memories(workspace, wanted), core.list_memories(workspace, wanted, limit=PAGE)
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
     demo = core.open_workspace("demo", home=folder)
-    core.inner.count_memories(demo)
+    core.teaching.count_memories(demo)
     multiply(demo.store)
-    assert core.inner.count_memories(demo) >= MEMORIES
+    assert core.teaching.count_memories(demo) >= MEMORIES
     snapshots = [
         core.analyze(demo, symbol, book).snapshot for symbol in core.symbols(demo) for book in ("live", "practice")
     ]

@@ -8,9 +8,9 @@ import numpy as np
 
 import core
 from benchmarks.measure import Result, real_market
+from core.lab.scorecard import TUNED_FROM, Scores
 from core.market.instruments import DEFAULTS, Instrument, Kind
 from core.models import features, volatility
-from core.scorecard import TUNED_FROM, Scores
 
 
 def common_weights(workspace: core.Workspace, symbols: list[str]) -> list[float]:
@@ -47,7 +47,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     if (workspace := real_market(folder)) is None:
         return
     others = [name for name in core.symbols(workspace) if name not in DEFAULTS and Instrument(name).kind is Kind.SHARE]
-    cards = {name: list(core.inner.read_scorecard(workspace, name).periods.values()) for name in [*DEFAULTS, *others]}
+    cards = {name: list(core.lab.read_scorecard(workspace, name).periods.values()) for name in [*DEFAULTS, *others]}
     print("| | QLIKE over HAR's | 2015 to 2020 | 2021 on | GARCH's | EWMA's | Brier skill | 80% range held |")
     own = [_row(name, [cards[name]]) for name in DEFAULTS]
     five = _row("Those five", [cards[name] for name in DEFAULTS])

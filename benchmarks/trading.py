@@ -9,11 +9,11 @@ import numpy as np
 
 import core
 from benchmarks.measure import Result, random_candles, seconds
-from core import past_trades
+from core.base.money import rounded
 from core.market import series
 from core.market.candles import Candles
-from core.money import rounded
 from core.timeline import Timeline
+from core.tradebook import past_trades
 from core.trading import fills, trade_rows
 from core.trading.contracts import Product
 from core.trading.tape import Tape
@@ -52,7 +52,7 @@ def fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
 
 def _every_figure(workspace: core.Workspace) -> object:
     journal = core.read_journal(workspace)
-    return journal.daily, [journal.by(grouping) for grouping in core.inner.Grouping]
+    return journal.daily, [journal.by(grouping) for grouping in core.journal.Grouping]
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:

@@ -14,12 +14,12 @@ import pandas as pd
 
 import core
 from benchmarks.measure import Result, real_market
-from core import intervals
+from core.base import intervals
+from core.base.intervals import ENOUGH, ENOUGH_MONTHS
 from core.lab import signals
 from core.market.candles import Floats
 from core.memory import precedent_rows
-from core.regime import NEAR, distance
-from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
+from core.technicals.regime import NEAR, distance
 
 TUNING = core.Design(first=date(2015, 1, 1), last=date(2020, 12, 31))
 PRIOR = 100  # trades that made nothing, which a belief starts from

@@ -9,10 +9,11 @@ import numpy as np
 
 import core
 from benchmarks.measure import Result, real_market, seconds
-from core import intervals, whatif
+from core.base import intervals
 from core.trading import trade_rows
 from core.trading.charges import STANDARD
 from core.trading.trade import STUDY
+from core.whatif import comparison
 
 SINCE, EVERY = date(2015, 1, 1), 3
 
@@ -31,7 +32,7 @@ def _speed(folder: Path) -> float:
 
 
 def _replayed(
-    workspace: core.Workspace, verdicts: dict[core.inner.Bet, list[core.Trade]]
+    workspace: core.Workspace, verdicts: dict[core.whatif.Bet, list[core.Trade]]
 ) -> Iterator[tuple[float, ...]]:
     """Each prediction is made as of its trade's own date, from the precedents known by then."""
     core.study(workspace)
@@ -41,7 +42,7 @@ def _replayed(
         order = replace(
             trade, status=core.TradeStatus.PENDING, entry=None, exits=(), days_held=0, seen_through=trade.decided_on
         )
-        said, bet = whatif.predict(workspace, seen, order, STANDARD)
+        said, bet = comparison.predict(workspace, seen, order, STANDARD)
         if said:
             verdicts[bet].append(trade)
             ending, net = str(trade.exit_reason), trade.realised
@@ -61,7 +62,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     yield Result("A what-if of 5,000 worlds, with three trades open", _speed(folder) / b, 0.5, "B")
     if (workspace := real_market(folder)) is None:
         return
-    verdicts: dict[core.inner.Bet, list[core.Trade]] = {bet: [] for bet in core.inner.Bet}
+    verdicts: dict[core.whatif.Bet, list[core.Trade]] = {bet: [] for bet in core.whatif.Bet}
     rows = np.array(list(_replayed(workspace, verdicts)))
     means = rows.mean(axis=0).reshape(-1, 2)
     for name, (said, happened) in zip(("Stop", "Target", "Loss", "Inside the 80% range"), means, strict=True):

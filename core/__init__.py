@@ -1,60 +1,72 @@
 """TradeMind without its pages. The names in `__all__` are public and are kept from release to release.
 
-Everything else under `core` is private, `formats` and `inner` included. docs/python.md has an example.
+Everything else under `core` is private. The app also uses `formats` and what each page's package exports, as in
+`core.desk.quote`. docs/python.md has an example, and docs/architecture.md the layout.
 """
 
-from core import formats as formats
-from core import inner as inner
-from core.adjustments import record_dividend, record_split
-from core.advisor import Exchange, ask
+from core import advisor as advisor
+from core import desk as desk
+from core import journal as journal
+from core import lab as lab
+from core import paper as paper
+from core import prices as prices
+from core import replay as replay
+from core import scan as scan
+from core import teaching as teaching
+from core import tradebook as tradebook
+from core import upkeep as upkeep
+from core import whatif as whatif
+from core.advisor.exchanges import Exchange, ask
 from core.analysis import Analysis, Stage, StageStatus
 from core.analyst.hypothesis import Confidence, Direction, Hypothesis
-from core.backups import backup, restore_backup
-from core.book_settings import change_book, get_book, list_books
-from core.choices import skip
-from core.closing import cancel_order, close_trade
-from core.doctor import Check, Health, diagnose
-from core.drafts import Order
-from core.errors import Refusal
-from core.experiments import experiment_report, experiment_rulings, list_experiments, new_experiment, run_experiment
-from core.export import export_csv, export_xlsx
-from core.feed import refresh, unwatch, watch, watchlist
-from core.full_export import export_everything
-from core.importing import OnConflict, files_at, import_files
-from core.intervals import Estimate
-from core.jobs import Progress
-from core.journal import Journal, read_journal
+from core.base import formats as formats
+from core.base.errors import Refusal
+from core.base.intervals import Estimate
+from core.base.progress import Progress
+from core.base.side import Side
+from core.desk.choices import skip
+from core.desk.orders import place
+from core.desk.tickets import Ticket, recommended_ticket
+from core.journal.export import export_csv, export_xlsx
+from core.journal.summary import Journal, read_journal
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design
-from core.lab.notebook import Experiment
+from core.lab.experiment_store import Experiment
+from core.lab.experiments import experiment_report, experiment_rulings, list_experiments, new_experiment, run_experiment
 from core.lab.report import ExperimentReport
-from core.ledger import funds, list_trades, settle
 from core.loop import analyze
-from core.managing import amend_trade
 from core.market.files.dates import DateOrder
 from core.market.files.sheets import PriceFile
-from core.memories import MemoryFilter, get_memory, lesson_of, list_memories
 from core.memory.precedents import BaseRate
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.mending import mark_wrong, restore_memory
-from core.orders import place
-from core.practice import advance, new_book
-from core.prices import candles, forecasts, symbols
-from core.profiles import list_profiles, open_workspace
-from core.replay import study
-from core.scan import Scan, Sighting, run_scan
-from core.services import send_all
-from core.side import Side
-from core.teaching import Statement, read_statement, tell
-from core.tickets import Ticket, recommended_ticket
-from core.trade_lookup import get_trade
+from core.paper.book_settings import change_book, get_book, list_books
+from core.paper.closing import cancel_order, close_trade
+from core.paper.open_trades import amend_trade
+from core.paper.order_checks import Order
+from core.paper.practice import advance, new_book
+from core.paper.settlement import funds, list_trades, settle
+from core.paper.trade_lookup import get_trade
+from core.prices.catalogue import candles, forecasts, symbols
+from core.prices.file_import import OnConflict, PriceImport, files_at, import_files
+from core.prices.splits_and_dividends import record_dividend, record_split
+from core.prices.yahoo_sync import refresh, unwatch, watch, watchlist
+from core.replay.studies import study
+from core.scan.ranking import Scan, Sighting, run_scan
+from core.teaching.correct_memory import mark_wrong, restore_memory
+from core.teaching.search import MemoryFilter, get_memory, lesson_of, list_memories
+from core.teaching.statements import Statement, read_statement, tell
+from core.tradebook.importing import Imported
 from core.tradebook.reader import Hints
-from core.tradebooks import Imported
-from core.trading.accounts import Funds
 from core.trading.books import Book
 from core.trading.charges import Charges
+from core.trading.funds import Funds
 from core.trading.trade import Fill, Trade, TradeStatus
-from core.whatif import WhatIf, what_if
+from core.upkeep.backups import backup, restore_backup
+from core.upkeep.doctor import Check, Health, diagnose
+from core.upkeep.full_export import export_everything
+from core.upkeep.profiles import list_profiles, open_workspace
+from core.upkeep.services import send_all
+from core.whatif.comparison import WhatIf, what_if
 from core.workspace import Workspace
 
 __all__ = [
@@ -86,6 +98,7 @@ __all__ = [
     "OnConflict",
     "Order",
     "PriceFile",
+    "PriceImport",
     "Progress",
     "Provenance",
     "Refusal",

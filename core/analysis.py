@@ -1,18 +1,66 @@
 """One pass of the loop, and how each of its six stages went."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
-from core import formats
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis
+from core.base import clock, formats
+from core.base.errors import Refusal
+from core.market import series
+from core.memory import records
 from core.memory.precedents import BaseRate
 from core.memory.recall import Link, Recall
-from core.memory.records import MemoryStatus
+from core.memory.records import Memory, MemoryStatus
 from core.models.forecast import Forecast
-from core.standpoint import Standpoint
-from core.timeline import Snapshot
-from core.trading.trade import TradeStatus
+from core.paper import settlement
+from core.timeline import History, Snapshot
+from core.trading import books
+from core.trading.books import Book
+from core.trading.funds import UNTOUCHED, Funds
+from core.trading.trade import Trade, TradeStatus
+from core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Standpoint:
+    book: Book | None
+    history: History
+    source: str
+    age: int  # days from the newest candle to the book's date
+    is_stale: bool
+    today: date  # the book's date
+    funds: Funds
+    trade: Trade | None  # one that is working in this instrument, or that ended on this candle
+    lesson: Memory | None
+
+
+def standpoint_of(workspace: Workspace, symbol: str, book_name: str, as_of: date | None) -> Standpoint:
+    """With `as_of` there is no book, and sizes are for an untouched one of the default capital."""
+    if as_of and as_of > workspace.today:
+        raise Refusal(f"{formats.day(as_of)} is in the future. Choose a date up to {formats.day(workspace.today)}.")
+    timeline = workspace.timeline(symbol)
+    symbol = timeline.instrument.symbol
+    book = None if as_of else books.get(workspace.store, book_name)
+    history = timeline.as_of(min(as_of or date.max, workspace.last_close(book)))
+    day = history.day
+    today = workspace.date_in(book) if book else as_of or day
+    is_stale = clock.is_stale(day, min(today, workspace.last_close(book)))
+    trades = settlement.list_trades(workspace, book.name, symbol=symbol, since=day) if book else []
+    current = [t for t in trades if t.is_working or (t.exit and t.exit.day >= day)]
+    trade = max(current, key=lambda t: (t.is_working, t.id), default=None)
+    return Standpoint(
+        book=book,
+        history=history,
+        source=series.source_on(workspace.store, symbol, day),
+        age=(today - day).days,
+        is_stale=is_stale,
+        today=today,
+        funds=settlement.funds(workspace, book) if book else UNTOUCHED,
+        trade=trade,
+        lesson=records.lesson_of(workspace.store, trade.id) if trade else None,
+    )
 
 
 class StageStatus(StrEnum):

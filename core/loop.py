@@ -3,17 +3,16 @@
 from dataclasses import replace
 from datetime import date
 
-from core.analysis import Analysis
+from core.analysis import Analysis, standpoint_of
 from core.analyst import prompt, rules_analyst
 from core.analyst.brief import Brief
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import ground
 from core.analyst.hypothesis import Hypothesis, conclude
-from core.errors import ServiceError
+from core.base.errors import ServiceError
+from core.base.side import Side
 from core.memory import feedback, recall, records
-from core.memory.hindsight import Bank
-from core.side import Side
-from core.standpoint import standpoint
+from core.memory.hindsight.bank import Bank
 from core.store.connection import Store
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -30,7 +29,7 @@ def analyze(
     services: bool = True,
 ) -> Analysis:
     """As of the book's clock, or of `as_of`. `side` asks for that side's case; `services` allows the network."""
-    where = standpoint(workspace, symbol, book, as_of)
+    where = standpoint_of(workspace, symbol, book, as_of)
     brief = Brief(where.history.snapshot(), where.history.forecast(), recall.NOTHING, where.funds, side)
     brief = with_recall(brief, workspace.store, workspace.bank if services else None, where.today, memory)
     faults = feedback.bearing_on(workspace.store, where.today) if memory else []

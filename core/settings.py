@@ -12,8 +12,8 @@ import platformdirs
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from core.errors import Refusal
-from core.files import write_private
+from core.base.errors import Refusal
+from core.store.private_files import write_private
 
 LONGEST_TEXT = 2000
 KEY_SHAPE = re.compile(r"\b(gsk|hsk)_[A-Za-z0-9_]{16,}")

@@ -9,18 +9,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from core import formats, indicators, setups
-from core.errors import Refusal
-from core.market.actions import Action, ActionKind, PriceJump, unexplained_jumps
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.money import rounded
+from core.base.side import Side
 from core.market.backdrop import Backdrop
 from core.market.candles import Candles
+from core.market.corporate_actions import Action, ActionKind, PriceJump, unexplained_jumps
 from core.market.instruments import VIX, Instrument
 from core.models import caveats, features, sentiment
 from core.models.forecast import LEAST_HISTORY, Drivers, Forecast, Forecaster
-from core.money import rounded
-from core.regime import Regime, Regimes
-from core.setups import Setup
-from core.side import Side
+from core.technicals import indicators, setups
+from core.technicals.regime import Regime, Regimes
+from core.technicals.setups import Setup
 
 PRECEDENCE = list(Setup)
 

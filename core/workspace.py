@@ -6,16 +6,17 @@ from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
 
-from core import clock
 from core.analyst.gateway import Gateway
 from core.analyst.groq_api import Groq
-from core.errors import Refusal
-from core.market import actions, backdrop, series
+from core.base import clock
+from core.base.errors import Refusal
+from core.market import backdrop, corporate_actions, series
 from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, canonical
-from core.memory.hindsight import Bank
-from core.memory.local import state as local
-from core.settings import Settings, safe_text
+from core.memory.hindsight.bank import Bank
+from core.memory.hindsight.local import state as local
+from core.settings import Settings, load_settings, safe_text
+from core.store import folders
 from core.store.connection import Store
 from core.timeline import Timeline
 from core.trading.books import Book
@@ -32,6 +33,12 @@ class Workspace:
     store: Store
     settings: Settings
     now: Callable[[], datetime] = clock.now
+
+    @classmethod
+    def open(cls, home: Path, profile: str, now: Callable[[], datetime] = clock.now) -> "Workspace":
+        """Makes the profile's store if it is new, or brings an older one up to date. It builds no demo."""
+        settings = load_settings(home)
+        return cls(home, profile, Store(folders.profile_store(home, profile)), settings, now)
 
     @property
     def is_simulated(self) -> bool:
@@ -134,4 +141,6 @@ def _backdrop(source: _MarketSource) -> Backdrop:
 def _timeline(source: _Source) -> Timeline:
     store, symbol = source.market.store, source.symbol
     instrument, candles = series.instrument(store, symbol), series.cached(store, symbol)
-    return Timeline(instrument, candles, _backdrop(source.market), source.model_cache, actions.of(store, symbol))
+    return Timeline(
+        instrument, candles, _backdrop(source.market), source.model_cache, corporate_actions.of(store, symbol)
+    )

@@ -3,8 +3,9 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import exchange, teach
+from app import markup, session
+from app.widgets.advisor import exchange
+from app.widgets.memory import teach
 
 ASK, TELL, REPORT = "Ask", "Tell it a rule or note", "Report an event"
 HINTS = {
@@ -16,7 +17,7 @@ STARTERS = ("Why was I off last quarter?", HINTS[ASK], "What are my rules?")
 
 workspace, book = session.workspace(), session.book()
 st.title("Advisor", anchor=False)
-earlier, starter = core.inner.conversation(workspace, book.name), None
+earlier, starter = core.advisor.conversation(workspace, book.name), None
 for each in earlier:
     exchange.show(each, each is [other for other in earlier if other.event == each.event][-1])
 if not earlier:
@@ -30,7 +31,7 @@ with st.bottom:
     mode = st.segmented_control("I want to", list(HINTS), default=ASK, required=True, label_visibility="collapsed")
     typed = st.chat_input(HINTS[mode], key="say")
 if words := typed or starter:
-    with outcome, text.refusals(), st.spinner("Looking"):
+    with outcome, markup.refusals(), st.spinner("Looking"):
         if mode == TELL and typed:
             teach.hear(words)
         core.ask(workspace, words, book.name, is_event=(mode == REPORT and bool(typed)) or None)

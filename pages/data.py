@@ -3,8 +3,9 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import file_import, job, stored_prices, yahoo
+from app import markup, session
+from app.widgets.data import file_import, stored_prices, yahoo
+from app.widgets.shared import job_progress
 from core import formats
 
 workspace = session.workspace()
@@ -20,7 +21,7 @@ def study_everything(progress: core.Progress) -> str:
 
 st.title("Data", anchor=False)
 if workspace.is_simulated:
-    text.notice("The demo holds only simulated prices. Use real prices, above, fetches NSE's from Yahoo.")
+    markup.notice("The demo holds only simulated prices. Use real prices, above, fetches NSE's from Yahoo.")
     if st.button("Import my own files instead"):
         session.open_profile("default")
         session.done()
@@ -28,7 +29,7 @@ if workspace.is_simulated:
     st.stop()
 
 with st.container():
-    is_busy = job.show()
+    is_busy = job_progress.show()
 left, right = st.columns(2, border=True)
 with left:
     st.subheader("From Yahoo", anchor=False)
@@ -37,17 +38,17 @@ with right:
     st.subheader("From files", anchor=False)
     readings = file_import.choose()
 if readings:
-    with st.container(border=True), text.refusals():
+    with st.container(border=True), markup.refusals():
         file_import.preview(readings)
 
-if core.inner.list_series(workspace):
+if core.prices.list_series(workspace):
     stored_prices.flagged(core.symbols(workspace))
     st.subheader("Stored prices", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
-            "Study history", type="secondary" if core.inner.studied(workspace) else "primary", disabled=is_busy
+            "Study history", type="secondary" if core.replay.studied(workspace) else "primary", disabled=is_busy
         ):
-            core.inner.start_job(workspace, study_everything)
+            core.upkeep.start_job(workspace, study_everything)
             session.done()
         st.caption("Replays every past setup, after charges, so that the Desk has precedents to recall.")
     every, one, imports = st.tabs(["All series", "Splits, dividends, lots and removal", "Imports"])

@@ -3,8 +3,11 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import board, clock, memories, models, setups, stored_prices, thumbs, verdict
+from app import markup, session
+from app.widgets.data import stored_prices
+from app.widgets.desk import board, forecasts, hypothesis, setup_records
+from app.widgets.memory import cards, thumbs
+from app.widgets.shared import practice_clock
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
 
@@ -28,37 +31,37 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     remembers = st.toggle("Memory", True, help="Off, the analyst sees no precedent or lesson. Your rules still hold.")
     if book.is_practice:
-        clock.controls(symbol)
+        practice_clock.controls(symbol)
 
 analysis = core.analyze(workspace, symbol, book.name, side=SIDES[side], memory=remembers)
 with price:
-    verdict.price_line(analysis)
+    hypothesis.price_line(analysis)
 with st.container(horizontal=True, vertical_alignment="center"):
     with st.container(gap="xsmall"):
-        verdict.stages(analysis)
-    thumbs.ask(analysis, "hypothesis", core.inner.Category.DIRECTION)
+        hypothesis.stages(analysis)
+    thumbs.ask(analysis, "hypothesis", core.teaching.Category.DIRECTION)
 if jump := analysis.standpoint.history.recent_jump:
     stored_prices.ask_about(jump)
 
 middle, remembered = st.container(), st.container(gap="xsmall")
-parts = core.inner.parts_played(workspace, analysis)
-what_if, forecasts, records, compared, recalled, stages = st.tabs(
+parts = core.desk.parts_played(workspace, analysis)
+what_if, models, records, compared, recalled, stages = st.tabs(
     ["What if", "Models", "Setups", "With and without memory", "All recalled", "Stages"]
 )
 with middle:
     board.show(analysis, what_if.empty())
 with remembered:
-    memories.remembered(analysis)
-    memories.cards(analysis.recall.foremost, analysis.hypothesis, parts, "card")
-with forecasts:
-    models.today(analysis)
+    cards.remembered(analysis)
+    cards.cards(analysis.recall.foremost, analysis.hypothesis, parts, "card")
+with models:
+    forecasts.today(analysis)
 with records:
-    setups.show(analysis)
+    setup_records.show(analysis)
 with compared:
-    memories.with_and_without(analysis)
+    cards.with_and_without(analysis)
 with recalled:
-    memories.cards(analysis.recall.memories, analysis.hypothesis, parts, "recalled")
+    cards.cards(analysis.recall.memories, analysis.hypothesis, parts, "recalled")
     if not analysis.recall.memories:
-        text.show("Nothing was recalled.")
+        markup.show("Nothing was recalled.")
 with stages:
-    verdict.stage_reasons(analysis)
+    hypothesis.stage_reasons(analysis)

@@ -3,8 +3,11 @@
 import streamlit as st
 
 import core
-from app import journal_charts, session, text
-from app.widgets import figures, history, paging, pnl_calendar, trades
+from app import markup, session
+from app.charts import journal as journal_charts
+from app.widgets.journal import figures, past_trades, pnl_calendar
+from app.widgets.shared import paging
+from app.widgets.trades import tables
 
 workspace, book = session.workspace(), session.book()
 whole = core.read_journal(workspace, book.name)
@@ -20,16 +23,16 @@ with st.container(horizontal=True, vertical_alignment="center"):
         help="Enter a trade by hand, or import a broker's tradebook.",
     )
 if is_adding:
-    history.show()
+    past_trades.show()
 
 journal = core.read_journal(workspace, book.name, only) if only else whole
 if journal.figures:
     figures.headline(journal)
 elif only:
-    text.notice("No closed trade has all of those labels.")
+    markup.notice("No closed trade has all of those labels.")
 else:
-    text.notice(
-        "No trade has closed in this book yet.", text.link("Take one on the Desk", "desk"), "or add past trades."
+    markup.notice(
+        "No trade has closed in this book yet.", markup.link("Take one on the Desk", "desk"), "or add past trades."
     )
 if len(journal.curve):
     journal_charts.equity(journal)
@@ -51,6 +54,6 @@ if journal.figures:
         table, newest_first = st.container(), journal.trades.index[::-1]
         shown = newest_first[paging.first_row(len(newest_first)) :][: paging.PAGE]
         with table:
-            trades.ended([core.get_trade(workspace, int(number)) for number in shown])
+            tables.ended([core.get_trade(workspace, int(number)) for number in shown])
 elif journal.departures:
     figures.departures(journal)

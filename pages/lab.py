@@ -3,8 +3,8 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import experiments, model_record
+from app import markup, session
+from app.widgets.lab import experiments, scorecard
 
 VIEWS = {"models": "Do the models work?", "memory": "Does memory help?"}
 
@@ -12,7 +12,7 @@ symbols = core.symbols(session.workspace())
 head = st.container(horizontal=True, vertical_alignment="center")
 head.title("Lab", anchor=False, width="content")
 if not symbols:
-    text.show("There are no prices to test anything on.", text.link("Get some", "data"))
+    markup.show("There are no prices to test anything on.", markup.link("Get some", "data"))
     st.stop()
 
 asked = "memory" if st.query_params.get("view") == "memory" else "models"
@@ -31,4 +31,4 @@ if view != asked:
 if view == "memory":
     experiments.show(symbols)
 else:
-    model_record.show(symbols, head)
+    scorecard.show(symbols, head)

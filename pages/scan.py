@@ -3,18 +3,18 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import events, scan
+from app import markup, session
+from app.widgets.scan import events, results
 
 workspace, book = session.workspace(), session.book()
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Scan", anchor=False, width="content")
-    has_more = len(core.inner.scan_list(workspace)) < len(core.symbols(workspace))
+    has_more = len(core.scan.scan_list(workspace)) < len(core.symbols(workspace))
     everything = has_more and st.toggle("Every stored instrument")
     st.space("stretch")
-    scan.edit_watchlist()
+    results.edit_watchlist()
 if not core.symbols(workspace):
-    text.show("There are no prices to scan.", text.link("Get some", "data"))
-elif found := scan.result(everything):
-    scan.show(found)
+    markup.show("There are no prices to scan.", markup.link("Get some", "data"))
+elif found := results.result(everything):
+    results.show(found)
 events.show()

@@ -3,8 +3,8 @@
 import streamlit as st
 
 import core
-from app import session, text, words
-from app.widgets import book_settings, services, upkeep
+from app import markup, sentences, session
+from app.widgets.settings import backups, book_settings, services
 
 workspace, book = session.workspace(), session.book()
 st.title("Settings", anchor=False)
@@ -14,7 +14,7 @@ with left, st.container(border=True):
     st.subheader("Book", anchor=False)
     books = {each.name: each for each in core.list_books(workspace)}
     clocks = [
-        f"Practice, at {words.book_clock(each)}" if each.clock else words.book_clock(each).capitalize()
+        f"Practice, at {sentences.book_clock(each)}" if each.clock else sentences.book_clock(each).capitalize()
         for each in books.values()
     ]
     chosen = st.radio(
@@ -29,7 +29,7 @@ with left, st.container(border=True):
         session.open_book(chosen)
         session.done()
     book_settings.show(book)
-    if span := core.inner.price_span(workspace):
+    if span := core.prices.price_span(workspace):
         with st.expander("New practice book"), st.form("new-book", border=False):
             name = st.text_input("Book name")
             start = st.date_input("Start at the close of", None, *span, format="DD/MM/YYYY")
@@ -38,7 +38,7 @@ with left, st.container(border=True):
                 "Its slippage, basis points", value=0.0, step=1.0, help="Lost on each market fill. 10 is 0.1%."
             )
             if st.form_submit_button("Start the book", type="primary"):
-                with text.refusals():
+                with markup.refusals():
                     if start is None:
                         raise core.Refusal("Choose the day on which the book starts.")
                     session.open_book(core.new_book(workspace, name, start, capital, slippage).name)
@@ -56,13 +56,13 @@ with left, st.container(border=True):
         key=f"profile {workspace.profile}",
     )
     if profile and profile.strip().lower() != workspace.profile:
-        with text.refusals():
+        with markup.refusals():
             session.open_profile(profile)
             session.done()
 
 with left, st.container(border=True):
     st.subheader("Your data", anchor=False)
-    upkeep.show()
+    backups.show()
 
 with right, st.container(border=True):
     st.subheader("Hindsight", anchor=False)

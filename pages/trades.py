@@ -3,35 +3,36 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import clock, paging, trade_view, trades
+from app import markup, session
+from app.widgets.shared import paging, practice_clock
+from app.widgets.trades import tables, trade_view
 
 FEW = 6  # positions that leave room for a trade's view below them
 
 workspace, book = session.workspace(), session.book()
-working, latest = core.inner.positions(workspace, book), core.inner.ended_trades(workspace, book.name, limit=1)
+working, latest = core.paper.positions(workspace, book), core.paper.ended_trades(workspace, book.name, limit=1)
 newest = [now.trade for now in reversed(working)] + latest
 chosen, trade = st.query_params.get("id", ""), newest[0] if newest and len(working) <= FEW else None
 if chosen:
-    with text.refusals():
+    with markup.refusals():
         trade = core.get_trade(workspace, int(chosen[:18]) if chosen.isdecimal() else 0)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    trades.money(core.funds(workspace, book))
+    tables.money(core.funds(workspace, book))
     if book.is_practice and working and st.button("Next day", shortcut="N"):
-        clock.step()
+        practice_clock.step()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if working:
     with above if len(working) <= FEW or not trade else below:
         table = st.container()
         shown = working[paging.first_row(len(working), "positions") :][: paging.PAGE]
         with table:
-            trades.positions(shown)
+            tables.positions(shown)
 
 if trade:
     st.query_params["id"] = str(trade.id)
     if trade.book != book.name and (trade.is_working or trade.seen_through > workspace.date_in(book)):
-        text.notice(f"Trade {trade.id} is not in this book, and had not ended by this book's date.")
+        markup.notice(f"Trade {trade.id} is not in this book, and had not ended by this book's date.")
         if trade.book in [each.name for each in core.list_books(workspace)] and st.button("Open its book"):
             session.open_book(trade.book)
             session.done()
@@ -41,8 +42,8 @@ if trade:
 
 if latest:
     st.subheader("Ended", anchor=False)
-    table, first = st.container(), paging.first_row(core.inner.count_ended(workspace, book.name))
+    table, first = st.container(), paging.first_row(core.paper.count_ended(workspace, book.name))
     with table:
-        trades.ended(core.inner.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
+        tables.ended(core.paper.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
 elif not working:
-    text.show("This book has no trades yet.", text.link("Take one on the Desk", "desk"))
+    markup.show("This book has no trades yet.", markup.link("Take one on the Desk", "desk"))

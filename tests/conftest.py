@@ -9,7 +9,7 @@ import requests
 from hypothesis import settings
 
 import core
-from core import deadline
+from core.base import deadline
 from tests.canned_yahoo.sitecustomize import Yahoo
 from tests.desks import Clock, Paper
 from tests.stand_ins import StandIn

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 import core
 from app.cli import trademind
-from core.clock import IST
+from core.base.clock import IST
 from core.market import series, simulated
 from core.market.candles import Candles
 
@@ -84,7 +84,7 @@ def take(workspace, symbol=STEEL, book="practice", on_the_desk=True):
 def learn(workspace, symbol=STEEL, book="practice", note="", on_the_desk=True):
     """Takes the plan, closes it a day later, and returns its lesson."""
     return core.lesson_of(
-        workspace, core.inner.advance_and_close(workspace, take(workspace, symbol, book, on_the_desk).id, note=note).id
+        workspace, core.paper.advance_and_close(workspace, take(workspace, symbol, book, on_the_desk).id, note=note).id
     )
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 import core
-from app.plots import ACCENT, GAIN, GREY, LOSS, day_axis, draw, line, rupee_axis
+from app.charts.common import ACCENT, GAIN, GREY, LOSS, day_axis, draw, line, rupee_axis
 from core import formats
 
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 import core
-from app.plots import ACCENT, AMBER, GREY, day_axis, draw, line
+from app.charts.common import ACCENT, AMBER, GREY, day_axis, draw, line
 from core import formats
 
 
-def volatility(card: core.inner.Scorecard) -> None:
+def volatility(card: core.lab.Scorecard) -> None:
     days = [formats.day(day) for day in card.days["date"]]
     shown = {
         "future_variance": ("What followed", "rgba(138,148,156,0.55)"),
@@ -38,7 +38,7 @@ def volatility(card: core.inner.Scorecard) -> None:
     draw(traces, layout, 300, "Forecast volatility against the volatility that followed")
 
 
-def calibration(bands: Sequence[core.inner.Band], what: str, shown: Callable[[float], float] = float) -> None:
+def calibration(bands: Sequence[core.lab.Band], what: str, shown: Callable[[float], float] = float) -> None:
     said, happened = [shown(band.said) for band in bands], [shown(band.happened.mean) for band in bands]
     ends = [
         [
@@ -64,7 +64,7 @@ def calibration(bands: Sequence[core.inner.Band], what: str, shown: Callable[[fl
     draw([line(span, span, "Perfect", GREY, showlegend=True), dots], axes, 290, f"Forecast {what} against the actual")
 
 
-def volatility_calibration(card: core.inner.Scorecard) -> None:
+def volatility_calibration(card: core.lab.Scorecard) -> None:
     calibration(card.volatility, "daily move", math.sqrt)
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pandas as pd
 
 import core
-from app.plots import ACCENT, AMBER, GAIN, GREY, LOSS, Trace, draw, line
+from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, Trace, draw, line
 from core import formats
 
 DAYS_AHEAD = [f"+{days}" for days in range(1, 6)]

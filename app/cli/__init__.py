@@ -12,7 +12,7 @@ from app.cli.base import Commands, core, warn, workspace
 def _warm_up(profile: str) -> None:
     """Builds the demo on a first start, and starts the local Hindsight if it was chosen."""
     try:
-        core.inner.keep_services_running(core.open_workspace(profile))
+        core.upkeep.keep_services_running(core.open_workspace(profile))
     except core.Refusal as refusal:
         warn(str(refusal))
 
@@ -26,8 +26,8 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
     """A pre-trade desk and paper-trading journal for NSE. With no command, opens the app."""
     if context.invoked_subcommand is None:
         if profile is not None:
-            core.inner.remember_profile(workspace())
-        launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.inner.last_profile()))
+            core.upkeep.remember_profile(workspace())
+        launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.upkeep.last_profile()))
 
 
 for command in (

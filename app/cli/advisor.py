@@ -22,12 +22,12 @@ CATEGORIES = ("direction", "timing", "stop", "target", "size", "recall", "explan
 def tell(text: str, yes: bool, replace_old: bool, layer: str | None, book: str, as_json: bool) -> None:
     """Record a rule or a note, in English or Hinglish."""
     opened = workspace()
-    said = core.read_statement(opened, text, core.inner.Layer(layer) if layer else None, book)
+    said = core.read_statement(opened, text, core.teaching.Layer(layer) if layer else None, book)
     if said.trouble:
         warn(f"The parser read it instead. {said.trouble}")
     try:
         told = core.tell(opened, said, as_rule=yes, replace_old=replace_old)
-    except core.inner.Contradiction as question:
+    except core.teaching.Contradiction as question:
         raise click.ClickException(f"{question} Add --replace for the new one; for the old one, do nothing.") from None
     pass_on(opened)
     memory, is_rule = told.memory, told.memory.kind is core.MemoryKind.RULE
@@ -64,7 +64,9 @@ def respond(memory_id: str, choice: str) -> None:
     """Accept, modify or reject the advice on an event. Nothing is traded."""
     opened = workspace()
     click.echo(
-        core.inner.answer_advice(opened, memory_id, None if choice == "reject" else core.inner.Response(choice)).text
+        core.advisor.answer_advice(
+            opened, memory_id, None if choice == "reject" else core.advisor.Response(choice)
+        ).text
     )
     pass_on(opened)
 
@@ -85,12 +87,12 @@ def add_feedback(about: str, is_up: bool, category: str, intensity: int, text: s
     """Rate a symbol's hypothesis, a lesson such as M-41, or an answer by its number."""
     opened = workspace()
     subject: core.Analysis | core.Memory | int
-    if core.inner.CITATION.fullmatch(f"[{about.upper()}]"):
+    if core.teaching.CITATION.fullmatch(f"[{about.upper()}]"):
         subject = core.get_memory(opened, about)
     else:
         subject = int(about[:18]) if about.isdecimal() else core.analyze(opened, about, book, services=False)
-    given = core.inner.give_feedback(
-        opened, subject, core.inner.Category(category), is_up=is_up, text=text, intensity=intensity, book=book
+    given = core.teaching.give_feedback(
+        opened, subject, core.teaching.Category(category), is_up=is_up, text=text, intensity=intensity, book=book
     )
     click.echo(f"Noted under {given.category}, at intensity {given.intensity} of 5.")
 
@@ -98,7 +100,7 @@ def add_feedback(about: str, is_up: bool, category: str, intensity: int, text: s
 @feedback.command("export")
 def export_feedback() -> None:
     """Print the whole log as JSON Lines."""
-    click.echo(core.inner.feedback_as_json_lines(workspace()), nl=False)
+    click.echo(core.teaching.feedback_as_json_lines(workspace()), nl=False)
 
 
 COMMANDS = (tell, ask, respond, feedback)

@@ -56,7 +56,7 @@ class Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit):
             raise  # before the next clause, which loads core
         except Exception as error:
-            if refusal := core.inner.as_refusal(error):
+            if refusal := core.upkeep.as_refusal(error):
                 raise click.ClickException(str(refusal)) from None
             raise
 
@@ -123,6 +123,6 @@ def write_file(path: Path, content: bytes, force: bool) -> None:
 
 def pass_on(opened: "core.Workspace") -> None:
     """Offers Hindsight what a command has just written. If it is down, nothing is lost."""
-    delivery = core.inner.send_waiting(opened)
+    delivery = core.upkeep.send_waiting(opened)
     if delivery.failure:
         warn(f"Saved, but not yet in Hindsight. {delivery.failure}")

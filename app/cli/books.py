@@ -11,7 +11,7 @@ import click
 
 from app.cli import shapes
 from app.cli.base import DAY, core, json_option, pairs, pass_on, report, workspace
-from app.words import book_clock, trade_line
+from app.sentences import book_clock, trade_line
 
 
 def _book_line(account: core.Book) -> str:
@@ -72,7 +72,7 @@ def show(name: str, as_json: bool) -> None:
     report(as_json, asdict(account) | sums, "\n".join([_book_line(account), *lines, limits]))
 
 
-def _with_rates(broker: core.inner.Broker, rates: dict[str, str]) -> core.inner.Broker:
+def _with_rates(broker: core.paper.Broker, rates: dict[str, str]) -> core.paper.Broker:
     if unknown := rates.keys() - vars(broker).keys():
         raise click.BadParameter(f"{unknown.pop()!r} is not one of {', '.join(vars(broker))}.", param_hint="--rate")
     try:
@@ -104,6 +104,6 @@ def set_book(name: str, rate: dict[str, str], as_json: bool, **changes: Any) -> 
 def empty(name: str) -> None:
     """Take every fill out of a tradebook's book."""
     opened = workspace()
-    core.inner.empty_tradebook(opened, name)
+    core.tradebook.empty_tradebook(opened, name)
     pass_on(opened)
     click.echo("The book is empty.")

@@ -4,7 +4,7 @@ from datetime import date
 
 import click
 
-from app import words
+from app import sentences
 from app.cli.base import DAY, core, json_option, report, workspace
 
 
@@ -17,7 +17,7 @@ def data() -> None:
 @json_option
 def list_series(as_json: bool) -> None:
     """List each series with its dates and source."""
-    stored = core.inner.list_series(workspace())
+    stored = core.prices.list_series(workspace())
     lines = [
         f"{each.symbol}: {each.count:,} candles, {each.first} to {each.last}, from {each.source}" for each in stored
     ]
@@ -28,7 +28,7 @@ def list_series(as_json: bool) -> None:
 @json_option
 def imports(as_json: bool) -> None:
     """List the imports, newest first."""
-    found = core.inner.list_imports(workspace())
+    found = core.prices.list_imports(workspace())
     lines = [f"{each.id}: {each.label}, {each.candles:,} candles, {each.imported_at:%Y-%m-%d %H:%M}" for each in found]
     report(as_json, [vars(each) for each in found], "\n".join(lines) or "No imports.")
 
@@ -37,7 +37,7 @@ def imports(as_json: bool) -> None:
 @click.argument("import_id", metavar="ID", type=int)
 def undo(import_id: int) -> None:
     """Take an import back."""
-    core.inner.undo_import(workspace(), import_id)
+    core.prices.undo_import(workspace(), import_id)
     click.echo(f"Import {import_id} is undone.")
 
 
@@ -45,7 +45,7 @@ def undo(import_id: int) -> None:
 @click.argument("symbol")
 def remove(symbol: str) -> None:
     """Remove a series. Closed trades and memories stay."""
-    core.inner.remove_series(workspace(), symbol)
+    core.prices.remove_series(workspace(), symbol)
     click.echo("The series is removed.")
 
 
@@ -56,8 +56,8 @@ def lot(symbol: str, size: int | None) -> None:
     """Show or set a futures lot, which lets a share be held short. 0 goes back to the built-in table."""
     opened = workspace()
     if size is not None:
-        core.inner.set_futures_lot(opened, symbol, size or None)
-    click.echo(core.inner.futures_lot(opened, symbol) or "No futures lot is on record.")
+        core.prices.set_futures_lot(opened, symbol, size or None)
+    click.echo(core.prices.futures_lot(opened, symbol) or "No futures lot is on record.")
 
 
 @click.command()
@@ -76,16 +76,16 @@ def adjust(
     opened = workspace()
     if day is None:
         lines = [
-            *map(words.action_line, core.inner.list_actions(opened, symbol)),
-            *map(str, core.inner.price_jumps(opened, symbol)),
+            *map(sentences.action_line, core.prices.list_actions(opened, symbol)),
+            *map(str, core.prices.price_jumps(opened, symbol)),
         ]
         click.echo("\n".join(lines) or "Nothing is recorded or flagged.")
     elif undo:
-        core.inner.undo_adjustment(opened, symbol, day)
+        core.prices.undo_adjustment(opened, symbol, day)
         click.echo("That is undone.")
     elif dividend is not None:
-        click.echo(words.action_line(core.record_dividend(opened, symbol, day, dividend)))
+        click.echo(sentences.action_line(core.record_dividend(opened, symbol, day, dividend)))
     elif real_move:
-        click.echo(words.action_line(core.inner.accept_as_real_move(opened, symbol, day)))
+        click.echo(sentences.action_line(core.prices.accept_as_real_move(opened, symbol, day)))
     else:
-        click.echo(words.action_line(core.record_split(opened, symbol, day, ratio)))
+        click.echo(sentences.action_line(core.record_split(opened, symbol, day, ratio)))

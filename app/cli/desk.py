@@ -28,14 +28,14 @@ def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_mem
             warn(stage.reason)
     ticket = core.recommended_ticket(opened, analysis)
     value, lines = shapes.analysis_json(analysis, ticket), [shapes.analysis_text(analysis, ticket)]
-    parts = core.inner.parts_played(opened, analysis)
+    parts = core.desk.parts_played(opened, analysis)
     value["memories"] = [each | vars(parts[each["id"]]) for each in value["memories"]]
     lines += dict.fromkeys(part.effect for part in parts.values() if part.effect)
     value |= {"what_if": None, "events": []}
     if (account := analysis.standpoint.book) and not account.is_tradebook and ticket.size.quantity:
         futures, coming = (
             core.what_if(opened, analysis, ticket.order),
-            core.inner.quote(opened, analysis, ticket.order).events,
+            core.desk.quote(opened, analysis, ticket.order).events,
         )
         value |= {"what_if": shapes.what_if_json(futures), "events": list(map(shapes.event_json, coming))}
         lines += [

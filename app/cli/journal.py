@@ -8,19 +8,19 @@ from typing import Any
 
 import click
 
-from app import words
+from app import sentences
 from app.cli import shapes
 from app.cli.base import book_option, core, json_option, pairs, pass_on, report, warn, workspace, write_file
 
 GROUPINGS = ("instrument", "setup", "trend", "volatility", "mood", "tag")
 
 
-def _figures_json(of: core.inner.Figures) -> dict[str, Any]:
+def _figures_json(of: core.journal.Figures) -> dict[str, Any]:
     estimates = {name: shapes.estimate_json(getattr(of, name)) for name in ("won", "mean_net", "mean_r")}
     return vars(of) | estimates | {"thin": of.is_thin}
 
 
-def _figures_line(of: core.inner.Figures) -> str:
+def _figures_line(of: core.journal.Figures) -> str:
     formats = core.formats
     each = formats.r_multiple(of.mean_r.mean) if of.mean_r else formats.rupees(of.mean_net.mean, signed=True)
     return (
@@ -37,7 +37,7 @@ def _figures_line(of: core.inner.Figures) -> str:
 def journal(book: str, by: str, as_json: bool) -> None:
     """Print a book's figures, and what your skips and changes came to."""
     read = core.read_journal(workspace(), book)
-    groups, curve = read.by(core.inner.Grouping(by)), read.curve
+    groups, curve = read.by(core.journal.Grouping(by)), read.curve
     value = {
         "book": read.book.name,
         "figures": _figures_json(read.figures) if read.figures else None,
@@ -93,7 +93,7 @@ def tradebook(
 ) -> None:
     """Import a broker's tradebook."""
     opened, hints = workspace(), core.Hints(column, name, core.DateOrder(dates) if dates else None)
-    read = core.inner.read_tradebook(opened, core.files_at(paths), hints)
+    read = core.tradebook.read_tradebook(opened, core.files_at(paths), hints)
     for source, header in read.headers.items():
         if not (header.is_zerodhas or header.missing or yes):
             guess = ", ".join(f"{meaning}={heading}" for meaning, heading in header.mapping.items())
@@ -101,11 +101,11 @@ def tradebook(
                 f"{source} is not Zerodha's, so check this guess at its columns: {guess}. "
                 "Run again with --yes to accept it, and with --column to correct it."
             )
-    done = core.inner.import_tradebook(opened, read, book, capital)
+    done = core.tradebook.import_tradebook(opened, read, book, capital)
     pass_on(opened)
     for line in [*done.notices, *(f"Left out {row.place}: {row.reason}." for row in done.left_out)]:
         warn(line)
-    report(as_json, asdict(done), f"Added {words.imported_line(done)}")
+    report(as_json, asdict(done), f"Added {sentences.imported_line(done)}")
 
 
 COMMANDS = (journal, export, tradebook)

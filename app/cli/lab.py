@@ -17,7 +17,7 @@ number_argument = click.argument("number", metavar="N", type=int)
 background_option = click.option("--background", is_flag=True, help="Start it and return at once.")
 
 
-def _comparison_json(of: core.inner.Comparison) -> dict[str, Any]:
+def _comparison_json(of: core.lab.Comparison) -> dict[str, Any]:
     return {
         "from": of.first,
         "to": of.last,
@@ -73,8 +73,8 @@ def _print(opened: core.Workspace, found: core.ExperimentReport, as_json: bool) 
 
 def _run(opened: core.Workspace, number: int, background: bool, as_json: bool) -> None:
     if background:
-        core.inner.start_experiment(opened, number)
-        started = _experiment_json(core.inner.get_experiment(opened, number))
+        core.lab.start_experiment(opened, number)
+        started = _experiment_json(core.lab.get_experiment(opened, number))
         report(as_json, started, f"Experiment {number} is under way. `trademind experiments list` shows how far it is.")
         return
     with progress_bar(f"Experiment {number}") as progress:
@@ -112,7 +112,7 @@ def experiment(
     design = core.Design(symbols, *dates, seed, not no_charges, analyst == "groq", hindsight, apart_from)
     if design.groq:
         with progress_bar("Counting the calls") as progress:
-            warn(core.inner.calls_in_words(opened, core.inner.groq_calls(opened, design, progress)))
+            warn(core.lab.calls_in_words(opened, core.lab.groq_calls(opened, design, progress)))
         if not (yes or (sys.stdin.isatty() and click.confirm("Start?", err=True))):
             raise click.ClickException("Nothing was sent to Groq. Add --yes to start.")
     _run(opened, core.new_experiment(opened, design).id, background, as_json)
@@ -157,8 +157,8 @@ def resume(number: int, background: bool, as_json: bool) -> None:
 def cancel(number: int) -> None:
     """Stop one, keeping what it has decided."""
     opened = workspace()
-    was_active = core.inner.get_experiment(opened, number).is_active
-    core.inner.cancel_experiment(opened, number)
+    was_active = core.lab.get_experiment(opened, number).is_active
+    core.lab.cancel_experiment(opened, number)
     click.echo(f"Experiment {number} is {'stopping' if was_active else 'not running'}.")
 
 
@@ -168,7 +168,7 @@ def cancel(number: int) -> None:
 @click.option("--force", is_flag=True, help="Write over a file that is there.")
 def export(number: int, path: Path, force: bool) -> None:
     """Write the report as .html, or every decision as .csv."""
-    write = {".html": core.inner.experiment_html, ".csv": core.inner.experiment_csv}.get(path.suffix.lower())
+    write = {".html": core.lab.experiment_html, ".csv": core.lab.experiment_csv}.get(path.suffix.lower())
     if write is None:
         raise click.UsageError("The file's name must end in .html or .csv.")
     write_file(path, write(workspace(), number), force)

@@ -29,7 +29,7 @@ def list_memories(search: str | None, as_json: bool) -> None:
     report(as_json, [shapes.memory_json(item) for item in memories], "\n".join(lines) or "No memories.")
 
 
-def _resting(rests: core.inner.Reliance) -> list[str]:
+def _resting(rests: core.teaching.Reliance) -> list[str]:
     beliefs = (
         f"The belief on {now.name} is {now.mean_r.mean:+.3f} R with it and {then.mean_r.mean:+.3f} R without."
         for now, then in rests.beliefs
@@ -50,8 +50,8 @@ def _report(opened: core.Workspace, ids: Sequence[str], done: str, as_json: bool
 def show(memory_id: str, as_json: bool) -> None:
     """Print a memory, its history, and the beliefs and open trades that rest on it."""
     opened = workspace()
-    item, rests = core.get_memory(opened, memory_id), core.inner.resting_on(opened, memory_id)
-    history = core.inner.corrections_of(opened, item)
+    item, rests = core.get_memory(opened, memory_id), core.teaching.resting_on(opened, memory_id)
+    history = core.teaching.corrections_of(opened, item)
     lines = [f"{each.made_at:%Y-%m-%d %H:%M} {each.change}. {each.reason}" for each in history]
     value = {
         "history": list(map(asdict, history)),
@@ -72,7 +72,7 @@ def show(memory_id: str, as_json: bool) -> None:
 def wrong(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
     """Mark memories wrong, so that they reach no decision."""
     opened = workspace()
-    for line in _resting(core.inner.resting_on(opened, ids)):
+    for line in _resting(core.teaching.resting_on(opened, ids)):
         warn(line)
     core.mark_wrong(opened, ids, reason)
     _report(opened, ids, "Marked wrong", as_json)
@@ -94,9 +94,9 @@ def restore(ids: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def edit(memory_id: str, text: str, reason: str, as_json: bool) -> None:
     """Replace your own words in a memory."""
-    edited = core.inner.edit_memory(opened := workspace(), memory_id, text, reason)
+    edited = core.teaching.edit_memory(opened := workspace(), memory_id, text, reason)
     if edited.kind is core.MemoryKind.RULE:
-        warn(f"It now reads: {core.inner.Rule.of(edited)}")
+        warn(f"It now reads: {core.teaching.Rule.of(edited)}")
     _report(opened, [memory_id], "Edited", as_json)
 
 
@@ -106,7 +106,7 @@ def edit(memory_id: str, text: str, reason: str, as_json: bool) -> None:
 @json_option
 def delete(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
     """Erase memories for good. Trades keep their P&L."""
-    core.inner.delete_memories(opened := workspace(), ids, reason)
+    core.teaching.delete_memories(opened := workspace(), ids, reason)
     _report(opened, ids, "Deleted", as_json)
 
 
@@ -115,7 +115,7 @@ def delete(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
 @json_option
 def beliefs(book: str, as_json: bool) -> None:
     """List what is believed of each setup, side and regime."""
-    found = core.inner.list_beliefs(workspace(), book)
+    found = core.teaching.list_beliefs(workspace(), book)
     lines = [f"{each.name}: {each.mean_r.mean:+.2f} R, {each.won.mean:.0%} win, on {each.count}" for each in found]
     report(as_json, list(map(asdict, found)), "\n".join(lines) or "No beliefs yet.")
 
@@ -125,11 +125,11 @@ def beliefs(book: str, as_json: bool) -> None:
 def serve(port: int | None) -> None:
     """Run a local Hindsight until Ctrl+C, installing it the first time."""
     opened = workspace()
-    if download := core.inner.local_download(opened):
+    if download := core.upkeep.local_download(opened):
         warn(f"The first run downloads {download}.")
     if opened.settings.hindsight_url:
         warn("HINDSIGHT_URL is set, and TradeMind uses that server for as long as it is.")
-    core.inner.serve_local_hindsight(
+    core.upkeep.serve_local_hindsight(
         opened, port, lambda server: None if server.failure else click.echo(server.in_words)
     )
 
@@ -138,5 +138,5 @@ def serve(port: int | None) -> None:
 @json_option
 def check(as_json: bool) -> None:
     """Prove that Hindsight recalls what it is given."""
-    seconds = core.inner.check_hindsight(workspace())
+    seconds = core.upkeep.check_hindsight(workspace())
     report(as_json, {"ok": True, "seconds": seconds}, f"Hindsight works: the marker came back in {seconds:.1f} s.")

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from app import words
+from app import sentences
 from app.cli.base import core, json_option, report, warn, workspace
 
 MOST_LINES = 40
 
 
-def _warn_of(jumps: "list[core.inner.PriceJump]") -> None:
+def _warn_of(jumps: "list[core.prices.PriceJump]") -> None:
     for jump in jumps:
         warn(f"{jump} If it was one, run: trademind adjust '{jump.symbol}' {jump.day}. If not, add --real-move.")
 
@@ -30,15 +30,14 @@ def _warn_of(jumps: "list[core.inner.PriceJump]") -> None:
 def import_(paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_conflict: str, as_json: bool) -> None:
     """Import CSV, TSV, xlsx or zip files, or folders of them."""
     opened, formats = workspace(), core.formats
-    readings = core.inner.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
-    results = core.inner.save_readings(opened, readings, core.OnConflict(on_conflict))
+    readings = core.prices.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
+    results = core.prices.save_readings(opened, readings, core.OnConflict(on_conflict))
     for reading in readings:
         for notice in reading.notices:
             warn(f"{reading.source}: {notice}")
         for reason, rows in reading.left_out.items():
-            warn(
-                f"{reading.source}: left out {formats.count(len(rows), 'row')}, as {reason} ({words.row_ranges(rows)})."
-            )
+            count = formats.count(len(rows), "row")
+            warn(f"{reading.source}: left out {count}, as {reason} ({sentences.row_ranges(rows)}).")
     shapes, lines = [], []
     for result in results:
         merge, read = result.merge, result.merge.incoming
@@ -79,8 +78,8 @@ def sync(no_fetch: bool, as_json: bool) -> None:
         for line in result.failures:
             warn(line)
         for symbol in fetched:
-            _warn_of(core.inner.price_jumps(opened, symbol))
-    stored = core.inner.list_series(opened)
+            _warn_of(core.prices.price_jumps(opened, symbol))
+    stored = core.prices.list_series(opened)
     if failed and not stored:
         raise click.ClickException("No prices could be fetched, and none are stored. Try again, or import a file.")
     for series in stored:
@@ -92,7 +91,9 @@ def sync(no_fetch: bool, as_json: bool) -> None:
     counts = {"settled": len(settled), "sent": delivery.sent, "waiting": delivery.waiting}
     summary = f"New candles: {sum(fetched.values()):,}. Memories sent: {delivery.sent:,}."
     report(
-        as_json, {"fetched": fetched, "failed": failed, **counts}, "\n".join([summary, *map(words.trade_line, settled)])
+        as_json,
+        {"fetched": fetched, "failed": failed, **counts},
+        "\n".join([summary, *map(sentences.trade_line, settled)]),
     )
 
 

@@ -68,7 +68,7 @@ def event() -> None:
 @click.option("--symbol", help="[default: the whole market]")
 def add_event(day: date, title: str, symbol: str | None) -> None:
     """Add an event."""
-    core.inner.add_event(workspace(), day, title, symbol)
+    core.scan.add_event(workspace(), day, title, symbol)
     click.echo("The event is saved.")
 
 
@@ -77,7 +77,7 @@ def add_event(day: date, title: str, symbol: str | None) -> None:
 @click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Which comes first, where the dates do not say.")
 def import_events(paths: tuple[Path, ...], dates: str | None) -> None:
     """Import events from files with a date, an event and perhaps a symbol."""
-    added = core.inner.import_events(workspace(), core.files_at(paths), core.DateOrder(dates) if dates else None)
+    added = core.scan.import_events(workspace(), core.files_at(paths), core.DateOrder(dates) if dates else None)
     click.echo(f"Imported {core.formats.count(added, 'new event')}.")
 
 
@@ -85,7 +85,7 @@ def import_events(paths: tuple[Path, ...], dates: str | None) -> None:
 @json_option
 def list_events(as_json: bool) -> None:
     """List the events."""
-    found = core.inner.list_events(workspace())
+    found = core.scan.list_events(workspace())
     lines = [f"{each.id}: {each.symbol or 'The whole market'}: {each}" for each in found]
     report(as_json, list(map(shapes.event_json, found)), "\n".join(lines) or "No events.")
 
@@ -94,7 +94,7 @@ def list_events(as_json: bool) -> None:
 @click.argument("event_id", metavar="ID", type=int)
 def remove_event(event_id: int) -> None:
     """Remove an event."""
-    core.inner.remove_event(workspace(), event_id)
+    core.scan.remove_event(workspace(), event_id)
     click.echo("The event is removed.")
 
 

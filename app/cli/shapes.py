@@ -73,7 +73,7 @@ def ticket_json(ticket: core.Ticket) -> dict[str, Any]:
     return terms | {"product": ticket.plan.contract.product, "note": ticket.note}
 
 
-def event_json(event: core.inner.Event) -> dict[str, Any]:
+def event_json(event: core.scan.Event) -> dict[str, Any]:
     return {"id": event.id or None, "date": event.day, "title": event.title, "symbol": event.symbol}
 
 

@@ -11,7 +11,7 @@ import click
 
 from app.cli import shapes
 from app.cli.base import DAY, SIDE, book_option, core, json_option, pass_on, report, warn, workspace
-from app.words import amendment_line, trade_line
+from app.sentences import amendment_line, trade_line
 
 Command = Callable[..., None]
 trade_id_argument = click.argument("trade_id", metavar="ID", type=int)
@@ -56,7 +56,7 @@ def _report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> No
     if lesson:
         pass_on(opened)
     text = f"{trade_line(item)}\nLesson {lesson.id}: {lesson.text}" if lesson else trade_line(item)
-    said = core.inner.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
+    said = core.paper.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
     report(as_json, shapes.trade_json(item), f"{text}\nWhat if: {said}" if said else text)
 
 
@@ -110,7 +110,7 @@ def take(symbol: str, book: str, side: str | None, as_json: bool, **changes: Any
         warn(ticket.note)
     order = replace(ticket.order, **_given(changes))
     if changes["quantity"] is None:
-        size = core.inner.size_for(opened, seen, order)
+        size = core.desk.size_for(opened, seen, order)
         if not size.quantity:
             raise click.ClickException(f"Nothing can be ordered. {size.reason}")
         order = replace(order, quantity=size.quantity)
@@ -144,7 +144,7 @@ def amend(trade_id: int, as_json: bool, **changes: Any) -> None:
     """Move a stop or a target, from the next open on."""
     opened = workspace()
     changed = core.amend_trade(opened, trade_id, **changes)
-    if warning := core.inner.over_risk_limits(opened, changed):
+    if warning := core.paper.over_risk_limits(opened, changed):
         warn(warning)
     report(as_json, shapes.trade_json(changed), amendment_line(changed))
 
@@ -171,7 +171,7 @@ def cancel(trade_id: int, as_json: bool) -> None:
     """Cancel an order that has not been filled, or a close that waits for the next open."""
     opened = workspace()
     action = (
-        core.inner.keep_open
+        core.paper.keep_open
         if (item := core.get_trade(opened, trade_id)).entry and item.close_from
         else core.cancel_order
     )
@@ -188,9 +188,9 @@ def label(trade_id: int, note: str | None, tags: tuple[str, ...]) -> None:
         raise click.UsageError("Give --note, --tag or both.")
     opened = workspace()
     if tags:
-        core.inner.set_tags(opened, trade_id, list(tags))
+        core.paper.set_tags(opened, trade_id, list(tags))
     if note is not None:
-        core.inner.set_note(opened, trade_id, note)
+        core.paper.set_note(opened, trade_id, note)
     pass_on(opened)
     click.echo("Saved.")
 
@@ -211,7 +211,9 @@ def past(book: str, side: str, as_json: bool, **terms: Any) -> None:
     """Enter a trade that has already ended."""
     opened = workspace()
     _report_trade(
-        opened, core.inner.add_past_trade(opened, core.inner.PastTrade(side=core.Side(side), **terms), book), as_json
+        opened,
+        core.tradebook.add_past_trade(opened, core.tradebook.PastTrade(side=core.Side(side), **terms), book),
+        as_json,
     )
 
 
@@ -220,7 +222,7 @@ def past(book: str, side: str, as_json: bool, **terms: Any) -> None:
 def remove(trade_id: int) -> None:
     """Remove a past trade that was entered by mistake."""
     opened = workspace()
-    _report_trade(opened, core.inner.remove_past_trade(opened, trade_id), as_json=False)
+    _report_trade(opened, core.tradebook.remove_past_trade(opened, trade_id), as_json=False)
 
 
 @trade.command()
@@ -231,7 +233,7 @@ def remove(trade_id: int) -> None:
 def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
     """Fill a pending order at the price at which you entered."""
     opened = workspace()
-    _report_trade(opened, core.inner.enter_by_hand(opened, trade_id, price, day), as_json)
+    _report_trade(opened, core.paper.enter_by_hand(opened, trade_id, price, day), as_json)
 
 
 @trade.command()
@@ -245,7 +247,7 @@ def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
 def correct(trade_id: int, fill: int, price: str | None, day: date | None, as_json: bool) -> None:
     """Mend a price or date of your own that no candle has confirmed."""
     opened, earlier = workspace(), [None] * (fill - 1)
-    _report_trade(opened, core.inner.correct_prices(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
+    _report_trade(opened, core.paper.correct_prices(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
 
 
 @trade.command("list")

@@ -5,18 +5,19 @@ from datetime import date
 
 import numpy as np
 
-from core import formats, intervals, responses
-from core.errors import Refusal
+from core.base import formats, intervals
+from core.base.errors import Refusal
+from core.base.intervals import ENOUGH
+from core.base.side import Side
 from core.language import questions
 from core.market import calendar, series
 from core.memory import records
+from core.memory.event_reports import EventType, Report, Response
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.reports import EventType, Report, Response
-from core.side import Side
+from core.paper import event_outcomes
 from core.timeline import Timeline
 from core.trading import trade_rows
 from core.trading.books import Book
-from core.trading.statistics import ENOUGH
 from core.workspace import Workspace
 
 LIKE_GAP = 0.75  # ATRs
@@ -91,8 +92,8 @@ def _sources(cases: dict[int, dict[Response, float]], events: dict[int, str], li
         f"From {formats.count(len(cases), 'case')}: {formats.count(alike, 'like event')} from your list and reports, "
         f"and {formats.count(len(cases) - alike, 'gap')} {way} of {LIKE_GAP} ATR or more, whatever the cause.",
         f"In the latest, holding returned {cited}.",
-        f"Each runs {responses.DAYS} days from that day's close, before charges. Hold keeps a stop "
-        f"{responses.USUAL_STOP} ATR away, and tighten moves it to {responses.TIGHT_STOP}.",
+        f"Each runs {event_outcomes.DAYS} days from that day's close, before charges. Hold keeps a stop "
+        f"{event_outcomes.USUAL_STOP} ATR away, and tighten moves it to {event_outcomes.TIGHT_STOP}.",
     ]
 
 
@@ -116,8 +117,8 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
     cases: dict[int, dict[Response, float]] = {}
     for index in sorted({*events, *gaps}):
         # One shock counts once, however many days it shook.
-        if (index in events or index > max(cases, default=-99) + responses.DAYS) and (
-            found := responses.returns_after(line, index, side, last_close)
+        if (index in events or index > max(cases, default=-99) + event_outcomes.DAYS) and (
+            found := event_outcomes.returns_after(line, index, side, last_close)
         ):
             cases[index] = found
     way = {1: "up", -1: "down", 0: "either way"}[event.direction]

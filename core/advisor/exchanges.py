@@ -6,17 +6,19 @@ import textwrap
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core import event_advice, findings, glossary, ledger, managing, memories, teaching
-from core.analyst import answering
+from core.advisor import event_advice, glossary, groq_wording, journal_facts
+from core.advisor.journal_facts import Facts
 from core.analyst.hypothesis import CITATION
-from core.errors import Refusal, ServiceError
-from core.findings import Findings
+from core.base.errors import Refusal, ServiceError
 from core.language import questions, rule_parser
 from core.language.questions import Scope
 from core.market import series
-from core.memories import MemoryFilter
-from core.memory import records, tags
+from core.memory import records
+from core.memory.hindsight import tags
 from core.memory.records import Memory, MemoryKind, MemoryStatus
+from core.paper import open_trades, settlement
+from core.teaching import search, statements
+from core.teaching.search import MemoryFilter
 from core.trading import books
 from core.trading.books import Book
 from core.trading.trade import LIVE
@@ -67,12 +69,10 @@ def _related(workspace: Workspace, text: str, scope: Scope, today: date, notices
     for kind in (MemoryKind.NOTE, MemoryKind.RULE, MemoryKind.EVENT):
         wishes += [replace(own, kind=kind, words=words or "-", any_word=True)]
         wishes += [replace(own, kind=kind, symbol=scope.symbol)] * bool(scope.symbol)
-    found = [
-        memory for wanted in wishes for memory in memories.list_memories(workspace, wanted, limit=2 * MOST_RECALLED)
-    ]
+    found = [memory for wanted in wishes for memory in search.list_memories(workspace, wanted, limit=2 * MOST_RECALLED)]
     if scope == Scope() and not questions.is_about_results(text):
-        found += memories.list_memories(workspace, replace(own, words=words or "-", any_word=True), limit=MOST_RECALLED)
-    near, trouble = memories.search_hindsight(workspace, text, replace(own, symbol=scope.symbol))
+        found += search.list_memories(workspace, replace(own, words=words or "-", any_word=True), limit=MOST_RECALLED)
+    near, trouble = search.search_hindsight(workspace, text, replace(own, symbol=scope.symbol))
     notices += filter(None, [trouble])
     return list({memory.number: memory for memory in [*found[: 2 * MOST_RECALLED], *near[:2]]}.values())
 
@@ -99,7 +99,7 @@ def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange)
 def _rules_in_force(workspace: Workspace, text: str, today: date, symbol: str | None) -> Exchange:
     found = [
         (memory, rule)
-        for memory, rule in teaching.standing(workspace, today)
+        for memory, rule in statements.standing(workspace, today)
         if symbol is None or rule.symbol in (None, symbol)
     ]
     lines = [f"[{memory.id}] {rule} ({rule.layer})" for memory, rule in found] or ["You have no such rule in force."]
@@ -121,7 +121,7 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     today, notices = workspace.date_in(book), list[str]()
 
     def scope_of(question: str) -> Scope:
-        return questions.scope_of(question, series.symbols(workspace.store), managing.known_tags(workspace), today)
+        return questions.scope_of(question, series.symbols(workspace.store), open_trades.known_tags(workspace), today)
 
     if meaning := glossary.answer(text):
         return Exchange(0, text, [meaning], "the glossary", False, [], [])
@@ -133,7 +133,7 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
         if not questions.follows_on(earlier.question):
             break
     found = (
-        findings.about(workspace, book, scope) if scope != Scope() or questions.is_about_results(text) else Findings()
+        journal_facts.about(workspace, book, scope) if scope != Scope() or questions.is_about_results(text) else Facts()
     )
     if found.lines and (missed := questions.not_understood(text, scope)):
         found.lines.insert(0, "I could not narrow this to “{not_understood}”, so it is about all your trades.")
@@ -145,7 +145,7 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     if (found.lines or related) and (gateway := workspace.gateway("answers")):
         try:
             exchange = replace(
-                exchange, lines=answering.answer(gateway, text, found.lines, found.values, related), by="Groq"
+                exchange, lines=groq_wording.answer(gateway, text, found.lines, found.values, related), by="Groq"
             )
         except ServiceError as failure:
             exchange = replace(exchange, notices=[*exchange.notices, str(failure)])
@@ -159,7 +159,7 @@ def ask(workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | N
     text, account = workspace.own_words(text, "question"), books.get(workspace.store, book)
     if not any(char.isalnum() for char in text):
         raise Refusal("Ask in words, such as: how do I do on breakouts in high volatility?")
-    ledger.settle(workspace, book)
+    settlement.settle(workspace, book)
     if questions.is_report(text, series.symbols(workspace.store)) if is_event is None else is_event:
         advice = event_advice.advise(workspace, account, text)
         cited = [*CITATION.findall(" ".join(advice.lines)), advice.memory.id]

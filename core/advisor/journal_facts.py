@@ -6,23 +6,26 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core import formats, journal, setups
-from core.journal import Grouping
+from core.base import formats
+from core.base.side import Side
+from core.journal import summary
+from core.journal.summary import Grouping
 from core.language.questions import Scope
 from core.memory import precedent_rows, precedents, records
-from core.memory.lessons import Outcome, Reading
+from core.memory.lessons import Attribution, Outcome
 from core.memory.records import MemoryStatus
-from core.side import Side
-from core.trading import books, statistics
+from core.technicals import setups
+from core.trade_table import statistics
+from core.trade_table.statistics import Figures
+from core.trading import books
 from core.trading.books import Book
-from core.trading.statistics import Figures
 from core.workspace import Workspace
 
 LEAST_IN_A_GROUP = 3
 
 
 @dataclass
-class Findings:
+class Facts:
     """Sentences with {names} for their figures, so that a model can reword them without touching a number."""
 
     lines: list[str] = field(default_factory=list)
@@ -49,7 +52,7 @@ def _described(scope: Scope) -> str:
     return " ".join([what, *(words for words, applies in parts.items() if applies)])
 
 
-def _within(read: journal.Journal, scope: Scope) -> "pd.Series[bool]":
+def _within(read: summary.Journal, scope: Scope) -> "pd.Series[bool]":
     trades, tags = read.trades, read.labels[Grouping.TAG]
     chosen = pd.Series(True, trades.index)
     for column, part in (("setup", scope.setup), ("regime", scope.regime)):
@@ -70,7 +73,7 @@ def _each(of: Figures) -> str:
     return formats.r_multiple(of.mean_r.mean) + f" ({ends})" * (of.mean_r.months > 2)
 
 
-def _causes(workspace: Workspace, read: journal.Journal, trades: pd.DataFrame, found: Findings) -> None:
+def _causes(workspace: Workspace, read: summary.Journal, trades: pd.DataFrame, found: Facts) -> None:
     groups = {
         label: of
         for grouping in (Grouping.INSTRUMENT, Grouping.SETUP, Grouping.VOLATILITY)
@@ -90,19 +93,19 @@ def _causes(workspace: Workspace, read: journal.Journal, trades: pd.DataFrame, f
     if lost:
         cited = "; ".join(f"{each.symbol} {Outcome.of(each).result} [{each.id}]" for each in lost[:2])
         found.say("The largest losses: {largest_losses}.", largest_losses=cited)
-    by_chance = sum(Outcome.of(each).reading in (Reading.BAD_LUCK, Reading.NOISE) for each in lost)
+    by_chance = sum(Outcome.of(each).reading in (Attribution.BAD_LUCK, Attribution.NOISE) for each in lost)
     if by_chance:
         found.say(
             "Gaps or ordinary noise explain {by_chance} of those that lost.", by_chance=f"{by_chance} of {len(lost)}"
         )
 
 
-def _own(workspace: Workspace, book: Book, scope: Scope, found: Findings) -> None:
+def _own(workspace: Workspace, book: Book, scope: Scope, found: Facts) -> None:
     """From the open book; if nothing has closed there, from the book with the most."""
-    today, read = workspace.date_in(book), journal.read_journal(workspace, book.name)
+    today, read = workspace.date_in(book), summary.read_journal(workspace, book.name)
     if read.figures is None:
         read = max(
-            (journal.read_journal(workspace, each.name) for each in books.every(workspace.store)),
+            (summary.read_journal(workspace, each.name) for each in books.every(workspace.store)),
             key=lambda j: len(j.trades),
         )
     known = read.trades[read.trades["exit_date"] <= pd.Timestamp(today)]
@@ -137,7 +140,7 @@ def _own(workspace: Workspace, book: Book, scope: Scope, found: Findings) -> Non
         found.say("That is thin evidence: too few trades or months to tell skill from luck.")
 
 
-def _history(workspace: Workspace, scope: Scope, today: date, found: Findings) -> None:
+def _history(workspace: Workspace, scope: Scope, today: date, found: Facts) -> None:
     index, aside = precedent_rows.index_of(workspace.store), records.set_aside(workspace.store)
     for side in [side for side in Side if scope.side in (None, side) and scope.setup in setups.of(side)]:
         rows = precedent_rows.known(np.concatenate([index.own[:0], *index.of(side, scope.setup)]), today, aside)
@@ -156,8 +159,8 @@ def _history(workspace: Workspace, scope: Scope, today: date, found: Findings) -
             )
 
 
-def about(workspace: Workspace, book: Book, scope: Scope) -> Findings:
-    found = Findings()
+def about(workspace: Workspace, book: Book, scope: Scope) -> Facts:
+    found = Facts()
     _own(workspace, book, scope, found)
     _history(workspace, scope, workspace.date_in(book), found)
     return found

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.base.side import Side
 from core.memory import rules
 from core.memory.precedents import BaseRate
 from core.memory.recall import Recall
 from core.memory.records import Memory
 from core.models.forecast import Forecast
-from core.side import Side
 from core.timeline import Snapshot
 from core.trading import plans, sizing
-from core.trading.accounts import Funds
 from core.trading.contracts import obstacle
+from core.trading.funds import Funds
 from core.trading.plans import Plan
 from core.trading.sizing import Size
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from core import deadline
 from core.analyst.groq_api import Groq, most_tokens
 from core.analyst.grounding import Ungrounded
-from core.errors import ServiceError
-from core.masking import masked
+from core.base import deadline
+from core.base.errors import ServiceError
+from core.base.masking import masked
 from core.store.connection import Store
 
 T = TypeVar("T")

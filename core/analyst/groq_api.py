@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from core import deadline
-from core.errors import ServiceError
+from core.base import deadline
+from core.base.errors import ServiceError
 
 if TYPE_CHECKING:
     import groq

@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from core import formats
 from core.analyst.brief import Argument, Brief, Citation
-from core.memory.gate import Confounder
+from core.base import formats
+from core.base.money import rounded
+from core.base.side import Side
+from core.memory.confounders import Confounder
 from core.memory.precedents import BaseRate
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.models.forecast import Forecast
-from core.money import rounded
-from core.setups import Setup
-from core.side import Side
+from core.technicals.setups import Setup
 from core.timeline import Snapshot
 from core.trading.plans import Plan
 from core.trading.sizing import Size

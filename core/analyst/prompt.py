@@ -3,15 +3,15 @@
 import json
 from typing import Any
 
-from core import formats
 from core.analyst.brief import Brief
+from core.base import formats
+from core.base.side import Side
 from core.memory.decisions import Decision
+from core.memory.event_reports import Report
 from core.memory.lessons import Outcome
 from core.memory.recall import Recalled
 from core.memory.records import MemoryKind
-from core.memory.reports import Report
 from core.memory.rules import Rule
-from core.side import Side
 from core.trading.plans import STYLES, Plan
 
 MOST_MEMORIES = 10

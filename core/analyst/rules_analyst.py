@@ -1,14 +1,14 @@
 """The analyst that needs no key: a setup, weighed against the regime, the models and the precedents."""
 
-from core import formats
 from core.analyst.brief import Argument, Brief, Citation
+from core.base import formats
+from core.base.side import Side
 from core.memory.lessons import Outcome
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
 from core.memory.rules import Limit, Rule
 from core.models.forecast import Forecast
-from core.setups import Setup
-from core.side import Side
+from core.technicals.setups import Setup
 from core.timeline import Snapshot
 from core.trading import plans, sizing
 from core.trading.contracts import Product, obstacle

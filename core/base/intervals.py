@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+ENOUGH, ENOUGH_MONTHS = 30, 10
+
 
 @dataclass(frozen=True)
 class Estimate:

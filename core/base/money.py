@@ -2,7 +2,7 @@
 
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 
 PAISA = Decimal("0.01")
 ZERO = Decimal("0.00")

@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
-from core import drafts, ledger, tickets
 from core.analysis import Analysis
 from core.analyst.hypothesis import thesis
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.desk import tickets
+from core.desk.tickets import Ticket
 from core.memory import records
 from core.memory.decisions import Choice, Decision, Terms
 from core.memory.records import Memory, MemoryKind, Provenance
 from core.memory.thesis import to_json
-from core.tickets import Ticket
+from core.paper import order_checks, settlement
+from core.paper.shadows import CALLED_OFF
 from core.trading import books, legs, trade_rows
 from core.trading.books import Book
 from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
-
-CALLED_OFF = "You chose again on the same day."
 
 
 class ClockMoved(Refusal):
@@ -55,8 +55,8 @@ def _stands(trade: Trade | None) -> bool:
 def _shadow(workspace: Workspace, book: Book, seen: Analysis, ticket: Ticket) -> Trade | None:
     if not ticket.size.quantity:
         return None
-    plan = replace(drafts.draft(workspace, book, ticket.order), is_shadow=True)
-    evidence = to_json(thesis(seen.brief, seen.hypothesis, drafts.confounders(workspace, book, plan)))
+    plan = replace(order_checks.draft(workspace, book, ticket.order), is_shadow=True)
+    evidence = to_json(thesis(seen.brief, seen.hypothesis, order_checks.confounders_of(workspace, book, plan)))
     return trade_rows.insert(workspace.store, plan, f"shadow {_signal(seen)}", {"evidence": evidence})
 
 
@@ -89,7 +89,7 @@ def record(
     decision, is_followed = _decision(seen, ticket, trade, workspace.own_words(reason, "reason")), False
     for _, choice, own, shadow in _earlier(workspace, book, seen):
         if shadow and shadow.status is TradeStatus.PENDING and not _stands(own):
-            ledger.save(workspace, legs.cancel(shadow, CALLED_OFF))
+            settlement.save(workspace, legs.cancel(shadow, CALLED_OFF))
         else:
             is_followed |= _stands(shadow) or (choice is Choice.TAKE and _stands(own))
     shadow = None if is_followed or decision.choice is Choice.TAKE else _shadow(workspace, book, seen, ticket)
@@ -109,19 +109,6 @@ def record(
     ids = {"trade_id": trade and trade.id, "shadow_id": shadow and shadow.id}
     store.insert("choices", {**row, "advised": decision.advised, "overrode": overrode, **ids})
     return number
-
-
-def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
-    """Call before the trader changes or cancels a pending order. If it was the plan as it stood, the plan runs on."""
-    store, sql = (
-        workspace.store,
-        "SELECT signal FROM choices WHERE trade_id = ? AND choice = 'take' AND shadow_id IS NULL",
-    )
-    signal = store.value(sql, order.id)
-    if signal and not trade_rows.by_ticket(store, order.book, f"shadow {signal}"):
-        evidence = {"evidence": trade_rows.decision(store, order.id)["evidence"]}
-        shadow = trade_rows.insert(store, replace(order, is_shadow=True), f"shadow {signal}", evidence)
-        store.run("UPDATE choices SET shadow_id = ? WHERE trade_id = ?", shadow.id, order.id)
 
 
 def skipped(workspace: Workspace, seen: Analysis) -> Memory | None:

@@ -9,10 +9,10 @@ from enum import StrEnum
 from core.analysis import Analysis
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis, difference, differences
+from core.base.side import Side
 from core.loop import by_rules
-from core.memory import marks, recall, records
+from core.memory import corrections, recall, records
 from core.memory.records import MemoryKind, MemoryStatus
-from core.side import Side
 from core.workspace import Workspace
 
 
@@ -84,7 +84,7 @@ def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
 
 def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None:
     """What the latest Wrong or Restore did to this decision, while the trader has not dismissed it."""
-    memory = marks.unread(workspace.store)
+    memory = corrections.unread(workspace.store)
     if memory is None:
         return None
     now = analysis.brief

@@ -4,20 +4,22 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 
-from core import choices, drafts, effects, ledger, whatif
 from core.analysis import Analysis
 from core.analyst.hypothesis import Hypothesis, thesis
-from core.drafts import Order
+from core.base.side import Side
+from core.desk import choices, memory_effect
 from core.loop import analyze
 from core.market.instruments import ETFS
 from core.memory import rules
-from core.memory.gate import Confounder
+from core.memory.confounders import Confounder
 from core.memory.thesis import to_json
-from core.side import Side
+from core.paper import order_checks, settlement
+from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
 from core.trading import books, charges, predictions, trade_rows
 from core.trading.books import Book
 from core.trading.trade import LIVE, Trade
+from core.whatif import comparison
 from core.workspace import Workspace
 
 
@@ -67,7 +69,7 @@ def _records(
     }
     otherwise = analysis and {
         "advised": _advice(analysis.hypothesis),
-        "without_memory": _advice(effects.without_memory(workspace, analysis)),
+        "without_memory": _advice(memory_effect.without_memory(workspace, analysis)),
     }
     evidence = to_json(thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None)
     return {"evidence": evidence, "action": json.dumps(action), "counterfactual": json.dumps(otherwise)}
@@ -75,10 +77,10 @@ def _records(
 
 def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool) -> dict[str, object]:
     assert trade.stop
-    funds, is_long = ledger.funds(workspace, book), trade.side is Side.LONG
+    funds, is_long = settlement.funds(workspace, book), trade.side is Side.LONG
     fees = charges.for_order(trade.product, trade.open_cost, trade.seen_through, book.broker, buying=is_long).total
-    drafts.require_cash(trade.blocked + fees, funds.free_cash)
-    standing, situation = drafts.rules_for(workspace, book, trade, abs(trade.cost - trade.stop))
+    order_checks.require_cash(trade.blocked + fees, funds.free_cash)
+    standing, situation = order_checks.rules_for(workspace, book, trade, abs(trade.cost - trade.stop))
     caps = rules.enforce(standing, situation, trade.quantity, override, "Lower the quantity")
     return {
         "equity": float(funds.equity),
@@ -93,14 +95,16 @@ def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool)
 def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysis | None = None) -> Placed:
     """`seen` is the analysis on the trader's screen. It is kept as the evidence, and the choice as a memory."""
     store, account = workspace.store, books.get(workspace.store, book)
-    trade, tags = drafts.draft(workspace, account, order), drafts.clean_tags(workspace, order.tags)
+    trade, tags = order_checks.draft(workspace, account, order), order_checks.clean_tags(workspace, order.tags)
     shown = seen if seen and _is_about(seen, trade) else None
     analysis = shown or _analysis_for(workspace, trade)
-    decision = _records(workspace, trade, analysis, order.reason, drafts.confounders(workspace, account, trade, tags))
-    said = whatif.predict(workspace, analysis, trade, account.costs)[0] if analysis and not trade.entry else None
+    decision = _records(
+        workspace, trade, analysis, order.reason, order_checks.confounders_of(workspace, account, trade, tags)
+    )
+    said = comparison.predict(workspace, analysis, trade, account.costs)[0] if analysis and not trade.entry else None
     with store.write():
         choices.require_same_day(workspace, account, seen)
-        ledger.settle(workspace, book)
+        settlement.settle(workspace, book)
         if earlier := trade_rows.by_ticket(store, account.name, _ticket(trade)):
             return Placed(earlier, is_new=False)
         limits = _constraints(workspace, books.get(store, book), trade, order.override)
@@ -110,5 +114,5 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
             predictions.commit(store, trade.id, said)
         if shown and shown.standpoint.book:
             choices.record(workspace, account, shown, trade, order.reason, overrode=bool(limits["overridden"]))
-        ledger.settle(workspace, book)
+        settlement.settle(workspace, book)
         return Placed(trade_rows.get(store, trade.id), is_new=True)

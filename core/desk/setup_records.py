@@ -1,16 +1,11 @@
-"""How each setup has done on an instrument, and what is believed of it in each regime."""
+"""How each setup has done on an instrument."""
 
-from datetime import date
-
-from core import setups
 from core.analysis import Analysis
-from core.memory import beliefs, precedents, records
-from core.memory.beliefs import Belief
+from core.base.side import Side
+from core.memory import precedents, records
 from core.memory.precedents import SetupRecord
-from core.side import Side
-from core.trading import books
+from core.technicals import setups
 from core.trading.contracts import obstacle
-from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 
@@ -24,18 +19,3 @@ def read_setup_records(workspace: Workspace, analysis: Analysis) -> list[SetupRe
         for setup in setups.of(side)
     ]
     return sorted(found, key=lambda each: snapshot.setups.get(each.side) is not each.setup)
-
-
-def list_beliefs(workspace: Workspace, book: str = LIVE) -> list[Belief]:
-    """As of the book's date, the best supported first."""
-    store = workspace.store
-    day, aside = workspace.date_in(books.get(store, book)), records.set_aside(store)
-    found = [
-        each for side in Side for setup in setups.of(side) for each in beliefs.of_setup(store, side, setup, day, aside)
-    ]
-    return sorted(found, key=lambda each: -each.count)
-
-
-def belief_path(workspace: Workspace, belief: Belief, book: str = LIVE) -> dict[date, Belief]:
-    store = workspace.store
-    return beliefs.path(store, belief, workspace.date_in(books.get(store, book)), records.set_aside(store))

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core import drafts, events, ledger
 from core.analysis import Analysis
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis
-from core.drafts import Order
-from core.errors import Refusal
-from core.market import series
+from core.base.errors import Refusal
+from core.base.money import positive_amount
+from core.base.side import Side
+from core.market import calendar, series
 from core.market.calendar import Event
 from core.market.instruments import ETFS, Instrument
 from core.memory import records, rules
 from core.memory.records import Memory
-from core.money import positive_amount
-from core.side import Side
+from core.paper import order_checks, settlement
+from core.paper.order_checks import Order
 from core.trading import plans, sizing
 from core.trading.books import Book
 from core.trading.plans import Plan
@@ -74,9 +74,9 @@ def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
 
 
 def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> Plan:
-    _, entry = drafts.planned_entry(order, ledger.visible_candles(workspace, _book(analysis), order.symbol))
+    _, entry = order_checks.planned_entry(order, settlement.visible_candles(workspace, _book(analysis), order.symbol))
     stop = positive_amount(order.stop, "stop")
-    drafts.check_levels(order.side, entry, stop, None)
+    order_checks.check_levels(order.side, entry, stop, None)
     return replace(recommended_ticket(workspace, analysis).plan, entry=entry, stop=stop)
 
 
@@ -89,7 +89,7 @@ def size_for(workspace: Workspace, analysis: Analysis, order: Order) -> Size:
 
 def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     book, funds = _book(analysis), analysis.brief.funds
-    trade, plan = drafts.draft(workspace, book, order), _as_edited(workspace, analysis, order)
+    trade, plan = order_checks.draft(workspace, book, order), _as_edited(workspace, analysis, order)
     caps = (
         rules.cap(rule, analysis.brief.situation(plan))
         for rule in _rules(workspace, analysis.standpoint.today, trade.symbol)
@@ -97,12 +97,12 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     return Quote(
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),
-        events=events.within(
-            workspace,
+        events=calendar.within(
+            workspace.store,
             trade.symbol,
-            trade.product,
-            drafts.first_open(workspace, book),
+            order_checks.first_open(workspace, book),
             trade.hold + max(trade.tactics.expiry - 1, 0),
+            is_future=trade.product.is_future,
         ),
         over=[limit for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
         broken_rule=next((cap.memory_id for cap in caps if cap.quantity < order.quantity), None),

@@ -7,10 +7,10 @@ from datetime import date
 
 import numpy as np
 
-from core import intervals
-from core.choices import CALLED_OFF
-from core.intervals import Estimate
+from core.base import intervals
+from core.base.intervals import Estimate
 from core.memory.decisions import Choice, Decision
+from core.paper.shadows import CALLED_OFF
 from core.store.connection import Row
 from core.trading import trade_rows
 from core.trading.books import Book

@@ -6,11 +6,12 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core import ledger
-from core.clock import ONE_DAY
+from core.base.clock import ONE_DAY
 from core.market import series
 from core.market.candles import Candles, Days, Floats
-from core.trading import results, statistics, trade_rows
+from core.paper import settlement
+from core.trade_table import statistics
+from core.trading import excursions, trade_rows
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -39,7 +40,7 @@ def _held_value(flows: dict[str, np.ndarray], candles: Candles, days: Days) -> F
     if len(candles):
         marks = _closes(candles, days).round(2)
         basis = np.nan_to_num(flows["anchor"] / _closes(candles, flows["decided_on"]), nan=1)
-        basis[np.abs(basis - 1) < results.REVISION] = 1
+        basis[np.abs(basis - 1) < excursions.REVISION] = 1
     else:
         marks, basis = np.zeros(len(days)), np.ones(len(at))
     # Past the newest candle, the trader's own price is the only one known.
@@ -63,7 +64,7 @@ def curve(workspace: Workspace, book: Book, only: Collection[int] | None, benchm
     members = {symbol: np.flatnonzero(codes == code) for code, symbol in enumerate(symbols)}
     markets = {symbol: series.cached(store, symbol).through(last) for symbol in {*members, benchmark or ""}}
     for trade in trade_rows.working(store, book.name):
-        if trade.symbol in markets and (jump := ledger.held_up_by(workspace, book, trade)):
+        if trade.symbol in markets and (jump := settlement.held_up_by(workspace, book, trade)):
             markets[trade.symbol] = markets[trade.symbol].through(jump.day - ONE_DAY)
     first: date = flows["day"].min().item()
     calendar = np.sort(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
-from core import ledger
+from core.paper import settlement
 from core.trading import books
 from core.trading.charges import Charges
 from core.trading.trade import LIVE, Trade
@@ -62,7 +62,7 @@ def as_csv(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 
 def export_csv(workspace: Workspace, book: str = LIVE) -> bytes:
     """One row a trade."""
-    return as_csv(TRADE_COLUMNS, _trade_rows(workspace, ledger.list_trades(workspace, book)))
+    return as_csv(TRADE_COLUMNS, _trade_rows(workspace, settlement.list_trades(workspace, book)))
 
 
 def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:
@@ -71,7 +71,10 @@ def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    trades, workbook = ledger.list_trades(workspace, books.get(workspace.store, book).name), Workbook(write_only=True)
+    trades, workbook = (
+        settlement.list_trades(workspace, books.get(workspace.store, book).name),
+        Workbook(write_only=True),
+    )
     for title, head, rows in (
         ("Trades", TRADE_COLUMNS, _trade_rows(workspace, trades)),
         ("Fills", FILL_COLUMNS, _fill_rows(trades)),

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import intervals
-from core.intervals import Estimate
+from core.base import intervals
+from core.base.intervals import Estimate
 from core.trading.books import Book
 from core.workspace import Workspace
 

@@ -6,14 +6,16 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from core import departures, equity, grades, ledger
-from core.departures import NO_REGIME, NO_SETUP, NO_TAG, Departure
-from core.grades import Grade
+from core.journal import cost_of_choices, equity, prediction_grades
+from core.journal.cost_of_choices import NO_REGIME, NO_SETUP, NO_TAG, Departure
+from core.journal.prediction_grades import Grade
 from core.market import series
 from core.market.instruments import Instrument, Kind
-from core.trading import books, statistics
+from core.paper import settlement
+from core.trade_table import statistics
+from core.trade_table.statistics import Figures
+from core.trading import books
 from core.trading.books import Book
-from core.trading.statistics import Figures
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
@@ -94,7 +96,7 @@ def _benchmark(workspace: Workspace, trades: pd.DataFrame) -> str | None:
 
 def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, str] | None = None) -> Journal:
     """`only` narrows everything to the closed trades with those labels. Shadows are in no figure but the departures."""
-    ledger.settle(workspace, book)
+    settlement.settle(workspace, book)
     account, only = books.get(workspace.store, book), only or {}
     trades = _closed(workspace, account)
     labels = _labels(workspace, account, trades)
@@ -105,7 +107,7 @@ def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, st
     symbol = only.get(Grouping.INSTRUMENT)
     benchmark = symbol or _benchmark(workspace, trades)
     curve = equity.curve(workspace, account, trades.index if only else None, benchmark)
-    chosen = departures.of(workspace, account, {str(grouping): label for grouping, label in only.items()})
+    chosen = cost_of_choices.of(workspace, account, {str(grouping): label for grouping, label in only.items()})
     return Journal(
         account,
         trades,
@@ -115,5 +117,5 @@ def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, st
         curve,
         benchmark,
         chosen,
-        grades.of(workspace, account, trades.index),
+        prediction_grades.of(workspace, account, trades.index),
     )

@@ -1,1 +1,16 @@
-"""The experiment: does memory help? docs/experiment.md states the method."""
+"""The Lab: does memory help, and do the models work? docs/experiment.md states the method."""
+
+from core.lab.experiment_store import RunState
+from core.lab.experiments import (
+    calls_in_words,
+    cancel_experiment,
+    experiment_csv,
+    experiment_html,
+    experiment_memories,
+    get_experiment,
+    groq_calls,
+    start_experiment,
+)
+from core.lab.scorecard import Scorecard, read_scorecard
+from core.lab.verdict import Comparison
+from core.models.scores import Band

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from core.base.money import rounded
 from core.lab.design import Design, usable
 from core.lab.signals import Call, Signal, follow, without_charges
 from core.market.candles import Days, Floats
 from core.market.instruments import Kind
-from core.money import rounded
 from core.timeline import Timeline
 from core.trading import charges, legs, plans
 from core.trading.books import DEFAULT_CAPITAL
@@ -22,7 +22,7 @@ from core.trading.trade import ExitReason
 
 
 @dataclass(frozen=True)
-class Position:
+class DailyPnl:
     """A filled trade. `gains` and `held` are rupees at each of its `closes`, which index the window's days."""
 
     closes: NDArray[np.intp]
@@ -32,7 +32,7 @@ class Position:
     one_r: float  # in rupees, at full size, so that half a position makes half the R
 
 
-def position(signal: Signal, call: Call, line: Timeline, design: Design, days: Days) -> Position | None:
+def position(signal: Signal, call: Call, line: Timeline, design: Design, days: Days) -> DailyPnl | None:
     trade, candles = signal.trade, line.candles
     if call.order != (signal.off.side, signal.off.style, trade.quantity):
         plan = plans.build(signal.snapshot, call.side, call.style)
@@ -50,7 +50,7 @@ def position(signal: Signal, call: Call, line: Timeline, design: Design, days: D
     so_far = np.concatenate([[0], trade.side.sign * (held - float(entered.value)) - float(entered.charges.total)])
     so_far[-1], held[-1] = float(trade.realised), 0
     closes, one_r = days.searchsorted(candles.days[span]), float(trade.risk or 0) / call.share
-    return Position(closes, so_far[1:] - so_far[:-1], held, float(trade.charges.total), one_r)
+    return DailyPnl(closes, so_far[1:] - so_far[:-1], held, float(trade.charges.total), one_r)
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Daily:
     trades: float
 
 
-def weighted(positions: Sequence[Position | None], weights: Floats, days: int) -> Daily:
+def weighted(positions: Sequence[DailyPnl | None], weights: Floats, days: int) -> Daily:
     """`weights` has a row for each draw and a column for each signal."""
     filled = [each for each in positions if each]
     weights = weights[:, [each is not None for each in positions]]

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from core import formats, loop
+from core import loop
 from core.analyst import gateway
 from core.analyst.brief import Brief
 from core.analyst.gateway import Gateway, Rejected
 from core.analyst.hypothesis import Hypothesis
-from core.errors import ServiceError
+from core.base import formats
+from core.base.errors import ServiceError
+from core.base.side import Side
 from core.lab.design import Arm
-from core.lab.scratch import Scratch
+from core.lab.scratch_memory import Scratch
 from core.lab.signals import Call, Signal
 from core.memory.records import Memory
-from core.side import Side
 from core.store.connection import Store
 from core.workspace import Workspace
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
 
-from core import checked_files, formats
-from core.clock import ONE_DAY
-from core.errors import Refusal
-from core.market import actions, series
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.errors import Refusal
+from core.market import corporate_actions, series
 from core.market.candles import COLUMNS, Candles
 from core.models.forecast import LEAST_HISTORY
+from core.store import cache_files
 from core.workspace import Workspace
 
 LEAST_DAYS = 20
@@ -111,11 +112,16 @@ def checked(workspace: Workspace, design: Design) -> Design:
 
 def inputs(workspace: Workspace, design: Design) -> str:
     """A digest of all that the decisions depend on, apart from a service's replies."""
-    store, parts = workspace.store, [checked_files.code_version(), workspace.settings.groq_model * design.groq]
+    store, parts = workspace.store, [cache_files.code_version(), workspace.settings.groq_model * design.groq]
     for symbol in sorted({*design.symbols, *workspace.backdrop.stored}):
         candles = series.cached(store, symbol).through(design.last)
-        parts += [checked_files.digest(getattr(candles, name).tobytes()) for name in ("days", *COLUMNS)]
+        parts += [cache_files.digest(getattr(candles, name).tobytes()) for name in ("days", *COLUMNS)]
         parts += [
-            repr([series.instrument(store, symbol), *(a for a in actions.of(store, symbol) if a.day <= design.last)])
+            repr(
+                [
+                    series.instrument(store, symbol),
+                    *(a for a in corporate_actions.of(store, symbol) if a.day <= design.last),
+                ]
+            )
         ]
-    return checked_files.digest("".join(parts).encode())
+    return cache_files.digest("".join(parts).encode())

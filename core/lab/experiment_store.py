@@ -10,13 +10,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from core import files, folders
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.lab.deciding import Ruling
 from core.lab.design import Design
-from core.lab.findings import Findings
+from core.lab.results import Findings
 from core.lab.verdict import Verdict
 from core.memory.records import Memory
+from core.store import folders, private_files
 from core.store.connection import Row, Store, marks
 from core.store.migrations import LAB
 from core.workspace import Workspace
@@ -59,7 +59,7 @@ class Notebook:
 
     def lock(self, number: int, seconds: float) -> FileLock:
         """Held while it runs. The system takes it back from a run that dies."""
-        return files.lock(self.path_for(number, "lock"), seconds)
+        return private_files.lock(self.path_for(number, "lock"), seconds)
 
     def _has_died(self, number: int) -> bool:
         try:

@@ -7,22 +7,22 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from core import formats
-from core.errors import Refusal
-from core.jobs import Progress
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.progress import Progress, unreported
 from core.lab import exports, running, signals
 from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, checked
-from core.lab.notebook import Experiment, Notebook, RunState
+from core.lab.experiment_store import Experiment, Notebook, RunState
 from core.lab.report import ExperimentReport
-from core.profiles import open_workspace
+from core.store import folders
 from core.workspace import Workspace
 
 TOKENS_A_CALL = 1500  # a guess: prompts are about 1,000
-RUNNER = "import sys; from core.experiments import _main; _main(*sys.argv[1:])"
+RUNNER = "import sys; from core.lab.experiments import _main; _main(*sys.argv[1:])"
 
 
-def groq_calls(workspace: Workspace, design: Design, progress: Progress = lambda share, text: None) -> int:
+def groq_calls(workspace: Workspace, design: Design, progress: Progress = unreported) -> int:
     """One for each signal with memory and one without. A saved reply saves a call, and a rejected one adds one."""
     return 2 * len(signals.of(workspace, checked(workspace, design), progress))
 
@@ -41,9 +41,7 @@ def new_experiment(workspace: Workspace, design: Design) -> Experiment:
         return same[0] if same else notebook.get(notebook.add(design, workspace.now()))
 
 
-def run_experiment(
-    workspace: Workspace, number: int, progress: Progress = lambda share, text: None
-) -> ExperimentReport:
+def run_experiment(workspace: Workspace, number: int, progress: Progress = unreported) -> ExperimentReport:
     """Runs or resumes it here, to the end."""
     running.run(workspace, number, progress)
     return experiment_report(workspace, number)
@@ -62,7 +60,7 @@ def start_experiment(workspace: Workspace, number: int) -> None:
     with notebook.log.open("ab") as log:
         child = subprocess.Popen(
             [sys.executable, "-c", RUNNER, str(workspace.home.absolute()), workspace.profile, str(number)],
-            cwd=Path(__file__).parents[1],
+            cwd=folders.CODE.parent,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -73,7 +71,7 @@ def start_experiment(workspace: Workspace, number: int) -> None:
 
 def _main(home: str, profile: str, number: str) -> None:
     with suppress(Refusal):  # the notebook has the reason
-        running.run(open_workspace(profile, home=Path(home)), int(number), lambda share, text: None, if_starting=True)
+        running.run(Workspace.open(Path(home), profile), int(number), unreported, if_starting=True)
 
 
 def cancel_experiment(workspace: Workspace, number: int) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
-from core import formats
-from core.export import as_csv
+from core.base import formats
+from core.journal.export import as_csv
 from core.lab.deciding import Ruling
 from core.lab.design import Arm
-from core.lab.findings import Findings
 from core.lab.report import ExperimentReport
+from core.lab.results import Findings
 
 COLUMNS = ("date", "symbol", "setup", "regime", "arm", "direction", "quantity", "plan", "model_failure")
 WIDTH, HEIGHT = 900, 280

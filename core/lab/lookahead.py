@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from datetime import date
 
-from core import formats
-from core.errors import Refusal
-from core.market import actions
+from core.base import formats
+from core.base.errors import Refusal
+from core.market import corporate_actions
 from core.market.backdrop import Backdrop
 from core.memory.recall import Recall
 from core.models.forecast import Forecast
@@ -28,7 +28,7 @@ def check_market(workspace: Workspace, snapshot: Snapshot, forecast: Forecast) -
     """Works one day out again, in a world where every series ends on it."""
     day, line = snapshot.day, workspace.timeline(snapshot.symbol)
     market = Backdrop({symbol: candles.through(day) for symbol, candles in workspace.backdrop.stored.items()})
-    known = [action for action in actions.of(workspace.store, snapshot.symbol) if action.day <= day]
+    known = [action for action in corporate_actions.of(workspace.store, snapshot.symbol) if action.day <= day]
     then = Timeline(line.instrument, line.candles.through(day), market, workspace.home / "models", known).as_of(day)
     if then.snapshot() != snapshot:
         raise _leak("the indicators", snapshot)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from core import formats
+from core.base import formats
 from core.lab.design import Arm
-from core.lab.findings import Findings, Showing
-from core.lab.notebook import Experiment
+from core.lab.experiment_store import Experiment
+from core.lab.results import Findings, Showing
 from core.lab.verdict import Comparison, on_luck
 
 HEADINGS = (

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from core import formats
-from core.clock import ONE_DAY
-from core.lab import placebo, positions
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.lab import daily_pnl, placebo
+from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design, usable
-from core.lab.positions import Daily, Position
 from core.lab.signals import Call, Signal
 from core.lab.verdict import Comparison
 from core.market.candles import Days
@@ -112,12 +112,12 @@ def _compare(dailies: dict[Arm, Daily], rulings: Sequence[Ruling], days: Days, s
 
 def _positions(
     signals: Sequence[Signal], calls: dict[Arm, list[Call]], lines: dict[str, Timeline], design: Design, days: Days
-) -> dict[Arm, list[Position | None]]:
-    found: dict[Arm, list[Position | None]] = {arm: [] for arm in calls}
+) -> dict[Arm, list[DailyPnl | None]]:
+    found: dict[Arm, list[DailyPnl | None]] = {arm: [] for arm in calls}
     for at, signal in enumerate(signals):
         distinct = {each[at].order: each[at] for each in calls.values() if each[at].quantity}
         line = lines[signal.snapshot.symbol]
-        followed = {order: positions.position(signal, call, line, design, days) for order, call in distinct.items()}
+        followed = {order: daily_pnl.position(signal, call, line, design, days) for order, call in distinct.items()}
         for arm, each in calls.items():
             found[arm].append(followed.get(each[at].order))
     return found
@@ -135,12 +135,12 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Signal], rulings:
     calls[Arm.PLACEBO] = list(map(placebo.base, signals, rulings))
     weights[Arm.PLACEBO] = placebo.weights(calls[Arm.PLACEBO], rulings, design.seed)
     held = _positions(signals, calls, lines, design, days)
-    dailies = {arm: positions.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
+    dailies = {arm: daily_pnl.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
     arms = {
         arm: _showing(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))
         for arm, daily in dailies.items()
     }
-    arms[Arm.BUY_AND_HOLD] = _showing(positions.held_throughout(lines, design, days), capital)
+    arms[Arm.BUY_AND_HOLD] = _showing(daily_pnl.held_throughout(lines, design, days), capital)
     starts = [day for day in (design.apart_from, design.cutoff and design.cutoff + ONE_DAY) if day]
     cuts = sorted({0, len(days), *days.searchsorted(np.array(starts, "M8[D]")).tolist()})
     spans = [slice(None), *[slice(*ends) for ends in pairwise(cuts)] * (len(cuts) > 2)]

@@ -7,16 +7,17 @@ from itertools import islice
 
 from filelock import Timeout
 
-from core import checked_files, formats
-from core.errors import Refusal, ServiceError
-from core.jobs import Progress
-from core.lab import deciding, findings, scratch, signals
+from core.base import formats
+from core.base.errors import Refusal, ServiceError
+from core.base.progress import Progress
+from core.lab import deciding, results, scratch_memory, signals
 from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, inputs
+from core.lab.experiment_store import INTERRUPTED, Experiment, Notebook, RunState
 from core.lab.lookahead import Leak
-from core.lab.notebook import INTERRUPTED, Experiment, Notebook, RunState
 from core.lab.signals import Signal
-from core.memory.hindsight import Bank
+from core.memory.hindsight.bank import Bank
+from core.store import cache_files
 from core.store.faults import as_refusal
 from core.workspace import Workspace
 
@@ -34,8 +35,8 @@ class _StartsAgain(Exception):
 
 
 def _bank_of(workspace: Workspace, experiment: Experiment) -> Bank | None:
-    name = checked_files.digest(f"{workspace.profile} {experiment.id} {experiment.made_at}".encode())[:32]
-    return scratch.bank_named(workspace, name) if experiment.design.hindsight else None
+    name = cache_files.digest(f"{workspace.profile} {experiment.id} {experiment.made_at}".encode())[:32]
+    return scratch_memory.bank_named(workspace, name) if experiment.design.hindsight else None
 
 
 class _Run:
@@ -59,7 +60,9 @@ class _Run:
         groq = None
         if design.groq:
             groq = deciding.groq_analyst(workspace, notebook.store, lambda words: self._report(self._share, words))
-        with scratch.opened(notebook.path_for(self._number, "scratch"), self._bank, workspace, offered) as memory:
+        with scratch_memory.opened(
+            notebook.path_for(self._number, "scratch"), self._bank, workspace, offered
+        ) as memory:
             rest, is_local = deciding.rulings(offered[len(made) :], memory, groq), not (groq or self._bank)
             while len(made) < len(offered):
                 count, day = formats.number(len(offered), 0), formats.day(offered[len(made)].snapshot.day)
@@ -78,7 +81,7 @@ class _Run:
         offered = signals.of(workspace, design, lambda share, words: self._report(FINDING * share, words))
         self._decide(offered, made)
         self._report(FINDING + DECIDING, "Drawing the placebo and the intervals")
-        found = findings.of(workspace, design, offered, made)
+        found = results.of(workspace, design, offered, made)
         if inputs(workspace, design) != before:
             raise _StartsAgain("The prices changed while it ran, so resuming starts it again.")
         self._notebook.finish(self._number, found)
@@ -90,7 +93,7 @@ def sweep(workspace: Workspace, notebook: Notebook) -> None:
         folder, bank = notebook.path_for(experiment.id, "scratch"), _bank_of(workspace, experiment)
         if folder.exists() and (bank or not experiment.design.hindsight):
             with suppress(Timeout, ServiceError), notebook.lock(experiment.id, 0):
-                scratch.remove(folder, bank)
+                scratch_memory.remove(folder, bank)
 
 
 def run(workspace: Workspace, number: int, progress: Progress, *, if_starting: bool = False) -> None:

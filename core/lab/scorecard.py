@@ -6,8 +6,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core import formats
-from core.errors import Refusal
+from core.base import formats
+from core.base.errors import Refusal
 from core.models import scores
 from core.models.scores import Band, Record
 from core.trading import books

@@ -8,14 +8,16 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from core import loop, replay
+from core import loop
 from core.analyst.brief import Brief
-from core.errors import ServiceError
+from core.base.errors import ServiceError
 from core.lab import lookahead
 from core.lab.signals import Signal
 from core.market import series
-from core.memory import outbox, precedent_rows
-from core.memory.hindsight import Bank
+from core.memory import precedent_rows
+from core.memory.hindsight import outbox
+from core.memory.hindsight.bank import Bank
+from core.replay import studies
 from core.store.connection import Store
 from core.workspace import Workspace
 
@@ -35,7 +37,7 @@ class Scratch:
         with self.store.write():
             while self._waiting and self._waiting[0][0] <= day:
                 ended, signal = self._waiting.popleft()
-                replay.learn(self.store, signal.trade, signal.evidence, self._candles[signal.trade.symbol])
+                studies.learn(self.store, signal.trade, signal.evidence, self._candles[signal.trade.symbol])
                 self._ended_on[self.store.value("SELECT max(id) FROM memories")] = ended
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
             self.store.run("DELETE FROM topics")

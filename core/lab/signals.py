@@ -10,26 +10,26 @@ from pathlib import Path
 
 import numpy as np
 
-from core import formats
 from core.analyst import rules_analyst
 from core.analyst.brief import Brief, side_in_question
 from core.analyst.hypothesis import Hypothesis, thesis
-from core.jobs import Progress
+from core.base import formats
+from core.base.progress import Progress
+from core.base.side import Side
 from core.lab import lookahead
 from core.lab.design import Design, usable
 from core.loop import by_rules
 from core.memory import recall
 from core.memory.thesis import Thesis
 from core.models.forecast import Forecast
-from core.replay import order_for
+from core.replay.studies import order_for
 from core.settings import Settings
-from core.setups import Setup
-from core.side import Side
 from core.store.connection import Store
+from core.technicals.setups import Setup
 from core.timeline import Snapshot, Timeline
 from core.trading import fills, sizing
-from core.trading.accounts import UNTOUCHED
 from core.trading.charges import Charges
+from core.trading.funds import UNTOUCHED
 from core.trading.plans import Plan
 from core.trading.tape import Tape
 from core.trading.trade import Trade

@@ -7,9 +7,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from core import formats
+from core.base import formats
+from core.base.intervals import ENOUGH, ENOUGH_MONTHS
 from core.market.candles import Floats
-from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
 
 BLOCK = 21  # trading days: longer than any trade, so that trades which move together are drawn together
 RESAMPLES = 5000

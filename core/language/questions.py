@@ -6,11 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from datetime import date, timedelta
 
+from core.base.side import Side
 from core.language import rule_parser, words
 from core.language.words import Sentence
-from core.memory.reports import EventType
-from core.setups import Setup
-from core.side import Side
+from core.memory.event_reports import EventType
+from core.technicals.setups import Setup
 
 REGIMES = {
     "high volatility": "(high|higher) (volatility|vol|vix)|volatile|wild",

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import replace
 from difflib import get_close_matches
 
+from core.base.side import Side
 from core.language import words
 from core.language.words import Sentence
 from core.memory.rules import Layer, Limit, Rule
-from core.side import Side
 
 NEGATION = "no|not|never|don't|dont|avoid|stop|skip|ban|banned|nahi|nahin|nhi"
 NEGATION += "|mat|band|door|away|out|cannot|can't|won't|block|nothing|hands"

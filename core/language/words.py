@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core.errors import Refusal
-from core.market import names
+from core.base.errors import Refusal
+from core.market import company_names
 from core.market.backdrop import LARGE_SHARES
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
 
@@ -79,7 +79,7 @@ class Sentence:
 
 def _symbol(phrase: str, known: Collection[str]) -> str | None:
     with suppress(Refusal):
-        found = NICKNAMES.get(phrase) or names.BY_NAME.get(phrase) or canonical(phrase)
+        found = NICKNAMES.get(phrase) or company_names.BY_NAME.get(phrase) or canonical(phrase)
         return found if found in known and found != VIX else None
     return None
 

@@ -4,10 +4,14 @@ from calendar import THURSDAY, TUESDAY, monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from core import formats
-from core.market.instruments import in_force
+import numpy as np
+
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.market.instruments import ETFS, in_force
 from core.store.connection import Store
 
+EXPIRY = "futures expiry"
 EXPIRY_WEEKDAYS = [(date.min, THURSDAY), (date(2025, 9, 1), TUESDAY)]  # the month's last; a holiday brings it forward
 
 
@@ -40,3 +44,14 @@ def add(store: Store, event: Event) -> bool:
     """False if it is there already."""
     sql = "INSERT OR IGNORE INTO events (day, title, symbol) VALUES (?, ?, ?)"
     return bool(store.run(sql, event.day.isoformat(), event.title, event.symbol or "").rowcount)
+
+
+def within(store: Store, symbol: str, first: date, candles: int, *, is_future: bool) -> list[Event]:
+    """From `first`, for so many trading days, its own first. Holidays are unknown, so a day is added for every ten."""
+    last = date.fromisoformat(str(np.busday_offset(first, candles - 1 + candles // 10, roll="forward")))
+    tracked = next((index for index, etf in ETFS.items() if etf == symbol), symbol)
+    where = "day BETWEEN ? AND ? AND symbol IN ('', ?, ?)"
+    # Results given after yesterday's close move the first open.
+    found = select(store, where, (first - ONE_DAY).isoformat(), last.isoformat(), symbol, tracked)
+    expiring = [Event(day, EXPIRY, symbol) for day in expiries(first, last) if is_future]
+    return sorted([*found, *expiring], key=lambda event: (event.symbol is None, event.day))

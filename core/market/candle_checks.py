@@ -9,8 +9,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core import formats
-from core.errors import Refusal
+from core.base import formats
+from core.base.errors import Refusal
 from core.market.candles import COLUMNS, Candles, Mask
 
 DAY = 86_400

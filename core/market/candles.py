@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.money import rounded
-from core.side import Side
+from core.base.money import rounded
+from core.base.side import Side
 
 Floats = NDArray[np.float64]
 Days = NDArray[np.datetime64]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.market.instruments import canonical
 
 # Only whole names count: a first word would make Reliance Power into RELIANCE.

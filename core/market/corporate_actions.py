@@ -8,7 +8,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from core import formats
+from core.base import formats
 from core.market import series
 from core.market.candles import Candles
 from core.market.instruments import Instrument, Kind

@@ -8,7 +8,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import TypeVar
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 
 NIFTY, BANKNIFTY, VIX = "NIFTY50", "BANKNIFTY", "INDIAVIX"
 DEFAULTS = (NIFTY, BANKNIFTY, "RELIANCE", "TCS", "INFY")

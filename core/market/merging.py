@@ -6,10 +6,10 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from core import formats
-from core.market import actions
-from core.market.actions import Action, ActionState
+from core.base import formats
+from core.market import corporate_actions
 from core.market.candles import COLUMNS, Candles, Mask
+from core.market.corporate_actions import Action, ActionState
 from core.market.instruments import Instrument
 
 SAME_PRICE = 1e-4
@@ -71,7 +71,7 @@ class Merge:
         measured = float(np.median(ratios))
         ratio = next((each for each in known if abs(measured / each - 1) < 0.01), None)
         ratio = ratio or next((each for each in SMALL_BONUSES if abs(measured / each - 1) < 0.003), None)
-        ratio = ratio or actions.common_ratio(measured, 0.01)
+        ratio = ratio or corporate_actions.common_ratio(measured, 0.01)
         if ratio is None or not len(later) or not np.allclose(ratios, measured, rtol=0.01):
             return None
         return later.day(0), ratio
@@ -85,19 +85,19 @@ def _lacks(incoming: Candles, stored: Candles, day: date, ratio: float) -> bool:
     apart = np.abs(stored.days - before.days[-1])
     beside = float(before.close[-1] / stored.close[apart.argmin()])
     if not apart.min():
-        return actions.shows(beside, ratio)
-    if gap := actions.gap_at(incoming, day):
-        return actions.shows(gap, ratio)
+        return corporate_actions.shows(beside, ratio)
+    if gap := corporate_actions.gap_at(incoming, day):
+        return corporate_actions.shows(gap, ratio)
     # With no day to compare on, only a big ratio can be told from an ordinary move.
-    return bool(apart.min() <= NEXT_TO) and not 0.75 < ratio < 1.3 and actions.shows(beside, ratio)
+    return bool(apart.min() <= NEXT_TO) and not 0.75 < ratio < 1.3 and corporate_actions.shows(beside, ratio)
 
 
 def _included_splits(symbol: str, incoming: Candles, stored: Candles, known: Sequence[Action]) -> dict[date, float]:
     """Those on record, and those that show as a jump in the new candles where the stored ones run smoothly."""
     splits = {
         jump.day: jump.ratio
-        for jump in (actions.unexplained_jumps(Instrument(symbol), incoming, ()) if len(stored) else ())
-        if (gap := actions.gap_at(stored, jump.day)) and not actions.shows(gap, jump.ratio)
+        for jump in (corporate_actions.unexplained_jumps(Instrument(symbol), incoming, ()) if len(stored) else ())
+        if (gap := corporate_actions.gap_at(stored, jump.day)) and not corporate_actions.shows(gap, jump.ratio)
     }
     return splits | {
         each.day: each.amount for each in known if each.state in (ActionState.APPLIED, ActionState.INCLUDED)
@@ -111,7 +111,7 @@ def merge(
     rescaled_for = {}
     for day, ratio in sorted(_included_splits(symbol, incoming, stored, known).items(), reverse=True):
         if _lacks(incoming, stored, day, ratio):
-            incoming, rescaled_for[day] = actions.rescaled(incoming, day, ratio), ratio
+            incoming, rescaled_for[day] = corporate_actions.rescaled(incoming, day, ratio), ratio
     is_new, differs = ~np.isin(incoming.days, stored.days), np.zeros(len(incoming), bool)
     if not is_new.all():
         ours, theirs = stored[np.isin(stored.days, incoming.days)], incoming[~is_new]

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core import files
 from core.market.candles import COLUMNS, Candles, Days
 from core.market.instruments import DEFAULTS, VIX, Instrument
+from core.store import private_files
 from core.store.connection import Store
 
 STAGED_AT_ONCE = 20_000
@@ -173,7 +173,7 @@ def _sweep(store: Store) -> None:
 @contextmanager
 def changing(store: Store) -> Iterator[None]:
     """Lets one process at a time change prices, while trades go on. Take it before any transaction."""
-    with files.lock(store.path.with_suffix(".prices.lock")):
+    with private_files.lock(store.path.with_suffix(".prices.lock")):
         _sweep(store)
         yield
         _sweep(store)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from core import clock, deadline
-from core.errors import ServiceError
-from core.market import sound
-from core.market.actions import Action, ActionKind, ActionState
+from core.base import clock, deadline
+from core.base.errors import ServiceError
+from core.market import candle_checks
 from core.market.candles import COLUMNS, Candles
+from core.market.corporate_actions import Action, ActionKind, ActionState
 from core.market.instruments import BANKNIFTY, NIFTY, VIX, Instrument, Kind
 
 SOURCE = "Yahoo"
@@ -78,10 +78,14 @@ def fetch(symbol: str, first: date, last: date, cache: Path) -> Fetched:
         raise ServiceError(f"Yahoo has no prices for {ticker(symbol)}. Check the symbol.", status=NO_SUCH_SYMBOL)
     days = pd.DatetimeIndex(history.index).tz_convert(clock.IST).tz_localize(None).to_numpy().astype("datetime64[D]")
     values = {name: history[name.title()].to_numpy(float).round(4) for name in COLUMNS}
-    frame = pd.DataFrame(values).assign(row=range(len(days)), symbol=symbol, seconds=days.astype(float) * sound.DAY)
-    sifting = sound.Sifting(SOURCE)
+    frame = pd.DataFrame(values).assign(
+        row=range(len(days)), symbol=symbol, seconds=days.astype(float) * candle_checks.DAY
+    )
+    sifting = candle_checks.Sifting(SOURCE)
     frame = frame.loc[(frame["high"] > frame["low"]) | (frame["volume"] > 0)].drop_duplicates("seconds")
-    frame = sound.final(sound.possible(frame, sifting, strict=False), sifting, last).sort_values("seconds")
+    frame = candle_checks.final(candle_checks.possible(frame, sifting, strict=False), sifting, last).sort_values(
+        "seconds"
+    )
     if frame.empty:
         raise ServiceError(f"Yahoo sent no finished candle for {ticker(symbol)}.")
     kinds = {
@@ -95,4 +99,4 @@ def fetch(symbol: str, first: date, last: date, cache: Path) -> Fetched:
         for day, amount in zip(days.tolist(), history[column], strict=True)
         if amount > 0
     ]
-    return Fetched(sound.by_symbol(frame)[symbol], found)
+    return Fetched(candle_checks.by_symbol(frame)[symbol], found)

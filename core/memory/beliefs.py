@@ -7,13 +7,12 @@ from datetime import date
 import numpy as np
 from scipy.special import betaincinv
 
-from core import intervals
-from core.intervals import Estimate
+from core.base import intervals
+from core.base.intervals import ENOUGH, ENOUGH_MONTHS, Estimate
+from core.base.side import Side
 from core.memory.precedent_rows import Rows, counted_once, index_of, joined, known
-from core.setups import Setup
-from core.side import Side
 from core.store.connection import Store
-from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
+from core.technicals.setups import Setup
 
 POOL_WORTH = 40  # trades: how firmly a regime starts from the setup's record in the others
 USUAL_VARIANCE = 1.2**2  # of one trade's R

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.memory import observations, records
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store

@@ -6,11 +6,11 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from core import formats
+from core.base import formats
+from core.base.side import Side
 from core.memory.records import Memory
-from core.regime import Regime
-from core.setups import Setup
-from core.side import Side
+from core.technicals.regime import Regime
+from core.technicals.setups import Setup
 
 
 class Choice(StrEnum):

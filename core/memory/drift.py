@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import intervals
+from core.base import intervals
 from core.market.candles import Days, Floats
 
 # Before any evidence: no edge, give or take about 0.12 R on a usual plan.

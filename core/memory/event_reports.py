@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from core import formats
+from core.base import formats
+from core.base.side import Side
 from core.memory.records import Memory
-from core.side import Side
 
 
 class EventType(StrEnum):

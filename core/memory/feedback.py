@@ -8,8 +8,8 @@ from enum import StrEnum
 
 import numpy as np
 
+from core.base.side import Side
 from core.memory import records
-from core.side import Side
 from core.store.connection import Store
 from core.timeline import Snapshot
 

@@ -7,21 +7,21 @@ from functools import partial
 
 from pydantic import BaseModel
 
-from core import formats
-from core.memory import gate, observations, precedent_rows, records
+from core.base import formats
+from core.base.side import Side
+from core.memory import confounders, observations, precedent_rows, records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import Thesis
-from core.regime import Regime
-from core.setups import Setup
-from core.side import Side
 from core.store.connection import Store
+from core.technicals.regime import Regime
+from core.technicals.setups import Setup
 from core.trading import predictions
+from core.trading.excursions import Excursion
 from core.trading.predictions import Prediction
-from core.trading.results import Excursion
 from core.trading.trade import ExitReason, Origin, Trade
 
 
-class Reading(StrEnum):
+class Attribution(StrEnum):
     """Whether the thesis or luck explains a result."""
 
     THESIS_HELD = "thesis held"
@@ -34,13 +34,15 @@ class Reading(StrEnum):
 
 
 EXPLANATIONS = {
-    Reading.THESIS_HELD: "The price moved as the thesis said, and further than its ordinary noise.",
-    Reading.THESIS_FAILED: "The price moved against the thesis, and further than its ordinary noise.",
-    Reading.GAVE_BACK: "The thesis worked at first: the trade was at least 1 R ahead before it turned.",
-    Reading.GOOD_LUCK: "One overnight gap made most of the gain, so this is more luck than thesis.",
-    Reading.BAD_LUCK: "An overnight gap made the loss much larger than planned: bad luck more than a bad thesis.",
-    Reading.NOISE: "The move was within the noise forecast for that time, so luck explains it as well as the thesis.",
-    Reading.UNKNOWN: "No thesis is on record, so skill cannot be told from luck.",
+    Attribution.THESIS_HELD: "The price moved as the thesis said, and further than its ordinary noise.",
+    Attribution.THESIS_FAILED: "The price moved against the thesis, and further than its ordinary noise.",
+    Attribution.GAVE_BACK: "The thesis worked at first: the trade was at least 1 R ahead before it turned.",
+    Attribution.GOOD_LUCK: "One overnight gap made most of the gain, so this is more luck than thesis.",
+    Attribution.BAD_LUCK: "An overnight gap made the loss much larger than planned: bad luck more than a bad thesis.",
+    Attribution.NOISE: (
+        "The move was within the noise forecast for that time, so luck explains it as well as the thesis."
+    ),
+    Attribution.UNKNOWN: "No thesis is on record, so skill cannot be told from luck.",
 }
 PRICE_CAVEATS = {
     Origin.CONTRADICTED: "A price you gave lies outside that day's candle. It counts in P&L, but in no base rate.",
@@ -61,7 +63,7 @@ class Outcome(BaseModel, frozen=True):
     change: float  # the net result, as a share of what was entered
     exit_reason: ExitReason
     days_held: int
-    reading: Reading
+    reading: Attribution
     unconfirmed: bool
     is_set_apart: bool
     note: str
@@ -83,20 +85,20 @@ class Outcome(BaseModel, frozen=True):
         return f"{self.gain} in {formats.count(self.days_held, 'day')}, {self.exit_reason.label}"
 
 
-def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Reading:
+def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Attribution:
     assert trade.entry and trade.gross_pnl is not None
     if thesis is None or thesis.daily_move is None or trade.risk is None:
-        return Reading.UNKNOWN
+        return Attribution.UNKNOWN
     gain, risk = float(trade.gross_pnl / trade.entry.value), float(trade.risk / trade.entry.value)
     if trade.exit_reason is ExitReason.GAP_STOP and gain < -1.25 * risk:
-        return Reading.BAD_LUCK
+        return Attribution.BAD_LUCK
     if gain > 0 and moved.best_gap > max(gain, risk) / 2:
-        return Reading.GOOD_LUCK
+        return Attribution.GOOD_LUCK
     if gain <= 0 and moved.best >= risk:
-        return Reading.GAVE_BACK
+        return Attribution.GAVE_BACK
     if abs(gain) < thesis.daily_move * math.sqrt(trade.days_held):
-        return Reading.NOISE
-    return Reading.THESIS_HELD if gain > 0 else Reading.THESIS_FAILED
+        return Attribution.NOISE
+    return Attribution.THESIS_HELD if gain > 0 else Attribution.THESIS_FAILED
 
 
 def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Outcome:
@@ -112,7 +114,7 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Outcome:
         days_held=trade.days_held,
         reading=_reading(trade, thesis, moved),
         unconfirmed=trade.is_unconfirmed,
-        is_set_apart=bool(thesis and gate.holds_back(thesis.confounders)),
+        is_set_apart=bool(thesis and confounders.holds_back(thesis.confounders)),
         note=trade.note,
     )
 
@@ -152,7 +154,7 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Predictio
         _expected(trade, thesis),
         _happened(trade, outcome),
         f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.",
-        gate.in_words(thesis.confounders if thesis else ()),
+        confounders.in_words(thesis.confounders if thesis else ()),
         f"What-if: {said.grade(trade.realised)}" if said else "",
         "That candle does not show which level came first, so the stop was assumed to." * trade.ambiguous,
         next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""),

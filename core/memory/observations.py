@@ -6,13 +6,13 @@ from datetime import date, datetime
 import numpy as np
 from pydantic import BaseModel
 
-from core import clock, formats
+from core.base import clock, formats
+from core.base.intervals import ENOUGH
+from core.base.side import Side
 from core.memory import precedent_rows, records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
-from core.setups import Setup
-from core.side import Side
 from core.store.connection import Store
-from core.trading.statistics import ENOUGH
+from core.technicals.setups import Setup
 
 LEAST_OWN, LEAST_IN_A_REGIME = 3, 10
 OWN = ""  # in place of a regime: the trader's own trades of a setup, in any

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.side import Side
 from core.market.candles import Mask
-from core.memory import gate
+from core.memory import confounders
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
-from core.regime import STATE_SIZE
-from core.setups import Setup
-from core.side import Side
 from core.store.connection import Store, marks
+from core.technicals.regime import STATE_SIZE
+from core.technicals.setups import Setup
 from core.trading.trade import Trade
 
 LEAST_RISK_IN_ATRS = 0.5
@@ -61,7 +61,7 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
     gain = float(trade.realised + trade.charges.total) / an_atr if an_atr else 0
     days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
     symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
-    is_set_apart = bool(thesis and gate.holds_back(thesis.confounders))
+    is_set_apart = bool(thesis and confounders.holds_back(thesis.confounders))
     vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
     values = number, symbol, trade.side, setup or "", *days, provenance, thesis.regime.broadly if thesis else ""
     store.run(

@@ -7,17 +7,16 @@ from datetime import date
 
 import numpy as np
 
-from core import formats, intervals
-from core.intervals import Estimate
+from core.base import formats, intervals
+from core.base.intervals import ENOUGH, ENOUGH_MONTHS, Estimate
+from core.base.side import Side
 from core.market.candles import Floats
 from core.memory.drift import Drift, believed
 from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known, own_of
-from core.regime import NEAR, STATE_SIZE, distance
-from core.setups import Setup, meaning
-from core.side import Side
 from core.store.connection import Store
+from core.technicals.regime import NEAR, STATE_SIZE, distance
+from core.technicals.setups import Setup, meaning
 from core.timeline import Snapshot
-from core.trading.statistics import ENOUGH, ENOUGH_MONTHS
 
 TO_READ = 3
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
-from core import deadline
-from core.errors import ServiceError
-from core.memory import notes, observations, outbox, precedents, records, rules, tags
+from core.base import deadline
+from core.base.errors import ServiceError
+from core.base.side import Side
+from core.memory import notes, observations, precedents, records, rules
 from core.memory.feedback import Cautions
-from core.memory.hindsight import Bank
+from core.memory.hindsight import outbox, tags
+from core.memory.hindsight.bank import Bank
 from core.memory.precedents import BaseRate
 from core.memory.records import Memory, MemoryKind
 from core.models.forecast import Forecast
-from core.side import Side
 from core.store.connection import Store
 from core.timeline import Snapshot
 

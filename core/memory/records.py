@@ -9,7 +9,7 @@ from enum import IntEnum, StrEnum
 
 from pydantic import BaseModel
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.store.connection import Row, Store, marks
 
 

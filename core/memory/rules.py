@@ -7,13 +7,13 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from core import formats
-from core.errors import Refusal
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.side import Side
 from core.memory import records
 from core.memory.records import Memory
-from core.side import Side
 from core.store.connection import Store
-from core.trading.accounts import Funds
+from core.trading.funds import Funds
 from core.trading.sizing import Cap
 
 NO_CAP = 10**9

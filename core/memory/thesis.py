@@ -6,10 +6,10 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter
 
-from core.memory.gate import Confounder
-from core.regime import Regime
-from core.setups import Setup
-from core.side import Side
+from core.base.side import Side
+from core.memory.confounders import Confounder
+from core.technicals.regime import Regime
+from core.technicals.setups import Setup
 from core.timeline import Snapshot
 
 

@@ -5,7 +5,7 @@ from types import ModuleType
 
 import numpy as np
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.market.candles import Floats
 
 # Small trees on large leaves: LightGBM's defaults are confidently wrong on prices.

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from core import checked_files
 from core.models.direction import DirectionModel
 from core.models.features import Table
 from core.models.volatility import VolatilityModel
+from core.store import cache_files
 
 
 class Models(BaseModel, frozen=True):
@@ -16,10 +16,10 @@ class Models(BaseModel, frozen=True):
 
 
 def fitted(past: Table, folder: Path) -> Models:
-    path = folder / checked_files.digest(checked_files.code_version("models").encode() + past.to_bytes())
+    path = folder / cache_files.digest(cache_files.code_version("models").encode() + past.to_bytes())
     # LightGBM can abort the process on a damaged model, so it is only handed a whole one.
-    if kept := checked_files.read(path):
+    if kept := cache_files.read(path):
         return Models.model_validate_json(kept)
     models = Models(direction=DirectionModel.fit(past), volatility=VolatilityModel.fit(past))
-    checked_files.write(path, models.model_dump_json())
+    cache_files.write(path, models.model_dump_json())
     return models

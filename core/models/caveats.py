@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core import formats
+from core.base import formats
 from core.market.candles import Candles
 
 SHORT, RECENT = 750, 60  # candles

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pandas as pd
 
-from core.indicators import Indicators, earlier, ratio
 from core.market.candles import Candles, Floats
 from core.models import seasons
+from core.technicals.indicators import Indicators, earlier, ratio
 
 HORIZON = 5
 WARM_UP = 22

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core import formats, intervals
-from core.intervals import Estimate
+from core.base import formats, intervals
+from core.base.intervals import Estimate
 from core.market.candles import Days, Floats
 from core.models.features import LEAST_VARIANCE
 

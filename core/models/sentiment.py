@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from core.indicators import Indicators, earlier, traded_volume, trailing_rank
 from core.market.backdrop import Backdrop
 from core.market.candles import Candles, Floats
 from core.market.instruments import VIX
+from core.technicals.indicators import Indicators, earlier, traded_volume, trailing_rank
 
 
 def parts(symbol: str, candles: Candles, values: Indicators, market: Backdrop) -> dict[str, Floats]:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from core import ledger
-from core.errors import Refusal
-from core.money import Price, positive_amount
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.paper import settlement
 from core.trading import books
 from core.trading.books import Book
 from core.trading.charges import Broker
@@ -31,11 +31,11 @@ def change_book(
 ) -> Book:
     """`capital` is what the book started with. New rates apply to later fills, and never to those already made."""
     with workspace.store.write():
-        ledger.settle(workspace, name)
+        settlement.settle(workspace, name)
         before = book = books.get(workspace.store, name)
         if capital is not None:
             book = replace(book, capital=positive_amount(capital, "capital"), is_capital_stated=True)
-        if book.capital < before.capital and not book.is_tradebook and ledger.funds(workspace, book).free_cash < 0:
+        if book.capital < before.capital and not book.is_tradebook and settlement.funds(workspace, book).free_cash < 0:
             raise Refusal("That capital would not cover the book's losses and what its trades tie up. Give more.")
         book = replace(
             book,

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from datetime import date
 
-from core import choices, clock, drafts, formats, ledger, practice
-from core.drafts import own_price
-from core.errors import Refusal
-from core.money import Price, positive_amount
-from core.side import Side
-from core.trading import books, contracts, fills, legs, own_fills, trade_rows
+from core.base import clock, formats
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.base.side import Side
+from core.paper import order_checks, practice, settlement, shadows
+from core.paper.order_checks import own_price
+from core.trading import books, contracts, fills, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
 from core.trading.trade import ExitReason, Trade, TradeStatus
@@ -38,13 +39,13 @@ def _at_own_price(workspace: Workspace, book: Book, trade: Trade, way_out: Exit,
     if day < (last := trade.fills[-1].day):
         what = "an earlier exit" if trade.exits else "the entry"
         raise Refusal(f"The exit cannot come before {what}, which was on {formats.day(last)}.")
-    candles = ledger.visible_candles(workspace, book, trade.symbol)
+    candles = settlement.visible_candles(workspace, book, trade.symbol)
     left = legs.leave(trade, day, way_out, book.broker, own_price(workspace, book, candles, way_out.price, day))
-    return replace(left, days_held=own_fills.days_held(left, candles))
+    return replace(left, days_held=manual_fills.days_held(left, candles))
 
 
 def _at_newest_close(workspace: Workspace, book: Book, trade: Trade, quantity: int | None) -> Trade:
-    tape = ledger.tape_for(workspace, book, trade)
+    tape = settlement.tape_for(workspace, book, trade)
     candle = tape.candles.at(-1)
     if tape.is_locked(len(tape.candles) - 1):
         raise Refusal(f"{trade.symbol} was locked at its circuit on {formats.day(candle.day)}. Close at the next open.")
@@ -78,16 +79,16 @@ def close_trade(
     if price is None and day:
         raise Refusal("An exit date needs the price at which you left.")
     with workspace.store.write():
-        trade, book = ledger.expect(workspace, trade_id, TradeStatus.OPEN)
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
         _check_part(workspace, trade, quantity)
         trade = _annotated(workspace, trade, reason, note)
         if price is not None or (book.is_practice and not next_open):
-            return ledger.save(workspace, _left(workspace, book, trade, price, day, quantity))
+            return settlement.save(workspace, _left(workspace, book, trade, price, day, quantity))
         if trade.close_from:
             raise Refusal(f"Trade {trade.id} is already set to close at the next open.")
         part = quantity if quantity != trade.remaining else None
-        return ledger.save(
-            workspace, replace(trade, close_from=drafts.first_open(workspace, book), close_quantity=part)
+        return settlement.save(
+            workspace, replace(trade, close_from=order_checks.first_open(workspace, book), close_quantity=part)
         )
 
 
@@ -103,31 +104,35 @@ def preview_close(
     """The trade as `close_trade` would leave it. The last close stands in for an open that is not yet known."""
     trade = trade_rows.get(workspace.store, trade_id)
     if trade.status is not TradeStatus.OPEN:
-        raise Refusal(f"Trade {trade.id} {ledger.WHY_NOT[trade.status]}.")
+        raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.")
     book = books.get(workspace.store, trade.book)
     _check_part(workspace, trade, quantity)
     if price is not None or (book.is_practice and not next_open):
-        return ledger.with_dp_once(workspace, _left(workspace, book, trade, price, day, quantity))
-    guess = fills.slipped(ledger.last_price(workspace, book, trade), book.slippage_bps, buying=trade.side is Side.SHORT)
-    return legs.leave(trade, drafts.first_open(workspace, book), Exit(guess, ExitReason.MANUAL, quantity), book.broker)
+        return settlement.with_dp_once(workspace, _left(workspace, book, trade, price, day, quantity))
+    guess = fills.slipped(
+        settlement.last_price(workspace, book, trade), book.slippage_bps, buying=trade.side is Side.SHORT
+    )
+    return legs.leave(
+        trade, order_checks.first_open(workspace, book), Exit(guess, ExitReason.MANUAL, quantity), book.broker
+    )
 
 
 def keep_open(workspace: Workspace, trade_id: int) -> Trade:
     """Takes back a close that waits for an open which has not come yet."""
     with workspace.store.write():
-        trade, book = ledger.expect(workspace, trade_id, TradeStatus.OPEN)
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
         if trade.close_from is None:
             raise Refusal(f"Trade {trade.id} is not set to close at the next open.")
-        if trade.close_from < drafts.first_open(workspace, book):
+        if trade.close_from < order_checks.first_open(workspace, book):
             raise Refusal("The market may have opened since you asked to close, so that cannot be taken back.")
-        return ledger.save(workspace, replace(trade, close_from=None, close_quantity=None, remark=""))
+        return settlement.save(workspace, replace(trade, close_from=None, close_quantity=None, remark=""))
 
 
 def advance_and_close(workspace: Workspace, trade_id: int, *, reason: str = "", note: str = "") -> Trade:
     """Steps a pending practice order's book, and closes the trade at that day's close if the candle leaves it open."""
     with workspace.store.write():
-        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
-        ledger.save(workspace, _annotated(workspace, trade, "", note))
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
+        settlement.save(workspace, _annotated(workspace, trade, "", note))
         practice.jump(workspace, book.name, trade.symbol, practice.Jump.NEXT_DAY)
         trade = trade_rows.get(workspace.store, trade_id)
         return close_trade(workspace, trade_id, reason=reason) if trade.status is TradeStatus.OPEN else trade
@@ -136,28 +141,28 @@ def advance_and_close(workspace: Workspace, trade_id: int, *, reason: str = "", 
 def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date | None = None) -> Trade:
     """Fills a pending order at the price at which the trader says it entered."""
     with workspace.store.write():
-        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         amount, day = positive_amount(price, "entry price"), day or workspace.date_in(book)
         if day < trade.decided_on:
             raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
-        origin = own_price(workspace, book, ledger.visible_candles(workspace, book, trade.symbol), amount, day)
+        origin = own_price(workspace, book, settlement.visible_candles(workspace, book, trade.symbol), amount, day)
         entered = legs.enter(replace(trade, close_from=None), day, amount, book.broker, origin)
-        drafts.check_own_entry(workspace, book, entered, trade)
-        ledger.save(workspace, entered)
-        ledger.settle(workspace, book.name)
+        order_checks.check_own_entry(workspace, book, entered, trade)
+        settlement.save(workspace, entered)
+        settlement.settle(workspace, book.name)
         return trade_rows.get(workspace.store, trade_id)
 
 
 def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
     """If a session has begun whose candle is not in, the order may have filled, and the candle decides."""
     with workspace.store.write():
-        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING)
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         if trade.close_from:
             raise Refusal(
                 f"Trade {trade.id} is already set to be cancelled, once its candle shows that it did not fill."
             )
-        choices.shadow_if_taken(workspace, trade)
-        first = drafts.first_open(workspace, book)
+        shadows.shadow_if_taken(workspace, trade)
+        first = order_checks.first_open(workspace, book)
         if not book.is_practice and clock.weekdays_between(trade.seen_through, first):
-            return ledger.save(workspace, replace(trade, close_from=first))
-        return ledger.save(workspace, legs.cancel(trade, fills.BY_THE_TRADER))
+            return settlement.save(workspace, replace(trade, close_from=first))
+        return settlement.save(workspace, legs.cancel(trade, fills.BY_THE_TRADER))

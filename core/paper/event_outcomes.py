@@ -3,12 +3,12 @@
 from datetime import date
 from decimal import Decimal
 
+from core.base.money import rounded
+from core.base.side import Side
 from core.market import series
 from core.memory import records
+from core.memory.event_reports import Report, Response
 from core.memory.records import MemoryStatus
-from core.memory.reports import Report, Response
-from core.money import rounded
-from core.side import Side
 from core.timeline import Timeline
 from core.trading import fills, legs
 from core.trading.books import Book

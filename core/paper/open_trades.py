@@ -6,16 +6,17 @@ from decimal import Decimal
 
 import numpy as np
 
-from core import choices, drafts, events, formats, ledger
-from core.clock import ONE_DAY
-from core.errors import Refusal
-from core.market import series
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.base.side import Side
+from core.market import calendar, series
 from core.market.calendar import Event
 from core.memory import rules
 from core.memory.thesis import Invalidation, Thesis, Tripwire
-from core.money import Price, positive_amount
-from core.side import Side
-from core.trading import books, fills, results, trade_rows
+from core.paper import order_checks, settlement, shadows
+from core.trading import books, excursions, fills, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
 from core.trading.trade import Trade, TradeStatus
@@ -46,7 +47,7 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
     for condition in thesis.invalidation if first else ():
         if condition.kind is Tripwire.CLOSE and condition.level:
             moved = candles.close[first - 1] / float(thesis.close)
-            level = float(condition.level) * (moved if abs(moved - 1) >= results.REVISION else 1)
+            level = float(condition.level) * (moved if abs(moved - 1) >= excursions.REVISION else 1)
             holds = trade.side.sign * (candles.close[first:] - level) < 0
         else:
             against = "down" if trade.side is Side.LONG else "up"
@@ -57,14 +58,20 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
 
 
 def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
-    last, thesis = ledger.last_price(workspace, book, trade), ledger.thesis_of(workspace, trade)
+    last, thesis = settlement.last_price(workspace, book, trade), settlement.thesis_of(workspace, trade)
     days_left = max(trade.hold - trade.days_held, 1)
     return Position(
         trade=trade,
         last=last,
         gain=trade.realised + trade.gain_at(last) if trade.entry else None,
         to_stop=float(trade.side.sign * (last - trade.stop) / last) if trade.stop else None,
-        events=events.within(workspace, trade.symbol, trade.product, drafts.first_open(workspace, book), days_left)
+        events=calendar.within(
+            workspace.store,
+            trade.symbol,
+            order_checks.first_open(workspace, book),
+            days_left,
+            is_future=trade.product.is_future,
+        )
         if trade.hold
         else [],
         come_true=_come_true(workspace, book, trade, thesis) if thesis else [],
@@ -73,7 +80,7 @@ def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
 
 def positions(workspace: Workspace, book: Book) -> list[Position]:
     """Orders and open trades, oldest first."""
-    ledger.settle(workspace, book.name)
+    settlement.settle(workspace, book.name)
     return [position(workspace, book, trade) for trade in trade_rows.working(workspace.store, book.name)]
 
 
@@ -94,9 +101,9 @@ def amend_trade(
     override: bool = False,
 ) -> Trade:
     """In force from the next open. R stays measured by the stop at the entry. A wider stop must keep the rules."""
-    drafts.check_management(hold, break_even_r, trail_atrs)
+    order_checks.check_management(hold, break_even_r, trail_atrs)
     with workspace.store.write():
-        trade, book = ledger.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
         now = as_amended(trade)
         asked = {
             "stop": (None if stop is None else positive_amount(stop, "stop"), now.stop),
@@ -108,12 +115,12 @@ def amend_trade(
         changes = {name: new for name, (new, old) in asked.items() if new is not None and new != old}
         if not changes:
             raise Refusal(f"That changes nothing in trade {trade.id}. Give a new stop, target, holding time or tactic.")
-        change = Amendment(drafts.first_open(workspace, book), **changes)  # type: ignore[arg-type]
+        change = Amendment(order_checks.first_open(workspace, book), **changes)  # type: ignore[arg-type]
         if trade.entry:
-            last = ledger.last_price(workspace, book, trade)
-            drafts.check_levels(trade.side, last, change.stop, change.target, "the last price")
+            last = settlement.last_price(workspace, book, trade)
+            order_checks.check_levels(trade.side, last, change.stop, change.target, "the last price")
         else:
-            drafts.check_levels(trade.side, trade.reference, change.stop, change.target)
+            order_checks.check_levels(trade.side, trade.reference, change.stop, change.target)
         if change.hold and change.hold <= trade.days_held:
             raise Refusal(
                 f"It has been held for {formats.count(trade.days_held, 'day')} already. Give more, or close it."
@@ -122,19 +129,19 @@ def amend_trade(
         if first and change.target and trade.side.sign * (change.target - first) <= 0:
             raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
         if change.stop and (wider := replace(now, stop=change.stop)).open_risk > now.open_risk:
-            standing, situation = drafts.rules_for(workspace, book, trade, wider.open_risk / wider.remaining)
+            standing, situation = order_checks.rules_for(workspace, book, trade, wider.open_risk / wider.remaining)
             on_risk = [each for each in standing if rules.Rule.of(each).limit.startswith("risk")]
             rules.enforce(on_risk, situation, trade.remaining, override, "Keep the stop nearer")
         if trade.entry is None:
-            choices.shadow_if_taken(workspace, trade)
+            shadows.shadow_if_taken(workspace, trade)
         trade = replace(trade, amendments=(*trade.amendments, change))
-        return ledger.save(workspace, fills.amended(trade, trade.seen_through + ONE_DAY))
+        return settlement.save(workspace, fills.amended(trade, trade.seen_through + ONE_DAY))
 
 
 def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
     """A warning, if the trade as amended risks more than its book's limits."""
     book = books.get(workspace.store, trade.book)
-    funds, risk = ledger.funds(workspace, book), as_amended(trade).open_risk
+    funds, risk = settlement.funds(workspace, book), as_amended(trade).open_risk
     if funds.equity <= 0:
         return None
     one, together = (float(each / funds.equity * 100) for each in (risk, funds.open_risk - trade.open_risk + risk))
@@ -160,7 +167,7 @@ def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
     note = workspace.own_words(note, "note")
     with workspace.store.write():
         trade = _own(workspace, trade_id)
-        return trade if note == trade.note else ledger.save(workspace, replace(trade, note=note))
+        return trade if note == trade.note else settlement.save(workspace, replace(trade, note=note))
 
 
 def tags_of(workspace: Workspace, trade_id: int) -> list[str]:
@@ -173,7 +180,7 @@ def known_tags(workspace: Workspace) -> list[str]:
 
 
 def set_tags(workspace: Workspace, trade_id: int, tags: list[str]) -> list[str]:
-    cleaned = drafts.clean_tags(workspace, tags)
+    cleaned = order_checks.clean_tags(workspace, tags)
     with workspace.store.write():
         trade = _own(workspace, trade_id)
         trade_rows.set_tags(workspace.store, trade.id, cleaned, is_from_entry=trade.status is TradeStatus.PENDING)

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from core import clock, events, formats, ledger
-from core.errors import Refusal
+from core.base import clock, formats
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.base.side import Side
+from core.market import calendar
 from core.market.candles import Candles
-from core.memory import gate, records, rules
-from core.memory.gate import Confounder
+from core.memory import confounders, records, rules
+from core.memory.confounders import Confounder
 from core.memory.records import Memory
 from core.memory.rules import Situation
-from core.money import Price, positive_amount
-from core.side import Side
+from core.paper import settlement
 from core.trading import contracts, legs
 from core.trading.books import Book
 from core.trading.tactics import EntryKind, Tactics
@@ -98,7 +100,7 @@ def check_own_entry(workspace: Workspace, book: Book, entered: Trade, before: Tr
     """For an entry price that the trader gives to a trade already in the book."""
     check_levels(entered.side, entered.cost, entered.stop, entered.tactics.first_target or entered.target)
     if before.is_working and not before.exits:
-        free = ledger.funds(workspace, book).free_cash + before.blocked - before.realised
+        free = settlement.funds(workspace, book).free_cash + before.blocked - before.realised
         require_cash(entered.blocked + entered.charges.total, free, "That entry")
 
 
@@ -159,7 +161,7 @@ def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: D
 def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
     book.require_paper()
     instrument = workspace.timeline(order.symbol).instrument
-    candles, today = ledger.visible_candles(workspace, book, instrument.symbol), workspace.date_in(book)
+    candles, today = settlement.visible_candles(workspace, book, instrument.symbol), workspace.date_in(book)
     if not len(candles):
         raise Refusal(f"{instrument.symbol} has no candle up to {formats.day(today)}. Advance the book first.")
     check_management(order.hold, order.break_even_r, order.trail_atrs)
@@ -195,12 +197,12 @@ def rules_for(workspace: Workspace, book: Book, trade: Trade, risk: Decimal) -> 
     """The rules in force, and what to check them against. `risk` is for one share or unit."""
     store, line = workspace.store, workspace.timeline(trade.symbol)
     lot = contracts.contract_for(line.instrument, trade.side, workspace.date_in(book)).futures_lot
-    vix, funds = line.vix_by(workspace.last_close(book)), ledger.funds(workspace, book)
+    vix, funds = line.vix_by(workspace.last_close(book)), settlement.funds(workspace, book)
     standing = rules.in_force(store, trade.symbol, workspace.date_in(book), records.set_aside(store))
     return standing, Situation(trade.symbol, trade.side, trade.cost, risk, lot, funds, vix)
 
 
-def confounders(workspace: Workspace, book: Book, trade: Trade, tags: Sequence[str] = ()) -> tuple[Confounder, ...]:
+def confounders_of(workspace: Workspace, book: Book, trade: Trade, tags: Sequence[str] = ()) -> tuple[Confounder, ...]:
     """Fixed when the order is placed, so that they cannot depend on its result."""
     line, days = workspace.timeline(trade.symbol), trade.hold + max(trade.tactics.expiry - 1, 0)
     faults = {
@@ -210,5 +212,7 @@ def confounders(workspace: Workspace, book: Book, trade: Trade, tags: Sequence[s
         "it was decided on stale prices": not trade.entry
         and clock.is_stale(trade.decided_on, workspace.last_close(book)),
     }
-    coming = events.within(workspace, trade.symbol, trade.product, trade.seen_through + clock.ONE_DAY, days)
-    return gate.found(coming, tags, [fault for fault, applies in faults.items() if applies])
+    coming = calendar.within(
+        workspace.store, trade.symbol, trade.seen_through + clock.ONE_DAY, days, is_future=trade.product.is_future
+    )
+    return confounders.found(coming, tags, [fault for fault, applies in faults.items() if applies])

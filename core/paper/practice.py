@@ -6,16 +6,17 @@ from enum import StrEnum
 
 import numpy as np
 
-from core import formats, ledger
 from core.analyst.brief import side_in_question
-from core.errors import Refusal
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.money import Price
+from core.base.side import Side
 from core.market import series
 from core.market.candles import Mask
-from core.memory import marks
+from core.memory import corrections
 from core.models.forecast import LEAST_HISTORY
-from core.money import Price
-from core.regime import NEAR, distance
-from core.side import Side
+from core.paper import settlement
+from core.technicals.regime import NEAR, distance
 from core.timeline import Timeline
 from core.trading import books, fills
 from core.trading.books import DEFAULT_CAPITAL, Book
@@ -68,8 +69,8 @@ def _practice_book(workspace: Workspace, name: str) -> tuple[Book, date]:
 
 def _move(workspace: Workspace, book: Book, day: date) -> Advance:
     books.set_clock(workspace.store, book.name, day)
-    marks.dismiss(workspace.store)
-    return Advance(books.get(workspace.store, book.name), ledger.settle(workspace, book.name))
+    corrections.dismiss(workspace.store)
+    return Advance(books.get(workspace.store, book.name), settlement.settle(workspace, book.name))
 
 
 def advance(workspace: Workspace, book: str, days: int = 1) -> Advance:
@@ -125,7 +126,7 @@ def jump(workspace: Workspace, book: str, symbol: str, to: Jump) -> Advance:
     symbol = line.instrument.symbol
     with workspace.store.write():
         account, today = _practice_book(workspace, book)
-        listed = ledger.list_trades(workspace, book, symbol=symbol)
+        listed = settlement.list_trades(workspace, book, symbol=symbol)
         trades = [trade for trade in listed if trade.status is not TradeStatus.CANCELLED]
         if to is Jump.NEXT_DAY:
             days = line.candles.after(today).days[:1].tolist()

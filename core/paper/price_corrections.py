@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise, zip_longest
 
-from core import drafts, ledger
-from core.errors import Refusal
-from core.money import Price, positive_amount
-from core.trading import books, legs, own_fills, trade_rows
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.paper import order_checks, settlement
+from core.trading import books, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.trade import Fill, Trade
 from core.workspace import Workspace
@@ -17,7 +17,7 @@ from core.workspace import Workspace
 def _mended(
     workspace: Workspace, book: Book, trade: Trade, prices: Sequence[Price | None], days: Sequence[date | None]
 ) -> list[Fill]:
-    mended, candles = trade.fills, ledger.visible_candles(workspace, book, trade.symbol)
+    mended, candles = trade.fills, settlement.visible_candles(workspace, book, trade.symbol)
     for leg, (price, day) in enumerate(zip_longest(prices, days)):
         name = "exit" if leg else "entry"
         if price is None and day is None:
@@ -27,7 +27,7 @@ def _mended(
         fill = mended[leg]
         amount, day = fill.price if price is None else positive_amount(price, f"{name} price"), day or fill.day
         if (amount, day) != (fill.price, fill.day):
-            origin = drafts.own_price(workspace, book, candles, amount, day)
+            origin = order_checks.own_price(workspace, book, candles, amount, day)
             mended[leg] = replace(fill, day=day, price=amount, origin=origin)
     if any(later.day < earlier.day for earlier, later in pairwise(mended)):
         raise Refusal("Those dates would put an exit before the entry or an earlier exit.")
@@ -48,12 +48,12 @@ def correct_prices(
         again = legs.enter(replace(trade, exits=()), way_in.day, way_in.price, book.broker, way_in.origin)
         if way_in != trade.entry:
             again = replace(again, reference=way_in.price)
-            drafts.check_own_entry(workspace, book, replace(again, stop=trade.first_stop), trade)
+            order_checks.check_own_entry(workspace, book, replace(again, stop=trade.first_stop), trade)
         for fill in ways_out:
-            again = own_fills.leave_again(again, fill, book.broker, closing=False)
+            again = manual_fills.leave_again(again, fill, book.broker, closing=False)
         if ways_out or way_in.day == trade.fills[0].day:  # or else candles have their say again from the new date
             again = replace(again, seen_through=max(trade.seen_through, way_in.day))
-        candles = ledger.visible_candles(workspace, book, trade.symbol)
-        ledger.save(workspace, replace(again, days_held=own_fills.days_held(again, candles)))
-        ledger.settle(workspace, book.name)
+        candles = settlement.visible_candles(workspace, book, trade.symbol)
+        settlement.save(workspace, replace(again, days_held=manual_fills.days_held(again, candles)))
+        settlement.settle(workspace, book.name)
         return trade_rows.get(workspace.store, trade_id)

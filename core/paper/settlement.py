@@ -4,17 +4,17 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from core import responses
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.money import ZERO
 from core.market import series
-from core.market.actions import PriceJump
 from core.market.candles import Candles
+from core.market.corporate_actions import PriceJump
 from core.memory import lessons, thesis
 from core.memory.thesis import Thesis
-from core.money import ZERO
-from core.trading import accounts, books, fills, own_fills, results, trade_rows
-from core.trading.accounts import Funds
+from core.paper import event_outcomes
+from core.trading import books, excursions, fills, manual_fills, trade_rows
 from core.trading.books import Book
+from core.trading.funds import Funds, funds_of
 from core.trading.tape import Tape
 from core.trading.trade import LIVE, Trade, TradeStatus
 from core.workspace import Workspace
@@ -64,10 +64,10 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
         if trade.anchor is None and len(known := candles.through(trade.decided_on)):
             trade = replace(trade, anchor=float(known.close[-1]))
         if trade.exit:
-            evidence, moved = thesis_of(workspace, trade), results.excursion(trade, candles)
+            evidence, moved = thesis_of(workspace, trade), excursions.excursion(trade, candles)
             lessons.write(store, trade, evidence, moved)
             setup, regime = (evidence.setup, str(evidence.regime)) if evidence else (None, None)
-            results.write(store, trade, setup, regime, moved)
+            excursions.write(store, trade, setup, regime, moved)
     trade_rows.update(store, trade)
     return trade
 
@@ -79,9 +79,9 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
             continue
         tape = tape_for(workspace, book, trade)
         if trade.is_imported:
-            settled = own_fills.held_on(trade, tape)
+            settled = manual_fills.held_on(trade, tape)
         elif trade.entry or trade.is_shadow:
-            settled = own_fills.settle(trade, tape, book.costs)
+            settled = manual_fills.settle(trade, tape, book.costs)
         else:
             spare_cash = max(funds(workspace, book).free_cash, ZERO) if spare_cash is None else spare_cash
             settled = fills.follow(trade, tape, book.costs, spare_cash)
@@ -93,7 +93,7 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
 
 def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     """Shows each working trade the candles that it has not seen, and returns those of the trader's that changed."""
-    responses.settle(workspace, books.get(workspace.store, book))
+    event_outcomes.settle(workspace, books.get(workspace.store, book))
     if not _changes(workspace, book):  # the usual case, which needs no write lock
         return []
     with workspace.store.write():
@@ -148,4 +148,4 @@ def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
 
 def funds(workspace: Workspace, book: Book) -> Funds:
     realised, working = trade_rows.realised(workspace.store, book.name), trade_rows.working(workspace.store, book.name)
-    return accounts.funds(book, realised, working, lambda trade: last_price(workspace, book, trade))
+    return funds_of(book, realised, working, lambda trade: last_price(workspace, book, trade))

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from core.trading import books, predictions, results, trade_rows
+from core.trading import books, excursions, predictions, trade_rows
 from core.trading.predictions import Prediction
 from core.trading.trade import Trade
 from core.workspace import Workspace
@@ -30,7 +30,7 @@ def count_ended(workspace: Workspace, book: str) -> int:
 
 def excursion_of(workspace: Workspace, trade: Trade) -> tuple[float, float] | None:
     """A closed trade's best and worst while it was held, as shares of its entry price."""
-    return results.excursion_of(workspace.store, trade.id) if trade.exit else None
+    return excursions.excursion_of(workspace.store, trade.id) if trade.exit else None
 
 
 def prediction_for(workspace: Workspace, trade: Trade) -> Prediction | None:

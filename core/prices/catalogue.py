@@ -5,13 +5,13 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core import clock
-from core.errors import Refusal
+from core.base import clock
+from core.base.errors import Refusal
 from core.market import series
 from core.market.instruments import NIFTY
 from core.market.series import Import, Series
 from core.timeline import chart_rows
-from core.trading import results, trade_rows
+from core.trading import excursions, trade_rows
 from core.trading.books import Book
 from core.trading.trade import Trade
 from core.workspace import Workspace
@@ -110,5 +110,5 @@ def candles_around(workspace: Workspace, trade: Trade, book: Book) -> pd.DataFra
     end = min(count(trade.seen_through) + 10, count(workspace.last_close(book)))
     rows = chart_rows(line, slice(max(count(trade.decided_on) - 50, 0), end))
     # A closed trade keeps its prices when history is rescaled, so the chart is scaled back to meet them.
-    basis = results.basis(trade, line.candles)
+    basis = excursions.basis(trade, line.candles)
     return rows.assign(**{name: rows[name] * basis for name in rows.columns.drop(NOT_PRICES)})

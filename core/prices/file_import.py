@@ -9,17 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from core import adjustments, formats, ledger
-from core.errors import Refusal
-from core.market import actions, merging, series
-from core.market.actions import Action, ActionKind, ActionState, PriceJump
+from core.base import formats
+from core.base.errors import Refusal
+from core.market import corporate_actions, merging, series
 from core.market.candles import COLUMNS, Candles
+from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
 from core.market.files import reader, sheets
 from core.market.files.dates import DateOrder
 from core.market.files.reader import Reading
 from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument
 from core.market.merging import Merge
+from core.paper import settlement
+from core.prices import splits_and_dividends
 from core.store.connection import Store
 from core.trading import trade_rows
 from core.workspace import Workspace
@@ -36,7 +38,7 @@ class OnConflict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Imported:
+class PriceImport:
     merge: Merge
     jumps: list[PriceJump]
 
@@ -101,7 +103,7 @@ def preview(workspace: Workspace, readings: Sequence[Reading]) -> list[Merge]:
             _label([source for source, _ in found]),
             series.load(store, symbol),
             _joined(symbol, found),
-            actions.of(store, symbol),
+            corporate_actions.of(store, symbol),
         )
         for symbol, found in sorted(parts.items())
     ]
@@ -139,7 +141,7 @@ def store_merges(
     for merge in merges:
         wanted = merge.is_new | merge.differs if replace else merge.is_new
         if replace and merge.disagreeing:
-            waiting = [each for each in actions.of(store, merge.symbol) if each.state is ActionState.WAITING]
+            waiting = [each for each in corporate_actions.of(store, merge.symbol) if each.state is ActionState.WAITING]
             behind = splits_behind(merge, known or waiting)
             splits += behind
             if not behind:
@@ -150,25 +152,28 @@ def store_merges(
     import_id = series.stage(store, label, additions, workspace.now()) if additions else None
     with store.write():
         for split in splits:  # before publishing, since the staged candles have it already
-            adjustments.apply(store, split)
+            splits_and_dividends.apply(store, split)
         if import_id:
             series.publish(store, import_id, additions)
         for action in known:
-            if not any((each.day, each.kind) == (action.day, action.kind) for each in actions.of(store, action.symbol)):
-                actions.save(store, action)
+            if not any(
+                (each.day, each.kind) == (action.day, action.kind)
+                for each in corporate_actions.of(store, action.symbol)
+            ):
+                corporate_actions.save(store, action)
         for merge in merges:
-            adjustments.reconcile(store, merge.symbol)
+            splits_and_dividends.reconcile(store, merge.symbol)
 
 
 def _jumps(store: Store, merge: Merge) -> list[PriceJump]:
-    known = actions.of(store, merge.symbol)
+    known = corporate_actions.of(store, merge.symbol)
     candles = series.load(store, merge.symbol) if len(merge.stored) or known else merge.incoming
-    return actions.unexplained_jumps(Instrument(merge.symbol), candles, known)
+    return corporate_actions.unexplained_jumps(Instrument(merge.symbol), candles, known)
 
 
 def save_readings(
     workspace: Workspace, readings: Sequence[Reading], on_conflict: OnConflict = OnConflict.REFUSE
-) -> list[Imported]:
+) -> list[PriceImport]:
     """All of them or none. Importing the same rows again changes nothing."""
     workspace.require_real_prices()
     with series.changing(workspace.store):
@@ -182,8 +187,8 @@ def save_readings(
             )
         label = _label([reading.source for reading in readings])
         store_merges(workspace, label, merges, replace=on_conflict is OnConflict.REPLACE)
-    ledger.settle_all(workspace)
-    return [Imported(merge, _jumps(workspace.store, merge)) for merge in merges]
+    settlement.settle_all(workspace)
+    return [PriceImport(merge, _jumps(workspace.store, merge)) for merge in merges]
 
 
 def import_files(
@@ -193,5 +198,5 @@ def import_files(
     *,
     dates: DateOrder | None = None,
     on_conflict: OnConflict = OnConflict.REFUSE,
-) -> list[Imported]:
+) -> list[PriceImport]:
     return save_readings(workspace, read_files(workspace, files, symbol, dates), on_conflict)

@@ -4,15 +4,16 @@ import math
 from dataclasses import replace
 from datetime import date
 
-from core import formats, ledger
-from core.clock import ONE_DAY
-from core.errors import Refusal
-from core.market import actions, series
-from core.market.actions import Action, ActionKind, ActionState, PriceJump
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.market import corporate_actions, series
+from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
 from core.market.instruments import Instrument
-from core.money import Price, positive_amount
+from core.paper import settlement
 from core.store.connection import Store
-from core.trading import books, legs, own_fills, trade_rows
+from core.trading import books, legs, manual_fills, trade_rows
 from core.workspace import Workspace
 
 BY_THE_TRADER = "you"
@@ -21,10 +22,10 @@ _jumps_by_revision: dict[str | None, list[PriceJump]] = {}
 
 
 def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: bool = False) -> None:
-    actions.rescale_history(store, symbol, day, ratio)
+    corporate_actions.rescale_history(store, symbol, day, ratio)
     for trade in trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol):
         if trade.priced_on < day and not undoing:
-            trade_rows.update(store, own_fills.across_split(trade, day, ratio, books.get(store, trade.book).broker))
+            trade_rows.update(store, manual_fills.across_split(trade, day, ratio, books.get(store, trade.book).broker))
         elif trade.priced_on < day and trade.is_working:
             trade_rows.update(store, legs.rescale(trade, ratio, undoing=True))
 
@@ -32,30 +33,32 @@ def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: boo
 def apply(store: Store, action: Action) -> None:
     """Call inside a transaction."""
     _rescale(store, action.symbol, action.day, action.amount)
-    actions.save(store, replace(action, state=ActionState.APPLIED))
+    corporate_actions.save(store, replace(action, state=ActionState.APPLIED))
 
 
 def reconcile(store: Store, symbol: str) -> None:
     """Settles each waiting split that the series now spans: the gap on its day shows if it is included."""
-    for action in actions.of(store, symbol):
-        if action.state is ActionState.WAITING and (gap := actions.gap_at(series.load(store, symbol), action.day)):
-            if actions.shows(gap, action.amount):
+    for action in corporate_actions.of(store, symbol):
+        if action.state is ActionState.WAITING and (
+            gap := corporate_actions.gap_at(series.load(store, symbol), action.day)
+        ):
+            if corporate_actions.shows(gap, action.amount):
                 apply(store, action)
             else:
-                actions.save(store, replace(action, state=ActionState.INCLUDED))
+                corporate_actions.save(store, replace(action, state=ActionState.INCLUDED))
 
 
 def price_jumps(workspace: Workspace, symbol: str) -> list[PriceJump]:
     store, symbol = workspace.store, workspace.known_symbol(symbol)
     revision = series.revision(store, symbol)
     if revision not in _jumps_by_revision:
-        candles, known = series.load(store, symbol), actions.of(store, symbol)
-        _jumps_by_revision[revision] = actions.unexplained_jumps(Instrument(symbol), candles, known)
+        candles, known = series.load(store, symbol), corporate_actions.of(store, symbol)
+        _jumps_by_revision[revision] = corporate_actions.unexplained_jumps(Instrument(symbol), candles, known)
     return _jumps_by_revision[revision]
 
 
 def list_actions(workspace: Workspace, symbol: str) -> list[Action]:
-    return actions.of(workspace.store, workspace.known_symbol(symbol))
+    return corporate_actions.of(workspace.store, workspace.known_symbol(symbol))
 
 
 def _flagged(workspace: Workspace, symbol: str, day: date) -> PriceJump:
@@ -71,16 +74,16 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
     if ratio is not None and (not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO or ratio == 1):
         raise Refusal(f"A ratio of {ratio:g} is not a split. A 1:1 bonus is 2, and a 1:2 bonus is 1.5.")
     with series.changing(store), store.write():
-        earlier = actions.split_on(store, symbol, day)
+        earlier = corporate_actions.split_on(store, symbol, day)
         if earlier and earlier.state is ActionState.APPLIED:
             if ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3):
                 raise Refusal(f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.")
             return earlier
         ratio = ratio or _flagged(workspace, symbol, day).ratio
-        actions.save(store, Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, BY_THE_TRADER))
+        corporate_actions.save(store, Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, BY_THE_TRADER))
         reconcile(store, symbol)
-        recorded = actions.split_on(store, symbol, day)
-    ledger.settle_all(workspace)
+        recorded = corporate_actions.split_on(store, symbol, day)
+    settlement.settle_all(workspace)
     assert recorded
     return recorded
 
@@ -93,8 +96,8 @@ def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price)
         raise Refusal(f"A dividend must be less than the last stored close before {formats.day(day)}. Check both.")
     action = Action(symbol, day, ActionKind.DIVIDEND, float(rupees), ActionState.NOTED, BY_THE_TRADER)
     with series.changing(store), store.write():
-        actions.save(store, action)
-    ledger.settle_all(workspace)
+        corporate_actions.save(store, action)
+    settlement.settle_all(workspace)
     return action
 
 
@@ -103,8 +106,8 @@ def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
     with series.changing(workspace.store), workspace.store.write():
         jump = _flagged(workspace, symbol, day)
         answer = Action(jump.symbol, day, ActionKind.SPLIT, 1, ActionState.REAL_MOVE, BY_THE_TRADER)
-        actions.save(workspace.store, answer)
-    ledger.settle_all(workspace)
+        corporate_actions.save(workspace.store, answer)
+    settlement.settle_all(workspace)
     return answer
 
 
@@ -112,10 +115,10 @@ def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
     """Takes back a split, an answer or a dividend. Trades that have closed since stay closed."""
     store, symbol = workspace.store, workspace.known_symbol(symbol)
     with series.changing(store), store.write():
-        that_day = [each for each in actions.of(store, symbol) if each.day == day]
-        action = actions.split_on(store, symbol, day) or next(iter(that_day), None)
+        that_day = [each for each in corporate_actions.of(store, symbol) if each.day == day]
+        action = corporate_actions.split_on(store, symbol, day) or next(iter(that_day), None)
         if action is None:
             raise Refusal(f"Nothing is recorded for {symbol} on {formats.day(day)}.")
         if action.state is ActionState.APPLIED:
             _rescale(store, symbol, day, 1 / action.amount, undoing=True)
-        actions.forget(store, action)
+        corporate_actions.forget(store, action)

@@ -1,19 +1,17 @@
 """Keeping a profile's prices up to date from Yahoo."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
-from pathlib import Path
 
 import numpy as np
 
-from core import formats, importing, jobs, ledger, replay
-from core.errors import Refusal, ServiceError
-from core.jobs import Job, Progress
-from core.market import actions, merging, series, yahoo
+from core.base.errors import Refusal, ServiceError
+from core.base.progress import Progress, unreported
+from core.market import corporate_actions, merging, series, yahoo
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
 from core.models.forecast import LEAST_HISTORY
+from core.paper import settlement
+from core.prices import file_import
 from core.trading import trade_rows
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -23,9 +21,7 @@ OVERLAP = 10  # stored candles that are fetched again, to be compared
 VENDORS_AGREE = 0.005
 REVISION = 0.05
 GIVE_UP_AFTER = 3  # symbols in a row that could not get through at all
-RETRY_SECONDS = 1800
 CHOSEN = "yahoo_chosen"
-_tried: dict[Path, tuple[date, float]] = {}
 
 
 @dataclass(frozen=True)
@@ -59,19 +55,21 @@ def _refresh_one(workspace: Workspace, symbol: str) -> int:
         stored = series.load(store, symbol)
         is_yahoos = not len(stored) or series.source_on(store, symbol, stored.day(-1)) == yahoo.SOURCE
         tolerance = merging.SAME_PRICE if is_yahoos else VENDORS_AGREE
-        merge = merging.merge(symbol, yahoo.SOURCE, stored, fetched.candles, actions.of(store, symbol), tolerance)
+        merge = merging.merge(
+            symbol, yahoo.SOURCE, stored, fetched.candles, corporate_actions.of(store, symbol), tolerance
+        )
         if len(stored) and merge.is_new.all():
             raise Refusal("Yahoo has none of the newest stored days to compare with, so its prices were not joined on.")
         ours, theirs = merge.disputed
         # Yahoo may correct its own candles a little. Anything more must be a split, or it is not mixed in.
         is_revision = is_yahoos and np.allclose(ours.close, theirs.close, rtol=REVISION)
-        if merge.disagreeing and not is_revision and not importing.splits_behind(merge, fetched.actions):
+        if merge.disagreeing and not is_revision and not file_import.splits_behind(merge, fetched.actions):
             raise Refusal(f"{merge.disagreement} Nothing was joined on. Remove the series to take Yahoo's instead.")
-        importing.store_merges(workspace, f"Yahoo: {symbol}", [merge], replace=True, known=fetched.actions)
+        file_import.store_merges(workspace, f"Yahoo: {symbol}", [merge], replace=True, known=fetched.actions)
     return merge.added
 
 
-def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = lambda *_: None) -> Refreshed:
+def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Refreshed:
     """Fetches what is new, and settles. One symbol's failure does not stop the rest.
 
     With no symbols: the default instruments, India VIX, the two ETFs, the watchlist and whatever the live book holds.
@@ -93,7 +91,7 @@ def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progres
                 is_blocked = getattr(failure, "status", None) in (yahoo.RATE_LIMITED, yahoo.UNREACHABLE)
                 blocked = [*blocked, str(failure)] if is_blocked else []
     finally:
-        ledger.settle_all(workspace)
+        settlement.settle_all(workspace)
     if any(result.added.values()):
         follow_yahoo(workspace, workspace.store.meta(CHOSEN) != "no")
     return result
@@ -125,30 +123,3 @@ def follows_yahoo(workspace: Workspace) -> bool:
 
 def follow_yahoo(workspace: Workspace, chosen: bool) -> None:
     workspace.store.set_meta(CHOSEN, "yes" if chosen else "no")
-
-
-def _fetch_and_study(workspace: Workspace, progress: Progress) -> str:
-    result = refresh(workspace, progress=lambda share, text: progress(share / 2, text))
-    if not result.added:
-        kept = " The stored prices stay." if series.symbols(workspace.store) else " You can import a file instead."
-        raise Refusal(f"No prices were fetched. {' '.join(result.failures)}{kept}")
-    names = [symbol for symbol in result.added if symbol != VIX]
-    studied = replay.study(workspace, names, lambda share, text: progress((1 + share) / 2, text)).added if names else {}
-    counts = formats.count(sum(result.added.values()), "new candle"), formats.count(sum(studied.values()), "lesson")
-    return " ".join([f"Fetched {counts[0]} from Yahoo, which gave {counts[1]}.", *result.failures])
-
-
-def start_fetching(workspace: Workspace) -> Job:
-    """Fetches, settles and studies in the background."""
-    _tried[workspace.store.path] = workspace.last_close(), time.monotonic()
-    return jobs.start_job(workspace, lambda progress: _fetch_and_study(workspace, progress))
-
-
-def keep_prices_fresh(workspace: Workspace) -> None:
-    """For a profile that follows Yahoo: fetches once for each close, and again after a while if that failed."""
-    job = jobs.current_job(workspace)
-    if not follows_yahoo(workspace) or (job and job.is_running):
-        return
-    day, at = _tried.get(workspace.store.path, (None, 0.0))
-    if day != workspace.last_close() or (job and job.failed and time.monotonic() - at > RETRY_SECONDS):
-        start_fetching(workspace)

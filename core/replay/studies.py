@@ -11,23 +11,23 @@ from itertools import islice
 
 import numpy as np
 
-from core import events, formats
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import thesis
-from core.clock import ONE_DAY
-from core.jobs import Progress
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.progress import Progress, unreported
+from core.base.side import Side
 from core.loop import by_rules
-from core.market import series
+from core.market import calendar, series
 from core.market.candles import Candles
-from core.memory import gate, lessons, recall
+from core.memory import confounders, lessons, recall
 from core.memory.thesis import Thesis, to_json
 from core.models.forecast import LEAST_HISTORY
-from core.side import Side
 from core.store.connection import Store
 from core.timeline import Timeline
-from core.trading import fills, results, trade_rows
-from core.trading.accounts import UNTOUCHED
+from core.trading import excursions, fills, trade_rows
 from core.trading.contracts import obstacle
+from core.trading.funds import UNTOUCHED
 from core.trading.plans import Plan
 from core.trading.tape import Tape
 from core.trading.trade import STUDY, Trade, TradeStatus
@@ -71,7 +71,7 @@ def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> boo
     if trade_rows.by_ticket(store, STUDY, ticket):
         return False
     saved = trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence)})
-    lessons.write(store, saved, evidence, results.excursion(trade, candles))
+    lessons.write(store, saved, evidence, excursions.excursion(trade, candles))
     return True
 
 
@@ -105,19 +105,25 @@ def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float],
     store, symbol, added = workspace.store, line.instrument.symbol, 0
     rows = store.run("SELECT ticket, seen_through FROM trades WHERE book = ? AND symbol = ?", STUDY, symbol)
     replayed = _replay(line, {ticket: date.fromisoformat(day) for ticket, day in rows})
-    has_events = bool(events.list_events(workspace))
+    has_events = bool(calendar.select(store, "TRUE"))
     while batch := list(islice(replayed, BATCH)):
         with store.write():
             for trade, evidence in batch:
                 if has_events:
-                    coming = events.within(workspace, symbol, trade.product, trade.decided_on + ONE_DAY, trade.hold)
-                    evidence = replace(evidence, confounders=gate.found(coming, (), ()))
+                    coming = calendar.within(
+                        workspace.store,
+                        symbol,
+                        trade.decided_on + ONE_DAY,
+                        trade.hold,
+                        is_future=trade.product.is_future,
+                    )
+                    evidence = replace(evidence, confounders=confounders.found(coming, (), ()))
                 added += learn(store, trade, evidence, line.candles)
         progress(line.candles.count_through(batch[-1][0].decided_on) / len(line.candles))
     return added
 
 
-def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = lambda share, text: None) -> Studied:
+def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Studied:
     """Every instrument if none is named. Work is saved as it goes, and a second run adds only what is new."""
     named = [workspace.timeline(symbol).instrument.symbol for symbol in symbols]
     wanted, result = list(dict.fromkeys(named)) or series.symbols(workspace.store), Studied()

@@ -3,21 +3,16 @@
 from collections.abc import Sequence
 from datetime import date
 
-import numpy as np
-
-from core.clock import ONE_DAY
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.market import calendar
 from core.market.calendar import Event
 from core.market.files import events as event_files
 from core.market.files.dates import FIRST_YEAR, LAST_YEAR, DateOrder
 from core.market.files.sheets import PriceFile
-from core.market.instruments import ETFS, canonical
-from core.trading.contracts import Product
+from core.market.instruments import canonical
 from core.workspace import Workspace
 
 LONGEST_TITLE = 120
-EXPIRY = "futures expiry"
 
 
 def list_events(workspace: Workspace, since: date = date.min) -> list[Event]:
@@ -56,14 +51,3 @@ def import_events(workspace: Workspace, files: Sequence[PriceFile], dates: DateO
     events = [_checked(workspace, each.day, each.title[:LONGEST_TITLE], each.symbol) for each in read]
     with workspace.store.write():
         return sum(calendar.add(workspace.store, event) for event in events)
-
-
-def within(workspace: Workspace, symbol: str, product: Product, first: date, candles: int) -> list[Event]:
-    """From `first`, for so many trading days, its own first. Holidays are unknown, so a day is added for every ten."""
-    last = date.fromisoformat(str(np.busday_offset(first, candles - 1 + candles // 10, roll="forward")))
-    tracked = next((index for index, etf in ETFS.items() if etf == symbol), symbol)
-    where = "day BETWEEN ? AND ? AND symbol IN ('', ?, ?)"
-    # Results given after yesterday's close move the first open.
-    found = calendar.select(workspace.store, where, (first - ONE_DAY).isoformat(), last.isoformat(), symbol, tracked)
-    expiries = [Event(day, EXPIRY, symbol) for day in calendar.expiries(first, last) if product is Product.FUTURES]
-    return sorted([*found, *expiries], key=lambda event: (event.symbol is None, event.day))

@@ -6,21 +6,25 @@ from datetime import date
 
 import numpy as np
 
-from core import clock, drafts, events, formats, ledger, loop, readings, tickets
+from core import loop
 from core.analyst.brief import Brief, side_in_question
 from core.analyst.hypothesis import Hypothesis
-from core.errors import Refusal
-from core.jobs import Progress
-from core.market import series
+from core.base import clock, formats
+from core.base.errors import Refusal
+from core.base.progress import Progress, unreported
+from core.desk import tickets
+from core.desk.tickets import Ticket
+from core.market import calendar, series
 from core.market.calendar import Event
 from core.market.instruments import DEFAULTS, VIX
 from core.memory import recall, records
 from core.memory.precedents import BaseRate
-from core.tickets import Ticket
+from core.paper import order_checks, settlement
+from core.scan import snapshot_cache
 from core.timeline import Snapshot, TooLittleHistory
 from core.trading import books, trade_rows
-from core.trading.accounts import Funds
 from core.trading.books import Book
+from core.trading.funds import Funds
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
@@ -105,7 +109,7 @@ def _market_line(workspace: Workspace, last_close: date) -> str:
 
 
 def _sighting(workspace: Workspace, book: Book, symbol: str, funds: Funds, set_aside: frozenset[int]) -> Sighting:
-    reading, today = readings.as_of(workspace, symbol, workspace.last_close(book)), workspace.date_in(book)
+    reading, today = snapshot_cache.as_of(workspace, symbol, workspace.last_close(book)), workspace.date_in(book)
     snapshot = reading.snapshot
     side = side_in_question(snapshot, None)
     recalled = recall.gather(
@@ -119,19 +123,25 @@ def _sighting(workspace: Workspace, book: Book, symbol: str, funds: Funds, set_a
         doubt = "a price jump waits for your answer"
     elif clock.is_stale(snapshot.day, workspace.last_close(book)):
         doubt = f"{formats.count(age, 'day')} old"
-    coming = events.within(workspace, plan.symbol, plan.contract.product, drafts.first_open(workspace, book), plan.hold)
+    coming = calendar.within(
+        workspace.store,
+        plan.symbol,
+        order_checks.first_open(workspace, book),
+        plan.hold,
+        is_future=plan.contract.product.is_future,
+    )
     return Sighting(snapshot, hypothesis, ticket, brief.base_rate(side), age, doubt, coming, symbol in funds.tied_up)
 
 
 def run_scan(
-    workspace: Workspace, book: str = LIVE, *, everything: bool = False, progress: Progress = lambda *_: None
+    workspace: Workspace, book: str = LIVE, *, everything: bool = False, progress: Progress = unreported
 ) -> Scan:
     """As of the book's date. It calls no outside service."""
-    ledger.settle(workspace, book)
+    settlement.settle(workspace, book)
     account, symbols = books.get(workspace.store, book), scan_list(workspace, everything)
     if not symbols:
         raise Refusal("There are no prices to scan. Fetch or import some first.")
-    funds, set_aside = ledger.funds(workspace, account), records.set_aside(workspace.store)
+    funds, set_aside = settlement.funds(workspace, account), records.set_aside(workspace.store)
     result = Scan(_market_line(workspace, workspace.last_close(account)))
     for done, symbol in enumerate(symbols):
         progress(done / len(symbols), f"Scanning {symbol} ({done + 1} of {len(symbols)})")
@@ -149,7 +159,7 @@ def scan_inputs(workspace: Workspace, book: Book) -> object:
              (SELECT max(id) FROM memories), (SELECT max(id) FROM corrections),
              (SELECT count(*) || max(id) FROM events)"""
     store = workspace.store
-    moment = workspace.date_in(book), workspace.last_close(book), drafts.first_open(workspace, book)
+    moment = workspace.date_in(book), workspace.last_close(book), order_checks.first_open(workspace, book)
     return (
         store.uid,
         book,

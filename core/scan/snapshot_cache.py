@@ -5,9 +5,9 @@ from datetime import date
 
 from pydantic import TypeAdapter
 
-from core import checked_files
 from core.market import backdrop, series
 from core.models.forecast import Forecast
+from core.store import cache_files
 from core.timeline import Snapshot
 from core.workspace import Workspace
 
@@ -25,11 +25,11 @@ _JSON = TypeAdapter(MarketReading)
 def as_of(workspace: Workspace, symbol: str, day: date) -> MarketReading:
     """One file an instrument, which the next day's reading replaces."""
     store = workspace.store
-    path = workspace.home / "models" / checked_files.digest(f"{store.path} {symbol}".encode())
-    inputs = checked_files.code_version(), series.revision(store, symbol), backdrop.revision(store), day
-    if kept := checked_files.read(path, repr(inputs)):
+    path = workspace.home / "models" / cache_files.digest(f"{store.path} {symbol}".encode())
+    inputs = cache_files.code_version(), series.revision(store, symbol), backdrop.revision(store), day
+    if kept := cache_files.read(path, repr(inputs)):
         return _JSON.validate_json(kept)
     history = workspace.timeline(symbol).as_of(day)
     reading = MarketReading(history.snapshot(), history.forecast(), history.recent_jump is not None)
-    checked_files.write(path, _JSON.dump_json(reading).decode(), repr(inputs))
+    cache_files.write(path, _JSON.dump_json(reading).decode(), repr(inputs))
     return reading

@@ -6,7 +6,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from core.files import write_private
+from core.store import folders
+from core.store.private_files import write_private
 
 
 def digest(content: bytes) -> str:
@@ -15,8 +16,11 @@ def digest(content: bytes) -> str:
 
 @cache
 def code_version(package: str = "") -> str:
-    """Of all of core, or of one package in it, with LightGBM's."""
-    sources = sorted((Path(__file__).parent / package).rglob("*.py"))
+    """A digest of all of core, or of one package in it, and of LightGBM's version."""
+    sources = sorted((folders.CODE / package).rglob("*.py"))
+    if not sources:
+        # An empty digest would never change, so stale models and experiments would pass as current.
+        raise FileNotFoundError(f"There is no source file under {folders.CODE / package} to tell its version by.")
     return digest(b"".join(path.read_bytes() for path in sources) + version("lightgbm").encode())
 
 

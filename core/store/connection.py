@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlite_utils import Database, Migrations
 
-from core import files, folders
-from core.errors import Damaged, Refusal
+from core.base.errors import Damaged, Refusal
+from core.store import folders, private_files
 from core.store.faults import DAMAGED, as_refusal
 from core.store.migrations import PROFILE, known_names
 
@@ -32,7 +32,7 @@ class Store:
         self.path, self._shown_as = path, shown_as or path
         self._local = threading.local()
         with self._explained():
-            files.private_folder(path.parent)
+            private_files.private_folder(path.parent)
             if not path.exists():
                 path.touch(mode=0o600)
             self._migrate(migrations)
@@ -58,7 +58,7 @@ class Store:
         if self._is_current(migrations):
             return
         # Switching to WAL does not wait for SQLite's own lock, so first starts queue here.
-        with files.lock(self.path.with_suffix(".lock")):
+        with private_files.lock(self.path.with_suffix(".lock")):
             if self._is_current(migrations):
                 return
             if migrations.applied(self.db):
@@ -103,7 +103,7 @@ class Store:
 
     def copy_to(self, path: Path) -> None:
         """As it stood at one moment, whoever else is writing."""
-        with self._explained(), files.drafted(path, durable=True) as draft:
+        with self._explained(), private_files.drafted(path, durable=True) as draft:
             self.run("VACUUM INTO ?", str(draft))
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:

@@ -4,7 +4,7 @@ import errno
 import sqlite3
 from pathlib import Path
 
-from core.errors import Damaged, Refusal
+from core.base.errors import Damaged, Refusal
 
 DAMAGED = "it is damaged. It has been left as it is; `trademind restore FILE` brings back a backup"
 FULL = "the disk is full. Free some space and try again; nothing that was saved is lost"

@@ -4,8 +4,11 @@ import re
 from itertools import count
 from pathlib import Path
 
-from core import clock, files
-from core.errors import Refusal
+from core.base import clock
+from core.base.errors import Refusal
+from core.store import private_files
+
+CODE = Path(__file__).parents[1]  # core itself
 
 
 def profile_name(given: str) -> str:
@@ -24,7 +27,7 @@ def lab_store(home: Path, profile: str) -> Path:
 
 
 def new_backup(home: Path, profile: str, ending: str) -> Path:
-    folder, stem = files.private_folder(home / "backups"), f"{profile}.{clock.now():%Y-%m-%d-%H%M%S}"
+    folder, stem = private_files.private_folder(home / "backups"), f"{profile}.{clock.now():%Y-%m-%d-%H%M%S}"
     names = (folder / f"{stem}{f'-{number}' * (number > 1)}{ending}" for number in count(1))
     return next(path for path in names if not path.exists())
 

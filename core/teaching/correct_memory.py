@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core import ledger, teaching
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.base.side import Side
 from core.language import questions
 from core.language.words import read as read_words
 from core.market import series
-from core.memory import beliefs, marks, observations, precedent_rows, records
+from core.memory import beliefs, corrections, observations, precedent_rows, records
 from core.memory.beliefs import Belief
 from core.memory.decisions import Decision
+from core.memory.event_reports import Report
 from core.memory.lessons import Outcome
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus
-from core.memory.reports import Report
 from core.memory.rules import Layer, Rule
-from core.setups import Setup
-from core.side import Side
+from core.paper import settlement
 from core.store.connection import marks as placeholders
+from core.teaching import statements
+from core.technicals.setups import Setup
 from core.trading import books, trade_rows
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
@@ -57,15 +58,15 @@ def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
     names = {each.id for each in chosen}
     working = trade_rows.select(store, f"{trade_rows.WORKING} AND NOT is_shadow AND target NOT NULL")
     return Reliance(
-        moved, [t for t in working if (thesis := ledger.thesis_of(workspace, t)) and names & set(thesis.cited)]
+        moved, [t for t in working if (thesis := settlement.thesis_of(workspace, t)) and names & set(thesis.cited)]
     )
 
 
 def _check_free_to_return(workspace: Workspace, memory: Memory) -> None:
-    marks.require_present(memory)
+    corrections.require_present(memory)
     rule = Rule.of(memory)
-    for newer in teaching.contradicted(
-        workspace, teaching.Statement(memory.text, rule, rule.symbol, rule.layer, memory.known_on)
+    for newer in statements.contradicted(
+        workspace, statements.Statement(memory.text, rule, rule.symbol, rule.layer, memory.known_on)
     ):
         raise Refusal(
             f"{memory.id} contradicts {newer.id}: {Rule.of(newer)} For {memory.id} to stand, mark that one wrong first."
@@ -79,13 +80,13 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
         chosen = _chosen(workspace, ids)
         for memory in chosen:
             if status is MemoryStatus.DELETED:
-                marks.delete(store, memory, reason, workspace.now())
+                corrections.delete(store, memory, reason, workspace.now())
             else:
                 if status is MemoryStatus.ACTIVE and memory.kind is MemoryKind.RULE:
                     _check_free_to_return(workspace, memory)
-                marks.set_status(store, memory, status, reason, workspace.now())
+                corrections.set_status(store, memory, status, reason, workspace.now())
         if chosen[1:]:
-            marks.dismiss(store)
+            corrections.dismiss(store)
         observations.consolidate(store)
     return records.get(store, chosen[0].id)
 
@@ -116,12 +117,12 @@ def own_words_in(memory: Memory) -> str | None:
 
 def _reworded_rule(workspace: Workspace, memory: Memory, words: str) -> Rule:
     old = Rule.of(memory).layer
-    said = teaching.read_statement(workspace, words, old if old is Layer.PROFILE else None)
+    said = statements.read_statement(workspace, words, old if old is Layer.PROFILE else None)
     if said.layer is not old:
         raise Refusal(f"{memory.id} is a {old} rule, and an edit cannot change how long it holds. Tell it anew.")
     if said.rule is None:
         raise Refusal("No rule can be read from that. Reword it, or mark this one wrong and add a note.")
-    if others := [old for old in teaching.contradicted(workspace, said) if old.number != memory.number]:
+    if others := [old for old in statements.contradicted(workspace, said) if old.number != memory.number]:
         raise Refusal(f"That would contradict your rule {others[0].id}. Change that one instead.")
     return said.rule
 
@@ -130,7 +131,7 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
     """Replaces the trader's own words in it. A rule is read again from them."""
     store, words, reason = workspace.store, workspace.own_words(words, "text"), workspace.own_words(reason, "reason")
     memory = records.get(store, memory_id)
-    marks.require_present(memory)
+    corrections.require_present(memory)
     if own_words_in(memory) is None or not (words or memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION)):
         raise Refusal(
             f"{memory.id} cannot be edited so: an observation is worked out by code, and the rest need words."
@@ -142,27 +143,27 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             return memory
         if rule:
             store.run("UPDATE memories SET symbol = ? WHERE id = ?", rule.symbol, memory.number)
-            marks.edit(store, memory, words, rule, reason, workspace.now())
+            corrections.edit(store, memory, words, rule, reason, workspace.now())
         elif memory.kind is MemoryKind.NOTE:
             named = read_words(words, series.symbols(store)).symbols
             store.run(
                 "UPDATE memories SET symbol = ? WHERE id = ?", named[0] if len(named) == 1 else None, memory.number
             )
-            marks.edit(store, memory, words, Note.model_validate_json(memory.details), reason, workspace.now())
+            corrections.edit(store, memory, words, Note.model_validate_json(memory.details), reason, workspace.now())
         elif memory.kind is MemoryKind.DECISION:
             decision = Decision.of(memory).model_copy(update={"reason": words})
-            marks.edit(store, memory, decision.text(memory.text.split()[0]), decision, reason, workspace.now())
+            corrections.edit(store, memory, decision.text(memory.text.split()[0]), decision, reason, workspace.now())
         elif memory.kind is MemoryKind.EVENT:
             report, stored = Report.of(memory), series.symbols(store)
             if questions.happening(words, stored) != questions.happening(report.said, stored):
                 raise Refusal("That describes another event. Mark this one wrong, and report the other to the Advisor.")
             report = report.model_copy(update={"said": words})
-            marks.edit(store, memory, str(report), report, reason, workspace.now())
+            corrections.edit(store, memory, str(report), report, reason, workspace.now())
         else:
-            marks.edit(store, memory, memory.text, Outcome.of(memory), reason, workspace.now())
-            ledger.save(workspace, replace(trade_rows.get(store, memory.trade_id or 0), note=words))
+            corrections.edit(store, memory, memory.text, Outcome.of(memory), reason, workspace.now())
+            settlement.save(workspace, replace(trade_rows.get(store, memory.trade_id or 0), note=words))
     return records.get(store, memory_id)
 
 
 def dismiss_correction(workspace: Workspace) -> None:
-    marks.dismiss(workspace.store)
+    corrections.dismiss(workspace.store)

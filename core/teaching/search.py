@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core import deadline
-from core.errors import Refusal, ServiceError
-from core.memory import marks, observations, records, synthesis, tags
-from core.memory.marks import Correction
+from core.base import deadline
+from core.base.errors import Refusal, ServiceError
+from core.memory import corrections, observations, records
+from core.memory.corrections import Correction
+from core.memory.hindsight import synthesis, tags
+from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.synthesis import Synthesis
 from core.store.connection import marks as placeholders
 from core.workspace import Workspace
 
@@ -117,7 +118,7 @@ def synthesis_of(workspace: Workspace, lesson: Memory) -> Synthesis | None:
 
 
 def corrections_of(workspace: Workspace, memory: Memory) -> list[Correction]:
-    return marks.history(workspace.store, memory)
+    return corrections.history(workspace.store, memory)
 
 
 def foldings(workspace: Workspace, limit: int, memory: Memory | None = None) -> list[Folding]:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
-from core.analyst import rule_reading
-from core.errors import Refusal, ServiceError
+from core.base.errors import Refusal, ServiceError
+from core.base.side import Side
 from core.language import rule_parser, words
 from core.market import series
-from core.memory import marks, observations, records
+from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.rules import Layer, Limit, Rule
-from core.side import Side
+from core.teaching import groq_rule_reader
 from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -52,7 +52,7 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     rule, reader, trouble = rule_parser.parse(text, stored), "the parser", None
     if gateway := workspace.gateway("reading rules"):
         try:
-            if by_groq := rule_reading.read(gateway, text, stored):
+            if by_groq := groq_rule_reader.read(gateway, text, stored):
                 rule, reader = by_groq, "Groq"
         except ServiceError as failure:
             trouble = str(failure)
@@ -147,7 +147,7 @@ def tell(
             kind, details = (MemoryKind.RULE, rule) if rule else (MemoryKind.NOTE, Note(layer=said.layer))
             number = records.add(store, kind, origin, said.text, details, known_on=said.day, symbol=said.symbol)
         for old in [*clashing, *(notes if rule else [])]:
-            marks.set_status(store, old, MemoryStatus.REPLACED, f"By M-{number}.", workspace.now())
+            corrections.set_status(store, old, MemoryStatus.REPLACED, f"By M-{number}.", workspace.now())
         for old in clashing:
             if rest := _still_banned(Rule.of(old), said):
                 records.add(store, MemoryKind.RULE, origin, str(rest), rest, known_on=said.day, symbol=rest.symbol)

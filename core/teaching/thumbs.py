@@ -4,7 +4,7 @@ import json
 from datetime import date
 
 from core.analysis import Analysis
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.memory import feedback
 from core.memory.feedback import MOST_INTENSITY, USUAL_INTENSITY, Approval, Category, Feedback
 from core.memory.lessons import Outcome

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.indicators import Indicators, earlier, ratio, trailing_rank
 from core.market.candles import Candles, Floats
+from core.technicals.indicators import Indicators, earlier, ratio, trailing_rank
 
 STATE_SIZE = 5
 NEAR = 0.6  # root mean square difference between two states

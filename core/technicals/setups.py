@@ -6,9 +6,9 @@ import numpy as np
 import talib
 from numpy.typing import NDArray
 
-from core.indicators import Indicators, earlier, ratio, trailing_rank
+from core.base.side import Side
 from core.market.candles import Candles
-from core.side import Side
+from core.technicals.indicators import Indicators, earlier, ratio, trailing_rank
 
 
 class Setup(StrEnum):

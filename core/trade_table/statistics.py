@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core import intervals
-from core.intervals import Estimate
+from core.base import intervals
+from core.base.intervals import ENOUGH, ENOUGH_MONTHS, Estimate
 
-ENOUGH, ENOUGH_MONTHS = 30, 10
 MEASURED = ("net_pnl", "r", "charges", "best", "worst", "best_r", "worst_r")
 
 

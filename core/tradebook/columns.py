@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.market.files.columns import NoHeader
 
 # Names without case, spaces or punctuation. Where a file has several, the earliest wins.
@@ -31,7 +31,7 @@ ZERODHA = {"symbol", "isin", "tradedate", "tradetype", "quantity", "price", "tra
 
 
 @dataclass(frozen=True)
-class Header:
+class TradebookHeader:
     cells: list[str]
     row: int
     places: dict[str, int]
@@ -65,7 +65,7 @@ def score(cells: list[str]) -> int:
     return 100 * known * (known > 1) + min(words, 99) * (words >= len(NEEDED))
 
 
-def find_header(name: str, head: list[list[str]], told: Mapping[str, str]) -> Header:
+def find_header(name: str, head: list[list[str]], told: Mapping[str, str]) -> TradebookHeader:
     """`told` maps meanings to headings, over the guess. An empty heading says that there is no such column."""
     scores = [score(row) for row in head]
     if not any(scores):
@@ -82,6 +82,6 @@ def find_header(name: str, head: list[list[str]], told: Mapping[str, str]) -> He
         places |= (
             {meaning: cells.index(heading) if heading in cells else plain.index(_plain(heading))} if heading else {}
         )
-    return Header(
+    return TradebookHeader(
         cells, row + 1, {meaning: places[meaning] for meaning in NAMES if meaning in places}, set(plain) >= ZERODHA
     )

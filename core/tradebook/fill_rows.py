@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from core.money import from_paise, to_paise
+from core.base.money import from_paise, to_paise
 from core.store.connection import Store, marks
 from core.tradebook.reader import BrokerFill
 

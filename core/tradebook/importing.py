@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from core import ledger, past_trades
-from core.errors import Refusal
-from core.jobs import Progress
-from core.market import actions, names, series
+from core.base.errors import Refusal
+from core.base.money import Price
+from core.base.progress import Progress, unreported
+from core.market import company_names, corporate_actions, series
 from core.market.files.sheets import PriceFile
 from core.market.instruments import canonical
-from core.money import Price
-from core.tradebook import fill_rows, matching, reader
+from core.paper import settlement
+from core.tradebook import fill_rows, matching, past_trades, reader
 from core.tradebook.matching import Matched
 from core.tradebook.reader import BrokerFill, Hints, LeftOut, Tradebook
 from core.trading import books, trade_rows
@@ -37,7 +37,7 @@ class Imported:
 
 
 def _names_told(workspace: Workspace, hints: Hints) -> dict[str, str]:
-    told = {names.plain(name): canonical(symbol) for name, symbol in hints.names.items()}
+    told = {company_names.plain(name): canonical(symbol) for name, symbol in hints.names.items()}
     return dict(json.loads(workspace.store.meta(NAMES_TOLD) or "{}")) | told
 
 
@@ -71,7 +71,9 @@ def _rematch(
     store, symbol = workspace.store, fills[0].symbol
     had, line = fill_rows.load(store, book.name, symbol), workspace.timeline(symbol)
     new = fill_rows.unseen(fills, had)
-    matched = matching.match(had + new, line, actions.of(store, symbol), book.name, book.broker, workspace.today)
+    matched = matching.match(
+        had + new, line, corporate_actions.of(store, symbol), book.name, book.broker, workspace.today
+    )
     standing = "book = ? AND symbol = ? AND status != 'cancelled'"
     tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {standing}", book.name, symbol))
     present = {tickets[trade.id]: trade for trade in trade_rows.select(store, standing, book.name, symbol)}
@@ -113,7 +115,7 @@ def import_tradebook(
     tradebook: Tradebook,
     book: str,
     capital: Price = DEFAULT_CAPITAL,
-    progress: Progress = lambda share, text: None,
+    progress: Progress = unreported,
 ) -> Imported:
     """One transaction an instrument, so that trading goes on meanwhile. If it is cut short, importing again ends it."""
     store, groups = workspace.store, _by_symbol(tradebook)
@@ -134,7 +136,7 @@ def import_tradebook(
             )
             for key, old in outdated.items():
                 if old.is_working and (new := matched.trades.get(key)) and new.side is old.side:
-                    ledger.save(workspace, replace(matched.trades.pop(key), id=old.id, note=old.note))
+                    settlement.save(workspace, replace(matched.trades.pop(key), id=old.id, note=old.note))
                 else:
                     past_trades.retire(workspace, old, "Matched anew when other fills were imported.")
             for key, trade in sorted(matched.trades.items(), key=lambda item: item[1].fills[0].day):
@@ -151,5 +153,5 @@ def empty_tradebook(workspace: Workspace, book: str) -> None:
         if not account.is_tradebook:
             raise Refusal(f"{account.name} is a paper book. Only a tradebook's book can be emptied.")
         fill_rows.clear(workspace.store, account.name)
-        for trade in ledger.list_trades(workspace, account.name):
+        for trade in settlement.list_trades(workspace, account.name):
             past_trades.retire(workspace, trade, "Its book was emptied.")

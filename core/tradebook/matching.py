@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
-from core import formats
-from core.clock import ONE_DAY
-from core.market.actions import Action
-from core.money import ZERO, rounded
-from core.side import Side
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.money import ZERO, rounded
+from core.base.side import Side
+from core.market.corporate_actions import Action
 from core.timeline import Timeline
-from core.tradebook import scales
+from core.tradebook import split_scales
 from core.tradebook.reader import BrokerFill, LeftOut
 from core.trading import contracts, legs
 from core.trading.charges import Broker
@@ -149,7 +149,10 @@ def _orders(fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action]
     jump, unexplained = line.jump_after(min(fill.day for fill in fills)), math.inf
     for members in grouped.values():
         day, price = members[0].day, _Order(members, 1).price
-        scale, expected = scales.measured(float(price), day, line.candles, known), scales.from_known_splits(known, day)
+        scale, expected = (
+            split_scales.measured(float(price), day, line.candles, known),
+            split_scales.from_known_splits(known, day),
+        )
         if jump and day >= jump.day:
             reason = f"it comes after a jump on {formats.day(jump.day)}; say on the Data page if that was a split"
         # Going forward in time, splits can only bring a broker's prices nearer to the stored ones.

@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from core import drafts, formats, ledger
-from core.errors import Refusal
-from core.market import actions
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.base.side import Side
+from core.market import corporate_actions
 from core.market.instruments import Kind
-from core.memory import marks, records
+from core.memory import corrections, records
 from core.memory.thesis import Thesis, to_json
-from core.money import Price, positive_amount
-from core.side import Side
+from core.paper import order_checks, settlement
 from core.timeline import Timeline, TooLittleHistory
-from core.tradebook import matching, scales
+from core.tradebook import matching, split_scales
 from core.trading import books, contracts, legs, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
@@ -41,17 +42,19 @@ def insert(workspace: Workspace, line: Timeline, trade: Trade, ticket: str) -> T
     with suppress(TooLittleHistory):
         if line.candles.on(trade.decided_on):
             evidence = Thesis.of_market(line.as_of(trade.decided_on).snapshot(), trade.side)
-    return ledger.save(workspace, trade_rows.insert(workspace.store, trade, ticket, {"evidence": to_json(evidence)}))
+    return settlement.save(
+        workspace, trade_rows.insert(workspace.store, trade, ticket, {"evidence": to_json(evidence)})
+    )
 
 
 def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
     """A price may be the day's own, or adjusted for later splits as the stored ones are."""
-    candles = ledger.visible_candles(workspace, book, symbol)
-    scale, candle = scales.from_known_splits(actions.of(workspace.store, symbol), day), candles.on(day)
+    candles = settlement.visible_candles(workspace, book, symbol)
+    scale, candle = split_scales.from_known_splits(corporate_actions.of(workspace.store, symbol), day), candles.on(day)
     if scale != 1 and candle and candle.holds(round(price / Decimal(scale), 2)):
         return scale, Origin.CONFIRMED
     try:
-        return 1, drafts.own_price(workspace, book, candles, price, day)
+        return 1, order_checks.own_price(workspace, book, candles, price, day)
     except Refusal as refusal:
         if candle and not 0.8 < price / candle.close < 1.25:
             raise Refusal(f"{refusal} If it has split since, record that on the Data page first.") from None
@@ -69,11 +72,11 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
         raise Refusal(f"The exit cannot come before the entry, which was on {formats.day(past.entry_day)}.")
     if not 0 < past.quantity < 10**9:
         raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {past.quantity}.")
-    if not len(ledger.visible_candles(workspace, account, symbol)):
+    if not len(settlement.visible_candles(workspace, account, symbol)):
         raise Refusal(f"{symbol} has no candle up to this book's date.")
     if (jump := line.jump_after(past.entry_day)) and jump.day <= past.exit_day:
         raise Refusal(f"{jump} Say first whether it was one, on the Data page or with `trademind adjust`.")
-    drafts.check_levels(past.side, entry, stop, None)
+    order_checks.check_levels(past.side, entry, stop, None)
     scale_in, origin_in = _scale_of(workspace, account, symbol, entry, past.entry_day)
     scale_out, origin_out = _scale_of(workspace, account, symbol, exit_, past.exit_day)
     is_future = line.instrument.kind is Kind.INDEX or (past.side is Side.SHORT and past.exit_day > past.entry_day)
@@ -82,7 +85,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     )
     if is_future:
         contracts.tradable(line.instrument, past.side, past.entry_day, past.quantity)
-    if trade.blocked > (equity := ledger.funds(workspace, account).equity):
+    if trade.blocked > (equity := settlement.funds(workspace, account).equity):
         needs, has = formats.rupees(trade.blocked), formats.rupees(equity)
         raise Refusal(
             f"That trade needed {needs}, and the whole book is {has}. Check the quantity, or raise the capital."
@@ -102,8 +105,8 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
 
 def retire(workspace: Workspace, trade: Trade, why: str) -> None:
     if lesson := records.lesson_of(workspace.store, trade.id):
-        marks.withdraw(workspace.store, lesson)
-    ledger.save(workspace, replace(legs.cancel(trade, why), entry=None, exits=(), payouts=()))
+        corrections.withdraw(workspace.store, lesson)
+    settlement.save(workspace, replace(legs.cancel(trade, why), entry=None, exits=(), payouts=()))
 
 
 def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:

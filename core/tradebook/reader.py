@@ -12,15 +12,15 @@ from typing import Any
 
 import pandas as pd
 
-from core.errors import Refusal
-from core.market import names
+from core.base.errors import Refusal
+from core.base.money import LARGEST, PAISA, rounded
+from core.market import company_names
 from core.market.files import dates, numbers
 from core.market.files.columns import HEADER_WITHIN, NoHeader
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.sheets import Allowance, PriceFile, Sheet, sheets_in
-from core.money import LARGEST, PAISA, rounded
 from core.tradebook import columns
-from core.tradebook.columns import Header
+from core.tradebook.columns import TradebookHeader
 
 MOST_ROWS = 100_000
 SIDES = dict.fromkeys(("buy", "b", "bought", "purchase"), True) | dict.fromkeys(("sell", "s", "sold", "sale"), False)
@@ -64,7 +64,7 @@ class LeftOut:
 class Tradebook:
     """`unknown` maps each name that has no prices to the symbol that it may be."""
 
-    headers: dict[str, Header] = field(default_factory=dict)
+    headers: dict[str, TradebookHeader] = field(default_factory=dict)
     fills: list[BrokerFill] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     unknown: dict[str, str | None] = field(default_factory=dict)
@@ -85,7 +85,9 @@ class _Unusable(Exception):
     """Why a row cannot be a fill."""
 
 
-def _days(sheet: Sheet, header: Header, cells: "pd.Series[str]", order: DateOrder | None, notices: list[str]) -> Any:
+def _days(
+    sheet: Sheet, header: TradebookHeader, cells: "pd.Series[str]", order: DateOrder | None, notices: list[str]
+) -> Any:
     try:
         return dates.parse(sheet.name, cells, order, is_series=False).seconds
     except AmbiguousDates:
@@ -95,7 +97,9 @@ def _days(sheet: Sheet, header: Header, cells: "pd.Series[str]", order: DateOrde
         return dates.parse(sheet.name, cells, DateOrder.DAY_FIRST, is_series=False).seconds
 
 
-def _table(sheet: Sheet, header: Header, rows: Iterator[list[str]], hints: Hints, notices: list[str]) -> pd.DataFrame:
+def _table(
+    sheet: Sheet, header: TradebookHeader, rows: Iterator[list[str]], hints: Hints, notices: list[str]
+) -> pd.DataFrame:
     numbered = list(islice(enumerate(rows, header.row + 1), MOST_ROWS + 1))
     if len(numbered) > MOST_ROWS:
         raise Refusal(
@@ -182,8 +186,10 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Sequence[st
             moment, (name, contract), (quantity, value) = _moment(row, today), _instrument(row), _amounts(row)
             if (is_purchase := SIDES.get(row.side.lower())) is None:
                 raise _Unusable(f"its side, {row.side[:30]!r}, is neither buy nor sell")
-            if (symbol := names.symbol_for(name, hints.names)) is None or symbol not in known:
-                into.unknown[name] = None if " " in name and names.plain(name) not in names.BY_NAME else symbol
+            if (symbol := company_names.symbol_for(name, hints.names)) is None or symbol not in known:
+                into.unknown[name] = (
+                    None if " " in name and company_names.plain(name) not in company_names.BY_NAME else symbol
+                )
                 raise _Unusable(f"{name} is an unknown name: this profile has no prices for it")
         except _Unusable as why:
             into.left_out.append(LeftOut(place, str(why)))

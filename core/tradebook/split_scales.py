@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from datetime import date
 
-from core.market.actions import FORWARD, Action, ActionKind, ActionState
 from core.market.candles import Candles
+from core.market.corporate_actions import FORWARD, Action, ActionKind, ActionState
 
 # A vendor's small adjustments for demergers and rights, and a future's premium, are no change in the share count.
 LEEWAY = 0.12

@@ -8,10 +8,10 @@ from enum import StrEnum
 
 from pydantic import TypeAdapter
 
-from core import formats
-from core.errors import Refusal
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.money import Price, from_paise, positive_amount, to_paise
 from core.market import series
-from core.money import Price, from_paise, positive_amount, to_paise
 from core.store.connection import Row, Store
 from core.trading.charges import Broker, Costs
 from core.trading.trade import LIVE

@@ -6,8 +6,8 @@ from decimal import Decimal
 from operator import add
 from typing import NamedTuple
 
+from core.base.money import ZERO, rounded
 from core.market.instruments import in_force
-from core.money import ZERO, rounded
 from core.trading.contracts import Product
 
 RUPEE, PERCENT, CRORE = Decimal(1), Decimal("0.01"), Decimal(10_000_000)

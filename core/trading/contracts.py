@@ -5,10 +5,10 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-from core import formats
-from core.errors import Refusal
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.side import Side
 from core.market.instruments import Instrument, Kind
-from core.side import Side
 
 INDEX_MARGIN, SHARE_MARGIN = Decimal("0.12"), Decimal("0.20")
 
@@ -17,6 +17,10 @@ class Product(StrEnum):
     DELIVERY = "delivery"
     ETF = "etf"
     FUTURES = "futures"
+
+    @property
+    def is_future(self) -> bool:
+        return self is Product.FUTURES
 
     @property
     def label(self) -> str:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from core.base.money import to_paise
 from core.market.candles import Candles
-from core.money import to_paise
 from core.store.connection import Store, marks
 from core.trading.trade import ExitReason, Origin, Trade
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from core import formats
-from core.clock import ONE_DAY
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.money import rounded
+from core.base.side import Side
 from core.market.candles import Candle, Candles
-from core.money import rounded
-from core.side import Side
 from core.trading import legs
 from core.trading.charges import STANDARD, Costs
 from core.trading.legs import Exit

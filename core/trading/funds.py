@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from core.money import ZERO
+from core.base.money import ZERO
 from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.contracts import Product
 from core.trading.trade import Trade
@@ -35,7 +35,7 @@ class Funds:
 UNTOUCHED = Funds(DEFAULT_CAPITAL)
 
 
-def funds(book: Book, realised: Decimal, working: Sequence[Trade], last_price: Callable[[Trade], Decimal]) -> Funds:
+def funds_of(book: Book, realised: Decimal, working: Sequence[Trade], last_price: Callable[[Trade], Decimal]) -> Funds:
     """`realised` is over all the book's trades."""
     held = [trade for trade in working if trade.entry]
     tied_up: dict[str, Decimal] = {}

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from core.money import PAISA, ZERO, rounded
-from core.side import Side
+from core.base.money import PAISA, ZERO, rounded
+from core.base.side import Side
 from core.trading import charges
 from core.trading.charges import Broker, Charges
 from core.trading.contracts import Product

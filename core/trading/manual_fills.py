@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from core import formats
-from core.clock import ONE_DAY
+from core.base import formats
+from core.base.clock import ONE_DAY
 from core.market.candles import Candles
 from core.trading import fills, legs
 from core.trading.charges import Broker, Costs

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from core.base.money import rounded
+from core.base.side import Side
 from core.market.candles import Candle
 from core.market.instruments import Instrument
-from core.money import rounded
-from core.side import Side
 from core.timeline import Snapshot
 from core.trading.contracts import Contract, contract_for, obstacle
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core import formats
-from core.money import from_paise, rounded, to_paise
+from core.base import formats
+from core.base.money import from_paise, rounded, to_paise
 from core.store.connection import Store
 
 

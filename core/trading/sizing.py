@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
 
-from core import formats
-from core.money import PAISA, ZERO, rounded
+from core.base import formats
+from core.base.money import PAISA, ZERO, rounded
 from core.trading import legs
-from core.trading.accounts import Funds
 from core.trading.charges import Broker, Charges
+from core.trading.funds import Funds
 from core.trading.legs import Exit
 from core.trading.plans import Plan
 from core.trading.trade import ExitReason, Trade

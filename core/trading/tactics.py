@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-from core import formats
+from core.base import formats
 
 
 class EntryKind(StrEnum):

@@ -6,8 +6,8 @@ from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 
-from core.money import ZERO, rounded
-from core.side import Side
+from core.base.money import ZERO, rounded
+from core.base.side import Side
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics

@@ -9,9 +9,9 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from core.errors import Refusal
-from core.money import from_paise, to_paise
-from core.side import Side
+from core.base.errors import Refusal
+from core.base.money import from_paise, to_paise
+from core.base.side import Side
 from core.store.connection import Row, Store, marks
 from core.trading.charges import Charges
 from core.trading.contracts import Product

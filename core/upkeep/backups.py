@@ -13,10 +13,11 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from core import files, folders, formats
-from core.errors import Damaged, Refusal, ServiceError
+from core.base import formats
+from core.base.errors import Damaged, Refusal, ServiceError
 from core.market import simulated
-from core.settings import data_folder, load_settings
+from core.settings import data_folder
+from core.store import folders, private_files
 from core.store.connection import Store
 from core.store.faults import as_refusal
 from core.store.migrations import LAB, PROFILE
@@ -48,7 +49,7 @@ def new_zip(path: Path, *, force: bool) -> Iterator[zipfile.ZipFile]:
         raise Refusal(f"There is no folder {path.parent}.")
     try:
         with (
-            files.drafted(path, durable=True) as draft,
+            private_files.drafted(path, durable=True) as draft,
             zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):
             yield archive
@@ -59,7 +60,7 @@ def new_zip(path: Path, *, force: bool) -> Iterator[zipfile.ZipFile]:
 def _scratch(home: Path) -> tempfile.TemporaryDirectory[str]:
     """Beside the data where possible, since the system's folder may be small."""
     try:
-        return tempfile.TemporaryDirectory(prefix=".draft-", dir=files.private_folder(home))
+        return tempfile.TemporaryDirectory(prefix=".draft-", dir=private_files.private_folder(home))
     except OSError:
         return tempfile.TemporaryDirectory()
 
@@ -128,9 +129,9 @@ def _keep_current(home: Path, profile: str) -> tuple[Workspace | None, Path | No
     if not place.exists():
         return None, None
     with suppress(Damaged):
-        current = Workspace(home, profile, Store(place), load_settings(home))
+        current = Workspace.open(home, profile)
         return current, backup(current)
-    kept = files.private_folder(folders.new_backup(home, profile, ".damaged"))
+    kept = private_files.private_folder(folders.new_backup(home, profile, ".damaged"))
     for name, (place_of, _) in PARTS.items():
         for suffix in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):

@@ -7,15 +7,17 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
-from core import files, practice, teaching
-from core.errors import Refusal, ServiceError
+from core.base.errors import Refusal, ServiceError
+from core.base.side import Side
 from core.loop import analyze
 from core.market import series, simulated
 from core.memory.records import Provenance
 from core.memory.rules import Limit, Rule
-from core.replay import study
-from core.side import Side
+from core.paper import practice
+from core.replay.studies import study
+from core.store import private_files
 from core.store.connection import Store
+from core.teaching import statements
 from core.workspace import Workspace
 
 SYMBOL, BOOK = "SIM-STEEL", "practice"
@@ -45,10 +47,10 @@ def _build(workspace: Workspace) -> None:
         study(draft)
         start = _day_worth_opening_on(draft)
         rule = Rule(limit=Limit.QUANTITY, amount=Decimal(SAMPLE_RULE_SHARES), symbol=SYMBOL)
-        said = teaching.Statement(
+        said = statements.Statement(
             f"Sample rule: never more than {rule.amount} shares of {SYMBOL}.", rule, SYMBOL, rule.layer, start
         )
-        teaching.tell(draft, said, as_rule=True, origin=Provenance.SAMPLE)
+        statements.tell(draft, said, as_rule=True, origin=Provenance.SAMPLE)
         practice.new_book(draft, BOOK, start)
         store.set_meta("open_book", BOOK)
         store.set_meta("open_symbol", SYMBOL)
@@ -57,7 +59,7 @@ def _build(workspace: Workspace) -> None:
 
 def ensure_built(workspace: Workspace) -> None:
     if not series.symbols(workspace.store):
-        with files.lock(workspace.store.path.with_suffix(".build.lock")):
+        with private_files.lock(workspace.store.path.with_suffix(".build.lock")):
             if not series.symbols(workspace.store):
                 _build(workspace)
 

@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from core import adjustments, clock, folders, formats, profiles, services
-from core.errors import Refusal, ServiceError
+from core.base import clock, formats
+from core.base.errors import Refusal, ServiceError
 from core.market import series
 from core.models import boosting
 from core.models.forecast import LEAST_HISTORY
+from core.prices import splits_and_dividends
 from core.settings import data_folder
+from core.store import folders
 from core.store.faults import as_refusal
+from core.upkeep import profiles, services
 from core.workspace import DEFAULT, Workspace
 
 LEAST_FREE = 200 * 10**6
@@ -79,7 +82,7 @@ def _prices(workspace: Workspace) -> Found:
         return
     stale = [s.symbol for s in stored if clock.is_stale(s.last, workspace.last_close()) and not workspace.is_simulated]
     short = [each.symbol for each in stored if each.count < LEAST_HISTORY and each.symbol in tradable]
-    jumpy = [symbol for symbol in tradable if adjustments.price_jumps(workspace, symbol)]
+    jumpy = [symbol for symbol in tradable if splits_and_dividends.price_jumps(workspace, symbol)]
     troubles = (
         (stale, "Out of date", "Fetch or import newer ones on Data, or run `trademind sync`."),
         (short, f"Under the {LEAST_HISTORY} candles that an analysis needs", "Import more history."),

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
-from core import experiments, export, prices
-from core.backups import new_zip
+from core.journal import export
+from core.lab import experiments
+from core.prices import catalogue
 from core.trading import books
+from core.upkeep.backups import new_zip
 from core.workspace import Workspace
 
 ABOUT = """Everything in one TradeMind profile, apart from keys.
@@ -28,8 +30,8 @@ def export_everything(workspace: Workspace, path: Path, *, force: bool = False) 
         archive.writestr("README.txt", ABOUT)
         for book in books.every(store):
             archive.writestr(f"trades/{book.name}.csv", export.export_csv(workspace, book.name))
-        for each in prices.list_series(workspace):
-            archive.writestr(f"prices/{each.symbol}.csv", prices.candles(workspace, each.symbol).to_csv(index=False))
+        for each in catalogue.list_series(workspace):
+            archive.writestr(f"prices/{each.symbol}.csv", catalogue.candles(workspace, each.symbol).to_csv(index=False))
         for (table,) in store.rows(TABLES):
             cursor = store.run(f"SELECT * FROM {table}")
             rows = ([cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in cursor)

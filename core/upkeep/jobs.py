@@ -6,10 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from core.base.progress import Progress
 from core.store.faults import as_refusal
 from core.workspace import Workspace
-
-Progress = Callable[[float, str], None]
 
 
 class _Cancelled(Exception):

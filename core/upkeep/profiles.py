@@ -5,11 +5,13 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from core import clock, demo, folders
-from core.files import write_private
+from core.base import clock
 from core.market import series
-from core.settings import data_folder, load_settings
+from core.settings import data_folder
+from core.store import folders
 from core.store.connection import Store
+from core.store.private_files import write_private
+from core.upkeep import demo
 from core.workspace import DEFAULT, DEMO, Workspace
 
 
@@ -17,9 +19,7 @@ def open_workspace(
     profile: str = DEFAULT, *, home: Path | None = None, now: Callable[[], datetime] = clock.now
 ) -> Workspace:
     """Makes the profile if it is new. The demo is built the first time that it is opened."""
-    home, profile = home or data_folder(), folders.profile_name(profile)
-    settings = load_settings(home)
-    workspace = Workspace(home, profile, Store(folders.profile_store(home, profile)), settings, now)
+    workspace = Workspace.open(home or data_folder(), folders.profile_name(profile), now)
     if workspace.is_simulated:
         demo.ensure_built(workspace)
     return workspace

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from core.analyst import gateway
 from core.analyst.gateway import Usage
-from core.errors import Refusal
-from core.memory import check, outbox, synthesis
-from core.memory.local import background, install, server, state
-from core.memory.local.state import LocalServer
-from core.memory.outbox import Delivery
+from core.base.errors import Refusal
+from core.memory.hindsight import outbox, round_trip, synthesis
+from core.memory.hindsight.local import background, install, server, state
+from core.memory.hindsight.local.state import LocalServer
+from core.memory.hindsight.outbox import Delivery
 from core.settings import load_settings, save_settings
 from core.workspace import Workspace
 
@@ -74,7 +74,7 @@ def check_hindsight(workspace: Workspace, patience: float = 20) -> float:
     """The seconds that a marker took to come back."""
     if workspace.bank is None:
         raise Refusal("Hindsight is not connected. Set HINDSIGHT_URL, or run `trademind memory serve`.")
-    return check.round_trip(workspace.bank, workspace.today, patience)
+    return round_trip.round_trip(workspace.bank, workspace.today, patience)
 
 
 def groq_usage(workspace: Workspace) -> list[Usage]:

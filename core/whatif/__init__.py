@@ -1,1 +1,3 @@
-"""Many possible futures of a book, as arrays with a row a day and a column a world."""
+"""The what-if: an order and the open book, followed through simulated futures."""
+
+from core.whatif.comparison import Bet

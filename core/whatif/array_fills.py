@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from core.market.candles import Floats, Mask
 from core.market.instruments import Instrument, Kind
-from core.simulation.worlds import Paths
 from core.trading.tactics import EntryKind
 from core.trading.tape import NARROWEST_BAND
 from core.trading.trade import Trade
+from core.whatif.worlds import Paths
 
 NEVER = 10_000
 STOPPED, AT_TARGET = 1, 2

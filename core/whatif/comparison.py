@@ -8,18 +8,16 @@ from enum import StrEnum
 import numpy as np
 from scipy.special import ndtr
 
-from core import drafts, formats
 from core.analysis import Analysis
-from core.drafts import Order
-from core.errors import Refusal
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.money import rounded
 from core.market.candles import Days, Floats
 from core.market.instruments import Instrument
 from core.memory.drift import Drift
 from core.memory.precedents import BaseRate
-from core.money import rounded
-from core.simulation import fills, money, worlds
-from core.simulation.fills import Outcomes
-from core.simulation.worlds import Paths
+from core.paper import order_checks
+from core.paper.order_checks import Order
 from core.timeline import History, TooLittleHistory
 from core.trading import contracts, trade_rows
 from core.trading import fills as book_fills
@@ -27,6 +25,9 @@ from core.trading.books import Book
 from core.trading.charges import Costs
 from core.trading.predictions import Prediction
 from core.trading.trade import Trade
+from core.whatif import array_fills, pnl, worlds
+from core.whatif.array_fills import Outcomes
+from core.whatif.worlds import Paths
 from core.workspace import Workspace
 
 TEST_SHARE = 3  # the smaller test is a third
@@ -42,7 +43,7 @@ class Bet(StrEnum):
 
 
 @dataclass(frozen=True)
-class Arm:
+class Option:
     """One choice, and the change in the whole book by the end of the holding time."""
 
     name: str
@@ -55,9 +56,9 @@ class Arm:
 class WhatIf:
     alone: Prediction | None  # the order by itself; None if it would hardly ever fill
     filled: float  # the share of worlds in which it does
-    nothing: Arm
-    plan: Arm
-    test: Arm | None
+    nothing: Option
+    plan: Option
+    test: Option | None
     pays: float  # the belief that its drift outweighs its charges
     bet: Bet
     is_advised: bool
@@ -109,7 +110,7 @@ class _Run:
     out: Outcomes
 
     def gains(self, quantity: int, part: int) -> Floats:
-        return money.by_day(self.trade, quantity, part, self.out, self.paths, self.costs.broker)
+        return pnl.by_day(self.trade, quantity, part, self.out, self.paths, self.costs.broker)
 
 
 def _run(
@@ -117,7 +118,9 @@ def _run(
 ) -> _Run:
     """`scale` turns an index's prices into those of the ETF that is traded in its place."""
     paths, atr = worlds.paths(history.candles.scaled(scale), drawn, history.daily_move(), drift), history.atr * scale
-    return _Run(trade, costs, atr, paths, fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps))
+    return _Run(
+        trade, costs, atr, paths, array_fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps)
+    )
 
 
 def _open_book(workspace: Workspace, book: Book, drawn: Days) -> tuple[Floats, int, list[Trade]]:
@@ -141,10 +144,10 @@ def _open_book(workspace: Workspace, book: Book, drawn: Days) -> tuple[Floats, i
     return total, included, left_out
 
 
-def _arm(name: str, quantity: int, gains: Floats) -> Arm:
+def _arm(name: str, quantity: int, gains: Floats) -> Option:
     ordered = np.sort(gains.astype(np.float32), axis=1)  # several times faster than np.quantile
     fan = ordered[:, [int(share * worlds.WORLDS) for share in QUANTILES]].T.astype(float)
-    return Arm(name, quantity, fan, float(np.mean(gains[-1] < 0)))
+    return Option(name, quantity, fan, float(np.mean(gains[-1] < 0)))
 
 
 def _alone(net: Floats, out: Outcomes) -> Prediction | None:
@@ -152,7 +155,9 @@ def _alone(net: Floats, out: Outcomes) -> Prediction | None:
     if filled.sum() < LEAST_FILLED:
         return None
     p10, p50, p90 = (rounded(float(each)) for each in np.quantile(net[filled], QUANTILES))
-    stop, target = (float(np.mean(out.ending[filled] == ending)) for ending in (fills.STOPPED, fills.AT_TARGET))
+    stop, target = (
+        float(np.mean(out.ending[filled] == ending)) for ending in (array_fills.STOPPED, array_fills.AT_TARGET)
+    )
     return Prediction(p10, p50, p90, float(np.mean(net[filled] < 0)), stop, target)
 
 
@@ -194,7 +199,7 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
     book = analysis.standpoint.book
     if book is None or order.entry_price is not None:
         raise Refusal("A what-if is for an order that a book has yet to fill.")
-    trade = drafts.draft(workspace, book, order)
+    trade = order_checks.draft(workspace, book, order)
     run, drawn, drift = _run_order(workspace, analysis, trade, book.costs)
     others, positions, left_out = _open_book(workspace, book, drawn)
     lot = contracts.contract_for(workspace.timeline(trade.symbol).instrument, trade.side, trade.decided_on).lot

@@ -5,15 +5,15 @@ from decimal import Decimal
 
 import numpy as np
 
+from core.base.money import rounded
+from core.base.side import Side
 from core.market.candles import Floats
-from core.money import rounded
-from core.side import Side
-from core.simulation.fills import Leg, Outcomes
-from core.simulation.worlds import Paths
 from core.trading import charges
 from core.trading.charges import Broker
 from core.trading.contracts import Product
 from core.trading.trade import Trade
+from core.whatif.array_fills import Leg, Outcomes
+from core.whatif.worlds import Paths
 
 KNOTS = 3
 

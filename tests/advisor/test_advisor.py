@@ -35,11 +35,11 @@ def test_an_answer_has_the_journals_figures_cites_its_losses_and_admits_thin_evi
     )
     text, worst = " ".join(answer.lines), min(lessons, key=lambda each: core.get_trade(demo, each.trade_id).net_pnl)
     assert f"4 trades, netting {formats.rupees(figures.net, signed=True)}" in text and "thin evidence" in text
-    assert answer.cited[0] == worst.id and core.inner.conversation(demo, "practice") == [answer]
+    assert answer.cited[0] == worst.id and core.advisor.conversation(demo, "practice") == [answer]
     assert "no closed trades in SIM-BANK from" in core.ask(demo, "and in SIM-BANK?", "practice").lines[0]
     core.mark_wrong(demo, worst.id, "no")
     assert worst.id not in repr(
-        [core.inner.conversation(demo, "practice"), core.ask(demo, answer.question, "practice")]
+        [core.advisor.conversation(demo, "practice"), core.ask(demo, answer.question, "practice")]
     )
 
 
@@ -75,7 +75,7 @@ def gapped(workspace):
     """Three gaps down that each bounced from 96 to 100; the book stands on a fourth, which keeps falling."""
     rows = [*([QUIET] * 20 + [GAP, *BOUNCE]) * 3, *[QUIET] * 20, GAP, *[(95, 95.5, 90, 91)] * 6]
     stored(workspace, "BANKNIFTY", history := candles(rows))
-    core.inner.add_event(workspace, history.day(20), "RBI policy")
+    core.scan.add_event(workspace, history.day(20), "RBI policy")
     core.new_book(workspace, "p", history.day(95))
     return core.ask(workspace, "RBI surprise hike, Bank Nifty gapped down, I am long", "p")
 
@@ -91,12 +91,12 @@ def test_the_choice_and_the_later_outcome_are_remembered_once(workspace, gapped)
     assert core.ask(workspace, "RBI hiked and Bank Nifty gapped down. I am long", "p").event == gapped.event
     assert "You modified that, and chose to exit" in cli("respond", gapped.event, "exit").stdout
     core.advance(workspace, "p", 4)
-    assert core.inner.Report.of(core.get_memory(workspace, gapped.event)).returns is None
+    assert core.advisor.Report.of(core.get_memory(workspace, gapped.event)).returns is None
     book = core.advance(workspace, "p").book
     memory = core.get_memory(workspace, gapped.event)
-    assert core.inner.Report.of(memory).returns["hold"] < -0.03 and memory.known_on == book.clock
+    assert core.advisor.Report.of(memory).returns["hold"] < -0.03 and memory.known_on == book.clock
     with pytest.raises(core.Refusal, match="too late"):
-        core.inner.answer_advice(workspace, memory.id, None)
+        core.advisor.answer_advice(workspace, memory.id, None)
     assert f"[{memory.id}]" in " ".join(core.ask(workspace, "repo hike again, bank nifty fell, I am long", "p").lines)
 
 
@@ -125,5 +125,5 @@ def test_it_says_which_part_of_a_question_it_did_not_understand(demo):
 
 
 def test_deleting_a_reported_event_takes_its_words_out_of_the_conversation(workspace, gapped):
-    core.inner.delete_memories(workspace, gapped.event)
-    assert core.inner.conversation(workspace, "p") == []
+    core.teaching.delete_memories(workspace, gapped.event)
+    assert core.advisor.conversation(workspace, "p") == []

@@ -8,7 +8,7 @@ import pytest
 
 from tests.desks import as_file, cli, cli_json, made_up
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 TRADE_KEYS = {"id", "status", "quantity", "entry_date", "entry_price", "exit_date", "exit_price", "exit_reason"}
 
 

@@ -12,7 +12,7 @@ from app.session import PAGES
 from tests.desks import STEEL, flat, learn, made_up, stored, take
 from tests.stand_ins import groq_answer
 
-MAIN = Path(__file__).parents[1] / "app" / "main.py"
+MAIN = Path(__file__).parents[2] / "app" / "main.py"
 
 
 def visit(page, **query):
@@ -46,7 +46,7 @@ def test_every_demo_page_says_that_it_is_simulated(demo, page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_opens_on_an_empty_profile(workspace, page):
-    core.inner.remember_profile(workspace)
+    core.upkeep.remember_profile(workspace)
     assert "Profile: default" in words(visit(page))
 
 
@@ -111,7 +111,7 @@ def test_the_desk_says_why_groq_did_not_answer(demo, stand_in, monkeypatch):
 
 
 def test_a_saved_key_never_returns_to_the_page(demo, home):
-    core.inner.save_settings(home, groq_api_key="made-up-key")
+    core.upkeep.save_settings(home, groq_api_key="made-up-key")
     app = visit("settings")
     assert "key set" in words(app) and "made-up-key" not in str([element.proto for element in app.text_input])
 
@@ -125,7 +125,7 @@ def test_a_stale_close_form_closes_nothing_and_says_why(demo):
 
 def test_the_traders_note_comes_back_on_the_desk(demo):
     learn(demo, note="I chased it")
-    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
+    core.paper.jump(demo, "practice", STEEL, core.paper.Jump.SIMILAR_DAY)
     assert "I chased it" in words(visit("desk"))
 
 

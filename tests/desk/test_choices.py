@@ -6,7 +6,8 @@ import pytest
 
 import core
 from core.analyst import prompt
-from core.memory import recall, tags
+from core.memory import recall
+from core.memory.hindsight import tags
 from tests.desks import STEEL, cli, cli_json, take
 
 
@@ -33,7 +34,7 @@ def test_taking_the_plan_is_remembered_once_and_needs_no_shadow(demo):
     seen, order = look(demo)
     trade, _ = (core.place(demo, order, "practice", seen=seen).trade for _ in range(2))
     [decision] = decisions(demo)
-    assert (core.inner.Decision.of(decision).choice, decision.trade_id, shadows(demo)) == ("take", trade.id, [])
+    assert (core.teaching.Decision.of(decision).choice, decision.trade_id, shadows(demo)) == ("take", trade.id, [])
     with pytest.raises(core.Refusal, match="took this plan as trade 1"):
         core.skip(demo, look(demo)[0])
 
@@ -60,7 +61,7 @@ def test_a_modified_plan_is_set_against_the_plan_as_it_stood(demo):
     core.advance(demo, "practice", 20)
     [own], [shadow] = core.list_trades(demo, "practice"), shadows(demo)
     assert departures(demo) == {"Modified the plan": (1, 0, float(own.net_pnl - shadow.net_pnl))}
-    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
+    core.paper.jump(demo, "practice", STEEL, core.paper.Jump.SIMILAR_DAY)
     later = look(demo)[0]
     mine, its = (core.lesson_of(demo, trade.id).number for trade in (own, shadow))
     assert (mine in later.base_rate.members, its in later.base_rate.members) == (True, False)
@@ -80,7 +81,7 @@ def test_only_candles_change_a_shadow_and_a_stale_tab_cannot_skip(demo):
     with pytest.raises(core.Refusal, match="only candles can change"):
         core.cancel_order(demo, shadows(demo)[0].id)
     core.advance(demo, "practice")
-    with pytest.raises(core.inner.ClockMoved):
+    with pytest.raises(core.desk.ClockMoved):
         core.skip(demo, seen)
 
 
@@ -88,7 +89,7 @@ def test_a_decision_can_be_sent_to_hindsight_and_shown_to_groq_without_its_price
     seen, order = look(demo)
     decision = core.skip(demo, seen, "gut feel")
     assert {"kind:decision", f"setup:{seen.hypothesis.setup}"} <= set(tags.document(decision).tags)
-    told = replace(seen.recall, memories=(core.inner.Recalled(decision, recall.Role.STORY, ("hindsight",)),))
+    told = replace(seen.recall, memories=(core.desk.Recalled(decision, recall.Role.STORY, ("hindsight",)),))
     text = prompt.messages(replace(seen.brief, recall=told))[1]["content"]
     assert "gut feel" in text and STEEL not in text and core.formats.number(order.stop) not in text
 
@@ -119,8 +120,8 @@ def test_a_plan_that_is_taken_and_then_cancelled_runs_on(demo):
     core.cancel_order(demo, take(demo).id)
     core.advance(demo, "practice", 20)
     assert departures(demo) == {"Changed or cancelled the order": (1, 0, -float(shadows(demo)[0].net_pnl))}
-    assert core.read_journal(demo, "practice", {core.inner.Grouping.SETUP: f"long {setup}"}).departures
-    assert not core.read_journal(demo, "practice", {core.inner.Grouping.SETUP: "no setup"}).departures
+    assert core.read_journal(demo, "practice", {core.journal.Grouping.SETUP: f"long {setup}"}).departures
+    assert not core.read_journal(demo, "practice", {core.journal.Grouping.SETUP: "no setup"}).departures
 
 
 def test_an_override_and_a_trade_against_the_advice_are_counted_apart(demo):

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from core.memory.local import state
+from core.memory.hindsight.local import state
 from tests.full.processes import TRADEMIND, eventually, running
 
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

@@ -8,7 +8,7 @@ from datetime import date
 from playwright.sync_api import expect
 
 import core
-from core.memory.local import state
+from core.memory.hindsight.local import state
 from tests.desks import QUIET, candles, learn, made_up, stored
 from tests.full.conftest import remove_database
 from tests.full.processes import answers, app_at, eventually
@@ -92,8 +92,8 @@ def test_the_story_on_real_candles(browser, demo, home, shared):
 def test_one_button_runs_a_local_hindsight_that_starts_and_stops_with_the_app(browser, workspace, home, request):
     request.addfinalizer(lambda: remove_database(home))
     stored(workspace, "TCS", made_up())
-    lesson = learn(workspace, "TCS", core.inner.practice_book_for(workspace, "TCS").name)
-    core.inner.set_preference(workspace, "book", "practice")
+    lesson = learn(workspace, "TCS", core.paper.practice_book_for(workspace, "TCS").name)
+    core.upkeep.set_preference(workspace, "book", "practice")
     with app_at(home, HINDSIGHT_TIMEOUT="30") as url:
         tab = browser(f"{url}/settings")
         press(tab, re.compile("un Hindsight here"))
@@ -127,7 +127,7 @@ def test_use_real_prices_fetches_studies_and_opens_the_desk(browser, demo, home,
 
 
 def test_an_upload_is_previewed_imported_adjusted_and_undone(browser, workspace, home):
-    core.inner.remember_profile(workspace)
+    core.upkeep.remember_profile(workspace)
     rows = (
         b"Date;Open;High;Low;Close\n01/03/2024;1000;1010,5;990;1000\n04/03/2024;505;510;500;508\n05/03/2024;-;-;-;-\n"
     )
@@ -147,7 +147,7 @@ def test_an_upload_is_previewed_imported_adjusted_and_undone(browser, workspace,
 
 
 def test_a_tradebook_is_previewed_imported_reviewed_and_exported(browser, workspace, home):
-    core.inner.remember_profile(workspace)
+    core.upkeep.remember_profile(workspace)
     stored(workspace, "ACME", candles([QUIET] * 5))
     rows = b"Date,Scrip,B/S,Qty,Rate\n04-03-2024,ACME,B,100,99\n06-03-2024,ACME,S,100,101\n06-03-2024,NOSUCH,S,1,5\n"
     with app_at(home) as url:
@@ -199,7 +199,7 @@ def test_an_experiment_outlives_the_app_and_opens_its_decisions(browser, demo, h
         tab.get_by_role("button", name="Run the experiment").click()
         sees(tab, "It carries on")
     with app_at(home) as url:
-        eventually(lambda: not core.inner.get_experiment(demo, 1).is_active, 180)
+        eventually(lambda: not core.lab.get_experiment(demo, 1).is_active, 180)
         tab = browser(f"{url}/lab?view=memory")
         for words in ("Inconclusive", "Thin evidence", "could not have detected", "first experiment on this data"):
             sees(tab, words)

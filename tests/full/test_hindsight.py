@@ -91,12 +91,12 @@ class TestAServerWithNoModel:
         monkeypatch.setattr(core.Memory, "is_known_by", lambda *_: True)  # the journal's own check, switched off
         found = 0
         for memory in core.list_memories(workspace, core.MemoryFilter(core.MemoryKind.OUTCOME))[5::8]:
-            day = core.inner.Outcome.of(memory).decided_on
-            analysis = core.analyze(workspace, "TCS", as_of=day, side=core.inner.Outcome.of(memory).side)
+            day = core.teaching.Outcome.of(memory).decided_on
+            analysis = core.analyze(workspace, "TCS", as_of=day, side=core.teaching.Outcome.of(memory).side)
             assert analysis.recall.story.link is recall.Link.ONLINE
             for each in analysis.recall.story.memories:
                 assert each.known_on <= day
-                assert core.inner.Outcome.of(each).regime.volatility == analysis.snapshot.regime.volatility
+                assert core.teaching.Outcome.of(each).regime.volatility == analysis.snapshot.regime.volatility
                 found += 1
         assert found >= 10
 
@@ -109,7 +109,7 @@ class TestAServerWithNoModel:
         workspace = core.open_workspace()
         core.send_all(workspace), core.send_all(workspace)
         assert [unit.document_id for unit in units(workspace)] == [lesson.document_id]
-        assert "has no language model" in core.inner.synthesis_of(workspace, lesson).text
+        assert "has no language model" in core.teaching.synthesis_of(workspace, lesson).text
 
     def test_a_confirmed_lesson_replaces_its_unconfirmed_document(self, clock):
         clock.set("2024-03-04 12:00")
@@ -140,7 +140,7 @@ class TestAServerWithNoModel:
         with monkeypatch.context() as patch:
             patch.setenv("HINDSIGHT_URL", f"http://127.0.0.1:{free_port()}")
             offline = core.open_workspace()
-            core.mark_wrong(offline, marked.id, "no"), core.inner.delete_memories(offline, erased.id)
+            core.mark_wrong(offline, marked.id, "no"), core.teaching.delete_memories(offline, erased.id)
             assert core.send_all(offline).failure
         core.send_all(workspace)
         lessons = {kept.text, marked.text, erased.text}
@@ -162,12 +162,12 @@ class TestAServerWithNoModel:
         notes = [core.tell(workspace, core.read_statement(workspace, text), as_rule=False).memory for text in said]
         core.send_all(workspace)
         assert (
-            core.inner.search_hindsight(workspace, "anxious, selling winning stocks early", core.MemoryFilter())[0][
+            core.teaching.search_hindsight(workspace, "anxious, selling winning stocks early", core.MemoryFilter())[0][
                 0
             ].id
             == notes[0].id
         )
-        assert core.inner.search_hindsight(workspace, said[0], core.MemoryFilter(known_by=date(2019, 1, 1))) == (
+        assert core.teaching.search_hindsight(workspace, said[0], core.MemoryFilter(known_by=date(2019, 1, 1))) == (
             [],
             None,
         )
@@ -176,14 +176,14 @@ class TestAServerWithNoModel:
         for symbol in ("SIM-SOFT", "SIM-BANK"):
             stored(demo, f"{symbol}2", made_up(symbol, 1100))
         core.study(demo)
-        assert core.inner.count_memories(demo) >= 2000 and core.send_all(demo).waiting == 0
+        assert core.teaching.count_memories(demo) >= 2000 and core.send_all(demo).waiting == 0
         alike = []
         for candle in made_up(count=2300)[1700:][::12]:
             analysis = core.analyze(demo, STEEL, as_of=candle.day)
             found = [each for each in analysis.recall.story.memories[:5] if each.kind is core.MemoryKind.OUTCOME]
-            alike += [core.inner.Outcome.of(each).regime == analysis.snapshot.regime for each in found]
+            alike += [core.teaching.Outcome.of(each).regime == analysis.snapshot.regime for each in found]
             assert all(each.known_on <= candle.day for each in found)
-        print(f"{sum(alike)} of {len(alike)}, among {core.inner.count_memories(demo)} memories")
+        print(f"{sum(alike)} of {len(alike)}, among {core.teaching.count_memories(demo)} memories")
         assert len(alike) > 100 and sum(alike) >= 0.95 * len(alike)
 
 
@@ -193,11 +193,11 @@ def test_a_server_with_a_model_adds_a_synthesis_that_goes_when_a_source_is_wrong
         earlier = learn(workspace, "TCS", "p")
         lesson = learn(workspace, "TCS", "p")
         core.send_all(workspace)
-        synthesis = core.inner.synthesis_of(workspace, lesson)
+        synthesis = core.teaching.synthesis_of(workspace, lesson)
         assert synthesis.text and set(synthesis.sources) == {earlier.id, lesson.id}
-        assert core.inner.synthesis_of(workspace, earlier).sources == (earlier.id,)
+        assert core.teaching.synthesis_of(workspace, earlier).sources == (earlier.id,)
         answer = core.ask(workspace, "how did my TCS trades go?", "p")
         assert answer.reflection and {earlier.id, lesson.id} <= set(answer.reflection_sources)
         core.mark_wrong(workspace, earlier.id, "no")
-        assert core.inner.conversation(workspace, "p")[0].reflection == ""
-        assert core.inner.synthesis_of(workspace, lesson).sources == ()
+        assert core.advisor.conversation(workspace, "p")[0].reflection == ""
+        assert core.teaching.synthesis_of(workspace, lesson).sources == ()

@@ -82,7 +82,7 @@ def prepare(work, workspace):
 def check(workspace):
     store = workspace.store
     assert (store.value("PRAGMA integrity_check"), store.value("PRAGMA foreign_key_check")) == ("ok", None)
-    assert {each.count for each in core.inner.list_series(workspace) if each.symbol != "ACME"} <= {1500}
+    assert {each.count for each in core.prices.list_series(workspace) if each.symbol != "ACME"} <= {1500}
     trades, book = core.list_trades(workspace, "p"), core.get_book(workspace, "p")
     close = Decimal(str(workspace.timeline("ACME").candles.through(book.clock).close[-1]))
     equity = book.capital - sum(fill.charges.total for trade in trades for fill in trade.fills)

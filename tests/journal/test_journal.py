@@ -48,20 +48,23 @@ def test_a_later_split_moves_neither_the_curve_nor_a_closed_trades_figures(book)
     before = core.read_journal(book.workspace, "p")
     stored(book.workspace, "ACME", candles([(47, 48, 46, 47)], "2024-03-11"))
     core.record_split(book.workspace, "ACME", date(2024, 3, 11))
-    core.inner.set_note(book.workspace, 1, "written after the split")
+    core.paper.set_note(book.workspace, 1, "written after the split")
     after = core.read_journal(book.workspace, "p")
     assert after.curve.equals(before.curve) and after.figures == before.figures
 
 
 def test_every_figure_can_be_had_by_tag_and_narrowed_to_one(book):
     journal = core.read_journal(book.workspace, "p")
-    assert [(tag, each.count) for tag, each in journal.by(core.inner.Grouping.TAG).items()] == [("news", 2), ("gap", 1)]
-    only = core.read_journal(book.workspace, "p", {core.inner.Grouping.TAG: "gap"})
+    assert [(tag, each.count) for tag, each in journal.by(core.journal.Grouping.TAG).items()] == [
+        ("news", 2),
+        ("gap", 1),
+    ]
+    only = core.read_journal(book.workspace, "p", {core.journal.Grouping.TAG: "gap"})
     net = float(core.get_trade(book.workspace, 1).net_pnl)
     assert (only.figures.net, only.curve["equity"].iloc[-1], only.daily.tolist()) == (net, 100_000 + net, [net])
     assert (
         core.read_journal(
-            book.workspace, "p", {core.inner.Grouping.TAG: "gap", core.inner.Grouping.INSTRUMENT: "BETA"}
+            book.workspace, "p", {core.journal.Grouping.TAG: "gap", core.journal.Grouping.INSTRUMENT: "BETA"}
         ).figures
         is None
     )
@@ -69,7 +72,7 @@ def test_every_figure_can_be_had_by_tag_and_narrowed_to_one(book):
 
 def test_a_note_stays_text_in_both_exports(book):
     for number, note in enumerate(NOTES, 1):
-        core.inner.set_note(book.workspace, number, note)
+        core.paper.set_note(book.workspace, number, note)
     rows = list(csv.DictReader(io.StringIO(core.export_csv(book.workspace, "p").decode("utf-8-sig"))))
     assert [row["note"] for row in rows] == [*(f"'{note}" for note in NOTES), ""]
     assert (rows[1]["gross_pnl"], rows[0]["tags"]) == ("-50.00", "gap, news")
@@ -87,22 +90,22 @@ def test_an_export_does_not_write_over_a_file_unasked(book, tmp_path):
 
 def past(**changes):
     terms = {"entry_day": date(2024, 3, 4), "entry_price": 100, "exit_day": date(2024, 3, 6), "exit_price": 108}
-    return core.inner.PastTrade("ACME", **{"side": LONG, "quantity": 10} | terms | changes)
+    return core.tradebook.PastTrade("ACME", **{"side": LONG, "quantity": 10} | terms | changes)
 
 
 def test_a_past_trade_has_r_only_with_a_stop_and_can_be_removed(book):
     blind, planned = (
-        core.inner.add_past_trade(book.workspace, each) for each in (past(), past(exit_price=106, stop=96))
+        core.tradebook.add_past_trade(book.workspace, each) for each in (past(), past(exit_price=106, stop=96))
     )
     assert (blind.gross_pnl, blind.r, blind.days_held, planned.risk) == (80, None, 3, 40)
     assert core.lesson_of(book.workspace, blind.id).provenance == "manual"
     figures = core.read_journal(book.workspace).figures
     assert (figures.count, figures.with_stop, figures.mean_r.mean) == (2, 1, planned.r)
-    core.inner.remove_past_trade(book.workspace, blind.id)
+    core.tradebook.remove_past_trade(book.workspace, blind.id)
     assert core.read_journal(book.workspace).figures.net == float(planned.net_pnl)
     assert blind.id not in [memory.trade_id for memory in core.list_memories(book.workspace)]
     with pytest.raises(core.Refusal, match="cannot be removed"):
-        core.inner.remove_past_trade(book.workspace, 1)
+        core.tradebook.remove_past_trade(book.workspace, 1)
 
 
 @pytest.mark.parametrize(
@@ -119,14 +122,14 @@ def test_a_past_trade_has_r_only_with_a_stop_and_can_be_removed(book):
     ],
 )
 def test_a_bad_past_trade_is_refused(book, changes, message):
-    core.inner.add_past_trade(book.workspace, past())
+    core.tradebook.add_past_trade(book.workspace, past())
     with pytest.raises(core.Refusal, match=message):
-        core.inner.add_past_trade(book.workspace, past(**changes))
+        core.tradebook.add_past_trade(book.workspace, past(**changes))
     assert len(core.list_trades(book.workspace)) == 1
 
 
 def test_a_past_trade_may_span_a_recorded_split_at_the_prices_of_the_day(workspace):
     stored(workspace, "ACME", candles([QUIET] * 4))
     core.record_split(workspace, "ACME", date(2024, 3, 5), 2)
-    trade = core.inner.add_past_trade(workspace, past(entry_price=200, exit_price=101, stop=190))
+    trade = core.tradebook.add_past_trade(workspace, past(entry_price=200, exit_price=101, stop=190))
     assert (trade.quantity, trade.cost, trade.gross_pnl, trade.risk) == (20, 100, 20, 100)

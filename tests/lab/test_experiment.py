@@ -13,11 +13,13 @@ import numpy as np
 import pytest
 
 import core
-from core import indicators, replay, timeline
-from core.lab import placebo, running, scratch, signals, verdict
+from core import timeline
+from core.lab import placebo, running, scratch_memory, signals, verdict
 from core.lab.verdict import Comparison, Lead
 from core.market import series
 from core.memory import precedents
+from core.replay import studies
+from core.technicals import indicators
 from tests.desks import LONG, SHORT, STEEL, candles, cli, cli_json, made_up, stored
 from tests.full.processes import eventually
 from tests.stand_ins import completion, groq_answer
@@ -75,13 +77,13 @@ def test_memory_off_decides_as_the_desk_does(finished):
 
 
 def test_every_signal_enters_memory_taken_or_not(demo, monkeypatch):
-    learned, honest = [], replay.learn
+    learned, honest = [], studies.learn
 
     def watched(store, trade, *rest):
         learned.append(trade.decided_on)
         return honest(store, trade, *rest)
 
-    monkeypatch.setattr(replay, "learn", watched)
+    monkeypatch.setattr(studies, "learn", watched)
     _, rulings = run(demo, core.Design((STEEL,), date(2023, 1, 1), date(2024, 12, 31)))
     ended = [each for each in rulings if each.signal_r is not None and each.day < date(2024, 11, 1)]
     assert {each.day for each in ended} <= set(learned) and not all(each.on.quantity for each in ended)
@@ -214,8 +216,8 @@ def test_a_planted_leak_in_the_models_fails_the_check(workspace, monkeypatch):
 
 
 def test_a_planted_leak_in_memory_fails_the_check(demo, monkeypatch):
-    honest = scratch.Scratch._learn
-    monkeypatch.setattr(scratch.Scratch, "_learn", lambda self, day: honest(self, date.max))
+    honest = scratch_memory.Scratch._learn
+    monkeypatch.setattr(scratch_memory.Scratch, "_learn", lambda self, day: honest(self, date.max))
     monkeypatch.setattr(precedents, "known", lambda rows, *_: rows)
     with pytest.raises(core.Refusal, match="look-ahead check failed: a memory"):
         run(demo, MONTHS)
@@ -252,9 +254,9 @@ def test_the_command_keeps_its_contract(demo):
 
 def test_the_exports_hold_every_decision_and_need_no_network(finished):
     workspace, _, report, rulings = finished
-    rows = list(csv.DictReader(io.StringIO(core.inner.experiment_csv(workspace, 1).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(core.lab.experiment_csv(workspace, 1).decode("utf-8-sig"))))
     assert [int(row["quantity"]) for row in rows if row["arm"] == ON] == [each.on.quantity for each in rulings]
-    page = core.inner.experiment_html(workspace, 1).decode()
+    page = core.lab.experiment_html(workspace, 1).decode()
     assert page.count("<details>") == report.findings.whole.differing and "Reading:" in page and "<polyline" in page
     assert "http" not in page and "<script" not in page
 
@@ -263,13 +265,13 @@ def test_a_background_run_can_be_cancelled_and_resumed(demo):
     number = core.new_experiment(demo, replace(YEARS, symbols=(STEEL,))).id
 
     def state():
-        return core.inner.get_experiment(demo, number).state
+        return core.lab.get_experiment(demo, number).state
 
-    core.inner.start_experiment(demo, number)
+    core.lab.start_experiment(demo, number)
     eventually(lambda: state() != "starting")
-    core.inner.cancel_experiment(demo, number)
+    core.lab.cancel_experiment(demo, number)
     eventually(lambda: state() == "stopped")
-    assert "cancelled" in core.inner.get_experiment(demo, number).words
+    assert "cancelled" in core.lab.get_experiment(demo, number).words
     assert cli("--profile", "demo", "experiments", "resume", number, "--background").exit_code == 0
     eventually(lambda: state() == "done", 180)
 
@@ -279,10 +281,10 @@ def test_a_run_that_died_shows_as_interrupted(demo):
     notebook = running.Notebook(demo)
     notebook.note(number, state="running")
     with notebook.lock(number, 0):
-        assert core.inner.get_experiment(demo, number).state == "running"
-    assert "interrupted" in core.inner.get_experiment(demo, number).words
+        assert core.lab.get_experiment(demo, number).state == "running"
+    assert "interrupted" in core.lab.get_experiment(demo, number).words
     notebook.path_for(number, "scratch").mkdir()
-    core.inner.cancel_experiment(demo, number)
+    core.lab.cancel_experiment(demo, number)
     assert not notebook.path_for(number, "scratch").exists()
     assert core.run_experiment(demo, number).experiment.state == "done"
 
@@ -291,7 +293,7 @@ def test_a_run_that_died_shows_as_interrupted(demo):
 def with_groq(demo, stand_in, monkeypatch):
     monkeypatch.setenv("GROQ_API_KEY", "gsk_madeUpForTests0123456789")
     monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
-    monkeypatch.setattr(core.deadline, "backoff", lambda attempts: 0.05)
+    monkeypatch.setattr(core.base.deadline, "backoff", lambda attempts: 0.05)
     stand_in.replies = [groq_answer()]
     return core.open_workspace("demo")
 
@@ -316,7 +318,7 @@ def test_an_outage_stops_the_run_and_no_answer_is_paid_for_twice(with_groq, stan
     report, rulings = run(with_groq, ASKED)
     prompts = Counter(json.dumps(request["body"]["messages"]) for request in stand_in.requests)
     assert sorted(prompts.values())[-2:] == [1, 3]  # the one that met the outage and then the rate limit
-    assert len(rulings) < len(prompts) <= core.inner.groq_calls(with_groq, ASKED) == 2 * len(rulings)
+    assert len(rulings) < len(prompts) <= core.lab.groq_calls(with_groq, ASKED) == 2 * len(rulings)
     assert {(each.on.side, each.on.style) for each in rulings} == {(LONG, "wide")} and report.experiment.id == 1
     stand_in.requests.clear()
     again, repeated = run(with_groq, ASKED)
@@ -360,4 +362,4 @@ def test_a_hindsight_that_is_down_stops_the_run_and_keeps_it(demo, stand_in, mon
     stand_in.replies = [(503, {})]
     with pytest.raises(core.Refusal, match=r"Hindsight answered with an error \(503\).*resume"):
         run(core.open_workspace("demo"), replace(MONTHS, hindsight=True))
-    assert core.inner.get_experiment(demo, 1).state == "stopped"
+    assert core.lab.get_experiment(demo, 1).state == "stopped"

@@ -243,7 +243,7 @@ def test_todays_row_counts_only_once_the_day_is_final(workspace, clock, moment, 
 
 def test_day_against_month_is_asked_only_when_no_row_settles_it():
     unclear = HEADER + "01/03/2024,1,1,1,1,1\n"
-    with pytest.raises(core.inner.AmbiguousDates, match="01/03/2024"):
+    with pytest.raises(core.prices.AmbiguousDates, match="01/03/2024"):
         reading(unclear)
     assert [rows_of(reading(unclear, order=order))[0][0] for order in core.DateOrder] == ["2024-03-01", "2024-01-03"]
     assert rows_of(reading(unclear + "01/15/2024,1,1,1,1,1\n"))[0][0] == "2024-01-03"
@@ -253,7 +253,7 @@ def test_day_against_month_is_asked_only_when_no_row_settles_it():
 def test_a_utc_stamp_is_the_same_trading_day_in_any_zone(tmp_path, zone):
     (tmp_path / "acme.csv").write_text(HEADER + "2024-03-04T18:30Z,1,1,1,1,1\n")
     command = [sys.executable, "-m", "trademind", "import", tmp_path / "acme.csv", "--json"]
-    printed = subprocess.check_output(command, cwd=Path(__file__).parents[1], env=os.environ | {"TZ": zone})
+    printed = subprocess.check_output(command, cwd=Path(__file__).parents[2], env=os.environ | {"TZ": zone})
     assert json.loads(printed)[0]["first"] == "2024-03-05"
 
 

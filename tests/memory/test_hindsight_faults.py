@@ -5,7 +5,7 @@ from itertools import takewhile
 import pytest
 
 import core
-from core.memory import outbox
+from core.memory.hindsight import outbox
 from tests.desks import STEEL, cli, learn, recalled
 from tests.stand_ins import HANG, TRICKLE, free_port
 
@@ -69,13 +69,13 @@ def test_a_failing_hindsight_degrades_recall_and_loses_nothing(connect, demo, re
     assert (analysis.recall.story.link, analysis.stages[2].status) == ("offline", "degraded")
     assert why in analysis.stages[2].reason
     assert analysis.hypothesis == alone.hypothesis and recalled(analysis, "hindsight") == []
-    assert core.inner.outbox_state(demo).waiting == core.inner.count_memories(demo)
+    assert core.upkeep.outbox_state(demo).waiting == core.teaching.count_memories(demo)
 
 
 def test_a_trade_closes_while_hindsight_is_dead(connect):
     workspace = connect(None, url=f"http://127.0.0.1:{free_port()}")
     lesson = learn(workspace)
-    assert core.inner.send_waiting(workspace).failure == "Hindsight cannot be reached."
+    assert core.upkeep.send_waiting(workspace).failure == "Hindsight cannot be reached."
     assert core.get_memory(workspace, lesson.id).is_waiting and core.get_trade(workspace, 1).status == "closed"
 
 
@@ -97,7 +97,7 @@ def test_an_analysis_sends_a_little_with_corrections_first_then_asks_with_strict
     assert created["body"]["retain_extraction_mode"] == "chunks" and created["body"]["disposition_skepticism"] == 5
     corrected = takewhile(lambda request: request["method"] != "POST", sent)
     assert any(core.get_memory(demo, "M-1").uuid in request["path"] for request in corrected)
-    assert 0 < core.inner.count_memories(demo) - core.inner.outbox_state(demo).waiting <= 10
+    assert 0 < core.teaching.count_memories(demo) - core.upkeep.outbox_state(demo).waiting <= 10
     regime = analysis.snapshot.regime
     assert all(word in asked["body"]["query"] for word in (STEEL, "long", regime.volatility, regime.sentiment))
     assert asked["body"]["tag_groups"][0]["match"] == "any_strict"
@@ -113,7 +113,7 @@ def test_a_memory_marked_wrong_on_its_way_is_sent_again(connect, demo):
 def test_a_failed_row_waits_longer_each_time_with_jitter(connect, demo):
     workspace = connect((500, {}))
     for _ in range(2):
-        core.inner.send_waiting(workspace)
+        core.upkeep.send_waiting(workspace)
     assert demo.store.value("SELECT max(attempts) FROM outbox") == 1
     waits = [[outbox.backoff(attempts) for _ in range(20)] for attempts in (1, 3, 9999)]
     assert max(waits[0]) < min(waits[1]) and len(set(waits[0])) > 1 and max(waits[2]) <= 120
@@ -121,7 +121,7 @@ def test_a_failed_row_waits_longer_each_time_with_jitter(connect, demo):
 
 def test_check_fails_and_cleans_up_when_the_marker_does_not_come_back(connect, stand_in):
     with pytest.raises(core.Refusal, match="did not recall it"):
-        core.inner.check_hindsight(connect(recalling("another")), patience=0.6)
+        core.upkeep.check_hindsight(connect(recalling("another")), patience=0.6)
     assert stand_in.requests[-1]["method"] == "DELETE" and "trademind-check-" in stand_in.requests[-1]["path"]
 
 

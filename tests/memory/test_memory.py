@@ -7,17 +7,18 @@ import pytest
 import core
 from core.analyst import prompt
 from core.analyst.hypothesis import confidence
-from core.intervals import Estimate
+from core.base.intervals import Estimate
 from core.loop import by_rules
-from core.memory import lessons, tags
+from core.memory import lessons
 from core.memory.drift import Drift
+from core.memory.hindsight import tags
 from core.memory.precedents import BaseRate
 from core.memory.thesis import Thesis
-from core.regime import Regime
-from core.trading import results, sizing
-from core.trading.accounts import Funds
+from core.technicals.regime import Regime
+from core.trading import excursions, sizing
+from core.trading.funds import Funds
 from tests.desks import LONG, QUIET, SHORT, STEEL, candles, learn, made_up, recalled, stored, take
-from tests.test_fills import followed
+from tests.trading.test_fills import followed
 
 
 def sample_rule(demo):
@@ -29,13 +30,13 @@ def test_the_demo_opens_on_a_setup_worth_taking_with_candles_in_reserve(demo):
     analysis = core.analyze(demo, STEEL, "practice")
     assert analysis.hypothesis.direction == "long" and analysis.base_rate.mean_r.mean > 0
     assert set(analysis.hypothesis.cited) <= set(recalled(analysis)) and len(analysis.hypothesis.cited) >= 3
-    assert (core.inner.price_span(demo)[1] - analysis.snapshot.day).days > 365
+    assert (core.prices.price_span(demo)[1] - analysis.snapshot.day).days > 365
     assert (sample_rule(demo).provenance, analysis.hypothesis.size.quantity) == ("sample", 35)
 
 
 def test_a_lesson_is_recalled_on_the_next_similar_day_until_it_is_marked_wrong(demo):
     lesson = learn(demo, note="mine")
-    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
+    core.paper.jump(demo, "practice", STEEL, core.paper.Jump.SIMILAR_DAY)
     before, pnl = core.analyze(demo, STEEL, "practice"), core.get_trade(demo, 1).net_pnl
     assert (recalled(before)[0], before.recall.memories[0].role) == (lesson.id, "your last trade like this")
     assert lesson.number in before.base_rate.members and lesson.id in before.hypothesis.cited
@@ -44,12 +45,12 @@ def test_a_lesson_is_recalled_on_the_next_similar_day_until_it_is_marked_wrong(d
     after = core.analyze(demo, STEEL, "practice")
     assert lesson.id not in recalled(after) + after.hypothesis.cited
     assert lesson.number not in after.base_rate.members and "mine" not in str(prompt.messages(after.brief))
-    assert f"1 of {before.base_rate.count} precedents; the plan stands" in core.inner.effect_of_correction(demo, after)
+    assert f"1 of {before.base_rate.count} precedents; the plan stands" in core.desk.effect_of_correction(demo, after)
     assert core.get_trade(demo, 1).net_pnl == pnl
 
     core.restore_memory(demo, lesson.id)
     assert core.analyze(demo, STEEL, "practice").hypothesis == before.hypothesis
-    assert [mark.reason for mark in core.inner.corrections_of(demo, lesson)] == ["a mis-click", ""]
+    assert [mark.reason for mark in core.teaching.corrections_of(demo, lesson)] == ["a mis-click", ""]
 
 
 def test_an_outcome_is_known_from_its_exit(workspace):
@@ -69,10 +70,10 @@ def test_a_signal_counts_once_however_often_it_is_practised_and_own_prices_never
     core.advance(demo, "by hand")
     core.close_trade(demo, trade.id, price=core.get_trade(demo, trade.id).entry.price)
     manual = core.lesson_of(demo, trade.id)
-    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
+    core.paper.jump(demo, "practice", STEEL, core.paper.Jump.SIMILAR_DAY)
     analysis = core.analyze(demo, STEEL, "practice")
     counted = [core.get_memory(demo, f"M-{number}") for number in analysis.base_rate.members]
-    assert [m.id for m in counted if (m.symbol, core.inner.Outcome.of(m).decided_on) == (STEEL, start)] == [first.id]
+    assert [m.id for m in counted if (m.symbol, core.teaching.Outcome.of(m).decided_on) == (STEEL, start)] == [first.id]
     assert second.provenance == "traded" and recalled(analysis)[0] == manual.id
 
 
@@ -82,11 +83,11 @@ def test_a_rule_clamps_at_every_date_and_with_memory_off_until_marked_wrong(demo
     core.mark_wrong(demo, sample_rule(demo).id, "only a sample")
     analysis = core.analyze(demo, STEEL, "practice")
     free = int(1_000_000 / analysis.snapshot.close)
-    assert core.inner.effect_of_correction(demo, analysis).endswith(f"size 35 to {free}.")
+    assert core.desk.effect_of_correction(demo, analysis).endswith(f"size 35 to {free}.")
 
 
 def test_a_risk_rule_caps_the_rupees_at_risk(demo):
-    core.inner.add_rule(demo, core.inner.Limit.RISK_PERCENT, 0.1)
+    core.teaching.add_rule(demo, core.teaching.Limit.RISK_PERCENT, 0.1)
     hypothesis = core.analyze(demo, "SIM-SOFT", "practice", side=LONG, memory=False).hypothesis
     assert hypothesis.size.quantity == int(5000 / hypothesis.plan.risk)
 
@@ -96,13 +97,13 @@ def test_breaking_a_rule_takes_a_recorded_override(demo):
     with pytest.raises(core.Refusal, match="allows 35 here, not 36"):
         core.place(demo, order, "practice")
     trade = core.place(demo, replace(order, override=True), "practice").trade
-    assert core.inner.decision_records(demo, trade)["constraints"]["overridden"] == [sample_rule(demo).id]
+    assert core.paper.decision_records(demo, trade)["constraints"]["overridden"] == [sample_rule(demo).id]
 
 
 @pytest.mark.parametrize(("limit", "amount"), [("quantity", 0), ("quantity", 1.5), ("risk_percent", float("nan"))])
 def test_a_rule_needs_a_sensible_number(workspace, limit, amount):
     with pytest.raises(core.Refusal, match="rule needs"):
-        core.inner.add_rule(workspace, core.inner.Limit(limit), amount)
+        core.teaching.add_rule(workspace, core.teaching.Limit(limit), amount)
 
 
 def rate(count, mean, low, high, months=24):
@@ -161,7 +162,7 @@ def test_a_lesson_tells_thesis_from_luck_and_makes_no_rule(rows, reading):
     facts = {"p_up": 0.5, "daily_move": 0.015, "atr": 3, "advised": True, "confidence": "low", "analyst": "rules"}
     thesis = Thesis("ACME", 100, setup="trend", regime=Regime("up", "low", "neutral"), state=(0,) * 5, **facts)
     trade = followed(LONG, *rows, hold=2)
-    outcome = lessons._outcome(trade, thesis, results.excursion(trade, candles([QUIET, *rows])))
+    outcome = lessons._outcome(trade, thesis, excursions.excursion(trade, candles([QUIET, *rows])))
     text = lessons._text(trade, thesis, outcome)
     assert outcome.reading == reading
     assert "Expected: 110.00 before 95.00" in text and "in at 100.00" in text and "One result is not a rule" in text
@@ -178,7 +179,7 @@ def test_a_cancelled_study_resumes_to_the_same_memories(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         core.study(halted, progress=stop_midway)
-    assert 0 < core.inner.count_memories(halted) < core.study(whole).added["TCS"]
+    assert 0 < core.teaching.count_memories(halted) < core.study(whole).added["TCS"]
     core.study(halted)
     assert sorted(m.text for m in core.list_memories(halted)) == sorted(m.text for m in core.list_memories(whole))
     assert core.study(whole).added == {"TCS": 0}
@@ -193,14 +194,14 @@ def test_hindsights_cutoff_tags_admit_exactly_the_days_up_to_the_cutoff(demo, kn
 def test_resetting_the_demo_discards_the_traders_changes(demo):
     before, uid = core.analyze(demo, STEEL, "practice").hypothesis, demo.store.uid
     learn(demo)
-    core.inner.reset_demo(demo)
+    core.upkeep.reset_demo(demo)
     assert core.list_trades(demo, "practice") == [] and demo.store.uid != uid
     assert core.analyze(demo, STEEL, "practice").hypothesis == before
 
 
 def test_real_prices_cannot_be_reset(workspace):
     with pytest.raises(core.Refusal, match="Only the demo"):
-        core.inner.reset_demo(workspace)
+        core.upkeep.reset_demo(workspace)
 
 
 def test_other_setups_are_no_evidence_on_a_day_with_none(demo):

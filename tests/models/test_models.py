@@ -9,12 +9,13 @@ import pytest
 from arch import arch_model
 
 import core
-from core import intervals, setups
 from core.analyst import prompt
+from core.base import intervals
 from core.market.backdrop import Backdrop
 from core.market.candles import Candles
 from core.market.instruments import Instrument
 from core.models import baselines, cache, features, seasons
+from core.technicals import setups
 from core.timeline import Timeline
 from tests.desks import LONG, SHORT, candles, cli_json, flat, made_up, stored
 
@@ -211,11 +212,11 @@ def test_an_odd_series_gets_a_finite_forecast_and_what_if_with_its_caveat(worksp
 def test_the_scorecard_grades_only_what_the_books_date_has_seen(workspace):
     stored(workspace, "ACME", history := made_up())
     core.new_book(workspace, "p", history.day(700))
-    card = core.inner.read_scorecard(workspace, "ACME", "p")
+    card = core.lab.read_scorecard(workspace, "ACME", "p")
     assert card.days["date"].iloc[-1].date() == history.day(695)
     said = core.forecasts(workspace, "ACME", date(2015, 1, 1))["variance"].to_numpy()[:497]
     followed = np.array([np.mean(np.diff(np.log(history.close[at : at + 6])) ** 2) for at in range(199, 696)])
     loss, hars = (np.mean(followed / each - np.log(followed / each) - 1) for each in (said, card.days["har"]))
     assert card.overall.record.qlike_over_har == pytest.approx(loss / hars)
     with pytest.raises(core.Refusal, match="not enough history"):
-        core.inner.read_scorecard(workspace, "ACME", "p", history.day(680))
+        core.lab.read_scorecard(workspace, "ACME", "p", history.day(680))

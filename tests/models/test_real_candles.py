@@ -20,15 +20,15 @@ def studied(shared, tmp_path_factory):
 
 def test_every_row_of_every_series_is_imported(studied, shared):
     rows = {path.stem: len(path.read_text().splitlines()) - 1 for path in (shared / "market").glob("*.csv")}
-    assert {series.symbol: series.count for series in core.inner.list_series(studied)} == rows
+    assert {series.symbol: series.count for series in core.prices.list_series(studied)} == rows
 
 
 @pytest.mark.parametrize("symbol", DEFAULTS)
 def test_a_lesson_is_learned_recalled_and_withdrawn(studied, symbol):
     book = core.new_book(studied, symbol, date(2023, 6, 1)).name
-    core.inner.jump(studied, book, symbol, core.inner.Jump.NEXT_SETUP)
+    core.paper.jump(studied, book, symbol, core.paper.Jump.NEXT_SETUP)
     lesson = learn(studied, symbol, book)
-    core.inner.jump(studied, book, symbol, core.inner.Jump.SIMILAR_DAY)
+    core.paper.jump(studied, book, symbol, core.paper.Jump.SIMILAR_DAY)
     analysis = core.analyze(studied, symbol, book)
     assert recalled(analysis)[0] == lesson.id and lesson.id in analysis.hypothesis.cited
     assert analysis.hypothesis.size.quantity > 0

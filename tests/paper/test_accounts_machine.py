@@ -25,7 +25,7 @@ class Book(RuleBasedStateMachine):
         self.day, self.closes, self.ended = date(2024, 3, 1), dict.fromkeys(SYMBOLS, 100), {}
         for symbol in SYMBOLS:
             stored(self.workspace, symbol, candles([QUIET]))
-        core.inner.set_futures_lot(self.workspace, "RELIANCE", 25)
+        core.prices.set_futures_lot(self.workspace, "RELIANCE", 25)
         core.new_book(self.workspace, "p", self.day, CAPITAL, slippage_bps=7)
 
     def teardown(self):
@@ -89,7 +89,7 @@ class Book(RuleBasedStateMachine):
     @rule(pick=picks, lots=st.integers(1, 5), next_open=st.booleans())
     def close_some(self, pick, lots, next_open):
         trade = (held := self.trades("open"))[pick % len(held)]
-        quantity = min(lots * max(core.inner.lot_of(self.workspace, trade), 11), trade.remaining)
+        quantity = min(lots * max(core.paper.lot_of(self.workspace, trade), 11), trade.remaining)
         self.unchanged_if_refused(core.close_trade, trade.id, quantity=quantity, next_open=next_open)
 
     @precondition(lambda self: self.trades())

@@ -150,7 +150,7 @@ def test_a_bad_close_is_refused_and_changes_nothing(paper, workspace, how, messa
 
 def test_a_trade_closes_once(paper, workspace):
     paper.market(QUIET).order()
-    core.inner.advance_and_close(workspace, 1)
+    core.paper.advance_and_close(workspace, 1)
     with pytest.raises(core.Refusal, match="already closed"):
         core.close_trade(workspace, 1)
 
@@ -181,12 +181,12 @@ def test_a_live_trade_made_by_hand_today_is_unconfirmed_until_its_candle(paper, 
 def test_a_pending_live_order_can_be_entered_by_hand_or_cancelled(paper, workspace):
     stored(workspace, "ACME", candles([QUIET]))
     paper.order(book="live"), paper.order(5, book="live")
-    assert core.inner.enter_by_hand(workspace, 1, 101).entry.price == 101
+    assert core.paper.enter_by_hand(workspace, 1, 101).entry.price == 101
     assert core.cancel_order(workspace, 2).status == "cancelled"
 
 
 def test_a_decision_is_four_records_that_cannot_be_rewritten(demo):
-    records = core.inner.decision_records(demo, take(demo))
+    records = core.paper.decision_records(demo, take(demo))
     assert set(records) == {"evidence", "constraints", "action", "counterfactual"}
     assert list(records["constraints"]["rules"].values()) == [35]
     for change in ("UPDATE decision_records SET body = ''", "DELETE FROM decision_records"):
@@ -221,9 +221,9 @@ def test_a_clock_moves_only_where_there_are_candles(paper, workspace):
 
 def test_the_jumps_land_on_an_exit_and_on_a_setup(demo):
     trade = take(demo)
-    moved = core.inner.jump(demo, "practice", STEEL, core.inner.Jump.EXIT)
+    moved = core.paper.jump(demo, "practice", STEEL, core.paper.Jump.EXIT)
     assert core.get_trade(demo, trade.id).exit.day == moved.book.clock
-    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.NEXT_SETUP)
+    core.paper.jump(demo, "practice", STEEL, core.paper.Jump.NEXT_SETUP)
     assert core.analyze(demo, STEEL, "practice").hypothesis.setup is not None
 
 
@@ -234,12 +234,12 @@ def test_a_mistyped_live_price_is_refused_or_can_be_corrected_until_a_candle_con
     with pytest.raises(core.Refusal, match="too far from the last close"):
         core.close_trade(workspace, 1, price=1030)
     core.close_trade(workspace, 1, price=130)
-    assert core.inner.correct_prices(workspace, 1, None, 103).gross_pnl == 30
+    assert core.paper.correct_prices(workspace, 1, None, 103).gross_pnl == 30
     assert "out at 103.00" in core.lesson_of(workspace, 1).text
     clock.set("2024-03-04 17:00")
     core.import_files(workspace, [as_file(candles([(100, 104, 99, 101)], "2024-03-04"))])
     with pytest.raises(core.Refusal, match="none to correct"):
-        core.inner.correct_prices(workspace, 1, None, 104)
+        core.paper.correct_prices(workspace, 1, None, 104)
 
 
 def test_a_ticket_closed_by_hand_can_be_entered_again(paper, workspace):
@@ -255,5 +255,5 @@ def test_a_backdated_entry_was_decided_before_that_days_close(paper, workspace):
 def test_a_trade_that_candles_closed_can_be_given_a_note(paper, workspace):
     paper.market((100, 101, 94, 96)).order()
     before = paper.advance()
-    assert core.inner.set_note(workspace, 1, "too eager").net_pnl == before.net_pnl
-    assert core.inner.Outcome.of(core.lesson_of(workspace, 1)).note == "too eager"
+    assert core.paper.set_note(workspace, 1, "too eager").net_pnl == before.net_pnl
+    assert core.teaching.Outcome.of(core.lesson_of(workspace, 1)).note == "too eager"

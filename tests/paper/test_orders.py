@@ -35,11 +35,11 @@ def test_a_close_can_be_taken_back_only_before_its_open(workspace, clock):
     core.place(workspace, core.Order("ACME", LONG, 10, 95, 110))
     clock.set("2026-03-03 17:00")
     core.close_trade(workspace, 1)
-    assert core.inner.keep_open(workspace, 1).close_from is None
+    assert core.paper.keep_open(workspace, 1).close_from is None
     core.close_trade(workspace, 1, quantity=4)
     clock.set("2026-03-04 09:30")
     with pytest.raises(core.Refusal, match="cannot be taken back"):
-        core.inner.keep_open(workspace, 1)
+        core.paper.keep_open(workspace, 1)
     clock.set("2026-03-05 17:00")
     assert core.list_trades(workspace)[0].remaining == 6
 
@@ -51,7 +51,7 @@ def test_partial_exits_give_one_lesson_at_the_end_and_the_preview_is_the_result(
     assert (part.status, part.remaining, part.net_pnl, core.lesson_of(paper.workspace, 1)) == ("open", 60, None, None)
     assert paper.funds().invested == 6000
     paper.advance()
-    preview, closed = core.inner.preview_close(paper.workspace, 1), core.close_trade(paper.workspace, 1)
+    preview, closed = core.paper.preview_close(paper.workspace, 1), core.close_trade(paper.workspace, 1)
     assert (closed.gross_pnl, closed.exit_price, closed.net_pnl) == (580, Decimal("105.80"), preview.net_pnl)
     assert paper.funds().equity == 100_000 + closed.net_pnl
     assert "in 2 parts averaging 105.80" in core.lesson_of(paper.workspace, 1).text
@@ -75,7 +75,7 @@ def test_dp_is_charged_once_for_two_trades_sold_on_one_day(paper):
 def test_new_rates_reach_later_fills_and_new_books_but_no_earlier_fill(paper):
     paper.market(QUIET, QUIET).order(100)
     paper.advance()
-    dear = core.inner.Broker(delivery_percent=Decimal("0.5"), delivery_cap=Decimal(1000), dp=Decimal(25))
+    dear = core.paper.Broker(delivery_percent=Decimal("0.5"), delivery_cap=Decimal(1000), dp=Decimal(25))
     for name in ("p", "live"):
         core.change_book(paper.workspace, name, broker=dear)
     paper.advance()
@@ -110,7 +110,7 @@ def test_a_dividend_recorded_late_is_credited_once_to_an_open_trade(paper):
 
 
 def test_a_lot_from_the_trader_lets_a_share_be_held_short(paper):
-    core.inner.set_futures_lot(paper.market(QUIET).workspace, "ACME", 50)
+    core.prices.set_futures_lot(paper.market(QUIET).workspace, "ACME", 50)
     trade = paper.order(100, 105, 90, SHORT)
     assert (trade.product, paper.funds().reserved) == ("futures", 2000)
     paper.advance()
@@ -185,17 +185,17 @@ def test_the_size_follows_the_stop_and_the_books_limits(workspace, desk):
     seen, order = desk()
     close = seen.snapshot.close
     wide, tight = (replace(order, stop=close - distance) for distance in (100, 1))
-    assert core.inner.size_for(workspace, seen, wide).quantity == 50
-    assert core.inner.size_for(workspace, seen, tight).quantity == int(200_000 / close)
-    assert core.inner.quote(workspace, seen, replace(wide, quantity=51)).over == ["0.5% of the book at risk"]
+    assert core.desk.size_for(workspace, seen, wide).quantity == 50
+    assert core.desk.size_for(workspace, seen, tight).quantity == int(200_000 / close)
+    assert core.desk.quote(workspace, seen, replace(wide, quantity=51)).over == ["0.5% of the book at risk"]
     core.place(workspace, replace(wide, quantity=50), "p")
-    second = core.inner.size_for(workspace, desk()[0], wide)
+    second = core.desk.size_for(workspace, desk()[0], wide)
     assert (second.quantity, second.reason) == (20, "Sized to 0.7% at risk on all open trades.")
 
 
 def test_leaving_at_the_tickets_break_even_just_pays_the_charges(workspace, desk):
     seen, order = desk()
-    stakes = core.inner.quote(workspace, seen, order).stakes
+    stakes = core.desk.quote(workspace, seen, order).stakes
     gross = (stakes.break_even - seen.snapshot.close) * order.quantity
     assert 0 <= gross - stakes.charges.total < Decimal("0.01") * order.quantity
     assert stakes.risk == (seen.snapshot.close - order.stop) * order.quantity
@@ -212,8 +212,8 @@ def test_an_index_long_too_small_for_a_lot_goes_through_its_etf(workspace, desk)
     assert (order.symbol, order.quantity > 0) == ("NIFTYBEES", True)
     assert abs(order.stop - seen.hypothesis.plan.stop / 100) <= Decimal("0.05")
     trade = core.place(workspace, order, "p", seen=seen).trade
-    assert (trade.product, core.inner.thesis_of(workspace, trade).symbol) == ("etf", "NIFTY50")
-    assert core.inner.Decision.of(core.inner.decision_on(workspace, trade)[0]).choice == "take"
+    assert (trade.product, core.paper.thesis_of(workspace, trade).symbol) == ("etf", "NIFTY50")
+    assert core.teaching.Decision.of(core.desk.decision_on(workspace, trade)[0]).choice == "take"
 
 
 def test_an_invalidation_condition_is_reported_from_the_candle_that_made_it_true(workspace):
@@ -223,8 +223,8 @@ def test_an_invalidation_condition_is_reported_from_the_candle_that_made_it_true
     stored(workspace, "ACME", history)
     core.new_book(workspace, "p", history.day(399))
     core.place(workspace, core.Order("ACME", LONG, 10, 200, 900, 50), "p")
-    assert core.inner.positions(workspace, core.advance(workspace, "p", 4).book)[0].come_true == []
-    [now] = core.inner.positions(workspace, core.advance(workspace, "p", 26).book)
+    assert core.paper.positions(workspace, core.advance(workspace, "p", 4).book)[0].come_true == []
+    [now] = core.paper.positions(workspace, core.advance(workspace, "p", 26).book)
     turned = (history.to_frame()["close"].rolling(50).mean().diff(10) < 0).argmax()
     assert [(day, condition.text) for day, condition in now.come_true] == [
         (history.day(404), "it closes below the 50-day average (474.50)"),
@@ -287,20 +287,20 @@ def test_an_entry_of_ones_own_must_fit_the_cash_and_its_date_can_be_mended(works
     core.change_book(workspace, "live", capital=100_000)
     core.place(workspace, core.Order("ACME", LONG, 990, 95, 130))
     with pytest.raises(core.Refusal, match="That entry needs"):
-        core.inner.enter_by_hand(workspace, 1, 109)
-    core.inner.enter_by_hand(workspace, 1, 100)
+        core.paper.enter_by_hand(workspace, 1, 109)
+    core.paper.enter_by_hand(workspace, 1, 100)
     with pytest.raises(core.Refusal, match="That entry needs"):
-        core.inner.correct_prices(workspace, 1, 120)
-    trade = core.inner.correct_prices(workspace, 1, days=[date(2026, 3, 5)])
+        core.paper.correct_prices(workspace, 1, 120)
+    trade = core.paper.correct_prices(workspace, 1, days=[date(2026, 3, 5)])
     assert (trade.entry.origin, trade.days_held) == ("confirmed", 2)
 
 
 def test_a_wider_stop_must_keep_the_rules_and_is_warned_about(paper):
     paper.market(QUIET).order(100)
-    rule = core.inner.add_rule(paper.workspace, core.inner.Limit.RISK_PERCENT, 1)
+    rule = core.teaching.add_rule(paper.workspace, core.teaching.Limit.RISK_PERCENT, 1)
     with pytest.raises(core.Refusal, match=f"{rule.id} allows 50"):
         core.amend_trade(paper.workspace, 1, stop=80)
-    assert "2.0% of the book" in core.inner.over_risk_limits(
+    assert "2.0% of the book" in core.paper.over_risk_limits(
         paper.workspace, core.amend_trade(paper.workspace, 1, stop=80, override=True)
     )
 
@@ -308,6 +308,6 @@ def test_a_wider_stop_must_keep_the_rules_and_is_warned_about(paper):
 def test_what_is_held_in_an_instrument_counts_toward_its_fifth_of_the_book(workspace, desk):
     seen, order = desk()
     tight = replace(order, stop=seen.snapshot.close - 1)
-    whole = core.inner.size_for(workspace, seen, tight).quantity
+    whole = core.desk.size_for(workspace, seen, tight).quantity
     core.place(workspace, replace(tight, quantity=whole - 7), "p")
-    assert core.inner.size_for(workspace, desk()[0], tight).quantity == 7
+    assert core.desk.size_for(workspace, desk()[0], tight).quantity == 7

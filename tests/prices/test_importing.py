@@ -17,7 +17,7 @@ def closes(workspace):
 def test_importing_twice_changes_nothing_and_the_source_and_time_are_kept(workspace, clock):
     for _ in range(2):
         core.import_files(workspace, [as_file(candles([QUIET] * 3))])
-    [stored], [_] = core.inner.list_series(workspace), core.inner.list_imports(workspace)
+    [stored], [_] = core.prices.list_series(workspace), core.prices.list_imports(workspace)
     assert (stored.count, stored.source, stored.imported_at) == (3, "ACME.csv", clock())
 
 
@@ -31,7 +31,7 @@ def test_rows_that_disagree_are_reported_and_the_choice_can_be_undone(workspace,
     core.import_files(workspace, [other], on_conflict=core.OnConflict(choice))
     assert closes(workspace) == expected
     assert cli("data", "undo", cli_json("data", "imports")[0]["id"]).exit_code == 0
-    assert closes(workspace) == [100, 100] and core.inner.list_series(workspace)[0].count == 2
+    assert closes(workspace) == [100, 100] and core.prices.list_series(workspace)[0].count == 2
 
 
 def test_files_of_one_symbol_are_joined_unless_they_disagree(workspace):
@@ -44,7 +44,7 @@ def test_files_of_one_symbol_are_joined_unless_they_disagree(workspace):
 def test_one_bad_file_keeps_out_the_whole_import(workspace):
     with pytest.raises(core.Refusal, match=r"bad\.csv is empty"):
         core.import_files(workspace, [as_file(candles([QUIET])), core.PriceFile("bad.csv", b"")])
-    assert core.inner.list_series(workspace) == []
+    assert core.prices.list_series(workspace) == []
 
 
 def test_an_import_that_dies_before_it_is_published_shows_nothing_and_is_swept_up(workspace, monkeypatch):
@@ -60,15 +60,15 @@ def test_an_import_that_dies_before_it_is_published_shows_nothing_and_is_swept_u
 
 def test_prices_under_a_working_trade_cannot_be_removed_but_its_lesson_outlives_them(paper, workspace):
     paper.market(QUIET).order()
-    for remove in (lambda: core.inner.undo_import(workspace, 1), lambda: core.inner.remove_series(workspace, "acme")):
+    for remove in (lambda: core.prices.undo_import(workspace, 1), lambda: core.prices.remove_series(workspace, "acme")):
         with pytest.raises(core.Refusal, match="Trade 1 in book p"):
             remove()
-    trade = core.inner.advance_and_close(workspace, 1)
-    core.inner.remove_series(workspace, "acme")
+    trade = core.paper.advance_and_close(workspace, 1)
+    core.prices.remove_series(workspace, "acme")
     assert core.symbols(workspace) == [] and core.list_trades(workspace, "p") == [trade]
     assert (
         core.lesson_of(workspace, 1)
-        and core.inner.candles_around(workspace, trade, core.list_books(workspace)[1]).empty
+        and core.prices.candles_around(workspace, trade, core.list_books(workspace)[1]).empty
     )
 
 
@@ -76,7 +76,7 @@ def test_a_gap_is_a_day_that_nifty_traded_or_a_week_with_nothing(workspace):
     whole = candles([QUIET] * 30)
     holed = whole[~np.isin(np.arange(30), [3, 20, 21, 22, 23, 24])]
     core.import_files(workspace, [as_file(holed), as_file(whole[:10], "NIFTY.csv")])
-    assert core.inner.gaps(workspace, ["ACME"])["ACME"] == [
+    assert core.prices.gaps(workspace, ["ACME"])["ACME"] == [
         (whole.day(2), whole.day(4)),
         (whole.day(19), whole.day(25)),
     ]

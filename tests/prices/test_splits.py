@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 import core
-from core.market.actions import rescaled
+from core.market.corporate_actions import rescaled
 from tests.desks import as_file, candles, cli, made_up
 
 TUESDAY = date(2024, 3, 5)
@@ -54,8 +54,8 @@ def test_an_unexplained_jump_holds_the_trade_until_the_trader_answers(holding, w
 def test_a_real_move_goes_through_the_stop(holding, workspace):
     core.import_files(workspace, [as_file(candles(RAW))])
     holding.advance()
-    core.inner.accept_as_real_move(workspace, "ACME", TUESDAY)
-    assert (core.get_trade(workspace, 1).exit.price, core.inner.price_jumps(workspace, "ACME")) == (505, [])
+    core.prices.accept_as_real_move(workspace, "ACME", TUESDAY)
+    assert (core.get_trade(workspace, 1).exit.price, core.prices.price_jumps(workspace, "ACME")) == (505, [])
 
 
 def test_a_closed_trade_keeps_its_prices_and_its_chart_still_fits_them(holding, workspace):
@@ -64,7 +64,10 @@ def test_a_closed_trade_keeps_its_prices_and_its_chart_still_fits_them(holding, 
     core.record_split(workspace, "ACME", TUESDAY)
     after = core.get_trade(workspace, 1)
     assert (after.fills, after.quantity, after.net_pnl) == (before.fills, 10, before.net_pnl)
-    assert core.inner.candles_around(workspace, after, core.list_books(workspace)[-1])["close"].tolist() == [1000, 1000]
+    assert core.prices.candles_around(workspace, after, core.list_books(workspace)[-1])["close"].tolist() == [
+        1000,
+        1000,
+    ]
 
 
 def test_replacing_raw_prices_with_adjusted_ones_carries_the_position_along(holding, workspace):
@@ -82,11 +85,11 @@ def test_prices_on_an_unknown_basis_cannot_replace_those_under_a_position(holdin
 
 def test_a_revised_candle_rewrites_no_fill_or_decision(holding, workspace):
     before = core.get_trade(workspace, 1)
-    records = core.inner.decision_records(workspace, before)
+    records = core.paper.decision_records(workspace, before)
     core.import_files(
         workspace, [as_file(candles([THOUSAND, (980, 1010, 940, 1000)]))], on_conflict=core.OnConflict.REPLACE
     )
-    assert core.list_trades(workspace, "p") == [before] and core.inner.decision_records(workspace, before) == records
+    assert core.list_trades(workspace, "p") == [before] and core.paper.decision_records(workspace, before) == records
 
 
 def test_a_study_learns_nothing_from_an_unanswered_jump(workspace):
@@ -96,7 +99,7 @@ def test_a_study_learns_nothing_from_an_unanswered_jump(workspace):
     assert core.analyze(workspace, "ACME", as_of=day).stages[0].status == "degraded"
     assert core.analyze(workspace, "ACME", as_of=history.day(499)).stages[0].status == "done"
     first = core.study(workspace).added["ACME"]
-    assert min(core.inner.Outcome.of(memory).r for memory in core.list_memories(workspace)) > -4
+    assert min(core.teaching.Outcome.of(memory).r for memory in core.list_memories(workspace)) > -4
     core.record_split(workspace, "ACME", day)
     assert first > 0 < core.study(workspace).added["ACME"]
 
@@ -130,7 +133,7 @@ def test_real_falls_are_not_flagged_and_adjusted_prices_rescale_nothing(workspac
 def test_a_raw_file_is_rescaled_to_meet_an_adjusted_series(workspace):
     core.import_files(workspace, [as_file(rescaled(candles(RAW), TUESDAY, 2))])
     [result] = core.import_files(workspace, [as_file(candles([*RAW, AFTER_BONUS]))])
-    assert "2024-03-05 (by 2)" in result.merge.notice and core.inner.list_actions(workspace, "ACME") == []
+    assert "2024-03-05 (by 2)" in result.merge.notice and core.prices.list_actions(workspace, "ACME") == []
     assert core.candles(workspace, "ACME")["close"].tolist() == [500, 500, 508, 508]
 
 
@@ -151,5 +154,5 @@ def test_an_undo_gives_back_the_fraction_of_a_share(holding, workspace):
     core.import_files(workspace, [as_file(candles([THOUSAND, THOUSAND, (750, 755, 745, 750)]))])
     core.record_split(workspace, "ACME", TUESDAY)
     assert core.get_trade(workspace, 1).quantity == 13
-    core.inner.undo_adjustment(workspace, "ACME", TUESDAY)
+    core.prices.undo_adjustment(workspace, "ACME", TUESDAY)
     assert position(core.get_trade(workspace, 1)) == ("open", 10, 1000, 950)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import core
-from core.market.actions import rescaled
+from core.market.corporate_actions import rescaled
 from tests.desks import LONG, QUIET, as_file, candles, cli, cli_json, made_up
 
 MONDAY, TUESDAY = date(2024, 3, 4), date(2024, 3, 5)
@@ -46,7 +46,7 @@ def test_a_later_run_asks_only_for_what_is_new_and_stores_traded_prices(fetch, w
     assert fetch(made_up(count=100)).added == {"TCS": 100}
     assert fetch(made_up(count=103)).added == {"TCS": 3}
     assert np.datetime64(yahoo.asked[-1][1] + 19_800, "s") == made_up().days[90]
-    assert closes(workspace) == made_up(count=103).close.tolist() and core.inner.follows_yahoo(workspace)
+    assert closes(workspace) == made_up(count=103).close.tolist() and core.prices.follows_yahoo(workspace)
 
 
 def test_unfinished_empty_and_holiday_rows_are_left_out(fetch, workspace, clock):
@@ -97,7 +97,7 @@ def test_a_bonus_rescales_once_however_yahoo_reports_it(fetch, workspace, clock,
 def test_history_that_came_adjusted_is_left_as_it_is_and_dividends_are_noted(fetch, workspace):
     fetch(candles([QUIET] * 3), splits=[(MONDAY, 2)], dividends=[(TUESDAY, 4.5)])
     assert closes(workspace) == [100] * 3
-    assert [(each.state, each.amount) for each in core.inner.list_actions(workspace, "TCS")] == [
+    assert [(each.state, each.amount) for each in core.prices.list_actions(workspace, "TCS")] == [
         ("included", 2),
         ("noted", 4.5),
     ]
@@ -112,18 +112,18 @@ def test_yahoo_is_not_spliced_onto_a_file_that_disagrees(fetch, workspace):
 
 def test_opening_the_app_fetches_and_settles_only_once_yahoo_is_chosen(fetch, workspace, clock, yahoo):
     clock.set("2024-03-01 17:00")
-    core.inner.keep_prices_fresh(workspace)
-    assert core.inner.current_job(workspace) is None
+    core.upkeep.keep_prices_fresh(workspace)
+    assert core.upkeep.current_job(workspace) is None
     fetch(candles([QUIET]))
     core.place(workspace, core.Order("TCS", LONG, 10, 95, 110))
     clock.set("2024-03-04 17:00")
     yahoo.list({"TCS.NS": candles([QUIET, (100, 111, 99, 105)])})
-    core.inner.keep_prices_fresh(workspace)
-    job = core.inner.current_job(workspace)
+    core.upkeep.keep_prices_fresh(workspace)
+    job = core.upkeep.current_job(workspace)
     while job.is_running:
         time.sleep(0.02)
-    core.inner.keep_prices_fresh(workspace)
-    assert core.get_trade(workspace, 1).exit_reason == "target" and core.inner.current_job(workspace) is job
+    core.upkeep.keep_prices_fresh(workspace)
+    assert core.get_trade(workspace, 1).exit_reason == "target" and core.upkeep.current_job(workspace) is job
 
 
 def test_the_demo_never_meets_real_prices(demo, yahoo):

@@ -45,15 +45,15 @@ def test_a_watchlist_narrows_the_scan_and_needs_no_yahoo_for_stored_prices(works
 
 def test_the_scan_is_done_again_when_anything_behind_it_changes(demo):
     book = core.get_book(demo, "practice")
-    inputs = [core.inner.scan_inputs(demo, book)]
+    inputs = [core.scan.scan_inputs(demo, book)]
     for change in (
         take,
         lambda w: core.mark_wrong(w, "M-1", "no"),
-        lambda w: core.inner.add_event(w, book.clock, "RBI"),
+        lambda w: core.scan.add_event(w, book.clock, "RBI"),
     ):
-        assert core.inner.scan_inputs(demo, book) == inputs[-1]
+        assert core.scan.scan_inputs(demo, book) == inputs[-1]
         change(demo)
-        inputs.append(core.inner.scan_inputs(demo, book))
+        inputs.append(core.scan.scan_inputs(demo, book))
         assert inputs[-1] not in inputs[:-1]
 
 
@@ -71,17 +71,17 @@ def test_the_scan_and_the_ticket_warn_of_what_falls_within_the_holding_time(demo
     def later(days):
         return np.busday_offset(today, days).item()
 
-    core.inner.add_event(demo, later(8), "Results", STEEL)
-    core.inner.add_event(demo, later(2), "RBI policy")
-    core.inner.add_event(demo, later(2), "Results", "SIM-BANK")
-    core.inner.add_event(demo, later(30), "Budget")
+    core.scan.add_event(demo, later(8), "Results", STEEL)
+    core.scan.add_event(demo, later(2), "RBI policy")
+    core.scan.add_event(demo, later(2), "Results", "SIM-BANK")
+    core.scan.add_event(demo, later(30), "Budget")
     [row] = [row for row in core.run_scan(demo, "practice").rows if row.snapshot.symbol == STEEL]
     assert [event.title for event in row.events] == ["Results", "RBI policy"]
 
     def warnings(symbol, hold):
         seen = core.analyze(demo, symbol, "practice", side=LONG)
         order = replace(core.recommended_ticket(demo, seen).order, hold=hold)
-        return {event.title for event in core.inner.quote(demo, seen, order).events}
+        return {event.title for event in core.desk.quote(demo, seen, order).events}
 
     assert (warnings(STEEL, 3), warnings("SIM-INDEX", 25)) == ({"RBI policy"}, {"RBI policy", "futures expiry"})
 
@@ -96,7 +96,7 @@ def test_events_import_once_and_can_be_edited(workspace, tmp_path):
         "Imported 2 new events.\n",
         "Imported 0 new events.\n",
     ]
-    core.inner.add_event(workspace, date(2027, 1, 13), "Results", "TCS", replacing=1)
+    core.scan.add_event(workspace, date(2027, 1, 13), "Results", "TCS", replacing=1)
     listed = [(each["date"], each["symbol"]) for each in cli_json("event", "list")]
     assert listed == [("2027-01-13", "TCS"), ("2027-02-01", None)]
 
@@ -113,18 +113,18 @@ def test_events_import_once_and_can_be_edited(workspace, tmp_path):
 )
 def test_a_bad_file_of_events_is_refused_whole(workspace, content, message):
     with pytest.raises(core.Refusal, match=message):
-        core.inner.import_events(workspace, [core.PriceFile("events.csv", content.encode())])
-    assert core.inner.list_events(workspace) == []
+        core.scan.import_events(workspace, [core.PriceFile("events.csv", content.encode())])
+    assert core.scan.list_events(workspace) == []
 
 
 def test_a_setups_record_is_of_its_trades_in_this_instrument_and_regime_up_to_today(demo):
     analysis = core.analyze(demo, STEEL, "practice")
-    record, snapshot = core.inner.read_setup_records(demo, analysis)[0], analysis.snapshot
+    record, snapshot = core.desk.read_setup_records(demo, analysis)[0], analysis.snapshot
     assert snapshot.setups[record.side] is record.setup
     trades = trade_rows.select(
         demo.store, "symbol = ? AND side = ? AND seen_through <= ?", STEEL, record.side, str(snapshot.day)
     )
-    here = [(trade, thesis) for trade in trades if (thesis := core.inner.thesis_of(demo, trade)).setup is record.setup]
+    here = [(trade, thesis) for trade in trades if (thesis := core.paper.thesis_of(demo, trade)).setup is record.setup]
     like = [trade.r for trade, thesis in here if thesis.regime.broadly == snapshot.regime.broadly]
     assert (record.here.count, record.here_and_now.count) == (len(here), len(like)) and len(like) < record.now.count
     assert record.here_and_now.mean_r.mean == pytest.approx(np.mean(like))

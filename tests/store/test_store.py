@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import core
+from core.store import cache_files
 from tests.desks import QUIET, as_file, candles
 
 
@@ -50,9 +51,9 @@ def test_a_damaged_store_is_refused_and_left_alone(home):
 
 
 def test_the_app_opens_the_demo_until_there_are_real_prices(workspace):
-    assert core.inner.last_profile() == "demo"
+    assert core.upkeep.last_profile() == "demo"
     core.import_files(workspace, [as_file(candles([QUIET]))])
-    assert core.inner.last_profile() == "default"
+    assert core.upkeep.last_profile() == "default"
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_the_app_opens_the_demo_until_there_are_real_prices(workspace):
 )
 def test_a_bad_setting_is_named_but_never_echoed_or_saved(home, monkeypatch, name, value):
     with pytest.raises(core.Refusal, match=name.upper()) as saving:
-        core.inner.save_settings(home, **{name: value})
+        core.upkeep.save_settings(home, **{name: value})
     monkeypatch.setenv(name.upper(), value)
     with pytest.raises(core.Refusal, match=name.upper()) as loading:
         core.open_workspace()
@@ -75,7 +76,7 @@ def test_a_bad_setting_is_named_but_never_echoed_or_saved(home, monkeypatch, nam
 
 
 def test_saved_keys_are_private_and_the_environment_wins(home, monkeypatch):
-    core.inner.save_settings(
+    core.upkeep.save_settings(
         home, groq_api_key="saved-key", hindsight_url="http://127.0.0.1:1/", hindsight_api_key="other"
     )
     workspace = core.open_workspace()
@@ -87,3 +88,9 @@ def test_saved_keys_are_private_and_the_environment_wins(home, monkeypatch):
     assert stat.S_IMODE((home / "settings.json").stat().st_mode) == 0o600
     monkeypatch.setenv("GROQ_API_KEY", "exported-key")
     assert core.open_workspace().settings.groq_api_key.get_secret_value() == "exported-key"
+
+
+def test_the_code_version_is_of_the_package_named_and_never_of_nothing():
+    assert len({cache_files.code_version(), cache_files.code_version("models"), cache_files.code_version("lab")}) == 3
+    with pytest.raises(FileNotFoundError, match="no source file"):
+        cache_files.code_version("moved_away")

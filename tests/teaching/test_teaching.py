@@ -7,10 +7,10 @@ import pytest
 
 import core
 from benchmarks import rule_reader
-from core.masking import masked
+from core.base.masking import masked
 from tests.desks import LONG, SHORT, STEEL, cli, cli_json, learn, made_up, stored
+from tests.memory.test_hindsight_faults import recalling
 from tests.stand_ins import completion, groq_answer
-from tests.test_hindsight_faults import recalling
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_a_rule_binds_once_confirmed_and_keeps_its_sentence(workspace, desk):
     )
     assert cli_json("tell", "max 35 shares in reliance", "--yes")["id"] == rule["id"]
     assert [each.id for each in core.list_memories(workspace, core.MemoryFilter(status="active"))] == [rule["id"]]
-    part = core.inner.parts_played(workspace, desk())[rule["id"]]
+    part = core.desk.parts_played(workspace, desk())[rule["id"]]
     assert (part.use, part.effect) == ("applied", f"Without {rule['id']} the size would be {free:,}, not 35.")
 
 
@@ -136,7 +136,7 @@ def test_allowing_one_side_leaves_the_other_banned_and_a_mere_remark_lifts_nothi
 
 
 def test_no_path_leaves_a_rule_looser_or_in_conflict_unasked(workspace, desk):
-    teach(workspace, "max 10 shares of ITC", core.inner.Layer.PROFILE)
+    teach(workspace, "max 10 shares of ITC", core.teaching.Layer.PROFILE)
     with pytest.raises(core.Refusal, match="a profile rule"):
         teach(workspace, "max 500 shares of ITC", replace_old=True)
     old, new = (
@@ -146,13 +146,13 @@ def test_no_path_leaves_a_rule_looser_or_in_conflict_unasked(workspace, desk):
     with pytest.raises(core.Refusal, match=f"contradicts {new.id}"):
         core.restore_memory(workspace, old.id)
     with pytest.raises(core.Refusal, match="how long it holds"):
-        core.inner.edit_memory(workspace, new.id, "today only max 700 shares of Reliance")
+        core.teaching.edit_memory(workspace, new.id, "today only max 700 shares of Reliance")
     assert core.ask(workspace, "what are my rules?", "p").cited == ["M-1", new.id]
 
 
 def test_todays_rule_stands_in_for_the_long_term_one_but_not_for_the_profiles(workspace, desk):
     teach(workspace, "max 35 shares of Reliance")
-    teach(workspace, "max 60 shares", core.inner.Layer.PROFILE)
+    teach(workspace, "max 60 shares", core.teaching.Layer.PROFILE)
     teach(workspace, "today max 80 shares of Reliance")
     assert desk().hypothesis.size.quantity == 60
     core.advance(workspace, "p")
@@ -226,7 +226,7 @@ def test_nothing_personal_reaches_groq_or_hindsight_but_the_journal_keeps_it(dem
     monkeypatch.setenv("HINDSIGHT_URL", groq.url)
     monkeypatch.setenv("HINDSIGHT_TIMEOUT", "30")
     lesson = learn(demo, note=" and ".join(SECRETS))
-    core.inner.jump(demo, "practice", STEEL, core.inner.Jump.SIMILAR_DAY)
+    core.paper.jump(demo, "practice", STEEL, core.paper.Jump.SIMILAR_DAY)
     core.analyze(core.open_workspace("demo"), STEEL, "practice")
     sent = [json.dumps(request["body"], ensure_ascii=False) for request in groq.requests]
     assert sum("[PAN hidden]" in body for body in sent) == 2 and "ABCDE1234F" in lesson.text
@@ -242,7 +242,7 @@ def test_the_gateway_backs_off_keeps_a_budget_and_counts_its_calls(demo, groq, m
     with demo.store.write():
         demo.store.run("UPDATE model_calls SET rest_until = 1")
     assert fallback(None) is None
-    [used] = core.inner.groq_usage(demo)
+    [used] = core.upkeep.groq_usage(demo)
     assert (used.calls, used.failures, used.rejections) == (3, 1, 1) and used.tokens > 2000
     monkeypatch.setenv("GROQ_DAILY_TOKENS", str(used.tokens + 100))
     assert "budget" in fallback(LONG) and fallback(None) is None and len(groq.requests) == 3

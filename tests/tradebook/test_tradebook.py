@@ -29,7 +29,9 @@ def file(*rows, header=ZERODHA):
 
 def brought(workspace, *rows, hints=None):
     given = rows[0] if isinstance(rows[0], core.PriceFile) else file(*rows)
-    return core.inner.import_tradebook(workspace, core.inner.read_tradebook(workspace, [given], hints), "broker")
+    return core.tradebook.import_tradebook(
+        workspace, core.tradebook.read_tradebook(workspace, [given], hints), "broker"
+    )
 
 
 def summary(workspace):
@@ -66,17 +68,17 @@ def test_importing_twice_adds_nothing_and_a_later_file_closes_what_was_open(work
     before, again = core.list_trades(workspace, "broker"), brought(workspace, *rows)
     assert (again.fills, again.repeats, core.list_trades(workspace, "broker")) == (0, 2, before)
     brought(workspace, rows[1], row(7, "sell", 6, 95))
-    assert summary(workspace) == [("long", 10, 0, -10)] and core.inner.count_memories(workspace) == 1
+    assert summary(workspace) == [("long", 10, 0, -10)] and core.teaching.count_memories(workspace) == 1
 
 
 def test_an_earlier_file_matches_the_sales_anew_and_withdraws_the_old_lesson(workspace):
     tally = brought(workspace, row(6, "buy", 10, 104), row(7, "sell", 10, 110), row(8, "sell", 10, 108))
     assert reasons(tally) == {4: "it is a sale with no purchase before it"}
-    core.inner.set_note(workspace, 1, "mine")
+    core.paper.set_note(workspace, 1, "mine")
     tally = brought(workspace, row(4, "buy", 10, 100))
     assert (summary(workspace), tally.rematched) == ([("long", 10, 0, 100), ("long", 10, 0, 40)], 1)
     assert core.list_trades(workspace, "broker")[1].note == "mine"
-    assert (core.inner.count_memories(workspace), core.get_memory(workspace, "M-1").status) == (2, "withdrawn")
+    assert (core.teaching.count_memories(workspace), core.get_memory(workspace, "M-1").status) == (2, "withdrawn")
     with pytest.raises(core.Refusal, match="withdrawn"):
         core.restore_memory(workspace, "M-1")
 
@@ -104,7 +106,7 @@ def test_fills_are_matched_across_a_bonus_that_the_stored_prices_include(workspa
 
 def test_real_bonuses_are_found_from_the_prices_alone(workspace, shared):
     core.import_files(workspace, core.files_at([shared / "market" / "INFY.csv"]))
-    core.inner.remove_series(workspace, "RELIANCE")
+    core.prices.remove_series(workspace, "RELIANCE")
     core.import_files(workspace, core.files_at([shared / "market" / "RELIANCE.csv"]))
     rows = row(date(2017, 8, 1), "buy", 10, 1610, "RELIANCE"), row(date(2024, 11, 4), "sell", 40, 1300, "RELIANCE")
     brought(workspace, *rows, row(date(2018, 8, 1), "buy", 10, 1360, "INFY"))
@@ -126,7 +128,7 @@ def test_the_market_at_entry_is_rebuilt_and_the_trade_is_recalled_but_in_no_base
     ends = [(history.day(at), side, 5, round(history.close[at], 2)) for at, side in ((400, "buy"), (405, "sell"))]
     brought(workspace, *(row(*end, "TCS") for end in ends))
     thesis, then = (
-        core.inner.thesis_of(workspace, core.get_trade(workspace, 1)),
+        core.paper.thesis_of(workspace, core.get_trade(workspace, 1)),
         core.analyze(workspace, "TCS", as_of=history.day(399)),
     )
     assert (thesis.state, thesis.regime) == (then.snapshot.state, then.snapshot.regime) and not then.recall.memories
@@ -200,12 +202,12 @@ def test_columns_with_strange_names_can_be_mapped(workspace):
 def test_a_tradebook_keeps_to_its_own_book_which_can_be_emptied(workspace):
     rows = row(4, "buy", 10, 100), row(5, "sell", 10, 105), row(6, "buy", 1, 100)
     with pytest.raises(core.Refusal, match="book of its own"):
-        core.inner.import_tradebook(workspace, core.inner.read_tradebook(workspace, [file(*rows)]), "live")
+        core.tradebook.import_tradebook(workspace, core.tradebook.read_tradebook(workspace, [file(*rows)]), "live")
     brought(workspace, *rows)
     with pytest.raises(core.Refusal, match="only your broker's fills"):
         core.close_trade(workspace, 2)
-    core.inner.empty_tradebook(workspace, "broker")
-    assert (summary(workspace), core.inner.count_memories(workspace)) == ([], 0)
+    core.tradebook.empty_tradebook(workspace, "broker")
+    assert (summary(workspace), core.teaching.count_memories(workspace)) == ([], 0)
     assert core.funds(workspace, core.get_book(workspace, "broker")).equity == 5_000_000
     assert brought(workspace, *rows).round_trips == 1
 
@@ -220,8 +222,8 @@ def test_a_damaged_tradebook_gives_a_result_or_a_refusal(workspace):
                 [b"", b",", b'"', b"\n", b"\0", b"-", b"9e99", b"\xff"]
             )
         with suppress(core.Refusal):
-            tradebook = core.inner.read_tradebook(workspace, [core.PriceFile("t.csv", bytes(damaged))])
-            read += core.inner.preview_tradebook(workspace, tradebook, "broker").fills > 0
+            tradebook = core.tradebook.read_tradebook(workspace, [core.PriceFile("t.csv", bytes(damaged))])
+            read += core.tradebook.preview_tradebook(workspace, tradebook, "broker").fills > 0
     assert read > 50
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from backtesting import Backtest, Strategy
 
+from core.base.money import rounded
 from core.market.candles import Candles
 from core.market.instruments import Instrument
-from core.money import rounded
 from core.trading import fills
 from core.trading.contracts import Product
 from core.trading.tactics import EntryKind, Tactics

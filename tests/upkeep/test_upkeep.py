@@ -22,7 +22,7 @@ from tests.full.processes import TRADEMIND
 from tests.stand_ins import free_port
 from tests.stores.make import readings
 
-FORMATS = sorted((Path(__file__).parent / "stores").glob("format-*.zip"))
+FORMATS = sorted((Path(__file__).parents[1] / "stores").glob("format-*.zip"))
 
 
 def includes(now, then):
@@ -83,7 +83,7 @@ def test_a_restore_brings_everything_back_and_can_itself_be_undone(traded, paper
 
 
 def test_a_backup_holds_no_key_and_moves_to_another_machine(traded, home, tmp_path):
-    core.inner.save_settings(home, groq_api_key="gsk_madeUpForTests0123456789")
+    core.upkeep.save_settings(home, groq_api_key="gsk_madeUpForTests0123456789")
     saved = core.backup(traded, tmp_path / "mine.zip")
     with zipfile.ZipFile(saved) as archive:
         assert not any(b"gsk_" in archive.read(name) for name in archive.namelist())
@@ -170,7 +170,7 @@ def test_a_full_disk_is_named_and_loses_nothing(traded):
     before = contents(traded.store)
     traded.store.run(f"PRAGMA max_page_count = {traded.store.value('PRAGMA page_count')}")
     with pytest.raises(core.Refusal, match="the disk is full"):
-        core.inner.set_preference(traded, "symbol", "x" * 100_000)
+        core.upkeep.set_preference(traded, "symbol", "x" * 100_000)
     assert contents(traded.store) == before
 
 
@@ -192,7 +192,7 @@ def test_a_command_on_a_bad_disk_says_so_and_overwrites_nothing(closed, home, fa
 
 def test_everything_in_the_data_folder_is_its_owners_alone(demo, home, tmp_path, monkeypatch):
     monkeypatch.setenv("TRADEMIND_HOME", str(tmp_path / "new" / "home"))
-    core.inner.save_settings(tmp_path / "new" / "home", groq_model="m")
+    core.upkeep.save_settings(tmp_path / "new" / "home", groq_model="m")
     for command in (["restore", core.backup(demo)], ["backup"], ["experiment", "SIM-BANK", "--from", "2025-10-01"]):
         assert cli("--profile", "demo", *command).exit_code == 0
     assert [path for path in (tmp_path / "new").rglob("*") if path.stat().st_mode & 0o077] == []

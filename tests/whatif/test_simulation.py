@@ -9,18 +9,18 @@ import pytest
 import talib
 
 import core
+from core.base.money import rounded
 from core.market.candles import Candles
 from core.market.instruments import Instrument
 from core.memory import drift
-from core.money import rounded
-from core.simulation import fills as simulated
-from core.simulation import money, worlds
 from core.trading import fills
 from core.trading.charges import Broker, Costs
 from core.trading.contracts import Product
 from core.trading.tactics import EntryKind, Tactics
 from core.trading.tape import Tape
 from core.trading.trade import Trade
+from core.whatif import array_fills as simulated
+from core.whatif import pnl, worlds
 from tests.desks import LONG, SHORT, STEEL, made_up, stored, take
 
 ACME, COMPARED = Instrument("ACME"), 120
@@ -73,7 +73,7 @@ def test_the_simulators_fills_and_money_are_the_books_on_the_same_paths(
     assert trade.status == ("open" if days_in else "pending")
     paths = worlds.paths(history, worlds.draw(history, 12, seed=1)[0][:, :COMPARED], 0.025)
     out = simulated.follow(trade, paths, ACME, atr[-1], slippage)
-    gains, endings = money.by_day(trade, 300, tactics.first_quantity, out, paths, Broker())[-1], set()
+    gains, endings = pnl.by_day(trade, 300, tactics.first_quantity, out, paths, Broker())[-1], set()
     so_far = trade.realised + trade.gain_at(history.at(-1).close) if days_in else 0
     for world in range(COMPARED):
         tape = tape_of(history, paths, world)
@@ -93,7 +93,7 @@ def test_a_futures_long_pays_about_the_books_carry(history):
     day, close = history.day(-1), history.at(-1).close
     trade = Trade(1, "p", "ACME", LONG, Product.FUTURES, Decimal(1), 1000, close, close / 2, close * 2, 11, day, day)
     paths = worlds.paths(history, worlds.draw(history, 11, seed=1)[0][:, :3], 0.001)
-    gains = money.by_day(trade, 1000, 0, simulated.follow(trade, paths, ACME, 1, 0), paths, Broker())
+    gains = pnl.by_day(trade, 1000, 0, simulated.follow(trade, paths, ACME, 1, 0), paths, Broker())
     real = fills.follow(trade, tape_of(history, paths, 0))
     assert real.charges.carry > 1000 and gains[-1, 0] == pytest.approx(float(real.net_pnl), abs=5)
 
@@ -153,18 +153,18 @@ def test_the_what_if_follows_the_ticket(demo):
 def test_an_unclear_bet_suggests_the_smaller_test_and_heavy_charges_make_it_poor(demo):
     assert "smaller test of 11" in look(demo).verdict
     core.change_book(
-        demo, "practice", broker=core.inner.Broker(delivery_percent=Decimal(1), delivery_cap=Decimal(10**5))
+        demo, "practice", broker=core.paper.Broker(delivery_percent=Decimal(1), delivery_cap=Decimal(10**5))
     )
-    assert look(demo).bet is core.inner.Bet.POOR
+    assert look(demo).bet is core.whatif.Bet.POOR
 
 
 def test_taking_commits_the_prediction_and_closing_grades_it(demo):
     shown, trade = look(demo).alone, take(demo)
-    assert core.inner.prediction_for(demo, trade) == shown
+    assert core.paper.prediction_for(demo, trade) == shown
     core.advance(demo, "practice", 20)
     is_inside = shown.p10 <= core.get_trade(demo, 1).net_pnl <= shown.p90
     assert ("fell inside its 80% range" in core.lesson_of(demo, 1).text) == is_inside
-    core.inner.advance_and_close(demo, take(demo).id)
+    core.paper.advance_and_close(demo, take(demo).id)
     grades = core.read_journal(demo, "practice").grades
     assert [(each.name, each.count) for each in grades] == [("Left to run", 1), ("Changed or closed by hand", 1)]
     assert (grades[0].inside.mean, grades[0].stops[0]) == (is_inside, shown.stop)

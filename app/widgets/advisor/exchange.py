@@ -3,19 +3,19 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import thumbs
+from app import markup, session
+from app.widgets.memory import thumbs
 
 
 def _choose(memory: core.Memory) -> None:
-    report = core.inner.Report.of(memory)
+    report = core.advisor.Report.of(memory)
     if report.answer or report.returns:
-        text.show(text.cited(f"[{memory.id}]"), text.quiet(*str(report).split("\n")[3:]))
+        markup.show(markup.cited(f"[{memory.id}]"), markup.quiet(*str(report).split("\n")[3:]))
         return
 
-    def answer(chosen: core.inner.Response | None) -> None:
-        with text.refusals():
-            core.inner.answer_advice(session.workspace(), memory.id, chosen)
+    def answer(chosen: core.advisor.Response | None) -> None:
+        with markup.refusals():
+            core.advisor.answer_advice(session.workspace(), memory.id, chosen)
             session.done("Remembered. Nothing was traded: change the trade itself on Trades.")
 
     if report.advised and st.button(
@@ -23,7 +23,7 @@ def _choose(memory: core.Memory) -> None:
     ):
         answer(report.advised)
     with st.popover("Modify" if report.advised else "What will you do?", size="small"):
-        for other in core.inner.Response:
+        for other in core.advisor.Response:
             if other is not report.advised and st.button(f"I will {other}", key=f"{other} {memory.id}"):
                 answer(other)
     if report.advised and st.button("Reject", key=f"reject {memory.id}", size="small"):
@@ -32,21 +32,21 @@ def _choose(memory: core.Memory) -> None:
 
 def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
     with st.chat_message("user", avatar=":material/person:"):
-        text.show(text.exact(exchange.question))
+        markup.show(markup.exact(exchange.question))
     with st.chat_message("assistant", avatar=":material/psychology:"):
-        text.show(*(text.tag("p", text.cited(line)) for line in exchange.lines))
+        markup.show(*(markup.tag("p", markup.cited(line)) for line in exchange.lines))
         for notice in exchange.notices:
-            text.notice(notice, kind="warning")
+            markup.notice(notice, kind="warning")
         if exchange.reflection:
-            sources = text.cited(" ".join(f"[{source}]" for source in exchange.reflection_sources))
-            caveat = text.quiet("Its own words: code has not checked any figure in them. Sources:", sources)
-            text.show(text.tag("b", "Hindsight's reflection"), text.exact(exchange.reflection), caveat)
+            sources = markup.cited(" ".join(f"[{source}]" for source in exchange.reflection_sources))
+            caveat = markup.quiet("Its own words: code has not checked any figure in them. Sources:", sources)
+            markup.show(markup.tag("b", "Hindsight's reflection"), markup.exact(exchange.reflection), caveat)
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.show(
-                text.quiet(f"From {exchange.by}"),
-                text.chip("thin evidence", "warning") if exchange.is_thin else "",
+            markup.show(
+                markup.quiet(f"From {exchange.by}"),
+                markup.chip("thin evidence", "warning") if exchange.is_thin else "",
                 width="content",
             )
             if exchange.event and is_latest_on_its_event:
                 _choose(core.get_memory(session.workspace(), exchange.event))
-            thumbs.ask(exchange.id, f"answer {exchange.id}", core.inner.Category.EXPLANATION)
+            thumbs.ask(exchange.id, f"answer {exchange.id}", core.teaching.Category.EXPLANATION)

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 import core
-from app import session, text, words
+from app import markup, sentences, session
 from core import formats
 
 MOST_SHOWN = 30
@@ -20,12 +20,12 @@ CONFLICTS = {
 }
 
 
-def ask_for_date_order(question: core.inner.AmbiguousDates) -> core.DateOrder | None:
-    text.notice(str(question).partition(" Say which")[0], kind="warning")
+def ask_for_date_order(question: core.prices.AmbiguousDates) -> core.DateOrder | None:
+    markup.notice(str(question).partition(" Say which")[0], kind="warning")
     return ORDERS.get(st.radio("Which comes first?", list(ORDERS), index=None) or "")
 
 
-def choose() -> list[core.inner.Reading]:
+def choose() -> list[core.prices.Reading]:
     """What the chosen files hold. They are read once, however often the page is drawn."""
     state, turn = st.session_state, st.session_state.get("imports_done", 0)
     uploads = st.file_uploader("CSV, TSV, xlsx or zip files", accept_multiple_files=True, key=f"uploads {turn}")
@@ -41,29 +41,29 @@ def choose() -> list[core.inner.Reading]:
         state.pop("readings", None)
         return []
 
-    def read(order: core.DateOrder | None) -> list[core.inner.Reading]:
+    def read(order: core.DateOrder | None) -> list[core.prices.Reading]:
         question = [upload.file_id for upload in uploads], path, symbol, order, session.workspace().profile
         if state.get("readings", [None])[0] != question:
             with st.spinner("Reading"):
                 files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
                 files += core.files_at([Path(os.path.expanduser(path))] if path else [])  # noqa: PTH111 (never raises)
-                state.readings = question, core.inner.read_files(session.workspace(), files, symbol or None, order)
-        readings: list[core.inner.Reading] = state.readings[1]
+                state.readings = question, core.prices.read_files(session.workspace(), files, symbol or None, order)
+        readings: list[core.prices.Reading] = state.readings[1]
         return readings
 
-    with text.refusals():
+    with markup.refusals():
         try:
             return read(None)
-        except core.inner.AmbiguousDates as question:
+        except core.prices.AmbiguousDates as question:
             order = ask_for_date_order(question)
             return read(order) if order else []
     return []
 
 
-def _symbols(merges: list[core.inner.Merge]) -> None:
+def _symbols(merges: list[core.prices.Merge]) -> None:
     rows = (
         (
-            text.tag("b", merge.symbol),
+            markup.tag("b", merge.symbol),
             f"{formats.day(merge.incoming.day(0))} to {formats.day(merge.incoming.day(-1))}",
             *(formats.number(count, 0) for count in (len(merge.incoming), merge.added, merge.disagreeing)),
             formats.number(merge.incoming.close[-1]),
@@ -71,55 +71,55 @@ def _symbols(merges: list[core.inner.Merge]) -> None:
         )
         for merge in merges[:MOST_SHOWN]
     )
-    text.show(text.table(rows, ("Symbol", "Dates", "Rows kept", "New", "Disagree", "Last close", "From")))
+    markup.show(markup.table(rows, ("Symbol", "Dates", "Rows kept", "New", "Disagree", "Last close", "From")))
     if merges[MOST_SHOWN:]:
         st.caption(
             f"And {formats.count(len(merges) - MOST_SHOWN, 'more symbol')}. Type one under Symbol to take it alone."
         )
 
 
-def _files(readings: list[core.inner.Reading]) -> None:
+def _files(readings: list[core.prices.Reading]) -> None:
     layouts = list(dict.fromkeys(reading.layout for reading in readings))
     for layout in layouts[:MOST_SHOWN]:
         sources = [reading.source for reading in readings if reading.layout == layout]
         named = sources[0] + (f" and {len(sources) - 1} more" if sources[1:] else "")
-        text.show(text.quiet(f"Layout of {named}: {layout}."))
+        markup.show(markup.quiet(f"Layout of {named}: {layout}."))
     for notice in [f"{reading.source}: {notice}" for reading in readings for notice in reading.notices][:MOST_SHOWN]:
-        text.notice(notice)
+        markup.notice(notice)
     left_out = [(reading.source, reason, rows) for reading in readings for reason, rows in reading.left_out.items()]
     if left_out:
         total = sum(len(rows) for *_, rows in left_out)
         with st.expander(f"{formats.count(total, 'row')} left out", expanded=len(left_out) <= 5):
-            rows = ((source, words.row_ranges(rows, 200), reason) for source, reason, rows in left_out)
-            text.show(text.table(rows, ("File", "Rows", "Why")))
+            rows = ((source, sentences.row_ranges(rows, 200), reason) for source, reason, rows in left_out)
+            markup.show(markup.table(rows, ("File", "Rows", "Why")))
 
 
-def _decide(readings: list[core.inner.Reading], merges: list[core.inner.Merge]) -> None:
+def _decide(readings: list[core.prices.Reading], merges: list[core.prices.Merge]) -> None:
     on_conflict: core.OnConflict | None = core.OnConflict.REFUSE
     if disputes := [merge.disagreement for merge in merges if merge.disagreement]:
         for dispute in disputes[:MOST_SHOWN]:
-            text.notice(dispute, kind="warning")
+            markup.notice(dispute, kind="warning")
         on_conflict = CONFLICTS.get(st.radio("Where they disagree", list(CONFLICTS), index=None) or "")
     elif not any(merge.added for merge in merges):
-        text.notice("All of these candles are stored already.")
+        markup.notice("All of these candles are stored already.")
         return
     if st.button("Import", type="primary", disabled=on_conflict is None) and on_conflict:
         with st.spinner("Saving"):
             added = sum(
-                result.merge.added for result in core.inner.save_readings(session.workspace(), readings, on_conflict)
+                result.merge.added for result in core.prices.save_readings(session.workspace(), readings, on_conflict)
             )
             st.session_state.imports_done = st.session_state.get("imports_done", 0) + 1
         session.done(f"Imported {formats.count(added, 'new candle')}.")
 
 
-def preview(readings: list[core.inner.Reading]) -> None:
+def preview(readings: list[core.prices.Reading]) -> None:
     workspace = session.workspace()
-    merges = core.inner.preview(workspace, readings)
+    merges = core.prices.preview(workspace, readings)
     st.subheader("Preview: nothing is saved yet", anchor=False)
     _symbols(merges)
     for notice in [merge.notice for merge in merges if merge.notice][:MOST_SHOWN]:
-        text.notice(notice)
+        markup.notice(notice)
     decision = st.container()
     _files(readings)
-    with decision, text.refusals():
+    with decision, markup.refusals():
         _decide(readings, merges)

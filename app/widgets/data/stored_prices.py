@@ -5,27 +5,27 @@ from datetime import date
 import streamlit as st
 
 import core
-from app import session, text, words
-from app.widgets import paging
+from app import markup, sentences, session
+from app.widgets.shared import paging
 from core import formats
 
 MOST_JUMPS = 10
 
 
-def ask_about(jump: core.inner.PriceJump) -> None:
+def ask_about(jump: core.prices.PriceJump) -> None:
     workspace, key = session.workspace(), f"{jump.symbol} {jump.day}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.notice(str(jump), kind="warning")
+        markup.notice(str(jump), kind="warning")
         is_split = st.button("Adjust for it", key=f"adjust {key}")
         is_real = st.button("It was a real move", key=f"real {key}")
     if is_split or is_real:
-        with text.refusals():
-            answer = core.record_split if is_split else core.inner.accept_as_real_move
-            session.done(words.action_line(answer(workspace, jump.symbol, jump.day)))
+        with markup.refusals():
+            answer = core.record_split if is_split else core.prices.accept_as_real_move
+            session.done(sentences.action_line(answer(workspace, jump.symbol, jump.day)))
 
 
 def flagged(symbols: list[str]) -> None:
-    jumps = [jump for symbol in symbols for jump in core.inner.price_jumps(session.workspace(), symbol)]
+    jumps = [jump for symbol in symbols for jump in core.prices.price_jumps(session.workspace(), symbol)]
     if jumps:
         st.subheader("Splits or real moves?", anchor=False)
         st.caption("Until you answer, trades wait at these days, and history is not studied across them.")
@@ -44,9 +44,9 @@ def _holes(holes: list[tuple[date, date]]) -> str:
 
 def listing() -> None:
     workspace, place = session.workspace(), st.container()
-    stored, studied = core.inner.list_series(workspace), core.inner.studied(workspace)
+    stored, studied = core.prices.list_series(workspace), core.replay.studied(workspace)
     shown = stored[paging.first_row(len(stored)) :][: paging.PAGE]
-    holes = core.inner.gaps(workspace, [series.symbol for series in shown])
+    holes = core.prices.gaps(workspace, [series.symbol for series in shown])
     rows = (
         (
             series.symbol,
@@ -55,19 +55,21 @@ def listing() -> None:
             formats.count((workspace.today - series.last).days, "day"),
             _holes(holes[series.symbol]),
             formats.number(studied.get(series.symbol, 0), 0),
-            text.join(series.source, text.quiet(f"{formats.day(series.imported_at)}, {series.imported_at:%H:%M} IST")),
+            markup.join(
+                series.source, markup.quiet(f"{formats.day(series.imported_at)}, {series.imported_at:%H:%M} IST")
+            ),
         )
         for series in shown
     )
     with place:
-        text.show(
-            text.table(
+        markup.show(
+            markup.table(
                 rows,
                 (
                     "Symbol",
                     "Dates",
                     "Candles",
-                    text.term("Age", "Since its newest candle."),
+                    markup.term("Age", "Since its newest candle."),
                     "Missing days",
                     "Replayed trades",
                     "Source",
@@ -84,7 +86,7 @@ def _split_form(symbol: str) -> None:
         if st.form_submit_button("Record it"):
             if day is None:
                 raise core.Refusal("Choose the ex-date.")
-            session.done(words.action_line(core.record_split(workspace, symbol, day, ratio)))
+            session.done(sentences.action_line(core.record_split(workspace, symbol, day, ratio)))
 
 
 def _dividend_form(symbol: str) -> None:
@@ -96,13 +98,13 @@ def _dividend_form(symbol: str) -> None:
         if st.form_submit_button("Record the dividend"):
             if day is None or amount is None:
                 raise core.Refusal("Give the ex-date and the amount.")
-            session.done(words.action_line(core.record_dividend(session.workspace(), symbol, day, amount)))
+            session.done(sentences.action_line(core.record_dividend(session.workspace(), symbol, day, amount)))
 
 
 def _lot_form(symbol: str) -> None:
     workspace = session.workspace()
     with st.form(f"lot {symbol}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        on_record = core.inner.futures_lot(workspace, symbol)
+        on_record = core.prices.futures_lot(workspace, symbol)
         hint = (
             "With a lot, a share can be held short. Yours holds at every date; leave it empty for the built-in table."
         )
@@ -110,42 +112,46 @@ def _lot_form(symbol: str) -> None:
             "Futures lot", 1, value=None, placeholder=f"Now: {on_record or 'none'}", help=hint, width=260
         )
         if st.form_submit_button("Set the lot"):
-            core.inner.set_futures_lot(workspace, symbol, lot)
-            session.done(f"{symbol}'s futures lot: {core.inner.futures_lot(workspace, symbol) or 'none'}.")
+            core.prices.set_futures_lot(workspace, symbol, lot)
+            session.done(f"{symbol}'s futures lot: {core.prices.futures_lot(workspace, symbol) or 'none'}.")
 
 
 def one_series() -> None:
     workspace = session.workspace()
-    symbol = st.selectbox("Series", [series.symbol for series in core.inner.list_series(workspace)], width=260)
-    actions = core.inner.list_actions(workspace, symbol)
+    symbol = st.selectbox("Series", [series.symbol for series in core.prices.list_series(workspace)], width=260)
+    actions = core.prices.list_actions(workspace, symbol)
     for action in actions:
-        if action.kind is core.inner.ActionKind.SPLIT or action.source == "you":
+        if action.kind is core.prices.ActionKind.SPLIT or action.source == "you":
             with st.container(horizontal=True, vertical_alignment="center"):
-                text.show(words.action_line(action))
+                markup.show(sentences.action_line(action))
                 if st.button("Undo", key=f"undo {action.kind} {action.day}", size="small"):
-                    core.inner.undo_adjustment(workspace, symbol, action.day)
+                    core.prices.undo_adjustment(workspace, symbol, action.day)
                     session.done()
-    if dividends := [action for action in actions if action.kind is core.inner.ActionKind.DIVIDEND]:
+    if dividends := [action for action in actions if action.kind is core.prices.ActionKind.DIVIDEND]:
         with st.expander(f"{formats.count(len(dividends), 'dividend')}, for which prices are not adjusted"):
-            text.show(text.table((formats.day(each.day), formats.rupees(each.amount, 2)) for each in dividends[::-1]))
+            markup.show(
+                markup.table((formats.day(each.day), formats.rupees(each.amount, 2)) for each in dividends[::-1])
+            )
     for form in (_split_form, _dividend_form, _lot_form):
-        with text.refusals():
+        with markup.refusals():
             form(symbol)
-    with st.popover("Remove this series"), text.refusals():
+    with st.popover("Remove this series"), markup.refusals():
         st.write("Its candles go for good. Closed trades and memories stay.")
         if st.button(f"Remove {symbol}", type="primary"):
-            core.inner.remove_series(workspace, symbol)
+            core.prices.remove_series(workspace, symbol)
             session.done(f"{symbol} is removed.")
 
 
 def imports() -> None:
     workspace, place = session.workspace(), st.container(gap="xxsmall")
-    found = core.inner.list_imports(workspace)
+    found = core.prices.list_imports(workspace)
     for each in found[paging.first_row(len(found), "imports") :][: paging.PAGE]:
         with place, st.container(horizontal=True, vertical_alignment="center"):
             size = f"{formats.count(each.candles, 'candle')} in {formats.count(each.symbols, 'series', 'series')}"
-            text.show(each.label, text.quiet(f"{size}, {formats.day(each.imported_at)}, {each.imported_at:%H:%M} IST"))
+            markup.show(
+                each.label, markup.quiet(f"{size}, {formats.day(each.imported_at)}, {each.imported_at:%H:%M} IST")
+            )
             if st.button("Undo this import", key=f"undo import {each.id}", size="small"):
-                with text.refusals():
-                    core.inner.undo_import(workspace, each.id)
+                with markup.refusals():
+                    core.prices.undo_import(workspace, each.id)
                     session.done("The import is undone.")

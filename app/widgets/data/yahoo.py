@@ -3,7 +3,7 @@
 import streamlit as st
 
 import core
-from app import session, text
+from app import markup, session
 
 
 def fetch_and_open_the_desk() -> None:
@@ -12,7 +12,7 @@ def fetch_and_open_the_desk() -> None:
     workspace = core.open_workspace("default")
     if core.symbols(workspace):
         session.done(then="desk")
-    core.inner.start_fetching(workspace)
+    core.upkeep.start_fetching(workspace)
     st.session_state.after_job = "desk"
     session.done(then="data")
 
@@ -22,11 +22,11 @@ def controls(is_busy: bool) -> None:
     st.write("NIFTY 50, BANK NIFTY, Reliance, TCS, Infosys, India VIX, NIFTYBEES, BANKBEES and your watchlist.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Fetch and study", type="primary", disabled=is_busy):
-            core.inner.start_fetching(workspace)
+            core.upkeep.start_fetching(workspace)
             session.done()
-        follows = core.inner.follows_yahoo(workspace)
+        follows = core.prices.follows_yahoo(workspace)
         if st.toggle("Update when the app opens", follows) != follows:
-            core.inner.follow_yahoo(workspace, not follows)
+            core.prices.follow_yahoo(workspace, not follows)
             session.done()
     with (
         st.form("watch", border=False, clear_on_submit=True),
@@ -35,12 +35,12 @@ def controls(is_busy: bool) -> None:
         spelling = st.text_input("Add an NSE symbol to the watchlist", placeholder="M&M, sbin or ITC.NS")
         is_asked = st.form_submit_button("Add", disabled=is_busy)
     if is_asked:
-        core.inner.start_job(workspace, lambda progress: _add(workspace, spelling, progress))
+        core.upkeep.start_job(workspace, lambda progress: _add(workspace, spelling, progress))
         session.done()
     with st.container(horizontal=True, gap="xsmall"):
         for symbol in core.watchlist(workspace):
             if st.button(symbol, icon=":material/close:", size="small", help="Stop fetching it. Its prices stay."):
-                with text.refusals():
+                with markup.refusals():
                     core.unwatch(workspace, symbol)
                     session.done()
 

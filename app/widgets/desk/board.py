@@ -6,8 +6,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import core
-from app import charts, session, text
-from app.widgets import position, thumbs, ticket, verdict, what_if
+from app import markup, session
+from app.charts import price
+from app.widgets.desk import hypothesis, open_trade, ticket, what_if
+from app.widgets.memory import thumbs
 
 CANDLES = 100
 
@@ -19,13 +21,13 @@ def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
     left, right = st.container(key="board").columns([1.3, 1])
     with right, st.container(gap="xsmall"):
         if where.trade:
-            position.show(where.trade, where.lesson)
+            open_trade.show(where.trade, where.lesson)
             st.caption("For a new trade today:")
-        verdict.hypothesis(analysis, with_risks=not where.trade)
+        hypothesis.hypothesis(analysis, with_risks=not where.trade)
         thumbs.cautions(analysis)
         with st.expander("Another ticket") if where.trade else st.container(border=True, gap="xsmall", key="ticket"):
             if where.trade:  # out here, its levels would be taken for the open trade's
-                text.show(verdict.risks(analysis.hypothesis))
+                markup.show(hypothesis.risks(analysis.hypothesis))
             order, futures = ticket.ticket(analysis)
     levels: tuple[Decimal | float | None, ...] = plan.entry, plan.stop, plan.target
     if where.trade and where.trade.is_working:
@@ -37,7 +39,7 @@ def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
         session.workspace(), session.book().name, symbol=snapshot.symbol, since=rows["date"].iloc[0].date()
     )
     with left:
-        charts.price_chart(
+        price.price_chart(
             rows,
             levels,
             trades,

@@ -3,7 +3,7 @@
 import streamlit as st
 
 import core
-from app import text
+from app import markup
 from core import formats
 
 INDICATORS = {
@@ -33,11 +33,11 @@ SCORES = {
 
 
 def _mood(snapshot_mood: dict[str, float | None]) -> str:
-    return text.join(
+    return markup.join(
         *(
-            text.chip(f"{name}: missing", "warning", MOOD_NEEDS[name])
+            markup.chip(f"{name}: missing", "warning", MOOD_NEEDS[name])
             if rank is None
-            else text.chip(f"{name}: {rank * 100:.0f} of 100")
+            else markup.chip(f"{name}: {rank * 100:.0f} of 100")
             for name, rank in snapshot_mood.items()
         )
     )
@@ -50,12 +50,12 @@ def today(analysis: core.Analysis) -> None:
     rows = [
         (
             "Direction",
-            text.stacked(
+            markup.stacked(
                 f"{forecast.p_up:.0%} chance of a higher close in 5 days",
-                text.quiet(f"The base rate is {forecast.base_rate:.0%}"),
+                markup.quiet(f"The base rate is {forecast.base_rate:.0%}"),
             ),
             f"{forecast.direction_record.capitalize()}.",
-            text.stacked(
+            markup.stacked(
                 *(
                     f"{formats.number(part * 100, 1, signed=True)} points: {name}"
                     for name, part in drivers.direction.items()
@@ -64,11 +64,11 @@ def today(analysis: core.Analysis) -> None:
         ),
         (
             "Volatility",
-            text.stacked(
-                f"About {forecast.daily_move:.1%} a day", text.quiet(f"The last year's was {forecast.usual_move:.1%}")
+            markup.stacked(
+                f"About {forecast.daily_move:.1%} a day", markup.quiet(f"The last year's was {forecast.usual_move:.1%}")
             ),
             f"{record.volatility_in_words[0].upper()}{record.volatility_in_words[1:]}." if record else unproven,
-            text.stacked(
+            markup.stacked(
                 *(f"{formats.percent(part, signed=True)}: {name}" for name, part in drivers.volatility.items())
             ),
         ),
@@ -80,24 +80,26 @@ def today(analysis: core.Analysis) -> None:
         ),
         (
             "Sentiment, or mood",
-            text.stacked(snapshot.regime.sentiment.capitalize(), text.quiet("Read from prices, not news")),
+            markup.stacked(snapshot.regime.sentiment.capitalize(), markup.quiet("Read from prices, not news")),
             "It forecasts nothing. Each part is ranked in its own last year, from 0 (fearful) to 100.",
             _mood(dict(snapshot.mood)),
         ),
     ]
-    text.show(text.table(rows, ("Model", "Today", "Its walk-forward record", "Main drivers")))
+    markup.show(markup.table(rows, ("Model", "Today", "Its walk-forward record", "Main drivers")))
     if caveats := history.caveats():
-        text.notice(*caveats, kind="warning")
+        markup.notice(*caveats, kind="warning")
     indicators = " · ".join(f"{label} {formats.number(snapshot[name])}" for name, label in INDICATORS.items())
-    text.show(text.quiet(indicators, "·"), text.link("The whole record, in the Lab", "lab", symbol=snapshot.symbol))
+    markup.show(
+        markup.quiet(indicators, "·"), markup.link("The whole record, in the Lab", "lab", symbol=snapshot.symbol)
+    )
 
 
-def scorecard(card: core.inner.Scorecard) -> None:
+def scorecard(card: core.lab.Scorecard) -> None:
     record = card.overall.record
-    text.show(
-        text.stacked(
-            text.join(text.tag("b", "Direction:"), f"{record.direction_in_words}."),
-            text.join(text.tag("b", "Volatility:"), f"{record.volatility_in_words}."),
+    markup.show(
+        markup.stacked(
+            markup.join(markup.tag("b", "Direction:"), f"{record.direction_in_words}."),
+            markup.join(markup.tag("b", "Volatility:"), f"{record.volatility_in_words}."),
         )
     )
     rows = (
@@ -113,10 +115,10 @@ def scorecard(card: core.inner.Scorecard) -> None:
         )
         for period, each in card.periods.items()
     )
-    text.show(
-        text.table(
+    markup.show(
+        markup.table(
             rows,
-            ("Years", *(text.tag("span", name, title=meaning) for name, meaning in SCORES.items())),
+            ("Years", *(markup.tag("span", name, title=meaning) for name, meaning in SCORES.items())),
             numeric_from=1,
         )
     )

@@ -3,19 +3,19 @@
 import streamlit as st
 
 import core
-from app import session, text, words
+from app import markup, sentences, session
 from core import formats
 
 
 def show(trade: core.Trade, lesson: core.Memory | None) -> None:
-    now = core.inner.position(session.workspace(), session.book(), trade) if trade.is_working else None
-    said = [words.trade_line(trade)]
+    now = core.paper.position(session.workspace(), session.book(), trade) if trade.is_working else None
+    said = [sentences.trade_line(trade)]
     if now and trade.stop and trade.target:
         said.append(f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}.")
     if now and now.gain is not None:
-        said.append(text.join(text.signed(words.result(now.gain, now.r), now.gain), "so far."))
-    said += [text.chip(f"Came true: {condition.text}", "warning") for _, condition in (now.come_true if now else [])]
+        said.append(markup.join(markup.signed(sentences.result(now.gain, now.r), now.gain), "so far."))
+    said += [markup.chip(f"Came true: {condition.text}", "warning") for _, condition in (now.come_true if now else [])]
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.notice(*said)
+        markup.notice(*said)
         if st.button("Read the lesson" if lesson else "Close or change…", key="position"):
             session.done(then="trades", id=trade.id)

@@ -7,27 +7,28 @@ from typing import Literal
 import streamlit as st
 
 import core
-from app import session, text, words
-from app.widgets import tactics, what_if
+from app import markup, sentences, session
+from app.widgets.desk import what_if
+from app.widgets.trades import tactics
 from core import formats
 
 
 def _take(analysis: core.Analysis, order: core.Order) -> None:
-    with text.refusals():
+    with markup.refusals():
         try:
             placed = core.place(session.workspace(), order, session.book().name, seen=analysis)
-        except core.inner.ClockMoved as moved:
+        except core.desk.ClockMoved as moved:
             session.done(str(moved))
         session.done(
-            words.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}."
+            sentences.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}."
         )
 
 
 def _skip(analysis: core.Analysis, reason: str) -> None:
-    with text.refusals():
+    with markup.refusals():
         try:
             decision = core.skip(session.workspace(), analysis, reason)
-        except core.inner.ClockMoved as moved:
+        except core.desk.ClockMoved as moved:
             session.done(str(moved))
         session.done(f"Skipped, and remembered as {decision.id}.")
 
@@ -38,7 +39,7 @@ def _ask_for_capital(book: core.Book) -> None:
             "Sizes come from your capital. How much is it, in ₹?", value=int(book.capital), step=100_000
         )
         if st.form_submit_button("Use this capital"):
-            with text.refusals():
+            with markup.refusals():
                 stated = core.change_book(session.workspace(), book.name, capital=capital).capital
                 session.done(f"The book starts with {formats.rupees(stated)}. Settings can change that.")
 
@@ -47,7 +48,7 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
     """The quantity follows the entry and the stop until the trader types one. Also returns why it is what it is."""
     state, size = st.session_state, ticket.size
     with suppress(core.Refusal):  # shown with the stakes
-        size = core.inner.size_for(session.workspace(), analysis, order)
+        size = core.desk.size_for(session.workspace(), analysis, order)
     if f"quantity {key}" not in state or state.get("quantity typed") != key:
         state.update({f"quantity {key}": size.quantity, "quantity typed": None})
     quantity = st.number_input(
@@ -60,23 +61,23 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
     return replace(order, quantity=int(quantity)), size.reason if quantity == size.quantity else ""
 
 
-def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.inner.Quote | None:
+def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.desk.Quote | None:
     """Shows what is at stake, or why the order cannot be placed."""
     if not order.quantity and sizing:
-        text.notice(f"{ticket.plan.contract.in_words(0)}.", text.cited(sizing), ticket.note, kind="warning")
+        markup.notice(f"{ticket.plan.contract.in_words(0)}.", markup.cited(sizing), ticket.note, kind="warning")
         return None
-    with text.refusals():
-        quote = core.inner.quote(session.workspace(), analysis, order)
+    with markup.refusals():
+        quote = core.desk.quote(session.workspace(), analysis, order)
         stakes = quote.stakes
-        text.show(
+        markup.show(
             f"Risks {formats.rupees(stakes.risk)} for {stakes.reward_to_risk:.1f} R ·",
-            text.tag(
-                "span", f"charges {formats.rupees(stakes.charges.total)}", title=words.charge_lines(stakes.charges)
+            markup.tag(
+                "span", f"charges {formats.rupees(stakes.charges.total)}", title=sentences.charge_lines(stakes.charges)
             ),
             f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
-            text.quiet(text.cited(sizing), ticket.note),
-            *(text.chip(f"Over {limit}", "warning") for limit in quote.over),
-            *text.event_chips(quote.events),
+            markup.quiet(markup.cited(sizing), ticket.note),
+            *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
+            *markup.event_chips(quote.events),
         )
         return quote
     return None
@@ -86,7 +87,7 @@ def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) 
     result = core.what_if(session.workspace(), analysis, order)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         what_if.summary(result)
-        if result.bet is core.inner.Bet.UNCLEAR and result.test and result.alone and sizing:
+        if result.bet is core.whatif.Bet.UNCLEAR and result.test and result.alone and sizing:
             typed = {f"quantity {key}": result.test.quantity, "quantity typed": key}
             label, hint = f"Test with {formats.number(result.test.quantity, 0)}", "Puts the smaller size in the ticket."
             st.button(label, size="small", help=hint, on_click=lambda: st.session_state.update(typed))
@@ -95,7 +96,7 @@ def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) 
 
 def _practice_instead(symbol: str) -> None:
     if st.button("Practise on past candles", type="primary"):
-        book = core.inner.practice_book_for(session.workspace(), symbol)
+        book = core.paper.practice_book_for(session.workspace(), symbol)
         session.open_book(book.name)
         session.done(f"Started the book {book.name}. Its trades fill as you step the clock.")
 
@@ -122,17 +123,17 @@ def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.O
     return own if is_sent else None
 
 
-def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, quote: core.inner.Quote | None) -> None:
+def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, quote: core.desk.Quote | None) -> None:
     contract = ticket.plan.contract
     instead = f" of {order.symbol}" * (order.symbol != analysis.snapshot.symbol)
     how = " at the next open" * (order.limit is None and order.trigger is None)
     how += "".join(f", {tactic}" for tactic in (quote.tactics if quote else []))
-    skipped = core.inner.skipped(session.workspace(), analysis)
-    text.show(
-        text.tag("b", "Ticket:" if analysis.hypothesis.advised else "Best plan all the same:"),
+    skipped = core.desk.skipped(session.workspace(), analysis)
+    markup.show(
+        markup.tag("b", "Ticket:" if analysis.hypothesis.advised else "Best plan all the same:"),
         f"{order.side} {contract.in_words(order.quantity)}{instead}{how}",
-        text.quiet(f"({contract.product.label})"),
-        text.join(text.chip("skipped"), text.link(skipped.id, "memory", id=skipped.id)) if skipped else "",
+        markup.quiet(f"({contract.product.label})"),
+        markup.join(markup.chip("skipped"), markup.link(skipped.id, "memory", id=skipped.id)) if skipped else "",
     )
 
 
@@ -140,7 +141,9 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     """Returns the order as edited and its what-if, if it could be placed."""
     book, offer = session.book(), core.recommended_ticket(session.workspace(), analysis)
     if book.is_tradebook:
-        text.show("This book holds your broker's fills, and takes no orders.", text.link("Open another", "settings"))
+        markup.show(
+            "This book holds your broker's fills, and takes no orders.", markup.link("Open another", "settings")
+        )
         return None, None
     if not book.is_capital_stated:
         _ask_for_capital(book)

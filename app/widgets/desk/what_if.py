@@ -3,21 +3,21 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.plots import ACCENT, AMBER, GREY, Trace, draw, line, rupee_axis
+from app import markup, session
+from app.charts.common import ACCENT, AMBER, GREY, Trace, draw, line, rupee_axis
 from core import formats
 
-CHIPS = {core.inner.Bet.FAVOURABLE: "", core.inner.Bet.UNCLEAR: "warning", core.inner.Bet.POOR: "wrong"}
+CHIPS = {core.whatif.Bet.FAVOURABLE: "", core.whatif.Bet.UNCLEAR: "warning", core.whatif.Bet.POOR: "wrong"}
 
 
 def summary(result: core.WhatIf) -> None:
     if result.alone is None:
-        text.show(text.tag("b", "What if:"), result.verdict)
+        markup.show(markup.tag("b", "What if:"), result.verdict)
     else:
-        text.show(
-            text.tag("b", "What if:"),
+        markup.show(
+            markup.tag("b", "What if:"),
             str(result.alone),
-            text.chip(f"{result.bet} bet", CHIPS[result.bet], result.verdict),
+            markup.chip(f"{result.bet} bet", CHIPS[result.bet], result.verdict),
         )
 
 
@@ -46,18 +46,18 @@ def _fan(result: core.WhatIf) -> None:
 def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
     where = analysis.standpoint
     if where.trade and where.trade.is_working:
-        committed = core.inner.prediction_for(session.workspace(), where.trade)
+        committed = core.paper.prediction_for(session.workspace(), where.trade)
         about = f"When you placed trade {where.trade.id}: {committed}" if committed else ""
-        text.show(text.tag("b", about), "What follows is for another ticket, on top of it." * bool(result))
+        markup.show(markup.tag("b", about), "What follows is for another ticket, on top of it." * bool(result))
     if result is None:
         st.caption("The what-if needs a ticket that can be placed.")
         return
     stale = [f"These prices are {formats.count(where.age, 'day')} old."] * where.is_stale
     if doubts := [*stale, *(each for each in where.history.caveats() if "VIX" not in each)]:
-        text.notice(*doubts, kind="warning")
+        markup.notice(*doubts, kind="warning")
     left, right = st.columns([1, 1.1])
     with left:
-        text.notice(result.verdict, kind="info" if result.bet is core.inner.Bet.FAVOURABLE else "warning")
+        markup.notice(result.verdict, kind="info" if result.bet is core.whatif.Bet.FAVOURABLE else "warning")
         rows = [
             (
                 arm.name + f", {formats.number(arm.quantity, 0)}" * bool(arm.quantity),
@@ -68,9 +68,11 @@ def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
             if arm
         ]
         book = f"With your {formats.count(result.positions, 'open trade')}" if result.positions else "The book"
-        text.show(text.table(rows, (book, "Bad (p10)", "Middle (p50)", "Good (p90)", "Chance of loss"), numeric_from=1))
+        markup.show(
+            markup.table(rows, (book, "Bad (p10)", "Middle (p50)", "Good (p90)", "Chance of loss"), numeric_from=1)
+        )
         if alone := result.alone:
-            text.show(
+            markup.show(
                 f"It fills in {result.filled:.0%} of worlds. Of those, {alone.stop:.0%} end at the stop, "
                 f"{alone.target:.0%} at the target and the rest on time. Taking it commits this prediction."
             )

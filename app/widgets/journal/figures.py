@@ -6,8 +6,9 @@ from functools import partial
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import paging, trades
+from app import markup, session
+from app.widgets.shared import paging
+from app.widgets.trades import tables
 from core import formats
 
 TERMS = {
@@ -31,7 +32,7 @@ def _interval(estimate: core.Estimate, written: Callable[[float], str]) -> str:
     return f"{written(estimate.low)} to {written(estimate.high)}" if estimate.months > 2 else NO_INTERVAL
 
 
-def _cells(of: core.inner.Figures) -> dict[str, tuple[str, str]]:
+def _cells(of: core.journal.Figures) -> dict[str, tuple[str, str]]:
     """Each term's figure, and the small print beside it."""
     if of.mean_r:
         some = f"; {of.with_stop} with a stop" * (of.with_stop < of.count)
@@ -44,7 +45,7 @@ def _cells(of: core.inner.Figures) -> dict[str, tuple[str, str]]:
     moved = [formats.percent(each, 1, signed=True) for each in (of.best, of.worst)]
     in_r = [formats.r_multiple(each) for each in (of.best_r, of.worst_r) if each is not None]
     return {
-        "Net P&L": (text.signed(_signed_rupees(of.net), of.net), ""),
+        "Net P&L": (markup.signed(_signed_rupees(of.net), of.net), ""),
         "Expectancy": (mean, within),
         "Win rate": (formats.percent(of.won.mean), f"{formats.percent(of.won.low)} to {formats.percent(of.won.high)}"),
         "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
@@ -57,24 +58,24 @@ def headline(journal: core.Journal) -> None:
     assert journal.figures
     of, curve = journal.figures, journal.curve
     cells = _cells(of)
-    thin = text.chip("thin evidence", "warning", "Under 30 trades, or under 10 months.") if of.is_thin else ""
-    cells["Net P&L"] = cells["Net P&L"][0], text.join(formats.count(of.count, "trade"), thin)
+    thin = markup.chip("thin evidence", "warning", "Under 30 trades, or under 10 months.") if of.is_thin else ""
+    cells["Net P&L"] = cells["Net P&L"][0], markup.join(formats.count(of.count, "trade"), thin)
     cells["Charges"] = cells["Charges"][0], f"{_signed_rupees(of.net + of.charges)} before them"
     held = f"buy and hold {formats.percent(curve['held_drawdown'].min(), 1)}" if "held" in curve else ""
     cells["Drawdown"] = formats.percent(curve["drawdown"].min(), 2), held
     tiles = (
-        text.tag(
+        markup.tag(
             "div",
-            text.tag("div", text.quiet(text.term(term, TERMS[term]))),
-            text.tag("div", figure, style="big"),
-            text.quiet(small),
+            markup.tag("div", markup.quiet(markup.term(term, TERMS[term]))),
+            markup.tag("div", figure, style="big"),
+            markup.quiet(small),
         )
         for term, (figure, small) in cells.items()
     )
-    text.show(text.tag("div", *tiles, style="tiles"))
+    markup.show(markup.tag("div", *tiles, style="tiles"))
 
 
-def filters(journal: core.Journal) -> dict[core.inner.Grouping, str]:
+def filters(journal: core.Journal) -> dict[core.journal.Grouping, str]:
     chosen = {
         grouping: st.selectbox(
             grouping.title(), labels, None, placeholder=f"Any {grouping}", label_visibility="collapsed", width=150
@@ -96,8 +97,8 @@ def downloads() -> None:
 def breakdown(journal: core.Journal) -> None:
     by = st.segmented_control(
         "By",
-        list(core.inner.Grouping),
-        default=core.inner.Grouping.INSTRUMENT,
+        list(core.journal.Grouping),
+        default=core.journal.Grouping.INSTRUMENT,
         required=True,
         format_func=str.title,
         label_visibility="collapsed",
@@ -105,59 +106,63 @@ def breakdown(journal: core.Journal) -> None:
     table, groups = st.container(), list(journal.by(by).items())
     rows = (
         (
-            text.join(label, text.chip("thin") if of.is_thin else ""),
+            markup.join(label, markup.chip("thin") if of.is_thin else ""),
             formats.number(of.count, 0),
             *(
-                text.join(figure, text.tag("div", text.quiet(small.replace(NO_INTERVAL, "").lstrip("; "))))
+                markup.join(figure, markup.tag("div", markup.quiet(small.replace(NO_INTERVAL, "").lstrip("; "))))
                 for figure, small in _cells(of).values()
             ),
         )
         for label, of in groups[paging.first_row(len(groups), "groups") :][: paging.PAGE]
     )
-    head = [text.term(term, meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
+    head = [markup.term(term, meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
     with table:
-        text.show(text.table(rows, ("Costliest first", "Trades", *head), numeric_from=1))
+        markup.show(markup.table(rows, ("Costliest first", "Trades", *head), numeric_from=1))
 
 
 def departures(journal: core.Journal) -> None:
     if not journal.departures:
-        text.show(text.quiet("When you skip or modify a plan, it runs on as a shadow, and the difference shows here."))
+        markup.show(
+            markup.quiet("When you skip or modify a plan, it runs on as a shadow, and the difference shows here.")
+        )
         return
     rows = (
         (
             each.name,
             f"{each.count}" + f", and {each.running} still running" * bool(each.running),
-            text.signed(f"{'gained' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
+            markup.signed(f"{'gained' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
             if each.mean
             else "",
-            text.join(_signed_rupees(each.mean.mean), text.quiet(f"({_interval(each.mean, _signed_rupees)})"))
+            markup.join(_signed_rupees(each.mean.mean), markup.quiet(f"({_interval(each.mean, _signed_rupees)})"))
             if each.mean
             else "",
         )
         for each in journal.departures
     )
-    text.show(text.table(rows, ("What you did", "Times", "In all", "Each time")))
+    markup.show(markup.table(rows, ("What you did", "Times", "In all", "Each time")))
     st.caption(
         "A skip or a change is set against its shadow: the plan as recommended, after charges. A trade against the "
         "advice is set against not trading."
     )
-    if shadows := core.inner.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
-        trades.ended(shadows)
+    if shadows := core.paper.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
+        tables.ended(shadows)
 
 
 def predictions(journal: core.Journal) -> None:
     if not journal.grades:
-        text.show(text.quiet("Each order commits its what-if's 80% range. How often those held will show here."))
+        markup.show(markup.quiet("Each order commits its what-if's 80% range. How often those held will show here."))
         return
     rows = (
         (
             each.name,
             formats.number(each.count, 0),
-            text.join(f"{each.inside.mean:.0%}", text.quiet(f"({each.inside.low:.0%} to {each.inside.high:.0%})")),
+            markup.join(f"{each.inside.mean:.0%}", markup.quiet(f"({each.inside.low:.0%} to {each.inside.high:.0%})")),
             f"{each.below} below, {each.above} above",
             *(f"{said:.0%} said, {happened:.0%} happened" for said, happened in (each.stops, each.losses)),
         )
         for each in journal.grades
     )
-    text.show(text.table(rows, ("Trades", "Count", "Inside the 80% range", "Outside it", "Stopped out", "Lost money")))
+    markup.show(
+        markup.table(rows, ("Trades", "Count", "Inside the 80% range", "Outside it", "Stopped out", "Lost money"))
+    )
     st.caption("A prediction is of the order as it was placed, so trades that you then changed are graded apart.")

@@ -6,8 +6,9 @@ from datetime import date
 import streamlit as st
 
 import core
-from app import session, text, words
-from app.widgets import file_import, job
+from app import markup, sentences, session
+from app.widgets.data import file_import
+from app.widgets.shared import job_progress
 from core import formats
 
 NO_COLUMN, MOST_SHOWN = "(none)", 30
@@ -17,7 +18,7 @@ MAIN_COLUMNS = ("date", "time", "symbol", "side", "quantity", "price", "value", 
 def _by_hand() -> None:
     workspace, book = session.workspace(), session.book()
     if book.is_tradebook:
-        text.show("A trade entered by hand goes into a paper book.", text.link("Open one", "settings"))
+        markup.show("A trade entered by hand goes into a paper book.", markup.link("Open one", "settings"))
         return
     latest = workspace.date_in(book)
     with st.form("past-trade", border=False):
@@ -32,31 +33,31 @@ def _by_hand() -> None:
         exit_ = bottom[3].number_input("Exit price", value=None, format="%.2f")
         note = st.text_input("Note", placeholder="What do you want to remember?")
         if st.form_submit_button("Add it to this book", type="primary"):
-            with text.refusals():
+            with markup.refusals():
                 if not (symbol and quantity and entry_day and exit_day and entry is not None and exit_ is not None):
                     raise core.Refusal("Give the instrument, the quantity, and both dates and prices.")
-                past = core.inner.PastTrade(symbol, side, quantity, entry_day, entry, exit_day, exit_, stop, note)
-                session.done(words.trade_line(core.inner.add_past_trade(workspace, past, book.name)))
+                past = core.tradebook.PastTrade(symbol, side, quantity, entry_day, entry, exit_day, exit_, stop, note)
+                session.done(sentences.trade_line(core.tradebook.add_past_trade(workspace, past, book.name)))
 
 
-def _read(files: list[core.PriceFile], key: str, hints: core.Hints) -> core.inner.Tradebook:
+def _read(files: list[core.PriceFile], key: str, hints: core.Hints) -> core.tradebook.Tradebook:
     """Once for each set of answers, however often the page is drawn."""
     workspace = session.workspace()
     about = key, core.symbols(workspace)
     if st.session_state.get("tradebooks", [None])[0] != about:
         st.session_state.tradebooks = about, {}
-    read: dict[str, core.inner.Tradebook] = st.session_state.tradebooks[1]
+    read: dict[str, core.tradebook.Tradebook] = st.session_state.tradebooks[1]
     if repr(hints) not in read:
         with st.spinner("Reading"):
-            read[repr(hints)] = core.inner.read_tradebook(workspace, files, hints)
+            read[repr(hints)] = core.tradebook.read_tradebook(workspace, files, hints)
     return read[repr(hints)]
 
 
-def _columns(guess: core.inner.Tradebook, key: str) -> dict[str, str]:
+def _columns(guess: core.tradebook.Tradebook, key: str) -> dict[str, str]:
     """The meanings for which the trader overrules the guess."""
     header = next((each for each in guess.headers.values() if not each.is_zerodhas), None)
     if header is None:
-        text.show(text.quiet("Read as a Zerodha tradebook."))
+        markup.show(markup.quiet("Read as a Zerodha tradebook."))
         return {}
     if any(each.cells != header.cells for each in guess.headers.values()):
         raise core.Refusal("These files or sheets have different columns. Import one layout at a time, to check each.")
@@ -72,7 +73,7 @@ def _columns(guess: core.inner.Tradebook, key: str) -> dict[str, str]:
     return told
 
 
-def _names(tradebook: core.inner.Tradebook, key: str) -> dict[str, str]:
+def _names(tradebook: core.tradebook.Tradebook, key: str) -> dict[str, str]:
     workspace, told = session.workspace(), dict[str, str]()
     if not tradebook.unknown:
         return {}
@@ -81,11 +82,11 @@ def _names(tradebook: core.inner.Tradebook, key: str) -> dict[str, str]:
     ):
         fetchable = sorted({symbol for symbol in tradebook.unknown.values() if symbol})
         if fetchable and st.button(f"Fetch {formats.count(len(fetchable), 'symbol')} from Yahoo"):
-            session.done(*core.refresh(workspace, fetchable, job.bar()).failures[:3])
+            session.done(*core.refresh(workspace, fetchable, job_progress.bar()).failures[:3])
         places, stored = st.columns(3), core.symbols(workspace)
         for at, name in enumerate(list(tradebook.unknown)[:MOST_SHOWN]):
             with places[at % 3]:
-                text.show(name)
+                markup.show(name)
                 same = st.selectbox(
                     "It is",
                     stored,
@@ -98,19 +99,20 @@ def _names(tradebook: core.inner.Tradebook, key: str) -> dict[str, str]:
     return told
 
 
-def _left_out(rows: list[core.inner.LeftOut]) -> None:
+def _left_out(rows: list[core.tradebook.LeftOut]) -> None:
     by_reason = defaultdict(list)
     for row in rows:
         source, _, number = row.place.rpartition(" row ")
         by_reason[source, row.reason].append(int(number))
     with st.expander(f"{formats.count(len(rows), 'row')} left out", expanded=len(by_reason) <= 8):
         listed = (
-            (source, words.row_ranges(sorted(numbers), 200), reason) for (source, reason), numbers in by_reason.items()
+            (source, sentences.row_ranges(sorted(numbers), 200), reason)
+            for (source, reason), numbers in by_reason.items()
         )
-        text.show(text.table(listed, ("File", "Rows", "Why")))
+        markup.show(markup.table(listed, ("File", "Rows", "Why")))
 
 
-def _import(tradebook: core.inner.Tradebook) -> None:
+def _import(tradebook: core.tradebook.Tradebook) -> None:
     workspace, book = session.workspace(), session.book()
     existing = [each.name for each in core.list_books(workspace) if each.is_tradebook]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -119,26 +121,26 @@ def _import(tradebook: core.inner.Tradebook) -> None:
         )
         capital = 0 if name in existing else st.number_input("Its capital, ₹", value=5_000_000, step=100_000, width=220)
         button = st.container()
-    would = core.inner.preview_tradebook(workspace, tradebook, name)
-    text.notice("Nothing is saved yet. This would add", words.imported_line(would))
+    would = core.tradebook.preview_tradebook(workspace, tradebook, name)
+    markup.notice("Nothing is saved yet. This would add", sentences.imported_line(would))
     for notice in would.notices[:MOST_SHOWN]:
-        text.notice(notice, kind="warning")
+        markup.notice(notice, kind="warning")
     if would.left_out:
         _left_out(would.left_out)
     is_guessed = not all(header.is_zerodhas for header in tradebook.headers.values())
     label = "The columns are right: import" if is_guessed else "Import the tradebook"
     if button.button(label, type="primary", disabled=not (would.fills or would.round_trips)):
-        done = core.inner.import_tradebook(workspace, tradebook, name, capital, job.bar())
+        done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar())
         session.open_book(
             next(each.name for each in core.list_books(workspace) if each.name.lower() == name.strip().lower())
         )
         st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
-        session.done(f"Added {words.imported_line(done)}")
+        session.done(f"Added {sentences.imported_line(done)}")
 
 
 def _from_a_broker() -> None:
     if session.workspace().is_simulated:
-        text.show("The demo has made-up tickers. Press Use real prices first, then import your tradebook.")
+        markup.show("The demo has made-up tickers. Press Use real prices first, then import your tradebook.")
         return
     uploads = st.file_uploader(
         "Zerodha's tradebook as it comes, or any other broker's: CSV, xlsx or zip",
@@ -151,7 +153,7 @@ def _from_a_broker() -> None:
     key, order = " ".join(upload.file_id for upload in uploads), None
     try:
         guess = _read(files, key, core.Hints())
-    except core.inner.AmbiguousDates as question:
+    except core.prices.AmbiguousDates as question:
         if (order := file_import.ask_for_date_order(question)) is None:
             return
         guess = _read(files, key, core.Hints(dates=order))
@@ -163,7 +165,7 @@ def _from_a_broker() -> None:
 def show() -> None:
     with st.container(border=True):
         broker, by_hand = st.tabs(["Import a tradebook", "Enter a past trade"])
-        with broker, text.refusals():
+        with broker, markup.refusals():
             _from_a_broker()
         with by_hand:
             _by_hand()

@@ -6,7 +6,7 @@ from datetime import date
 import pandas as pd
 import streamlit as st
 
-from app import text
+from app import markup
 from core import formats
 
 
@@ -25,17 +25,17 @@ def _month(year: int, month: int, results: dict[date, float]) -> str:
 
     def cell(day: int) -> str:
         if day not in own:
-            return text.tag("td", text.quiet(str(day or "")))
+            return markup.tag("td", markup.quiet(str(day or "")))
         exact = f"{formats.day(date(year, month, day))}: {formats.rupees(own[day], 2, signed=True)}"
         style = "up" if own[day] > 0 else "down"
-        return text.tag("td", text.quiet(str(day)), text.tag("div", _short(own[day])), style=style, title=exact)
+        return markup.tag("td", markup.quiet(str(day)), markup.tag("div", _short(own[day])), style=style, title=exact)
 
     weeks = [week[:shown] for week in calendar.monthcalendar(year, month) if any(week[:shown])]
-    total, names = sum(own.values()), text.tag("tr", *(text.tag("th", letter) for letter in "MTWTFSS"[:shown]))
-    title = text.join(
-        text.tag("b", f"{date(year, month, 1):%B}"), text.signed(formats.rupees(total, signed=True), total)
+    total, names = sum(own.values()), markup.tag("tr", *(markup.tag("th", letter) for letter in "MTWTFSS"[:shown]))
+    title = markup.join(
+        markup.tag("b", f"{date(year, month, 1):%B}"), markup.signed(formats.rupees(total, signed=True), total)
     )
-    return text.tag("div", title, text.tag("table", names, *(text.tag("tr", *map(cell, week)) for week in weeks)))
+    return markup.tag("div", title, markup.tag("table", names, *(markup.tag("tr", *map(cell, week)) for week in weeks)))
 
 
 def show(daily: "pd.Series[float]") -> None:
@@ -43,5 +43,5 @@ def show(daily: "pd.Series[float]") -> None:
     years = sorted({day.year for day in results}, reverse=True)
     year = st.selectbox("Year", years, width=120, label_visibility="collapsed")
     months = sorted({day.month for day in results if day.year == year})
-    text.show(text.tag("div", *(_month(year, month, results) for month in months), style="months"))
+    markup.show(markup.tag("div", *(_month(year, month, results) for month in months), style="months"))
     st.caption("Each trade's whole net result, on the day that it closed.")

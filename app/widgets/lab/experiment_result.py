@@ -6,8 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import core
-from app import lab_charts, session, text
-from app.widgets import paging
+from app import markup, session
+from app.charts import lab
+from app.widgets.shared import paging
 from core import formats
 
 TERMS = {
@@ -31,47 +32,47 @@ TERMS = {
 
 
 def _table(rows: list[tuple[str, ...]], numeric_from: int) -> None:
-    head, *body = ([text.term(cell, TERMS[cell]) if cell in TERMS else cell for cell in row] for row in rows)
-    text.show(text.table(body, head, numeric_from))
+    head, *body = ([markup.term(cell, TERMS[cell]) if cell in TERMS else cell for cell in row] for row in rows)
+    markup.show(markup.table(body, head, numeric_from))
 
 
-def _decision(number: int, ruling: core.Ruling) -> text.Html:
+def _decision(number: int, ruling: core.Ruling) -> markup.Html:
     sides = (
-        text.tag("div", text.tag("b", what), text.tag("ul", *(text.tag("li", line) for line in why)))
+        markup.tag("div", markup.tag("b", what), markup.tag("ul", *(markup.tag("li", line) for line in why)))
         for what, why in ruling.sides
     )
-    memories = core.inner.experiment_memories(session.workspace(), number, ruling)
-    cards = (text.tag("div", text.tag("b", name), text.exact(words)) for name, words in memories.items())
-    return text.tag(
+    memories = core.lab.experiment_memories(session.workspace(), number, ruling)
+    cards = (markup.tag("div", markup.tag("b", name), markup.exact(words)) for name, words in memories.items())
+    return markup.tag(
         "details",
-        text.tag("summary", str(ruling)),
-        text.tag("div", *sides, style="tiles"),
-        text.tag("p", f"The market: {ruling.regime}. Remembered: {ruling.base_rate or 'nothing like this'}."),
-        text.tag("div", *cards, style="tiles"),
+        markup.tag("summary", str(ruling)),
+        markup.tag("div", *sides, style="tiles"),
+        markup.tag("p", f"The market: {ruling.regime}. Remembered: {ruling.base_rate or 'nothing like this'}."),
+        markup.tag("div", *cards, style="tiles"),
     )
 
 
 def show(report: core.ExperimentReport, head: DeltaGenerator) -> None:
     workspace, number, whole = session.workspace(), report.experiment.id, report.findings.whole
-    for kind, write in (("html", core.inner.experiment_html), ("csv", core.inner.experiment_csv)):
+    for kind, write in (("html", core.lab.experiment_html), ("csv", core.lab.experiment_csv)):
         name = f"experiment-{number}.{kind}"
         head.download_button(
             f"Export {kind.upper()}", partial(write, workspace, number), name, f"text/{kind}", on_click="ignore"
         )
     style = {"helps": "big gain", "hurts": "big loss"}.get(whole.verdict, "big")
-    text.show(text.tag("div", whole.verdict.capitalize(), style=style), report.meaning)
+    markup.show(markup.tag("div", whole.verdict.capitalize(), style=style), report.meaning)
     _table(report.periods, 2)
     _table(report.arms, 1)
-    text.show(text.tag("ul", *(text.tag("li", line) for line in report.caveats), style="quiet"))
+    markup.show(markup.tag("ul", *(markup.tag("li", line) for line in report.caveats), style="quiet"))
     left, right = st.columns(2)
     with left:
         st.subheader("Equity", anchor=False)
-        lab_charts.equity(report)
+        lab.equity(report)
     with right:
         st.subheader("Memory's running lead", anchor=False)
-        lab_charts.lead(report)
+        lab.lead(report)
     st.subheader(f"Where memory changed the decision ({formats.number(whole.differing, 0)})", anchor=False)
     first = paging.first_row(whole.differing, f"rulings {number}")
     rulings = core.experiment_rulings(workspace, number, differing=True, first=first, most=paging.PAGE)
-    text.show(*(_decision(number, ruling) for ruling in rulings))
+    markup.show(*(_decision(number, ruling) for ruling in rulings))
     st.caption("Memory ids here belong to the experiment's own memory, not to your journal.")

@@ -5,8 +5,9 @@ from datetime import date
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import experiment_result, job
+from app import markup, session
+from app.widgets.lab import experiment_result
+from app.widgets.shared import job_progress
 
 USUAL_START = date(2015, 1, 1)
 METHOD = (
@@ -22,7 +23,7 @@ def _open(number: int) -> None:
 
 def _design(symbols: list[str]) -> core.Design:
     workspace = session.workspace()
-    begins, ends = core.inner.price_span(workspace) or (workspace.today, workspace.today)
+    begins, ends = core.prices.price_span(workspace) or (workspace.today, workspace.today)
     # A result would tell a practice book what happens next.
     stop = max(min(ends, workspace.date_in(session.book())), begins)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -56,37 +57,37 @@ def _form(symbols: list[str]) -> None:
     if design.groq and state.get("counted") != counted:
         if not st.button("Count the calls to Groq", type="primary"):
             return
-        state.calls, state.counted = core.inner.groq_calls(workspace, design, job.bar()), counted
+        state.calls, state.counted = core.lab.groq_calls(workspace, design, job_progress.bar()), counted
         st.rerun()
     if design.groq:
-        text.notice(core.inner.calls_in_words(workspace, state.calls))
+        markup.notice(core.lab.calls_in_words(workspace, state.calls))
     if st.button("Run the experiment", type="primary"):
         number = core.new_experiment(workspace, design).id
-        core.inner.start_experiment(workspace, number)
+        core.lab.start_experiment(workspace, number)
         _open(number)
 
 
 @st.fragment(run_every=1)
 def _under_way(number: int) -> None:
-    now = core.inner.get_experiment(session.workspace(), number)
+    now = core.lab.get_experiment(session.workspace(), number)
     if not now.is_active:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(now.share, "Cancelling" if now.state is core.inner.RunState.CANCELLING else now.words)
-        st.button("Cancel", on_click=core.inner.cancel_experiment, args=(session.workspace(), number))
+        st.progress(now.share, "Cancelling" if now.state is core.lab.RunState.CANCELLING else now.words)
+        st.button("Cancel", on_click=core.lab.cancel_experiment, args=(session.workspace(), number))
     st.caption("It carries on if you leave this page or close the app.")
 
 
 def _stopped(experiment: core.Experiment) -> None:
-    text.notice(f"Stopped at {experiment.share:.0%}.", experiment.words, kind="warning")
+    markup.notice(f"Stopped at {experiment.share:.0%}.", experiment.words, kind="warning")
     if st.button("Resume", type="primary"):
-        core.inner.start_experiment(session.workspace(), experiment.id)
+        core.lab.start_experiment(session.workspace(), experiment.id)
         st.rerun()
 
 
 def show(symbols: list[str]) -> None:
     made = {str(each.id): each for each in core.list_experiments(session.workspace())}
-    with st.expander("A new experiment", expanded=not made, key=f"after {len(made)} experiments"), text.refusals():
+    with st.expander("A new experiment", expanded=not made, key=f"after {len(made)} experiments"), markup.refusals():
         st.caption(METHOD)
         _form(symbols)
     if not made:
@@ -107,7 +108,7 @@ def show(symbols: list[str]) -> None:
     experiment = made[number]
     if experiment.is_active:
         _under_way(experiment.id)
-    elif experiment.state is core.inner.RunState.STOPPED:
+    elif experiment.state is core.lab.RunState.STOPPED:
         _stopped(experiment)
     else:
         experiment_result.show(core.experiment_report(session.workspace(), experiment.id), head)

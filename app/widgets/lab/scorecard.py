@@ -6,8 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import core
-from app import lab_charts, session, text
-from app.widgets import models
+from app import markup, session
+from app.charts import lab
+from app.widgets.desk import forecasts
 
 
 def show(symbols: list[str], head: DeltaGenerator) -> None:
@@ -20,18 +21,18 @@ def show(symbols: list[str], head: DeltaGenerator) -> None:
         since = st.selectbox("From", years, usual, "From {}".format, label_visibility="collapsed", width=140)
     st.caption("Models are refitted each January. Each forecast is graded five days later, up to this book's date.")
     with st.spinner("Fitting each year's models. They are kept for next time."):
-        card = core.inner.read_scorecard(workspace, symbol, book.name, date(since, 1, 1))
-    models.scorecard(card)
+        card = core.lab.read_scorecard(workspace, symbol, book.name, date(since, 1, 1))
+    forecasts.scorecard(card)
     if card.days["date"].iloc[0].year < 2015:
         st.caption("Years before 2015 flatter the volatility model a little: its starting weights were fitted on them.")
     if caveats := card.caveats:
-        text.notice(*caveats, kind="warning")
+        markup.notice(*caveats, kind="warning")
     st.subheader("Forecast volatility, and what followed", anchor=False)
-    lab_charts.volatility(card)
+    lab.volatility(card)
     left, right = st.columns(2)
     with left:
         st.subheader("When it said a rise was likelier, was it?", anchor=False)
-        lab_charts.calibration(card.direction, "chance of a rise")
+        lab.calibration(card.direction, "chance of a rise")
     with right:
         st.subheader("When it said wilder, was it?", anchor=False)
-        lab_charts.volatility_calibration(card)
+        lab.volatility_calibration(card)

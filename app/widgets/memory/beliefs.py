@@ -3,13 +3,13 @@
 import streamlit as st
 
 import core
-from app import session, text
-from app.plots import ACCENT, draw, line
-from app.widgets import paging
+from app import markup, session
+from app.charts.common import ACCENT, draw, line
+from app.widgets.shared import paging
 from core import formats
 
 
-def _moved(path: dict[object, core.inner.Belief], which: str, title: str, form: str) -> None:
+def _moved(path: dict[object, core.teaching.Belief], which: str, title: str, form: str) -> None:
     days, estimates = list(path), [getattr(belief, which) for belief in path.values()]
     edge = [each.high for each in estimates] + [each.low for each in reversed(estimates)]
     band = line(
@@ -26,13 +26,13 @@ def _moved(path: dict[object, core.inner.Belief], which: str, title: str, form: 
 
 def show() -> None:
     workspace, book = session.workspace(), session.book().name
-    found = {belief.name: belief for belief in core.inner.list_beliefs(workspace, book)}
+    found = {belief.name: belief for belief in core.teaching.list_beliefs(workspace, book)}
     if not found:
-        text.show("Beliefs form when trades close, or when you", text.link("study history", "data"))
+        markup.show("Beliefs form when trades close, or when you", markup.link("study history", "data"))
         return
     chosen = found[st.selectbox("How a belief moved", list(found), width=460)]
-    path: dict[object, core.inner.Belief] = {
-        str(day): then for day, then in core.inner.belief_path(workspace, chosen, book).items()
+    path: dict[object, core.teaching.Belief] = {
+        str(day): then for day, then in core.teaching.belief_path(workspace, chosen, book).items()
     }
     for column, shown in zip(st.columns(2), (("mean_r", "Mean R", "+.2f"), ("won", "Win rate", ".0%")), strict=True):
         with column:
@@ -41,13 +41,13 @@ def show() -> None:
     table, listed = st.container(), list(found.values())
     rows = (
         (
-            text.join(each.name, text.chip("thin") if each.is_thin else ""),
+            markup.join(each.name, markup.chip("thin") if each.is_thin else ""),
             formats.number(each.count, 0),
             str(each.set_apart or ""),
-            text.join(f"{each.won.mean:.0%}", text.quiet(f"({each.won.low:.0%} to {each.won.high:.0%})")),
-            text.join(
-                text.signed(formats.r_multiple(each.mean_r.mean), round(each.mean_r.mean, 2)),
-                text.quiet(
+            markup.join(f"{each.won.mean:.0%}", markup.quiet(f"({each.won.low:.0%} to {each.won.high:.0%})")),
+            markup.join(
+                markup.signed(formats.r_multiple(each.mean_r.mean), round(each.mean_r.mean, 2)),
+                markup.quiet(
                     f"({' to '.join(formats.number(end, signed=True) for end in (each.mean_r.low, each.mean_r.high))})"
                 ),
             ),
@@ -55,6 +55,8 @@ def show() -> None:
         for each in listed[paging.first_row(len(listed), "beliefs") :][: paging.PAGE]
     )
     with table:
-        text.show(
-            text.table(rows, ("Belief", "Trades", "Set apart", "Win rate", "Mean result after charges"), numeric_from=1)
+        markup.show(
+            markup.table(
+                rows, ("Belief", "Trades", "Set apart", "Win rate", "Mean result after charges"), numeric_from=1
+            )
         )

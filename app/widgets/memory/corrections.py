@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 import core
-from app import session, text
+from app import markup, session
 from core import formats
 
 MOST_NAMED = 4
@@ -13,7 +13,7 @@ GONE = (core.MemoryStatus.WITHDRAWN, core.MemoryStatus.DELETED)
 
 
 def _what_rests_on(ids: Sequence[str]) -> None:
-    rests = core.inner.resting_on(session.workspace(), ids, session.book().name)
+    rests = core.teaching.resting_on(session.workspace(), ids, session.book().name)
     lines: list[str] = [
         f"The belief on {now.name}: {formats.number(now.mean_r.mean, 3, signed=True)} R would become "
         f"{formats.number(then.mean_r.mean, 3, signed=True)} R, on {formats.count(then.count, 'trade')}."
@@ -22,9 +22,9 @@ def _what_rests_on(ids: Sequence[str]) -> None:
     lines += [f"And {len(rests.beliefs) - MOST_NAMED} more beliefs."] * bool(rests.beliefs[MOST_NAMED:])
     for trade in rests.trades:
         lines.append(
-            text.join(text.link(trade.name, "trades", id=trade.id), f"in {trade.symbol} is open, and cited it.")
+            markup.join(markup.link(trade.name, "trades", id=trade.id), f"in {trade.symbol} is open, and cited it.")
         )
-    text.show(text.stacked(text.tag("b", "What rests on it"), *(lines or ["No belief and no open trade."])))
+    markup.show(markup.stacked(markup.tag("b", "What rests on it"), *(lines or ["No belief and no open trade."])))
 
 
 def wrong(ids: Sequence[str], key: str) -> None:
@@ -34,14 +34,14 @@ def wrong(ids: Sequence[str], key: str) -> None:
         reason = st.text_input(f"Why is {name} wrong?", key=f"reason-{key}")
         st.caption("It stops reaching decisions. P&L is unchanged, and you can restore it.")
         if st.form_submit_button("Mark wrong", type="primary", key=f"mark-{key}"):
-            with text.refusals():
+            with markup.refusals():
                 core.mark_wrong(session.workspace(), ids, reason)
                 session.done()
 
 
 def restore(ids: Sequence[str], key: str) -> None:
     if st.button("Restore", key=f"restore-{key}", size="small"):
-        with text.refusals():
+        with markup.refusals():
             core.restore_memory(session.workspace(), ids)
             session.done(f"Restored {', '.join(ids[:MOST_NAMED])}{' and more' * bool(ids[MOST_NAMED:])}.")
 
@@ -54,22 +54,24 @@ def delete(ids: Sequence[str], key: str) -> None:
             "Its words go for good, from Hindsight too. A trade keeps its P&L. Wrong can be undone; this cannot."
         )
         if st.form_submit_button(f"Delete {formats.count(len(ids), 'memory', 'memories')}", key=f"erase-{key}"):
-            with text.refusals():
-                core.inner.delete_memories(session.workspace(), ids, reason)
+            with markup.refusals():
+                core.teaching.delete_memories(session.workspace(), ids, reason)
                 session.done("Deleted.")
 
 
 def edit(memory: core.Memory) -> None:
-    if (words := core.inner.own_words_in(memory)) is None:
+    if (words := core.teaching.own_words_in(memory)) is None:
         return
     with st.popover("Edit", size="small"), st.form(f"edit-{memory.id}", border=False):
         new = st.text_area("Your words in it", words, key=f"words {memory.id} {memory.revision}")
         reason = st.text_input("Why the change?")
         st.caption("A rule is read again from your words. Figures that code worked out cannot be edited.")
         if st.form_submit_button("Save the edit", type="primary"):
-            with text.refusals():
-                edited = core.inner.edit_memory(session.workspace(), memory.id, new, reason)
-                session.done(f"Now: {core.inner.Rule.of(edited)}" if edited.kind is core.MemoryKind.RULE else "Saved.")
+            with markup.refusals():
+                edited = core.teaching.edit_memory(session.workspace(), memory.id, new, reason)
+                session.done(
+                    f"Now: {core.teaching.Rule.of(edited)}" if edited.kind is core.MemoryKind.RULE else "Saved."
+                )
 
 
 def wrong_or_restore(memory: core.Memory, place: str) -> None:

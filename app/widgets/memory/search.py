@@ -5,8 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import corrections, memories, paging
+from app import markup, session
+from app.widgets.memory import cards, corrections
+from app.widgets.shared import paging
 from core import formats
 
 REGIMES = ["uptrend", "sideways market", "downtrend"]
@@ -48,11 +49,11 @@ def _row(memory: core.Memory, place: str) -> bool:
         is_ticked = st.checkbox(
             memory.id, key=f"tick {place} {memory.id} {memory.status}", label_visibility="collapsed"
         )
-        text.show(
-            text.link(memory.id, "memory", id=memory.id),
-            text.chip(memory.provenance if memory.kind is core.MemoryKind.OUTCOME else memory.kind),
-            memories.status_chip(memory),
-            memories.summary(memory),
+        markup.show(
+            markup.link(memory.id, "memory", id=memory.id),
+            markup.chip(memory.provenance if memory.kind is core.MemoryKind.OUTCOME else memory.kind),
+            cards.status_chip(memory),
+            cards.summary(memory),
         )
         corrections.wrong_or_restore(memory, place)
     return is_ticked
@@ -60,7 +61,7 @@ def _row(memory: core.Memory, place: str) -> bool:
 
 def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
     is_narrowed = replace(wanted, known_by=None) != core.MemoryFilter()
-    text.show(text.quiet(f"{formats.count(total, 'memory', 'memories')}. Tick some to act on them together."))
+    markup.show(markup.quiet(f"{formats.count(total, 'memory', 'memories')}. Tick some to act on them together."))
     if (
         is_narrowed
         and 1 < total <= MOST_IN_BULK
@@ -75,7 +76,7 @@ def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
 def show() -> None:
     workspace, wanted = session.workspace(), _filter()
     total, bar = (
-        core.inner.count_memories(workspace, wanted),
+        core.teaching.count_memories(workspace, wanted),
         st.container(horizontal=True, vertical_alignment="center"),
     )
     rows, first = st.container(gap="xxsmall"), paging.first_row(total)
@@ -83,11 +84,11 @@ def show() -> None:
         listed = core.list_memories(workspace, wanted, limit=paging.PAGE, offset=first)
         ticked = [memory.id for memory in listed if _row(memory, "row")]
         if not (total or wanted.words):
-            text.show("Lessons arrive when a trade closes, or when you", text.link("study history", "data"))
+            markup.show("Lessons arrive when a trade closes, or when you", markup.link("study history", "data"))
     if wanted.words:
-        near, trouble = core.inner.search_hindsight(workspace, wanted.words, wanted)
+        near, trouble = core.teaching.search_hindsight(workspace, wanted.words, wanted)
         if trouble:
-            text.notice(trouble, kind="warning")
+            markup.notice(trouble, kind="warning")
         if near := [memory for memory in near if memory not in listed]:
             st.caption("Near in meaning, from Hindsight:")
             ticked += [memory.id for memory in near if _row(memory, "near")]

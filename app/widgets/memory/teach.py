@@ -3,36 +3,36 @@
 import streamlit as st
 
 import core
-from app import session, text
+from app import markup, session
 
 LAYERS = {
     "As I say it": None,
-    "Today only": core.inner.Layer.TODAY,
-    "Long-term": core.inner.Layer.LONG_TERM,
-    "Profile": core.inner.Layer.PROFILE,
+    "Today only": core.teaching.Layer.TODAY,
+    "Long-term": core.teaching.Layer.LONG_TERM,
+    "Profile": core.teaching.Layer.PROFILE,
 }
 PRECEDENCE = (
     "Profile is who you are: nothing loosens it. A rule for today stands in for a long-term one of its kind, "
     "for the day. Of all the rules in force, the strictest binds."
 )
 LIMITS = {
-    "Shares or units held": core.inner.Limit.QUANTITY,
-    "Futures lots held": core.inner.Limit.LOTS,
-    "Rupees in one position": core.inner.Limit.VALUE,
-    "Percent of the book at risk": core.inner.Limit.RISK_PERCENT,
-    "Rupees at risk": core.inner.Limit.RISK_RUPEES,
-    "Trades open at once": core.inner.Limit.POSITIONS,
-    "India VIX at which to trade": core.inner.Limit.VIX,
-    "No trades at all": core.inner.Limit.BAN,
+    "Shares or units held": core.teaching.Limit.QUANTITY,
+    "Futures lots held": core.teaching.Limit.LOTS,
+    "Rupees in one position": core.teaching.Limit.VALUE,
+    "Percent of the book at risk": core.teaching.Limit.RISK_PERCENT,
+    "Rupees at risk": core.teaching.Limit.RISK_RUPEES,
+    "Trades open at once": core.teaching.Limit.POSITIONS,
+    "India VIX at which to trade": core.teaching.Limit.VIX,
+    "No trades at all": core.teaching.Limit.BAN,
 }
 SIDES = {"Both sides": None, "Longs": core.Side.LONG, "Shorts": core.Side.SHORT}
 
 
-def hear(words: str, layer: core.inner.Layer | None = None) -> None:
+def hear(words: str, layer: core.teaching.Layer | None = None) -> None:
     """A plain note is saved at once. A rule, or a contradiction, waits for `confirm`."""
     workspace = session.workspace()
     said = core.read_statement(workspace, words, layer, session.book().name)
-    if said.rule or core.inner.contradicted(workspace, said):
+    if said.rule or core.teaching.contradicted(workspace, said):
         st.session_state.heard = workspace.profile, said
         st.rerun()
     _save(said, as_rule=False)
@@ -56,18 +56,18 @@ def confirm() -> None:
     profile, said = st.session_state.get("heard", (None, None))
     if profile != session.workspace().profile:
         return
-    with st.container(border=True, key="confirm"), text.refusals():
+    with st.container(border=True, key="confirm"), markup.refusals():
         read = (
-            text.join(f"Read by {said.reader} as a {said.layer} rule:", text.tag("b", str(said.rule)))
+            markup.join(f"Read by {said.reader} as a {said.layer} rule:", markup.tag("b", str(said.rule)))
             if said.rule
             else ""
         )
-        text.show(text.stacked(text.tag("i", f"“{said.text}”"), read, text.quiet(said.trouble or "")))
-        clashing = core.inner.contradicted(session.workspace(), said)
+        markup.show(markup.stacked(markup.tag("i", f"“{said.text}”"), read, markup.quiet(said.trouble or "")))
+        clashing = core.teaching.contradicted(session.workspace(), said)
         for old in clashing:
-            text.notice(
-                text.cited(f"That contradicts [{old.id}]:"),
-                str(core.inner.Rule.of(old)),
+            markup.notice(
+                markup.cited(f"That contradicts [{old.id}]:"),
+                str(core.teaching.Rule.of(old)),
                 "Which stands?",
                 kind="warning",
             )
@@ -89,8 +89,8 @@ def _by_form() -> None:
         scope = st.selectbox("For", core.symbols(workspace), None, placeholder="Every instrument")
         side = st.radio("On", list(SIDES), horizontal=True)
         if st.form_submit_button("Save the rule", type="primary"):
-            with text.refusals():
-                rule = core.inner.add_rule(workspace, LIMITS[limit], amount, scope, SIDES[side])
+            with markup.refusals():
+                rule = core.teaching.add_rule(workspace, LIMITS[limit], amount, scope, SIDES[side])
                 session.done(f"{rule.id}: {rule.text}")
 
 
@@ -103,6 +103,6 @@ def show() -> None:
             is_said = st.form_submit_button("Tell it", type="primary")
         _by_form()
     if is_said:
-        with text.refusals():
+        with markup.refusals():
             hear(words, LAYERS[layer])
     confirm()

@@ -5,12 +5,13 @@ from datetime import date
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import file_import, paging
+from app import markup, session
+from app.widgets.data import file_import
+from app.widgets.shared import paging
 from core import formats
 
 
-def _form(event: core.inner.Event | None) -> None:
+def _form(event: core.scan.Event | None) -> None:
     workspace, key = session.workspace(), f"event {event.id if event else 'new'}"
     known = list(dict.fromkeys([*filter(None, [event.symbol if event else None]), *core.symbols(workspace)]))
     with st.form(key, border=False, clear_on_submit=False):
@@ -29,10 +30,10 @@ def _form(event: core.inner.Event | None) -> None:
             "For", known, 0 if event and event.symbol else None, placeholder="The whole market", key=f"for {key}"
         )
         if st.form_submit_button("Save the event", type="primary", key=f"save {key}"):
-            with text.refusals():
+            with markup.refusals():
                 if day is None:
                     raise core.Refusal("Choose the event's date.")
-                core.inner.add_event(workspace, day, title, symbol, replacing=event.id if event else None)
+                core.scan.add_event(workspace, day, title, symbol, replacing=event.id if event else None)
                 session.done("The event is saved.")
 
 
@@ -45,11 +46,11 @@ def _import() -> None:
     if not files:
         return
     try:
-        added = core.inner.import_events(session.workspace(), files)
-    except core.inner.AmbiguousDates as question:
+        added = core.scan.import_events(session.workspace(), files)
+    except core.prices.AmbiguousDates as question:
         if (order := file_import.ask_for_date_order(question)) is None:
             return
-        added = core.inner.import_events(session.workspace(), files, order)
+        added = core.scan.import_events(session.workspace(), files, order)
     st.session_state.events_done = st.session_state.get("events_done", 0) + 1
     session.done(f"Imported {formats.count(added, 'new event')}.")
 
@@ -60,20 +61,22 @@ def show() -> None:
         st.subheader("Events", anchor=False, width="content")
         with st.popover("Add an event", icon=":material/add:"):
             _form(None)
-        with st.popover("Import events", icon=":material/upload:"), text.refusals():
+        with st.popover("Import events", icon=":material/upload:"), markup.refusals():
             _import()
         since = date.min if st.toggle("Past ones too") else workspace.date_in(session.book())
-    listed, rows = core.inner.list_events(workspace, since), st.container(gap="xxsmall")
+    listed, rows = core.scan.list_events(workspace, since), st.container(gap="xxsmall")
     if not listed:
         st.caption(
             "None to come. Add results days, RBI meetings and the Budget, and the scan and the ticket will warn you."
         )
     for event in listed[paging.first_row(len(listed), "events") :][: paging.PAGE]:
         with rows, st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            text.show(text.tag("b", formats.day(event.day)), text.chip(event.symbol or "whole market"), event.title)
+            markup.show(
+                markup.tag("b", formats.day(event.day)), markup.chip(event.symbol or "whole market"), event.title
+            )
             with st.popover("Edit", size="small"):
                 _form(event)
             if st.button("Remove", key=f"remove event {event.id}", size="small"):
-                with text.refusals():
-                    core.inner.remove_event(workspace, event.id)
+                with markup.refusals():
+                    core.scan.remove_event(workspace, event.id)
                     session.done()

@@ -5,8 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 import core
-from app import session, text
-from app.widgets import job, paging, setups
+from app import markup, session
+from app.widgets.desk import setup_records
+from app.widgets.shared import job_progress, paging
 from core import formats
 
 
@@ -19,7 +20,7 @@ def edit_watchlist() -> None:
         )
         st.caption("NIFTY 50, BANK NIFTY, Reliance, TCS and Infosys are always scanned. Fetch other symbols on Data.")
         if st.form_submit_button("Save the watchlist"):
-            with text.refusals():
+            with markup.refusals():
                 for symbol in {*chosen} ^ {*watched}:
                     (core.unwatch if symbol in watched else core.watch)(workspace, symbol)
                 session.done()
@@ -34,14 +35,14 @@ def _latest(store: Path) -> dict[str, tuple[object, core.Scan]]:
 def result(everything: bool) -> core.Scan | None:
     """Scans again only when something that it rests on has changed. Any click cuts a scan short."""
     workspace, book, state = session.workspace(), session.book(), st.session_state
-    inputs, latest = (core.inner.scan_inputs(workspace, book), everything), _latest(workspace.store.path)
+    inputs, latest = (core.scan.scan_inputs(workspace, book), everything), _latest(workspace.store.path)
     rested_on, found = latest.get("scan", (None, None))
     if rested_on == inputs:
         return found
     if state.get("cancelled scan") != inputs:
         place = st.empty()
         with place.container(horizontal=True, vertical_alignment="center"):
-            progress = job.bar()
+            progress = job_progress.bar()
             is_cancelled = st.button("Cancel", key="cancel scan")
         found = None if is_cancelled else core.run_scan(workspace, book.name, everything=everything, progress=progress)
         place.empty()
@@ -55,38 +56,40 @@ def result(everything: bool) -> core.Scan | None:
     return None
 
 
-def _row(row: core.Sighting, for_all: set[core.inner.Event]) -> tuple[str, ...]:
+def _row(row: core.Sighting, for_all: set[core.scan.Event]) -> tuple[str, ...]:
     idea, snapshot, plan = row.hypothesis, row.snapshot, row.ticket.plan
-    verdict = text.tag("b", text.signed(plan.side.upper(), plan.side.sign)) if idea.advised else text.quiet("No trade")
+    verdict = (
+        markup.tag("b", markup.signed(plan.side.upper(), plan.side.sign)) if idea.advised else markup.quiet("No trade")
+    )
     instead = f" of {plan.symbol}" * (plan.symbol != snapshot.symbol)
     levels = f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"
-    notes = [text.chip(row.doubt, "warning") if row.doubt else text.quiet(formats.day(snapshot.day))]
-    notes += [text.chip("in your book")] * row.is_held + text.event_chips(
+    notes = [markup.chip(row.doubt, "warning") if row.doubt else markup.quiet(formats.day(snapshot.day))]
+    notes += [markup.chip("in your book")] * row.is_held + markup.event_chips(
         [each for each in row.events if each not in for_all]
     )
     return (
-        text.stacked(
-            text.tag("b", text.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
-            text.join(
+        markup.stacked(
+            markup.tag("b", markup.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
+            markup.join(
                 formats.number(snapshot.close),
-                text.signed(formats.percent(snapshot.change, 1, signed=True), round(snapshot.change, 3)),
+                markup.signed(formats.percent(snapshot.change, 1, signed=True), round(snapshot.change, 3)),
             ),
         ),
-        text.tag(
-            "div", text.stacked(verdict, text.quiet(f"{idea.confidence} confidence")), title=" ".join(idea.evidence)
+        markup.tag(
+            "div", markup.stacked(verdict, markup.quiet(f"{idea.confidence} confidence")), title=" ".join(idea.evidence)
         ),
-        text.stacked(
-            f"{plan.side} {idea.setup}" if idea.setup else text.quiet("No setup"), text.quiet(str(snapshot.regime))
+        markup.stacked(
+            f"{plan.side} {idea.setup}" if idea.setup else markup.quiet("No setup"), markup.quiet(str(snapshot.regime))
         ),
-        text.stacked(
+        markup.stacked(
             f"{plan.side} {plan.contract.in_words(row.ticket.size.quantity)}{instead}, {plan.hold} days",
-            text.quiet(levels),
-            text.quiet(text.cited(row.ticket.size.reason)) if idea.advised else "",
+            markup.quiet(levels),
+            markup.quiet(markup.cited(row.ticket.size.reason)) if idea.advised else "",
         )
         if idea.setup
         else "",
-        setups.rate(row.base_rate) if idea.setup else "",
-        text.stacked(*notes),
+        setup_records.rate(row.base_rate) if idea.setup else "",
+        markup.stacked(*notes),
     )
 
 
@@ -94,8 +97,8 @@ def show(found: core.Scan) -> None:
     for_all = {
         each for row in found.rows[:1] for each in row.events if all(each in other.events for other in found.rows)
     }
-    shared = text.event_chips(sorted(for_all, key=lambda each: each.day))
-    text.show(text.tag("div", found.headline, style="big"), found.market, *shared)
+    shared = markup.event_chips(sorted(for_all, key=lambda each: each.day))
+    markup.show(markup.tag("div", found.headline, style="big"), found.market, *shared)
     table, shown = st.container(), found.rows[paging.first_row(len(found.rows), "scan") :][: paging.PAGE]
     head = (
         "Instrument",
@@ -107,9 +110,9 @@ def show(found: core.Scan) -> None:
     )
     with table:
         if shown:
-            text.show(text.table((_row(row, for_all) for row in shown), head))
+            markup.show(markup.table((_row(row, for_all) for row in shown), head))
     if found.passed_over:
         with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
-            text.show(text.stacked(*found.passed_over.values()))
-    if any(row.hypothesis.setup for row in found.rows) and not core.inner.studied(session.workspace()):
-        text.show("Nothing is remembered until you", text.link("study history", "data"))
+            markup.show(markup.stacked(*found.passed_over.values()))
+    if any(row.hypothesis.setup for row in found.rows) and not core.replay.studied(session.workspace()):
+        markup.show("Nothing is remembered until you", markup.link("study history", "data"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 import core
-from app import session, text
+from app import markup, session
 
 STYLES = {core.Health.OK: "done", core.Health.WARNING: "warning", core.Health.FAILED: "wrong"}
 
@@ -20,14 +20,14 @@ def _written(write: Callable[[core.Workspace, Path], object], workspace: core.Wo
 
 
 def _restore(workspace: core.Workspace) -> None:
-    kept, state = {path.name: path for path in core.inner.list_backups(workspace)}, st.session_state
+    kept, state = {path.name: path for path in core.upkeep.list_backups(workspace)}, st.session_state
     turn = state.get("restores", 0)  # new keys empty both boxes
     hint = "Choose one" if kept else "None yet"
     chosen = st.selectbox("A backup in the data folder", kept, None, placeholder=hint, key=f"kept {turn}")
     upload = st.file_uploader("Or a backup file", ["zip", "sqlite"], key=f"backup {turn}")
     st.caption("It replaces everything in this profile. What is here now is backed up first, so you can go back.")
     if st.button("Restore it", disabled=not (chosen or upload)):
-        with text.refusals(), tempfile.TemporaryDirectory() as folder, st.spinner("Restoring"):
+        with markup.refusals(), tempfile.TemporaryDirectory() as folder, st.spinner("Restoring"):
             path = Path(folder) / "upload" if upload else kept[chosen or ""]
             if upload:
                 path.write_bytes(upload.getvalue())
@@ -38,11 +38,11 @@ def _restore(workspace: core.Workspace) -> None:
 def _check(workspace: core.Workspace) -> None:
     with st.spinner("Checking"):
         checks = core.diagnose(workspace.profile, home=workspace.home)
-    text.show(
-        text.table(
+    markup.show(
+        markup.table(
             (
                 each.name.title(),
-                text.chip(each.status, STYLES.get(each.status, "")),
+                markup.chip(each.status, STYLES.get(each.status, "")),
                 f"{each.detail} {each.remedy}".replace("`", ""),
             )
             for each in checks
@@ -52,7 +52,7 @@ def _check(workspace: core.Workspace) -> None:
 
 def show() -> None:
     workspace = session.workspace()
-    text.show(text.quiet(f"It is all in {workspace.home}, on this machine."))
+    markup.show(markup.quiet(f"It is all in {workspace.home}, on this machine."))
     files = (
         (
             "Download a backup",
@@ -78,6 +78,6 @@ def show() -> None:
         if checking:
             _check(workspace)
         if restored := st.session_state.pop("restored", None):
-            text.notice(str(restored))
+            markup.notice(str(restored))
     with st.expander("Restore a backup"):
         _restore(workspace)

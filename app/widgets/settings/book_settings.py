@@ -5,10 +5,10 @@ from decimal import Decimal
 import streamlit as st
 
 import core
-from app import session, text
+from app import markup, session
 
 
-def _broker(rates: core.inner.Broker) -> core.inner.Broker:
+def _broker(rates: core.paper.Broker) -> core.paper.Broker:
     def rate(label: str, value: Decimal, step: float) -> Decimal:
         return Decimal(str(st.number_input(label, value=float(value), step=step, format="%g")))
 
@@ -25,12 +25,12 @@ def _broker(rates: core.inner.Broker) -> core.inner.Broker:
         value=None if rates.dp is None else float(rates.dp),
         format="%.2f",
         placeholder="By date: 15.34 today",
-        help=core.inner.glossary.meaning("DP"),
+        help=core.advisor.glossary.meaning("DP"),
     )
     with right:
         carry = rate("Futures carry, % a year", rates.carry_percent, 0.5)
-    st.caption(f"Carry: {core.inner.glossary.meaning('carry')}")
-    return core.inner.Broker(**brokerage, dp=None if dp is None else Decimal(str(dp)), carry_percent=carry)
+    st.caption(f"Carry: {core.advisor.glossary.meaning('carry')}")
+    return core.paper.Broker(**brokerage, dp=None if dp is None else Decimal(str(dp)), carry_percent=carry)
 
 
 def show(book: core.Book) -> None:
@@ -66,7 +66,7 @@ def show(book: core.Book) -> None:
                 "They apply to later fills, and a new book starts with the live book's. Taxes follow the trade date."
             )
         if st.form_submit_button("Save the book's settings"):
-            with text.refusals():
+            with markup.refusals():
                 core.change_book(
                     session.workspace(),
                     book.name,
@@ -81,5 +81,5 @@ def show(book: core.Book) -> None:
         with st.popover("Empty this book"):
             st.write("Its fills and trades go, and their lessons are withdrawn. You can import the files again.")
             if st.button("Empty it", type="primary"):
-                core.inner.empty_tradebook(session.workspace(), book.name)
+                core.tradebook.empty_tradebook(session.workspace(), book.name)
                 session.done("The book is empty.")

@@ -5,7 +5,7 @@ import os
 import streamlit as st
 
 import core
-from app import session, text
+from app import markup, session
 from core import formats
 
 
@@ -15,15 +15,15 @@ def _from_the_environment(*names: str) -> None:
 
 
 def _save(message: str, **changes: str | None) -> None:
-    with text.refusals():
-        core.inner.save_settings(session.workspace().home, **changes)
+    with markup.refusals():
+        core.upkeep.save_settings(session.workspace().home, **changes)
         session.done(message)
 
 
 def groq() -> None:
     settings = session.workspace().settings
-    state = text.chip("key set", "done") if settings.groq_api_key else text.chip("optional, not connected")
-    text.show(state, "With a key, Groq writes the hypothesis. Without one, the rules analyst does.")
+    state = markup.chip("key set", "done") if settings.groq_api_key else markup.chip("optional, not connected")
+    markup.show(state, "With a key, Groq writes the hypothesis. Without one, the rules analyst does.")
     st.caption(
         "Groq is sent indicators, the facts of recalled trades, and what you ask or tell it. Keys, PAN, Aadhaar, "
         "account, card and phone numbers and e-mail addresses are masked first."
@@ -38,7 +38,7 @@ def groq() -> None:
         _save("Groq's settings are saved.", groq_model=model.strip(), **({"groq_api_key": key} if key else {}))
     if forget:
         _save("The saved Groq key is gone.", groq_api_key=None)
-    if used := core.inner.groq_usage(session.workspace()):
+    if used := core.upkeep.groq_usage(session.workspace()):
         rows = [
             (
                 u.purpose.capitalize(),
@@ -47,7 +47,7 @@ def groq() -> None:
             )
             for u in used
         ]
-        text.show(text.table(rows, ("Today", "Calls", "Tokens", "Rejected", "Failed", "Mean wait"), numeric_from=1))
+        markup.show(markup.table(rows, ("Today", "Calls", "Tokens", "Rejected", "Failed", "Mean wait"), numeric_from=1))
     if settings.groq_api_key:
         spent = formats.number(sum(each.tokens for each in used), 0)
         st.caption(
@@ -60,30 +60,30 @@ def groq() -> None:
 def _hindsight_state() -> None:
     workspace = session.workspace()
     if workspace.bank is None:
-        text.show(text.chip("optional, not connected"), "The journal recalls precedents without it.")
+        markup.show(markup.chip("optional, not connected"), "The journal recalls precedents without it.")
         return
-    url, outbox = workspace.settings.hindsight_url, core.inner.outbox_state(workspace)
-    where = f"Using the server at {url}." if url else core.inner.local_hindsight(workspace).in_words
+    url, outbox = workspace.settings.hindsight_url, core.upkeep.outbox_state(workspace)
+    where = f"Using the server at {url}." if url else core.upkeep.local_hindsight(workspace).in_words
     waiting = formats.count(outbox.waiting, "memory is", "memories are")
-    text.show(where, f"{waiting} waiting to be sent." if outbox.waiting else "Nothing is waiting to be sent.")
+    markup.show(where, f"{waiting} waiting to be sent." if outbox.waiting else "Nothing is waiting to be sent.")
     if outbox.failure:
-        text.notice(outbox.failure, kind="warning")
+        markup.notice(outbox.failure, kind="warning")
 
 
 def _local_server() -> None:
     workspace = session.workspace()
-    chosen, download = workspace.settings.trademind_local_hindsight, core.inner.local_download(workspace)
+    chosen, download = workspace.settings.trademind_local_hindsight, core.upkeep.local_download(workspace)
     if not chosen:
         cost = f"It downloads {download}." if download else "It is installed already."
         st.write(f"Run a private server on this machine, which starts and stops with the app. {cost}")
     with st.container(horizontal=True):
-        if not chosen or core.inner.local_hindsight(workspace).phase in ("stopped", "failed"):
+        if not chosen or core.upkeep.local_hindsight(workspace).phase in ("stopped", "failed"):
             label = "Install and run Hindsight here" if download else "Run Hindsight here"
             if st.button(label, type="primary"):
-                core.inner.choose_local_hindsight(workspace, True)
+                core.upkeep.choose_local_hindsight(workspace, True)
                 session.done()
         if chosen and st.button("Stop using the local server"):
-            core.inner.choose_local_hindsight(workspace, False)
+            core.upkeep.choose_local_hindsight(workspace, False)
             session.done()
 
 
@@ -94,8 +94,10 @@ def hindsight() -> None:
     if not url:
         _local_server()
     if workspace.bank and st.button("Check the connection"):
-        with text.refusals(), st.spinner("Sending a marker and recalling it"):
-            text.notice(f"Hindsight works: the marker came back in {core.inner.check_hindsight(workspace, 10):.1f} s.")
+        with markup.refusals(), st.spinner("Sending a marker and recalling it"):
+            markup.notice(
+                f"Hindsight works: the marker came back in {core.upkeep.check_hindsight(workspace, 10):.1f} s."
+            )
     with st.expander("Use another Hindsight server", expanded=bool(url)):
         with st.form("hindsight", border=False, clear_on_submit=True):
             address = st.text_input("Address", url or "", placeholder="http://127.0.0.1:8888").strip()

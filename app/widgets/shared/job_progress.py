@@ -3,11 +3,11 @@
 import streamlit as st
 
 import core
-from app import session, text
+from app import markup, session
 
 
 @st.fragment(run_every=0.5)
-def _running(job: core.inner.Job) -> None:
+def _running(job: core.upkeep.Job) -> None:
     if not job.is_running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -17,7 +17,7 @@ def _running(job: core.inner.Job) -> None:
 
 def show() -> bool:
     """Returns whether a job is running."""
-    job = core.inner.current_job(session.workspace())
+    job = core.upkeep.current_job(session.workspace())
     if job is None:
         return False
     if job.is_running:
@@ -25,28 +25,28 @@ def show() -> bool:
         return True
     then = st.session_state.pop("after_job", None)
     if job.failed:
-        text.notice(job.text, kind="error")
+        markup.notice(job.text, kind="error")
     elif then and not job.cancel_asked:
         session.done(job.text, then=then)
     else:
-        text.notice(job.text, text.link("Open the Desk", "desk"))
+        markup.notice(job.text, markup.link("Open the Desk", "desk"))
     return False
 
 
 @st.fragment(run_every=1)
-def _running_briefly(job: core.inner.Job) -> None:
+def _running_briefly(job: core.upkeep.Job) -> None:
     if not job.is_running:
         st.rerun()
-    text.show(text.chip(job.text), width="content")
+    markup.show(markup.chip(job.text), width="content")
 
 
 def show_briefly() -> None:
     """For the other pages, which are drawn again with the new prices when the job ends."""
-    job = core.inner.current_job(session.workspace())
+    job = core.upkeep.current_job(session.workspace())
     if job and job.is_running:
         _running_briefly(job)
     elif job and job.failed:
-        text.show(text.chip("The last update failed", "warning", job.text), text.link("See why", "data"))
+        markup.show(markup.chip("The last update failed", "warning", job.text), markup.link("See why", "data"))
 
 
 def bar() -> core.Progress:

@@ -3,16 +3,16 @@
 import streamlit as st
 
 import core
-from app import session, words
+from app import sentences, session
 
 
-def jump(symbol: str, to: core.inner.Jump, then: str | None = None) -> None:
+def jump(symbol: str, to: core.paper.Jump, then: str | None = None) -> None:
     workspace, book = session.workspace(), session.book()
     try:
-        moved = core.inner.jump(workspace, book.name, symbol, to)
+        moved = core.paper.jump(workspace, book.name, symbol, to)
     except core.Refusal as refusal:
         session.done(str(refusal))
-    session.done(*map(words.trade_line, moved.changed), then=then, symbol=symbol)
+    session.done(*map(sentences.trade_line, moved.changed), then=then, symbol=symbol)
 
 
 def step() -> None:
@@ -20,12 +20,12 @@ def step() -> None:
         moved = core.advance(session.workspace(), session.book().name)
     except core.Refusal as refusal:
         session.done(str(refusal))
-    session.done(*map(words.trade_line, moved.changed))
+    session.done(*map(sentences.trade_line, moved.changed))
 
 
 def controls(symbol: str) -> None:
     if st.button("Next day", shortcut="N"):
-        jump(symbol, core.inner.Jump.NEXT_DAY)
-    jumps = {to.capitalize(): to for to in core.inner.Jump if to is not core.inner.Jump.NEXT_DAY}
+        jump(symbol, core.paper.Jump.NEXT_DAY)
+    jumps = {to.capitalize(): to for to in core.paper.Jump if to is not core.paper.Jump.NEXT_DAY}
     if chosen := st.menu_button("Jump to", list(jumps), help="Moves this practice book forward. It never moves back."):
         jump(symbol, jumps[chosen])

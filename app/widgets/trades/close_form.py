@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 import core
-from app import session, text, words
-from app.widgets import clock
+from app import markup, sentences, session
+from app.widgets.shared import practice_clock
 from core import formats
 
 REASONS = ("Taking the profit", "Cutting the loss", "The thesis no longer holds", "It is going nowhere", "Other")
@@ -28,32 +28,34 @@ def _reason_and_note(trade: core.Trade) -> tuple[str, str]:
 def _pending(trade: core.Trade, book: core.Book) -> None:
     workspace = session.workspace()
     if book.is_practice and trade.tactics.expiry:
-        st.write(f"This order waits for {words.awaited(trade)}. Step the clock, or cancel it.")
+        st.write(f"This order waits for {sentences.awaited(trade)}. Step the clock, or cancel it.")
     elif book.is_practice:
         with st.form("advance", border=False):
             st.write("This order fills at the next open, so there is nothing to close yet.")
             reason, note = _reason_and_note(trade)
             if st.form_submit_button("Advance a day and close", type="primary"):
-                with text.refusals():
+                with markup.refusals():
                     session.done(
-                        words.trade_line(core.inner.advance_and_close(workspace, trade.id, reason=reason, note=note))
+                        sentences.trade_line(
+                            core.paper.advance_and_close(workspace, trade.id, reason=reason, note=note)
+                        )
                     )
     else:
         with st.form("enter", border=False):
-            st.write(f"This order waits for {words.awaited(trade)}. If you are in already, say where.")
+            st.write(f"This order waits for {sentences.awaited(trade)}. If you are in already, say where.")
             price = st.number_input("Entry price", value=float(trade.reference), format="%.2f")
             day = st.date_input("Entry date", workspace.today, format="DD/MM/YYYY")
             if st.form_submit_button("I entered at this price", type="primary"):
-                with text.refusals():
-                    session.done(words.trade_line(core.inner.enter_by_hand(workspace, trade.id, price, day)))
+                with markup.refusals():
+                    session.done(sentences.trade_line(core.paper.enter_by_hand(workspace, trade.id, price, day)))
     if not trade.close_from and st.button("Cancel the order"):
-        with text.refusals():
-            session.done(words.trade_line(core.cancel_order(workspace, trade.id)))
+        with markup.refusals():
+            session.done(sentences.trade_line(core.cancel_order(workspace, trade.id)))
 
 
 def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
-    with text.refusals():
-        after = core.inner.preview_close(session.workspace(), trade.id, **how)
+    with markup.refusals():
+        after = core.paper.preview_close(session.workspace(), trade.id, **how)
         fill, paid = after.exits[-1], formats.rupees(after.charges.total, 2)
         if how["next_open"]:
             at = f"If it opens at {formats.number(fill.price)}"
@@ -63,24 +65,24 @@ def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
         in_r = "" if after.r is None else f" ({formats.r_multiple(after.r)})"
         rest = f" {formats.number(after.remaining, 0)} stay open." if after.is_working else ""
         booked = "the trade will have booked" if rest else "the trade nets"
-        text.notice(f"{at}, {booked}", text.signed(net + in_r, after.realised), f"after {paid} of charges.{rest}")
+        markup.notice(f"{at}, {booked}", markup.signed(net + in_r, after.realised), f"after {paid} of charges.{rest}")
 
 
 def _open(trade: core.Trade, book: core.Book) -> None:
-    workspace, lot = session.workspace(), core.inner.lot_of(session.workspace(), trade)
+    workspace, lot = session.workspace(), core.paper.lot_of(session.workspace(), trade)
     if trade.close_from:
-        with st.container(horizontal=True), text.refusals():
+        with st.container(horizontal=True), markup.refusals():
             if book.is_practice and st.button("Step to that open", type="primary"):
-                clock.jump(trade.symbol, core.inner.Jump.NEXT_DAY)
+                practice_clock.jump(trade.symbol, core.paper.Jump.NEXT_DAY)
             if st.button("Keep it open instead"):
-                session.done(words.trade_line(core.inner.keep_open(workspace, trade.id)))
+                session.done(sentences.trade_line(core.paper.keep_open(workspace, trade.id)))
     ways = [*[NEWEST_CLOSE] * book.is_practice, *[NEXT_OPEN] * (not trade.close_from), OWN_PRICE]
     way, columns = st.radio("Close at", ways, horizontal=True), st.columns(3)
     key = f"{trade.id} {trade.remaining} {trade.seen_through}"
     how: dict[str, Any] = {"next_open": way == NEXT_OPEN}
     how["quantity"] = columns[0].number_input("How many", value=trade.remaining, step=lot, key=f"many {key}")
     if way == OWN_PRICE:
-        last = float(core.inner.last_price(workspace, book, trade))
+        last = float(core.paper.last_price(workspace, book, trade))
         how["price"] = columns[1].number_input("Exit price", value=last, format="%.2f", key=f"price {key}")
         how["day"] = columns[2].date_input("Exit date", workspace.date_in(book), format="DD/MM/YYYY")
     _preview(trade, how)
@@ -89,8 +91,10 @@ def _open(trade: core.Trade, book: core.Book) -> None:
         label = "Close the trade" if how["quantity"] == trade.remaining else "Close that part"
         # The button belongs to what it was drawn for, so a stale tab cannot close at a price it never showed.
         if st.form_submit_button(label, type="primary", key=f"close {key} {book.clock}"):
-            with text.refusals():
-                session.done(words.trade_line(core.close_trade(workspace, trade.id, reason=reason, note=note, **how)))
+            with markup.refusals():
+                session.done(
+                    sentences.trade_line(core.close_trade(workspace, trade.id, reason=reason, note=note, **how))
+                )
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
@@ -111,7 +115,7 @@ def correct_prices(trade: core.Trade) -> None:
                 prices[leg] = left.number_input(f"The right {name} price", value=float(fill.price), format="%.2f")
                 days[leg] = right.date_input(f"The right {name} date", fill.day, format="DD/MM/YYYY")
         if st.form_submit_button("Correct it"):
-            with text.refusals():
+            with markup.refusals():
                 session.done(
-                    words.trade_line(core.inner.correct_prices(session.workspace(), trade.id, *prices, days=days))
+                    sentences.trade_line(core.paper.correct_prices(session.workspace(), trade.id, *prices, days=days))
                 )

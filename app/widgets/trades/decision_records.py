@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any
 
 import core
-from app import session, text
-from app.widgets import trades
+from app import markup, session
+from app.widgets.trades import tables
 from core import formats
 
 
@@ -15,7 +15,7 @@ def _terms(plan: dict[str, Any]) -> str:
 
 
 def _evidence(trade: core.Trade) -> str:
-    thesis = core.inner.thesis_of(session.workspace(), trade)
+    thesis = core.paper.thesis_of(session.workspace(), trade)
     if thesis is None:
         return "There were too few candles to describe the market."
     market = f"{thesis.symbol} on {formats.day(trade.decided_on)}: {thesis.setup or 'no setup'}; {thesis.regime}."
@@ -23,7 +23,7 @@ def _evidence(trade: core.Trade) -> str:
         return f"{market} Rebuilt from candles; nothing was advised."
     advice = f"{'Advised' if thesis.advised else 'Not advised'}, {thesis.confidence} confidence."
     wrong_if = f"Wrong if {', or '.join(condition.text for condition in thesis.invalidation)}."
-    return text.join(market, advice, *map(text.cited, thesis.reasons), wrong_if)
+    return markup.join(market, advice, *map(markup.cited, thesis.reasons), wrong_if)
 
 
 def _constraints(limits: dict[str, Any]) -> str:
@@ -33,13 +33,13 @@ def _constraints(limits: dict[str, Any]) -> str:
         for rule, most in limits["rules"].items()
     )
     money = "Equity {}, free cash {}, {} at risk already.".format(*sums)
-    return text.join(money, f"Risk a trade: {limits['risk_percent']:g}%.", *map(text.cited, rules))
+    return markup.join(money, f"Risk a trade: {limits['risk_percent']:g}%.", *map(markup.cited, rules))
 
 
 def _action(action: dict[str, Any]) -> str:
     at = datetime.fromisoformat(action["placed_at"])
     placed = f"Placed on {formats.day(at)} at {at:%H:%M} IST: {', '.join([_terms(action), *action['tactics']])}."
-    return text.join(placed, action["reason"] and text.exact(f"Your reason: {action['reason']}"))
+    return markup.join(placed, action["reason"] and markup.exact(f"Your reason: {action['reason']}"))
 
 
 def _counterfactual(otherwise: dict[str, Any]) -> str:
@@ -49,17 +49,19 @@ def _counterfactual(otherwise: dict[str, Any]) -> str:
 
 def show(trade: core.Trade) -> None:
     workspace = session.workspace()
-    records, rows = core.inner.decision_records(workspace, trade), {"Evidence": _evidence(trade)}
+    records, rows = core.paper.decision_records(workspace, trade), {"Evidence": _evidence(trade)}
     for part, describe in (("constraints", _constraints), ("action", _action), ("counterfactual", _counterfactual)):
         if records.get(part):
             rows[part.title()] = describe(records[part])
-    if said := core.inner.prediction_for(workspace, trade):
-        rows["What-if"] = text.join(str(said), "" if trade.net_pnl is None else said.grade(trade.net_pnl))
-    if found := core.inner.decision_on(workspace, trade):
+    if said := core.paper.prediction_for(workspace, trade):
+        rows["What-if"] = markup.join(str(said), "" if trade.net_pnl is None else said.grade(trade.net_pnl))
+    if found := core.desk.decision_on(workspace, trade):
         memory, other = found
         if memory.status is core.MemoryStatus.ACTIVE:
-            rows["Remembered"] = text.cited(f"[{memory.id}] You {core.inner.Decision.of(memory).in_short}.")
+            rows["Remembered"] = markup.cited(f"[{memory.id}] You {core.teaching.Decision.of(memory).in_short}.")
         if other:
             name = "What you did" if trade.is_shadow else "As recommended"
-            rows[name] = text.join(text.link(other.name, "trades", id=other.id), trades.result(other) or other.status)
-    text.show(text.table((text.quiet(name), value) for name, value in rows.items()))
+            rows[name] = markup.join(
+                markup.link(other.name, "trades", id=other.id), tables.result(other) or other.status
+            )
+    markup.show(markup.table((markup.quiet(name), value) for name, value in rows.items()))

@@ -1,12 +1,12 @@
 """Trades, positions and a book's money as tables."""
 
 import core
-from app import text, words
+from app import markup, sentences
 from core import formats
 
 
 def _link(trade: core.Trade) -> str:
-    return text.link(trade.name, "trades", id=trade.id)
+    return markup.link(trade.name, "trades", id=trade.id)
 
 
 def _what(trade: core.Trade) -> str:
@@ -16,31 +16,31 @@ def _what(trade: core.Trade) -> str:
 
 def _entry(trade: core.Trade) -> str:
     if trade.entry is None:
-        return text.quiet(f"waits for {words.awaited(trade)}") if trade.is_working else ""
+        return markup.quiet(f"waits for {sentences.awaited(trade)}") if trade.is_working else ""
     doubt = f" ({trade.entry.origin})" if trade.entry.is_in_doubt else ""
     return f"{formats.number(trade.entry.price)} on {formats.day(trade.entry.day)}{doubt}"
 
 
 def result(trade: core.Trade) -> str:
-    return "" if trade.net_pnl is None else text.signed(words.result(trade.net_pnl, trade.r), trade.net_pnl)
+    return "" if trade.net_pnl is None else markup.signed(sentences.result(trade.net_pnl, trade.r), trade.net_pnl)
 
 
-def _warnings(now: core.inner.Position) -> str:
+def _warnings(now: core.paper.Position) -> str:
     said = [f"Since {formats.day(day)}: {condition.text}" for day, condition in now.come_true]
-    return text.stacked(*(text.chip(line, "warning") for line in said), *text.event_chips(now.events)) or text.quiet(
-        "None"
-    )
+    return markup.stacked(
+        *(markup.chip(line, "warning") for line in said), *markup.event_chips(now.events)
+    ) or markup.quiet("None")
 
 
-def positions(working: list[core.inner.Position]) -> None:
+def positions(working: list[core.paper.Position]) -> None:
     rows = (
         (
             _link(now.trade),
             _what(now.trade),
             _entry(now.trade),
             formats.number(now.last),
-            "" if now.gain is None else text.signed(words.result(now.gain, now.r), now.gain),
-            text.join(formats.number(now.trade.stop), text.quiet(f"({formats.percent(now.to_stop or 0, 1)} away)"))
+            "" if now.gain is None else markup.signed(sentences.result(now.gain, now.r), now.gain),
+            markup.join(formats.number(now.trade.stop), markup.quiet(f"({formats.percent(now.to_stop or 0, 1)} away)"))
             if now.trade.stop
             else "",
             formats.number(now.trade.target) if now.trade.target else "",
@@ -49,9 +49,9 @@ def positions(working: list[core.inner.Position]) -> None:
         )
         for now in working
     )
-    so_far = text.tag("span", "So far", title="After the charges paid, and before those of leaving.")
-    come_true = text.tag("span", "Warnings", title="Invalidation conditions that have come true, and events to come.")
-    text.show(text.table(rows, ("", "Position", "Entry", "Last", so_far, "Stop", "Target", "Days", come_true)))
+    so_far = markup.tag("span", "So far", title="After the charges paid, and before those of leaving.")
+    come_true = markup.tag("span", "Warnings", title="Invalidation conditions that have come true, and events to come.")
+    markup.show(markup.table(rows, ("", "Position", "Entry", "Last", so_far, "Stop", "Target", "Days", come_true)))
 
 
 def ended(trades: list[core.Trade]) -> None:
@@ -69,7 +69,7 @@ def ended(trades: list[core.Trade]) -> None:
         )
         for trade in trades
     )
-    text.show(text.table(rows, ("", "Position", "Entry", "Exit", "How it ended", "Charges", "Net result")))
+    markup.show(markup.table(rows, ("", "Position", "Entry", "Exit", "How it ended", "Charges", "Net result")))
 
 
 def money(funds: core.Funds) -> None:
@@ -83,12 +83,12 @@ def money(funds: core.Funds) -> None:
     made_of = " + ".join(f"{name} {formats.rupees(amount, 2)}" for name, amount in parts.items() if amount)
     share = float(funds.open_risk / funds.equity) if funds.equity > 0 else 0
     at_risk = f"{formats.rupees(funds.open_risk)} ({formats.percent(share, 1)}; limit {funds.open_risk_percent:g}%)"
-    text.show(
-        text.tag("b", "Equity"),
+    markup.show(
+        markup.tag("b", "Equity"),
         formats.rupees(funds.equity, 2),
-        text.quiet(f"= {made_of}" if funds.equity != funds.free_cash else "all in cash"),
-        text.join(
-            text.tag("b", "· At risk", title="What every stop, hit now, would lose of the capital put in."), at_risk
+        markup.quiet(f"= {made_of}" if funds.equity != funds.free_cash else "all in cash"),
+        markup.join(
+            markup.tag("b", "· At risk", title="What every stop, hit now, would lose of the capital put in."), at_risk
         )
         if funds.open_risk
         else "",

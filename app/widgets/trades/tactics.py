@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 import core
-from app import session, text, words
+from app import markup, sentences, session
 
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
 WAYS_IN = "A limit waits for your price or better. A stop entry waits for the price to pass your trigger."
@@ -22,7 +22,7 @@ def _moving_stop(key: str, break_even_r: float = 0, trail_atrs: float = 0) -> tu
 
 
 def tag_picker(chosen: list[str], key: str) -> list[str]:
-    offered = list(dict.fromkeys([*chosen, *core.inner.known_tags(session.workspace())]))
+    offered = list(dict.fromkeys([*chosen, *core.paper.known_tags(session.workspace())]))
     return st.multiselect(
         "Tags", offered, chosen, key=key, accept_new_options=True, placeholder="Type a word of your own"
     )
@@ -57,13 +57,13 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
 
 def amend(trade: core.Trade) -> None:
     assert trade.stop and trade.target
-    planned = core.inner.as_amended(trade)
+    planned = core.paper.as_amended(trade)
     key = f"{trade.id} {trade.seen_through} {len(trade.amendments)}"
     for change in trade.amendments:
         if not change.is_in_force:
-            text.notice(f"From the first open on or after {core.formats.day(change.since)}: {change}.")
-    if warning := core.inner.over_risk_limits(session.workspace(), trade):
-        text.notice(warning, kind="warning")
+            markup.notice(f"From the first open on or after {core.formats.day(change.since)}: {change}.")
+    if warning := core.paper.over_risk_limits(session.workspace(), trade):
+        markup.notice(warning, kind="warning")
     with st.form("amend-levels", border=False):
         columns = st.columns(3)
         stop = columns[0].number_input(
@@ -74,13 +74,13 @@ def amend(trade: core.Trade) -> None:
         )
         hold = columns[2].number_input("Days to hold", 1, 250, planned.hold, key=f"hold {key}")
         even, trail = _moving_stop(key, planned.tactics.break_even_r, planned.tactics.trail_atrs)
-        has_rules = core.inner.count_memories(
+        has_rules = core.teaching.count_memories(
             session.workspace(), core.MemoryFilter(core.MemoryKind.RULE, core.MemoryStatus.ACTIVE)
         )
         override = bool(has_rules) and st.checkbox("Even if a wider stop breaks one of my rules")
         st.caption("A change is in force from the next open. R stays measured by the stop at the entry.")
         if st.form_submit_button("Save the change", type="primary", key=f"save {key}"):
-            with text.refusals():
+            with markup.refusals():
                 changed = core.amend_trade(
                     session.workspace(),
                     trade.id,
@@ -92,6 +92,6 @@ def amend(trade: core.Trade) -> None:
                     override=override,
                 )
                 session.done(
-                    words.amendment_line(changed),
-                    *filter(None, [core.inner.over_risk_limits(session.workspace(), changed)]),
+                    sentences.amendment_line(changed),
+                    *filter(None, [core.paper.over_risk_limits(session.workspace(), changed)]),
                 )

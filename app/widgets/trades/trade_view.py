@@ -3,8 +3,12 @@
 import streamlit as st
 
 import core
-from app import charts, session, text, words
-from app.widgets import clock, close_form, decision, memories, stored_prices, tactics, trades
+from app import markup, sentences, session
+from app.charts import price
+from app.widgets.data import stored_prices
+from app.widgets.memory import cards
+from app.widgets.shared import practice_clock
+from app.widgets.trades import close_form, decision_records, tables, tactics
 from core import formats
 
 
@@ -12,14 +16,14 @@ def _contract_note(trade: core.Trade) -> None:
     """A column for each fill, as on a broker's note."""
     fills, is_long = trade.fills, trade.side is core.Side.LONG
     if not fills:
-        text.show(text.quiet("Nothing has been filled, so nothing has been charged."))
+        markup.show(markup.quiet("Nothing has been filled, so nothing has been charged."))
         return
     head = [
-        text.join(
+        markup.join(
             f"{'Bought' if is_long == (leg == 0) else 'Sold'} {formats.day(fill.day)}",
-            text.tag("div", text.quiet(f"{formats.number(fill.quantity, 0)} at {formats.number(fill.price)}")),
-            text.tag(
-                "div", text.quiet(fill.reason.label if fill.reason else "", f"({fill.origin})" * fill.is_in_doubt)
+            markup.tag("div", markup.quiet(f"{formats.number(fill.quantity, 0)} at {formats.number(fill.price)}")),
+            markup.tag(
+                "div", markup.quiet(fill.reason.label if fill.reason else "", f"({fill.origin})" * fill.is_in_doubt)
             ),
         )
         for leg, fill in enumerate(fills)
@@ -27,18 +31,18 @@ def _contract_note(trade: core.Trade) -> None:
     rows = [("Value", *(formats.number(fill.value) for fill in fills), "")]
     for name, total in trade.charges.lines.items():
         amounts = [*(fill.charges.lines[name] for fill in fills), total]
-        rows += [(words.CHARGES[name], *map(formats.number, amounts))] if total else []
+        rows += [(sentences.CHARGES[name], *map(formats.number, amounts))] if total else []
     totals = [*(fill.charges.total for fill in fills), trade.charges.total]
-    rows.append(tuple(text.tag("b", cell) for cell in ("Charges", *map(formats.number, totals))))
-    text.show(text.table(rows, ("₹", *head, "Total"), numeric_from=1))
+    rows.append(tuple(markup.tag("b", cell) for cell in ("Charges", *map(formats.number, totals))))
+    markup.show(markup.table(rows, ("₹", *head, "Total"), numeric_from=1))
 
 
 def _facts(trade: core.Trade) -> None:
     is_intraday = trade.product != "futures" and any(fill.day == trade.fills[0].day for fill in trade.exits)
-    moved = core.inner.excursion_of(session.workspace(), trade)
+    moved = core.paper.excursion_of(session.workspace(), trade)
     gross = "" if trade.gross_pnl is None else f"({formats.rupees(trade.gross_pnl, 2, signed=True)} before charges)"
     rows = {
-        "Result": text.join(trades.result(trade), text.quiet(gross)) if gross else "",
+        "Result": markup.join(tables.result(trade), markup.quiet(gross)) if gross else "",
         "Booked as": trade.product.label + ", billed as intraday for what left on the first day" * is_intraday,
         "Held": formats.count(trade.days_held, "day") + f", of at most {trade.hold}" * bool(trade.hold)
         if trade.entry
@@ -55,27 +59,27 @@ def _facts(trade: core.Trade) -> None:
             f"{formats.rupees(each.amount, 2)} on {formats.day(each.day)}" for each in trade.payouts
         ),
     }
-    text.show(text.table((text.quiet(name), value) for name, value in rows.items() if value))
+    markup.show(markup.table((markup.quiet(name), value) for name, value in rows.items() if value))
 
 
 def _note_and_tags(trade: core.Trade) -> None:
     workspace = session.workspace()
-    tags = core.inner.tags_of(workspace, trade.id)
+    tags = core.paper.tags_of(workspace, trade.id)
     key = f"own {session.note_key(trade)}" if trade.is_working else session.note_key(trade)
     with st.form("note-and-tags", border=False):
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
         chosen = tactics.tag_picker(tags, f"tags {trade.id} {tags}")
         if st.form_submit_button("Save the note and tags"):
-            with text.refusals():
-                core.inner.set_tags(workspace, trade.id, chosen)
-                core.inner.set_note(workspace, trade.id, note)
+            with markup.refusals():
+                core.paper.set_tags(workspace, trade.id, chosen)
+                core.paper.set_note(workspace, trade.id, note)
                 session.done("Saved.")
 
 
 def _actions(trade: core.Trade, book: core.Book) -> None:
     workspace, lesson = session.workspace(), core.lesson_of(session.workspace(), trade.id)
     is_own = not (trade.is_replayed or trade.is_shadow)
-    if jump := core.inner.held_up_by(workspace, book, trade):
+    if jump := core.paper.held_up_by(workspace, book, trade):
         st.write("This trade is waiting for your answer.")
         stored_prices.ask_about(jump)
     elif trade.is_working and is_own and not trade.is_imported:
@@ -86,11 +90,11 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
             with change:
                 tactics.amend(trade)
     elif trade.is_working:
-        text.notice("Only candles move a shadow." if trade.is_shadow else "Import a newer tradebook to close it.")
+        markup.notice("Only candles move a shadow." if trade.is_shadow else "Import a newer tradebook to close it.")
     elif lesson and trade.exit:
-        memories.in_full(lesson)
+        cards.in_full(lesson)
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
-            clock.jump(trade.symbol, core.inner.Jump.SIMILAR_DAY, then="desk")
+            practice_clock.jump(trade.symbol, core.paper.Jump.SIMILAR_DAY, then="desk")
     if is_own:
         if not trade.is_working:
             _note_and_tags(trade)
@@ -98,31 +102,31 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
             with st.expander("Note and tags"):
                 _note_and_tags(trade)
     close_form.correct_prices(trade)
-    with st.container(horizontal=True), text.refusals():
+    with st.container(horizontal=True), markup.refusals():
         if st.button(f"Open {trade.symbol} on the Desk"):
             session.done(then="desk", symbol=trade.symbol)
         if trade.is_entered_after_the_fact and st.button("Remove this past trade"):
-            session.done(words.trade_line(core.inner.remove_past_trade(workspace, trade.id)))
+            session.done(sentences.trade_line(core.tradebook.remove_past_trade(workspace, trade.id)))
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
-    text.show(text.tag("span", words.trade_line(trade), style="big"))
+    markup.show(markup.tag("span", sentences.trade_line(trade), style="big"))
     with st.container():
         if session.changed_elsewhere(trade):
-            text.notice("This trade has changed since it was shown, so nothing was done. Look again.", kind="warning")
+            markup.notice("This trade has changed since it was shown, so nothing was done. Look again.", kind="warning")
     left, right = st.columns([1.3, 1])
     with left:
-        rows = core.inner.candles_around(session.workspace(), trade, book)
+        rows = core.prices.candles_around(session.workspace(), trade, book)
         if rows.empty:
-            text.notice("No prices are stored for its dates, so there is no chart.")
+            markup.notice("No prices are stored for its dates, so there is no chart.")
         else:
-            charts.price_chart(rows, (trade.cost, trade.stop, trade.target), [trade], height=400)
+            price.price_chart(rows, (trade.cost, trade.stop, trade.target), [trade], height=400)
         facts, note, decided = st.tabs(["Facts", "Fills and charges", "The decision"])
         with facts:
             _facts(trade)
         with note:
             _contract_note(trade)
         with decided:
-            decision.show(trade)
+            decision_records.show(trade)
     with right:
         _actions(trade, book)

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 
 HEADER_WITHIN = 100  # rows
 PRICES = ("open", "high", "low", "close")

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 
 DAY, IST_OFFSET = 86_400, 19_800  # seconds
 MIDNIGHT_IST_IN_UTC = DAY - IST_OFFSET

@@ -8,7 +8,7 @@ from itertools import islice
 
 import pandas as pd
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.market.calendar import Event
 from core.market.files import dates
 from core.market.files.columns import HEADER_WITHIN

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.market.instruments import canonical
 
 CLUTTER = re.compile(

@@ -8,15 +8,15 @@ from itertools import chain, islice
 
 import pandas as pd
 
-from core.errors import Refusal
-from core.market import sound
+from core.base.errors import Refusal
+from core.market import candle_checks
+from core.market.candle_checks import Sifting
 from core.market.candles import Candles
 from core.market.files import columns, naming, values
 from core.market.files.columns import NoHeader
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.sheets import Allowance, PriceFile, Sheet, sheets_in
 from core.market.instruments import canonical
-from core.market.sound import Sifting
 
 SHARE_SERIES = ("EQ", "", "BE", "BZ", "SM", "ST", "SZ")  # best first
 UNNAMED = ""
@@ -95,9 +95,9 @@ def _read_sheet(sheet: Sheet, symbol: str | None, order: DateOrder | None, last_
     if symbol and own_name and own_name != symbol:
         sifting.notices.append(f"Its rows say {own_name}, but they were read as {symbol}, as you asked.")
     frame = _chosen(frame, sheet, symbol)
-    frame = sound.possible(_shares_first(frame, sifting), sifting, strict=is_one_instrument)
-    frame = sound.final(sound.without_repeats(frame, sifting), sifting, last_close)
-    candles = sound.by_symbol(sound.daily(frame, sifting))
+    frame = candle_checks.possible(_shares_first(frame, sifting), sifting, strict=is_one_instrument)
+    frame = candle_checks.final(candle_checks.without_repeats(frame, sifting), sifting, last_close)
+    candles = candle_checks.by_symbol(candle_checks.daily(frame, sifting))
     if not candles and sifting.left_out and (is_one_instrument or not symbol):
         reason, rows = max(sifting.left_out.items(), key=lambda item: len(item[1]))
         raise Refusal(f"{sheet.name} has no row that can be used. In row {rows[0]}, for one, {reason}.")

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.market.files import columns
 
 MOST_BYTES = 200 * 10**6

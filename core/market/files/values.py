@@ -6,13 +6,13 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from core.errors import Refusal
+from core.base.errors import Refusal
+from core.market.candle_checks import Sifting
 from core.market.candles import COLUMNS
 from core.market.files import dates, numbers
 from core.market.files.columns import PRICES, Header
 from core.market.files.dates import DateOrder
 from core.market.files.sheets import Sheet
-from core.market.sound import Sifting
 
 CHUNK = 5_000
 MOST_ROWS = 5_000_000

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from core import clock, deadline
-from core.errors import ServiceError
-from core.masking import masked
+from core.base import clock, deadline
+from core.base.errors import ServiceError
+from core.base.masking import masked
 
 if TYPE_CHECKING:
     from hindsight_client import Hindsight

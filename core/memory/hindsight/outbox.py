@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from filelock import Timeout
 
-from core import files
-from core.deadline import backoff
-from core.errors import ServiceError
-from core.memory import observations, records, tags
-from core.memory.hindsight import Bank
+from core.base.deadline import backoff
+from core.base.errors import ServiceError
+from core.memory import observations, records
+from core.memory.hindsight import tags
+from core.memory.hindsight.bank import Bank
 from core.memory.records import Memory, MemoryStatus, Urgency
+from core.store import private_files
 from core.store.connection import Row, Store
 
 BATCH = 10
@@ -116,7 +117,7 @@ def send(
 
     try:
         # The lease is a file lock, which the system takes back from a sender that dies.
-        with files.lock(store.path.with_suffix(".sender.lock"), seconds if insist else 0):
+        with private_files.lock(store.path.with_suffix(".sender.lock"), seconds if insist else 0):
             if store.meta("sent_to") != bank.server:
                 with store.write():
                     resend_all(store)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
-from core.errors import Refusal, ServiceError
-from core.memory.hindsight import Bank, Document
+from core.base.errors import Refusal, ServiceError
+from core.memory.hindsight.bank import Bank, Document
 
 POLL_SECONDS = 0.5
 

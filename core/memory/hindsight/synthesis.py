@@ -4,9 +4,10 @@ import json
 import time
 from dataclasses import dataclass
 
-from core.errors import ServiceError
-from core.memory import records, tags
-from core.memory.hindsight import Bank
+from core.base.errors import ServiceError
+from core.memory import records
+from core.memory.hindsight import tags
+from core.memory.hindsight.bank import Bank
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store

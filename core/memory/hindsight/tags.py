@@ -2,13 +2,13 @@
 
 from datetime import date
 
+from core.base.side import Side
 from core.memory.decisions import Decision
-from core.memory.hindsight import Document, TagGroups
+from core.memory.hindsight.bank import Document, TagGroups
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, Provenance
-from core.regime import Regime
-from core.setups import Setup
-from core.side import Side
+from core.technicals.regime import Regime
+from core.technicals.setups import Setup
 
 FIRST_YEAR = 1990
 ALWAYS = "known:always"

@@ -7,9 +7,9 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from core.errors import Refusal
-from core.memory.local import server
-from core.memory.local.background import interrupt_once
+from core.base.errors import Refusal
+from core.memory.hindsight.local import server
+from core.memory.hindsight.local.background import interrupt_once
 
 
 def _follow_the_app() -> None:

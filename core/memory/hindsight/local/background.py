@@ -7,7 +7,8 @@ import sys
 import threading
 from pathlib import Path
 
-from core.memory.local import state
+from core.memory.hindsight.local import state
+from core.store import folders
 
 _children: dict[Path, subprocess.Popen[bytes]] = {}
 _starting = threading.Lock()
@@ -20,8 +21,8 @@ def start(home: Path, *, again: bool) -> None:
             return
         if state.current(home).phase in (state.Phase.STOPPED, state.Phase.FAILED):
             _children[home] = subprocess.Popen(
-                [sys.executable, "-m", "core.memory.local", str(home.absolute())],
-                cwd=Path(__file__).parents[3],
+                [sys.executable, "-m", "core.memory.hindsight.local", str(home.absolute())],
+                cwd=folders.CODE.parent,
                 stdin=subprocess.PIPE,
                 start_new_session=True,
             )

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from core.errors import Refusal
-from core.memory.local.state import LocalServer
+from core.base.errors import Refusal
+from core.memory.hindsight.local.state import LocalServer
 
 NAME = "trademind"
 NOBODY = 65534

@@ -9,7 +9,7 @@ from typing import IO
 import platformdirs
 from filelock import FileLock
 
-from core.errors import Refusal
+from core.base.errors import Refusal
 from core.settings import Settings
 
 # With a newer openai package the server's groq provider crashes at start.

@@ -10,9 +10,9 @@ from typing import IO
 
 from filelock import Timeout
 
-from core.errors import Refusal
-from core.memory.local import database, install, state
-from core.memory.local.state import LocalServer, Phase
+from core.base.errors import Refusal
+from core.memory.hindsight.local import database, install, state
+from core.memory.hindsight.local.state import LocalServer, Phase
 from core.settings import Settings, load_settings, save_settings
 
 START_SECONDS = 600  # the first start downloads the embedding model

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
-from core import files
+from core.store import private_files
 
 
 class Phase(StrEnum):
@@ -49,7 +49,7 @@ def folder(home: Path) -> Path:
 
 def lock(home: Path, wait: float = 0) -> FileLock:
     """Held for as long as the server is being installed or is up."""
-    return files.lock(files.private_folder(folder(home)) / "running.lock", wait)
+    return private_files.lock(private_files.private_folder(folder(home)) / "running.lock", wait)
 
 
 def load(home: Path) -> LocalServer:
@@ -59,7 +59,7 @@ def load(home: Path) -> LocalServer:
 
 
 def save(home: Path, server: LocalServer) -> None:
-    files.write_private(folder(home) / "server.json", server.model_dump_json())
+    private_files.write_private(folder(home) / "server.json", server.model_dump_json())
 
 
 def current(home: Path) -> LocalServer:

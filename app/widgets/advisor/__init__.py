@@ -1,0 +1,1 @@
+"""The Advisor page's widgets."""

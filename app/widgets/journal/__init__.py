@@ -1,0 +1,1 @@
+"""The Journal page's widgets."""

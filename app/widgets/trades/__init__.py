@@ -1,0 +1,1 @@
+"""The Trades page's widgets."""

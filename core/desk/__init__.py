@@ -1,0 +1,15 @@
+"""The Desk: the ticket, and taking, modifying or skipping it."""
+
+from core.desk.choices import ClockMoved, decision_on, skipped
+from core.desk.memory_effect import (
+    Part,
+    Use,
+    effect_of_correction,
+    effect_of_memory,
+    parts_played,
+    with_memory,
+    without_memory,
+)
+from core.desk.setup_records import read_setup_records
+from core.desk.tickets import Quote, quote, size_for
+from core.memory.recall import Recalled

@@ -1,0 +1,19 @@
+"""Stage 5, and the Trades page: paper trades from order to close."""
+
+from core.paper.closing import advance_and_close, enter_by_hand, keep_open, lot_of, preview_close
+from core.paper.open_trades import (
+    Position,
+    as_amended,
+    known_tags,
+    over_risk_limits,
+    position,
+    positions,
+    set_note,
+    set_tags,
+    tags_of,
+)
+from core.paper.practice import Jump, jump, practice_book_for
+from core.paper.price_corrections import correct_prices
+from core.paper.settlement import held_up_by, last_price, thesis_of
+from core.paper.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, prediction_for
+from core.trading.charges import Broker

@@ -1,0 +1,20 @@
+"""The Data page: bringing prices in, adjusting them and taking them out."""
+
+from core.market.corporate_actions import Action, ActionKind, PriceJump
+from core.market.files.dates import AmbiguousDates
+from core.market.files.reader import Reading
+from core.market.merging import Merge
+from core.prices.catalogue import (
+    candles_around,
+    futures_lot,
+    gaps,
+    list_imports,
+    list_series,
+    price_span,
+    remove_series,
+    set_futures_lot,
+    undo_import,
+)
+from core.prices.file_import import preview, read_files, save_readings
+from core.prices.splits_and_dividends import accept_as_real_move, list_actions, price_jumps, undo_adjustment
+from core.prices.yahoo_sync import follow_yahoo, follows_yahoo

@@ -1,0 +1,21 @@
+"""The Memory page: telling, finding and correcting memories."""
+
+from core.analyst.hypothesis import CITATION
+from core.memory.beliefs import Belief
+from core.memory.decisions import Decision
+from core.memory.feedback import Category
+from core.memory.lessons import Outcome
+from core.memory.observations import Observation
+from core.memory.rules import Layer, Limit, Rule
+from core.teaching.belief_history import belief_path, list_beliefs
+from core.teaching.correct_memory import (
+    Reliance,
+    delete_memories,
+    dismiss_correction,
+    edit_memory,
+    own_words_in,
+    resting_on,
+)
+from core.teaching.search import corrections_of, count_memories, foldings, search_hindsight, synthesis_of
+from core.teaching.statements import Contradiction, add_rule, contradicted
+from core.teaching.thumbs import approvals, feedback_as_json_lines, feedback_log, give_feedback

@@ -1,0 +1,26 @@
+"""What is believed of each setup in each regime, as of a book's date, and how that belief came about."""
+
+from datetime import date
+
+from core.base.side import Side
+from core.memory import beliefs, records
+from core.memory.beliefs import Belief
+from core.technicals import setups
+from core.trading import books
+from core.trading.trade import LIVE
+from core.workspace import Workspace
+
+
+def list_beliefs(workspace: Workspace, book: str = LIVE) -> list[Belief]:
+    """As of the book's date, the best supported first."""
+    store = workspace.store
+    day, aside = workspace.date_in(books.get(store, book)), records.set_aside(store)
+    found = [
+        each for side in Side for setup in setups.of(side) for each in beliefs.of_setup(store, side, setup, day, aside)
+    ]
+    return sorted(found, key=lambda each: -each.count)
+
+
+def belief_path(workspace: Workspace, belief: Belief, book: str = LIVE) -> dict[date, Belief]:
+    store = workspace.store
+    return beliefs.path(store, belief, workspace.date_in(books.get(store, book)), records.set_aside(store))

@@ -1,0 +1,1 @@
+"""Stage 1: indicators, regimes and setups, from candles alone."""

@@ -1,0 +1,1 @@
+"""One row a trade, and the one query over it."""

@@ -1,0 +1,20 @@
+"""The Settings page: profiles, backups, services and background work."""
+
+from core.settings import save_settings
+from core.store.faults import as_refusal
+from core.upkeep.auto_sync import keep_prices_fresh, start_fetching
+from core.upkeep.backups import list_backups
+from core.upkeep.demo import reset_demo
+from core.upkeep.jobs import Job, current_job, start_job
+from core.upkeep.profiles import last_profile, preference, remember_profile, set_preference
+from core.upkeep.services import (
+    check_hindsight,
+    choose_local_hindsight,
+    groq_usage,
+    keep_services_running,
+    local_download,
+    local_hindsight,
+    outbox_state,
+    send_waiting,
+    serve_local_hindsight,
+)
