@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
@@ -13,7 +14,7 @@ from core.analyst.grounding import Ungrounded
 from core.base import deadline
 from core.base.errors import ServiceError
 from core.base.masking import masked
-from core.store.connection import Store
+from core.store.connection import Row, Store
 
 T = TypeVar("T")
 Messages = list[dict[str, str]]
@@ -111,6 +112,12 @@ class Gateway:
         self._record(started, tokens, reply=content)
         return answer
 
+    def _stands_rejected(self, latest: Row) -> bool:
+        """Whether an answer and its repair were both rejected lately. The calls of one asking share `called_at`."""
+        sql = "SELECT sum(is_rejected) FROM model_calls WHERE prompt_hash = ? AND called_at = ?"
+        is_recent = self._moment - datetime.fromisoformat(latest["called_at"]) < self._rejection_stands
+        return bool(latest["is_rejected"] and is_recent and self._store.value(sql, self._hash, latest["called_at"]) > 1)
+
     def ask(self, messages: Messages, schema: dict[str, Any], check: Callable[[str], T]) -> T:
         """`check` turns a reply into a value or raises Ungrounded, which earns one repair. Raises ServiceError."""
         messages = [each | {"content": masked(each["content"])} for each in messages]
@@ -119,12 +126,9 @@ class Gateway:
             "SELECT * FROM model_calls WHERE prompt_hash = ? ORDER BY id DESC LIMIT 1", self._hash
         ):
             if call["reply"]:
-                try:
+                with suppress(Ungrounded):  # saved under an earlier release's checks
                     return check(call["reply"])
-                except Ungrounded:
-                    break  # saved under an earlier release's checks
-            is_recent = self._moment - datetime.fromisoformat(call["called_at"]) < self._rejection_stands
-            if call["failure"].startswith(f"{REJECTED} twice") and is_recent:
+            elif self._stands_rejected(call):
                 raise Rejected(call["failure"])
         if deadline.hung_lately(self._service):
             raise ServiceError("Groq did not answer in time a moment ago.")

@@ -82,6 +82,20 @@ def test_after_one_failed_repair_the_rules_analyst_answers_and_says_why(ask, sta
     assert not re.search(r"181\.30|१८१|999999|secret", repr(analysis.hypothesis))
 
 
+def test_an_answer_rejected_twice_is_not_asked_for_again_whatever_its_failure_says(ask, stand_in, demo):
+    ask(groq_answer(risk="Risk 5 points."), (429, {}), groq_answer(risk="Risk 6 points."))
+    with demo.store.write():
+        demo.store.run("UPDATE model_calls SET failure = 'In other words.'")
+    assert ask(groq_answer()).hypothesis.fallback == "In other words." and len(stand_in.requests) == 3
+
+
+def test_an_answer_whose_repair_was_never_sent_is_asked_for_again(ask, demo, monkeypatch):
+    monkeypatch.setenv("GROQ_DAILY_TOKENS", "4000")
+    assert "budget" in ask(groq_answer(risk="Risk 5 points.")).hypothesis.fallback
+    monkeypatch.delenv("GROQ_DAILY_TOKENS")
+    assert ask(groq_answer()).hypothesis.analyst == "groq"
+
+
 def test_a_repaired_answer_is_accepted(ask, stand_in):
     assert ask(groq_answer(risk="Risk 5 points."), groq_answer()).hypothesis.analyst == "groq"
     assert "number of its own" in stand_in.requests[1]["body"]["messages"][-1]["content"]
