@@ -15,6 +15,7 @@ from core.market import corporate_actions, merging, series
 from core.market.candles import COLUMNS, Candles
 from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
 from core.market.files import reader, sheets
+from core.market.files.allowance import Allowance
 from core.market.files.dates import DateOrder
 from core.market.files.reader import Reading
 from core.market.files.sheets import PriceFile
@@ -45,7 +46,8 @@ class PriceImport:
 
 def files_at(paths: Sequence[Path]) -> list[PriceFile]:
     """Files as named, and the price files anywhere under folders. Sizes are checked before anything is read."""
-    allowance, found = sheets.Allowance(), list[Path]()
+    allowance = Allowance()
+    found: list[Path] = []
     try:
         for path in paths:
             inside = (p for p in path.rglob("*") if sheets.is_wanted(p.relative_to(path).as_posix()) and p.is_file())
@@ -56,7 +58,7 @@ def files_at(paths: Sequence[Path]) -> list[PriceFile]:
                     raise Refusal(f"{file} is not an ordinary file.")
                 found.append(file)
             if len(found) == before:
-                raise Refusal(f"{path} holds no CSV, TSV, xlsx or zip file.")
+                raise Refusal(f"{path} holds no CSV, TSV, Excel or zip file.")
         return [PriceFile(file.name, file.read_bytes()) for file in sorted(set(found))]
     except OSError as error:
         raise Refusal(f"{error.filename} cannot be read: {error.strerror}.") from None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from core.base.errors import Refusal
-from core.market import calendar
+from core.market import calendar, series
 from core.market.calendar import Event
 from core.market.files import events as event_files
 from core.market.files.dates import FIRST_YEAR, LAST_YEAR, DateOrder
@@ -16,6 +16,7 @@ LONGEST_TITLE = 120
 
 
 def list_events(workspace: Workspace, since: date = date.min) -> list[Event]:
+    """The events on or after a day, soonest first."""
     return calendar.select(workspace.store, "day >= ?", since.isoformat())
 
 
@@ -29,6 +30,7 @@ def _checked(workspace: Workspace, day: date, title: str, symbol: str | None) ->
 
 
 def remove_event(workspace: Workspace, event_id: int) -> None:
+    """Refuses an id that no event has."""
     with workspace.store.write():
         if not (0 < event_id < 2**63 and workspace.store.run("DELETE FROM events WHERE id = ?", event_id).rowcount):
             raise Refusal(f"There is no event {event_id}.")
@@ -47,7 +49,8 @@ def add_event(
 
 def import_events(workspace: Workspace, files: Sequence[PriceFile], dates: DateOrder | None = None) -> int:
     """All or nothing. Returns how many were new."""
-    read = event_files.read(files, dates)
+    known = {*series.symbols(workspace.store), *series.watchlist(workspace.store)}
+    read = event_files.read(files, dates, known)
     events = [_checked(workspace, each.day, each.title[:LONGEST_TITLE], each.symbol) for each in read]
     with workspace.store.write():
         return sum(calendar.add(workspace.store, event) for event in events)

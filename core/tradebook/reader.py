@@ -3,9 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
@@ -15,10 +15,12 @@ import pandas as pd
 from core.base.errors import Refusal
 from core.base.money import LARGEST, PAISA, rounded
 from core.market import company_names
+from core.market.candles import Floats
 from core.market.files import dates, numbers
-from core.market.files.columns import HEADER_WITHIN, NoHeader
+from core.market.files.allowance import Allowance
 from core.market.files.dates import AmbiguousDates, DateOrder
-from core.market.files.sheets import Allowance, PriceFile, Sheet, sheets_in
+from core.market.files.headings import HEADER_WITHIN, NoHeader
+from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
 from core.tradebook import columns
 from core.tradebook.columns import TradebookHeader
 
@@ -29,12 +31,12 @@ OPTION = re.compile(r".*\d ?(CE|PE)|.* (CALL|PUT)")
 OPTION_TYPE = re.compile(r"opt|call|put|^(ce|pe)$", re.IGNORECASE)
 FUTURE = re.compile(r"(.+?) ?(\d\d) ?([A-Z]{3}) ?FUT")
 MONTHS = [month[:3].upper() for month in dates.MONTHS]
-TIME = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?([ap](?=\.?m))?", re.IGNORECASE)
-EPOCH = datetime.fromisoformat("1970-01-01")
 
 
 @dataclass(frozen=True)
 class BrokerFill:
+    """One purchase or sale in a broker's file. `value` is in rupees, before charges."""
+
     key: str  # the same whenever the fill is read, from whichever file
     symbol: str
     contract: str  # a future's month, as 2024-06; empty for shares
@@ -47,22 +49,26 @@ class BrokerFill:
 
     @property
     def has_id(self) -> bool:
+        """Whether the broker gave it a trade id."""
         return "#" in self.key
 
     @property
     def day(self) -> date:
+        """The day of the fill, in IST."""
         return self.moment.date()
 
 
 @dataclass(frozen=True)
 class LeftOut:
+    """A row that was not used: its file and number, and why."""
+
     place: str
     reason: str
 
 
 @dataclass
 class Tradebook:
-    """`unknown` maps each name that has no prices to the symbol that it may be."""
+    """What a broker's files hold. `unknown` maps each name that has no prices to the symbol that it may be."""
 
     headers: dict[str, TradebookHeader] = field(default_factory=dict)
     fills: list[BrokerFill] = field(default_factory=list)
@@ -70,11 +76,16 @@ class Tradebook:
     unknown: dict[str, str | None] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     names: Mapping[str, str] = field(default_factory=dict)  # the trader's own table, kept on importing
+    funds: frozenset[str] = frozenset()  # the symbols whose ISIN shows them to be ETFs
 
 
 @dataclass(frozen=True)
 class Hints:
-    """What the trader can say where a file does not."""
+    """What the trader can say where a tradebook does not.
+
+    `columns` maps a meaning, such as `price`, to its heading, or to "" if there is no such column. `names` maps a
+    company's name to its symbol. `dates` says whether the day or the month comes first.
+    """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
@@ -85,39 +96,42 @@ class _Unusable(Exception):
     """Why a row cannot be a fill."""
 
 
-def _days(
-    sheet: Sheet, header: TradebookHeader, cells: "pd.Series[str]", order: DateOrder | None, notices: list[str]
-) -> Any:
+def _seconds(
+    sheet: Sheet, header: TradebookHeader, table: pd.DataFrame, order: DateOrder | None, notices: list[str]
+) -> Floats:
+    clocks = None if header.places.get("time") == header.places["date"] else table["time"]
     try:
-        return dates.parse(sheet.name, cells, order, is_series=False).seconds
+        return dates.parse(sheet.name, table["date"], order, clocks=clocks, is_series=False).seconds
     except AmbiguousDates:
         if header.is_zerodhas:  # which writes ISO dates, so a spreadsheet has been at them
             raise
         notices.append(f"{sheet.name}: its dates were read with the day first, as Indian brokers write them.")
-        return dates.parse(sheet.name, cells, DateOrder.DAY_FIRST, is_series=False).seconds
+        return _seconds(sheet, header, table, DateOrder.DAY_FIRST, notices)
+
+
+def _column(rows: list[Row], at: int | None) -> list[str]:
+    return [cells[at].strip() if at is not None and at < len(cells) else "" for _, cells in rows]
 
 
 def _table(
-    sheet: Sheet, header: TradebookHeader, rows: Iterator[list[str]], hints: Hints, notices: list[str]
+    sheet: Sheet, header: TradebookHeader, rows: Iterator[Row], hints: Hints, notices: list[str]
 ) -> pd.DataFrame:
-    numbered = list(islice(enumerate(rows, header.row + 1), MOST_ROWS + 1))
+    numbered = list(islice(rows, MOST_ROWS + 1))
     if len(numbered) > MOST_ROWS:
         raise Refusal(
             f"{sheet.name} has over {MOST_ROWS:,} rows, the limit for a tradebook. Import it a year at a time."
         )
-    kept = [(number, row) for number, row in numbered if "".join(row).strip() and row != header.cells]
+    kept = [(number, cells) for number, cells in numbered if cells != header.cells]
     if not kept:
         raise Refusal(f"{sheet.name} has a header but no trades.")
-    at = {meaning: header.places.get(meaning, math.inf) for meaning in columns.NAMES}
-    text = {name: [row[int(at[name])].strip() if at[name] < len(row) else "" for _, row in kept] for name in at}
-    table = pd.DataFrame(text, dtype=str)
+    table = pd.DataFrame({meaning: _column(kept, header.places.get(meaning)) for meaning in columns.NAMES}, dtype=str)
     mark = numbers.decimal_mark([table["price"], table["value"], table["quantity"]], sheet.separator)
     if mark is None:
         raise Refusal(f"{sheet.name}: a number such as 1.234 could be a fraction or thousands. Export it afresh.")
     return table.assign(
         row=[number for number, _ in kept],
-        is_ragged=[any(cell.strip() for cell in row[len(header.cells) :]) for _, row in kept],
-        seconds=_days(sheet, header, table["date"], hints.dates, notices),
+        is_ragged=[bool("".join(cells[len(header.cells) :]).strip()) for _, cells in kept],
+        seconds=_seconds(sheet, header, table, hints.dates, notices),
         expires=dates.parse(sheet.name, table["expiry"], DateOrder.DAY_FIRST, is_series=False).seconds,
         **{f"{name}_read": numbers.parse(table[name], mark)[0] for name in ("quantity", "price", "value", "strike")},
     )
@@ -126,12 +140,9 @@ def _table(
 def _moment(row: Any, today: date) -> datetime:
     if math.isnan(row.seconds):
         raise _Unusable(f"its date, {row.date[:30]!r}, cannot be read" if row.date else "it has no date")
-    moment = EPOCH + timedelta(seconds=row.seconds)
+    moment = dates.moment(row.seconds)
     if moment.date() > today:
         raise _Unusable("its date is in the future")
-    if clock := TIME.search(row.time):
-        hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
-        return moment.replace(hour=hour % 24, minute=int(clock[2]) % 60, second=int(clock[3] or 0) % 60)
     return moment
 
 
@@ -143,7 +154,7 @@ def _instrument(row: Any) -> tuple[str, str]:
     if (future := FUTURE.fullmatch(name)) and future[3] in MONTHS:
         return future[1], f"20{future[2]}-{MONTHS.index(future[3]) + 1:02}"
     if not math.isnan(row.expires):
-        return name, f"{EPOCH + timedelta(seconds=row.expires):%Y-%m}"
+        return name, f"{dates.moment(row.expires):%Y-%m}"
     if "fut" in row.instrument_type.lower():
         raise _Unusable("it is a future with no expiry")
     if not name:
@@ -166,7 +177,16 @@ def _identifier(cell: str) -> str:
     return "" if re.search(r"\d[eE]\+?\d", cell) else cell.strip("'=\" ").removesuffix(".0").lstrip("0")[:40]
 
 
-def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Sequence[str], today: date) -> None:
+def _symbol(name: str, into: Tradebook, stored: Collection[str]) -> str:
+    symbol = company_names.symbol_for(name, into.names)
+    if symbol is None or symbol not in stored:
+        is_a_guess = " " in name and not company_names.listed_symbol(name)
+        into.unknown[name] = None if is_a_guess else symbol
+        raise _Unusable(f"{name} is an unknown name: this profile has no prices for it")
+    return symbol
+
+
+def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Collection[str], today: date) -> None:
     head = list(islice(sheet.rows, HEADER_WITHIN))
     header = columns.find_header(sheet.name, head, hints.columns)
     if header.missing and sheet.is_optional:
@@ -174,8 +194,9 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Sequence[st
     into.headers[sheet.name] = header
     if header.missing:
         return
-    seen, known = Counter[str](), set(stored)
-    table: Any = _table(sheet, header, chain(head[header.row :], sheet.rows), hints, into.notices)
+    below = [(number, cells) for number, cells in head if number > header.row]
+    table: Any = _table(sheet, header, chain(below, sheet.rows), hints, into.notices)
+    seen: Counter[str] = Counter()
     for row in table.itertuples():
         place = f"{sheet.name} row {row.row}"
         try:
@@ -183,17 +204,17 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Sequence[st
                 raise _Unusable("it has more cells than the header, so they may have shifted")
             if row.status.lower() not in EXECUTED:
                 raise _Unusable(f"its status is {row.status[:30]!r}, not executed")
-            moment, (name, contract), (quantity, value) = _moment(row, today), _instrument(row), _amounts(row)
+            moment = _moment(row, today)
+            name, contract = _instrument(row)
+            quantity, value = _amounts(row)
             if (is_purchase := SIDES.get(row.side.lower())) is None:
                 raise _Unusable(f"its side, {row.side[:30]!r}, is neither buy nor sell")
-            if (symbol := company_names.symbol_for(name, hints.names)) is None or symbol not in known:
-                into.unknown[name] = (
-                    None if " " in name and company_names.plain(name) not in company_names.BY_NAME else symbol
-                )
-                raise _Unusable(f"{name} is an unknown name: this profile has no prices for it")
+            symbol = _symbol(name, into, stored)
         except _Unusable as why:
             into.left_out.append(LeftOut(place, str(why)))
             continue
+        if company_names.is_fund(row.isin):
+            into.funds |= {symbol}
         key = f"{moment.date()} {symbol} {contract} {is_purchase}"
         if trade_id := _identifier(row.trade_id):
             key += f" #{trade_id}"
@@ -206,14 +227,16 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Sequence[st
 
 
 def read(files: Sequence[PriceFile], hints: Hints, stored: Sequence[str], today: date) -> Tradebook:
-    """`stored` are the symbols that have prices."""
-    allowance, found = Allowance(), Tradebook(names=hints.names)
+    """The fills in every sheet that has a tradebook's header. `stored` are the symbols that have prices."""
+    allowance = Allowance()
+    found = Tradebook(names=hints.names)
     for file in files:
         allowance.spend(file.name, len(file.content))
-        before, passed_over = len(found.headers), []
+        before = len(found.headers)
+        passed_over = []
         for sheet in sheets_in(file, allowance, columns.score):
             try:
-                _read_sheet(sheet, found, hints, stored, today)
+                _read_sheet(sheet, found, hints, set(stored), today)
             except NoHeader as refusal:
                 passed_over.append(refusal)
         if passed_over and len(found.headers) == before:

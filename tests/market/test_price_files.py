@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import core
 from core import formats
-from core.market.files import naming, reader, sheets
+from core.market.files import allowance, naming, reader
 
 HEADER = "date,open,high,low,close,volume\n"
 PLAIN = HEADER + "2024-03-13,100,102,99,101,500\n2024-03-14,101,103,100,102.5,600\n"
@@ -184,7 +184,7 @@ def test_a_damaged_file_gives_sound_candles_or_a_refusal_that_names_it():
         ("", "acme.csv is empty"),
         (HEADER, "no rows of prices"),
         (bytes(range(256)) * 4, "binary data"),
-        (b"\xd0\xcf\x11\xe0 and so on", "old .xls"),
+        (b"\xd0\xcf\x11\xe0 and so on", "damaged workbook"),
         ("<!DOCTYPE html><p>Access denied", "web page"),
         ("name,age\nA,3\n", "does not look like prices"),
         ("date,open,low,close\n2024-03-13,1,1,1\n", "row 1: the header has no high column"),
@@ -214,10 +214,10 @@ def test_a_bad_file_is_refused_by_name_row_and_cause(content, message):
 
 def test_input_past_the_limit_is_refused_before_it_is_read(tmp_path, monkeypatch):
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(sheets.MOST_BYTES + 1)
+        file.truncate(allowance.MOST_BYTES + 1)
     with pytest.raises(core.Refusal, match="limit of 200 MB"):
         core.files_at([tmp_path])
-    monkeypatch.setattr(sheets, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(allowance, "MOST_BYTES", 10**6)
     for members in ({"a.csv": "0" * 2 * 10**6}, {"xl/workbook.xml": "0" * 2 * 10**6}):
         with pytest.raises(core.Refusal, match="unpacked"):
             reading(zipped(members))

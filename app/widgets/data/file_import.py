@@ -21,7 +21,7 @@ CONFLICTS = {
 
 
 def ask_for_date_order(question: core.prices.AmbiguousDates) -> core.DateOrder | None:
-    markup.notice(str(question).partition(" Say which")[0], kind="warning")
+    markup.notice(question.doubt, kind="warning")
     return ORDERS.get(st.radio("Which comes first?", list(ORDERS), index=None) or "")
 
 

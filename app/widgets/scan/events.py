@@ -12,8 +12,11 @@ from core import formats
 
 
 def _form(event: core.scan.Event | None) -> None:
-    workspace, key = session.workspace(), f"event {event.id if event else 'new'}"
-    known = list(dict.fromkeys([*filter(None, [event.symbol if event else None]), *core.symbols(workspace)]))
+    workspace = session.workspace()
+    key = f"event {event.id if event else 'new'}"
+    known = core.symbols(workspace)
+    if event and event.symbol:
+        known = [event.symbol, *(symbol for symbol in known if symbol != event.symbol)]
     with st.form(key, border=False, clear_on_submit=False):
         day = st.date_input(
             "Date",
@@ -38,7 +41,7 @@ def _form(event: core.scan.Event | None) -> None:
 
 
 def _import() -> None:
-    label = "CSV or xlsx with a date, an event and, if you like, a symbol"
+    label = "CSV or Excel with a date, an event and, if you like, a symbol or company"
     uploads = st.file_uploader(
         label, accept_multiple_files=True, key=f"events {st.session_state.get('events_done', 0)}"
     )
@@ -56,6 +59,7 @@ def _import() -> None:
 
 
 def show() -> None:
+    """The events to come, with the ways to add, import, edit and remove them."""
     workspace = session.workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Events", anchor=False, width="content")
@@ -64,7 +68,8 @@ def show() -> None:
         with st.popover("Import events", icon=":material/upload:"), markup.refusals():
             _import()
         since = date.min if st.toggle("Past ones too") else workspace.date_in(session.book())
-    listed, rows = core.scan.list_events(workspace, since), st.container(gap="xxsmall")
+    listed = core.scan.list_events(workspace, since)
+    rows = st.container(gap="xxsmall")
     if not listed:
         st.caption(
             "None to come. Add results days, RBI meetings and the Budget, and the scan and the ticket will warn you."

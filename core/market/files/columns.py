@@ -1,17 +1,18 @@
-"""Finds a table's header, and knows each column by its meaning."""
+"""Finds the header of a table of prices, and where each instrument's columns are."""
 
 import re
-import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from core.base.errors import Refusal
+from core.market.files import headings
+from core.market.files.headings import HEADER_WITHIN, NoHeader, Vocabulary
+from core.market.files.sheets import Row
 
-HEADER_WITHIN = 100  # rows
 PRICES = ("open", "high", "low", "close")
 NEEDED = ("date", *PRICES)
 
-# Names without case, spaces, punctuation or the words in FILLER. Where a file has several, the earliest wins.
 NAMES = {
     "date": "date tradedate tradingdate traddt date1 datetime dateandtime timestamp chtimestamp mtimestamp "
     "eodtimestamp historicaldate indexdate tradingday sessiondate session day dt dtyyyymmdd gmttime localtime "
@@ -24,21 +25,17 @@ NAMES = {
     "volume": "volume vol totalvolume tradedvolume volumetraded totaltradedvolume totaltradedquantity tottrdqty "
     "ttltrdqnty ttltradgvol tottradedqty totaltradedqty tradedquantity tradedqty quantitytraded sharestraded "
     "noofshares noofshrs numberofshares quantity qty shares v",
-    "symbol": "symbol tckrsymb ticker tickersymbol tradingsymbol nsesymbol nsecode indexname index scrip stock "
-    "scripname scname security instrument",
+    "symbol": f"{headings.SYMBOL_NAMES} indexname index scrip stock scripname scname security instrument",
+    "company": headings.COMPANY_NAMES,
+    "isin": headings.ISIN_NAMES,
     "series": "series sctysrs",
     "expiry": "expiry expirydate expirydt xprydt",
 }
-RANKS = {meaning: {name: rank for rank, name in enumerate(names.split())} for meaning, names in NAMES.items()}
-FILLER = {"price", "prices", "value", "index", "rate", "px", "rs", "inr", "usd", "in", "day", "days", "daily"}
-FILLER |= {"eod", "ch", "ist", "utc", "session", "todays", "s"}
-NOT_ITSELF = re.compile(r"%|[(\[]\s*(prev|adj)", re.IGNORECASE)  # Close (Prev), Close (Adj), Volume %
+FILLER = "price prices value index rate px day days daily eod ch session todays s"
+VOCABULARY = Vocabulary(NAMES, FILLER.split(), endings=("price", "indexvalue"))
 VOLUME_UNITS = {"lakh|lac": 1e5, r"crore|\bcr\b": 1e7, r"million|\bmn\b": 1e6, "thousand|000": 1e3}
-JOINED_FILLER = re.compile(r"(?<=[a-z]{3})(price|indexvalue)$")
-
-
-class NoHeader(Refusal):
-    """Nothing in the sheet looks like a table of prices."""
+# pandas writes its dates under an empty heading, and yfinance under "Price".
+ABOVE_UNNAMED_DATES = ("", "price", "unnamed0", "index")
 
 
 @dataclass(frozen=True)
@@ -51,12 +48,15 @@ class Layout:
 
 @dataclass(frozen=True)
 class Header:
+    """A price table's headings. `rows_above_data` counts only rows that hold something."""
+
     cells: list[str]
     rows_above_data: int
     layouts: list[Layout]
 
     @property
     def volume_unit(self) -> float:
+        """How many shares one unit of volume is: 100,000 under "Volume (in lakhs)"."""
         at = self.layouts[0].places.get("volume")
         heading = "" if at is None else self.cells[at].lower()
         return next((unit for words, unit in VOLUME_UNITS.items() if re.search(words, heading)), 1)
@@ -66,76 +66,71 @@ class Header:
         return ", ".join(f"{meaning} from “{' '.join(self.cells[at].split())}”" for meaning, at in places.items())
 
 
-def _spellings(cell: str) -> tuple[str, str, str]:
-    text = re.sub(r"\(.*?\)|\[.*?\]", " ", unicodedata.normalize("NFKC", cell[:80])).lower()
-    words = [] if NOT_ITSELF.search(cell[:80]) else re.findall(r"[a-z0-9\u0900-\u097f]+", text)
-    whole = "".join(words)
-    return whole, "".join(word for word in words if word not in FILLER), JOINED_FILLER.sub("", whole)
-
-
 def _candidates(cells: list[str]) -> dict[str, list[int]]:
-    """For each meaning, the columns with its best name."""
-    spellings, found = [_spellings(cell) for cell in cells], {}
-    for meaning, ranks in RANKS.items():
-        ranked = {
-            at: min(ranks[s] for s in names if s in ranks) for at, names in enumerate(spellings) if ranks.keys() & names
-        }
-        if ranked:
-            found[meaning] = [at for at, rank in ranked.items() if rank == min(ranked.values())]
-    # pandas writes its dates under an empty heading, and yfinance under "Price".
-    if (
-        "date" not in found
-        and cells
-        and spellings[0][0] in ("", "price", "unnamed0", "index")
-        and found.get("close") != [0]
-    ):
+    found = VOCABULARY.candidates(cells)
+    if "date" not in found and found.get("close") != [0] and headings.plain(cells[0]) in ABOVE_UNNAMED_DATES:
         found["date"] = [0]
+    if "symbol" in found:
+        found.pop("company", None)
     return {meaning: places for meaning, places in found.items() if meaning == "date" or places != found.get("date")}
+
+
+def _missing(cells: list[str]) -> list[str]:
+    found = _candidates(cells)
+    return [meaning for meaning in NEEDED if meaning not in found]
 
 
 def score(cells: list[str]) -> int:
     """How many of the needed columns a row names."""
-    words = [cell for cell in cells[:500] if not cell[:1].isdigit()]
-    return len(_candidates(words).keys() & NEEDED) if any(words) else 0
+    words = [cell for cell in cells[: headings.MOST_COLUMNS] if not cell[:1].isdigit()]
+    return len(NEEDED) - len(_missing(words)) if any(words) else 0
 
 
 def _layouts(name: str, row: int, cells: list[str], tickers: list[str]) -> list[Layout]:
-    found, layouts = _candidates(cells), []
-    owner = dict(enumerate(ticker.strip() for ticker in tickers))
-    for ticker in dict.fromkeys(owner.get(at) for at in found["close"]):
-        places: dict[str, int] = {}
-        for meaning, candidates in found.items():
-            own = [at for at in candidates if meaning == "date" or owner.get(at) == ticker]
+    found = _candidates(cells)
+    dates = found.pop("date")
+    ticker_above = dict(enumerate(ticker.strip() for ticker in tickers))
+    owned: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+    for meaning, candidates in found.items():
+        for at in candidates:
+            owned[ticker_above.get(at), meaning].append(at)
+    layouts = []
+    for ticker in dict.fromkeys(ticker_above.get(at) for at in found["close"]):
+        places = {"date": dates[0]}
+        for meaning in found:
+            own = owned[ticker, meaning]
             if meaning in PRICES and len(own) != 1:
                 raise Refusal(f"{name} row {row}: {len(own)} columns could be the {meaning}. Keep exactly one.")
-            places |= {meaning: own[0]} if own else {}
-        layouts.append(Layout({meaning: places[meaning] for meaning in NAMES if meaning in places}, ticker))
+            if own:
+                places[meaning] = own[0]
+        layouts.append(Layout(places, ticker))
     return layouts
 
 
-def find_header(name: str, head: list[list[str]]) -> Header:
+def _tickers_beside(rows: list[list[str]], at: int) -> list[str]:
+    """The row, just above or below the header, in which yfinance says whose each column is."""
+    beside = rows[max(at - 1, 0) : at] + rows[at + 1 : at + 2]
+    return next((row for row in beside if len(row) > len(PRICES) and headings.plain(row[0]) == "ticker"), [])
+
+
+def find_header(name: str, head: list[Row]) -> Header:
     """`head` is the top of the sheet, where titles may stand above the header and tickers beside it."""
-    scores = [score(row) for row in head]
-    best = max(scores, default=0)
-    at = scores.index(best) if scores else 0
-    if best == len(NEEDED):
-        beside = head[max(at - 1, 0) : at + 2]
-        tickers = next(
-            (row for row in beside if len(row) > 4 and row[0].strip().lower() == "ticker" and row is not head[at]), []
-        )
-        if _candidates(head[at]).keys() >= set(NEEDED):
-            return Header(head[at], at + 1, _layouts(name, at + 1, head[at], tickers))
-    for first in range(max(at - 1, 0), min(at + 1, len(head) - 1)):
-        joined = [" ".join(pair) for pair in zip_longest(head[first], head[first + 1], fillvalue="")]
-        if _candidates(joined).keys() >= set(NEEDED):
-            return Header(joined, first + 2, _layouts(name, first + 1, joined, []))
-    if best < 2:
-        raise NoHeader(
-            f"{name} does not look like prices: none of its first {HEADER_WITHIN} rows is a header that names "
-            "the date, open, high, low and close."
-        )
-    missing = [meaning for meaning in NEEDED if meaning not in _candidates(head[at])]
+    rows = [cells for _, cells in head]
+    at = headings.best_row(rows, score)
+    if at is not None:
+        number, cells = head[at]
+        if not _missing(cells):
+            return Header(cells, at + 1, _layouts(name, number, cells, _tickers_beside(rows, at)))
+        for upper in range(max(at - 1, 0), min(at + 1, len(rows) - 1)):  # headings that run over two rows
+            joined = [" ".join(pair) for pair in zip_longest(rows[upper], rows[upper + 1], fillvalue="")]
+            if not _missing(joined):
+                return Header(joined, upper + 2, _layouts(name, number, joined, []))
+        if score(cells) >= 2:
+            raise NoHeader(
+                f"{name} row {number}: the header has no {' or '.join(_missing(cells))} column. "
+                "Candles need a date, an open, a high, a low and a close."
+            )
     raise NoHeader(
-        f"{name} row {at + 1}: the header has no {' or '.join(missing)} column. "
-        "Candles need a date, an open, a high, a low and a close."
+        f"{name} does not look like prices: none of its first {HEADER_WITHIN} rows is a header that names "
+        "the date, open, high, low and close."
     )

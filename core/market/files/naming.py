@@ -1,9 +1,11 @@
 """The symbol that a file's name suggests: RELIANCE.NS, Quote-Equity-TCS-EQ-01-01-2024-to-31-12-2024."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from core.base.errors import Refusal
+from core.market import company_names
 from core.market.instruments import canonical
 
 CLUTTER = re.compile(
@@ -18,10 +20,22 @@ NOISE = re.compile(
     re.IGNORECASE,
 )
 PART_OF_A_NAME = ("vix", "india", "bank", "next", "fut", "futures")
+CAPITALS = re.compile(r"[0-9]*[A-Z][A-Z0-9&]*")
+# BSE is an exchange in BSE_TCS, but a share in BSE (1), BSE.NS, NSE_BSE and Quote-Equity-BSE-EQ.
+BSE_THE_SHARE = re.compile(r"(?i)\s*BSE[\s_-]*$|.*NSE_(DLY_)?BSE|.*BSE-EQ")
 
 
 def symbol_from(title: str) -> str | None:
-    words = [word for word in re.split(r"[\s_.^-]+", CLUTTER.sub(" ", title)) if word and not NOISE.fullmatch(word)]
+    """The symbol in a file's or a sheet's name, if there is one. One word in capitals always is."""
+    with suppress(Refusal):
+        if CAPITALS.fullmatch(title):
+            return canonical(title)
+    bare = CLUTTER.sub(" ", title)
+    words = [word for word in re.split(r"[\s_.^-]+", bare) if word and not NOISE.fullmatch(word)]
+    if not words and BSE_THE_SHARE.match(bare):
+        return "BSE"
+    if listed := company_names.listed_symbol(" ".join(words)):
+        return listed
     # In kite_api_TCS the words in lower case are a description; in NIFTY Next 50 or ITC Hotels each word counts.
     if " " not in title and any(word.isupper() for word in words):
         words = [word for word in words if not word.islower() or word in PART_OF_A_NAME]
@@ -33,3 +47,10 @@ def symbol_from(title: str) -> str | None:
             is_one_name = hyphenated in title and not re.search("NIFTY|VIX", hyphenated.upper())
             return canonical(hyphenated if is_one_name else "".join(words))
     return None
+
+
+def symbol_among(titles: Sequence[str]) -> str | None:
+    """The symbol in the first title that has one. A sheet called NSE or DATA in TCS.xlsx is still TCS's."""
+    if any(CAPITALS.fullmatch(title) and not NOISE.fullmatch(title) for title in titles):
+        titles = [title for title in titles if not NOISE.fullmatch(title)]
+    return next(filter(None, map(symbol_from, titles)), None)

@@ -12,8 +12,8 @@ DRESSING = "₹|\\$|€|\\?|^rs\\.?|inr|rs\\.?$|shares$|/-$|[\\s'\u2019\"=\u00a0
 MULTIPLES = {"k": 1e3, "l": 1e5, "lakh": 1e5, "m": 1e6, "cr": 1e7, "b": 1e9}
 SUFFIX = f"({'|'.join(MULTIPLES)})$"
 # Each can only be read with that decimal mark.
-PROOF_OF_COMMA = r",(\d{1,2}|\d{4,})$|\.\d{3},|^(0|\d{4,}),\d+$"
-PROOF_OF_POINT = r"\.(\d{1,2}|\d{4,})$|,\d{3}\.|^(0|\d{4,})\.\d+$"
+PROOF_OF_COMMA = r",(?:\d{1,2}|\d{4,})$|\.\d{3},|^(?:0|\d{4,}),\d+$"
+PROOF_OF_POINT = r"\.(?:\d{1,2}|\d{4,})$|,\d{3}\.|^(?:0|\d{4,})\.\d+$"
 WELL_FORMED = r"[+-]?((\d+|\d{1,3}(,\d{2,3})*,\d{3})(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?"
 SAMPLE = 5000
 
@@ -27,9 +27,8 @@ def _tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
 def decimal_mark(prices: list["pd.Series[str]"], separator: str) -> str | None:
     """Decided once, from all the price columns. None where 1,234 or 1.234 could be either."""
     cells = _tidy(pd.concat([column.iloc[:: len(column) // SAMPLE + 1] for column in prices]))
-    commas, points = (
-        int(cells.str.contains(proof.replace("(", "(?:")).sum()) for proof in (PROOF_OF_COMMA, PROOF_OF_POINT)
-    )
+    commas = int(cells.str.contains(PROOF_OF_COMMA).sum())
+    points = int(cells.str.contains(PROOF_OF_POINT).sum())
     if commas or points:
         return "," if commas > points else "."
     return None if separator == ";" and cells.str.contains(r"\d[.,]\d{3}$").any() else "."
@@ -42,7 +41,8 @@ def parse(cells: "pd.Series[str]", mark: str, *, multiples: bool = False) -> tup
             values = cells.where(cells != "").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
             return np.where(np.isinf(values), np.nan, values), np.isinf(values)
     cells = _tidy(cells)
-    blank, scale = cells.isin(BLANKS).to_numpy(), np.ones(len(cells))
+    blank = cells.isin(BLANKS).to_numpy()
+    scale = np.ones(len(cells))
     if multiples:
         for suffix, multiple in MULTIPLES.items():
             scale[cells.str.endswith(suffix).to_numpy()] = multiple

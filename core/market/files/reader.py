@@ -9,13 +9,14 @@ from itertools import chain, islice
 import pandas as pd
 
 from core.base.errors import Refusal
-from core.market import candle_checks
+from core.market import candle_checks, company_names
 from core.market.candle_checks import Sifting
 from core.market.candles import Candles
 from core.market.files import columns, naming, values
-from core.market.files.columns import NoHeader
+from core.market.files.allowance import Allowance
 from core.market.files.dates import AmbiguousDates, DateOrder
-from core.market.files.sheets import Allowance, PriceFile, Sheet, sheets_in
+from core.market.files.headings import HEADER_WITHIN, NoHeader
+from core.market.files.sheets import PriceFile, Sheet, sheets_in
 from core.market.instruments import canonical
 
 SHARE_SERIES = ("EQ", "", "BE", "BZ", "SM", "ST", "SZ")  # best first
@@ -33,21 +34,35 @@ class Reading:
     notices: list[str]
     names_itself: str | None  # the one symbol that its contents give
     date_order: DateOrder | None  # if its own dates settle it
+    funds: frozenset[str] = frozenset()  # the symbols whose ISIN shows them to be ETFs
 
 
 def _symbol_or_blank(spelling: str) -> str:
     with suppress(Refusal):
-        return canonical(spelling)
+        return company_names.listed_symbol(spelling) or canonical(spelling)
     return UNNAMED
 
 
+def _company_or_blank(name: str) -> str:
+    """A company's name without its spaces is seldom its symbol, and the file's name may know better."""
+    if name.isupper() and len(name.split()) == 1:
+        return _symbol_or_blank(name)
+    return company_names.known_symbol(name) or UNNAMED
+
+
 def _named(frame: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
-    if "symbol" not in frame:
+    if "symbol" in frame:
+        spellings = frame["symbol"]
+        names = {spelling: _symbol_or_blank(spelling) for spelling in spellings.unique()}
+    elif "company" in frame:
+        spellings = frame["company"]
+        names = {spelling: _company_or_blank(spelling) for spelling in spellings.unique()}
+    else:
         return frame.assign(symbol=UNNAMED)
-    names = {spelling: _symbol_or_blank(spelling) for spelling in frame["symbol"].unique()}
-    frame = frame.assign(symbol=frame["symbol"].map(names))
+    frame = frame.assign(symbol=spellings.map(names))
     found = set(names.values()) - {UNNAMED}
-    if len(found) <= 1 and not any(spelling.strip() and not name and found for spelling, name in names.items()):
+    has_unreadable = any(spelling.strip() and not name for spelling, name in names.items())
+    if not found or (len(found) == 1 and not has_unreadable):
         return frame.assign(symbol=next(iter(found), UNNAMED))
     return sifting.drop(frame, frame["symbol"] == UNNAMED, "its symbol is missing or not a symbol")
 
@@ -72,16 +87,25 @@ def _chosen(frame: pd.DataFrame, sheet: Sheet, symbol: str | None) -> pd.DataFra
     found = frame["symbol"].unique()
     if len(found) > 1:
         return frame.loc[frame["symbol"] == symbol] if symbol else frame
-    name = symbol or found[0] or next(filter(None, map(naming.symbol_from, sheet.titles)), None)
+    name = symbol or found[0] or naming.symbol_among(sheet.titles)
     if name is None:
         raise Refusal(f"{sheet.name} does not say which instrument it holds. Give the symbol (--symbol).")
     return frame.assign(symbol=name)
 
 
+def _funds(frame: pd.DataFrame) -> frozenset[str]:
+    if "isin" not in frame:
+        return frozenset()
+    isins = [isin for isin in frame["isin"].unique().tolist() if company_names.is_fund(isin)]
+    return frozenset(frame.loc[frame["isin"].isin(isins), "symbol"].unique())
+
+
 def _read_sheet(sheet: Sheet, symbol: str | None, order: DateOrder | None, last_close: date) -> Reading:
-    head = list(islice(sheet.rows, columns.HEADER_WITHIN))
-    header, sifting = columns.find_header(sheet.name, head), Sifting(sheet.name)
-    cells, frames = values.text_cells(sheet, header, chain(head[header.rows_above_data :], sheet.rows)), []
+    head = list(islice(sheet.rows, HEADER_WITHIN))
+    header = columns.find_header(sheet.name, head)
+    cells = values.text_cells(sheet, header, chain(head[header.rows_above_data :], sheet.rows))
+    sifting = Sifting(sheet.name)
+    frames = []
     for layout in header.layouts:
         own = pd.DataFrame({name: cells[at] for name, at in layout.places.items()}).join(cells[["row", "length"]])
         frame, settled = values.parse(sheet, own, header, order, sifting)
@@ -97,25 +121,28 @@ def _read_sheet(sheet: Sheet, symbol: str | None, order: DateOrder | None, last_
     frame = _chosen(frame, sheet, symbol)
     frame = candle_checks.possible(_shares_first(frame, sifting), sifting, strict=is_one_instrument)
     frame = candle_checks.final(candle_checks.without_repeats(frame, sifting), sifting, last_close)
+    funds = _funds(frame)
     candles = candle_checks.by_symbol(candle_checks.daily(frame, sifting))
     if not candles and sifting.left_out and (is_one_instrument or not symbol):
         reason, rows = max(sifting.left_out.items(), key=lambda item: len(item[1]))
         raise Refusal(f"{sheet.name} has no row that can be used. In row {rows[0]}, for one, {reason}.")
     left_out = {reason: sorted(set(rows)) for reason, rows in sifting.left_out.items()}
-    return Reading(
-        sheet.name, str(header), candles, left_out, list(dict.fromkeys(sifting.notices)), own_name or None, settled
-    )
+    notices = list(dict.fromkeys(sifting.notices))
+    return Reading(sheet.name, str(header), candles, left_out, notices, own_name or None, settled, funds)
 
 
 def _read_all(
     files: Sequence[PriceFile], symbol: str | None, order: DateOrder | None, last_close: date
 ) -> tuple[list[Reading], list[AmbiguousDates]]:
-    allowance, readings, unclear = Allowance(), list[Reading](), list[AmbiguousDates]()
+    allowance = Allowance()
+    readings: list[Reading] = []
+    unclear: list[AmbiguousDates] = []
     for file in files:
         allowance.spend(file.name, len(file.content))
     for file in files:
-        before, passed_over = len(readings) + len(unclear), []
-        for sheet in sheets_in(file, allowance):
+        before = len(readings) + len(unclear)
+        passed_over = []
+        for sheet in sheets_in(file, allowance, columns.score):
             try:
                 readings.append(_read_sheet(sheet, symbol, order, last_close))
             except AmbiguousDates as question:
@@ -132,6 +159,7 @@ def _read_all(
 
 
 def read(files: Sequence[PriceFile], symbol: str | None, order: DateOrder | None, last_close: date) -> list[Reading]:
+    """A reading of each sheet, without rows after `last_close`. One bad file refuses them all."""
     symbol = canonical(symbol) if symbol else None
     readings, unclear = _read_all(files, symbol, order, last_close)
     if unclear:

@@ -12,27 +12,37 @@ from core.market.candles import COLUMNS
 from core.market.files import dates, numbers
 from core.market.files.columns import PRICES, Header
 from core.market.files.dates import DateOrder
-from core.market.files.sheets import Sheet
+from core.market.files.sheets import Row, Sheet
 
 CHUNK = 5_000
 MOST_ROWS = 5_000_000
 ACTION_ROW = "(?i)dividend|split|bonus"  # as in a table copied from a web page
 
 
-def text_cells(sheet: Sheet, header: Header, rows: Iterator[list[str]]) -> pd.DataFrame:
+def _text_of(chunk: list[Row], wanted: list[int], width: int) -> pd.DataFrame:
+    rows = [cells for _, cells in chunk]
+    lengths = np.fromiter(map(len, rows), int, len(rows))
+    for at in np.flatnonzero(lengths > width).tolist():
+        if not "".join(rows[at][width:]).strip():
+            lengths[at] = width
+    text = {at: pd.array([row[at] if at < len(row) else "" for row in rows], "str") for at in wanted}
+    return pd.DataFrame(text).assign(row=np.array([number for number, _ in chunk]), length=lengths)
+
+
+def text_cells(sheet: Sheet, header: Header, rows: Iterator[Row]) -> pd.DataFrame:
     """The wanted columns as text, with each row's number and its count of cells."""
-    width, wanted = len(header.cells), sorted({at for layout in header.layouts for at in layout.places.values()})
-    first, parts = header.rows_above_data + 1, []
+    wanted = sorted({at for layout in header.layouts for at in layout.places.values()})
+    parts = []
     while chunk := list(islice(rows, CHUNK)):
-        lengths = np.fromiter(map(len, chunk), int, len(chunk))
-        for at in np.flatnonzero(lengths != width).tolist():
-            if not "".join(chunk[at][width:]).strip():
-                lengths[at] = min(lengths[at], width)
-            chunk[at] = chunk[at] + [""] * (width - len(chunk[at]))
-        part = pd.DataFrame({at: pd.array([row[at] for row in chunk], "str") for at in wanted})
-        parts.append(part.assign(row=np.arange(first, first + len(chunk)), length=lengths))
-        first += len(chunk)
-        if first > MOST_ROWS:
+        part = _text_of(chunk, wanted, len(header.cells))
+        days = part[header.layouts[0].places["date"]]
+        if len(chunk) == CHUNK and not any(map(dates.is_date, days)):
+            raise Refusal(
+                f"{sheet.name} row {chunk[0][0]}: {days.iloc[0][:40]!r} is not a date, and the next "
+                f"{CHUNK - 1:,} rows have none either. Fix or remove them."
+            )
+        parts.append(part)
+        if len(parts) * CHUNK > MOST_ROWS:
             raise Refusal(f"{sheet.name} has over {MOST_ROWS:,} rows, which is the limit. Import it in parts.")
     if not parts:
         raise Refusal(f"{sheet.name} has a header but no rows of prices.")
@@ -43,7 +53,8 @@ def _check_shape(sheet: Sheet, cells: pd.DataFrame, is_data: "pd.Series[bool]", 
     """A row with too many or too few cells would put its values under the wrong headings."""
     if not sheet.separator or not is_data.any():
         return
-    lengths, last = cells["length"], cells.iloc[-1]
+    lengths = cells["length"]
+    last = cells.iloc[-1]
     usual = min(int(lengths[is_data].mode().max()), width)
     looks_like_data = is_data.iloc[-1] or str(last.iloc[0])[:1].isdigit()
     if sheet.ends_abruptly and last["length"] < usual and looks_like_data:
@@ -64,7 +75,7 @@ def parse(
     """
     is_action = cells["open"].str.contains(ACTION_ROW) | cells["high"].str.contains(ACTION_ROW)
     cells = sifting.drop(cells, is_action, "it announces a dividend or a split").reset_index(drop=True)
-    stamps = dates.parse(sheet.name, dates.with_times(cells["date"], cells.get("time")), order)
+    stamps = dates.parse(sheet.name, cells["date"], order, clocks=cells.get("time"))
     sifting.notices += stamps.notices
     dated = pd.Series(stamps.seconds).notna()
     _check_shape(sheet, cells, dated, len(header.cells), sifting)
