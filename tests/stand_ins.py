@@ -3,6 +3,7 @@
 import json
 import socket
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 HANG, TRICKLE = object(), object()
@@ -61,8 +62,20 @@ class StandIn:
         self.server.server_close()
 
 
-def completion(content):
-    choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content}}
+@contextmanager
+def proxy_for_everything(monkeypatch):
+    """A stand-in that the environment names as the proxy, with no exceptions."""
+    with StandIn() as proxy:
+        proxy.replies = [(502, {})]
+        for name in ("http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"):
+            monkeypatch.setenv(name, proxy.url)
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        yield proxy
+
+
+def completion(content, finish_reason="stop"):
+    choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": content}}
     return 200, {"id": "1", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice]}
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
-from core.analyst.groq_api import Groq, most_tokens
+from core.analyst.groq_api import LARGER_CAP, USUAL_CAP, Completion, Groq, Messages, ModelUnavailable, prompt_tokens
 from core.analyst.grounding import Ungrounded
 from core.base import deadline
 from core.base.errors import ServiceError
@@ -17,15 +17,13 @@ from core.base.masking import masked
 from core.store.connection import Row, Store
 
 T = TypeVar("T")
-Messages = list[dict[str, str]]
 REJECTION_STANDS = timedelta(minutes=5)
-TRY_THE_SPARE = (404, 429, 498)  # each model has its own limits
 NOT_HELPED_BY_WAITING = (400, 401, 403, 404, 413)
 REJECTED = "Groq's answer was rejected"
 
 
 class Rejected(ServiceError):
-    """The service works, but the model's answer failed its checks twice."""
+    """The service works, but the model's answer failed its checks twice, or was cut off at the larger cap too."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,7 @@ class Usage:
 
 
 def usage(store: Store, moment: datetime) -> list[Usage]:
+    """The calls made on the day of `moment`, by purpose."""
     rows = store.run(
         """SELECT purpose, count(*), sum(tokens), avg(seconds), sum(is_rejected),
                   sum(failure NOT NULL AND NOT is_rejected)
@@ -62,9 +61,15 @@ class Gateway:
     def __init__(
         self, groq: Groq, store: Store, moment: datetime, purpose: str, rejection_stands: timedelta = REJECTION_STANDS
     ) -> None:
-        self._groq, self._store, self._moment, self._purpose = groq, store, moment, purpose
+        self._groq = groq
+        self._store = store
+        self._moment = moment
+        self._purpose = purpose
         self._rejection_stands = rejection_stands
-        self._service, self._model, self._hash = f"groq {groq.base_url}", groq.models[0], ""
+        self._service = f"groq {groq.base_url}"
+        self._model = groq.models[0]
+        self._wanted_cap = USUAL_CAP
+        self._hash = ""
         self._stop_at: float | None = None
 
     def _record(self, started: float, tokens: int = 0, **outcome: object) -> None:
@@ -81,35 +86,48 @@ class Gateway:
         sql = f"SELECT count(*) FROM model_calls WHERE id > ({last_good})"
         return time.time() + deadline.backoff(self._store.value(sql) + 1)
 
-    def _check_allowed(self, messages: Messages, schema: dict[str, Any]) -> None:
+    def _check_budget(self, tokens: int) -> None:
         spent = sum(each.tokens for each in usage(self._store, self._moment))
-        if spent + most_tokens(messages, schema) > self._groq.daily_tokens:
+        if spent + tokens > self._groq.daily_tokens:
             raise ServiceError(
                 f"Today's budget of {self._groq.daily_tokens:,} Groq tokens is spent (GROQ_DAILY_TOKENS)."
             )
 
-    def _attempt(self, messages: Messages, schema: dict[str, Any], check: Callable[[str], T], times: str) -> T:
-        self._check_allowed(messages, schema)
+    def _complete(self, messages: Messages, schema: dict[str, Any], cap: int) -> Completion:
+        """From the chosen model, or else from the spare."""
+        self._check_budget(prompt_tokens(messages, schema) + cap)
         started = time.monotonic()
         self._stop_at = self._stop_at or started + self._groq.timeout * 1.5
+        seconds = min(self._groq.timeout, max(self._stop_at - started, 0.1))
         try:
-            content, tokens = self._groq.complete(
-                self._model, messages, schema, min(self._groq.timeout, max(self._stop_at - started, 0.1))
-            )
+            return self._groq.complete(self._model, messages, schema, cap, seconds)
         except ServiceError as error:
             self._record(started, failure=str(error), rest_until=self._rest_after(error))
             if error.timed_out:
                 deadline.note_hang(self._service)
-            if error.status not in TRY_THE_SPARE or self._model == self._groq.models[-1]:
+            if not isinstance(error, ModelUnavailable) or self._model == self._groq.models[-1]:
                 raise
-            self._model = self._groq.models[-1]
-            return self._attempt(messages, schema, check, times)
+        self._model = self._groq.models[-1]
+        return self._complete(messages, schema, cap)
+
+    def _attempt(self, messages: Messages, schema: dict[str, Any], check: Callable[[str], T], times: str) -> T:
+        """Raises Ungrounded for a whole answer that fails `check`. One that was cut off is given a larger cap."""
+        started = time.monotonic()
+        cap = self._groq.cap_for(messages, schema, self._wanted_cap)
+        reply = self._complete(messages, schema, cap)
         try:
-            answer = check(content)
+            answer = check(reply.text)
         except Ungrounded as fault:
-            self._record(started, tokens, failure=f"{REJECTED} {times}: {fault}.", is_rejected=True)
-            raise
-        self._record(started, tokens, reply=content)
+            if not reply.is_cut_off:
+                self._record(started, reply.tokens, failure=f"{REJECTED} {times}: {fault}.", is_rejected=True)
+                raise
+            failure = f"Groq's answer was cut off at its cap of {cap:,} tokens, which its reasoning counts against."
+            self._record(started, reply.tokens, failure=failure, is_rejected=True)
+            self._wanted_cap = LARGER_CAP
+            if self._groq.cap_for(messages, schema, LARGER_CAP) == cap:
+                raise Rejected(failure) from None
+            return self._attempt(messages, schema, check, times)
+        self._record(started, reply.tokens, reply=reply.text)
         return answer
 
     def _stands_rejected(self, latest: Row) -> bool:

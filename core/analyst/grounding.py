@@ -4,15 +4,31 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from core.analyst import prompt
 from core.analyst.brief import Argument, Brief, Citation
 from core.analyst.hypothesis import Direction
 
 LONGEST_SENTENCE = 400
-# A placeholder, or a memory's id however it is bracketed.
-REFERENCE = re.compile(r"\[\[\s*([^\[\]]*?)\s*\]\]|\[(M-\d+)\]|\b(M-\d+)\b")
+# Models write a hyphen in any of these ways, and an id alone or in a list, in any brackets or none.
+HYPHEN = "[-\u2010-\u2015\u2212]"
+ONE_ID = rf"\bM{HYPHEN}(\d+)\b"
+IDS = re.compile(rf"(?:[\[【]+ ?)?{ONE_ID}(?:[\[\]【】,; ]+{ONE_ID})*(?: ?[\]】]+)?")
+PLACEHOLDER = re.compile(r"\[\[\s*([^\[\]]*?)\s*\]\]")
+# The number in an indicator's or an index's name is no claim. Only the usual periods pass: "a 37-day high" is one.
+_AVERAGE = r"(?:[ESD]?MA|(?:simple |exponential )?(?:moving )?average)s?"
+_PERIODS = r"(?:20|50|200)(?:(?:-day|-)?(?:/|, | and )(?:20|50|200))*"
+_NAMES = (
+    rf"{_PERIODS}[- ]?(?:(?:day|period)[- ])?{_AVERAGE}",
+    r"20[- ]day[- ](?:high|low|range|breakout|breakdown|volume|volatility)s?",
+    r"52[- ]week[- ](?:high|low|range)s?",
+    r"14[- ](?:day|period)[- ](?:RSI|ADX|ATR)",
+    r"[ESD]MA[-_ ]?\(?(?:20|50|200)",
+    r"(?:RSI|ADX|ATR)[-_ ]?\(?14",
+    r"NIFTY ?(?:NEXT ?)?50",
+)
+NAME_WITH_A_NUMBER = re.compile(rf"\b(?:{'|'.join(_NAMES)})\b(?! ?%| points| rupees)", re.IGNORECASE)
 # "One" alone is left out: it is usually a pronoun.
 NUMBER_WORD = re.compile(
     r"\b(zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
@@ -35,6 +51,12 @@ class _Judgement(_Strict):
     applies: bool
     why: str
 
+    @field_validator("id")
+    @classmethod
+    def _plain(cls, written: str) -> str:
+        """The schema lists the ids, but not every server behind GROQ_BASE_URL enforces it."""
+        return " ".join(_ids_in(written))
+
 
 class _Reply(_Strict):
     direction: Direction
@@ -44,30 +66,41 @@ class _Reply(_Strict):
     memories: list[_Judgement]
 
 
+def _ids_in(text: str) -> list[str]:
+    return [f"M-{number}" for number in re.findall(ONE_ID, text)]
+
+
+def _has_a_number(words: str) -> bool:
+    visible = "".join(char for char in words if unicodedata.category(char) != "Cf")
+    claims = NAME_WITH_A_NUMBER.sub(" ", re.sub(HYPHEN, "-", visible))
+    return any(char.isnumeric() for char in claims) or bool(NUMBER_WORD.search(unicodedata.normalize("NFKC", claims)))
+
+
 def fill(prose: str, values: Mapping[str, str]) -> str:
-    """The prose with code's values in place of its placeholders."""
-    # Models write ids with a non-breaking hyphen as often as a plain one.
-    prose = " ".join(re.sub("[\u2010\u2011]", "-", prose).split())
+    """The prose with code's values in place of its placeholders and ids. Raises Ungrounded."""
+    prose = " ".join(prose.split())
     if not 0 < len(prose) <= LONGEST_SENTENCE:
         raise Ungrounded(f"a sentence was empty or longer than {LONGEST_SENTENCE} characters")
+    prose = IDS.sub(lambda ids: " ".join(f"[[{each}]]" for each in _ids_in(ids[0])), prose)
 
-    def value(reference: re.Match[str]) -> str:
-        name = reference[1] or reference[2] or reference[3] or ""
+    def value(placeholder: re.Match[str]) -> str:
+        name = placeholder[1]
         if name not in values:
             is_id = name.startswith("M-")
             raise Ungrounded("it cited a memory that was not recalled" if is_id else "it used an unknown placeholder")
         return values[name]
 
-    filled, own_words = REFERENCE.sub(value, prose), REFERENCE.sub(" ", prose)
+    filled = PLACEHOLDER.sub(value, prose)
+    own_words = PLACEHOLDER.sub(" ", prose)
     if "[[" in own_words or "]]" in own_words:
         raise Ungrounded("it used an unknown placeholder")
-    visible = "".join(char for char in own_words if unicodedata.category(char) != "Cf")
-    if any(char.isnumeric() for char in visible) or NUMBER_WORD.search(unicodedata.normalize("NFKC", visible)):
+    if _has_a_number(own_words):
         raise Ungrounded("its prose held a number of its own")
     return filled
 
 
 def ground(content: str, brief: Brief) -> Argument:
+    """The argument in a reply that keeps to the brief. Raises Ungrounded for any other."""
     try:
         reply = _Reply.model_validate_json(content)
     except ValidationError:
@@ -77,7 +110,8 @@ def ground(content: str, brief: Brief) -> Argument:
         raise Ungrounded("it chose a plan that was not offered")
     if reply.direction not in (Direction(plan.side), Direction.NO_TRADE):
         raise Ungrounded("its direction and its plan were on opposite sides")
-    judged, recalled = [item.id for item in reply.memories], [item.memory.id for item in prompt.shown(brief)]
+    judged = [item.id for item in reply.memories]
+    recalled = [item.memory.id for item in prompt.shown(brief)]
     if set(judged) - set(recalled):
         raise Ungrounded("it cited a memory that was not recalled")
     if sorted(judged) != sorted(recalled):

@@ -7,8 +7,9 @@ import pytest
 
 import core
 from core import formats
-from tests.desks import SHORT, STEEL, learn
-from tests.stand_ins import HANG, TRICKLE, completion, free_port, groq_answer
+from core.analyst.grounding import Ungrounded, fill
+from tests.desks import SHORT, STEEL, cli_json, learn
+from tests.stand_ins import HANG, TRICKLE, completion, free_port, groq_answer, proxy_for_everything
 
 KEY = "gsk_madeUpForTests0123456789"
 
@@ -133,9 +134,118 @@ def test_a_dead_groq_is_named(ask, monkeypatch):
     assert ask(None).hypothesis.fallback == "Groq cannot be reached."
 
 
-def test_a_retired_model_gives_way_to_the_spare(ask, stand_in):
-    assert ask((404, {"error": {"code": "model_not_found"}}), groq_answer()).hypothesis.analyst == "groq"
-    assert [request["body"]["model"] for request in stand_in.requests] == ["openai/gpt-oss-120b", "openai/gpt-oss-20b"]
+@pytest.mark.parametrize(
+    ("status", "error", "cause"),
+    [
+        (404, {"code": "model_not_found"}, "does not have the model"),
+        (400, {"code": "model_decommissioned"}, "retired the model"),
+        (403, {"code": "model_permission_blocked_org"}, "blocked"),
+        (400, {"param": "response_format"}, "strict JSON schema"),
+    ],
+)
+def test_a_model_that_cannot_serve_gives_way_to_the_spare_or_is_named(ask, stand_in, status, error, cause):
+    assert cause in ask((status, {"error": error})).hypothesis.fallback
+    assert ask((status, {"error": error}), groq_answer()).hypothesis.analyst == "groq"
+    models = [request["body"]["model"] for request in stand_in.requests]
+    assert models == ["openai/gpt-oss-120b", "openai/gpt-oss-20b"] * 2
+
+
+def failed_generation(text):
+    return 400, {"error": {"code": "json_validate_failed", "failed_generation": text}}
+
+
+CUT_OFF = [
+    completion('{"direction": "no_tr', "length"),
+    completion(None, "length"),
+    failed_generation("max completion tokens reached before generating a valid document"),
+    failed_generation(""),
+]
+
+
+@pytest.mark.parametrize("reply", CUT_OFF)
+def test_an_answer_that_was_cut_off_is_asked_for_with_a_larger_cap_and_keeps_its_repair(ask, stand_in, reply):
+    assert ask(reply, groq_answer(risk="Risk 5 points."), groq_answer()).hypothesis.analyst == "groq"
+    first, second, _ = (request["body"] for request in stand_in.requests)
+    assert [request["body"]["max_completion_tokens"] for request in stand_in.requests] == [1200, 4800, 4800]
+    assert first["messages"] == second["messages"]
+
+
+def test_the_larger_cap_fits_the_token_limit_and_a_second_cut_off_is_named(ask, stand_in, monkeypatch):
+    monkeypatch.setenv("GROQ_TOKEN_LIMIT", "4000")
+    for _ in range(2):
+        assert "cut off" in ask(CUT_OFF[0]).hypothesis.fallback
+    _, second = (request["body"] for request in stand_in.requests)
+    assert 1200 < second["max_completion_tokens"] < 4000 - len(json.dumps(second["messages"])) / 4
+
+
+@pytest.mark.parametrize("form", ["[[M-{}]]", "[M-{}]", "M\u2011{}", "[[M\u2013{}]]", "【M-{}】", "[[ M-{} ]]"])
+def test_an_id_is_offered_as_an_enum_and_accepted_however_it_is_written(ask, stand_in, form):
+    def reply(request):
+        properties = request["body"]["response_format"]["json_schema"]["schema"]["properties"]
+        ids = [form.format(each[2:]) for each in properties["memories"]["items"]["properties"]["id"]["enum"]]
+        judged = [{"id": each, "applies": True, "why": "Alike."} for each in ids]
+        return groq_answer(memories=judged, risk=f"See {ids[0]} first.")(request)
+
+    analysis = ask(reply)
+    recalled = [item.memory.id for item in analysis.recall.memories]
+    assert [citation.id for citation in analysis.hypothesis.citations] == recalled
+    assert analysis.hypothesis.risk == f"See [{recalled[0]}] first." and len(stand_in.requests) == 1
+
+
+@pytest.mark.parametrize("written", ["[[M-1, M-2]]", "[M-1][M-2]", "[[M-1], [M\u20112]]", "M-1, M-2"])
+def test_a_list_of_ids_is_cited_one_by_one(written):
+    assert fill(f"[[rsi]] as in {written}.", {"rsi": "55", "M-1": "[M-1]", "M-2": "[M-2]"}) == "55 as in [M-1] [M-2]."
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("20-day high", "20\u2011day low", "20-day EMA", "50-day moving average", "200 DMA", "SMA 50", "EMA20"),
+        *("50- and 200-day SMAs", "RSI(14)", "14-day RSI", "ADX-14", "52-week high", "Nifty 50", "NIFTY50"),
+    ],
+)
+def test_an_indicators_own_name_is_not_a_number(name):
+    assert fill(f"Watch the {name}.", {}) == f"Watch the {name}."
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        *("a 37-day high", "a 120-day high", "RSI is 14", "RSI 70", "RSI 14.5", "ATR 14%", "a 20-day hold"),
+        *("the 20-day high of 181", "SMA 500", "Nifty 50 points down", "1.20-day high", "20 days", "Nifty 50,000"),
+    ],
+)
+def test_a_figure_beside_or_shaped_like_a_name_is_still_a_number(claim):
+    with pytest.raises(Ungrounded, match="number of its own"):
+        fill(f"Watch {claim}.", {})
+
+
+def test_a_proxy_never_sees_a_call_to_this_machine(ask, monkeypatch):
+    with proxy_for_everything(monkeypatch) as proxy:
+        assert ask(groq_answer()).hypothesis.analyst == "groq" and proxy.requests == []
+
+
+def test_groq_reads_a_rule_that_then_binds_the_desk(ask, stand_in):
+    rule = {"limit": "quantity", "amount": 12, "instrument": STEEL, "side": "both", "today_only": False}
+    stand_in.replies = [(400, {"error": {"code": "model_decommissioned"}}), CUT_OFF[1], completion(json.dumps(rule))]
+    sentence = f"my stomach copes with 12 {STEEL}, tops"
+    told = cli_json("--profile", "demo", "tell", sentence, "--yes", "--replace", "--book", "practice")
+    assert (told["rule"]["limit"], told["rule"]["amount"], told["rule"]["symbol"]) == ("quantity", 12, STEEL)
+    assert stand_in.requests[-1]["body"]["messages"][1]["content"] == sentence
+    assert ask(groq_answer()).hypothesis.size.quantity == 12
+
+
+def test_groq_words_an_answer_around_the_journals_figures_and_citations(ask, stand_in, demo):
+    learn(demo)
+    note = core.tell(
+        demo, core.read_statement(demo, f"I chase {STEEL} at highs", book="practice"), as_rule=False
+    ).memory
+    sentences = ["Aapke [[count]] ka net [[net]] raha.", f"20-day high par dhyan dein, M\u2011{note.number}."]
+    stand_in.replies = [completion(json.dumps({"sentences": sentences}))]
+    answer = cli_json("--profile", "demo", "ask", f"{STEEL} me mera trading kaisa raha?", "--book", "practice")
+    net = formats.rupees(core.get_trade(demo, 1).net_pnl, signed=True)
+    assert answer["by"] == "Groq"
+    assert answer["lines"] == [f"Aapke 1 trade ka net {net} raha.", f"20-day high par dhyan dein, [{note.id}]."]
 
 
 def test_asking_for_a_side_offers_only_its_plans(ask):
