@@ -11,15 +11,18 @@ from core.analyst import gateway
 from core.analyst.gateway import Usage
 from core.base.errors import Refusal
 from core.memory.hindsight import outbox, round_trip, synthesis
+from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import background, install, server, state
 from core.memory.hindsight.local.state import LocalServer
 from core.memory.hindsight.outbox import Delivery
 from core.settings import load_settings, save_settings
+from core.store.connection import Store
 from core.workspace import Workspace
 
 IDLE_SECONDS = 2.0
-_couriers: dict[Path, threading.Thread] = {}
-_hiring = threading.Lock()
+Chore = Callable[[Store, Bank], bool]  # True if it did something, so that more may be waiting
+_threads: dict[tuple[Path, Chore], threading.Thread] = {}
+_starting = threading.Lock()
 
 
 def send_waiting(workspace: Workspace) -> Delivery:
@@ -40,34 +43,40 @@ def send_all(workspace: Workspace) -> Delivery:
 
 
 def outbox_state(workspace: Workspace) -> Delivery:
+    """How many memories are waiting, and the last failure. It sends nothing."""
     failure = outbox.last_failure(workspace.store) if workspace.bank else None
     return Delivery(0, outbox.waiting(workspace.store), failure)
 
 
-def _carry(workspace: Workspace) -> None:
+def _send_some(store: Store, bank: Bank) -> bool:
+    return outbox.send(store, bank, 5, patient=True).sent > 0
+
+
+def _repeat(workspace: Workspace, chore: Chore) -> None:
     while workspace.store.path.exists():
-        sent = 0
+        is_busy = False
         try:
             current = replace(workspace, settings=load_settings(workspace.home))
             if (bank := current.bank) and not bank.down:
-                sent = outbox.send(current.store, bank, 5, patient=True).sent
-                synthesis.reflect_on_next(current.store, bank)
+                is_busy = chore(current.store, bank)
         except Refusal as refusal:  # a bad setting or a busy store, which the pages report too
             logging.getLogger(__name__).debug("Not sending: %s", refusal)
-        time.sleep(0.1 if sent else IDLE_SECONDS)
+        time.sleep(0.1 if is_busy else IDLE_SECONDS)
 
 
 def keep_services_running(workspace: Workspace) -> None:
-    """For the life of this process: the local server, if it was chosen, and a thread that empties the outbox."""
+    """For the life of this process: the local server, if it was chosen, and the threads that send and reflect."""
     if workspace.bank is None:
         return
     if not workspace.settings.hindsight_url:
         background.start(workspace.home, again=False)
-    with _hiring:
-        courier = _couriers.get(workspace.store.path)
-        if courier is None or not courier.is_alive():
-            courier = _couriers[workspace.store.path] = threading.Thread(target=_carry, args=[workspace], daemon=True)
-            courier.start()
+    with _starting:
+        # A thread for each, since a reflection can take minutes and a correction must not wait behind it.
+        for chore in (_send_some, synthesis.reflect_on_next):
+            key = (workspace.store.path, chore)
+            if key not in _threads or not _threads[key].is_alive():
+                _threads[key] = threading.Thread(target=_repeat, args=[workspace, chore], daemon=True)
+                _threads[key].start()
 
 
 def check_hindsight(workspace: Workspace, patience: float = 20) -> float:
@@ -78,10 +87,12 @@ def check_hindsight(workspace: Workspace, patience: float = 20) -> float:
 
 
 def groq_usage(workspace: Workspace) -> list[Usage]:
+    """Today's calls in this profile, by purpose."""
     return gateway.usage(workspace.store, workspace.now())
 
 
 def local_hindsight(workspace: Workspace) -> LocalServer:
+    """The local server as it stands, whichever process runs it."""
     return state.current(workspace.home)
 
 
@@ -91,6 +102,7 @@ def local_download(workspace: Workspace) -> str | None:
 
 
 def choose_local_hindsight(workspace: Workspace, chosen: bool) -> None:
+    """Saves the choice, and starts or stops the local server in the background."""
     save_settings(workspace.home, trademind_local_hindsight=chosen)
     if chosen:
         background.start(workspace.home, again=True)

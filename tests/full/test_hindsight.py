@@ -11,7 +11,7 @@ import core
 from core.memory import recall
 from tests import desks
 from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, made_up, recalled, stored
-from tests.stand_ins import free_port
+from tests.stand_ins import free_port, proxy_for_everything
 
 learn = partial(desks.learn, on_the_desk=False)
 
@@ -41,11 +41,21 @@ def told(workspace, **options):
     return recalled(core.analyze(workspace, "TCS", **options), "hindsight")
 
 
+def noted(workspace, text):
+    return core.tell(workspace, core.read_statement(workspace, text), as_rule=False).memory
+
+
+def searched(workspace, words, **wanted):
+    found, trouble = core.teaching.search_hindsight(workspace, words, core.MemoryFilter(**wanted))
+    assert trouble is None
+    return [memory.id for memory in found]
+
+
 class TestAServerWithNoModel:
     @pytest.fixture(scope="class", autouse=True)
     @staticmethod
     def server(serve):
-        with serve() as started, connected(started):
+        with serve(PYTHONIOENCODING="cp1252") as started, connected(started):
             yield started
 
     def test_check_passes_with_the_key_and_fails_without(self, monkeypatch):
@@ -171,6 +181,44 @@ class TestAServerWithNoModel:
             [],
             None,
         )
+
+    def test_a_search_keeps_to_its_kind_and_instrument(self):
+        workspace = journal()
+        stored(workspace, "INFY", made_up(count=700))
+        tcs, infy = (noted(workspace, f"I panic and sell {symbol} on results day") for symbol in ("TCS", "INFY"))
+        lesson = learn(workspace, "TCS", "p", note="I panicked and sold before the results")
+        core.send_all(workspace)
+        words = "frightened into selling around earnings"
+        assert set(searched(workspace, words)) >= {tcs.id, infy.id, lesson.id}
+        assert searched(workspace, words, kind=core.MemoryKind.NOTE, symbol="INFY") == [infy.id]
+        assert searched(workspace, words, kind=core.MemoryKind.OUTCOME) == [lesson.id]
+
+    def test_deleted_and_reworded_words_leave_the_server(self):
+        workspace = journal()
+        said = ("I borrowed from my brother to trade", "I trade when I am angry", "The monsoon was late")
+        deleted, reworded, kept = (noted(workspace, text) for text in said)
+        core.send_all(workspace)
+        assert searched(workspace, "a loan from family")[0] == deleted.id
+        core.teaching.delete_memories(workspace, deleted.id)
+        core.teaching.edit_memory(workspace, reworded.id, "I trade when I am tired")
+        assert core.send_all(workspace).waiting == 0
+        bank = workspace.bank
+        left = bank._call(30, lambda client: client.documents.list_documents(bank.id)).items
+        assert {each.id for each in left} == {kept.document_id, core.get_memory(workspace, reworded.id).document_id}
+        assert {unit.text for unit in units(workspace)} == {kept.text, "I trade when I am tired"}
+        assert units(workspace, state="invalidated") == []
+        assert deleted.id not in searched(workspace, "a loan from family")
+
+    def test_a_bank_gets_its_settings_and_its_memories_past_any_proxy(self, monkeypatch):
+        workspace = journal()
+        note = noted(workspace, "I get nervous and sell my winners too soon")
+        bank = workspace.bank
+        with proxy_for_everything(monkeypatch) as proxy:
+            assert core.send_all(workspace).waiting == 0 and searched(workspace, "selling winners early") == [note.id]
+            config = bank._call(30, lambda client: client.banks.get_bank_config(bank.id)).config
+        assert proxy.requests == []
+        assert (config["retain_extraction_mode"], config["disposition_skepticism"]) == ("chunks", 5)
+        assert config["reflect_mission"].startswith("Remember one NSE swing trader")
 
     def test_at_two_thousand_memories_the_top_five_share_the_querys_regime(self, demo):
         for symbol in ("SIM-SOFT", "SIM-BANK"):

@@ -1,13 +1,16 @@
 """The real Hindsight client against servers that misbehave. tests/full has the real server."""
 
+import threading
 from itertools import takewhile
 
 import pytest
 
 import core
+from core.base.loopback import is_loopback
 from core.memory.hindsight import outbox
 from tests.desks import STEEL, cli, learn, recalled
-from tests.stand_ins import HANG, TRICKLE, free_port
+from tests.full.processes import eventually
+from tests.stand_ins import HANG, TRICKLE, free_port, proxy_for_everything
 
 BANK = {
     "bank_id": "b",
@@ -52,6 +55,7 @@ def test_a_service_that_was_never_set_up_degrades_nothing(demo):
     ("reply", "why"),
     [
         ((401, {"detail": "no"}), "refused the key"),
+        ((402, {}), "out of credits"),
         ((404, {}), "404"),
         ((429, {}), "429"),
         ((500, "<html>"), "500"),
@@ -94,7 +98,7 @@ def test_an_analysis_sends_a_little_with_corrections_first_then_asks_with_strict
     analysis = core.analyze(connect(recalling(), timeout=20), STEEL, "practice")
     created, *sent = stand_in.requests
     [asked] = [request for request in sent if request["path"].endswith("/recall")]
-    assert created["body"]["retain_extraction_mode"] == "chunks" and created["body"]["disposition_skepticism"] == 5
+    assert created["body"]["retain_extraction_mode"] == "chunks"
     corrected = takewhile(lambda request: request["method"] != "POST", sent)
     assert any(core.get_memory(demo, "M-1").uuid in request["path"] for request in corrected)
     assert 0 < core.teaching.count_memories(demo) - core.upkeep.outbox_state(demo).waiting <= 10
@@ -128,3 +132,68 @@ def test_check_fails_and_cleans_up_when_the_marker_does_not_come_back(connect, s
 def test_check_fails_with_no_server():
     result = cli("memory", "check")
     assert result.exit_code == 1 and "not connected" in result.stderr
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_a_proxy_never_sees_a_server_on_this_machine(connect, stand_in, monkeypatch, host):
+    with proxy_for_everything(monkeypatch) as proxy:
+        workspace = connect(recalling(), url=stand_in.url.replace("127.0.0.1", host), timeout=20)
+        core.mark_wrong(workspace, "M-1", "no")
+        assert core.analyze(workspace, STEEL, "practice").recall.story.link == "online"
+    assert proxy.requests == [] and {"PUT", "GET", "POST"} <= {request["method"] for request in stand_in.requests}
+
+
+def test_only_this_machines_own_addresses_count_as_loopback():
+    assert all(is_loopback(f"http://{host}:8888") for host in ("127.0.0.2", "[::1]", "LOCALHOST", "0.0.0.0"))
+    assert not any(is_loopback(f"http://{host}") for host in ("localhost.example", "127.0.0.1.example", "192.0.2.1"))
+
+
+@pytest.mark.parametrize("configured", [(200, {"bank_id": "b", "config": {}, "overrides": {}}), (404, {})])
+def test_a_new_bank_is_made_without_deprecated_fields_and_then_given_its_disposition(connect, stand_in, configured):
+    fresh = BANK | {"disposition": {"skepticism": 3, "literalism": 3, "empathy": 3}}
+    connect((200, fresh), configured).bank.create(20)
+    made, changed = stand_in.requests
+    assert set(made["body"]) == {"reflect_mission", "retain_extraction_mode", "enable_observations"}
+    assert (changed["method"], changed["body"]["updates"]["disposition_skepticism"]) == ("PATCH", 5)
+
+
+@pytest.fixture
+def two_lessons(demo):
+    lessons = [learn(demo), learn(demo)]
+    with demo.store.write():
+        demo.store.run("DELETE FROM outbox")
+    yield lessons
+    demo.store.path.unlink()  # which ends its background threads
+
+
+def reflecting(reply):
+    def answer(request):
+        if request["method"] == "DELETE":
+            return 404, {}
+        return reply(request) if request["path"].endswith("/reflect") else recalling()(request)
+
+    return answer
+
+
+def test_sync_stops_asking_for_reflections_once_one_fails(two_lessons, connect, stand_in):
+    core.send_all(connect(reflecting(lambda _: (402, {}))))
+    assert sum(request["path"].endswith("/reflect") for request in stand_in.requests) == 1
+
+
+def test_a_slow_reflection_finishes_in_the_background_and_holds_up_no_correction(two_lessons, connect):
+    asked, may_answer = threading.Event(), threading.Event()
+    lesson = two_lessons[-1]
+
+    def slowly(_):
+        asked.set()
+        may_answer.wait(60)
+        source = {"id": "1", "text": "t", "document_id": lesson.document_id}
+        return 200, {"text": "Too few to say.", "based_on": {"memories": [source]}}
+
+    workspace = connect(reflecting(slowly), timeout=20)
+    core.upkeep.keep_services_running(workspace)
+    assert asked.wait(60)
+    core.mark_wrong(workspace, "M-1", "no")
+    eventually(lambda: not core.get_memory(workspace, "M-1").is_waiting, 20)
+    may_answer.set()
+    eventually(lambda: core.teaching.synthesis_of(workspace, lesson).text == "Too few to say.")

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from core.base import clock, deadline
 from core.base.errors import ServiceError
+from core.base.loopback import is_loopback
 from core.base.masking import masked
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ MISSION = (
     "Remember one NSE swing trader's paper trades, lessons and rules. Say what happened in like conditions, "
     "after charges. Never turn a single result into a rule, and say when the evidence is thin."
 )
+DISPOSITION = {"skepticism": 5, "literalism": 4, "empathy": 2}
+REFLECT_SECONDS = 310.0  # the server gives up by itself at 300
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,10 @@ class Document:
 def _explained(status: int | None) -> str:
     if status in (401, 403):
         return f"Hindsight refused the key ({status}). Check HINDSIGHT_API_KEY."
+    if status == 402:
+        return "Hindsight is out of credits (402). Add credits to its account; your memories wait here until then."
+    if status == 429:
+        return "Hindsight is limiting requests (429). Try again in a minute."
     if status == 404:
         return "Hindsight answered 404. Check HINDSIGHT_URL."
     return f"Hindsight answered with an error ({status})."
@@ -58,6 +66,9 @@ class Bank:
         async def session() -> T:
             # A client belongs to the event loop that first used it, so none is kept.
             client = Hindsight(self.url, self.key, timeout=seconds, max_attempts=1)
+            if is_loopback(self.url):
+                # The client's own session obeys HTTP_PROXY, has no switch for that, and would hand it the key.
+                client.banks.api_client.rest_client._pool_manager = aiohttp.ClientSession()
             try:
                 return await asyncio.wait_for(operation(client), seconds)
             finally:
@@ -76,27 +87,32 @@ class Bank:
             pass  # how the generated client fails on a body of another shape
         raise ServiceError("The server's reply is not Hindsight's. Check HINDSIGHT_URL.")
 
-    async def _create(self, client: "Hindsight") -> None:
-        # Chunks mode calls no model and keeps the text exact; a free Groq key cannot drive the default mode.
-        await client.acreate_bank(
-            self.id,
-            name="TradeMind",
-            mission=MISSION,
-            reflect_mission=MISSION,
-            disposition_skepticism=5,
-            disposition_literalism=4,
-            disposition_empathy=2,
-            retain_extraction_mode="chunks",
-            enable_observations=False,
-        )
-
     def create(self, seconds: float) -> None:
-        self._call(seconds, self._create)
+        """Makes the bank, or puts its settings back. It avoids `acreate_bank`, which always obeys HTTP_PROXY."""
+
+        async def operation(client: "Hindsight") -> None:
+            from hindsight_client_api.exceptions import NotFoundException
+            from hindsight_client_api.models.bank_config_update import BankConfigUpdate
+            from hindsight_client_api.models.create_bank_request import CreateBankRequest
+
+            # Chunks mode calls no model and keeps the text exact; a free Groq key cannot drive the default mode.
+            wanted = CreateBankRequest(
+                reflect_mission=MISSION, retain_extraction_mode="chunks", enable_observations=False
+            )
+            profile = await client.banks.create_or_update_bank(self.id, wanted, _request_timeout=seconds)
+            if profile.disposition.model_dump() != DISPOSITION:
+                change = BankConfigUpdate(updates={f"disposition_{trait}": n for trait, n in DISPOSITION.items()})
+                with suppress(NotFoundException):  # a server may have its configuration API turned off
+                    await client.banks.update_bank_config(self.id, change, _request_timeout=seconds)
+
+        self._call(seconds, operation)
 
     def delete(self, seconds: float) -> None:
+        """The whole bank, for good."""
         self._call(seconds, lambda client: client.adelete_bank(self.id))
 
     def retain(self, documents: Sequence[Document], seconds: float) -> None:
+        """Stores the documents, masked, in place of any with the same ids."""
         items = [
             {
                 "content": masked(document.text),
@@ -131,12 +147,15 @@ class Bank:
         return self._call(seconds, operation)
 
     def is_empty(self, seconds: float) -> bool:
+        """Whether the bank lists no memory."""
+
         async def operation(client: "Hindsight") -> bool:
             return not (await client.alist_memories(self.id, limit=1)).items
 
         return self._call(seconds, operation)
 
     def forget(self, document_id: str, seconds: float) -> None:
+        """Deletes a document for good, if the bank has it."""
         try:
             self._call(seconds, lambda c: c.documents.delete_document(self.id, document_id, _request_timeout=seconds))
         except ServiceError as error:

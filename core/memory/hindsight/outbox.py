@@ -110,7 +110,8 @@ def send(
     if bank.down:
         return Delivery(0, waiting(store), bank.down)
     observations.consolidate(store)
-    stop_at, sent = time.monotonic() + seconds, 0
+    stop_at = time.monotonic() + seconds
+    sent = 0
 
     def left() -> float:
         return LONGEST_CALL if patient or insist else min(max(stop_at - time.monotonic(), 0.1), LONGEST_CALL)

@@ -15,7 +15,8 @@ POLL_SECONDS = 0.5
 def round_trip(bank: Bank, today: date, patience: float) -> float:
     """Retains a marker in a scratch bank, polls recall for it, and cleans up. Returns the seconds taken."""
     marker = uuid.uuid4().hex
-    scratch, text = replace(bank, id=f"trademind-check-{marker}"), f"Connection check marker {marker}"
+    scratch = replace(bank, id=f"trademind-check-{marker}")
+    text = f"Connection check marker {marker}"
     try:
         scratch.create(bank.timeout * 2)
     except ServiceError as error:

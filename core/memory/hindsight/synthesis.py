@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from core.base.errors import ServiceError
 from core.memory import records
 from core.memory.hindsight import tags
-from core.memory.hindsight.bank import Bank
+from core.memory.hindsight.bank import REFLECT_SECONDS, Bank
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store
 
-SECONDS = 90.0
 RETRY_AFTER = 600.0
 LONGEST = 4000
 ABSENT = {
@@ -32,8 +31,8 @@ class Synthesis:
     sources: tuple[str, ...] = ()
 
 
-def reflect_on_next(store: Store, bank: Bank, seconds: float = SECONDS) -> bool:
-    """Takes the newest lesson that Hindsight holds and has not reflected on. False if there is none."""
+def reflect_on_next(store: Store, bank: Bank, seconds: float = REFLECT_SECONDS) -> bool:
+    """Takes the newest lesson that Hindsight holds and has not reflected on. False if there is none, or it failed."""
     due = """SELECT memory_id FROM syntheses JOIN memories ON id = memory_id
              WHERE state IN ('waiting', 'failed') AND status = 'active' AND due_at <= ?
              AND memory_id NOT IN (SELECT memory_id FROM outbox) ORDER BY memory_id DESC"""
@@ -45,7 +44,8 @@ def reflect_on_next(store: Store, bank: Bank, seconds: float = SECONDS) -> bool:
             return False
         store.run("UPDATE syntheses SET due_at = ? WHERE memory_id = ?", time.time() + RETRY_AFTER, number)
     [lesson] = records.by_numbers(store, [number])
-    outcome, symbol = Outcome.of(lesson), str(lesson.symbol)
+    outcome = Outcome.of(lesson)
+    symbol = str(lesson.symbol)
     question = (
         f"The trader's {outcome.idea} in {symbol} ended at {outcome.result}. In three sentences, how does that "
         "compare with earlier trades in like conditions? Say if the evidence is thin, and make no rule from one trade."
@@ -54,7 +54,9 @@ def reflect_on_next(store: Store, bank: Bank, seconds: float = SECONDS) -> bool:
     try:
         text, documents = bank.reflect(question, scope, seconds)
     except ServiceError as error:
-        text, sources, state = "", [], "no_model" if error.status == 400 else "failed"
+        text = ""
+        sources = []
+        state = "no_model" if error.status == 400 else "failed"
     else:
         sources = [memory.number for memory in records.by_documents(store, documents)]
         state = "done" if sources and text.strip() else "unsourced"
@@ -68,7 +70,7 @@ def reflect_on_next(store: Store, bank: Bank, seconds: float = SECONDS) -> bool:
             time.time() + RETRY_AFTER if state == "failed" else 0,
             number,
         )
-    return True
+    return state != "failed"
 
 
 def of(store: Store, lesson: Memory) -> Synthesis | None:

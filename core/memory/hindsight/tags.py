@@ -24,7 +24,9 @@ def _state(side: Side, setup: Setup | None, regime: Regime | None) -> list[str]:
 
 
 def document(memory: Memory) -> Document:
-    tags, day = [f"kind:{memory.kind}", f"symbol:{memory.symbol or 'any'}"], memory.known_on
+    """A memory as it is sent, with the tags that the filters below look for."""
+    day = memory.known_on
+    tags = [f"kind:{memory.kind}", f"symbol:{memory.symbol or 'any'}"]
     tags += [ALWAYS] if memory.kind is MemoryKind.RULE else [f"year:{day:%Y}", f"month:{day:%Y-%m}", f"day:{day}"]
     tags.append("by:replay" if memory.provenance is Provenance.REPLAYED else "by:trader")
     if memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION):
@@ -58,5 +60,13 @@ def relevant(symbol: str, side: Side, setup: Setup | None, regime: Regime | None
 
 
 def searchable(day: date, kind: MemoryKind | None, symbol: str | None, *, own: bool) -> TagGroups:
-    wanted = [f"kind:{kind}"] * bool(kind) + [f"symbol:{symbol}"] * bool(symbol) + ["by:trader"] * own
-    return [{"tags": known_by(day), "match": "any_strict"}, *[{"tags": wanted, "match": "all_strict"}] * bool(wanted)]
+    """Known by `day`, and of this kind, in this instrument and the trader's own, as far as each is asked for."""
+    wanted = []
+    if kind:
+        wanted.append(f"kind:{kind}")
+    if symbol:
+        wanted.append(f"symbol:{symbol}")
+    if own:
+        wanted.append("by:trader")
+    known = {"tags": known_by(day), "match": "any_strict"}
+    return [known, {"tags": wanted, "match": "all_strict"}] if wanted else [known]

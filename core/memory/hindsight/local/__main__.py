@@ -1,5 +1,6 @@
 """The app's child: runs the server until its standard input closes."""
 
+import _thread
 import os
 import signal
 import sys
@@ -14,11 +15,7 @@ from core.memory.hindsight.local.background import interrupt_once
 
 def _follow_the_app() -> None:
     os.read(0, 1)
-    main_thread = threading.main_thread().ident
-    if os.name == "posix" and main_thread:
-        signal.pthread_kill(main_thread, signal.SIGTERM)
-    else:
-        signal.raise_signal(signal.SIGTERM)
+    _thread.interrupt_main(signal.SIGTERM)
 
 
 if __name__ == "__main__":

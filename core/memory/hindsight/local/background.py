@@ -1,6 +1,5 @@
 """The local server as a child of the app. It watches a pipe, so it stops however the app ends."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -24,11 +23,14 @@ def start(home: Path, *, again: bool) -> None:
                 [sys.executable, "-m", "core.memory.hindsight.local", str(home.absolute())],
                 cwd=folders.CODE.parent,
                 stdin=subprocess.PIPE,
+                # Apart from the app's terminal, so that closing it leaves the child time to stop the database.
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
 
 
 def stop(home: Path) -> None:
+    """Asks this process's own child to stop, and does not wait."""
     child = _children.get(home)
     if child and child.stdin:
         child.stdin.close()
@@ -36,7 +38,7 @@ def stop(home: Path) -> None:
 
 def interrupt_once() -> None:
     """Turns the first request to stop into KeyboardInterrupt, and lets the clean-up finish despite later ones."""
-    signals = [signal.SIGINT, signal.SIGTERM, *([signal.SIGHUP] if os.name == "posix" else [])]
+    signals = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
     def interrupt(*_: object) -> None:
         for number in signals:

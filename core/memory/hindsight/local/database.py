@@ -16,6 +16,8 @@ from core.memory.hindsight.local.state import LocalServer
 
 NAME = "trademind"
 NOBODY = 65534
+# All but PATH are what Windows programs expect; pg_ctl starts the database through COMSPEC.
+INHERITED = ("PATH", "PATHEXT", "COMSPEC", "SYSTEMROOT", "SYSTEMDRIVE", "TEMP", "TMP")
 
 
 def free_port(wanted: int = 0) -> int:
@@ -42,7 +44,7 @@ def _pg0(server: LocalServer, *arguments: str) -> tuple[int, str]:
     home = server.database_home
     assert home
     user: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if _is_root() else {}
-    environment = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
     # A file and not a pipe, which the database would inherit and hold open.
     with tempfile.TemporaryFile() as output:
         code = subprocess.call(

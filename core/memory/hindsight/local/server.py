@@ -1,7 +1,6 @@
 """Installs the local server if need be, and runs it until interrupted."""
 
 import os
-import subprocess
 import time
 import urllib.request
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import IO
 from filelock import Timeout
 
 from core.base.errors import Refusal
-from core.memory.hindsight.local import database, install, state
+from core.memory.hindsight.local import database, install, programs, state
 from core.memory.hindsight.local.state import LocalServer, Phase
 from core.settings import Settings, load_settings, save_settings
 
@@ -52,38 +51,28 @@ def _is_healthy(url: str) -> bool:
 
 
 def _run(home: Path, settings: Settings, server: LocalServer, log: IO[bytes], enter: Callable[[Phase], None]) -> None:
-    venv, folder = install.environment(settings), state.folder(home).absolute()
+    venv = install.environment(settings)
+    folder = state.folder(home).absolute()
     if not install.is_installed(venv):
         enter(Phase.INSTALLING)
         install.install(venv, log)
     database.prepare(server, folder, venv)
     enter(Phase.STARTING)
     (folder / ".env").touch()  # or the server would obey the nearest one above its folder
-    with database.running(server) as database_url:
-        api = subprocess.Popen(
-            [str(install.program(venv, "hindsight-api")), "--host", "127.0.0.1", "--port", str(server.port)],
-            cwd=folder,
-            env=_environment(settings, server, database_url),
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
-        try:
-            give_up = time.monotonic() + START_SECONDS
-            while not _is_healthy(server.url):
-                if api.poll() is not None or time.monotonic() > give_up:
-                    raise Refusal(f"The local Hindsight did not start. Its log is {log.name}.")
-                time.sleep(0.5)
-            save_settings(home, trademind_local_hindsight=True)
-            enter(Phase.RUNNING)
-            api.wait()
-            raise Refusal(f"The local Hindsight stopped by itself. Its log is {log.name}.")
-        finally:
-            api.terminate()
-            try:
-                api.wait(15)
-            except subprocess.TimeoutExpired:
-                api.kill()
+    command = [str(install.program(venv, "hindsight-api")), "--host", "127.0.0.1", "--port", str(server.port)]
+    with (
+        database.running(server) as database_url,
+        programs.running(command, log, _environment(settings, server, database_url), cwd=folder) as api,
+    ):
+        give_up = time.monotonic() + START_SECONDS
+        while not _is_healthy(server.url):
+            if api.poll() is not None or time.monotonic() > give_up:
+                raise Refusal(f"The local Hindsight did not start. Its log is {log.name}.")
+            time.sleep(0.5)
+        save_settings(home, trademind_local_hindsight=True)
+        enter(Phase.RUNNING)
+        programs.wait_for(api)
+        raise Refusal(f"The local Hindsight stopped by itself. Its log is {log.name}.")
 
 
 def _port(wanted: int | None, last_time: int) -> int:
@@ -106,7 +95,8 @@ def serve(home: Path, port: int | None, report: Callable[[LocalServer], None]) -
         server = state.load(home)
 
         def enter(phase: Phase, failure: str | None = None) -> None:
-            server.phase, server.failure = phase, failure
+            server.phase = phase
+            server.failure = failure
             state.save(home, server)
             report(server)
 
@@ -118,3 +108,7 @@ def serve(home: Path, port: int | None, report: Callable[[LocalServer], None]) -
         except Refusal as refusal:
             enter(Phase.FAILED, str(refusal))
             raise
+        except OSError as error:  # such as a program that an antivirus holds, or a full disk
+            failure = f"The local Hindsight could not be run: {error}. Put that right, and start it again."
+            enter(Phase.FAILED, failure)
+            raise Refusal(failure) from None
