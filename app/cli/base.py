@@ -1,6 +1,7 @@
 """What every command shares: the profile, refusals, and the two output streams."""
 
 import importlib.util
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -50,6 +51,15 @@ class _Day(click.ParamType):  # type: ignore[type-arg]
 
 
 class Commands(click.Group):
+    """A group that writes UTF-8 and shows a refusal as an error message."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        """Windows would write to a file or a pipe in the ANSI code page, which has no rupee sign and no Hindi."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
