@@ -1,7 +1,6 @@
 import os
 import shutil
 import socket
-import sys
 from pathlib import Path
 
 import pytest
@@ -77,9 +76,7 @@ def yahoo(tmp_path, monkeypatch):
     monkeypatch.setenv("YF_DISABLE_CURL_CFFI", "1")  # libcurl would get past the guard on sockets
     monkeypatch.setenv("CANNED_YAHOO", str(canned.path))
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "canned_yahoo"))
-    yield canned
-    if library := sys.modules.get("yfinance"):
-        library.data.YfData.cache_get.cache_clear()
+    return canned
 
 
 @pytest.fixture(scope="session")

@@ -27,12 +27,13 @@ def within(seconds: float, call: Callable[[], T]) -> T:
     return result.result(seconds)
 
 
-def backoff(attempts: int) -> float:
-    """Doubles from two seconds; the jitter keeps calls that failed together from returning together."""
-    return min(2.0 ** min(attempts, 10), LONGEST_BACKOFF) * random.uniform(0.5, 1)
+def backoff(attempts: int, first: float = 2.0, longest: float = LONGEST_BACKOFF) -> float:
+    """Seconds, doubling from `first`. The jitter keeps calls that failed together from returning together."""
+    return min(first * 2.0 ** min(attempts - 1, 10), longest) * random.uniform(0.5, 1)
 
 
 def note_hang(service: str) -> None:
+    """Records that a service has just timed out, for `hung_lately`."""
     _hung_at[service] = time.monotonic()
 
 

@@ -16,8 +16,11 @@ from core.market.instruments import BANKNIFTY, NIFTY, VIX, Instrument, Kind
 
 SOURCE = "Yahoo"
 FIRST_DAY = date(2000, 1, 1)
-REQUEST_SECONDS, SYMBOL_SECONDS = 10, 45
-NO_SUCH_SYMBOL, RATE_LIMITED, UNREACHABLE = 404, 429, 0
+REQUEST_SECONDS = 10
+SYMBOL_SECONDS = 45
+NO_SUCH_SYMBOL = 404
+RATE_LIMITED = 429
+UNREACHABLE = 0
 INDICES = {
     NIFTY: "^NSEI",
     BANKNIFTY: "^NSEBANK",
@@ -31,6 +34,8 @@ INDICES = {
 
 @dataclass(frozen=True)
 class Fetched:
+    """One reply's finished candles, and the splits and dividends on their days."""
+
     candles: Candles
     actions: list[Action]
 
@@ -44,18 +49,27 @@ def ticker(symbol: str) -> str:
 
 def _history(name: str, first: date, last: date, cache: Path) -> pd.DataFrame:
     import yfinance
+    from yfinance.cache import get_tz_cache
     from yfinance.exceptions import YFException, YFRateLimitError, YFTickerMissingError
 
     logging.getLogger("yfinance").setLevel(logging.CRITICAL)
     # Otherwise a rate limit or a dead network comes back as an empty table.
     yfinance.config.debug.hide_exceptions = False
     yfinance.set_tz_cache_location(str(cache))
-    days = {"start": first.isoformat(), "end": (last + timedelta(days=1)).isoformat()}
-    try:
+    # For the life of the process yfinance keeps two kinds of reply, even an error page: the one that tells a ticker's
+    # time zone, and any for a range that has ended. So it is told the zone, and asked for a range that is still open.
+    end = max(last, clock.now().date()) + timedelta(days=2)
+
+    def ask() -> pd.DataFrame:
+        get_tz_cache().store(name, "Asia/Kolkata")
         # auto_adjust would fold dividends in, giving prices that never traded.
-        frame: pd.DataFrame = deadline.within(
-            SYMBOL_SECONDS, lambda: yfinance.Ticker(name).history(**days, auto_adjust=False, timeout=REQUEST_SECONDS)
+        frame: pd.DataFrame = yfinance.Ticker(name).history(
+            start=first.isoformat(), end=end.isoformat(), auto_adjust=False, timeout=REQUEST_SECONDS
         )
+        return frame
+
+    try:
+        return deadline.within(SYMBOL_SECONDS, ask)
     except YFRateLimitError:
         raise ServiceError("Yahoo is limiting requests. Try again in a few minutes.", status=RATE_LIMITED) from None
     except YFTickerMissingError:
@@ -68,7 +82,6 @@ def _history(name: str, first: date, last: date, cache: Path) -> pd.DataFrame:
         if isinstance(cause, OSError) and not isinstance(cause, ValueError):  # a body that is not JSON is both
             raise ServiceError("Yahoo cannot be reached. Check the network.", status=UNREACHABLE) from None
         raise ServiceError("Yahoo's reply was not prices. Try again later.") from None
-    return frame
 
 
 def fetch(symbol: str, first: date, last: date, cache: Path) -> Fetched:
@@ -97,6 +110,6 @@ def fetch(symbol: str, first: date, last: date, cache: Path) -> Fetched:
         for column, (kind, state) in kinds.items()
         if column in history
         for day, amount in zip(days.tolist(), history[column], strict=True)
-        if amount > 0
+        if amount > 0 and day <= last
     ]
     return Fetched(candle_checks.by_symbol(frame)[symbol], found)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from core.base import clock
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
 from core.market import corporate_actions, merging, series, yahoo
@@ -12,6 +13,7 @@ from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
 from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
 from core.prices import file_import
+from core.store.connection import Store
 from core.trading import trade_rows
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -26,8 +28,11 @@ CHOSEN = "yahoo_chosen"
 
 @dataclass(frozen=True)
 class Refreshed:
+    """New candles and failures by symbol. `incomplete` are those for which asking again later may bring more."""
+
     added: dict[str, int] = field(default_factory=dict)
     failed: dict[str, str] = field(default_factory=dict)
+    incomplete: list[str] = field(default_factory=list)
 
     @property
     def failures(self) -> list[str]:
@@ -37,11 +42,19 @@ class Refreshed:
 
 
 def watchlist(workspace: Workspace) -> list[str]:
+    """The symbols that the trader added, to be fetched and scanned."""
     return series.watchlist(workspace.store)
 
 
+def _is_from_yahoo(store: Store, symbol: str) -> bool:
+    """Whether the newest stored candle is Yahoo's."""
+    stored = series.cached(store, symbol)
+    return len(stored) > 0 and series.source_on(store, symbol, stored.day(-1)) == yahoo.SOURCE
+
+
 def _refresh_one(workspace: Workspace, symbol: str) -> int:
-    store, last_close = workspace.store, workspace.last_close()
+    store = workspace.store
+    last_close = workspace.last_close()
     stored = series.load(store, symbol)
     # A few days from a bhavcopy are no reason to go without the history.
     wants_history = not len(stored) or (
@@ -53,7 +66,7 @@ def _refresh_one(workspace: Workspace, symbol: str) -> int:
     fetched = yahoo.fetch(symbol, first, last_close, workspace.home / "yahoo")
     with series.changing(store):
         stored = series.load(store, symbol)
-        is_yahoos = not len(stored) or series.source_on(store, symbol, stored.day(-1)) == yahoo.SOURCE
+        is_yahoos = not len(stored) or _is_from_yahoo(store, symbol)
         tolerance = merging.SAME_PRICE if is_yahoos else VENDORS_AGREE
         merge = merging.merge(
             symbol, yahoo.SOURCE, stored, fetched.candles, corporate_actions.of(store, symbol), tolerance
@@ -69,6 +82,11 @@ def _refresh_one(workspace: Workspace, symbol: str) -> int:
     return merge.added
 
 
+def _lacks_days(workspace: Workspace, symbol: str) -> bool:
+    newest = series.cached(workspace.store, symbol).day(-1)
+    return clock.weekdays_between(newest, workspace.last_close() + clock.ONE_DAY) > 0
+
+
 def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Refreshed:
     """Fetches what is new, and settles. One symbol's failure does not stop the rest.
 
@@ -77,19 +95,30 @@ def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progres
     workspace.require_real_prices()
     held = [trade.symbol for trade in trade_rows.unsettled(workspace.store, LIVE)]
     wanted = list(dict.fromkeys(map(canonical, symbols) if symbols else [*ALWAYS, *watchlist(workspace), *held]))
-    result, blocked = Refreshed(), list[str]()
+    result = Refreshed()
+    blocked: list[str] = []
     try:
         for position, symbol in enumerate(wanted):
             progress(position / len(wanted), f"Fetching {symbol} ({position + 1} of {len(wanted)})")
             if len(blocked) >= GIVE_UP_AFTER:
                 result.failed[symbol] = blocked[-1]
+                result.incomplete.append(symbol)
                 continue
             try:
-                result.added[symbol], blocked = _refresh_one(workspace, symbol), []
-            except (Refusal, ServiceError) as failure:
+                result.added[symbol] = _refresh_one(workspace, symbol)
+            except Refusal as refusal:
+                result.failed[symbol] = str(refusal)
+                blocked = []
+            except ServiceError as failure:
                 result.failed[symbol] = str(failure)
-                is_blocked = getattr(failure, "status", None) in (yahoo.RATE_LIMITED, yahoo.UNREACHABLE)
+                is_blocked = failure.status in (yahoo.RATE_LIMITED, yahoo.UNREACHABLE)
                 blocked = [*blocked, str(failure)] if is_blocked else []
+                if failure.status != yahoo.NO_SUCH_SYMBOL or _is_from_yahoo(workspace.store, symbol):
+                    result.incomplete.append(symbol)  # Yahoo says "no prices" when it is merely failing, too
+            else:
+                blocked = []
+                if _lacks_days(workspace, symbol):
+                    result.incomplete.append(symbol)
     finally:
         settlement.settle_all(workspace)
     if any(result.added.values()):
@@ -122,4 +151,5 @@ def follows_yahoo(workspace: Workspace) -> bool:
 
 
 def follow_yahoo(workspace: Workspace, chosen: bool) -> None:
+    """Turns the automatic fetch on or off."""
     workspace.store.set_meta(CHOSEN, "yes" if chosen else "no")

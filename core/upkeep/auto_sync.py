@@ -1,50 +1,88 @@
-"""Fetching from Yahoo and studying, in the background, once for each close."""
+"""Fetching from Yahoo and studying, in the background, once for each close and again for what that missed."""
 
-import time
-from datetime import date
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from core.base import formats
+from core.base import deadline, formats
 from core.base.errors import Refusal
 from core.base.progress import Progress
 from core.market import series
 from core.market.instruments import VIX
-from core.prices.yahoo_sync import follows_yahoo, refresh
+from core.prices.yahoo_sync import Refreshed, follows_yahoo, refresh
 from core.replay import studies
 from core.upkeep import jobs
 from core.upkeep.jobs import Job
 from core.workspace import Workspace
 
-RETRY_SECONDS = 1800
+FIRST_WAIT, LONGEST_WAIT = 120, 7200  # seconds
 
 
-_tried: dict[Path, tuple[date, float]] = {}
+@dataclass
+class _Round:
+    """The fetches made for one close. With no `retry_at`, nothing is left to try."""
+
+    close: date
+    attempts: int = 0
+    symbols: Sequence[str] = ()  # those to try again; none means all
+    retry_at: datetime | None = None
 
 
-def _fetch_and_study(workspace: Workspace, progress: Progress) -> str:
-    result = refresh(workspace, progress=lambda share, text: progress(share / 2, text))
+_rounds: dict[Path, _Round] = {}
+
+
+def _fetch(workspace: Workspace, progress: Progress, round_: _Round) -> Refreshed:
+    """Notes what to try again, and when. A fetch that was cancelled is left for the trader to start."""
+    _rounds[workspace.store.path] = round_
+    round_.attempts += 1
+    round_.retry_at = None
+    wait = timedelta(seconds=deadline.backoff(round_.attempts, FIRST_WAIT, LONGEST_WAIT))
+    try:
+        result = refresh(workspace, round_.symbols, progress)
+    except Exception as error:
+        if not isinstance(error, jobs.Cancelled):  # a busy store, say
+            round_.retry_at = workspace.now() + wait
+        raise
+    if result.incomplete:
+        round_.symbols = result.incomplete
+        round_.retry_at = workspace.now() + wait
+    return result
+
+
+def _fetch_and_study(workspace: Workspace, progress: Progress, round_: _Round) -> str:
+    result = _fetch(workspace, lambda share, text: progress(share / 2, text), round_)
+    troubles = result.failures
+    if result.incomplete and follows_yahoo(workspace):
+        troubles.append(f"{formats.count(len(result.incomplete), 'symbol')} will be tried again.")
     if not result.added:
-        kept = " The stored prices stay." if series.symbols(workspace.store) else " You can import a file instead."
-        raise Refusal(f"No prices were fetched. {' '.join(result.failures)}{kept}")
+        kept = "The stored prices stay." if series.symbols(workspace.store) else "You can import a file instead."
+        raise Refusal(" ".join(["No prices were fetched.", *troubles, kept]))
     names = [symbol for symbol in result.added if symbol != VIX]
     studied = (
         studies.study(workspace, names, lambda share, text: progress((1 + share) / 2, text)).added if names else {}
     )
-    counts = formats.count(sum(result.added.values()), "new candle"), formats.count(sum(studied.values()), "lesson")
-    return " ".join([f"Fetched {counts[0]} from Yahoo, which gave {counts[1]}.", *result.failures])
+    candles = formats.count(sum(result.added.values()), "new candle")
+    lessons = formats.count(sum(studied.values()), "lesson")
+    return " ".join([f"Fetched {candles} from Yahoo, which gave {lessons}.", *troubles])
+
+
+def _start(workspace: Workspace, round_: _Round) -> Job:
+    return jobs.start_job(workspace, lambda progress: _fetch_and_study(workspace, progress, round_))
 
 
 def start_fetching(workspace: Workspace) -> Job:
     """Fetches, settles and studies in the background."""
-    _tried[workspace.store.path] = workspace.last_close(), time.monotonic()
-    return jobs.start_job(workspace, lambda progress: _fetch_and_study(workspace, progress))
+    return _start(workspace, _Round(workspace.last_close()))
 
 
 def keep_prices_fresh(workspace: Workspace) -> None:
-    """For a profile that follows Yahoo: fetches once for each close, and again after a while if that failed."""
+    """For a profile that follows Yahoo: fetches once for each close, then what that missed, with backoff."""
     job = jobs.current_job(workspace)
     if not follows_yahoo(workspace) or (job and job.is_running):
         return
-    day, at = _tried.get(workspace.store.path, (None, 0.0))
-    if day != workspace.last_close() or (job and job.failed and time.monotonic() - at > RETRY_SECONDS):
+    latest = _rounds.get(workspace.store.path)
+    if latest is None or latest.close != workspace.last_close():
         start_fetching(workspace)
+    elif latest.retry_at and workspace.now() >= latest.retry_at:
+        _start(workspace, latest)

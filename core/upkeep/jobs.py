@@ -11,8 +11,8 @@ from core.store.faults import as_refusal
 from core.workspace import Workspace
 
 
-class _Cancelled(Exception):
-    pass
+class Cancelled(Exception):
+    """Raised in a job's work, by its next report of progress, once the trader has cancelled it."""
 
 
 @dataclass
@@ -26,22 +26,25 @@ class Job:
     cancel_asked: bool = False
 
     def cancel(self) -> None:
+        """The work stops at its next step."""
         self.cancel_asked = True
 
     def _progress(self, share: float, text: str) -> None:
         if self.cancel_asked:
-            raise _Cancelled
-        self.share, self.text = share, text
+            raise Cancelled
+        self.share = share
+        self.text = text
 
     def _run(self, work: Callable[[Progress], str]) -> None:
         try:
             self.text = work(self._progress)
-        except _Cancelled:
+        except Cancelled:
             self.text = "Cancelled. What was done is kept, and starting again carries on from there."
         except Exception as error:
             if (refusal := as_refusal(error)) is None:
                 logging.getLogger(__name__).exception("A background job failed")
-            self.text, self.failed = str(refusal or "That failed unexpectedly; the terminal has the details."), True
+            self.text = str(refusal or "That failed unexpectedly; the terminal has the details.")
+            self.failed = True
         finally:
             self.is_running = False
 
@@ -61,4 +64,5 @@ def start_job(workspace: Workspace, work: Callable[[Progress], str]) -> Job:
 
 
 def current_job(workspace: Workspace) -> Job | None:
+    """The profile's running job, or else its last one in this process."""
     return _jobs.get(workspace.store.path)

@@ -11,7 +11,8 @@ OPENS_IN_UTC = 13_500
 
 class Yahoo:
     def __init__(self, path):
-        self.path, self.asked = Path(path), []
+        self.path = Path(path)
+        self.asked = []  # the ticker and the first second of each request for a range
 
     def list(self, tickers, splits=(), dividends=()):
         """Each ticker has candles, or an HTTP status, or a body to answer with."""
@@ -34,14 +35,15 @@ class Yahoo:
 
     def _chart(self, ticker, params):
         listed = json.loads(self.path.read_text())
+        first, last = params.get("period1", 0), params.get("period2", 2**40)
+        if first:
+            self.asked.append((ticker, first))
         rows = listed["tickers"].get(ticker)
         if rows is None:
             error = {"code": "Not Found", "description": "No data found, symbol may be delisted"}
             return 404, json.dumps({"chart": {"result": None, "error": error}})
         if not isinstance(rows, dict):
             return (rows, "Too Many Requests") if isinstance(rows, int) else (200, rows)
-        first, last = params.get("period1", 0), params.get("period2", 2**40)
-        self.asked += [(ticker, first)] if first else []
         wanted = [at for at, stamp in enumerate(rows["timestamp"]) if first <= stamp < last]
         quote = {name: [values[at] for at in wanted] for name, values in rows["quote"].items()}
         meta = {"currency": "INR", "instrumentType": "EQUITY", "exchangeTimezoneName": "Asia/Kolkata", "priceHint": 2}

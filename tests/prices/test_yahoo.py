@@ -1,6 +1,5 @@
 """The real yfinance on canned replies."""
 
-import sys
 import time
 from datetime import date
 
@@ -19,11 +18,18 @@ THOUSAND, AFTER_BONUS = (1000, 1010, 990, 1000), (505, 510, 500, 508)
 def fetch(workspace, yahoo):
     def fetched(history, **events):
         yahoo.list({"TCS.NS": history}, **events)
-        if library := sys.modules.get("yfinance"):
-            library.data.YfData.cache_get.cache_clear()
         return core.refresh(workspace, ["tcs"])
 
     return fetched
+
+
+def open_a_page(workspace):
+    """Returns the profile's job, once it has ended."""
+    core.upkeep.keep_prices_fresh(workspace)
+    job = core.upkeep.current_job(workspace)
+    while job.is_running:
+        time.sleep(0.02)
+    return job
 
 
 def closes(workspace):
@@ -63,6 +69,26 @@ def test_unfinished_empty_and_holiday_rows_are_left_out(fetch, workspace, clock)
 def test_a_failing_feed_leaves_stored_candles_alone(fetch, workspace, reply, why):
     fetch(candles([QUIET]))
     assert why in fetch(reply).failed["TCS"] and closes(workspace) == [100]
+
+
+@pytest.mark.parametrize("bad", ["<html>", "Will be right back", "{}", 500])
+def test_after_a_bad_reply_the_same_question_really_is_asked_again(workspace, yahoo, clock, bad):
+    symbol = f"NEW{len(str(bad))}"  # one whose time zone yfinance has never looked up
+    clock.set("2024-03-05 10:00")
+    yahoo.list({f"{symbol}.NS": bad})
+    assert core.refresh(workspace, [symbol]).failed
+    yahoo.list({f"{symbol}.NS": candles([QUIET, (np.nan,) * 4])})
+    assert core.refresh(workspace, [symbol]).added == {symbol: 1}
+    for _ in range(2):
+        assert core.refresh(workspace, [symbol]).added == {symbol: 0}
+    yahoo.list({f"{symbol}.NS": candles([QUIET] * 2)})
+    assert core.refresh(workspace, [symbol]).added == {symbol: 1}
+
+
+def test_a_dividend_is_not_recorded_before_its_day_has_closed(fetch, workspace, clock):
+    clock.set("2024-03-05 10:00")
+    fetch(candles([QUIET] * 3), dividends=[(TUESDAY, 4.5)])
+    assert closes(workspace) == [100] * 2 and core.prices.list_actions(workspace, "TCS") == []
 
 
 def test_with_no_feed_and_no_candles_there_is_an_error_and_no_hypothesis():
@@ -118,12 +144,47 @@ def test_opening_the_app_fetches_and_settles_only_once_yahoo_is_chosen(fetch, wo
     core.place(workspace, core.Order("TCS", LONG, 10, 95, 110))
     clock.set("2024-03-04 17:00")
     yahoo.list({"TCS.NS": candles([QUIET, (100, 111, 99, 105)])})
-    core.upkeep.keep_prices_fresh(workspace)
-    job = core.upkeep.current_job(workspace)
-    while job.is_running:
-        time.sleep(0.02)
-    core.upkeep.keep_prices_fresh(workspace)
-    assert core.get_trade(workspace, 1).exit_reason == "target" and core.upkeep.current_job(workspace) is job
+    job = open_a_page(workspace)
+    assert core.get_trade(workspace, 1).exit_reason == "target" and open_a_page(workspace) is job
+
+
+DEFAULT_TICKERS = ["^NSEI", "^NSEBANK", "RELIANCE.NS", "TCS.NS", "INFY.NS", "^INDIAVIX", "NIFTYBEES.NS", "BANKBEES.NS"]
+
+
+def test_symbols_that_were_rate_limited_are_tried_again_after_longer_and_longer_waits(workspace, clock, yahoo):
+    def asked_at(moment):
+        clock.set(f"2024-03-04 {moment}")
+        yahoo.asked.clear()
+        open_a_page(workspace)
+        return {ticker for ticker, _ in yahoo.asked}
+
+    core.prices.follow_yahoo(workspace, True)
+    current = candles([QUIET] * 2)
+    yahoo.list(dict.fromkeys(DEFAULT_TICKERS, 429) | {"^NSEI": current})
+    assert len(asked_at("17:00")) == 4 and "7 symbols will be tried again" in core.upkeep.current_job(workspace).text
+    assert [len(asked_at(moment)) for moment in ("17:00:50", "17:02", "17:03:50", "17:06", "17:09:50")] == [
+        0,
+        3,
+        0,
+        3,
+        0,
+    ]
+    yahoo.list(dict.fromkeys(DEFAULT_TICKERS, current) | {"TCS.NS": candles([QUIET, (np.nan,) * 4])})
+    assert asked_at("17:14") == set(DEFAULT_TICKERS[1:])
+    yahoo.list(dict.fromkeys(DEFAULT_TICKERS, current))
+    assert asked_at("17:30") == {"TCS.NS"} and closes(workspace) == [100, 100]
+    assert asked_at("23:00") == set()
+
+
+def test_only_what_may_come_right_is_worth_trying_again(workspace, clock, yahoo):
+    clock.set("2024-03-02 12:00")  # a Saturday
+    core.import_files(workspace, [as_file(candles([(90, 91, 89, 90)]), "INFY.csv")])
+    yahoo.list({"TCS.NS": candles([QUIET]), "INFY.NS": candles([QUIET]), "ITC.NS": "<html>"})
+    result = core.refresh(workspace, ["TCS", "INFY", "NOSUCH", "ITC"])
+    assert (list(result.failed), result.incomplete) == (["INFY", "NOSUCH", "ITC"], ["ITC"])
+    clock.set("2024-03-04 17:00")
+    yahoo.list({})
+    assert core.refresh(workspace, ["TCS"]).incomplete == ["TCS"]
 
 
 def test_the_demo_never_meets_real_prices(demo, yahoo):
