@@ -4,6 +4,8 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.market.candles import Floats, Mask
 
@@ -26,7 +28,10 @@ def _tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
 
 def decimal_mark(prices: list["pd.Series[str]"], separator: str) -> str | None:
     """Decided once, from all the price columns. None where 1,234 or 1.234 could be either."""
-    cells = _tidy(pd.concat([column.iloc[:: len(column) // SAMPLE + 1] for column in prices]))
+    sample = pd.concat([column.iloc[:: len(column) // SAMPLE + 1] for column in prices], ignore_index=True)
+    if separator != ";" and not sample.str.contains("[,\uff0c]").any():
+        return "."
+    cells = _tidy(sample)
     commas = int(cells.str.contains(PROOF_OF_COMMA).sum())
     points = int(cells.str.contains(PROOF_OF_POINT).sum())
     if commas or points:
@@ -34,11 +39,18 @@ def decimal_mark(prices: list["pd.Series[str]"], separator: str) -> str | None:
     return None if separator == ";" and cells.str.contains(r"\d[.,]\d{3}$").any() else "."
 
 
+def _floats(cells: "pd.Series[str]") -> Floats:
+    """NaN for an empty cell. Raises ValueError unless the rest are plain numbers."""
+    text = pa.array(cells)
+    values: Floats = pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return values
+
+
 def parse(cells: "pd.Series[str]", mark: str, *, multiples: bool = False) -> tuple[Floats, Mask]:
     """The values, NaN where blank or unreadable, and which cells are unreadable."""
     if mark == ".":
         with suppress(ValueError):  # a column of plain numbers needs none of the work below
-            values = cells.where(cells != "").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
+            values = _floats(cells)
             return np.where(np.isinf(values), np.nan, values), np.isinf(values)
     cells = _tidy(cells)
     blank = cells.isin(BLANKS).to_numpy()
@@ -51,6 +63,6 @@ def parse(cells: "pd.Series[str]", mark: str, *, multiples: bool = False) -> tup
         cells = cells.str.replace(".", "_").str.replace(",", ".").str.replace("_", ",")
     readable = cells.str.fullmatch(WELL_FORMED.replace(r"\d", "[0-9]"))
     digits = cells.str.replace(",", "").str.lstrip("+").where(readable)
-    values = digits.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan) * scale
+    values = _floats(digits) * scale
     values = np.where(np.isinf(values), np.nan, values)
     return np.where(scale > 1, values.round(), values), np.isnan(values) & ~blank

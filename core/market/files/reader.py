@@ -100,15 +100,16 @@ def _funds(frame: pd.DataFrame) -> frozenset[str]:
     return frozenset(frame.loc[frame["isin"].isin(isins), "symbol"].unique())
 
 
-def _read_sheet(sheet: Sheet, symbol: str | None, order: DateOrder | None, last_close: date) -> Reading:
+def _read_sheet(
+    sheet: Sheet, allowance: Allowance, symbol: str | None, order: DateOrder | None, last_close: date
+) -> Reading:
     head = list(islice(sheet.rows, HEADER_WITHIN))
     header = columns.find_header(sheet.name, head)
-    cells = values.text_cells(sheet, header, chain(head[header.rows_above_data :], sheet.rows))
+    body = values.read_body(sheet, header, chain(head[header.rows_above_data :], sheet.rows), allowance)
     sifting = Sifting(sheet.name)
     frames = []
     for layout in header.layouts:
-        own = pd.DataFrame({name: cells[at] for name, at in layout.places.items()}).join(cells[["row", "length"]])
-        frame, settled = values.parse(sheet, own, header, order, sifting)
+        frame, settled = values.parse(sheet, body, header, layout, order, sifting)
         frames.append(frame.assign(symbol=layout.ticker) if layout.ticker else frame)
     frame = _named(pd.concat(frames, ignore_index=True), sifting)
     if frame.empty:
@@ -144,7 +145,7 @@ def _read_all(
         passed_over = []
         for sheet in sheets_in(file, allowance, columns.score):
             try:
-                readings.append(_read_sheet(sheet, symbol, order, last_close))
+                readings.append(_read_sheet(sheet, allowance, symbol, order, last_close))
             except AmbiguousDates as question:
                 unclear.append(question)
             except NoHeader as refusal:
