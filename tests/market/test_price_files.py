@@ -312,10 +312,20 @@ def test_a_workbooks_sheets_name_their_instruments():
         ("NIFTY 50_Historical_PR_01012024to31122024", "NIFTY50"),
         ("Untitled spreadsheet - Sheet1", None),
         ("data (2)", None),
+        *((word, word) for word in ("BSE", "MAR", "3MINDIA", "ARE&M", "MCDOWELL-N")),
+        *((title, "BSE") for title in ("BSE.NS", "BSE (1)", "NSE_BSE, 1D", "Quote-Equity-BSE-EQ-02-01-2024")),
+        ("BSE_TCS", "TCS"),
+        ("BSE data", None),
+        ("Tata Consultancy Services Historical Data", "TCS"),
     ],
 )
 def test_a_files_name_suggests_its_symbol(title, symbol):
     assert naming.symbol_from(title) == symbol
+
+
+@pytest.mark.parametrize(("titles", "symbol"), [(("BSE", "portfolio"), "BSE"), (("BSE", "TCS"), "TCS")])
+def test_a_sheet_called_bse_is_that_share_unless_the_workbook_is_anothers(titles, symbol):
+    assert naming.symbol_among(titles) == symbol
 
 
 def days_of(*cells):
@@ -355,3 +365,8 @@ def test_a_symbol_picks_among_files_that_name_themselves():
     ]
     assert [each.names_itself for each in reader.read(files, "TCS", None, LAST_CLOSE)] == ["TCS"]
     assert "say INFY" in reader.read(files[1:], "TCS", None, LAST_CLOSE)[0].notices[0]
+
+
+def test_an_old_xls_workbook_reads():
+    [file] = core.files_at([Path(__file__).parent / "fixtures"])
+    assert rows_of(reading(file.content, file.name))[0][:5] == ("2024-03-04", 5, 6.5, 4, 5)

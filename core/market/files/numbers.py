@@ -29,7 +29,7 @@ def _tidy(cells: "pd.Series[str]") -> "pd.Series[str]":
 def decimal_mark(prices: list["pd.Series[str]"], separator: str) -> str | None:
     """Decided once, from all the price columns. None where 1,234 or 1.234 could be either."""
     sample = pd.concat([column.iloc[:: len(column) // SAMPLE + 1] for column in prices], ignore_index=True)
-    if separator != ";" and not sample.str.contains("[,\uff0c]").any():
+    if separator != ";" and not pc.any(pc.match_substring(pa.array(sample), ",")).as_py():
         return "."
     cells = _tidy(sample)
     commas = int(cells.str.contains(PROOF_OF_COMMA).sum())

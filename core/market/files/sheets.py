@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePosixPath
 
 import charset_normalizer
@@ -19,6 +19,7 @@ from core.market.files.allowance import Allowance
 from core.market.files.headings import HEADER_WITHIN, MOST_COLUMNS, Score
 
 LONGEST_LINE = 100_000
+BLOCK = 16_384  # characters
 USUAL_WIDTH = 100  # cells; a wider row may be mostly stray formatting
 SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".zip")
 SEPARATORS = ",;\t| "
@@ -83,12 +84,17 @@ def _encoding(name: str, content: bytes) -> str:
     return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
-def _lines(name: str, content: bytes, encoding: str) -> Iterator[str]:
-    text = io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace")
-    while line := text.readline(LONGEST_LINE):
-        if len(line) == LONGEST_LINE:
+def _blocks(name: str, text: io.TextIOWrapper) -> Iterator[io.StringIO]:
+    """Whole lines, many at a time, which is quicker than measuring each."""
+    while block := text.read(BLOCK):
+        rest_of_line = text.readline(LONGEST_LINE)
+        if len(rest_of_line) == LONGEST_LINE:
             raise Refusal(f"{name} has a line of over {LONGEST_LINE:,} characters, so it is not a table.")
-        yield line
+        yield io.StringIO(block + rest_of_line)
+
+
+def _lines(name: str, content: bytes, encoding: str) -> Iterator[str]:
+    return chain.from_iterable(_blocks(name, io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace")))
 
 
 def _csv_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]:

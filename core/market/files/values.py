@@ -18,7 +18,7 @@ from core.market.files.columns import PRICES, Header, Layout
 from core.market.files.dates import DateOrder
 from core.market.files.sheets import Row, Sheet
 
-CHUNK = 5_000
+CHUNK = 1_000
 MOST_ROWS = 5_000_000
 ACTION_ROW = "(?i)dividend|split|bonus"  # as in a table copied from a web page
 
@@ -51,7 +51,7 @@ def _even_out(rows: list[list[str]], width: int, needed: int) -> NDArray[np.int6
 
 
 def read_body(sheet: Sheet, header: Header, rows: Iterator[Row], allowance: Allowance) -> Body:
-    """Refuses a sheet with no rows, too many, or thousands on end that have no date."""
+    """Refuses a sheet with no rows, too many, or a thousand on end that have no date."""
     pieces: dict[int, list[pa.Array]] = {at: [] for layout in header.layouts for at in layout.places.values()}
     needed = max(pieces) + 1
     date_at = header.layouts[0].places["date"]
@@ -150,5 +150,6 @@ def parse(
     frame = pd.DataFrame({"row": body.numbers, "seconds": stamps.seconds, **amounts, **labels})
     if dated.all():
         return frame, stamps.order
-    _sift_undated(body, layout, dated, np.isfinite([amounts[name] for name in PRICES]).all(axis=0), sifting)
+    has_prices = np.isfinite(sum(amounts[name] for name in PRICES))
+    _sift_undated(body, layout, dated, has_prices, sifting)
     return frame.loc[dated], stamps.order
