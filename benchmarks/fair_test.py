@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,13 +17,14 @@ SEEDS, INSTRUMENTS = range(40), 10
 WITH_THE_TREND = ("breakout", "squeeze", "trend")
 
 
-def _edges(rulings: list[core.Ruling]) -> list[float]:
+def _edges(workspace: core.Workspace, rulings: list[core.Ruling]) -> list[float]:
     """The mean R of signals that follow a trend, in calm markets and in wild ones."""
-    following = [each for each in rulings if each.setup.endswith(WITH_THE_TREND) and each.signal_r is not None]
-    return [
-        float(np.mean([each.signal_r or 0 for each in following if f"{band} volatility" in each.regime]))
-        for band in ("low", "high")
-    ]
+    results: dict[str, list[float]] = defaultdict(list)
+    for each in rulings:
+        market = workspace.timeline(each.symbol).as_of(each.day).snapshot()
+        if market.setups[each.off.side] in WITH_THE_TREND and each.signal_r is not None:
+            results[market.regime.volatility].append(each.signal_r)
+    return [float(np.mean(results[band])) for band in ("low", "high")]
 
 
 def _try(folder: Path, seed: int, edge: bool) -> tuple[list[str], list[float]]:
@@ -32,7 +33,7 @@ def _try(folder: Path, seed: int, edge: bool) -> tuple[list[str], list[float]]:
     workspace = market(folder, seed, INSTRUMENTS, edge=edge)
     numbers = [core.new_experiment(workspace, core.Design(seed=seed, charges=paid)).id for paid in (False, True)]
     free, charged = (core.run_experiment(workspace, number).findings.whole for number in numbers)
-    figures = [*_edges(core.experiment_rulings(workspace, numbers[0])), free.over_off.r, free.over_placebo.r]
+    figures = [*_edges(workspace, core.experiment_rulings(workspace, numbers[0])), free.over_off.r, free.over_placebo.r]
     shutil.rmtree(folder)
     return [free.verdict, charged.verdict], figures
 

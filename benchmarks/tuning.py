@@ -16,9 +16,11 @@ import core
 from benchmarks.measure import Result, real_market
 from core.base import intervals
 from core.base.intervals import ENOUGH, ENOUGH_MONTHS
-from core.lab import signals
+from core.base.progress import unreported
+from core.lab import offers
 from core.market.candles import Floats
 from core.memory import precedent_rows
+from core.replay.signals import Signal
 from core.technicals.regime import NEAR, distance
 
 TUNING = core.Design(first=date(2015, 1, 1), last=date(2020, 12, 31))
@@ -51,8 +53,9 @@ VARIANTS = {
 }
 
 
-def _row(signal: signals.Signal) -> dict[str, object]:
+def _row(signal: Signal) -> dict[str, object]:
     trade = signal.trade
+    off = signal.off if isinstance(signal, offers.Offer) else None
     return {
         "symbol": trade.symbol,
         "side": trade.side,
@@ -61,8 +64,8 @@ def _row(signal: signals.Signal) -> dict[str, object]:
         "known": trade.exit.day if trade.exit else date.max,
         "remembered": (trade.exit and precedent_rows.weighed_r(trade, signal.evidence)) or 0,
         "r": trade.r or 0,
-        "off": float(signal.off.quantity > 0),
-        "fits": signal.off.full > 0,
+        "off": float(bool(off and off.quantity)),
+        "fits": bool(off and off.full),
     }
 
 
@@ -102,13 +105,19 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
         return
     experiment = core.new_experiment(workspace, TUNING)
     core.run_experiment(workspace, experiment.id)
-    offered = signals.of(workspace, experiment.design, lambda *_: None)
-    table, states = pd.DataFrame(map(_row, offered)), np.array([each.snapshot.state for each in offered])
+    found = offers.every_signal(workspace, experiment.design, unreported)
+    is_decided = np.array([isinstance(each, offers.Offer) for each in found])
+    table = pd.DataFrame(map(_row, found))
+    states = np.array([each.snapshot.state for each in found])
+    decided = table[is_decided]
     for name, variant in VARIANTS.items():
-        on, count = weights(variant, table, states), len(table)
-        shown = (f"{e.mean * count:+.0f} ({e.low * count:+.0f} to {e.high * count:+.0f})" for e in leads(table, on))
-        print(f"| {name} | {(on != table['off']).sum():,} | {' | '.join(shown)} |")
+        on, count = weights(variant, table, states)[is_decided], len(decided)
+        shown = (f"{e.mean * count:+.0f} ({e.low * count:+.0f} to {e.high * count:+.0f})" for e in leads(decided, on))
+        print(f"| {name} | {(on != decided['off']).sum():,} | {' | '.join(shown)} |")
     real = [each.on.share for each in core.experiment_rulings(workspace, experiment.id)]
     yield Result(
-        "Decisions on which the arrays and the product differ", (weights(Variant(), table, states) != real).sum(), 0, ""
+        "Decisions on which the arrays and the product differ",
+        (weights(Variant(), table, states)[is_decided] != real).sum(),
+        0,
+        "",
     )

@@ -1,19 +1,20 @@
-"""The loop. Stages 1 to 4 run here; later candles supply 5 and 6 (core/ledger.py), which it reports."""
+"""The loop. Stages 1 to 4 run here. Later candles supply stages 5 and 6, in core/paper/settlement.py."""
 
 from dataclasses import replace
 from datetime import date
 
-from core.analysis import Analysis, standpoint_of
+from core.analysis import Analysis, Standpoint, standpoint_of
 from core.analyst import prompt, rules_analyst
-from core.analyst.brief import Brief
+from core.analyst.brief import Brief, side_in_question
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import ground
 from core.analyst.hypothesis import Hypothesis, conclude
 from core.base.errors import ServiceError
 from core.base.side import Side
-from core.memory import feedback, recall, records
-from core.memory.hindsight.bank import Bank
-from core.store.connection import Store
+from core.memory import feedback, recall
+from core.memory.recall import Recall
+from core.models.forecast import Forecast
+from core.timeline import Snapshot
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
@@ -28,36 +29,47 @@ def analyze(
     memory: bool = True,
     services: bool = True,
 ) -> Analysis:
-    """As of the book's clock, or of `as_of`. `side` asks for that side's case; `services` allows the network."""
-    where = standpoint_of(workspace, symbol, book, as_of)
-    brief = Brief(where.history.snapshot(), where.history.forecast(), recall.NOTHING, where.funds, side)
-    brief = with_recall(brief, workspace.store, workspace.bank if services else None, where.today, memory)
-    faults = feedback.bearing_on(workspace.store, where.today) if memory else []
-    cautions = feedback.cautions(faults, brief.snapshot, brief.side, workspace.today)
-    brief = replace(brief, recall=replace(brief.recall, cautions=cautions))
-    gateway = workspace.gateway("hypotheses") if services else None
+    """One pass of the loop, as of the book's date or of `as_of`.
+
+    `side` asks for that side's case. Without `memory` only the trader's rules are recalled, and without `services`
+    neither Groq nor Hindsight is contacted. Refused if the instrument has under 200 candles by then.
+    """
+    standpoint = standpoint_of(workspace, symbol, book, as_of)
+    snapshot = standpoint.history.snapshot()
+    forecast = standpoint.history.forecast()
+    recalled = _recall(workspace, standpoint, snapshot, forecast, side, memory=memory, services=services)
+    brief = Brief(snapshot, forecast, recalled, standpoint.funds, side)
+    hypothesis = decide(brief, workspace.gateway("hypotheses") if services else None)
+    return Analysis(standpoint, brief, hypothesis)
+
+
+def decide(brief: Brief, groq: Gateway | None = None, falls_back_on: type[ServiceError] = ServiceError) -> Hypothesis:
+    """The one place where a brief becomes a decision: for the Desk, the Scan, a study and the experiment.
+
+    The rules analyst answers if there is no Groq, or if Groq fails with `falls_back_on`.
+    """
+    if groq is None:
+        return conclude(brief, rules_analyst.argue(brief))
     try:
-        return Analysis(where, brief, by_groq(brief, gateway) if gateway else by_rules(brief))
-    except ServiceError as failure:
-        return Analysis(where, brief, by_rules(brief, fallback=str(failure)))
-
-
-def with_recall(
-    brief: Brief, store: Store, bank: Bank | None, today: date, is_on: bool, one_side: bool = False
-) -> Brief:
-    story, aside = (
-        recall.ask_hindsight(store, bank, brief.snapshot, brief.forecast, brief.side),
-        records.set_aside(store),
-    )
-    return replace(
-        brief, recall=recall.gather(store, brief.snapshot, brief.side, today, story, aside, is_on, one_side=one_side)
-    )
-
-
-def by_rules(brief: Brief, fallback: str | None = None) -> Hypothesis:
-    return conclude(brief, rules_analyst.argue(brief), fallback)
-
-
-def by_groq(brief: Brief, gateway: Gateway) -> Hypothesis:
-    argument = gateway.ask(prompt.messages(brief), prompt.schema(brief), lambda reply: ground(reply, brief))
+        argument = groq.ask(prompt.messages(brief), prompt.schema(brief), lambda reply: ground(reply, brief))
+    except falls_back_on as failure:
+        return conclude(brief, rules_analyst.argue(brief), fallback=str(failure))
     return conclude(brief, argument)
+
+
+def _recall(
+    workspace: Workspace,
+    standpoint: Standpoint,
+    snapshot: Snapshot,
+    forecast: Forecast,
+    asked: Side | None,
+    *,
+    memory: bool,
+    services: bool,
+) -> Recall:
+    """What is remembered of this market, and what the trader has faulted in earlier hypotheses."""
+    side = side_in_question(snapshot, asked)
+    bank = workspace.bank if services else None
+    recalled = recall.remember(workspace.store, bank, snapshot, forecast, side, standpoint.today, is_on=memory)
+    faults = feedback.bearing_on(workspace.store, standpoint.today) if memory else []
+    return replace(recalled, cautions=feedback.cautions(faults, snapshot, side, workspace.today))

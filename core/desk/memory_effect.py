@@ -10,7 +10,7 @@ from core.analysis import Analysis
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis, difference, differences
 from core.base.side import Side
-from core.loop import by_rules
+from core.loop import decide
 from core.memory import corrections, recall, records
 from core.memory.records import MemoryKind, MemoryStatus
 from core.workspace import Workspace
@@ -38,12 +38,12 @@ def _briefed(workspace: Workspace, analysis: Analysis, set_aside: frozenset[int]
 
 def without_memory(workspace: Workspace, analysis: Analysis) -> Hypothesis:
     """The trader's rules still hold."""
-    return by_rules(_briefed(workspace, analysis, records.set_aside(workspace.store), is_on=False))
+    return decide(_briefed(workspace, analysis, records.set_aside(workspace.store), is_on=False))
 
 
 def with_memory(workspace: Workspace, analysis: Analysis) -> Hypothesis:
     is_on = analysis.recall.is_on
-    return by_rules(
+    return decide(
         analysis.brief if is_on else _briefed(workspace, analysis, records.set_aside(workspace.store), is_on=True)
     )
 
@@ -55,7 +55,7 @@ def effect_of_memory(workspace: Workspace, analysis: Analysis) -> str | None:
 def _effect(what: str, without: Brief, decided: Hypothesis) -> str:
     changes = [
         f"the {name} would be {other}, not {own}"
-        for name, (other, own) in differences(by_rules(without), decided).items()
+        for name, (other, own) in differences(decide(without), decided).items()
     ]
     return f"Without {what} {' and '.join(changes)}." if changes else ""
 
@@ -67,7 +67,7 @@ def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
         analysis.brief.base_rate(analysis.brief.side),
         records.set_aside(workspace.store),
     )
-    decided, parts = by_rules(brief), {}
+    decided, parts = decide(brief), {}
     forgotten = replace(brief, recall=replace(brief.recall, base_rates=dict.fromkeys(Side)))
     together = _effect(f"the {rate.count} precedents", forgotten, decided) if rate else ""
     for memory in (item.memory for item in brief.recall.memories):
@@ -91,7 +91,7 @@ def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None
     then = _briefed(workspace, analysis, records.set_aside(workspace.store) ^ {memory.number}, now.recall.is_on)
     is_wrong = memory.status is MemoryStatus.WRONG
     done = f"[{memory.id}] is {'marked wrong' if is_wrong else 'restored'}"
-    if changed := difference(by_rules(then), by_rules(now)):
+    if changed := difference(decide(then), decide(now)):
         return f"{done}: {changed}."
     with_it = then if is_wrong else now
     base_rate = with_it.base_rate(now.side)

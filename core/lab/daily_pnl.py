@@ -9,9 +9,10 @@ from scipy import sparse
 
 from core.base.money import rounded
 from core.lab.design import Design, usable
-from core.lab.signals import Call, Signal, follow, without_charges
+from core.lab.offers import Call, Offer, as_designed
 from core.market.candles import Days, Floats
 from core.market.instruments import Kind
+from core.replay.signals import follow_plan
 from core.timeline import Timeline
 from core.trading import charges, legs, plans
 from core.trading.books import DEFAULT_CAPITAL
@@ -32,11 +33,11 @@ class DailyPnl:
     one_r: float  # in rupees, at full size, so that half a position makes half the R
 
 
-def position(signal: Signal, call: Call, line: Timeline, design: Design, days: Days) -> DailyPnl | None:
+def position(signal: Offer, call: Call, line: Timeline, design: Design, days: Days) -> DailyPnl | None:
     trade, candles = signal.trade, line.candles
     if call.order != (signal.off.side, signal.off.style, trade.quantity):
         plan = plans.build(signal.snapshot, call.side, call.style)
-        trade = follow(line, design, plan, call.quantity, signal.snapshot.day)
+        trade = as_designed(follow_plan(line, plan, call.quantity, signal.snapshot.day, design.last), design)
     if trade.entry is None:
         return None
     entered, last = trade.entry, candles.count_through(trade.seen_through)
@@ -44,7 +45,7 @@ def position(signal: Signal, call: Call, line: Timeline, design: Design, days: D
         trade = legs.leave(
             trade, trade.seen_through, Exit(candles.at(last - 1).close, ExitReason.TIME), STANDARD.broker
         )
-        trade = trade if design.charges else without_charges(trade)
+        trade = as_designed(trade, design)
     span = slice(candles.count_through(entered.day) - 1, last)
     held = candles.close[span] * trade.quantity
     so_far = np.concatenate([[0], trade.side.sign * (held - float(entered.value)) - float(entered.charges.total)])
@@ -99,7 +100,8 @@ def held_throughout(lines: Mapping[str, Timeline], design: Design, days: Days) -
         product = Product.DELIVERY if line.instrument.kind is Kind.SHARE else Product.ETF
         gains[0, at] += np.diff(worth, prepend=float(DEFAULT_CAPITAL))
         held[0, at[:-1]] += worth[:-1]
-        for end, value in ((0, DEFAULT_CAPITAL), (-1, rounded(float(worth[-1])))) * design.charges:
+        orders = [(0, DEFAULT_CAPITAL), (-1, rounded(float(worth[-1])))] if design.charges else []
+        for end, value in orders:
             bill = float(charges.for_order(product, value, candles.day(end), STANDARD.broker, buying=not end).total)
             gains[0, at[end]], paid = gains[0, at[end]] - bill, paid + bill
     return Daily(gains, held, None, paid, len(lines))

@@ -14,8 +14,8 @@ from core.base import formats
 from core.base.errors import ServiceError
 from core.base.side import Side
 from core.lab.design import Arm
+from core.lab.offers import Call, Offer
 from core.lab.scratch_memory import Scratch
-from core.lab.signals import Call, Signal
 from core.memory.records import Memory
 from core.store.connection import Store
 from core.workspace import Workspace
@@ -81,9 +81,8 @@ def groq_analyst(workspace: Workspace, replies: Store, waiting: Callable[[str], 
             waiting(f"Waiting {wait:.0f} s for Groq")
             time.sleep(min(wait, 1))
         try:
-            return loop.by_groq(brief, Gateway(groq, replies, workspace.now(), "experiments", timedelta.max))
-        except Rejected as failure:
-            return loop.by_rules(brief, str(failure))
+            patient = Gateway(groq, replies, workspace.now(), "experiments", timedelta.max)
+            return loop.decide(brief, patient, falls_back_on=Rejected)
         except ServiceError as failure:
             if failure.status not in WORTH_WAITING or tries == 1:
                 raise
@@ -92,11 +91,13 @@ def groq_analyst(workspace: Workspace, replies: Store, waiting: Callable[[str], 
     return propose
 
 
-def rulings(signals: Sequence[Signal], memory: Scratch, groq: Analyst | None) -> Iterator[tuple[Ruling, list[Memory]]]:
+def rulings(signals: Sequence[Offer], memory: Scratch, groq: Analyst | None) -> Iterator[tuple[Ruling, list[Memory]]]:
     """Each with the memories that it names."""
     for signal in signals:
-        brief, snapshot = memory.brief_for(signal, one_side=groq is None), signal.snapshot
-        on, off = (groq or loop.by_rules)(brief), groq(signal.brief) if groq else None
+        snapshot = signal.snapshot
+        brief = memory.brief_for(signal, one_side=groq is None)
+        on = groq(brief) if groq else loop.decide(brief)
+        off = groq(signal.brief) if groq else None
         calls = Call.of(on), Call.of(off) if off else signal.off, signal.model
         setup = f"{brief.side} {snapshot.setups[brief.side]}"
         ruling = Ruling(snapshot.symbol, snapshot.day, setup, str(snapshot.regime), *calls, signal.trade.r)

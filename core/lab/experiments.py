@@ -10,7 +10,7 @@ from pathlib import Path
 from core.base import formats
 from core.base.errors import Refusal
 from core.base.progress import Progress, unreported
-from core.lab import exports, running, signals
+from core.lab import exports, offers, running
 from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, checked
 from core.lab.experiment_store import Experiment, Notebook, RunState
@@ -24,7 +24,7 @@ RUNNER = "import sys; from core.lab.experiments import _main; _main(*sys.argv[1:
 
 def groq_calls(workspace: Workspace, design: Design, progress: Progress = unreported) -> int:
     """One for each signal with memory and one without. A saved reply saves a call, and a rejected one adds one."""
-    return 2 * len(signals.of(workspace, checked(workspace, design), progress))
+    return 2 * len(offers.among(offers.every_signal(workspace, checked(workspace, design), progress)))
 
 
 def calls_in_words(workspace: Workspace, calls: int) -> str:

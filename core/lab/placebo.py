@@ -12,13 +12,13 @@ from dataclasses import replace
 import numpy as np
 
 from core.lab.deciding import Ruling
-from core.lab.signals import Call, Signal
+from core.lab.offers import Call, Offer
 from core.market.candles import Floats
 
 DRAWS = 200
 
 
-def base(signal: Signal, ruling: Ruling) -> Call:
+def base(signal: Offer, ruling: Ruling) -> Call:
     """What the weights apply to: memory off's trade or, where it passed, the signal at full size."""
     return ruling.off if ruling.off.quantity else replace(signal.off, quantity=signal.off.full)
 

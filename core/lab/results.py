@@ -13,7 +13,7 @@ from core.lab import daily_pnl, placebo
 from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design, usable
-from core.lab.signals import Call, Signal
+from core.lab.offers import Call, Offer
 from core.lab.verdict import Comparison
 from core.market.candles import Days
 from core.models.forecast import LEAST_HISTORY
@@ -111,7 +111,7 @@ def _compare(dailies: dict[Arm, Daily], rulings: Sequence[Ruling], days: Days, s
 
 
 def _positions(
-    signals: Sequence[Signal], calls: dict[Arm, list[Call]], lines: dict[str, Timeline], design: Design, days: Days
+    signals: Sequence[Offer], calls: dict[Arm, list[Call]], lines: dict[str, Timeline], design: Design, days: Days
 ) -> dict[Arm, list[DailyPnl | None]]:
     found: dict[Arm, list[DailyPnl | None]] = {arm: [] for arm in calls}
     for at, signal in enumerate(signals):
@@ -123,7 +123,7 @@ def _positions(
     return found
 
 
-def of(workspace: Workspace, design: Design, signals: Sequence[Signal], rulings: Sequence[Ruling]) -> Findings:
+def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> Findings:
     lines = {symbol: workspace.timeline(symbol) for symbol in design.symbols}
     days = np.unique(np.concatenate([usable(line.candles, design).days for line in lines.values()]))
     capital, decided = float(DEFAULT_CAPITAL) * len(lines), [each.calls for each in rulings]

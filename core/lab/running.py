@@ -10,13 +10,13 @@ from filelock import Timeout
 from core.base import formats
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress
-from core.lab import deciding, results, scratch_memory, signals
+from core.lab import deciding, offers, results, scratch_memory
 from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, inputs
 from core.lab.experiment_store import INTERRUPTED, Experiment, Notebook, RunState
 from core.lab.lookahead import Leak
-from core.lab.signals import Signal
 from core.memory.hindsight.bank import Bank
+from core.replay.signals import Signal
 from core.store import cache_files
 from core.store.faults import as_refusal
 from core.workspace import Workspace
@@ -55,13 +55,14 @@ class _Run:
             self._notebook.note(self._number, share=share, words=words)
             self._noted_at = time.monotonic()
 
-    def _decide(self, offered: Sequence[Signal], made: list[Ruling]) -> None:
+    def _decide(self, signals: Sequence[Signal], made: list[Ruling]) -> None:
+        offered = offers.among(signals)
         workspace, notebook, design = self._workspace, self._notebook, self._design
         groq = None
         if design.groq:
             groq = deciding.groq_analyst(workspace, notebook.store, lambda words: self._report(self._share, words))
         with scratch_memory.opened(
-            notebook.path_for(self._number, "scratch"), self._bank, workspace, offered
+            notebook.path_for(self._number, "scratch"), self._bank, workspace, signals
         ) as memory:
             rest, is_local = deciding.rulings(offered[len(made) :], memory, groq), not (groq or self._bank)
             while len(made) < len(offered):
@@ -78,10 +79,10 @@ class _Run:
         check_services(workspace, design)
         before = inputs(workspace, design)
         made = self._notebook.begin(self._number, before)
-        offered = signals.of(workspace, design, lambda share, words: self._report(FINDING * share, words))
-        self._decide(offered, made)
+        signals = offers.every_signal(workspace, design, lambda share, words: self._report(FINDING * share, words))
+        self._decide(signals, made)
         self._report(FINDING + DECIDING, "Drawing the placebo and the intervals")
-        found = results.of(workspace, design, offered, made)
+        found = results.of(workspace, design, offers.among(signals), made)
         if inputs(workspace, design) != before:
             raise _StartsAgain("The prices changed while it ran, so resuming starts it again.")
         self._notebook.finish(self._number, found)

@@ -8,16 +8,15 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from core import loop
 from core.analyst.brief import Brief
 from core.base.errors import ServiceError
 from core.lab import lookahead
-from core.lab.signals import Signal
 from core.market import series
-from core.memory import precedent_rows
+from core.memory import precedent_rows, recall
 from core.memory.hindsight import outbox
 from core.memory.hindsight.bank import Bank
 from core.replay import studies
+from core.replay.signals import Signal
 from core.store.connection import Store
 from core.workspace import Workspace
 
@@ -48,7 +47,11 @@ class Scratch:
         self._learn(day)
         if self.bank and (failure := outbox.send(self.store, self.bank, 24 * 3600, insist=True).failure):
             raise ServiceError(failure)
-        brief = loop.with_recall(signal.brief, self.store, self.bank, day, is_on=True, one_side=one_side)
+        side = signal.trade.side
+        recalled = recall.remember(
+            self.store, self.bank, signal.snapshot, signal.forecast, side, day, one_side=one_side
+        )
+        brief = replace(signal.brief, recall=recalled)
         if trouble := brief.recall.story.trouble:
             raise ServiceError(trouble)
         lookahead.check_memory(brief.recall, signal.snapshot, self._ended_on)

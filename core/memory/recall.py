@@ -169,3 +169,19 @@ def gather(
     ]
     memories += [Recalled(memory, Role.STORY, ("hindsight",)) for memory in told if memory.number not in roles]
     return Recall(tuple(memories), {each: its.base_rate for each, its in found.items()}, story, is_on)
+
+
+def remember(
+    store: Store,
+    bank: Bank | None,
+    snapshot: Snapshot,
+    forecast: Forecast,
+    side: Side,
+    today: date,
+    *,
+    is_on: bool = True,
+    one_side: bool = False,
+) -> Recall:
+    """The whole of stage 3: asks Hindsight, if there is a bank, and then gathers both channels."""
+    story = ask_hindsight(store, bank, snapshot, forecast, side)
+    return gather(store, snapshot, side, today, story, records.set_aside(store), is_on, one_side=one_side)

@@ -1,36 +1,24 @@
-"""Runs the loop over an instrument's history, so that memory has precedents on the first day.
+"""A study: the lessons of every signal in an instrument's history, so that memory has precedents on the first day."""
 
-Memory is off while it decides, and every signal is followed whether advised or not: the results then do not
-depend on the order in which instruments are studied, and a setup that once lost can still clear its name.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
 
-import numpy as np
-
-from core.analyst.brief import Brief
-from core.analyst.hypothesis import thesis
 from core.base import formats
 from core.base.clock import ONE_DAY
 from core.base.progress import Progress, unreported
 from core.base.side import Side
-from core.loop import by_rules
 from core.market import calendar, series
 from core.market.candles import Candles
-from core.memory import confounders, lessons, recall
+from core.memory import confounders, lessons
 from core.memory.thesis import Thesis, to_json
 from core.models.forecast import LEAST_HISTORY
+from core.replay import signals
 from core.store.connection import Store
 from core.timeline import Timeline
-from core.trading import excursions, fills, trade_rows
-from core.trading.contracts import obstacle
-from core.trading.funds import UNTOUCHED
-from core.trading.plans import Plan
-from core.trading.tape import Tape
-from core.trading.trade import STUDY, Trade, TradeStatus
+from core.trading import excursions, trade_rows
+from core.trading.trade import STUDY, Trade
 from core.workspace import Workspace
 
 BATCH = 100
@@ -42,32 +30,9 @@ class Studied:
     skipped: dict[str, str] = field(default_factory=dict)
 
 
-def _ticket(symbol: str, day: date, side: Side) -> str:
-    return f"{symbol} {day} {side}"
-
-
-def order_for(plan: Plan, quantity: int, day: date) -> Trade:
-    return Trade(
-        id=0,
-        book=STUDY,
-        symbol=plan.symbol,
-        side=plan.side,
-        product=plan.contract.product,
-        margin=plan.contract.margin,
-        quantity=quantity or plan.contract.lot,  # it touches no cash, so one lot always fits
-        reference=plan.entry,
-        stop=plan.stop,
-        target=plan.target,
-        hold=plan.hold,
-        decided_on=day,
-        seen_through=day,
-        anchor=float(plan.entry),
-    )
-
-
 def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> bool:
     """Keeps a closed, replayed trade with its lesson, unless it is there already. Call inside a transaction."""
-    ticket = _ticket(trade.symbol, trade.decided_on, trade.side)
+    ticket = f"{trade.symbol} {trade.decided_on} {trade.side}"
     if trade_rows.by_ticket(store, STUDY, ticket):
         return False
     saved = trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence)})
@@ -75,51 +40,31 @@ def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> boo
     return True
 
 
-def _follow_signal(line: Timeline, day: date, side: Side) -> tuple[Trade, Thesis]:
-    history = line.as_of(day)
-    brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, UNTOUCHED, side)
-    hypothesis = by_rules(brief)
-    order = order_for(hypothesis.plan, hypothesis.size.quantity, day)
-    return fills.follow(order, Tape.of(line, day)), thesis(brief, hypothesis)
-
-
-def _replay(line: Timeline, done: dict[str, date]) -> Iterator[tuple[Trade, Thesis]]:
-    """One trade at a time for each setup and side, as a trader would hold them."""
-    busy_until: dict[tuple[Side, str], date] = {}
-    sides = [side for side in Side if not obstacle(line.instrument, side, line.candles.day(-1))]
-    signals = sorted((int(index), side) for side in sides for index in np.flatnonzero(line.setups[side] != ""))
-    for index, side in signals:
-        day, idea = line.candles.day(index), (side, str(line.setups[side][index]))
-        if index < LEAST_HISTORY - 1 or day < busy_until.get(idea, day) or line.as_of(day).recent_jump:
-            continue
-        if ended := done.get(_ticket(line.instrument.symbol, day, side)):
-            busy_until[idea] = ended
-            continue
-        trade, evidence = _follow_signal(line, day, side)
-        busy_until[idea] = date.max if trade.is_working and not line.jump_after(day) else trade.seen_through
-        if trade.status is TradeStatus.CLOSED:
-            yield trade, evidence
+def _with_events(store: Store, signal: signals.Signal) -> Thesis:
+    """Its evidence, with the trader's listed events that fell within its holding time."""
+    trade = signal.trade
+    first = trade.decided_on + ONE_DAY
+    coming = calendar.within(store, trade.symbol, first, trade.hold, is_future=trade.product.is_future)
+    return replace(signal.evidence, confounders=confounders.found(coming, (), ()))
 
 
 def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float], None]) -> int:
-    store, symbol, added = workspace.store, line.instrument.symbol, 0
-    rows = store.run("SELECT ticket, seen_through FROM trades WHERE book = ? AND symbol = ?", STUDY, symbol)
-    replayed = _replay(line, {ticket: date.fromisoformat(day) for ticket, day in rows})
+    store, symbol = workspace.store, line.instrument.symbol
+    rows = store.run(
+        "SELECT decided_on, side, seen_through FROM trades WHERE book = ? AND symbol = ? AND status = 'closed'",
+        STUDY,
+        symbol,
+    )
+    ended = {(date.fromisoformat(day), Side(side)): date.fromisoformat(exit_day) for day, side, exit_day in rows}
+    closed = (signal for signal, _ in signals.walk(line, already_ended=ended) if signal.trade.exit)
     has_events = bool(calendar.select(store, "TRUE"))
-    while batch := list(islice(replayed, BATCH)):
+    added = 0
+    while batch := list(islice(closed, BATCH)):
         with store.write():
-            for trade, evidence in batch:
-                if has_events:
-                    coming = calendar.within(
-                        workspace.store,
-                        symbol,
-                        trade.decided_on + ONE_DAY,
-                        trade.hold,
-                        is_future=trade.product.is_future,
-                    )
-                    evidence = replace(evidence, confounders=confounders.found(coming, (), ()))
-                added += learn(store, trade, evidence, line.candles)
-        progress(line.candles.count_through(batch[-1][0].decided_on) / len(line.candles))
+            for signal in batch:
+                evidence = _with_events(store, signal) if has_events else signal.evidence
+                added += learn(store, signal.trade, evidence, line.candles)
+        progress(line.candles.count_through(batch[-1].trade.decided_on) / len(line.candles))
     return added
 
 

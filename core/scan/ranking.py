@@ -116,7 +116,7 @@ def _sighting(workspace: Workspace, book: Book, symbol: str, funds: Funds, set_a
         workspace.store, snapshot, side, today, recall.NO_STORY, set_aside, is_on=True, one_side=True
     )
     brief = Brief(snapshot, reading.forecast, recalled, funds)
-    hypothesis, age = loop.by_rules(brief), (today - snapshot.day).days
+    hypothesis, age = loop.decide(brief), (today - snapshot.day).days
     ticket = tickets.ticket_for(workspace, brief, hypothesis, today)
     plan, doubt = ticket.plan, None
     if reading.has_open_jump:

@@ -14,7 +14,7 @@ import pytest
 
 import core
 from core import timeline
-from core.lab import placebo, running, scratch_memory, signals, verdict
+from core.lab import offers, placebo, running, scratch_memory, verdict
 from core.lab.verdict import Comparison, Lead
 from core.market import series
 from core.memory import precedents
@@ -74,6 +74,19 @@ def test_memory_off_decides_as_the_desk_does(finished):
     for ruling in [each for each in rulings if each.symbol == BANK][::25]:
         desk = core.analyze(workspace, BANK, as_of=ruling.day, memory=False).hypothesis
         assert (ruling.off.direction, ruling.off.quantity) == (desk.direction, desk.size.quantity * desk.advised)
+
+
+def test_memory_on_decides_as_the_desk_does_after_a_study(demo):
+    [sample_rule] = core.list_memories(demo, core.MemoryFilter(kind=core.MemoryKind.RULE))
+    core.mark_wrong(demo, sample_rule.id, "rules play no part in an experiment")
+    _, rulings = run(demo, core.Design())
+    changed = [each for each in rulings if each.differs]
+    assert len(changed) > 10
+    for ruling in changed + rulings[::20]:
+        desk = core.analyze(demo, ruling.symbol, as_of=ruling.day)
+        decided = desk.hypothesis
+        assert (ruling.on.direction, ruling.on.quantity) == (decided.direction, decided.size.quantity * decided.advised)
+        assert not ruling.differs or ruling.base_rate == str(desk.base_rate)
 
 
 def test_every_signal_enters_memory_taken_or_not(demo, monkeypatch):
@@ -178,7 +191,7 @@ def test_tripling_every_later_price_changes_no_earlier_decision(workspace):
 
 def test_a_run_resumes_and_repeats_exactly_on_any_number_of_cores(finished, monkeypatch):
     workspace, _, report, rulings = finished
-    monkeypatch.setattr(signals, "WORTH_WORKERS", 0)
+    monkeypatch.setattr(offers, "WORTH_WORKERS", 0)
     with pytest.raises(Stop):
         run(workspace, YEARS, stop_at("Deciding signal 401"))
     stopped, said = core.list_experiments(workspace)[0], []

@@ -8,7 +8,7 @@ import core
 from core.analyst import prompt
 from core.analyst.hypothesis import confidence
 from core.base.intervals import Estimate
-from core.loop import by_rules
+from core.loop import decide
 from core.memory import lessons
 from core.memory.drift import Drift
 from core.memory.hindsight import tags
@@ -131,7 +131,7 @@ def test_losing_precedents_veto_the_setup_and_halve_a_ticket_that_stays_usable(d
     core.mark_wrong(demo, sample_rule(demo).id, "in the way")
     analysis = core.analyze(demo, STEEL, "practice")
     losing = replace(analysis.recall, base_rates={LONG: rate(64, -0.2, -0.5, 0.1), SHORT: None})
-    vetoed = by_rules(replace(analysis.brief, recall=losing))
+    vetoed = decide(replace(analysis.brief, recall=losing))
     assert (vetoed.direction, vetoed.size.quantity) == ("no_trade", analysis.hypothesis.size.quantity // 2)
 
 

@@ -1,37 +1,30 @@
-"""What each instrument offers, whatever is remembered: its signals, and how each one ends.
+"""The signals of an experiment's instruments, and what the arms without memory make of each.
 
 Instruments are independent here, so this part runs on every core.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from pathlib import Path
 
 import numpy as np
 
 from core.analyst import rules_analyst
 from core.analyst.brief import Brief, side_in_question
-from core.analyst.hypothesis import Hypothesis, thesis
+from core.analyst.hypothesis import Hypothesis
 from core.base import formats
 from core.base.progress import Progress
 from core.base.side import Side
 from core.lab import lookahead
-from core.lab.design import Design, usable
-from core.loop import by_rules
-from core.memory import recall
-from core.memory.thesis import Thesis
-from core.models.forecast import Forecast
-from core.replay.studies import order_for
+from core.lab.design import Design
+from core.replay import signals
+from core.replay.signals import Signal
 from core.settings import Settings
 from core.store.connection import Store
-from core.technicals.setups import Setup
-from core.timeline import Snapshot, Timeline
-from core.trading import fills, sizing
+from core.timeline import Timeline
+from core.trading import sizing
 from core.trading.charges import Charges
 from core.trading.funds import UNTOUCHED
-from core.trading.plans import Plan
-from core.trading.tape import Tape
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
@@ -70,29 +63,19 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Signal:
-    """A setup, and what the rules analyst's plan for it went on to do. No decision may read `trade`."""
+class Offer(Signal):
+    """A signal on the side that the Desk shows that day. The arms decide these; memory learns from every signal."""
 
-    snapshot: Snapshot
-    forecast: Forecast
     off: Call  # the rules analyst's, with memory off
     model: Call
-    evidence: Thesis
-    trade: Trade
-
-    @property
-    def brief(self) -> Brief:
-        return Brief(self.snapshot, self.forecast, recall.NOTHING, UNTOUCHED)
 
 
-def follow(line: Timeline, design: Design, plan: Plan, quantity: int, day: date) -> Trade:
-    trade = fills.follow(order_for(plan, quantity, day), Tape.of(line, day, design.last))
-    return trade if design.charges else without_charges(trade)
-
-
-def without_charges(trade: Trade) -> Trade:
-    free = [replace(fill, charges=Charges()) for fill in trade.fills]
-    return replace(trade, entry=free[0], exits=tuple(free[1:])) if free else trade
+def as_designed(trade: Trade, design: Design) -> Trade:
+    """Without its charges, if the design leaves them out."""
+    if design.charges or not trade.fills:
+        return trade
+    entry, *exits = (replace(fill, charges=Charges()) for fill in trade.fills)
+    return replace(trade, entry=entry, exits=tuple(exits))
 
 
 def _by_the_model(brief: Brief) -> Call:
@@ -102,24 +85,12 @@ def _by_the_model(brief: Brief) -> Call:
 
 
 def _signals(line: Timeline, design: Design) -> Iterator[Signal]:
-    """One at a time for each setup and side, as in a study, so that every arm decides on the same days."""
-    has_setup = (line.setups[Side.LONG] != "") | (line.setups[Side.SHORT] != "")
-    busy_until: dict[tuple[Side, Setup], date] = {}
-    for day in np.intersect1d(usable(line.candles, design).days, line.candles.days[has_setup]).tolist():
-        history = line.as_of(day)
-        snapshot = history.snapshot()
-        side = side_in_question(snapshot, None)
-        setup = snapshot.setups.get(side)
-        if setup is None or day < busy_until.get((side, setup), day) or history.recent_jump:
-            continue
-        brief = Brief(snapshot, history.forecast(), recall.NOTHING, UNTOUCHED)
-        hypothesis = by_rules(brief)
-        trade = follow(line, design, hypothesis.plan, hypothesis.size.quantity, day)
-        jump = line.jump_after(day)
-        busy_until[side, setup] = (jump.day if jump else date.max) if trade.is_working else trade.seen_through
-        yield Signal(
-            snapshot, brief.forecast, Call.of(hypothesis), _by_the_model(brief), thesis(brief, hypothesis), trade
-        )
+    for signal, hypothesis in signals.walk(line, design.first, design.last):
+        signal = replace(signal, trade=as_designed(signal.trade, design))
+        if signal.trade.side is side_in_question(signal.snapshot, None):
+            yield Offer(**vars(signal), off=Call.of(hypothesis), model=_by_the_model(signal.brief))
+        else:
+            yield signal
 
 
 def _of_one(home: Path, profile: str, path: Path, symbol: str, design: Design) -> list[Signal]:
@@ -131,8 +102,8 @@ def _of_one(home: Path, profile: str, path: Path, symbol: str, design: Design) -
     return found
 
 
-def of(workspace: Workspace, design: Design, progress: Progress) -> list[Signal]:
-    """In the order in which they are decided."""
+def every_signal(workspace: Workspace, design: Design, progress: Progress) -> list[Signal]:
+    """Oldest first."""
     import joblib
 
     symbols, found = design.symbols, list[Signal]()
@@ -142,7 +113,12 @@ def of(workspace: Workspace, design: Design, progress: Progress) -> list[Signal]
     )
     progress(0, "Fitting models and finding signals")
     with joblib.parallel_config("loky", idle_worker_timeout=60):
-        for done, signals in enumerate(joblib.Parallel(-1 if is_large else 1, return_as="generator")(work), 1):
-            found += signals
+        for done, of_one in enumerate(joblib.Parallel(-1 if is_large else 1, return_as="generator")(work), 1):
+            found += of_one
             progress(done / len(symbols), f"Fitting models and finding signals ({done} of {len(symbols)} instruments)")
     return sorted(found, key=lambda signal: signal.snapshot.day)
+
+
+def among(found: Sequence[Signal]) -> list[Offer]:
+    """The signals that the arms decide."""
+    return [each for each in found if isinstance(each, Offer)]
