@@ -64,6 +64,8 @@ def standpoint_of(workspace: Workspace, symbol: str, book_name: str, as_of: date
 
 
 class StageStatus(StrEnum):
+    """A degraded stage went on with less than it should have had; a skipped one was turned off."""
+
     DONE = "done"
     PENDING = "pending"
     DEGRADED = "degraded"
@@ -72,6 +74,8 @@ class StageStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Stage:
+    """How one of the loop's six stages went, and why."""
+
     name: str
     status: StageStatus
     reason: str
@@ -79,6 +83,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class Analysis:
+    """One pass of the loop: where it stood, what the analyst was given, and the hypothesis that came of it."""
+
     standpoint: Standpoint
     brief: Brief
     hypothesis: Hypothesis

@@ -56,3 +56,11 @@ def test_every_link_leads_somewhere():
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []
             slugs = ["", *(re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)]
             assert target.exists() and anchor in slugs, (page.name, name, anchor)
+
+
+def test_every_public_name_has_a_docstring():
+    def has_its_own(name):
+        text = getattr(core, name).__doc__
+        return bool(text) and not text.startswith(f"{name}(")  # which a dataclass writes for itself
+
+    assert [name for name in core.__all__ if not has_its_own(name)] == []

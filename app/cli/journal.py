@@ -26,7 +26,7 @@ def _figures_line(of: core.journal.Figures) -> str:
     return (
         f"{formats.count(of.count, 'trade')}, net {formats.rupees(of.net, 2, signed=True)} after "
         f"{formats.rupees(of.charges, 2)} of charges; {each} a trade; {of.won.mean:.0%} won "
-        f"({of.won.low:.0%} to {of.won.high:.0%}){'; thin evidence' * of.is_thin}"
+        f"({of.won.ends(formats.percent)}){'; thin evidence' if of.is_thin else ''}"
     )
 
 

@@ -117,7 +117,9 @@ def beliefs(book: str, as_json: bool) -> None:
     """List what is believed of each setup, side and regime."""
     found = core.teaching.list_beliefs(workspace(), book)
     lines = [f"{each.name}: {each.mean_r.mean:+.2f} R, {each.won.mean:.0%} win, on {each.count}" for each in found]
-    report(as_json, list(map(asdict, found)), "\n".join(lines) or "No beliefs yet.")
+    report(
+        as_json, [asdict(each) | {"regime": str(each.regime)} for each in found], "\n".join(lines) or "No beliefs yet."
+    )
 
 
 @memory.command()

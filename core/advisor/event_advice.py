@@ -28,6 +28,7 @@ MOST_CITED = 5
 class Advice:
     lines: list[str]
     memory: Memory
+    is_thin: bool  # no response did better than the others by more than chance
 
 
 def _like_gaps(line: Timeline, direction: int, seen: int) -> set[int]:
@@ -55,31 +56,25 @@ def _like_events(workspace: Workspace, line: Timeline, kind: EventType, directio
     }
 
 
-def _ranked(cases: dict[int, dict[Response, float]], line: Timeline) -> tuple[list[str], Response]:
-    days, returns = (
-        line.candles.days[list(cases)],
-        {name: np.array([each[name] for each in cases.values()]) for name in Response},
-    )
-    order = sorted(Response, key=lambda name: -returns[name].mean())
+def _ranked(cases: dict[int, dict[Response, float]], line: Timeline) -> tuple[list[str], Response, bool]:
+    """The ranking in words, the best response, and whether it led all the others by more than chance."""
+    days = line.candles.days[list(cases)]
+    returns = {name: np.array([each[name] for each in cases.values()]) for name in Response}
+    best, *others = sorted(Response, key=lambda name: -returns[name].mean())
     lines = []
-    for place, name in enumerate(order, 1):
-        mean, worst = (
-            formats.percent(float(each), 2, signed=True) for each in (returns[name].mean(), returns[name].min())
-        )
-        lines.append(
-            f"{place}. {name.title()}: {mean} on average" + f", {worst} at worst" * (name is not Response.EXIT) + "."
-        )
-    is_clear = len(cases) >= ENOUGH and all(
-        intervals.mean_of(returns[order[0]] - returns[other], days).low > 0 for other in order[1:]
-    )
-    why = (
-        ""
-        if is_clear
-        else ": these are too few cases"
-        if len(cases) < ENOUGH
-        else ": the differences are within chance"
-    )
-    return [f"{order[0].title()} did best. Confidence is {'medium' if is_clear else 'low'}{why}.", *lines], order[0]
+    for place, name in enumerate([best, *others], 1):
+        mean = formats.percent(float(returns[name].mean()), 2, signed=True)
+        worst = formats.percent(float(returns[name].min()), 2, signed=True)
+        at_worst = "" if name is Response.EXIT else f", {worst} at worst"
+        lines.append(f"{place}. {name.title()}: {mean} on average{at_worst}.")
+    is_clear = False
+    if len(cases) < ENOUGH:
+        confidence = "low: these are too few cases"
+    elif all(intervals.mean_of(returns[best] - returns[other], days).low > 0 for other in others):
+        is_clear, confidence = True, "medium"
+    else:
+        confidence = "low: the differences are within chance"
+    return [f"{best.title()} did best. Confidence is {confidence}.", *lines], best, is_clear
 
 
 def _sources(cases: dict[int, dict[Response, float]], events: dict[int, str], line: Timeline, way: str) -> list[str]:
@@ -128,9 +123,9 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
         for others in [[name for name in event.symbols if name != symbol]]
         if others
     ]
-    best = None
+    best, is_clear = None, False
     if cases:
-        ranking, best = _ranked(cases, line)
+        ranking, best, is_clear = _ranked(cases, line)
         lines += [*ranking, *_sources(cases, events, line, way)]
     else:
         lines.append(f"I know of no like event or gap in {symbol}, so I cannot rank anything. Confidence is low.")
@@ -160,7 +155,7 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
                 store, MemoryKind.EVENT, Provenance.STATED, str(report), report, known_on=today, symbol=symbol
             )
         )
-    return Advice(lines, records.by_numbers(store, [number])[0])
+    return Advice(lines, records.by_numbers(store, [number])[0], is_thin=not is_clear)
 
 
 def answer_advice(workspace: Workspace, memory_id: str, chosen: Response | None) -> Memory:

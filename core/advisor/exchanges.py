@@ -11,15 +11,16 @@ from core.advisor.journal_facts import Facts
 from core.analyst.hypothesis import CITATION
 from core.base.errors import Refusal, ServiceError
 from core.language import questions, rule_parser
-from core.language.questions import Scope
 from core.market import series
-from core.memory import records
+from core.memory import lessons, records
 from core.memory.hindsight import tags
+from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.paper import open_trades, settlement
 from core.teaching import search, statements
 from core.teaching.search import MemoryFilter
-from core.trading import books
+from core.trade_table.query import Filter
+from core.trading import books, trade_rows
 from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -49,6 +50,8 @@ NOTHING = (
 
 @dataclass(frozen=True)
 class Exchange:
+    """A question or an event report, and the Advisor's answer."""
+
     id: int
     question: str
     lines: list[str]  # which cite memories as [M-41]
@@ -61,7 +64,7 @@ class Exchange:
     event: str | None = None  # the memory of a reported event
 
 
-def _related(workspace: Workspace, text: str, scope: Scope, today: date, notices: list[str]) -> list[Memory]:
+def _related(workspace: Workspace, text: str, scope: Filter, today: date, notices: list[str]) -> list[Memory]:
     """What the trader wrote that shares the question's words, or that Hindsight finds near it."""
     own = MemoryFilter(status=MemoryStatus.ACTIVE, known_by=today, replayed=False)
     words = " ".join(word for word in re.findall(r"[\w\u0900-\u0963]{3,}", text.lower()) if word not in SMALL_WORDS)
@@ -70,7 +73,7 @@ def _related(workspace: Workspace, text: str, scope: Scope, today: date, notices
         wishes += [replace(own, kind=kind, words=words or "-", any_word=True)]
         wishes += [replace(own, kind=kind, symbol=scope.symbol)] * bool(scope.symbol)
     found = [memory for wanted in wishes for memory in search.list_memories(workspace, wanted, limit=2 * MOST_RECALLED)]
-    if scope == Scope() and not questions.is_about_results(text):
+    if scope == Filter() and not questions.is_about_results(text):
         found += search.list_memories(workspace, replace(own, words=words or "-", any_word=True), limit=MOST_RECALLED)
     near, trouble = search.search_hindsight(workspace, text, replace(own, symbol=scope.symbol))
     notices += filter(None, [trouble])
@@ -106,21 +109,18 @@ def _rules_in_force(workspace: Workspace, text: str, today: date, symbol: str | 
     return Exchange(0, text, lines, "the journal", False, [memory.id for memory, _ in found], [])
 
 
-def _quoted(memory: Memory) -> str:
-    """Whole words. A long lesson loses its middle, since the trader's own note comes last."""
-    first, *rest = memory.text.split("\n")
-    lines = (
-        [first, *(line for line in rest if line.startswith(("Happened:", "Your ")))]
-        if memory.kind is MemoryKind.OUTCOME
-        else [memory.text]
-    )
+def _quoted(workspace: Workspace, memory: Memory) -> str:
+    """Whole words. Of a lesson, only the result and what the trader wrote."""
+    lines = [memory.text]
+    if memory.kind is MemoryKind.OUTCOME and memory.trade_id:
+        lines = lessons.in_short(trade_rows.get(workspace.store, memory.trade_id), Outcome.of(memory))
     return " ".join(textwrap.fill(line, 300, max_lines=1, placeholder="…") for line in lines)
 
 
 def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     today, notices = workspace.date_in(book), list[str]()
 
-    def scope_of(question: str) -> Scope:
+    def scope_of(question: str) -> Filter:
         return questions.scope_of(question, series.symbols(workspace.store), open_trades.known_tags(workspace), today)
 
     if meaning := glossary.answer(text):
@@ -133,13 +133,15 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
         if not questions.follows_on(earlier.question):
             break
     found = (
-        journal_facts.about(workspace, book, scope) if scope != Scope() or questions.is_about_results(text) else Facts()
+        journal_facts.about(workspace, book, scope)
+        if scope != Filter() or questions.is_about_results(text)
+        else Facts()
     )
     if found.lines and (missed := questions.not_understood(text, scope)):
         found.lines.insert(0, "I could not narrow this to “{not_understood}”, so it is about all your trades.")
         found.values["not_understood"] = missed[0][:40]
     related = _related(workspace, text, scope, today, notices)
-    quoted = [f"[{memory.id}] {memory.kind.title()}: {_quoted(memory)}" for memory in related]
+    quoted = [f"[{memory.id}] {memory.kind.title()}: {_quoted(workspace, memory)}" for memory in related]
     lines, by = [*found.filled, *quoted] or [NOTHING], "the journal"
     exchange = _reflected(workspace, text, today, Exchange(0, text, lines, by, found.is_thin, [], notices))
     if (found.lines or related) and (gateway := workspace.gateway("answers")):
@@ -155,7 +157,10 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
 
 
 def ask(workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | None = None) -> Exchange:
-    """As of the book's date. Whether it reports an event is told from its words, unless `is_event` says."""
+    """Answers as of the book's date, and keeps the exchange.
+
+    Whether the text reports an event is told from its words, unless `is_event` says. Refused if it has no words.
+    """
     text, account = workspace.own_words(text, "question"), books.get(workspace.store, book)
     if not any(char.isalnum() for char in text):
         raise Refusal("Ask in words, such as: how do I do on breakouts in high volatility?")
@@ -163,8 +168,7 @@ def ask(workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | N
     if questions.is_report(text, series.symbols(workspace.store)) if is_event is None else is_event:
         advice = event_advice.advise(workspace, account, text)
         cited = [*CITATION.findall(" ".join(advice.lines)), advice.memory.id]
-        is_thin = not any("Confidence is medium" in line for line in advice.lines)
-        exchange = Exchange(0, text, advice.lines, "the journal", is_thin, cited, [], event=advice.memory.id)
+        exchange = Exchange(0, text, advice.lines, "the journal", advice.is_thin, cited, [], event=advice.memory.id)
     else:
         exchange = _answered(workspace, account, text)
     with workspace.store.write():

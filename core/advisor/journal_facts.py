@@ -3,20 +3,18 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-import numpy as np
-import pandas as pd
-
 from core.base import formats
 from core.base.side import Side
-from core.journal import summary
-from core.journal.summary import Grouping
-from core.language.questions import Scope
 from core.memory import precedent_rows, precedents, records
 from core.memory.lessons import Attribution, Outcome
 from core.memory.records import MemoryStatus
+from core.paper import settlement
 from core.technicals import setups
-from core.trade_table import statistics
+from core.technicals.regime import REGIME_LABELS
+from core.technicals.setups import Setup
+from core.trade_table.query import Answer, Filter, Grouping, Query
 from core.trade_table.statistics import Figures
+from core.trade_table.table import TradeTable
 from core.trading import books
 from core.trading.books import Book
 from core.workspace import Workspace
@@ -41,43 +39,33 @@ class Facts:
         return [line.format_map(self.values) for line in self.lines]
 
 
-def _described(scope: Scope) -> str:
-    what = " ".join(filter(None, [scope.side, scope.setup, "trades"]))
-    parts = {
-        f"in {scope.symbol}": scope.symbol,
-        f"in {scope.regime}": scope.regime,
-        f"tagged {scope.tag}": scope.tag,
-        "from {} to {}".format(*map(formats.day, scope.period)) if scope.period else "": scope.period,
-    }
-    return " ".join([what, *(words for words, applies in parts.items() if applies)])
-
-
-def _within(read: summary.Journal, scope: Scope) -> "pd.Series[bool]":
-    trades, tags = read.trades, read.labels[Grouping.TAG]
-    chosen = pd.Series(True, trades.index)
-    for column, part in (("setup", scope.setup), ("regime", scope.regime)):
-        chosen &= trades[column].astype(str).str.contains(part or "", regex=False)
-    for column, value in (("symbol", scope.symbol), ("side", scope.side)):
-        chosen &= trades[column].astype(str) == value if value else True
+def _described(scope: Filter) -> str:
+    words = [str(part) for part in (scope.side, scope.setup, "trades") if part]
+    if scope.symbol:
+        words.append(f"in {scope.symbol}")
+    market = [label for part, label in REGIME_LABELS.items() if part in (scope.trend, scope.volatility, scope.mood)]
+    if market:
+        words.append(f"in {', '.join(market)}")
     if scope.tag:
-        chosen &= trades.index.isin(tags.index[tags == scope.tag])
+        words.append(f"tagged {scope.tag}")
     if scope.period:
-        chosen &= trades["exit_date"].between(pd.Timestamp(scope.period[0]), pd.Timestamp(scope.period[1]))
-    return chosen
+        words.append("from {} to {}".format(*map(formats.day, scope.period)))
+    return " ".join(words)
 
 
 def _each(of: Figures) -> str:
     if of.mean_r is None:
-        return formats.rupees(of.mean_net.mean, signed=True)
-    ends = " to ".join(formats.number(end, signed=True) for end in (of.mean_r.low, of.mean_r.high))
-    return formats.r_multiple(of.mean_r.mean) + f" ({ends})" * (of.mean_r.months > 2)
+        return formats.gain(of.mean_net.mean)
+    mean = formats.r_multiple(of.mean_r.mean)
+    return f"{mean} ({of.mean_r.ends()})" if of.mean_r.has_interval else mean
 
 
-def _causes(workspace: Workspace, read: summary.Journal, trades: pd.DataFrame, found: Facts) -> None:
+def _causes(workspace: Workspace, answer: Answer, found: Facts) -> None:
+    trades = answer.trades
     groups = {
         label: of
         for grouping in (Grouping.INSTRUMENT, Grouping.SETUP, Grouping.VOLATILITY)
-        for label, of in statistics.by_group(trades, read.labels[grouping].loc[trades.index]).items()
+        for label, of in answer.by(grouping).items()
         if LEAST_IN_A_GROUP <= of.count < len(trades)
     }
     for name, pick, verb in (("worst", min, "lost"), ("best", max, "made")):
@@ -100,21 +88,19 @@ def _causes(workspace: Workspace, read: summary.Journal, trades: pd.DataFrame, f
         )
 
 
-def _own(workspace: Workspace, book: Book, scope: Scope, found: Facts) -> None:
+def _closed_in(table: TradeTable) -> int:
+    return len(Answer(table, Query()).trades)
+
+
+def _own(workspace: Workspace, book: Book, scope: Filter, found: Facts) -> None:
     """From the open book; if nothing has closed there, from the book with the most."""
-    today, read = workspace.date_in(book), summary.read_journal(workspace, book.name)
-    if read.figures is None:
-        read = max(
-            (summary.read_journal(workspace, each.name) for each in books.every(workspace.store)),
-            key=lambda j: len(j.trades),
-        )
-    known = read.trades[read.trades["exit_date"] <= pd.Timestamp(today)]
-    chosen = _within(replace(read, trades=known), scope)
-    of, rest, names = (
-        statistics.figures(known[chosen]),
-        statistics.figures(known[~chosen]),
-        {"scope": _described(scope), "book": read.book.name},
-    )
+    table = TradeTable(workspace.store, book.name)
+    if not _closed_in(table):
+        settlement.settle_all(workspace)
+        table = max((TradeTable(workspace.store, each.name) for each in books.every(workspace.store)), key=_closed_in)
+    answer = Answer(table, Query(scope, known_by=workspace.date_in(book)))
+    of, rest = answer.figures, answer.rest
+    names = {"scope": _described(scope), "book": table.book}
     if of is None:
         found.say("You have no closed {scope} in the book “{book}”, so I know nothing of how you do there.", **names)
         return
@@ -126,7 +112,7 @@ def _own(workspace: Workspace, book: Book, scope: Scope, found: Facts) -> None:
         count=formats.count(of.count, "trade"),
         net=formats.rupees(of.net, signed=True),
         charges=formats.rupees(of.charges),
-        won=f"{of.won.mean:.0%} ({of.won.low:.0%} to {of.won.high:.0%})",
+        won=f"{of.won.mean:.0%} ({of.won.ends(formats.percent)})",
         each=_each(of),
     )
     if rest:
@@ -135,31 +121,28 @@ def _own(workspace: Workspace, book: Book, scope: Scope, found: Facts) -> None:
             other_count=formats.count(rest.count, "trade"),
             other_each=_each(rest),
         )
-    _causes(workspace, read, known[chosen], found)
+    _causes(workspace, answer, found)
     if of.is_thin:
         found.say("That is thin evidence: too few trades or months to tell skill from luck.")
 
 
-def _history(workspace: Workspace, scope: Scope, today: date, found: Facts) -> None:
+def _history(workspace: Workspace, scope: Filter, today: date, found: Facts) -> None:
+    """The setup's record among all precedents, which keep no mood, tag or period."""
+    if not isinstance(scope.setup, Setup):
+        return
     index, aside = precedent_rows.index_of(workspace.store), records.set_aside(workspace.store)
     for side in [side for side in Side if scope.side in (None, side) and scope.setup in setups.of(side)]:
-        rows = precedent_rows.known(np.concatenate([index.own[:0], *index.of(side, scope.setup)]), today, aside)
-        regime = "" if "mood" in (scope.regime or "") else scope.regime or ""
-        rows = rows[
-            (np.char.find(rows["regime"], regime.encode()) >= 0)
-            & ((rows["symbol"] == (scope.symbol or "").encode()) | (not scope.symbol))
-        ]
+        about = replace(scope, side=side, mood=None, tag=None, period=None)
+        rows = precedent_rows.known(precedent_rows.joined(index.of(side, scope.setup)), today, aside)
+        for column, value in about.given.items():
+            rows = rows[rows[column] == str(value).encode()]
         if rate := precedents.base_rate_of(rows):
-            about = _described(Scope(scope.symbol, side, scope.setup, regime or None))
-            sentence = (
-                f"Over all remembered history, {{{side}_scope}}: {{{side}_history}}.{' That is thin.' * rate.is_thin}"
-            )
-            found.say(
-                sentence, **{f"{side}_scope": about, f"{side}_history": str(rate).replace(" like this", " of them")}
-            )
+            thin = " That is thin." if rate.is_thin else ""
+            values = {f"{side}_scope": _described(about), f"{side}_history": rate.in_words("of them")}
+            found.say(f"Over all remembered history, {{{side}_scope}}: {{{side}_history}}.{thin}", **values)
 
 
-def about(workspace: Workspace, book: Book, scope: Scope) -> Facts:
+def about(workspace: Workspace, book: Book, scope: Filter) -> Facts:
     found = Facts()
     _own(workspace, book, scope, found)
     _history(workspace, scope, workspace.date_in(book), found)

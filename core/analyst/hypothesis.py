@@ -22,12 +22,16 @@ PLENTY = 100
 
 
 class Direction(StrEnum):
+    """What a hypothesis says to do."""
+
     LONG = "long"
     SHORT = "short"
     NO_TRADE = "no_trade"
 
 
 class Confidence(StrEnum):
+    """Set by code from the precedents and the model's record, never by the analyst."""
+
     LOW = "low"
     MEDIUM = "medium"
     HIGH = "high"

@@ -1,8 +1,11 @@
 """Numbers and dates as an Indian trader reads them."""
 
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
+from typing import TypeVar
 
+Amount = TypeVar("Amount", Decimal, float)
 MINUS = "\N{MINUS SIGN}"
 
 
@@ -19,6 +22,21 @@ def number(value: Decimal | float, places: int = 2, *, signed: bool = False) -> 
 def rupees(value: Decimal | float, places: int = 0, *, signed: bool = False) -> str:
     text = number(value, places, signed=signed)
     return f"₹{text}" if text[0].isdigit() else f"{text[0]}₹{text[1:]}"
+
+
+def signed(value: Decimal | float) -> str:
+    """As +1.25."""
+    return number(value, signed=True)
+
+
+def gain(value: Decimal | float) -> str:
+    """Whole rupees made or lost, as +₹1,250."""
+    return rupees(value, signed=True)
+
+
+def between(low: Amount, high: Amount, written: Callable[[Amount], str] = signed) -> str:
+    """The two ends of an interval or a range."""
+    return f"{written(low)} to {written(high)}"
 
 
 def roughly(value: Decimal | float) -> str:
@@ -40,3 +58,9 @@ def day(value: date) -> str:
 
 def count(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{number(amount, 0)} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """The first few, and how many more there are."""
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most} more" if names[most:] else listed

@@ -1,13 +1,22 @@
-"""95% intervals for results that move together, clustered by calendar month."""
+"""When evidence is thin, and 95% intervals for results that move together, clustered by calendar month."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from core.base import formats
+
 ENOUGH, ENOUGH_MONTHS = 30, 10
+NO_INTERVAL = "too few months for an interval"
+
+
+def is_thin(count: int, months: int) -> bool:
+    """Whether so many results, spread over so many calendar months, are too few to lean on."""
+    return count < ENOUGH or months < ENOUGH_MONTHS
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,15 @@ class Estimate:
     low: float
     high: float
     months: int
+
+    @property
+    def has_interval(self) -> bool:
+        """From one or two months, the interval is too wide to be worth showing."""
+        return self.months > 2
+
+    def ends(self, written: Callable[[float], str] = formats.signed) -> str:
+        """The interval, as in "-0.10 to +0.35"."""
+        return formats.between(self.low, self.high, written)
 
 
 def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Side(StrEnum):
+    """`sign` is 1 for a long and -1 for a short."""
+
     LONG = "long"
     SHORT = "short"
 

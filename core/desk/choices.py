@@ -10,12 +10,11 @@ from core.desk.tickets import Ticket
 from core.memory import records
 from core.memory.decisions import Choice, Decision, Terms
 from core.memory.records import Memory, MemoryKind, Provenance
-from core.memory.thesis import to_json
+from core.memory.thesis import insert_trade
 from core.paper import order_checks, settlement
-from core.paper.shadows import CALLED_OFF
 from core.trading import books, legs, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade, TradeStatus
+from core.trading.trade import CancelReason, Trade, TradeStatus
 from core.workspace import Workspace
 
 
@@ -38,10 +37,8 @@ def _signal(seen: Analysis) -> str:
 
 def _earlier(workspace: Workspace, book: Book, seen: Analysis) -> list[tuple[int, Choice, Trade | None, Trade | None]]:
     """What the trader has already chosen about this signal: the memory's number, the choice, the trade, the shadow."""
-    store, sql = (
-        workspace.store,
-        "SELECT memory_id, choice, trade_id, shadow_id FROM choices WHERE book = ? AND signal = ?",
-    )
+    store = workspace.store
+    sql = "SELECT memory_id, choice, trade_id, shadow_id FROM choices WHERE book = ? AND signal = ?"
     return [
         (number, Choice(choice), own and trade_rows.get(store, own), shadow and trade_rows.get(store, shadow))
         for number, choice, own, shadow in store.rows(sql, book.name, _signal(seen))
@@ -56,8 +53,8 @@ def _shadow(workspace: Workspace, book: Book, seen: Analysis, ticket: Ticket) ->
     if not ticket.size.quantity:
         return None
     plan = replace(order_checks.draft(workspace, book, ticket.order), is_shadow=True)
-    evidence = to_json(thesis(seen.brief, seen.hypothesis, order_checks.confounders_of(workspace, book, plan)))
-    return trade_rows.insert(workspace.store, plan, f"shadow {_signal(seen)}", {"evidence": evidence})
+    evidence = thesis(seen.brief, seen.hypothesis, order_checks.confounders_of(workspace, book, plan))
+    return insert_trade(workspace.store, plan, f"shadow {_signal(seen)}", evidence)
 
 
 def _decision(seen: Analysis, ticket: Ticket, trade: Trade | None, reason: str) -> Decision:
@@ -65,7 +62,8 @@ def _decision(seen: Analysis, ticket: Ticket, trade: Trade | None, reason: str) 
     recommended = Terms(quantity=ticket.size.quantity, stop=plan.stop, target=plan.target, hold=plan.hold)
     if trade:
         assert trade.stop and trade.target
-        tactics = ", ".join(["at your own price"] * bool(trade.entry) + trade.tactics.in_words(trade.reference))
+        own_price = ["at your own price"] if trade.entry else []
+        tactics = ", ".join([*own_price, *trade.tactics.in_words(trade.reference)])
         done = Terms(quantity=trade.quantity, stop=trade.stop, target=trade.target, hold=trade.hold, tactics=tactics)
         choice = Choice.TAKE if done == recommended and trade.symbol == ticket.instrument.symbol else Choice.MODIFY
     return Decision(
@@ -89,7 +87,9 @@ def record(
     decision, is_followed = _decision(seen, ticket, trade, workspace.own_words(reason, "reason")), False
     for _, choice, own, shadow in _earlier(workspace, book, seen):
         if shadow and shadow.status is TradeStatus.PENDING and not _stands(own):
-            settlement.save(workspace, legs.cancel(shadow, CALLED_OFF))
+            settlement.save(
+                workspace, legs.cancel(shadow, CancelReason.CHOSE_AGAIN, "You chose again on the same day.")
+            )
         else:
             is_followed |= _stands(shadow) or (choice is Choice.TAKE and _stands(own))
     shadow = None if is_followed or decision.choice is Choice.TAKE else _shadow(workspace, book, seen, ticket)
@@ -119,7 +119,7 @@ def skipped(workspace: Workspace, seen: Analysis) -> Memory | None:
 
 
 def skip(workspace: Workspace, seen: Analysis, reason: str = "") -> Memory:
-    """Skipping twice is one decision."""
+    """Records that the trader passed on a plan, and follows the plan as a shadow. Skipping twice is one decision."""
     book = seen.standpoint.book
     if book is None:
         raise Refusal("An analysis of a past date belongs to no book, so there is nothing to skip.")

@@ -11,8 +11,7 @@ from core.desk import choices, memory_effect
 from core.loop import analyze
 from core.market.instruments import ETFS
 from core.memory import rules
-from core.memory.confounders import Confounder
-from core.memory.thesis import to_json
+from core.memory.thesis import insert_trade
 from core.paper import order_checks, settlement
 from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
@@ -55,9 +54,7 @@ def _advice(hypothesis: Hypothesis) -> dict[str, object]:
     return {"verdict": hypothesis.verdict, "quantity": hypothesis.size.quantity, **levels}
 
 
-def _records(
-    workspace: Workspace, trade: Trade, analysis: Analysis | None, reason: str, confounders: tuple[Confounder, ...]
-) -> dict[str, str]:
+def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reason: str) -> dict[str, str]:
     action = {
         "placed_at": workspace.now().isoformat(),
         "quantity": trade.quantity,
@@ -71,8 +68,7 @@ def _records(
         "advised": _advice(analysis.hypothesis),
         "without_memory": _advice(memory_effect.without_memory(workspace, analysis)),
     }
-    evidence = to_json(thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None)
-    return {"evidence": evidence, "action": json.dumps(action), "counterfactual": json.dumps(otherwise)}
+    return {"action": json.dumps(action), "counterfactual": json.dumps(otherwise)}
 
 
 def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool) -> dict[str, object]:
@@ -93,14 +89,18 @@ def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool)
 
 
 def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysis | None = None) -> Placed:
-    """`seen` is the analysis on the trader's screen. It is kept as the evidence, and the choice as a memory."""
+    """Places a paper order. The same order twice is one trade.
+
+    `seen` is the analysis on the trader's screen: it is kept as the evidence, and the choice as a memory.
+    Refused if its levels make no sense, the book lacks the cash, or it breaks a rule without `override`.
+    """
     store, account = workspace.store, books.get(workspace.store, book)
     trade, tags = order_checks.draft(workspace, account, order), order_checks.clean_tags(workspace, order.tags)
     shown = seen if seen and _is_about(seen, trade) else None
     analysis = shown or _analysis_for(workspace, trade)
-    decision = _records(
-        workspace, trade, analysis, order.reason, order_checks.confounders_of(workspace, account, trade, tags)
-    )
+    decision = _records(workspace, trade, analysis, order.reason)
+    confounders = order_checks.confounders_of(workspace, account, trade, tags)
+    evidence = thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None
     said = comparison.predict(workspace, analysis, trade, account.costs)[0] if analysis and not trade.entry else None
     with store.write():
         choices.require_same_day(workspace, account, seen)
@@ -108,7 +108,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         if earlier := trade_rows.by_ticket(store, account.name, _ticket(trade)):
             return Placed(earlier, is_new=False)
         limits = _constraints(workspace, books.get(store, book), trade, order.override)
-        trade = trade_rows.insert(store, trade, _ticket(trade), decision | {"constraints": json.dumps(limits)})
+        trade = insert_trade(store, trade, _ticket(trade), evidence, decision | {"constraints": json.dumps(limits)})
         trade_rows.set_tags(store, trade.id, tags, is_from_entry=True)
         if said:
             predictions.commit(store, trade.id, said)

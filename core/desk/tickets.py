@@ -25,6 +25,8 @@ from core.workspace import Workspace
 
 @dataclass(frozen=True)
 class Ticket:
+    """The recommended order: a plan and its size, in the instrument that would be traded."""
+
     instrument: Instrument
     plan: Plan
     size: Size
@@ -70,6 +72,7 @@ def ticket_for(workspace: Workspace, brief: Brief, hypothesis: Hypothesis, today
 
 
 def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
+    """The order that the analysis recommends, whatever its verdict. Its size may be 0."""
     return ticket_for(workspace, analysis.brief, analysis.hypothesis, analysis.standpoint.today)
 
 

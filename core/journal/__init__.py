@@ -1,4 +1,5 @@
 """The Journal: how a book has done."""
 
-from core.journal.summary import Grouping
+from core.base.intervals import NO_INTERVAL
+from core.trade_table.query import Grouping, Measure
 from core.trade_table.statistics import Figures

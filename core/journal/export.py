@@ -8,6 +8,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.paper import settlement
+from core.trade_table.table import TradeTable
 from core.trading import books
 from core.trading.charges import Charges
 from core.trading.trade import LIVE, Trade
@@ -25,12 +26,12 @@ READ_AS_FORMULA = re.compile(r"[\s\x00-\x1f]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def _trade_rows(workspace: Workspace, trades: list[Trade]) -> Iterator[list[Cell]]:
-    store = workspace.store
-    measured = {row[0]: row[1:] for row in store.run("SELECT trade_id, best, worst, setup, regime FROM results")}
-    tags = dict(store.run("SELECT trade_id, group_concat(tag, ', ') FROM tags GROUP BY trade_id"))
+def _trade_rows(workspace: Workspace, book: str, trades: list[Trade]) -> Iterator[list[Cell]]:
+    table = TradeTable(workspace.store, books.get(workspace.store, book).name)
+    measured = dict(zip(table.rows.index, table.rows[["best", "worst"]].to_numpy().tolist(), strict=True))
+    tags = table.tags.astype(str).groupby("id").agg(", ".join)
     for trade in trades:
-        best, worst, setup, regime = measured.get(trade.id, (None,) * 4)
+        best, worst = measured[trade.id] if trade.exit else (None, None)
         entry, last = trade.entry, trade.exit
         yield [
             *(trade.id, trade.symbol, trade.side, trade.product, trade.status, trade.quantity),
@@ -38,7 +39,7 @@ def _trade_rows(workspace: Workspace, trades: list[Trade]) -> Iterator[list[Cell
             *(last.day if last else None, trade.exit_price, trade.exit_reason, trade.days_held, trade.gross_pnl),
             *(*trade.charges.lines.values(), trade.charges.total, trade.dividends, trade.net_pnl),
             *(figure and round(figure, 4) for figure in (trade.r, best, worst)),
-            *(setup, regime, tags.get(trade.id), trade.remark, trade.note),
+            *(trade.setup, str(trade.regime) if trade.regime else None, tags.get(trade.id), trade.remark, trade.note),
         ]
 
 
@@ -61,12 +62,12 @@ def as_csv(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
 
 
 def export_csv(workspace: Workspace, book: str = LIVE) -> bytes:
-    """One row a trade."""
-    return as_csv(TRADE_COLUMNS, _trade_rows(workspace, settlement.list_trades(workspace, book)))
+    """A book's trades as CSV, one row a trade, in rupees."""
+    return as_csv(TRADE_COLUMNS, _trade_rows(workspace, book, settlement.list_trades(workspace, book)))
 
 
 def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:
-    """A sheet of trades and a sheet of fills."""
+    """A book as an Excel workbook: a sheet of trades and a sheet of fills, in rupees."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
@@ -76,7 +77,7 @@ def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:
         Workbook(write_only=True),
     )
     for title, head, rows in (
-        ("Trades", TRADE_COLUMNS, _trade_rows(workspace, trades)),
+        ("Trades", TRADE_COLUMNS, _trade_rows(workspace, book, trades)),
         ("Fills", FILL_COLUMNS, _fill_rows(trades)),
     ):
         sheet = workbook.create_sheet(title)

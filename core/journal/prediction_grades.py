@@ -1,24 +1,11 @@
 """How well the predictions committed with a book's trades held."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
+import pandas as pd
 
 from core.base import intervals
 from core.base.intervals import Estimate
-from core.trading.books import Book
-from core.workspace import Workspace
-
-GRADED = """
-SELECT id, entry_day, realised < p10, realised > p90, realised < 0, exit_reason LIKE '%stop', loss, predictions.stop,
-       amendments != '[]'
-       OR EXISTS (SELECT 1 FROM fills WHERE trade_id = id AND (reason = 'manual' OR origin != 'candle'))
-FROM predictions JOIN trades ON id = predictions.trade_id JOIN results ON results.trade_id = id
-WHERE book = ? AND status = 'closed'
-"""
-KINDS = {"id": "i8", "day": "M8[D]"} | dict.fromkeys(("below", "above", "lost", "stopped"), "?")
-KINDS |= {"loss": "f8", "stop": "f8", "by_hand": "?"}
 
 
 @dataclass(frozen=True)
@@ -34,20 +21,23 @@ class Grade:
     losses: tuple[float, float]
 
 
-def of(workspace: Workspace, book: Book, only: Collection[int]) -> list[Grade]:
+def _grade(name: str, trades: pd.DataFrame) -> Grade:
+    net = trades["net_pnl"]
+    below, above = net < trades["p10"], net > trades["p90"]
+    return Grade(
+        name=name,
+        count=len(trades),
+        inside=intervals.share_of((~below & ~above).to_numpy(), trades["entry_date"].to_numpy()),
+        below=int(below.sum()),
+        above=int(above.sum()),
+        stops=(float(trades["chance_of_stop"].mean()), float(trades["was_stopped"].mean())),
+        losses=(float(trades["chance_of_loss"].mean()), float((net < 0).mean())),
+    )
+
+
+def of(closed: pd.DataFrame) -> list[Grade]:
     """A prediction is of the order as placed, so trades that the trader then changed are graded apart."""
-    every, grades = workspace.store.columns(GRADED, KINDS, book.name), []
-    for name, by_hand in (("Left to run", False), ("Changed or closed by hand", True)):
-        chosen = np.isin(every["id"], np.asarray(only)) & (every["by_hand"] == by_hand)
-        if chosen.any():
-            rows = {column: values[chosen] for column, values in every.items()}
-            inside = intervals.share_of(~(rows["below"] | rows["above"]), rows["day"])
-            stops, losses = (
-                (float(rows[a].mean()), float(rows[b].mean())) for a, b in (("stop", "stopped"), ("loss", "lost"))
-            )
-            grades.append(
-                Grade(
-                    name, int(chosen.sum()), inside, int(rows["below"].sum()), int(rows["above"].sum()), stops, losses
-                )
-            )
-    return grades
+    predicted = closed[closed["p10"].notna()]
+    was_handled = predicted["was_handled"] == 1
+    kinds = {"Left to run": predicted[~was_handled], "Changed or closed by hand": predicted[was_handled]}
+    return [_grade(name, trades) for name, trades in kinds.items() if len(trades)]

@@ -18,6 +18,8 @@ HOLIDAYS = timedelta(days=7)  # how far past the data a date may lie
 
 
 class Arm(StrEnum):
+    """One way of deciding, in an experiment. docs/experiment.md defines each."""
+
     MEMORY_ON = "memory_on"
     MEMORY_OFF = "memory_off"
     PLACEBO = "placebo"

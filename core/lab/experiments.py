@@ -86,7 +86,7 @@ def cancel_experiment(workspace: Workspace, number: int) -> None:
 
 
 def list_experiments(workspace: Workspace) -> list[Experiment]:
-    """Newest first."""
+    """The profile's experiments, newest first."""
     return Notebook(workspace).every()
 
 
@@ -95,6 +95,7 @@ def get_experiment(workspace: Workspace, number: int) -> Experiment:
 
 
 def experiment_report(workspace: Workspace, number: int) -> ExperimentReport:
+    """The result of a finished experiment. Refused for one that is unknown or unfinished."""
     notebook = Notebook(workspace)
     experiment = notebook.get(number)
     return ExperimentReport(
@@ -105,7 +106,7 @@ def experiment_report(workspace: Workspace, number: int) -> ExperimentReport:
 def experiment_rulings(
     workspace: Workspace, number: int, *, differing: bool = False, first: int = 0, most: int = -1
 ) -> list[Ruling]:
-    """Oldest first; all, or those that memory changed."""
+    """An experiment's decisions, oldest first: all of them, or with `differing` those that memory changed."""
     return Notebook(workspace).rulings(number, differing=differing, first=first, most=most)
 
 

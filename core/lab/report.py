@@ -40,6 +40,8 @@ def _cells(arm: Arm, of: Showing) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class ExperimentReport:
+    """A finished experiment's findings, with the tables and sentences that present them."""
+
     experiment: Experiment
     findings: Findings
     tries: int  # finished experiments on overlapping instruments and dates, this one included

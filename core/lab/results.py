@@ -18,6 +18,7 @@ from core.lab.verdict import Comparison
 from core.market.candles import Days
 from core.models.forecast import LEAST_HISTORY
 from core.timeline import Timeline
+from core.trade_table import statistics
 from core.trading.books import DEFAULT_CAPITAL
 from core.workspace import Workspace
 
@@ -60,12 +61,12 @@ def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int
     equity = capital + daily.gains.cumsum(axis=1)
     before = equity - daily.gains
     returns = daily.gains / np.maximum(before, 1)
-    spread, peak = returns.std(axis=1), np.maximum(np.maximum.accumulate(equity, axis=1), capital)
+    spread = returns.std(axis=1)
     sharpes = returns.mean(axis=1)[spread > 0] / spread[spread > 0] * np.sqrt(DAYS_A_YEAR)
     return Showing(
         net_r=None if daily.r is None else float(daily.r.sum(axis=1).mean()),
         net_return=float(equity[:, -1].mean() / capital - 1),
-        drawdown=float((equity / peak - 1).min(axis=1).mean()),
+        drawdown=float(statistics.drawdown(equity, capital).min(axis=1).mean()),
         sharpe=float(sharpes.mean()) if len(sharpes) else None,
         exposure=float((daily.held / np.maximum(equity, 1)).mean()),
         trades=daily.trades,
@@ -81,7 +82,7 @@ def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[st
     said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
     spans = {symbol: usable(line.candles, design).days for symbol, line in lines.items()}
     if partly := [symbol for symbol, own in spans.items() if np.diff([days[0], *own, days[-1]]).max() > SLACK]:
-        names = ", ".join(partly[:8]) + " and more" * bool(partly[8:])
+        names = formats.some_of(partly, 8)
         said.append(f"These have prices for only part of the window: {names}.")
     if days[0] - np.datetime64(design.first) > SLACK:
         said.append(
@@ -143,6 +144,8 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     arms[Arm.BUY_AND_HOLD] = _showing(daily_pnl.held_throughout(lines, design, days), capital)
     starts = [day for day in (design.apart_from, design.cutoff and design.cutoff + ONE_DAY) if day]
     cuts = sorted({0, len(days), *days.searchsorted(np.array(starts, "M8[D]")).tolist()})
-    spans = [slice(None), *[slice(*ends) for ends in pairwise(cuts)] * (len(cuts) > 2)]
+    spans = [slice(None)]
+    if len(cuts) > 2:
+        spans += [slice(*ends) for ends in pairwise(cuts)]
     whole, *parts = (_compare(dailies, rulings, days, span, design.seed) for span in spans)
     return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), _notices(design, lines, days))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 
-from core.base import formats
+from core.base import formats, intervals
 from core.base.intervals import ENOUGH, ENOUGH_MONTHS
 from core.market.candles import Floats
 
@@ -33,8 +34,8 @@ class Lead:
     error: float
 
     def __str__(self) -> str:
-        r, low, high = (formats.number(each, 1, signed=True) for each in (self.r, self.low, self.high))
-        return f"{r}\N{NO-BREAK SPACE}R ({low} to {high})"
+        written = partial(formats.number, places=1, signed=True)
+        return f"{written(self.r)}\N{NO-BREAK SPACE}R ({formats.between(self.low, self.high, written)})"
 
 
 def lead(daily: Floats, seed: int) -> Lead:
@@ -71,7 +72,7 @@ class Comparison:
     @property
     def is_thin(self) -> bool:
         """An interval from a few differences cannot be trusted."""
-        return self.differing < ENOUGH or self.months < ENOUGH_MONTHS
+        return intervals.is_thin(self.differing, self.months)
 
     @property
     def verdict(self) -> Verdict:

@@ -3,24 +3,26 @@
 import calendar
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.base.side import Side
 from core.language import rule_parser, words
 from core.language.words import Sentence
 from core.memory.event_reports import EventType
+from core.technicals.regime import Mood, RegimePart, Trend, Volatility
 from core.technicals.setups import Setup
+from core.trade_table.query import Filter
 
-REGIMES = {
-    "high volatility": "(high|higher) (volatility|vol|vix)|volatile|wild",
-    "low volatility": "(low|lower) (volatility|vol|vix)|calm|quiet",
-    "normal volatility": "normal (volatility|vol)",
-    "uptrend": "uptrends?|up trends?|bull markets?|rising markets?|tezi",
-    "downtrend": "downtrends?|down trends?|bear markets?|falling markets?|mandi",
-    "sideways market": "sideways|ranging|choppy",
-    "bullish mood": "bullish",
-    "bearish mood": "bearish",
+REGIMES: dict[RegimePart, str] = {
+    Volatility.HIGH: "(high|higher) (volatility|vol|vix)|volatile|wild",
+    Volatility.LOW: "(low|lower) (volatility|vol|vix)|calm|quiet",
+    Volatility.NORMAL: "normal (volatility|vol)",
+    Trend.UP: "uptrends?|up trends?|bull markets?|rising markets?|tezi",
+    Trend.DOWN: "downtrends?|down trends?|bear markets?|falling markets?|mandi",
+    Trend.SIDEWAYS: "sideways|ranging|choppy",
+    Mood.BULLISH: "bullish",
+    Mood.BEARISH: "bearish",
 }
 EVENT_WORDS = {
     EventType.RATES: "rbi|repo|mpc|hike|hikes|hiked|rate cut|rates|monetary",
@@ -36,19 +38,6 @@ ASKS = r"\?|why|how|what|which|when|kyun|kyon|kaise|kaisa|kya|kitna"
 MONTHS = {
     name.lower(): at for names in (calendar.month_name, calendar.month_abbr) for at, name in enumerate(names) if name
 }
-
-
-@dataclass(frozen=True)
-class Scope:
-    symbol: str | None = None
-    side: Side | None = None
-    setup: Setup | None = None
-    regime: str | None = None
-    tag: str | None = None
-    period: tuple[date, date] | None = None
-
-    def over(self, earlier: "Scope") -> "Scope":
-        return replace(earlier, **{f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name)})
 
 
 @dataclass(frozen=True)
@@ -90,14 +79,17 @@ def _read(text: str, stored: Collection[str]) -> Sentence:
     return words.read(text, stored, rule_parser.KNOWN)
 
 
-def scope_of(text: str, stored: Collection[str], tags: Collection[str], today: date) -> Scope:
+def scope_of(text: str, stored: Collection[str], tags: Collection[str], today: date) -> Filter:
     said = _read(text, stored)
     sides = [side for side in Side if said.has(f"{side}s?|{side}ing") and not said.has(f"how {side}")]
-    return Scope(
+    parts = [part for part, pattern in REGIMES.items() if said.has(pattern)]
+    return Filter(
         symbol=next(iter(said.symbols), None),
         side=sides[0] if len(sides) == 1 else None,
         setup=next((setup for setup in Setup if said.has(f"{setup}s?") and not said.has(f"(up|down) {setup}s?")), None),
-        regime=next((name for name, pattern in REGIMES.items() if said.has(pattern)), None),
+        trend=next((part for part in parts if isinstance(part, Trend)), None),
+        volatility=next((part for part in parts if isinstance(part, Volatility)), None),
+        mood=next((part for part in parts if isinstance(part, Mood)), None),
         tag=next((tag for tag in tags if f" {tag} " in f" {said.text} "), None),
         period=_period(said, today),
     )
@@ -126,12 +118,12 @@ def _way(clause: str, stored: Collection[str]) -> int:
     return said.has(UP) - said.has(DOWN) or (0 if signed is None else 1 if signed[1] == "+" else -1)
 
 
-def not_understood(text: str, scope: Scope) -> list[str]:
+def not_understood(text: str, scope: Filter) -> list[str]:
     """What the question seems to be narrowed to, and was not."""
     narrowed = re.findall(
         r"\b(?:in|on|with|during|for) (?:the |my )?((?:last \d+ )?[\w&-]+)|\b(yesterday|today)\b", text, re.IGNORECASE
     )
-    if scope != Scope():
+    if scope != Filter():
         return []
     return [
         words

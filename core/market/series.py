@@ -4,8 +4,9 @@ import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import lru_cache
 from itertools import chain, islice, repeat
 from typing import Any
 
@@ -19,7 +20,6 @@ from core.store.connection import Store
 
 STAGED_AT_ONCE = 20_000
 KEPT_LOADED = 600  # series of about 150 kB
-_loaded: dict[str, Candles] = {}
 PUBLISHED = "import_id IN (SELECT id FROM imports WHERE published)"
 
 
@@ -95,16 +95,27 @@ def load(store: Store, symbol: str) -> Candles:
     return Candles(*columns(store, symbol, COLUMNS))
 
 
+@dataclass(frozen=True)
+class Version:
+    """A series as it stands now, as the key of a cache. Its revision is unique across stores."""
+
+    symbol: str
+    revision: str | None
+    store: Store = field(compare=False)
+
+
+def version(store: Store, symbol: str) -> Version:
+    return Version(symbol, revision(store, symbol), store)
+
+
+@lru_cache(maxsize=KEPT_LOADED)
+def _loaded(wanted: Version) -> Candles:
+    return load(wanted.store, wanted.symbol)
+
+
 def cached(store: Store, symbol: str) -> Candles:
     """Like `load`, but shared between callers, who must not change it."""
-    token = revision(store, symbol)
-    if token is None:
-        return load(store, symbol)
-    candles = _loaded.pop(token, None) or load(store, symbol)
-    _loaded[token] = candles
-    for oldest in list(_loaded)[:-KEPT_LOADED]:
-        _loaded.pop(oldest, None)
-    return candles
+    return _loaded(version(store, symbol))
 
 
 def _origin(store: Store, symbol: str, day: str) -> tuple[str, str]:

@@ -8,10 +8,11 @@ import numpy as np
 from scipy.special import betaincinv
 
 from core.base import intervals
-from core.base.intervals import ENOUGH, ENOUGH_MONTHS, Estimate
+from core.base.intervals import Estimate
 from core.base.side import Side
-from core.memory.precedent_rows import Rows, counted_once, index_of, joined, known
+from core.memory.precedent_rows import Rows, are_in, counted_once, index_of, joined, known, regimes_of
 from core.store.connection import Store
+from core.technicals.regime import BroadRegime
 from core.technicals.setups import Setup
 
 POOL_WORTH = 40  # trades: how firmly a regime starts from the setup's record in the others
@@ -23,7 +24,7 @@ STEPS = 40
 class Belief:
     side: Side
     setup: Setup
-    regime: str
+    regime: BroadRegime
     count: int
     set_apart: int
     won: Estimate
@@ -35,7 +36,7 @@ class Belief:
 
     @property
     def is_thin(self) -> bool:
-        return self.count < ENOUGH or self.won.months < ENOUGH_MONTHS
+        return intervals.is_thin(self.count, self.won.months)
 
 
 def _worth(rows: Rows) -> tuple[float, int]:
@@ -46,9 +47,10 @@ def _worth(rows: Rows) -> tuple[float, int]:
     return (min(float(rows["r"].var(ddof=1)) / variance, len(rows)) if 0 < variance < math.inf else 1), months
 
 
-def _belief(side: Side, setup: Setup, regime: str, rows: Rows) -> Belief:
-    fair, is_here = counted_once(rows[~rows["is_set_apart"]]), rows["regime"] == regime.encode()
-    own, pool = fair[fair["regime"] == regime.encode()], fair[fair["regime"] != regime.encode()]
+def _belief(side: Side, setup: Setup, regime: BroadRegime, rows: Rows) -> Belief:
+    fair = counted_once(rows[~rows["is_set_apart"]])
+    own = fair[are_in(fair, regime)]
+    pool = fair[~are_in(fair, regime)]
     # The pool itself starts from even odds and no edge.
     pool_won = ((pool["r"] > 0).sum() + POOL_WORTH / 2) / (len(pool) + POOL_WORTH)
     pool_r = pool["r"].sum() / (len(pool) + POOL_WORTH)
@@ -58,26 +60,26 @@ def _belief(side: Side, setup: Setup, regime: str, rows: Rows) -> Belief:
     mean, margin = float(POOL_WORTH * pool_r + each * own["r"].sum()) / total, 1.96 * math.sqrt(USUAL_VARIANCE / total)
     low, high = betaincinv(wins, total - wins, [0.025, 0.975]).tolist()
     won, mean_r = Estimate(wins / total, low, high, months), Estimate(mean, mean - margin, mean + margin, months)
-    return Belief(side, setup, regime, len(own), int((rows["is_set_apart"] & is_here).sum()), won, mean_r)
+    return Belief(side, setup, regime, len(own), int((rows["is_set_apart"] & are_in(rows, regime)).sum()), won, mean_r)
 
 
 def _rows(store: Store, side: Side, setup: Setup, day: date, set_aside: frozenset[int]) -> Rows:
     return known(joined(index_of(store).of(side, setup)), day, set_aside)
 
 
-def of(store: Store, side: Side, setup: Setup, regime: str, day: date, set_aside: frozenset[int]) -> Belief:
+def of(store: Store, side: Side, setup: Setup, regime: BroadRegime, day: date, set_aside: frozenset[int]) -> Belief:
     return _belief(side, setup, regime, _rows(store, side, setup, day, set_aside))
 
 
 def of_setup(store: Store, side: Side, setup: Setup, day: date, set_aside: frozenset[int]) -> list[Belief]:
     """One for each regime in which it has been traded."""
     rows = _rows(store, side, setup, day, set_aside)
-    return [_belief(side, setup, regime.decode(), rows) for regime in np.unique(rows["regime"]).tolist()]
+    return [_belief(side, setup, regime, rows) for regime in regimes_of(rows)]
 
 
 def path(store: Store, now: Belief, day: date, set_aside: frozenset[int]) -> dict[date, Belief]:
     """The belief as it stood on days spread over its history, each from what was known by then."""
     rows = _rows(store, now.side, now.setup, day, set_aside)
-    days = np.unique(rows["known_on"][rows["regime"] == now.regime.encode()])
+    days = np.unique(rows["known_on"][are_in(rows, now.regime)])
     chosen = {*days[:: len(days) // STEPS + 1].tolist(), *days[-1:].tolist()}
     return {then: _belief(now.side, now.setup, now.regime, known(rows, then, frozenset())) for then in sorted(chosen)}

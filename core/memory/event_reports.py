@@ -44,16 +44,24 @@ class Report(BaseModel, frozen=True):
     def of(cls, memory: Memory) -> "Report":
         return cls.model_validate_json(memory.details)
 
+    @property
+    def since(self) -> list[str]:
+        """What the trader chose, and how each response turned out, as far as those are known."""
+        lines = []
+        if self.answer == "modified":
+            lines.append(f"You modified that, and chose to {self.chosen}.")
+        elif self.answer:
+            lines.append(f"You {self.answer} that.")
+        if self.returns:
+            each = (f"{name} {formats.percent(gain, 1, signed=True)}" for name, gain in self.returns.items())
+            lines.append(f"Five days on, before charges: {', '.join(each)}.")
+        return lines
+
     def __str__(self) -> str:
         moved = {1: "up", -1: "down", 0: "with no clear direction"}[self.direction]
-        returns = ", ".join(
-            f"{name} {formats.percent(gain, 1, signed=True)}" for name, gain in (self.returns or {}).items()
-        )
         lines = [
             f"Event on {formats.day(self.day)} ({self.type}): {self.symbol} {moved}, while you were {self.side}.",
             f"You said: {self.said}",
             f"Advised: {self.advised or 'nothing, for want of like cases'}.",
-            self.answer and f"You {self.answer} that{f', and chose to {self.chosen}' * (self.answer == 'modified')}.",
-            returns and f"Five days on, before charges: {returns}.",
         ]
-        return "\n".join(line for line in lines if line)
+        return "\n".join([*lines, *self.since])

@@ -11,6 +11,7 @@ import numpy as np
 from core.base.side import Side
 from core.memory import records
 from core.store.connection import Store
+from core.technicals.regime import BroadRegime, as_stored
 from core.timeline import Snapshot
 
 HALF_LIFE_DAYS, LEAST_WEIGHT = 30, 0.01
@@ -47,7 +48,7 @@ class Feedback:
     symbol: str | None
     side: str | None
     setup: str | None
-    regime: str | None
+    regime: BroadRegime | None
     known_on: date  # the book's date
     made_at: datetime
 
@@ -84,16 +85,18 @@ def frustration(text: str) -> int:
 
 
 def add(store: Store, given: Feedback) -> None:
-    store.insert(
-        "feedback", vars(given) | {"known_on": given.known_on.isoformat(), "made_at": given.made_at.isoformat()}
-    )
+    row = vars(given) | {"known_on": given.known_on.isoformat(), "made_at": given.made_at.isoformat()}
+    del row["regime"]
+    market = as_stored(given.regime)
+    store.insert("feedback", row | {"trend": market["trend"], "volatility": market["volatility"]})
 
 
 def known_by(store: Store, day: date) -> list[Feedback]:
     """Oldest first."""
     return [
         Feedback(
-            **{name: row[name] for name in ("subject", "intensity", "text", "symbol", "side", "setup", "regime")},
+            **{name: row[name] for name in ("subject", "intensity", "text", "symbol", "side", "setup")},
+            regime=BroadRegime.from_stored(row["trend"], row["volatility"]),
             category=Category(row["category"]),
             is_up=bool(row["is_up"]),
             known_on=date.fromisoformat(row["known_on"]),
@@ -128,12 +131,10 @@ def cautions(log: list[Feedback], snapshot: Snapshot, side: Side, today: date) -
     """Thompson sampling, seeded by the instrument and day: a doubtful category gets its turn, and a rerun agrees."""
     if not log:
         return Cautions()
-    random, rated = (
-        np.random.default_rng(zlib.crc32(f"{snapshot.symbol} {snapshot.day}".encode())),
-        approvals(log, today),
-    )
+    random = np.random.default_rng(zlib.crc32(f"{snapshot.symbol} {snapshot.day}".encode()))
+    rated = approvals(log, today)
     drawn = {each.category: random.beta(1 + each.ups, 1 + each.downs) for each in rated}
-    setting = snapshot.symbol, side, snapshot.setups.get(side), snapshot.regime.broadly
+    setting = snapshot.symbol, side, snapshot.setups.get(side), snapshot.regime.broad
 
     def likeness(given: Feedback) -> float:
         theirs = given.symbol, given.side, given.setup, given.regime

@@ -145,23 +145,35 @@ def _happened(trade: Trade, outcome: Outcome) -> str:
     )
 
 
-def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
+def _heading(trade: Trade, outcome: Outcome) -> str:
     market = f" ({outcome.regime})" if outcome.regime else ""
+    return f"{trade.symbol} {outcome.idea}, on the chart of {formats.day(trade.decided_on)}{market}."
+
+
+def _own_words(trade: Trade) -> list[str]:
+    return [f"Your {what}: {words}" for what, words in (("reason", trade.remark), ("note", trade.note)) if words]
+
+
+def in_short(trade: Trade, outcome: Outcome) -> list[str]:
+    """The lines of a lesson that are worth quoting."""
+    return [_heading(trade, outcome), _happened(trade, outcome), *_own_words(trade)]
+
+
+def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
+    lines = [_heading(trade, outcome)]
+    if trade.is_shadow:
+        lines.append("A shadow: the plan as recommended, which you skipped or changed. It touched no cash.")
+    lines.append(_expected(trade, thesis))
+    lines.append(_happened(trade, outcome))
+    lines.append(f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.")
+    lines.append(confounders.in_words(thesis.confounders if thesis else ()))
+    if said:
+        lines.append(f"What-if: {said.grade(trade.realised)}")
+    if trade.ambiguous:
+        lines.append("That candle does not show which level came first, so the stop was assumed to.")
     origins = {fill.origin for fill in trade.fills}
-    lines = [
-        f"{trade.symbol} {outcome.idea}, on the chart of {formats.day(trade.decided_on)}{market}.",
-        "A shadow: the plan as recommended, which you skipped or changed. It touched no cash." * trade.is_shadow,
-        _expected(trade, thesis),
-        _happened(trade, outcome),
-        f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.",
-        confounders.in_words(thesis.confounders if thesis else ()),
-        f"What-if: {said.grade(trade.realised)}" if said else "",
-        "That candle does not show which level came first, so the stop was assumed to." * trade.ambiguous,
-        next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""),
-        trade.remark and f"Your reason: {trade.remark}",
-        trade.note and f"Your note: {trade.note}",
-    ]
-    return "\n".join(line for line in lines if line)
+    lines.append(next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""))
+    return "\n".join(line for line in [*lines, *_own_words(trade)] if line)
 
 
 def _provenance(trade: Trade) -> Provenance:

@@ -10,18 +10,19 @@ from core.base import clock, formats
 from core.base.intervals import ENOUGH
 from core.base.side import Side
 from core.memory import precedent_rows, records
+from core.memory.precedent_rows import Rows
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store.connection import Store
+from core.technicals.regime import BroadRegime
 from core.technicals.setups import Setup
 
 LEAST_OWN, LEAST_IN_A_REGIME = 3, 10
-OWN = ""  # in place of a regime: the trader's own trades of a setup, in any
 
 
 class Observation(BaseModel, frozen=True):
     side: Side
     setup: Setup
-    regime: str
+    regime: BroadRegime | None  # None for the trader's own trades of a setup, in any
     sources: tuple[int, ...]
     won: int
     mean_r: float | None
@@ -34,9 +35,8 @@ class Observation(BaseModel, frozen=True):
         count, idea = len(self.sources), f"{self.side} {self.setup}"
         about = f"{idea.capitalize()} in {self.regime}" if self.regime else f"Your own {idea} trades"
         mean = "" if self.mean_r is None else f", averaging {formats.r_multiple(self.mean_r)} after charges"
-        return (
-            f"{about}: {formats.count(count, 'outcome')}, {self.won} won{mean}.{' Thin evidence.' * (count < ENOUGH)}"
-        )
+        thin = " Thin evidence." if count < ENOUGH else ""
+        return f"{about}: {formats.count(count, 'outcome')}, {self.won} won{mean}.{thin}"
 
 
 @dataclass(frozen=True)
@@ -64,21 +64,25 @@ def foldings(store: Store, limit: int, memory: Memory | None = None) -> list[Fol
 def touch(store: Store, number: int) -> None:
     """Call when an outcome is added or changes status. Its topics are folded before anything next reads them."""
     store.run(
-        """INSERT INTO topics (side, setup, regime)
-           SELECT side, setup, regime FROM precedents WHERE memory_id = ?1 AND setup != ''
-           UNION SELECT side, setup, '' FROM precedents
+        """INSERT INTO topics (side, setup, trend, volatility)
+           SELECT side, setup, trend, volatility FROM precedents WHERE memory_id = ?1 AND setup != ''
+           UNION SELECT side, setup, '', '' FROM precedents
                  WHERE memory_id = ?1 AND setup != '' AND provenance NOT IN ('replayed', 'shadow')
            ON CONFLICT DO UPDATE SET is_due = TRUE""",
         number,
     )
 
 
-def _fold(store: Store, side: Side, setup: Setup, regime: str, number: int | None) -> int | None:
-    which = "regime = ? AND NOT is_set_apart" if regime else "? = '' AND provenance NOT IN ('replayed', 'shadow')"
-    active = "memory_id NOT IN (SELECT id FROM memories WHERE status != 'active')"
-    rows = precedent_rows.select(store, f"side = ? AND setup = ? AND {which} AND {active}", side, setup, regime)
-    if regime:
-        rows = precedent_rows.counted_once(rows)
+def _outcomes(store: Store, side: Side, setup: Setup, regime: BroadRegime | None) -> Rows:
+    active = "side = ? AND setup = ? AND memory_id NOT IN (SELECT id FROM memories WHERE status != 'active')"
+    if regime is None:
+        return precedent_rows.select(store, f"{active} AND provenance NOT IN ('replayed', 'shadow')", side, setup)
+    fair = f"{active} AND trend = ? AND volatility = ? AND NOT is_set_apart"
+    return precedent_rows.counted_once(precedent_rows.select(store, fair, side, setup, regime.trend, regime.volatility))
+
+
+def _fold(store: Store, side: Side, setup: Setup, regime: BroadRegime | None, number: int | None) -> int | None:
+    rows = _outcomes(store, side, setup, regime)
     with_r, sources = rows["r"][np.isfinite(rows["r"])], tuple(sorted(rows["number"].tolist()))
     won = int(np.where(np.isfinite(rows["r"]), rows["r"] > 0, rows["gain_in_atrs"] > 0).sum())
     mean = round(float(with_r.mean()), 6) if len(with_r) else None
@@ -112,13 +116,14 @@ def _fold(store: Store, side: Side, setup: Setup, regime: str, number: int | Non
 def consolidate(store: Store) -> None:
     if store.value("SELECT 1 FROM topics WHERE is_due"):
         with store.write():
-            for topic, side, setup, regime, number in store.rows(
-                "SELECT rowid, side, setup, regime, memory_id FROM topics WHERE is_due"
+            for topic, side, setup, trend, volatility, number in store.rows(
+                "SELECT rowid, side, setup, trend, volatility, memory_id FROM topics WHERE is_due"
             ):
-                number = _fold(store, Side(side), Setup(setup), regime, number)
+                number = _fold(store, Side(side), Setup(setup), BroadRegime.from_stored(trend, volatility), number)
                 store.run("UPDATE topics SET is_due = FALSE, memory_id = ? WHERE rowid = ?", number, topic)
 
 
-def about(store: Store, side: Side, setup: Setup, regime: str) -> Memory | None:
-    topic = "id = (SELECT memory_id FROM topics WHERE side = ? AND setup = ? AND regime = ?) AND status = 'active'"
-    return next(iter(records.select(store, topic, side, setup, regime)), None)
+def of_own_trades(store: Store, side: Side, setup: Setup) -> Memory | None:
+    """The trader's own record with a setup."""
+    topic = "id = (SELECT memory_id FROM topics WHERE side = ? AND setup = ? AND trend = '') AND status = 'active'"
+    return next(iter(records.select(store, topic, side, setup)), None)

@@ -15,7 +15,7 @@ from core.memory import confounders
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
 from core.store.connection import Store, marks
-from core.technicals.regime import STATE_SIZE
+from core.technicals.regime import STATE_SIZE, BroadRegime
 from core.technicals.setups import Setup
 from core.trading.trade import Trade
 
@@ -29,7 +29,8 @@ ROW = np.dtype(
         ("decided_on", "datetime64[D]"),
         ("known_on", "datetime64[D]"),
         ("provenance", "S8"),
-        ("regime", "S34"),
+        ("trend", "S8"),
+        ("volatility", "S6"),
         ("r", "f8"),
         ("is_set_apart", "?"),
         ("gain_in_atrs", "f8"),
@@ -38,6 +39,7 @@ ROW = np.dtype(
     ]
 )
 AS_STORED = np.dtype([*ROW.descr[:-1], ("state", f"V{ROW['state'].itemsize}")])
+COLUMNS = ", ".join(["memory_id", *(ROW.names or ())[1:]])
 Rows = NDArray[np.void]
 
 
@@ -63,10 +65,12 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
     symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
     is_set_apart = bool(thesis and confounders.holds_back(thesis.confounders))
     vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
-    values = number, symbol, trade.side, setup or "", *days, provenance, thesis.regime.broadly if thesis else ""
+    values = number, symbol, trade.side, setup or "", *days, provenance
+    market = (thesis.regime.trend, thesis.regime.volatility) if thesis else ("", "")
     store.run(
-        f"INSERT INTO precedents VALUES ({marks(ROW.names or ())})",
+        f"INSERT INTO precedents ({COLUMNS}) VALUES ({marks(ROW.names or ())})",
         *values,
+        *market,
         r,
         is_set_apart,
         gain,
@@ -76,7 +80,7 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
 
 
 def select(store: Store, where: str, *values: object) -> Rows:
-    return np.fromiter(store.run(f"SELECT * FROM precedents WHERE {where}", *values), AS_STORED).view(ROW)
+    return np.fromiter(store.run(f"SELECT {COLUMNS} FROM precedents WHERE {where}", *values), AS_STORED).view(ROW)
 
 
 def chosen(rows: Rows, mask: Mask) -> Rows:
@@ -92,6 +96,17 @@ def joined(groups: Sequence[Rows]) -> Rows:
 def known(rows: Rows, day: date, set_aside: frozenset[int]) -> Rows:
     is_kept = rows["known_on"] <= np.datetime64(day)
     return chosen(rows, is_kept & ~np.isin(rows["number"], list(set_aside)) if set_aside else is_kept)
+
+
+def are_in(rows: Rows, regime: BroadRegime) -> Mask:
+    is_in: Mask = (rows["trend"] == regime.trend.encode()) & (rows["volatility"] == regime.volatility.encode())
+    return is_in
+
+
+def regimes_of(rows: Rows) -> list[BroadRegime]:
+    pairs = set(zip(rows["trend"].tolist(), rows["volatility"].tolist(), strict=True))
+    found = (BroadRegime.from_stored(trend.decode(), volatility.decode()) for trend, volatility in pairs)
+    return sorted(regime for regime in found if regime)
 
 
 def own_of(rows: Rows) -> Rows:

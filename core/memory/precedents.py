@@ -8,11 +8,11 @@ from datetime import date
 import numpy as np
 
 from core.base import formats, intervals
-from core.base.intervals import ENOUGH, ENOUGH_MONTHS, Estimate
+from core.base.intervals import Estimate
 from core.base.side import Side
 from core.market.candles import Floats
 from core.memory.drift import Drift, believed
-from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known, own_of
+from core.memory.precedent_rows import Rows, are_in, chosen, counted_once, index_of, joined, known, own_of
 from core.store.connection import Store
 from core.technicals.regime import NEAR, STATE_SIZE, distance
 from core.technicals.setups import Setup, meaning
@@ -38,7 +38,7 @@ class BaseRate:
 
     @property
     def is_thin(self) -> bool:
-        return self.count < ENOUGH or self.mean_r.months < ENOUGH_MONTHS
+        return intervals.is_thin(self.count, self.mean_r.months)
 
     @property
     def is_evidence(self) -> bool:
@@ -57,12 +57,14 @@ class BaseRate:
         return self.is_evidence and self.mean_r.low > 0
 
     def __str__(self) -> str:
+        return self.in_words("setups in like markets" if self.is_of_other_setups else "like this")
+
+    def in_words(self, what: str) -> str:
+        """`what` follows the count, as in "41 like this"."""
         won, r = self.won, self.mean_r
-        what = "setups in like markets" if self.is_of_other_setups else "like this"
-        ends = [formats.number(end, signed=True) for end in (r.low, r.high)]
-        spread = " to ".join(ends) if r.months > 2 else "too few months for an interval"
+        spread = r.ends() if r.has_interval else intervals.NO_INTERVAL
         return (
-            f"{formats.number(self.count, 0)} {what}, {won.mean:.0%} won ({won.low * 100:.0f} to {won.high:.0%}), "
+            f"{formats.number(self.count, 0)} {what}, {won.mean:.0%} won ({won.ends(formats.percent)}), "
             f"{formats.r_multiple(r.mean)} after charges ({spread})"
         )
 
@@ -148,6 +150,7 @@ class SetupRecord:
 
 def setup_record(store: Store, snapshot: Snapshot, side: Side, setup: Setup, set_aside: frozenset[int]) -> SetupRecord:
     rows = joined(index_of(store).of(side, setup))
-    here, now = rows["symbol"] == snapshot.symbol.encode(), rows["regime"] == snapshot.regime.broadly.encode()
+    here = rows["symbol"] == snapshot.symbol.encode()
+    now = are_in(rows, snapshot.regime.broad)
     rates = (base_rate_of(known(rows[mask], snapshot.day, set_aside)) for mask in (here & now, here, now))
     return SetupRecord(side, setup, *rates)

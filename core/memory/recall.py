@@ -151,9 +151,7 @@ def gather(
     said = notes.in_force(store, snapshot.symbol, today, set_aside)
     roles |= {note.number: Role.NOTE for note in said}
     observations.consolidate(store)
-    record = (
-        observations.about(store, side, snapshot.setups[side], observations.OWN) if side in snapshot.setups else None
-    )
+    record = observations.of_own_trades(store, side, snapshot.setups[side]) if side in snapshot.setups else None
     if record and record.is_known_by(today):
         roles[record.number] = Role.OBSERVATION
     for number in ours.nearest:

@@ -11,9 +11,12 @@ from pydantic import BaseModel
 
 from core.base.errors import Refusal
 from core.store.connection import Row, Store, marks
+from core.technicals.regime import BroadRegime, Regime, as_stored
 
 
 class MemoryKind(StrEnum):
+    """What a memory records. An outcome is the lesson of a closed trade."""
+
     OUTCOME = "outcome"
     DECISION = "decision"
     OBSERVATION = "observation"
@@ -23,6 +26,8 @@ class MemoryKind(StrEnum):
 
 
 class MemoryStatus(StrEnum):
+    """Only an active memory reaches a decision."""
+
     ACTIVE = "active"
     WRONG = "wrong"
     REPLACED = "replaced"  # by a later statement
@@ -31,6 +36,8 @@ class MemoryStatus(StrEnum):
 
 
 class Provenance(StrEnum):
+    """Where a memory came from."""
+
     TRADED = "traded"
     MANUAL = "manual"
     IMPORTED = "imported"
@@ -50,6 +57,8 @@ class Urgency(IntEnum):
 
 @dataclass(frozen=True)
 class Memory:
+    """One thing remembered. No decision before `known_on` may use it, unless it is a rule."""
+
     number: int
     uuid: str
     revision: int
@@ -145,13 +154,13 @@ def add(
     known_on: date,
     symbol: str | None,
     trade_id: int | None = None,
-    regime: object = None,
+    regime: Regime | BroadRegime | None = None,
 ) -> int:
     identity = {"uuid": str(uuid.uuid4()), "revision": 1, "kind": kind, "status": MemoryStatus.ACTIVE}
     origin = {"provenance": provenance, "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
     number = store.insert(
         "memories",
-        {**identity, **origin, "regime": str(regime or ""), "text": text, "details": details.model_dump_json()},
+        {**identity, **origin, **as_stored(regime), "text": text, "details": details.model_dump_json()},
     )
     enqueue(store, number, Urgency.REPLAYED if provenance is Provenance.REPLAYED else Urgency.OWN)
     return number

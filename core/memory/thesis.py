@@ -1,6 +1,7 @@
 """What was known and advised when a trade was decided: its evidence record."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 
@@ -8,9 +9,12 @@ from pydantic import TypeAdapter
 
 from core.base.side import Side
 from core.memory.confounders import Confounder
+from core.store.connection import Store
 from core.technicals.regime import Regime
 from core.technicals.setups import Setup
 from core.timeline import Snapshot
+from core.trading import trade_rows
+from core.trading.trade import Trade
 
 
 class Tripwire(StrEnum):
@@ -62,3 +66,12 @@ def to_json(thesis: Thesis | None) -> str:
 
 def from_json(text: str) -> Thesis | None:
     return _JSON.validate_json(text)
+
+
+def insert_trade(
+    store: Store, trade: Trade, ticket: str, evidence: Thesis | None, records: Mapping[str, str] | None = None
+) -> Trade:
+    """Stores a new trade with its evidence, from which it takes its setup and regime, and any further `records`."""
+    if evidence:
+        trade = replace(trade, setup=evidence.setup, regime=evidence.regime)
+    return trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence), **(records or {})})

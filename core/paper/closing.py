@@ -12,7 +12,7 @@ from core.paper.order_checks import own_price
 from core.trading import books, contracts, fills, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import ExitReason, Trade, TradeStatus
+from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus
 from core.workspace import Workspace
 
 
@@ -75,7 +75,11 @@ def close_trade(
     reason: str = "",
     note: str = "",
 ) -> Trade:
-    """At the trader's own price if given; else at a practice book's newest close, or at the next open."""
+    """Closes an open trade, or `quantity` of it.
+
+    At the trader's own `price` if that is given; else at a practice book's newest close, or at the next open.
+    Refused for a price that did not trade on `day`.
+    """
     if price is None and day:
         raise Refusal("An exit date needs the price at which you left.")
     with workspace.store.write():
@@ -154,7 +158,7 @@ def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date |
 
 
 def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
-    """If a session has begun whose candle is not in, the order may have filled, and the candle decides."""
+    """Cancels a pending order. If a session has begun whose candle is not in, that candle decides if it filled."""
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         if trade.close_from:
@@ -165,4 +169,4 @@ def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
         first = order_checks.first_open(workspace, book)
         if not book.is_practice and clock.weekdays_between(trade.seen_through, first):
             return settlement.save(workspace, replace(trade, close_from=first))
-        return settlement.save(workspace, legs.cancel(trade, fills.BY_THE_TRADER))
+        return settlement.save(workspace, legs.cancel(trade, CancelReason.BY_THE_TRADER, fills.BY_THE_TRADER))

@@ -100,7 +100,10 @@ def amend_trade(
     trail_atrs: float | None = None,
     override: bool = False,
 ) -> Trade:
-    """In force from the next open. R stays measured by the stop at the entry. A wider stop must keep the rules."""
+    """Changes a working trade from the next open. R stays measured by the stop at the entry.
+
+    Refused if nothing would change, or if a wider stop breaks a rule without `override`.
+    """
     order_checks.check_management(hold, break_even_r, trail_atrs)
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
@@ -130,7 +133,11 @@ def amend_trade(
             raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
         if change.stop and (wider := replace(now, stop=change.stop)).open_risk > now.open_risk:
             standing, situation = order_checks.rules_for(workspace, book, trade, wider.open_risk / wider.remaining)
-            on_risk = [each for each in standing if rules.Rule.of(each).limit.startswith("risk")]
+            on_risk = [
+                each
+                for each in standing
+                if rules.Rule.of(each).limit in (rules.Limit.RISK_PERCENT, rules.Limit.RISK_RUPEES)
+            ]
             rules.enforce(on_risk, situation, trade.remaining, override, "Keep the stop nearer")
         if trade.entry is None:
             shadows.shadow_if_taken(workspace, trade)

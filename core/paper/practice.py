@@ -48,6 +48,10 @@ def new_book(
     capital: Price = DEFAULT_CAPITAL,
     slippage_bps: float = 0,
 ) -> Book:
+    """A practice book that stands at the close of `start`. `capital` is in rupees.
+
+    Refused if the name is taken, or if `start` lies outside the stored prices.
+    """
     return books.create(workspace.store, name, start, capital, slippage_bps)
 
 
@@ -74,7 +78,7 @@ def _move(workspace: Workspace, book: Book, day: date) -> Advance:
 
 
 def advance(workspace: Workspace, book: str, days: int = 1) -> Advance:
-    """Moves by trading days: those on which any instrument has a candle."""
+    """Moves a practice book by trading days, and settles it. Refused past the end of the stored prices."""
     if not 1 <= days <= 100_000:
         raise Refusal(f"A book moves forward by 1 to 1,00,000 days, not {days}.")
     with workspace.store.write():

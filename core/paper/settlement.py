@@ -66,8 +66,7 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
         if trade.exit:
             evidence, moved = thesis_of(workspace, trade), excursions.excursion(trade, candles)
             lessons.write(store, trade, evidence, moved)
-            setup, regime = (evidence.setup, str(evidence.regime)) if evidence else (None, None)
-            excursions.write(store, trade, setup, regime, moved)
+            excursions.write(store, trade, moved)
     trade_rows.update(store, trade)
     return trade
 
@@ -130,7 +129,10 @@ def list_trades(
     symbol: str | None = None,
     since: date | None = None,
 ) -> list[Trade]:
-    """The trader's own, or else their shadows; oldest first. `since` leaves out those that had ended before it."""
+    """Settles the book, and lists the trader's own trades or else their shadows, oldest first.
+
+    `since` leaves out those that had ended before it.
+    """
     settle(workspace, book)
     account = books.get(workspace.store, book)
     where = f"""book = ?1 AND is_shadow = ?2 AND symbol {"= ?3" if symbol else "NOT NULL"}
@@ -147,5 +149,6 @@ def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
 
 
 def funds(workspace: Workspace, book: Book) -> Funds:
+    """Where the book's money is, in rupees, with open trades at their last price."""
     realised, working = trade_rows.realised(workspace.store, book.name), trade_rows.working(workspace.store, book.name)
     return funds_of(book, realised, working, lambda trade: last_price(workspace, book, trade))

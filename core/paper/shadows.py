@@ -6,15 +6,11 @@ from core.trading import trade_rows
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
-CALLED_OFF = "You chose again on the same day."
-
 
 def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
     """Call before the trader changes or cancels a pending order. If it was the plan as it stood, the plan runs on."""
-    store, sql = (
-        workspace.store,
-        "SELECT signal FROM choices WHERE trade_id = ? AND choice = 'take' AND shadow_id IS NULL",
-    )
+    store = workspace.store
+    sql = "SELECT signal FROM choices WHERE trade_id = ? AND choice = 'take' AND shadow_id IS NULL"
     signal = store.value(sql, order.id)
     if signal and not trade_rows.by_ticket(store, order.book, f"shadow {signal}"):
         evidence = {"evidence": trade_rows.decision(store, order.id)["evidence"]}

@@ -39,6 +39,7 @@ def prediction_for(workspace: Workspace, trade: Trade) -> Prediction | None:
 
 
 def get_trade(workspace: Workspace, trade_id: int) -> Trade:
+    """A trade, a shadow or a replayed trade, from any book. Refused if there is none."""
     return trade_rows.get(workspace.store, trade_id)
 
 

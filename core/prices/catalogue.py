@@ -30,6 +30,7 @@ def list_imports(workspace: Workspace) -> list[Import]:
 
 
 def symbols(workspace: Workspace) -> list[str]:
+    """The stored instruments that can be traded, the default ones first."""
     return series.symbols(workspace.store)
 
 
@@ -38,6 +39,7 @@ def price_span(workspace: Workspace) -> tuple[date, date] | None:
 
 
 def candles(workspace: Workspace, symbol: str) -> pd.DataFrame:
+    """A stored series, oldest first: date, open, high, low, close and volume. Refused if there is none."""
     return series.load(workspace.store, workspace.known_symbol(symbol)).to_frame()
 
 
@@ -96,6 +98,7 @@ def set_futures_lot(workspace: Workspace, symbol: str, lot: int | None) -> None:
 
 
 def forecasts(workspace: Workspace, symbol: str, since: date) -> pd.DataFrame:
+    """Each day's walk-forward forecast from `since`. Refused with under 200 candles."""
     line = workspace.timeline(symbol)
     line.as_of(line.candles.day(-1))
     return line.forecaster.since(int(np.searchsorted(line.candles.days, np.datetime64(since))))

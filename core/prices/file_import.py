@@ -40,6 +40,8 @@ class OnConflict(StrEnum):
 
 @dataclass(frozen=True)
 class PriceImport:
+    """What an import did to one symbol: how its candles fitted, and the jumps that wait for an answer."""
+
     merge: Merge
     jumps: list[PriceJump]
 
@@ -201,4 +203,9 @@ def import_files(
     dates: DateOrder | None = None,
     on_conflict: OnConflict = OnConflict.REFUSE,
 ) -> list[PriceImport]:
+    """Reads price files and stores their candles, all or none, then settles every book.
+
+    `symbol` names a file of one instrument, or picks one from a file of many. Refused if a file cannot be read or,
+    unless `on_conflict` says which to keep, if it disagrees with stored days.
+    """
     return save_readings(workspace, read_files(workspace, files, symbol, dates), on_conflict)

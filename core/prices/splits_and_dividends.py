@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 
 from core.base import formats
 from core.base.clock import ONE_DAY
@@ -18,7 +19,6 @@ from core.workspace import Workspace
 
 BY_THE_TRADER = "you"
 LARGEST_RATIO = 1000
-_jumps_by_revision: dict[str | None, list[PriceJump]] = {}
 
 
 def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: bool = False) -> None:
@@ -48,13 +48,15 @@ def reconcile(store: Store, symbol: str) -> None:
                 corporate_actions.save(store, replace(action, state=ActionState.INCLUDED))
 
 
+@lru_cache(maxsize=4096)
+def _jumps(of: series.Version) -> list[PriceJump]:
+    known = corporate_actions.of(of.store, of.symbol)
+    return corporate_actions.unexplained_jumps(Instrument(of.symbol), series.load(of.store, of.symbol), known)
+
+
 def price_jumps(workspace: Workspace, symbol: str) -> list[PriceJump]:
-    store, symbol = workspace.store, workspace.known_symbol(symbol)
-    revision = series.revision(store, symbol)
-    if revision not in _jumps_by_revision:
-        candles, known = series.load(store, symbol), corporate_actions.of(store, symbol)
-        _jumps_by_revision[revision] = corporate_actions.unexplained_jumps(Instrument(symbol), candles, known)
-    return _jumps_by_revision[revision]
+    """The overnight moves that look like a split or bonus, and that the trader has yet to answer."""
+    return _jumps(series.version(workspace.store, workspace.known_symbol(symbol)))
 
 
 def list_actions(workspace: Workspace, symbol: str) -> list[Action]:

@@ -12,7 +12,7 @@ from core.base.side import Side
 from core.market import calendar, series
 from core.market.candles import Candles
 from core.memory import confounders, lessons
-from core.memory.thesis import Thesis, to_json
+from core.memory.thesis import Thesis, insert_trade
 from core.models.forecast import LEAST_HISTORY
 from core.replay import signals
 from core.store.connection import Store
@@ -35,7 +35,7 @@ def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> boo
     ticket = f"{trade.symbol} {trade.decided_on} {trade.side}"
     if trade_rows.by_ticket(store, STUDY, ticket):
         return False
-    saved = trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence)})
+    saved = insert_trade(store, trade, ticket, evidence)
     lessons.write(store, saved, evidence, excursions.excursion(trade, candles))
     return True
 
@@ -69,7 +69,10 @@ def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float],
 
 
 def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Studied:
-    """Every instrument if none is named. Work is saved as it goes, and a second run adds only what is new."""
+    """Learns from each instrument's history, or from every instrument's if none is named.
+
+    Work is saved as it goes, and a second run adds only what is new.
+    """
     named = [workspace.timeline(symbol).instrument.symbol for symbol in symbols]
     wanted, result = list(dict.fromkeys(named)) or series.symbols(workspace.store), Studied()
     counts = {each.symbol: each.count for each in series.catalogue(workspace.store)}

@@ -61,6 +61,8 @@ class Sighting:
 
 @dataclass(frozen=True)
 class Scan:
+    """The market in a line, each instrument best first, and why any was passed over."""
+
     market: str
     rows: list[Sighting] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)
@@ -136,7 +138,7 @@ def _sighting(workspace: Workspace, book: Book, symbol: str, funds: Funds, set_a
 def run_scan(
     workspace: Workspace, book: str = LIVE, *, everything: bool = False, progress: Progress = unreported
 ) -> Scan:
-    """As of the book's date. It calls no outside service."""
+    """Ranks the scan list, or `everything`, as of the book's date. It calls no outside service."""
     settlement.settle(workspace, book)
     account, symbols = books.get(workspace.store, book), scan_list(workspace, everything)
     if not symbols:

@@ -6,6 +6,8 @@ from itertools import product
 
 from sqlite_utils import Database, Migrations
 
+from core.store import format_2
+
 PROFILE, LAB = Migrations("trademind"), Migrations("trademind-lab")
 
 # Money is in paise and dates are ISO text. Candles are not money: adjusted history lies off the grid.
@@ -334,6 +336,11 @@ def m001_first_tables(db: Database) -> None:
     db.execute("INSERT INTO meta VALUES ('uid', ?)", [uuid.uuid4().hex])
     for name, kind in (("live", "live"), ("(study)", "study")):
         db.execute("INSERT INTO books (name, kind, capital) VALUES (?, ?, 500000000)", [name, kind])
+
+
+@PROFILE()
+def m002_format_2(db: Database) -> None:
+    format_2.upgrade(db)
 
 
 @LAB()

@@ -19,3 +19,4 @@ from core.teaching.correct_memory import (
 from core.teaching.search import corrections_of, count_memories, foldings, search_hindsight, synthesis_of
 from core.teaching.statements import Contradiction, add_rule, contradicted
 from core.teaching.thumbs import approvals, feedback_as_json_lines, feedback_log, give_feedback
+from core.technicals.regime import REGIME_LABELS

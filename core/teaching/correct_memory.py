@@ -45,16 +45,17 @@ def _chosen(workspace: Workspace, ids: Ids) -> list[Memory]:
 
 def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
     store, chosen = workspace.store, _chosen(workspace, ids)
-    day, aside, numbers = (
-        workspace.date_in(books.get(store, book)),
-        records.set_aside(store),
-        [each.number for each in chosen],
-    )
-    rows, moved = precedent_rows.select(store, f"memory_id IN ({placeholders(numbers)}) AND setup != ''", *numbers), []
-    for side, setup, regime in sorted(set(rows[["side", "setup", "regime"]].tolist())):
-        topic = store, Side(side.decode()), Setup(setup.decode()), regime.decode(), day
-        now, without = beliefs.of(*topic, aside), beliefs.of(*topic, aside | set(numbers))
-        moved += [(now, without)] * (now != without)
+    day = workspace.date_in(books.get(store, book))
+    aside = records.set_aside(store)
+    numbers = [each.number for each in chosen]
+    rows = precedent_rows.select(store, f"memory_id IN ({placeholders(numbers)}) AND setup != ''", *numbers)
+    moved = []
+    for side, setup in sorted(set(rows[["side", "setup"]].tolist())):
+        for regime in precedent_rows.regimes_of(rows[(rows["side"] == side) & (rows["setup"] == setup)]):
+            topic = store, Side(side.decode()), Setup(setup.decode()), regime, day
+            now, without = beliefs.of(*topic, aside), beliefs.of(*topic, aside | set(numbers))
+            if now != without:
+                moved.append((now, without))
     names = {each.id for each in chosen}
     working = trade_rows.select(store, f"{trade_rows.WORKING} AND NOT is_shadow AND target NOT NULL")
     return Reliance(
@@ -92,10 +93,12 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
 
 
 def mark_wrong(workspace: Workspace, ids: Ids, reason: str) -> Memory:
+    """Keeps memories out of every decision, all or none, and returns the first. Refused without a reason."""
     return _each(workspace, ids, MemoryStatus.WRONG, reason)
 
 
 def restore_memory(workspace: Workspace, ids: Ids, reason: str = "") -> Memory:
+    """Lets memories count again, and returns the first. Refused for a rule that a newer one contradicts."""
     return _each(workspace, ids, MemoryStatus.ACTIVE, reason)
 
 
@@ -152,7 +155,9 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             corrections.edit(store, memory, words, Note.model_validate_json(memory.details), reason, workspace.now())
         elif memory.kind is MemoryKind.DECISION:
             decision = Decision.of(memory).model_copy(update={"reason": words})
-            corrections.edit(store, memory, decision.text(memory.text.split()[0]), decision, reason, workspace.now())
+            # An index's plan may have been offered in its ETF, which its trade or shadow then names.
+            symbol = trade_rows.get(store, memory.trade_id).symbol if memory.trade_id else memory.symbol
+            corrections.edit(store, memory, decision.text(str(symbol)), decision, reason, workspace.now())
         elif memory.kind is MemoryKind.EVENT:
             report, stored = Report.of(memory), series.symbols(store)
             if questions.happening(words, stored) != questions.happening(report.said, stored):

@@ -13,6 +13,7 @@ from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.store.connection import marks as placeholders
+from core.technicals.regime import COLUMN_OF, REGIME_LABELS, RegimePart
 from core.workspace import Workspace
 
 LONGEST_SEARCH, FROM_HINDSIGHT = 200, 5
@@ -22,13 +23,25 @@ def _full_text(words: str, any_word: bool) -> str:
     """Each word is quoted, so nothing typed is read as SQLite's query language."""
     if len(words) > LONGEST_SEARCH and not any_word:
         raise Refusal(f"A search has at most {LONGEST_SEARCH} characters. Shorten it.")
-    quoted = [f'"{word}"' + "*" * (len(word) > 2) for word in re.findall(r"[\w\u0900-\u0963]+", words)]
+    quoted = [f'"{word}"*' if len(word) > 2 else f'"{word}"' for word in re.findall(r"[\w\u0900-\u0963]+", words)]
     return (" OR " if any_word else " ").join(quoted) or '""'
+
+
+def _regime_tests(words: str) -> list[str]:
+    """A test for each kind of part that the caller's words name. Words that name none match nothing."""
+    named = [part for part, label in REGIME_LABELS.items() if label in words or words in label]
+    by_column = {
+        column: [f"'{part}'" for part in named if isinstance(part, kind)] for kind, column in COLUMN_OF.items()
+    }
+    return [f"{column} IN ({', '.join(values)})" for column, values in by_column.items() if values] or ["FALSE"]
 
 
 @dataclass(frozen=True)
 class MemoryFilter:
-    """`regime` is any part of one, such as "uptrend". Deleted and withdrawn memories show only when asked for."""
+    """Which memories to list. Deleted and withdrawn ones show only when asked for.
+
+    `market` is one part of a regime. `regime` names parts in words instead, as in "uptrend, high volatility".
+    """
 
     kind: MemoryKind | None = None
     status: MemoryStatus | None = None
@@ -39,6 +52,7 @@ class MemoryFilter:
     regime: str | None = None
     words: str | None = None
     any_word: bool = False
+    market: RegimePart | None = None
 
     def _sql(self) -> tuple[str, list[object]]:
         tests = {
@@ -48,12 +62,13 @@ class MemoryFilter:
             "(provenance = 'replayed') = ?": self.replayed,
             "(kind = 'rule' OR known_on <= ?)": self.known_by and self.known_by.isoformat(),
             "provenance = ?": self.provenance,
-            "instr(regime, ?)": self.regime,
+            "? IN (trend, volatility, mood)": self.market,
             "+id IN (SELECT rowid FROM memory_words(?))": _full_text(self.words, self.any_word) if self.words else None,
         }
         wanted = {test: value for test, value in tests.items() if value is not None}
         present = [] if self.status else ["status NOT IN ('withdrawn', 'deleted')"]
-        return " AND ".join([*wanted, *present]), list(wanted.values())
+        named = _regime_tests(self.regime) if self.regime else []
+        return " AND ".join([*wanted, *named, *present]), list(wanted.values())
 
 
 EVERYTHING = MemoryFilter()
@@ -62,7 +77,7 @@ EVERYTHING = MemoryFilter()
 def list_memories(
     workspace: Workspace, wanted: MemoryFilter = EVERYTHING, *, limit: int = -1, offset: int = 0
 ) -> list[Memory]:
-    """The trader's own first, then the newest."""
+    """The memories that match, the trader's own first and then the newest. A `limit` of -1 lists all."""
     observations.consolidate(workspace.store)
     (where, values), order = wanted._sql(), "ORDER BY provenance = 'replayed', known_on DESC, id DESC"
     page = f"SELECT id FROM memories INDEXED BY memories_as_listed WHERE {where} {order} LIMIT ? OFFSET ?"
@@ -102,11 +117,13 @@ def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> 
 
 
 def get_memory(workspace: Workspace, memory_id: str) -> Memory:
+    """By an id such as M-41. Refused if there is none."""
     observations.consolidate(workspace.store)
     return records.get(workspace.store, memory_id)
 
 
 def lesson_of(workspace: Workspace, trade_id: int) -> Memory | None:
+    """The lesson of a trade, or None until it has closed."""
     return records.lesson_of(workspace.store, trade_id)
 
 

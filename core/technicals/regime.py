@@ -1,6 +1,7 @@
 """The market's state: in three bands each for people, and as a vector for finding precedents."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
@@ -11,20 +12,81 @@ STATE_SIZE = 5
 NEAR = 0.6  # root mean square difference between two states
 
 
+class Trend(StrEnum):
+    UP = "up"
+    SIDEWAYS = "sideways"
+    DOWN = "down"
+
+
+class Volatility(StrEnum):
+    LOW = "low"
+    NORMAL = "normal"
+    HIGH = "high"
+
+
+class Mood(StrEnum):
+    BULLISH = "bullish"
+    NEUTRAL = "neutral"
+    BEARISH = "bearish"
+
+
+# The values are stored, and no two parts share one. The labels are only shown.
+RegimePart = Trend | Volatility | Mood
+REGIME_LABELS: dict[RegimePart, str] = {
+    Trend.UP: "uptrend",
+    Trend.SIDEWAYS: "sideways market",
+    Trend.DOWN: "downtrend",
+    **{band: f"{band} volatility" for band in Volatility},
+    **{band: f"{band} mood" for band in Mood},
+}
+COLUMN_OF = {Trend: "trend", Volatility: "volatility", Mood: "mood"}  # in every table that stores a regime
+
+
+@dataclass(frozen=True, order=True)
+class BroadRegime:
+    """Without the mood, which would leave too few trades in each of 27 regimes."""
+
+    trend: Trend
+    volatility: Volatility
+
+    @classmethod
+    def from_stored(cls, trend: str | None, volatility: str | None) -> "BroadRegime | None":
+        return cls(Trend(trend), Volatility(volatility)) if trend and volatility else None
+
+    def __str__(self) -> str:
+        return f"{REGIME_LABELS[self.trend]}, {REGIME_LABELS[self.volatility]}"
+
+
 @dataclass(frozen=True)
 class Regime:
-    trend: str
-    volatility: str
-    sentiment: str
+    trend: Trend
+    volatility: Volatility
+    sentiment: Mood
+
+    @classmethod
+    def from_stored(cls, trend: str | None, volatility: str | None, mood: str | None) -> "Regime | None":
+        return cls(Trend(trend), Volatility(volatility), Mood(mood)) if trend and volatility and mood else None
+
+    @property
+    def broad(self) -> BroadRegime:
+        return BroadRegime(self.trend, self.volatility)
 
     @property
     def broadly(self) -> str:
-        """Without the mood, which would leave too few trades in each of 27 regimes."""
-        trend = "sideways market" if self.trend == "sideways" else f"{self.trend}trend"
-        return f"{trend}, {self.volatility} volatility"
+        """Its trend and volatility, in words."""
+        return str(self.broad)
 
     def __str__(self) -> str:
-        return f"{self.broadly}, {self.sentiment} mood"
+        return f"{self.broad}, {REGIME_LABELS[self.sentiment]}"
+
+
+def as_stored(regime: Regime | BroadRegime | None) -> dict[str, str]:
+    """By column. A part that is not known is empty."""
+    return {
+        "trend": regime.trend if regime else "",
+        "volatility": regime.volatility if regime else "",
+        "mood": regime.sentiment if isinstance(regime, Regime) else "",
+    }
 
 
 class Regimes:
@@ -50,7 +112,7 @@ class Regimes:
         self.states: Floats = np.clip(np.nan_to_num(np.column_stack(parts)), -4, 4)
 
     def at(self, index: int) -> Regime:
-        return Regime(str(self.trend[index]), str(self._volatility[index]), str(self._sentiment[index]))
+        return Regime(Trend(self.trend[index]), Volatility(self._volatility[index]), Mood(self._sentiment[index]))
 
 
 def distance(states: Floats, state: Floats) -> Floats:

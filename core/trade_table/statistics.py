@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from core.base import intervals
-from core.base.intervals import ENOUGH, ENOUGH_MONTHS, Estimate
+from core.base.intervals import Estimate
+from core.market.candles import Floats
 
 MEASURED = ("net_pnl", "r", "charges", "best", "worst", "best_r", "worst_r")
 
@@ -30,7 +31,7 @@ class Figures:
 
     @property
     def is_thin(self) -> bool:
-        return self.count < ENOUGH or self.won.months < ENOUGH_MONTHS
+        return intervals.is_thin(self.count, self.won.months)
 
 
 def _figures(columns: dict[str, np.ndarray]) -> Figures:
@@ -62,15 +63,14 @@ def figures(trades: pd.DataFrame) -> Figures | None:
 
 
 def by_group(trades: pd.DataFrame, labels: "pd.Series[str]") -> dict[str, Figures]:
-    """The costliest group first. `labels` is indexed like `trades`, and may name a trade several times."""
+    """`labels` is indexed like `trades`, and may name a trade several times."""
     columns, rows = _columns(trades), trades.index.get_indexer(labels.index)
-    groups = {
+    return {
         str(label): _figures({name: column[rows[members]] for name, column in columns.items()})
         for label, members in labels.groupby(labels, observed=True).indices.items()
     }
-    return dict(sorted(groups.items(), key=lambda group: group[1].net))
 
 
-def drawdown(equity: "pd.Series[float]") -> "pd.Series[float]":
-    """The share by which each day stands below the highest before it."""
-    return equity / equity.cummax() - 1
+def drawdown(equity: Floats, capital: float = 0) -> Floats:
+    """The share by which each day, along the last axis, stands below the highest before it or the `capital`."""
+    return equity / np.maximum(np.maximum.accumulate(equity, axis=-1), capital) - 1

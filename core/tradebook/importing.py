@@ -136,7 +136,10 @@ def import_tradebook(
             )
             for key, old in outdated.items():
                 if old.is_working and (new := matched.trades.get(key)) and new.side is old.side:
-                    settlement.save(workspace, replace(matched.trades.pop(key), id=old.id, note=old.note))
+                    settlement.save(
+                        workspace,
+                        replace(matched.trades.pop(key), id=old.id, note=old.note, setup=old.setup, regime=old.regime),
+                    )
                 else:
                     past_trades.retire(workspace, old, "Matched anew when other fills were imported.")
             for key, trade in sorted(matched.trades.items(), key=lambda item: item[1].fills[0].day):

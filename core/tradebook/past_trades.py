@@ -12,14 +12,14 @@ from core.base.side import Side
 from core.market import corporate_actions
 from core.market.instruments import Kind
 from core.memory import corrections, records
-from core.memory.thesis import Thesis, to_json
+from core.memory.thesis import Thesis, insert_trade
 from core.paper import order_checks, settlement
 from core.timeline import Timeline, TooLittleHistory
 from core.tradebook import matching, split_scales
 from core.trading import books, contracts, legs, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import LIVE, ExitReason, Origin, Trade
+from core.trading.trade import LIVE, CancelReason, ExitReason, Origin, Trade
 from core.workspace import Workspace
 
 
@@ -42,9 +42,7 @@ def insert(workspace: Workspace, line: Timeline, trade: Trade, ticket: str) -> T
     with suppress(TooLittleHistory):
         if line.candles.on(trade.decided_on):
             evidence = Thesis.of_market(line.as_of(trade.decided_on).snapshot(), trade.side)
-    return settlement.save(
-        workspace, trade_rows.insert(workspace.store, trade, ticket, {"evidence": to_json(evidence)})
-    )
+    return settlement.save(workspace, insert_trade(workspace.store, trade, ticket, evidence))
 
 
 def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
@@ -106,7 +104,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
 def retire(workspace: Workspace, trade: Trade, why: str) -> None:
     if lesson := records.lesson_of(workspace.store, trade.id):
         corrections.withdraw(workspace.store, lesson)
-    settlement.save(workspace, replace(legs.cancel(trade, why), entry=None, exits=(), payouts=()))
+    settlement.save(workspace, replace(legs.cancel(trade, CancelReason.VOIDED, why), entry=None, exits=(), payouts=()))
 
 
 def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:

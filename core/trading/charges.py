@@ -64,6 +64,11 @@ STANDARD = Costs(Broker())
 
 @dataclass(frozen=True)
 class Charges:
+    """What an order or a trade paid, line by line, in rupees.
+
+    DP is due once a scrip a selling day, across trades: `with_dp_once` in core/paper/settlement.py sees to that.
+    """
+
     brokerage: Decimal = ZERO
     stt: Decimal = ZERO
     exchange: Decimal = ZERO

@@ -46,10 +46,10 @@ def excursion_of(store: Store, trade_id: int) -> tuple[float, float] | None:
     return found
 
 
-def write(store: Store, trade: Trade, setup: str | None, regime: str | None, moved: Excursion) -> None:
-    """The journal's row."""
+def write(store: Store, trade: Trade, moved: Excursion) -> None:
+    """What the trade table needs of a closed trade, beyond the trade's own row."""
     assert trade.entry and trade.exit
     days = trade.entry.day.isoformat(), trade.exit.day.isoformat()
     money = trade.risk and to_paise(trade.risk), to_paise(trade.entry.value), to_paise(trade.charges.total)
-    values = trade.id, *days, setup, regime, *money, moved.best, moved.worst
+    values = trade.id, *days, *money, moved.best, moved.worst
     store.run(f"INSERT OR REPLACE INTO results VALUES ({marks(values)})", *values)

@@ -15,7 +15,7 @@ from core.trading.charges import STANDARD, Costs
 from core.trading.legs import Exit
 from core.trading.tactics import EntryKind
 from core.trading.tape import Tape
-from core.trading.trade import ExitReason, Trade, TradeStatus
+from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus
 
 AT_A_LIMIT = (ExitReason.TARGET, ExitReason.GAP_TARGET, ExitReason.FIRST_TARGET)  # which does not slip
 BY_THE_TRADER = "Cancelled by you."
@@ -114,7 +114,7 @@ def _exits(trade: Trade, candle: Candle, costs: Costs) -> Trade:
 def _withdrawn(trade: Trade, day: date) -> Trade:
     """An order that the trader cancelled while the market may have been open, once it is known not to have filled."""
     if trade.status is TradeStatus.PENDING and trade.close_from and trade.close_from <= day:
-        return legs.cancel(replace(trade, close_from=None), BY_THE_TRADER)
+        return legs.cancel(replace(trade, close_from=None), CancelReason.BY_THE_TRADER, BY_THE_TRADER)
     return trade
 
 
@@ -122,13 +122,14 @@ def _waiting(trade: Trade, day: date) -> Trade:
     trade, tactics = replace(trade, seen_through=day, days_waited=trade.days_waited + 1), trade.tactics
     if tactics.entry is EntryKind.NEXT_OPEN or trade.days_waited < tactics.expiry:
         return trade
-    return legs.cancel(trade, f"Its entry at {formats.number(trade.reference)} expired on {formats.day(day)}.")
+    words = f"Its entry at {formats.number(trade.reference)} expired on {formats.day(day)}."
+    return legs.cancel(trade, CancelReason.BY_A_CANDLE, words)
 
 
 def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_cash: Decimal) -> Trade:
     def cancelled(why: str) -> Trade:
         opened = f"{formats.day(candle.day)} opened at {formats.number(candle.open)}"
-        return legs.cancel(replace(order, seen_through=candle.day), f"{opened}, {why}.")
+        return legs.cancel(replace(order, seen_through=candle.day), CancelReason.BY_A_CANDLE, f"{opened}, {why}.")
 
     if order.stop_reached(rest.open) or order.target_reached(rest.open):
         return cancelled(f"already past the {'stop' if order.stop_reached(rest.open) else 'target'}")

@@ -11,7 +11,7 @@ from core.base.side import Side
 from core.trading import charges
 from core.trading.charges import Broker, Charges
 from core.trading.contracts import Product
-from core.trading.trade import Dividend, ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, Origin, Trade, TradeStatus
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ def leave(trade: Trade, day: date, way_out: Exit, broker: Broker, origin: Origin
     return replace(trade, status=TradeStatus.CLOSED, close_from=None, close_quantity=None)
 
 
-def cancel(trade: Trade, why: str) -> Trade:
-    return replace(trade, status=TradeStatus.CANCELLED, remark=why)
+def cancel(trade: Trade, reason: CancelReason, words: str) -> Trade:
+    return replace(trade, status=TradeStatus.CANCELLED, cancel_reason=reason, remark=words)
 
 
 def with_dividends(trade: Trade, dividends: Iterable[tuple[date, Decimal]]) -> Trade:

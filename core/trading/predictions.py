@@ -20,12 +20,12 @@ class Prediction:
     target: float
 
     def __str__(self) -> str:
-        ends = f"{formats.roughly(self.p10)} to {formats.roughly(self.p90)}"
+        ends = formats.between(self.p10, self.p90, formats.roughly)
         return f"80% of worlds end from {ends}; {self.loss:.0%} lose, {self.stop:.0%} at the stop."
 
     def grade(self, net: Decimal) -> str:
         where = "below" if net < self.p10 else "above" if net > self.p90 else "inside"
-        ends = " to ".join(formats.rupees(end, signed=True) for end in (self.p10, self.p90))
+        ends = formats.between(self.p10, self.p90, formats.gain)
         return f"The result fell {where} its 80% range, {ends}."
 
 

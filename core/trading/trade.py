@@ -8,6 +8,8 @@ from functools import cached_property
 
 from core.base.money import ZERO, rounded
 from core.base.side import Side
+from core.technicals.regime import Regime
+from core.technicals.setups import Setup
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
@@ -16,6 +18,8 @@ LIVE, STUDY = "live", "(study)"  # the two books that every profile has
 
 
 class TradeStatus(StrEnum):
+    """A pending order waits for its entry. A cancelled one never entered, or was voided."""
+
     PENDING = "pending"
     OPEN = "open"
     CLOSED = "closed"
@@ -44,6 +48,13 @@ class ExitReason(StrEnum):
             "manual": "closed by hand",
             "broker": "closed at your broker",
         }[self]
+
+
+class CancelReason(StrEnum):
+    BY_THE_TRADER = "by_the_trader"
+    BY_A_CANDLE = "by_a_candle"  # its entry expired, or the open was past a level or beyond the book's cash
+    CHOSE_AGAIN = "chose_again"  # a shadow of a choice that the trader took back on the same day
+    VOIDED = "voided"  # it never happened
 
 
 class Origin(StrEnum):
@@ -113,6 +124,9 @@ class Trade:
     anchor: float | None = None  # once ended: the close of `decided_on` at its prices, which later splits do not move
     remark: str = ""  # why the trader closed it, or why it was cancelled
     note: str = ""
+    setup: Setup | None = None  # at the close of `decided_on`
+    regime: Regime | None = None  # likewise; None if there was too little history to tell
+    cancel_reason: CancelReason | None = None
 
     def stop_reached(self, price: Decimal) -> bool:
         return self.stop is not None and self.side.sign * (price - self.stop) <= 0

@@ -13,10 +13,12 @@ from core.base.errors import Refusal
 from core.base.money import from_paise, to_paise
 from core.base.side import Side
 from core.store.connection import Row, Store, marks
+from core.technicals.regime import Regime, as_stored
+from core.technicals.setups import Setup
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
-from core.trading.trade import Dividend, ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, Origin, Trade, TradeStatus
 
 SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's own trades count 1, 2, 3
 WORKING = "status IN ('pending', 'open')"
@@ -27,8 +29,12 @@ PAYOUTS = TypeAdapter(tuple[Dividend, ...])
 
 
 def _next_id(store: Store, trade: Trade) -> int:
-    bounds = (0, SHADOW_IDS_FROM, REPLAY_IDS_FROM, 2**62)
-    low, high = bounds[2 if trade.is_replayed else trade.is_shadow :][:2]
+    if trade.is_replayed:
+        low, high = REPLAY_IDS_FROM, 2**62
+    elif trade.is_shadow:
+        low, high = SHADOW_IDS_FROM, REPLAY_IDS_FROM
+    else:
+        low, high = 0, SHADOW_IDS_FROM
     return int(store.value("SELECT max(id) FROM trades WHERE id > ? AND id < ?", low, high) or low) + 1
 
 
@@ -36,9 +42,12 @@ def _progress(trade: Trade) -> dict[str, object]:
     """The columns that change as a trade works."""
     prices = {name: getattr(trade, name) and to_paise(getattr(trade, name)) for name in PRICES}
     plain = {name: getattr(trade, name) for name in (*PLAIN, "status", "exit_reason", "ambiguous", "is_unconfirmed")}
+    market = {"setup": trade.setup or "", **as_stored(trade.regime)}
     return {
         **prices,
         **plain,
+        **market,
+        "cancel_reason": trade.cancel_reason,
         "seen_through": trade.seen_through.isoformat(),
         "close_from": trade.close_from and trade.close_from.isoformat(),
         "tactics": TACTICS.dump_json(trade.tactics, exclude_defaults=True).decode(),
@@ -108,6 +117,9 @@ def _trade(row: Row, fills: list[Fill]) -> Trade:
         payouts=PAYOUTS.validate_json(row["payouts"]),
         close_from=row["close_from"] and date.fromisoformat(row["close_from"]),
         ambiguous=bool(row["ambiguous"]),
+        setup=Setup(row["setup"]) if row["setup"] else None,
+        regime=Regime.from_stored(row["trend"], row["volatility"], row["mood"]),
+        cancel_reason=row["cancel_reason"] and CancelReason(row["cancel_reason"]),
     )
 
 
@@ -152,7 +164,8 @@ def realised(store: Store, book: str) -> Decimal:
 def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:
     """Whether another of the book's trades was charged DP for this scrip on this day."""
     sql = """SELECT 1 FROM fills CROSS JOIN trades ON id = trade_id
-             WHERE day = ? AND book = ? AND symbol = ? AND id != ? AND NOT is_shadow AND charges LIKE '%"dp"%'"""
+             WHERE day = ? AND book = ? AND symbol = ? AND id != ? AND NOT is_shadow
+             AND json_extract(charges, '$.dp')"""
     return bool(store.value(sql, day.isoformat(), trade.book, trade.symbol, trade.id))
 
 

@@ -54,6 +54,8 @@ class Option:
 
 @dataclass(frozen=True)
 class WhatIf:
+    """An order's simulated results, beside doing nothing and beside a smaller size. Amounts are rupees."""
+
     alone: Prediction | None  # the order by itself; None if it would hardly ever fill
     filled: float  # the share of worlds in which it does
     nothing: Option
@@ -196,6 +198,7 @@ def predict(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs
 
 
 def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
+    """Simulates an order with the open book. Refused for an analysis with no book, or an entry already made."""
     book = analysis.standpoint.book
     if book is None or order.entry_price is not None:
         raise Refusal("A what-if is for an order that a book has yet to fill.")

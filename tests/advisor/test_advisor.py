@@ -6,6 +6,7 @@ import pytest
 import core
 from core import formats
 from core.language import questions
+from core.trade_table.query import Filter
 from tests.desks import QUIET, STEEL, candles, cli, cli_json, learn, stored
 from tests.stand_ins import completion
 
@@ -14,17 +15,17 @@ from tests.stand_ins import completion
     ("text", "scope"),
     [
         ("why was I off last quarter?", {"period": (date(2023, 10, 1), date(2023, 12, 31))}),
-        ("how do I do on breakouts in high volatility?", {"setup": "breakout", "regime": "high volatility"}),
+        ("how do I do on breakouts in high volatility?", {"setup": "breakout", "volatility": "high"}),
         (
             "pichle mahine Bank Nifty shorts kaise gaye",
             {"symbol": "BANKNIFTY", "side": "short", "period": (date(2024, 2, 1), date(2024, 2, 29))},
         ),
         ("my fomo trades in December", {"tag": "fomo", "period": (date(2023, 12, 1), date(2023, 12, 31))}),
-        ("how long may I hold in an up trend", {"regime": "uptrend"}),
+        ("how long may I hold in an up trend", {"trend": "up"}),
     ],
 )
 def test_a_question_is_read_into_its_scope(text, scope):
-    assert questions.scope_of(text, (), ["fomo"], date(2024, 3, 13)) == questions.Scope(**scope)
+    assert questions.scope_of(text, (), ["fomo"], date(2024, 3, 13)) == Filter(**scope)
 
 
 def test_an_answer_has_the_journals_figures_cites_its_losses_and_admits_thin_evidence(demo):

@@ -10,7 +10,7 @@ from app.widgets.memory import thumbs
 def _choose(memory: core.Memory) -> None:
     report = core.advisor.Report.of(memory)
     if report.answer or report.returns:
-        markup.show(markup.cited(f"[{memory.id}]"), markup.quiet(*str(report).split("\n")[3:]))
+        markup.show(markup.cited(f"[{memory.id}]"), markup.quiet(*report.since))
         return
 
     def answer(chosen: core.advisor.Response | None) -> None:

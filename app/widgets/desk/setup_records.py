@@ -11,14 +11,13 @@ def rate(of: core.BaseRate | None) -> str:
     if of is None:
         return markup.quiet("None yet")
     mean = of.mean_r
-    ends = " to ".join(formats.number(end, signed=True) for end in (mean.low, mean.high))
     return markup.stacked(
         markup.join(
             markup.signed(formats.r_multiple(mean.mean), round(mean.mean, 2)),
-            markup.quiet(f"({ends})") if mean.months > 2 else "",
+            markup.quiet(f"({mean.ends()})") if mean.has_interval else "",
         ),
         markup.quiet(
-            f"{formats.count(of.count, 'trade')}, {of.won.mean:.0%} won ({of.won.low * 100:.0f} to {of.won.high:.0%})",
+            f"{formats.count(of.count, 'trade')}, {of.won.mean:.0%} won ({of.won.ends(formats.percent)})",
             markup.chip("thin") if of.is_thin else "",
         ),
     )

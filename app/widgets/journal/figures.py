@@ -20,34 +20,35 @@ TERMS = {
     "Charges": "Brokerage, taxes, DP and estimated carry on closed trades.",
     "Drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
 }
-NO_INTERVAL = "too few months for an interval"
+ORDERS = {
+    core.journal.Measure.NET: "Costliest first",
+    core.journal.Measure.MEAN_R: "Lowest expectancy first",
+    core.journal.Measure.WIN_RATE: "Lowest win rate first",
+}
 SHADOWS_SHOWN = 10
 
 
-def _signed_rupees(amount: float) -> str:
-    return formats.rupees(amount, signed=True)
+def _interval(
+    estimate: core.Estimate, written: Callable[[float], str], otherwise: str = core.journal.NO_INTERVAL
+) -> str:
+    return estimate.ends(written) if estimate.has_interval else otherwise
 
 
-def _interval(estimate: core.Estimate, written: Callable[[float], str]) -> str:
-    return f"{written(estimate.low)} to {written(estimate.high)}" if estimate.months > 2 else NO_INTERVAL
-
-
-def _cells(of: core.journal.Figures) -> dict[str, tuple[str, str]]:
+def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INTERVAL) -> dict[str, tuple[str, str]]:
     """Each term's figure, and the small print beside it."""
     if of.mean_r:
-        some = f"; {of.with_stop} with a stop" * (of.with_stop < of.count)
-        mean, within = (
-            formats.r_multiple(of.mean_r.mean),
-            _interval(of.mean_r, partial(formats.number, signed=True)) + some,
-        )
+        mean = formats.r_multiple(of.mean_r.mean)
+        some = f"{of.with_stop} with a stop" if of.with_stop < of.count else ""
+        within = "; ".join(filter(None, [_interval(of.mean_r, formats.signed, with_no_interval), some]))
     else:
-        mean, within = _signed_rupees(of.mean_net.mean), _interval(of.mean_net, _signed_rupees)
+        mean = formats.gain(of.mean_net.mean)
+        within = _interval(of.mean_net, formats.gain, with_no_interval)
     moved = [formats.percent(each, 1, signed=True) for each in (of.best, of.worst)]
     in_r = [formats.r_multiple(each) for each in (of.best_r, of.worst_r) if each is not None]
     return {
-        "Net P&L": (markup.signed(_signed_rupees(of.net), of.net), ""),
+        "Net P&L": (markup.signed(formats.gain(of.net), of.net), ""),
         "Expectancy": (mean, within),
-        "Win rate": (formats.percent(of.won.mean), f"{formats.percent(of.won.low)} to {formats.percent(of.won.high)}"),
+        "Win rate": (formats.percent(of.won.mean), of.won.ends(formats.percent)),
         "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
         "Best and worst": (" / ".join(moved), " / ".join(in_r)),
         "Charges": (formats.rupees(of.charges), ""),
@@ -60,7 +61,7 @@ def headline(journal: core.Journal) -> None:
     cells = _cells(of)
     thin = markup.chip("thin evidence", "warning", "Under 30 trades, or under 10 months.") if of.is_thin else ""
     cells["Net P&L"] = cells["Net P&L"][0], markup.join(formats.count(of.count, "trade"), thin)
-    cells["Charges"] = cells["Charges"][0], f"{_signed_rupees(of.net + of.charges)} before them"
+    cells["Charges"] = cells["Charges"][0], f"{formats.gain(of.net + of.charges)} before them"
     held = f"buy and hold {formats.percent(curve['held_drawdown'].min(), 1)}" if "held" in curve else ""
     cells["Drawdown"] = formats.percent(curve["drawdown"].min(), 2), held
     tiles = (
@@ -95,29 +96,34 @@ def downloads() -> None:
 
 
 def breakdown(journal: core.Journal) -> None:
-    by = st.segmented_control(
-        "By",
-        list(core.journal.Grouping),
-        default=core.journal.Grouping.INSTRUMENT,
-        required=True,
-        format_func=str.title,
-        label_visibility="collapsed",
-    )
-    table, groups = st.container(), list(journal.by(by).items())
+    with st.container(horizontal=True):
+        by = st.segmented_control(
+            "By",
+            list(core.journal.Grouping),
+            default=core.journal.Grouping.INSTRUMENT,
+            required=True,
+            format_func=str.title,
+            label_visibility="collapsed",
+        )
+        order = st.selectbox(
+            "Order", list(ORDERS), format_func=ORDERS.__getitem__, label_visibility="collapsed", width=220
+        )
+    table = st.container()
+    groups = list(journal.by(by, order).items())
     rows = (
         (
             markup.join(label, markup.chip("thin") if of.is_thin else ""),
             formats.number(of.count, 0),
             *(
-                markup.join(figure, markup.tag("div", markup.quiet(small.replace(NO_INTERVAL, "").lstrip("; "))))
-                for figure, small in _cells(of).values()
+                markup.join(figure, markup.tag("div", markup.quiet(small)))
+                for figure, small in _cells(of, with_no_interval="").values()
             ),
         )
         for label, of in groups[paging.first_row(len(groups), "groups") :][: paging.PAGE]
     )
     head = [markup.term(term, meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
     with table:
-        markup.show(markup.table(rows, ("Costliest first", "Trades", *head), numeric_from=1))
+        markup.show(markup.table(rows, (by.title(), "Trades", *head), numeric_from=1))
 
 
 def departures(journal: core.Journal) -> None:
@@ -129,11 +135,11 @@ def departures(journal: core.Journal) -> None:
     rows = (
         (
             each.name,
-            f"{each.count}" + f", and {each.running} still running" * bool(each.running),
+            f"{each.count}, and {each.running} still running" if each.running else str(each.count),
             markup.signed(f"{'gained' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
             if each.mean
             else "",
-            markup.join(_signed_rupees(each.mean.mean), markup.quiet(f"({_interval(each.mean, _signed_rupees)})"))
+            markup.join(formats.gain(each.mean.mean), markup.quiet(f"({_interval(each.mean, formats.gain)})"))
             if each.mean
             else "",
         )
@@ -156,7 +162,7 @@ def predictions(journal: core.Journal) -> None:
         (
             each.name,
             formats.number(each.count, 0),
-            markup.join(f"{each.inside.mean:.0%}", markup.quiet(f"({each.inside.low:.0%} to {each.inside.high:.0%})")),
+            markup.join(f"{each.inside.mean:.0%}", markup.quiet(f"({each.inside.ends(formats.percent)})")),
             f"{each.below} below, {each.above} above",
             *(f"{said:.0%} said, {happened:.0%} happened" for said, happened in (each.stops, each.losses)),
         )

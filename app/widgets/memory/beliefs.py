@@ -44,12 +44,10 @@ def show() -> None:
             markup.join(each.name, markup.chip("thin") if each.is_thin else ""),
             formats.number(each.count, 0),
             str(each.set_apart or ""),
-            markup.join(f"{each.won.mean:.0%}", markup.quiet(f"({each.won.low:.0%} to {each.won.high:.0%})")),
+            markup.join(f"{each.won.mean:.0%}", markup.quiet(f"({each.won.ends(formats.percent)})")),
             markup.join(
                 markup.signed(formats.r_multiple(each.mean_r.mean), round(each.mean_r.mean, 2)),
-                markup.quiet(
-                    f"({' to '.join(formats.number(end, signed=True) for end in (each.mean_r.low, each.mean_r.high))})"
-                ),
+                markup.quiet(f"({each.mean_r.ends()})"),
             ),
         )
         for each in listed[paging.first_row(len(listed), "beliefs") :][: paging.PAGE]

@@ -10,10 +10,7 @@ from app.widgets.memory import cards, corrections
 from app.widgets.shared import paging
 from core import formats
 
-REGIMES = ["uptrend", "sideways market", "downtrend"]
-REGIMES += [f"{band} volatility" for band in ("low", "normal", "high")] + [
-    f"{band} mood" for band in ("bullish", "neutral", "bearish")
-]
+REGIMES = {label: part for part, label in core.teaching.REGIME_LABELS.items()}
 MOST_IN_BULK = 5000
 
 
@@ -28,7 +25,7 @@ def _filter() -> core.MemoryFilter:
     with st.container(horizontal=True, vertical_alignment="center"):
         words = st.text_input("Search", placeholder="Search", icon=":material/search:", label_visibility="collapsed")
         kind, status = pick("kind", list(core.MemoryKind)), pick("status", list(core.MemoryStatus))
-        symbol, regime = pick("instrument", core.symbols(workspace)), pick("regime", REGIMES)
+        symbol, regime = pick("instrument", core.symbols(workspace)), pick("regime", list(REGIMES))
         provenance = pick("provenance", list(core.Provenance))
         later = book.is_practice and st.toggle(
             "Later ones too", help="After this book's date: they tell you what happens next."
@@ -39,7 +36,7 @@ def _filter() -> core.MemoryFilter:
         symbol=symbol,
         known_by=None if later else book.clock,
         provenance=core.Provenance(provenance) if provenance else None,
-        regime=regime,
+        market=REGIMES[regime] if regime else None,
         words=words.strip() or None,
     )
 

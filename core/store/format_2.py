@@ -1,0 +1,93 @@
+"""From format 1 to format 2. The words that format 1 stored as keys are read here for the last time."""
+
+from itertools import product
+
+from sqlite_utils import Database
+
+TRENDS = {"uptrend": "up", "sideways market": "sideways", "downtrend": "down"}
+VOLATILITIES = ("low", "normal", "high")
+MOODS = ("bullish", "neutral", "bearish")
+
+TYPED_REGIMES = """
+DROP INDEX memories_as_listed;
+DROP INDEX precedents_by_topic;
+DROP TRIGGER feedback_refuse_update;
+ALTER TABLE memories ADD COLUMN trend TEXT NOT NULL DEFAULT '';
+ALTER TABLE memories ADD COLUMN volatility TEXT NOT NULL DEFAULT '';
+ALTER TABLE memories ADD COLUMN mood TEXT NOT NULL DEFAULT '';
+UPDATE memories SET (trend, volatility, mood) = (SELECT trend, volatility, mood FROM regimes WHERE words = regime)
+    WHERE regime IN (SELECT words FROM regimes);
+UPDATE memories SET details = json_set(
+    details, '$.regime', json(iif(trend = '', 'null', json_object('trend', trend, 'volatility', volatility)))
+) WHERE kind = 'observation' AND status != 'deleted';
+ALTER TABLE memories DROP COLUMN regime;
+CREATE INDEX memories_as_listed ON memories (
+    provenance = 'replayed', known_on DESC, id DESC, kind, status, provenance, symbol, trend, volatility, mood
+);
+ALTER TABLE precedents ADD COLUMN trend TEXT NOT NULL DEFAULT '';
+ALTER TABLE precedents ADD COLUMN volatility TEXT NOT NULL DEFAULT '';
+UPDATE precedents SET (trend, volatility) = (SELECT trend, volatility FROM regimes WHERE words = regime)
+    WHERE regime IN (SELECT words FROM regimes);
+ALTER TABLE precedents DROP COLUMN regime;
+CREATE INDEX precedents_by_topic ON precedents (side, setup, trend, volatility);
+ALTER TABLE feedback ADD COLUMN trend TEXT NOT NULL DEFAULT '';
+ALTER TABLE feedback ADD COLUMN volatility TEXT NOT NULL DEFAULT '';
+UPDATE feedback SET (trend, volatility) = (SELECT trend, volatility FROM regimes WHERE words = regime)
+    WHERE regime IN (SELECT words FROM regimes);
+ALTER TABLE feedback DROP COLUMN regime;
+ALTER TABLE topics RENAME TO old_topics;
+CREATE TABLE topics (
+    side TEXT NOT NULL,
+    setup TEXT NOT NULL,
+    trend TEXT NOT NULL,
+    volatility TEXT NOT NULL,
+    is_due INTEGER NOT NULL DEFAULT TRUE,
+    memory_id INTEGER REFERENCES memories,
+    UNIQUE (side, setup, trend, volatility)
+);
+INSERT INTO topics SELECT side, setup, coalesce(trend, ''), coalesce(volatility, ''), is_due, memory_id
+    FROM old_topics LEFT JOIN regimes ON words = regime ORDER BY old_topics.rowid;
+DROP TABLE old_topics;
+DROP TABLE regimes
+"""
+
+TYPED_TRADES = """
+ALTER TABLE trades ADD COLUMN setup TEXT NOT NULL DEFAULT '';
+ALTER TABLE trades ADD COLUMN trend TEXT NOT NULL DEFAULT '';
+ALTER TABLE trades ADD COLUMN volatility TEXT NOT NULL DEFAULT '';
+ALTER TABLE trades ADD COLUMN mood TEXT NOT NULL DEFAULT '';
+UPDATE trades SET (setup, trend, volatility, mood) = (
+    SELECT coalesce(json_extract(body, '$.setup'), ''), json_extract(body, '$.regime.trend'),
+           json_extract(body, '$.regime.volatility'), json_extract(body, '$.regime.sentiment')
+    FROM decision_records WHERE trade_id = trades.id AND part = 'evidence'
+) WHERE id IN (SELECT trade_id FROM decision_records WHERE part = 'evidence' AND body != 'null');
+ALTER TABLE results DROP COLUMN setup;
+ALTER TABLE results DROP COLUMN regime;
+ALTER TABLE trades ADD COLUMN cancel_reason TEXT;
+UPDATE trades SET cancel_reason = CASE remark
+    WHEN 'Cancelled by you.' THEN 'by_the_trader'
+    WHEN 'You chose again on the same day.' THEN 'chose_again'
+    WHEN 'Removed by you.' THEN 'voided'
+    WHEN 'Its book was emptied.' THEN 'voided'
+    WHEN 'Matched anew when other fills were imported.' THEN 'voided'
+    ELSE 'by_a_candle' END
+WHERE status = 'cancelled'
+"""
+
+
+def _list_regimes(db: Database) -> None:
+    """Every way in which format 1 wrote a regime, beside its parts."""
+    db.execute("CREATE TEMP TABLE regimes (words TEXT PRIMARY KEY, trend TEXT, volatility TEXT, mood TEXT)")
+    for (trend_words, trend), volatility, mood in product(TRENDS.items(), VOLATILITIES, ("", *MOODS)):
+        words = f"{trend_words}, {volatility} volatility" + (f", {mood} mood" if mood else "")
+        db.execute("INSERT INTO regimes VALUES (?, ?, ?, ?)", [words, trend, volatility, mood])
+
+
+def upgrade(db: Database) -> None:
+    _list_regimes(db)
+    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES]).split(";"):
+        db.execute(statement)
+    db.execute(
+        "CREATE TRIGGER feedback_refuse_update BEFORE UPDATE ON feedback "
+        "BEGIN SELECT RAISE(ABORT, 'this record is kept as it was made'); END"
+    )

@@ -1,0 +1,126 @@
+"""A book's trades as one table: a row a trade, shadows included, with everything that is known about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from core.store.connection import Store
+
+# Each column's SQL and NumPy type. Money is read in paise. Text that is not known is empty, and a number is NaN.
+TRADES = {
+    "id": ("id", "i8"),
+    "symbol": ("symbol", "O"),
+    "side": ("side", "O"),
+    "status": ("status", "O"),
+    "is_shadow": ("is_shadow", "?"),
+    "setup": ("setup", "O"),
+    "trend": ("trend", "O"),
+    "volatility": ("volatility", "O"),
+    "mood": ("mood", "O"),
+    "decided_on": ("decided_on", "M8[D]"),
+    "entry_date": ("entry_day", "M8[D]"),  # these two, and from `charges` on, only once it has closed
+    "exit_date": ("exit_day", "M8[D]"),
+    "anchor": ("anchor", "f8"),
+    "net_pnl": ("realised", "f8"),  # so far
+    "charges": ("charges", "f8"),
+    "risk": ("risk", "f8"),
+    "entered": ("entered", "f8"),
+    "best": ("best", "f8"),
+    "worst": ("worst", "f8"),
+}
+PREDICTED = {
+    "id": ("id", "i8"),
+    "p10": ("p10", "f8"),
+    "p90": ("p90", "f8"),
+    "chance_of_loss": ("loss", "f8"),
+    "chance_of_stop": ("predictions.stop", "f8"),
+    "was_stopped": ("exit_reason IN ('stop', 'gap_stop')", "f8"),
+    "was_handled": (
+        """amendments != '[]'
+           OR EXISTS (SELECT 1 FROM fills WHERE trade_id = id AND (reason = 'manual' OR origin != 'candle'))""",
+        "f8",
+    ),
+}
+# A choice on the Desk is filed under the trader's own trade or, where there is none, under its shadow.
+CHOSEN = {
+    "id": ("coalesce(choices.trade_id, shadow.id)", "i8"),
+    "choice": ("choice", "O"),
+    "was_advised": ("advised", "f8"),
+    "overrode": ("overrode", "f8"),
+    "shadow_id": ("shadow.id", "f8"),
+}
+CHOICES = """choices JOIN memories ON memories.id = memory_id
+LEFT JOIN trades shadow ON shadow.id = shadow_id AND shadow.cancel_reason IS NOT 'chose_again'
+WHERE choices.book = ? AND memories.status != 'deleted' AND coalesce(choices.trade_id, shadow.id)"""
+FILLS = {
+    "id": ("id", "i8"),
+    "leg": ("leg", "i8"),  # 0 is the entry
+    "day": ("day", "M8[D]"),
+    "price": ("price", "f8"),
+    "quantity": ("filled", "f8"),
+    "value": ("value", "f8"),
+    "charges": ("paid", "f8"),
+}
+DIVIDENDS = {
+    "id": ("trades.id", "i8"),
+    "day": ("json_extract(value, '$.day')", "M8[D]"),
+    "amount": ("round(json_extract(value, '$.amount') * 100)", "f8"),
+}
+IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "amount"}
+
+
+def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
+    """Indexed by trade id, with money in rupees."""
+    selected = ", ".join(sql for sql, _ in columns.values())
+    found = store.columns(f"SELECT {selected} FROM {source}", {name: kind for name, (_, kind) in columns.items()}, book)
+    index = pd.Index(found.pop("id"), name="id")
+    in_rupees = {name: values / 100 for name, values in found.items() if name in IN_PAISE}
+    as_categories = {name: pd.Categorical(values) for name, values in found.items() if values.dtype == object}
+    return pd.DataFrame({**found, **in_rupees, **as_categories}, index, copy=False)
+
+
+@dataclass(frozen=True)
+class TradeTable:
+    """Each part is read when it is first used. All are indexed by trade id, and amounts are rupees."""
+
+    store: Store
+    book: str
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """In the order of closing, with those that have not closed last."""
+        rows = _read(self.store, TRADES, "trades LEFT JOIN results ON trade_id = id WHERE book = ?", self.book)
+        rows = rows.iloc[np.lexsort((rows.index, rows["exit_date"].to_numpy()))]
+        # Ratios of whole paise, so that an R here is exactly the trade's own.
+        net, entered, risk = ((rows[name] * 100).round() for name in ("net_pnl", "entered", "risk"))
+        in_r = entered / risk
+        rows = rows.assign(
+            change=net / entered,
+            r=net / risk,
+            best_r=rows["best"] * in_r,
+            worst_r=rows["worst"] * in_r,
+        )
+        predicted = _read(self.store, PREDICTED, "predictions JOIN trades ON id = trade_id WHERE book = ?", self.book)
+        chosen = _read(self.store, CHOSEN, CHOICES, self.book)
+        return pd.concat([rows, predicted.reindex(rows.index), chosen.reindex(rows.index)], axis=1)
+
+    @cached_property
+    def tags(self) -> "pd.Series[str]":
+        """A trade appears once for each of its tags."""
+        columns = {"id": ("id", "i8"), "tag": ("tag", "O")}
+        return _read(self.store, columns, "tags JOIN trades ON id = trade_id WHERE book = ?", self.book)["tag"]
+
+    @cached_property
+    def fills(self) -> pd.DataFrame:
+        """Of the trader's own trades. A trade appears once for each."""
+        return _read(
+            self.store, FILLS, "trades JOIN fills ON trade_id = id WHERE book = ? AND NOT is_shadow", self.book
+        )
+
+    @cached_property
+    def dividends(self) -> pd.DataFrame:
+        """Of the trader's own trades, by ex-date."""
+        source = "trades, json_each(payouts) WHERE book = ? AND NOT is_shadow AND payouts != '[]'"
+        return _read(self.store, DIVIDENDS, source, self.book)
