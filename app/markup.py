@@ -72,17 +72,19 @@ def table(rows: Iterable[Sequence[str]], head: Sequence[str] = (), numeric_from:
     labels = {at: f' data-label="{MARKUP.sub("", join(each))}"' for at, each in enumerate(head) if is_wide}
 
     def cells(name: str, row: Sequence[str]) -> Html:
-        marks = (' class="numeric"' * (at >= numeric_from) + labels.get(at, "") for at in range(len(row)))
+        marks = ((' class="numeric"' if at >= numeric_from else "") + labels.get(at, "") for at in range(len(row)))
         return tag("tr", *(Html(f"<{name}{mark}>{join(cell)}</{name}>") for cell, mark in zip(row, marks, strict=True)))
 
     body = (cells("td", row) for row in rows)
-    whole = tag("table", cells("th", head) if head else "", *body, style="wide" * is_wide)
+    whole = tag("table", cells("th", head) if head else "", *body, style=("wide" if is_wide else ""))
     return tag("div", whole, style="scrolls")
 
 
 def _annotated(markup: Html) -> str:
     """Gives each term a tooltip where it first appears, and keeps a sign on the same line as its rupees."""
-    pieces, explained, is_left_alone = MARKUP.split(markup), set[str](), False
+    pieces = MARKUP.split(markup)
+    explained = set[str]()
+    is_left_alone = False
 
     def with_meaning(found: re.Match[str]) -> str:
         meaning = core.advisor.glossary.meaning(found[0]) or ""

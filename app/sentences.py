@@ -45,7 +45,7 @@ def trade_line(trade: "core.Trade") -> str:
         at = f"{', leaving at an average of' if trade.exits[1:] else ' at'} {formats.number(trade.exit_price)}"
         return f"{line}, {trade.exit_reason.label}{at}: {result(trade.realised, trade.r)}."
     if trade.entry:
-        left = f" {formats.number(trade.remaining, 0)} remain." * bool(trade.exits)
+        left = f" {formats.number(trade.remaining, 0)} remain." if trade.exits else ""
         part = f"{formats.number(trade.close_quantity, 0)} close" if trade.close_quantity else "It closes"
         leaving = f" {part} at the next open." if trade.close_from else ""
         return f"{line}, in at {formats.number(trade.entry.price)} on {formats.day(trade.entry.day)}.{left}{leaving}"
@@ -103,4 +103,4 @@ def row_ranges(rows: list[int], most: int = 12) -> str:
     """2, 3, 4, 9 reads as "rows 2-4, 9"."""
     runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
     listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs[:most])
-    return f"row{'s' * (len(rows) > 1)} {listed}{' and more' if runs[most:] else ''}"
+    return f"row{'s' if len(rows) > 1 else ''} {listed}{' and more' if runs[most:] else ''}"

@@ -124,7 +124,8 @@ class Analysis:
         return StageStatus.DONE, f"Candles to {formats.day(self.snapshot.day)}, from {where.source}.{age}"
 
     def _models(self) -> str:
-        fitted, record = formats.day(self.forecast.trained_through), self.forecast.direction_record
+        fitted = formats.day(self.forecast.trained_through)
+        record = self.forecast.direction_record
         return f"Fitted on candles to {fitted}. Direction is {record}."
 
     def _recall(self) -> tuple[StageStatus, str]:

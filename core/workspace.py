@@ -89,7 +89,8 @@ class Workspace:
     @property
     def bank(self) -> Bank | None:
         """HINDSIGHT_URL if it is set, else the local server if that was chosen."""
-        settings, name = self.settings, f"trademind-{self.profile}-{self.store.uid}"
+        settings = self.settings
+        name = f"trademind-{self.profile}-{self.store.uid}"
         if settings.hindsight_url:
             key = settings.hindsight_api_key.get_secret_value() if settings.hindsight_api_key else None
             return Bank(settings.hindsight_url, key, name, settings.hindsight_url, settings.hindsight_timeout)
@@ -104,7 +105,8 @@ class Workspace:
         settings = self.settings
         if settings.groq_api_key is None:
             return None
-        key, models = settings.groq_api_key.get_secret_value(), (settings.groq_model, settings.groq_spare_model)
+        key = settings.groq_api_key.get_secret_value()
+        models = (settings.groq_model, settings.groq_spare_model)
         limits = settings.groq_timeout, settings.groq_token_limit, settings.groq_daily_tokens
         return Groq(key, settings.groq_base_url, models, *limits)
 
@@ -140,7 +142,8 @@ def _backdrop(source: _MarketSource) -> Backdrop:
 @lru_cache(maxsize=64)
 def _timeline(source: _Source) -> Timeline:
     store, symbol = source.market.store, source.symbol
-    instrument, candles = series.instrument(store, symbol), series.cached(store, symbol)
+    instrument = series.instrument(store, symbol)
+    candles = series.cached(store, symbol)
     return Timeline(
         instrument, candles, _backdrop(source.market), source.model_cache, corporate_actions.of(store, symbol)
     )

@@ -51,7 +51,8 @@ if journal.figures:
     with graded:
         figures.predictions(journal)
     with closed:
-        table, newest_first = st.container(), journal.trades.index[::-1]
+        table = st.container()
+        newest_first = journal.trades.index[::-1]
         shown = newest_first[paging.first_row(len(newest_first)) :][: paging.PAGE]
         with table:
             tables.ended([core.get_trade(workspace, int(number)) for number in shown])

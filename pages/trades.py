@@ -42,7 +42,8 @@ if trade:
 
 if latest:
     st.subheader("Ended", anchor=False)
-    table, first = st.container(), paging.first_row(core.paper.count_ended(workspace, book.name))
+    table = st.container()
+    first = paging.first_row(core.paper.count_ended(workspace, book.name))
     with table:
         tables.ended(core.paper.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
 elif not working:

@@ -10,7 +10,8 @@ from core import formats
 
 
 def equity(journal: core.Journal) -> None:
-    curve, traces = journal.curve, []
+    curve = journal.curve
+    traces = []
     days = [formats.day(day) for day in curve.index]
     lines = [("equity", "drawdown", "This book", ACCENT, "solid")]
     if "held" in curve and st.toggle(
@@ -18,7 +19,8 @@ def equity(journal: core.Journal) -> None:
     ):
         lines.append(("held", "held_drawdown", f"Buy and hold {journal.benchmark}", GREY, "dot"))
     for value, fall, name, colour, dash in lines:
-        style, words = {"color": colour, "width": 2, "dash": dash}, [formats.rupees(each) for each in curve[value]]
+        style = {"color": colour, "width": 2, "dash": dash}
+        words = [formats.rupees(each) for each in curve[value]]
         traces.append(
             line(days, curve[value], name, colour, line=style, showlegend=True, text=words, hoverinfo="text+name")
         )
@@ -58,9 +60,11 @@ def spread(journal: core.Journal) -> None:
     trades = journal.trades
     is_in_r = trades["r"].notna().mean() >= 0.5
     if is_in_r:
-        shown, unit = trades[["r", "best_r", "worst_r"]].dropna(), "R"
+        shown = trades[["r", "best_r", "worst_r"]].dropna()
+        unit = "R"
     else:
-        shown, unit = trades[["change", "best", "worst"]] * 100, "%"
+        shown = trades[["change", "best", "worst"]] * 100
+        unit = "%"
     result, best, worst = (shown[name] for name in shown)
     left, right = st.columns(2)
     with left:

@@ -70,7 +70,8 @@ def volatility_calibration(card: core.lab.Scorecard) -> None:
 
 def equity(report: core.ExperimentReport) -> None:
     """Buying and holding starts hidden, since it is always fully invested and would flatten the rest."""
-    days, arms = [formats.day(day) for day in report.findings.days], report.findings.arms
+    days = [formats.day(day) for day in report.findings.days]
+    arms = report.findings.arms
     traces = [
         line(
             days,
@@ -88,7 +89,8 @@ def equity(report: core.ExperimentReport) -> None:
 
 
 def lead(report: core.ExperimentReport) -> None:
-    days, arms = [formats.day(day) for day in report.findings.days], report.findings.arms
+    days = [formats.day(day) for day in report.findings.days]
+    arms = report.findings.arms
     ours = np.array(arms[core.Arm.MEMORY_ON].running_r)
     traces = [
         line(days, ours - arms[arm].running_r, f"Over {arm.label.lower()}", arm.colour, showlegend=True)

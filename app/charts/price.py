@@ -94,7 +94,8 @@ def price_chart(
     """`levels` are the entry, the stop and the target."""
     days = [formats.day(day) for day in rows["date"]]
     axis = days + DAYS_AHEAD if forecast_range else days
-    traces, labels = _market(rows, days) + _setups(rows, days) + _fills(trades, days, rows), []
+    traces = _market(rows, days) + _setups(rows, days) + _fills(trades, days, rows)
+    labels = []
     if forecast_range:
         traces.append(_fan(days[-1], rows["close"].iloc[-1], *forecast_range))
     for name, level, colour in zip(("Entry", "Stop", "Target"), levels, (GREY, LOSS, GAIN), strict=True):

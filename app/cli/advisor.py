@@ -30,7 +30,8 @@ def tell(text: str, yes: bool, replace_old: bool, layer: str | None, book: str, 
     except core.teaching.Contradiction as question:
         raise click.ClickException(f"{question} Add --replace for the new one; for the old one, do nothing.") from None
     pass_on(opened)
-    memory, is_rule = told.memory, told.memory.kind is core.MemoryKind.RULE
+    memory = told.memory
+    is_rule = told.memory.kind is core.MemoryKind.RULE
     lines = [f"Kept as {memory.kind} {memory.id}." if told.is_new else f"You have said that already, in {memory.id}."]
     if said.rule:
         lines.append(str(said.rule) if is_rule else f"It reads as a rule: {said.rule} To make it bind, add --yes.")
@@ -50,7 +51,10 @@ def ask(text: str, book: str, event: bool, as_json: bool) -> None:
     answer = core.ask(opened, text, book, is_event=event or None)
     for notice in answer.notices:
         warn(notice)
-    lines = [*answer.lines, *[f"Hindsight, in its own unchecked words: {answer.reflection}"] * bool(answer.reflection)]
+    lines = [
+        *answer.lines,
+        *([f"Hindsight, in its own unchecked words: {answer.reflection}"] if answer.reflection else []),
+    ]
     if answer.event:
         pass_on(opened)
         lines.append(f"Say what you do with: trademind respond {answer.event} hold|halve|tighten|exit|reject")

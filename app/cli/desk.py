@@ -27,16 +27,15 @@ def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_mem
         if as_json and stage.status is core.StageStatus.DEGRADED:
             warn(stage.reason)
     ticket = core.recommended_ticket(opened, analysis)
-    value, lines = shapes.analysis_json(analysis, ticket), [shapes.analysis_text(analysis, ticket)]
+    value = shapes.analysis_json(analysis, ticket)
+    lines = [shapes.analysis_text(analysis, ticket)]
     parts = core.desk.parts_played(opened, analysis)
     value["memories"] = [each | vars(parts[each["id"]]) for each in value["memories"]]
     lines += dict.fromkeys(part.effect for part in parts.values() if part.effect)
     value |= {"what_if": None, "events": []}
     if (account := analysis.standpoint.book) and not account.is_tradebook and ticket.size.quantity:
-        futures, coming = (
-            core.what_if(opened, analysis, ticket.order),
-            core.desk.quote(opened, analysis, ticket.order).events,
-        )
+        futures = core.what_if(opened, analysis, ticket.order)
+        coming = core.desk.quote(opened, analysis, ticket.order).events
         value |= {"what_if": shapes.what_if_json(futures), "events": list(map(shapes.event_json, coming))}
         lines += [
             f"What if: {futures.alone or ''} {futures.verdict}",

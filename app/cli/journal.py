@@ -37,7 +37,8 @@ def _figures_line(of: core.journal.Figures) -> str:
 def journal(book: str, by: str, as_json: bool) -> None:
     """Print a book's figures, and what your skips and changes came to."""
     read = core.read_journal(workspace(), book)
-    groups, curve = read.by(core.journal.Grouping(by)), read.curve
+    groups = read.by(core.journal.Grouping(by))
+    curve = read.curve
     value = {
         "book": read.book.name,
         "figures": _figures_json(read.figures) if read.figures else None,
@@ -92,7 +93,8 @@ def tradebook(
     as_json: bool,
 ) -> None:
     """Import a broker's tradebook."""
-    opened, hints = workspace(), core.Hints(column, name, core.DateOrder(dates) if dates else None)
+    opened = workspace()
+    hints = core.Hints(column, name, core.DateOrder(dates) if dates else None)
     read = core.tradebook.read_tradebook(opened, core.files_at(paths), hints)
     for source, header in read.headers.items():
         if not (header.is_zerodhas or header.missing or yes):

@@ -108,7 +108,8 @@ def experiment(
     as_json: bool,
 ) -> None:
     """Test whether memory helps. With no symbol, on every instrument."""
-    opened, dates = workspace(), (first or date.min, last or date.max)
+    opened = workspace()
+    dates = (first or date.min, last or date.max)
     design = core.Design(symbols, *dates, seed, not no_charges, analyst == "groq", hindsight, apart_from)
     if design.groq:
         with progress_bar("Counting the calls") as progress:

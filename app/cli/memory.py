@@ -50,7 +50,8 @@ def _report(opened: core.Workspace, ids: Sequence[str], done: str, as_json: bool
 def show(memory_id: str, as_json: bool) -> None:
     """Print a memory, its history, and the beliefs and open trades that rest on it."""
     opened = workspace()
-    item, rests = core.get_memory(opened, memory_id), core.teaching.resting_on(opened, memory_id)
+    item = core.get_memory(opened, memory_id)
+    rests = core.teaching.resting_on(opened, memory_id)
     history = core.teaching.corrections_of(opened, item)
     lines = [f"{each.made_at:%Y-%m-%d %H:%M} {each.change}. {each.reason}" for each in history]
     value = {

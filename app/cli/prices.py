@@ -29,7 +29,8 @@ def _warn_of(jumps: "list[core.prices.PriceJump]") -> None:
 @json_option
 def import_(paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_conflict: str, as_json: bool) -> None:
     """Import CSV, TSV, xlsx or zip files, or folders of them."""
-    opened, formats = workspace(), core.formats
+    opened = workspace()
+    formats = core.formats
     readings = core.prices.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
     results = core.prices.save_readings(opened, readings, core.OnConflict(on_conflict))
     for reading in readings:
@@ -71,7 +72,9 @@ def candles(symbol: str) -> None:
 def sync(no_fetch: bool, as_json: bool) -> None:
     """Fetch new candles from Yahoo, settle the live book, and send waiting memories to Hindsight."""
     opened = workspace()
-    before, fetched, failed = core.list_trades(opened), {}, {}
+    before = core.list_trades(opened)
+    fetched = {}
+    failed = {}
     if not (no_fetch or opened.is_simulated):
         result = core.refresh(opened, progress=lambda _, text: warn(text))
         fetched, failed = result.added, result.failed
@@ -85,7 +88,8 @@ def sync(no_fetch: bool, as_json: bool) -> None:
     for series in stored:
         if series.symbol in failed:
             warn(f"{series.symbol} keeps its stored prices, which are {(opened.today - series.last).days} days old.")
-    settled, delivery = [trade for trade in core.list_trades(opened) if trade not in before], core.send_all(opened)
+    settled = [trade for trade in core.list_trades(opened) if trade not in before]
+    delivery = core.send_all(opened)
     if delivery.failure:
         warn(delivery.failure)
     counts = {"settled": len(settled), "sent": delivery.sent, "waiting": delivery.waiting}

@@ -14,7 +14,8 @@ from app.cli.base import DAY, book_option, core, json_option, progress_bar, repo
 
 
 def _row_json(row: core.Sighting) -> dict[str, Any]:
-    idea, snapshot = shapes.hypothesis_json(row.hypothesis), row.snapshot
+    idea = shapes.hypothesis_json(row.hypothesis)
+    snapshot = row.snapshot
     kept = "direction", "confidence", "setup", "side", "product", "entry", "stop", "target", "hold", "quantity"
     return {
         "symbol": snapshot.symbol,
@@ -48,7 +49,7 @@ def scan(book: str, everything: bool, as_json: bool) -> None:
     """Rank the watchlist for tonight."""
     with progress_bar("Scanning") as progress:
         found = core.run_scan(workspace(), book, everything=everything, progress=progress)
-    for line in [*found.passed_over.values(), *[found.headline, found.market] * as_json]:
+    for line in [*found.passed_over.values(), *([found.headline, found.market] if as_json else [])]:
         warn(line)
     report(
         as_json,

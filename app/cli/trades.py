@@ -246,7 +246,8 @@ def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
 @json_option
 def correct(trade_id: int, fill: int, price: str | None, day: date | None, as_json: bool) -> None:
     """Mend a price or date of your own that no candle has confirmed."""
-    opened, earlier = workspace(), [None] * (fill - 1)
+    opened = workspace()
+    earlier = [None] * (fill - 1)
     _report_trade(opened, core.paper.correct_prices(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
 
 

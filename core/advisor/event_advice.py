@@ -40,7 +40,9 @@ def _like_gaps(line: Timeline, direction: int, seen: int) -> set[int]:
 
 def _like_events(workspace: Workspace, line: Timeline, kind: EventType, direction: int, today: date) -> dict[int, str]:
     """Earlier days with an event of this type on which the price moved the same way, each with what to cite."""
-    store, symbol, candles = workspace.store, line.instrument.symbol, line.candles.through(today)
+    store = workspace.store
+    symbol = line.instrument.symbol
+    candles = line.candles.through(today)
     listed = calendar.select(store, "day < ? AND symbol IN ('', ?)", today.isoformat(), symbol)
     days = {event.day: "" for event in listed if questions.type_of(event.title) is kind}
     for memory in records.select(store, "kind = 'event' AND status = 'active' AND known_on <= ?", today.isoformat()):
@@ -78,7 +80,8 @@ def _ranked(cases: dict[int, dict[Response, float]], line: Timeline) -> tuple[li
 
 
 def _sources(cases: dict[int, dict[Response, float]], events: dict[int, str], line: Timeline, way: str) -> list[str]:
-    alike, latest = len(events.keys() & cases.keys()), sorted(cases, key=lambda at: (at in events, at))[::-1]
+    alike = len(events.keys() & cases.keys())
+    latest = sorted(cases, key=lambda at: (at in events, at))[::-1]
     held = {at: formats.percent(cases[at][Response.HOLD], 1, signed=True) for at in latest[:MOST_CITED]}
     cited = "; ".join(
         f"{gain} after {formats.day(line.candles.day(at))}{events.get(at, '')}" for at, gain in held.items()
@@ -94,21 +97,22 @@ def _sources(cases: dict[int, dict[Response, float]], events: dict[int, str], li
 
 def advise(workspace: Workspace, book: Book, text: str) -> Advice:
     """The report is remembered, once. Nothing is traded."""
-    store, today, last_close = workspace.store, workspace.date_in(book), workspace.last_close(book)
-    event, held = (
-        questions.happening(text, series.symbols(store)),
-        [t for t in trade_rows.working(store, book.name) if t.entry],
-    )
+    store = workspace.store
+    today = workspace.date_in(book)
+    last_close = workspace.last_close(book)
+    event = questions.happening(text, series.symbols(store))
+    held = [t for t in trade_rows.working(store, book.name) if t.entry]
     named = event.symbols or tuple(dict.fromkeys(trade.symbol for trade in held))
     if not named or (not event.symbols and named[1:]):
         raise Refusal("Name the instrument, as in: RBI surprise hike, Bank Nifty gapped down, I am long.")
     symbol = next((name for name in named if name in {trade.symbol for trade in held}), named[0])
-    line, side = workspace.timeline(symbol), event.side or next((t.side for t in held if t.symbol == symbol), None)
-    seen, side_said, side = line.candles.count_through(last_close), side, side or Side.LONG
-    events, gaps = (
-        _like_events(workspace, line, event.type, event.direction, last_close),
-        _like_gaps(line, event.direction, max(seen, 1)),
-    )
+    line = workspace.timeline(symbol)
+    side = event.side or next((t.side for t in held if t.symbol == symbol), None)
+    seen = line.candles.count_through(last_close)
+    side_said = side
+    side = side or Side.LONG
+    events = _like_events(workspace, line, event.type, event.direction, last_close)
+    gaps = _like_gaps(line, event.direction, max(seen, 1))
     cases: dict[int, dict[Response, float]] = {}
     for index in sorted({*events, *gaps}):
         # One shock counts once, however many days it shook.
@@ -117,7 +121,9 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
         ):
             cases[index] = found
     way = {1: "up", -1: "down", 0: "either way"}[event.direction]
-    lines = [f"Read as: {event.type}; {symbol}, moving {way}; you are {side}{', I assume' * (side_said is None)}."]
+    lines = [
+        f"Read as: {event.type}; {symbol}, moving {way}; you are {side}{', I assume' if side_said is None else ''}."
+    ]
     lines += [
         f"Report {', '.join(others)} separately."
         for others in [[name for name in event.symbols if name != symbol]]

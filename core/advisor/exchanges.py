@@ -71,7 +71,7 @@ def _related(workspace: Workspace, text: str, scope: Filter, today: date, notice
     wishes = []
     for kind in (MemoryKind.NOTE, MemoryKind.RULE, MemoryKind.EVENT):
         wishes += [replace(own, kind=kind, words=words or "-", any_word=True)]
-        wishes += [replace(own, kind=kind, symbol=scope.symbol)] * bool(scope.symbol)
+        wishes += [replace(own, kind=kind, symbol=scope.symbol)] if scope.symbol else []
     found = [memory for wanted in wishes for memory in search.list_memories(workspace, wanted, limit=2 * MOST_RECALLED)]
     if scope == Filter() and not questions.is_about_results(text):
         found += search.list_memories(workspace, replace(own, words=words or "-", any_word=True), limit=MOST_RECALLED)
@@ -118,7 +118,8 @@ def _quoted(workspace: Workspace, memory: Memory) -> str:
 
 
 def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
-    today, notices = workspace.date_in(book), list[str]()
+    today = workspace.date_in(book)
+    notices = list[str]()
 
     def scope_of(question: str) -> Filter:
         return questions.scope_of(question, series.symbols(workspace.store), open_trades.known_tags(workspace), today)
@@ -142,7 +143,8 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
         found.values["not_understood"] = missed[0][:40]
     related = _related(workspace, text, scope, today, notices)
     quoted = [f"[{memory.id}] {memory.kind.title()}: {_quoted(workspace, memory)}" for memory in related]
-    lines, by = [*found.filled, *quoted] or [NOTHING], "the journal"
+    lines = [*found.filled, *quoted] or [NOTHING]
+    by = "the journal"
     exchange = _reflected(workspace, text, today, Exchange(0, text, lines, by, found.is_thin, [], notices))
     if (found.lines or related) and (gateway := workspace.gateway("answers")):
         try:
@@ -161,7 +163,8 @@ def ask(workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | N
 
     Whether the text reports an event is told from its words, unless `is_event` says. Refused if it has no words.
     """
-    text, account = workspace.own_words(text, "question"), books.get(workspace.store, book)
+    text = workspace.own_words(text, "question")
+    account = books.get(workspace.store, book)
     if not any(char.isalnum() for char in text):
         raise Refusal("Ask in words, such as: how do I do on breakouts in high volatility?")
     settlement.settle(workspace, book)
@@ -178,7 +181,8 @@ def ask(workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | N
 
 def conversation(workspace: Workspace, book: str = LIVE, limit: int = 20) -> list[Exchange]:
     """A book's latest exchanges, oldest first."""
-    store, found = workspace.store, []
+    store = workspace.store
+    found = []
     aside = {f"M-{number}" for number in records.set_aside(store)}
     for number, body in store.rows(
         "SELECT id, body FROM exchanges WHERE book = ? ORDER BY id DESC LIMIT ?", books.get(store, book).name, limit

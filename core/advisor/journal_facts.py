@@ -130,7 +130,8 @@ def _history(workspace: Workspace, scope: Filter, today: date, found: Facts) -> 
     """The setup's record among all precedents, which keep no mood, tag or period."""
     if not isinstance(scope.setup, Setup):
         return
-    index, aside = precedent_rows.index_of(workspace.store), records.set_aside(workspace.store)
+    index = precedent_rows.index_of(workspace.store)
+    aside = records.set_aside(workspace.store)
     for side in [side for side in Side if scope.side in (None, side) and scope.setup in setups.of(side)]:
         about = replace(scope, side=side, mood=None, tag=None, period=None)
         rows = precedent_rows.known(precedent_rows.joined(index.of(side, scope.setup)), today, aside)

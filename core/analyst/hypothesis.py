@@ -76,7 +76,8 @@ def confidence(acts: bool, side: Side, base_rate: BaseRate | None, forecast: For
 
 
 def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
-    past, sign = "below" if plan.side is Side.LONG else "above", plan.side.sign
+    past = "below" if plan.side is Side.LONG else "above"
+    sign = plan.side.sign
     conditions = []
     for name, label in (("ema_20", "the 20-day EMA"), ("sma_50", "the 50-day average")):
         level = rounded(snapshot[name])
@@ -91,7 +92,8 @@ def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
 
 
 def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> Hypothesis:
-    plan, size = argument.plan, brief.size(argument.plan)
+    plan = argument.plan
+    size = brief.size(argument.plan)
     advised = argument.advises and not plan.obstacle and not (size.rule and not size.quantity)
     direction = Direction(plan.side) if advised or brief.asked else Direction.NO_TRADE
     sure = confidence(advised, plan.side, brief.base_rate(plan.side), brief.forecast)

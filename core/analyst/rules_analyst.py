@@ -23,7 +23,8 @@ WORTH_NOTING_R = 0.1
 
 def objection(snapshot: Snapshot, forecast: Forecast, side: Side) -> str | None:
     """What speaks against the setup before memory is consulted."""
-    regime, is_long = snapshot.regime, side is Side.LONG
+    regime = snapshot.regime
+    is_long = side is Side.LONG
     against_trend = regime.trend == ("down" if is_long else "up")
     if forecast.has_skill and side.sign * (forecast.p_up - 0.5) < -MODEL_OBJECTS:
         return "the direction model, which has shown some skill here, leans the other way"
@@ -60,9 +61,13 @@ def plan_for(brief: Brief, side: Side) -> Plan:
 
 
 def _chart_line(brief: Brief, side: Side) -> str:
-    snapshot, is_long = brief.snapshot, side is Side.LONG
-    rsi, adx, trend = f"RSI {snapshot['rsi_14']:.0f}", f"ADX {snapshot['adx_14']:.0f}", snapshot.regime.trend
-    setup, other = snapshot.setups.get(side), Side.SHORT if is_long else Side.LONG
+    snapshot = brief.snapshot
+    is_long = side is Side.LONG
+    rsi = f"RSI {snapshot['rsi_14']:.0f}"
+    adx = f"ADX {snapshot['adx_14']:.0f}"
+    trend = snapshot.regime.trend
+    setup = snapshot.setups.get(side)
+    other = Side.SHORT if is_long else Side.LONG
     if setup is None:
         line = f"No {side} setup today ({snapshot.regime}; {rsi}, {adx})."
         if other in snapshot.setups:
@@ -93,7 +98,8 @@ def _model_line(forecast: Forecast) -> str:
 
 
 def _memory_line(brief: Brief, side: Side) -> str:
-    recall, base_rate = brief.recall, brief.base_rate(side)
+    recall = brief.recall
+    base_rate = brief.base_rate(side)
     if not recall.is_on:
         return "Memory is off, so no precedent was weighed."
     if base_rate is None:
@@ -135,7 +141,8 @@ def _risk(brief: Brief, plan: Plan) -> str:
 
 
 def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
-    memory_id, base_rate = item.memory.id, brief.base_rate(plan.side)
+    memory_id = item.memory.id
+    base_rate = brief.base_rate(plan.side)
     if item.role is Role.RULE:
         binds = brief.size(plan).rule == memory_id
         if Rule.of(item.memory).limit is Limit.VIX and brief.snapshot.vix is None:

@@ -44,7 +44,8 @@ def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) 
     month = month - month.min()
     count = len(values)
     misses = values - values.sum() / count
-    totals, months = np.bincount(month, weights=misses), int(np.count_nonzero(np.bincount(month)))
+    totals = np.bincount(month, weights=misses)
+    months = int(np.count_nonzero(np.bincount(month)))
     if months < 2:
         return math.inf, months
     clustered = float(totals @ totals) / count**2 * months / (months - 1)

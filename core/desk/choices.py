@@ -83,8 +83,10 @@ def record(
     workspace: Workspace, book: Book, seen: Analysis, trade: Trade | None, reason: str, *, overrode: bool = False
 ) -> int:
     """Call inside the transaction that places `trade`. A signal has one shadow at most, and none once it is taken."""
-    store, ticket = workspace.store, tickets.recommended_ticket(workspace, seen)
-    decision, is_followed = _decision(seen, ticket, trade, workspace.own_words(reason, "reason")), False
+    store = workspace.store
+    ticket = tickets.recommended_ticket(workspace, seen)
+    decision = _decision(seen, ticket, trade, workspace.own_words(reason, "reason"))
+    is_followed = False
     for _, choice, own, shadow in _earlier(workspace, book, seen):
         if shadow and shadow.status is TradeStatus.PENDING and not _stands(own):
             settlement.save(

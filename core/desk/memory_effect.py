@@ -62,12 +62,11 @@ def _effect(what: str, without: Brief, decided: Hypothesis) -> str:
 
 def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
     """By memory id. Each rule is left out alone, and the precedents as one group: one of many moves next to nothing."""
-    brief, rate, aside = (
-        analysis.brief,
-        analysis.brief.base_rate(analysis.brief.side),
-        records.set_aside(workspace.store),
-    )
-    decided, parts = decide(brief), {}
+    brief = analysis.brief
+    rate = analysis.brief.base_rate(analysis.brief.side)
+    aside = records.set_aside(workspace.store)
+    decided = decide(brief)
+    parts = {}
     forgotten = replace(brief, recall=replace(brief.recall, base_rates=dict.fromkeys(Side)))
     together = _effect(f"the {rate.count} precedents", forgotten, decided) if rate else ""
     for memory in (item.memory for item in brief.recall.memories):

@@ -73,7 +73,8 @@ def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reas
 
 def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool) -> dict[str, object]:
     assert trade.stop
-    funds, is_long = settlement.funds(workspace, book), trade.side is Side.LONG
+    funds = settlement.funds(workspace, book)
+    is_long = trade.side is Side.LONG
     fees = charges.for_order(trade.product, trade.open_cost, trade.seen_through, book.broker, buying=is_long).total
     order_checks.require_cash(trade.blocked + fees, funds.free_cash)
     standing, situation = order_checks.rules_for(workspace, book, trade, abs(trade.cost - trade.stop))
@@ -94,8 +95,10 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     `seen` is the analysis on the trader's screen: it is kept as the evidence, and the choice as a memory.
     Refused if its levels make no sense, the book lacks the cash, or it breaks a rule without `override`.
     """
-    store, account = workspace.store, books.get(workspace.store, book)
-    trade, tags = order_checks.draft(workspace, account, order), order_checks.clean_tags(workspace, order.tags)
+    store = workspace.store
+    account = books.get(workspace.store, book)
+    trade = order_checks.draft(workspace, account, order)
+    tags = order_checks.clean_tags(workspace, order.tags)
     shown = seen if seen and _is_about(seen, trade) else None
     analysis = shown or _analysis_for(workspace, trade)
     decision = _records(workspace, trade, analysis, order.reason)

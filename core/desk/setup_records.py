@@ -11,7 +11,8 @@ from core.workspace import Workspace
 
 def read_setup_records(workspace: Workspace, analysis: Analysis) -> list[SetupRecord]:
     """Every setup that the instrument can be traded on, today's first."""
-    snapshot, set_aside = analysis.snapshot, records.set_aside(workspace.store)
+    snapshot = analysis.snapshot
+    set_aside = records.set_aside(workspace.store)
     sides = [side for side in Side if not obstacle(snapshot.instrument, side, snapshot.day)]
     found = [
         precedents.setup_record(workspace.store, snapshot, side, setup, set_aside)

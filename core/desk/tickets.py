@@ -91,8 +91,10 @@ def size_for(workspace: Workspace, analysis: Analysis, order: Order) -> Size:
 
 
 def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
-    book, funds = _book(analysis), analysis.brief.funds
-    trade, plan = order_checks.draft(workspace, book, order), _as_edited(workspace, analysis, order)
+    book = _book(analysis)
+    funds = analysis.brief.funds
+    trade = order_checks.draft(workspace, book, order)
+    plan = _as_edited(workspace, analysis, order)
     caps = (
         rules.cap(rule, analysis.brief.situation(plan))
         for rule in _rules(workspace, analysis.standpoint.today, trade.symbol)

@@ -52,7 +52,8 @@ def _held_value(flows: Flows, candles: Candles, days: Days) -> Floats:
         basis = np.nan_to_num(flows["anchor"] / _closes(candles, flows["decided_on"]), nan=1)
         basis[np.abs(basis - 1) < excursions.REVISION] = 1
     else:
-        marks, basis = np.zeros(len(days)), np.ones(len(at))
+        marks = np.zeros(len(days))
+        basis = np.ones(len(at))
     # Past the newest candle, the trader's own price is the only one known.
     beyond = np.isfinite(flows["price"]) & (flows["day"] > candles.days[-1] if len(candles) else True)
     for row in sorted(np.flatnonzero(beyond), key=lambda row: (at[row], flows["id"][row])):
@@ -65,7 +66,8 @@ def curve(
     workspace: Workspace, book: Book, table: TradeTable, trades: pd.DataFrame, benchmark: str | None
 ) -> pd.DataFrame:
     """By date, for those `trades` of the table: `equity`, `drawdown`, and the same for holding `benchmark`."""
-    store, last = workspace.store, workspace.last_close(book)
+    store = workspace.store
+    last = workspace.last_close(book)
     flows = _flows(table, trades)
     if not len(flows["id"]):
         return pd.DataFrame()

@@ -72,10 +72,8 @@ def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
-    trades, workbook = (
-        settlement.list_trades(workspace, books.get(workspace.store, book).name),
-        Workbook(write_only=True),
-    )
+    trades = settlement.list_trades(workspace, books.get(workspace.store, book).name)
+    workbook = Workbook(write_only=True)
     for title, head, rows in (
         ("Trades", TRADE_COLUMNS, _trade_rows(workspace, book, trades)),
         ("Fills", FILL_COLUMNS, _fill_rows(trades)),

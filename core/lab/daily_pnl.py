@@ -40,7 +40,8 @@ def position(signal: Offer, call: Call, line: Timeline, design: Design, days: Da
         trade = as_designed(follow_plan(line, plan, call.quantity, signal.snapshot.day, design.last), design)
     if trade.entry is None:
         return None
-    entered, last = trade.entry, candles.count_through(trade.seen_through)
+    entered = trade.entry
+    last = candles.count_through(trade.seen_through)
     if trade.is_working:  # the window ended first
         trade = legs.leave(
             trade, trade.seen_through, Exit(candles.at(last - 1).close, ExitReason.TIME), STANDARD.broker
@@ -49,8 +50,10 @@ def position(signal: Offer, call: Call, line: Timeline, design: Design, days: Da
     span = slice(candles.count_through(entered.day) - 1, last)
     held = candles.close[span] * trade.quantity
     so_far = np.concatenate([[0], trade.side.sign * (held - float(entered.value)) - float(entered.charges.total)])
-    so_far[-1], held[-1] = float(trade.realised), 0
-    closes, one_r = days.searchsorted(candles.days[span]), float(trade.risk or 0) / call.share
+    so_far[-1] = float(trade.realised)
+    held[-1] = 0
+    closes = days.searchsorted(candles.days[span])
+    one_r = float(trade.risk or 0) / call.share
     return DailyPnl(closes, so_far[1:] - so_far[:-1], held, float(trade.charges.total), one_r)
 
 
@@ -75,7 +78,9 @@ def weighted(positions: Sequence[DailyPnl | None], weights: Floats, days: int) -
         values, closes = (np.concatenate([[], *(getattr(each, part) for each in filled)]) for part in (name, "closes"))
         return sparse.csr_array((values, closes.astype(int), starts), shape=(len(filled), days))
 
-    gains, one_r, paid = by_day("gains"), [each.one_r for each in filled], [each.charges for each in filled]
+    gains = by_day("gains")
+    one_r = [each.one_r for each in filled]
+    paid = [each.charges for each in filled]
     return Daily(
         gains=weights @ gains,
         held=weights @ by_day("held"),
@@ -87,7 +92,9 @@ def weighted(positions: Sequence[DailyPnl | None], weights: Floats, days: int) -
 
 def held_throughout(lines: Mapping[str, Timeline], design: Design, days: Days) -> Daily:
     """Each book bought whole at its first open, with dividends reinvested. An index is charged as an ETF."""
-    gains, held, paid = np.zeros((1, len(days))), np.zeros((1, len(days))), 0.0
+    gains = np.zeros((1, len(days)))
+    held = np.zeros((1, len(days)))
+    paid = 0.0
     for line in lines.values():
         candles = usable(line.candles, design)[1:]
         dividends = dict(line.dividends)
@@ -96,7 +103,8 @@ def held_throughout(lines: Mapping[str, Timeline], design: Design, days: Days) -
         ]
         growth = closes / np.concatenate([candles.open[:1], candles.close[:-1]])
         growth[np.isin(candles.days, np.array([jump.day for jump in line.jumps], "M8[D]"))] = 1
-        worth, at = float(DEFAULT_CAPITAL) * growth.cumprod(), days.searchsorted(candles.days)
+        worth = float(DEFAULT_CAPITAL) * growth.cumprod()
+        at = days.searchsorted(candles.days)
         product = Product.DELIVERY if line.instrument.kind is Kind.SHARE else Product.ETF
         gains[0, at] += np.diff(worth, prepend=float(DEFAULT_CAPITAL))
         held[0, at[:-1]] += worth[:-1]

@@ -52,7 +52,11 @@ class Design:
 
     def __str__(self) -> str:
         names = ", ".join(self.symbols) if len(self.symbols) <= 5 else f"{len(self.symbols)} instruments"
-        extras = ["Groq"] * self.groq + ["Hindsight"] * self.hindsight + ["no charges"] * (not self.charges)
+        extras = (
+            (["Groq"] if self.groq else [])
+            + (["Hindsight"] if self.hindsight else [])
+            + (["no charges"] if not self.charges else [])
+        )
         return ", ".join([names, f"{formats.day(self.first)} to {formats.day(self.last)}", *extras])
 
     def overlaps(self, other: "Design") -> bool:
@@ -65,7 +69,8 @@ def usable(candles: Candles, design: Design) -> Candles:
 
 
 def _dated(design: Design, stored: dict[str, Candles]) -> Design:
-    begins, ends = min(each.day(0) for each in stored.values()), max(each.day(-1) for each in stored.values())
+    begins = min(each.day(0) for each in stored.values())
+    ends = max(each.day(-1) for each in stored.values())
     if design.first > design.last:
         raise Refusal(f"{formats.day(design.first)} comes after {formats.day(design.last)}. Swap the dates.")
     for day in {design.first, design.last} - {date.min, date.max}:
@@ -114,7 +119,8 @@ def checked(workspace: Workspace, design: Design) -> Design:
 
 def inputs(workspace: Workspace, design: Design) -> str:
     """A digest of all that the decisions depend on, apart from a service's replies."""
-    store, parts = workspace.store, [cache_files.code_version(), workspace.settings.groq_model * design.groq]
+    store = workspace.store
+    parts = [cache_files.code_version(), workspace.settings.groq_model if design.groq else ""]
     for symbol in sorted({*design.symbols, *workspace.backdrop.stored}):
         candles = series.cached(store, symbol).through(design.last)
         parts += [cache_files.digest(getattr(candles, name).tobytes()) for name in ("days", *COLUMNS)]

@@ -35,7 +35,8 @@ def calls_in_words(workspace: Workspace, calls: int) -> str:
 
 def new_experiment(workspace: Workspace, design: Design) -> Experiment:
     """Ready to run. If one of the same design is unfinished, it is that one."""
-    design, notebook = checked(workspace, design), Notebook(workspace)
+    design = checked(workspace, design)
+    notebook = Notebook(workspace)
     with notebook.store.write():
         same = [each for each in notebook.every() if each.design == design and each.state is not RunState.DONE]
         return same[0] if same else notebook.get(notebook.add(design, workspace.now()))
@@ -116,7 +117,8 @@ def experiment_memories(workspace: Workspace, number: int, ruling: Ruling) -> di
 
 
 def experiment_html(workspace: Workspace, number: int) -> bytes:
-    notebook, report = Notebook(workspace), experiment_report(workspace, number)
+    notebook = Notebook(workspace)
+    report = experiment_report(workspace, number)
     return exports.html(report, notebook.rulings(number, differing=True), partial(notebook.remembered, number))
 
 

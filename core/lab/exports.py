@@ -43,7 +43,8 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
 def _curves(findings: Findings, arms: Sequence[Arm]) -> str:
     """SVG, since Plotly's script would add five megabytes."""
     curves = {arm: findings.arms[arm].equity for arm in arms}
-    low, high = min(map(min, curves.values())), max(map(max, curves.values())) + 1
+    low = min(map(min, curves.values()))
+    high = max(map(max, curves.values())) + 1
     parts = [f'<svg viewBox="-110 -12 {WIDTH + 120} {HEIGHT + 36}" role="img" aria-label="Equity">']
     for arm, equity in curves.items():
         points = (

@@ -26,7 +26,8 @@ def _leak(what: str, snapshot: Snapshot) -> Leak:
 
 def check_market(workspace: Workspace, snapshot: Snapshot, forecast: Forecast) -> None:
     """Works one day out again, in a world where every series ends on it."""
-    day, line = snapshot.day, workspace.timeline(snapshot.symbol)
+    day = snapshot.day
+    line = workspace.timeline(snapshot.symbol)
     market = Backdrop({symbol: candles.through(day) for symbol, candles in workspace.backdrop.stored.items()})
     known = [action for action in corporate_actions.of(workspace.store, snapshot.symbol) if action.day <= day]
     then = Timeline(line.instrument, line.candles.through(day), market, workspace.home / "models", known).as_of(day)

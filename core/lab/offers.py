@@ -43,7 +43,8 @@ class Call:
 
     @classmethod
     def of(cls, hypothesis: Hypothesis) -> "Call":
-        plan, quantity = hypothesis.plan, hypothesis.size.quantity * hypothesis.advised
+        plan = hypothesis.plan
+        quantity = hypothesis.size.quantity * hypothesis.advised
         return cls(plan.side, plan.style, quantity, sizing.size(plan, UNTOUCHED).quantity, hypothesis.fallback)
 
     def __str__(self) -> str:
@@ -106,7 +107,8 @@ def every_signal(workspace: Workspace, design: Design, progress: Progress) -> li
     """Oldest first."""
     import joblib
 
-    symbols, found = design.symbols, list[Signal]()
+    symbols = design.symbols
+    found = list[Signal]()
     is_large = len(symbols) > 1 and len(symbols) * np.busday_count(design.first, design.last) > WORTH_WORKERS
     work = (
         joblib.delayed(_of_one)(workspace.home, workspace.profile, workspace.store.path, s, design) for s in symbols

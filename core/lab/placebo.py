@@ -25,7 +25,8 @@ def base(signal: Offer, ruling: Ruling) -> Call:
 
 def weights(bases: Sequence[Call], rulings: Sequence[Ruling], seed: int) -> Floats:
     """A row for each draw."""
-    random, drawn = np.random.default_rng([seed, 1]), np.zeros((DRAWS, len(rulings)))
+    random = np.random.default_rng([seed, 1])
+    drawn = np.zeros((DRAWS, len(rulings)))
     groups: dict[object, list[int]] = defaultdict(list)
     for at, (call, ruling) in enumerate(zip(bases, rulings, strict=True)):
         if call.quantity:

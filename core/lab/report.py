@@ -91,9 +91,15 @@ class ExperimentReport:
 
     @property
     def caveats(self) -> list[str]:
-        simulated = ["This is a simulated market, whose trends last longer than NSE's. It says nothing of real prices."]
-        is_behind = self.findings.whole.over_placebo.r < 0 and not self.findings.whole.is_thin
-        hindsight = [
-            "The placebo is told how often to skip in each year, which is hindsight, so it tends to lead a little."
-        ]
-        return [*simulated * self.is_simulated, on_luck(self.tries), *hindsight * is_behind, *self.findings.notices]
+        whole = self.findings.whole
+        said = []
+        if self.is_simulated:
+            said.append(
+                "This is a simulated market, whose trends last longer than NSE's. It says nothing of real prices."
+            )
+        said.append(on_luck(self.tries))
+        if whole.over_placebo.r < 0 and not whole.is_thin:
+            said.append(
+                "The placebo is told how often to skip in each year, which is hindsight, so it tends to lead a little."
+            )
+        return [*said, *self.findings.notices]

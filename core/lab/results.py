@@ -127,7 +127,8 @@ def _positions(
 def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> Findings:
     lines = {symbol: workspace.timeline(symbol) for symbol in design.symbols}
     days = np.unique(np.concatenate([usable(line.candles, design).days for line in lines.values()]))
-    capital, decided = float(DEFAULT_CAPITAL) * len(lines), [each.calls for each in rulings]
+    capital = float(DEFAULT_CAPITAL) * len(lines)
+    decided = [each.calls for each in rulings]
     calls: dict[Arm, list[Call]] = {
         arm: [each[arm] for each in decided] for arm in Arm if arm not in (Arm.PLACEBO, Arm.BUY_AND_HOLD)
     }

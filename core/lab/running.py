@@ -64,9 +64,11 @@ class _Run:
         with scratch_memory.opened(
             notebook.path_for(self._number, "scratch"), self._bank, workspace, signals
         ) as memory:
-            rest, is_local = deciding.rulings(offered[len(made) :], memory, groq), not (groq or self._bank)
+            rest = deciding.rulings(offered[len(made) :], memory, groq)
+            is_local = not (groq or self._bank)
             while len(made) < len(offered):
-                count, day = formats.number(len(offered), 0), formats.day(offered[len(made)].snapshot.day)
+                count = formats.number(len(offered), 0)
+                day = formats.day(offered[len(made)].snapshot.day)
                 words = f"Deciding signal {formats.number(len(made) + 1, 0)} of {count} ({day})"
                 self._report(FINDING + DECIDING * len(made) / len(offered), words)
                 with memory.store.write() if is_local else nullcontext():  # no transaction waits on a service
@@ -91,7 +93,8 @@ class _Run:
 def sweep(workspace: Workspace, notebook: Notebook) -> None:
     """Removes the throwaway memory of every run that has ended. A folder stays for as long as its bank may."""
     for experiment in notebook.every():
-        folder, bank = notebook.path_for(experiment.id, "scratch"), _bank_of(workspace, experiment)
+        folder = notebook.path_for(experiment.id, "scratch")
+        bank = _bank_of(workspace, experiment)
         if folder.exists() and (bank or not experiment.design.hindsight):
             with suppress(Timeout, ServiceError), notebook.lock(experiment.id, 0):
                 scratch_memory.remove(folder, bank)
@@ -116,11 +119,13 @@ def run(workspace: Workspace, number: int, progress: Progress, *, if_starting: b
 
 
 def _run_locked(current: _Run, notebook: Notebook, number: int) -> None:
-    why, resume = INTERRUPTED, f" To resume it, run `trademind experiments resume {number}`."
+    why = INTERRUPTED
+    resume = f" To resume it, run `trademind experiments resume {number}`."
     try:
         return current.to_the_end()
     except Leak as leak:
-        why, resume = str(leak), ""
+        why = str(leak)
+        resume = ""
     except _StartsAgain as change:
         why = str(change)
     except (_Cancelled, ServiceError) as stop:

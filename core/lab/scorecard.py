@@ -71,7 +71,8 @@ def read_scorecard(
     ):
         if not rows.all() and (part := _scores(days[rows])):
             periods[f"{years[rows].iloc[0]} to {years[rows].iloc[-1]}, {name}"] = part
-    dates, rose = days["date"].to_numpy(), np.asarray(days["future_return"] > 0, float)
+    dates = days["date"].to_numpy()
+    rose = np.asarray(days["future_return"] > 0, float)
     direction = scores.calibration(dates, days["p_up"].to_numpy(), rose)
     volatility = scores.calibration(dates, days["variance"].to_numpy(), days["future_variance"].to_numpy())
     return Scorecard(days, periods, direction, volatility, history.caveats())

@@ -40,10 +40,12 @@ class Lead:
 
 def lead(daily: Floats, seed: int) -> Lead:
     """A circular block bootstrap over dates. Whole dates are drawn, so instruments that move together stay together."""
-    days, total = len(daily), float(daily.sum())
+    days = len(daily)
+    total = float(daily.sum())
     length = max(min(BLOCK, days // 4), 1)
     running = np.concatenate([[0], daily, daily[:length]]).cumsum()
-    blocks, count = running[length : length + days] - running[:days], -(-days // length)
+    blocks = running[length : length + days] - running[:days]
+    count = -(-days // length)
     drawn = blocks[np.random.default_rng([seed, 2]).integers(days, size=(RESAMPLES, count))].sum(axis=1)
     # Scaled to the window's length, and widened by what blocks of one sample lose in variance.
     misses = (drawn - total * count * length / days) * np.sqrt(days / (count * length) * days / max(days - length, 1))

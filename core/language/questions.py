@@ -55,7 +55,8 @@ def _months(first: int, count: int) -> tuple[date, date]:
 
 
 def _period(said: Sentence, today: date) -> tuple[date, date] | None:
-    now, last = today.year * 12 + today.month - 1, "last|previous|past|pichle|pichhle|pichli"
+    now = today.year * 12 + today.month - 1
+    last = "last|previous|past|pichle|pichhle|pichli"
     counts = [int(each) for each in said.numbers if 1 <= each <= 400]
     for unit, days in (("days?", 1), ("weeks?", 7), ("months?", 30), ("years?", 365)):
         if counts and said.has(f"({last}) # {unit}"):
@@ -114,7 +115,8 @@ def type_of(text: str) -> EventType:
 
 
 def _way(clause: str, stored: Collection[str]) -> int:
-    said, signed = _read(clause, stored), re.search(r"(?<!\w)([-+\u2212])\d", clause)
+    said = _read(clause, stored)
+    signed = re.search(r"(?<!\w)([-+\u2212])\d", clause)
     return said.has(UP) - said.has(DOWN) or (0 if signed is None else 1 if signed[1] == "+" else -1)
 
 
@@ -146,7 +148,8 @@ def happening(text: str, stored: Collection[str]) -> Happening:
 
 def is_report(text: str, stored: Collection[str]) -> bool:
     """News of something that has happened, as against a question about the past."""
-    said, event = _read(text, stored), happening(text, stored)
+    said = _read(text, stored)
+    event = happening(text, stored)
     is_news = bool(event.direction) and (
         event.type is not EventType.OTHER or said.has("gap|gapped|gaps|gap-down|gap-up")
     )

@@ -102,7 +102,10 @@ def read(text: str, stored: Collection[str], ordinary: Collection[str] = ()) -> 
     hindi = {unicodedata.normalize("NFKC", word): latin for word, latin in HINDI.items()}
     tokens = [hindi.get(token, token) for token in TOKEN.findall(text)]
     known = {*stored, *DEFAULTS, *ETFS.values(), *LARGE_SHARES}
-    words, numbers, symbols, at = list[str](), list[Decimal](), list[str](), 0
+    words = list[str]()
+    numbers = list[Decimal]()
+    symbols = list[str]()
+    at = 0
     while at < len(tokens):
         phrases = {size: " ".join(tokens[at : at + size]) for size in (4, 3, 2, 1) if at + size <= len(tokens)}
         named = [
@@ -117,7 +120,8 @@ def read(text: str, stored: Collection[str], ordinary: Collection[str] = ()) -> 
             symbols.append(named[0][1])
             at += named[0][0]
             continue
-        token, at = tokens[at], at + 1
+        token = tokens[at]
+        at = at + 1
         if words[-1:] == [NUMBER] and token in MULTIPLES:
             numbers[-1] *= Decimal(int(MULTIPLES[token]))
         elif words[-1:] == [NUMBER] and token in SPOKEN and tokens[at - 2].endswith("ty"):  # thirty five

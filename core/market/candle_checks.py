@@ -73,7 +73,8 @@ def _whole_sessions(bars: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
     """A download can begin and end in mid-session. A short day between two others really was short."""
     day, time = bars["seconds"] // DAY, bars["seconds"] % DAY
     length = float(time.diff().where(day.diff() == 0).median())
-    starts, ends = time.groupby(day).min(), time.groupby(day).max()
+    starts = time.groupby(day).min()
+    ends = time.groupby(day).max()
     usual_start = starts.iloc[1:].median() if len(starts) > 2 else SESSION_OPENS + length
     usual_end = ends.iloc[:-1].median() if len(ends) > 2 else SESSION_CLOSES - length
     if ends.iloc[0] <= SESSION_CLOSES + length:  # NSE's hours, in which the last bar may be stamped either way

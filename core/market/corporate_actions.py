@@ -77,10 +77,13 @@ def unexplained_jumps(instrument: Instrument, candles: Candles, known: Sequence[
     if instrument.kind not in (Kind.SHARE, Kind.ETF):
         return []
     answered = {action.day for action in known if action.state is ActionState.REAL_MOVE}
-    before, after, jumps = candles.close[:-1], candles.open[1:], []
+    before = candles.close[:-1]
+    after = candles.open[1:]
+    jumps = []
     # Under a rupee, one tick can halve a price.
     for at in np.flatnonzero((np.abs(np.log(before / after)) > 0.2) & (np.maximum(before, after) >= 1)).tolist():
-        measured, day = float(before[at] / after[at]), candles.day(at + 1)
+        measured = float(before[at] / after[at])
+        day = candles.day(at + 1)
         ratio = common_ratio(measured, NEAR_A_RATIO)
         if ratio is None and max(measured, 1 / measured) > BEYOND_ANY_CRASH:
             ratio = float(f"{measured:.2g}")

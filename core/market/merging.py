@@ -67,7 +67,8 @@ class Merge:
         ours, theirs = self.disputed
         if not len(ours) or (~self.is_new & ~self.differs)[: self.incoming.count_through(theirs.day(-1))].any():
             return None
-        ratios, later = ours.close / theirs.close, self.incoming.after(theirs.day(-1))
+        ratios = ours.close / theirs.close
+        later = self.incoming.after(theirs.day(-1))
         measured = float(np.median(ratios))
         ratio = next((each for each in known if abs(measured / each - 1) < 0.01), None)
         ratio = ratio or next((each for each in SMALL_BONUSES if abs(measured / each - 1) < 0.003), None)
@@ -111,8 +112,10 @@ def merge(
     rescaled_for = {}
     for day, ratio in sorted(_included_splits(symbol, incoming, stored, known).items(), reverse=True):
         if _lacks(incoming, stored, day, ratio):
-            incoming, rescaled_for[day] = corporate_actions.rescaled(incoming, day, ratio), ratio
-    is_new, differs = ~np.isin(incoming.days, stored.days), np.zeros(len(incoming), bool)
+            incoming = corporate_actions.rescaled(incoming, day, ratio)
+            rescaled_for[day] = ratio
+    is_new = ~np.isin(incoming.days, stored.days)
+    differs = np.zeros(len(incoming), bool)
     if not is_new.all():
         ours, theirs = stored[np.isin(stored.days, incoming.days)], incoming[~is_new]
         agree = [np.isclose(getattr(ours, n), getattr(theirs, n), rtol=tolerance, atol=0.006) for n in COLUMNS[:4]]

@@ -133,11 +133,11 @@ def _expected(trade: Trade, thesis: Thesis | None) -> str:
 def _happened(trade: Trade, outcome: Outcome) -> str:
     assert trade.exit and trade.exit_price
     way_in, *ways_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
-    parts = f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " * bool(ways_out[1:])
+    parts = f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " if ways_out[1:] else ""
     moved = (
         f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.first_stop else ""
     )
-    dividends = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" * bool(trade.dividends)
+    dividends = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" if trade.dividends else ""
     return (
         f"Happened: in at {way_in}, out {parts}at {ways_out[-1]}, {outcome.exit_reason.label}.{moved} "
         f"Net {'gain' if trade.realised > 0 else 'loss'} {formats.rupees(abs(trade.realised))} ({outcome.gain}) "
@@ -187,7 +187,8 @@ def _provenance(trade: Trade) -> Provenance:
 def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -> None:
     """Call inside the transaction that closes the trade, or that later changes its prices or its note."""
     assert trade.exit
-    outcome, provenance = _outcome(trade, thesis, moved), _provenance(trade)
+    outcome = _outcome(trade, thesis, moved)
+    provenance = _provenance(trade)
     text_of = partial(_text, trade, thesis, said=predictions.of(store, trade.id))
     if earlier := records.lesson_of(store, trade.id):
         if earlier.status is MemoryStatus.DELETED:

@@ -32,7 +32,8 @@ class Observation(BaseModel, frozen=True):
         return cls.model_validate_json(memory.details)
 
     def __str__(self) -> str:
-        count, idea = len(self.sources), f"{self.side} {self.setup}"
+        count = len(self.sources)
+        idea = f"{self.side} {self.setup}"
         about = f"{idea.capitalize()} in {self.regime}" if self.regime else f"Your own {idea} trades"
         mean = "" if self.mean_r is None else f", averaging {formats.r_multiple(self.mean_r)} after charges"
         thin = " Thin evidence." if count < ENOUGH else ""
@@ -83,7 +84,8 @@ def _outcomes(store: Store, side: Side, setup: Setup, regime: BroadRegime | None
 
 def _fold(store: Store, side: Side, setup: Setup, regime: BroadRegime | None, number: int | None) -> int | None:
     rows = _outcomes(store, side, setup, regime)
-    with_r, sources = rows["r"][np.isfinite(rows["r"])], tuple(sorted(rows["number"].tolist()))
+    with_r = rows["r"][np.isfinite(rows["r"])]
+    sources = tuple(sorted(rows["number"].tolist()))
     won = int(np.where(np.isfinite(rows["r"]), rows["r"] > 0, rows["gain_in_atrs"] > 0).sum())
     mean = round(float(with_r.mean()), 6) if len(with_r) else None
     now = Observation(side=side, setup=setup, regime=regime, sources=sources, won=won, mean_r=mean)

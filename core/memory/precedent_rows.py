@@ -59,7 +59,8 @@ def weighed_r(trade: Trade, thesis: Thesis | None) -> float | None:
 def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
     """A trade made on too little history has no state, and is near nothing."""
     assert trade.entry and trade.exit
-    an_atr, r = _an_atr(trade, thesis), weighed_r(trade, thesis)
+    an_atr = _an_atr(trade, thesis)
+    r = weighed_r(trade, thesis)
     gain = float(trade.realised + trade.charges.total) / an_atr if an_atr else 0
     days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
     symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
@@ -139,7 +140,9 @@ class Index:
             new = chosen(added, (added["side"] == side) & (added["setup"] == setup))
             by_idea[side, setup] = joined([by_idea.get((side, setup), added[:0]), new])
         own = joined([self.own, own_of(added)])
-        self.newest, self.by_idea, self.own = int(added["number"][-1]), by_idea, own
+        self.newest = int(added["number"][-1])
+        self.by_idea = by_idea
+        self.own = own
 
     def of(self, side: Side, setup: Setup | None) -> list[Rows]:
         """With no setup, those of every setup and of none."""

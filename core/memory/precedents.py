@@ -89,7 +89,8 @@ def _near(rows: Rows, state: Floats) -> Rows:
 def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
     if not len(counted):
         return None
-    r, days = counted["r"], counted["decided_on"].astype("datetime64[M]")
+    r = counted["r"]
+    days = counted["decided_on"].astype("datetime64[M]")
     estimates = intervals.share_of(r > 0, days), intervals.mean_of(r, days)
     drift = believed(counted["gain_in_atrs"], counted["days_held"], days)
     return BaseRate(array("q", counted["number"].tobytes()), *estimates, drift, is_of_other_setups)
@@ -118,7 +119,9 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     Statistics stop at the snapshot's candle. The trader's own trades are remembered up to `today`, which is
     later when the live book's prices are old.
     """
-    index, state, setup = index_of(store), np.array(snapshot.state), snapshot.setups.get(side)
+    index = index_of(store)
+    state = np.array(snapshot.state)
+    setup = snapshot.setups.get(side)
     ever_near = joined([_near(rows, state) for rows in index.of(side, setup)])
     near = known(ever_near, snapshot.day, set_aside)
     counted = counted_once(near)

@@ -82,7 +82,8 @@ NOTHING = Recall((), dict.fromkeys(Side), NO_STORY, is_on=False)
 
 
 def query(snapshot: Snapshot, forecast: Forecast, side: Side) -> str:
-    regime, lean = snapshot.regime, "up" if forecast.p_up >= 0.5 else "down"
+    regime = snapshot.regime
+    lean = "up" if forecast.p_up >= 0.5 else "down"
     return (
         f"{snapshot.symbol} {side} {snapshot.setups.get(side, 'trade')}, forecast leaning {lean}, "
         f"{regime.volatility} volatility, {regime.sentiment} mood"
@@ -142,7 +143,8 @@ def gather(
         listed = tuple(Recalled(rule, Role.RULE, ("journal",)) for rule in standing)
         return Recall(listed, dict.fromkeys(Side), Story(story.link, story.trouble), is_on)
     found = {each: precedents.find(store, snapshot, each, today, set_aside) for each in ([side] if one_side else Side)}
-    ours, roles = found[side], dict[int, Role]()
+    ours = found[side]
+    roles = dict[int, Role]()
     if ours.last_like_this:
         roles[ours.last_like_this] = Role.LAST_LIKE_THIS
     roles |= {rule.number: Role.RULE for rule in standing}

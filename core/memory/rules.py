@@ -54,33 +54,33 @@ class Rule(BaseModel, frozen=True):
         return self.limit, self.symbol, self.side
 
     def check(self) -> None:
-        amount, is_count = self.amount, self.limit in (Limit.QUANTITY, Limit.LOTS, Limit.POSITIONS)
+        amount = self.amount
+        is_count = self.limit in (Limit.QUANTITY, Limit.LOTS, Limit.POSITIONS)
         most = 100 if self.limit in (Limit.RISK_PERCENT, Limit.VIX) else NO_CAP if is_count else 10**12
         if self.limit is not Limit.BAN and not (
             amount and 0 < amount <= most and (not is_count or amount == int(amount))
         ):
-            raise Refusal(f"That rule needs a {'whole ' * is_count}number above 0 and up to {formats.number(most, 0)}.")
+            raise Refusal(
+                f"That rule needs a {'whole ' if is_count else ''}number above 0 and up to {formats.number(most, 0)}."
+            )
 
     def __str__(self) -> str:
-        amount, trade = self.amount or Decimal(0), f"{self.side} trade" if self.side else "trade"
-        number, rupees = f"{amount.normalize():f}", formats.rupees(amount)
-        where, held = (
-            f" in {self.symbol}" * bool(self.symbol),
-            f"{self.symbol or 'any one instrument'}{f' {self.side}' * bool(self.side)}",
-        )
-        return (
-            "Today only: " * (self.layer is Layer.TODAY)
-            + {
-                Limit.QUANTITY: f"Hold at most {formats.number(amount, 0)} of {held}.",
-                Limit.LOTS: f"Hold at most {formats.count(int(amount), 'futures lot')} of {held}.",
-                Limit.VALUE: f"Hold at most {rupees} worth of {held}.",
-                Limit.RISK_PERCENT: f"Risk at most {number}% of the book on one {trade}{where}.",
-                Limit.RISK_RUPEES: f"Risk at most {rupees} on one {trade}{where}.",
-                Limit.POSITIONS: f"No new {trade}{where} with {formats.count(int(amount), 'trade')} open or ordered.",
-                Limit.BAN: f"No {trade}s{where}.",
-                Limit.VIX: f"No {trade}s{where} while India VIX is above {number}.",
-            }[self.limit]
-        )
+        amount = self.amount or Decimal(0)
+        trade = f"{self.side} trade" if self.side else "trade"
+        number = f"{amount.normalize():f}"
+        rupees = formats.rupees(amount)
+        where = f" in {self.symbol}" if self.symbol else ""
+        held = f"{self.symbol or 'any one instrument'}{f' {self.side}' if self.side else ''}"
+        return ("Today only: " if self.layer is Layer.TODAY else "") + {
+            Limit.QUANTITY: f"Hold at most {formats.number(amount, 0)} of {held}.",
+            Limit.LOTS: f"Hold at most {formats.count(int(amount), 'futures lot')} of {held}.",
+            Limit.VALUE: f"Hold at most {rupees} worth of {held}.",
+            Limit.RISK_PERCENT: f"Risk at most {number}% of the book on one {trade}{where}.",
+            Limit.RISK_RUPEES: f"Risk at most {rupees} on one {trade}{where}.",
+            Limit.POSITIONS: f"No new {trade}{where} with {formats.count(int(amount), 'trade')} open or ordered.",
+            Limit.BAN: f"No {trade}s{where}.",
+            Limit.VIX: f"No {trade}s{where} while India VIX is above {number}.",
+        }[self.limit]
 
 
 @dataclass(frozen=True)
@@ -106,18 +106,19 @@ def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) 
 
 def cap(memory: Memory, at: Situation) -> Cap:
     """The most that a new order may be. What is already held or ordered counts toward a holding."""
-    rule, held = Rule.of(memory), at.funds.held.get(at.symbol, 0)
+    rule = Rule.of(memory)
+    held = at.funds.held.get(at.symbol, 0)
     amount = rule.amount or Decimal(0)
+    working = sum(count for name, count in at.funds.working.items() if rule.symbol in (None, name))
     most = {
         Limit.QUANTITY: amount - held,
         Limit.LOTS: amount * at.lot - held if at.lot else NO_CAP,
         Limit.VALUE: amount / at.price - held,
         Limit.RISK_PERCENT: at.funds.equity * amount / 100 / at.risk,
         Limit.RISK_RUPEES: amount / at.risk,
-        Limit.POSITIONS: NO_CAP
-        * (sum(n for name, n in at.funds.working.items() if rule.symbol in (None, name)) < amount),
+        Limit.POSITIONS: NO_CAP if working < amount else 0,
         Limit.BAN: 0,
-        Limit.VIX: NO_CAP * (at.vix is None or at.vix <= amount),
+        Limit.VIX: NO_CAP if at.vix is None or at.vix <= amount else 0,
     }[rule.limit]
     return Cap(max(int(most), 0) if rule.side in (None, at.side) else NO_CAP, memory.id)
 

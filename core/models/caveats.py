@@ -12,7 +12,8 @@ MOSTLY_FLAT, WILD_DAY, LONG_HOLE = 0.25, 0.25, 10
 def of(candles: Candles, has_vix: bool) -> tuple[str, ...]:
     """`candles` end on the forecast's day."""
     recent = candles[-RECENT:]
-    moves, hole = np.abs(np.diff(np.log(recent.close))), int(np.diff(recent.days).max().astype(int))
+    moves = np.abs(np.diff(np.log(recent.close)))
+    hole = int(np.diff(recent.days).max().astype(int))
     said = {
         f"It has only {formats.count(len(candles), 'candle')} to learn from.": len(candles) < SHORT,
         "Its price often does not move at all, so a real move could be far larger.": np.mean(moves == 0) > MOSTLY_FLAT,

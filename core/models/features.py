@@ -82,8 +82,12 @@ def expected_move(range_variance: Floats) -> Floats:
 
 
 def build(candles: Candles, values: Indicators, vix: Floats) -> Table:
-    close, daily, (in_session, whole) = np.log(candles.close), daily_returns(candles), variances(candles)
-    usual, atr, fear = np.sqrt(_mean(whole, 22)), values["atr_14"], 2 * np.log(vix)
+    close = np.log(candles.close)
+    daily = daily_returns(candles)
+    (in_session, whole) = variances(candles)
+    usual = np.sqrt(_mean(whole, 22))
+    atr = values["atr_14"]
+    fear = 2 * np.log(vix)
     # Means of the range itself, not of its square, so that one results day does not linger for weeks.
     typical = [2 * np.log(fading(np.sqrt(in_session), half_life)) for half_life in (1.5, 5, 80, 300)]
     surprise = np.minimum((daily**2 + whole) / 2 / expected_move(whole) ** 2, 40)

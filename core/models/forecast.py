@@ -77,7 +77,8 @@ class Forecaster:
 
     def __init__(self, candles: Candles, table: Table, cache_folder: Path) -> None:
         self._days, self._table, self._folder = candles.days, table, cache_folder
-        self._returns, self._years = features.daily_returns(candles), candles.days.astype("datetime64[Y]")
+        self._returns = features.daily_returns(candles)
+        self._years = candles.days.astype("datetime64[Y]")
         # The candle at whose close each day's models were fitted: last year's last, or the first possible.
         self._fitted_at = np.maximum(np.searchsorted(self._years, self._years) - 1, LEAST_HISTORY - 1)
         self._out = {name: np.full(len(candles), np.nan) for name in OUTPUTS}
@@ -89,7 +90,8 @@ class Forecaster:
 
     def _predict(self, first: int, last: int) -> None:
         for fitted_at in set(self._fitted_at[first : last + 1].tolist()) - self._ready:
-            models, served = self._models(fitted_at), np.flatnonzero(self._fitted_at == fitted_at)
+            models = self._models(fitted_at)
+            served = np.flatnonzero(self._fitted_at == fitted_at)
             span = slice(max(served[0], LEAST_HISTORY - 1), served[-1] + 1)
             rows = self._table[span]
             variance = models.volatility.predict(rows)
@@ -109,7 +111,8 @@ class Forecaster:
         first = max(int(np.searchsorted(self._years, since)), LEAST_HISTORY - 1)
         self._predict(first, index)
         p_up, variance, p10, p90, base_rate, _ = (float(self._out[name][index]) for name in OUTPUTS)
-        usual, graded = float(np.mean(self._returns[: index + 1][-250:] ** 2)), slice(first, index - HORIZON + 1)
+        usual = float(np.mean(self._returns[: index + 1][-250:] ** 2))
+        graded = slice(first, index - HORIZON + 1)
         record = scores.record(self._months[graded], self._with_outcomes(graded))
         return Forecast(p_up, variance, p10, p90, base_rate, usual, self._days[self._fitted_at[index]].item(), record)
 
@@ -119,7 +122,8 @@ class Forecaster:
         return float(self._out["variance"][index])
 
     def drivers(self, index: int) -> Drivers:
-        models, row = self._models(int(self._fitted_at[index])), self._table[index : index + 1]
+        models = self._models(int(self._fitted_at[index]))
+        row = self._table[index : index + 1]
         swings = _largest(features.SWING_NAMES, models.volatility.contributions(row))
         direction = _largest(features.TREND_NAMES, models.direction.contributions(row))
         return Drivers(direction, {name: math.expm1(part / 2) for name, part in swings.items()})

@@ -34,8 +34,9 @@ class Record:
     def volatility_in_words(self) -> str:
         if self.is_flat:
             return "not scored, since the price has hardly moved"
-        gain, days = 1 - self.qlike_over_har, formats.count(self.days, "day")
-        chance = ", which could be chance" * (gain > 0 and not self.volatility_has_skill)
+        gain = 1 - self.qlike_over_har
+        days = formats.count(self.days, "day")
+        chance = ", which could be chance" if gain > 0 and not self.volatility_has_skill else ""
         return f"{abs(gain):.0%} {'less' if gain > 0 else 'more'} error than the textbook HAR model over {days}{chance}"
 
 

@@ -26,7 +26,8 @@ def _combined(features: Floats, weights: Floats | list[float]) -> Floats:
 def fit_weights(centred: Floats, target: Floats, start: Floats, counts: Floats, hold_near: float) -> Floats:
     """Minimises QLIKE by Fisher scoring, with a penalty on the distance from `start`."""
     inverse = np.linalg.inv((centred.T * counts) @ centred + hold_near * np.eye(len(start)))
-    weights, level = start, np.log(np.average(target / np.exp(centred @ start), weights=counts))
+    weights = start
+    level = np.log(np.average(target / np.exp(centred @ start), weights=counts))
     for _ in range(15):
         miss = np.minimum(target / np.exp(centred @ weights + level), WILDEST) - 1
         level += 0.8 * np.average(miss, weights=counts)
@@ -75,7 +76,8 @@ class VolatilityModel(BaseModel, frozen=True):
 
     @classmethod
     def fit(cls, past: Table) -> "VolatilityModel":
-        counts, variance = 0.5 ** (np.arange(len(past.swings))[::-1] / HALF_LIFE), past.future_variance
+        counts = 0.5 ** (np.arange(len(past.swings))[::-1] / HALF_LIFE)
+        variance = past.future_variance
         centred = past.swings - np.average(past.swings, axis=0, weights=counts)
         weights = fit_weights(centred, target_of(past), COMMON_WEIGHTS, counts, HOLD_NEAR)
         line = Line.scaled(past.swings, weights, variance, counts)

@@ -30,7 +30,7 @@ def lot_of(workspace: Workspace, trade: Trade) -> int:
 def _check_part(workspace: Workspace, trade: Trade, quantity: int | None) -> None:
     lot = lot_of(workspace, trade)
     if quantity is not None and (not 0 < quantity <= trade.remaining or quantity % lot):
-        lots = f", in lots of {lot}" * (lot > 1)
+        lots = f", in lots of {lot}" if lot > 1 else ""
         raise Refusal(f"Trade {trade.id} can close from {lot} to {trade.remaining}{lots}; not {quantity}.")
 
 
@@ -146,7 +146,8 @@ def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date |
     """Fills a pending order at the price at which the trader says it entered."""
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
-        amount, day = positive_amount(price, "entry price"), day or workspace.date_in(book)
+        amount = positive_amount(price, "entry price")
+        day = day or workspace.date_in(book)
         if day < trade.decided_on:
             raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
         origin = own_price(workspace, book, settlement.visible_candles(workspace, book, trade.symbol), amount, day)

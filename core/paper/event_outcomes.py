@@ -27,7 +27,9 @@ def returns_after(line: Timeline, index: int, side: Side, known_by: date) -> dic
 
     Charges are left out: the position is sold once whichever is chosen.
     """
-    day, close, atr = line.candles.day(index), line.candles.at(index).close, float(line.indicators["atr_14"][index])
+    day = line.candles.day(index)
+    close = line.candles.at(index).close
+    atr = float(line.indicators["atr_14"][index])
     tape = Tape.of(line, day, known_by)
     if index + DAYS >= len(tape.candles) or not atr > 0 or not close:
         return None
@@ -43,10 +45,8 @@ def returns_after(line: Timeline, index: int, side: Side, known_by: date) -> dic
 
 def settle(workspace: Workspace, book: Book) -> None:
     """Gives each reported event its outcome, once the book has seen the days after it."""
-    store, waiting = (
-        workspace.store,
-        "json_extract(details, '$.book') = ? AND json_extract(details, '$.returns') IS NULL",
-    )
+    store = workspace.store
+    waiting = "json_extract(details, '$.book') = ? AND json_extract(details, '$.returns') IS NULL"
     for memory in records.select(store, f"kind = 'event' AND {waiting}", book.name):
         report = Report.of(memory)
         if series.revision(store, report.symbol) is None:

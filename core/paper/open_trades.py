@@ -43,7 +43,8 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
         return []
     line = workspace.timeline(thesis.symbol)
     candles = line.trusted_after(trade.decided_on).through(workspace.last_close(book))
-    first, found = candles.count_through(trade.decided_on), []
+    first = candles.count_through(trade.decided_on)
+    found = []
     for condition in thesis.invalidation if first else ():
         if condition.kind is Tripwire.CLOSE and condition.level:
             moved = candles.close[first - 1] / float(thesis.close)
@@ -58,7 +59,8 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
 
 
 def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
-    last, thesis = settlement.last_price(workspace, book, trade), settlement.thesis_of(workspace, trade)
+    last = settlement.last_price(workspace, book, trade)
+    thesis = settlement.thesis_of(workspace, trade)
     days_left = max(trade.hold - trade.days_held, 1)
     return Position(
         trade=trade,
@@ -148,7 +150,8 @@ def amend_trade(
 def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
     """A warning, if the trade as amended risks more than its book's limits."""
     book = books.get(workspace.store, trade.book)
-    funds, risk = settlement.funds(workspace, book), as_amended(trade).open_risk
+    funds = settlement.funds(workspace, book)
+    risk = as_amended(trade).open_risk
     if funds.equity <= 0:
         return None
     one, together = (float(each / funds.equity * 100) for each in (risk, funds.open_risk - trade.open_risk + risk))

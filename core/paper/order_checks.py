@@ -153,7 +153,7 @@ def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: D
         ends = f"{formats.number(price)}, and the target, {formats.number(target)}"
         raise Refusal(f"The first target must lie between the entry, {ends}.")
     if not 0 < order.first_quantity < order.quantity or order.first_quantity % lot:
-        lots = f", in lots of {lot}" * (lot > 1)
+        lots = f", in lots of {lot}" if lot > 1 else ""
         raise Refusal(f"What leaves at the first target must be part of the {order.quantity} ordered{lots}.")
     return replace(tactics, first_target=first, first_quantity=order.first_quantity)
 
@@ -161,12 +161,14 @@ def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: D
 def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
     book.require_paper()
     instrument = workspace.timeline(order.symbol).instrument
-    candles, today = settlement.visible_candles(workspace, book, instrument.symbol), workspace.date_in(book)
+    candles = settlement.visible_candles(workspace, book, instrument.symbol)
+    today = workspace.date_in(book)
     if not len(candles):
         raise Refusal(f"{instrument.symbol} has no candle up to {formats.day(today)}. Advance the book first.")
     check_management(order.hold, order.break_even_r, order.trail_atrs)
     stop, target = positive_amount(order.stop, "stop"), positive_amount(order.target, "target")
-    (kind, price), day = planned_entry(order, candles), order.entry_day or today
+    (kind, price) = planned_entry(order, candles)
+    day = order.entry_day or today
     origin = None if order.entry_price is None else own_price(workspace, book, candles, price, day)
     contract = contracts.tradable(instrument, order.side, day, order.quantity)
     check_levels(order.side, price, stop, target)
@@ -195,16 +197,19 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
 
 def rules_for(workspace: Workspace, book: Book, trade: Trade, risk: Decimal) -> tuple[list[Memory], Situation]:
     """The rules in force, and what to check them against. `risk` is for one share or unit."""
-    store, line = workspace.store, workspace.timeline(trade.symbol)
+    store = workspace.store
+    line = workspace.timeline(trade.symbol)
     lot = contracts.contract_for(line.instrument, trade.side, workspace.date_in(book)).futures_lot
-    vix, funds = line.vix_by(workspace.last_close(book)), settlement.funds(workspace, book)
+    vix = line.vix_by(workspace.last_close(book))
+    funds = settlement.funds(workspace, book)
     standing = rules.in_force(store, trade.symbol, workspace.date_in(book), records.set_aside(store))
     return standing, Situation(trade.symbol, trade.side, trade.cost, risk, lot, funds, vix)
 
 
 def confounders_of(workspace: Workspace, book: Book, trade: Trade, tags: Sequence[str] = ()) -> tuple[Confounder, ...]:
     """Fixed when the order is placed, so that they cannot depend on its result."""
-    line, days = workspace.timeline(trade.symbol), trade.hold + max(trade.tactics.expiry - 1, 0)
+    line = workspace.timeline(trade.symbol)
+    days = trade.hold + max(trade.tactics.expiry - 1, 0)
     faults = {
         "an unexplained price jump was in its indicators": any(
             0 <= (trade.decided_on - jump.day).days < JUMP_LINGERS for jump in line.jumps

@@ -17,7 +17,8 @@ from core.workspace import Workspace
 def _mended(
     workspace: Workspace, book: Book, trade: Trade, prices: Sequence[Price | None], days: Sequence[date | None]
 ) -> list[Fill]:
-    mended, candles = trade.fills, settlement.visible_candles(workspace, book, trade.symbol)
+    mended = trade.fills
+    candles = settlement.visible_candles(workspace, book, trade.symbol)
     for leg, (price, day) in enumerate(zip_longest(prices, days)):
         name = "exit" if leg else "entry"
         if price is None and day is None:
@@ -25,7 +26,8 @@ def _mended(
         if leg >= len(mended) or not mended[leg].is_in_doubt:
             raise Refusal(f"Trade {trade.id} has no {name} price in doubt, so there is none to correct.")
         fill = mended[leg]
-        amount, day = fill.price if price is None else positive_amount(price, f"{name} price"), day or fill.day
+        amount = fill.price if price is None else positive_amount(price, f"{name} price")
+        day = day or fill.day
         if (amount, day) != (fill.price, fill.day):
             origin = order_checks.own_price(workspace, book, candles, amount, day)
             mended[leg] = replace(fill, day=day, price=amount, origin=origin)

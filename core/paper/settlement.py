@@ -58,13 +58,15 @@ def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
 
 def save(workspace: Workspace, trade: Trade) -> Trade:
     """Call inside a transaction."""
-    store, trade = workspace.store, with_dp_once(workspace, trade)
+    store = workspace.store
+    trade = with_dp_once(workspace, trade)
     if not trade.is_working:
         candles = series.cached(store, trade.symbol)
         if trade.anchor is None and len(known := candles.through(trade.decided_on)):
             trade = replace(trade, anchor=float(known.close[-1]))
         if trade.exit:
-            evidence, moved = thesis_of(workspace, trade), excursions.excursion(trade, candles)
+            evidence = thesis_of(workspace, trade)
+            moved = excursions.excursion(trade, candles)
             lessons.write(store, trade, evidence, moved)
             excursions.write(store, trade, moved)
     trade_rows.update(store, trade)
@@ -72,7 +74,9 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
 
 
 def _changes(workspace: Workspace, name: str) -> list[Trade]:
-    book, changed, spare_cash = books.get(workspace.store, name), [], None
+    book = books.get(workspace.store, name)
+    changed = []
+    spare_cash = None
     for trade in trade_rows.unsettled(workspace.store, book.name):
         if series.revision(workspace.store, trade.symbol) is None:  # removed under a shadow or an unconfirmed price
             continue
@@ -150,5 +154,6 @@ def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
 
 def funds(workspace: Workspace, book: Book) -> Funds:
     """Where the book's money is, in rupees, with open trades at their last price."""
-    realised, working = trade_rows.realised(workspace.store, book.name), trade_rows.working(workspace.store, book.name)
+    realised = trade_rows.realised(workspace.store, book.name)
+    working = trade_rows.working(workspace.store, book.name)
     return funds_of(book, realised, working, lambda trade: last_price(workspace, book, trade))

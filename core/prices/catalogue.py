@@ -45,7 +45,8 @@ def candles(workspace: Workspace, symbol: str) -> pd.DataFrame:
 
 def gaps(workspace: Workspace, names: list[str]) -> dict[str, list[tuple[date, date]]]:
     """The candles on either side of each hole: a day on which NIFTY 50 traded, or more weekdays than any holiday."""
-    calendar, found = series.load(workspace.store, NIFTY).days, {}
+    calendar = series.load(workspace.store, NIFTY).days
+    found = {}
     for symbol in names:
         days = series.load(workspace.store, symbol).days
         traded_between = np.searchsorted(calendar, days[1:]) > np.searchsorted(calendar, days[:-1], side="right")
@@ -78,7 +79,8 @@ def undo_import(workspace: Workspace, import_id: int) -> None:
 def remove_series(workspace: Workspace, symbol: str) -> None:
     """It also leaves the watchlist. Closed trades and memories stay."""
     workspace.require_real_prices()
-    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    store = workspace.store
+    symbol = workspace.known_symbol(symbol)
     with series.changing(store), store.write():
         _spare_working_trades(workspace, symbol, date.min)
         series.remove(store, symbol)

@@ -72,7 +72,8 @@ def _flagged(workspace: Workspace, symbol: str, day: date) -> PriceJump:
 
 def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | None = None) -> Action:
     """`day` is the ex-date. `ratio` divides earlier prices, and defaults to that of the jump flagged on the day."""
-    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    store = workspace.store
+    symbol = workspace.known_symbol(symbol)
     if ratio is not None and (not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO or ratio == 1):
         raise Refusal(f"A ratio of {ratio:g} is not a split. A 1:1 bonus is 2, and a 1:2 bonus is 1.5.")
     with series.changing(store), store.write():
@@ -92,8 +93,10 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
 
 def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price) -> Action:
     """`day` is the ex-date. Open trades that were held across it are credited; closed ones stay as they were."""
-    store, symbol = workspace.store, workspace.known_symbol(symbol)
-    rupees, before = positive_amount(amount, "dividend"), series.load(store, symbol).through(day - ONE_DAY)
+    store = workspace.store
+    symbol = workspace.known_symbol(symbol)
+    rupees = positive_amount(amount, "dividend")
+    before = series.load(store, symbol).through(day - ONE_DAY)
     if not len(before) or rupees >= before.at(-1).close:
         raise Refusal(f"A dividend must be less than the last stored close before {formats.day(day)}. Check both.")
     action = Action(symbol, day, ActionKind.DIVIDEND, float(rupees), ActionState.NOTED, BY_THE_TRADER)
@@ -115,7 +118,8 @@ def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
 
 def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
     """Takes back a split, an answer or a dividend. Trades that have closed since stay closed."""
-    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    store = workspace.store
+    symbol = workspace.known_symbol(symbol)
     with series.changing(store), store.write():
         that_day = [each for each in corporate_actions.of(store, symbol) if each.day == day]
         action = corporate_actions.split_on(store, symbol, day) or next(iter(that_day), None)

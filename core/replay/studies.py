@@ -74,7 +74,8 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     Work is saved as it goes, and a second run adds only what is new.
     """
     named = [workspace.timeline(symbol).instrument.symbol for symbol in symbols]
-    wanted, result = list(dict.fromkeys(named)) or series.symbols(workspace.store), Studied()
+    wanted = list(dict.fromkeys(named)) or series.symbols(workspace.store)
+    result = Studied()
     counts = {each.symbol: each.count for each in series.catalogue(workspace.store)}
     for position, symbol in enumerate(wanted):
 

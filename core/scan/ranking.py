@@ -69,11 +69,10 @@ class Scan:
 
     @property
     def headline(self) -> str:
-        worth, setups = (
-            sum(row.is_worth_a_look for row in self.rows),
-            sum(bool(row.hypothesis.setup) for row in self.rows),
-        )
-        scanned, doubts = formats.count(len(self.rows), "instrument"), sum(bool(row.doubt) for row in self.rows)
+        worth = sum(row.is_worth_a_look for row in self.rows)
+        setups = sum(bool(row.hypothesis.setup) for row in self.rows)
+        scanned = formats.count(len(self.rows), "instrument")
+        doubts = sum(bool(row.doubt) for row in self.rows)
         if worth:
             return f"{worth} of {scanned} {'is' if worth == 1 else 'are'} worth a look."
         if doubts == len(self.rows):
@@ -84,7 +83,8 @@ class Scan:
 
 def scan_list(workspace: Workspace, everything: bool = False) -> list[str]:
     """The default instruments and the watchlist; with an empty watchlist, everything that has prices."""
-    stored, watched = series.symbols(workspace.store), series.watchlist(workspace.store)
+    stored = series.symbols(workspace.store)
+    watched = series.watchlist(workspace.store)
     return stored if everything or not watched else [name for name in stored if name in (*DEFAULTS, *watched)]
 
 
@@ -94,7 +94,8 @@ def _market_line(workspace: Workspace, last_close: date) -> str:
         index = workspace.timeline(market.index_symbol or DEFAULTS[0]).as_of(last_close).snapshot()
     except Refusal:
         return "There are too few NIFTY 50 prices to describe the market as a whole."
-    day, change = np.array([index.day], "datetime64[D]"), formats.percent(index.change, 1, signed=True)
+    day = np.array([index.day], "datetime64[D]")
+    change = formats.percent(index.change, 1, signed=True)
     vix, breadth, calm = market.close_on(VIX, day)[0], market.breadth_on(day)[0], index.mood["India VIX"]
     closed = f"{formats.number(index.close)} ({change}) on {formats.day(index.day)}"
     said = [f"{index.symbol} closed at {closed}: {index.regime}."]
@@ -111,14 +112,16 @@ def _market_line(workspace: Workspace, last_close: date) -> str:
 
 
 def _sighting(workspace: Workspace, book: Book, symbol: str, funds: Funds, set_aside: frozenset[int]) -> Sighting:
-    reading, today = snapshot_cache.as_of(workspace, symbol, workspace.last_close(book)), workspace.date_in(book)
+    reading = snapshot_cache.as_of(workspace, symbol, workspace.last_close(book))
+    today = workspace.date_in(book)
     snapshot = reading.snapshot
     side = side_in_question(snapshot, None)
     recalled = recall.gather(
         workspace.store, snapshot, side, today, recall.NO_STORY, set_aside, is_on=True, one_side=True
     )
     brief = Brief(snapshot, reading.forecast, recalled, funds)
-    hypothesis, age = loop.decide(brief), (today - snapshot.day).days
+    hypothesis = loop.decide(brief)
+    age = (today - snapshot.day).days
     ticket = tickets.ticket_for(workspace, brief, hypothesis, today)
     plan, doubt = ticket.plan, None
     if reading.has_open_jump:
@@ -140,10 +143,12 @@ def run_scan(
 ) -> Scan:
     """Ranks the scan list, or `everything`, as of the book's date. It calls no outside service."""
     settlement.settle(workspace, book)
-    account, symbols = books.get(workspace.store, book), scan_list(workspace, everything)
+    account = books.get(workspace.store, book)
+    symbols = scan_list(workspace, everything)
     if not symbols:
         raise Refusal("There are no prices to scan. Fetch or import some first.")
-    funds, set_aside = settlement.funds(workspace, account), records.set_aside(workspace.store)
+    funds = settlement.funds(workspace, account)
+    set_aside = records.set_aside(workspace.store)
     result = Scan(_market_line(workspace, workspace.last_close(account)))
     for done, symbol in enumerate(symbols):
         progress(done / len(symbols), f"Scanning {symbol} ({done + 1} of {len(symbols)})")

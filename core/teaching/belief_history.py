@@ -14,7 +14,8 @@ from core.workspace import Workspace
 def list_beliefs(workspace: Workspace, book: str = LIVE) -> list[Belief]:
     """As of the book's date, the best supported first."""
     store = workspace.store
-    day, aside = workspace.date_in(books.get(store, book)), records.set_aside(store)
+    day = workspace.date_in(books.get(store, book))
+    aside = records.set_aside(store)
     found = [
         each for side in Side for setup in setups.of(side) for each in beliefs.of_setup(store, side, setup, day, aside)
     ]

@@ -44,7 +44,8 @@ def _chosen(workspace: Workspace, ids: Ids) -> list[Memory]:
 
 
 def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
-    store, chosen = workspace.store, _chosen(workspace, ids)
+    store = workspace.store
+    chosen = _chosen(workspace, ids)
     day = workspace.date_in(books.get(store, book))
     aside = records.set_aside(store)
     numbers = [each.number for each in chosen]
@@ -76,7 +77,8 @@ def _check_free_to_return(workspace: Workspace, memory: Memory) -> None:
 
 def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> Memory:
     """All or none. Returns the first."""
-    store, reason = workspace.store, workspace.own_words(reason, "reason")
+    store = workspace.store
+    reason = workspace.own_words(reason, "reason")
     with store.write():
         chosen = _chosen(workspace, ids)
         for memory in chosen:
@@ -132,7 +134,9 @@ def _reworded_rule(workspace: Workspace, memory: Memory, words: str) -> Rule:
 
 def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = "") -> Memory:
     """Replaces the trader's own words in it. A rule is read again from them."""
-    store, words, reason = workspace.store, workspace.own_words(words, "text"), workspace.own_words(reason, "reason")
+    store = workspace.store
+    words = workspace.own_words(words, "text")
+    reason = workspace.own_words(reason, "reason")
     memory = records.get(store, memory_id)
     corrections.require_present(memory)
     if own_words_in(memory) is None or not (words or memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION)):
@@ -159,7 +163,8 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             symbol = trade_rows.get(store, memory.trade_id).symbol if memory.trade_id else memory.symbol
             corrections.edit(store, memory, decision.text(str(symbol)), decision, reason, workspace.now())
         elif memory.kind is MemoryKind.EVENT:
-            report, stored = Report.of(memory), series.symbols(store)
+            report = Report.of(memory)
+            stored = series.symbols(store)
             if questions.happening(words, stored) != questions.happening(report.said, stored):
                 raise Refusal("That describes another event. Mark this one wrong, and report the other to the Advisor.")
             report = report.model_copy(update={"said": words})

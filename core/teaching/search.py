@@ -79,7 +79,8 @@ def list_memories(
 ) -> list[Memory]:
     """The memories that match, the trader's own first and then the newest. A `limit` of -1 lists all."""
     observations.consolidate(workspace.store)
-    (where, values), order = wanted._sql(), "ORDER BY provenance = 'replayed', known_on DESC, id DESC"
+    (where, values) = wanted._sql()
+    order = "ORDER BY provenance = 'replayed', known_on DESC, id DESC"
     page = f"SELECT id FROM memories INDEXED BY memories_as_listed WHERE {where} {order} LIMIT ? OFFSET ?"
     return records.select(workspace.store, f"id IN ({page}) {order}", *values, limit, offset)
 

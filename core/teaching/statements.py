@@ -46,10 +46,13 @@ class Told:
 
 def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, book: str = LIVE) -> Statement:
     """`layer` defaults to today only if the sentence says so, and otherwise to long-term."""
-    text, stored = workspace.own_words(text, "statement"), series.symbols(workspace.store)
+    text = workspace.own_words(text, "statement")
+    stored = series.symbols(workspace.store)
     if not any(char.isalnum() for char in text):
         raise Refusal("Say something in words, such as: never more than 35 shares of Reliance.")
-    rule, reader, trouble = rule_parser.parse(text, stored), "the parser", None
+    rule = rule_parser.parse(text, stored)
+    reader = "the parser"
+    trouble = None
     if gateway := workspace.gateway("reading rules"):
         try:
             if by_groq := groq_rule_reader.read(gateway, text, stored):
@@ -128,7 +131,8 @@ def tell(
     origin: Provenance = Provenance.STATED,
 ) -> Told:
     """Saying a thing again adds nothing. One that contradicts a rule is refused unless `replace_old`."""
-    store, rule = workspace.store, said.rule if as_rule else None
+    store = workspace.store
+    rule = said.rule if as_rule else None
     with store.write():
         clashing = contradicted(workspace, said) if rule or not said.rule else []
         for old in clashing:

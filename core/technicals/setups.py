@@ -42,7 +42,9 @@ def meaning(setup: Setup, side: Side) -> str:
 
 def detect(candles: Candles, values: Indicators, side: Side) -> NDArray[np.str_]:
     """The name of each day's setup on one side, or an empty string."""
-    is_long, sign, close = side is Side.LONG, side.sign, candles.close
+    is_long = side is Side.LONG
+    sign = side.sign
+    close = candles.close
     band = values["bb_upper" if is_long else "bb_lower"]
     width = ratio(values["bb_upper"] - values["bb_lower"], values["sma_20"])
     extreme = earlier(talib.MAX(candles.high, 20) if is_long else talib.MIN(candles.low, 20))

@@ -117,11 +117,13 @@ def groups(table: TradeTable, rows: pd.DataFrame, grouping: Grouping) -> "tuple[
         bare = rows.index.difference(tagged.index)
         names = [*tagged.cat.categories, ""]
         codes = np.concatenate([tagged.cat.codes, np.full(len(bare), len(names) - 1)])
-        index, keys = tagged.index.append(bare), [(name, "") for name in names]
+        index = tagged.index.append(bare)
+        keys = [(name, "") for name in names]
     else:
         values, sides = rows["symbol" if grouping is Grouping.INSTRUMENT else grouping.value].cat, rows["side"].cat
         codes = values.codes.to_numpy(int) * len(sides.categories) + sides.codes.to_numpy()
-        index, keys = rows.index, [(value, side) for value in values.categories for side in sides.categories]
+        index = rows.index
+        keys = [(value, side) for value in values.categories for side in sides.categories]
     used, codes = np.unique(codes, return_inverse=True)
     found = [_group_of(grouping, *keys[code]) for code in used]
     label_codes, labels = pd.factorize(np.array([label for label, _ in found], object), sort=True)

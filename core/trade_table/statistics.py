@@ -35,7 +35,9 @@ class Figures:
 
 
 def _figures(columns: dict[str, np.ndarray]) -> Figures:
-    net, days, known = columns["net_pnl"], columns["month"], np.isfinite(columns["r"])
+    net = columns["net_pnl"]
+    days = columns["month"]
+    known = np.isfinite(columns["r"])
     losses = -net[net < 0].sum()
     return Figures(
         count=len(net),
@@ -64,7 +66,8 @@ def figures(trades: pd.DataFrame) -> Figures | None:
 
 def by_group(trades: pd.DataFrame, labels: "pd.Series[str]") -> dict[str, Figures]:
     """`labels` is indexed like `trades`, and may name a trade several times."""
-    columns, rows = _columns(trades), trades.index.get_indexer(labels.index)
+    columns = _columns(trades)
+    rows = trades.index.get_indexer(labels.index)
     return {
         str(label): _figures({name: column[rows[members]] for name, column in columns.items()})
         for label, members in labels.groupby(labels, observed=True).indices.items()

@@ -91,7 +91,8 @@ class TradeTable:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """In the order of closing, with those that have not closed last."""
-        rows = _read(self.store, TRADES, "trades LEFT JOIN results ON trade_id = id WHERE book = ?", self.book)
+        source = "trades LEFT JOIN results ON trade_id = id AND status = 'closed' WHERE book = ?"
+        rows = _read(self.store, TRADES, source, self.book)
         rows = rows.iloc[np.lexsort((rows.index, rows["exit_date"].to_numpy()))]
         # Ratios of whole paise, so that an R here is exactly the trade's own.
         net, entered, risk = ((rows[name] * 100).round() for name in ("net_pnl", "entered", "risk"))

@@ -27,7 +27,9 @@ def unseen(fills: Iterable[BrokerFill], had: Sequence[BrokerFill]) -> list[Broke
     def terms(fill: BrokerFill, has_id: bool) -> object:
         return fill.day, fill.contract, fill.is_purchase, fill.quantity, fill.value, has_id
 
-    keys, twins, new = {fill.key for fill in had}, Counter(terms(fill, fill.has_id) for fill in had), []
+    keys = {fill.key for fill in had}
+    twins = Counter(terms(fill, fill.has_id) for fill in had)
+    new = []
     for fill in fills:
         if fill.key not in keys and twins[twin := terms(fill, not fill.has_id)]:
             twins[twin] -= 1

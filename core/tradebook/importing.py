@@ -69,7 +69,8 @@ def _rematch(
 ) -> tuple[Matched, dict[str, Trade]]:
     """One instrument's trades with `fills` added, and those that the book has now."""
     store, symbol = workspace.store, fills[0].symbol
-    had, line = fill_rows.load(store, book.name, symbol), workspace.timeline(symbol)
+    had = fill_rows.load(store, book.name, symbol)
+    line = workspace.timeline(symbol)
     new = fill_rows.unseen(fills, had)
     matched = matching.match(
         had + new, line, corporate_actions.of(store, symbol), book.name, book.broker, workspace.today
@@ -118,7 +119,8 @@ def import_tradebook(
     progress: Progress = unreported,
 ) -> Imported:
     """One transaction an instrument, so that trading goes on meanwhile. If it is cut short, importing again ends it."""
-    store, groups = workspace.store, _by_symbol(tradebook)
+    store = workspace.store
+    groups = _by_symbol(tradebook)
     tally = Imported(left_out=list(tradebook.left_out), notices=list(tradebook.notices))
     if not groups:
         first = tradebook.left_out[0]

@@ -61,10 +61,8 @@ def past_trade(
 def at_scale(trade: Trade, line: Timeline, scale: float, today: date) -> Trade:
     """Completes a past trade whose prices are `scale` times the stored ones."""
     assert trade.entry
-    last, then = (
-        trade.exit.day if trade.exit else max(trade.fills[-1].day, min(today, line.candles.day(-1))),
-        line.candles.through(trade.decided_on),
-    )
+    last = trade.exit.day if trade.exit else max(trade.fills[-1].day, min(today, line.candles.day(-1)))
+    then = line.candles.through(trade.decided_on)
     held = 1 + len(line.candles.after(trade.entry.day).through(last))
     anchor = float(then.close[-1]) * scale if len(then) and trade.exit else None
     trade = replace(trade, seen_through=last, days_held=held, anchor=anchor)
@@ -94,25 +92,32 @@ class _Queue:
 
     def restate(self, scale: float) -> None:
         """A bonus is worked out on the whole holding, so a fraction of a share carries from one trade to the next."""
-        ratio, self.scale, held, restated = self.scale / scale, scale, 0, 0
+        ratio = self.scale / scale
+        self.scale = scale
+        held = 0
+        restated = 0
         for key, trade in self.open.items() if not math.isclose(ratio, 1) else ():
             held += trade.remaining
             share = max(math.floor(held * ratio + 1e-3) - restated, 1)
-            self.open[key], restated = legs.rescale(trade, ratio, to=share), restated + share
+            self.open[key] = legs.rescale(trade, ratio, to=share)
+            restated = restated + share
 
     def _close_with(self, order: _Order, side: Side, left: int) -> int:
         while left and self.open and (trade := self.open[key := next(iter(self.open))]).side is not side:
             part = min(left, trade.remaining)
-            way_out, broker = Exit(order.price, ExitReason.BROKER, part), _share_of(self.broker, part, order)
+            way_out = Exit(order.price, ExitReason.BROKER, part)
+            broker = _share_of(self.broker, part, order)
             trade = replace(legs.leave(trade, order.first.day, way_out, broker, Origin.BROKER), entry=trade.entry)
-            self.open[key], left = trade, left - part
+            self.open[key] = trade
+            left = left - part
             if trade.exit:
                 self.into.trades[key] = at_scale(self.open.pop(key), self.line, self.scale, self.today)
         return left
 
     def take(self, order: _Order, quantity: int) -> None:
         first = order.first
-        side, day = Side.LONG if first.is_purchase else Side.SHORT, first.day
+        side = Side.LONG if first.is_purchase else Side.SHORT
+        day = first.day
         self.restate(order.scale)
         left = self._close_with(order, side, quantity)
         if left and side is Side.SHORT and not (first.contract or self.is_intraday):
@@ -124,7 +129,7 @@ class _Queue:
             planned = past_trade(self.line, self.book, side, left, order.price, day, is_future=bool(first.contract))
             broker = _share_of(self.broker, left, order)
             entered = legs.enter(planned, day, order.price, broker, Origin.BROKER, same_day=self.is_intraday)
-            self.open[first.key + " intraday" * self.is_intraday] = entered
+            self.open[first.key + (" intraday" if self.is_intraday else "")] = entered
 
     def expire(self, fills: Sequence[BrokerFill]) -> None:
         """What was closed before the expiry stands. A tradebook has no settlement price for the rest."""
@@ -146,13 +151,12 @@ def _orders(fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action]
     grouped: dict[object, list[BrokerFill]] = defaultdict(list)
     for fill in sorted(fills, key=lambda fill: (fill.moment, not fill.is_purchase, fill.key)):
         grouped[fill.day, fill.is_purchase, fill.order_id or fill.moment].append(fill)
-    jump, unexplained = line.jump_after(min(fill.day for fill in fills)), math.inf
+    jump = line.jump_after(min(fill.day for fill in fills))
+    unexplained = math.inf
     for members in grouped.values():
         day, price = members[0].day, _Order(members, 1).price
-        scale, expected = (
-            split_scales.measured(float(price), day, line.candles, known),
-            split_scales.from_known_splits(known, day),
-        )
+        scale = split_scales.measured(float(price), day, line.candles, known)
+        expected = split_scales.from_known_splits(known, day)
         if jump and day >= jump.day:
             reason = f"it comes after a jump on {formats.day(jump.day)}; say on the Data page if that was a split"
         # Going forward in time, splits can only bring a broker's prices nearer to the stored ones.
@@ -180,7 +184,8 @@ def match(
     for contract in sorted({fill.contract for fill in fills}):
         own = [fill for fill in fills if fill.contract == contract]
         held, day_trades = (_Queue(line, book, broker, today, matched, is_intraday) for is_intraday in (False, True))
-        orders, traded = list(_orders(own, line, known, matched)), Counter[tuple[date, bool]]()
+        orders = list(_orders(own, line, known, matched))
+        traded = Counter[tuple[date, bool]]()
         for order in orders if not contract else ():
             traded[order.first.day, order.first.is_purchase] += order.quantity
         # Shares bought and sold on one day never reach the holding, so they are matched with each other first.

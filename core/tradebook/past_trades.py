@@ -48,7 +48,8 @@ def insert(workspace: Workspace, line: Timeline, trade: Trade, ticket: str) -> T
 def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
     """A price may be the day's own, or adjusted for later splits as the stored ones are."""
     candles = settlement.visible_candles(workspace, book, symbol)
-    scale, candle = split_scales.from_known_splits(corporate_actions.of(workspace.store, symbol), day), candles.on(day)
+    scale = split_scales.from_known_splits(corporate_actions.of(workspace.store, symbol), day)
+    candle = candles.on(day)
     if scale != 1 and candle and candle.holds(round(price / Decimal(scale), 2)):
         return scale, Origin.CONFIRMED
     try:
@@ -61,7 +62,8 @@ def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day
 
 def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> Trade:
     """It counts in P&L and is recalled, but is in no base rate. Entering the same trade twice is refused."""
-    line, account = workspace.timeline(past.symbol), books.get(workspace.store, book)
+    line = workspace.timeline(past.symbol)
+    account = books.get(workspace.store, book)
     account.require_paper()
     symbol = line.instrument.symbol
     entry, exit_ = positive_amount(past.entry_price, "entry price"), positive_amount(past.exit_price, "exit price")

@@ -23,7 +23,8 @@ def measured(price: float, day: date, candles: Candles, known: Sequence[Action])
 
     With no candle on the day, the known splits are all there is to go by. None if nothing fits.
     """
-    expected, candle = from_known_splits(known, day), candles.on(day)
+    expected = from_known_splits(known, day)
+    candle = candles.on(day)
     if candle is None:
         return expected
 

@@ -28,7 +28,8 @@ def basis(trade: Trade, candles: Candles) -> float:
 
 def excursion(trade: Trade, candles: Candles) -> Excursion:
     assert trade.entry and trade.exit
-    sign, entry = trade.side.sign, float(trade.entry.price) / basis(trade, candles)
+    sign = trade.side.sign
+    entry = float(trade.entry.price) / basis(trade, candles)
     held = candles[max(candles.count_through(trade.entry.day) - 1, 0) : candles.count_through(trade.exit.day)]
     # The entry's candle may have peaked before the entry, and the exit's after the exit.
     from_the_open = trade.entry.origin is Origin.CANDLE and not trade.tactics.expiry

@@ -39,7 +39,9 @@ def entry_on(candle: Candle, trade: Trade) -> Candle | None:
 
 def exit_on(candle: Candle, trade: Trade) -> Exit | None:
     """The first exit that this candle forces, if any."""
-    first, part, best = trade.tactics.first_target, trade.tactics.first_quantity, candle.best_for(trade.side)
+    first = trade.tactics.first_target
+    part = trade.tactics.first_quantity
+    best = candle.best_for(trade.side)
     if trade.stop_reached(candle.open):
         return Exit(candle.open, ExitReason.GAP_STOP)
     if trade.target_reached(candle.open):
@@ -86,10 +88,13 @@ def amended(trade: Trade, day: date) -> Trade:
 
 def _tightened(trade: Trade, candle: Candle, tape: Tape, index: int) -> Trade:
     """Judged on the close, so a moved stop is in force from the next candle. It never loosens."""
-    tactics, sign, atr = trade.tactics, trade.side.sign, float(tape.atr[index])
+    tactics = trade.tactics
+    sign = trade.side.sign
+    atr = float(tape.atr[index])
     if not (trade.stop and trade.risk and (tactics.break_even_r or tactics.trail_atrs)):
         return trade
-    stops, ahead = [trade.stop], sign * (candle.close - trade.cost) * trade.quantity / trade.risk
+    stops = [trade.stop]
+    ahead = sign * (candle.close - trade.cost) * trade.quantity / trade.risk
     if tactics.break_even_r and ahead >= Decimal(str(tactics.break_even_r)):
         stops.append(trade.cost)
     if tactics.trail_atrs and math.isfinite(atr):
@@ -147,7 +152,8 @@ def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_ca
 
 def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal = UNLIMITED) -> Trade:
     """The trade after one more candle."""
-    candle, is_locked = tape.candles.at(index), tape.is_locked(index)
+    candle = tape.candles.at(index)
+    is_locked = tape.is_locked(index)
     trade = _withdrawn(amended(trade, candle.day), candle.day)
     if not trade.is_working:
         return trade
@@ -164,7 +170,8 @@ def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal 
 
 def _quiet_candles(trade: Trade, candles: Candles, index: int) -> int:
     """How many candles from `index` surely change nothing. Most are such, and floats tell that many times faster."""
-    tactics, levels = trade.tactics, (trade.stop, trade.target)
+    tactics = trade.tactics
+    levels = (trade.stop, trade.target)
     is_managed = tactics.break_even_r or tactics.trail_atrs or tactics.first_target or trade.amendments
     if trade.status is not TradeStatus.OPEN or is_managed or trade.close_from or None in levels:
         return 0
@@ -185,5 +192,6 @@ def follow(trade: Trade, tape: Tape, costs: Costs = STANDARD, spare_cash: Decima
             index += quiet
             trade = replace(trade, seen_through=candles.day(index - 1), days_held=trade.days_held + quiet)
         if index < len(candles):
-            trade, index = see(trade, tape, index, costs, spare_cash), index + 1
+            trade = see(trade, tape, index, costs, spare_cash)
+            index = index + 1
     return legs.with_dividends(trade, tape.dividends)

@@ -43,7 +43,9 @@ def _rebilled(trade: Trade, entry: Fill, delivered: Decimal, broker: Broker) -> 
 
 def leave(trade: Trade, day: date, way_out: Exit, broker: Broker, origin: Origin = Origin.CANDLE) -> Trade:
     assert trade.entry
-    entry, remaining, is_long = trade.entry, trade.remaining, trade.side is Side.LONG
+    entry = trade.entry
+    remaining = trade.remaining
+    is_long = trade.side is Side.LONG
     quantity = min(way_out.quantity or remaining, remaining)
     value, cost = rounded(way_out.price * quantity), rounded(trade.open_cost * quantity / remaining)
     paid = charges.for_order(trade.product, value, day, broker, buying=not is_long, same_day=day == entry.day)
@@ -95,7 +97,9 @@ def rescale(trade: Trade, ratio: float, *, undoing: bool = False, to: int | None
         return max(whole, 1) if quantity else 0
 
     exits = tuple(replace(fill, price=lower(fill.price), quantity=more(fill.quantity)) for fill in trade.exits)
-    remaining, entry, tactics = to or more(trade.remaining), trade.entry, trade.tactics
+    remaining = to or more(trade.remaining)
+    entry = trade.entry
+    tactics = trade.tactics
     quantity = remaining + sum(fill.quantity for fill in exits)
     if entry:
         paid_out = rounded(trade.open_cost * (1 - Decimal(remaining) / Decimal(trade.remaining * ratio)))

@@ -50,7 +50,8 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
     """Whole lots, never rounded up."""
     if plan.obstacle:
         return Size(0, plan.obstacle)
-    lot, allows = plan.contract.lot, limits(plan, funds)
+    lot = plan.contract.lot
+    allows = limits(plan, funds)
     reason = min(allows, key=lambda name: allows[name])
     lots = max(int(allows[reason] / lot), 0)
     if barred := [cap for cap in caps if not cap.quantity]:
@@ -64,7 +65,7 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
     for cap in caps:
         if cap.quantity < best.quantity:
             allowed = cap.quantity // lot * lot
-            under = f", which allows less than one lot of {lot}" * (not allowed)
+            under = f", which allows less than one lot of {lot}" if not allowed else ""
             best = Size(
                 allowed, f"Capped at {formats.number(allowed, 0)} by your rule [{cap.memory_id}]{under}.", cap.memory_id
             )
@@ -97,6 +98,7 @@ def stakes(order: Trade, broker: Broker) -> Stakes:
         if short_by <= ZERO:
             break
         level = max(level + order.side.sign * max(rounded(short_by / order.quantity), PAISA), PAISA)
-    first, part = order.tactics.first_target or order.target, order.tactics.first_quantity
+    first = order.tactics.first_target or order.target
+    part = order.tactics.first_quantity
     reward = order.in_r(order.gain_at(order.target) - abs(order.target - first) * part) or 0
     return Stakes(order.risk, reward, order.blocked, left_at(level).charges, level)

@@ -30,7 +30,8 @@ PAYOUTS = TypeAdapter(tuple[Dividend, ...])
 
 def _next_id(store: Store, trade: Trade) -> int:
     if trade.is_replayed:
-        low, high = REPLAY_IDS_FROM, 2**62
+        low = REPLAY_IDS_FROM
+        high = 2**62
     elif trade.is_shadow:
         low, high = SHADOW_IDS_FROM, REPLAY_IDS_FROM
     else:

@@ -58,15 +58,14 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
     assert trade.stop and trade.target
     (days, worlds), tactics, sign = paths.close.shape, trade.tactics, trade.side.sign
     before = np.vstack([np.full((1, worlds), paths.last_close), paths.close[:-1]])
-    can_trade, slip = ~_locked(paths, before, instrument), sign * slippage_bps / 10_000
+    can_trade = ~_locked(paths, before, instrument)
+    slip = sign * slippage_bps / 10_000
     level, target, first = (
         sign * float(each or np.nan) for each in (trade.reference, trade.target, tactics.first_target)
     )
     stop, atrs = np.full(worlds, sign * float(trade.stop)), np.full(worlds, atr)
-    tick, planned_stop = (
-        float(instrument.tick(trade.seen_through, trade.cost)),
-        sign * float(trade.first_stop or trade.stop),
-    )
+    tick = float(instrument.tick(trade.seen_through, trade.cost))
+    planned_stop = sign * float(trade.first_stop or trade.stop)
     out = Outcomes(Leg.unfilled(worlds), Leg.unfilled(worlds), Leg.unfilled(worlds), np.zeros(worlds, int))
     held, waiting = np.full(worlds, bool(trade.entry)), np.full(worlds, not trade.entry)
     out.entry.fill(held, -1, sign * float(trade.cost))
@@ -82,13 +81,16 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
             out.ending[where], held[where] = ending, False
 
     for day in range(days):
-        opening, close, is_open = sign * paths.open[day], sign * paths.close[day], can_trade[day]
+        opening = sign * paths.open[day]
+        close = sign * paths.close[day]
+        is_open = can_trade[day]
         best, worst = (sign * each[day] for each in (paths.high, paths.low)[::sign])
         if waiting.any():
             towards = -1 if tactics.entry is EntryKind.LIMIT else 1
             at_open = (towards * (opening - level) >= 0) | (tactics.entry is EntryKind.NEXT_OPEN)
             inside = waiting & is_open & ~at_open & (worst <= level) & (level <= best)
-            reached, opening = (waiting & is_open & at_open) | inside, np.where(inside, level, opening)
+            reached = (waiting & is_open & at_open) | inside
+            opening = np.where(inside, level, opening)
             if tactics.entry is EntryKind.LIMIT:
                 best = np.where(inside, np.maximum(level, close), best)
             entering = reached & (opening > stop) & (opening < target)

@@ -86,7 +86,11 @@ class WhatIf:
         if self.bet is Bet.FAVOURABLE:
             return f"{odds} On NSE's history, this verdict has not picked better trades."
         if self.bet is Bet.POOR:
-            disagrees = ", though the analyst, which does not simulate the ticket, advises the setup" * self.is_advised
+            disagrees = (
+                ", though the analyst, which does not simulate the ticket, advises the setup"
+                if (self.is_advised)
+                else ""
+            )
             return f"{odds} Doing nothing is the better bet{disagrees}."
         if self.has_paid:
             odds += " Its precedents paid, but the simulation allows for much of that to have been luck."
@@ -119,7 +123,8 @@ def _run(
     trade: Trade, history: History, drawn: Days, costs: Costs, drift: Floats | float = 0, scale: float = 1
 ) -> _Run:
     """`scale` turns an index's prices into those of the ETF that is traded in its place."""
-    paths, atr = worlds.paths(history.candles.scaled(scale), drawn, history.daily_move(), drift), history.atr * scale
+    paths = worlds.paths(history.candles.scaled(scale), drawn, history.daily_move(), drift)
+    atr = history.atr * scale
     return _Run(
         trade, costs, atr, paths, array_fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps)
     )
@@ -127,14 +132,18 @@ def _run(
 
 def _open_book(workspace: Workspace, book: Book, drawn: Days) -> tuple[Floats, int, list[Trade]]:
     """With no drift: only the new idea's is in question. A position that is set to close is as good as closed."""
-    total, included, left_out = np.zeros(drawn.shape), 0, []
+    total = np.zeros(drawn.shape)
+    included = 0
+    left_out = []
     for trade in trade_rows.working(workspace.store, book.name):
-        line, trade = workspace.timeline(trade.symbol), book_fills.amended(trade, date.max)
+        line = workspace.timeline(trade.symbol)
+        trade = book_fills.amended(trade, date.max)
         try:
             history = line.as_of(workspace.last_close(book))
         except TooLittleHistory:
             history = None
-        jump, staying = line.jump_after(trade.priced_on), trade.remaining - (trade.close_quantity or 0)
+        jump = line.jump_after(trade.priced_on)
+        staying = trade.remaining - (trade.close_quantity or 0)
         if history is None or (jump and jump.day <= history.day) or (trade.close_from and not trade.close_quantity):
             left_out.append(trade)
             continue
@@ -181,7 +190,9 @@ def _bet(pays: float, rate: BaseRate | None) -> Bet:
 
 
 def _run_order(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> tuple[_Run, Days, Drift]:
-    history, rate, close = analysis.standpoint.history, analysis.brief.base_rate(trade.side), analysis.snapshot.close
+    history = analysis.standpoint.history
+    rate = analysis.brief.base_rate(trade.side)
+    close = analysis.snapshot.close
     drift = rate.drift if rate and not rate.is_of_other_setups else Drift()
     seed = zlib.crc32(f"{history.instrument.symbol} {history.day}".encode())
     drawn, luck = worlds.draw(history.candles, _days_left(trade), seed)
@@ -210,7 +221,8 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
     def gains(quantity: int) -> Floats:
         return run.gains(quantity, trade.tactics.first_quantity * quantity // trade.quantity // lot * lot)
 
-    own, smaller = gains(trade.quantity), max(trade.quantity // lot // TEST_SHARE, 1) * lot
+    own = gains(trade.quantity)
+    smaller = max(trade.quantity // lot // TEST_SHARE, 1) * lot
     pays = _chance_of_paying(run, own[-1], drift)
     return WhatIf(
         alone=_alone(own[-1], run.out),

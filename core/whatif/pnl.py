@@ -33,12 +33,11 @@ def _charged(trade: Trade, values: Floats, day: date, broker: Broker, *, buying:
 
 def by_day(trade: Trade, quantity: int, part: int, out: Outcomes, paths: Paths, broker: Broker) -> Floats:
     """The gain at each close since now, after charges. `part` of the `quantity` leaves at the first target."""
-    is_long, is_future, today = (
-        trade.side is Side.LONG,
-        trade.product is Product.FUTURES,
-        trade.seen_through + timedelta(1),
-    )
-    days, closes = np.arange(len(paths.close))[:, None], trade.side.sign * paths.close
+    is_long = trade.side is Side.LONG
+    is_future = trade.product is Product.FUTURES
+    today = trade.seen_through + timedelta(1)
+    days = np.arange(len(paths.close))[:, None]
+    closes = trade.side.sign * paths.close
     start = trade.side.sign * paths.last_close if trade.entry else out.entry.price
     early = out.first_target.happened * min(part, quantity)
     pieces: list[tuple[Leg, Floats]] = [(out.last, (quantity - early) * out.entry.happened)]

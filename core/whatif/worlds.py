@@ -60,7 +60,8 @@ def paths(candles: Candles, drawn: Days, daily_move: float, drift: Floats | floa
     shapes, chosen = _relived(candles, drawn)
     last, usual = float(candles.at(-1).close), float(np.sqrt(np.mean(features.daily_returns(candles[-251:]) ** 2)))
     opening, high, low, close = (np.empty(drawn.shape) for _ in range(4))
-    paise, growth = np.full(drawn.shape[1], last * 100), np.exp(drift)
+    paise = np.full(drawn.shape[1], last * 100)
+    growth = np.exp(drift)
     for day, relived in enumerate(chosen):  # a row at a time stays in the processor's cache
         faded = 0.5 ** (max(day + 1 - features.HORIZON, 0) / FADES_IN)
         steps = np.exp(shapes * (usual + faded * (daily_move - usual)))

@@ -13,7 +13,8 @@ MOST_JUMPS = 10
 
 
 def ask_about(jump: core.prices.PriceJump) -> None:
-    workspace, key = session.workspace(), f"{jump.symbol} {jump.day}"
+    workspace = session.workspace()
+    key = f"{jump.symbol} {jump.day}"
     with st.container(horizontal=True, vertical_alignment="center"):
         markup.notice(str(jump), kind="warning")
         is_split = st.button("Adjust for it", key=f"adjust {key}")
@@ -43,8 +44,10 @@ def _holes(holes: list[tuple[date, date]]) -> str:
 
 
 def listing() -> None:
-    workspace, place = session.workspace(), st.container()
-    stored, studied = core.prices.list_series(workspace), core.replay.studied(workspace)
+    workspace = session.workspace()
+    place = st.container()
+    stored = core.prices.list_series(workspace)
+    studied = core.replay.studied(workspace)
     shown = stored[paging.first_row(len(stored)) :][: paging.PAGE]
     holes = core.prices.gaps(workspace, [series.symbol for series in shown])
     rows = (
@@ -143,7 +146,8 @@ def one_series() -> None:
 
 
 def imports() -> None:
-    workspace, place = session.workspace(), st.container(gap="xxsmall")
+    workspace = session.workspace()
+    place = st.container(gap="xxsmall")
     found = core.prices.list_imports(workspace)
     for each in found[paging.first_row(len(found), "imports") :][: paging.PAGE]:
         with place, st.container(horizontal=True, vertical_alignment="center"):

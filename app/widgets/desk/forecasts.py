@@ -45,7 +45,9 @@ def _mood(snapshot_mood: dict[str, float | None]) -> str:
 
 def today(analysis: core.Analysis) -> None:
     snapshot, forecast, history = analysis.snapshot, analysis.forecast, analysis.standpoint.history
-    record, (low, high), drivers = forecast.record, forecast.price_range(float(snapshot.close)), history.drivers()
+    record = forecast.record
+    (low, high) = forecast.price_range(float(snapshot.close))
+    drivers = history.drivers()
     unproven = "Too new to have a record."
     rows = [
         (

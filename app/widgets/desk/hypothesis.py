@@ -41,7 +41,8 @@ def risks(idea: core.Hypothesis) -> markup.Html:
 
 def hypothesis(analysis: core.Analysis, *, with_risks: bool) -> None:
     idea = analysis.hypothesis
-    side, setup = idea.plan.side, idea.setup or "no setup"
+    side = idea.plan.side
+    setup = idea.setup or "no setup"
     if idea.advised:
         headline = markup.tag("span", markup.signed(side.upper(), side.sign), style="big")
     elif idea.direction is core.Direction.NO_TRADE:
@@ -53,7 +54,7 @@ def hypothesis(analysis: core.Analysis, *, with_risks: bool) -> None:
     confidence = "It rises only when enough precedents agree beyond chance."
     markup.show(
         headline,
-        markup.chip(setup, title="A steady, strong move that is under way." * (setup == "trend")),
+        markup.chip(setup, title=("A steady, strong move that is under way." if setup == "trend" else "")),
         markup.chip(f"{idea.confidence} confidence", title=confidence),
         markup.quiet(f"by {ANALYSTS[idea.analyst]}"),
         markup.tag("ul", *(markup.tag("li", markup.cited(line)) for line in idea.evidence)),

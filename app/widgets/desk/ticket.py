@@ -89,7 +89,8 @@ def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) 
         what_if.summary(result)
         if result.bet is core.whatif.Bet.UNCLEAR and result.test and result.alone and sizing:
             typed = {f"quantity {key}": result.test.quantity, "quantity typed": key}
-            label, hint = f"Test with {formats.number(result.test.quantity, 0)}", "Puts the smaller size in the ticket."
+            label = f"Test with {formats.number(result.test.quantity, 0)}"
+            hint = "Puts the smaller size in the ticket."
             st.button(label, size="small", help=hint, on_click=lambda: st.session_state.update(typed))
     return result
 
@@ -125,8 +126,8 @@ def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.O
 
 def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, quote: core.desk.Quote | None) -> None:
     contract = ticket.plan.contract
-    instead = f" of {order.symbol}" * (order.symbol != analysis.snapshot.symbol)
-    how = " at the next open" * (order.limit is None and order.trigger is None)
+    instead = f" of {order.symbol}" if order.symbol != analysis.snapshot.symbol else ""
+    how = " at the next open" if order.limit is None and order.trigger is None else ""
     how += "".join(f", {tactic}" for tactic in (quote.tactics if quote else []))
     skipped = core.desk.skipped(session.workspace(), analysis)
     markup.show(
@@ -139,7 +140,8 @@ def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, qu
 
 def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | None]:
     """Returns the order as edited and its what-if, if it could be placed."""
-    book, offer = session.book(), core.recommended_ticket(session.workspace(), analysis)
+    book = session.book()
+    offer = core.recommended_ticket(session.workspace(), analysis)
     if book.is_tradebook:
         markup.show(
             "This book holds your broker's fills, and takes no orders.", markup.link("Open another", "settings")
@@ -148,19 +150,17 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     if not book.is_capital_stated:
         _ask_for_capital(book)
     # A new plan gets new widgets; otherwise yesterday's edits would sit in today's ticket.
-    plan, tick = offer.plan, float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
+    plan = offer.plan
+    tick = float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
     key = f"{book.name} {offer.instrument.symbol} {analysis.snapshot.day} {plan.id} {offer.size.quantity}"
-    heading, columns, stakes = (
-        st.container(),
-        st.columns([1, 1.15, 1.15, 0.8], gap="xsmall"),
-        st.container(gap="xsmall"),
-    )
+    heading = st.container()
+    columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
+    stakes = st.container(gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
-        take, modify = st.container(width="content"), st.popover("Modify")
-        is_skipped, entered = (
-            st.button("Skip", help="Remembers that you passed, and follows the plan as a shadow."),
-            st.container(width="content"),
-        )
+        take = st.container(width="content")
+        modify = st.popover("Modify")
+        is_skipped = st.button("Skip", help="Remembers that you passed, and follows the plan as a shadow.")
+        entered = st.container(width="content")
         why = "Kept with the decision, beside what was recommended."
         reason = st.text_input("Why", placeholder="Why?", help=why, label_visibility="collapsed", key=f"why {key}")
     order = replace(

@@ -28,7 +28,8 @@ def _fan(result: core.WhatIf) -> None:
     ]
     for arm, colour in arms:
         low, middle, high = ([0.0, *row] for row in arm.fan.tolist())
-        days, group = list(range(len(low))), {"legendgroup": arm.name, "hoverinfo": "skip"}
+        days = list(range(len(low)))
+        group = {"legendgroup": arm.name, "hoverinfo": "skip"}
         edge = {"line": {"color": colour, "width": 1, "dash": "dash"}}
         style = {"fill": "toself", "fillcolor": "rgba(47,134,166,0.18)"} if arm is result.plan else edge
         band = line([*days, *days[::-1]], [*high, *low[::-1]], arm.name, "rgba(0,0,0,0)", **style, **group)
@@ -48,11 +49,11 @@ def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
     if where.trade and where.trade.is_working:
         committed = core.paper.prediction_for(session.workspace(), where.trade)
         about = f"When you placed trade {where.trade.id}: {committed}" if committed else ""
-        markup.show(markup.tag("b", about), "What follows is for another ticket, on top of it." * bool(result))
+        markup.show(markup.tag("b", about), "What follows is for another ticket, on top of it." if result else "")
     if result is None:
         st.caption("The what-if needs a ticket that can be placed.")
         return
-    stale = [f"These prices are {formats.count(where.age, 'day')} old."] * where.is_stale
+    stale = [f"These prices are {formats.count(where.age, 'day')} old."] if where.is_stale else []
     if doubts := [*stale, *(each for each in where.history.caveats() if "VIX" not in each)]:
         markup.notice(*doubts, kind="warning")
     left, right = st.columns([1, 1.1])
@@ -60,7 +61,7 @@ def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
         markup.notice(result.verdict, kind="info" if result.bet is core.whatif.Bet.FAVOURABLE else "warning")
         rows = [
             (
-                arm.name + f", {formats.number(arm.quantity, 0)}" * bool(arm.quantity),
+                arm.name + (f", {formats.number(arm.quantity, 0)}" if arm.quantity else ""),
                 *map(formats.roughly, arm.fan[:, -1].tolist()),
                 formats.percent(arm.loss),
             )
@@ -79,7 +80,8 @@ def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
         left_out = ", ".join(trade.name for trade in result.left_out)
         st.caption(
             "5,000 worlds of this instrument's own past candles, rescaled to the forecast volatility, after charges. "
-            "They know nothing of news." + f" Left out, as closing or not forecastable: {left_out}." * bool(left_out)
+            "They know nothing of news."
+            + (f" Left out, as closing or not forecastable: {left_out}." if left_out else "")
         )
     with right:
         _fan(result)

@@ -88,7 +88,8 @@ def filters(journal: core.Journal) -> dict[core.journal.Grouping, str]:
 
 
 def downloads() -> None:
-    workspace, name = session.workspace(), session.book().name
+    workspace = session.workspace()
+    name = session.book().name
     with st.popover("Export", icon=":material/download:"):
         st.caption("Every trade in this book, with each line of its charges. The workbook also has each fill.")
         for label, export, suffix in (("CSV", core.export_csv, "csv"), ("Excel workbook", core.export_xlsx, "xlsx")):

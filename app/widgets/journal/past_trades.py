@@ -16,7 +16,8 @@ MAIN_COLUMNS = ("date", "time", "symbol", "side", "quantity", "price", "value", 
 
 
 def _by_hand() -> None:
-    workspace, book = session.workspace(), session.book()
+    workspace = session.workspace()
+    book = session.book()
     if book.is_tradebook:
         markup.show("A trade entered by hand goes into a paper book.", markup.link("Open one", "settings"))
         return
@@ -62,7 +63,9 @@ def _columns(guess: core.tradebook.Tradebook, key: str) -> dict[str, str]:
     if any(each.cells != header.cells for each in guess.headers.values()):
         raise core.Refusal("These files or sheets have different columns. Import one layout at a time, to check each.")
     st.write("This is a guess at what each column means. Check it before you import.")
-    options, told, places = [NO_COLUMN, *filter(None, header.cells)], dict[str, str](), [*st.columns(5), *st.columns(5)]
+    options = [NO_COLUMN, *filter(None, header.cells)]
+    told = dict[str, str]()
+    places = [*st.columns(5), *st.columns(5)]
     for place, meaning in zip(places, MAIN_COLUMNS, strict=True):
         guessed = header.mapping.get(meaning, NO_COLUMN)
         label = {"value": "Total value, if no price", "symbol": "Symbol or company"}.get(
@@ -74,7 +77,8 @@ def _columns(guess: core.tradebook.Tradebook, key: str) -> dict[str, str]:
 
 
 def _names(tradebook: core.tradebook.Tradebook, key: str) -> dict[str, str]:
-    workspace, told = session.workspace(), dict[str, str]()
+    workspace = session.workspace()
+    told = dict[str, str]()
     if not tradebook.unknown:
         return {}
     with st.expander(
@@ -83,7 +87,8 @@ def _names(tradebook: core.tradebook.Tradebook, key: str) -> dict[str, str]:
         fetchable = sorted({symbol for symbol in tradebook.unknown.values() if symbol})
         if fetchable and st.button(f"Fetch {formats.count(len(fetchable), 'symbol')} from Yahoo"):
             session.done(*core.refresh(workspace, fetchable, job_progress.bar()).failures[:3])
-        places, stored = st.columns(3), core.symbols(workspace)
+        places = st.columns(3)
+        stored = core.symbols(workspace)
         for at, name in enumerate(list(tradebook.unknown)[:MOST_SHOWN]):
             with places[at % 3]:
                 markup.show(name)
@@ -113,7 +118,8 @@ def _left_out(rows: list[core.tradebook.LeftOut]) -> None:
 
 
 def _import(tradebook: core.tradebook.Tradebook) -> None:
-    workspace, book = session.workspace(), session.book()
+    workspace = session.workspace()
+    book = session.book()
     existing = [each.name for each in core.list_books(workspace) if each.is_tradebook]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(
@@ -150,7 +156,8 @@ def _from_a_broker() -> None:
     if not uploads:
         return
     files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
-    key, order = " ".join(upload.file_id for upload in uploads), None
+    key = " ".join(upload.file_id for upload in uploads)
+    order = None
     try:
         guess = _read(files, key, core.Hints())
     except core.prices.AmbiguousDates as question:

@@ -31,7 +31,8 @@ def _month(year: int, month: int, results: dict[date, float]) -> str:
         return markup.tag("td", markup.quiet(str(day)), markup.tag("div", _short(own[day])), style=style, title=exact)
 
     weeks = [week[:shown] for week in calendar.monthcalendar(year, month) if any(week[:shown])]
-    total, names = sum(own.values()), markup.tag("tr", *(markup.tag("th", letter) for letter in "MTWTFSS"[:shown]))
+    total = sum(own.values())
+    names = markup.tag("tr", *(markup.tag("th", letter) for letter in "MTWTFSS"[:shown]))
     title = markup.join(
         markup.tag("b", f"{date(year, month, 1):%B}"), markup.signed(formats.rupees(total, signed=True), total)
     )

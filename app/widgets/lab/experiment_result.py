@@ -53,7 +53,9 @@ def _decision(number: int, ruling: core.Ruling) -> markup.Html:
 
 
 def show(report: core.ExperimentReport, head: DeltaGenerator) -> None:
-    workspace, number, whole = session.workspace(), report.experiment.id, report.findings.whole
+    workspace = session.workspace()
+    number = report.experiment.id
+    whole = report.findings.whole
     for kind, write in (("html", core.lab.experiment_html), ("csv", core.lab.experiment_csv)):
         name = f"experiment-{number}.{kind}"
         head.download_button(

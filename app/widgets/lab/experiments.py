@@ -52,12 +52,15 @@ def _design(symbols: list[str]) -> core.Design:
 
 
 def _form(symbols: list[str]) -> None:
-    workspace, design, state = session.workspace(), _design(symbols), st.session_state
+    workspace = session.workspace()
+    design = _design(symbols)
+    state = st.session_state
     counted = workspace.profile, design
     if design.groq and state.get("counted") != counted:
         if not st.button("Count the calls to Groq", type="primary"):
             return
-        state.calls, state.counted = core.lab.groq_calls(workspace, design, job_progress.bar()), counted
+        state.calls = core.lab.groq_calls(workspace, design, job_progress.bar())
+        state.counted = counted
         st.rerun()
     if design.groq:
         markup.notice(core.lab.calls_in_words(workspace, state.calls))

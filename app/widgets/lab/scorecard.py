@@ -12,7 +12,8 @@ from app.widgets.desk import forecasts
 
 
 def show(symbols: list[str], head: DeltaGenerator) -> None:
-    workspace, book = session.workspace(), session.book()
+    workspace = session.workspace()
+    book = session.book()
     this_year = workspace.date_in(book).year
     years = list(range(this_year, 1999, -1)) or [this_year]
     with head:

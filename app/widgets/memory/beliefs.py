@@ -10,7 +10,8 @@ from core import formats
 
 
 def _moved(path: dict[object, core.teaching.Belief], which: str, title: str, form: str) -> None:
-    days, estimates = list(path), [getattr(belief, which) for belief in path.values()]
+    days = list(path)
+    estimates = [getattr(belief, which) for belief in path.values()]
     edge = [each.high for each in estimates] + [each.low for each in reversed(estimates)]
     band = line(
         days + days[::-1], edge, "", "rgba(0,0,0,0)", fill="toself", fillcolor="rgba(47,134,166,0.18)", hoverinfo="skip"
@@ -25,7 +26,8 @@ def _moved(path: dict[object, core.teaching.Belief], which: str, title: str, for
 
 
 def show() -> None:
-    workspace, book = session.workspace(), session.book().name
+    workspace = session.workspace()
+    book = session.book().name
     found = {belief.name: belief for belief in core.teaching.list_beliefs(workspace, book)}
     if not found:
         markup.show("Beliefs form when trades close, or when you", markup.link("study history", "data"))
@@ -38,7 +40,8 @@ def show() -> None:
         with column:
             _moved(path, *shown)
     st.caption("Each starts from the setup's record in other regimes, and moves only on outcomes that pass the gate.")
-    table, listed = st.container(), list(found.values())
+    table = st.container()
+    listed = list(found.values())
     rows = (
         (
             markup.join(each.name, markup.chip("thin") if each.is_thin else ""),

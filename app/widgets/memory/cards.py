@@ -37,12 +37,11 @@ def summary(memory: core.Memory) -> markup.Html:
         about = f"{memory.symbol} {decision.idea}, {formats.day(decision.decided_on)}:"
         return markup.join(about, f"you {decision.in_short}.", _quoted(decision.reason))
     outcome = core.teaching.Outcome.of(memory)
+    labels = {outcome.reading: True, "unconfirmed": outcome.unconfirmed, "set apart": outcome.is_set_apart}
     return markup.join(
         f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
         markup.signed(outcome.result, outcome.change),
-        markup.quiet(
-            f"({outcome.reading}{', unconfirmed' * outcome.unconfirmed}{', set apart' * outcome.is_set_apart})"
-        ),
+        markup.quiet(f"({', '.join(label for label, applies in labels.items() if applies)})"),
         _quoted(outcome.note),
     )
 
@@ -63,7 +62,7 @@ def _card(item: core.desk.Recalled, hypothesis: core.Hypothesis, part: core.desk
                 markup.quiet(f"· {memory.provenance} · {sources}"),
             )
             corrections.wrong_or_restore(memory, place)
-        use = markup.chip(part.use, "done" * (part.use is core.desk.Use.APPLIED), USES[part.use])
+        use = markup.chip(part.use, "done" if part.use is core.desk.Use.APPLIED else "", USES[part.use])
         markup.show(summary(memory), markup.tag("p", use, part.effect or markup.quiet(markup.cited(why))))
 
 
@@ -101,7 +100,8 @@ def with_and_without(analysis: core.Analysis) -> None:
 
 def remembered(analysis: core.Analysis) -> None:
     """The base rate, and what memory and the latest correction did to the decision."""
-    workspace, rate = session.workspace(), analysis.base_rate
+    workspace = session.workspace()
+    rate = analysis.base_rate
     if correction := core.desk.effect_of_correction(workspace, analysis):
         with st.container(horizontal=True, vertical_alignment="center"):
             markup.notice(markup.cited(correction))
@@ -155,7 +155,7 @@ def _details(memory: core.Memory) -> None:
         markup.show(markup.chip(rule.layer), "Read as:", markup.tag("b", str(rule)))
     if memory.kind is core.MemoryKind.OBSERVATION:
         sources = core.teaching.Observation.of(memory).sources
-        more = f"and {len(sources) - MOST_SOURCES} earlier" * bool(sources[MOST_SOURCES:])
+        more = f"and {len(sources) - MOST_SOURCES} earlier" if sources[MOST_SOURCES:] else ""
         markup.show(
             markup.quiet("Sources:"),
             markup.cited(" ".join(f"[M-{number}]" for number in sources[-MOST_SOURCES:])),
@@ -164,7 +164,8 @@ def _details(memory: core.Memory) -> None:
 
 
 def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool = False) -> None:
-    workspace, is_lesson = session.workspace(), memory.kind is core.MemoryKind.OUTCOME
+    workspace = session.workspace()
+    is_lesson = memory.kind is core.MemoryKind.OUTCOME
     with st.container(border=True, gap="xsmall", key="memory-in-full"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             markup.show(
@@ -190,9 +191,8 @@ def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool 
         markup.show(markup.exact(memory.text))
         _details(memory)
         for mark in core.teaching.corrections_of(workspace, memory):
-            done = (
-                f"{mark.change.capitalize()}{': ' if mark.reason else '.'}{mark.reason}"
-                + f"\nIt read: {mark.was}" * bool(mark.was and on_its_page)
+            done = f"{mark.change.capitalize()}{': ' if mark.reason else '.'}{mark.reason}" + (
+                f"\nIt read: {mark.was}" if mark.was and on_its_page else ""
             )
             markup.show(markup.quiet(markup.exact(f"{formats.day(mark.made_at)}, {mark.made_at:%H:%M} IST. {done}")))
         _in_hindsight(memory.id)

@@ -19,7 +19,7 @@ def _what_rests_on(ids: Sequence[str]) -> None:
         f"{formats.number(then.mean_r.mean, 3, signed=True)} R, on {formats.count(then.count, 'trade')}."
         for now, then in rests.beliefs[:MOST_NAMED]
     ]
-    lines += [f"And {len(rests.beliefs) - MOST_NAMED} more beliefs."] * bool(rests.beliefs[MOST_NAMED:])
+    lines += [f"And {len(rests.beliefs) - MOST_NAMED} more beliefs."] if rests.beliefs[MOST_NAMED:] else []
     for trade in rests.trades:
         lines.append(
             markup.join(markup.link(trade.name, "trades", id=trade.id), f"in {trade.symbol} is open, and cited it.")
@@ -43,7 +43,7 @@ def restore(ids: Sequence[str], key: str) -> None:
     if st.button("Restore", key=f"restore-{key}", size="small"):
         with markup.refusals():
             core.restore_memory(session.workspace(), ids)
-            session.done(f"Restored {', '.join(ids[:MOST_NAMED])}{' and more' * bool(ids[MOST_NAMED:])}.")
+            session.done(f"Restored {', '.join(ids[:MOST_NAMED])}{' and more' if ids[MOST_NAMED:] else ''}.")
 
 
 def delete(ids: Sequence[str], key: str) -> None:

@@ -15,7 +15,8 @@ MOST_IN_BULK = 5000
 
 
 def _filter() -> core.MemoryFilter:
-    workspace, book = session.workspace(), session.book()
+    workspace = session.workspace()
+    book = session.book()
 
     def pick(name: str, options: list[str]) -> str | None:
         return st.selectbox(
@@ -71,12 +72,12 @@ def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
 
 
 def show() -> None:
-    workspace, wanted = session.workspace(), _filter()
-    total, bar = (
-        core.teaching.count_memories(workspace, wanted),
-        st.container(horizontal=True, vertical_alignment="center"),
-    )
-    rows, first = st.container(gap="xxsmall"), paging.first_row(total)
+    workspace = session.workspace()
+    wanted = _filter()
+    total = core.teaching.count_memories(workspace, wanted)
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    rows = st.container(gap="xxsmall")
+    first = paging.first_row(total)
     with rows:
         listed = core.list_memories(workspace, wanted, limit=paging.PAGE, offset=first)
         ticked = [memory.id for memory in listed if _row(memory, "row")]

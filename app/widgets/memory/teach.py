@@ -48,7 +48,11 @@ def _save(said: core.Statement, *, as_rule: bool, replace_old: bool = False) -> 
     )
     session.done(
         done
-        + " No rule was read from it, so it changes no number." * (told.is_new and not said.rule and not replace_old)
+        + (
+            " No rule was read from it, so it changes no number."
+            if (told.is_new and not said.rule and not replace_old)
+            else ""
+        )
     )
 
 

@@ -19,7 +19,8 @@ def ask(about: core.Analysis | core.Memory | int, key: str, usual: core.teaching
         intensity = st.slider("How much does it matter?", 1, 5, 3, key=f"intensity {key}")
         if st.form_submit_button("Send feedback", type="primary", key=f"send {key}"):
             with markup.refusals():
-                workspace, book = session.workspace(), session.book().name
+                workspace = session.workspace()
+                book = session.book().name
                 given = core.teaching.give_feedback(
                     workspace, about, category, is_up=thumb == UP, text=words, intensity=intensity, book=book
                 )
@@ -29,11 +30,11 @@ def ask(about: core.Analysis | core.Memory | int, key: str, usual: core.teaching
 def cautions(analysis: core.Analysis) -> None:
     found = analysis.recall.cautions
     weak = ", ".join(f"{each.category} ({each.mean:.0%} approval)" for each in found.weak)
-    said = [markup.tag("i", f"“{each.text[:110]}{'…' * bool(each.text[110:])}”") for each in found.mistakes]
+    said = [markup.tag("i", f"“{each.text[:110]}{'…' if each.text[110:] else ''}”") for each in found.mistakes]
     if weak or said:
         markup.notice(
             f"You have faulted my {weak}." if weak else "",
-            "On a like day you said:" * bool(said),
+            "On a like day you said:" if said else "",
             *said,
             kind="warning",
         )
@@ -49,7 +50,7 @@ def log() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         chips = (
-            markup.chip(f"{each.category}: {each.mean:.0%} of {each.count}", "warning" * each.is_weak)
+            markup.chip(f"{each.category}: {each.mean:.0%} of {each.count}", "warning" if each.is_weak else "")
             for each in core.teaching.approvals(workspace)
         )
         markup.show(

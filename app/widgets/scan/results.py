@@ -13,7 +13,8 @@ from core import formats
 
 def edit_watchlist() -> None:
     workspace = session.workspace()
-    stored, watched = core.symbols(workspace), core.watchlist(workspace)
+    stored = core.symbols(workspace)
+    watched = core.watchlist(workspace)
     with st.popover("Watchlist", icon=":material/visibility:"), st.form("watchlist", border=False):
         chosen = st.multiselect(
             "Scan these", sorted({*stored, *watched}), watched, placeholder="Everything that has prices"
@@ -34,8 +35,11 @@ def _latest(store: Path) -> dict[str, tuple[object, core.Scan]]:
 
 def result(everything: bool) -> core.Scan | None:
     """Scans again only when something that it rests on has changed. Any click cuts a scan short."""
-    workspace, book, state = session.workspace(), session.book(), st.session_state
-    inputs, latest = (core.scan.scan_inputs(workspace, book), everything), _latest(workspace.store.path)
+    workspace = session.workspace()
+    book = session.book()
+    state = st.session_state
+    inputs = (core.scan.scan_inputs(workspace, book), everything)
+    latest = _latest(workspace.store.path)
     rested_on, found = latest.get("scan", (None, None))
     if rested_on == inputs:
         return found
@@ -61,10 +65,10 @@ def _row(row: core.Sighting, for_all: set[core.scan.Event]) -> tuple[str, ...]:
     verdict = (
         markup.tag("b", markup.signed(plan.side.upper(), plan.side.sign)) if idea.advised else markup.quiet("No trade")
     )
-    instead = f" of {plan.symbol}" * (plan.symbol != snapshot.symbol)
+    instead = f" of {plan.symbol}" if plan.symbol != snapshot.symbol else ""
     levels = f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"
     notes = [markup.chip(row.doubt, "warning") if row.doubt else markup.quiet(formats.day(snapshot.day))]
-    notes += [markup.chip("in your book")] * row.is_held + markup.event_chips(
+    notes += ([markup.chip("in your book")] if row.is_held else []) + markup.event_chips(
         [each for each in row.events if each not in for_all]
     )
     return (
@@ -99,7 +103,8 @@ def show(found: core.Scan) -> None:
     }
     shared = markup.event_chips(sorted(for_all, key=lambda each: each.day))
     markup.show(markup.tag("div", found.headline, style="big"), found.market, *shared)
-    table, shown = st.container(), found.rows[paging.first_row(len(found.rows), "scan") :][: paging.PAGE]
+    table = st.container()
+    shown = found.rows[paging.first_row(len(found.rows), "scan") :][: paging.PAGE]
     head = (
         "Instrument",
         "Verdict",

@@ -7,7 +7,8 @@ from app import sentences, session
 
 
 def jump(symbol: str, to: core.paper.Jump, then: str | None = None) -> None:
-    workspace, book = session.workspace(), session.book()
+    workspace = session.workspace()
+    book = session.book()
     try:
         moved = core.paper.jump(workspace, book.name, symbol, to)
     except core.Refusal as refusal:

@@ -56,7 +56,8 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
 def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
     with markup.refusals():
         after = core.paper.preview_close(session.workspace(), trade.id, **how)
-        fill, paid = after.exits[-1], formats.rupees(after.charges.total, 2)
+        fill = after.exits[-1]
+        paid = formats.rupees(after.charges.total, 2)
         if how["next_open"]:
             at = f"If it opens at {formats.number(fill.price)}"
         else:
@@ -69,15 +70,21 @@ def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
 
 
 def _open(trade: core.Trade, book: core.Book) -> None:
-    workspace, lot = session.workspace(), core.paper.lot_of(session.workspace(), trade)
+    workspace = session.workspace()
+    lot = core.paper.lot_of(session.workspace(), trade)
     if trade.close_from:
         with st.container(horizontal=True), markup.refusals():
             if book.is_practice and st.button("Step to that open", type="primary"):
                 practice_clock.jump(trade.symbol, core.paper.Jump.NEXT_DAY)
             if st.button("Keep it open instead"):
                 session.done(sentences.trade_line(core.paper.keep_open(workspace, trade.id)))
-    ways = [*[NEWEST_CLOSE] * book.is_practice, *[NEXT_OPEN] * (not trade.close_from), OWN_PRICE]
-    way, columns = st.radio("Close at", ways, horizontal=True), st.columns(3)
+    ways = [
+        *([NEWEST_CLOSE] if book.is_practice else []),
+        *([NEXT_OPEN] if not trade.close_from else []),
+        OWN_PRICE,
+    ]
+    way = st.radio("Close at", ways, horizontal=True)
+    columns = st.columns(3)
     key = f"{trade.id} {trade.remaining} {trade.seen_through}"
     how: dict[str, Any] = {"next_open": way == NEXT_OPEN}
     how["quantity"] = columns[0].number_input("How many", value=trade.remaining, step=lot, key=f"many {key}")

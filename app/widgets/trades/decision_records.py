@@ -29,7 +29,7 @@ def _evidence(trade: core.Trade) -> str:
 def _constraints(limits: dict[str, Any]) -> str:
     sums = (formats.rupees(limits[name]) for name in ("equity", "free_cash", "open_risk"))
     rules = (
-        f"[{rule}] allowed {formats.number(most, 0)}{', which you overrode' * (rule in limits['overridden'])}."
+        f"[{rule}] allowed {formats.number(most, 0)}{', which you overrode' if rule in limits['overridden'] else ''}."
         for rule, most in limits["rules"].items()
     )
     money = "Equity {}, free cash {}, {} at risk already.".format(*sums)
@@ -49,7 +49,8 @@ def _counterfactual(otherwise: dict[str, Any]) -> str:
 
 def show(trade: core.Trade) -> None:
     workspace = session.workspace()
-    records, rows = core.paper.decision_records(workspace, trade), {"Evidence": _evidence(trade)}
+    records = core.paper.decision_records(workspace, trade)
+    rows = {"Evidence": _evidence(trade)}
     for part, describe in (("constraints", _constraints), ("action", _action), ("counterfactual", _counterfactual)):
         if records.get(part):
             rows[part.title()] = describe(records[part])

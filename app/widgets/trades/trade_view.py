@@ -14,7 +14,8 @@ from core import formats
 
 def _contract_note(trade: core.Trade) -> None:
     """A column for each fill, as on a broker's note."""
-    fills, is_long = trade.fills, trade.side is core.Side.LONG
+    fills = trade.fills
+    is_long = trade.side is core.Side.LONG
     if not fills:
         markup.show(markup.quiet("Nothing has been filled, so nothing has been charged."))
         return
@@ -23,7 +24,8 @@ def _contract_note(trade: core.Trade) -> None:
             f"{'Bought' if is_long == (leg == 0) else 'Sold'} {formats.day(fill.day)}",
             markup.tag("div", markup.quiet(f"{formats.number(fill.quantity, 0)} at {formats.number(fill.price)}")),
             markup.tag(
-                "div", markup.quiet(fill.reason.label if fill.reason else "", f"({fill.origin})" * fill.is_in_doubt)
+                "div",
+                markup.quiet(fill.reason.label if fill.reason else "", f"({fill.origin})" if fill.is_in_doubt else ""),
             ),
         )
         for leg, fill in enumerate(fills)
@@ -43,8 +45,9 @@ def _facts(trade: core.Trade) -> None:
     gross = "" if trade.gross_pnl is None else f"({formats.rupees(trade.gross_pnl, 2, signed=True)} before charges)"
     rows = {
         "Result": markup.join(tables.result(trade), markup.quiet(gross)) if gross else "",
-        "Booked as": trade.product.label + ", billed as intraday for what left on the first day" * is_intraday,
-        "Held": formats.count(trade.days_held, "day") + f", of at most {trade.hold}" * bool(trade.hold)
+        "Booked as": trade.product.label
+        + (", billed as intraday for what left on the first day" if is_intraday else ""),
+        "Held": formats.count(trade.days_held, "day") + (f", of at most {trade.hold}" if trade.hold else "")
         if trade.entry
         else "",
         "1 R": f"{formats.rupees(trade.risk)}, to a stop of {formats.number(trade.first_stop or trade.stop or 0)}"
@@ -77,7 +80,8 @@ def _note_and_tags(trade: core.Trade) -> None:
 
 
 def _actions(trade: core.Trade, book: core.Book) -> None:
-    workspace, lesson = session.workspace(), core.lesson_of(session.workspace(), trade.id)
+    workspace = session.workspace()
+    lesson = core.lesson_of(session.workspace(), trade.id)
     is_own = not (trade.is_replayed or trade.is_shadow)
     if jump := core.paper.held_up_by(workspace, book, trade):
         st.write("This trade is waiting for your answer.")
