@@ -5,13 +5,15 @@ A frame here has the columns row, symbol, seconds (on an IST clock), open, high,
 
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market.candles import COLUMNS, Candles, Mask
+from core.market.candles import COLUMNS, Candles, Floats, Mask
 
 DAY = 86_400
 PRICES = list(COLUMNS[:4])
@@ -37,35 +39,54 @@ class Sifting:
         return Refusal(f"{self.source} row {row}: {cause}. Fix or remove the row.")
 
 
+def _prices(frame: pd.DataFrame) -> Floats:
+    """Open, high, low and close, a row each. On a small frame NumPy is ten times as quick as pandas."""
+    return np.array([frame[name].to_numpy(float) for name in PRICES])
+
+
+def _is_like_the_row_above(values: NDArray[Any]) -> Mask:
+    alike = np.zeros(len(values), bool)
+    alike[1:] = values[1:] == values[:-1]
+    return alike
+
+
+def _symbol_codes(frame: pd.DataFrame) -> NDArray[np.intp]:
+    return pd.factorize(frame["symbol"], sort=True)[0]
+
+
 def possible(frame: pd.DataFrame, sifting: Sifting, *, strict: bool) -> pd.DataFrame:
     """With `strict`, a price that no market could print refuses the source; otherwise its row is left out."""
-    prices = frame[PRICES]
-    frame = sifting.drop(frame, (prices.isna() | (prices == 0)).any(axis=1), "a price is missing")
-    prices = frame[PRICES]
-    absurd = ((prices < LEAST_PRICE) | (prices >= MOST_PRICE)).any(axis=1) | (frame["volume"] < 0)
-    inverted = frame["high"] < frame["low"]
-    if strict and (absurd | inverted).any():
-        bad = frame.loc[absurd | inverted].iloc[0]
+    prices = _prices(frame)
+    opening, high, low, close = prices
+    missing = (np.isnan(prices) | (prices == 0)).any(axis=0)
+    absurd = ((prices < LEAST_PRICE) | (prices >= MOST_PRICE)).any(axis=0) | (frame["volume"].to_numpy(float) < 0)
+    impossible = (absurd | (high < low)) & ~missing
+    if strict and impossible.any():
+        bad = frame.loc[impossible].iloc[0]
         cause = f"high {formats.number(bad['high'])} is below low {formats.number(bad['low'])}"
         for name in COLUMNS:
             if bad[name] < 0 or (name in PRICES and not LEAST_PRICE <= bad[name] < MOST_PRICE):
                 cause = f"{name} cannot be {bad[name]:g}"
         raise sifting.refusal(bad["row"], cause)
-    frame = sifting.drop(frame, absurd | inverted, "its prices are impossible")
-    ends = frame[["open", "close"]]
-    outside = (ends.max(axis=1) > frame["high"] + 0.005) | (ends.min(axis=1) < frame["low"] - 0.005)
-    return sifting.drop(frame, outside, "its open or close lies outside its high and low")
+    outside = (np.maximum(opening, close) > high + 0.005) | (np.minimum(opening, close) < low - 0.005)
+    frame = sifting.drop(frame, missing, "a price is missing")
+    frame = sifting.drop(frame, impossible[~missing], "its prices are impossible")
+    return sifting.drop(frame, outside[~missing & ~impossible], "its open or close lies outside its high and low")
 
 
 def without_repeats(frame: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
     """Sorted, with each moment once."""
-    frame = frame.sort_values(["symbol", "seconds"], kind="stable")
-    above = frame[["symbol", "seconds", "row", *PRICES]].shift()
-    repeats = (frame["symbol"] == above["symbol"]) & (frame["seconds"] == above["seconds"])
-    clashes = repeats & (frame[PRICES] != above[PRICES]).any(axis=1)
-    if clashes.any():
-        first, second = above.loc[clashes, "row"].iloc[0], frame.loc[clashes, "row"].iloc[0]
-        raise sifting.refusal(second, f"it has the same date as row {first:.0f}, but other prices")
+    symbols = _symbol_codes(frame)
+    seconds = frame["seconds"].to_numpy()
+    order = np.lexsort((seconds, symbols))
+    frame = frame.take(order)
+    repeats = _is_like_the_row_above(symbols[order]) & _is_like_the_row_above(seconds[order])
+    if repeats.any():
+        clashes = repeats & ~np.all([_is_like_the_row_above(column) for column in _prices(frame)], axis=0)
+        if clashes.any():
+            at = int(clashes.argmax())
+            first, second = frame["row"].iloc[at - 1 : at + 1]
+            raise sifting.refusal(second, f"it has the same date as row {first}, but other prices")
     return sifting.drop(frame, repeats, "it repeats another row")
 
 
@@ -93,11 +114,13 @@ def _days_from_bars(bars: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
 
 def daily(frame: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
     """Takes rows that are sorted. Intraday bars become one candle a day."""
-    day = frame["seconds"] // DAY
-    shares_its_day = (frame["symbol"] == frame["symbol"].shift()) & (day.diff() == 0)
+    day = frame["seconds"].to_numpy() // DAY
+    follows_its_own = _is_like_the_row_above(_symbol_codes(frame))
+    shares_its_day = follows_its_own & _is_like_the_row_above(day)
     if shares_its_day.sum() <= len(frame) / 3:
-        steps = day.diff()[frame["symbol"] == frame["symbol"].shift()]
-        if len(steps) >= 8 and (steps.between(6, 8) | steps.between(27, 33)).mean() > 0.8:
+        steps = np.diff(day)[follows_its_own[1:]]
+        is_week_or_month = ((steps >= 6) & (steps <= 8)) | ((steps >= 27) & (steps <= 33))
+        if len(steps) >= 8 and is_week_or_month.mean() > 0.8:
             raise Refusal(f"{sifting.source} has weekly or monthly candles. Download daily ones.")
         return without_repeats(frame.assign(seconds=day * DAY), sifting) if shares_its_day.any() else frame
     sifting.notices.append(
@@ -109,7 +132,7 @@ def daily(frame: pd.DataFrame, sifting: Sifting) -> pd.DataFrame:
 
 
 def final(frame: pd.DataFrame, sifting: Sifting, last_close: date) -> pd.DataFrame:
-    after = frame["seconds"] // DAY > np.datetime64(last_close).astype(int)
+    after = frame["seconds"].to_numpy() // DAY > np.datetime64(last_close).astype(int)
     return sifting.drop(frame, after, "its day has not closed yet")
 
 
@@ -117,5 +140,6 @@ def by_symbol(frame: pd.DataFrame) -> dict[str, Candles]:
     """Takes rows that are sorted, one a day."""
     days = (frame["seconds"].to_numpy() // DAY).astype(int).astype("datetime64[D]")
     every = Candles(days, *(frame[name].to_numpy(float) for name in COLUMNS))
-    rows = frame.groupby("symbol", observed=True).indices
-    return {str(symbol): every[slice(at[0], at[-1] + 1)] for symbol, at in rows.items()}
+    codes, symbols = pd.factorize(frame["symbol"])
+    edges = np.searchsorted(codes, np.arange(len(symbols) + 1))
+    return {str(symbol): every[edges[at] : edges[at + 1]] for at, symbol in enumerate(symbols.tolist())}
