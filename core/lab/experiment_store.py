@@ -36,6 +36,8 @@ class RunState(StrEnum):
 
 @dataclass(frozen=True)
 class Experiment:
+    """An experiment's design and state. `share` is how much of its run is done, from 0 to 1."""
+
     id: int
     design: Design
     made_at: datetime

@@ -12,10 +12,12 @@ from core.workspace import Workspace
 
 
 def list_books(workspace: Workspace) -> list[Book]:
+    """The live book first, then the others in the order they were made."""
     return books.every(workspace.store)
 
 
 def get_book(workspace: Workspace, name: str) -> Book:
+    """By its name, in any case. Refused if there is none."""
     return books.get(workspace.store, name)
 
 

@@ -42,7 +42,7 @@ class Refreshed:
 
 
 def watchlist(workspace: Workspace) -> list[str]:
-    """The symbols that the trader added, to be fetched and scanned."""
+    """The symbols that are fetched and scanned besides the default ones."""
     return series.watchlist(workspace.store)
 
 

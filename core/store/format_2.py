@@ -11,7 +11,6 @@ MOODS = ("bullish", "neutral", "bearish")
 TYPED_REGIMES = """
 DROP INDEX memories_as_listed;
 DROP INDEX precedents_by_topic;
-DROP TRIGGER feedback_refuse_update;
 ALTER TABLE memories ADD COLUMN trend TEXT NOT NULL DEFAULT '';
 ALTER TABLE memories ADD COLUMN volatility TEXT NOT NULL DEFAULT '';
 ALTER TABLE memories ADD COLUMN mood TEXT NOT NULL DEFAULT '';
@@ -84,10 +83,12 @@ def _list_regimes(db: Database) -> None:
 
 
 def upgrade(db: Database) -> None:
+    # Some triggers refuse any change to their table. No memory's text changes here, so the search index needs none.
+    triggers = db.triggers_dict
+    for name in triggers:
+        db.execute(f"DROP TRIGGER {name}")
     _list_regimes(db)
     for statement in ";".join([TYPED_REGIMES, TYPED_TRADES]).split(";"):
         db.execute(statement)
-    db.execute(
-        "CREATE TRIGGER feedback_refuse_update BEFORE UPDATE ON feedback "
-        "BEGIN SELECT RAISE(ABORT, 'this record is kept as it was made'); END"
-    )
+    for statement in triggers.values():
+        db.execute(statement)

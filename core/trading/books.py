@@ -30,6 +30,8 @@ class BookKind(StrEnum):
 
 @dataclass(frozen=True)
 class Book:
+    """An account with its own trades, limits and rates. `capital` is the rupees that it started with."""
+
     name: str
     kind: BookKind
     capital: Decimal

@@ -29,6 +29,8 @@ UNLEARNED = """SELECT count(*) FROM trades WHERE status = 'closed'
 
 
 class Health(StrEnum):
+    """How serious a finding is. Optional means a service that is not connected."""
+
     OK = "ok"
     OPTIONAL = "optional"
     WARNING = "warning"
@@ -37,6 +39,8 @@ class Health(StrEnum):
 
 @dataclass(frozen=True)
 class Check:
+    """One finding of `diagnose`, with what to do about it."""
+
     name: str
     status: Health
     detail: str

@@ -25,6 +25,7 @@ TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'can
 
 
 def export_everything(workspace: Workspace, path: Path, *, force: bool = False) -> None:
+    """Writes the whole profile as a zip of plain files. Refused if `path` exists, unless `force`."""
     store = workspace.store
     with new_zip(path, force=force) as archive:
         archive.writestr("README.txt", ABOUT)

@@ -26,6 +26,7 @@ def open_workspace(
 
 
 def list_profiles(home: Path | None = None) -> list[str]:
+    """The default profile and the demo, then any others in the data folder."""
     found = {path.stem for path in folders.profile_store(home or data_folder(), DEFAULT).parent.glob("*.sqlite")}
     return [DEFAULT, DEMO, *sorted(found - {DEFAULT, DEMO})]
 

@@ -16,7 +16,7 @@ from sqlite_utils import Migrations
 
 import core
 from core.store.connection import Store
-from core.store.migrations import PROFILE, m001_first_tables
+from core.store.migrations import PROFILE, m001_first_tables, m002_format_2
 from tests.desks import QUIET, cli, cli_json
 from tests.full.processes import TRADEMIND
 from tests.stand_ins import free_port
@@ -130,9 +130,10 @@ def test_simulated_and_real_prices_never_change_places(demo, traded):
 def test_a_store_is_copied_before_a_migration_and_kept_if_that_fails(traded, home):
     later, before = Migrations(PROFILE.name), contents(traded.store)
     later()(m001_first_tables)
+    later()(m002_format_2)
 
     @later()
-    def m002(db):
+    def m003(db):
         db.execute("UPDATE trades SET note = 'changed'")
         raise ZeroDivisionError
 
