@@ -36,12 +36,15 @@ def begin() -> None:
         linked = query.get("profile") in core.list_profiles()
         state.profile = query["profile"] if linked else core.upkeep.last_profile()
         state.book_name = query.get("book") if linked else None
+    elif state.profile not in core.list_profiles():
+        _leave_a_profile_that_has_gone()
     with st.spinner("Simulating a market and studying its history. This happens once."):
         state.workspace = core.open_workspace(state.profile)
     unseen.empty()
     books = {account.name: account for account in core.list_books(state.workspace)}
     wanted = (state.book_name, core.upkeep.preference(state.workspace, "book"), "live")
     state.book_name = next(name for name in wanted if name in books)
+    _notice_a_restore_or_a_lost_book(list(books))
     state.book = books[state.book_name]
     query.update(profile=state.profile, book=state.book_name)  # so that a reload comes back here
     state.is_own_doing = "messages" in state
@@ -50,6 +53,26 @@ def begin() -> None:
     core.upkeep.keep_prices_fresh(state.workspace)
     for message in state.pop("messages", []):
         st.toast(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", message))
+
+
+def _leave_a_profile_that_has_gone() -> NoReturn:
+    """Opening it would make it anew. Drawing again drops any click that was meant for it."""
+    gone = st.session_state.profile
+    open_profile(core.upkeep.last_profile())
+    done(f"The {gone} profile has been renamed or deleted. This is {st.session_state.profile}.")
+
+
+def _notice_a_restore_or_a_lost_book(books: list[str]) -> None:
+    """A click on what this tab last drew must not reach a trade or a book that has since taken its place."""
+    state = st.session_state
+    profile, uid, name = state.get("place_drawn", (None, None, None))
+    state.place_drawn = (state.profile, workspace().store.uid, state.book_name)
+    if profile != state.profile or "messages" in state:
+        return
+    if uid != workspace().store.uid:
+        done(f"The {profile} profile has been restored, reset or replaced. Look again first.")
+    if name not in books:
+        done(f"The book {name} has been renamed or deleted. This is {state.book_name}.")
 
 
 def _notice_a_moved_clock() -> None:
@@ -77,6 +100,7 @@ def book() -> core.Book:
 
 
 def open_profile(name: str) -> None:
+    """Moves this tab to a profile, and makes it the one that the app opens next."""
     opened = core.open_workspace(name)
     core.upkeep.remember_profile(opened)
     st.session_state.update(profile=opened.profile, book_name=None)

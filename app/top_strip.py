@@ -5,7 +5,7 @@ import streamlit as st
 import core
 from app import markup, session
 from app.widgets.data import yahoo
-from app.widgets.shared import job_progress
+from app.widgets.shared import confirm, job_progress
 from core import formats
 
 TOUR = (
@@ -25,15 +25,17 @@ def _tour_step(workspace: core.Workspace, trades: list[core.Trade]) -> int:
 
 
 def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
-    touring, step = core.upkeep.preference(workspace, "tour") != "off", _tour_step(workspace, trades)
-    markup.show(markup.join(markup.tag("b", f"Tour {step + 1} of {len(TOUR)}."), TOUR[step]) if touring else "")
-    with st.popover("Demo", size="small"):
-        if st.button("Hide the tour" if touring else "Show the tour", width="stretch"):
-            core.upkeep.set_preference(workspace, "tour", "off" if touring else "on")
+    is_touring = core.upkeep.preference(workspace, "tour") != "off"
+    step = _tour_step(workspace, trades)
+    markup.show(markup.join(markup.tag("b", f"Tour {step + 1} of {len(TOUR)}."), TOUR[step]) if is_touring else "")
+    # Either button changes the key, which closes the menu before a second click can land on it.
+    with st.popover("Demo", size="small", key=f"demo {workspace.store.uid} {is_touring}"):
+        if st.button("Hide the tour" if is_touring else "Show the tour", width="stretch"):
+            core.upkeep.set_preference(workspace, "tour", "off" if is_touring else "on")
             session.done()
         if st.button("Reset the demo", width="stretch"):
             with st.spinner("Studying the simulated market again"):
-                core.upkeep.reset_demo(workspace)
+                confirm.once("reset", lambda: core.upkeep.reset_demo(workspace))
             session.open_profile(workspace.profile)
             session.done("The demo is back at its start.", then="desk")
         st.caption("A reset discards the demo's trades, rules and marks.")

@@ -61,10 +61,11 @@ from core.trading.books import Book
 from core.trading.charges import Charges
 from core.trading.funds import Funds
 from core.trading.trade import Fill, Trade, TradeStatus
-from core.upkeep.backups import backup, restore_backup
+from core.upkeep.backups import backup
 from core.upkeep.doctor import Check, Health, diagnose
 from core.upkeep.full_export import export_everything
 from core.upkeep.profiles import list_profiles, open_workspace
+from core.upkeep.restoring import restore_backup
 from core.upkeep.services import send_all
 from core.whatif.comparison import WhatIf, what_if
 from core.workspace import Workspace

@@ -1,10 +1,13 @@
 """Profiles, books and services."""
 
+from functools import partial
+
 import streamlit as st
 
 import core
 from app import markup, sentences, session
-from app.widgets.settings import backups, book_settings, services
+from app.widgets.settings import backups, book_settings, profiles, services
+from app.widgets.shared import confirm
 
 workspace, book = session.workspace(), session.book()
 st.title("Settings", anchor=False)
@@ -41,24 +44,13 @@ with left, st.container(border=True):
                 with markup.refusals():
                     if start is None:
                         raise core.Refusal("Choose the day on which the book starts.")
-                    session.open_book(core.new_book(workspace, name, start, capital, slippage).name)
+                    start_it = partial(core.new_book, workspace, name, start, capital, slippage)
+                    session.open_book(confirm.once(("new book", name), start_it).name)
                     session.done(then="desk")
 
 with left, st.container(border=True):
     st.subheader("Profile", anchor=False)
-    st.caption("Each profile has its own prices, books and memory. Type a new name to make one.")
-    profiles = core.list_profiles()
-    profile = st.selectbox(
-        "Open profile",
-        profiles,
-        profiles.index(workspace.profile),
-        accept_new_options=True,
-        key=f"profile {workspace.profile}",
-    )
-    if profile and profile.strip().lower() != workspace.profile:
-        with markup.refusals():
-            session.open_profile(profile)
-            session.done()
+    profiles.show()
 
 with left, st.container(border=True):
     st.subheader("Your data", anchor=False)

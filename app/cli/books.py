@@ -107,3 +107,30 @@ def empty(name: str) -> None:
     core.tradebook.empty_tradebook(opened, name)
     pass_on(opened)
     click.echo("The book is empty.")
+
+
+@book.command()
+@click.argument("name")
+@click.argument("new_name")
+@json_option
+def rename(name: str, new_name: str, as_json: bool) -> None:
+    """Rename a practice book or a tradebook's book."""
+    account = core.paper.rename_book(workspace(), name, new_name)
+    report(as_json, asdict(account), f"The book {name} is now {account.name}.")
+
+
+@book.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Go ahead. Without it, this only says what would go.")
+@json_option
+def delete(name: str, yes: bool, as_json: bool) -> None:
+    """Delete a book with its trades, and withdraw its memories. The profile is backed up first."""
+    opened = workspace()
+    held = core.paper.book_contents(opened, name)
+    if not yes:
+        raise click.ClickException(f"That would delete the book {held.name}, with {held}. To go ahead, add --yes.")
+    kept = core.backup(opened)
+    gone = core.paper.delete_book(opened, name)
+    pass_on(opened)
+    words = f"The book {gone.name} is deleted, with {gone}. The profile as it was is in {kept}."
+    report(as_json, asdict(gone) | {"kept": kept}, words)

@@ -63,6 +63,11 @@ class Notebook:
         """Held while it runs. The system takes it back from a run that dies."""
         return private_files.lock(self.path_for(number, "lock"), seconds)
 
+    def remove_files(self) -> None:
+        """The log, locks and throwaway memories beside the store, once its experiments have gone."""
+        for path in (self.log, *self.store.path.parent.glob(f"{self.store.path.stem}.[0-9]*.*")):
+            private_files.remove(path)
+
     def _has_died(self, number: int) -> bool:
         try:
             with self.lock(number, 0):

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from core.market.candles import COLUMNS, Candles, Days
 from core.market.instruments import DEFAULTS, VIX, Instrument
-from core.store import private_files
-from core.store.connection import Store
+from core.store.connection import Store, upkeep_lock
 
 STAGED_AT_ONCE = 20_000
 KEPT_LOADED = 600  # series of about 150 kB
@@ -183,8 +182,11 @@ def _sweep(store: Store) -> None:
 
 @contextmanager
 def changing(store: Store) -> Iterator[None]:
-    """Lets one process at a time change prices, while trades go on. Take it before any transaction."""
-    with private_files.lock(store.path.with_suffix(".prices.lock")):
+    """Keeps out other price changes, restores and migrations, while trades go on.
+
+    Take it before any transaction, and never twice: the inner one would sweep away what the outer has staged.
+    """
+    with upkeep_lock(store.path):
         _sweep(store)
         yield
         _sweep(store)

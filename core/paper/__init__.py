@@ -1,5 +1,6 @@
 """Stage 5, and the Trades page: paper trades from order to close."""
 
+from core.paper.book_settings import book_contents, delete_book, rename_book
 from core.paper.closing import advance_and_close, enter_by_hand, keep_open, lot_of, preview_close
 from core.paper.open_trades import (
     Position,

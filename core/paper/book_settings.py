@@ -1,14 +1,39 @@
-"""A profile's books, and changes to their capital, limits and rates."""
+"""A profile's books: changing their capital, limits and rates, renaming them and deleting them."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from core.base import formats
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
+from core.memory import corrections, observations, records
+from core.memory.records import Memory
 from core.paper import settlement
 from core.trading import books
-from core.trading.books import Book
+from core.trading.books import Book, BookKind
 from core.trading.charges import Broker
 from core.workspace import Workspace
+
+ITS_TRADES = "SELECT id FROM trades WHERE book = ?1"
+
+
+@dataclass(frozen=True)
+class BookContents:
+    """What goes when a book is deleted."""
+
+    name: str
+    trades: int
+    working: int  # of those trades
+    memories: int  # lessons, decisions and reported events
+    answers: int
+
+    def __str__(self) -> str:
+        trades = formats.count(self.trades, "trade")
+        counted = {
+            f"{trades} ({self.working} open or pending)" if self.working else trades: self.trades,
+            formats.count(self.memories, "memory", "memories"): self.memories,
+            formats.count(self.answers, "Advisor answer"): self.answers,
+        }
+        return ", ".join(words for words, count in counted.items() if count) or "no trades"
 
 
 def list_books(workspace: Workspace) -> list[Book]:
@@ -48,3 +73,59 @@ def change_book(
         )
         books.save(workspace.store, book)
     return book
+
+
+def _not_live(workspace: Workspace, name: str, done: str) -> Book:
+    book = books.get(workspace.store, name)
+    if book.kind is BookKind.LIVE:
+        raise Refusal(f"The live book cannot be {done}. Only a practice book or a tradebook can.")
+    return book
+
+
+def rename_book(workspace: Workspace, name: str, new_name: str) -> Book:
+    """Its trades, decisions, events and answers follow it. Refuses the live book, and a name that is taken."""
+    with workspace.store.write():
+        return books.rename(workspace.store, _not_live(workspace, name, "renamed"), new_name)
+
+
+def _memories_of(workspace: Workspace, book: Book) -> list[Memory]:
+    its_own = f"""trade_id IN ({ITS_TRADES}) OR id IN (SELECT memory_id FROM choices WHERE book = ?1)
+                  OR json_extract(details, '$.book') = ?1 COLLATE NOCASE"""
+    return records.select(workspace.store, f"status NOT IN ('withdrawn', 'deleted') AND ({its_own})", book.name)
+
+
+def book_contents(workspace: Workspace, name: str) -> BookContents:
+    """What `delete_book` would remove. Refuses the live book."""
+    store, book = workspace.store, _not_live(workspace, name, "deleted")
+    sql = """SELECT count(*), count(*) FILTER (WHERE status != 'closed') FROM trades
+             WHERE book = ? AND NOT is_shadow AND status != 'cancelled'"""
+    trades, working = store.run(sql, book.name).fetchone()
+    answers = store.value("SELECT count(*) FROM exchanges WHERE book = ?", book.name)
+    return BookContents(book.name, trades, working, len(_memories_of(workspace, book)), answers)
+
+
+def delete_book(workspace: Workspace, name: str) -> BookContents:
+    """Its trades leave every list and figure, its memories are withdrawn, and its name is free again.
+
+    Each trade stays as a cancelled row with no fills, since its decision record is kept as it was made.
+    """
+    store = workspace.store
+    with store.write():
+        gone = book_contents(workspace, name)
+        book = books.get(store, name)
+        for memory in _memories_of(workspace, book):
+            corrections.withdraw(store, memory)
+            if store.meta(corrections.UNREAD) == memory.id:
+                corrections.dismiss(store)
+        observations.consolidate(store)
+        for table in ("fills", "results", "tags"):
+            store.run(f"DELETE FROM {table} WHERE trade_id IN ({ITS_TRADES})", book.name)
+        for table in ("choices", "broker_fills", "exchanges"):
+            store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
+        store.run(
+            """UPDATE trades SET status = 'cancelled', remark = 'Its book was deleted.', realised = 0, payouts = '[]',
+               exit_reason = NULL, close_from = NULL, close_quantity = NULL, is_unconfirmed = FALSE WHERE book = ?""",
+            book.name,
+        )
+        books.mark_deleted(store, book)
+    return gone

@@ -2,18 +2,20 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
+from weakref import WeakSet
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 from sqlite_utils import Database, Migrations
 
 from core.base.errors import Damaged, Refusal
 from core.store import folders, private_files
-from core.store.faults import DAMAGED, as_refusal
+from core.store.faults import BUSY, DAMAGED, as_refusal
 from core.store.migrations import PROFILE, known_names
 
 LOCK_WAIT_SECONDS = 30
@@ -21,8 +23,60 @@ Row = sqlite3.Row
 
 
 class _Connection(sqlite3.Connection):
+    """Remembers which contents it was opened on. A restore, a deletion and a migration each change the version."""
+
+    schema_version: int
+    uid: str | None
+
+    def look(self) -> None:
+        self.schema_version = self.execute("PRAGMA schema_version").fetchone()[0]
+        has_meta = self.execute("SELECT 1 FROM sqlite_master WHERE name = 'meta'").fetchone()
+        self.uid = self.execute("SELECT max(value) FROM meta WHERE key = 'uid'").fetchone()[0] if has_meta else None
+
     def __del__(self) -> None:
         self.close()
+
+
+class _ThisThread(threading.local):
+    def __init__(self) -> None:
+        self.stores: WeakSet[Store] = WeakSet()
+
+
+_this_thread = _ThisThread()
+
+
+def _connect(path: Path) -> _Connection:
+    return sqlite3.connect(
+        path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
+    )
+
+
+def _has_tables(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("SELECT 1 FROM sqlite_master").fetchone())
+
+
+def is_present(path: Path) -> bool:
+    """Whether a store is there, even a damaged one. The empty file that `discard` may leave behind is none."""
+    if not path.exists():
+        return False
+    with suppress(sqlite3.DatabaseError), closing(_connect(path)) as connection:
+        return _has_tables(connection)
+    return True
+
+
+def close_all(path: Path) -> None:
+    """Closes every connection that this thread has to a file. Each opens again at its next use."""
+    for store in list(_this_thread.stores):
+        if store.path == path:
+            store.close()
+
+
+def upkeep_lock(path: Path) -> FileLock:
+    """Held by whatever changes a store in several steps, or replaces it. Take it before any transaction.
+
+    A thread that holds it may take it again. Its name is the one that earlier releases lock for an import.
+    """
+    return FileLock(path.with_suffix(".prices.lock"), mode=0o600, is_singleton=True)
 
 
 class Store:
@@ -30,46 +84,68 @@ class Store:
 
     def __init__(self, path: Path, migrations: Migrations = PROFILE, shown_as: Path | None = None) -> None:
         self.path, self._shown_as = path, shown_as or path
+        self._migrations = migrations
         self._local = threading.local()
-        with self._explained():
-            private_files.private_folder(path.parent)
-            if not path.exists():
-                path.touch(mode=0o600)
-            self._migrate(migrations)
+        try:
+            with self._explained():
+                if not (path.exists() and self._is_current()):
+                    self._migrate()
+        except BaseException:
+            self.close()  # Windows cannot move a file that is open
+            raise
 
     @property
     def db(self) -> Database:
+        """This thread's connection."""
         db: Database | None = getattr(self._local, "db", None)
         if db is None:
-            connection = sqlite3.connect(
-                self.path, timeout=LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, factory=_Connection
-            )
-            connection.execute("PRAGMA foreign_keys = ON")
+            if not self.path.exists():  # SQLite would make it anew
+                raise self._gone()
+            connection = _connect(self.path)
+            try:
+                connection.execute("PRAGMA foreign_keys = ON")
+                connection.look()
+            except sqlite3.Error:
+                connection.close()
+                raise
             db = self._local.db = Database(connection, execute_plugins=False)
+            _this_thread.stores.add(self)
         return db
 
-    def _is_current(self, migrations: Migrations) -> bool:
-        applied = {migration.name for migration in migrations.applied(self.db)}
-        if applied - known_names(migrations):
-            raise Refusal(f"{self._shown_as} was written by a newer TradeMind. Upgrade to open it; it is unchanged.")
-        return applied == known_names(migrations)
+    @property
+    def _connection(self) -> _Connection:
+        return cast(_Connection, self.db.conn)
 
-    def _migrate(self, migrations: Migrations) -> None:
-        if self._is_current(migrations):
-            return
-        # Switching to WAL does not wait for SQLite's own lock, so first starts queue here.
-        with private_files.lock(self.path.with_suffix(".lock")):
-            if self._is_current(migrations):
+    def _gone(self) -> Refusal:
+        vars(self._local).clear()  # so that a later profile of the same name is found
+        return Refusal(f"The {self.path.stem} profile has been renamed or deleted. Open another.")
+
+    def _is_current(self) -> bool:
+        applied = {migration.name for migration in self._migrations.applied(self.db)}
+        if applied - known_names(self._migrations):
+            raise Refusal(f"{self._shown_as} was written by a newer TradeMind. Upgrade to open it; it is unchanged.")
+        return applied == known_names(self._migrations)
+
+    def _migrate(self) -> None:
+        private_files.private_folder(self.path.parent)
+        # Switching to WAL does not wait for SQLite's own lock, so first starts queue here too.
+        with upkeep_lock(self.path):
+            self.close()  # the file may have been replaced during the wait
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            if self._is_current():
                 return
-            if migrations.applied(self.db):
-                if self._shown_as == self.path:  # or it is a copy already
-                    ending = f".before-upgrade.{self.path.parent.name}.sqlite"
-                    self.copy_to(folders.new_backup(self.path.parents[1], self.path.stem, ending))
-            elif self.db.table_names():
+            is_upgrade = bool(self._migrations.applied(self.db))
+            if not is_upgrade and self.db.table_names():
                 raise Damaged(f"{self._shown_as} is not a TradeMind store. It has been left as it is; move it away.")
             self.db.enable_wal()
+            self._connection.look()
             with self.write():
-                migrations.apply(self.db)
+                if is_upgrade and self._shown_as == self.path:  # or it is a copy already
+                    ending = f".before-upgrade.{self.path.parent.name}.sqlite"
+                    self.copy_to(folders.new_backup(self.path.parents[1], self.path.stem, ending))
+                self._migrations.apply(self.db)
+            self._connection.look()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -80,16 +156,29 @@ class Store:
                 raise refusal from error
             raise
 
+    def _require_same_contents(self) -> None:
+        """Work that began before a restore must not end after it. What is asked for next goes ahead."""
+        connection = self._connection
+        if not _has_tables(connection):
+            raise self._gone()
+        self._is_current()
+        uid_before = connection.uid
+        connection.look()
+        if connection.uid != uid_before:
+            raise Refusal(f"The {self.path.stem} profile was restored meanwhile, so this was not saved. Try again.")
+
     @contextmanager
     def write(self) -> Iterator[None]:
         """A transaction that holds the write lock from its start, so what it reads stays true."""
-        connection = self.db.conn
+        connection = self._connection
         if connection.in_transaction:
             yield
             return
         with self._explained():
             try:
                 connection.execute("BEGIN IMMEDIATE")
+                if connection.execute("PRAGMA schema_version").fetchone()[0] != connection.schema_version:
+                    self._require_same_contents()
                 yield
                 connection.execute("COMMIT")
             finally:
@@ -102,12 +191,22 @@ class Store:
                 raise Damaged(f"{self._shown_as} cannot be used: {DAMAGED}.")
 
     def copy_to(self, path: Path) -> None:
-        """As it stood at one moment, whoever else is writing."""
-        with self._explained(), private_files.drafted(path, durable=True) as draft:
-            self.run("VACUUM INTO ?", str(draft))
+        """What is committed at one moment, whoever is writing, this thread included."""
+        with (
+            self._explained(),
+            private_files.drafted(path, durable=True) as draft,
+            closing(_connect(self.path)) as reader,
+        ):
+            reader.execute("VACUUM INTO ?", [str(draft)])
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
-        cursor: sqlite3.Cursor = self.db.conn.execute(sql, values)
+        """Runs one statement. One that changes anything belongs inside `write`."""
+        try:
+            cursor: sqlite3.Cursor = self.db.conn.execute(sql, values)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_ERROR and not _has_tables(self.db.conn):
+                raise self._gone() from None
+            raise
         return cursor
 
     def rows(self, sql: str, *values: object) -> list[Row]:
@@ -146,15 +245,40 @@ class Store:
         """Unique to this file's contents: it names the Hindsight bank and keys the caches."""
         return str(self.meta("uid"))
 
-    def replace_with(self, other: "Store") -> None:
-        """Takes on another store's contents in one step, safely for anyone who has this one open."""
-        with self._explained():
-            other.db.conn.backup(self.db.conn)
+    def _overwrite(self, source: sqlite3.Connection, first: Callable[[], object] | None) -> None:
+        # SQLite takes the write lock to copy the first page, and commits after the last. So `first`, called
+        # after one page, sees all that was ever committed here, and nothing more can be until the copy is done.
+        def after_a_page(status: int, remaining: int, total: int) -> None:
+            if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise Refusal(f"{self._shown_as} cannot be used: {BUSY}.")
+            if first and remaining == total - 1:
+                first()
+
+        with self._explained(), closing(_connect(self.path)) as target:
+            source.backup(target, pages=1, progress=after_a_page)
+        close_all(self.path)
+
+    def replace_with(self, other: "Store", first: Callable[[], object] | None = None) -> None:
+        """Takes on another store's contents in one step, safely for anyone who has this one open.
+
+        `first` can read the old contents while every writer waits. If it raises, nothing is replaced.
+        """
+        with upkeep_lock(self.path):
+            self._overwrite(other.db.conn, first)
+
+    def discard(self, first: Callable[[], object] | None = None) -> None:
+        """Empties the file, so that anyone who has it open is refused, and removes it. `first` is `replace_with`'s."""
+        with upkeep_lock(self.path), closing(sqlite3.connect(":memory:")) as nothing:
+            nothing.executescript("CREATE TABLE two_pages (so_that_first_is_called); DROP TABLE two_pages")
+            self._overwrite(nothing, first)
+            with suppress(PermissionError):  # Windows keeps a file that is open elsewhere
+                for path in folders.files_of(self.path):
+                    path.unlink(missing_ok=True)
 
     def close(self) -> None:
-        """Closes this thread's connection."""
-        self.db.close()
-        del self._local.db
+        """Closes this thread's connection, if it has one."""
+        if db := vars(self._local).pop("db", None):
+            db.close()
 
 
 def marks(values: Sequence[object]) -> str:

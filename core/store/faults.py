@@ -8,6 +8,7 @@ from core.base.errors import Damaged, Refusal
 
 DAMAGED = "it is damaged. It has been left as it is; `trademind restore FILE` brings back a backup"
 FULL = "the disk is full. Free some space and try again; nothing that was saved is lost"
+BUSY = "another program has been writing to it for too long. Close that, and try again"
 READ_ONLY = (
     "it is read-only, or not yours. Check its permissions, or set TRADEMIND_HOME to a folder that you can write to"
 )
@@ -19,7 +20,7 @@ BY_SQLITE_CODE = {
     sqlite3.SQLITE_READONLY: READ_ONLY,
     sqlite3.SQLITE_CANTOPEN: READ_ONLY,
     sqlite3.SQLITE_PERM: READ_ONLY,
-    sqlite3.SQLITE_BUSY: "another program has been writing to it for too long. Close that, and try again",
+    sqlite3.SQLITE_BUSY: BUSY,
 }
 BY_ERRNO = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), FULL),

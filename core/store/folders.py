@@ -1,7 +1,7 @@
 """Where things lie in the data folder. Only a checked profile name ever becomes part of a path."""
 
 import re
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from core.base import clock
@@ -26,11 +26,32 @@ def lab_store(home: Path, profile: str) -> Path:
     return home / "experiments" / f"{profile}.sqlite"
 
 
+def files_of(store: Path) -> list[Path]:
+    """A store's own file first, then those that SQLite keeps beside it."""
+    return [store.with_name(store.name + ending) for ending in ("", "-wal", "-shm")]
+
+
+def restore_marker(home: Path, profile: str) -> Path:
+    """There while a restore runs. It holds the uid that the restored profile will have."""
+    return profile_store(home, profile).with_suffix(".restoring")
+
+
+def with_drafts(home: Path) -> list[Path]:
+    """The folders in which a killed process may have left a draft."""
+    return [home, *(home / name for name in ("backups", "profiles", "models", "hindsight", "old-banks"))]
+
+
+def unused(folder: Path, stem: str, ending: str) -> Path:
+    """A name that nothing has yet, numbered if need be."""
+    names = chain([f"{stem}{ending}"], (f"{stem}-{number}{ending}" for number in count(2)))
+    return next(folder / name for name in names if not (folder / name).exists())
+
+
 def new_backup(home: Path, profile: str, ending: str) -> Path:
-    folder, stem = private_files.private_folder(home / "backups"), f"{profile}.{clock.now():%Y-%m-%d-%H%M%S}"
-    names = (folder / f"{stem}{f'-{number}' * (number > 1)}{ending}" for number in count(1))
-    return next(path for path in names if not path.exists())
+    """A free name in `backups`, with the profile and the time in it."""
+    return unused(private_files.private_folder(home / "backups"), f"{profile}.{clock.now():%Y-%m-%d-%H%M%S}", ending)
 
 
 def backups_of(home: Path, profile: str) -> list[Path]:
+    """Newest first."""
     return sorted((home / "backups").glob(f"{profile}.*.zip"), key=lambda path: -path.stat().st_mtime)

@@ -12,13 +12,14 @@ from core.base import formats
 from core.base.errors import Refusal
 from core.base.money import Price, from_paise, positive_amount, to_paise
 from core.market import series
-from core.store.connection import Row, Store
+from core.store.connection import Row, Store, marks
 from core.trading.charges import Broker, Costs
 from core.trading.trade import LIVE
 
 DEFAULT_CAPITAL = Decimal(5_000_000)
 MOST_SLIPPAGE_BPS = 500
 MOST_BROKERAGE_PERCENT, MOST_CARRY_PERCENT, MOST_FEE = Decimal("2.5"), Decimal(50), Decimal(1_000_000)
+DELETED = "deleted"  # the kind of a row that stays only because records which cannot be removed refer to it
 _BROKER = TypeAdapter(Broker)
 
 
@@ -74,7 +75,9 @@ def _book(row: Row) -> Book:
 
 
 def every(store: Store) -> list[Book]:
-    return [_book(row) for row in store.rows("SELECT * FROM books WHERE kind != 'study' ORDER BY rowid")]
+    """The trader's books, oldest first: not the study's, and none that was deleted."""
+    sql = f"SELECT * FROM books WHERE kind IN ({marks(list(BookKind))}) ORDER BY rowid"
+    return [_book(row) for row in store.rows(sql, *BookKind)]
 
 
 def find(store: Store, name: str) -> Book | None:
@@ -84,6 +87,8 @@ def find(store: Store, name: str) -> Book | None:
 def get(store: Store, name: str) -> Book:
     if book := find(store, name):
         return book
+    if store.value("SELECT 1 FROM books WHERE name = ? AND kind = ?", name, DELETED):
+        raise Refusal("That trade's book has been deleted.")
     have = ", ".join(book.name for book in every(store))
     raise Refusal(f"There is no book named {name[:40]!r}. This profile has: {have}.")
 
@@ -126,21 +131,56 @@ def _check_start(store: Store, start: date) -> None:
         raise Refusal(f"{formats.day(start)} is outside the stored prices. Choose a day from {first} to {last}.")
 
 
-def create(store: Store, name: str, start: date | None, capital: Price, slippage_bps: float = 0) -> Book:
-    """A practice book, or with no start a tradebook. It takes the live book's limits and rates."""
-    name, amount = name.strip(), positive_amount(capital, "capital")
+def _free_name(store: Store, given: str, own: Book | None = None) -> str:
+    name = given.strip()
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 _-]{0,39}", name):
         raise Refusal(f"{name[:40]!r} cannot name a book. Use up to 40 letters, digits, spaces, - and _.")
+    if find(store, name) not in (None, own):
+        raise Refusal(f"There is already a book named {name!r}. Choose another name.")
+    return name
+
+
+def create(store: Store, name: str, start: date | None, capital: Price, slippage_bps: float = 0) -> Book:
+    """A practice book, or with no start a tradebook. It takes the live book's limits and rates."""
+    amount = positive_amount(capital, "capital")
     with store.write():
+        name = _free_name(store, name)
         if start:
             _check_start(store, start)
-        if find(store, name):
-            raise Refusal(f"There is already a book named {name!r}. Choose another name.")
         kind, day = BookKind.PRACTICE if start else BookKind.TRADEBOOK, start and start.isoformat()
         store.insert("books", {"name": name, "kind": kind, "capital": 0, "start": day, "clock": day})
         own = replace(get(store, LIVE), name=name, capital=amount, is_capital_stated=True, slippage_bps=slippage_bps)
         save(store, own)
     return get(store, name)
+
+
+def _move(store: Store, old: str, new: str) -> None:
+    """Follows the name into every table with a foreign key to books, and every memory whose details have a book."""
+    store.run("PRAGMA defer_foreign_keys = ON")  # until this transaction ends
+    store.run("UPDATE books SET name = ? WHERE name = ?", new, old)
+    references = """SELECT tables.name, keys."from" FROM sqlite_master tables, pragma_foreign_key_list(tables.name) keys
+                    WHERE tables.type = 'table' AND keys."table" = 'books' COLLATE NOCASE"""
+    for table, column in store.rows(references):
+        store.run(f'UPDATE "{table}" SET "{column}" = ? WHERE "{column}" = ? COLLATE NOCASE', new, old)
+    sql = """UPDATE memories SET details = json_set(details, '$.book', ?)
+             WHERE json_extract(details, '$.book') = ? COLLATE NOCASE"""
+    store.run(sql, new, old)
+
+
+def rename(store: Store, book: Book, name: str) -> Book:
+    """Call inside a transaction."""
+    name = _free_name(store, name, own=book)
+    _move(store, book.name, name)
+    store.run("UPDATE meta SET value = ? WHERE key = 'open_book' AND value = ?", name, book.name)
+    return get(store, name)
+
+
+def mark_deleted(store: Store, book: Book) -> None:
+    """Hides it under a name that no trader can give, which frees its own. Call inside a transaction."""
+    hidden = f"(deleted {store.value('SELECT count(*) + 1 FROM books WHERE kind = ?', DELETED)})"
+    _move(store, book.name, hidden)
+    store.run("UPDATE books SET kind = ? WHERE name = ?", DELETED, hidden)
+    store.run("DELETE FROM meta WHERE key = 'open_book' AND value = ?", book.name)
 
 
 def set_clock(store: Store, name: str, day: date) -> None:

@@ -6,7 +6,10 @@ from core.upkeep.auto_sync import keep_prices_fresh, start_fetching
 from core.upkeep.backups import list_backups
 from core.upkeep.demo import reset_demo
 from core.upkeep.jobs import Job, current_job, start_job
+from core.upkeep.leftovers import repair
+from core.upkeep.profile_changes import delete_profile, new_profile, profile_contents, rename_profile
 from core.upkeep.profiles import last_profile, preference, remember_profile, set_preference
+from core.upkeep.restoring import BackupContents, backup_contents
 from core.upkeep.services import (
     check_hindsight,
     choose_local_hindsight,

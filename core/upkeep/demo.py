@@ -1,23 +1,23 @@
 """The demo profile: a simulated market whose memories come from really studying it."""
 
-import tempfile
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
 
-from core.base.errors import Refusal, ServiceError
+from core.base.errors import Refusal
 from core.base.side import Side
 from core.loop import analyze
 from core.market import series, simulated
+from core.memory import precedent_rows
 from core.memory.records import Provenance
 from core.memory.rules import Limit, Rule
 from core.paper import practice
 from core.replay.studies import study
 from core.store import private_files
-from core.store.connection import Store
+from core.store.connection import Store, upkeep_lock
 from core.teaching import statements
+from core.upkeep import replacing
 from core.workspace import Workspace
 
 SYMBOL, BOOK = "SIM-STEEL", "practice"
@@ -40,7 +40,7 @@ def _day_worth_opening_on(workspace: Workspace) -> date:
 
 def _build(workspace: Workspace) -> None:
     """In a scratch store, so that an interrupted build leaves the profile as it was."""
-    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder) / "demo.sqlite")) as store:
+    with private_files.draft_folder(workspace.home) as folder, closing(Store(folder / "demo.sqlite")) as store:
         draft = replace(workspace, store=store)
         for symbol, candles in simulated.simulate().items():
             series.add(store, symbol, candles, simulated.SOURCE, workspace.now())
@@ -54,12 +54,15 @@ def _build(workspace: Workspace) -> None:
         practice.new_book(draft, BOOK, start)
         store.set_meta("open_book", BOOK)
         store.set_meta("open_symbol", SYMBOL)
+        precedent_rows.release(store)
         workspace.store.replace_with(store)
 
 
 def ensure_built(workspace: Workspace) -> None:
+    """Builds the demo unless it is there. Starts that race share one build."""
     if not series.symbols(workspace.store):
-        with private_files.lock(workspace.store.path.with_suffix(".build.lock")):
+        with upkeep_lock(workspace.store.path):
+            workspace.store.close()  # to start afresh on what another may have built meanwhile
             if not series.symbols(workspace.store):
                 _build(workspace)
 
@@ -68,8 +71,5 @@ def reset_demo(workspace: Workspace) -> None:
     """Discards the demo's trades, marks and rules. It gets a new Hindsight bank, and the old one is removed."""
     if not workspace.is_simulated:
         raise Refusal("Only the demo profile can be reset.")
-    old_bank = workspace.bank
-    _build(workspace)
-    if old_bank:
-        with suppress(ServiceError):
-            old_bank.delete(old_bank.timeout)
+    with replacing.sole_use(workspace):
+        _build(workspace)

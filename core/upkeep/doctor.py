@@ -16,11 +16,12 @@ from core.prices import splits_and_dividends
 from core.settings import data_folder
 from core.store import folders
 from core.store.faults import as_refusal
-from core.upkeep import profiles, services
+from core.upkeep import leftovers, old_banks, profiles, services
 from core.workspace import DEFAULT, Workspace
 
 LEAST_FREE = 200 * 10**6
 RESTORE = "Keep a copy of the data folder, then bring back a backup with `trademind restore FILE`."
+REPAIR = "Press Repair on Settings, or run `trademind doctor --repair`."
 UNBALANCED = """
 SELECT count(*) FROM trades WHERE realised != (SELECT total(gain - paid) FROM fills WHERE trade_id = id)
     + (SELECT total(round(json_extract(value, '$.amount') * 100)) FROM json_each(payouts))"""
@@ -46,12 +47,30 @@ class Check:
     detail: str
     remedy: str = ""
 
+    @property
+    def is_repairable(self) -> bool:
+        """Whether `repair` mends it."""
+        return self.remedy == REPAIR
+
 
 Found = Iterator[tuple[Health, str, str]]
 
 
 def _named(symbols: list[str]) -> str:
-    return ", ".join(symbols[:6]) + f" and {len(symbols) - 6} more" * bool(symbols[6:])
+    first = ", ".join(symbols[:6])
+    return f"{first} and {len(symbols) - 6} more" if symbols[6:] else first
+
+
+def _left_behind(workspace: Workspace) -> Found:
+    if symbols := leftovers.mismatched_series(workspace.store):
+        yield Health.FAILED, f"The stored candles do not match the record of their imports: {_named(symbols)}.", REPAIR
+    if leftovers.has_half_a_restore(workspace):
+        detail = "A restore was cut short, so the experiments may be those from before it."
+        yield Health.FAILED, detail, "Restore the same backup again."
+    if count := leftovers.staged_imports(workspace.store):
+        yield Health.WARNING, f"Unused candles remain from {formats.count(count, 'unfinished import')}.", REPAIR
+    if drafts := leftovers.stray_drafts(workspace.home):
+        yield Health.WARNING, f"Interrupted work left {formats.count(len(drafts), 'draft')} in the data folder.", REPAIR
 
 
 def _store(workspace: Workspace) -> Found:
@@ -64,7 +83,10 @@ def _store(workspace: Workspace) -> Found:
     if not (os.access(store.path, os.W_OK) and os.access(store.path.parent, os.W_OK)):
         yield Health.FAILED, f"{store.path} is read-only.", "Give yourself permission to write to it and its folder."
     else:
-        yield Health.OK, f"{store.path} is whole, and its accounts reconcile.", ""
+        left_behind = list(_left_behind(workspace))
+        if all(status is not Health.FAILED for status, _, _ in left_behind):
+            yield Health.OK, f"{store.path} is whole, and its accounts reconcile.", ""
+        yield from left_behind
     for path in (store.path, workspace.home / "settings.json"):
         if os.name == "posix" and path.exists() and path.stat().st_mode & 0o077:
             yield Health.WARNING, f"Others can read {path}.", "Run `chmod 600` on it."
@@ -80,6 +102,8 @@ def _backup(workspace: Workspace) -> Found:
 
 
 def _prices(workspace: Workspace) -> Found:
+    if leftovers.lacks_newest_candle(workspace.store):
+        raise Refusal("The prices cannot be listed until the store is repaired.")
     stored, tradable = series.catalogue(workspace.store), series.symbols(workspace.store)
     if not tradable:
         yield Health.WARNING, "There are no prices.", "Fetch or import some on Data, or run `trademind sync`."
@@ -122,6 +146,8 @@ def _hindsight(workspace: Workspace) -> Found:
         yield Health.OPTIONAL, "Not connected, so the journal alone recalls.", remedy
         return
     yield Health.OK, f"A marker came back in {services.check_hindsight(workspace):.1f} s.", ""
+    if banks := old_banks.waiting(workspace):
+        yield Health.WARNING, f"It still holds the memories of {formats.count(len(banks), 'earlier profile')}.", REPAIR
     if waiting := services.outbox_state(workspace).waiting:
         remedy = "Leave the app open, or run `trademind sync --no-fetch`."
         yield Health.WARNING, f"{formats.count(waiting, 'memory', 'memories')} not yet sent.", remedy

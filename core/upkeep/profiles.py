@@ -9,10 +9,12 @@ from core.base import clock
 from core.market import series
 from core.settings import data_folder
 from core.store import folders
-from core.store.connection import Store
-from core.store.private_files import write_private
+from core.store.connection import Store, is_present
+from core.store.private_files import remove_stray_drafts, write_private
 from core.upkeep import demo
 from core.workspace import DEFAULT, DEMO, Workspace
+
+LAST_PROFILE = "last-profile"
 
 
 def open_workspace(
@@ -20,31 +22,34 @@ def open_workspace(
 ) -> Workspace:
     """Makes the profile if it is new. The demo is built the first time that it is opened."""
     workspace = Workspace.open(home or data_folder(), folders.profile_name(profile), now)
+    for folder in (workspace.home, workspace.home / "backups"):  # where the large ones lie
+        remove_stray_drafts(folder)
     if workspace.is_simulated:
         demo.ensure_built(workspace)
     return workspace
 
 
 def list_profiles(home: Path | None = None) -> list[str]:
-    """The default profile and the demo, then any others in the data folder."""
-    found = {path.stem for path in folders.profile_store(home or data_folder(), DEFAULT).parent.glob("*.sqlite")}
-    return [DEFAULT, DEMO, *sorted(found - {DEFAULT, DEMO})]
+    """`default` and `demo`, which are made when first opened, and then the rest."""
+    folder = folders.profile_store(home or data_folder(), DEFAULT).parent
+    others = (path for path in folder.glob("*.sqlite") if path.stem not in (DEFAULT, DEMO))
+    return [DEFAULT, DEMO, *sorted(path.stem for path in others if is_present(path))]
 
 
 def last_profile(home: Path | None = None) -> str:
     """The profile for the app to open: the last one chosen, else real prices if there are any, else the demo."""
     home = home or data_folder()
     with suppress(OSError, ValueError):
-        if (name := (home / "last-profile").read_text(encoding="utf-8").strip()) in list_profiles(home):
+        if (name := (home / LAST_PROFILE).read_text(encoding="utf-8").strip()) in list_profiles(home):
             return name
-    has_prices = folders.profile_store(home, DEFAULT).exists() and series.symbols(
-        Store(folders.profile_store(home, DEFAULT))
-    )
+    default = folders.profile_store(home, DEFAULT)
+    has_prices = is_present(default) and series.symbols(Store(default))
     return DEFAULT if has_prices else DEMO
 
 
 def remember_profile(workspace: Workspace) -> None:
-    write_private(workspace.home / "last-profile", workspace.profile)
+    """Makes it the one that the app opens next."""
+    write_private(workspace.home / LAST_PROFILE, workspace.profile)
 
 
 def preference(workspace: Workspace, name: str) -> str | None:

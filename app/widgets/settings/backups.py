@@ -1,7 +1,8 @@
 """Backing up, restoring, exporting and checking the profile."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.shared import confirm
 
 STYLES = {core.Health.OK: "done", core.Health.WARNING: "warning", core.Health.FAILED: "wrong"}
 
@@ -19,20 +21,43 @@ def _written(write: Callable[[core.Workspace, Path], object], workspace: core.Wo
         return (Path(folder) / "file.zip").read_bytes()
 
 
+@contextmanager
+def _on_disk(source: Path | bytes) -> Iterator[Path]:
+    if isinstance(source, Path):
+        yield source
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "upload").write_bytes(source)
+        yield Path(folder) / "upload"
+
+
+def _ask_to_restore(workspace: core.Workspace, source: Path | bytes, name: Path) -> None:
+    def act() -> str:
+        with _on_disk(source) as path:
+            return str(core.restore_backup(path, workspace.profile, home=workspace.home, shown_as=name))
+
+    with st.spinner("Checking the backup"), _on_disk(source) as path:
+        contents = core.upkeep.backup_contents(workspace, path, name)
+    lines = [
+        markup.tag("div", contents.warning, style="notice warning") if contents.warning else "",
+        f"{name} holds {contents.holdings}.",
+        f"It replaces everything in the {workspace.profile} profile, which is backed up first, so you can go back.",
+    ]
+    confirm.ask("Restore this backup?", [line for line in lines if line], "Restore it", act)
+
+
 def _restore(workspace: core.Workspace) -> None:
-    kept, state = {path.name: path for path in core.upkeep.list_backups(workspace)}, st.session_state
-    turn = state.get("restores", 0)  # new keys empty both boxes
+    kept = {path.name: path for path in core.upkeep.list_backups(workspace)}
+    uid = workspace.store.uid  # which a restore changes, and new keys empty both boxes
     hint = "Choose one" if kept else "None yet"
-    chosen = st.selectbox("A backup in the data folder", kept, None, placeholder=hint, key=f"kept {turn}")
-    upload = st.file_uploader("Or a backup file", ["zip", "sqlite"], key=f"backup {turn}")
-    st.caption("It replaces everything in this profile. What is here now is backed up first, so you can go back.")
-    if st.button("Restore it", disabled=not (chosen or upload)):
-        with markup.refusals(), tempfile.TemporaryDirectory() as folder, st.spinner("Restoring"):
-            path = Path(folder) / "upload" if upload else kept[chosen or ""]
+    chosen = st.selectbox("A backup in the data folder", kept, None, placeholder=hint, key=f"kept {uid}")
+    upload = st.file_uploader("Or a backup file", ["zip", "sqlite"], key=f"backup {uid}")
+    if st.button("Restore this backup", disabled=not (chosen or upload)):
+        with markup.refusals():
             if upload:
-                path.write_bytes(upload.getvalue())
-            state.update(restored=core.restore_backup(path, workspace.profile, home=workspace.home), restores=turn + 1)
-            session.done()
+                _ask_to_restore(workspace, upload.getvalue(), Path(upload.name))
+            elif chosen:
+                _ask_to_restore(workspace, kept[chosen], Path(chosen))
 
 
 def _check(workspace: core.Workspace) -> None:
@@ -48,9 +73,18 @@ def _check(workspace: core.Workspace) -> None:
             for each in checks
         )
     )
+    if any(each.is_repairable for each in checks):
+        st.button("Repair", key="repair", type="primary")
+
+
+def _repair(workspace: core.Workspace) -> None:
+    with markup.refusals(), st.spinner("Repairing"):
+        for line in confirm.once("repair", partial(core.upkeep.repair, workspace)):
+            markup.notice(line)
 
 
 def show() -> None:
+    """Where the data lies, and the buttons that copy, check and restore it."""
     workspace = session.workspace()
     markup.show(markup.quiet(f"It is all in {workspace.home}, on this machine."))
     files = (
@@ -75,9 +109,10 @@ def show() -> None:
             )
         checking = st.button("Check everything", help="The store, the prices, Groq and Hindsight.")
     with st.container():  # always there, so that the expander below keeps its place and stays open
-        if checking:
+        is_repairing = st.session_state.get("repair")
+        if is_repairing:
+            _repair(workspace)
+        if checking or is_repairing:
             _check(workspace)
-        if restored := st.session_state.pop("restored", None):
-            markup.notice(str(restored))
     with st.expander("Restore a backup"):
         _restore(workspace)

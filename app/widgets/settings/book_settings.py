@@ -1,4 +1,4 @@
-"""The open book's capital, limits and broker's rates."""
+"""The open book's capital, limits and broker's rates, and renaming, emptying or deleting it."""
 
 from decimal import Decimal
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.shared import confirm
 
 
 def _broker(rates: core.paper.Broker) -> core.paper.Broker:
@@ -33,7 +34,48 @@ def _broker(rates: core.paper.Broker) -> core.paper.Broker:
     return core.paper.Broker(**brokerage, dp=None if dp is None else Decimal(str(dp)), carry_percent=carry)
 
 
+def _rename(workspace: core.Workspace, book: core.Book) -> None:
+    def act(name: str) -> str:
+        return f"The book {book.name} is now {core.paper.rename_book(workspace, book.name, name).name}."
+
+    confirm.ask_for_name("Rename this book", book.name, "Rename it", act, then=session.open_book)
+
+
+def _empty(workspace: core.Workspace, book: core.Book) -> None:
+    def act() -> str:
+        core.tradebook.empty_tradebook(workspace, book.name)
+        return "The book is empty."
+
+    lines = ["Its fills and trades go, and their lessons are withdrawn. You can import the files again."]
+    confirm.ask("Empty this book?", lines, "Empty it", act)
+
+
+def _delete(workspace: core.Workspace, book: core.Book) -> None:
+    def act() -> str:
+        core.backup(workspace)
+        core.paper.delete_book(workspace, book.name)
+        return f"The book {book.name} is deleted."
+
+    held = core.paper.book_contents(workspace, book.name)
+    lines: list[str] = [markup.join("The book", markup.tag("b", book.name), f"goes, with {held}.")]
+    if held.memories:
+        lines.append("Its lessons and decisions will no longer be recalled, or count in any figure.")
+    lines.append("The profile is backed up first, so you can go back.")
+    confirm.ask("Delete this book?", lines, "Delete it", act, then=lambda: session.open_book("live"))
+
+
+def _changes(book: core.Book) -> None:
+    actions = {"Rename this book": _rename, "Delete this book": _delete}
+    if book.is_tradebook:
+        actions["Empty this book"] = _empty
+    with st.container(horizontal=True):
+        pressed = [action for label, action in actions.items() if st.button(label, key=f"{label} {book.name}")]
+    if pressed:
+        pressed[0](session.workspace(), book)
+
+
 def show(book: core.Book) -> None:
+    """The book's settings, and what else can be done to it."""
     with st.form(f"book {book.name}", border=False):
         columns = st.columns(2)
         capital = columns[0].number_input(
@@ -77,9 +119,5 @@ def show(book: core.Book) -> None:
                     broker=broker,
                 )
                 session.done("Saved.")
-    if book.is_tradebook:
-        with st.popover("Empty this book"):
-            st.write("Its fills and trades go, and their lessons are withdrawn. You can import the files again.")
-            if st.button("Empty it", type="primary"):
-                core.tradebook.empty_tradebook(session.workspace(), book.name)
-                session.done("The book is empty.")
+    if book.is_practice or book.is_tradebook:
+        _changes(book)
