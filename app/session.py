@@ -58,7 +58,8 @@ def begin() -> None:
 def _leave_a_profile_that_has_gone() -> NoReturn:
     """Opening it would make it anew. Drawing again drops any click that was meant for it."""
     gone = st.session_state.profile
-    open_profile(core.upkeep.last_profile())
+    st.session_state.update(profile=core.upkeep.last_profile(), book_name=None)
+    st.query_params.clear()
     done(f"The {gone} profile has been renamed or deleted. This is {st.session_state.profile}.")
 
 
@@ -66,10 +67,11 @@ def _notice_a_restore_or_a_lost_book(books: list[str]) -> None:
     """A click on what this tab last drew must not reach a trade or a book that has since taken its place."""
     state = st.session_state
     profile, uid, name = state.get("place_drawn", (None, None, None))
-    state.place_drawn = (state.profile, workspace().store.uid, state.book_name)
+    uid_now = state.workspace.store.uid
+    state.place_drawn = (state.profile, uid_now, state.book_name)
     if profile != state.profile or "messages" in state:
         return
-    if uid != workspace().store.uid:
+    if uid != uid_now:
         done(f"The {profile} profile has been restored, reset or replaced. Look again first.")
     if name not in books:
         done(f"The book {name} has been renamed or deleted. This is {state.book_name}.")
@@ -90,7 +92,17 @@ def changed_elsewhere(trade: core.Trade) -> bool:
 
 
 def workspace() -> core.Workspace:
+    """The open profile. If it has since been restored, renamed or deleted, the page is drawn again instead.
+
+    A fragment runs without `begin`, and would otherwise act on what is no longer there.
+    """
     opened: core.Workspace = st.session_state.workspace
+    try:
+        is_as_drawn = opened.store.uid == st.session_state.place_drawn[1]
+    except core.Refusal:
+        is_as_drawn = False
+    if not is_as_drawn:
+        st.rerun()
     return opened
 
 

@@ -33,7 +33,8 @@ class BookContents:
             formats.count(self.memories, "memory", "memories"): self.memories,
             formats.count(self.answers, "Advisor answer"): self.answers,
         }
-        return ", ".join(words for words, count in counted.items() if count) or "no trades"
+        *others, last = [words for words, count in counted.items() if count] or ["no trades"]
+        return f"{', '.join(others)} and {last}" if others else last
 
 
 def list_books(workspace: Workspace) -> list[Book]:

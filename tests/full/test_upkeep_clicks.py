@@ -69,9 +69,8 @@ def test_each_change_to_a_book_or_a_profile_happens_once(browser, demo, home, ga
         click_twice(tab, "Delete this profile", gap)
         answer(tab, "Delete it", gap)
         other.bring_to_front()
-        press(other, "Delete this book")
-        expect(other.get_by_text("The swing profile has been renamed or deleted")).to_be_visible()
-        expect(other.get_by_role("dialog")).to_have_count(0)
+        sees(other, "Profile: tried")
+        settled(other)
     assert core.list_profiles() == ["default", "demo", "tried"] and len(core.upkeep.list_backups(workspace)) == 2
 
 
