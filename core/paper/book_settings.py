@@ -11,6 +11,7 @@ from core.paper import settlement
 from core.trading import books
 from core.trading.books import Book, BookKind
 from core.trading.charges import Broker
+from core.trading.trade import CancelReason
 from core.workspace import Workspace
 
 ITS_TRADES = "SELECT id FROM trades WHERE book = ?1"
@@ -124,8 +125,10 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
         for table in ("choices", "broker_fills", "exchanges"):
             store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
         store.run(
-            """UPDATE trades SET status = 'cancelled', remark = 'Its book was deleted.', realised = 0, payouts = '[]',
-               exit_reason = NULL, close_from = NULL, close_quantity = NULL, is_unconfirmed = FALSE WHERE book = ?""",
+            """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',
+               realised = 0, payouts = '[]', exit_reason = NULL, close_from = NULL, close_quantity = NULL,
+               is_unconfirmed = FALSE WHERE book = ?""",
+            CancelReason.VOIDED,
             book.name,
         )
         books.mark_deleted(store, book)

@@ -21,6 +21,8 @@ WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]")
 
 @dataclass(frozen=True)
 class Deleted:
+    """A profile that has gone, and where what it held is kept."""
+
     profile: str
     kept: Path | None  # its backup, or the folder that holds its damaged files
 

@@ -32,6 +32,8 @@ class BackupContents:
 
 @dataclass(frozen=True)
 class Restored:
+    """What a profile holds after a restore."""
+
     profile: str
     trades: int
     memories: int
