@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
 from core.market import corporate_actions, merging, series, yahoo
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
+from core.market.merging import Merge
+from core.market.yahoo import Fetched
 from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
-from core.prices import file_import
+from core.prices import catalogue, file_import
 from core.store.connection import Store
 from core.trading import trade_rows
 from core.trading.trade import LIVE
@@ -20,6 +23,8 @@ from core.workspace import Workspace
 
 ALWAYS = (*DEFAULTS, VIX, *ETFS.values())
 OVERLAP = 10  # stored candles that are fetched again, to be compared
+BESIDE_A_GAP = 3  # stored candles on each side that are compared
+RECENT = timedelta(days=60)  # how long a missing day is asked for when no trade waits at it
 VENDORS_AGREE = 0.005
 REVISION = 0.05
 GIVE_UP_AFTER = 3  # symbols in a row that could not get through at all
@@ -52,7 +57,22 @@ def _is_from_yahoo(store: Store, symbol: str) -> bool:
     return len(stored) > 0 and series.source_on(store, symbol, stored.day(-1)) == yahoo.SOURCE
 
 
-def _refresh_one(workspace: Workspace, symbol: str) -> int:
+def _compared(store: Store, symbol: str, fetched: Fetched, is_yahoos: bool) -> Merge:
+    """Refused unless Yahoo's candles agree with the stored ones on the days that both have, or a split explains it."""
+    stored = series.load(store, symbol)
+    tolerance = merging.SAME_PRICE if is_yahoos else VENDORS_AGREE
+    merge = merging.merge(symbol, yahoo.SOURCE, stored, fetched.candles, corporate_actions.of(store, symbol), tolerance)
+    if len(stored) and merge.is_new.all():
+        raise Refusal("Yahoo has none of the newest stored days to compare with, so its prices were not joined on.")
+    ours, theirs = merge.disputed
+    # Yahoo may correct its own candles a little. Anything more must be a split, or it is not mixed in.
+    is_revision = is_yahoos and np.allclose(ours.close, theirs.close, rtol=REVISION)
+    if merge.disagreeing and not is_revision and not file_import.splits_behind(merge, fetched.actions):
+        raise Refusal(f"{merge.disagreement} Nothing was joined on. Remove the series to take Yahoo's instead.")
+    return merge
+
+
+def _add_new_days(workspace: Workspace, symbol: str) -> int:
     store = workspace.store
     last_close = workspace.last_close()
     stored = series.load(store, symbol)
@@ -65,30 +85,59 @@ def _refresh_one(workspace: Workspace, symbol: str) -> int:
     first = yahoo.FIRST_DAY if wants_history else stored[-OVERLAP:].day(0)
     fetched = yahoo.fetch(symbol, first, last_close, workspace.home / "yahoo")
     with series.changing(store):
-        stored = series.load(store, symbol)
-        is_yahoos = not len(stored) or _is_from_yahoo(store, symbol)
-        tolerance = merging.SAME_PRICE if is_yahoos else VENDORS_AGREE
-        merge = merging.merge(
-            symbol, yahoo.SOURCE, stored, fetched.candles, corporate_actions.of(store, symbol), tolerance
-        )
-        if len(stored) and merge.is_new.all():
-            raise Refusal("Yahoo has none of the newest stored days to compare with, so its prices were not joined on.")
-        ours, theirs = merge.disputed
-        # Yahoo may correct its own candles a little. Anything more must be a split, or it is not mixed in.
-        is_revision = is_yahoos and np.allclose(ours.close, theirs.close, rtol=REVISION)
-        if merge.disagreeing and not is_revision and not file_import.splits_behind(merge, fetched.actions):
-            raise Refusal(f"{merge.disagreement} Nothing was joined on. Remove the series to take Yahoo's instead.")
+        merge = _compared(store, symbol, fetched, _is_from_yahoo(store, symbol))
         file_import.store_merges(workspace, f"Yahoo: {symbol}", [merge], replace=True, known=fetched.actions)
     return merge.added
 
 
+def _wanted_gaps(workspace: Workspace, symbol: str) -> list[tuple[date, date]]:
+    """The stored days on either side of each gap that is recent, or that a working trade has come to. Oldest first."""
+    reached = [trade.seen_through for trade in trade_rows.working_in(workspace.store, symbol)]
+    return [
+        (before, after)
+        for before, after in catalogue.gaps(workspace, [symbol])[symbol]
+        if after >= workspace.last_close() - RECENT or any(before <= day < after for day in reached)
+    ]
+
+
+def _fill_gaps(workspace: Workspace, symbol: str) -> int:
+    """Yahoo now and then leaves a day out of one reply and has it in the next. Only the missing days are stored."""
+    store = workspace.store
+    gaps = _wanted_gaps(workspace, symbol)
+    if not gaps:
+        return 0
+    stored = series.load(store, symbol)
+    first = stored.through(gaps[0][0])[-BESIDE_A_GAP:].day(0)
+    fetched = yahoo.fetch(symbol, first, workspace.last_close(), workspace.home / "yahoo")
+    added = 0
+    for before, after in reversed(gaps):
+        if len(fetched.candles.after(before).through(after - clock.ONE_DAY)) == 0:
+            continue
+        # Each is compared only with its neighbours, since vendors can differ for years and agree lately.
+        start = stored.through(before)[-BESIDE_A_GAP:].day(0)
+        end = stored.after(before)[:BESIDE_A_GAP].day(-1)
+        nearby = Fetched(
+            fetched.candles.after(start - clock.ONE_DAY).through(end),
+            [action for action in fetched.actions if before < action.day < after],
+        )
+        with series.changing(store):
+            is_yahoos = series.source_on(store, symbol, before) == yahoo.SOURCE
+            merge = _compared(store, symbol, nearby, is_yahoos)
+            if merge.disagreeing and file_import.splits_behind(merge, nearby.actions):
+                raise Refusal(f"{merge.disagreement} Record the split, and the missing days will be fetched.")
+            file_import.store_merges(workspace, f"Yahoo: {symbol}", [merge], replace=False, known=nearby.actions)
+        added += merge.added
+    return added
+
+
 def _lacks_days(workspace: Workspace, symbol: str) -> bool:
     newest = series.cached(workspace.store, symbol).day(-1)
-    return clock.weekdays_between(newest, workspace.last_close() + clock.ONE_DAY) > 0
+    is_behind = clock.weekdays_between(newest, workspace.last_close() + clock.ONE_DAY) > 0
+    return is_behind or bool(_wanted_gaps(workspace, symbol))
 
 
 def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Refreshed:
-    """Fetches what is new, and settles. One symbol's failure does not stop the rest.
+    """Fetches what is new or missing, and settles. One symbol's failure does not stop the rest.
 
     With no symbols: the default instruments, India VIX, the two ETFs, the watchlist and whatever the live book holds.
     """
@@ -105,7 +154,8 @@ def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progres
                 result.incomplete.append(symbol)
                 continue
             try:
-                result.added[symbol] = _refresh_one(workspace, symbol)
+                result.added[symbol] = _add_new_days(workspace, symbol)
+                result.added[symbol] += _fill_gaps(workspace, symbol)
             except Refusal as refusal:
                 result.failed[symbol] = str(refusal)
                 blocked = []

@@ -8,7 +8,7 @@ import pytest
 
 import core
 from core.market.corporate_actions import rescaled
-from tests.desks import LONG, QUIET, as_file, candles, cli, cli_json, made_up
+from tests.desks import LONG, QUIET, as_file, candles, cli, cli_json, made_up, stored
 
 MONDAY, TUESDAY = date(2024, 3, 4), date(2024, 3, 5)
 THOUSAND, AFTER_BONUS = (1000, 1010, 990, 1000), (505, 510, 500, 508)
@@ -197,3 +197,75 @@ def test_the_demo_never_meets_real_prices(demo, yahoo):
 def test_a_day_from_a_bhavcopy_does_not_keep_the_history_out(fetch, workspace):
     core.import_files(workspace, [as_file(made_up(count=300)[-1:], "TCS.csv")])
     assert fetch(made_up(count=300)).added == {"TCS": 299}
+
+
+def without(history, *positions):
+    return history[~np.isin(np.arange(len(history)), positions)]
+
+
+@pytest.fixture
+def market(workspace, clock):
+    """A hundred quiet days up to the last close, on all of which NIFTY 50 traded."""
+    history = candles([QUIET] * 100)
+    stored(workspace, "NIFTY50", history)
+    clock.set(f"{history.day(-1)} 17:00")
+    return history
+
+
+def test_a_day_left_out_is_asked_for_again_though_the_series_is_current_and_it_is_weeks_back(
+    fetch, workspace, yahoo, market
+):
+    assert fetch(without(market, 20, 75)).incomplete == ["TCS"]
+    result = fetch(market, dividends=[(market.day(75), 4.5)])
+    assert (result.added, result.incomplete, len(closes(workspace))) == ({"TCS": 1}, [], 99)
+    assert [each.day for each in core.prices.list_actions(workspace, "TCS")] == [market.day(75)]
+    yahoo.asked.clear()
+    assert fetch(market).added == {"TCS": 0} and yahoo.asked == []  # no trade waits at the old gap
+
+
+def test_an_old_gap_is_asked_for_once_a_trade_has_come_to_it(fetch, workspace, market):
+    market.low[20] = 90
+    fetch(without(market, 20))
+    core.new_book(workspace, "p", market.day(18))
+    core.place(workspace, core.Order("TCS", LONG, 10, 95, 110), "p")
+    core.advance(workspace, "p")
+    assert fetch(market).added == {"TCS": 1}
+    core.advance(workspace, "p", 2)
+    assert core.get_trade(workspace, 1).exit_reason == "stop"
+
+
+def test_a_gap_is_not_filled_from_prices_on_another_basis_and_the_new_days_still_come(fetch, workspace, clock):
+    history = made_up(count=300)
+    stored(workspace, "NIFTY50", history)
+    clock.set(f"{history.day(-1)} 17:00")
+    core.import_files(workspace, [as_file(without(history, 270, 299), "TCS.csv")])
+    result = fetch(rescaled(history, history.day(280), 1.03))
+    assert result.added == {"TCS": 1} and "disagrees" in result.failed["TCS"] and len(closes(workspace)) == 299
+
+
+@pytest.fixture
+def stopped_on_tuesday(fetch, workspace, clock):
+    """A live long with its stop at 95. Tuesday's low is below that, and Wednesday's high is above the target."""
+    history = candles([QUIET, QUIET, (100, 101, 94, 99), (100, 111, 99, 110)])
+    clock.set("2024-03-01 17:00")
+    fetch(history)
+    core.place(workspace, core.Order("TCS", LONG, 10, 95, 110))
+    clock.set("2024-03-06 17:00")
+    stored(workspace, "NIFTY50", history)
+    return history
+
+
+def test_a_live_trade_is_stopped_on_a_day_that_one_reply_left_out(stopped_on_tuesday, workspace, yahoo, monkeypatch):
+    yahoo.list({"TCS.NS": without(stopped_on_tuesday, 2)})
+    answer = yahoo.request
+
+    def then_whole(method, url, **more):
+        reply = answer(method, url, **more)
+        if "/chart/" in url:
+            yahoo.list({"TCS.NS": stopped_on_tuesday})
+        return reply
+
+    monkeypatch.setattr(yahoo, "request", then_whole)
+    core.refresh(workspace, ["TCS"])
+    trade = core.get_trade(workspace, 1)
+    assert (trade.exit_reason, trade.exit.day, trade.exit.price) == ("stop", TUESDAY, 95)
