@@ -14,13 +14,15 @@ st.title("Memory", anchor=False)
 if chosen := st.query_params.get("id"):
     with markup.refusals():
         memory = core.get_memory(workspace, chosen)
-        if not memory.is_known_by(workspace.date_in(book)) and not st.toggle(f"Show {memory.id} all the same"):
+        is_later = not core.teaching.shows_on(memory, workspace.date_in(book))
+        if is_later and not st.toggle(f"Show {memory.id} all the same"):
             markup.notice(f"{memory.id} comes after this book's date, so it would tell you what happens next.")
         else:
             cards.in_full(memory, link_to_trade=memory.trade_id is not None, on_its_page=True)
 teach.show()
 
-listed, believed, rated, folded = st.tabs(["Memories", "Beliefs", "Your feedback", "Consolidation log"])
+first = "Your feedback" if st.query_params.get("view") == "feedback" else None
+listed, believed, rated, folded = st.tabs(["Memories", "Beliefs", "Your feedback", "Consolidation log"], default=first)
 with listed, markup.refusals():
     search.show()
 with believed:

@@ -35,15 +35,20 @@ def tell(text: str, yes: bool, replace_old: bool, layer: str | None, book: str, 
     lines = [f"Kept as {memory.kind} {memory.id}." if told.is_new else f"You have said that already, in {memory.id}."]
     if said.rule:
         lines.append(str(said.rule) if is_rule else f"It reads as a rule: {said.rule} To make it bind, add --yes.")
+    elif not told.replaced:
+        lines.append(said.why_a_note)
+    binding = [*core.teaching.contradicted(opened, said), *core.teaching.still_binding(opened, said)]
+    lines += [f"Your rule {old.id} still binds: {core.teaching.Rule.of(old)}" for old in binding]
     lines += [f"It replaces {old.id}." for old in told.replaced]
     read = {"rule": said.rule.model_dump() if said.rule else None, "replaced": [old.id for old in told.replaced]}
+    read |= {"left_out": list(said.left_out), "still_binding": [old.id for old in binding]}
     report(as_json, shapes.memory_json(memory) | read, "\n".join(lines))
 
 
 @click.command()
 @click.argument("text")
 @book_option
-@click.option("--event", is_flag=True, help="It reports an event, however it is worded.")
+@click.option("--event", is_flag=True, help="This happened: advise on it, and remember it.")
 @json_option
 def ask(text: str, book: str, event: bool, as_json: bool) -> None:
     """Ask the Advisor, or report an event."""
@@ -58,6 +63,8 @@ def ask(text: str, book: str, event: bool, as_json: bool) -> None:
     if answer.event:
         pass_on(opened)
         lines.append(f"Say what you do with: trademind respond {answer.event} hold|halve|tighten|exit|reject")
+    elif answer.is_unconfirmed:
+        lines.append("This is not remembered. If it happened, ask again with --event.")
     report(as_json, asdict(answer) | {"answer": "\n".join(answer.lines)}, "\n".join(lines))
 
 

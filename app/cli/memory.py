@@ -20,7 +20,7 @@ ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 
 
 @memory.command("list")
-@click.option("--search", help="Only those with all of these words.")
+@click.option("--search", help="An id, or words and instruments that must all be there.")
 @json_option
 def list_memories(search: str | None, as_json: bool) -> None:
     """List every memory, your own first."""
@@ -34,7 +34,9 @@ def _resting(rests: core.teaching.Reliance) -> list[str]:
         f"The belief on {now.name} is {now.mean_r.mean:+.3f} R with it and {then.mean_r.mean:+.3f} R without."
         for now, then in rests.beliefs
     )
-    return [*beliefs, *(f"Trade {trade.id} in {trade.symbol} is working, and cited it." for trade in rests.trades)]
+    trades = (f"Trade {trade.id} in {trade.symbol} is working, and cited it." for trade in rests.trades)
+    answers = (f"The Advisor's answer to “{each.question}” in the book {each.book} cites it." for each in rests.answers)
+    return [*beliefs, *trades, *answers]
 
 
 def _report(opened: core.Workspace, ids: Sequence[str], done: str, as_json: bool) -> None:
@@ -58,6 +60,7 @@ def show(memory_id: str, as_json: bool) -> None:
         "history": list(map(asdict, history)),
         "beliefs": [now.name for now, _ in rests.beliefs],
         "trades": [t.id for t in rests.trades],
+        "answers": [each.id for each in rests.answers],
     }
     report(
         as_json,
@@ -106,8 +109,12 @@ def edit(memory_id: str, text: str, reason: str, as_json: bool) -> None:
 @click.option("--reason", default="", help="Kept in its history.")
 @json_option
 def delete(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
-    """Erase memories for good. Trades keep their P&L."""
-    core.teaching.delete_memories(opened := workspace(), ids, reason)
+    """Erase memories for good, with the Advisor's answers that cite them. Trades keep their P&L."""
+    opened = workspace()
+    answers = core.teaching.resting_on(opened, ids).answers
+    core.teaching.delete_memories(opened, ids, reason)
+    for each in answers:
+        warn(f"Deleted with it: the Advisor's answer to “{each.question}” in the book {each.book}.")
     _report(opened, ids, "Deleted", as_json)
 
 

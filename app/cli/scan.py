@@ -35,7 +35,9 @@ def _row_line(row: core.Sighting) -> str:
     idea, plan, number = row.hypothesis, row.ticket.plan, core.formats.number
     said = [f"{plan.side} {idea.setup}" if idea.setup else "no setup", str(row.snapshot.regime)]
     if idea.setup:
-        said += [f"{row.ticket.size.quantity} {plan.symbol}, stop {number(plan.stop)}, target {number(plan.target)}"]
+        size = row.ticket.size
+        levels = f"stop {number(plan.stop)}, target {number(plan.target)}"
+        said.append(f"{size.quantity} {plan.symbol}, {levels}" if size.quantity else size.reason.rstrip("."))
         said += [str(row.base_rate or "nothing remembered")]
     said += [row.doubt or core.formats.day(row.snapshot.day), *map(str, row.events)]
     return f"{row.snapshot.symbol}: {idea.verdict.upper()}; {'; '.join(said)}"

@@ -15,6 +15,7 @@ from core.memory import records
 from core.memory.event_reports import EventType, Report, Response
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.paper import event_outcomes
+from core.store.connection import Store
 from core.timeline import Timeline
 from core.trading import trade_rows
 from core.trading.books import Book
@@ -27,7 +28,7 @@ MOST_CITED = 5
 @dataclass(frozen=True)
 class Advice:
     lines: list[str]
-    memory: Memory
+    report: Report
     is_thin: bool  # no response did better than the others by more than chance
 
 
@@ -96,7 +97,7 @@ def _sources(cases: dict[int, dict[Response, float]], events: dict[int, str], li
 
 
 def advise(workspace: Workspace, book: Book, text: str) -> Advice:
-    """The report is remembered, once. Nothing is traded."""
+    """Nothing is remembered, and nothing is traded."""
     store = workspace.store
     today = workspace.date_in(book)
     last_close = workspace.last_close(book)
@@ -124,11 +125,8 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
     lines = [
         f"Read as: {event.type}; {symbol}, moving {way}; you are {side}{', I assume' if side_said is None else ''}."
     ]
-    lines += [
-        f"Report {', '.join(others)} separately."
-        for others in [[name for name in event.symbols if name != symbol]]
-        if others
-    ]
+    if others := [name for name in event.symbols if name != symbol]:
+        lines.append(f"Report {', '.join(others)} separately.")
     best, is_clear = None, False
     if cases:
         ranking, best, is_clear = _ranked(cases, line)
@@ -145,23 +143,27 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
         book=book.name,
         advised=best,
     )
-    with store.write():
-        told = records.select(
-            store, "kind = 'event' AND status = 'active' AND symbol = ? AND known_on = ?", symbol, today.isoformat()
-        )
-        same = [
-            m.number
-            for m in told
-            if all(getattr(Report.of(m), n) == getattr(report, n) for n in ("type", "direction", "side", "book", "day"))
-        ]
-        number = (
-            same[0]
-            if same
-            else records.add(
-                store, MemoryKind.EVENT, Provenance.STATED, str(report), report, known_on=today, symbol=symbol
-            )
-        )
-    return Advice(lines, records.by_numbers(store, [number])[0], is_thin=not is_clear)
+    return Advice(lines, report, is_thin=not is_clear)
+
+
+def remembered(store: Store, report: Report) -> Memory | None:
+    """The memory of the same event, in whatever words it was reported."""
+
+    def facts(of: Report) -> tuple[object, ...]:
+        return of.type, of.direction, of.side, of.book, of.day
+
+    told = records.select(store, "kind = 'event' AND status = 'active' AND symbol = ?", report.symbol)
+    return next((memory for memory in told if facts(Report.of(memory)) == facts(report)), None)
+
+
+def remember(store: Store, report: Report) -> Memory:
+    """Keeps an event that the trader has confirmed, once. Call inside a transaction."""
+    if memory := remembered(store, report):
+        return memory
+    number = records.add(
+        store, MemoryKind.EVENT, Provenance.STATED, str(report), report, known_on=report.day, symbol=report.symbol
+    )
+    return records.by_numbers(store, [number])[0]
 
 
 def answer_advice(workspace: Workspace, memory_id: str, chosen: Response | None) -> Memory:

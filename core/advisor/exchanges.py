@@ -10,9 +10,10 @@ from core.advisor import event_advice, glossary, groq_wording, journal_facts
 from core.advisor.journal_facts import Facts
 from core.analyst.hypothesis import CITATION
 from core.base.errors import Refusal, ServiceError
-from core.language import questions, rule_parser
+from core.language import questions, rule_words
 from core.market import series
-from core.memory import lessons, records
+from core.memory import lessons, notes, records
+from core.memory.event_reports import Report
 from core.memory.hindsight import tags
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
@@ -26,21 +27,8 @@ from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 MOST_RECALLED, REFLECT_SECONDS, LONGEST_REFLECTION = 4, 15, 3000
-SMALL_WORDS = rule_parser.FILLER | {
-    "what",
-    "why",
-    "how",
-    "was",
-    "did",
-    "about",
-    "tell",
-    "told",
-    "last",
-    "off",
-    "you",
-    "say",
-    "said",
-}
+ASKING = "what|why|how|was|did|about|tell|told|last|off|you|say|said|show|where|when|all|and|this|than|more|per|each"
+SMALL_WORDS = frozenset(f"{rule_words.FILLER}|{ASKING}".split("|"))
 WITHHELD = "This answer rested on a memory that has since been marked wrong or removed. Ask again."
 NOTHING = (
     "I found nothing on that in your journal or memory. I can tell you how you do by instrument, setup, regime, tag "
@@ -62,6 +50,7 @@ class Exchange:
     reflection: str = ""  # Hindsight's own words
     reflection_sources: tuple[str, ...] = ()
     event: str | None = None  # the memory of a reported event
+    is_unconfirmed: bool = False  # it reports an event, which is not remembered until the trader confirms it
 
 
 def _related(workspace: Workspace, text: str, scope: Filter, today: date, notices: list[str]) -> list[Memory]:
@@ -92,7 +81,7 @@ def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange)
         )  # no model, or no bank
     sources = records.by_documents(workspace.store, documents)
     is_sound = len(sources) == len(set(documents)) and all(
-        m.status is MemoryStatus.ACTIVE and m.is_known_by(today) for m in sources
+        m.status is MemoryStatus.ACTIVE and notes.shows_on(m, today) for m in sources
     )
     if not (sources and is_sound):
         return exchange
@@ -139,7 +128,8 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
         else Facts()
     )
     if found.lines and (missed := questions.not_understood(text, scope)):
-        found.lines.insert(0, "I could not narrow this to “{not_understood}”, so it is about all your trades.")
+        instead = "it is about all your trades" if scope == Filter() else "this leaves that out"
+        found.lines.insert(0, f"I could not narrow this to “{{not_understood}}”, so {instead}.")
         found.values["not_understood"] = missed[0][:40]
     related = _related(workspace, text, scope, today, notices)
     quoted = [f"[{memory.id}] {memory.kind.title()}: {_quoted(workspace, memory)}" for memory in related]
@@ -158,25 +148,76 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     )
 
 
-def ask(workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | None = None) -> Exchange:
-    """Answers as of the book's date, and keeps the exchange.
+def _with_event(exchange: Exchange, memory: Memory) -> Exchange:
+    return replace(exchange, cited=[*exchange.cited, memory.id], event=memory.id, is_unconfirmed=False)
 
-    Whether the text reports an event is told from its words, unless `is_event` says. Refused if it has no words.
+
+def _keep(workspace: Workspace, book: Book, exchange: Exchange, report: Report | None = None) -> Exchange:
+    """A report that is still to be confirmed is kept with its exchange, and nowhere else."""
+    body = vars(exchange) | ({"report": report.model_dump(mode="json")} if report and exchange.is_unconfirmed else {})
+    row = {"book": book.name, "asked_at": workspace.now().isoformat(), "body": json.dumps(body)}
+    return replace(exchange, id=workspace.store.insert("exchanges", row))
+
+
+def _kept(number: int, body: str) -> Exchange:
+    kept = json.loads(body)
+    kept.pop("report", None)
+    return Exchange(**kept | {"id": number, "reflection_sources": tuple(kept["reflection_sources"])})
+
+
+def _advised(workspace: Workspace, book: Book, text: str, is_confirmed: bool) -> Exchange:
+    store = workspace.store
+    advice = event_advice.advise(workspace, book, text)
+    cited = CITATION.findall(" ".join(advice.lines))
+    exchange = Exchange(0, text, advice.lines, "the journal", advice.is_thin, cited, [], is_unconfirmed=True)
+    with store.write():
+        find = event_advice.remember if is_confirmed else event_advice.remembered
+        if memory := find(store, advice.report):
+            exchange = _with_event(exchange, memory)
+        return _keep(workspace, book, exchange, advice.report)
+
+
+def ask(
+    workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | None = None, expects_event: bool = False
+) -> Exchange:
+    """Answers as of the book's date, and keeps the exchange. Refused if the text has no words.
+
+    `is_event=True` is the trader's word that this happened, and it is remembered. Left as None, what reads like a
+    report gets advice, and is remembered only by `confirm_event`. With `expects_event`, so does all but a question.
     """
     text = workspace.own_words(text, "question")
     account = books.get(workspace.store, book)
     if not any(char.isalnum() for char in text):
         raise Refusal("Ask in words, such as: how do I do on breakouts in high volatility?")
     settlement.settle(workspace, book)
-    if questions.is_report(text, series.symbols(workspace.store)) if is_event is None else is_event:
-        advice = event_advice.advise(workspace, account, text)
-        cited = [*CITATION.findall(" ".join(advice.lines)), advice.memory.id]
-        exchange = Exchange(0, text, advice.lines, "the journal", advice.is_thin, cited, [], event=advice.memory.id)
-    else:
-        exchange = _answered(workspace, account, text)
+    if is_event is None:
+        is_report = questions.is_report(text, series.symbols(workspace.store))
+        if is_report or (expects_event and not questions.is_question(text)):
+            return _advised(workspace, account, text, is_confirmed=False)
+    elif is_event:
+        return _advised(workspace, account, text, is_confirmed=True)
+    exchange = _answered(workspace, account, text)
     with workspace.store.write():
-        row = {"book": account.name, "asked_at": workspace.now().isoformat(), "body": json.dumps(vars(exchange))}
-        return replace(exchange, id=workspace.store.insert("exchanges", row))
+        return _keep(workspace, account, exchange)
+
+
+def confirm_event(workspace: Workspace, exchange_id: int) -> Exchange:
+    """Remembers the event that an exchange reported, on the day it was reported. A second call changes nothing."""
+    store = workspace.store
+    with store.write():
+        found = store.run("SELECT book, body FROM exchanges WHERE id = ?", exchange_id).fetchone()
+        if found is None:
+            raise Refusal(f"There is no answer {exchange_id}. Report the event again.")
+        book, body = found
+        exchange = _kept(exchange_id, body)
+        if exchange.is_unconfirmed:
+            report = Report.model_validate(json.loads(body)["report"] | {"book": book})  # it may have been renamed
+            exchange = _with_event(exchange, event_advice.remember(store, report))
+            store.run("UPDATE exchanges SET body = ? WHERE id = ?", json.dumps(vars(exchange)), exchange_id)
+        elif exchange.event is None:
+            raise Refusal(f"Answer {exchange_id} is to a question, so there is no event to remember.")
+    settlement.settle(workspace, book)
+    return exchange
 
 
 def conversation(workspace: Workspace, book: str = LIVE, limit: int = 20) -> list[Exchange]:
@@ -187,8 +228,7 @@ def conversation(workspace: Workspace, book: str = LIVE, limit: int = 20) -> lis
     for number, body in store.rows(
         "SELECT id, body FROM exchanges WHERE book = ? ORDER BY id DESC LIMIT ?", books.get(store, book).name, limit
     ):
-        kept = json.loads(body)
-        exchange = Exchange(**kept | {"id": number, "reflection_sources": tuple(kept["reflection_sources"])})
+        exchange = _kept(number, body)
         if aside & {*exchange.cited, *exchange.reflection_sources}:
             exchange = Exchange(number, exchange.question, [WITHHELD], exchange.by, False, [], [])
         found.append(exchange)

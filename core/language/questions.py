@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from core.base.side import Side
-from core.language import rule_parser, words
+from core.language import rule_words, words
 from core.language.words import Sentence
 from core.memory.event_reports import EventType
 from core.technicals.regime import Mood, RegimePart, Trend, Volatility
@@ -35,6 +35,11 @@ EVENT_WORDS = {
 DOWN = "down|gap-down|fell|falls?|falling|crash|crashed|tanked|dropped|plunged|gira|gir|neeche|niche|toota"
 UP = "up|gap-up|rose|rallied|rally|jumped|surged|soared|upar|chadha|bhaga"
 ASKS = r"\?|why|how|what|which|when|kyun|kyon|kaise|kaisa|kya|kitna"
+LOOKS_BACK = (
+    "^(show|list|find|give|tell|compare|count|did|do|does|have|has|was|were|any)|dikhao|dikha|batao"
+    "|(my|mere|meri) (\\S+ )?(trades|record|history|notes)|(trades|days|times) (where|when|after|jab)|did i|have i"
+)
+WANTS_ADVICE = r"(i am|i'm|im|holding) (long|short)|(long|short) (hu|hun|hoon)|should i|what now|what to do|kya karu\S*"
 MONTHS = {
     name.lower(): at for names in (calendar.month_name, calendar.month_abbr) for at, name in enumerate(names) if name
 }
@@ -77,7 +82,7 @@ def _period(said: Sentence, today: date) -> tuple[date, date] | None:
 
 
 def _read(text: str, stored: Collection[str]) -> Sentence:
-    return words.read(text, stored, rule_parser.KNOWN)
+    return words.read(text, stored, rule_words.KNOWN)
 
 
 def scope_of(text: str, stored: Collection[str], tags: Collection[str], today: date) -> Filter:
@@ -125,8 +130,11 @@ def not_understood(text: str, scope: Filter) -> list[str]:
     narrowed = re.findall(
         r"\b(?:in|on|with|during|for) (?:the |my )?((?:last \d+ )?[\w&-]+)|\b(yesterday|today)\b", text, re.IGNORECASE
     )
-    if scope != Filter():
-        return []
+    # No filter knows what the price did.
+    moves = re.findall(r"\b(?:where|when|after|jab) ([^,.?]+)", text, re.IGNORECASE)
+    moves = [clause for clause in moves if _read(clause, ()).has(f"{UP}|{DOWN}|gap\\S*") and not scope.trend]
+    if moves or scope != Filter():
+        return moves
     return [
         words
         for pair in narrowed
@@ -146,14 +154,14 @@ def happening(text: str, stored: Collection[str]) -> Happening:
     return Happening(type_of(text), said.symbols, next(filter(None, ways), 0), sides[0] if len(sides) == 1 else None)
 
 
+def is_question(text: str) -> bool:
+    """Whether it asks about the past, with or without a question mark, and not what to do now."""
+    said = _read(text, ())
+    return (said.has(ASKS) or said.has(LOOKS_BACK)) and not said.has(WANTS_ADVICE)
+
+
 def is_report(text: str, stored: Collection[str]) -> bool:
     """News of something that has happened, as against a question about the past."""
-    said = _read(text, stored)
     event = happening(text, stored)
-    is_news = bool(event.direction) and (
-        event.type is not EventType.OTHER or said.has("gap|gapped|gaps|gap-down|gap-up")
-    )
-    return is_news and (
-        said.has("(i am|i'm|im|holding) (long|short)|(long|short) (hu|hun|hoon)|should i|what now|kya karu\\S*")
-        or not said.has(ASKS)
-    )
+    has_a_cause = event.type is not EventType.OTHER or _read(text, stored).has("gap|gapped|gaps|gap-down|gap-up")
+    return bool(event.direction) and has_a_cause and not is_question(text)

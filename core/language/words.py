@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,7 +10,7 @@ from decimal import Decimal
 from core.base.errors import Refusal
 from core.market import company_names
 from core.market.backdrop import LARGE_SHARES
-from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
+from core.market.instruments import DEFAULTS, ETFS, SPELLINGS, VIX, canonical
 
 NUMBER, SYMBOL = "#", "@"
 SPOKEN = {
@@ -49,6 +49,7 @@ MULTIPLES = {
 }
 MULTIPLES |= dict.fromkeys(("l", "lakh", "lakhs", "lac", "lacs"), 1e5)
 NICKNAMES = {"sbi": "SBIN", "ril": "RELIANCE", "bnf": "BANKNIFTY", "hul": "HINDUNILVR", "icici": "ICICIBANK"}
+FAMILIAR = frozenset({*DEFAULTS, *ETFS.values(), *LARGE_SHARES})
 # The few Devanagari words that rules are made of.
 HINDI = {
     "से": "se", "ज़्यादा": "zyada", "ज्यादा": "zyada", "अधिक": "zyada", "नहीं": "nahi", "मत": "mat", "कभी": "kabhi",
@@ -58,7 +59,7 @@ HINDI = {
     "एक": "ek", "कोई": "koi", "रिलायंस": "reliance", "निफ्टी": "nifty", "बैंक": "bank", "भी": "bhi", "पर": "par",
     "रखने": "rakhne", "हैं": "hain", "लेने": "lene", "करने": "karne", "को": "ko", "सिर्फ": "sirf", "हर": "har",
 }  # fmt: skip
-TOKEN = re.compile(r"\d+(?:,\d+)*(?:\.\d+)?|\.\d+|[^\W\d_][\w\u0900-\u0963]*(?:[&'-][^\W\d_]+)*|[%₹<>?]")
+TOKEN = re.compile(r"\d+(?:,\d+)*(?:\.\d+)?|\.\d+|[^\W\d_][\w\u0900-\u0963]*(?:[&'-][^\W\d_]+)*|[%₹$€£<>?]")
 
 
 @dataclass(frozen=True)
@@ -69,19 +70,45 @@ class Sentence:
     numbers: tuple[Decimal, ...]
     symbols: tuple[str, ...]
 
+    @classmethod
+    def joined(cls, clauses: Sequence["Sentence"]) -> "Sentence":
+        """The clauses as one sentence."""
+        return cls(
+            tuple(word for clause in clauses for word in clause.words),
+            tuple(number for clause in clauses for number in clause.numbers),
+            tuple(dict.fromkeys(symbol for clause in clauses for symbol in clause.symbols)),
+        )
+
     @property
     def text(self) -> str:
         return " ".join(self.words)
 
+    def found(self, pattern: str) -> list[str]:
+        """Each run of whole words that the pattern matches."""
+        return [match[0] for match in re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", self.text)]
+
     def has(self, pattern: str) -> bool:
-        return re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.text) is not None
+        return bool(self.found(pattern))
+
+    def spelled_out(self, phrases: Iterable[str]) -> tuple[str, ...]:
+        """Phrases of this sentence, once each, with its last number for # and its last instrument for @."""
+        number = f"{self.numbers[-1].normalize():f}" if self.numbers else ""
+        symbol = self.symbols[-1] if self.symbols else ""
+        return tuple(dict.fromkeys(phrase.replace(NUMBER, number).replace(SYMBOL, symbol) for phrase in phrases))
 
 
-def _symbol(phrase: str, known: Collection[str]) -> str | None:
+def symbol_of(phrase: str, stored: Collection[str]) -> str | None:
+    """The instrument that a phrase in lower case names, if it is a stored or a familiar one."""
     with suppress(Refusal):
         found = NICKNAMES.get(phrase) or company_names.BY_NAME.get(phrase) or canonical(phrase)
-        return found if found in known and found != VIX else None
+        return found if (found in FAMILIAR or found in stored) and found != VIX else None
     return None
+
+
+def names_of(symbol: str) -> list[str]:
+    """What a trader may have called an instrument."""
+    tables = (NICKNAMES, company_names.BY_NAME, SPELLINGS)
+    return [symbol, *(name for table in tables for name, its in table.items() if its == symbol)]
 
 
 def _number(token: str) -> Decimal | None:
@@ -97,11 +124,10 @@ def _number(token: str) -> Decimal | None:
 
 def read(text: str, stored: Collection[str], ordinary: Collection[str] = ()) -> Sentence:
     """`ordinary` words are never taken for a ticker, though NSE has an IDEA and a TOTAL."""
-    text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
+    text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'").replace("≤", "<").replace("≥", ">")
     text = re.sub(r"(?<=[a-z]{3})(?=\d)", " ", re.sub(r"\b(rs|inr)\b\.?|\brs(?=\d)", "₹", text))
     hindi = {unicodedata.normalize("NFKC", word): latin for word, latin in HINDI.items()}
     tokens = [hindi.get(token, token) for token in TOKEN.findall(text)]
-    known = {*stored, *DEFAULTS, *ETFS.values(), *LARGE_SHARES}
     words = list[str]()
     numbers = list[Decimal]()
     symbols = list[str]()
@@ -111,7 +137,7 @@ def read(text: str, stored: Collection[str], ordinary: Collection[str] = ()) -> 
         named = [
             (size, name)
             for size, phrase in phrases.items()
-            if phrase not in ordinary and (name := _symbol(phrase, known))
+            if phrase not in ordinary and (name := symbol_of(phrase, stored))
         ]
         if len(named) > 1 and tokens[at + 1] == "50" and re.match("lot|share", "".join(tokens[at + 2 :])):
             named.pop(0)  # "nifty 50 lots"

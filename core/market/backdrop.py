@@ -58,18 +58,27 @@ class Backdrop:
         return _on(days, candles.days, candles.close) if candles else np.full(len(days), np.nan)
 
     @cached_property
-    def _breadth(self) -> tuple[Days, Floats]:
+    def _breadth(self) -> tuple[Days, Floats, Floats]:
+        """By day, how many shares were above their average, and how many had one; NaN where those are too few."""
         shares = [self.stored[symbol] for symbol in LARGE_SHARES if symbol in self.stored]
         days = np.unique(np.concatenate([np.array([], "datetime64[D]"), *(each.days for each in shares)]))
-        above, known = np.zeros(len(days)), np.zeros(len(days))
+        above = np.zeros(len(days))
+        known = np.zeros(len(days))
         for each in shares:
             stretch = _on(days, each.days, each.close - pd.Series(each.close).rolling(50).mean().to_numpy())
-            above, known = above + (stretch > 0), known + np.isfinite(stretch)
-        return days, above / np.where(known >= LEAST_SHARES, known, np.nan)
+            above += stretch > 0
+            known += np.isfinite(stretch)
+        return days, above, np.where(known >= LEAST_SHARES, known, np.nan)
 
     def breadth_on(self, days: Days) -> Floats:
         """The share of the large shares that closed above their 50-day average."""
-        return _on(days, *self._breadth)
+        known_days, above, known = self._breadth
+        return _on(days, known_days, above / known)
+
+    def shares_in_breadth_on(self, days: Days) -> Floats:
+        """How many shares that rests on."""
+        known_days, _, known = self._breadth
+        return _on(days, known_days, known)
 
 
 def revision(store: Store) -> tuple[tuple[str, str], ...]:

@@ -1,5 +1,7 @@
 """Wrong, restore, edit and delete, with their history. None of them touches a trade or its P&L."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -29,6 +31,15 @@ class Correction:
     reason: str
     was: str  # the text before an edit
     made_at: datetime
+
+
+@dataclass(frozen=True)
+class CitingAnswer:
+    """A stored answer of the Advisor's that cites a memory."""
+
+    id: int
+    book: str
+    question: str
 
 
 class _Nothing(BaseModel):
@@ -70,6 +81,17 @@ def edit(store: Store, memory: Memory, text: str, details: BaseModel, reason: st
     _log(store, memory, Change.EDITED, reason, moment, was=memory.text)
 
 
+def answers_citing(store: Store, memories: Sequence[Memory]) -> list[CitingAnswer]:
+    """In every book, oldest first."""
+    ids = [memory.id for memory in memories]
+    sql = """WITH chosen AS (SELECT value FROM json_each(?))
+              SELECT id, book, json_extract(body, '$.question') FROM exchanges
+              WHERE EXISTS (SELECT 1 FROM json_each(body, '$.cited') WHERE value IN chosen)
+                 OR EXISTS (SELECT 1 FROM json_each(body, '$.reflection_sources') WHERE value IN chosen)
+              ORDER BY id"""
+    return [CitingAnswer(*row) for row in store.run(sql, json.dumps(ids))]
+
+
 def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
     """Its words go for good, here and in Hindsight. An empty row stays, so that nothing writes it again."""
     if memory.status is not MemoryStatus.DELETED:
@@ -78,7 +100,8 @@ def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
         observations.touch(store, memory.number)
         store.run("UPDATE corrections SET was = '' WHERE memory_id = ?", memory.number)
         # Stored answers may quote it, and a reported event's question is its own words.
-        store.run("DELETE FROM exchanges WHERE instr(body, ?)", f'"{memory.id}"')
+        for answer in answers_citing(store, [memory]):
+            store.run("DELETE FROM exchanges WHERE id = ?", answer.id)
         store.run("DELETE FROM syntheses WHERE memory_id = ?", memory.number)
         _log(store, memory, Change.DELETED, reason, moment)
         dismiss(store)

@@ -5,15 +5,23 @@ from datetime import date
 from pydantic import BaseModel
 
 from core.memory import records
-from core.memory.records import Memory
+from core.memory.records import Memory, MemoryKind
 from core.memory.rules import Layer
 from core.store.connection import Store
 
 MOST_RECALLED = 3
+# A standing note is the trader's view and not the market's news, so it holds at every date, as a rule does.
+STANDING = "(kind = 'note' AND json_extract(details, '$.layer') IS NOT 'today')"
 
 
 class Note(BaseModel, frozen=True):
     layer: Layer = Layer.LONG_TERM
+
+
+def shows_on(memory: Memory, day: date) -> bool:
+    """Whether a book at that date may show it: it was known by then, or it is a standing note."""
+    is_standing = memory.kind is MemoryKind.NOTE and Note.model_validate_json(memory.details).layer is not Layer.TODAY
+    return is_standing or memory.is_known_by(day)
 
 
 def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) -> list[Memory]:
@@ -22,7 +30,7 @@ def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) 
     found = records.select(
         store,
         f"""kind = 'note' AND (symbol IS NULL OR symbol = ?1)
-            AND CASE {layer} WHEN 'today' THEN known_on = ?2 ELSE known_on <= ?2 END
+            AND ({STANDING} OR known_on = ?2)
             ORDER BY {layer} != 'profile', {layer} != 'today', symbol IS NULL, id DESC""",
         symbol,
         today.isoformat(),

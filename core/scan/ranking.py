@@ -48,12 +48,13 @@ class Sighting:
 
     @property
     def rank(self) -> tuple[object, ...]:
-        """Advised first, then other setups; within each, by the low end of what its precedents made."""
+        """Advised first, then setups that can be traded, then the rest; within each, by its precedents' low end."""
         evidence = self.base_rate.mean_r.low if self.base_rate and self.base_rate.is_evidence else -math.inf
         return (
             not self.is_worth_a_look,
             not self.hypothesis.advised,
             self.hypothesis.setup is None,
+            self.ticket.size.quantity == 0,
             -evidence,
             self.snapshot.symbol,
         )
@@ -96,7 +97,9 @@ def _market_line(workspace: Workspace, last_close: date) -> str:
         return "There are too few NIFTY 50 prices to describe the market as a whole."
     day = np.array([index.day], "datetime64[D]")
     change = formats.percent(index.change, 1, signed=True)
-    vix, breadth, calm = market.close_on(VIX, day)[0], market.breadth_on(day)[0], index.mood["India VIX"]
+    vix = market.close_on(VIX, day)[0]
+    breadth = market.breadth_on(day)[0]
+    calm = index.mood["India VIX"]
     closed = f"{formats.number(index.close)} ({change}) on {formats.day(index.day)}"
     said = [f"{index.symbol} closed at {closed}: {index.regime}."]
     if math.isfinite(vix):
@@ -105,7 +108,10 @@ def _market_line(workspace: Workspace, last_close: date) -> str:
             + ("." if calm is None else f", higher than on {1 - calm:.0%} of the last year's days.")
         )
     if math.isfinite(breadth):
-        said.append(f"{breadth:.0%} of the large shares were above their 50-day average.")
+        count = market.shares_in_breadth_on(day)[0]
+        said.append(
+            f"{breadth * count:.0f} of {count:.0f} large shares ({breadth:.0%}) were above their 50-day average."
+        )
     if clock.is_stale(index.day, last_close):
         said.append(f"All of that is {formats.count((last_close - index.day).days, 'day')} old.")
     return " ".join(said)

@@ -3,8 +3,10 @@
 from core.analyst.hypothesis import CITATION
 from core.memory.beliefs import Belief
 from core.memory.decisions import Decision
-from core.memory.feedback import Category
+from core.memory.event_reports import Report
+from core.memory.feedback import Category, Feedback
 from core.memory.lessons import Outcome
+from core.memory.notes import shows_on
 from core.memory.observations import Observation
 from core.memory.rules import Layer, Limit, Rule
 from core.teaching.belief_history import belief_path, list_beliefs
@@ -17,6 +19,6 @@ from core.teaching.correct_memory import (
     resting_on,
 )
 from core.teaching.search import corrections_of, count_memories, foldings, search_hindsight, synthesis_of
-from core.teaching.statements import Contradiction, add_rule, contradicted
+from core.teaching.statements import Contradiction, add_rule, contradicted, still_binding, typed_rule, what_is_at_stake
 from core.teaching.thumbs import approvals, feedback_as_json_lines, feedback_log, give_feedback
 from core.technicals.regime import REGIME_LABELS

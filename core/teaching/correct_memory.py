@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.language import questions
+from core.language import questions, rule_words
 from core.language.words import read as read_words
 from core.market import series
 from core.memory import beliefs, corrections, observations, precedent_rows, records
 from core.memory.beliefs import Belief
+from core.memory.corrections import CitingAnswer
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.lessons import Outcome
@@ -34,6 +35,7 @@ class Reliance:
 
     beliefs: list[tuple[Belief, Belief]]  # as it is, and as it would be without them
     trades: list[Trade]  # working ones whose decision cited them
+    answers: list[CitingAnswer]  # which Wrong withholds, and Delete erases with their questions
 
 
 def _chosen(workspace: Workspace, ids: Ids) -> list[Memory]:
@@ -59,9 +61,8 @@ def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
                 moved.append((now, without))
     names = {each.id for each in chosen}
     working = trade_rows.select(store, f"{trade_rows.WORKING} AND NOT is_shadow AND target NOT NULL")
-    return Reliance(
-        moved, [t for t in working if (thesis := settlement.thesis_of(workspace, t)) and names & set(thesis.cited)]
-    )
+    citing = [t for t in working if (thesis := settlement.thesis_of(workspace, t)) and names & set(thesis.cited)]
+    return Reliance(moved, citing, corrections.answers_citing(store, chosen))
 
 
 def _check_free_to_return(workspace: Workspace, memory: Memory) -> None:
@@ -126,7 +127,8 @@ def _reworded_rule(workspace: Workspace, memory: Memory, words: str) -> Rule:
     if said.layer is not old:
         raise Refusal(f"{memory.id} is a {old} rule, and an edit cannot change how long it holds. Tell it anew.")
     if said.rule is None:
-        raise Refusal("No rule can be read from that. Reword it, or mark this one wrong and add a note.")
+        lost = f" without losing “{said.left_out[0]}”" if said.left_out else ""
+        raise Refusal(f"No rule can be read from that{lost}. Reword it, or mark this one wrong and add a note.")
     if others := [old for old in statements.contradicted(workspace, said) if old.number != memory.number]:
         raise Refusal(f"That would contradict your rule {others[0].id}. Change that one instead.")
     return said.rule
@@ -152,7 +154,7 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             store.run("UPDATE memories SET symbol = ? WHERE id = ?", rule.symbol, memory.number)
             corrections.edit(store, memory, words, rule, reason, workspace.now())
         elif memory.kind is MemoryKind.NOTE:
-            named = read_words(words, series.symbols(store)).symbols
+            named = read_words(words, series.symbols(store), rule_words.KNOWN).symbols
             store.run(
                 "UPDATE memories SET symbol = ? WHERE id = ?", named[0] if len(named) == 1 else None, memory.number
             )

@@ -1,30 +1,24 @@
 """Finding what a profile remembers."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import date
 
 from core.base import deadline
-from core.base.errors import Refusal, ServiceError
-from core.memory import corrections, observations, records
+from core.base.errors import ServiceError
+from core.memory import corrections, notes, observations, records
 from core.memory.corrections import Correction
 from core.memory.hindsight import synthesis, tags
 from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+from core.store.connection import Store
 from core.store.connection import marks as placeholders
+from core.teaching import search_terms
+from core.teaching.search_terms import LONGEST_SEARCH
 from core.technicals.regime import COLUMN_OF, REGIME_LABELS, RegimePart
 from core.workspace import Workspace
 
-LONGEST_SEARCH, FROM_HINDSIGHT = 200, 5
-
-
-def _full_text(words: str, any_word: bool) -> str:
-    """Each word is quoted, so nothing typed is read as SQLite's query language."""
-    if len(words) > LONGEST_SEARCH and not any_word:
-        raise Refusal(f"A search has at most {LONGEST_SEARCH} characters. Shorten it.")
-    quoted = [f'"{word}"*' if len(word) > 2 else f'"{word}"' for word in re.findall(r"[\w\u0900-\u0963]+", words)]
-    return (" OR " if any_word else " ").join(quoted) or '""'
+FROM_HINDSIGHT = 5
 
 
 def _regime_tests(words: str) -> list[str]:
@@ -54,21 +48,22 @@ class MemoryFilter:
     any_word: bool = False
     market: RegimePart | None = None
 
-    def _sql(self) -> tuple[str, list[object]]:
+    def _sql(self, store: Store) -> tuple[str, list[object]]:
         tests = {
             "kind = ?": self.kind,
             "status = ?": self.status,
             "symbol = ?": self.symbol,
             "(provenance = 'replayed') = ?": self.replayed,
-            "(kind = 'rule' OR known_on <= ?)": self.known_by and self.known_by.isoformat(),
+            f"(kind = 'rule' OR known_on <= ? OR {notes.STANDING})": self.known_by and self.known_by.isoformat(),
             "provenance = ?": self.provenance,
             "? IN (trend, volatility, mood)": self.market,
-            "+id IN (SELECT rowid FROM memory_words(?))": _full_text(self.words, self.any_word) if self.words else None,
         }
         wanted = {test: value for test, value in tests.items() if value is not None}
-        present = [] if self.status else ["status NOT IN ('withdrawn', 'deleted')"]
+        typed, values = search_terms.as_sql(store, self.words, self.any_word) if self.words else ("TRUE", [])
+        is_asked_for = self.status or search_terms.MEMORY_ID.search(self.words or "")
+        present = [] if is_asked_for else ["status NOT IN ('withdrawn', 'deleted')"]
         named = _regime_tests(self.regime) if self.regime else []
-        return " AND ".join([*wanted, *named, *present]), list(wanted.values())
+        return " AND ".join([*wanted, typed, *named, *present]), [*wanted.values(), *values]
 
 
 EVERYTHING = MemoryFilter()
@@ -79,7 +74,7 @@ def list_memories(
 ) -> list[Memory]:
     """The memories that match, the trader's own first and then the newest. A `limit` of -1 lists all."""
     observations.consolidate(workspace.store)
-    (where, values) = wanted._sql()
+    (where, values) = wanted._sql(workspace.store)
     order = "ORDER BY provenance = 'replayed', known_on DESC, id DESC"
     page = f"SELECT id FROM memories INDEXED BY memories_as_listed WHERE {where} {order} LIMIT ? OFFSET ?"
     return records.select(workspace.store, f"id IN ({page}) {order}", *values, limit, offset)
@@ -87,7 +82,7 @@ def list_memories(
 
 def count_memories(workspace: Workspace, wanted: MemoryFilter = EVERYTHING) -> int:
     observations.consolidate(workspace.store)
-    where, values = wanted._sql()
+    where, values = wanted._sql(workspace.store)
     return int(workspace.store.value(f"SELECT count(*) FROM memories WHERE {where}", *values))
 
 
@@ -108,7 +103,7 @@ def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> 
             deadline.note_hang(bank.url)
         return [], None if error.status == 404 else str(error)  # a bank that nothing has been sent to yet
     observations.consolidate(workspace.store)
-    where, values = replace(wanted, words=None, status=MemoryStatus.ACTIVE)._sql()
+    where, values = replace(wanted, words=None, status=MemoryStatus.ACTIVE)._sql(workspace.store)
     numbers = [memory.number for memory in found]
     kept = {
         each.document_id

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from core.base.errors import Refusal, ServiceError
 from core.base.side import Side
-from core.language import rule_parser, words
+from core.language import rule_parser, rule_words, words
+from core.language.rule_parser import Scope
 from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
@@ -18,9 +19,7 @@ from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
-
-class Contradiction(Refusal):
-    """The trader must say whether the new statement or the old one stands."""
+MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,20 @@ class Statement:
     day: date
     reader: str = "the parser"
     trouble: str | None = None  # why Groq, though set up, did not read it
-    lifts: tuple[str | None, Side | None] | None = field(default=None, repr=False)
+    lifts: Scope | None = field(default=None, repr=False)  # what it allows, which a ban may forbid
+    left_out: tuple[str, ...] = ()  # the words that kept it from being read as a rule
+
+    @property
+    def why_a_note(self) -> str:
+        """For a statement from which no rule was read."""
+        if not self.left_out:
+            return "No rule was read from it, so it changes no number."
+        named = ", ".join(f"“{phrase}”" for phrase in self.left_out[:MOST_NAMED])
+        return f"As a rule it would lose {named}, so it changes no number. To make it bind, reword it."
+
+
+class Contradiction(Refusal):
+    """The trader must say whether the new statement or the old one stands."""
 
 
 @dataclass(frozen=True)
@@ -50,16 +62,19 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     stored = series.symbols(workspace.store)
     if not any(char.isalnum() for char in text):
         raise Refusal("Say something in words, such as: never more than 35 shares of Reliance.")
-    rule = rule_parser.parse(text, stored)
+    reading = rule_parser.read(text, stored)
     reader = "the parser"
     trouble = None
     if gateway := workspace.gateway("reading rules"):
         try:
-            if by_groq := groq_rule_reader.read(gateway, text, stored):
-                rule, reader = by_groq, "Groq"
+            by_groq = groq_rule_reader.read(gateway, text, stored)
+            if by_groq.rule or (by_groq.left_out and not reading.rule):
+                reading = by_groq
+                reader = "Groq"
         except ServiceError as failure:
             trouble = str(failure)
-    said = words.read(text, stored, rule_parser.KNOWN)
+    rule = reading.rule
+    said = words.read(text, stored, rule_words.KNOWN)
     layer = layer or (
         rule.layer if rule else Layer.TODAY if said.has("(for|only) today|today only|aaj ke liye") else Layer.LONG_TERM
     )
@@ -68,9 +83,8 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
         rule = rule.model_copy(update={"layer": layer})
     symbol = rule.symbol if rule else said.symbols[0] if len(said.symbols) == 1 else None
     day = workspace.date_in(books.get(workspace.store, book))
-    return Statement(
-        text, rule, symbol, layer, day, reader, trouble, None if rule else rule_parser.permits(text, stored)
-    )
+    lifts = None if rule else rule_parser.permits(text, stored)
+    return Statement(text, rule, symbol, layer, day, reader, trouble, lifts, () if lifts else reading.left_out)
 
 
 def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
@@ -80,30 +94,67 @@ def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
     return [(memory, rule) for memory, rule in typed if rule.layer is not Layer.TODAY or memory.known_on == day]
 
 
+def _covers(old: Rule, new: Rule) -> bool:
+    """Whether the old rule holds for every trade that the new one does."""
+    return old.symbol in (None, new.symbol) and old.side in (None, new.side)
+
+
+def _clashes(old: Rule, said: Statement) -> bool:
+    if new := said.rule:
+        if old.limit is Limit.BAN:  # to cap something is to allow some of it
+            return new.limit is not Limit.BAN and _covers(old, new)
+        return old.subject == new.subject and old.amount != new.amount
+    if said.lifts is None or old.limit is not Limit.BAN:
+        return False
+    pairs = zip((old.symbol, old.side), said.lifts, strict=True)
+    named_by_both = [banned == allowed for banned, allowed in pairs if banned and allowed]
+    return bool(named_by_both) and all(named_by_both)
+
+
 def contradicted(workspace: Workspace, said: Statement) -> list[Memory]:
-    """A rule for today needs no such choice: it stands in for the long-term one, for the day."""
+    """The rules that cannot stand beside it. A rule for today stands in for a long-term one without such a choice."""
+    is_for_today = said.layer is Layer.TODAY
+    return [
+        memory
+        for memory, old in standing(workspace, said.day)
+        if (old.layer is Layer.TODAY) == is_for_today and _clashes(old, said)
+    ]
 
-    def clashes(old: Rule) -> bool:
-        if (old.layer is Layer.TODAY) != (said.layer is Layer.TODAY):
-            return False
-        if said.rule:
-            return old.subject == said.rule.subject and old.amount != said.rule.amount
-        if said.lifts is None or old.limit is not Limit.BAN:
-            return False
-        symbol, side = said.lifts
-        return symbol == old.symbol and (side is None or old.side in (None, side))
 
-    return [memory for memory, old in standing(workspace, said.day) if clashes(old)]
+def still_binding(workspace: Workspace, said: Statement) -> list[Memory]:
+    """The rules that a statement may seem to loosen, and does not."""
+
+    def outlasts(old: Rule) -> bool:
+        new = said.rule
+        if new is None:
+            return old.symbol is not None and old.symbol == said.symbol
+        if new.layer is Layer.TODAY and old.layer is Layer.LONG_TERM and old.subject == new.subject:
+            return False
+        if old.limit is Limit.BAN:
+            return new.limit is not Limit.BAN and (_covers(old, new) or (bool(new.symbol) and _covers(new, old)))
+        is_stricter = old.limit is new.limit and (old.amount or 0) < (new.amount or 0)
+        return is_stricter and (_covers(old, new) or _covers(new, old))
+
+    clashing = contradicted(workspace, said)
+    return [memory for memory, old in standing(workspace, said.day) if outlasts(old) and memory not in clashing]
 
 
 def _still_banned(old: Rule, said: Statement) -> Rule | None:
     """Allowing one side leaves the other banned."""
-    side = said.lifts[1] if said.lifts else None
-    return (
-        old.model_copy(update={"side": Side.LONG if side is Side.SHORT else Side.SHORT})
-        if side and not old.side
-        else None
-    )
+    side = said.rule.side if said.rule else said.lifts and said.lifts[1]
+    if old.limit is not Limit.BAN or old.side or not side:
+        return None
+    return old.model_copy(update={"side": Side.LONG if side is Side.SHORT else Side.SHORT})
+
+
+def what_is_at_stake(old: Memory, said: Statement) -> str:
+    """A contradicted rule, and what becomes of it where that is not plain."""
+    rule = Rule.of(old)
+    if rest := _still_banned(rule, said):
+        return f"{rule} If the new one stands, this much of it stays: {rest}"
+    if said.symbol and not rule.symbol:
+        return f"{rule} If the new one stands, it ends for every instrument, not only {said.symbol}."
+    return str(rule)
 
 
 def _same_words(workspace: Workspace, said: Statement) -> list[Memory]:
@@ -139,9 +190,8 @@ def tell(
             if Rule.of(old).layer is Layer.PROFILE and said.layer is not Layer.PROFILE:
                 raise Refusal(f"That contradicts {old.id}, a profile rule, which only a profile statement can replace.")
         if clashing and not replace_old:
-            raise Contradiction(
-                f"That contradicts your rule {clashing[0].id}: {Rule.of(clashing[0])} Say which stands."
-            )
+            rules = " ".join(f"That contradicts your rule {old.id}: {what_is_at_stake(old, said)}" for old in clashing)
+            raise Contradiction(f"{rules} Say which stands.")
         notes = _same_words(workspace, said)
         same = [memory for memory, old in standing(workspace, said.day) if old == said.rule] or ([] if rule else notes)
         if same:
@@ -158,10 +208,10 @@ def tell(
         return Told(records.by_numbers(store, [number])[0], not same, clashing)
 
 
-def add_rule(
+def typed_rule(
     workspace: Workspace, limit: Limit, amount: float | None, symbol: str | None = None, side: Side | None = None
-) -> Memory:
-    """A typed rule, from a form. It replaces any of the same kind; with no symbol it holds for every instrument."""
+) -> Statement:
+    """A rule from a form, not yet saved. With no symbol it holds for every instrument."""
     if amount is not None and not abs(amount) < float("inf"):
         raise Refusal("That rule needs a number.")
     name = workspace.known_symbol(symbol) if symbol else None
@@ -172,5 +222,11 @@ def add_rule(
         side=side,
     )
     rule.check()
-    said = Statement(str(rule), rule, name, rule.layer, workspace.today)
-    return tell(workspace, said, as_rule=True, replace_old=True).memory
+    return Statement(str(rule), rule, name, rule.layer, workspace.today)
+
+
+def add_rule(
+    workspace: Workspace, limit: Limit, amount: float | None, symbol: str | None = None, side: Side | None = None
+) -> Memory:
+    """Saves a typed rule. Raises Contradiction if it cannot stand beside one that is in force."""
+    return tell(workspace, typed_rule(workspace, limit, amount, symbol, side), as_rule=True).memory

@@ -50,10 +50,10 @@ def test_with_no_trades_of_ones_own_it_says_so_and_turns_to_history(demo):
     assert "I found nothing" in core.ask(demo, "is the moon made of cheese", "practice").lines[0]
 
 
-def test_it_recalls_what_it_was_told_but_not_before_it_was_told(demo):
+def test_it_recalls_a_standing_note_in_any_book(demo):
     note = core.tell(demo, core.read_statement(demo, "I panic around expiry week"), as_rule=False).memory
     assert cli_json("--profile", "demo", "ask", "what did I say about expiry?")["cited"] == [note.id]
-    assert core.ask(demo, "what did I say about expiry?", "practice").cited == []
+    assert core.ask(demo, "what did I say about expiry?", "practice").cited == [note.id]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def gapped(workspace):
     stored(workspace, "BANKNIFTY", history := candles(rows))
     core.scan.add_event(workspace, history.day(20), "RBI policy")
     core.new_book(workspace, "p", history.day(95))
-    return core.ask(workspace, "RBI surprise hike, Bank Nifty gapped down, I am long", "p")
+    return core.ask(workspace, "RBI surprise hike, Bank Nifty gapped down, I am long", "p", is_event=True)
 
 
 def test_responses_to_an_event_are_ranked_by_what_they_returned_in_like_cases(gapped):
@@ -99,6 +99,35 @@ def test_the_choice_and_the_later_outcome_are_remembered_once(workspace, gapped)
     with pytest.raises(core.Refusal, match="too late"):
         core.advisor.answer_advice(workspace, memory.id, None)
     assert f"[{memory.id}]" in " ".join(core.ask(workspace, "repo hike again, bank nifty fell, I am long", "p").lines)
+
+
+def test_a_report_gets_advice_at_once_and_is_remembered_only_when_confirmed(workspace, gapped):
+    def events():
+        return [each.id for each in core.list_memories(workspace, core.MemoryFilter(core.MemoryKind.EVENT))]
+
+    answer = core.ask(workspace, "war scare, Bank Nifty gapped down, I am short", "p")
+    assert answer.is_unconfirmed and answer.event is None and events() == [gapped.event]
+    assert "again with --event" in cli("ask", answer.question, "--book", "p").stdout
+    day = core.get_book(workspace, "p").clock
+    core.advance(workspace, "p")
+    confirmed = core.advisor.confirm_event(workspace, answer.id)
+    assert core.advisor.confirm_event(workspace, answer.id) == confirmed
+    assert confirmed in core.advisor.conversation(workspace, "p") and events() == [confirmed.event, gapped.event]
+    assert core.advisor.Report.of(core.get_memory(workspace, confirmed.event)).day == day
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Show my trades where Reliance gapped down",
+        "list the days TCS fell on results",
+        "did Infosys gap up after earnings",
+        "Reliance gap down wale trades dikhao",
+    ],
+)
+def test_a_question_without_a_question_mark_is_no_report(workspace, text):
+    answer = core.ask(workspace, text, expects_event=True)
+    assert answer.event is None and not answer.is_unconfirmed
 
 
 def test_a_report_with_no_instrument_asks_for_one(demo):

@@ -188,6 +188,7 @@ def test_a_rule_is_taught_seen_to_clamp_marked_wrong_and_seen_to_go(browser, dem
         press(tab, "Advisor", "link")
         tab.get_by_test_id("stChatInputTextArea").fill("results miss, SIM-STEEL gapped down, I am long")
         tab.keyboard.press("Enter")
+        press(tab, "This happened")
         press(tab, re.compile("^Accept"))
         tab.reload()
         expect(tab.get_by_text("You accepted that.")).to_be_visible()

@@ -30,6 +30,13 @@ def _choose(memory: core.Memory) -> None:
         answer(None)
 
 
+def _confirm(exchange: core.Exchange) -> None:
+    if st.button("This happened: remember it", key=f"remember {exchange.id}", type="primary", size="small"):
+        with markup.refusals():
+            confirmed = core.advisor.confirm_event(session.workspace(), exchange.id)
+            session.done(f"Remembered as {confirmed.event}.")
+
+
 def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
     with st.chat_message("user", avatar=":material/person:"):
         markup.show(markup.exact(exchange.question))
@@ -47,6 +54,8 @@ def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
                 markup.chip("thin evidence", "warning") if exchange.is_thin else "",
                 width="content",
             )
-            if exchange.event and is_latest_on_its_event:
+            if exchange.is_unconfirmed:
+                _confirm(exchange)
+            elif exchange.event and is_latest_on_its_event:
                 _choose(core.get_memory(session.workspace(), exchange.event))
             thumbs.ask(exchange.id, f"answer {exchange.id}", core.teaching.Category.EXPLANATION)

@@ -8,6 +8,7 @@ import core
 from app import markup, session
 from app.widgets.lab import experiment_result
 from app.widgets.shared import job_progress
+from core import formats
 
 USUAL_START = date(2015, 1, 1)
 METHOD = (
@@ -51,7 +52,8 @@ def _design(symbols: list[str]) -> core.Design:
     return core.Design(tuple(chosen), first, last, seed, charges, groq, hindsight)
 
 
-def _form(symbols: list[str]) -> None:
+def _form(symbols: list[str], made: int) -> None:
+    """`made` counts the experiments so far, so that a late second click cannot start another."""
     workspace = session.workspace()
     design = _design(symbols)
     state = st.session_state
@@ -64,7 +66,7 @@ def _form(symbols: list[str]) -> None:
         st.rerun()
     if design.groq:
         markup.notice(core.lab.calls_in_words(workspace, state.calls))
-    if st.button("Run the experiment", type="primary"):
+    if st.button("Run the experiment", type="primary", key=f"run {workspace.profile} {made}"):
         number = core.new_experiment(workspace, design).id
         core.lab.start_experiment(workspace, number)
         _open(number)
@@ -77,26 +79,38 @@ def _under_way(number: int) -> None:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(now.share, "Cancelling" if now.state is core.lab.RunState.CANCELLING else now.words)
-        st.button("Cancel", on_click=core.lab.cancel_experiment, args=(session.workspace(), number))
+        st.button(
+            "Cancel", key=f"cancel {number}", on_click=core.lab.cancel_experiment, args=(session.workspace(), number)
+        )
     st.caption("It carries on if you leave this page or close the app.")
 
 
 def _stopped(experiment: core.Experiment) -> None:
     markup.notice(f"Stopped at {experiment.share:.0%}.", experiment.words, kind="warning")
-    if st.button("Resume", type="primary"):
+    if st.button("Resume", type="primary", key=f"resume {experiment.id} {experiment.share}"):
         core.lab.start_experiment(session.workspace(), experiment.id)
         st.rerun()
+
+
+def _label(experiment: core.Experiment) -> str:
+    if experiment.verdict:
+        state = "Inconclusive" if experiment.verdict == "inconclusive" else f"Memory {experiment.verdict}"
+    elif experiment.is_active:
+        state = experiment.state.title()
+    else:
+        state = f"Stopped at {experiment.share:.0%}"
+    return f"{experiment.id}: {state} · run {formats.day(experiment.made_at)} · {experiment.design}"
 
 
 def show(symbols: list[str]) -> None:
     made = {str(each.id): each for each in core.list_experiments(session.workspace())}
     with st.expander("A new experiment", expanded=not made, key=f"after {len(made)} experiments"), markup.refusals():
         st.caption(METHOD)
-        _form(symbols)
+        _form(symbols, len(made))
     if not made:
         return
     wanted = st.query_params["experiment"] if st.query_params.get("experiment") in made else next(iter(made))
-    labels = {number: f"{number}: {each.design}" for number, each in made.items()}
+    labels = {number: _label(each) for number, each in made.items()}
     head = st.container(horizontal=True, vertical_alignment="center")
     number = head.selectbox(
         "Experiment",
@@ -104,7 +118,7 @@ def show(symbols: list[str]) -> None:
         list(made).index(wanted),
         labels.__getitem__,
         label_visibility="collapsed",
-        key=f"experiment {wanted}",
+        key=f"experiment {labels[wanted]}",
     )
     if number != wanted:
         _open(int(number))

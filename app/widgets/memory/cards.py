@@ -28,10 +28,11 @@ def summary(memory: core.Memory) -> markup.Html:
     if memory.kind is core.MemoryKind.RULE:
         read = str(core.teaching.Rule.of(memory))
         return markup.join(read) if read == memory.text else markup.join(_quoted(memory.text), markup.quiet(read))
-    if memory.kind in (core.MemoryKind.NOTE, core.MemoryKind.EVENT):
-        return markup.join(
-            markup.quiet(f"{formats.day(memory.known_on)}:"), _quoted(core.teaching.own_words_in(memory) or "")
-        )
+    if memory.kind is core.MemoryKind.NOTE:
+        return markup.join(markup.quiet(f"{formats.day(memory.known_on)}:"), _quoted(memory.text))
+    if memory.kind is core.MemoryKind.EVENT:
+        report = core.teaching.Report.of(memory)
+        return markup.join(markup.quiet(f"{report.symbol}, {formats.day(report.day)}:"), _quoted(report.said))
     if memory.kind is core.MemoryKind.DECISION:
         decision = core.teaching.Decision.of(memory)
         about = f"{memory.symbol} {decision.idea}, {formats.day(decision.decided_on)}:"
@@ -105,7 +106,7 @@ def remembered(analysis: core.Analysis) -> None:
     if correction := core.desk.effect_of_correction(workspace, analysis):
         with st.container(horizontal=True, vertical_alignment="center"):
             markup.notice(markup.cited(correction))
-            if st.button("Dismiss", size="small"):
+            if st.button("Dismiss", size="small", key=f"dismiss {correction}"):
                 core.teaching.dismiss_correction(workspace)
                 session.done()
     if not analysis.recall.is_on:

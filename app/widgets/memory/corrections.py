@@ -6,13 +6,21 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.shared import form_keys
 from core import formats
 
 MOST_NAMED = 4
 GONE = (core.MemoryStatus.WITHDRAWN, core.MemoryStatus.DELETED)
 
 
-def _what_rests_on(ids: Sequence[str]) -> None:
+def _answers(rests: core.teaching.Reliance, fate: str) -> list[str]:
+    if not rests.answers:
+        return []
+    questions = (markup.join(markup.tag("i", f"“{each.question}”"), markup.quiet(each.book)) for each in rests.answers)
+    return [f"{formats.count(len(rests.answers), 'answer')} from the Advisor will be {fate}:", *questions]
+
+
+def _what_rests_on(ids: Sequence[str], fate_of_answers: str) -> None:
     rests = core.teaching.resting_on(session.workspace(), ids, session.book().name)
     lines: list[str] = [
         f"The belief on {now.name}: {formats.number(now.mean_r.mean, 3, signed=True)} R would become "
@@ -24,51 +32,59 @@ def _what_rests_on(ids: Sequence[str]) -> None:
         lines.append(
             markup.join(markup.link(trade.name, "trades", id=trade.id), f"in {trade.symbol} is open, and cited it.")
         )
+    lines += _answers(rests, fate_of_answers)
     markup.show(markup.stacked(markup.tag("b", "What rests on it"), *(lines or ["No belief and no open trade."])))
 
 
 def wrong(ids: Sequence[str], key: str) -> None:
     name = ids[0] if len(ids) == 1 else f"each of these {len(ids)}"
-    with st.popover("Wrong", size="small"), st.form(f"wrong-{key}", border=False):
-        _what_rests_on(ids)
-        reason = st.text_input(f"Why is {name} wrong?", key=f"reason-{key}")
+    form = form_keys.current(f"wrong {key}")
+    with st.popover("Wrong", size="small", key=f"open {form}"), st.form(form, border=False):
+        _what_rests_on(ids, "hidden")
+        reason = st.text_input(f"Why is {name} wrong?", key=f"reason {form}")
         st.caption("It stops reaching decisions. P&L is unchanged, and you can restore it.")
-        if st.form_submit_button("Mark wrong", type="primary", key=f"mark-{key}"):
+        if st.form_submit_button("Mark wrong", type="primary", key=f"mark {form} {hash(tuple(ids))}"):
             with markup.refusals():
                 core.mark_wrong(session.workspace(), ids, reason)
+                form_keys.retire(f"wrong {key}")
                 session.done()
 
 
 def restore(ids: Sequence[str], key: str) -> None:
-    if st.button("Restore", key=f"restore-{key}", size="small"):
+    if st.button("Restore", key=f"restore {key} {hash(tuple(ids))}", size="small"):
         with markup.refusals():
             core.restore_memory(session.workspace(), ids)
             session.done(f"Restored {', '.join(ids[:MOST_NAMED])}{' and more' if ids[MOST_NAMED:] else ''}.")
 
 
 def delete(ids: Sequence[str], key: str) -> None:
-    with st.popover("Delete", size="small"), st.form(f"delete-{key}", border=False):
-        _what_rests_on(ids)
-        reason = st.text_input("Why, if you care to say", key=f"delete-reason-{key}")
+    form = form_keys.current(f"delete {key}")
+    with st.popover("Delete", size="small", key=f"open {form}"), st.form(form, border=False):
+        _what_rests_on(ids, "deleted too, each with its question")
+        reason = st.text_input("Why, if you care to say", key=f"reason {form}")
         st.caption(
             "Its words go for good, from Hindsight too. A trade keeps its P&L. Wrong can be undone; this cannot."
         )
-        if st.form_submit_button(f"Delete {formats.count(len(ids), 'memory', 'memories')}", key=f"erase-{key}"):
+        label = f"Delete {formats.count(len(ids), 'memory', 'memories')}"
+        if st.form_submit_button(label, key=f"erase {form} {hash(tuple(ids))}"):
             with markup.refusals():
                 core.teaching.delete_memories(session.workspace(), ids, reason)
+                form_keys.retire(f"delete {key}")
                 session.done("Deleted.")
 
 
 def edit(memory: core.Memory) -> None:
     if (words := core.teaching.own_words_in(memory)) is None:
         return
-    with st.popover("Edit", size="small"), st.form(f"edit-{memory.id}", border=False):
-        new = st.text_area("Your words in it", words, key=f"words {memory.id} {memory.revision}")
-        reason = st.text_input("Why the change?")
+    form = form_keys.current(f"edit {memory.id}")
+    with st.popover("Edit", size="small", key=f"open {form}"), st.form(form, border=False):
+        new = st.text_area("Your words in it", words, key=f"words {form} {hash(words)}")
+        reason = st.text_input("Why the change?", key=f"reason {form}")
         st.caption("A rule is read again from your words. Figures that code worked out cannot be edited.")
-        if st.form_submit_button("Save the edit", type="primary"):
+        if st.form_submit_button("Save the edit", type="primary", key=f"save {form} {hash(words)}"):
             with markup.refusals():
                 edited = core.teaching.edit_memory(session.workspace(), memory.id, new, reason)
+                form_keys.retire(f"edit {memory.id}")
                 session.done(
                     f"Now: {core.teaching.Rule.of(edited)}" if edited.kind is core.MemoryKind.RULE else "Saved."
                 )

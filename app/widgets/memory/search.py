@@ -24,7 +24,12 @@ def _filter() -> core.MemoryFilter:
         )
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        words = st.text_input("Search", placeholder="Search", icon=":material/search:", label_visibility="collapsed")
+        words = st.text_input(
+            "Search",
+            placeholder="Words, an instrument or an id",
+            icon=":material/search:",
+            label_visibility="collapsed",
+        )
         kind, status = pick("kind", list(core.MemoryKind)), pick("status", list(core.MemoryStatus))
         symbol, regime = pick("instrument", core.symbols(workspace)), pick("regime", list(REGIMES))
         provenance = pick("provenance", list(core.Provenance))
@@ -83,6 +88,8 @@ def show() -> None:
         ticked = [memory.id for memory in listed if _row(memory, "row")]
         if not (total or wanted.words):
             markup.show("Lessons arrive when a trade closes, or when you", markup.link("study history", "data"))
+        elif not total and (later := core.teaching.count_memories(workspace, replace(wanted, known_by=None))):
+            markup.show(f"{formats.count(later, 'match', 'matches')} after this book's date. Turn on Later ones too.")
     if wanted.words:
         near, trouble = core.teaching.search_hindsight(workspace, wanted.words, wanted)
         if trouble:

@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.shared import paging
+from app.widgets.shared import confirm, form_keys, paging
 from core import formats
 
 UP, DOWN = ":material/thumb_up: Good", ":material/thumb_down: Off"
@@ -12,7 +12,10 @@ UP, DOWN = ":material/thumb_up: Good", ":material/thumb_down: Off"
 
 def ask(about: core.Analysis | core.Memory | int, key: str, usual: core.teaching.Category) -> None:
     categories = list(core.teaching.Category)
-    with st.popover("Rate", icon=":material/thumbs_up_down:", size="small"), st.form(f"rate {key}", True, border=False):
+    name = f"rate {key}"
+    key = form_keys.current(name)
+    popover = st.popover("Rate", icon=":material/thumbs_up_down:", size="small", key=f"open {key}")
+    with popover, st.form(key, border=False):
         thumb = st.radio("How was it?", (UP, DOWN), 1, horizontal=True, key=f"thumb {key}")
         category = st.selectbox("About its", categories, categories.index(usual), str.title, key=f"category {key}")
         words = st.text_input("What should it have said?", key=f"correction {key}")
@@ -21,23 +24,38 @@ def ask(about: core.Analysis | core.Memory | int, key: str, usual: core.teaching
             with markup.refusals():
                 workspace = session.workspace()
                 book = session.book().name
-                given = core.teaching.give_feedback(
-                    workspace, about, category, is_up=thumb == UP, text=words, intensity=intensity, book=book
+                given = confirm.once(
+                    key,
+                    lambda: core.teaching.give_feedback(
+                        workspace, about, category, is_up=thumb == UP, text=words, intensity=intensity, book=book
+                    ),
                 )
+                form_keys.retire(name)
                 session.done(f"Noted under {given.category}, at intensity {given.intensity} of 5.")
 
 
+def _lesson_link(given: core.teaching.Feedback) -> str:
+    is_a_lesson = core.teaching.CITATION.fullmatch(f"[{given.subject}]")
+    return markup.link(given.subject, "memory", id=given.subject) if is_a_lesson else ""
+
+
+def _correction(given: core.teaching.Feedback) -> markup.Html:
+    about = " ".join(filter(None, [given.symbol, given.side, given.setup]))
+    return markup.join(
+        f"On {formats.day(given.known_on)}, of {about}, you said:",
+        markup.tag("i", f"“{given.text}”"),
+        _lesson_link(given) or markup.link("Your feedback", "memory", view="feedback"),
+    )
+
+
 def cautions(analysis: core.Analysis) -> None:
+    """What the trader has faulted, and what they wrote of days like this one."""
     found = analysis.recall.cautions
     weak = ", ".join(f"{each.category} ({each.mean:.0%} approval)" for each in found.weak)
-    said = [markup.tag("i", f"“{each.text[:110]}{'…' if each.text[110:] else ''}”") for each in found.mistakes]
-    if weak or said:
-        markup.notice(
-            f"You have faulted my {weak}." if weak else "",
-            "On a like day you said:" if said else "",
-            *said,
-            kind="warning",
-        )
+    lines = [f"You have faulted my {weak}."] if weak else []
+    lines += map(_correction, found.mistakes)
+    if lines:
+        markup.notice(markup.stacked(*lines), kind="warning")
 
 
 def log() -> None:
@@ -62,7 +80,7 @@ def log() -> None:
     rows = (
         (
             formats.day(each.made_at),
-            each.subject,
+            _lesson_link(each) or each.subject,
             each.symbol or "",
             each.category,
             f"{'Good' if each.is_up else 'Off'}, {each.intensity} of 5",

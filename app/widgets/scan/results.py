@@ -7,7 +7,7 @@ import streamlit as st
 import core
 from app import markup, session
 from app.widgets.desk import setup_records
-from app.widgets.shared import job_progress, paging
+from app.widgets.shared import form_keys, job_progress, paging
 from core import formats
 
 
@@ -15,15 +15,17 @@ def edit_watchlist() -> None:
     workspace = session.workspace()
     stored = core.symbols(workspace)
     watched = core.watchlist(workspace)
-    with st.popover("Watchlist", icon=":material/visibility:"), st.form("watchlist", border=False):
+    key = form_keys.current("watchlist")
+    with st.popover("Watchlist", icon=":material/visibility:", key=f"open {key}"), st.form(key, border=False):
         chosen = st.multiselect(
             "Scan these", sorted({*stored, *watched}), watched, placeholder="Everything that has prices"
         )
         st.caption("NIFTY 50, BANK NIFTY, Reliance, TCS and Infosys are always scanned. Fetch other symbols on Data.")
-        if st.form_submit_button("Save the watchlist"):
+        if st.form_submit_button("Save the watchlist", key=f"save {key} {watched}"):
             with markup.refusals():
                 for symbol in {*chosen} ^ {*watched}:
                     (core.unwatch if symbol in watched else core.watch)(workspace, symbol)
+                form_keys.retire("watchlist")
                 session.done()
 
 
@@ -60,13 +62,27 @@ def result(everything: bool) -> core.Scan | None:
     return None
 
 
+def _plan(row: core.Sighting) -> str:
+    plan = row.ticket.plan
+    size = row.ticket.size
+    reason = markup.quiet(markup.cited(size.reason))
+    if not size.quantity:
+        return reason
+    instead = f" of {plan.symbol}" if plan.symbol != row.snapshot.symbol else ""
+    return markup.stacked(
+        f"{plan.side} {plan.contract.in_words(size.quantity)}{instead}, {plan.hold} days",
+        markup.quiet(f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"),
+        reason if row.hypothesis.advised else "",
+    )
+
+
 def _row(row: core.Sighting, for_all: set[core.scan.Event]) -> tuple[str, ...]:
-    idea, snapshot, plan = row.hypothesis, row.snapshot, row.ticket.plan
+    idea = row.hypothesis
+    snapshot = row.snapshot
+    plan = row.ticket.plan
     verdict = (
         markup.tag("b", markup.signed(plan.side.upper(), plan.side.sign)) if idea.advised else markup.quiet("No trade")
     )
-    instead = f" of {plan.symbol}" if plan.symbol != snapshot.symbol else ""
-    levels = f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"
     notes = [markup.chip(row.doubt, "warning") if row.doubt else markup.quiet(formats.day(snapshot.day))]
     notes += ([markup.chip("in your book")] if row.is_held else []) + markup.event_chips(
         [each for each in row.events if each not in for_all]
@@ -85,13 +101,7 @@ def _row(row: core.Sighting, for_all: set[core.scan.Event]) -> tuple[str, ...]:
         markup.stacked(
             f"{plan.side} {idea.setup}" if idea.setup else markup.quiet("No setup"), markup.quiet(str(snapshot.regime))
         ),
-        markup.stacked(
-            f"{plan.side} {plan.contract.in_words(row.ticket.size.quantity)}{instead}, {plan.hold} days",
-            markup.quiet(levels),
-            markup.quiet(markup.cited(row.ticket.size.reason)) if idea.advised else "",
-        )
-        if idea.setup
-        else "",
+        _plan(row) if idea.setup else "",
         setup_records.rate(row.base_rate) if idea.setup else "",
         markup.stacked(*notes),
     )
