@@ -223,7 +223,7 @@ def test_the_memory_switch_shows_both_decisions_side_by_side(demo):
 def test_every_kind_of_memory_opens_and_can_be_deleted(demo, kind):
     learn(demo)
     core.tell(demo, core.read_statement(demo, "I rush on Mondays", book="practice"), as_rule=False)
-    core.ask(demo, f"results miss, {STEEL} gapped down, I am long", "practice")
+    core.ask(demo, f"results miss, {STEEL} gapped down, I am long", "practice", is_event=True)
     known = core.MemoryFilter(kind, known_by=core.get_book(demo, "practice").clock)
     memory = core.list_memories(demo, known, limit=1)[0]
     assert "(deleted)" in words(press(visit("memory", id=memory.id), "Delete 1 memory"))

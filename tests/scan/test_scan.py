@@ -138,3 +138,20 @@ def test_a_repeat_scan_is_the_same_after_damage_and_sees_a_revised_candle(worksp
     assert first == repeat == core.run_scan(workspace)
     stored(workspace, "ACME", history[-1:].scaled(1.01))
     assert core.run_scan(workspace).rows[0].snapshot.close > first.rows[0].snapshot.close
+
+
+def test_breadth_comes_with_its_count(workspace):
+    for symbol in ("NIFTY50", "TCS", "INFY", "ITC", "SBIN", "WIPRO"):
+        stored(workspace, symbol, history := flat(260))
+    core.new_book(workspace, "p", history.day(-1))
+    assert "0 of 5 large shares (0%)" in core.run_scan(workspace, "p").market
+
+
+def test_a_setup_that_cannot_be_sized_gives_the_reason_and_follows_those_that_can(demo):
+    core.teaching.add_rule(demo, core.teaching.Limit.BAN, None, STEEL)
+    line = next(
+        line for line in cli("--profile", "demo", "scan", "--book", "practice").stdout.splitlines() if STEEL in line
+    )
+    assert "your rule" in line.lower() and f"0 {STEEL}" not in line
+    sized = [bool(row.ticket.size.quantity) for row in core.run_scan(demo, "practice").rows if row.hypothesis.setup]
+    assert sized == sorted(sized, reverse=True) and not sized[-1]
