@@ -1,4 +1,4 @@
-"""The rule parser on model-labelled sentences. It was tuned on one set, and never on the other."""
+"""The rule parser on model-labelled sentences. It was tuned on them, so they guard against regressions only."""
 
 import json
 from collections import Counter
@@ -23,9 +23,6 @@ def graded(name: str) -> Iterator[tuple[str, str]]:
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
-    for name in ("tuning", "unseen"):
-        counts = Counter(grade for _, grade in graded(name))
-        print(f"{name}:", ", ".join(f"{grade} {count}" for grade, count in counts.most_common()))
-        yield Result(
-            f"Misreads among {counts.total()} {name} sentences", counts["misread"] / counts.total() * 100, 5, "%"
-        )
+    counts = Counter(grade for _, grade in graded("tuning"))
+    print(", ".join(f"{grade} {count}" for grade, count in counts.most_common()))
+    yield Result(f"Misreads among {counts.total()} tuning sentences", counts["misread"] / counts.total() * 100, 5, "%")

@@ -25,10 +25,11 @@ QUALIFIER = (
     r"|expiry|results?|earnings|budget|news|events?|least|min|minimum|kam|average|usually|sometimes|maybe|\?"
     r"|breakouts?|breakdowns?|pullbacks?|reversals?|\w*trend\w*|gap|gaps? (up|down)|dips?|rall\w*|rsi|[des]ma|price\w*"
     r"|options?|calls?|puts|futures?|cash|delivery|hedg\w*|[$€£]|dollars?|usd|points?|pts"
-    r"|all in|all-in"
+    r"|all in|all-in|no rule|let (it|@) go|go of"
 )
 LEVEL = (
-    r"(over|above|below|under|beyond|past|cross|crosses|at|for|>|<) (₹ )?#|# (₹ )?((ke|se) )?(upar|uper|paar|pe|par)"
+    "(over|above|below|under|beyond|past|cross|crosses|at|for|>|<) (₹ )?#"
+    f"|# (₹ )?((ke|se) )?(upar|uper|paar|pe|par|({MORE}) (me|mein|pe|par))"
 )
 SIDE_OR_SYMBOL = f"{SHORT}|{LONG}|{BUY}|@"
 

@@ -65,7 +65,7 @@ def test_a_rule_is_read_only_where_every_word_is_understood(workspace, text, rea
 
 def test_none_of_the_labelled_sentences_is_misread():
     grades = [grade for _, grade in rule_reader.graded("tuning")]
-    assert grades.count("misread") == 0 and grades.count("rule read right") >= 50
+    assert grades.count("misread") == 0 and grades.count("rule read right") >= 88
 
 
 def test_a_rule_binds_once_confirmed_and_keeps_its_sentence(workspace, desk):

@@ -48,6 +48,9 @@ from tests.stand_ins import completion
         "max 2 positions per stock",
         "max 3 new positions",
         "only above 2 lots",
+        "no rule on shorts",
+        "don't let TCS go",
+        "Nifty 25000 se zyada me invest nahi karna",
         "only 100 shares of Reliance when it goes up",
     ],
 )

@@ -16,7 +16,10 @@ GONE = (core.MemoryStatus.WITHDRAWN, core.MemoryStatus.DELETED)
 def _answers(rests: core.teaching.Reliance, fate: str) -> list[str]:
     if not rests.answers:
         return []
-    questions = (markup.join(markup.tag("i", f"“{each.question}”"), markup.quiet(each.book)) for each in rests.answers)
+    questions = (
+        markup.join(markup.tag("i", f"“{each.question}”"), markup.quiet(f"(book {each.book})"))
+        for each in rests.answers
+    )
     return [f"{formats.count(len(rests.answers), 'answer')} from the Advisor will be {fate}:", *questions]
 
 
@@ -60,7 +63,7 @@ def restore(ids: Sequence[str], key: str) -> None:
 def delete(ids: Sequence[str], key: str) -> None:
     form = form_keys.current(f"delete {key}")
     with st.popover("Delete", size="small", key=f"open {form}"), st.form(form, border=False):
-        _what_rests_on(ids, "deleted too, each with its question")
+        _what_rests_on(ids, "deleted too")
         reason = st.text_input("Why, if you care to say", key=f"reason {form}")
         st.caption(
             "Its words go for good, from Hindsight too. A trade keeps its P&L. Wrong can be undone; this cannot."
