@@ -56,6 +56,8 @@ def ask(text: str, book: str, event: bool, as_json: bool) -> None:
     answer = core.ask(opened, text, book, is_event=event or None)
     for notice in answer.notices:
         warn(notice)
+    if answer.reflecting_as_of:
+        warn("Hindsight needs longer. The app or `trademind sync` will add its reflection to the Advisor page.")
     lines = [
         *answer.lines,
         *([f"Hindsight, in its own unchecked words: {answer.reflection}"] if answer.reflection else []),

@@ -6,15 +6,14 @@ import textwrap
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core.advisor import event_advice, glossary, groq_wording, journal_facts
+from core.advisor import event_advice, glossary, groq_wording, journal_facts, reflections
 from core.advisor.journal_facts import Facts
 from core.analyst.hypothesis import CITATION
 from core.base.errors import Refusal, ServiceError
 from core.language import questions, rule_words
 from core.market import series
-from core.memory import lessons, notes, records
+from core.memory import lessons, records
 from core.memory.event_reports import Report
-from core.memory.hindsight import tags
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.paper import open_trades, settlement
@@ -26,7 +25,8 @@ from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
-MOST_RECALLED, REFLECT_SECONDS, LONGEST_REFLECTION = 4, 15, 3000
+MOST_RECALLED = 4
+REFLECTION_WAIT = 15  # seconds, after which it is finished in the background
 ASKING = "what|why|how|was|did|about|tell|told|last|off|you|say|said|show|where|when|all|and|this|than|more|per|each"
 SMALL_WORDS = frozenset(f"{rule_words.FILLER}|{ASKING}".split("|"))
 WITHHELD = "This answer rested on a memory that has since been marked wrong or removed. Ask again."
@@ -51,6 +51,7 @@ class Exchange:
     reflection_sources: tuple[str, ...] = ()
     event: str | None = None  # the memory of a reported event
     is_unconfirmed: bool = False  # it reports an event, which is not remembered until the trader confirms it
+    reflecting_as_of: str | None = None  # the book's ISO date, while Hindsight's reflection is still to come
 
 
 def _related(workspace: Workspace, text: str, scope: Filter, today: date, notices: list[str]) -> list[Memory]:
@@ -74,18 +75,12 @@ def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange)
     if bank is None or exchange.notices:
         return exchange
     try:
-        said, documents = bank.reflect(text, tags.searchable(today, None, None, own=True), REFLECT_SECONDS)
+        found = reflections.reflect(workspace.store, bank, text, today, REFLECTION_WAIT)
     except ServiceError as error:
-        return (
-            exchange if error.status in (400, 404) else replace(exchange, notices=[str(error)])
-        )  # no model, or no bank
-    sources = records.by_documents(workspace.store, documents)
-    is_sound = len(sources) == len(set(documents)) and all(
-        m.status is MemoryStatus.ACTIVE and notes.shows_on(m, today) for m in sources
-    )
-    if not (sources and is_sound):
-        return exchange
-    return replace(exchange, reflection=said[:LONGEST_REFLECTION], reflection_sources=tuple(m.id for m in sources))
+        if error.timed_out:
+            return replace(exchange, reflecting_as_of=today.isoformat())
+        return replace(exchange, notices=[str(error)])
+    return replace(exchange, reflection=found.text, reflection_sources=found.sources)
 
 
 def _rules_in_force(workspace: Workspace, text: str, today: date, symbol: str | None) -> Exchange:

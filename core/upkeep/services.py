@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from core.advisor import reflections
 from core.analyst import gateway
 from core.analyst.gateway import Usage
 from core.base.errors import Refusal
@@ -32,12 +33,12 @@ def send_waiting(workspace: Workspace) -> Delivery:
 
 
 def send_all(workspace: Workspace) -> Delivery:
-    """Until the outbox is empty or Hindsight fails; then asks for the syntheses that are due."""
+    """Until the outbox is empty or Hindsight fails; then asks for the reflections that are due."""
     bank = workspace.bank
     if bank is None:
         return outbox_state(workspace)
     delivery = outbox.send(workspace.store, bank, 24 * 3600, insist=True)
-    while not delivery.failure and synthesis.reflect_on_next(workspace.store, bank):
+    while not delivery.failure and _reflect_once(workspace.store, bank):
         pass
     return delivery
 
@@ -50,6 +51,10 @@ def outbox_state(workspace: Workspace) -> Delivery:
 
 def _send_some(store: Store, bank: Bank) -> bool:
     return outbox.send(store, bank, 5, patient=True).sent > 0
+
+
+def _reflect_once(store: Store, bank: Bank) -> bool:
+    return reflections.finish_next(store, bank) or synthesis.reflect_on_next(store, bank)
 
 
 def _repeat(workspace: Workspace, chore: Chore) -> None:
@@ -72,7 +77,7 @@ def keep_services_running(workspace: Workspace) -> None:
         background.start(workspace.home, again=False)
     with _starting:
         # A thread for each, since a reflection can take minutes and a correction must not wait behind it.
-        for chore in (_send_some, synthesis.reflect_on_next):
+        for chore in (_send_some, _reflect_once):
             key = (workspace.store.path, chore)
             if key not in _threads or not _threads[key].is_alive():
                 _threads[key] = threading.Thread(target=_repeat, args=[workspace, chore], daemon=True)

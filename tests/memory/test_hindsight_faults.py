@@ -6,6 +6,7 @@ from itertools import takewhile
 import pytest
 
 import core
+from core.advisor import exchanges
 from core.base.loopback import is_loopback
 from core.memory.hindsight import outbox
 from tests.desks import STEEL, cli, learn, recalled
@@ -197,3 +198,19 @@ def test_a_slow_reflection_finishes_in_the_background_and_holds_up_no_correction
     eventually(lambda: not core.get_memory(workspace, "M-1").is_waiting, 20)
     may_answer.set()
     eventually(lambda: core.teaching.synthesis_of(workspace, lesson).text == "Too few to say.")
+
+
+@pytest.mark.parametrize(("status", "reflection", "notices"), [(200, "Too few to say.", 0), (402, "", 1)])
+def test_a_reflection_that_outlasts_the_question_is_added_to_its_answer(
+    two_lessons, connect, stand_in, monkeypatch, status, reflection, notices
+):
+    monkeypatch.setattr(exchanges, "REFLECTION_WAIT", 0.3)
+    workspace = connect(reflecting(lambda _: HANG), timeout=20)
+    answer = core.ask(workspace, "how did my trades go?", "practice")
+    assert answer.reflecting_as_of and not answer.notices
+    source = {"id": "1", "text": "t", "document_id": two_lessons[0].document_id}
+    stand_in.replies = [reflecting(lambda _: (status, {"text": reflection, "based_on": {"memories": [source]}}))]
+    core.send_all(workspace)
+    [kept] = core.advisor.conversation(workspace, "practice")
+    assert (kept.reflection, len(kept.notices), kept.reflecting_as_of) == (reflection, notices, None)
+    assert kept.lines == answer.lines

@@ -37,6 +37,14 @@ def _confirm(exchange: core.Exchange) -> None:
             session.done(f"Remembered as {confirmed.event}.")
 
 
+@st.fragment(run_every=2)
+def _awaiting_reflection(number: int) -> None:
+    latest = core.advisor.conversation(session.workspace(), session.book().name)
+    if not any(each.id == number and each.reflecting_as_of for each in latest):
+        st.rerun()
+    st.caption("Hindsight is still thinking. Its reflection will appear here.")
+
+
 def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
     with st.chat_message("user", avatar=":material/person:"):
         markup.show(markup.exact(exchange.question))
@@ -44,6 +52,8 @@ def show(exchange: core.Exchange, is_latest_on_its_event: bool) -> None:
         markup.show(*(markup.tag("p", markup.cited(line)) for line in exchange.lines))
         for notice in exchange.notices:
             markup.notice(notice, kind="warning")
+        if exchange.reflecting_as_of and session.workspace().bank:
+            _awaiting_reflection(exchange.id)
         if exchange.reflection:
             sources = markup.cited(" ".join(f"[{source}]" for source in exchange.reflection_sources))
             caveat = markup.quiet("Its own words: code has not checked any figure in them. Sources:", sources)
