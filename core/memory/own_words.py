@@ -1,0 +1,102 @@
+"""What the trader wrote earlier that is about the same thing as what they are writing now."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
+
+from core.memory import notes, records, text_match
+from core.memory.decisions import Decision
+from core.memory.hindsight.bank import Bank
+from core.memory.records import Memory, MemoryKind, MemoryStatus
+from core.store.connection import Store
+from core.trading import trade_rows
+from core.trading.trade import Trade
+
+MOST_FOUND = 5
+# A shadow's remark is the product's, and not the trader's.
+WRITTEN = "status = 'active' AND kind IN ('outcome', 'decision', 'note') AND provenance NOT IN ('replayed', 'shadow')"
+WITH_WORDS = "(note != '' OR remark != '' OR amendments != '[]')"
+
+
+class Finder(StrEnum):
+    """What found the memories. The value is its label."""
+
+    MEANING = "Hindsight, by meaning"
+    TEXT = "text search"
+
+
+@dataclass(frozen=True)
+class Found:
+    """Memories that carry the trader's own words, best first."""
+
+    memories: tuple[Memory, ...]
+    by: Finder
+    trouble: str | None = None  # why Hindsight did not answer, where there is one
+
+
+@dataclass(frozen=True)
+class _Contents:
+    """Equal for as long as no memory that could hold the trader's words has changed."""
+
+    path: Path
+    uid: str
+    revisions: str | None
+    store: Store = field(compare=False)
+
+
+def _contents(store: Store) -> _Contents:
+    revisions = store.value(f"SELECT group_concat(id || '.' || revision) FROM memories WHERE {WRITTEN}")
+    return _Contents(store.path, store.uid, revisions, store)
+
+
+def _on_trade(trade: Trade) -> list[str]:
+    return [trade.remark, trade.note]
+
+
+def _pieces(store: Store, memory: Memory) -> list[str]:
+    if memory.status is MemoryStatus.DELETED:
+        return []
+    pieces = []
+    if memory.kind is MemoryKind.NOTE:
+        pieces = [memory.text]
+    elif memory.kind is MemoryKind.DECISION:
+        pieces = [Decision.of(memory).reason]
+    elif memory.kind is MemoryKind.OUTCOME and memory.trade_id:
+        pieces = _on_trade(trade_rows.get(store, memory.trade_id))
+    return list(dict.fromkeys(filter(None, pieces)))
+
+
+def of(store: Store, memory: Memory) -> str:
+    """The trader's own words in a memory, a line for each time that they wrote. Empty if it has none."""
+    return "\n".join(_pieces(store, memory))
+
+
+@lru_cache(maxsize=4)
+def _written(contents: _Contents) -> dict[str, list[Memory]]:
+    """Each thing written, with the active memories that hold it, newest first."""
+    store = contents.store
+    has_words = f"(kind != 'outcome' OR trade_id IN (SELECT id FROM trades WHERE {WITH_WORDS}))"
+    written: dict[str, list[Memory]] = {}
+    for memory in records.select(store, f"{WRITTEN} AND {has_words} ORDER BY known_on DESC, id DESC"):
+        for piece in _pieces(store, memory):
+            written.setdefault(piece, []).append(memory)
+    return written
+
+
+def _holding(contents: _Contents, pieces: list[str], known_by: date) -> tuple[Memory, ...]:
+    written = _written(contents)
+    found = [memory for piece in pieces for memory in written[piece] if notes.shows_on(memory, known_by)]
+    return tuple(dict.fromkeys(found))[:MOST_FOUND]
+
+
+@lru_cache(maxsize=64)
+def _by_text(contents: _Contents, words: str) -> list[str]:
+    return text_match.alike(words, list(_written(contents)))
+
+
+def like(store: Store, bank: Bank | None, words: str, known_by: date) -> Found:
+    """At most five active memories, known by that date, in which the trader wrote about the same thing."""
+    contents = _contents(store)
+    return Found(_holding(contents, _by_text(contents, words), known_by), Finder.TEXT)
