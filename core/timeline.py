@@ -17,6 +17,7 @@ from core.market.backdrop import Backdrop
 from core.market.candles import Candles
 from core.market.corporate_actions import Action, ActionKind, PriceJump, unexplained_jumps
 from core.market.instruments import VIX, Instrument
+from core.market.missing_days import Gap
 from core.models import caveats, features, sentiment
 from core.models.forecast import LEAST_HISTORY, Drivers, Forecast, Forecaster
 from core.technicals import indicators, setups
@@ -69,7 +70,9 @@ class Timeline:
         market: Backdrop,
         model_cache: Path,
         known: Sequence[Action] = (),
+        gaps: Sequence[Gap] = (),
     ) -> None:
+        self.gaps = list(gaps)
         self.instrument, self.candles = instrument, candles
         self.jumps = unexplained_jumps(instrument, candles, known)
         self.dividends = tuple((a.day, Decimal(str(a.amount))) for a in known if a.kind is ActionKind.DIVIDEND)
@@ -83,10 +86,16 @@ class Timeline:
     def jump_after(self, day: date) -> PriceJump | None:
         return next((jump for jump in self.jumps if jump.day > day), None)
 
-    def trusted_after(self, day: date) -> Candles:
-        """The candles that a trade priced on `day` may meet: those before the next unexplained jump."""
-        jump = self.jump_after(day)
-        return self.candles.through(jump.day - timedelta(days=1)) if jump else self.candles
+    def obstacle_after(self, priced_on: date, seen_through: date | None = None) -> PriceJump | Gap | None:
+        """What a trade must wait at: a jump since it was priced, or a missing day that it has yet to pass."""
+        gap = next((gap for gap in self.gaps if gap.days[-1] > (seen_through or priced_on)), None)
+        found = [each for each in (gap, self.jump_after(priced_on)) if each]
+        return min(found, key=lambda each: each.day, default=None)
+
+    def trusted_after(self, priced_on: date, seen_through: date | None = None) -> Candles:
+        """The candles that such a trade may meet: those before its obstacle."""
+        obstacle = self.obstacle_after(priced_on, seen_through)
+        return self.candles.through(obstacle.day - timedelta(days=1)) if obstacle else self.candles
 
     def vix_by(self, day: date) -> float | None:
         """At the last candle up to `day`."""

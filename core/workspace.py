@@ -10,9 +10,10 @@ from core.analyst.gateway import Gateway
 from core.analyst.groq_api import Groq
 from core.base import clock
 from core.base.errors import Refusal
-from core.market import backdrop, corporate_actions, series
+from core.market import backdrop, corporate_actions, missing_days, series
 from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, canonical
+from core.market.missing_days import Sessions
 from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import state as local
 from core.settings import Settings, load_settings, safe_text
@@ -80,7 +81,15 @@ class Workspace:
     def timeline(self, spelling: str) -> Timeline:
         symbol = self.tradable_symbol(spelling)
         market = _MarketSource(backdrop.revision(self.store), self.store)
-        return _timeline(_Source(symbol, series.revision(self.store, symbol), self.home / "models", market))
+        return _timeline(
+            _Source(
+                symbol,
+                series.revision(self.store, symbol),
+                self.home / "models",
+                market,
+                missing_days.sessions(self.store),
+            )
+        )
 
     @property
     def backdrop(self) -> Backdrop:
@@ -132,6 +141,7 @@ class _Source:
     revision: str | None
     model_cache: Path
     market: _MarketSource
+    sessions: Sessions
 
 
 @lru_cache(maxsize=4)
@@ -144,6 +154,6 @@ def _timeline(source: _Source) -> Timeline:
     store, symbol = source.market.store, source.symbol
     instrument = series.instrument(store, symbol)
     candles = series.cached(store, symbol)
-    return Timeline(
-        instrument, candles, _backdrop(source.market), source.model_cache, corporate_actions.of(store, symbol)
-    )
+    known = corporate_actions.of(store, symbol)
+    gaps = missing_days.of(store, symbol, candles.days)
+    return Timeline(instrument, candles, _backdrop(source.market), source.model_cache, known, gaps)

@@ -248,7 +248,7 @@ def correct(trade_id: int, fill: int, price: str | None, day: date | None, as_js
     """Mend a price or date of your own that no candle has confirmed."""
     opened = workspace()
     earlier = [None] * (fill - 1)
-    _report_trade(opened, core.paper.correct_prices(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
+    _report_trade(opened, core.paper.correct_trade(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
 
 
 @trade.command("list")

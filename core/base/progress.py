@@ -1,9 +1,12 @@
 """How slow work reports where it has got to."""
 
-from collections.abc import Callable
+from typing import Protocol
 
-# Called with the share that is done, from 0 to 1, and words that say what is being done.
-Progress = Callable[[float, str], None]
+
+class Progress(Protocol):
+    """Any function that takes the share that is done, from 0 to 1, and words that say what is being done."""
+
+    def __call__(self, share: float, words: str, /) -> None: ...
 
 
 def unreported(share: float, words: str) -> None:

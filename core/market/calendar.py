@@ -4,15 +4,14 @@ from calendar import THURSDAY, TUESDAY, monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-import numpy as np
-
 from core.base import formats
 from core.base.clock import ONE_DAY
+from core.market import trading_days
 from core.market.instruments import ETFS, in_force
 from core.store.connection import Store
 
 EXPIRY = "futures expiry"
-EXPIRY_WEEKDAYS = [(date.min, THURSDAY), (date(2025, 9, 1), TUESDAY)]  # the month's last; a holiday brings it forward
+EXPIRY_WEEKDAYS = [(date.min, THURSDAY), (date(2025, 9, 1), TUESDAY)]  # the month's last
 
 
 @dataclass(frozen=True)
@@ -26,12 +25,15 @@ class Event:
         return f"{self.title} on {formats.day(self.day)}"
 
 
+def expiry(year: int, month: int) -> date:
+    """Of that month's futures. A holiday brings it forward to the trading day before."""
+    end = date(year, month, monthrange(year, month)[1])
+    return trading_days.on_or_before(end - timedelta((end.weekday() - in_force(EXPIRY_WEEKDAYS, end)) % 7))
+
+
 def expiries(first: date, last: date) -> list[date]:
-    found = []
-    for month in range(first.year * 12 + first.month - 1, last.year * 12 + last.month):
-        year, number = month // 12, month % 12 + 1
-        end = date(year, number, monthrange(year, number)[1])
-        found.append(end - timedelta((end.weekday() - in_force(EXPIRY_WEEKDAYS, end)) % 7))
+    months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
+    found = (expiry(month // 12, month % 12 + 1) for month in months)
     return [day for day in found if first <= day <= last]
 
 
@@ -47,8 +49,8 @@ def add(store: Store, event: Event) -> bool:
 
 
 def within(store: Store, symbol: str, first: date, candles: int, *, is_future: bool) -> list[Event]:
-    """From `first`, for so many trading days, its own first. Holidays are unknown, so a day is added for every ten."""
-    last = date.fromisoformat(str(np.busday_offset(first, candles - 1 + candles // 10, roll="forward")))
+    """The events from `first`, for so many trading days: the instrument's own, and then the market's."""
+    last = trading_days.nth_from(first, candles)
     tracked = next((index for index, etf in ETFS.items() if etf == symbol), symbol)
     where = "day BETWEEN ? AND ? AND symbol IN ('', ?, ?)"
     # Results given after yesterday's close move the first open.

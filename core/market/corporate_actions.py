@@ -138,3 +138,9 @@ def rescale_history(store: Store, symbol: str, day: date, ratio: float) -> None:
     store.run(f"UPDATE candles SET {prices}, volume = volume * ?1 WHERE {earlier} AND {series.PUBLISHED}", *values)
     store.run(f"UPDATE actions SET amount = amount / ?1 WHERE {earlier} AND kind = 'dividend'", *values)
     series.touch(store, symbol)
+
+
+def split_ratio_since(known: Sequence[Action], day: date) -> float:
+    """How many of today's shares one share of that day has become."""
+    counted = (ActionState.APPLIED, ActionState.INCLUDED)
+    return math.prod(a.amount for a in known if a.kind is ActionKind.SPLIT and a.state in counted and a.day > day)

@@ -25,6 +25,15 @@ SPELLINGS = {
 }
 INDEX_NAMES = re.compile(r"NIFTY.*|BANKNIFTY|FINNIFTY|MIDCPNIFTY|SENSEX|SIM-INDEX")
 
+# Fund houses name ETFs by these patterns. The rest are listed, and an ISIN or the trader can name others.
+ETF_NAMES = re.compile(
+    r".+(BEES|ETF|CASE|BETA)|SETF.+|(NIFTY|BANKNIFTY|GOLD|SILVER|LIQUID|SENSEX|IT|PSUBANK|PVTBANK|MIDQ50)(1|ADD)"
+    r"|MON100|MONQ50|MOM50|MOM100|MAFANG|MAHKTECH|MASPTOP50|MAKEINDIA|MONIFTY500|MOSMALL250|MODEFENCE|ICICIB22"
+    r"|NIFTYQLITY|HDFC(NIFTY|SENSEX|NEXT50|SML250|MID150|GOLD|SILVER|LIQUID)|AXIS(NIFTY|GOLD)|AXISILVER|GOLDSHARE"
+    r"|TATAGOLD|TATSILV|QGOLDHALF|SILVER|LIQUID|LIQUIDPLUS|GROWW(GOLD|LIQID|SLVR)|EBBETF\d{4}|BBETF\d{4}"
+)
+NOT_EQUITY = re.compile("GOLD|SILV|SLVR|LIQ|GILT|GSEC|BBETF")  # ETFs that pay no STT
+
 # Futures lots by the first contract month they apply to. Earlier dates take the first lot listed.
 LOTS: dict[str, list[tuple[date, int]]] = {
     NIFTY: [
@@ -52,6 +61,8 @@ LOTS: dict[str, list[tuple[date, int]]] = {
     "SIM-SOFT": [(date.min, 50)],
 }
 
+LOTS_KNOWN_THROUGH = date(2026, 12, 31)
+
 TICK_BANDS_FROM = date(2025, 4, 15)
 TICK_BELOW = ((250, "0.01"), (1_000, "0.05"), (5_000, "0.10"), (10_000, "0.50"), (20_000, "1"))
 INDEX_TICKS = {NIFTY: "0.10", BANKNIFTY: "0.20"}
@@ -75,12 +86,15 @@ class Kind(StrEnum):
 class Instrument:
     symbol: str
     stated_lot: int | None = None  # the trader's, which holds at every date
+    stated_kind: Kind | None = None  # from the trader, or from an ISIN
 
     @property
     def kind(self) -> Kind:
         if self.symbol == VIX:
             return Kind.GAUGE
-        if self.symbol.endswith(("BEES", "ETF")):
+        if self.stated_kind:
+            return self.stated_kind
+        if ETF_NAMES.fullmatch(self.symbol):
             return Kind.ETF
         return Kind.INDEX if INDEX_NAMES.fullmatch(self.symbol) else Kind.SHARE
 

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.market.candles import COLUMNS, Candles, Days
-from core.market.instruments import DEFAULTS, VIX, Instrument
+from core.market.instruments import DEFAULTS, VIX, Instrument, Kind
 from core.store.connection import Store, upkeep_lock
 
 STAGED_AT_ONCE = 20_000
@@ -67,12 +67,31 @@ def revision(store: Store, symbol: str) -> str | None:
     return token
 
 
+def revision_of_all(store: Store) -> str | None:
+    """Changes whenever any series gains or loses a day."""
+    return store.meta("days_revision")
+
+
 def touch(store: Store, symbol: str) -> None:
     store.run("UPDATE series SET revision = ? WHERE symbol = ?", uuid.uuid4().hex, symbol)
 
 
 def instrument(store: Store, symbol: str) -> Instrument:
-    return Instrument(symbol, store.value("SELECT lot FROM lots WHERE symbol = ?", symbol))
+    lot = store.value("SELECT lot FROM lots WHERE symbol = ?", symbol)
+    kind = store.value("SELECT kind FROM instrument_kinds WHERE symbol = ?", symbol)
+    return Instrument(symbol, lot, kind and Kind(kind))
+
+
+def set_kind(store: Store, symbol: str, kind: Kind) -> None:
+    store.run("INSERT OR REPLACE INTO instrument_kinds VALUES (?, ?)", symbol, kind)
+    touch(store, symbol)
+
+
+def note_funds(store: Store, symbols: Iterable[str]) -> None:
+    """For symbols whose ISIN shows them to be ETFs. What the trader has said of one stands."""
+    for symbol in symbols:
+        if store.run("INSERT OR IGNORE INTO instrument_kinds VALUES (?, ?)", symbol, Kind.ETF).rowcount:
+            touch(store, symbol)
 
 
 def set_lot(store: Store, symbol: str, lot: int | None) -> None:
@@ -218,11 +237,13 @@ def stage(store: Store, label: str, additions: Sequence[Addition], moment: datet
 
 def _summarise(store: Store, symbol: str, days: Days) -> None:
     store.run("DELETE FROM series WHERE symbol = ?", symbol)
+    store.set_meta("days_revision", uuid.uuid4().hex)
     if len(days):
         values = symbol, uuid.uuid4().hex, str(days[0]), str(days[-1]), len(days)
         store.run("INSERT INTO series VALUES (?, ?, ?, ?, ?)", *values)
     else:
-        store.run("DELETE FROM actions WHERE symbol = ?", symbol)
+        for table in ("actions", "days_without_trading"):
+            store.run(f"DELETE FROM {table} WHERE symbol = ?", symbol)
 
 
 def publish(store: Store, import_id: int, additions: Sequence[Addition]) -> None:

@@ -92,11 +92,12 @@ def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Attributi
     gain, risk = float(trade.gross_pnl / trade.entry.value), float(trade.risk / trade.entry.value)
     if trade.exit_reason is ExitReason.GAP_STOP and gain < -1.25 * risk:
         return Attribution.BAD_LUCK
-    if gain > 0 and moved.best_gap > max(gain, risk) / 2:
+    if trade.realised > 0 and moved.best_gap > max(gain, risk) / 2:
         return Attribution.GOOD_LUCK
-    if gain <= 0 and moved.best >= risk:
+    if trade.realised <= 0 and moved.best >= risk:
         return Attribution.GAVE_BACK
-    if abs(gain) < thesis.daily_move * math.sqrt(trade.days_held):
+    # A gain that the charges turned into a loss proves nothing either.
+    if abs(gain) < thesis.daily_move * math.sqrt(trade.days_held) or gain > 0 >= trade.realised:
         return Attribution.NOISE
     return Attribution.THESIS_HELD if gain > 0 else Attribution.THESIS_FAILED
 
@@ -120,10 +121,13 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Outcome:
 
 
 def _expected(trade: Trade, thesis: Thesis | None) -> str:
-    if not (trade.target and trade.first_stop):
-        return f"Expected: a stop at {formats.number(trade.first_stop)}." if trade.first_stop else ""
-    target, stop = formats.number(trade.target), formats.number(trade.first_stop)
-    line = f"Expected: {target} before {stop}, within {formats.count(trade.hold, 'day')}."
+    """The plan as it was first made."""
+    plan = trade.first_plan or trade
+    stop = trade.first_plan.stop if trade.first_plan else trade.first_stop
+    if not (plan.target and stop):
+        return f"Expected: a stop at {formats.number(stop)}." if stop else ""
+    levels = f"{formats.number(plan.target)} before {formats.number(stop)}"
+    line = f"Expected: {levels}, within {formats.count(plan.hold, 'day')}."
     if thesis and thesis.analyst:
         verdict = f"advised it with {thesis.confidence} confidence" if thesis.advised else "did not advise it"
         line += f" {'Groq' if thesis.analyst == 'groq' else 'The rules analyst'} {verdict}."
@@ -164,6 +168,7 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Predictio
     if trade.is_shadow:
         lines.append("A shadow: the plan as recommended, which you skipped or changed. It touched no cash.")
     lines.append(_expected(trade, thesis))
+    lines += [f"Changed from {formats.day(each.since)}: {each}." for each in trade.amendments if each.is_in_force]
     lines.append(_happened(trade, outcome))
     lines.append(f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.")
     lines.append(confounders.in_words(thesis.confounders if thesis else ()))
@@ -184,6 +189,18 @@ def _provenance(trade: Trade) -> Provenance:
     return Provenance.TRADED if all(fill.origin is Origin.CANDLE for fill in trade.fills) else Provenance.MANUAL
 
 
+def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
+    """For a trade whose result has changed since its lesson was written."""
+    observations.touch(store, lesson.number)
+    precedent_rows.remove(store, [lesson.number])
+    precedent_rows.add(store, lesson.number, trade, provenance, thesis)
+    observations.touch(store, lesson.number)
+    store.run("UPDATE memories SET provenance = ? WHERE id = ?", provenance, lesson.number)
+    store.run("UPDATE syntheses SET state = 'waiting', text = '', sources = '[]' WHERE memory_id = ?", lesson.number)
+    if lesson.status is MemoryStatus.WITHDRAWN:
+        records.set_status(store, lesson.number, MemoryStatus.ACTIVE)
+
+
 def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -> None:
     """Call inside the transaction that closes the trade, or that later changes its prices or its note."""
     assert trade.exit
@@ -193,10 +210,15 @@ def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -
     if earlier := records.lesson_of(store, trade.id):
         if earlier.status is MemoryStatus.DELETED:
             return
-        # Unless the result itself was corrected, the reading stands: the candles may have been revised since.
-        if (before := Outcome.of(earlier)).change == outcome.change:
+        before = Outcome.of(earlier)
+        is_same_result = (before.change, earlier.known_on) == (outcome.change, trade.exit.day)
+        if is_same_result and earlier.status is not MemoryStatus.WITHDRAWN:
+            # The reading stands, though the candles may have been revised since.
             outcome = outcome.model_copy(update={"reading": before.reading})
-        records.revise(store, earlier.number, text_of(outcome), outcome)
+        else:
+            _count_anew(store, earlier, trade, provenance, thesis)
+        if (text_of(outcome), outcome) != (earlier.text, before):
+            records.revise(store, earlier.number, text_of(outcome), outcome, trade.exit.day)
         return
     number = records.add(
         store,

@@ -1,6 +1,7 @@
 """Closed trades as rows of numbers, in the store and in memory."""
 
 import threading
+import uuid
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
@@ -19,6 +20,7 @@ from core.technicals.regime import STATE_SIZE, BroadRegime
 from core.technicals.setups import Setup
 from core.trading.trade import Trade
 
+REVISION = "precedents_revision"
 LEAST_RISK_IN_ATRS = 0.5
 ROW = np.dtype(
     [
@@ -80,6 +82,12 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
     )
 
 
+def remove(store: Store, numbers: Sequence[int]) -> None:
+    """For lessons whose trades have changed. Every process then reads the rows afresh."""
+    store.db.conn.executemany("DELETE FROM precedents WHERE memory_id = ?", [(number,) for number in numbers])
+    store.set_meta(REVISION, uuid.uuid4().hex)
+
+
 def select(store: Store, where: str, *values: object) -> Rows:
     return np.fromiter(store.run(f"SELECT {COLUMNS} FROM precedents WHERE {where}", *values), AS_STORED).view(ROW)
 
@@ -124,9 +132,10 @@ def counted_once(rows: Rows) -> Rows:
 
 
 class Index:
-    """Rows are only ever added, so each process reads each once. They are kept by side and setup."""
+    """Each process reads each row once, until one is changed or removed. They are kept by side and setup."""
 
-    def __init__(self) -> None:
+    def __init__(self, revision: str | None = None) -> None:
+        self.revision = revision
         self.newest = 0
         self.by_idea: dict[tuple[bytes, bytes], Rows] = {}
         self.own: Rows = np.empty(0, ROW)
@@ -158,7 +167,10 @@ _loading = threading.Lock()
 
 def index_of(store: Store) -> Index:
     with _loading:
-        index = _indexes[store.path, store.uid]
+        key, revision = (store.path, store.uid), store.meta(REVISION)
+        if _indexes[key].revision != revision:
+            _indexes[key] = Index(revision)
+        index = _indexes[key]
         index.catch_up(store)
         return index
 

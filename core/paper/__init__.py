@@ -2,6 +2,7 @@
 
 from core.paper.book_settings import book_contents, delete_book, rename_book
 from core.paper.closing import advance_and_close, enter_by_hand, keep_open, lot_of, preview_close
+from core.paper.contradictions import contradicted, offer_for, settle_again
 from core.paper.open_trades import (
     Position,
     as_amended,
@@ -14,7 +15,9 @@ from core.paper.open_trades import (
     tags_of,
 )
 from core.paper.practice import Jump, jump, practice_book_for
-from core.paper.price_corrections import correct_prices
 from core.paper.settlement import held_up_by, last_price, thesis_of
+from core.paper.trade_corrections import changes_to, correct_trade, void_trade
 from core.paper.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, prediction_for
 from core.trading.charges import Broker
+from core.trading.trade import CancelReason, Origin
+from core.trading.trade_changes import ChangeKind, TradeChange

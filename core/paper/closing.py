@@ -3,22 +3,23 @@
 from dataclasses import replace
 from datetime import date
 
-from core.base import clock, formats
+from core.base import formats
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.base.side import Side
+from core.market import trading_days
 from core.paper import order_checks, practice, settlement, shadows
 from core.paper.order_checks import own_price
 from core.trading import books, contracts, fills, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus
+from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus, joined_words
 from core.workspace import Workspace
 
 
 def _annotated(workspace: Workspace, trade: Trade, reason: str, note: str) -> Trade:
     reason, note = workspace.own_words(reason, "reason"), workspace.own_words(note, "note")
-    return replace(trade, remark=reason or trade.remark, note=note or trade.note)
+    return replace(trade, remark=joined_words(trade.remark, reason), note=joined_words(trade.note, note))
 
 
 def lot_of(workspace: Workspace, trade: Trade) -> int:
@@ -56,6 +57,8 @@ def _at_newest_close(workspace: Workspace, book: Book, trade: Trade, quantity: i
 def _left(
     workspace: Workspace, book: Book, trade: Trade, price: Price | None, day: date | None, quantity: int | None
 ) -> Trade:
+    if gap := settlement.held_up_by(workspace, book, trade):
+        raise Refusal(f"{gap} It may have ended then. Import what is missing, or say that there was no trading, first.")
     if price is None:
         trade = _at_newest_close(workspace, book, trade, quantity)
     else:
@@ -129,17 +132,17 @@ def keep_open(workspace: Workspace, trade_id: int) -> Trade:
             raise Refusal(f"Trade {trade.id} is not set to close at the next open.")
         if trade.close_from < order_checks.first_open(workspace, book):
             raise Refusal("The market may have opened since you asked to close, so that cannot be taken back.")
-        return settlement.save(workspace, replace(trade, close_from=None, close_quantity=None, remark=""))
+        return settlement.save(workspace, replace(trade, close_from=None, close_quantity=None))
 
 
 def advance_and_close(workspace: Workspace, trade_id: int, *, reason: str = "", note: str = "") -> Trade:
     """Steps a pending practice order's book, and closes the trade at that day's close if the candle leaves it open."""
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
-        settlement.save(workspace, _annotated(workspace, trade, "", note))
+        settlement.save(workspace, _annotated(workspace, trade, reason, note))
         practice.jump(workspace, book.name, trade.symbol, practice.Jump.NEXT_DAY)
         trade = trade_rows.get(workspace.store, trade_id)
-        return close_trade(workspace, trade_id, reason=reason) if trade.status is TradeStatus.OPEN else trade
+        return close_trade(workspace, trade_id) if trade.status is TradeStatus.OPEN else trade
 
 
 def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date | None = None) -> Trade:
@@ -168,6 +171,6 @@ def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
             )
         shadows.shadow_if_taken(workspace, trade)
         first = order_checks.first_open(workspace, book)
-        if not book.is_practice and clock.weekdays_between(trade.seen_through, first):
+        if not book.is_practice and trading_days.count_between(trade.seen_through, first):
             return settlement.save(workspace, replace(trade, close_from=first))
         return settlement.save(workspace, legs.cancel(trade, CancelReason.BY_THE_TRADER, fills.BY_THE_TRADER))

@@ -9,7 +9,7 @@ from core.base import clock, formats
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.base.side import Side
-from core.market import calendar
+from core.market import calendar, trading_days
 from core.market.candles import Candles
 from core.memory import confounders, records, rules
 from core.memory.confounders import Confounder
@@ -19,7 +19,7 @@ from core.paper import settlement
 from core.trading import contracts, legs
 from core.trading.books import Book
 from core.trading.tactics import EntryKind, Tactics
-from core.trading.trade import Origin, Trade
+from core.trading.trade import FirstPlan, Origin, Trade
 from core.workspace import Workspace
 
 LONGEST_HOLD, LONGEST_EXPIRY, WIDEST_TACTIC = 250, 60, 20
@@ -66,6 +66,9 @@ def own_price(workspace: Workspace, book: Book, candles: Candles, price: Decimal
     candle = candles.on(day)
     if candle is None:
         if not book.is_practice and day > candles.day(-1):
+            if not trading_days.is_open(day):
+                last = formats.day(trading_days.on_or_before(day))
+                raise Refusal(f"NSE had no session on {day:%A} {formats.day(day)}. The last before it was on {last}.")
             _check_typing(price, candles)
             return Origin.UNCONFIRMED
         raise Refusal(f"There is no candle on {formats.day(day)}. Choose a day on which it traded.")
@@ -192,6 +195,8 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
         seen_through=first_open(workspace, book) - clock.ONE_DAY,
         tactics=_with_first_target(tactics, order, price, target, contract.lot),
     )
+    plan = FirstPlan(stop, target, order.hold, trade.tactics, trade.seen_through, known.at(-1).close, book.costs)
+    trade = replace(trade, first_plan=plan)
     return legs.enter(trade, day, price, book.broker, origin) if origin else trade
 
 

@@ -116,12 +116,16 @@ def similar_days(line: Timeline, day: date, side: Side | None) -> list[date]:
 
 
 def _exit_days(line: Timeline, book: Book, trades: list[Trade]) -> list[date]:
-    working = [trade for trade in trades if trade.is_working]
-    if not working:
+    """For each working trade, the day on which it ends or has to wait."""
+    days = []
+    for trade in trades:
+        if trade.is_working:
+            ended = fills.follow(trade, Tape.of(line, trade.priced_on, seen_through=trade.seen_through), book.costs)
+            halt = line.obstacle_after(ended.priced_on, ended.seen_through) if ended.is_working else None
+            days.append(halt.day if halt else ended.seen_through)
+    if not days:
         raise Refusal(f"No trade in {line.instrument.symbol} is working in this book. Take one first.")
-    ended = [fills.follow(trade, Tape.of(line, trade.priced_on), book.costs) for trade in working]
-    halts = [line.jump_after(trade.priced_on) if trade.is_working else None for trade in ended]
-    return sorted(halt.day if halt else trade.seen_through for trade, halt in zip(ended, halts, strict=True))
+    return sorted(days)
 
 
 def jump(workspace: Workspace, book: str, symbol: str, to: Jump) -> Advance:

@@ -6,14 +6,17 @@ from decimal import Decimal
 
 from core.base.errors import Refusal
 from core.base.money import ZERO
+from core.base.side import Side
 from core.market import series
 from core.market.candles import Candles
 from core.market.corporate_actions import PriceJump
-from core.memory import lessons, thesis
+from core.market.missing_days import Gap
+from core.memory import corrections, lessons, records, thesis
 from core.memory.thesis import Thesis
 from core.paper import event_outcomes
-from core.trading import books, excursions, fills, manual_fills, trade_rows
+from core.trading import books, charges, excursions, fills, manual_fills, trade_rows
 from core.trading.books import Book
+from core.trading.contracts import Product
 from core.trading.funds import Funds, funds_of
 from core.trading.tape import Tape
 from core.trading.trade import LIVE, Trade, TradeStatus
@@ -31,14 +34,21 @@ def visible_candles(workspace: Workspace, book: Book, symbol: str) -> Candles:
     return workspace.timeline(symbol).candles.through(workspace.last_close(book))
 
 
+def _passed(trade: Trade) -> date:
+    """Missing days up to this one cannot change the trade. None can change a broker's position."""
+    return date.max if trade.is_imported else trade.seen_through
+
+
 def tape_for(workspace: Workspace, book: Book, trade: Trade) -> Tape:
-    return Tape.of(workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book))
+    return Tape.of(workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book), _passed(trade))
 
 
-def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | None:
-    """The jump that a working trade waits at until the trader says whether it was a split."""
-    jump = workspace.timeline(trade.symbol).jump_after(trade.priced_on) if trade.is_working else None
-    return jump if jump and jump.day <= workspace.last_close(book) else None
+def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | Gap | None:
+    """What a working trade waits at: days with no candle, or a jump that may be a split."""
+    if not trade.is_working or series.revision(workspace.store, trade.symbol) is None:
+        return None
+    obstacle = workspace.timeline(trade.symbol).obstacle_after(trade.priced_on, _passed(trade))
+    return obstacle if obstacle and obstacle.day <= workspace.last_close(book) else None
 
 
 def thesis_of(workspace: Workspace, trade: Trade) -> Thesis | None:
@@ -73,12 +83,47 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
     return trade
 
 
+def _charge_dp_again(workspace: Workspace, before: Trade) -> None:
+    """If a trade that paid a day's DP has changed, another that was sold on that day now owes it."""
+    store = workspace.store
+    broker = books.get(store, before.book).broker
+    for day in {fill.day for fill in before.exits if fill.charges.dp and not before.is_shadow}:
+        sold = "book = ? AND symbol = ? AND NOT is_shadow AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
+        sales = [
+            (trade, fill)
+            for trade in trade_rows.select(store, sold, before.book, before.symbol, day.isoformat())
+            for fill in trade.exits
+            if fill.day == day > trade.fills[0].day and trade.side is Side.LONG and not trade.product.is_future
+        ]
+        if sales and not any(fill.charges.dp for _, fill in sales):
+            trade, sale = sales[0]
+            dp = charges.for_order(Product.DELIVERY, sale.value, day, broker, buying=False).dp
+            billed = replace(sale, charges=replace(sale.charges, dp=dp))
+            save(workspace, replace(trade, exits=tuple(billed if fill is sale else fill for fill in trade.exits)))
+
+
+def save_instead(workspace: Workspace, before: Trade, after: Trade) -> Trade:
+    """Replaces a trade's fills. Its lesson is written anew or, if it is no longer closed, withdrawn."""
+    store = workspace.store
+    if not after.exit:
+        store.run("DELETE FROM results WHERE trade_id = ?", after.id)
+        if lesson := records.lesson_of(store, after.id):
+            corrections.withdraw(store, lesson)
+    if not before.is_working and after.status is not TradeStatus.CANCELLED and not after.is_shadow:
+        trade_rows.free_ticket(store, before)
+    save(workspace, after)
+    _charge_dp_again(workspace, before)
+    return trade_rows.get(store, after.id)
+
+
 def _changes(workspace: Workspace, name: str) -> list[Trade]:
     book = books.get(workspace.store, name)
     changed = []
     spare_cash = None
     for trade in trade_rows.unsettled(workspace.store, book.name):
         if series.revision(workspace.store, trade.symbol) is None:  # removed under a shadow or an unconfirmed price
+            continue
+        if trade.is_contradicted:  # it waits for the trader's choice
             continue
         tape = tape_for(workspace, book, trade)
         if trade.is_imported:
@@ -120,7 +165,12 @@ def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple
     trade = trade_rows.get(workspace.store, trade_id)
     if trade.status not in statuses:
         raise Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.")
-    if trade.entry and (jump := held_up_by(workspace, book, trade)):
+    if trade.is_contradicted:
+        raise Refusal(
+            f"The stored candles no longer agree with trade {trade.id}. Settle it again or keep it first, on the Trades "
+            "page or with `trademind trade resettle`."
+        )
+    if trade.entry and isinstance(jump := held_up_by(workspace, book, trade), PriceJump):
         raise Refusal(f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.")
     return trade, book
 

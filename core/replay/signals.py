@@ -97,7 +97,7 @@ def walk(
         brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, UNTOUCHED, side)
         hypothesis = decide(brief)
         trade = follow_plan(line, hypothesis.plan, hypothesis.size.quantity, day, last)
-        # A trade that waits at a jump never ends, and must not hold up the years after it.
-        runs_on = trade.is_working and not line.jump_after(day)
+        # A trade that waits at a jump or a missing day never ends, and must not hold up the years after it.
+        runs_on = trade.is_working and not line.obstacle_after(day)
         busy_until[idea] = date.max if runs_on else trade.seen_through
         yield Signal(brief.snapshot, brief.forecast, thesis(brief, hypothesis), trade), hypothesis

@@ -4,6 +4,8 @@ from itertools import product
 
 from sqlite_utils import Database
 
+from core.store import format_2_plans
+
 TRENDS = {"uptrend": "up", "sideways market": "sideways", "downtrend": "down"}
 VOLATILITIES = ("low", "normal", "high")
 MOODS = ("bullish", "neutral", "bearish")
@@ -69,8 +71,34 @@ UPDATE trades SET cancel_reason = CASE remark
     WHEN 'Removed by you.' THEN 'voided'
     WHEN 'Its book was emptied.' THEN 'voided'
     WHEN 'Matched anew when other fills were imported.' THEN 'voided'
-    ELSE 'by_a_candle' END
+    ELSE iif(remark LIKE '%more cash than the book has free.', 'no_cash', 'by_a_candle') END
 WHERE status = 'cancelled'
+"""
+
+
+CORRECTIONS = """
+ALTER TABLE trades ADD COLUMN first_plan TEXT;
+ALTER TABLE trades ADD COLUMN is_contradicted INTEGER NOT NULL DEFAULT FALSE;
+CREATE INDEX trades_contradicted ON trades (book) WHERE is_contradicted;
+CREATE TABLE trade_changes (
+    id INTEGER PRIMARY KEY,
+    trade_id INTEGER NOT NULL REFERENCES trades,
+    kind TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    other TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
+CREATE INDEX trade_changes_by_trade ON trade_changes (trade_id);
+CREATE TABLE days_without_trading (symbol TEXT NOT NULL, day TEXT NOT NULL, PRIMARY KEY (symbol, day)) WITHOUT ROWID;
+CREATE TABLE instrument_kinds (symbol TEXT PRIMARY KEY, kind TEXT NOT NULL);
+CREATE TABLE fingerprints (
+    symbol TEXT PRIMARY KEY,
+    revision TEXT,
+    through TEXT,
+    months BLOB,
+    needs_study INTEGER NOT NULL DEFAULT FALSE
+);
+INSERT INTO fingerprints (symbol, revision) SELECT symbol, '' FROM trades UNION SELECT symbol, '' FROM broker_fills
 """
 
 
@@ -88,7 +116,8 @@ def upgrade(db: Database) -> None:
     for name in triggers:
         db.execute(f"DROP TRIGGER {name}")
     _list_regimes(db)
-    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES]).split(";"):
+    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES, CORRECTIONS]).split(";"):
         db.execute(statement)
+    format_2_plans.fill_in(db)
     for statement in triggers.values():
         db.execute(statement)

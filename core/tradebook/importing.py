@@ -11,7 +11,7 @@ from core.base.progress import Progress, unreported
 from core.market import company_names, corporate_actions, series
 from core.market.files.sheets import PriceFile
 from core.market.instruments import canonical
-from core.paper import settlement
+from core.paper import settlement, trade_corrections
 from core.tradebook import fill_rows, matching, past_trades, reader
 from core.tradebook.matching import Matched
 from core.tradebook.reader import BrokerFill, Hints, LeftOut, Tradebook
@@ -65,7 +65,7 @@ def _is_same(one: Trade, other: Trade) -> bool:
 
 
 def _rematch(
-    workspace: Workspace, book: Book, fills: list[BrokerFill], tally: Imported
+    workspace: Workspace, book: Book, symbol: str, fills: list[BrokerFill], tally: Imported
 ) -> tuple[Matched, dict[str, Trade]]:
     """One instrument's trades with `fills` added, and those that the book has now."""
     store, symbol = workspace.store, fills[0].symbol
@@ -143,7 +143,7 @@ def import_tradebook(
                         replace(matched.trades.pop(key), id=old.id, note=old.note, setup=old.setup, regime=old.regime),
                     )
                 else:
-                    past_trades.retire(workspace, old, "Matched anew when other fills were imported.")
+                    trade_corrections.void(workspace, old, "Matched anew when other fills were imported.")
             for key, trade in sorted(matched.trades.items(), key=lambda item: item[1].fills[0].day):
                 old_one = outdated.get(key)
                 saved = past_trades.insert(workspace, line, replace(trade, note=old_one.note if old_one else ""), key)
@@ -159,4 +159,4 @@ def empty_tradebook(workspace: Workspace, book: str) -> None:
             raise Refusal(f"{account.name} is a paper book. Only a tradebook's book can be emptied.")
         fill_rows.clear(workspace.store, account.name)
         for trade in settlement.list_trades(workspace, account.name):
-            past_trades.retire(workspace, trade, "Its book was emptied.")
+            trade_corrections.void(workspace, trade, "Its book was emptied.")

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
@@ -11,11 +11,13 @@ from core.base import formats
 from core.base.clock import ONE_DAY
 from core.base.money import ZERO, rounded
 from core.base.side import Side
+from core.market import calendar, corporate_actions
+from core.market.candles import Candle
 from core.market.corporate_actions import Action
 from core.timeline import Timeline
 from core.tradebook import split_scales
 from core.tradebook.reader import BrokerFill, LeftOut
-from core.trading import contracts, legs
+from core.trading import contracts, legs, manual_fills
 from core.trading.charges import Broker
 from core.trading.contracts import Product
 from core.trading.legs import Exit
@@ -63,9 +65,9 @@ def at_scale(trade: Trade, line: Timeline, scale: float, today: date) -> Trade:
     assert trade.entry
     last = trade.exit.day if trade.exit else max(trade.fills[-1].day, min(today, line.candles.day(-1)))
     then = line.candles.through(trade.decided_on)
-    held = 1 + len(line.candles.after(trade.entry.day).through(last))
     anchor = float(then.close[-1]) * scale if len(then) and trade.exit else None
-    trade = replace(trade, seen_through=last, days_held=held, anchor=anchor)
+    trade = replace(trade, seen_through=last, anchor=anchor)
+    trade = replace(trade, days_held=manual_fills.days_held(trade, line.candles))
     is_real_future = trade.is_imported and trade.product is Product.FUTURES  # whose price allows for dividends
     dividends = [] if is_real_future else [(day, amount * Decimal(scale)) for day, amount in line.dividends]
     return legs.with_dividends(trade, dividends)
@@ -131,11 +133,20 @@ class _Queue:
             entered = legs.enter(planned, day, order.price, broker, Origin.BROKER, same_day=self.is_intraday)
             self.open[first.key + (" intraday" if self.is_intraday else "")] = entered
 
+    def settle_at(self, candle: Candle) -> None:
+        """A future that is held to its expiry is settled at that day's close of the underlying."""
+        price = candle.close * Decimal(self.scale)
+        for key, trade in self.open.items():
+            broker = replace(self.broker, carry_percent=ZERO)
+            settled = legs.leave(trade, candle.day, Exit(price, ExitReason.EXPIRY), broker)
+            self.into.trades[key] = at_scale(settled, self.line, self.scale, self.today)
+        self.open.clear()
+
     def expire(self, fills: Sequence[BrokerFill]) -> None:
-        """What was closed before the expiry stands. A tradebook has no settlement price for the rest."""
+        """With no candle for the expiry, what was closed before it stands and the rest is left out."""
         places = {fill.key: fill.place for fill in fills}
         for key, trade in self.open.items():
-            reason = f"{trade.remaining} of it were still open at expiry, and a tradebook has no settlement price"
+            reason = f"{trade.remaining} of it were still open at expiry, and that day's close is not stored"
             self.into.left_out.append(LeftOut(places[key], reason))
             if trade.entry and trade.exits:
                 part = replace(trade, quantity=trade.quantity - trade.remaining, exits=())
@@ -156,7 +167,7 @@ def _orders(fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action]
     for members in grouped.values():
         day, price = members[0].day, _Order(members, 1).price
         scale = split_scales.measured(float(price), day, line.candles, known)
-        expected = split_scales.from_known_splits(known, day)
+        expected = corporate_actions.split_ratio_since(known, day)
         if jump and day >= jump.day:
             reason = f"it comes after a jump on {formats.day(jump.day)}; say on the Data page if that was a split"
         # Going forward in time, splits can only bring a broker's prices nearer to the stored ones.
@@ -178,8 +189,15 @@ def _orders(fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action]
 
 
 def match(
-    fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action], book: str, broker: Broker, today: date
+    fills: Sequence[BrokerFill],
+    line: Timeline,
+    known: Sequence[Action],
+    book: str,
+    broker: Broker,
+    today: date,
+    held_open: Collection[str] = (),
 ) -> Matched:
+    """`held_open` are the keys of the book's open trades. An expired future among them waits for its candle."""
     matched = Matched()
     for contract in sorted({fill.contract for fill in fills}):
         own = [fill for fill in fills if fill.contract == contract]
@@ -195,7 +213,10 @@ def match(
             netted[key] -= same_day
             day_trades.take(order, same_day)
             held.take(order, order.quantity - same_day)
-        if contract and contract < f"{today:%Y-%m}":
+        expiry = calendar.expiry(*map(int, contract.split("-"))) if contract else date.max
+        if held.open and expiry <= today and (candle := line.trusted_after(own[0].day, date.max).on(expiry)):
+            held.settle_at(candle)
+        elif expiry < today and not held.open.keys() & held_open:
             held.expire(own)
         held.restate(1)
         matched.trades |= {key: at_scale(trade, line, 1, today) for key, trade in held.open.items()}

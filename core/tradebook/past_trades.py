@@ -11,15 +11,14 @@ from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import corporate_actions
 from core.market.instruments import Kind
-from core.memory import corrections, records
 from core.memory.thesis import Thesis, insert_trade
-from core.paper import order_checks, settlement
+from core.paper import order_checks, settlement, trade_corrections
 from core.timeline import Timeline, TooLittleHistory
-from core.tradebook import matching, split_scales
+from core.tradebook import matching
 from core.trading import books, contracts, legs, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import LIVE, CancelReason, ExitReason, Origin, Trade
+from core.trading.trade import LIVE, ExitReason, Origin, Trade
 from core.workspace import Workspace
 
 
@@ -48,7 +47,7 @@ def insert(workspace: Workspace, line: Timeline, trade: Trade, ticket: str) -> T
 def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
     """A price may be the day's own, or adjusted for later splits as the stored ones are."""
     candles = settlement.visible_candles(workspace, book, symbol)
-    scale = split_scales.from_known_splits(corporate_actions.of(workspace.store, symbol), day)
+    scale = corporate_actions.split_ratio_since(corporate_actions.of(workspace.store, symbol), day)
     candle = candles.on(day)
     if scale != 1 and candle and candle.holds(round(price / Decimal(scale), 2)):
         return scale, Origin.CONFIRMED
@@ -103,17 +102,10 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
         return insert(workspace, line, matching.at_scale(trade, line, scale_out, past.exit_day), ticket)
 
 
-def retire(workspace: Workspace, trade: Trade, why: str) -> None:
-    if lesson := records.lesson_of(workspace.store, trade.id):
-        corrections.withdraw(workspace.store, lesson)
-    settlement.save(workspace, replace(legs.cancel(trade, CancelReason.VOIDED, why), entry=None, exits=(), payouts=()))
-
-
 def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
     """For one that was entered by hand by mistake. Its lesson is withdrawn."""
     with workspace.store.write():
         trade = trade_rows.get(workspace.store, trade_id)
         if not trade.is_entered_after_the_fact:
             raise Refusal(f"Trade {trade.id} is not a past trade entered by hand, so it cannot be removed.")
-        retire(workspace, trade, "Removed by you.")
-        return trade_rows.get(workspace.store, trade_id)
+        return trade_corrections.void_trade(workspace, trade_id)

@@ -4,18 +4,13 @@ import math
 from collections.abc import Sequence
 from datetime import date
 
+from core.market import corporate_actions
 from core.market.candles import Candles
-from core.market.corporate_actions import FORWARD, Action, ActionKind, ActionState
+from core.market.corporate_actions import FORWARD, Action
 
 # A vendor's small adjustments for demergers and rights, and a future's premium, are no change in the share count.
 LEEWAY = 0.12
 AFTER_FURTHER_BONUSES = sorted({ratio * 2**count for ratio in FORWARD for count in (1, 2, 3)} - set(FORWARD))
-
-
-def from_known_splits(known: Sequence[Action], day: date) -> float:
-    """How many of today's shares one share of that day has become."""
-    counted = (ActionState.APPLIED, ActionState.INCLUDED)
-    return math.prod(a.amount for a in known if a.kind is ActionKind.SPLIT and a.state in counted and a.day > day)
 
 
 def measured(price: float, day: date, candles: Candles, known: Sequence[Action]) -> float | None:
@@ -23,7 +18,7 @@ def measured(price: float, day: date, candles: Candles, known: Sequence[Action])
 
     With no candle on the day, the known splits are all there is to go by. None if nothing fits.
     """
-    expected = from_known_splits(known, day)
+    expected = corporate_actions.split_ratio_since(known, day)
     candle = candles.on(day)
     if candle is None:
         return expected

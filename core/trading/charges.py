@@ -7,7 +7,7 @@ from operator import add
 from typing import NamedTuple
 
 from core.base.money import ZERO, rounded
-from core.market.instruments import in_force
+from core.market.instruments import NOT_EQUITY, in_force
 from core.trading.contracts import Product
 
 RUPEE, PERCENT, CRORE = Decimal(1), Decimal("0.01"), Decimal(10_000_000)
@@ -28,6 +28,8 @@ DATED_RATES = [
     (date(2024, 10, 1), DatedRates(Decimal("0.02"), 307, 183, Decimal("15.34"))),
     (date(2026, 4, 1), DatedRates(Decimal("0.05"), 307, 183, Decimal("15.34"))),
 ]
+RATES_KNOWN_THROUGH = date(2027, 3, 31)  # a Budget changes them from April
+
 # Percent of the order's value: STT on a purchase, STT on a sale, stamp duty on a purchase.
 CASH_TAXES = {
     "delivery": (Decimal("0.1"), Decimal("0.1"), Decimal("0.015")),
@@ -91,9 +93,16 @@ class Charges:
 
 
 def for_order(
-    product: Product, value: Decimal, day: date, broker: Broker, *, buying: bool, same_day: bool = False
+    product: Product,
+    value: Decimal,
+    day: date,
+    broker: Broker,
+    *,
+    buying: bool,
+    same_day: bool = False,
+    symbol: str = "",
 ) -> Charges:
-    """Shares that are bought and sold on one day are billed as intraday."""
+    """Shares that are bought and sold on one day are billed as intraday. Gold, silver and debt ETFs pay no STT."""
     rates = in_force(DATED_RATES, day)
     futures = product is Product.FUTURES
     if futures:
@@ -105,6 +114,8 @@ def for_order(
     else:
         stt_buy, stt_sell, stamp = CASH_TAXES[product]
         percent, cap = broker.delivery_percent, broker.delivery_cap
+    if product is Product.ETF and NOT_EQUITY.search(symbol):
+        stt_buy = stt_sell = ZERO
     brokerage = rounded(min(value * percent * PERCENT, cap))
     exchange = rounded(value * (rates.futures_exchange if futures else rates.cash_exchange) / CRORE)
     sebi = rounded(value * SEBI_A_CRORE / CRORE)

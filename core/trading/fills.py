@@ -132,16 +132,16 @@ def _waiting(trade: Trade, day: date) -> Trade:
 
 
 def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_cash: Decimal) -> Trade:
-    def cancelled(why: str) -> Trade:
+    def cancelled(why: str, reason: CancelReason = CancelReason.BY_A_CANDLE) -> Trade:
         opened = f"{formats.day(candle.day)} opened at {formats.number(candle.open)}"
-        return legs.cancel(replace(order, seen_through=candle.day), CancelReason.BY_A_CANDLE, f"{opened}, {why}.")
+        return legs.cancel(replace(order, seen_through=candle.day), reason, f"{opened}, {why}.")
 
     if order.stop_reached(rest.open) or order.target_reached(rest.open):
         return cancelled(f"already past the {'stop' if order.stop_reached(rest.open) else 'target'}")
     slippage = 0 if order.tactics.entry is EntryKind.LIMIT else costs.slippage_bps
     trade = legs.enter(order, candle.day, slipped(rest.open, slippage, buying=order.side is Side.LONG), costs.broker)
     if spare_cash != UNLIMITED and trade.blocked + trade.charges.total - order.blocked > spare_cash:
-        return cancelled("at which the order needs more cash than the book has free")
+        return cancelled("at which the order needs more cash than the book has free", CancelReason.NO_CASH)
     trade = _exits(trade, rest, costs)
     # After a stop entry, the day's worst price may have come before the fill.
     may_have_survived = order.tactics.entry is EntryKind.STOP and rest is not candle

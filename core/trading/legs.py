@@ -11,7 +11,7 @@ from core.base.side import Side
 from core.trading import charges
 from core.trading.charges import Broker, Charges
 from core.trading.contracts import Product
-from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, Origin, Trade, TradeStatus, joined_words
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,9 @@ def enter(
     trade: Trade, day: date, price: Decimal, broker: Broker, origin: Origin = Origin.CANDLE, *, same_day: bool = False
 ) -> Trade:
     value = rounded(price * trade.quantity)
-    paid = charges.for_order(trade.product, value, day, broker, buying=trade.side is Side.LONG, same_day=same_day)
+    paid = charges.for_order(
+        trade.product, value, day, broker, buying=trade.side is Side.LONG, same_day=same_day, symbol=trade.symbol
+    )
     entry = Fill(day, rounded(price), trade.quantity, value, origin, paid)
     first_stop = trade.first_stop or trade.stop
     return replace(trade, status=TradeStatus.OPEN, entry=entry, first_stop=first_stop, seen_through=day, days_held=1)
@@ -35,9 +37,11 @@ def enter(
 def _rebilled(trade: Trade, entry: Fill, delivered: Decimal, broker: Broker) -> Fill:
     """The shares that left on the day of their entry were bought intraday, and only the rest for delivery."""
     buying = trade.side is Side.LONG
-    paid = charges.for_order(trade.product, entry.value - delivered, entry.day, broker, buying=buying, same_day=True)
+    paid = charges.for_order(
+        trade.product, entry.value - delivered, entry.day, broker, buying=buying, same_day=True, symbol=trade.symbol
+    )
     if delivered:
-        paid += charges.for_order(trade.product, delivered, entry.day, broker, buying=buying)
+        paid += charges.for_order(trade.product, delivered, entry.day, broker, buying=buying, symbol=trade.symbol)
     return replace(entry, charges=paid)
 
 
@@ -48,7 +52,9 @@ def leave(trade: Trade, day: date, way_out: Exit, broker: Broker, origin: Origin
     is_long = trade.side is Side.LONG
     quantity = min(way_out.quantity or remaining, remaining)
     value, cost = rounded(way_out.price * quantity), rounded(trade.open_cost * quantity / remaining)
-    paid = charges.for_order(trade.product, value, day, broker, buying=not is_long, same_day=day == entry.day)
+    paid = charges.for_order(
+        trade.product, value, day, broker, buying=not is_long, same_day=day == entry.day, symbol=trade.symbol
+    )
     if trade.product is Product.FUTURES:
         paid += Charges(carry=charges.carry(cost, (day - entry.day).days, broker) if is_long else ZERO)
     elif day == entry.day:
@@ -64,7 +70,7 @@ def leave(trade: Trade, day: date, way_out: Exit, broker: Broker, origin: Origin
 
 
 def cancel(trade: Trade, reason: CancelReason, words: str) -> Trade:
-    return replace(trade, status=TradeStatus.CANCELLED, cancel_reason=reason, remark=words)
+    return replace(trade, status=TradeStatus.CANCELLED, cancel_reason=reason, remark=joined_words(trade.remark, words))
 
 
 def with_dividends(trade: Trade, dividends: Iterable[tuple[date, Decimal]]) -> Trade:
@@ -104,8 +110,17 @@ def rescale(trade: Trade, ratio: float, *, undoing: bool = False, to: int | None
     if entry:
         paid_out = rounded(trade.open_cost * (1 - Decimal(remaining) / Decimal(trade.remaining * ratio)))
         entry = replace(entry, price=lower(entry.price), quantity=quantity, value=entry.value - paid_out)
+    plan = trade.first_plan
+    if plan:
+        planned = replace(
+            plan.tactics,
+            first_target=level(plan.tactics.first_target),
+            first_quantity=more(plan.tactics.first_quantity),
+        )
+        plan = replace(plan, stop=lower(plan.stop), target=lower(plan.target), close=level(plan.close), tactics=planned)
     return replace(
         trade,
+        first_plan=plan,
         quantity=quantity,
         entry=entry,
         exits=exits,

@@ -6,6 +6,7 @@ from datetime import date
 
 from core.base import formats
 from core.base.clock import ONE_DAY
+from core.market import trading_days
 from core.market.candles import Candles
 from core.trading import fills, legs
 from core.trading.charges import Broker, Costs
@@ -16,11 +17,12 @@ from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
 
 def days_held(trade: Trade, candles: Candles) -> int:
-    """A last day whose candle has not arrived counts too."""
+    """In trading days, its first and last included. The calendar counts those whose candles have not arrived."""
     assert trade.entry
     last = trade.exit.day if trade.exit else trade.seen_through
-    is_ahead = last > max(candles.day(-1), trade.entry.day)
-    return 1 + len(candles.after(trade.entry.day).through(last)) + is_ahead
+    newest = max(candles.day(-1), trade.entry.day)
+    ahead = trading_days.count_between(newest, last) + 1 if last > newest else 0
+    return 1 + len(candles.after(trade.entry.day).through(last)) + ahead
 
 
 def leave_again(trade: Trade, fill: Fill, broker: Broker, *, closing: bool) -> Trade:
@@ -47,7 +49,9 @@ def across_split(trade: Trade, day: date, ratio: float, broker: Broker) -> Trade
     return result
 
 
-def _confirmed(trade: Trade, candles: Candles) -> Trade:
+def confirmed(trade: Trade, candles: Candles) -> Trade:
+    """With each of the trader's own prices checked against its candle, where that has arrived."""
+
     def checked(fill: Fill) -> Fill:
         if fill.origin is not Origin.UNCONFIRMED or not len(candles.after(fill.day - ONE_DAY)):
             return fill
@@ -61,15 +65,15 @@ def settle(trade: Trade, tape: Tape, costs: Costs) -> Trade:
     """Candles and the trader's own exits take effect in the order of their dates."""
     result, later = _before(trade, trade.seen_through + ONE_DAY)
     if not later or not len(tape.candles.after(trade.seen_through)):
-        return fills.follow(_confirmed(trade, tape.candles), tape, costs)
+        return fills.follow(confirmed(trade, tape.candles), tape, costs)
     result = replace(result, days_held=days_held(result, tape.candles))
     for fill in later:
-        result = fills.follow(result, replace(tape, candles=tape.candles.through(fill.day - ONE_DAY)), costs)
+        result = fills.follow(result, tape.through(fill.day - ONE_DAY), costs)
         if not result.is_working:
             void = f"Candles that arrived later had ended it before your exit of {formats.day(fill.day)}."
-            return _confirmed(replace(result, remark=f"{result.remark} ({void})".strip()), tape.candles)
+            return confirmed(replace(result, remark=f"{result.remark} ({void})".strip()), tape.candles)
         result = leave_again(result, fill, costs.broker, closing=fill is trade.exit)
-    result = legs.with_dividends(fills.follow(_confirmed(result, tape.candles), tape, costs), tape.dividends)
+    result = legs.with_dividends(fills.follow(confirmed(result, tape.candles), tape, costs), tape.dividends)
     return replace(result, days_held=days_held(result, tape.candles))
 
 

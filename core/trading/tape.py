@@ -19,9 +19,18 @@ class Tape:
     dividends: tuple[tuple[date, Decimal], ...] = ()  # rupees a share, by ex-date
 
     @classmethod
-    def of(cls, line: Timeline, priced_on: date, through: date = date.max) -> "Tape":
-        candles = line.trusted_after(priced_on).through(through)
+    def of(cls, line: Timeline, priced_on: date, through: date = date.max, seen_through: date | None = None) -> "Tape":
+        """It ends before the first jump after `priced_on`, and the first missing day after `seen_through`."""
+        candles = line.trusted_after(priced_on, seen_through).through(through)
         return cls(line.instrument, candles, line.indicators["atr_14"][: len(candles)], line.dividends)
+
+    def scaled(self, factor: float) -> "Tape":
+        """At the prices of before a split."""
+        dividends = tuple((day, amount * Decimal(factor)) for day, amount in self.dividends)
+        return Tape(self.instrument, self.candles.scaled(factor), self.atr * factor, dividends)
+
+    def through(self, day: date) -> "Tape":
+        return Tape(self.instrument, self.candles.through(day), self.atr, self.dividends)
 
     def is_locked(self, index: int) -> bool:
         """One price all day, a band's width or more from the last close: there was nobody to trade with."""

@@ -10,7 +10,7 @@ from core.base.money import ZERO, rounded
 from core.base.side import Side
 from core.technicals.regime import Regime
 from core.technicals.setups import Setup
-from core.trading.charges import Charges
+from core.trading.charges import Charges, Costs
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
 
@@ -35,6 +35,7 @@ class ExitReason(StrEnum):
     TIME = "time"
     MANUAL = "manual"
     BROKER = "broker"
+    EXPIRY = "expiry"
 
     @property
     def label(self) -> str:
@@ -47,12 +48,14 @@ class ExitReason(StrEnum):
             "time": "time ran out",
             "manual": "closed by hand",
             "broker": "closed at your broker",
+            "expiry": "settled at expiry",
         }[self]
 
 
 class CancelReason(StrEnum):
     BY_THE_TRADER = "by_the_trader"
-    BY_A_CANDLE = "by_a_candle"  # its entry expired, or the open was past a level or beyond the book's cash
+    BY_A_CANDLE = "by_a_candle"  # its entry expired, or the open was past its stop or target
+    NO_CASH = "no_cash"  # at the price at which it would have filled
     CHOSE_AGAIN = "chose_again"  # a shadow of a choice that the trader took back on the same day
     VOIDED = "voided"  # it never happened
 
@@ -92,6 +95,26 @@ class Dividend:
 
 
 @dataclass(frozen=True)
+class FirstPlan:
+    """An order as it was placed, from which its trade can be run again. A split restates its prices."""
+
+    stop: Decimal
+    target: Decimal
+    hold: int
+    tactics: Tactics
+    after: date  # only later candles could fill it
+    close: Decimal | None  # of the day it was decided on, which shows if the stored prices have been rescaled since
+    costs: Costs
+
+
+def joined_words(earlier: str, later: str) -> str:
+    """Adds to what the trader wrote, so that nothing typed is lost and nothing is said twice."""
+    if not later or later in earlier.split("\n"):
+        return earlier
+    return later if later.startswith(earlier) else f"{earlier}\n{later}"
+
+
+@dataclass(frozen=True)
 class Trade:
     """One entry, and as many exits as it takes. A trade from the trader's history may have no stop or target."""
 
@@ -127,6 +150,8 @@ class Trade:
     setup: Setup | None = None  # at the close of `decided_on`
     regime: Regime | None = None  # likewise; None if there was too little history to tell
     cancel_reason: CancelReason | None = None
+    first_plan: FirstPlan | None = None  # None for a replay, and for a trade made elsewhere
+    is_contradicted: bool = False  # the stored candles now give another result, and the trader has yet to choose
 
     def stop_reached(self, price: Decimal) -> bool:
         return self.stop is not None and self.side.sign * (price - self.stop) <= 0
@@ -149,6 +174,11 @@ class Trade:
     @property
     def is_entered_after_the_fact(self) -> bool:
         return self.exit is not None and self.target is None and not self.is_imported
+
+    @property
+    def is_intraday(self) -> bool:
+        """Shares that all left on the day of their entry."""
+        return self.exit is not None and not self.product.is_future and self.exit.day == self.fills[0].day
 
     @property
     def is_working(self) -> bool:

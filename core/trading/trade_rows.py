@@ -18,13 +18,14 @@ from core.technicals.setups import Setup
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
-from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, FirstPlan, Origin, Trade, TradeStatus
 
 SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's own trades count 1, 2, 3
 WORKING = "status IN ('pending', 'open')"
 PRICES = ("reference", "stop", "first_stop", "target")
 PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
 TACTICS, AMENDMENTS = TypeAdapter(Tactics), TypeAdapter(tuple[Amendment, ...])
+FIRST_PLAN = TypeAdapter(FirstPlan)
 PAYOUTS = TypeAdapter(tuple[Dividend, ...])
 
 
@@ -49,6 +50,9 @@ def _progress(trade: Trade) -> dict[str, object]:
         **plain,
         **market,
         "cancel_reason": trade.cancel_reason,
+        "is_contradicted": trade.is_contradicted,
+        "decided_on": trade.decided_on.isoformat(),
+        "first_plan": trade.first_plan and FIRST_PLAN.dump_json(trade.first_plan, exclude_defaults=True).decode(),
         "seen_through": trade.seen_through.isoformat(),
         "close_from": trade.close_from and trade.close_from.isoformat(),
         "tactics": TACTICS.dump_json(trade.tactics, exclude_defaults=True).decode(),
@@ -69,7 +73,7 @@ def _save_fills(store: Store, trade: Trade) -> None:
 def insert(store: Store, trade: Trade, ticket: str, decision: dict[str, str]) -> Trade:
     """`ticket` is unique within a book, so that an order sent twice is kept once."""
     terms = {name: getattr(trade, name) for name in ("book", "symbol", "side", "product", "is_shadow")}
-    placed = {"ticket": ticket, "margin": str(trade.margin), "decided_on": trade.decided_on.isoformat()}
+    placed = {"ticket": ticket, "margin": str(trade.margin)}
     trade = replace(trade, id=_next_id(store, trade))
     store.insert("trades", {"id": trade.id} | terms | placed | _progress(trade))
     _save_fills(store, trade)
@@ -120,6 +124,8 @@ def _trade(row: Row, fills: list[Fill]) -> Trade:
         ambiguous=bool(row["ambiguous"]),
         setup=Setup(row["setup"]) if row["setup"] else None,
         regime=Regime.from_stored(row["trend"], row["volatility"], row["mood"]),
+        first_plan=row["first_plan"] and FIRST_PLAN.validate_json(row["first_plan"]),
+        is_contradicted=bool(row["is_contradicted"]),
         cancel_reason=row["cancel_reason"] and CancelReason(row["cancel_reason"]),
     )
 
@@ -182,6 +188,11 @@ def by_ticket(store: Store, book: str, ticket: str) -> Trade | None:
     """A ticket that was cancelled or closed by hand may be placed again."""
     standing = "book = ? AND ticket = ? AND status != 'cancelled' AND exit_reason IS NOT 'manual'"
     return next(iter(select(store, standing, book, ticket)), None)
+
+
+def free_ticket(store: Store, trade: Trade) -> None:
+    """Call before a trade that had ended works again: its ticket may have been placed anew since."""
+    store.run("UPDATE trades SET ticket = ticket || ' as ' || id WHERE id = ?", trade.id)
 
 
 def decision(store: Store, trade_id: int) -> dict[str, str]:

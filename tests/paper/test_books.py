@@ -234,12 +234,12 @@ def test_a_mistyped_live_price_is_refused_or_can_be_corrected_until_a_candle_con
     with pytest.raises(core.Refusal, match="too far from the last close"):
         core.close_trade(workspace, 1, price=1030)
     core.close_trade(workspace, 1, price=130)
-    assert core.paper.correct_prices(workspace, 1, None, 103).gross_pnl == 30
+    assert core.paper.correct_trade(workspace, 1, None, 103).gross_pnl == 30
     assert "out at 103.00" in core.lesson_of(workspace, 1).text
     clock.set("2024-03-04 17:00")
     core.import_files(workspace, [as_file(candles([(100, 104, 99, 101)], "2024-03-04"))])
     with pytest.raises(core.Refusal, match="none to correct"):
-        core.paper.correct_prices(workspace, 1, None, 104)
+        core.paper.correct_trade(workspace, 1, None, 104)
 
 
 def test_a_ticket_closed_by_hand_can_be_entered_again(paper, workspace):

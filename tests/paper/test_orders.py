@@ -290,8 +290,8 @@ def test_an_entry_of_ones_own_must_fit_the_cash_and_its_date_can_be_mended(works
         core.paper.enter_by_hand(workspace, 1, 109)
     core.paper.enter_by_hand(workspace, 1, 100)
     with pytest.raises(core.Refusal, match="That entry needs"):
-        core.paper.correct_prices(workspace, 1, 120)
-    trade = core.paper.correct_prices(workspace, 1, days=[date(2026, 3, 5)])
+        core.paper.correct_trade(workspace, 1, 120)
+    trade = core.paper.correct_trade(workspace, 1, days=[date(2026, 3, 5)])
     assert (trade.entry.origin, trade.days_held) == ("confirmed", 2)
 
 

@@ -124,5 +124,5 @@ def correct_prices(trade: core.Trade) -> None:
         if st.form_submit_button("Correct it"):
             with markup.refusals():
                 session.done(
-                    sentences.trade_line(core.paper.correct_prices(session.workspace(), trade.id, *prices, days=days))
+                    sentences.trade_line(core.paper.correct_trade(session.workspace(), trade.id, *prices, days=days))
                 )

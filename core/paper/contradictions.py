@@ -1,0 +1,141 @@
+"""Trades that the stored candles no longer bear out. A shadow is redone; a trade of the trader's own is only flagged."""
+
+import math
+from dataclasses import replace
+from datetime import date
+
+from core.base.errors import Refusal
+from core.market import corporate_actions, series
+from core.paper import settlement
+from core.timeline import Timeline
+from core.trading import books, excursions, legs, rerun, trade_changes, trade_rows
+from core.trading.books import Book
+from core.trading.tape import Tape
+from core.trading.trade import CancelReason, Trade
+from core.trading.trade_changes import ChangeKind, TradeChange
+from core.workspace import Workspace
+
+# Trades whose state a candle from a given day on may have decided.
+RESTING_ON = """symbol = ? AND first_plan NOT NULL AND coalesce(cancel_reason, 'by_a_candle') = 'by_a_candle'
+                AND (is_contradicted OR seen_through >= ?2 OR id IN (SELECT trade_id FROM fills WHERE day >= ?2))"""
+NEAR_A_SPLIT = 0.02
+
+
+def _line(workspace: Workspace, trade: Trade) -> Timeline | None:
+    """None if the stored prices do not reach back to the trade, and so say nothing about it."""
+    if series.revision(workspace.store, trade.symbol) is None:
+        return None
+    line = workspace.timeline(trade.symbol)
+    return line if line.candles.day(0) <= trade.decided_on else None
+
+
+def _is_a_split(workspace: Workspace, trade: Trade, ratio: float) -> bool:
+    recorded = corporate_actions.split_ratio_since(
+        corporate_actions.of(workspace.store, trade.symbol), trade.decided_on
+    )
+    is_recorded = math.isclose(ratio, recorded, rel_tol=NEAR_A_SPLIT)
+    return is_recorded or corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) is not None
+
+
+def _tape(workspace: Workspace, book: Book, line: Timeline, trade: Trade) -> Tape:
+    return Tape.of(line, trade.priced_on, workspace.last_close(book), rerun.as_ordered(trade).seen_through)
+
+
+def run_again(workspace: Workspace, book: Book, trade: Trade) -> Trade | None:
+    """The trade as today's candles would settle it. None if they do not reach back to it."""
+    line = _line(workspace, trade)
+    if line is None:
+        return None
+    tape, ratio = _tape(workspace, book, line, trade), rerun.rescaled_by(trade, line.candles)
+    is_rescaled = abs(ratio - 1) >= excursions.REVISION
+    if is_rescaled and _is_a_split(workspace, trade, ratio):
+        result = rerun.as_handled(trade, tape.scaled(ratio), at_opens=not book.is_practice)
+        if result.is_working:
+            return legs.rescale(result, corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) or ratio)
+        return replace(result, anchor=float(line.candles.through(trade.decided_on).close[-1]) * ratio)
+    if is_rescaled and trade.is_shadow:
+        return legs.cancel(rerun.as_ordered(trade), CancelReason.BY_A_CANDLE, "The prices it was planned on are gone.")
+    return rerun.as_handled(trade, tape, at_opens=not book.is_practice)
+
+
+def _holds_when_scaled(workspace: Workspace, book: Book, trade: Trade) -> bool:
+    """An ended trade keeps its prices when history is adjusted, by whatever ratio."""
+    line = _line(workspace, trade)
+    if line is None or trade.is_working:
+        return False
+    tape = _tape(workspace, book, line, trade).scaled(rerun.rescaled_by(trade, line.candles))
+    return rerun.agree(trade, rerun.as_handled(trade, tape, at_opens=not book.is_practice))
+
+
+def _was_declined(workspace: Workspace, offer: Trade) -> bool:
+    changes = trade_changes.of(workspace.store, offer.id)
+    return any(each.kind is ChangeKind.KEPT and rerun.agree(each.other, offer) for each in changes)
+
+
+def _check(workspace: Workspace, trade: Trade) -> None:
+    book = books.get(workspace.store, trade.book)
+    again = run_again(workspace, book, trade)
+    if again is None and trade.is_shadow:
+        again = rerun.as_ordered(trade)  # it waits for its candles to come back
+    if again and _only_adds_to(trade, again):
+        # No fill of its own has changed, so the rest is ordinary settlement. The fills keep the charges they paid.
+        kept = (*trade.exits, *again.exits[len(trade.exits) :])
+        settlement.save(workspace, replace(again, entry=trade.entry or again.entry, exits=kept))
+    elif again is None or rerun.agree(trade, again) or _holds_when_scaled(workspace, book, trade):
+        trade_rows.update(workspace.store, replace(trade, is_contradicted=False))
+    elif trade.is_shadow:
+        settlement.save_instead(workspace, trade, again)
+    else:
+        trade_rows.update(workspace.store, replace(trade, is_contradicted=not _was_declined(workspace, again)))
+
+
+def _only_adds_to(trade: Trade, again: Trade) -> bool:
+    """Whether a working trade has the same fills so far, and any further ones come on days that it had not seen."""
+    count = len(trade.fills)
+    if (
+        not trade.is_working
+        or again.quantity != trade.quantity
+        or not rerun.same_fills(trade.fills, again.fills[:count])
+    ):
+        return False
+    is_cancelled_earlier = again.cancel_reason is not None and again.seen_through <= trade.seen_through
+    return not is_cancelled_earlier and all(fill.day > trade.seen_through for fill in again.fills[count:])
+
+
+def check_since(workspace: Workspace, symbol: str, since: date) -> None:
+    """Call inside a transaction, after the candles from `since` on have changed. Flagged trades are always checked."""
+    in_use = {book.name for book in books.every(workspace.store)}
+    for trade in trade_rows.select(workspace.store, RESTING_ON, symbol, since.isoformat()):
+        if trade.book in in_use:
+            _check(workspace, trade)
+
+
+def contradicted(workspace: Workspace, book: str | None = None) -> list[Trade]:
+    """The flagged trades of one book, or of all."""
+    names = {each.name for each in books.every(workspace.store) if book in (None, each.name)}
+    return [trade for trade in trade_rows.select(workspace.store, "is_contradicted") if trade.book in names]
+
+
+def offer_for(workspace: Workspace, trade: Trade) -> Trade | None:
+    """What settling a flagged trade again would make of it."""
+    if not trade.is_contradicted:
+        return None
+    return run_again(workspace, books.get(workspace.store, trade.book), trade)
+
+
+def settle_again(workspace: Workspace, trade_id: int, *, keep: bool = False) -> Trade:
+    """Takes the candles' result for a flagged trade or, with `keep`, leaves it as it is. Either is recorded."""
+    store = workspace.store
+    with store.write():
+        trade = trade_rows.get(store, trade_id)
+        offer = offer_for(workspace, trade)
+        if offer is None:
+            raise Refusal(f"The stored candles do not contradict trade {trade.id}, so there is nothing to choose.")
+        if keep:
+            trade_changes.add(store, TradeChange(ChangeKind.KEPT, "", offer, workspace.now()))
+            trade_rows.update(store, replace(trade, is_contradicted=False))
+        else:
+            trade_changes.add(store, TradeChange(ChangeKind.SETTLED_AGAIN, "", trade, workspace.now()))
+            settlement.save_instead(workspace, trade, offer)
+        settlement.settle(workspace, trade.book)
+        return trade_rows.get(store, trade_id)

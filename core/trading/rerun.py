@@ -1,0 +1,111 @@
+"""Running a trade again from its first plan, under the same fill rules: to check it, correct it or settle it anew."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from core.base.clock import ONE_DAY
+from core.base.side import Side
+from core.market.candles import Candles
+from core.trading import fills, legs, manual_fills
+from core.trading.charges import Costs
+from core.trading.legs import Exit
+from core.trading.tape import Tape
+from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
+
+SAME_PRICE = Decimal("0.0005")  # rounding in adjusted history, and a vendor's small revisions, contradict nothing
+
+
+def as_ordered(trade: Trade) -> Trade:
+    """As it stood when it was placed: pending, or entered at the trader's own price. Its words are kept."""
+    plan = trade.first_plan
+    assert plan
+    order = replace(
+        trade,
+        stop=plan.stop,
+        target=plan.target,
+        hold=plan.hold,
+        tactics=plan.tactics,
+        seen_through=plan.after,
+        amendments=(),
+        status=TradeStatus.PENDING,
+        days_waited=0,
+        days_held=0,
+        first_stop=None,
+        entry=None,
+        exits=(),
+        payouts=(),
+        close_from=None,
+        close_quantity=None,
+        ambiguous=False,
+        anchor=None,
+        remark="" if trade.cancel_reason else trade.remark,
+        cancel_reason=None,
+        is_contradicted=False,
+    )
+    if trade.entry and trade.entry.origin is not Origin.CANDLE:
+        order = replace(order, first_stop=trade.first_stop)
+        return legs.enter(order, trade.entry.day, trade.entry.price, plan.costs.broker, Origin.UNCONFIRMED)
+    return order
+
+
+def _leave_by_hand(result: Trade, original: Trade, fill: Fill, tape: Tape, costs: Costs, at_opens: bool) -> Trade:
+    """Follows the candles up to one of the trader's own exits, and makes it if the trade is still open."""
+    candle = tape.candles.on(fill.day)
+    quantity = None if fill is original.exit else fill.quantity
+    is_the_candles_price = fill.origin is Origin.CANDLE and candle is not None
+    if is_the_candles_price and candle and (at_opens or abs(fill.price - candle.open) < abs(fill.price - candle.close)):
+        result = fills.follow(result, tape.through(fill.day - ONE_DAY), costs)
+        if result.status is TradeStatus.OPEN and result.seen_through < fill.day:
+            waiting = replace(result, close_from=fill.day, close_quantity=quantity)
+            return fills.follow(waiting, tape.through(fill.day), costs)
+    earlier = original.fills[: original.fills.index(fill)]
+    sees_the_day = is_the_candles_price or any(
+        each.day == fill.day and each.origin is Origin.CANDLE for each in earlier
+    )
+    result = fills.follow(result, tape.through(fill.day if sees_the_day else fill.day - ONE_DAY), costs)
+    if result.status is not TradeStatus.OPEN:
+        return result
+    if is_the_candles_price and candle:
+        price = fills.slipped(candle.close, costs.slippage_bps, buying=result.side is Side.SHORT)
+        return legs.leave(result, fill.day, Exit(price, ExitReason.MANUAL, quantity), costs.broker)
+    return legs.leave(result, fill.day, Exit(fill.price, ExitReason.MANUAL, quantity), costs.broker, Origin.UNCONFIRMED)
+
+
+def as_handled(trade: Trade, tape: Tape, *, at_opens: bool) -> Trade:
+    """What these candles make of the order, with each change and exit that the trader made, on its date.
+
+    `at_opens` is for the live book, in which a close at no price of the trader's own is always at an open.
+    """
+    assert trade.first_plan
+    costs = trade.first_plan.costs
+    changes = tuple(replace(change, is_in_force=False) for change in trade.amendments)
+    result = replace(as_ordered(trade), amendments=changes)
+    for fill in trade.exits:
+        if fill.reason is ExitReason.MANUAL and result.is_working:
+            result = _leave_by_hand(result, trade, fill, tape, costs, at_opens)
+    if result.is_working:
+        result = replace(result, close_from=trade.close_from, close_quantity=trade.close_quantity)
+        result = fills.follow(fills.amended(result, result.seen_through + ONE_DAY), tape, costs)
+    result = legs.with_dividends(manual_fills.confirmed(result, tape.candles), tape.dividends)
+    return replace(result, days_held=manual_fills.days_held(result, tape.candles)) if result.entry else result
+
+
+def same_fills(ours: Sequence[Fill], theirs: Sequence[Fill]) -> bool:
+    def is_same(one: Fill, other: Fill) -> bool:
+        facts = [(fill.day, fill.quantity, fill.reason, fill.origin is Origin.CONTRADICTED) for fill in (one, other)]
+        return facts[0] == facts[1] and abs(one.price - other.price) <= one.price * SAME_PRICE + Decimal("0.02")
+
+    return len(ours) == len(theirs) and all(map(is_same, ours, theirs))
+
+
+def agree(one: Trade, other: Trade) -> bool:
+    """Whether two versions of a trade stand alike, with the same fills."""
+    return (one.status, one.quantity) == (other.status, other.quantity) and same_fills(one.fills, other.fills)
+
+
+def rescaled_by(trade: Trade, candles: Candles) -> float:
+    """What turns today's candles into the prices that the order was placed on. 1 if that is not known."""
+    candle = candles.on(trade.decided_on)
+    close = trade.first_plan.close if trade.first_plan else None
+    return float(close / candle.close) if candle and candle.close and close else 1
