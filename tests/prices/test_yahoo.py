@@ -269,3 +269,11 @@ def test_a_live_trade_is_stopped_on_a_day_that_one_reply_left_out(stopped_on_tue
     core.refresh(workspace, ["TCS"])
     trade = core.get_trade(workspace, 1)
     assert (trade.exit_reason, trade.exit.day, trade.exit.price) == ("stop", TUESDAY, 95)
+
+
+def test_a_live_trade_waits_at_a_missing_day_until_a_later_fetch_stops_it(stopped_on_tuesday, fetch, workspace):
+    assert fetch(without(stopped_on_tuesday, 2)).incomplete == ["TCS"]
+    assert core.get_trade(workspace, 1).status == "open"
+    assert fetch(stopped_on_tuesday).added == {"TCS": 1}
+    trade = core.get_trade(workspace, 1)
+    assert (trade.exit_reason, trade.exit.day, trade.exit.price) == ("stop", TUESDAY, 95)
