@@ -51,6 +51,7 @@ def begin() -> None:
     _notice_a_moved_clock()
     core.upkeep.keep_services_running(state.workspace)
     core.upkeep.keep_prices_fresh(state.workspace)
+    core.upkeep.keep_studies_fresh(state.workspace)
     for message in state.pop("messages", []):
         st.toast(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", message))
 

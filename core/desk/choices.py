@@ -9,12 +9,12 @@ from core.desk import tickets
 from core.desk.tickets import Ticket
 from core.memory import records
 from core.memory.decisions import Choice, Decision, Terms
-from core.memory.records import Memory, MemoryKind, Provenance
+from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import insert_trade
 from core.paper import order_checks, settlement
 from core.trading import books, legs, trade_rows
 from core.trading.books import Book
-from core.trading.trade import CancelReason, Trade, TradeStatus
+from core.trading.trade import CancelReason, Trade, TradeStatus, joined_words
 from core.workspace import Workspace
 
 
@@ -131,10 +131,22 @@ def skip(workspace: Workspace, seen: Analysis, reason: str = "") -> Memory:
         for _, _, own, _ in _earlier(workspace, book, seen):
             if own and _stands(own):
                 raise Refusal(f"You took this plan as trade {own.id}. To go back on that, cancel or close the trade.")
-        return (
-            skipped(workspace, seen)
-            or records.by_numbers(workspace.store, [record(workspace, book, seen, None, reason)])[0]
-        )
+        if earlier := skipped(workspace, seen):
+            return _with_reason(workspace, earlier, seen, reason)
+        return records.by_numbers(workspace.store, [record(workspace, book, seen, None, reason)])[0]
+
+
+def _with_reason(workspace: Workspace, memory: Memory, seen: Analysis, reason: str) -> Memory:
+    """A second reason for the same skip is kept beside the first."""
+    if memory.status is MemoryStatus.DELETED:
+        return memory
+    decision = Decision.of(memory)
+    both = joined_words(decision.reason, workspace.own_words(reason, "reason"))
+    if both != decision.reason:
+        decision = decision.model_copy(update={"reason": both})
+        symbol = tickets.recommended_ticket(workspace, seen).instrument.symbol
+        records.revise(workspace.store, memory.number, decision.text(symbol), decision)
+    return records.get(workspace.store, memory.id)
 
 
 def decision_on(workspace: Workspace, trade: Trade) -> tuple[Memory, Trade | None] | None:

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.analysis import Analysis
 from core.analyst.hypothesis import Hypothesis, thesis
@@ -17,7 +17,7 @@ from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
 from core.trading import books, charges, predictions, trade_rows
 from core.trading.books import Book
-from core.trading.trade import LIVE, Trade
+from core.trading.trade import LIVE, Trade, joined_words
 from core.whatif import comparison
 from core.workspace import Workspace
 
@@ -89,6 +89,15 @@ def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool)
     }
 
 
+def _with_words(workspace: Workspace, earlier: Trade, reason: str, tags: list[str]) -> Trade:
+    """An order that is sent again makes no second trade, but a new reason or tag is kept."""
+    store, reason = workspace.store, workspace.own_words(reason, "reason")
+    trade_rows.set_tags(store, earlier.id, {*trade_rows.tags(store, earlier.id), *tags})
+    if reason == json.loads(trade_rows.decision(store, earlier.id)["action"])["reason"]:
+        return earlier
+    return settlement.save(workspace, replace(earlier, note=joined_words(earlier.note, reason)))
+
+
 def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysis | None = None) -> Placed:
     """Places a paper order. The same order twice is one trade.
 
@@ -109,7 +118,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         choices.require_same_day(workspace, account, seen)
         settlement.settle(workspace, book)
         if earlier := trade_rows.by_ticket(store, account.name, _ticket(trade)):
-            return Placed(earlier, is_new=False)
+            return Placed(_with_words(workspace, earlier, order.reason, tags), is_new=False)
         limits = _constraints(workspace, books.get(store, book), trade, order.override)
         trade = insert_trade(store, trade, _ticket(trade), evidence, decision | {"constraints": json.dumps(limits)})
         trade_rows.set_tags(store, trade.id, tags, is_from_entry=True)

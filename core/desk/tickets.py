@@ -45,6 +45,7 @@ class Quote:
     broken_rule: str | None
     tactics: list[str]
     events: list[Event]  # within its waiting and holding time
+    run_out: list[str]  # the tables of holidays, lots and rates that end before it may
 
 
 def _rules(workspace: Workspace, today: date, symbol: str) -> list[Memory]:
@@ -100,6 +101,7 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
         for rule in _rules(workspace, analysis.standpoint.today, trade.symbol)
     )
     return Quote(
+        run_out=order_checks.tables_run_out(workspace, trade),
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),
         events=calendar.within(

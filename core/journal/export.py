@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 
+from core.base.money import rounded
 from core.paper import settlement
 from core.trade_table.table import TradeTable
 from core.trading import books
@@ -20,8 +21,21 @@ TRADE_COLUMNS = [
     *("id", "symbol", "side", "product", "status", "quantity", "entry_date", "entry_price", "first_stop", "stop"),
     *("target", "exit_date", "exit_price", "exit_reason", "days_held", "gross_pnl", *LINES, "charges", "dividends"),
     *("net_pnl", "r", "best_excursion", "worst_excursion", "setup", "regime", "tags", "reason", "note"),
+    *("quantity_sold", "quantity_open", "realised_gross", "realised_charges", "realised_net"),
 ]
-FILL_COLUMNS = ["trade_id", "symbol", "date", "action", "quantity", "price", "value", "price_from", *LINES, "charges"]
+FILL_COLUMNS = [
+    "trade_id",
+    "symbol",
+    "date",
+    "action",
+    "quantity",
+    "price",
+    "value",
+    "price_from",
+    *LINES,
+    "charges",
+    "gross_pnl",
+]
 READ_AS_FORMULA = re.compile(r"[\s\x00-\x1f]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -30,16 +44,27 @@ def _trade_rows(workspace: Workspace, book: str, trades: list[Trade]) -> Iterato
     table = TradeTable(workspace.store, books.get(workspace.store, book).name)
     measured = dict(zip(table.rows.index, table.rows[["best", "worst"]].to_numpy().tolist(), strict=True))
     tags = table.tags.astype(str).groupby("id").agg(", ".join)
+    sold = table.sales.groupby("id")[["gross", "charges", "net"]].sum()
+    realised = dict(zip(sold.index, sold.to_numpy().tolist(), strict=True))
     for trade in trades:
         best, worst = measured[trade.id] if trade.exit else (None, None)
         entry, last = trade.entry, trade.exit
         yield [
-            *(trade.id, trade.symbol, trade.side, trade.product, trade.status, trade.quantity),
+            *(
+                trade.id,
+                trade.symbol,
+                trade.side,
+                "intraday" if trade.is_intraday else trade.product,
+                trade.status,
+                trade.quantity,
+            ),
             *(entry.day if entry else None, entry.price if entry else None, trade.first_stop, trade.stop, trade.target),
             *(last.day if last else None, trade.exit_price, trade.exit_reason, trade.days_held, trade.gross_pnl),
             *(*trade.charges.lines.values(), trade.charges.total, trade.dividends, trade.net_pnl),
             *(figure and round(figure, 4) for figure in (trade.r, best, worst)),
             *(trade.setup, str(trade.regime) if trade.regime else None, tags.get(trade.id), trade.remark, trade.note),
+            *(sum(fill.quantity for fill in trade.exits), trade.remaining if entry else 0),
+            *(None if amount is None else rounded(amount) for amount in realised.get(trade.id, [None, None, None])),
         ]
 
 
@@ -48,7 +73,7 @@ def _fill_rows(trades: list[Trade]) -> Iterator[list[Cell]]:
         for leg, fill in enumerate(trade.fills):
             action = "buy" if (trade.side.sign > 0) == (leg == 0) else "sell"
             what = trade.id, trade.symbol, fill.day, action, fill.quantity, fill.price, fill.value, fill.origin
-            yield [*what, *fill.charges.lines.values(), fill.charges.total]
+            yield [*what, *fill.charges.lines.values(), fill.charges.total, fill.gain if leg else None]
 
 
 def as_csv(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:

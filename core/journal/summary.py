@@ -1,9 +1,12 @@
 """How a book has done: its closed trades, their figures, and what the trader's own choices came to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 
 import pandas as pd
 
+from core.base import formats
+from core.base.errors import Refusal
 from core.journal import cost_of_choices, equity, prediction_grades
 from core.journal.cost_of_choices import Departure
 from core.journal.prediction_grades import Grade
@@ -28,6 +31,16 @@ NOTHING = Filter(symbol="")
 
 
 @dataclass(frozen=True)
+class Realised:
+    """Over every sale, partial ones included. `net` is `gross` less `charges`, plus `dividends`."""
+
+    gross: float = 0
+    charges: float = 0
+    dividends: float = 0
+    net: float = 0
+
+
+@dataclass(frozen=True)
 class Journal:
     """A book's record. Amounts are rupees after charges."""
 
@@ -40,6 +53,7 @@ class Journal:
     benchmark: str | None
     departures: list[Departure]
     grades: list[Grade]
+    realised: Realised = Realised()
     _answer: Answer | None = field(default=None, repr=False)
 
     def by(self, grouping: Grouping, measure: Measure = Measure.NET) -> dict[str, Figures]:
@@ -48,8 +62,9 @@ class Journal:
 
     @property
     def daily(self) -> "pd.Series[float]":
-        """Net P&L by the day on which trades closed."""
-        return self.trades.groupby("exit_date")["net_pnl"].sum().round(2)
+        """Net P&L by the day of each sale, partial ones included, and of each dividend."""
+        sales = self._answer.sales if self._answer else pd.DataFrame({"day": [], "net": []})
+        return sales.groupby("day")["net"].sum().round(2).rename("net_pnl").rename_axis("exit_date")
 
 
 def _filter_for(table: TradeTable, only: dict[Grouping, str]) -> Filter:
@@ -78,18 +93,31 @@ def _benchmark(workspace: Workspace, trades: pd.DataFrame) -> str | None:
     return next(iter([*indices, *(name for name in trades["symbol"].value_counts().index if name in stored)]), None)
 
 
-def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, str] | None = None) -> Journal:
+def read_journal(
+    workspace: Workspace,
+    book: str = LIVE,
+    only: dict[Grouping, str] | None = None,
+    *,
+    first: date | None = None,
+    last: date | None = None,
+) -> Journal:
     """Settles the book and reads its record.
 
-    `only` narrows everything to the trades with those labels. Shadows are in no figure but the departures.
+    `only` narrows everything to the trades with those labels, and `first` and `last` to what was sold between
+    those days. Shadows are in no figure but the departures.
     """
     settlement.settle(workspace, book)
     account = books.get(workspace.store, book)
     table = TradeTable(workspace.store, account.name)
     whole = Answer(table, Query())
-    answer = Answer(table, Query(_filter_for(table, only))) if only else whole
+    wanted = _filter_for(table, only or {})
+    if first and last and first > last:
+        raise Refusal(f"{formats.day(first)} comes after {formats.day(last)}. Swap the dates.")
+    if first or last:
+        wanted = replace(wanted, period=(first or date.min, last or date.max))
+    answer = Answer(table, Query(wanted)) if wanted.given else whole
     labels = {grouping: answer.labels(grouping) for grouping in Grouping}
-    every_label = {grouping: whole.labels(grouping) for grouping in Grouping} if only else labels
+    every_label = {grouping: whole.labels(grouping) for grouping in Grouping} if wanted.given else labels
     benchmark = answer.query.filter.symbol or _benchmark(workspace, answer.trades)
     return Journal(
         book=account,
@@ -97,9 +125,10 @@ def read_journal(workspace: Workspace, book: str = LIVE, only: dict[Grouping, st
         labels=labels,
         offered={grouping: list(each.cat.categories) for grouping, each in every_label.items()},
         figures=answer.figures,
-        curve=equity.curve(workspace, account, table, answer.trades if only else answer.rows, benchmark),
+        curve=equity.curve(workspace, account, table, answer.rows, benchmark),
         benchmark=benchmark,
         departures=cost_of_choices.of(answer),
         grades=prediction_grades.of(answer.trades),
+        realised=Realised(**{name: round(float(answer.sales[name].sum()), 2) for name in vars(Realised())}),
         _answer=answer,
     )

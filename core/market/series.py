@@ -103,7 +103,7 @@ def set_lot(store: Store, symbol: str, lot: int | None) -> None:
 
 def columns(store: Store, symbol: str, names: Sequence[str]) -> list[NDArray[Any]]:
     """The days, then each column that is named."""
-    sql = f"SELECT day, {', '.join(names)} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
+    sql = f"SELECT {', '.join(['day', *names])} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
     rows = np.fromiter(store.run(sql, symbol), [("day", "datetime64[D]"), *((name, "f8") for name in names)])
     is_newest = rows["day"] != np.append(rows["day"][1:], np.datetime64("NaT", "D"))
     return [rows[name][is_newest] for name in ("day", *names)]

@@ -13,7 +13,9 @@ from core.paper.open_trades import (
     set_note,
     set_tags,
     tags_of,
+    waiting_trades,
 )
+from core.paper.order_checks import tables_run_out
 from core.paper.practice import Jump, jump, practice_book_for
 from core.paper.settlement import held_up_by, last_price, thesis_of
 from core.paper.trade_corrections import changes_to, correct_trade, void_trade

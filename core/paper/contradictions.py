@@ -37,16 +37,19 @@ def _is_a_split(workspace: Workspace, trade: Trade, ratio: float) -> bool:
     return is_recorded or corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) is not None
 
 
-def _tape(workspace: Workspace, book: Book, line: Timeline, trade: Trade) -> Tape:
-    return Tape.of(line, trade.priced_on, workspace.last_close(book), rerun.as_ordered(trade).seen_through)
+def _tape(workspace: Workspace, book: Book, line: Timeline, trade: Trade, through: date = date.max) -> Tape:
+    return Tape.of(
+        line, trade.priced_on, min(through, workspace.last_close(book)), rerun.as_ordered(trade).seen_through
+    )
 
 
-def run_again(workspace: Workspace, book: Book, trade: Trade) -> Trade | None:
-    """The trade as today's candles would settle it. None if they do not reach back to it."""
+def run_again(workspace: Workspace, book: Book, trade: Trade, through: date = date.max) -> Trade | None:
+    """The trade as today's candles, up to `through`, would settle it. None if they do not reach back to it."""
     line = _line(workspace, trade)
     if line is None:
         return None
-    tape, ratio = _tape(workspace, book, line, trade), rerun.rescaled_by(trade, line.candles)
+    tape = _tape(workspace, book, line, trade, through)
+    ratio = rerun.rescaled_by(trade, line.candles)
     is_rescaled = abs(ratio - 1) >= excursions.REVISION
     if is_rescaled and _is_a_split(workspace, trade, ratio):
         result = rerun.as_handled(trade, tape.scaled(ratio), at_opens=not book.is_practice)
@@ -68,38 +71,30 @@ def _holds_when_scaled(workspace: Workspace, book: Book, trade: Trade) -> bool:
 
 
 def _was_declined(workspace: Workspace, offer: Trade) -> bool:
+    """Whether the trader has seen this result of the candles already, and kept the trade as it was."""
     changes = trade_changes.of(workspace.store, offer.id)
-    return any(each.kind is ChangeKind.KEPT and rerun.agree(each.other, offer) for each in changes)
+    return any(
+        each.kind is ChangeKind.KEPT and rerun.same_fills(each.other.fills[: len(offer.fills)], offer.fills)
+        for each in changes
+    )
 
 
 def _check(workspace: Workspace, trade: Trade) -> None:
-    book = books.get(workspace.store, trade.book)
-    again = run_again(workspace, book, trade)
+    store, book = workspace.store, books.get(workspace.store, trade.book)
+    # Candles that a trade has yet to see are for ordinary settlement, and contradict nothing.
+    is_unsettled = trade.is_working or trade.is_unconfirmed
+    again = run_again(workspace, book, trade, trade.seen_through if is_unsettled else date.max)
     if again is None and trade.is_shadow:
-        again = rerun.as_ordered(trade)  # it waits for its candles to come back
-    if again and _only_adds_to(trade, again):
-        # No fill of its own has changed, so the rest is ordinary settlement. The fills keep the charges they paid.
-        kept = (*trade.exits, *again.exits[len(trade.exits) :])
-        settlement.save(workspace, replace(again, entry=trade.entry or again.entry, exits=kept))
+        settlement.save_instead(workspace, trade, rerun.as_ordered(trade))  # until its candles come back
+    elif again and trade.is_working and rerun.agree(trade, again):
+        # Its place among the candles and its trailing stop may have moved. Its fills keep what they were charged.
+        trade_rows.update(store, replace(again, entry=trade.entry, exits=trade.exits))
     elif again is None or rerun.agree(trade, again) or _holds_when_scaled(workspace, book, trade):
-        trade_rows.update(workspace.store, replace(trade, is_contradicted=False))
+        trade_rows.update(store, replace(trade, is_contradicted=False))
     elif trade.is_shadow:
         settlement.save_instead(workspace, trade, again)
     else:
-        trade_rows.update(workspace.store, replace(trade, is_contradicted=not _was_declined(workspace, again)))
-
-
-def _only_adds_to(trade: Trade, again: Trade) -> bool:
-    """Whether a working trade has the same fills so far, and any further ones come on days that it had not seen."""
-    count = len(trade.fills)
-    if (
-        not trade.is_working
-        or again.quantity != trade.quantity
-        or not rerun.same_fills(trade.fills, again.fills[:count])
-    ):
-        return False
-    is_cancelled_earlier = again.cancel_reason is not None and again.seen_through <= trade.seen_through
-    return not is_cancelled_earlier and all(fill.day > trade.seen_through for fill in again.fills[count:])
+        trade_rows.update(store, replace(trade, is_contradicted=not _was_declined(workspace, again)))
 
 
 def check_since(workspace: Workspace, symbol: str, since: date) -> None:

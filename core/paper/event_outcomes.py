@@ -9,6 +9,7 @@ from core.market import series
 from core.memory import records
 from core.memory.event_reports import Report, Response
 from core.memory.records import MemoryStatus
+from core.store.connection import Store
 from core.timeline import Timeline
 from core.trading import fills, legs
 from core.trading.books import Book
@@ -60,3 +61,11 @@ def settle(workspace: Workspace, book: Book) -> None:
                 if (memory := records.get(store, memory.id)).status is not MemoryStatus.DELETED:
                     report = Report.of(memory).model_copy(update={"returns": returns})
                     records.revise(store, memory.number, str(report), report, line.candles.day(index + DAYS))
+
+
+def forget_since(store: Store, symbol: str, since: date) -> None:
+    """Outcomes that rest on changed candles are worked out again at the next settlement."""
+    rests_on = "kind = 'event' AND symbol = ? AND known_on >= ? AND json_extract(details, '$.returns') NOT NULL"
+    for memory in records.select(store, rests_on, symbol, since.isoformat()):
+        report = Report.of(memory).model_copy(update={"returns": None})
+        records.revise(store, memory.number, str(report), report, report.day)

@@ -13,6 +13,8 @@ from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import calendar, series
 from core.market.calendar import Event
+from core.market.corporate_actions import PriceJump
+from core.market.missing_days import Gap
 from core.memory import rules
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.paper import order_checks, settlement, shadows
@@ -31,6 +33,7 @@ class Position:
     to_stop: float | None  # as a share of the last price
     come_true: list[tuple[date, Invalidation]]
     events: list[Event]  # within the holding time that is left
+    waits_at: PriceJump | Gap | None
 
     @property
     def r(self) -> float | None:
@@ -42,7 +45,7 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
     if series.revision(workspace.store, thesis.symbol) is None:
         return []
     line = workspace.timeline(thesis.symbol)
-    candles = line.trusted_after(trade.decided_on).through(workspace.last_close(book))
+    candles = line.trusted_after(trade.decided_on, trade.seen_through).through(workspace.last_close(book))
     first = candles.count_through(trade.decided_on)
     found = []
     for condition in thesis.invalidation if first else ():
@@ -64,6 +67,7 @@ def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
     days_left = max(trade.hold - trade.days_held, 1)
     return Position(
         trade=trade,
+        waits_at=settlement.held_up_by(workspace, book, trade),
         last=last,
         gain=trade.realised + trade.gain_at(last) if trade.entry else None,
         to_stop=float(trade.side.sign * (last - trade.stop) / last) if trade.stop else None,
@@ -84,6 +88,15 @@ def positions(workspace: Workspace, book: Book) -> list[Position]:
     """Orders and open trades, oldest first."""
     settlement.settle(workspace, book.name)
     return [position(workspace, book, trade) for trade in trade_rows.working(workspace.store, book.name)]
+
+
+def waiting_trades(workspace: Workspace, book: Book) -> list[tuple[Trade, PriceJump | Gap]]:
+    """The trader's own that cannot go on, each with the missing days or the jump that it waits at."""
+    found = (
+        (trade, settlement.held_up_by(workspace, book, trade))
+        for trade in trade_rows.working(workspace.store, book.name)
+    )
+    return [(trade, obstacle) for trade, obstacle in found if obstacle]
 
 
 def as_amended(trade: Trade) -> Trade:

@@ -16,7 +16,7 @@ from core.memory.confounders import Confounder
 from core.memory.records import Memory
 from core.memory.rules import Situation
 from core.paper import settlement
-from core.trading import contracts, legs
+from core.trading import contracts, legs, table_limits
 from core.trading.books import Book
 from core.trading.tactics import EntryKind, Tactics
 from core.trading.trade import FirstPlan, Origin, Trade
@@ -226,3 +226,10 @@ def confounders_of(workspace: Workspace, book: Book, trade: Trade, tags: Sequenc
         workspace.store, trade.symbol, trade.seen_through + clock.ONE_DAY, days, is_future=trade.product.is_future
     )
     return confounders.found(coming, tags, [fault for fault, applies in faults.items() if applies])
+
+
+def tables_run_out(workspace: Workspace, trade: Trade) -> list[str]:
+    """A sentence for each table of holidays, lots or rates that ends before the trade may."""
+    last = trading_days.nth_from(trade.seen_through + clock.ONE_DAY, trade.hold + trade.tactics.expiry)
+    future = workspace.timeline(trade.symbol).instrument if trade.product.is_future else None
+    return table_limits.run_out_by(last, future)

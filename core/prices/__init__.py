@@ -3,18 +3,25 @@
 from core.market.corporate_actions import Action, ActionKind, PriceJump
 from core.market.files.dates import AmbiguousDates
 from core.market.files.reader import Reading
+from core.market.instruments import Kind
 from core.market.merging import Merge
+from core.market.missing_days import Gap
 from core.prices.catalogue import (
     candles_around,
     futures_lot,
-    gaps,
+    kind_of,
     list_imports,
     list_series,
     price_span,
     remove_series,
+    resting_on_import,
+    resting_on_series,
     set_futures_lot,
+    set_kind,
     undo_import,
 )
-from core.prices.file_import import preview, read_files, save_readings
+from core.prices.derived import Dependants
+from core.prices.file_import import preview, read_files, resting_on_merges, save_readings
+from core.prices.missing import accept_gap, answered_gaps, gap_at, gaps_in, reopen_gap
 from core.prices.splits_and_dividends import accept_as_real_move, list_actions, price_jumps, undo_adjustment
 from core.prices.yahoo_sync import follow_yahoo, follows_yahoo

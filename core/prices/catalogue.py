@@ -5,11 +5,11 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core.base import clock
 from core.base.errors import Refusal
 from core.market import series
-from core.market.instruments import NIFTY
+from core.market.instruments import Kind
 from core.market.series import Import, Series
+from core.prices import derived
 from core.timeline import chart_rows
 from core.trading import excursions, trade_rows
 from core.trading.books import Book
@@ -18,7 +18,6 @@ from core.workspace import Workspace
 
 NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14", "long_setup", "short_setup"]
 LARGEST_LOT = 500_000
-LONGEST_CLOSURE = clock.LONGEST_HOLIDAY + 1  # weekdays; NSE shut for three in October 2014
 
 
 def list_series(workspace: Workspace) -> list[Series]:
@@ -43,46 +42,59 @@ def candles(workspace: Workspace, symbol: str) -> pd.DataFrame:
     return series.load(workspace.store, workspace.known_symbol(symbol)).to_frame()
 
 
-def gaps(workspace: Workspace, names: list[str]) -> dict[str, list[tuple[date, date]]]:
-    """The candles on either side of each hole: a day on which NIFTY 50 traded, or more weekdays than any holiday."""
-    calendar = series.load(workspace.store, NIFTY).days
-    found = {}
-    for symbol in names:
-        days = series.load(workspace.store, symbol).days
-        traded_between = np.searchsorted(calendar, days[1:]) > np.searchsorted(calendar, days[:-1], side="right")
-        is_hole = traded_between | (np.busday_count(days[:-1] + np.timedelta64(1, "D"), days[1:]) > LONGEST_CLOSURE)
-        found[symbol] = list(zip(days[:-1][is_hole].tolist(), days[1:][is_hole].tolist(), strict=True))
-    return found
+def _first_days_of(workspace: Workspace, import_id: int) -> dict[str, date]:
+    first_days = series.first_days_of(workspace.store, import_id) if 0 < import_id < 2**63 else {}
+    if not first_days:
+        raise Refusal(f"There is no import {import_id} to undo.")
+    return first_days
 
 
-def _spare_working_trades(workspace: Workspace, symbol: str, since: date) -> None:
-    for trade in trade_rows.working_in(workspace.store, symbol):
-        if not trade.is_shadow and since <= (trade.seen_through if trade.entry else trade.decided_on):
-            raise Refusal(f"Trade {trade.id} in book {trade.book} rests on these {symbol} prices. End it first.")
+def resting_on_import(workspace: Workspace, import_id: int) -> derived.Dependants:
+    return derived.resting_on(workspace, _first_days_of(workspace, import_id))
 
 
-def undo_import(workspace: Workspace, import_id: int) -> None:
-    """Its candles go, and any that it replaced show again. Closed trades and memories stay."""
+def resting_on_series(workspace: Workspace, symbol: str, since: date = date.min) -> derived.Dependants:
+    return derived.resting_on(workspace, {workspace.known_symbol(symbol): since})
+
+
+def _own_working(workspace: Workspace, symbol: str) -> list[Trade]:
+    return [trade for trade in trade_rows.working_in(workspace.store, symbol) if not trade.is_shadow]
+
+
+def _rests_on(trade: Trade, way_out: str) -> Refusal:
+    return Refusal(
+        f"Trade {trade.id} in book {trade.book} rests on these {trade.symbol} prices. End it first, {way_out}."
+    )
+
+
+def undo_import(workspace: Workspace, import_id: int, *, under_open_trades: bool = False) -> None:
+    """Its candles go, any that it replaced show again, and what rested on them follows.
+
+    Refused if a working trade has met them, unless `under_open_trades`, and always if it would be left with none.
+    """
     store = workspace.store
     workspace.require_real_prices()
-    with series.changing(store):
-        first_days = series.first_days_of(store, import_id) if 0 < import_id < 2**63 else {}
-        if not first_days:
-            raise Refusal(f"There is no import {import_id} to undo.")
+    with derived.changing(workspace):
+        first_days = _first_days_of(workspace, import_id)
         remaining = series.days_without(store, import_id)
         with store.write():
             for symbol, first in first_days.items():
-                _spare_working_trades(workspace, symbol, first)
+                for trade in _own_working(workspace, symbol):
+                    if not (remaining[symbol] <= np.datetime64(trade.decided_on)).any():
+                        raise _rests_on(trade, "or void it")
+                    if first <= (trade.seen_through if trade.entry else trade.decided_on) and not under_open_trades:
+                        raise _rests_on(trade, "or add --yes to have it checked against the candles that remain")
             series.withdraw(store, import_id, remaining)
 
 
 def remove_series(workspace: Workspace, symbol: str) -> None:
-    """It also leaves the watchlist. Closed trades and memories stay."""
+    """It also leaves the watchlist, and its replayed lessons are withdrawn. The trader's closed trades stay."""
     workspace.require_real_prices()
     store = workspace.store
     symbol = workspace.known_symbol(symbol)
-    with series.changing(store), store.write():
-        _spare_working_trades(workspace, symbol, date.min)
+    with derived.changing(workspace), store.write():
+        for trade in _own_working(workspace, symbol):
+            raise _rests_on(trade, "or void it")
         series.remove(store, symbol)
         store.run("DELETE FROM watchlist WHERE symbol = ?", symbol)
 
@@ -95,8 +107,18 @@ def set_futures_lot(workspace: Workspace, symbol: str, lot: int | None) -> None:
     """A lot lets a share be held short. It holds at every date; None goes back to the built-in table."""
     if lot is not None and not 1 <= lot <= LARGEST_LOT:
         raise Refusal(f"A futures lot must be from 1 to {LARGEST_LOT:,}, not {lot}.")
-    with workspace.store.write():
+    with derived.changing(workspace), workspace.store.write():
         series.set_lot(workspace.store, workspace.known_symbol(symbol), lot)
+
+
+def kind_of(workspace: Workspace, symbol: str) -> Kind:
+    return series.instrument(workspace.store, workspace.known_symbol(symbol)).kind
+
+
+def set_kind(workspace: Workspace, symbol: str, kind: Kind) -> None:
+    """Says whether it is a share, an ETF or an index, which sets how later orders are booked and charged."""
+    with derived.changing(workspace), workspace.store.write():
+        series.set_kind(workspace.store, workspace.tradable_symbol(symbol), kind)
 
 
 def forecasts(workspace: Workspace, symbol: str, since: date) -> pd.DataFrame:

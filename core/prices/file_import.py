@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market import corporate_actions, merging, series
+from core.market import corporate_actions, merging, missing_days, series
 from core.market.candles import COLUMNS, Candles
 from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
 from core.market.files import reader, sheets
@@ -21,8 +21,8 @@ from core.market.files.reader import Reading
 from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument
 from core.market.merging import Merge
-from core.paper import settlement
-from core.prices import splits_and_dividends
+from core.market.missing_days import Gap
+from core.prices import derived, splits_and_dividends
 from core.store.connection import Store
 from core.trading import trade_rows
 from core.workspace import Workspace
@@ -44,6 +44,7 @@ class PriceImport:
 
     merge: Merge
     jumps: list[PriceJump]
+    gaps: list[Gap] = field(default_factory=list)  # in or beside the days that were read
 
 
 def files_at(paths: Sequence[Path]) -> list[PriceFile]:
@@ -140,7 +141,7 @@ def splits_behind(merge: Merge, known: Sequence[Action]) -> list[Action]:
 def store_merges(
     workspace: Workspace, label: str, merges: Sequence[Merge], *, replace: bool, known: Sequence[Action] = ()
 ) -> None:
-    """Call inside `series.changing`. `known` are actions that came with the prices."""
+    """Call inside `derived.changing`. `known` are actions that came with the prices."""
     store, additions, splits = workspace.store, [], []
     for merge in merges:
         wanted = merge.is_new | merge.differs if replace else merge.is_new
@@ -175,12 +176,28 @@ def _jumps(store: Store, merge: Merge) -> list[PriceJump]:
     return corporate_actions.unexplained_jumps(Instrument(merge.symbol), candles, known)
 
 
+def _gaps(store: Store, merge: Merge) -> list[Gap]:
+    first, last = merge.incoming.day(0), merge.incoming.day(-1)
+    found = missing_days.of(store, merge.symbol, np.union1d(merge.stored.days, merge.incoming.days))
+    return [gap for gap in found if gap.after >= first and gap.before <= last]
+
+
+def resting_on_merges(workspace: Workspace, merges: Sequence[Merge], *, replace: bool) -> derived.Dependants:
+    """What an import would touch. Days that are only added at the end of a series change nothing."""
+    first_days = {}
+    for merge in merges:
+        changing = merge.incoming[merge.is_new | merge.differs if replace else merge.is_new]
+        if len(changing) and len(merge.stored) and changing.day(0) <= merge.stored.day(-1):
+            first_days[merge.symbol] = changing.day(0)
+    return derived.resting_on(workspace, first_days)
+
+
 def save_readings(
     workspace: Workspace, readings: Sequence[Reading], on_conflict: OnConflict = OnConflict.REFUSE
 ) -> list[PriceImport]:
     """All of them or none. Importing the same rows again changes nothing."""
     workspace.require_real_prices()
-    with series.changing(workspace.store):
+    with derived.changing(workspace):
         merges = preview(workspace, readings)
         disputes = [f"{merge.notice or ''} {merge.disagreement}".strip() for merge in merges if merge.disagreeing]
         if disputes and on_conflict is OnConflict.REFUSE:
@@ -190,9 +207,10 @@ def save_readings(
                 "(--on-conflict keep|replace)."
             )
         label = _label([reading.source for reading in readings])
+        with workspace.store.write():
+            series.note_funds(workspace.store, frozenset().union(*(reading.funds for reading in readings)))
         store_merges(workspace, label, merges, replace=on_conflict is OnConflict.REPLACE)
-    settlement.settle_all(workspace)
-    return [PriceImport(merge, _jumps(workspace.store, merge)) for merge in merges]
+    return [PriceImport(merge, _jumps(workspace.store, merge), _gaps(workspace.store, merge)) for merge in merges]
 
 
 def import_files(

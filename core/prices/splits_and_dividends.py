@@ -11,8 +11,8 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.market import corporate_actions, series
 from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
-from core.market.instruments import Instrument
-from core.paper import settlement
+from core.market.files.dates import FIRST_YEAR, LAST_YEAR
+from core.prices import derived
 from core.store.connection import Store
 from core.trading import books, legs, manual_fills, trade_rows
 from core.workspace import Workspace
@@ -51,7 +51,9 @@ def reconcile(store: Store, symbol: str) -> None:
 @lru_cache(maxsize=4096)
 def _jumps(of: series.Version) -> list[PriceJump]:
     known = corporate_actions.of(of.store, of.symbol)
-    return corporate_actions.unexplained_jumps(Instrument(of.symbol), series.load(of.store, of.symbol), known)
+    return corporate_actions.unexplained_jumps(
+        series.instrument(of.store, of.symbol), series.load(of.store, of.symbol), known
+    )
 
 
 def price_jumps(workspace: Workspace, symbol: str) -> list[PriceJump]:
@@ -70,13 +72,19 @@ def _flagged(workspace: Workspace, symbol: str, day: date) -> PriceJump:
     raise Refusal(f"{symbol} has no flagged jump on {formats.day(day)}. To record a split there, give its ratio.")
 
 
+def _check_date(day: date) -> None:
+    if not FIRST_YEAR <= day.year <= LAST_YEAR:
+        raise Refusal(f"An ex-date's year must be from {FIRST_YEAR} to {LAST_YEAR}, not {day.year}.")
+
+
 def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | None = None) -> Action:
     """`day` is the ex-date. `ratio` divides earlier prices, and defaults to that of the jump flagged on the day."""
     store = workspace.store
     symbol = workspace.known_symbol(symbol)
+    _check_date(day)
     if ratio is not None and (not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO or ratio == 1):
         raise Refusal(f"A ratio of {ratio:g} is not a split. A 1:1 bonus is 2, and a 1:2 bonus is 1.5.")
-    with series.changing(store), store.write():
+    with derived.changing(workspace), store.write():
         earlier = corporate_actions.split_on(store, symbol, day)
         if earlier and earlier.state is ActionState.APPLIED:
             if ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3):
@@ -86,7 +94,6 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
         corporate_actions.save(store, Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, BY_THE_TRADER))
         reconcile(store, symbol)
         recorded = corporate_actions.split_on(store, symbol, day)
-    settlement.settle_all(workspace)
     assert recorded
     return recorded
 
@@ -95,32 +102,31 @@ def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price)
     """`day` is the ex-date. Open trades that were held across it are credited; closed ones stay as they were."""
     store = workspace.store
     symbol = workspace.known_symbol(symbol)
+    _check_date(day)
     rupees = positive_amount(amount, "dividend")
     before = series.load(store, symbol).through(day - ONE_DAY)
     if not len(before) or rupees >= before.at(-1).close:
         raise Refusal(f"A dividend must be less than the last stored close before {formats.day(day)}. Check both.")
     action = Action(symbol, day, ActionKind.DIVIDEND, float(rupees), ActionState.NOTED, BY_THE_TRADER)
-    with series.changing(store), store.write():
+    with derived.changing(workspace), store.write():
         corporate_actions.save(store, action)
-    settlement.settle_all(workspace)
     return action
 
 
 def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
     """Answers a flagged jump: there was no split, so trades go through it."""
-    with series.changing(workspace.store), workspace.store.write():
+    with derived.changing(workspace), workspace.store.write():
         jump = _flagged(workspace, symbol, day)
         answer = Action(jump.symbol, day, ActionKind.SPLIT, 1, ActionState.REAL_MOVE, BY_THE_TRADER)
         corporate_actions.save(workspace.store, answer)
-    settlement.settle_all(workspace)
     return answer
 
 
 def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
-    """Takes back a split, an answer or a dividend. Trades that have closed since stay closed."""
+    """Takes back a split, an answer or a dividend. A trade that has closed since is flagged if that changes its result."""
     store = workspace.store
     symbol = workspace.known_symbol(symbol)
-    with series.changing(store), store.write():
+    with derived.changing(workspace), store.write():
         that_day = [each for each in corporate_actions.of(store, symbol) if each.day == day]
         action = corporate_actions.split_on(store, symbol, day) or next(iter(that_day), None)
         if action is None:

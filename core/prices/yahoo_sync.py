@@ -9,13 +9,13 @@ import numpy as np
 from core.base import clock
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
-from core.market import corporate_actions, merging, series, yahoo
+from core.market import corporate_actions, merging, series, trading_days, yahoo
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
 from core.market.merging import Merge
 from core.market.yahoo import Fetched
 from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
-from core.prices import catalogue, file_import
+from core.prices import derived, file_import, missing
 from core.store.connection import Store
 from core.trading import trade_rows
 from core.trading.trade import LIVE
@@ -84,7 +84,7 @@ def _add_new_days(workspace: Workspace, symbol: str) -> int:
         return 0
     first = yahoo.FIRST_DAY if wants_history else stored[-OVERLAP:].day(0)
     fetched = yahoo.fetch(symbol, first, last_close, workspace.home / "yahoo")
-    with series.changing(store):
+    with derived.changing(workspace):
         merge = _compared(store, symbol, fetched, _is_from_yahoo(store, symbol))
         file_import.store_merges(workspace, f"Yahoo: {symbol}", [merge], replace=True, known=fetched.actions)
     return merge.added
@@ -94,9 +94,9 @@ def _wanted_gaps(workspace: Workspace, symbol: str) -> list[tuple[date, date]]:
     """The stored days on either side of each gap that is recent, or that a working trade has come to. Oldest first."""
     reached = [trade.seen_through for trade in trade_rows.working_in(workspace.store, symbol)]
     return [
-        (before, after)
-        for before, after in catalogue.gaps(workspace, [symbol])[symbol]
-        if after >= workspace.last_close() - RECENT or any(before <= day < after for day in reached)
+        (gap.before, gap.after)
+        for gap in missing.gaps_in(workspace, symbol)
+        if gap.after >= workspace.last_close() - RECENT or any(gap.before <= day < gap.after for day in reached)
     ]
 
 
@@ -120,7 +120,7 @@ def _fill_gaps(workspace: Workspace, symbol: str) -> int:
             fetched.candles.after(start - clock.ONE_DAY).through(end),
             [action for action in fetched.actions if before < action.day < after],
         )
-        with series.changing(store):
+        with derived.changing(workspace):
             is_yahoos = series.source_on(store, symbol, before) == yahoo.SOURCE
             merge = _compared(store, symbol, nearby, is_yahoos)
             if merge.disagreeing and file_import.splits_behind(merge, nearby.actions):
@@ -132,7 +132,7 @@ def _fill_gaps(workspace: Workspace, symbol: str) -> int:
 
 def _lacks_days(workspace: Workspace, symbol: str) -> bool:
     newest = series.cached(workspace.store, symbol).day(-1)
-    is_behind = clock.weekdays_between(newest, workspace.last_close() + clock.ONE_DAY) > 0
+    is_behind = newest < trading_days.on_or_before(workspace.last_close())
     return is_behind or bool(_wanted_gaps(workspace, symbol))
 
 

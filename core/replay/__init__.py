@@ -1,3 +1,3 @@
 """Replaying history: every signal of an instrument, and the study that learns from them."""
 
-from core.replay.studies import studied
+from core.replay.studies import needing_study, studied

@@ -9,12 +9,12 @@ from core.base import formats
 from core.base.clock import ONE_DAY
 from core.base.progress import Progress, unreported
 from core.base.side import Side
-from core.market import calendar, series
+from core.market import calendar, fingerprints, series
 from core.market.candles import Candles
 from core.memory import confounders, lessons
 from core.memory.thesis import Thesis, insert_trade
 from core.models.forecast import LEAST_HISTORY
-from core.replay import signals
+from core.replay import signals, withdrawal
 from core.store.connection import Store
 from core.timeline import Timeline
 from core.trading import excursions, trade_rows
@@ -65,6 +65,7 @@ def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float],
                 evidence = _with_events(store, signal) if has_events else signal.evidence
                 added += learn(store, signal.trade, evidence, line.candles)
         progress(line.candles.count_through(batch[-1].trade.decided_on) / len(line.candles))
+    withdrawal.carry_marks(workspace, symbol)
     return added
 
 
@@ -88,9 +89,16 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
             result.skipped[symbol] = f"{symbol} has {have}, and a study needs {LEAST_HISTORY}. Import more."
         else:
             result.added[symbol] = _study_one(workspace, workspace.timeline(symbol), report)
+        fingerprints.set_needs_study(workspace.store, symbol, False)
     return result
 
 
 def studied(workspace: Workspace) -> dict[str, int]:
     """How many replayed trades each instrument has."""
-    return dict(workspace.store.run("SELECT symbol, count(*) FROM trades WHERE book = ? GROUP BY 1", STUDY))
+    sql = "SELECT symbol, count(*) FROM trades WHERE book = ? AND status = 'closed' GROUP BY 1"
+    return dict(workspace.store.run(sql, STUDY))
+
+
+def needing_study(workspace: Workspace) -> list[str]:
+    """The instruments whose replayed lessons were withdrawn when their candles changed."""
+    return fingerprints.needing_study(workspace.store)

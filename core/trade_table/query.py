@@ -160,6 +160,18 @@ class Answer:
         return self.table.rows[self._matches & self._counts]
 
     @cached_property
+    def sales(self) -> pd.DataFrame:
+        """Every sale and dividend of those trades, open ones included. A period picks them by their own day."""
+        sales, wanted = self.table.sales, self.query.filter
+        labelled = replace(wanted, period=None)
+        if labelled.given:
+            sales = sales[sales.index.isin(self.table.rows.index[labelled.matches(self.table)])]
+        first, last = wanted.period or (date.min, date.max)
+        days = sales["day"].to_numpy()
+        is_within: Mask = (days >= np.datetime64(first)) & (days <= np.datetime64(min(last, self.query.known_by)))
+        return sales[is_within]
+
+    @cached_property
     def figures(self) -> Figures | None:
         return statistics.figures(self.trades)
 

@@ -53,7 +53,7 @@ CHOSEN = {
 }
 CHOICES = """choices JOIN memories ON memories.id = memory_id
 LEFT JOIN trades shadow ON shadow.id = shadow_id AND shadow.cancel_reason IS NOT 'chose_again'
-WHERE choices.book = ? AND memories.status != 'deleted' AND coalesce(choices.trade_id, shadow.id)"""
+WHERE choices.book = ? AND memories.status NOT IN ('deleted', 'withdrawn') AND coalesce(choices.trade_id, shadow.id)"""
 FILLS = {
     "id": ("id", "i8"),
     "leg": ("leg", "i8"),  # 0 is the entry
@@ -62,13 +62,14 @@ FILLS = {
     "quantity": ("filled", "f8"),
     "value": ("value", "f8"),
     "charges": ("paid", "f8"),
+    "gain": ("gain", "f8"),  # an exit's, before charges
 }
 DIVIDENDS = {
     "id": ("trades.id", "i8"),
     "day": ("json_extract(value, '$.day')", "M8[D]"),
     "amount": ("round(json_extract(value, '$.amount') * 100)", "f8"),
 }
-IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "amount"}
+IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "gain", "amount"}
 
 
 def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
@@ -125,3 +126,24 @@ class TradeTable:
         """Of the trader's own trades, by ex-date."""
         source = "trades, json_each(payouts) WHERE book = ? AND NOT is_shadow AND payouts != '[]'"
         return _read(self.store, DIVIDENDS, source, self.book)
+
+    @cached_property
+    def sales(self) -> pd.DataFrame:
+        """What was realised, by `day`: `gross`, `charges`, `dividends` and `net`. A row for each exit and each dividend.
+
+        An exit bears its own charges and its share of the entry's, so a closed trade's rows add up to its net P&L.
+        """
+        fills = self.fills
+        is_entry = fills["leg"].to_numpy() == 0
+        entries, exits = fills[is_entry], fills[~is_entry]
+        entry_of = entries.index.get_indexer(exits.index)
+        sold = exits["quantity"].to_numpy()
+        sold_so_far = exits["quantity"].groupby("id").cumsum().to_numpy()
+        a_share = (entries["charges"] / entries["quantity"]).to_numpy()[entry_of]
+        charges = (
+            exits["charges"].to_numpy() + (a_share * sold_so_far).round(2) - (a_share * (sold_so_far - sold)).round(2)
+        )
+        sales = pd.DataFrame({"day": exits["day"], "gross": exits["gain"], "charges": charges, "dividends": 0.0})
+        if len(self.dividends):
+            sales = pd.concat([sales, self.dividends.rename(columns={"amount": "dividends"})]).fillna(0)
+        return sales.assign(net=sales["gross"] - sales["charges"] + sales["dividends"])

@@ -68,16 +68,16 @@ def _rematch(
     workspace: Workspace, book: Book, symbol: str, fills: list[BrokerFill], tally: Imported
 ) -> tuple[Matched, dict[str, Trade]]:
     """One instrument's trades with `fills` added, and those that the book has now."""
-    store, symbol = workspace.store, fills[0].symbol
+    store = workspace.store
     had = fill_rows.load(store, book.name, symbol)
     line = workspace.timeline(symbol)
     new = fill_rows.unseen(fills, had)
-    matched = matching.match(
-        had + new, line, corporate_actions.of(store, symbol), book.name, book.broker, workspace.today
-    )
     standing = "book = ? AND symbol = ? AND status != 'cancelled'"
     tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {standing}", book.name, symbol))
     present = {tickets[trade.id]: trade for trade in trade_rows.select(store, standing, book.name, symbol)}
+    held_open = [key for key, trade in present.items() if trade.is_working]
+    known = corporate_actions.of(store, symbol)
+    matched = matching.match(had + new, line, known, book.name, book.broker, workspace.today, held_open)
     kept = {key for key, trade in present.items() if key in matched.trades and _is_same(trade, matched.trades[key])}
     tally.fills += len(new)
     tally.repeats += len(fills) - len(new)
@@ -107,7 +107,7 @@ def preview_tradebook(workspace: Workspace, tradebook: Tradebook, book: str) -> 
     account = _account(workspace, book) or replace(books.get(workspace.store, LIVE), name=book)
     tally = Imported(left_out=list(tradebook.left_out), notices=list(tradebook.notices))
     for fills in _by_symbol(tradebook):
-        _rematch(workspace, account, fills, tally)
+        _rematch(workspace, account, fills[0].symbol, fills, tally)
     return tally
 
 
@@ -128,27 +128,37 @@ def import_tradebook(
     with store.write():
         account = _account(workspace, book) or books.create(store, book, None, capital)
         store.set_meta(NAMES_TOLD, json.dumps(dict(tradebook.names)))
+        series.note_funds(store, tradebook.funds)
     for done, fills in enumerate(groups):
         progress(done / len(groups), f"Matching {fills[0].symbol}")
-        line = workspace.timeline(fills[0].symbol)
         with store.write():
-            matched, outdated = _rematch(workspace, account, fills, tally)
-            fill_rows.add(
-                store, account.name, fill_rows.unseen(fills, fill_rows.load(store, account.name, fills[0].symbol))
-            )
-            for key, old in outdated.items():
-                if old.is_working and (new := matched.trades.get(key)) and new.side is old.side:
-                    settlement.save(
-                        workspace,
-                        replace(matched.trades.pop(key), id=old.id, note=old.note, setup=old.setup, regime=old.regime),
-                    )
-                else:
-                    trade_corrections.void(workspace, old, "Matched anew when other fills were imported.")
-            for key, trade in sorted(matched.trades.items(), key=lambda item: item[1].fills[0].day):
-                old_one = outdated.get(key)
-                saved = past_trades.insert(workspace, line, replace(trade, note=old_one.note if old_one else ""), key)
-                trade_rows.set_tags(store, saved.id, trade_rows.tags(store, old_one.id) if old_one else [])
+            _bring_in(workspace, account, fills[0].symbol, fills, tally)
     return tally
+
+
+def _bring_in(workspace: Workspace, book: Book, symbol: str, fills: list[BrokerFill], tally: Imported) -> None:
+    """Stores one instrument's new fills, and its trades as they now match. Notes and tags stay with their trades."""
+    store = workspace.store
+    matched, outdated = _rematch(workspace, book, symbol, fills, tally)
+    fill_rows.add(store, book.name, fill_rows.unseen(fills, fill_rows.load(store, book.name, symbol)))
+    for key, old in outdated.items():
+        if old.is_working and (new := matched.trades.get(key)) and new.side is old.side:
+            same = replace(matched.trades.pop(key), id=old.id, note=old.note, setup=old.setup, regime=old.regime)
+            settlement.save(workspace, same)
+        else:
+            trade_corrections.void(workspace, old, "Matched anew, after other fills or prices arrived.")
+    line = workspace.timeline(symbol)
+    for key, trade in sorted(matched.trades.items(), key=lambda item: item[1].fills[0].day):
+        earlier = outdated.get(key)
+        saved = past_trades.insert(workspace, line, replace(trade, note=earlier.note if earlier else ""), key)
+        trade_rows.set_tags(store, saved.id, trade_rows.tags(store, earlier.id) if earlier else [])
+
+
+def match_again(workspace: Workspace, symbol: str) -> None:
+    """For an instrument whose candles, splits or dividends have changed. Call inside a transaction."""
+    for book in books.every(workspace.store):
+        if workspace.store.value("SELECT 1 FROM broker_fills WHERE book = ? AND symbol = ?", book.name, symbol):
+            _bring_in(workspace, book, symbol, [], Imported())
 
 
 def empty_tradebook(workspace: Workspace, book: str) -> None:

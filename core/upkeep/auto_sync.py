@@ -86,3 +86,17 @@ def keep_prices_fresh(workspace: Workspace) -> None:
         start_fetching(workspace)
     elif latest.retry_at and workspace.now() >= latest.retry_at:
         _start(workspace, latest)
+
+
+def keep_studies_fresh(workspace: Workspace) -> None:
+    """Studies, in the background, the instruments whose candles have changed. A job that was cancelled stays so."""
+    job = jobs.current_job(workspace)
+    if job and (job.is_running or job.failed or job.cancel_asked):
+        return
+    if symbols := studies.needing_study(workspace):
+
+        def study_again(progress: Progress) -> str:
+            added = formats.count(sum(studies.study(workspace, symbols, progress).added.values()), "lesson")
+            return f"The candles of {formats.some_of(symbols, 5)} changed, so they were studied again: {added}."
+
+        jobs.start_job(workspace, study_again)

@@ -10,12 +10,17 @@ from pathlib import Path
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.market import series
+from core.market.instruments import NIFTY
+from core.market.missing_days import Gap
 from core.models import boosting
 from core.models.forecast import LEAST_HISTORY
-from core.prices import splits_and_dividends
+from core.paper import contradictions, settlement
+from core.prices import missing, splits_and_dividends
+from core.replay import studies
 from core.settings import data_folder
 from core.store import folders
 from core.store.faults import as_refusal
+from core.trading import books, table_limits, trade_rows
 from core.upkeep import leftovers, old_banks, profiles, services
 from core.workspace import DEFAULT, Workspace
 
@@ -101,6 +106,26 @@ def _backup(workspace: Workspace) -> Found:
         yield Health.WARNING, "The data folder holds no backup of this profile.", remedy
 
 
+def _with_latest_gap(gaps: list[Gap]) -> str:
+    days = formats.count(sum(len(gap.days) for gap in gaps), "day")
+    return f"{gaps[0].symbol} ({days}, {'the latest gap ' if gaps[1:] else ''}from {formats.day(gaps[-1].day)})"
+
+
+def _trades(workspace: Workspace) -> Found:
+    if flagged := [str(trade.id) for trade in contradictions.contradicted(workspace)]:
+        remedy = "Open each on Trades, or run `trademind trade resettle ID`."
+        yield Health.WARNING, f"The stored candles give another result for trade {_named(flagged)}.", remedy
+    for book in books.every(workspace.store):
+        for trade in trade_rows.working(workspace.store, book.name):
+            if obstacle := settlement.held_up_by(workspace, book, trade):
+                yield Health.WARNING, f"Trade {trade.id} is waiting. {obstacle}", "Open it on Trades to go on."
+
+
+def _tables(workspace: Workspace) -> Found:
+    for sentence in table_limits.run_out_by(workspace.today, series.instrument(workspace.store, NIFTY)):
+        yield Health.WARNING, sentence, "Update TradeMind."
+
+
 def _prices(workspace: Workspace) -> Found:
     if leftovers.lacks_newest_candle(workspace.store):
         raise Refusal("The prices cannot be listed until the store is repaired.")
@@ -111,13 +136,16 @@ def _prices(workspace: Workspace) -> Found:
     stale = [s.symbol for s in stored if clock.is_stale(s.last, workspace.last_close()) and not workspace.is_simulated]
     short = [each.symbol for each in stored if each.count < LEAST_HISTORY and each.symbol in tradable]
     jumpy = [symbol for symbol in tradable if splits_and_dividends.price_jumps(workspace, symbol)]
+    gapped = [_with_latest_gap(gaps) for symbol in tradable if (gaps := missing.gaps_in(workspace, symbol))]
     troubles = (
+        (gapped, "Days are missing", "Import them, or say that there was no trading: see `trademind data gaps`."),
+        (studies.needing_study(workspace), "Candles changed since the last study", "Run `trademind study`."),
         (stale, "Out of date", "Fetch or import newer ones on Data, or run `trademind sync`."),
         (short, f"Under the {LEAST_HISTORY} candles that an analysis needs", "Import more history."),
         (jumpy, "A jump that may be a split", "Answer it on the Data page, or with `trademind adjust`."),
     )
     yield from ((Health.WARNING, f"{what}: {_named(names)}.", remedy) for names, what, remedy in troubles if names)
-    if not (stale or short or jumpy):
+    if not any(names for names, _, _ in troubles):
         newest = formats.day(max(each.last for each in stored))
         yield Health.OK, f"{formats.count(len(stored), 'series', 'series')}, up to {newest}.", ""
 
@@ -157,6 +185,8 @@ PARTS: dict[str, tuple[Callable[[Workspace], Found], str]] = {
     "store": (_store, "Mend that, then run `trademind doctor` again."),
     "backup": (_backup, "Mend the store first."),
     "prices": (_prices, "Mend the store first."),
+    "trades": (_trades, "Mend the store first."),
+    "tables": (_tables, "Mend the store first."),
     "models": (_models, "Install that, then run `trademind doctor` again."),
     "groq": (_groq, "Check GROQ_API_KEY, GROQ_BASE_URL and the network. Meanwhile the rules analyst answers."),
     "hindsight": (_hindsight, "Start it, or check HINDSIGHT_URL and its key. Memories wait for it, and none is lost."),

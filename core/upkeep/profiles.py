@@ -7,6 +7,7 @@ from pathlib import Path
 
 from core.base import clock
 from core.market import series
+from core.prices import derived
 from core.settings import data_folder
 from core.store import folders
 from core.store.connection import Store, is_present
@@ -26,6 +27,7 @@ def open_workspace(
         remove_stray_drafts(folder)
     if workspace.is_simulated:
         demo.ensure_built(workspace)
+    derived.follow_prices(workspace)
     return workspace
 
 

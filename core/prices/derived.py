@@ -1,0 +1,94 @@
+"""What is derived follows its source: replayed lessons, shadows, a tradebook's matching and the trader's own trades.
+
+Every change to prices goes through `changing`. One that was cut short is followed up when the profile is next opened.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+
+from core.base import formats
+from core.market import fingerprints, series
+from core.paper import contradictions, event_outcomes, settlement
+from core.replay import withdrawal
+from core.tradebook import importing
+from core.trading import trade_rows
+from core.workspace import Workspace
+
+
+def _follow_one(workspace: Workspace, symbol: str) -> None:
+    store = workspace.store
+    since = fingerprints.changed_since(store, symbol)
+    withdrawal.withdraw_since(store, symbol, since or withdrawal.first_contradicted(workspace, symbol))
+    contradictions.check_since(workspace, symbol, since or date.min)
+    if since:
+        event_outcomes.forget_since(store, symbol, since)
+    if series.revision(store, symbol):
+        importing.match_again(workspace, symbol)
+    fingerprints.record(store, symbol)
+
+
+def follow_prices(workspace: Workspace) -> None:
+    """Withdraws, redoes or flags whatever rests on a series that has changed. Quick when none has."""
+    for symbol in fingerprints.outdated(workspace.store):
+        with workspace.store.write():
+            _follow_one(workspace, symbol)
+
+
+@contextmanager
+def changing(workspace: Workspace) -> Iterator[None]:
+    """Holds the lock on prices. Afterwards, what rests on them follows, and every book is settled."""
+    store = workspace.store
+    with series.changing(store):
+        for symbol in fingerprints.unrecorded(store):
+            with store.write():
+                fingerprints.record(store, symbol)
+        yield
+        follow_prices(workspace)
+    settlement.settle_all(workspace)
+
+
+@dataclass(frozen=True)
+class Dependants:
+    """What rests on some candles, and so what a change to them will touch."""
+
+    lessons: int
+    shadows: int
+    trades: list[int]  # the trader's own
+    tradebook_trades: int
+
+    @property
+    def lines(self) -> list[str]:
+        said = []
+        if self.lessons:
+            lessons = formats.count(self.lessons, "replayed lesson")
+            said.append(f"{lessons} will be withdrawn, and learned again from the candles that remain.")
+        if self.shadows:
+            said.append(f"{formats.count(self.shadows, 'shadow')} will be run again.")
+        if self.tradebook_trades:
+            said.append(f"{formats.count(self.tradebook_trades, 'trade')} from your tradebook will be matched again.")
+        if self.trades:
+            names = formats.some_of([str(number) for number in self.trades], 8)
+            said.append(
+                f"Your {'trades' if self.trades[1:] else 'trade'} {names} will be checked. If the candles then give "
+                "another result, you choose which stands."
+            )
+        return said
+
+
+def resting_on(workspace: Workspace, first_days: Mapping[str, date]) -> Dependants:
+    """`first_days` gives, for each symbol, the first day whose candle would change."""
+    store = workspace.store
+    lessons = imported = 0
+    planned = []
+    for symbol, first in first_days.items():
+        lessons += withdrawal.count_since(store, symbol, first.replace(day=1))  # fingerprints are by the month
+        planned += trade_rows.select(store, contradictions.RESTING_ON, symbol, first.isoformat())
+        imported += store.value(
+            """SELECT count(*) FROM trades JOIN books ON name = book
+               WHERE kind = 'tradebook' AND symbol = ? AND status != 'cancelled' AND seen_through >= ?""",
+            *(symbol, first.isoformat()),
+        )
+    own = sorted(trade.id for trade in planned if not trade.is_shadow)
+    return Dependants(lessons, len(planned) - len(own), own, imported)

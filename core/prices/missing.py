@@ -1,0 +1,53 @@
+"""The days that stored series lack, and the trader's word that there was no trading on them."""
+
+from datetime import date
+from functools import lru_cache
+
+from core.base import formats
+from core.base.errors import Refusal
+from core.market import missing_days, series
+from core.market.missing_days import Gap, Sessions
+from core.prices import derived
+from core.workspace import Workspace
+
+
+@lru_cache(maxsize=4096)
+def _gaps(of: series.Version, sessions: Sessions) -> list[Gap]:
+    [days] = series.columns(of.store, of.symbol, [])
+    return missing_days.find(of.symbol, days, sessions, missing_days.without_trading(of.store, of.symbol))
+
+
+def gaps_in(workspace: Workspace, symbol: str) -> list[Gap]:
+    """Those that the trader has not answered, oldest first."""
+    return _gaps(
+        series.version(workspace.store, workspace.known_symbol(symbol)), missing_days.sessions(workspace.store)
+    )
+
+
+def answered_gaps(workspace: Workspace, symbol: str) -> list[Gap]:
+    """Those on which the trader has said that there was no trading."""
+    store, symbol = workspace.store, workspace.known_symbol(symbol)
+    answered = missing_days.without_trading(store, symbol)
+    every = missing_days.find(symbol, series.cached(store, symbol).days, missing_days.sessions(store))
+    return [gap for gap in every if answered.issuperset(gap.days)]
+
+
+def gap_at(gaps: list[Gap], day: date) -> Gap | None:
+    """A gap is named by any of its days, or by the day of the candle after it."""
+    return next((gap for gap in gaps if gap.before < day <= gap.after), None)
+
+
+def accept_gap(workspace: Workspace, symbol: str, day: date) -> Gap:
+    """Says that the instrument did not trade on those days, so that trades go on past them."""
+    with derived.changing(workspace), workspace.store.write():
+        gap = gap_at(gaps_in(workspace, symbol), day)
+        if gap is None:
+            raise Refusal(f"{workspace.known_symbol(symbol)} lacks no candle on {formats.day(day)}.")
+        missing_days.accept(workspace.store, gap)
+    return gap
+
+
+def reopen_gap(workspace: Workspace, gap: Gap) -> None:
+    """Takes that answer back."""
+    with derived.changing(workspace), workspace.store.write():
+        missing_days.reopen(workspace.store, gap)

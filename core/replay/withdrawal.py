@@ -1,0 +1,79 @@
+"""Replayed lessons go when the candles that they were learned from change. The next study learns them anew."""
+
+from dataclasses import replace
+from datetime import date
+
+from core.market import fingerprints, series
+from core.memory import corrections, precedent_rows, records
+from core.memory.corrections import Change
+from core.memory.records import MemoryStatus
+from core.store.connection import Store
+from core.trading import fills, rerun, trade_rows
+from core.trading.tape import Tape
+from core.trading.trade import STUDY, CancelReason, Trade, TradeStatus
+from core.workspace import Workspace
+
+ENDED_SINCE = "book = ? AND symbol = ? AND status = 'closed' AND seen_through >= ?"
+
+
+def _is_borne_out(trade: Trade, tape: Tape) -> bool:
+    candle = tape.candles.on(trade.decided_on)
+    if candle is None or not candle.close:
+        return False
+    order = replace(trade, status=TradeStatus.PENDING, seen_through=trade.decided_on, entry=None, exits=(), days_held=0)
+    # Only its own days are scaled, since a study has hundreds of trades.
+    span = slice(tape.candles.count_through(trade.decided_on) - 1, tape.candles.count_through(trade.seen_through))
+    own = Tape(tape.instrument, tape.candles[span], tape.atr[span]).scaled(float(trade.reference / candle.close))
+    return rerun.agree(trade, fills.follow(order, own))
+
+
+def first_contradicted(workspace: Workspace, symbol: str) -> date:
+    """The earliest exit of a replayed trade that today's candles would not give, or date.max if there is none."""
+    trades = trade_rows.select(workspace.store, ENDED_SINCE, STUDY, symbol, "")
+    if not trades or series.revision(workspace.store, symbol) is None:
+        return date.min
+    line = workspace.timeline(symbol)
+    tape = Tape(line.instrument, line.candles, line.indicators["atr_14"])
+    return min((trade.seen_through for trade in trades if not _is_borne_out(trade, tape)), default=date.max)
+
+
+def count_since(store: Store, symbol: str, since: date) -> int:
+    return int(store.value(f"SELECT count(*) FROM trades WHERE {ENDED_SINCE}", STUDY, symbol, since.isoformat()))
+
+
+def withdraw_since(store: Store, symbol: str, since: date) -> None:
+    """Indicators and models look back, so every trade that ended from `since` on goes. Call inside a transaction."""
+    values = STUDY, symbol, since.isoformat()
+    lessons = records.select(store, f"trade_id IN (SELECT id FROM trades WHERE {ENDED_SINCE})", *values)
+    if not lessons:
+        return
+    for lesson in lessons:
+        corrections.withdraw(store, lesson)
+    precedent_rows.remove(store, [lesson.number for lesson in lessons])
+    store.run(
+        f"UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = ? WHERE {ENDED_SINCE}",
+        *(CancelReason.VOIDED, "Its candles changed.", *values),
+    )
+    fingerprints.set_needs_study(store, symbol, True)
+
+
+def carry_marks(workspace: Workspace, symbol: str) -> None:
+    """A lesson that the trader marked wrong or deleted stays so when the same trade is learned again."""
+    store = workspace.store
+    marked = """
+        SELECT new.id, change, reason FROM corrections
+        JOIN memories ON memories.id = memory_id JOIN trades old ON old.id = trade_id
+        JOIN trades new ON (new.book, new.ticket, new.seen_through) = (old.book, old.ticket, old.seen_through)
+             AND new.status != 'cancelled' AND new.exit_reason IS NOT 'manual'
+        WHERE old.book = ? AND old.symbol = ? AND old.status = 'cancelled' AND change != 'edited' ORDER BY corrections.id"""
+    with store.write():
+        latest = {number: (change, reason) for number, change, reason in store.rows(marked, STUDY, symbol)}
+        for number, (change, reason) in latest.items():
+            lesson = records.lesson_of(store, number)
+            if lesson is None or corrections.history(store, lesson):
+                continue
+            if change == Change.WRONG:
+                corrections.set_status(store, lesson, MemoryStatus.WRONG, reason, workspace.now())
+                corrections.dismiss(store)
+            elif change == Change.DELETED:
+                corrections.delete(store, lesson, reason, workspace.now())
