@@ -14,6 +14,10 @@ from app import markup, session, top_strip
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
 st.html(ROOT / "app" / "style.css")
+with st.container(key="scripts"):
+    st.html(
+        f"<script>{(ROOT / 'app' / 'clicks.js').read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True
+    )
 page = st.navigation(
     [
         st.Page(session.page(name), title=name.title(), icon=f":material/{icon}:", default=name == "desk")

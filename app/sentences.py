@@ -37,15 +37,71 @@ def awaited(order: "core.Trade") -> str:
     return f"its {order.tactics.in_words(order.reference)[0]}" if order.tactics.expiry else "the next open"
 
 
-def trade_line(trade: "core.Trade") -> str:
+def ended_as(trade: "core.Trade") -> str:
+    if trade.exit_reason:
+        return trade.exit_reason.label
+    return "voided" if trade.cancel_reason == "voided" else trade.status
+
+
+def sale_line(trade: "core.Trade", fill: "core.Fill") -> str:
+    """One exit of a trade that stays open."""
     from core import formats
 
-    line = f"{trade.name}: {trade.side} {formats.number(trade.quantity, 0)} {trade.symbol}"
+    did = "Sold" if trade.side == "long" else "Bought back"
+    why = f" ({fill.reason.label})" if fill.reason else ""
+    amount = f"{formats.number(fill.quantity, 0)} at {formats.number(fill.price)}"
+    return f"{did} {amount} on {formats.day(fill.day)}{why}: {formats.gain(fill.gain)} before charges."
+
+
+def news_line(before: "core.Trade | None", trade: "core.Trade") -> str:
+    """What the latest candles did to a trade. Empty if they did nothing that the trader would want to hear of."""
+    from core import formats
+
+    if before is None or not trade.is_working or (trade.entry and not before.entry):
+        return trade_line(trade)
+    said = [sale_line(trade, fill) for fill in trade.exits[len(before.exits) :]]
+    if said:
+        said.append(f"{formats.number(trade.remaining, 0)} remain.")
+    if trade.stop and trade.stop != before.stop:
+        said.append(f"The stop moved to {formats.number(trade.stop)}.")
+    return " ".join([f"{trade.name}, {trade.symbol}:", *said]) if said else ""
+
+
+def waiting_line(trade: "core.Trade", obstacle: "core.prices.Gap | core.prices.PriceJump") -> str:
+    return f"{trade.name} is waiting. {obstacle}"
+
+
+def no_trading_line(gap: "core.prices.Gap") -> str:
+    from core import formats
+
+    days = " to ".join(map(formats.day, dict.fromkeys([gap.days[0], gap.days[-1]])))
+    return f"{gap.symbol}, {days}: no trading (from you)."
+
+
+def change_line(change: "core.paper.TradeChange") -> str:
+    from core import formats
+
+    what = {"corrected": "Corrected", "voided": "Voided", "settled_again": "Settled again", "kept": "Kept as it was"}
+    other = "The candles gave" if change.kind == "kept" else "It was"
+    why = f" Your reason: {change.reason}" if change.reason else ""
+    return f"{what[change.kind]} on {formats.day(change.made_at)}. {other} {_standing(change.other)}{why}"
+
+
+def trade_line(trade: "core.Trade") -> str:
+    return f"{trade.name}: {_standing(trade)}"
+
+
+def _standing(trade: "core.Trade") -> str:
+    from core import formats
+
+    line = f"{trade.side} {formats.number(trade.quantity, 0)} {trade.symbol}"
     if trade.exit_price and trade.exit_reason:
         at = f"{', leaving at an average of' if trade.exits[1:] else ' at'} {formats.number(trade.exit_price)}"
         return f"{line}, {trade.exit_reason.label}{at}: {result(trade.realised, trade.r)}."
     if trade.entry:
-        left = f" {formats.number(trade.remaining, 0)} remain." if trade.exits else ""
+        left = (
+            f" {sale_line(trade, trade.exits[-1])} {formats.number(trade.remaining, 0)} remain." if trade.exits else ""
+        )
         part = f"{formats.number(trade.close_quantity, 0)} close" if trade.close_quantity else "It closes"
         leaving = f" {part} at the next open." if trade.close_from else ""
         return f"{line}, in at {formats.number(trade.entry.price)} on {formats.day(trade.entry.day)}.{left}{leaving}"
@@ -53,7 +109,9 @@ def trade_line(trade: "core.Trade") -> str:
         return (
             f"{line}, cancelled unless a candle still to come shows that it filled; if so, it closes at the next open."
         )
-    return f"{line}, waiting for {awaited(trade)}." if trade.is_working else f"{line}, cancelled. {trade.remark}"
+    if trade.is_working:
+        return f"{line}, waiting for {awaited(trade)}."
+    return f"{line}, {ended_as(trade)}. {trade.remark}"
 
 
 def amendment_line(trade: "core.Trade") -> str:
@@ -104,3 +162,18 @@ def row_ranges(rows: list[int], most: int = 12) -> str:
     runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
     listed = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs[:most])
     return f"row{'s' if len(rows) > 1 else ''} {listed}{' and more' if runs[most:] else ''}"
+
+
+def import_counts(merges: "list[core.prices.Merge]", *, replaced: bool) -> str:
+    from core import formats
+
+    added = formats.count(sum(merge.added for merge in merges), "new candle")
+    changed = sum(merge.disagreeing for merge in merges) if replaced else 0
+    return f"{added} and {formats.count(changed, 'replacement')}" if changed else added
+
+
+def realised_line(realised: "core.journal.Realised") -> str:
+    from core import formats
+
+    net, charges = formats.rupees(realised.net, 2, signed=True), formats.rupees(realised.charges, 2)
+    return f"Realised on every sale, part sales included: {net} after {charges} of charges."

@@ -4,8 +4,9 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.data import file_import, stored_prices, yahoo
+from app.widgets.data import file_import, questions, stored_prices, yahoo
 from app.widgets.shared import job_progress
+from app.widgets.trades import attention
 from core import formats
 
 workspace = session.workspace()
@@ -42,7 +43,9 @@ if readings:
         file_import.preview(readings)
 
 if core.prices.list_series(workspace):
-    stored_prices.flagged(core.symbols(workspace))
+    attention.trades_in(core.list_books(workspace), waiting=False)
+    questions.jumps(core.symbols(workspace))
+    questions.gaps(core.symbols(workspace))
     st.subheader("Stored prices", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(

@@ -4,10 +4,11 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.data import stored_prices
+from app.widgets.data import questions
 from app.widgets.desk import board, forecasts, hypothesis, setup_records
 from app.widgets.memory import cards, thumbs
 from app.widgets.shared import practice_clock
+from app.widgets.trades import attention
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
 
@@ -40,8 +41,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.container(gap="xsmall"):
         hypothesis.stages(analysis)
     thumbs.ask(analysis, "hypothesis", core.teaching.Category.DIRECTION)
-if jump := analysis.standpoint.history.recent_jump:
-    stored_prices.ask_about(jump)
+working = analysis.standpoint.trade
+if working and (obstacle := core.paper.held_up_by(workspace, book, working)):
+    questions.ask_about(obstacle, working)
+elif jump := analysis.standpoint.history.recent_jump:
+    questions.ask_about(jump)
+attention.trades_in([book], waiting=False)
 
 middle, remembered = st.container(), st.container(gap="xsmall")
 parts = core.desk.parts_played(workspace, analysis)

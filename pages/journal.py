@@ -3,11 +3,11 @@
 import streamlit as st
 
 import core
-from app import markup, session
+from app import markup, sentences, session
 from app.charts import journal as journal_charts
 from app.widgets.journal import figures, past_trades, pnl_calendar
 from app.widgets.shared import paging
-from app.widgets.trades import tables
+from app.widgets.trades import attention, tables
 
 workspace, book = session.workspace(), session.book()
 whole = core.read_journal(workspace, book.name)
@@ -26,8 +26,14 @@ if is_adding:
     past_trades.show()
 
 journal = core.read_journal(workspace, book.name, only) if only else whole
+attention.trades_in([book])
+if journal.has_part_sales:
+    markup.show(markup.tag("b", sentences.realised_line(journal.realised)))
 if journal.figures:
     figures.headline(journal)
+elif journal.has_part_sales:
+    markup.show(markup.quiet("Win rate and the other figures follow once a trade has closed in full."))
+    pnl_calendar.show(journal.daily)
 elif only:
     markup.notice("No closed trade has all of those labels.")
 else:

@@ -5,22 +5,28 @@ import streamlit as st
 import core
 from app import markup, session
 from app.widgets.shared import paging, practice_clock
-from app.widgets.trades import tables, trade_view
+from app.widgets.trades import attention, tables, trade_view
 
+SHADOWS_SHOWN = 10
 FEW = 6  # positions that leave room for a trade's view below them
 
 workspace, book = session.workspace(), session.book()
 working, latest = core.paper.positions(workspace, book), core.paper.ended_trades(workspace, book.name, limit=1)
+running = core.paper.working_shadows(workspace, book.name)
+ended_shadows = core.paper.ended_trades(workspace, book.name, shadows=True, limit=SHADOWS_SHOWN)
 newest = [now.trade for now in reversed(working)] + latest
 chosen, trade = st.query_params.get("id", ""), newest[0] if newest and len(working) <= FEW else None
 if chosen:
     with markup.refusals():
-        trade = core.get_trade(workspace, int(chosen[:18]) if chosen.isdecimal() else 0)
+        if not (chosen.isascii() and chosen.isdecimal() and len(chosen) < 18):
+            raise core.Refusal(f"“{chosen[:40]}” is not a trade's number. Choose a trade below.")
+        trade = core.get_trade(workspace, int(chosen))
 
 with st.container(horizontal=True, vertical_alignment="center"):
     tables.money(core.funds(workspace, book))
-    if book.is_practice and working and st.button("Next day", shortcut="N"):
+    if book.is_practice and (working or running) and st.button("Next day", shortcut="N", key=f"next day {book.clock}"):
         practice_clock.step()
+attention.trades_in([book], waiting=False, but=trade)
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if working:
     with above if len(working) <= FEW or not trade else below:
@@ -46,5 +52,9 @@ if latest:
     first = paging.first_row(core.paper.count_ended(workspace, book.name))
     with table:
         tables.ended(core.paper.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
-elif not working:
+elif not (working or running or ended_shadows):
     markup.show("This book has no trades yet.", markup.link("Take one on the Desk", "desk"))
+if running or ended_shadows:
+    st.subheader("Shadows", anchor=False)
+    st.caption("Plans that you skipped or changed, followed all the same with no money.")
+    tables.shadows(running[::-1][:SHADOWS_SHOWN], ended_shadows)

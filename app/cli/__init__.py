@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import advisor, books, data, desk, journal, lab, memory, prices, scan, trades, upkeep
+from app.cli import advisor, books, corrections, data, desk, journal, lab, memory, prices, scan, trades, upkeep
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -30,6 +30,8 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
         launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.upkeep.last_profile()))
 
 
+for command in corrections.COMMANDS:
+    trades.trade.add_command(command)
 for command in (
     *prices.COMMANDS,
     data.data,

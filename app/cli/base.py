@@ -136,3 +136,6 @@ def pass_on(opened: "core.Workspace") -> None:
     delivery = core.upkeep.send_waiting(opened)
     if delivery.failure:
         warn(f"Saved, but not yet in Hindsight. {delivery.failure}")
+
+
+dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would be touched, and change nothing.")

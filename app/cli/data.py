@@ -1,11 +1,13 @@
 """Commands that look after stored prices."""
 
+from dataclasses import asdict
 from datetime import date
 
 import click
 
 from app import sentences
-from app.cli.base import DAY, core, json_option, report, workspace
+from app.cli import attention
+from app.cli.base import DAY, core, dry_run_option, json_option, report, workspace
 
 
 @click.group()
@@ -16,12 +18,30 @@ def data() -> None:
 @data.command("list")
 @json_option
 def list_series(as_json: bool) -> None:
-    """List each series with its dates and source."""
-    stored = core.prices.list_series(workspace())
-    lines = [
-        f"{each.symbol}: {each.count:,} candles, {each.first} to {each.last}, from {each.source}" for each in stored
+    """List each series with its dates, its source and the days that it lacks."""
+    opened = workspace()
+    shapes, lines = [], []
+    for each in core.prices.list_series(opened):
+        found = core.prices.gaps_in(opened, each.symbol)
+        shapes.append(vars(each) | {"gaps": list(map(asdict, found))})
+        lines.append(f"{each.symbol}: {each.count:,} candles, {each.first} to {each.last}, from {each.source}")
+        if found:
+            earlier = f" There are earlier gaps too: see `trademind data gaps {each.symbol}`." if found[1:] else ""
+            lines.append(f"  Missing: {found[-1]}{earlier}")
+    report(as_json, shapes, "\n".join(lines) or "No prices.")
+
+
+@data.command()
+@click.argument("symbol", required=False)
+@json_option
+def gaps(symbol: str | None, as_json: bool) -> None:
+    """List the trading days that a series lacks, or that any does."""
+    opened = workspace()
+    found = [
+        gap for name in ([symbol] if symbol else core.symbols(opened)) for gap in core.prices.gaps_in(opened, name)
     ]
-    report(as_json, [vars(each) for each in stored], "\n".join(lines) or "No prices.")
+    lines = [*map(str, found), attention.way_on(found[-1])] if found else ["No day is missing."]
+    report(as_json, list(map(asdict, found)), "\n".join(lines))
 
 
 @data.command()
@@ -35,18 +55,37 @@ def imports(as_json: bool) -> None:
 
 @data.command()
 @click.argument("import_id", metavar="ID", type=int)
-def undo(import_id: int) -> None:
+@click.option("--yes", is_flag=True, help="Even if an open trade has met its candles.")
+@dry_run_option
+def undo(import_id: int, yes: bool, dry_run: bool) -> None:
     """Take an import back."""
-    core.prices.undo_import(workspace(), import_id)
-    click.echo(f"Import {import_id} is undone.")
+    opened = workspace()
+    if attention.announce(core.prices.resting_on_import(opened, import_id), dry_run):
+        core.prices.undo_import(opened, import_id, under_open_trades=yes)
+        click.echo(f"Import {import_id} is undone.")
+        attention.after_prices_changed(opened)
 
 
 @data.command()
 @click.argument("symbol")
-def remove(symbol: str) -> None:
-    """Remove a series. Closed trades and memories stay."""
-    core.prices.remove_series(workspace(), symbol)
-    click.echo("The series is removed.")
+@dry_run_option
+def remove(symbol: str, dry_run: bool) -> None:
+    """Remove a series and its replayed lessons. Your closed trades stay."""
+    opened = workspace()
+    if attention.announce(core.prices.resting_on_removal(opened, symbol), dry_run):
+        core.prices.remove_series(opened, symbol)
+        click.echo("The series is removed.")
+
+
+@data.command()
+@click.argument("symbol")
+@click.argument("kind", type=click.Choice(["share", "etf", "index"]), required=False)
+def kind(symbol: str, kind: str | None) -> None:
+    """Show or set whether it is a share, an ETF or an index, which decides its charges."""
+    opened = workspace()
+    if kind:
+        core.prices.set_kind(opened, symbol, core.prices.Kind(kind))
+    click.echo(core.prices.kind_of(opened, symbol))
 
 
 @data.command()
@@ -60,32 +99,67 @@ def lot(symbol: str, size: int | None) -> None:
     click.echo(core.prices.futures_lot(opened, symbol) or "No futures lot is on record.")
 
 
+def _recorded_and_flagged(opened: core.Workspace, symbol: str) -> list[str]:
+    return [
+        *map(sentences.action_line, core.prices.list_actions(opened, symbol)),
+        *map(sentences.no_trading_line, core.prices.answered_gaps(opened, symbol)),
+        *map(str, core.prices.price_jumps(opened, symbol)),
+        *map(str, core.prices.gaps_in(opened, symbol)),
+    ]
+
+
+def _take_back(opened: core.Workspace, symbol: str, day: date) -> None:
+    is_an_action = any(action.day == day for action in core.prices.list_actions(opened, symbol))
+    gap = core.prices.gap_at(core.prices.answered_gaps(opened, symbol), day)
+    if gap and not is_an_action:
+        core.prices.reopen_gap(opened, gap)
+    else:
+        core.prices.undo_adjustment(opened, symbol, day)
+
+
 @click.command()
 @click.argument("symbol")
 @click.argument("day", metavar="[EX_DATE]", type=DAY, required=False)
 @click.option("--ratio", type=float, help="What earlier prices are divided by: 2 for a 1:1 bonus.")
 @click.option("--dividend", metavar="RUPEES", help="A dividend of this much a share.")
-@click.option("--real-move", is_flag=True, help="The flagged jump was no split.")
+@click.option("--real-move", is_flag=True, help="The flagged jump was no split, or the gap is real.")
+@click.option("--no-trading", is_flag=True, help="It did not trade on the missing days around this one.")
 @click.option("--undo", is_flag=True, help="Take back what was recorded for the day.")
+@dry_run_option
 def adjust(
-    symbol: str, day: date | None, ratio: float | None, dividend: str | None, real_move: bool, undo: bool
+    symbol: str,
+    day: date | None,
+    ratio: float | None,
+    dividend: str | None,
+    real_move: bool,
+    no_trading: bool,
+    undo: bool,
+    dry_run: bool,
 ) -> None:
-    """Record a split, a bonus or a dividend. With no date, list what is recorded and what is flagged."""
-    if (ratio is not None) + (dividend is not None) + real_move + undo > (day is not None):
-        raise click.UsageError("Give the ex-date, and at most one of --ratio, --dividend, --real-move and --undo.")
+    """Record a split, a bonus, a dividend or days without trading. With no date, list what is recorded or flagged."""
+    chosen = [ratio is not None, dividend is not None, real_move, no_trading, undo].count(True)
+    if chosen > 1 or (chosen and day is None):
+        raise click.UsageError(
+            "Give the ex-date, and at most one of --ratio, --dividend, --real-move, --no-trading and --undo."
+        )
     opened = workspace()
     if day is None:
-        lines = [
-            *map(sentences.action_line, core.prices.list_actions(opened, symbol)),
-            *map(str, core.prices.price_jumps(opened, symbol)),
-        ]
-        click.echo("\n".join(lines) or "Nothing is recorded or flagged.")
-    elif undo:
-        core.prices.undo_adjustment(opened, symbol, day)
+        click.echo("\n".join(_recorded_and_flagged(opened, symbol)) or "Nothing is recorded or flagged.")
+        return
+    rescales = not (real_move or no_trading or dividend is not None)
+    if not attention.announce(core.prices.resting_on_series(opened, symbol, date.min if rescales else day), dry_run):
+        return
+    is_a_jump = any(jump.day == day for jump in core.prices.price_jumps(opened, symbol))
+    is_a_gap = core.prices.gap_at(core.prices.gaps_in(opened, symbol), day) is not None
+    if undo:
+        _take_back(opened, symbol, day)
         click.echo("That is undone.")
     elif dividend is not None:
         click.echo(sentences.action_line(core.record_dividend(opened, symbol, day, dividend)))
+    elif no_trading or (real_move and is_a_gap and not is_a_jump):
+        click.echo(sentences.no_trading_line(core.prices.accept_gap(opened, symbol, day)))
     elif real_move:
         click.echo(sentences.action_line(core.prices.accept_as_real_move(opened, symbol, day)))
     else:
         click.echo(sentences.action_line(core.record_split(opened, symbol, day, ratio)))
+    attention.after_prices_changed(opened)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from datetime import date
 from pathlib import Path
 from typing import Any
 
 import click
 
 from app import sentences
-from app.cli import shapes
-from app.cli.base import book_option, core, json_option, pairs, pass_on, report, warn, workspace, write_file
+from app.cli import attention, shapes
+from app.cli.base import DAY, book_option, core, json_option, pairs, pass_on, report, warn, workspace, write_file
 
 GROUPINGS = ("instrument", "setup", "trend", "volatility", "mood", "tag")
 
@@ -33,15 +34,20 @@ def _figures_line(of: core.journal.Figures) -> str:
 @click.command()
 @book_option
 @click.option("--by", type=click.Choice(GROUPINGS), default="instrument", show_default=True)
+@click.option("--from", "first", type=DAY, help="Only what was sold from this day.")
+@click.option("--to", "last", type=DAY, help="Only what was sold up to this day.")
 @json_option
-def journal(book: str, by: str, as_json: bool) -> None:
+def journal(book: str, by: str, first: date | None, last: date | None, as_json: bool) -> None:
     """Print a book's figures, and what your skips and changes came to."""
-    read = core.read_journal(workspace(), book)
+    opened = workspace()
+    read = core.read_journal(opened, book, first=first, last=last)
+    attention.warn_of_trades(opened, book)
     groups = read.by(core.journal.Grouping(by))
     curve = read.curve
     value = {
         "book": read.book.name,
         "figures": _figures_json(read.figures) if read.figures else None,
+        "realised": vars(read.realised),
         "by": {label: _figures_json(of) for label, of in groups.items()},
         "benchmark": read.benchmark,
         "curve": [{"date": day.date(), **row} for day, row in zip(curve.index, curve.to_dict("records"), strict=True)],
@@ -49,6 +55,8 @@ def journal(book: str, by: str, as_json: bool) -> None:
         "choices": [vars(each) | {"mean": shapes.estimate_json(each.mean)} for each in read.departures],
     }
     lines = [_figures_line(read.figures) if read.figures else "No trade has closed in this book."]
+    if read.has_part_sales:
+        lines.append(sentences.realised_line(read.realised))
     lines += [f"  {label}: {_figures_line(of)}" for label, of in groups.items()]
     lines += [
         f"{each.name}: {core.formats.rupees(each.effect, signed=True)} over {each.count}, with {each.running} running"

@@ -1,18 +1,15 @@
 """Commands that bring prices in and print them."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from app import sentences
-from app.cli.base import core, json_option, report, warn, workspace
+from app.cli import attention
+from app.cli.base import core, dry_run_option, json_option, report, warn, workspace
 
 MOST_LINES = 40
-
-
-def _warn_of(jumps: "list[core.prices.PriceJump]") -> None:
-    for jump in jumps:
-        warn(f"{jump} If it was one, run: trademind adjust '{jump.symbol}' {jump.day}. If not, add --real-move.")
 
 
 @click.command("import")
@@ -26,12 +23,18 @@ def _warn_of(jumps: "list[core.prices.PriceJump]") -> None:
     show_default=True,
     help="For days that are stored with other prices.",
 )
+@dry_run_option
 @json_option
-def import_(paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_conflict: str, as_json: bool) -> None:
+def import_(
+    paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_conflict: str, dry_run: bool, as_json: bool
+) -> None:
     """Import CSV, TSV, xlsx or zip files, or folders of them."""
     opened = workspace()
     formats = core.formats
     readings = core.prices.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
+    replaces = on_conflict == core.OnConflict.REPLACE
+    if not attention.announce(core.prices.resting_on_readings(opened, readings, replace=replaces), dry_run):
+        return
     results = core.prices.save_readings(opened, readings, core.OnConflict(on_conflict))
     for reading in readings:
         for notice in reading.notices:
@@ -46,14 +49,19 @@ def import_(paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_c
             warn(merge.notice)
         if merge.disagreement:
             warn(f"{merge.disagreement} The stored days were {'kept' if on_conflict == 'keep' else 'replaced'}.")
-        _warn_of(result.jumps)
+        for jump in result.jumps:
+            warn(f"{jump} {attention.way_on(jump)}")
         counts = {"rows": len(read), "added": merge.added, "disagreeing": merge.disagreeing}
         days = {"first": read.day(0), "last": read.day(-1), "jumps": [jump.day for jump in result.jumps]}
-        shapes.append({"symbol": merge.symbol, "source": merge.source, **counts, **days})
+        shapes.append(
+            {"symbol": merge.symbol, "source": merge.source, **counts, **days, "gaps": list(map(asdict, result.gaps))}
+        )
         lines.append(
-            f"{merge.symbol}: {formats.count(merge.added, 'new candle')} of {formats.number(len(read), 0)}, "
+            f"{merge.symbol}: {sentences.import_counts([merge], replaced=replaces)} of {formats.number(len(read), 0)}, "
             f"{formats.day(read.day(0))} to {formats.day(read.day(-1))}, from {merge.source}"
         )
+    attention.warn_of(sorted((gap for result in results for gap in result.gaps), key=lambda gap: gap.after))
+    attention.after_prices_changed(opened)
     rest = [f"... and {len(lines) - MOST_LINES:,} more symbols."] if lines[MOST_LINES:] else []
     report(as_json, shapes, "\n".join(lines[:MOST_LINES] + rest))
 
@@ -81,13 +89,14 @@ def sync(no_fetch: bool, as_json: bool) -> None:
         for line in result.failures:
             warn(line)
         for symbol in fetched:
-            _warn_of(core.prices.price_jumps(opened, symbol))
+            attention.warn_of(core.prices.price_jumps(opened, symbol))
     stored = core.prices.list_series(opened)
     if failed and not stored:
         raise click.ClickException("No prices could be fetched, and none are stored. Try again, or import a file.")
     for series in stored:
         if series.symbol in failed:
             warn(f"{series.symbol} keeps its stored prices, which are {(opened.today - series.last).days} days old.")
+    attention.after_prices_changed(opened)
     settled = [trade for trade in core.list_trades(opened) if trade not in before]
     delivery = core.send_all(opened)
     if delivery.failure:

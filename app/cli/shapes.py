@@ -42,6 +42,8 @@ def trade_json(trade: core.Trade) -> dict[str, Any]:
         ],
         "remark": trade.remark,
         "note": trade.note,
+        "contradicted": trade.is_contradicted,
+        "cancel_reason": trade.cancel_reason,
     }
 
 

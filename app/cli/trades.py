@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from app.cli import shapes
+from app.cli import attention, shapes
 from app.cli.base import DAY, SIDE, book_option, core, json_option, pass_on, report, warn, workspace
 from app.sentences import amendment_line, trade_line
 
@@ -51,10 +51,12 @@ def _given(terms: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in terms.items() if value is not None}
 
 
-def _report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> None:
+def report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> None:
     lesson = core.lesson_of(opened, item.id) if item.exit else None
     if lesson:
         pass_on(opened)
+    if not item.is_replayed:
+        attention.warn_of_trades(opened, item.book)
     text = f"{trade_line(item)}\nLesson {lesson.id}: {lesson.text}" if lesson else trade_line(item)
     said = core.paper.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
     report(as_json, shapes.trade_json(item), f"{text}\nWhat if: {said}" if said else text)
@@ -64,7 +66,9 @@ def _place(opened: core.Workspace, order: core.Order, book: str, seen: core.Anal
     placed = core.place(opened, order, book, seen=seen)
     if not placed.is_new:
         warn(f"This ticket was placed already, as trade {placed.trade.id}. No second order was made.")
-    _report_trade(opened, placed.trade, as_json)
+    for sentence in core.paper.tables_run_out(opened, placed.trade):
+        warn(sentence)
+    report_trade(opened, placed.trade, as_json)
 
 
 @click.group()
@@ -161,7 +165,7 @@ def amend(trade_id: int, as_json: bool, **changes: Any) -> None:
 def close_trade(trade_id: int, as_json: bool, **how: Any) -> None:
     """Close at a practice book's newest close, or at the live book's next open."""
     opened = workspace()
-    _report_trade(opened, core.close_trade(opened, trade_id, **how), as_json)
+    report_trade(opened, core.close_trade(opened, trade_id, **how), as_json)
 
 
 @trade.command()
@@ -175,7 +179,7 @@ def cancel(trade_id: int, as_json: bool) -> None:
         if (item := core.get_trade(opened, trade_id)).entry and item.close_from
         else core.cancel_order
     )
-    _report_trade(opened, action(opened, trade_id), as_json)
+    report_trade(opened, action(opened, trade_id), as_json)
 
 
 @trade.command()
@@ -196,36 +200,6 @@ def label(trade_id: int, note: str | None, tags: tuple[str, ...]) -> None:
 
 
 @trade.command()
-@click.argument("symbol")
-@book_option
-@click.option("--side", type=SIDE, required=True)
-@click.option("--quantity", type=int, required=True)
-@click.option("--entry-date", "entry_day", type=DAY, required=True)
-@click.option("--entry-price", required=True, metavar="PRICE")
-@click.option("--exit-date", "exit_day", type=DAY, required=True)
-@click.option("--exit-price", required=True, metavar="PRICE")
-@click.option("--stop", metavar="PRICE", help="Without one, R is blank.")
-@click.option("--note", default="", help="Kept in the lesson.")
-@json_option
-def past(book: str, side: str, as_json: bool, **terms: Any) -> None:
-    """Enter a trade that has already ended."""
-    opened = workspace()
-    _report_trade(
-        opened,
-        core.tradebook.add_past_trade(opened, core.tradebook.PastTrade(side=core.Side(side), **terms), book),
-        as_json,
-    )
-
-
-@trade.command()
-@trade_id_argument
-def remove(trade_id: int) -> None:
-    """Remove a past trade that was entered by mistake."""
-    opened = workspace()
-    _report_trade(opened, core.tradebook.remove_past_trade(opened, trade_id), as_json=False)
-
-
-@trade.command()
 @trade_id_argument
 @click.option("--price", required=True, metavar="PRICE")
 @click.option("--date", "day", type=DAY, help="[default: the book's date]")
@@ -233,22 +207,7 @@ def remove(trade_id: int) -> None:
 def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
     """Fill a pending order at the price at which you entered."""
     opened = workspace()
-    _report_trade(opened, core.paper.enter_by_hand(opened, trade_id, price, day), as_json)
-
-
-@trade.command()
-@trade_id_argument
-@click.option(
-    "--fill", type=click.IntRange(1, 1000), default=1, show_default=True, help="1 is the entry, 2 the first exit."
-)
-@click.option("--price", metavar="PRICE")
-@click.option("--date", "day", type=DAY)
-@json_option
-def correct(trade_id: int, fill: int, price: str | None, day: date | None, as_json: bool) -> None:
-    """Mend a price or date of your own that no candle has confirmed."""
-    opened = workspace()
-    earlier = [None] * (fill - 1)
-    _report_trade(opened, core.paper.correct_trade(opened, trade_id, *earlier, price, days=[*earlier, day]), as_json)
+    report_trade(opened, core.paper.enter_by_hand(opened, trade_id, price, day), as_json)
 
 
 @trade.command("list")
@@ -257,5 +216,7 @@ def correct(trade_id: int, fill: int, price: str | None, day: date | None, as_js
 @json_option
 def list_trades(book: str, shadows: bool, as_json: bool) -> None:
     """List a book's trades, oldest first."""
-    trades = core.list_trades(workspace(), book, shadows=shadows)
+    opened = workspace()
+    trades = core.list_trades(opened, book, shadows=shadows)
+    attention.warn_of_trades(opened, book)
     report(as_json, [shapes.trade_json(item) for item in trades], "\n".join(map(trade_line, trades)) or "No trades.")

@@ -61,6 +61,11 @@ class Journal:
         return self._answer.by(Grouping(grouping), measure) if self._answer else {}
 
     @property
+    def has_part_sales(self) -> bool:
+        """Whether anything was realised beyond what the closed trades made."""
+        return abs(self.realised.net - (self.figures.net if self.figures else 0)) >= 0.005
+
+    @property
     def daily(self) -> "pd.Series[float]":
         """Net P&L by the day of each sale, partial ones included, and of each dividend."""
         sales = self._answer.sales if self._answer else pd.DataFrame({"day": [], "net": []})

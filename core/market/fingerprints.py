@@ -54,7 +54,8 @@ def unrecorded(store: Store) -> list[str]:
 
 def outdated(store: Store) -> list[str]:
     """The series that have changed, or gone, since their fingerprints were taken."""
-    sql = "SELECT symbol FROM fingerprints LEFT JOIN series USING (symbol) WHERE fingerprints.revision IS NOT series.revision"
+    sql = """SELECT symbol FROM fingerprints LEFT JOIN series USING (symbol)
+             WHERE fingerprints.revision IS NOT series.revision"""
     return [symbol for (symbol,) in store.run(sql)]
 
 
@@ -68,7 +69,8 @@ def changed_since(store: Store, symbol: str) -> date | None:
         return None
     if through is None:
         return date.min
-    then = dict(np.frombuffer(recorded).reshape(-1, 2).tolist())
+    months: Floats = np.frombuffer(recorded).reshape(-1, 2)
+    then = dict(months.tolist())
     now = dict(_months(store, symbol, date.fromisoformat(through)).tolist())
     # A store may move to a machine whose logarithms differ in the last digit.
     differing = [month for month in {*then, *now} if abs(then.get(month, 0) - now.get(month, 0)) > 1e-9]

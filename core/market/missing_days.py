@@ -68,7 +68,8 @@ def _traded(store: Store) -> frozenset[date]:
 
 def _short_closures(first: date, last: date, traded: frozenset[date]) -> list[date]:
     """Runs of weekdays that no series has, and that are no longer than a holiday."""
-    found, run = [], []
+    found: list[date] = []
+    run: list[date] = []
     for day in trading_days.weekdays_open(first, last).tolist():
         if day in traded:
             found += run if len(run) <= LONGEST_HOLIDAY else []

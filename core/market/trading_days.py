@@ -93,11 +93,9 @@ def count_between(earlier: date, later: date) -> int:
 
 def on_or_before(day: date) -> date:
     """The latest weekday session up to `day`."""
-    found: date = np.busday_offset(day, 0, roll="backward", busdaycal=WEEKDAYS_OPEN).item()
-    return found
+    return date.fromisoformat(str(np.busday_offset(day, 0, roll="backward", busdaycal=WEEKDAYS_OPEN)))
 
 
 def nth_from(first: date, count: int) -> date:
     """The last of `count` weekday sessions that start on or after `first`."""
-    found: date = np.busday_offset(first, count - 1, roll="forward", busdaycal=WEEKDAYS_OPEN).item()
-    return found
+    return date.fromisoformat(str(np.busday_offset(first, count - 1, roll="forward", busdaycal=WEEKDAYS_OPEN)))

@@ -19,7 +19,15 @@ from core.paper.order_checks import tables_run_out
 from core.paper.practice import Jump, jump, practice_book_for
 from core.paper.settlement import held_up_by, last_price, thesis_of
 from core.paper.trade_corrections import changes_to, correct_trade, void_trade
-from core.paper.trade_lookup import count_ended, decision_records, ended_trades, excursion_of, prediction_for
+from core.paper.trade_lookup import (
+    count_ended,
+    count_placed,
+    decision_records,
+    ended_trades,
+    excursion_of,
+    prediction_for,
+    working_shadows,
+)
 from core.trading.charges import Broker
 from core.trading.trade import CancelReason, Origin
 from core.trading.trade_changes import ChangeKind, TradeChange

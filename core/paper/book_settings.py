@@ -127,7 +127,7 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
         store.run(
             """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',
                realised = 0, payouts = '[]', exit_reason = NULL, close_from = NULL, close_quantity = NULL,
-               is_unconfirmed = FALSE WHERE book = ?""",
+               is_unconfirmed = FALSE, is_contradicted = FALSE WHERE book = ?""",
             CancelReason.VOIDED,
             book.name,
         )

@@ -1,4 +1,4 @@
-"""Trades that the stored candles no longer bear out. A shadow is redone; a trade of the trader's own is only flagged."""
+"""Trades that the stored candles no longer bear out. A shadow is redone; the trader's own is only flagged."""
 
 import math
 from dataclasses import replace
@@ -8,7 +8,7 @@ from core.base.errors import Refusal
 from core.market import corporate_actions, series
 from core.paper import settlement
 from core.timeline import Timeline
-from core.trading import books, excursions, legs, rerun, trade_changes, trade_rows
+from core.trading import books, excursions, legs, manual_fills, rerun, trade_changes, trade_rows
 from core.trading.books import Book
 from core.trading.tape import Tape
 from core.trading.trade import CancelReason, Trade
@@ -88,7 +88,12 @@ def _check(workspace: Workspace, trade: Trade) -> None:
         settlement.save_instead(workspace, trade, rerun.as_ordered(trade))  # until its candles come back
     elif again and trade.is_working and rerun.agree(trade, again):
         # Its place among the candles and its trailing stop may have moved. Its fills keep what they were charged.
-        trade_rows.update(store, replace(again, entry=trade.entry, exits=trade.exits))
+        rewound = replace(again, entry=trade.entry, exits=trade.exits)
+        if trade.is_contradicted:  # it has stood still while the book's other trades went on
+            tape = settlement.tape_for(workspace, book, rewound)
+            settlement.save_instead(workspace, trade, manual_fills.settle(rewound, tape, book.costs))
+        else:
+            trade_rows.update(store, rewound)
     elif again is None or rerun.agree(trade, again) or _holds_when_scaled(workspace, book, trade):
         trade_rows.update(store, replace(trade, is_contradicted=False))
     elif trade.is_shadow:

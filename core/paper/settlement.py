@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from core.base.errors import Refusal
 from core.base.money import ZERO
-from core.base.side import Side
 from core.market import series
 from core.market.candles import Candles
 from core.market.corporate_actions import PriceJump
@@ -83,23 +82,23 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
     return trade
 
 
-def _charge_dp_again(workspace: Workspace, before: Trade) -> None:
-    """If a trade that paid a day's DP has changed, another that was sold on that day now owes it."""
+def _share_out_dp(workspace: Workspace, changed: Trade, days: set[date]) -> None:
+    """After sales on these days were added or taken back out of turn, the oldest trade sold on each pays its DP."""
     store = workspace.store
-    broker = books.get(store, before.book).broker
-    for day in {fill.day for fill in before.exits if fill.charges.dp and not before.is_shadow}:
-        sold = "book = ? AND symbol = ? AND NOT is_shadow AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
+    broker = books.get(store, changed.book).broker
+    sold = "book = ? AND symbol = ? AND NOT is_shadow AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
+    for day in days:
         sales = [
-            (trade, fill)
-            for trade in trade_rows.select(store, sold, before.book, before.symbol, day.isoformat())
-            for fill in trade.exits
-            if fill.day == day > trade.fills[0].day and trade.side is Side.LONG and not trade.product.is_future
+            (trade, next(fill for fill in trade.exits if fill.day == day))
+            for trade in trade_rows.select(store, sold, changed.book, changed.symbol, day.isoformat())
+            if day > trade.fills[0].day and not trade.product.is_future
         ]
-        if sales and not any(fill.charges.dp for _, fill in sales):
-            trade, sale = sales[0]
-            dp = charges.for_order(Product.DELIVERY, sale.value, day, broker, buying=False).dp
-            billed = replace(sale, charges=replace(sale.charges, dp=dp))
-            save(workspace, replace(trade, exits=tuple(billed if fill is sale else fill for fill in trade.exits)))
+        paid = max((sale.charges.dp for _, sale in sales), default=ZERO)
+        due = paid or charges.for_order(Product.DELIVERY, ZERO, day, broker, buying=False).dp
+        for place, (trade, sale) in reversed(list(enumerate(sales))):
+            billed = replace(sale, charges=replace(sale.charges, dp=ZERO if place else due))
+            if billed != sale:
+                save(workspace, replace(trade, exits=tuple(billed if fill is sale else fill for fill in trade.exits)))
 
 
 def save_instead(workspace: Workspace, before: Trade, after: Trade) -> Trade:
@@ -112,7 +111,8 @@ def save_instead(workspace: Workspace, before: Trade, after: Trade) -> Trade:
     if not before.is_working and after.status is not TradeStatus.CANCELLED and not after.is_shadow:
         trade_rows.free_ticket(store, before)
     save(workspace, after)
-    _charge_dp_again(workspace, before)
+    if not after.is_shadow:
+        _share_out_dp(workspace, after, {fill.day for fill in (*before.exits, *after.exits)})
     return trade_rows.get(store, after.id)
 
 
@@ -167,8 +167,8 @@ def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple
         raise Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.")
     if trade.is_contradicted:
         raise Refusal(
-            f"The stored candles no longer agree with trade {trade.id}. Settle it again or keep it first, on the Trades "
-            "page or with `trademind trade resettle`."
+            f"The stored candles no longer agree with trade {trade.id}. Settle it again or keep it first, on the "
+            "Trades page or with `trademind trade resettle`."
         )
     if trade.entry and isinstance(jump := held_up_by(workspace, book, trade), PriceJump):
         raise Refusal(f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.")

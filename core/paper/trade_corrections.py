@@ -92,7 +92,8 @@ def _without_a_plan(workspace: Workspace, book: Book, trade: Trade) -> Trade:
 
 def _check_entry(workspace: Workspace, book: Book, before: Trade, after: Trade) -> None:
     if after.entry and after.entry.origin is not Origin.CANDLE:
-        target = after.first_plan and (after.first_plan.tactics.first_target or after.first_plan.target)
+        plan = after.first_plan
+        target = (plan.tactics.first_target or plan.target) if plan else None
         order_checks.check_levels(after.side, after.cost, after.first_stop, target)
     if after.blocked > before.blocked:
         free = settlement.funds(workspace, book).free_cash + before.blocked - before.realised

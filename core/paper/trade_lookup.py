@@ -46,3 +46,13 @@ def get_trade(workspace: Workspace, trade_id: int) -> Trade:
 def decision_records(workspace: Workspace, trade: Trade) -> dict[str, Any]:
     """Evidence, constraints, action and counterfactual, as they were when the order was placed."""
     return {part: json.loads(body) for part, body in trade_rows.decision(workspace.store, trade.id).items()}
+
+
+def working_shadows(workspace: Workspace, book: str) -> list[Trade]:
+    """Oldest first."""
+    return trade_rows.select(workspace.store, f"book = ? AND is_shadow AND {trade_rows.WORKING}", book)
+
+
+def count_placed(workspace: Workspace, book: str) -> int:
+    """How many orders the trader has ever placed in a book."""
+    return int(workspace.store.value("SELECT count(*) FROM trades WHERE book = ? AND NOT is_shadow", book))

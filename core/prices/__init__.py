@@ -15,13 +15,14 @@ from core.prices.catalogue import (
     price_span,
     remove_series,
     resting_on_import,
+    resting_on_removal,
     resting_on_series,
     set_futures_lot,
     set_kind,
     undo_import,
 )
 from core.prices.derived import Dependants
-from core.prices.file_import import preview, read_files, resting_on_merges, save_readings
+from core.prices.file_import import preview, read_files, resting_on_readings, save_readings
 from core.prices.missing import accept_gap, answered_gaps, gap_at, gaps_in, reopen_gap
 from core.prices.splits_and_dividends import accept_as_real_move, list_actions, price_jumps, undo_adjustment
 from core.prices.yahoo_sync import follow_yahoo, follows_yahoo

@@ -1,5 +1,6 @@
 """The prices that a profile holds: reading them, and taking them out again."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -55,6 +56,10 @@ def resting_on_import(workspace: Workspace, import_id: int) -> derived.Dependant
 
 def resting_on_series(workspace: Workspace, symbol: str, since: date = date.min) -> derived.Dependants:
     return derived.resting_on(workspace, {workspace.known_symbol(symbol): since})
+
+
+def resting_on_removal(workspace: Workspace, symbol: str) -> derived.Dependants:
+    return replace(resting_on_series(workspace, symbol), is_removal=True)
 
 
 def _own_working(workspace: Workspace, symbol: str) -> list[Trade]:

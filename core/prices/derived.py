@@ -57,15 +57,19 @@ class Dependants:
     shadows: int
     trades: list[int]  # the trader's own
     tradebook_trades: int
+    is_removal: bool = False
 
     @property
     def lines(self) -> list[str]:
+        lessons, shadows = formats.count(self.lessons, "replayed lesson"), formats.count(self.shadows, "shadow")
+        if self.is_removal:
+            counted = {f"{lessons} will be withdrawn.": self.lessons, f"{shadows} will wait for prices.": self.shadows}
+            return [line for line, count in counted.items() if count]
         said = []
         if self.lessons:
-            lessons = formats.count(self.lessons, "replayed lesson")
             said.append(f"{lessons} will be withdrawn, and learned again from the candles that remain.")
         if self.shadows:
-            said.append(f"{formats.count(self.shadows, 'shadow')} will be run again.")
+            said.append(f"{shadows} will be run again.")
         if self.tradebook_trades:
             said.append(f"{formats.count(self.tradebook_trades, 'trade')} from your tradebook will be matched again.")
         if self.trades:

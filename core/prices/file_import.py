@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -96,8 +96,8 @@ def _joined(symbol: str, parts: Sequence[tuple[str, Candles]]) -> Candles:
     return every[np.append(True, ~repeats)]
 
 
-def preview(workspace: Workspace, readings: Sequence[Reading]) -> list[Merge]:
-    """How each symbol that was read would fit what is stored."""
+def preview(workspace: Workspace, readings: Sequence[Reading], only: Collection[str] | None = None) -> list[Merge]:
+    """How each symbol that was read, or each of `only`, would fit what is stored."""
     store, parts = workspace.store, defaultdict(list)
     for reading in readings:
         for symbol, candles in reading.candles.items():
@@ -111,6 +111,7 @@ def preview(workspace: Workspace, readings: Sequence[Reading]) -> list[Merge]:
             corporate_actions.of(store, symbol),
         )
         for symbol, found in sorted(parts.items())
+        if only is None or symbol in only
     ]
 
 
@@ -182,12 +183,12 @@ def _gaps(store: Store, merge: Merge) -> list[Gap]:
     return [gap for gap in found if gap.after >= first and gap.before <= last]
 
 
-def resting_on_merges(workspace: Workspace, merges: Sequence[Merge], *, replace: bool) -> derived.Dependants:
+def resting_on_readings(workspace: Workspace, readings: Sequence[Reading], *, replace: bool) -> derived.Dependants:
     """What an import would touch. Days that are only added at the end of a series change nothing."""
     first_days = {}
-    for merge in merges:
+    for merge in preview(workspace, readings, only=series.with_trades(workspace.store)):
         changing = merge.incoming[merge.is_new | merge.differs if replace else merge.is_new]
-        if len(changing) and len(merge.stored) and changing.day(0) <= merge.stored.day(-1):
+        if len(changing) and changing.day(0) <= merge.stored.day(-1):
             first_days[merge.symbol] = changing.day(0)
     return derived.resting_on(workspace, first_days)
 

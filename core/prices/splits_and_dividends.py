@@ -123,7 +123,7 @@ def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
 
 
 def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
-    """Takes back a split, an answer or a dividend. A trade that has closed since is flagged if that changes its result."""
+    """Takes back a split, an answer or a dividend. A closed trade is flagged if that changes its result."""
     store = workspace.store
     symbol = workspace.known_symbol(symbol)
     with derived.changing(workspace), store.write():

@@ -65,7 +65,8 @@ def carry_marks(workspace: Workspace, symbol: str) -> None:
         JOIN memories ON memories.id = memory_id JOIN trades old ON old.id = trade_id
         JOIN trades new ON (new.book, new.ticket, new.seen_through) = (old.book, old.ticket, old.seen_through)
              AND new.status != 'cancelled' AND new.exit_reason IS NOT 'manual'
-        WHERE old.book = ? AND old.symbol = ? AND old.status = 'cancelled' AND change != 'edited' ORDER BY corrections.id"""
+        WHERE old.book = ? AND old.symbol = ? AND old.status = 'cancelled' AND change != 'edited'
+        ORDER BY corrections.id"""
     with store.write():
         latest = {number: (change, reason) for number, change, reason in store.rows(marked, STUDY, symbol)}
         for number, (change, reason) in latest.items():

@@ -258,6 +258,11 @@ class Store:
             source.backup(target, pages=1, progress=after_a_page)
         close_all(self.path)
 
+    @property
+    def identity(self) -> tuple[Path, str]:
+        """The key of anything kept in memory for this store. A restore changes it."""
+        return self.path, self.uid
+
     def replace_with(self, other: "Store", first: Callable[[], object] | None = None) -> None:
         """Takes on another store's contents in one step, safely for anyone who has this one open.
 

@@ -25,7 +25,7 @@ def _split_since(trade: dict[str, Any], action: dict[str, Any]) -> float:
     """What the trade's prices were divided by while it worked."""
     if trade["quantity"] == action["quantity"]:
         return 1
-    return float(trade["ticket"].split()[3]) / (trade["reference"] / 100)
+    return float(trade["ticket"].split()[3]) / (int(trade["reference"]) / 100)
 
 
 def _tactics(trade: dict[str, Any], action: dict[str, Any], ratio: float) -> dict[str, Any]:

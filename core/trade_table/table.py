@@ -129,7 +129,7 @@ class TradeTable:
 
     @cached_property
     def sales(self) -> pd.DataFrame:
-        """What was realised, by `day`: `gross`, `charges`, `dividends` and `net`. A row for each exit and each dividend.
+        """What each exit and each dividend realised: its `day`, `gross`, `charges`, `dividends` and `net`.
 
         An exit bears its own charges and its share of the entry's, so a closed trade's rows add up to its net P&L.
         """

@@ -29,12 +29,12 @@ class _Round:
     retry_at: datetime | None = None
 
 
-_rounds: dict[Path, _Round] = {}
+_rounds: dict[tuple[Path, str], _Round] = {}
 
 
 def _fetch(workspace: Workspace, progress: Progress, round_: _Round) -> Refreshed:
     """Notes what to try again, and when. A fetch that was cancelled is left for the trader to start."""
-    _rounds[workspace.store.path] = round_
+    _rounds[workspace.store.identity] = round_
     round_.attempts += 1
     round_.retry_at = None
     wait = timedelta(seconds=deadline.backoff(round_.attempts, FIRST_WAIT, LONGEST_WAIT))
@@ -81,7 +81,7 @@ def keep_prices_fresh(workspace: Workspace) -> None:
     job = jobs.current_job(workspace)
     if not follows_yahoo(workspace) or (job and job.is_running):
         return
-    latest = _rounds.get(workspace.store.path)
+    latest = _rounds.get(workspace.store.identity)
     if latest is None or latest.close != workspace.last_close():
         start_fetching(workspace)
     elif latest.retry_at and workspace.now() >= latest.retry_at:

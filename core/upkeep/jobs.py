@@ -49,20 +49,20 @@ class Job:
             self.is_running = False
 
 
-_jobs: dict[Path, Job] = {}
+_jobs: dict[tuple[Path, str], Job] = {}
 _starting = threading.Lock()
 
 
 def start_job(workspace: Workspace, work: Callable[[Progress], str]) -> Job:
     """One at a time for each profile. `work` returns the words to show when it is done."""
     with _starting:
-        job = _jobs.get(workspace.store.path)
+        job = _jobs.get(workspace.store.identity)
         if job is None or not job.is_running:
-            job = _jobs[workspace.store.path] = Job()
+            job = _jobs[workspace.store.identity] = Job()
             threading.Thread(target=job._run, args=[work], daemon=True).start()
         return job
 
 
 def current_job(workspace: Workspace) -> Job | None:
     """The profile's running job, or else its last one in this process."""
-    return _jobs.get(workspace.store.path)
+    return _jobs.get(workspace.store.identity)

@@ -72,11 +72,11 @@ def test_prices_under_a_working_trade_cannot_be_removed_but_its_lesson_outlives_
     )
 
 
-def test_a_gap_is_a_day_that_nifty_traded_or_a_week_with_nothing(workspace):
+def test_a_gap_is_a_day_or_a_week_on_which_nse_traded(workspace):
     whole = candles([QUIET] * 30)
     holed = whole[~np.isin(np.arange(30), [3, 20, 21, 22, 23, 24])]
     core.import_files(workspace, [as_file(holed), as_file(whole[:10], "NIFTY.csv")])
-    assert core.prices.gaps(workspace, ["ACME"])["ACME"] == [
+    assert [(gap.before, gap.after) for gap in core.prices.gaps_in(workspace, "ACME")] == [
         (whole.day(2), whole.day(4)),
         (whole.day(19), whole.day(25)),
     ]

@@ -7,6 +7,7 @@ import streamlit as st
 
 import core
 from app import markup, sentences, session
+from app.widgets.data import questions
 from core import formats
 
 MOST_SHOWN = 30
@@ -103,13 +104,16 @@ def _decide(readings: list[core.prices.Reading], merges: list[core.prices.Merge]
     elif not any(merge.added for merge in merges):
         markup.notice("All of these candles are stored already.")
         return
-    if st.button("Import", type="primary", disabled=on_conflict is None) and on_conflict:
+    replaces = on_conflict is core.OnConflict.REPLACE
+    questions.first_say(core.prices.resting_on_readings(session.workspace(), readings, replace=replaces))
+    done = st.session_state.get("imports_done", 0)
+    if st.button("Import", type="primary", disabled=on_conflict is None, key=f"import {done}") and on_conflict:
         with st.spinner("Saving"):
-            added = sum(
-                result.merge.added for result in core.prices.save_readings(session.workspace(), readings, on_conflict)
-            )
-            st.session_state.imports_done = st.session_state.get("imports_done", 0) + 1
-        session.done(f"Imported {formats.count(added, 'new candle')}.")
+            results = core.prices.save_readings(session.workspace(), readings, on_conflict)
+            st.session_state.imports_done = done + 1
+        counts = sentences.import_counts([result.merge for result in results], replaced=replaces)
+        gaps = sorted((gap for result in results for gap in result.gaps), key=lambda gap: gap.after)
+        session.done(f"Imported {counts}.", *map(str, gaps[-1:]))
 
 
 def preview(readings: list[core.prices.Reading]) -> None:

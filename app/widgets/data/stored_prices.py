@@ -6,41 +6,18 @@ import streamlit as st
 
 import core
 from app import markup, sentences, session
+from app.widgets.data import questions
 from app.widgets.shared import paging
 from core import formats
 
-MOST_JUMPS = 10
+KINDS = {core.prices.Kind.SHARE: "A share", core.prices.Kind.ETF: "An ETF", core.prices.Kind.INDEX: "An index"}
 
 
-def ask_about(jump: core.prices.PriceJump) -> None:
-    workspace = session.workspace()
-    key = f"{jump.symbol} {jump.day}"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        markup.notice(str(jump), kind="warning")
-        is_split = st.button("Adjust for it", key=f"adjust {key}")
-        is_real = st.button("It was a real move", key=f"real {key}")
-    if is_split or is_real:
-        with markup.refusals():
-            answer = core.record_split if is_split else core.prices.accept_as_real_move
-            session.done(sentences.action_line(answer(workspace, jump.symbol, jump.day)))
-
-
-def flagged(symbols: list[str]) -> None:
-    jumps = [jump for symbol in symbols for jump in core.prices.price_jumps(session.workspace(), symbol)]
-    if jumps:
-        st.subheader("Splits or real moves?", anchor=False)
-        st.caption("Until you answer, trades wait at these days, and history is not studied across them.")
-    for jump in jumps[:MOST_JUMPS]:
-        ask_about(jump)
-    if jumps[MOST_JUMPS:]:
-        st.caption(f"{len(jumps) - MOST_JUMPS} more will follow these.")
-
-
-def _holes(holes: list[tuple[date, date]]) -> str:
-    if not holes:
+def _missing(gaps: list[core.prices.Gap]) -> str:
+    if not gaps:
         return "None"
-    before, after = max(holes, key=lambda hole: hole[1] - hole[0])
-    return f"{len(holes)}{', the longest' if holes[1:] else ':'} between {formats.day(before)} and {formats.day(after)}"
+    latest = f"{'the latest gap ' if gaps[1:] else ''}from {formats.day(gaps[-1].day)}"
+    return f"{formats.number(sum(len(gap.days) for gap in gaps), 0)}, {latest}"
 
 
 def listing() -> None:
@@ -49,14 +26,13 @@ def listing() -> None:
     stored = core.prices.list_series(workspace)
     studied = core.replay.studied(workspace)
     shown = stored[paging.first_row(len(stored)) :][: paging.PAGE]
-    holes = core.prices.gaps(workspace, [series.symbol for series in shown])
     rows = (
         (
             series.symbol,
             f"{formats.day(series.first)} to {formats.day(series.last)}",
             formats.number(series.count, 0),
             formats.count((workspace.today - series.last).days, "day"),
-            _holes(holes[series.symbol]),
+            _missing(core.prices.gaps_in(workspace, series.symbol)),
             formats.number(studied.get(series.symbol, 0), 0),
             markup.join(
                 series.source, markup.quiet(f"{formats.day(series.imported_at)}, {series.imported_at:%H:%M} IST")
@@ -119,6 +95,19 @@ def _lot_form(symbol: str) -> None:
             session.done(f"{symbol}'s futures lot: {core.prices.futures_lot(workspace, symbol) or 'none'}.")
 
 
+def _kind_form(symbol: str) -> None:
+    workspace = session.workspace()
+    now = core.prices.kind_of(workspace, symbol)
+    if now not in KINDS:
+        return
+    with st.form(f"kind {symbol}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "An ETF pays less STT than a share, and an index trades only as futures. It applies to later orders."
+        kind = st.selectbox("It is", list(KINDS), list(KINDS).index(now), KINDS.__getitem__, help=hint, width=260)
+        if st.form_submit_button("Set the kind"):
+            core.prices.set_kind(workspace, symbol, kind)
+            session.done(f"{symbol} is {KINDS[kind][0].lower()}{KINDS[kind][1:]}.")
+
+
 def one_series() -> None:
     workspace = session.workspace()
     symbol = st.selectbox("Series", [series.symbol for series in core.prices.list_series(workspace)], width=260)
@@ -127,7 +116,7 @@ def one_series() -> None:
         if action.kind is core.prices.ActionKind.SPLIT or action.source == "you":
             with st.container(horizontal=True, vertical_alignment="center"):
                 markup.show(sentences.action_line(action))
-                if st.button("Undo", key=f"undo {action.kind} {action.day}", size="small"):
+                if st.button("Undo", key=f"undo {symbol} {action.kind} {action.day}", size="small"):
                     core.prices.undo_adjustment(workspace, symbol, action.day)
                     session.done()
     if dividends := [action for action in actions if action.kind is core.prices.ActionKind.DIVIDEND]:
@@ -135,14 +124,34 @@ def one_series() -> None:
             markup.show(
                 markup.table((formats.day(each.day), formats.rupees(each.amount, 2)) for each in dividends[::-1])
             )
-    for form in (_split_form, _dividend_form, _lot_form):
+    for gap in core.prices.answered_gaps(workspace, symbol):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            markup.show(sentences.no_trading_line(gap))
+            if st.button("Undo", key=f"undo gap {symbol} {gap.day}", size="small"):
+                core.prices.reopen_gap(workspace, gap)
+                session.done()
+    if lines := core.prices.resting_on_series(workspace, symbol).lines:
+        markup.show(markup.quiet("If you record or undo a split:", *lines))
+    for form in (_split_form, _dividend_form, _lot_form, _kind_form):
         with markup.refusals():
             form(symbol)
-    with st.popover("Remove this series"), markup.refusals():
-        st.write("Its candles go for good. Closed trades and memories stay.")
+    with st.popover("Remove this series", key=f"remove {symbol}"), markup.refusals():
+        st.write("Its candles go for good. Your closed trades and their lessons stay.")
+        questions.first_say(core.prices.resting_on_removal(workspace, symbol))
         if st.button(f"Remove {symbol}", type="primary"):
             core.prices.remove_series(workspace, symbol)
             session.done(f"{symbol} is removed.")
+
+
+@st.dialog("Undo this import?")
+def _confirm_undo(import_id: int, size: str) -> None:
+    workspace = session.workspace()
+    with markup.refusals():
+        lines = core.prices.resting_on_import(workspace, import_id).lines
+        markup.show(markup.stacked(f"Its {size} will go, and any that they replaced will show again.", *lines))
+        if st.button("Undo it", type="primary", key=f"really undo {import_id}"):
+            core.prices.undo_import(workspace, import_id, under_open_trades=True)
+            session.done("The import is undone.")
 
 
 def imports() -> None:
@@ -156,6 +165,4 @@ def imports() -> None:
                 each.label, markup.quiet(f"{size}, {formats.day(each.imported_at)}, {each.imported_at:%H:%M} IST")
             )
             if st.button("Undo this import", key=f"undo import {each.id}", size="small"):
-                with markup.refusals():
-                    core.prices.undo_import(workspace, each.id)
-                    session.done("The import is undone.")
+                _confirm_undo(each.id, size)

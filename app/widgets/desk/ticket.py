@@ -78,6 +78,7 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
             markup.quiet(markup.cited(sizing), ticket.note),
             *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
             *markup.event_chips(quote.events),
+            markup.quiet(*quote.run_out),
         )
         return quote
     return None
@@ -102,19 +103,19 @@ def _practice_instead(symbol: str) -> None:
         session.done(f"Started the book {book.name}. Its trades fill as you step the clock.")
 
 
-def _take_pressed(analysis: core.Analysis, label: str) -> bool:
+def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
     where = analysis.standpoint
     kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised else "secondary"
     if session.book().is_practice or not where.is_stale:
-        return st.button(label, type=kind, key="take", shortcut="Alt+T")
-    with st.popover(label, type=kind):
+        return st.button(label, type=kind, key=f"take {key}", shortcut="Alt+T")
+    with st.popover(label, type=kind, key=f"stale {key}"):
         st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
         _practice_instead(analysis.snapshot.symbol)
-        return st.button("Place the live order anyway")
+        return st.button("Place the live order anyway", key=f"take {key}")
 
 
-def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order) -> core.Order | None:
-    with st.popover("I entered at this price"), st.form("entered", border=False):
+def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> core.Order | None:
+    with st.popover("I entered at this price", key=f"entered {key}"), st.form(f"entry {key}", border=False):
         price = st.number_input("Entry price", value=float(ticket.plan.entry), format="%.2f")
         day = st.date_input("Entry date", session.workspace().date_in(session.book()), format="DD/MM/YYYY")
         override = bool(analysis.recall.rules) and st.checkbox("Record it even if it breaks one of my rules")
@@ -149,17 +150,21 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
         return None, None
     if not book.is_capital_stated:
         _ask_for_capital(book)
-    # A new plan gets new widgets; otherwise yesterday's edits would sit in today's ticket.
+    # A new plan, or a new order in the book, gets new widgets. Otherwise yesterday's edits would sit in today's
+    # ticket, and a click on the ticket that was just taken would place the one drawn in its stead.
     plan = offer.plan
     tick = float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
     key = f"{book.name} {offer.instrument.symbol} {analysis.snapshot.day} {plan.id} {offer.size.quantity}"
+    key += f" {core.paper.count_placed(session.workspace(), book.name)}"
     heading = st.container()
     columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
+    modify = st.expander("Modify: entry, moving stop, first target, tags", key=f"modify {key}", type="compact")
     stakes = st.container(gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
         take = st.container(width="content")
-        modify = st.popover("Modify")
-        is_skipped = st.button("Skip", help="Remembers that you passed, and follows the plan as a shadow.")
+        is_skipped = st.button(
+            "Skip", help="Remembers that you passed, and follows the plan as a shadow.", key=f"skip {key}"
+        )
         entered = st.container(width="content")
         why = "Kept with the decision, beside what was recommended."
         reason = st.text_input("Why", placeholder="Why?", help=why, label_visibility="collapsed", key=f"why {key}")
@@ -202,9 +207,9 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
             offer.order, stop=float(plan.stop), target=float(plan.target), reason=reason, tags=order.tags
         )
         label = f"Take {order.side if order == as_offered else 'as modified'}"
-        taken = usable if usable and _take_pressed(analysis, label) else None
+        taken = usable if usable and _take_pressed(analysis, label, key) else None
     with entered:
-        asked = _entered_already(analysis, offer, order) or taken
+        asked = _entered_already(analysis, offer, order, key) or taken
     if asked:
         _take(analysis, asked)
     if is_skipped:

@@ -1,4 +1,4 @@
-"""A year of closed P&L, a day to a cell."""
+"""A year of realised P&L, a day to a cell."""
 
 import calendar
 from datetime import date
@@ -45,4 +45,4 @@ def show(daily: "pd.Series[float]") -> None:
     year = st.selectbox("Year", years, width=120, label_visibility="collapsed")
     months = sorted({day.month for day in results if day.year == year})
     markup.show(markup.tag("div", *(_month(year, month, results) for month in months), style="months"))
-    st.caption("Each trade's whole net result, on the day that it closed.")
+    st.caption("Each sale after its charges, on its own day, part sales included. A dividend is on its ex-date.")

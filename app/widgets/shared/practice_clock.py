@@ -6,26 +6,34 @@ import core
 from app import sentences, session
 
 
+def _news(before: list[core.Trade], changed: list[core.Trade]) -> list[str]:
+    earlier = {trade.id: trade for trade in before}
+    return [line for trade in changed if (line := sentences.news_line(earlier.get(trade.id), trade))]
+
+
 def jump(symbol: str, to: core.paper.Jump, then: str | None = None) -> None:
     workspace = session.workspace()
     book = session.book()
+    before = core.list_trades(workspace, book.name, since=book.clock)
     try:
         moved = core.paper.jump(workspace, book.name, symbol, to)
     except core.Refusal as refusal:
         session.done(str(refusal))
-    session.done(*map(sentences.trade_line, moved.changed), then=then, symbol=symbol)
+    session.done(*_news(before, moved.changed), then=then, symbol=symbol)
 
 
 def step() -> None:
+    workspace, book = session.workspace(), session.book()
+    before = core.list_trades(workspace, book.name, since=book.clock)
     try:
-        moved = core.advance(session.workspace(), session.book().name)
+        moved = core.advance(workspace, book.name)
     except core.Refusal as refusal:
         session.done(str(refusal))
-    session.done(*map(sentences.trade_line, moved.changed))
+    session.done(*_news(before, moved.changed))
 
 
 def controls(symbol: str) -> None:
-    if st.button("Next day", shortcut="N"):
+    if st.button("Next day", shortcut="N", key=f"next day {session.book().clock}"):
         jump(symbol, core.paper.Jump.NEXT_DAY)
     jumps = {to.capitalize(): to for to in core.paper.Jump if to is not core.paper.Jump.NEXT_DAY}
     if chosen := st.menu_button("Jump to", list(jumps), help="Moves this practice book forward. It never moves back."):

@@ -1,6 +1,5 @@
 """The form that ends a trade. Whatever state the trade is in, it offers a way on."""
 
-from datetime import date
 from typing import Any
 
 import streamlit as st
@@ -15,9 +14,10 @@ NEWEST_CLOSE, NEXT_OPEN, OWN_PRICE = "The newest close", "The next open", "My ow
 
 
 def _note(trade: core.Trade) -> str:
-    return st.text_area(
-        "Note", trade.note, 68, placeholder="What do you want to remember?", key=session.note_key(trade)
-    )
+    """It is added to any note that the trade has."""
+    if trade.note:
+        markup.show(markup.quiet("Your note so far:"), markup.exact(trade.note))
+    return st.text_area("Note", height=68, placeholder="What do you want to remember?", key=session.note_key(trade))
 
 
 def _reason_and_note(trade: core.Trade) -> tuple[str, str]:
@@ -33,7 +33,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
         with st.form("advance", border=False):
             st.write("This order fills at the next open, so there is nothing to close yet.")
             reason, note = _reason_and_note(trade)
-            if st.form_submit_button("Advance a day and close", type="primary"):
+            if st.form_submit_button("Advance a day and close", type="primary", key=f"advance {trade.id} {book.clock}"):
                 with markup.refusals():
                     session.done(
                         sentences.trade_line(
@@ -45,10 +45,10 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
             st.write(f"This order waits for {sentences.awaited(trade)}. If you are in already, say where.")
             price = st.number_input("Entry price", value=float(trade.reference), format="%.2f")
             day = st.date_input("Entry date", workspace.today, format="DD/MM/YYYY")
-            if st.form_submit_button("I entered at this price", type="primary"):
+            if st.form_submit_button("I entered at this price", type="primary", key=f"entered {trade.id}"):
                 with markup.refusals():
                     session.done(sentences.trade_line(core.paper.enter_by_hand(workspace, trade.id, price, day)))
-    if not trade.close_from and st.button("Cancel the order"):
+    if not trade.close_from and st.button("Cancel the order", key=f"cancel {trade.id}"):
         with markup.refusals():
             session.done(sentences.trade_line(core.cancel_order(workspace, trade.id)))
 
@@ -74,9 +74,9 @@ def _open(trade: core.Trade, book: core.Book) -> None:
     lot = core.paper.lot_of(session.workspace(), trade)
     if trade.close_from:
         with st.container(horizontal=True), markup.refusals():
-            if book.is_practice and st.button("Step to that open", type="primary"):
+            if book.is_practice and st.button("Step to that open", type="primary", key=f"step {trade.id} {book.clock}"):
                 practice_clock.jump(trade.symbol, core.paper.Jump.NEXT_DAY)
-            if st.button("Keep it open instead"):
+            if st.button("Keep it open instead", key=f"keep open {trade.id}"):
                 session.done(sentences.trade_line(core.paper.keep_open(workspace, trade.id)))
     ways = [
         *([NEWEST_CLOSE] if book.is_practice else []),
@@ -97,7 +97,7 @@ def _open(trade: core.Trade, book: core.Book) -> None:
         reason, note = _reason_and_note(trade)
         label = "Close the trade" if how["quantity"] == trade.remaining else "Close that part"
         # The button belongs to what it was drawn for, so a stale tab cannot close at a price it never showed.
-        if st.form_submit_button(label, type="primary", key=f"close {key} {book.clock}"):
+        if st.form_submit_button(label, type="primary", key=f"close {key} {trade.close_from} {book.clock}"):
             with markup.refusals():
                 session.done(
                     sentences.trade_line(core.close_trade(workspace, trade.id, reason=reason, note=note, **how))
@@ -106,23 +106,3 @@ def _open(trade: core.Trade, book: core.Book) -> None:
 
 def show(trade: core.Trade, book: core.Book) -> None:
     (_pending if trade.status is core.TradeStatus.PENDING else _open)(trade, book)
-
-
-def correct_prices(trade: core.Trade) -> None:
-    """For prices of the trader's own that no candle has confirmed."""
-    if not any(fill.is_in_doubt for fill in trade.fills):
-        return
-    names = ["entry", *(f"exit {leg}" if trade.exits[1:] else "exit" for leg in range(1, len(trade.fills)))]
-    prices: list[float | None] = [None] * len(names)
-    days: list[date | None] = [None] * len(names)
-    with st.expander("Correct a price or date that I typed"), st.form("amend", border=False):
-        for leg, (name, fill) in enumerate(zip(names, trade.fills, strict=True)):
-            if fill.is_in_doubt:
-                left, right = st.columns(2)
-                prices[leg] = left.number_input(f"The right {name} price", value=float(fill.price), format="%.2f")
-                days[leg] = right.date_input(f"The right {name} date", fill.day, format="DD/MM/YYYY")
-        if st.form_submit_button("Correct it"):
-            with markup.refusals():
-                session.done(
-                    sentences.trade_line(core.paper.correct_trade(session.workspace(), trade.id, *prices, days=days))
-                )

@@ -1,7 +1,7 @@
 """Trades, positions and a book's money as tables."""
 
 import core
-from app import markup, sentences
+from app import markup, sentences, session
 from core import formats
 
 
@@ -27,6 +27,11 @@ def result(trade: core.Trade) -> str:
 
 def _warnings(now: core.paper.Position) -> str:
     said = [f"Since {formats.day(day)}: {condition.text}" for day, condition in now.come_true]
+    if now.trade.is_contradicted:
+        said.insert(0, "The candles have changed: open it")
+    elif now.waits_at:
+        cause = "days are missing" if isinstance(now.waits_at, core.prices.Gap) else "was it a split?"
+        said.insert(0, f"Waiting at {formats.day(now.waits_at.day)}: {cause}")
     return markup.stacked(
         *(markup.chip(line, "warning") for line in said), *markup.event_chips(now.events)
     ) or markup.quiet("None")
@@ -63,7 +68,9 @@ def ended(trades: list[core.Trade]) -> None:
             f"{formats.number(trade.exit_price)} on {formats.day(trade.exit.day)}"
             if trade.exit and trade.exit_price
             else "",
-            trade.exit_reason.label if trade.exit_reason else trade.status,
+            markup.join(
+                sentences.ended_as(trade), markup.chip("candles differ", "warning") if trade.is_contradicted else ""
+            ),
             formats.rupees(trade.charges.total) if trade.entry else "",
             result(trade),
         )
@@ -93,3 +100,17 @@ def money(funds: core.Funds) -> None:
         if funds.open_risk
         else "",
     )
+
+
+def shadows(working: list[core.Trade], latest: list[core.Trade]) -> None:
+    """Plans that were skipped or changed, followed with no money."""
+    workspace, book = session.workspace(), session.book()
+    lines = []
+    for trade in working:
+        obstacle = core.paper.held_up_by(workspace, book, trade)
+        waits = markup.chip(f"Waiting: {obstacle}", "warning") if obstacle else ""
+        lines.append(markup.join(_link(trade), _what(trade), "·", _entry(trade), waits))
+    if lines:
+        markup.show(markup.stacked(*lines))
+    if latest:
+        ended(latest)

@@ -5,10 +5,10 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.charts import price
-from app.widgets.data import stored_prices
+from app.widgets.data import questions
 from app.widgets.memory import cards
 from app.widgets.shared import practice_clock
-from app.widgets.trades import close_form, decision_records, tables, tactics
+from app.widgets.trades import attention, close_form, corrections, decision_records, tables, tactics
 from core import formats
 
 
@@ -39,12 +39,23 @@ def _contract_note(trade: core.Trade) -> None:
     markup.show(markup.table(rows, ("₹", *head, "Total"), numeric_from=1))
 
 
+def _first_plan(trade: core.Trade) -> str:
+    plan = trade.first_plan
+    if plan is None:
+        return ""
+    levels = (
+        f"Stop {formats.number(plan.stop)}, target {formats.number(plan.target)}, {formats.count(plan.hold, 'day')}"
+    )
+    return "; ".join([levels, *plan.tactics.in_words(trade.reference)])
+
+
 def _facts(trade: core.Trade) -> None:
     is_intraday = trade.product != "futures" and any(fill.day == trade.fills[0].day for fill in trade.exits)
     moved = core.paper.excursion_of(session.workspace(), trade)
     gross = "" if trade.gross_pnl is None else f"({formats.rupees(trade.gross_pnl, 2, signed=True)} before charges)"
     rows = {
         "Result": markup.join(tables.result(trade), markup.quiet(gross)) if gross else "",
+        "So far": " ".join(sentences.sale_line(trade, fill) for fill in trade.exits) if trade.is_working else "",
         "Booked as": trade.product.label
         + (", billed as intraday for what left on the first day" if is_intraday else ""),
         "Held": formats.count(trade.days_held, "day") + (f", of at most {trade.hold}" if trade.hold else "")
@@ -56,7 +67,7 @@ def _facts(trade: core.Trade) -> None:
         "Best and worst": " and ".join(formats.percent(each, 1, signed=True) for each in moved) + " while held"
         if moved
         else "",
-        "Tactics": "; ".join(trade.tactics.in_words(trade.reference)),
+        "First plan": _first_plan(trade),
         "Changes": "; ".join(f"from {formats.day(change.since)}, {change}" for change in trade.amendments),
         "Dividends": "; ".join(
             f"{formats.rupees(each.amount, 2)} on {formats.day(each.day)}" for each in trade.payouts
@@ -83,9 +94,10 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
     workspace = session.workspace()
     lesson = core.lesson_of(session.workspace(), trade.id)
     is_own = not (trade.is_replayed or trade.is_shadow)
-    if jump := core.paper.held_up_by(workspace, book, trade):
-        st.write("This trade is waiting for your answer.")
-        stored_prices.ask_about(jump)
+    if trade.is_contradicted:
+        attention.offer_to_settle_again(trade)
+    elif obstacle := core.paper.held_up_by(workspace, book, trade):
+        questions.ask_about(obstacle, trade)
     elif trade.is_working and is_own and not trade.is_imported:
         with st.container(border=True):
             close, change = st.tabs(["Close this trade", "Move the stop or target"])
@@ -105,12 +117,9 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
         else:
             with st.expander("Note and tags"):
                 _note_and_tags(trade)
-    close_form.correct_prices(trade)
-    with st.container(horizontal=True), markup.refusals():
-        if st.button(f"Open {trade.symbol} on the Desk"):
-            session.done(then="desk", symbol=trade.symbol)
-        if trade.is_entered_after_the_fact and st.button("Remove this past trade"):
-            session.done(sentences.trade_line(core.tradebook.remove_past_trade(workspace, trade.id)))
+        corrections.show(trade)
+    if st.button(f"Open {trade.symbol} on the Desk"):
+        session.done(then="desk", symbol=trade.symbol)
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
