@@ -1,8 +1,9 @@
 """What the commands say, on standard error, about trades and prices that need the trader."""
 
-import core
+from __future__ import annotations
+
 from app import sentences
-from app.cli.base import warn
+from app.cli.base import core, warn
 
 MOST_GAPS = 5
 

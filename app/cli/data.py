@@ -1,5 +1,7 @@
 """Commands that look after stored prices."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from datetime import date
 

@@ -10,6 +10,7 @@ from core.base import formats
 from core.base.clock import LONGEST_HOLIDAY
 from core.market import series, trading_days
 from core.market.candles import Days
+from core.market.instruments import NIFTY
 from core.market.trading_days import FIRST_KNOWN, LAST_KNOWN
 from core.store.connection import Store, marks
 
@@ -45,7 +46,7 @@ class Gap:
 class Sessions:
     """What the stored series show of the days that the calendar does not settle."""
 
-    traded: frozenset[date] = frozenset()  # weekend sessions, and days outside the calendar, that some series has
+    traded: frozenset[date] = frozenset()  # days that it does not list as weekday sessions, yet had one
     holidays: frozenset[date] = frozenset()  # weekdays outside the calendar that are taken as holidays
 
 
@@ -63,6 +64,10 @@ def _traded(store: Store) -> frozenset[date]:
         *store.run(f"{source} AND day > ?", LAST_KNOWN.isoformat()),
         *store.run(f"{source} AND day IN ({marks(weekends)})", *weekends),
     ]
+    # NIFTY's own candles overrule the holiday table. Any other file might be of an exchange with other holidays.
+    holidays = [str(day) for day in trading_days.WEEKDAYS_OPEN.holidays]
+    sql = f"SELECT day FROM candles WHERE symbol = ? AND day IN ({marks(holidays)}) AND {series.PUBLISHED}"
+    rows += store.run(sql, NIFTY, *holidays)
     return frozenset(date.fromisoformat(day) for (day,) in rows)
 
 

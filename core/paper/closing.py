@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from core.base import formats
+from core.base import clock, formats
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.base.side import Side
@@ -63,7 +63,9 @@ def _left(
         trade = _at_newest_close(workspace, book, trade, quantity)
     else:
         way_out = Exit(positive_amount(price, "exit price"), ExitReason.MANUAL, quantity)
-        trade = _at_own_price(workspace, book, trade, way_out, day or workspace.date_in(book))
+        trade = _at_own_price(
+            workspace, book, trade, way_out, day or order_checks.latest_session(workspace, book, trade.symbol)
+        )
     return legs.with_dividends(trade, workspace.timeline(trade.symbol).dividends)
 
 
@@ -150,7 +152,7 @@ def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date |
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         amount = positive_amount(price, "entry price")
-        day = day or workspace.date_in(book)
+        day = day or order_checks.latest_session(workspace, book, trade.symbol)
         if day < trade.decided_on:
             raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
         origin = own_price(workspace, book, settlement.visible_candles(workspace, book, trade.symbol), amount, day)
@@ -171,6 +173,10 @@ def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
             )
         shadows.shadow_if_taken(workspace, trade)
         first = order_checks.first_open(workspace, book)
-        if not book.is_practice and trading_days.count_between(trade.seen_through, first):
+        # A holiday counts too: waiting for the next candle costs nothing, and the calendar could be wrong.
+        days = clock.weekdays_between(trade.seen_through, first) or trading_days.count_between(
+            trade.seen_through, first
+        )
+        if days and not book.is_practice:
             return settlement.save(workspace, replace(trade, close_from=first))
         return settlement.save(workspace, legs.cancel(trade, CancelReason.BY_THE_TRADER, fills.BY_THE_TRADER))

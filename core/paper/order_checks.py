@@ -58,6 +58,13 @@ def _check_typing(price: Decimal, candles: Candles) -> None:
         raise Refusal(f"{formats.number(price)} is too far from the last close, {formats.number(last)}. Check it.")
 
 
+def latest_session(workspace: Workspace, book: Book, symbol: str) -> date:
+    """The day of a price that the trader gives with no date: the book's own or, if NSE was closed, the last before."""
+    day = workspace.date_in(book)
+    is_session = book.is_practice or trading_days.is_open(day) or workspace.timeline(symbol).candles.on(day)
+    return day if is_session else trading_days.on_or_before(day)
+
+
 def own_price(workspace: Workspace, book: Book, candles: Candles, price: Decimal, day: date) -> Origin:
     """Checks a price that the trader gives against that day's candle, if it has arrived."""
     today = workspace.date_in(book)
@@ -170,8 +177,8 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
         raise Refusal(f"{instrument.symbol} has no candle up to {formats.day(today)}. Advance the book first.")
     check_management(order.hold, order.break_even_r, order.trail_atrs)
     stop, target = positive_amount(order.stop, "stop"), positive_amount(order.target, "target")
-    (kind, price) = planned_entry(order, candles)
-    day = order.entry_day or today
+    kind, price = planned_entry(order, candles)
+    day = today if order.entry_price is None else order.entry_day or latest_session(workspace, book, instrument.symbol)
     origin = None if order.entry_price is None else own_price(workspace, book, candles, price, day)
     contract = contracts.tradable(instrument, order.side, day, order.quantity)
     check_levels(order.side, price, stop, target)

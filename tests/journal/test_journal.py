@@ -102,7 +102,7 @@ def test_a_past_trade_has_r_only_with_a_stop_and_can_be_removed(book):
     figures = core.read_journal(book.workspace).figures
     assert (figures.count, figures.with_stop, figures.mean_r.mean) == (2, 1, planned.r)
     core.tradebook.remove_past_trade(book.workspace, blind.id)
-    assert core.read_journal(book.workspace).figures.net == float(planned.net_pnl)
+    assert core.read_journal(book.workspace).figures.net == float(planned.net_pnl - blind.charges.dp)
     assert blind.id not in [memory.trade_id for memory in core.list_memories(book.workspace)]
     with pytest.raises(core.Refusal, match="cannot be removed"):
         core.tradebook.remove_past_trade(book.workspace, 1)

@@ -227,7 +227,7 @@ def test_the_jumps_land_on_an_exit_and_on_a_setup(demo):
     assert core.analyze(demo, STEEL, "practice").hypothesis.setup is not None
 
 
-def test_a_mistyped_live_price_is_refused_or_can_be_corrected_until_a_candle_confirms_it(paper, workspace, clock):
+def test_a_mistyped_live_price_is_refused_or_can_be_corrected_within_its_candle(paper, workspace, clock):
     clock.set("2024-03-04 12:00")
     stored(workspace, "ACME", candles([QUIET]))
     paper.order(book="live", entry_price=100)
@@ -238,8 +238,9 @@ def test_a_mistyped_live_price_is_refused_or_can_be_corrected_until_a_candle_con
     assert "out at 103.00" in core.lesson_of(workspace, 1).text
     clock.set("2024-03-04 17:00")
     core.import_files(workspace, [as_file(candles([(100, 104, 99, 101)], "2024-03-04"))])
-    with pytest.raises(core.Refusal, match="none to correct"):
-        core.paper.correct_trade(workspace, 1, None, 104)
+    with pytest.raises(core.Refusal, match="did not trade"):
+        core.paper.correct_trade(workspace, 1, None, 105)
+    assert core.paper.correct_trade(workspace, 1, None, 104).gross_pnl == 40
 
 
 def test_a_ticket_closed_by_hand_can_be_entered_again(paper, workspace):

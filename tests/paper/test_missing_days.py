@@ -115,10 +115,12 @@ def test_a_table_that_has_run_out_says_so(workspace, clock):
     assert "holidays" in holidays and "Taxes" in rates and "NIFTY50's lot" in lot
 
 
-def test_an_entry_needs_a_day_with_a_session(workspace):
+def test_an_entry_needs_a_day_with_a_session(workspace, clock):
     core.import_files(workspace, [as_file(candles([QUIET], "2026-02-27"))])
     with pytest.raises(core.Refusal, match="no session on Sunday 1 Mar 2026"):
         core.place(workspace, core.Order("ACME", LONG, 10, 95, 110, entry_price=100, entry_day=date(2026, 3, 1)))
+    clock.set("2026-03-01 12:00")
+    assert core.place(workspace, core.Order("ACME", LONG, 10, 95, 110, entry_price=100)).trade.entry.day.day == 27
 
 
 @pytest.mark.parametrize(

@@ -283,7 +283,7 @@ def test_a_live_order_cannot_be_cancelled_out_of_a_session_that_has_begun(worksp
 
 def test_an_entry_of_ones_own_must_fit_the_cash_and_its_date_can_be_mended(workspace, clock):
     stored(workspace, "ACME", candles([QUIET] * 5, "2026-03-02"))
-    clock.set("2026-03-08 12:00")
+    clock.set("2026-03-09 12:00")
     core.change_book(workspace, "live", capital=100_000)
     core.place(workspace, core.Order("ACME", LONG, 990, 95, 130))
     with pytest.raises(core.Refusal, match="That entry needs"):

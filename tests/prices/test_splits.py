@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -89,7 +90,10 @@ def test_a_revised_candle_rewrites_no_fill_or_decision(holding, workspace):
     core.import_files(
         workspace, [as_file(candles([THOUSAND, (980, 1010, 940, 1000)]))], on_conflict=core.OnConflict.REPLACE
     )
-    assert core.list_trades(workspace, "p") == [before] and core.paper.decision_records(workspace, before) == records
+    assert (
+        core.list_trades(workspace, "p") == [replace(before, is_contradicted=True)]
+        and core.paper.decision_records(workspace, before) == records
+    )
 
 
 def test_a_study_learns_nothing_from_an_unanswered_jump(workspace):

@@ -117,7 +117,8 @@ def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
 def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> core.Order | None:
     with st.popover("I entered at this price", key=f"entered {key}"), st.form(f"entry {key}", border=False):
         price = st.number_input("Entry price", value=float(ticket.plan.entry), format="%.2f")
-        day = st.date_input("Entry date", session.workspace().date_in(session.book()), format="DD/MM/YYYY")
+        latest = core.paper.latest_session(session.workspace(), session.book(), order.symbol)
+        day = st.date_input("Entry date", latest, format="DD/MM/YYYY")
         override = bool(analysis.recall.rules) and st.checkbox("Record it even if it breaks one of my rules")
         st.caption("It takes the ticket's quantity and levels. A price of your own counts in P&L, but in no base rate.")
         is_sent = st.form_submit_button("Record the entry")

@@ -44,7 +44,9 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
         with st.form("enter", border=False):
             st.write(f"This order waits for {sentences.awaited(trade)}. If you are in already, say where.")
             price = st.number_input("Entry price", value=float(trade.reference), format="%.2f")
-            day = st.date_input("Entry date", workspace.today, format="DD/MM/YYYY")
+            day = st.date_input(
+                "Entry date", core.paper.latest_session(workspace, book, trade.symbol), format="DD/MM/YYYY"
+            )
             if st.form_submit_button("I entered at this price", type="primary", key=f"entered {trade.id}"):
                 with markup.refusals():
                     session.done(sentences.trade_line(core.paper.enter_by_hand(workspace, trade.id, price, day)))
@@ -91,7 +93,9 @@ def _open(trade: core.Trade, book: core.Book) -> None:
     if way == OWN_PRICE:
         last = float(core.paper.last_price(workspace, book, trade))
         how["price"] = columns[1].number_input("Exit price", value=last, format="%.2f", key=f"price {key}")
-        how["day"] = columns[2].date_input("Exit date", workspace.date_in(book), format="DD/MM/YYYY")
+        how["day"] = columns[2].date_input(
+            "Exit date", core.paper.latest_session(workspace, book, trade.symbol), format="DD/MM/YYYY"
+        )
     _preview(trade, how)
     with st.form("close", border=False):
         reason, note = _reason_and_note(trade)
