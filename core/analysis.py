@@ -1,6 +1,6 @@
 """One pass of the loop, and how each of its six stages went."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
@@ -15,6 +15,7 @@ from core.memory.recall import Link, Recall
 from core.memory.records import Memory, MemoryStatus
 from core.models.forecast import Forecast
 from core.paper import settlement
+from core.paper.book_record import BookRecord
 from core.timeline import History, Snapshot
 from core.trading import books
 from core.trading.books import Book
@@ -50,6 +51,10 @@ def standpoint_of(workspace: Workspace, symbol: str, book_name: str, as_of: date
     trades = settlement.list_trades(workspace, book.name, symbol=symbol, since=day) if book else []
     current = [t for t in trades if t.is_working or (t.exit and t.exit.day >= day)]
     trade = max(current, key=lambda t: (t.is_working, t.id), default=None)
+    if book:
+        funds = settlement.funds(workspace, book)
+    else:
+        funds = replace(UNTOUCHED, record=BookRecord.without_trades(workspace, today))
     return Standpoint(
         book=book,
         history=history,
@@ -57,7 +62,7 @@ def standpoint_of(workspace: Workspace, symbol: str, book_name: str, as_of: date
         age=(today - day).days,
         is_stale=is_stale,
         today=today,
-        funds=settlement.funds(workspace, book) if book else UNTOUCHED,
+        funds=funds,
         trade=trade,
         lesson=records.lesson_of(workspace.store, trade.id) if trade else None,
     )

@@ -12,6 +12,7 @@ from core.models.forecast import Forecast
 from core.timeline import Snapshot
 from core.trading import plans, sizing
 from core.trading.contracts import obstacle
+from core.trading.entry_checks import Situation
 from core.trading.funds import Funds
 from core.trading.plans import Plan
 from core.trading.sizing import Size
@@ -44,9 +45,17 @@ class Brief:
         built = [plans.build(self.snapshot, side, style) for side in Side for style in plans.STYLES]
         return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
 
-    def situation(self, plan: Plan) -> rules.Situation:
-        return rules.Situation(
-            plan.symbol, plan.side, plan.entry, plan.risk, plan.contract.futures_lot, self.funds, self.snapshot.vix
+    def situation(self, plan: Plan) -> Situation:
+        return Situation(
+            symbol=plan.symbol,
+            side=plan.side,
+            price=plan.entry,
+            risk=plan.risk,
+            lot=plan.contract.futures_lot,
+            funds=self.funds,
+            vix=self.snapshot.vix,
+            reward_to_risk=plan.reward_to_risk,
+            days=plan.hold,
         )
 
     def size(self, plan: Plan, standing: list[Memory] | None = None) -> Size:

@@ -14,10 +14,12 @@ from core.market.calendar import Event
 from core.market.instruments import ETFS, Instrument
 from core.memory import records, rules
 from core.memory.records import Memory
+from core.memory.rules import Breach
 from core.paper import order_checks, settlement
 from core.paper.order_checks import Order
 from core.trading import plans, sizing
 from core.trading.books import Book
+from core.trading.entry_checks import Situation
 from core.trading.plans import Plan
 from core.trading.sizing import Size, Stakes
 from core.workspace import Workspace
@@ -42,10 +44,15 @@ class Ticket:
 class Quote:
     stakes: Stakes
     over: list[str]  # the book's limits that it exceeds; they size a ticket, and refuse none
-    broken_rule: str | None
+    breaches: list[Breach]  # the rules that it breaks, any of which refuses it without an override
     tactics: list[str]
     events: list[Event]  # within its waiting and holding time
     run_out: list[str]  # the tables of holidays, lots and rates that end before it may
+
+    @property
+    def broken_rule(self) -> str | None:
+        """The ids of the rules that it breaks."""
+        return ", ".join(breach.memory_id for breach in self.breaches) or None
 
 
 def _rules(workspace: Workspace, today: date, symbol: str) -> list[Memory]:
@@ -80,26 +87,28 @@ def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
 def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> Plan:
     _, entry = order_checks.planned_entry(order, settlement.visible_candles(workspace, _book(analysis), order.symbol))
     stop = positive_amount(order.stop, "stop")
+    target = positive_amount(order.target, "target")
     order_checks.check_levels(order.side, entry, stop, None)
-    return replace(recommended_ticket(workspace, analysis).plan, entry=entry, stop=stop)
+    order_checks.check_management(order.hold, None, None)
+    plan = recommended_ticket(workspace, analysis).plan
+    return replace(plan, entry=entry, stop=stop, target=target, hold=order.hold)
 
 
 def size_for(workspace: Workspace, analysis: Analysis, order: Order) -> Size:
-    """The size that the order's own entry and stop allow, whatever quantity it has."""
+    """The size that the order's own levels and holding time allow, whatever quantity it has."""
     return analysis.brief.size(
         _as_edited(workspace, analysis, order), _rules(workspace, analysis.standpoint.today, order.symbol)
     )
 
 
 def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
+    """What the order as edited puts at stake, and the limits and rules that it breaks. Refused if it makes no sense."""
     book = _book(analysis)
     funds = analysis.brief.funds
     trade = order_checks.draft(workspace, book, order)
     plan = _as_edited(workspace, analysis, order)
-    caps = (
-        rules.cap(rule, analysis.brief.situation(plan))
-        for rule in _rules(workspace, analysis.standpoint.today, trade.symbol)
-    )
+    situation = Situation.of(trade, plan.risk, plan.contract.futures_lot, funds, analysis.snapshot.vix)
+    standing = _rules(workspace, analysis.standpoint.today, trade.symbol)
     return Quote(
         run_out=order_checks.tables_run_out(workspace, trade),
         stakes=sizing.stakes(trade, book.broker),
@@ -112,5 +121,5 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
             is_future=trade.product.is_future,
         ),
         over=[limit for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
-        broken_rule=next((cap.memory_id for cap in caps if cap.quantity < order.quantity), None),
+        breaches=rules.breaches(standing, situation, order.quantity),
     )

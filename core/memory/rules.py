@@ -1,5 +1,6 @@
 """The trader's rules. They load from the store, hold at every date, and hold with Memory off."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -13,13 +14,18 @@ from core.base.side import Side
 from core.memory import records
 from core.memory.records import Memory
 from core.store.connection import Store
-from core.trading.funds import Funds
+from core.trading import chasing, entry_checks
+from core.trading.entry_checks import Period, Situation
+from core.trading.record import Scope
 from core.trading.sizing import Cap
 
 NO_CAP = 10**9
+MOST_DAYS = 250
 
 
 class Limit(StrEnum):
+    """The kinds of rule."""
+
     QUANTITY = "quantity"
     LOTS = "lots"
     RISK_PERCENT = "risk_percent"
@@ -28,6 +34,51 @@ class Limit(StrEnum):
     POSITIONS = "positions"
     BAN = "ban"
     VIX = "vix"
+    NO_WIDENING = "no_widening"
+    DAYS_OFF = "days_off"
+    TRADES_A_DAY = "trades_a_day"
+    TRADES_A_WEEK = "trades_a_week"
+    LOSS_DAY_RUPEES = "loss_day_rupees"
+    LOSS_WEEK_RUPEES = "loss_week_rupees"
+    LOSS_MONTH_RUPEES = "loss_month_rupees"
+    LOSS_DAY_PERCENT = "loss_day_percent"
+    LOSS_WEEK_PERCENT = "loss_week_percent"
+    LOSS_MONTH_PERCENT = "loss_month_percent"
+    REWARD_TO_RISK = "reward_to_risk"
+    NOT_BEFORE_RESULTS = "not_before_results"
+    NO_AVERAGING = "no_averaging"
+    NO_EXTENDING = "no_extending"
+    NO_EARLY_EXIT = "no_early_exit"
+    NO_CHASING = "no_chasing"
+
+    @property
+    def takes_amount(self) -> bool:
+        return self is not Limit.BAN and self not in NEVER
+
+
+TRADES_IN = {Limit.TRADES_A_DAY: Period.DAY, Limit.TRADES_A_WEEK: Period.WEEK}
+RUPEES_LOST_IN = {
+    Limit.LOSS_DAY_RUPEES: Period.DAY,
+    Limit.LOSS_WEEK_RUPEES: Period.WEEK,
+    Limit.LOSS_MONTH_RUPEES: Period.MONTH,
+}
+PERCENT_LOST_IN = {
+    Limit.LOSS_DAY_PERCENT: Period.DAY,
+    Limit.LOSS_WEEK_PERCENT: Period.WEEK,
+    Limit.LOSS_MONTH_PERCENT: Period.MONTH,
+}
+LOST_IN = RUPEES_LOST_IN | PERCENT_LOST_IN
+NEVER = {
+    Limit.NO_WIDENING: "Never widen the stop of a {trade}.",
+    Limit.NO_AVERAGING: "Never add to a losing {trade}.",
+    Limit.NO_EXTENDING: "Never extend the holding time of a {trade}.",
+    Limit.NO_EARLY_EXIT: "Never close a {trade} by hand before its plan ends.",
+    Limit.NO_CHASING: f"No {{trade}} after a gap or a three-day run of over {chasing.TOO_FAR:g} ATR its way.",
+}
+IN_DAYS = (Limit.DAYS_OFF, Limit.NOT_BEFORE_RESULTS)
+COUNTS = (Limit.QUANTITY, Limit.LOTS, Limit.POSITIONS, *TRADES_IN)
+UP_TO_100 = (Limit.RISK_PERCENT, Limit.VIX, Limit.REWARD_TO_RISK, *PERCENT_LOST_IN)
+FLOORS = (*IN_DAYS, Limit.REWARD_TO_RISK)  # the larger the amount, the stricter
 
 
 class Layer(StrEnum):
@@ -39,6 +90,8 @@ class Layer(StrEnum):
 
 
 class Rule(BaseModel, frozen=True):
+    """With no symbol or no side, it holds for all."""
+
     limit: Limit
     amount: Decimal | None = None
     symbol: str | None = None
@@ -53,47 +106,72 @@ class Rule(BaseModel, frozen=True):
     def subject(self) -> tuple[Limit, str | None, Side | None]:
         return self.limit, self.symbol, self.side
 
-    def check(self) -> None:
-        amount = self.amount
-        is_count = self.limit in (Limit.QUANTITY, Limit.LOTS, Limit.POSITIONS)
-        most = 100 if self.limit in (Limit.RISK_PERCENT, Limit.VIX) else NO_CAP if is_count else 10**12
-        if self.limit is not Limit.BAN and not (
-            amount and 0 < amount <= most and (not is_count or amount == int(amount))
-        ):
-            raise Refusal(
-                f"That rule needs a {'whole ' if is_count else ''}number above 0 and up to {formats.number(most, 0)}."
-            )
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.symbol, self.side)
 
-    def __str__(self) -> str:
+    def check(self) -> None:
+        """Refuses an amount that makes no sense for the limit."""
+        limit = self.limit
+        amount = self.amount
+        if not limit.takes_amount or (limit is Limit.NOT_BEFORE_RESULTS and amount is None):
+            return
+        is_whole = limit in (*COUNTS, *IN_DAYS)
+        most = 100 if limit in UP_TO_100 else MOST_DAYS if limit in IN_DAYS else NO_CAP if is_whole else 10**12
+        if not amount or not 0 < amount <= most or (is_whole and amount != int(amount)):
+            number = "whole number" if is_whole else "number"
+            raise Refusal(f"That rule needs a {number} above 0 and up to {formats.number(most, 0)}.")
+
+    def _in_words(self) -> str:
+        limit = self.limit
         amount = self.amount or Decimal(0)
-        trade = f"{self.side} trade" if self.side else "trade"
         number = f"{amount.normalize():f}"
         rupees = formats.rupees(amount)
+        noun = f"{self.side} trade" if self.side else "trade"
         where = f" in {self.symbol}" if self.symbol else ""
+        trade = f"{noun}{where}"
+        trades = f"{noun}s{where}"
+        so_many = formats.count(int(amount), noun)
+        days = formats.count(int(amount), "trading day")
         held = f"{self.symbol or 'any one instrument'}{f' {self.side}' if self.side else ''}"
-        return ("Today only: " if self.layer is Layer.TODAY else "") + {
+        on_them = f" on {trades}" if self.symbol or self.side else ""
+        if limit in NEVER:
+            return NEVER[limit].format(trade=trade)
+        if limit in TRADES_IN:
+            return f"At most {so_many}{where} a {TRADES_IN[limit]}."
+        if limit in LOST_IN:
+            loss = rupees if limit in RUPEES_LOST_IN else f"{number}% of the book"
+            return f"No new {trades} for the rest of the {LOST_IN[limit]} after losing {loss}{on_them} in it."
+        before_results = f"in the {days} before its results" if amount else "that would be held through its results"
+        return {
             Limit.QUANTITY: f"Hold at most {formats.number(amount, 0)} of {held}.",
             Limit.LOTS: f"Hold at most {formats.count(int(amount), 'futures lot')} of {held}.",
             Limit.VALUE: f"Hold at most {rupees} worth of {held}.",
-            Limit.RISK_PERCENT: f"Risk at most {number}% of the book on one {trade}{where}.",
-            Limit.RISK_RUPEES: f"Risk at most {rupees} on one {trade}{where}.",
-            Limit.POSITIONS: f"No new {trade}{where} with {formats.count(int(amount), 'trade')} open or ordered.",
-            Limit.BAN: f"No {trade}s{where}.",
-            Limit.VIX: f"No {trade}s{where} while India VIX is above {number}.",
-        }[self.limit]
+            Limit.RISK_PERCENT: f"Risk at most {number}% of the book on one {trade}.",
+            Limit.RISK_RUPEES: f"Risk at most {rupees} on one {trade}.",
+            Limit.POSITIONS: f"No new {trade} with {so_many} open or ordered.",
+            Limit.BAN: f"No {trades}.",
+            Limit.VIX: f"No {trades} while India VIX is above {number}.",
+            Limit.DAYS_OFF: f"No new {trades} for {days} after closing a loss{on_them}.",
+            Limit.REWARD_TO_RISK: f"Every {trade} needs a reward to risk of at least {number} to 1.",
+            Limit.NOT_BEFORE_RESULTS: f"No {trade} {before_results}.",
+        }[limit]
+
+    def __str__(self) -> str:
+        return f"Today only: {self._in_words()}" if self.layer is Layer.TODAY else self._in_words()
 
 
 @dataclass(frozen=True)
-class Situation:
-    """What a rule is checked against."""
+class Breach:
+    """A rule that something would break, and a sentence or two on how."""
 
-    symbol: str
-    side: Side
-    price: Decimal
-    risk: Decimal  # for one share or unit
-    lot: int | None  # None unless it is a future
-    funds: Funds
-    vix: float | None
+    memory_id: str
+    text: str
+    way_out: str = ""  # what would keep the rule, where that is not simply to refrain
+
+    @classmethod
+    def of(cls, rule: Memory, why: str) -> "Breach":
+        return cls(rule.id, f"That breaks your rule {rule.id}: {Rule.of(rule)} {why}")
 
 
 def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) -> list[Memory]:
@@ -104,32 +182,76 @@ def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) 
     return [memory for memory, rule in typed if rule.layer is not Layer.LONG_TERM or rule.subject not in for_today]
 
 
+def _why_barred(rule: Rule, at: Situation) -> str | None:
+    """For the rules of discipline, which allow an order whole or not at all."""
+    limit = rule.limit
+    amount = rule.amount or Decimal(0)
+    record = at.funds.record
+    if limit is Limit.REWARD_TO_RISK:
+        return entry_checks.reward_to_risk(at, amount)
+    if limit is Limit.NO_AVERAGING:
+        return entry_checks.averaging(at)
+    if record is None:
+        return None
+    if limit is Limit.DAYS_OFF:
+        return entry_checks.days_off(at, record, rule.scope, int(amount))
+    if limit in TRADES_IN:
+        return entry_checks.trades_in(TRADES_IN[limit], at, record, rule.scope, int(amount))
+    if limit in LOST_IN:
+        return entry_checks.loss_in(LOST_IN[limit], at, record, rule.scope, amount, is_percent=limit in PERCENT_LOST_IN)
+    if limit is Limit.NOT_BEFORE_RESULTS:
+        return entry_checks.before_results(at, record, int(amount))
+    if limit is Limit.NO_CHASING:
+        return entry_checks.chased(at, record)
+    return None
+
+
 def cap(memory: Memory, at: Situation) -> Cap:
     """The most that a new order may be. What is already held or ordered counts toward a holding."""
     rule = Rule.of(memory)
-    held = at.funds.held.get(at.symbol, 0)
+    if rule.side not in (None, at.side):
+        return Cap(NO_CAP, memory.id)
+    if why := _why_barred(rule, at):
+        return Cap(0, memory.id, why)
     amount = rule.amount or Decimal(0)
-    working = sum(count for name, count in at.funds.working.items() if rule.symbol in (None, name))
+    working = [trade for trade in at.funds.trades if rule.scope.covers(trade.symbol, trade.side)]
+    held = sum(trade.remaining for trade in working if trade.symbol == at.symbol)
     most = {
         Limit.QUANTITY: amount - held,
         Limit.LOTS: amount * at.lot - held if at.lot else NO_CAP,
         Limit.VALUE: amount / at.price - held,
         Limit.RISK_PERCENT: at.funds.equity * amount / 100 / at.risk,
         Limit.RISK_RUPEES: amount / at.risk,
-        Limit.POSITIONS: NO_CAP if working < amount else 0,
+        Limit.POSITIONS: NO_CAP if len(working) < amount else 0,
         Limit.BAN: 0,
         Limit.VIX: NO_CAP if at.vix is None or at.vix <= amount else 0,
-    }[rule.limit]
-    return Cap(max(int(most), 0) if rule.side in (None, at.side) else NO_CAP, memory.id)
+    }.get(rule.limit, NO_CAP)
+    return Cap(max(int(most), 0), memory.id)
+
+
+def breaches(standing: list[Memory], at: Situation, quantity: int, way_out: str = "") -> list[Breach]:
+    """Each rule that an order of this quantity would break. `way_out` is offered where a smaller one would not."""
+    found = []
+    for rule in standing:
+        allowed = cap(rule, at)
+        if allowed.why:
+            found.append(Breach.of(rule, allowed.why))
+        elif allowed.quantity < quantity:
+            text = f"Your rule {rule.id} allows {allowed.quantity} here, not {quantity}. {Rule.of(rule)}"
+            found.append(Breach(rule.id, text, way_out if allowed.quantity else ""))
+    return found
+
+
+def refuse(broken: Sequence[Breach], override: bool) -> None:
+    """Raises a Refusal that names every rule broken, unless the trader overrides them."""
+    if override or not broken:
+        return
+    lead = f"{broken[0].way_out}, or override" if all(each.way_out for each in broken) else "To go ahead, override"
+    raise Refusal(f"{' '.join(each.text for each in broken)} {lead} the {'rules' if broken[1:] else 'rule'}.")
 
 
 def enforce(standing: list[Memory], at: Situation, quantity: int, override: bool, way_out: str) -> list[Cap]:
     """Refuses a quantity that breaks a rule, unless the trader overrides it. Returns what each rule allows."""
-    caps = [cap(rule, at) for rule in standing]
-    for rule, each in zip(standing, caps, strict=True):
-        if each.quantity < quantity and not override:
-            raise Refusal(
-                f"Your rule {rule.id} allows {each.quantity} here, not {quantity}. {Rule.of(rule)} "
-                f"{f'{way_out}, or override' if each.quantity else 'To go ahead, override'} the rule."
-            )
+    refuse(breaches(standing, at, quantity, way_out), override)
+    caps = (cap(rule, at) for rule in standing)
     return [each for each in caps if each.quantity < NO_CAP]

@@ -14,10 +14,11 @@ from core.market.candles import Candles
 from core.memory import confounders, records, rules
 from core.memory.confounders import Confounder
 from core.memory.records import Memory
-from core.memory.rules import Situation
 from core.paper import settlement
+from core.paper.book_record import first_open as first_open
 from core.trading import contracts, legs, table_limits
 from core.trading.books import Book
+from core.trading.entry_checks import Situation
 from core.trading.tactics import EntryKind, Tactics
 from core.trading.trade import FirstPlan, Origin, Trade
 from core.workspace import Workspace
@@ -129,11 +130,6 @@ def clean_tags(workspace: Workspace, tags: tuple[str, ...] | list[str]) -> list[
     return sorted(cleaned)
 
 
-def first_open(workspace: Workspace, book: Book) -> date:
-    """The earliest day on which something asked for now can happen. An open that has been is never to be had."""
-    return book.clock + clock.ONE_DAY if book.clock else clock.first_open_after(workspace.now())
-
-
 def planned_entry(order: Order, candles: Candles) -> tuple[EntryKind, Decimal]:
     close = candles.at(-1).close
     if sum(price is not None for price in (order.entry_price, order.limit, order.trigger)) > 1:
@@ -215,7 +211,7 @@ def rules_for(workspace: Workspace, book: Book, trade: Trade, risk: Decimal) -> 
     vix = line.vix_by(workspace.last_close(book))
     funds = settlement.funds(workspace, book)
     standing = rules.in_force(store, trade.symbol, workspace.date_in(book), records.set_aside(store))
-    return standing, Situation(trade.symbol, trade.side, trade.cost, risk, lot, funds, vix)
+    return standing, Situation.of(trade, risk, lot, funds, vix)
 
 
 def confounders_of(workspace: Workspace, book: Book, trade: Trade, tags: Sequence[str] = ()) -> tuple[Confounder, ...]:

@@ -13,6 +13,7 @@ from core.market.missing_days import Gap
 from core.memory import corrections, lessons, records, thesis
 from core.memory.thesis import Thesis
 from core.paper import event_outcomes
+from core.paper.book_record import BookRecord
 from core.trading import books, charges, excursions, fills, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.contracts import Product
@@ -206,4 +207,5 @@ def funds(workspace: Workspace, book: Book) -> Funds:
     """Where the book's money is, in rupees, with open trades at their last price."""
     realised = trade_rows.realised(workspace.store, book.name)
     working = trade_rows.working(workspace.store, book.name)
-    return funds_of(book, realised, working, lambda trade: last_price(workspace, book, trade))
+    record = BookRecord.of(workspace, book)
+    return funds_of(book, realised, working, lambda trade: last_price(workspace, book, trade), record)

@@ -25,7 +25,7 @@ Copy the instrument exactly as written, or give null. Give the amount in plain u
 In left_out, copy every word that narrows or changes the limit and that your other fields do not express: an exception,
 a condition, a time, a price level, a setup, a sector, a unit such as per share or per day. A mere reason is not one."""
 SCHEMA = strict(
-    limit={"type": "string", "enum": [*Limit, "none"]},
+    limit={"type": "string", "enum": [*rule_words.EXPRESSED, "none"]},
     amount={"type": ["number", "null"]},
     instrument={"type": ["string", "null"]},
     side={"type": "string", "enum": [*Side, "both"]},

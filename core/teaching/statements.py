@@ -13,13 +13,15 @@ from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import Layer, Limit, Rule
+from core.memory.rules import COUNTS, FLOORS, Layer, Limit, Rule
 from core.teaching import groq_rule_reader
 from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 MOST_NAMED = 5
+# To cap something is to allow some of it, which a ban does not.
+ALLOWS_SOME = (*COUNTS, Limit.VALUE, Limit.RISK_PERCENT, Limit.RISK_RUPEES, Limit.VIX)
 
 
 @dataclass(frozen=True)
@@ -101,8 +103,8 @@ def _covers(old: Rule, new: Rule) -> bool:
 
 def _clashes(old: Rule, said: Statement) -> bool:
     if new := said.rule:
-        if old.limit is Limit.BAN:  # to cap something is to allow some of it
-            return new.limit is not Limit.BAN and _covers(old, new)
+        if old.limit is Limit.BAN:
+            return new.limit in ALLOWS_SOME and _covers(old, new)
         return old.subject == new.subject and old.amount != new.amount
     if said.lifts is None or old.limit is not Limit.BAN:
         return False
@@ -131,8 +133,10 @@ def still_binding(workspace: Workspace, said: Statement) -> list[Memory]:
         if new.layer is Layer.TODAY and old.layer is Layer.LONG_TERM and old.subject == new.subject:
             return False
         if old.limit is Limit.BAN:
-            return new.limit is not Limit.BAN and (_covers(old, new) or (bool(new.symbol) and _covers(new, old)))
-        is_stricter = old.limit is new.limit and (old.amount or 0) < (new.amount or 0)
+            return new.limit in ALLOWS_SOME and (_covers(old, new) or (bool(new.symbol) and _covers(new, old)))
+        if old.limit is not new.limit or old.amount is None or new.amount is None:
+            return False
+        is_stricter = old.amount > new.amount if old.limit in FLOORS else old.amount < new.amount
         return is_stricter and (_covers(old, new) or _covers(new, old))
 
     clashing = contradicted(workspace, said)
@@ -217,7 +221,7 @@ def typed_rule(
     name = workspace.known_symbol(symbol) if symbol else None
     rule = Rule(
         limit=limit,
-        amount=None if limit is Limit.BAN or amount is None else Decimal(str(amount)),
+        amount=None if amount is None or not limit.takes_amount else Decimal(str(amount)),
         symbol=name,
         side=side,
     )

@@ -8,6 +8,7 @@ from decimal import Decimal
 from core.base.money import ZERO
 from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.contracts import Product
+from core.trading.record import Record
 from core.trading.trade import Trade
 
 
@@ -26,6 +27,9 @@ class Funds:
     tied_up: Mapping[str, Decimal] = field(default_factory=dict)  # by symbol
     held: Mapping[str, int] = field(default_factory=dict)  # or ordered, by symbol
     working: Mapping[str, int] = field(default_factory=dict)  # how many trades, by symbol
+    # For the trader's rules: the orders and open trades themselves, and what the book has done lately.
+    trades: tuple[Trade, ...] = field(default=(), repr=False)
+    record: Record | None = field(default=None, repr=False, compare=False)
 
     @property
     def equity(self) -> Decimal:
@@ -35,7 +39,9 @@ class Funds:
 UNTOUCHED = Funds(DEFAULT_CAPITAL)
 
 
-def funds_of(book: Book, realised: Decimal, working: Sequence[Trade], last_price: Callable[[Trade], Decimal]) -> Funds:
+def funds_of(
+    book: Book, realised: Decimal, working: Sequence[Trade], last_price: Callable[[Trade], Decimal], record: Record
+) -> Funds:
     """`realised` is over all the book's trades."""
     held = [trade for trade in working if trade.entry]
     tied_up: dict[str, Decimal] = {}
@@ -44,6 +50,8 @@ def funds_of(book: Book, realised: Decimal, working: Sequence[Trade], last_price
         quantities[trade.symbol] += trade.remaining
         tied_up[trade.symbol] = tied_up.get(trade.symbol, ZERO) + trade.blocked
     return Funds(
+        trades=tuple(working),
+        record=record,
         tied_up=tied_up,
         held=quantities,
         working=Counter(trade.symbol for trade in working),

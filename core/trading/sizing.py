@@ -24,6 +24,7 @@ class Cap:
 
     quantity: int
     memory_id: str
+    why: str = ""  # how a rule of discipline bars the order, and until when
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,11 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
     reason = min(allows, key=lambda name: allows[name])
     lots = max(int(allows[reason] / lot), 0)
     if barred := [cap for cap in caps if not cap.quantity]:
-        return Size(0, f"Ruled out by your rule [{barred[0].memory_id}].", barred[0].memory_id)
+        first = barred[0]
+        return Size(0, f"Ruled out by your rule [{first.memory_id}]. {first.why}".strip(), first.memory_id)
     if not lots:
-        risks, blocks = (formats.rupees(each * lot) for each in (plan.risk, plan.entry * plan.contract.margin))
+        risks = formats.rupees(plan.risk * lot)
+        blocks = formats.rupees(plan.entry * plan.contract.margin * lot)
         return Size(0, f"The smallest order risks {risks} and blocks {blocks}, which is more than {reason} allows.")
     best = Size(lots * lot, f"Sized to {reason}.")
     if halve and lots > 1:
@@ -83,6 +86,14 @@ class Stakes:
     break_even: Decimal  # the exit price that just pays the charges
 
 
+def reward_to_risk(order: Trade) -> float:
+    """Before charges, with what leaves at a first target counted there."""
+    if order.target is None:
+        return 0
+    first = order.tactics.first_target or order.target
+    return order.in_r(order.gain_at(order.target) - abs(order.target - first) * order.tactics.first_quantity) or 0
+
+
 def stakes(order: Trade, broker: Broker) -> Stakes:
     assert order.risk and order.target
     day = order.seen_through + timedelta(days=1)
@@ -98,7 +109,4 @@ def stakes(order: Trade, broker: Broker) -> Stakes:
         if short_by <= ZERO:
             break
         level = max(level + order.side.sign * max(rounded(short_by / order.quantity), PAISA), PAISA)
-    first = order.tactics.first_target or order.target
-    part = order.tactics.first_quantity
-    reward = order.in_r(order.gain_at(order.target) - abs(order.target - first) * part) or 0
-    return Stakes(order.risk, reward, order.blocked, left_at(level).charges, level)
+    return Stakes(order.risk, reward_to_risk(order), order.blocked, left_at(level).charges, level)

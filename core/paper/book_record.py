@@ -1,0 +1,107 @@
+"""A book's record, for the rules of discipline. Each part is read when a rule first asks for it, and only once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from core.base import clock
+from core.base.money import ZERO, rounded
+from core.base.side import Side
+from core.language import questions
+from core.market import calendar, trading_days
+from core.market.calendar import Event
+from core.memory.event_reports import EventType
+from core.trade_table.table import TradeTable
+from core.trading import chasing
+from core.trading.books import DEFAULT_CAPITAL, Book
+from core.trading.record import Loss, Scope
+from core.workspace import Workspace
+
+# A voided trade keeps no fills, so it is in nothing that is read from them.
+IN_SCOPE = "book = ?1 AND NOT is_shadow AND symbol = coalesce(?2, symbol) AND side = coalesce(?3, side)"
+LAST_LOSS = f"""SELECT max(day) AS closed_on, symbol FROM trades JOIN fills ON trade_id = id
+                WHERE {IN_SCOPE} AND status = 'closed' AND realised < 0
+                GROUP BY id HAVING closed_on <= ?4 ORDER BY closed_on DESC, id DESC LIMIT 1"""
+ENTRIES = f"""SELECT count(*) FROM fills CROSS JOIN trades ON id = trade_id
+              WHERE {IN_SCOPE} AND leg = 0 AND day BETWEEN ?4 AND ?5"""
+
+
+def first_open(workspace: Workspace, book: Book) -> date:
+    """The earliest day on which something asked for now can happen. An open that has been is never to be had."""
+    return book.clock + clock.ONE_DAY if book.clock else clock.first_open_after(workspace.now())
+
+
+@dataclass(frozen=True)
+class BookRecord:
+    """The `Record` that the store holds."""
+
+    workspace: Workspace
+    book: str | None  # None for an analysis of a past date, which has no trades
+    capital: Decimal
+    today: date
+    last_close: date
+    next_session: date
+    _answers: dict[tuple[object, ...], Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, workspace: Workspace, book: Book) -> "BookRecord":
+        """As of the book's date."""
+        next_session = trading_days.nth_from(first_open(workspace, book), 1)
+        return cls(
+            workspace, book.name, book.capital, workspace.date_in(book), workspace.last_close(book), next_session
+        )
+
+    @classmethod
+    def without_trades(cls, workspace: Workspace, day: date) -> "BookRecord":
+        """Of an untouched book that stands at the close of `day`."""
+        last_close = min(day, workspace.last_close())
+        return cls(workspace, None, DEFAULT_CAPITAL, day, last_close, trading_days.nth_from(day + clock.ONE_DAY, 1))
+
+    def _once(self, read: Callable[..., Any], *asked: object) -> Any:
+        key = (read.__name__, *asked)
+        if key not in self._answers:
+            self._answers[key] = read(*asked)
+        return self._answers[key]
+
+    def _rows(self, sql: str, scope: Scope, *days: date) -> list[Any]:
+        return self.workspace.store.rows(sql, self.book, scope.symbol, scope.side, *(day.isoformat() for day in days))
+
+    @cached_property
+    def _table(self) -> TradeTable:
+        return TradeTable(self.workspace.store, self.book or "")
+
+    def _sum_of_sales(self, scope: Scope, first: date, last: date) -> Decimal:
+        sales = self._table.sales
+        days = sales["day"].to_numpy().astype("M8[D]")
+        sales = sales[(days >= first) & (days <= last)]
+        if scope != Scope():
+            ids = [number for (number,) in self._rows(f"SELECT id FROM trades WHERE {IN_SCOPE}", scope)]
+            sales = sales[sales.index.isin(ids)]
+        return rounded(float(sales["net"].sum()))
+
+    def _first_results(self, symbol: str, first: date, sessions: int) -> Event | None:
+        listed = calendar.within(self.workspace.store, symbol, first, sessions, is_future=False)
+        its_own = (event for event in listed if event.symbol and event.day >= first)
+        return next((event for event in its_own if questions.type_of(event.title) is EventType.RESULTS), None)
+
+    def last_loss(self, scope: Scope, by: date) -> Loss | None:
+        for day, symbol in self._once(self._rows, LAST_LOSS, scope, by):
+            return Loss(date.fromisoformat(day), symbol)
+        return None
+
+    def entries(self, scope: Scope, first: date, last: date) -> int:
+        return int(self._once(self._rows, ENTRIES, scope, first, last)[0][0])
+
+    def realised(self, scope: Scope, first: date, last: date) -> Decimal:
+        total: Decimal = self._once(self._sum_of_sales, scope, first, last) if self.book else ZERO
+        return total
+
+    def results(self, symbol: str, first: date, sessions: int) -> Event | None:
+        found: Event | None = self._once(self._first_results, symbol, first, sessions)
+        return found
+
+    def atrs_run(self, symbol: str, side: Side, day: date, price: Decimal) -> float:
+        return chasing.atrs_run(self._once(self.workspace.timeline, symbol), side, min(day, self.last_close), price)

@@ -1,0 +1,162 @@
+"""Whether a new order keeps each rule of discipline. A check returns what is wrong and until when, or None."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from enum import StrEnum
+
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.side import Side
+from core.market import trading_days
+from core.trading import chasing, sizing
+from core.trading.funds import Funds
+from core.trading.record import Record, Scope
+from core.trading.trade import Trade
+
+
+class Period(StrEnum):
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+
+    def around(self, day: date) -> tuple[date, date]:
+        """Its first and last day. A week starts on Monday."""
+        if self is Period.DAY:
+            return day, day
+        if self is Period.WEEK:
+            monday = day - timedelta(day.weekday())
+            return monday, monday + timedelta(6)
+        first = day.replace(day=1)
+        return first, (first + timedelta(31)).replace(day=1) - ONE_DAY
+
+    def named(self, day: date) -> str:
+        if self is Period.DAY:
+            return f"on {formats.day(day)}"
+        if self is Period.WEEK:
+            return f"in the week of {formats.day(self.around(day)[0])}"
+        return f"in {day:%B %Y}"
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What a rule is checked against."""
+
+    symbol: str
+    side: Side
+    price: Decimal
+    risk: Decimal  # for one share or unit
+    lot: int | None  # None unless it is a future
+    funds: Funds
+    vix: float | None
+    reward_to_risk: float
+    days: int  # the trading days for which it may wait and be held
+    entered_on: date | None = None  # if the trader is in already
+
+    @classmethod
+    def of(cls, order: Trade, risk: Decimal, lot: int | None, funds: Funds, vix: float | None) -> "Situation":
+        """For a trade about to be placed."""
+        return cls(
+            symbol=order.symbol,
+            side=order.side,
+            price=order.cost,
+            risk=risk,
+            lot=lot,
+            funds=funds,
+            vix=vix,
+            reward_to_risk=sizing.reward_to_risk(order),
+            days=order.hold + max(order.tactics.expiry - 1, 0),
+            entered_on=order.entry.day if order.entry else None,
+        )
+
+
+def _session_after(day: date, count: int = 1) -> date:
+    return trading_days.nth_from(day + ONE_DAY, count)
+
+
+def days_off(at: Situation, record: Record, scope: Scope, days: int) -> str | None:
+    """No entry on the day that a loss closed, nor on so many trading days after it."""
+    loss = record.last_loss(scope, at.entered_on or record.today)
+    if loss is None:
+        return None
+    back_on = _session_after(loss.day, days + 1)
+    if (at.entered_on or record.next_session) >= back_on:
+        return None
+    closed = f"You closed {loss.symbol} at a loss on {formats.day(loss.day)}"
+    return f"{closed}, so your next trade can enter on {formats.day(back_on)}."
+
+
+def trades_in(period: Period, at: Situation, record: Record, scope: Scope, most: int) -> str | None:
+    """A trade counts on the day it enters, and a waiting order on the first day it could."""
+    session = at.entered_on or record.next_session
+    first, last = period.around(session)
+    waiting = [trade for trade in at.funds.trades if not trade.entry and scope.covers(trade.symbol, trade.side)]
+    count = record.entries(scope, first, last)
+    count += sum(first <= _session_after(trade.seen_through) <= last for trade in waiting)
+    if count < most:
+        return None
+    taken = f"You already have {formats.count(count, 'trade')} entered or ordered {period.named(session)}"
+    return f"{taken}, so the next can enter on {formats.day(_session_after(last))}."
+
+
+def loss_in(
+    period: Period, at: Situation, record: Record, scope: Scope, most: Decimal, *, is_percent: bool
+) -> str | None:
+    """A percentage is of the capital and all that had been realised when the period began."""
+    today = at.entered_on or record.today
+    first, last = period.around(today)
+    lost = -record.realised(scope, first, today)
+    if lost <= 0:
+        return None
+    share = ""
+    if is_percent:
+        began_with = record.capital + record.realised(Scope(), date.min, first - ONE_DAY)
+        most = began_with * most / 100
+        if began_with > 0:
+            share = f" ({formats.percent(float(lost / began_with), 1)} of the book)"
+    if lost < most:
+        return None
+    down = f"You have lost {formats.rupees(lost)}{share} {period.named(today)}"
+    return f"{down}, so you can order again on {formats.day(last + ONE_DAY)}."
+
+
+def reward_to_risk(at: Situation, least: Decimal) -> str | None:
+    """Judged as the ticket shows it, or a 2:1 plan whose levels were rounded to the tick could fail a 2:1 rule."""
+    places = 1 if least == round(least, 1) else 2
+    shown = f"{at.reward_to_risk:.{places}f}"
+    if Decimal(shown) >= least:
+        return None
+    return f"This plan's is {shown} to 1. It needs a further target or a nearer stop."
+
+
+def before_results(at: Situation, record: Record, days: int | None) -> str | None:
+    """Results within `days` trading days of the entry or, without that, while the trade may be held."""
+    results = record.results(at.symbol, at.entered_on or record.next_session, days + 1 if days else at.days)
+    if results is None:
+        return None
+    due = f"{at.symbol} has results on {formats.day(results.day)}"
+    return f"{due}, so a trade in it can enter on {formats.day(_session_after(results.day))}."
+
+
+def averaging(at: Situation) -> str | None:
+    """The position is valued at the price of the new order, which is where it would be added to."""
+    position = [
+        trade
+        for trade in at.funds.trades
+        if trade.entry and (trade.symbol, trade.side) == (at.symbol, at.side)
+        if trade.entry.day <= (at.entered_on or date.max)
+    ]
+    gain = sum(trade.gain_at(at.price) for trade in position)
+    if gain >= 0:
+        return None
+    down = f"At {formats.number(at.price)} your {at.symbol} {at.side} is down {formats.rupees(-gain)}"
+    return f"{down}, so you can add only once it is back at its cost."
+
+
+def chased(at: Situation, record: Record) -> str | None:
+    """A gap or a run its way, up to the price of the order."""
+    run = record.atrs_run(at.symbol, at.side, at.entered_on or record.today, at.price)
+    if run <= chasing.TOO_FAR:
+        return None
+    way = "up" if at.side is Side.LONG else "down"
+    return f"{at.symbol} has just moved {way} {run:.1f} ATR, so wait until it rests or pulls back."
