@@ -57,7 +57,7 @@ def test_each_button_on_the_desk_does_one_thing(profile, visit, pause):
     tab.keyboard.press("Enter")
     twice(tab, re.compile("^Take"), pause=pause)
     assert [trade.quantity for trade in core.list_trades(profile, "p")] == [7]
-    tab.get_by_text("Another ticket").click()
+    tab.get_by_text("Another ticket", exact=True).click()
     settled(tab)
     tab.get_by_role("spinbutton", name="Quantity").fill("9")
     tab.keyboard.press("Enter")
