@@ -7,7 +7,7 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import corrections, observations, records
 from core.memory.records import Memory
-from core.paper import settlement
+from core.paper import settlement, slippage_history
 from core.trading import books
 from core.trading.books import Book, BookKind
 from core.trading.charges import Broker
@@ -74,6 +74,8 @@ def change_book(
             broker=broker or book.broker,
         )
         books.save(workspace.store, book)
+        if book.slippage_bps != before.slippage_bps:
+            slippage_history.note_change(workspace, book)
     return book
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from itertools import pairwise, zip_longest
 
 from core.base.errors import Refusal
@@ -90,6 +91,10 @@ def _without_a_plan(workspace: Workspace, book: Book, trade: Trade) -> Trade:
     return replace(again, days_held=manual_fills.days_held(again, candles))
 
 
+def _needed_at_entry(trade: Trade) -> Decimal:
+    return replace(trade, status=TradeStatus.OPEN, exits=()).blocked
+
+
 def _check_entry(workspace: Workspace, book: Book, before: Trade, after: Trade) -> None:
     if after.entry and after.entry.origin is not Origin.CANDLE:
         plan = after.first_plan
@@ -98,6 +103,10 @@ def _check_entry(workspace: Workspace, book: Book, before: Trade, after: Trade) 
     if after.blocked > before.blocked:
         free = settlement.funds(workspace, book).free_cash + before.blocked - before.realised
         order_checks.require_cash(after.blocked + after.charges.total, free, "That entry")
+    elif after.exit and after.first_plan and _needed_at_entry(after) > _needed_at_entry(before):
+        # What was free on that day is not on record, but it cannot have been more than the whole book.
+        whole_book = settlement.funds(workspace, book).equity - before.realised
+        order_checks.require_cash(_needed_at_entry(after), max(whole_book, book.capital), "That entry")
 
 
 def correct_trade(

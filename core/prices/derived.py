@@ -10,7 +10,7 @@ from datetime import date
 
 from core.base import formats
 from core.market import fingerprints, series
-from core.paper import contradictions, event_outcomes, settlement
+from core.paper import contradictions, event_outcomes, settlement, slippage_history
 from core.replay import withdrawal
 from core.tradebook import importing
 from core.trading import trade_rows
@@ -21,6 +21,8 @@ def _follow_one(workspace: Workspace, symbol: str) -> None:
     store = workspace.store
     since = fingerprints.changed_since(store, symbol)
     withdrawal.withdraw_since(store, symbol, since or withdrawal.first_contradicted(workspace, symbol))
+    if since is None:
+        slippage_history.recover(workspace, symbol)
     contradictions.check_since(workspace, symbol, since or date.min)
     if since:
         event_outcomes.forget_since(store, symbol, since)

@@ -59,6 +59,11 @@ class Broker:
 class Costs:
     broker: Broker
     slippage_bps: float = 0
+    earlier_slippage: tuple[float, ...] = ()  # of a trade's first fills, if its book's has been changed since
+
+    def slippage_of(self, leg: int) -> float:
+        """In basis points, for one of a trade's fills. The entry is leg 0."""
+        return self.earlier_slippage[leg] if leg < len(self.earlier_slippage) else self.slippage_bps
 
 
 STANDARD = Costs(Broker())

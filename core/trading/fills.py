@@ -110,7 +110,7 @@ def _exits(trade: Trade, candle: Candle, costs: Costs) -> Trade:
         if way_out.reason is ExitReason.FIRST_TARGET:
             trade = replace(trade, tactics=replace(trade.tactics, first_quantity=0, first_target=None))
         if way_out.reason not in AT_A_LIMIT:
-            price = slipped(way_out.price, costs.slippage_bps, buying=trade.side is Side.SHORT)
+            price = slipped(way_out.price, costs.slippage_of(len(trade.fills)), buying=trade.side is Side.SHORT)
             way_out = replace(way_out, price=price)
         trade = legs.leave(trade, candle.day, way_out, costs.broker)
     return trade
@@ -138,7 +138,7 @@ def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_ca
 
     if order.stop_reached(rest.open) or order.target_reached(rest.open):
         return cancelled(f"already past the {'stop' if order.stop_reached(rest.open) else 'target'}")
-    slippage = 0 if order.tactics.entry is EntryKind.LIMIT else costs.slippage_bps
+    slippage = 0 if order.tactics.entry is EntryKind.LIMIT else costs.slippage_of(0)
     trade = legs.enter(order, candle.day, slipped(rest.open, slippage, buying=order.side is Side.LONG), costs.broker)
     if spare_cash != UNLIMITED and trade.blocked + trade.charges.total - order.blocked > spare_cash:
         return cancelled("at which the order needs more cash than the book has free", CancelReason.NO_CASH)

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.base.clock import ONE_DAY
 from core.base.side import Side
-from core.market.candles import Candles
+from core.market.candles import Candle, Candles
 from core.trading import fills, legs, manual_fills
 from core.trading.charges import Costs
 from core.trading.legs import Exit
@@ -49,12 +49,22 @@ def as_ordered(trade: Trade) -> Trade:
     return order
 
 
+def _was_at_the_open(fill: Fill, candle: Candle, slippage_bps: float, *, buying: bool) -> bool:
+    """A practice book closes at the newest close or at the next open, and only the price says which it was."""
+    from_open, from_close = (
+        abs(fill.price - fills.slipped(quoted, slippage_bps, buying=buying)) for quoted in (candle.open, candle.close)
+    )
+    return from_open < from_close
+
+
 def _leave_by_hand(result: Trade, original: Trade, fill: Fill, tape: Tape, costs: Costs, at_opens: bool) -> Trade:
     """Follows the candles up to one of the trader's own exits, and makes it if the trade is still open."""
     candle = tape.candles.on(fill.day)
     quantity = None if fill is original.exit else fill.quantity
     is_the_candles_price = fill.origin is Origin.CANDLE and candle is not None
-    if is_the_candles_price and candle and (at_opens or abs(fill.price - candle.open) < abs(fill.price - candle.close)):
+    slippage = costs.slippage_of(original.fills.index(fill))
+    buying = original.side is Side.SHORT
+    if is_the_candles_price and candle and (at_opens or _was_at_the_open(fill, candle, slippage, buying=buying)):
         result = fills.follow(result, tape.through(fill.day - ONE_DAY), costs)
         if result.status is TradeStatus.OPEN and result.seen_through < fill.day:
             waiting = replace(result, close_from=fill.day, close_quantity=quantity)
@@ -67,7 +77,7 @@ def _leave_by_hand(result: Trade, original: Trade, fill: Fill, tape: Tape, costs
     if result.status is not TradeStatus.OPEN:
         return result
     if is_the_candles_price and candle:
-        price = fills.slipped(candle.close, costs.slippage_bps, buying=result.side is Side.SHORT)
+        price = fills.slipped(candle.close, slippage, buying=buying)
         return legs.leave(result, fill.day, Exit(price, ExitReason.MANUAL, quantity), costs.broker)
     return legs.leave(result, fill.day, Exit(fill.price, ExitReason.MANUAL, quantity), costs.broker, Origin.UNCONFIRMED)
 

@@ -46,8 +46,10 @@ def test_a_sale_of_too_many_is_corrected_and_its_lesson_withdrawn(paper, workspa
     assert (lesson.status, lesson.known_on) == ("active", date(2024, 3, 6))
 
 
-def test_a_correction_that_the_cash_does_not_cover_changes_nothing(paper, workspace):
-    before = paper.market(QUIET).order()
+@pytest.mark.parametrize("days", [0, 1, 2], ids=["pending", "open", "closed"])
+def test_a_correction_that_the_cash_does_not_cover_changes_nothing(paper, workspace, days):
+    paper.market(QUIET, STOPPED).order()
+    before = paper.advance(days) if days else core.get_trade(workspace, 1)
     with pytest.raises(core.Refusal, match="free"):
         core.paper.correct_trade(workspace, 1, quantities=[5000])
     assert core.get_trade(workspace, 1) == before

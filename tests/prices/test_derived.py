@@ -176,3 +176,32 @@ def test_an_upgrade_withdraws_false_lessons_and_keeps_true_ones(workspace, right
 def test_an_upgrade_flags_a_trade_that_was_settled_on_other_candles(workspace, stopped_by_a_bad_candle):
     series.add(workspace.store, "ACME", stopped_by_a_bad_candle, "test", workspace.now())
     assert [trade.id for trade in core.paper.contradicted(as_format_1_left_it(workspace))] == [1]
+
+
+@pytest.fixture
+def slippage_changed_while_open(paper, workspace):
+    """In at 100.10 with 10 basis points; then, with 50, half out at an open of 104 that lies beside the close."""
+    paper.market(QUIET, (104, 105, 103, 103.6), QUIET, slippage=10).order()
+    paper.advance()
+    core.change_book(workspace, "p", slippage_bps=50)
+    core.close_trade(workspace, 1, quantity=5, next_open=True)
+    trade = paper.advance()
+    assert [float(fill.price) for fill in trade.fills] == [100.10, 103.48]
+    return trade
+
+
+def test_a_change_of_slippage_contradicts_no_trade(workspace, slippage_changed_while_open):
+    core.record_dividend(workspace, "ACME", date(2024, 3, 4), 1)
+    assert core.get_trade(workspace, 1) == slippage_changed_while_open
+    corrected = core.paper.correct_trade(workspace, 1, quantities=[20])
+    assert [float(fill.price) for fill in corrected.fills] == [100.10, 103.48]
+
+
+@pytest.mark.parametrize(("opened_at", "is_flagged"), [(100, False), (97, True), (100.5, True)])
+def test_an_upgrade_tells_an_earlier_slippage_from_another_candle(paper, workspace, opened_at, is_flagged):
+    paper.market(QUIET, (100, 101, 90, 99), slippage=20).order()
+    paper.advance(2)
+    core.change_book(workspace, "p", slippage_bps=0)
+    workspace.store.run("UPDATE trades SET first_plan = json_remove(first_plan, '$.costs.slippage_bps')")
+    series.add(workspace.store, "ACME", candles([(opened_at, 101, 96, 100)], "2024-03-04"), "test", workspace.now())
+    assert core.get_trade(as_format_1_left_it(workspace), 1).is_contradicted == is_flagged
