@@ -126,6 +126,9 @@ def write_file(path: Path, content: bytes, force: bool) -> None:
             file.write(content)
     except FileExistsError:
         raise click.ClickException(f"{path} is there already. Choose another name, or add --force.") from None
+    except PermissionError:
+        way_out = "If it is open in Excel or another program, close it. Otherwise choose another place."
+        raise click.ClickException(f"{path} cannot be written: permission denied. {way_out}") from None
     except OSError as error:
         raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None
     click.echo(f"Wrote {path}.")

@@ -149,4 +149,4 @@ def serve(port: int | None) -> None:
 def check(as_json: bool) -> None:
     """Prove that Hindsight recalls what it is given."""
     seconds = core.upkeep.check_hindsight(workspace())
-    report(as_json, {"ok": True, "seconds": seconds}, f"Hindsight works: the marker came back in {seconds:.1f} s.")
+    report(as_json, {"ok": True, "seconds": seconds}, f"Hindsight works: a test memory came back in {seconds:.1f} s.")

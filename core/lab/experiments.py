@@ -1,5 +1,6 @@
 """Does memory help? Starting, stopping and reading experiments."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -7,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from core.base import formats
+from core.base import child_processes, formats
 from core.base.errors import Refusal
 from core.base.progress import Progress, unreported
 from core.lab import exports, offers, running
@@ -65,7 +66,8 @@ def start_experiment(workspace: Workspace, number: int) -> None:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            env=os.environ | child_processes.UTF_8,
+            **child_processes.apart_from_the_terminal(),
         )
     threading.Thread(target=child.wait, daemon=True).start()
 

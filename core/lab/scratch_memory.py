@@ -1,6 +1,6 @@
 """The experiment's memory: a store, and perhaps a bank, that start empty and are thrown away."""
 
-import shutil
+import uuid
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +17,7 @@ from core.memory.hindsight import outbox
 from core.memory.hindsight.bank import Bank
 from core.replay import studies
 from core.replay.signals import Signal
+from core.store import private_files
 from core.store.connection import Store
 from core.workspace import Workspace
 
@@ -63,20 +64,22 @@ def bank_named(workspace: Workspace, name: str) -> Bank | None:
 
 
 def remove(folder: Path, bank: Bank | None) -> None:
+    """Deletes the bank, then as much of the folder as the system allows. A later sweep takes the rest."""
     try:
         if bank:
             bank.delete(PATIENCE)
     except ServiceError as error:
         if error.status != 404:
             raise
-    shutil.rmtree(folder, ignore_errors=True)
+    private_files.remove(folder)
 
 
 @contextmanager
 def opened(folder: Path, bank: Bank | None, workspace: Workspace, signals: Sequence[Signal]) -> Iterator[Scratch]:
     """A run that resumes builds its memory again, so whatever a killed one left is cleared first."""
     remove(folder, bank)
-    store = Store(folder / "memory.sqlite")
+    # Windows cannot remove a file that is open, and an earlier run's store knows this run's future. So use a new name.
+    store = Store(folder / f"memory-{uuid.uuid4().hex[:8]}.sqlite")
     store.run("PRAGMA synchronous = OFF")
     try:
         yield Scratch(store, bank, workspace, signals)

@@ -23,6 +23,7 @@ BY_SQLITE_CODE = {
     sqlite3.SQLITE_BUSY: BUSY,
 }
 BY_ERRNO = {
+    errno.EBUSY: "it is open in another program, or read-only. Close it there, and try again",
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), FULL),
     **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), READ_ONLY),
     **dict.fromkeys((errno.ENOTDIR, errno.EEXIST), "a file stands where a folder should be. Check TRADEMIND_HOME"),

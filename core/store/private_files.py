@@ -1,5 +1,6 @@
 """Files that only their owner can read and that are never seen half written."""
 
+import errno
 import os
 import re
 import shutil
@@ -13,6 +14,7 @@ from filelock import FileLock
 
 DRAFT = re.compile(r"\.draft-[0-9a-f]{32}")
 ABANDONED_AFTER = 60  # seconds
+REPLACE_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)  # seconds
 
 
 def private_folder(path: Path) -> Path:
@@ -53,6 +55,18 @@ def _draft_name(folder: Path) -> Iterator[Path]:
         remove(guard)
 
 
+def _replace(path: Path, draft: Path) -> None:
+    """Windows refuses while either file is open. A reader or a virus scanner soon lets go; Excel does not."""
+    for pause in REPLACE_PAUSES:
+        try:
+            draft.replace(path)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    raise OSError(errno.EBUSY, "It is open in another program, or read-only", str(path))
+
+
 @contextmanager
 def drafted(path: Path, *, durable: bool = False) -> Iterator[Path]:
     """An empty file to fill, which takes the place of `path` only if that succeeds."""
@@ -62,7 +76,7 @@ def drafted(path: Path, *, durable: bool = False) -> Iterator[Path]:
         if durable:
             with draft.open("rb+") as file:
                 os.fsync(file)
-        draft.replace(path)
+        _replace(path, draft)
 
 
 @contextmanager

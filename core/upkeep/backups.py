@@ -20,10 +20,12 @@ from core.store.faults import as_refusal
 from core.store.migrations import LAB, PROFILE
 from core.workspace import Workspace
 
-PARTS = {"profile.sqlite": (folders.profile_store, PROFILE), "experiments.sqlite": (folders.lab_store, LAB)}
-LARGEST = 20 * 10**9  # bytes, unpacked
-# Backups of earlier releases name their profile only in the file's name: in the data folder, or as a download.
-NAMED = re.compile(r"(?:trademind-(?=.*-backup-\d{4}))?([a-z0-9_-]{1,40})(?:\.|-backup-)\d{4}-\d\d-\d\d")
+# Each store's name inside a backup, with where it lives in the data folder and how it is upgraded.
+STORES = {"profile.sqlite": (folders.profile_store, PROFILE), "experiments.sqlite": (folders.lab_store, LAB)}
+LARGEST_UNPACKED = 20 * 10**9  # bytes
+# An earlier release's backup names its profile only in the file's name, which is swing.2026-08-21-101500.zip in the
+# data folder and trademind-swing-backup-2026-08-21.zip as a download.
+PROFILE_IN_FILE_NAME = re.compile(r"(?:trademind-(?=.*-backup-\d{4}))?([a-z0-9_-]{1,40})(?:\.|-backup-)\d{4}-\d\d-\d\d")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Unpacked:
 
     store: Store
     lab: Store | None
-    profile: str | None  # of which it was made, if it says
+    profile: str | None  # the one that was backed up, or None if the backup does not say
 
 
 @contextmanager
@@ -56,8 +58,8 @@ def new_zip(path: Path, *, force: bool) -> Iterator[zipfile.ZipFile]:
 
 
 @contextmanager
-def _scratch(home: Path) -> Iterator[Path]:
-    """Beside the data where possible, since the system's folder may be small."""
+def _working_folder(home: Path) -> Iterator[Path]:
+    """A temporary folder, inside the data folder if that can be written to: the system's own may be too small."""
     private_files.remove_stray_drafts(home)
     with ExitStack() as stack:
         try:
@@ -67,8 +69,8 @@ def _scratch(home: Path) -> Iterator[Path]:
         yield folder
 
 
-def _stores(home: Path, profile: str) -> Iterator[tuple[str, Store]]:
-    for name, (place, migrations) in PARTS.items():
+def _open_stores(home: Path, profile: str) -> Iterator[tuple[str, Store]]:
+    for name, (place, migrations) in STORES.items():
         if is_present(place(home, profile)):
             with closing(Store(place(home, profile), migrations)) as store:
                 yield name, store
@@ -76,27 +78,28 @@ def _stores(home: Path, profile: str) -> Iterator[tuple[str, Store]]:
 
 def check_stores(home: Path, profile: str) -> None:
     """Raises Damaged unless the profile and its experiments can both be read whole."""
-    for _, store in _stores(home, profile):
-        with closing(store):
+    for _, store in _open_stores(home, profile):
+        with closing(store):  # at once if it is damaged, since Windows cannot move a file that is open
             store.check()
 
 
 def write_backup(home: Path, profile: str, path: Path | None = None, *, force: bool = False) -> Path:
-    """Copies stores that have been checked."""
+    """Writes the backup and returns its path. Call `check_stores` first, so that no damaged store is backed up."""
     path = path or folders.new_backup(home, profile, ".zip")
-    with new_zip(path, force=force) as archive, _scratch(home) as folder:
+    with new_zip(path, force=force) as archive, _working_folder(home) as folder:
         archive.comment = profile.encode()
-        for name, store in _stores(home, profile):
+        for name, store in _open_stores(home, profile):
             store.copy_to(folder / name)
             archive.write(folder / name, name)
     return path
 
 
 def backup(workspace: Workspace, path: Path | None = None, *, force: bool = False) -> Path:
-    """Safe while the app runs. With no path, it goes to the data folder's `backups`."""
+    """Checks the profile and backs it up, by default into the data folder's `backups`. Safe while the app runs."""
     home, profile = workspace.home, workspace.profile
-    if path and path.resolve().parent in [place(home, profile).resolve().parent for place, _ in PARTS.values()]:
-        raise Refusal(f"{path} is among the stores themselves. Choose another folder.")
+    store_folders = [place(home, profile).resolve().parent for place, _ in STORES.values()]
+    if path and path.resolve().parent in store_folders:
+        raise Refusal(f"{path} is in a folder where TradeMind keeps its own stores. Choose another folder.")
     if not is_present(workspace.store.path):
         raise Refusal(f"The {profile} profile has been renamed or deleted, so there is nothing to back up.")
     check_stores(home, profile)
@@ -104,31 +107,34 @@ def backup(workspace: Workspace, path: Path | None = None, *, force: bool = Fals
 
 
 def list_backups(workspace: Workspace) -> list[Path]:
-    """Those in the data folder, newest first."""
+    """The profile's backups in the data folder, newest first."""
     return folders.backups_of(workspace.home, workspace.profile)
 
 
 def _extract(path: Path, folder: Path, shown_as: Path) -> str:
-    """Returns the archive's comment. A bare store, such as the copy made before a migration, is taken too."""
+    """Unpacks a backup into `folder`, and returns the zip's comment, which names its profile.
+
+    A plain SQLite file, such as the copy made before an upgrade, is accepted too.
+    """
     with path.open("rb") as file:
-        is_bare = file.read(15) == b"SQLite format 3"
-    if is_bare:
+        is_sqlite = file.read(15) == b"SQLite format 3"
+    if is_sqlite:
         for suffix in ("", "-wal"):
             with suppress(FileNotFoundError):
                 shutil.copyfile(f"{path}{suffix}", folder / f"profile.sqlite{suffix}")
         return ""
     with zipfile.ZipFile(path) as archive:
-        members = [each for each in archive.infolist() if each.filename in PARTS]
-        if sum(each.file_size for each in members) > LARGEST:
-            raise Refusal(f"{shown_as} unpacks to more than the limit of {LARGEST // 10**9} GB.")
+        members = [each for each in archive.infolist() if each.filename in STORES]
+        if sum(each.file_size for each in members) > LARGEST_UNPACKED:
+            raise Refusal(f"{shown_as} unpacks to more than the limit of {LARGEST_UNPACKED // 10**9} GB.")
         archive.extractall(folder, members)
         return archive.comment.decode(errors="replace")
 
 
-def _profile_named(comment: str, shown_as: Path) -> str | None:
+def _profile_of(comment: str, shown_as: Path) -> str | None:
     with suppress(Refusal):
         return folders.profile_name(comment)
-    named = NAMED.match(shown_as.name)
+    named = PROFILE_IN_FILE_NAME.match(shown_as.name)
     return named[1] if named else None
 
 
@@ -137,10 +143,10 @@ def unpacked(path: Path, home: Path, shown_as: Path) -> Iterator[Unpacked]:
     """Checks and migrates a backup before anything of the trader's is touched. Refusals call it `shown_as`."""
     unusable = f"{shown_as} is not a TradeMind backup, or is damaged. Nothing was changed."
     stores = {}
-    with _scratch(home) as folder, ExitStack() as closers:
+    with _working_folder(home) as folder, ExitStack() as closers:
         try:
             comment = _extract(path, folder, shown_as)
-            for name, (_, migrations) in PARTS.items():
+            for name, (_, migrations) in STORES.items():
                 if (folder / name).exists():
                     with closing(Database(folder / name)) as db:
                         if not migrations.applied(db):
@@ -153,4 +159,4 @@ def unpacked(path: Path, home: Path, shown_as: Path) -> Iterator[Unpacked]:
             raise Refusal(f"{shown_as} cannot be read: {error.strerror}. Nothing was changed.") from None
         if "profile.sqlite" not in stores:
             raise Refusal(unusable)
-        yield Unpacked(stores["profile.sqlite"], stores.get("experiments.sqlite"), _profile_named(comment, shown_as))
+        yield Unpacked(stores["profile.sqlite"], stores.get("experiments.sqlite"), _profile_of(comment, shown_as))

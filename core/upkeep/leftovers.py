@@ -57,7 +57,7 @@ def has_half_a_restore(workspace: Workspace) -> bool:
 
 def stray_drafts(home: Path) -> list[Path]:
     """Those of processes that have died, anywhere in the data folder."""
-    return [path for folder in folders.with_drafts(home) for path in private_files.stray_drafts(folder)]
+    return [path for folder in folders.draft_folders(home) for path in private_files.stray_drafts(folder)]
 
 
 def _recount(store: Store, symbol: str) -> None:
@@ -94,7 +94,7 @@ def repair(workspace: Workspace) -> list[str]:
                 f"missing. The profile as it was is in {kept}."
             )
     if drafts := stray_drafts(workspace.home):
-        for folder in folders.with_drafts(workspace.home):
+        for folder in folders.draft_folders(workspace.home):
             private_files.remove_stray_drafts(folder)
         done.append(f"Removed {formats.count(len(drafts), 'draft')}.")
     if (bank := workspace.bank) and (count := old_banks.remove_waiting(workspace.home, bank)):

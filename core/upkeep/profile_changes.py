@@ -101,7 +101,7 @@ def _rename_backups(home: Path, old: str, new: str) -> None:
     for path in list((home / "backups").glob(f"{old}.*")):
         stamp, dot, ending = path.name.removeprefix(f"{old}.").partition(".")
         with suppress(PermissionError):  # one that is open on Windows keeps its name
-            path.rename(folders.unused(path.parent, f"{new}.{stamp}", dot + ending))
+            path.rename(folders.unused_path(path.parent, f"{new}.{stamp}", dot + ending))
 
 
 def rename_profile(name: str, new_name: str, *, home: Path | None = None) -> Workspace:

@@ -126,7 +126,7 @@ def _set_aside(home: Path, profile: str) -> Path:
     kept = private_files.private_folder(folders.new_backup(home, profile, ".damaged"))
     with ExitStack() as undo:
         undo.callback(kept.rmdir)
-        for name, (place, _) in backups.PARTS.items():
+        for name, (place, _) in backups.STORES.items():
             close_all(place(home, profile))  # Windows cannot move a file that is open
             for old, new in zip(folders.files_of(place(home, profile)), folders.files_of(kept / name), strict=True):
                 try:

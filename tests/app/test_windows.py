@@ -1,5 +1,6 @@
 """What differs on Windows, as far as it can be brought about here."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -7,8 +8,12 @@ from pathlib import Path
 
 import pytest
 
+import core
 import run
+from core.lab.experiment_store import Notebook
 from core.memory.hindsight.local import install, state
+from core.store import private_files
+from core.upkeep import backups
 from tests.desks import STEEL
 from tests.full.processes import ROOT, TRADEMIND, eventually
 
@@ -119,3 +124,50 @@ def test_a_package_with_no_wheel_is_named_and_the_network_is_not_blamed(pip_fail
 )
 def test_each_way_that_pip_fails_has_its_own_way_out(log, said):
     assert said in run.why_pip_failed(log)
+
+
+@pytest.fixture
+def held_open(monkeypatch):
+    """Windows refuses to replace a file while another program has it open. Each item refuses one attempt."""
+    refusals, replace = [], Path.replace
+
+    def as_on_windows(draft, target):
+        if refusals:
+            raise PermissionError(errno.EACCES, refusals.pop())
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr(private_files, "REPLACE_PAUSES", (0, 0, 0))
+    return refusals
+
+
+def test_a_file_that_a_reader_has_open_for_a_moment_is_still_replaced(held_open, tmp_path):
+    held_open += ["Access is denied"] * 2
+    private_files.write_private(tmp_path / "settings.json", "new")
+    assert (tmp_path / "settings.json").read_text() == "new"
+
+
+def test_a_file_that_stays_open_is_refused_and_left_as_it_was(held_open, tmp_path):
+    earlier = tmp_path / "backups" / "mine.zip"
+    private_files.write_private(earlier, "earlier")
+    held_open += ["Access is denied"] * 3
+    with pytest.raises(core.Refusal, match="is open in another program"), backups.new_zip(earlier, force=True):
+        pass
+    assert [(path.name, path.read_text()) for path in earlier.parent.iterdir()] == [("mine.zip", "earlier")]
+
+
+def test_a_background_experiment_has_its_own_console_and_a_log_in_utf_8(demo, monkeypatch):
+    started, popen = {}, subprocess.Popen
+
+    def as_on_windows(command, creationflags, **options):
+        started["flags"] = creationflags
+        started["child"] = popen([sys.executable, "-c", "print('\\u20b9')"], **options)
+        return started["child"]
+
+    number = core.new_experiment(demo, core.Design((STEEL,))).id
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x08000000, raising=False)
+    monkeypatch.setattr(subprocess, "Popen", as_on_windows)
+    core.lab.start_experiment(demo, number)
+    assert (started["child"].wait(), started["flags"]) == (0, 0x08000000)
+    assert Notebook(demo).log.read_text(encoding="utf-8") == "₹\n"

@@ -90,7 +90,7 @@ def test_a_backup_holds_no_key_and_moves_to_another_machine(traded, home, tmp_pa
     assert core.restore_backup(saved, "moved", home=tmp_path / "elsewhere").kept is None
     assert contents(core.open_workspace("moved", home=tmp_path / "elsewhere").store) == contents(traded.store)
     assert "is there already" in cli("backup", saved).stderr
-    assert "among the stores" in cli("backup", traded.store.path, "--force").stderr
+    assert "keeps its own stores" in cli("backup", traded.store.path, "--force").stderr
 
 
 def zipped(**members):
@@ -236,7 +236,7 @@ def test_the_doctor_finds_accounts_that_do_not_reconcile(traded, harm, words):
 @pytest.mark.parametrize(
     ("reply", "status", "words"),
     [
-        ((200, {"data": [{"id": "openai/gpt-oss-120b"}, {"id": "openai/gpt-oss-20b"}]}), "ok", "takes the key"),
+        ((200, {"data": [{"id": "openai/gpt-oss-120b"}, {"id": "openai/gpt-oss-20b"}]}), "ok", "accepts the key"),
         ((200, {"data": [{"id": "openai/gpt-oss-20b"}]}), "failed", "Set GROQ_MODEL"),
         ((401, {}), "failed", "refused the key"),
         ((200, "<html>"), "failed", "not in the form"),

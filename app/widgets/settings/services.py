@@ -96,7 +96,7 @@ def hindsight() -> None:
     if workspace.bank and st.button("Check the connection"):
         with markup.refusals(), st.spinner("Sending a marker and recalling it"):
             markup.notice(
-                f"Hindsight works: the marker came back in {core.upkeep.check_hindsight(workspace, 10):.1f} s."
+                f"Hindsight works: a test memory came back in {core.upkeep.check_hindsight(workspace, 10):.1f} s."
             )
     with st.expander("Use another Hindsight server", expanded=bool(url)):
         with st.form("hindsight", border=False, clear_on_submit=True):

@@ -6,6 +6,7 @@ import sys
 import threading
 from pathlib import Path
 
+from core.base import child_processes
 from core.memory.hindsight.local import state
 from core.store import folders
 
@@ -23,9 +24,7 @@ def start(home: Path, *, again: bool) -> None:
                 [sys.executable, "-m", "core.memory.hindsight.local", str(home.absolute())],
                 cwd=folders.CODE.parent,
                 stdin=subprocess.PIPE,
-                # Apart from the app's terminal, so that closing it leaves the child time to stop the database.
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                **child_processes.apart_from_the_terminal(),  # so that it has time to stop the database
             )
 
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-# On Windows Python writes to a log file in the ANSI code page, which lacks most characters.
-UTF_8 = {"PYTHONUTF8": "1", "PYTHONIOENCODING": "utf-8"}
+from core.base.child_processes import UTF_8
+
 POLL_SECONDS = 0.25
 STOP_SECONDS = 15
 
