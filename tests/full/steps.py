@@ -18,6 +18,19 @@ def press(tab, name, role="button", within=None):
     settled(tab)
 
 
+def twice(tab, name, within=None, pause=120):
+    """As a hand does it: the second click comes when the page may already have been drawn again."""
+    settled(tab)
+    button = (within or tab).get_by_role("button", name=name).first
+    button.scroll_into_view_if_needed()
+    button.hover()
+    for count in (1, 2):
+        tab.mouse.down(click_count=count)
+        tab.mouse.up(click_count=count)
+        tab.wait_for_timeout(pause)
+    settled(tab)
+
+
 def sees(tab, words):
     expect(tab.get_by_test_id("stMain").get_by_text(words).first).to_be_visible()
 

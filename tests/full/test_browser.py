@@ -1,5 +1,6 @@
 """The app in Chromium."""
 
+import csv
 import http.client
 import re
 from contextlib import closing
@@ -143,6 +144,7 @@ def test_an_upload_is_previewed_imported_adjusted_and_undone(browser, workspace,
         assert core.candles(workspace, "ACME")["high"].tolist() == [505.25, 510]
         press(tab, "Imports", "tab")
         press(tab, "Undo this import")
+        press(tab, "Undo it", within=tab.get_by_role("dialog"))
         assert core.symbols(workspace) == []
 
 
@@ -168,7 +170,8 @@ def test_a_tradebook_is_previewed_imported_reviewed_and_exported(browser, worksp
         press(tab, "Export")
         with tab.expect_download() as download:
             press(tab, "CSV")
-        assert download.value.path().read_text().strip().endswith(",'=1+1")
+        [exported] = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+        assert exported["note"] == "'=1+1"
 
 
 def test_a_rule_is_taught_seen_to_clamp_marked_wrong_and_seen_to_go(browser, demo, home):

@@ -8,23 +8,10 @@ from playwright.sync_api import expect
 import core
 from tests.desks import LONG, as_file, made_up
 from tests.full.processes import app_at
-from tests.full.steps import press, sees, settled
+from tests.full.steps import press, sees, settled, twice
 
 HISTORY = made_up(count=420)
 TODAY = 400
-
-
-def twice(tab, name, within=None, pause=120):
-    """As a hand does it: the second click comes when the page may already have been drawn again."""
-    settled(tab)
-    button = (within or tab).get_by_role("button", name=name).first
-    button.scroll_into_view_if_needed()
-    button.hover()
-    for count in (1, 2):
-        tab.mouse.down(click_count=count)
-        tab.mouse.up(click_count=count)
-        tab.wait_for_timeout(pause)
-    settled(tab)
 
 
 @pytest.fixture

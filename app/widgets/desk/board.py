@@ -14,9 +14,20 @@ from app.widgets.memory import thumbs
 CANDLES = 100
 
 
-@st.fragment
+def _orders_placed() -> int:
+    return core.paper.count_placed(session.workspace(), session.book().name)
+
+
 def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
+    """Draws the board, and the ticket's what-if in `what_if_tab`."""
+    _board(analysis, what_if_tab, _orders_placed())
+
+
+@st.fragment
+def _board(analysis: core.Analysis, what_if_tab: DeltaGenerator, orders_when_drawn: int) -> None:
     """A fragment, so that editing the ticket moves the chart's lines and the what-if without analysing again."""
+    if _orders_placed() != orders_when_drawn:  # the click was on a ticket that has gone, so say why it did nothing
+        session.done("Another tab has just placed an order in this book, so nothing was done here. Look again first.")
     where, plan, snapshot = analysis.standpoint, analysis.hypothesis.plan, analysis.snapshot
     left, right = st.container(key="board").columns([1.3, 1])
     with right, st.container(gap="xsmall"):
