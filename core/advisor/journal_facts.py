@@ -93,11 +93,12 @@ def _closed_in(table: TradeTable) -> int:
 
 
 def _own(workspace: Workspace, book: Book, scope: Filter, found: Facts) -> None:
-    """From the open book; if nothing has closed there, from the book with the most."""
+    """From the open book; if nothing has closed there, from the book with the most, if any has one."""
     table = TradeTable(workspace.store, book.name)
     if not _closed_in(table):
         settlement.settle_all(workspace)
-        table = max((TradeTable(workspace.store, each.name) for each in books.every(workspace.store)), key=_closed_in)
+        names_in_order = [book.name, *(each.name for each in books.every(workspace.store))]
+        table = max((TradeTable(workspace.store, name) for name in names_in_order), key=_closed_in)
     answer = Answer(table, Query(scope, known_by=workspace.date_in(book)))
     of, rest = answer.figures, answer.rest
     names = {"scope": _described(scope), "book": table.book}

@@ -6,8 +6,10 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
+from core.base.errors import ServiceError
 from core.memory import notes, records, text_match
 from core.memory.decisions import Decision
+from core.memory.hindsight import meaning
 from core.memory.hindsight.bank import Bank
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.store.connection import Store
@@ -96,7 +98,30 @@ def _by_text(contents: _Contents, words: str) -> list[str]:
     return text_match.alike(words, list(_written(contents)))
 
 
+@lru_cache(maxsize=64)
+def _by_meaning(contents: _Contents, bank: Bank, words: str) -> list[str]:
+    """A failure is raised, and so is not remembered."""
+    return meaning.alike(contents.store, bank, words, list(_written(contents)))
+
+
 def like(store: Store, bank: Bank | None, words: str, known_by: date) -> Found:
-    """At most five active memories, known by that date, in which the trader wrote about the same thing."""
+    """At most five active memories, known by that date, in which the trader wrote about the same thing.
+
+    It waits for Hindsight no longer than the bank's timeout, and turns to text search if Hindsight cannot answer.
+    """
     contents = _contents(store)
-    return Found(_holding(contents, _by_text(contents, words), known_by), Finder.TEXT)
+    trouble = None
+    if bank and meaning.can_read(words):
+        try:
+            return Found(_holding(contents, _by_meaning(contents, bank, words), known_by), Finder.MEANING)
+        except ServiceError as error:
+            trouble = str(error)
+    return Found(_holding(contents, _by_text(contents, words), known_by), Finder.TEXT, trouble)
+
+
+def send(store: Store, bank: Bank, seconds: float, *, patient: bool = False) -> bool:
+    """Brings Hindsight's copy of the trader's words in step, for up to `seconds`. True if it changed anything.
+
+    `patient` lets the call that is under way finish, and queues behind another sender. Raises ServiceError.
+    """
+    return meaning.send(store, bank, list(_written(_contents(store))), seconds, patient=patient)

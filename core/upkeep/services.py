@@ -4,13 +4,15 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from core.advisor import reflections
 from core.analyst import gateway
 from core.analyst.gateway import Usage
-from core.base.errors import Refusal
+from core.base.errors import Refusal, ServiceError
+from core.memory import own_words
 from core.memory.hindsight import outbox, round_trip, synthesis
 from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import background, install, server, state
@@ -20,7 +22,10 @@ from core.settings import load_settings, save_settings
 from core.store.connection import Store
 from core.workspace import Workspace
 
+BUSY_SECONDS = 0.1
 IDLE_SECONDS = 2.0
+FAILED_SECONDS = 15.0
+A_DAY = 24 * 3600
 Chore = Callable[[Store, Bank], bool]  # True if it did something, so that more may be waiting
 _threads: dict[tuple[Path, Chore], threading.Thread] = {}
 _starting = threading.Lock()
@@ -29,7 +34,13 @@ _starting = threading.Lock()
 def send_waiting(workspace: Workspace) -> Delivery:
     """A little, for a few seconds at most. What is left stays in the outbox."""
     bank = workspace.bank
-    return outbox.send(workspace.store, bank, bank.timeout, most=outbox.BATCH) if bank else outbox_state(workspace)
+    if bank is None:
+        return outbox_state(workspace)
+    delivery = outbox.send(workspace.store, bank, bank.timeout, most=outbox.BATCH)
+    if not delivery.failure:
+        with suppress(ServiceError):  # they go next time
+            own_words.send(workspace.store, bank, bank.timeout / 2)
+    return delivery
 
 
 def send_all(workspace: Workspace) -> Delivery:
@@ -37,9 +48,15 @@ def send_all(workspace: Workspace) -> Delivery:
     bank = workspace.bank
     if bank is None:
         return outbox_state(workspace)
-    delivery = outbox.send(workspace.store, bank, 24 * 3600, insist=True)
-    while not delivery.failure and _reflect_once(workspace.store, bank):
-        pass
+    delivery = outbox.send(workspace.store, bank, A_DAY, insist=True)
+    if delivery.failure:
+        return delivery
+    try:
+        own_words.send(workspace.store, bank, A_DAY, patient=True)
+        while _reflect_once(workspace.store, bank):
+            pass
+    except ServiceError as error:
+        return replace(delivery, failure=str(error))
     return delivery
 
 
@@ -50,7 +67,9 @@ def outbox_state(workspace: Workspace) -> Delivery:
 
 
 def _send_some(store: Store, bank: Bank) -> bool:
-    return outbox.send(store, bank, 5, patient=True).sent > 0
+    delivery = outbox.send(store, bank, 5, patient=True)
+    has_sent_words = not delivery.failure and own_words.send(store, bank, 5, patient=True)
+    return has_sent_words or delivery.sent > 0
 
 
 def _reflect_once(store: Store, bank: Bank) -> bool:
@@ -59,14 +78,17 @@ def _reflect_once(store: Store, bank: Bank) -> bool:
 
 def _repeat(workspace: Workspace, chore: Chore) -> None:
     while workspace.store.path.exists():
-        is_busy = False
+        pause = IDLE_SECONDS
         try:
             current = replace(workspace, settings=load_settings(workspace.home))
-            if (bank := current.bank) and not bank.down:
-                is_busy = chore(current.store, bank)
+            if (bank := current.bank) and not bank.down and chore(current.store, bank):
+                pause = BUSY_SECONDS
+        except ServiceError as error:
+            logging.getLogger(__name__).debug("Not sending: %s", error)
+            pause = FAILED_SECONDS
         except Refusal as refusal:  # a bad setting or a busy store, which the pages report too
             logging.getLogger(__name__).debug("Not sending: %s", refusal)
-        time.sleep(0.1 if is_busy else IDLE_SECONDS)
+        time.sleep(pause)
 
 
 def keep_services_running(workspace: Workspace) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -22,14 +22,16 @@ MISSION = (
     "after charges. Never turn a single result into a rule, and say when the evidence is thin."
 )
 DISPOSITION = {"skepticism": 5, "literalism": 4, "empathy": 2}
+OTHER_WAYS_TO_RECALL = ("enable_text_search", "enable_temporal_retrieval", "enable_graph_retrieval", "enable_reranking")
 REFLECT_SECONDS = 310.0  # the server gives up by itself at 300
+GRACE_SECONDS = 0.2  # for a client to close after its time is up
 
 
 @dataclass(frozen=True)
 class Document:
     id: str
     text: str
-    day: date
+    day: date | None  # the server adds it to the text that it embeds
     tags: list[str]
 
 
@@ -75,7 +77,7 @@ class Bank:
                 await client.aclose()  # type: ignore[no-untyped-call]
 
         try:
-            return deadline.within(seconds + 0.2, lambda: asyncio.run(session()))
+            return deadline.within(seconds + GRACE_SECONDS, lambda: asyncio.run(session()))
         except TimeoutError:
             raise ServiceError("Hindsight did not answer in time.", timed_out=True) from None
         except (ApiException, aiohttp.ClientResponseError) as error:
@@ -87,18 +89,29 @@ class Bank:
             pass  # how the generated client fails on a body of another shape
         raise ServiceError("The server's reply is not Hindsight's. Check HINDSIGHT_URL.")
 
-    def create(self, seconds: float) -> None:
-        """Makes the bank, or puts its settings back. It avoids `acreate_bank`, which always obeys HTTP_PROXY."""
+    @property
+    def for_own_words(self) -> "Bank":
+        """The bank beside this one that holds the trader's own sentences, each by itself."""
+        return replace(self, id=f"{self.id}-words")
+
+    def create(self, seconds: float, *, by_meaning_only: bool = False) -> None:
+        """Makes the bank if it is missing. One that is there keeps its settings, which its owner may have changed."""
 
         async def operation(client: "Hindsight") -> None:
             from hindsight_client_api.exceptions import NotFoundException
             from hindsight_client_api.models.bank_config_update import BankConfigUpdate
             from hindsight_client_api.models.create_bank_request import CreateBankRequest
 
+            with suppress(NotFoundException):
+                await client.alist_memories(self.id, limit=1)
+                return
             # Chunks mode calls no model and keeps the text exact; a free Groq key cannot drive the default mode.
             wanted = CreateBankRequest(
                 reflect_mission=MISSION, retain_extraction_mode="chunks", enable_observations=False
             )
+            if by_meaning_only:
+                wanted = wanted.model_copy(update=dict.fromkeys(OTHER_WAYS_TO_RECALL, False))
+            # `acreate_bank` would always obey HTTP_PROXY.
             profile = await client.banks.create_or_update_bank(self.id, wanted, _request_timeout=seconds)
             if profile.disposition.model_dump() != DISPOSITION:
                 change = BankConfigUpdate(updates={f"disposition_{trait}": n for trait, n in DISPOSITION.items()})
@@ -108,8 +121,16 @@ class Bank:
         self._call(seconds, operation)
 
     def delete(self, seconds: float) -> None:
-        """The whole bank, for good."""
-        self._call(seconds, lambda client: client.adelete_bank(self.id))
+        """The whole bank, and the one of own words beside it, for good."""
+
+        async def operation(client: "Hindsight") -> None:
+            from hindsight_client_api.exceptions import NotFoundException
+
+            for name in (self.for_own_words.id, self.id):
+                with suppress(NotFoundException):
+                    await client.adelete_bank(name)
+
+        self._call(seconds, operation)
 
     def retain(self, documents: Sequence[Document], seconds: float) -> None:
         """Stores the documents, masked, in place of any with the same ids."""
@@ -117,7 +138,7 @@ class Bank:
             {
                 "content": masked(document.text),
                 "document_id": document.id,
-                "timestamp": datetime.combine(document.day, clock.FINAL, clock.IST),
+                "timestamp": datetime.combine(document.day, clock.FINAL, clock.IST) if document.day else "unset",
                 "tags": document.tags,
             }
             for document in documents
@@ -168,6 +189,29 @@ class Bank:
         async def operation(client: "Hindsight") -> list[str]:
             reply = await client.arecall(self.id, masked(query), max_tokens=2500, budget="low", tag_groups=tag_groups)
             return [result.document_id for result in reply.results if result.document_id]
+
+        return self._call(seconds, operation)
+
+    def nearest(self, query: str, least: float, seconds: float) -> dict[str, float]:
+        """Up to a hundred document ids, each with its cosine similarity to the query, which is `least` or more."""
+
+        async def operation(client: "Hindsight") -> dict[str, float]:
+            floor = {"semantic": least}
+            reply = await client.arecall(self.id, masked(query), max_tokens=10_000, budget="low", min_scores=floor)
+            return {
+                result.document_id: result.scores.semantic
+                for result in reply.results
+                if result.document_id and result.scores and result.scores.semantic is not None
+            }
+
+        return self._call(seconds, operation)
+
+    def document_ids(self, most: int, seconds: float) -> set[str]:
+        """The ids of up to `most` of the bank's documents."""
+
+        async def operation(client: "Hindsight") -> set[str]:
+            listed = await client.documents.list_documents(self.id, limit=most, _request_timeout=seconds)
+            return {document.id for document in listed.items}
 
         return self._call(seconds, operation)
 

@@ -8,15 +8,16 @@ from filelock import Timeout
 
 from core.base.deadline import backoff
 from core.base.errors import ServiceError
-from core.memory import observations, records
+from core.memory import notes, observations, records
 from core.memory.hindsight import tags
 from core.memory.hindsight.bank import Bank
-from core.memory.records import Memory, MemoryStatus, Urgency
+from core.memory.records import Memory, MemoryKind, MemoryStatus, Urgency
 from core.store import private_files
 from core.store.connection import Row, Store
 
 BATCH = 10
 LONGEST_CALL = 30.0
+NOTES_RETAGGED = "standing_notes_retagged"
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,14 @@ def resend_all(store: Store) -> None:
         store.run("UPDATE syntheses SET state = 'waiting' WHERE state = 'no_model'")
 
 
+def _resend_standing_notes(store: Store) -> None:
+    """Earlier releases tagged them by date, which hid them from a book at an earlier date."""
+    with store.write():
+        for note in records.select(store, f"status = 'active' AND {notes.STANDING}"):
+            records.enqueue(store, note.number, Urgency.OWN)
+        store.set_meta(NOTES_RETAGGED, "yes")
+
+
 def _next(store: Store, most: int, due_by: float) -> list[Row]:
     rows = store.rows(
         """SELECT outbox.*, urgency = ? OR revision > oldest_revision OR status != 'active' AS corrects
@@ -72,7 +81,8 @@ def _correct(bank: Bank, memory: Memory, seconds: Callable[[], float]) -> None:
     for revision in range(memory.oldest_revision, memory.revision):
         bank.forget(f"{memory.uuid}.{revision}", seconds())
     valid = memory.status is MemoryStatus.ACTIVE
-    if not bank.set_validity(memory.document_id, valid, seconds()) and valid:
+    is_held = bank.set_validity(memory.document_id, valid, seconds())
+    if valid and (not is_held or memory.kind is MemoryKind.NOTE):  # a note that is held may have its old tags
         bank.retain([tags.document(memory)], seconds())
 
 
@@ -123,6 +133,8 @@ def send(
                 with store.write():
                     resend_all(store)
                     store.set_meta("sent_to", bank.server)
+            if not store.meta(NOTES_RETAGGED):
+                _resend_standing_notes(store)
             while time.monotonic() < stop_at and (most is None or sent < most):
                 rows = _next(store, min(BATCH, most or BATCH), float("inf") if insist else time.time())
                 if not rows:

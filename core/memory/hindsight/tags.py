@@ -3,6 +3,7 @@
 from datetime import date
 
 from core.base.side import Side
+from core.memory import notes
 from core.memory.decisions import Decision
 from core.memory.hindsight.bank import Document, TagGroups
 from core.memory.lessons import Outcome
@@ -27,7 +28,8 @@ def document(memory: Memory) -> Document:
     """A memory as it is sent, with the tags that the filters below look for."""
     day = memory.known_on
     tags = [f"kind:{memory.kind}", f"symbol:{memory.symbol or 'any'}"]
-    tags += [ALWAYS] if memory.kind is MemoryKind.RULE else [f"year:{day:%Y}", f"month:{day:%Y-%m}", f"day:{day}"]
+    holds_at_every_date = notes.shows_on(memory, date.min)
+    tags += [ALWAYS] if holds_at_every_date else [f"year:{day:%Y}", f"month:{day:%Y-%m}", f"day:{day}"]
     tags.append("by:replay" if memory.provenance is Provenance.REPLAYED else "by:trader")
     if memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION):
         about = Decision.of(memory) if memory.kind is MemoryKind.DECISION else Outcome.of(memory)
