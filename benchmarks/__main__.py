@@ -22,7 +22,7 @@ SUITES = (
     "desk",
     "large",
 )
-LONG_SUITES = ("fair_test", "tuning")  # run only by name
+LONG_SUITES = ("fair_test", "tuning", "own_words")  # run only by name
 
 
 def main(names: list[str]) -> int:

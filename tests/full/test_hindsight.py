@@ -1,14 +1,17 @@
 """Against a real Hindsight server."""
 
 from contextlib import closing, contextmanager
-from datetime import date
+from datetime import date, timedelta
 from functools import partial
 
 import pytest
 from hindsight_client import Hindsight
+from hindsight_client_api.exceptions import NotFoundException
+from hindsight_client_api.models.bank_config_update import BankConfigUpdate
 
 import core
-from core.memory import recall
+from core.memory import notes, own_words, recall
+from core.memory.hindsight import outbox
 from tests import desks
 from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, made_up, recalled, stored
 from tests.stand_ins import free_port, proxy_for_everything
@@ -49,6 +52,18 @@ def searched(workspace, words, **wanted):
     found, trouble = core.teaching.search_hindsight(workspace, words, core.MemoryFilter(**wanted))
     assert trouble is None
     return [memory.id for memory in found]
+
+
+def alike(workspace, words, known_by=None):
+    found = own_words.like(workspace.store, workspace.bank, words, known_by or workspace.today)
+    assert (found.by, found.trouble) == ("Hindsight, by meaning", None)
+    return [memory.id for memory in found.memories]
+
+
+def sentences(workspace):
+    bank = workspace.bank.for_own_words
+    with closing(Hindsight(bank.url, bank.key)) as client:
+        return [unit.text for unit in client.list_memories(bank.id).items]
 
 
 class TestAServerWithNoModel:
@@ -169,18 +184,11 @@ class TestAServerWithNoModel:
     def test_a_search_finds_a_note_by_its_meaning(self):
         workspace = journal()
         said = ("I get nervous and sell my winners too soon", "The monsoon was late this year")
-        notes = [core.tell(workspace, core.read_statement(workspace, text), as_rule=False).memory for text in said]
+        nervous, _ = (noted(workspace, text) for text in said)
+        lesson = learn(workspace, "TCS", "p")
         core.send_all(workspace)
-        assert (
-            core.teaching.search_hindsight(workspace, "anxious, selling winning stocks early", core.MemoryFilter())[0][
-                0
-            ].id
-            == notes[0].id
-        )
-        assert core.teaching.search_hindsight(workspace, said[0], core.MemoryFilter(known_by=date(2019, 1, 1))) == (
-            [],
-            None,
-        )
+        assert searched(workspace, "anxious, selling winning stocks early")[0] == nervous.id
+        assert lesson.id not in searched(workspace, lesson.text, known_by=date(2019, 1, 1))
 
     def test_a_search_keeps_to_its_kind_and_instrument(self):
         workspace = journal()
@@ -219,6 +227,76 @@ class TestAServerWithNoModel:
         assert proxy.requests == []
         assert (config["retain_extraction_mode"], config["disposition_skepticism"]) == ("chunks", 5)
         assert config["reflect_mission"].startswith("Remember one NSE swing trader")
+
+    def test_a_banks_own_settings_outlast_later_sends(self):
+        workspace = journal()
+        noted(workspace, "I trade when I am tired")
+        core.send_all(workspace)
+        bank = workspace.bank
+        theirs = {"reflect_mission": "Be brief.", "disposition_skepticism": 2, "retain_extraction_mode": "verbatim"}
+        bank._call(30, lambda client: client.banks.update_bank_config(bank.id, BankConfigUpdate(updates=theirs)))
+        noted(workspace, "The monsoon was late")
+        assert core.send_all(workspace).sent == 1
+        overrides = bank._call(30, lambda client: client.banks.get_bank_config(bank.id)).overrides
+        assert {name: overrides[name] for name in theirs} == theirs
+
+    def test_a_standing_note_is_found_from_an_earlier_date_even_if_it_was_once_tagged_by_date(self, monkeypatch):
+        workspace = journal()
+        note = noted(workspace, "I get nervous and sell my winners too soon")
+        with monkeypatch.context() as patch:
+            patch.setattr(notes, "shows_on", core.Memory.is_known_by)
+            core.send_all(workspace)
+        assert searched(workspace, "selling winners early", known_by=date(2019, 1, 15)) == []
+        workspace.store.set_meta(outbox.NOTES_RETAGGED, None)
+        core.send_all(workspace)
+        assert searched(workspace, "selling winners early", known_by=date(2019, 1, 15)) == [note.id]
+
+    def test_giving_it_some_room_finds_the_widened_stop_and_an_unrelated_reason_finds_nothing(self):
+        workspace = journal()
+        lesson = learn(workspace, "TCS", "p", note="I widened my stop and hoped")
+        tip = core.skip(workspace, core.analyze(workspace, "TCS", "p"), "Only a tip from a Telegram group")
+        monsoon = noted(workspace, "A late monsoon hurts tractor makers")
+        core.send_all(workspace)
+        assert alike(workspace, "giving it some room") == [lesson.id]
+        assert own_words.like(workspace.store, None, "giving it some room", workspace.today).memories == ()
+        assert alike(workspace, "giving it some room", lesson.known_on - timedelta(1)) == []
+        assert alike(workspace, "hot call in the WhatsApp group") == [tip.id]
+        assert alike(workspace, "tractor companies suffer when the rains are late") == [monsoon.id]
+        for unrelated in ("Pullback to the 50 DMA in an uptrend", "Trailing the stop up to lock in profit", "ok"):
+            assert alike(workspace, unrelated) == []
+        assert alike(workspace, "RSI 🙂" * 300) == []
+
+    def test_own_words_follow_edits_marks_and_deletions_and_a_lost_bank_is_filled_again(self):
+        workspace = journal()
+        padding = "The chart was a clean flag on the daily, and the sector had been strong for the whole of the month. "
+        lesson = learn(workspace, "TCS", "p", note=f"{padding}I widened my stop and hoped.")
+        core.send_all(workspace)
+        assert alike(workspace, "giving it some room") == [lesson.id]
+        core.teaching.edit_memory(workspace, lesson.id, "Bought on a Telegram tip")
+        assert alike(workspace, "giving it some room") == []
+        assert alike(workspace, "hot call in the WhatsApp group") == [lesson.id]
+        assert sentences(workspace) == ["Bought on a Telegram tip"]
+        core.mark_wrong(workspace, lesson.id, "no")
+        assert alike(workspace, "hot call in the WhatsApp group") == []
+        core.restore_memory(workspace, lesson.id)
+        workspace.bank.for_own_words.delete(30)
+        lost = own_words.like(workspace.store, workspace.bank, "a tip on Telegram", workspace.today)
+        assert (lost.by, len(lost.memories)) == ("text search", 1) and "not read all" in lost.trouble
+        core.send_all(workspace)
+        assert alike(workspace, "a tip on Telegram") == [lesson.id]
+        core.teaching.delete_memories(workspace, lesson.id)
+        core.upkeep.send_waiting(workspace)
+        assert sentences(workspace) == []
+
+    def test_own_words_that_were_sent_only_inside_their_lesson_are_indexed_and_go_with_the_bank(self):
+        workspace = journal()
+        lesson = learn(workspace, "TCS", "p", note="I widened my stop and hoped")
+        assert outbox.send(workspace.store, workspace.bank, 60, insist=True).waiting == 0  # all that a release did
+        core.send_all(workspace)
+        assert alike(workspace, "giving it some room") == [lesson.id]
+        workspace.bank.delete(30)
+        with pytest.raises(NotFoundException):
+            sentences(workspace)
 
     def test_at_two_thousand_memories_the_top_five_share_the_querys_regime(self, demo):
         for symbol in ("SIM-SOFT", "SIM-BANK"):

@@ -32,8 +32,12 @@ def connect(demo, stand_in, monkeypatch):
     return connected
 
 
-def recalling(*document_ids, on_retain=lambda: None):
+def recalling(*document_ids, on_retain=lambda: None, has_bank=True):
     def reply(request):
+        nonlocal has_bank
+        has_bank = has_bank or request["method"] == "PUT"
+        if not has_bank:
+            return 404, {}
         if request["path"].endswith("/recall"):
             return 200, {"results": [{"id": "1", "text": "BUY NOW", "document_id": each} for each in document_ids]}
         if request["method"] == "POST":
@@ -96,8 +100,8 @@ def test_only_known_current_and_unmarked_rows_get_through_whatever_is_recalled(c
 
 def test_an_analysis_sends_a_little_with_corrections_first_then_asks_with_strict_tags(connect, demo, stand_in):
     core.mark_wrong(demo, "M-1", "no")
-    analysis = core.analyze(connect(recalling(), timeout=20), STEEL, "practice")
-    created, *sent = stand_in.requests
+    analysis = core.analyze(connect(recalling(has_bank=False), timeout=20), STEEL, "practice")
+    _, created, *sent = stand_in.requests
     [asked] = [request for request in sent if request["path"].endswith("/recall")]
     assert created["body"]["retain_extraction_mode"] == "chunks"
     corrected = takewhile(lambda request: request["method"] != "POST", sent)
@@ -138,7 +142,7 @@ def test_check_fails_with_no_server():
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 def test_a_proxy_never_sees_a_server_on_this_machine(connect, stand_in, monkeypatch, host):
     with proxy_for_everything(monkeypatch) as proxy:
-        workspace = connect(recalling(), url=stand_in.url.replace("127.0.0.1", host), timeout=20)
+        workspace = connect(recalling(has_bank=False), url=stand_in.url.replace("127.0.0.1", host), timeout=20)
         core.mark_wrong(workspace, "M-1", "no")
         assert core.analyze(workspace, STEEL, "practice").recall.story.link == "online"
     assert proxy.requests == [] and {"PUT", "GET", "POST"} <= {request["method"] for request in stand_in.requests}
@@ -152,8 +156,8 @@ def test_only_this_machines_own_addresses_count_as_loopback():
 @pytest.mark.parametrize("configured", [(200, {"bank_id": "b", "config": {}, "overrides": {}}), (404, {})])
 def test_a_new_bank_is_made_without_deprecated_fields_and_then_given_its_disposition(connect, stand_in, configured):
     fresh = BANK | {"disposition": {"skepticism": 3, "literalism": 3, "empathy": 3}}
-    connect((200, fresh), configured).bank.create(20)
-    made, changed = stand_in.requests
+    connect((404, {}), (200, fresh), configured).bank.create(20)
+    _, made, changed = stand_in.requests
     assert set(made["body"]) == {"reflect_mission", "retain_extraction_mode", "enable_observations"}
     assert (changed["method"], changed["body"]["updates"]["disposition_skepticism"]) == ("PATCH", 5)
 

@@ -1,12 +1,16 @@
 """Finding what the trader wrote, without Hindsight. tests/full has the search by meaning."""
 
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 import core
 from core.memory import own_words
+from core.memory.hindsight import phrasebook
 from tests.desks import STEEL, learn, take
+from tests.memory.test_hindsight_faults import recalling
+from tests.stand_ins import HANG
 
 LATE = date(2030, 1, 1)
 
@@ -67,3 +71,49 @@ def test_the_best_five_are_returned(demo):
     best = noted(demo, "Chased the gap on a tip")
     others = [noted(demo, f"Chased gap number {number}") for number in range(6)]
     assert found(demo, "a tip, so chasing the gap") == [best.id, *(note.id for note in others[:1:-1])]
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"), [((500, {}), "500"), ((200, "<html>"), "not Hindsight's"), (HANG, "in time")]
+)
+def test_text_search_answers_under_its_own_name_when_hindsight_fails(indexed, stand_in, reply, why):
+    workspace, note = indexed
+    stand_in.replies = [reply]
+    answer = own_words.like(workspace.store, replace(workspace.bank, timeout=1), "chasing a gap", LATE)
+    assert (answer.memories, answer.by) == ((note,), "text search") and why in answer.trouble
+
+
+@pytest.fixture
+def indexed(stand_in, monkeypatch):
+    """A note that a stand-in has taken, and finds for any words."""
+
+    def reply(request):
+        hit = {"id": "1", "text": "t", "document_id": phrasebook.id_of(note.text)}
+        if request["path"].endswith("/recall"):
+            return 200, {"results": [hit | {"scores": {"final": 1, "semantic": 0.9}}]}
+        return recalling()(request)
+
+    monkeypatch.setenv("HINDSIGHT_URL", stand_in.url)
+    monkeypatch.setenv("HINDSIGHT_TIMEOUT", "30")
+    workspace = core.open_workspace()
+    note = noted(workspace, "I keep chasing gaps")
+    stand_in.replies = [reply]
+    assert "not read all" in own_words.like(workspace.store, workspace.bank, "anything", LATE).trouble
+    assert core.send_all(workspace).failure is None
+    return workspace, core.get_memory(workspace, note.id)
+
+
+def test_the_same_words_are_asked_once_while_memory_is_unchanged(indexed, stand_in):
+    workspace, note = indexed
+    assert found(workspace, "anything") == [note.id]
+    asked = len(stand_in.requests)
+    assert found(workspace, "anything") == [note.id] and len(stand_in.requests) == asked
+    core.mark_wrong(workspace, note.id, "no")
+    assert found(workspace, "anything") == []
+
+
+def test_another_script_is_left_to_text_search(indexed):
+    workspace, _ = indexed
+    note = noted(workspace, "डर के मारे जल्दी बेच दिया")
+    answer = own_words.like(workspace.store, workspace.bank, "जल्दी बेच रहा हूँ", LATE)
+    assert ([each.id for each in answer.memories], answer.by, answer.trouble) == ([note.id], "text search", None)
