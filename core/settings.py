@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,9 @@ class Settings(BaseSettings):
     hindsight_timeout: float = Field(3.0, gt=0, le=120)
     trademind_local_hindsight: bool = False
     trademind_hindsight_env: Path | None = None
+    trademind_hindsight_model: str | None = None
+    trademind_hindsight_model_url: str | None = None
+    trademind_hindsight_model_key: SecretStr | None = None
     trademind_embedding_model: str = "Xenova/all-MiniLM-L6-v2"
 
     @classmethod
@@ -54,7 +58,7 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
 
-    @field_validator("groq_base_url", "hindsight_url")
+    @field_validator("groq_base_url", "hindsight_url", "trademind_hindsight_model_url")
     @classmethod
     def _web_address(cls, address: str | None) -> str | None:
         if address is None:
@@ -69,7 +73,14 @@ class Settings(BaseSettings):
             raise ValueError("give an address such as http://127.0.0.1:8888, with no key or password in it")
         return address
 
-    @field_validator("groq_api_key", "hindsight_api_key")
+    @field_validator("trademind_hindsight_model")
+    @classmethod
+    def _model_name(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[!-~]{1,200}", name):
+            raise ValueError("a model's name is one word, such as gpt-oss:20b")
+        return name
+
+    @field_validator("groq_api_key", "hindsight_api_key", "trademind_hindsight_model_key")
     @classmethod
     def _one_word(cls, key: SecretStr | None) -> SecretStr | None:
         if key is None:
@@ -101,16 +112,28 @@ def _refusal(error: ValidationError) -> Refusal:
     return Refusal(f"The setting {str(first['loc'][0]).upper()} is not usable: {cause}.")
 
 
-def load_settings(home: Path) -> Settings:
+def _changed(home: Path, changes: Mapping[str, str | bool | None]) -> dict[str, Any]:
+    return {name: value for name, value in (_saved(home) | dict(changes)).items() if value is not None}
+
+
+def with_changes(home: Path, **changes: str | bool | None) -> Settings:
+    """The settings as they would be if these changes were saved."""
     try:
-        return Settings(**{name: value for name, value in _saved(home).items() if name in Settings.model_fields})
+        return Settings(
+            **{name: value for name, value in _changed(home, changes).items() if name in Settings.model_fields}
+        )
     except ValidationError as error:
         raise _refusal(error) from None
 
 
+def load_settings(home: Path) -> Settings:
+    """Refused if the file or a value is not usable."""
+    return with_changes(home)
+
+
 def save_settings(home: Path, **changes: str | bool | None) -> None:
     """Keeps the changes if all are usable. None forgets a setting."""
-    saved = {name: value for name, value in (_saved(home) | changes).items() if value is not None}
+    saved = _changed(home, changes)
     try:
         # Each value is checked itself, since the environment would hide a bad one from a plain load.
         for name, value in changes.items():

@@ -107,7 +107,8 @@ class Workspace:
             return None
         server = local.current(self.home)
         down = None if server.phase is local.Phase.RUNNING else server.in_words
-        return Bank(server.url, server.key, name, f"local {server.database_id}", settings.hindsight_timeout, down)
+        place = f"local {server.database_id}"
+        return Bank(server.url, server.key, name, place, settings.hindsight_timeout, down, server.model)
 
     @property
     def groq(self) -> Groq | None:
@@ -123,7 +124,8 @@ class Workspace:
         return Gateway(groq, self.store, self.now(), purpose) if (groq := self.groq) else None
 
     def own_words(self, text: str, name: str) -> str:
-        secrets = (self.settings.groq_api_key, self.settings.hindsight_api_key)
+        settings = self.settings
+        secrets = (settings.groq_api_key, settings.hindsight_api_key, settings.trademind_hindsight_model_key)
         keys = [local.load(self.home).key, *(secret.get_secret_value() for secret in secrets if secret)]
         # A short placeholder key, such as "test", would match ordinary words.
         return safe_text(text, name, [key for key in keys if len(key) >= 8])

@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.memory import beliefs, cards, search, teach, thumbs
+from app.widgets.memory import beliefs, cards, recurring, search, teach, thumbs
 from core import formats
 
 LOG_SHOWN = 60
@@ -19,6 +19,7 @@ if chosen := st.query_params.get("id"):
             markup.notice(f"{memory.id} comes after this book's date, so it would tell you what happens next.")
         else:
             cards.in_full(memory, link_to_trade=memory.trade_id is not None, on_its_page=True)
+recurring.show()
 teach.show()
 
 first = "Your feedback" if st.query_params.get("view") == "feedback" else None

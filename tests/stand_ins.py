@@ -95,3 +95,24 @@ def groq_answer(**changes):
         return completion(json.dumps(answer | changes))
 
     return reply
+
+
+def reflecting_model(answer):
+    """An OpenAI-compatible model for Hindsight's reflect: it recalls once, and then gives this answer."""
+
+    def reply(request):
+        tools = [tool["function"]["name"] for tool in request["body"].get("tools", [])]
+        if not tools:
+            return completion(answer)
+        has_recalled = '"name": "recall"' in json.dumps(request["body"]["messages"])
+        wanted = ["done", "answer_ready"] if has_recalled else ["recall"]
+        name = next((each for each in wanted if each in tools), tools[0])
+        arguments = {"reason": "To see.", "query": "the trader's trades and mistakes"}
+        if name in ("done", "answer_ready"):
+            arguments = {"answer": answer, "answer_found": True, "directive_compliance": "Kept."}
+        call = {"id": "1", "type": "function", "function": {"name": name, "arguments": json.dumps(arguments)}}
+        status, body = completion(None, "tool_calls")
+        body["choices"][0]["message"]["tool_calls"] = [call]
+        return status, body
+
+    return reply

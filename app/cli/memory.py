@@ -131,6 +131,38 @@ def beliefs(book: str, as_json: bool) -> None:
 
 
 @memory.command()
+@book_option
+@click.option("--wrong", "reason", metavar="REASON", help="Hide it. Hindsight is told why when it writes the next.")
+@click.option("--restore", is_flag=True, help="Take the Wrong mark back.")
+@json_option
+def summary(book: str, reason: str | None, restore: bool, as_json: bool) -> None:
+    """Print Hindsight's summary of your recurring mistakes, bringing it up to date first."""
+    if restore and reason is not None:
+        raise click.UsageError("Give --wrong or --restore, not both.")
+    opened = workspace()
+    core.teaching.recurring_mistakes(opened, book)  # refuses an unknown book before anything changes
+    if reason is not None:
+        core.teaching.mark_summary_wrong(opened, reason)
+    elif restore:
+        core.teaching.restore_summary(opened)
+    else:
+        pass_on(opened)
+        core.upkeep.refresh_summary(opened)
+    found = core.teaching.recurring_mistakes(opened, book)
+    lines = []
+    if found.text:
+        lines += [
+            found.text,
+            f"Written by Hindsight's model; its figures are unchecked. Sources: {', '.join(found.sources)}.",
+        ]
+    if found.wrong:
+        lines.append(f"You marked the summary wrong: {found.wrong}")
+    if found.notice:
+        lines.append(found.notice)
+    report(as_json, asdict(found), "\n".join(lines))
+
+
+@memory.command()
 @click.option("--port", type=click.IntRange(1, 65535), help="On 127.0.0.1.  [default: any free one]")
 def serve(port: int | None) -> None:
     """Run a local Hindsight until Ctrl+C, installing it the first time."""

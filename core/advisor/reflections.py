@@ -6,7 +6,7 @@ from datetime import date
 
 from core.base.errors import ServiceError
 from core.memory import notes, records
-from core.memory.hindsight import tags
+from core.memory.hindsight import directives, tags
 from core.memory.hindsight.bank import REFLECT_SECONDS, Bank
 from core.memory.records import MemoryStatus
 from core.store.connection import Store
@@ -25,8 +25,9 @@ class Reflection:
 
 def reflect(store: Store, bank: Bank, question: str, as_of: date, seconds: float) -> Reflection:
     """Kept only if every source is an active memory that was known by `as_of`. Raises ServiceError."""
+    scope = tags.searchable(as_of, None, None, own=True)
     try:
-        said, documents = bank.reflect(question, tags.searchable(as_of, None, None, own=True), seconds)
+        said, documents = bank.reflect(question, scope, directives.of(store), seconds)
     except ServiceError as error:
         if error.status in NO_MODEL_OR_NO_BANK:
             return Reflection()

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from core.base.errors import Refusal
 from core.memory import observations, records
-from core.memory.records import Memory, MemoryStatus
+from core.memory.hindsight import recurring
+from core.memory.records import Memory, MemoryStatus, Provenance
 from core.store.connection import Store
 
 UNREAD = "unread_correction"
@@ -103,6 +104,8 @@ def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
         for answer in answers_citing(store, [memory]):
             store.run("DELETE FROM exchanges WHERE id = ?", answer.id)
         store.run("DELETE FROM syntheses WHERE memory_id = ?", memory.number)
+        if memory.provenance is not Provenance.REPLAYED:
+            recurring.erase(store)
         _log(store, memory, Change.DELETED, reason, moment)
         dismiss(store)
 

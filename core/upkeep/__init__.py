@@ -12,12 +12,16 @@ from core.upkeep.profiles import last_profile, preference, remember_profile, set
 from core.upkeep.restoring import BackupContents, backup_contents
 from core.upkeep.services import (
     check_hindsight,
+    choose_hindsight_model,
     choose_local_hindsight,
+    forget_hindsight_model,
     groq_usage,
+    hindsight_model,
     keep_services_running,
     local_download,
     local_hindsight,
     outbox_state,
+    refresh_summary,
     send_waiting,
     serve_local_hindsight,
 )

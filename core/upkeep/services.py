@@ -13,12 +13,12 @@ from core.analyst import gateway
 from core.analyst.gateway import Usage
 from core.base.errors import Refusal, ServiceError
 from core.memory import own_words
-from core.memory.hindsight import outbox, round_trip, synthesis
+from core.memory.hindsight import outbox, recurring, round_trip, synthesis
 from core.memory.hindsight.bank import Bank
-from core.memory.hindsight.local import background, install, server, state
+from core.memory.hindsight.local import background, install, model, server, state
 from core.memory.hindsight.local.state import LocalServer
 from core.memory.hindsight.outbox import Delivery
-from core.settings import load_settings, save_settings
+from core.settings import load_settings, save_settings, with_changes
 from core.store.connection import Store
 from core.workspace import Workspace
 
@@ -26,6 +26,7 @@ BUSY_SECONDS = 0.1
 IDLE_SECONDS = 2.0
 FAILED_SECONDS = 15.0
 A_DAY = 24 * 3600
+REFLECTED_WITH = "reflected_with"
 Chore = Callable[[Store, Bank], bool]  # True if it did something, so that more may be waiting
 _threads: dict[tuple[Path, Chore], threading.Thread] = {}
 _starting = threading.Lock()
@@ -73,7 +74,26 @@ def _send_some(store: Store, bank: Bank) -> bool:
 
 
 def _reflect_once(store: Store, bank: Bank) -> bool:
-    return reflections.finish_next(store, bank) or synthesis.reflect_on_next(store, bank)
+    if (store.meta(REFLECTED_WITH) or "") != bank.model:
+        synthesis.retry_now(store)
+        recurring.retry_now(store)
+        store.set_meta(REFLECTED_WITH, bank.model)
+    if reflections.finish_next(store, bank):
+        return True
+    # Before the lessons, of which a newly connected model may have hundreds to get through.
+    if recurring.is_due(store):
+        return recurring.write(store, bank)
+    return synthesis.reflect_on_next(store, bank)
+
+
+def refresh_summary(workspace: Workspace) -> None:
+    """Waits for Hindsight to sum up the recurring mistakes again, if memory has changed. That may take minutes."""
+    bank = workspace.bank
+    if bank is None or bank.down:
+        return
+    recurring.retry_now(workspace.store)
+    if recurring.is_due(workspace.store):
+        recurring.write(workspace.store, bank)
 
 
 def _repeat(workspace: Workspace, chore: Chore) -> None:
@@ -135,6 +155,36 @@ def choose_local_hindsight(workspace: Workspace, chosen: bool) -> None:
         background.start(workspace.home, again=True)
     else:
         background.stop(workspace.home)
+
+
+def hindsight_model(workspace: Workspace) -> str | None:
+    """The local server's language model, in words. Refused if its settings are incomplete."""
+    chosen = model.chosen(workspace.settings)
+    return chosen.in_words if chosen else None
+
+
+def choose_hindsight_model(workspace: Workspace, name: str, address: str, key: str) -> None:
+    """Saves the local server's model, and a running server restarts with it. Refuses half a model.
+
+    A blank key keeps the saved one, unless the address has changed: a key belongs to its server.
+    """
+    url = address.strip().rstrip("/") or None
+    changes = {"trademind_hindsight_model": name.strip() or None, "trademind_hindsight_model_url": url}
+    if key or url != workspace.settings.trademind_hindsight_model_url:
+        changes["trademind_hindsight_model_key"] = key or None
+    if model.chosen(with_changes(workspace.home, **changes)) is None:
+        raise Refusal("Give a paid Groq key, or the address and name of another model.")
+    save_settings(workspace.home, **changes)
+
+
+def forget_hindsight_model(workspace: Workspace) -> None:
+    """Removes the saved model and its key, and a running server restarts without it."""
+    save_settings(
+        workspace.home,
+        trademind_hindsight_model=None,
+        trademind_hindsight_model_url=None,
+        trademind_hindsight_model_key=None,
+    )
 
 
 def serve_local_hindsight(workspace: Workspace, port: int | None, report: Callable[[LocalServer], None]) -> None:

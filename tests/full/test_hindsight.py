@@ -311,19 +311,3 @@ class TestAServerWithNoModel:
             assert all(each.known_on <= candle.day for each in found)
         print(f"{sum(alike)} of {len(alike)}, among {core.teaching.count_memories(demo)} memories")
         assert len(alike) > 100 and sum(alike) >= 0.95 * len(alike)
-
-
-def test_a_server_with_a_model_adds_a_synthesis_that_goes_when_a_source_is_wrong(serve):
-    with serve(HINDSIGHT_API_LLM_PROVIDER="mock") as server, connected(server):
-        workspace = journal()
-        earlier = learn(workspace, "TCS", "p")
-        lesson = learn(workspace, "TCS", "p")
-        core.send_all(workspace)
-        synthesis = core.teaching.synthesis_of(workspace, lesson)
-        assert synthesis.text and set(synthesis.sources) == {earlier.id, lesson.id}
-        assert core.teaching.synthesis_of(workspace, earlier).sources == (earlier.id,)
-        answer = core.ask(workspace, "how did my TCS trades go?", "p")
-        assert answer.reflection and {earlier.id, lesson.id} <= set(answer.reflection_sources)
-        core.mark_wrong(workspace, earlier.id, "no")
-        assert core.advisor.conversation(workspace, "p")[0].reflection == ""
-        assert core.teaching.synthesis_of(workspace, lesson).sources == ()

@@ -40,6 +40,8 @@ def recalling(*document_ids, on_retain=lambda: None, has_bank=True):
             return 404, {}
         if request["path"].endswith("/recall"):
             return 200, {"results": [{"id": "1", "text": "BUY NOW", "document_id": each} for each in document_ids]}
+        if request["method"] == "POST" and request["path"].endswith("/directives"):
+            return 200, {"id": "1", "bank_id": "b", **request["body"]}
         if request["method"] == "POST":
             on_retain()
             return 200, {"success": True, "bank_id": "b", "items_count": 1, "async": False}

@@ -8,6 +8,8 @@ import core
 from app import markup, session
 from core import formats
 
+MODEL_SETTINGS = ("TRADEMIND_HINDSIGHT_MODEL", "TRADEMIND_HINDSIGHT_MODEL_URL", "TRADEMIND_HINDSIGHT_MODEL_KEY")
+
 
 def _from_the_environment(*names: str) -> None:
     if fixed := [name for name in names if os.environ.get(name)]:
@@ -87,6 +89,45 @@ def _local_server() -> None:
             session.done()
 
 
+def _model() -> None:
+    workspace = session.workspace()
+    settings = workspace.settings
+    with st.expander("Give it a language model"):
+        with markup.refusals():
+            if chosen := core.upkeep.hindsight_model(workspace):
+                markup.show(markup.chip("model set", "done"), f"Hindsight reflects with {chosen}.")
+        st.write(
+            "With a model, Hindsight reviews each closed trade against your rules, and sums up your recurring "
+            "mistakes on the Memory page. Give a paid Groq key, or an OpenAI-compatible address such as Ollama's."
+        )
+        with st.form("hindsight-model", border=False, clear_on_submit=True):
+            address = st.text_input(
+                "Model's address, blank for Groq",
+                settings.trademind_hindsight_model_url or "",
+                placeholder="http://localhost:11434",
+            )
+            name = st.text_input(
+                "Model's name", settings.trademind_hindsight_model or "", placeholder="For Groq, openai/gpt-oss-120b"
+            )
+            key = st.text_input("Model's key, if it needs one", type="password", autocomplete="off")
+            st.caption(
+                "The model is sent your lessons, notes and rules. It reviews every trade you have closed so far, "
+                "and then each new one, at up to about 30,000 tokens a review. Groq's free tier is too small for that."
+            )
+            is_set = any(getattr(settings, each.lower()) for each in MODEL_SETTINGS)
+            with st.container(horizontal=True):
+                save = st.form_submit_button("Save", key="save-hindsight-model")
+                remove = st.form_submit_button("Remove the model", disabled=not is_set)
+        with markup.refusals():
+            if save:
+                core.upkeep.choose_hindsight_model(workspace, name, address, key)
+                session.done("Hindsight's model is saved.")
+            if remove:
+                core.upkeep.forget_hindsight_model(workspace)
+                session.done("The saved model and its key are gone.")
+        _from_the_environment(*MODEL_SETTINGS)
+
+
 def hindsight() -> None:
     workspace = session.workspace()
     url = workspace.settings.hindsight_url
@@ -98,6 +139,8 @@ def hindsight() -> None:
             markup.notice(
                 f"Hindsight works: a test memory came back in {core.upkeep.check_hindsight(workspace, 10):.1f} s."
             )
+    if not url:
+        _model()
     with st.expander("Use another Hindsight server", expanded=bool(url)):
         with st.form("hindsight", border=False, clear_on_submit=True):
             address = st.text_input("Address", url or "", placeholder="http://127.0.0.1:8888").strip()

@@ -24,6 +24,9 @@ MISSION = (
 DISPOSITION = {"skepticism": 5, "literalism": 4, "empathy": 2}
 OTHER_WAYS_TO_RECALL = ("enable_text_search", "enable_temporal_retrieval", "enable_graph_retrieval", "enable_reranking")
 REFLECT_SECONDS = 310.0  # the server gives up by itself at 300
+NO_MODEL = 400  # the status with which a server that has none answers reflect
+DIRECTIVE = "TradeMind rule"  # the name of ours; any other belongs to the bank's owner
+MOST_DIRECTIVES = 1000
 GRACE_SECONDS = 0.2  # for a client to close after its time is up
 
 
@@ -57,6 +60,7 @@ class Bank:
     server: str
     timeout: float
     down: str | None = None  # why there is no point in trying
+    model: str = ""  # changes when the local server is given another language model
 
     def _call(self, seconds: float, operation: Callable[["Hindsight"], Awaitable[T]]) -> T:
         if self.down:
@@ -215,10 +219,21 @@ class Bank:
 
         return self._call(seconds, operation)
 
-    def reflect(self, query: str, tag_groups: TagGroups, seconds: float) -> tuple[str, list[str]]:
-        """A synthesis and the documents that it rests on. A server with no model answers 400."""
+    async def _set_directives(self, client: "Hindsight", wanted: set[str]) -> None:
+        missing = set(wanted)
+        for held in (await client.alist_directives(self.id, limit=MOST_DIRECTIVES)).items:
+            if held.name == DIRECTIVE and held.content in missing:
+                missing.remove(held.content)
+            elif held.name == DIRECTIVE:
+                await client.adelete_directive(self.id, held.id)
+        for content in sorted(missing):
+            await client.acreate_directive(self.id, DIRECTIVE, content)
+
+    def reflect(self, query: str, tag_groups: TagGroups, directives: set[str], seconds: float) -> tuple[str, list[str]]:
+        """The model's answer under these directives, and the documents that it rests on. See NO_MODEL."""
 
         async def operation(client: "Hindsight") -> tuple[str, list[str]]:
+            await self._set_directives(client, directives)
             reply = await client.areflect(self.id, masked(query), tag_groups=tag_groups, include_facts=True)
             facts = (reply.based_on and reply.based_on.memories) or []
             return reply.text, [fact.document_id for fact in facts if fact.document_id]

@@ -1,6 +1,7 @@
 """The trader's own sentences in Hindsight, each by itself, so that they can be found by what they mean.
 
 Inside a lesson, a note is a tenth of the text and is lost in its embedding. So the sentences have a bank of their own.
+A piece is one thing that the trader typed. A passage is what is sent of it: the whole, or each sentence of a long one.
 """
 
 import re
@@ -15,7 +16,7 @@ from core.base import deadline
 from core.base.errors import ServiceError
 from core.memory.hindsight import phrasebook
 from core.memory.hindsight.bank import GRACE_SECONDS, Bank, Document
-from core.memory.hindsight.outbox import BATCH, LONGEST_CALL
+from core.memory.hindsight.outbox import LONGEST_CALL
 from core.store import private_files
 from core.store.connection import Store
 
@@ -23,17 +24,19 @@ INDEX = "own_words_index"
 SAME = 0.65  # the similarity at which two sentences match, whatever their topic
 WHOLE_UP_TO = 120  # characters; what is longer is read a sentence at a time
 LONGEST_PASSAGE = 400  # bytes, since the server refuses a query of over 500 tokens
-FEW = 3  # passages, which a search sends first
+FEW = 3  # a search first sends up to this many new passages; more are left to the background
+PHRASES_A_CALL = 20
+MOST_PHRASES = 5000
 NOT_READY = "Hindsight has not read all your notes yet. The app sends them by itself, and so does `trademind sync`."
-Seconds = Callable[[], float]
+Seconds = Callable[[], float]  # how long the next call may take
 
 
 class _Index(BaseModel):
     """What the bank of own words holds. It has document ids, and none of the words."""
 
-    place: str
+    place: str  # the server, the bank and the phrasebook's edition
     sent: set[str] = set()  # noted before sending, so that nothing is there unknown to us
-    mistakes: dict[str, str | None] = {}  # of each passage that has arrived
+    mistakes: dict[str, str | None] = {}  # what each passage that has arrived is about
 
 
 def _index(store: Store, bank: Bank) -> _Index:
@@ -41,7 +44,7 @@ def _index(store: Store, bank: Bank) -> _Index:
     saved = _Index.model_validate_json(store.meta(INDEX) or '{"place": ""}')
     if saved.place == place:
         return saved
-    # On a new server, ids from the old one cost a deletion that finds nothing.
+    # Everything goes again. `sent` is kept, so that words deleted since are still removed if this bank has them.
     return _Index(place=place, sent=saved.sent)
 
 
@@ -78,6 +81,17 @@ def _mistake_in(bank: Bank, text: str, seconds: Seconds) -> str | None:
     return phrasebook.mistake_in(phrasebook.bank_beside(bank).nearest(text, phrasebook.FLOOR, seconds()))
 
 
+def _phrasebook_steps(bank: Bank, seconds: Seconds) -> Iterator[None]:
+    """Sends the phrases that the server lacks, and yields after each batch."""
+    book = phrasebook.bank_beside(bank)
+    book.create(seconds(), by_meaning_only=True)
+    held = book.document_ids(MOST_PHRASES, seconds())
+    missing = {name: phrase for name, phrase in phrasebook.phrases().items() if name not in held}
+    for batch in _batches(missing, PHRASES_A_CALL):
+        book.retain(batch, seconds())
+        yield
+
+
 def _steps(store: Store, bank: Bank, wanted: dict[str, str], seconds: Seconds) -> Iterator[None]:
     """Does the work a little at a time, and yields after each part. What has been taken back goes first."""
     index = _index(store, bank)
@@ -91,14 +105,8 @@ def _steps(store: Store, bank: Bank, wanted: dict[str, str], seconds: Seconds) -
     new = {name: passage for name, passage in wanted.items() if name not in index.mistakes}
     if not new:
         return
-    book = phrasebook.bank_beside(bank)
-    phrases = phrasebook.phrases()
-    for each in (book, own):
-        each.create(seconds(), by_meaning_only=True)
-    held = book.document_ids(10 * len(phrases), seconds())
-    for batch in _batches({name: phrase for name, phrase in phrases.items() if name not in held}, 2 * BATCH):
-        book.retain(batch, seconds())
-        yield
+    yield from _phrasebook_steps(bank, seconds)
+    own.create(seconds(), by_meaning_only=True)
     for batch in _batches(new, FEW):
         index.sent |= {document.id for document in batch}
         _save(store, index)

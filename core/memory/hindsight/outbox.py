@@ -63,6 +63,11 @@ def _resend_standing_notes(store: Store) -> None:
         store.set_meta(NOTES_RETAGGED, "yes")
 
 
+def _goes_alone(row: Row) -> bool:
+    """A correction takes several calls. A row that has failed may be one that the server rejects, with its batch."""
+    return bool(row["corrects"] or row["attempts"])
+
+
 def _next(store: Store, most: int, due_by: float) -> list[Row]:
     rows = store.rows(
         """SELECT outbox.*, urgency = ? OR revision > oldest_revision OR status != 'active' AS corrects
@@ -72,9 +77,9 @@ def _next(store: Store, most: int, due_by: float) -> list[Row]:
         due_by,
         most,
     )
-    # A row that failed goes alone, so that one which the server rejects cannot hold back the others.
-    fresh = [row for row in rows if not row["corrects"] and not row["attempts"]]
-    return fresh if rows and rows[0] in fresh else rows[:1]
+    if rows and _goes_alone(rows[0]):
+        return rows[:1]
+    return [row for row in rows if not _goes_alone(row)]
 
 
 def _correct(bank: Bank, memory: Memory, seconds: Callable[[], float]) -> None:
@@ -142,7 +147,7 @@ def send(
                 _deliver(store, bank, rows, left, create=not sent)
                 sent += len(rows)
     except Timeout:
-        pass
+        pass  # another sender has the lease
     except ServiceError as error:
         return Delivery(sent, waiting(store), str(error))
     return Delivery(sent, waiting(store))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from core.base.errors import ServiceError
 from core.memory import records
-from core.memory.hindsight import tags
-from core.memory.hindsight.bank import REFLECT_SECONDS, Bank
+from core.memory.hindsight import directives, tags
+from core.memory.hindsight.bank import NO_MODEL, REFLECT_SECONDS, Bank
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store
@@ -52,25 +52,25 @@ def reflect_on_next(store: Store, bank: Bank, seconds: float = REFLECT_SECONDS) 
     )
     scope = tags.relevant(symbol, outcome.side, outcome.setup, outcome.regime, lesson.known_on)
     try:
-        text, documents = bank.reflect(question, scope, seconds)
+        text, documents = bank.reflect(question, scope, directives.of(store), seconds)
     except ServiceError as error:
         text = ""
         sources = []
-        state = "no_model" if error.status == 400 else "failed"
+        state = "no_model" if error.status == NO_MODEL else "failed"
     else:
         sources = [memory.number for memory in records.by_documents(store, documents)]
         state = "done" if sources and text.strip() else "unsourced"
+    due_at = time.time() + RETRY_AFTER if state == "failed" else 0
     with store.write():
         sql = "UPDATE syntheses SET state = ?, text = ?, sources = ?, due_at = ? WHERE memory_id = ?"
-        store.run(
-            sql,
-            state,
-            text[:LONGEST],
-            json.dumps(sources),
-            time.time() + RETRY_AFTER if state == "failed" else 0,
-            number,
-        )
+        store.run(sql, state, text[:LONGEST], json.dumps(sources), due_at, number)
     return state != "failed"
+
+
+def retry_now(store: Store) -> None:
+    """Makes due every lesson whose reflection failed, or found no model."""
+    with store.write():
+        store.run("UPDATE syntheses SET state = 'waiting', due_at = 0 WHERE state IN ('no_model', 'failed')")
 
 
 def of(store: Store, lesson: Memory) -> Synthesis | None:

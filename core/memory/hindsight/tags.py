@@ -1,5 +1,6 @@
 """How memories are tagged in Hindsight, and the strict filters that find them again."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from core.base.side import Side
@@ -16,12 +17,12 @@ ALWAYS = "known:always"
 
 
 def _state(side: Side, setup: Setup | None, regime: Regime | None) -> list[str]:
-    tags = [f"side:{side}", *([f"setup:{setup}"] if setup else [])]
-    return (
-        [*tags, f"trend:{regime.trend}", f"volatility:{regime.volatility}", f"mood:{regime.sentiment}"]
-        if regime
-        else tags
-    )
+    tags = [f"side:{side}"]
+    if setup:
+        tags.append(f"setup:{setup}")
+    if regime:
+        tags += [f"trend:{regime.trend}", f"volatility:{regime.volatility}", f"mood:{regime.sentiment}"]
+    return tags
 
 
 def document(memory: Memory) -> Document:
@@ -59,6 +60,12 @@ def relevant(symbol: str, side: Side, setup: Setup | None, regime: Regime | None
         {"tags": known_by(day), "match": "any_strict"},
         {"or": [{"tags": tags, "match": "all_strict"} for tags in choices]},
     ]
+
+
+def own(day: date, kinds: Sequence[str]) -> TagGroups:
+    """Known by `day`, the trader's own, and of any of these kinds."""
+    of_a_kind = {"tags": [f"kind:{kind}" for kind in kinds], "match": "any_strict"}
+    return [*searchable(day, None, None, own=True), of_a_kind]
 
 
 def searchable(day: date, kind: MemoryKind | None, symbol: str | None, *, own: bool) -> TagGroups:

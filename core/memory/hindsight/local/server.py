@@ -1,26 +1,39 @@
 """Installs the local server if need be, and runs it until interrupted."""
 
 import os
+import subprocess
 import time
 import urllib.request
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
+from urllib.parse import urlsplit
 
 from filelock import Timeout
 
 from core.base.errors import Refusal
-from core.memory.hindsight.local import database, install, programs, state
+from core.base.loopback import is_loopback
+from core.memory.hindsight.local import database, install, model, programs, state
 from core.memory.hindsight.local.state import LocalServer, Phase
 from core.settings import Settings, load_settings, save_settings
 
 START_SECONDS = 600  # the first start downloads the embedding model
+POLL_SECONDS = 0.5
+NO_TELEMETRY = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+
+
+def _prefixed(variables: dict[str, str]) -> dict[str, str]:
+    return {f"HINDSIGHT_API_{name}": value for name, value in variables.items()}
 
 
 def _environment(settings: Settings, server: LocalServer, database_url: str) -> dict[str, str]:
-    """The trader's own HINDSIGHT_API_* variables may change the choices, such as the model, but not the guards."""
-    choices = {
+    """The trader's own HINDSIGHT_API_* variables win over the defaults, but not over the guards or the settings."""
+    defaults = {
         "LLM_PROVIDER": "none",
+        "LLM_TIMEOUT": "120",  # the server's 30 s for a step of reflect is too short for a model on a laptop
+        "LLM_TRACE_ENABLED": "false",  # a trace would keep words that the trader has deleted
+        "SKIP_LLM_VERIFICATION": "true",  # or a model that is down would hold up recall, which needs none
         "EMBEDDINGS_PROVIDER": "onnx",
         "EMBEDDINGS_ONNX_MODEL_ID": settings.trademind_embedding_model,
         "EMBEDDINGS_ONNX_QUERY_PREFIX": "",
@@ -29,16 +42,26 @@ def _environment(settings: Settings, server: LocalServer, database_url: str) -> 
         "WORKER_ID": "trademind",
         "LOG_LEVEL": "warning",
     }
-    guards = {
+    fixed = {
         "DATABASE_URL": database_url,
         "MCP_ENABLED": "false",
         "TENANT_EXTENSION": "hindsight_api.extensions.builtin.tenant:ApiKeyTenantExtension",
         "TENANT_API_KEY": server.key,
     }
-    quiet = {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "ORT_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
     inherited = {name: value for name, value in os.environ.items() if name not in ("GROQ_API_KEY", "PYTHONPATH")}
-    first, last = ({f"HINDSIGHT_API_{name}": value for name, value in part.items()} for part in (choices, guards))
-    return first | inherited | last | quiet
+    if llm := model.chosen(settings):
+        fixed |= {"LLM_PROVIDER": llm.provider, "LLM_MODEL": llm.name, "LLM_BASE_URL": llm.url, "LLM_API_KEY": llm.key}
+        if is_loopback(llm.url):
+            inherited |= _past_any_proxy(llm.url)
+    return _prefixed(defaults) | inherited | _prefixed(fixed) | NO_TELEMETRY
+
+
+def _past_any_proxy(url: str) -> dict[str, str]:
+    # The system's proxies are spelt out, since Python stops looking for them once the environment has a no_proxy.
+    proxies = urllib.request.getproxies()
+    proxies["no"] = ",".join(filter(None, [proxies.get("no"), urlsplit(url).hostname]))
+    names = {f"{scheme}_proxy": value for scheme, value in proxies.items()}
+    return {name.upper(): value for name, value in names.items()} if os.name == "nt" else names
 
 
 def _is_healthy(url: str) -> bool:
@@ -50,9 +73,29 @@ def _is_healthy(url: str) -> bool:
     return True
 
 
+def _wait_until_healthy(api: subprocess.Popen[bytes], url: str, log: IO[bytes]) -> None:
+    give_up = time.monotonic() + START_SECONDS
+    while not _is_healthy(url):
+        if api.poll() is not None or time.monotonic() > give_up:
+            raise Refusal(f"The local Hindsight did not start. Its log is {log.name}.")
+        time.sleep(POLL_SECONDS)
+
+
+def _wait_for_another_model(api: subprocess.Popen[bytes], home: Path, settings: Settings, log: IO[bytes]) -> Settings:
+    """Returns the settings once they name another model."""
+    while api.poll() is None:
+        time.sleep(POLL_SECONDS)
+        with suppress(Refusal):  # a file that is being edited is no reason to stop
+            latest = load_settings(home)
+            if model.chosen(latest) != model.chosen(settings):
+                return latest
+    raise Refusal(f"The local Hindsight stopped by itself. Its log is {log.name}.")
+
+
 def _run(home: Path, settings: Settings, server: LocalServer, log: IO[bytes], enter: Callable[[Phase], None]) -> None:
     venv = install.environment(settings)
     folder = state.folder(home).absolute()
+    model.chosen(settings)  # refuses incomplete settings before the long install
     if not install.is_installed(venv):
         enter(Phase.INSTALLING)
         install.install(venv, log)
@@ -60,19 +103,16 @@ def _run(home: Path, settings: Settings, server: LocalServer, log: IO[bytes], en
     enter(Phase.STARTING)
     (folder / ".env").touch()  # or the server would obey the nearest one above its folder
     command = [str(install.program(venv, "hindsight-api")), "--host", "127.0.0.1", "--port", str(server.port)]
-    with (
-        database.running(server) as database_url,
-        programs.running(command, log, _environment(settings, server, database_url), cwd=folder) as api,
-    ):
-        give_up = time.monotonic() + START_SECONDS
-        while not _is_healthy(server.url):
-            if api.poll() is not None or time.monotonic() > give_up:
-                raise Refusal(f"The local Hindsight did not start. Its log is {log.name}.")
-            time.sleep(0.5)
-        save_settings(home, trademind_local_hindsight=True)
-        enter(Phase.RUNNING)
-        programs.wait_for(api)
-        raise Refusal(f"The local Hindsight stopped by itself. Its log is {log.name}.")
+    with database.running(server) as database_url:
+        while True:
+            with programs.running(command, log, _environment(settings, server, database_url), cwd=folder) as api:
+                _wait_until_healthy(api, server.url, log)
+                save_settings(home, trademind_local_hindsight=True)
+                llm = model.chosen(settings)
+                server.model = llm.fingerprint if llm else ""
+                enter(Phase.RUNNING)
+                settings = _wait_for_another_model(api, home, settings, log)
+                enter(Phase.STARTING)
 
 
 def _port(wanted: int | None, last_time: int) -> int:

@@ -25,6 +25,7 @@ class LocalServer(BaseModel):
     database_home: Path | None = None
     database_id: str = ""  # changes when the database is made anew, so that the journal is sent again
     port: int = 0
+    model: str = ""  # the fingerprint of the language model that it was started with
     phase: Phase = Phase.STOPPED
     failure: str | None = None
 
