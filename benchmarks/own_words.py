@@ -85,7 +85,8 @@ def compare(home: Path, name: str) -> tuple[Counter[str], Counter[str]]:
 def measure(folder: Path, b: float) -> Iterator[Result]:
     with _local_server(folder):
         core.upkeep.save_settings(folder, hindsight_timeout=PATIENCE)
-        compare(folder, "tuning")
+        compare(folder, "tuning_1")
+        compare(folder, "tuning_2")
         by_meaning, by_text = compare(folder, "fresh")
     yield Result("Paraphrases that Hindsight finds, of 40", by_meaning["found"], math.inf, "", by_text["found"] + 1)
     yield Result("Unrelated reasons offered a note by Hindsight, of 40", by_meaning["of them offered a note"], 2, "")
