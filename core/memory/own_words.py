@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
-from core.base.errors import ServiceError
+from core.base.errors import Refusal, ServiceError
 from core.memory import notes, records, text_match
 from core.memory.decisions import Decision
 from core.memory.hindsight import meaning
@@ -90,7 +90,8 @@ def _written(contents: _Contents) -> dict[str, list[Memory]]:
 def _holding(contents: _Contents, pieces: list[str], known_by: date) -> tuple[Memory, ...]:
     written = _written(contents)
     found = [memory for piece in pieces for memory in written[piece] if notes.shows_on(memory, known_by)]
-    return tuple(dict.fromkeys(found))[:MOST_FOUND]
+    numbers = list(dict.fromkeys(memory.number for memory in found))[:MOST_FOUND]
+    return tuple(records.by_numbers(contents.store, numbers))  # afresh, since the cached may have been sent since
 
 
 @lru_cache(maxsize=64)
@@ -108,13 +109,14 @@ def like(store: Store, bank: Bank | None, words: str, known_by: date) -> Found:
     """At most five active memories, known by that date, in which the trader wrote about the same thing.
 
     It waits for Hindsight no longer than the bank's timeout, and turns to text search if Hindsight cannot answer.
+    Call it outside any transaction.
     """
     contents = _contents(store)
     trouble = None
     if bank and meaning.can_read(words):
         try:
             return Found(_holding(contents, _by_meaning(contents, bank, words), known_by), Finder.MEANING)
-        except ServiceError as error:
+        except (ServiceError, Refusal) as error:  # the second, for a store too busy to note what was sent
             trouble = str(error)
     return Found(_holding(contents, _by_text(contents, words), known_by), Finder.TEXT, trouble)
 

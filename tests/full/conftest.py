@@ -18,9 +18,14 @@ def remove_database(home):
 
 
 @pytest.fixture(scope="module")
-def serve(tmp_path_factory):
+def server_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("hindsight") / "home"
+
+
+@pytest.fixture(scope="module")
+def serve(server_home):
     """Starts a real Hindsight as a trader would, installing it if need be. Each start has the same database."""
-    home = tmp_path_factory.mktemp("hindsight") / "home"
+    home = server_home
 
     @contextmanager
     def start(**environment):

@@ -8,7 +8,9 @@ import pytest
 from hindsight_client import Hindsight
 
 import core
+from core.memory.hindsight.local import state
 from tests.desks import cli, cli_json
+from tests.full.processes import eventually
 from tests.full.test_hindsight import connected, journal, learn
 from tests.stand_ins import StandIn, reflecting_model
 
@@ -22,8 +24,9 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def server(serve, model):
-    with serve(TRADEMIND_HINDSIGHT_MODEL="local-model", TRADEMIND_HINDSIGHT_MODEL_URL=model.url) as started:
+def server(serve, server_home, model):
+    core.upkeep.choose_hindsight_model(core.open_workspace(home=server_home), "local-model", model.url, "")
+    with serve(GROQ_BASE_URL=model.url) as started:
         yield started
 
 
@@ -108,3 +111,23 @@ def test_a_model_that_refuses_the_key_is_reported_and_memories_still_arrive(work
     assert core.upkeep.outbox_state(workspace).waiting == 0
     model.replies = [reflecting_model(ANSWER)]
     assert cli_json("memory", "summary")["text"] == ANSWER
+
+
+def test_another_model_restarts_the_server_and_what_failed_is_done_in_the_background(
+    server, server_home, model, monkeypatch
+):
+    def groq_only(request):
+        is_groq = request["path"] == "/openai/v1/chat/completions"
+        return reflecting_model(ANSWER)(request) if is_groq else (404, {"error": {"message": "No such model"}})
+
+    model.replies = [groq_only]
+    monkeypatch.setenv("TRADEMIND_HOME", str(server_home))
+    workspace = journal()
+    lessons = [learn(workspace, "TCS", "p") for _ in range(2)]
+    eventually(lambda: "gave no answer" in core.teaching.recurring_mistakes(workspace).notice, 120)
+    core.upkeep.choose_hindsight_model(workspace, "", "", "gsk_paid")
+    eventually(lambda: core.teaching.recurring_mistakes(workspace).text == ANSWER, 300)
+    eventually(lambda: all(core.teaching.synthesis_of(workspace, lesson).sources for lesson in lessons))
+    last = model.requests[-1]
+    assert (last["authorization"], last["body"]["model"]) == ("Bearer gsk_paid", "openai/gpt-oss-120b")
+    assert "gsk_paid" not in (state.folder(server_home) / "server.log").read_text(encoding="utf-8")
