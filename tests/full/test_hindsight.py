@@ -1,6 +1,7 @@
 """Against a real Hindsight server."""
 
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
@@ -13,7 +14,7 @@ import core
 from core.memory import notes, own_words, recall
 from core.memory.hindsight import outbox
 from tests import desks
-from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, made_up, recalled, stored
+from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, cli_json, made_up, recalled, stored
 from tests.stand_ins import free_port, proxy_for_everything
 
 learn = partial(desks.learn, on_the_desk=False)
@@ -64,6 +65,14 @@ def sentences(workspace):
     bank = workspace.bank.for_own_words
     with closing(Hindsight(bank.url, bank.key)) as client:
         return [unit.text for unit in client.list_memories(bank.id).items]
+
+
+def held(bank):
+    with closing(Hindsight(bank.url, bank.key)) as client:
+        try:
+            return len(client.list_memories(bank.id, state="valid").items)
+        except NotFoundException:
+            return 0
 
 
 class TestAServerWithNoModel:
@@ -297,6 +306,28 @@ class TestAServerWithNoModel:
         workspace.bank.delete(30)
         with pytest.raises(NotFoundException):
             sentences(workspace)
+
+    def test_memories_follow_a_profile_and_go_with_their_book_or_profile(self, monkeypatch):
+        workspace = journal("swing")
+        lesson, first_bank = learn(workspace, "TCS", "p"), workspace.bank
+        cli_json("--profile", "swing", "tell", "mind the gap")
+        core.send_all(workspace)
+        count = held(first_bank)
+
+        cli_json("profile", "rename", "swing", "positional")
+        renamed = core.open_workspace("positional")
+        assert (held(first_bank), held(renamed.bank)) == (0, count) and lesson.id in told(renamed, book="p")
+
+        cli_json("--profile", "positional", "book", "delete", "p", "--yes")
+        bank = renamed.bank
+        assert held(bank) == 1 < count
+
+        with monkeypatch.context() as patch:
+            patch.setattr(core.Workspace, "bank", replace(bank, down="It is stopped."))
+            cli_json("profile", "delete", "positional", "--yes")
+        assert held(bank) == 1 and any(each.is_repairable for each in core.diagnose())
+        cli_json("doctor", "--repair")
+        assert held(bank) == 0 and not any(each.is_repairable for each in core.diagnose())
 
     def test_at_two_thousand_memories_the_top_five_share_the_querys_regime(self, demo):
         for symbol in ("SIM-SOFT", "SIM-BANK"):

@@ -89,11 +89,11 @@ def test_the_traders_rules_are_the_directives_and_the_owners_own_stay(workspace,
 
 
 def test_the_summary_has_sources_and_a_wrong_mark_reaches_the_next_one(workspace, model):
-    lessons = [learn(workspace, "TCS", "p", note="I widened my stop and hoped") for _ in range(2)]
+    lessons = [learn(workspace, "TCS", "p") for _ in range(2)]
     summary = cli_json("memory", "summary", "--book", "p")
     assert (summary["text"], set(summary["sources"])) == (ANSWER, {lesson.id for lesson in lessons})
     assert date.fromisoformat(summary["through"]) == lessons[-1].known_on
-    assert "I widened my stop and hoped" in prompts(model)
+    assert "recurring mistakes" in prompts(model)
     assert cli_json("memory", "summary", "--wrong", "Those were planned, ask me@example.com")["text"] == ""
     assert cli_json("memory", "summary")["text"] == "" and model.requests == []
     model.replies = [reflecting_model("You close too soon.")]
