@@ -3,6 +3,8 @@
 import json
 import re
 from datetime import date, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
 from typing import Any
 
 from sqlite_utils import Database
@@ -17,15 +19,20 @@ FROM trades JOIN books ON name = book WHERE kind IN ('live', 'practice') AND tar
 """
 
 
-def _rupees(amount: float) -> str:
-    return f"{amount:.2f}"
+def _rupees(amount: float, ratio: float = 1) -> str:
+    """Divided by a split's ratio and rounded as format 1 did it, so that a working trade's levels do not move."""
+    return str((Decimal(str(amount)) / Decimal(ratio)).quantize(Decimal("0.01"), ROUND_HALF_UP))
 
 
 def _split_since(trade: dict[str, Any], action: dict[str, Any]) -> float:
     """What the trade's prices were divided by while it worked."""
     if trade["quantity"] == action["quantity"]:
         return 1
-    return float(trade["ticket"].split()[3]) / (int(trade["reference"]) / 100)
+    ordered_at = float(trade["ticket"].split()[3])
+    reference = int(trade["reference"]) / 100
+    # The reference was rounded to a paisa, so prefer the simple ratio, such as 3 to 2, that gives it.
+    simple = float(Fraction(ordered_at / reference).limit_denominator(20))
+    return simple if simple and abs(ordered_at / simple - reference) <= 0.01 else ordered_at / reference
 
 
 def _tactics(trade: dict[str, Any], action: dict[str, Any], ratio: float) -> dict[str, Any]:
@@ -34,7 +41,7 @@ def _tactics(trade: dict[str, Any], action: dict[str, Any], ratio: float) -> dic
     for words in action["tactics"]:
         if found := re.fullmatch(r"(\d+) out at ([\d,.]+)", words):
             tactics["first_quantity"] = max(int(int(found[1]) * ratio + 1e-3), 1)
-            tactics["first_target"] = _rupees(float(found[2].replace(",", "")) / ratio)
+            tactics["first_target"] = _rupees(float(found[2].replace(",", "")), ratio)
         elif found := re.fullmatch(r"break-even after (\S+) R", words):
             tactics["break_even_r"] = float(found[1])
         elif found := re.fullmatch(r"trailing by (\S+) ATR", words):
@@ -50,10 +57,10 @@ def _of_own_trade(trade: dict[str, Any]) -> dict[str, Any]:
     tactics = _tactics(trade, action, ratio)
     close = None
     if evidence and evidence["symbol"] == trade["symbol"]:
-        close = _rupees(float(evidence["close"]) / ratio)
+        close = _rupees(float(evidence["close"]), ratio)
     elif status == "pending" and "entry" not in tactics:
         close = _rupees(trade["reference"] / 100)
-    levels = {name: _rupees(action[name] / ratio) for name in ("stop", "target")}
+    levels = {name: _rupees(action[name], ratio) for name in ("stop", "target")}
     return {**levels, "hold": action["hold"], "tactics": tactics, "after": after, "close": close}
 
 
