@@ -111,6 +111,8 @@ def _standing(trade: "core.Trade") -> str:
         )
     if trade.is_working:
         return f"{line}, waiting for {awaited(trade)}."
+    if trade.cancel_reason == "voided" and not trade.is_shadow:
+        return f"{line}, voided."  # its record of changes says why
     return f"{line}, {ended_as(trade)}. {trade.remark}"
 
 
@@ -167,9 +169,12 @@ def row_ranges(rows: list[int], most: int = 12) -> str:
 def import_counts(merges: "list[core.prices.Merge]", *, replaced: bool) -> str:
     from core import formats
 
-    added = formats.count(sum(merge.added for merge in merges), "new candle")
+    added = sum(merge.added for merge in merges)
     changed = sum(merge.disagreeing for merge in merges) if replaced else 0
-    return f"{added} and {formats.count(changed, 'replacement')}" if changed else added
+    counts = [formats.count(added, "new candle")] if added or not changed else []
+    if changed:
+        counts.append(formats.count(changed, "replacement candle"))
+    return " and ".join(counts)
 
 
 def realised_line(realised: "core.journal.Realised") -> str:

@@ -1,5 +1,6 @@
 """The price chart. Days are categories, so weekends and holidays leave no gaps."""
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -9,6 +10,8 @@ import core
 from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, Trace, draw, line
 from core import formats
 
+LABEL_PIXELS = 13
+PRICES_SHARE = 0.4  # of the chart's height, roughly, once the legend, lower panels and bands have theirs
 DAYS_AHEAD = [f"+{days}" for days in range(1, 6)]
 AVERAGES = {"ema_20": ("EMA 20", ACCENT), "sma_50": ("SMA 50", AMBER)}
 PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Volume"), "y3": (0.135, 0.25, "RSI"), "y4": (0.0, 0.115, "MACD")}
@@ -84,6 +87,17 @@ def _fan(today: str, close: float, low: float, high: float) -> Trace:
     return line(x, y, "80% in 5 days", "rgba(0,0,0,0)", **shading)
 
 
+def _keep_apart(labels: list[Trace], rows: pd.DataFrame, height: int) -> None:
+    """Lifts any label that would print over the one below it, as the entry's and a break-even stop's do."""
+    prices = [rows["low"].min(), rows["high"].max(), *(label["y"] for label in labels)]
+    pixels_a_rupee = height * PRICES_SHARE / max(max(prices) - min(prices), 0.01)
+    lowest_free = -math.inf
+    for label in sorted(labels, key=lambda label: label["y"]):
+        own_place = label["y"] * pixels_a_rupee
+        label["yshift"] = max(lowest_free - own_place, 0)
+        lowest_free = own_place + label["yshift"] + LABEL_PIXELS
+
+
 def price_chart(
     rows: pd.DataFrame,
     levels: Sequence[Decimal | float | None],
@@ -105,6 +119,7 @@ def price_chart(
         traces.append(line([axis[0], axis[-1]], [float(level)] * 2, name, colour, line=dashed, hoverinfo="skip"))
         place = {"x": 1, "xref": "paper", "xanchor": "left", "y": float(level), "showarrow": False}
         labels.append(place | {"text": f"{name} {formats.number(level)}", "font": {"color": colour, "size": 11}})
+    _keep_apart(labels, rows, height)
     layout = {
         "margin": {"l": 4, "r": 96, "t": 4, "b": 4},
         "hovermode": "x unified",

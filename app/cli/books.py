@@ -71,6 +71,7 @@ def show(name: str, as_json: bool) -> None:
     opened = workspace()
     core.settle(opened, name)
     account = core.get_book(opened, name)
+    attention.warn_of_trades(opened, name)
     funds = core.funds(opened, account)
     sums = {"equity": funds.equity} | {key: sum_ for key, sum_ in vars(funds).items() if isinstance(sum_, Decimal)}
     lines = [f"  {key.replace('_', ' ')}: {core.formats.rupees(amount, 2)}" for key, amount in sums.items()]

@@ -5,7 +5,7 @@ from datetime import date
 import click
 from click.core import ParameterSource
 
-from app.cli import shapes
+from app.cli import attention, shapes
 from app.cli.base import DAY, SIDE, book_option, core, json_option, report, warn, workspace
 
 
@@ -26,6 +26,8 @@ def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_mem
     for stage in analysis.stages:
         if as_json and stage.status is core.StageStatus.DEGRADED:
             warn(stage.reason)
+    if not as_of:
+        attention.warn_of_trades(opened, book)
     ticket = core.recommended_ticket(opened, analysis)
     value = shapes.analysis_json(analysis, ticket)
     lines = [shapes.analysis_text(analysis, ticket)]

@@ -58,10 +58,10 @@ def journal(book: str, by: str, first: date | None, last: date | None, as_json: 
     if read.has_part_sales:
         lines.append(sentences.realised_line(read.realised))
     lines += [f"  {label}: {_figures_line(of)}" for label, of in groups.items()]
-    lines += [
-        f"{each.name}: {core.formats.rupees(each.effect, signed=True)} over {each.count}, with {each.running} running"
-        for each in read.departures
-    ]
+    for each in read.departures:
+        ended = f"{core.formats.rupees(each.effect, signed=True)} over {core.formats.count(each.count, 'trade')}"
+        counted = {ended: each.count, f"{each.running} still running": each.running}
+        lines.append(f"{each.name}: {', and '.join(words for words, count in counted.items() if count)}")
     report(as_json, value, "\n".join(lines))
 
 

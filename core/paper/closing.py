@@ -177,6 +177,6 @@ def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
         days = clock.weekdays_between(trade.seen_through, first) or trading_days.count_between(
             trade.seen_through, first
         )
-        if days and not book.is_practice:
+        if (days and not book.is_practice) or settlement.held_up_by(workspace, book, trade):
             return settlement.save(workspace, replace(trade, close_from=first))
         return settlement.save(workspace, legs.cancel(trade, CancelReason.BY_THE_TRADER, fills.BY_THE_TRADER))

@@ -8,7 +8,7 @@ import pytest
 
 import core
 from core.market import calendar, trading_days
-from tests.desks import LONG, QUIET, as_file, candles, cli, cli_json
+from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, cli_json, made_up, stored
 
 CRASH, RALLY = (100, 101, 90, 99), (100, 115, 99, 112)
 
@@ -56,6 +56,23 @@ def test_an_order_does_not_fill_late(workspace, clock):
     assert core.get_trade(workspace, 1).status == "pending" and len(result.gaps[0].days) == 6
     core.import_files(workspace, [as_file(history)])
     assert core.get_trade(workspace, 1).entry.day == date(2026, 2, 18)
+
+
+@pytest.mark.parametrize("command", [("analyze", STEEL, "--book", "p"), ("book", "show", "p")])
+def test_a_command_that_counts_a_waiting_trade_says_that_it_waits(workspace, waiting, command):
+    stored(workspace, STEEL, made_up())
+    assert "Trade 1 is waiting. ACME has no candle for 4 Jun 2024." in cli(*command).stderr
+
+
+def test_an_order_cannot_be_cancelled_out_of_a_missing_day_that_filled_it(workspace):
+    history = candles([QUIET, CRASH, QUIET], "2024-06-03")
+    core.import_files(workspace, [as_file(without(history, "2024-06-04"))])
+    core.new_book(workspace, "p", history.day(0))
+    core.place(workspace, core.Order("ACME", LONG, 10, 95, 110), "p")
+    core.advance(workspace, "p")
+    assert core.cancel_order(workspace, 1).status == "pending"
+    core.import_files(workspace, [as_file(history)])
+    assert core.get_trade(workspace, 1).gross_pnl == -50
 
 
 def test_a_holiday_is_no_gap(workspace):

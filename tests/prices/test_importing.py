@@ -80,3 +80,10 @@ def test_a_gap_is_a_day_or_a_week_on_which_nse_traded(workspace):
         (whole.day(2), whole.day(4)),
         (whole.day(19), whole.day(25)),
     ]
+
+
+def test_an_import_that_only_replaces_counts_its_replacements(workspace, tmp_path):
+    core.import_files(workspace, [as_file(candles([QUIET] * 3))])
+    revised = tmp_path / "ACME.csv"
+    candles([(100, 105, 99, 100)] * 3).to_frame().to_csv(revised, index=False)
+    assert "ACME: 3 replacement candles of 3" in cli("import", revised, "--on-conflict", "replace").stdout

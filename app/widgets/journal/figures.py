@@ -136,7 +136,7 @@ def departures(journal: core.Journal) -> None:
     rows = (
         (
             each.name,
-            f"{each.count}, and {each.running} still running" if each.running else str(each.count),
+            f"{each.count + each.running} ({each.running} still running)" if each.running else str(each.count),
             markup.signed(f"{'gained' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
             if each.mean
             else "",
