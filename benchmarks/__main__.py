@@ -13,6 +13,7 @@ SUITES = (
     "analysis",
     "importing",
     "trading",
+    "habits",
     "scorecard",
     "what_if",
     "scan",

@@ -55,12 +55,16 @@ def _every_figure(workspace: core.Workspace) -> object:
     return journal.daily, [journal.by(grouping) for grouping in core.journal.Grouping]
 
 
-def measure(folder: Path, b: float) -> Iterator[Result]:
-    workspace = core.open_workspace(home=folder)
+def store_instruments(workspace: core.Workspace) -> list[Timeline]:
     for seed in range(INSTRUMENTS):
         history = Candles.from_frame(random_candles(CANDLES, seed).reset_index())
         series.add(workspace.store, f"SHARE{seed}", history, "benchmark", workspace.now())
-    lines = [workspace.timeline(f"SHARE{seed}") for seed in range(INSTRUMENTS)]
+    return [workspace.timeline(f"SHARE{seed}") for seed in range(INSTRUMENTS)]
+
+
+def measure(folder: Path, b: float) -> Iterator[Result]:
+    workspace = core.open_workspace(home=folder)
+    lines = store_instruments(workspace)
     yield Result("Filling B's signals, with charges", seconds(lambda: _fill_signals(lines[0]), 15) / b, 1, "B")
     fill_a_book(workspace, lines)
     yield Result("Every Journal figure for 10,000 trades", seconds(lambda: _every_figure(workspace), 5) / b, 5, "B")

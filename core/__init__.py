@@ -39,9 +39,9 @@ from core.market.files.dates import DateOrder
 from core.market.files.sheets import PriceFile
 from core.memory.precedents import BaseRate
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+from core.paper.amending import amend_trade
 from core.paper.book_settings import change_book, get_book, list_books
 from core.paper.closing import cancel_order, close_trade
-from core.paper.open_trades import amend_trade
 from core.paper.order_checks import Order
 from core.paper.practice import advance, new_book
 from core.paper.settlement import funds, list_trades, settle

@@ -11,9 +11,11 @@ from core.analyst.grounding import ground
 from core.analyst.hypothesis import Hypothesis, conclude
 from core.base.errors import ServiceError
 from core.base.side import Side
+from core.habits import warning
 from core.memory import feedback, recall
-from core.memory.recall import Recall
+from core.memory.recall import Recall, Recalled, Role
 from core.models.forecast import Forecast
+from core.paper import habit_checks
 from core.timeline import Snapshot
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -39,6 +41,8 @@ def analyze(
     forecast = standpoint.history.forecast()
     recalled = _recall(workspace, standpoint, snapshot, forecast, side, memory=memory, services=services)
     brief = Brief(snapshot, forecast, recalled, standpoint.funds, side)
+    if memory:
+        brief = _with_habits(workspace, standpoint, brief)
     hypothesis = decide(brief, workspace.gateway("hypotheses") if services else None)
     return Analysis(standpoint, brief, hypothesis)
 
@@ -73,3 +77,17 @@ def _recall(
     recalled = recall.remember(workspace.store, bank, snapshot, forecast, side, standpoint.today, is_on=memory)
     faults = feedback.bearing_on(workspace.store, standpoint.today) if memory else []
     return replace(recalled, cautions=feedback.cautions(faults, snapshot, side, workspace.today))
+
+
+def _with_habits(workspace: Workspace, standpoint: Standpoint, brief: Brief) -> Brief:
+    """The habits that the usual plan would repeat, and the costliest way in which the trader mishandles a trade."""
+    habits = habit_checks.habits_that_warn(workspace, standpoint.book, standpoint.today)
+    if not habits:
+        return brief
+    book = standpoint.book.name if standpoint.book else None
+    plan = rules_analyst.plan_for(brief, brief.side)
+    repeated = warning.for_order(habits, book, brief.situation(plan), brief.size(plan).quantity)
+    warnings = sorted([*repeated, *warning.reminders(habits, book)], key=lambda each: habits[each.name].habit.rank)
+    recalled = tuple(Recalled(habits[each.name].memory, Role.HABIT, ("journal",)) for each in warnings)
+    with_them = replace(brief.recall, memories=(*recalled, *brief.recall.memories))
+    return replace(brief, recall=with_them, warnings=tuple(warnings))

@@ -6,6 +6,7 @@ import core
 from app import markup, sentences, session
 from app.charts import journal as journal_charts
 from app.widgets.journal import figures, past_trades, pnl_calendar
+from app.widgets.memory import habits
 from app.widgets.shared import paging
 from app.widgets.trades import attention, tables
 
@@ -43,11 +44,15 @@ else:
 if len(journal.curve):
     journal_charts.equity(journal)
 if journal.figures:
-    where, spread, calendar, choices, graded, closed = st.tabs(
-        ["Where", "Spread of results", "Calendar", "Your choices", "Predictions", "Trades"]
+    where, repeated, spread, calendar, choices, graded, closed = st.tabs(
+        ["Where", "Habits", "Spread of results", "Calendar", "Your choices", "Predictions", "Trades"]
     )
     with where:
         figures.breakdown(journal)
+    with repeated:
+        found = core.journal.read_habits(workspace, book.name)
+        markup.show(markup.tag("b", found.headline), markup.quiet("The filters do not apply here." if only else ""))
+        habits.show(found, "journal")
     with spread:
         journal_charts.spread(journal)
     with calendar:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import requests
-from hypothesis import settings
+from hypothesis import Phase, settings
 
 import core
 from core.base import deadline
@@ -16,7 +16,9 @@ from tests.stand_ins import StandIn
 SHARED = Path(__file__).parents[2] / "shared"
 NO_SHARED = "the real candles in ../shared are absent"
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+# Shrinking a state machine's failure takes many minutes, so the first one found is reported as it is.
+PHASES = (Phase.explicit, Phase.generate)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60, phases=PHASES)
 settings.load_profile("seeded")
 
 

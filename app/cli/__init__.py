@@ -5,7 +5,7 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import advisor, books, corrections, data, desk, journal, lab, memory, prices, scan, trades, upkeep
+from app.cli import advisor, books, corrections, data, desk, habits, journal, lab, memory, prices, scan, trades, upkeep
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -40,6 +40,7 @@ for command in (
     books.book,
     trades.trade,
     *journal.COMMANDS,
+    habits.habits,
     *scan.COMMANDS,
     *advisor.COMMANDS,
     *lab.COMMANDS,

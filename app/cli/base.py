@@ -136,6 +136,7 @@ def write_file(path: Path, content: bytes, force: bool) -> None:
 
 def pass_on(opened: "core.Workspace") -> None:
     """Offers Hindsight what a command has just written. If it is down, nothing is lost."""
+    core.paper.review(opened, never_looked_at=False)
     delivery = core.upkeep.send_waiting(opened)
     if delivery.failure:
         warn(f"Saved, but not yet in Hindsight. {delivery.failure}")

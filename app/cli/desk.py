@@ -7,6 +7,7 @@ from click.core import ParameterSource
 
 from app.cli import attention, shapes
 from app.cli.base import DAY, SIDE, book_option, core, json_option, report, warn, workspace
+from app.cli.rehearsing import warnings_json
 
 
 @click.command()
@@ -34,7 +35,7 @@ def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_mem
     parts = core.desk.parts_played(opened, analysis)
     value["memories"] = [each | vars(parts[each["id"]]) for each in value["memories"]]
     lines += dict.fromkeys(part.effect for part in parts.values() if part.effect)
-    value |= {"what_if": None, "events": []}
+    value |= {"what_if": None, "events": [], "warnings": warnings_json(analysis.hypothesis.warnings)}
     if (account := analysis.standpoint.book) and not account.is_tradebook and ticket.size.quantity:
         futures = core.what_if(opened, analysis, ticket.order)
         coming = core.desk.quote(opened, analysis, ticket.order).events

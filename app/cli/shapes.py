@@ -44,6 +44,7 @@ def trade_json(trade: core.Trade) -> dict[str, Any]:
         "note": trade.note,
         "contradicted": trade.is_contradicted,
         "cancel_reason": trade.cancel_reason,
+        "warnings": [],  # which the command that places, changes or closes it fills in
     }
 
 

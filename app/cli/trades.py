@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -11,9 +10,9 @@ import click
 
 from app.cli import attention, shapes
 from app.cli.base import DAY, SIDE, book_option, core, json_option, pass_on, report, warn, workspace
+from app.cli.rehearsing import Command, attempt, trial_options, warnings_json
 from app.sentences import amendment_line, trade_line
 
-Command = Callable[..., None]
 trade_id_argument = click.argument("trade_id", metavar="ID", type=int)
 break_even_option = click.option(
     "--break-even",
@@ -40,7 +39,7 @@ def order_options(command: Command) -> Command:
             click.option("--first-quantity", type=int, help="How many leave there."),
             click.option("--tag", "tags", multiple=True, help="A label for the Journal."),
             click.option("--reason", help="Kept with the decision."),
-            click.option("--override", is_flag=True, help="Knowingly break one of your size rules."),
+            click.option("--override", is_flag=True, help="Knowingly break one of your rules."),
         ]
     ):
         command = option(command)
@@ -51,24 +50,37 @@ def _given(terms: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in terms.items() if value is not None}
 
 
-def report_trade(opened: core.Workspace, item: core.Trade, as_json: bool) -> None:
-    lesson = core.lesson_of(opened, item.id) if item.exit else None
-    if lesson:
+def _in_words(opened: core.Workspace, item: core.Trade) -> str:
+    if lesson := core.lesson_of(opened, item.id) if item.exit else None:
+        habits = core.journal.habits_in(opened, item)
+        often = [each.sentence for each in habits if not each.habit.kind.is_handling]
+        return "\n".join([trade_line(item), f"Lesson {lesson.id}: {lesson.text}", *often])
+    said = core.paper.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
+    return f"{trade_line(item)}\nWhat if: {said}" if said else trade_line(item)
+
+
+def report_trade(opened: core.Workspace, item: core.Trade, as_json: bool, text: str = "", **more: object) -> None:
+    text = text or _in_words(opened, item)
+    if item.exit:
         pass_on(opened)
     if not item.is_replayed:
         attention.warn_of_trades(opened, item.book)
-    text = f"{trade_line(item)}\nLesson {lesson.id}: {lesson.text}" if lesson else trade_line(item)
-    said = core.paper.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
-    report(as_json, shapes.trade_json(item), f"{text}\nWhat if: {said}" if said else text)
+    report(as_json, shapes.trade_json(item) | more, text)
 
 
-def _place(opened: core.Workspace, order: core.Order, book: str, seen: core.Analysis | None, as_json: bool) -> None:
-    placed = core.place(opened, order, book, seen=seen)
+def _place(
+    opened: core.Workspace, order: core.Order, book: str, seen: core.Analysis | None, as_json: bool, **trial: bool
+) -> None:
+    concerns = core.desk.check_order(opened, order, book)
+    warnings = warnings_json(concerns.warnings)
+    with attempt(opened, concerns, **trial):
+        placed = core.place(opened, order, book, seen=seen)
+        text = _in_words(opened, placed.trade)
     if not placed.is_new:
         warn(f"This ticket was placed already, as trade {placed.trade.id}. No second order was made.")
     for sentence in core.paper.tables_run_out(opened, placed.trade):
         warn(sentence)
-    report_trade(opened, placed.trade, as_json)
+    report_trade(opened, placed.trade, as_json, text, warnings=warnings)
 
 
 @click.group()
@@ -86,10 +98,13 @@ def trade() -> None:
 @click.option("--price", "entry_price", metavar="PRICE", help="You are in already, at this price.")
 @click.option("--date", "entry_day", type=DAY, help="The day of --price.  [default: the book's date]")
 @order_options
+@trial_options
 @json_option
-def open_trade(book: str, side: str, as_json: bool, **terms: Any) -> None:
+def open_trade(book: str, side: str, as_json: bool, dry_run: bool, heed: bool, **terms: Any) -> None:
     """Place an order of your own, by default for the next open."""
-    _place(workspace(), core.Order(side=core.Side(side), **_given(terms)), book, None, as_json)
+    _place(
+        workspace(), core.Order(side=core.Side(side), **_given(terms)), book, None, as_json, dry_run=dry_run, heed=heed
+    )
 
 
 @trade.command()
@@ -100,8 +115,9 @@ def open_trade(book: str, side: str, as_json: bool, **terms: Any) -> None:
 @click.option("--stop", metavar="PRICE")
 @click.option("--target", metavar="PRICE")
 @order_options
+@trial_options
 @json_option
-def take(symbol: str, book: str, side: str | None, as_json: bool, **changes: Any) -> None:
+def take(symbol: str, book: str, side: str | None, as_json: bool, dry_run: bool, heed: bool, **changes: Any) -> None:
     """Take the recommended ticket, or modify it. The choice is remembered."""
     opened = workspace()
     seen = core.analyze(opened, symbol, book, side=core.Side(side) if side else None)
@@ -118,7 +134,7 @@ def take(symbol: str, book: str, side: str | None, as_json: bool, **changes: Any
         if not size.quantity:
             raise click.ClickException(f"Nothing can be ordered. {size.reason}")
         order = replace(order, quantity=size.quantity)
-    _place(opened, order, book, seen, as_json)
+    _place(opened, order, book, seen, as_json, dry_run=dry_run, heed=heed)
 
 
 @trade.command()
@@ -142,15 +158,20 @@ def skip(symbol: str, book: str, side: str | None, reason: str, as_json: bool) -
 @click.option("--hold", type=int, help="The most trading days to hold.")
 @break_even_option
 @trail_option
-@click.option("--override", is_flag=True, help="Knowingly break a risk rule with a wider stop.")
+@click.option("--override", is_flag=True, help="Knowingly break one of your rules.")
+@click.option("--reason", default="", help="Why you are changing it.")
+@trial_options
 @json_option
-def amend(trade_id: int, as_json: bool, **changes: Any) -> None:
+def amend(trade_id: int, as_json: bool, override: bool, dry_run: bool, heed: bool, **changes: Any) -> None:
     """Move a stop or a target, from the next open on."""
     opened = workspace()
-    changed = core.amend_trade(opened, trade_id, **changes)
+    concerns = core.paper.check_change(opened, trade_id, core.paper.Change(**changes))
+    warnings = warnings_json(concerns.warnings)
+    with attempt(opened, concerns, dry_run=dry_run, heed=heed):
+        changed = core.amend_trade(opened, trade_id, override=override, **changes)
     if warning := core.paper.over_risk_limits(opened, changed):
         warn(warning)
-    report(as_json, shapes.trade_json(changed), amendment_line(changed))
+    report(as_json, shapes.trade_json(changed) | {"warnings": warnings}, amendment_line(changed))
 
 
 @trade.command("close")
@@ -161,11 +182,18 @@ def amend(trade_id: int, as_json: bool, **changes: Any) -> None:
 @click.option("--price", metavar="PRICE", help="Your own exit price.")
 @click.option("--date", "day", type=DAY, help="The day of --price.  [default: the book's date]")
 @click.option("--next-open", is_flag=True, help="In a practice book, leave at the next open.")
+@click.option("--override", is_flag=True, help="Knowingly break one of your rules.")
+@trial_options
 @json_option
-def close_trade(trade_id: int, as_json: bool, **how: Any) -> None:
+def close_trade(trade_id: int, as_json: bool, note: str, override: bool, dry_run: bool, heed: bool, **how: Any) -> None:
     """Close at a practice book's newest close, or at the live book's next open."""
     opened = workspace()
-    report_trade(opened, core.close_trade(opened, trade_id, **how), as_json)
+    concerns = core.paper.check_close(opened, trade_id, **how)
+    warnings = warnings_json(concerns.warnings)
+    with attempt(opened, concerns, dry_run=dry_run, heed=heed):
+        closed = core.close_trade(opened, trade_id, note=note, override=override, **how)
+        text = _in_words(opened, closed)
+    report_trade(opened, closed, as_json, text, warnings=warnings)
 
 
 @trade.command()

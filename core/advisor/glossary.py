@@ -7,7 +7,6 @@ MEANINGS = {
     "ADX": "How strong the trend is, whichever way it runs. Over 25 is strong.",
     "arm": "One way of deciding, in an experiment.",
     "ATR|ATRs": "Average true range: how far the price usually travels in a day.",
-    "attribution band": "How much of a result may be owed to something other than the setup, such as results day.",
     "base rate": "How often a thing happened in all the like cases, before looking at this one.",
     "basis points": "Hundredths of a percent: 10 is 0.1%.",
     "belief|beliefs": "The estimated result of one setup in one regime. It moves as trades close.",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from core.base.side import Side
+from core.habits.warning import HabitWarning
 from core.memory import rules
 from core.memory.precedents import BaseRate
 from core.memory.recall import Recall
@@ -32,6 +33,7 @@ class Brief:
     recall: Recall
     funds: Funds
     asked: Side | None = None
+    warnings: tuple[HabitWarning, ...] = ()  # about the habits in `recall`, the costliest first
 
     @cached_property
     def side(self) -> Side:

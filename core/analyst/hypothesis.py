@@ -8,6 +8,8 @@ from core.analyst.brief import Argument, Brief, Citation
 from core.base import formats
 from core.base.money import rounded
 from core.base.side import Side
+from core.habits.habit import Kind
+from core.habits.warning import HabitWarning
 from core.memory.confounders import Confounder
 from core.memory.precedents import BaseRate
 from core.memory.thesis import Invalidation, Thesis, Tripwire
@@ -56,6 +58,7 @@ class Hypothesis:
     citations: tuple[Citation, ...]
     analyst: str
     fallback: str | None  # why Groq, though set up, did not answer
+    warnings: tuple[HabitWarning, ...] = ()  # the habits that apply, the costliest first
 
     @property
     def cited(self) -> list[str]:
@@ -91,9 +94,36 @@ def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
     return (*conditions, Invalidation(Tripwire.STOP, plan.stop, stop))
 
 
+def _warnings(brief: Brief, side: Side) -> tuple[HabitWarning, ...]:
+    """A chase or an addition to a loser was seen for the side in question, and says nothing of the other."""
+    recalled = {item.memory.id for item in brief.recall.memories}
+    return tuple(
+        each
+        for each in brief.warnings
+        if each.memory_id in recalled and (side is brief.side or each.name not in (Kind.CHASED, Kind.AVERAGED_DOWN))
+    )
+
+
+def _citing_habits(argument: Argument, warnings: tuple[HabitWarning, ...]) -> Argument:
+    """Whether a habit applies is a fact, so code says it, whoever argued."""
+    if not warnings:
+        return argument
+    first = warnings[0]
+    line = f"{first.in_short} [{first.memory_id}]"
+    why = {each.memory_id: each.now or "Worth remembering before any trade." for each in warnings}
+    others = tuple(each for each in argument.citations if each.id not in why)
+    return replace(
+        argument,
+        evidence=(*argument.evidence[:-1], line, argument.evidence[-1]),
+        citations=(*(Citation(memory_id, True, words) for memory_id, words in why.items()), *others),
+    )
+
+
 def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> Hypothesis:
     plan = argument.plan
     size = brief.size(argument.plan)
+    warnings = _warnings(brief, plan.side)
+    argument = _citing_habits(argument, warnings)
     advised = argument.advises and not plan.obstacle and not (size.rule and not size.quantity)
     direction = Direction(plan.side) if advised or brief.asked else Direction.NO_TRADE
     sure = confidence(advised, plan.side, brief.base_rate(plan.side), brief.forecast)
@@ -111,6 +141,7 @@ def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> H
         citations=argument.citations,
         analyst=argument.analyst,
         fallback=fallback,
+        warnings=warnings,
     )
 
 

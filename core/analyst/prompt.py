@@ -6,6 +6,7 @@ from typing import Any
 from core.analyst.brief import Brief
 from core.base import formats
 from core.base.side import Side
+from core.habits.habit import Habit
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.lessons import Outcome
@@ -72,6 +73,10 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
     if memory.kind is MemoryKind.RULE:
         rule = Rule.of(memory)
         return head | {"rule": f"{rule.limit} {rule.amount or ''}, {rule.side or 'both sides'}; code enforces it"}
+    if memory.kind is MemoryKind.HABIT:
+        habit = Habit.of(memory)
+        so_far = "lost money" if (habit.cost or 0) > 0 else "lost no money"
+        return head | {"habit": f"{habit.name}; {so_far} so far, evidence {habit.verdict}; code gives its figures"}
     if memory.kind is MemoryKind.OBSERVATION:
         return head | {"record": memory.text}
     if memory.kind in (MemoryKind.NOTE, MemoryKind.EVENT):

@@ -3,6 +3,7 @@
 from core.analyst.brief import Argument, Brief, Citation
 from core.base import formats
 from core.base.side import Side
+from core.memory.handling_words import made_or_lost
 from core.memory.lessons import Outcome
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
@@ -121,7 +122,9 @@ def _memory_line(brief: Brief, side: Side) -> str:
             f"{judgement}{nearest}."
         )
     for memory in recall.with_role(Role.LAST_LIKE_THIS):
-        line += f" Your last like this made {Outcome.of(memory).gain} [{memory.id}]."
+        last = Outcome.of(memory)
+        result = f"made {last.gain}" if last.net is None else f"{made_or_lost(last.net)} ({last.gain})"
+        line += f" Your last like this, in {memory.symbol}, {result} [{memory.id}]."
     return line
 
 

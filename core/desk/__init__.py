@@ -10,6 +10,7 @@ from core.desk.memory_effect import (
     with_memory,
     without_memory,
 )
+from core.desk.order_warnings import check_order, usual_quantity
 from core.desk.setup_records import read_setup_records
 from core.desk.tickets import Quote, quote, size_for
 from core.memory.recall import Recalled

@@ -90,6 +90,8 @@ def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None
     then = _briefed(workspace, analysis, records.set_aside(workspace.store) ^ {memory.number}, now.recall.is_on)
     is_wrong = memory.status is MemoryStatus.WRONG
     done = f"[{memory.id}] is {'marked wrong' if is_wrong else 'restored'}"
+    if memory.kind is MemoryKind.HABIT:
+        return f"{done}: it {'no longer warns' if is_wrong else 'warns again'}."
     if changed := difference(decide(then), decide(now)):
         return f"{done}: {changed}."
     with_it = then if is_wrong else now

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from core.analysis import Analysis
 from core.analyst.hypothesis import Hypothesis, thesis
 from core.base.side import Side
-from core.desk import choices, memory_effect
+from core.desk import choices, memory_effect, order_warnings
 from core.loop import analyze
 from core.market.instruments import ETFS
 from core.memory import rules
 from core.memory.thesis import insert_trade
-from core.paper import order_checks, settlement
+from core.paper import heeding, order_checks, settlement
+from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
-from core.trading import books, charges, predictions, trade_rows
+from core.trading import books, charges, handling_rows, predictions, trade_rows
 from core.trading.books import Book
 from core.trading.trade import LIVE, Trade, joined_words
 from core.whatif import comparison
@@ -71,22 +72,27 @@ def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reas
     return {"action": json.dumps(action), "counterfactual": json.dumps(otherwise)}
 
 
-def _constraints(workspace: Workspace, book: Book, trade: Trade, override: bool) -> dict[str, object]:
+def _constraints(
+    workspace: Workspace, book: Book, trade: Trade, tags: list[str], override: bool
+) -> tuple[dict[str, object], Concerns]:
     assert trade.stop
     funds = settlement.funds(workspace, book)
     is_long = trade.side is Side.LONG
     fees = charges.for_order(trade.product, trade.open_cost, trade.seen_through, book.broker, buying=is_long).total
     order_checks.require_cash(trade.blocked + fees, funds.free_cash)
     standing, situation = order_checks.rules_for(workspace, book, trade, abs(trade.cost - trade.stop))
-    caps = rules.enforce(standing, situation, trade.quantity, override, "Lower the quantity")
-    return {
+    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags)
+    rules.refuse(concerns.breaches, override)
+    caps = (rules.cap(rule, situation) for rule in standing)
+    limits = {
         "equity": float(funds.equity),
         "free_cash": float(funds.free_cash),
         "open_risk": float(funds.open_risk),
         "risk_percent": funds.risk_percent,
-        "rules": {cap.memory_id: cap.quantity for cap in caps},
-        "overridden": [cap.memory_id for cap in caps if cap.quantity < trade.quantity],
+        "rules": {cap.memory_id: cap.quantity for cap in caps if cap.quantity < rules.NO_CAP},
+        "overridden": [breach.memory_id for breach in concerns.breaches],
     }
+    return limits, concerns
 
 
 def _with_words(workspace: Workspace, earlier: Trade, reason: str, tags: list[str]) -> Trade:
@@ -119,12 +125,16 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         settlement.settle(workspace, book)
         if earlier := trade_rows.by_ticket(store, account.name, _ticket(trade)):
             return Placed(_with_words(workspace, earlier, order.reason, tags), is_new=False)
-        limits = _constraints(workspace, books.get(store, book), trade, order.override)
+        limits, concerns = _constraints(workspace, books.get(store, book), trade, tags, order.override)
         trade = insert_trade(store, trade, _ticket(trade), evidence, decision | {"constraints": json.dumps(limits)})
         trade_rows.set_tags(store, trade.id, tags, is_from_entry=True)
+        handling_rows.add_overrides(store, trade.id, (breach.memory_id for breach in concerns.breaches))
+        heeding.went_ahead(workspace, account, concerns, trade.id)
+        if trade.entry:
+            settlement.save(workspace, trade)
         if said:
             predictions.commit(store, trade.id, said)
         if shown and shown.standpoint.book:
-            choices.record(workspace, account, shown, trade, order.reason, overrode=bool(limits["overridden"]))
+            choices.record(workspace, account, shown, trade, order.reason, overrode=bool(concerns.breaches))
         settlement.settle(workspace, book)
         return Placed(trade_rows.get(store, trade.id), is_new=True)

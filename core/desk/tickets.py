@@ -9,13 +9,14 @@ from core.analyst.hypothesis import Hypothesis
 from core.base.errors import Refusal
 from core.base.money import positive_amount
 from core.base.side import Side
+from core.desk import order_warnings
 from core.market import calendar, series
 from core.market.calendar import Event
 from core.market.instruments import ETFS, Instrument
 from core.memory import records, rules
 from core.memory.records import Memory
-from core.memory.rules import Breach
 from core.paper import order_checks, settlement
+from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.trading import plans, sizing
 from core.trading.books import Book
@@ -44,7 +45,8 @@ class Ticket:
 class Quote:
     stakes: Stakes
     over: list[str]  # the book's limits that it exceeds; they size a ticket, and refuse none
-    breaches: list[Breach]  # the rules that it breaks, any of which refuses it without an override
+    concerns: Concerns
+    own_record: list[str]  # in this instrument, and in each of its tags
     tactics: list[str]
     events: list[Event]  # within its waiting and holding time
     run_out: list[str]  # the tables of holidays, lots and rates that end before it may
@@ -52,7 +54,7 @@ class Quote:
     @property
     def broken_rule(self) -> str | None:
         """The ids of the rules that it breaks."""
-        return ", ".join(breach.memory_id for breach in self.breaches) or None
+        return ", ".join(breach.memory_id for breach in self.concerns.breaches) or None
 
 
 def _rules(workspace: Workspace, today: date, symbol: str) -> list[Memory]:
@@ -109,6 +111,8 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     plan = _as_edited(workspace, analysis, order)
     situation = Situation.of(trade, plan.risk, plan.contract.futures_lot, funds, analysis.snapshot.vix)
     standing = _rules(workspace, analysis.standpoint.today, trade.symbol)
+    tags = order_checks.clean_tags(workspace, order.tags)
+    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags)
     return Quote(
         run_out=order_checks.tables_run_out(workspace, trade),
         stakes=sizing.stakes(trade, book.broker),
@@ -121,5 +125,6 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
             is_future=trade.product.is_future,
         ),
         over=[limit for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
-        breaches=rules.breaches(standing, situation, order.quantity),
+        concerns=order_warnings.with_own_words(workspace, book, concerns, order.reason),
+        own_record=order_warnings.own_record(workspace, book, trade.symbol, tags),
     )

@@ -33,7 +33,7 @@ def _compared(row: Any, every: pd.DataFrame) -> tuple[str, float, set[str]] | No
     shadow: Any = every.loc[int(row.shadow_id)]
     name = {
         Choice.SKIP: "Skipped an advised plan" if row.was_advised else "Skipped, as advised",
-        Choice.MODIFY: "Overrode a size rule" if row.overrode else "Modified the plan",
+        Choice.MODIFY: "Overrode a rule" if row.overrode else "Modified the plan",
         Choice.TAKE: "Changed or cancelled the order",
     }[row.choice]
     own = 0 if row.is_shadow else row.net_pnl

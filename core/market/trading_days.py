@@ -3,6 +3,7 @@
 from datetime import date
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.base.clock import ONE_DAY
 from core.market.candles import Days
@@ -99,3 +100,8 @@ def on_or_before(day: date) -> date:
 def nth_from(first: date, count: int) -> date:
     """The last of `count` weekday sessions that start on or after `first`."""
     return date.fromisoformat(str(np.busday_offset(first, count - 1, roll="forward", busdaycal=WEEKDAYS_OPEN)))
+
+
+def numbered(days: Days) -> NDArray[np.int64]:
+    """Each day's place among the weekday sessions. A day off has that of the session before it."""
+    return np.busday_count(np.datetime64(FIRST_KNOWN), days + 1, busdaycal=WEEKDAYS_OPEN).astype(np.int64)

@@ -6,7 +6,6 @@ Nothing that happened during the trade may count: setting outcomes aside for tha
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.base import formats
 from core.market.calendar import Event
 
 PLAIN_BAND, THRESHOLD = 0.2, 0.7  # in R
@@ -41,7 +40,7 @@ def holds_back(confounders: Sequence[Confounder]) -> bool:
 def in_words(confounders: Sequence[Confounder]) -> str:
     if not confounders:
         return ""
-    why = f"±{formats.number(band(confounders), 1)} R, because {' and '.join(each.text for each in confounders[:4])}."
+    why = " and ".join(each.text for each in confounders[:4])
     if holds_back(confounders):
-        return f"Set apart: its attribution band is {why} It counts in P&L, but moves no belief."
-    return f"Its attribution band is {why} It still counts as evidence."
+        return f"Set apart from the setup's record, because {why}. It counts in your P&L and your habits."
+    return f"It is a weaker test of the setup, because {why}. It still counts as evidence."

@@ -1,24 +1,29 @@
-"""The lesson of a closed trade: what was expected, what happened, and how little one result proves."""
+"""The lesson of a closed trade: its result, how much of that was the handling, and how little one result proves."""
 
 import math
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from enum import StrEnum
-from functools import partial
 
 from pydantic import BaseModel
 
 from core.base import formats
 from core.base.side import Side
-from core.memory import confounders, observations, precedent_rows, records
+from core.memory import confounders, handling_words, observations, precedent_rows, records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import Thesis
 from core.store.connection import Store
 from core.technicals.regime import Regime
 from core.technicals.setups import Setup
-from core.trading import predictions
+from core.trading import handling_rows, predictions
 from core.trading.excursions import Excursion
+from core.trading.handling import Act, Handling
 from core.trading.predictions import Prediction
 from core.trading.trade import ExitReason, Origin, Trade
+
+UNTOUCHED = Handling()
 
 
 class Attribution(StrEnum):
@@ -31,6 +36,7 @@ class Attribution(StrEnum):
     BAD_LUCK = "bad luck"
     NOISE = "noise"
     UNKNOWN = "no thesis"
+    HANDLING = "plan changed"
 
 
 EXPLANATIONS = {
@@ -42,6 +48,7 @@ EXPLANATIONS = {
     Attribution.NOISE: (
         "The move was within the noise forecast for that time, so luck explains it as well as the thesis."
     ),
+    Attribution.HANDLING: "Judge the idea by what its plan did, and your handling by the difference.",
     Attribution.UNKNOWN: "No thesis is on record, so skill cannot be told from luck.",
 }
 PRICE_CAVEATS = {
@@ -67,6 +74,9 @@ class Outcome(BaseModel, frozen=True):
     unconfirmed: bool
     is_set_apart: bool
     note: str
+    net: Decimal | None = None  # rupees; None in a lesson that an earlier release wrote
+    completed_on: date | None = None  # if it tells of an untouched plan that ended after the trade
+    text_at_exit: str = ""  # and what it said until then
 
     @classmethod
     def of(cls, memory: Memory) -> "Outcome":
@@ -85,8 +95,20 @@ class Outcome(BaseModel, frozen=True):
         return f"{self.gain} in {formats.count(self.days_held, 'day')}, {self.exit_reason.label}"
 
 
-def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Attribution:
+def as_known_on(memory: Memory, day: date) -> Memory:
+    """A lesson without what its untouched plan did after that day. Any other memory is as it is."""
+    if memory.kind is not MemoryKind.OUTCOME or memory.status is MemoryStatus.DELETED:
+        return memory
+    if memory.provenance not in (Provenance.TRADED, Provenance.MANUAL):
+        return memory
+    outcome = Outcome.of(memory)
+    return replace(memory, text=outcome.text_at_exit) if outcome.completed_on and outcome.completed_on > day else memory
+
+
+def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling) -> Attribution:
     assert trade.entry and trade.gross_pnl is not None
+    if handling.interventions and not (handling.price and handling.price.cost == 0):
+        return Attribution.HANDLING
     if thesis is None or thesis.daily_move is None or trade.risk is None:
         return Attribution.UNKNOWN
     gain, risk = float(trade.gross_pnl / trade.entry.value), float(trade.risk / trade.entry.value)
@@ -102,7 +124,7 @@ def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Attributi
     return Attribution.THESIS_HELD if gain > 0 else Attribution.THESIS_FAILED
 
 
-def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Outcome:
+def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling = UNTOUCHED) -> Outcome:
     assert trade.entry and trade.exit_reason
     return Outcome(
         side=trade.side,
@@ -113,10 +135,11 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion) -> Outcome:
         change=float(trade.realised / trade.entry.value),
         exit_reason=trade.exit_reason,
         days_held=trade.days_held,
-        reading=_reading(trade, thesis, moved),
+        reading=_reading(trade, thesis, moved, handling),
         unconfirmed=trade.is_unconfirmed,
         is_set_apart=bool(thesis and confounders.holds_back(thesis.confounders)),
         note=trade.note,
+        net=trade.realised,
     )
 
 
@@ -155,7 +178,8 @@ def _heading(trade: Trade, outcome: Outcome) -> str:
 
 
 def _own_words(trade: Trade) -> list[str]:
-    return [f"Your {what}: {words}" for what, words in (("reason", trade.remark), ("note", trade.note)) if words]
+    written = [*(("reason for a change", each.reason) for each in trade.amendments), ("reason", trade.remark)]
+    return [f"Your {what}: {words}" for what, words in [*written, ("note", trade.note)] if words]
 
 
 def in_short(trade: Trade, outcome: Outcome) -> list[str]:
@@ -163,12 +187,25 @@ def in_short(trade: Trade, outcome: Outcome) -> list[str]:
     return [_heading(trade, outcome), _happened(trade, outcome), *_own_words(trade)]
 
 
+def _opening(trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[Act, int]) -> list[str]:
+    """Of one of the trader's own: the result in rupees, and the plan beside the handling."""
+    held = formats.count(trade.days_held, "day")
+    result = f"You {handling_words.made_or_lost(trade.realised)} on {trade.symbol} ({outcome.gain}) in {held}"
+    lines = [
+        f"{result}: {outcome.exit_reason.label}.",
+        *handling_words.lines(handling),
+        handling_words.how_often(times),
+    ]
+    if trade.first_plan and not handling.interventions:
+        lines.append("You followed the plan, so this result is the plan's own.")
+    return lines
+
+
 def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
     lines = [_heading(trade, outcome)]
     if trade.is_shadow:
         lines.append("A shadow: the plan as recommended, which you skipped or changed. It touched no cash.")
     lines.append(_expected(trade, thesis))
-    lines += [f"Changed from {formats.day(each.since)}: {each}." for each in trade.amendments if each.is_in_force]
     lines.append(_happened(trade, outcome))
     lines.append(f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.")
     lines.append(confounders.in_words(thesis.confounders if thesis else ()))
@@ -178,7 +215,25 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Predictio
         lines.append("That candle does not show which level came first, so the stop was assumed to.")
     origins = {fill.origin for fill in trade.fills}
     lines.append(next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""))
-    return "\n".join(line for line in [*lines, *_own_words(trade)] if line)
+    return "\n".join(filter(None, lines))
+
+
+def _written(
+    store: Store, trade: Trade, thesis: Thesis | None, outcome: Outcome, handling: Handling
+) -> tuple[str, Outcome]:
+    assert trade.exit
+    rest = _text(trade, thesis, outcome, predictions.of(store, trade.id))
+    if not trade.is_own:
+        return rest, outcome
+    times = {act: handling_rows.times_so_far(store, trade, act) for act in handling.acts}
+
+    def text(known: Handling) -> str:
+        return "\n".join(filter(None, [*_opening(trade, outcome, known, times), rest, *_own_words(trade)]))
+
+    if handling.known_on and handling.known_on > trade.exit.day:
+        later = {"completed_on": handling.known_on, "text_at_exit": text(handling.as_of(trade.exit.day))}
+        return text(handling), outcome.model_copy(update=later)
+    return text(handling), outcome
 
 
 def _provenance(trade: Trade) -> Provenance:
@@ -201,31 +256,30 @@ def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenan
         records.set_status(store, lesson.number, MemoryStatus.ACTIVE)
 
 
-def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion) -> None:
-    """Call inside the transaction that closes the trade, or that later changes its prices or its note."""
+def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling = UNTOUCHED) -> None:
+    """Call inside the transaction that closes the trade, or that later changes its prices, note or handling."""
     assert trade.exit
-    outcome = _outcome(trade, thesis, moved)
+    outcome = _outcome(trade, thesis, moved, handling)
     provenance = _provenance(trade)
-    text_of = partial(_text, trade, thesis, said=predictions.of(store, trade.id))
     if earlier := records.lesson_of(store, trade.id):
         if earlier.status is MemoryStatus.DELETED:
             return
         before = Outcome.of(earlier)
         is_same_result = (before.change, earlier.known_on) == (outcome.change, trade.exit.day)
-        if is_same_result and earlier.status is not MemoryStatus.WITHDRAWN:
+        if not is_same_result or earlier.status is MemoryStatus.WITHDRAWN:
+            _count_anew(store, earlier, trade, provenance, thesis)
+        elif Attribution.HANDLING not in (before.reading, outcome.reading):
             # The reading stands, though the candles may have been revised since.
             outcome = outcome.model_copy(update={"reading": before.reading})
-        else:
-            _count_anew(store, earlier, trade, provenance, thesis)
-        if (text_of(outcome), outcome) != (earlier.text, before):
-            records.revise(store, earlier.number, text_of(outcome), outcome, trade.exit.day)
+        text, outcome = _written(store, trade, thesis, outcome, handling)
+        if (text, outcome) != (earlier.text, before):
+            records.revise(store, earlier.number, text, outcome, trade.exit.day)
         return
     number = records.add(
         store,
         MemoryKind.OUTCOME,
         provenance,
-        text_of(outcome),
-        outcome,
+        *_written(store, trade, thesis, outcome, handling),
         known_on=trade.exit.day,
         symbol=trade.symbol,
         trade_id=trade.id,

@@ -1,14 +1,14 @@
 """Stage 3: what the journal and Hindsight remember of a market like this one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
 from core.base import deadline
 from core.base.errors import ServiceError
 from core.base.side import Side
-from core.memory import notes, observations, precedents, records, rules
+from core.memory import lessons, notes, observations, precedents, records, rules
 from core.memory.feedback import Cautions
 from core.memory.hindsight import outbox, tags
 from core.memory.hindsight.bank import Bank
@@ -31,6 +31,7 @@ class Link(StrEnum):
 class Role(StrEnum):
     LAST_LIKE_THIS = "your last trade like this"
     LAST_HERE = "your last trade here"
+    HABIT = "your habit"
     RULE = "rule"
     NOTE = "note"
     OBSERVATION = "your record with this setup"
@@ -70,7 +71,7 @@ class Recall:
     def foremost(self) -> tuple[Recalled, ...]:
         """Three to read first, with a place among them for Hindsight if it recalled anything."""
         told = [item for item in self.memories if "hindsight" in item.sources and item.role is not Role.RULE]
-        first = self.memories[:3]
+        first = tuple(item for item in self.memories if item.role is not Role.HABIT)[:3]  # the hypothesis has those
         return (*first[:2], told[0]) if told and told[0] not in first else first
 
     def with_role(self, *roles: Role) -> list[Memory]:
@@ -120,7 +121,7 @@ def ask_hindsight(store: Store, bank: Bank | None, snapshot: Snapshot, forecast:
 def _keeps(memory: Memory) -> bool:
     if memory.kind is MemoryKind.NOTE:
         return notes.Note.model_validate_json(memory.details).layer is not rules.Layer.TODAY
-    return memory.kind is not MemoryKind.RULE
+    return memory.kind not in (MemoryKind.RULE, MemoryKind.HABIT)
 
 
 def gather(
@@ -168,6 +169,7 @@ def gather(
         for memory in records.by_numbers(store, list(roles))
     ]
     memories += [Recalled(memory, Role.STORY, ("hindsight",)) for memory in told if memory.number not in roles]
+    memories = [replace(item, memory=lessons.as_known_on(item.memory, today)) for item in memories]
     return Recall(tuple(memories), {each: its.base_rate for each, its in found.items()}, story, is_on)
 
 

@@ -23,6 +23,7 @@ class MemoryKind(StrEnum):
     RULE = "rule"
     NOTE = "note"
     EVENT = "event"
+    HABIT = "habit"
 
 
 class MemoryStatus(StrEnum):

@@ -248,10 +248,3 @@ def refuse(broken: Sequence[Breach], override: bool) -> None:
         return
     lead = f"{broken[0].way_out}, or override" if all(each.way_out for each in broken) else "To go ahead, override"
     raise Refusal(f"{' '.join(each.text for each in broken)} {lead} the {'rules' if broken[1:] else 'rule'}.")
-
-
-def enforce(standing: list[Memory], at: Situation, quantity: int, override: bool, way_out: str) -> list[Cap]:
-    """Refuses a quantity that breaks a rule, unless the trader overrides it. Returns what each rule allows."""
-    refuse(breaches(standing, at, quantity, way_out), override)
-    caps = (cap(rule, at) for rule in standing)
-    return [each for each in caps if each.quantity < NO_CAP]

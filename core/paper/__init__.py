@@ -1,13 +1,16 @@
 """Stage 5, and the Trades page: paper trades from order to close."""
 
+from core.habits.warning import HabitWarning, rule_against
+from core.paper.amending import Change, check_change, over_risk_limits
 from core.paper.book_settings import book_contents, delete_book, rename_book
-from core.paper.closing import advance_and_close, enter_by_hand, keep_open, lot_of, preview_close
+from core.paper.closing import advance_and_close, check_close, enter_by_hand, keep_open, lot_of, preview_close
 from core.paper.contradictions import contradicted, offer_for, settle_again
+from core.paper.habit_checks import Concerns, review
+from core.paper.heeding import heed
 from core.paper.open_trades import (
     Position,
     as_amended,
     known_tags,
-    over_risk_limits,
     position,
     positions,
     set_note,
@@ -25,6 +28,7 @@ from core.paper.trade_lookup import (
     decision_records,
     ended_trades,
     excursion_of,
+    handling_of,
     prediction_for,
     working_shadows,
 )

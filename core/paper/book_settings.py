@@ -122,9 +122,9 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
             if store.meta(corrections.UNREAD) == memory.id:
                 corrections.dismiss(store)
         observations.consolidate(store)
-        for table in ("fills", "results", "tags"):
+        for table in ("fills", "results", "tags", "handlings", "overrides"):
             store.run(f"DELETE FROM {table} WHERE trade_id IN ({ITS_TRADES})", book.name)
-        for table in ("choices", "broker_fills", "exchanges"):
+        for table in ("choices", "broker_fills", "exchanges", "warnings", "habits"):
             store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
         store.run(
             """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',

@@ -8,9 +8,11 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import trading_days
-from core.paper import order_checks, practice, settlement, shadows
+from core.memory import rules
+from core.paper import discipline, habit_checks, heeding, order_checks, practice, settlement, shadows
+from core.paper.habit_checks import Concerns
 from core.paper.order_checks import own_price
-from core.trading import books, contracts, fills, legs, manual_fills, trade_rows
+from core.trading import books, contracts, fills, handling_rows, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
 from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus, joined_words
@@ -69,6 +71,48 @@ def _left(
     return legs.with_dividends(trade, workspace.timeline(trade.symbol).dividends)
 
 
+def _closed(
+    workspace: Workspace,
+    book: Book,
+    trade: Trade,
+    price: Price | None,
+    day: date | None,
+    next_open: bool,
+    quantity: int | None,
+) -> Concerns:
+    """Its outcome is the trade once it has left, or once it is set to leave at the next open."""
+    if price is None and day:
+        raise Refusal("An exit date needs the price at which you left.")
+    _check_part(workspace, trade, quantity)
+    if price is not None or (book.is_practice and not next_open):
+        closed = _left(workspace, book, trade, price, day, quantity)
+    elif trade.close_from:
+        raise Refusal(f"Trade {trade.id} is already set to close at the next open.")
+    else:
+        part = quantity if quantity != trade.remaining else None
+        closed = replace(trade, close_from=order_checks.first_open(workspace, book), close_quantity=part)
+    own_price = None if price is None else closed.exits[-1].price
+    breaches = discipline.broken_by_close(workspace, book, trade, own_price)
+    return habit_checks.of_close(workspace, book, trade, closed, own_price, breaches)
+
+
+def check_close(
+    workspace: Workspace,
+    trade_id: int,
+    *,
+    price: Price | None = None,
+    day: date | None = None,
+    next_open: bool = False,
+    quantity: int | None = None,
+    reason: str = "",
+) -> Concerns:
+    """The warnings and broken rules that a close would meet. Refused as `close_trade` would be, rules apart."""
+    trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
+    concerns = _closed(workspace, book, trade, price, day, next_open, quantity)
+    recalled = habit_checks.own_words_warning(workspace, book, reason)
+    return replace(concerns, warnings=concerns.warnings + recalled)
+
+
 def close_trade(
     workspace: Workspace,
     trade_id: int,
@@ -79,26 +123,22 @@ def close_trade(
     quantity: int | None = None,
     reason: str = "",
     note: str = "",
+    override: bool = False,
 ) -> Trade:
     """Closes an open trade, or `quantity` of it.
 
     At the trader's own `price` if that is given; else at a practice book's newest close, or at the next open.
-    Refused for a price that did not trade on `day`.
+    Refused for a price that did not trade on `day`, or if it breaks a rule without `override`.
     """
-    if price is None and day:
-        raise Refusal("An exit date needs the price at which you left.")
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
-        _check_part(workspace, trade, quantity)
         trade = _annotated(workspace, trade, reason, note)
-        if price is not None or (book.is_practice and not next_open):
-            return settlement.save(workspace, _left(workspace, book, trade, price, day, quantity))
-        if trade.close_from:
-            raise Refusal(f"Trade {trade.id} is already set to close at the next open.")
-        part = quantity if quantity != trade.remaining else None
-        return settlement.save(
-            workspace, replace(trade, close_from=order_checks.first_open(workspace, book), close_quantity=part)
-        )
+        concerns = _closed(workspace, book, trade, price, day, next_open, quantity)
+        assert concerns.outcome
+        rules.refuse(concerns.breaches, override)
+        handling_rows.add_overrides(workspace.store, trade.id, (each.memory_id for each in concerns.breaches))
+        heeding.went_ahead(workspace, book, concerns, trade.id)
+        return settlement.save(workspace, concerns.outcome)
 
 
 def preview_close(

@@ -5,12 +5,11 @@ from dataclasses import replace
 from datetime import date
 
 from core.base.errors import Refusal
-from core.market import corporate_actions, series
+from core.market import corporate_actions
 from core.paper import settlement
-from core.timeline import Timeline
+from core.paper.untouched_plans import line_for, tape_since_order
 from core.trading import books, excursions, legs, manual_fills, rerun, trade_changes, trade_rows
 from core.trading.books import Book
-from core.trading.tape import Tape
 from core.trading.trade import CancelReason, Trade
 from core.trading.trade_changes import ChangeKind, TradeChange
 from core.workspace import Workspace
@@ -21,14 +20,6 @@ RESTING_ON = """symbol = ? AND first_plan NOT NULL AND coalesce(cancel_reason, '
 NEAR_A_SPLIT = 0.02
 
 
-def _line(workspace: Workspace, trade: Trade) -> Timeline | None:
-    """None if the stored prices do not reach back to the trade, and so say nothing about it."""
-    if series.revision(workspace.store, trade.symbol) is None:
-        return None
-    line = workspace.timeline(trade.symbol)
-    return line if line.candles.day(0) <= trade.decided_on else None
-
-
 def _is_a_split(workspace: Workspace, trade: Trade, ratio: float) -> bool:
     recorded = corporate_actions.split_ratio_since(
         corporate_actions.of(workspace.store, trade.symbol), trade.decided_on
@@ -37,18 +28,12 @@ def _is_a_split(workspace: Workspace, trade: Trade, ratio: float) -> bool:
     return is_recorded or corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) is not None
 
 
-def _tape(workspace: Workspace, book: Book, line: Timeline, trade: Trade, through: date = date.max) -> Tape:
-    return Tape.of(
-        line, trade.priced_on, min(through, workspace.last_close(book)), rerun.as_ordered(trade).seen_through
-    )
-
-
 def run_again(workspace: Workspace, book: Book, trade: Trade, through: date = date.max) -> Trade | None:
     """The trade as today's candles, up to `through`, would settle it. None if they do not reach back to it."""
-    line = _line(workspace, trade)
+    line = line_for(workspace, trade)
     if line is None:
         return None
-    tape = _tape(workspace, book, line, trade, through)
+    tape = tape_since_order(workspace, book, line, trade, through)
     ratio = rerun.rescaled_by(trade, line.candles)
     is_rescaled = abs(ratio - 1) >= excursions.REVISION
     if is_rescaled and _is_a_split(workspace, trade, ratio):
@@ -63,10 +48,10 @@ def run_again(workspace: Workspace, book: Book, trade: Trade, through: date = da
 
 def _holds_when_scaled(workspace: Workspace, book: Book, trade: Trade) -> bool:
     """An ended trade keeps its prices when history is adjusted, by whatever ratio."""
-    line = _line(workspace, trade)
+    line = line_for(workspace, trade)
     if line is None or trade.is_working:
         return False
-    tape = _tape(workspace, book, line, trade).scaled(rerun.rescaled_by(trade, line.candles))
+    tape = tape_since_order(workspace, book, line, trade).scaled(rerun.rescaled_by(trade, line.candles))
     return rerun.agree(trade, rerun.as_handled(trade, tape, at_opens=not book.is_practice))
 
 

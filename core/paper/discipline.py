@@ -7,15 +7,13 @@ from decimal import Decimal
 from core.base import formats
 from core.memory import records, rules
 from core.memory.records import Memory
-from core.memory.rules import Breach, Limit, Rule, refuse
+from core.memory.rules import Breach, Limit, Rule
 from core.paper import order_checks
 from core.trading import fills
 from core.trading.books import Book
 from core.trading.tactics import Amendment
 from core.trading.trade import Trade
 from core.workspace import Workspace
-
-__all__ = ["Breach", "broken_by_change", "broken_by_close", "refuse"]
 
 
 def _standing(workspace: Workspace, book: Book, trade: Trade, *limits: Limit) -> list[Memory]:

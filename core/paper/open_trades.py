@@ -1,4 +1,4 @@
-"""A working trade as it stands, and the trader's changes to its levels, note and tags."""
+"""A working trade as it stands, and the trader's note and tags on it."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -6,21 +6,16 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.base import formats
-from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
-from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import calendar, series
 from core.market.calendar import Event
 from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
-from core.memory import rules
 from core.memory.thesis import Invalidation, Thesis, Tripwire
-from core.paper import order_checks, settlement, shadows
-from core.trading import books, excursions, fills, trade_rows
+from core.paper import order_checks, settlement
+from core.trading import excursions, fills, trade_rows
 from core.trading.books import Book
-from core.trading.tactics import Amendment
 from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
 
@@ -102,80 +97,6 @@ def waiting_trades(workspace: Workspace, book: Book) -> list[tuple[Trade, PriceJ
 def as_amended(trade: Trade) -> Trade:
     """As it will be once every change that the trader has made is in force."""
     return fills.amended(trade, date.max)
-
-
-def amend_trade(
-    workspace: Workspace,
-    trade_id: int,
-    *,
-    stop: Price | None = None,
-    target: Price | None = None,
-    hold: int | None = None,
-    break_even_r: float | None = None,
-    trail_atrs: float | None = None,
-    override: bool = False,
-) -> Trade:
-    """Changes a working trade from the next open. R stays measured by the stop at the entry.
-
-    Refused if nothing would change, or if a wider stop breaks a rule without `override`.
-    """
-    order_checks.check_management(hold, break_even_r, trail_atrs)
-    with workspace.store.write():
-        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
-        now = as_amended(trade)
-        asked = {
-            "stop": (None if stop is None else positive_amount(stop, "stop"), now.stop),
-            "target": (None if target is None else positive_amount(target, "target"), now.target),
-            "hold": (hold, now.hold),
-            "break_even_r": (break_even_r, now.tactics.break_even_r),
-            "trail_atrs": (trail_atrs, now.tactics.trail_atrs),
-        }
-        changes = {name: new for name, (new, old) in asked.items() if new is not None and new != old}
-        if not changes:
-            raise Refusal(f"That changes nothing in trade {trade.id}. Give a new stop, target, holding time or tactic.")
-        change = Amendment(order_checks.first_open(workspace, book), **changes)  # type: ignore[arg-type]
-        if trade.entry:
-            last = settlement.last_price(workspace, book, trade)
-            order_checks.check_levels(trade.side, last, change.stop, change.target, "the last price")
-        else:
-            order_checks.check_levels(trade.side, trade.reference, change.stop, change.target)
-        if change.hold and change.hold <= trade.days_held:
-            raise Refusal(
-                f"It has been held for {formats.count(trade.days_held, 'day')} already. Give more, or close it."
-            )
-        first = trade.tactics.first_target
-        if first and change.target and trade.side.sign * (change.target - first) <= 0:
-            raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
-        if change.stop and (wider := replace(now, stop=change.stop)).open_risk > now.open_risk:
-            standing, situation = order_checks.rules_for(workspace, book, trade, wider.open_risk / wider.remaining)
-            on_risk = [
-                each
-                for each in standing
-                if rules.Rule.of(each).limit in (rules.Limit.RISK_PERCENT, rules.Limit.RISK_RUPEES)
-            ]
-            rules.enforce(on_risk, situation, trade.remaining, override, "Keep the stop nearer")
-        if trade.entry is None:
-            shadows.shadow_if_taken(workspace, trade)
-        trade = replace(trade, amendments=(*trade.amendments, change))
-        return settlement.save(workspace, fills.amended(trade, trade.seen_through + ONE_DAY))
-
-
-def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
-    """A warning, if the trade as amended risks more than its book's limits."""
-    book = books.get(workspace.store, trade.book)
-    funds = settlement.funds(workspace, book)
-    risk = as_amended(trade).open_risk
-    if funds.equity <= 0:
-        return None
-    one, together = (float(each / funds.equity * 100) for each in (risk, funds.open_risk - trade.open_risk + risk))
-    if risk <= (trade.risk or 0) * trade.remaining / trade.quantity and trade.entry:
-        return None
-    if one <= book.risk_percent and together <= book.open_risk_percent:
-        return None
-    return (
-        f"It now risks {formats.rupees(risk)}: {one:.1f}% of the book, and {together:.1f}% with your other trades. "
-        f"Your limits are {book.risk_percent:g}% and {book.open_risk_percent:g}%."
-    )
 
 
 def _own(workspace: Workspace, trade_id: int) -> Trade:

@@ -12,12 +12,13 @@ from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
 from core.memory import corrections, lessons, records, thesis
 from core.memory.thesis import Thesis
-from core.paper import event_outcomes
+from core.paper import event_outcomes, untouched_plans
 from core.paper.book_record import BookRecord
-from core.trading import books, charges, excursions, fills, manual_fills, trade_rows
+from core.trading import books, charges, excursions, fills, handling_rows, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.contracts import Product
 from core.trading.funds import Funds, funds_of
+from core.trading.handling import Act, Handling
 from core.trading.tape import Tape
 from core.trading.trade import LIVE, Trade, TradeStatus
 from core.workspace import Workspace
@@ -66,19 +67,23 @@ def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
     return replace(trade, exits=exits)
 
 
+def _learn(workspace: Workspace, trade: Trade, handling: Handling) -> None:
+    store = workspace.store
+    moved = excursions.excursion(trade, series.cached(store, trade.symbol))
+    lessons.write(store, trade, thesis_of(workspace, trade), moved, handling)
+    excursions.write(store, trade, moved)
+
+
 def save(workspace: Workspace, trade: Trade) -> Trade:
     """Call inside a transaction."""
     store = workspace.store
     trade = with_dp_once(workspace, trade)
-    if not trade.is_working:
-        candles = series.cached(store, trade.symbol)
-        if trade.anchor is None and len(known := candles.through(trade.decided_on)):
-            trade = replace(trade, anchor=float(known.close[-1]))
-        if trade.exit:
-            evidence = thesis_of(workspace, trade)
-            moved = excursions.excursion(trade, candles)
-            lessons.write(store, trade, evidence, moved)
-            excursions.write(store, trade, moved)
+    if not trade.is_working and trade.anchor is None:
+        known = series.cached(store, trade.symbol).through(trade.decided_on)
+        trade = replace(trade, anchor=float(known.close[-1]) if len(known) else None)
+    handling = untouched_plans.update(workspace, books.get(store, trade.book), trade) if trade.is_own else Handling()
+    if trade.exit:
+        _learn(workspace, trade, handling)
     trade_rows.update(store, trade)
     return trade
 
@@ -102,6 +107,14 @@ def _share_out_dp(workspace: Workspace, changed: Trade, days: set[date]) -> None
                 save(workspace, replace(trade, exits=tuple(billed if fill is sale else fill for fill in trade.exits)))
 
 
+def _count_anew_after(workspace: Workspace, changed: Trade) -> None:
+    """Later lessons say how many times a thing had been done before."""
+    store = workspace.store
+    later = "book = ? AND status = 'closed' AND seen_through >= ? AND id IN (SELECT trade_id FROM handlings WHERE {})"
+    for trade in trade_rows.select(store, later.format(" OR ".join(Act)), changed.book, changed.decided_on.isoformat()):
+        _learn(workspace, trade, handling_rows.of(store, trade.id) or Handling())
+
+
 def save_instead(workspace: Workspace, before: Trade, after: Trade) -> Trade:
     """Replaces a trade's fills. Its lesson is written anew or, if it is no longer closed, withdrawn."""
     store = workspace.store
@@ -114,6 +127,8 @@ def save_instead(workspace: Workspace, before: Trade, after: Trade) -> Trade:
     save(workspace, after)
     if not after.is_shadow:
         _share_out_dp(workspace, after, {fill.day for fill in (*before.exits, *after.exits)})
+    if before.is_touched:
+        _count_anew_after(workspace, before)
     return trade_rows.get(store, after.id)
 
 
@@ -140,13 +155,24 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
     return changed
 
 
+def _run_on_untouched_plans(workspace: Workspace, book: Book) -> None:
+    """A lesson is completed, or put right, when its trade's untouched plan ends or the candles under it change."""
+    for trade in untouched_plans.behind(workspace, book):
+        before = handling_rows.of(workspace.store, trade.id)
+        handling = untouched_plans.update(workspace, book, trade)
+        if trade.exit and handling != before:
+            _learn(workspace, trade, handling)
+
+
 def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     """Shows each working trade the candles that it has not seen, and returns those of the trader's that changed."""
-    event_outcomes.settle(workspace, books.get(workspace.store, book))
-    if not _changes(workspace, book):  # the usual case, which needs no write lock
-        return []
+    account = books.get(workspace.store, book)
+    event_outcomes.settle(workspace, account)
+    if not (_changes(workspace, book) or untouched_plans.behind(workspace, account)):
+        return []  # the usual case, which needs no write lock
     with workspace.store.write():
         saved = [save(workspace, trade) for trade in _changes(workspace, book)]
+        _run_on_untouched_plans(workspace, books.get(workspace.store, book))
     return [trade for trade in saved if not trade.is_shadow]
 
 

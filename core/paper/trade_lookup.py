@@ -3,7 +3,10 @@
 import json
 from typing import Any
 
-from core.trading import books, excursions, predictions, trade_rows
+from core.memory import handling_words
+from core.paper import habit_checks
+from core.trading import books, excursions, handling_rows, predictions, trade_rows
+from core.trading.books import Book
 from core.trading.predictions import Prediction
 from core.trading.trade import Trade
 from core.workspace import Workspace
@@ -56,3 +59,10 @@ def working_shadows(workspace: Workspace, book: str) -> list[Trade]:
 def count_placed(workspace: Workspace, book: str) -> int:
     """How many orders the trader has ever placed in a book."""
     return int(workspace.store.value("SELECT count(*) FROM trades WHERE book = ? AND NOT is_shadow", book))
+
+
+def handling_of(workspace: Workspace, trade: Trade, book: Book) -> list[str]:
+    """What the untouched plan did and what each change cost, as far as `book` may know."""
+    habit_checks.review(workspace)
+    handling = handling_rows.of(workspace.store, trade.id)
+    return handling_words.lines(handling.as_of(workspace.date_in(book))) if handling else []

@@ -13,7 +13,7 @@ from core.market import fingerprints, series
 from core.paper import contradictions, event_outcomes, settlement, slippage_history
 from core.replay import withdrawal
 from core.tradebook import importing
-from core.trading import trade_rows
+from core.trading import handling_rows, trade_rows
 from core.workspace import Workspace
 
 
@@ -26,6 +26,7 @@ def _follow_one(workspace: Workspace, symbol: str) -> None:
     contradictions.check_since(workspace, symbol, since or date.min)
     if since:
         event_outcomes.forget_since(store, symbol, since)
+        handling_rows.check_again(store, "symbol = ?", symbol)
     if series.revision(store, symbol):
         importing.match_again(workspace, symbol)
     fingerprints.record(store, symbol)
@@ -48,6 +49,8 @@ def changing(workspace: Workspace) -> Iterator[None]:
                 fingerprints.record(store, symbol)
         yield
         follow_prices(workspace)
+        with store.write():  # a plan that waited for a candle, or at a missing day, may now go on
+            handling_rows.check_again(store, "id IN (SELECT trade_id FROM handlings WHERE checked_through NOT NULL)")
     settlement.settle_all(workspace)
 
 

@@ -184,6 +184,16 @@ class Store:
             finally:
                 connection.rollback()
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always undone, to see what some writes would do."""
+        with self.write():
+            self.run("SAVEPOINT rehearsal")
+            try:
+                yield
+            finally:
+                self.run("ROLLBACK TO rehearsal")
+
     def check(self) -> None:
         """Reads every page, index and reference."""
         with self._explained():

@@ -102,6 +102,72 @@ INSERT INTO fingerprints (symbol, revision) SELECT symbol, '' FROM trades UNION 
 """
 
 
+HABITS = """
+CREATE TABLE handlings (
+    trade_id INTEGER PRIMARY KEY REFERENCES trades,
+    ordered_on TEXT NOT NULL,
+    planned_risk INTEGER,
+    dp INTEGER NOT NULL,
+    atrs_run REAL,
+    scale REAL NOT NULL,
+    widened_stop INTEGER NOT NULL,
+    early_exit INTEGER NOT NULL,
+    overstayed INTEGER NOT NULL,
+    handling_cost INTEGER,
+    priced_on TEXT,
+    checked_through TEXT,
+    handling TEXT NOT NULL
+);
+CREATE INDEX handlings_pending ON handlings (checked_through) WHERE checked_through NOT NULL;
+
+CREATE TABLE overrides (
+    trade_id INTEGER NOT NULL REFERENCES trades,
+    rule_id TEXT NOT NULL,
+    PRIMARY KEY (trade_id, rule_id)
+) WITHOUT ROWID;
+INSERT INTO overrides SELECT trade_id, value FROM decision_records, json_each(body, '$.overridden')
+    WHERE part = 'constraints';
+
+CREATE TABLE warnings (
+    id INTEGER PRIMARY KEY,
+    book TEXT NOT NULL REFERENCES books,
+    habit TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    day TEXT NOT NULL,
+    trade_id INTEGER REFERENCES trades,
+    declined TEXT,
+    kept_share REAL NOT NULL,
+    UNIQUE (book, habit, subject, day)
+);
+
+CREATE TABLE habits (
+    book TEXT NOT NULL REFERENCES books,
+    name TEXT NOT NULL,
+    memory_id INTEGER NOT NULL REFERENCES memories,
+    PRIMARY KEY (book, name)
+) WITHOUT ROWID;
+
+CREATE TABLE habit_reviews (
+    book TEXT PRIMARY KEY REFERENCES books,
+    changes INTEGER NOT NULL DEFAULT 0,
+    changes_seen INTEGER,
+    findings TEXT
+)
+"""
+ITS_TRADE = "coalesce(new.trade_id, json_extract(new.details, '$.trades[0]'))"  # a lesson's, or a habit's first
+# Whatever a habit rests on counts as a change to its book: each event, and the trade that it is about.
+HABIT_SOURCES = {
+    "handling_added": ("INSERT ON handlings", "new.trade_id"),
+    "handling_removed": ("DELETE ON handlings", "old.trade_id"),
+    "tag_added": ("INSERT ON tags", "new.trade_id"),
+    "tag_removed": ("DELETE ON tags", "old.trade_id"),
+    "override_added": ("INSERT ON overrides", "new.trade_id"),
+    "memory_changed": ("UPDATE OF status, text ON memories", ITS_TRADE),
+}
+COUNT_A_CHANGE = """INSERT INTO habit_reviews (book, changes)
+SELECT book, 1 FROM trades WHERE id = {} AND book != '(study)' ON CONFLICT DO UPDATE SET changes = changes + 1"""
+
+
 def _list_regimes(db: Database) -> None:
     """Every way in which format 1 wrote a regime, beside its parts."""
     db.execute("CREATE TEMP TABLE regimes (words TEXT PRIMARY KEY, trend TEXT, volatility TEXT, mood TEXT)")
@@ -116,8 +182,11 @@ def upgrade(db: Database) -> None:
     for name in triggers:
         db.execute(f"DROP TRIGGER {name}")
     _list_regimes(db)
-    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES, CORRECTIONS]).split(";"):
+    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES, CORRECTIONS, HABITS]).split(";"):
         db.execute(statement)
     format_2_plans.fill_in(db)
     for statement in triggers.values():
         db.execute(statement)
+
+    for name, (event, trade_id) in HABIT_SOURCES.items():
+        db.execute(f"CREATE TRIGGER {name} AFTER {event} BEGIN {COUNT_A_CHANGE.format(trade_id)}; END")

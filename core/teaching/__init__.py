@@ -1,12 +1,13 @@
 """The Memory page: telling, finding and correcting memories."""
 
 from core.analyst.hypothesis import CITATION
+from core.habits.habit import Habit
 from core.memory.beliefs import Belief
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.feedback import Category, Feedback
 from core.memory.hindsight.recurring import Summary
-from core.memory.lessons import Outcome
+from core.memory.lessons import Outcome, as_known_on
 from core.memory.notes import shows_on
 from core.memory.observations import Observation
 from core.memory.rules import Layer, Limit, Rule
@@ -21,6 +22,14 @@ from core.teaching.correct_memory import (
 )
 from core.teaching.recurring_mistakes import mark_summary_wrong, recurring_mistakes, restore_summary
 from core.teaching.search import corrections_of, count_memories, foldings, search_hindsight, synthesis_of
-from core.teaching.statements import Contradiction, add_rule, contradicted, still_binding, typed_rule, what_is_at_stake
+from core.teaching.statements import (
+    Contradiction,
+    add_rule,
+    contradicted,
+    has_rule_like,
+    still_binding,
+    typed_rule,
+    what_is_at_stake,
+)
 from core.teaching.thumbs import approvals, feedback_as_json_lines, feedback_log, give_feedback
 from core.technicals.regime import REGIME_LABELS

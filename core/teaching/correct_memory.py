@@ -17,7 +17,7 @@ from core.memory.lessons import Outcome
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.memory.rules import Layer, Rule
-from core.paper import settlement
+from core.paper import habit_checks, settlement
 from core.store.connection import marks as placeholders
 from core.teaching import statements
 from core.technicals.setups import Setup
@@ -92,6 +92,7 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
         if chosen[1:]:
             corrections.dismiss(store)
         observations.consolidate(store)
+        habit_checks.review(workspace, never_looked_at=False)
     return records.get(store, chosen[0].id)
 
 
@@ -111,8 +112,9 @@ def delete_memories(workspace: Workspace, ids: Ids, reason: str = "") -> Memory:
 
 
 def own_words_in(memory: Memory) -> str | None:
-    """The part that can be edited. Figures are code's, so an observation has none."""
-    if memory.kind is MemoryKind.OBSERVATION or memory.status in (MemoryStatus.DELETED, MemoryStatus.WITHDRAWN):
+    """The part that can be edited. Figures are code's, so an observation or a habit has none."""
+    is_worked_out = memory.kind in (MemoryKind.OBSERVATION, MemoryKind.HABIT)
+    if is_worked_out or memory.status in (MemoryStatus.DELETED, MemoryStatus.WITHDRAWN):
         return None
     if memory.kind is MemoryKind.OUTCOME:
         return Outcome.of(memory).note
@@ -143,7 +145,7 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
     corrections.require_present(memory)
     if own_words_in(memory) is None or not (words or memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION)):
         raise Refusal(
-            f"{memory.id} cannot be edited so: an observation is worked out by code, and the rest need words."
+            f"{memory.id} cannot be edited so: code works out a habit or an observation, and the rest need words."
         )
     rule = _reworded_rule(workspace, memory, words) if memory.kind is MemoryKind.RULE else None
     with store.write():

@@ -5,12 +5,13 @@ from datetime import date
 
 from core.base import deadline
 from core.base.errors import ServiceError
-from core.memory import corrections, notes, observations, records
+from core.memory import corrections, lessons, notes, observations, records
 from core.memory.corrections import Correction
 from core.memory.hindsight import synthesis, tags
 from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+from core.paper import habit_checks
 from core.store.connection import Store
 from core.store.connection import marks as placeholders
 from core.teaching import search_terms
@@ -47,6 +48,7 @@ class MemoryFilter:
     words: str | None = None
     any_word: bool = False
     market: RegimePart | None = None
+    but_kinds: tuple[MemoryKind, ...] = ()
 
     def _sql(self, store: Store) -> tuple[str, list[object]]:
         tests = {
@@ -63,25 +65,32 @@ class MemoryFilter:
         is_asked_for = self.status or search_terms.MEMORY_ID.search(self.words or "")
         present = [] if is_asked_for else ["status NOT IN ('withdrawn', 'deleted')"]
         named = _regime_tests(self.regime) if self.regime else []
-        return " AND ".join([*wanted, typed, *named, *present]), [*wanted.values(), *values]
+        left_out = [f"kind != '{MemoryKind(kind)}'" for kind in self.but_kinds]
+        return " AND ".join([*wanted, typed, *named, *present, *left_out]), [*wanted.values(), *values]
 
 
 EVERYTHING = MemoryFilter()
+
+
+def _bring_up_to_date(workspace: Workspace) -> None:
+    observations.consolidate(workspace.store)
+    habit_checks.review(workspace, never_looked_at=False)
 
 
 def list_memories(
     workspace: Workspace, wanted: MemoryFilter = EVERYTHING, *, limit: int = -1, offset: int = 0
 ) -> list[Memory]:
     """The memories that match, the trader's own first and then the newest. A `limit` of -1 lists all."""
-    observations.consolidate(workspace.store)
+    _bring_up_to_date(workspace)
     (where, values) = wanted._sql(workspace.store)
     order = "ORDER BY provenance = 'replayed', known_on DESC, id DESC"
     page = f"SELECT id FROM memories INDEXED BY memories_as_listed WHERE {where} {order} LIMIT ? OFFSET ?"
-    return records.select(workspace.store, f"id IN ({page}) {order}", *values, limit, offset)
+    found = records.select(workspace.store, f"id IN ({page}) {order}", *values, limit, offset)
+    return [lessons.as_known_on(memory, wanted.known_by) for memory in found] if wanted.known_by else found
 
 
 def count_memories(workspace: Workspace, wanted: MemoryFilter = EVERYTHING) -> int:
-    observations.consolidate(workspace.store)
+    _bring_up_to_date(workspace)
     where, values = wanted._sql(workspace.store)
     return int(workspace.store.value(f"SELECT count(*) FROM memories WHERE {where}", *values))
 
@@ -102,7 +111,7 @@ def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> 
         if error.timed_out:
             deadline.note_hang(bank.url)
         return [], None if error.status == 404 else str(error)  # a bank that nothing has been sent to yet
-    observations.consolidate(workspace.store)
+    _bring_up_to_date(workspace)
     where, values = replace(wanted, words=None, status=MemoryStatus.ACTIVE)._sql(workspace.store)
     numbers = [memory.number for memory in found]
     kept = {
@@ -114,7 +123,7 @@ def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> 
 
 def get_memory(workspace: Workspace, memory_id: str) -> Memory:
     """By an id such as M-41. Refused if there is none."""
-    observations.consolidate(workspace.store)
+    _bring_up_to_date(workspace)
     return records.get(workspace.store, memory_id)
 
 
@@ -136,5 +145,5 @@ def corrections_of(workspace: Workspace, memory: Memory) -> list[Correction]:
 
 def foldings(workspace: Workspace, limit: int, memory: Memory | None = None) -> list[Folding]:
     """The log of consolidation, newest first."""
-    observations.consolidate(workspace.store)
+    _bring_up_to_date(workspace)
     return observations.foldings(workspace.store, limit, memory)

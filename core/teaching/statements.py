@@ -234,3 +234,9 @@ def add_rule(
 ) -> Memory:
     """Saves a typed rule. Raises Contradiction if it cannot stand beside one that is in force."""
     return tell(workspace, typed_rule(workspace, limit, amount, symbol, side), as_rule=True).memory
+
+
+def has_rule_like(workspace: Workspace, rule: Rule) -> bool:
+    """Whether a lasting rule of that kind, whatever its amount, is in force."""
+    lasting = (old for _, old in standing(workspace, workspace.today) if old.layer is not Layer.TODAY)
+    return any(old.subject == rule.subject for old in lasting)

@@ -69,7 +69,38 @@ DIVIDENDS = {
     "day": ("json_extract(value, '$.day')", "M8[D]"),
     "amount": ("round(json_extract(value, '$.amount') * 100)", "f8"),
 }
+HANDLED = {
+    "id": ("id", "i8"),
+    "symbol": ("symbol", "O"),
+    "sign": ("iif(side = 'long', 1, -1)", "i8"),
+    "ordered_on": ("ordered_on", "M8[D]"),
+    "entry_date": ("day", "M8[D]"),
+    "exit_date": ("exit_day", "M8[D]"),
+    "days_held": ("days_held", "i8"),
+    "net_pnl": ("iif(status = 'closed', realised, NULL)", "f8"),
+    "dp": ("dp", "f8"),  # the one charge that does not grow with size
+    "planned_risk": ("planned_risk", "f8"),
+    "entered": ("value", "f8"),
+    "order_price": ("reference / 100.0 / scale", "f8"),  # these two as the stored candles now have them
+    "entry_price": ("price / 100.0 / scale", "f8"),
+    "atrs_run": ("atrs_run", "f8"),
+    "has_plan": ("first_plan NOT NULL", "?"),
+    "is_touched": ("handling != '{}'", "?"),
+    "widened_stop": ("widened_stop", "?"),
+    "early_exit": ("early_exit", "?"),
+    "overstayed": ("overstayed", "?"),
+    "handling_cost": ("handling_cost", "f8"),  # the untouched plan's result less the trade's own
+    "priced_on": ("priced_on", "M8[D]"),
+    "broke_rule": ("id IN (SELECT trade_id FROM overrides)", "?"),
+}
+HANDLINGS = """trades JOIN handlings ON handlings.trade_id = id JOIN fills ON fills.trade_id = id AND leg = 0
+LEFT JOIN results ON results.trade_id = id AND status = 'closed'
+WHERE book = ? AND id NOT IN (
+    SELECT trade_id FROM memories INDEXED BY memories_set_aside
+    WHERE status != 'active' AND status != 'withdrawn' AND kind = 'outcome'
+)"""
 IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "gain", "amount"}
+IN_PAISE |= {"dp", "planned_risk", "handling_cost"}
 
 
 def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
@@ -107,6 +138,15 @@ class TradeTable:
         predicted = _read(self.store, PREDICTED, "predictions JOIN trades ON id = trade_id WHERE book = ?", self.book)
         chosen = _read(self.store, CHOSEN, CHOICES, self.book)
         return pd.concat([rows, predicted.reindex(rows.index), chosen.reindex(rows.index)], axis=1)
+
+    @cached_property
+    def handled(self) -> pd.DataFrame:
+        """The trader's own trades that have entered, in the order of ordering, with how each was entered and handled.
+
+        One whose lesson is marked wrong or deleted is left out.
+        """
+        rows = _read(self.store, HANDLED, HANDLINGS, self.book)
+        return rows.iloc[np.lexsort((rows.index, rows["ordered_on"].to_numpy()))]
 
     @cached_property
     def tags(self) -> "pd.Series[str]":

@@ -9,6 +9,7 @@ from core.timeline import Timeline
 
 TOO_FAR = 1.5  # ATRs
 RUN_CANDLES = 3
+CANDLES_NEEDED = 14 + RUN_CANDLES  # for an ATR from before the run
 
 
 def atrs_run(line: Timeline, side: Side, day: date, price: Decimal | float | None = None) -> float:

@@ -47,6 +47,7 @@ class Amendment:
     break_even_r: float | None = None
     trail_atrs: float | None = None
     is_in_force: bool = False
+    reason: str = ""  # in the trader's words
 
     def __str__(self) -> str:
         said = {

@@ -176,6 +176,21 @@ class Trade:
         return self.exit is not None and self.target is None and not self.is_imported
 
     @property
+    def is_own(self) -> bool:
+        return not (self.is_shadow or self.is_replayed)
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether the trader changed it, or closed any of it by hand."""
+        return bool(self.amendments) or any(fill.reason is ExitReason.MANUAL for fill in self.exits)
+
+    @property
+    def own_words(self) -> list[str]:
+        """What the trader wrote on it: each reason for a change, the reason for closing, and the note."""
+        written = [*(change.reason for change in self.amendments), self.remark, self.note]
+        return list(dict.fromkeys(filter(None, written)))
+
+    @property
     def is_intraday(self) -> bool:
         """Shares that all left on the day of their entry."""
         return self.exit is not None and not self.product.is_future and self.exit.day == self.fills[0].day

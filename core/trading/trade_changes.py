@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from core.store.connection import Store
 from core.trading.trade import Trade
 
-_TRADE = TypeAdapter(Trade)
+TRADE_JSON = TypeAdapter(Trade)
 
 
 class ChangeKind(StrEnum):
@@ -28,7 +28,7 @@ class TradeChange:
 
 
 def add(store: Store, change: TradeChange) -> None:
-    other = _TRADE.dump_json(change.other, exclude_defaults=True).decode()
+    other = TRADE_JSON.dump_json(change.other, exclude_defaults=True).decode()
     row = {"trade_id": change.other.id, "kind": change.kind, "reason": change.reason, "other": other}
     store.insert("trade_changes", row | {"made_at": change.made_at.isoformat()})
 
@@ -37,6 +37,6 @@ def of(store: Store, trade_id: int) -> list[TradeChange]:
     """Oldest first."""
     rows = store.run("SELECT kind, reason, other, made_at FROM trade_changes WHERE trade_id = ? ORDER BY id", trade_id)
     return [
-        TradeChange(ChangeKind(kind), reason, _TRADE.validate_json(other), datetime.fromisoformat(at))
+        TradeChange(ChangeKind(kind), reason, TRADE_JSON.validate_json(other), datetime.fromisoformat(at))
         for kind, reason, other, at in rows
     ]

@@ -9,6 +9,7 @@ import core
 from core import formats
 from core.analyst.grounding import Ungrounded, fill
 from tests.desks import SHORT, STEEL, cli_json, learn
+from tests.habits.traders import three_early_exits_that_cost
 from tests.stand_ins import HANG, TRICKLE, completion, free_port, groq_answer, proxy_for_everything
 
 KEY = "gsk_madeUpForTests0123456789"
@@ -256,3 +257,16 @@ def test_asking_for_a_side_offers_only_its_plans(ask):
 
 def test_a_key_pasted_into_a_note_is_not_remembered(demo):
     assert learn(demo, note=f"my key is {KEY}").text.endswith("my key is [key removed]")
+
+
+def test_code_cites_a_habit_that_applies_whatever_groq_makes_of_it(workspace, stand_in, monkeypatch):
+    three_early_exits_that_cost(workspace)
+    monkeypatch.setenv("GROQ_API_KEY", KEY)
+    monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
+    stand_in.replies = [groq_answer()]
+    hypothesis = core.analyze(core.open_workspace(), "ACME", "p", side=core.Side.LONG).hypothesis
+    habit = hypothesis.warnings[0]
+    assert (hypothesis.analyst, habit.name) == ("groq", "early_exit")
+    assert [each.applies for each in hypothesis.citations if each.id == habit.memory_id] == [True]
+    assert f"{habit.record} [{habit.memory_id}]" in hypothesis.evidence
+    assert "early_exit; lost money" in json.dumps(stand_in.requests[0]["body"]["messages"])

@@ -131,5 +131,5 @@ def test_an_override_and_a_trade_against_the_advice_are_counted_apart(demo):
     order = replace(core.recommended_ticket(demo, unadvised).order, hold=3)
     trade = core.place(demo, order, "practice", seen=unadvised).trade
     core.advance(demo, "practice", 20)
-    assert departures(demo).keys() == {"Overrode a size rule", "Traded against the advice"}
+    assert departures(demo).keys() == {"Overrode a rule", "Traded against the advice"}
     assert departures(demo)["Traded against the advice"][2] == float(core.get_trade(demo, trade.id).net_pnl)

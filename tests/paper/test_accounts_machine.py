@@ -118,7 +118,7 @@ class Book(RuleBasedStateMachine):
     def an_ended_trade_never_changes_and_has_one_lesson_if_it_closed(self):
         for trade in self.trades("closed", "cancelled"):
             assert self.ended.setdefault(trade.id, trade) == trade
-        lessons = [memory.trade_id for memory in core.list_memories(self.workspace)]
+        lessons = [memory.trade_id for memory in core.list_memories(self.workspace) if memory.kind != "habit"]
         assert sorted(lessons) == [trade.id for trade in self.trades("closed")]
 
     @invariant()

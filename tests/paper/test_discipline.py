@@ -7,6 +7,7 @@ from decimal import Decimal
 import pytest
 
 import core
+from core.memory import rules
 from core.paper import discipline
 from core.teaching import Limit, add_rule
 from core.trade_table.table import TradeTable
@@ -236,8 +237,8 @@ def test_closing_by_hand_breaks_the_rule_unless_the_plan_has_ended(paper):
     trade = paper.advance()
     found = discipline.broken_by_close(paper.workspace, book_of(paper), trade)
     with pytest.raises(core.Refusal, match=f"{rule.id}.*stop at 95.00 or its target at 110.00.*9 more trading days"):
-        discipline.refuse(found, override=False)
-    discipline.refuse(found, override=True)
+        rules.refuse(found, override=False)
+    rules.refuse(found, override=True)
     assert discipline.broken_by_close(paper.workspace, book_of(paper), trade, Decimal(110)) == []
 
 
@@ -250,7 +251,7 @@ def test_the_desk_and_the_scan_honour_a_rule_and_say_why(demo):
     size = seen.hypothesis.size
     assert (seen.hypothesis.advised, size.quantity, size.rule) == (False, 0, rule.id)
     assert "You already have 1 trade entered or ordered" in size.reason
-    assert [breach.memory_id for breach in core.desk.quote(demo, seen, order).breaches] == [rule.id]
+    assert [breach.memory_id for breach in core.desk.quote(demo, seen, order).concerns.breaches] == [rule.id]
     assert {row.ticket.size.rule for row in core.run_scan(demo, "practice").rows if not row.ticket.plan.obstacle} == {
         rule.id
     }

@@ -100,7 +100,8 @@ def test_a_lesson_gives_the_first_plan_and_then_each_change(paper, workspace):
     core.amend_trade(workspace, 1, stop=98, target=105, hold=30)
     paper.advance()
     text = core.lesson_of(workspace, 1).text
-    assert "110.00 before 95.00, within 10 days" in text and "stop 98.00, target 105.00, hold 30 days" in text
+    assert "110.00 before 95.00, within 10 days" in text
+    assert "from 95.00 to 98.00 and moving the target from 110.00 to 105.00 and extending the holding time" in text
 
 
 def test_a_part_sale_is_realised_on_its_day(paper, workspace):

@@ -39,6 +39,15 @@ def risks(idea: core.Hypothesis) -> markup.Html:
     )
 
 
+def _bullet(line: str, idea: core.Hypothesis) -> markup.Html:
+    """A reminder of a habit stands out, with the trader's last words on it."""
+    cited = core.teaching.CITATION.findall(line)
+    for reminder in idea.warnings[:1]:
+        if not reminder.now and cited == [reminder.memory_id]:
+            return markup.tag("li", markup.tag("span", markup.cited(line), reminder.words, style="reminder"))
+    return markup.tag("li", markup.cited(line))
+
+
 def hypothesis(analysis: core.Analysis, *, with_risks: bool) -> None:
     idea = analysis.hypothesis
     side = idea.plan.side
@@ -57,7 +66,7 @@ def hypothesis(analysis: core.Analysis, *, with_risks: bool) -> None:
         markup.chip(setup, title=("A steady, strong move that is under way." if setup == "trend" else "")),
         markup.chip(f"{idea.confidence} confidence", title=confidence),
         markup.quiet(f"by {ANALYSTS[idea.analyst]}"),
-        markup.tag("ul", *(markup.tag("li", markup.cited(line)) for line in idea.evidence)),
+        markup.tag("ul", *(_bullet(line, idea) for line in idea.evidence)),
         risks(idea) if with_risks else "",
     )
 

@@ -9,7 +9,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.widgets.desk import what_if
-from app.widgets.trades import tactics
+from app.widgets.trades import tactics, warning
 from core import formats
 
 
@@ -24,12 +24,14 @@ def _take(analysis: core.Analysis, order: core.Order) -> None:
         )
 
 
-def _skip(analysis: core.Analysis, reason: str) -> None:
+def _skip(analysis: core.Analysis, reason: str, quote: core.desk.Quote | None) -> None:
     with markup.refusals():
         try:
             decision = core.skip(session.workspace(), analysis, reason)
         except core.desk.ClockMoved as moved:
             session.done(str(moved))
+        if quote:
+            warning.heed(quote.concerns)
         session.done(f"Skipped, and remembered as {decision.id}.")
 
 
@@ -79,6 +81,7 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
             *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
             *markup.event_chips(quote.events),
             markup.quiet(*quote.run_out),
+            markup.tag("p", *quote.own_record) if quote.own_record else "",
         )
         return quote
     return None
@@ -94,6 +97,21 @@ def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) 
             hint = "Puts the smaller size in the ticket."
             st.button(label, size="small", help=hint, on_click=lambda: st.session_state.update(typed))
     return result
+
+
+def _warning(concerns: core.paper.Concerns, order: core.Order, lot: int, key: str) -> None:
+    """Skip is the way to heed it, and for a warning about size so is the usual size."""
+    usual = core.desk.usual_quantity(concerns, lot)
+
+    def resize(quantity: int) -> None:
+        warning.heed(concerns, kept_share=quantity / order.quantity)
+        st.session_state.update({f"quantity {key}": quantity, "quantity typed": key})
+
+    def offer_usual_size() -> None:
+        label = f"Use my usual size: {formats.number(usual or 0, 0)}"
+        st.button(label, size="small", key=f"usual {key} {order.quantity}", on_click=resize, args=(usual,))
+
+    warning.show(concerns, f"ticket {key}", offer_usual_size if usual else None)
 
 
 def _practice_instead(symbol: str) -> None:
@@ -199,6 +217,8 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     with stakes:
         quote = _quote(analysis, offer, order, sizing)
         usable, futures = (order, _what_if(analysis, order, sizing, key)) if quote else (None, None)
+        if quote:
+            _warning(quote.concerns, order, plan.contract.lot, key)
         if quote and quote.broken_rule:
             usable = replace(order, override=st.checkbox(f"Override my rule {quote.broken_rule} for this order"))
     with heading:
@@ -208,11 +228,15 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
             offer.order, stop=float(plan.stop), target=float(plan.target), reason=reason, tags=order.tags
         )
         label = f"Take {order.side if order == as_offered else 'as modified'}"
-        taken = usable if usable and _take_pressed(analysis, label, key) else None
+        if quote and quote.concerns.first_habit:
+            label = "Take it anyway"
+        # A broken rule needs its own tick, so only a warning gets the button a new key.
+        warned = warning.signature(replace(quote.concerns, breaches=[])) if quote else ""
+        taken = usable if usable and _take_pressed(analysis, label, f"{key}{warned}") else None
     with entered:
         asked = _entered_already(analysis, offer, order, key) or taken
     if asked:
         _take(analysis, asked)
     if is_skipped:
-        _skip(analysis, reason)
+        _skip(analysis, reason, quote)
     return usable, futures

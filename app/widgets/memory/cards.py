@@ -6,7 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.memory import corrections, thumbs
+from app.widgets.memory import corrections, habits, thumbs
 from core import formats
 
 NOTE_SHOWN, MOST_SOURCES = 140, 60
@@ -25,6 +25,8 @@ def _quoted(note: str) -> str:
 def summary(memory: core.Memory) -> markup.Html:
     if memory.status is core.MemoryStatus.DELETED or memory.kind is core.MemoryKind.OBSERVATION:
         return markup.join(memory.text)
+    if memory.kind is core.MemoryKind.HABIT:
+        return markup.join(memory.text.splitlines()[0])
     if memory.kind is core.MemoryKind.RULE:
         read = str(core.teaching.Rule.of(memory))
         return markup.join(read) if read == memory.text else markup.join(_quoted(memory.text), markup.quiet(read))
@@ -38,10 +40,13 @@ def summary(memory: core.Memory) -> markup.Html:
         about = f"{memory.symbol} {decision.idea}, {formats.day(decision.decided_on)}:"
         return markup.join(about, f"you {decision.in_short}.", _quoted(decision.reason))
     outcome = core.teaching.Outcome.of(memory)
+    is_own = outcome.net is not None and memory.provenance not in (core.Provenance.REPLAYED, core.Provenance.SHADOW)
     labels = {outcome.reading: True, "unconfirmed": outcome.unconfirmed, "set apart": outcome.is_set_apart}
     return markup.join(
         f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
-        markup.signed(outcome.result, outcome.change),
+        markup.signed(
+            f"{formats.gain(outcome.net or 0)}, {outcome.result}" if is_own else outcome.result, outcome.change
+        ),
         markup.quiet(f"({', '.join(label for label, applies in labels.items() if applies)})"),
         _quoted(outcome.note),
     )
@@ -154,6 +159,10 @@ def _details(memory: core.Memory) -> None:
     if memory.kind is core.MemoryKind.RULE:
         rule = core.teaching.Rule.of(memory)
         markup.show(markup.chip(rule.layer), "Read as:", markup.tag("b", str(rule)))
+    if memory.kind is core.MemoryKind.HABIT:
+        habit = core.teaching.Habit.of(memory)
+        markup.show(markup.quiet(f"In the book {habit.book}."), habits.sources(habit))
+        habits.make_a_rule(habit, "in full")
     if memory.kind is core.MemoryKind.OBSERVATION:
         sources = core.teaching.Observation.of(memory).sources
         more = f"and {len(sources) - MOST_SOURCES} earlier" if sources[MOST_SOURCES:] else ""
@@ -162,6 +171,15 @@ def _details(memory: core.Memory) -> None:
             markup.cited(" ".join(f"[M-{number}]" for number in sources[-MOST_SOURCES:])),
             more,
         )
+
+
+def _text(memory: core.Memory) -> markup.Html:
+    """A lesson leads with its first line, and tells nothing that the open book has yet to reach."""
+    if memory.kind is not core.MemoryKind.OUTCOME:
+        return markup.exact(memory.text)
+    known = core.teaching.as_known_on(memory, session.workspace().date_in(session.book()))
+    first, _, rest = known.text.partition("\n")
+    return markup.join(markup.tag("b", first), markup.exact(rest))
 
 
 def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool = False) -> None:
@@ -189,7 +207,7 @@ def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool 
         if memory.status is core.MemoryStatus.WRONG and not on_its_page:
             markup.show(markup.quiet("It is shown only on the Memory page until you restore it."))
             return
-        markup.show(markup.exact(memory.text))
+        markup.show(_text(memory))
         _details(memory)
         for mark in core.teaching.corrections_of(workspace, memory):
             done = f"{mark.change.capitalize()}{': ' if mark.reason else '.'}{mark.reason}" + (

@@ -6,12 +6,13 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.memory import cards, corrections
+from app.widgets.memory import cards, corrections, habits
 from app.widgets.shared import paging
 from core import formats
 
 REGIMES = {label: part for part, label in core.teaching.REGIME_LABELS.items()}
 MOST_IN_BULK = 5000
+TOLD = (core.MemoryKind.RULE, core.MemoryKind.NOTE)
 
 
 def _filter() -> core.MemoryFilter:
@@ -32,7 +33,9 @@ def _filter() -> core.MemoryFilter:
         )
         kind, status = pick("kind", list(core.MemoryKind)), pick("status", list(core.MemoryStatus))
         symbol, regime = pick("instrument", core.symbols(workspace)), pick("regime", list(REGIMES))
-        provenance = pick("provenance", list(core.Provenance))
+        provenance = pick("source", list(core.Provenance))
+        is_narrowed = any((words.strip(), kind, status, symbol, regime, provenance))
+        with_replayed = is_narrowed or st.toggle("Replayed lessons too", help="From studying history.")
         later = book.is_practice and st.toggle(
             "Later ones too", help="After this book's date: they tell you what happens next."
         )
@@ -44,6 +47,7 @@ def _filter() -> core.MemoryFilter:
         provenance=core.Provenance(provenance) if provenance else None,
         market=REGIMES[regime] if regime else None,
         words=words.strip() or None,
+        replayed=None if with_replayed else False,
     )
 
 
@@ -62,8 +66,30 @@ def _row(memory: core.Memory, place: str) -> bool:
     return is_ticked
 
 
+def _is_everything(wanted: core.MemoryFilter) -> bool:
+    return replace(wanted, known_by=None, replayed=None, but_kinds=()) == core.MemoryFilter()
+
+
+def _the_traders_own(wanted: core.MemoryFilter) -> list[str]:
+    """Habits, then rules and notes. Returns the ids that are ticked."""
+    workspace = session.workspace()
+    report = core.journal.read_habits(workspace, session.book().name)
+    markup.show(markup.tag("span", "Your habits", style="big"), markup.tag("p", report.headline))
+    habits.show(report, "memory")
+    told = [memory for kind in TOLD for memory in core.list_memories(workspace, replace(wanted, kind=kind))]
+    if told:
+        markup.show(markup.tag("span", "Your rules and notes", style="big"))
+    with st.container(gap="xxsmall"):
+        table = st.container(gap="xxsmall")
+        shown = told[paging.first_row(len(told), "told") :][: paging.PAGE]
+        with table:
+            ticked = [memory.id for memory in shown if _row(memory, "row")]
+    markup.show(markup.tag("span", "Lessons and decisions", style="big"))
+    return ticked
+
+
 def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
-    is_narrowed = replace(wanted, known_by=None) != core.MemoryFilter()
+    is_narrowed = not _is_everything(wanted)
     markup.show(markup.quiet(f"{formats.count(total, 'memory', 'memories')}. Tick some to act on them together."))
     if (
         is_narrowed
@@ -79,15 +105,19 @@ def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
 def show() -> None:
     workspace = session.workspace()
     wanted = _filter()
+    ticked = []
+    if _is_everything(wanted):
+        ticked = _the_traders_own(wanted)
+        wanted = replace(wanted, but_kinds=(core.MemoryKind.HABIT, *TOLD))
     total = core.teaching.count_memories(workspace, wanted)
     bar = st.container(horizontal=True, vertical_alignment="center")
     rows = st.container(gap="xxsmall")
     first = paging.first_row(total)
     with rows:
         listed = core.list_memories(workspace, wanted, limit=paging.PAGE, offset=first)
-        ticked = [memory.id for memory in listed if _row(memory, "row")]
+        ticked += [memory.id for memory in listed if _row(memory, "row")]
         if not (total or wanted.words):
-            markup.show("Lessons arrive when a trade closes, or when you", markup.link("study history", "data"))
+            markup.show("None here. Your own lessons arrive as your trades close.")
         elif not total and (later := core.teaching.count_memories(workspace, replace(wanted, known_by=None))):
             markup.show(f"{formats.count(later, 'match', 'matches')} after this book's date. Turn on Later ones too.")
     if wanted.words:

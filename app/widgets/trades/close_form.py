@@ -1,12 +1,14 @@
 """The form that ends a trade. Whatever state the trade is in, it offers a way on."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal
 
 import streamlit as st
 
 import core
 from app import markup, sentences, session
 from app.widgets.shared import practice_clock
+from app.widgets.trades import warning
 from core import formats
 
 REASONS = ("Taking the profit", "Cutting the loss", "The thesis no longer holds", "It is going nowhere", "Other")
@@ -20,9 +22,36 @@ def _note(trade: core.Trade) -> str:
     return st.text_area("Note", height=68, placeholder="What do you want to remember?", key=session.note_key(trade))
 
 
-def _reason_and_note(trade: core.Trade) -> tuple[str, str]:
-    reason = st.selectbox("Reason", REASONS, index=None, placeholder="Why are you closing it?")
-    return reason or "", _note(trade)
+def _reason() -> str:
+    placeholder = "Why are you closing it? Choose, or type your own"
+    return st.selectbox("Reason", REASONS, index=None, placeholder=placeholder, accept_new_options=True) or ""
+
+
+def _concerns(trade: core.Trade, how: dict[str, Any], reason: str, key: str) -> core.paper.Concerns:
+    """Shows any warning. A reason from the list is not in the trader's own words, so it recalls none."""
+    concerns = core.paper.Concerns()
+    with suppress(core.Refusal):  # the preview has said why
+        typed = "" if reason in REASONS else reason
+        concerns = core.paper.check_close(session.workspace(), trade.id, reason=typed, **how)
+
+    def keep_it_open() -> None:
+        if st.session_state.get(f"kept open {key}"):
+            markup.show(markup.quiet("You chose to keep it open."), width="content")
+        elif st.button("Keep it open", size="small", type="primary", key=f"hold on {key}"):
+            warning.heed(concerns)
+            st.session_state[f"kept open {key}"] = True
+            session.done("It stays open. Its habit will show what that saved or cost.")
+
+    warning.show(concerns, f"close {key}", keep_it_open if concerns.first_habit else None)
+    return concerns
+
+
+def _close_label(trade: core.Trade, quantity: int, concerns: core.paper.Concerns) -> str:
+    if concerns.breaches:
+        return "Override my rule and close"
+    if concerns.first_habit:
+        return "Close it anyway"
+    return "Close the trade" if quantity == trade.remaining else "Close that part"
 
 
 def _pending(trade: core.Trade, book: core.Book) -> None:
@@ -32,7 +61,8 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
     elif book.is_practice:
         with st.form("advance", border=False):
             st.write("This order fills at the next open, so there is nothing to close yet.")
-            reason, note = _reason_and_note(trade)
+            reason = _reason()
+            note = _note(trade)
             if st.form_submit_button("Advance a day and close", type="primary", key=f"advance {trade.id} {book.clock}"):
                 with markup.refusals():
                     session.done(
@@ -97,15 +127,16 @@ def _open(trade: core.Trade, book: core.Book) -> None:
             "Exit date", core.paper.latest_session(workspace, book, trade.symbol), format="DD/MM/YYYY"
         )
     _preview(trade, how)
+    reason = _reason()
+    concerns = _concerns(trade, how, reason, key)
     with st.form("close", border=False):
-        reason, note = _reason_and_note(trade)
-        label = "Close the trade" if how["quantity"] == trade.remaining else "Close that part"
+        how |= {"reason": reason, "note": _note(trade), "override": bool(concerns.breaches)}
         # The button belongs to what it was drawn for, so a stale tab cannot close at a price it never showed.
-        if st.form_submit_button(label, type="primary", key=f"close {key} {trade.close_from} {book.clock}"):
+        button = f"close {key} {trade.close_from} {book.clock}{warning.signature(concerns)}"
+        kind: Literal["primary", "secondary"] = "secondary" if concerns.first_habit else "primary"
+        if st.form_submit_button(_close_label(trade, how["quantity"], concerns), type=kind, key=button):
             with markup.refusals():
-                session.done(
-                    sentences.trade_line(core.close_trade(workspace, trade.id, reason=reason, note=note, **how))
-                )
+                session.done(sentences.trade_line(core.close_trade(workspace, trade.id, **how)))
 
 
 def show(trade: core.Trade, book: core.Book) -> None:

@@ -1,17 +1,17 @@
-"""How an order enters and how its stop moves: on the ticket, and on a trade that is working."""
+"""How an order enters, how its stop moves, and its tags."""
 
 from dataclasses import replace
 
 import streamlit as st
 
 import core
-from app import markup, sentences, session
+from app import session
 
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
 WAYS_IN = "A limit waits for your price or better. A stop entry waits for the price to pass your trigger."
 
 
-def _moving_stop(key: str, break_even_r: float = 0, trail_atrs: float = 0) -> tuple[float, float]:
+def moving_stop(key: str, break_even_r: float = 0, trail_atrs: float = 0) -> tuple[float, float]:
     left, right = st.columns(2)
     even = "After a close this many R ahead, the stop moves to the entry. 0 is off."
     trail = "After each close the stop follows at this many ATRs, and never back. 0 is off."
@@ -39,7 +39,7 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         order = replace(
             order, limit=level if way == LIMIT else None, trigger=level if way == STOP else None, expiry=expiry
         )
-    break_even_r, trail_atrs = _moving_stop(key)
+    break_even_r, trail_atrs = moving_stop(key)
     left, right = st.columns(2)
     first = left.number_input(
         "First target", value=None, step=tick, format="%.2f", key=f"first {key}", placeholder="None"
@@ -53,45 +53,3 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         first_quantity=part,
         tags=tuple(tag_picker([], f"tags {key}")),
     )
-
-
-def amend(trade: core.Trade) -> None:
-    assert trade.stop and trade.target
-    planned = core.paper.as_amended(trade)
-    key = f"{trade.id} {trade.seen_through} {len(trade.amendments)}"
-    for change in trade.amendments:
-        if not change.is_in_force:
-            markup.notice(f"From the first open on or after {core.formats.day(change.since)}: {change}.")
-    if warning := core.paper.over_risk_limits(session.workspace(), trade):
-        markup.notice(warning, kind="warning")
-    with st.form("amend-levels", border=False):
-        columns = st.columns(3)
-        stop = columns[0].number_input(
-            "New stop", value=float(planned.stop or 0), format="%.2f", step=1.0, key=f"stop {key}"
-        )
-        target = columns[1].number_input(
-            "New target", value=float(planned.target or 0), format="%.2f", step=1.0, key=f"target {key}"
-        )
-        hold = columns[2].number_input("Days to hold", 1, 250, planned.hold, key=f"hold {key}")
-        even, trail = _moving_stop(key, planned.tactics.break_even_r, planned.tactics.trail_atrs)
-        has_rules = core.teaching.count_memories(
-            session.workspace(), core.MemoryFilter(core.MemoryKind.RULE, core.MemoryStatus.ACTIVE)
-        )
-        override = bool(has_rules) and st.checkbox("Even if a wider stop breaks one of my rules")
-        st.caption("A change is in force from the next open. R stays measured by the stop at the entry.")
-        if st.form_submit_button("Save the change", type="primary", key=f"save {key}"):
-            with markup.refusals():
-                changed = core.amend_trade(
-                    session.workspace(),
-                    trade.id,
-                    stop=stop,
-                    target=target,
-                    hold=hold,
-                    break_even_r=even,
-                    trail_atrs=trail,
-                    override=override,
-                )
-                session.done(
-                    sentences.amendment_line(changed),
-                    *filter(None, [core.paper.over_risk_limits(session.workspace(), changed)]),
-                )

@@ -6,9 +6,9 @@ import core
 from app import markup, sentences, session
 from app.charts import price
 from app.widgets.data import questions
-from app.widgets.memory import cards
+from app.widgets.memory import cards, habits
 from app.widgets.shared import practice_clock
-from app.widgets.trades import attention, close_form, corrections, decision_records, tables, tactics
+from app.widgets.trades import attention, change_form, close_form, corrections, decision_records, tables, tactics
 from core import formats
 
 
@@ -49,7 +49,14 @@ def _first_plan(trade: core.Trade) -> str:
     return "; ".join([levels, *plan.tactics.in_words(trade.reference)])
 
 
-def _facts(trade: core.Trade) -> None:
+def _changes(trade: core.Trade, book: core.Book) -> str:
+    """With their prices, once it has entered."""
+    if priced := core.paper.handling_of(session.workspace(), trade, book):
+        return markup.stacked(*priced)
+    return "; ".join(f"from {formats.day(change.since)}, {change}" for change in trade.amendments)
+
+
+def _facts(trade: core.Trade, book: core.Book) -> None:
     is_intraday = trade.product != "futures" and any(fill.day == trade.fills[0].day for fill in trade.exits)
     moved = core.paper.excursion_of(session.workspace(), trade)
     gross = "" if trade.gross_pnl is None else f"({formats.rupees(trade.gross_pnl, 2, signed=True)} before charges)"
@@ -68,7 +75,7 @@ def _facts(trade: core.Trade) -> None:
         if moved
         else "",
         "First plan": _first_plan(trade),
-        "Changes": "; ".join(f"from {formats.day(change.since)}, {change}" for change in trade.amendments),
+        "Changes": _changes(trade, book),
         "Dividends": "; ".join(
             f"{formats.rupees(each.amount, 2)} on {formats.day(each.day)}" for each in trade.payouts
         ),
@@ -104,11 +111,13 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
             with close:
                 close_form.show(trade, book)
             with change:
-                tactics.amend(trade)
+                change_form.show(trade)
     elif trade.is_working:
         markup.notice("Only candles move a shadow." if trade.is_shadow else "Import a newer tradebook to close it.")
     elif lesson and trade.exit:
         cards.in_full(lesson)
+        if is_own and lesson.status is core.MemoryStatus.ACTIVE:
+            habits.in_trade(trade)
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
             practice_clock.jump(trade.symbol, core.paper.Jump.SIMILAR_DAY, then="desk")
     if is_own:
@@ -136,7 +145,7 @@ def show(trade: core.Trade, book: core.Book) -> None:
             price.price_chart(rows, (trade.cost, trade.stop, trade.target), [trade], height=400)
         facts, note, decided = st.tabs(["Facts", "Fills and charges", "The decision"])
         with facts:
-            _facts(trade)
+            _facts(trade, book)
         with note:
             _contract_note(trade)
         with decided:

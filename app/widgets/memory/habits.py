@@ -1,0 +1,89 @@
+"""A book's habits, and the button that turns one into a rule."""
+
+import streamlit as st
+
+import core
+from app import markup, session
+from app.widgets.memory import corrections
+from core import formats
+
+TRADES_SHOWN, MONTHS_SHOWN = 30, 12
+VERDICTS = {"costly": markup.chip("costly", "wrong"), "helpful": markup.chip("has paid", "done")}
+
+
+def make_a_rule(habit: core.teaching.Habit, key: str, label: str = "Make this a rule") -> None:
+    """Nothing, if no rule could forbid it or one already does."""
+    workspace = session.workspace()
+    rule = core.paper.rule_against(habit)
+    if rule is None or core.teaching.has_rule_like(workspace, rule):
+        return
+    if st.button(label, size="small", help=str(rule), key=f"make a rule {key} {rule}"):
+        with markup.refusals():
+            saved = core.teaching.add_rule(workspace, rule.limit, float(rule.amount) if rule.amount else None)
+            session.done(f"Rule {saved.id} now binds: {rule}")
+
+
+def sources(habit: core.teaching.Habit) -> markup.Html:
+    """Its trades, and how it has gone month by month."""
+    latest = habit.trades[-TRADES_SHOWN:]
+    links = markup.join(*(markup.link(str(number), "trades", id=number) for number in latest), between=", ")
+    earlier = f"and {habit.count - len(latest)} earlier" if habit.count > len(latest) else ""
+    rows = (
+        (
+            f"{month.first_day:%b %Y}",
+            f"{month.times} of {month.trades}",
+            markup.signed(formats.gain(-month.cost), -month.cost) if month.cost else "",
+        )
+        for month in habit.months[-MONTHS_SHOWN:]
+    )
+    months = markup.table(rows, ("Ordered in", "Trades with it", "Its effect"), numeric_from=1)
+    return markup.tag(
+        "details",
+        markup.tag("summary", "Its trades, month by month"),
+        markup.tag("p", "Trades", links, earlier),
+        months,
+    )
+
+
+def _card(line: core.journal.HabitLine, place: str) -> None:
+    habit, memory = line.habit, line.memory
+    with st.container(border=True, gap="xxsmall", key=f"{place}-habit-{habit.kind}-{memory.id}"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            markup.show(
+                markup.tag("b", line.title),
+                markup.signed(formats.gain(-habit.cost), -habit.cost) if habit.cost else "",
+                VERDICTS.get(habit.verdict, ""),
+                markup.chip("stopped", "done") if habit.has_stopped else "",
+                markup.link(memory.id, "memory", id=memory.id),
+            )
+            if habit.verdict != "helpful":
+                make_a_rule(habit, f"{place} {memory.id}")
+            corrections.wrong_or_restore(memory, f"{place} habit")
+        markup.show(markup.stacked(*memory.text.split("\n"), str(line.heeding)), sources(habit))
+
+
+def show(report: core.journal.HabitReport, place: str) -> None:
+    """Those that warn, and then in a line each those seen once or twice and those marked wrong."""
+    for line in report.habits:
+        if line.habit.warns:
+            _card(line, place)
+    if rare := [line for line in report.habits if not line.habit.warns]:
+        facts = (markup.cited(f"{line.memory.text.splitlines()[0]} [{line.memory.id}]") for line in rare)
+        markup.show(markup.stacked(markup.quiet("Seen once or twice, so no warning yet:"), *facts))
+    for line in report.marked_wrong:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            markup.show(markup.quiet(f"{line.title} is marked wrong, so it gives no warning."), width="content")
+            corrections.wrong_or_restore(line.memory, f"{place} habit")
+    if report.unseen:
+        markup.show(markup.quiet(*report.unseen))
+
+
+def in_trade(trade: core.Trade) -> None:
+    """Below a lesson, which itself counts the changes to a plan."""
+    found = core.journal.habits_in(session.workspace(), trade)
+    if often := [markup.cited(each.sentence) for each in found if not each.habit.kind.is_handling]:
+        markup.show(markup.stacked(*often))
+    with st.container(horizontal=True, gap="xsmall"):
+        for each in found:
+            label = f"Make a rule against {each.title.lower()}" if found[1:] else "Make this a rule"
+            make_a_rule(each.habit, f"lesson {each.habit.name}", label)

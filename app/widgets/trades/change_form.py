@@ -1,0 +1,79 @@
+"""Moving a working trade's stop, target or holding time. A warning appears as they are edited."""
+
+from dataclasses import asdict, replace
+
+import streamlit as st
+
+import core
+from app import markup, sentences, session
+from app.widgets.shared import form_keys
+from app.widgets.trades import tactics, warning
+from core import formats
+
+
+def _standing(trade: core.Trade) -> core.paper.Change:
+    now = core.paper.as_amended(trade)
+    levels = float(now.stop or 0), float(now.target or 0), now.hold
+    return core.paper.Change(*levels, now.tactics.break_even_r, now.tactics.trail_atrs)
+
+
+def _asked(now: core.paper.Change, key: str) -> core.paper.Change:
+    columns = st.columns(3)
+    stop = columns[0].number_input("New stop", value=float(now.stop or 0), format="%.2f", step=1.0, key=f"stop {key}")
+    target = columns[1].number_input(
+        "New target", value=float(now.target or 0), format="%.2f", step=1.0, key=f"target {key}"
+    )
+    hold = columns[2].number_input("Days to hold", 1, 250, now.hold or 1, key=f"hold {key}")
+    even, trail = tactics.moving_stop(key, now.break_even_r or 0, now.trail_atrs or 0)
+    reason = st.text_input("Why the change?", key=f"why {key}", placeholder="Kept in its lesson")
+    return core.paper.Change(stop, target, hold, even, trail, reason)
+
+
+def _save(trade: core.Trade, asked: core.paper.Change, *, override: bool) -> None:
+    workspace = session.workspace()
+    changed = core.amend_trade(workspace, trade.id, override=override, **asdict(asked))
+    over = core.paper.over_risk_limits(workspace, changed)
+    session.done(sentences.amendment_line(changed), *([over] if over else []))
+
+
+def _labels(trade: core.Trade, concerns: core.paper.Concerns) -> tuple[str, str]:
+    """For holding back, and for going ahead."""
+    now, then = (core.paper.as_amended(each) for each in (trade, concerns.outcome or trade))
+    is_wider = bool(now.stop and then.stop and trade.side.sign * (then.stop - now.stop) < 0)
+    keep, anyway = ("Keep my stop", "Widen it anyway") if is_wider else ("Keep my plan", "Change it anyway")
+    return keep, "Override my rule" if concerns.breaches else anyway
+
+
+def show(trade: core.Trade) -> None:
+    workspace = session.workspace()
+    form = f"change {trade.id} {trade.seen_through} {len(trade.amendments)}"
+    key = form_keys.current(form)
+    for change in trade.amendments:
+        if not change.is_in_force:
+            markup.notice(f"From the first open on or after {formats.day(change.since)}: {change}.")
+    if over := core.paper.over_risk_limits(workspace, trade):
+        markup.notice(over, kind="warning")
+    now = _standing(trade)
+    asked = _asked(now, key)
+    concerns = core.paper.Concerns()
+    if replace(asked, reason="") != now:
+        with markup.refusals():
+            concerns = core.paper.check_change(workspace, trade.id, asked)
+    said = st.container()
+
+    def choices() -> None:
+        keep, anyway = _labels(trade, concerns)
+        is_warned = bool(concerns.warnings or concerns.breaches)
+        if is_warned and st.button(keep, type="primary", key=f"keep {key}"):
+            warning.heed(concerns)
+            form_keys.retire(form)
+            session.done("Kept as it was.")
+        go_ahead = f"save {key}{warning.signature(concerns)}"
+        if st.button(
+            anyway if is_warned else "Save the change", go_ahead, type="secondary" if is_warned else "primary"
+        ):
+            with said, markup.refusals():
+                _save(trade, asked, override=bool(concerns.breaches))
+
+    warning.show(concerns, key, choices)
+    st.caption("A change is in force from the next open. R stays measured by the stop at the entry.")

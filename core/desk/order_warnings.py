@@ -1,0 +1,94 @@
+"""The warnings on a ticket, and the trader's own record in its instrument and tags."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from core.base import formats
+from core.habits import memories, warning
+from core.habits.habit import Kind
+from core.memory import rules
+from core.memory.handling_words import made_or_lost
+from core.memory.records import Memory
+from core.paper import habit_checks, order_checks, settlement
+from core.paper.habit_checks import Concerns
+from core.paper.order_checks import Order
+from core.store.connection import Store
+from core.trade_table.query import Answer, Filter, Query
+from core.trade_table.table import TradeTable
+from core.trading import books
+from core.trading.books import Book
+from core.trading.entry_checks import Situation
+from core.trading.trade import LIVE, Trade
+from core.workspace import Workspace
+
+
+def concerns_of(
+    workspace: Workspace, book: Book, order: Trade, standing: list[Memory], at: Situation, tags: Iterable[str]
+) -> Concerns:
+    """The rules that a drafted order breaks, and the habits that it repeats."""
+    breaches = rules.breaches(standing, at, order.quantity, "Lower the quantity")
+    habits = habit_checks.habits_that_warn(workspace, book, workspace.date_in(book))
+    warnings = warning.for_order(habits, book.name, at, order.quantity, tags, breaks_a_rule=bool(breaches))
+    return Concerns(warnings, breaches, f"order {order.symbol} {order.side}", order)
+
+
+def with_own_words(workspace: Workspace, book: Book, concerns: Concerns, reason: str) -> Concerns:
+    return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, reason))
+
+
+def check_order(workspace: Workspace, order: Order, book: str = LIVE) -> Concerns:
+    """The warnings and broken rules that an order would meet. Refused if its levels make no sense."""
+    settlement.settle(workspace, book)
+    account = books.get(workspace.store, book)
+    trade = order_checks.draft(workspace, account, order)
+    assert trade.stop
+    standing, at = order_checks.rules_for(workspace, account, trade, abs(trade.cost - trade.stop))
+    concerns = concerns_of(workspace, account, trade, standing, at, order_checks.clean_tags(workspace, order.tags))
+    return with_own_words(workspace, account, concerns, order.reason)
+
+
+def usual_quantity(concerns: Concerns, lot: int) -> int | None:
+    """The trader's usual size at this order's levels, if its warning is about size. None if that is under a lot."""
+    shown, order = concerns.first_habit, concerns.outcome
+    if not (shown and shown.habit and shown.habit.kind is Kind.OVERSIZED and order and order.stop):
+        return None
+    share = warning.usual_share(shown.habit, order.cost * order.quantity, abs(order.cost - order.stop) * order.quantity)
+    return int(order.quantity * share) // lot * lot or None
+
+
+@dataclass(frozen=True)
+class _BookNow:
+    """Equal for as long as none of the trader's own trades in the book has changed."""
+
+    identity: object
+    book: str
+    changes: int
+    store: Store = field(compare=False)
+
+
+@lru_cache(maxsize=2)
+def _table(now: _BookNow) -> TradeTable:
+    return TradeTable(now.store, now.book)
+
+
+@lru_cache(maxsize=64)
+def _record(now: _BookNow, only: Filter, one: str, many: str) -> str:
+    figures = Answer(_table(now), Query(only)).figures
+    if figures is None:
+        return ""
+    if figures.count == 1:
+        return f"Your one {one} {made_or_lost(figures.net)}."
+    won = round(figures.won.mean * figures.count)
+    winners = formats.number(won, 0) if won else "none"
+    return f"Your {formats.number(figures.count, 0)} {many} {made_or_lost(figures.net)}; {winners} won."
+
+
+def own_record(workspace: Workspace, book: Book, symbol: str, tags: Iterable[str]) -> list[str]:
+    """A sentence for the instrument and for each tag, where the book has closed trades in it."""
+    store = workspace.store
+    changes = memories.changes(store, book.name)
+    now = _BookNow(store.identity, book.name, changes, store)
+    asked = [(Filter(symbol=symbol), f"{symbol} trade", f"{symbol} trades")]
+    asked += [(Filter(tag=tag), f"trade tagged {tag}", f"trades tagged {tag}") for tag in tags]
+    return [line for each in asked if (line := _record(now, *each))] if changes else []

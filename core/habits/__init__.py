@@ -1,0 +1,1 @@
+"""What the trader does again and again, what it costs, and when they are about to do it once more."""

@@ -1,0 +1,116 @@
+"""Each habit is a memory: from its third time, or from when it is first listed, so that it can be marked wrong.
+
+A book's habits are found again before they are next read, once anything under them has changed.
+"""
+
+from dataclasses import dataclass
+from datetime import date
+
+from core.habits import finding, wording
+from core.habits.finding import Findings
+from core.habits.habit import Habit
+from core.memory import records
+from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
+from core.store.connection import Store
+from core.trade_table.table import TradeTable
+from core.trading.books import Book
+
+OF_BOOK = "kind = 'habit' AND id IN (SELECT memory_id FROM habits WHERE book = ?)"
+
+
+@dataclass(frozen=True)
+class Remembered:
+    habit: Habit
+    memory: Memory
+
+
+def changes(store: Store, book: str) -> int:
+    """Grows whenever one of the trader's own trades in the book changes."""
+    return int(store.value("SELECT changes FROM habit_reviews WHERE book = ?", book) or 0)
+
+
+def due(store: Store, *, never_looked_at: bool) -> set[str]:
+    """The books in which something has changed since their habits were found.
+
+    `never_looked_at` adds those with trades that an earlier release stored.
+    """
+    its_trades = "SELECT 1 FROM trades WHERE book = name AND status IN ('open', 'closed') AND NOT is_shadow"
+    sql = f"""SELECT name FROM books LEFT JOIN habit_reviews ON book = name
+              WHERE changes > coalesce(changes_seen, 0)
+                 OR (? AND changes IS NULL AND kind != 'study' AND EXISTS ({its_trades}))"""
+    return {book for (book,) in store.run(sql, never_looked_at)}
+
+
+def _keep(store: Store, book: Book, habit: Habit, known_on: date, memory: Memory | None) -> None:
+    text = wording.in_full(habit)
+    if memory is None:
+        origin = Provenance.IMPORTED if book.is_tradebook else Provenance.TRADED
+        number = records.add(store, MemoryKind.HABIT, origin, text, habit, known_on=known_on, symbol=None)
+        store.insert("habits", {"book": book.name, "name": habit.name, "memory_id": number})
+    elif memory.status is not MemoryStatus.DELETED:
+        if (memory.text, Habit.of(memory), memory.known_on) != (text, habit, known_on):
+            records.revise(store, memory.number, text, habit, known_on, Urgency.OWN)
+        if memory.status is MemoryStatus.WITHDRAWN:
+            records.set_status(store, memory.number, MemoryStatus.ACTIVE)
+
+
+def find_again(store: Store, book: Book) -> None:
+    """Call inside a transaction. A habit that the trader marked wrong or deleted stays so."""
+    names = dict(store.run("SELECT memory_id, name FROM habits WHERE book = ?", book.name))
+    earlier = {names[memory.number]: memory for memory in records.select(store, OF_BOOK, book.name)}
+    by_the_trader = (MemoryStatus.WRONG, MemoryStatus.DELETED)
+    silent = frozenset(name for name, memory in earlier.items() if memory.status in by_the_trader)
+    habits, findings = finding.find(TradeTable(store, book.name), silent)
+    rare = tuple(habit for habit in habits if not (habit.warns or habit.name in earlier))
+    findings = findings.model_copy(update={"rare": rare})
+    for habit in habits:
+        if habit not in rare:
+            _keep(store, book, habit, findings.known_on, earlier.pop(habit.name, None))
+    for memory in earlier.values():
+        if memory.status is MemoryStatus.ACTIVE:
+            records.set_status(store, memory.number, MemoryStatus.WITHDRAWN)
+    store.run(
+        """INSERT INTO habit_reviews VALUES (?, 0, 0, ?)
+           ON CONFLICT DO UPDATE SET changes_seen = changes, findings = excluded.findings""",
+        book.name,
+        findings.model_dump_json(),
+    )
+
+
+def _remembered(store: Store, where: str, *values: object) -> list[Remembered]:
+    found = (Remembered(Habit.of(memory), memory) for memory in records.select(store, where, *values))
+    return sorted(found, key=lambda each: each.habit.rank)
+
+
+def of_book(store: Store, book: str, status: MemoryStatus = MemoryStatus.ACTIVE) -> list[Remembered]:
+    """The costliest first."""
+    return _remembered(store, f"{OF_BOOK} AND status = ?", book, status)
+
+
+def that_warn(store: Store, book: str | None, today: date) -> dict[str, Remembered]:
+    """By name: the book's own or, where it has too few, another book's if the whole of that was known by `today`.
+
+    One that is marked wrong or deleted in this book is not taken from another.
+    """
+    mine = "SELECT name FROM habits JOIN memories ON id = memory_id WHERE book = ?1 AND status IN ('wrong', 'deleted')"
+    usable = f"""kind = 'habit' AND status = 'active' AND id IN (
+                 SELECT memory_id FROM habits WHERE (book = ?1 OR known_on <= ?2) AND name NOT IN ({mine}))"""
+    warning = [each for each in _remembered(store, usable, book, today.isoformat()) if each.habit.warns]
+    best_last = sorted(warning, key=lambda each: (each.habit.book == book, each.habit.count))
+    return {each.habit.name: each for each in best_last}
+
+
+def findings_of(store: Store, book: str) -> Findings:
+    return Findings.model_validate_json(store.value("SELECT findings FROM habit_reviews WHERE book = ?", book) or "{}")
+
+
+def remember_the_rare(store: Store, book: Book) -> None:
+    """Call before a book's habits are listed."""
+    if not findings_of(store, book.name).rare:
+        return
+    with store.write():
+        findings = findings_of(store, book.name)
+        for habit in findings.rare:
+            _keep(store, book, habit.model_copy(update={"book": book.name}), findings.known_on, None)
+        without_them = findings.model_copy(update={"rare": ()}).model_dump_json()
+        store.run("UPDATE habit_reviews SET findings = ? WHERE book = ?", without_them, book.name)

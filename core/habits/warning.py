@@ -1,0 +1,144 @@
+"""Which habits an order or a change would repeat. A warning never refuses: only a rule does."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+
+from core.base import formats
+from core.habits import signs, wording
+from core.habits.habit import OVERSIZED, QUICK, TAG, Habit, Kind
+from core.habits.memories import Remembered
+from core.market import trading_days
+from core.memory.rules import Limit, Rule
+from core.trading import chasing, entry_checks
+from core.trading.entry_checks import Situation
+from core.trading.record import Scope
+
+Habits = Mapping[str, Remembered]  # those that warn, by name
+OWN_WORDS = "own_words"
+RULES = {
+    Kind.WIDENED_STOP: Rule(limit=Limit.NO_WIDENING),
+    Kind.EARLY_EXIT: Rule(limit=Limit.NO_EARLY_EXIT),
+    Kind.OVERSTAYED: Rule(limit=Limit.NO_EXTENDING),
+    Kind.HELD_LOSERS: Rule(limit=Limit.NO_EXTENDING),
+    Kind.QUICK_REENTRY: Rule(limit=Limit.DAYS_OFF, amount=Decimal(QUICK + 1)),  # an order enters the day after
+    Kind.CHASED: Rule(limit=Limit.NO_CHASING),
+    Kind.AVERAGED_DOWN: Rule(limit=Limit.NO_AVERAGING),
+}
+
+
+@dataclass(frozen=True)
+class HabitWarning:
+    """Something that the trader has done before, and is about to do again."""
+
+    name: str  # the habit's, or `own_words` for what they wrote earlier
+    memory_id: str
+    now: str  # what repeats it this time; empty for a reminder
+    record: str
+    words: str = ""  # the trader's last, dated and quoted
+    habit: Habit | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, [self.now, self.record, self.words]))
+
+    @property
+    def in_short(self) -> str:
+        """For a hypothesis. The ticket below it gives the record of whatever the order itself would repeat."""
+        return f"{self.now} {wording.how_often(self.habit)}" if self.now and self.habit else self.record
+
+    @property
+    def has_cost(self) -> bool:
+        """False for a habit that has so far made money, or none."""
+        return self.habit is None or self.habit.cost is None or self.habit.cost > 0 or not self.habit.priced
+
+
+def rule_against(habit: Habit) -> Rule | None:
+    """The rule that would forbid it. None where no rule can."""
+    if habit.kind is Kind.OVERSIZED and (usual := habit.usual_risk or habit.usual_value):
+        most = Decimal(f"{float(f'{usual * OVERSIZED:.2g}'):.0f}")
+        return Rule(limit=Limit.RISK_RUPEES if habit.usual_risk else Limit.VALUE, amount=max(most, Decimal(1)))
+    return RULES.get(habit.kind)
+
+
+def of(remembered: Remembered, book: str | None, now: str = "") -> HabitWarning:
+    habit = remembered.habit
+    said = [wording.record(habit)]
+    if habit.has_stopped:
+        said.append(f"You had stopped: none of your last {formats.count(habit.trades_since, 'trade')} had it.")
+    if habit.book != book:
+        said.append(f"That was in your book {habit.book}.")
+    return HabitWarning(habit.name, remembered.memory.id, now, " ".join(said), wording.last_words(habit), habit)
+
+
+def about(habits: Habits, book: str | None, repeated: Mapping[str, str]) -> list[HabitWarning]:
+    """`repeated` says, by name, how each habit would be repeated. The costliest comes first."""
+    chosen = sorted((habits[name] for name in repeated if name in habits), key=lambda each: each.habit.rank)
+    return [of(each, book, repeated[each.habit.name]) for each in chosen]
+
+
+def usual_share(habit: Habit, value: Decimal, risk: Decimal) -> float:
+    """The part of an order that would be the trader's usual size. Its value and its risk are in rupees."""
+    return habit.usual_risk / float(risk) if habit.usual_risk else (habit.usual_value or float(value)) / float(value)
+
+
+def _too_big(habit: Habit, at: Situation, quantity: int) -> str | None:
+    times = 1 / usual_share(habit, at.price * quantity, at.risk * quantity) if quantity > 0 and at.risk else 0
+    if not signs.is_oversized(times):
+        return None
+    if habit.usual_risk:
+        return f"This risks {times:.1f} times your usual {formats.rupees(habit.usual_risk)}."
+    return f"This is {times:.1f} times your usual {formats.rupees(habit.usual_value or 0)} a trade."
+
+
+def _after_a_loss(at: Situation) -> str | None:
+    record = at.funds.record
+    if record is None:
+        return None
+    day = at.entered_on or record.today
+    loss = record.last_loss(Scope(), day)
+    if loss is None or trading_days.count_between(loss.day, day) + trading_days.is_open(day) > QUICK:
+        return None
+    return f"You closed {loss.symbol} at a loss on {formats.day(loss.day)}."
+
+
+def _chasing(at: Situation) -> str | None:
+    record = at.funds.record
+    run = record.atrs_run(at.symbol, at.side, at.entered_on or record.today, at.price) if record else 0
+    way = "up" if at.side.sign > 0 else "down"
+    return f"{at.symbol} has just moved {way} {run:.1f} ATR." if run > chasing.TOO_FAR else None
+
+
+def for_order(
+    habits: Habits,
+    book: str | None,
+    at: Situation,
+    quantity: int,
+    tags: Iterable[str] = (),
+    *,
+    breaks_a_rule: bool = False,
+) -> list[HabitWarning]:
+    """Only what the trader has a habit of is looked at, so that it costs a disciplined one nothing."""
+    repeated: dict[str, str | None] = {f"{TAG}{tag}": f"You have tagged this one {tag}." for tag in tags}
+    if Kind.OVERSIZED in habits:
+        repeated[Kind.OVERSIZED] = _too_big(habits[Kind.OVERSIZED].habit, at, quantity)
+    if Kind.QUICK_REENTRY in habits:
+        repeated[Kind.QUICK_REENTRY] = _after_a_loss(at)
+    if Kind.CHASED in habits:
+        repeated[Kind.CHASED] = _chasing(at)
+    if Kind.AVERAGED_DOWN in habits and entry_checks.averaging(at):
+        repeated[Kind.AVERAGED_DOWN] = f"The {at.symbol} that you hold is at a loss."
+    if breaks_a_rule:
+        repeated[Kind.BROKE_RULE] = "This breaks one of your rules."
+    return about(habits, book, {name: now for name, now in repeated.items() if now})
+
+
+def reminders(habits: Habits, book: str | None) -> list[HabitWarning]:
+    """Before a new trade: the costliest way in which this book's trades have lately been mishandled, if any."""
+    costing = [
+        each
+        for each in habits.values()
+        if each.habit.book == book and each.habit.kind.is_handling
+        if (each.habit.cost or 0) > 0 and not each.habit.has_stopped
+    ]
+    return [of(min(costing, key=lambda each: each.habit.rank), book)] if costing else []

@@ -1,0 +1,121 @@
+"""Changing a working trade's stop, target, holding time or tactics."""
+
+from dataclasses import dataclass, replace
+
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount
+from core.memory import rules
+from core.paper import discipline, habit_checks, heeding, order_checks, settlement, shadows
+from core.paper.habit_checks import Concerns
+from core.paper.open_trades import as_amended
+from core.trading import books, fills, handling_rows
+from core.trading.books import Book
+from core.trading.tactics import Amendment
+from core.trading.trade import Trade, TradeStatus
+from core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Change:
+    """What the trader asks for. None leaves a thing as it is."""
+
+    stop: Price | None = None
+    target: Price | None = None
+    hold: int | None = None
+    break_even_r: float | None = None
+    trail_atrs: float | None = None
+    reason: str = ""
+
+
+def _amendment(workspace: Workspace, book: Book, trade: Trade, asked: Change) -> Amendment:
+    order_checks.check_management(asked.hold, asked.break_even_r, asked.trail_atrs)
+    now = as_amended(trade)
+    pairs = {
+        "stop": (None if asked.stop is None else positive_amount(asked.stop, "stop"), now.stop),
+        "target": (None if asked.target is None else positive_amount(asked.target, "target"), now.target),
+        "hold": (asked.hold, now.hold),
+        "break_even_r": (asked.break_even_r, now.tactics.break_even_r),
+        "trail_atrs": (asked.trail_atrs, now.tactics.trail_atrs),
+    }
+    changes = {name: new for name, (new, old) in pairs.items() if new is not None and new != old}
+    if not changes:
+        raise Refusal(f"That changes nothing in trade {trade.id}. Give a new stop, target, holding time or tactic.")
+    reason = workspace.own_words(asked.reason, "reason")
+    return Amendment(order_checks.first_open(workspace, book), reason=reason, **changes)  # type: ignore[arg-type]
+
+
+def _check_levels(workspace: Workspace, book: Book, trade: Trade, change: Amendment) -> None:
+    if trade.entry:
+        last = settlement.last_price(workspace, book, trade)
+        order_checks.check_levels(trade.side, last, change.stop, change.target, "the last price")
+    else:
+        order_checks.check_levels(trade.side, trade.reference, change.stop, change.target)
+    if change.hold and change.hold <= trade.days_held:
+        raise Refusal(f"It has been held for {formats.count(trade.days_held, 'day')} already. Give more, or close it.")
+    first = trade.tactics.first_target
+    if first and change.target and trade.side.sign * (change.target - first) <= 0:
+        raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
+
+
+def _concerns(workspace: Workspace, book: Book, trade: Trade, asked: Change) -> Concerns:
+    change = _amendment(workspace, book, trade, asked)
+    _check_levels(workspace, book, trade, change)
+    changed = fills.amended(replace(trade, amendments=(*trade.amendments, change)), trade.seen_through + ONE_DAY)
+    breaches = discipline.broken_by_change(workspace, book, trade, change)
+    return habit_checks.of_change(workspace, book, trade, changed, breaches)
+
+
+def check_change(workspace: Workspace, trade_id: int, asked: Change) -> Concerns:
+    """The warnings and broken rules that a change would meet. Refused as `amend_trade` would be, rules apart."""
+    trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
+    concerns = _concerns(workspace, book, trade, asked)
+    return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, asked.reason))
+
+
+def amend_trade(
+    workspace: Workspace,
+    trade_id: int,
+    *,
+    stop: Price | None = None,
+    target: Price | None = None,
+    hold: int | None = None,
+    break_even_r: float | None = None,
+    trail_atrs: float | None = None,
+    override: bool = False,
+    reason: str = "",
+) -> Trade:
+    """Changes a working trade from the next open. R stays measured by the stop at the entry.
+
+    Refused if nothing would change, or if it breaks a rule without `override`.
+    """
+    with workspace.store.write():
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
+        concerns = _concerns(workspace, book, trade, Change(stop, target, hold, break_even_r, trail_atrs, reason))
+        assert concerns.outcome
+        rules.refuse(concerns.breaches, override)
+        handling_rows.add_overrides(workspace.store, trade.id, (each.memory_id for each in concerns.breaches))
+        heeding.went_ahead(workspace, book, concerns, trade.id)
+        if trade.entry is None:
+            shadows.shadow_if_taken(workspace, trade)
+        return settlement.save(workspace, concerns.outcome)
+
+
+def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
+    """A warning, if the trade as amended risks more than its book's limits."""
+    book = books.get(workspace.store, trade.book)
+    funds = settlement.funds(workspace, book)
+    risk = as_amended(trade).open_risk
+    if funds.equity <= 0:
+        return None
+    others = sum(each.open_risk for each in funds.trades if each.id != trade.id)
+    one, together = (float(each / funds.equity * 100) for each in (risk, others + risk))
+    if risk <= (trade.risk or 0) * trade.remaining / trade.quantity and trade.entry:
+        return None
+    if one <= book.risk_percent and together <= book.open_risk_percent:
+        return None
+    return (
+        f"It now risks {formats.rupees(risk)}: {one:.1f}% of the book, and {together:.1f}% with your other trades. "
+        f"Your limits are {book.risk_percent:g}% and {book.open_risk_percent:g}%."
+    )

@@ -1,0 +1,119 @@
+"""The warnings before a trade is changed or closed, and those that the trader's own words bring back."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+
+from core.base import formats
+from core.habits import memories, warning, wording
+from core.habits.habit import Kind
+from core.habits.warning import Habits, HabitWarning
+from core.memory import own_words
+from core.memory.handling_words import cost_or_saved, made_or_lost
+from core.memory.records import Memory, MemoryKind
+from core.memory.rules import Breach
+from core.paper import settlement, untouched_plans
+from core.trading import books, fills, handling, handling_rows, trade_rows
+from core.trading.books import Book
+from core.trading.handling import Act
+from core.trading.trade import Trade
+from core.workspace import Workspace
+
+DOING = {
+    Act.WIDENED_STOP: "This widens the stop.",
+    Act.EARLY_EXIT: "This closes it before its plan would.",
+    Act.OVERSTAYED: "This stays in past the plan.",
+}
+
+
+@dataclass(frozen=True)
+class Concerns:
+    """What speaks against an order, a change or a close."""
+
+    warnings: list[HabitWarning] = field(default_factory=list)  # the costliest first
+    breaches: list[Breach] = field(default_factory=list)  # any of which refuses it, without an override
+    subject: str = ""  # what is asked for: one warning a day is recorded for each
+    outcome: Trade | None = None  # the trade as it would stand if the trader went ahead
+
+    @property
+    def first_habit(self) -> HabitWarning | None:
+        return next((each for each in self.warnings if each.habit), None)
+
+
+def review(workspace: Workspace, *, never_looked_at: bool = True) -> None:
+    """Finds again the habits of each book in which something has changed. Quick when nothing has."""
+    store = workspace.store
+    due = memories.due(store, never_looked_at=never_looked_at)
+    for name in [book.name for book in books.every(store) if book.name in due] if due else ():
+        with store.write():
+            book = books.get(store, name)
+            untouched_plans.fill_in(workspace, book)
+            memories.find_again(store, book)
+
+
+def habits_that_warn(workspace: Workspace, book: Book | None, today: date) -> Habits:
+    review(workspace)
+    return memories.that_warn(workspace.store, book.name if book else None, today)
+
+
+def _warnings(workspace: Workspace, book: Book, repeated: dict[str, str], breaches: list[Breach]) -> list[HabitWarning]:
+    if breaches:
+        repeated = repeated | {Kind.BROKE_RULE: "This breaks one of your rules."}
+    if not repeated:
+        return []
+    return warning.about(habits_that_warn(workspace, book, workspace.date_in(book)), book.name, repeated)
+
+
+def of_change(workspace: Workspace, book: Book, trade: Trade, changed: Trade, breaches: list[Breach]) -> Concerns:
+    acts = handling.acts_of_change(*(fills.amended(each, date.max) for each in (trade, changed)))
+    repeated: dict[str, str] = {act: DOING[act] for act in acts}
+    if acts and trade.entry and trade.gain_at(settlement.last_price(workspace, book, trade)) < 0:
+        repeated[Kind.HELD_LOSERS] = "This gives a losing trade longer."
+    return Concerns(_warnings(workspace, book, repeated, breaches), breaches, f"change {trade.id}", changed)
+
+
+def of_close(
+    workspace: Workspace, book: Book, trade: Trade, closed: Trade, price: Decimal | None, breaches: list[Breach]
+) -> Concerns:
+    """`price` is the trader's own. Any other lies between the stop and the target, or the plan would have ended."""
+    acts = handling.acts_of_exit(trade, price) if price else (Act.EARLY_EXIT,)
+    repeated: dict[str, str] = {act: DOING[act] for act in acts}
+    return Concerns(_warnings(workspace, book, repeated, breaches), breaches, f"close {trade.id}", closed)
+
+
+def _their_record(workspace: Workspace, trades: list[Trade], today: date) -> tuple[str, bool]:
+    """In words, and whether they lost or their handling cost money."""
+    net = sum(trade.realised for trade in trades)
+    handled = (handling_rows.of(workspace.store, trade.id) for trade in trades)
+    cost = sum(price.cost for each in handled if each and (price := each.as_of(today).price))
+    those = f"The {len(trades)} trades on which you wrote so" if trades[1:] else f"That {trades[0].symbol} trade"
+    changes = f", and changing the plan {cost_or_saved(cost)}" if cost else ""
+    return f"{those} {made_or_lost(net)}{changes}.", net < 0 or cost > 0
+
+
+def _closed_trades(workspace: Workspace, found: tuple[Memory, ...], today: date) -> list[Trade]:
+    numbers = dict.fromkeys(memory.trade_id for memory in found if memory.trade_id)
+    trades = (trade_rows.get(workspace.store, number) for number in numbers)
+    return [trade for trade in trades if trade.is_own and trade.exit and trade.exit.day <= today]
+
+
+def own_words_warning(workspace: Workspace, book: Book, words: str) -> list[HabitWarning]:
+    """One, if the trader wrote much the same in a note, or on trades that went badly. Call outside a transaction."""
+    words = workspace.own_words(words, "reason")
+    if not words:
+        return []
+    today = workspace.date_in(book)
+    found = own_words.like(workspace.store, workspace.bank, words, today)
+    trades = _closed_trades(workspace, found.memories, today)
+    record, went_badly = _their_record(workspace, trades, today) if trades else ("", False)
+    worth_reading = [
+        memory
+        for memory in found.memories
+        if memory.kind is MemoryKind.NOTE or (went_badly and memory.trade_id in [trade.id for trade in trades])
+    ]
+    if not worth_reading:
+        return []
+    best = worth_reading[0]
+    when = f"on {formats.day(best.known_on)}" if best.known_on <= today else "in a note"
+    now = f"You wrote something like this {when}: {wording.quoted(own_words.of(workspace.store, best))}"
+    return [HabitWarning(warning.OWN_WORDS, best.id, now, f"{record} (Found by {found.by}.)".strip())]

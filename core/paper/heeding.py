@@ -1,0 +1,101 @@
+"""Whether each warning was heeded, and what heeding has saved or cost.
+
+A heeded warning keeps what the trader was about to do. Candles run that on, beside what they did instead.
+"""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.money import ZERO, rounded
+from core.memory.handling_words import cost_or_saved
+from core.paper import untouched_plans
+from core.paper.habit_checks import Concerns
+from core.trading import books, handling, rerun, trade_rows
+from core.trading.books import Book
+from core.trading.trade import Trade
+from core.trading.trade_changes import TRADE_JSON
+from core.workspace import Workspace
+
+STANDING = """SELECT habit, trade_id, declined, kept_share FROM warnings LEFT JOIN trades ON trades.id = trade_id
+              WHERE warnings.book = ? AND cancel_reason IS NOT 'voided' ORDER BY warnings.id"""
+
+
+@dataclass
+class Heeding:
+    """Of the warnings about one habit, or about all."""
+
+    ignored: int = 0
+    savings: list[Decimal | None] = field(default_factory=list)  # rupees for each heeded; None until it is known
+
+    @property
+    def heeded(self) -> int:
+        return len(self.savings)
+
+    @property
+    def saved(self) -> Decimal:
+        return sum(filter(None, self.savings), ZERO)
+
+    def __str__(self) -> str:
+        warned = formats.count(self.heeded + self.ignored, "warning")
+        if not self.heeded:
+            return f"You went ahead after {warned}." if self.ignored else ""
+        waiting = self.savings.count(None)
+        if waiting == self.heeded:
+            return f"You heeded {self.heeded} of {warned}. What that saved or cost is not known yet."
+        rest = f" ({waiting} not priced yet)" if waiting else ""
+        return f"You heeded {self.heeded} of {warned}, which {cost_or_saved(-self.saved)}{rest}."
+
+
+def _record(
+    workspace: Workspace, book: Book, concerns: Concerns, trade_id: int | None, declined: str | None, kept_share: float
+) -> None:
+    """Only the warning that was shown. The trader's last choice of the day stands."""
+    if shown := concerns.first_habit:
+        what = book.name, shown.name, concerns.subject, workspace.date_in(book).isoformat()
+        sql = """INSERT OR REPLACE INTO warnings (book, habit, subject, day, trade_id, declined, kept_share)
+                 VALUES (?, ?, ?, ?, ?, ?, ?)"""
+        workspace.store.run(sql, *what, trade_id, declined, kept_share)
+
+
+def went_ahead(workspace: Workspace, book: Book, concerns: Concerns, trade_id: int) -> None:
+    """Call inside the transaction that does what was warned of."""
+    _record(workspace, book, concerns, trade_id, None, 0)
+
+
+def heed(workspace: Workspace, concerns: Concerns, kept_share: float = 0) -> None:
+    """Records that the trader held back. `kept_share` is the part of an order that they mean to place all the same."""
+    declined = concerns.outcome
+    if declined is None or concerns.first_habit is None:
+        raise Refusal("No habit warns against that, so there is nothing to heed.")
+    with workspace.store.write():
+        body = TRADE_JSON.dump_json(declined, exclude_defaults=True).decode()
+        _record(workspace, books.get(workspace.store, declined.book), concerns, declined.id or None, body, kept_share)
+
+
+def _saved(workspace: Workspace, book: Book, declined: Trade, kept_share: float) -> Decimal | None:
+    tape = untouched_plans.tape_at_own_prices(workspace, book, declined)
+    would_have = handling.ending(rerun.as_handled(declined, tape, at_opens=not book.is_practice) if tape else None)
+    if would_have is None:
+        return None
+    if not declined.id:  # an order that was not placed, or only in part
+        return rounded(-would_have.net * Decimal(1 - kept_share))
+    did = handling.ending(trade_rows.get(workspace.store, declined.id))
+    return did.net - would_have.net if did else None
+
+
+def by_habit(workspace: Workspace, book: Book) -> dict[str, Heeding]:
+    """A trade that was warned of on several days is priced once, by the first time."""
+    found: dict[str, Heeding] = {}
+    priced = set[int]()
+    for name, trade_id, declined, kept_share in workspace.store.rows(STANDING, book.name):
+        heeding = found.setdefault(name, Heeding())
+        if declined is None:
+            heeding.ignored += 1
+        elif trade_id in priced:
+            heeding.savings.append(ZERO)
+        else:
+            heeding.savings.append(_saved(workspace, book, TRADE_JSON.validate_json(declined), kept_share))
+            priced |= {trade_id} - {None}
+    return found

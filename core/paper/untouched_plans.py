@@ -1,0 +1,96 @@
+"""Keeps each trade's handling up to date as candles arrive or change. `trading/handling.py` has the arithmetic."""
+
+from datetime import date
+
+from core.market import series
+from core.timeline import Timeline
+from core.trading import chasing, excursions, handling, handling_rows, rerun, trade_rows
+from core.trading.books import Book
+from core.trading.handling import Handling
+from core.trading.handling_rows import AtEntry
+from core.trading.tape import Tape
+from core.trading.trade import Trade
+from core.workspace import Workspace
+
+OWN = "book = ?1 AND NOT is_shadow AND status IN ('open', 'closed')"
+NOT_LOOKED_AT = f"{OWN} AND id NOT IN (SELECT trade_id FROM handlings)"
+BEHIND = """id IN (SELECT trade_id FROM handlings CROSS JOIN trades ON id = trade_id
+                   WHERE checked_through NOT NULL AND checked_through != ?2 AND book = ?1)"""
+
+
+def line_for(workspace: Workspace, trade: Trade) -> Timeline | None:
+    """None if the stored prices do not reach back to the trade, and so say nothing about it."""
+    if series.revision(workspace.store, trade.symbol) is None:
+        return None
+    line = workspace.timeline(trade.symbol)
+    return line if line.candles.day(0) <= trade.decided_on else None
+
+
+def tape_since_order(workspace: Workspace, book: Book, line: Timeline, trade: Trade, through: date = date.max) -> Tape:
+    """The candles that the book may see, up to the first missing day or jump after the order."""
+    after = rerun.as_ordered(trade).seen_through if trade.first_plan else trade.priced_on
+    return Tape.of(line, trade.priced_on, min(through, workspace.last_close(book)), after)
+
+
+def _scale(line: Timeline, trade: Trade) -> float:
+    ratio = rerun.rescaled_by(trade, line.candles) if trade.first_plan else excursions.basis(trade, line.candles)
+    return ratio if abs(ratio - 1) >= excursions.REVISION else 1
+
+
+def tape_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> Tape | None:
+    """As the prices stood before any later split. None without candles, or while they contradict the trade."""
+    line = line_for(workspace, trade)
+    if line is None or trade.is_contradicted:
+        return None
+    tape = tape_since_order(workspace, book, line, trade)
+    scale = _scale(line, trade)
+    return tape if scale == 1 else tape.scaled(scale)
+
+
+def _handling(workspace: Workspace, book: Book, trade: Trade) -> Handling:
+    if not trade.is_touched or trade.is_imported:
+        return Handling()
+    tape = tape_at_own_prices(workspace, book, trade)
+    if trade.first_plan:
+        return handling.of_planned(trade, tape, at_opens=not book.is_practice)
+    return handling.of_past_trade(trade, tape, book.costs)
+
+
+def _at_entry(workspace: Workspace, trade: Trade) -> AtEntry:
+    line = line_for(workspace, trade)
+    if line is None:
+        return AtEntry()
+    scale = _scale(line, trade)
+    if not (
+        line.candles.on(trade.decided_on) and line.candles.count_through(trade.decided_on) > chasing.CANDLES_NEEDED
+    ):
+        return AtEntry(scale=scale)
+    return AtEntry(chasing.atrs_run(line, trade.side, trade.decided_on, float(trade.reference) / scale), scale)
+
+
+def _write(workspace: Workspace, book: Book, trade: Trade) -> Handling:
+    found = _handling(workspace, book, trade)
+    handling_rows.write(workspace.store, trade, found, _at_entry(workspace, trade), workspace.last_close(book))
+    return found
+
+
+def fill_in(workspace: Workspace, book: Book) -> None:
+    """For the trades that an earlier release stored. Their lessons stay as they were written."""
+    for trade in trade_rows.select(workspace.store, NOT_LOOKED_AT, book.name):
+        _write(workspace, book, trade)
+
+
+def update(workspace: Workspace, book: Book, trade: Trade) -> Handling:
+    """Call inside the transaction that saves one of the trader's own trades."""
+    if trade.entry is None:
+        handling_rows.remove(workspace.store, trade.id)
+        return Handling()
+    found = _write(workspace, book, trade)
+    if found.acts and trade.exit:  # its lesson counts the earlier times
+        fill_in(workspace, book)
+    return found
+
+
+def behind(workspace: Workspace, book: Book) -> list[Trade]:
+    """Those whose untouched plan has candles that it has not seen."""
+    return trade_rows.select(workspace.store, BEHIND, book.name, workspace.last_close(book).isoformat())

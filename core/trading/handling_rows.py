@@ -1,0 +1,91 @@
+"""In the store: how each of the trader's trades was entered and handled, and the rules overridden for it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from pydantic import TypeAdapter
+
+from core.base.clock import ONE_DAY
+from core.base.money import ZERO, to_paise
+from core.store.connection import Store
+from core.trading.handling import Act, Handling
+from core.trading.trade import Origin, Trade
+
+_HANDLING = TypeAdapter(Handling)
+UNCHECKED = ""  # in `checked_through`, which is null once nothing is pending
+
+
+@dataclass(frozen=True)
+class AtEntry:
+    """What only candles can tell of an entry."""
+
+    atrs_run: float | None = None  # None without the candles before it
+    scale: float = 1  # of its prices to the stored ones
+
+
+def ordered_on(trade: Trade) -> date:
+    """The day on which the trader ordered it or, for a price of their own, entered it."""
+    assert trade.entry
+    if trade.entry.origin is not Origin.CANDLE:
+        return trade.entry.day
+    return trade.first_plan.after if trade.first_plan else trade.entry.day - ONE_DAY
+
+
+def planned_risk(trade: Trade) -> Decimal | None:
+    """What the order put at risk. A gap at the entry is not the trader's doing."""
+    stop = trade.first_plan.stop if trade.first_plan else trade.first_stop or trade.stop
+    return abs(trade.reference - stop) * trade.quantity if stop else None
+
+
+def write(store: Store, trade: Trade, handling: Handling, entry: AtEntry, checked_through: date) -> None:
+    risk = planned_risk(trade)
+    remove(store, trade.id)
+    row = {
+        "trade_id": trade.id,
+        "ordered_on": ordered_on(trade).isoformat(),
+        "planned_risk": risk and to_paise(risk),
+        "dp": to_paise(sum((fill.charges.dp for fill in trade.exits), ZERO)),
+        "atrs_run": entry.atrs_run,
+        "scale": entry.scale,
+        "handling": _HANDLING.dump_json(handling, exclude_defaults=True).decode(),
+        "handling_cost": handling.price and to_paise(handling.price.cost),
+        "priced_on": handling.price and handling.price.known_on.isoformat(),
+        "checked_through": checked_through.isoformat() if handling.is_pending else None,
+    }
+    store.insert("handlings", row | {act.value: act in handling.acts for act in Act})
+
+
+def remove(store: Store, trade_id: int) -> None:
+    store.run("DELETE FROM handlings WHERE trade_id = ?", trade_id)
+
+
+def of(store: Store, trade_id: int) -> Handling | None:
+    """None for a trade that has not entered, or that an earlier release stored and nothing has looked at since."""
+    body = store.value("SELECT handling FROM handlings WHERE trade_id = ?", trade_id)
+    return _HANDLING.validate_json(body) if body else None
+
+
+def times_so_far(store: Store, trade: Trade, act: Act) -> int:
+    """On how many of its book's trades the trader had done this, counting this one and those that closed before it."""
+    assert trade.exit
+    sql = f"""SELECT count(*) FROM handlings JOIN results USING (trade_id) JOIN trades ON id = trade_id
+              WHERE {act} AND book = ? AND (exit_day, id) < (?, ?)"""
+    return int(store.value(sql, trade.book, trade.exit.day.isoformat(), trade.id)) + 1
+
+
+def check_again(store: Store, where: str, *values: object) -> None:
+    """Has the next settlement work these trades out anew."""
+    chosen = f"SELECT id FROM trades WHERE {where}"
+    store.run(f"UPDATE handlings SET checked_through = '{UNCHECKED}' WHERE trade_id IN ({chosen})", *values)
+
+
+def add_overrides(store: Store, trade_id: int, rule_ids: Iterable[str]) -> None:
+    for rule_id in rule_ids:
+        store.run("INSERT OR IGNORE INTO overrides VALUES (?, ?)", trade_id, rule_id)
+
+
+def overrides(store: Store, trade_id: int) -> list[str]:
+    """The ids of the rules that the trader overrode for this trade."""
+    return [rule_id for (rule_id,) in store.run("SELECT rule_id FROM overrides WHERE trade_id = ?", trade_id)]
