@@ -14,7 +14,6 @@ from core.memory.hindsight.bank import Bank
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.store.connection import Store
 from core.trading import trade_rows
-from core.trading.trade import Trade
 
 MOST_FOUND = 5
 # A shadow's remark is the product's, and not the trader's.
@@ -53,10 +52,6 @@ def _contents(store: Store) -> _Contents:
     return _Contents(store.path, store.uid, revisions, store)
 
 
-def _on_trade(trade: Trade) -> list[str]:
-    return [trade.remark, trade.note]
-
-
 def _pieces(store: Store, memory: Memory) -> list[str]:
     if memory.status is MemoryStatus.DELETED:
         return []
@@ -66,7 +61,7 @@ def _pieces(store: Store, memory: Memory) -> list[str]:
     elif memory.kind is MemoryKind.DECISION:
         pieces = [Decision.of(memory).reason]
     elif memory.kind is MemoryKind.OUTCOME and memory.trade_id:
-        pieces = _on_trade(trade_rows.get(store, memory.trade_id))
+        pieces = trade_rows.get(store, memory.trade_id).own_words
     return list(dict.fromkeys(filter(None, pieces)))
 
 

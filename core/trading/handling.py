@@ -130,7 +130,8 @@ def _levels_before(version: Trade, tape: Tape | None, day: date, at_opens: bool)
     waiting = tuple(replace(change, is_in_force=False) for change in version.amendments)
     standing = replace(rerun.as_ordered(version), amendments=waiting)
     was_set_to_move = standing.tactics.break_even_r or standing.tactics.trail_atrs
-    if tape and (was_set_to_move or any(change.break_even_r or change.trail_atrs for change in waiting)):
+    may_have_moved = was_set_to_move or any(change.break_even_r or change.trail_atrs for change in waiting)
+    if tape and may_have_moved and day > version.priced_on:
         standing = rerun.as_handled(version, tape.through(day - ONE_DAY), at_opens=at_opens)
     return fills.amended(standing, date.max)
 
