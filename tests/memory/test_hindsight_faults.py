@@ -45,6 +45,8 @@ def recalling(*document_ids, on_retain=lambda: None, has_bank=True):
         if request["method"] == "POST":
             on_retain()
             return 200, {"success": True, "bank_id": "b", "items_count": 1, "async": False}
+        if request["method"] == "DELETE" and "/documents/" in request["path"]:
+            return 200, {"success": True, "message": "", "document_id": "d", "memory_units_deleted": 1}
         if request["method"] == "GET":
             return 200, {"items": [], "total": 0, "limit": 100, "offset": 0}
         return 200, BANK

@@ -106,7 +106,7 @@ class Bank:
             from hindsight_client_api.models.bank_config_update import BankConfigUpdate
             from hindsight_client_api.models.create_bank_request import CreateBankRequest
 
-            with suppress(NotFoundException):
+            with suppress(NotFoundException, ValueError):  # a reply of another shape does not show that it is there
                 await client.alist_memories(self.id, limit=1)
                 return
             # Chunks mode calls no model and keeps the text exact; a free Groq key cannot drive the default mode.
