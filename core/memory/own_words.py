@@ -16,8 +16,9 @@ from core.store.connection import Store
 from core.trading import trade_rows
 
 MOST_FOUND = 5
-# A shadow's remark is the product's, and not the trader's.
-WRITTEN = "status = 'active' AND kind IN ('outcome', 'decision', 'note') AND provenance NOT IN ('replayed', 'shadow')"
+# The index passes over the replayed lessons unread. A shadow's remark is the product's, and not the trader's.
+WRITTEN = """memories INDEXED BY memories_as_listed WHERE (provenance = 'replayed') = 0 AND provenance != 'shadow'
+             AND status = 'active' AND kind IN ('outcome', 'decision', 'note')"""
 WITH_WORDS = "(note != '' OR remark != '' OR amendments != '[]')"
 
 
@@ -48,7 +49,7 @@ class _Contents:
 
 
 def _contents(store: Store) -> _Contents:
-    revisions = store.value(f"SELECT group_concat(id || '.' || revision) FROM memories WHERE {WRITTEN}")
+    revisions = store.value(f"SELECT group_concat(id || '.' || revision) FROM {WRITTEN}")
     return _Contents(store.path, store.uid, revisions, store)
 
 
@@ -76,7 +77,8 @@ def _written(contents: _Contents) -> dict[str, list[Memory]]:
     store = contents.store
     has_words = f"(kind != 'outcome' OR trade_id IN (SELECT id FROM trades WHERE {WITH_WORDS}))"
     written: dict[str, list[Memory]] = {}
-    for memory in records.select(store, f"{WRITTEN} AND {has_words} ORDER BY known_on DESC, id DESC"):
+    wanted = f"id IN (SELECT id FROM {WRITTEN} AND {has_words}) ORDER BY known_on DESC, id DESC"
+    for memory in records.select(store, wanted):
         for piece in _pieces(store, memory):
             written.setdefault(piece, []).append(memory)
     return written

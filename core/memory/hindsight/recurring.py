@@ -22,7 +22,9 @@ from core.store.connection import Store
 
 SAVED_AS = "recurring_mistakes"
 KINDS = ("outcome", "habit", "decision", "note")
-OWN = f"kind IN {(*KINDS, 'rule')} AND provenance NOT IN ('replayed', 'shadow')"
+# The index passes over the replayed lessons unread.
+OWN = f"""memories INDEXED BY memories_as_listed WHERE (provenance = 'replayed') = 0 AND provenance != 'shadow'
+          AND kind IN {(*KINDS, "rule")}"""
 FEWEST_TRADES = 2
 MOST_OBJECTIONS = 5
 QUESTION = (
@@ -72,13 +74,12 @@ def _changing(store: Store) -> Iterator[_Saved]:
 
 
 def _fingerprint(store: Store) -> str:
-    sql = f"""SELECT group_concat(id || '.' || revision)
-              FROM (SELECT id, revision FROM memories WHERE status = 'active' AND {OWN} ORDER BY id)"""
-    return hashlib.sha256(str(store.value(sql)).encode()).hexdigest()
+    revisions = store.value(f"SELECT group_concat(id || '.' || revision) FROM {OWN} AND status = 'active'")
+    return hashlib.sha256(str(revisions).encode()).hexdigest()
 
 
 def _has_enough(store: Store) -> bool:
-    lessons = store.value(f"SELECT count(*) FROM memories WHERE kind = 'outcome' AND status = 'active' AND {OWN}")
+    lessons = store.value(f"SELECT count(*) FROM {OWN} AND kind = 'outcome' AND status = 'active'")
     return bool(lessons >= FEWEST_TRADES)
 
 
@@ -93,7 +94,7 @@ def is_due(store: Store) -> bool:
     saved = _load(store)
     if time.time() < saved.retry_at or not _has_enough(store) or saved.answered_for == _fingerprint(store):
         return False
-    return not store.value(f"SELECT 1 FROM outbox JOIN memories ON id = memory_id WHERE attempts = 0 AND {OWN}")
+    return not store.value(f"SELECT 1 FROM outbox WHERE attempts = 0 AND memory_id IN (SELECT id FROM {OWN})")
 
 
 def retry_now(store: Store) -> None:
@@ -117,8 +118,8 @@ def write(store: Store, bank: Bank) -> bool:
     with _changing(store) as before:
         before.retry_at = time.time() + RETRY_AFTER  # also keeps another process from asking meanwhile
         fingerprint = _fingerprint(store)
-        dated = f"status = 'active' AND kind != 'rule' AND NOT {notes.STANDING} AND {OWN}"
-        last_day = store.value(f"SELECT max(known_on) FROM memories WHERE {dated}")
+        dated = f"status = 'active' AND kind != 'rule' AND NOT {notes.STANDING}"
+        last_day = store.value(f"SELECT max(known_on) FROM {OWN} AND {dated}")
     through = date.fromisoformat(last_day) if last_day else date.min
     question = _question(before.objections[-MOST_OBJECTIONS:])
     try:
