@@ -1,4 +1,4 @@
-"""The rule parser on model-labelled sentences. It was tuned on them, so they guard against regressions only."""
+"""The rule parser on model-labelled sentences. Those that it was tuned on guard against regressions only."""
 
 import json
 from collections import Counter
@@ -7,6 +7,9 @@ from pathlib import Path
 
 from benchmarks.measure import Result
 from core.language import rule_parser
+
+# Each file of sentences, and the percentage of it that may be misread.
+SETS = {"tuning": 5, "discipline_tuning": 0, "discipline_held_out": 0}
 
 
 def graded(name: str) -> Iterator[tuple[str, str]]:
@@ -23,6 +26,8 @@ def graded(name: str) -> Iterator[tuple[str, str]]:
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
-    counts = Counter(grade for _, grade in graded("tuning"))
-    print(", ".join(f"{grade} {count}" for grade, count in counts.most_common()))
-    yield Result(f"Misreads among {counts.total()} tuning sentences", counts["misread"] / counts.total() * 100, 5, "%")
+    for name in SETS:
+        counts = Counter(grade for _, grade in graded(name))
+        print(f"{name}:", ", ".join(f"{grade} {count}" for grade, count in counts.most_common()))
+        misread = counts["misread"] / counts.total() * 100
+        yield Result(f"Misreads among {counts.total()} sentences ({name})", misread, SETS[name], "%")

@@ -37,6 +37,8 @@ def tell(text: str, yes: bool, replace_old: bool, layer: str | None, book: str, 
         lines.append(str(said.rule) if is_rule else f"It reads as a rule: {said.rule} To make it bind, add --yes.")
     elif not told.replaced:
         lines.append(said.why_a_note)
+        if said.draft and said.draft.limit:
+            lines.append(f"The nearest kind is {said.draft.limit}. To add one, see: trademind memory add-rule --help")
     binding = [*core.teaching.contradicted(opened, said), *core.teaching.still_binding(opened, said)]
     lines += [f"Your rule {old.id} still binds: {core.teaching.Rule.of(old)}" for old in binding]
     lines += [f"It replaces {old.id}." for old in told.replaced]

@@ -29,6 +29,51 @@ def list_memories(search: str | None, as_json: bool) -> None:
     report(as_json, [shapes.memory_json(item) for item in memories], "\n".join(lines) or "No memories.")
 
 
+@memory.command("add-rule")
+@click.argument("kind")
+@click.argument("amount", type=float, required=False)
+@click.option("--symbol", help="[default: every instrument]")
+@click.option("--side", type=click.Choice(["long", "short"]), help="[default: both]")
+@click.option("--layer", type=click.Choice(["profile", "long-term", "today"]), default="long-term", show_default=True)
+@click.option("--replace", "replace_old", is_flag=True, help="It stands over any rule that it contradicts.")
+@book_option
+@json_option
+def add_rule(
+    kind: str,
+    amount: float | None,
+    symbol: str | None,
+    side: str | None,
+    layer: str,
+    replace_old: bool,
+    book: str,
+    as_json: bool,
+) -> None:
+    """Add a rule by its kind, such as no_widening or days_off 2. An unknown kind lists them all."""
+    teaching = core.teaching
+    try:
+        limit = teaching.Limit(kind.lower().replace("-", "_"))
+    except ValueError:
+        raise click.BadParameter(f"Choose from {', '.join(teaching.Limit)}.", param_hint="KIND") from None
+    if amount is not None and not limit.takes_amount:
+        raise click.BadParameter(f"{limit} takes no number.", param_hint="AMOUNT")
+    opened = workspace()
+    on_side = core.Side(side) if side else None
+    said = teaching.typed_rule(opened, limit, amount, symbol, on_side, layer=teaching.Layer(layer), book=book)
+    try:
+        told = core.tell(opened, said, as_rule=True, replace_old=replace_old)
+    except teaching.Contradiction as question:
+        raise click.ClickException(f"{question} Add --replace for the new one; for the old one, do nothing.") from None
+    pass_on(opened)
+    kept = told.memory
+    lines = [f"Kept as rule {kept.id}." if told.is_new else f"You have said that already, in {kept.id}.", said.text]
+    lines += [f"It replaces {old.id}." for old in told.replaced]
+    lines += [
+        f"Your rule {old.id} still binds: {teaching.Rule.of(old)}" for old in teaching.still_binding(opened, said)
+    ]
+    added = {"rule": teaching.Rule.of(kept).model_dump(), "replaced": [old.id for old in told.replaced]}
+    report(as_json, shapes.memory_json(kept) | added, "\n".join(lines))
+
+
 def _resting(rests: core.teaching.Reliance) -> list[str]:
     beliefs = (
         f"The belief on {now.name} is {now.mean_r.mean:+.3f} R with it and {then.mean_r.mean:+.3f} R without."

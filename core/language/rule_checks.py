@@ -100,7 +100,7 @@ def _second_thoughts(clauses: list[Sentence], rule: Rule) -> Iterator[str]:
             yield from clause.found(".+")
 
 
-def _narrowing(said: Sentence) -> list[str]:
+def narrowing(said: Sentence) -> list[str]:
     """Unknown words that stand where a word narrows a rule: "in pharma", "naked shorts", "Nifty weeklies"."""
     after = r"(in|on|for|near|around|into|against|per|@)( the| a| my| any)?"
     before = f"shorts|longs|trades|stocks|shares|mein|pe|par|(?<=\\s)me (?={SHORT}|{LONG}|trade)\\S+"
@@ -117,5 +117,5 @@ def left_out(clauses: list[Sentence], rule: Rule) -> list[str]:
         found += said.found(pattern)
     found += _second_thoughts(clauses, rule)
     for clause in clauses:
-        found += _narrowing(clause)
+        found += narrowing(clause)
     return list(dict.fromkeys(found))

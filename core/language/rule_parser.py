@@ -1,10 +1,11 @@
 """Reads the common forms of a rule, whole or not at all. A word that it does not know may be a condition."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from core.base.side import Side
 from core.language import rule_checks, rule_words
+from core.language.discipline import parser as discipline
+from core.language.reading import Draft, Reading
 from core.language.rule_words import (
     BUY,
     CEILING,
@@ -35,19 +36,6 @@ BAN_ENDS = (
     r"(lift\w*|remov\w*|drop\w*|cancel\w*|end|no|no more) (\S+ ){0,4}ban|(no longer|not) (banned|avoiding)"
     r"|(ban|rok) (\S+ ){0,4}(lifted|removed|over|off|hata\w*|khatam|nahi)"
 )
-
-
-@dataclass(frozen=True)
-class Reading:
-    """The rule that a sentence comes closest to, and the words of it which that rule leaves out."""
-
-    closest: Rule | None = None
-    left_out: tuple[str, ...] = ()
-
-    @property
-    def rule(self) -> Rule | None:
-        """The rule, if it says all that the sentence did."""
-        return None if self.left_out else self.closest
 
 
 def _is_a_ban(said: Sentence) -> bool:
@@ -90,22 +78,25 @@ def _limit(said: Sentence) -> Limit | None:
     return _capped(said) if _is_a_ceiling(said) else None
 
 
-def read(text: str, stored: Collection[str]) -> Reading:
-    """Finds the closest rule, and then holds every word of the sentence against it."""
+def _read_a_cap_or_ban(text: str, stored: Collection[str]) -> Reading:
     clauses = rule_checks.clauses_of(text, stored)
     said = Sentence.joined(clauses)
     limit = _limit(said)
+    amount = next(iter(said.numbers), None)
+    symbol = next(iter(said.symbols), None)
+    side = rule_words.side_of(said)
+    layer = Layer.TODAY if said.has(TODAY) else Layer.LONG_TERM
     if limit is None:
-        return Reading()
-    rule = Rule(
-        limit=limit,
-        amount=next(iter(said.numbers), None),
-        symbol=next(iter(said.symbols), None),
-        side=rule_words.side_of(said),
-        layer=Layer.TODAY if said.has(TODAY) else Layer.LONG_TERM,
-    )
+        return Reading(Draft(None, amount, symbol, side, layer))
+    rule = Rule(limit=limit, amount=amount, symbol=symbol, side=side, layer=layer)
     unknown = [word for word in said.words if word not in KNOWN]
-    return Reading(rule, said.spelled_out([*unknown, *rule_checks.left_out(clauses, rule)]))
+    return Reading.of(rule, said.spelled_out([*unknown, *rule_checks.left_out(clauses, rule)]))
+
+
+def read(text: str, stored: Collection[str]) -> Reading:
+    """Finds the closest rule, and then holds every word of the sentence against it."""
+    readings = (_read_a_cap_or_ban(text, stored), discipline.read(text, stored))
+    return min(readings, key=lambda each: (not each.is_whole, each.draft.limit is None, len(each.left_out)))
 
 
 def parse(text: str, stored: Collection[str]) -> Rule | None:

@@ -50,6 +50,9 @@ class Limit(StrEnum):
     NO_EXTENDING = "no_extending"
     NO_EARLY_EXIT = "no_early_exit"
     NO_CHASING = "no_chasing"
+    GAP_PERCENT = "gap_percent"
+    INDEX_ABOVE = "index_above"
+    INDEX_BELOW = "index_below"
 
     @property
     def takes_amount(self) -> bool:
@@ -75,10 +78,11 @@ NEVER = {
     Limit.NO_EARLY_EXIT: "Never close a {trade} by hand before its plan ends.",
     Limit.NO_CHASING: f"No {{trade}} after a gap or a three-day run of over {chasing.TOO_FAR:g} ATR its way.",
 }
-IN_DAYS = (Limit.DAYS_OFF, Limit.NOT_BEFORE_RESULTS)
+ON_THE_INDEX = (Limit.INDEX_ABOVE, Limit.INDEX_BELOW)
+IN_DAYS = (Limit.DAYS_OFF, Limit.NOT_BEFORE_RESULTS, *ON_THE_INDEX)
 COUNTS = (Limit.QUANTITY, Limit.LOTS, Limit.POSITIONS, *TRADES_IN)
-UP_TO_100 = (Limit.RISK_PERCENT, Limit.VIX, Limit.REWARD_TO_RISK, *PERCENT_LOST_IN)
-FLOORS = (*IN_DAYS, Limit.REWARD_TO_RISK)  # the larger the amount, the stricter
+UP_TO_100 = (Limit.RISK_PERCENT, Limit.VIX, Limit.REWARD_TO_RISK, Limit.GAP_PERCENT, *PERCENT_LOST_IN)
+FLOORS = (Limit.DAYS_OFF, Limit.NOT_BEFORE_RESULTS, Limit.REWARD_TO_RISK)  # the larger the amount, the stricter
 
 
 class Layer(StrEnum):
@@ -155,6 +159,9 @@ class Rule(BaseModel, frozen=True):
             Limit.DAYS_OFF: f"No new {trades} for {days} after closing a loss{on_them}.",
             Limit.REWARD_TO_RISK: f"Every {trade} needs a reward to risk of at least {number} to 1.",
             Limit.NOT_BEFORE_RESULTS: f"No {trade} {before_results}.",
+            Limit.GAP_PERCENT: f"No {trade} when the latest session opened with a gap of over {number}% its way.",
+            Limit.INDEX_ABOVE: f"No {trades} unless Nifty last closed above its {number}-day average.",
+            Limit.INDEX_BELOW: f"No {trades} unless Nifty last closed below its {number}-day average.",
         }[limit]
 
     def __str__(self) -> str:
@@ -203,6 +210,10 @@ def _why_barred(rule: Rule, at: Situation) -> str | None:
         return entry_checks.before_results(at, record, int(amount))
     if limit is Limit.NO_CHASING:
         return entry_checks.chased(at, record)
+    if limit is Limit.GAP_PERCENT:
+        return entry_checks.gapped(at, record, amount)
+    if limit in ON_THE_INDEX:
+        return entry_checks.against_the_index(at, record, int(amount), wants_above=limit is Limit.INDEX_ABOVE)
     return None
 
 

@@ -7,17 +7,19 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from core.base import clock
 from core.base.money import ZERO, rounded
 from core.base.side import Side
 from core.language import questions
-from core.market import calendar, trading_days
+from core.market import backdrop, calendar, series, trading_days
 from core.market.calendar import Event
 from core.memory.event_reports import EventType
 from core.trade_table.table import TradeTable
 from core.trading import chasing
 from core.trading.books import DEFAULT_CAPITAL, Book
-from core.trading.record import Loss, Scope
+from core.trading.record import IndexLevel, Loss, Scope
 from core.workspace import Workspace
 
 # A voided trade keeps no fills, so it is in nothing that is read from them.
@@ -87,6 +89,16 @@ class BookRecord:
         its_own = (event for event in listed if event.symbol and event.day >= first)
         return next((event for event in its_own if questions.type_of(event.title) is EventType.RESULTS), None)
 
+    def _index_level(self, day: date, sessions: int) -> IndexLevel | None:
+        stored = series.symbols(self.workspace.store)
+        symbol = next((index for index in backdrop.INDICES if index in stored), None)
+        if symbol is None:
+            return None
+        known = backdrop.Closes(*series.columns(self.workspace.store, symbol, ["close"])).through(day)
+        if len(known.days) < sessions or np.datetime64(day) - known.days[-1] > backdrop.LASTS:
+            return None
+        return IndexLevel(symbol, float(known.close[-1]), float(known.close[-sessions:].mean()))
+
     def last_loss(self, scope: Scope, by: date) -> Loss | None:
         for day, symbol in self._once(self._rows, LAST_LOSS, scope, by):
             return Loss(date.fromisoformat(day), symbol)
@@ -105,3 +117,12 @@ class BookRecord:
 
     def atrs_run(self, symbol: str, side: Side, day: date, price: Decimal) -> float:
         return chasing.atrs_run(self._once(self.workspace.timeline, symbol), side, min(day, self.last_close), price)
+
+    def opening_gap(self, symbol: str, day: date) -> float:
+        candles = self._once(self.workspace.timeline, symbol).candles
+        last = candles.count_through(min(day, self.last_close)) - 1
+        return float(candles.open[last] / candles.close[last - 1] - 1) if last > 0 else 0.0
+
+    def index_level(self, day: date, sessions: int) -> IndexLevel | None:
+        level: IndexLevel | None = self._once(self._index_level, min(day, self.last_close), sessions)
+        return level

@@ -2,6 +2,7 @@
 
 from core.analyst.hypothesis import CITATION
 from core.habits.habit import Habit
+from core.language.reading import Draft
 from core.memory.beliefs import Belief
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report

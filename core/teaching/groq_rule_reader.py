@@ -12,7 +12,8 @@ from core.analyst.prompt import strict
 from core.base.errors import Refusal
 from core.base.side import Side
 from core.language import rule_checks, rule_parser, rule_words, words
-from core.language.rule_parser import Reading
+from core.language.discipline import parser as discipline
+from core.language.reading import Draft, Reading
 from core.language.words import Sentence
 from core.memory.rules import Layer, Limit, Rule
 
@@ -21,11 +22,20 @@ If it sets exactly one of these standing limits, with no further condition, name
 quantity: most shares held. lots: most lots held. risk_percent, risk_rupees: most at risk on a trade.
 value: most rupees in a position. positions: most open trades. ban: no trades of a side or in an instrument.
 vix: no trades while India VIX is above the amount.
-Copy the instrument exactly as written, or give null. Give the amount in plain units, or null for a ban.
+no_widening: never move a stop further away. no_averaging: never add to a losing position.
+no_extending: never hold for longer than planned. no_early_exit: never close by hand before the stop or target.
+no_chasing: no entry after a gap or a sharp run. gap_percent: no entry after a gap of over the amount, the trade's way.
+days_off: trading days with no entry after any one losing trade. trades_a_day, trades_a_week: most new trades.
+loss_day_, loss_week_, loss_month_ with rupees or percent: no new trades for the rest of it after losing that much.
+reward_to_risk: the least reward for a risk of 1. not_before_results: no entry within the amount of trading days before
+a company's results or, with null, none that would be held through them.
+index_above, index_below: trade only while Nifty is above, or below, its simple average of the amount of days.
+Copy the instrument exactly as written, or give null; the Nifty of an index rule is not one. Give the amount in plain
+units, without a sign, a week as 5 days, or null where the limit has none.
 In left_out, copy every word that narrows or changes the limit and that your other fields do not express: an exception,
 a condition, a time, a price level, a setup, a sector, a unit such as per share or per day. A mere reason is not one."""
 SCHEMA = strict(
-    limit={"type": "string", "enum": [*rule_words.EXPRESSED, "none"]},
+    limit={"type": "string", "enum": [*Limit, "none"]},
     amount={"type": ["number", "null"]},
     instrument={"type": ["string", "null"]},
     side={"type": "string", "enum": [*Side, "both"]},
@@ -47,6 +57,31 @@ class _Reply(BaseModel):
     left_out: str = ""
 
 
+def _admitted(reply: _Reply, text: str) -> tuple[str, ...]:
+    """What Groq says that it left out, if those words are the trader's."""
+    admitted = reply.left_out.strip()
+    if not admitted:
+        return ()
+    return (admitted if admitted.casefold() in text.casefold() else text,)
+
+
+def _of_discipline(reply: _Reply, limit: Limit, text: str, stored: Collection[str]) -> Reading:
+    """Groq names the kind. All else must be as code finds it, and only harmless words are passed over."""
+    checked = discipline.read_as(limit, text, stored)
+    named = words.read(reply.instrument or "", stored).symbols
+    by_groq = Draft(
+        limit,
+        reply.amount if limit.takes_amount else None,
+        next(iter(named), reply.instrument or None),
+        None if reply.side == "both" else reply.side,
+        Layer.TODAY if reply.today_only else Layer.LONG_TERM,
+    )
+    if by_groq != checked.draft:
+        raise Ungrounded("its period, number, instrument or side is not the sentence's")
+    left_out = _admitted(reply, text) or checked.left_out
+    return Reading(checked.draft, left_out, checked.is_whole and not left_out)
+
+
 def read(gateway: Gateway, text: str, stored: Collection[str]) -> Reading:
     """Raises ServiceError if Groq fails, or gives a number or an instrument that is not in the sentence."""
     said = words.read(text, stored)
@@ -58,6 +93,8 @@ def read(gateway: Gateway, text: str, stored: Collection[str]) -> Reading:
             raise Ungrounded("it was not JSON in the required form") from None
         if reply.limit == "none" or (reply.limit is Limit.BAN and rule_parser.permits(text, stored)):
             return Reading()
+        if reply.limit in discipline.KIND_OF:
+            return _of_discipline(reply, reply.limit, text, stored)
         if reply.limit is not Limit.BAN and reply.amount not in said.numbers:
             raise Ungrounded("its number is not in the sentence")
         named = words.read(reply.instrument or "", stored).symbols
@@ -78,9 +115,9 @@ def read(gateway: Gateway, text: str, stored: Collection[str]) -> Reading:
             raise Ungrounded("its side is not in the sentence")
         if reply.today_only and not rule_words.sentence_of(text, stored).has(rule_words.TODAY):
             raise Ungrounded("the sentence does not say today")
-        if admitted := reply.left_out.strip():
-            return Reading(rule, (admitted if admitted.casefold() in text.casefold() else text,))
+        if admitted := _admitted(reply, text):
+            return Reading.of(rule, admitted)
         clauses = rule_checks.clauses_of(text, stored)
-        return Reading(rule, Sentence.joined(clauses).spelled_out(rule_checks.left_out(clauses, rule)))
+        return Reading.of(rule, Sentence.joined(clauses).spelled_out(rule_checks.left_out(clauses, rule)))
 
     return gateway.ask([{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": text}], SCHEMA, check)

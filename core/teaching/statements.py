@@ -1,19 +1,20 @@
 """Telling TradeMind something. The sentence is kept as said; a rule read from it binds only once confirmed."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
 from core.base.errors import Refusal, ServiceError
 from core.base.side import Side
 from core.language import rule_parser, rule_words, words
+from core.language.reading import Draft
 from core.language.rule_parser import Scope
 from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import COUNTS, FLOORS, Layer, Limit, Rule
+from core.memory.rules import COUNTS, FLOORS, ON_THE_INDEX, Layer, Limit, Rule
 from core.teaching import groq_rule_reader
 from core.trading import books
 from core.trading.trade import LIVE
@@ -37,14 +38,19 @@ class Statement:
     trouble: str | None = None  # why Groq, though set up, did not read it
     lifts: Scope | None = field(default=None, repr=False)  # what it allows, which a ban may forbid
     left_out: tuple[str, ...] = ()  # the words that kept it from being read as a rule
+    draft: Draft | None = field(default=None, repr=False)  # as much of a rule as was understood, if none was read
+
+    @property
+    def words_lost(self) -> str:
+        """The first few of `left_out`, quoted."""
+        return ", ".join(f"“{phrase}”" for phrase in self.left_out[:MOST_NAMED])
 
     @property
     def why_a_note(self) -> str:
         """For a statement from which no rule was read."""
         if not self.left_out:
             return "No rule was read from it, so it changes no number."
-        named = ", ".join(f"“{phrase}”" for phrase in self.left_out[:MOST_NAMED])
-        return f"As a rule it would lose {named}, so it changes no number. To make it bind, reword it."
+        return f"As a rule it would lose {self.words_lost}, so it changes no number."
 
 
 class Contradiction(Refusal):
@@ -77,6 +83,7 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
             trouble = str(failure)
     rule = reading.rule
     said = words.read(text, stored, rule_words.KNOWN)
+    asked_for = layer
     layer = layer or (
         rule.layer if rule else Layer.TODAY if said.has("(for|only) today|today only|aaj ke liye") else Layer.LONG_TERM
     )
@@ -86,7 +93,10 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     symbol = rule.symbol if rule else said.symbols[0] if len(said.symbols) == 1 else None
     day = workspace.date_in(books.get(workspace.store, book))
     lifts = None if rule else rule_parser.permits(text, stored)
-    return Statement(text, rule, symbol, layer, day, reader, trouble, lifts, () if lifts else reading.left_out)
+    if rule or lifts:
+        return Statement(text, rule, symbol, layer, day, reader, trouble, lifts)
+    draft = replace(reading.draft, layer=asked_for or reading.draft.layer)
+    return Statement(text, None, symbol, layer, day, reader, trouble, left_out=reading.left_out, draft=draft)
 
 
 def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
@@ -136,6 +146,8 @@ def still_binding(workspace: Workspace, said: Statement) -> list[Memory]:
             return new.limit in ALLOWS_SOME and (_covers(old, new) or (bool(new.symbol) and _covers(new, old)))
         if old.limit is not new.limit or old.amount is None or new.amount is None:
             return False
+        if old.limit in ON_THE_INDEX:
+            return False  # neither of two averages is the stricter
         is_stricter = old.amount > new.amount if old.limit in FLOORS else old.amount < new.amount
         return is_stricter and (_covers(old, new) or _covers(new, old))
 
@@ -213,7 +225,14 @@ def tell(
 
 
 def typed_rule(
-    workspace: Workspace, limit: Limit, amount: float | None, symbol: str | None = None, side: Side | None = None
+    workspace: Workspace,
+    limit: Limit,
+    amount: float | None,
+    symbol: str | None = None,
+    side: Side | None = None,
+    *,
+    layer: Layer = Layer.LONG_TERM,
+    book: str = LIVE,
 ) -> Statement:
     """A rule from a form, not yet saved. With no symbol it holds for every instrument."""
     if amount is not None and not abs(amount) < float("inf"):
@@ -224,9 +243,10 @@ def typed_rule(
         amount=None if amount is None or not limit.takes_amount else Decimal(str(amount)),
         symbol=name,
         side=side,
+        layer=layer,
     )
     rule.check()
-    return Statement(str(rule), rule, name, rule.layer, workspace.today)
+    return Statement(str(rule), rule, name, layer, workspace.date_in(books.get(workspace.store, book)))
 
 
 def add_rule(

@@ -160,3 +160,21 @@ def chased(at: Situation, record: Record) -> str | None:
         return None
     way = "up" if at.side is Side.LONG else "down"
     return f"{at.symbol} has just moved {way} {run:.1f} ATR, so wait until it rests or pulls back."
+
+
+def gapped(at: Situation, record: Record, most: Decimal) -> str | None:
+    """The latest open against the close before it. The next open is not known when an order is placed."""
+    gap = at.side.sign * record.opening_gap(at.symbol, at.entered_on or record.today)
+    if round(gap * 100, 6) <= float(most):
+        return None
+    way = "up" if at.side is Side.LONG else "down"
+    return f"{at.symbol} gapped {way} {formats.percent(gap, 1)}, so wait for a session that opens without one."
+
+
+def against_the_index(at: Situation, record: Record, days: int, *, wants_above: bool) -> str | None:
+    """Judged on the last close before the entry, and not at all with too few closes to average."""
+    index = record.index_level((at.entered_on or record.next_session) - ONE_DAY, days)
+    if index is None or (index.close > index.average if wants_above else index.close < index.average):
+        return None
+    closed = f"{index.symbol} closed at {formats.number(index.close)}"
+    return f"{closed}, against an average of {formats.number(index.average)}."

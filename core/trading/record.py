@@ -26,6 +26,15 @@ class Loss:
     symbol: str
 
 
+@dataclass(frozen=True)
+class IndexLevel:
+    """An index's close, and the simple average of its closes up to that one."""
+
+    symbol: str
+    close: float
+    average: float
+
+
 class Record(Protocol):
     """Voided trades and shadows are in none of these. Spans of days include both ends."""
 
@@ -55,3 +64,9 @@ class Record(Protocol):
 
     def atrs_run(self, symbol: str, side: Side, day: date, price: Decimal) -> float:
         """As `chasing.atrs_run` measures it."""
+
+    def opening_gap(self, symbol: str, day: date) -> float:
+        """The last open up to `day`, as a fraction above the close before it. 0 with no such close."""
+
+    def index_level(self, day: date, sessions: int) -> IndexLevel | None:
+        """Nifty at its last close up to `day`. None if its prices are too few or too old."""

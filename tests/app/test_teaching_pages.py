@@ -53,3 +53,16 @@ def test_a_correction_comes_back_whole_with_its_instrument_day_and_link(demo):
     shown = words(visit("desk", symbol=STEEL))
     assert f"On {core.formats.day(core.get_book(demo, 'practice').clock)}, of {STEEL}" in shown
     assert text in shown and "view=feedback" in shown
+
+
+def test_a_sentence_that_is_not_read_opens_the_form_filled_in(demo):
+    app = say(visit("advisor"), "Max 3 trades a week in pharma", "Tell it a rule or note")
+    assert "Not understood: “pharma”" in words(app)
+    assert (field(app.selectbox, "Rule").value, field(app.number_input, "At most").value) == ("Trades a week", 3)
+    assert stated(demo) == ["Max 3 trades a week in pharma"]
+    assert "Not understood" not in words(press(app, "Save this rule"))
+    assert set(stated(demo)) == {"Max 3 trades a week in pharma", "At most 3 trades a week."}
+
+
+def test_the_form_offers_every_kind_of_rule(demo):
+    assert len(field(visit("memory").selectbox, "Rule").options) == len(core.teaching.Limit)

@@ -273,3 +273,23 @@ def test_a_books_sales_are_read_once_and_only_for_a_loss_limit(demo, monkeypatch
     add_rule(demo, Limit.LOSS_MONTH_PERCENT, 5)
     core.run_scan(demo, "practice")
     assert len(opened) == 1
+
+
+def test_a_gap_over_the_limit_bars_a_trade_its_way_for_a_session(paper):
+    paper.market((103, 104, 100, 100), QUIET)
+    add_rule(paper.workspace, Limit.GAP_PERCENT, 2)
+    step(paper, 1)
+    refused(paper, r"ACME gapped up 3\.0%")
+    step(paper, 1)
+    assert paper.order().status == "pending"
+
+
+def test_the_index_is_judged_on_the_books_date_and_not_with_too_few_closes(paper):
+    stored(paper.workspace, "NIFTY50", candles([QUIET, DOWN, QUIET, (100, 111, 100, 110)]))
+    paper.market(QUIET, QUIET, QUIET)
+    add_rule(paper.workspace, Limit.INDEX_ABOVE, 2, side=LONG)
+    assert paper.order().status == "pending"
+    step(paper, 1)
+    refused(paper, r"NIFTY50 closed at 97\.00, against an average of 98\.50")
+    step(paper, 1)
+    assert paper.order().status == "pending"

@@ -4,6 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.memory import rule_form
 from app.widgets.shared import form_keys
 
 LAYERS = {
@@ -16,17 +17,6 @@ PRECEDENCE = (
     "Profile is who you are: nothing loosens it. A rule for today stands in for a long-term one of its kind, "
     "for the day. Of all the rules in force, the strictest binds."
 )
-LIMITS = {
-    "Shares or units held": core.teaching.Limit.QUANTITY,
-    "Futures lots held": core.teaching.Limit.LOTS,
-    "Rupees in one position": core.teaching.Limit.VALUE,
-    "Percent of the book at risk": core.teaching.Limit.RISK_PERCENT,
-    "Rupees at risk": core.teaching.Limit.RISK_RUPEES,
-    "Trades open at once": core.teaching.Limit.POSITIONS,
-    "India VIX at which to trade": core.teaching.Limit.VIX,
-    "No trades at all": core.teaching.Limit.BAN,
-}
-SIDES = {"Both sides": None, "Longs": core.Side.LONG, "Shorts": core.Side.SHORT}
 
 
 def _waiting() -> list[core.Statement]:
@@ -38,6 +28,16 @@ def _waiting() -> list[core.Statement]:
 def _ask_about(said: core.Statement) -> None:
     if said not in _waiting():
         _waiting().append(said)
+
+
+def _unread_key() -> str:
+    return f"unread {session.workspace().profile}"
+
+
+def _offer(said: core.Statement | None) -> None:
+    """Opens the form on a sentence from which no rule was read, or closes it."""
+    st.session_state[_unread_key()] = said
+    form_keys.retire("unread")
 
 
 def _still_binding(said: core.Statement) -> list[str]:
@@ -56,13 +56,16 @@ def _save(said: core.Statement, *, as_rule: bool, replace_old: bool = False) -> 
 
 
 def hear(words: str, layer: core.teaching.Layer | None = None) -> list[str]:
-    """A plain note is saved at once. A rule, or a contradiction, waits for `confirm`. Returns what to say of it."""
+    """A rule or a contradiction waits for `confirm`. All else is a note, offered as a form too. Returns what to say."""
     workspace = session.workspace()
     said = core.read_statement(workspace, words, layer, session.book().name)
+    _offer(None)
     if said.rule or core.teaching.contradicted(workspace, said):
         _ask_about(said)
         return []
-    return _save(said, as_rule=False)
+    messages = _save(said, as_rule=False)
+    _offer(said)
+    return messages
 
 
 def _confirm(said: core.Statement) -> None:
@@ -90,32 +93,54 @@ def _confirm(said: core.Statement) -> None:
     session.done(*messages)
 
 
+def _save_typed(said: core.Statement) -> list[str]:
+    if core.teaching.contradicted(session.workspace(), said):
+        _ask_about(said)
+        return []
+    kept, *more = _save(said, as_rule=True)
+    return [f"{kept} {said.rule}", *more, *_still_binding(said)]
+
+
+def _finish(said: core.Statement, draft: core.teaching.Draft) -> None:
+    if said.left_out:
+        advice = f"Not understood: {said.words_lost}. The rule below leaves that out, so save it only if it will do."
+    elif draft.limit:
+        advice = "This is the nearest rule, and it may not be what you meant. Save it only if it will do."
+    else:
+        advice = "To make it bind, choose a kind of rule."
+    markup.show(markup.stacked(markup.tag("i", f"“{said.text}”"), advice))
+    key = form_keys.current("unread")
+    typed = rule_form.fields(key, draft)
+    with st.container(horizontal=True):
+        if st.button("Save this rule", type="primary", key=f"save {key}"):
+            messages = _save_typed(typed())
+        elif st.button("Leave it as a note", key=f"leave {key}"):
+            messages = []
+        else:
+            return
+    _offer(None)
+    session.done(*messages)
+
+
 def confirm() -> None:
-    """Asks about each statement that is waiting."""
+    """Asks about each statement that is waiting, and offers the form for the last one if it was not read."""
     for said in list(_waiting()):
         with st.container(border=True), markup.refusals():
             _confirm(said)
+    unread = st.session_state.get(_unread_key())
+    if unread and unread.draft:
+        with st.container(border=True), markup.refusals():
+            _finish(unread, unread.draft)
 
 
-def _by_form() -> None:
-    workspace = session.workspace()
-    key = form_keys.current("rule")
-    popover = st.popover("Rule form", help="For a rule that is not read from your words.", key=f"open {key}")
-    with popover, st.form(key, border=False):
-        limit = st.selectbox("Limit", list(LIMITS))
-        amount = st.number_input("At most", value=None, format="%g", placeholder="35, or 0.5")
-        scope = st.selectbox("For", core.symbols(workspace), None, placeholder="Every instrument")
-        side = st.radio("On", list(SIDES), horizontal=True)
-        if st.form_submit_button("Save the rule", type="primary"):
-            with markup.refusals():
-                said = core.teaching.typed_rule(workspace, LIMITS[limit], amount, scope, SIDES[side])
-                if core.teaching.contradicted(workspace, said):
-                    _ask_about(said)
-                    messages = []
-                else:
-                    messages = [*_save(said, as_rule=True), *_still_binding(said)]
-                form_keys.retire("rule")
-                session.done(*messages)
+@st.fragment
+def _by_form(key: str) -> None:
+    typed = rule_form.fields(key, core.teaching.Draft(core.teaching.Limit.QUANTITY))
+    if st.button("Save the rule", type="primary", key=f"save {key}"):
+        with markup.refusals():
+            messages = _save_typed(typed())
+            form_keys.retire("rule")
+            session.done(*messages)
 
 
 def show() -> None:
@@ -123,11 +148,13 @@ def show() -> None:
     key = form_keys.current("teach")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            example = "never more than 35 shares of Reliance · VIX 20 ke upar trade mat karna"
+            example = "never widen my stop · loss ke baad do din trading nahi"
             words = st.text_input("Teach it a rule or a note, in your own words", placeholder=example)
             layer = st.selectbox("It holds", list(LAYERS), help=PRECEDENCE, width=150)
             is_said = st.form_submit_button("Tell it", type="primary")
-        _by_form()
+        form = form_keys.current("rule")
+        with st.popover("Rule form", help="Choose a rule from a list.", key=f"open {form}"):
+            _by_form(form)
     if is_said:
         with markup.refusals():
             messages = hear(words, LAYERS[layer])

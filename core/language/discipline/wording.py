@@ -1,0 +1,127 @@
+"""A sentence made plain for the rules of discipline, and what it takes to be one kind of them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cache, cached_property
+
+from core.language import words
+from core.language.discipline.vocabulary import (
+    BANNED,
+    DEVANAGARI,
+    FILLER,
+    IDIOMS,
+    NEGATION,
+    NOT,
+    NUMBERS,
+    SIDE,
+    SPELLINGS,
+)
+from core.language.words import Sentence
+from core.memory.rules import Limit
+
+CLAUSE_END = re.compile(
+    r"(?<!\d),|,(?!\d)|[;:!()\n\u2013\u2014]|(?<!\brs)\.(?!\d)| -+ |(?<=\?)"
+    r"|\s(?=(?:because|coz|since|kyunki|kyuki|warna|and|so|isliye|but)\b)"
+)
+NEAR_ENOUGH = 0.88  # "loser" and "lower" are 0.8 alike
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A sentence, whole and by clause."""
+
+    clauses: tuple[Sentence, ...]
+
+    @cached_property
+    def whole(self) -> Sentence:
+        return Sentence.joined(self.clauses)
+
+    def has(self, *patterns: str) -> bool:
+        """Whether it has every one of them."""
+        return all(self.whole.has(pattern) for pattern in patterns)
+
+    def _negated(self, pattern: str, negation: str) -> list[bool]:
+        """For each clause with the pattern, whether it or a bare "never" after it says no."""
+        following = [*self.clauses[1:], Sentence((), (), ())]
+        bare = f"(?:(?:{FILLER}) )*(?:{negation})(?: (?:{FILLER}))*"
+        return [
+            clause.has(negation) or bool(re.fullmatch(bare, after.text))
+            for clause, after in zip(self.clauses, following, strict=True)
+            if clause.has(pattern)
+        ]
+
+    def forbids(self, act: str, negation: str = NEGATION) -> bool:
+        """Whether it names the act, and says no to it each time. Two noes, as in "never avoid", make a yes."""
+        negated = self._negated(act, negation)
+        twice = (
+            f"(?:{NOT}) (?:\\S+ |(?:need|have|want) to )?(?:{BANNED}|quit"
+            f"|resist|never|not)|(?!band)(?:{BANNED}) (?:{NOT})"
+        )
+        return bool(negated) and all(negated) and not any(clause.has(twice) for clause in self.clauses)
+
+    def demands(self, act: str) -> bool:
+        """Whether a clause names the act with no negation in it."""
+        return any(clause.has(act) and not clause.has(NEGATION) for clause in self.clauses)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A family of limits that are said in the same words."""
+
+    limits: tuple[Limit, ...]
+    topic: tuple[str, ...]  # a sentence with all of these is about it, whatever it says of it
+    is_said: Callable[[Wording], bool]  # whether a sentence orders just this, if all its words are known
+    words: str  # single words that it expresses, beside the filler
+    phrases: str = ""  # and those that it expresses only together
+    misfits: Callable[[Wording], Iterable[str]] = lambda _: ()  # patterns of known words that say something else
+    choose: Callable[[Wording], Limit | None] | None = None  # among several limits
+
+    def limit_in(self, said: Wording) -> Limit | None:
+        """Which of its limits the sentence names, if it names just one."""
+        return self.choose(said) if self.choose else self.limits[0]
+
+    def unknown_in(self, said: Sentence) -> list[str]:
+        """The words that it has no place for."""
+        rest = re.sub(rf"(?<!\S)(?:{self.phrases})(?!\S)", "", said.text) if self.phrases else said.text
+        return [word for word in rest.split() if not re.fullmatch(f"{self.words}|{FILLER}|{NEGATION}", word)]
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
+    latin = {
+        unicodedata.normalize("NFKC", word): str(its) for word, its in (words.HINDI | DEVANAGARI | NUMBERS).items()
+    }
+    text = re.sub(r"[a-z]+|[\u0900-\u0963]+", lambda word: latin.get(word[0], word[0]), text)
+    for spelling, plain in SPELLINGS.items():
+        text = re.sub(spelling, plain, text)
+    return text
+
+
+@cache
+def _spellings(known: str) -> frozenset[str]:
+    """The words that a pattern spells out in full."""
+    return frozenset(word for word in re.findall(r"[a-z']{2,}", known) if re.fullmatch(known, word))
+
+
+def _mended(word: str, known: str) -> str:
+    """A slip of the finger put right. An ending that makes a past tense or a doer is no slip."""
+    if len(word) < 5 or word.endswith(("ed", "er", "ya", "ta", "ti")) or re.fullmatch(known, word):
+        return word
+    near = next(iter(get_close_matches(word, _spellings(known), 1, NEAR_ENOUGH)), word)
+    return word if re.fullmatch(SIDE, near) else near  # "shots" are not shorts
+
+
+def of(text: str, stored: Collection[str], known: str) -> Wording:
+    """Words that match `known` are never taken for a ticker, and a near miss is taken for one of them."""
+    clauses = []
+    for part in CLAUSE_END.split(_plain(text)):
+        clause = words.read(part, stored, _spellings(known))
+        joined = " ".join(_mended(word, known) for word in clause.text.replace("-", " ").split())
+        for idiom, plain in IDIOMS.items():
+            joined = re.sub(rf"(?<!\S)(?:{idiom})(?!\S)", plain, joined)
+        if joined:
+            clauses.append(replace(clause, words=tuple(joined.split())))
+    return Wording(tuple(clauses))
