@@ -18,8 +18,17 @@ from core.memory.rules import ON_THE_INDEX, TRADES_IN, Layer, Limit
 
 KINDS = (*pacing.KINDS, *handling.KINDS, *entries.KINDS)
 KIND_OF = {limit: kind for kind in KINDS for limit in kind.limits}
-_IN_PHRASES = re.findall(r"[a-z']{2,}", " ".join([*IDIOMS, *(kind.phrases for kind in KINDS)]))
-KNOWN = "|".join([FILLER, NEGATION, "favour", *(kind.words for kind in KINDS), *_IN_PHRASES, *sorted(rule_words.KNOWN)])
+_IN_PHRASES = re.findall(r"\b[a-z']{2,}\b(?![(\\{])", " ".join([*IDIOMS, *(kind.phrases for kind in KINDS)]))
+KNOWN = "|".join(
+    [
+        FILLER,
+        NEGATION,
+        "favour|trailing|tightening|tightened|averaging|doubling",
+        *(kind.words for kind in KINDS),
+        *_IN_PHRASES,
+        *sorted(rule_words.KNOWN),
+    ]
+)
 DAYS_A_WEEK = 5
 IN_DAYS = (Limit.DAYS_OFF, Limit.NOT_BEFORE_RESULTS)
 

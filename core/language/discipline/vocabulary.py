@@ -153,7 +153,8 @@ NUMBERS = {
 DEVANAGARI = {
     "स्टॉप": "stop", "लॉस": "loss", "स्टॉपलॉस": "sl", "बढ़ाना": "badhana", "बढ़ाओ": "badhao", "पीछे": "peeche",
     "दूर": "door",
-    "हफ्ते": "hafte", "हफ़्ते": "hafte", "सप्ताह": "week", "दिन": "din", "महीने": "mahine", "नुकसान": "nuksan", "घाटे": "ghate",
+    "हफ्ते": "hafte", "हफ़्ते": "hafte", "सप्ताह": "week", "दिन": "din", "महीने": "mahine", "नुकसान": "nuksan",
+    "घाटे": "ghate",
     "घाटा": "ghata", "बाद": "baad", "पहले": "pehle", "बंद": "band", "ट्रेडिंग": "trading", "रिजल्ट": "result", "कम": "kam",
     "नतीजों": "results", "एवरेज": "average", "वाले": "wale", "वाली": "wali", "हजार": "hazar", "हज़ार": "hazar", "लाख": "lakh",
     "टारगेट": "target", "छुट्टी": "chutti", "होने": "hone", "जाए": "jaye", "हुआ": "hua", "पोजीशन": "position", "तक": "tak",
@@ -177,7 +178,7 @@ IDIOMS = {
     r"in the hole|under water|out of pocket": "red",
     r"per cent": "percent",
     r"pay(?:ing)? up": "chase",
-    r"scal(?:e|ing) (?:into|in|up)|top(?:ping)? up|load(?:ing)? up": "add",
+    r"(?:scale|scaling) (?:into|in|up)|top(?:ping)? up|load(?:ing)? up": "add",
     r"(day|week|month|session)(?: is|'s) over|(day|week|month) ends (?=for me|at|when|once|if)": r"\1\2 halt",
     r"let it go|leave it(?: alone)?|jaane do|jane do": "skip",
     r"(?:run|running|go|going) after": "chase",
