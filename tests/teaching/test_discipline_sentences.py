@@ -35,7 +35,7 @@ def test_the_commonest_rules_bind_as_said(text, read):
 def test_no_tuning_sentence_is_misread():
     grades = [grade for _, grade in rule_reader.graded("discipline_tuning")]
     assert grades.count("misread") == 0
-    assert grades.count("rule read right") >= 385
+    assert grades.count("rule read right") >= 393
 
 
 def test_what_is_not_read_leaves_a_draft_and_the_words_it_lacks(workspace):

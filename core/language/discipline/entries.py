@@ -85,6 +85,8 @@ THROUGH = (
 
 
 def _keeps_out_before_results(said: Wording) -> bool:
+    if said.demands("blackout") and len(said.whole.found(REFUSAL)) == 1 and not said.has("after|baad"):
+        return True
     if said.demands("(?:be|stay|go) flat") and said.has("before|into|ahead|through|over"):
         return True
     has_no_entry = any(clause.has(REFUSAL) for clause in said.clauses) and said.forbids(REFUSAL, REFUSAL)

@@ -29,7 +29,7 @@ AFTER_ENTRY = (
 
 WIDEN = (
     "widen|widens|widening|widened|wider|loosen|loosens|loosening"
-    "|loosened|looser|relax|relaxing|expand|expanding|stretch"
+    "|loosened|looser|relax|relaxed|relaxing|expand|expanding|stretch"
     f"|stretching|stretched|chauda|chaura|choda|dheela|dhila|dheeli|{GROW}"
 )
 AWAY = "away|further|farther|back|backwards?|out|outwards?|against|door|dur|peeche|piche|pichhe|peechhe|wrong|ulta|ulti"
@@ -56,7 +56,10 @@ def _never_widens(said: Wording) -> bool:
 
 
 def _not_widening(said: Wording) -> Iterator[str]:
-    yield DOWN if said.has("shorts?") else UP
+    if said.has("shorts?"):
+        yield DOWN
+    elif not said.demands(f"only (?:\\S+ ){{0,2}}(?:{UP})"):
+        yield UP
     yield "stop out|stop (?:\\S+ )?trading"
     if any(clause.has(TIGHTEN) and clause.has(NEGATION) and not clause.has(WIDEN) for clause in said.clauses):
         yield TIGHTEN
@@ -108,7 +111,7 @@ AVERAGING = Kind(
     f"|further|showing|shows|sitting|currently|moving|moves"
     f"|moved|gone|holding|hold|hue|hui|huye|chal|rah[aie]|onto|jod{ORDERS}"
     f"|daal{ORDERS}|dal{ORDERS}|exposure|one|into|cost|price|lower|cheaper|further|aane|aaye|gaya|jaye|way",
-    phrases=rf"{ONLY_WINNERS}|{UNDER_COST}|(?:lower|reduce|improve|bring down) (?:my "
+    phrases=rf"{ONLY_WINNERS}|{UNDER_COST}|(?:lower|reduce|improve|bring down|bring) (?:my "
     rf"|the )?(?:average|cost)(?: price| cost)?"
     f"|{AVERAGE}|{ADD}|{AFTER_ENTRY}|averag(?:e|ing) (?:out|in)",
     misfits=lambda _: ["(?:moving|above|below) average|extend\\w*", f"(?:{GROW}) (?:my |the )?(?:{LOSS})(?= *$)"],

@@ -8,7 +8,7 @@ from decimal import Decimal
 from core.base.side import Side
 from core.language import rule_checks, rule_words
 from core.language.discipline import entries, handling, pacing, wording
-from core.language.discipline.vocabulary import FILLER, IDIOMS, NEGATION, SCOPE, SIDE, UP_TO_A_CONDITION
+from core.language.discipline.vocabulary import FILLER, IDIOMS, NEGATION, NOT, SCOPE, SIDE, UP_TO_A_CONDITION
 from core.language.discipline.wording import Kind, Wording
 from core.language.reading import Draft, Reading
 from core.language.rule_words import IF, LONG, SHORT, TODAY
@@ -49,6 +49,15 @@ REMARKS = (
     r"|lottery|jua|risky|hope|ego|emotions?|mind|head|dimaa?g|reset|calm"
 )
 PAST = r"cost|lost|burnt|burned|blew|killed|wiped|learnt|learned|hurt|ruined|tha|chuka"
+# To say no to a rule itself is to take it back.
+REVOKES = (
+    f"(?:{NOT}) (?:(?:want|need|have|keep|apply|enforce|set|use|more|a"
+    f"|an|any|the|my|this|that|#|₹|%|daily|weekly"
+    "|monthly|loss|trade|max|minimum|rr|ratio|inverse|day|days|averaging|widening|earnings|results) )*"
+    "(?:limits?|caps?|rule|ban|restriction|cooldown|blackout|break|minimum)"
+    f"|(?:limits?|caps?|rule|ban|break|cooldown) (?:(?:of|ki|ka|#|₹|%|ab|koi|zaroorat) )*(?:nahi|nahin|nhi|mat)"
+    f"|(?:{NOT}) needs?"
+)
 CHANGES_A_RULE = "row|consecutive|lagatar|streak|breakeven|wins?|hours?|minutes?|friend|brother|he|she"
 # A remark on why, at the end of a clause.
 PURPOSE = re.compile(
@@ -66,7 +75,8 @@ def _is_a_remark(clause: Sentence, kind: Kind, is_last: bool) -> bool:
     """Whether a clause only comments, as "it always ends badly" does."""
     if not kind.unknown_in(clause) or not clause.has(f"{REMARKS}|{PAST}"):
         return False
-    if is_last and clause.has(PAST) and not clause.has(f"{IF}|{SCOPE}|unless|except|but|only|after"):
+    is_told = is_last or clause.has("often|before|twice|times|already|always")  # else it may be the rule's condition
+    if is_told and clause.has(PAST) and not clause.has(f"{IF}|{SCOPE}|unless|except|but|only|after"):
         return True
     if clause.has(f"{rule_checks.QUALIFIER}|{NARROWS}|#"):
         return False
@@ -107,6 +117,7 @@ def _misfits(said: Wording, kind: Kind, draft: Draft) -> Iterator[str]:
         yield "@"
     if said.has(SHORT) and any(not re.fullmatch(SHORT, word) for word in said.whole.found(SIDE)):
         yield SIDE
+    yield from (found for clause in said.clauses for found in clause.found(REVOKES))
     yield (
         "too long|how long|long (?:time|enough)|short (?:term|time)"
         "|long term|no rules?|can't (?:never|help|avoid|resist)"

@@ -97,8 +97,11 @@ SPELLINGS = {
     r"(?<![\w%])[-\u2212](?=\s?(?:₹|rs\.?)?\d)(?! )|(?<=₹)-": " minus ",
     r"(?<=[\dr ])\+": " plus ",
     r"\bnifty 50[ -]?(?=dma|sma|day)": "nifty its 50 ",
-    r"\bq[1-4]\b": "quarterly",
-    r"\?\s*(?=(?:never|no|not|nope|nahi|kabhi|bilkul|skip|pass|then|take|stop|done|sit|shut)\b)": " then ",
+    r"\bq[1-4]?\b": "quarterly",
+    r"\bb4\b": "before",
+    r"\b(i|to|never|don'?t|not) loose\b": r"\1 lose",
+    r"\b(?:warn|alert|flag|catch|stop) me (?:if|when|whenever) i (?:ever )?(?:try|am about|want|start) to\b": "never",
+    r"\?\s*(?=(?:never|no|not|nope|nahi|kabhi|bilkul|skip|pass|then|take|stop|done|sit|shut|stay|wait)\b)": " then ",
     r"\b(?:no|without(?: any)?) (?:exceptions?|excuses?|ifs (?:or|and|no) buts"
     r"|arguments?|negotiation|debate|fail)\b": "",
     r"\b(?:no matter (?:what|how)|however (?:good|tempting|strong)|whatever|come what may|regardless|chahe|chaahe|bhale"
@@ -150,13 +153,20 @@ NUMBERS = {
     "pachees": 25, "pachis": 25, "pacchis": 25, "tees": 30, "chalis": 40, "pachaas": 50, "sixty": 60, "तीन": 3,
     "चार": 4, "पांच": 5, "पाँच": 5, "दस": 10, "दो": 2,
 }  # fmt: skip
+SHORTHAND = {
+    "im": "i'm", "ive": "i've", "thats": "that's", "shouldnt": "shouldn't", "doesnt": "doesn't", "isnt": "isn't",
+    "aftr": "after", "bfr": "before", "wk": "week", "wks": "weeks", "wkly": "weekly", "mth": "month", "mnth": "month",
+    "trd": "trade", "trds": "trades", "abv": "above", "blw": "below", "u": "you", "ur": "your", "dnt": "don't",
+    "loosing": "losing", "avarage": "average", "avrage": "average", "avging": "averaging", "maxx": "max", "whn": "when",
+}  # fmt: skip
 DEVANAGARI = {
     "स्टॉप": "stop", "लॉस": "loss", "स्टॉपलॉस": "sl", "बढ़ाना": "badhana", "बढ़ाओ": "badhao", "पीछे": "peeche",
     "दूर": "door",
     "हफ्ते": "hafte", "हफ़्ते": "hafte", "सप्ताह": "week", "दिन": "din", "महीने": "mahine", "नुकसान": "nuksan",
     "घाटे": "ghate",
     "घाटा": "ghata", "बाद": "baad", "पहले": "pehle", "बंद": "band", "ट्रेडिंग": "trading", "रिजल्ट": "result", "कम": "kam",
-    "नतीजों": "results", "एवरेज": "average", "वाले": "wale", "वाली": "wali", "हजार": "hazar", "हज़ार": "hazar", "लाख": "lakh",
+    "नतीजों": "results", "एवरेज": "average", "वाले": "wale", "वाली": "wali", "हजार": "hazar", "हज़ार": "hazar",
+    "लाख": "lakh",
     "टारगेट": "target", "छुट्टी": "chutti", "होने": "hone", "जाए": "jaye", "हुआ": "hua", "पोजीशन": "position", "तक": "tak",
     "अधिकतम": "max", "रिवॉर्ड": "reward", "चाहिए": "chahiye", "होना": "hona", "खिसकाना": "khiskana", "ही": "hi",
 }  # fmt: skip

@@ -16,6 +16,7 @@ from core.language.discipline.vocabulary import (
     NEGATION,
     NOT,
     NUMBERS,
+    SHORTHAND,
     SIDE,
     SPELLINGS,
 )
@@ -91,9 +92,8 @@ class Kind:
 
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
-    latin = {
-        unicodedata.normalize("NFKC", word): str(its) for word, its in (words.HINDI | DEVANAGARI | NUMBERS).items()
-    }
+    spelled = words.HINDI | DEVANAGARI | NUMBERS | SHORTHAND
+    latin = {unicodedata.normalize("NFKC", word): str(its) for word, its in spelled.items()}
     text = re.sub(r"[a-z]+|[\u0900-\u0963]+", lambda word: latin.get(word[0], word[0]), text)
     for spelling, plain in SPELLINGS.items():
         text = re.sub(spelling, plain, text)
