@@ -1,7 +1,6 @@
 """The fields of a rule, blank or filled in from a sentence."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import streamlit as st
 
@@ -69,6 +68,9 @@ def fields(key: str, draft: core.teaching.Draft) -> Callable[[], core.Statement]
         book = session.book().name
         return core.teaching.typed_rule(workspace, limit, amount, symbol, SIDES[side], layer=LAYERS[layer], book=book)
 
-    with suppress(core.Refusal):  # what is missing is said on saving
+    # There is always a line here, or the button below would move away from a click that leaves the number's box.
+    try:
         markup.show(markup.tag("b", typed().text))
+    except core.Refusal as missing:
+        markup.show(markup.quiet(str(missing)))
     return typed
