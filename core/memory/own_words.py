@@ -19,7 +19,11 @@ MOST_FOUND = 5
 # The index passes over the replayed lessons unread. A shadow's remark is the product's, and not the trader's.
 WRITTEN = """memories INDEXED BY memories_as_listed WHERE (provenance = 'replayed') = 0 AND provenance != 'shadow'
              AND status = 'active' AND kind IN ('outcome', 'decision', 'note')"""
-WITH_WORDS = "(note != '' OR remark != '' OR amendments != '[]')"
+# The reason for an order. One that was given on the Desk is left to its own memory, where it can be corrected.
+ORDER_REASON = """SELECT json_extract(body, '$.reason') FROM decision_records
+                  WHERE decision_records.trade_id = trades.id AND part = 'action' AND NOT EXISTS (
+                      SELECT 1 FROM memories WHERE memories.trade_id = trades.id AND kind = 'decision')"""
+WITH_WORDS = f"(note != '' OR remark != '' OR amendments != '[]' OR ({ORDER_REASON}) != '')"
 
 
 class Finder(StrEnum):
@@ -62,7 +66,8 @@ def _pieces(store: Store, memory: Memory) -> list[str]:
     elif memory.kind is MemoryKind.DECISION:
         pieces = [Decision.of(memory).reason]
     elif memory.kind is MemoryKind.OUTCOME and memory.trade_id:
-        pieces = trade_rows.get(store, memory.trade_id).own_words
+        reason = store.value(f"SELECT ({ORDER_REASON}) FROM trades WHERE id = ?", memory.trade_id)
+        pieces = [reason, *trade_rows.get(store, memory.trade_id).own_words]
     return list(dict.fromkeys(filter(None, pieces)))
 
 

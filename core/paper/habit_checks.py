@@ -115,5 +115,6 @@ def own_words_warning(workspace: Workspace, book: Book, words: str) -> list[Habi
         return []
     best = worth_reading[0]
     when = f"on {formats.day(best.known_on)}" if best.known_on <= today else "in a note"
-    now = f"You wrote something like this {when}: {wording.quoted(own_words.of(workspace.store, best))}"
+    written = own_words.of(workspace.store, best).splitlines()
+    now = f"You wrote something like this {when}: {' '.join(map(wording.quoted, filter(None, written)))}"
     return [HabitWarning(warning.OWN_WORDS, best.id, now, f"{record} (Found by {found.by}.)".strip())]

@@ -195,3 +195,14 @@ def test_the_hypothesis_cites_a_habit_that_has_cost_and_not_with_memory_off(work
         m["id"] for m in said["memories"]
     ]
     assert cli_json("analyze", "ACME", "--book", "p", "--no-memory")["warnings"] == []
+
+
+def test_the_reason_for_an_order_placed_away_from_the_desk_is_recalled_until_its_lesson_is_wrong(paper, workspace):
+    paper.market(*LOSES * 2)
+    order = ["trade", "open", "ACME", "--book", "p", "--side", "long", "--quantity", 9, "--stop", 95, "--target", 110]
+    cli(*order, "--reason", "a tip from my cousin")
+    paper.advance(len(LOSES))
+    [warning] = cli_json(*order, "--reason", "my cousin has another tip", "--dry-run")["warnings"]
+    assert "“a tip from my cousin” That ACME trade lost ₹" in warning["text"]
+    core.mark_wrong(workspace, warning["memory_id"], "a slip")
+    assert cli_json(*order, "--reason", "my cousin has another tip", "--dry-run")["warnings"] == []
