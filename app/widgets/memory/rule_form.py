@@ -6,7 +6,8 @@ import streamlit as st
 
 import core
 from app import markup, session
-from core.teaching import Layer, Limit
+
+Layer, Limit = core.teaching.Layer, core.teaching.Limit
 
 # Each kind's name, and what its number is called.
 KINDS = {

@@ -1,5 +1,8 @@
 """The words that all rules of discipline share. Each constant is a pattern of whole words; # is a number, @ a name."""
 
+import re
+from collections.abc import Callable
+
 from core.language import rule_words
 
 # The endings of a Hindi verb that orders or promises. None is a past tense.
@@ -75,7 +78,7 @@ _NUMBER = r"(?:\d+(?:\.\d+)?|two|three|four|five)"
 _TO = r"\s*r?(?::|/|-?\s*(?:is\s*)?to\s*-?|\bfor\b)\s*"
 _HINDI_UNIT = r"(?:hi |se |trading |naye )?(?:din|hafte|ha[zj]aa?r|lakh|guna)\b"
 ORDINALS = ("second", "third", "fourth", "fifth", "sixth")
-SPELLINGS = {
+SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\brisk(?:ing)? (?:1|one) to (?:make|gain|earn) ": "ratio ",
     r"\b(one|two|three) and a half\b": lambda said: {"one": "1.5", "two": "2.5", "three": "3.5"}[said[1]],
     r"\bhalf an? (?=percent|lakh)": "0.5 ",
