@@ -10,7 +10,8 @@ from benchmarks.measure import Result
 from core.language import rule_parser
 
 # Each file of sentences, and the percentage of it that may be misread.
-SETS = {"tuning": 5, "discipline_tuning": 0, "discipline_held_out": 1}  # one label counts a week as 7 days
+# One label in discipline_more_tuning counts a week as 7 days, where the parser counts 5 trading days.
+SETS = {"tuning": 5, "discipline_tuning": 0, "discipline_more_tuning": 1, "discipline_fresh": 0}
 
 
 def graded(name: str) -> Iterator[tuple[str, str]]:
