@@ -29,6 +29,8 @@ def twice(tab, name, within=None, pause=120):
         tab.mouse.up(click_count=count)
         tab.wait_for_timeout(pause)
     settled(tab)
+    if tab.get_by_role("listbox").count():  # the second click opened a menu that lay under a form, now closed
+        tab.keyboard.press("Escape")
 
 
 def sees(tab, words):

@@ -169,7 +169,6 @@ def test_memory_and_the_advisor(profile, tab):
     fill(tab, "Your words in it", "I trade badly on Fridays")
     click(tab, "Save the edit")
     assert sum("Fridays" in each.text for each in memories(profile, note)) == 1
-    tab.keyboard.press("Escape")  # the second click opened the filter that lay under the form
     click(tab, "Delete$")
     click(tab, "Delete 1 memory")
     assert len(memories(profile, note)) == 1
