@@ -130,7 +130,7 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
             """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',
                realised = 0, payouts = '[]', exit_reason = NULL, close_from = NULL, close_quantity = NULL,
                is_unconfirmed = FALSE, is_contradicted = FALSE WHERE book = ?""",
-            CancelReason.VOIDED,
+            CancelReason.BOOK_DELETED,
             book.name,
         )
         books.mark_deleted(store, book)

@@ -58,6 +58,7 @@ class CancelReason(StrEnum):
     NO_CASH = "no_cash"  # at the price at which it would have filled
     CHOSE_AGAIN = "chose_again"  # a shadow of a choice that the trader took back on the same day
     VOIDED = "voided"  # it never happened
+    BOOK_DELETED = "book_deleted"
 
 
 class Origin(StrEnum):
