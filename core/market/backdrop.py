@@ -25,7 +25,7 @@ LEAST_SHARES = 5
 LASTS = np.timedelta64(5, "D")
 
 
-def _on(days: Days, known_days: Days, values: Floats) -> Floats:
+def newest_on(days: Days, known_days: Days, values: Floats) -> Floats:
     """The newest value on each day, unless it is too old to describe it."""
     if not len(known_days):
         return np.full(len(days), np.nan)
@@ -55,7 +55,7 @@ class Backdrop:
 
     def close_on(self, symbol: str | None, days: Days) -> Floats:
         candles = self.stored.get(symbol or "")
-        return _on(days, candles.days, candles.close) if candles else np.full(len(days), np.nan)
+        return newest_on(days, candles.days, candles.close) if candles else np.full(len(days), np.nan)
 
     @cached_property
     def _breadth(self) -> tuple[Days, Floats, Floats]:
@@ -65,7 +65,7 @@ class Backdrop:
         above = np.zeros(len(days))
         known = np.zeros(len(days))
         for each in shares:
-            stretch = _on(days, each.days, each.close - pd.Series(each.close).rolling(50).mean().to_numpy())
+            stretch = newest_on(days, each.days, each.close - pd.Series(each.close).rolling(50).mean().to_numpy())
             above += stretch > 0
             known += np.isfinite(stretch)
         return days, above, np.where(known >= LEAST_SHARES, known, np.nan)
@@ -73,12 +73,12 @@ class Backdrop:
     def breadth_on(self, days: Days) -> Floats:
         """The share of the large shares that closed above their 50-day average."""
         known_days, above, known = self._breadth
-        return _on(days, known_days, above / known)
+        return newest_on(days, known_days, above / known)
 
     def shares_in_breadth_on(self, days: Days) -> Floats:
         """How many shares that rests on."""
         known_days, _, known = self._breadth
-        return _on(days, known_days, known)
+        return newest_on(days, known_days, known)
 
 
 def revision(store: Store) -> tuple[tuple[str, str], ...]:

@@ -39,7 +39,7 @@ def traded_volume(candles: Candles) -> Floats:
 
 def trailing_rank(values: Floats, window: int = YEAR) -> Floats:
     """Where each value stands among the last `window`, from 0 to 1."""
-    return pd.Series(values).rolling(window, min_periods=60).rank(pct=True).to_numpy()
+    return pd.Series(values).rolling(window, min_periods=min(window, 60)).rank(pct=True).to_numpy()
 
 
 def earlier(values: Floats, days: int = 1) -> Floats:

@@ -1,0 +1,103 @@
+"""A condition: a test of each day's candles, read from text. docs/conditions.md describes the language."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from core.base import formats
+from core.base.errors import Refusal
+from core.market.candles import Mask
+from core.technicals.conditions import certainty, grammar, writing
+from core.technicals.conditions.building import Builder
+from core.technicals.conditions.errors import LONGEST_TEXT, CannotCompute, NotUnderstood
+from core.technicals.conditions.evaluation import NO_MARKET, Evaluator, Market
+from core.technicals.conditions.nodes import COMPARISONS, Node, Operation, Series
+
+__all__ = [
+    "COMPARISONS",
+    "NO_MARKET",
+    "CannotCompute",
+    "Condition",
+    "Evaluator",
+    "Market",
+    "NotUnderstood",
+    "parse",
+    "sign_in_words",
+    "value_in_words",
+]
+
+
+@dataclass(frozen=True)
+class Condition:
+    node: Node
+    notes: tuple[str, ...] = ()  # what the trader should know of how it was read
+    left_out: tuple[str, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        """One spelling for all the ways of writing it."""
+        return writing.text_of(self.node)
+
+    @cached_property
+    def reading(self) -> str:
+        """In plain words."""
+        words = writing.words_of(self.node)
+        return f"{words[0].upper()}{words[1:]}."
+
+    @cached_property
+    def other_series(self) -> frozenset[str]:
+        return frozenset(each.symbol for each in self.node.walk() if isinstance(each, Series))
+
+    @property
+    def rows(self) -> list[tuple[str, str, str]] | None:
+        """As comparisons that must all hold. None if it is more than that."""
+        node = self.node
+        tests = node.parts if isinstance(node, Operation) and node.sign == "and" else (node,)
+        found = [
+            (writing.text_of(each.parts[0]), each.sign, writing.text_of(each.parts[1]))
+            for each in tests
+            if isinstance(each, Operation) and each.sign in COMPARISONS
+        ]
+        return found if len(found) == len(tests) else None
+
+    def holds(self, evaluator: Evaluator) -> Mask:
+        """At each close. Where it cannot be known, as before an average has enough candles, it does not hold."""
+        known: Mask = evaluator.values(self.node) == 1
+        return known
+
+
+def _within_limit(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        most, has = formats.number(LONGEST_TEXT, 0), formats.number(len(text), 0)
+        raise NotUnderstood(f"A condition can have {most} characters, and this one comes to {has}.")
+
+
+@lru_cache(maxsize=500)
+def parse(text: str, *, leave_out: bool = False) -> Condition:
+    """Reads typed text or a Chartink clause.
+
+    Raises NotUnderstood, or CannotCompute if a part needs more than daily candles and is not to be left out.
+    """
+    _within_limit(text)
+    tree = grammar.tree_of(text)
+    builder = Builder(text, tree)
+    node = builder.condition(tree)
+    left_out = tuple(dict.fromkeys(builder.left_out))
+    if node is None or (left_out and not leave_out):
+        raise CannotCompute(left_out, can_leave_out=node is not None)
+    condition = Condition(node, tuple(dict.fromkeys([*certainty.warnings(node), *builder.notes])), left_out)
+    _within_limit(condition.text)
+    return condition
+
+
+@lru_cache(maxsize=500)
+def value_in_words(text: str) -> str:
+    """One side of a comparison, as a menu shows it. Text that is not one is given back."""
+    try:
+        sides = parse(f"{text} > 0").node.parts
+    except Refusal:
+        return text
+    return writing.words_of(sides[0]).removeprefix("the ")
+
+
+def sign_in_words(sign: str) -> str:
+    return writing.IN_WORDS.get(sign, sign)
