@@ -25,8 +25,9 @@ from core.trading.books import Book
 from core.trading.charges import Costs
 from core.trading.predictions import Prediction
 from core.trading.trade import Trade
-from core.whatif import array_fills, pnl, worlds
-from core.whatif.array_fills import Outcomes
+from core.trading import array_fills
+from core.whatif import pnl, worlds
+from core.trading.array_fills import Outcomes
 from core.whatif.worlds import Paths
 from core.workspace import Workspace
 

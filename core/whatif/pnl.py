@@ -12,7 +12,7 @@ from core.trading import charges
 from core.trading.charges import Broker
 from core.trading.contracts import Product
 from core.trading.trade import Trade
-from core.whatif.array_fills import Leg, Outcomes
+from core.trading.array_fills import Leg, Outcomes
 from core.whatif.worlds import Paths
 
 KNOTS = 3

@@ -19,7 +19,7 @@ from core.trading.contracts import Product
 from core.trading.tactics import EntryKind, Tactics
 from core.trading.tape import Tape
 from core.trading.trade import Trade
-from core.whatif import array_fills as simulated
+from core.trading import array_fills as simulated
 from core.whatif import pnl, worlds
 from tests.desks import LONG, SHORT, STEEL, made_up, stored, take
 
