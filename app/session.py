@@ -11,6 +11,7 @@ import core
 
 PAGES = {
     "desk": "candlestick_chart",
+    "setups": "rule",
     "scan": "radar",
     "trades": "receipt_long",
     "journal": "monitoring",
@@ -139,7 +140,7 @@ def pick_symbol(symbols: list[str]) -> str:
     return symbol
 
 
-def address(name: str, **query: object) -> str:
+def address(name: str, /, **query: object) -> str:
     """A link loads the page afresh, so it carries the profile and the book."""
     place = {"profile": workspace().profile, "book": book().name}
     return f"{'./' if name == 'desk' else name}?{urlencode(query | place)}"

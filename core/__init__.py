@@ -12,6 +12,7 @@ from core import paper as paper
 from core import prices as prices
 from core import replay as replay
 from core import scan as scan
+from core import setups as setups
 from core import teaching as teaching
 from core import tradebook as tradebook
 from core import upkeep as upkeep

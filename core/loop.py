@@ -30,14 +30,18 @@ def analyze(
     side: Side | None = None,
     memory: bool = True,
     services: bool = True,
+    setup: str | None = None,
 ) -> Analysis:
     """One pass of the loop, as of the book's date or of `as_of`.
 
-    `side` asks for that side's case. Without `memory` only the trader's rules are recalled, and without `services`
-    neither Groq nor Hindsight is contacted. Refused if the instrument has under 200 candles by then.
+    `side` asks for that side's case, and `setup` names which to judge on a day when several hold. Without `memory`
+    only the trader's rules are recalled, and without `services` neither Groq nor Hindsight is contacted. Refused if
+    the instrument has under 200 candles by then.
     """
     standpoint = standpoint_of(workspace, symbol, book, as_of)
     snapshot = standpoint.history.snapshot()
+    if setup:
+        snapshot = snapshot.led_by(setup, side)
     forecast = standpoint.history.forecast()
     recalled = _recall(workspace, standpoint, snapshot, forecast, side, memory=memory, services=services)
     brief = Brief(snapshot, forecast, recalled, standpoint.funds, side)

@@ -2,29 +2,31 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from core.base import formats
 from core.base.errors import Refusal
 from core.base.money import rounded
 from core.base.side import Side
 from core.market.backdrop import Backdrop
-from core.market.candles import Candles
+from core.market.candles import Candles, Mask
 from core.market.corporate_actions import Action, ActionKind, PriceJump, unexplained_jumps
 from core.market.instruments import VIX, Instrument
 from core.market.missing_days import Gap
 from core.models import caveats, features, sentiment
 from core.models.forecast import LEAST_HISTORY, Drivers, Forecast, Forecaster
-from core.technicals import indicators, setups
+from core.technicals import conditions, indicators, setups
+from core.technicals.conditions import Market
+from core.technicals.definitions import Definition, Setup
 from core.technicals.regime import Regime, Regimes
-from core.technicals.setups import Setup
-
-PRECEDENCE = list(Setup)
 
 
 class TooLittleHistory(Refusal):
@@ -41,7 +43,7 @@ class Snapshot:
     change: float
     indicators: Mapping[str, float | None]
     mood: Mapping[str, float | None]
-    setups: Mapping[Side, Setup]
+    holding: tuple[Definition, ...]  # the setups that hold, the foremost first
     regime: Regime
     state: tuple[float, ...]
     vix: float | None
@@ -54,12 +56,33 @@ class Snapshot:
         """A price indicator; all are known once there is enough history to analyse."""
         return self.indicators[name] or 0.0
 
+    def leading(self, side: Side) -> Definition | None:
+        """The setup that a trade on this side would be judged as."""
+        return next((each for each in self.holding if each.side is side), None)
+
+    @property
+    def setups(self) -> Mapping[Side, Setup]:
+        """The label of the leading setup on each side that has one."""
+        return {each.side: each.label for each in reversed(self.holding)}
+
     @property
     def leading_side(self) -> Side:
         """The side of the foremost setup or, with none, of the trend."""
-        if self.setups:
-            return min(self.setups, key=lambda side: PRECEDENCE.index(self.setups[side]))
+        if self.holding:
+            return self.holding[0].side
         return Side.SHORT if self.regime.trend == "down" else Side.LONG
+
+    def led_by(self, name: str, side: Side | None = None) -> "Snapshot":
+        """With that setup foremost. Refused if it does not hold."""
+        for each in self.holding:
+            if name.strip().casefold() in (each.name.casefold(), setups.title(each).casefold()) and side in (
+                None,
+                each.side,
+            ):
+                return replace(self, holding=tuple(dict.fromkeys((each, *self.holding))))
+        others = formats.some_of([setups.title(each) for each in self.holding], 8)
+        instead = f"These do: {others}." if others else "No setup does."
+        raise Refusal(f"{name} does not hold for {self.symbol} on {formats.day(self.day)}. {instead}")
 
 
 class Timeline:
@@ -71,7 +94,13 @@ class Timeline:
         model_cache: Path,
         known: Sequence[Action] = (),
         gaps: Sequence[Gap] = (),
+        saved: Sequence[Definition] = (),
+        others: Market = conditions.NO_MARKET,
     ) -> None:
+        """`saved` are the trader's setups, and `others` the series that a condition may read."""
+        self.saved = tuple(saved)
+        self._others = others
+        self._masks: dict[str, tuple[object, Mask]] = {}
         self.gaps = list(gaps)
         self.instrument, self.candles = instrument, candles
         self.jumps = unexplained_jumps(instrument, candles, known)
@@ -80,8 +109,43 @@ class Timeline:
         self.vix = market.close_on(VIX, candles.days)
         self.mood = sentiment.parts(instrument.symbol, candles, self.indicators, market)
         self.regimes = Regimes(candles, self.indicators, sentiment.score(self.mood))
-        self.setups = {side: setups.detect(candles, self.indicators, side) for side in Side}
         self.forecaster = Forecaster(candles, features.build(candles, self.indicators, self.vix), model_cache)
+
+    @cached_property
+    def _built_in(self) -> dict[Definition, Mask]:
+        evaluator = conditions.Evaluator(self.candles)
+        return {each: each.condition.holds(evaluator) for each in setups.BUILT_IN}
+
+    def holds(self, text: str) -> Mask:
+        """At each close. Never, while a series that the condition reads is not stored."""
+        condition = conditions.parse(text)
+        sources = [self._others.candles(symbol) for symbol in sorted(condition.other_series)]
+        if None in sources:
+            return np.zeros(len(self.candles), bool)
+        kept = self._masks.get(text)
+        if kept is None or kept[0] != sources:
+            kept = self._masks[text] = (
+                sources,
+                condition.holds(conditions.Evaluator(self.candles, self._others)),
+            )
+        return kept[1]
+
+    def held_on(self, text: str, day: date) -> bool:
+        """At the last close up to `day`."""
+        count = self.candles.count_through(day)
+        return bool(count and self.holds(text)[count - 1])
+
+    @property
+    def setup_days(self) -> dict[Definition, Mask]:
+        """Where each setup holds: the trader's own first, then the built-in ones in their order."""
+        return {each: self.holds(each.when) for each in self.saved} | self._built_in
+
+    def leading(self, side: Side, *, saved: bool = True) -> NDArray[np.str_]:
+        """The label of each day's foremost setup on one side, or an empty string."""
+        masks = {
+            each: mask for each, mask in (self.setup_days if saved else self._built_in).items() if each.side is side
+        }
+        return np.select(list(masks.values()), [str(each.label) for each in masks], default="")
 
     def jump_after(self, day: date) -> PriceJump | None:
         return next((jump for jump in self.jumps if jump.day > day), None)
@@ -153,7 +217,7 @@ class History:
             change=float(close[index] / close[index - 1] - 1),
             indicators={name: _known(values[index]) for name, values in line.indicators.items()},
             mood={name: _known(values[index]) for name, values in line.mood.items()},
-            setups={side: Setup(names[index]) for side, names in line.setups.items() if names[index]},
+            holding=tuple(each for each, holds in line.setup_days.items() if holds[index]),
             vix=_known(line.vix[index]),
             regime=line.regimes.at(index),
             state=tuple(line.regimes.states[index].tolist()),
@@ -182,7 +246,7 @@ class History:
 
 
 def chart_rows(line: Timeline, span: slice) -> pd.DataFrame:
-    columns = line.indicators | {f"{side}_setup": names for side, names in line.setups.items()}
+    columns = line.indicators | {f"{side}_setup": line.leading(side) for side in Side}
     return pd.concat(
         [line.candles[span].to_frame(), pd.DataFrame({name: row[span] for name, row in columns.items()})], axis=1
     )

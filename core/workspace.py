@@ -14,11 +14,14 @@ from core.market import backdrop, corporate_actions, missing_days, series
 from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, canonical
 from core.market.missing_days import Sessions
+from core.market.stored_market import StoredMarket
 from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import state as local
 from core.settings import Settings, load_settings, safe_text
 from core.store import folders
 from core.store.connection import Store
+from core.technicals import conditions, setup_rows
+from core.technicals.conditions import Condition
 from core.timeline import Timeline
 from core.trading.books import Book
 
@@ -88,12 +91,24 @@ class Workspace:
                 self.home / "models",
                 market,
                 missing_days.sessions(self.store),
+                setup_rows.revision(self.store),
             )
         )
 
     @property
     def backdrop(self) -> Backdrop:
         return _backdrop(_MarketSource(backdrop.revision(self.store), self.store))
+
+    @property
+    def market(self) -> StoredMarket:
+        return StoredMarket(self.store)
+
+    def computable(self, text: str) -> Condition:
+        """The condition. Refused if it cannot be read, or reads a series that is not stored."""
+        condition = conditions.parse(text)
+        for symbol in sorted(condition.other_series):
+            self.known_symbol(symbol)
+        return condition
 
     @property
     def bank(self) -> Bank | None:
@@ -144,6 +159,7 @@ class _Source:
     model_cache: Path
     market: _MarketSource
     sessions: Sessions
+    setups_revision: str | None
 
 
 @lru_cache(maxsize=4)
@@ -158,4 +174,7 @@ def _timeline(source: _Source) -> Timeline:
     candles = series.cached(store, symbol)
     known = corporate_actions.of(store, symbol)
     gaps = missing_days.of(store, symbol, candles.days)
-    return Timeline(instrument, candles, _backdrop(source.market), source.model_cache, known, gaps)
+    saved = setup_rows.current(store)
+    return Timeline(
+        instrument, candles, _backdrop(source.market), source.model_cache, known, gaps, saved, StoredMarket(store)
+    )

@@ -33,8 +33,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     remembers = st.toggle("Memory", True, help="Off, the analyst sees no precedent or lesson. Your rules still hold.")
     if book.is_practice:
         practice_clock.controls(symbol)
+    several = st.container(width="content")
 
-analysis = core.analyze(workspace, symbol, book.name, side=SIDES[side], memory=remembers)
+with several:
+    setup = setup_records.choose(symbol, SIDES[side])
+analysis = core.analyze(workspace, symbol, book.name, side=SIDES[side], memory=remembers, setup=setup)
 with price:
     hypothesis.price_line(analysis)
 with st.container(horizontal=True, vertical_alignment="center"):

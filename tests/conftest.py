@@ -120,3 +120,10 @@ def paper(workspace):
 def stand_in():
     with StandIn() as server:
         yield server
+
+
+@pytest.fixture
+def groq(stand_in, monkeypatch):
+    monkeypatch.setenv("GROQ_API_KEY", "made-up-key")
+    monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
+    return stand_in

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from core import formats
@@ -17,6 +18,18 @@ Trace = dict[str, Any]
 def line(x: Any, y: Any, name: str, colour: str, **more: Any) -> Trace:
     style = {"color": colour, "width": 1.2}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, "showlegend": False} | more
+
+
+def candlesticks(rows: pd.DataFrame, days: Sequence[str]) -> Trace:
+    return {
+        "type": "candlestick",
+        "x": days,
+        **{name: rows[name] for name in ("open", "high", "low", "close")},
+        "name": "",
+        "showlegend": False,
+        "increasing": {"line": {"color": GAIN, "width": 1}, "fillcolor": "rgba(0,0,0,0)"},
+        "decreasing": {"line": {"color": LOSS, "width": 1}, "fillcolor": LOSS},
+    }
 
 
 def day_axis(days: Sequence[str], ticks: int = 7) -> dict[str, Any]:

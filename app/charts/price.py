@@ -7,7 +7,7 @@ from decimal import Decimal
 import pandas as pd
 
 import core
-from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, Trace, draw, line
+from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, Trace, candlesticks, draw, line
 from core import formats
 
 LABEL_PIXELS = 13
@@ -29,15 +29,7 @@ def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
         line(days, rows["bb_upper"], "Upper band", faint, hoverinfo="skip"),
         line(days, rows["bb_lower"], "Bollinger", faint, hoverinfo="skip", **band),
         *(line(days, rows[key], name, colour, showlegend=True) for key, (name, colour) in AVERAGES.items()),
-        {
-            "type": "candlestick",
-            "x": days,
-            **{name: rows[name] for name in ("open", "high", "low", "close")},
-            "name": "",
-            "showlegend": False,
-            "increasing": {"line": {"color": GAIN, "width": 1}, "fillcolor": "rgba(0,0,0,0)"},
-            "decreasing": {"line": {"color": LOSS, "width": 1}, "fillcolor": LOSS},
-        },
+        candlesticks(rows, days),
         bars | {"y": rows["volume"], "name": "Volume", "yaxis": "y2"},
         line(days, rows["rsi_14"], "RSI", ACCENT, yaxis="y3"),
         bars | {"y": rows["macd_hist"], "name": "Histogram", "yaxis": "y4"},

@@ -5,7 +5,22 @@ from functools import partial
 import click
 
 from app import launch
-from app.cli import advisor, books, corrections, data, desk, habits, journal, lab, memory, prices, scan, trades, upkeep
+from app.cli import (
+    advisor,
+    books,
+    corrections,
+    data,
+    desk,
+    habits,
+    journal,
+    lab,
+    memory,
+    prices,
+    scan,
+    setups,
+    trades,
+    upkeep,
+)
 from app.cli.base import Commands, core, warn, workspace
 
 
@@ -41,6 +56,7 @@ for command in (
     trades.trade,
     *journal.COMMANDS,
     habits.habits,
+    setups.setup,
     *scan.COMMANDS,
     *advisor.COMMANDS,
     *lab.COMMANDS,

@@ -15,15 +15,18 @@ from app.cli.rehearsing import warnings_json
 @book_option
 @click.option("--as-of", type=DAY, help="A past date, instead of a book's clock.")
 @click.option("--side", type=SIDE, help="Ask for the case for this side.")
+@click.option("--setup", metavar="NAME", help="Which to judge, on a day when several hold.")
 @click.option("--no-memory", is_flag=True, help="Decide without precedents or lessons. Rules still hold.")
 @json_option
-def analyze(symbol: str, book: str, as_of: date | None, side: str | None, no_memory: bool, as_json: bool) -> None:
+def analyze(
+    symbol: str, book: str, as_of: date | None, side: str | None, setup: str | None, no_memory: bool, as_json: bool
+) -> None:
     """Run the loop on an instrument and print the hypothesis."""
     if as_of and click.get_current_context().get_parameter_source("book") is not ParameterSource.DEFAULT:
         raise click.UsageError("Give --book or --as-of, not both: a book has its own date.")
     asked = core.Side(side) if side else None
     opened = workspace()
-    analysis = core.analyze(opened, symbol, book, as_of=as_of, side=asked, memory=not no_memory)
+    analysis = core.analyze(opened, symbol, book, as_of=as_of, side=asked, memory=not no_memory, setup=setup)
     for stage in analysis.stages:
         if as_json and stage.status is core.StageStatus.DEGRADED:
             warn(stage.reason)

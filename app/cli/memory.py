@@ -32,6 +32,7 @@ def list_memories(search: str | None, as_json: bool) -> None:
 @memory.command("add-rule")
 @click.argument("kind")
 @click.argument("amount", type=float, required=False)
+@click.option("--when", default="", metavar="TEXT", help="The condition of only_when or never_when.")
 @click.option("--symbol", help="[default: every instrument]")
 @click.option("--side", type=click.Choice(["long", "short"]), help="[default: both]")
 @click.option("--layer", type=click.Choice(["profile", "long-term", "today"]), default="long-term", show_default=True)
@@ -41,6 +42,7 @@ def list_memories(search: str | None, as_json: bool) -> None:
 def add_rule(
     kind: str,
     amount: float | None,
+    when: str,
     symbol: str | None,
     side: str | None,
     layer: str,
@@ -58,7 +60,9 @@ def add_rule(
         raise click.BadParameter(f"{limit} takes no number.", param_hint="AMOUNT")
     opened = workspace()
     on_side = core.Side(side) if side else None
-    said = teaching.typed_rule(opened, limit, amount, symbol, on_side, layer=teaching.Layer(layer), book=book)
+    said = teaching.typed_rule(
+        opened, limit, amount, symbol, on_side, layer=teaching.Layer(layer), book=book, when=when
+    )
     try:
         told = core.tell(opened, said, as_rule=True, replace_old=replace_old)
     except teaching.Contradiction as question:

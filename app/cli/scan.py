@@ -24,6 +24,7 @@ def _row_json(row: core.Sighting) -> dict[str, Any]:
         "doubt": row.doubt,
         "worth_a_look": row.is_worth_a_look,
         **{name: idea[name] for name in kept},
+        "setups_holding": shapes.setups_json(snapshot.holding),
         "ticket": shapes.ticket_json(row.ticket),
         "regime": asdict(snapshot.regime),
         "base_rate": shapes.base_rate_json(row.base_rate),
@@ -32,12 +33,11 @@ def _row_json(row: core.Sighting) -> dict[str, Any]:
 
 
 def _row_line(row: core.Sighting) -> str:
-    idea, plan, number = row.hypothesis, row.ticket.plan, core.formats.number
+    idea, plan = row.hypothesis, row.ticket.plan
     said = [f"{plan.side} {idea.setup}" if idea.setup else "no setup", str(row.snapshot.regime)]
     if idea.setup:
         size = row.ticket.size
-        levels = f"stop {number(plan.stop)}, target {number(plan.target)}"
-        said.append(f"{size.quantity} {plan.symbol}, {levels}" if size.quantity else size.reason.rstrip("."))
+        said.append(f"{size.quantity} {plan.symbol}, {plan}" if size.quantity else size.reason.rstrip("."))
         said += [str(row.base_rate or "nothing remembered")]
     said += [row.doubt or core.formats.day(row.snapshot.day), *map(str, row.events)]
     return f"{row.snapshot.symbol}: {idea.verdict.upper()}; {'; '.join(said)}"

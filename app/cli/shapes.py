@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -42,6 +43,7 @@ def trade_json(trade: core.Trade) -> dict[str, Any]:
         ],
         "remark": trade.remark,
         "note": trade.note,
+        "setup": trade.setup,
         "contradicted": trade.is_contradicted,
         "cancel_reason": trade.cancel_reason,
         "warnings": [],  # which the command that places, changes or closes it fills in
@@ -74,6 +76,10 @@ def base_rate_json(rate: core.BaseRate | None) -> dict[str, Any] | None:
 def ticket_json(ticket: core.Ticket) -> dict[str, Any]:
     terms = {name: getattr(ticket.order, name) for name in ("symbol", "side", "quantity", "stop", "target", "hold")}
     return terms | {"product": ticket.plan.contract.product, "note": ticket.note}
+
+
+def setups_json(holding: Sequence[core.setups.Definition]) -> list[dict[str, Any]]:
+    return [{"name": each.name, "side": each.side} for each in holding]
 
 
 def event_json(event: core.scan.Event) -> dict[str, Any]:
@@ -136,6 +142,7 @@ def analysis_json(analysis: core.Analysis, ticket: core.Ticket) -> dict[str, Any
         "forecast": asdict(analysis.forecast)
         | {"sentiment": snapshot.regime.sentiment, "drivers": asdict(history.drivers()), "caveats": history.caveats()},
         "mood": dict(snapshot.mood),
+        "setups_holding": setups_json(snapshot.holding),
         "hindsight": analysis.recall.story.link,
         "memories": [
             {"id": item.memory.id, "source": source, "text": item.memory.text, "role": item.role}
@@ -158,7 +165,7 @@ def analysis_text(analysis: core.Analysis, ticket: core.Ticket) -> str:
             f"{hypothesis.verdict.upper()}, {hypothesis.confidence} confidence",
             *(f"  {line}" for line in hypothesis.evidence),
             f"Best plan: {plan.side} {plan.contract.in_words(ticket.size.quantity)} at the next open, "
-            f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}, {plan.hold} days. "
+            f"{plan}, {plan.hold} days. "
             f"{ticket.size.reason} {ticket.note}".strip(),
             f"Wrong if {' or '.join(condition.text for condition in hypothesis.invalidation)}.",
             f"Risk: {hypothesis.risk}",

@@ -37,6 +37,8 @@ def order_options(command: Command) -> Command:
             trail_option,
             click.option("--first-target", metavar="PRICE", help="Where part of the position leaves."),
             click.option("--first-quantity", type=int, help="How many leave there."),
+            click.option("--exit-when", metavar="CONDITION", help="Leave at the open after a close on which it holds."),
+            click.option("--setup", metavar="NAME", help="[default: the one that the chart shows]"),
             click.option("--tag", "tags", multiple=True, help="A label for the Journal."),
             click.option("--reason", help="Kept with the decision."),
             click.option("--override", is_flag=True, help="Knowingly break one of your rules."),
@@ -47,7 +49,8 @@ def order_options(command: Command) -> Command:
 
 
 def _given(terms: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in terms.items() if value is not None}
+    given = {name: value for name, value in terms.items() if value is not None}
+    return given | {"target": None} if str(given.get("target", "")).lower() == "none" else given
 
 
 def _in_words(opened: core.Workspace, item: core.Trade) -> str:
@@ -94,7 +97,7 @@ def trade() -> None:
 @click.option("--side", type=SIDE, required=True)
 @click.option("--quantity", type=int, required=True, help="Shares, or a multiple of the futures lot.")
 @click.option("--stop", required=True, metavar="PRICE")
-@click.option("--target", required=True, metavar="PRICE")
+@click.option("--target", required=True, metavar="PRICE", help="Or none.")
 @click.option("--price", "entry_price", metavar="PRICE", help="You are in already, at this price.")
 @click.option("--date", "entry_day", type=DAY, help="The day of --price.  [default: the book's date]")
 @order_options
@@ -120,7 +123,7 @@ def open_trade(book: str, side: str, as_json: bool, dry_run: bool, heed: bool, *
 def take(symbol: str, book: str, side: str | None, as_json: bool, dry_run: bool, heed: bool, **changes: Any) -> None:
     """Take the recommended ticket, or modify it. The choice is remembered."""
     opened = workspace()
-    seen = core.analyze(opened, symbol, book, side=core.Side(side) if side else None)
+    seen = core.analyze(opened, symbol, book, side=core.Side(side) if side else None, setup=changes.pop("setup"))
     ticket = core.recommended_ticket(opened, seen)
     if ticket.instrument.symbol != seen.snapshot.symbol:
         if _given(changes).keys() & {"quantity", "stop", "target", "limit", "trigger", "first_target"}:
@@ -214,11 +217,14 @@ def cancel(trade_id: int, as_json: bool) -> None:
 @trade_id_argument
 @click.option("--note", help="In place of any that it has.")
 @click.option("--tag", "tags", multiple=True, help='In place of any that it has; --tag "" removes them.')
-def label(trade_id: int, note: str | None, tags: tuple[str, ...]) -> None:
-    """Give a trade a note or tags."""
-    if note is None and not tags:
-        raise click.UsageError("Give --note, --tag or both.")
+@click.option("--setup", metavar="NAME", help='A saved setup, or a name of your own; --setup "" removes it.')
+def label(trade_id: int, note: str | None, tags: tuple[str, ...], setup: str | None) -> None:
+    """Give a trade a note, tags or the name of its setup."""
+    if note is None and not tags and setup is None:
+        raise click.UsageError("Give --note, --tag or --setup.")
     opened = workspace()
+    if setup is not None:
+        core.paper.set_setup(opened, trade_id, setup)
     if tags:
         core.paper.set_tags(opened, trade_id, list(tags))
     if note is not None:

@@ -106,7 +106,13 @@ def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     notices = list[str]()
 
     def scope_of(question: str) -> Filter:
-        return questions.scope_of(question, series.symbols(workspace.store), open_trades.known_tags(workspace), today)
+        return questions.scope_of(
+            question,
+            series.symbols(workspace.store),
+            open_trades.known_tags(workspace),
+            open_trades.known_setups(workspace),
+            today,
+        )
 
     if meaning := glossary.answer(text):
         return Exchange(0, text, [meaning], "the glossary", False, [], [])

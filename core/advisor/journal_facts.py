@@ -4,14 +4,12 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from core.base import formats
-from core.base.side import Side
 from core.memory import precedent_rows, precedents, records
 from core.memory.lessons import Attribution, Outcome
 from core.memory.records import MemoryStatus
 from core.paper import settlement
-from core.technicals import setups
+from core.technicals import setup_rows, setups
 from core.technicals.regime import REGIME_LABELS
-from core.technicals.setups import Setup
 from core.trade_table.query import Answer, Filter, Grouping, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
@@ -129,14 +127,15 @@ def _own(workspace: Workspace, book: Book, scope: Filter, found: Facts) -> None:
 
 def _history(workspace: Workspace, scope: Filter, today: date, found: Facts) -> None:
     """The setup's record among all precedents, which keep no mood, tag or period."""
-    if not isinstance(scope.setup, Setup):
-        return
     index = precedent_rows.index_of(workspace.store)
     aside = records.set_aside(workspace.store)
-    for side in [side for side in Side if scope.side in (None, side) and scope.setup in setups.of(side)]:
+    for setup in (*setup_rows.current(workspace.store), *setups.BUILT_IN):
+        side = setup.side
+        if setup.name != scope.setup or scope.side not in (None, side):
+            continue
         about = replace(scope, side=side, mood=None, tag=None, period=None)
-        rows = precedent_rows.known(precedent_rows.joined(index.of(side, scope.setup)), today, aside)
-        for column, value in about.given.items():
+        rows = precedent_rows.known(precedent_rows.joined(index.of(side, setup.label)), today, aside)
+        for column, value in replace(about, setup=None).given.items():
             rows = rows[rows[column] == str(value).encode()]
         if rate := precedents.base_rate_of(rows):
             thin = " That is thin." if rate.is_thin else ""

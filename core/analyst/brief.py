@@ -44,7 +44,9 @@ class Brief:
 
     @cached_property
     def plans(self) -> dict[str, Plan]:
-        built = [plans.build(self.snapshot, side, style) for side in Side for style in plans.STYLES]
+        built = [
+            plans.build(self.snapshot, side, style) for side in Side for style in plans.styles_for(self.snapshot, side)
+        ]
         return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
 
     def situation(self, plan: Plan) -> Situation:

@@ -14,7 +14,7 @@ from core.memory.confounders import Confounder
 from core.memory.precedents import BaseRate
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.models.forecast import Forecast
-from core.technicals.setups import Setup
+from core.technicals.definitions import Setup
 from core.timeline import Snapshot
 from core.trading.plans import Plan
 from core.trading.sizing import Size

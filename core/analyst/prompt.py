@@ -1,6 +1,7 @@
 """What Groq is told. It is built from typed facts, so it holds no ticker, date or price of ours."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from core.analyst.brief import Brief
@@ -13,7 +14,9 @@ from core.memory.lessons import Outcome
 from core.memory.recall import Recalled
 from core.memory.records import MemoryKind
 from core.memory.rules import Rule
-from core.trading.plans import STYLES, Plan
+from core.technicals.definitions import Definition
+from core.trading import plans
+from core.trading.plans import Plan
 
 MOST_MEMORIES = 10
 LONGEST_NOTE = 160
@@ -59,7 +62,12 @@ def placeholders(brief: Brief, plan: Plan) -> dict[str, str]:
     prices = {"close": plan.entry, "stop": plan.stop, "target": plan.target}
     named = {"symbol": brief.snapshot.symbol, "hold": formats.count(plan.hold, "day")}
     cited = {item.memory.id: f"[{item.memory.id}]" for item in shown(brief)}
-    return facts(brief) | named | cited | {name: formats.number(price) for name, price in prices.items()}
+    return (
+        facts(brief)
+        | named
+        | cited
+        | {name: formats.number(price) if price else "none" for name, price in prices.items()}
+    )
 
 
 def shown(brief: Brief) -> tuple[Recalled, ...]:
@@ -101,9 +109,17 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
 
 
 def _plan(brief: Brief, plan: Plan) -> str:
-    stop, target, hold = STYLES[plan.style]
+    exits = plans.styles_for(brief.snapshot, plan.side)[plan.style]
+    rest = ", or out on the setup's exit condition" if exits.exit_when else ""
     fits = "" if brief.size(plan).quantity else "; too large for this book"
-    return f"stop {stop} ATR, target {target} ATR, {hold} days{fits}"
+    return f"{replace(exits, exit_when='')}{rest}{fits}"
+
+
+def _setup(setup: Definition | None) -> str:
+    """A name that the trader gave may hold a ticker or a number."""
+    if setup is None:
+        return "none"
+    return "one that the trader defined" if setup.is_saved else setup.name
 
 
 def messages(brief: Brief) -> list[dict[str, str]]:
@@ -111,7 +127,7 @@ def messages(brief: Brief) -> list[dict[str, str]]:
     snapshot = brief.snapshot
     content: dict[str, object] = {
         "regime": str(snapshot.regime),
-        "setups": {side: snapshot.setups.get(side, "none") for side in Side},
+        "setups": {side: _setup(snapshot.leading(side)) for side in Side},
         "trader_asks_for_the_case_for": brief.asked,
         "thin_precedents": [side for side, rate in brief.recall.base_rates.items() if not (rate and rate.is_evidence)],
         "facts": facts(brief),

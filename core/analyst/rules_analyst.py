@@ -9,14 +9,14 @@ from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
 from core.memory.rules import Limit, Rule
 from core.models.forecast import Forecast
-from core.technicals.setups import Setup
+from core.technicals.setups import BuiltIn
 from core.timeline import Snapshot
 from core.trading import plans, sizing
 from core.trading.contracts import Product, obstacle
 from core.trading.plans import Plan
 
 NAME = "rules"
-REVERSALS = (Setup.OVERSOLD, Setup.OVERBOUGHT)
+REVERSALS = (BuiltIn.OVERSOLD, BuiltIn.OVERBOUGHT)
 WIDE_ABOVE = 0.9  # a forecast daily move of this many ATRs; about 0.7 is usual
 MODEL_OBJECTS = 0.03
 WORTH_NOTING_R = 0.1
@@ -29,13 +29,15 @@ def objection(snapshot: Snapshot, forecast: Forecast, side: Side) -> str | None:
     against_trend = regime.trend == ("down" if is_long else "up")
     if forecast.has_skill and side.sign * (forecast.p_up - 0.5) < -MODEL_OBJECTS:
         return "the direction model, which has shown some skill here, leans the other way"
-    if against_trend and snapshot.setups.get(side) is Setup.PULLBACK:
+    if (setup := snapshot.leading(side)) and setup.is_saved:
+        return None  # its own condition says which markets it is for
+    if against_trend and snapshot.setups.get(side) == BuiltIn.PULLBACK:
         return "the 50-day average has turned against it"
     if against_trend:
         return f"it fights the {regime.trend}trend"
     against_mood = regime.sentiment == ("bearish" if is_long else "bullish")
     # A pullback or a reversal sours the mood by its nature, so that says nothing against it.
-    if against_mood and snapshot.setups.get(side) not in (Setup.PULLBACK, *REVERSALS):
+    if against_mood and snapshot.setups.get(side) not in (BuiltIn.PULLBACK, *REVERSALS):
         return f"the mood is {regime.sentiment}"
     return None
 
@@ -53,6 +55,8 @@ def _expects_wilder_days(brief: Brief) -> bool:
 
 def plan_for(brief: Brief, side: Side) -> Plan:
     """The usual plan, wider when volatility is forecast to rise, tighter when one lot would risk too much."""
+    if plans.OWN in plans.styles_for(brief.snapshot, side):
+        return plans.build(brief.snapshot, side, plans.OWN)
     styles = ("wide", "swing", "quick") if _expects_wilder_days(brief) else ("swing", "quick")
     for style in styles:
         plan = plans.build(brief.snapshot, side, style)
@@ -75,21 +79,23 @@ def _chart_line(brief: Brief, side: Side) -> str:
             barred = obstacle(snapshot.instrument, other, snapshot.day)
             line += f" There is a {other} {snapshot.setups[other]}{', but it cannot be held short' if barred else ''}."
         return line
+    against = objection(snapshot, brief.forecast, side)
+    if (own := snapshot.leading(side)) and own.is_saved:
+        return f"Your setup {own.name} holds today{f', but {against}' if against else ''}."
     above, below, move = ("above", "below", "rise") if is_long else ("below", "above", "fall")
     volume = snapshot.indicators["volume_ratio"]
     on_volume = f" on {volume:.1f} times usual volume" if volume else ""
     seen = {
-        Setup.SQUEEZE: f"The bands were unusually tight, and it closed {above} them{on_volume}",
-        Setup.BREAKOUT: f"It closed {above} its 20-day {'high' if is_long else 'low'}{on_volume}",
-        Setup.PULLBACK: f"It is back {below} its 20-day EMA ({rsi}); longer averages still show a {move}",
-        Setup.OVERSOLD: f"It is oversold at {rsi}",
-        Setup.OVERBOUGHT: f"It is overbought at {rsi}",
-        Setup.TREND: f"It holds {above} averages that are in order, in a strong trend ({adx})",
-    }[setup]
-    against = objection(snapshot, brief.forecast, side)
+        BuiltIn.SQUEEZE: f"The bands were unusually tight, and it closed {above} them{on_volume}",
+        BuiltIn.BREAKOUT: f"It closed {above} its 20-day {'high' if is_long else 'low'}{on_volume}",
+        BuiltIn.PULLBACK: f"It is back {below} its 20-day EMA ({rsi}); longer averages still show a {move}",
+        BuiltIn.OVERSOLD: f"It is oversold at {rsi}",
+        BuiltIn.OVERBOUGHT: f"It is overbought at {rsi}",
+        BuiltIn.TREND: f"It holds {above} averages that are in order, in a strong trend ({adx})",
+    }[BuiltIn(setup)]
     if against:
         return f"{seen}, but {against}."
-    with_trend = trend == ("up" if is_long else "down") and setup not in (Setup.TREND, Setup.PULLBACK)
+    with_trend = trend == ("up" if is_long else "down") and setup not in (BuiltIn.TREND, BuiltIn.PULLBACK)
     return f"{seen}{f', with the {trend}trend' if with_trend else ''}."
 
 

@@ -11,6 +11,6 @@ from core.desk.memory_effect import (
     without_memory,
 )
 from core.desk.order_warnings import check_order, usual_quantity
-from core.desk.setup_records import read_setup_records
+from core.desk.setup_records import read_setup_records, setups_to_choose_from
 from core.desk.tickets import Quote, quote, size_for
 from core.memory.recall import Recalled

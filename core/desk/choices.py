@@ -59,9 +59,12 @@ def _shadow(workspace: Workspace, book: Book, seen: Analysis, ticket: Ticket) ->
 
 def _decision(seen: Analysis, ticket: Ticket, trade: Trade | None, reason: str) -> Decision:
     plan, done, choice = ticket.plan, None, Choice.SKIP
-    recommended = Terms(quantity=ticket.size.quantity, stop=plan.stop, target=plan.target, hold=plan.hold)
+    planned = ", ".join(plan.tactics.in_words(plan.entry))
+    recommended = Terms(
+        quantity=ticket.size.quantity, stop=plan.stop, target=plan.target, hold=plan.hold, tactics=planned
+    )
     if trade:
-        assert trade.stop and trade.target
+        assert trade.stop
         own_price = ["at your own price"] if trade.entry else []
         tactics = ", ".join([*own_price, *trade.tactics.in_words(trade.reference)])
         done = Terms(quantity=trade.quantity, stop=trade.stop, target=trade.target, hold=trade.hold, tactics=tactics)

@@ -51,7 +51,7 @@ def _analysis_for(workspace: Workspace, trade: Trade) -> Analysis | None:
 
 def _advice(hypothesis: Hypothesis) -> dict[str, object]:
     plan = hypothesis.plan
-    levels = {"stop": float(plan.stop), "target": float(plan.target), "hold": plan.hold}
+    levels = {"stop": float(plan.stop), "target": plan.target and float(plan.target), "hold": plan.hold}
     return {"verdict": hypothesis.verdict, "quantity": hypothesis.size.quantity, **levels}
 
 
@@ -60,7 +60,7 @@ def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reas
         "placed_at": workspace.now().isoformat(),
         "quantity": trade.quantity,
         "stop": float(trade.stop or 0),
-        "target": float(trade.target or 0),
+        "target": trade.target and float(trade.target),
         "hold": trade.hold,
         "tactics": trade.tactics.in_words(trade.reference),
         "reason": workspace.own_words(reason, "reason"),

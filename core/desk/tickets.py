@@ -7,7 +7,6 @@ from core.analysis import Analysis
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis
 from core.base.errors import Refusal
-from core.base.money import positive_amount
 from core.base.side import Side
 from core.desk import order_warnings
 from core.market import calendar, series
@@ -38,7 +37,8 @@ class Ticket:
     @property
     def order(self) -> Order:
         plan = self.plan
-        return Order(self.instrument.symbol, plan.side, self.size.quantity, plan.stop, plan.target, plan.hold)
+        order = Order(self.instrument.symbol, plan.side, self.size.quantity, plan.stop, plan.target, plan.hold)
+        return replace(order, trail_atrs=plan.tactics.trail_atrs, exit_when=plan.tactics.exit_when)
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def ticket_for(workspace: Workspace, brief: Brief, hypothesis: Hypothesis, today
     """The hypothesis's plan, or the same through an ETF where an index long is too small for one lot."""
     snapshot, plan, size = brief.snapshot, hypothesis.plan, hypothesis.size
     etf = ETFS.get(snapshot.symbol)
-    if size.quantity or size.rule or plan.side is Side.SHORT or etf is None:
+    if size.quantity or size.rule or plan.side is Side.SHORT or etf is None or plan.tactics.exit_when:
         return Ticket(snapshot.instrument, plan, size)
     candle = series.cached(workspace.store, etf).on(snapshot.day)
     if candle is None:
@@ -88,8 +88,7 @@ def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
 
 def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> Plan:
     _, entry = order_checks.planned_entry(order, settlement.visible_candles(workspace, _book(analysis), order.symbol))
-    stop = positive_amount(order.stop, "stop")
-    target = positive_amount(order.target, "target")
+    stop, target = order_checks.levels_of(order)
     order_checks.check_levels(order.side, entry, stop, None)
     order_checks.check_management(order.hold, None, None)
     plan = recommended_ticket(workspace, analysis).plan

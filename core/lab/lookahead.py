@@ -1,6 +1,7 @@
 """Checks, in every run, that no decision saw the future."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 
 from core.base import formats
@@ -30,7 +31,11 @@ def check_market(workspace: Workspace, snapshot: Snapshot, forecast: Forecast) -
     line = workspace.timeline(snapshot.symbol)
     market = Backdrop({symbol: candles.through(day) for symbol, candles in workspace.backdrop.stored.items()})
     known = [action for action in corporate_actions.of(workspace.store, snapshot.symbol) if action.day <= day]
-    then = Timeline(line.instrument, line.candles.through(day), market, workspace.home / "models", known).as_of(day)
+    saved = [each for each in snapshot.holding if each.is_saved]
+    others = replace(workspace.market, last=day)
+    then = Timeline(
+        line.instrument, line.candles.through(day), market, workspace.home / "models", known, (), saved, others
+    ).as_of(day)
     if then.snapshot() != snapshot:
         raise _leak("the indicators", snapshot)
     if then.forecast() != forecast:

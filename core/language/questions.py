@@ -11,7 +11,7 @@ from core.language import rule_words, words
 from core.language.words import Sentence
 from core.memory.event_reports import EventType
 from core.technicals.regime import Mood, RegimePart, Trend, Volatility
-from core.technicals.setups import Setup
+from core.technicals.setups import BUILT_IN_NAMES
 from core.trade_table.query import Filter
 
 REGIMES: dict[RegimePart, str] = {
@@ -85,14 +85,25 @@ def _read(text: str, stored: Collection[str]) -> Sentence:
     return words.read(text, stored, rule_words.KNOWN)
 
 
-def scope_of(text: str, stored: Collection[str], tags: Collection[str], today: date) -> Filter:
+def scope_of(text: str, stored: Collection[str], tags: Collection[str], setups: Collection[str], today: date) -> Filter:
+    """`setups` are the names that the trader's trades may have."""
+    own = [
+        name
+        for name in setups
+        if name not in BUILT_IN_NAMES and re.search(rf"(?<!\w){re.escape(name)}s?(?!\w)", text, re.IGNORECASE)
+    ]
+    named = max(own, key=len, default=None)
+    text = re.sub(re.escape(named), "", text, flags=re.IGNORECASE) if named else text
     said = _read(text, stored)
     sides = [side for side in Side if said.has(f"{side}s?|{side}ing") and not said.has(f"how {side}")]
     parts = [part for part, pattern in REGIMES.items() if said.has(pattern)]
     return Filter(
         symbol=next(iter(said.symbols), None),
         side=sides[0] if len(sides) == 1 else None,
-        setup=next((setup for setup in Setup if said.has(f"{setup}s?") and not said.has(f"(up|down) {setup}s?")), None),
+        setup=named
+        or next(
+            (setup for setup in BUILT_IN_NAMES if said.has(f"{setup}s?") and not said.has(f"(up|down) {setup}s?")), None
+        ),
         trend=next((part for part in parts if isinstance(part, Trend)), None),
         volatility=next((part for part in parts if isinstance(part, Volatility)), None),
         mood=next((part for part in parts if isinstance(part, Mood)), None),

@@ -16,6 +16,7 @@ class Draft:
     symbol: str | None = None
     side: Side | None = None
     layer: Layer = Layer.LONG_TERM
+    when: str = ""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from core.base.side import Side
-from core.language import rule_checks, rule_words
+from core.language import condition_rules, rule_checks, rule_words
 from core.language.discipline import parser as discipline
 from core.language.reading import Draft, Reading
 from core.language.rule_words import (
@@ -96,7 +96,10 @@ def _read_a_cap_or_ban(text: str, stored: Collection[str]) -> Reading:
 def read(text: str, stored: Collection[str]) -> Reading:
     """Finds the closest rule, and then holds every word of the sentence against it."""
     readings = (_read_a_cap_or_ban(text, stored), discipline.read(text, stored))
-    return min(readings, key=lambda each: (not each.is_whole, each.draft.limit is None, len(each.left_out)))
+    closest = min(readings, key=lambda each: (not each.is_whole, each.draft.limit is None, len(each.left_out)))
+    if not closest.is_whole and (conditional := condition_rules.read(text)).is_whole:
+        return conditional
+    return closest
 
 
 def parse(text: str, stored: Collection[str]) -> Rule | None:

@@ -12,8 +12,8 @@ from core.base.intervals import Estimate
 from core.base.side import Side
 from core.memory.precedent_rows import Rows, are_in, counted_once, index_of, joined, known, regimes_of
 from core.store.connection import Store
+from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime
-from core.technicals.setups import Setup
 
 POOL_WORTH = 40  # trades: how firmly a regime starts from the setup's record in the others
 USUAL_VARIANCE = 1.2**2  # of one trade's R

@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from core.base import formats
 from core.base.side import Side
 from core.memory.records import Memory
+from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.technicals.setups import Setup
+from core.trading.tactics import levels_in_words
 
 
 class Choice(StrEnum):
@@ -22,12 +23,12 @@ class Choice(StrEnum):
 class Terms(BaseModel, frozen=True):
     quantity: int
     stop: Decimal
-    target: Decimal
+    target: Decimal | None
     hold: int
-    tactics: str = ""  # in words; a recommended plan has none
+    tactics: str = ""  # in words
 
     def __str__(self) -> str:
-        levels = f"stop {formats.number(self.stop)}, target {formats.number(self.target)}"
+        levels = levels_in_words(self.stop, self.target)
         extra = f", {self.tactics}" if self.tactics else ""
         return f"quantity {formats.number(self.quantity, 0)}, {levels}, {formats.count(self.hold, 'day')}{extra}"
 

@@ -15,8 +15,8 @@ from core.memory import confounders, handling_words, observations, precedent_row
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import Thesis
 from core.store.connection import Store
+from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.technicals.setups import Setup
 from core.trading import handling_rows, predictions
 from core.trading.excursions import Excursion
 from core.trading.handling import Act, Handling
@@ -128,7 +128,7 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Ha
     assert trade.entry and trade.exit_reason
     return Outcome(
         side=trade.side,
-        setup=thesis.setup if thesis else None,
+        setup=trade.setup,
         regime=thesis.regime if thesis else None,
         decided_on=trade.decided_on,
         r=trade.r,
@@ -147,9 +147,9 @@ def _expected(trade: Trade, thesis: Thesis | None) -> str:
     """The plan as it was first made."""
     plan = trade.first_plan or trade
     stop = trade.first_plan.stop if trade.first_plan else trade.first_stop
-    if not (plan.target and stop):
+    if not (plan.hold and stop):
         return f"Expected: a stop at {formats.number(stop)}." if stop else ""
-    levels = f"{formats.number(plan.target)} before {formats.number(stop)}"
+    levels = f"{formats.number(plan.target) if plan.target else 'a gain'} before {formats.number(stop)}"
     line = f"Expected: {levels}, within {formats.count(plan.hold, 'day')}."
     if thesis and thesis.analyst:
         verdict = f"advised it with {thesis.confidence} confidence" if thesis.advised else "did not advise it"
@@ -245,7 +245,7 @@ def _provenance(trade: Trade) -> Provenance:
 
 
 def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
-    """For a trade whose result has changed since its lesson was written."""
+    """For a trade whose result or setup has changed since its lesson was written."""
     observations.touch(store, lesson.number)
     precedent_rows.remove(store, [lesson.number])
     precedent_rows.add(store, lesson.number, trade, provenance, thesis)
@@ -265,7 +265,11 @@ def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion, h
         if earlier.status is MemoryStatus.DELETED:
             return
         before = Outcome.of(earlier)
-        is_same_result = (before.change, earlier.known_on) == (outcome.change, trade.exit.day)
+        is_same_result = (before.change, before.setup, earlier.known_on) == (
+            outcome.change,
+            outcome.setup,
+            trade.exit.day,
+        )
         if not is_same_result or earlier.status is MemoryStatus.WITHDRAWN:
             _count_anew(store, earlier, trade, provenance, thesis)
         elif Attribution.HANDLING not in (before.reading, outcome.reading):

@@ -13,8 +13,8 @@ from core.memory import precedent_rows, records
 from core.memory.precedent_rows import Rows
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store.connection import Store
+from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime
-from core.technicals.setups import Setup
 
 LEAST_OWN, LEAST_IN_A_REGIME = 3, 10
 
@@ -121,7 +121,7 @@ def consolidate(store: Store) -> None:
             for topic, side, setup, trend, volatility, number in store.rows(
                 "SELECT rowid, side, setup, trend, volatility, memory_id FROM topics WHERE is_due"
             ):
-                number = _fold(store, Side(side), Setup(setup), BroadRegime.from_stored(trend, volatility), number)
+                number = _fold(store, Side(side), setup, BroadRegime.from_stored(trend, volatility), number)
                 store.run("UPDATE topics SET is_due = FALSE, memory_id = ? WHERE rowid = ?", number, topic)
 
 

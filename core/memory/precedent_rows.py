@@ -16,8 +16,9 @@ from core.memory import confounders
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
 from core.store.connection import Store, marks
+from core.technicals.definitions import Setup
 from core.technicals.regime import STATE_SIZE, BroadRegime
-from core.technicals.setups import Setup
+from core.technicals.setups import BUILT_IN_NAMES
 from core.trading.trade import Trade
 
 REVISION = "precedents_revision"
@@ -27,7 +28,6 @@ ROW = np.dtype(
         ("number", "i8"),
         ("symbol", "S30"),
         ("side", "S5"),
-        ("setup", "S12"),
         ("decided_on", "datetime64[D]"),
         ("known_on", "datetime64[D]"),
         ("provenance", "S8"),
@@ -58,6 +58,11 @@ def weighed_r(trade: Trade, thesis: Thesis | None) -> float | None:
     )
 
 
+def _is_as_charted(trade: Trade, thesis: Thesis | None) -> bool:
+    """A name given by hand may have been given with hindsight, and a saved setup's record is of its own plan alone."""
+    return trade.setup == (thesis and thesis.setup) and (trade.setup is None or trade.setup in BUILT_IN_NAMES)
+
+
 def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
     """A trade made on too little history has no state, and is near nothing."""
     assert trade.entry and trade.exit
@@ -65,13 +70,15 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
     r = weighed_r(trade, thesis)
     gain = float(trade.realised + trade.charges.total) / an_atr if an_atr else 0
     days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
-    symbol, setup, state = (thesis.symbol, thesis.setup, thesis.state) if thesis else (trade.symbol, None, None)
+    symbol, state = (thesis.symbol, thesis.state) if thesis else (trade.symbol, None)
+    if trade.is_own and provenance is Provenance.TRADED and not _is_as_charted(trade, thesis):
+        provenance = Provenance.MANUAL
     is_set_apart = bool(thesis and confounders.holds_back(thesis.confounders))
     vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
-    values = number, symbol, trade.side, setup or "", *days, provenance
+    values = trade.setup or "", number, symbol, trade.side, *days, provenance
     market = (thesis.regime.trend, thesis.regime.volatility) if thesis else ("", "")
     store.run(
-        f"INSERT INTO precedents ({COLUMNS}) VALUES ({marks(ROW.names or ())})",
+        f"INSERT INTO precedents (setup, {COLUMNS}) VALUES (?, {marks(ROW.names or ())})",
         *values,
         *market,
         r,
@@ -137,28 +144,31 @@ class Index:
     def __init__(self, revision: str | None = None) -> None:
         self.revision = revision
         self.newest = 0
-        self.by_idea: dict[tuple[bytes, bytes], Rows] = {}
+        self.by_idea: dict[tuple[str, str], Rows] = {}
         self.own: Rows = np.empty(0, ROW)
 
     def catch_up(self, store: Store) -> None:
-        added = select(store, "memory_id > ? ORDER BY memory_id", self.newest)
-        if not len(added):
+        newest = store.value("SELECT max(memory_id) FROM precedents") or 0
+        if newest <= self.newest:
             return
+        # The plus signs keep SQLite on the ids, which are few after the first time.
+        since = "memory_id > ? AND memory_id <= ?"
         by_idea = dict(self.by_idea)  # other threads may be reading the old one
-        for side, setup in set(zip(added["side"].tolist(), added["setup"].tolist(), strict=True)):
-            new = chosen(added, (added["side"] == side) & (added["setup"] == setup))
-            by_idea[side, setup] = joined([by_idea.get((side, setup), added[:0]), new])
-        own = joined([self.own, own_of(added)])
-        self.newest = int(added["number"][-1])
+        own = [self.own]
+        for side, setup in store.rows(
+            f"SELECT DISTINCT +side, +setup FROM precedents WHERE {since}", self.newest, newest
+        ):
+            new = select(store, f"{since} AND +side = ? AND +setup = ?", self.newest, newest, side, setup)
+            by_idea[side, setup] = joined([by_idea.get((side, setup), new[:0]), new])
+            own.append(own_of(new))
+        self.newest = newest
         self.by_idea = by_idea
-        self.own = own
+        self.own = joined(own)
 
     def of(self, side: Side, setup: Setup | None) -> list[Rows]:
-        """With no setup, those of every setup and of none."""
-        wanted = side.encode(), setup.encode() if setup else None
-        return [
-            rows for (its_side, its), rows in self.by_idea.items() if its_side == wanted[0] and wanted[1] in (None, its)
-        ]
+        """With no setup, those of every built-in one and of none, whose plans are alike."""
+        wanted = [setup] if setup else ["", *BUILT_IN_NAMES]
+        return [self.by_idea[side, each] for each in wanted if (side, each) in self.by_idea]
 
 
 _indexes: dict[tuple[Path, str], Index] = defaultdict(Index)

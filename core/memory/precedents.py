@@ -14,8 +14,9 @@ from core.market.candles import Floats
 from core.memory.drift import Drift, believed
 from core.memory.precedent_rows import Rows, are_in, chosen, counted_once, index_of, joined, known, own_of
 from core.store.connection import Store
+from core.technicals.definitions import Definition
 from core.technicals.regime import NEAR, STATE_SIZE, distance
-from core.technicals.setups import Setup, meaning
+from core.technicals.setups import meaning
 from core.timeline import Snapshot
 
 TO_READ = 3
@@ -132,7 +133,8 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     here = known(chosen(index.own, index.own["symbol"] == snapshot.symbol.encode()), today, set_aside)
     like_this = [known(own_of(ever_near), today, set_aside)]
     if setup:
-        like_this.append(chosen(here, (here["side"] == side.encode()) & (here["setup"] == setup.encode())))
+        of_this_setup = joined([own_of(rows) for rows in index.of(side, setup)])
+        like_this.append(chosen(here, np.isin(here["number"], of_this_setup["number"])))
     return replace(found, last_like_this=_latest(joined(like_this)), last_here=_latest(here))
 
 
@@ -140,20 +142,19 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
 class SetupRecord:
     """After charges: in this instrument and regime, in this instrument at any time, and in this regime anywhere."""
 
-    side: Side
-    setup: Setup
+    setup: Definition
     here_and_now: BaseRate | None
     here: BaseRate | None
     now: BaseRate | None
 
     @property
     def meaning(self) -> str:
-        return meaning(self.setup, self.side)
+        return meaning(self.setup)
 
 
-def setup_record(store: Store, snapshot: Snapshot, side: Side, setup: Setup, set_aside: frozenset[int]) -> SetupRecord:
-    rows = joined(index_of(store).of(side, setup))
+def setup_record(store: Store, snapshot: Snapshot, setup: Definition, set_aside: frozenset[int]) -> SetupRecord:
+    rows = joined(index_of(store).of(setup.side, setup.label))
     here = rows["symbol"] == snapshot.symbol.encode()
     now = are_in(rows, snapshot.regime.broad)
     rates = (base_rate_of(known(rows[mask], snapshot.day, set_aside)) for mask in (here & now, here, now))
-    return SetupRecord(side, setup, *rates)
+    return SetupRecord(setup, *rates)

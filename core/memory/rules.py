@@ -14,6 +14,7 @@ from core.base.side import Side
 from core.memory import records
 from core.memory.records import Memory
 from core.store.connection import Store
+from core.technicals import conditions
 from core.trading import chasing, entry_checks
 from core.trading.entry_checks import Period, Situation
 from core.trading.record import Scope
@@ -53,10 +54,12 @@ class Limit(StrEnum):
     GAP_PERCENT = "gap_percent"
     INDEX_ABOVE = "index_above"
     INDEX_BELOW = "index_below"
+    ONLY_WHEN = "only_when"
+    NEVER_WHEN = "never_when"
 
     @property
     def takes_amount(self) -> bool:
-        return self is not Limit.BAN and self not in NEVER
+        return self not in (Limit.BAN, *NEVER, *ON_A_CONDITION)
 
 
 TRADES_IN = {Limit.TRADES_A_DAY: Period.DAY, Limit.TRADES_A_WEEK: Period.WEEK}
@@ -79,6 +82,7 @@ NEVER = {
     Limit.NO_CHASING: f"No {{trade}} after a gap or a three-day run of over {chasing.TOO_FAR:g} ATR its way.",
 }
 ON_THE_INDEX = (Limit.INDEX_ABOVE, Limit.INDEX_BELOW)
+ON_A_CONDITION = (Limit.ONLY_WHEN, Limit.NEVER_WHEN)
 IN_DAYS = (Limit.DAYS_OFF, Limit.NOT_BEFORE_RESULTS, *ON_THE_INDEX)
 COUNTS = (Limit.QUANTITY, Limit.LOTS, Limit.POSITIONS, *TRADES_IN)
 UP_TO_100 = (Limit.RISK_PERCENT, Limit.VIX, Limit.REWARD_TO_RISK, Limit.GAP_PERCENT, *PERCENT_LOST_IN)
@@ -101,14 +105,15 @@ class Rule(BaseModel, frozen=True):
     symbol: str | None = None
     side: Side | None = None
     layer: Layer = Layer.LONG_TERM
+    when: str = ""  # the condition, for the two kinds that have one
 
     @classmethod
     def of(cls, memory: Memory) -> "Rule":
         return cls.model_validate_json(memory.details)
 
     @property
-    def subject(self) -> tuple[Limit, str | None, Side | None]:
-        return self.limit, self.symbol, self.side
+    def subject(self) -> tuple[Limit, str | None, Side | None, str]:
+        return self.limit, self.symbol, self.side, self.when
 
     @property
     def scope(self) -> Scope:
@@ -118,6 +123,8 @@ class Rule(BaseModel, frozen=True):
         """Refuses an amount that makes no sense for the limit."""
         limit = self.limit
         amount = self.amount
+        if limit in ON_A_CONDITION and not self.when:
+            raise Refusal("That rule needs a condition, such as: close > sma(close, 200)")
         if not limit.takes_amount or (limit is Limit.NOT_BEFORE_RESULTS and amount is None):
             return
         is_whole = limit in (*COUNTS, *IN_DAYS)
@@ -141,6 +148,11 @@ class Rule(BaseModel, frozen=True):
         on_them = f" on {trades}" if self.symbol or self.side else ""
         if limit in NEVER:
             return NEVER[limit].format(trade=trade)
+        if limit in ON_A_CONDITION:
+            word = "unless" if limit is Limit.ONLY_WHEN else "when"
+            return (
+                f"No {trades} {word} this holds at the last close: {conditions.parse(self.when).reading.rstrip('.')}."
+            )
         if limit in TRADES_IN:
             return f"At most {so_many}{where} a {TRADES_IN[limit]}."
         if limit in LOST_IN:
@@ -212,6 +224,8 @@ def _why_barred(rule: Rule, at: Situation) -> str | None:
         return entry_checks.chased(at, record)
     if limit is Limit.GAP_PERCENT:
         return entry_checks.gapped(at, record, amount)
+    if limit in ON_A_CONDITION:
+        return entry_checks.against_a_condition(at, record, rule.when, must_hold=limit is Limit.ONLY_WHEN)
     if limit in ON_THE_INDEX:
         return entry_checks.against_the_index(at, record, int(amount), wants_above=limit is Limit.INDEX_ABOVE)
     return None

@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 from core.base.side import Side
 from core.memory.confounders import Confounder
 from core.store.connection import Store
+from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.technicals.setups import Setup
 from core.timeline import Snapshot
 from core.trading import trade_rows
 from core.trading.trade import Trade
@@ -71,7 +71,7 @@ def from_json(text: str) -> Thesis | None:
 def insert_trade(
     store: Store, trade: Trade, ticket: str, evidence: Thesis | None, records: Mapping[str, str] | None = None
 ) -> Trade:
-    """Stores a new trade with its evidence, from which it takes its setup and regime, and any further `records`."""
+    """Stores a new trade with its evidence, from which it takes its regime and any setup that it lacks."""
     if evidence:
-        trade = replace(trade, setup=evidence.setup, regime=evidence.regime)
+        trade = replace(trade, setup=trade.setup or evidence.setup, regime=evidence.regime)
     return trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence), **(records or {})})

@@ -10,10 +10,12 @@ from core.paper.heeding import heed
 from core.paper.open_trades import (
     Position,
     as_amended,
+    known_setups,
     known_tags,
     position,
     positions,
     set_note,
+    set_setup,
     set_tags,
     tags_of,
     waiting_trades,
@@ -32,6 +34,8 @@ from core.paper.trade_lookup import (
     prediction_for,
     working_shadows,
 )
+from core.technicals.definitions import name_of
 from core.trading.charges import Broker
+from core.trading.tactics import levels_in_words
 from core.trading.trade import CancelReason, Origin
 from core.trading.trade_changes import ChangeKind, TradeChange

@@ -126,3 +126,6 @@ class BookRecord:
     def index_level(self, day: date, sessions: int) -> IndexLevel | None:
         level: IndexLevel | None = self._once(self._index_level, min(day, self.last_close), sessions)
         return level
+
+    def held(self, condition: str, symbol: str, day: date) -> bool:
+        return bool(self._once(self.workspace.timeline, symbol).held_on(condition, min(day, self.last_close)))

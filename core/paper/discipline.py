@@ -53,11 +53,13 @@ def broken_by_close(workspace: Workspace, book: Book, trade: Trade, price: Decim
     The trader's own `price` at or past the stop or the target is the plan's end, reported before its candle.
     """
     now = fills.amended(trade, date.max)
-    if not (now.stop and now.target and now.hold):
+    if not (now.stop and now.hold):
         return []
     if price is not None and (trade.stop_reached(price) or trade.target_reached(price)):
         return []
-    levels = f"its stop at {formats.number(now.stop)} or its target at {formats.number(now.target)}"
+    levels = f"its stop at {formats.number(now.stop)}"
+    if now.target:
+        levels += f" or its target at {formats.number(now.target)}"
     left = formats.count(max(now.hold - now.days_held, 1), "more trading day")
     why = f"This trade runs until {levels}, for at most {left}."
     return [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_EARLY_EXIT)]

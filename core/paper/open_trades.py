@@ -1,4 +1,4 @@
-"""A working trade as it stands, and the trader's note and tags on it."""
+"""A working trade as it stands, and the trader's note, tags and setup on it."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -14,6 +14,8 @@ from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.paper import order_checks, settlement
+from core.technicals import setup_rows
+from core.technicals.definitions import name_of
 from core.trading import excursions, fills, trade_rows
 from core.trading.books import Book
 from core.trading.trade import Trade, TradeStatus
@@ -112,6 +114,21 @@ def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
     with workspace.store.write():
         trade = _own(workspace, trade_id)
         return trade if note == trade.note else settlement.save(workspace, replace(trade, note=note))
+
+
+def set_setup(workspace: Workspace, trade_id: int, name: str) -> Trade:
+    """Files a trade under a saved setup, a built-in one or a name of the trader's own. An empty name is no setup."""
+    with workspace.store.write():
+        trade = _own(workspace, trade_id)
+        label = setup_rows.label_for(workspace.store, name)
+        if name_of(label or "") == name_of(trade.setup or ""):  # it keeps the version that it was taken on
+            return trade
+        return settlement.save(workspace, replace(trade, setup=label))
+
+
+def known_setups(workspace: Workspace) -> list[str]:
+    """The names that a trade can be given without typing, the trader's own first."""
+    return setup_rows.names_in_use(workspace.store)
 
 
 def tags_of(workspace: Workspace, trade_id: int) -> list[str]:

@@ -16,6 +16,8 @@ from core.memory.confounders import Confounder
 from core.memory.records import Memory
 from core.paper import settlement
 from core.paper.book_record import first_open as first_open
+from core.technicals import setup_rows
+from core.technicals.definitions import LONGEST_HOLD
 from core.trading import contracts, legs, table_limits
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
@@ -23,7 +25,7 @@ from core.trading.tactics import EntryKind, Tactics
 from core.trading.trade import FirstPlan, Origin, Trade
 from core.workspace import Workspace
 
-LONGEST_HOLD, LONGEST_EXPIRY, WIDEST_TACTIC = 250, 60, 20
+LONGEST_EXPIRY, WIDEST_TACTIC = 60, 20
 MISTYPED = 5  # times the last close: a slipped digit, where there is no candle yet to check against
 JUMP_LINGERS = 290  # days, for the 200-candle average
 MOST_TAGS, LONGEST_TAG = 20, 40
@@ -31,13 +33,16 @@ MOST_TAGS, LONGEST_TAG = 20, 40
 
 @dataclass(frozen=True)
 class Order:
-    """It enters at the next open, `limit` or `trigger`, unless `entry_price` says that the trader is in already."""
+    """It enters at the next open, `limit` or `trigger`, unless `entry_price` says that the trader is in already.
+
+    With no target it runs until its stop, its exit condition or its last day.
+    """
 
     symbol: str
     side: Side
     quantity: int
     stop: Price
-    target: Price
+    target: Price | None
     hold: int = 10
     entry_price: Price | None = None
     entry_day: date | None = None
@@ -51,6 +56,8 @@ class Order:
     first_quantity: int = 0
     tags: tuple[str, ...] = ()
     reason: str = ""
+    exit_when: str = ""  # a condition; after a close on which it holds, the trade leaves at the next open
+    setup: str | None = None  # its name, if not the one that the chart shows
 
 
 def _check_typing(price: Decimal, candles: Candles) -> None:
@@ -130,6 +137,13 @@ def clean_tags(workspace: Workspace, tags: tuple[str, ...] | list[str]) -> list[
     return sorted(cleaned)
 
 
+def levels_of(order: Order) -> tuple[Decimal, Decimal | None]:
+    """Its stop and its target."""
+    return positive_amount(order.stop, "stop"), None if order.target is None else positive_amount(
+        order.target, "target"
+    )
+
+
 def planned_entry(order: Order, candles: Candles) -> tuple[EntryKind, Decimal]:
     close = candles.at(-1).close
     if sum(price is not None for price in (order.entry_price, order.limit, order.trigger)) > 1:
@@ -151,11 +165,13 @@ def planned_entry(order: Order, candles: Candles) -> tuple[EntryKind, Decimal]:
     return kind, price
 
 
-def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: Decimal, lot: int) -> Tactics:
+def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: Decimal | None, lot: int) -> Tactics:
     if order.first_target is None and not order.first_quantity:
         return tactics
     first = positive_amount(order.first_target, "first target")
-    if not min(price, target) < first < max(price, target):
+    if target is None:
+        check_levels(order.side, price, None, first)
+    elif not min(price, target) < first < max(price, target):
         ends = f"{formats.number(price)}, and the target, {formats.number(target)}"
         raise Refusal(f"The first target must lie between the entry, {ends}.")
     if not 0 < order.first_quantity < order.quantity or order.first_quantity % lot:
@@ -172,14 +188,15 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
     if not len(candles):
         raise Refusal(f"{instrument.symbol} has no candle up to {formats.day(today)}. Advance the book first.")
     check_management(order.hold, order.break_even_r, order.trail_atrs)
-    stop, target = positive_amount(order.stop, "stop"), positive_amount(order.target, "target")
+    stop, target = levels_of(order)
     kind, price = planned_entry(order, candles)
     day = today if order.entry_price is None else order.entry_day or latest_session(workspace, book, instrument.symbol)
     origin = None if order.entry_price is None else own_price(workspace, book, candles, price, day)
     contract = contracts.tradable(instrument, order.side, day, order.quantity)
     check_levels(order.side, price, stop, target)
+    exit_when = workspace.computable(order.exit_when).text if order.exit_when else ""
     expiry = 0 if kind is EntryKind.NEXT_OPEN else order.expiry
-    tactics = Tactics(kind, expiry, order.break_even_r, order.trail_atrs)
+    tactics = Tactics(kind, expiry, order.break_even_r, order.trail_atrs, exit_when=exit_when)
     # A backdated entry was made before that day's close was known.
     known = (day < today and candles.through(day - clock.ONE_DAY)) or candles.through(day)
     trade = Trade(
@@ -196,6 +213,7 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
         hold=order.hold,
         decided_on=known.day(-1),
         seen_through=first_open(workspace, book) - clock.ONE_DAY,
+        setup=setup_rows.label_for(workspace.store, order.setup or ""),
         tactics=_with_first_target(tactics, order, price, target, contract.lot),
     )
     plan = FirstPlan(stop, target, order.hold, trade.tactics, trade.seen_through, known.at(-1).close, book.costs)

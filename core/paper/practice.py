@@ -96,8 +96,9 @@ def _begins(holds: Mask) -> Mask:
 
 def _setup_days(line: Timeline, today: date) -> list[date]:
     fresh = np.zeros(len(line.candles), bool)
-    for side, names in line.setups.items():
+    for side in Side:
         if not obstacle(line.instrument, side, today):
+            names = line.leading(side)
             fresh[1:] |= (names[1:] != "") & (names[1:] != names[:-1])
     return list(line.candles.days[fresh].tolist())
 
@@ -106,7 +107,7 @@ def similar_days(line: Timeline, day: date, side: Side | None) -> list[date]:
     """The first day of each spell that has this day's setup and a market state near its own."""
     like = line.as_of(day).snapshot()
     side = side_in_question(like, side)
-    alike = (line.setups[side] == like.setups.get(side, "")) & (
+    alike = (line.leading(side) == like.setups.get(side, "")) & (
         distance(line.regimes.states, np.array(like.state)) <= NEAR
     )
     later = [index for index in np.flatnonzero(alike).tolist() if line.candles.day(index) > day]

@@ -4,8 +4,8 @@ Memory is off while it decides, and every signal is followed whether advised or 
 on the order in which instruments are walked, and a setup that once lost can still clear its name.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -18,6 +18,8 @@ from core.loop import decide
 from core.memory import recall
 from core.memory.thesis import Thesis
 from core.models.forecast import LEAST_HISTORY, Forecast
+from core.technicals import setups
+from core.technicals.definitions import Definition, Setup
 from core.timeline import Snapshot, Timeline
 from core.trading import fills
 from core.trading.contracts import obstacle
@@ -58,46 +60,65 @@ def follow_plan(line: Timeline, plan: Plan, quantity: int, day: date, last: date
         hold=plan.hold,
         decided_on=day,
         seen_through=day,
+        tactics=plan.tactics,
         anchor=float(plan.entry),
     )
     return fills.follow(order, Tape.of(line, day, last))
 
 
-def _setup_days(line: Timeline, first: date, last: date) -> list[tuple[int, Side]]:
-    """The index of each candle with a setup that can be held, and its side. Oldest first."""
+def _setup_days(line: Timeline, saved: Sequence[Definition], first: date, last: date) -> list[tuple[int, Definition]]:
+    """The index of each candle with a setup that can be held, and the setup. Oldest first.
+
+    Of the built-in setups, only the foremost on each side counts. Each of `saved` counts whatever else holds.
+    """
     start = max(LEAST_HISTORY - 1, line.candles.count_through(max(first, line.candles.day(0)) - ONE_DAY))
     end = line.candles.count_through(last)
-    sides = [side for side in Side if not obstacle(line.instrument, side, line.candles.day(-1))]
-    return sorted(
-        (start + int(offset), side) for side in sides for offset in np.flatnonzero(line.setups[side][start:end] != "")
-    )
+    foremost = {side: line.leading(side, saved=False) for side in Side}
+    holding = {each: line.holds(each.when) for each in saved}
+    holding |= {each: foremost[each.side] == each.name for each in setups.BUILT_IN}
+    found = [
+        (start + offset, each)
+        for each, holds in holding.items()
+        if not obstacle(line.instrument, each.side, line.candles.day(-1))
+        for offset in np.flatnonzero(holds[start:end]).tolist()
+    ]
+    return sorted(found, key=lambda signal: (signal[0], signal[1].side))
+
+
+def _as_seen_for(snapshot: Snapshot, setup: Definition) -> Snapshot:
+    """Without any other of the trader's setups, so that saving one changes no lesson of another."""
+    built_in = tuple(each for each in snapshot.holding if not each.is_saved)
+    return replace(snapshot, holding=(setup, *built_in) if setup.is_saved else built_in)
 
 
 def walk(
     line: Timeline,
     first: date = date.min,
     last: date = date.max,
-    already_ended: Mapping[tuple[date, Side], date] | None = None,
+    already_ended: Mapping[tuple[date, Side, Setup], date] | None = None,
+    saved: Sequence[Definition] = (),
 ) -> Iterator[tuple[Signal, Hypothesis]]:
-    """Every signal from `first` to `last`, with the hypothesis that planned it.
+    """Every signal of the built-in setups and of `saved` from `first` to `last`, with the hypothesis that planned it.
 
     A setup gives one trade at a time on each side, as a trader would hold them. `already_ended` gives the exit date
-    of signals that an earlier walk followed, by day and side; those are not worked out or returned again.
+    of signals that an earlier walk followed, by day, side and setup; those are not worked out or returned again.
     """
-    busy_until: dict[tuple[Side, str], date] = {}
-    for index, side in _setup_days(line, first, last):
+    busy_until: dict[Definition, date] = {}
+    for index, setup in _setup_days(line, saved, first, last):
         day = line.candles.day(index)
-        idea = side, str(line.setups[side][index])
+        if day < busy_until.get(setup, day):
+            continue
         history = line.as_of(day)
-        if day < busy_until.get(idea, day) or history.recent_jump:
+        if history.recent_jump:
             continue
-        if already_ended and (day, side) in already_ended:
-            busy_until[idea] = already_ended[day, side]
+        if already_ended and (ended := already_ended.get((day, setup.side, setup.label))):
+            busy_until[setup] = ended
             continue
-        brief = Brief(history.snapshot(), history.forecast(), recall.NOTHING, UNTOUCHED, side)
+        snapshot = _as_seen_for(history.snapshot(), setup)
+        brief = Brief(snapshot, history.forecast(), recall.NOTHING, UNTOUCHED, setup.side)
         hypothesis = decide(brief)
         trade = follow_plan(line, hypothesis.plan, hypothesis.size.quantity, day, last)
         # A trade that waits at a jump or a missing day never ends, and must not hold up the years after it.
         runs_on = trade.is_working and not line.obstacle_after(day)
-        busy_until[idea] = date.max if runs_on else trade.seen_through
+        busy_until[setup] = date.max if runs_on else trade.seen_through
         yield Signal(brief.snapshot, brief.forecast, thesis(brief, hypothesis), trade), hypothesis

@@ -16,6 +16,8 @@ from core.memory.thesis import Thesis, insert_trade
 from core.models.forecast import LEAST_HISTORY
 from core.replay import signals, withdrawal
 from core.store.connection import Store
+from core.technicals import setup_rows
+from core.technicals.setups import BUILT_IN_NAMES
 from core.timeline import Timeline
 from core.trading import excursions, trade_rows
 from core.trading.trade import STUDY, Trade
@@ -33,6 +35,8 @@ class Studied:
 def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> bool:
     """Keeps a closed, replayed trade with its lesson, unless it is there already. Call inside a transaction."""
     ticket = f"{trade.symbol} {trade.decided_on} {trade.side}"
+    if evidence.setup not in BUILT_IN_NAMES:  # of which a day has one a side
+        ticket += f" {evidence.setup}"
     if trade_rows.by_ticket(store, STUDY, ticket):
         return False
     saved = insert_trade(store, trade, ticket, evidence)
@@ -51,17 +55,20 @@ def _with_events(store: Store, signal: signals.Signal) -> Thesis:
 def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float], None]) -> int:
     store, symbol = workspace.store, line.instrument.symbol
     rows = store.run(
-        "SELECT decided_on, side, seen_through FROM trades WHERE book = ? AND symbol = ? AND status = 'closed'",
+        "SELECT decided_on, side, setup, seen_through FROM trades WHERE book = ? AND symbol = ? AND status = 'closed'",
         STUDY,
         symbol,
     )
-    ended = {(date.fromisoformat(day), Side(side)): date.fromisoformat(exit_day) for day, side, exit_day in rows}
-    closed = (signal for signal, _ in signals.walk(line, already_ended=ended) if signal.trade.exit)
+    ended = {(date.fromisoformat(day), Side(side), setup): date.fromisoformat(left) for day, side, setup, left in rows}
+    closed = (signal for signal, _ in signals.walk(line, already_ended=ended, saved=line.saved) if signal.trade.exit)
     has_events = bool(calendar.select(store, "TRUE"))
     added = 0
     while batch := list(islice(closed, BATCH)):
         with store.write():
+            standing = {*BUILT_IN_NAMES, *(each.label for each in setup_rows.current(store))}
             for signal in batch:
+                if signal.evidence.setup not in standing:  # changed or removed since the study began
+                    continue
                 evidence = _with_events(store, signal) if has_events else signal.evidence
                 added += learn(store, signal.trade, evidence, line.candles)
         progress(line.candles.count_through(batch[-1].trade.decided_on) / len(line.candles))
@@ -77,6 +84,8 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     named = [workspace.timeline(symbol).instrument.symbol for symbol in symbols]
     wanted = list(dict.fromkeys(named)) or series.symbols(workspace.store)
     result = Studied()
+    saved = setup_rows.current(workspace.store)
+    withdrawal.watch_series_of(workspace.store, saved)
     counts = {each.symbol: each.count for each in series.catalogue(workspace.store)}
     for position, symbol in enumerate(wanted):
 
@@ -90,6 +99,10 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
         else:
             result.added[symbol] = _study_one(workspace, workspace.timeline(symbol), report)
         fingerprints.set_needs_study(workspace.store, symbol, False)
+    if set(wanted) >= set(series.symbols(workspace.store)):
+        with workspace.store.write():
+            for each in saved:
+                setup_rows.set_studied(workspace.store, each, True)
     return result
 
 
@@ -100,5 +113,7 @@ def studied(workspace: Workspace) -> dict[str, int]:
 
 
 def needing_study(workspace: Workspace) -> list[str]:
-    """The instruments whose replayed lessons were withdrawn when their candles changed."""
+    """The instruments whose replayed lessons went when their candles changed, or all if a setup is new."""
+    if setup_rows.unstudied(workspace.store):
+        return series.symbols(workspace.store)
     return fingerprints.needing_study(workspace.store)

@@ -1,5 +1,6 @@
 """Replayed lessons go when the candles that they were learned from change. The next study learns them anew."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -8,12 +9,15 @@ from core.memory import corrections, precedent_rows, records
 from core.memory.corrections import Change
 from core.memory.records import MemoryStatus
 from core.store.connection import Store
+from core.technicals import setup_rows
+from core.technicals.definitions import Definition
 from core.trading import fills, rerun, trade_rows
 from core.trading.tape import Tape
 from core.trading.trade import STUDY, CancelReason, Trade, TradeStatus
 from core.workspace import Workspace
 
 ENDED_SINCE = "book = ? AND symbol = ? AND status = 'closed' AND seen_through >= ?"
+OF_A_SETUP = "book = ? AND setup = ? AND status = 'closed' AND seen_through >= ?"
 
 
 def _is_borne_out(trade: Trade, tape: Tape) -> bool:
@@ -21,9 +25,10 @@ def _is_borne_out(trade: Trade, tape: Tape) -> bool:
     if candle is None or not candle.close:
         return False
     order = replace(trade, status=TradeStatus.PENDING, seen_through=trade.decided_on, entry=None, exits=(), days_held=0)
+    order = replace(order, stop=trade.first_stop)
     # Only its own days are scaled, since a study has hundreds of trades.
     span = slice(tape.candles.count_through(trade.decided_on) - 1, tape.candles.count_through(trade.seen_through))
-    own = Tape(tape.instrument, tape.candles[span], tape.atr[span]).scaled(float(trade.reference / candle.close))
+    own = replace(tape, candles=tape.candles[span], atr=tape.atr[span]).scaled(float(trade.reference / candle.close))
     return rerun.agree(trade, fills.follow(order, own))
 
 
@@ -33,7 +38,7 @@ def first_contradicted(workspace: Workspace, symbol: str) -> date:
     if not trades or series.revision(workspace.store, symbol) is None:
         return date.min
     line = workspace.timeline(symbol)
-    tape = Tape(line.instrument, line.candles, line.indicators["atr_14"])
+    tape = Tape(line.instrument, line.candles, line.indicators["atr_14"], held_on=line.held_on)
     return min((trade.seen_through for trade in trades if not _is_borne_out(trade, tape)), default=date.max)
 
 
@@ -41,20 +46,42 @@ def count_since(store: Store, symbol: str, since: date) -> int:
     return int(store.value(f"SELECT count(*) FROM trades WHERE {ENDED_SINCE}", STUDY, symbol, since.isoformat()))
 
 
-def withdraw_since(store: Store, symbol: str, since: date) -> None:
-    """Indicators and models look back, so every trade that ended from `since` on goes. Call inside a transaction."""
-    values = STUDY, symbol, since.isoformat()
-    lessons = records.select(store, f"trade_id IN (SELECT id FROM trades WHERE {ENDED_SINCE})", *values)
+def _withdraw(store: Store, why: str, where: str, *values: object) -> bool:
+    lessons = records.select(store, f"trade_id IN (SELECT id FROM trades WHERE {where})", *values)
     if not lessons:
-        return
+        return False
     for lesson in lessons:
         corrections.withdraw(store, lesson)
     precedent_rows.remove(store, [lesson.number for lesson in lessons])
-    store.run(
-        f"UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = ? WHERE {ENDED_SINCE}",
-        *(CancelReason.VOIDED, "Its candles changed.", *values),
-    )
-    fingerprints.set_needs_study(store, symbol, True)
+    sql = f"UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = ? WHERE {where}"
+    store.run(sql, CancelReason.VOIDED, why, *values)
+    return True
+
+
+def withdraw_since(store: Store, symbol: str, since: date) -> None:
+    """Indicators and models look back, so every trade that ended from `since` on goes. Call inside a transaction.
+
+    So do those, in any instrument, of each setup that reads this series.
+    """
+    if _withdraw(store, "Its candles changed.", ENDED_SINCE, STUDY, symbol, since.isoformat()):
+        fingerprints.set_needs_study(store, symbol, True)
+    for setup in setup_rows.current(store):
+        if symbol in setup.other_series and since < date.max:
+            _withdraw(store, f"The candles of {symbol} changed.", OF_A_SETUP, STUDY, setup.label, since.isoformat())
+            setup_rows.set_studied(store, setup, False)
+
+
+def withdraw_setup(store: Store, setup: Definition) -> None:
+    """For a version that has been replaced or removed. Call inside a transaction."""
+    _withdraw(store, "Its setup was changed or removed.", OF_A_SETUP, STUDY, setup.label, "")
+
+
+def watch_series_of(store: Store, saved: Sequence[Definition]) -> None:
+    """So that a change to a series that they read is noticed, though nothing is traded in it."""
+    with store.write():
+        for symbol in set[str]().union(*(each.other_series for each in saved)):
+            if not store.value("SELECT 1 FROM fingerprints WHERE symbol = ?", symbol):
+                fingerprints.record(store, symbol)
 
 
 def carry_marks(workspace: Workspace, symbol: str) -> None:

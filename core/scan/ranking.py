@@ -21,6 +21,7 @@ from core.memory import recall, records
 from core.memory.precedents import BaseRate
 from core.paper import order_checks, settlement
 from core.scan import snapshot_cache
+from core.technicals import setup_rows
 from core.timeline import Snapshot, TooLittleHistory
 from core.trading import books, trade_rows
 from core.trading.books import Book
@@ -180,4 +181,5 @@ def scan_inputs(workspace: Workspace, book: Book) -> object:
         store.run(sql).fetchone(),
         trade_rows.working(store, book.name),
         records.set_aside(store),
+        setup_rows.revision(store),
     )

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from core.market import backdrop, series
 from core.models.forecast import Forecast
 from core.store import cache_files
+from core.technicals import setup_rows
 from core.timeline import Snapshot
 from core.workspace import Workspace
 
@@ -26,7 +27,10 @@ def as_of(workspace: Workspace, symbol: str, day: date) -> MarketReading:
     """One file an instrument, which the next day's reading replaces."""
     store = workspace.store
     path = workspace.home / "models" / cache_files.digest(f"{store.path} {symbol}".encode())
-    inputs = cache_files.code_version(), series.revision(store, symbol), backdrop.revision(store), day
+    saved = setup_rows.current(store)
+    read = sorted({symbol}.union(*(each.other_series for each in saved)))
+    revisions = [series.revision(store, each) for each in read]
+    inputs = cache_files.code_version(), revisions, backdrop.revision(store), saved, day
     if kept := cache_files.read(path, repr(inputs)):
         return _JSON.validate_json(kept)
     history = workspace.timeline(symbol).as_of(day)

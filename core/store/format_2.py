@@ -154,6 +154,19 @@ CREATE TABLE habit_reviews (
     findings TEXT
 )
 """
+SETUPS = """
+CREATE TABLE setups (
+    name TEXT NOT NULL COLLATE NOCASE,
+    version INTEGER NOT NULL,
+    side TEXT NOT NULL,
+    condition TEXT NOT NULL,
+    plan TEXT NOT NULL,
+    is_current INTEGER NOT NULL DEFAULT TRUE,
+    is_studied INTEGER NOT NULL DEFAULT FALSE,
+    PRIMARY KEY (name, version)
+);
+CREATE TABLE setup_tries (fingerprint TEXT PRIMARY KEY, saw_last_third INTEGER NOT NULL)
+"""
 ITS_TRADE = "coalesce(new.trade_id, json_extract(new.details, '$.trades[0]'))"  # a lesson's, or a habit's first
 # Whatever a habit rests on counts as a change to its book: each event, and the trade that it is about.
 HABIT_SOURCES = {
@@ -182,7 +195,7 @@ def upgrade(db: Database) -> None:
     for name in triggers:
         db.execute(f"DROP TRIGGER {name}")
     _list_regimes(db)
-    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES, CORRECTIONS, HABITS]).split(";"):
+    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES, CORRECTIONS, HABITS, SETUPS]).split(";"):
         db.execute(statement)
     format_2_plans.fill_in(db)
     for statement in triggers.values():

@@ -2,10 +2,9 @@
 
 from datetime import date
 
-from core.base.side import Side
 from core.memory import beliefs, records
 from core.memory.beliefs import Belief
-from core.technicals import setups
+from core.technicals import setup_rows, setups
 from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -16,9 +15,8 @@ def list_beliefs(workspace: Workspace, book: str = LIVE) -> list[Belief]:
     store = workspace.store
     day = workspace.date_in(books.get(store, book))
     aside = records.set_aside(store)
-    found = [
-        each for side in Side for setup in setups.of(side) for each in beliefs.of_setup(store, side, setup, day, aside)
-    ]
+    scanned = (*setup_rows.current(store), *setups.BUILT_IN)
+    found = [each for setup in scanned for each in beliefs.of_setup(store, setup.side, setup.label, day, aside)]
     return sorted(found, key=lambda each: -each.count)
 
 

@@ -8,7 +8,7 @@ from core.base.side import Side
 from core.language import questions, rule_words
 from core.language.words import read as read_words
 from core.market import series
-from core.memory import beliefs, corrections, observations, precedent_rows, records
+from core.memory import beliefs, corrections, observations, records
 from core.memory.beliefs import Belief
 from core.memory.corrections import CitingAnswer
 from core.memory.decisions import Decision
@@ -20,7 +20,7 @@ from core.memory.rules import Layer, Rule
 from core.paper import habit_checks, settlement
 from core.store.connection import marks as placeholders
 from core.teaching import statements
-from core.technicals.setups import Setup
+from core.technicals.regime import BroadRegime
 from core.trading import books, trade_rows
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
@@ -51,16 +51,17 @@ def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
     day = workspace.date_in(books.get(store, book))
     aside = records.set_aside(store)
     numbers = [each.number for each in chosen]
-    rows = precedent_rows.select(store, f"memory_id IN ({placeholders(numbers)}) AND setup != ''", *numbers)
+    topics = f"""SELECT DISTINCT side, setup, trend, volatility FROM precedents
+                 WHERE memory_id IN ({placeholders(numbers)}) AND setup != '' ORDER BY 1, 2, 3, 4"""
     moved = []
-    for side, setup in sorted(set(rows[["side", "setup"]].tolist())):
-        for regime in precedent_rows.regimes_of(rows[(rows["side"] == side) & (rows["setup"] == setup)]):
-            topic = store, Side(side.decode()), Setup(setup.decode()), regime, day
+    for side, setup, trend, volatility in store.rows(topics, *numbers):
+        if regime := BroadRegime.from_stored(trend, volatility):
+            topic = store, Side(side), setup, regime, day
             now, without = beliefs.of(*topic, aside), beliefs.of(*topic, aside | set(numbers))
             if now != without:
                 moved.append((now, without))
     names = {each.id for each in chosen}
-    working = trade_rows.select(store, f"{trade_rows.WORKING} AND NOT is_shadow AND target NOT NULL")
+    working = trade_rows.select(store, f"{trade_rows.WORKING} AND NOT is_shadow AND hold")
     citing = [t for t in working if (thesis := settlement.thesis_of(workspace, t)) and names & set(thesis.cited)]
     return Reliance(moved, citing, corrections.answers_citing(store, chosen))
 

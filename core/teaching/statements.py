@@ -14,7 +14,7 @@ from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import COUNTS, FLOORS, ON_THE_INDEX, Layer, Limit, Rule
+from core.memory.rules import COUNTS, FLOORS, ON_A_CONDITION, ON_THE_INDEX, Layer, Limit, Rule
 from core.teaching import groq_rule_reader
 from core.trading import books
 from core.trading.trade import LIVE
@@ -73,7 +73,9 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     reading = rule_parser.read(text, stored)
     reader = "the parser"
     trouble = None
-    if gateway := workspace.gateway("reading rules"):
+    if reading.draft.when:  # the condition's own parser has read every word of it
+        workspace.computable(reading.draft.when)
+    elif gateway := workspace.gateway("reading rules"):
         try:
             by_groq = groq_rule_reader.read(gateway, text, stored)
             if by_groq.rule or (by_groq.left_out and not reading.rule):
@@ -233,6 +235,7 @@ def typed_rule(
     *,
     layer: Layer = Layer.LONG_TERM,
     book: str = LIVE,
+    when: str = "",
 ) -> Statement:
     """A rule from a form, not yet saved. With no symbol it holds for every instrument."""
     if amount is not None and not abs(amount) < float("inf"):
@@ -244,6 +247,7 @@ def typed_rule(
         symbol=name,
         side=side,
         layer=layer,
+        when=workspace.computable(when).text if when and limit in ON_A_CONDITION else "",
     )
     rule.check()
     return Statement(str(rule), rule, name, layer, workspace.date_in(books.get(workspace.store, book)))

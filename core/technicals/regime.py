@@ -99,7 +99,7 @@ class Regimes:
         volatility = trailing_rank(atr / candles.close)
         rising, falling = (stretch > 0) & (slope > 0), (stretch < 0) & (slope < 0)
         self.trend = np.select([rising, falling], ["up", "down"], "sideways")
-        self._volatility = np.select([volatility < 1 / 3, volatility > 2 / 3], ["low", "high"], "normal")
+        self.volatility = np.select([volatility < 1 / 3, volatility > 2 / 3], ["low", "high"], "normal")
         self._sentiment = np.select([mood < 0.35, mood > 0.65], ["bearish", "bullish"], "neutral")
         # Fixed centres and spreads: scales fitted to the data would let later prices move an earlier state.
         parts = [
@@ -112,7 +112,7 @@ class Regimes:
         self.states: Floats = np.clip(np.nan_to_num(np.column_stack(parts)), -4, 4)
 
     def at(self, index: int) -> Regime:
-        return Regime(Trend(self.trend[index]), Volatility(self._volatility[index]), Mood(self._sentiment[index]))
+        return Regime(Trend(self.trend[index]), Volatility(self.volatility[index]), Mood(self._sentiment[index]))
 
 
 def distance(states: Floats, state: Floats) -> Floats:

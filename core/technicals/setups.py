@@ -1,18 +1,13 @@
-"""The named patterns. docs/models.md defines each in words."""
+"""The built-in setups, and the presets that a trader can start from. docs/setups.md lists both."""
 
 from enum import StrEnum
 
-import numpy as np
-import talib
-from numpy.typing import NDArray
-
 from core.base.side import Side
-from core.market.candles import Candles
-from core.technicals.indicators import Indicators, earlier, ratio, trailing_rank
+from core.technicals.definitions import Definition, ExitPlan, Setup
 
 
-class Setup(StrEnum):
-    """In order of precedence, for a day on which several hold."""
+class BuiltIn(StrEnum):
+    """In order of precedence: on a day when several hold on one side, the first gives the trade its name."""
 
     SQUEEZE = "squeeze"
     BREAKOUT = "breakout"
@@ -22,41 +17,100 @@ class Setup(StrEnum):
     TREND = "trend"
 
 
-def of(side: Side) -> list[Setup]:
-    return [setup for setup in Setup if setup is not (Setup.OVERBOUGHT if side is Side.LONG else Setup.OVERSOLD)]
+BUILT_IN_NAMES = {each.value: each for each in BuiltIn}
+TIGHT_BANDS = "percent_rank((upper_band(20, 2) - lower_band(20, 2)) / sma(close, 20), 120)[1] <= 20"
+RISING = "ema(close, 20) > sma(close, 50) and sma(close, 50) > sma(close, 200)"
+FALLING = "ema(close, 20) < sma(close, 50) and sma(close, 50) < sma(close, 200)"
+BUILT_IN = (
+    Definition(BuiltIn.SQUEEZE, Side.LONG, f"{TIGHT_BANDS} and close > upper_band(20, 2)"),
+    Definition(BuiltIn.SQUEEZE, Side.SHORT, f"{TIGHT_BANDS} and close < lower_band(20, 2)"),
+    Definition(BuiltIn.BREAKOUT, Side.LONG, "close > highest(high, 20)[1]"),
+    Definition(BuiltIn.BREAKOUT, Side.SHORT, "close < lowest(low, 20)[1]"),
+    Definition(BuiltIn.PULLBACK, Side.LONG, f"{RISING} and close <= ema(close, 20) and rsi(14) < 50 and rsi(14) >= 35"),
+    Definition(
+        BuiltIn.PULLBACK, Side.SHORT, f"{FALLING} and close >= ema(close, 20) and rsi(14) > 50 and rsi(14) <= 65"
+    ),
+    Definition(BuiltIn.OVERSOLD, Side.LONG, "rsi(14) < 30"),
+    Definition(BuiltIn.OVERBOUGHT, Side.SHORT, "rsi(14) > 70"),
+    Definition(BuiltIn.TREND, Side.LONG, f"{RISING} and close > ema(close, 20) and adx(14) > 25"),
+    Definition(BuiltIn.TREND, Side.SHORT, f"{FALLING} and close < ema(close, 20) and adx(14) > 25"),
+)
+
+TRAILING = ExitPlan(stop=3, target=None, hold=60, trail=3)
+PRESETS = (
+    Definition(
+        "52-week high on volume",
+        Side.LONG,
+        "close > highest(high, 252)[1] and volume > 1.5 * sma(volume, 50)",
+        TRAILING,
+    ),
+    Definition(
+        "trend template",
+        Side.LONG,
+        "close > sma(close, 50) and sma(close, 50) > sma(close, 150) and sma(close, 150) > sma(close, 200)"
+        " and sma(close, 200) > sma(close, 200)[21]"
+        " and close >= 1.3 * lowest(low, 252) and close >= 0.75 * highest(high, 252)",
+        TRAILING,
+    ),
+    Definition(
+        "RSI(2) pullback",
+        Side.LONG,
+        "rsi(2) < 10 and close > sma(close, 200)",
+        ExitPlan(stop=3, target=None, hold=10, exit_when="close > sma(close, 5)"),
+    ),
+    Definition("NR7", Side.LONG, "high - low < lowest(high - low, 6)[1] and close > sma(close, 50)"),
+    Definition("inside bar", Side.LONG, "high < high[1] and low > low[1] and close > sma(close, 50)"),
+    Definition(
+        "44-MA bounce",
+        Side.LONG,
+        "sma(close, 44) > sma(close, 44)[5] and low <= sma(close, 44) and close > sma(close, 44) and close > open",
+    ),
+    Definition(
+        "Supertrend flip",
+        Side.LONG,
+        "close crosses above supertrend(10, 3)",
+        ExitPlan(stop=3, target=None, hold=60, exit_when="close < supertrend(10, 3)"),
+    ),
+    Definition(
+        "golden cross",
+        Side.LONG,
+        "sma(close, 50) crosses above sma(close, 200)",
+        ExitPlan(stop=4, target=None, hold=120, exit_when="sma(close, 50) < sma(close, 200)"),
+    ),
+)
 
 
-def meaning(setup: Setup, side: Side) -> str:
-    above, below, rise, high = (
-        ("above", "below", "rise", "high") if side is Side.LONG else ("below", "above", "fall", "low")
+def from_stored(label: str) -> Setup | None:
+    return BUILT_IN_NAMES.get(label, label or None)
+
+
+def title(setup: Definition) -> str:
+    """The name by which it is asked for. A built-in name with two sides means the long."""
+    return (
+        f"short {setup.name}"
+        if setup in BUILT_IN and setup.side is Side.SHORT and setup.name != BuiltIn.OVERBOUGHT
+        else setup.name
     )
+
+
+def kind_of(setup: Definition) -> str:
+    """Where it came from: yours, preset or built-in."""
+    if setup.is_saved:
+        return "yours"
+    return "built-in" if setup in BUILT_IN else "preset"
+
+
+def meaning(setup: Definition) -> str:
+    """In a sentence."""
+    if setup not in BUILT_IN:
+        return setup.condition.reading
+    is_long = setup.side is Side.LONG
+    above, below, rise, high = ("above", "below", "rise", "high") if is_long else ("below", "above", "fall", "low")
     return {
-        Setup.SQUEEZE: f"The Bollinger Bands were unusually tight, and the price closed {above} them.",
-        Setup.BREAKOUT: f"The price closed {above} its {high} of the 20 days before.",
-        Setup.PULLBACK: f"In a steady {rise}, the price slipped {below} its 20-day EMA, but not far.",
-        Setup.OVERSOLD: "RSI is under 30, after a sharp fall.",
-        Setup.OVERBOUGHT: "RSI is over 70, after a sharp rise.",
-        Setup.TREND: f"In a strong, steady {rise}, the price holds {above} its 20-day EMA.",
-    }[setup]
-
-
-def detect(candles: Candles, values: Indicators, side: Side) -> NDArray[np.str_]:
-    """The name of each day's setup on one side, or an empty string."""
-    is_long = side is Side.LONG
-    sign = side.sign
-    close = candles.close
-    band = values["bb_upper" if is_long else "bb_lower"]
-    width = ratio(values["bb_upper"] - values["bb_lower"], values["sma_20"])
-    extreme = earlier(talib.MAX(candles.high, 20) if is_long else talib.MIN(candles.low, 20))
-    long_trend = sign * (values["sma_50"] - values["sma_200"]) > 0
-    beyond_ema = sign * (close - values["ema_20"]) > 0
-    averages_in_order = long_trend & (sign * (values["ema_20"] - values["sma_50"]) > 0)
-    strength = sign * (values["rsi_14"] - 50)
-    holds = {
-        Setup.SQUEEZE: (earlier(trailing_rank(width, 120)) <= 0.2) & (sign * (close - band) > 0),
-        Setup.BREAKOUT: sign * (close - extreme) > 0,
-        Setup.PULLBACK: averages_in_order & ~beyond_ema & (strength < 0) & (strength >= -15),
-        Setup.OVERSOLD if is_long else Setup.OVERBOUGHT: strength < -20,
-        Setup.TREND: averages_in_order & beyond_ema & (values["adx_14"] > 25),
-    }
-    return np.select(list(holds.values()), [setup.value for setup in holds], default="")
+        BuiltIn.SQUEEZE: f"The Bollinger Bands were unusually tight, and the price closed {above} them.",
+        BuiltIn.BREAKOUT: f"The price closed {above} its {high} of the 20 days before.",
+        BuiltIn.PULLBACK: f"In a steady {rise}, the price slipped {below} its 20-day EMA, but not far.",
+        BuiltIn.OVERSOLD: "RSI is under 30, after a sharp fall.",
+        BuiltIn.OVERBOUGHT: "RSI is over 70, after a sharp rise.",
+        BuiltIn.TREND: f"In a strong, steady {rise}, the price holds {above} its 20-day EMA.",
+    }[BuiltIn(setup.name)]

@@ -11,7 +11,6 @@ import pandas as pd
 from core.base.side import Side
 from core.market.candles import Mask
 from core.technicals.regime import REGIME_LABELS, Mood, Trend, Volatility
-from core.technicals.setups import Setup
 from core.trade_table import statistics
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
@@ -34,7 +33,7 @@ class Filter:
 
     symbol: str | None = None
     side: Side | None = None
-    setup: Setup | Absent | None = None
+    setup: str | Absent | None = None  # its name, which covers every version
     trend: Trend | Absent | None = None
     volatility: Volatility | Absent | None = None
     mood: Mood | Absent | None = None
@@ -105,7 +104,7 @@ def _group_of(grouping: Grouping, value: str, side: str) -> tuple[str, Filter]:
     if grouping is Grouping.SETUP:
         if not value:
             return NO_SETUP, Filter(setup=ABSENT)
-        return f"{side} {value}", Filter(side=Side(side), setup=Setup(value))
+        return f"{side} {value}", Filter(side=Side(side), setup=value)
     part = next((each for each in REGIME_LABELS if each == value), None)
     return REGIME_LABELS[part] if part else NO_REGIME, Filter(**{grouping.value: part or ABSENT})  # type: ignore[arg-type]
 

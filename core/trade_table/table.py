@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.store.connection import Store
+from core.technicals.definitions import name_of
 
 # Each column's SQL and NumPy type. Money is read in paise. Text that is not known is empty, and a number is NaN.
 TRADES = {
@@ -130,6 +131,7 @@ class TradeTable:
         net, entered, risk = ((rows[name] * 100).round() for name in ("net_pnl", "entered", "risk"))
         in_r = entered / risk
         rows = rows.assign(
+            setup=rows["setup"].map(name_of).astype("category"),
             change=net / entered,
             r=net / risk,
             best_r=rows["best"] * in_r,

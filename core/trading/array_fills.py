@@ -1,6 +1,6 @@
-"""core/trading/fills.py for every world at once. A test holds the two to the same results.
+"""fills.py for many orders at once, for the what-if and for setup tests. Tests hold the two to the same results.
 
-Prices are multiplied by the side's sign, so that every trade reads as a long.
+Prices are in paise, multiplied by the side's sign, so that every trade reads as a long.
 """
 
 from dataclasses import dataclass
@@ -8,35 +8,74 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.side import Side
 from core.market.candles import Floats, Mask
-from core.market.instruments import Instrument, Kind
-from core.trading.tactics import EntryKind
-from core.trading.tape import NARROWEST_BAND
-from core.trading.trade import Trade
-from core.whatif.worlds import Paths
+from core.trading.tactics import EntryKind, Tactics
 
+Rows = NDArray[np.intp]
 NEVER = 10_000
-STOPPED, AT_TARGET = 1, 2
+ON_TIME, STOPPED, AT_TARGET, SIGNALLED = range(4)
+
+
+def whole(amounts: Floats) -> Floats:
+    """To the nearest whole number, halves away from zero, although a float may fall just short of its half."""
+    return np.copysign(np.floor(np.abs(amounts) + 0.50000001), amounts)
+
+
+@dataclass(frozen=True)
+class Tapes:
+    """Many series of candles in one row. A series' next candle is `step` places on."""
+
+    open: Floats
+    best: Floats
+    worst: Floats
+    close: Floats
+    can_trade: Mask  # false on a locked day
+    atr: Floats  # these two are read only to trail a stop
+    tick: Floats
+    step: int = 1
+    is_signalled: Mask | None = None  # whether the exit condition sends a trade out at this open
+
+    @staticmethod
+    def signed(side: Side, opening: Floats, high: Floats, low: Floats, close: Floats) -> list[Floats]:
+        """The first four fields, from prices in paise."""
+        return [opening, high, low, close] if side is Side.LONG else [-opening, -low, -high, -close]
+
+
+@dataclass(frozen=True)
+class Orders:
+    """One value for each order, then what they all share. With no target, it is infinite."""
+
+    first: Rows  # its first unseen candle
+    last: Rows  # the last that it may meet
+    reference: Floats
+    stop: Floats
+    target: Floats
+    hold: int
+    tactics: Tactics
+    first_target: float = np.nan
+    slippage_bps: float = 0
+    days_waited: int = 0
+    # For a trade that is open already.
+    days_held: int = 0
+    cost: float | None = None
+    first_stop: float | None = None
 
 
 @dataclass
 class Leg:
-    """The day and the signed price of one fill in each world."""
+    """The price of one fill of each order, and its day, counted from the order's first candle."""
 
     day: NDArray[np.int64]
     price: Floats
 
     @classmethod
-    def unfilled(cls, worlds: int) -> "Leg":
-        return cls(np.full(worlds, NEVER), np.zeros(worlds))
+    def unfilled(cls, orders: int) -> "Leg":
+        return cls(np.full(orders, NEVER), np.zeros(orders))
 
     @property
     def happened(self) -> Mask:
         return self.day < NEVER
-
-    def fill(self, where: Mask, day: int, price: Floats | float) -> None:
-        worlds = np.flatnonzero(where)  # usually few
-        self.day[worlds], self.price[worlds] = day, price[worlds] if isinstance(price, np.ndarray) else price
 
 
 @dataclass(frozen=True)
@@ -44,75 +83,110 @@ class Outcomes:
     entry: Leg  # on day -1 for a trade that is open already
     first_target: Leg
     last: Leg
-    ending: NDArray[np.int64]  # STOPPED, AT_TARGET or 0
+    ending: NDArray[np.int64]
+    seen_through: Rows  # the last candle that it met
 
 
-def _locked(paths: Paths, before: Floats, instrument: Instrument) -> Mask:
-    moved = np.abs(paths.close / before - 1) >= NARROWEST_BAND
-    locked: Mask = (paths.high == paths.low) & moved & (instrument.kind is not Kind.INDEX)
-    return locked
+def _slipped(prices: Floats, basis_points: float) -> Floats:
+    """Higher, which is worse for an entry. Give negative basis points for an exit."""
+    return whole(prices + np.abs(prices) * basis_points / 10_000) if basis_points else prices
 
 
-def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slippage_bps: float) -> Outcomes:
-    """`trade` has no close waiting, and its amendments are in force. `atr` is that of the last real candle."""
-    assert trade.stop and trade.target
-    (days, worlds), tactics, sign = paths.close.shape, trade.tactics, trade.side.sign
-    before = np.vstack([np.full((1, worlds), paths.last_close), paths.close[:-1]])
-    can_trade = ~_locked(paths, before, instrument)
-    slip = sign * slippage_bps / 10_000
-    level, target, first = (
-        sign * float(each or np.nan) for each in (trade.reference, trade.target, tactics.first_target)
-    )
-    stop, atrs = np.full(worlds, sign * float(trade.stop)), np.full(worlds, atr)
-    tick = float(instrument.tick(trade.seen_through, trade.cost))
-    planned_stop = sign * float(trade.first_stop or trade.stop)
-    out = Outcomes(Leg.unfilled(worlds), Leg.unfilled(worlds), Leg.unfilled(worlds), np.zeros(worlds, int))
-    held, waiting = np.full(worlds, bool(trade.entry)), np.full(worlds, not trade.entry)
-    out.entry.fill(held, -1, sign * float(trade.cost))
-
-    def paisa(prices: Floats) -> Floats:
-        halves_up: Floats = np.sign(prices) * np.floor(np.abs(prices) * 100 + 0.500001) / 100
-        return halves_up
-
-    def leave(where: Mask, day: int, price: Floats | float, ending: int) -> None:
-        where = where & held
-        if where.any():
-            out.last.fill(where, day, price)
-            out.ending[where], held[where] = ending, False
-
-    for day in range(days):
-        opening = sign * paths.open[day]
-        close = sign * paths.close[day]
-        is_open = can_trade[day]
-        best, worst = (sign * each[day] for each in (paths.high, paths.low)[::sign])
-        if waiting.any():
-            towards = -1 if tactics.entry is EntryKind.LIMIT else 1
-            at_open = (towards * (opening - level) >= 0) | (tactics.entry is EntryKind.NEXT_OPEN)
-            inside = waiting & is_open & ~at_open & (worst <= level) & (level <= best)
-            reached = (waiting & is_open & at_open) | inside
+def _enter(tapes: Tapes, orders: Orders, out: Outcomes) -> tuple[Floats, Floats]:
+    """Fills the entries. Returns the open and the best price of what is left of each entry's candle."""
+    kind = orders.tactics.entry
+    opens, bests = np.zeros(len(orders.first)), np.zeros(len(orders.first))
+    waiting = np.flatnonzero(orders.first <= orders.last)
+    day = 0
+    while len(waiting):
+        at = orders.first[waiting] + day * tapes.step
+        out.seen_through[waiting] = at
+        opening, best, reached = tapes.open[at], tapes.best[at], tapes.can_trade[at]
+        if kind is not EntryKind.NEXT_OPEN:
+            level = orders.reference[waiting]
+            at_open = opening <= level if kind is EntryKind.LIMIT else opening >= level
+            inside = ~at_open & (tapes.worst[at] <= level) & (level <= best)
+            reached = reached & (at_open | inside)
             opening = np.where(inside, level, opening)
-            if tactics.entry is EntryKind.LIMIT:
-                best = np.where(inside, np.maximum(level, close), best)
-            entering = reached & (opening > stop) & (opening < target)
-            out.entry.fill(entering, day, opening if towards < 0 else paisa(opening * (1 + slip)))
-            held |= entering
-            waiting &= ~reached & (not tactics.expiry or trade.days_waited + day + 1 < tactics.expiry)
-        leave(is_open & (opening <= stop), day, opening, STOPPED)
-        leave(is_open & (opening >= target), day, opening, AT_TARGET)
+            if kind is EntryKind.LIMIT:
+                best = np.where(inside, np.maximum(level, tapes.close[at]), best)
+        fills = reached & (opening > orders.stop[waiting]) & (opening < orders.target[waiting])
+        filled = waiting[fills]
+        opens[filled], bests[filled] = opening[fills], best[fills]
+        out.entry.day[filled] = day
+        out.entry.price[filled] = _slipped(opens[filled], 0 if kind is EntryKind.LIMIT else orders.slippage_bps)
+        day += 1
+        if kind is not EntryKind.NEXT_OPEN and orders.days_waited + day >= orders.tactics.expiry:
+            break
+        waiting = waiting[~reached & (at < orders.last[waiting])]
+    return opens, bests
+
+
+def _tightened(stop: Floats, tapes: Tapes, at: Rows, orders: Orders, held: Rows, out: Outcomes) -> Floats:
+    tactics, close = orders.tactics, tapes.close[at]
+    if tactics.break_even_r:
+        cost, planned = out.entry.price[held], orders.first_stop or orders.stop[held]
+        risk = np.maximum(cost - planned, np.abs(orders.reference[held] - planned) / 2)
+        stop = np.where(close - cost >= tactics.break_even_r * risk - 1e-7, np.maximum(stop, cost), stop)
+    if tactics.trail_atrs:
+        tick = tapes.tick[at]
+        stop = np.fmax(stop, whole((close - np.maximum(tactics.trail_atrs * tapes.atr[at], tick)) / tick) * tick)
+    return stop
+
+
+def follow(tapes: Tapes, orders: Orders) -> Outcomes:
+    """What the candles do to each order. One that runs out of candles has no last leg."""
+    count, tactics = len(orders.first), orders.tactics
+    entry, first_target, last_leg = (Leg.unfilled(count) for _ in range(3))
+    out = Outcomes(entry, first_target, last_leg, np.full(count, ON_TIME), seen_through=orders.first - tapes.step)
+    if orders.cost is None:
+        opens, bests = _enter(tapes, orders, out)
+    else:
+        out.entry.day[:], out.entry.price[:] = -1, orders.cost
+    held = np.flatnonzero(out.entry.happened)
+    at = orders.first[held] + np.maximum(out.entry.day[held], 0) * tapes.step
+    stop, target, last = orders.stop[held], orders.target[held], orders.last[held]
+    is_entry_day, days_held = orders.cost is None, orders.days_held
+    while len(held):
+        days_held += 1
+        can_trade, best = tapes.can_trade[at], bests[held] if is_entry_day else tapes.best[at]
+        is_stopped = tapes.worst[at] <= stop
+        is_signalled = None if is_entry_day or tapes.is_signalled is None else tapes.is_signalled[at]
+        leaves = is_stopped | (best >= target) | (days_held >= orders.hold)
+        leaves = can_trade & (leaves if is_signalled is None else leaves | is_signalled)
+
         if tactics.first_target:
-            out.first_target.fill(held & is_open & ~out.first_target.happened & (opening >= first), day, opening)
-        leave(is_open & (worst <= stop), day, stop, STOPPED)
-        if tactics.first_target:
-            out.first_target.fill(held & is_open & ~out.first_target.happened & (best >= first), day, first)
-        leave(is_open & (best >= target), day, target, AT_TARGET)
-        leave(is_open & (trade.days_held + day - out.entry.day + (not trade.entry) >= trade.hold), day, close, 0)
-        if tactics.break_even_r:
-            risk = np.maximum(out.entry.price - planned_stop, abs(level - planned_stop) / 2)
-            is_ahead = held & (close - out.entry.price >= tactics.break_even_r * risk - 1e-9)
-            stop = np.where(is_ahead, np.maximum(stop, out.entry.price), stop)
-        if tactics.trail_atrs:
-            atrs += (np.maximum(paths.high[day], before[day]) - np.minimum(paths.low[day], before[day]) - atrs) / 14
-            trailed = (np.round((close - np.maximum(tactics.trail_atrs * atrs, tick)) / tick) * tick).round(2)
-            stop = np.where(held, np.maximum(stop, trailed), stop)
-    out.last.price = np.where(out.ending == AT_TARGET, out.last.price, paisa(out.last.price * (1 - slip)))
+            opening = opens[held] if is_entry_day else tapes.open[at]
+            is_due = can_trade & ~out.first_target.happened[held] & (opening > stop) & (opening < target)
+            is_due &= (opening >= orders.first_target) | ((best >= orders.first_target) & ~is_stopped)
+            out.first_target.day[held[is_due]] = (at[is_due] - orders.first[held[is_due]]) // tapes.step
+            out.first_target.price[held[is_due]] = np.maximum(opening[is_due], orders.first_target)
+
+        some = np.flatnonzero(leaves)
+        who, rows, stops, targets = held[some], at[some], stop[some], target[some]
+        opening = opens[who] if is_entry_day else tapes.open[rows]
+        ways = [  # in the order of fills.exit_on
+            (opening <= stops, opening, STOPPED),
+            (opening >= targets, opening, AT_TARGET),
+            *([] if is_signalled is None else [(is_signalled[some], opening, SIGNALLED)]),
+            (is_stopped[some], stops, STOPPED),
+            (best[some] >= targets, targets, AT_TARGET),
+        ]
+        applies, prices, endings = zip(*ways, strict=True)
+        out.last.price[who] = np.select(applies, prices, tapes.close[rows])
+        out.ending[who] = np.select(applies, endings, ON_TIME)
+        out.last.day[who] = (rows - orders.first[who]) // tapes.step
+
+        is_over = leaves | (at >= last)
+        out.seen_through[held[is_over]] = at[is_over]
+        going_on = np.flatnonzero(~is_over)
+        held, at, last = held[going_on], at[going_on], last[going_on]
+        stop, target = stop[going_on], target[going_on]
+        if tactics.break_even_r or tactics.trail_atrs:
+            stop = _tightened(stop, tapes, at, orders, held, out)
+        at, is_entry_day = at + tapes.step, False
+    if orders.slippage_bps:
+        out.last.price = np.where(
+            out.ending == AT_TARGET, out.last.price, _slipped(out.last.price, -orders.slippage_bps)
+        )
     return out

@@ -37,7 +37,7 @@ CASH_TAXES = {
     "intraday": (ZERO, Decimal("0.025"), Decimal("0.003")),
 }
 FUTURES_STAMP = Decimal("0.002")
-SEBI_A_CRORE = 10
+SEBI = 10 / CRORE
 GST = Decimal("0.18")
 
 
@@ -97,6 +97,43 @@ class Charges:
         return Charges(*map(add, vars(self).values(), vars(other).values()))
 
 
+class Rates(NamedTuple):
+    """What one order is billed at. The cap and DP are in rupees, and the rest are shares of its value."""
+
+    brokerage: Decimal
+    cap: Decimal
+    stt: Decimal
+    exchange: Decimal
+    stamp: Decimal
+    dp: Decimal
+
+
+def rates_for(product: Product, day: date, broker: Broker, *, buying: bool, same_day: bool, symbol: str) -> Rates:
+    """Shares that are bought and sold on one day are billed as intraday. Gold, silver and debt ETFs pay no STT."""
+    dated = in_force(DATED_RATES, day)
+    futures = product is Product.FUTURES
+    if futures:
+        stt_buy, stt_sell, stamp = ZERO, dated.futures_stt, FUTURES_STAMP
+        percent, cap = broker.futures_percent, broker.futures_cap
+    elif same_day:
+        stt_buy, stt_sell, stamp = CASH_TAXES["intraday"]
+        percent, cap = broker.intraday_percent, broker.intraday_cap
+    else:
+        stt_buy, stt_sell, stamp = CASH_TAXES[product]
+        percent, cap = broker.delivery_percent, broker.delivery_cap
+    if product is Product.ETF and NOT_EQUITY.search(symbol):
+        stt_buy = stt_sell = ZERO
+    dp = dated.dp if broker.dp is None else rounded(broker.dp)
+    return Rates(
+        brokerage=percent * PERCENT,
+        cap=cap,
+        stt=(stt_buy if buying else stt_sell) * PERCENT,
+        exchange=(dated.futures_exchange if futures else dated.cash_exchange) / CRORE,
+        stamp=stamp * PERCENT if buying else ZERO,
+        dp=ZERO if futures or same_day or buying else dp,
+    )
+
+
 def for_order(
     product: Product,
     value: Decimal,
@@ -107,32 +144,19 @@ def for_order(
     same_day: bool = False,
     symbol: str = "",
 ) -> Charges:
-    """Shares that are bought and sold on one day are billed as intraday. Gold, silver and debt ETFs pay no STT."""
-    rates = in_force(DATED_RATES, day)
-    futures = product is Product.FUTURES
-    if futures:
-        stt_buy, stt_sell, stamp = ZERO, rates.futures_stt, FUTURES_STAMP
-        percent, cap = broker.futures_percent, broker.futures_cap
-    elif same_day:
-        stt_buy, stt_sell, stamp = CASH_TAXES["intraday"]
-        percent, cap = broker.intraday_percent, broker.intraday_cap
-    else:
-        stt_buy, stt_sell, stamp = CASH_TAXES[product]
-        percent, cap = broker.delivery_percent, broker.delivery_cap
-    if product is Product.ETF and NOT_EQUITY.search(symbol):
-        stt_buy = stt_sell = ZERO
-    brokerage = rounded(min(value * percent * PERCENT, cap))
-    exchange = rounded(value * (rates.futures_exchange if futures else rates.cash_exchange) / CRORE)
-    sebi = rounded(value * SEBI_A_CRORE / CRORE)
-    dp = rates.dp if broker.dp is None else rounded(broker.dp)
+    """STT and stamp duty are rounded to the rupee, and the rest to the paisa."""
+    rates = rates_for(product, day, broker, buying=buying, same_day=same_day, symbol=symbol)
+    brokerage = rounded(min(value * rates.brokerage, rates.cap))
+    exchange = rounded(value * rates.exchange)
+    sebi = rounded(value * SEBI)
     return Charges(
         brokerage=brokerage,
-        stt=rounded(value * (stt_buy if buying else stt_sell) * PERCENT, RUPEE),
+        stt=rounded(value * rates.stt, RUPEE),
         exchange=exchange,
         sebi=sebi,
-        stamp=rounded(value * stamp * PERCENT, RUPEE) if buying else ZERO,
+        stamp=rounded(value * rates.stamp, RUPEE),
         gst=rounded((brokerage + exchange + sebi) * GST),
-        dp=ZERO if futures or same_day or buying else dp,
+        dp=rates.dp,
     )
 
 

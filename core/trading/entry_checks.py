@@ -124,7 +124,7 @@ def reward_to_risk(at: Situation, least: Decimal) -> str | None:
     """Judged as the ticket shows it, or a 2:1 plan whose levels were rounded to the tick could fail a 2:1 rule."""
     places = 1 if least == round(least, 1) else 2
     shown = f"{at.reward_to_risk:.{places}f}"
-    if Decimal(shown) >= least:
+    if Decimal(shown) >= least:  # which a plan with no target, whose reward has no limit, always is
         return None
     return f"This plan's is {shown} to 1. It needs a further target or a nearer stop."
 
@@ -178,3 +178,10 @@ def against_the_index(at: Situation, record: Record, days: int, *, wants_above: 
         return None
     closed = f"{index.symbol} closed at {formats.number(index.close)}"
     return f"{closed}, against an average of {formats.number(index.average)}."
+
+
+def against_a_condition(at: Situation, record: Record, condition: str, *, must_hold: bool) -> str | None:
+    """Judged on the last close before the entry. One that cannot be worked out does not hold."""
+    if record.held(condition, at.symbol, (at.entered_on or record.next_session) - ONE_DAY) == must_hold:
+        return None
+    return f"For {at.symbol} it {'does not' if must_hold else 'does'}."

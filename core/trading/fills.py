@@ -37,8 +37,8 @@ def entry_on(candle: Candle, trade: Trade) -> Candle | None:
     return replace(candle, open=price, high=max(ends), low=min(ends))
 
 
-def exit_on(candle: Candle, trade: Trade) -> Exit | None:
-    """The first exit that this candle forces, if any."""
+def exit_on(candle: Candle, trade: Trade, is_signalled: bool = False) -> Exit | None:
+    """The first exit that this candle forces, if any. `is_signalled` if its exit condition held the day before."""
     first = trade.tactics.first_target
     part = trade.tactics.first_quantity
     best = candle.best_for(trade.side)
@@ -46,6 +46,8 @@ def exit_on(candle: Candle, trade: Trade) -> Exit | None:
         return Exit(candle.open, ExitReason.GAP_STOP)
     if trade.target_reached(candle.open):
         return Exit(candle.open, ExitReason.GAP_TARGET)
+    if is_signalled:
+        return Exit(candle.open, ExitReason.CONDITION)
     if trade.close_from and candle.day >= trade.close_from:
         return Exit(candle.open, ExitReason.MANUAL, trade.close_quantity)
     if first and trade.side.sign * (candle.open - first) >= 0:
@@ -103,8 +105,8 @@ def _tightened(trade: Trade, candle: Candle, tape: Tape, index: int) -> Trade:
     return replace(trade, stop=max(stops, key=lambda stop: sign * stop))
 
 
-def _exits(trade: Trade, candle: Candle, costs: Costs) -> Trade:
-    while trade.is_working and (way_out := exit_on(candle, trade)):
+def _exits(trade: Trade, candle: Candle, costs: Costs, is_signalled: bool = False) -> Trade:
+    while trade.is_working and (way_out := exit_on(candle, trade, is_signalled)):
         if way_out.reason is ExitReason.MANUAL:
             trade = replace(trade, close_from=None, close_quantity=None)
         if way_out.reason is ExitReason.FIRST_TARGET:
@@ -162,7 +164,9 @@ def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal 
         trade = _entering(trade, candle, rest, costs, spare_cash) if rest else _waiting(trade, candle.day)
     else:
         trade = replace(trade, seen_through=candle.day, days_held=trade.days_held + 1)
-        trade = trade if is_locked else _exits(trade, candle, costs)
+        if not is_locked:
+            exit_when = trade.tactics.exit_when
+            trade = _exits(trade, candle, costs, bool(exit_when) and tape.has_signalled(exit_when, index))
     if trade.status is TradeStatus.OPEN:
         trade = _tightened(trade, candle, tape, index)
     return _withdrawn(amended(trade, candle.day + ONE_DAY), candle.day + ONE_DAY) if trade.is_working else trade
@@ -171,11 +175,10 @@ def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal 
 def _quiet_candles(trade: Trade, candles: Candles, index: int) -> int:
     """How many candles from `index` surely change nothing. Most are such, and floats tell that many times faster."""
     tactics = trade.tactics
-    levels = (trade.stop, trade.target)
     is_managed = tactics.break_even_r or tactics.trail_atrs or tactics.first_target or trade.amendments
-    if trade.status is not TradeStatus.OPEN or is_managed or trade.close_from or None in levels:
+    if trade.status is not TradeStatus.OPEN or is_managed or tactics.exit_when or trade.close_from or not trade.stop:
         return 0
-    floor, ceiling = sorted(float(level) for level in levels if level)
+    floor, ceiling = sorted((float(trade.stop), float(trade.target or trade.side.sign * math.inf)))
     span = slice(index, index + max(trade.hold - trade.days_held - 1, 0))
     touches = (candles.low[span] < floor + 0.01) | (candles.high[span] > ceiling - 0.01)
     return int(touches.argmax()) if touches.any() else len(touches)

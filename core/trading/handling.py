@@ -157,6 +157,8 @@ def _change(before: Trade, changes: list[Amendment]) -> Intervention | None:
         said.append(f"{verb} the stop from {formats.between(before.stop, after.stop, formats.number)}")
     if before.target and after.target and after.target != before.target:
         said.append(f"moving the target from {formats.between(before.target, after.target, formats.number)}")
+    elif after.target and not before.target:
+        said.append(f"setting a target of {formats.number(after.target)}")
     if after.hold != before.hold:
         verb = "extending" if after.hold > before.hold else "cutting"
         said.append(f"{verb} the holding time from {before.hold} to {formats.count(after.hold, 'day')}")

@@ -117,7 +117,7 @@ def rescale(trade: Trade, ratio: float, *, undoing: bool = False, to: int | None
             first_target=level(plan.tactics.first_target),
             first_quantity=more(plan.tactics.first_quantity),
         )
-        plan = replace(plan, stop=lower(plan.stop), target=lower(plan.target), close=level(plan.close), tactics=planned)
+        plan = replace(plan, stop=lower(plan.stop), target=level(plan.target), close=level(plan.close), tactics=planned)
     return replace(
         trade,
         first_plan=plan,

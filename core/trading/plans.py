@@ -1,17 +1,21 @@
 """The plans that code builds for an analyst to choose from."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from core.base.money import rounded
 from core.base.side import Side
 from core.market.candles import Candle
 from core.market.instruments import Instrument
+from core.technicals.definitions import ExitPlan
 from core.timeline import Snapshot
 from core.trading.contracts import Contract, contract_for, obstacle
+from core.trading.tactics import Tactics, levels_in_words
 
-# Stop and target in ATRs from the close, and the most candles to hold.
-STYLES = {"swing": (1.5, 3.0, 10), "quick": (1.0, 2.0, 5), "wide": (2.0, 4.0, 15)}
+STYLES = {"swing": ExitPlan(1.5, 3.0, 10), "quick": ExitPlan(1.0, 2.0, 5), "wide": ExitPlan(2.0, 4.0, 15)}
+FURTHEST_LEVEL = Decimal("0.9")  # of the close
+OWN = "own"  # the style of the plan that comes with one of the trader's setups
 
 
 @dataclass(frozen=True)
@@ -22,9 +26,13 @@ class Plan:
     contract: Contract
     entry: Decimal  # the last close, standing in for the next open
     stop: Decimal
-    target: Decimal
+    target: Decimal | None
     hold: int
     obstacle: str | None
+    tactics: Tactics = field(default_factory=Tactics)
+
+    def __str__(self) -> str:
+        return ", ".join([levels_in_words(self.stop, self.target), *self.tactics.in_words(self.entry)])
 
     @property
     def id(self) -> str:
@@ -37,7 +45,14 @@ class Plan:
 
     @property
     def reward_to_risk(self) -> float:
-        return float(abs(self.target - self.entry) / self.risk)
+        """Infinite with no target."""
+        return float(abs(self.target - self.entry) / self.risk) if self.target else math.inf
+
+
+def styles_for(snapshot: Snapshot, side: Side) -> dict[str, ExitPlan]:
+    """The exit plans to choose from. A setup of the trader's own brings the only one."""
+    setup = snapshot.leading(side)
+    return {OWN: setup.plan} if setup and setup.is_saved else STYLES
 
 
 def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
@@ -46,33 +61,37 @@ def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
 
     def level(atrs: float, direction: int) -> Decimal:
         # Flat or wild prices must still give levels that are apart from the close and above zero.
-        distance = min(max(Decimal(atrs * snapshot["atr_14"]), 2 * tick), close * Decimal("0.9"))
+        distance = min(max(Decimal(atrs * snapshot["atr_14"]), 2 * tick), close * FURTHEST_LEVEL)
         on_grid = rounded(close + direction * distance, tick)
         return on_grid if on_grid > 0 and direction * (on_grid - close) > 0 else close + direction * close / 2
 
-    stop, target, hold = STYLES[style]
-    levels = level(stop, -side.sign), level(target, side.sign)
+    exits = styles_for(snapshot, side)[style]
     return Plan(
         instrument.symbol,
         style,
         side,
         contract_for(instrument, side, day),
         close,
-        *levels,
-        hold,
+        level(exits.stop, -side.sign),
+        level(exits.target, side.sign) if exits.target else None,
+        exits.hold,
         obstacle(instrument, side, day),
+        Tactics(trail_atrs=exits.trail, exit_when=exits.exit_when),
     )
 
 
 def through_etf(plan: Plan, etf: Instrument, candle: Candle) -> Plan:
     """The same plan, at the prices of an ETF that tracks its index."""
     tick = etf.tick(candle.day, candle.close)
-    stop, target = (rounded(level * candle.close / plan.entry, tick) for level in (plan.stop, plan.target))
+
+    def scaled(level: Decimal) -> Decimal:
+        return rounded(level * candle.close / plan.entry, tick)
+
     return replace(
         plan,
         symbol=etf.symbol,
         contract=contract_for(etf, plan.side, candle.day),
         entry=candle.close,
-        stop=min(stop, candle.close - tick),
-        target=max(target, candle.close + tick),
+        stop=min(scaled(plan.stop), candle.close - tick),
+        target=plan.target and max(scaled(plan.target), candle.close + tick),
     )

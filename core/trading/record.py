@@ -70,3 +70,6 @@ class Record(Protocol):
 
     def index_level(self, day: date, sessions: int) -> IndexLevel | None:
         """Nifty at its last close up to `day`. None if its prices are too few or too old."""
+
+    def held(self, condition: str, symbol: str, day: date) -> bool:
+        """Whether it held at the instrument's last close up to `day`."""

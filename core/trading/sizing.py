@@ -1,5 +1,6 @@
 """How big a plan may be, and what an order puts at stake."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -87,15 +88,15 @@ class Stakes:
 
 
 def reward_to_risk(order: Trade) -> float:
-    """Before charges, with what leaves at a first target counted there."""
+    """Before charges, with what leaves at a first target counted there. Infinite with no target."""
     if order.target is None:
-        return 0
+        return math.inf
     first = order.tactics.first_target or order.target
     return order.in_r(order.gain_at(order.target) - abs(order.target - first) * order.tactics.first_quantity) or 0
 
 
 def stakes(order: Trade, broker: Broker) -> Stakes:
-    assert order.risk and order.target
+    assert order.risk
     day = order.seen_through + timedelta(days=1)
     held = legs.enter(order, day, order.reference, broker)
 

@@ -8,6 +8,11 @@ from enum import StrEnum
 from core.base import formats
 
 
+def levels_in_words(stop: Decimal | float, target: Decimal | float | None) -> str:
+    """As in "stop 95.00, target 110.00"."""
+    return f"stop {formats.number(stop)}, {f'target {formats.number(target)}' if target else 'no target'}"
+
+
 class EntryKind(StrEnum):
     NEXT_OPEN = "next_open"
     LIMIT = "limit"
@@ -24,6 +29,7 @@ class Tactics:
     trail_atrs: float = 0  # the stop follows each close at this distance
     first_target: Decimal | None = None
     first_quantity: int = 0  # how many leave there
+    exit_when: str = ""  # a condition; after a close on which it holds, the trade leaves at the next open
 
     def in_words(self, entry_level: Decimal) -> list[str]:
         way_in = "limit" if self.entry is EntryKind.LIMIT else "stop entry"
@@ -32,6 +38,7 @@ class Tactics:
             f"{self.first_quantity} out at {formats.number(self.first_target or 0)}": self.first_target,
             f"break-even after {self.break_even_r:g} R": self.break_even_r,
             f"trailing by {self.trail_atrs:g} ATR": self.trail_atrs,
+            f"out when {self.exit_when}": self.exit_when,
         }
         return [words for words, is_on in said.items() if is_on]
 

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from core.base.money import ZERO, rounded
 from core.base.side import Side
+from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.technicals.setups import Setup
 from core.trading.charges import Charges, Costs
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
@@ -33,6 +33,7 @@ class ExitReason(StrEnum):
     GAP_TARGET = "gap_target"
     FIRST_TARGET = "first_target"
     TIME = "time"
+    CONDITION = "condition"
     MANUAL = "manual"
     BROKER = "broker"
     EXPIRY = "expiry"
@@ -46,6 +47,7 @@ class ExitReason(StrEnum):
             "gap_target": "gapped past the target",
             "first_target": "first target reached",
             "time": "time ran out",
+            "condition": "exit condition met",
             "manual": "closed by hand",
             "broker": "closed at your broker",
             "expiry": "settled at expiry",
@@ -100,7 +102,7 @@ class FirstPlan:
     """An order as it was placed, from which its trade can be run again. A split restates its prices."""
 
     stop: Decimal
-    target: Decimal
+    target: Decimal | None
     hold: int
     tactics: Tactics
     after: date  # only later candles could fill it
@@ -148,8 +150,8 @@ class Trade:
     anchor: float | None = None  # once ended: the close of `decided_on` at its prices, which later splits do not move
     remark: str = ""  # why the trader closed it, or why it was cancelled
     note: str = ""
-    setup: Setup | None = None  # at the close of `decided_on`
-    regime: Regime | None = None  # likewise; None if there was too little history to tell
+    setup: Setup | None = None  # as the chart showed it, or as the trader named it
+    regime: Regime | None = None  # at the close of `decided_on`; None if there was too little history to tell
     cancel_reason: CancelReason | None = None
     first_plan: FirstPlan | None = None  # None for a replay, and for a trade made elsewhere
     is_contradicted: bool = False  # the stored candles now give another result, and the trader has yet to choose
@@ -174,7 +176,7 @@ class Trade:
 
     @property
     def is_entered_after_the_fact(self) -> bool:
-        return self.exit is not None and self.target is None and not self.is_imported
+        return self.exit is not None and not self.hold and not self.is_imported
 
     @property
     def is_own(self) -> bool:

@@ -13,8 +13,8 @@ from core.base.errors import Refusal
 from core.base.money import from_paise, to_paise
 from core.base.side import Side
 from core.store.connection import Row, Store, marks
+from core.technicals import setups
 from core.technicals.regime import Regime, as_stored
-from core.technicals.setups import Setup
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
@@ -122,7 +122,7 @@ def _trade(row: Row, fills: list[Fill]) -> Trade:
         payouts=PAYOUTS.validate_json(row["payouts"]),
         close_from=row["close_from"] and date.fromisoformat(row["close_from"]),
         ambiguous=bool(row["ambiguous"]),
-        setup=Setup(row["setup"]) if row["setup"] else None,
+        setup=setups.from_stored(row["setup"]),
         regime=Regime.from_stored(row["trend"], row["volatility"], row["mood"]),
         first_plan=row["first_plan"] and FIRST_PLAN.validate_json(row["first_plan"]),
         is_contradicted=bool(row["is_contradicted"]),

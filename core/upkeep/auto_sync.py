@@ -89,7 +89,7 @@ def keep_prices_fresh(workspace: Workspace) -> None:
 
 
 def keep_studies_fresh(workspace: Workspace) -> None:
-    """Studies, in the background, the instruments whose candles have changed. A job that was cancelled stays so."""
+    """Studies, in the background, what changed candles or setups call for. A job that was cancelled stays so."""
     job = jobs.current_job(workspace)
     if job and (job.is_running or job.failed or job.cancel_asked):
         return
@@ -97,6 +97,6 @@ def keep_studies_fresh(workspace: Workspace) -> None:
 
         def study_again(progress: Progress) -> str:
             added = formats.count(sum(studies.study(workspace, symbols, progress).added.values()), "lesson")
-            return f"The candles of {formats.some_of(symbols, 5)} changed, so they were studied again: {added}."
+            return f"Studied {formats.some_of(symbols, 5)} again, after a change to candles or setups: {added}."
 
         jobs.start_job(workspace, study_again)

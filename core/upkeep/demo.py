@@ -28,7 +28,7 @@ SAMPLE_RULE_SHARES = 35
 def _day_worth_opening_on(workspace: Workspace) -> date:
     """The advised long with the best precedents and a like day to come. How it ends is not consulted."""
     line = workspace.timeline(SYMBOL)
-    signals = line.candles[line.setups[Side.LONG] != ""].after(OPENS_AFTER).through(OPENS_BY)
+    signals = line.candles[line.leading(Side.LONG) != ""].after(OPENS_AFTER).through(OPENS_BY)
     backing = {}
     for candle in signals:
         analysis = analyze(workspace, SYMBOL, as_of=candle.day, services=False)

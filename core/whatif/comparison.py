@@ -19,15 +19,14 @@ from core.memory.precedents import BaseRate
 from core.paper import order_checks
 from core.paper.order_checks import Order
 from core.timeline import History, TooLittleHistory
-from core.trading import contracts, trade_rows
+from core.trading import array_fills, contracts, trade_rows
 from core.trading import fills as book_fills
+from core.trading.array_fills import Outcomes
 from core.trading.books import Book
 from core.trading.charges import Costs
 from core.trading.predictions import Prediction
 from core.trading.trade import Trade
-from core.trading import array_fills
-from core.whatif import pnl, worlds
-from core.trading.array_fills import Outcomes
+from core.whatif import pnl, simulated_fills, worlds
 from core.whatif.worlds import Paths
 from core.workspace import Workspace
 
@@ -127,7 +126,11 @@ def _run(
     paths = worlds.paths(history.candles.scaled(scale), drawn, history.daily_move(), drift)
     atr = history.atr * scale
     return _Run(
-        trade, costs, atr, paths, array_fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps)
+        trade,
+        costs,
+        atr,
+        paths,
+        simulated_fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps),
     )
 
 

@@ -5,30 +5,22 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.base.money import rounded
 from core.base.side import Side
 from core.market.candles import Floats
-from core.trading import charges
+from core.trading import array_charges, charges
+from core.trading.array_fills import Leg, Outcomes
 from core.trading.charges import Broker
 from core.trading.contracts import Product
 from core.trading.trade import Trade
-from core.trading.array_fills import Leg, Outcomes
 from core.whatif.worlds import Paths
-
-KNOTS = 3
 
 
 def _charged(trade: Trade, values: Floats, day: date, broker: Broker, *, buying: bool, same_day: bool) -> Floats:
-    """The book's own charges at a few values, and straight lines between: they differ by the rounding of a rupee."""
-    used = values[values > 0]
-    if not len(used):
-        return np.zeros(len(values))
-    knots = np.linspace(used.min(), used.max(), KNOTS)
-    paid = [
-        charges.for_order(trade.product, rounded(v), day, broker, buying=buying, same_day=same_day)
-        for v in knots.tolist()
-    ]
-    return np.where(values > 0, np.interp(values, knots, [float(each.total) for each in paid]), 0)
+    """In rupees. An order of no value is not placed."""
+    paid, placed = np.zeros(len(values)), np.flatnonzero(values > 0)
+    rates = charges.rates_for(trade.product, day, broker, buying=buying, same_day=same_day, symbol=trade.symbol)
+    paid[placed] = array_charges.totals(np.rint(values[placed] * 100), [rates], np.zeros_like(placed)) / 100
+    return paid
 
 
 def by_day(trade: Trade, quantity: int, part: int, out: Outcomes, paths: Paths, broker: Broker) -> Floats:

@@ -25,7 +25,7 @@ from tests.stand_ins import completion
     ],
 )
 def test_a_question_is_read_into_its_scope(text, scope):
-    assert questions.scope_of(text, (), ["fomo"], date(2024, 3, 13)) == Filter(**scope)
+    assert questions.scope_of(text, (), ["fomo"], (), date(2024, 3, 13)) == Filter(**scope)
 
 
 def test_an_answer_has_the_journals_figures_cites_its_losses_and_admits_thin_evidence(demo):

@@ -15,7 +15,6 @@ from core.market.backdrop import Backdrop
 from core.market.candles import Candles
 from core.market.instruments import Instrument
 from core.models import baselines, cache, features, seasons
-from core.technicals import setups
 from core.timeline import Timeline
 from tests.desks import LONG, SHORT, candles, cli_json, flat, made_up, stored
 
@@ -79,8 +78,8 @@ def test_a_steady_run_is_a_breakout_one_way_and_a_reversal_setup_the_other(tmp_p
     closes = 1000 + step * np.arange(260.0) * (1 if step > 0 else 2)
     line = timeline(candles([(c, c + 0.2, c - 0.2, c) for c in closes]), tmp_path)
     other = SHORT if side is LONG else LONG
-    assert setups.detect(line.candles, line.indicators, side)[-1] in ("breakout", "squeeze")
-    assert setups.detect(line.candles, line.indicators, other)[-1] == reversal
+    assert line.leading(side)[-1] in ("breakout", "squeeze")
+    assert line.leading(other)[-1] == reversal
 
 
 @pytest.mark.parametrize("volume", [0, np.nan])

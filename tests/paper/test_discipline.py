@@ -34,7 +34,8 @@ def book_of(paper):
 
 @pytest.mark.parametrize("limit", Limit)
 def test_every_kind_of_rule_can_be_added_and_reads_as_a_sentence(workspace, limit):
-    rule = core.teaching.Rule.of(add_rule(workspace, limit, 2))
+    said = core.teaching.typed_rule(workspace, limit, 2, when="close > open")
+    rule = core.teaching.Rule.of(core.tell(workspace, said, as_rule=True).memory)
     assert (rule.limit, rule.amount) == (limit, 2 if limit.takes_amount else None)
     assert ("2" in str(rule)) == limit.takes_amount and str(rule).endswith(".")
 

@@ -120,11 +120,13 @@ def test_a_bad_file_of_events_is_refused_whole(workspace, content, message):
 def test_a_setups_record_is_of_its_trades_in_this_instrument_and_regime_up_to_today(demo):
     analysis = core.analyze(demo, STEEL, "practice")
     record, snapshot = core.desk.read_setup_records(demo, analysis)[0], analysis.snapshot
-    assert snapshot.setups[record.side] is record.setup
+    assert snapshot.setups[record.setup.side] is record.setup.name
     trades = trade_rows.select(
-        demo.store, "symbol = ? AND side = ? AND seen_through <= ?", STEEL, record.side, str(snapshot.day)
+        demo.store, "symbol = ? AND side = ? AND seen_through <= ?", STEEL, record.setup.side, str(snapshot.day)
     )
-    here = [(trade, thesis) for trade in trades if (thesis := core.paper.thesis_of(demo, trade)).setup is record.setup]
+    here = [
+        (trade, thesis) for trade in trades if (thesis := core.paper.thesis_of(demo, trade)).setup == record.setup.name
+    ]
     like = [trade.r for trade, thesis in here if thesis.regime.broadly == snapshot.regime.broadly]
     assert (record.here.count, record.here_and_now.count) == (len(here), len(like)) and len(like) < record.now.count
     assert record.here_and_now.mean_r.mean == pytest.approx(np.mean(like))

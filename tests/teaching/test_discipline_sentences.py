@@ -71,7 +71,8 @@ def test_groq_may_pass_over_only_words_that_change_nothing(stand_in, monkeypatch
 
 @pytest.mark.parametrize("limit", Limit)
 def test_the_command_line_adds_every_kind(limit):
-    added = cli_json("memory", "add-rule", limit, *([2] if limit.takes_amount else []), "--side", "long")
+    terms = [2] if limit.takes_amount else ["--when", "close > open"] if limit.endswith("_when") else []
+    added = cli_json("memory", "add-rule", limit, *terms, "--side", "long")
     assert (added["kind"], added["rule"]["limit"], added["rule"]["side"]) == ("rule", limit, "long")
 
 

@@ -176,13 +176,6 @@ def test_a_bad_statement_is_refused(workspace, text, message):
         core.read_statement(workspace, text)
 
 
-@pytest.fixture
-def groq(stand_in, monkeypatch):
-    monkeypatch.setenv("GROQ_API_KEY", "made-up-key")
-    monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
-    return stand_in
-
-
 @pytest.mark.parametrize(
     ("changes", "read"),
     [

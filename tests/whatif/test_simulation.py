@@ -19,8 +19,8 @@ from core.trading.contracts import Product
 from core.trading.tactics import EntryKind, Tactics
 from core.trading.tape import Tape
 from core.trading.trade import Trade
-from core.trading import array_fills as simulated
 from core.whatif import pnl, worlds
+from core.whatif import simulated_fills as simulated
 from tests.desks import LONG, SHORT, STEEL, made_up, stored, take
 
 ACME, COMPARED = Instrument("ACME"), 120

@@ -44,7 +44,8 @@ def _board(analysis: core.Analysis, what_if_tab: DeltaGenerator, orders_when_dra
     if where.trade and where.trade.is_working:
         levels = where.trade.cost, where.trade.stop, where.trade.target
     elif order and order.symbol == snapshot.symbol:  # an ETF's levels are not on its index's scale
-        levels = tuple(map(float, (order.limit or order.trigger or plan.entry, order.stop, order.target)))
+        edited = order.limit or order.trigger or plan.entry, order.stop, order.target
+        levels = tuple(float(level) if level else None for level in edited)
     rows = where.history.chart(CANDLES)
     trades = core.list_trades(
         session.workspace(), session.book().name, symbol=snapshot.symbol, since=rows["date"].iloc[0].date()

@@ -4,14 +4,13 @@ import streamlit as st
 
 import core
 from app import markup, sentences, session
-from core import formats
 
 
 def show(trade: core.Trade, lesson: core.Memory | None) -> None:
     now = core.paper.position(session.workspace(), session.book(), trade) if trade.is_working else None
     said = [sentences.trade_line(trade)]
-    if now and trade.stop and trade.target:
-        said.append(f"Stop {formats.number(trade.stop)}, target {formats.number(trade.target)}.")
+    if now and trade.stop:
+        said.append(f"{core.paper.levels_in_words(trade.stop, trade.target).capitalize()}.")
     if now and now.gain is not None:
         said.append(markup.join(markup.signed(sentences.result(now.gain, now.r), now.gain), "so far."))
     said += [markup.chip(f"Came true: {condition.text}", "warning") for _, condition in (now.come_true if now else [])]

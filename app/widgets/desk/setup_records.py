@@ -23,14 +23,29 @@ def rate(of: core.BaseRate | None) -> str:
     )
 
 
+def choose(symbol: str, side: core.Side | None) -> str | None:
+    """Which setup to judge, on a day when one of the trader's own holds beside another."""
+    choices = core.desk.setups_to_choose_from(session.workspace(), symbol, session.book(), side)
+    if not choices:
+        return None
+    linked = st.query_params.get("setup")
+    first = choices.index(linked) if linked in choices else 0
+    return st.selectbox("Setup", choices, first, label_visibility="collapsed", width=200, key=f"judged as {choices}")
+
+
 def show(analysis: core.Analysis) -> None:
     snapshot = analysis.snapshot
     rows = (
         (
             markup.stacked(
                 markup.join(
-                    markup.tag("b", f"{each.side} {each.setup}"),
-                    markup.chip("today", "done") if snapshot.setups.get(each.side) is each.setup else "",
+                    markup.tag(
+                        "b",
+                        markup.link(
+                            f"{each.setup.side} {each.setup.label}", "setups", name=core.setups.title(each.setup)
+                        ),
+                    ),
+                    markup.chip("today", "done") if each.setup in snapshot.holding else "",
                 ),
                 markup.quiet(each.meaning),
             ),

@@ -72,7 +72,7 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
         quote = core.desk.quote(session.workspace(), analysis, order)
         stakes = quote.stakes
         markup.show(
-            f"Risks {formats.rupees(stakes.risk)} for {stakes.reward_to_risk:.1f} R ·",
+            f"Risks {formats.rupees(stakes.risk)}{f' for {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
             markup.tag(
                 "span", f"charges {formats.rupees(stakes.charges.total)}", title=sentences.charge_lines(stakes.charges)
             ),
@@ -172,12 +172,13 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     # A new plan, or a new order in the book, gets new widgets. Otherwise yesterday's edits would sit in today's
     # ticket, and a click on the ticket that was just taken would place the one drawn in its stead.
     plan = offer.plan
+    target = float(plan.target) if plan.target else None
     tick = float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
     key = f"{book.name} {offer.instrument.symbol} {analysis.snapshot.day} {plan.id} {offer.size.quantity}"
-    key += f" {core.paper.count_placed(session.workspace(), book.name)}"
+    key += f" {analysis.hypothesis.setup} {core.paper.count_placed(session.workspace(), book.name)}"
     heading = st.container()
     columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
-    modify = st.expander("Modify: entry, moving stop, first target, tags", key=f"modify {key}", type="compact")
+    modify = st.expander("Modify: entry, moving stop, first target, tags, setup", key=f"modify {key}", type="compact")
     stakes = st.container(gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
         take = st.container(width="content")
@@ -199,7 +200,8 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
         ),
         target=columns[2].number_input(
             "Target",
-            value=float(plan.target),
+            value=target,
+            placeholder="None",
             step=tick,
             format="%.2f",
             key=f"target {key}",
@@ -225,7 +227,7 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
         _heading(analysis, offer, order, quote)
     with take:
         as_offered = replace(
-            offer.order, stop=float(plan.stop), target=float(plan.target), reason=reason, tags=order.tags
+            offer.order, stop=float(plan.stop), target=target, reason=reason, tags=order.tags, setup=order.setup
         )
         label = f"Take {order.side if order == as_offered else 'as modified'}"
         if quote and quote.concerns.first_habit:

@@ -90,10 +90,7 @@ def with_and_without(analysis: core.Analysis) -> None:
     figures = {
         "Verdict": [f"{each.verdict.title()}, {each.confidence} confidence" for each in pair],
         "Size": [formats.number(each.size.quantity, 0) for each in pair],
-        "Plan": [
-            f"{each.plan.side}, stop {formats.number(each.plan.stop)}, target {formats.number(each.plan.target)}"
-            for each in pair
-        ],
+        "Plan": [f"{each.plan.side}, {each.plan}" for each in pair],
         "Forecast": [f"{analysis.forecast.p_up:.0%} for a rise, {analysis.forecast.daily_move:.1%} a day"] * 2,
     }
     rows = [

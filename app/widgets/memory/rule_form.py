@@ -30,6 +30,8 @@ KINDS = {
     Limit.GAP_PERCENT: ("Not after a large gap", "Gap over (%)"),
     Limit.INDEX_ABOVE: ("Only with Nifty above its average", "Days in the average"),
     Limit.INDEX_BELOW: ("Only with Nifty below its average", "Days in the average"),
+    Limit.ONLY_WHEN: ("Only when a condition holds", None),
+    Limit.NEVER_WHEN: ("Never when a condition holds", None),
     Limit.QUANTITY: ("Shares or units held", "At most"),
     Limit.LOTS: ("Futures lots held", "At most"),
     Limit.VALUE: ("Rupees in one position", "At most"),
@@ -56,6 +58,9 @@ def fields(key: str, draft: core.teaching.Draft) -> Callable[[], core.Statement]
         if label := (KINDS[limit][1] if limit else None):
             given = None if draft.amount is None else float(draft.amount)
             amount = st.number_input(label, value=given, format="%g", key=f"amount {key}", width=190)
+    when = ""
+    if limit in (Limit.ONLY_WHEN, Limit.NEVER_WHEN):
+        when = st.text_input("Condition", draft.when, placeholder="close > sma(close, 200)", key=f"when {key}")
     with st.container(horizontal=True):
         named = symbols.index(draft.symbol) if draft.symbol else None
         symbol = st.selectbox("For", symbols, named, placeholder="Every instrument", key=f"for {key}", width=190)
@@ -67,7 +72,9 @@ def fields(key: str, draft: core.teaching.Draft) -> Callable[[], core.Statement]
         if limit is None:
             raise core.Refusal("Choose a kind of rule first.")
         book = session.book().name
-        return core.teaching.typed_rule(workspace, limit, amount, symbol, SIDES[side], layer=LAYERS[layer], book=book)
+        return core.teaching.typed_rule(
+            workspace, limit, amount, symbol, SIDES[side], layer=LAYERS[layer], book=book, when=when
+        )
 
     # There is always a line here, or the button below would move away from a click that leaves the number's box.
     try:

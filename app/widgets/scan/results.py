@@ -71,7 +71,7 @@ def _plan(row: core.Sighting) -> str:
     instead = f" of {plan.symbol}" if plan.symbol != row.snapshot.symbol else ""
     return markup.stacked(
         f"{plan.side} {plan.contract.in_words(size.quantity)}{instead}, {plan.hold} days",
-        markup.quiet(f"stop {formats.number(plan.stop)}, target {formats.number(plan.target)}"),
+        markup.quiet(str(plan)),
         reason if row.hypothesis.advised else "",
     )
 
@@ -83,6 +83,7 @@ def _row(row: core.Sighting, for_all: set[core.scan.Event]) -> tuple[str, ...]:
     verdict = (
         markup.tag("b", markup.signed(plan.side.upper(), plan.side.sign)) if idea.advised else markup.quiet("No trade")
     )
+    others = [core.setups.title(each) for each in snapshot.holding if each != snapshot.leading(plan.side)]
     notes = [markup.chip(row.doubt, "warning") if row.doubt else markup.quiet(formats.day(snapshot.day))]
     notes += ([markup.chip("in your book")] if row.is_held else []) + markup.event_chips(
         [each for each in row.events if each not in for_all]
@@ -99,7 +100,9 @@ def _row(row: core.Sighting, for_all: set[core.scan.Event]) -> tuple[str, ...]:
             "div", markup.stacked(verdict, markup.quiet(f"{idea.confidence} confidence")), title=" ".join(idea.evidence)
         ),
         markup.stacked(
-            f"{plan.side} {idea.setup}" if idea.setup else markup.quiet("No setup"), markup.quiet(str(snapshot.regime))
+            f"{plan.side} {idea.setup}" if idea.setup else markup.quiet("No setup"),
+            markup.quiet(f"also {', '.join(others)}") if others else "",
+            markup.quiet(str(snapshot.regime)),
         ),
         _plan(row) if idea.setup else "",
         setup_records.rate(row.base_rate) if idea.setup else "",

@@ -13,7 +13,7 @@ from core import formats
 
 def _standing(trade: core.Trade) -> core.paper.Change:
     now = core.paper.as_amended(trade)
-    levels = float(now.stop or 0), float(now.target or 0), now.hold
+    levels = float(now.stop or 0), now.target and float(now.target), now.hold
     return core.paper.Change(*levels, now.tactics.break_even_r, now.tactics.trail_atrs)
 
 
@@ -21,7 +21,12 @@ def _asked(now: core.paper.Change, key: str) -> core.paper.Change:
     columns = st.columns(3)
     stop = columns[0].number_input("New stop", value=float(now.stop or 0), format="%.2f", step=1.0, key=f"stop {key}")
     target = columns[1].number_input(
-        "New target", value=float(now.target or 0), format="%.2f", step=1.0, key=f"target {key}"
+        "New target",
+        value=float(now.target) if now.target else None,
+        placeholder="None",
+        format="%.2f",
+        step=1.0,
+        key=f"target {key}",
     )
     hold = columns[2].number_input("Days to hold", 1, 250, now.hold or 1, key=f"hold {key}")
     even, trail = tactics.moving_stop(key, now.break_even_r or 0, now.trail_atrs or 0)

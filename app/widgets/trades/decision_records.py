@@ -10,7 +10,7 @@ from core import formats
 
 
 def _terms(plan: dict[str, Any]) -> str:
-    levels = f"stop {formats.number(plan['stop'])}, target {formats.number(plan['target'])}"
+    levels = core.paper.levels_in_words(plan["stop"], plan["target"])
     return f"quantity {formats.number(plan['quantity'], 0)}, {levels}, {formats.count(plan['hold'], 'day')}"
 
 

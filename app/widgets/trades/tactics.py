@@ -8,6 +8,7 @@ import core
 from app import session
 
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
+NO_SETUP = "No setup"
 WAYS_IN = "A limit waits for your price or better. A stop entry waits for the price to pass your trigger."
 
 
@@ -28,6 +29,21 @@ def tag_picker(chosen: list[str], key: str) -> list[str]:
     )
 
 
+def setup_picker(label: str | None, key: str) -> str:
+    """The name chosen or typed, or an empty one."""
+    own = [core.paper.name_of(label)] if label else []
+    offered = list(dict.fromkeys([*own, *core.paper.known_setups(session.workspace())]))
+    chosen = st.selectbox(
+        "Setup",
+        [*offered, NO_SETUP],
+        0 if own else None,
+        key=key,
+        accept_new_options=True,
+        placeholder="Choose one, or type a name",
+    )
+    return "" if chosen in (None, NO_SETUP) else str(chosen)
+
+
 def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
     way = st.radio("Enter at", (NEXT_OPEN, LIMIT, STOP), horizontal=True, key=f"way {key}", help=WAYS_IN)
     if way != NEXT_OPEN:
@@ -39,7 +55,7 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         order = replace(
             order, limit=level if way == LIMIT else None, trigger=level if way == STOP else None, expiry=expiry
         )
-    break_even_r, trail_atrs = moving_stop(key)
+    break_even_r, trail_atrs = moving_stop(key, trail_atrs=order.trail_atrs)
     left, right = st.columns(2)
     first = left.number_input(
         "First target", value=None, step=tick, format="%.2f", key=f"first {key}", placeholder="None"
@@ -52,4 +68,5 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         first_target=first,
         first_quantity=part,
         tags=tuple(tag_picker([], f"tags {key}")),
+        setup=setup_picker(None, f"setup {key}") or None,
     )

@@ -43,9 +43,7 @@ def _first_plan(trade: core.Trade) -> str:
     plan = trade.first_plan
     if plan is None:
         return ""
-    levels = (
-        f"Stop {formats.number(plan.stop)}, target {formats.number(plan.target)}, {formats.count(plan.hold, 'day')}"
-    )
+    levels = f"{core.paper.levels_in_words(plan.stop, plan.target).capitalize()}, {formats.count(plan.hold, 'day')}"
     return "; ".join([levels, *plan.tactics.in_words(trade.reference)])
 
 
@@ -90,10 +88,12 @@ def _note_and_tags(trade: core.Trade) -> None:
     with st.form("note-and-tags", border=False):
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
         chosen = tactics.tag_picker(tags, f"tags {trade.id} {tags}")
+        setup = tactics.setup_picker(trade.setup, f"setup {trade.id} {trade.setup}")
         if st.form_submit_button("Save the note and tags"):
             with markup.refusals():
-                core.paper.set_tags(workspace, trade.id, chosen)
                 core.paper.set_note(workspace, trade.id, note)
+                core.paper.set_tags(workspace, trade.id, chosen)
+                core.paper.set_setup(workspace, trade.id, setup)
                 session.done("Saved.")
 
 

@@ -9,8 +9,8 @@ from core.memory.decisions import Decision
 from core.memory.hindsight.bank import Document, TagGroups
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, Provenance
+from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.technicals.setups import Setup
 
 FIRST_YEAR = 1990
 ALWAYS = "known:always"

@@ -1,0 +1,101 @@
+"""The Setups page's charts. Results are in rupees for each ₹1,000 risked."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+import core
+from app.charts.common import ACCENT, GAIN, GREY, LOSS, Trace, candlesticks, day_axis, draw, line, rupee_axis
+from core import formats
+
+RISKED = core.setups.answer.RISKED
+
+
+def _dots(days: Sequence[str], prices: "pd.Series[float]", name: str, shape: str, colour: object, size: int) -> Trace:
+    marker = {"symbol": shape, "size": size, "color": colour, "line": {"color": "white", "width": size // 10}}
+    return {"type": "scatter", "mode": "markers", "x": list(days), "y": prices, "name": name, "marker": marker}
+
+
+def marks(rows: pd.DataFrame, trades: pd.DataFrame, side: core.Side) -> None:
+    """Candles, a dot where the condition held, and these trades. One trade alone has its stop and target too."""
+    days = [formats.day(day) for day in rows["date"]]
+    held = rows[rows["holds"]]
+    room = (rows["high"].max() - rows["low"].min()) * 0.025
+    beside = held["low"] - room if side is core.Side.LONG else held["high"] + room
+    entered, left = (trades[trades[name].isin(rows["date"])] for name in ("entry_date", "exit_date"))
+    arrow = "triangle-up" if side is core.Side.LONG else "triangle-down"
+    outcomes = [GAIN if r > 0 else LOSS for r in left["r"]]
+    traces = [
+        candlesticks(rows, days),
+        _dots([formats.day(day) for day in held["date"]], beside, "Condition holds", "circle", ACCENT, 6),
+        _dots([formats.day(day) for day in entered["entry_date"]], entered["entry"], "Entry", arrow, "#8b6fd6", 12),
+        _dots([formats.day(day) for day in left["exit_date"]], left["exit"], "Exit", "x", outcomes, 11),
+    ]
+    if len(trades) == 1:
+        trade = trades.iloc[0]
+        span = [formats.day(trade["signal_date"]), formats.day(trade["exit_date"])]
+        for name, level, colour in (("First stop", trade["stop"], LOSS), ("Target", trade["target"], GAIN)):
+            if np.isfinite(level):
+                dashed = {"color": colour, "width": 1, "dash": "dash"}
+                traces.append(line(span, [level] * 2, name, colour, line=dashed, showlegend=True))
+    axis = day_axis(days) | {"categoryarray": days, "rangeslider": {"visible": False}}
+    draw(traces, {"xaxis": axis, "yaxis": {"tickformat": ",~f"}}, 380, "Candles with the setup's signals and trades")
+
+
+def equity(tested: core.setups.Backtest) -> None:
+    curve = core.setups.breakdown.curve(tested) * RISKED
+    control = core.setups.answer.control_in_words(tested.control, tested.setup.side).capitalize()
+    traces = [
+        line(
+            curve.index, curve[column], name, colour, line={"color": colour, "width": 2, "dash": dash}, showlegend=True
+        )
+        | {"text": [formats.gain(each) for each in curve[column]], "hoverinfo": "text+name"}
+        for column, name, colour, dash in (("r", "This setup", ACCENT, "solid"), ("control", control, GREY, "dot"))
+    ]
+    falls = {"text": [formats.gain(each) for each in curve["drawdown"]], "hoverinfo": "text+name"}
+    traces.append(line(curve.index, curve["drawdown"], "Drawdown", LOSS, yaxis="y2", fill="tozeroy", **falls))
+    totals, deepest = curve[["r", "control"]].to_numpy(), curve["drawdown"].min()
+    ticks = {"tickvals": [deepest, 0], "ticktext": [formats.rupees(deepest), "₹0"]}
+    layout = {
+        "hovermode": "x unified",
+        "xaxis": {"anchor": "y2", "hoverformat": "%-d %b %Y"},
+        "yaxis": {"domain": [0.32, 1], **rupee_axis(totals.min(), totals.max())},
+        "yaxis2": {"domain": [0, 0.25], "title": {"text": "Drawdown", "font": {"size": 11}}, **ticks},
+    }
+    draw(traces, layout, 360, "The running total of the setup and of its control, and the setup's drawdown")
+
+
+def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
+    """Coloured by edge, since a longer hold looks better in a rising market whatever the condition."""
+
+    def column(plan: core.setups.ExitPlan) -> str:
+        if against == "hold":
+            return formats.count(plan.hold, "day")
+        return f"Target {plan.target:g} ATR" if plan.target else "No target"
+
+    def words(cell: core.setups.Cell) -> str:
+        if not np.isfinite(cell.edge):
+            return "No trades"
+        written = core.setups.answer.in_rupees
+        return f"<b>Edge {written(cell.edge)}</b><br>{written(cell.mean_r)} a trade"
+
+    reach = max([0.1, *(abs(cell.edge) for cell in cells if np.isfinite(cell.edge))])
+    trace = {
+        "type": "heatmap",
+        "x": [column(cell.plan) for cell in cells],
+        "y": [f"Stop {cell.plan.stop:g} ATR" for cell in cells],
+        "z": [cell.edge for cell in cells],
+        "text": [words(cell) for cell in cells],
+        "hovertext": [formats.count(cell.trades, "trade") for cell in cells],
+        "hoverinfo": "text",
+        "texttemplate": "%{text}",
+        "textfont": {"size": 12, "color": "#1c2430"},
+        "colorscale": [[0, "#f0a39e"], [0.5, "#f4f4f1"], [1, "#7fd3b4"]],
+        "zmin": -reach,
+        "zmax": reach,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    draw([trace], {"xaxis": {"side": "top"}}, 330, "The edge of each of 25 exit plans")

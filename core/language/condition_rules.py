@@ -1,0 +1,38 @@
+"""Reads a rule that ends in a condition, such as "long only when rsi(14) < 70"."""
+
+import re
+
+from core.base.errors import Refusal
+from core.base.side import Side
+from core.language.reading import Reading
+from core.memory.rules import Limit, Rule
+from core.technicals import conditions
+
+ACTS = {
+    Side.LONG: r"longs?( trades?| positions?)?|go(ing)? long|buy(s|ing)?",
+    Side.SHORT: r"shorts?( trades?| positions?)?|go(ing)? short|shorting|short sell(ing)?",
+    None: r"trad(e|es|ing)|entries|entry|enter|positions?",
+}
+NEVER = r"(never|no|do not|don['\N{RIGHT SINGLE QUOTATION MARK}]?t|won't|will not|avoid)"
+BEFORE_THE_ACT = r"(take |taking |open )?(a |any )?(new |fresh )?"
+# What comes before the condition. {act} is one of ACTS.
+OPENINGS = {
+    rf"only {BEFORE_THE_ACT}({{act}}) (when|if|while)": Limit.ONLY_WHEN,
+    rf"{BEFORE_THE_ACT}({{act}}) only (when|if|while)": Limit.ONLY_WHEN,
+    rf"{NEVER} {BEFORE_THE_ACT}({{act}}) unless": Limit.ONLY_WHEN,
+    rf"{NEVER} {BEFORE_THE_ACT}({{act}}) (when|if|while)": Limit.NEVER_WHEN,
+}
+
+
+def read(text: str) -> Reading:
+    """Whole if all that follows the opening is a condition."""
+    sentence = " ".join(text.split()).rstrip(".!")
+    for opening, limit in OPENINGS.items():
+        for side, act in ACTS.items():
+            if found := re.match(rf"(i )?(will )?{opening.replace('{act}', act)}:? ", sentence, re.IGNORECASE):
+                try:
+                    condition = conditions.parse(sentence[found.end() :])
+                except Refusal:
+                    return Reading()
+                return Reading.of(Rule(limit=limit, side=side, when=condition.text), ())
+    return Reading()

@@ -1,0 +1,135 @@
+"""Many instruments' candles in one row, each after the other, with each day's most traded shares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.market import corporate_actions, missing_days, series
+from core.market.candles import COLUMNS, Candles, Days, Mask
+from core.market.corporate_actions import Action
+from core.market.instruments import Instrument, Kind
+from core.market.missing_days import Gap, Sessions
+from core.store.connection import Store
+
+Rows = NDArray[np.intp]
+TURNOVER_DAYS = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    instrument: Instrument
+    candles: Candles
+    actions: Sequence[Action] = ()
+    gaps: Sequence[Gap] = ()
+
+    @cached_property
+    def jump_rows(self) -> list[int]:
+        """The first candle after each unexplained jump."""
+        jumps = corporate_actions.unexplained_jumps(self.instrument, self.candles, self.actions)
+        return [self.candles.count_through(jump.day) - 1 for jump in jumps]
+
+    @property
+    def last_trusted(self) -> Rows:
+        """For each candle, the last that a trade planned on it may meet: it stops at an unexplained jump."""
+        walls = np.array([*(row - 1 for row in self.jump_rows), len(self.candles) - 1])
+        rows: Rows = walls[np.searchsorted(walls, np.arange(len(self.candles)))]
+        return rows
+
+
+class Panel:
+    """A row is one instrument's candle of one day."""
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        self.members = tuple(members)
+        self.symbols = np.array([each.instrument.symbol for each in members])
+        lengths = [len(each.candles) for each in members]
+        self.starts: Rows = np.cumsum([0, *lengths[:-1]])
+        self.owner: Rows = np.repeat(np.arange(len(members)), lengths)
+        joined = (np.concatenate([getattr(each.candles, name) for each in members]) for name in ("days", *COLUMNS))
+        self.candles = Candles(*joined)
+
+    @property
+    def days(self) -> Days:
+        return self.candles.days
+
+    @cached_property
+    def day_number(self) -> Rows:
+        """Calendar days since the first row's."""
+        numbers: Rows = (self.days - self.days.min()).view("i8")
+        return numbers
+
+    @cached_property
+    def last_trusted(self) -> Rows:
+        return np.concatenate([each.last_trusted for each in self.members]) + self.starts[self.owner]
+
+    @cached_property
+    def gaps_so_far(self) -> Rows:
+        """A running count of the runs of missing days, which differs between two rows if one lies between them."""
+        is_after_one = [
+            np.isin(each.candles.days, np.array([gap.after for gap in each.gaps], "M8[D]")) for each in self.members
+        ]
+        return np.cumsum(np.concatenate(is_after_one))
+
+    def last_rows(self, day: date) -> Rows:
+        """Each instrument's last row up to `day`."""
+        return self.starts + np.array([each.candles.count_through(day) - 1 for each in self.members], np.intp)
+
+    def follows_a_jump(self, within: int) -> Mask:
+        """Where an unexplained jump lies among the last `within` candles, and so distorts the indicators."""
+        found = np.zeros(len(self.owner), bool)
+        for start, member in zip(self.starts, self.members, strict=True):
+            for row in member.jump_rows:
+                found[start + row : start + min(row + within, len(member.candles))] = True
+        return found
+
+    @cached_property
+    def _turnover_rank(self) -> NDArray[np.float64]:
+        """Each row's place among the shares, from 0, as ranked at the end of the month before. Else infinite."""
+        month = self.days.astype("datetime64[M]").view("i8")
+        month = month - month.min()
+        usual = np.zeros((month.max() + 2, len(self.members)))
+        for place, (start, member) in enumerate(zip(self.starts, self.members, strict=True)):
+            candles = member.candles
+            if member.instrument.kind is Kind.SHARE and len(candles) >= TURNOVER_DAYS:
+                months = month[start : start + len(candles)]
+                ends = np.flatnonzero(np.append(np.diff(months), 1))
+                ends = ends[ends >= TURNOVER_DAYS - 1]
+                turnover = np.nan_to_num(candles.close * candles.volume)
+                windows = np.lib.stride_tricks.sliding_window_view(turnover, TURNOVER_DAYS)
+                usual[months[ends] + 1, place] = np.median(windows[ends - TURNOVER_DAYS + 1], axis=1)
+        ranks = np.argsort(np.argsort(-usual, axis=1, kind="stable"), axis=1)
+        ranked: NDArray[np.float64] = np.where(usual > 0, ranks, np.inf)[month, self.owner]
+        return ranked
+
+    def most_traded(self, count: int) -> Mask:
+        """Whether each row's share was then among the most traded, by median turnover over 120 days."""
+        return self._turnover_rank < count
+
+
+@dataclass(frozen=True)
+class _Source:
+    revisions: tuple[tuple[str, str], ...]
+    sessions: Sessions
+    store: Store = field(compare=False)
+
+
+def _member(store: Store, symbol: str) -> Member:
+    candles = series.cached(store, symbol)
+    gaps = missing_days.of(store, symbol, candles.days)
+    return Member(series.instrument(store, symbol), candles, corporate_actions.of(store, symbol), gaps)
+
+
+@lru_cache(maxsize=2)
+def _loaded(source: _Source) -> Panel:
+    return Panel([_member(source.store, symbol) for symbol, _ in source.revisions])
+
+
+def load(store: Store, symbols: Sequence[str]) -> Panel:
+    """Of stored symbols. It is the same object for as long as their prices are unchanged."""
+    revisions = dict(store.run("SELECT symbol, revision FROM series"))
+    wanted = tuple((symbol, revisions[symbol]) for symbol in sorted(set(symbols)))
+    return _loaded(_Source(wanted, missing_days.sessions(store), store))

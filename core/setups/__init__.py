@@ -1,0 +1,22 @@
+"""The Setups page: the trader's setups, and whether they work."""
+
+from core.setups import answer, breakdown
+from core.setups.backtests import Backtest, Cell, Verdict, backtest, signal_days, try_exits
+from core.setups.control import Control, Mean
+from core.setups.describing import Described, describe
+from core.setups.ground import Scope
+from core.setups.library import (
+    get_setup,
+    list_setups,
+    missing_series,
+    remove_setup,
+    save_setup,
+    saved_setups,
+    versions_of,
+)
+from core.setups.tries import count as count_tries
+from core.technicals.conditions import COMPARISONS, CannotCompute, Condition, sign_in_words, value_in_words
+from core.technicals.conditions import parse as parse_condition
+from core.technicals.definitions import Definition, ExitPlan, name_of
+from core.technicals.setups import kind_of, meaning, title
+from core.trading.trade import ExitReason

@@ -1,0 +1,107 @@
+"""A setup test's result, in words."""
+
+from core.base import formats
+from core.base.side import Side
+from core.setups import tries
+from core.setups.backtests import Backtest, Verdict
+from core.setups.control import Control, Mean
+from core.trading.contracts import obstacle
+
+RISKED = 1_000  # rupees; an R is easier to feel as so much of this
+
+
+def in_rupees(r: float) -> str:
+    """What it comes to for each ₹1,000 risked, with its sign."""
+    return formats.gain(r * RISKED)
+
+
+def _made(r: float) -> str:
+    return f"{'made' if r >= 0 else 'lost'} {formats.rupees(abs(r) * RISKED)}"
+
+
+def control_in_words(control: Control, side: Side) -> str:
+    act = "buying" if side is Side.LONG else "shorting"
+    return f"{act} on any day" if control is Control.ANY_DAY else f"{act} any share on the same days"
+
+
+def _with_range(edge: Mean) -> str:
+    if edge.low is None or edge.high is None:
+        return f"{in_rupees(edge.mean)} ({formats.r_multiple(edge.mean)}), over too few dates for a range"
+    ends = formats.between(edge.low, edge.high, in_rupees)
+    return f"{in_rupees(edge.mean)} ({formats.r_multiple(edge.mean)}), and could be anything from {ends}"
+
+
+def headline(tested: Backtest) -> str:
+    """The answer, in one sentence."""
+    if tested.mean_r is None or tested.edge is None:
+        span = f"from {formats.day(tested.ground.first)} to {formats.day(tested.ground.last)}"
+        if not tested.days_held:
+            return f"The condition never held {span}, so there is nothing to judge."
+        return f"The condition held on {formats.count(tested.days_held, 'day')} {span}, but no trade has ended."
+    mean, other = tested.mean_r.mean, control_in_words(tested.control, tested.setup.side)
+    verdict = {
+        Verdict.BETTER: f"Better than {other}" if mean > 0 else f"Better than {other}, but it still loses",
+        Verdict.WORSE: f"Worse than {other}",
+        Verdict.UNCLEAR: "Too few trades to tell" if tested.is_thin else f"Not clearly different from {other}",
+    }[tested.verdict]
+    trades = formats.count(len(tested.trades), "trade")
+    charges = "after charges" if tested.ground.with_charges else "before charges"
+    control = mean - tested.edge.mean
+    against = f"a {'gain' if control >= 0 else 'loss'} of {formats.rupees(abs(control) * RISKED)}"
+    against += f" from {other}" if tested.is_thin else ""
+    return (
+        f"{verdict}: {charges}, its {trades} {_made(mean)} for each {formats.rupees(RISKED)} risked, against {against}."
+    )
+
+
+def luck(tested: Backtest, tried: int) -> str:
+    """What the number of variants tried does to the verdict."""
+    if tried == 1:
+        return "This is the first variant that you have tested. Each further one makes a lucky result more likely."
+    said = f"You have tested {formats.count(tried, 'variant')}"
+    if tested.verdict is Verdict.BETTER and tested.edge:
+        chance = tries.chance_among(tried, tested.edge.chance)
+        if chance < tries.LUCKY:
+            return f"{said}, and this edge is too large to be the luckiest of them."
+        return (
+            f"{said}. With no edge in any, the best could look this good up to {formats.percent(chance)} of the time."
+        )
+    chance = tries.chance_among(tried)
+    return f"{said}. With no edge in any, one could still be called better up to {formats.percent(chance)} of the time."
+
+
+def details(tested: Backtest) -> list[str]:
+    """The edge and its range, and what is sealed."""
+    ground, lines = tested.ground, []
+    if tested.edge:
+        lines.append(f"The difference, its edge, is {_with_range(tested.edge)}.")
+    if tested.days_covered and tested.days_held >= 0.95 * tested.days_covered:
+        lines.append("The condition holds on nearly every day, so this tests the exit plan and little else.")
+    if ground.last_third_from and ground.is_sealed:
+        sealed = f"{formats.day(ground.last_third_from)} to {formats.day(ground.stored_through)}"
+        lines.append(f"The last third of the dates, {sealed}, is sealed. Look once, when the setup is final.")
+    elif ground.last_third_from and tested.last_third:
+        since = formats.day(ground.last_third_from)
+        lines.append(f"In the last third alone, from {since}, its edge is {_with_range(tested.last_third)}.")
+        if tested.tries_revealed > 1:
+            lines.append(f"{tested.tries_revealed} variants have seen those dates, so they are no longer a fresh test.")
+    return lines
+
+
+def small_print(tested: Backtest) -> list[str]:
+    """The other control, and what the test could not see."""
+    ground, lines = tested.ground, []
+    if tested.edges and tested.control is Control.SAME_DAY:
+        other = control_in_words(Control.ANY_DAY, tested.setup.side)
+        lines.append(f"Over {other} in the same shares, its edge is {_with_range(tested.edges[Control.ANY_DAY])}.")
+    if tested.unfinished:
+        left_out = formats.count(tested.unfinished, "trade")
+        lines.append(f"Left out: {left_out} still open at the last date, a delisting or an unexplained jump.")
+    if tested.over_missing_days:
+        crossing = formats.count(tested.over_missing_days, "trade")
+        lines.append(f"Days are missing from the prices during {crossing}, so a stop hit then is not seen.")
+    barred = [each for each in ground.panel.members if obstacle(each.instrument, tested.setup.side, ground.last)]
+    if barred:
+        names = formats.some_of([each.instrument.symbol for each in barred], 3)
+        lines.append(f"No futures lot is on record for {names}. They are tested as futures, which they may not have.")
+    return lines

@@ -1,0 +1,157 @@
+"""Whether a setup works: its trades after charges, against the same exit plan without its condition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from core.base import intervals
+from core.setups import control, tries
+from core.setups.control import Control, Mean, Sample
+from core.setups.ground import Ground, Scope
+from core.technicals.definitions import Definition, ExitPlan
+from core.trading import array_fills
+from core.trading.array_trades import Fills, Results
+from core.trading.trade import ExitReason
+from core.workspace import Workspace
+
+CONTROL_DAYS_A_CELL = 20_000
+ENDINGS = {
+    array_fills.ON_TIME: ExitReason.TIME,
+    array_fills.STOPPED: ExitReason.STOP,
+    array_fills.AT_TARGET: ExitReason.TARGET,
+    array_fills.SIGNALLED: ExitReason.CONDITION,
+}
+
+
+class Verdict(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    """The means are None when there is no trade."""
+
+    setup: Definition
+    ground: Ground
+    trades: pd.DataFrame  # by date of signal; money in rupees, and `control` is the control's R for that trade
+    days_held: int  # on which the condition held, counting each instrument
+    days_covered: int
+    unfinished: int  # trades that met the last date, the end of their series or an unexplained jump
+    over_missing_days: int  # trades that were open on a day that their series lacks
+    tries: int
+    tries_revealed: int
+    mean_r: Mean | None = None
+    control: Control = Control.ANY_DAY  # the one that the verdict is against
+    edges: dict[Control, Mean] | None = None
+    last_third: Mean | None = None  # the edge there alone, once it is revealed
+
+    @property
+    def edge(self) -> Mean | None:
+        return self.edges[self.control] if self.edges else None
+
+    @property
+    def is_thin(self) -> bool:
+        months = len(np.unique(self.trades["signal_date"].to_numpy().astype("datetime64[M]")))
+        return intervals.is_thin(len(self.trades), months) or self.edge is None or self.edge.low is None
+
+    @property
+    def verdict(self) -> Verdict:
+        edge = self.edge
+        if self.is_thin or edge is None or edge.low is None or edge.high is None:
+            return Verdict.UNCLEAR
+        return Verdict.BETTER if edge.low > 0 else Verdict.WORSE if edge.high < 0 else Verdict.UNCLEAR
+
+
+def _table(ground: Ground, fills: Fills, results: Results, controls: np.ndarray) -> pd.DataFrame:
+    panel = ground.panel
+    prices = {"entry": fills.entry_price, "exit": fills.exit_price, "stop": fills.stop, "target": fills.target}
+    money = prices | {"charges": results.charges, "net": results.net}
+    columns = {
+        "row": fills.signal,
+        "symbol": pd.Categorical.from_codes(panel.owner[fills.signal], pd.Index(panel.symbols.tolist())),
+        "signal_date": panel.days[fills.signal],
+        "entry_date": panel.days[fills.entry],
+        "exit_date": panel.days[fills.seen_through],
+        "ending": pd.Categorical.from_codes(fills.ending, pd.Index([str(ENDINGS[code]) for code in sorted(ENDINGS)])),
+        "quantity": results.quantity.astype(int),
+        **{name: np.where(np.isfinite(paise), paise / 100, np.nan) for name, paise in money.items()},
+        "r": results.r,
+        "control": controls,
+    }
+    return pd.DataFrame(columns).sort_values(["signal_date", "row"], ignore_index=True)
+
+
+def _record(workspace: Workspace, ground: Ground, variants: Sequence[Definition]) -> None:
+    has_seen_it = ground.last_third_from is not None and not ground.is_sealed
+    tries.record(workspace.store, variants, saw_last_third=has_seen_it)
+
+
+def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
+    """Counts as a try. Refused if there are no candles in the scope, or a series that it reads is not stored."""
+    ground = Ground.of(workspace, scope)
+    panel = ground.panel
+    fills = ground.fills(workspace, setup, ground.signals(workspace, setup))
+    ended = fills[fills.has_ended]
+    results = ground.trader(setup.side).results(ended, with_charges=ground.with_charges)
+    _record(workspace, ground, [setup])
+    counts = (
+        int((ground.holds(workspace, setup.when) & ground.covers).sum()),
+        int(ground.covers.sum()),
+        int((fills.is_entered & ~fills.has_ended).sum()),
+        int((panel.gaps_so_far[ended.seen_through] > panel.gaps_so_far[ended.signal]).sum()),
+        *tries.count(workspace.store),
+    )
+    if not len(ended.signal):
+        return Backtest(setup, ground, _table(ground, ended, results, results.r), *counts)
+
+    trades, everything = Sample(ended.signal, results.r), ground.every_day(workspace, setup)
+    block = control.block_days((panel.days[ended.seen_through] - panel.days[ended.signal]).astype(float))
+    judge = control.fitting(panel, trades, everything)
+    edges = {each: control.edge_over(panel, trades, everything, each, block) for each in {Control.ANY_DAY, judge}}
+    last_third = None
+    if ground.last_third_from:
+        late, late_days = (each.since(panel, np.datetime64(ground.last_third_from)) for each in (trades, everything))
+        last_third = control.edge_over(panel, late, late_days, judge, block) if len(late.rows) else None
+    table = _table(ground, ended, results, control.matched(panel, trades, everything, judge))
+    return Backtest(setup, ground, table, *counts, control.mean_of(panel, trades, block), judge, edges, last_third)
+
+
+def signal_days(workspace: Workspace, setup: Definition, symbols: Sequence[str] = ()) -> list[tuple[str, date]]:
+    """Every close on which the condition holds, by symbol and then date. No outcome is seen, so nothing is sealed."""
+    ground = Ground.of(workspace, Scope(tuple(symbols), is_revealed=True))
+    rows = np.flatnonzero(ground.holds(workspace, setup.when) & ground.covers)
+    panel = ground.panel
+    return list(zip(panel.symbols[panel.owner[rows]].tolist(), panel.days[rows].tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One exit plan's result on a setup's signals. The means are NaN when there is no trade."""
+
+    plan: ExitPlan
+    trades: int
+    mean_r: float
+    edge: float
+
+
+def try_exits(workspace: Workspace, tested: Backtest, plans: Sequence[ExitPlan]) -> list[Cell]:
+    """The same signals under other exit plans. Each counts as a try, and its control is drawn from a sample of days."""
+    ground, signals = tested.ground, tested.ground.signals(workspace, tested.setup)
+    variants = [replace(tested.setup, plan=plan) for plan in plans]
+    _record(workspace, ground, variants)
+    cells = []
+    for setup in variants:
+        fills = ground.fills(workspace, setup, signals)
+        ended = fills[fills.has_ended]
+        trades = Sample(ended.signal, ground.trader(setup.side).results(ended, with_charges=ground.with_charges).r)
+        sample = ground.every_day(workspace, setup, CONTROL_DAYS_A_CELL)
+        controls = pd.Series(control.matched(ground.panel, trades, sample, tested.control))
+        mean_r = float(pd.Series(trades.r).mean())
+        cells.append(Cell(setup.plan, len(trades.r), mean_r, mean_r - float(controls.mean())))
+    return cells

@@ -1,0 +1,71 @@
+"""A setup test's trades, cut by year, regime and instrument, and laid out for charts."""
+
+from dataclasses import replace
+from datetime import date
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.base import intervals
+from core.market.candles import Candles
+from core.setups.backtests import Backtest
+from core.technicals import indicators
+from core.technicals.definitions import ExitPlan
+from core.technicals.regime import BroadRegime, Regimes, Trend, Volatility
+from core.workspace import Workspace
+
+ENOUGH = intervals.ENOUGH
+CUTS = ("Year", "Regime", "Instrument")
+REGIMES = [BroadRegime(trend, volatility) for trend in Trend for volatility in Volatility]
+STOPS, TARGETS, HOLDS = (1, 1.5, 2, 3, 4), (1, 2, 3, 6, None), (3, 5, 10, 20, 60)
+
+
+@lru_cache(maxsize=1000)
+def _regimes(candles: Candles) -> NDArray[np.int8]:
+    """Each day's place in REGIMES."""
+    found = Regimes(candles, indicators.compute(candles), np.full(len(candles), np.nan))
+    matches = [(found.trend == each.trend) & (found.volatility == each.volatility) for each in REGIMES]
+    places: NDArray[np.int8] = np.argmax(matches, axis=0).astype(np.int8)
+    return places
+
+
+def summary(trades: pd.DataFrame, groups: "pd.Series[str]") -> pd.DataFrame:
+    """A row for each group, in R."""
+    r = trades["r"]
+    parts = trades.assign(won=r > 0, win=r.where(r > 0), loss=r.where(r <= 0), edge=r - trades["control"])
+    means = {name: (name, "mean") for name in ("won", "win", "loss", "r", "control", "edge")}
+    return parts.groupby(groups, observed=True).agg(trades=("r", "size"), **means)
+
+
+def cut_by(tested: Backtest, cut: str | None) -> pd.DataFrame:
+    """`cut` is one of CUTS, or None for all the trades together. The regime is the instrument's, at the signal."""
+    trades = tested.trades
+    if cut == "Regime":
+        codes = np.concatenate([_regimes(each.candles) for each in tested.ground.panel.members])[trades["row"]]
+        return summary(trades, pd.Series(pd.Categorical.from_codes(codes, pd.Index(map(str, REGIMES)))))
+    if cut == "Instrument":
+        return summary(trades, trades["symbol"]).sort_values("trades", ascending=False, kind="stable")
+    return summary(trades, trades["signal_date"].dt.year.astype(str) if cut else pd.Series("All", trades.index))
+
+
+def curve(tested: Backtest) -> pd.DataFrame:
+    """By day of exit: the running total of R, the same for the control, and the fall from the highest total."""
+    totals = tested.trades.groupby("exit_date")[["r", "control"]].sum().cumsum()
+    return totals.assign(drawdown=totals["r"] - totals["r"].cummax().clip(lower=0))
+
+
+def candles_with_marks(workspace: Workspace, tested: Backtest, symbol: str, first: date, last: date) -> pd.DataFrame:
+    """One instrument's candles, with `holds`. None lies beyond the test's last date."""
+    panel = tested.ground.panel
+    is_shown = (panel.days >= np.datetime64(first)) & (panel.days <= np.datetime64(min(last, tested.ground.last)))
+    is_shown &= panel.owner == panel.symbols.tolist().index(symbol)
+    return panel.candles[is_shown].to_frame().assign(holds=tested.ground.holds(workspace, tested.setup.when)[is_shown])
+
+
+def exit_grid(plan: ExitPlan, against: str) -> list[ExitPlan]:
+    """25 plans, stop by stop. `against` is "target" or "hold"."""
+    if against == "target":
+        return [replace(plan, stop=stop, target=target) for stop in STOPS for target in TARGETS]
+    return [replace(plan, stop=stop, hold=hold) for stop in STOPS for hold in HOLDS]

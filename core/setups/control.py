@@ -1,0 +1,101 @@
+"""The control: what the same exit plan made without the condition, and a setup's edge over it."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from core.market.candles import Floats
+from core.market.panel import Panel, Rows
+
+SHORTEST_BLOCK, HOLDS_IN_A_BLOCK, LEAST_BLOCKS = 30, 3, 4  # the first in calendar days
+ENOUGH_SHARES = 30  # on a usual day, for the day's mean to stand for the market
+
+
+class Control(StrEnum):
+    ANY_DAY = "any_day"  # the same instrument, on any day
+    SAME_DAY = "same_day"  # any instrument, on the same day
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean R with its 95% interval, whose ends are None when the dates are too few for one."""
+
+    mean: float
+    low: float | None = None
+    high: float | None = None
+    chance: float = 1  # of a mean this far above zero, were the truth zero
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Trades: the panel's row of each signal, and its R."""
+
+    rows: Rows
+    r: Floats
+
+    def since(self, panel: Panel, day: np.datetime64) -> "Sample":
+        is_later = panel.days[self.rows] >= day
+        return Sample(self.rows[is_later], self.r[is_later])
+
+
+def block_days(days_held: Floats) -> int:
+    """Trades that overlap share their luck. Blocks of dates much longer than a trade are close to independent."""
+    return max(SHORTEST_BLOCK, math.ceil(HOLDS_IN_A_BLOCK * np.quantile(days_held, 0.9)))
+
+
+def _with_interval(values: Floats, blocks: Rows, more: Floats | None = None) -> Mean:
+    """`more` is each block's share in the error of whatever was subtracted from the values."""
+    mean, count = float(values.mean()), len(values)
+    used = len(np.unique(blocks))
+    if used < LEAST_BLOCKS:
+        return Mean(mean)
+    totals = np.bincount(blocks, values - mean, 0 if more is None else len(more)).astype(float)
+    if more is not None:
+        totals = totals - more
+    clustered = float(totals @ totals) / count**2 * used / (used - 1)
+    # Blocks can cancel out by chance; never claim more than independent trades would give.
+    error = math.sqrt(max(clustered, float(values.var(ddof=1)) / count, 1e-12))
+    margin = float(stdtrit(used - 1, 0.975)) * error
+    return Mean(mean, mean - margin, mean + margin, float(stdtr(used - 1, -mean / error)))
+
+
+def mean_of(panel: Panel, trades: Sample, block: int) -> Mean:
+    return _with_interval(trades.r, panel.day_number[trades.rows] // block)
+
+
+def _groups(panel: Panel, rows: Rows, control: Control) -> Rows:
+    if control is Control.ANY_DAY:
+        return panel.owner[rows]
+    return panel.day_number[rows]
+
+
+def matched(panel: Panel, trades: Sample, everything: Sample, control: Control) -> Floats:
+    """For each trade, the control's mean R in its instrument or on its day. NaN where the control has no trade."""
+    ours, theirs = _groups(panel, trades.rows, control), _groups(panel, everything.rows, control)
+    size = int(ours.max(initial=0)) + 1
+    counts = np.bincount(theirs, minlength=size)
+    means: Floats = np.bincount(theirs, everything.r, size) / np.where(counts, counts, np.nan)
+    return means[ours]
+
+
+def edge_over(panel: Panel, trades: Sample, everything: Sample, control: Control, block: int) -> Mean:
+    """`everything` holds the trades too, so each has its match."""
+    differences = trades.r - matched(panel, trades, everything, control)
+    blocks = panel.day_number[trades.rows] // block
+    if control is Control.SAME_DAY:
+        return _with_interval(differences, blocks)
+    # An instrument's mean is itself uncertain, and shares its luck with the trades: a good year lifts both.
+    owner, size = panel.owner[everything.rows], len(panel.members)
+    weight = np.bincount(panel.owner[trades.rows], minlength=size) / np.maximum(np.bincount(owner, minlength=size), 1)
+    misses = (everything.r - matched(panel, everything, everything, control)) * weight[owner]
+    by_block = np.bincount(panel.day_number[everything.rows] // block, misses).astype(float)
+    return _with_interval(differences, blocks, by_block)
+
+
+def fitting(panel: Panel, trades: Sample, everything: Sample) -> Control:
+    """The same day's market takes the market's luck out, but only if it has enough shares in it."""
+    ours, theirs = (_groups(panel, each.rows, Control.SAME_DAY) for each in (trades, everything))
+    return Control.SAME_DAY if np.median(np.bincount(theirs)[ours]) >= ENOUGH_SHARES else Control.ANY_DAY

@@ -1,0 +1,142 @@
+"""What a setup is tested on: which instruments and dates, and the trades that a plan makes there."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.errors import Refusal
+from core.base.side import Side
+from core.market import panel as panels
+from core.market import series
+from core.market.candles import Candles, Mask
+from core.market.panel import TURNOVER_DAYS, Panel, Rows
+from core.setups.control import Sample
+from core.technicals import conditions
+from core.technicals.definitions import Definition, ExitPlan
+from core.trading import array_trades
+from core.trading.array_trades import Fills, Trader
+from core.trading.books import Book
+from core.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Scope:
+    """No symbols means all. The last third of the dates is sealed, unless it is revealed or `last` is given."""
+
+    symbols: tuple[str, ...] = ()
+    first: date | None = None
+    last: date | None = None
+    most_traded: int | None = None  # on each day, only so many of the shares
+    with_charges: bool = True
+    is_revealed: bool = False
+    book: Book | None = None  # a practice book sees nothing after its date
+
+
+@dataclass(frozen=True)
+class _Others:
+    """The other series that a condition reads, as the key of a cache."""
+
+    stored: tuple[tuple[str, Candles], ...]
+
+    def candles(self, symbol: str) -> Candles | None:
+        return dict(self.stored).get(symbol)
+
+
+@lru_cache(maxsize=8)
+def _holds(panel: Panel, text: str, others: _Others) -> Mask:
+    condition = conditions.parse(text)
+    return np.concatenate([condition.holds(conditions.Evaluator(each.candles, others)) for each in panel.members])
+
+
+def _others(workspace: Workspace, text: str) -> _Others:
+    symbols = sorted(workspace.computable(text).other_series) if text else []
+    return _Others(tuple((symbol, series.cached(workspace.store, symbol)) for symbol in symbols))
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A scope, worked out against the stored prices. Two that are equal give the same trades."""
+
+    panel: Panel
+    first: date
+    last: date
+    most_traded: int | None
+    with_charges: bool
+    last_third_from: date | None = field(compare=False)  # None if the trader chose the last date
+    stored_through: date = field(compare=False)
+
+    @classmethod
+    def of(cls, workspace: Workspace, scope: Scope) -> "Ground":
+        symbols = [workspace.tradable_symbol(each) for each in scope.symbols] or series.symbols(workspace.store)
+        if not symbols:
+            raise Refusal(f"The {workspace.profile} profile has no prices to test on. Fetch or import some first.")
+        if scope.most_traded is not None and scope.most_traded < 1:
+            raise Refusal(f"The number of most traded shares must be at least 1, not {scope.most_traded}.")
+        panel = panels.load(workspace.store, symbols)
+        days = panel.days[panel.most_traded(scope.most_traded)] if scope.most_traded else panel.days
+        days = np.sort(pd.unique(days[days <= np.datetime64(workspace.last_close(scope.book))].view("i8"))).view(
+            "M8[D]"
+        )
+        if not len(days):
+            why = f"Ranking by turnover needs shares with {TURNOVER_DAYS} days of volume. " if scope.most_traded else ""
+            raise Refusal(f"{why}There are no candles to test on by the book's date.")
+        chosen = days[
+            (days >= np.datetime64(scope.first or date.min)) & (days <= np.datetime64(scope.last or date.max))
+        ]
+        if not len(chosen):
+            span = f"{formats.day(days[0].item())} to {formats.day(days[-1].item())}"
+            raise Refusal(f"No candle lies between those dates. The prices run from {span}.")
+        first, last = chosen[0].item(), chosen[-1].item()
+        last_third_from = None if scope.last else chosen[len(chosen) * 2 // 3].item()
+        seen = last_third_from - ONE_DAY if last_third_from and not scope.is_revealed else last
+        return cls(panel, first, seen, scope.most_traded, scope.with_charges, last_third_from, last)
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.last < self.stored_through
+
+    @cached_property
+    def covers(self) -> Mask:
+        """The rows on which a signal counts."""
+        days = self.panel.days
+        inside = (days >= np.datetime64(self.first)) & (days <= np.datetime64(self.last))
+        return inside & self.panel.most_traded(self.most_traded) if self.most_traded else inside
+
+    def holds(self, workspace: Workspace, text: str) -> Mask:
+        """On every row. Refused if it reads a series that is not stored."""
+        return _holds(self.panel, conditions.parse(text).text, _others(workspace, text))
+
+    def trader(self, side: Side) -> Trader:
+        return array_trades.trader(self.panel, side)
+
+    def signals(self, workspace: Workspace, setup: Definition) -> Rows:
+        return np.flatnonzero(self.holds(workspace, setup.when) & self.covers & self.trader(setup.side).can_plan)
+
+    def fills(self, workspace: Workspace, setup: Definition, signals: Rows) -> Fills:
+        """One trade at a time in each instrument."""
+        exit_holds = self.holds(workspace, setup.plan.exit_when) if setup.plan.exit_when else None
+        return array_trades.one_at_a_time(self.trader(setup.side).fills(signals, setup.plan, self.last, exit_holds))
+
+    def every_day(self, workspace: Workspace, setup: Definition, most: int | None = None) -> Sample:
+        """The setup's exit plan, traded from every day; or from about `most` of them, drawn at random."""
+        return _every_day(self, setup.side, setup.plan, _others(workspace, setup.plan.exit_when), most)
+
+
+@lru_cache(maxsize=2)
+def _days_drawn(ground: Ground, side: Side, most: int | None) -> Rows:
+    rows = np.flatnonzero(ground.covers & ground.trader(side).can_plan)
+    return rows[np.random.default_rng(0).random(len(rows)) * len(rows) < most] if most else rows
+
+
+@lru_cache(maxsize=4)
+def _every_day(ground: Ground, side: Side, plan: ExitPlan, others: _Others, most: int | None) -> Sample:
+    trader = ground.trader(side)
+    exit_holds = _holds(ground.panel, plan.exit_when, others) if plan.exit_when else None
+    fills = trader.fills(_days_drawn(ground, side, most), plan, ground.last, exit_holds)
+    ended = fills[fills.has_ended]
+    return Sample(ended.signal, trader.results(ended, with_charges=ground.with_charges).r)

@@ -1,0 +1,79 @@
+"""The trader's setups in the store. A version is never changed, and its label is never used again."""
+
+import uuid
+from dataclasses import replace
+
+from pydantic import TypeAdapter
+
+from core.base.side import Side
+from core.store.connection import Store
+from core.technicals import definitions, setups
+from core.technicals.definitions import Definition, ExitPlan, Setup
+
+REVISION = "setups_revision"
+PLAN = TypeAdapter(ExitPlan)
+
+
+def _select(store: Store, where: str, *values: object) -> list[Definition]:
+    sql = f"SELECT name, side, condition, plan, version FROM setups WHERE {where} ORDER BY name, version"
+    return [
+        Definition(name, Side(side), when, PLAN.validate_json(plan), version)
+        for name, side, when, plan, version in store.run(sql, *values)
+    ]
+
+
+def revision(store: Store) -> str | None:
+    """Changes whenever a setup is saved or removed."""
+    return store.meta(REVISION)
+
+
+def current(store: Store) -> list[Definition]:
+    """The latest version of each that has not been removed."""
+    return _select(store, "is_current")
+
+
+def unstudied(store: Store) -> list[Definition]:
+    return _select(store, "is_current AND NOT is_studied")
+
+
+def set_studied(store: Store, setup: Definition, is_studied: bool) -> None:
+    store.run("UPDATE setups SET is_studied = ? WHERE name = ? AND version = ?", is_studied, setup.name, setup.version)
+
+
+def versions(store: Store, name: str) -> list[Definition]:
+    """Oldest first, removed ones included."""
+    return _select(store, "name = ?", name)
+
+
+def retire(store: Store, name: str) -> None:
+    store.run("UPDATE setups SET is_current = FALSE WHERE name = ?", name)
+    store.set_meta(REVISION, uuid.uuid4().hex)
+
+
+def add(store: Store, setup: Definition) -> Definition:
+    """As the next version of its name, in place of the last. Call inside a transaction."""
+    earlier = versions(store, setup.name)
+    saved = replace(setup, name=earlier[0].name if earlier else setup.name, version=len(earlier) + 1)
+    retire(store, saved.name)
+    plan = PLAN.dump_json(saved.plan).decode()
+    row = {"name": saved.name, "version": saved.version, "side": saved.side, "condition": saved.when, "plan": plan}
+    store.insert("setups", row)
+    return saved
+
+
+def label_for(store: Store, typed: str) -> Setup | None:
+    """What a trade that the trader gives this name is filed under: a known setup's label, or else the name itself."""
+    if not typed.strip():
+        return None
+    name = definitions.checked_name(typed)
+    known = {each.name.casefold(): each.label for each in (*setups.BUILT_IN, *current(store))}
+    in_use = {each.casefold(): each for each in names_in_use(store)}
+    return known.get(name.casefold()) or in_use.get(name.casefold(), name)
+
+
+def names_in_use(store: Store) -> list[str]:
+    """The trader's own first: those saved, then those given to trades, then the built-in ones."""
+    books = "SELECT name FROM books WHERE kind != 'study'"
+    on_trades = store.run(f"SELECT DISTINCT setup FROM trades WHERE book IN ({books}) AND setup != '' ORDER BY 1")
+    given = [definitions.name_of(label) for (label,) in on_trades if label not in setups.BUILT_IN_NAMES]
+    return list(dict.fromkeys([*(each.name for each in current(store)), *given, *setups.BUILT_IN_NAMES]))

@@ -1,0 +1,18 @@
+"""Does my setup work, and with which exit?"""
+
+import streamlit as st
+
+import core
+from app import markup, session
+from app.widgets.setups import editor, results
+
+left, right = st.columns([1, 2], gap="medium")
+with left:
+    draft = editor.show()
+with right:
+    if not core.symbols(session.workspace()):
+        markup.show("There are no prices to test a setup on.", markup.link("Get some", "data"))
+    elif draft:
+        results.show(draft)
+    else:
+        markup.show("Give a condition, and see what its signals made after charges.")
