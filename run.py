@@ -96,6 +96,7 @@ def main(arguments: "list[str]") -> int:
         install("requirements-test.txt")
         if arguments[0] == "test":
             return test(arguments[1:])
+        install("requirements-bench.txt")
         return subprocess.call([str(PYTHON), "-m", "benchmarks", *arguments[1:]], cwd=ROOT)
     command = [str(PYTHON), "-P", str(ROOT / "trademind" / "__init__.py"), *arguments]
     if os.name == "posix":

@@ -14,6 +14,7 @@ SUITES = (
     "importing",
     "trading",
     "habits",
+    "setups",
     "scorecard",
     "what_if",
     "scan",
@@ -23,7 +24,7 @@ SUITES = (
     "desk",
     "large",
 )
-LONG_SUITES = ("fair_test", "tuning", "own_words")  # run only by name
+LONG_SUITES = ("fair_test", "tuning", "own_words", "setup_verdicts")  # run only by name
 
 
 def main(names: list[str]) -> int:
@@ -31,6 +32,7 @@ def main(names: list[str]) -> int:
         sys.exit(f"There is no benchmark named {unknown.pop()}. Choose from: {', '.join(SUITES + LONG_SUITES)}.")
     for name in [name for name in os.environ if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_"))]:
         del os.environ[name]
+    os.environ["TQDM_DISABLE"] = "1"  # vectorbt brings tqdm, and backtesting.py would then draw bars while it is timed
     missed = False
     for name in names or SUITES:
         b = unit_b()  # afresh, because a machine's speed drifts during a run

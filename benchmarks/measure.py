@@ -5,6 +5,7 @@ import re
 import statistics
 import time
 import warnings
+import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ import core
 
 ROOT = Path(__file__).resolve().parents[1]
 MARKET = ROOT.parent / "shared" / "market"
+UNIVERSE = ROOT.parent / "shared" / "universe" / "most-traded.zip"
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,19 @@ def real_market(folder: Path) -> core.Workspace | None:
         return None
     workspace = core.open_workspace(home=folder)
     core.import_files(workspace, core.files_at([MARKET]))
+    return workspace
+
+
+def real_universe(folder: Path, most: int | None = None) -> core.Workspace | None:
+    """Every share of ../shared/universe, or the `most` with the longest histories."""
+    if not UNIVERSE.is_file():
+        print("../shared/universe is absent, so what needs it is left out.")
+        return None
+    with zipfile.ZipFile(UNIVERSE) as archive:
+        longest = sorted(archive.infolist(), key=lambda each: -archive.read(each).count(b"\n"))[:most]
+        files = [core.PriceFile(each.filename, archive.read(each)) for each in longest]
+    workspace = core.open_workspace(home=folder)
+    core.import_files(workspace, files)
     return workspace
 
 

@@ -21,7 +21,7 @@ def graded(name: str) -> Iterator[tuple[str, str]]:
         read: Any = None
         if rule:
             amount = rule.amount and float(rule.amount)
-            read = rule.model_dump(exclude={"layer"}) | {"amount": amount, "today": rule.layer == "today"}
+            read = rule.model_dump(exclude={"layer", "when"}) | {"amount": amount, "today": rule.layer == "today"}
         wanted = case["rule"]
         if "value" in case:  # labelled with a kind and a number alone
             wanted = wanted and (wanted, case["value"])
