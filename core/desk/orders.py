@@ -132,7 +132,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         heeding.went_ahead(workspace, account, concerns, trade.id)
         if trade.entry:
             settlement.save(workspace, trade)
-        if said:
+        if said and not trade.tactics.exit_when:  # which the what-if does not simulate
             predictions.commit(store, trade.id, said)
         if shown and shown.standpoint.book:
             choices.record(workspace, account, shown, trade, order.reason, overrode=bool(concerns.breaches))

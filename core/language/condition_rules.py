@@ -1,10 +1,12 @@
 """Reads a rule that ends in a condition, such as "long only when rsi(14) < 70"."""
 
 import re
+from collections.abc import Collection
 
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.language.reading import Reading
+from core.language import words
+from core.language.reading import Draft, Reading
 from core.memory.rules import Limit, Rule
 from core.technicals import conditions
 
@@ -24,15 +26,21 @@ OPENINGS = {
 }
 
 
-def read(text: str) -> Reading:
-    """Whole if all that follows the opening is a condition."""
+def read(text: str, stored: Collection[str]) -> Reading:
+    """Whole if all that follows the opening is a condition. If not, the draft holds that text for the form."""
     sentence = " ".join(text.split()).rstrip(".!")
     for opening, limit in OPENINGS.items():
         for side, act in ACTS.items():
-            if found := re.match(rf"(i )?(will )?{opening.replace('{act}', act)}:? ", sentence, re.IGNORECASE):
-                try:
-                    condition = conditions.parse(sentence[found.end() :])
-                except Refusal:
-                    return Reading()
-                return Reading.of(Rule(limit=limit, side=side, when=condition.text), ())
+            acting = opening.replace("{act}", rf"({act})( (in )?(?P<name>[\w&-]+))??")
+            if not (found := re.match(rf"(i )?(will )?{acting}:? ", sentence, re.IGNORECASE)):
+                continue
+            named = words.read(found["name"] or "", stored)
+            if found["name"] and not named.symbols:
+                continue
+            symbol, rest = next(iter(named.symbols), None), sentence[found.end() :]
+            try:
+                condition = conditions.parse(rest)
+            except Refusal:
+                return Reading(Draft(limit, None, symbol, side, when=rest), (rest,))
+            return Reading.of(Rule(limit=limit, symbol=symbol, side=side, when=condition.text), ())
     return Reading()

@@ -1,5 +1,6 @@
 """Reads the common forms of a rule, whole or not at all. A word that it does not know may be a condition."""
 
+import re
 from collections.abc import Collection
 
 from core.base.side import Side
@@ -97,9 +98,11 @@ def read(text: str, stored: Collection[str]) -> Reading:
     """Finds the closest rule, and then holds every word of the sentence against it."""
     readings = (_read_a_cap_or_ban(text, stored), discipline.read(text, stored))
     closest = min(readings, key=lambda each: (not each.is_whole, each.draft.limit is None, len(each.left_out)))
-    if not closest.is_whole and (conditional := condition_rules.read(text)).is_whole:
-        return conditional
-    return closest
+    if closest.is_whole:
+        return closest
+    conditional = condition_rules.read(text, stored)
+    is_mistyped = bool(re.search("[<>=(]", conditional.draft.when))
+    return conditional if conditional.is_whole or is_mistyped else closest
 
 
 def parse(text: str, stored: Collection[str]) -> Rule | None:

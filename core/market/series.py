@@ -171,6 +171,12 @@ def span(store: Store) -> tuple[date, date] | None:
     return (date.fromisoformat(first), date.fromisoformat(last)) if first else None
 
 
+def spans(store: Store) -> list[tuple[date, date]]:
+    """The first and last day of each tradable series."""
+    rows = store.run("SELECT first, last FROM series WHERE symbol != ?", VIX)
+    return [(date.fromisoformat(first), date.fromisoformat(last)) for first, last in rows]
+
+
 def trading_days_after(store: Store, day: date, most: int) -> list[date]:
     rows = store.run(
         f"""SELECT DISTINCT day FROM candles WHERE symbol IN (SELECT symbol FROM series WHERE symbol != ?)

@@ -125,6 +125,8 @@ class Rule(BaseModel, frozen=True):
         amount = self.amount
         if limit in ON_A_CONDITION and not self.when:
             raise Refusal("That rule needs a condition, such as: close > sma(close, 200)")
+        if self.when and (condition := conditions.parse(self.when)).is_constant:
+            raise Refusal(f"That would block every trade or none. {' '.join(condition.notes)}")
         if not limit.takes_amount or (limit is Limit.NOT_BEFORE_RESULTS and amount is None):
             return
         is_whole = limit in (*COUNTS, *IN_DAYS)

@@ -7,6 +7,7 @@ from core.setups.describing import Described, describe
 from core.setups.ground import Scope
 from core.setups.library import (
     get_setup,
+    is_same_setup,
     list_setups,
     missing_series,
     remove_setup,

@@ -1,6 +1,6 @@
 """A setup test's result, in words."""
 
-from core.base import formats
+from core.base import formats, intervals
 from core.base.side import Side
 from core.setups import tries
 from core.setups.backtests import Backtest, Verdict
@@ -39,19 +39,16 @@ def headline(tested: Backtest) -> str:
             return f"The condition never held {span}, so there is nothing to judge."
         return f"The condition held on {formats.count(tested.days_held, 'day')} {span}, but no trade has ended."
     mean, other = tested.mean_r.mean, control_in_words(tested.control, tested.setup.side)
+    too_few = "Too few trades" if len(tested.trades) < intervals.ENOUGH else "Too few different months"
     verdict = {
-        Verdict.BETTER: f"Better than {other}" if mean > 0 else f"Better than {other}, but it still loses",
-        Verdict.WORSE: f"Worse than {other}",
-        Verdict.UNCLEAR: "Too few trades to tell" if tested.is_thin else f"Not clearly different from {other}",
+        Verdict.BETTER: "It has an edge" if mean > 0 else "It has an edge, but still loses",
+        Verdict.WORSE: "It does worse than no setup",
+        Verdict.UNCLEAR: f"{too_few} to tell" if tested.is_thin else "No clear edge",
     }[tested.verdict]
     trades = formats.count(len(tested.trades), "trade")
     charges = "after charges" if tested.ground.with_charges else "before charges"
-    control = mean - tested.edge.mean
-    against = f"a {'gain' if control >= 0 else 'loss'} of {formats.rupees(abs(control) * RISKED)}"
-    against += f" from {other}" if tested.is_thin else ""
-    return (
-        f"{verdict}: {charges}, its {trades} {_made(mean)} for each {formats.rupees(RISKED)} risked, against {against}."
-    )
+    ours = f"its {trades} {_made(mean)} on average for each {formats.rupees(RISKED)} risked"
+    return f"{verdict}: {charges}, {ours}, while {other} {_made(mean - tested.edge.mean)}."
 
 
 def luck(tested: Backtest, tried: int) -> str:

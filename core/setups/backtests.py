@@ -50,6 +50,7 @@ class Backtest:
     control: Control = Control.ANY_DAY  # the one that the verdict is against
     edges: dict[Control, Mean] | None = None
     last_third: Mean | None = None  # the edge there alone, once it is revealed
+    every_day: Sample | None = None  # the control's trades
 
     @property
     def edge(self) -> Mean | None:
@@ -119,7 +120,8 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
         late, late_days = (each.since(panel, np.datetime64(ground.last_third_from)) for each in (trades, everything))
         last_third = control.edge_over(panel, late, late_days, judge, block) if len(late.rows) else None
     table = _table(ground, ended, results, control.matched(panel, trades, everything, judge))
-    return Backtest(setup, ground, table, *counts, control.mean_of(panel, trades, block), judge, edges, last_third)
+    mean_r = control.mean_of(panel, trades, block)
+    return Backtest(setup, ground, table, *counts, mean_r, judge, edges, last_third, everything)
 
 
 def signal_days(workspace: Workspace, setup: Definition, symbols: Sequence[str] = ()) -> list[tuple[str, date]]:

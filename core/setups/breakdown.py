@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from core.base import intervals
 from core.market.candles import Candles
 from core.setups.backtests import Backtest
+from core.setups.control import Control
 from core.technicals import indicators
 from core.technicals.definitions import ExitPlan
 from core.technicals.regime import BroadRegime, Regimes, Trend, Volatility
@@ -39,15 +40,29 @@ def summary(trades: pd.DataFrame, groups: "pd.Series[str]") -> pd.DataFrame:
     return parts.groupby(groups, observed=True).agg(trades=("r", "size"), **means)
 
 
+def _controls_within(tested: Backtest, codes: NDArray[np.integer]) -> pd.DataFrame:
+    """The trades, each against its instrument's days of the same code. A crash year is then no fault of the setup."""
+    trades, every_day = tested.trades, tested.every_day
+    if tested.control is Control.SAME_DAY or every_day is None:
+        return trades
+    groups = tested.ground.panel.owner * 10_000 + codes
+    means = pd.Series(every_day.r).groupby(groups[every_day.rows]).mean()
+    return trades.assign(control=means.loc[groups[trades["row"]]].to_numpy())
+
+
 def cut_by(tested: Backtest, cut: str | None) -> pd.DataFrame:
     """`cut` is one of CUTS, or None for all the trades together. The regime is the instrument's, at the signal."""
-    trades = tested.trades
+    trades, panel = tested.trades, tested.ground.panel
     if cut == "Regime":
-        codes = np.concatenate([_regimes(each.candles) for each in tested.ground.panel.members])[trades["row"]]
-        return summary(trades, pd.Series(pd.Categorical.from_codes(codes, pd.Index(map(str, REGIMES)))))
+        codes = np.concatenate([_regimes(each.candles) for each in panel.members])
+        regimes = pd.Categorical.from_codes(codes[trades["row"]], pd.Index(map(str, REGIMES)))
+        return summary(_controls_within(tested, codes), pd.Series(regimes))
+    if cut == "Year":
+        years = panel.days.astype("datetime64[Y]").view("i8")
+        return summary(_controls_within(tested, years), trades["signal_date"].dt.year.astype(str))
     if cut == "Instrument":
         return summary(trades, trades["symbol"]).sort_values("trades", ascending=False, kind="stable")
-    return summary(trades, trades["signal_date"].dt.year.astype(str) if cut else pd.Series("All", trades.index))
+    return summary(trades, pd.Series("All", trades.index))
 
 
 def curve(tested: Backtest) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
+from statistics import median_low
 
 import numpy as np
 import pandas as pd
@@ -26,7 +27,7 @@ from core.workspace import Workspace
 
 @dataclass(frozen=True)
 class Scope:
-    """No symbols means all. The last third of the dates is sealed, unless it is revealed or `last` is given."""
+    """No symbols means all. The last third of the dates is sealed, unless it is revealed or asked for by date."""
 
     symbols: tuple[str, ...] = ()
     first: date | None = None
@@ -58,6 +59,11 @@ def _others(workspace: Workspace, text: str) -> _Others:
     return _Others(tuple((symbol, series.cached(workspace.store, symbol)) for symbol in symbols))
 
 
+def _last_third_from(workspace: Workspace) -> date:
+    """One date for the profile, that of its middle series, so that another choice of shares does not move the seal."""
+    return median_low(first + (last - first) * 2 / 3 + ONE_DAY for first, last in series.spans(workspace.store))
+
+
 @dataclass(frozen=True)
 class Ground:
     """A scope, worked out against the stored prices. Two that are equal give the same trades."""
@@ -67,7 +73,7 @@ class Ground:
     last: date
     most_traded: int | None
     with_charges: bool
-    last_third_from: date | None = field(compare=False)  # None if the trader chose the last date
+    last_third_from: date | None = field(compare=False)  # None if the dates end before it
     stored_through: date = field(compare=False)
 
     @classmethod
@@ -92,8 +98,10 @@ class Ground:
             span = f"{formats.day(days[0].item())} to {formats.day(days[-1].item())}"
             raise Refusal(f"No candle lies between those dates. The prices run from {span}.")
         first, last = chosen[0].item(), chosen[-1].item()
-        last_third_from = None if scope.last else chosen[len(chosen) * 2 // 3].item()
-        seen = last_third_from - ONE_DAY if last_third_from and not scope.is_revealed else last
+        seal = _last_third_from(workspace)
+        is_asked_for = scope.is_revealed or scope.last or first >= seal
+        seen = last if is_asked_for else min(last, seal - ONE_DAY)
+        last_third_from = seal if seal <= last else None
         return cls(panel, first, seen, scope.most_traded, scope.with_charges, last_third_from, last)
 
     @property

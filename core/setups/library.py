@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.base import formats
 from core.base.errors import Refusal
+from core.market import series
 from core.replay import withdrawal
 from core.technicals import conditions, definitions, setup_rows, setups
 from core.technicals.definitions import Definition
@@ -50,6 +51,8 @@ def _checked(workspace: Workspace, setup: Definition) -> Definition:
     name = definitions.checked_name(workspace.own_words(setup.name, "name"))
     if name.casefold() in {*map(setups.title, setups.BUILT_IN), "no setup"}:
         raise Refusal(f"{name} is taken by a built-in setup. Choose another name, such as my {name}.")
+    if name.upper() in series.symbols(workspace.store):
+        raise Refusal(f"{name} is an instrument, so a question about it could mean either. Choose another name.")
     conditions.parse(setup.when)
     exit_when = setup.plan.exit_when.strip()
     plan = replace(setup.plan, exit_when=exit_when and conditions.parse(exit_when).text)

@@ -73,7 +73,7 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     reading = rule_parser.read(text, stored)
     reader = "the parser"
     trouble = None
-    if reading.draft.when:  # the condition's own parser has read every word of it
+    if reading.is_whole and reading.draft.when:  # the condition's own parser has read every word of it
         workspace.computable(reading.draft.when)
     elif gateway := workspace.gateway("reading rules"):
         try:

@@ -184,4 +184,4 @@ def against_a_condition(at: Situation, record: Record, condition: str, *, must_h
     """Judged on the last close before the entry. One that cannot be worked out does not hold."""
     if record.held(condition, at.symbol, (at.entered_on or record.next_session) - ONE_DAY) == must_hold:
         return None
-    return f"For {at.symbol} it {'does not' if must_hold else 'does'}."
+    return f"For {at.symbol}, {condition} {'did not hold' if must_hold else 'held'} at the last close."

@@ -49,6 +49,12 @@ def test_the_control_is_the_same_plan_on_every_day(acme):
         assert (groups["trades"] * groups["r"]).sum() == pytest.approx(tested.trades["r"].sum())
 
 
+def test_a_years_control_is_that_years(acme):
+    tested = backtest(acme, DIP, Scope())
+    in_2018 = tested.ground.panel.days[tested.every_day.rows].astype("datetime64[Y]") == np.datetime64("2018")
+    assert breakdown.cut_by(tested, "Year").loc["2018", "control"] == pytest.approx(tested.every_day.r[in_2018].mean())
+
+
 def test_the_sealed_third_changes_nothing_until_it_is_opened(acme):
     history = made_up()
     stored(acme, "TWIN", Candles.from_frame(history.to_frame().assign(**{
@@ -56,10 +62,11 @@ def test_the_sealed_third_changes_nothing_until_it_is_opened(acme):
         for name in ("open", "high", "low", "close")
     })))  # fmt: skip
     ours, twins = (cli_json("setup", "test", "dip", symbol) for symbol in ("ACME", "TWIN"))
-    assert ours["sealed_from"] == str(history.day(600)) and ours["edge"] == twins["edge"]
+    assert str(history.day(599)) < ours["sealed_from"] <= str(history.day(600)) and ours["edge"] == twins["edge"]
     assert max(trade["exit_date"] for trade in ours["trades"]) < ours["sealed_from"]
     opened = cli_json("setup", "test", "dip", "ACME", "--reveal")
     assert opened["sealed_from"] is None and opened["edge_last_third"]["mean"] is not None
+    assert cli_json("setup", "test", "dip", "--from", history.day(450))["sealed_from"] == ours["sealed_from"]
     assert cli_json("setup", "test", "dip", "ACME", "--to", "2030-01-01")["trades"] == opened["trades"]
 
 
@@ -144,3 +151,34 @@ def test_groq_gives_a_condition_to_confirm_and_repairs_one_that_does_not_read(gr
     described = core.setups.describe(core.open_workspace("demo"), "oversold, with good results")
     assert (described.condition.reading, described.left_out) == ("RSI(14) is below 30.", "good results")
     assert "Did you mean" in groq.requests[1]["body"]["messages"][-1]["content"]
+
+
+def test_a_saved_copy_leaves_the_original_as_it_was_and_a_target_can_be_cleared(acme):
+    core.upkeep.remember_profile(acme)
+    app = visit("setups", name="dip")
+    app.text_area[0].set_value("rsi(2) < 5").run()
+    assert "Not saved yet" in words(app)
+    field(app.number_input, "Target, in ATRs").set_value(None).run()
+    field(app.text_input, "Name").set_value("deep dip")
+    field(press(app, "Save").selectbox, "Setup").set_value("dip").run()
+    assert app.text_area[0].value == DIP.when and core.setups.get_setup(acme, "deep dip").plan.target is None
+
+
+@pytest.mark.parametrize(
+    ("said", "read"),
+    [
+        (
+            "only buy ACME when rsi < 40",
+            "No long trades in ACME unless this holds at the last close: RSI(14) is below 40.",
+        ),
+        ("long only when the close is above its 50 DMA", "The close is above the 50-day SMA."),
+        ("long only when close > 52 week high", "never holds"),
+        ("long only when rsii(14) < 70", "rsii(14) < 70"),
+    ],
+)
+def test_a_rule_on_a_condition_binds_or_says_why_not(acme, said, read):
+    assert read in cli("tell", said, "--yes").output
+
+
+def test_a_setup_cannot_take_an_instruments_name(acme):
+    assert "is an instrument" in cli("setup", "add", "acme", "--when", "close > open").stderr

@@ -59,4 +59,4 @@ def _board(analysis: core.Analysis, what_if_tab: DeltaGenerator, orders_when_dra
             height=470,
         )
     with what_if_tab.container():
-        what_if.show(analysis, futures)
+        what_if.show(analysis, order, futures)

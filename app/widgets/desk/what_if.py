@@ -44,7 +44,7 @@ def _fan(result: core.WhatIf) -> None:
     draw(traces, layout, 290, "The range of the book's gain on each day ahead, for each choice")
 
 
-def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
+def show(analysis: core.Analysis, order: core.Order | None, result: core.WhatIf | None) -> None:
     where = analysis.standpoint
     if where.trade and where.trade.is_working:
         committed = core.paper.prediction_for(session.workspace(), where.trade)
@@ -72,10 +72,14 @@ def show(analysis: core.Analysis, result: core.WhatIf | None) -> None:
         markup.show(
             markup.table(rows, (book, "Bad (p10)", "Middle (p50)", "Good (p90)", "Chance of loss"), numeric_from=1)
         )
-        if alone := result.alone:
+        if order and (alone := result.alone):
+            at_target = f", {alone.target:.0%} at the target" if order.target else ""
             markup.show(
-                f"It fills in {result.filled:.0%} of worlds. Of those, {alone.stop:.0%} end at the stop, "
-                f"{alone.target:.0%} at the target and the rest on time. Taking it commits this prediction."
+                f"It fills in {result.filled:.0%} of worlds.",
+                f"Of those, {alone.stop:.0%} end at the stop{at_target} and the rest on time.",
+                "Your exit condition is not simulated, so the trade may well leave sooner."
+                if order.exit_when
+                else "Taking it commits this prediction.",
             )
         left_out = ", ".join(trade.name for trade in result.left_out)
         st.caption(

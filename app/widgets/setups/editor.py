@@ -1,4 +1,4 @@
-"""Choosing a setup, changing it, and saving or removing it."""
+"""Choosing a setup, changing it, and saving or removing it. Unsaved changes stay while the tab is open."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.shared import condition_editor, confirm
+from app.widgets.shared import condition_editor, confirm, form_keys
 
 NEW = "+ A new setup, or a Chartink scan"
 BLANK = core.setups.Definition("", core.Side.LONG, "")
@@ -14,11 +14,11 @@ SIDES = {"Long": core.Side.LONG, "Short": core.Side.SHORT}
 
 
 def _choose() -> core.setups.Definition:
-    """The one in the address, or else the first."""
-    known = {**core.setups.list_setups(session.workspace()), NEW: BLANK}
-    wanted = NEW if st.query_params.get("name") == "" else st.query_params.get("name")
-    wanted = wanted if wanted in known else next(iter(known))
-    names = [NEW, *list(known)[:-1]]
+    """The one in the address, or else the one last looked at."""
+    known = core.setups.list_setups(session.workspace())
+    names = [NEW, *known]
+    linked = NEW if st.query_params.get("name") == "" else st.query_params.get("name")
+    wanted = next(each for each in (linked, st.session_state.get("setup looked at"), names[1]) if each in names)
     name = st.selectbox(
         "Setup",
         names,
@@ -26,39 +26,40 @@ def _choose() -> core.setups.Definition:
         format_func=lambda each: each if each == NEW else f"{each} · {core.setups.kind_of(known[each])}",
         key=f"setup {wanted} {len(names)}",
     )
+    st.session_state["setup looked at"] = name
+    st.query_params["name"] = "" if name == NEW else name
     if name != wanted:
-        st.query_params["name"] = "" if name == NEW else name
         st.rerun()
-    return known[name]
+    return known.get(name, BLANK)
 
 
 def _atrs(label: str, value: float | None, key: str) -> float | None:
-    given = float(value) if value else None
-    return st.number_input(label, value=given, step=0.5, format="%g", placeholder="None", key=key)
+    """Streamlit lets a number be cleared only if it is given no value of its own."""
+    st.session_state.setdefault(key, float(value) if value else None)
+    return st.number_input(
+        label, value=None, step=0.5, format="%g", placeholder="None", key=key, persist_state="session"
+    )
 
 
 def _exit_plan(plan: core.setups.ExitPlan, key: str) -> core.setups.ExitPlan:
     """Refused if it makes no sense."""
     left, right = st.columns(2, gap="xsmall")
     with left:
-        stop = st.number_input("Stop, in ATRs", value=float(plan.stop), step=0.5, format="%g", key=f"stop {key}")
+        stop = _atrs("Stop, in ATRs", plan.stop, f"stop {key}")
         trail = _atrs("Trail by, in ATRs", plan.trail, f"trail {key}")
     with right:
         target = _atrs("Target, in ATRs", plan.target, f"target {key}")
-        hold = st.number_input("Most days to hold", value=plan.hold, step=1, key=f"hold {key}")
-    exit_when = st.text_input(
-        "Also leave when", plan.exit_when, placeholder="Optional, such as close < ema(close, 20)", key=f"exit {key}"
-    )
-    if exit_when.strip():
-        condition = core.setups.parse_condition(exit_when)
-        markup.show(markup.quiet(condition.reading))
-        exit_when = condition.text
-    return core.setups.ExitPlan(stop, target or None, hold, trail or 0, exit_when.strip())
+        hold = st.number_input("Most days to hold", value=plan.hold, step=1, key=f"hold {key}", persist_state="session")
+    exit_when = condition_editor.exit_condition(plan.exit_when, f"exit {key}")
+    if stop is None:
+        raise core.Refusal("A setup needs a stop, since results are measured by what it risks.")
+    return core.setups.ExitPlan(stop, target or None, hold, trail or 0, exit_when)
 
 
-def _save(draft: core.setups.Definition, *, replacing: bool) -> None:
+def _save(draft: core.setups.Definition, form: str, *, replacing: bool) -> None:
     workspace = session.workspace()
     saved = core.setups.save_setup(workspace, draft, replacing=replacing)
+    form_keys.retire(form)
     st.query_params["name"] = saved.name
     missing = core.setups.missing_series(workspace, saved)
     session.done(f"Saved {saved.label}. It is now on the Scan and the Desk.", *filter(None, [missing]))
@@ -74,22 +75,25 @@ def _ask_to_remove(setup: core.setups.Definition) -> None:
     )
 
 
-def _saving(chosen: core.setups.Definition, draft: core.setups.Definition | None, key: str) -> None:
+def _saving(chosen: core.setups.Definition, draft: core.setups.Definition | None, form: str) -> None:
+    key = form_keys.current(form)
     suggested = f"my {chosen.name}" if core.setups.kind_of(chosen) == "built-in" else chosen.name
-    with st.form(f"save {key}", border=False):
+    with st.form(f"save {key}", border=False), st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         name = st.text_input("Name", suggested, max_chars=40, key=f"name {key}").strip()
-        with st.container(horizontal=True):
-            is_saved = st.form_submit_button("Save" if chosen.is_saved else "Save to my setups", type="primary")
-            is_removed = chosen.is_saved and st.form_submit_button("Remove")
+        is_saved = st.form_submit_button("Save" if chosen.is_saved else "Save to my setups", type="primary")
+        is_removed = chosen.is_saved and st.form_submit_button("Remove")
+    if chosen.is_saved:
+        is_changed = draft is None or not core.setups.is_same_setup(chosen, draft)
+        state = markup.chip("Not saved yet", "warning") if is_changed else markup.chip("Saved", "done")
+        markup.show(state, markup.quiet("A change makes a new version, and another name a copy."))
     if is_saved:
         with markup.refusals():
             if draft is None:
                 raise core.Refusal("It needs a condition and an exit plan that can be read, before it is saved.")
-            _save(replace(draft, name=name), replacing=chosen.is_saved and name.casefold() == chosen.name.casefold())
+            is_same_name = chosen.is_saved and name.casefold() == chosen.name.casefold()
+            _save(replace(draft, name=name), form, replacing=is_same_name)
     if is_removed:
         _ask_to_remove(chosen)
-    if chosen.is_saved:
-        st.caption("A change is saved as a new version, with a record of its own. Another name saves a copy.")
 
 
 def _earlier_versions(setup: core.setups.Definition) -> None:
@@ -105,18 +109,26 @@ def _earlier_versions(setup: core.setups.Definition) -> None:
 def show() -> core.setups.Definition | None:
     """Returns the setup as edited, if it can be read."""
     chosen = _choose()
-    key = f"{chosen.label} {chosen.side} {chosen.is_saved}"
+    form = f"{session.workspace().store.uid} {chosen.label} {chosen.side} {chosen.is_saved}"
+    key = form_keys.current(form)
+    saving = st.container(gap="xsmall")  # above the reading, whose length would move its button from under a click
     condition = condition_editor.edit(f"when {key}", chosen.when, "Enter when")
-    default = next(name for name, side in SIDES.items() if side is chosen.side)
     side = st.segmented_control(
-        "Side", list(SIDES), default=default, required=True, label_visibility="collapsed", key=f"side {key}"
+        "Side",
+        list(SIDES),
+        default=chosen.side.capitalize(),
+        required=True,
+        label_visibility="collapsed",
+        key=f"side {key}",
+        persist_state="session",
     )
     draft = None
     with markup.refusals():
         plan = _exit_plan(chosen.plan, key)
         if condition:
             draft = replace(chosen, side=SIDES[side], when=condition.text, plan=plan)
-    _saving(chosen, draft, key)
+    with saving:
+        _saving(chosen, draft, form)
     if chosen.is_saved:
         _earlier_versions(chosen)
     return draft

@@ -37,14 +37,17 @@ def _value(label: str, value: str, key: str) -> str:
     )
 
 
-def _rows(key: str, drawn: str, text: str) -> None:
+def _rows(key: str, drawn: str, text: str) -> bool:
+    """Whether every row can be read."""
     try:
         rows = core.setups.parse_condition(text).rows if text.strip() else []
     except core.Refusal:
-        rows = None
+        st.caption(f"Mend it under “{TYPED}” first.")
+        return True  # the reading below says what is wrong
     if rows is None:
         st.caption(f"This is more than a list of comparisons that must all hold. Change it under “{TYPED}”.")
-        return
+        return True
+    is_readable = True
     signs = list(core.setups.COMPARISONS)
     for place, (left, sign, right) in enumerate(rows):
         with st.container(border=True, gap="xsmall"):
@@ -67,8 +70,10 @@ def _rows(key: str, drawn: str, text: str) -> None:
                 edited = _joined([*rows[:place], (chosen, how, other), *rows[place + 1 :]])
                 with markup.refusals():
                     _replace(key, core.setups.parse_condition(edited).text)
+                is_readable = False
     if st.button("Add a row", key=f"add {drawn}"):
         _replace(key, _joined([*rows, FIRST_ROW]))
+    return is_readable
 
 
 def _described(key: str, drawn: str) -> None:
@@ -112,7 +117,8 @@ def edit(key: str, text: str, label: str) -> core.setups.Condition | None:
     ways = [TYPED, ROWS, *([WORDS] if session.workspace().groq else [])]
     way = st.segmented_control(label, ways, default=TYPED, required=True, key=f"way {key}")
     if way == ROWS:
-        _rows(key, drawn, st.session_state[key])
+        if not _rows(key, drawn, st.session_state[key]):
+            return None
     elif way == WORDS:
         _described(key, drawn)
     else:
@@ -125,3 +131,16 @@ def edit(key: str, text: str, label: str) -> core.setups.Condition | None:
             key=f"typed {drawn}",
         )
     return _read_back(key, drawn)
+
+
+def exit_condition(text: str, key: str) -> str:
+    """An optional condition on which a trade leaves, read back. Refused if it cannot be read."""
+    example = "Optional, such as close < ema(close, 20)"
+    typed = st.text_input("Also leave when", text, placeholder=example, key=key, persist_state="session")
+    if not typed.strip():
+        return ""
+    condition = core.setups.parse_condition(typed)
+    markup.show(markup.quiet(condition.reading))
+    for note in condition.notes:
+        markup.notice(note, kind="warning")
+    return condition.text

@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 import core
-from app import session
+from app import markup, session
+from app.widgets.shared import condition_editor
 
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
 NO_SETUP = "No setup"
@@ -29,7 +30,7 @@ def tag_picker(chosen: list[str], key: str) -> list[str]:
     )
 
 
-def setup_picker(label: str | None, key: str) -> str:
+def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or type a name") -> str:
     """The name chosen or typed, or an empty one."""
     own = [core.paper.name_of(label)] if label else []
     offered = list(dict.fromkeys([*own, *core.paper.known_setups(session.workspace())]))
@@ -39,7 +40,7 @@ def setup_picker(label: str | None, key: str) -> str:
         0 if own else None,
         key=key,
         accept_new_options=True,
-        placeholder="Choose one, or type a name",
+        placeholder=placeholder,
     )
     return "" if chosen in (None, NO_SETUP) else str(chosen)
 
@@ -61,6 +62,8 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         "First target", value=None, step=tick, format="%.2f", key=f"first {key}", placeholder="None"
     )
     part = right.number_input("How many leave there", 0, step=offer.plan.contract.lot, key=f"part {key}")
+    with markup.refusals():
+        order = replace(order, exit_when=condition_editor.exit_condition(order.exit_when, f"exit when {key}"))
     return replace(
         order,
         break_even_r=break_even_r,
@@ -68,5 +71,5 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         first_target=first,
         first_quantity=part,
         tags=tuple(tag_picker([], f"tags {key}")),
-        setup=setup_picker(None, f"setup {key}") or None,
+        setup=setup_picker(None, f"setup {key}", "As the chart shows, or name your own") or None,
     )

@@ -61,6 +61,7 @@ def _facts(trade: core.Trade, book: core.Book) -> None:
     rows = {
         "Result": markup.join(tables.result(trade), markup.quiet(gross)) if gross else "",
         "So far": " ".join(sentences.sale_line(trade, fill) for fill in trade.exits) if trade.is_working else "",
+        "Setup": trade.setup or "",
         "Booked as": trade.product.label
         + (", billed as intraday for what left on the first day" if is_intraday else ""),
         "Held": formats.count(trade.days_held, "day") + (f", of at most {trade.hold}" if trade.hold else "")

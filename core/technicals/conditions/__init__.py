@@ -48,6 +48,11 @@ class Condition:
         return frozenset(each.symbol for each in self.node.walk() if isinstance(each, Series))
 
     @property
+    def is_constant(self) -> bool:
+        """Whether it always holds, or never can. Its first notes then say why."""
+        return certainty.answer(self.node) is not None
+
+    @property
     def rows(self) -> list[tuple[str, str, str]] | None:
         """As comparisons that must all hold. None if it is more than that."""
         node = self.node

@@ -22,7 +22,7 @@ class CannotCompute(Refusal):
     """It reads, but needs more than daily candles. `can_leave_out` if something would remain without those parts."""
 
     def __init__(self, parts: tuple[str, ...], can_leave_out: bool) -> None:
-        way_out = "The rest can be tested without." if can_leave_out else "Nothing would be left without."
+        way_out = "The rest can be tested without it." if can_leave_out else "Nothing would be left to test without it."
         super().__init__(f"This cannot be computed from daily candles: {'; '.join(parts)}. {way_out}")
         self.parts = parts
         self.can_leave_out = can_leave_out

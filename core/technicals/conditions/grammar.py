@@ -61,6 +61,8 @@ WORD: /ha-(open|high|low|close)\b|[a-z%][a-z0-9_%]*('s|\[[a-z][a-z ]*\])?/i
 PLUS: "+"
 MINUS: /[-\u2212]/
 TIMES: /[*\/\u00d7\u00f7]/
+FILLER.2: /(the|its)\b/i
+%ignore FILLER
 %ignore /\s+/
 """  # noqa: E501
 # Blanked, not removed, so that places in the text stay true: custom indicators' markers, and JSON's escapes.
@@ -95,6 +97,8 @@ def tree_of(typed: str) -> Tree[Token]:
     text = NOISE.sub(lambda noise: " " * len(noise[0]), typed).translate(STRAIGHT_QUOTES)
     if not text.strip():
         raise NotUnderstood("The condition is empty. Try one such as close > sma(close, 50).")
+    if re.match(r"\s*(https?://|(www\.)?chartink\.com)", text, re.IGNORECASE):
+        raise NotUnderstood("That is a web address. Paste the scan's clause instead: the text that starts ( {cash} (.")
     try:
         return _parser().parse(text)
     except UnexpectedToken as error:
