@@ -43,7 +43,7 @@ def why_pip_failed(log: str) -> str:
     return f"pip found no ready-made build (wheel) of {packages[0]} for {system}{building}. {way_out}"
 
 
-def install(requirements: str) -> None:
+def install(requirements: str, *options: str) -> None:
     """Does nothing, and needs no network, once these pins are installed."""
     # Standard output stays clean for the command that follows, which may print JSON.
     if not (PYTHON.exists() and (VENV / "made").exists()):
@@ -57,7 +57,7 @@ def install(requirements: str) -> None:
         return
     print(f"Installing {requirements} into .venv. This happens once and takes a minute or two.", file=sys.stderr)
     pip = subprocess.run(
-        [str(PYTHON), "-X", "utf8", "-m", "pip", "install", "--no-input", "-r", requirements],
+        [str(PYTHON), "-X", "utf8", "-m", "pip", "install", "--no-input", *options, "-r", requirements],
         cwd=ROOT,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -96,7 +96,8 @@ def main(arguments: "list[str]") -> int:
         install("requirements-test.txt")
         if arguments[0] == "test":
             return test(arguments[1:])
-        install("requirements-bench.txt")
+        # Kept apart, because LightGBM would import the scikit-learn that vectorbt brings, and slow every start.
+        install("requirements-bench.txt", "--upgrade", "--target", str(VENV / "peer"))
         return subprocess.call([str(PYTHON), "-m", "benchmarks", *arguments[1:]], cwd=ROOT)
     command = [str(PYTHON), "-P", str(ROOT / "trademind" / "__init__.py"), *arguments]
     if os.name == "posix":

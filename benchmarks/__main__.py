@@ -32,7 +32,6 @@ def main(names: list[str]) -> int:
         sys.exit(f"There is no benchmark named {unknown.pop()}. Choose from: {', '.join(SUITES + LONG_SUITES)}.")
     for name in [name for name in os.environ if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_"))]:
         del os.environ[name]
-    os.environ["TQDM_DISABLE"] = "1"  # vectorbt brings tqdm, and backtesting.py would then draw bars while it is timed
     missed = False
     for name in names or SUITES:
         b = unit_b()  # afresh, because a machine's speed drifts during a run

@@ -1,6 +1,7 @@
 """Setup tests on 200 shares over 16 years, beside vectorbt."""
 
 import os
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from benchmarks.measure import Result, peak_megabytes, real_universe, seconds
+from benchmarks.measure import ROOT, Result, peak_megabytes, real_universe, seconds
 from core.setups import Backtest, Definition, ExitPlan, Scope, breakdown
 
 BREAKOUT = Definition("breakout", core.Side.LONG, "close > highest(high, 20)[1]")
@@ -21,6 +22,7 @@ EVERY_DATE = Scope(is_revealed=True)
 
 def _vectorbt(workspace: core.Workspace, tested: Backtest) -> float:
     """The same signals and grid, compiled and warm. It has no holding time, so an exit signal stands in for one."""
+    sys.path.append(str(ROOT / ".venv" / "peer"))  # where run.py installs it
     import vectorbt
 
     panel, trader = tested.ground.panel, tested.ground.trader(core.Side.LONG)
