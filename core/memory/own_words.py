@@ -17,7 +17,7 @@ from core.trading import trade_rows
 
 MOST_FOUND = 5
 # The index passes over the replayed lessons unread. A shadow's remark is the product's, and not the trader's.
-WRITTEN = """memories INDEXED BY memories_as_listed WHERE (provenance = 'replayed') = 0 AND provenance != 'shadow'
+WRITTEN = """memories INDEXED BY memories_written WHERE provenance != 'replayed' AND provenance != 'shadow'
              AND status = 'active' AND kind IN ('outcome', 'decision', 'note')"""
 # The reason for an order. One that was given on the Desk is left to its own memory, where it can be corrected.
 ORDER_REASON = """SELECT json_extract(body, '$.reason') FROM decision_records

@@ -151,19 +151,18 @@ class Index:
         newest = store.value("SELECT max(memory_id) FROM precedents") or 0
         if newest <= self.newest:
             return
-        # The plus signs keep SQLite on the ids, which are few after the first time.
-        since = "memory_id > ? AND memory_id <= ?"
+        since = "memory_id > ? AND memory_id <= ? ORDER BY memory_id"
+        new = select(store, since, self.newest, newest)
+        setup_of = dict(store.run(f"SELECT memory_id, setup FROM precedents WHERE {since}", self.newest, newest))
+        places: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for place, (number, side) in enumerate(zip(new["number"].tolist(), new["side"].tolist(), strict=True)):
+            places[side.decode(), setup_of.get(number, "")].append(place)
         by_idea = dict(self.by_idea)  # other threads may be reading the old one
-        own = [self.own]
-        for side, setup in store.rows(
-            f"SELECT DISTINCT +side, +setup FROM precedents WHERE {since}", self.newest, newest
-        ):
-            new = select(store, f"{since} AND +side = ? AND +setup = ?", self.newest, newest, side, setup)
-            by_idea[side, setup] = joined([by_idea.get((side, setup), new[:0]), new])
-            own.append(own_of(new))
+        for idea, its_places in places.items():
+            by_idea[idea] = joined([by_idea.get(idea, new[:0]), new.take(its_places)])
         self.newest = newest
         self.by_idea = by_idea
-        self.own = joined(own)
+        self.own = joined([self.own, own_of(new)])
 
     def of(self, side: Side, setup: Setup | None) -> list[Rows]:
         """With no setup, those of every built-in one and of none, whose plans are alike."""

@@ -22,6 +22,8 @@ UPDATE memories SET details = json_set(
     details, '$.regime', json(iif(trend = '', 'null', json_object('trend', trend, 'volatility', volatility)))
 ) WHERE kind = 'observation' AND status != 'deleted';
 ALTER TABLE memories DROP COLUMN regime;
+CREATE INDEX memories_written ON memories (kind, revision, provenance, status)
+    WHERE provenance != 'replayed' AND provenance != 'shadow' AND status = 'active';
 CREATE INDEX memories_as_listed ON memories (
     provenance = 'replayed', known_on DESC, id DESC, kind, status, provenance, symbol, trend, volatility, mood
 );

@@ -172,9 +172,10 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
             (is_stopped[some], stops, STOPPED),
             (best[some] >= targets, targets, AT_TARGET),
         ]
-        applies, prices, endings = zip(*ways, strict=True)
-        out.last.price[who] = np.select(applies, prices, tapes.close[rows])
-        out.ending[who] = np.select(applies, endings, ON_TIME)
+        price, ending = tapes.close[rows], np.full(len(some), ON_TIME)
+        for applies, at_price, as_ending in reversed(ways):
+            price, ending = np.where(applies, at_price, price), np.where(applies, as_ending, ending)
+        out.last.price[who], out.ending[who] = price, ending
         out.last.day[who] = (rows - orders.first[who]) // tapes.step
 
         is_over = leaves | (at >= last)

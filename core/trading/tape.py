@@ -16,8 +16,8 @@ NARROWEST_BAND = 0.019  # NSE's is 2%, and prices are rounded to the tick
 
 def locked_days(instrument: Instrument, high: Floats, low: Floats, close: Floats, close_before: Floats) -> Mask:
     """One price all day, a band's width or more from the last close: there was nobody to trade with."""
-    has_moved = np.abs(close / close_before - 1) >= NARROWEST_BAND
-    locked: Mask = (high == low) & has_moved & (instrument.kind is not Kind.INDEX)
+    locked: Mask = (high == low) & (instrument.kind is not Kind.INDEX)
+    locked[locked] = np.abs(close[locked] / close_before[locked] - 1) >= NARROWEST_BAND
     return locked
 
 

@@ -28,7 +28,8 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
     days, worlds = paths.close.shape
     sign, tactics = trade.side.sign, trade.tactics
     before = np.vstack([np.full((1, worlds), paths.last_close), paths.close[:-1]])
-    prices = (np.rint(each.ravel() * 100) for each in (paths.open, paths.high, paths.low, paths.close))
+    unrounded = (each.ravel() * 100 for each in (paths.open, paths.high, paths.low, paths.close))
+    prices = (np.rint(each, out=each) for each in unrounded)
     opening, best, worst, close = Tapes.signed(trade.side, *prices)
     tapes = Tapes(
         opening,
