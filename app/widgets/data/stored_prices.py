@@ -7,7 +7,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.widgets.data import questions
-from app.widgets.shared import paging
+from app.widgets.shared import confirm, paging
 from core import formats
 
 KINDS = {core.prices.Kind.SHARE: "A share", core.prices.Kind.ETF: "An ETF", core.prices.Kind.INDEX: "An index"}
@@ -143,15 +143,16 @@ def one_series() -> None:
             session.done(f"{symbol} is removed.")
 
 
-@st.dialog("Undo this import?")
 def _confirm_undo(import_id: int, size: str) -> None:
     workspace = session.workspace()
-    with markup.refusals():
-        lines = core.prices.resting_on_import(workspace, import_id).lines
-        markup.show(markup.stacked(f"Its {size} will go, and any that they replaced will show again.", *lines))
-        if st.button("Undo it", type="primary", key=f"really undo {import_id}"):
-            core.prices.undo_import(workspace, import_id, under_open_trades=True)
-            session.done("The import is undone.")
+    lines = core.prices.resting_on_import(workspace, import_id).lines
+    warning = markup.stacked(f"Its {size} will go, and any that they replaced will show again.", *lines)
+
+    def undo(_: None) -> str:
+        core.prices.undo_import(workspace, import_id, under_open_trades=True)
+        return "The import is undone."
+
+    confirm.dialog("Undo this import?", lambda: markup.show(warning), "Undo it", undo)
 
 
 def imports() -> None:
@@ -165,4 +166,5 @@ def imports() -> None:
                 each.label, markup.quiet(f"{size}, {formats.day(each.imported_at)}, {each.imported_at:%H:%M} IST")
             )
             if st.button("Undo this import", key=f"undo import {each.id}", size="small"):
-                _confirm_undo(each.id, size)
+                with markup.refusals():
+                    _confirm_undo(each.id, size)

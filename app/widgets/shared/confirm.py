@@ -38,9 +38,10 @@ def once(what: object, action: Callable[[], T]) -> T:
         return result
 
 
-def _dialog(
-    title: str, fields: Callable[[], T], label: str, act: Callable[[T], str], then: Callable[[T], None]
+def dialog(
+    title: str, fields: Callable[[], T], label: str, act: Callable[[T], str], then: Callable[[T], None] | None = None
 ) -> None:
+    """Draws `fields`, and gives their answer to `act`, which returns the words to show and makes no Streamlit call."""
     workspace, asked = session.workspace(), object()
     uid = workspace.store.uid
 
@@ -63,7 +64,8 @@ def _dialog(
             with markup.refusals():
                 with st.spinner("Working"):
                     message = once(asked, lambda: act_on_what_was_shown(answer))
-                then(answer)
+                if then:
+                    then(answer)
                 session.done(message)
 
     show()
@@ -87,9 +89,9 @@ def ask(
             raise core.Refusal("Tick the box to go ahead.")
         return act()
 
-    _dialog(title, fields, label, act_if_sure, lambda _: then() if then else None)
+    dialog(title, fields, label, act_if_sure, lambda _: then() if then else None)
 
 
 def ask_for_name(title: str, now: str, label: str, act: Callable[[str], str], then: Callable[[str], None]) -> None:
     """Like `ask`, for a name, which starts as `now`."""
-    _dialog(title, lambda: st.text_input("Name", now, max_chars=40).strip(), label, act, then)
+    dialog(title, lambda: st.text_input("Name", now, max_chars=40).strip(), label, act, then)

@@ -6,6 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, sentences, session
+from app.widgets.shared import confirm
 
 
 def _correct(trade: core.Trade, key: str) -> None:
@@ -37,15 +38,18 @@ def _correct(trade: core.Trade, key: str) -> None:
                 session.done(sentences.trade_line(corrected) if corrected != trade else "That changes nothing.")
 
 
-@st.dialog("Void this trade?")
 def _confirm_void(trade: core.Trade) -> None:
-    goes = "It leaves the book, with its money and its lesson. A record of it stays on this page."
-    markup.show(markup.stacked(sentences.trade_line(trade), goes))
-    with st.form(f"void {trade.id}", border=False):
-        reason = st.text_input("Why?", placeholder="Kept in the trade's record")
-        if st.form_submit_button("Void it", type="primary"):
-            with markup.refusals():
-                session.done(sentences.trade_line(core.paper.void_trade(session.workspace(), trade.id, reason)))
+    workspace = session.workspace()
+
+    def fields() -> str:
+        goes = "It leaves the book, with its money and its lesson. A record of it stays on this page."
+        markup.show(markup.stacked(sentences.trade_line(trade), goes))
+        return st.text_input("Why?", placeholder="Kept in the trade's record")
+
+    def void(reason: str) -> str:
+        return sentences.trade_line(core.paper.void_trade(workspace, trade.id, reason))
+
+    confirm.dialog("Void this trade?", fields, "Void it", void)
 
 
 def show(trade: core.Trade) -> None:
