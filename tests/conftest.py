@@ -1,6 +1,7 @@
 import os
 import shutil
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TRADEMIND_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(deadline, "_hung_at", {})
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """AppTest leaves the app's script as __main__, which every process started by multiprocessing would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(autouse=True)
