@@ -9,6 +9,8 @@ def settled(tab):
     tab.wait_for_timeout(400)
     expect(tab.locator('[data-test-script-state="notRunning"]')).to_be_attached()
     expect(tab.locator('[data-stale="true"]')).to_have_count(0)
+    # Placeholders stand in while the browser loads the widgets' code, and the page moves when they go.
+    expect(tab.locator('[data-testid*="Skeleton"]:visible')).to_have_count(0)
     expect(tab.get_by_test_id("stException")).to_have_count(0)
 
 
