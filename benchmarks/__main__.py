@@ -21,10 +21,11 @@ SUITES = (
     "memory",
     "rule_reader",
     "experiment",
+    "market",
     "desk",
     "large",
 )
-LONG_SUITES = ("fair_test", "tuning", "own_words", "setup_verdicts")  # run only by name
+LONG_SUITES = ("fair_test", "fair_picks", "tuning", "edge_tuning", "own_words", "setup_verdicts")  # run only by name
 
 
 def main(names: list[str]) -> int:

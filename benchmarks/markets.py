@@ -30,14 +30,14 @@ def _planted(plain: Candles, returns: Floats, volatility: Floats) -> Floats:
 
 def _along(seed: list[int], returns: Floats, volatility: Floats) -> Candles:
     frame = simulated.candles_along(np.random.default_rng(seed), 1000, returns, volatility)
-    return Candles.from_frame(frame.assign(date=pd.bdate_range(end="2025-12-31", periods=CANDLES)))
+    return Candles.from_frame(frame.assign(date=pd.bdate_range(end="2025-12-31", periods=len(returns))))
 
 
-def market(folder: Path, seed: int, instruments: int, *, edge: bool = False) -> core.Workspace:
+def market(folder: Path, seed: int, instruments: int, *, edge: bool = False, length: int = CANDLES) -> core.Workspace:
     workspace, random = core.open_workspace(home=folder), np.random.default_rng(seed)
-    common, common_volatility = simulated.swings(random, CANDLES, MARKET_MOVE)
+    common, common_volatility = simulated.swings(random, length, MARKET_MOVE)
     for number in range(instruments):
-        own, own_volatility = simulated.swings(random, CANDLES, OWN_MOVE)
+        own, own_volatility = simulated.swings(random, length, OWN_MOVE)
         volatility = np.hypot(common_volatility, own_volatility)
         returns = common + own - volatility**2 / 2  # so that the price itself has no drift
         candles = _along([seed, number], returns, volatility)

@@ -1,22 +1,26 @@
 """Timing, and the unit B."""
 
 import math
+import multiprocessing
+import os
 import re
 import statistics
 import time
 import warnings
 import zipfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 import core
 
+T = TypeVar("T")
 ROOT = Path(__file__).resolve().parents[1]
 MARKET = ROOT.parent / "shared" / "market"
 UNIVERSE = ROOT.parent / "shared" / "universe" / "most-traded.zip"
@@ -55,6 +59,26 @@ def peak_megabytes(pid: int) -> float:
     with suppress(OSError, IndexError):
         return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 / 1e6
     return 0
+
+
+def in_a_new_process(work: Callable[..., T], *given: object) -> T:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        return fresh.submit(work, *given).result()
+
+
+def with_peak(work: Callable[[core.Progress], T]) -> tuple[T, float, float]:
+    """Its result, its seconds, and the sum of this process's peak megabytes and its workers'."""
+    peaks = dict[int, float]()
+
+    def watch(share: float, words: str) -> None:
+        for pid in (os.getpid(), *(child.pid or 0 for child in multiprocessing.active_children())):
+            peaks[pid] = peak_megabytes(pid) or peaks.get(pid, 0)
+
+    started = time.perf_counter()
+    result = work(watch)
+    taken = time.perf_counter() - started
+    watch(1, "")
+    return result, taken, sum(peaks.values())
 
 
 def random_candles(count: int, seed: int = 0) -> pd.DataFrame:

@@ -109,7 +109,11 @@ class Timeline:
         self.vix = market.close_on(VIX, candles.days)
         self.mood = sentiment.parts(instrument.symbol, candles, self.indicators, market)
         self.regimes = Regimes(candles, self.indicators, sentiment.score(self.mood))
-        self.forecaster = Forecaster(candles, features.build(candles, self.indicators, self.vix), model_cache)
+        self._model_cache = model_cache
+
+    @cached_property
+    def forecaster(self) -> Forecaster:
+        return Forecaster(self.candles, features.build(self.candles, self.indicators, self.vix), self._model_cache)
 
     @cached_property
     def _built_in(self) -> dict[Definition, Mask]:
@@ -119,15 +123,12 @@ class Timeline:
     def holds(self, text: str) -> Mask:
         """At each close. Never, while a series that the condition reads is not stored."""
         condition = conditions.parse(text)
-        sources = [self._others.candles(symbol) for symbol in sorted(condition.other_series)]
-        if None in sources:
+        sources = condition.sources(self._others)
+        if any(candles is None for _, candles in sources.series):
             return np.zeros(len(self.candles), bool)
         kept = self._masks.get(text)
         if kept is None or kept[0] != sources:
-            kept = self._masks[text] = (
-                sources,
-                condition.holds(conditions.Evaluator(self.candles, self._others)),
-            )
+            kept = self._masks[text] = sources, condition.holds(conditions.Evaluator(self.candles, sources))
         return kept[1]
 
     def held_on(self, text: str, day: date) -> bool:
@@ -223,8 +224,11 @@ class History:
             state=tuple(line.regimes.states[index].tolist()),
         )
 
-    def forecast(self) -> Forecast:
-        return self._timeline.forecaster.at(self._index)
+    def forecast(self, *, with_models: bool = True) -> Forecast:
+        return self._timeline.forecaster.at(self._index) if with_models else Forecast.without_models(self.candles)
+
+    def chance_of_a_rise(self) -> float:
+        return self._timeline.forecaster.chance_of_a_rise(self._index)
 
     def daily_move(self) -> float:
         return math.sqrt(self._timeline.forecaster.variance_at(self._index))

@@ -10,7 +10,7 @@ from core.analyst.gateway import Gateway
 from core.analyst.groq_api import Groq
 from core.base import clock
 from core.base.errors import Refusal
-from core.market import backdrop, corporate_actions, missing_days, series
+from core.market import backdrop, corporate_actions, missing_days, panel, series
 from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, canonical
 from core.market.missing_days import Sessions
@@ -104,10 +104,15 @@ class Workspace:
         return StoredMarket(self.store)
 
     def computable(self, text: str) -> Condition:
-        """The condition. Refused if it cannot be read, or reads a series that is not stored."""
+        """The condition. Refused if it cannot be read, or reads prices that are not stored."""
         condition = conditions.parse(text)
         for symbol in sorted(condition.other_series):
             self.known_symbol(symbol)
+        if condition.node.reads_the_market and not panel.has_enough_shares(self.store):
+            raise Refusal(
+                f"Breadth and relative strength ranks need prices for at least {panel.ENOUGH_SHARES} shares. "
+                "Choose a market, such as NIFTY 200, on the Data page."
+            )
         return condition
 
     @property

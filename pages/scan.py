@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.scan import events, results
+from app.widgets.scan import alerts, events, results, table, tonight
 
 workspace, book = session.workspace(), session.book()
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -16,5 +16,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if not core.symbols(workspace):
     markup.show("There are no prices to scan.", markup.link("Get some", "data"))
 elif found := results.result(everything):
-    results.show(found)
+    tonight.show(found)
+    table.show(found)
+    alerts.waiting()
 events.show()

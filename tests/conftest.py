@@ -11,7 +11,7 @@ from hypothesis import Phase, settings
 import core
 from core.base import deadline
 from tests.canned_yahoo.sitecustomize import Yahoo
-from tests.desks import Clock, Paper
+from tests.desks import Clock, Paper, shares, stored
 from tests.stand_ins import StandIn
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -106,6 +106,25 @@ def built_demo(tmp_path_factory):
 def demo(built_demo, home):
     shutil.copytree(built_demo, home, dirs_exist_ok=True)
     return core.open_workspace("demo")
+
+
+@pytest.fixture(scope="session")
+def built_market(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("market")
+    workspace = core.open_workspace(home=folder)
+    for symbol, history in shares(34, 620).items():
+        stored(workspace, symbol, history)
+    core.study(workspace)
+    core.new_book(workspace, "p", history.day(-12))
+    workspace.store.close()
+    return folder
+
+
+@pytest.fixture
+def market(built_market, home):
+    """34 made-up shares, studied, with a practice book near their end."""
+    shutil.copytree(built_market, home, dirs_exist_ok=True)
+    return core.open_workspace()
 
 
 @pytest.fixture

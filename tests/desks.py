@@ -10,7 +10,7 @@ from click.testing import CliRunner
 import core
 from app.cli import trademind
 from core.base.clock import IST
-from core.market import series, simulated
+from core.market import series, simulated, trading_days
 from core.market.candles import Candles
 
 STEEL = "SIM-STEEL"
@@ -36,6 +36,19 @@ def candles(rows, first="2024-03-01"):
 
 def made_up(symbol=STEEL, count=900):
     return simulated.simulate()[symbol][:count]
+
+
+def shares(count, length, first=date(2018, 1, 1), seed=0):
+    """Made-up shares that move together, on NSE's trading days. The later names trade more."""
+    random = np.random.default_rng(seed)
+    days = trading_days.weekdays_open(first, first.replace(year=first.year + 2 + length // 240))[:length]
+    common, found = random.normal(0, 0.009, length), {}
+    for number in range(count):
+        returns = common + random.normal(0, 0.014, length)
+        frame = simulated.candles_along(random, 500, returns, np.full(length, 0.017))
+        volume = 1.3**number * 1e8 / frame["close"]
+        found[f"S{number:02}"] = Candles.from_frame(frame.assign(date=days, volume=volume.round()))
+    return found
 
 
 def stored(workspace, symbol, history):

@@ -47,6 +47,7 @@ def announce(dependants: core.prices.Dependants, dry_run: bool) -> bool:
 
 def after_prices_changed(opened: core.Workspace) -> None:
     """Studies again whatever lost its replayed lessons, and names the trades that need an answer."""
+    core.replay.measure_edges(opened)
     if symbols := core.replay.needing_study(opened):
         warn(f"Studying {core.formats.some_of(symbols, 5)} again.")
         core.study(opened, symbols)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,19 @@ from app.cli.base import DAY, core, json_option, progress_bar, report, warn, wor
 
 number_argument = click.argument("number", metavar="N", type=int)
 background_option = click.option("--background", is_flag=True, help="Start it and return at once.")
+
+
+def _picks_json(of: core.lab.Picks) -> dict[str, Any]:
+    return {
+        "verdict": of.verdict,
+        "difference": of.lead.r,
+        "interval": [of.lead.low, of.lead.high],
+        "thin": of.is_thin,
+        "signals": of.signals,
+        "kept": of.kept,
+        "mean_r": of.mean_r,
+        "kept_mean_r": of.kept_mean_r,
+    }
 
 
 def _comparison_json(of: core.lab.Comparison) -> dict[str, Any]:
@@ -31,6 +44,7 @@ def _comparison_json(of: core.lab.Comparison) -> dict[str, Any]:
         "signals": of.signals,
         "differing": of.differing,
         "thin": of.is_thin,
+        "picks": of.picks and _picks_json(of.picks),
     }
 
 
@@ -65,7 +79,7 @@ def _print(opened: core.Workspace, found: core.ExperimentReport, as_json: bool) 
         "arms": {arm: vars(showing) for arm, showing in findings.arms.items()},
         "decisions": _decisions(core.experiment_rulings(opened, found.experiment.id) if as_json else []),
     }
-    verdict = f"{found.title}\n{whole.verdict.upper()}. {found.meaning}"
+    verdict = f"{found.title}\n{whole.verdict.upper()}. {found.meaning}\n{found.on_picks}".rstrip()
     report(
         as_json, value, "\n\n".join([verdict, _aligned(found.periods), _aligned(found.arms), "\n".join(found.caveats)])
     )
@@ -86,6 +100,10 @@ def _run(opened: core.Workspace, number: int, background: bool, as_json: bool) -
 @click.argument("symbols", nargs=-1)
 @click.option("--from", "first", type=DAY, help="[default: the first candle]")
 @click.option("--to", "last", type=DAY, help="[default: the last candle]")
+@click.option("--most-traded", type=int, metavar="N", help="On each day, only the N most traded shares by then.")
+@click.option(
+    "--setup", "names", multiple=True, help="Only this setup of yours. [default: yours and the built-in ones]"
+)
 @click.option("--seed", default=0, show_default=True, help="For the placebo and the bootstrap.")
 @click.option("--apart-from", type=DAY, help="Also report the days from this one apart.")
 @click.option("--no-charges", is_flag=True, help="Leave charges out of every arm, and of memory.")
@@ -98,6 +116,8 @@ def experiment(
     symbols: tuple[str, ...],
     first: date | None,
     last: date | None,
+    most_traded: int | None,
+    names: tuple[str, ...],
     seed: int,
     apart_from: date | None,
     no_charges: bool,
@@ -111,6 +131,8 @@ def experiment(
     opened = workspace()
     dates = (first or date.min, last or date.max)
     design = core.Design(symbols, *dates, seed, not no_charges, analyst == "groq", hindsight, apart_from)
+    setups = tuple(core.setups.get_setup(opened, name) for name in names)
+    design = replace(design, most_traded=most_traded, setups=setups, built_in=not setups)
     if design.groq:
         with progress_bar("Counting the calls") as progress:
             warn(core.lab.calls_in_words(opened, core.lab.groq_calls(opened, design, progress)))

@@ -1,4 +1,4 @@
-"""Commands for the evening scan and its events."""
+"""Commands for the evening scan, its alerts and its events."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from typing import Any
 import click
 
 from app.cli import shapes
-from app.cli.base import DAY, book_option, core, json_option, progress_bar, report, warn, workspace
+from app.cli.base import DAY, book_option, core, json_option, progress_bar, report, warn, workspace, write_file
+
+SORTS = ("edge", "strength", "volume", "high", "symbol")  # spelt out, so that --help need not load core
 
 
 def _row_json(row: core.Sighting) -> dict[str, Any]:
@@ -28,6 +30,12 @@ def _row_json(row: core.Sighting) -> dict[str, Any]:
         "ticket": shapes.ticket_json(row.ticket),
         "regime": asdict(snapshot.regime),
         "base_rate": shapes.base_rate_json(row.base_rate),
+        "edge": row.edge and shapes.estimate_json(row.edge.mean),
+        "rs_rank": row.standing and row.standing.rs_rank,
+        "volume_ratio": snapshot.indicators["volume_ratio"],
+        "from_high": row.standing and row.standing.from_high,
+        "cautions": row.cautions,
+        "with_models": row.with_models,
         "events": [shapes.event_json(event) for event in row.events],
     }
 
@@ -39,6 +47,10 @@ def _row_line(row: core.Sighting) -> str:
         size = row.ticket.size
         said.append(f"{size.quantity} {plan.symbol}, {plan}" if size.quantity else size.reason.rstrip("."))
         said += [str(row.base_rate or "nothing remembered")]
+        said += [row.edge.in_words(plan.side)] if row.edge else []
+    if row.standing and row.standing.rs_rank is not None:
+        said.append(f"relative strength {row.standing.rs_rank:.0f}")
+    said += row.cautions
     said += [row.doubt or core.formats.day(row.snapshot.day), *map(str, row.events)]
     return f"{row.snapshot.symbol}: {idea.verdict.upper()}; {'; '.join(said)}"
 
@@ -46,18 +58,85 @@ def _row_line(row: core.Sighting) -> str:
 @click.command()
 @book_option
 @click.option("--all", "everything", is_flag=True, help="Every stored instrument, not only the watchlist.")
+@click.option("--setup", "names", multiple=True, help="Only where this setup holds.")
+@click.option("--where", "condition", metavar="TEXT", help="Only where this condition holds.")
+@click.option("--worth-a-look", is_flag=True, help="Only what is advised on fresh prices.")
+@click.option("--sort", type=click.Choice(SORTS), default="edge", show_default=True)
+@click.option("--export", "path", type=click.Path(dir_okay=False, path_type=Path), help=".txt for TradingView, or .csv")
+@click.option("--force", is_flag=True, help="Write over a file that is there.")
 @json_option
-def scan(book: str, everything: bool, as_json: bool) -> None:
-    """Rank the watchlist for tonight."""
+def scan(
+    book: str,
+    everything: bool,
+    names: tuple[str, ...],
+    condition: str | None,
+    worth_a_look: bool,
+    sort: str,
+    path: Path | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Rank the market and the watchlist for tonight."""
+    opened = workspace()
+    write = path and {".txt": core.scan.for_tradingview, ".csv": core.scan.as_sheet}.get(path.suffix.lower())
+    if path and (as_json or not write):
+        raise click.UsageError("--export needs a name that ends in .txt or .csv, and does not go with --json.")
     with progress_bar("Scanning") as progress:
-        found = core.run_scan(workspace(), book, everything=everything, progress=progress)
-    for line in [*found.passed_over.values(), *([found.headline, found.market] if as_json else [])]:
+        found = core.run_scan(opened, book, everything=everything, progress=progress)
+    rows = [row for row in found.rows if row.is_worth_a_look or not worth_a_look]
+    if names:
+        rows = core.scan.with_setups(opened, rows, names)
+    if condition is not None:
+        rows = core.scan.where(opened, rows, condition)
+    rows = core.scan.in_order(rows, core.scan.SortBy(sort))
+    account = core.get_book(opened, book)
+    above = [found.headline, found.market]
+    above += [f"{each.trade.name}: {each.words}" for each in core.scan.needing_you(opened, account)]
+    above += [f"Alert {each.id}, {each}" for each in core.scan.list_alerts(opened, account) if each.met_on]
+    for line in [*found.passed_over.values(), *(above if as_json else [])]:
         warn(line)
-    report(
-        as_json,
-        list(map(_row_json, found.rows)),
-        "\n".join([found.headline, found.market, *map(_row_line, found.rows)]),
-    )
+    if path and write:
+        write_file(path, write(rows), force)
+    else:
+        report(as_json, list(map(_row_json, rows)), "\n".join([*above, *map(_row_line, rows)]))
+
+
+def _alert_json(of: core.scan.Alert) -> dict[str, Any]:
+    return {"id": of.id, "symbol": of.symbol, "when": of.when, "set_on": of.set_on, "met_on": of.met_on}
+
+
+@click.group()
+def alert() -> None:
+    """Prices and conditions that the scan watches for."""
+
+
+@alert.command("add")
+@click.argument("symbol")
+@click.argument("when")
+@book_option
+@json_option
+def add_alert(symbol: str, when: str, book: str, as_json: bool) -> None:
+    """Add an alert. WHEN is a price to reach, or a condition."""
+    added = core.scan.add_alert(workspace(), symbol, when, book)
+    report(as_json, _alert_json(added), f"Alert {added.id}, {added}")
+
+
+@alert.command("list")
+@book_option
+@json_option
+def list_alerts(book: str, as_json: bool) -> None:
+    """List the alerts, and when each was met."""
+    opened = workspace()
+    found = core.scan.list_alerts(opened, core.get_book(opened, book))
+    report(as_json, list(map(_alert_json, found)), "\n".join(f"{each.id}: {each}" for each in found) or "No alerts.")
+
+
+@alert.command("remove")
+@click.argument("alert_id", metavar="ID", type=int)
+def remove_alert(alert_id: int) -> None:
+    """Remove an alert."""
+    core.scan.remove_alert(workspace(), alert_id)
+    click.echo("The alert is removed.")
 
 
 @click.group()
@@ -101,4 +180,4 @@ def remove_event(event_id: int) -> None:
     click.echo("The event is removed.")
 
 
-COMMANDS = (scan, event)
+COMMANDS = (scan, alert, event)

@@ -69,6 +69,8 @@ def base_rate_json(rate: core.BaseRate | None) -> dict[str, Any] | None:
         "thin": rate.is_thin,
         "won": estimate_json(rate.won),
         "r": estimate_json(rate.mean_r),
+        "edge": rate.edge
+        and {"count": len(rate.edge.members), "thin": rate.edge.is_thin, **(estimate_json(rate.edge.mean) or {})},
     }
     return figures | {"with_those_set_apart": base_rate_json(rate.with_those_set_apart)}
 

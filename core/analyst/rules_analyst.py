@@ -5,6 +5,7 @@ from core.base import formats
 from core.base.side import Side
 from core.memory.handling_words import made_or_lost
 from core.memory.lessons import Outcome
+from core.memory.precedents import BaseRate, Edge
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
 from core.memory.rules import Limit, Rule
@@ -44,6 +45,9 @@ def objection(snapshot: Snapshot, forecast: Forecast, side: Side) -> str | None:
 
 def _advises(brief: Brief, side: Side) -> bool:
     base_rate = brief.base_rate(side)
+    if base_rate and (edge := base_rate.deciding_edge):
+        # Raw results hold the market's past luck, so they veto only where they lost beyond chance.
+        return edge.mean.mean > 0 and not base_rate.clearly_loses
     if side not in brief.snapshot.setups or (base_rate and base_rate.loses):
         return False
     return not objection(brief.snapshot, brief.forecast, side) or bool(base_rate and base_rate.clearly_pays)
@@ -57,7 +61,10 @@ def plan_for(brief: Brief, side: Side) -> Plan:
     """The usual plan, wider when volatility is forecast to rise, tighter when one lot would risk too much."""
     if plans.OWN in plans.styles_for(brief.snapshot, side):
         return plans.build(brief.snapshot, side, plans.OWN)
-    styles = ("wide", "swing", "quick") if _expects_wilder_days(brief) else ("swing", "quick")
+    base_rate = brief.base_rate(side)
+    # An edge is that of the usual plan, which is the one that a whole market's signals are replayed with.
+    may_widen = brief.forecast.is_fitted and not (base_rate and base_rate.deciding_edge)
+    styles = ("wide", "swing", "quick") if may_widen and _expects_wilder_days(brief) else ("swing", "quick")
     for style in styles:
         plan = plans.build(brief.snapshot, side, style)
         if sizing.size(plan, brief.funds).quantity:
@@ -100,8 +107,16 @@ def _chart_line(brief: Brief, side: Side) -> str:
 
 
 def _model_line(forecast: Forecast) -> str:
+    if not forecast.is_fitted:
+        return "No model was consulted."
     weight = "" if forecast.has_skill else ", so I give it no weight"
     return f"The model gives {forecast.p_up:.0%} for a rise in 5 days. It is {forecast.direction_record}{weight}."
+
+
+def _against_the_market(base_rate: BaseRate, edge: Edge, side: Side) -> str:
+    doubt = ", though that could be chance" if edge.mean.low <= 0 <= edge.mean.high else ""
+    still = ", but still a clear loser" if edge.mean.mean > 0 and base_rate.clearly_loses else doubt
+    return f"{edge.in_words(side)}{still}"
 
 
 def _memory_line(brief: Brief, side: Side) -> str:
@@ -116,6 +131,8 @@ def _memory_line(brief: Brief, side: Side) -> str:
             judgement = "they were setups and today is not, so I give them no weight"
         elif base_rate.is_thin:
             judgement = "too few to lean on"
+        elif edge := base_rate.deciding_edge:
+            judgement = _against_the_market(base_rate, edge, side)
         elif base_rate.loses:
             judgement = "a clear loser" if base_rate.clearly_loses else "no edge after charges"
         elif base_rate.clearly_pays:

@@ -1,13 +1,11 @@
 """A book's trades and fills as a spreadsheet, in which the trader's words stay words."""
 
-import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
-from decimal import Decimal
+from collections.abc import Iterator
 
 from core.base.money import rounded
+from core.base.spreadsheets import Cell, as_csv
 from core.paper import settlement
 from core.trade_table.table import TradeTable
 from core.trading import books
@@ -15,7 +13,6 @@ from core.trading.charges import Charges
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
 
-Cell = str | int | float | Decimal | date | None
 LINES = list(Charges().lines)
 TRADE_COLUMNS = [
     *("id", "symbol", "side", "product", "status", "quantity", "entry_date", "entry_price", "first_stop", "stop"),
@@ -36,7 +33,6 @@ FILL_COLUMNS = [
     "charges",
     "gross_pnl",
 ]
-READ_AS_FORMULA = re.compile(r"[\s\x00-\x1f]*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -74,16 +70,6 @@ def _fill_rows(trades: list[Trade]) -> Iterator[list[Cell]]:
             action = "buy" if (trade.side.sign > 0) == (leg == 0) else "sell"
             what = trade.id, trade.symbol, fill.day, action, fill.quantity, fill.price, fill.value, fill.origin
             yield [*what, *fill.charges.lines.values(), fill.charges.total, fill.gain if leg else None]
-
-
-def as_csv(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
-    """CSV has no way to mark text, so text that a spreadsheet would run gets an apostrophe first."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(head)
-    for row in rows:
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and READ_AS_FORMULA.match(cell) else cell for cell in row)
-    return out.getvalue().encode("utf-8-sig")  # without the mark, Excel reads ₹ and Hindi as Windows-1252
 
 
 def export_csv(workspace: Workspace, book: str = LIVE) -> bytes:

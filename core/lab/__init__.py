@@ -11,6 +11,7 @@ from core.lab.experiments import (
     groq_calls,
     start_experiment,
 )
+from core.lab.picks import Picks
 from core.lab.scorecard import Scorecard, read_scorecard
 from core.lab.verdict import Comparison
 from core.models.scores import Band

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
@@ -90,13 +91,15 @@ def weighted(positions: Sequence[DailyPnl | None], weights: Floats, days: int) -
     )
 
 
-def held_throughout(lines: Mapping[str, Timeline], design: Design, days: Days) -> Daily:
-    """Each book bought whole at its first open, with dividends reinvested. An index is charged as an ETF."""
+def held_throughout(lines: Mapping[str, Timeline], design: Design, days: Days, joined: Mapping[str, date]) -> Daily:
+    """Each book bought whole at the open after it `joined`, dividends reinvested. An index is charged as an ETF."""
     gains = np.zeros((1, len(days)))
     held = np.zeros((1, len(days)))
     paid = 0.0
-    for line in lines.values():
-        candles = usable(line.candles, design)[1:]
+    for symbol, line in lines.items():
+        candles = usable(line.candles, design)[1:].after(joined.get(symbol, date.min))
+        if not len(candles):
+            continue
         dividends = dict(line.dividends)
         closes = candles.close + [
             float(dividends.get(day, 0)) * bool(at) for at, day in enumerate(candles.days.tolist())

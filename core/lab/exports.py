@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from core.base import formats
-from core.journal.export import as_csv
+from core.base.spreadsheets import as_csv
 from core.lab.deciding import Ruling
 from core.lab.design import Arm
 from core.lab.report import ExperimentReport
@@ -82,6 +82,7 @@ def html(
         _tag("h1", f"Does memory help? {whole.verdict.capitalize()}"),
         _tag("p", f"{report.title}. Seed {report.experiment.design.seed}."),
         _tag("p", report.meaning),
+        _tag("p", report.on_picks),
         _table(report.periods),
         _table(report.arms),
         *(_tag("p", line) for line in report.caveats),

@@ -1,16 +1,20 @@
 """Checks, in every run, that no decision saw the future."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
+
 from core.base import formats
 from core.base.errors import Refusal
+from core.base.side import Side
 from core.market import corporate_actions
 from core.market.backdrop import Backdrop
 from core.memory.recall import Recall
 from core.models.forecast import Forecast
+from core.technicals.definitions import ExitPlan
 from core.timeline import Snapshot, Timeline
+from core.trading.market_results import Control, DayResult
 from core.workspace import Workspace
 
 
@@ -38,13 +42,32 @@ def check_market(workspace: Workspace, snapshot: Snapshot, forecast: Forecast) -
     ).as_of(day)
     if then.snapshot() != snapshot:
         raise _leak("the indicators", snapshot)
-    if then.forecast() != forecast:
+    if then.forecast(with_models=forecast.is_fitted) != forecast:
         raise _leak("the forecast", snapshot)
 
 
-def check_memory(recalled: Recall, snapshot: Snapshot, ended_on: Mapping[int, date]) -> None:
-    """`ended_on` is each memory's exit, taken from its trade and not from what recall itself filters by."""
-    used = {item.memory.number for item in recalled.memories}
-    used = used.union(*(rate.members for rate in recalled.base_rates.values() if rate))
-    if used and max(map(ended_on.__getitem__, used)) > snapshot.day:
-        raise _leak("a memory", snapshot)
+def check_day_result(control: Control, side: Side, plan: ExitPlan, snapshot: Snapshot, claimed: DayResult) -> None:
+    """Works it out again, in a world that ends on the day when it is said to be known."""
+    then = replace(control, panel=control.panel.through(claimed.known_on))
+    if then.by_day(side, plan, first=snapshot.day).get(snapshot.day) != claimed:
+        raise _leak("the market's result", snapshot)
+
+
+class Learned:
+    """When each memory and its edge became known, taken from its signal and not from what recall itself filters by."""
+
+    def __init__(self, most: int) -> None:
+        self._ended_on, self._edge_known_on = np.full((2, most + 1), date.max, "datetime64[D]")
+
+    def note(self, number: int, ended_on: date, market: DayResult | None) -> None:
+        self._ended_on[number] = ended_on
+        self._edge_known_on[number] = market.known_on if market else date.max
+
+    def check(self, recalled: Recall, snapshot: Snapshot) -> None:
+        day = np.datetime64(snapshot.day)
+        rates = [rate for rate in recalled.base_rates.values() if rate]
+        used = [[item.memory.number for item in recalled.memories], *(rate.members for rate in rates)]
+        if any((self._ended_on[np.asarray(numbers, int)] > day).any() for numbers in used):
+            raise _leak("a memory", snapshot)
+        if any((self._edge_known_on[np.asarray(rate.edge.members)] > day).any() for rate in rates if rate.edge):
+            raise _leak("an edge", snapshot)

@@ -65,6 +65,12 @@ class ExperimentReport:
         )
 
     @property
+    def on_picks(self) -> str:
+        """Memory against the same-day placebo. Empty for a result that an earlier release stored."""
+        picks = self.findings.whole.picks
+        return picks.meaning(with_charges=self.experiment.design.charges) if picks else ""
+
+    @property
     def arms(self) -> list[tuple[str, ...]]:
         """The headings, and then a row for each arm."""
         return [HEADINGS, *(_cells(arm, showing) for arm, showing in self.findings.arms.items())]
@@ -84,10 +90,14 @@ class ExperimentReport:
                 str(of.over_off),
                 str(of.over_placebo),
                 detectable,
+                f"{of.picks.verdict}, {of.picks.lead}" if of.picks and not of.picks.is_thin else NONE,
             )
 
         head = "Dates", "Verdict", "Decisions changed", "Lead over memory off (95%)", "Lead over the placebo (95%)"
-        return [(*head, "Detectable"), *map(cells, (self.findings.whole, *self.findings.parts))]
+        return [
+            (*head, "Detectable", "Picks against the same day's (95%)"),
+            *map(cells, (self.findings.whole, *self.findings.parts)),
+        ]
 
     @property
     def caveats(self) -> list[str]:

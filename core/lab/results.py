@@ -1,7 +1,7 @@
 """An experiment's figures, from its rulings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
@@ -12,8 +12,10 @@ from core.base.clock import ONE_DAY
 from core.lab import daily_pnl, placebo
 from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
-from core.lab.design import Arm, Design, usable
+from core.lab.design import Arm, Design, control_for, member_days, usable
+from core.lab.leads import BLOCK
 from core.lab.offers import Call, Offer
+from core.lab.picks import Picks
 from core.lab.verdict import Comparison
 from core.market.candles import Days
 from core.models.forecast import LEAST_HISTORY
@@ -23,6 +25,7 @@ from core.trading.books import DEFAULT_CAPITAL
 from core.workspace import Workspace
 
 DAYS_A_YEAR = 252
+MOST_JUMPS = 3  # that are told one by one
 SLACK = np.timedelta64(10, "D")
 ALWAYS_SAID = (
     "Every arm decides on the same signals. Each instrument has a book of {}, and each signal is sized as if that book "
@@ -81,20 +84,29 @@ def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int
 def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[str, ...]:
     said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
     spans = {symbol: usable(line.candles, design).days for symbol, line in lines.items()}
-    if partly := [symbol for symbol, own in spans.items() if np.diff([days[0], *own, days[-1]]).max() > SLACK]:
+    if partly := [symbol for symbol, own in spans.items() if np.diff(np.r_[days[0], own, days[-1]]).max() > SLACK]:
         names = formats.some_of(partly, 8)
         said.append(f"These have prices for only part of the window: {names}.")
     if days[0] - np.datetime64(design.first) > SLACK:
         said.append(
             f"It begins on {formats.day(days[0].item())}, once the models have {LEAST_HISTORY} candles to learn from."
         )
-    for line in lines.values():
-        said += [
-            f"{jump} Until you say on the Data page if it was one, every arm leaves that move out: open trades end at "
-            "the close before it, and no signal soon after it is taken."
-            for jump in line.jumps
-            if design.first <= jump.day <= design.last
-        ]
+    jumps = [jump for line in lines.values() for jump in line.jumps if design.first <= jump.day <= design.last]
+    left_out = (
+        "every arm leaves that move out: open trades end at the close before it, and no signal soon after it is taken."
+    )
+    if len(jumps) <= MOST_JUMPS:
+        said += [f"{jump} Until you say on the Data page if it was one, {left_out}" for jump in jumps]
+    else:
+        names = formats.some_of(list(dict.fromkeys(jump.symbol for jump in jumps)), 8)
+        said.append(
+            f"{len(jumps)} moves look like splits, in {names}. Until you answer for one on the Data page, {left_out}"
+        )
+    if design.most_traded:
+        said.append(
+            f"Signals come only from each month's {design.most_traded} most traded shares. All {len(lines)} that ever "
+            "were among them have a book, so much of the capital lies idle. Buy and hold buys each when it first is."
+        )
     if not any(line.dividends for line in lines.values()):
         said.append("No dividends are on record, so every return is from price alone.")
     if design.hindsight and not design.groq:
@@ -102,13 +114,16 @@ def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[st
     return tuple(said)
 
 
-def _compare(dailies: dict[Arm, Daily], rulings: Sequence[Ruling], days: Days, span: slice, seed: int) -> Comparison:
+def _compare(
+    dailies: dict[Arm, Daily], rulings: Sequence[Ruling], days: Days, span: slice, design: Design
+) -> Comparison:
     r = {arm: daily.r.mean(axis=0)[span] for arm, daily in dailies.items() if daily.r is not None}
     within: list[date] = days[span].tolist()
-    differs = [(each.day, each.differs) for each in rulings if within[0] <= each.day <= within[-1]]
-    return Comparison.of(
-        within, differs, [(r[Arm.MEMORY_ON] - r[arm]).round(9) for arm in (Arm.MEMORY_OFF, Arm.PLACEBO)], seed
-    )
+    rulings = [each for each in rulings if within[0] <= each.day <= within[-1]]
+    leads = [(r[Arm.MEMORY_ON] - r[arm]).round(9) for arm in (Arm.MEMORY_OFF, Arm.PLACEBO)]
+    block = max([BLOCK, *(each.plan.hold * 3 // 2 for each in design.setups)])
+    compared = Comparison.of(within, [(each.day, each.differs) for each in rulings], leads, design.seed, block)
+    return replace(compared, picks=Picks.of(rulings, days[span], design.seed, block))
 
 
 def _positions(
@@ -142,11 +157,12 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
         arm: _showing(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))
         for arm, daily in dailies.items()
     }
-    arms[Arm.BUY_AND_HOLD] = _showing(daily_pnl.held_throughout(lines, design, days), capital)
+    joined = {symbol: own[0].item() for symbol, own in member_days(control_for(workspace, design), design).items()}
+    arms[Arm.BUY_AND_HOLD] = _showing(daily_pnl.held_throughout(lines, design, days, joined), capital)
     starts = [day for day in (design.apart_from, design.cutoff and design.cutoff + ONE_DAY) if day]
     cuts = sorted({0, len(days), *days.searchsorted(np.array(starts, "M8[D]")).tolist()})
     spans = [slice(None)]
     if len(cuts) > 2:
         spans += [slice(*ends) for ends in pairwise(cuts)]
-    whole, *parts = (_compare(dailies, rulings, days, span, design.seed) for span in spans)
+    whole, *parts = (_compare(dailies, rulings, days, span, design) for span in spans)
     return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), _notices(design, lines, days))

@@ -30,15 +30,20 @@ class Scratch:
         self._candles = {s: series.cached(workspace.store, s) for s in {each.trade.symbol for each in signals}}
         ended = ((each.trade.exit.day, each) for each in signals if each.trade.exit)
         self._waiting = deque(sorted(ended, key=lambda pair: pair[0]))
-        self._ended_on: dict[int, date] = {}
+        self._learned = lookahead.Learned(len(signals))
 
     def _learn(self, day: date) -> None:
         """Every signal that has ended by `day`, taken or not."""
+        if not self._waiting or self._waiting[0][0] > day:
+            return
         with self.store.write():
             while self._waiting and self._waiting[0][0] <= day:
                 ended, signal = self._waiting.popleft()
                 studies.learn(self.store, signal.trade, signal.evidence, self._candles[signal.trade.symbol])
-                self._ended_on[self.store.value("SELECT max(id) FROM memories")] = ended
+                number = self.store.value("SELECT max(id) FROM memories")
+                if signal.market:
+                    precedent_rows.set_edge(self.store, number, signal.market)
+                self._learned.note(number, ended, signal.market)
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
             self.store.run("DELETE FROM topics")
 
@@ -55,7 +60,7 @@ class Scratch:
         brief = replace(signal.brief, recall=recalled)
         if trouble := brief.recall.story.trouble:
             raise ServiceError(trouble)
-        lookahead.check_memory(brief.recall, signal.snapshot, self._ended_on)
+        self._learned.check(brief.recall, signal.snapshot)
         return brief
 
 

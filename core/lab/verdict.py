@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from functools import partial
-
-import numpy as np
 
 from core.base import formats, intervals
 from core.base.intervals import ENOUGH, ENOUGH_MONTHS
+from core.lab.leads import BLOCK, Lead, lead
+from core.lab.picks import Picks
 from core.market.candles import Floats
 
-BLOCK = 21  # trading days: longer than any trade, so that trades which move together are drawn together
-RESAMPLES = 5000
 DETECTABLE = 1.96 + 0.84  # standard errors: found four times in five by a 95% interval
 LUCKY = 0.025  # the most often that one experiment says "helps" by chance
 
@@ -25,35 +22,6 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Lead:
-    """Memory's net R less another arm's, over the same days, with its 95% interval."""
-
-    r: float
-    low: float
-    high: float
-    error: float
-
-    def __str__(self) -> str:
-        written = partial(formats.number, places=1, signed=True)
-        return f"{written(self.r)}\N{NO-BREAK SPACE}R ({formats.between(self.low, self.high, written)})"
-
-
-def lead(daily: Floats, seed: int) -> Lead:
-    """A circular block bootstrap over dates. Whole dates are drawn, so instruments that move together stay together."""
-    days = len(daily)
-    total = float(daily.sum())
-    length = max(min(BLOCK, days // 4), 1)
-    running = np.concatenate([[0], daily, daily[:length]]).cumsum()
-    blocks = running[length : length + days] - running[:days]
-    count = -(-days // length)
-    drawn = blocks[np.random.default_rng([seed, 2]).integers(days, size=(RESAMPLES, count))].sum(axis=1)
-    # Scaled to the window's length, and widened by what blocks of one sample lose in variance.
-    misses = (drawn - total * count * length / days) * np.sqrt(days / (count * length) * days / max(days - length, 1))
-    low, high = (total + np.quantile(misses, [0.025, 0.975])).tolist()
-    return Lead(total, low, high, float(misses.std()))
-
-
-@dataclass(frozen=True)
 class Comparison:
     first: date
     last: date
@@ -62,14 +30,21 @@ class Comparison:
     months: int  # in which the arms differed
     over_off: Lead
     over_placebo: Lead
+    picks: Picks | None = None  # None in a result that an earlier release stored
 
     @classmethod
     def of(
-        cls, days: Sequence[date], differs: Sequence[tuple[date, bool]], leads: Sequence[Floats], seed: int
+        cls,
+        days: Sequence[date],
+        differs: Sequence[tuple[date, bool]],
+        leads: Sequence[Floats],
+        seed: int,
+        block: int = BLOCK,
     ) -> "Comparison":
         differing = [day for day, differed in differs if differed]
         months = len({(day.year, day.month) for day in differing})
-        return cls(days[0], days[-1], len(differs), len(differing), months, *(lead(each, seed) for each in leads))
+        over_off, over_placebo = (lead(each, seed, block) for each in leads)
+        return cls(days[0], days[-1], len(differs), len(differing), months, over_off, over_placebo)
 
     @property
     def is_thin(self) -> bool:

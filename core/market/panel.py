@@ -1,9 +1,10 @@
 """Many instruments' candles in one row, each after the other, with each day's most traded shares."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from core.store.connection import Store
 
 Rows = NDArray[np.intp]
 TURNOVER_DAYS = 120
+MARKET_SIZE = 200  # the most traded shares, which stand for the market
+ENOUGH_SHARES = 30  # on a day, for their mean or a rank among them to say anything
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,19 @@ class Panel:
         ]
         return np.cumsum(np.concatenate(is_after_one))
 
+    def through(self, day: date) -> "Panel":
+        """As it stood on that day: without later candles, or the instruments that list later."""
+        listed = [each for each in self.members if each.candles.count_through(day)]
+        return Panel([replace(each, candles=each.candles.through(day)) for each in listed])
+
+    def days_of(self, symbol: str, where: Mask) -> Days:
+        """The days of one instrument's rows among those marked."""
+        if symbol not in self.symbols:
+            return self.days[:0]
+        [place] = np.flatnonzero(self.symbols == symbol)
+        own = self.members[place].candles.days
+        return own[where[self.starts[place] : self.starts[place] + len(own)]]
+
     def last_rows(self, day: date) -> Rows:
         """Each instrument's last row up to `day`."""
         return self.starts + np.array([each.candles.count_through(day) - 1 for each in self.members], np.intp)
@@ -109,6 +125,12 @@ class Panel:
         """Whether each row's share was then among the most traded, by median turnover over 120 days."""
         return self._turnover_rank < count
 
+    def market(self, size: int = MARKET_SIZE) -> Mask:
+        """The rows of the most traded shares, on the days when there were enough of them to be a market."""
+        members = self.most_traded(size)
+        counts = np.bincount(self.day_number[members], minlength=self.day_number.max() + 1)
+        return members & (counts >= ENOUGH_SHARES)[self.day_number]
+
 
 @dataclass(frozen=True)
 class _Source:
@@ -133,3 +155,10 @@ def load(store: Store, symbols: Sequence[str]) -> Panel:
     revisions = dict(store.run("SELECT symbol, revision FROM series"))
     wanted = tuple((symbol, revisions[symbol]) for symbol in sorted(set(symbols)))
     return _loaded(_Source(wanted, missing_days.sessions(store), store))
+
+
+def has_enough_shares(store: Store) -> bool:
+    """Whether there could be a market at all. It reads no candle."""
+    long_enough = store.rows("SELECT symbol FROM series WHERE count > ?", TURNOVER_DAYS)
+    shares = (symbol for (symbol,) in long_enough if series.instrument(store, symbol).kind is Kind.SHARE)
+    return len(list(islice(shares, ENOUGH_SHARES))) == ENOUGH_SHARES

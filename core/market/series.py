@@ -18,7 +18,7 @@ from core.market.instruments import DEFAULTS, VIX, Instrument, Kind
 from core.store.connection import Store, upkeep_lock
 
 STAGED_AT_ONCE = 20_000
-KEPT_LOADED = 600  # series of about 150 kB
+KEPT_LOADED = 1200  # series of about 150 kB
 PUBLISHED = "import_id IN (SELECT id FROM imports WHERE published)"
 
 
@@ -78,6 +78,11 @@ def revision_of_all(store: Store) -> str | None:
     return store.meta("days_revision")
 
 
+def revisions(store: Store) -> str:
+    """Changes whenever any series does, in any way."""
+    return str(store.value("SELECT group_concat(revision) FROM series"))
+
+
 def touch(store: Store, symbol: str) -> None:
     store.run("UPDATE series SET revision = ? WHERE symbol = ?", uuid.uuid4().hex, symbol)
 
@@ -107,16 +112,29 @@ def set_lot(store: Store, symbol: str, lot: int | None) -> None:
     touch(store, symbol)
 
 
-def columns(store: Store, symbol: str, names: Sequence[str]) -> list[NDArray[Any]]:
-    """The days, then each column that is named."""
-    sql = f"SELECT {', '.join(['day', *names])} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
-    rows = np.fromiter(store.run(sql, symbol), [("day", "datetime64[D]"), *((name, "f8") for name in names)])
+def _shown(stored: Iterable[tuple[Any, ...]], names: Sequence[str]) -> list[NDArray[Any]]:
+    """Of rows in order of day and import, each day's newest."""
+    rows = np.fromiter(stored, [("day", "datetime64[D]"), *((name, "f8") for name in names)])
     is_newest = rows["day"] != np.append(rows["day"][1:], np.datetime64("NaT", "D"))
     return [rows[name][is_newest] for name in ("day", *names)]
 
 
+def columns(store: Store, symbol: str, names: Sequence[str]) -> list[NDArray[Any]]:
+    """The days, then each column that is named."""
+    sql = f"SELECT {', '.join(['day', *names])} FROM candles WHERE symbol = ? AND {PUBLISHED} ORDER BY day, import_id"
+    return _shown(store.run(sql, symbol), names)
+
+
 def load(store: Store, symbol: str) -> Candles:
     return Candles(*columns(store, symbol, COLUMNS))
+
+
+def latest(store: Store, symbol: str, through: date, count: int) -> Candles:
+    """The last `count` candles up to a day, without reading those before them."""
+    own = f"FROM candles WHERE symbol = ?1 AND day <= ?2 AND {PUBLISHED}"
+    first = f"SELECT min(day) FROM (SELECT DISTINCT day {own} ORDER BY day DESC LIMIT ?3)"
+    sql = f"SELECT day, {', '.join(COLUMNS)} {own} AND day >= ({first}) ORDER BY day, import_id"
+    return Candles(*_shown(store.run(sql, symbol, through.isoformat(), count), COLUMNS))
 
 
 @dataclass(frozen=True)

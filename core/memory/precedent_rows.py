@@ -19,6 +19,7 @@ from core.store.connection import Store, marks
 from core.technicals.definitions import Setup
 from core.technicals.regime import STATE_SIZE, BroadRegime
 from core.technicals.setups import BUILT_IN_NAMES
+from core.trading.market_results import DayResult
 from core.trading.trade import Trade
 
 REVISION = "precedents_revision"
@@ -37,6 +38,8 @@ ROW = np.dtype(
         ("is_set_apart", "?"),
         ("gain_in_atrs", "f8"),
         ("days_held", "f8"),
+        ("edge", "f8"),  # its R less what the same plan made in the whole market that day
+        ("edge_known_on", "datetime64[D]"),
         ("state", "<f8", STATE_SIZE),
     ]
 )
@@ -85,14 +88,29 @@ def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis:
         is_set_apart,
         gain,
         trade.days_held,
+        None,
+        None,
         vector,
     )
 
 
-def remove(store: Store, numbers: Sequence[int]) -> None:
-    """For lessons whose trades have changed. Every process then reads the rows afresh."""
-    store.db.conn.executemany("DELETE FROM precedents WHERE memory_id = ?", [(number,) for number in numbers])
+def set_edge(store: Store, number: int, market: DayResult | None) -> bool:
+    """From what its plan made in its day's market. Returns whether that changed the row."""
+    sql = """UPDATE precedents SET edge = r - ?1, edge_known_on = max(known_on, ?2)
+             WHERE memory_id = ?3 AND (edge IS NOT r - ?1 OR edge_known_on IS NOT max(known_on, ?2))"""
+    values = (market.r, market.known_on.isoformat()) if market else (None, None)
+    return bool(store.run(sql, *values, number).rowcount)
+
+
+def read_afresh(store: Store) -> None:
+    """Tells every process that rows have changed."""
     store.set_meta(REVISION, uuid.uuid4().hex)
+
+
+def remove(store: Store, numbers: Sequence[int]) -> None:
+    """For lessons whose trades have changed."""
+    store.db.conn.executemany("DELETE FROM precedents WHERE memory_id = ?", [(number,) for number in numbers])
+    read_afresh(store)
 
 
 def select(store: Store, where: str, *values: object) -> Rows:
@@ -132,6 +150,8 @@ def own_of(rows: Rows) -> Rows:
 
 def counted_once(rows: Rows) -> Rows:
     """One signal counts once: as the trader's first fair attempt at it, or else as its shadow or its replay."""
+    if (rows["provenance"] == b"replayed").all():  # a study keeps each signal once already
+        return chosen(rows, np.isfinite(rows["r"]))
     rows = chosen(rows, (rows["provenance"] != b"manual") & np.isfinite(rows["r"]))
     rows = rows.take(np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"])))
     repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])

@@ -10,7 +10,7 @@ import numpy as np
 from core.base import formats, intervals
 from core.base.intervals import Estimate
 from core.base.side import Side
-from core.market.candles import Floats
+from core.market.candles import Days, Floats
 from core.memory.drift import Drift, believed
 from core.memory.precedent_rows import Rows, are_in, chosen, counted_once, index_of, joined, known, own_of
 from core.store.connection import Store
@@ -23,6 +23,25 @@ TO_READ = 3
 
 
 @dataclass(frozen=True)
+class Edge:
+    """How much more the precedents made than the same plan did in the whole market on their days."""
+
+    members: Collection[int]  # those whose day's result is known
+    mean: Estimate
+
+    @property
+    def is_thin(self) -> bool:
+        return intervals.is_thin(len(self.members), self.mean.months)
+
+    def in_words(self, side: Side) -> str:
+        """As in "0.05 R better than any share bought on those days"."""
+        size, traded = formats.number(abs(self.mean.mean)), "bought" if side is Side.LONG else "sold short"
+        way = "better" if self.mean.mean > 0 else "worse"
+        compared = "about the same as" if size == formats.number(0) else f"{size}\N{NO-BREAK SPACE}R {way} than"
+        return f"{compared} any share {traded} on those days"
+
+
+@dataclass(frozen=True)
 class BaseRate:
     """How all the near precedents ended, after charges."""
 
@@ -32,6 +51,7 @@ class BaseRate:
     drift: Drift
     is_of_other_setups: bool = False  # today has none, so these are context and no evidence
     with_those_set_apart: "BaseRate | None" = None  # so that the gate cannot hide losses
+    edge: Edge | None = None  # with enough shares stored
 
     @property
     def count(self) -> int:
@@ -56,6 +76,11 @@ class BaseRate:
     @property
     def clearly_pays(self) -> bool:
         return self.is_evidence and self.mean_r.low > 0
+
+    @property
+    def deciding_edge(self) -> Edge | None:
+        """Its edge, where there is enough of it to decide by."""
+        return self.edge if self.edge and self.is_evidence and not self.edge.is_thin else None
 
     def __str__(self) -> str:
         return self.in_words("setups in like markets" if self.is_of_other_setups else "like this")
@@ -87,21 +112,31 @@ def _near(rows: Rows, state: Floats) -> Rows:
     return rows.take(close[distance(rows["state"][close], state) <= NEAR])
 
 
-def _base_rate(counted: Rows, is_of_other_setups: bool = False) -> BaseRate | None:
+def _edge(counted: Rows, months: Days, day: date) -> Edge | None:
+    is_known = counted["edge_known_on"] <= np.datetime64(day)
+    if not is_known.any():
+        return None
+    members = array("q", counted["number"][is_known].tobytes())
+    return Edge(members, intervals.mean_of(counted["edge"][is_known], months[is_known]))
+
+
+def _base_rate(counted: Rows, is_of_other_setups: bool, day: date) -> BaseRate | None:
     if not len(counted):
         return None
     r = counted["r"]
     days = counted["decided_on"].astype("datetime64[M]")
     estimates = intervals.share_of(r > 0, days), intervals.mean_of(r, days)
     drift = believed(counted["gain_in_atrs"], counted["days_held"], days)
-    return BaseRate(array("q", counted["number"].tobytes()), *estimates, drift, is_of_other_setups)
+    members = array("q", counted["number"].tobytes())
+    return BaseRate(members, *estimates, drift, is_of_other_setups, edge=_edge(counted, days, day))
 
 
-def _gated(rows: Rows, counted: Rows, is_of_other_setups: bool) -> BaseRate | None:
-    whole = _base_rate(counted, is_of_other_setups)
+def _gated(rows: Rows, counted: Rows, is_of_other_setups: bool, day: date = date.min) -> BaseRate | None:
+    """Edges count if they were known by `day`."""
+    whole = _base_rate(counted, is_of_other_setups, day)
     if not rows["is_set_apart"].any():
         return whole
-    rate = _base_rate(counted_once(chosen(rows, ~rows["is_set_apart"])), is_of_other_setups)
+    rate = _base_rate(counted_once(chosen(rows, ~rows["is_set_apart"])), is_of_other_setups, day)
     return replace(rate, with_those_set_apart=whole) if rate and whole and whole.members != rate.members else rate
 
 
@@ -127,7 +162,7 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     near = known(ever_near, snapshot.day, set_aside)
     counted = counted_once(near)
     nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
-    found = Precedents(_gated(near, counted, setup is None), tuple(nearest.tolist()))
+    found = Precedents(_gated(near, counted, setup is None, snapshot.day), tuple(nearest.tolist()))
     if not len(index.own):
         return found
     here = known(chosen(index.own, index.own["symbol"] == snapshot.symbol.encode()), today, set_aside)

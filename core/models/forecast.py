@@ -13,6 +13,7 @@ import pandas as pd
 from core.market.candles import Candles, Floats
 from core.models import baselines, cache, features, scores
 from core.models.cache import Models
+from core.models.direction import DirectionModel
 from core.models.features import HORIZON, Table
 from core.models.scores import Record
 
@@ -20,6 +21,7 @@ LEAST_HISTORY = 200
 RECORD_YEARS = 5
 OUTPUTS = ("p_up", "variance", "p10", "p90", "base_rate", "har")
 MOST_DRIVERS = 3
+NORMAL_P90 = 1.2816
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ class Forecast:
     usual_variance: float  # the last year's
     trained_through: date
     record: Record | None
+    is_fitted: bool = True
+
+    @classmethod
+    def without_models(cls, candles: Candles) -> "Forecast":
+        """An even chance and the last month's volatility, for when the signals are too many to fit models for."""
+        squares = np.maximum(features.daily_returns(candles[-251:])[1:] ** 2, features.LEAST_VARIANCE)
+        variance = float(squares[-22:].mean())
+        reach = NORMAL_P90 * math.sqrt(HORIZON * variance)
+        return cls(0.5, variance, -reach, reach, 0.5, float(squares.mean()), candles.day(-1), None, is_fitted=False)
 
     @property
     def daily_move(self) -> float:
@@ -84,6 +95,7 @@ class Forecaster:
         self._out = {name: np.full(len(candles), np.nan) for name in OUTPUTS}
         self._months = candles.days.astype("datetime64[M]")
         self._ready: set[int] = set()
+        self._chances: dict[int, Floats] = {}
 
     def _models(self, fitted_at: int) -> Models:
         return cache.fitted(self._table.known_at(fitted_at), self._folder)
@@ -120,6 +132,14 @@ class Forecaster:
         """Without the record, which needs the earlier years' models."""
         self._predict(index, index)
         return float(self._out["variance"][index])
+
+    def chance_of_a_rise(self, index: int) -> float:
+        """As `at` gives it, from the direction model alone."""
+        fitted_at = int(self._fitted_at[index])
+        if fitted_at not in self._chances:
+            model = DirectionModel.fit(self._table.known_at(fitted_at))
+            self._chances[fitted_at] = model.predict(self._table[fitted_at : fitted_at + 367])
+        return float(self._chances[fitted_at][index - fitted_at])
 
     def drivers(self, index: int) -> Drivers:
         models = self._models(int(self._fitted_at[index]))

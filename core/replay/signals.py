@@ -4,8 +4,8 @@ Memory is off while it decides, and every signal is followed whether advised or 
 on the order in which instruments are walked, and a setup that once lost can still clear its name.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
@@ -24,6 +24,7 @@ from core.timeline import Snapshot, Timeline
 from core.trading import fills
 from core.trading.contracts import obstacle
 from core.trading.funds import UNTOUCHED
+from core.trading.market_results import DayResult
 from core.trading.plans import Plan
 from core.trading.tape import Tape
 from core.trading.trade import STUDY, Trade
@@ -37,6 +38,7 @@ class Signal:
     forecast: Forecast
     evidence: Thesis
     trade: Trade
+    market: DayResult | None = field(default=None, kw_only=True)  # what that plan made in its day's market
 
     @property
     def brief(self) -> Brief:
@@ -66,16 +68,15 @@ def follow_plan(line: Timeline, plan: Plan, quantity: int, day: date, last: date
     return fills.follow(order, Tape.of(line, day, last))
 
 
-def _setup_days(line: Timeline, saved: Sequence[Definition], first: date, last: date) -> list[tuple[int, Definition]]:
+def _setup_days(line: Timeline, wanted: Sequence[Definition], first: date, last: date) -> list[tuple[int, Definition]]:
     """The index of each candle with a setup that can be held, and the setup. Oldest first.
 
-    Of the built-in setups, only the foremost on each side counts. Each of `saved` counts whatever else holds.
+    Of the built-in setups, only the foremost on each side counts. Each of the trader's counts whatever else holds.
     """
     start = max(LEAST_HISTORY - 1, line.candles.count_through(max(first, line.candles.day(0)) - ONE_DAY))
     end = line.candles.count_through(last)
     foremost = {side: line.leading(side, saved=False) for side in Side}
-    holding = {each: line.holds(each.when) for each in saved}
-    holding |= {each: foremost[each.side] == each.name for each in setups.BUILT_IN}
+    holding = {each: line.holds(each.when) if each.is_saved else foremost[each.side] == each.name for each in wanted}
     found = [
         (start + offset, each)
         for each, holds in holding.items()
@@ -96,17 +97,20 @@ def walk(
     first: date = date.min,
     last: date = date.max,
     already_ended: Mapping[tuple[date, Side, Setup], date] | None = None,
-    saved: Sequence[Definition] = (),
+    wanted: Sequence[Definition] = setups.BUILT_IN,
+    *,
+    with_models: bool = True,
+    only_on: Container[date] | None = None,
 ) -> Iterator[tuple[Signal, Hypothesis]]:
-    """Every signal of the built-in setups and of `saved` from `first` to `last`, with the hypothesis that planned it.
+    """Every signal of the `wanted` setups from `first` to `last`, with the hypothesis that planned it.
 
     A setup gives one trade at a time on each side, as a trader would hold them. `already_ended` gives the exit date
     of signals that an earlier walk followed, by day, side and setup; those are not worked out or returned again.
     """
     busy_until: dict[Definition, date] = {}
-    for index, setup in _setup_days(line, saved, first, last):
+    for index, setup in _setup_days(line, wanted, first, last):
         day = line.candles.day(index)
-        if day < busy_until.get(setup, day):
+        if day < busy_until.get(setup, day) or (only_on is not None and day not in only_on):
             continue
         history = line.as_of(day)
         if history.recent_jump:
@@ -115,7 +119,7 @@ def walk(
             busy_until[setup] = ended
             continue
         snapshot = _as_seen_for(history.snapshot(), setup)
-        brief = Brief(snapshot, history.forecast(), recall.NOTHING, UNTOUCHED, setup.side)
+        brief = Brief(snapshot, history.forecast(with_models=with_models), recall.NOTHING, UNTOUCHED, setup.side)
         hypothesis = decide(brief)
         trade = follow_plan(line, hypothesis.plan, hypothesis.size.quantity, day, last)
         # A trade that waits at a jump or a missing day never ends, and must not hold up the years after it.

@@ -3,27 +3,27 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import islice
 
 from core.base import formats
 from core.base.clock import ONE_DAY
 from core.base.progress import Progress, unreported
 from core.base.side import Side
-from core.market import calendar, fingerprints, series
+from core.market import calendar, fingerprints, panel, series
 from core.market.candles import Candles
 from core.memory import confounders, lessons
+from core.memory.hindsight import outbox
 from core.memory.thesis import Thesis, insert_trade
 from core.models.forecast import LEAST_HISTORY
-from core.replay import signals, withdrawal
+from core.replay import edges, signals, withdrawal, workers
 from core.store.connection import Store
 from core.technicals import setup_rows
-from core.technicals.setups import BUILT_IN_NAMES
-from core.timeline import Timeline
+from core.technicals.setups import BUILT_IN, BUILT_IN_NAMES
 from core.trading import excursions, trade_rows
 from core.trading.trade import STUDY, Trade
 from core.workspace import Workspace
 
 BATCH = 100
+WORTH_WORKERS = 20  # instruments
 
 
 @dataclass(frozen=True)
@@ -52,27 +52,53 @@ def _with_events(store: Store, signal: signals.Signal) -> Thesis:
     return replace(signal.evidence, confounders=confounders.found(coming, (), ()))
 
 
-def _study_one(workspace: Workspace, line: Timeline, progress: Callable[[float], None]) -> int:
-    store, symbol = workspace.store, line.instrument.symbol
+@dataclass(frozen=True)
+class _Replayed:
+    """An instrument's closed trades that are not stored yet, and the candles that they were made on."""
+
+    revision: str | None
+    candles: Candles
+    trades: list[tuple[Trade, Thesis]]
+
+
+def _replayed(workspace: Workspace, symbol: str) -> _Replayed:
+    """A whole market has too many signals to fit models for, and its edges are those of the usual plan."""
+    store = workspace.store
+    with_models = not panel.has_enough_shares(store)
+    revision = series.revision(store, symbol)
+    line = workspace.timeline(symbol)
     rows = store.run(
         "SELECT decided_on, side, setup, seen_through FROM trades WHERE book = ? AND symbol = ? AND status = 'closed'",
         STUDY,
         symbol,
     )
     ended = {(date.fromisoformat(day), Side(side), setup): date.fromisoformat(left) for day, side, setup, left in rows}
-    closed = (signal for signal, _ in signals.walk(line, already_ended=ended, saved=line.saved) if signal.trade.exit)
+    found = signals.walk(line, already_ended=ended, wanted=(*line.saved, *BUILT_IN), with_models=with_models)
     has_events = bool(calendar.select(store, "TRUE"))
+    closed = [
+        (signal.trade, _with_events(store, signal) if has_events else signal.evidence)
+        for signal, _ in found
+        if signal.trade.exit
+    ]
+    return _Replayed(revision, line.candles, closed)
+
+
+def _keep(workspace: Workspace, symbol: str, replayed: _Replayed, progress: Callable[[float], None]) -> int:
+    store = workspace.store
     added = 0
-    while batch := list(islice(closed, BATCH)):
+    for start in range(0, len(replayed.trades), BATCH):
         with store.write():
+            if series.revision(store, symbol) != replayed.revision:
+                break
             standing = {*BUILT_IN_NAMES, *(each.label for each in setup_rows.current(store))}
-            for signal in batch:
-                if signal.evidence.setup not in standing:  # changed or removed since the study began
-                    continue
-                evidence = _with_events(store, signal) if has_events else signal.evidence
-                added += learn(store, signal.trade, evidence, line.candles)
-        progress(line.candles.count_through(batch[-1].trade.decided_on) / len(line.candles))
+            for trade, evidence in replayed.trades[start : start + BATCH]:
+                if evidence.setup in standing:  # or it was changed or removed since the study began
+                    added += learn(store, trade, evidence, replayed.candles)
+        progress(min((start + BATCH) / len(replayed.trades), 1))
+    if series.revision(store, symbol) != replayed.revision:  # its candles changed meanwhile
+        return added + _keep(workspace, symbol, _replayed(workspace, symbol), progress)
     withdrawal.carry_marks(workspace, symbol)
+    fingerprints.set_needs_study(store, symbol, False)
     return added
 
 
@@ -81,28 +107,36 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
 
     Work is saved as it goes, and a second run adds only what is new.
     """
-    named = [workspace.timeline(symbol).instrument.symbol for symbol in symbols]
-    wanted = list(dict.fromkeys(named)) or series.symbols(workspace.store)
+    store = workspace.store
+    wanted = list(dict.fromkeys(map(workspace.tradable_symbol, symbols))) or series.symbols(store)
     result = Studied()
-    saved = setup_rows.current(workspace.store)
-    withdrawal.watch_series_of(workspace.store, saved)
-    counts = {each.symbol: each.count for each in series.catalogue(workspace.store)}
-    for position, symbol in enumerate(wanted):
-
-        def report(share: float, position: int = position, symbol: str = symbol) -> None:
-            progress((position + share) / len(wanted), f"Studying {symbol} ({position + 1} of {len(wanted)})")
-
-        report(0)
+    saved = setup_rows.current(store)
+    withdrawal.watch_series_of(store, saved)
+    withdrawal.follow_the_market(workspace)
+    counts = {each.symbol: each.count for each in series.catalogue(store)}
+    for symbol in wanted:
         if counts[symbol] < LEAST_HISTORY:
             have = formats.count(counts[symbol], "candle")
             result.skipped[symbol] = f"{symbol} has {have}, and a study needs {LEAST_HISTORY}. Import more."
-        else:
-            result.added[symbol] = _study_one(workspace, workspace.timeline(symbol), report)
-        fingerprints.set_needs_study(workspace.store, symbol, False)
-    if set(wanted) >= set(series.symbols(workspace.store)):
-        with workspace.store.write():
+            fingerprints.set_needs_study(store, symbol, False)
+    long_enough = [symbol for symbol in wanted if symbol not in result.skipped]
+    walks = workers.each_of(workspace, long_enough, _replayed, is_long=len(long_enough) >= WORTH_WORKERS)
+    for position, symbol in enumerate(long_enough):
+
+        def report(share: float, position: int = position, symbol: str = symbol) -> None:
+            count = len(long_enough)
+            progress((position + share) / count, f"Studying {symbol} ({position + 1} of {count})")
+
+        report(0)
+        result.added[symbol] = _keep(workspace, symbol, next(walks), report)
+        outbox.leave_out_surplus(store)
+    if set(wanted) >= set(series.symbols(store)):
+        with store.write():
             for each in saved:
-                setup_rows.set_studied(workspace.store, each, True)
+                setup_rows.set_studied(store, each, True)
+    if edges.edges_are_behind(workspace):
+        progress(1, "Comparing each trade with its day's market")
+        edges.measure_edges(workspace)
     return result
 
 

@@ -1,15 +1,19 @@
 """Replayed lessons go when the candles that they were learned from change. The next study learns them anew."""
 
+import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from core.market import fingerprints, series
+import numpy as np
+
+from core.market import fingerprints, panel, series
 from core.memory import corrections, precedent_rows, records
 from core.memory.corrections import Change
 from core.memory.records import MemoryStatus
 from core.store.connection import Store
-from core.technicals import setup_rows
+from core.technicals import conditions, setup_rows
 from core.technicals.definitions import Definition
 from core.trading import fills, rerun, trade_rows
 from core.trading.tape import Tape
@@ -69,6 +73,32 @@ def withdraw_since(store: Store, symbol: str, since: date) -> None:
         if symbol in setup.other_series and since < date.max:
             _withdraw(store, f"The candles of {symbol} changed.", OF_A_SETUP, STUDY, setup.label, since.isoformat())
             setup_rows.set_studied(store, setup, False)
+
+
+def _signals_by_day(workspace: Workspace, setup: Definition) -> dict[str, float]:
+    """A number for each day that changes with the shares in which the setup enters or leaves."""
+    whole = panel.load(workspace.store, series.symbols(workspace.store))
+    names = np.array([zlib.crc32(symbol.encode()) for symbol in whole.symbols.tolist()])
+    texts = filter(None, (setup.when, setup.plan.exit_when))
+    holds = sum(
+        conditions.parse(text).holds_across(whole, workspace.market) * weight for weight, text in enumerate(texts, 1)
+    )
+    days, which = np.unique(whole.days, return_inverse=True)
+    return dict(zip(days.astype(str).tolist(), np.bincount(which, holds * names[whole.owner]).tolist(), strict=True))
+
+
+def follow_the_market(workspace: Workspace) -> None:
+    """Any share can move a rank or breadth, so a setup that reads them loses its lessons from the first day changed."""
+    store = workspace.store
+    for setup in setup_rows.current(store):
+        if setup.reads_the_market and series.symbols(store):
+            key = f"signals of {setup.label}"
+            then, now = json.loads(store.meta(key) or "{}"), _signals_by_day(workspace, setup)
+            with store.write():
+                if changed := [day for day in then if then[day] != now.get(day, 0)]:
+                    _withdraw(store, "The market's shares changed.", OF_A_SETUP, STUDY, setup.label, min(changed))
+                    setup_rows.set_studied(store, setup, False)
+                store.set_meta(key, json.dumps(now))
 
 
 def withdraw_setup(store: Store, setup: Definition) -> None:

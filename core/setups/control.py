@@ -8,10 +8,9 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from core.market.candles import Floats
-from core.market.panel import Panel, Rows
+from core.market.panel import ENOUGH_SHARES, Panel, Rows
 
 SHORTEST_BLOCK, HOLDS_IN_A_BLOCK, LEAST_BLOCKS = 30, 3, 4  # the first in calendar days
-ENOUGH_SHARES = 30  # on a usual day, for the day's mean to stand for the market
 
 
 class Control(StrEnum):

@@ -14,10 +14,11 @@ from core.base.errors import Refusal
 from core.base.side import Side
 from core.market import panel as panels
 from core.market import series
-from core.market.candles import Candles, Mask
+from core.market.candles import Mask
 from core.market.panel import TURNOVER_DAYS, Panel, Rows
 from core.setups.control import Sample
 from core.technicals import conditions
+from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition, ExitPlan
 from core.trading import array_trades
 from core.trading.array_trades import Fills, Trader
@@ -38,25 +39,8 @@ class Scope:
     book: Book | None = None  # a practice book sees nothing after its date
 
 
-@dataclass(frozen=True)
-class _Others:
-    """The other series that a condition reads, as the key of a cache."""
-
-    stored: tuple[tuple[str, Candles], ...]
-
-    def candles(self, symbol: str) -> Candles | None:
-        return dict(self.stored).get(symbol)
-
-
-@lru_cache(maxsize=8)
-def _holds(panel: Panel, text: str, others: _Others) -> Mask:
-    condition = conditions.parse(text)
-    return np.concatenate([condition.holds(conditions.Evaluator(each.candles, others)) for each in panel.members])
-
-
-def _others(workspace: Workspace, text: str) -> _Others:
-    symbols = sorted(workspace.computable(text).other_series) if text else []
-    return _Others(tuple((symbol, series.cached(workspace.store, symbol)) for symbol in symbols))
+def _others(workspace: Workspace, text: str) -> Sources:
+    return workspace.computable(text).sources(workspace.market) if text else Sources()
 
 
 def _last_third_from(workspace: Workspace) -> date:
@@ -117,7 +101,7 @@ class Ground:
 
     def holds(self, workspace: Workspace, text: str) -> Mask:
         """On every row. Refused if it reads a series that is not stored."""
-        return _holds(self.panel, conditions.parse(text).text, _others(workspace, text))
+        return workspace.computable(text).holds_across(self.panel, workspace.market)
 
     def trader(self, side: Side) -> Trader:
         return array_trades.trader(self.panel, side)
@@ -142,9 +126,9 @@ def _days_drawn(ground: Ground, side: Side, most: int | None) -> Rows:
 
 
 @lru_cache(maxsize=4)
-def _every_day(ground: Ground, side: Side, plan: ExitPlan, others: _Others, most: int | None) -> Sample:
+def _every_day(ground: Ground, side: Side, plan: ExitPlan, others: Sources, most: int | None) -> Sample:
     trader = ground.trader(side)
-    exit_holds = _holds(ground.panel, plan.exit_when, others) if plan.exit_when else None
+    exit_holds = conditions.parse(plan.exit_when).holds_across(ground.panel, others) if plan.exit_when else None
     fills = trader.fills(_days_drawn(ground, side, most), plan, ground.last, exit_holds)
     ended = fills[fills.has_ended]
     return Sample(ended.signal, trader.results(ended, with_charges=ground.with_charges).r)

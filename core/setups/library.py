@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market import series
+from core.market import panel, series
 from core.replay import withdrawal
 from core.technicals import conditions, definitions, setup_rows, setups
 from core.technicals.definitions import Definition
@@ -99,4 +99,6 @@ def remove_setup(workspace: Workspace, name: str) -> Definition:
 def missing_series(workspace: Workspace, setup: Definition) -> str | None:
     """Says so if it reads a series that is not stored, and so cannot hold."""
     missing = [symbol for symbol in sorted(setup.other_series) if workspace.market.candles(symbol) is None]
+    if setup.reads_the_market and not panel.has_enough_shares(workspace.store):
+        missing.append(f"at least {panel.ENOUGH_SHARES} shares")
     return f"It cannot hold until you have prices for {', '.join(missing)}." if missing else None

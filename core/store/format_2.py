@@ -169,6 +169,17 @@ CREATE TABLE setups (
 );
 CREATE TABLE setup_tries (fingerprint TEXT PRIMARY KEY, saw_last_third INTEGER NOT NULL)
 """
+MARKET = """
+ALTER TABLE precedents ADD COLUMN edge REAL;
+ALTER TABLE precedents ADD COLUMN edge_known_on TEXT;
+CREATE TABLE alerts (
+    id INTEGER PRIMARY KEY,
+    symbol TEXT NOT NULL,
+    condition TEXT NOT NULL,
+    set_on TEXT NOT NULL,
+    UNIQUE (symbol, condition)
+)
+"""
 ITS_TRADE = "coalesce(new.trade_id, json_extract(new.details, '$.trades[0]'))"  # a lesson's, or a habit's first
 # Whatever a habit rests on counts as a change to its book: each event, and the trade that it is about.
 HABIT_SOURCES = {
@@ -197,7 +208,7 @@ def upgrade(db: Database) -> None:
     for name in triggers:
         db.execute(f"DROP TRIGGER {name}")
     _list_regimes(db)
-    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES, CORRECTIONS, HABITS, SETUPS]).split(";"):
+    for statement in ";".join([TYPED_REGIMES, TYPED_TRADES, CORRECTIONS, HABITS, SETUPS, MARKET]).split(";"):
         db.execute(statement)
     format_2_plans.fill_in(db)
     for statement in triggers.values():

@@ -22,7 +22,14 @@ from core.teaching.correct_memory import (
     resting_on,
 )
 from core.teaching.recurring_mistakes import mark_summary_wrong, recurring_mistakes, restore_summary
-from core.teaching.search import corrections_of, count_memories, foldings, search_hindsight, synthesis_of
+from core.teaching.search import (
+    corrections_of,
+    count_memories,
+    foldings,
+    is_kept_from_hindsight,
+    search_hindsight,
+    synthesis_of,
+)
 from core.teaching.statements import (
     Contradiction,
     add_rule,

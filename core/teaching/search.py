@@ -7,7 +7,7 @@ from core.base import deadline
 from core.base.errors import ServiceError
 from core.memory import corrections, lessons, notes, observations, records
 from core.memory.corrections import Correction
-from core.memory.hindsight import synthesis, tags
+from core.memory.hindsight import outbox, synthesis, tags
 from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
@@ -147,3 +147,8 @@ def foldings(workspace: Workspace, limit: int, memory: Memory | None = None) -> 
     """The log of consolidation, newest first."""
     _bring_up_to_date(workspace)
     return observations.foldings(workspace.store, limit, memory)
+
+
+def is_kept_from_hindsight(workspace: Workspace, memory: Memory) -> bool:
+    """Whether it is one of a whole market's replayed lessons, most of which stay in the journal alone."""
+    return outbox.is_surplus(workspace.store, memory)

@@ -80,6 +80,11 @@ class Definition:
             *(conditions.parse(text).other_series for text in (self.when, self.plan.exit_when) if text)
         )
 
+    @property
+    def reads_the_market(self) -> bool:
+        """Whether its entry or its exit uses breadth or a rank."""
+        return any(conditions.parse(text).node.reads_the_market for text in (self.when, self.plan.exit_when) if text)
+
 
 def name_of(label: Setup) -> str:
     """Without its version."""

@@ -8,7 +8,7 @@ from core.base.money import rounded
 from core.base.side import Side
 from core.market.candles import Candle
 from core.market.instruments import Instrument
-from core.technicals.definitions import ExitPlan
+from core.technicals.definitions import Definition, ExitPlan
 from core.timeline import Snapshot
 from core.trading.contracts import Contract, contract_for, obstacle
 from core.trading.tactics import Tactics, levels_in_words
@@ -53,6 +53,11 @@ def styles_for(snapshot: Snapshot, side: Side) -> dict[str, ExitPlan]:
     """The exit plans to choose from. A setup of the trader's own brings the only one."""
     setup = snapshot.leading(side)
     return {OWN: setup.plan} if setup and setup.is_saved else STYLES
+
+
+def exit_plan_of(setup: Definition | None, hold: int) -> ExitPlan:
+    """That of a replayed trade: its setup's if that is the trader's own, or else the style with this holding time."""
+    return setup.plan if setup and setup.is_saved else next(each for each in STYLES.values() if each.hold == hold)
 
 
 def build(snapshot: Snapshot, side: Side, style: str) -> Plan:

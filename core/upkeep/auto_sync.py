@@ -11,7 +11,7 @@ from core.base.progress import Progress
 from core.market import series
 from core.market.instruments import VIX
 from core.prices.yahoo_sync import Refreshed, follows_yahoo, refresh
-from core.replay import studies
+from core.replay import edges, studies
 from core.upkeep import jobs
 from core.upkeep.jobs import Job
 from core.workspace import Workspace
@@ -100,3 +100,11 @@ def keep_studies_fresh(workspace: Workspace) -> None:
             return f"Studied {formats.some_of(symbols, 5)} again, after a change to candles or setups: {added}."
 
         jobs.start_job(workspace, study_again)
+    elif edges.edges_are_behind(workspace):
+
+        def measure_again(progress: Progress) -> str:
+            progress(0, "Comparing each remembered trade with its day's market")
+            edges.measure_edges(workspace)
+            return "Remembered trades are compared with the market again, after a change to candles."
+
+        jobs.start_job(workspace, measure_again)

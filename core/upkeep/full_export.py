@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from core.base.spreadsheets import as_csv
 from core.journal import export
 from core.lab import experiments
 from core.prices import catalogue
@@ -36,7 +37,7 @@ def export_everything(workspace: Workspace, path: Path, *, force: bool = False) 
         for (table,) in store.rows(TABLES):
             cursor = store.run(f"SELECT * FROM {table}")
             rows = ([cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in cursor)
-            archive.writestr(f"tables/{table}.csv", export.as_csv([name for name, *_ in cursor.description], rows))
+            archive.writestr(f"tables/{table}.csv", as_csv([name for name, *_ in cursor.description], rows))
         for number in [each.id for each in experiments.list_experiments(workspace) if each.verdict]:
             archive.writestr(f"experiments/{number}.html", experiments.experiment_html(workspace, number))
             archive.writestr(f"experiments/{number}.csv", experiments.experiment_csv(workspace, number))

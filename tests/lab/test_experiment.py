@@ -15,7 +15,8 @@ import pytest
 import core
 from core import timeline
 from core.lab import offers, placebo, running, scratch_memory, verdict
-from core.lab.verdict import Comparison, Lead
+from core.lab.leads import Lead
+from core.lab.verdict import Comparison
 from core.market import series
 from core.memory import precedents
 from core.replay import studies

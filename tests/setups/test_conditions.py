@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +11,28 @@ import pytest
 import talib
 
 import core
-from core.market import simulated
+from core.market import simulated, standings
+from core.market.instruments import Instrument
+from core.market.panel import Member, Panel
 from core.technicals import conditions
 from core.technicals.conditions import CannotCompute, Evaluator, NotUnderstood, parse
 from core.technicals.conditions.functions import COUNTS, FUNCTIONS
-from tests.desks import candles, cli, cli_json, made_up
+from tests.desks import candles, cli, cli_json, made_up, shares
 
 HISTORY = made_up(count=600)
 INDEX = simulated.simulate()["SIM-INDEX"]
 
 
+MARKET = Panel([Member(Instrument(name), replace(each, days=HISTORY.days)) for name, each in shares(32, 600).items()])
+
+
 class Others:
     def __init__(self, last=None):
         self.index = INDEX.through(last) if last else INDEX
+        self.market = MARKET.through(last) if last else MARKET
+
+    def standings(self):
+        return standings.of(self.market)
 
     def candles(self, symbol):
         return self.index

@@ -15,6 +15,7 @@ TERMS = {
     "Lead over memory off (95%)": "Memory's net R less that without it, and the range that chance allows.",
     "Lead over the placebo (95%)": "Above zero only if memory picks what to skip better than chance does.",
     "Detectable": "The smallest true lead that this run would have found four times in five.",
+    "Picks against the same day's (95%)": "Memory's picks less as many of each day's signals, picked at random.",
     "Net R": "The sum of results after charges, where 1 R is what a full-size trade risks.",
     "Return": "Over the whole window, on all the books' capital.",
     "Drawdown": "The deepest fall from a high in equity.",
@@ -63,6 +64,9 @@ def show(report: core.ExperimentReport, head: DeltaGenerator) -> None:
         )
     style = {"helps": "big gain", "hurts": "big loss"}.get(whole.verdict, "big")
     markup.show(markup.tag("div", whole.verdict.capitalize(), style=style), report.meaning)
+    if whole.picks and not whole.picks.is_thin:
+        style = {"better": "big gain", "worse": "big loss"}.get(whole.picks.verdict, "big")
+        markup.show(markup.tag("div", f"Its picks: {whole.picks.verdict}", style=style), report.on_picks)
     _table(report.periods, 2)
     _table(report.arms, 1)
     markup.show(markup.tag("ul", *(markup.tag("li", line) for line in report.caveats), style="quiet"))

@@ -1,5 +1,6 @@
 """The Lab's second question: starting an experiment, following it, and choosing one to read."""
 
+from dataclasses import replace
 from datetime import date
 
 import streamlit as st
@@ -32,6 +33,13 @@ def _design(symbols: list[str]) -> core.Design:
         start = USUAL_START if begins < USUAL_START < stop else begins
         first = st.date_input("From", start, begins, ends, format="DD/MM/YYYY", width=130)
         last = st.date_input("To", stop, begins, ends, format="DD/MM/YYYY", width=130)
+        most_traded = None
+        if len(symbols) >= core.scan.ENOUGH_SHARES:
+            usual = core.scan.MARKET_SIZE if len(symbols) > core.scan.MARKET_SIZE else None
+            about = "On each day, only so many of the shares, by their turnover until then."
+            most_traded = st.number_input("Most traded", 1, 5000, usual, 50, placeholder="All", width=150, help=about)
+        saved = {each.label: each for each in core.setups.saved_setups(workspace)}
+        labels = st.multiselect("Setups", saved, placeholder="Yours and the built-in ones", width=260) if saved else []
         seed = st.number_input(
             "Seed", 0, 10**6, width=130, help="The same seed repeats the placebo and the intervals exactly."
         )
@@ -49,7 +57,8 @@ def _design(symbols: list[str]) -> core.Design:
             disabled=not workspace.bank,
             help="Needs Hindsight, in Settings. It is much slower, and only Groq acts on it.",
         )
-    return core.Design(tuple(chosen), first, last, seed, charges, groq, hindsight)
+    design = core.Design(tuple(chosen), first, last, seed, charges, groq, hindsight, most_traded=most_traded)
+    return replace(design, setups=tuple(saved[label] for label in labels), built_in=not labels)
 
 
 def _form(symbols: list[str], made: int) -> None:

@@ -101,6 +101,11 @@ def with_and_without(analysis: core.Analysis) -> None:
     markup.show(markup.table(rows, ("By the rules analyst", "With memory", "Without memory; your rules still hold")))
 
 
+def _against_the_market(analysis: core.Analysis) -> str:
+    edge = analysis.base_rate.deciding_edge if analysis.base_rate else None
+    return f"That is {edge.in_words(analysis.hypothesis.plan.side)} ({edge.mean.ends()})." if edge else ""
+
+
 def remembered(analysis: core.Analysis) -> None:
     """The base rate, and what memory and the latest correction did to the decision."""
     workspace = session.workspace()
@@ -121,6 +126,7 @@ def remembered(analysis: core.Analysis) -> None:
         markup.show(
             markup.tag("b", "Remembered:", title="Ranges are 95% intervals. 1 R is the amount risked."),
             f"{rate}.",
+            _against_the_market(analysis),
             markup.chip("thin evidence", "warning") if rate.is_thin else "",
             markup.quiet(f"With those set apart by the gate: {rate.with_those_set_apart}.")
             if rate.with_those_set_apart
@@ -136,7 +142,7 @@ def _in_hindsight(memory_id: str) -> None:
     """Redrawn on a timer, since Hindsight is told after the page has been drawn."""
     workspace = session.workspace()
     memory = core.get_memory(workspace, memory_id)
-    if workspace.bank:
+    if workspace.bank and not core.teaching.is_kept_from_hindsight(workspace, memory):
         settled = "In Hindsight" if memory.status is core.MemoryStatus.ACTIVE else "Withdrawn from Hindsight"
         markup.show(
             markup.chip("Not yet in Hindsight", "warning") if memory.is_waiting else markup.chip(settled, "done")

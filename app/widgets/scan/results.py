@@ -1,4 +1,4 @@
-"""The scan's progress and its table."""
+"""What is scanned, and the scan's progress."""
 
 from pathlib import Path
 
@@ -6,9 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.desk import setup_records
-from app.widgets.shared import form_keys, job_progress, paging
-from core import formats
+from app.widgets.shared import form_keys, job_progress
 
 
 def edit_watchlist() -> None:
@@ -60,77 +58,3 @@ def result(everything: bool) -> core.Scan | None:
         del state["cancelled scan"]
         st.rerun()
     return None
-
-
-def _plan(row: core.Sighting) -> str:
-    plan = row.ticket.plan
-    size = row.ticket.size
-    reason = markup.quiet(markup.cited(size.reason))
-    if not size.quantity:
-        return reason
-    instead = f" of {plan.symbol}" if plan.symbol != row.snapshot.symbol else ""
-    return markup.stacked(
-        f"{plan.side} {plan.contract.in_words(size.quantity)}{instead}, {plan.hold} days",
-        markup.quiet(str(plan)),
-        reason if row.hypothesis.advised else "",
-    )
-
-
-def _row(row: core.Sighting, for_all: set[core.scan.Event]) -> tuple[str, ...]:
-    idea = row.hypothesis
-    snapshot = row.snapshot
-    plan = row.ticket.plan
-    verdict = (
-        markup.tag("b", markup.signed(plan.side.upper(), plan.side.sign)) if idea.advised else markup.quiet("No trade")
-    )
-    others = [core.setups.title(each) for each in snapshot.holding if each != snapshot.leading(plan.side)]
-    notes = [markup.chip(row.doubt, "warning") if row.doubt else markup.quiet(formats.day(snapshot.day))]
-    notes += ([markup.chip("in your book")] if row.is_held else []) + markup.event_chips(
-        [each for each in row.events if each not in for_all]
-    )
-    return (
-        markup.stacked(
-            markup.tag("b", markup.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
-            markup.join(
-                formats.number(snapshot.close),
-                markup.signed(formats.percent(snapshot.change, 1, signed=True), round(snapshot.change, 3)),
-            ),
-        ),
-        markup.tag(
-            "div", markup.stacked(verdict, markup.quiet(f"{idea.confidence} confidence")), title=" ".join(idea.evidence)
-        ),
-        markup.stacked(
-            f"{plan.side} {idea.setup}" if idea.setup else markup.quiet("No setup"),
-            markup.quiet(f"also {', '.join(others)}") if others else "",
-            markup.quiet(str(snapshot.regime)),
-        ),
-        _plan(row) if idea.setup else "",
-        setup_records.rate(row.base_rate) if idea.setup else "",
-        markup.stacked(*notes),
-    )
-
-
-def show(found: core.Scan) -> None:
-    for_all = {
-        each for row in found.rows[:1] for each in row.events if all(each in other.events for other in found.rows)
-    }
-    shared = markup.event_chips(sorted(for_all, key=lambda each: each.day))
-    markup.show(markup.tag("div", found.headline, style="big"), found.market, *shared)
-    table = st.container()
-    shown = found.rows[paging.first_row(len(found.rows), "scan") :][: paging.PAGE]
-    head = (
-        "Instrument",
-        "Verdict",
-        "Setup and regime",
-        "Best plan",
-        "Remembered, after charges",
-        "Prices and events",
-    )
-    with table:
-        if shown:
-            markup.show(markup.table((_row(row, for_all) for row in shown), head))
-    if found.passed_over:
-        with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
-            markup.show(markup.stacked(*found.passed_over.values()))
-    if any(row.hypothesis.setup for row in found.rows) and not core.replay.studied(session.workspace()):
-        markup.show("Nothing is remembered until you", markup.link("study history", "data"))

@@ -11,12 +11,14 @@ from core.base.errors import ServiceError
 from core.memory import notes, observations, records
 from core.memory.hindsight import tags
 from core.memory.hindsight.bank import Bank
-from core.memory.records import Memory, MemoryKind, MemoryStatus, Urgency
+from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store import private_files
 from core.store.connection import Row, Store
 
 BATCH = 10
 LONGEST_CALL = 30.0
+MOST_REPLAYED = 5000  # lessons; a whole market has a hundred thousand, which would crowd out the trader's own
+REPLAYED = "kind = 'outcome' AND provenance = 'replayed'"
 NOTES_RETAGGED = "standing_notes_retagged"
 
 
@@ -42,6 +44,25 @@ def last_failure(store: Store) -> str | None:
     return failure
 
 
+def _last_replayed_to_send(store: Store) -> int | None:
+    sql = f"SELECT id FROM memories WHERE {REPLAYED} AND status = 'active' ORDER BY id LIMIT 1 OFFSET ?"
+    number: int | None = store.value(sql, MOST_REPLAYED - 1)
+    return number
+
+
+def is_surplus(store: Store, memory: Memory) -> bool:
+    is_replayed = memory.kind is MemoryKind.OUTCOME and memory.provenance is Provenance.REPLAYED
+    return is_replayed and memory.number > (_last_replayed_to_send(store) or memory.number)
+
+
+def leave_out_surplus(store: Store) -> None:
+    """Keeps back the replayed lessons after the first few thousand. What the trader says of one still goes."""
+    if last := _last_replayed_to_send(store):
+        its = f"SELECT 1 FROM memories WHERE id = memory_id AND {REPLAYED} AND (urgency = ? OR status = 'withdrawn')"
+        with store.write():
+            store.run(f"DELETE FROM outbox WHERE memory_id > ? AND EXISTS ({its})", last, Urgency.REPLAYED)
+
+
 def resend_all(store: Store) -> None:
     """For a bank that has none of the journal."""
     with store.write():
@@ -53,6 +74,7 @@ def resend_all(store: Store) -> None:
             Urgency.OWN,
         )
         store.run("UPDATE syntheses SET state = 'waiting' WHERE state = 'no_model'")
+        leave_out_surplus(store)
 
 
 def _resend_standing_notes(store: Store) -> None:

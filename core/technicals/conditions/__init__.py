@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from core.base import formats
 from core.base.errors import Refusal
 from core.market.candles import Mask
+from core.market.panel import Panel
 from core.technicals.conditions import certainty, grammar, writing
 from core.technicals.conditions.building import Builder
 from core.technicals.conditions.errors import LONGEST_TEXT, CannotCompute, NotUnderstood
-from core.technicals.conditions.evaluation import NO_MARKET, Evaluator, Market
+from core.technicals.conditions.evaluation import NO_MARKET, Evaluator, Market, Sources
 from core.technicals.conditions.nodes import COMPARISONS, Node, Operation, Series
 
 __all__ = [
@@ -20,6 +23,7 @@ __all__ = [
     "Evaluator",
     "Market",
     "NotUnderstood",
+    "Sources",
     "parse",
     "sign_in_words",
     "value_in_words",
@@ -47,6 +51,11 @@ class Condition:
     def other_series(self) -> frozenset[str]:
         return frozenset(each.symbol for each in self.node.walk() if isinstance(each, Series))
 
+    def sources(self, market: Market) -> Sources:
+        """What it reads beyond an instrument's own candles."""
+        series = tuple((symbol, market.candles(symbol)) for symbol in sorted(self.other_series))
+        return Sources(series, market.standings() if self.node.reads_the_market else None)
+
     @property
     def is_constant(self) -> bool:
         """Whether it always holds, or never can. Its first notes then say why."""
@@ -68,6 +77,15 @@ class Condition:
         """At each close. Where it cannot be known, as before an average has enough candles, it does not hold."""
         known: Mask = evaluator.values(self.node) == 1
         return known
+
+    def holds_across(self, panel: Panel, market: Market) -> Mask:
+        """On every row."""
+        return _across(Condition(self.node), panel, self.sources(market))
+
+
+@lru_cache(maxsize=8)
+def _across(condition: Condition, panel: Panel, sources: Sources) -> Mask:
+    return np.concatenate([condition.holds(Evaluator(each.candles, sources)) for each in panel.members])
 
 
 def _within_limit(text: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from typing import Protocol
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from core.market import backdrop
 from core.market.candles import Candles, Floats, Mask
+from core.market.standings import Standings
 from core.technicals import indicators
 from core.technicals.conditions import functions, grammar, nodes
 from core.technicals.conditions.building import Builder
@@ -33,13 +35,25 @@ class Market(Protocol):
     def candles(self, symbol: str) -> Candles | None:
         """Another series, if it is stored."""
 
-
-class _NoMarket:
-    def candles(self, symbol: str) -> None:
-        return None
+    def standings(self) -> Standings | None:
+        """The whole market's, if enough shares are stored."""
 
 
-NO_MARKET: Market = _NoMarket()
+@dataclass(frozen=True)
+class Sources:
+    """The part of a market that one condition reads. Two are equal while that part is unchanged."""
+
+    series: tuple[tuple[str, Candles | None], ...] = ()
+    whole: Standings | None = None
+
+    def candles(self, symbol: str) -> Candles | None:
+        return dict(self.series).get(symbol)
+
+    def standings(self) -> Standings | None:
+        return self.whole
+
+
+NO_MARKET: Market = Sources()
 
 
 def _finite(values: Floats) -> Floats:
@@ -126,6 +140,8 @@ class _Bars:
                 return _operate(node.sign, [self.value(part) for part in node.parts])
             case Ago():
                 return indicators.earlier(self.value(node.parts[0]), node.bars)
+            case Call() if node.is_of_the_market:
+                pass
             case Call() if FUNCTIONS[node.name].how is None:
                 column: Floats = getattr(self.candles, node.name)
                 return column
@@ -163,6 +179,8 @@ class _BarsInProgress:
             case Operation():
                 node = _without_crosses(node)
                 return _operate(node.sign, [self.value(part) for part in node.parts])
+            case Call() if node.is_of_the_market:
+                pass
             case Call() if FUNCTIONS[node.name].how is None:
                 column: Floats = getattr(self._bars.so_far, node.name)[rows]
                 return column
@@ -211,6 +229,8 @@ class Evaluator:
     def _outside(self, node: Node) -> Floats:
         if isinstance(node, Bars):
             return self._on_longer_bars(node, np.arange(len(self._candles)))
+        if isinstance(node, Call):
+            return self._standing(node)
         assert isinstance(node, Series)
         other = self._market.candles(node.symbol)
         if other is None:
@@ -218,8 +238,17 @@ class Evaluator:
         values = Evaluator(other, self._market).values(node.parts[0]) if _reads_others(node) else _of(node, other)
         return backdrop.newest_on(self._candles.days, other.days, values)
 
+    def _standing(self, node: Call) -> Floats:
+        standings = self._market.standings()
+        if standings is None:
+            return np.full(len(self._candles), np.nan)
+        values: Floats = getattr(standings, node.name)(self._candles, int(node.numbers[0]))
+        return values
+
     def _on_longer_bars(self, node: Bars, rows: Rows) -> Floats:
         def other_series(inner: Node) -> Floats:
+            if isinstance(inner, Call):
+                return self._daily.value(inner)
             assert isinstance(inner, Series)
             return self._daily.value(Series((Bars(inner.parts, node.unit),), inner.symbol))
 
@@ -254,7 +283,7 @@ class Evaluator:
 
 
 def _reads_others(node: Series) -> bool:
-    return any(isinstance(each, Series) for each in node.parts[0].walk())
+    return node.reads_the_market or any(isinstance(each, Series) for each in node.parts[0].walk())
 
 
 @lru_cache(maxsize=32)

@@ -11,6 +11,7 @@ import numpy as np
 import talib
 
 from core.market.candles import COLUMNS, Floats
+from core.market.standings import YEAR
 from core.technicals.conditions import own_indicators
 
 Compute = Callable[..., Floats]
@@ -27,7 +28,7 @@ class Function:
     """
 
     name: str
-    how: Compute | str | None  # None for a candle's own columns
+    how: Compute | str | None  # None for a candle's own columns, and for what the market's standings give
     words: str
     defaults: tuple[float, ...] = ()  # one for each setting; an int is a period, and a float any positive number
     also: str = ""  # other spellings, between commas
@@ -215,8 +216,15 @@ ARITHMETIC = (
     Function("greatest", lambda *values: reduce(np.maximum, values), "the greatest of ({x})", inputs=50),
     Function("least", lambda *values: reduce(np.minimum, values), "the least of ({x})", inputs=50),
 )
+
+# Each is the method of Standings that has its name. Their periods are in days, whatever the bar.
+OF_THE_MARKET = (
+    Function("rs_rank", None, "the {0}-day relative strength rank", (YEAR,),
+             "rs, rs rating, relative strength, relative strength rank", bounds=PERCENT),
+    Function("breadth", None, "the % of shares above their {0}-day average", (50,), "market breadth", bounds=PERCENT),
+)
 # fmt: on
-FUNCTIONS = {function.name: function for function in (*TABLE, *ARITHMETIC)}
+FUNCTIONS = {function.name: function for function in (*TABLE, *ARITHMETIC, *OF_THE_MARKET)}
 COUNTS = ("count", "streak")  # whose input is a test
 
 

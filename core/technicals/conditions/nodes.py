@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from core.technicals.conditions.functions import FUNCTIONS
+from core.technicals.conditions.functions import FUNCTIONS, OF_THE_MARKET
 
 ARITHMETIC = ("+", "-", "*", "/")
 CROSSES_ABOVE, CROSSES_BELOW = "crosses above", "crosses below"
@@ -39,6 +39,11 @@ class Node:
     def has_longer_bars(self) -> bool:
         return isinstance(self, Bars) or any(part.has_longer_bars for part in self.parts)
 
+    @cached_property
+    def reads_the_market(self) -> bool:
+        """Whether it needs every stored share, for breadth or a rank."""
+        return any(isinstance(each, Call) and each.is_of_the_market for each in self.walk())
+
     @property
     def is_yes_or_no(self) -> bool:
         """Whether it is a test, as opposed to a number."""
@@ -65,6 +70,10 @@ class Call(Node):
     @property
     def is_yes_or_no(self) -> bool:
         return self.name in FUNCTIONS and FUNCTIONS[self.name].is_test
+
+    @property
+    def is_of_the_market(self) -> bool:
+        return any(self.name == each.name for each in OF_THE_MARKET)
 
 
 @dataclass(frozen=True)

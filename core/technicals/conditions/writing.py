@@ -85,7 +85,7 @@ def _call_in_words(node: Call, unit: Unit) -> str:
     words = template.format(*settings, all=", ".join(settings), unit=unit, x=bare, of=of)
     if node.is_yes_or_no:
         return f"the {unit} makes {words}"
-    if unit is Unit.DAY or "{unit}" in template or "({x})" in template:
+    if unit is Unit.DAY or node.is_of_the_market or "{unit}" in template or "({x})" in template:
         return words
     return f"the {unit.adjective} {words.removeprefix('the ')}"
 

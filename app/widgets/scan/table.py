@@ -1,0 +1,185 @@
+"""The scan's table, with the ways to narrow, sort and export it."""
+
+from functools import partial
+
+import streamlit as st
+
+import core
+from app import markup, session
+from app.charts import small
+from app.widgets.shared import paging
+from core import formats
+
+SORTS = {
+    core.scan.SortBy.EDGE: "Best first",
+    core.scan.SortBy.STRENGTH: "Relative strength",
+    core.scan.SortBy.VOLUME: "Volume against usual",
+    core.scan.SortBy.HIGH: "Nearest the 52-week high",
+    core.scan.SortBy.SYMBOL: "Symbol",
+}
+WORTH, SIGNALS, EVERYTHING = "Worth a look", "Every signal", "Everything"
+ROWS = 10
+RS = "Relative strength: the percentage of the market's shares that rose less in a year."
+EDGE = "Against the same plan in the most traded shares, on the same days. The range is a 95% interval."
+
+
+def _instrument(row: core.Sighting) -> str:
+    snapshot = row.snapshot
+    change = markup.signed(formats.percent(snapshot.change, 1, signed=True), round(snapshot.change, 3))
+    return markup.stacked(
+        markup.tag("b", markup.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
+        markup.tag("span", formats.number(snapshot.close), change, style="amount"),
+    )
+
+
+def _idea(row: core.Sighting) -> str:
+    idea, side = row.hypothesis, row.ticket.plan.side
+    others = [core.setups.title(each) for each in row.snapshot.holding if each != row.snapshot.leading(side)]
+    also = markup.quiet(f"{'also ' if idea.setup else ''}{', '.join(others)}") if others else ""
+    if not idea.setup:
+        return markup.stacked(markup.quiet("No setup to trade" if others else "No setup"), also)
+    verdict = markup.tag("b", markup.signed(side.upper(), side.sign)) if idea.advised else markup.quiet("No trade:")
+    setup = idea.setup if idea.advised else f"{side} {idea.setup}"
+    return markup.tag("div", markup.stacked(markup.join(verdict, setup), also), title=" ".join(idea.evidence))
+
+
+def _remembered(row: core.Sighting) -> str:
+    rate = row.base_rate
+    if not row.hypothesis.setup:
+        return ""
+    if rate is None:
+        return markup.quiet("Nothing yet")
+    made = f"{formats.r_multiple(rate.mean_r.mean)} after charges"
+    count = markup.quiet(f"{formats.count(rate.count, 'trade')}, {rate.won.mean:.0%} won")
+    if row.edge is None:
+        return markup.stacked(made, markup.join(count, markup.chip("thin") if rate.is_thin else ""))
+    edge = row.edge.mean
+    ahead = markup.signed(f"{formats.r_multiple(edge.mean)} edge", round(edge.mean, 2))
+    return markup.stacked(
+        markup.tag("span", ahead, markup.quiet(f"({edge.ends()})"), title=EDGE, style="amount"), made, count
+    )
+
+
+def _figures(row: core.Sighting) -> tuple[str, ...]:
+    assert row.standing
+    rank, volume, below = row.standing.rs_rank, row.snapshot.indicators["volume_ratio"], -row.standing.from_high
+    return (
+        "" if rank is None else f"{rank:.0f}",
+        "" if volume is None else f"{volume:.1f}\N{MULTIPLICATION SIGN}",
+        f"{formats.percent(below, 1)} below",
+    )
+
+
+def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str | None) -> str:
+    plan, size = row.ticket.plan, row.ticket.size
+    warnings = [*([row.doubt] if row.doubt and row.doubt != shared_doubt else []), *row.cautions]
+    chips = [
+        *(markup.chip(each, "warning") for each in warnings),
+        markup.chip("in your book") if row.is_held else "",
+        *markup.event_chips([each for each in row.events if each not in for_all]),
+    ]
+    if not row.hypothesis.setup:
+        return markup.join(*chips)
+    reason = markup.quiet(markup.cited(size.reason))
+    if not size.quantity:
+        return markup.stacked(reason, markup.join(*chips))
+    instead = f" of {plan.symbol}" if plan.symbol != row.snapshot.symbol else ""
+    order = f"{'Buy' if plan.side is core.Side.LONG else 'Sell'} {plan.contract.in_words(size.quantity)}{instead}"
+    return markup.stacked(
+        f"{order}, risking {formats.rupees(plan.risk * size.quantity)}",
+        markup.quiet(f"{plan}, {plan.hold} days"),
+        reason if size.rule else "",
+        markup.join(*chips),
+    )
+
+
+def _chosen(found: core.Scan) -> list[core.Sighting]:
+    """Draws the filters. A condition that cannot be read is named, and leaves no rows."""
+    workspace = session.workspace()
+    views = {
+        WORTH: [row for row in found.rows if row.is_worth_a_look],
+        SIGNALS: [row for row in found.rows if row.hypothesis.setup and not row.is_behind],
+        EVERYTHING: found.rows,
+    }
+    usual = next(name for name, rows in views.items() if rows) if len(found.rows) > ROWS else EVERYTHING
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        view = st.segmented_control("Show", list(views), default=usual, required=True, key=f"view {usual}")
+        names = st.multiselect("Setup", core.scan.setup_names(workspace), placeholder="Any", width=230)
+        text = st.text_input("Condition", placeholder="close > sma(close, 200) and volume > 5 lakh")
+        by = st.selectbox("Sort by", list(SORTS), format_func=SORTS.__getitem__, width=220)
+    rows = views[view]
+    with markup.refusals():
+        if names:
+            rows = core.scan.with_setups(workspace, rows, names)
+        if text.strip():
+            with st.spinner("Checking the condition"):
+                rows = core.scan.where(workspace, rows, text)
+            condition = core.setups.parse_condition(text)
+            markup.show(markup.quiet(condition.reading, *condition.notes))
+        if not rows:
+            wider = "" if view == EVERYTHING else f"Choose {EVERYTHING} to look at every instrument."
+            markup.show("Nothing matches.", wider)
+        return core.scan.in_order(rows, by)
+    return []
+
+
+def _exports(rows: list[core.Sighting]) -> None:
+    day = max(row.snapshot.day for row in rows)
+    files = (
+        ("For TradingView", core.scan.for_tradingview, "txt", "In TradingView's watchlist menu, choose Import list."),
+        (
+            "As a spreadsheet",
+            core.scan.as_sheet,
+            "csv",
+            "With each order's quantity, stop and target, to key into Kite.",
+        ),
+    )
+    for label, write, kind, how in files:
+        st.download_button(
+            label, partial(write, rows), f"scan-{day}.{kind}", help=how, icon=":material/download:", on_click="ignore"
+        )
+
+
+def _table(rows: list[core.Sighting], for_all: set[core.scan.Event], shared_doubt: str | None) -> markup.Html:
+    figures = [_figures(row) for row in rows]
+    names = markup.term("RS", RS), markup.term("Volume", "Against its 20-day average."), "52-week high"
+    known = [at for at in range(len(names)) if any(each[at] for each in figures)]
+    head = "Instrument", "Three months", "Setup", "Remembered", *(names[at] for at in known), "Plan, at the next open"
+    cells = (
+        (
+            *(_instrument(row), small.line(row.standing.closes) if row.standing else "", _idea(row), _remembered(row)),
+            *(its[at] for at in known),
+            _plan(row, for_all, shared_doubt),
+        )
+        for row, its in zip(rows, figures, strict=True)
+    )
+    return markup.table(cells, head)
+
+
+def events_for_all(found: core.Scan) -> set[core.scan.Event]:
+    return {each for row in found.rows[:1] for each in row.events if all(each in other.events for other in found.rows)}
+
+
+def shared_doubt(found: core.Scan) -> str | None:
+    """The age of the prices, where none of them is fresh."""
+    return found.rows[0].doubt if found.rows and all(row.doubt for row in found.rows) else None
+
+
+def show(found: core.Scan) -> None:
+    rows = _chosen(found) if found.rows else []
+    if rows:
+        place = st.container()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            first = paging.first_row(len(rows), "scan", ROWS)
+            markup.show(markup.quiet(formats.count(len(rows), "instrument")))
+            _exports(rows)
+        with place:
+            with st.spinner("Fitting the models of these rows"):
+                shown = core.scan.as_on_the_desk(session.workspace(), session.book(), rows[first:][:ROWS])
+            markup.show(_table(shown, events_for_all(found), shared_doubt(found)))
+    if any(row.edge for row in rows):
+        caveat = "Edges are small, and the top of a long list is partly luck."
+        markup.show(markup.quiet(caveat), markup.link("Test memory's picks in the Lab", "lab"))
+    if found.passed_over:
+        with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
+            markup.show(markup.stacked(*found.passed_over.values()))

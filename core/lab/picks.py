@@ -1,0 +1,81 @@
+"""Memory against the same-day placebo, which keeps as many of each day's signals, picked at random.
+
+Both hold the same number of trades on the same days and sides, so the market's luck cancels.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from core.base import formats, intervals
+from core.lab.deciding import Ruling
+from core.lab.leads import Lead, lead
+from core.market.candles import Days
+
+
+class Picking(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Picks:
+    """Over the signals that had ended, each at full size."""
+
+    lead: Lead
+    signals: int
+    kept: int
+    mean_r: float | None
+    kept_mean_r: float | None
+    choices: int  # the days on which memory kept some signals and skipped others on one side
+    months: int  # with such a day
+
+    @classmethod
+    def of(cls, rulings: Sequence[Ruling], days: Days, seed: int, block: int) -> "Picks":
+        ended = [each for each in rulings if each.signal_r is not None and each.off.full]
+        r = np.array([each.signal_r for each in ended], float)
+        is_kept = np.array([each.on.quantity > 0 and each.on.side is each.off.side for each in ended], bool)
+        day = days.searchsorted(np.array([each.day for each in ended], "M8[D]"))
+        sides = np.array([each.off.side.sign for each in ended], int)
+        by_chance = pd.Series(is_kept, dtype=float).groupby([day, sides]).transform("mean").to_numpy()
+        daily = np.bincount(day, (is_kept - by_chance) * r, len(days)).astype(float)
+        chose_on = days[np.unique(day[is_kept != by_chance])]
+        return cls(
+            lead=lead(daily, seed, block),
+            signals=len(r),
+            kept=int(is_kept.sum()),
+            mean_r=float(r.mean()) if len(r) else None,
+            kept_mean_r=float(r[is_kept].mean()) if is_kept.any() else None,
+            choices=len(chose_on),
+            months=len(np.unique(chose_on.astype("M8[M]"))),
+        )
+
+    @property
+    def is_thin(self) -> bool:
+        return intervals.is_thin(self.choices, self.months)
+
+    @property
+    def verdict(self) -> Picking:
+        if self.is_thin or self.lead.low <= 0 <= self.lead.high:
+            return Picking.UNCLEAR
+        return Picking.BETTER if self.lead.low > 0 else Picking.WORSE
+
+    def meaning(self, *, with_charges: bool) -> str:
+        if self.is_thin or self.mean_r is None or self.kept_mean_r is None:
+            return (
+                f"Memory chose among one day's signals on {formats.count(self.choices, 'day')}, which is too few to "
+                "compare with picking at random. That needs more shares."
+            )
+        compared = {Picking.BETTER: "did better than", Picking.WORSE: "did worse than"}.get(
+            self.verdict, "cannot be told from"
+        )
+        kept, every = (f"{formats.number(each, 3, signed=True)} R" for each in (self.kept_mean_r, self.mean_r))
+        return (
+            f"Memory's picks {compared} as many of each day's signals picked at random: {self.lead} in all. "
+            f"It kept {formats.number(self.kept, 0)} of {formats.number(self.signals, 0)} signals. Those made {kept} "
+            f"each {'after' if with_charges else 'before'} charges, against {every} for all of them."
+        )

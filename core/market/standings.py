@@ -1,0 +1,70 @@
+"""How each day's market stood: its breadth, and the moves against which a share's relative strength is ranked."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from core.market.candles import Candles, Days, Floats
+from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
+
+YEAR = 252  # trading days
+
+
+def _change(close: Floats, days: int) -> Floats:
+    change: Floats = close / pd.Series(close).shift(days).to_numpy()
+    return change
+
+
+def _over_average(close: Floats, days: int) -> Floats:
+    stretch: Floats = close - pd.Series(close).rolling(days).mean().to_numpy()
+    return stretch
+
+
+class Standings:
+    """Figures are percentages, and NaN on a day when too few of the market's shares have one."""
+
+    def __init__(self, panel: Panel) -> None:
+        self._panel = panel
+        self._rows = np.flatnonzero(panel.market())
+        self._days, self._day_of = np.unique(panel.days[self._rows], return_inverse=True)
+        self._seat = pd.Series(self._day_of).groupby(self._day_of).cumcount().to_numpy()
+        self._table = lru_cache(maxsize=8)(self._tabulated)
+
+    def _tabulated(self, measure: Callable[[Floats, int], Floats], period: int) -> Floats:
+        """A row for each day and a column for each share in its market. The last row is for days that have none."""
+        table = np.full((len(self._days) + 1, MARKET_SIZE), np.nan)
+        values = np.concatenate([measure(each.candles.close, period) for each in self._panel.members])
+        table[self._day_of, self._seat] = values[self._rows]
+        return table
+
+    def _on(self, table: Floats, days: Days) -> Floats:
+        return table[np.where(np.isin(days, self._days), np.searchsorted(self._days, days), -1)]
+
+    @staticmethod
+    def _percent(hits: Floats, among: Floats) -> Floats:
+        known = np.isfinite(among).sum(axis=1)
+        percent: Floats = 100 * hits / np.where(known >= ENOUGH_SHARES, known, np.nan)
+        return percent
+
+    def size_on(self, days: Days) -> list[int]:
+        """How many shares the market had."""
+        sizes: list[int] = np.isfinite(self._on(self._table(_change, 0), days)).sum(axis=1).tolist()
+        return sizes
+
+    def breadth(self, candles: Candles, period: int) -> Floats:
+        """On each of these candles' days, how many of the market's shares closed above their average."""
+        stretches = self._on(self._table(_over_average, period), candles.days)
+        return self._percent((stretches > 0).sum(axis=1), stretches)
+
+    def rs_rank(self, candles: Candles, period: int = YEAR) -> Floats:
+        """At each close, how many of the market's shares had risen less over the period. It need not be one of them."""
+        own = _change(candles.close, period)
+        others = self._on(self._table(_change, period), candles.days)
+        return np.where(np.isnan(own), np.nan, self._percent((others < own[:, None]).sum(axis=1), others))
+
+
+@lru_cache(maxsize=2)
+def of(panel: Panel) -> Standings:
+    return Standings(panel)

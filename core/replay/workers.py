@@ -1,0 +1,50 @@
+"""Instruments are walked independently, so a long walk runs on every core."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import TypeVar
+
+from core.settings import Settings
+from core.store.connection import Store
+from core.workspace import Workspace
+
+T = TypeVar("T")
+IDLE_SECONDS = 20
+MOST_WORKERS = 4  # one process stores their results, and cannot keep up with more
+
+
+def _in_a_worker(work: Callable[[Workspace, str], T], home: Path, profile: str, path: Path, symbol: str) -> T:
+    store = Store(path)
+    try:
+        return work(Workspace(home, profile, store, Settings.model_construct()), symbol)
+    finally:
+        store.close()  # Windows could not restore or delete a profile that an idle worker held open
+
+
+def _cores() -> int:
+    import joblib
+
+    return min(int(joblib.cpu_count()), MOST_WORKERS)
+
+
+def each_of(
+    workspace: Workspace, symbols: Sequence[str], work: Callable[[Workspace, str], T], *, is_long: bool
+) -> Iterator[T]:
+    """`work` only reads. Results come in the order of `symbols`, a few ahead of whoever takes them."""
+    if not is_long or len(symbols) < 2 or _cores() < 2:
+        yield from (work(workspace, symbol) for symbol in symbols)
+        return
+    from joblib.externals.loky import get_reusable_executor
+
+    cores = _cores()
+    workers = get_reusable_executor(cores, timeout=IDLE_SECONDS)
+    place = workspace.home, workspace.profile, workspace.store.path
+    ahead: deque[Future[T]] = deque()
+    for symbol in symbols:
+        ahead.append(workers.submit(_in_a_worker, work, *place, symbol))
+        if len(ahead) > 2 * cores:
+            yield ahead.popleft().result()
+    while ahead:
+        yield ahead.popleft().result()

@@ -1,0 +1,123 @@
+"""Each instrument's latest close, as the scan reads it. For a whole market that takes only its recent candles."""
+
+import math
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from core.market import corporate_actions, panel, series
+from core.market.candles import Candles
+from core.market.panel import Member, Panel
+from core.market.standings import YEAR, Standings
+from core.models.forecast import LEAST_HISTORY, Forecast
+from core.technicals import setup_rows
+from core.timeline import Snapshot, Timeline
+from core.trading.tape import Tape
+from core.workspace import Workspace
+
+# A year's ranks, and before them enough for the slowest smoothing, ADX's, to forget where it began.
+RECENT = 640
+IN_A_CHART = 60
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How an instrument has been doing. What cannot be known is None."""
+
+    rs_rank: float | None  # 0 to 100, over a year
+    from_high: float  # the close against the highest of the last year, as -0.05 for 5% below it
+    usual_volume: float | None
+    is_locked: bool  # at its circuit limit all day
+    closes: tuple[float, ...]  # for a small chart
+
+
+@dataclass(frozen=True)
+class Reading:
+    snapshot: Snapshot
+    forecast: Forecast  # without models
+    has_open_jump: bool
+    standing: Standing
+
+
+def _known(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+class Evening:
+    """The stored prices as of one close."""
+
+    def __init__(self, workspace: Workspace, day: date) -> None:
+        self._workspace, self._day = workspace, day
+        self._saved = setup_rows.current(workspace.store)
+        self._members: dict[str, Member] = {}
+        self._readings: dict[str, Reading] = {}
+
+    def _member(self, symbol: str) -> Member:
+        if symbol not in self._members:
+            store = self._workspace.store
+            candles = series.latest(store, symbol, self._day, RECENT)
+            self._members[symbol] = Member(
+                series.instrument(store, symbol), candles, corporate_actions.of(store, symbol)
+            )
+        return self._members[symbol]
+
+    @cached_property
+    def standings(self) -> Standings | None:
+        store = self._workspace.store
+        if not panel.has_enough_shares(store):
+            return None
+        listed = [each for each in map(self._member, series.symbols(store)) if len(each.candles)]
+        return Standings(Panel(listed)) if listed else None
+
+    @cached_property
+    def newest(self) -> Candles | None:
+        """The last candle of the instrument whose prices run furthest."""
+        latest = (self._member(symbol).candles[-1:] for symbol in series.symbols(self._workspace.store))
+        return max(filter(len, latest), key=lambda each: each.day(0), default=None)
+
+    def _timeline(self, symbol: str) -> Timeline:
+        workspace, member = self._workspace, self._member(symbol)
+        # The trader's own conditions may look back any distance, and a refusal names the whole series' dates.
+        if self._saved or self.standings is None or len(member.candles) < LEAST_HISTORY:
+            return workspace.timeline(symbol)
+        return Timeline(
+            member.instrument, member.candles, workspace.backdrop, workspace.home / "models", member.actions
+        )
+
+    def _standing(self, snapshot: Snapshot) -> Standing:
+        candles = self._member(snapshot.symbol).candles[-YEAR - 1 :]
+        volumes = candles.volume[-20:][candles.volume[-20:] > 0]
+        return Standing(
+            rs_rank=_known(self.standings.rs_rank(candles)[-1]) if self.standings else None,
+            from_high=float(candles.close[-1] / candles.high[-YEAR:].max() - 1),
+            usual_volume=float(np.mean(volumes)) if len(volumes) else None,
+            is_locked=Tape(snapshot.instrument, candles, np.empty(0)).is_locked(len(candles) - 1),
+            closes=tuple(candles.close[-IN_A_CHART:].tolist()),
+        )
+
+    def reading(self, symbol: str) -> Reading:
+        """Raises TooLittleHistory."""
+        if symbol not in self._readings:
+            history = self._timeline(symbol).as_of(self._day)
+            snapshot, forecast = history.snapshot(), history.forecast(with_models=False)
+            self._readings[symbol] = Reading(snapshot, forecast, bool(history.recent_jump), self._standing(snapshot))
+        return self._readings[symbol]
+
+
+@dataclass(frozen=True)
+class _Source:
+    revisions: tuple[str, str | None]
+    day: date
+    workspace: Workspace = field(compare=False)
+
+
+@lru_cache(maxsize=2)
+def _evening(source: _Source) -> Evening:
+    return Evening(source.workspace, source.day)
+
+
+def evening(workspace: Workspace, day: date) -> Evening:
+    """The same object until prices or setups change, so that a scan after an order reads no candle."""
+    return _evening(_Source((series.revisions(workspace.store), setup_rows.revision(workspace.store)), day, workspace))

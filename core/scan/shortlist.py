@@ -1,0 +1,114 @@
+"""A scan's rows, narrowed, sorted and written out for other programs."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.spreadsheets import Cell, as_csv
+from core.market import series
+from core.market.instruments import BANKNIFTY, NIFTY
+from core.scan.sighting import Sighting
+from core.technicals import conditions, setup_rows, setups
+from core.workspace import Workspace
+
+IN_TRADINGVIEW = {
+    NIFTY: "NIFTY",
+    BANKNIFTY: "BANKNIFTY",
+    "NIFTYIT": "CNXIT",
+    "NIFTYFMCG": "CNXFMCG",
+    "NIFTYPHARMA": "CNXPHARMA",
+    "NIFTYNEXT50": "NIFTYJR",
+}
+COLUMNS = (
+    *("symbol", "date", "verdict", "setup", "side", "quantity", "close", "stop", "target", "hold"),
+    *("edge_r", "mean_r", "precedents", "rs_rank", "volume_ratio", "from_high_percent", "notes"),
+)
+
+
+class SortBy(StrEnum):
+    EDGE = "edge"
+    STRENGTH = "strength"
+    VOLUME = "volume"
+    HIGH = "high"
+    SYMBOL = "symbol"
+
+
+HIGHEST_FIRST: dict[SortBy, Callable[[Sighting], float | None]] = {
+    SortBy.STRENGTH: lambda row: row.standing.rs_rank if row.standing else None,
+    SortBy.VOLUME: lambda row: row.snapshot.indicators["volume_ratio"],
+    SortBy.HIGH: lambda row: row.standing.from_high if row.standing else None,
+}
+
+
+def setup_names(workspace: Workspace) -> list[str]:
+    """Those that a scan looks for, the trader's own first."""
+    return [setups.title(each) for each in (*setup_rows.current(workspace.store), *setups.BUILT_IN)]
+
+
+def with_setups(workspace: Workspace, rows: Sequence[Sighting], names: Sequence[str]) -> list[Sighting]:
+    """Those in which any of the setups holds, whether or not it is the one that was judged."""
+    known = setup_names(workspace)
+    wanted = {name.strip().casefold() for name in names}
+    if unknown := sorted(wanted - {name.casefold() for name in known}):
+        raise Refusal(f"The scan looks for no setup named {unknown[0][:40]!r}. It has {formats.some_of(known, 12)}.")
+    return [row for row in rows if any(setups.title(each).casefold() in wanted for each in row.snapshot.holding)]
+
+
+def where(workspace: Workspace, rows: Sequence[Sighting], text: str) -> list[Sighting]:
+    """Those in which a condition holds at the close that was scanned."""
+    condition = workspace.computable(text)
+    sources = condition.sources(workspace.market)
+
+    def holds(row: Sighting) -> bool:
+        candles = series.cached(workspace.store, row.snapshot.symbol).through(row.snapshot.day)
+        return bool(condition.holds(conditions.Evaluator(candles, sources))[-1:].any())
+
+    return list(filter(holds, rows))
+
+
+def in_order(rows: Sequence[Sighting], by: SortBy) -> list[Sighting]:
+    """By edge is the scan's own order. A share whose prices have stopped comes last."""
+    if by is SortBy.EDGE:
+        return sorted(rows, key=lambda row: row.rank)
+    if by is SortBy.SYMBOL:
+        return sorted(rows, key=lambda row: row.snapshot.symbol)
+
+    def place(row: Sighting) -> tuple[bool, float]:
+        value = HIGHEST_FIRST[by](row)
+        return row.is_behind, math.inf if value is None else -value
+
+    return sorted(rows, key=place)
+
+
+def for_tradingview(rows: Sequence[Sighting]) -> bytes:
+    """A watchlist file. TradingView writes M&M as M_M, and BAJAJ-AUTO as BAJAJ_AUTO."""
+    symbols = (row.snapshot.symbol for row in rows)
+    return ",".join(f"NSE:{IN_TRADINGVIEW.get(each) or re.sub('[&-]', '_', each)}" for each in symbols).encode()
+
+
+def _rounded(value: float | None, places: int) -> float | None:
+    return None if value is None else round(value, places)
+
+
+def _cells(row: Sighting) -> list[Cell]:
+    plan, rate, standing = row.ticket.plan, row.base_rate, row.standing
+    figures = (
+        _rounded(row.edge.mean.mean if row.edge else None, 3),
+        _rounded(rate.mean_r.mean if rate and row.hypothesis.setup else None, 3),
+        rate.count if rate and row.hypothesis.setup else None,
+        _rounded(standing.rs_rank if standing else None, 0),
+        _rounded(row.snapshot.indicators["volume_ratio"], 2),
+        _rounded(100 * standing.from_high if standing else None, 1),
+    )
+    idea = plan.symbol, row.snapshot.day, row.hypothesis.verdict, row.hypothesis.setup
+    order = plan.side, row.ticket.size.quantity, plan.entry, plan.stop, plan.target, plan.hold
+    notes = "; ".join(filter(None, [row.doubt, *row.cautions, *map(str, row.events)]))
+    return [*idea, *order, *figures, notes]
+
+
+def as_sheet(rows: Sequence[Sighting]) -> bytes:
+    """CSV, with each row's order and figures."""
+    return as_csv(COLUMNS, map(_cells, rows))

@@ -1,0 +1,127 @@
+"""One instrument tonight, as the rules analyst would put it on the Desk."""
+
+import math
+from dataclasses import dataclass, replace
+
+from core import loop
+from core.analyst.brief import Brief, side_in_question
+from core.analyst.hypothesis import Hypothesis
+from core.base import clock, formats
+from core.desk import tickets
+from core.desk.tickets import Ticket
+from core.market import calendar
+from core.market.calendar import Event
+from core.memory import recall, records
+from core.memory.precedents import BaseRate, Edge
+from core.paper import order_checks, settlement
+from core.scan import readings
+from core.scan.readings import Standing
+from core.timeline import Snapshot
+from core.trading.books import Book
+from core.workspace import Workspace
+
+LARGE_ORDER = 0.01  # of a usual day's volume
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One instrument, as the rules analyst would put it on the Desk."""
+
+    snapshot: Snapshot
+    hypothesis: Hypothesis
+    ticket: Ticket
+    base_rate: BaseRate | None
+    age: int  # days
+    doubt: str | None  # why its prices cannot be acted on tonight
+    events: list[Event]
+    is_held: bool
+    standing: Standing | None = None
+    is_behind: bool = False  # its prices stopped well before the other instruments' did
+    with_models: bool = True
+
+    @property
+    def is_worth_a_look(self) -> bool:
+        return self.hypothesis.advised and self.doubt is None
+
+    @property
+    def edge(self) -> Edge | None:
+        """Its setup's remembered edge over the market, where there is enough of it to decide by."""
+        return self.base_rate.deciding_edge if self.base_rate else None
+
+    @property
+    def wants_models(self) -> bool:
+        """Whether the Desk's models could still change its verdict or its plan."""
+        return bool(self.hypothesis.setup) and not (self.with_models or self.edge)
+
+    @property
+    def cautions(self) -> list[str]:
+        """Why its order might not fill as planned."""
+        standing, ticket = self.standing, self.ticket
+        if not (standing and self.hypothesis.setup and ticket.instrument == self.snapshot.instrument):
+            return []
+        said = ["locked at its circuit limit"] if standing.is_locked else []
+        if standing.usual_volume and (share := ticket.size.quantity / standing.usual_volume) >= LARGE_ORDER:
+            said.append(f"the order is {formats.percent(share)} of a day's volume")
+        return said
+
+    @property
+    def rank(self) -> tuple[object, ...]:
+        """Advised first, then other setups, then the rest; within each, by edge, or else by the precedents' low end."""
+        evidence = self.base_rate.mean_r.low if self.base_rate and self.base_rate.is_evidence else -math.inf
+        return (
+            not self.is_worth_a_look,
+            self.is_behind,
+            not self.hypothesis.advised,
+            self.hypothesis.setup is None,
+            self.ticket.size.quantity == 0,
+            -self.edge.mean.mean if self.edge else math.inf,
+            -evidence,
+            self.snapshot.symbol,
+        )
+
+
+class Lookout:
+    """Judges instruments for one book, as of its date."""
+
+    def __init__(self, workspace: Workspace, book: Book) -> None:
+        self._workspace = workspace
+        self.last_close, self._today = workspace.last_close(book), workspace.date_in(book)
+        self.evening = readings.evening(workspace, self.last_close)
+        self._first_open = order_checks.first_open(workspace, book)
+        self._funds = settlement.funds(workspace, book)
+        self._set_aside = records.set_aside(workspace.store)
+
+    def sighting(self, symbol: str, *, with_models: bool) -> Sighting:
+        """Raises TooLittleHistory."""
+        workspace, today = self._workspace, self._today
+        reading = self.evening.reading(symbol)
+        if with_models:
+            history = workspace.timeline(symbol).as_of(self.last_close)
+            reading = replace(reading, snapshot=history.snapshot(), forecast=history.forecast())
+        snapshot = reading.snapshot
+        side = side_in_question(snapshot, None)
+        recalled = recall.gather(
+            workspace.store, snapshot, side, today, recall.NO_STORY, self._set_aside, is_on=True, one_side=True
+        )
+        brief = Brief(snapshot, reading.forecast, recalled, self._funds)
+        hypothesis = loop.decide(brief)
+        ticket = tickets.ticket_for(workspace, brief, hypothesis, today)
+        plan, age, doubt = ticket.plan, (today - snapshot.day).days, None
+        if reading.has_open_jump:
+            doubt = "a price jump waits for your answer"
+        elif clock.is_stale(snapshot.day, self.last_close):
+            doubt = f"{formats.count(age, 'day')} old"
+        is_future = plan.contract.product.is_future
+        return Sighting(
+            snapshot=snapshot,
+            hypothesis=hypothesis,
+            ticket=ticket,
+            base_rate=brief.base_rate(side),
+            age=age,
+            doubt=doubt,
+            events=calendar.within(workspace.store, plan.symbol, self._first_open, plan.hold, is_future=is_future),
+            is_held=symbol in self._funds.tied_up,
+            standing=reading.standing,
+            is_behind=bool(self.evening.newest and clock.is_stale(snapshot.day, self.evening.newest.day(0))),
+            with_models=with_models,
+        )

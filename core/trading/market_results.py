@@ -1,0 +1,72 @@
+"""What an exit plan made in the whole market on each day. A trade's edge is its own R less that of its day."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from core.base.side import Side
+from core.market.candles import Floats, Mask
+from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
+from core.technicals import conditions
+from core.technicals.conditions import Market
+from core.technicals.definitions import ExitPlan
+from core.trading import array_trades
+
+
+@dataclass(frozen=True)
+class DayResult:
+    """The mean R of a plan over one day's market, and the close at which that became known."""
+
+    r: float
+    known_on: date
+
+
+@dataclass(frozen=True)
+class Control:
+    """Which shares are the market, and how their trades are made."""
+
+    panel: Panel
+    others: Market  # what an exit condition reads
+    size: int = MARKET_SIZE
+    with_charges: bool = True
+
+    @cached_property
+    def is_member(self) -> Mask:
+        return self.panel.market(self.size)
+
+    def members(self, symbol: str) -> set[date]:
+        """The days on which a share was in the market."""
+        return set(self.panel.days_of(symbol, self.is_member).tolist())
+
+    def by_day(
+        self, side: Side, plan: ExitPlan, last: date = date.max, first: date = date.min
+    ) -> dict[date, DayResult]:
+        """For each signal day from `first` whose holding time had passed by `last`.
+
+        A trade that had not ended by then, as in a suspended share, is left out, so that nothing later can move a mean.
+        """
+        panel = self.panel
+        is_member = self.is_member & (panel.days >= np.datetime64(first)) & (panel.days <= np.datetime64(last))
+        sessions = np.unique(panel.days[is_member])
+        if len(sessions) <= plan.hold:
+            return {}
+        signal_days, known_on = sessions[: -plan.hold], sessions[plan.hold :]
+        trader = array_trades.trader(panel, side)
+        signals = np.flatnonzero(is_member & trader.can_plan & (panel.days <= signal_days[-1]))
+        exit_holds = conditions.parse(plan.exit_when).holds_across(panel, self.others) if plan.exit_when else None
+        fills = trader.fills(signals, plan, last, exit_holds)
+        its_day = np.searchsorted(signal_days, panel.days[signals])
+        in_time = fills.has_ended & (panel.days[fills.seen_through] <= known_on[its_day])
+        r = trader.results(fills[in_time], with_charges=self.with_charges).r
+        counts = np.bincount(its_day[in_time], minlength=len(signal_days))
+        means: Floats = np.bincount(its_day[in_time], r, len(signal_days)) / np.maximum(counts, 1)
+        # A market of just enough shares still has a result on a day when some of them could not be traded.
+        return {
+            day: DayResult(mean, known)
+            for day, mean, known, count in zip(
+                signal_days.tolist(), means.tolist(), known_on.tolist(), counts, strict=True
+            )
+            if count >= ENOUGH_SHARES // 2
+        }
