@@ -159,6 +159,23 @@ def action_line(action: "core.prices.Action") -> str:
     return f"{action.symbol}, {formats.day(action.day)}: {what} (from {action.source})."
 
 
+def answered_jumps_line(answers: "list[core.prices.Action]", asked: int, *, are_splits: bool) -> str:
+    from core import formats
+
+    jumps = formats.count(len(answers), "jump")
+    said = f"Adjusted for {jumps}." if are_splits else f"Took {jumps} as real."
+    if len(answers) < asked:
+        return f"{said} Passed over {asked - len(answers)} already answered or adjusted on that day."
+    return said
+
+
+def answered_gaps_line(gaps: "list[core.prices.Gap]") -> str:
+    from core import formats
+
+    days = formats.count(sum(len(gap.days) for gap in gaps), "missing day")
+    return f"Recorded no trading on {days} in {formats.count(len({gap.symbol for gap in gaps}), 'series', 'series')}."
+
+
 def row_ranges(rows: list[int], most: int = 12) -> str:
     """2, 3, 4, 9 reads as "rows 2-4, 9"."""
     runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]

@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.data import file_import, questions, stored_prices, yahoo
+from app.widgets.data import file_import, market, questions, stored_prices, yahoo
 from app.widgets.shared import job_progress
 from app.widgets.trades import attention
 from core import formats
@@ -31,6 +31,9 @@ if workspace.is_simulated:
 
 with st.container():
     is_busy = job_progress.show()
+with st.container(border=True):
+    st.subheader("Your market", anchor=False)
+    market.controls(is_busy)
 left, right = st.columns(2, border=True)
 with left:
     st.subheader("From Yahoo", anchor=False)
@@ -44,8 +47,7 @@ if readings:
 
 if core.prices.list_series(workspace):
     attention.trades_in(core.list_books(workspace), waiting=False)
-    questions.jumps(core.symbols(workspace))
-    questions.gaps(core.symbols(workspace))
+    questions.about_every_series()
     st.subheader("Stored prices", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(

@@ -14,6 +14,7 @@ from app.cli import (
     habits,
     journal,
     lab,
+    market,
     memory,
     prices,
     scan,
@@ -49,6 +50,7 @@ for command in corrections.COMMANDS:
     trades.trade.add_command(command)
 for command in (
     *prices.COMMANDS,
+    market.market,
     data.data,
     data.adjust,
     *desk.COMMANDS,

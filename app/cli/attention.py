@@ -20,7 +20,8 @@ def warn_of(obstacles: list[core.prices.Gap] | list[core.prices.PriceJump]) -> N
     for obstacle in obstacles[-MOST_GAPS:]:
         warn(f"{obstacle} {way_on(obstacle)}")
     if more := len(obstacles[:-MOST_GAPS]):
-        warn(f"There are {more:,} more. `trademind data gaps` and `trademind adjust SYMBOL` list them.")
+        kind = "gaps" if isinstance(obstacles[0], core.prices.Gap) else "jumps"
+        warn(f"There are {more:,} more. `trademind data {kind}` lists them, and can answer them together.")
 
 
 def warn_of_trades(opened: core.Workspace, book: str | None = None) -> None:

@@ -34,15 +34,54 @@ def list_series(as_json: bool) -> None:
 
 
 @data.command()
-@click.argument("symbol", required=False)
+@click.argument("symbols", metavar="[SYMBOL]...", nargs=-1)
+@click.option("--on", "day", type=DAY, help="Only the gaps that include this day.")
+@click.option("--no-trading", is_flag=True, help="Say that there was no trading in any of them.")
+@dry_run_option
 @json_option
-def gaps(symbol: str | None, as_json: bool) -> None:
-    """List the trading days that a series lacks, or that any does."""
+def gaps(symbols: tuple[str, ...], day: date | None, no_trading: bool, dry_run: bool, as_json: bool) -> None:
+    """List the trading days that these series lack, or that any does, or answer them together."""
     opened = workspace()
-    found = [
-        gap for name in ([symbol] if symbol else core.symbols(opened)) for gap in core.prices.gaps_in(opened, name)
-    ]
+    every = (gap for symbol in symbols or core.symbols(opened) for gap in core.prices.gaps_in(opened, symbol))
+    found = [gap for gap in dict.fromkeys(every) if day is None or day in gap.days]
     lines = [*map(str, found), attention.way_on(found[-1])] if found else ["No day is missing."]
+    if found[1:]:
+        lines.append("To say so of all of these, add --no-trading to this command.")
+    if found and no_trading:
+        dependants = core.prices.resting_on_answers(opened, found, rescales=False)
+        if attention.announce(dependants, dry_run):
+            found = core.prices.accept_gaps(opened, found)
+            lines = [sentences.answered_gaps_line(found)]
+            attention.after_prices_changed(opened)
+    report(as_json, list(map(asdict, found)), "\n".join(lines))
+
+
+@data.command()
+@click.argument("symbols", metavar="[SYMBOL]...", nargs=-1)
+@click.option("--on", "day", type=DAY, help="Only the jumps on this day.")
+@click.option("--adjust", "are_splits", is_flag=True, help="Adjust for each, by the ratio that it resembles.")
+@click.option("--real-moves", is_flag=True, help="None of them was a split.")
+@dry_run_option
+@json_option
+def jumps(
+    symbols: tuple[str, ...], day: date | None, are_splits: bool, real_moves: bool, dry_run: bool, as_json: bool
+) -> None:
+    """List the jumps that look like a split or bonus, in these series or in all, or answer them together."""
+    if are_splits and real_moves:
+        raise click.UsageError("Give --adjust or --real-moves, not both.")
+    opened = workspace()
+    every = (jump for symbol in symbols or core.symbols(opened) for jump in core.prices.price_jumps(opened, symbol))
+    found = [jump for jump in dict.fromkeys(every) if day in (None, jump.day)]
+    way_on = "To answer all of these, add --adjust or --real-moves. To answer some, name their symbols."
+    lines = [*map(str, found), way_on] if found else ["No jump is flagged."]
+    if found and (are_splits or real_moves):
+        dependants = core.prices.resting_on_answers(opened, found, rescales=are_splits)
+        if attention.announce(dependants, dry_run):
+            answers = core.prices.answer_jumps(opened, found, are_splits=are_splits)
+            lines = [sentences.answered_jumps_line(answers, len(found), are_splits=are_splits)]
+            answered = {(answer.symbol, answer.day) for answer in answers}
+            found = [jump for jump in found if (jump.symbol, jump.day) in answered]
+            attention.after_prices_changed(opened)
     report(as_json, list(map(asdict, found)), "\n".join(lines))
 
 

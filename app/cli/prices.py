@@ -7,9 +7,10 @@ import click
 
 from app import sentences
 from app.cli import attention
-from app.cli.base import core, dry_run_option, json_option, report, warn, workspace
+from app.cli.base import core, dry_run_option, json_option, progress_bar, report, warn, workspace
 
 MOST_LINES = 40
+MOST_STALE = 8
 
 
 @click.command("import")
@@ -49,8 +50,6 @@ def import_(
             warn(merge.notice)
         if merge.disagreement:
             warn(f"{merge.disagreement} The stored days were {'kept' if on_conflict == 'keep' else 'replaced'}.")
-        for jump in result.jumps:
-            warn(f"{jump} {attention.way_on(jump)}")
         counts = {"rows": len(read), "added": merge.added, "disagreeing": merge.disagreeing}
         days = {"first": read.day(0), "last": read.day(-1), "jumps": [jump.day for jump in result.jumps]}
         shapes.append(
@@ -60,6 +59,7 @@ def import_(
             f"{merge.symbol}: {sentences.import_counts([merge], replaced=replaces)} of {formats.number(len(read), 0)}, "
             f"{formats.day(read.day(0))} to {formats.day(read.day(-1))}, from {merge.source}"
         )
+    attention.warn_of([jump for result in results for jump in result.jumps])
     attention.warn_of(sorted((gap for result in results for gap in result.gaps), key=lambda gap: gap.after))
     attention.after_prices_changed(opened)
     rest = [f"... and {len(lines) - MOST_LINES:,} more symbols."] if lines[MOST_LINES:] else []
@@ -74,6 +74,14 @@ def candles(symbol: str) -> None:
     click.echo(frame.to_csv(index=False, float_format="%.15g", lineterminator="\n"), nl=False)
 
 
+def _refresh(opened: "core.Workspace") -> "core.prices.Refreshed":
+    """A line for each symbol, or a bar if a market would make that hundreds."""
+    if core.prices.chosen_market(opened) is None:
+        return core.refresh(opened, progress=lambda _, text: warn(text))
+    with progress_bar("Fetching") as progress:
+        return core.refresh(opened, progress=progress)
+
+
 @click.command()
 @click.option("--no-fetch", is_flag=True, help="Do not contact Yahoo.")
 @json_option
@@ -84,18 +92,19 @@ def sync(no_fetch: bool, as_json: bool) -> None:
     fetched = {}
     failed = {}
     if not (no_fetch or opened.is_simulated):
-        result = core.refresh(opened, progress=lambda _, text: warn(text))
+        result = _refresh(opened)
         fetched, failed = result.added, result.failed
         for line in result.failures:
             warn(line)
-        for symbol in fetched:
-            attention.warn_of(core.prices.price_jumps(opened, symbol))
+        attention.warn_of([jump for symbol in fetched for jump in core.prices.price_jumps(opened, symbol)])
     stored = core.prices.list_series(opened)
     if failed and not stored:
         raise click.ClickException("No prices could be fetched, and none are stored. Try again, or import a file.")
-    for series in stored:
-        if series.symbol in failed:
-            warn(f"{series.symbol} keeps its stored prices, which are {(opened.today - series.last).days} days old.")
+    stale = [series for series in stored if series.symbol in failed]
+    for series in stale[:MOST_STALE]:
+        warn(f"{series.symbol} keeps its stored prices, which are {(opened.today - series.last).days} days old.")
+    if stale[MOST_STALE:]:
+        warn(f"In all, {len(stale):,} series keep their stored prices.")
     attention.after_prices_changed(opened)
     settled = [trade for trade in core.list_trades(opened) if trade not in before]
     delivery = core.send_all(opened)

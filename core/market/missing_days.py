@@ -56,19 +56,28 @@ class _Prices:
     store: Store = field(compare=False)
 
 
-def _traded(store: Store) -> frozenset[date]:
-    weekends = sorted(day.isoformat() for day in trading_days.WEEKENDS_OPEN)
-    source = f"SELECT DISTINCT day FROM candles WHERE symbol IN (SELECT symbol FROM series) AND {series.PUBLISHED}"
-    rows = [
-        *store.run(f"{source} AND day < ?", FIRST_KNOWN.isoformat()),
-        *store.run(f"{source} AND day > ?", LAST_KNOWN.isoformat()),
-        *store.run(f"{source} AND day IN ({marks(weekends)})", *weekends),
-    ]
+@lru_cache(maxsize=4096)
+def _unlisted_days(of: series.Version) -> frozenset[date]:
+    """A series' days that the calendar does not list as weekday sessions.
+
+    Kept for each series, so that fetching a market a share at a time does not read every share again after each.
+    """
+    listed = [day.isoformat() for day in trading_days.WEEKENDS_OPEN]
     # NIFTY's own candles overrule the holiday table. Any other file might be of an exchange with other holidays.
-    holidays = [str(day) for day in trading_days.WEEKDAYS_OPEN.holidays]
-    sql = f"SELECT day FROM candles WHERE symbol = ? AND day IN ({marks(holidays)}) AND {series.PUBLISHED}"
-    rows += store.run(sql, NIFTY, *holidays)
+    if of.symbol == NIFTY:
+        listed += map(str, trading_days.WEEKDAYS_OPEN.holidays)
+    source = "SELECT day FROM candles CROSS JOIN imports ON id = import_id WHERE published AND symbol = ?"
+    rows = [
+        *of.store.run(f"{source} AND day < ?", of.symbol, FIRST_KNOWN.isoformat()),
+        *of.store.run(f"{source} AND day > ?", of.symbol, LAST_KNOWN.isoformat()),
+        *of.store.run(f"{source} AND day IN ({marks(listed)})", of.symbol, *listed),
+    ]
     return frozenset(date.fromisoformat(day) for (day,) in rows)
+
+
+def _traded(store: Store) -> frozenset[date]:
+    stored = store.rows("SELECT symbol, revision FROM series")
+    return frozenset().union(*(_unlisted_days(series.Version(symbol, revision, store)) for symbol, revision in stored))
 
 
 def _short_closures(first: date, last: date, traded: frozenset[date]) -> list[date]:

@@ -4,6 +4,7 @@ from core.market.corporate_actions import Action, ActionKind, PriceJump
 from core.market.files.dates import AmbiguousDates
 from core.market.files.reader import Reading
 from core.market.instruments import Kind
+from core.market.market_list import MarketList
 from core.market.merging import Merge
 from core.market.missing_days import Gap
 from core.prices.catalogue import (
@@ -14,6 +15,7 @@ from core.prices.catalogue import (
     list_series,
     price_span,
     remove_series,
+    resting_on_answers,
     resting_on_import,
     resting_on_removal,
     resting_on_series,
@@ -23,6 +25,22 @@ from core.prices.catalogue import (
 )
 from core.prices.derived import Dependants
 from core.prices.file_import import preview, read_files, resting_on_readings, save_readings
-from core.prices.missing import accept_gap, answered_gaps, gap_at, gaps_in, reopen_gap
-from core.prices.splits_and_dividends import accept_as_real_move, list_actions, price_jumps, undo_adjustment
-from core.prices.yahoo_sync import follow_yahoo, follows_yahoo
+from core.prices.markets import (
+    BUILT_IN_MARKETS,
+    MARKET_CAVEAT,
+    built_in_market,
+    choose_market,
+    chosen_market,
+    clear_market,
+    members_without_prices,
+    read_market,
+)
+from core.prices.missing import accept_gap, accept_gaps, answered_gaps, gap_at, gaps_in, reopen_gap
+from core.prices.splits_and_dividends import (
+    accept_as_real_move,
+    answer_jumps,
+    list_actions,
+    price_jumps,
+    undo_adjustment,
+)
+from core.prices.yahoo_sync import Refreshed, follow_yahoo, follows_yahoo

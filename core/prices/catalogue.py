@@ -1,5 +1,6 @@
 """The prices that a profile holds: reading them, and taking them out again."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -8,7 +9,9 @@ import pandas as pd
 
 from core.base.errors import Refusal
 from core.market import series
+from core.market.corporate_actions import PriceJump
 from core.market.instruments import Kind
+from core.market.missing_days import Gap
 from core.market.series import Import, Series
 from core.prices import derived
 from core.timeline import chart_rows
@@ -56,6 +59,14 @@ def resting_on_import(workspace: Workspace, import_id: int) -> derived.Dependant
 
 def resting_on_series(workspace: Workspace, symbol: str, since: date = date.min) -> derived.Dependants:
     return derived.resting_on(workspace, {workspace.known_symbol(symbol): since})
+
+
+def resting_on_answers(
+    workspace: Workspace, obstacles: Sequence[PriceJump | Gap], *, rescales: bool
+) -> derived.Dependants:
+    """What answering them will touch: a whole series if it is rescaled, and otherwise the days from its first one."""
+    latest_first = sorted(obstacles, key=lambda each: each.day, reverse=True)
+    return derived.resting_on(workspace, {each.symbol: date.min if rescales else each.day for each in latest_first})
 
 
 def resting_on_removal(workspace: Workspace, symbol: str) -> derived.Dependants:

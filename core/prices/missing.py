@@ -1,5 +1,6 @@
 """The days that stored series lack, and the trader's word that there was no trading on them."""
 
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 
@@ -45,6 +46,21 @@ def accept_gap(workspace: Workspace, symbol: str, day: date) -> Gap:
             raise Refusal(f"{workspace.known_symbol(symbol)} lacks no candle on {formats.day(day)}.")
         missing_days.accept(workspace.store, gap)
     return gap
+
+
+def accept_gaps(workspace: Workspace, gaps: Sequence[Gap]) -> list[Gap]:
+    """Like `accept_gap`, for many at once. Returns those that were still open."""
+    store = workspace.store
+    asked = set(gaps)
+    accepted = []
+    with derived.changing(workspace):
+        for symbol in sorted({gap.symbol for gap in asked}):
+            with store.write():
+                for gap in _gaps(series.version(store, symbol), missing_days.sessions(store)):
+                    if gap in asked:
+                        missing_days.accept(store, gap)
+                        accepted.append(gap)
+    return accepted
 
 
 def reopen_gap(workspace: Workspace, gap: Gap) -> None:

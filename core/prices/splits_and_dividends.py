@@ -1,6 +1,7 @@
 """Splits, bonuses and dividends. A split that a series lacks rescales its history and its working trades, once."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
@@ -52,7 +53,7 @@ def reconcile(store: Store, symbol: str) -> None:
 def _jumps(of: series.Version) -> list[PriceJump]:
     known = corporate_actions.of(of.store, of.symbol)
     return corporate_actions.unexplained_jumps(
-        series.instrument(of.store, of.symbol), series.load(of.store, of.symbol), known
+        series.instrument(of.store, of.symbol), series.cached(of.store, of.symbol), known
     )
 
 
@@ -77,6 +78,20 @@ def _check_date(day: date) -> None:
         raise Refusal(f"An ex-date's year must be from {FIRST_YEAR} to {LAST_YEAR}, not {day.year}.")
 
 
+def _save_split(store: Store, symbol: str, day: date, ratio: float) -> Action:
+    corporate_actions.save(store, Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, BY_THE_TRADER))
+    reconcile(store, symbol)
+    recorded = corporate_actions.split_on(store, symbol, day)
+    assert recorded
+    return recorded
+
+
+def _save_real_move(store: Store, jump: PriceJump) -> Action:
+    answer = Action(jump.symbol, jump.day, ActionKind.SPLIT, 1, ActionState.REAL_MOVE, BY_THE_TRADER)
+    corporate_actions.save(store, answer)
+    return answer
+
+
 def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | None = None) -> Action:
     """`day` is the ex-date. `ratio` divides earlier prices, and defaults to that of the jump flagged on the day."""
     store = workspace.store
@@ -90,12 +105,7 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
             if ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3):
                 raise Refusal(f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.")
             return earlier
-        ratio = ratio or _flagged(workspace, symbol, day).ratio
-        corporate_actions.save(store, Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, BY_THE_TRADER))
-        reconcile(store, symbol)
-        recorded = corporate_actions.split_on(store, symbol, day)
-    assert recorded
-    return recorded
+        return _save_split(store, symbol, day, ratio or _flagged(workspace, symbol, day).ratio)
 
 
 def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price) -> Action:
@@ -116,10 +126,36 @@ def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price)
 def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
     """Answers a flagged jump: there was no split, so trades go through it."""
     with derived.changing(workspace), workspace.store.write():
-        jump = _flagged(workspace, symbol, day)
-        answer = Action(jump.symbol, day, ActionKind.SPLIT, 1, ActionState.REAL_MOVE, BY_THE_TRADER)
-        corporate_actions.save(workspace.store, answer)
-    return answer
+        return _save_real_move(workspace.store, _flagged(workspace, symbol, day))
+
+
+def _is_open(store: Store, jump: PriceJump) -> bool:
+    """Not if it has been answered since it was listed, or if an adjustment on its day must be undone first."""
+    earlier = corporate_actions.split_on(store, jump.symbol, jump.day)
+    if earlier and earlier.state is ActionState.APPLIED:
+        return False
+    flagged = _jumps(series.version(store, jump.symbol))
+    return any((each.day, each.ratio) == (jump.day, jump.ratio) for each in flagged)
+
+
+def answer_jumps(workspace: Workspace, jumps: Sequence[PriceJump], *, are_splits: bool) -> list[Action]:
+    """Adjusts for each by the ratio that it resembles, or takes each as a real move. Returns what was recorded.
+
+    What rests on the prices follows once, at the end. A jump that is no longer flagged is passed over.
+    """
+    store = workspace.store
+    recorded = []
+    with derived.changing(workspace):
+        # Oldest first, since an adjustment changes the prices of every earlier jump.
+        for jump in sorted(jumps, key=lambda each: (each.symbol, each.day)):
+            with store.write():
+                if not _is_open(store, jump):
+                    continue
+                if are_splits:
+                    recorded.append(_save_split(store, jump.symbol, jump.day, jump.ratio))
+                else:
+                    recorded.append(_save_real_move(store, jump))
+    return recorded
 
 
 def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:

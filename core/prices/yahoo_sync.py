@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from time import sleep
 
 import numpy as np
 
-from core.base import clock
+from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
-from core.market import corporate_actions, merging, series, trading_days, yahoo
+from core.market import corporate_actions, market_list, merging, series, trading_days, yahoo
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
 from core.market.merging import Merge
 from core.market.yahoo import Fetched
@@ -28,22 +29,53 @@ RECENT = timedelta(days=60)  # how long a missing day is asked for when no trade
 VENDORS_AGREE = 0.005
 REVISION = 0.05
 GIVE_UP_AFTER = 3  # symbols in a row that could not get through at all
+LONG_LIST = 20  # symbols; beyond this, requests are spaced out
+PAUSE = 0.5  # seconds
+MOST_NAMED, MOST_CAUSES = 8, 4
 CHOSEN = "yahoo_chosen"
 
 
 @dataclass(frozen=True)
 class Refreshed:
-    """New candles and failures by symbol. `incomplete` are those for which asking again later may bring more."""
+    """New candles and failures by symbol. `incomplete` are those for which asking again later may bring more.
+
+    Of the failures, `unknown` are those that Yahoo has no prices for, and `blocked` those that did not get through.
+    """
 
     added: dict[str, int] = field(default_factory=dict)
     failed: dict[str, str] = field(default_factory=dict)
     incomplete: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+    blocked: list[str] = field(default_factory=list)
 
     @property
     def failures(self) -> list[str]:
-        """One line for each cause."""
-        causes = dict.fromkeys(self.failed.values())
-        return [f"{', '.join(name for name, why in self.failed.items() if why == cause)}: {cause}" for cause in causes]
+        """One line for each of the commonest causes, and one for the rest."""
+        by_cause: dict[str, list[str]] = {}
+        for symbol, cause in self.failed.items():
+            is_one_of_many = symbol in self.unknown and len(self.unknown) > 1
+            shared = "Yahoo has no prices for these. Check the symbols." if is_one_of_many else cause
+            by_cause.setdefault(shared, []).append(symbol)
+        causes = sorted(by_cause, key=lambda cause: -len(by_cause[cause]))
+        lines = [f"{formats.some_of(by_cause[cause], MOST_NAMED)}: {cause}" for cause in causes[:MOST_CAUSES]]
+        if rest := [symbol for cause in causes[MOST_CAUSES:] for symbol in by_cause[cause]]:
+            lines.append(f"{formats.some_of(rest, MOST_NAMED)} failed too. `trademind sync --json` says why.")
+        return lines
+
+
+@dataclass
+class _Requests:
+    """The requests of one refresh, `pause` seconds apart."""
+
+    workspace: Workspace
+    pause: float
+    made: int = 0
+
+    def fetch(self, symbol: str, first: date) -> Fetched:
+        if self.made and self.pause:
+            sleep(self.pause)
+        self.made += 1
+        return yahoo.fetch(symbol, first, self.workspace.last_close(), self.workspace.home / "yahoo")
 
 
 def watchlist(workspace: Workspace) -> list[str]:
@@ -59,7 +91,7 @@ def _is_from_yahoo(store: Store, symbol: str) -> bool:
 
 def _compared(store: Store, symbol: str, fetched: Fetched, is_yahoos: bool) -> Merge:
     """Refused unless Yahoo's candles agree with the stored ones on the days that both have, or a split explains it."""
-    stored = series.load(store, symbol)
+    stored = series.cached(store, symbol)
     tolerance = merging.SAME_PRICE if is_yahoos else VENDORS_AGREE
     merge = merging.merge(symbol, yahoo.SOURCE, stored, fetched.candles, corporate_actions.of(store, symbol), tolerance)
     if len(stored) and merge.is_new.all():
@@ -72,10 +104,10 @@ def _compared(store: Store, symbol: str, fetched: Fetched, is_yahoos: bool) -> M
     return merge
 
 
-def _add_new_days(workspace: Workspace, symbol: str) -> int:
+def _add_new_days(workspace: Workspace, symbol: str, requests: _Requests) -> int:
     store = workspace.store
     last_close = workspace.last_close()
-    stored = series.load(store, symbol)
+    stored = series.cached(store, symbol)
     # A few days from a bhavcopy are no reason to go without the history.
     wants_history = not len(stored) or (
         len(stored) < LEAST_HISTORY and series.source_on(store, symbol, stored.day(0)) != yahoo.SOURCE
@@ -83,7 +115,7 @@ def _add_new_days(workspace: Workspace, symbol: str) -> int:
     if not wants_history and stored.day(-1) >= last_close:
         return 0
     first = yahoo.FIRST_DAY if wants_history else stored[-OVERLAP:].day(0)
-    fetched = yahoo.fetch(symbol, first, last_close, workspace.home / "yahoo")
+    fetched = requests.fetch(symbol, first)
     with derived.changing(workspace):
         merge = _compared(store, symbol, fetched, _is_from_yahoo(store, symbol))
         file_import.store_merges(workspace, f"Yahoo: {symbol}", [merge], replace=True, known=fetched.actions)
@@ -100,15 +132,15 @@ def _wanted_gaps(workspace: Workspace, symbol: str) -> list[tuple[date, date]]:
     ]
 
 
-def _fill_gaps(workspace: Workspace, symbol: str) -> int:
+def _fill_gaps(workspace: Workspace, symbol: str, requests: _Requests) -> int:
     """Yahoo now and then leaves a day out of one reply and has it in the next. Only the missing days are stored."""
     store = workspace.store
     gaps = _wanted_gaps(workspace, symbol)
     if not gaps:
         return 0
-    stored = series.load(store, symbol)
+    stored = series.cached(store, symbol)
     first = stored.through(gaps[0][0])[-BESIDE_A_GAP:].day(0)
-    fetched = yahoo.fetch(symbol, first, workspace.last_close(), workspace.home / "yahoo")
+    fetched = requests.fetch(symbol, first)
     added = 0
     for before, after in reversed(gaps):
         if len(fetched.candles.after(before).through(after - clock.ONE_DAY)) == 0:
@@ -136,43 +168,59 @@ def _lacks_days(workspace: Workspace, symbol: str) -> bool:
     return is_behind or bool(_wanted_gaps(workspace, symbol))
 
 
+def own_symbols(workspace: Workspace) -> list[str]:
+    """The default instruments, India VIX, the two ETFs, the watchlist and whatever the live book holds."""
+    held = [trade.symbol for trade in trade_rows.unsettled(workspace.store, LIVE)]
+    return [*ALWAYS, *watchlist(workspace), *held]
+
+
+def _refresh_one(workspace: Workspace, symbol: str, requests: _Requests, result: Refreshed) -> None:
+    try:
+        result.added[symbol] = _add_new_days(workspace, symbol, requests)
+        result.added[symbol] += _fill_gaps(workspace, symbol, requests)
+    except Refusal as refusal:
+        result.failed[symbol] = str(refusal)
+    except ServiceError as failure:
+        result.failed[symbol] = str(failure)
+        if failure.status in (yahoo.RATE_LIMITED, yahoo.UNREACHABLE):
+            result.blocked.append(symbol)
+        if failure.status == yahoo.NO_SUCH_SYMBOL:
+            result.unknown.append(symbol)
+        if failure.status != yahoo.NO_SUCH_SYMBOL or _is_from_yahoo(workspace.store, symbol):
+            result.incomplete.append(symbol)  # Yahoo says "no prices" when it is merely failing, too
+    else:
+        if _lacks_days(workspace, symbol):
+            result.incomplete.append(symbol)
+
+
 def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Refreshed:
     """Fetches what is new or missing, and settles. One symbol's failure does not stop the rest.
 
-    With no symbols: the default instruments, India VIX, the two ETFs, the watchlist and whatever the live book holds.
+    With no symbols: the default instruments, India VIX, the two ETFs, the watchlist, whatever the live book holds, and
+    then the chosen market. Each is saved as it comes, so a fetch that is cut short carries on from there.
     """
     workspace.require_real_prices()
-    held = [trade.symbol for trade in trade_rows.unsettled(workspace.store, LIVE)]
-    wanted = list(dict.fromkeys(map(canonical, symbols) if symbols else [*ALWAYS, *watchlist(workspace), *held]))
+    named = list(map(canonical, symbols))
+    wanted = list(dict.fromkeys(named or [*own_symbols(workspace), *market_list.symbols(workspace.store)]))
+    requests = _Requests(workspace, PAUSE if len(wanted) > LONG_LIST else 0)
     result = Refreshed()
-    blocked: list[str] = []
+    blocked_in_a_row = 0
     try:
         for position, symbol in enumerate(wanted):
             progress(position / len(wanted), f"Fetching {symbol} ({position + 1} of {len(wanted)})")
-            if len(blocked) >= GIVE_UP_AFTER:
-                result.failed[symbol] = blocked[-1]
+            if blocked_in_a_row >= GIVE_UP_AFTER:
+                result.failed[symbol] = result.failed[result.blocked[-1]]
+                result.blocked.append(symbol)
                 result.incomplete.append(symbol)
                 continue
-            try:
-                result.added[symbol] = _add_new_days(workspace, symbol)
-                result.added[symbol] += _fill_gaps(workspace, symbol)
-            except Refusal as refusal:
-                result.failed[symbol] = str(refusal)
-                blocked = []
-            except ServiceError as failure:
-                result.failed[symbol] = str(failure)
-                is_blocked = failure.status in (yahoo.RATE_LIMITED, yahoo.UNREACHABLE)
-                blocked = [*blocked, str(failure)] if is_blocked else []
-                if failure.status != yahoo.NO_SUCH_SYMBOL or _is_from_yahoo(workspace.store, symbol):
-                    result.incomplete.append(symbol)  # Yahoo says "no prices" when it is merely failing, too
-            else:
-                blocked = []
-                if _lacks_days(workspace, symbol):
-                    result.incomplete.append(symbol)
+            made_before = requests.made
+            _refresh_one(workspace, symbol, requests, result)
+            if requests.made > made_before:  # one that was up to date says nothing of whether Yahoo answers
+                blocked_in_a_row = blocked_in_a_row + 1 if symbol in result.blocked else 0
     finally:
         settlement.settle_all(workspace)
     if any(result.added.values()):
-        follow_yahoo(workspace, workspace.store.meta(CHOSEN) != "no")
+        follow_unless_turned_off(workspace)
     return result
 
 
@@ -196,8 +244,13 @@ def unwatch(workspace: Workspace, spelling: str) -> None:
 
 
 def follows_yahoo(workspace: Workspace) -> bool:
-    """True from the first fetch that brings prices, unless the trader has turned it off."""
+    """True from the first fetch that brings prices, or the choice of a market, unless the trader has turned it off."""
     return workspace.store.meta(CHOSEN) == "yes"
+
+
+def follow_unless_turned_off(workspace: Workspace) -> None:
+    """Turns the automatic fetch on, if the trader has not said otherwise."""
+    follow_yahoo(workspace, workspace.store.meta(CHOSEN) != "no")
 
 
 def follow_yahoo(workspace: Workspace, chosen: bool) -> None:

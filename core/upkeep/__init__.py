@@ -2,7 +2,7 @@
 
 from core.settings import save_settings
 from core.store.faults import as_refusal
-from core.upkeep.auto_sync import keep_prices_fresh, keep_studies_fresh, start_fetching
+from core.upkeep.auto_sync import keep_prices_fresh, keep_studies_fresh, next_retry, start_fetching
 from core.upkeep.backups import list_backups
 from core.upkeep.demo import reset_demo
 from core.upkeep.jobs import Job, current_job, start_job

@@ -8,15 +8,16 @@ from pathlib import Path
 from core.base import deadline, formats
 from core.base.errors import Refusal
 from core.base.progress import Progress
-from core.market import series
+from core.market import market_list, series
 from core.market.instruments import VIX
-from core.prices.yahoo_sync import Refreshed, follows_yahoo, refresh
+from core.prices.yahoo_sync import Refreshed, follows_yahoo, own_symbols, refresh
 from core.replay import studies
 from core.upkeep import jobs
 from core.upkeep.jobs import Job
 from core.workspace import Workspace
 
 FIRST_WAIT, LONGEST_WAIT = 120, 7200  # seconds
+MARKET_ATTEMPTS = 6  # for one close, which is about an hour
 
 
 @dataclass
@@ -32,6 +33,14 @@ class _Round:
 _rounds: dict[tuple[Path, str], _Round] = {}
 
 
+def _worth_retrying(workspace: Workspace, result: Refreshed, attempts: int) -> list[str]:
+    """A day that Yahoo lacks for the whole market is not worth hundreds of requests every two hours."""
+    if attempts < MARKET_ATTEMPTS:
+        return result.incomplete
+    kept = {*own_symbols(workspace), *result.blocked}
+    return [symbol for symbol in result.incomplete if symbol in kept]
+
+
 def _fetch(workspace: Workspace, progress: Progress, round_: _Round) -> Refreshed:
     """Notes what to try again, and when. A fetch that was cancelled is left for the trader to start."""
     _rounds[workspace.store.identity] = round_
@@ -44,8 +53,8 @@ def _fetch(workspace: Workspace, progress: Progress, round_: _Round) -> Refreshe
         if not isinstance(error, jobs.Cancelled):  # a busy store, say
             round_.retry_at = workspace.now() + wait
         raise
-    if result.incomplete:
-        round_.symbols = result.incomplete
+    if again := _worth_retrying(workspace, result, round_.attempts):
+        round_.symbols = again
         round_.retry_at = workspace.now() + wait
     return result
 
@@ -53,8 +62,8 @@ def _fetch(workspace: Workspace, progress: Progress, round_: _Round) -> Refreshe
 def _fetch_and_study(workspace: Workspace, progress: Progress, round_: _Round) -> str:
     result = _fetch(workspace, lambda share, text: progress(share / 2, text), round_)
     troubles = result.failures
-    if result.incomplete and follows_yahoo(workspace):
-        troubles.append(f"{formats.count(len(result.incomplete), 'symbol')} will be tried again.")
+    if round_.retry_at and follows_yahoo(workspace):
+        troubles.append(f"{formats.count(len(round_.symbols), 'symbol')} will be tried again.")
     if not result.added:
         kept = "The stored prices stay." if series.symbols(workspace.store) else "You can import a file instead."
         raise Refusal(" ".join(["No prices were fetched.", *troubles, kept]))
@@ -71,9 +80,26 @@ def _start(workspace: Workspace, round_: _Round) -> Job:
     return jobs.start_job(workspace, lambda progress: _fetch_and_study(workspace, progress, round_))
 
 
+def _retry(workspace: Workspace, round_: _Round) -> None:
+    """Leaves out what has since gone from the watchlist or the market."""
+    wanted = {*own_symbols(workspace), *market_list.symbols(workspace.store)}
+    still_wanted = [symbol for symbol in round_.symbols if symbol in wanted]
+    if round_.symbols and not still_wanted:
+        round_.retry_at = None
+        return
+    round_.symbols = still_wanted
+    _start(workspace, round_)
+
+
 def start_fetching(workspace: Workspace) -> Job:
     """Fetches, settles and studies in the background."""
     return _start(workspace, _Round(workspace.last_close()))
+
+
+def next_retry(workspace: Workspace) -> datetime | None:
+    """When `keep_prices_fresh` will try again what the last fetch missed, if it will."""
+    latest = _rounds.get(workspace.store.identity)
+    return latest.retry_at if latest and follows_yahoo(workspace) else None
 
 
 def keep_prices_fresh(workspace: Workspace) -> None:
@@ -85,7 +111,7 @@ def keep_prices_fresh(workspace: Workspace) -> None:
     if latest is None or latest.close != workspace.last_close():
         start_fetching(workspace)
     elif latest.retry_at and workspace.now() >= latest.retry_at:
-        _start(workspace, latest)
+        _retry(workspace, latest)
 
 
 def keep_studies_fresh(workspace: Workspace) -> None:

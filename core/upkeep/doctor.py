@@ -149,7 +149,7 @@ def _check_prices(workspace: Workspace) -> Findings:
         (studies.needing_study(workspace), "Candles changed since the last study", "Run `trademind study`."),
         (stale, "Out of date", "Fetch or import newer ones on Data, or run `trademind sync`."),
         (short, f"Under the {LEAST_HISTORY} candles that an analysis needs", "Import more history."),
-        (jumpy, "A jump that may be a split", "Answer it on the Data page, or with `trademind adjust`."),
+        (jumpy, "A jump that may be a split", "Answer it on the Data page, or with `trademind data jumps`."),
     )
     for names, what, remedy in troubles:
         if names:

@@ -1,14 +1,13 @@
 """What only the trader can say about prices: whether a jump was a split, and whether missing days had trading."""
 
-from datetime import date
-
 import streamlit as st
 
 import core
 from app import markup, sentences, session
+from app.widgets.data import many_answers
 from core import formats
 
-MOST_SHOWN = 10
+ONE_BY_ONE = 3  # more than this are answered from a table
 
 
 def first_say(dependants: core.prices.Dependants) -> None:
@@ -50,26 +49,38 @@ def ask_about(obstacle: core.prices.PriceJump | core.prices.Gap, waiting: core.T
         _about_a_jump(obstacle, opening)
 
 
-def _ask_about_each(obstacles: list[core.prices.PriceJump] | list[core.prices.Gap]) -> None:
-    for obstacle in obstacles[:MOST_SHOWN]:
-        ask_about(obstacle)
-    if obstacles[MOST_SHOWN:]:
-        st.caption(f"{formats.number(len(obstacles) - MOST_SHOWN, 0)} more will follow these.")
+def _jumps(found: list[core.prices.PriceJump]) -> None:
+    st.subheader("Splits or real moves?", anchor=False)
+    st.caption("Until you answer, that share's trades wait at the jump, and its history is not studied across it.")
+    if found[ONE_BY_ONE:]:
+        many_answers.jumps(found)
+        return
+    for jump in found:
+        ask_about(jump)
 
 
-def jumps(symbols: list[str]) -> None:
-    if found := [jump for symbol in symbols for jump in core.prices.price_jumps(session.workspace(), symbol)]:
-        st.subheader("Splits or real moves?", anchor=False)
-        st.caption("Until you answer, trades wait at these days, and history is not studied across them.")
-        _ask_about_each(found)
-
-
-def gaps(symbols: list[str]) -> None:
+def _gaps(found: list[core.prices.Gap]) -> None:
     """The latest first, since those are the ones that hold up a trade."""
-    found = [gap for symbol in symbols for gap in core.prices.gaps_in(session.workspace(), symbol)]
-    found.sort(key=lambda gap: date.max - gap.after)
-    if found:
-        is_recent = (session.workspace().today - found[0].after).days < 365
-        with st.expander(f"Missing days: {formats.count(len(found), 'gap')}", expanded=is_recent):
-            st.caption("A trade waits at a missing day. Fetch or import it above, or say that there was no trading.")
-            _ask_about_each(found)
+    found = sorted(found, key=lambda gap: gap.after, reverse=True)
+    is_recent = (session.workspace().today - found[0].after).days < 365
+    with st.expander(f"Missing days: {formats.count(len(found), 'gap')}", expanded=is_recent):
+        st.caption("A trade waits at a missing day. Fetch or import it above, or say that there was no trading.")
+        if found[ONE_BY_ONE:]:
+            many_answers.gaps(found)
+            return
+        for gap in found:
+            ask_about(gap)
+
+
+def about_every_series() -> None:
+    workspace = session.workspace()
+    jumps: list[core.prices.PriceJump] = []
+    gaps: list[core.prices.Gap] = []
+    with st.spinner("Checking the stored prices"):
+        for symbol in core.symbols(workspace):
+            jumps += core.prices.price_jumps(workspace, symbol)
+            gaps += core.prices.gaps_in(workspace, symbol)
+    if jumps:
+        _jumps(jumps)
+    if gaps:
+        _gaps(gaps)

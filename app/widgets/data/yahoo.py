@@ -19,7 +19,8 @@ def fetch_and_open_the_desk() -> None:
 
 def controls(is_busy: bool) -> None:
     workspace = session.workspace()
-    st.write("NIFTY 50, BANK NIFTY, Reliance, TCS, Infosys, India VIX, NIFTYBEES, BANKBEES and your watchlist.")
+    yours = ", your watchlist and your market" if core.prices.chosen_market(workspace) else " and your watchlist"
+    st.write(f"NIFTY 50, BANK NIFTY, Reliance, TCS, Infosys, India VIX, NIFTYBEES, BANKBEES{yours}.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Fetch and study", type="primary", disabled=is_busy):
             core.upkeep.start_fetching(workspace)

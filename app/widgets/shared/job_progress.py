@@ -15,6 +15,21 @@ def _running(job: core.upkeep.Job) -> None:
         st.button("Cancel", on_click=job.cancel)
 
 
+@st.fragment(run_every=10)
+def _waiting_to_retry() -> None:
+    """Carries on after a rate limit though the trader clicks nothing."""
+    workspace = session.workspace()
+    core.upkeep.keep_prices_fresh(workspace)
+    job = core.upkeep.current_job(workspace)
+    if job and job.is_running:
+        st.rerun()
+
+
+def _retry_when_due() -> None:
+    if core.upkeep.next_retry(session.workspace()):
+        _waiting_to_retry()
+
+
 def show() -> bool:
     """Returns whether a job is running."""
     job = core.upkeep.current_job(session.workspace())
@@ -30,6 +45,7 @@ def show() -> bool:
         session.done(job.text, then=then)
     else:
         markup.notice(job.text, markup.link("Open the Desk", "desk"))
+    _retry_when_due()
     return False
 
 
@@ -45,8 +61,10 @@ def show_briefly() -> None:
     job = core.upkeep.current_job(session.workspace())
     if job and job.is_running:
         _running_briefly(job)
-    elif job and job.failed:
+        return
+    if job and job.failed:
         markup.show(markup.chip("The last update failed", "warning", job.text), markup.link("See why", "data"))
+    _retry_when_due()
 
 
 def bar() -> core.Progress:

@@ -1,0 +1,113 @@
+"""Tables of jumps and of missing days, from which many are answered together."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import core
+from app import markup, sentences, session
+from app.widgets.shared import confirm
+from core import formats
+
+MOST_NAMED = 8
+ROW_PIXELS, MOST_ROWS = 35, 8
+DAY = st.column_config.DateColumn(format="D MMM YYYY")
+NUMBER = st.column_config.NumberColumn(format="%.2f")
+
+
+def _ticked(rows: pd.DataFrame, key: str, columns: dict[str, Any]) -> list[int]:
+    """`key` changes with the rows, so that a tick never passes to another row."""
+    height = ROW_PIXELS * (min(len(rows), MOST_ROWS) + 1) + 3
+    table = st.dataframe(rows, height=height, hide_index=True, column_config=columns, key=key, on_select="rerun")
+    return list(table["selection"]["rows"])
+
+
+def _say_how_many(ticked: int, total: int, noun: str) -> None:
+    if ticked:
+        st.caption(f"{formats.number(ticked, 0)} of {formats.count(total, noun)} chosen.")
+    else:
+        st.caption(f"Tick rows to answer them together, or the top box for all {formats.number(total, 0)}.")
+
+
+def _confirm(
+    title: str, chosen: Sequence[core.prices.PriceJump | core.prices.Gap], act: Callable[[], str], *, rescales: bool
+) -> None:
+    names = formats.some_of(list(dict.fromkeys(each.symbol for each in chosen)), MOST_NAMED)
+    touched = core.prices.resting_on_answers(session.workspace(), chosen, rescales=rescales).lines
+    effect = "Earlier prices will be rescaled in" if rescales else "Trades will go on past those days in"
+    undoing = markup.quiet("Each answer can be undone under Stored prices, one at a time.")
+    words = markup.stacked(f"{effect} {names}.", *touched, undoing)
+    confirm.dialog(title, lambda: markup.show(words), "Go ahead", lambda _: act())
+
+
+@st.fragment
+def jumps(found: list[core.prices.PriceJump]) -> None:
+    workspace = session.workspace()
+    found = sorted(found, key=lambda jump: jump.day, reverse=True)
+    rows = pd.DataFrame(
+        {
+            "Symbol": jump.symbol,
+            "Date": jump.day,
+            "Previous close": jump.before,
+            "Open": jump.after,
+            "Change": 100 * (jump.after / jump.before - 1),
+            "Split ratio": jump.ratio,
+            "Previous candle": jump.since,
+        }
+        for jump in found
+    )
+    columns = {
+        "Date": DAY,
+        "Previous close": NUMBER,
+        "Open": NUMBER,
+        "Change": st.column_config.NumberColumn(format="%+.0f%%"),
+        "Split ratio": st.column_config.NumberColumn(format="%.2f", help="Adjusting divides earlier prices by this."),
+        "Previous candle": DAY,
+    }
+    chosen = [found[at] for at in _ticked(rows, f"jumps {hash(tuple(found))}", columns)]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        are_splits = st.button("Adjust for them", disabled=not chosen)
+        are_real = st.button("They were real moves", disabled=not chosen)
+        _say_how_many(len(chosen), len(found), "jump")
+
+    def answer() -> str:
+        answers = core.prices.answer_jumps(workspace, chosen, are_splits=are_splits)
+        return sentences.answered_jumps_line(answers, len(chosen), are_splits=are_splits)
+
+    if chosen and (are_splits or are_real):
+        counted = formats.count(len(chosen), "jump")
+        title = f"Adjust for {counted}?" if are_splits else f"Take {counted} as real?"
+        _confirm(title, chosen, answer, rescales=are_splits)
+
+
+@st.fragment
+def gaps(found: list[core.prices.Gap]) -> None:
+    """Series that lack the same days share a row, since a source often leaves a day out for all of them."""
+    workspace = session.workspace()
+    by_days: dict[tuple[date, ...], list[core.prices.Gap]] = {}
+    for gap in found:
+        by_days.setdefault(gap.days, []).append(gap)
+    groups = list(by_days.values())
+    rows = pd.DataFrame(
+        {
+            "From": days[0],
+            "To": days[-1],
+            "Trading days": len(days),
+            "Missing in": formats.some_of([gap.symbol for gap in group], MOST_NAMED),
+        }
+        for days, group in by_days.items()
+    )
+    ticked = _ticked(rows, f"gaps {hash(tuple(found))}", {"From": DAY, "To": DAY})
+    chosen = [gap for at in ticked for gap in groups[at]]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_answered = st.button("There was no trading", disabled=not chosen)
+        _say_how_many(len(chosen), len(found), "gap")
+
+    def answer() -> str:
+        return sentences.answered_gaps_line(core.prices.accept_gaps(workspace, chosen))
+
+    if chosen and is_answered:
+        _confirm(f"No trading in {formats.count(len(chosen), 'gap')}?", chosen, answer, rescales=False)

@@ -1,0 +1,106 @@
+"""Reads a list of shares, such as NSE's file of an index's constituents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from core.base.errors import Refusal
+from core.market.files import headings
+from core.market.files.allowance import Allowance
+from core.market.files.headings import HEADER_WITHIN, NoHeader, Vocabulary
+from core.market.files.sheets import PriceFile, Sheet, sheets_in
+from core.market.instruments import Instrument, Kind, canonical
+
+MOST_SHARES = 1_000  # NSE's widest index has 750
+VOCABULARY = Vocabulary(
+    {"symbol": f"{headings.SYMBOL_NAMES} symbols", "company": headings.COMPANY_NAMES, "isin": headings.ISIN_NAMES}
+)
+REMARK = re.compile(r"[*#©]|(source|notes?|disclaimer|total|generated|downloaded)\b", re.IGNORECASE)
+PLACEHOLDER = "DUMMY"  # NSE's stand-in for a demerged company that has not listed yet
+
+
+@dataclass(frozen=True)
+class Constituents:
+    """The symbols in the file's order, each once, and a line for each row that gave none."""
+
+    symbols: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+def _score(cells: list[str]) -> int:
+    found = VOCABULARY.places(cells)
+    return len(found) if "symbol" in found else 0
+
+
+def _width(cells: list[str]) -> int:
+    return max(at + 1 for at, cell in enumerate(cells) if cell.strip())
+
+
+def _is_remark(cells: list[str], spelling: str) -> bool:
+    """Whether it is a line such as "Source: NSE" or a total, and not a share whose symbol is missing."""
+    first, *rest = filter(None, map(str.strip, cells))
+    if not spelling:
+        return not rest or REMARK.match(first) is not None
+    # TOTAL is also a share, so a word that stands alone in capitals is taken as a symbol.
+    return REMARK.match(first) is not None and not re.fullmatch(r"[A-Z][A-Z0-9&-]*", spelling)
+
+
+def _symbol(spelling: str) -> str:
+    if not spelling:
+        raise Refusal("it has no symbol")
+    try:
+        symbol = canonical(spelling)
+    except Refusal:
+        raise Refusal(f"{spelling[:30]!r} is not a symbol") from None
+    if symbol.isdigit():
+        raise Refusal(f"{symbol} is a number, not an NSE symbol")
+    if symbol.startswith(PLACEHOLDER):
+        raise Refusal(f"{symbol} is NSE's placeholder for a share that has not listed")
+    if Instrument(symbol).kind not in (Kind.SHARE, Kind.ETF):
+        raise Refusal(f"{spelling} is an index")
+    return symbol
+
+
+def _read_sheet(sheet: Sheet, found: Constituents) -> None:
+    head = list(islice(sheet.rows, HEADER_WITHIN))
+    top = headings.best_row([cells for _, cells in head], _score)
+    if top is None:
+        if sheet.is_optional:
+            return
+        raise NoHeader(f"{sheet.name} has no column headed Symbol. Use NSE's list, such as ind_nifty500list.csv.")
+    _, header = head[top]
+    at = VOCABULARY.places(header)["symbol"]
+    rows = [*head[top + 1 :], *islice(sheet.rows, 2 * MOST_SHARES)]
+    if next(sheet.rows, None):
+        raise Refusal(f"{sheet.name} is too long for a list of shares, which may have up to {MOST_SHARES:,}.")
+    for number, cells in rows:
+        spelling = cells[at].strip() if at < len(cells) else ""
+        if spelling == header[at].strip() or _is_remark(cells, spelling):
+            continue
+        try:
+            # A stray separator would put the industry under Symbol, and POWER would pass for a share.
+            if sheet.separator and _width(cells) > len(header):
+                raise Refusal("it has more cells than the header")
+            if sheet.ends_abruptly and number == rows[-1][0] and len(cells) == at + 1 < _width(header):
+                raise Refusal("the file is cut short there")
+            found.symbols.append(_symbol(spelling))
+        except Refusal as cause:
+            found.left_out.append(f"{sheet.name} row {number} is left out: {cause}.")
+
+
+def read(files: Sequence[PriceFile]) -> Constituents:
+    """The shares of all the files together. Refused if a file names none, or if there are over `MOST_SHARES`."""
+    allowance = Allowance()
+    found = Constituents()
+    for file in files:
+        allowance.spend(file.name, len(file.content))
+        before = len(found.symbols)
+        for sheet in sheets_in(file, allowance, _score):
+            _read_sheet(sheet, found)
+        if len(found.symbols) == before:
+            raise Refusal(" ".join([f"{file.name} lists no shares under a Symbol heading.", *found.left_out[-1:]]))
+    symbols = list(dict.fromkeys(found.symbols))
+    if len(symbols) > MOST_SHARES:
+        raise Refusal(f"That is {len(symbols):,} shares, and a list may have up to {MOST_SHARES:,}. Use a shorter one.")
+    return Constituents(symbols, found.left_out)

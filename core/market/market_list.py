@@ -1,0 +1,44 @@
+"""The list of shares that the trader has chosen as their market. It is kept apart from the watchlist."""
+
+import json
+from dataclasses import dataclass
+from datetime import date
+
+from core.base import formats
+from core.store.connection import Store
+
+SAVED_AS = "market_list"
+
+
+@dataclass(frozen=True)
+class MarketList:
+    """`as_of` is the date of a built-in list. NSE's file carries none, so there it is the day the file was read."""
+
+    name: str
+    as_of: date
+    symbols: tuple[str, ...]
+    is_from_file: bool = False
+
+    def __str__(self) -> str:
+        when = "from your file on" if self.is_from_file else "as of"
+        return f"{self.name}: {formats.count(len(self.symbols), 'share')}, {when} {formats.day(self.as_of)}."
+
+
+def chosen(store: Store) -> MarketList | None:
+    """The list with its name and date, if there is one."""
+    text = store.meta(SAVED_AS)
+    if text is None:
+        return None
+    saved = json.loads(text)
+    return MarketList(saved["name"], date.fromisoformat(saved["as_of"]), tuple(saved["symbols"]), saved["is_from_file"])
+
+
+def symbols(store: Store) -> list[str]:
+    """Every share on the list, whether or not it has prices yet. Empty if no list is chosen."""
+    market = chosen(store)
+    return list(market.symbols) if market else []
+
+
+def save(store: Store, market: MarketList | None) -> None:
+    """Replaces the list, or clears it. No prices change."""
+    store.set_meta(SAVED_AS, json.dumps(vars(market), default=str) if market else None)

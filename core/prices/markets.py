@@ -1,0 +1,62 @@
+"""Choosing a market: a built-in list of NIFTY's members, or a file of them."""
+
+import re
+from collections.abc import Sequence
+
+from core.base.errors import Refusal
+from core.market import market_list, nifty_lists, series
+from core.market.files import constituents
+from core.market.files.sheets import PriceFile
+from core.market.market_list import MarketList
+from core.prices import yahoo_sync
+from core.workspace import Workspace
+
+BUILT_IN_MARKETS = tuple(nifty_lists.MEMBERS)
+MARKET_CAVEAT = "Today's members flatter the past: shares that fell out of the index are not on the list."
+MOST_LEFT_OUT = 3
+
+
+def built_in_market(spelling: str) -> MarketList | None:
+    """The list that a name such as nifty200 or "NIFTY 50" stands for, if it is built in."""
+    name = re.sub(r"^NIFTY[\s_-]*", "NIFTY ", spelling.strip().upper())
+    return MarketList(name, nifty_lists.AS_OF, nifty_lists.MEMBERS[name]) if name in nifty_lists.MEMBERS else None
+
+
+def _name_of(file: PriceFile) -> str:
+    as_nse_names_it = re.match(r"ind_nifty_?(\d+)_?list", file.name, re.IGNORECASE)
+    return f"NIFTY {as_nse_names_it[1]}" if as_nse_names_it else file.name
+
+
+def read_market(workspace: Workspace, files: Sequence[PriceFile]) -> tuple[MarketList, list[str]]:
+    """The list in the files, and a few lines on the rows left out. Stores nothing."""
+    if not files:
+        raise Refusal("Choose a file.")
+    found = constituents.read(files)
+    name = _name_of(files[0]) + (f" and {len(files) - 1} more" if files[1:] else "")
+    notices = found.left_out[:MOST_LEFT_OUT]
+    if found.left_out[MOST_LEFT_OUT:]:
+        notices.append(f"In all, {len(found.left_out):,} rows are left out.")
+    return MarketList(name, workspace.today, tuple(found.symbols), is_from_file=True), notices
+
+
+def chosen_market(workspace: Workspace) -> MarketList | None:
+    return market_list.chosen(workspace.store)
+
+
+def choose_market(workspace: Workspace, market: MarketList) -> None:
+    """Every fetch includes its shares from now on. It replaces any earlier list, whose prices stay."""
+    workspace.require_real_prices()
+    with workspace.store.write():
+        market_list.save(workspace.store, market)
+        # Before anything is fetched, so that a first fetch that dies is taken up again.
+        yahoo_sync.follow_unless_turned_off(workspace)
+
+
+def clear_market(workspace: Workspace) -> None:
+    """Its shares are no longer fetched. Their prices stay."""
+    market_list.save(workspace.store, None)
+
+
+def members_without_prices(workspace: Workspace) -> list[str]:
+    stored = set(series.symbols(workspace.store))
+    return [symbol for symbol in market_list.symbols(workspace.store) if symbol not in stored]
