@@ -47,7 +47,7 @@ if readings:
 
 if core.prices.list_series(workspace):
     attention.trades_in(core.list_books(workspace), waiting=False)
-    questions.about_every_series()
+    to_answer = st.container()
     st.subheader("Stored prices", anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(
@@ -63,3 +63,5 @@ if core.prices.list_series(workspace):
         stored_prices.one_series()
     with imports:
         stored_prices.imports()
+    with to_answer:  # last, since the first check of hundreds of series takes some seconds
+        questions.about_every_series()

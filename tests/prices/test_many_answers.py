@@ -6,6 +6,7 @@ import pytest
 
 import core
 from core.prices import derived
+from tests.app.test_pages import press, visit
 from tests.desks import QUIET, candles, cli, cli_json, stored
 from tests.prices.test_yahoo import without
 
@@ -66,3 +67,11 @@ def test_a_day_that_many_shares_lack_is_answered_for_all_of_them(workspace):
     assert [gap["days"] for gap in cli_json("data", "gaps")] == [["2024-03-06"]] * 2
     cli("data", "gaps", "bolt", "--no-trading")
     assert [gap["symbol"] for gap in cli_json("data", "gaps")] == ["ACME"]
+
+
+def test_the_data_page_lists_many_jumps_in_one_table(jumpy, workspace):
+    stored(workspace, "DYE", candles([QUIET, HALF]))
+    core.upkeep.remember_profile(workspace)
+    app = visit("data")
+    assert sorted(app.dataframe[0].value["Symbol"]) == ["ACME", "ACME", "BOLT", "DYE"]
+    assert "4 of 4 jumps selected" in [caption.value for caption in press(app, "Select all").caption]

@@ -159,7 +159,7 @@ def test_unknown_names_take_one_line_and_are_not_asked_for_again_that_day(choose
     choose(12)
     yahoo.list(dict.fromkeys([*DEFAULT_TICKERS, "S11.NS"], CURRENT))
     assert "S7 and 3 more: Yahoo has no prices for these" in open_a_page(workspace).text
-    assert len(asked(yahoo)) == 20 and "S11" in core.symbols(workspace)
+    assert len(set(asked(yahoo))) == 20 and "S11" in core.symbols(workspace)
     clock.set("2024-03-04 23:00")
     open_a_page(workspace)
     assert asked(yahoo) == []

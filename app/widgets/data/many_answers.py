@@ -12,7 +12,7 @@ from app import markup, sentences, session
 from app.widgets.shared import confirm
 from core import formats
 
-MOST_NAMED = 8
+MOST_NAMED = 5
 ROW_PIXELS, MOST_ROWS = 35, 8
 DAY = st.column_config.DateColumn(format="D MMM YYYY")
 NUMBER = st.column_config.NumberColumn(format="%.2f")
@@ -25,11 +25,18 @@ def _ticked(rows: pd.DataFrame, key: str, columns: dict[str, Any]) -> list[int]:
     return list(table["selection"]["rows"])
 
 
-def _say_how_many(ticked: int, total: int, noun: str) -> None:
-    if ticked:
-        st.caption(f"{formats.number(ticked, 0)} of {formats.count(total, noun)} chosen.")
-    else:
-        st.caption(f"Tick rows to answer them together, or the top box for all {formats.number(total, 0)}.")
+def _tick_all(key: str, rows: int, ticked: int) -> None:
+    """The table's own box for this shows only under the pointer."""
+    wanted = [] if ticked == rows else list(range(rows))
+
+    def tick() -> None:
+        st.session_state[key] = {"selection": {"rows": wanted}}
+
+    st.button("Select all" if wanted else "Select none", key=f"all {key}", on_click=tick)
+
+
+def _say_how_many(chosen: int, total: int, noun: str) -> None:
+    st.caption(f"{formats.number(chosen, 0)} of {formats.count(total, noun)} selected")
 
 
 def _confirm(
@@ -67,8 +74,10 @@ def jumps(found: list[core.prices.PriceJump]) -> None:
         "Split ratio": st.column_config.NumberColumn(format="%.2f", help="Adjusting divides earlier prices by this."),
         "Previous candle": DAY,
     }
-    chosen = [found[at] for at in _ticked(rows, f"jumps {hash(tuple(found))}", columns)]
+    key = f"jumps {hash(tuple(found))}"
+    chosen = [found[at] for at in _ticked(rows, key, columns)]
     with st.container(horizontal=True, vertical_alignment="center"):
+        _tick_all(key, len(rows), len(chosen))
         are_splits = st.button("Adjust for them", disabled=not chosen)
         are_real = st.button("They were real moves", disabled=not chosen)
         _say_how_many(len(chosen), len(found), "jump")
@@ -100,9 +109,11 @@ def gaps(found: list[core.prices.Gap]) -> None:
         }
         for days, group in by_days.items()
     )
-    ticked = _ticked(rows, f"gaps {hash(tuple(found))}", {"From": DAY, "To": DAY})
+    key = f"gaps {hash(tuple(found))}"
+    ticked = _ticked(rows, key, {"From": DAY, "To": DAY, "Missing in": st.column_config.TextColumn(width="large")})
     chosen = [gap for at in ticked for gap in groups[at]]
     with st.container(horizontal=True, vertical_alignment="center"):
+        _tick_all(key, len(rows), len(ticked))
         is_answered = st.button("There was no trading", disabled=not chosen)
         _say_how_many(len(chosen), len(found), "gap")
 
