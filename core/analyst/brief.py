@@ -40,7 +40,7 @@ class Brief:
         return side_in_question(self.snapshot, self.asked)
 
     def base_rate(self, side: Side) -> BaseRate | None:
-        return self.recall.base_rates[side]
+        return self.recall.base_rates.get(side)
 
     @cached_property
     def plans(self) -> dict[str, Plan]:

@@ -124,6 +124,8 @@ def _memory_line(brief: Brief, side: Side) -> str:
     base_rate = brief.base_rate(side)
     if not recall.is_on:
         return "Memory is off, so no precedent was weighed."
+    if side not in recall.base_rates:
+        return "With no setup, no precedent was looked up."
     if base_rate is None:
         line = "Nothing like this counts as a precedent yet, so the evidence is thin."
     else:

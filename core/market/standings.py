@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
+import talib
 
 from core.market.candles import Candles, Days, Floats
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
@@ -13,12 +14,13 @@ YEAR = 252  # trading days
 
 
 def _change(close: Floats, days: int) -> Floats:
-    change: Floats = close / pd.Series(close).shift(days).to_numpy()
+    change = np.full(len(close), np.nan)
+    change[days:] = close[days:] / close[: max(len(close) - days, 0)]
     return change
 
 
 def _over_average(close: Floats, days: int) -> Floats:
-    stretch: Floats = close - pd.Series(close).rolling(days).mean().to_numpy()
+    stretch: Floats = close - (talib.SMA(close, days) if days > 1 else close)
     return stretch
 
 
@@ -40,7 +42,8 @@ class Standings:
         return table
 
     def _on(self, table: Floats, days: Days) -> Floats:
-        return table[np.where(np.isin(days, self._days), np.searchsorted(self._days, days), -1)]
+        rows = np.searchsorted(self._days, days)
+        return table[np.where(np.searchsorted(self._days, days, "right") > rows, rows, -1)]
 
     @staticmethod
     def _percent(hits: Floats, among: Floats) -> Floats:

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.side import Side
-from core.market.candles import Mask
+from core.market.candles import Floats, Mask
 from core.memory import confounders
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
 from core.store.connection import Store, marks
 from core.technicals.definitions import Setup
-from core.technicals.regime import STATE_SIZE, BroadRegime
+from core.technicals.regime import NEAR, STATE_SIZE, BroadRegime, distance
 from core.technicals.setups import BUILT_IN_NAMES
 from core.trading.market_results import DayResult
 from core.trading.trade import Trade
@@ -166,6 +166,7 @@ class Index:
         self.newest = 0
         self.by_idea: dict[tuple[str, str], Rows] = {}
         self.own: Rows = np.empty(0, ROW)
+        self._states: dict[tuple[str, str], Floats] = {}  # a row for each part, which is far quicker to search
 
     def catch_up(self, store: Store) -> None:
         newest = store.value("SELECT max(memory_id) FROM precedents") or 0
@@ -179,15 +180,30 @@ class Index:
             places[side.decode(), setup_of.get(number, "")].append(place)
         by_idea = dict(self.by_idea)  # other threads may be reading the old one
         for idea, its_places in places.items():
-            by_idea[idea] = joined([by_idea.get(idea, new[:0]), new.take(its_places)])
+            added = new.take(its_places)
+            by_idea[idea] = joined([by_idea.get(idea, new[:0]), added])
+            before = self._states.get(idea, np.empty((STATE_SIZE, 0)))
+            self._states[idea] = np.ascontiguousarray(np.hstack([before, added["state"].T]))
         self.newest = newest
         self.by_idea = by_idea
         self.own = joined([self.own, own_of(new)])
 
-    def of(self, side: Side, setup: Setup | None) -> list[Rows]:
-        """With no setup, those of every built-in one and of none, whose plans are alike."""
+    def _ideas(self, side: Side, setup: Setup | None) -> list[tuple[str, str]]:
+        """With no setup, every built-in one and none, whose plans are alike."""
         wanted = [setup] if setup else ["", *BUILT_IN_NAMES]
-        return [self.by_idea[side, each] for each in wanted if (side, each) in self.by_idea]
+        return [(side, each) for each in wanted if (side, each) in self.by_idea]
+
+    def of(self, side: Side, setup: Setup | None) -> list[Rows]:
+        return [self.by_idea[idea] for idea in self._ideas(side, setup)]
+
+    def near(self, side: Side, setup: Setup | None, state: Floats) -> Rows:
+        """Those whose market was like this one."""
+        found = []
+        for idea in self._ideas(side, setup):
+            rows = self.by_idea[idea]
+            apart = distance(self._states[idea][:, : len(rows)].T, state)
+            found.append(rows.take(np.flatnonzero(apart <= NEAR)))
+        return found[0] if len(found) == 1 else joined(found)
 
 
 _indexes: dict[tuple[Path, str], Index] = defaultdict(Index)

@@ -15,7 +15,7 @@ from core.memory.drift import Drift, believed
 from core.memory.precedent_rows import Rows, are_in, chosen, counted_once, index_of, joined, known, own_of
 from core.store.connection import Store
 from core.technicals.definitions import Definition
-from core.technicals.regime import NEAR, STATE_SIZE, distance
+from core.technicals.regime import distance
 from core.technicals.setups import meaning
 from core.timeline import Snapshot
 
@@ -103,15 +103,6 @@ class Precedents:
     last_here: int | None = None  # the trader's last trade in this instrument, like this or not
 
 
-def _near(rows: Rows, state: Floats) -> Rows:
-    """Two parts of the state rule most rows out, which is cheaper than measuring them all."""
-    reach = NEAR**2 * STATE_SIZE
-    close = np.flatnonzero(
-        (rows["state"][:, 0] - state[0]) ** 2 + (rows["state"][:, 2] - state[2]) ** 2 <= reach + 1e-9
-    )
-    return rows.take(close[distance(rows["state"][close], state) <= NEAR])
-
-
 def _edge(counted: Rows, months: Days, day: date) -> Edge | None:
     is_known = counted["edge_known_on"] <= np.datetime64(day)
     if not is_known.any():
@@ -145,6 +136,14 @@ def base_rate_of(rows: Rows) -> BaseRate | None:
     return _gated(rows, counted_once(rows), is_of_other_setups=False)
 
 
+def _nearest(rows: Rows, state: Floats) -> tuple[int, ...]:
+    apart = distance(rows["state"], state)
+    few = (
+        np.flatnonzero(apart <= np.partition(apart, TO_READ)[TO_READ]) if len(rows) > TO_READ else np.arange(len(rows))
+    )
+    return tuple(rows["number"][few[np.argsort(apart[few], kind="stable")[:TO_READ]]].tolist())
+
+
 def _latest(rows: Rows) -> int | None:
     return int(rows["number"][rows["known_on"] == rows["known_on"].max()].max()) if len(rows) else None
 
@@ -158,11 +157,10 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     index = index_of(store)
     state = np.array(snapshot.state)
     setup = snapshot.setups.get(side)
-    ever_near = joined([_near(rows, state) for rows in index.of(side, setup)])
+    ever_near = index.near(side, setup, state)
     near = known(ever_near, snapshot.day, set_aside)
     counted = counted_once(near)
-    nearest = counted["number"][np.argsort(distance(counted["state"], state), kind="stable")[:TO_READ]]
-    found = Precedents(_gated(near, counted, setup is None, snapshot.day), tuple(nearest.tolist()))
+    found = Precedents(_gated(near, counted, setup is None, snapshot.day), _nearest(counted, state))
     if not len(index.own):
         return found
     here = known(chosen(index.own, index.own["symbol"] == snapshot.symbol.encode()), today, set_aside)

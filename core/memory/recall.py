@@ -1,6 +1,6 @@
 """Stage 3: what the journal and Hindsight remember of a market like this one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
@@ -12,7 +12,7 @@ from core.memory import lessons, notes, observations, precedents, records, rules
 from core.memory.feedback import Cautions
 from core.memory.hindsight import outbox, tags
 from core.memory.hindsight.bank import Bank
-from core.memory.precedents import BaseRate
+from core.memory.precedents import BaseRate, Precedents
 from core.memory.records import Memory, MemoryKind
 from core.models.forecast import Forecast
 from core.store.connection import Store
@@ -133,18 +133,18 @@ def gather(
     set_aside: frozenset[int],
     is_on: bool,
     *,
-    one_side: bool = False,
+    weighing: Collection[Side] = tuple(Side),
 ) -> Recall:
     """Both channels as one list, in reading order. With Memory off only the rules remain.
 
-    `one_side` leaves out the other side's base rate, which the rules analyst never weighs.
+    Precedents are looked up only for the sides in `weighing`. The rules analyst never weighs the other side's.
     """
     standing = rules.in_force(store, snapshot.symbol, today, set_aside)
     if not is_on:
         listed = tuple(Recalled(rule, Role.RULE, ("journal",)) for rule in standing)
         return Recall(listed, dict.fromkeys(Side), Story(story.link, story.trouble), is_on)
-    found = {each: precedents.find(store, snapshot, each, today, set_aside) for each in ([side] if one_side else Side)}
-    ours = found[side]
+    found = {each: precedents.find(store, snapshot, each, today, set_aside) for each in weighing}
+    ours = found.get(side, Precedents())
     roles = dict[int, Role]()
     if ours.last_like_this:
         roles[ours.last_like_this] = Role.LAST_LIKE_THIS
@@ -186,4 +186,13 @@ def remember(
 ) -> Recall:
     """The whole of stage 3: asks Hindsight, if there is a bank, and then gathers both channels."""
     story = ask_hindsight(store, bank, snapshot, forecast, side)
-    return gather(store, snapshot, side, today, story, records.set_aside(store), is_on, one_side=one_side)
+    return gather(
+        store,
+        snapshot,
+        side,
+        today,
+        story,
+        records.set_aside(store),
+        is_on,
+        weighing=[side] if one_side else list(Side),
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from core.base import formats
 from core.base.errors import Refusal
 from core.base.progress import Progress, unreported
-from core.market import series
+from core.market import market_list, series
 from core.market.instruments import DEFAULTS
 from core.market.panel import ENOUGH_SHARES
 from core.memory import precedent_rows, records
@@ -46,10 +46,10 @@ class Scan:
 
 
 def scan_list(workspace: Workspace, everything: bool = False) -> list[str]:
-    """The default instruments and the watchlist; with an empty watchlist, everything that has prices."""
+    """The default instruments, the chosen market and the watchlist; with neither of those, all that has prices."""
     stored = series.symbols(workspace.store)
-    watched = series.watchlist(workspace.store)
-    return stored if everything or not watched else [name for name in stored if name in (*DEFAULTS, *watched)]
+    watched = {*series.watchlist(workspace.store), *market_list.symbols(workspace.store)}
+    return stored if everything or not watched else [name for name in stored if name in watched or name in DEFAULTS]
 
 
 def _completed(lookout: Lookout, rows: Sequence[Sighting]) -> list[Sighting]:
@@ -105,5 +105,6 @@ def scan_inputs(workspace: Workspace, book: Book) -> object:
         trade_rows.working(store, book.name),
         records.set_aside(store),
         setup_rows.revision(store),
+        market_list.chosen(store),
         store.meta(precedent_rows.REVISION),
     )

@@ -17,8 +17,8 @@ from core.timeline import Snapshot, Timeline
 from core.trading.tape import Tape
 from core.workspace import Workspace
 
-# A year's ranks, and before them enough for the slowest smoothing, ADX's, to forget where it began.
-RECENT = 640
+# A year's ranks, and before them enough for the ATR to forget where it began, to a part in a million.
+RECENT = 460
 IN_A_CHART = 60
 
 

@@ -100,8 +100,9 @@ class Lookout:
             reading = replace(reading, snapshot=history.snapshot(), forecast=history.forecast())
         snapshot = reading.snapshot
         side = side_in_question(snapshot, None)
+        weighing = [side] if with_models or side in snapshot.setups else []  # with no setup they decide nothing
         recalled = recall.gather(
-            workspace.store, snapshot, side, today, recall.NO_STORY, self._set_aside, is_on=True, one_side=True
+            workspace.store, snapshot, side, today, recall.NO_STORY, self._set_aside, is_on=True, weighing=weighing
         )
         brief = Brief(snapshot, reading.forecast, recalled, self._funds)
         hypothesis = loop.decide(brief)

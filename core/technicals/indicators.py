@@ -39,12 +39,25 @@ def traded_volume(candles: Candles) -> Floats:
 
 def trailing_rank(values: Floats, window: int = YEAR) -> Floats:
     """Where each value stands among the last `window`, from 0 to 1."""
-    return pd.Series(values).rolling(window, min_periods=min(window, 60)).rank(pct=True).to_numpy()
+    if not len(values):
+        return values
+    # As pandas' rolling rank, without the overhead that a scan would pay seven times for each share.
+    values = np.where(np.isfinite(values), values, np.nan)
+    padded = np.concatenate([np.full(window - 1, np.nan), values])
+    windows = np.lib.stride_tricks.sliding_window_view(padded, len(values))
+    below, level = (each.view(np.uint8).sum(axis=0, dtype=np.uint16) for each in (windows < values, windows == values))
+    so_far = np.concatenate([[0], np.cumsum(np.isfinite(padded))])
+    known = so_far[window:] - so_far[:-window]
+    ranks: Floats = (below + (level + 1) / 2) / np.where((known >= min(window, 60)) & (level > 0), known, np.nan)
+    return ranks
 
 
 def earlier(values: Floats, days: int = 1) -> Floats:
-    """The values of `days` candles before."""
-    return pd.Series(values).shift(days).to_numpy()
+    """The values of `days` candles before, or after if that is negative."""
+    unknown = np.full(min(abs(days), len(values)), np.nan)
+    if days < 0:
+        return np.concatenate([values[len(unknown) :], unknown])
+    return np.concatenate([unknown, values[: len(values) - len(unknown)]])
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:

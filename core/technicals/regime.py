@@ -116,5 +116,6 @@ class Regimes:
 
 
 def distance(states: Floats, state: Floats) -> Floats:
-    result: Floats = np.sqrt(((states - state) ** 2).sum(axis=-1) / STATE_SIZE)
+    squares = sum((states[..., part] - state[part]) ** 2 for part in range(STATE_SIZE))
+    result: Floats = np.sqrt(squares / STATE_SIZE)
     return result

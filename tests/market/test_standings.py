@@ -11,6 +11,7 @@ import core
 from core.market import standings
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
+from core.technicals import indicators
 from core.technicals.conditions import NO_MARKET
 from core.technicals.definitions import ExitPlan
 from core.trading import array_trades
@@ -90,3 +91,10 @@ def test_ranks_are_refused_among_a_few_shares(workspace):
     stored(workspace, "ACME", made_up(count=300))
     with pytest.raises(core.Refusal, match="at least 30 shares"):
         workspace.computable("rs_rank > 80")
+
+
+@pytest.mark.parametrize("window", [1, 5, 250, 900])
+def test_a_trailing_rank_is_the_rolling_rank_of_pandas(window):
+    values = np.random.default_rng(0).choice([np.nan, np.inf, *range(40)], 700)
+    expected = pd.Series(values).rolling(window, min_periods=min(window, 60)).rank(pct=True)
+    np.testing.assert_array_equal(indicators.trailing_rank(values, window), expected)
