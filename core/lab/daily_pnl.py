@@ -13,6 +13,7 @@ from core.lab.design import Design, usable
 from core.lab.offers import Call, Offer, as_designed
 from core.market.candles import Days, Floats
 from core.market.instruments import Kind
+from core.market.panel import Member
 from core.replay.signals import follow_plan
 from core.timeline import Timeline
 from core.trading import charges, legs, plans
@@ -91,28 +92,26 @@ def weighted(positions: Sequence[DailyPnl | None], weights: Floats, days: int) -
     )
 
 
-def held_throughout(lines: Mapping[str, Timeline], design: Design, days: Days, joined: Mapping[str, date]) -> Daily:
+def held_throughout(members: Sequence[Member], design: Design, days: Days, joined: Mapping[str, date]) -> Daily:
     """Each book bought whole at the open after it `joined`, dividends reinvested. An index is charged as an ETF."""
     gains = np.zeros((1, len(days)))
     held = np.zeros((1, len(days)))
     paid = 0.0
-    for symbol, line in lines.items():
-        candles = usable(line.candles, design)[1:].after(joined.get(symbol, date.min))
+    for member in members:
+        candles = usable(member.candles, design)[1:].after(joined.get(member.instrument.symbol, date.min))
         if not len(candles):
             continue
-        dividends = dict(line.dividends)
-        closes = candles.close + [
-            float(dividends.get(day, 0)) * bool(at) for at, day in enumerate(candles.days.tolist())
-        ]
+        dividends = member.dividends
+        closes = candles.close + [dividends.get(day, 0) * bool(at) for at, day in enumerate(candles.days.tolist())]
         growth = closes / np.concatenate([candles.open[:1], candles.close[:-1]])
-        growth[np.isin(candles.days, np.array([jump.day for jump in line.jumps], "M8[D]"))] = 1
+        growth[np.isin(candles.days, np.array([jump.day for jump in member.jumps], "M8[D]"))] = 1
         worth = float(DEFAULT_CAPITAL) * growth.cumprod()
         at = days.searchsorted(candles.days)
-        product = Product.DELIVERY if line.instrument.kind is Kind.SHARE else Product.ETF
+        product = Product.DELIVERY if member.instrument.kind is Kind.SHARE else Product.ETF
         gains[0, at] += np.diff(worth, prepend=float(DEFAULT_CAPITAL))
         held[0, at[:-1]] += worth[:-1]
         orders = [(0, DEFAULT_CAPITAL), (-1, rounded(float(worth[-1])))] if design.charges else []
         for end, value in orders:
             bill = float(charges.for_order(product, value, candles.day(end), STANDARD.broker, buying=not end).total)
             gains[0, at[end]], paid = gains[0, at[end]] - bill, paid + bill
-    return Daily(gains, held, None, paid, len(lines))
+    return Daily(gains, held, None, paid, len(members))

@@ -88,15 +88,16 @@ def _by_the_model(brief: Brief, line: Timeline) -> Call:
 @dataclass(frozen=True)
 class _Walk:
     design: Design
-    with_models: bool
+    is_a_market: bool
     member_months: Mapping[str, Days] | None  # when each share was among the most traded
 
     def _signals(self, line: Timeline) -> Iterator[Signal]:
         design, days, only_on = self.design, line.candles.days, None
         if self.member_months is not None:
             only_on = set(days[np.isin(days.astype("M8[M]"), self.member_months[line.instrument.symbol])].tolist())
+        with_models = design.groq or not self.is_a_market
         for signal, hypothesis in signals.walk(
-            line, design.first, design.last, wanted=design.wanted, with_models=self.with_models, only_on=only_on
+            line, design.first, design.last, wanted=design.wanted, with_models=with_models, only_on=only_on
         ):
             signal = replace(signal, trade=as_designed(signal.trade, design))
             if signal.trade.side is side_in_question(signal.snapshot, None):
@@ -105,7 +106,7 @@ class _Walk:
                 yield signal
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:
-        found = list(self._signals(workspace.timeline(symbol)))
+        found = list(self._signals(signals.line_to_replay(workspace, symbol, is_a_market=self.is_a_market)))
         _probe(workspace, [each for each in found if not _reads_the_market(each)], [self.design.seed, *symbol.encode()])
         return found
 
@@ -140,9 +141,9 @@ def every_signal(workspace: Workspace, design: Design, progress: Progress) -> li
     """Oldest first. As in a study, a whole market's signals are decided without models, unless Groq is to read them."""
     symbols = design.symbols
     control = control_for(workspace, design)
-    is_a_market = bool(control.is_member.any())
+    is_a_market = control.is_a_market
     months = {s: np.unique(days.astype("M8[M]")) for s, days in member_days(control, design).items()}
-    walk = _Walk(design, design.groq or not is_a_market, months if design.most_traded else None)
+    walk = _Walk(design, is_a_market, months if design.most_traded else None)
     found = list[Signal]()
     is_long = len(symbols) * np.busday_count(design.first, design.last) > WORTH_WORKERS
     progress(0, "Finding signals")

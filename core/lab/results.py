@@ -1,15 +1,16 @@
 """An experiment's figures, from its rulings."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from core.base import formats
 from core.base.clock import ONE_DAY
-from core.lab import daily_pnl, placebo
+from core.lab import daily_pnl, notices, placebo
 from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design, control_for, member_days, usable
@@ -18,19 +19,13 @@ from core.lab.offers import Call, Offer
 from core.lab.picks import Picks
 from core.lab.verdict import Comparison
 from core.market.candles import Days
-from core.models.forecast import LEAST_HISTORY
+from core.replay.signals import line_to_replay
 from core.timeline import Timeline
 from core.trade_table import statistics
 from core.trading.books import DEFAULT_CAPITAL
 from core.workspace import Workspace
 
 DAYS_A_YEAR = 252
-MOST_JUMPS = 3  # that are told one by one
-SLACK = np.timedelta64(10, "D")
-ALWAYS_SAID = (
-    "Every arm decides on the same signals. Each instrument has a book of {}, and each signal is sized as if that book "
-    "were untouched, so sizes do not compound and overlapping trades can pass the Desk's limit for one instrument."
-)
 
 
 @dataclass(frozen=True)
@@ -81,39 +76,6 @@ def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int
     )
 
 
-def _notices(design: Design, lines: dict[str, Timeline], days: Days) -> tuple[str, ...]:
-    said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
-    spans = {symbol: usable(line.candles, design).days for symbol, line in lines.items()}
-    if partly := [symbol for symbol, own in spans.items() if np.diff(np.r_[days[0], own, days[-1]]).max() > SLACK]:
-        names = formats.some_of(partly, 8)
-        said.append(f"These have prices for only part of the window: {names}.")
-    if days[0] - np.datetime64(design.first) > SLACK:
-        said.append(
-            f"It begins on {formats.day(days[0].item())}, once the models have {LEAST_HISTORY} candles to learn from."
-        )
-    jumps = [jump for line in lines.values() for jump in line.jumps if design.first <= jump.day <= design.last]
-    left_out = (
-        "every arm leaves that move out: open trades end at the close before it, and no signal soon after it is taken."
-    )
-    if len(jumps) <= MOST_JUMPS:
-        said += [f"{jump} Until you say on the Data page if it was one, {left_out}" for jump in jumps]
-    else:
-        names = formats.some_of(list(dict.fromkeys(jump.symbol for jump in jumps)), 8)
-        said.append(
-            f"{len(jumps)} moves look like splits, in {names}. Until you answer for one on the Data page, {left_out}"
-        )
-    if design.most_traded:
-        said.append(
-            f"Signals come only from each month's {design.most_traded} most traded shares. All {len(lines)} that ever "
-            "were among them have a book, so much of the capital lies idle. Buy and hold buys each when it first is."
-        )
-    if not any(line.dividends for line in lines.values()):
-        said.append("No dividends are on record, so every return is from price alone.")
-    if design.hindsight and not design.groq:
-        said.append("Hindsight's recall is shown with each decision, but the rules analyst acts on the journal alone.")
-    return tuple(said)
-
-
 def _compare(
     dailies: dict[Arm, Daily], rulings: Sequence[Ruling], days: Days, span: slice, design: Design
 ) -> Comparison:
@@ -127,22 +89,34 @@ def _compare(
 
 
 def _positions(
-    signals: Sequence[Offer], calls: dict[Arm, list[Call]], lines: dict[str, Timeline], design: Design, days: Days
+    line_of: Callable[[str], Timeline],
+    signals: Sequence[Offer],
+    calls: dict[Arm, list[Call]],
+    design: Design,
+    days: Days,
 ) -> dict[Arm, list[DailyPnl | None]]:
-    found: dict[Arm, list[DailyPnl | None]] = {arm: [] for arm in calls}
+    """An instrument at a time, since a market's timelines are too large to hold together."""
+    found: dict[Arm, list[DailyPnl | None]] = {arm: [None] * len(signals) for arm in calls}
+    places = defaultdict[str, list[int]](list)
     for at, signal in enumerate(signals):
-        distinct = {each[at].order: each[at] for each in calls.values() if each[at].quantity}
-        line = lines[signal.snapshot.symbol]
-        followed = {order: daily_pnl.position(signal, call, line, design, days) for order, call in distinct.items()}
-        for arm, each in calls.items():
-            found[arm].append(followed.get(each[at].order))
+        places[signal.snapshot.symbol].append(at)
+    for symbol, own in places.items():
+        line = line_of(symbol)
+        for at in own:
+            distinct = {each[at].order: each[at] for each in calls.values() if each[at].quantity}
+            followed = {
+                key: daily_pnl.position(signals[at], call, line, design, days) for key, call in distinct.items()
+            }
+            for arm, each in calls.items():
+                found[arm][at] = followed.get(each[at].order)
     return found
 
 
 def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> Findings:
-    lines = {symbol: workspace.timeline(symbol) for symbol in design.symbols}
-    days = np.unique(np.concatenate([usable(line.candles, design).days for line in lines.values()]))
-    capital = float(DEFAULT_CAPITAL) * len(lines)
+    control = control_for(workspace, design)
+    members, is_a_market = control.panel.members, control.is_a_market
+    days = np.unique(np.concatenate([usable(each.candles, design).days for each in members]))
+    capital = float(DEFAULT_CAPITAL) * len(members)
     decided = [each.calls for each in rulings]
     calls: dict[Arm, list[Call]] = {
         arm: [each[arm] for each in decided] for arm in Arm if arm not in (Arm.PLACEBO, Arm.BUY_AND_HOLD)
@@ -151,18 +125,19 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     failures = {arm: sum(bool(call.failure) for call in each) for arm, each in calls.items()}
     calls[Arm.PLACEBO] = list(map(placebo.base, signals, rulings))
     weights[Arm.PLACEBO] = placebo.weights(calls[Arm.PLACEBO], rulings, design.seed)
-    held = _positions(signals, calls, lines, design, days)
+    held = _positions(partial(line_to_replay, workspace, is_a_market=is_a_market), signals, calls, design, days)
     dailies = {arm: daily_pnl.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
     arms = {
         arm: _showing(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))
         for arm, daily in dailies.items()
     }
-    joined = {symbol: own[0].item() for symbol, own in member_days(control_for(workspace, design), design).items()}
-    arms[Arm.BUY_AND_HOLD] = _showing(daily_pnl.held_throughout(lines, design, days, joined), capital)
+    joined = {symbol: own[0].item() for symbol, own in member_days(control, design).items()}
+    arms[Arm.BUY_AND_HOLD] = _showing(daily_pnl.held_throughout(members, design, days, joined), capital)
     starts = [day for day in (design.apart_from, design.cutoff and design.cutoff + ONE_DAY) if day]
     cuts = sorted({0, len(days), *days.searchsorted(np.array(starts, "M8[D]")).tolist()})
     spans = [slice(None)]
     if len(cuts) > 2:
         spans += [slice(*ends) for ends in pairwise(cuts)]
     whole, *parts = (_compare(dailies, rulings, days, span, design) for span in spans)
-    return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), _notices(design, lines, days))
+    said = notices.of(design, members, days, is_a_market=is_a_market)
+    return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), said)

@@ -31,6 +31,10 @@ class Gap:
         """The first that is missing."""
         return self.days[0]
 
+    @property
+    def is_short(self) -> bool:
+        return len(self.days) <= LONGEST_HOLIDAY
+
     def __str__(self) -> str:
         if self.days[1:]:
             span = f"{formats.day(self.days[0])} to {formats.day(self.days[-1])}"

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.market import corporate_actions, missing_days, series
 from core.market.candles import COLUMNS, Candles, Days, Mask
-from core.market.corporate_actions import Action
+from core.market.corporate_actions import Action, ActionKind, PriceJump
 from core.market.instruments import Instrument, Kind
 from core.market.missing_days import Gap, Sessions
 from core.store.connection import Store
@@ -30,10 +30,18 @@ class Member:
     gaps: Sequence[Gap] = ()
 
     @cached_property
+    def jumps(self) -> list[PriceJump]:
+        return corporate_actions.unexplained_jumps(self.instrument, self.candles, self.actions)
+
+    @property
     def jump_rows(self) -> list[int]:
         """The first candle after each unexplained jump."""
-        jumps = corporate_actions.unexplained_jumps(self.instrument, self.candles, self.actions)
-        return [self.candles.count_through(jump.day) - 1 for jump in jumps]
+        return [self.candles.count_through(jump.day) - 1 for jump in self.jumps]
+
+    @property
+    def dividends(self) -> dict[date, float]:
+        """Rupees a share, by ex-date."""
+        return {each.day: each.amount for each in self.actions if each.kind is ActionKind.DIVIDEND}
 
     @property
     def last_trusted(self) -> Rows:

@@ -4,6 +4,7 @@ Memory is off while it decides, and every signal is followed whether advised or 
 on the order in which instruments are walked, and a setup that once lost can still clear its name.
 """
 
+import copy
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -28,6 +29,7 @@ from core.trading.market_results import DayResult
 from core.trading.plans import Plan
 from core.trading.tape import Tape
 from core.trading.trade import STUDY, Trade
+from core.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,16 @@ class Signal:
     def brief(self) -> Brief:
         """With nothing recalled, for an untouched book."""
         return Brief(self.snapshot, self.forecast, recall.NOTHING, UNTOUCHED)
+
+
+def line_to_replay(workspace: Workspace, symbol: str, *, is_a_market: bool) -> Timeline:
+    """In a market, a replayed trade runs on over a missing day or two, as the trades that it is compared with do.
+
+    Leaving out the trades that meet such a day would keep only the quick endings, which are mostly stops.
+    """
+    line = copy.copy(workspace.timeline(symbol))
+    line.gaps = [gap for gap in line.gaps if not (is_a_market and gap.is_short)]
+    return line
 
 
 def follow_plan(line: Timeline, plan: Plan, quantity: int, day: date, last: date) -> Trade:

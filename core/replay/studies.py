@@ -64,16 +64,16 @@ class _Replayed:
 def _replayed(workspace: Workspace, symbol: str) -> _Replayed:
     """A whole market has too many signals to fit models for, and its edges are those of the usual plan."""
     store = workspace.store
-    with_models = not panel.has_enough_shares(store)
+    is_a_market = panel.has_enough_shares(store)
     revision = series.revision(store, symbol)
-    line = workspace.timeline(symbol)
+    line = signals.line_to_replay(workspace, symbol, is_a_market=is_a_market)
     rows = store.run(
         "SELECT decided_on, side, setup, seen_through FROM trades WHERE book = ? AND symbol = ? AND status = 'closed'",
         STUDY,
         symbol,
     )
     ended = {(date.fromisoformat(day), Side(side), setup): date.fromisoformat(left) for day, side, setup, left in rows}
-    found = signals.walk(line, already_ended=ended, wanted=(*line.saved, *BUILT_IN), with_models=with_models)
+    found = signals.walk(line, already_ended=ended, wanted=(*line.saved, *BUILT_IN), with_models=not is_a_market)
     has_events = bool(calendar.select(store, "TRUE"))
     closed = [
         (signal.trade, _with_events(store, signal) if has_events else signal.evidence)

@@ -36,6 +36,11 @@ class Control:
     def is_member(self) -> Mask:
         return self.panel.market(self.size)
 
+    @property
+    def is_a_market(self) -> bool:
+        """Whether it ever has enough shares."""
+        return bool(self.is_member.any())
+
     def members(self, symbol: str) -> set[date]:
         """The days on which a share was in the market."""
         return set(self.panel.days_of(symbol, self.is_member).tolist())

@@ -9,9 +9,10 @@ import pytest
 import core
 from core.lab.offers import Call
 from core.lab.picks import Picks
+from core.market.candles import Candles
 from core.memory import precedents
 from core.trading import market_results
-from tests.desks import LONG, SHORT, cli, cli_json
+from tests.desks import LONG, SHORT, cli, cli_json, shares, stored
 
 DAYS = np.arange("2020-01-01", "2021-06-01", dtype="M8[D]")
 
@@ -89,3 +90,20 @@ def test_a_days_result_that_is_dated_too_early_is_caught(market, monkeypatch):
     monkeypatch.setattr(market_results, "DayResult", lambda r, known_on: honest(r, known_on - timedelta(1)))
     with pytest.raises(core.Refusal, match="look-ahead check failed: the market's result"):
         run(market)
+
+
+@pytest.mark.parametrize(("missing", "runs_on"), [(2, True), (3, False)])
+def test_a_markets_replays_run_on_over_a_short_hole_so_that_not_only_quick_stops_are_learned(missing, runs_on):
+    workspace = core.open_workspace()
+    for symbol, history in shares(31, 300).items():
+        frame = history.to_frame()
+        stored(workspace, symbol, Candles.from_frame(frame.drop(frame.index[260 : 260 + missing])))
+    hole = history.day(260)
+    core.study(workspace)
+    crossing = "SELECT count(*) FROM trades WHERE status = 'closed' AND decided_on < ?1 AND seen_through > ?1"
+    assert bool(workspace.store.value(crossing, hole.isoformat())) == runs_on
+    report = core.run_experiment(workspace, core.new_experiment(workspace, core.Design()).id)
+    before = [each for each in core.experiment_rulings(workspace, 1) if each.day < history.day(259)]
+    assert all(each.signal_r is not None for each in before) == runs_on
+    [notice] = [each for each in report.caveats if each.startswith(f"Candles are missing on {missing} trading days")]
+    assert ("Trades run on" if runs_on else "Open trades end") in notice
