@@ -183,7 +183,8 @@ def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
     if base_rate and base_rate.is_of_other_setups and item.role is Role.PRECEDENT:
         return Citation(memory_id, False, "A like market, but today has no setup.")
     if base_rate and item.memory.number in base_rate.members:
-        return Citation(memory_id, True, f"A like market; it counts as 1 of {base_rate.count} precedents.")
+        among = formats.number(base_rate.count, 0)
+        return Citation(memory_id, True, f"A like market; it counts as 1 of {among} precedents.")
     if item.role is Role.LAST_LIKE_THIS:
         return Citation(memory_id, True, "The same idea as today's; worth reading, but in no base rate.")
     return Citation(memory_id, False, "Background only: it is not counted among today's precedents.")

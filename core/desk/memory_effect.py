@@ -9,6 +9,7 @@ from enum import StrEnum
 from core.analysis import Analysis
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis, difference, differences
+from core.base import formats
 from core.base.side import Side
 from core.loop import decide
 from core.memory import corrections, recall, records
@@ -68,7 +69,7 @@ def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
     decided = decide(brief)
     parts = {}
     forgotten = replace(brief, recall=replace(brief.recall, base_rates=dict.fromkeys(Side)))
-    together = _effect(f"the {rate.count} precedents", forgotten, decided) if rate else ""
+    together = _effect(f"the {formats.number(rate.count, 0)} precedents", forgotten, decided) if rate else ""
     for memory in (item.memory for item in brief.recall.memories):
         if memory.kind is MemoryKind.RULE:
             effect = _effect(
@@ -100,7 +101,7 @@ def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None
         without_it = (now if is_wrong else then).base_rate(now.side)
         has_twin = is_wrong and without_it and without_it.count == base_rate.count
         twin = " Another trade of the same signal now counts in its place." if has_twin else ""
-        return f"{done}: 1 of {base_rate.count} precedents; the plan stands.{twin}"
+        return f"{done}: 1 of {formats.number(base_rate.count, 0)} precedents; the plan stands.{twin}"
     if any(item.memory.number == memory.number for item in with_it.recall.memories):
         return f"{done}: it was recalled here but moves no figure; the plan stands."
     return f"{done}: it has no part in this decision; the plan stands."

@@ -41,7 +41,7 @@ class Scan:
             return f"{worth} of {scanned} {'is' if worth == 1 else 'are'} worth a look."
         if doubts == len(self.rows):
             return "Nothing tonight: no instrument on the list has fresh prices and enough history."
-        found = f"{formats.count(setups, 'setup')}, and none advised on fresh prices" if setups else "no setup"
+        found = f"{formats.count(setups, 'setup')}, and none worth a look" if setups else "no setup"
         return f"Nothing tonight: {scanned} {'shows' if len(self.rows) == 1 else 'show'} {found}."
 
 

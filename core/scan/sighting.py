@@ -20,7 +20,7 @@ from core.timeline import Snapshot
 from core.trading.books import Book
 from core.workspace import Workspace
 
-LARGE_ORDER = 0.01  # of a usual day's volume
+LARGE_ORDER, TOO_LARGE = 0.01, 0.1  # of a usual day's volume
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Sighting:
 
     @property
     def is_worth_a_look(self) -> bool:
-        return self.hypothesis.advised and self.doubt is None
+        return self.hypothesis.advised and self.doubt is None and self.can_be_placed
 
     @property
     def edge(self) -> Edge | None:
@@ -54,15 +54,24 @@ class Sighting:
         return bool(self.hypothesis.setup) and not (self.with_models or self.edge)
 
     @property
-    def cautions(self) -> list[str]:
-        """Why its order might not fill as planned."""
+    def _liquidity(self) -> tuple[bool, float]:
+        """Whether it is locked, and the order's share of a day's volume."""
         standing, ticket = self.standing, self.ticket
         if not (standing and self.hypothesis.setup and ticket.instrument == self.snapshot.instrument):
-            return []
-        said = ["locked at its circuit limit"] if standing.is_locked else []
-        if standing.usual_volume and (share := ticket.size.quantity / standing.usual_volume) >= LARGE_ORDER:
-            said.append(f"the order is {formats.percent(share)} of a day's volume")
-        return said
+            return False, 0
+        return standing.is_locked, ticket.size.quantity / (standing.usual_volume or math.inf)
+
+    @property
+    def can_be_placed(self) -> bool:
+        is_locked, share = self._liquidity
+        return not is_locked and share < TOO_LARGE
+
+    @property
+    def cautions(self) -> list[str]:
+        """Why its order might not fill as planned."""
+        is_locked, share = self._liquidity
+        said = ["locked at its circuit limit"] if is_locked else []
+        return [*said, f"the order is {formats.percent(share)} of a day's volume"] if share >= LARGE_ORDER else said
 
     @property
     def rank(self) -> tuple[object, ...]:

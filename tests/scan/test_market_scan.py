@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -30,6 +31,20 @@ def test_signals_are_ranked_by_edge_and_say_what_the_desk_would(market):
         assert (row.hypothesis.verdict, row.ticket) == (desk.hypothesis.verdict, core.recommended_ticket(market, desk))
     assert "of the 34 most traded shares closed above their 50-day average" in found.market
     assert core.place(market, found.rows[0].ticket.order, "p").trade.status == "pending"
+
+
+def test_an_order_that_could_not_be_filled_is_not_worth_a_look(market):
+    while not (row := core.run_scan(market, "p").rows[0]).is_worth_a_look:
+        core.advance(market, "p")
+    quantity = row.ticket.size.quantity
+    large, too_large, locked = (
+        replace(row, standing=replace(row.standing, usual_volume=quantity * times, is_locked=is_locked))
+        for times, is_locked in ((50, False), (4, False), (500, True))
+    )
+    assert (large.is_worth_a_look, large.cautions) == (True, ["the order is 2% of a day's volume"])
+    assert (too_large.is_worth_a_look, too_large.cautions) == (False, ["the order is 25% of a day's volume"])
+    assert (locked.is_worth_a_look, locked.cautions) == (False, ["locked at its circuit limit"])
+    assert large.rank < locked.rank
 
 
 def test_recent_candles_give_the_figures_of_the_whole_history(workspace):

@@ -179,7 +179,7 @@ def show(found: core.Scan) -> None:
             markup.show(_table(shown, events_for_all(found), shared_doubt(found)))
     if any(row.edge for row in rows):
         caveat = "Edges are small, and the top of a long list is partly luck."
-        markup.show(markup.quiet(caveat), markup.link("Test memory's picks in the Lab", "lab"))
+        markup.show(markup.quiet(caveat), markup.link("Test memory's picks in the Lab", "lab", view="memory"))
     if found.passed_over:
         with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
             markup.show(markup.stacked(*found.passed_over.values()))
