@@ -38,7 +38,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     build(folder)
     with chromium() as browser, serving(TRADEMIND, folder) as (url, pid):
         tab = new_tab(browser)
-        tab.set_default_timeout(600_000)  # the first scan fits every instrument's models
+        tab.set_default_timeout(600_000)
         for name in PAGES:
             visit = partial(_open, tab, f"{url}/{name * (name != 'desk')}")
             print(f"The {name.title()} page took {seconds(visit):.1f} s the first time.")
