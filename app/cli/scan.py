@@ -50,9 +50,9 @@ def _row_line(row: core.Sighting) -> str:
         said += [row.edge.in_words(plan.side)] if row.edge else []
     if row.standing and row.standing.rs_rank is not None:
         said.append(f"relative strength {row.standing.rs_rank:.0f}")
-    said += row.cautions
-    said += [row.doubt or core.formats.day(row.snapshot.day), *map(str, row.events)]
-    return f"{row.snapshot.symbol}: {idea.verdict.upper()}; {'; '.join(said)}"
+    said += [*row.cautions, core.formats.day(row.snapshot.day), *map(str, row.events)]
+    doubt = f" ({row.doubt})" if row.doubt else ""
+    return f"{row.snapshot.symbol}: {idea.verdict.upper()}{doubt}; {'; '.join(said)}"
 
 
 @click.command()
@@ -91,7 +91,9 @@ def scan(
     rows = core.scan.in_order(rows, core.scan.SortBy(sort))
     account = core.get_book(opened, book)
     above = [found.headline, found.market]
-    above += [f"{each.trade.name}: {each.words}" for each in core.scan.needing_you(opened, account)]
+    above += [
+        f"{each.trade.name}, {each.trade.symbol}: {each.words}" for each in core.scan.needing_you(opened, account)
+    ]
     above += [f"Alert {each.id}, {each}" for each in core.scan.list_alerts(opened, account) if each.met_on]
     for line in [*found.passed_over.values(), *(above if as_json else [])]:
         warn(line)
@@ -118,7 +120,7 @@ def alert() -> None:
 def add_alert(symbol: str, when: str, book: str, as_json: bool) -> None:
     """Add an alert. WHEN is a price to reach, or a condition."""
     added = core.scan.add_alert(workspace(), symbol, when, book)
-    report(as_json, _alert_json(added), f"Alert {added.id}, {added}")
+    report(as_json, _alert_json(added), f"Alert {added.id}, {added} It counts after {core.formats.day(added.set_on)}.")
 
 
 @alert.command("list")

@@ -57,8 +57,8 @@ def of(design: Design, members: Sequence[Member], days: Days, *, is_a_market: bo
     if design.most_traded:
         said.append(
             f"Signals come only from each month's {design.most_traded} most traded shares. All {len(members)} that "
-            "ever were among them have a book, so much of the capital lies idle. Buy and hold buys each when it "
-            "first is."
+            "ever were among them have a book, so much of the capital lies idle. Buy and hold buys each share "
+            "on the day that it joins them."
         )
     if not any(each.dividends for each in members):
         said.append("No dividends are on record, so every return is from price alone.")

@@ -70,12 +70,11 @@ class Picks:
                 f"Memory chose among one day's signals on {formats.count(self.choices, 'day')}, which is too few to "
                 "compare with picking at random. That needs more shares."
             )
-        compared = {Picking.BETTER: "did better than", Picking.WORSE: "did worse than"}.get(
-            self.verdict, "cannot be told from"
-        )
+        compared = "neither clearly better nor worse" if self.verdict is Picking.UNCLEAR else self.verdict
         kept, every = (f"{formats.number(each, 3, signed=True)} R" for each in (self.kept_mean_r, self.mean_r))
         return (
-            f"Memory's picks {compared} as many of each day's signals picked at random: {self.lead} in all. "
-            f"It kept {formats.number(self.kept, 0)} of {formats.number(self.signals, 0)} signals. Those made {kept} "
-            f"each {'after' if with_charges else 'before'} charges, against {every} for all of them."
+            f"Memory's picks did {compared} than random picks from the same days' signals: {self.lead} in all. "
+            f"It took {formats.number(self.kept, 0)} of the {formats.number(self.signals, 0)} signals that ended. At "
+            f"full size those made {kept} each {'after' if with_charges else 'before'} charges, against {every} for "
+            "every signal, including those that memory off passes over."
         )

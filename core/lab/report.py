@@ -95,7 +95,7 @@ class ExperimentReport:
 
         head = "Dates", "Verdict", "Decisions changed", "Lead over memory off (95%)", "Lead over the placebo (95%)"
         return [
-            (*head, "Detectable", "Picks against the same day's (95%)"),
+            (*head, "Detectable", "Lead over random picks (95%)"),
             *map(cells, (self.findings.whole, *self.findings.parts)),
         ]
 

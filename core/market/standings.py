@@ -1,6 +1,7 @@
 """How each day's market stood: its breadth, and the moves against which a share's relative strength is ranked."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import lru_cache
 
 import numpy as np
@@ -50,6 +51,11 @@ class Standings:
         known = np.isfinite(among).sum(axis=1)
         percent: Floats = 100 * hits / np.where(known >= ENOUGH_SHARES, known, np.nan)
         return percent
+
+    @property
+    def last_day(self) -> date:
+        """The latest on which there was a market, or date.min."""
+        return self._days[-1].item() if len(self._days) else date.min
 
     def size_on(self, days: Days) -> list[int]:
         """How many shares the market had."""

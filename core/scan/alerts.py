@@ -16,6 +16,7 @@ from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 A_PRICE = re.compile(r"(?:₹|rs\.?)?\s*([0-9][0-9,]{0,14}(?:\.[0-9]{1,4})?)", re.IGNORECASE)
+FAR = 5  # times the close
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,11 @@ def add_alert(workspace: Workspace, symbol: str, when: str, book: str = LIVE) ->
         raise Refusal(f"{symbol} has no prices by the book's date.")
     if price := A_PRICE.fullmatch(when.strip()):
         level = price[1].replace(",", "")
+        if not 1 / FAR < float(level) / seen.close[-1] < FAR:
+            raise Refusal(f"{symbol} closed at {formats.number(seen.close[-1])}, so {price[1]} looks like a slip.")
         when = f"high >= {level}" if float(level) > seen.close[-1] else f"low <= {level}"
+    elif when.lstrip().startswith(("<", ">")):
+        when = f"close {when}"
     condition = workspace.computable(when)
     if condition.is_constant:
         raise Refusal(f"That would alert you always or never. {' '.join(condition.notes)}".strip())

@@ -103,12 +103,15 @@ def _cells(row: Sighting) -> list[Cell]:
         _rounded(row.snapshot.indicators["volume_ratio"], 2),
         _rounded(100 * standing.from_high if standing else None, 1),
     )
-    idea = plan.symbol, row.snapshot.day, row.hypothesis.verdict, row.hypothesis.setup
-    order = plan.side, row.ticket.size.quantity, plan.entry, plan.stop, plan.target, plan.hold
+    order: tuple[Cell, ...] = None, None, row.snapshot.close, None, None, None
+    idea = row.snapshot.symbol, row.snapshot.day, "no trade", row.hypothesis.setup
+    if row.is_worth_a_look:
+        order = plan.side, row.ticket.size.quantity, plan.entry, plan.stop, plan.target, plan.hold
+        idea = plan.symbol, row.snapshot.day, row.hypothesis.verdict, row.hypothesis.setup
     notes = "; ".join(filter(None, [row.doubt, *row.cautions, *map(str, row.events)]))
     return [*idea, *order, *figures, notes]
 
 
 def as_sheet(rows: Sequence[Sighting]) -> bytes:
-    """CSV, with each row's order and figures."""
+    """CSV. Only a row that is worth a look has an order, since orders are keyed in from it."""
     return as_csv(COLUMNS, map(_cells, rows))

@@ -75,11 +75,12 @@ class Sighting:
 
     @property
     def rank(self) -> tuple[object, ...]:
-        """Advised first, then other setups, then the rest; within each, by edge, or else by the precedents' low end."""
+        """New ideas, those already held, other setups, the rest; each by edge, or else by the precedents' low end."""
         evidence = self.base_rate.mean_r.low if self.base_rate and self.base_rate.is_evidence else -math.inf
         return (
             not self.is_worth_a_look,
             self.is_behind,
+            self.is_worth_a_look and self.is_held,
             not self.hypothesis.advised,
             self.hypothesis.setup is None,
             self.ticket.size.quantity == 0,
@@ -121,6 +122,8 @@ class Lookout:
             doubt = "a price jump waits for your answer"
         elif clock.is_stale(snapshot.day, self.last_close):
             doubt = f"{formats.count(age, 'day')} old"
+        elif (market := self.evening.standings) and snapshot.day < market.last_day:
+            doubt = f"no candle after {formats.day(snapshot.day)}"
         is_future = plan.contract.product.is_future
         return Sighting(
             snapshot=snapshot,

@@ -1,7 +1,7 @@
 """What about the trader's own trades needs them tonight."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from core.base import formats
 from core.market import series, trading_days
@@ -14,6 +14,7 @@ from core.workspace import Workspace
 
 NEAR_THE_STOP = 0.25  # of the distance that it started with
 SOON = 3  # trading days
+LONGEST_AWAY = timedelta(days=28)
 NOT_CHOSEN = (CancelReason.BY_A_CANDLE, CancelReason.NO_CASH)
 
 
@@ -37,7 +38,8 @@ def _of_a_position(workspace: Workspace, book: Book, position: Position, newest:
     said = []
     own = series.latest(workspace.store, trade.symbol, newest, 1)
     if len(own) and own.day(0) < newest:
-        said.append(f"{trade.symbol} has no candle after {formats.day(own.day(0))}, so its stop cannot act.")
+        so = "its stop cannot act" if trade.entry else "this order has not filled. Cancel it if trading has stopped"
+        said.append(f"{trade.symbol} has no candle after {formats.day(own.day(0))}, so {so}.")
     if trade.entry and trade.stop and trade.first_stop and position.to_stop is not None:
         room = position.to_stop * float(position.last)
         if room <= NEAR_THE_STOP * float(abs(trade.reference - trade.first_stop)):
@@ -54,14 +56,17 @@ def _of_a_position(workspace: Workspace, book: Book, position: Position, newest:
 
 
 def needing_you(workspace: Workspace, book: Book) -> list[Concern]:
-    """Trades that the newest candles ended, and working ones that are stuck or near a stop, an end or an event."""
+    """Trades that candles ended since the last order, and working ones that are stuck or near a stop, end or event."""
     latest = readings.evening(workspace, workspace.last_close(book)).newest
     if latest is None or book.is_tradebook:
         return []
     newest = latest.day(0)
+    recent = settlement.list_trades(workspace, book.name, since=newest - LONGEST_AWAY)
+    last_order = max((trade.decided_on for trade in recent), default=newest)
     found = [
         Concern(trade, _how_it_ended(trade))
-        for trade in settlement.list_trades(workspace, book.name, since=newest)
+        for trade in recent
+        if trade.seen_through > last_order or trade.seen_through >= newest
         if trade.exit_reason not in (None, ExitReason.MANUAL) or trade.cancel_reason in NOT_CHOSEN
     ]
     for position in open_trades.positions(workspace, book):

@@ -1,5 +1,7 @@
 """An evening on the Scan of a market: narrowing it, exporting it, and an alert."""
 
+from playwright.sync_api import expect
+
 import core
 from tests.full.processes import app_at
 from tests.full.steps import press, sees, settled, twice
@@ -28,5 +30,6 @@ def test_a_market_is_narrowed_and_exported_and_an_alert_is_met(market, home, bro
         core.advance(market, "p")
         tab.goto(f"{url}/scan?profile=default&book=p")
         sees(tab, "That happened on")
+        expect(tab.get_by_role("textbox", name="Condition")).to_have_value("rs_rank > 80")
         twice(tab, "Dismiss")
         assert core.scan.list_alerts(market, core.get_book(market, "p")) == []

@@ -90,8 +90,25 @@ def test_it_exports_in_tradingviews_spelling_and_as_a_sheet(workspace, tmp_path)
         cli("scan", "--sort", "symbol", "--export", tmp_path / name)
     assert (tmp_path / "list.txt").read_text() == "NSE:BAJAJ_AUTO,NSE:M_M,NSE:NIFTY"
     rows = list(csv.DictReader(io.StringIO((tmp_path / "list.csv").read_text("utf-8-sig"))))
-    assert [row["stop"] for row in rows] == [f"{row['stop']:.2f}" for row in cli_json("scan", "--sort", "symbol")]
+    assert [(row["symbol"], row["verdict"], row["quantity"]) for row in rows] == [
+        (symbol, "no trade", "") for symbol in ("BAJAJ-AUTO", "M&M", "NIFTY50")
+    ]
     assert "is there already" in cli("scan", "--export", tmp_path / "list.txt").stderr
+
+
+def test_the_sheet_has_an_order_only_for_what_is_worth_a_look(market):
+    while not (rows := core.run_scan(market, "p").rows)[0].is_worth_a_look:
+        core.advance(market, "p")
+    sheet = csv.DictReader(io.StringIO(core.scan.as_sheet(rows).decode("utf-8-sig")))
+    assert [row["stop"] for row in sheet] == [f"{row.ticket.plan.stop:.2f}" * row.is_worth_a_look for row in rows]
+
+
+def test_a_share_that_lacks_the_markets_last_candle_is_in_doubt(workspace):
+    for symbol, history in shares(32, 250).items():
+        stored(workspace, symbol, history[:-1] if symbol == "S05" else history)
+    core.new_book(workspace, "p", history.day(-1))
+    doubts = {row.snapshot.symbol: row.doubt for row in core.run_scan(workspace, "p").rows if row.doubt}
+    assert doubts == {"S05": f"no candle after {core.formats.day(history.day(-2))}"}
 
 
 def concerns(paper):
@@ -110,6 +127,8 @@ def test_a_trade_needs_the_trader_when_it_nears_its_stop_its_end_or_an_event_and
     paper.advance()
     assert "It ended on 7 Mar 2024" in concerns(paper)[0] and "and lost ₹" in concerns(paper)[0]
     paper.advance()
+    assert "It ended on 7 Mar 2024" in concerns(paper)[0]  # for a trader who missed that evening
+    paper.order()
     assert concerns(paper) == []
 
 
@@ -140,3 +159,5 @@ def test_an_alert_is_met_only_by_a_later_candle_that_the_book_has_seen(paper):
     cli("alert", "remove", 1)
     assert met() == {3: "2024-03-04"} and "no alert 1" in cli("alert", "remove", 1).stderr
     assert "always or never" in cli("alert", "add", "ACME", "close > high").stderr
+    assert "looks like a slip" in cli("alert", "add", "ACME", "10500").stderr
+    assert cli_json("alert", "add", "ACME", "> 104")["when"] == "close > 104"

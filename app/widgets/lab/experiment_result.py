@@ -15,7 +15,7 @@ TERMS = {
     "Lead over memory off (95%)": "Memory's net R less that without it, and the range that chance allows.",
     "Lead over the placebo (95%)": "Above zero only if memory picks what to skip better than chance does.",
     "Detectable": "The smallest true lead that this run would have found four times in five.",
-    "Picks against the same day's (95%)": "Memory's picks less as many of each day's signals, picked at random.",
+    "Lead over random picks (95%)": "Memory's picks less as many of each day's signals, picked at random.",
     "Net R": "The sum of results after charges, where 1 R is what a full-size trade risks.",
     "Return": "Over the whole window, on all the books' capital.",
     "Drawdown": "The deepest fall from a high in equity.",

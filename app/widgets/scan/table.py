@@ -7,16 +7,10 @@ import streamlit as st
 import core
 from app import markup, session
 from app.charts import small
+from app.widgets.scan import filters
 from app.widgets.shared import paging
 from core import formats
 
-SORTS = {
-    core.scan.SortBy.EDGE: "Best first",
-    core.scan.SortBy.STRENGTH: "Relative strength",
-    core.scan.SortBy.VOLUME: "Volume against usual",
-    core.scan.SortBy.HIGH: "Nearest the 52-week high",
-    core.scan.SortBy.SYMBOL: "Symbol",
-}
 WORTH, SIGNALS, EVERYTHING = "Worth a look", "Every signal", "Everything"
 ROWS = 10
 RS = "Relative strength: the percentage of the market's shares that rose less in a year."
@@ -75,7 +69,7 @@ def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str |
     warnings = [*([row.doubt] if row.doubt and row.doubt != shared_doubt else []), *row.cautions]
     chips = [
         *(markup.chip(each, "warning") for each in warnings),
-        markup.chip("in your book") if row.is_held else "",
+        markup.chip("already in your book") if row.is_held else "",
         *markup.event_chips([each for each in row.events if each not in for_all]),
     ]
     if not row.hypothesis.setup:
@@ -85,10 +79,11 @@ def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str |
         return markup.stacked(reason, markup.join(*chips))
     instead = f" of {plan.symbol}" if plan.symbol != row.snapshot.symbol else ""
     order = f"{'Buy' if plan.side is core.Side.LONG else 'Sell'} {plan.contract.in_words(size.quantity)}{instead}"
+    order += f", risking {formats.rupees(plan.risk * size.quantity)}"
     return markup.stacked(
-        f"{order}, risking {formats.rupees(plan.risk * size.quantity)}",
+        order if row.is_worth_a_look else markup.quiet(f"If taken anyway: {order[0].lower()}{order[1:]}"),
         markup.quiet(f"{plan}, {plan.hold} days"),
-        reason if size.rule else "",
+        reason if size.rule or size.is_halved or row.is_held else "",
         markup.join(*chips),
     )
 
@@ -102,11 +97,7 @@ def _chosen(found: core.Scan) -> list[core.Sighting]:
         EVERYTHING: found.rows,
     }
     usual = next(name for name, rows in views.items() if rows) if len(found.rows) > ROWS else EVERYTHING
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        view = st.segmented_control("Show", list(views), default=usual, required=True, key=f"view {usual}")
-        names = st.multiselect("Setup", core.scan.setup_names(workspace), placeholder="Any", width=230)
-        text = st.text_input("Condition", placeholder="close > sma(close, 200) and volume > 5 lakh")
-        by = st.selectbox("Sort by", list(SORTS), format_func=SORTS.__getitem__, width=220)
+    view, names, text, by = filters.draw(list(views), usual)
     rows = views[view]
     with markup.refusals():
         if names:
@@ -131,7 +122,7 @@ def _exports(rows: list[core.Sighting]) -> None:
             "As a spreadsheet",
             core.scan.as_sheet,
             "csv",
-            "With each order's quantity, stop and target, to key into Kite.",
+            "With the quantity, stop and target of each row that is worth a look, to key into Kite.",
         ),
     )
     for label, write, kind, how in files:
