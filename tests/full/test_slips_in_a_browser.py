@@ -53,6 +53,19 @@ def test_each_button_on_the_desk_does_one_thing(profile, visit, pause):
     assert [trade.quantity for trade in core.list_trades(profile, "p")] == [7, 9]
 
 
+def test_a_slip_under_modify_is_seen_on_a_laptop_without_scrolling(visit):
+    tab = visit()
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.get_by_text("Modify:").click()
+    settled(tab)
+    field = tab.get_by_role("spinbutton", name="First target")
+    field.fill("1")
+    tab.keyboard.press("Enter")
+    settled(tab)
+    expect(tab.get_by_text(re.compile("first target.*must", re.IGNORECASE))).to_be_in_viewport(ratio=1)
+    expect(field).to_be_in_viewport(ratio=1)
+
+
 def test_each_button_on_a_trade_does_one_thing(profile, visit):
     for quantity in (100, 50):
         core.place(profile, wide_order(quantity), "p")

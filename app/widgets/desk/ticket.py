@@ -49,7 +49,7 @@ def _ask_for_capital(book: core.Book) -> None:
 def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> tuple[core.Order, str]:
     """The quantity follows the entry and the stop until the trader types one. Also returns why it is what it is."""
     state, size = st.session_state, ticket.size
-    with suppress(core.Refusal):  # shown with the stakes
+    with suppress(core.Refusal):  # the quote shows it
         size = core.desk.size_for(session.workspace(), analysis, order)
     if f"quantity {key}" not in state or state.get("quantity typed") != key:
         state.update({f"quantity {key}": size.quantity, "quantity typed": None})
@@ -64,27 +64,29 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
 
 
 def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.desk.Quote | None:
-    """Shows what is at stake, or why the order cannot be placed."""
+    """The order's quote. Where it cannot be placed, shows why."""
     if not order.quantity and sizing:
         markup.notice(f"{ticket.plan.contract.in_words(0)}.", markup.cited(sizing), ticket.note, kind="warning")
         return None
     with markup.refusals():
-        quote = core.desk.quote(session.workspace(), analysis, order)
-        stakes = quote.stakes
-        markup.show(
-            f"Risks {formats.rupees(stakes.risk)}{f' for {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
-            markup.tag(
-                "span", f"charges {formats.rupees(stakes.charges.total)}", title=sentences.charge_lines(stakes.charges)
-            ),
-            f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
-            markup.quiet(markup.cited(sizing), ticket.note),
-            *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
-            *markup.event_chips(quote.events),
-            markup.quiet(*quote.run_out),
-            markup.tag("p", *quote.own_record) if quote.own_record else "",
-        )
-        return quote
+        return core.desk.quote(session.workspace(), analysis, order)
     return None
+
+
+def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizing: str) -> None:
+    stakes = quote.stakes
+    markup.show(
+        f"Risks {formats.rupees(stakes.risk)}{f' for {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
+        markup.tag(
+            "span", f"charges {formats.rupees(stakes.charges.total)}", title=sentences.charge_lines(stakes.charges)
+        ),
+        f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
+        markup.quiet(markup.cited(sizing), ticket.note),
+        *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
+        *markup.event_chips(quote.events),
+        markup.quiet(*quote.run_out),
+        markup.tag("p", *quote.own_record) if quote.own_record else "",
+    )
 
 
 def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) -> core.WhatIf:
@@ -178,6 +180,7 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     key += f" {analysis.hypothesis.setup} {core.paper.count_placed(session.workspace(), book.name)}"
     heading = st.container()
     columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
+    refusal = st.container()  # above Modify, which when open runs past the foot of a laptop's window
     modify = st.expander("Modify: entry, moving stop, first target, tags, setup", key=f"modify {key}", type="compact")
     stakes = st.container(gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
@@ -216,8 +219,11 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
         order = tactics.for_order(order, offer, tick, key)
     with columns[0]:
         order, sizing = _with_size(analysis, offer, order, key)
-    with stakes:
+    with refusal:
         quote = _quote(analysis, offer, order, sizing)
+    with stakes:
+        if quote:
+            _stakes(quote, offer, order, sizing)
         usable, futures = (order, _what_if(analysis, order, sizing, key)) if quote else (None, None)
         if quote:
             _warning(quote.concerns, order, plan.contract.lot, key)
