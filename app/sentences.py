@@ -53,7 +53,7 @@ def sale_line(trade: "core.Trade", fill: "core.Fill") -> str:
     return f"{did} {amount} on {formats.day(fill.day)}{why}: {formats.gain(fill.gain)} before charges."
 
 
-def news_line(before: "core.Trade | None", trade: "core.Trade") -> str:
+def _news_line(before: "core.Trade | None", trade: "core.Trade") -> str:
     """What the latest candles did to a trade. Empty if they did nothing that the trader would want to hear of."""
     from core import formats
 
@@ -65,6 +65,12 @@ def news_line(before: "core.Trade | None", trade: "core.Trade") -> str:
     if trade.stop and trade.stop != before.stop:
         said.append(f"The stop moved to {formats.number(trade.stop)}.")
     return " ".join([f"{trade.name}, {trade.symbol}:", *said]) if said else ""
+
+
+def news(before: "list[core.Trade]", changed: "list[core.Trade]") -> list[str]:
+    """A line for each trade that a step of the clock did something to."""
+    earlier = {trade.id: trade for trade in before}
+    return [line for trade in changed if (line := _news_line(earlier.get(trade.id), trade))]
 
 
 def waiting_line(trade: "core.Trade", obstacle: "core.prices.Gap | core.prices.PriceJump") -> str:

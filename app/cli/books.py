@@ -12,7 +12,7 @@ import click
 from app import sentences
 from app.cli import attention, shapes
 from app.cli.base import DAY, core, json_option, pairs, pass_on, report, workspace
-from app.sentences import book_clock, trade_line
+from app.sentences import book_clock
 
 
 def _book_line(account: core.Book) -> str:
@@ -43,15 +43,12 @@ def new_book(name: str, start: date, capital: str, slippage_bps: float, as_json:
 def advance(name: str, days: int, as_json: bool) -> None:
     """Move a practice book's clock, and settle its trades."""
     opened = workspace()
-    before = {trade.id: trade for trade in core.list_trades(opened, name, since=core.get_book(opened, name).clock)}
+    before = core.list_trades(opened, name, since=core.get_book(opened, name).clock)
     moved = core.advance(opened, name, days)
     pass_on(opened)
     attention.warn_of_trades(opened, name)
     changed = [shapes.trade_json(item) for item in moved.changed]
-    lines = [
-        _book_line(moved.book),
-        *(sentences.news_line(before.get(each.id), each) or trade_line(each) for each in moved.changed),
-    ]
+    lines = [_book_line(moved.book), *sentences.news(before, moved.changed)]
     report(as_json, asdict(moved.book) | {"trades": changed}, "\n".join(lines))
 
 

@@ -138,3 +138,9 @@ def test_an_ex_date_in_the_year_one_is_refused(paper):
     paper.market(QUIET)
     for option in (["--dividend", "2"], ["--ratio", "2"]):
         assert "year must be from" in cli("adjust", "ACME", "0001-01-01", *option).stderr
+
+
+def test_a_step_tells_only_what_is_new(paper):
+    paper.market(QUIET, QUIET, STOPPED).order()
+    entered, quiet, stopped = (cli("book", "advance", "p").stdout for _ in range(3))
+    assert "in at 100.00" in entered and "ACME" not in quiet and "95.00" in stopped

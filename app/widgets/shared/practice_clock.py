@@ -6,11 +6,6 @@ import core
 from app import sentences, session
 
 
-def _news(before: list[core.Trade], changed: list[core.Trade]) -> list[str]:
-    earlier = {trade.id: trade for trade in before}
-    return [line for trade in changed if (line := sentences.news_line(earlier.get(trade.id), trade))]
-
-
 def jump(symbol: str, to: core.paper.Jump, then: str | None = None) -> None:
     workspace = session.workspace()
     book = session.book()
@@ -19,7 +14,7 @@ def jump(symbol: str, to: core.paper.Jump, then: str | None = None) -> None:
         moved = core.paper.jump(workspace, book.name, symbol, to)
     except core.Refusal as refusal:
         session.done(str(refusal))
-    session.done(*_news(before, moved.changed), then=then, symbol=symbol)
+    session.done(*sentences.news(before, moved.changed), then=then, symbol=symbol)
 
 
 def step() -> None:
@@ -29,7 +24,7 @@ def step() -> None:
         moved = core.advance(workspace, book.name)
     except core.Refusal as refusal:
         session.done(str(refusal))
-    session.done(*_news(before, moved.changed))
+    session.done(*sentences.news(before, moved.changed))
 
 
 def controls(symbol: str) -> None:
