@@ -91,7 +91,7 @@ def test_a_wrong_lesson_is_shown_on_the_memory_page_alone(demo):
     assert "secret sauce" not in words(visit("trades", id="1")) + words(visit("desk"))
 
 
-@pytest.mark.parametrize(("page", "message"), [("memory", "no memory"), ("trades", "no trade")])
+@pytest.mark.parametrize(("page", "message"), [("memory", "no memory"), ("trades", "“&lt;x&gt;” is not a trade")])
 def test_a_bad_address_gets_a_message(demo, page, message):
     assert message in words(visit(page, id="<x>"))
 

@@ -155,6 +155,7 @@ def test_a_size_is_never_rounded_up_to_one_lot(demo):
         ([QUIET, (112, 113, 111, 112)], "good luck"),
         ([QUIET, (90, 92, 88, 91)], "bad luck"),
         ([(100, 106, 99, 101), (101, 102, 94, 95)], "gave back a gain"),
+        ([QUIET, (106, 106, 96, 97)], "gave back a gain"),  # a kind gap does not make a loss lucky
         ([QUIET, (100, 101, 99, 100.5)], "noise"),
     ],
 )
