@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 CHARGES = {
     "brokerage": "Brokerage",
     "stt": "STT",
-    "exchange": "Exchange and IPFT",
+    "exchange": "Exchange and other",
     "sebi": "SEBI",
     "stamp": "Stamp duty",
     "gst": "GST",
@@ -100,8 +100,8 @@ def trade_line(trade: "core.Trade") -> str:
 def _standing(trade: "core.Trade") -> str:
     from core import formats
 
-    line = f"{trade.side} {formats.number(trade.quantity, 0)} {trade.symbol}"
-    if trade.exit_price and trade.exit_reason:
+    line = f"{trade.side} {formats.number(trade.quantity, 0)} {trade.traded_as}"
+    if trade.exit_price is not None and trade.exit_reason:
         at = f"{', leaving at an average of' if trade.exits[1:] else ' at'} {formats.number(trade.exit_price)}"
         return f"{line}, {trade.exit_reason.label}{at}: {result(trade.realised, trade.r)}."
     if trade.entry:
@@ -149,6 +149,18 @@ def imported_line(tally: "core.Imported") -> str:
     }
     added = f"{formats.count(tally.fills, 'fill')} and {formats.count(tally.round_trips, 'round trip')}"
     return "; ".join([added, *(said for said, applies in extras.items() if applies)]) + "."
+
+
+def left_out_line(rows: "list[core.tradebook.LeftOut]") -> str:
+    """For rows that share a cause."""
+    from core import formats
+
+    first = rows[0]
+    if not rows[1:]:
+        return f"Left out {first.place}: {first.reason}."
+    return (
+        f"Left out {formats.count(len(rows), 'row')}, each {first.cause}. The first is {first.place}: {first.reason}."
+    )
 
 
 def action_line(action: "core.prices.Action") -> str:

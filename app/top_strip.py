@@ -5,6 +5,7 @@ import streamlit as st
 import core
 from app import markup, session
 from app.widgets.data import yahoo
+from app.widgets.journal import tradebook_import
 from app.widgets.shared import confirm, job_progress
 from core import formats
 
@@ -33,6 +34,7 @@ def _demo_controls(workspace: core.Workspace, trades: list[core.Trade]) -> None:
         if st.button("Hide the tour" if is_touring else "Show the tour", width="stretch"):
             core.upkeep.set_preference(workspace, "tour", "off" if is_touring else "on")
             session.done()
+        tradebook_import.offer(width="stretch", key="import from the demo")
         if st.button("Reset the demo", width="stretch"):
             with st.spinner("Studying the simulated market again"):
                 confirm.once("reset", lambda: core.upkeep.reset_demo(workspace))

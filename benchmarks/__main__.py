@@ -12,6 +12,7 @@ SUITES = (
     "first_start",
     "analysis",
     "importing",
+    "tradebook",
     "trading",
     "habits",
     "setups",

@@ -40,12 +40,13 @@ def _fill_signals(line: Timeline) -> None:
 
 def fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
     closed = 0
+    book = core.get_book(workspace, "live")
     with workspace.store.write():
         for index in range(300, CANDLES, 5):
             for line in lines:
                 trade = fills.follow(replace(_order(line, index), hold=10), Tape.of(line, line.candles.day(index)))
                 if trade.exit and closed < TRADES:
-                    saved, closed = past_trades.insert(workspace, line, trade, str(closed)), closed + 1
+                    saved, closed = past_trades.insert(workspace, book, trade, str(closed)), closed + 1
                     trade_rows.set_tags(workspace.store, saved.id, [f"tag {closed % 7}"])
     assert closed == TRADES
 

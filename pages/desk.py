@@ -6,6 +6,7 @@ import core
 from app import markup, session
 from app.widgets.data import questions
 from app.widgets.desk import board, forecasts, hypothesis, setup_records
+from app.widgets.journal import tradebook_import
 from app.widgets.memory import cards, thumbs
 from app.widgets.shared import practice_clock
 from app.widgets.trades import attention
@@ -16,9 +17,10 @@ workspace, book = session.workspace(), session.book()
 symbols = core.symbols(workspace)
 if not symbols:
     st.title("No prices yet", anchor=False)
-    st.write("The Desk needs daily candles. Bring some in, or look around the simulated market first.")
+    st.write("The Desk needs daily candles. Your broker's tradebook needs none, and gives you a Journal at once.")
     if st.button("Get prices", type="primary"):
         session.done(then="data")
+    tradebook_import.offer()
     if st.button("Open the demo"):
         session.open_profile("demo")
         session.done()

@@ -5,7 +5,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.charts import journal as journal_charts
-from app.widgets.journal import figures, past_trades, pnl_calendar
+from app.widgets.journal import figures, past_trades, pnl_calendar, tradebook_import, tradebook_state
 from app.widgets.memory import habits
 from app.widgets.shared import paging
 from app.widgets.trades import attention, tables
@@ -18,13 +18,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.space("stretch")
     if len(whole.trades) or len(whole.curve):
         figures.downloads()
-    is_adding = st.toggle(
-        "Add past trades",
-        key=f"adding {st.session_state.get('tradebooks_done', 0)}",
-        help="Enter a trade by hand, or import a broker's tradebook.",
-    )
+    adding = f"adding {st.session_state.get('tradebooks_done', 0)}"
+    if st.session_state.pop("wants_to_import", False):
+        st.session_state[adding] = True
+    is_adding = st.toggle("Add past trades", key=adding, help="Import a broker's tradebook, or enter a trade by hand.")
 if is_adding:
     past_trades.show()
+elif book.is_tradebook:
+    tradebook_state.show(whole)
 
 journal = core.read_journal(workspace, book.name, only) if only else whole
 attention.trades_in([book])
@@ -37,10 +38,10 @@ elif journal.has_part_sales:
     pnl_calendar.show(journal.daily)
 elif only:
     markup.notice("No closed trade has all of those labels.")
-else:
-    markup.notice(
-        "No trade has closed in this book yet.", markup.link("Take one on the Desk", "desk"), "or add past trades."
-    )
+elif not is_adding:
+    desk = "" if book.is_tradebook else markup.link("Take one on the Desk.", "desk")
+    markup.notice("No trade has closed in this book yet.", desk)
+    tradebook_import.offer(type="primary")
 if len(journal.curve):
     journal_charts.equity(journal)
 if journal.figures:

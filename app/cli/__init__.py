@@ -19,6 +19,7 @@ from app.cli import (
     prices,
     scan,
     setups,
+    tradebooks,
     trades,
     upkeep,
 )
@@ -57,6 +58,7 @@ for command in (
     books.book,
     trades.trade,
     *journal.COMMANDS,
+    *tradebooks.COMMANDS,
     habits.habits,
     setups.setup,
     *scan.COMMANDS,

@@ -1,8 +1,7 @@
-"""Commands for a book's record: its figures, its export, and a broker's tradebook."""
+"""Commands for a book's record: its figures and its export."""
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ import click
 
 from app import sentences
 from app.cli import attention, shapes
-from app.cli.base import DAY, book_option, core, json_option, pairs, pass_on, report, warn, workspace, write_file
+from app.cli.base import DAY, book_option, core, json_option, report, workspace, write_file
 
 GROUPINGS = ("instrument", "setup", "trend", "volatility", "mood", "tag")
 
@@ -81,41 +80,4 @@ def export(path: Path, book: str, force: bool) -> None:
     write_file(path, content, force)
 
 
-@click.command()
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--book", default="broker", show_default=True, help="A book of its own, made if it is new.")
-@click.option("--capital", default="5000000", show_default=True, metavar="RUPEES", help="For a new book.")
-@click.option("--column", multiple=True, callback=pairs, metavar="MEANING=HEADING", help="Correct the guess.")
-@click.option("--name", multiple=True, callback=pairs, metavar="COMPANY=SYMBOL", help="Say what a name is.")
-@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Which comes first, where the dates do not say.")
-@click.option("--yes", is_flag=True, help="Accept the guessed columns of a file that is not Zerodha's.")
-@json_option
-def tradebook(
-    paths: tuple[Path, ...],
-    book: str,
-    capital: str,
-    column: dict[str, str],
-    name: dict[str, str],
-    dates: str | None,
-    yes: bool,
-    as_json: bool,
-) -> None:
-    """Import a broker's tradebook."""
-    opened = workspace()
-    hints = core.Hints(column, name, core.DateOrder(dates) if dates else None)
-    read = core.tradebook.read_tradebook(opened, core.files_at(paths), hints)
-    for source, header in read.headers.items():
-        if not (header.is_zerodhas or header.missing or yes):
-            guess = ", ".join(f"{meaning}={heading}" for meaning, heading in header.mapping.items())
-            raise click.ClickException(
-                f"{source} is not Zerodha's, so check this guess at its columns: {guess}. "
-                "Run again with --yes to accept it, and with --column to correct it."
-            )
-    done = core.tradebook.import_tradebook(opened, read, book, capital)
-    pass_on(opened)
-    for line in [*done.notices, *(f"Left out {row.place}: {row.reason}." for row in done.left_out)]:
-        warn(line)
-    report(as_json, asdict(done), f"Added {sentences.imported_line(done)}")
-
-
-COMMANDS = (journal, export, tradebook)
+COMMANDS = (journal, export)

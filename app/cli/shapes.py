@@ -15,7 +15,7 @@ def _charges_json(charges: core.Charges) -> dict[str, Any]:
 
 
 def trade_json(trade: core.Trade) -> dict[str, Any]:
-    terms = ("id", "book", "symbol", "side", "product", "status", "quantity", "stop", "target", "hold")
+    terms = ("id", "book", "symbol", "side", "product", "status", "quantity", "stop", "target", "hold", "contract")
     return {name: getattr(trade, name) for name in terms} | {
         "entry_date": trade.entry and trade.entry.day,
         "entry_price": trade.entry and trade.entry.price,

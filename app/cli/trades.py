@@ -218,11 +218,14 @@ def cancel(trade_id: int, as_json: bool) -> None:
 @click.option("--note", help="In place of any that it has.")
 @click.option("--tag", "tags", multiple=True, help='In place of any that it has; --tag "" removes them.')
 @click.option("--setup", metavar="NAME", help='A saved setup, or a name of your own; --setup "" removes it.')
-def label(trade_id: int, note: str | None, tags: tuple[str, ...], setup: str | None) -> None:
-    """Give a trade a note, tags or the name of its setup."""
-    if note is None and not tags and setup is None:
-        raise click.UsageError("Give --note, --tag or --setup.")
+@click.option("--stop", metavar="PRICE", help='That you had on a trade made elsewhere; --stop "" removes it.')
+def label(trade_id: int, note: str | None, tags: tuple[str, ...], setup: str | None, stop: str | None) -> None:
+    """Give a trade a note, tags, the name of its setup or, if it was made elsewhere, its stop."""
+    if note is None and not tags and setup is None and stop is None:
+        raise click.UsageError("Give --note, --tag, --setup or --stop.")
     opened = workspace()
+    if stop is not None:
+        core.tradebook.set_stop(opened, trade_id, stop or None)
     if setup is not None:
         core.paper.set_setup(opened, trade_id, setup)
     if tags:

@@ -113,7 +113,7 @@ def _median(amounts: "pd.Series[float]") -> float | None:
 def _oversized(book: _Book) -> Iterator[Found]:
     rows = book.rows
     times_usual = signs.times_usual_size(rows)
-    usual = {"usual_risk": _median(rows["planned_risk"]), "usual_value": _median(rows["entered"])}
+    usual = {"usual_risk": _median(rows["planned_risk"]), "usual_value": _median(rows["entered"][rows["market"] == 0])}
     costs = signs.cost_of_size(rows, times_usual)
     return book.against_another_result(Kind.OVERSIZED, signs.is_oversized(times_usual), costs, **usual)
 

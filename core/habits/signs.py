@@ -20,7 +20,12 @@ def _times_usual(amounts: "pd.Series[float]") -> Floats:
 def times_usual_size(rows: pd.DataFrame) -> Floats:
     """Its risk over the median of the earlier trades' or, with no stop, its cost over theirs. NaN for the first few."""
     has_stop = rows["planned_risk"].notna().to_numpy()
-    return np.where(has_stop, _times_usual(rows["planned_risk"]), _times_usual(rows["entered"]))
+    by_cost = np.full(len(rows), np.nan)
+    for market in np.unique(rows["market"]):  # a future's value says nothing beside a share's, or an option's premium
+        is_in_it = (rows["market"] == market).to_numpy()
+        by_cost[is_in_it] = _times_usual(rows["entered"][is_in_it])
+    by_risk = _times_usual(rows["planned_risk"])
+    return np.where(has_stop & (rows["has_plan"].to_numpy() | np.isfinite(by_risk)), by_risk, by_cost)
 
 
 def is_oversized(times_usual: Floats | float) -> Mask:

@@ -36,6 +36,9 @@ def _flows(table: TradeTable, trades: pd.DataFrame) -> Flows:
         "price": np.concatenate([fills["price"], none + np.nan]),
         "change": np.concatenate([fills["quantity"] * way, none]),
         "cash": np.concatenate([-fills["value"] * way - fills["charges"], dividends["amount"]]),
+        "realised": np.concatenate([fills["gain"] - fills["charges"], dividends["amount"]]),
+        "is_option": trades["is_option"].to_numpy()[at],
+        "has_ended": trades["exit_date"].notna().to_numpy()[at],
     }
 
 
@@ -44,18 +47,23 @@ def _closes(candles: Candles, days: Days) -> Floats:
     return candles.close[np.maximum(np.searchsorted(candles.days, days, side="right") - 1, 0)]
 
 
+def _at_market(flows: Flows, rows: np.ndarray, candles: Candles) -> np.ndarray:
+    """Those of one instrument's rows whose positions its candles can value. The rest are held at cost."""
+    if not len(candles):
+        return rows[:0]
+    is_before_them = flows["has_ended"][rows] & (flows["decided_on"][rows] < candles.days[0] - 1)
+    marked: np.ndarray = rows[~(flows["is_option"][rows] | is_before_them)]
+    return marked
+
+
 def _held_value(flows: Flows, candles: Candles, days: Days) -> Floats:
     """What one instrument's positions are worth on each day."""
     at = np.searchsorted(days, flows["day"])
-    if len(candles):
-        marks = _closes(candles, days).round(2)
-        basis = np.nan_to_num(flows["anchor"] / _closes(candles, flows["decided_on"]), nan=1)
-        basis[np.abs(basis - 1) < excursions.REVISION] = 1
-    else:
-        marks = np.zeros(len(days))
-        basis = np.ones(len(at))
+    marks = _closes(candles, days).round(2)
+    basis = np.nan_to_num(flows["anchor"] / _closes(candles, flows["decided_on"]), nan=1)
+    basis[np.abs(basis - 1) < excursions.REVISION] = 1
     # Past the newest candle, the trader's own price is the only one known.
-    beyond = np.isfinite(flows["price"]) & (flows["day"] > candles.days[-1] if len(candles) else True)
+    beyond = np.isfinite(flows["price"]) & (flows["day"] > candles.days[-1])
     for row in sorted(np.flatnonzero(beyond), key=lambda row: (at[row], flows["id"][row])):
         marks[at[row] :] = flows["price"][row]
     held: Floats = np.bincount(at, flows["change"] * basis, len(days)).cumsum().round(6)
@@ -85,9 +93,13 @@ def curve(
     days = np.concatenate(
         [before if len(before) else [np.datetime64(first - ONE_DAY)], calendar[calendar >= np.datetime64(first)]]
     )
-    equity = float(book.capital) + np.bincount(np.searchsorted(days, flows["day"]), flows["cash"], len(days)).cumsum()
+    equity = np.full(len(days), float(book.capital))
+    cash = flows["realised"].copy()
     for symbol, rows in members.items():
-        equity += _held_value({name: column[rows] for name, column in flows.items()}, markets[symbol], days)
+        if len(marked := _at_market(flows, rows, markets[symbol])):
+            cash[marked] = flows["cash"][marked]
+            equity += _held_value({name: column[marked] for name, column in flows.items()}, markets[symbol], days)
+    equity += np.bincount(np.searchsorted(days, flows["day"]), cash, len(days)).cumsum()
     frame = pd.DataFrame({"equity": equity.round(2)}, index=pd.DatetimeIndex(days, name="date"))
     frame["drawdown"] = statistics.drawdown(frame["equity"].to_numpy())
     if benchmark and len(markets[benchmark]):

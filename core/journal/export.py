@@ -1,6 +1,7 @@
 """A book's trades and fills as a spreadsheet, in which the trader's words stay words."""
 
 import io
+import math
 import re
 from collections.abc import Iterator
 
@@ -18,7 +19,7 @@ TRADE_COLUMNS = [
     *("id", "symbol", "side", "product", "status", "quantity", "entry_date", "entry_price", "first_stop", "stop"),
     *("target", "exit_date", "exit_price", "exit_reason", "days_held", "gross_pnl", *LINES, "charges", "dividends"),
     *("net_pnl", "r", "best_excursion", "worst_excursion", "setup", "regime", "tags", "reason", "note"),
-    *("quantity_sold", "quantity_open", "realised_gross", "realised_charges", "realised_net"),
+    *("quantity_sold", "quantity_open", "realised_gross", "realised_charges", "realised_net", "contract"),
 ]
 FILL_COLUMNS = [
     "trade_id",
@@ -43,7 +44,7 @@ def _trade_rows(workspace: Workspace, book: str, trades: list[Trade]) -> Iterato
     sold = table.sales.groupby("id")[["gross", "charges", "net"]].sum()
     realised = dict(zip(sold.index, sold.to_numpy().tolist(), strict=True))
     for trade in trades:
-        best, worst = measured[trade.id] if trade.exit else (None, None)
+        best, worst = (each if math.isfinite(each) else None for each in measured[trade.id])
         entry, last = trade.entry, trade.exit
         yield [
             *(
@@ -61,6 +62,7 @@ def _trade_rows(workspace: Workspace, book: str, trades: list[Trade]) -> Iterato
             *(trade.setup, str(trade.regime) if trade.regime else None, tags.get(trade.id), trade.remark, trade.note),
             *(sum(fill.quantity for fill in trade.exits), trade.remaining if entry else 0),
             *(None if amount is None else rounded(amount) for amount in realised.get(trade.id, [None, None, None])),
+            trade.contract,
         ]
 
 
@@ -68,7 +70,7 @@ def _fill_rows(trades: list[Trade]) -> Iterator[list[Cell]]:
     for trade in trades:
         for leg, fill in enumerate(trade.fills):
             action = "buy" if (trade.side.sign > 0) == (leg == 0) else "sell"
-            what = trade.id, trade.symbol, fill.day, action, fill.quantity, fill.price, fill.value, fill.origin
+            what = trade.id, trade.traded_as, fill.day, action, fill.quantity, fill.price, fill.value, fill.origin
             yield [*what, *fill.charges.lines.values(), fill.charges.total, fill.gain if leg else None]
 
 

@@ -25,10 +25,12 @@ class Event:
         return f"{self.title} on {formats.day(self.day)}"
 
 
-def expiry(year: int, month: int) -> date:
-    """Of that month's futures. A holiday brings it forward to the trading day before."""
+def expiry(year: int, month: int, weekday: int | None = None) -> date:
+    """Of that month's futures, on NIFTY's weekday unless another is given. A holiday brings it forward."""
     end = date(year, month, monthrange(year, month)[1])
-    return trading_days.on_or_before(end - timedelta((end.weekday() - in_force(EXPIRY_WEEKDAYS, end)) % 7))
+    if weekday is None:
+        weekday = in_force(EXPIRY_WEEKDAYS, end)
+    return trading_days.on_or_before(end - timedelta((end.weekday() - weekday) % 7))
 
 
 def expiries(first: date, last: date) -> list[date]:

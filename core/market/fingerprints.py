@@ -43,6 +43,12 @@ def record(store: Store, symbol: str) -> None:
     )
 
 
+def watch(store: Store, symbol: str) -> None:
+    """For a symbol with no prices yet, so that their arrival is followed up."""
+    if series.revision(store, symbol) is None:
+        store.run("INSERT OR IGNORE INTO fingerprints (symbol, months) VALUES (?, x'')", symbol)
+
+
 def unrecorded(store: Store) -> list[str]:
     """The series that something rests on, and that have no fingerprint yet."""
     sql = """SELECT symbol FROM series WHERE symbol NOT IN (SELECT symbol FROM fingerprints) AND (

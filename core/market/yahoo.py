@@ -25,6 +25,7 @@ INDICES = {
     NIFTY: "^NSEI",
     BANKNIFTY: "^NSEBANK",
     VIX: "^INDIAVIX",
+    "SENSEX": "^BSESN",
     "NIFTYIT": "^CNXIT",
     "NIFTYFMCG": "^CNXFMCG",
     "NIFTYPHARMA": "^CNXPHARMA",

@@ -55,7 +55,7 @@ PRICE_CAVEATS = {
     Origin.CONTRADICTED: "A price you gave lies outside that day's candle. It counts in P&L, but in no base rate.",
     Origin.UNCONFIRMED: "Unconfirmed: that day's candle has not arrived to check your price against.",
     Origin.CONFIRMED: "You chose a price yourself, so it counts in P&L but in no base rate.",
-    Origin.BROKER: "From your tradebook, with estimated charges. No stop is known, so it has no R and no base rate.",
+    Origin.BROKER: "From your tradebook. It counts in P&L, but in no base rate.",
 }
 
 
@@ -158,7 +158,7 @@ def _expected(trade: Trade, thesis: Thesis | None) -> str:
 
 
 def _happened(trade: Trade, outcome: Outcome) -> str:
-    assert trade.exit and trade.exit_price
+    assert trade.exit and trade.exit_price is not None
     way_in, *ways_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
     parts = f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " if ways_out[1:] else ""
     moved = (
@@ -174,7 +174,7 @@ def _happened(trade: Trade, outcome: Outcome) -> str:
 
 def _heading(trade: Trade, outcome: Outcome) -> str:
     market = f" ({outcome.regime})" if outcome.regime else ""
-    return f"{trade.symbol} {outcome.idea}, on the chart of {formats.day(trade.decided_on)}{market}."
+    return f"{trade.traded_as} {outcome.idea}, on the chart of {formats.day(trade.decided_on)}{market}."
 
 
 def _own_words(trade: Trade) -> list[str]:
@@ -190,7 +190,7 @@ def in_short(trade: Trade, outcome: Outcome) -> list[str]:
 def _opening(trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[Act, int]) -> list[str]:
     """Of one of the trader's own: the result in rupees, and the plan beside the handling."""
     held = formats.count(trade.days_held, "day")
-    result = f"You {handling_words.made_or_lost(trade.realised)} on {trade.symbol} ({outcome.gain}) in {held}"
+    result = f"You {handling_words.made_or_lost(trade.realised)} on {trade.traded_as} ({outcome.gain}) in {held}"
     lines = [
         f"{result}: {outcome.exit_reason.label}.",
         *handling_words.lines(handling),
@@ -265,11 +265,8 @@ def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion, h
         if earlier.status is MemoryStatus.DELETED:
             return
         before = Outcome.of(earlier)
-        is_same_result = (before.change, before.setup, earlier.known_on) == (
-            outcome.change,
-            outcome.setup,
-            trade.exit.day,
-        )
+        facts = [(each.change, each.setup, each.regime, each.r is None) for each in (before, outcome)]
+        is_same_result = facts[0] == facts[1] and earlier.known_on == trade.exit.day
         if not is_same_result or earlier.status is MemoryStatus.WITHDRAWN:
             _count_anew(store, earlier, trade, provenance, thesis)
         elif Attribution.HANDLING not in (before.reading, outcome.reading):

@@ -152,7 +152,7 @@ def counted_once(rows: Rows) -> Rows:
     """One signal counts once: as the trader's first fair attempt at it, or else as its shadow or its replay."""
     if (rows["provenance"] == b"replayed").all():  # a study keeps each signal once already
         return chosen(rows, np.isfinite(rows["r"]))
-    rows = chosen(rows, (rows["provenance"] != b"manual") & np.isfinite(rows["r"]))
+    rows = chosen(rows, ~np.isin(rows["provenance"], [b"manual", b"imported"]) & np.isfinite(rows["r"]))
     rows = rows.take(np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"])))
     repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
     return chosen(rows, np.concatenate([[True], ~repeats])) if len(rows) else rows

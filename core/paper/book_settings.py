@@ -14,6 +14,7 @@ from core.trading.charges import Broker
 from core.trading.trade import CancelReason
 from core.workspace import Workspace
 
+BROKER_TABLES = ("broker_fills", "broker_questions", "broker_answers")
 ITS_TRADES = "SELECT id FROM trades WHERE book = ?1"
 
 
@@ -124,7 +125,7 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
         observations.consolidate(store)
         for table in ("fills", "results", "tags", "handlings", "overrides"):
             store.run(f"DELETE FROM {table} WHERE trade_id IN ({ITS_TRADES})", book.name)
-        for table in ("choices", "broker_fills", "exchanges", "warnings", "habits"):
+        for table in ("choices", *BROKER_TABLES, "exchanges", "warnings", "habits"):
             store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
         store.run(
             """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',

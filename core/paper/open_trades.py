@@ -31,6 +31,7 @@ class Position:
     come_true: list[tuple[date, Invalidation]]
     events: list[Event]  # within the holding time that is left
     waits_at: PriceJump | Gap | None
+    is_priced: bool  # or `last` is only its cost
 
     @property
     def r(self) -> float | None:
@@ -61,12 +62,14 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
 def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
     last = settlement.last_price(workspace, book, trade)
     thesis = settlement.thesis_of(workspace, trade)
+    is_priced = settlement.has_prices(workspace, trade)
     days_left = max(trade.hold - trade.days_held, 1)
     return Position(
         trade=trade,
         waits_at=settlement.held_up_by(workspace, book, trade),
         last=last,
-        gain=trade.realised + trade.gain_at(last) if trade.entry else None,
+        is_priced=is_priced,
+        gain=trade.realised + trade.gain_at(last) if trade.entry and is_priced else None,
         to_stop=float(trade.side.sign * (last - trade.stop) / last) if trade.stop else None,
         events=calendar.within(
             workspace.store,

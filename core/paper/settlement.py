@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.base.errors import Refusal
-from core.base.money import ZERO
+from core.base.money import ZERO, rounded
 from core.market import series
 from core.market.candles import Candles
 from core.market.corporate_actions import PriceJump
@@ -44,9 +44,14 @@ def tape_for(workspace: Workspace, book: Book, trade: Trade) -> Tape:
     return Tape.of(workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book), _passed(trade))
 
 
+def has_prices(workspace: Workspace, trade: Trade) -> bool:
+    """A broker's trade may have none, and an option never has."""
+    return series.revision(workspace.store, trade.symbol) is not None
+
+
 def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | Gap | None:
     """What a working trade waits at: days with no candle, or a jump that may be a split."""
-    if not trade.is_working or series.revision(workspace.store, trade.symbol) is None:
+    if not (trade.is_working and has_prices(workspace, trade)):
         return None
     obstacle = workspace.timeline(trade.symbol).obstacle_after(trade.priced_on, _passed(trade))
     return obstacle if obstacle and obstacle.day <= workspace.last_close(book) else None
@@ -58,6 +63,8 @@ def thesis_of(workspace: Workspace, trade: Trade) -> Thesis | None:
 
 def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
     """DP is charged once a scrip a selling day, however many trades are sold."""
+    if trade.is_imported:  # its fills were billed together
+        return trade
     exits = tuple(
         replace(fill, charges=replace(fill.charges, dp=ZERO))
         if fill.charges.dp and not trade.is_shadow and trade_rows.has_paid_dp(workspace.store, trade, fill.day)
@@ -67,10 +74,10 @@ def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
     return replace(trade, exits=exits)
 
 
-def _learn(workspace: Workspace, trade: Trade, handling: Handling) -> None:
+def _learn(workspace: Workspace, trade: Trade, handling: Handling, evidence: Thesis | None = None) -> None:
     store = workspace.store
     moved = excursions.excursion(trade, series.cached(store, trade.symbol))
-    lessons.write(store, trade, thesis_of(workspace, trade), moved, handling)
+    lessons.write(store, trade, evidence or thesis_of(workspace, trade), moved, handling)
     excursions.write(store, trade, moved)
 
 
@@ -85,6 +92,15 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
     if trade.exit:
         _learn(workspace, trade, handling)
     trade_rows.update(store, trade)
+    return trade
+
+
+def save_new(workspace: Workspace, book: Book, trade: Trade, ticket: str, evidence: Thesis | None) -> Trade:
+    """For a trade that was made elsewhere, and comes whole. Call inside a transaction."""
+    trade = thesis.insert_trade(workspace.store, with_dp_once(workspace, trade), ticket, evidence)
+    handling = untouched_plans.update(workspace, book, trade)
+    if trade.exit:
+        _learn(workspace, trade, handling, evidence)
     return trade
 
 
@@ -125,7 +141,7 @@ def save_instead(workspace: Workspace, before: Trade, after: Trade) -> Trade:
     if not before.is_working and after.status is not TradeStatus.CANCELLED and not after.is_shadow:
         trade_rows.free_ticket(store, before)
     save(workspace, after)
-    if not after.is_shadow:
+    if not (after.is_shadow or before.is_imported):
         _share_out_dp(workspace, after, {fill.day for fill in (*before.exits, *after.exits)})
     if before.is_touched:
         _count_anew_after(workspace, before)
@@ -137,7 +153,7 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
     changed = []
     spare_cash = None
     for trade in trade_rows.unsettled(workspace.store, book.name):
-        if series.revision(workspace.store, trade.symbol) is None:  # removed under a shadow or an unconfirmed price
+        if not has_prices(workspace, trade):
             continue
         if trade.is_contradicted:  # it waits for the trader's choice
             continue
@@ -223,10 +239,14 @@ def list_trades(
 
 
 def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
-    """The newest close, unless the book has a price of the trader's own from after it."""
-    candle = tape_for(workspace, book, trade).candles.at(-1)
+    """The newest close, unless the book has a price of the trader's own from after it. With no candle, its cost."""
+    candles = tape_for(workspace, book, trade).candles if has_prices(workspace, trade) else None
+    if not candles:
+        return trade.open_cost / trade.remaining
+    candle = candles.at(-1)
+    close = rounded(candle.close * Decimal(excursions.basis(trade, candles))) if trade.is_imported else candle.close
     is_held_up = held_up_by(workspace, book, trade)  # and so on older prices than any later fill
-    return (None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)) or candle.close
+    return (None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)) or close
 
 
 def funds(workspace: Workspace, book: Book) -> Funds:

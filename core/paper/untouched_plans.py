@@ -48,7 +48,7 @@ def tape_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> Tape |
 
 
 def _handling(workspace: Workspace, book: Book, trade: Trade) -> Handling:
-    if not trade.is_touched or trade.is_imported:
+    if not (trade.stop if trade.is_imported else trade.is_touched):
         return Handling()
     tape = tape_at_own_prices(workspace, book, trade)
     if trade.first_plan:

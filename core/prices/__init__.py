@@ -25,6 +25,7 @@ from core.prices.catalogue import (
 )
 from core.prices.derived import Dependants
 from core.prices.file_import import preview, read_files, resting_on_readings, save_readings
+from core.prices.for_tradebooks import fetch_for_tradebook
 from core.prices.markets import (
     BUILT_IN_MARKETS,
     MARKET_CAVEAT,

@@ -12,7 +12,7 @@ from core.base import formats
 from core.market import fingerprints, series
 from core.paper import contradictions, event_outcomes, settlement, slippage_history
 from core.replay import withdrawal
-from core.tradebook import importing
+from core.tradebook import book_trades
 from core.trading import handling_rows, trade_rows
 from core.workspace import Workspace
 
@@ -27,8 +27,7 @@ def _follow_one(workspace: Workspace, symbol: str) -> None:
     if since:
         event_outcomes.forget_since(store, symbol, since)
         handling_rows.check_again(store, "symbol = ?", symbol)
-    if series.revision(store, symbol):
-        importing.match_again(workspace, symbol)
+    book_trades.match_again(workspace, symbol, since or date.max)
     fingerprints.record(store, symbol)
 
 

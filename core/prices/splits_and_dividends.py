@@ -25,6 +25,8 @@ LARGEST_RATIO = 1000
 def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: bool = False) -> None:
     corporate_actions.rescale_history(store, symbol, day, ratio)
     for trade in trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol):
+        if trade.is_imported:  # it is matched anew from its fills
+            continue
         if trade.priced_on < day and not undoing:
             trade_rows.update(store, manual_fills.across_split(trade, day, ratio, books.get(store, trade.book).broker))
         elif trade.priced_on < day and trade.is_working:

@@ -18,7 +18,7 @@ from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
 from core.prices import derived, file_import, missing
 from core.store.connection import Store
-from core.trading import trade_rows
+from core.trading import books, trade_rows
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
@@ -169,8 +169,13 @@ def _lacks_days(workspace: Workspace, symbol: str) -> bool:
 
 
 def own_symbols(workspace: Workspace) -> list[str]:
-    """The default instruments, India VIX, the two ETFs, the watchlist and whatever the live book holds."""
-    held = [trade.symbol for trade in trade_rows.unsettled(workspace.store, LIVE)]
+    """The default instruments, India VIX, the two ETFs, the watchlist and what the live book or a tradebook holds."""
+    store = workspace.store
+    held = [trade.symbol for trade in trade_rows.unsettled(store, LIVE)]
+    for book in books.every(store):
+        if book.is_tradebook:
+            symbols = dict.fromkeys(trade.underlying for trade in trade_rows.working(store, book.name))
+            held += [symbol for symbol in symbols if series.revision(store, symbol)]
     return [*ALWAYS, *watchlist(workspace), *held]
 
 

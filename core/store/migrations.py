@@ -6,7 +6,7 @@ from itertools import product
 
 from sqlite_utils import Database, Migrations
 
-from core.store import format_2
+from core.store import format_2, format_3
 
 PROFILE, LAB = Migrations("trademind"), Migrations("trademind-lab")
 
@@ -341,6 +341,11 @@ def m001_first_tables(db: Database) -> None:
 @PROFILE()
 def m002_format_2(db: Database) -> None:
     format_2.upgrade(db)
+
+
+@PROFILE()
+def m003_format_3(db: Database) -> None:
+    format_3.upgrade(db)
 
 
 @LAB()

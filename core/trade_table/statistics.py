@@ -24,14 +24,20 @@ class Figures:
     mean_net: Estimate
     mean_r: Estimate | None
     profit_factor: float | None  # gains over losses; None with no loss
-    best: float  # the mean of each trade's best excursion, as a share of its entry price
-    worst: float
+    best: float | None  # the mean of each trade's best excursion, as a share of its entry price; None with no candles
+    worst: float | None
     best_r: float | None
     worst_r: float | None
 
     @property
     def is_thin(self) -> bool:
         return intervals.is_thin(self.count, self.won.months)
+
+
+def _mean(values: Floats) -> float | None:
+    """Of those that are known."""
+    known = values[np.isfinite(values)]
+    return float(known.mean()) if len(known) else None
 
 
 def _figures(columns: dict[str, np.ndarray]) -> Figures:
@@ -48,10 +54,10 @@ def _figures(columns: dict[str, np.ndarray]) -> Figures:
         mean_net=intervals.mean_of(net, days),
         mean_r=intervals.mean_of(columns["r"][known], days[known]) if known.any() else None,
         profit_factor=float(net[net > 0].sum() / losses) if losses else None,
-        best=float(columns["best"].mean()),
-        worst=float(columns["worst"].mean()),
-        best_r=float(columns["best_r"][known].mean()) if known.any() else None,
-        worst_r=float(columns["worst_r"][known].mean()) if known.any() else None,
+        best=_mean(columns["best"]),
+        worst=_mean(columns["worst"]),
+        best_r=_mean(columns["best_r"]),
+        worst_r=_mean(columns["worst_r"]),
     )
 
 

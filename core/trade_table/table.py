@@ -12,7 +12,8 @@ from core.technicals.definitions import name_of
 # Each column's SQL and NumPy type. Money is read in paise. Text that is not known is empty, and a number is NaN.
 TRADES = {
     "id": ("id", "i8"),
-    "symbol": ("symbol", "O"),
+    "symbol": ("iif(product = 'options', substr(symbol, 1, instr(symbol, ' ') - 1), symbol)", "O"),
+    "is_option": ("product = 'options'", "?"),
     "side": ("side", "O"),
     "status": ("status", "O"),
     "is_shadow": ("is_shadow", "?"),
@@ -28,8 +29,8 @@ TRADES = {
     "charges": ("charges", "f8"),
     "risk": ("risk", "f8"),
     "entered": ("entered", "f8"),
-    "best": ("best", "f8"),
-    "worst": ("worst", "f8"),
+    "best": ("iif(has_candles, best, NULL)", "f8"),
+    "worst": ("iif(has_candles, worst, NULL)", "f8"),
 }
 PREDICTED = {
     "id": ("id", "i8"),
@@ -72,7 +73,8 @@ DIVIDENDS = {
 }
 HANDLED = {
     "id": ("id", "i8"),
-    "symbol": ("symbol", "O"),
+    "symbol": ("symbol || contract", "O"),
+    "market": ("iif(contract = '', 0, 1 + (product = 'options'))", "i8"),  # shares, a broker's futures, or options
     "sign": ("iif(side = 'long', 1, -1)", "i8"),
     "ordered_on": ("ordered_on", "M8[D]"),
     "entry_date": ("day", "M8[D]"),

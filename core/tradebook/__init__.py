@@ -1,5 +1,18 @@
 """Trades made elsewhere: a broker's tradebook, and past trades entered by hand."""
 
+from core.tradebook.answering import (
+    answer_expiry,
+    answer_holding,
+    answer_split,
+    leave_sales_out,
+    list_answers,
+    list_questions,
+    undo_answer,
+)
+from core.tradebook.book_symbols import Unpriced, name_share, without_prices
+from core.tradebook.broker_fills import LeftOut, by_cause
 from core.tradebook.importing import empty_tradebook, import_tradebook, preview_tradebook, read_tradebook
-from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade
-from core.tradebook.reader import LeftOut, Tradebook
+from core.tradebook.layouts import LAYOUTS
+from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
+from core.tradebook.questions import About, Answer, Question
+from core.tradebook.reader import Tradebook

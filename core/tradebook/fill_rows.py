@@ -1,57 +1,74 @@
 """A broker's fills in the store. They are kept as they came, so that a later file can be matched with them."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+import json
+from collections.abc import Iterable
+from datetime import date, datetime
 
 from core.base.money import from_paise, to_paise
-from core.store.connection import Store, marks
-from core.tradebook.reader import BrokerFill
+from core.store.connection import Row, Store
+from core.tradebook import derivatives
+from core.tradebook.broker_fills import BrokerFill, Naming
+from core.trading.charges import Charges
+
+AS_THEY_ARE = ("key", "symbol", "quantity", "place", "trade_id", "order_id", "exchange", "sequence")
+NAMING = ", ".join(Naming._fields)
+
+
+def _fill(row: Row) -> BrokerFill:
+    return BrokerFill(
+        **{name: row[name] for name in AS_THEY_ARE},
+        naming=Naming(row["name"], row["company"], row["isin"], bool(row["is_code"])),
+        derivative=derivatives.stored(row["contract"], row["expiry"]),
+        moment=datetime.fromisoformat(row["moment"]),
+        is_purchase=bool(row["is_purchase"]),
+        value=from_paise(row["value"]),
+        is_whole_order=bool(row["is_whole_order"]),
+        charges=row["charges"] and Charges.from_paise(json.loads(row["charges"])),
+    )
 
 
 def load(store: Store, book: str, symbol: str) -> list[BrokerFill]:
-    return [
-        BrokerFill(
-            **{name: row[name] for name in ("key", "symbol", "contract", "quantity", "order_id", "place")},
-            moment=datetime.fromisoformat(row["moment"]),
-            is_purchase=bool(row["is_purchase"]),
-            value=from_paise(row["value"]),
-        )
-        for row in store.rows("SELECT * FROM broker_fills WHERE book = ? AND symbol = ?", book, symbol)
-    ]
-
-
-def unseen(fills: Iterable[BrokerFill], had: Sequence[BrokerFill]) -> list[BrokerFill]:
-    """Those that are new. A fill read once with its trade id and once without is known by its terms."""
-
-    def terms(fill: BrokerFill, has_id: bool) -> object:
-        return fill.day, fill.contract, fill.is_purchase, fill.quantity, fill.value, has_id
-
-    keys = {fill.key for fill in had}
-    twins = Counter(terms(fill, fill.has_id) for fill in had)
-    new = []
-    for fill in fills:
-        if fill.key not in keys and twins[twin := terms(fill, not fill.has_id)]:
-            twins[twin] -= 1
-        elif fill.key not in keys:
-            new.append(fill)
-        keys.add(fill.key)
-    return new
+    return list(map(_fill, store.rows("SELECT * FROM broker_fills WHERE book = ? AND symbol = ?", book, symbol)))
 
 
 def add(store: Store, book: str, fills: Iterable[BrokerFill]) -> None:
     for fill in fills:
-        what = (
-            fill.symbol,
-            fill.contract,
-            fill.moment.isoformat(),
-            fill.is_purchase,
-            fill.quantity,
-            to_paise(fill.value),
-        )
-        values = book, fill.key, *what, fill.order_id, fill.place
-        store.run(f"INSERT OR IGNORE INTO broker_fills VALUES ({marks(values)})", *values)
+        row = {name: getattr(fill, name) for name in (*AS_THEY_ARE, "contract", "is_purchase", "is_whole_order")}
+        row |= fill.naming._asdict()
+        row |= {
+            "book": book,
+            "expiry": fill.derivative and fill.derivative.expiry.isoformat(),
+            "moment": fill.moment.isoformat(),
+            "value": to_paise(fill.value),
+            "charges": fill.charges and json.dumps(fill.charges.in_paise),
+        }
+        store.insert("broker_fills", row)
+
+
+def namings(store: Store, book: str) -> dict[Naming, tuple[str, date]]:
+    """Each way in which the book's files name something, with its symbol and the last day on which it was used."""
+    rows = store.run(f"SELECT {NAMING}, symbol, max(moment) FROM broker_fills WHERE book = ? GROUP BY 1, 2, 3, 4", book)
+    return {
+        Naming(name, company, isin, bool(is_code)): (symbol, datetime.fromisoformat(latest).date())
+        for name, company, isin, is_code, symbol, latest in rows
+    }
+
+
+def set_symbol(store: Store, book: str, naming: Naming, symbol: str) -> None:
+    store.run(f"UPDATE broker_fills SET symbol = ? WHERE book = ? AND ({NAMING}) = (?, ?, ?, ?)", symbol, book, *naming)
+
+
+def symbols(store: Store, book: str) -> list[str]:
+    """The most traded first."""
+    sql = "SELECT symbol FROM broker_fills WHERE book = ? GROUP BY symbol ORDER BY count(*) DESC, symbol"
+    return [symbol for (symbol,) in store.run(sql, book)]
+
+
+def books_with(store: Store, symbol: str) -> list[str]:
+    return [book for (book,) in store.run("SELECT DISTINCT book FROM broker_fills WHERE symbol = ?", symbol)]
 
 
 def clear(store: Store, book: str) -> None:
-    store.run("DELETE FROM broker_fills WHERE book = ?", book)
+    """With what was asked and answered about them."""
+    for table in ("broker_fills", "broker_questions", "broker_answers"):
+        store.run(f"DELETE FROM {table} WHERE book = ?", book)

@@ -1,26 +1,28 @@
 """Importing a broker's tradebook into a book of its own. Each import matches its instruments anew."""
 
-import json
+import uuid
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from core.base.errors import Refusal
 from core.base.money import Price
 from core.base.progress import Progress, unreported
-from core.market import company_names, corporate_actions, series
+from core.market import company_names, series
 from core.market.files.sheets import PriceFile
-from core.market.instruments import canonical
 from core.paper import settlement, trade_corrections
-from core.tradebook import fill_rows, matching, past_trades, reader
-from core.tradebook.matching import Matched
-from core.tradebook.reader import BrokerFill, Hints, LeftOut, Tradebook
-from core.trading import books, trade_rows
+from core.tradebook import book_symbols, book_trades, fill_rows, questions, reader, repeats
+from core.tradebook.book_trades import Rematch
+from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
+from core.tradebook.names import Named
+from core.tradebook.questions import About
+from core.tradebook.reader import Hints, Tradebook
+from core.trading import books
 from core.trading.books import DEFAULT_CAPITAL, Book
-from core.trading.trade import LIVE, Trade
+from core.trading.trade import LIVE
 from core.workspace import Workspace
 
-NAMES_TOLD = "tradebook_names"
+Sheets = list[list[BrokerFill]]
 
 
 @dataclass
@@ -31,23 +33,27 @@ class Imported:
     repeats: int = 0  # fills that the book has already
     round_trips: int = 0
     still_open: int = 0  # in the instruments of this import, old and new
-    rematched: int = 0  # closed trades that earlier fills, new to the book, have replaced
+    rematched: int = 0  # closed trades that earlier fills, new to the book, have changed
     left_out: list[LeftOut] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
-
-def _names_told(workspace: Workspace, hints: Hints) -> dict[str, str]:
-    told = {company_names.plain(name): canonical(symbol) for name, symbol in hints.names.items()}
-    return dict(json.loads(workspace.store.meta(NAMES_TOLD) or "{}")) | told
+    def count(self, rematch: Rematch) -> None:
+        """Adds one instrument's trades."""
+        trades = rematch.matched.trades
+        self.round_trips += sum(1 for key, trade in trades.items() if trade.exit and not rematch.is_kept(key))
+        self.still_open += sum(trade.is_working for trade in trades.values())
+        self.rematched += sum(1 for key, trade in rematch.present.items() if trade.exit and not rematch.is_kept(key))
+        self.left_out += rematch.matched.left_out
 
 
 def read_tradebook(workspace: Workspace, files: Sequence[PriceFile], hints: Hints | None = None) -> Tradebook:
     """Stores nothing. A sheet whose header lacks a needed column gives no fills until `hints` names it."""
-    workspace.require_real_prices()
+    if workspace.is_simulated:
+        raise Refusal("The demo profile holds only its sample. Import your tradebook into the default profile.")
     if not files:
         raise Refusal("Choose at least one file.")
-    hints = replace(hints or Hints(), names=_names_told(workspace, hints or Hints()))
-    return reader.read(files, hints, series.symbols(workspace.store), workspace.today)
+    hints = hints or Hints()
+    return reader.read(files, replace(hints, names=book_symbols.told(workspace.store, hints.names)), workspace.today)
 
 
 def _account(workspace: Workspace, name: str) -> Book | None:
@@ -57,57 +63,55 @@ def _account(workspace: Workspace, name: str) -> Book | None:
     return book
 
 
-def _is_same(one: Trade, other: Trade) -> bool:
-    facts = [(trade.status, [(fill.day, fill.value) for fill in trade.fills]) for trade in (one, other)]
-    return facts[0] == facts[1] and (
-        not one.is_working or (one.quantity, one.payouts) == (other.quantity, other.payouts)
-    )
-
-
-def _rematch(
-    workspace: Workspace, book: Book, symbol: str, fills: list[BrokerFill], tally: Imported
-) -> tuple[Matched, dict[str, Trade]]:
-    """One instrument's trades with `fills` added, and those that the book has now."""
-    store = workspace.store
-    had = fill_rows.load(store, book.name, symbol)
-    line = workspace.timeline(symbol)
-    new = fill_rows.unseen(fills, had)
-    standing = "book = ? AND symbol = ? AND status != 'cancelled'"
-    tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {standing}", book.name, symbol))
-    present = {tickets[trade.id]: trade for trade in trade_rows.select(store, standing, book.name, symbol)}
-    held_open = [key for key, trade in present.items() if trade.is_working]
-    known = corporate_actions.of(store, symbol)
-    matched = matching.match(had + new, line, known, book.name, book.broker, workspace.today, held_open)
-    kept = {key for key, trade in present.items() if key in matched.trades and _is_same(trade, matched.trades[key])}
-    tally.fills += len(new)
-    tally.repeats += len(fills) - len(new)
-    tally.round_trips += sum(1 for key, trade in matched.trades.items() if trade.exit and key not in kept)
-    tally.still_open += sum(trade.is_working for trade in matched.trades.values())
-    tally.rematched += sum(1 for key, trade in present.items() if trade.exit and key not in kept)
-    tally.left_out += matched.left_out
-    tally.notices += matched.notices
-    matched.trades = {key: trade for key, trade in matched.trades.items() if key not in kept}
-    return matched, {key: trade for key, trade in present.items() if key not in kept}
-
-
-def _by_symbol(tradebook: Tradebook) -> list[list[BrokerFill]]:
+def _require_columns(tradebook: Tradebook) -> None:
     for name, header in tradebook.headers.items():
         if header.missing:
             raise Refusal(
                 f"{name} row {header.row}: no column could be told to be the {' or the '.join(header.missing)}. "
                 f"Say which it is (on the command line, --column {header.missing[0]}=HEADING)."
             )
-    groups = defaultdict(list)
-    for fill in tradebook.fills:
-        groups[fill.symbol].append(fill)
-    return list(groups.values())
+
+
+def _by_symbol(tradebook: Tradebook, symbols: Mapping[Naming, Named]) -> dict[str, Sheets]:
+    groups: dict[str, dict[int, list[BrokerFill]]] = defaultdict(lambda: defaultdict(list))
+    for number, fills in enumerate(tradebook.sheets):
+        for fill in fills:
+            groups[symbols[fill.naming].symbol][number].append(fill)
+    return {symbol: list(sheets.values()) for symbol, sheets in groups.items()}
+
+
+def _new_among(symbol: str, sheets: Sheets, had: list[BrokerFill], tally: Imported) -> list[BrokerFill]:
+    new: list[BrokerFill] = []
+    batch = uuid.uuid4().hex[:12]
+    for fills in sheets:
+        unseen = repeats.unseen(fills, [*had, *new])
+        new += [replace(fill, symbol=symbol, key=f"{batch} {at}") for at, fill in enumerate(unseen, len(new))]
+    tally.fills += len(new)
+    tally.repeats += sum(map(len, sheets)) - len(new)
+    return new
+
+
+def _warn_of_opening_holdings(workspace: Workspace, book: Book, new: list[BrokerFill], tally: Imported) -> None:
+    bought = {(fill.day, fill.symbol) for fill in new if fill.is_purchase and not fill.derivative}
+    for answer in questions.answers(workspace.store, book.name, new[0].symbol) if new else ():
+        if answer.about is About.HOLDING and answer.quantity and (answer.day, answer.symbol) in bought:
+            tally.notices.append(
+                f"You had said: {answer} This file has a purchase on that day too, so undo that answer."
+            )
 
 
 def preview_tradebook(workspace: Workspace, tradebook: Tradebook, book: str) -> Imported:
-    account = _account(workspace, book) or replace(books.get(workspace.store, LIVE), name=book)
+    """What `import_tradebook` would add."""
+    store = workspace.store
+    _require_columns(tradebook)
+    account = _account(workspace, book) or replace(books.get(store, LIVE), name=book)
     tally = Imported(left_out=list(tradebook.left_out), notices=list(tradebook.notices))
-    for fills in _by_symbol(tradebook):
-        _rematch(workspace, account, fills[0].symbol, fills, tally)
+    symbols = book_symbols.resolved(store, account.name, tradebook.names, tradebook.fills)
+    moved = set(book_symbols.moves(store, account.name, symbols).values())
+    for symbol, sheets in _by_symbol(tradebook, symbols).items():
+        known_as = {symbol, *(old for old, new in moved if new == symbol)}
+        had = [fill for each in known_as for fill in fill_rows.load(store, account.name, each)]
+        tally.count(book_trades.work_out(workspace, account, symbol, had + _new_among(symbol, sheets, had, tally)))
     return tally
 
 
@@ -119,46 +123,30 @@ def import_tradebook(
     progress: Progress = unreported,
 ) -> Imported:
     """One transaction an instrument, so that trading goes on meanwhile. If it is cut short, importing again ends it."""
-    store = workspace.store
-    groups = _by_symbol(tradebook)
+    store, fills = workspace.store, tradebook.fills
+    _require_columns(tradebook)
+    if not fills:
+        why = "".join(f" In {row.place}, for one, {row.reason}." for row in tradebook.left_out[:1])
+        raise Refusal(f"No row can be used, so nothing was imported.{why}")
     tally = Imported(left_out=list(tradebook.left_out), notices=list(tradebook.notices))
-    if not groups:
-        first = tradebook.left_out[0]
-        raise Refusal(f"No row can be used, so nothing was imported. In {first.place}, for one, {first.reason}.")
     with store.write():
         account = _account(workspace, book) or books.create(store, book, None, capital)
-        store.set_meta(NAMES_TOLD, json.dumps(dict(tradebook.names)))
-        series.note_funds(store, tradebook.funds)
-    for done, fills in enumerate(groups):
-        progress(done / len(groups), f"Matching {fills[0].symbol}")
+        symbols = book_symbols.resolved(store, account.name, tradebook.names, fills)
+        series.note_funds(
+            store, {named.symbol for naming, named in symbols.items() if company_names.is_fund(naming.isin)}
+        )
+        book_symbols.apply(workspace, account, tradebook.names, symbols)
+    for symbol, sheets in _by_symbol(tradebook, symbols).items():
+        progress((tally.fills + tally.repeats) / len(fills), f"Matching {symbol}")
         with store.write():
-            _bring_in(workspace, account, fills[0].symbol, fills, tally)
+            had = fill_rows.load(store, account.name, symbol)
+            new = _new_among(symbol, sheets, had, tally)
+            fill_rows.add(store, account.name, new)
+            _warn_of_opening_holdings(workspace, account, new, tally)
+            rematch = book_trades.work_out(workspace, account, symbol, had + new)
+            tally.count(rematch)
+            book_trades.keep(workspace, account, rematch)
     return tally
-
-
-def _bring_in(workspace: Workspace, book: Book, symbol: str, fills: list[BrokerFill], tally: Imported) -> None:
-    """Stores one instrument's new fills, and its trades as they now match. Notes and tags stay with their trades."""
-    store = workspace.store
-    matched, outdated = _rematch(workspace, book, symbol, fills, tally)
-    fill_rows.add(store, book.name, fill_rows.unseen(fills, fill_rows.load(store, book.name, symbol)))
-    for key, old in outdated.items():
-        if old.is_working and (new := matched.trades.get(key)) and new.side is old.side:
-            same = replace(matched.trades.pop(key), id=old.id, note=old.note, setup=old.setup, regime=old.regime)
-            settlement.save(workspace, same)
-        else:
-            trade_corrections.void(workspace, old, "Matched anew, after other fills or prices arrived.")
-    line = workspace.timeline(symbol)
-    for key, trade in sorted(matched.trades.items(), key=lambda item: item[1].fills[0].day):
-        earlier = outdated.get(key)
-        saved = past_trades.insert(workspace, line, replace(trade, note=earlier.note if earlier else ""), key)
-        trade_rows.set_tags(store, saved.id, trade_rows.tags(store, earlier.id) if earlier else [])
-
-
-def match_again(workspace: Workspace, symbol: str) -> None:
-    """For an instrument whose candles, splits or dividends have changed. Call inside a transaction."""
-    for book in books.every(workspace.store):
-        if workspace.store.value("SELECT 1 FROM broker_fills WHERE book = ? AND symbol = ?", book.name, symbol):
-            _bring_in(workspace, book, symbol, [], Imported())
 
 
 def empty_tradebook(workspace: Workspace, book: str) -> None:

@@ -1,223 +1,152 @@
-"""Matches one instrument's fills first in, first out. Each opening order becomes a trade."""
+"""From one instrument's fills to its trades. The fills are enough; candles only add what they know."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 
-from core.base import formats
 from core.base.clock import ONE_DAY
-from core.base.money import ZERO, rounded
+from core.base.money import PAISA, ZERO, rounded
 from core.base.side import Side
-from core.market import calendar, corporate_actions
-from core.market.candles import Candle
-from core.market.corporate_actions import Action
-from core.timeline import Timeline
-from core.tradebook import split_scales
-from core.tradebook.reader import BrokerFill, LeftOut
+from core.market import corporate_actions, series
+from core.market.candles import Candles
+from core.market.corporate_actions import Action, ActionKind
+from core.market.instruments import Instrument, Kind
+from core.store.connection import Store
+from core.tradebook import count_checks, futures_and_options, shares
+from core.tradebook.broker_fills import BrokerFill, LeftOut
+from core.tradebook.count_checks import Checks
+from core.tradebook.lots import Position
+from core.tradebook.questions import Answer, Question
 from core.trading import contracts, legs, manual_fills
-from core.trading.charges import Broker
+from core.trading.books import Book
 from core.trading.contracts import Product
-from core.trading.legs import Exit
-from core.trading.trade import ExitReason, Origin, Trade, TradeStatus
+from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
+
+LONGEST_BREAK = 10  # days between two candles, beyond which the earlier says nothing of the later
 
 
 @dataclass(frozen=True)
-class _Order:
-    fills: list[BrokerFill]
-    scale: float
+class Stored:
+    """What the profile knows of an instrument. `candles` may be empty."""
 
-    @property
-    def first(self) -> BrokerFill:
-        return self.fills[0]
+    instrument: Instrument
+    candles: Candles
+    actions: Sequence[Action]
 
-    @property
-    def quantity(self) -> int:
-        return sum(fill.quantity for fill in self.fills)
+    @classmethod
+    def of(cls, store: Store, symbol: str) -> "Stored":
+        return cls(series.instrument(store, symbol), series.cached(store, symbol), corporate_actions.of(store, symbol))
 
-    @property
-    def price(self) -> Decimal:
-        return sum((fill.value for fill in self.fills), ZERO) / self.quantity
+    @cached_property
+    def dividends(self) -> list[tuple[date, Decimal]]:
+        return [(each.day, Decimal(str(each.amount))) for each in self.actions if each.kind is ActionKind.DIVIDEND]
+
+    def eve_of(self, day: date) -> date:
+        """The day of the last close before an entry."""
+        before = self.candles.count_through(day - ONE_DAY)
+        last = self.candles.day(before - 1) if before else date.min
+        return last if (day - last).days < LONGEST_BREAK else day - ONE_DAY
+
+    def completed(self, trade: Trade, scale: float, today: date) -> Trade:
+        """With its days held and its dividends. Its prices are `scale` times the stored ones."""
+        candles = self.candles
+        newest = min(today, candles.day(-1)) if len(candles) else today
+        last = trade.exit.day if trade.exit else max(trade.fills[-1].day, newest)
+        known = candles.count_through(trade.decided_on)
+        is_anchored = known and trade.product is not Product.OPTIONS and (trade.exit or scale != 1)
+        trade = replace(
+            trade, seen_through=last, anchor=float(candles.close[known - 1]) * scale if is_anchored else None
+        )
+        trade = replace(trade, days_held=manual_fills.days_held(trade, candles))
+        if trade.contract or not self.dividends:  # a contract's price allows for them
+            return trade
+        return legs.with_dividends(trade, [(day, amount * Decimal(scale)) for day, amount in self.dividends])
+
+    def scale_of(self, trade: Trade) -> float:
+        """Its prices over the stored ones: as recorded splits give it or, where its entry is far from that, measured.
+
+        This places it on the chart. No quantity rests on it.
+        """
+        assert trade.entry
+        expected = corporate_actions.split_ratio_since(self.actions, trade.exit.day) if trade.exit else 1
+        measured = count_checks.scale_on(self.candles, trade.entry.day, float(trade.entry.price))
+        if measured is None or measured.misses(expected) <= count_checks.AGREE:
+            return expected
+        return measured.common_ratio() or measured.middle
 
 
 @dataclass
 class Matched:
-    trades: dict[str, Trade] = field(default_factory=dict)  # by the key of the fill that opened each
-    left_out: list[LeftOut] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    trades: dict[str, Trade]  # by the key of the fill that opened each
+    left_out: list[LeftOut]
+    questions: list[Question]
 
 
-def past_trade(
-    line: Timeline, book: str, side: Side, quantity: int, price: Decimal, day: date, *, is_future: bool
-) -> Trade:
-    """An order of the trader's history, as it stood before its entry. It has no plan."""
-    contract = contracts.contract_for(line.instrument, Side.SHORT if is_future else Side.LONG, day)
-    before = line.candles.through(day - ONE_DAY)
-    decided_on = before.day(-1) if len(before) and (day - before.day(-1)).days < 10 else day - ONE_DAY
-    terms = side, contract.product, contract.margin, quantity, rounded(price)
-    return Trade(0, book, line.instrument.symbol, *terms, None, None, 0, decided_on, decided_on)
+def _shares_as(instrument: Instrument) -> Product:
+    return Product.ETF if instrument.kind is Kind.ETF else Product.DELIVERY
 
 
-def at_scale(trade: Trade, line: Timeline, scale: float, today: date) -> Trade:
-    """Completes a past trade whose prices are `scale` times the stored ones."""
-    assert trade.entry
-    last = trade.exit.day if trade.exit else max(trade.fills[-1].day, min(today, line.candles.day(-1)))
-    then = line.candles.through(trade.decided_on)
-    anchor = float(then.close[-1]) * scale if len(then) and trade.exit else None
-    trade = replace(trade, seen_through=last, anchor=anchor)
-    trade = replace(trade, days_held=manual_fills.days_held(trade, line.candles))
-    is_real_future = trade.is_imported and trade.product is Product.FUTURES  # whose price allows for dividends
-    dividends = [] if is_real_future else [(day, amount * Decimal(scale)) for day, amount in line.dividends]
-    return legs.with_dividends(trade, dividends)
+def _exits(position: Position, side: Side) -> tuple[Fill, ...]:
+    return tuple(
+        Fill(
+            day=each.day,
+            price=rounded(each.value / each.quantity),
+            quantity=each.quantity,
+            value=each.value,
+            origin=Origin.BROKER,
+            charges=each.charges,
+            gain=side.sign * (each.value - each.cost),
+            reason=ExitReason.EXPIRY if each.is_expiry else ExitReason.BROKER,
+        )
+        for each in position.closings.values()
+    )
 
 
-def _share_of(broker: Broker, quantity: int, order: _Order) -> Broker:
-    """Brokerage is capped by the order, so each part of one has its share of the cap. A real future pays no carry."""
-    caps = {name: rate * quantity / order.quantity for name, rate in vars(broker).items() if name.endswith("_cap")}
-    return replace(broker, carry_percent=ZERO, **caps)
+def _trade(position: Position, stored: Stored, book: str, today: date) -> Trade:
+    """An option goes by its own name, since its underlying's prices are not its own."""
+    first, instrument = position.first, stored.instrument
+    side = Side.LONG if first.is_purchase else Side.SHORT
+    closings = position.closings.values()
+    quantity = position.held + sum(each.quantity for each in closings)
+    value = position.cost + sum((each.cost for each in closings), ZERO)
+    price = max(rounded(value / quantity), PAISA)
+    contract = first.derivative.name(instrument.symbol) if first.derivative else ""
+    product, margin = _shares_as(instrument), Decimal(1)
+    if first.derivative and first.derivative.right:
+        product = Product.OPTIONS
+    elif first.derivative:
+        product, margin = Product.FUTURES, contracts.futures_margin(instrument)
+    eve = stored.eve_of(first.day)
+    trade = Trade(
+        *(0, book, contract if product is Product.OPTIONS else instrument.symbol, side, product, margin, quantity),
+        *(price, None, None, 0, eve, eve),
+        status=TradeStatus.OPEN if position.held else TradeStatus.CLOSED,
+        entry=Fill(first.day, price, quantity, max(value, PAISA), Origin.BROKER, position.charges),
+        exits=_exits(position, side),
+        contract=contract,
+    )
+    return stored.completed(trade, 1 if product is Product.OPTIONS else stored.scale_of(trade), today)
 
 
-@dataclass
-class _Queue:
-    """Open trades, oldest first: of one futures contract, of one share's day trades, or of its holding."""
-
-    line: Timeline
-    book: str
-    broker: Broker
-    today: date
-    into: Matched
-    is_intraday: bool = False
-    open: dict[str, Trade] = field(default_factory=dict)
-    scale: float = 1
-
-    def restate(self, scale: float) -> None:
-        """A bonus is worked out on the whole holding, so a fraction of a share carries from one trade to the next."""
-        ratio = self.scale / scale
-        self.scale = scale
-        held = 0
-        restated = 0
-        for key, trade in self.open.items() if not math.isclose(ratio, 1) else ():
-            held += trade.remaining
-            share = max(math.floor(held * ratio + 1e-3) - restated, 1)
-            self.open[key] = legs.rescale(trade, ratio, to=share)
-            restated = restated + share
-
-    def _close_with(self, order: _Order, side: Side, left: int) -> int:
-        while left and self.open and (trade := self.open[key := next(iter(self.open))]).side is not side:
-            part = min(left, trade.remaining)
-            way_out = Exit(order.price, ExitReason.BROKER, part)
-            broker = _share_of(self.broker, part, order)
-            trade = replace(legs.leave(trade, order.first.day, way_out, broker, Origin.BROKER), entry=trade.entry)
-            self.open[key] = trade
-            left = left - part
-            if trade.exit:
-                self.into.trades[key] = at_scale(self.open.pop(key), self.line, self.scale, self.today)
-        return left
-
-    def take(self, order: _Order, quantity: int) -> None:
-        first = order.first
-        side = Side.LONG if first.is_purchase else Side.SHORT
-        day = first.day
-        self.restate(order.scale)
-        left = self._close_with(order, side, quantity)
-        if left and side is Side.SHORT and not (first.contract or self.is_intraday):
-            what = "it is" if left == order.quantity else f"{left} of its order's {order.quantity} are"
-            self.into.left_out += [
-                LeftOut(fill.place, f"{what} a sale with no purchase before it") for fill in order.fills
-            ]
-        elif left:
-            planned = past_trade(self.line, self.book, side, left, order.price, day, is_future=bool(first.contract))
-            broker = _share_of(self.broker, left, order)
-            entered = legs.enter(planned, day, order.price, broker, Origin.BROKER, same_day=self.is_intraday)
-            self.open[first.key + (" intraday" if self.is_intraday else "")] = entered
-
-    def settle_at(self, candle: Candle) -> None:
-        """A future that is held to its expiry is settled at that day's close of the underlying."""
-        price = candle.close * Decimal(self.scale)
-        for key, trade in self.open.items():
-            broker = replace(self.broker, carry_percent=ZERO)
-            settled = legs.leave(trade, candle.day, Exit(price, ExitReason.EXPIRY), broker)
-            self.into.trades[key] = at_scale(settled, self.line, self.scale, self.today)
-        self.open.clear()
-
-    def expire(self, fills: Sequence[BrokerFill]) -> None:
-        """With no candle for the expiry, what was closed before it stands and the rest is left out."""
-        places = {fill.key: fill.place for fill in fills}
-        for key, trade in self.open.items():
-            reason = f"{trade.remaining} of it were still open at expiry, and that day's close is not stored"
-            self.into.left_out.append(LeftOut(places[key], reason))
-            if trade.entry and trade.exits:
-                part = replace(trade, quantity=trade.quantity - trade.remaining, exits=())
-                price = sum(map(trade.cost_of, trade.exits), ZERO) / part.quantity
-                part = legs.enter(part, trade.entry.day, price, self.broker, Origin.BROKER)
-                part = replace(part, exits=trade.exits, status=TradeStatus.CLOSED)
-                self.into.trades[key] = at_scale(part, self.line, self.scale, self.today)
-        self.open.clear()
-
-
-def _orders(fills: Sequence[BrokerFill], line: Timeline, known: Sequence[Action], into: Matched) -> Iterator[_Order]:
-    """In time order; where times tie or are unknown, purchases come first."""
-    grouped: dict[object, list[BrokerFill]] = defaultdict(list)
-    for fill in sorted(fills, key=lambda fill: (fill.moment, not fill.is_purchase, fill.key)):
-        grouped[fill.day, fill.is_purchase, fill.order_id or fill.moment].append(fill)
-    jump = line.jump_after(min(fill.day for fill in fills))
-    unexplained = math.inf
-    for members in grouped.values():
-        day, price = members[0].day, _Order(members, 1).price
-        scale = split_scales.measured(float(price), day, line.candles, known)
-        expected = corporate_actions.split_ratio_since(known, day)
-        if jump and day >= jump.day:
-            reason = f"it comes after a jump on {formats.day(jump.day)}; say on the Data page if that was a split"
-        # Going forward in time, splits can only bring a broker's prices nearer to the stored ones.
-        elif scale is None or scale / expected > unexplained * 1.01:
-            reason = f"its price, {formats.number(price)}, is far from that day's stored prices"
-        else:
-            if line.candles.on(day):
-                if not math.isclose(scale, expected) and not math.isclose(scale / expected, unexplained):
-                    into.notices.append(
-                        f"{members[0].symbol} traded at {scale / expected:.3g} times its stored prices on "
-                        f"{formats.day(day)}, which was taken to mean a later split or bonus."
-                    )
-                unexplained = scale / expected
-            elif math.isfinite(unexplained) and day < line.candles.day(-1):  # a hole in the candles
-                scale *= unexplained
-            yield _Order(members, scale)
-            continue
-        into.left_out += [LeftOut(fill.place, reason) for fill in members]
-
-
-def match(
-    fills: Sequence[BrokerFill],
-    line: Timeline,
-    known: Sequence[Action],
-    book: str,
-    broker: Broker,
-    today: date,
-    held_open: Collection[str] = (),
-) -> Matched:
-    """`held_open` are the keys of the book's open trades. An expired future among them waits for its candle."""
-    matched = Matched()
-    for contract in sorted({fill.contract for fill in fills}):
-        own = [fill for fill in fills if fill.contract == contract]
-        held, day_trades = (_Queue(line, book, broker, today, matched, is_intraday) for is_intraday in (False, True))
-        orders = list(_orders(own, line, known, matched))
-        traded = Counter[tuple[date, bool]]()
-        for order in orders if not contract else ():
-            traded[order.first.day, order.first.is_purchase] += order.quantity
-        # Shares bought and sold on one day never reach the holding, so they are matched with each other first.
-        netted = Counter({(day, side): min(count, traded[day, not side]) for (day, side), count in traded.items()})
-        for order in orders:
-            same_day = min(order.quantity, netted[key := (order.first.day, order.first.is_purchase)])
-            netted[key] -= same_day
-            day_trades.take(order, same_day)
-            held.take(order, order.quantity - same_day)
-        expiry = calendar.expiry(*map(int, contract.split("-"))) if contract else date.max
-        if held.open and expiry <= today and (candle := line.trusted_after(own[0].day, date.max).on(expiry)):
-            held.settle_at(candle)
-        elif expiry < today and not held.open.keys() & held_open:
-            held.expire(own)
-        held.restate(1)
-        matched.trades |= {key: at_scale(trade, line, 1, today) for key, trade in held.open.items()}
-    return matched
+def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer], book: Book, today: date) -> Matched:
+    """The same fills give the same trades, in whatever order and files they came."""
+    instrument, candles, actions = stored.instrument, stored.candles, stored.actions
+    in_turn = sorted(fills, key=lambda fill: fill.turn)
+    checks = Checks(instrument.symbol, candles, corporate_actions.unexplained_jumps(instrument, candles, actions))
+    cash = [fill for fill in in_turn if not fill.derivative]
+    derived = [fill for fill in in_turn if fill.derivative]
+    outcomes = (
+        shares.match(cash, checks, actions, answers, (_shares_as(instrument), book.broker), today),
+        futures_and_options.match(derived, candles, actions, answers, book.broker, today),
+    )
+    positions = [each for outcome in outcomes for each in outcome.positions if each.held or each.closings]
+    return Matched(
+        {
+            each.first.key + (" intraday" if each.is_intraday else ""): _trade(each, stored, book.name, today)
+            for each in sorted(positions, key=lambda each: each.first.turn)
+        },
+        [row for outcome in outcomes for row in outcome.left_out],
+        [question for outcome in outcomes for question in outcome.questions],
+    )

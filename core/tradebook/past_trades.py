@@ -11,10 +11,10 @@ from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import corporate_actions
 from core.market.instruments import Kind
-from core.memory.thesis import Thesis, insert_trade
+from core.memory.thesis import Thesis
 from core.paper import order_checks, settlement, trade_corrections
-from core.timeline import Timeline, TooLittleHistory
-from core.tradebook import matching
+from core.timeline import TooLittleHistory
+from core.tradebook.matching import Stored
 from core.trading import books, contracts, legs, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
@@ -35,13 +35,20 @@ class PastTrade:
     note: str = ""
 
 
-def insert(workspace: Workspace, line: Timeline, trade: Trade, ticket: str) -> Trade:
-    """The market at the close before its entry is rebuilt from candles."""
-    evidence = None
+def market_before(workspace: Workspace, trade: Trade) -> Thesis | None:
+    """The market at the close before its entry, where the candles reach that far."""
+    if not settlement.has_prices(workspace, trade):
+        return None
+    line = workspace.timeline(trade.symbol)
     with suppress(TooLittleHistory):
-        if line.candles.on(trade.decided_on):
-            evidence = Thesis.of_market(line.as_of(trade.decided_on).snapshot(), trade.side)
-    return settlement.save(workspace, insert_trade(workspace.store, trade, ticket, evidence))
+        if (history := line.as_of(trade.decided_on)).day == trade.decided_on:
+            return Thesis.of_market(history.snapshot(), trade.side)
+    return None
+
+
+def insert(workspace: Workspace, book: Book, trade: Trade, ticket: str) -> Trade:
+    """Call inside a transaction."""
+    return settlement.save_new(workspace, book, trade, ticket, market_before(workspace, trade))
 
 
 def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
@@ -79,9 +86,11 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     scale_in, origin_in = _scale_of(workspace, account, symbol, entry, past.entry_day)
     scale_out, origin_out = _scale_of(workspace, account, symbol, exit_, past.exit_day)
     is_future = line.instrument.kind is Kind.INDEX or (past.side is Side.SHORT and past.exit_day > past.entry_day)
-    trade = matching.past_trade(
-        line, account.name, past.side, past.quantity, entry, past.entry_day, is_future=is_future
-    )
+    stored = Stored.of(workspace.store, symbol)
+    contract = contracts.contract_for(line.instrument, Side.SHORT if is_future else Side.LONG, past.entry_day)
+    eve = stored.eve_of(past.entry_day)
+    terms = past.side, contract.product, contract.margin, past.quantity, entry
+    trade = Trade(0, account.name, symbol, *terms, None, None, 0, eve, eve)
     if is_future:
         contracts.tradable(line.instrument, past.side, past.entry_day, past.quantity)
     if trade.blocked > (equity := settlement.funds(workspace, account).equity):
@@ -99,7 +108,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
             workspace.store, "book = ? AND ticket = ? AND status = 'closed'", account.name, ticket
         ):
             raise Refusal(f"That trade is in the book already, as trade {earlier.id}.")
-        return insert(workspace, line, matching.at_scale(trade, line, scale_out, past.exit_day), ticket)
+        return insert(workspace, account, stored.completed(trade, scale_out, past.exit_day), ticket)
 
 
 def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
@@ -109,3 +118,16 @@ def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
         if not trade.is_entered_after_the_fact:
             raise Refusal(f"Trade {trade.id} is not a past trade entered by hand, so it cannot be removed.")
         return trade_corrections.void_trade(workspace, trade_id)
+
+
+def set_stop(workspace: Workspace, trade_id: int, stop: Price | None) -> Trade:
+    """The stop that the trader had on a trade made elsewhere, which gives it an R. None takes it away."""
+    level = None if stop is None else positive_amount(stop, "stop")
+    with workspace.store.write():
+        trade = trade_rows.get(workspace.store, trade_id)
+        if not (trade.is_imported or trade.is_entered_after_the_fact):
+            raise Refusal(f"Only a trade made elsewhere can be given its stop afterwards, and trade {trade.id} is not.")
+        order_checks.check_levels(trade.side, trade.cost, level, None)
+        if level == trade.stop:
+            return trade
+        return settlement.save(workspace, replace(trade, stop=level, first_stop=level))

@@ -1,82 +1,46 @@
-"""Reads a broker's file into fills, and says which rows it left out. It stores nothing."""
+"""Reads a broker's files into fills, and says which rows it left out. It stores nothing."""
 
-import math
-import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
-from decimal import Decimal
+from datetime import date
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from core.base.errors import Refusal
-from core.base.money import LARGEST, PAISA, rounded
-from core.market import company_names
 from core.market.candles import Floats
 from core.market.files import dates, numbers
 from core.market.files.allowance import Allowance
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.headings import HEADER_WITHIN, NoHeader
 from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
-from core.tradebook import columns
-from core.tradebook.columns import TradebookHeader
+from core.tradebook import columns, rows
+from core.tradebook.broker_fills import BrokerFill, LeftOut
+from core.tradebook.columns import CHARGE_NAMES, TradebookHeader
+from core.trading.charges import Charges
 
 MOST_ROWS = 100_000
-SIDES = dict.fromkeys(("buy", "b", "bought", "purchase"), True) | dict.fromkeys(("sell", "s", "sold", "sale"), False)
-EXECUTED = ("", "executed", "complete", "completed", "traded", "filled", "success", "successful")
-OPTION = re.compile(r".*\d ?(CE|PE)|.* (CALL|PUT)")
-OPTION_TYPE = re.compile(r"opt|call|put|^(ce|pe)$", re.IGNORECASE)
-FUTURE = re.compile(r"(.+?) ?(\d\d) ?([A-Z]{3}) ?FUT")
-MONTHS = [month[:3].upper() for month in dates.MONTHS]
-
-
-@dataclass(frozen=True)
-class BrokerFill:
-    """One purchase or sale in a broker's file. `value` is in rupees, before charges."""
-
-    key: str  # the same whenever the fill is read, from whichever file
-    symbol: str
-    contract: str  # a future's month, as 2024-06; empty for shares
-    moment: datetime  # IST; midnight where the file has no times
-    is_purchase: bool
-    quantity: int
-    value: Decimal
-    order_id: str
-    place: str  # the file and row that it came from
-
-    @property
-    def has_id(self) -> bool:
-        """Whether the broker gave it a trade id."""
-        return "#" in self.key
-
-    @property
-    def day(self) -> date:
-        """The day of the fill, in IST."""
-        return self.moment.date()
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    """A row that was not used: its file and number, and why."""
-
-    place: str
-    reason: str
+AMOUNTS = ("price", "value", "buy_price", "buy_value", "sell_price", "sell_value")
+QUANTITIES = ("quantity", "filled", "buy_quantity", "sell_quantity")
 
 
 @dataclass
 class Tradebook:
-    """What a broker's files hold. `unknown` maps each name that has no prices to the symbol that it may be."""
+    """What a broker's files hold. `sheets` has each one's fills, since one sheet may repeat another's."""
 
     headers: dict[str, TradebookHeader] = field(default_factory=dict)
-    fills: list[BrokerFill] = field(default_factory=list)
+    sheets: list[list[BrokerFill]] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
-    unknown: dict[str, str | None] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     names: Mapping[str, str] = field(default_factory=dict)  # the trader's own table, kept on importing
-    funds: frozenset[str] = frozenset()  # the symbols whose ISIN shows them to be ETFs
+    assumed_order: DateOrder | None = None  # of day and month, where a sheet's dates did not settle it
+
+    @property
+    def fills(self) -> list[BrokerFill]:
+        return list(chain.from_iterable(self.sheets))
 
 
 @dataclass(frozen=True)
@@ -92,31 +56,45 @@ class Hints:
     dates: DateOrder | None = None
 
 
-class _Unusable(Exception):
-    """Why a row cannot be a fill."""
-
-
 def _seconds(
-    sheet: Sheet, header: TradebookHeader, table: pd.DataFrame, order: DateOrder | None, notices: list[str]
+    sheet: Sheet, header: TradebookHeader, table: pd.DataFrame, order: DateOrder | None, into: Tradebook
 ) -> Floats:
     clocks = None if header.places.get("time") == header.places["date"] else table["time"]
+    layout = header.layout
     try:
         return dates.parse(sheet.name, table["date"], order, clocks=clocks, is_series=False).seconds
     except AmbiguousDates:
-        if header.is_zerodhas:  # which writes ISO dates, so a spreadsheet has been at them
+        if layout and layout.has_iso_dates:
             raise
-        notices.append(f"{sheet.name}: its dates were read with the day first, as Indian brokers write them.")
-        return _seconds(sheet, header, table, DateOrder.DAY_FIRST, notices)
+    if layout and layout.is_month_first and table["date"].str.contains("/").any():
+        into.assumed_order = DateOrder.MONTH_FIRST
+        into.notices.append(f"{sheet.name}: its dates were read with the month first, as {layout.name} writes them.")
+    else:
+        into.assumed_order = DateOrder.DAY_FIRST
+        into.notices.append(f"{sheet.name}: its dates were read with the day first, as Indian brokers write them.")
+    return _seconds(sheet, header, table, into.assumed_order, into)
 
 
-def _column(rows: list[Row], at: int | None) -> list[str]:
-    return [cells[at].strip() if at is not None and at < len(cells) else "" for _, cells in rows]
+def _column(numbered: list[Row], at: int | None) -> list[str]:
+    if at is None:
+        return [""] * len(numbered)
+    return [cells[at].strip() if at < len(cells) else "" for _, cells in numbered]
 
 
-def _table(
-    sheet: Sheet, header: TradebookHeader, rows: Iterator[Row], hints: Hints, notices: list[str]
-) -> pd.DataFrame:
-    numbered = list(islice(rows, MOST_ROWS + 1))
+def _cells(header: TradebookHeader, numbered: list[Row]) -> pd.DataFrame:
+    places = dict(header.places)
+    if len(places.keys() & CHARGE_NAMES.keys()) > 1:
+        places.pop("charges", None)
+    table = pd.DataFrame({meaning: _column(numbered, places.get(meaning)) for meaning in columns.NAMES}, dtype=str)
+    # A list of orders may write 40/100 for filled of ordered, and 1705 / 1700 trg. for a price with its trigger.
+    filled = table["quantity"].str.extract(r"^([\d,]+) ?/ ?[\d,]+$", expand=False)
+    return table.assign(
+        filled=filled.fillna(table["filled"]), price=table["price"].str.replace(r" / .*", "", regex=True)
+    )
+
+
+def _table(sheet: Sheet, header: TradebookHeader, below: Iterator[Row], hints: Hints, into: Tradebook) -> pd.DataFrame:
+    numbered = list(islice(below, MOST_ROWS + 1))
     if len(numbered) > MOST_ROWS:
         raise Refusal(
             f"{sheet.name} has over {MOST_ROWS:,} rows, the limit for a tradebook. Import it a year at a time."
@@ -124,69 +102,61 @@ def _table(
     kept = [(number, cells) for number, cells in numbered if cells != header.cells]
     if not kept:
         raise Refusal(f"{sheet.name} has a header but no trades.")
-    table = pd.DataFrame({meaning: _column(kept, header.places.get(meaning)) for meaning in columns.NAMES}, dtype=str)
-    mark = numbers.decimal_mark([table["price"], table["value"], table["quantity"]], sheet.separator)
+    table = _cells(header, kept)
+    numeric = (*AMOUNTS, *QUANTITIES, "strike", *CHARGE_NAMES)
+    mark = numbers.decimal_mark([table[name] for name in numeric], sheet.separator)
     if mark is None:
         raise Refusal(f"{sheet.name}: a number such as 1.234 could be a fraction or thousands. Export it afresh.")
-    return table.assign(
+    read = {f"{name}_read": numbers.parse(table[name], mark)[0] for name in numeric}
+    return table.drop(columns=list(CHARGE_NAMES)).assign(
         row=[number for number, _ in kept],
         is_ragged=[bool("".join(cells[len(header.cells) :]).strip()) for _, cells in kept],
-        seconds=_seconds(sheet, header, table, hints.dates, notices),
+        seconds=_seconds(sheet, header, table, hints.dates, into),
         expires=dates.parse(sheet.name, table["expiry"], DateOrder.DAY_FIRST, is_series=False).seconds,
-        **{f"{name}_read": numbers.parse(table[name], mark)[0] for name in ("quantity", "price", "value", "strike")},
+        has_charges=np.isfinite([read[f"{name}_read"] for name in CHARGE_NAMES]).sum(axis=0) > 0,
+        **read,
     )
 
 
-def _moment(row: Any, today: date) -> datetime:
-    if math.isnan(row.seconds):
-        raise _Unusable(f"its date, {row.date[:30]!r}, cannot be read" if row.date else "it has no date")
-    moment = dates.moment(row.seconds)
-    if moment.date() > today:
-        raise _Unusable("its date is in the future")
-    return moment
+def _add_charges(billed: list[tuple[Any, str]], fills: list[tuple[Any, BrokerFill]]) -> Iterator[LeftOut]:
+    """A row of charges alone belongs to its order or, failing that, to the same instrument's fills of that day."""
+    by_order, by_day = defaultdict(list), defaultdict(list)
+    for row, fill in fills if billed else ():
+        by_order[row.symbol, row.date, fill.order_id].append(fill)
+        by_day[row.symbol, row.date].append(fill)
+    for row, place in billed:
+        charges = rows.charges_in(row) or Charges()
+        payers = by_order[row.symbol, row.date, rows.identifier(row.order_id)] or by_day[row.symbol, row.date]
+        if not payers and charges.total:
+            yield LeftOut(place, f"it is a charge of ₹{charges.total} on no fill in this file", "a charge on no fill")
+        for fill, part in zip(payers, charges.shared([fill.quantity for fill in payers]), strict=True):
+            fill.charges = (fill.charges or Charges()) + part
 
 
-def _instrument(row: Any) -> tuple[str, str]:
-    """Its name, and its contract month if it is a future."""
-    name = " ".join(row.symbol[:100].upper().split())
-    if OPTION.fullmatch(name) or OPTION_TYPE.search(row.instrument_type) or row.strike_read > 0:
-        raise _Unusable("it is an option")
-    if (future := FUTURE.fullmatch(name)) and future[3] in MONTHS:
-        return future[1], f"20{future[2]}-{MONTHS.index(future[3]) + 1:02}"
-    if not math.isnan(row.expires):
-        return name, f"{dates.moment(row.expires):%Y-%m}"
-    if "fut" in row.instrument_type.lower():
-        raise _Unusable("it is a future with no expiry")
-    if not name:
-        raise _Unusable("it names no instrument")
-    return name, ""
+def _fills(name: str, header: TradebookHeader, table: Any, today: date, left_out: list[LeftOut]) -> list[BrokerFill]:
+    found: list[tuple[Any, BrokerFill]] = []
+    billed = []
+    has_rows_of_charges = (table["has_charges"] & (table["quantity_read"] == 0)).any()
+    for row in table.itertuples():
+        place = f"{name} row {row.row}"
+        if rows.is_only_charges(row):
+            billed.append((row, place))
+        elif not rows.is_a_footer(row):
+            try:
+                fills = rows.fills_in(row, place, header.layout, today)
+                found += [(row if has_rows_of_charges else None, fill) for fill in fills]
+            except rows.Unusable as why:
+                left_out.append(LeftOut(place, str(why), why.cause))
+    left_out += _add_charges(billed, found)
+    fills = [fill for _, fill in found]
+    is_newest_first = bool(fills) and fills[0].moment > fills[-1].moment
+    for sequence, fill in enumerate(reversed(fills) if is_newest_first else fills):
+        fill.sequence = sequence
+        fill.is_whole_order = bool(header.layout and header.layout.lists_orders)
+    return fills
 
 
-def _amounts(row: Any) -> tuple[int, Decimal]:
-    quantity = abs(row.quantity_read)
-    if not (0 < quantity < 10**9 and quantity == int(quantity)):
-        raise _Unusable(f"its quantity, {row.quantity[:30]!r}, is not a whole number above zero")
-    value = row.price_read * quantity if row.price else abs(row.value_read)
-    if not (float(PAISA) * quantity <= value < LARGEST):
-        raise _Unusable(f"its price, {(row.price or row.value)[:30]!r}, is not an amount above zero")
-    return int(quantity), rounded(Decimal(str(row.price_read)) * int(quantity) if row.price else value)
-
-
-def _identifier(cell: str) -> str:
-    """A spreadsheet drops leading zeros, and ruins a long number by writing it as 1.1E+15."""
-    return "" if re.search(r"\d[eE]\+?\d", cell) else cell.strip("'=\" ").removesuffix(".0").lstrip("0")[:40]
-
-
-def _symbol(name: str, into: Tradebook, stored: Collection[str]) -> str:
-    symbol = company_names.symbol_for(name, into.names)
-    if symbol is None or symbol not in stored:
-        is_a_guess = " " in name and not company_names.listed_symbol(name)
-        into.unknown[name] = None if is_a_guess else symbol
-        raise _Unusable(f"{name} is an unknown name: this profile has no prices for it")
-    return symbol
-
-
-def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Collection[str], today: date) -> None:
+def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, today: date) -> None:
     head = list(islice(sheet.rows, HEADER_WITHIN))
     header = columns.find_header(sheet.name, head, hints.columns)
     if header.missing and sheet.is_optional:
@@ -195,51 +165,29 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, stored: Collection[
     if header.missing:
         return
     below = [(number, cells) for number, cells in head if number > header.row]
-    table: Any = _table(sheet, header, chain(below, sheet.rows), hints, into.notices)
-    seen: Counter[str] = Counter()
-    for row in table.itertuples():
-        place = f"{sheet.name} row {row.row}"
-        try:
-            if row.is_ragged:
-                raise _Unusable("it has more cells than the header, so they may have shifted")
-            if row.status.lower() not in EXECUTED:
-                raise _Unusable(f"its status is {row.status[:30]!r}, not executed")
-            moment = _moment(row, today)
-            name, contract = _instrument(row)
-            quantity, value = _amounts(row)
-            if (is_purchase := SIDES.get(row.side.lower())) is None:
-                raise _Unusable(f"its side, {row.side[:30]!r}, is neither buy nor sell")
-            symbol = _symbol(name, into, stored)
-        except _Unusable as why:
-            into.left_out.append(LeftOut(place, str(why)))
-            continue
-        if company_names.is_fund(row.isin):
-            into.funds |= {symbol}
-        key = f"{moment.date()} {symbol} {contract} {is_purchase}"
-        if trade_id := _identifier(row.trade_id):
-            key += f" #{trade_id}"
-        else:  # two equal rows in one file are two fills; the same row in another file is the same fill
-            key += f" {quantity} {value}"
-            seen[key] += 1
-            key += f" {seen[key]}"
-        order_id = _identifier(row.order_id)
-        into.fills.append(BrokerFill(key, symbol, contract, moment, is_purchase, quantity, value, order_id, place))
+    table = _table(sheet, header, chain(below, sheet.rows), hints, into)
+    into.sheets.append(_fills(sheet.name, header, table, today, into.left_out))
+    if "brokerage" in header.places and "stt" not in header.places:
+        into.notices.append(f"{sheet.name} gives its own charges but no STT, so STT is not counted.")
 
 
-def read(files: Sequence[PriceFile], hints: Hints, stored: Sequence[str], today: date) -> Tradebook:
-    """The fills in every sheet that has a tradebook's header. `stored` are the symbols that have prices."""
+def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:
+    """The fills in every sheet that has a tradebook's header. Nothing above a header is kept."""
     allowance = Allowance()
     found = Tradebook(names=hints.names)
     for file in files:
         allowance.spend(file.name, len(file.content))
-        before = len(found.headers)
+        is_read = False
         passed_over = []
         for sheet in sheets_in(file, allowance, columns.score):
             try:
-                _read_sheet(sheet, found, hints, set(stored), today)
+                _read_sheet(sheet, found, hints, today)
+                is_read = True
             except NoHeader as refusal:
                 passed_over.append(refusal)
-        if passed_over and len(found.headers) == before:
-            raise passed_over[0]
-        found.notices += [f"Passed over: {refusal}" for refusal in passed_over]
+        if passed_over and not is_read:
+            raise max(passed_over, key=lambda refusal: len(str(refusal)))  # which says most of what the file is
+        found.notices += [
+            f"Passed over: {str(refusal).partition('. Download')[0].rstrip('.')}." for refusal in passed_over
+        ]
     return found

@@ -1,12 +1,14 @@
 """A discount broker's charges, by trade date, line by line."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from operator import add
+from itertools import accumulate
+from operator import add, sub
 from typing import NamedTuple
 
-from core.base.money import ZERO, rounded
+from core.base.money import ZERO, from_paise, rounded, to_paise
 from core.market.instruments import NOT_EQUITY, in_force
 from core.trading.contracts import Product
 
@@ -28,6 +30,21 @@ DATED_RATES = [
     (date(2024, 10, 1), DatedRates(Decimal("0.02"), 307, 183, Decimal("15.34"))),
     (date(2026, 4, 1), DatedRates(Decimal("0.05"), 307, 183, Decimal("15.34"))),
 ]
+
+
+class OptionRates(NamedTuple):
+    stt: Decimal  # percent of a sale's premium
+    exchange: int  # rupees a crore of premium, IPFT included
+    exercise_stt: Decimal  # percent of what a bought option is worth at expiry
+
+
+OPTION_RATES = [
+    (date.min, OptionRates(Decimal("0.05"), 5300, Decimal("0.125"))),
+    (date(2023, 4, 1), OptionRates(Decimal("0.0625"), 5050, Decimal("0.125"))),
+    (date(2024, 4, 1), OptionRates(Decimal("0.0625"), 5000, Decimal("0.125"))),
+    (date(2024, 10, 1), OptionRates(Decimal("0.1"), 3553, Decimal("0.125"))),
+    (date(2026, 4, 1), OptionRates(Decimal("0.15"), 3553, Decimal("0.15"))),
+]
 RATES_KNOWN_THROUGH = date(2027, 3, 31)  # a Budget changes them from April
 
 # Percent of the order's value: STT on a purchase, STT on a sale, stamp duty on a purchase.
@@ -36,7 +53,7 @@ CASH_TAXES = {
     "etf": (ZERO, Decimal("0.001"), Decimal("0.015")),
     "intraday": (ZERO, Decimal("0.025"), Decimal("0.003")),
 }
-FUTURES_STAMP = Decimal("0.002")
+FUTURES_STAMP, OPTIONS_STAMP = Decimal("0.002"), Decimal("0.003")
 SEBI = 10 / CRORE
 GST = Decimal("0.18")
 
@@ -90,6 +107,27 @@ class Charges:
         return dict(vars(self))
 
     @property
+    def in_paise(self) -> dict[str, int]:
+        """The lines that are not zero."""
+        return {name: to_paise(amount) for name, amount in vars(self).items() if amount}
+
+    @classmethod
+    def from_paise(cls, lines: Mapping[str, int]) -> "Charges":
+        return cls(**{name: from_paise(paise) for name, paise in lines.items()})
+
+    def shared(self, weights: Sequence[int]) -> "list[Charges]":
+        """In parts that add up to the paisa."""
+        if len(weights) < 2:
+            return [self] * len(weights)
+        whole, amounts = sum(weights), vars(self).values()
+        parts, before = [], [ZERO] * len(amounts)
+        for so_far in accumulate(weights):
+            upto = [amount and rounded(amount * so_far / whole) for amount in amounts]
+            parts.append(Charges(*map(sub, upto, before)))
+            before = upto
+        return parts
+
+    @property
     def total(self) -> Decimal:
         return sum(vars(self).values(), ZERO)
 
@@ -108,8 +146,17 @@ class Rates(NamedTuple):
     dp: Decimal
 
 
+def _option_rates(day: date, broker: Broker, *, buying: bool) -> Rates:
+    """Brokerage is a flat fee an order: the book's cap on futures, or the premium itself if that is less."""
+    dated = in_force(OPTION_RATES, day)
+    stt, stamp = (ZERO, OPTIONS_STAMP) if buying else (dated.stt, ZERO)
+    return Rates(Decimal(1), broker.futures_cap, stt * PERCENT, dated.exchange / CRORE, stamp * PERCENT, ZERO)
+
+
 def rates_for(product: Product, day: date, broker: Broker, *, buying: bool, same_day: bool, symbol: str) -> Rates:
     """Shares that are bought and sold on one day are billed as intraday. Gold, silver and debt ETFs pay no STT."""
+    if product is Product.OPTIONS:
+        return _option_rates(day, broker, buying=buying)
     dated = in_force(DATED_RATES, day)
     futures = product is Product.FUTURES
     if futures:
@@ -158,6 +205,13 @@ def for_order(
         gst=rounded((brokerage + exchange + sebi) * GST),
         dp=rates.dp,
     )
+
+
+def for_exercise(value: Decimal, day: date, broker: Broker, *, is_long: bool) -> Charges:
+    """For options that are worth `value` at expiry. Only their holder pays STT."""
+    brokerage = rounded(min(value, broker.futures_cap))
+    stt = rounded(value * in_force(OPTION_RATES, day).exercise_stt * PERCENT, RUPEE) if is_long else ZERO
+    return Charges(brokerage=brokerage, stt=stt, gst=rounded(brokerage * GST))
 
 
 def carry(value: Decimal, days: int, broker: Broker) -> Decimal:

@@ -17,6 +17,7 @@ class Product(StrEnum):
     DELIVERY = "delivery"
     ETF = "etf"
     FUTURES = "futures"
+    OPTIONS = "options"  # only ever from a tradebook
 
     @property
     def is_future(self) -> bool:
@@ -24,7 +25,7 @@ class Product(StrEnum):
 
     @property
     def label(self) -> str:
-        return {"delivery": "Delivery", "etf": "ETF delivery", "futures": "Futures, priced from spot"}[self]
+        return {"etf": "ETF delivery", "futures": "Futures, priced from spot"}.get(self, self.title())
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,14 @@ def obstacle(instrument: Instrument, side: Side, day: date) -> str | None:
     return None
 
 
+def futures_margin(instrument: Instrument) -> Decimal:
+    return INDEX_MARGIN if instrument.kind is Kind.INDEX else SHARE_MARGIN
+
+
 def contract_for(instrument: Instrument, side: Side, day: date) -> Contract:
     """An index with no lot on record trades in single units."""
-    if instrument.kind is Kind.INDEX:
-        return Contract(Product.FUTURES, instrument.lot(day) or 1, INDEX_MARGIN)
-    if side is Side.SHORT:
-        return Contract(Product.FUTURES, instrument.lot(day) or 1, SHARE_MARGIN)
+    if instrument.kind is Kind.INDEX or side is Side.SHORT:
+        return Contract(Product.FUTURES, instrument.lot(day) or 1, futures_margin(instrument))
     return Contract(Product.ETF if instrument.kind is Kind.ETF else Product.DELIVERY, 1, Decimal(1))
 
 

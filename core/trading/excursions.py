@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from core.base.money import to_paise
 from core.market.candles import Candles
 from core.store.connection import Store, marks
+from core.trading.contracts import Product
 from core.trading.trade import ExitReason, Origin, Trade
 
 REVISION = 0.03  # a smaller change in a past close is a correction, and no split
@@ -17,6 +18,7 @@ class Excursion:
     best: float
     worst: float
     best_gap: float  # the largest overnight move in its favour
+    has_candles: bool = True  # or it is of the fills alone
 
 
 def basis(trade: Trade, candles: Candles) -> float:
@@ -26,9 +28,18 @@ def basis(trade: Trade, candles: Candles) -> float:
     return 1 if abs(ratio - 1) < REVISION else ratio
 
 
+def are_stored(trade: Trade, candles: Candles) -> bool:
+    """Whether the candles cover the days of a closed trade. An option's never do."""
+    if not (len(candles) and trade.entry and trade.exit) or trade.product is Product.OPTIONS:
+        return False
+    return candles.day(0) <= trade.entry.day and trade.exit.day <= candles.day(-1)
+
+
 def excursion(trade: Trade, candles: Candles) -> Excursion:
     assert trade.entry and trade.exit
     sign = trade.side.sign
+    if trade.is_imported and not are_stored(trade, candles):
+        return Excursion(0, 0, 0, has_candles=False)
     entry = float(trade.entry.price) / basis(trade, candles)
     held = candles[max(candles.count_through(trade.entry.day) - 1, 0) : candles.count_through(trade.exit.day)]
     # The entry's candle may have peaked before the entry, and the exit's after the exit.
@@ -42,9 +53,15 @@ def excursion(trade: Trade, candles: Candles) -> Excursion:
 
 def excursion_of(store: Store, trade_id: int) -> tuple[float, float] | None:
     found: tuple[float, float] | None = store.run(
-        "SELECT best, worst FROM results WHERE trade_id = ?", trade_id
+        "SELECT best, worst FROM results WHERE trade_id = ? AND has_candles", trade_id
     ).fetchone()
     return found
+
+
+def without_candles(store: Store, symbol: str) -> set[int]:
+    """The closed trades in an instrument whose best and worst are not known."""
+    sql = "SELECT id FROM trades JOIN results ON trade_id = id WHERE symbol = ? AND NOT has_candles"
+    return {number for (number,) in store.run(sql, symbol)}
 
 
 def write(store: Store, trade: Trade, moved: Excursion) -> None:
@@ -52,5 +69,5 @@ def write(store: Store, trade: Trade, moved: Excursion) -> None:
     assert trade.entry and trade.exit
     days = trade.entry.day.isoformat(), trade.exit.day.isoformat()
     money = trade.risk and to_paise(trade.risk), to_paise(trade.entry.value), to_paise(trade.charges.total)
-    values = trade.id, *days, *money, moved.best, moved.worst
+    values = trade.id, *days, *money, moved.best, moved.worst, moved.has_candles
     store.run(f"INSERT OR REPLACE INTO results VALUES ({marks(values)})", *values)

@@ -20,9 +20,13 @@ def days_held(trade: Trade, candles: Candles) -> int:
     """In trading days, its first and last included. The calendar counts those whose candles have not arrived."""
     assert trade.entry
     last = trade.exit.day if trade.exit else trade.seen_through
+    if last == trade.entry.day:
+        return 1
+    if not len(candles) or trade.entry.day < candles.day(0):
+        return trading_days.count_between(trade.entry.day, last) + 2
     newest = max(candles.day(-1), trade.entry.day)
     ahead = trading_days.count_between(newest, last) + 1 if last > newest else 0
-    return 1 + len(candles.after(trade.entry.day).through(last)) + ahead
+    return 1 + max(candles.count_through(last) - candles.count_through(trade.entry.day), 0) + ahead
 
 
 def leave_again(trade: Trade, fill: Fill, broker: Broker, *, closing: bool) -> Trade:
@@ -79,6 +83,8 @@ def settle(trade: Trade, tape: Tape, costs: Costs) -> Trade:
 
 def held_on(trade: Trade, tape: Tape) -> Trade:
     """An imported position, which candles cannot close. Its days and dividends go on."""
-    trade = replace(trade, seen_through=max(trade.seen_through, tape.candles.day(-1)))
+    if not len(tape.candles) or tape.candles.day(-1) <= trade.seen_through:
+        return trade
+    trade = replace(trade, seen_through=tape.candles.day(-1))
     trade = replace(trade, days_held=days_held(trade, tape.candles))
     return trade if trade.product is Product.FUTURES else legs.with_dividends(trade, tape.dividends)

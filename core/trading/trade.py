@@ -155,6 +155,7 @@ class Trade:
     cancel_reason: CancelReason | None = None
     first_plan: FirstPlan | None = None  # None for a replay, and for a trade made elsewhere
     is_contradicted: bool = False  # the stored candles now give another result, and the trader has yet to choose
+    contract: str = ""  # the name of a broker's future or option
 
     def stop_reached(self, price: Decimal) -> bool:
         return self.stop is not None and self.side.sign * (price - self.stop) <= 0
@@ -165,6 +166,16 @@ class Trade:
     @property
     def name(self) -> str:
         return "Replayed" if self.is_replayed else "Shadow" if self.is_shadow else f"Trade {self.id}"
+
+    @property
+    def underlying(self) -> str:
+        """An option's symbol is its underlying's, then a space and its terms."""
+        return self.symbol.partition(" ")[0]
+
+    @property
+    def traded_as(self) -> str:
+        """Its contract, or else its symbol."""
+        return self.contract or self.symbol
 
     @property
     def is_replayed(self) -> bool:
@@ -196,7 +207,8 @@ class Trade:
     @property
     def is_intraday(self) -> bool:
         """Shares that all left on the day of their entry."""
-        return self.exit is not None and not self.product.is_future and self.exit.day == self.fills[0].day
+        is_shares = self.product in (Product.DELIVERY, Product.ETF)
+        return self.exit is not None and is_shares and self.exit.day == self.fills[0].day
 
     @property
     def is_working(self) -> bool:

@@ -24,6 +24,7 @@ SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's
 WORKING = "status IN ('pending', 'open')"
 PRICES = ("reference", "stop", "first_stop", "target")
 PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
+TERMS = ("book", "symbol", "side", "product", "is_shadow", "contract")
 TACTICS, AMENDMENTS = TypeAdapter(Tactics), TypeAdapter(tuple[Amendment, ...])
 FIRST_PLAN = TypeAdapter(FirstPlan)
 PAYOUTS = TypeAdapter(tuple[Dividend, ...])
@@ -64,7 +65,7 @@ def _progress(trade: Trade) -> dict[str, object]:
 
 def _save_fills(store: Store, trade: Trade) -> None:
     for leg, fill in enumerate(trade.fills):
-        lines = {name: to_paise(amount) for name, amount in fill.charges.lines.items() if amount}
+        lines = fill.charges.in_paise
         what = fill.day.isoformat(), to_paise(fill.price), fill.quantity, to_paise(fill.value), fill.origin
         values = trade.id, leg, *what, json.dumps(lines), sum(lines.values()), to_paise(fill.gain), fill.reason
         store.run(f"INSERT INTO fills VALUES ({marks(values)})", *values)
@@ -72,7 +73,7 @@ def _save_fills(store: Store, trade: Trade) -> None:
 
 def insert(store: Store, trade: Trade, ticket: str, decision: dict[str, str]) -> Trade:
     """`ticket` is unique within a book, so that an order sent twice is kept once."""
-    terms = {name: getattr(trade, name) for name in ("book", "symbol", "side", "product", "is_shadow")}
+    terms = {name: getattr(trade, name) for name in TERMS}
     placed = {"ticket": ticket, "margin": str(trade.margin)}
     trade = replace(trade, id=_next_id(store, trade))
     store.insert("trades", {"id": trade.id} | terms | placed | _progress(trade))
@@ -90,6 +91,15 @@ def update(store: Store, trade: Trade) -> None:
     _save_fills(store, trade)
 
 
+def update_terms(store: Store, trade: Trade) -> None:
+    """For a broker's trade, whose name or side other fills can change. Its lesson follows its symbol."""
+    terms = trade.symbol, trade.side, trade.product, str(trade.margin), trade.contract
+    store.run(
+        "UPDATE trades SET (symbol, side, product, margin, contract) = (?, ?, ?, ?, ?) WHERE id = ?", *terms, trade.id
+    )
+    store.run("UPDATE memories SET symbol = ?1 WHERE trade_id = ?2 AND symbol != ?1", trade.symbol, trade.id)
+
+
 def _fill(row: Row) -> Fill:
     return Fill(
         day=date.fromisoformat(row["day"]),
@@ -97,14 +107,14 @@ def _fill(row: Row) -> Fill:
         quantity=row["filled"],
         value=from_paise(row["value"]),
         origin=Origin(row["origin"]),
-        charges=Charges(**{name: from_paise(paise) for name, paise in json.loads(row["charges"]).items()}),
+        charges=Charges.from_paise(json.loads(row["charges"])),
         gain=from_paise(row["gain"]),
         reason=row["reason"] and ExitReason(row["reason"]),
     )
 
 
 def _trade(row: Row, fills: list[Fill]) -> Trade:
-    stored = {name: row[name] for name in ("id", "book", "symbol", *PLAIN)}
+    stored = {name: row[name] for name in ("id", "book", "symbol", "contract", *PLAIN)}
     stored |= {name: row[name] and from_paise(row[name]) for name in PRICES}
     return Trade(
         **stored,
@@ -161,7 +171,8 @@ def unsettled(store: Store, book: str) -> list[Trade]:
 
 
 def working_in(store: Store, symbol: str) -> list[Trade]:
-    return select(store, f"symbol = ? AND {WORKING}", symbol)
+    """Without a broker's positions, which rest on no prices."""
+    return [trade for trade in select(store, f"symbol = ? AND {WORKING}", symbol) if not trade.is_imported]
 
 
 def realised(store: Store, book: str) -> Decimal:

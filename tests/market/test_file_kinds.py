@@ -27,11 +27,11 @@ def dated_events(file):
 
 
 def tradebook(file):
-    return tradebooks.read([file], core.Hints(), ["TCS", "MON100"], TODAY)
+    return tradebooks.read([file], core.Hints(), TODAY)
 
 
 def fills(file):
-    return [fill.symbol for fill in tradebook(file).fills]
+    return [fill.naming.name for fill in tradebook(file).fills]
 
 
 KINDS = {
@@ -163,7 +163,6 @@ def test_an_isin_that_starts_with_inf_shows_a_fund():
     bhavcopy = text("SYMBOL,ISIN,TIMESTAMP,OPEN,HIGH,LOW,CLOSE\n" + rows.format("5,6,4,5"))
     funds = [reader.read([bhavcopy], symbol, None, TODAY)[0].funds for symbol in (None, "TCS")]
     assert funds == [{"MON100"}, set()]
-    assert tradebook(text("Symbol,ISIN Code,Date,Side,Qty,Price\n" + rows.format("buy,1,5"))).funds == {"MON100"}
 
 
 def test_the_question_about_dates_has_its_doubt_apart_from_its_way_out():

@@ -16,7 +16,7 @@ from sqlite_utils import Migrations
 
 import core
 from core.store.connection import Store
-from core.store.migrations import PROFILE, m001_first_tables, m002_format_2
+from core.store.migrations import PROFILE, m001_first_tables, m002_format_2, m003_format_3
 from tests.desks import QUIET, cli, cli_json
 from tests.full.processes import TRADEMIND
 from tests.stand_ins import free_port
@@ -131,9 +131,10 @@ def test_a_store_is_copied_before_a_migration_and_kept_if_that_fails(traded, hom
     later, before = Migrations(PROFILE.name), contents(traded.store)
     later()(m001_first_tables)
     later()(m002_format_2)
+    later()(m003_format_3)
 
     @later()
-    def m003(db):
+    def m004(db):
         db.execute("UPDATE trades SET note = 'changed'")
         raise ZeroDivisionError
 

@@ -43,14 +43,14 @@ def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INT
     else:
         mean = formats.gain(of.mean_net.mean)
         within = _interval(of.mean_net, formats.gain, with_no_interval)
-    moved = [formats.percent(each, 1, signed=True) for each in (of.best, of.worst)]
+    moved = [formats.percent(each, 1, signed=True) for each in (of.best, of.worst) if each is not None]
     in_r = [formats.r_multiple(each) for each in (of.best_r, of.worst_r) if each is not None]
     return {
         "Net P&L": (markup.signed(formats.gain(of.net), of.net), ""),
         "Expectancy": (mean, within),
         "Win rate": (formats.percent(of.won.mean), of.won.ends(formats.percent)),
         "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
-        "Best and worst": (" / ".join(moved), " / ".join(in_r)),
+        "Best and worst": (" / ".join(moved) or markup.quiet("needs prices"), " / ".join(in_r)),
         "Charges": (formats.rupees(of.charges), ""),
     }
 

@@ -11,7 +11,7 @@ def _link(trade: core.Trade) -> str:
 
 def _what(trade: core.Trade) -> str:
     part = f"{formats.number(trade.remaining, 0)} of " if trade.is_working and trade.exits else ""
-    return f"{trade.side} {part}{formats.number(trade.quantity, 0)} {trade.symbol}"
+    return f"{trade.side} {part}{formats.number(trade.quantity, 0)} {trade.traded_as}"
 
 
 def _entry(trade: core.Trade) -> str:
@@ -43,7 +43,7 @@ def positions(working: list[core.paper.Position]) -> None:
             _link(now.trade),
             _what(now.trade),
             _entry(now.trade),
-            formats.number(now.last),
+            formats.number(now.last) if now.is_priced else markup.quiet("no prices"),
             "" if now.gain is None else markup.signed(sentences.result(now.gain, now.r), now.gain),
             markup.join(formats.number(now.trade.stop), markup.quiet(f"({formats.percent(now.to_stop or 0, 1)} away)"))
             if now.trade.stop
@@ -66,7 +66,7 @@ def ended(trades: list[core.Trade]) -> None:
             _what(trade),
             _entry(trade),
             f"{formats.number(trade.exit_price)} on {formats.day(trade.exit.day)}"
-            if trade.exit and trade.exit_price
+            if trade.exit and trade.exit_price is not None
             else "",
             markup.join(
                 sentences.ended_as(trade), markup.chip("candles differ", "warning") if trade.is_contradicted else ""

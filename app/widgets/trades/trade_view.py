@@ -55,14 +55,14 @@ def _changes(trade: core.Trade, book: core.Book) -> str:
 
 
 def _facts(trade: core.Trade, book: core.Book) -> None:
-    is_intraday = trade.product != "futures" and any(fill.day == trade.fills[0].day for fill in trade.exits)
+    is_intraday = trade.product in ("delivery", "etf") and any(fill.day == trade.fills[0].day for fill in trade.exits)
     moved = core.paper.excursion_of(session.workspace(), trade)
     gross = "" if trade.gross_pnl is None else f"({formats.rupees(trade.gross_pnl, 2, signed=True)} before charges)"
     rows = {
         "Result": markup.join(tables.result(trade), markup.quiet(gross)) if gross else "",
         "So far": " ".join(sentences.sale_line(trade, fill) for fill in trade.exits) if trade.is_working else "",
         "Setup": trade.setup or "",
-        "Booked as": trade.product.label
+        "Booked as": (trade.product.title() if trade.contract else trade.product.label)
         + (", billed as intraday for what left on the first day" if is_intraday else ""),
         "Held": formats.count(trade.days_held, "day") + (f", of at most {trade.hold}" if trade.hold else "")
         if trade.entry
@@ -90,8 +90,16 @@ def _note_and_tags(trade: core.Trade) -> None:
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
         chosen = tactics.tag_picker(tags, f"tags {trade.id} {tags}")
         setup = tactics.setup_picker(trade.setup, f"setup {trade.id} {trade.setup}")
+        takes_a_stop = trade.is_imported or trade.is_entered_after_the_fact
+        if takes_a_stop:
+            had = float(trade.stop) if trade.stop else None
+            stop = st.number_input(
+                "Your stop, which gives it an R", value=had, format="%.2f", key=f"stop {trade.id} {had}"
+            )
         if st.form_submit_button("Save the note and tags"):
             with markup.refusals():
+                if takes_a_stop:
+                    core.tradebook.set_stop(workspace, trade.id, stop)
                 core.paper.set_note(workspace, trade.id, note)
                 core.paper.set_tags(workspace, trade.id, chosen)
                 core.paper.set_setup(workspace, trade.id, setup)
@@ -122,14 +130,14 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
             practice_clock.jump(trade.symbol, core.paper.Jump.SIMILAR_DAY, then="desk")
     if is_own:
-        if not trade.is_working:
+        if trade.is_imported or not trade.is_working:
             _note_and_tags(trade)
         else:
             with st.expander("Note and tags"):
                 _note_and_tags(trade)
         corrections.show(trade)
-    if st.button(f"Open {trade.symbol} on the Desk"):
-        session.done(then="desk", symbol=trade.symbol)
+    if trade.underlying in core.symbols(workspace) and st.button(f"Open {trade.underlying} on the Desk"):
+        session.done(then="desk", symbol=trade.underlying)
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
@@ -141,7 +149,12 @@ def show(trade: core.Trade, book: core.Book) -> None:
     with left:
         rows = core.prices.candles_around(session.workspace(), trade, book)
         if rows.empty:
-            markup.notice("No prices are stored for its dates, so there is no chart.")
+            why = (
+                "An option's prices are not kept"
+                if trade.product == "options"
+                else "No prices are stored for its dates"
+            )
+            markup.notice(f"{why}, so there is no chart.")
         else:
             price.price_chart(rows, (trade.cost, trade.stop, trade.target), [trade], height=400)
         facts, note, decided = st.tabs(["Facts", "Fills and charges", "The decision"])

@@ -1,0 +1,200 @@
+"""Commands for a broker's tradebook: importing it, and answering what its fills leave open."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import click
+
+from app import sentences
+from app.cli.base import DAY, core, json_option, pairs, pass_on, progress_bar, report, warn, workspace
+
+MOST_ASKED = 10
+book_option = click.option("--book", default="broker", show_default=True, help="The tradebook's book.")
+HOW_TO_ANSWER = {
+    "split": "split {symbol} {day} RATIO (1 if the count did not change)",
+    "holding": "holding {symbol} DATE QUANTITY PRICE",
+    "expiry": "expiry {symbol} {day} CLOSE",
+}
+
+
+def _question_json(question: core.tradebook.Question) -> dict[str, Any]:
+    return question.model_dump()
+
+
+def _question_line(question: core.tradebook.Question, book: str) -> str:
+    command = HOW_TO_ANSWER[question.about].format(symbol=question.symbol, day=question.day)
+    return f"{question.text} Answer with: trademind fills {command} --book {book}"
+
+
+def _warn_of_what_is_open(asked: list[core.tradebook.Question], unpriced: core.tradebook.Unpriced, book: str) -> None:
+    formats = core.formats
+    for question in asked[:MOST_ASKED]:
+        warn(_question_line(question, book))
+    if asked[MOST_ASKED:]:
+        warn(f"`trademind fills questions --book {book}` lists all {len(asked)} questions.")
+    if unpriced.symbols:
+        warn(
+            f"No prices are stored for {formats.some_of(unpriced.symbols, 8)}. P&L needs none; charts and the market's "
+            f"state do. `trademind fills fetch --book {book}` fetches them."
+        )
+    if unpriced.names:
+        warn(
+            f"No symbol is known for {formats.some_of(list(unpriced.names.values()), 5)}. Their trades count all the "
+            "same; give one with `trademind fills name NAME SYMBOL`."
+        )
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--book", default="broker", show_default=True, help="A book of its own, made if it is new.")
+@click.option("--capital", default="5000000", show_default=True, metavar="RUPEES", help="For a new book.")
+@click.option("--column", multiple=True, callback=pairs, metavar="MEANING=HEADING", help="Correct the guess.")
+@click.option("--name", multiple=True, callback=pairs, metavar="COMPANY=SYMBOL", help="Say what a name is.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Which comes first, where the dates do not say.")
+@click.option("--yes", is_flag=True, help="Accept the guessed columns of a file in no known broker's layout.")
+@json_option
+def tradebook(
+    paths: tuple[Path, ...],
+    book: str,
+    capital: str,
+    column: dict[str, str],
+    name: dict[str, str],
+    dates: str | None,
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Import a broker's tradebook."""
+    opened = workspace()
+    hints = core.Hints(column, name, core.DateOrder(dates) if dates else None)
+    read = core.tradebook.read_tradebook(opened, core.files_at(paths), hints)
+    for source, header in read.headers.items():
+        if not (header.layout or header.missing or yes):
+            guess = ", ".join(f"{meaning}={heading}" for meaning, heading in header.mapping.items())
+            raise click.ClickException(
+                f"{source} is in no known broker's layout, so check this guess at its columns: {guess}. "
+                "Run again with --yes to accept it, and with --column to correct it."
+            )
+    with progress_bar("Matching") as progress:
+        done = core.tradebook.import_tradebook(opened, read, book, capital, progress)
+    look = core.journal.first_look(opened, core.read_journal(opened, book))
+    pass_on(opened)
+    asked, unpriced = core.tradebook.list_questions(opened, book), core.tradebook.without_prices(opened, book)
+    by_cause = core.tradebook.by_cause(done.left_out)
+    for line in [*done.notices, *(sentences.left_out_line(rows) for rows in by_cause.values())]:
+        warn(line)
+    _warn_of_what_is_open(asked, unpriced, book)
+    value = asdict(done) | {
+        "notices": [*done.notices, *(question.text for question in asked)],
+        "left_out_by_cause": {cause: len(rows) for cause, rows in by_cause.items()},
+        "layouts": {source: header.layout and header.layout.name for source, header in read.headers.items()},
+        "realised": vars(look.realised),
+        "costliest": list(map(vars, look.costs)),
+        "questions": list(map(_question_json, asked)),
+        "without_prices": unpriced.symbols,
+        "unknown_names": list(unpriced.names.values()),
+    }
+    costs = [f"  {each.title} cost {core.formats.rupees(each.amount)}. {each.evidence}" for each in look.costs]
+    report(as_json, value, "\n".join([f"Added {sentences.imported_line(done)}", look.headline, *costs]))
+
+
+@click.group()
+def fills() -> None:
+    """Answer what a tradebook's fills leave open, and fetch their prices."""
+
+
+@fills.command()
+@book_option
+@json_option
+def questions(book: str, as_json: bool) -> None:
+    """List the open questions, and the answers given."""
+    opened = workspace()
+    asked, answers = core.tradebook.list_questions(opened, book), core.tradebook.list_answers(opened, book)
+    value = {"questions": list(map(_question_json, asked)), "answers": [each.model_dump() for each in answers]}
+    lines = [_question_line(each, book) for each in asked] or ["No question is open."]
+    report(as_json, value, "\n".join([*lines, *(f"Answer {each.id}: {each}" for each in answers)]))
+
+
+def _answered(opened: core.Workspace, answer: core.tradebook.Answer, as_json: bool) -> None:
+    pass_on(opened)
+    report(as_json, answer.model_dump(), f"Answer {answer.id}: {answer}")
+
+
+@fills.command()
+@click.argument("symbol")
+@click.argument("day", metavar="DATE", type=DAY)
+@click.argument("ratio", type=float)
+@book_option
+@json_option
+def split(symbol: str, day: date, ratio: float, book: str, as_json: bool) -> None:
+    """Say that each share had become RATIO shares by DATE."""
+    opened = workspace()
+    _answered(opened, core.tradebook.answer_split(opened, book, symbol, day, ratio), as_json)
+
+
+@fills.command()
+@click.argument("symbol")
+@click.argument("day", metavar="DATE", type=DAY)
+@click.argument("quantity", type=int)
+@click.argument("price")
+@book_option
+@json_option
+def holding(symbol: str, day: date, quantity: int, price: str, book: str, as_json: bool) -> None:
+    """Give a purchase from before your files begin."""
+    opened = workspace()
+    _answered(opened, core.tradebook.answer_holding(opened, book, symbol, day, quantity, price), as_json)
+
+
+@fills.command()
+@click.argument("symbol")
+@click.argument("day", metavar="DATE", type=DAY)
+@click.argument("close", required=False)
+@click.option("--lapsed", is_flag=True, help="The options held to it were worth nothing.")
+@book_option
+@json_option
+def expiry(symbol: str, day: date, close: str | None, lapsed: bool, book: str, as_json: bool) -> None:
+    """Give the underlying's close on an expiry."""
+    if lapsed == (close is not None):
+        raise click.UsageError("Give either the close or --lapsed.")
+    opened = workspace()
+    _answered(opened, core.tradebook.answer_expiry(opened, book, symbol, day, close), as_json)
+
+
+@fills.command()
+@click.argument("number", type=int)
+@book_option
+def undo(number: int, book: str) -> None:
+    """Take back an answer."""
+    opened = workspace()
+    answer = core.tradebook.undo_answer(opened, book, number)
+    pass_on(opened)
+    click.echo(f"Taken back: {answer}")
+
+
+@fills.command("name")
+@click.argument("name")
+@click.argument("symbol")
+@book_option
+def name_share(name: str, symbol: str, book: str) -> None:
+    """Say which NSE symbol a name is."""
+    opened = workspace()
+    symbol = core.tradebook.name_share(opened, book, name, symbol)
+    pass_on(opened)
+    click.echo(f"{name} is {symbol} from now on.")
+
+
+@fills.command()
+@book_option
+def fetch(book: str) -> None:
+    """Fetch from Yahoo the prices that a tradebook lacks."""
+    opened = workspace()
+    with progress_bar("Fetching") as progress:
+        said = core.prices.fetch_for_tradebook(opened, book, progress)
+    pass_on(opened)
+    click.echo(said)
+
+
+COMMANDS = (tradebook, fills)

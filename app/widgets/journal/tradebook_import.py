@@ -1,0 +1,146 @@
+"""Choosing a broker's files, checking how they were read, and importing them."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TypeVar
+
+import streamlit as st
+
+import core
+from app import markup, sentences, session
+from app.widgets.data import file_import
+from app.widgets.shared import job_progress
+from core import formats
+
+NO_COLUMN, MOST_SHOWN = "(none)", 10
+MAIN_COLUMNS = ("date", "time", "symbol", "side", "quantity", "price", "value", "trade_id", "order_id", "status")
+LABELS = {"value": "Total value, if no price", "symbol": "Symbol or company"}
+
+T = TypeVar("T")
+
+
+def offer(label: str = "Import your tradebook", **looks: object) -> None:
+    """A button that leads here from any page, and out of the demo."""
+    if st.button(label, **looks):  # type: ignore[arg-type]
+        if session.workspace().is_simulated:
+            session.open_profile("default")
+        st.session_state.wants_to_import = True
+        session.done(then="journal")
+
+
+def _once(files: str, answers: object, work: Callable[[], T]) -> T:
+    """For each set of files and answers, however often the page is drawn."""
+    if st.session_state.get("tradebooks", [None])[0] != files:
+        st.session_state.tradebooks = files, {}
+    kept: dict[str, T] = st.session_state.tradebooks[1]
+    if repr(answers) not in kept:
+        with st.spinner("Reading"):
+            kept[repr(answers)] = work()
+    return kept[repr(answers)]
+
+
+def _columns(guess: core.tradebook.Tradebook, key: str) -> dict[str, str]:
+    """The meanings for which the trader overrules the guess."""
+    header = next((each for each in guess.headers.values() if each.missing or not each.layout), None)
+    if header is None:
+        names = dict.fromkeys(each.layout.name for each in guess.headers.values() if each.layout)
+        markup.show(markup.quiet(f"Read as: {', '.join(names)}."))
+        return {}
+    if any(each.cells != header.cells for each in guess.headers.values()):
+        raise core.Refusal("These files or sheets have different columns. Import one layout at a time, to check each.")
+    st.write("This is a guess at what each column means. Check it before you import.")
+    options = [NO_COLUMN, *filter(None, header.cells)]
+    told = dict[str, str]()
+    for place, meaning in zip([*st.columns(5), *st.columns(5)], MAIN_COLUMNS, strict=True):
+        if meaning == "quantity" and "filled" in header.mapping:
+            meaning = "filled"
+        guessed = header.mapping.get(meaning, NO_COLUMN)
+        label = LABELS.get(meaning, meaning.replace("_", " ").capitalize())
+        chosen = place.selectbox(label, options, options.index(guessed), key=f"column {meaning} {key}")
+        if chosen != guessed:
+            told[meaning] = "" if chosen == NO_COLUMN else chosen
+    return told
+
+
+def _left_out(rows: list[core.tradebook.LeftOut]) -> None:
+    listed = []
+    for cause, alike in core.tradebook.by_cause(rows).items():
+        numbers = defaultdict(list)
+        for row in alike:
+            source, _, number = row.place.rpartition(" row ")
+            numbers[source].append(int(number))
+        where = [f"{source}, {sentences.row_ranges(sorted(set(each)), 6)}" for source, each in numbers.items()]
+        why = cause.capitalize() if alike[1:] else alike[0].reason[:1].upper() + alike[0].reason[1:]
+        listed.append((formats.number(len(alike), 0), why, markup.quiet(formats.some_of(where, 3))))
+    markup.show(markup.table(listed, ("Rows left out", "Why", "Where")))
+
+
+def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) -> None:
+    workspace = session.workspace()
+    book = session.book()
+    existing = [each.name for each in core.list_books(workspace) if each.is_tradebook]
+    summary = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input(
+            "Into the book", book.name if book.is_tradebook else next(iter(existing), "broker"), width=220
+        )
+        is_new = name.strip().lower() not in map(str.lower, existing)
+        capital = st.number_input("Its capital, ₹", value=5_000_000, step=100_000, width=220) if is_new else 0
+        button = st.container()
+    would = _once(key, (hints, name), lambda: core.tradebook.preview_tradebook(workspace, tradebook, name))
+    with summary:
+        markup.notice("Nothing is saved yet. This would add", sentences.imported_line(would))
+        for notice in would.notices[:MOST_SHOWN]:
+            markup.notice(notice, kind="warning")
+        if would.left_out:
+            _left_out(would.left_out)
+    is_guessed = not all(header.layout for header in tradebook.headers.values())
+    label = "The columns are right: import" if is_guessed else "Import the tradebook"
+    if button.button(label, type="primary", disabled=not (would.fills or would.round_trips)):
+        done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar())
+        session.open_book(core.get_book(workspace, name.strip()).name)
+        core.upkeep.set_preference(workspace, "first_look", "shown")
+        st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
+        st.session_state.pop("tradebooks")
+        session.done(f"Added {sentences.imported_line(done)}")
+
+
+def _where_to_find() -> None:
+    rows = ((each.name, each.where) for each in core.tradebook.LAYOUTS)
+    other = markup.quiet("Any other file works if it has a date, a symbol, a side, a quantity and a price.")
+    markup.show(markup.tag("details", markup.tag("summary", "Where do I find it?"), markup.table(rows), other))
+
+
+def show() -> None:
+    workspace = session.workspace()
+    if workspace.is_simulated:
+        markup.show("Your own trades go into your own profile, away from the demo's made-up ones.")
+        offer("Go there and import", type="primary")
+        return
+    uploads = st.file_uploader(
+        "Your broker's tradebook, as it comes: CSV, Excel or zip. Several years can go in together.",
+        accept_multiple_files=True,
+        key=f"tradebooks {st.session_state.get('tradebooks_done', 0)}",
+    )
+    if not uploads:
+        _where_to_find()
+        return
+    files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
+    key = " ".join(upload.file_id for upload in uploads)
+
+    def read(hints: core.Hints) -> core.tradebook.Tradebook:
+        return _once(key, hints, lambda: core.tradebook.read_tradebook(workspace, files, hints))
+
+    order = None
+    try:
+        guess = read(core.Hints())
+    except core.prices.AmbiguousDates as question:
+        if (order := file_import.ask_for_date_order(question)) is None:
+            return
+        guess = read(core.Hints(dates=order))
+    if guess.assumed_order:
+        other = next(each for each in core.DateOrder if each is not guess.assumed_order)
+        first = "month" if other is core.DateOrder.MONTH_FIRST else "day"
+        order = other if st.checkbox(f"My dates have the {first} first", key=f"other order {key}") else None
+    hints = core.Hints(_columns(guess, key), dates=order)
+    _import(read(hints), key, hints)

@@ -1,0 +1,105 @@
+"""Keeps a tradebook's trades as its fills now match. A trade keeps its number, and what the trader added to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from core.base.money import PAISA, rounded
+from core.market import fingerprints
+from core.memory import corrections, records, thesis
+from core.paper import settlement, trade_corrections
+from core.store.connection import Store
+from core.tradebook import fill_rows, matching, past_trades, questions
+from core.tradebook.broker_fills import BrokerFill
+from core.tradebook.matching import Matched, Stored
+from core.trading import books, excursions, trade_rows
+from core.trading.books import Book
+from core.trading.trade import Trade
+from core.workspace import Workspace
+
+# An option's symbol is its underlying's, then a space and its terms.
+OF_SYMBOL = "+book = ?1 AND (symbol = ?2 OR symbol BETWEEN ?2 || ' ' AND ?2 || '!') AND status != 'cancelled'"
+
+
+@dataclass(frozen=True)
+class Rematch:
+    """An instrument's trades as they match, beside those that the book has. Both are by ticket."""
+
+    symbol: str
+    matched: Matched
+    present: dict[str, Trade]
+
+    def is_kept(self, ticket: str) -> bool:
+        """Whether the book has this trade, with the same fills."""
+        both = self.present.get(ticket), self.matched.trades.get(ticket)
+        facts = [each and (each.status, [(fill.day, fill.value) for fill in each.fills]) for each in both]
+        return facts[0] == facts[1]
+
+
+def present_in(store: Store, book: str, symbol: str) -> dict[str, Trade]:
+    """By ticket."""
+    tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {OF_SYMBOL}", book, symbol))
+    return {tickets[trade.id]: trade for trade in trade_rows.select(store, OF_SYMBOL, book, symbol)}
+
+
+def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[BrokerFill]) -> Rematch:
+    """Stores nothing."""
+    store = workspace.store
+    answers = questions.answers(store, book.name, symbol) if fills else []
+    matched = matching.match(fills, Stored.of(store, symbol), answers, book, workspace.today)
+    return Rematch(symbol, matched, present_in(store, book.name, symbol))
+
+
+def _with_what_was_added(new: Trade, old: Trade) -> Trade:
+    stop = old.first_stop
+    ratio = new.reference / old.reference
+    if stop and abs(ratio - 1) >= excursions.REVISION:  # a split has restated its prices
+        stop = max(rounded(stop * ratio), PAISA)
+    return replace(new, id=old.id, note=old.note, setup=old.setup, regime=old.regime, stop=stop, first_stop=stop)
+
+
+def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: bool) -> None:
+    store = workspace.store
+    trade = _with_what_was_added(new, old)
+    if trade.regime is None and (evidence := past_trades.market_before(workspace, trade)):
+        trade = thesis.add_evidence(store, trade, evidence)
+    if trade == old and not has_other_candles:
+        return
+    trade_rows.update_terms(store, trade)
+    if old.exit and not trade.exit:
+        store.run("DELETE FROM results WHERE trade_id = ?", trade.id)
+        if lesson := records.lesson_of(store, trade.id):
+            corrections.withdraw(store, lesson)
+    settlement.save(workspace, trade)
+
+
+def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_since: date = date.max) -> None:
+    """Call inside a transaction."""
+    store, trades = workspace.store, rematch.matched.trades
+    for ticket, old in rematch.present.items():
+        if ticket not in trades:
+            trade_corrections.void(workspace, old, "Matched anew, after other fills or prices arrived.")
+    unmeasured = excursions.without_candles(store, rematch.symbol)
+    candles = Stored.of(store, rematch.symbol).candles
+    for ticket, trade in trades.items():
+        if earlier := rematch.present.get(ticket):
+            has_other_candles = trade.seen_through >= candles_changed_since or (
+                earlier.id in unmeasured and excursions.are_stored(trade, candles)
+            )
+            _update(workspace, earlier, trade, has_other_candles=has_other_candles)
+        else:
+            past_trades.insert(workspace, book, trade, ticket)
+    questions.keep(store, book.name, rematch.symbol, rematch.matched.questions)
+    fingerprints.watch(store, rematch.symbol)
+
+
+def match_in(workspace: Workspace, book: Book, symbol: str, candles_changed_since: date = date.max) -> None:
+    """Matches one instrument anew from the fills that the book has. Call inside a transaction."""
+    fills = fill_rows.load(workspace.store, book.name, symbol)
+    keep(workspace, book, work_out(workspace, book, symbol, fills), candles_changed_since)
+
+
+def match_again(workspace: Workspace, symbol: str, since: date) -> None:
+    """For an instrument whose candles, splits or dividends have changed from a day on. Call inside a transaction."""
+    for name in fill_rows.books_with(workspace.store, symbol):
+        match_in(workspace, books.get(workspace.store, name), symbol, since)

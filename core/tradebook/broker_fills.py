@@ -1,0 +1,78 @@
+"""What a broker's file says was bought and sold, and the rows of it that say nothing usable."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from core.tradebook.derivatives import Derivative
+from core.trading.charges import Charges
+
+
+class Naming(NamedTuple):
+    """What a row calls a share, or a contract's underlying. Any part may be empty."""
+
+    name: str
+    company: str = ""
+    isin: str = ""
+    is_code: bool = False  # the name is the broker's own code, and no symbol
+
+
+@dataclass(slots=True)
+class BrokerFill:
+    """One purchase or sale. `value` is in rupees before charges, and 0 for bonus shares."""
+
+    naming: Naming
+    derivative: Derivative | None  # None for shares
+    moment: datetime  # IST; midnight where the file has no times
+    is_purchase: bool
+    quantity: int
+    value: Decimal
+    place: str  # the file and row that it came from
+    trade_id: str = ""
+    order_id: str = ""
+    exchange: str = ""
+    sequence: int = 0  # in its file, earliest first
+    is_whole_order: bool = False
+    charges: Charges | None = None  # the broker's own
+    symbol: str = ""  # given once every name in the book is known
+    key: str = ""  # given when the book takes it, and unique there
+
+    @property
+    def day(self) -> date:
+        """The day of the fill, in IST."""
+        return self.moment.date()
+
+    @property
+    def contract(self) -> str:
+        """Empty for shares."""
+        return self.derivative.key if self.derivative else ""
+
+    @property
+    def is_bonus(self) -> bool:
+        return not self.value and not self.derivative
+
+    @property
+    def turn(self) -> tuple[object, ...]:
+        """Sorts in time order. Where times tie or are unknown the ids tell, and failing those purchases come first."""
+        ids = self.trade_id.zfill(40), self.order_id.zfill(40)
+        return self.moment, *ids, not self.is_purchase, self.sequence, self.value, self.quantity
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A row that was not used: its file and number, and why. `cause` is the same for all rows of its kind."""
+
+    place: str
+    reason: str
+    cause: str
+
+
+def by_cause(rows: Iterable[LeftOut]) -> dict[str, list[LeftOut]]:
+    """The commonest cause first."""
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.cause].append(row)
+    return dict(sorted(grouped.items(), key=lambda group: -len(group[1])))

@@ -1,0 +1,101 @@
+"""What only the trader can say about a tradebook, and what they have said."""
+
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from core.base import formats
+from core.store.connection import Store
+
+
+class About(StrEnum):
+    SPLIT = "split"  # or a bonus, or a demerger, which leaves the count as it was
+    HOLDING = "holding"  # shares sold, with no purchase in the book
+    EXPIRY = "expiry"  # contracts held to the end, with no close of the underlying stored
+
+
+class Question(BaseModel, frozen=True):
+    """`day` is that of the fill that raised it, or the expiry."""
+
+    about: About
+    symbol: str
+    day: date
+    text: str  # with its evidence
+    ratio: float | None = None  # the shares that each would have become
+    quantity: int | None = None  # sold with no purchase
+    is_assumed: bool = False  # quantities and prices both show the ratio, so it counts until the trader says no
+    has_futures: bool = False  # which cannot lapse as an option can
+
+
+class Answer(BaseModel, frozen=True):
+    """A split has its ratio, which is 1 for none. A holding has its quantity, price and day of purchase.
+
+    An expiry has the underlying's close as its price, or none if the options lapsed.
+    """
+
+    about: About
+    symbol: str
+    day: date
+    ratio: float = 1
+    quantity: int = 0  # 0 leaves the sales out
+    price: Decimal | None = None
+    id: int = 0
+
+    def __str__(self) -> str:
+        day = formats.day(self.day)
+        price = formats.number(self.price or 0)
+        if self.about is About.EXPIRY:
+            return (
+                f"{self.symbol} closed at {price} on {day}."
+                if self.price
+                else f"{self.symbol} options lapsed on {day}."
+            )
+        if self.about is About.SPLIT and self.ratio == 1:
+            return f"Your number of {self.symbol} shares had not changed by {day}."
+        if self.about is About.SPLIT:
+            return f"Each {self.symbol} share had become {self.ratio:.4g} by {day}."
+        if self.quantity:
+            return f"You bought {formats.number(self.quantity, 0)} {self.symbol} at {price} on {day}."
+        return f"Sales of {self.symbol} with no purchase, from {day}, stay out."
+
+
+def keep(store: Store, book: str, symbol: str, questions: list[Question]) -> None:
+    """In place of those that the symbol had."""
+    store.run("DELETE FROM broker_questions WHERE book = ? AND symbol = ?", book, symbol)
+    for each in questions:
+        store.run("INSERT INTO broker_questions VALUES (?, ?, ?)", book, symbol, each.model_dump_json())
+
+
+def due(questions: list[Question], today: date) -> list[Question]:
+    """Without those about an expiry that is still to come. Those that change a count come first."""
+    asked = [each for each in questions if each.about is not About.EXPIRY or each.day < today]
+    return sorted(asked, key=lambda each: (list(About).index(each.about), each.symbol, each.day))
+
+
+def of_book(store: Store, book: str) -> list[Question]:
+    rows = store.run("SELECT question FROM broker_questions WHERE book = ?", book)
+    return [Question.model_validate_json(body) for (body,) in rows]
+
+
+def answers(store: Store, book: str, symbol: str | None = None) -> list[Answer]:
+    """Oldest first."""
+    sql = "SELECT id, symbol, answer FROM broker_answers WHERE book = ?1 AND (?2 IS NULL OR symbol = ?2) ORDER BY id"
+    return [
+        Answer.model_validate_json(body).model_copy(update={"id": number, "symbol": now_called})
+        for number, now_called, body in store.run(sql, book, symbol)
+    ]
+
+
+def add_answer(store: Store, book: str, answer: Answer) -> Answer:
+    number = store.insert("broker_answers", {"book": book, "symbol": answer.symbol, "answer": answer.model_dump_json()})
+    return answer.model_copy(update={"id": number})
+
+
+def remove_answer(store: Store, number: int) -> None:
+    store.run("DELETE FROM broker_answers WHERE id = ?", number)
+
+
+def move_answers(store: Store, book: str, symbol: str, now_called: str) -> None:
+    store.run("UPDATE broker_answers SET symbol = ? WHERE book = ? AND symbol = ?", now_called, book, symbol)

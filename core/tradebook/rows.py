@@ -1,0 +1,195 @@
+"""From one row of a tradebook, with its dates and numbers read, to fills."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from core.base.money import LARGEST, PAISA, ZERO, rounded
+from core.market.files import dates
+from core.tradebook import derivatives
+from core.tradebook.broker_fills import BrokerFill, Naming
+from core.tradebook.derivatives import CALL, PUT, Derivative
+from core.tradebook.layouts import Layout
+from core.trading.charges import Charges
+
+MOST = float(LARGEST)
+FREE_SHARES = ("bonus", "split")
+PURCHASES = ("buy", "b", "bought", "purchase", "ipo", "allotment", "rights", *FREE_SHARES)
+SIDES = dict.fromkeys(PURCHASES, True) | dict.fromkeys(("sell", "s", "sold", "sale"), False)
+EXECUTED = ("", "executed", "complete", "completed", "traded", "filled", "success", "successful", "fully executed")
+RIGHTS = {CALL: re.compile(r"\b(ce|call)\b", re.IGNORECASE), PUT: re.compile(r"\b(pe|put)\b", re.IGNORECASE)}
+ISIN = re.compile(r"IN[A-Z0-9]{9}[0-9]")
+# Their quantities are in lots whose size no file gives, so their P&L cannot be worked out.
+OTHER_MARKETS = re.compile(r"\b(MCX|NCDEX|NCO|CDS|BCD|CD|COM|COMM|COMMODITY|CURRENCY|(FUT|OPT)(CUR|COM)|OPTFUT)\b")
+OTHER_UNDERLYINGS = re.compile(r"(USD|EUR|GBP|JPY)INR|CRUDEOILM?|NATURALGAS|NATGASMINI|GOLD(M|PETAL)?|SILVER(M|MIC)?")
+# Which line of the charges each column belongs to.
+LINES = {
+    "brokerage": ("brokerage", "charges"),
+    "stt": ("stt",),
+    "exchange": ("exchange_charges", "ipft", "other_charges"),
+    "sebi": ("sebi",),
+    "stamp": ("stamp",),
+    "gst": ("gst",),
+    "dp": ("dp",),
+}
+
+
+class Unusable(Exception):
+    """Why a row cannot be a fill: the cause that it shares with others, and what to say of this row."""
+
+    def __init__(self, cause: str, reason: str) -> None:
+        super().__init__(reason)
+        self.cause = cause
+
+
+def _moment(row: Any, today: date) -> datetime:
+    if math.isnan(row.seconds):
+        reason = f"its date, {row.date[:30]!r}, cannot be read" if row.date else "it has no date"
+        raise Unusable("with no date that can be read", reason)
+    moment = dates.moment(row.seconds)
+    if moment.date() > today:
+        raise Unusable("dated in the future", "its date is in the future")
+    return moment
+
+
+@lru_cache(maxsize=4096)
+def _tidy(name: str) -> str:
+    return " ".join(name[:100].upper().split())
+
+
+def _in_columns(row: Any) -> Derivative | None:
+    """A contract whose terms have columns of their own."""
+    if not (row.strike_read > 0 or re.search("fut|opt", row.instrument_type, re.IGNORECASE) or row.expires > 0):
+        return None
+    if math.isnan(row.expires):
+        raise Unusable("a contract that cannot be read", "it is a future or an option with no expiry")
+    expiry = dates.moment(row.expires).date()
+    right = next((right for right, pattern in RIGHTS.items() if pattern.search(row.instrument_type)), "")
+    if right and 0 < row.strike_read < MOST:
+        return Derivative(expiry, rounded(row.strike_read), right)
+    if right or row.strike_read > 0 or "opt" in row.instrument_type.lower():
+        raise Unusable("a contract that cannot be read", "it is an option, but lacks its strike or CE or PE")
+    return Derivative(expiry)
+
+
+def _instrument(row: Any, day: date, layout: Layout | None) -> tuple[Naming, Derivative | None]:
+    name = _tidy(row.symbol)
+    isin = _tidy(row.isin)
+    if derivatives.is_named_like_one(name):
+        if (found := derivatives.from_name(name, day)) is None:
+            raise Unusable("a contract that cannot be read", f"its contract, {name[:40]!r}, cannot be read")
+        underlying, contract = found
+        if not math.isnan(row.expires):
+            contract = replace(contract, expiry=dates.moment(row.expires).date())
+        return Naming(underlying), contract
+    if not (any(map(str.isalnum, name)) or ISIN.fullmatch(isin)):
+        raise Unusable("with no instrument", "it names no instrument")
+    if in_columns := _in_columns(row):
+        return Naming(name), in_columns
+    is_code = name.isdecimal() or bool(layout and layout.names_by_code)
+    return Naming(name, _tidy(row.company), isin if ISIN.fullmatch(isin) else "", is_code), None
+
+
+def _is_of_another_market(row: Any, naming: Naming, contract: Derivative | None) -> bool:
+    where = f"{row.exchange} {row.segment} {row.instrument_type} {row.symbol.partition(' ')[0] if contract else ''}"
+    return bool(OTHER_MARKETS.search(_tidy(where)) or (contract and OTHER_UNDERLYINGS.fullmatch(naming.name)))
+
+
+def _quantity(amount: float, cell: str) -> int:
+    quantity = abs(amount)
+    if not (0 < quantity < 10**9 and quantity == int(quantity)):
+        raise Unusable("with no whole quantity", f"its quantity, {cell[:30]!r}, is not a whole number above zero")
+    return int(quantity)
+
+
+def _value(row: Any, way: str, quantity: int, *, may_be_free: bool) -> Decimal:
+    """`way` is buy or sell. Its own column of prices counts over a shared one, and a price over a total."""
+    given = [
+        (getattr(row, f"{name}_read"), getattr(row, name), times)
+        for name, times in ((f"{way}_price", quantity), ("price", quantity), (f"{way}_value", 1), ("value", 1))
+        if getattr(row, name)
+    ]
+    amount, cell, times = next((each for each in given if each[0] != 0), given[0] if given else (0, "", 1))
+    amount = abs(amount) if times == 1 else amount
+    if amount == 0 and may_be_free and (cell or row.side.lower() in FREE_SHARES):
+        return ZERO
+    if not (float(PAISA) * quantity * 0.999 <= amount * times < MOST):
+        raise Unusable("with no price", f"its price, {cell[:30]!r}, is not an amount above zero")
+    return rounded(Decimal(str(amount)) * times)
+
+
+def identifier(cell: str) -> str:
+    """A spreadsheet drops leading zeros, and ruins a long number by writing it as 1.1E+15."""
+    if cell.isdecimal():
+        return cell.lstrip("0")[:40]
+    return "" if re.search(r"\d[eE]\+?\d", cell) else cell.strip("'=\"- ").removesuffix(".0").lstrip("0")[:40]
+
+
+def charges_in(row: Any) -> Charges | None:
+    """The broker's own, if the row gives any."""
+    if not row.has_charges:
+        return None
+    amounts = {line: [getattr(row, f"{name}_read") for name in names] for line, names in LINES.items()}
+    return Charges(
+        **{line: rounded(sum(abs(each) for each in given if abs(each) < MOST)) for line, given in amounts.items()}
+    )
+
+
+def is_only_charges(row: Any) -> bool:
+    """Some brokers bill an order in a row of its own, with no quantity."""
+    return bool(row.has_charges and row.quantity_read == 0 and not row.status and not row.filled)
+
+
+def is_a_footer(row: Any) -> bool:
+    """A total or a note below the table, which has neither a date nor a quantity."""
+    quantities = row.quantity_read, row.filled_read, row.buy_quantity_read, row.sell_quantity_read
+    return math.isnan(row.seconds) and all(map(math.isnan, quantities)) and row.side.lower() not in SIDES
+
+
+def _sides(row: Any) -> Iterator[tuple[bool, int]]:
+    """Whether it is a purchase, and its quantity. A row with columns for each side may be both."""
+    if not (row.quantity or row.filled) and (row.buy_quantity or row.sell_quantity):
+        both = ((True, row.buy_quantity_read, row.buy_quantity), (False, row.sell_quantity_read, row.sell_quantity))
+        traded = [(way, amount, cell) for way, amount, cell in both if amount != 0 and cell.strip("-")]
+        yield from ((way, _quantity(amount, cell)) for way, amount, cell in traded or both)
+        return
+    # What was filled counts, though the rest of its order was cancelled.
+    is_known = not math.isnan(row.filled_read)
+    if row.filled_read == 0 or not (is_known or row.status.lower() in EXECUTED):
+        why = f"its status is {row.status[:30]!r}, not executed" if row.status else "none of it was filled"
+        raise Unusable("an order that was not executed", why)
+    quantity = _quantity(row.filled_read, row.filled) if is_known else _quantity(row.quantity_read, row.quantity)
+    if (is_purchase := SIDES.get(row.side.lower())) is None:
+        raise Unusable("neither a purchase nor a sale", f"its side, {row.side[:30]!r}, is neither buy nor sell")
+    yield is_purchase, quantity
+
+
+def fills_in(row: Any, place: str, layout: Layout | None, today: date) -> list[BrokerFill]:
+    """Raises Unusable for a row that is no fill."""
+    if row.is_ragged:
+        raise Unusable("with more cells than the header", "it has more cells than the header, so they may have shifted")
+    order_id = identifier(row.order_id)
+    if layout and layout.mirror_order_ids and order_id.startswith(layout.mirror_order_ids):
+        raise Unusable("the broker's mirror of a real fill", "it only mirrors a real fill")
+    sides = list(_sides(row))
+    moment = _moment(row, today)
+    naming, contract = _instrument(row, moment.date(), layout)
+    if _is_of_another_market(row, naming, contract):
+        raise Unusable("a commodity or a currency", "it is a commodity or currency contract, which is not read")
+    fills = []
+    for is_purchase, quantity in sides:
+        # Bonus shares and an option that lapsed have a price of 0. So has a market order in a list of orders.
+        may_be_free = not row.status and (bool(contract.right) if contract else is_purchase)
+        value = _value(row, "buy" if is_purchase else "sell", quantity, may_be_free=may_be_free)
+        ids = identifier(row.trade_id), order_id, _tidy(row.exchange)[:3]
+        fills.append(BrokerFill(naming, contract, moment, is_purchase, quantity, value, place, *ids))
+    if charges := charges_in(row):
+        weights = [int(fill.value * 100) or 1 for fill in fills]
+        for fill, part in zip(fills, charges.shared(weights), strict=True):
+            fill.charges = part
+    return fills

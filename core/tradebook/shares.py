@@ -1,0 +1,202 @@
+"""Matches one share's fills: each day's trades with each other, and the rest with the holding."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from itertools import accumulate
+
+from core.base import formats
+from core.base.money import rounded
+from core.market.corporate_actions import Action, ActionKind, ActionState
+from core.tradebook import billing
+from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
+from core.tradebook.count_checks import Checks
+from core.tradebook.lots import NO_CHARGES, Part, Position, Queue
+from core.tradebook.questions import About, Answer, Question
+from core.trading.charges import Broker
+from core.trading.contracts import Product
+
+CREDITED_WITHIN = timedelta(days=45)  # of its ex-date, a bonus reaches the account
+NO_PURCHASE = "a sale with no purchase before it"
+WAITS = "a sale that waits for your answer about a split"
+
+
+@dataclass
+class Outcome:
+    """What matching some fills comes to."""
+
+    positions: list[Position] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+
+def _opening_holding(answer: Answer) -> BrokerFill:
+    assert answer.price
+    moment, value = datetime.combine(answer.day, time()), rounded(answer.price * answer.quantity)
+    terms = Naming(answer.symbol), None, moment, True, answer.quantity, value, "your opening holding"
+    return BrokerFill(*terms, order_id=f"held {answer.id}", charges=NO_CHARGES, key=f"held {answer.id}")
+
+
+def _apart_from_day_trades(fills: Sequence[BrokerFill]) -> tuple[list[Part], list[Part]]:
+    """Shares bought and sold on one day never reach the holding. Returns those, and the rest."""
+    traded = Counter[tuple[date, bool]]()
+    for fill in fills:
+        traded[fill.day, fill.is_purchase] += 0 if fill.is_bonus else fill.quantity
+    netted = {(day, side): min(count, traded[day, not side]) for (day, side), count in traded.items()}
+    same_day, delivered = [], []
+    for fill in fills:
+        part = billing.part_of(fill)
+        if not fill.is_bonus and (count := min(fill.quantity, netted[fill.day, fill.is_purchase])):
+            netted[fill.day, fill.is_purchase] -= count
+            same_day.append(part.take(count))
+        if part.quantity:
+            delivered.append(part)
+    return same_day, delivered
+
+
+def _splits(known: Sequence[Action], bonus_days: list[date], today: date) -> dict[date, float]:
+    """By ex-date. The file's own bonus row stands in for a record of the same event."""
+    recorded = {
+        each.day: each.amount
+        for each in known
+        if each.kind is ActionKind.SPLIT and each.state is not ActionState.REAL_MOVE and each.day <= today
+    }
+    return {
+        day: ratio
+        for day, ratio in recorded.items()
+        if not any(abs(credited - day) <= CREDITED_WITHIN for credited in bonus_days)
+    }
+
+
+def _shortfalls(days: dict[date, list[Part]], splits: dict[date, float]) -> dict[date, float]:
+    """For each day, how many shares must be held before it if no later sale is to lack any."""
+    sizes = {day: math.prod(ratio for ex_date, ratio in splits.items() if ex_date > day) for day in days}
+    sold = [
+        sizes[day] * sum(-part.quantity if part.fill.is_purchase else part.quantity for part in parts)
+        for day, parts in days.items()
+    ]
+    needed = accumulate(reversed(sold), lambda later, today: max(later + today, 0), initial=0.0)
+    return {day: count / sizes[day] for day, count in zip(reversed(days), list(needed)[1:], strict=True)}
+
+
+@dataclass
+class _Holding:
+    checks: Checks
+    splits: dict[date, float]  # recorded, and still to come
+    answered: dict[date, float]
+    into: Outcome
+    queue: Queue = field(default_factory=Queue)
+    waiting: int = 0
+    unbought: list[tuple[date, int]] = field(default_factory=list)
+
+    def _no_more_doubt(self) -> None:
+        for lot in self.queue.lots:
+            lot.is_in_doubt = False
+
+    def catch_up(self, day: date) -> None:
+        """Applies the splits since the last fill. One that is recorded later stands in for the answer about it."""
+        recorded = [self.splits.pop(ex_date) for ex_date in sorted(self.splits) if ex_date <= day]
+        said = [self.answered.pop(by) for by in sorted(self.answered) if by <= day]
+        for ratio in [*recorded, *(each for each in said if not math.isclose(each, math.prod(recorded), rel_tol=0.01))]:
+            self.queue.split(ratio)
+            self.waiting = math.floor(self.waiting * ratio)
+        if said:
+            self._no_more_doubt()
+
+    def check(self, day: date, needed: float, price: float) -> None:
+        queue = self.queue
+        if not (queue.lots and queue.lots[-1].is_in_doubt):
+            return
+        shortfall = round(needed) - self.waiting - queue.held
+        if doubt := self.checks.at_a_fill(queue.lots[-1], queue.held, shortfall, day, price):
+            self.into.questions.append(doubt.question)
+            self._no_more_doubt()
+            if doubt.question.is_assumed:
+                queue.split(doubt.question.ratio or 1)
+            elif doubt.waiting:
+                queue.set_aside()
+                self.waiting += doubt.waiting
+
+    def take(self, part: Part) -> None:
+        fill = part.fill
+        if fill.is_bonus and self.queue.held:
+            self.queue.split((self.queue.held + part.quantity) / self.queue.held)
+        elif fill.is_bonus:
+            cause = "bonus shares on a holding that is not in the book"
+            self.into.left_out.append(LeftOut(fill.place, f"it is {cause}", cause))
+        elif fill.is_purchase:
+            self.queue.open_with(part)
+        else:
+            self._sell(part)
+
+    def _sell(self, part: Part) -> None:
+        if waits := min(self.waiting, part.quantity):
+            self.waiting -= waits
+            self._leave_out(part.take(waits), WAITS)
+        self.queue.close_with(part)
+        if part.quantity:
+            self.unbought.append((part.fill.day, part.quantity))
+            self._leave_out(part, NO_PURCHASE)
+
+    def _leave_out(self, part: Part, cause: str) -> None:
+        what = "it is" if part.quantity == part.fill.quantity else f"{part.quantity} of its {part.fill.quantity} are"
+        self.into.left_out.append(LeftOut(part.fill.place, f"{what} {cause}", cause))
+
+
+def _ask_for_a_holding(symbol: str, unbought: list[tuple[date, int]]) -> Question:
+    day, quantity = unbought[0][0], sum(count for _, count in unbought)
+    when = f"{'on' if unbought[-1][0] == day else 'from'} {formats.day(day)}"
+    text = (
+        f"You sold {formats.number(quantity, 0)} {symbol} {when} with no purchase in this book, so their result is "
+        "not counted. Import an earlier file, say what you paid, or say that a split or bonus gave them."
+    )
+    return Question(about=About.HOLDING, symbol=symbol, day=day, text=text, quantity=quantity)
+
+
+def match(
+    fills: Sequence[BrokerFill],
+    checks: Checks,
+    known: Sequence[Action],
+    answers: Sequence[Answer],
+    billed_as: tuple[Product, Broker],
+    today: date,
+) -> Outcome:
+    """`fills` are in time order."""
+    outcome = Outcome()
+    same_day, delivered = _apart_from_day_trades(fills)
+    billing.estimate(same_day, *billed_as, checks.symbol, same_day=True)
+    billing.estimate(delivered, *billed_as, checks.symbol)
+    day_trades = Queue(is_intraday=True)
+    for part in same_day:
+        day_trades.close_with(part)
+        if part.quantity:
+            day_trades.open_with(part)
+
+    holdings = [each for each in answers if each.about is About.HOLDING]
+    opening = [billing.part_of(_opening_holding(each)) for each in holdings if each.quantity]
+    days: dict[date, list[Part]] = defaultdict(list)
+    for part in sorted([*opening, *delivered], key=lambda part: (part.fill.day, not part.fill.is_bonus)):
+        days[part.fill.day].append(part)
+    recorded = _splits(known, [fill.day for fill in fills if fill.is_bonus], today)
+    answered = {each.day: each.ratio for each in answers if each.about is About.SPLIT}
+    needed = _shortfalls(days, recorded | answered)
+    holding = _Holding(checks, dict(recorded), answered, outcome)
+    for day, parts in days.items():
+        holding.catch_up(day)
+        if not parts[0].fill.is_bonus:
+            holding.check(day, needed[day], float(parts[0].value) / parts[0].quantity)
+        for part in parts:
+            holding.take(part)
+    holding.catch_up(today)
+
+    lots, candles = holding.queue.lots, checks.candles
+    is_up_to_date = len(candles) and all(day <= candles.day(-1) for day in recorded)
+    if lots and lots[-1].is_in_doubt and is_up_to_date and (question := checks.while_held(lots[-1])):
+        outcome.questions.append(question)
+    left_out_through = max((each.day for each in holdings if not each.quantity), default=date.min)
+    if holding.unbought and holding.unbought[0][0] > left_out_through:
+        outcome.questions.append(_ask_for_a_holding(checks.symbol, holding.unbought))
+    outcome.positions = [*holding.queue.positions.values(), *day_trades.positions.values()]
+    return outcome
