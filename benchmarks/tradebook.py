@@ -12,13 +12,15 @@ import core
 from benchmarks.measure import Result, in_a_new_process, peak_megabytes, random_candles
 
 FILLS, SHARES, CANDLES = 50_000, 100, 2500
-HEADER = "symbol,isin,trade_date,exchange,segment,series,trade_type,quantity,price,trade_id,order_id,order_execution_time"
+HEADER = (
+    "symbol,isin,trade_date,exchange,segment,series,trade_type,quantity,price,trade_id,order_id,order_execution_time"
+)
 
 
 def _write(path: Path, count: int) -> Path:
     """Purchases and sales in each share, at its closes. A sale is of all or half of what is held."""
     random = np.random.default_rng(0)
-    rows = []
+    rows: list[str] = []
     for share in range(SHARES):
         closes = random_candles(CANDLES, share)["close"]
         held = 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeVar
 
 Amount = TypeVar("Amount", Decimal, float)
@@ -12,11 +13,10 @@ MINUS = "\N{MINUS SIGN}"
 def number(value: Decimal | float, places: int = 2, *, signed: bool = False) -> str:
     """Grouped as 12,34,567.89."""
     digits = f"{abs(value):.{places}f}"
-    whole, dot, fraction = digits.partition(".")
-    pairs = [whole[max(end - 2, 0) : end] for end in range(len(whole) - 3, 0, -2)]
-    grouped = ",".join([*reversed(pairs), whole[-3:]])
     sign = "" if float(digits) == 0 else MINUS if value < 0 else "+" if signed else ""
-    return f"{sign}{grouped}{dot}{fraction}"
+    for end in range(len(digits) - (places + 1 if places else 0) - 3, 0, -2):
+        digits = f"{digits[:end]},{digits[end:]}"
+    return sign + digits
 
 
 def rupees(value: Decimal | float, places: int = 0, *, signed: bool = False) -> str:
@@ -52,6 +52,7 @@ def r_multiple(r: float) -> str:
     return number(r, signed=True) + "\N{NO-BREAK SPACE}R"
 
 
+@lru_cache(maxsize=8192)
 def day(value: date) -> str:
     return f"{value.day} {value:%b %Y}"
 

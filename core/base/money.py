@@ -19,7 +19,7 @@ def rounded(amount: Decimal | float, step: Decimal = PAISA) -> Decimal:
 
 
 def to_paise(amount: Decimal) -> int:
-    return int(rounded(amount) * 100)
+    return int((amount * 100).to_integral_value(ROUND_HALF_UP))
 
 
 def from_paise(paise: int) -> Decimal:

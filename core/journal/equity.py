@@ -83,8 +83,8 @@ def curve(
     members = {symbols[code]: np.flatnonzero(flows["symbol"] == code) for code in np.unique(flows["symbol"])}
     markets = {symbol: series.cached(store, symbol).through(last) for symbol in {*members, benchmark or ""}}
     for trade in trade_rows.working(store, book.name):
-        if trade.symbol in markets and (jump := settlement.held_up_by(workspace, book, trade)):
-            markets[trade.symbol] = markets[trade.symbol].through(jump.day - ONE_DAY)
+        if trade.symbol in markets and (obstacle := settlement.unpriced_from(workspace, book, trade)):
+            markets[trade.symbol] = markets[trade.symbol].through(obstacle.day - ONE_DAY)
     first: date = flows["day"].min().item()
     calendar = np.sort(
         pd.unique(np.concatenate([flows["day"], *(each.days for each in markets.values())]).view("i8"))

@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 Days = NDArray[np.datetime64]
 Mask = NDArray[np.bool_]
 COLUMNS = ("open", "high", "low", "close", "volume")
+EPOCH = date(1970, 1, 1).toordinal()
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Candles:
         return Candle(self.day(index), *(rounded(float(column[index])) for column in prices))
 
     def count_through(self, day: date) -> int:
-        return int(self.days.searchsorted(np.datetime64(day), side="right"))
+        return int(self.days.view("i8").searchsorted(day.toordinal() - EPOCH, "right"))
 
     def through(self, day: date) -> "Candles":
         return self[: self.count_through(day)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 
 import numpy as np
 
@@ -113,6 +114,13 @@ def of(store: Store, symbol: str) -> list[Action]:
         Action(symbol, date.fromisoformat(day), ActionKind(kind), amount, ActionState(state), source)
         for day, kind, amount, state, source in rows
     ]
+
+
+@lru_cache(maxsize=4096)
+def jumps_in(stored: series.Version) -> list[PriceJump]:
+    """Those of a stored series that the trader has yet to answer."""
+    store, symbol = stored.store, stored.symbol
+    return unexplained_jumps(series.instrument(store, symbol), series.cached(store, symbol), of(store, symbol))
 
 
 def split_on(store: Store, symbol: str, day: date) -> Action | None:

@@ -1,7 +1,7 @@
 """The lesson of a closed trade: its result, how much of that was the handling, and how little one result proves."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -222,7 +222,7 @@ def _written(
     store: Store, trade: Trade, thesis: Thesis | None, outcome: Outcome, handling: Handling
 ) -> tuple[str, Outcome]:
     assert trade.exit
-    rest = _text(trade, thesis, outcome, predictions.of(store, trade.id))
+    rest = _text(trade, thesis, outcome, None if trade.is_imported else predictions.of(store, trade.id))
     if not trade.is_own:
         return rest, outcome
     times = {act: handling_rows.times_so_far(store, trade, act) for act in handling.acts}
@@ -256,37 +256,43 @@ def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenan
         records.set_status(store, lesson.number, MemoryStatus.ACTIVE)
 
 
+def write_new(store: Store, closed: Sequence[tuple[Trade, Thesis | None, Excursion, Handling]]) -> None:
+    """For trades that have no lesson yet."""
+    rows = []
+    for trade, thesis, moved, handling in closed:
+        assert trade.exit
+        text, outcome = _written(store, trade, thesis, _outcome(trade, thesis, moved, handling), handling)
+        what = MemoryKind.OUTCOME, _provenance(trade), text, outcome
+        rows.append(
+            records.as_row(
+                *what, known_on=trade.exit.day, symbol=trade.symbol, trade_id=trade.id, regime=outcome.regime
+            )
+        )
+    for number, (trade, thesis, _, _) in zip(records.add_many(store, rows), closed, strict=True):
+        provenance = _provenance(trade)
+        precedent_rows.add(store, number, trade, provenance, thesis)
+        if trade.setup:
+            observations.touch(store, number)
+        if provenance in (Provenance.TRADED, Provenance.MANUAL):
+            store.run("INSERT INTO syntheses (memory_id, state) VALUES (?, 'waiting')", number)
+
+
 def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling = UNTOUCHED) -> None:
     """Call inside the transaction that closes the trade, or that later changes its prices, note or handling."""
     assert trade.exit
-    outcome = _outcome(trade, thesis, moved, handling)
-    provenance = _provenance(trade)
-    if earlier := records.lesson_of(store, trade.id):
-        if earlier.status is MemoryStatus.DELETED:
-            return
+    earlier = records.lesson_of(store, trade.id)
+    if earlier is None:
+        write_new(store, [(trade, thesis, moved, handling)])
+    elif earlier.status is not MemoryStatus.DELETED:
+        outcome = _outcome(trade, thesis, moved, handling)
         before = Outcome.of(earlier)
         facts = [(each.change, each.setup, each.regime, each.r is None) for each in (before, outcome)]
         is_same_result = facts[0] == facts[1] and earlier.known_on == trade.exit.day
         if not is_same_result or earlier.status is MemoryStatus.WITHDRAWN:
-            _count_anew(store, earlier, trade, provenance, thesis)
+            _count_anew(store, earlier, trade, _provenance(trade), thesis)
         elif Attribution.HANDLING not in (before.reading, outcome.reading):
             # The reading stands, though the candles may have been revised since.
             outcome = outcome.model_copy(update={"reading": before.reading})
         text, outcome = _written(store, trade, thesis, outcome, handling)
         if (text, outcome) != (earlier.text, before):
             records.revise(store, earlier.number, text, outcome, trade.exit.day)
-        return
-    number = records.add(
-        store,
-        MemoryKind.OUTCOME,
-        provenance,
-        *_written(store, trade, thesis, outcome, handling),
-        known_on=trade.exit.day,
-        symbol=trade.symbol,
-        trade_id=trade.id,
-        regime=outcome.regime,
-    )
-    precedent_rows.add(store, number, trade, provenance, thesis)
-    observations.touch(store, number)
-    if provenance in (Provenance.TRADED, Provenance.MANUAL):
-        store.run("INSERT INTO syntheses (memory_id, state) VALUES (?, 'waiting')", number)

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum, StrEnum
@@ -145,6 +145,32 @@ def enqueue(store: Store, number: int, urgency: Urgency) -> None:
     )
 
 
+def as_row(
+    kind: MemoryKind,
+    provenance: Provenance,
+    text: str,
+    details: BaseModel,
+    *,
+    known_on: date,
+    symbol: str | None,
+    trade_id: int | None = None,
+    regime: Regime | BroadRegime | None = None,
+) -> dict[str, object]:
+    """A new memory."""
+    identity = {"uuid": str(uuid.uuid4()), "revision": 1, "kind": kind, "status": MemoryStatus.ACTIVE}
+    origin = {"provenance": provenance, "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
+    return {**identity, **origin, **as_stored(regime), "text": text, "details": details.model_dump_json()}
+
+
+def add_many(store: Store, rows: Sequence[dict[str, object]]) -> range:
+    """Returns their numbers."""
+    before = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'memories'") or 0
+    store.insert_many("memories", rows)
+    queued = "INSERT INTO outbox (memory_id, urgency) SELECT id, iif(provenance = ?, ?, ?) FROM memories WHERE id > ?"
+    store.run(queued, Provenance.REPLAYED, Urgency.REPLAYED, Urgency.OWN, before)
+    return range(before + 1, before + 1 + len(rows))
+
+
 def add(
     store: Store,
     kind: MemoryKind,
@@ -157,14 +183,8 @@ def add(
     trade_id: int | None = None,
     regime: Regime | BroadRegime | None = None,
 ) -> int:
-    identity = {"uuid": str(uuid.uuid4()), "revision": 1, "kind": kind, "status": MemoryStatus.ACTIVE}
-    origin = {"provenance": provenance, "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
-    number = store.insert(
-        "memories",
-        {**identity, **origin, **as_stored(regime), "text": text, "details": details.model_dump_json()},
-    )
-    enqueue(store, number, Urgency.REPLAYED if provenance is Provenance.REPLAYED else Urgency.OWN)
-    return number
+    row = as_row(kind, provenance, text, details, known_on=known_on, symbol=symbol, trade_id=trade_id, regime=regime)
+    return add_many(store, [row])[0]
 
 
 def set_status(store: Store, number: int, status: MemoryStatus) -> None:

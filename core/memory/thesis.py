@@ -68,7 +68,8 @@ def from_json(text: str) -> Thesis | None:
     return _JSON.validate_json(text)
 
 
-def _in_the_light_of(trade: Trade, evidence: Thesis) -> Trade:
+def in_the_light_of(trade: Trade, evidence: Thesis) -> Trade:
+    """With the regime of its evidence, and any setup that it lacks."""
     return replace(trade, setup=trade.setup or evidence.setup, regime=evidence.regime)
 
 
@@ -77,13 +78,10 @@ def insert_trade(
 ) -> Trade:
     """Stores a new trade with its evidence, from which it takes its regime and any setup that it lacks."""
     if evidence:
-        trade = _in_the_light_of(trade, evidence)
-    elif trade.is_imported:  # its candles may yet arrive, and a record cannot be changed
-        return trade_rows.insert(store, trade, ticket, {})
+        trade = in_the_light_of(trade, evidence)
     return trade_rows.insert(store, trade, ticket, {"evidence": to_json(evidence), **(records or {})})
 
 
-def add_evidence(store: Store, trade: Trade, evidence: Thesis) -> Trade:
-    """For a broker's trade whose candles have arrived since it was stored. Returns it, to be saved."""
+def add_evidence(store: Store, trade: Trade, evidence: Thesis) -> None:
+    """For a trade made elsewhere, which has no record until its candles are stored."""
     store.run("INSERT OR IGNORE INTO decision_records VALUES (?, 'evidence', ?)", trade.id, to_json(evidence))
-    return _in_the_light_of(trade, evidence)

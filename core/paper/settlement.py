@@ -4,9 +4,10 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
 from core.base.money import ZERO, rounded
-from core.market import series
+from core.market import corporate_actions, series
 from core.market.candles import Candles
 from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
@@ -35,13 +36,8 @@ def visible_candles(workspace: Workspace, book: Book, symbol: str) -> Candles:
     return workspace.timeline(symbol).candles.through(workspace.last_close(book))
 
 
-def _passed(trade: Trade) -> date:
-    """Missing days up to this one cannot change the trade. None can change a broker's position."""
-    return date.max if trade.is_imported else trade.seen_through
-
-
 def tape_for(workspace: Workspace, book: Book, trade: Trade) -> Tape:
-    return Tape.of(workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book), _passed(trade))
+    return Tape.of(workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book), trade.seen_through)
 
 
 def has_prices(workspace: Workspace, trade: Trade) -> bool:
@@ -51,10 +47,18 @@ def has_prices(workspace: Workspace, trade: Trade) -> bool:
 
 def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | Gap | None:
     """What a working trade waits at: days with no candle, or a jump that may be a split."""
-    if not (trade.is_working and has_prices(workspace, trade)):
+    if trade.is_imported or not (trade.is_working and has_prices(workspace, trade)):
         return None
-    obstacle = workspace.timeline(trade.symbol).obstacle_after(trade.priced_on, _passed(trade))
+    obstacle = workspace.timeline(trade.symbol).obstacle_after(trade.priced_on, trade.seen_through)
     return obstacle if obstacle and obstacle.day <= workspace.last_close(book) else None
+
+
+def unpriced_from(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | Gap | None:
+    """From where the candles cannot value a working trade. A broker's position waits at nothing, but has this too."""
+    if not trade.is_imported:
+        return held_up_by(workspace, book, trade)
+    jumps = corporate_actions.jumps_in(series.version(workspace.store, trade.symbol))
+    return next((jump for jump in jumps if trade.priced_on < jump.day <= workspace.last_close(book)), None)
 
 
 def thesis_of(workspace: Workspace, trade: Trade) -> Thesis | None:
@@ -74,10 +78,10 @@ def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
     return replace(trade, exits=exits)
 
 
-def _learn(workspace: Workspace, trade: Trade, handling: Handling, evidence: Thesis | None = None) -> None:
+def _learn(workspace: Workspace, trade: Trade, handling: Handling) -> None:
     store = workspace.store
     moved = excursions.excursion(trade, series.cached(store, trade.symbol))
-    lessons.write(store, trade, evidence or thesis_of(workspace, trade), moved, handling)
+    lessons.write(store, trade, thesis_of(workspace, trade), moved, handling)
     excursions.write(store, trade, moved)
 
 
@@ -92,15 +96,6 @@ def save(workspace: Workspace, trade: Trade) -> Trade:
     if trade.exit:
         _learn(workspace, trade, handling)
     trade_rows.update(store, trade)
-    return trade
-
-
-def save_new(workspace: Workspace, book: Book, trade: Trade, ticket: str, evidence: Thesis | None) -> Trade:
-    """For a trade that was made elsewhere, and comes whole. Call inside a transaction."""
-    trade = thesis.insert_trade(workspace.store, with_dp_once(workspace, trade), ticket, evidence)
-    handling = untouched_plans.update(workspace, book, trade)
-    if trade.exit:
-        _learn(workspace, trade, handling, evidence)
     return trade
 
 
@@ -153,14 +148,12 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
     changed = []
     spare_cash = None
     for trade in trade_rows.unsettled(workspace.store, book.name):
-        if not has_prices(workspace, trade):
+        if trade.is_imported or not has_prices(workspace, trade):  # a broker's is matched anew as its prices change
             continue
         if trade.is_contradicted:  # it waits for the trader's choice
             continue
         tape = tape_for(workspace, book, trade)
-        if trade.is_imported:
-            settled = manual_fills.held_on(trade, tape)
-        elif trade.entry or trade.is_shadow:
+        if trade.entry or trade.is_shadow:
             settled = manual_fills.settle(trade, tape, book.costs)
         else:
             spare_cash = max(funds(workspace, book).free_cash, ZERO) if spare_cash is None else spare_cash
@@ -238,15 +231,24 @@ def list_trades(
     return trade_rows.select(workspace.store, where, account.name, shadows, symbol, first, account.is_tradebook)
 
 
-def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
-    """The newest close, unless the book has a price of the trader's own from after it. With no candle, its cost."""
-    candles = tape_for(workspace, book, trade).candles if has_prices(workspace, trade) else None
-    if not candles:
+def _last_price_at_the_broker(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
+    """In the trade's own shares, so a jump that may be a split is passed over. With no candle, it is its cost."""
+    candles = series.cached(workspace.store, trade.symbol).through(workspace.last_close(book))
+    if not len(candles):
         return trade.open_cost / trade.remaining
-    candle = candles.at(-1)
-    close = rounded(candle.close * Decimal(excursions.basis(trade, candles))) if trade.is_imported else candle.close
+    if jump := unpriced_from(workspace, book, trade):
+        return candles.through(jump.day - ONE_DAY).at(-1).close
+    close = rounded(candles.at(-1).close * Decimal(excursions.basis(trade, candles)))
+    return trade_rows.price_after(workspace.store, trade, candles.day(-1)) or close
+
+
+def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
+    """The newest close, unless the book has a price of the trader's own from after it."""
+    if trade.is_imported:
+        return _last_price_at_the_broker(workspace, book, trade)
+    candle = tape_for(workspace, book, trade).candles.at(-1)
     is_held_up = held_up_by(workspace, book, trade)  # and so on older prices than any later fill
-    return (None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)) or close
+    return (None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)) or candle.close
 
 
 def funds(workspace: Workspace, book: Book) -> Funds:

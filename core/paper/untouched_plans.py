@@ -56,21 +56,21 @@ def _handling(workspace: Workspace, book: Book, trade: Trade) -> Handling:
     return handling.of_past_trade(trade, tape, book.costs)
 
 
-def _at_entry(workspace: Workspace, trade: Trade) -> AtEntry:
-    line = line_for(workspace, trade)
-    if line is None:
+def at_entry(line: Timeline | None, trade: Trade) -> AtEntry:
+    if line is None or trade.decided_on < line.candles.day(0):
         return AtEntry()
     scale = _scale(line, trade)
-    if not (
-        line.candles.on(trade.decided_on) and line.candles.count_through(trade.decided_on) > chasing.CANDLES_NEEDED
-    ):
+    known = line.candles.count_through(trade.decided_on)
+    if known <= chasing.CANDLES_NEEDED or line.candles.day(known - 1) != trade.decided_on:
         return AtEntry(scale=scale)
     return AtEntry(chasing.atrs_run(line, trade.side, trade.decided_on, float(trade.reference) / scale), scale)
 
 
 def _write(workspace: Workspace, book: Book, trade: Trade) -> Handling:
     found = _handling(workspace, book, trade)
-    handling_rows.write(workspace.store, trade, found, _at_entry(workspace, trade), workspace.last_close(book))
+    handling_rows.write(
+        workspace.store, trade, found, at_entry(line_for(workspace, trade), trade), workspace.last_close(book)
+    )
     return found
 
 

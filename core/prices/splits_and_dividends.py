@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from functools import lru_cache
 
 from core.base import formats
 from core.base.clock import ONE_DAY
@@ -51,17 +50,9 @@ def reconcile(store: Store, symbol: str) -> None:
                 corporate_actions.save(store, replace(action, state=ActionState.INCLUDED))
 
 
-@lru_cache(maxsize=4096)
-def _jumps(of: series.Version) -> list[PriceJump]:
-    known = corporate_actions.of(of.store, of.symbol)
-    return corporate_actions.unexplained_jumps(
-        series.instrument(of.store, of.symbol), series.cached(of.store, of.symbol), known
-    )
-
-
 def price_jumps(workspace: Workspace, symbol: str) -> list[PriceJump]:
     """The overnight moves that look like a split or bonus, and that the trader has yet to answer."""
-    return _jumps(series.version(workspace.store, workspace.known_symbol(symbol)))
+    return corporate_actions.jumps_in(series.version(workspace.store, workspace.known_symbol(symbol)))
 
 
 def list_actions(workspace: Workspace, symbol: str) -> list[Action]:
@@ -136,7 +127,7 @@ def _is_open(store: Store, jump: PriceJump) -> bool:
     earlier = corporate_actions.split_on(store, jump.symbol, jump.day)
     if earlier and earlier.state is ActionState.APPLIED:
         return False
-    flagged = _jumps(series.version(store, jump.symbol))
+    flagged = corporate_actions.jumps_in(series.version(store, jump.symbol))
     return any((each.day, each.ratio) == (jump.day, jump.ratio) for each in flagged)
 
 

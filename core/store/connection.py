@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 from weakref import WeakSet
@@ -19,6 +20,7 @@ from core.store.faults import BUSY, DAMAGED, as_refusal
 from core.store.migrations import PROFILE, known_names
 
 LOCK_WAIT_SECONDS = 30
+ROWS_A_STATEMENT = 100
 Row = sqlite3.Row
 
 
@@ -104,6 +106,7 @@ class Store:
             connection = _connect(self.path)
             try:
                 connection.execute("PRAGMA foreign_keys = ON")
+                connection.execute("PRAGMA temp_store = MEMORY")  # or each statement with a trigger writes a file
                 connection.look()
             except sqlite3.Error:
                 connection.close()
@@ -238,6 +241,14 @@ class Store:
         """Plain SQL, because Table.insert reads the schema on each call and a study makes thousands."""
         sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks(list(row))})"
         return self.run(sql, *row.values()).lastrowid or 0
+
+    def insert_many(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
+        """Rows with the same columns, many to a statement, since the search index is written out after each."""
+        for first in range(0, len(rows), ROWS_A_STATEMENT):
+            some = rows[first : first + ROWS_A_STATEMENT]
+            each = f"({marks(list(some[0]))})"
+            values = chain.from_iterable(row.values() for row in some)
+            self.run(f"INSERT INTO {table} ({', '.join(some[0])}) VALUES {', '.join([each] * len(some))}", *values)
 
     def meta(self, key: str) -> str | None:
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", key)

@@ -7,9 +7,9 @@ from datetime import date
 
 from core.base.money import ZERO
 from core.tradebook.broker_fills import BrokerFill
-from core.tradebook.lots import NO_CHARGES, Part
+from core.tradebook.lots import Part
 from core.trading import charges
-from core.trading.charges import Broker
+from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
 
 

@@ -9,7 +9,7 @@ from core.market import fingerprints
 from core.memory import corrections, records, thesis
 from core.paper import settlement, trade_corrections
 from core.store.connection import Store
-from core.tradebook import fill_rows, matching, past_trades, questions
+from core.tradebook import fill_rows, matching, new_trades, questions
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
 from core.trading import books, excursions, trade_rows
@@ -61,8 +61,9 @@ def _with_what_was_added(new: Trade, old: Trade) -> Trade:
 def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: bool) -> None:
     store = workspace.store
     trade = _with_what_was_added(new, old)
-    if trade.regime is None and (evidence := past_trades.market_before(workspace, trade)):
-        trade = thesis.add_evidence(store, trade, evidence)
+    if trade.regime is None and (evidence := new_trades.market_before(new_trades.line_of(workspace, new.symbol), new)):
+        thesis.add_evidence(store, trade, evidence)
+        trade = thesis.in_the_light_of(trade, evidence)
     if trade == old and not has_other_candles:
         return
     trade_rows.update_terms(store, trade)
@@ -87,8 +88,8 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
                 earlier.id in unmeasured and excursions.are_stored(trade, candles)
             )
             _update(workspace, earlier, trade, has_other_candles=has_other_candles)
-        else:
-            past_trades.insert(workspace, book, trade, ticket)
+    new = {ticket: trade for ticket, trade in trades.items() if ticket not in rematch.present}
+    new_trades.add(workspace, book, rematch.symbol, new)
     questions.keep(store, book.name, rematch.symbol, rematch.matched.questions)
     fingerprints.watch(store, rematch.symbol)
 

@@ -85,7 +85,7 @@ class Checks:
     def _of_more_sold(self, lot: Lot, held: int, sold: int, day: date, price: float) -> Doubt | None:
         counts = (
             f"You held {formats.number(held, 0)} {self.symbol} before {formats.day(day)}, "
-            f"and went on to sell {formats.number(sold, 0)} beyond what you bought later."
+            f"but your sales from then on need {formats.number(sold, 0)}."
         )
         shown = self._shown_by_candles(lot, day, scale_on(self.candles, day, price))
         if shown is None:
@@ -96,10 +96,11 @@ class Checks:
             return Doubt(self._ask(day, f"{counts} {_own_prices(lot, day, price)}", ratio), sold)
         if shown.misses(1) <= AGREE or shown.middle < 1:
             return None
-        evidence = f"{counts} The stored prices point to {shown.middle:.2f} shares for each of {formats.day(lot.day)}."
-        simple = float(Fraction(sold, held).limit_denominator(10))
-        for ratio in (*sorted(RATIOS, key=lambda each: abs(each - sold / held)), simple):
-            if math.floor(held * ratio + 1e-3) == sold and shown.misses(ratio) <= AGREE:
+        evidence = f"{counts} Its stored prices also point to a split or bonus of about {shown.middle:.2g} for 1."
+        rare = () if shown.common_ratio() else (float(Fraction(sold, held).limit_denominator(10)),)
+        for ratio in (*sorted(RATIOS, key=lambda each: abs(each - sold / held)), *rare):
+            is_near = shown.misses(ratio) <= (LEEWAY if ratio == int(ratio) else AGREE)
+            if is_near and math.floor(held * ratio + 1e-3) == sold:
                 return Doubt(self._ask(day, evidence, ratio, is_assumed=True))
         if shown.misses(1) <= LEEWAY:
             return None
@@ -113,8 +114,8 @@ class Checks:
             if shown.misses(1) <= LEEWAY:
                 return None
             evidence = (
-                f"{_own_prices(lot, day, price)} Beside {self.symbol}'s stored prices, the first is "
-                f"{shown.middle:.3g} times what it should be."
+                f"{self.symbol}: {_own_prices(lot, day, price)} Its stored prices, which are adjusted, do not show "
+                "that move."
             )
             return Doubt(self._ask(day, evidence, shown.common_ratio()))
         fall = lot.price / price

@@ -34,17 +34,20 @@ DAY = r"(?P<day>\d\d?)(?:ST|ND|RD|TH)?(?: W)?"
 STRIKE = r"(?P<strike>[1-9]\d{0,5}(?:\.\d+)?)"
 RIGHT = "(?P<right>CE|PE|CALL|PUT)"
 EXPIRIES = (
-    rf"(?P<year>\d\d) ?{MONTH}",  # 25MAR
+    rf"(?P<year>\d\d){MONTH}",  # 25MAR
     rf"{DAY}[ -]?{MONTH}[ -]?(?P<year>20\d\d)",  # 27 MAR 2025
     rf"{DAY}[ -]?{MONTH}[ -]?(?P<year>\d\d)",  # 27MAR25
     rf"{MONTH} {DAY},? (?P<year>20\d\d)",  # MAR 27 2025
     rf"{MONTH}[ -]?(?P<year>20\d\d)",
     rf"(?P<year>\d\d)(?P<month>[{WEEKLY_MONTHS}])(?P<day>\d\d)",  # 25306
     rf"{DAY} {MONTH}",
+    rf"(?P<year>\d\d) {MONTH}",
     MONTH,
 )
 TERMS = (rf"{STRIKE}[ -]?{RIGHT}", rf"{RIGHT}[ -]?{STRIKE}", "(?:FUT|FUTURES?)?")
-SPELLINGS = [re.compile(rf"(?P<name>.+?)[ -]?{expiry}[ -]?{terms}") for expiry in EXPIRIES for terms in TERMS]
+SPELLINGS = [
+    re.compile(rf"(?P<name>.+?)[ -]?{expiry}[ -]?{terms}( \(\w+\))?") for expiry in EXPIRIES for terms in TERMS
+]
 IS_CONTRACT = re.compile(r"(\d[ -]?(CE|PE)|[ -](CALL|PUT)|FUT|FUTURES?)$")
 
 
@@ -112,6 +115,7 @@ def _readings(name: str, traded: date) -> Iterator[tuple[str, Derivative]]:
                 yield parts["name"], Derivative(expiry, Decimal(parts.get("strike", 0)), right and f"{right}E")
 
 
+@lru_cache(maxsize=20_000)
 def is_named_like_one(name: str) -> bool:
     """Whether a name, in capitals, has the marks of a future or an option."""
     return bool(IS_CONTRACT.search(name)) or PREFIX.sub("", name) != re.sub("^(NSE|BSE):", "", name)

@@ -31,18 +31,20 @@ def load(store: Store, book: str, symbol: str) -> list[BrokerFill]:
     return list(map(_fill, store.rows("SELECT * FROM broker_fills WHERE book = ? AND symbol = ?", book, symbol)))
 
 
+def _row(book: str, fill: BrokerFill) -> dict[str, object]:
+    return {
+        **{name: getattr(fill, name) for name in (*AS_THEY_ARE, "contract", "is_purchase", "is_whole_order")},
+        **fill.naming._asdict(),
+        "book": book,
+        "expiry": fill.derivative and fill.derivative.expiry.isoformat(),
+        "moment": fill.moment.isoformat(),
+        "value": to_paise(fill.value),
+        "charges": fill.charges and json.dumps(fill.charges.in_paise),
+    }
+
+
 def add(store: Store, book: str, fills: Iterable[BrokerFill]) -> None:
-    for fill in fills:
-        row = {name: getattr(fill, name) for name in (*AS_THEY_ARE, "contract", "is_purchase", "is_whole_order")}
-        row |= fill.naming._asdict()
-        row |= {
-            "book": book,
-            "expiry": fill.derivative and fill.derivative.expiry.isoformat(),
-            "moment": fill.moment.isoformat(),
-            "value": to_paise(fill.value),
-            "charges": fill.charges and json.dumps(fill.charges.in_paise),
-        }
-        store.insert("broker_fills", row)
+    store.insert_many("broker_fills", [_row(book, fill) for fill in fills])
 
 
 def namings(store: Store, book: str) -> dict[Naming, tuple[str, date]]:

@@ -13,11 +13,11 @@ from core.market.corporate_actions import Action
 from core.tradebook import billing
 from core.tradebook.broker_fills import BrokerFill, LeftOut
 from core.tradebook.derivatives import Derivative
-from core.tradebook.lots import NO_CHARGES, Queue
+from core.tradebook.lots import Queue
 from core.tradebook.questions import About, Answer, Question
 from core.tradebook.shares import Outcome
 from core.trading import charges
-from core.trading.charges import Broker
+from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
 
 FARTHEST = 1.45  # of a close from the strike or the last fill; any further, and the candles are in other shares

@@ -85,7 +85,9 @@ def _new_among(symbol: str, sheets: Sheets, had: list[BrokerFill], tally: Import
     batch = uuid.uuid4().hex[:12]
     for fills in sheets:
         unseen = repeats.unseen(fills, [*had, *new])
-        new += [replace(fill, symbol=symbol, key=f"{batch} {at}") for at, fill in enumerate(unseen, len(new))]
+        for fill in unseen:
+            fill.symbol, fill.key = symbol, f"{batch} {len(new)}"
+            new.append(fill)
     tally.fills += len(new)
     tally.repeats += sum(map(len, sheets)) - len(new)
     return new

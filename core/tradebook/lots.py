@@ -8,9 +8,7 @@ from decimal import Decimal
 
 from core.base.money import ZERO, rounded
 from core.tradebook.broker_fills import BrokerFill
-from core.trading.charges import Charges
-
-NO_CHARGES = Charges()
+from core.trading.charges import NO_CHARGES, Charges
 
 
 @dataclass(slots=True)

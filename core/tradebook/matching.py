@@ -56,10 +56,9 @@ class Stored:
         last = trade.exit.day if trade.exit else max(trade.fills[-1].day, newest)
         known = candles.count_through(trade.decided_on)
         is_anchored = known and trade.product is not Product.OPTIONS and (trade.exit or scale != 1)
-        trade = replace(
-            trade, seen_through=last, anchor=float(candles.close[known - 1]) * scale if is_anchored else None
-        )
-        trade = replace(trade, days_held=manual_fills.days_held(trade, candles))
+        anchor = float(candles.close[known - 1]) * scale if is_anchored else None
+        days_held = manual_fills.days_between(trade.fills[0].day, last, candles)
+        trade = replace(trade, seen_through=last, anchor=anchor, days_held=days_held)
         if trade.contract or not self.dividends:  # a contract's price allows for them
             return trade
         return legs.with_dividends(trade, [(day, amount * Decimal(scale)) for day, amount in self.dividends])

@@ -1,6 +1,5 @@
 """Trades that the trader made elsewhere, brought in after the fact."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -11,9 +10,8 @@ from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import corporate_actions
 from core.market.instruments import Kind
-from core.memory.thesis import Thesis
 from core.paper import order_checks, settlement, trade_corrections
-from core.timeline import TooLittleHistory
+from core.tradebook import new_trades
 from core.tradebook.matching import Stored
 from core.trading import books, contracts, legs, trade_rows
 from core.trading.books import Book
@@ -33,22 +31,6 @@ class PastTrade:
     exit_price: Price
     stop: Price | None = None
     note: str = ""
-
-
-def market_before(workspace: Workspace, trade: Trade) -> Thesis | None:
-    """The market at the close before its entry, where the candles reach that far."""
-    if not settlement.has_prices(workspace, trade):
-        return None
-    line = workspace.timeline(trade.symbol)
-    with suppress(TooLittleHistory):
-        if (history := line.as_of(trade.decided_on)).day == trade.decided_on:
-            return Thesis.of_market(history.snapshot(), trade.side)
-    return None
-
-
-def insert(workspace: Workspace, book: Book, trade: Trade, ticket: str) -> Trade:
-    """Call inside a transaction."""
-    return settlement.save_new(workspace, book, trade, ticket, market_before(workspace, trade))
 
 
 def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
@@ -108,7 +90,9 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
             workspace.store, "book = ? AND ticket = ? AND status = 'closed'", account.name, ticket
         ):
             raise Refusal(f"That trade is in the book already, as trade {earlier.id}.")
-        return insert(workspace, account, stored.completed(trade, scale_out, past.exit_day), ticket)
+        trade = settlement.with_dp_once(workspace, stored.completed(trade, scale_out, past.exit_day))
+        [added] = new_trades.add(workspace, account, symbol, {ticket: trade})
+        return settlement.save(workspace, added)  # which prices an exit beyond its stop
 
 
 def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:

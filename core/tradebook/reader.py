@@ -137,7 +137,7 @@ def _fills(name: str, header: TradebookHeader, table: Any, today: date, left_out
     found: list[tuple[Any, BrokerFill]] = []
     billed = []
     has_rows_of_charges = (table["has_charges"] & (table["quantity_read"] == 0)).any()
-    for row in table.itertuples():
+    for row in table.astype(object).itertuples():  # far quicker than over its own text columns
         place = f"{name} row {row.row}"
         if rows.is_only_charges(row):
             billed.append((row, place))

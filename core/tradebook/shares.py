@@ -13,9 +13,9 @@ from core.market.corporate_actions import Action, ActionKind, ActionState
 from core.tradebook import billing
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
 from core.tradebook.count_checks import Checks
-from core.tradebook.lots import NO_CHARGES, Part, Position, Queue
+from core.tradebook.lots import Part, Position, Queue
 from core.tradebook.questions import About, Answer, Question
-from core.trading.charges import Broker
+from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
 
 CREDITED_WITHIN = timedelta(days=45)  # of its ex-date, a bonus reaches the account

@@ -132,7 +132,12 @@ class Charges:
         return sum(vars(self).values(), ZERO)
 
     def __add__(self, other: "Charges") -> "Charges":
+        if self is NO_CHARGES:
+            return other
         return Charges(*map(add, vars(self).values(), vars(other).values()))
+
+
+NO_CHARGES = Charges()
 
 
 class Rates(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.base.money import to_paise
 from core.market.candles import Candles
-from core.store.connection import Store, marks
+from core.store.connection import Store
 from core.trading.contracts import Product
 from core.trading.trade import ExitReason, Origin, Trade
 
@@ -41,13 +41,14 @@ def excursion(trade: Trade, candles: Candles) -> Excursion:
     if trade.is_imported and not are_stored(trade, candles):
         return Excursion(0, 0, 0, has_candles=False)
     entry = float(trade.entry.price) / basis(trade, candles)
-    held = candles[max(candles.count_through(trade.entry.day) - 1, 0) : candles.count_through(trade.exit.day)]
+    first, end = max(candles.count_through(trade.entry.day) - 1, 0), candles.count_through(trade.exit.day)
     # The entry's candle may have peaked before the entry, and the exit's after the exit.
     from_the_open = trade.entry.origin is Origin.CANDLE and not trade.tactics.expiry
-    whole = held[int(not from_the_open) : None if trade.exit_reason is ExitReason.TIME else -1]
+    whole = slice(first + (not from_the_open), max(end - (trade.exit_reason is not ExitReason.TIME), 0))
     moves = [sign * float(fill.price / trade.entry.price - 1) for fill in trade.fills]
-    moves += [sign * (float(price) / entry - 1) for price in (*whole.high, *whole.low)]
-    best_gap = (sign * (held.open[1:] - held.close[:-1])).max(initial=0)
+    if whole.start < whole.stop:
+        moves += [sign * (float(price) / entry - 1) for price in (candles.high[whole].max(), candles.low[whole].min())]
+    best_gap = (sign * (candles.open[first:end][1:] - candles.close[first:end][:-1])).max(initial=0)
     return Excursion(max(moves), min(moves), float(best_gap) / entry)
 
 
@@ -64,10 +65,23 @@ def without_candles(store: Store, symbol: str) -> set[int]:
     return {number for (number,) in store.run(sql, symbol)}
 
 
-def write(store: Store, trade: Trade, moved: Excursion) -> None:
+def as_row(trade: Trade, moved: Excursion) -> dict[str, object]:
     """What the trade table needs of a closed trade, beyond the trade's own row."""
     assert trade.entry and trade.exit
-    days = trade.entry.day.isoformat(), trade.exit.day.isoformat()
-    money = trade.risk and to_paise(trade.risk), to_paise(trade.entry.value), to_paise(trade.charges.total)
-    values = trade.id, *days, *money, moved.best, moved.worst, moved.has_candles
-    store.run(f"INSERT OR REPLACE INTO results VALUES ({marks(values)})", *values)
+    risk = trade.risk
+    return {
+        "trade_id": trade.id,
+        "entry_day": trade.entry.day.isoformat(),
+        "exit_day": trade.exit.day.isoformat(),
+        "risk": risk and to_paise(risk),
+        "entered": to_paise(trade.entry.value),
+        "charges": to_paise(trade.charges.total),
+        "best": moved.best,
+        "worst": moved.worst,
+        "has_candles": moved.has_candles,
+    }
+
+
+def write(store: Store, trade: Trade, moved: Excursion) -> None:
+    store.run("DELETE FROM results WHERE trade_id = ?", trade.id)
+    store.insert("results", as_row(trade, moved))

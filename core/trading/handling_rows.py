@@ -14,6 +14,7 @@ from core.trading.handling import Act, Handling
 from core.trading.trade import Origin, Trade
 
 _HANDLING = TypeAdapter(Handling)
+UNTOUCHED = Handling()
 UNCHECKED = ""  # in `checked_through`, which is null once nothing is pending
 
 
@@ -39,9 +40,9 @@ def planned_risk(trade: Trade) -> Decimal | None:
     return abs(trade.reference - stop) * trade.quantity if stop else None
 
 
-def write(store: Store, trade: Trade, handling: Handling, entry: AtEntry, checked_through: date) -> None:
+def as_row(trade: Trade, handling: Handling, entry: AtEntry, checked_through: date) -> dict[str, object]:
     risk = planned_risk(trade)
-    remove(store, trade.id)
+    acts = handling.acts
     row = {
         "trade_id": trade.id,
         "ordered_on": ordered_on(trade).isoformat(),
@@ -49,12 +50,17 @@ def write(store: Store, trade: Trade, handling: Handling, entry: AtEntry, checke
         "dp": to_paise(sum((fill.charges.dp for fill in trade.exits), ZERO)),
         "atrs_run": entry.atrs_run,
         "scale": entry.scale,
-        "handling": _HANDLING.dump_json(handling, exclude_defaults=True).decode(),
+        "handling": "{}" if handling == UNTOUCHED else _HANDLING.dump_json(handling, exclude_defaults=True).decode(),
         "handling_cost": handling.price and to_paise(handling.price.cost),
         "priced_on": handling.price and handling.price.known_on.isoformat(),
         "checked_through": checked_through.isoformat() if handling.is_pending else None,
     }
-    store.insert("handlings", row | {act.value: act in handling.acts for act in Act})
+    return row | {act.value: act in acts for act in Act}
+
+
+def write(store: Store, trade: Trade, handling: Handling, entry: AtEntry, checked_through: date) -> None:
+    remove(store, trade.id)
+    store.insert("handlings", as_row(trade, handling, entry, checked_through))
 
 
 def remove(store: Store, trade_id: int) -> None:

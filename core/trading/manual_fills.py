@@ -10,23 +10,25 @@ from core.market import trading_days
 from core.market.candles import Candles
 from core.trading import fills, legs
 from core.trading.charges import Broker, Costs
-from core.trading.contracts import Product
 from core.trading.legs import Exit
 from core.trading.tape import Tape
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
 
-def days_held(trade: Trade, candles: Candles) -> int:
-    """In trading days, its first and last included. The calendar counts those whose candles have not arrived."""
-    assert trade.entry
-    last = trade.exit.day if trade.exit else trade.seen_through
-    if last == trade.entry.day:
+def days_between(first: date, last: date, candles: Candles) -> int:
+    """In trading days, both included. The calendar counts those that have no candle yet."""
+    if last <= first:
         return 1
-    if not len(candles) or trade.entry.day < candles.day(0):
-        return trading_days.count_between(trade.entry.day, last) + 2
-    newest = max(candles.day(-1), trade.entry.day)
+    if not len(candles) or first < candles.day(0):
+        return trading_days.count_between(first, last) + 2
+    newest = max(candles.day(-1), first)
     ahead = trading_days.count_between(newest, last) + 1 if last > newest else 0
-    return 1 + max(candles.count_through(last) - candles.count_through(trade.entry.day), 0) + ahead
+    return 1 + candles.count_through(last) - candles.count_through(first) + ahead
+
+
+def days_held(trade: Trade, candles: Candles) -> int:
+    assert trade.entry
+    return days_between(trade.entry.day, trade.exit.day if trade.exit else trade.seen_through, candles)
 
 
 def leave_again(trade: Trade, fill: Fill, broker: Broker, *, closing: bool) -> Trade:
@@ -79,12 +81,3 @@ def settle(trade: Trade, tape: Tape, costs: Costs) -> Trade:
         result = leave_again(result, fill, costs.broker, closing=fill is trade.exit)
     result = legs.with_dividends(fills.follow(confirmed(result, tape.candles), tape, costs), tape.dividends)
     return replace(result, days_held=days_held(result, tape.candles))
-
-
-def held_on(trade: Trade, tape: Tape) -> Trade:
-    """An imported position, which candles cannot close. Its days and dividends go on."""
-    if not len(tape.candles) or tape.candles.day(-1) <= trade.seen_through:
-        return trade
-    trade = replace(trade, seen_through=tape.candles.day(-1))
-    trade = replace(trade, days_held=days_held(trade, tape.candles))
-    return trade if trade.product is Product.FUTURES else legs.with_dividends(trade, tape.dividends)

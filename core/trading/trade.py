@@ -10,7 +10,7 @@ from core.base.money import ZERO, rounded
 from core.base.side import Side
 from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.trading.charges import Charges, Costs
+from core.trading.charges import NO_CHARGES, Charges, Costs
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
 
@@ -284,7 +284,7 @@ class Trade:
 
     @cached_property
     def charges(self) -> Charges:
-        return sum((fill.charges for fill in self.fills), Charges())
+        return sum((fill.charges for fill in self.fills), NO_CHARGES)
 
     @property
     def dividends(self) -> Decimal:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -26,11 +26,12 @@ PRICES = ("reference", "stop", "first_stop", "target")
 PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
 TERMS = ("book", "symbol", "side", "product", "is_shadow", "contract")
 TACTICS, AMENDMENTS = TypeAdapter(Tactics), TypeAdapter(tuple[Amendment, ...])
+NO_TACTICS = Tactics()
 FIRST_PLAN = TypeAdapter(FirstPlan)
 PAYOUTS = TypeAdapter(tuple[Dividend, ...])
 
 
-def _next_id(store: Store, trade: Trade) -> int:
+def next_id(store: Store, trade: Trade) -> int:
     if trade.is_replayed:
         low = REPLAY_IDS_FROM
         high = 2**62
@@ -39,6 +40,10 @@ def _next_id(store: Store, trade: Trade) -> int:
     else:
         low, high = 0, SHADOW_IDS_FROM
     return int(store.value("SELECT max(id) FROM trades WHERE id > ? AND id < ?", low, high) or low) + 1
+
+
+def _tactics_json(tactics: Tactics) -> str:
+    return "{}" if tactics == NO_TACTICS else TACTICS.dump_json(tactics, exclude_defaults=True).decode()
 
 
 def _progress(trade: Trade) -> dict[str, object]:
@@ -56,28 +61,49 @@ def _progress(trade: Trade) -> dict[str, object]:
         "first_plan": trade.first_plan and FIRST_PLAN.dump_json(trade.first_plan, exclude_defaults=True).decode(),
         "seen_through": trade.seen_through.isoformat(),
         "close_from": trade.close_from and trade.close_from.isoformat(),
-        "tactics": TACTICS.dump_json(trade.tactics, exclude_defaults=True).decode(),
-        "amendments": AMENDMENTS.dump_json(trade.amendments, exclude_defaults=True).decode(),
-        "payouts": PAYOUTS.dump_json(trade.payouts).decode(),
+        "tactics": _tactics_json(trade.tactics),
+        "amendments": AMENDMENTS.dump_json(trade.amendments, exclude_defaults=True).decode()
+        if trade.amendments
+        else "[]",
+        "payouts": PAYOUTS.dump_json(trade.payouts).decode() if trade.payouts else "[]",
         "realised": to_paise(trade.realised),
     }
 
 
-def _save_fills(store: Store, trade: Trade) -> None:
+def _fill_rows(trade: Trade) -> Iterator[dict[str, object]]:
     for leg, fill in enumerate(trade.fills):
         lines = fill.charges.in_paise
-        what = fill.day.isoformat(), to_paise(fill.price), fill.quantity, to_paise(fill.value), fill.origin
-        values = trade.id, leg, *what, json.dumps(lines), sum(lines.values()), to_paise(fill.gain), fill.reason
-        store.run(f"INSERT INTO fills VALUES ({marks(values)})", *values)
+        yield {
+            "trade_id": trade.id,
+            "leg": leg,
+            "day": fill.day.isoformat(),
+            "price": to_paise(fill.price),
+            "filled": fill.quantity,
+            "value": to_paise(fill.value),
+            "origin": fill.origin.value,
+            "charges": json.dumps(lines),
+            "paid": sum(lines.values()),
+            "gain": to_paise(fill.gain),
+            "reason": fill.reason,
+        }
+
+
+def insert_many(store: Store, by_ticket: Mapping[str, Trade]) -> None:
+    """For trades that have their ids. A ticket is unique within a book, so that an order sent twice is kept once."""
+    rows = [
+        {name: getattr(trade, name) for name in ("id", *TERMS)}
+        | {"ticket": ticket, "margin": str(trade.margin)}
+        | _progress(trade)
+        for ticket, trade in by_ticket.items()
+    ]
+    store.insert_many("trades", rows)
+    store.insert_many("fills", [row for trade in by_ticket.values() for row in _fill_rows(trade)])
 
 
 def insert(store: Store, trade: Trade, ticket: str, decision: dict[str, str]) -> Trade:
-    """`ticket` is unique within a book, so that an order sent twice is kept once."""
-    terms = {name: getattr(trade, name) for name in TERMS}
-    placed = {"ticket": ticket, "margin": str(trade.margin)}
-    trade = replace(trade, id=_next_id(store, trade))
-    store.insert("trades", {"id": trade.id} | terms | placed | _progress(trade))
-    _save_fills(store, trade)
+    """Returns it with its id."""
+    trade = replace(trade, id=next_id(store, trade))
+    insert_many(store, {ticket: trade})
     for part, body in decision.items():
         store.run("INSERT INTO decision_records VALUES (?, ?, ?)", trade.id, part, body)
     return trade
@@ -88,7 +114,7 @@ def update(store: Store, trade: Trade) -> None:
     assignments = ", ".join(f"{name} = ?" for name in columns)
     store.run(f"UPDATE trades SET {assignments} WHERE id = ?", *columns.values(), trade.id)
     store.run("DELETE FROM fills WHERE trade_id = ?", trade.id)
-    _save_fills(store, trade)
+    store.insert_many("fills", list(_fill_rows(trade)))
 
 
 def update_terms(store: Store, trade: Trade) -> None:

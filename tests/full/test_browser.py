@@ -157,10 +157,13 @@ def test_a_tradebook_is_previewed_imported_reviewed_and_exported(browser, worksp
         sees(tab, "No trade has closed")
         tab.get_by_text("Add past trades", exact=True).click()
         tab.locator("input[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": rows})
-        for words in ("2 fills and 1 round trip", "NOSUCH is an unknown name"):
+        for words in ("3 fills and 1 round trip", "a sale with no purchase before it"):
             sees(tab, words)
         press(tab, "The columns are right: import")
-        sees(tab, "Profit factor")
+        for words in ("It was +₹200 before charges", "You sold 1 NOSUCH on 6 Mar 2024", "Profit factor"):
+            sees(tab, words)
+        press(tab, "Leave them out")
+        sees(tab, "Your answers")
         press(tab, "Trades", "tab")
         press(tab, "Trade 1", "link")
         tab.get_by_role("textbox", name="Your note").fill("=1+1")

@@ -9,37 +9,7 @@ import pytest
 
 import core
 from tests.desks import QUIET, candles, cli, cli_json, made_up, stored
-
-ZERODHA = (
-    "symbol,isin,trade_date,exchange,segment,series,trade_type,auction,quantity,price,trade_id,order_id,"
-    "order_execution_time"
-)
-
-
-def row(day, side, quantity, price, symbol="ACME", order=None, time="10:00"):
-    day = day if isinstance(day, date) else date(2024, 3, day)
-    number = f"{day:%m%d}{time[:2]}{time[3:]}{quantity}"
-    what = f"{symbol},INE0,{day},NSE,EQ,EQ,{side},false,{quantity:.6f},{price:.6f}"
-    return f"{what},{number},{order or number},{day}T{time}:00"
-
-
-def file(*rows, header=ZERODHA):
-    return core.PriceFile("tradebook.csv", "\n".join([header, *rows, ""]).encode())
-
-
-def brought(workspace, *rows, hints=None):
-    given = rows[0] if isinstance(rows[0], core.PriceFile) else file(*rows)
-    return core.tradebook.import_tradebook(
-        workspace, core.tradebook.read_tradebook(workspace, [given], hints), "broker"
-    )
-
-
-def summary(workspace):
-    return [(t.side, t.quantity, t.remaining, t.gross_pnl) for t in core.list_trades(workspace, "broker")]
-
-
-def reasons(tally):
-    return {int(each.place.split()[-1]): each.reason for each in tally.left_out}
+from tests.tradebook.files import asked, brought, file, reasons, row, summary
 
 
 @pytest.fixture(autouse=True)
@@ -71,55 +41,43 @@ def test_importing_twice_adds_nothing_and_a_later_file_closes_what_was_open(work
     assert summary(workspace) == [("long", 10, 0, -10)] and core.teaching.count_memories(workspace) == 1
 
 
-def test_an_earlier_file_matches_the_sales_anew_and_withdraws_the_old_lesson(workspace):
+def test_an_earlier_file_matches_the_sales_anew_and_rewrites_the_old_lesson(workspace):
     tally = brought(workspace, row(6, "buy", 10, 104), row(7, "sell", 10, 110), row(8, "sell", 10, 108))
     assert reasons(tally) == {4: "it is a sale with no purchase before it"}
     core.paper.set_note(workspace, 1, "mine")
     tally = brought(workspace, row(4, "buy", 10, 100))
-    assert (summary(workspace), tally.rematched) == ([("long", 10, 0, 100), ("long", 10, 0, 40)], 1)
-    assert core.list_trades(workspace, "broker")[1].note == "mine"
-    assert (core.teaching.count_memories(workspace), core.get_memory(workspace, "M-1").status) == (2, "withdrawn")
-    with pytest.raises(core.Refusal, match="withdrawn"):
-        core.restore_memory(workspace, "M-1")
+    assert (summary(workspace), tally.rematched) == ([("long", 10, 0, 40), ("long", 10, 0, 100)], 1)
+    assert core.get_trade(workspace, 1).note == "mine" and "at 108.00" in core.get_memory(workspace, "M-1").text
+    assert core.teaching.count_memories(workspace) == 2
 
 
 def test_shares_can_be_short_within_a_day_and_futures_for_longer(workspace):
     day_trade = row(4, "sell", 12, 105), row(4, "buy", 10, 101, time="14:00")
     future = row(5, "sell", 50, 104, "NIFTY24MARFUT"), row(7, "buy", 50, 100, "NIFTY24MARFUT")
     tally = brought(workspace, *day_trade, *future, row(8, "buy", 50, 100, "NIFTY24APRFUT"))
-    assert summary(workspace) == [("short", 10, 0, 40), ("short", 50, 0, 200)]
-    assert "2 of its order's 12" in reasons(tally)[2] and "open at expiry" in reasons(tally)[6]
-    shares, futures = core.list_trades(workspace, "broker")
+    assert summary(workspace) == [("short", 10, 0, 40), ("short", 50, 0, 200), ("long", 50, 50, None)]
+    assert reasons(tally) == {2: "2 of its 12 are a sale with no purchase before it"}
+    shares, futures, _ = core.list_trades(workspace, "broker")
     assert (shares.charges.dp, futures.product, futures.charges.carry) == (0, "futures", 0)
 
 
-@pytest.mark.parametrize("is_recorded", [True, False])
-def test_fills_are_matched_across_a_bonus_that_the_stored_prices_include(workspace, is_recorded):
-    stored(workspace, "BONUS", candles([QUIET] * 9))
-    if is_recorded:
-        core.record_split(workspace, "BONUS", date(2024, 3, 7), 1.5)
-    bought = row(4, "buy", 5, 150, "BONUS"), row(5, "buy", 5, 150, "BONUS")
-    tally = brought(workspace, *bought, row(8, "sell", 15, 101, "BONUS"))
-    assert (summary(workspace), tally.left_out) == ([("long", 7, 0, 7), ("long", 8, 0, 8)], [])
-    assert bool(tally.notices) != is_recorded
-
-
-def test_real_bonuses_are_found_from_the_prices_alone(workspace, shared):
+def test_real_bonuses_count_only_where_the_quantities_show_them_too(workspace, shared):
     core.import_files(workspace, core.files_at([shared / "market" / "INFY.csv"]))
     core.prices.remove_series(workspace, "RELIANCE")
     core.import_files(workspace, core.files_at([shared / "market" / "RELIANCE.csv"]))
     rows = row(date(2017, 8, 1), "buy", 10, 1610, "RELIANCE"), row(date(2024, 11, 4), "sell", 40, 1300, "RELIANCE")
     brought(workspace, *rows, row(date(2018, 8, 1), "buy", 10, 1360, "INFY"))
-    assert summary(workspace) == [("long", 40, 0, 52_000 - 16_100), ("long", 20, 20, None)]
+    assert summary(workspace) == [("long", 40, 0, 52_000 - 16_100), ("long", 10, 10, None)]
+    assert [(each.symbol, each.ratio) for each in asked(workspace)] == [("INFY", 2), ("RELIANCE", 4)]
 
 
-def test_fills_after_an_unanswered_jump_wait_for_the_answer(workspace):
+def test_a_jump_that_is_recorded_later_answers_the_question(workspace):
     stored(workspace, "RAW", candles([(200, 202, 198, 200)] * 3 + [QUIET] * 3))
     rows = row(4, "buy", 10, 200, "RAW"), row(7, "sell", 20, 101, "RAW")
-    assert "after a jump on 6 Mar 2024" in reasons(brought(workspace, *rows))[3]
-    core.record_split(workspace, "RAW", date(2024, 3, 6))
     brought(workspace, *rows)
-    assert summary(workspace) == [("long", 20, 0, 20)]
+    assert [each.ratio for each in asked(workspace)] == [2]
+    core.record_split(workspace, "RAW", date(2024, 3, 6))
+    assert (summary(workspace), asked(workspace)) == ([("long", 20, 0, 20)], [])
 
 
 def test_the_market_at_entry_is_rebuilt_and_the_trade_is_recalled_but_in_no_base_rate(workspace):
@@ -139,23 +97,22 @@ def test_the_market_at_entry_is_rebuilt_and_the_trade_is_recalled_but_in_no_base
 def test_each_row_that_cannot_be_used_is_listed_with_its_reason(workspace):
     good = row(4, "buy", 10, 100)
     bad = {
-        row(4, "buy", 50, 12, "NIFTY24MAR22000CE"): "an option",
-        row(4, "buy", 1, 100, "NOSUCH"): "unknown name",
+        row(4, "buy", 50, 12, "NIFTY24XYZ22000CE"): "cannot be read",
+        row(4, "buy", 1, 100, "-"): "names no instrument",
         row(5, "hold", 2, 100): "neither buy nor sell",
         row(5, "buy", 2.5, 100): "not a whole number",
         row(5, "buy", 3, float("inf")): "not an amount",
-        row(5, "buy", 4, 1000): "far from that day's stored prices",
         row(date(2031, 1, 1), "buy", 5, 100): "in the future",
         row(5, "buy", 6, 100).replace("2024-03-05,", "soon,"): "cannot be read",
         row(5, "buy", 7, 100).replace("100.000000", "1,00.00"): "more cells than the header",
-        "Total,,,": "no date",
+        "ACME,,,,,,buy,,3,100": "no date",
     }
-    found = reasons(brought(workspace, good, *bad))
+    found = reasons(brought(workspace, good, *bad, "Total,,,"))
     assert len(found) == len(bad) and all(why in found[number] for number, why in enumerate(bad.values(), 3))
     assert summary(workspace) == [("long", 10, 10, None)]
 
 
-def test_a_groww_workbook_reads_by_its_guessed_columns(workspace):
+def test_a_groww_workbook_reads_as_it_comes(workspace):
     workbook, out = openpyxl.Workbook(), io.BytesIO()
     head = "Stock name,Symbol,ISIN,Type,Quantity,Value,Exchange,Exchange Order Id,Execution date and time,Order status"
     for cells in (
@@ -174,18 +131,18 @@ def test_a_groww_workbook_reads_by_its_guessed_columns(workspace):
 
 
 def test_another_brokers_file_needs_a_yes_and_its_company_names_are_learnt(workspace, tmp_path):
-    head = "Date,Company,Amount,Exchange,Segment,Scrip Code,Instrument Type,Strike Price,Expiry,Trade Num,Trade Time"
-    (path := tmp_path / "upstox.csv").write_text(
+    head = "Date,Company,Amount,Exchange,Segment,Code,Instrument Type,Strike Price,Expiry,Trade Num,Trade Time"
+    (path := tmp_path / "other.csv").write_text(
         f"{head},Side,Quantity,Price\n"
         '13-03-2024,RELIANCE INDUSTRIES LTD,"₹1,000.00",NSE,EQ,1,Equity,0,,1,10:00:00,Buy,10,₹100.00\n'
         '13-03-2024,ACME WIDGETS LTD,"₹1,000.00",NSE,EQ,2,Equity,0,,2,10:00:00,Buy,10,₹100.00\n'
         "13-03-2024,NIFTY,₹500.00,NSE,FO,3,European Call,22000,28-03-2024,3,10:00:00,Buy,50,₹10.00\n"
     )
-    asked = cli("tradebook", path)
-    assert asked.exit_code == 1 and "symbol=Company" in asked.stderr and len(core.list_books(workspace)) == 1
+    refused = cli("tradebook", path)
+    assert refused.exit_code == 1 and "symbol=Company" in refused.stderr and len(core.list_books(workspace)) == 1
     done = cli_json("tradebook", path, "--yes", "--name", "Acme Widgets=acme")
-    assert (done["fills"], [each["reason"] for each in done["left_out"]]) == (2, ["it is an option"])
-    assert cli_json("tradebook", path, "--yes")["repeats"] == 2
+    assert (done["fills"], done["left_out"], done["unknown_names"]) == (3, [], [])
+    assert cli_json("tradebook", path, "--yes")["repeats"] == 3
 
 
 def test_columns_with_strange_names_can_be_mapped(workspace):
@@ -234,12 +191,7 @@ def test_a_day_trade_in_a_share_that_is_held_leaves_the_holding_alone(workspace)
     brought(workspace, row(4, "buy", 1000, 95), *day_trade)
     assert summary(workspace) == [("long", 1000, 1000, None), *[("long", 1000, 0, 1000)] * 2]
     paid = sum((trade.charges for trade in core.list_trades(workspace, "broker")[1:]), core.Charges())
-    assert (paid.brokerage, paid.stt, paid.dp) == (60, 50, 0)
-
-
-def test_the_closed_part_of_a_future_that_expired_is_booked(workspace):
-    tally = brought(workspace, row(4, "buy", 100, 105, "NIFTY24MARFUT"), row(5, "sell", 50, 101, "NIFTY24MARFUT"))
-    assert summary(workspace) == [("long", 50, 0, -200)] and "50 of it were still open" in reasons(tally)[2]
+    assert (paid.brokerage, paid.stt, paid.dp) == (60, 51, 0)  # 0.025% of one sale of 2,02,000
 
 
 def test_a_file_read_again_with_another_mapping_adds_nothing(workspace):
