@@ -12,6 +12,7 @@ from openpyxl.styles import Font
 
 import core
 from core.market.files import allowance, events, reader
+from core.tradebook import names
 from core.tradebook import reader as tradebooks
 from tests.market.test_price_files import zipped
 
@@ -31,7 +32,9 @@ def tradebook(file):
 
 
 def fills(file):
-    return [fill.naming.name for fill in tradebook(file).fills]
+    found = tradebook(file).fills
+    symbols = names.resolve({fill.naming: fill.day for fill in found}, {}, ["TCS"])
+    return [symbols[fill.naming].symbol for fill in found]
 
 
 KINDS = {

@@ -35,7 +35,8 @@ def includes(now, then):
 
 
 def contents(store):
-    return [line for line in store.db.conn.iterdump() if "'uid'" not in line]
+    """Sorted, since a copy lists its indexes before its triggers."""
+    return sorted(line for line in store.db.conn.iterdump() if "'uid'" not in line)
 
 
 @pytest.fixture
