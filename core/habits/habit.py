@@ -100,6 +100,13 @@ class Habit(BaseModel, frozen=True):
         return self.count >= WARNS_FROM
 
     @property
+    def is_a_drag(self) -> bool:
+        """Whether it is repeated and has lost money, and its trades did worse than the others where that is the test."""
+        if not (self.warns and self.cost and self.cost > 0):
+            return False
+        return self.others_mean is None or -self.cost / self.closed < self.others_mean
+
+    @property
     def rank(self) -> tuple[float, int]:
         """Sorts the costliest first."""
         return -(self.cost or 0), -self.count

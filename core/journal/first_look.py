@@ -47,9 +47,9 @@ class FirstLook:
 def first_look(workspace: Workspace, journal: Journal) -> FirstLook:
     """Of the whole book that `journal` was read from."""
     costs = [
-        Cost(line.title, line.habit.cost, f"{wording.record(line.habit)} [{line.memory.id}]")
+        Cost(line.title, line.habit.cost or 0, f"{wording.record(line.habit)} [{line.memory.id}]")
         for line in habit_report.read_habits(workspace, journal.book.name).habits
-        if line.habit.warns and line.habit.cost and line.habit.cost > 0
+        if line.habit.is_a_drag
     ]
     for symbol, of in journal.by(Grouping.INSTRUMENT).items():
         if len(costs) < MOST_COSTS and of.net < 0:

@@ -89,9 +89,12 @@ class TradebookHeader:
 
 def score(cells: list[str]) -> int:
     """Known names count most. Failing those, the row with the most words is the likeliest header."""
-    known = len(set(VOCABULARY.places(cells[:WIDEST]).values()))
+    whole = [cell for cell in cells[:WIDEST] if not cell.endswith((",", ";", "|"))]  # or the separator is another
+    known = len(set(VOCABULARY.places(whole).values()))
     words = sum(len(cell) < 40 and any(map(str.isalpha, cell)) for cell in cells[:WIDEST])
     points = min(words, 99) if words >= LEAST_WORDS else 0
+    if layouts.layout_of(whole):
+        points += 10_000
     if known > 1:
         points += 100 * known
     return points

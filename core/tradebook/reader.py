@@ -122,11 +122,14 @@ def _add_charges(billed: list[tuple[Any, str]], fills: list[tuple[Any, BrokerFil
     """A row of charges alone belongs to its order or, failing that, to the same instrument's fills of that day."""
     by_order, by_day = defaultdict(list), defaultdict(list)
     for row, fill in fills if billed else ():
-        by_order[row.symbol, row.date, fill.order_id].append(fill)
-        by_day[row.symbol, row.date].append(fill)
+        by_order[rows.tidy(row.symbol), row.date, fill.order_id].append(fill)
+        by_day[rows.tidy(row.symbol), row.date].append(fill)
     for row, place in billed:
         charges = rows.charges_in(row) or Charges()
-        payers = by_order[row.symbol, row.date, rows.identifier(row.order_id)] or by_day[row.symbol, row.date]
+        payers = (
+            by_order[rows.tidy(row.symbol), row.date, rows.identifier(row.order_id)]
+            or by_day[rows.tidy(row.symbol), row.date]
+        )
         if not payers and charges.total:
             yield LeftOut(place, f"it is a charge of ₹{charges.total} on no fill in this file", "a charge on no fill")
         for fill, part in zip(payers, charges.shared([fill.quantity for fill in payers]), strict=True):

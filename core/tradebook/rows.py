@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
@@ -58,8 +59,8 @@ def _moment(row: Any, today: date) -> datetime:
 
 
 @lru_cache(maxsize=4096)
-def _tidy(name: str) -> str:
-    return " ".join(name[:100].upper().split())
+def tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name[:100]).replace("\0", "").upper().split())
 
 
 def _in_columns(row: Any) -> Derivative | None:
@@ -78,8 +79,8 @@ def _in_columns(row: Any) -> Derivative | None:
 
 
 def _instrument(row: Any, day: date, layout: Layout | None) -> tuple[Naming, Derivative | None]:
-    name = _tidy(row.symbol)
-    isin = _tidy(row.isin)
+    name = tidy(row.symbol)
+    isin = tidy(row.isin)
     if derivatives.is_named_like_one(name):
         if (found := derivatives.from_name(name, day)) is None:
             raise Unusable("a contract that cannot be read", f"its contract, {name[:40]!r}, cannot be read")
@@ -92,12 +93,12 @@ def _instrument(row: Any, day: date, layout: Layout | None) -> tuple[Naming, Der
     if in_columns := _in_columns(row):
         return Naming(name), in_columns
     is_code = name.isdecimal() or bool(layout and layout.names_by_code)
-    return Naming(name, _tidy(row.company), isin if ISIN.fullmatch(isin) else "", is_code), None
+    return Naming(name, tidy(row.company), isin if ISIN.fullmatch(isin) else "", is_code), None
 
 
 def _is_of_another_market(row: Any, naming: Naming, contract: Derivative | None) -> bool:
     where = f"{row.exchange} {row.segment} {row.instrument_type} {row.symbol.partition(' ')[0] if contract else ''}"
-    return bool(OTHER_MARKETS.search(_tidy(where)) or (contract and OTHER_UNDERLYINGS.fullmatch(naming.name)))
+    return bool(OTHER_MARKETS.search(tidy(where)) or (contract and OTHER_UNDERLYINGS.fullmatch(naming.name)))
 
 
 def _quantity(amount: float, cell: str) -> int:
@@ -146,9 +147,11 @@ def is_only_charges(row: Any) -> bool:
 
 
 def is_a_footer(row: Any) -> bool:
-    """A total or a note below the table, which has neither a date nor a quantity."""
+    """A total or a note below the table, which has no date and no side."""
+    if not math.isnan(row.seconds) or row.side.lower() in SIDES:
+        return False
     quantities = row.quantity_read, row.filled_read, row.buy_quantity_read, row.sell_quantity_read
-    return math.isnan(row.seconds) and all(map(math.isnan, quantities)) and row.side.lower() not in SIDES
+    return all(map(math.isnan, quantities)) or "total" in f"{row.date} {row.symbol}".lower()
 
 
 def _sides(row: Any) -> Iterator[tuple[bool, int]]:
@@ -186,7 +189,7 @@ def fills_in(row: Any, place: str, layout: Layout | None, today: date) -> list[B
         # Bonus shares and an option that lapsed have a price of 0. So has a market order in a list of orders.
         may_be_free = not row.status and (bool(contract.right) if contract else is_purchase)
         value = _value(row, "buy" if is_purchase else "sell", quantity, may_be_free=may_be_free)
-        ids = identifier(row.trade_id), order_id, _tidy(row.exchange)[:3]
+        ids = identifier(row.trade_id), order_id, tidy(row.exchange)[:3]
         fills.append(BrokerFill(naming, contract, moment, is_purchase, quantity, value, place, *ids))
     if charges := charges_in(row):
         weights = [int(fill.value * 100) or 1 for fill in fills]

@@ -144,11 +144,11 @@ def test_a_stop_gives_an_imported_trade_its_r_and_survives_another_import(worksp
 def test_the_first_look_gives_what_was_realised_and_what_cost_most(workspace, tmp_path):
     rows = []
     for month in range(1, 5):
-        steps = ((3, "buy", 10, 100), (10, "buy", 10, 90), (20, "sell", 20, 80))
+        steps = ((3, "buy", 10, 100), (10, "buy", 30, 90), (20, "sell", 40, 80))
         rows += [row(date(2023, month, day), *terms) for day, *terms in steps]
     (path := tmp_path / "t.csv").write_bytes(file(*rows).content)
     done = cli_json("tradebook", path)
     adding = next(each for each in done["costliest"] if each["title"] == "Adding to a loser")
-    assert done["realised"]["gross"] == -1200
+    assert done["realised"]["gross"] == -2000
     assert adding["amount"] == -float(sum(each.net_pnl for each in trades(workspace) if each.cost == 90))
     assert "You have added to a losing position 4 times. All 4 lost" in adding["evidence"]
