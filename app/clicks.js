@@ -14,3 +14,16 @@ if (!window.ignoresDoubleClicks) {
     true,
   );
 }
+
+// The Advisor's newest question is brought to the top, so that its answer is in view below it.
+if (!window.showsTheNewest) {
+  window.showsTheNewest = true;
+  let shown = "";
+  setInterval(() => {
+    const newest = document.querySelector('[class*="st-key-newest-"]');
+    const name = newest ? newest.className.match(/st-key-newest-\d+/)[0] : "";
+    if (name === shown || !document.querySelector('[data-test-script-state="notRunning"]')) return;
+    shown = name;
+    newest?.scrollIntoView({ block: "start" });
+  }, 150);
+}

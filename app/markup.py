@@ -22,6 +22,11 @@ class Html(str):
     """Markup built here. Any other string is escaped before it is shown."""
 
 
+def as_label(words: str) -> str:
+    """For a button or a toast, which would read it as Markdown."""
+    return session.MARKDOWN.sub(r"\\\1", words)
+
+
 def join(*parts: str, between: str = " ") -> Html:
     return Html(between.join(part if isinstance(part, Html) else escape(part) for part in parts if part))
 

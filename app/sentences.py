@@ -217,3 +217,18 @@ def realised_line(realised: "core.journal.Realised") -> str:
 
     net, charges = formats.rupees(realised.net, 2, signed=True), formats.rupees(realised.charges, 2)
     return f"Realised on every sale, part sales included: {net} after {charges} of charges."
+
+
+def wins_and_losses(of: "core.journal.Figures") -> dict[str, str]:
+    """Each figure that the trades have, by its name."""
+    from core import formats
+
+    said = {
+        "Average win": of.average_win is not None and formats.gain(of.average_win),
+        "Average loss": of.average_loss is not None and formats.gain(of.average_loss),
+        "Winners held": of.winners_days is not None and f"{of.winners_days:.1f} days",
+        "Losers held": of.losers_days is not None and f"{of.losers_days:.1f} days",
+        "Most wins in a row": of.win_streak and str(of.win_streak),
+        "Most losses in a row": of.loss_streak and str(of.loss_streak),
+    }
+    return {name: value for name, value in said.items() if isinstance(value, str)}

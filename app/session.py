@@ -9,6 +9,7 @@ import streamlit as st
 
 import core
 
+MARKDOWN = re.compile(r"([!-/:-@\[-`{-~])")
 PAGES = {
     "desk": "candlestick_chart",
     "setups": "rule",
@@ -54,7 +55,7 @@ def begin() -> None:
     core.upkeep.keep_prices_fresh(state.workspace)
     core.upkeep.keep_studies_fresh(state.workspace)
     for message in state.pop("messages", []):
-        st.toast(re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", message))
+        st.toast(MARKDOWN.sub(r"\\\1", message))
 
 
 def _leave_a_profile_that_has_gone() -> NoReturn:

@@ -33,6 +33,7 @@ class Settings(BaseSettings):
     groq_base_url: str | None = None
     groq_model: str = Field("openai/gpt-oss-120b", min_length=1, max_length=100)
     groq_spare_model: str = Field("openai/gpt-oss-20b", min_length=1, max_length=100)
+    groq_speech_model: str = Field("whisper-large-v3-turbo", min_length=1, max_length=100)
     groq_timeout: float = Field(4.0, gt=0, le=120)
     groq_token_limit: int = Field(8000, ge=3000)
     groq_daily_tokens: int = Field(180_000, ge=0)

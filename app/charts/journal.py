@@ -60,7 +60,7 @@ def spread(journal: core.Journal) -> None:
     trades = journal.trades
     is_in_r = trades["r"].notna().mean() >= 0.5
     if is_in_r:
-        shown = trades[["r", "best_r", "worst_r"]].dropna()
+        shown = trades[["r", "best_r", "worst_r"]].dropna(subset="r")
         unit = "R"
     else:
         shown = trades[["change", "best", "worst"]] * 100
@@ -69,6 +69,9 @@ def spread(journal: core.Journal) -> None:
     left, right = st.columns(2)
     with left:
         _histogram(result, unit, max(0.25, round(float(result.max() - result.min()) / 10) / 4))
+    if best.isna().all():
+        right.caption("How far each trade went for and against you needs its prices.")
+        return
     dots = [
         {"type": "scatter", "mode": "markers", "x": worst[own], "y": best[own], "name": name}
         | {

@@ -17,6 +17,7 @@ from app.cli import (
     market,
     memory,
     prices,
+    reviews,
     scan,
     setups,
     tradebooks,
@@ -47,7 +48,7 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
         launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.upkeep.last_profile()))
 
 
-for command in corrections.COMMANDS:
+for command in (*corrections.COMMANDS, reviews.picture):
     trades.trade.add_command(command)
 for command in (
     *prices.COMMANDS,
@@ -60,6 +61,7 @@ for command in (
     *journal.COMMANDS,
     *tradebooks.COMMANDS,
     habits.habits,
+    reviews.review,
     setups.setup,
     *scan.COMMANDS,
     *advisor.COMMANDS,

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 import click
 
 from app.cli import shapes
@@ -62,6 +60,9 @@ def ask(text: str, book: str, event: bool, as_json: bool) -> None:
         warn("Hindsight needs longer. The app or `trademind sync` will add its reflection to the Advisor page.")
     lines = [
         *answer.lines,
+        *(["  " + "  ".join(row) for row in (answer.table.head, *answer.table.rows)] if answer.table else []),
+        *([f"Read as: {answer.reading}."] if answer.reading else []),
+        *(f"You could ask: {question}" for question in answer.suggestions),
         *([f"Hindsight, in its own unchecked words: {answer.reflection}"] if answer.reflection else []),
     ]
     if answer.event:
@@ -69,7 +70,7 @@ def ask(text: str, book: str, event: bool, as_json: bool) -> None:
         lines.append(f"Say what you do with: trademind respond {answer.event} hold|halve|tighten|exit|reject")
     elif answer.is_unconfirmed:
         lines.append("This is not remembered. If it happened, ask again with --event.")
-    report(as_json, asdict(answer) | {"answer": "\n".join(answer.lines)}, "\n".join(lines))
+    report(as_json, answer.as_json | {"answer": "\n".join(answer.lines)}, "\n".join(lines))
 
 
 @click.command()

@@ -120,7 +120,7 @@ def progress_bar(label: str) -> Iterator["core.Progress"]:
         yield lambda share, _: bar.update(int(share * 1000) - bar.pos)
 
 
-def write_file(path: Path, content: bytes, force: bool) -> None:
+def write_file(path: Path, content: bytes, force: bool, *, to_stderr: bool = False) -> None:
     try:
         with path.open("wb" if force else "xb") as file:
             file.write(content)
@@ -131,7 +131,7 @@ def write_file(path: Path, content: bytes, force: bool) -> None:
         raise click.ClickException(f"{path} cannot be written: permission denied. {way_out}") from None
     except OSError as error:
         raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None
-    click.echo(f"Wrote {path}.")
+    click.echo(f"Wrote {path}.", err=to_stderr)
 
 
 def pass_on(opened: "core.Workspace") -> None:

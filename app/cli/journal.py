@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -12,12 +11,23 @@ from app import sentences
 from app.cli import attention, shapes
 from app.cli.base import DAY, book_option, core, json_option, report, workspace, write_file
 
-GROUPINGS = ("instrument", "setup", "trend", "volatility", "mood", "tag")
-
-
-def _figures_json(of: core.journal.Figures) -> dict[str, Any]:
-    estimates = {name: shapes.estimate_json(getattr(of, name)) for name in ("won", "mean_net", "mean_r")}
-    return vars(of) | estimates | {"thin": of.is_thin}
+GROUPINGS = (
+    "instrument",
+    "setup",
+    "trend",
+    "volatility",
+    "mood",
+    "tag",
+    "side",
+    "weekday",
+    "month",
+    "year",
+    "financial_year",
+    "exit",
+    "product",
+    "result",
+    "after",
+)
 
 
 def _figures_line(of: core.journal.Figures) -> str:
@@ -41,19 +51,22 @@ def journal(book: str, by: str, first: date | None, last: date | None, as_json: 
     opened = workspace()
     read = core.read_journal(opened, book, first=first, last=last)
     attention.warn_of_trades(opened, book)
-    groups = read.by(core.journal.Grouping(by))
+    grouping = core.journal.Grouping(by)
+    groups = read.by(grouping, None if grouping.is_in_time else core.journal.Measure.NET)
     curve = read.curve
     value = {
         "book": read.book.name,
-        "figures": _figures_json(read.figures) if read.figures else None,
+        "figures": shapes.figures_json(read.figures) if read.figures else None,
         "realised": vars(read.realised),
-        "by": {label: _figures_json(of) for label, of in groups.items()},
+        "by": {label: shapes.figures_json(of) for label, of in groups.items()},
         "benchmark": read.benchmark,
         "curve": [{"date": day.date(), **row} for day, row in zip(curve.index, curve.to_dict("records"), strict=True)],
         "predictions": [vars(each) | {"inside": shapes.estimate_json(each.inside)} for each in read.grades],
         "choices": [vars(each) | {"mean": shapes.estimate_json(each.mean)} for each in read.departures],
     }
     lines = [_figures_line(read.figures) if read.figures else "No trade has closed in this book."]
+    if read.figures:
+        lines.append(" ".join(f"{name}: {value}." for name, value in sentences.wins_and_losses(read.figures).items()))
     if read.has_part_sales:
         lines.append(sentences.realised_line(read.realised))
     lines += [f"  {label}: {_figures_line(of)}" for label, of in groups.items()]

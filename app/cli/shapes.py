@@ -61,6 +61,11 @@ def estimate_json(estimate: core.Estimate | None) -> dict[str, float | None] | N
     }
 
 
+def figures_json(of: core.journal.Figures) -> dict[str, Any]:
+    estimates = {name: estimate_json(getattr(of, name)) for name in ("won", "mean_net", "mean_r")}
+    return vars(of) | estimates | {"thin": of.is_thin}
+
+
 def base_rate_json(rate: core.BaseRate | None) -> dict[str, Any] | None:
     if rate is None:
         return None

@@ -9,7 +9,7 @@ from core.base import formats, intervals
 from core.base.errors import Refusal
 from core.base.intervals import ENOUGH
 from core.base.side import Side
-from core.language import questions
+from core.language import reports
 from core.market import calendar, series
 from core.memory import records
 from core.memory.event_reports import EventType, Report, Response
@@ -45,7 +45,7 @@ def _like_events(workspace: Workspace, line: Timeline, kind: EventType, directio
     symbol = line.instrument.symbol
     candles = line.candles.through(today)
     listed = calendar.select(store, "day < ? AND symbol IN ('', ?)", today.isoformat(), symbol)
-    days = {event.day: "" for event in listed if questions.type_of(event.title) is kind}
+    days = {event.day: "" for event in listed if reports.type_of(event.title) is kind}
     for memory in records.select(store, "kind = 'event' AND status = 'active' AND known_on <= ?", today.isoformat()):
         if (report := Report.of(memory)).type is kind and (report.symbol == symbol or kind is not EventType.RESULTS):
             days[report.day] = f" [{memory.id}]"
@@ -101,7 +101,7 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
     store = workspace.store
     today = workspace.date_in(book)
     last_close = workspace.last_close(book)
-    event = questions.happening(text, series.symbols(store))
+    event = reports.happening(text, series.symbols(store))
     held = [t for t in trade_rows.working(store, book.name) if t.entry]
     named = event.symbols or tuple(dict.fromkeys(trade.symbol for trade in held))
     if not named or (not event.symbols and named[1:]):

@@ -1,39 +1,34 @@
 """The Advisor: a stored conversation of questions and event reports."""
 
 import json
-import re
-import textwrap
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Any
 
-from core.advisor import event_advice, glossary, groq_wording, journal_facts, reflections
-from core.advisor.journal_facts import Facts
+from pydantic import TypeAdapter
+
+from core.advisor import answering, event_advice, glossary, groq_wording, reflections
+from core.advisor.replies import Link, Reply, Table
 from core.analyst.hypothesis import CITATION
 from core.base.errors import Refusal, ServiceError
-from core.language import questions, rule_words
+from core.language import reports
+from core.language.asking import in_words, parser
+from core.language.asking.asked import Asked, Topic
 from core.market import series
-from core.memory import lessons, records
+from core.memory import records
 from core.memory.event_reports import Report
-from core.memory.lessons import Outcome
-from core.memory.records import Memory, MemoryKind, MemoryStatus
-from core.paper import open_trades, settlement
-from core.teaching import search, statements
-from core.teaching.search import MemoryFilter
-from core.trade_table.query import Filter
-from core.trading import books, trade_rows
+from core.memory.records import Memory
+from core.paper import settlement
+from core.settings import LONGEST_TEXT
+from core.trade_table.query import Query
+from core.trading import books
 from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
-MOST_RECALLED = 4
 REFLECTION_WAIT = 15  # seconds, after which it is finished in the background
-ASKING = "what|why|how|was|did|about|tell|told|last|off|you|say|said|show|where|when|all|and|this|than|more|per|each"
-SMALL_WORDS = frozenset(f"{rule_words.FILLER}|{ASKING}".split("|"))
+REFLECTED_ON = (Topic.TRADES, Topic.HABITS, Topic.NOTES)
 WITHHELD = "This answer rested on a memory that has since been marked wrong or removed. Ask again."
-NOTHING = (
-    "I found nothing on that in your journal or memory. I can tell you how you do by instrument, setup, regime, tag "
-    "or period, and what you told me."
-)
 
 
 @dataclass(frozen=True)
@@ -52,22 +47,20 @@ class Exchange:
     event: str | None = None  # the memory of a reported event
     is_unconfirmed: bool = False  # it reports an event, which is not remembered until the trader confirms it
     reflecting_as_of: str | None = None  # the book's ISO date, while Hindsight's reflection is still to come
+    understood: bool = True  # False if it declined to answer
+    reading: str = ""  # the question as it was understood
+    asked: Asked | None = None  # and the same, typed
+    table: Table | None = None
+    trades: list[int] = field(default_factory=list)  # the latest of those behind it
+    links: list[Link] = field(default_factory=list)
+    suggestions: list[str] = field(default_factory=list)  # the nearest questions that can be answered
+
+    @property
+    def as_json(self) -> dict[str, Any]:
+        return dict(_JSON.dump_python(self, mode="json"))
 
 
-def _related(workspace: Workspace, text: str, scope: Filter, today: date, notices: list[str]) -> list[Memory]:
-    """What the trader wrote that shares the question's words, or that Hindsight finds near it."""
-    own = MemoryFilter(status=MemoryStatus.ACTIVE, known_by=today, replayed=False)
-    words = " ".join(word for word in re.findall(r"[\w\u0900-\u0963]{3,}", text.lower()) if word not in SMALL_WORDS)
-    wishes = []
-    for kind in (MemoryKind.NOTE, MemoryKind.RULE, MemoryKind.EVENT):
-        wishes += [replace(own, kind=kind, words=words or "-", any_word=True)]
-        wishes += [replace(own, kind=kind, symbol=scope.symbol)] if scope.symbol else []
-    found = [memory for wanted in wishes for memory in search.list_memories(workspace, wanted, limit=2 * MOST_RECALLED)]
-    if scope == Filter() and not questions.is_about_results(text):
-        found += search.list_memories(workspace, replace(own, words=words or "-", any_word=True), limit=MOST_RECALLED)
-    near, trouble = search.search_hindsight(workspace, text, replace(own, symbol=scope.symbol))
-    notices += filter(None, [trouble])
-    return list({memory.number: memory for memory in [*found[: 2 * MOST_RECALLED], *near[:2]]}.values())
+_JSON = TypeAdapter(Exchange)
 
 
 def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange) -> Exchange:
@@ -83,70 +76,43 @@ def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange)
     return replace(exchange, reflection=found.text, reflection_sources=found.sources)
 
 
-def _rules_in_force(workspace: Workspace, text: str, today: date, symbol: str | None) -> Exchange:
-    found = [
-        (memory, rule)
-        for memory, rule in statements.standing(workspace, today)
-        if symbol is None or rule.symbol in (None, symbol)
-    ]
-    lines = [f"[{memory.id}] {rule} ({rule.layer})" for memory, rule in found] or ["You have no such rule in force."]
-    return Exchange(0, text, lines, "the journal", False, [memory.id for memory, _ in found], [])
+def _reworded(workspace: Workspace, reply: Reply, exchange: Exchange) -> Exchange:
+    """A question in Hindi or Hinglish is answered in it, where Groq can."""
+    gateway = workspace.gateway("answers")
+    if not (gateway and "figure" in reply.values and answering.HINGLISH.search(exchange.question)):
+        return exchange
+    try:
+        lines = groq_wording.answer(gateway, exchange.question, reply.lines, reply.values, reply.memories)
+    except ServiceError as failure:
+        return replace(exchange, notices=[*exchange.notices, str(failure)])
+    return replace(exchange, lines=lines, by="Groq")
 
 
-def _quoted(workspace: Workspace, memory: Memory) -> str:
-    """Whole words. Of a lesson, only the result and what the trader wrote."""
-    lines = [memory.text]
-    if memory.kind is MemoryKind.OUTCOME and memory.trade_id:
-        lines = lessons.in_short(trade_rows.get(workspace.store, memory.trade_id), Outcome.of(memory))
-    return " ".join(textwrap.fill(line, 300, max_lines=1, placeholder="…") for line in lines)
+def _replied(workspace: Workspace, book: Book, text: str, asked: Asked, notices: list[str]) -> Exchange:
+    if not asked.is_understood:
+        nearest = answering.nearest(workspace, book, asked)
+        lines = [answering.declined(text, asked)]
+        return Exchange(0, text, lines, "the journal", False, [], notices, understood=False, suggestions=nearest)
+    reply = answering.reply_to(workspace, book, asked)
+    cited = list(dict.fromkeys(CITATION.findall(" ".join(reply.filled))))
+    exchange = Exchange(
+        *(0, text, reply.filled, reply.by, reply.is_thin, cited, reply.notices),
+        reading=in_words.reading(asked),
+        asked=asked,
+        table=reply.table,
+        trades=reply.trades,
+        links=reply.links,
+    )
+    if asked.topic in REFLECTED_ON:
+        exchange = _reflected(workspace, text, workspace.date_in(book), exchange)
+    return _reworded(workspace, reply, replace(exchange, notices=[*notices, *exchange.notices]))
 
 
 def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
-    today = workspace.date_in(book)
-    notices = list[str]()
-
-    def scope_of(question: str) -> Filter:
-        return questions.scope_of(
-            question,
-            series.symbols(workspace.store),
-            open_trades.known_tags(workspace),
-            open_trades.known_setups(workspace),
-            today,
-        )
-
     if meaning := glossary.answer(text):
-        return Exchange(0, text, [meaning], "the glossary", False, [], [])
-    if re.search(r"\b(rules?|niyam)\b", text, re.IGNORECASE):
-        return _rules_in_force(workspace, text, today, scope_of(text).symbol)
-    scope = scope_of(text)
-    for earlier in reversed(conversation(workspace, book.name, 5) if questions.follows_on(text) else []):
-        scope = scope.over(scope_of(earlier.question))
-        if not questions.follows_on(earlier.question):
-            break
-    found = (
-        journal_facts.about(workspace, book, scope)
-        if scope != Filter() or questions.is_about_results(text)
-        else Facts()
-    )
-    if found.lines and (missed := questions.not_understood(text, scope)):
-        instead = "it is about all your trades" if scope == Filter() else "this leaves that out"
-        found.lines.insert(0, f"I could not narrow this to “{{not_understood}}”, so {instead}.")
-        found.values["not_understood"] = missed[0][:40]
-    related = _related(workspace, text, scope, today, notices)
-    quoted = [f"[{memory.id}] {memory.kind.title()}: {_quoted(workspace, memory)}" for memory in related]
-    lines = [*found.filled, *quoted] or [NOTHING]
-    by = "the journal"
-    exchange = _reflected(workspace, text, today, Exchange(0, text, lines, by, found.is_thin, [], notices))
-    if (found.lines or related) and (gateway := workspace.gateway("answers")):
-        try:
-            exchange = replace(
-                exchange, lines=groq_wording.answer(gateway, text, found.lines, found.values, related), by="Groq"
-            )
-        except ServiceError as failure:
-            exchange = replace(exchange, notices=[*exchange.notices, str(failure)])
-    return replace(
-        exchange, cited=list(dict.fromkeys([*CITATION.findall(" ".join(found.filled)), *(m.id for m in related)]))
-    )
+        return Exchange(0, text, [meaning], "the glossary", False, [], [], reading="What a term means")
+    earlier = next((each.asked for each in reversed(conversation(workspace, book.name, 3)) if each.asked), None)
+    return _replied(workspace, book, text, *answering.read(workspace, book, text, earlier))
 
 
 def _with_event(exchange: Exchange, memory: Memory) -> Exchange:
@@ -155,15 +121,13 @@ def _with_event(exchange: Exchange, memory: Memory) -> Exchange:
 
 def _keep(workspace: Workspace, book: Book, exchange: Exchange, report: Report | None = None) -> Exchange:
     """A report that is still to be confirmed is kept with its exchange, and nowhere else."""
-    body = vars(exchange) | ({"report": report.model_dump(mode="json")} if report and exchange.is_unconfirmed else {})
+    body = exchange.as_json | ({"report": report.model_dump(mode="json")} if report and exchange.is_unconfirmed else {})
     row = {"book": book.name, "asked_at": workspace.now().isoformat(), "body": json.dumps(body)}
     return replace(exchange, id=workspace.store.insert("exchanges", row))
 
 
 def _kept(number: int, body: str) -> Exchange:
-    kept = json.loads(body)
-    kept.pop("report", None)
-    return Exchange(**kept | {"id": number, "reflection_sources": tuple(kept["reflection_sources"])})
+    return replace(_JSON.validate_json(body), id=number)
 
 
 def _advised(workspace: Workspace, book: Book, text: str, is_confirmed: bool) -> Exchange:
@@ -181,23 +145,38 @@ def _advised(workspace: Workspace, book: Book, text: str, is_confirmed: bool) ->
 def ask(
     workspace: Workspace, text: str, book: str = LIVE, *, is_event: bool | None = None, expects_event: bool = False
 ) -> Exchange:
-    """Answers as of the book's date, and keeps the exchange. Refused if the text has no words.
+    """Answers as of the book's date, and keeps the exchange. What it cannot read whole, it declines.
 
     `is_event=True` is the trader's word that this happened, and it is remembered. Left as None, what reads like a
     report gets advice, and is remembered only by `confirm_event`. With `expects_event`, so does all but a question.
     """
+    if len(text) > LONGEST_TEXT and not is_event:
+        text, is_event = f"{text[: parser.LONGEST]}…", False
     text = workspace.own_words(text, "question")
     account = books.get(workspace.store, book)
     if not any(char.isalnum() for char in text):
-        raise Refusal("Ask in words, such as: how do I do on breakouts in high volatility?")
+        if is_event:
+            raise Refusal("Say what happened in words, such as: RBI hiked, Bank Nifty gapped down, I am long.")
+        return _replied(workspace, account, text, Asked(Topic.OTHER), [])
     settlement.settle(workspace, book)
     if is_event is None:
-        is_report = questions.is_report(text, series.symbols(workspace.store))
-        if is_report or (expects_event and not questions.is_question(text)):
+        is_report = reports.is_report(text, series.symbols(workspace.store))
+        if is_report or (expects_event and not reports.is_question(text)):
             return _advised(workspace, account, text, is_confirmed=False)
     elif is_event:
         return _advised(workspace, account, text, is_confirmed=True)
     exchange = _answered(workspace, account, text)
+    with workspace.store.write():
+        return _keep(workspace, account, exchange)
+
+
+def ask_query(workspace: Workspace, query: Query, book: str = LIVE) -> Exchange:
+    """Answers a question whose reading the trader has changed, and keeps the exchange."""
+    if query.fault:
+        raise Refusal(f"That cannot be answered: {query.fault}.")
+    account = books.get(workspace.store, book)
+    settlement.settle(workspace, book)
+    exchange = _replied(workspace, account, in_words.query(query), Asked(Topic.TRADES, query), [])
     with workspace.store.write():
         return _keep(workspace, account, exchange)
 
@@ -214,7 +193,7 @@ def confirm_event(workspace: Workspace, exchange_id: int) -> Exchange:
         if exchange.is_unconfirmed:
             report = Report.model_validate(json.loads(body)["report"] | {"book": book})  # it may have been renamed
             exchange = _with_event(exchange, event_advice.remember(store, report))
-            store.run("UPDATE exchanges SET body = ? WHERE id = ?", json.dumps(vars(exchange)), exchange_id)
+            store.run("UPDATE exchanges SET body = ? WHERE id = ?", json.dumps(exchange.as_json), exchange_id)
         elif exchange.event is None:
             raise Refusal(f"Answer {exchange_id} is to a question, so there is no event to remember.")
     settlement.settle(workspace, book)

@@ -123,6 +123,17 @@ class Groq:
         except _NothingFits as failure:
             return Completion("", most, is_cut_off=isinstance(failure, _CutOff))
 
+    def transcribe(self, model: str, recording: bytes, vocabulary: str) -> str:
+        """The words in a WAV recording. `vocabulary` shows the model how to spell what it may hear."""
+
+        def call(client: "groq.Groq") -> str:
+            heard = client.audio.transcriptions.create(
+                model=model, file=("recording.wav", recording), prompt=vocabulary, temperature=0
+            )
+            return heard.text.strip()
+
+        return self._within(self.timeout, call)
+
     def listed_models(self) -> list[str]:
         """Proves the key without spending a token."""
         return self._within(self.timeout, lambda client: [model.id for model in client.models.list().data])

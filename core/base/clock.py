@@ -35,3 +35,7 @@ def weekdays_between(earlier: date, later: date) -> int:
 def is_stale(newest: date, last_close: date) -> bool:
     """Whether more weekdays lack a candle than a holiday explains."""
     return weekdays_between(newest, last_close + ONE_DAY) > LONGEST_HOLIDAY
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(day.weekday())

@@ -14,7 +14,8 @@ from core.paper import habit_checks, order_checks, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.store.connection import Store
-from core.trade_table.query import Answer, Filter, Query
+from core.trade_table.filters import Filter
+from core.trade_table.query import Answer, Query
 from core.trade_table.table import TradeTable
 from core.trading import books
 from core.trading.books import Book
@@ -89,6 +90,6 @@ def own_record(workspace: Workspace, book: Book, symbol: str, tags: Iterable[str
     store = workspace.store
     changes = memories.changes(store, book.name)
     now = _BookNow(store.identity, book.name, changes, store)
-    asked = [(Filter(symbol=symbol), f"{symbol} trade", f"{symbol} trades")]
-    asked += [(Filter(tag=tag), f"trade tagged {tag}", f"trades tagged {tag}") for tag in tags]
+    asked = [(Filter(symbol=(symbol,)), f"{symbol} trade", f"{symbol} trades")]
+    asked += [(Filter(tag=(tag,)), f"trade tagged {tag}", f"trades tagged {tag}") for tag in tags]
     return [line for each in asked if (line := _record(now, *each))] if changes else []

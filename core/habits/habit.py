@@ -101,7 +101,7 @@ class Habit(BaseModel, frozen=True):
 
     @property
     def is_a_drag(self) -> bool:
-        """Whether it is repeated and has lost money, and its trades did worse than the others where that is the test."""
+        """Whether it is repeated and has cost money, and is not simply as bad as the other trades."""
         if not (self.warns and self.cost and self.cost > 0):
             return False
         return self.others_mean is None or -self.cost / self.closed < self.others_mean

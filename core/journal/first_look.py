@@ -6,7 +6,7 @@ from core.base import formats
 from core.habits import wording
 from core.journal import habit_report
 from core.journal.summary import Journal, Realised
-from core.trade_table.query import Grouping
+from core.trade_table.groups import Grouping
 from core.workspace import Workspace
 
 MOST_COSTS = 3

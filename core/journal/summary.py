@@ -14,8 +14,9 @@ from core.market import series
 from core.market.instruments import Instrument, Kind
 from core.paper import settlement
 from core.technicals.regime import Regime
-from core.trade_table import query
-from core.trade_table.query import NO_REGIME, Answer, Filter, Grouping, Measure, Query
+from core.trade_table.filters import Filter
+from core.trade_table.groups import NO_REGIME, NO_TAG, Grouping, groups
+from core.trade_table.query import Answer, Measure, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
 from core.trading import books
@@ -25,9 +26,9 @@ from core.workspace import Workspace
 
 SHOWN = [
     *("symbol", "side", "setup", "regime", "entry_date", "exit_date", "best", "worst"),
-    *("net_pnl", "charges", "change", "r", "best_r", "worst_r"),
+    *("net_pnl", "charges", "change", "r", "best_r", "worst_r", "days_held"),
 ]
-NOTHING = Filter(symbol="")
+NOTHING = Filter(symbol=("",))
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Realised:
     charges: float = 0
     dividends: float = 0
     net: float = 0
+
+    @classmethod
+    def of(cls, answer: Answer) -> "Realised":
+        return cls(**{name: round(float(answer.sales[name].sum()), 2) for name in vars(cls())})
 
 
 @dataclass(frozen=True)
@@ -56,9 +61,18 @@ class Journal:
     realised: Realised = Realised()
     _answer: Answer | None = field(default=None, repr=False)
 
-    def by(self, grouping: Grouping, measure: Measure = Measure.NET) -> dict[str, Figures]:
-        """Each group's figures, the lowest by `measure` first."""
+    def by(self, grouping: Grouping, measure: Measure | None = Measure.NET) -> dict[str, Figures]:
+        """Each group's figures, the lowest by `measure` first. With none, by name or in time order."""
         return self._answer.by(Grouping(grouping), measure) if self._answer else {}
+
+    @property
+    def tags(self) -> dict[int, list[str]]:
+        """Of the trades that have any."""
+        found: dict[int, list[str]] = {}
+        for number, tag in self.labels[Grouping.TAG].items():
+            if tag != NO_TAG:
+                found.setdefault(int(str(number)), []).append(tag)
+        return found
 
     @property
     def has_part_sales(self) -> bool:
@@ -76,7 +90,7 @@ def _filter_for(table: TradeTable, only: dict[Grouping, str]) -> Filter:
     """The filter that picks the trades with all of these labels."""
     wanted = Filter()
     for grouping, label in only.items():
-        _, filters = query.groups(table, table.rows, Grouping(grouping))
+        _, filters = groups(table, table.rows, Grouping(grouping))
         if label not in filters:
             return NOTHING
         wanted = filters[label].over(wanted)
@@ -91,8 +105,11 @@ def _in_words(trades: pd.DataFrame, setups: "pd.Series[str]") -> pd.DataFrame:
     return trades.assign(setup=setups, regime=regimes)[SHOWN]
 
 
-def _benchmark(workspace: Workspace, trades: pd.DataFrame) -> str | None:
-    """The first index that has prices, or else the instrument traded most."""
+def benchmark_for(workspace: Workspace, answer: Answer) -> str | None:
+    """The one instrument asked for, or the first index that has prices, or else the instrument traded most."""
+    asked, trades = answer.query.filter.symbol, answer.trades
+    if len(asked) == 1 and asked != NOTHING.symbol:
+        return asked[0]
     stored = series.symbols(workspace.store)
     indices = [symbol for symbol in stored if Instrument(symbol).kind is Kind.INDEX]
     return next(iter([*indices, *(name for name in trades["symbol"].value_counts().index if name in stored)]), None)
@@ -105,17 +122,18 @@ def read_journal(
     *,
     first: date | None = None,
     last: date | None = None,
+    wanted: Filter | None = None,
 ) -> Journal:
     """Settles the book and reads its record.
 
     `only` narrows everything to the trades with those labels, and `first` and `last` to what was sold between
-    those days. Shadows are in no figure but the departures.
+    those days. `wanted` is any further filter. Shadows are in no figure but the departures.
     """
     settlement.settle(workspace, book)
     account = books.get(workspace.store, book)
     table = TradeTable(workspace.store, account.name)
     whole = Answer(table, Query())
-    wanted = _filter_for(table, only or {})
+    wanted = _filter_for(table, only or {}).over(wanted or Filter())
     if first and last and first > last:
         raise Refusal(f"{formats.day(first)} comes after {formats.day(last)}. Swap the dates.")
     if first or last:
@@ -123,7 +141,7 @@ def read_journal(
     answer = Answer(table, Query(wanted)) if wanted.given else whole
     labels = {grouping: answer.labels(grouping) for grouping in Grouping}
     every_label = {grouping: whole.labels(grouping) for grouping in Grouping} if wanted.given else labels
-    benchmark = answer.query.filter.symbol or _benchmark(workspace, answer.trades)
+    benchmark = benchmark_for(workspace, answer)
     return Journal(
         book=account,
         trades=_in_words(answer.trades, labels[Grouping.SETUP]),
@@ -134,6 +152,6 @@ def read_journal(
         benchmark=benchmark,
         departures=cost_of_choices.of(answer),
         grades=prediction_grades.of(answer.trades),
-        realised=Realised(**{name: round(float(answer.sales[name].sum()), 2) for name in vars(Realised())}),
+        realised=Realised.of(answer),
         _answer=answer,
     )

@@ -1,5 +1,6 @@
 """What the trader said that is no rule. A note is read by people and models, and changes no number."""
 
+import json
 from datetime import date
 
 from pydantic import BaseModel
@@ -16,6 +17,22 @@ STANDING = "(kind = 'note' AND json_extract(details, '$.layer') IS NOT 'today')"
 
 class Note(BaseModel, frozen=True):
     layer: Layer = Layer.LONG_TERM
+
+
+class ReviewNote(Note, frozen=True):
+    """What the trader wrote in a weekly review. It is dated, so no earlier day sees it."""
+
+    layer: Layer = Layer.TODAY
+    book: str
+    week: date  # its Monday
+    words: str = ""
+    focus: str = ""  # for the week after
+    habit: str = ""  # that the focus is on, if code can grade it
+    was_kept: bool | None = None  # the trader's own grade, where code has none
+
+
+def is_a_review(memory: Memory) -> bool:
+    return memory.kind is MemoryKind.NOTE and "week" in json.loads(memory.details)
 
 
 def shows_on(memory: Memory, day: date) -> bool:

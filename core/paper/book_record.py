@@ -12,7 +12,7 @@ import numpy as np
 from core.base import clock
 from core.base.money import ZERO, rounded
 from core.base.side import Side
-from core.language import questions
+from core.language import reports
 from core.market import backdrop, calendar, series, trading_days
 from core.market.calendar import Event
 from core.memory.event_reports import EventType
@@ -87,7 +87,7 @@ class BookRecord:
     def _first_results(self, symbol: str, first: date, sessions: int) -> Event | None:
         listed = calendar.within(self.workspace.store, symbol, first, sessions, is_future=False)
         its_own = (event for event in listed if event.symbol and event.day >= first)
-        return next((event for event in its_own if questions.type_of(event.title) is EventType.RESULTS), None)
+        return next((event for event in its_own if reports.type_of(event.title) is EventType.RESULTS), None)
 
     def _index_level(self, day: date, sessions: int) -> IndexLevel | None:
         stored = series.symbols(self.workspace.store)

@@ -123,9 +123,9 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
             if store.meta(corrections.UNREAD) == memory.id:
                 corrections.dismiss(store)
         observations.consolidate(store)
-        for table in ("fills", "results", "tags", "handlings", "overrides"):
+        for table in ("fills", "results", "tags", "handlings", "overrides", "pictures"):
             store.run(f"DELETE FROM {table} WHERE trade_id IN ({ITS_TRADES})", book.name)
-        for table in ("choices", *BROKER_TABLES, "exchanges", "warnings", "habits"):
+        for table in ("choices", *BROKER_TABLES, "exchanges", "warnings", "habits", "reviews"):
             store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
         store.run(
             """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',

@@ -4,6 +4,7 @@ A heeded warning keeps what the trader was about to do. Candles run that on, bes
 """
 
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 
 from core.base import formats
@@ -19,7 +20,7 @@ from core.trading.trade_changes import TRADE_JSON
 from core.workspace import Workspace
 
 STANDING = """SELECT habit, trade_id, declined, kept_share FROM warnings LEFT JOIN trades ON trades.id = trade_id
-              WHERE warnings.book = ? AND cancel_reason IS NOT 'voided' ORDER BY warnings.id"""
+              WHERE warnings.book = ? AND cancel_reason IS NOT 'voided' AND day BETWEEN ? AND ? ORDER BY warnings.id"""
 
 
 @dataclass
@@ -85,11 +86,13 @@ def _saved(workspace: Workspace, book: Book, declined: Trade, kept_share: float)
     return did.net - would_have.net if did else None
 
 
-def by_habit(workspace: Workspace, book: Book) -> dict[str, Heeding]:
-    """A trade that was warned of on several days is priced once, by the first time."""
+def by_habit(workspace: Workspace, book: Book, first: date = date.min, last: date = date.max) -> dict[str, Heeding]:
+    """Of the warnings between two days. A trade that was warned of on several is priced once, by the first."""
     found: dict[str, Heeding] = {}
     priced = set[int]()
-    for name, trade_id, declined, kept_share in workspace.store.rows(STANDING, book.name):
+    for name, trade_id, declined, kept_share in workspace.store.rows(
+        STANDING, book.name, first.isoformat(), last.isoformat()
+    ):
         heeding = found.setdefault(name, Heeding())
         if declined is None:
             heeding.ignored += 1

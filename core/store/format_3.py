@@ -1,4 +1,4 @@
-"""From format 2 to format 3: a broker's fills in full, with what is asked and answered about them."""
+"""From format 2 to format 3: a broker's fills in full with their questions, trades' pictures, and weekly reviews."""
 
 from sqlite_utils import Database
 
@@ -37,8 +37,17 @@ CREATE TABLE broker_answers (
     answer TEXT NOT NULL
 )
 """
+JOURNAL = """
+CREATE TABLE pictures (trade_id INTEGER PRIMARY KEY REFERENCES trades, kind TEXT NOT NULL, content BLOB NOT NULL);
+CREATE TABLE reviews (
+    book TEXT NOT NULL REFERENCES books,
+    week TEXT NOT NULL,
+    memory_id INTEGER NOT NULL REFERENCES memories,
+    PRIMARY KEY (book, week)
+) WITHOUT ROWID
+"""
 
 
 def upgrade(db: Database) -> None:
-    for statement in TRADEBOOKS.split(";"):
+    for statement in f"{TRADEBOOKS};{JOURNAL}".split(";"):
         db.execute(statement)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.language import questions, rule_words
+from core.language import reports, rule_words
 from core.language.words import read as read_words
 from core.market import series
 from core.memory import beliefs, corrections, observations, records
@@ -14,7 +14,7 @@ from core.memory.corrections import CitingAnswer
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.lessons import Outcome
-from core.memory.notes import Note
+from core.memory.notes import Note, is_a_review
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.memory.rules import Layer, Rule
 from core.paper import habit_checks, settlement
@@ -115,7 +115,7 @@ def delete_memories(workspace: Workspace, ids: Ids, reason: str = "") -> Memory:
 def own_words_in(memory: Memory) -> str | None:
     """The part that can be edited. Figures are code's, so an observation or a habit has none."""
     is_worked_out = memory.kind in (MemoryKind.OBSERVATION, MemoryKind.HABIT)
-    if is_worked_out or memory.status in (MemoryStatus.DELETED, MemoryStatus.WITHDRAWN):
+    if is_worked_out or is_a_review(memory) or memory.status in (MemoryStatus.DELETED, MemoryStatus.WITHDRAWN):
         return None
     if memory.kind is MemoryKind.OUTCOME:
         return Outcome.of(memory).note
@@ -146,7 +146,8 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
     corrections.require_present(memory)
     if own_words_in(memory) is None or not (words or memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION)):
         raise Refusal(
-            f"{memory.id} cannot be edited so: code works out a habit or an observation, and the rest need words."
+            f"{memory.id} cannot be edited so: code works out a habit or an observation, "
+            "a review is changed on the Journal, and the rest need words."
         )
     rule = _reworded_rule(workspace, memory, words) if memory.kind is MemoryKind.RULE else None
     with store.write():
@@ -170,7 +171,7 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
         elif memory.kind is MemoryKind.EVENT:
             report = Report.of(memory)
             stored = series.symbols(store)
-            if questions.happening(words, stored) != questions.happening(report.said, stored):
+            if reports.happening(words, stored) != reports.happening(report.said, stored):
                 raise Refusal("That describes another event. Mark this one wrong, and report the other to the Advisor.")
             report = report.model_copy(update={"said": words})
             corrections.edit(store, memory, str(report), report, reason, workspace.now())

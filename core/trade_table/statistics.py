@@ -1,6 +1,7 @@
 """The journal's figures for a set of closed trades."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from core.base import intervals
 from core.base.intervals import Estimate
 from core.market.candles import Floats
 
-MEASURED = ("net_pnl", "r", "charges", "best", "worst", "best_r", "worst_r")
+MEASURED = ("net_pnl", "r", "charges", "best", "worst", "best_r", "worst_r", "days_held")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,18 @@ class Figures:
     worst: float | None
     best_r: float | None
     worst_r: float | None
+    average_win: float | None = None
+    average_loss: float | None = None  # negative. A trade that made nothing is among the losers.
+    days_held: float = 0  # trading days, on average
+    winners_days: float | None = None
+    losers_days: float | None = None
+    win_streak: int = 0  # the longest, in the order of closing
+    loss_streak: int = 0
+
+    @property
+    def gross(self) -> float:
+        """Before charges."""
+        return round(self.net + self.charges, 2)
 
     @property
     def is_thin(self) -> bool:
@@ -37,27 +50,46 @@ class Figures:
 def _mean(values: Floats) -> float | None:
     """Of those that are known."""
     known = values[np.isfinite(values)]
-    return float(known.mean()) if len(known) else None
+    return float(known.sum()) / len(known) if len(known) else None
+
+
+def _streaks(is_won: np.ndarray) -> tuple[int, int]:
+    """The longest of wins, and of losses."""
+    ends = np.flatnonzero(np.concatenate([[True], is_won[1:] != is_won[:-1], [True]]))
+    lengths = (ends[1:] - ends[:-1]).tolist()
+    first, second = max(lengths[::2]), max(lengths[1::2], default=0)
+    return (first, second) if is_won[0] else (second, first)
 
 
 def _figures(columns: dict[str, np.ndarray]) -> Figures:
     net = columns["net_pnl"]
     days = columns["month"]
     known = np.isfinite(columns["r"])
-    losses = -net[net < 0].sum()
+    is_won = net > 0
+    count, wins = len(net), int(is_won.sum())
+    gains, losses = float(net @ is_won), -float(net @ ~is_won)
+    all_days, winners_days = int(columns["days_held"].sum()), int(columns["days_held"] @ is_won)
+    win_streak, loss_streak = _streaks(is_won)
     return Figures(
-        count=len(net),
+        count=count,
         with_stop=int(known.sum()),
         net=round(float(net.sum()), 2),
         charges=round(float(columns["charges"].sum()), 2),
-        won=intervals.share_of(net > 0, days),
+        won=intervals.share_of(is_won, days),
         mean_net=intervals.mean_of(net, days),
         mean_r=intervals.mean_of(columns["r"][known], days[known]) if known.any() else None,
-        profit_factor=float(net[net > 0].sum() / losses) if losses else None,
+        profit_factor=gains / losses if losses else None,
         best=_mean(columns["best"]),
         worst=_mean(columns["worst"]),
         best_r=_mean(columns["best_r"]),
         worst_r=_mean(columns["worst_r"]),
+        average_win=gains / wins if wins else None,
+        average_loss=-losses / (count - wins) if wins < count else None,
+        days_held=all_days / count,
+        winners_days=winners_days / wins if wins else None,
+        losers_days=(all_days - winners_days) / (count - wins) if wins < count else None,
+        win_streak=win_streak,
+        loss_streak=loss_streak,
     )
 
 
@@ -73,10 +105,14 @@ def figures(trades: pd.DataFrame) -> Figures | None:
 def by_group(trades: pd.DataFrame, labels: "pd.Series[str]") -> dict[str, Figures]:
     """`labels` is indexed like `trades`, and may name a trade several times."""
     columns = _columns(trades)
-    rows = trades.index.get_indexer(labels.index)
+    rows, codes = trades.index.get_indexer(labels.index), labels.cat.codes.to_numpy()
+    in_order = rows[np.lexsort((rows, codes))]
+    columns = {name: column[in_order] for name, column in columns.items()}
+    ends = np.concatenate([[0], np.bincount(codes, minlength=len(labels.cat.categories)).cumsum()]).tolist()
     return {
-        str(label): _figures({name: column[rows[members]] for name, column in columns.items()})
-        for label, members in labels.groupby(labels, observed=True).indices.items()
+        str(label): _figures({name: column[start:end] for name, column in columns.items()})
+        for label, (start, end) in zip(labels.cat.categories, pairwise(ends), strict=True)
+        if end > start
     }
 
 

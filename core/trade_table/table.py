@@ -1,6 +1,6 @@
 """A book's trades as one table: a row a trade, shadows included, with everything that is known about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,12 +8,20 @@ import pandas as pd
 
 from core.store.connection import Store
 from core.technicals.definitions import name_of
+from core.trade_table import traits
+from core.trading.trade import ExitReason
 
+EXIT_PLACES = {each.value: traits.EXITS.index(each.removeprefix("gap_").removeprefix("first_")) for each in ExitReason}
 # Each column's SQL and NumPy type. Money is read in paise. Text that is not known is empty, and a number is NaN.
 TRADES = {
     "id": ("id", "i8"),
     "symbol": ("iif(product = 'options', substr(symbol, 1, instr(symbol, ' ') - 1), symbol)", "O"),
-    "is_option": ("product = 'options'", "?"),
+    "product": ("(product = 'futures') + 2 * (product = 'options')", "i1"),  # these two are places in `traits`' lists
+    "exit": (
+        f"CASE exit_reason {' '.join(f'WHEN {reason!r} THEN {at}' for reason, at in EXIT_PLACES.items())} ELSE -1 END",
+        "i1",
+    ),
+    "days_held": ("days_held", "i8"),
     "side": ("side", "O"),
     "status": ("status", "O"),
     "is_shadow": ("is_shadow", "?"),
@@ -122,6 +130,7 @@ class TradeTable:
 
     store: Store
     book: str
+    _traits: dict[str, pd.Categorical] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -142,6 +151,13 @@ class TradeTable:
         predicted = _read(self.store, PREDICTED, "predictions JOIN trades ON id = trade_id WHERE book = ?", self.book)
         chosen = _read(self.store, CHOSEN, CHOICES, self.book)
         return pd.concat([rows, predicted.reindex(rows.index), chosen.reindex(rows.index)], axis=1)
+
+    def trait(self, name: str) -> pd.Categorical:
+        """For each of `rows`: a stored column of text, or one of `traits.DERIVED`."""
+        if name not in self._traits:
+            derive = traits.DERIVED.get(name)
+            self._traits[name] = derive(self.rows) if derive else pd.Categorical(self.rows[name])
+        return self._traits[name]
 
     @cached_property
     def handled(self) -> pd.DataFrame:

@@ -50,7 +50,7 @@ def _on_its_own(naming: Naming, told: Mapping[str, str], stored: Collection[str]
     listed = companies.by_isin(naming.isin) or companies.by_symbol(symbol)
     # A file's symbol stands unless it is the company's name as well, such as Infosys or Wipro.
     if listed is None and symbol not in stored and not (is_symbol and naming.company not in ("", naming.name)):
-        listed = companies.by_name(words)
+        listed = companies.by_symbol(_run_together(words)) or companies.by_name(words)
     if listed:
         return Named(Basis.LISTED, next((each for each in listed.symbols if each in stored), listed.symbol))
     if is_symbol:

@@ -14,6 +14,7 @@ ABOUT = """Everything in one TradeMind profile, apart from keys.
 
 trades/       one sheet for each book, in rupees
 prices/       one sheet for each instrument, which TradeMind can import again
+pictures/     each trade's picture, by the trade's number
 experiments/  each finished experiment's report and decisions
 tables/       every other table of the store, as it is kept: memories, notes, rules, fills, feedback and so on.
               Money is in paise, dates are ISO, and binary values are hexadecimal.
@@ -21,7 +22,7 @@ tables/       every other table of the store, as it is kept: memories, notes, ru
 Text that a spreadsheet would run as a formula has an apostrophe before it.
 To move a profile to another machine, use `trademind backup` instead.
 """
-TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'candles'
+TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('candles', 'pictures')
             AND name NOT GLOB '*sqlite_*' AND name NOT GLOB 'memory_words*' ORDER BY name"""
 
 
@@ -34,6 +35,8 @@ def export_everything(workspace: Workspace, path: Path, *, force: bool = False) 
             archive.writestr(f"trades/{book.name}.csv", export.export_csv(workspace, book.name))
         for each in catalogue.list_series(workspace):
             archive.writestr(f"prices/{each.symbol}.csv", catalogue.candles(workspace, each.symbol).to_csv(index=False))
+        for number, kind, content in store.run("SELECT trade_id, kind, content FROM pictures"):
+            archive.writestr(f"pictures/{number}.{kind}", content)
         for (table,) in store.rows(TABLES):
             cursor = store.run(f"SELECT * FROM {table}")
             rows = ([cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in cursor)

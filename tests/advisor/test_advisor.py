@@ -5,7 +5,7 @@ import pytest
 
 import core
 from core import formats
-from core.language import questions
+from core.language import reports
 from core.trade_table.query import Filter
 from tests.desks import QUIET, STEEL, candles, cli, cli_json, learn, stored
 from tests.stand_ins import completion
@@ -146,8 +146,8 @@ def test_a_report_with_no_instrument_asks_for_one(demo):
     ],
 )
 def test_a_report_takes_its_direction_from_the_instrument_and_its_side_from_the_trader(text, direction, side):
-    read = questions.happening(text, ())
-    assert (questions.is_report(text, ()), read.direction, read.side) == (True, direction, side)
+    read = reports.happening(text, ())
+    assert (reports.is_report(text, ()), read.direction, read.side) == (True, direction, side)
 
 
 def test_it_says_which_part_of_a_question_it_did_not_understand(demo):

@@ -7,7 +7,7 @@ import streamlit as st
 import core
 from app import markup, session
 from app.widgets.memory import teach
-from app.widgets.shared import confirm
+from app.widgets.shared import confirm, dictation
 
 ASK, TELL, REPORT = "Ask", "Tell it a rule or note", "Report an event"
 HINTS = {
@@ -15,7 +15,6 @@ HINTS = {
     TELL: "Risk max 0.5% per trade",
     REPORT: "RBI surprise hike, Bank Nifty gapped down, I am long",
 }
-STARTERS = ("Why was I off last quarter?", HINTS[ASK], "What are my rules?")
 
 
 @dataclass(eq=False)
@@ -51,11 +50,11 @@ def _answer(message: _Message) -> list[str]:
     return []
 
 
-def starters() -> None:
-    """Questions to begin with."""
-    with st.container(horizontal=True):
-        for question in STARTERS:
-            st.button(question, on_click=_send, args=(question, ASK))
+def offer(questions: list[str]) -> None:
+    """Buttons that ask them."""
+    with st.container(horizontal=True, gap="xsmall"):
+        for question in questions:
+            st.button(markup.as_label(question), on_click=_send, args=(question, ASK), size="small")
 
 
 def show() -> None:
@@ -74,5 +73,9 @@ def show() -> None:
         message.is_dealt_with = True
     st.session_state.setdefault("mode", ASK)
     with st.bottom:
-        chosen = st.segmented_control("I want to", list(HINTS), required=True, label_visibility="collapsed", key="mode")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            chosen = st.segmented_control(
+                "I want to", list(HINTS), required=True, label_visibility="collapsed", key="mode"
+            )
+            dictation.into("say")
         st.chat_input(HINTS[chosen or ASK], key="say", on_submit=_send_what_was_typed)

@@ -178,6 +178,8 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     tick = float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
     key = f"{book.name} {offer.instrument.symbol} {analysis.snapshot.day} {plan.id} {offer.size.quantity}"
     key += f" {analysis.hypothesis.setup} {core.paper.count_placed(session.workspace(), book.name)}"
+    if focus := core.journal.focus_now(session.workspace(), book):
+        markup.notice(markup.tag("b", "Your focus this week:"), focus.note.focus, markup.cited(f"[{focus.memory.id}]"))
     heading = st.container()
     columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
     refusal = st.container()  # above Modify, which when open runs past the foot of a laptop's window

@@ -1,4 +1,4 @@
-"""The Journal's figures, its filters and its downloads."""
+"""The Journal's figures and its downloads."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 import core
-from app import markup, session
+from app import markup, sentences, session
 from app.widgets.shared import paging
 from app.widgets.trades import tables
 from core import formats
@@ -20,11 +20,12 @@ TERMS = {
     "Charges": "Brokerage, taxes, DP and estimated carry on closed trades.",
     "Drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
 }
-ORDERS = {
+ORDERS: dict[core.journal.Measure | None, str] = {
     core.journal.Measure.NET: "Costliest first",
     core.journal.Measure.MEAN_R: "Lowest expectancy first",
     core.journal.Measure.WIN_RATE: "Lowest win rate first",
 }
+ALWAYS_OFFERED = ("instrument", "setup", "side", "weekday", "month", "exit")
 SHADOWS_SHOWN = 10
 
 
@@ -74,17 +75,10 @@ def headline(journal: core.Journal) -> None:
         for term, (figure, small) in cells.items()
     )
     markup.show(markup.tag("div", *tiles, style="tiles"))
-
-
-def filters(journal: core.Journal) -> dict[core.journal.Grouping, str]:
-    chosen = {
-        grouping: st.selectbox(
-            grouping.title(), labels, None, placeholder=f"Any {grouping}", label_visibility="collapsed", width=150
-        )
-        for grouping, labels in journal.offered.items()
-        if len(labels) > 1
-    }
-    return {grouping: label for grouping, label in chosen.items() if label}
+    more = (
+        markup.join(markup.quiet(name), markup.tag("b", value)) for name, value in sentences.wins_and_losses(of).items()
+    )
+    markup.show(markup.tag("div", *(markup.tag("span", each) for each in more), style="spaced"))
 
 
 def downloads() -> None:
@@ -100,14 +94,15 @@ def breakdown(journal: core.Journal) -> None:
     with st.container(horizontal=True):
         by = st.segmented_control(
             "By",
-            list(core.journal.Grouping),
+            [each for each in core.journal.Grouping if each in ALWAYS_OFFERED or len(journal.offered[each]) > 1],
             default=core.journal.Grouping.INSTRUMENT,
             required=True,
-            format_func=str.title,
+            format_func=lambda each: each.words.capitalize(),
             label_visibility="collapsed",
         )
+        orders = ({None: "In time order"} if by.is_in_time else {}) | ORDERS
         order = st.selectbox(
-            "Order", list(ORDERS), format_func=ORDERS.__getitem__, label_visibility="collapsed", width=220
+            "Order", list(orders), format_func=orders.__getitem__, label_visibility="collapsed", width=220
         )
     table = st.container()
     groups = list(journal.by(by, order).items())
@@ -124,7 +119,7 @@ def breakdown(journal: core.Journal) -> None:
     )
     head = [markup.term(term, meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
     with table:
-        markup.show(markup.table(rows, (by.title(), "Trades", *head), numeric_from=1))
+        markup.show(markup.table(rows, (by.words.capitalize(), "Trades", *head), numeric_from=1))
 
 
 def departures(journal: core.Journal) -> None:

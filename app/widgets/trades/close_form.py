@@ -7,7 +7,7 @@ import streamlit as st
 
 import core
 from app import markup, sentences, session
-from app.widgets.shared import practice_clock
+from app.widgets.shared import dictation, practice_clock
 from app.widgets.trades import warning
 from core import formats
 
@@ -59,6 +59,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
     if book.is_practice and trade.tactics.expiry:
         st.write(f"This order waits for {sentences.awaited(trade)}. Step the clock, or cancel it.")
     elif book.is_practice:
+        dictation.into(session.note_key(trade), label="Speak the note")
         with st.form("advance", border=False):
             st.write("This order fills at the next open, so there is nothing to close yet.")
             reason = _reason()
@@ -129,6 +130,7 @@ def _open(trade: core.Trade, book: core.Book) -> None:
     _preview(trade, how)
     reason = _reason()
     concerns = _concerns(trade, how, reason, key)
+    dictation.into(session.note_key(trade), label="Speak the note")
     with st.form("close", border=False):
         how |= {"reason": reason, "note": _note(trade), "override": bool(concerns.breaches)}
         # The button belongs to what it was drawn for, so a stale tab cannot close at a price it never showed.

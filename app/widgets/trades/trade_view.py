@@ -7,8 +7,17 @@ from app import markup, sentences, session
 from app.charts import price
 from app.widgets.data import questions
 from app.widgets.memory import cards, habits
-from app.widgets.shared import practice_clock
-from app.widgets.trades import attention, change_form, close_form, corrections, decision_records, tables, tactics
+from app.widgets.shared import dictation, practice_clock
+from app.widgets.trades import (
+    attention,
+    change_form,
+    close_form,
+    corrections,
+    decision_records,
+    picture,
+    tables,
+    tactics,
+)
 from core import formats
 
 
@@ -86,6 +95,7 @@ def _note_and_tags(trade: core.Trade) -> None:
     workspace = session.workspace()
     tags = core.paper.tags_of(workspace, trade.id)
     key = f"own {session.note_key(trade)}" if trade.is_working else session.note_key(trade)
+    dictation.into(key, trade.note, "Speak a note")
     with st.form("note-and-tags", border=False):
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
         chosen = tactics.tag_picker(tags, f"tags {trade.id} {tags}")
@@ -157,7 +167,12 @@ def show(trade: core.Trade, book: core.Book) -> None:
             markup.notice(f"{why}, so there is no chart.")
         else:
             price.price_chart(rows, (trade.cost, trade.stop, trade.target), [trade], height=400)
-        facts, note, decided = st.tabs(["Facts", "Fills and charges", "The decision"])
+        facts, note, decided, *pictured = st.tabs(
+            ["Facts", "Fills and charges", "The decision", *(["Picture"] if trade.is_own else [])]
+        )
+        for tab in pictured:
+            with tab:
+                picture.show(trade)
         with facts:
             _facts(trade, book)
         with note:

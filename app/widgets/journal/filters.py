@@ -1,0 +1,46 @@
+"""The Journal's filters: its dates, and a label of each kind."""
+
+from datetime import date
+
+import streamlit as st
+
+import core
+from app import session
+
+ALL, CHOSEN = "All dates", "Choose dates"
+Grouping = core.journal.Grouping
+IN_THE_MENU = [each for each in Grouping if each not in (Grouping.INSTRUMENT, Grouping.YEAR, Grouping.FINANCIAL_YEAR)]
+
+
+def dates(journal: core.Journal) -> tuple[date | None, date | None]:
+    """The first and last day of selling."""
+    today = session.workspace().date_in(journal.book)
+    periods = core.journal.periods(journal, today)
+    name = st.selectbox("Dates", [ALL, *periods, CHOSEN], label_visibility="collapsed", width=150)
+    if name != CHOSEN:
+        return periods.get(name, (None, None))
+    first, last = (
+        st.date_input(
+            label, start, date(1990, 1, 1), today, format="DD/MM/YYYY", label_visibility="collapsed", width=130
+        )
+        for label, start in (("From", None), ("To", today))
+    )
+    return first, last
+
+
+def _label(journal: core.Journal, grouping: core.journal.Grouping) -> str | None:
+    labels = journal.offered[grouping]
+    if len(labels) < 2:
+        return None
+    name, key = grouping.words, f"only {journal.book.name} {grouping}"
+    return st.selectbox(
+        name.capitalize(), labels, None, placeholder=f"Any {name}", label_visibility="collapsed", width=190, key=key
+    )
+
+
+def labels(journal: core.Journal) -> dict[core.journal.Grouping, str]:
+    chosen = {Grouping.INSTRUMENT: _label(journal, Grouping.INSTRUMENT)}
+    if any(len(journal.offered[each]) > 1 for each in IN_THE_MENU):
+        with st.popover("More filters", icon=":material/filter_list:"), st.container(horizontal=True, width=400):
+            chosen |= {grouping: _label(journal, grouping) for grouping in IN_THE_MENU}
+    return {grouping: label for grouping, label in chosen.items() if label}

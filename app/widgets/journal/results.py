@@ -1,0 +1,58 @@
+"""The Journal's figures, charts and tabs, for the trades that its filters leave."""
+
+import streamlit as st
+
+import core
+from app import markup, sentences, session
+from app.charts import journal as journal_charts
+from app.widgets.journal import figures, pnl_calendar, trade_list, tradebook_import
+from app.widgets.memory import habits
+from app.widgets.trades import attention
+
+TABS = ["Where", "Trades", "Habits", "Calendar", "Spread of results", "Your choices", "Predictions"]
+
+
+def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:
+    first = "Habits" if st.query_params.get("view") == "habits" else None
+    names = TABS[:-2] if journal.book.is_tradebook else TABS
+    where, closed, repeated, calendar, spread, *of_plans = st.tabs(names, default=first)
+    with where:
+        figures.breakdown(journal)
+    with closed:
+        trade_list.show(journal)
+    with repeated:
+        found = core.journal.read_habits(session.workspace(), journal.book.name)
+        markup.show(
+            markup.tag("b", found.headline), markup.quiet("The filters do not apply here." if is_narrowed else "")
+        )
+        habits.show(found, "journal")
+    with calendar:
+        pnl_calendar.show(journal.daily)
+    with spread:
+        journal_charts.spread(journal)
+    for tab, draw in zip(of_plans, (figures.departures, figures.predictions), strict=False):
+        with tab:
+            draw(journal)
+
+
+def show(journal: core.Journal, *, is_narrowed: bool, is_adding: bool) -> None:
+    attention.trades_in([journal.book])
+    if journal.has_part_sales:
+        markup.show(markup.tag("b", sentences.realised_line(journal.realised)))
+    if journal.figures:
+        figures.headline(journal)
+    elif journal.has_part_sales:
+        markup.show(markup.quiet("Win rate and the other figures follow once a trade has closed in full."))
+        pnl_calendar.show(journal.daily)
+    elif is_narrowed:
+        markup.notice("No closed trade fits all of those filters.")
+    elif not is_adding:
+        desk = "" if journal.book.is_tradebook else markup.link("Take one on the Desk.", "desk")
+        markup.notice("No trade has closed in this book yet.", desk)
+        tradebook_import.offer(type="primary")
+    if len(journal.curve):
+        journal_charts.equity(journal)
+    if journal.figures:
+        _tabs(journal, is_narrowed=is_narrowed)
+    elif journal.departures:
+        figures.departures(journal)

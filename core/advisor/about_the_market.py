@@ -1,0 +1,135 @@
+"""Answers that the Desk, the Scan, the Trades page or a setup's test gives, each with the way there."""
+
+from dataclasses import replace
+
+from core import loop
+from core.advisor.replies import Reply, Table
+from core.base import formats
+from core.base.money import ZERO
+from core.base.side import Side
+from core.language.asking.asked import Asked
+from core.paper import open_trades
+from core.scan import ranking
+from core.setups import answer, backtests, library
+from core.setups.ground import Scope
+from core.technicals import setups
+from core.technicals.definitions import Definition, ExitPlan
+from core.trading.books import Book
+from core.workspace import Workspace
+
+MOST_NAMED, MOST_ROWS = 3, 24
+USUAL_VALUES = {"stop": (1, 1.5, 2, 3), "target": (2, 3, 4, 6), "hold": (5, 10, 20)}
+
+
+def verdicts(workspace: Workspace, book: Book, asked: Asked) -> Reply:
+    reply, wanted = Reply(by="the Desk"), asked.query.filter
+    side = Side(wanted.side[0]) if len(wanted.side) == 1 else None
+    for symbol in wanted.symbol[:MOST_NAMED]:
+        analysis = loop.analyze(workspace, symbol, book.name, side=side, services=False)
+        idea, plan = analysis.hypothesis, analysis.hypothesis.plan
+        levels = (
+            f", with a stop at {formats.number(plan.stop)} and {idea.confidence} confidence" if idea.advised else ""
+        )
+        on = formats.day(analysis.snapshot.day)
+        reply.add(
+            f"The Desk's verdict on {symbol}, at the close of {on}, is: {idea.verdict}{levels}.", *idea.evidence[:2]
+        )
+        reply.link(f"{symbol} on the Desk", "desk", symbol=symbol)
+    return reply
+
+
+def tonight(workspace: Workspace, book: Book, asked: Asked) -> Reply:
+    reply, wanted = Reply(by="the Scan"), asked.query.filter
+    scan = ranking.run_scan(workspace, book.name)
+    ideas = [
+        f"{row.snapshot.symbol} ({idea.plan.side} {idea.setup})"
+        for row in scan.rows
+        if row.is_worth_a_look and (idea := row.hypothesis).plan.side in (wanted.side or Side)
+        if not wanted.setup or any(each.name in wanted.setup for each in row.snapshot.holding)
+    ]
+    if ideas:
+        reply.add(f"Worth a look tonight: {formats.some_of(ideas, MOST_NAMED)}.")
+    else:
+        reply.add("Nothing of that kind is worth a look tonight." if wanted.given else scan.headline)
+    reply.add(scan.market)
+    reply.link("The Scan", "scan")
+    return reply
+
+
+def positions(workspace: Workspace, book: Book, asked: Asked) -> Reply:
+    reply, wanted = Reply(), asked.query.filter
+    reply.link("Your open trades", "trades")
+    held = [
+        each
+        for each in open_trades.positions(workspace, book)
+        if each.trade.entry and each.trade.side in (wanted.side or Side)
+        if not wanted.symbol or each.trade.underlying in wanted.symbol
+    ]
+    if not held:
+        reply.add(f"You have no {'such ' if wanted.given else ''}open trade in this book.")
+        return reply
+    gains = [each.gain for each in held if each.gain is not None]
+    of_some = f" for the {len(gains)} with prices" if len(gains) < len(held) else ""
+    so_far = f": {formats.gain(sum(gains, ZERO))} so far{of_some}" if gains else ", with no prices to value them by"
+    reply.add(f"You have {formats.count(len(held), 'open trade')}{so_far}.")
+    rows = [
+        [
+            f"{each.trade.side} {formats.number(each.trade.remaining, 0)} {each.trade.traded_as}",
+            "" if each.gain is None else formats.gain(each.gain),
+        ]
+        for each in held[:MOST_ROWS]
+    ]
+    reply.table = Table(["Trade", "So far"], rows, trades=[each.trade.id for each in held[:MOST_ROWS]])
+    return reply
+
+
+def _varied(plan: ExitPlan, asked: Asked) -> dict[str, ExitPlan]:
+    """A single value is set beside the setup's own."""
+    part = asked.exit_part
+    own = getattr(plan, part)
+    unit = plan.stop if asked.is_in_r else 1
+    values = [*(asked.exit_values or USUAL_VALUES[part])]
+    if len(values) == 1 and own:
+        values.append(own / unit)
+    if part == "hold":
+        return {formats.count(int(each), "day"): replace(plan, hold=int(each)) for each in values}
+    name = "R" if asked.is_in_r else "ATR"
+    return {f"a {each:g} {name} {part}": replace(plan, **{part: each * unit}) for each in values}  # type: ignore[arg-type]
+
+
+def _definition(workspace: Workspace, name: str, sides: tuple[str, ...]) -> Definition | None:
+    """The trader's own comes first, and of a built-in one the long."""
+    alike = [each for each in library.list_setups(workspace).values() if each.name.casefold() == name.casefold()]
+    return next((each for each in alike if each.side in (sides or Side)), None)
+
+
+def setup_test(workspace: Workspace, book: Book, asked: Asked) -> Reply:
+    """A practice book sees no date after its own. Each plan counts as a try."""
+    reply, wanted = Reply(by="the setup's test"), asked.query.filter
+    for name in wanted.setup[:MOST_NAMED]:
+        setup = _definition(workspace, name, wanted.side)
+        if setup is None:
+            reply.add(f"I can't test {name}: it is a name on your trades, with no condition. Give it one on Setups.")
+            reply.link("Setups", "setups")
+            continue
+        title = setups.title(setup)
+        tested = backtests.backtest(workspace, setup, Scope(wanted.symbol, last=book.clock))
+        reply.link(f"Test {title}", "setups", name=title)
+        if not (asked.exit_part and len(tested.trades)):
+            reply.add(f"{title[0].upper()}{title[1:]}. {answer.headline(tested)}")
+            continue
+        plans = _varied(setup.plan, asked)
+        cells = dict(zip(plans, backtests.try_exits(workspace, tested, list(plans.values())), strict=True))
+        ranked = sorted((each for each in cells if cells[each].trades), key=lambda each: -cells[each].mean_r)
+        made = [
+            f"{answer.in_rupees(cells[each].mean_r)} ({formats.r_multiple(cells[each].mean_r)}) with {each}"
+            for each in ranked
+        ]
+        reply.add(f"For each {formats.rupees(answer.RISKED)} risked, {title} made {'; '.join(made)}, after charges.")
+        rows = [
+            [each, formats.r_multiple(cells[each].mean_r), formats.number(cells[each].trades, 0)] for each in ranked
+        ]
+        reply.table = Table(["Exit", "Average", "Trades"], rows, [cells[each].mean_r for each in ranked])
+    if reply.table:
+        reply.add("The best of several exits is partly luck, so trust only a large difference.")
+    return reply

@@ -1,0 +1,188 @@
+"""One week of a book, from Monday to Sunday: what it made, how it was traded, and what to fix."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+
+from core.base import clock, formats
+from core.base.errors import Refusal
+from core.habits import last_words, memories
+from core.habits.habit import Habit, Kind
+from core.journal import small_charts, weekly_focus
+from core.journal.summary import Realised
+from core.journal.weekly_focus import WEEK, Focus
+from core.market import series
+from core.memory import notes, records
+from core.memory.records import Memory
+from core.paper import habit_checks, heeding, settlement
+from core.paper.heeding import Heeding
+from core.store.connection import Store, marks
+from core.trade_table.filters import Filter
+from core.trade_table.query import Answer, Query
+from core.trade_table.statistics import Figures
+from core.trade_table.table import TradeTable
+from core.trading import books, handling_rows, trade_rows
+from core.trading.books import Book
+from core.trading.handling import Act, Handling
+from core.trading.trade import LIVE, Trade
+from core.workspace import Workspace
+
+WEEKS_BEFORE = 4  # that a habit's week is set beside
+MOST_CHARTS = 60
+ORDERED = """SELECT id, ordered_on, iif(status = 'closed', seen_through, NULL), handling != '{}'
+             FROM trades JOIN handlings ON trade_id = id WHERE book = ? AND (status = 'open' OR seen_through >= ?)"""
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """A trade that closed in the week."""
+
+    trade: Trade
+    handling: Handling
+    words: str  # the trader's own on it
+    chart: str  # SVG; empty with no candles
+
+    @property
+    def is_plan_followed(self) -> bool | None:
+        """None if it had no plan."""
+        if self.handling.interventions:
+            return False
+        return True if self.trade.first_plan else None
+
+
+@dataclass(frozen=True)
+class HabitInWeek:
+    habit: Habit
+    memory: Memory
+    trades: tuple[int, ...]  # that had it this week
+    before: int  # times, in the weeks before
+
+    @property
+    def is_rising(self) -> bool:
+        return len(self.trades) > self.before / WEEKS_BEFORE
+
+    @property
+    def is_fading(self) -> bool:
+        return len(self.trades) < self.before / WEEKS_BEFORE
+
+
+@dataclass(frozen=True)
+class Review:
+    """Amounts are rupees after charges."""
+
+    book: Book
+    monday: date
+    is_over: bool
+    figures: Figures | None  # of the trades that closed in it
+    week_before: Figures | None
+    realised: Realised
+    entered: int  # trades
+    trades: list[Reviewed]  # in the order of closing
+    habits: list[HabitInWeek]  # the costliest first
+    warnings: Heeding
+    notes: list[Memory]
+    focus: Focus | None  # that was picked for this week
+    written: Focus | None  # of this week, with the focus for the next
+
+    @property
+    def sunday(self) -> date:
+        return self.monday + timedelta(days=6)
+
+    @property
+    def broke_the_focus(self) -> tuple[int, ...]:
+        """The trades that had the habit which the week's focus was on."""
+        name = self.focus.note.habit if self.focus else None
+        return next((each.trades for each in self.habits if each.habit.name == name), ())
+
+
+def _days_done(store: Store, habit: Habit, lately: dict[int, tuple[str, str | None, bool]]) -> dict[int, list[date]]:
+    """When each recent trade showed it: at its order, at a change to it or, for a loser held long, at its end."""
+    found = {}
+    for number in lately.keys() & habit.trades:
+        ordered_on, ended_on, is_touched = lately[number]
+        if habit.kind.is_handling and is_touched:
+            handling = handling_rows.of(store, number) or Handling()
+            found[number] = [each.day for each in handling.interventions if Act(habit.kind) in each.acts]
+        elif day := (ended_on if habit.kind.is_handling or habit.kind is Kind.HELD_LOSERS else ordered_on):
+            found[number] = [date.fromisoformat(day)]
+    return found
+
+
+def _habits(store: Store, book: Book, monday: date) -> list[HabitInWeek]:
+    since = monday - WEEKS_BEFORE * WEEK
+    lately = {number: tuple(rest) for number, *rest in store.run(ORDERED, book.name, since.isoformat())}
+    found = []
+    for each in memories.of_book(store, book.name):
+        done = _days_done(store, each.habit, lately)
+        now = tuple(
+            sorted(number for number, days in done.items() if any(monday <= day < monday + WEEK for day in days))
+        )
+        before = sum(any(since <= day < monday for day in days) for days in done.values())
+        if now or before:
+            found.append(HabitInWeek(each.habit, each.memory, now, before))
+    return found
+
+
+def _reviewed(workspace: Workspace, book: Book, closed: pd.DataFrame) -> list[Reviewed]:
+    """A day trader's week has too many to draw, so the largest results get the charts."""
+    store, numbers = workspace.store, closed.index.tolist()
+    trades = {each.id: each for each in trade_rows.select(store, f"id IN ({marks(numbers)})", *numbers)}
+    written = last_words.on_trades(store, numbers)
+    drawn = set(closed["net_pnl"].abs().nlargest(MOST_CHARTS).index)
+    found = []
+    for trade in map(trades.__getitem__, numbers):
+        handling = (handling_rows.of(store, trade.id) or Handling()).as_of(workspace.date_in(book))
+        chart = ""
+        if trade.id in drawn:
+            chart = small_charts.of(trade, series.cached(store, trade.symbol).through(workspace.last_close(book)))
+        found.append(Reviewed(trade, handling, written.get(trade.id, ""), chart))
+    return found
+
+
+def _usual_week(table: TradeTable, book: Book, today: date) -> date:
+    """The book's own or, since a tradebook ends where its files do, the last in which it closed a trade."""
+    closed_on = table.rows["exit_date"].dropna()
+    return pd.Timestamp(closed_on.max()).date() if book.is_tradebook and len(closed_on) else today
+
+
+def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None) -> Review:
+    """Of the week that has this day, as the book knows it now. Refused for one that has not begun."""
+    store = workspace.store
+    settlement.settle(workspace, book)
+    habit_checks.review(workspace)
+    account = books.get(store, book)
+    memories.remember_the_rare(store, account)
+    table, today = TradeTable(store, account.name), workspace.date_in(account)
+    if week and not 1970 < week.year <= today.year + 1:
+        raise Refusal(f"{formats.day(week)} is outside this book's dates.")
+    monday = clock.monday_of(week or _usual_week(table, account, today))
+    if monday > today:
+        raise Refusal(
+            f"The week of {formats.day(monday)} has not begun in this book, whose date is {formats.day(today)}."
+        )
+    sunday = monday + timedelta(days=6)
+    this, before = (
+        Answer(table, Query(Filter(period=(day, day + (sunday - monday))))) for day in (monday, monday - WEEK)
+    )
+    entries = table.fills["day"].to_numpy()[table.fills["leg"].to_numpy() == 0]
+    warned = heeding.by_habit(workspace, account, monday, sunday).values()
+    told = records.select(
+        store, "kind = 'note' AND status = 'active' AND known_on BETWEEN ? AND ?", str(monday), str(sunday)
+    )
+    return Review(
+        book=account,
+        monday=monday,
+        is_over=today >= monday + timedelta(days=4),
+        figures=this.figures,
+        week_before=before.figures,
+        realised=Realised.of(this),
+        entered=int(((entries >= np.datetime64(monday)) & (entries <= np.datetime64(sunday))).sum()),
+        trades=_reviewed(workspace, account, this.trades),
+        habits=_habits(store, account, monday),
+        warnings=Heeding(sum(each.ignored for each in warned), [saved for each in warned for saved in each.savings]),
+        notes=[memory for memory in told if not notes.is_a_review(memory)],
+        focus=weekly_focus.of_week(store, account.name, monday - WEEK),
+        written=weekly_focus.of_week(store, account.name, monday),
+    )

@@ -1,0 +1,1 @@
+"""Reads a question, in English or Hinglish, whole or not at all."""

@@ -1,0 +1,53 @@
+"""A question as it was understood."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+
+from core.trade_table.query import Query
+
+
+class Topic(StrEnum):
+    """The part of the product that answers."""
+
+    TRADES = "trades"
+    HABITS = "habits"
+    NOTES = "notes"
+    RULES = "rules"
+    SETUP_TEST = "setup_test"
+    DESK = "desk"
+    SCAN = "scan"
+    OPEN = "open"
+    REVIEW = "review"
+    FORECAST = "forecast"  # which none can
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Known:
+    """What a question may name, and the day on which it is asked."""
+
+    today: date
+    symbols: Collection[str] = ()  # stored or traded
+    setups: Collection[str] = ()
+    tags: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Asked:
+    """Every topic keeps what it is narrowed to in the query's filter."""
+
+    topic: Topic
+    query: Query = field(default_factory=Query)
+    habit: str = ""  # empty for all
+    about: str = ""  # the words to find in notes
+    exit_part: str = ""  # of a setup's plan to vary: stop, target or hold
+    exit_values: tuple[float, ...] = ()
+    is_in_r: bool = False  # those values; or else they are ATRs or days
+    wants_why: bool = False
+    unread: tuple[str, ...] = ()  # words that could change the answer, and were not understood
+
+    @property
+    def is_understood(self) -> bool:
+        return not self.unread and self.topic not in (Topic.FORECAST, Topic.OTHER)

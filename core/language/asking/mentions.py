@@ -1,0 +1,154 @@
+"""Finds what a question is narrowed to: instruments, setups, tags, periods and the other fields of a filter."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+from datetime import date
+
+from core.base import financial_years
+from core.base.clock import ONE_DAY
+from core.base.errors import Refusal
+from core.language import words
+from core.language.asking import periods, vocabulary
+from core.language.asking.asked import Known
+from core.language.asking.text import Mention, Text, words_in
+from core.market import companies
+from core.market.instruments import canonical
+from core.trade_table.filters import Filter
+
+NICKNAMES = {"l&t": "LT", "airtel": "BHARTIARTL", "hdfc": "HDFCBANK", "kotak": "KOTAKBANK", "axis": "AXISBANK"}
+LONGEST_NAME = 5  # words
+MOST_LAST = 100_000
+GLUE = "and|or|aur|ya|the|my|all|any|those|in|on|for|of|tag|tags|tagged|trades?|ones|setups?|wale|ke|ka|as|with|marked"
+RUN = rf"@\d+(?:(?: (?:{GLUE}))* @\d+)*"
+EXCEPT, EXCEPTED = vocabulary.cue("except"), vocabulary.cue("excepted")
+
+
+def _symbol(phrase: str, known: Known) -> str | None:
+    """A company that was never traded is known too, so that the answer can be "you have none"."""
+    parts = phrase.split()
+    if all(part in vocabulary.every_word() or part.isdigit() for part in parts) or "@" in phrase:
+        return None
+    if found := words.symbol_of(phrase, known.symbols) or NICKNAMES.get(phrase):
+        return found
+    with suppress(Refusal):
+        company = companies.by_symbol(canonical(phrase))
+        is_harmless = [part in vocabulary.words("harmless") for part in (parts[0], parts[-1])]
+        company = company or (None if any(is_harmless) else companies.by_name(phrase))
+        if company and phrase not in vocabulary.words("not_symbols"):
+            as_typed = canonical(phrase) if canonical(phrase) in company.symbols else company.symbol
+            return next((each for each in company.symbols if each in known.symbols), as_typed)
+    return None
+
+
+def _mark_symbols(text: Text, known: Known) -> None:
+    found = text.words.split()
+    for size in range(LONGEST_NAME, 0, -1):
+        for at in range(len(found) - size + 1):
+            phrase = " ".join(found[at : at + size])
+            if text.has(re.escape(phrase)) and (symbol := _symbol(phrase, known)):
+                text.mention(re.escape(phrase), "symbol", lambda _, symbol=symbol: symbol)  # type: ignore[misc]
+
+
+def _mark_own_names(text: Text, known: Known) -> None:
+    """A setup or a tag that is an everyday word counts only beside the word setup or tag."""
+    named = [*(("setup", name) for name in known.setups), *(("tag", name) for name in known.tags)]
+    for trait, name in sorted(named, key=lambda each: -len(each[1])):
+        parts = words_in(name)
+        spelt = " ?".join(map(re.escape, parts)) + "s?"
+        if name == "trend":
+            spelt = "trend(?= (?:trades?|setup|following))"
+        elif all(part in vocabulary.words("harmless") | vocabulary.words("results") for part in parts):
+            spelt = f"{spelt}(?= {trait})|(?<={trait} ){spelt}|(?<=tagged ){spelt}"
+        if parts:
+            text.mention(f"{spelt}(?! trading)" if name == "revenge" else spelt, trait, lambda _, name=name: name)  # type: ignore[misc]
+    text.mention("no setup|without (?:a |any )?setup", "setup", lambda _: "")
+    text.mention("untagged|no tags?", "tag", lambda _: "")
+
+
+def plain(question: str, known: Known) -> Text:
+    """With its spelling mended, and nothing marked."""
+    text = Text(" ".join(words_in(question)))
+    for pattern, instead in vocabulary.tables()["spellings"].items():
+        text.replace(pattern, instead)
+    names = {name.lower() for symbol in known.symbols for name in words.names_of(symbol) if " " not in name}
+    names |= {word for name in (*known.setups, *known.tags) for word in words_in(name)}
+    return Text(
+        " ".join(word if _symbol(word, known) else vocabulary.mended(word, names) for word in text.words.split())
+    )
+
+
+def mark_names(text: Text, known: Known) -> None:
+    """What any topic may be about: setups, tags, instruments, periods and sides."""
+    _mark_own_names(text, known)
+    _mark_symbols(text, known)
+    periods.mark(text, known.today)
+    mark_traits(text, "side")
+
+
+def mark_traits(text: Text, *traits: str) -> None:
+    """All of them, if none is named."""
+    for trait, values in vocabulary.tables()["traits"].items():
+        for value, pattern in vocabulary.patterns(values).items() if trait in traits or not traits else ():
+            text.mention(pattern, trait, lambda _, value=value: value)  # type: ignore[misc]
+    if not traits:
+        text.mention("f&o|fno|f and o|derivatives", "product", lambda _: ("futures", "options"))
+
+
+def mark_last(text: Text) -> None:
+    """As in "my last 10 trades" and "my latest TCS trade"."""
+    latest = "last|latest|most recent|recent|previous|past|pichle|pichla|aakhri|akhri|aakhiri"
+    text.mention(rf"(?:{latest}) (\d{{1,5}})", "last", lambda found: int(found[1]) or None)
+    text.mention(r"(\d{1,5}) (?:latest|most recent)", "last", lambda found: int(found[1]) or None)
+    text.mention(rf"(?:{latest})(?= (?:closed |@\d+ )*(?:trade|loser|winner|one))", "last", lambda _: 1)
+
+
+def _excluded(text: Text) -> list[Mention]:
+    """A run of mentions after "except" ends where another field begins."""
+    found: list[Mention] = []
+    for pattern, from_the_end in (
+        (f"(?:{EXCEPT})(?: (?:{GLUE}))* ({RUN})", False),
+        (f"({RUN})(?: (?:{GLUE}))* (?:{EXCEPTED})", True),
+    ):
+        while match := text.find(pattern):
+            run = text.mentioned_in(match[1])[:: -1 if from_the_end else 1]
+            found += run[: next((at for at, each in enumerate(run) if each.trait != run[0].trait), len(run))]
+            text.words = f"{text.words[: match.start()]}. {match[1]} .{text.words[match.end() :]}"
+    return found
+
+
+def _as_groups(spans: list[tuple[date, date]]) -> dict[str, tuple[str, ...]] | None:
+    """Several periods can be set side by side if all are months, or years, or financial years."""
+    if all(first.day == 1 and (last + ONE_DAY).day == 1 and (last - first).days < 31 for first, last in spans):
+        return {"month": tuple(f"{first:%Y-%m}" for first, _ in spans)}
+    if all(span == (date(span[0].year, 1, 1), date(span[0].year, 12, 31)) for span in spans):
+        return {"year": tuple(str(first.year) for first, _ in spans)}
+    if all(span == financial_years.span(span[0].year) for span in spans):
+        return {"financial_year": tuple(financial_years.name(first.year) for first, _ in spans)}
+    return None
+
+
+def filter_of(text: Text) -> tuple[Filter, list[str]]:
+    """What the mentions come to, and the words of those that no filter can hold."""
+    excluded = _excluded(text)
+    values: dict[str, list[object]] = defaultdict(list)
+    without, unread = [], []
+    for mention in text.mentioned_in(text.words):
+        several = mention.value if mention.trait == "product" and isinstance(mention.value, tuple) else (mention.value,)
+        if not any(mention is each for each in excluded):
+            values[mention.trait] += [each for each in several if each not in values[mention.trait]]
+        elif mention.trait == "period" and (groups := _as_groups([mention.value])):  # type: ignore[list-item]
+            without += [(trait, each[0]) for trait, each in groups.items()]
+        elif mention.trait in ("period", "last"):
+            unread.append(f"excluding {text.spelt(mention)}")
+        else:
+            without += [(mention.trait, str(each)) for each in several]
+    spans, lasts = values.pop("period", []), values.pop("last", [])
+    given: dict[str, object] = {trait: tuple(each) for trait, each in values.items()}
+    if len(spans) == 1:
+        given["period"] = spans[0]
+    elif spans and (groups := _as_groups(spans)):  # type: ignore[arg-type]
+        given |= groups
+    elif spans or lasts[1:]:
+        unread += [text.spelt(each) for each in text.mentioned_in(text.words) if each.trait in ("period", "last")][1:]
+    return Filter(**given, without=tuple(without), last=lasts[0] if lasts else None), unread  # type: ignore[arg-type]

@@ -1,0 +1,80 @@
+"""A question's words, from which each reader takes what it understands. What is left over was not understood."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+CONTRACTIONS = {
+    r"n't\b": " not",
+    r"'(s|m|ve|d|ll|re)\b": "",
+    r"\bp ?(&|n|and|/) ?l\b": "pnl",
+    "%": " % ",
+    r"\bw/o\b": "without",
+}
+WORD = re.compile(r"\d{4}-\d\d-\d\d|\d+[/-]\d+(?:[/-]\d+)?|₹?\d[\d,]*(?:\.\d+)?|[^\W\d_][\w&\u0900-\u0963]*|[%<>=]")
+
+
+@lru_cache(maxsize=1024)
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
+
+
+def words_in(sentence: str) -> list[str]:
+    plain = unicodedata.normalize("NFKC", sentence).lower().replace("\u2019", "'").replace("\u2013", "-")
+    for pattern, instead in CONTRACTIONS.items():
+        plain = re.sub(pattern, instead, plain)
+    return [word.rstrip(",") for word in WORD.findall(plain)]
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Something named in a question: a field of a filter, and its value."""
+
+    trait: str
+    value: object
+    words: str
+
+
+@dataclass
+class Text:
+    """A mention stands in `words` as @ and its number, and anything else that has been taken as a dot."""
+
+    words: str
+    mentions: list[Mention] = field(default_factory=list)
+
+    def find(self, pattern: str) -> re.Match[str] | None:
+        return _whole_words(pattern).search(self.words)
+
+    def has(self, pattern: str) -> bool:
+        return self.find(pattern) is not None
+
+    def replace(self, pattern: str, instead: str | Callable[[re.Match[str]], str]) -> bool:
+        before, self.words = self.words, _whole_words(pattern).sub(instead, self.words)
+        return before != self.words
+
+    def take(self, pattern: str) -> bool:
+        return self.replace(pattern, ".")
+
+    def mention(self, pattern: str, trait: str, value: Callable[[re.Match[str]], object]) -> None:
+        """Where `value` gives None, the words stay."""
+
+        def marked(found: re.Match[str]) -> str:
+            if (read := value(found)) is None:
+                return found[0]
+            self.mentions.append(Mention(trait, read, found[0]))
+            return f"@{len(self.mentions) - 1}"
+
+        self.replace(pattern, marked)
+
+    def mentioned_in(self, words: str) -> list[Mention]:
+        return [self.mentions[int(number)] for number in re.findall(r"@(\d+)", words)]
+
+    def spelt(self, mention: Mention) -> str:
+        """Its words, with those of any mentions inside it."""
+        return re.sub(r"@(\d+)", lambda found: self.spelt(self.mentions[int(found[1])]), mention.words)
+
+    @property
+    def left_over(self) -> list[str]:
+        return [word for word in self.words.split() if word[0] not in ".@"]

@@ -1,0 +1,75 @@
+"""What an event report is about, and whether a sentence is one."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from core.base.side import Side
+from core.language import rule_words, words
+from core.language.words import Sentence
+from core.memory.event_reports import EventType
+
+EVENT_WORDS = {
+    EventType.RATES: "rbi|repo|mpc|hike|hikes|hiked|rate cut|rates|monetary",
+    EventType.RESULTS: "results?|earnings|guidance|profit warning",
+    EventType.BUDGET: "budget",
+    EventType.ELECTION: "elections?|exit polls?|chunav",
+    EventType.GLOBAL: "fed|war|tariffs?|crude|oil|global|china|wall street|pandemic|attack",
+    EventType.REGULATION: "sebi|probe|raid|fraud|penalty|court",
+}
+DOWN = "down|gap-down|fell|falls?|falling|crash|crashed|tanked|dropped|plunged|gira|gir|neeche|niche|toota"
+UP = "up|gap-up|rose|rallied|rally|jumped|surged|soared|upar|chadha|bhaga"
+ASKS = r"\?|why|how|what|which|when|kyun|kyon|kaise|kaisa|kya|kitna"
+LOOKS_BACK = (
+    "^(show|list|find|give|tell|compare|count|did|do|does|have|has|was|were|any)|dikhao|dikha|batao"
+    "|(my|mere|meri) (\\S+ )?(trades|record|history|notes)|(trades|days|times) (where|when|after|jab)|did i|have i"
+)
+WANTS_ADVICE = r"(i am|i'm|im|holding) (long|short)|(long|short) (hu|hun|hoon)|should i|what now|what to do|kya karu\S*"
+
+
+@dataclass(frozen=True)
+class Happening:
+    type: EventType
+    symbols: tuple[str, ...]
+    direction: int
+    side: Side | None  # the trader's position
+
+
+def _read(text: str, stored: Collection[str]) -> Sentence:
+    return words.read(text, stored, rule_words.KNOWN)
+
+
+def type_of(text: str) -> EventType:
+    said = _read(text, ())
+    return next((kind for kind, pattern in EVENT_WORDS.items() if said.has(pattern)), EventType.OTHER)
+
+
+def _way(clause: str, stored: Collection[str]) -> int:
+    said = _read(clause, stored)
+    signed = re.search(r"(?<!\w)([-+\u2212])\d", clause)
+    return said.has(UP) - said.has(DOWN) or (0 if signed is None else 1 if signed[1] == "+" else -1)
+
+
+def happening(text: str, stored: Collection[str]) -> Happening:
+    said = _read(text, stored)
+    sides = [side for side in Side if said.has(f"(i am|i'm|im|holding) {side}|{side} (hu|hun|hoon)")]
+    sides = sides or [side for side in Side if said.has(side) and not said.has(f"{side} (weekend|term)")]
+    # "Crude up, Nifty down": the clause that names the instrument, or a gap, speaks first.
+    clauses = sorted(
+        re.split(r"[,;]|\.\s|\b(?:and|but|aur)\b", text), key=lambda each: not _read(each, stored).has("@|gap\\S*")
+    )
+    ways = (_way(each, stored) for each in clauses)
+    return Happening(type_of(text), said.symbols, next(filter(None, ways), 0), sides[0] if len(sides) == 1 else None)
+
+
+def is_question(text: str) -> bool:
+    """Whether it asks about the past, with or without a question mark, and not what to do now."""
+    said = _read(text, ())
+    return (said.has(ASKS) or said.has(LOOKS_BACK)) and not said.has(WANTS_ADVICE)
+
+
+def is_report(text: str, stored: Collection[str]) -> bool:
+    """News of something that has happened, as against a question about the past."""
+    event = happening(text, stored)
+    has_a_cause = event.type is not EventType.OTHER or _read(text, stored).has("gap|gapped|gaps|gap-down|gap-up")
+    return bool(event.direction) and has_a_cause and not is_question(text)

@@ -1,0 +1,112 @@
+"""The ways to split trades into groups, and what each group is called."""
+
+from datetime import date
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from core.technicals.regime import REGIME_LABELS
+from core.trade_table.filters import Filter
+from core.trade_table.table import TradeTable
+from core.trade_table.traits import WEEKDAYS
+
+NO_SETUP, NO_REGIME, NO_TAG = "no setup", "unknown", "(no tag)"
+LABELS = {
+    "exit": {
+        "stop": "stop hit",
+        "target": "target reached",
+        "time": "time ran out",
+        "manual": "closed by hand",
+        "condition": "exit condition met",
+        "broker": "closed at your broker",
+        "expiry": "settled at expiry",
+    },
+    "result": {"won": "winners", "lost": "losers"},
+    "after": {"win": "after a win", "loss": "after a loss"},
+    "weekday": {day: day.title() for day in WEEKDAYS},
+    **{
+        part: {"": NO_REGIME, **{str(k): v for k, v in REGIME_LABELS.items()}}
+        for part in ("trend", "volatility", "mood")
+    },
+    "setup": {"": NO_SETUP},
+    "tag": {"": NO_TAG},
+}
+
+
+class Grouping(StrEnum):
+    """A weekday is that of the entry, and a month or a year that of the exit."""
+
+    INSTRUMENT = "instrument"
+    SETUP = "setup"
+    SIDE = "side"
+    WEEKDAY = "weekday"
+    MONTH = "month"
+    YEAR = "year"
+    FINANCIAL_YEAR = "financial_year"
+    EXIT = "exit"
+    TAG = "tag"
+    TREND = "trend"
+    VOLATILITY = "volatility"
+    MOOD = "mood"
+    PRODUCT = "product"
+    RESULT = "result"
+    AFTER = "after"
+
+    @property
+    def trait(self) -> str:
+        """Its field in a filter."""
+        return "symbol" if self is Grouping.INSTRUMENT else self.value
+
+    @property
+    def words(self) -> str:
+        return {"exit": "way of exit", "after": "previous result"}.get(self, self.replace("_", " "))
+
+    @property
+    def is_in_time(self) -> bool:
+        """Whether its groups have an order of their own."""
+        return self in (Grouping.WEEKDAY, Grouping.MONTH, Grouping.YEAR, Grouping.FINANCIAL_YEAR)
+
+
+def label_of(trait: str, value: str) -> str:
+    if trait == "month":
+        return f"{date.fromisoformat(f'{value}-01'):%b %Y}"
+    return LABELS.get(trait, {}).get(value, value)
+
+
+def _group_of(grouping: Grouping, value: str, side: str) -> tuple[str, Filter]:
+    """The label of the group that a value falls in, and the filter that picks that group."""
+    if grouping is Grouping.SETUP and value:
+        return f"{side} {value}", Filter(side=(side,), setup=(value,))
+    return label_of(grouping.trait, value), Filter(**{grouping.trait: (value,)})  # type: ignore[arg-type]
+
+
+def _codes(table: TradeTable, ids: pd.Index, grouping: Grouping) -> tuple[pd.Index, np.ndarray, list[tuple[str, str]]]:
+    """Each trade's id, once for each of its groups, with a code into a list of values and sides."""
+    if grouping is Grouping.TAG:
+        tagged = table.tags[table.tags.index.isin(ids)]
+        bare = ids.difference(tagged.index)
+        names = [*tagged.cat.categories, ""]
+        codes = np.concatenate([tagged.cat.codes, np.full(len(bare), len(names) - 1)])
+        return tagged.index.append(bare), codes, [(name, "") for name in names]
+    places = table.rows.index.get_indexer(ids)
+    values = table.trait(grouping.trait)
+    codes = values.codes[places].astype(int)
+    if grouping is not Grouping.SETUP:
+        return ids[codes >= 0], codes[codes >= 0], [(value, "") for value in values.categories]
+    sides = table.trait("side")
+    keys = [(value, side) for value in values.categories for side in sides.categories]
+    return ids, codes * len(sides.categories) + sides.codes[places], keys
+
+
+def groups(table: TradeTable, rows: pd.DataFrame, grouping: Grouping) -> "tuple[pd.Series[str], dict[str, Filter]]":
+    """The label of each of `rows`, which a trade with several tags has several of, and each label's filter."""
+    index, codes, keys = _codes(table, rows.index, grouping)
+    used = np.flatnonzero(np.bincount(codes)).tolist()
+    if grouping.is_in_time and grouping is not Grouping.WEEKDAY:
+        used.sort(key=keys.__getitem__)
+    found = [_group_of(grouping, *keys[code]) for code in used]
+    label_codes, labels = pd.factorize(np.array([label for label, _ in found], object), sort=not grouping.is_in_time)
+    recoded = np.zeros(len(keys), int)
+    recoded[used] = label_codes
+    return pd.Series(pd.Categorical.from_codes(recoded[codes], pd.Index(labels)), index), dict(found)
