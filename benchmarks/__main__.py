@@ -15,6 +15,8 @@ SUITES = (
     "tradebook",
     "trading",
     "habits",
+    "advisor",
+    "questions",
     "setups",
     "scorecard",
     "what_if",

@@ -24,7 +24,12 @@ class StandIn:
         class Handler(BaseHTTPRequestHandler):
             def answer(self):
                 content = self.rfile.read(int(self.headers.get("Content-Length") or 0))
-                request = {"method": self.command, "path": self.path, "body": json.loads(content or "null")}
+                is_json = "multipart" not in self.headers.get("Content-Type", "")
+                request = {
+                    "method": self.command,
+                    "path": self.path,
+                    "body": json.loads(content or "null") if is_json else content,
+                }
                 outer.requests.append(request | {"authorization": self.headers.get("Authorization")})
                 reply = outer.replies.pop(0) if len(outer.replies) > 1 else outer.replies[0]
                 reply = reply(request) if callable(reply) else reply

@@ -63,8 +63,10 @@ def spread(journal: core.Journal) -> None:
         shown = trades[["r", "best_r", "worst_r"]].dropna(subset="r")
         unit = "R"
     else:
-        shown = trades[["change", "best", "worst"]] * 100
+        shown = trades[["change", "best", "worst"]].dropna(subset="change") * 100
         unit = "%"
+    if shown.empty:
+        return
     result, best, worst = (shown[name] for name in shown)
     left, right = st.columns(2)
     with left:
@@ -84,5 +86,5 @@ def spread(journal: core.Journal) -> None:
     with right:
         axes = {axis: {"title": {"text": title}, "hoverformat": ".2f"} for axis, title in titles.items()}
         draw(dots, axes, 320, "Each trade's best excursion against its worst")
-    if len(shown) < len(trades):
+    if is_in_r and len(shown) < len(trades):
         st.caption(f"{formats.count(len(trades) - len(shown), 'trade')} with no stop, and so no R, left out.")

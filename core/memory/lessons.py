@@ -23,6 +23,7 @@ from core.trading.handling import Act, Handling
 from core.trading.predictions import Prediction
 from core.trading.trade import ExitReason, Origin, Trade
 
+FREE_FROM = 1000  # times its cost: no share that was paid for gains so much
 UNTOUCHED = Handling()
 
 
@@ -88,6 +89,8 @@ class Outcome(BaseModel, frozen=True):
 
     @property
     def gain(self) -> str:
+        if self.r is None and self.change > FREE_FROM:
+            return "on shares that cost nothing"
         return formats.percent(self.change, 1, signed=True) if self.r is None else formats.r_multiple(self.r)
 
     @property

@@ -27,7 +27,8 @@ def _follow_one(workspace: Workspace, symbol: str) -> None:
     if since:
         event_outcomes.forget_since(store, symbol, since)
         handling_rows.check_again(store, "symbol = ?", symbol)
-    book_trades.match_again(workspace, symbol, since or date.max)
+    if series.revision(store, symbol):  # when a series is removed, the trades that it settled stay as they are
+        book_trades.match_again(workspace, symbol, since or date.max)
     fingerprints.record(store, symbol)
 
 

@@ -143,7 +143,7 @@ class TradeTable:
         in_r = entered / risk
         rows = rows.assign(
             setup=rows["setup"].map(name_of).astype("category"),
-            change=net / entered,
+            change=net / entered.where(entered > 1),  # shares that cost nothing are entered at a paisa
             r=net / risk,
             best_r=rows["best"] * in_r,
             worst_r=rows["worst"] * in_r,

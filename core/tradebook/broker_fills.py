@@ -51,6 +51,11 @@ class BrokerFill:
         return self.derivative.key if self.derivative else ""
 
     @property
+    def is_kept_in_full(self) -> bool:
+        """Not if it was stored before format 3, whose keys began with the day."""
+        return not self.key.startswith(self.day.isoformat())
+
+    @property
     def is_bonus(self) -> bool:
         return not self.value and not self.derivative
 

@@ -22,6 +22,10 @@ from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
+READ_BEFORE = (
+    "An earlier release imported some of these days, and kept neither the broker's charges nor every column. "
+    "To read them afresh, empty this book on Settings and import again."
+)
 Sheets = list[list[BrokerFill]]
 
 
@@ -88,6 +92,9 @@ def _new_among(symbol: str, sheets: Sheets, had: list[BrokerFill], tally: Import
         for fill in unseen:
             fill.symbol, fill.key = symbol, f"{batch} {len(new)}"
             new.append(fill)
+    days = {fill.day for fills in sheets for fill in fills}
+    if READ_BEFORE not in tally.notices and any(not fill.is_kept_in_full and fill.day in days for fill in had):
+        tally.notices.append(READ_BEFORE)
     tally.fills += len(new)
     tally.repeats += sum(map(len, sheets)) - len(new)
     return new

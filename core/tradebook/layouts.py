@@ -15,7 +15,7 @@ class Layout:
     where: str  # the trader finds it
     columns: Mapping[str, str] = field(default_factory=dict)  # for the meanings that the guess would get wrong
     has_iso_dates: bool = False  # so any others were written by a spreadsheet, in an order that cannot be assumed
-    is_month_first: bool = False  # where its dates have slashes
+    is_month_first: bool = False  # where its dates are like 3/4/25
     names_by_code: bool = False  # the broker's own code stands where a symbol would
     lists_orders: bool = False  # a row is a whole order at its average price
     mirror_order_ids: str = ""  # what starts the id of a row that only mirrors a real fill

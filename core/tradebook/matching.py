@@ -71,7 +71,7 @@ class Stored:
         assert trade.entry
         expected = corporate_actions.split_ratio_since(self.actions, trade.exit.day) if trade.exit else 1
         measured = count_checks.scale_on(self.candles, trade.entry.day, float(trade.entry.price))
-        if measured is None or measured.misses(expected) <= count_checks.AGREE:
+        if measured is None or trade.entry.value <= PAISA or measured.misses(expected) <= count_checks.AGREE:
             return expected
         return measured.common_ratio() or measured.middle
 
@@ -138,7 +138,7 @@ def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer]
     derived = [fill for fill in in_turn if fill.derivative]
     outcomes = (
         shares.match(cash, checks, actions, answers, (_shares_as(instrument), book.broker), today),
-        futures_and_options.match(derived, candles, actions, answers, book.broker, today),
+        futures_and_options.match(derived, checks, actions, answers, book.broker, today),
     )
     positions = [each for outcome in outcomes for each in outcome.positions if each.held or each.closings]
     return Matched(

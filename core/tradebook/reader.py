@@ -1,5 +1,6 @@
 """Reads a broker's files into fills, and says which rows it left out. It stores nothing."""
 
+import csv
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -66,7 +67,7 @@ def _seconds(
     except AmbiguousDates:
         if layout and layout.has_iso_dates:
             raise
-    if layout and layout.is_month_first and table["date"].str.contains("/").any():
+    if layout and layout.is_month_first and table["date"].str.contains(r"^[1-9]/|/[1-9]/|/\d\d(?: |$)").any():
         into.assumed_order = DateOrder.MONTH_FIRST
         into.notices.append(f"{sheet.name}: its dates were read with the month first, as {layout.name} writes them.")
     else:
@@ -99,7 +100,12 @@ def _table(sheet: Sheet, header: TradebookHeader, below: Iterator[Row], hints: H
         raise Refusal(
             f"{sheet.name} has over {MOST_ROWS:,} rows, the limit for a tradebook. Import it a year at a time."
         )
-    kept = [(number, cells) for number, cells in numbered if cells != header.cells]
+    # A spreadsheet that did not split a row saves the whole of it as one cell.
+    split = (
+        (at, next(csv.reader(cells[:1])) if len(cells) == 1 and "\n" not in cells[0] else cells)
+        for at, cells in numbered
+    )
+    kept = [(number, cells) for number, cells in split if cells != header.cells]
     if not kept:
         raise Refusal(f"{sheet.name} has a header but no trades.")
     table = _cells(header, kept)

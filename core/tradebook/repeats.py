@@ -53,13 +53,34 @@ def _not_in(fills: list[BrokerFill], had: list[BrokerFill]) -> tuple[list[Broker
     return new, [fill for alike in unclaimed.values() for fill in alike]
 
 
-def _is_the_same_day_again(new: list[BrokerFill], had: list[BrokerFill]) -> bool:
-    """A list of orders and a tradebook cut one day's trading differently, and their totals agree."""
-    if not (new and had) or new[0].is_whole_order == had[0].is_whole_order:
-        return False
-    quantity = sum(fill.quantity for fill in new)
-    apart = abs(sum((fill.value for fill in new), ZERO) - sum(fill.value for fill in had))
-    return quantity == sum(fill.quantity for fill in had) and apart <= PAISA * quantity
+def _add_up_alike(one: list[BrokerFill], other: list[BrokerFill]) -> bool:
+    quantity = sum(fill.quantity for fill in one)
+    apart = abs(sum((fill.value for fill in one), ZERO) - sum(fill.value for fill in other))
+    return quantity == sum(fill.quantity for fill in other) and apart <= PAISA * quantity
+
+
+def _orders(fills: list[BrokerFill]) -> list[list[BrokerFill]]:
+    grouped = defaultdict(list)
+    for at, fill in enumerate(fills):
+        grouped[at if fill.is_whole_order else fill.order_id or fill.moment].append(fill)
+    return list(grouped.values())
+
+
+def _not_as_whole_orders(new: list[BrokerFill], had: list[BrokerFill]) -> list[BrokerFill]:
+    """A list of orders and a tradebook cut the same trading differently, so their totals are compared."""
+    had = [fill for fill in had if new and fill.is_whole_order != new[0].is_whole_order]
+    if not had:
+        return new
+    if _add_up_alike(new, had):
+        return []
+    unclaimed, found = _orders(had), []
+    for order in _orders(new):
+        twin = next((at for at, other in enumerate(unclaimed) if _add_up_alike(order, other)), None)
+        if twin is None:
+            found += order
+        else:
+            del unclaimed[twin]
+    return found
 
 
 def _by_day(fills: Iterable[BrokerFill]) -> dict[object, list[BrokerFill]]:
@@ -75,6 +96,5 @@ def unseen(fills: Iterable[BrokerFill], had: Iterable[BrokerFill]) -> list[Broke
     found = []
     for key, of_a_day in _by_day(fills).items():
         new, unclaimed = _not_in(of_a_day, known.get(key, []))
-        if not _is_the_same_day_again(new, unclaimed):
-            found += new
+        found += _not_as_whole_orders(new, unclaimed)
     return found

@@ -27,7 +27,11 @@ RIGHTS = {CALL: re.compile(r"\b(ce|call)\b", re.IGNORECASE), PUT: re.compile(r"\
 ISIN = re.compile(r"IN[A-Z0-9]{9}[0-9]")
 # Their quantities are in lots whose size no file gives, so their P&L cannot be worked out.
 OTHER_MARKETS = re.compile(r"\b(MCX|NCDEX|NCO|CDS|BCD|CD|COM|COMM|COMMODITY|CURRENCY|(FUT|OPT)(CUR|COM)|OPTFUT)\b")
-OTHER_UNDERLYINGS = re.compile(r"(USD|EUR|GBP|JPY)INR|CRUDEOILM?|NATURALGAS|NATGASMINI|GOLD(M|PETAL)?|SILVER(M|MIC)?")
+OTHER_UNDERLYINGS = re.compile(
+    r"(USD|EUR|GBP|JPY)(INR|USD|JPY)|CRUDEOILM?|NATURALGAS|NATGASMINI|GOLD(M|PETAL|GUINEA|TEN)?|SILVER(M|MIC)?"
+    r"|COPPER|NICKEL|(ZINC|LEAD|ALU)(MINI)?|ALUMINI(UM)?|MENTHAOIL|COTTON(CNDY)?|MCX(BULL|METL)DEX"
+)
+STILL_WORKING = re.compile("open|pending", re.IGNORECASE)
 # Which line of the charges each column belongs to.
 LINES = {
     "brokerage": ("brokerage", "charges"),
@@ -161,6 +165,8 @@ def _sides(row: Any) -> Iterator[tuple[bool, int]]:
         traded = [(way, amount, cell) for way, amount, cell in both if amount != 0 and cell.strip("-")]
         yield from ((way, _quantity(amount, cell)) for way, amount, cell in traded or both)
         return
+    if STILL_WORKING.search(row.status):  # a later download would have it again, with more filled
+        raise Unusable("an order that was still open", "its order was still open; import it once it has ended")
     # What was filled counts, though the rest of its order was cancelled.
     is_known = not math.isnan(row.filled_read)
     if row.filled_read == 0 or not (is_known or row.status.lower() in EXECUTED):

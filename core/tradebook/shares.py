@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from core.base import formats
 from core.base.money import rounded
+from core.market import corporate_actions
 from core.market.corporate_actions import Action, ActionKind, ActionState
 from core.tradebook import billing
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
@@ -19,6 +20,7 @@ from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
 
 CREDITED_WITHIN = timedelta(days=45)  # of its ex-date, a bonus reaches the account
+LEAST_SEEN = 1.3  # a smaller bonus is lost in the moves of the price
 NO_PURCHASE = "a sale with no purchase before it"
 WAITS = "a sale that waits for your answer about a split"
 
@@ -56,18 +58,42 @@ def _apart_from_day_trades(fills: Sequence[BrokerFill]) -> tuple[list[Part], lis
     return same_day, delivered
 
 
-def _splits(known: Sequence[Action], bonus_days: list[date], today: date) -> dict[date, float]:
-    """By ex-date. The file's own bonus row stands in for a record of the same event."""
-    recorded = {
-        each.day: each.amount
-        for each in known
-        if each.kind is ActionKind.SPLIT and each.state is not ActionState.REAL_MOVE and each.day <= today
-    }
-    return {
-        day: ratio
-        for day, ratio in recorded.items()
-        if not any(abs(credited - day) <= CREDITED_WITHIN for credited in bonus_days)
-    }
+def recorded_splits(known: Sequence[Action], today: date) -> dict[date, float]:
+    """Each ratio, by its ex-date."""
+    splits = (each for each in known if each.kind is ActionKind.SPLIT and each.state is not ActionState.REAL_MOVE)
+    return {each.day: each.amount for each in splits if each.day <= today}
+
+
+def answered_splits(answers: Sequence[Answer]) -> dict[date, float]:
+    return {each.day: each.ratio for each in answers if each.about is About.SPLIT}
+
+
+def _ex_date(bonus: Part, parts: Sequence[Part], known: Sequence[dict[date, float]]) -> date:
+    """A bonus row is dated when its shares arrive. It takes the place, and the date, of a known split near it.
+
+    With none, its ex-date is that of the first fill just before it whose price had already fallen.
+    """
+    credited = bonus.fill.day
+    near = [
+        (splits, day)
+        for splits in known
+        for day in splits
+        if abs(credited - day) <= CREDITED_WITHIN and splits[day] > 1
+    ]
+    for splits, day in near:
+        del splits[day]
+    if near:
+        return min(credited, *(day for _, day in near))
+    held, last_price = 0, 0.0
+    for part in takewhile(lambda part: part.fill.day < credited, parts):
+        price = float(part.value) / part.quantity
+        if held > 0 and price and last_price and credited - part.fill.day <= CREDITED_WITHIN:
+            ratio = (held + bonus.quantity) / held
+            if ratio >= LEAST_SEEN and corporate_actions.shows(last_price / price, ratio):
+                return part.fill.day
+        held += part.quantity if part.fill.is_purchase else -part.quantity
+        last_price = price
+    return credited
 
 
 def _shortfalls(days: dict[date, list[Part]], splits: dict[date, float]) -> dict[date, float]:
@@ -110,7 +136,12 @@ class _Holding:
         if not (queue.lots and queue.lots[-1].is_in_doubt):
             return
         shortfall = round(needed) - self.waiting - queue.held
-        if doubt := self.checks.at_a_fill(queue.lots[-1], queue.held, shortfall, day, price):
+        doubt = self.checks.at_a_fill(queue.lots[-1], queue.held, shortfall, day, price)
+        said_for = min(self.answered, default=None)
+        if doubt and said_for and corporate_actions.shows(queue.lots[-1].price / price, self.answered[said_for]):
+            queue.split(self.answered.pop(said_for))  # an earlier fill, imported since, shows that it came sooner
+            self._no_more_doubt()
+        elif doubt:
             self.into.questions.append(doubt.question)
             self._no_more_doubt()
             if doubt.question.is_assumed:
@@ -123,10 +154,7 @@ class _Holding:
         fill = part.fill
         if fill.is_bonus and self.queue.held:
             self.queue.split((self.queue.held + part.quantity) / self.queue.held)
-        elif fill.is_bonus:
-            cause = "bonus shares on a holding that is not in the book"
-            self.into.left_out.append(LeftOut(fill.place, f"it is {cause}", cause))
-        elif fill.is_purchase:
+        elif fill.is_purchase:  # which at a price of 0 may be a demerger's new shares
             self.queue.open_with(part)
         else:
             self._sell(part)
@@ -176,11 +204,15 @@ def match(
 
     holdings = [each for each in answers if each.about is About.HOLDING]
     opening = [billing.part_of(_opening_holding(each)) for each in holdings if each.quantity]
+    recorded, answered = recorded_splits(known, today), answered_splits(answers)
+    in_order = sorted([*opening, *delivered], key=lambda part: part.fill.day)
+    dated = [
+        (_ex_date(part, in_order, (recorded, answered)) if part.fill.is_bonus else part.fill.day, part)
+        for part in in_order
+    ]
     days: dict[date, list[Part]] = defaultdict(list)
-    for part in sorted([*opening, *delivered], key=lambda part: (part.fill.day, not part.fill.is_bonus)):
-        days[part.fill.day].append(part)
-    recorded = _splits(known, [fill.day for fill in fills if fill.is_bonus], today)
-    answered = {each.day: each.ratio for each in answers if each.about is About.SPLIT}
+    for day, part in sorted(dated, key=lambda each: (each[0], not each[1].fill.is_bonus)):
+        days[day].append(part)
     needed = _shortfalls(days, recorded | answered)
     holding = _Holding(checks, dict(recorded), answered, outcome)
     for day, parts in days.items():

@@ -1,31 +1,12 @@
 import json
-from datetime import date
 
 import pytest
 
 import core
 from core import formats
 from core.language import reports
-from core.trade_table.query import Filter
 from tests.desks import QUIET, STEEL, candles, cli, cli_json, learn, stored
 from tests.stand_ins import completion
-
-
-@pytest.mark.parametrize(
-    ("text", "scope"),
-    [
-        ("why was I off last quarter?", {"period": (date(2023, 10, 1), date(2023, 12, 31))}),
-        ("how do I do on breakouts in high volatility?", {"setup": "breakout", "volatility": "high"}),
-        (
-            "pichle mahine Bank Nifty shorts kaise gaye",
-            {"symbol": "BANKNIFTY", "side": "short", "period": (date(2024, 2, 1), date(2024, 2, 29))},
-        ),
-        ("my fomo trades in December", {"tag": "fomo", "period": (date(2023, 12, 1), date(2023, 12, 31))}),
-        ("how long may I hold in an up trend", {"trend": "up"}),
-    ],
-)
-def test_a_question_is_read_into_its_scope(text, scope):
-    assert questions.scope_of(text, (), ["fomo"], (), date(2024, 3, 13)) == Filter(**scope)
 
 
 def test_an_answer_has_the_journals_figures_cites_its_losses_and_admits_thin_evidence(demo):
@@ -35,9 +16,9 @@ def test_an_answer_has_the_journals_figures_cites_its_losses_and_admits_thin_evi
         core.read_journal(demo, "practice").figures,
     )
     text, worst = " ".join(answer.lines), min(lessons, key=lambda each: core.get_trade(demo, each.trade_id).net_pnl)
-    assert f"4 trades, netting {formats.rupees(figures.net, signed=True)}" in text and "thin evidence" in text
+    assert f"came to {formats.gain(figures.net)}" in answer.lines[0] and "thin evidence" in text
     assert answer.cited[0] == worst.id and core.advisor.conversation(demo, "practice") == [answer]
-    assert "no closed trades in SIM-BANK from" in core.ask(demo, "and in SIM-BANK?", "practice").lines[0]
+    assert "You have no trades in SIM-BANK from" in core.ask(demo, "and in SIM-BANK?", "practice").lines[0]
     core.mark_wrong(demo, worst.id, "no")
     assert worst.id not in repr(
         [core.advisor.conversation(demo, "practice"), core.ask(demo, answer.question, "practice")]
@@ -46,8 +27,8 @@ def test_an_answer_has_the_journals_figures_cites_its_losses_and_admits_thin_evi
 
 def test_with_no_trades_of_ones_own_it_says_so_and_turns_to_history(demo):
     lines = core.ask(demo, "how do I do on breakouts in high volatility?", "practice").lines
-    assert "I know nothing" in lines[0] and "long breakout trades in high volatility" in lines[1]
-    assert "I found nothing" in core.ask(demo, "is the moon made of cheese", "practice").lines[0]
+    assert "You have no breakout trades" in lines[0] and "long breakout trades in high volatility" in lines[1]
+    assert "I can't answer that" in core.ask(demo, "is the moon made of cheese", "practice").lines[0]
 
 
 def test_it_recalls_a_standing_note_in_any_book(demo):
@@ -57,7 +38,7 @@ def test_it_recalls_a_standing_note_in_any_book(demo):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "by"), [("Aapke [[count]] ka net [[net]] raha.", "Groq"), ("Aapne 900 kamaye.", "the journal")]
+    ("sentence", "by"), [("Aapke [[count]] ka net [[figure]] raha.", "Groq"), ("Aapne 900 kamaye.", "the journal")]
 )
 def test_groq_words_the_answer_but_never_its_numbers(demo, stand_in, monkeypatch, sentence, by):
     learn(demo)
@@ -151,7 +132,7 @@ def test_a_report_takes_its_direction_from_the_instrument_and_its_side_from_the_
 
 
 def test_it_says_which_part_of_a_question_it_did_not_understand(demo):
-    assert "could not narrow this to “Nosuchco”" in core.ask(demo, "How did I do in Nosuchco?", "practice").lines[0]
+    assert "did not understand “Nosuchco”" in core.ask(demo, "How did I do in Nosuchco?", "practice").lines[0]
 
 
 def test_deleting_a_reported_event_takes_its_words_out_of_the_conversation(workspace, gapped):

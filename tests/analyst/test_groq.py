@@ -241,7 +241,7 @@ def test_groq_words_an_answer_around_the_journals_figures_and_citations(ask, sta
     note = core.tell(
         demo, core.read_statement(demo, f"I chase {STEEL} at highs", book="practice"), as_rule=False
     ).memory
-    sentences = ["Aapke [[count]] ka net [[net]] raha.", f"20-day high par dhyan dein, M\u2011{note.number}."]
+    sentences = ["Aapke [[count]] ka net [[figure]] raha.", f"20-day high par dhyan dein, M\u2011{note.number}."]
     stand_in.replies = [completion(json.dumps({"sentences": sentences}))]
     answer = cli_json("--profile", "demo", "ask", f"{STEEL} me mera trading kaisa raha?", "--book", "practice")
     net = formats.rupees(core.get_trade(demo, 1).net_pnl, signed=True)

@@ -56,7 +56,7 @@ def test_a_file_that_a_spreadsheet_has_resaved_adds_nothing(workspace):
 def test_a_days_orders_and_its_tradebook_are_the_same_trading(workspace):
     order = Made(1, "INFY", datetime.fromisoformat("2024-03-04 09:20"), "buy", 30, Decimal("100.67"))
     brought(workspace, written("Kite orders", [order]))
-    fills = row(4, "buy", 10, 100, "INFY"), row(4, "buy", 20, 101, "INFY"), row(5, "buy", 1, 101, "INFY")
+    fills = row(4, "buy", 10, 100, "INFY", 7), row(4, "buy", 20, 101, "INFY", 7), row(4, "buy", 1, 101, "INFY")
     assert (brought(workspace, *fills).fills, sum(each.quantity for each in trades(workspace))) == (1, 31)
 
 
@@ -141,6 +141,21 @@ def test_one_share_under_many_names_is_one_holding(workspace):
     old_and_new = row(5, "buy", 1, 100, isin="INE000X01010"), row(6, "sell", 6, 101, "NEWCO", isin="INE000X01028")
     brought(workspace, *bought, *old_and_new, row(4, "buy", 1, 100, "ZOMATO"), row(6, "sell", 1, 101, "ETERNAL"))
     assert sorted((each.symbol, each.gross_pnl) for each in trades(workspace)) == [("ETERNAL", 1), *[("NEWCO", 1)] * 6]
+
+
+def test_two_isins_are_two_shares_though_one_company_issued_both(workspace):
+    head = "Date,Company,ISIN,Side,Qty,Price"
+    named = {
+        "BHARTI AIRTEL LTD": ("INE397D01024", "IN9397D01014"),
+        "ACME MUTUAL FUND": ("INF000X01011", "INF000X01029"),
+    }
+    rows = [
+        f"2024-03-{day},{company},{isins[which]},{side},10,{price}"
+        for company, isins in named.items()
+        for day, which, side, price in ((13, 0, "B", 900), (14, 1, "B", 600), (15, 1, "S", 650))
+    ]
+    brought(workspace, file(*rows, header=head))
+    assert [each.gross_pnl for each in trades(workspace) if each.exit] == [500, 500]
 
 
 def test_a_name_learnt_later_moves_its_trades_with_their_notes(workspace):

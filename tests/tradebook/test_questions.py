@@ -152,3 +152,51 @@ def test_the_first_look_gives_what_was_realised_and_what_cost_most(workspace, tm
     assert done["realised"]["gross"] == -2000
     assert adding["amount"] == -float(sum(each.net_pnl for each in trades(workspace) if each.cost == 90))
     assert "You have added to a losing position 4 times. All 4 lost" in adding["evidence"]
+
+
+@pytest.mark.parametrize("first_sale", [100, 50])
+@pytest.mark.parametrize("known_by", ["prices", "a record", "an answer"])
+def test_a_sale_between_a_bonus_and_its_row_is_of_the_new_shares(workspace, quiet, first_sale, known_by):
+    if known_by == "a record":
+        core.record_split(workspace, "ACME", date(2024, 3, 5), 2)
+    sales = row(6, "sell", first_sale, 101), row(20, "sell", 200 - first_sale, 101)
+    brought(workspace, row(4, "buy", 100, 200), row(12, "buy", 100, 0), *sales)
+    if known_by == "an answer":
+        core.tradebook.answer_split(workspace, "broker", "ACME", date(2024, 3, 6), 2)
+    assert (summary(workspace), asked(workspace)) == ([("long", 200, 0, 200)], [])
+
+
+def test_shares_from_a_demerger_cost_nothing(workspace, quiet):
+    brought(workspace, row(4, "buy", 100, 0), row(8, "sell", 100, 100))
+    assert summary(workspace) == [("long", 100, 0, 10_000)] and "cost nothing" in core.lesson_of(workspace, 1).text
+
+
+def test_an_answered_split_leaves_alone_a_purchase_at_the_new_price_that_is_imported_later(workspace):
+    brought(workspace, row(4, "buy", 10, 1000), row(20, "sell", 20, 510))
+    core.tradebook.answer_split(workspace, "broker", "ACME", date(2024, 3, 20), 2)
+    brought(workspace, row(12, "buy", 5, 505), row(21, "sell", 5, 505))
+    assert (summary(workspace), asked(workspace)) == ([("long", 20, 0, 200), ("long", 5, 0, 0)], [])
+
+
+def test_contracts_follow_a_bonus_which_a_future_is_asked_about(workspace):
+    future = row(4, "buy", 250, 2750, "ACME24MARFUT"), row(8, "sell", 500, 1345, "ACME24MARFUT")
+    brought(workspace, *future, row(4, "buy", 250, 40, "ACME24MAR2900CE"), row(8, "sell", 500, 15, "ACME24MAR1450CE"))
+    assert core.read_journal(workspace, "broker").realised.gross == 0 and asked(workspace)[0].ratio == 2
+    core.tradebook.answer_split(workspace, "broker", "ACME", date(2024, 3, 8), 2)
+    assert (sorted(each.gross_pnl for each in trades(workspace)), asked(workspace)) == ([-15_000, -2500], [])
+
+
+def test_a_future_is_not_settled_at_a_close_that_is_adjusted_for_a_later_bonus(workspace, quiet):
+    brought(workspace, row(4, "buy", 100, 121, "ACME24MARFUT"))
+    assert [each.about for each in asked(workspace)] == ["expiry"]
+    core.record_split(workspace, "ACME", date(2024, 3, 28), 1.2)
+    assert summary(workspace) == [("long", 120, 0, -100)]
+
+
+def test_missing_prices_are_fetched_together_and_removing_them_changes_no_result(workspace, yahoo):
+    brought(workspace, row(4, "buy", 50, 99, "NIFTY24MARFUT"), row(4, "buy", 1, 5, "GONE"))
+    yahoo.list({"^NSEI": candles([QUIET] * 20)})
+    assert "Fetched prices for 1 of 2 symbols. None came for GONE" in cli("fills", "fetch").stdout
+    settled = summary(workspace)
+    core.prices.remove_series(workspace, "NIFTY50")
+    assert summary(workspace) == settled and ("long", 50, 0, 50) in settled

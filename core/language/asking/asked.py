@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from functools import cached_property
 
 from core.trade_table.query import Query
 
@@ -32,6 +33,11 @@ class Known:
     symbols: Collection[str] = ()  # stored or traded
     setups: Collection[str] = ()
     tags: Collection[str] = ()
+
+    @cached_property
+    def by_letters(self) -> dict[str, str]:
+        """Each symbol, by how it reads in lower case without hyphens."""
+        return {symbol.replace("-", "").lower(): symbol for symbol in self.symbols}
 
 
 @dataclass(frozen=True)

@@ -139,7 +139,7 @@ def read(question: str, known: Known, earlier: Asked | None = None) -> Asked:
     is_of_the_trader = text.has("i|my|me|mera|mere|meri|maine|mujhe|trades?")
     found = trade_questions.read(text)
     query, unread = found.query, found.unread
-    if not is_of_the_trader and (wants_why or (unread and not text.mentions and not found.names_a_measure)):
+    if not is_of_the_trader and (wants_why or (unread and not (text.mentions or found.names_a_measure or query.order))):
         return Asked(Topic.OTHER)
     is_a_fragment = bool(query.filter.given or query.order) and not found.is_about_results
     if earlier and (follows or is_a_fragment):

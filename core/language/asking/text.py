@@ -71,9 +71,12 @@ class Text:
     def mentioned_in(self, words: str) -> list[Mention]:
         return [self.mentions[int(number)] for number in re.findall(r"@(\d+)", words)]
 
+    def spelt_out(self, words: str) -> str:
+        """With each mention's own words in its place."""
+        return re.sub(r"@(\d+)", lambda found: self.spelt(self.mentions[int(found[1])]), words)
+
     def spelt(self, mention: Mention) -> str:
-        """Its words, with those of any mentions inside it."""
-        return re.sub(r"@(\d+)", lambda found: self.spelt(self.mentions[int(found[1])]), mention.words)
+        return self.spelt_out(mention.words)
 
     @property
     def left_over(self) -> list[str]:

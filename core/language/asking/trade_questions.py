@@ -192,6 +192,6 @@ def read(text: Text) -> Read:
     text.take(f"{cue('lists')}|{cue('why')}|first")
     harmless = vocabulary.words("harmless") | vocabulary.words("results")
     unread += [word for word in text.left_over if word not in harmless]
-    unread += _beyond_the_query(whole, query)
+    unread += map(text.spelt_out, _beyond_the_query(whole, query))
     is_about_results = bool(measure or grouping or whole.has(cue("about_results")))
     return Read(query, list(dict.fromkeys(unread)), bool(measure) or whole.has("pnl|net|profit"), is_about_results)

@@ -1,0 +1,81 @@
+from datetime import date
+
+import pytest
+
+from benchmarks.questions import KNOWN, labelled, outcome
+from core.language.asking import in_words, parser
+from core.trade_table.filters import Filter
+
+
+def reading(question, *before):
+    asked = None
+    for each in (*before, question):
+        asked = parser.read(each, KNOWN, asked)
+    return in_words.reading(asked) if asked.is_understood else asked.unread
+
+
+def test_every_question_that_the_parser_was_tuned_on_is_read_as_labelled():
+    assert [label["q"] for label in labelled("tuning") if outcome(label) != "right"] == []
+
+
+def test_a_reading_reads_back_as_itself():
+    asked = (parser.read(label["q"], KNOWN) for label in labelled("tuning") if label["topic"] == "trades")
+    read_back = {in_words.query(each.query): each.query for each in asked}
+    assert [words for words, query in read_back.items() if reading(words) != words] == []
+
+
+@pytest.mark.parametrize(
+    ("said", "first", "last"),
+    [
+        ("FY 2024-25", "2024-04-01", "2025-03-31"),
+        ("fy25", "2024-04-01", "2025-03-31"),
+        ("Q4 FY25", "2025-01-01", "2025-03-31"),
+        ("last quarter", "2025-10-01", "2025-12-31"),
+        ("December", "2025-12-01", "2025-12-31"),
+        ("pichle mahine", "2026-02-01", "2026-02-28"),
+        ("November to February", "2025-11-01", "2026-02-28"),
+        ("since 15/01/2026", "2026-01-15", "2026-03-18"),
+        ("the last 3 months", "2025-12-18", "2026-03-18"),
+    ],
+)
+def test_a_period_is_read_to_the_day(said, first, last):
+    period = date.fromisoformat(first), date.fromisoformat(last)
+    assert parser.read(f"P&L {said}", KNOWN).query.filter == Filter(period=period)
+
+
+@pytest.mark.parametrize(
+    ("question", "named"),
+    [
+        ("How did my intraday trades do?", "intraday"),
+        ("P&L in March 25", "25"),
+        ("win rate on trades over 10 days", "10"),
+        ("What did I pay for TCS?", "pay for"),
+        ("How much did widening my stop cost me in March?", "march"),
+        ("Do I chase in the morning?", "morning"),
+        ("my best and worst trade", "best"),
+        ("average P&L per month", "per month"),
+        ("Compare my TCS longs with my INFY shorts", "compare"),
+        ("How many trades did I not close manually", "not"),
+        ("win rate when nifty was in an uptrend", "when nifty was"),
+    ],
+)
+def test_a_word_that_could_change_the_answer_is_named(question, named):
+    assert named in reading(question)
+
+
+@pytest.mark.parametrize(
+    ("questions", "expected"),
+    [
+        (["win rate in TCS in 2025", "and INFY?"], "Win rate of my trades in INFY in 2025"),
+        (["win rate in TCS", "what about charges?"], "Charges of my trades in TCS"),
+        (["pnl by setup", "only shorts"], "Net P&L of my short trades, by setup"),
+        (["TCS or ITC?", "excluding fomo"], "Net P&L of my trades in TCS and ITC excluding fomo, by instrument"),
+        (["my best trade in ITC", "and the worst?"], "The worst of my trades in ITC"),
+        (["pnl in TCS", "how many of those won?"], "Number of my winning trades in TCS"),
+        (["pnl in TCS", "what is my win rate?"], "Win rate of my trades"),
+        (["should I buy TCS?", "and ITC?"], "The Desk's verdict: ITC"),
+        (["do I chase?", "and in ITC?"], ("itc",)),
+    ],
+)
+def test_a_follow_up_changes_what_it_names_and_keeps_the_rest(questions, expected):
+    assert reading(questions[-1], *questions[:-1]) == expected
