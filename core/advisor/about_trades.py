@@ -20,7 +20,7 @@ from core.trade_table.statistics import Figures
 from core.trading import books
 from core.workspace import Workspace
 
-MOST_ROWS, MOST_BESIDE, MOST_LINKED = 24, 3, 8
+MOST_ROWS, MOST_RANKED, MOST_BESIDE, MOST_LINKED = 24, 8, 3, 8
 WRITTEN: dict[Measure, Callable[[float], str]] = {
     Measure.CHARGES: formats.rupees,
     Measure.COUNT: lambda count: formats.count(int(count), "trade"),
@@ -36,7 +36,7 @@ SENTENCES = {
     Measure.GROSS: "Your {trades} came to {figure} before charges, and {net} after them.",
     Measure.CHARGES: "You paid {figure} in charges on your {trades}.",
     Measure.COUNT: "You have closed {trades}, which came to {net}.",
-    Measure.WIN_RATE: "You won {figure} of your {trades}: {wins}.",
+    Measure.WIN_RATE: "You won {figure}: {wins} of your {trades}.",
     Measure.MEAN_R: "Your {trades} averaged {figure} after charges.",
     Measure.MEAN_NET: "Your {trades} averaged {figure} each, after charges.",
     Measure.AVERAGE_WIN: "Your average win is {figure}, over the {wins} that won of your {trades}.",
@@ -189,14 +189,16 @@ def _groups(answer: Answer, grouping: Grouping, reply: Reply) -> None:
         by_size = sorted(ranked or labels, key=lambda label: measure.of(found[label]) or 0)
         sentence = "{measure} of your {trades}, by {grouping}, runs from {figure} to {highest}."
         reply.say(sentence, **values, figure=said[by_size[0]], highest=said[by_size[-1]])
-    shown = labels[:MOST_ROWS] if order else labels[-MOST_ROWS:]
+    shown = labels[: max(MOST_RANKED, min(query.most or 0, MOST_ROWS), len(compared))] if order else labels[-MOST_ROWS:]
     rows = [[label, written(measure, found[label]), formats.number(found[label].count, 0)] for label in shown]
     sizes = [measure.of(found[label]) for label in shown]
     drawn = [each for each in sizes if each is not None and math.isfinite(each)]
     head = [grouping.words.capitalize(), str(values["measure"]), "Trades"]
     reply.table = Table(head, rows, drawn if len(drawn) == len(rows) else [])
     if len(labels) > len(shown):
-        reply.add(f"The table has {len(shown)} of {len(labels)}; the Journal has them all.")
+        reply.link(f"All {len(labels)} are on the Journal", "journal")
+    if grouping.is_in_time and grouping is not Grouping.WEEKDAY:  # what a month made is a fact, and no estimate
+        return
     reply.is_thin = (
         bool(query.order or compared) and len(labels) > 1 and any(found[each].is_thin for each in labels[:2])
     )

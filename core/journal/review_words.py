@@ -92,7 +92,7 @@ def _to_fix(review: Review) -> tuple[str, str]:
         focus = next((FOCUSES[Kind(act)] for act in worst.handling.acts), "")
         return f"Changing the plan. {_change(worst)}", focus
     if review.trades:
-        return "No habit or change of plan cost you money this week, so change nothing on one week's results.", ""
+        return "Nothing stands out: no habit or change of plan cost you money this week.", ""
     return "", ""
 
 
@@ -129,7 +129,7 @@ def sections(review: Review) -> Sections:
     told = [f"{wording.quoted(memory.text)} [{memory.id}]" for memory in review.notes]
     parts = {
         "Plans": _plans(review),
-        "Habits": list(map(_habit, review.habits)),
+        "Habits": [_habit(each) for each in review.habits if each.trades or review.entered or review.trades],
         "Warnings": [str(review.warnings)] if str(review.warnings) else [],
         "Your notes": [*on_trades, *told],
     }

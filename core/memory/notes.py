@@ -42,12 +42,12 @@ def shows_on(memory: Memory, day: date) -> bool:
 
 
 def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) -> list[Memory]:
-    """By layer; within one, those about the instrument and then the newest."""
+    """By layer; within one, those about the instrument and then the newest. A review has its own place."""
     layer = "json_extract(details, '$.layer')"
     found = records.select(
         store,
         f"""kind = 'note' AND (symbol IS NULL OR symbol = ?1)
-            AND ({STANDING} OR known_on = ?2)
+            AND ({STANDING} OR known_on = ?2) AND json_extract(details, '$.week') IS NULL
             ORDER BY {layer} != 'profile', {layer} != 'today', symbol IS NULL, id DESC""",
         symbol,
         today.isoformat(),

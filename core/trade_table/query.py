@@ -77,6 +77,7 @@ class Answer:
 
     table: TradeTable
     query: Query
+    _labels: "dict[Grouping, pd.Series[str]]" = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def _matches(self) -> Mask:
@@ -128,7 +129,9 @@ class Answer:
         return statistics.figures(self.table.rows[~self._matches & self._counts])
 
     def labels(self, grouping: Grouping) -> "pd.Series[str]":
-        return groups(self.table, self.trades, grouping)[0]
+        if grouping not in self._labels:
+            self._labels[grouping] = groups(self.table, self.trades, grouping)[0]
+        return self._labels[grouping]
 
     def by(self, grouping: Grouping, measure: Measure | None = None) -> dict[str, Figures]:
         """Each group's figures: the lowest by `measure` first and those without it last, or else in their own order."""

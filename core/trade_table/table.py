@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -110,17 +111,26 @@ WHERE book = ? AND id NOT IN (
     SELECT trade_id FROM memories INDEXED BY memories_set_aside
     WHERE status != 'active' AND status != 'withdrawn' AND kind = 'outcome'
 )"""
+EPOCH = 2440587.5  # the Julian day of 1 January 1970
 IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "gain", "amount"}
 IN_PAISE |= {"dp", "planned_risk", "handling_cost"}
 
 
+def _categorical(values: np.ndarray) -> Any:
+    codes, names = pd.factorize(values, sort=True)
+    return pd.Categorical.from_codes(codes, pd.Index(names))
+
+
 def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
     """Indexed by trade id, with money in rupees."""
-    selected = ", ".join(sql for sql, _ in columns.values())
+    # NumPy takes a day far quicker as a number than as text.
+    selected = ", ".join(
+        f"CAST(julianday({sql}) - {EPOCH} AS INTEGER)" if kind == "M8[D]" else sql for sql, kind in columns.values()
+    )
     found = store.columns(f"SELECT {selected} FROM {source}", {name: kind for name, (_, kind) in columns.items()}, book)
     index = pd.Index(found.pop("id"), name="id")
     in_rupees = {name: values / 100 for name, values in found.items() if name in IN_PAISE}
-    as_categories = {name: pd.Categorical(values) for name, values in found.items() if values.dtype == object}
+    as_categories = {name: _categorical(values) for name, values in found.items() if values.dtype == object}
     return pd.DataFrame({**found, **in_rupees, **as_categories}, index, copy=False)
 
 

@@ -17,6 +17,9 @@ def remove_database(home):
         shutil.rmtree(place, ignore_errors=True)
 
 
+MADE_UP_MICROPHONE = ("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream")
+
+
 @pytest.fixture(scope="module")
 def server_home(tmp_path_factory):
     return tmp_path_factory.mktemp("hindsight") / "home"
@@ -53,7 +56,7 @@ def browser():
         return tab
 
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+        launched = playwright.chromium.launch(executable_path=chromium, args=[*QUIET_CHROMIUM, *MADE_UP_MICROPHONE])
         context = launched.new_context(viewport={"width": 1440, "height": 900})
         yield open_tab
         launched.close()

@@ -30,6 +30,7 @@ STEPS = [
     "feedback add ACME --category stop --down --text tight",
     "memory wrong M-1 --reason slip",
     "experiment ACME",
+    "review --book p --write steady --focus widened_stop",
 ]
 READINGS = [
     "book list",
@@ -61,7 +62,13 @@ def make(number):
         rows = (f"{history.day(at)},ACME,{way},10,{history.close[at]}" for at, way in ((220, "B"), (225, "S")))
         fills.write_text("\n".join(["Date,Scrip,B/S,Qty,Rate", *rows]))
         target = Path(__file__).with_name(f"format-{number}.zip")
-        for step in (["import", prices], *STEPS, ["tradebook", fills, "--yes"], ["backup", target]):
+        for step in (
+            ["import", prices],
+            *STEPS,
+            ["tradebook", fills, "--yes"],
+            "fills holding ACME 2017-02-01 3 250",
+            ["backup", target],
+        ):
             result = cli(*step.split() if isinstance(step, str) else step)
             assert result.exit_code == 0, (step, result.output)
         target.with_suffix(".json").write_text(json.dumps(readings(), ensure_ascii=False) + "\n", encoding="utf-8")

@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
+from core.language.asking.text import words_in
 from core.trade_table.query import Query
 
 
@@ -35,9 +36,9 @@ class Known:
     tags: Collection[str] = ()
 
     @cached_property
-    def by_letters(self) -> dict[str, str]:
-        """Each symbol, by how it reads in lower case without hyphens."""
-        return {symbol.replace("-", "").lower(): symbol for symbol in self.symbols}
+    def by_words(self) -> dict[str, str]:
+        """Each symbol, by how a question's words would spell it: BAJAJ-AUTO is two."""
+        return {" ".join(words_in(symbol)): symbol for symbol in self.symbols}
 
 
 @dataclass(frozen=True)

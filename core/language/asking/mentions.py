@@ -27,12 +27,8 @@ EXCEPT, EXCEPTED = vocabulary.cue("except"), vocabulary.cue("excepted")
 def _symbol(phrase: str, known: Known) -> str | None:
     """A company that was never traded is known too, so that the answer can be "you have none"."""
     parts = phrase.split()
-    own = known.by_letters.get("".join(parts))
-    if (
-        own
-        and (parts[1:] or phrase in vocabulary.words("not_symbols"))
-        and not (parts[1:] and set(parts) <= vocabulary.words("harmless"))
-    ):
+    own = known.by_words.get(phrase)
+    if own and (parts[1:] or phrase in vocabulary.words("not_symbols")):
         return own
     if all(part in vocabulary.every_word() or part.isdigit() for part in parts) or "@" in phrase:
         return None
