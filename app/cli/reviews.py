@@ -106,4 +106,4 @@ def picture(trade_id: int, path: Path | None, remove: bool) -> None:
     if path and path.stat().st_size > core.journal.LARGEST_PICTURE_MB * 10**6:
         raise click.ClickException(f"{path} is over {core.journal.LARGEST_PICTURE_MB} MB, which is the limit. Crop it.")
     core.journal.set_picture(workspace(), trade_id, path.read_bytes() if path else None)
-    click.echo("Saved.")
+    click.echo("Saved." if path else f"Trade {trade_id} has no picture now.")

@@ -65,7 +65,7 @@ def habits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     elif asked.habit:
         reply.add(_never_seen(asked.habit, report))
     elif worst:
-        _one_habit(worst, reply, f"{worst.title} has cost you most: {formats.rupees(worst.habit.cost or 0)}. ")
+        _one_habit(worst, reply, f"Your costliest habit: {worst.title.lower()}. ")
     else:
         reply.add(f"No habit has cost you money in your {formats.count(report.findings.trades, 'trade')}.")
     if not asked.habit and report.habits[1:]:
@@ -152,18 +152,17 @@ def rules(workspace: Workspace, book: Book, asked: Asked) -> Reply:
         if (not wanted.symbol or rule.symbol in (None, *wanted.symbol))
         and (not wanted.side or rule.side in (None, *wanted.side))
     ]
-    reply.add(
-        f"You have {formats.count(len(found), 'rule')} in force." if found else "You have no such rule in force.",
-        *found,
-    )
+    none = "no such rule" if wanted.given else "no rule"
+    reply.add(f"You have {formats.count(len(found), 'rule') if found else none} in force.", *found)
     reply.link("Your rules", "memory")
     return reply
 
 
 def week(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     reply, period = Reply(), asked.query.filter.period
-    found = review.read_review(workspace, book.name, period and min(period[0], workspace.date_in(book)))
+    found = review.read_review(workspace, book.name, period and period[0])
     said = review_words.sections(found)
-    reply.add(f"{said.title}. {said.result}", said.to_fix and f"One thing to fix: {said.to_fix}", said.grade)
+    lines = [f"{said.title}. {said.result}", said.to_fix and f"One thing to fix: {said.to_fix}"]
+    reply.add(*([said.grade or "You picked no focus for that week.", *lines] if asked.about else [*lines, said.grade]))
     reply.link("The whole review", "journal", view="review", week=found.monday.isoformat())
     return reply

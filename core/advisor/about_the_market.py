@@ -71,7 +71,9 @@ def positions(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     gains = [each.gain for each in held if each.gain is not None]
     of_some = f" for the {len(gains)} with prices" if len(gains) < len(held) else ""
     so_far = f": {formats.gain(sum(gains, ZERO))} so far{of_some}" if gains else ", with no prices to value them by"
-    reply.add(f"You have {formats.count(len(held), 'open trade')}{so_far}.")
+    first = held[0].trade
+    since = f", in {first.traded_as} since {formats.day(first.entry.day)}" if first.entry and not held[1:] else ""
+    reply.add(f"You have {formats.count(len(held), 'open trade')}{since}{so_far}.")
     rows = [
         [
             f"{each.trade.side} {formats.number(each.trade.remaining, 0)} {each.trade.traded_as}",

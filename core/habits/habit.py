@@ -9,6 +9,7 @@ from core.memory.records import Memory
 from core.trading.handling import Act
 
 WARNS_FROM = 3  # times
+CLEARLY_WORSE = 0.1  # of a habit's loss per trade, by which it must be below the other trades
 TAG = "tag:"
 OVERSIZED = 1.5  # times the median of the earlier trades
 QUICK = 2  # trading days
@@ -104,7 +105,7 @@ class Habit(BaseModel, frozen=True):
         """Whether it is repeated and has cost money, and is not simply as bad as the other trades."""
         if not (self.warns and self.cost and self.cost > 0):
             return False
-        return self.others_mean is None or -self.cost / self.closed < self.others_mean
+        return self.others_mean is None or -self.cost / self.closed * (1 - CLEARLY_WORSE) < self.others_mean
 
     @property
     def rank(self) -> tuple[float, int]:

@@ -77,20 +77,31 @@ def _habit(each: HabitInWeek) -> str:
     return f"{way}: {title}, {now}, and {before} in the {WEEKS_BEFORE} weeks before. [{each.memory.id}]"
 
 
+def _cost_of_change(each: Reviewed) -> float:
+    return float(each.handling.price.cost) if each.handling.price else 0.0
+
+
+def _cost_in_week(each: HabitInWeek) -> float:
+    """At what the habit usually costs, beyond what the other trades do."""
+    habit = each.habit
+    return len(each.trades) * ((habit.cost or 0) / habit.closed + min(habit.others_mean or 0, 0))
+
+
 def _to_fix(review: Review) -> tuple[str, str]:
     """The sentence, and the focus that would mend it."""
-    for each in review.habits:
-        habit = each.habit
-        if each.trades and habit.is_a_drag:
-            record = f"In all: {wording.record(habit)} [{each.memory.id}]"
-            return f"{wording.title(habit)}, {_times(len(each.trades))} this week. {record}", FOCUSES.get(
-                habit.kind, ""
-            )
-    costly = [each for each in review.trades if each.handling.price and each.handling.price.cost > 0]
-    if costly:
-        worst = max(costly, key=lambda each: each.handling.price.cost if each.handling.price else ZERO)
-        focus = next((FOCUSES[Kind(act)] for act in worst.handling.acts), "")
-        return f"Changing the plan. {_change(worst)}", focus
+    drags = [each for each in review.habits if each.trades and each.habit.is_a_drag]
+    drag = max(drags, key=_cost_in_week, default=None)
+    worst = max((each for each in review.trades if _cost_of_change(each) > 0), key=_cost_of_change, default=None)
+    if worst:
+        same = next((each for each in drags if each.habit.kind.is_handling and worst.trade.id in each.trades), None)
+        if drag is None or _cost_of_change(worst) > _cost_in_week(drag):
+            drag = same
+    if drag:
+        habit = drag.habit
+        record = f"In all: {wording.record(habit)} [{drag.memory.id}]"
+        return f"{wording.title(habit)}, {_times(len(drag.trades))} this week. {record}", FOCUSES.get(habit.kind, "")
+    if worst:
+        return f"Changing the plan. {_change(worst)}", next((FOCUSES[Kind(act)] for act in worst.handling.acts), "")
     if review.trades:
         return "Nothing stands out: no habit or change of plan cost you money this week.", ""
     return "", ""

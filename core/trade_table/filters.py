@@ -50,7 +50,7 @@ class Filter:
             name: tuple(value for value in values if (name, value) not in self.without)
             for name, values in earlier.traits.items()
         }
-        still_out = [(name, value) for name, value in earlier.without if value not in getattr(self, name)]
+        still_out = [(name, value) for name, value in earlier.without if not getattr(self, name)]
         without = tuple(dict.fromkeys([*still_out, *self.without]))
         return replace(earlier, **(kept | self.given | {"without": without}))  # type: ignore[arg-type]
 

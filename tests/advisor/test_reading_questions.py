@@ -34,6 +34,10 @@ def test_a_reading_reads_back_as_itself():
         ("December", "2025-12-01", "2025-12-31"),
         ("pichle mahine", "2026-02-01", "2026-02-28"),
         ("November to February", "2025-11-01", "2026-02-28"),
+        ("Nov-Feb", "2025-11-01", "2026-02-28"),
+        ("Jan\N{EN DASH}Mar 2025", "2025-01-01", "2025-03-31"),
+        ("from October 2024 to February", "2024-10-01", "2025-02-28"),
+        ("last Friday", "2026-03-13", "2026-03-13"),
         ("since 15/01/2026", "2026-01-15", "2026-03-18"),
         ("the last 3 months", "2025-12-18", "2026-03-18"),
     ],
@@ -79,3 +83,40 @@ def test_a_word_that_could_change_the_answer_is_named(question, named):
 )
 def test_a_follow_up_changes_what_it_names_and_keeps_the_rest(questions, expected):
     assert reading(questions[-1], *questions[:-1]) == expected
+
+
+@pytest.mark.parametrize(
+    ("questions", "read_as"),
+    [
+        (["How many trades made a loss?"], "Number of my losing trades"),
+        (["How many of my last 10 trades were winners?"], "Win rate of my last 10 trades"),
+        (["What was my last losing trade?"], "List my last losing trade"),
+        (["What is my average win?", "and loss?"], "Average loss of my trades"),
+        (["What is my biggest win?", "and loss?"], "The worst of my trades"),
+        (["How did I do in TCS?", "How many trades was that?"], "Number of my trades in TCS"),
+        (["Win rate in TCS", "and overall?"], "Win rate of my trades"),
+        (["P&L excluding INFY", "and TCS?"], "Net P&L of my trades in TCS"),
+        (["Which weekday is best?", "Is TCS better than the rest?"], "Net P&L of my trades in TCS"),
+        (["How is my TCS trade doing?"], "Your open trades: TCS"),
+    ],
+)
+def test_a_question_is_not_taken_for_one_with_much_the_same_words(questions, read_as):
+    assert reading(questions[-1], *questions[:-1]) == read_as
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many of my last 10 trades hit the stop?",
+        "P&L on trades I exited on Mondays",
+        "How many trades did I enter last week?",
+        "How much cash do I have?",
+        "What are my good habits?",
+        "Am I on a losing streak right now?",
+        "Did I beat the Nifty?",
+        "P&L of TCS in 2024 and INFY in 2025",
+        "What did I write after my worst trade?",
+    ],
+)
+def test_what_the_query_cannot_hold_is_declined_and_not_answered_as_something_else(question):
+    assert not parser.read(question, KNOWN).is_understood

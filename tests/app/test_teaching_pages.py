@@ -43,7 +43,7 @@ def test_a_report_is_remembered_only_on_a_click_and_the_next_message_is_a_questi
     assert stated(demo) == [] and app.session_state["mode"] == "Ask"
     assert "Accept" in str([button.label for button in press(app, "This happened: remember it").button])
     say(app, f"Show my trades where {STEEL} gapped down", "Report an event")
-    assert len(stated(demo)) == 1 and "could not narrow" in words(app)
+    assert len(stated(demo)) == 1 and "I did not understand “gapped" in words(app)
 
 
 def test_a_correction_comes_back_whole_with_its_instrument_day_and_link(demo):

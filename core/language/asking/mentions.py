@@ -103,7 +103,9 @@ def mark_last(text: Text) -> None:
     latest = "last|latest|most recent|recent|previous|past|pichle|pichla|aakhri|akhri|aakhiri"
     text.mention(rf"(?:{latest}) (\d{{1,5}})", "last", lambda found: int(found[1]) or None)
     text.mention(r"(\d{1,5}) (?:latest|most recent)", "last", lambda found: int(found[1]) or None)
-    text.mention(rf"(?:{latest})(?= (?:closed |@\d+ )*(?:trade|loser|winner|one))", "last", lambda _: 1)
+    text.mention(
+        rf"(?:{latest})(?= (?:closed |losing |winning |@\d+ )*(?:trade|loser|winner|one))", "last", lambda _: 1
+    )
 
 
 def _excluded(text: Text) -> list[Mention]:

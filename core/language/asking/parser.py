@@ -7,7 +7,7 @@ from core.language.asking import mentions, trade_questions, vocabulary
 from core.language.asking.asked import Asked, Known, Topic
 from core.language.asking.text import Text
 from core.trade_table.filters import Filter
-from core.trade_table.query import Measure, Query
+from core.trade_table.query import Measure, Order, Query
 
 LONGEST = 300  # characters
 EXIT_PARTS = {"stop": "stops?", "target": r"targets?|\d+ r", "hold": r"hold\w*|days?|din"}
@@ -22,6 +22,7 @@ NARROWED_BY = {
     Topic.REVIEW: {"period"},
     Topic.HABITS: {"tag"},
 }
+OPPOSITES = ((Measure.AVERAGE_WIN, Measure.AVERAGE_LOSS), (Measure.WIN_STREAK, Measure.LOSS_STREAK))
 ABOUT_NOW = (Topic.RULES, Topic.DESK, Topic.SCAN, Topic.OPEN)
 
 
@@ -64,6 +65,8 @@ def _narrowing(text: Text, topic: Topic, naming_it: str) -> list[str]:
     if topic in (Topic.HABITS, Topic.OPEN):
         places = re.findall(r"(?<!\S)(?:in|on|during|with|for) (?:the |my )?([a-z&]+)", text.words)
         found += [word for word in places if word not in vocabulary.every_word() and not word.endswith("ing")]
+    if topic is Topic.HABITS and not naming_it:
+        found += [word for word in text.left_over if word in vocabulary.words("other_habits")]
     if topic is Topic.SETUP_TEST:
         found += re.findall(r"trail\w*|rsi|volume|filter|if|when|only", " ".join(text.left_over))
     return [word for word in found if word not in naming_it.split()]
@@ -91,6 +94,10 @@ def _of_another_topic(text: Text, topic: Topic, known: Known, habit: tuple[str, 
             unread.append(text.spelt(each))
     if topic is not Topic.NOTES:
         unread += _narrowing(text, topic, habit[1])
+    elif ranked := text.find(f"(?:{trade_questions.RANKS}) (?:trades?|loss|win|losers?|winners?)"):
+        unread.append(ranked[0])
+    if topic is Topic.REVIEW and text.has("my focus"):
+        asked = replace(asked, about="focus")
     unread += [f"excluding {value}" for _, value in wanted.without]
     kept = Filter(**{name: value for name, value in wanted.given.items() if name in NARROWED_BY[topic]})  # type: ignore[arg-type]
     if topic is Topic.REVIEW and kept.period and (kept.period[1] - kept.period[0]).days > 7:
@@ -121,13 +128,34 @@ def _following(read: trade_questions.Read, earlier: Query) -> Query:
     return Query(wanted, measure, grouping, order, new.most or earlier.most if order else None)
 
 
+def _turned(said: Text, earlier: Query) -> Query | None:
+    """For a follow-up that names nothing new: "and overall?", or "and loss?" after a question about a win."""
+    if everything := said.find(f"^{vocabulary.cue('everything')}$"):
+        is_of_shares = everything["what"] in ("stocks", "shares")
+        return replace(earlier, filter=replace(earlier.filter, symbol=()) if is_of_shares else Filter())
+    to_loss, to_gain = said.has(vocabulary.cue("only_a_loss")), said.has(vocabulary.cue("only_a_gain"))
+    if not (to_loss or to_gain):
+        return None
+    for pair in OPPOSITES:
+        if earlier.measure in pair:
+            return replace(earlier, measure=pair[to_loss])
+    if earlier.order and earlier.measure in (Measure.NET, Measure.TRADE):
+        return replace(earlier, order=Order.LOWEST if to_loss else Order.HIGHEST)
+    if earlier.filter.result:
+        return replace(earlier, filter=replace(earlier.filter, result=("lost" if to_loss else "won",)))
+    return None
+
+
 def read(question: str, known: Known, earlier: Asked | None = None) -> Asked:
     """`earlier` is the last question that was understood, which a follow-up builds on."""
     if len(question) > LONGEST:
         return Asked(Topic.OTHER)
     text = mentions.plain(question, known)
     text.replace("(?:it |its )?been a while(?: since i (?:last )?(?:checked|looked))?", ".")
+    if earlier and earlier.topic is Topic.TRADES and (turned := _turned(text, earlier.query)):
+        return Asked(Topic.TRADES, turned)
     habit = _habit(text)
+    is_whole = text.find(r"^(?:is|are|do|does|did|was|were|am|have)") is not None
     follows = text.has(vocabulary.cue("follows"))
     wants_why = text.has(vocabulary.cue("why"))
     mentions.mark_names(text, known)
@@ -141,7 +169,7 @@ def read(question: str, known: Known, earlier: Asked | None = None) -> Asked:
     query, unread = found.query, found.unread
     if not is_of_the_trader and (wants_why or (unread and not (text.mentions or found.names_a_measure or query.order))):
         return Asked(Topic.OTHER)
-    is_a_fragment = bool(query.filter.given or query.order) and not found.is_about_results
+    is_a_fragment = bool(query.filter.given or query.order) and not (found.is_about_results or is_whole)
     if earlier and (follows or is_a_fragment):
         if earlier.topic is Topic.TRADES:
             query = _following(found, earlier.query)

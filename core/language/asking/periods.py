@@ -15,6 +15,7 @@ MONTHS = {
 }
 MONTHS["sept"] = 9
 MONTH = "|".join(MONTHS)
+WEEKDAYS = [name.lower() for name in calendar.day_name]
 YEAR = r"(?:19[7-9]|20\d)\d"
 ORDINAL = "(?: (?:st|nd|rd|th))?"
 LAST, THIS = "last|previous|past|prev|pichle|pichla|pichli", "this|current|is|iss|ongoing"
@@ -109,6 +110,7 @@ def _readers(today: date) -> dict[str, Callable[[re.Match[str]], Period | None]]
             monday - timedelta(7 * bool(m[1])),
             monday + timedelta(6 - 7 * bool(m[1])),
         ),
+        rf"(?:({LAST})|this) ({'|'.join(WEEKDAYS)})": lambda m: _weekday(m, today),
         "today|aaj(?! tak)": lambda _: (today, today),
         "yesterday": lambda _: (today - ONE_DAY, today - ONE_DAY),
         rf"(?:(?:calendar )?year |cy )?({YEAR})": lambda m: _months(int(m[1]) * 12, 12),
@@ -120,18 +122,35 @@ def _period(text: Text, number: str) -> Period | None:
     return mention.value if mention.trait == "period" else None  # type: ignore[return-value]
 
 
+def _has_year(text: Text, number: str) -> bool:
+    return re.search(r"\d{4}|year|saal|fy|week|month|today", text.mentions[int(number)].words) is not None
+
+
+def _in_year(day: date, year: int) -> date:
+    """The last day of a month stays its last."""
+    last = calendar.monthrange(year, day.month)[1]
+    return date(year, day.month, last if (day + ONE_DAY).day == 1 else min(day.day, last))
+
+
 def _between(text: Text, found: re.Match[str]) -> Period | None:
-    """In "July to September 2025", July is of that year too."""
+    """An end with no year takes it from the other, as in "July to September 2025" and "October 2024 to March"."""
     first, last = _period(text, found["first"]), _period(text, found["last"])
     if not (first and last):
         return None
-    start = first[0]
-    if not re.search(r"\d{4}|year|saal|fy", text.mentions[int(found["first"])].words) and (start.month, start.day) != (
-        2,
-        29,
-    ):
-        start = start.replace(year=last[1].year - ((start.month, start.day) > (last[1].month, last[1].day)))
-    return (start, last[1]) if start <= last[1] else None
+    start, end = first[0], last[1]
+    crosses_new_year = (start.month, start.day) > (end.month, end.day)
+    if not _has_year(text, found["first"]):
+        start = _in_year(start, end.year - crosses_new_year)
+    elif not _has_year(text, found["last"]):
+        end = _in_year(end, start.year + crosses_new_year)
+    return (start, end) if start <= end else None
+
+
+def _weekday(found: re.Match[str], today: date) -> Period:
+    """ "Last Friday" is the latest one before today, and "this Friday" is this week's."""
+    weekday = WEEKDAYS.index(found[2])
+    day = today - timedelta((today.weekday() - weekday - 1) % 7 + 1 if found[1] else today.weekday() - weekday)
+    return day, day
 
 
 def mark(text: Text, today: date) -> None:

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 CONTRACTIONS = {
+    rf"\b({MONTH}(?: \d{{4}})?) ?- ?(?={MONTH}\b)": r"\1 to ",
     r"n't\b": " not",
     r"'(s|m|ve|d|ll|re)\b": "",
     r"\bp ?(&|n|and|/) ?l\b": "pnl",

@@ -138,9 +138,48 @@ def _implied(whole: Text, wanted: Filter, grouping: Grouping | None, order: Orde
     return Measure.TRADE if (is_a_list or wanted.last == 1) and not asks_for_a_figure else None
 
 
+def _not_as_filed(whole: Text, query: Query) -> list[str]:
+    """Patterns that ask of the trades what their fields do not hold: a weekday is the entry's, a period the exit's."""
+    wanted, named = query.filter, whole.mentioned_in(whole.words)
+    patterns = []
+    if wanted.weekday or query.grouping is Grouping.WEEKDAY:
+        patterns.append(cue("of_exits"))
+    if (entered := whole.find(cue("of_entries"))) and whole.mentioned_in(entered["when"])[0].trait == "period":
+        patterns.append(cue("of_entries"))
+    if query.measure in ARE_EXTREMES:
+        patterns.append(cue("of_now"))
+    if len(wanted.symbol) == 1 and wanted.symbol[0].startswith(("NIFTY", "SENSEX")) and not wanted.product:
+        patterns.append(cue("beside_the_market"))
+    if wanted.tag[1:] and not query.grouping and not whole.has(f"{cue('together')}|either|or"):
+        patterns.append(r"@\d+ (?:and|aur) @\d+")  # both tags, or either?
+    if len(named) == 4 and named[0].trait == named[2].trait != named[1].trait == named[3].trait:
+        patterns.append(r"@\d+(?: \S+)* @\d+")  # two questions, as in "TCS in 2024 and INFY in 2025"
+    return patterns
+
+
+def _among_the_last(whole: Text, query: Query) -> tuple[Query, list[str]]:
+    """A filter takes the last few of those that match, but "how many of my last 10 won" takes the last ten first."""
+    wanted = query.filter
+    said = whole.find(
+        r"(?:of|among|in) (?:my |the )?(?P<last>@\d+) (?:trades? )?(?P<then>.+)|(?P<first>@\d+) trades? me .+"
+    )
+    if not (said and wanted.last and wanted.traits):
+        return query, []
+    before, after = whole.mentioned_in(said["last"] or said["first"])[0], said["then"] or ""
+    is_of_the_last = query.measure is Measure.COUNT or re.match("were|was|are|hit|which|how", after)
+    if before.trait != "last" or not is_of_the_last:
+        return query, []
+    if query.measure is Measure.COUNT and list(wanted.traits) == ["result"]:
+        every = replace(wanted, result=())
+        return Query(every, Measure.WIN_RATE) if wanted.result == ("won",) else Query(
+            every, Measure.COUNT, Grouping.RESULT
+        ), []
+    return query, [whole.spelt_out(said[0])]
+
+
 def _beyond_the_query(whole: Text, query: Query) -> list[str]:
     """Phrases whose words are each harmless, and which together ask for something else."""
-    patterns = [cue("another_question")]
+    patterns = [cue("another_question"), *_not_as_filed(whole, query)]
     if query.order and query.fault:
         patterns.append(RANKS)
     if query.grouping is not Grouping.WEEKDAY:
@@ -163,7 +202,7 @@ def read(text: Text) -> Read:
     """`text` has its names marked already."""
     mentions.mark_traits(text)
     mentions.mark_last(text)
-    whole = Text(text.words)
+    whole = Text(text.words, text.mentions)
     measure, unread = _measure(text)
     grouping, second = _grouping(text)
     if measure in ARE_EXTREMES and not grouping:
@@ -188,7 +227,10 @@ def read(text: Text) -> Read:
         if order and not grouping and not whole.has(cue("one_trade")):  # "the best of TCS, INFY and ITC"
             grouping = next((each for each in Grouping if len(getattr(wanted, each.trait)) > 1), None)
     measure = measure or _implied(whole, wanted, grouping, order)
-    query = Query(wanted, measure or Measure.NET, grouping, order, most)
+    if grouping is Grouping.RESULT and measure is None and whole.has("bigger|smaller|larger"):
+        measure = Measure.MEAN_NET
+    query, among = _among_the_last(whole, Query(wanted, measure or Measure.NET, grouping, order, most))
+    unread += among
     text.take(f"{cue('lists')}|{cue('why')}|first")
     harmless = vocabulary.words("harmless") | vocabulary.words("results")
     unread += [word for word in text.left_over if word not in harmless]
