@@ -10,23 +10,28 @@ if str(ROOT) not in sys.path:
 import streamlit as st
 
 from app import markup, session, top_strip
+from app.charts import price
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
 st.html(ROOT / "app" / "style.css")
-with st.container(key="scripts"):
-    st.html(
-        f"<script>{(ROOT / 'app' / 'clicks.js').read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True
-    )
-page = st.navigation(
-    [
-        st.Page(session.page(name), title=name.title(), icon=f":material/{icon}:", default=name == "desk")
-        for name, icon in session.PAGES.items()
-    ],
-    position="top",
+st.logo(str(ROOT / "app" / "logo.svg"))
+scripts = st.container(key="scripts")
+scripts.html(
+    f"<script>{(ROOT / 'app' / 'clicks.js').read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True
 )
+sections: dict[str, list[st.Page]] = {"": [], "More": []}
+for name, icon in session.PAGES.items():
+    listed = st.Page(session.page(name), title=name.title(), icon=f":material/{icon}:", default=name == "desk")
+    sections["More" if name in session.UNDER_MORE else ""].append(listed)
+page = st.navigation(sections, position="top")
+if page.title == "Desk":
+    with scripts:
+        price.start_loading()
 st.set_page_config(page_title=f"{page.title} · TradeMind")
 with markup.refusals():
     session.begin()
     top_strip.show(page.title)
+    if session.blind() and page.title != "Desk":
+        session.done("Finish the blind practice first: other pages would give the share away.", then="desk")
     page.run()

@@ -106,7 +106,7 @@ def _annotated(markup: Html) -> str:
 
 
 def show(*parts: str, width: Literal["stretch", "content"] = "stretch") -> None:
-    st.html(_annotated(tag("div", *parts, style="tm")), width=width)
+    st.html(_annotated(Html(session.masked(tag("div", *parts, style="tm")))), width=width)
 
 
 def notice(*parts: str, kind: Literal["info", "warning", "error"] = "info") -> None:

@@ -1,6 +1,7 @@
 """The profile and book that this browser tab has open, and the way from page to page."""
 
 import re
+from datetime import date
 from pathlib import Path
 from typing import NoReturn
 from urllib.parse import urlencode
@@ -10,6 +11,9 @@ import streamlit as st
 import core
 
 MARKDOWN = re.compile(r"([!-/:-@\[-`{-~])")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+DAY = re.compile(rf"\b([1-9]|[12]\d|3[01]) ({'|'.join(MONTHS)}) (\d{{4}})\b")
+UNDER_MORE = ("lab", "data", "settings")
 PAGES = {
     "desk": "candlestick_chart",
     "setups": "rule",
@@ -31,10 +35,7 @@ def page(name: str) -> Path:
 def begin() -> None:
     """Each tab keeps its own place. A new one takes it from its address, or from where the trader left off."""
     state, query = st.session_state, st.query_params
-    unseen = st.container(key="unseen").empty()
     if "profile" not in state:
-        # Has the browser load its chart library while the profile opens, and not after.
-        unseen.plotly_chart({"data": [{"type": "scatter"}]})
         linked = query.get("profile") in core.list_profiles()
         state.profile = query["profile"] if linked else core.upkeep.last_profile()
         state.book_name = query.get("book") if linked else None
@@ -42,12 +43,12 @@ def begin() -> None:
         _leave_a_profile_that_has_gone()
     with st.spinner("Simulating a market and studying its history. This happens once."):
         state.workspace = core.open_workspace(state.profile)
-    unseen.empty()
     books = {account.name: account for account in core.list_books(state.workspace)}
     wanted = (state.book_name, core.upkeep.preference(state.workspace, "book"), "live")
     state.book_name = next(name for name in wanted if name in books)
     _notice_a_restore_or_a_lost_book(list(books))
     state.book = books[state.book_name]
+    state.blind = core.paper.blind_practice.session_of(state.workspace, state.book)
     query.update(profile=state.profile, book=state.book_name)  # so that a reload comes back here
     state.is_own_doing = "messages" in state
     _notice_a_moved_clock()
@@ -55,7 +56,7 @@ def begin() -> None:
     core.upkeep.keep_prices_fresh(state.workspace)
     core.upkeep.keep_studies_fresh(state.workspace)
     for message in state.pop("messages", []):
-        st.toast(MARKDOWN.sub(r"\\\1", message))
+        st.toast(MARKDOWN.sub(r"\\\1", masked(message)))
 
 
 def _leave_a_profile_that_has_gone() -> NoReturn:
@@ -112,6 +113,28 @@ def workspace() -> core.Workspace:
 def book() -> core.Book:
     account: core.Book = st.session_state.book
     return account
+
+
+def blind() -> core.paper.blind_practice.Session | None:
+    """The open book's blind practice, while it lasts."""
+    found: core.paper.blind_practice.Session | None = st.session_state.get("blind")
+    return found if found and not found.ended_on else None
+
+
+def masked(text: str) -> str:
+    """In blind practice, without the share's name or any date."""
+    hidden = blind()
+    if hidden is None:
+        return text
+
+    def as_a_number(found: re.Match[str]) -> str:
+        day = date(int(found[3]), MONTHS.index(found[2]) + 1, int(found[1]))
+        number = core.paper.blind_practice.day_number(st.session_state.workspace, hidden, day)
+        return (
+            f"day {number}" if hidden.start <= day and number <= 2 * core.paper.blind_practice.DAYS else "another day"
+        )
+
+    return re.sub(rf"(?<![\w-]){re.escape(hidden.symbol)}(?![\w-])", "this share", DAY.sub(as_a_number, text))
 
 
 def open_profile(name: str) -> None:

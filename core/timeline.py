@@ -251,6 +251,7 @@ class History:
 
 def chart_rows(line: Timeline, span: slice) -> pd.DataFrame:
     columns = line.indicators | {f"{side}_setup": line.leading(side) for side in Side}
+    columns["high_52w"] = pd.Series(line.candles.high).rolling(indicators.YEAR).max().to_numpy()
     return pd.concat(
         [line.candles[span].to_frame(), pd.DataFrame({name: row[span] for name, row in columns.items()})], axis=1
     )

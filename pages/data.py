@@ -55,7 +55,7 @@ if core.prices.list_series(workspace):
         ):
             core.upkeep.start_job(workspace, study_everything)
             session.done()
-        st.caption("Replays every past setup, after charges, so that the Desk has precedents to recall.")
+        st.caption("Replays every past setup, after charges, so that the Desk has similar trades to compare.")
     every, one, imports = st.tabs(["All series", "Splits, dividends, lots and removal", "Imports"])
     with every:
         stored_prices.listing()

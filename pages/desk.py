@@ -3,15 +3,16 @@
 import streamlit as st
 
 import core
-from app import markup, session
+from app import session
 from app.widgets.data import questions
-from app.widgets.desk import board, forecasts, hypothesis, setup_records
+from app.widgets.desk import blind, board, forecasts, hypothesis, setup_records
 from app.widgets.journal import tradebook_import
 from app.widgets.memory import cards, thumbs
 from app.widgets.shared import practice_clock
 from app.widgets.trades import attention
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
+DETAILS = ("What if", "All it remembers", "With and without memory", "Setups", "Models", "How it got here")
 
 workspace, book = session.workspace(), session.book()
 symbols = core.symbols(workspace)
@@ -26,15 +27,24 @@ if not symbols:
         session.done()
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="center"):
+if practising := core.paper.blind_practice.session_of(workspace, book):
+    if not practising.ended_on:
+        blind.desk(practising)
+        st.stop()
+    blind.score(practising)
+    st.query_params["symbol"] = practising.symbol
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     symbol = session.pick_symbol(symbols)
     price = st.container()
     side = st.segmented_control(
         "The case for", list(SIDES), default="Best", required=True, label_visibility="collapsed"
     )
-    remembers = st.toggle("Memory", True, help="Off, the analyst sees no precedent or lesson. Your rules still hold.")
+    remembers = st.toggle("Memory", True, help="Off, no past trade or lesson is weighed. Your rules still hold.")
     if book.is_practice:
         practice_clock.controls(symbol)
+    if not practising:
+        blind.offer()
     several = st.container(width="content")
 
 with several:
@@ -42,36 +52,35 @@ with several:
 analysis = core.analyze(workspace, symbol, book.name, side=SIDES[side], memory=remembers, setup=setup)
 with price:
     hypothesis.price_line(analysis)
-with st.container(horizontal=True, vertical_alignment="center"):
-    with st.container(gap="xsmall"):
-        hypothesis.stages(analysis)
-    thumbs.ask(analysis, "hypothesis", core.teaching.Category.DIRECTION)
-working = analysis.standpoint.trade
-if working and (obstacle := core.paper.held_up_by(workspace, book, working)):
-    questions.ask_about(obstacle, working)
-elif jump := analysis.standpoint.history.recent_jump:
-    questions.ask_about(jump)
-attention.trades_in([book], waiting=False)
+with st.container(gap="xsmall"):
+    hypothesis.troubles(analysis)
+    working = analysis.standpoint.trade
+    if working and (obstacle := core.paper.held_up_by(workspace, book, working)):
+        questions.ask_about(obstacle, working)
+    elif jump := analysis.standpoint.history.recent_jump:
+        questions.ask_about(jump)
+    attention.trades_in([book], waiting=False)
+    cards.correction(analysis)
 
 middle, remembered = st.container(), st.container(gap="xsmall")
 parts = core.desk.parts_played(workspace, analysis)
-what_if, models, records, compared, recalled, stages = st.tabs(
-    ["What if", "Models", "Setups", "With and without memory", "All recalled", "Stages"]
-)
+with st.container(horizontal=True, vertical_alignment="center"):
+    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key="detail", width="stretch")
+    thumbs.ask(analysis, "hypothesis", core.teaching.Category.DIRECTION)
+what_if_place = st.empty() if detail == "What if" else None
 with middle:
-    board.show(analysis, what_if.empty())
+    board.show(analysis, what_if_place)
 with remembered:
-    cards.remembered(analysis)
-    cards.cards(analysis.recall.foremost, analysis.hypothesis, parts, "card")
-with models:
-    forecasts.today(analysis)
-with records:
-    setup_records.show(analysis)
-with compared:
-    cards.with_and_without(analysis)
-with recalled:
+    cards.what_memory_did(analysis)
+    cards.cards(core.desk.that_matter(analysis, parts), analysis.hypothesis, parts, "card")
+if detail == "All it remembers":
+    cards.similar_trades(analysis)
     cards.cards(analysis.recall.memories, analysis.hypothesis, parts, "recalled")
-    if not analysis.recall.memories:
-        markup.show("Nothing was recalled.")
-with stages:
+elif detail == "With and without memory":
+    cards.with_and_without(analysis)
+elif detail == "Setups":
+    setup_records.show(analysis)
+elif detail == "Models":
+    forecasts.today(analysis)
+elif detail == "How it got here":
     hypothesis.stage_reasons(analysis)

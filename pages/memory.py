@@ -15,7 +15,7 @@ if chosen := st.query_params.get("id"):
     with markup.refusals():
         memory = core.get_memory(workspace, chosen)
         is_later = not core.teaching.shows_on(memory, workspace.date_in(book))
-        if is_later and not st.toggle(f"Show {memory.id} all the same"):
+        if is_later and not st.toggle(f"Show {memory.id} anyway"):
             markup.notice(f"{memory.id} comes after this book's date, so it would tell you what happens next.")
         else:
             cards.in_full(memory, link_to_trade=memory.trade_id is not None, on_its_page=True)
@@ -23,7 +23,7 @@ recurring.show()
 teach.show()
 
 first = "Your feedback" if st.query_params.get("view") == "feedback" else None
-listed, believed, rated, folded = st.tabs(["Memories", "Beliefs", "Your feedback", "Consolidation log"], default=first)
+listed, believed, rated, folded = st.tabs(["Memories", "Setup records", "Your feedback", "Changes"], default=first)
 with listed, markup.refusals():
     search.show()
 with believed:
@@ -31,7 +31,7 @@ with believed:
 with rated:
     thumbs.log()
 with folded:
-    st.caption("Related outcomes fold into one observation. Saying a thing again is logged as no change.")
+    st.caption("Related results are gathered into one summary. Saying a thing again is logged as no change.")
     rows = (
         (
             f"{formats.day(each.made_at)}, {each.made_at:%H:%M} IST",

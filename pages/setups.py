@@ -3,7 +3,7 @@
 import streamlit as st
 
 import core
-from app import markup, session
+from app import markup, session, tour_progress
 from app.widgets.setups import editor, results
 
 left, right = st.columns([1, 2], gap="medium")
@@ -14,5 +14,6 @@ with right:
         markup.show("There are no prices to test a setup on.", markup.link("Get some", "data"))
     elif draft:
         results.show(draft)
+        tour_progress.passed(tour_progress.TEST)
     else:
         markup.show("Give a condition, and see what its signals made after charges.")

@@ -55,6 +55,6 @@ if latest:
 elif not (working or running or ended_shadows):
     markup.show("This book has no trades yet.", markup.link("Take one on the Desk", "desk"))
 if running or ended_shadows:
-    st.subheader("Shadows", anchor=False)
-    st.caption("Plans that you skipped or changed, followed all the same with no money.")
+    st.subheader("Plans you passed on", anchor=False)
+    st.caption("Plans that you skipped or changed, still followed with no money.")
     tables.shadows(running[::-1][:SHADOWS_SHOWN], ended_shadows)

@@ -10,6 +10,8 @@ from hypothesis import Phase, settings
 
 import core
 from core.base import deadline
+from core.base.clock import now
+from core.upkeep.demo import build
 from tests.canned_yahoo.sitecustomize import Yahoo
 from tests.desks import Clock, Paper, shares, stored
 from tests.stand_ins import StandIn
@@ -98,12 +100,15 @@ def shared():
 @pytest.fixture(scope="session")
 def built_demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    core.open_workspace("demo", home=folder).store.close()
+    workspace = core.Workspace.open(folder, "demo", now)
+    build(workspace, with_sample_trader=False)
+    workspace.store.close()
     return folder
 
 
 @pytest.fixture
 def demo(built_demo, home):
+    """Without its sample trader, so that a test's trades are the only ones."""
     shutil.copytree(built_demo, home, dirs_exist_ok=True)
     return core.open_workspace("demo")
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from core import formats
 
-GAIN, LOSS, ACCENT, AMBER, GREY = "#17a673", "#e5534b", "#2f86a6", "#d9940f", "#8a949c"
+GAIN, LOSS, ACCENT, AMBER, GREY, PURPLE = "#17a673", "#e5534b", "#2f86a6", "#d9940f", "#8a949c", "#8b6fd6"
 MARGIN = {"l": 4, "r": 4, "t": 4, "b": 4}
 LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": {"size": 11}}
 Trace = dict[str, Any]

@@ -1,138 +1,175 @@
-"""The price chart. Days are categories, so weekends and holidays leave no gaps."""
+"""The price chart: what is sent to `price.js`, and what its drags and clicks send back."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
+import streamlit as st
+from streamlit.components.v1 import declare_component
 
 import core
-from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, Trace, candlesticks, draw, line
-from core import formats
+from app.charts import price_choices
+from app.charts.common import ACCENT, GAIN, GREY, LOSS, PURPLE
+from app.charts.price_choices import INDICATORS, RANGES, SETUPS, Choices
 
-LABEL_PIXELS = 13
-PRICES_SHARE = 0.4  # of the chart's height, roughly, once the legend, lower panels and bands have theirs
-DAYS_AHEAD = [f"+{days}" for days in range(1, 6)]
-AVERAGES = {"ema_20": ("EMA 20", ACCENT), "sma_50": ("SMA 50", AMBER)}
-PANELS = {"y": (0.38, 1.0, ""), "y2": (0.27, 0.36, "Volume"), "y3": (0.135, 0.25, "RSI"), "y4": (0.0, 0.115, "MACD")}
-TICKS: dict[str, Trace] = {
-    "y": {"tickformat": ",~f"},
-    "y3": {"tickvals": [30, 70], "ticktext": ["30", "70"], "range": [5, 95]},
-}
+COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN}
+DAYS_A_WEEK = 5
 
 
-def _market(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
-    faint = "rgba(138,148,156,0.3)"
-    bars = {"type": "bar", "x": days, "marker": {"color": "rgba(138,148,156,0.6)"}, "showlegend": False}
-    band = {"fill": "tonexty", "fillcolor": "rgba(138,148,156,0.08)", "showlegend": True}
-    return [
-        line(days, rows["bb_upper"], "Upper band", faint, hoverinfo="skip"),
-        line(days, rows["bb_lower"], "Bollinger", faint, hoverinfo="skip", **band),
-        *(line(days, rows[key], name, colour, showlegend=True) for key, (name, colour) in AVERAGES.items()),
-        candlesticks(rows, days),
-        bars | {"y": rows["volume"], "name": "Volume", "yaxis": "y2"},
-        line(days, rows["rsi_14"], "RSI", ACCENT, yaxis="y3"),
-        bars | {"y": rows["macd_hist"], "name": "Histogram", "yaxis": "y4"},
-        line(days, rows["macd"], "MACD", ACCENT, yaxis="y4"),
-        line(days, rows["macd_signal"], "Signal", AMBER, yaxis="y4"),
-    ]
+@dataclass(frozen=True)
+class Level:
+    name: str  # Entry, Stop or Target
+    price: Decimal | float | None
+    on_drag: Callable[[float], None] | None = None  # runs before the page is drawn again
 
 
-def _fills(trades: Sequence[core.Trade], days: list[str], rows: pd.DataFrame) -> list[Trace]:
+@dataclass(frozen=True)
+class Alerts:
+    """The levels kept on a chart, and what keeping or removing one does."""
+
+    prices: dict[int, float]  # by the alert's id
+    keep: Callable[[float], None]
+    remove: Callable[[int], None]
+
+
+@cache
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _library() -> str:
+    """The address of the plotly.js in Plotly's own package. Declaring its folder has Streamlit serve it."""
+    served = declare_component("plotly", path=str(files("plotly") / "package_data"))
+    return f"component/{served.name}/plotly.min.js"
+
+
+def start_loading() -> None:
+    """Has the browser load the library while the page is still being worked out."""
+    st.html(f"<script>{_source('load_plotly.js')} loadPlotly('{_library()}')</script>", unsafe_allow_javascript=True)
+
+
+def _fills(trades: Sequence[core.Trade], rows: pd.DataFrame) -> list[dict[str, Any]]:
     """A fill from before a split lies far off today's candles, and is not drawn."""
-    closes = dict(zip(days, rows["close"], strict=True))
-    marks = [
-        (formats.day(fill.day), float(fill.price), shape, f"{trade.name} {leg}")
-        for trade in trades
-        for fill, shape, leg in (
-            (trade.entry, "triangle-up" if trade.side is core.Side.LONG else "triangle-down", "entry"),
-            *((fill, "x", "exit") for fill in trade.exits),
-        )
-        if fill and 0.8 < closes.get(formats.day(fill.day), 0) / float(fill.price) < 1.25
-    ]
-    if not marks:
-        return []
-    x, y, shapes, labels = zip(*marks, strict=True)
-    marker = {"symbol": shapes, "size": 11, "color": "#8b6fd6", "line": {"color": "white", "width": 1}}
-    return [{"type": "scatter", "mode": "markers", "x": x, "y": y, "text": labels, "name": "Fills", "marker": marker}]
+    days, marks = rows["date"].to_numpy(), []
+    for trade in trades:
+        way_in = "triangle-up" if trade.side is core.Side.LONG else "triangle-down"
+        for leg, fill in enumerate(trade.fills):
+            at = int(days.searchsorted(np.datetime64(fill.day)))
+            if at < len(days) and 0.7 < rows["close"].iloc[at] / max(float(fill.price), 0.01) < 1.4:
+                label = f"{trade.name} {'exit' if leg else 'entry'}"
+                look = {"shape": "x" if leg else way_in, "size": 11, "colour": PURPLE}
+                marks.append({"at": at, "price": float(fill.price), "label": label, **look})
+    return marks
 
 
-def _setups(rows: pd.DataFrame, days: list[str]) -> list[Trace]:
+def _setups(rows: pd.DataFrame) -> list[dict[str, Any]]:
     """A dot on the day that each began: under the candle for a long, and over it for a short."""
-    marks = [
-        (days[at], rows[edge].iloc[at] - side.sign * 0.6 * rows["atr_14"].iloc[at], f"{side} {names[at]}", shape)
-        for side, edge, shape in ((core.Side.LONG, "low", "circle"), (core.Side.SHORT, "high", "circle-open"))
-        for names in [rows[f"{side}_setup"].tolist()]
-        for at in range(1, len(names))
-        if names[at] and names[at] != names[at - 1]
-    ]
-    if not marks:
-        return []
-    x, y, labels, shapes = zip(*marks, strict=True)
-    dots = {"marker": {"symbol": shapes, "size": 6, "color": ACCENT}, "text": labels, "hoverinfo": "text"}
-    return [{"type": "scatter", "mode": "markers", "x": x, "y": y, "name": "Setup begins", **dots}]
+    marks = []
+    for side, edge in ((core.Side.LONG, "low"), (core.Side.SHORT, "high")):
+        names = rows[f"{side}_setup"]
+        heights = (rows[edge] - side.sign * 0.6 * rows["atr_14"]).fillna(rows[edge]).round(2).tolist()
+        for at in np.flatnonzero((names != "") & (names != names.shift())).tolist():
+            look = {"shape": "circle", "size": 6, "colour": ACCENT}
+            marks.append({"at": at, "price": heights[at], "label": f"{side} {names.iloc[at]}", **look})
+    return marks
 
 
-def _fan(today: str, close: float, low: float, high: float) -> Trace:
-    shading = {"fill": "toself", "fillcolor": "rgba(47,134,166,0.2)", "showlegend": True, "hoverinfo": "skip"}
-    x, y = [today, DAYS_AHEAD[-1], DAYS_AHEAD[-1], today], [close, high, low, close]
-    return line(x, y, "80% in 5 days", "rgba(0,0,0,0)", **shading)
+def _candles(rows: pd.DataFrame, choices: Choices, days: pd.Series) -> str:
+    """As JSON, with only the columns that are drawn."""
+    names = dict.fromkeys(["open", "high", "low", "close", "volume", *(line.column for line in choices.lines)])
+    columns = {"day": days} | {name: rows[name] for name in names}
+    written = (f'"{name}":{each.to_json(orient="records", double_precision=2)}' for name, each in columns.items())
+    return "{" + ",".join(written) + "}"
 
 
-def _keep_apart(labels: list[Trace], rows: pd.DataFrame, height: int) -> None:
-    """Lifts any label that would print over the one below it, as the entry's and a break-even stop's do."""
-    prices = [rows["low"].min(), rows["high"].max(), *(label["y"] for label in labels)]
-    pixels_a_rupee = height * PRICES_SHARE / max(max(prices) - min(prices), 0.01)
-    lowest_free = -math.inf
-    for label in sorted(labels, key=lambda label: label["y"]):
-        own_place = label["y"] * pixels_a_rupee
-        label["yshift"] = max(lowest_free - own_place, 0)
-        lowest_free = own_place + label["yshift"] + LABEL_PIXELS
+def _data(
+    daily: pd.DataFrame, trades: Sequence[core.Trade], choices: Choices, blind_from: date | None
+) -> dict[str, Any]:
+    rows = core.desk.in_weeks(daily) if choices.is_weekly else daily
+    days_a_candle = DAYS_A_WEEK if choices.is_weekly else 1
+    if blind_from:
+        dates = daily["date"].to_numpy()
+        days = pd.Series(dates.searchsorted(rows["date"].to_numpy()) - dates.searchsorted(np.datetime64(blind_from)))
+    else:
+        days = pd.Series(np.datetime_as_string(rows["date"].to_numpy(), "D"))
+    has_setups = SETUPS in choices.shown and not choices.is_weekly
+    return {
+        "candles": _candles(rows, choices, days),
+        "marks": [*(_setups(rows) if has_setups else []), *_fills(trades, rows)],
+        "lines": [vars(line) | {"isBars": line.is_bars} for line in choices.lines],
+        "panes": list(dict.fromkeys(line.pane for line in choices.lines if line.pane)),
+        "ranges": {name: count and count // days_a_candle for name, count in RANGES.items()},
+        "range": choices.range,
+        "isWeekly": choices.is_weekly,
+        "offered": list(INDICATORS),
+        "shown": choices.shown,
+    }
 
 
 def price_chart(
     rows: pd.DataFrame,
-    levels: Sequence[Decimal | float | None],
+    levels: Sequence[Level],
     trades: Sequence[core.Trade],
+    *,
+    series: str,
+    height: str,
+    tick: float = 0.05,
     forecast_range: tuple[float, float] | None = None,
-    height: int = 440,
+    alerts: Alerts | None = None,
+    blind_from: date | None = None,
+    is_whole: bool = False,
 ) -> None:
-    """`levels` are the entry, the stop and the target."""
-    days = [formats.day(day) for day in rows["date"]]
-    axis = days + DAYS_AHEAD if forecast_range else days
-    traces = _market(rows, days) + _setups(rows, days) + _fills(trades, days, rows)
-    labels = []
-    if forecast_range:
-        traces.append(_fan(days[-1], rows["close"].iloc[-1], *forecast_range))
-    for name, level, colour in zip(("Entry", "Stop", "Target"), levels, (GREY, LOSS, GAIN), strict=True):
-        if level is None:
-            continue
-        dashed = {"color": colour, "width": 1, "dash": "dash"}
-        traces.append(line([axis[0], axis[-1]], [float(level)] * 2, name, colour, line=dashed, hoverinfo="skip"))
-        place = {"x": 1, "xref": "paper", "xanchor": "left", "y": float(level), "showarrow": False}
-        labels.append(place | {"text": f"{name} {formats.number(level)}", "font": {"color": colour, "size": 11}})
-    _keep_apart(labels, rows, height)
-    layout = {
-        "margin": {"l": 4, "r": 96, "t": 4, "b": 4},
-        "hovermode": "x unified",
-        "annotations": labels,
-        "xaxis": {
-            "type": "category",
-            "categoryarray": axis,
-            "range": [-1, len(axis) - 0.5],
-            "tickvals": days[:: -max(len(days) // 5, 1)],
-            "tickangle": 0,
-            "anchor": "y4",
-            "rangeslider": {"visible": False},
-        },
+    """The zoom is kept while `series` stays the same. `height` is in CSS. With `blind_from`, days count from it.
+
+    `is_whole` shows all the rows, and offers no ranges.
+    """
+    choices, key = price_choices.remembered(), "price-chart"
+    data = _data(rows, trades, choices, blind_from) | {
+        "library": _library(),
+        "series": f"{series} {choices.is_weekly}",
+        "height": height,
+        "tick": tick,
+        "gain": GAIN,
+        "loss": LOSS,
+        "levels": [
+            {"name": each.name, "price": float(each.price), "colour": COLOURS[each.name], "drags": bool(each.on_drag)}
+            for each in levels
+            if each.price and each.price > 0
+        ],
+        "keepsLevels": alerts is not None,
+        "kept": [
+            {"id": number, "name": "Alert", "price": level, "colour": ACCENT}
+            for number, level in (alerts.prices.items() if alerts else ())
+        ],
+        "fan": forecast_range
+        and {"low": forecast_range[0], "high": forecast_range[1], "candles": 1 if choices.is_weekly else DAYS_A_WEEK},
     }
-    for name, (bottom, top, title) in PANELS.items():
-        ticks = TICKS.get(name, {"tickvals": []})
-        heading = {"text": title, "font": {"size": 10}, "standoff": 2}
-        layout[f"yaxis{name[1:]}"] = {"domain": [bottom, top], "title": heading, "hoverformat": ",.2f", **ticks}
-    draw(
-        traces,
-        layout,
-        height,
-        "Daily candles with averages, bands, setups, the entry, stop and target, volume, RSI and MACD",
+
+    if is_whole:
+        data["ranges"] = {}
+
+    def dragged(sent: dict[str, Any]) -> None:
+        for level in levels:
+            if level.name == sent["name"] and level.on_drag:
+                level.on_drag(round(float(sent["price"]), 2))
+
+    def on(event: str, act: Callable[[Any], None] | None) -> Callable[[], None]:
+        return lambda: act(sent) if act and (sent := st.session_state[key].get(event)) else None
+
+    source = _source("load_plotly.js") + _source("price.js")
+    component = st.components.v2.component("price_chart", js=source, css=_source("price.css"), isolate_styles=False)
+    component(
+        key=key,
+        data=data,
+        on_dragged_change=on("dragged", dragged),
+        on_chosen_change=on("chosen", price_choices.remember),
+        on_kept_change=on("kept", alerts.keep if alerts else None),
+        on_removed_change=on("removed", alerts.remove if alerts else None),
     )

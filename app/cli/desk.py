@@ -16,7 +16,7 @@ from app.cli.rehearsing import warnings_json
 @click.option("--as-of", type=DAY, help="A past date, instead of a book's clock.")
 @click.option("--side", type=SIDE, help="Ask for the case for this side.")
 @click.option("--setup", metavar="NAME", help="Which to judge, on a day when several hold.")
-@click.option("--no-memory", is_flag=True, help="Decide without precedents or lessons. Rules still hold.")
+@click.option("--no-memory", is_flag=True, help="Decide without past trades or lessons. Rules still hold.")
 @json_option
 def analyze(
     symbol: str, book: str, as_of: date | None, side: str | None, setup: str | None, no_memory: bool, as_json: bool
@@ -44,7 +44,7 @@ def analyze(
         coming = core.desk.quote(opened, analysis, ticket.order).events
         value |= {"what_if": shapes.what_if_json(futures), "events": list(map(shapes.event_json, coming))}
         lines += [
-            f"What if: {futures.alone or ''} {futures.verdict}",
+            futures.verdict,
             *(f"Within the holding time: {event}." for event in coming),
         ]
     report(as_json, value, "\n".join([*lines, *analysis.standpoint.history.caveats()]))

@@ -80,7 +80,7 @@ def add_rule(
 
 def _resting(rests: core.teaching.Reliance) -> list[str]:
     beliefs = (
-        f"The belief on {now.name} is {now.mean_r.mean:+.3f} R with it and {then.mean_r.mean:+.3f} R without."
+        f"The estimate for {now.name} is {now.mean_r.mean:+.3f} R with it and {then.mean_r.mean:+.3f} R without."
         for now, then in rests.beliefs
     )
     trades = (f"Trade {trade.id} in {trade.symbol} is working, and cited it." for trade in rests.trades)
@@ -175,7 +175,9 @@ def beliefs(book: str, as_json: bool) -> None:
     found = core.teaching.list_beliefs(workspace(), book)
     lines = [f"{each.name}: {each.mean_r.mean:+.2f} R, {each.won.mean:.0%} win, on {each.count}" for each in found]
     report(
-        as_json, [asdict(each) | {"regime": str(each.regime)} for each in found], "\n".join(lines) or "No beliefs yet."
+        as_json,
+        [asdict(each) | {"regime": str(each.regime)} for each in found],
+        "\n".join(lines) or "No setup has a record yet.",
     )
 
 

@@ -93,7 +93,7 @@ def _save(opened: core.Workspace, draft: core.setups.Definition, as_json: bool, 
     report(
         as_json,
         _setup_json(saved),
-        f"Saved {_in_words(saved)}\nIt is scanned from now on. `trademind study` learns its precedents.",
+        f"Saved {_in_words(saved)}\nIt is scanned from now on. `trademind study` learns how it did before.",
     )
 
 

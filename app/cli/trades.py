@@ -36,7 +36,7 @@ def order_options(command: Command) -> Command:
             break_even_option,
             trail_option,
             click.option("--first-target", metavar="PRICE", help="Where part of the position leaves."),
-            click.option("--first-quantity", type=int, help="How many leave there."),
+            click.option("--first-quantity", type=int, help="Shares to sell at the first target."),
             click.option("--exit-when", metavar="CONDITION", help="Leave at the open after a close on which it holds."),
             click.option("--setup", metavar="NAME", help="[default: the one that the chart shows]"),
             click.option("--tag", "tags", multiple=True, help="A label for the Journal."),

@@ -31,7 +31,7 @@ def restore(path: Path, yes: bool, as_json: bool) -> None:
         if contents.warning:
             warn(contents.warning)
             if not yes and sys.stdin.isatty():
-                click.confirm("Restore it all the same?", abort=True, err=True)
+                click.confirm("Restore it anyway?", abort=True, err=True)
 
     done = core.restore_backup(path, profile(), confirm=name_another_profile)
     report(as_json, vars(done), str(done))

@@ -76,7 +76,7 @@ def _ranked(cases: dict[int, dict[Response, float]], line: Timeline) -> tuple[li
     elif all(intervals.mean_of(returns[best] - returns[other], days).low > 0 for other in others):
         is_clear, confidence = True, "medium"
     else:
-        confidence = "low: the differences are within chance"
+        confidence = "low: the differences could be luck"
     return [f"{best.title()} did best. Confidence is {confidence}.", *lines], best, is_clear
 
 

@@ -84,7 +84,9 @@ def _chart_line(brief: Brief, side: Side) -> str:
         line = f"No {side} setup today ({snapshot.regime}; {rsi}, {adx})."
         if other in snapshot.setups:
             barred = obstacle(snapshot.instrument, other, snapshot.day)
-            line += f" There is a {other} {snapshot.setups[other]}{', but it cannot be held short' if barred else ''}."
+            line += f" It has a {other} {snapshot.setups[other]} setup."
+            if barred:
+                line += f" {barred}"
         return line
     against = objection(snapshot, brief.forecast, side)
     if (own := snapshot.leading(side)) and own.is_saved:
@@ -98,7 +100,7 @@ def _chart_line(brief: Brief, side: Side) -> str:
         BuiltIn.PULLBACK: f"It is back {below} its 20-day EMA ({rsi}); longer averages still show a {move}",
         BuiltIn.OVERSOLD: f"It is oversold at {rsi}",
         BuiltIn.OVERBOUGHT: f"It is overbought at {rsi}",
-        BuiltIn.TREND: f"It holds {above} averages that are in order, in a strong trend ({adx})",
+        BuiltIn.TREND: f"It holds {above} its averages, in a strong trend ({adx})",
     }[BuiltIn(setup)]
     if against:
         return f"{seen}, but {against}."
@@ -106,11 +108,11 @@ def _chart_line(brief: Brief, side: Side) -> str:
     return f"{seen}{f', with the {trend}trend' if with_trend else ''}."
 
 
-def _model_line(forecast: Forecast) -> str:
-    if not forecast.is_fitted:
-        return "No model was consulted."
-    weight = "" if forecast.has_skill else ", so I give it no weight"
-    return f"The model gives {forecast.p_up:.0%} for a rise in 5 days. It is {forecast.direction_record}{weight}."
+def _model_lines(forecast: Forecast) -> tuple[str, ...]:
+    """None for a model that has shown no skill, which is given no weight."""
+    if not (forecast.is_fitted and forecast.has_skill):
+        return ()
+    return (f"The model gives {forecast.p_up:.0%} for a rise in 5 days. It is {forecast.direction_record}.",)
 
 
 def _against_the_market(base_rate: BaseRate, edge: Edge, side: Side) -> str:
@@ -123,48 +125,45 @@ def _memory_line(brief: Brief, side: Side) -> str:
     recall = brief.recall
     base_rate = brief.base_rate(side)
     if not recall.is_on:
-        return "Memory is off, so no precedent was weighed."
-    if side not in recall.base_rates:
-        return "With no setup, no precedent was looked up."
-    if base_rate is None:
-        line = "Nothing like this counts as a precedent yet, so the evidence is thin."
+        return "Memory is off, so no past trade was weighed."
+    if side not in recall.base_rates or (base_rate and base_rate.is_of_other_setups):
+        line = "No setup today, so there are no similar trades to compare."
+    elif base_rate is None:
+        line = "It remembers no similar trade yet, so the evidence is thin."
     else:
-        if base_rate.is_of_other_setups:
-            judgement = "they were setups and today is not, so I give them no weight"
-        elif base_rate.is_thin:
+        if base_rate.is_thin:
             judgement = "too few to lean on"
         elif edge := base_rate.deciding_edge:
             judgement = _against_the_market(base_rate, edge, side)
         elif base_rate.loses:
             judgement = "a clear loser" if base_rate.clearly_loses else "no edge after charges"
         elif base_rate.clearly_pays:
-            judgement = "an edge beyond chance"
+            judgement = "more than luck would give"
         else:
-            judgement = "good, but within chance" if base_rate.mean_r.mean >= WORTH_NOTING_R else "about break-even"
+            judgement = "good, but it could be luck" if base_rate.mean_r.mean >= WORTH_NOTING_R else "about break-even"
         nearest = "".join(f" [{memory.id}]" for memory in recall.with_role(Role.PRECEDENT)[:2])
         line = (
-            f"{formats.count(base_rate.count, 'precedent')} averaged {formats.r_multiple(base_rate.mean_r.mean)}: "
+            f"{formats.count(base_rate.count, 'similar trade')} averaged {formats.r_multiple(base_rate.mean_r.mean)}: "
             f"{judgement}{nearest}."
         )
     for memory in recall.with_role(Role.LAST_LIKE_THIS):
         last = Outcome.of(memory)
         result = f"made {last.gain}" if last.net is None else f"{made_or_lost(last.net)} ({last.gain})"
-        line += f" Your last like this, in {memory.symbol}, {result} [{memory.id}]."
+        line += f" Your last trade like this, in {memory.symbol}, {result} [{memory.id}]."
     return line
 
 
 def _risk(brief: Brief, plan: Plan) -> str:
     move = brief.forecast.daily_move
-    days = float(plan.risk / plan.entry) / move
-    line = f"The stop is {days:.1f} ordinary days away ({move:.1%} each), and a gap can jump it."
+    line = f"The stop is {float(plan.risk / plan.entry):.1%} away; a typical day moves {move:.1%}."
     if plan.style == "wide":
         line += " It is set wide because wilder days are forecast."
     elif plan.style == "quick":
         line += " It is set tight because the usual stop would not allow one lot."
     if {"stop", "size"} & {each.category for each in brief.recall.cautions.weak}:
-        line += " You have faulted my stops or sizes lately, so check these."
+        line += " You have rated the stops or sizes as off lately, so check these."
     if plan.contract.product is Product.FUTURES:
-        line += " Futures are leveraged; rolling is not modelled."
+        line += " Futures are leveraged; rolling to the next month is not counted."
     return line
 
 
@@ -177,17 +176,17 @@ def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
             return Citation(memory_id, False, "It cannot be checked: India VIX has no price for this day.")
         return Citation(memory_id, binds, "It caps the size." if binds else "The plan is already within it.")
     if item.role in (Role.NOTE, Role.OBSERVATION):
-        return Citation(memory_id, item.memory.symbol is not None, "Worth reading; it changes no number.")
+        return Citation(memory_id, item.memory.symbol is not None, "Worth reading.")
     if item.memory.kind is MemoryKind.OUTCOME and Outcome.of(item.memory).is_set_apart:
-        return Citation(memory_id, False, "Set apart by the gate, so it is in no base rate.")
+        return Citation(memory_id, False, "It was an unfair test, so it is left out of the setup's record.")
     if base_rate and base_rate.is_of_other_setups and item.role is Role.PRECEDENT:
-        return Citation(memory_id, False, "A like market, but today has no setup.")
+        return Citation(memory_id, False, "A similar market, but today has no setup.")
     if base_rate and item.memory.number in base_rate.members:
         among = formats.number(base_rate.count, 0)
-        return Citation(memory_id, True, f"A like market; it counts as 1 of {among} precedents.")
+        return Citation(memory_id, True, f"One of {among} similar trades.")
     if item.role is Role.LAST_LIKE_THIS:
-        return Citation(memory_id, True, "The same idea as today's; worth reading, but in no base rate.")
-    return Citation(memory_id, False, "Background only: it is not counted among today's precedents.")
+        return Citation(memory_id, True, "The same idea as today's.")
+    return Citation(memory_id, False, "Background only: it is not one of today's similar trades.")
 
 
 def argue(brief: Brief) -> Argument:
@@ -196,7 +195,7 @@ def argue(brief: Brief) -> Argument:
     return Argument(
         advises=_advises(brief, side),
         plan=plan,
-        evidence=(_chart_line(brief, side), _model_line(brief.forecast), _memory_line(brief, side)),
+        evidence=(_chart_line(brief, side), *_model_lines(brief.forecast), _memory_line(brief, side)),
         risk=_risk(brief, plan),
         citations=tuple(_citation(item, brief, plan) for item in brief.recall.memories),
         analyst=NAME,

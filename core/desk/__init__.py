@@ -7,10 +7,12 @@ from core.desk.memory_effect import (
     effect_of_correction,
     effect_of_memory,
     parts_played,
+    that_matter,
     with_memory,
     without_memory,
 )
 from core.desk.order_warnings import check_order, usual_quantity
 from core.desk.setup_records import read_setup_records, setups_to_choose_from
 from core.desk.tickets import Quote, quote, size_for
+from core.desk.weekly_chart import in_weeks
 from core.memory.recall import Recalled

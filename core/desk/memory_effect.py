@@ -13,7 +13,8 @@ from core.base import formats
 from core.base.side import Side
 from core.loop import decide
 from core.memory import corrections, recall, records
-from core.memory.records import MemoryKind, MemoryStatus
+from core.memory.recall import Recalled, Role
+from core.memory.records import MemoryKind, MemoryStatus, Provenance
 from core.workspace import Workspace
 
 
@@ -69,7 +70,7 @@ def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
     decided = decide(brief)
     parts = {}
     forgotten = replace(brief, recall=replace(brief.recall, base_rates=dict.fromkeys(Side)))
-    together = _effect(f"the {formats.number(rate.count, 0)} precedents", forgotten, decided) if rate else ""
+    together = _effect(f"the {formats.number(rate.count, 0)} similar trades", forgotten, decided) if rate else ""
     for memory in (item.memory for item in brief.recall.memories):
         if memory.kind is MemoryKind.RULE:
             effect = _effect(
@@ -80,6 +81,20 @@ def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
         use = Use.APPLIED if effect else Use.CITED if memory.id in analysis.hypothesis.cited else Use.UNUSED
         parts[memory.id] = Part(use, effect)
     return parts
+
+
+def that_matter(analysis: Analysis, parts: dict[str, Part]) -> tuple[Recalled, ...]:
+    """The few to show at first. A past trade from a study is one of many, so it needs to have changed something."""
+
+    def matters(item: Recalled) -> bool:
+        use = parts[item.memory.id].use
+        if item.role is Role.RULE or (
+            item.memory.provenance is Provenance.REPLAYED and "hindsight" not in item.sources
+        ):
+            return use is Use.APPLIED
+        return use is not Use.UNUSED or item.role is not Role.PRECEDENT
+
+    return replace(analysis.recall, memories=tuple(filter(matters, analysis.recall.memories))).foremost
 
 
 def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None:
@@ -101,7 +116,7 @@ def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None
         without_it = (now if is_wrong else then).base_rate(now.side)
         has_twin = is_wrong and without_it and without_it.count == base_rate.count
         twin = " Another trade of the same signal now counts in its place." if has_twin else ""
-        return f"{done}: 1 of {formats.number(base_rate.count, 0)} precedents; the plan stands.{twin}"
+        return f"{done}: 1 of {formats.number(base_rate.count, 0)} similar trades; the plan stands.{twin}"
     if any(item.memory.number == memory.number for item in with_it.recall.memories):
         return f"{done}: it was recalled here but moves no figure; the plan stands."
     return f"{done}: it has no part in this decision; the plan stands."

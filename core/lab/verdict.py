@@ -73,13 +73,13 @@ class Comparison:
             return (
                 f"Thin evidence: memory changed {changed if self.differing else 'no decision'}, and a verdict needs "
                 f"{ENOUGH} in {ENOUGH_MONTHS} months, so this run could not have detected an effect of any size. "
-                f"Memory acts only on {ENOUGH} like precedents: try more instruments or more years."
+                f"Memory acts only on {ENOUGH} similar trades: try more instruments or more years."
             )
         whole, each = formats.number(self.detectable, 1), formats.number(self.detectable / self.signals, 3)
         reach = f"The smallest effect that this run could have detected is {whole} R, or {each} R a signal."
         if self.over_off.low > 0:
             return f"Memory beat memory off, but not clearly a placebo that skips as often at random. {reach}"
-        return f"The difference from memory off is within chance. {reach}"
+        return f"The difference from memory off could be luck. {reach}"
 
 
 def on_luck(tries: int) -> str:

@@ -42,5 +42,5 @@ def in_words(confounders: Sequence[Confounder]) -> str:
         return ""
     why = " and ".join(each.text for each in confounders[:4])
     if holds_back(confounders):
-        return f"Set apart from the setup's record, because {why}. It counts in your P&L and your habits."
+        return f"Left out of the setup's record, because {why}. It counts in your P&L and your habits."
     return f"It is a weaker test of the setup, because {why}. It still counts as evidence."

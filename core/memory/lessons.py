@@ -41,22 +41,20 @@ class Attribution(StrEnum):
 
 
 EXPLANATIONS = {
-    Attribution.THESIS_HELD: "The price moved as the thesis said, and further than its ordinary noise.",
-    Attribution.THESIS_FAILED: "The price moved against the thesis, and further than its ordinary noise.",
-    Attribution.GAVE_BACK: "The thesis worked at first: the trade was at least 1 R ahead before it turned.",
-    Attribution.GOOD_LUCK: "One overnight gap made most of the gain, so this is more luck than thesis.",
-    Attribution.BAD_LUCK: "An overnight gap made the loss much larger than planned: bad luck more than a bad thesis.",
-    Attribution.NOISE: (
-        "The move was within the noise forecast for that time, so luck explains it as well as the thesis."
-    ),
+    Attribution.THESIS_HELD: "The price moved your way, and further than it usually does in that time.",
+    Attribution.THESIS_FAILED: "The price moved against the idea, and further than it usually does in that time.",
+    Attribution.GAVE_BACK: "The idea worked at first: the trade was at least 1 R ahead before it turned.",
+    Attribution.GOOD_LUCK: "One overnight gap made most of the gain, so this is more luck than skill.",
+    Attribution.BAD_LUCK: "An overnight gap made the loss much larger than planned: bad luck more than a bad idea.",
+    Attribution.NOISE: ("The price often moves that far in that time, so this may be luck either way."),
     Attribution.HANDLING: "Judge the idea by what its plan did, and your handling by the difference.",
-    Attribution.UNKNOWN: "No thesis is on record, so skill cannot be told from luck.",
+    Attribution.UNKNOWN: "No reason for the trade is on record, so skill cannot be told from luck.",
 }
 PRICE_CAVEATS = {
-    Origin.CONTRADICTED: "A price you gave lies outside that day's candle. It counts in P&L, but in no base rate.",
+    Origin.CONTRADICTED: "A price you gave lies outside that day's candle. It counts in P&L, but in no setup's record.",
     Origin.UNCONFIRMED: "Unconfirmed: that day's candle has not arrived to check your price against.",
-    Origin.CONFIRMED: "You chose a price yourself, so it counts in P&L but in no base rate.",
-    Origin.BROKER: "From your tradebook. It counts in P&L, but in no base rate.",
+    Origin.CONFIRMED: "You chose a price yourself, so it counts in P&L but in no setup's record.",
+    Origin.BROKER: "From your tradebook. It counts in P&L, but in no setup's record.",
 }
 
 
@@ -207,13 +205,13 @@ def _opening(trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[
 def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
     lines = [_heading(trade, outcome)]
     if trade.is_shadow:
-        lines.append("A shadow: the plan as recommended, which you skipped or changed. It touched no cash.")
+        lines.append("This is the plan as recommended, which you skipped or changed. It used no money.")
     lines.append(_expected(trade, thesis))
     lines.append(_happened(trade, outcome))
-    lines.append(f"Reading: {EXPLANATIONS[outcome.reading]} One result is not a rule.")
+    lines.append(f"{EXPLANATIONS[outcome.reading]} One result is not a rule.")
     lines.append(confounders.in_words(thesis.confounders if thesis else ()))
     if said:
-        lines.append(f"What-if: {said.grade(trade.realised)}")
+        lines.append(said.grade(trade.realised))
     if trade.ambiguous:
         lines.append("That candle does not show which level came first, so the stop was assumed to.")
     origins = {fill.origin for fill in trade.fills}

@@ -83,7 +83,7 @@ class BaseRate:
         return self.edge if self.edge and self.is_evidence and not self.edge.is_thin else None
 
     def __str__(self) -> str:
-        return self.in_words("setups in like markets" if self.is_of_other_setups else "like this")
+        return self.in_words("setups in similar markets" if self.is_of_other_setups else "like this")
 
     def in_words(self, what: str) -> str:
         """`what` follows the count, as in "41 like this"."""

@@ -28,7 +28,7 @@ class Record:
     @property
     def direction_in_words(self) -> str:
         verdict = "better" if self.direction_has_skill else "no better"
-        return f"{verdict} than the base rate over {formats.count(self.days, 'day')}"
+        return f"{verdict} than a guess from past averages, over {formats.count(self.days, 'day')}"
 
     @property
     def volatility_in_words(self) -> str:

@@ -1,6 +1,7 @@
 """Stage 5, and the Trades page: paper trades from order to close."""
 
 from core.habits.warning import HabitWarning, rule_against
+from core.paper import blind_practice
 from core.paper.amending import Change, check_change, over_risk_limits
 from core.paper.book_settings import book_contents, delete_book, rename_book
 from core.paper.closing import advance_and_close, check_close, enter_by_hand, keep_open, lot_of, preview_close

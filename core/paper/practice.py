@@ -59,9 +59,14 @@ def practice_book_for(workspace: Workspace, symbol: str) -> Book:
     """A new book on a recent day of this instrument, with candles in reserve."""
     candles = workspace.timeline(symbol).candles
     start = candles.day(min(max(len(candles) - 1 - RESERVE, LEAST_HISTORY - 1), len(candles) - 1))
+    return new_book(workspace, free_name(workspace, "practice"), start)
+
+
+def free_name(workspace: Workspace, word: str) -> str:
+    """The word itself, or with the first number that no book has."""
     taken = {book.name.lower() for book in books.every(workspace.store)}
-    names = ("practice" if number == 1 else f"practice {number}" for number in range(1, len(taken) + 2))
-    return new_book(workspace, next(name for name in names if name not in taken), start)
+    names = (word if number == 1 else f"{word} {number}" for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
 
 
 def _practice_book(workspace: Workspace, name: str) -> tuple[Book, date]:
@@ -71,7 +76,7 @@ def _practice_book(workspace: Workspace, name: str) -> tuple[Book, date]:
     return book, book.clock
 
 
-def _move(workspace: Workspace, book: Book, day: date) -> Advance:
+def move_to(workspace: Workspace, book: Book, day: date) -> Advance:
     books.set_clock(workspace.store, book.name, day)
     corrections.dismiss(workspace.store)
     return Advance(books.get(workspace.store, book.name), settlement.settle(workspace, book.name))
@@ -87,7 +92,7 @@ def advance(workspace: Workspace, book: str, days: int = 1) -> Advance:
         if len(ahead) < days:
             left = formats.count(len(ahead), "trading day")
             raise Refusal(f"The stored prices have {left} after {formats.day(today)}. Import more, or move less far.")
-        return _move(workspace, account, ahead[-1])
+        return move_to(workspace, account, ahead[-1])
 
 
 def _begins(holds: Mask) -> Mask:
@@ -151,4 +156,4 @@ def jump(workspace: Workspace, book: str, symbol: str, to: Jump) -> Advance:
                 f"{symbol} has no {to.removeprefix('next ')} after {formats.day(today)} in the stored prices. "
                 "Import newer ones, or start a book on an earlier date."
             )
-        return _move(workspace, account, day)
+        return move_to(workspace, account, day)

@@ -16,6 +16,7 @@ from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 A_PRICE = re.compile(r"(?:₹|rs\.?)?\s*([0-9][0-9,]{0,14}(?:\.[0-9]{1,4})?)", re.IGNORECASE)
+A_LEVEL = re.compile(r"(?:high >=|low <=) ([0-9.]+)")
 FAR = 5  # times the close
 
 
@@ -71,6 +72,12 @@ def list_alerts(workspace: Workspace, book: Book) -> list[Alert]:
         set_on = date.fromisoformat(text)
         found.append(Alert(number, symbol, when, set_on, _met_on(workspace, symbol, when, set_on, last_close)))
     return sorted(found, key=lambda each: (each.met_on is None, each.symbol, each.id))
+
+
+def price_alerts(workspace: Workspace, symbol: str) -> dict[int, float]:
+    """The prices of an instrument's alerts that are plain levels, by id."""
+    rows = workspace.store.rows("SELECT id, condition FROM alerts WHERE symbol = ?", symbol)
+    return {number: float(level[1]) for number, when in rows if (level := A_LEVEL.fullmatch(when))}
 
 
 def remove_alert(workspace: Workspace, number: int) -> None:

@@ -146,7 +146,7 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
     corrections.require_present(memory)
     if own_words_in(memory) is None or not (words or memory.kind in (MemoryKind.OUTCOME, MemoryKind.DECISION)):
         raise Refusal(
-            f"{memory.id} cannot be edited so: code works out a habit or an observation, "
+            f"{memory.id} cannot be edited so: code works out a habit or a summary, "
             "a review is changed on the Journal, and the rest need words."
         )
     rule = _reworded_rule(workspace, memory, words) if memory.kind is MemoryKind.RULE else None

@@ -135,7 +135,7 @@ def lesson_of(workspace: Workspace, trade_id: int) -> Memory | None:
 def synthesis_of(workspace: Workspace, lesson: Memory) -> Synthesis | None:
     found = synthesis.of(workspace.store, lesson)
     if found and not found.sources and workspace.bank is None:
-        return Synthesis("No synthesis: Hindsight is optional, not connected.")
+        return Synthesis("")
     return found
 
 

@@ -21,12 +21,12 @@ class Prediction:
 
     def __str__(self) -> str:
         ends = formats.between(self.p10, self.p90, formats.roughly)
-        return f"80% of worlds end from {ends}; {self.loss:.0%} lose, {self.stop:.0%} at the stop."
+        return f"Likely result: {ends} (8 simulations in 10). {self.loss:.0%} lose."
 
     def grade(self, net: Decimal) -> str:
         where = "below" if net < self.p10 else "above" if net > self.p90 else "inside"
         ends = formats.between(self.p10, self.p90, formats.gain)
-        return f"The result fell {where} its 80% range, {ends}."
+        return f"The result fell {where} its likely range, {ends}."
 
 
 def commit(store: Store, trade_id: int, said: Prediction) -> None:

@@ -66,7 +66,7 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
         return Size(0, f"The smallest order risks {risks} and blocks {blocks}, which is more than {reason} allows.")
     best = Size(lots * lot, f"Sized to {reason}.")
     if halve and lots > 1:
-        best = Size(lots // 2 * lot, "Halved: its precedents lost money.", is_halved=True)
+        best = Size(lots // 2 * lot, "Halved: similar trades lost money.", is_halved=True)
     for cap in caps:
         if cap.quantity < best.quantity:
             allowed = cap.quantity // lot * lot

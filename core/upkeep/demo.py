@@ -17,7 +17,8 @@ from core.replay.studies import study
 from core.store import private_files
 from core.store.connection import Store, upkeep_lock
 from core.teaching import statements
-from core.upkeep import replacing
+from core.trading import books
+from core.upkeep import replacing, sample_trader
 from core.workspace import Workspace
 
 SYMBOL, BOOK = "SIM-STEEL", "practice"
@@ -38,7 +39,28 @@ def _day_worth_opening_on(workspace: Workspace) -> date:
     return next(day for day in best_first if max(practice.similar_days(line, day, Side.LONG)) > day)
 
 
-def _build(workspace: Workspace) -> None:
+def sample_book(workspace: Workspace) -> str | None:
+    """The name of the sample trader's book. A demo from an earlier release has none until its tour is asked for."""
+    return workspace.store.meta("sample_book")
+
+
+def add_sample_trader(workspace: Workspace) -> str:
+    """In a book of its own, so that whatever else the demo holds is kept. Returns the book's name."""
+    store = workspace.store
+    if not workspace.is_simulated:
+        raise Refusal("Only the demo profile has a sample trader.")
+    if (name := sample_book(workspace)) and books.find(store, name):
+        return name
+    practice_book = books.find(store, BOOK)
+    last_day = (practice_book and practice_book.start) or _day_worth_opening_on(workspace)
+    with store.write():
+        name = sample_trader.add(workspace, SYMBOL, last_day, SAMPLE_RULE_SHARES).name
+        store.set_meta("sample_book", name)
+        store.set_meta("open_tour_step", None)
+    return name
+
+
+def build(workspace: Workspace, *, with_sample_trader: bool = True) -> None:
     """In a scratch store, so that an interrupted build leaves the profile as it was."""
     with private_files.draft_folder(workspace.home) as folder, closing(Store(folder / "demo.sqlite")) as store:
         draft = replace(workspace, store=store)
@@ -46,13 +68,13 @@ def _build(workspace: Workspace) -> None:
             series.add(store, symbol, candles, simulated.SOURCE, workspace.now())
         study(draft)
         start = _day_worth_opening_on(draft)
+        practice.new_book(draft, BOOK, start)
+        store.set_meta("open_book", add_sample_trader(draft) if with_sample_trader else BOOK)  # before the rule binds
         rule = Rule(limit=Limit.QUANTITY, amount=Decimal(SAMPLE_RULE_SHARES), symbol=SYMBOL)
         said = statements.Statement(
             f"Sample rule: never more than {rule.amount} shares of {SYMBOL}.", rule, SYMBOL, rule.layer, start
         )
         statements.tell(draft, said, as_rule=True, origin=Provenance.SAMPLE)
-        practice.new_book(draft, BOOK, start)
-        store.set_meta("open_book", BOOK)
         store.set_meta("open_symbol", SYMBOL)
         precedent_rows.release(store)
         workspace.store.replace_with(store)
@@ -64,7 +86,7 @@ def ensure_built(workspace: Workspace) -> None:
         with upkeep_lock(workspace.store.path):
             workspace.store.close()  # to start afresh on what another may have built meanwhile
             if not series.symbols(workspace.store):
-                _build(workspace)
+                build(workspace)
 
 
 def reset_demo(workspace: Workspace) -> None:
@@ -72,4 +94,4 @@ def reset_demo(workspace: Workspace) -> None:
     if not workspace.is_simulated:
         raise Refusal("Only the demo profile can be reset.")
     with replacing.sole_use(workspace):
-        _build(workspace)
+        build(workspace)

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from core.analysis import Analysis
-from core.base import formats
 from core.base.errors import Refusal
 from core.base.money import rounded
 from core.market.candles import Days, Floats
@@ -71,33 +70,10 @@ class WhatIf:
 
     @property
     def verdict(self) -> str:
+        """The range alone: on NSE's history `bet` has not told better trades from worse."""
         if self.alone is None:
             return "This order would hardly ever fill. Bring its entry nearer, or let it stand for longer."
-        count = self.drift.precedents
-        evidence = f"On {formats.count(count, 'precedent')}" if count else "With no evidence for it"
-        chance = (
-            "over 95%"
-            if self.pays > 0.95
-            else "under 5%"
-            if self.pays < 0.05
-            else f"about {round(self.pays * 20) * 5}%"
-        )
-        odds = f"{self.bet.title()}. {evidence}, the chance that this ticket pays over many trades is {chance}."
-        if self.bet is Bet.FAVOURABLE:
-            return f"{odds} On NSE's history, this verdict has not picked better trades."
-        if self.bet is Bet.POOR:
-            disagrees = (
-                ", though the analyst, which does not simulate the ticket, advises the setup"
-                if (self.is_advised)
-                else ""
-            )
-            return f"{odds} Doing nothing is the better bet{disagrees}."
-        if self.has_paid:
-            odds += " Its precedents paid, but the simulation allows for much of that to have been luck."
-        if self.test is None:
-            return f"{odds} There is no smaller size to test it with."
-        advice = "Prefer" if self.is_advised else "If you trade it at all, use"
-        return f"{odds} {advice} a smaller test of {formats.number(self.test.quantity, 0)}."
+        return str(self.alone)
 
 
 def _days_left(trade: Trade) -> int:
@@ -233,7 +209,7 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
         filled=float(run.out.entry.happened.mean()),
         nothing=_arm("Do nothing", 0, others),
         plan=_arm("This ticket", trade.quantity, others + own),
-        test=_arm("A smaller test", smaller, others + gains(smaller)) if smaller < trade.quantity else None,
+        test=_arm("A third of the size", smaller, others + gains(smaller)) if smaller < trade.quantity else None,
         pays=pays,
         bet=_bet(pays, rate := analysis.brief.base_rate(trade.side)),
         has_paid=bool(rate and rate.clearly_pays),

@@ -50,7 +50,7 @@ def listing() -> None:
                     "Candles",
                     markup.term("Age", "Since its newest candle."),
                     "Missing days",
-                    "Replayed trades",
+                    "Past signals studied",
                     "Source",
                 ),
             )

@@ -1,6 +1,7 @@
-"""The middle of the Desk: the chart beside the hypothesis and its ticket."""
+"""The middle of the Desk: the chart, beside the verdict and its ticket or the trade that is open."""
 
-from decimal import Decimal
+from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,52 +12,86 @@ from app.charts import price
 from app.widgets.desk import hypothesis, open_trade, ticket, what_if
 from app.widgets.memory import thumbs
 
-CANDLES = 100
+HEIGHT = "clamp(24rem, 100vh - 19.5rem, 60rem)"
+NOT_KEPT = "level not kept"
 
 
 def _orders_placed() -> int:
     return core.paper.count_placed(session.workspace(), session.book().name)
 
 
-def show(analysis: core.Analysis, what_if_tab: DeltaGenerator) -> None:
-    """Draws the board, and the ticket's what-if in `what_if_tab`."""
-    _board(analysis, what_if_tab, _orders_placed())
+def show(analysis: core.Analysis, what_if_place: DeltaGenerator | None = None) -> None:
+    """Draws the board, and the ticket's what-if in `what_if_place`."""
+    _board(analysis, what_if_place, _orders_placed())
+
+
+def _alerts(symbol: str) -> price.Alerts:
+    workspace, book = session.workspace(), session.book()
+
+    def doing(act: Callable[[], object]) -> None:
+        try:
+            act()
+        except core.Refusal as refusal:
+            st.session_state[NOT_KEPT] = str(refusal)
+
+    return price.Alerts(
+        core.scan.price_alerts(workspace, symbol),
+        keep=lambda level: doing(lambda: core.scan.add_alert(workspace, symbol, f"{level:.2f}", book.name)),
+        remove=lambda number: doing(lambda: core.scan.remove_alert(workspace, number)),
+    )
+
+
+def _chart(analysis: core.Analysis, levels: list[price.Level]) -> None:
+    snapshot, book, blind = analysis.snapshot, session.book(), session.blind()
+    history = analysis.standpoint.history
+    price.price_chart(
+        history.chart(len(history.candles)),
+        levels,
+        core.list_trades(session.workspace(), book.name, symbol=snapshot.symbol),
+        series=book.name if blind else f"{book.name} {snapshot.symbol}",
+        height=HEIGHT,
+        tick=float(snapshot.instrument.tick(snapshot.day, snapshot.close)),
+        forecast_range=analysis.forecast.price_range(float(snapshot.close)),
+        alerts=None if blind else _alerts(snapshot.symbol),
+        blind_from=blind.start if blind else None,
+    )
+    if refused := st.session_state.pop(NOT_KEPT, None):
+        markup.notice(refused, kind="error")
+
+
+def _new_trade(analysis: core.Analysis) -> ticket.Edited:
+    if not session.blind():
+        hypothesis.hypothesis(analysis)
+        thumbs.cautions(analysis)
+    with st.container(border=True, gap="xsmall", key="ticket"):
+        return ticket.ticket(analysis)
 
 
 @st.fragment
-def _board(analysis: core.Analysis, what_if_tab: DeltaGenerator, orders_when_drawn: int) -> None:
+def _board(analysis: core.Analysis, what_if_place: DeltaGenerator | None, orders_when_drawn: int) -> None:
     """A fragment, so that editing the ticket moves the chart's lines and the what-if without analysing again."""
     if _orders_placed() != orders_when_drawn:  # the click was on a ticket that has gone, so say why it did nothing
         session.done("Another tab has just placed an order in this book, so nothing was done here. Look again first.")
-    where, plan, snapshot = analysis.standpoint, analysis.hypothesis.plan, analysis.snapshot
-    left, right = st.container(key="board").columns([1.3, 1])
+    where = analysis.standpoint
+    left, right = st.container(key="board").columns([1.75, 1])
     with right, st.container(gap="xsmall"):
         if where.trade:
             open_trade.show(where.trade, where.lesson)
-            st.caption("For a new trade today:")
-        hypothesis.hypothesis(analysis, with_risks=not where.trade)
-        thumbs.cautions(analysis)
-        with st.expander("Another ticket") if where.trade else st.container(border=True, gap="xsmall", key="ticket"):
-            if where.trade:  # out here, its levels would be taken for the open trade's
-                markup.show(hypothesis.risks(analysis.hypothesis))
-            order, futures = ticket.ticket(analysis)
-    levels: tuple[Decimal | float | None, ...] = plan.entry, plan.stop, plan.target
-    if where.trade and where.trade.is_working:
-        levels = where.trade.cost, where.trade.stop, where.trade.target
-    elif order and order.symbol == snapshot.symbol:  # an ETF's levels are not on its index's scale
-        edited = order.limit or order.trigger or plan.entry, order.stop, order.target
-        levels = tuple(float(level) if level else None for level in edited)
-    rows = where.history.chart(CANDLES)
-    trades = core.list_trades(
-        session.workspace(), session.book().name, symbol=snapshot.symbol, since=rows["date"].iloc[0].date()
-    )
+        if where.trade and where.trade.is_working:
+            levels = open_trade.manage(where.trade)
+            with st.expander(
+                "Another trade today" if session.blind() else hypothesis.in_short(analysis), key="another"
+            ):
+                edited = _new_trade(analysis)
+            is_on_this_chart = where.trade.symbol == analysis.snapshot.symbol
+        else:
+            edited = _new_trade(analysis)
+            levels, is_on_this_chart = edited.levels, edited.symbol == analysis.snapshot.symbol
+    if not is_on_this_chart:  # an ETF's levels are not on its index's scale
+        plan = analysis.hypothesis.plan
+        levels = [replace(each, price=getattr(plan, each.name.lower()), on_drag=None) for each in levels]
     with left:
-        price.price_chart(
-            rows,
-            levels,
-            trades,
-            analysis.forecast.price_range(float(snapshot.close)),
-            height=470,
-        )
-    with what_if_tab.container():
-        what_if.show(analysis, order, futures)
+        _chart(analysis, levels)
+    if what_if_place:
+        with what_if_place.container():
+            what_if.show(analysis, edited.order, edited.what_if)

@@ -27,7 +27,7 @@ SCORES = {
     "Our volatility error": "QLIKE over that of HAR, the textbook model. Under 1 is better than HAR.",
     "GARCH's": "The same for GARCH(1,1).",
     "EWMA's": "The same for an exponentially weighted average.",
-    "Direction skill": "Brier skill over always saying the base rate. 0 is no skill.",
+    "Direction skill": "How much better it did than always guessing the usual rate. 0 is no skill.",
     "80% range held": "How often the five-day move fell inside the range. 80% is right.",
 }
 
@@ -54,7 +54,7 @@ def today(analysis: core.Analysis) -> None:
             "Direction",
             markup.stacked(
                 f"{forecast.p_up:.0%} chance of a higher close in 5 days",
-                markup.quiet(f"The base rate is {forecast.base_rate:.0%}"),
+                markup.quiet(f"It usually rises {forecast.base_rate:.0%} of the time"),
             ),
             f"{forecast.direction_record.capitalize()}.",
             markup.stacked(

@@ -4,8 +4,6 @@ import core
 from app import markup
 from core import formats
 
-ANALYSTS = {"rules": "the rules analyst", "groq": "Groq"}
-
 
 def price_line(analysis: core.Analysis) -> None:
     snapshot, where = analysis.snapshot, analysis.standpoint
@@ -17,26 +15,15 @@ def price_line(analysis: core.Analysis) -> None:
     )
 
 
-def stages(analysis: core.Analysis) -> None:
-    chips = [
-        markup.chip(
-            f"{number} {stage.name.title()} {'✓' if stage.status is core.StageStatus.DONE else stage.status}",
-            stage.status,
-            stage.reason,
-        )
-        for number, stage in enumerate(analysis.stages, 1)
-    ]
-    markup.show(markup.join(*chips, between=" &rsaquo; "))
+def troubles(analysis: core.Analysis) -> None:
     for stage in analysis.stages:
         if stage.status is core.StageStatus.DEGRADED and stage.name != "market":  # the Desk asks about that one
             markup.notice(f"{stage.name.title()}: {stage.reason}", kind="warning")
 
 
-def risks(idea: core.Hypothesis) -> markup.Html:
-    return markup.join(
-        markup.tag("p", markup.tag("b", "Wrong if"), f"{', or '.join(test.text for test in idea.invalidation)}."),
-        markup.tag("p", markup.tag("b", "Risk."), markup.cited(idea.risk)),
-    )
+def _risks(idea: core.Hypothesis) -> markup.Html:
+    wrong_if = f"{', or '.join(test.text for test in idea.invalidation)}."
+    return markup.tag("p", markup.tag("b", "Wrong if"), wrong_if, markup.cited(idea.risk))
 
 
 def _bullet(line: str, idea: core.Hypothesis) -> markup.Html:
@@ -48,7 +35,11 @@ def _bullet(line: str, idea: core.Hypothesis) -> markup.Html:
     return markup.tag("li", markup.cited(line))
 
 
-def hypothesis(analysis: core.Analysis, *, with_risks: bool) -> None:
+def in_short(analysis: core.Analysis) -> str:
+    return f"For another trade today: {analysis.hypothesis.verdict}"
+
+
+def hypothesis(analysis: core.Analysis) -> None:
     idea = analysis.hypothesis
     side = idea.plan.side
     setup = idea.setup or "no setup"
@@ -60,14 +51,14 @@ def hypothesis(analysis: core.Analysis, *, with_risks: bool) -> None:
         headline = markup.join(
             markup.tag("span", f"The {side} case", style="big"), markup.chip("not advised", "warning")
         )
-    confidence = "It rises only when enough precedents agree beyond chance."
+    confidence = "It rises only when enough similar trades agree, by more than luck would give."
     markup.show(
         headline,
         markup.chip(setup, title=("A steady, strong move that is under way." if setup == "trend" else "")),
         markup.chip(f"{idea.confidence} confidence", title=confidence),
-        markup.quiet(f"by {ANALYSTS[idea.analyst]}"),
+        markup.quiet("by Groq") if idea.analyst == "groq" else "",
         markup.tag("ul", *(_bullet(line, idea) for line in idea.evidence)),
-        risks(idea) if with_risks else "",
+        _risks(idea),
     )
 
 

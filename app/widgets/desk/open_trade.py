@@ -1,9 +1,14 @@
-"""The Desk's line about the trade that is working in this instrument, or that has just ended."""
+"""On the Desk: the trade that is working in this instrument, with its forms, or the one that has just ended."""
 
 import streamlit as st
 
 import core
 from app import markup, sentences, session
+from app.charts.price import Level
+from app.widgets.memory import cards
+from app.widgets.trades import change_form, close_form
+
+MOVE, CLOSE = "Move the stop or target", "Close"
 
 
 def show(trade: core.Trade, lesson: core.Memory | None) -> None:
@@ -14,7 +19,39 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
     if now and now.gain is not None:
         said.append(markup.join(markup.signed(sentences.result(now.gain, now.r), now.gain), "so far."))
     said += [markup.chip(f"Came true: {condition.text}", "warning") for _, condition in (now.come_true if now else [])]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         markup.notice(*said)
-        if st.button("Read the lesson" if lesson else "Close or change…", key="position"):
+        if not session.blind() and st.button("Details", size="small", key="position"):
             session.done(then="trades", id=trade.id)
+    if lesson and not session.blind():
+        is_new = bool(trade.exit and trade.exit.reason == "manual")
+        with st.expander("Its lesson", expanded=is_new, type="compact"):
+            cards.in_full(lesson)
+
+
+def manage(trade: core.Trade) -> list[Level]:
+    """Returns its levels as edited, for the chart."""
+    workspace, book, now = session.workspace(), session.book(), core.paper.as_amended(trade)
+    entry = Level("Entry", trade.cost)
+    if trade.is_imported or trade.is_contradicted or core.paper.held_up_by(workspace, book, trade):
+        return [entry, Level("Stop", now.stop), Level("Target", now.target)]
+    key = f"manage {trade.id}"
+    st.session_state.setdefault(key, MOVE)
+    stop, target = float(now.stop or 0), float(now.target or 0)
+    with st.container(border=True, gap="xsmall", key="manage"):
+        way = st.segmented_control("Do what", (MOVE, CLOSE), required=True, label_visibility="collapsed", key=key)
+        if way == CLOSE:
+            close_form.show(trade, book)
+        else:
+            asked = change_form.show(trade)
+            stop, target = float(asked.stop or 0), float(asked.target or 0)
+
+    def dragged(name: str, price: float) -> None:
+        st.session_state[key] = MOVE
+        change_form.put_in(trade, name, price)
+
+    return [
+        entry,
+        Level("Stop", stop, lambda price: dragged("stop", price)),
+        Level("Target", target, lambda price: dragged("target", price)),
+    ]

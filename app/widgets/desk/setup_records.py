@@ -58,13 +58,13 @@ def show(analysis: core.Analysis) -> None:
             rows,
             (
                 "Setup",
-                f"{snapshot.symbol}, this regime",
-                f"{snapshot.symbol}, any regime",
-                "Any instrument, this regime",
+                f"{snapshot.symbol}, markets like this",
+                f"{snapshot.symbol}, any market",
+                "Any instrument, markets like this",
             ),
         )
     )
     st.caption(
-        f"This regime: {snapshot.regime.broadly}. Mean results after charges, with 95% intervals. Among so many "
-        "figures, one or two will look good by chance. Dots on the chart mark the day on which each setup began."
+        f"The market now: {snapshot.regime.broadly}. Mean results after charges, with 95% intervals. Among so many "
+        "figures, one or two will look good by chance. The chart's Indicators can mark where each began."
     )

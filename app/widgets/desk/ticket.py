@@ -1,16 +1,26 @@
 """The ticket: the plan as the trader edits it, and Take, Modify and Skip."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import streamlit as st
 
 import core
 from app import markup, sentences, session
-from app.widgets.desk import what_if
+from app.charts.price import Level
 from app.widgets.trades import tactics, warning
 from core import formats
+
+
+@dataclass(frozen=True)
+class Edited:
+    """The ticket as it stands. It has an order and a what-if only if it could be placed."""
+
+    symbol: str
+    levels: list[Level]
+    order: core.Order | None = None
+    what_if: core.WhatIf | None = None
 
 
 def _take(analysis: core.Analysis, order: core.Order) -> None:
@@ -75,12 +85,11 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
 
 def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizing: str) -> None:
     stakes = quote.stakes
+    charges = f"{sentences.charge_lines(stakes.charges)}. It breaks even at {formats.number(stakes.break_even)}."
     markup.show(
         f"Risks {formats.rupees(stakes.risk)}{f' for {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
-        markup.tag(
-            "span", f"charges {formats.rupees(stakes.charges.total)}", title=sentences.charge_lines(stakes.charges)
-        ),
-        f"· break-even {formats.number(stakes.break_even)} · ties up {formats.rupees(stakes.blocked)}.",
+        markup.tag("span", f"charges {formats.rupees(stakes.charges.total)}", title=charges),
+        f"· uses {formats.rupees(stakes.blocked)}.",
         markup.quiet(markup.cited(sizing), ticket.note),
         *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
         *markup.event_chips(quote.events),
@@ -89,15 +98,9 @@ def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizi
     )
 
 
-def _what_if(analysis: core.Analysis, order: core.Order, sizing: str, key: str) -> core.WhatIf:
+def _what_if(analysis: core.Analysis, order: core.Order) -> core.WhatIf:
     result = core.what_if(session.workspace(), analysis, order)
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-        what_if.summary(result)
-        if result.bet is core.whatif.Bet.UNCLEAR and result.test and result.alone and sizing:
-            typed = {f"quantity {key}": result.test.quantity, "quantity typed": key}
-            label = f"Test with {formats.number(result.test.quantity, 0)}"
-            hint = "Puts the smaller size in the ticket."
-            st.button(label, size="small", help=hint, on_click=lambda: st.session_state.update(typed))
+    markup.show(result.verdict)
     return result
 
 
@@ -125,7 +128,7 @@ def _practice_instead(symbol: str) -> None:
 
 def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
     where = analysis.standpoint
-    kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised else "secondary"
+    kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised or session.blind() else "secondary"
     if session.book().is_practice or not where.is_stale:
         return st.button(label, type=kind, key=f"take {key}", shortcut="Alt+T")
     with st.popover(label, type=kind, key=f"stale {key}"):
@@ -140,7 +143,9 @@ def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.O
         latest = core.paper.latest_session(session.workspace(), session.book(), order.symbol)
         day = st.date_input("Entry date", latest, format="DD/MM/YYYY")
         override = bool(analysis.recall.rules) and st.checkbox("Record it even if it breaks one of my rules")
-        st.caption("It takes the ticket's quantity and levels. A price of your own counts in P&L, but in no base rate.")
+        st.caption(
+            "It takes the ticket's quantity and levels. A price of your own counts in P&L, but in no setup's record."
+        )
         is_sent = st.form_submit_button("Record the entry")
     own = replace(order, entry_price=price, entry_day=day, override=override, limit=None, trigger=None)
     return own if is_sent else None
@@ -153,22 +158,31 @@ def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, qu
     how += "".join(f", {tactic}" for tactic in (quote.tactics if quote else []))
     skipped = core.desk.skipped(session.workspace(), analysis)
     markup.show(
-        markup.tag("b", "Ticket:" if analysis.hypothesis.advised else "Best plan all the same:"),
+        markup.tag("b", "Ticket:" if analysis.hypothesis.advised or session.blind() else "If you trade it anyway:"),
         f"{order.side} {contract.in_words(order.quantity)}{instead}{how}",
-        markup.quiet(f"({contract.product.label})"),
+        markup.quiet(f"({contract.product.label})") if contract.product != "delivery" else "",
         markup.join(markup.chip("skipped"), markup.link(skipped.id, "memory", id=skipped.id)) if skipped else "",
     )
 
 
-def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | None]:
-    """Returns the order as edited and its what-if, if it could be placed."""
+def _levels(offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
+    """Dragging one fills in its box."""
+    entry = order.limit or order.trigger or offer.plan.entry
+    return [
+        Level("Entry", float(entry), lambda price: tactics.put_in_entry(price, offer, key)),
+        Level("Stop", float(order.stop), lambda price: st.session_state.update({f"stop {key}": price})),
+        Level("Target", float(order.target or 0), lambda price: st.session_state.update({f"target {key}": price})),
+    ]
+
+
+def ticket(analysis: core.Analysis) -> Edited:
     book = session.book()
     offer = core.recommended_ticket(session.workspace(), analysis)
     if book.is_tradebook:
         markup.show(
             "This book holds your broker's fills, and takes no orders.", markup.link("Open another", "settings")
         )
-        return None, None
+        return Edited(offer.order.symbol, [])
     if not book.is_capital_stated:
         _ask_for_capital(book)
     # A new plan, or a new order in the book, gets new widgets. Otherwise yesterday's edits would sit in today's
@@ -183,12 +197,12 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     heading = st.container()
     columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
     refusal = st.container()  # above Modify, which when open runs past the foot of a laptop's window
-    modify = st.expander("Modify: entry, moving stop, first target, tags, setup", key=f"modify {key}", type="compact")
+    modify = st.expander("Modify: entry, exits, tags", key=f"modify {key}", type="compact")
     stakes = st.container(gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
         take = st.container(width="content")
         is_skipped = st.button(
-            "Skip", help="Remembers that you passed, and follows the plan as a shadow.", key=f"skip {key}"
+            "Skip", help="Remembers that you passed, and shows later what the plan would have made.", key=f"skip {key}"
         )
         entered = st.container(width="content")
         why = "Kept with the decision, beside what was recommended."
@@ -201,7 +215,6 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
             step=tick,
             format="%.2f",
             key=f"stop {key}",
-            help="The price at which you give up and leave.",
         ),
         target=columns[2].number_input(
             "Target",
@@ -210,11 +223,8 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
             step=tick,
             format="%.2f",
             key=f"target {key}",
-            help="The price at which you take the gain.",
         ),
-        hold=columns[3].number_input(
-            "Days", 1, 250, plan.hold, key=f"days {key}", help="The most trading days to hold."
-        ),
+        hold=columns[3].number_input("Days", 1, 250, plan.hold, key=f"days {key}"),
         reason=reason,
     )
     with modify:
@@ -226,7 +236,7 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
     with stakes:
         if quote:
             _stakes(quote, offer, order, sizing)
-        usable, futures = (order, _what_if(analysis, order, sizing, key)) if quote else (None, None)
+        usable, futures = (order, _what_if(analysis, order)) if quote else (None, None)
         if quote:
             _warning(quote.concerns, order, plan.contract.lot, key)
         if quote and quote.broken_rule:
@@ -244,9 +254,9 @@ def ticket(analysis: core.Analysis) -> tuple[core.Order | None, core.WhatIf | No
         warned = warning.signature(replace(quote.concerns, breaches=[])) if quote else ""
         taken = usable if usable and _take_pressed(analysis, label, f"{key}{warned}") else None
     with entered:
-        asked = _entered_already(analysis, offer, order, key) or taken
+        asked = taken if session.blind() else _entered_already(analysis, offer, order, key) or taken
     if asked:
         _take(analysis, asked)
     if is_skipped:
         _skip(analysis, reason, quote)
-    return usable, futures
+    return Edited(order.symbol, _levels(offer, order, key), usable, futures)

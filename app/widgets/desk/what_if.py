@@ -1,4 +1,4 @@
-"""The what-if: a line on the ticket, and a tab with its table and fan."""
+"""The what-if: a table and a fan of the ticket's simulated results."""
 
 import streamlit as st
 
@@ -6,19 +6,6 @@ import core
 from app import markup, session
 from app.charts.common import ACCENT, AMBER, GREY, Trace, draw, line, rupee_axis
 from core import formats
-
-CHIPS = {core.whatif.Bet.FAVOURABLE: "", core.whatif.Bet.UNCLEAR: "warning", core.whatif.Bet.POOR: "wrong"}
-
-
-def summary(result: core.WhatIf) -> None:
-    if result.alone is None:
-        markup.show(markup.tag("b", "What if:"), result.verdict)
-    else:
-        markup.show(
-            markup.tag("b", "What if:"),
-            str(result.alone),
-            markup.chip(f"{result.bet} bet", CHIPS[result.bet], result.verdict),
-        )
 
 
 def _fan(result: core.WhatIf) -> None:
@@ -36,7 +23,9 @@ def _fan(result: core.WhatIf) -> None:
         traces += [band, line(days, middle, arm.name, colour, showlegend=True, **group)]
     layout = {
         "xaxis": {
-            "title": {"text": "Trading days ahead. Each band holds 80% of worlds; solid lines are the middle one."},
+            "title": {
+                "text": "Trading days ahead. Each band holds 8 simulations in 10; a solid line is the middle one."
+            },
             "tickformat": "d",
         },
         "yaxis": rupee_axis(min(arm.fan.min() for arm, _ in arms), max(arm.fan.max() for arm, _ in arms)),
@@ -58,7 +47,6 @@ def show(analysis: core.Analysis, order: core.Order | None, result: core.WhatIf 
         markup.notice(*doubts, kind="warning")
     left, right = st.columns([1, 1.1])
     with left:
-        markup.notice(result.verdict, kind="info" if result.bet is core.whatif.Bet.FAVOURABLE else "warning")
         rows = [
             (
                 arm.name + (f", {formats.number(arm.quantity, 0)}" if arm.quantity else ""),
@@ -70,20 +58,20 @@ def show(analysis: core.Analysis, order: core.Order | None, result: core.WhatIf 
         ]
         book = f"With your {formats.count(result.positions, 'open trade')}" if result.positions else "The book"
         markup.show(
-            markup.table(rows, (book, "Bad (p10)", "Middle (p50)", "Good (p90)", "Chance of loss"), numeric_from=1)
+            markup.table(rows, (book, "Bad (1 in 10)", "Middle", "Good (1 in 10)", "Chance of loss"), numeric_from=1)
         )
         if order and (alone := result.alone):
             at_target = f", {alone.target:.0%} at the target" if order.target else ""
             markup.show(
-                f"It fills in {result.filled:.0%} of worlds.",
+                f"It fills in {result.filled:.0%} of simulations.",
                 f"Of those, {alone.stop:.0%} end at the stop{at_target} and the rest on time.",
                 "Your exit condition is not simulated, so the trade may well leave sooner."
                 if order.exit_when
-                else "Taking it commits this prediction.",
+                else "Taking it saves this forecast, which the Journal grades.",
             )
         left_out = ", ".join(trade.name for trade in result.left_out)
         st.caption(
-            "5,000 worlds of this instrument's own past candles, rescaled to the forecast volatility, after charges. "
+            "5,000 simulations from its own past candles, scaled to the forecast volatility, after charges. "
             "They know nothing of news."
             + (f" Left out, as closing or not forecastable: {left_out}." if left_out else "")
         )

@@ -16,7 +16,7 @@ TERMS = {
     "Expectancy": "The average result of a trade, with its 95% interval. 1 R is the amount risked.",
     "Win rate": "The share of trades that made money after charges, with its 95% interval.",
     "Profit factor": "All gains divided by all losses. Over 1 makes money.",
-    "Best and worst": "How far the average trade went for you, and against you, while it was held.",
+    "Furthest in profit / loss": "How far the average trade went for you, and against you, while it was held.",
     "Charges": "Brokerage, taxes, DP and estimated carry on closed trades.",
     "Drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
 }
@@ -51,7 +51,7 @@ def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INT
         "Expectancy": (mean, within),
         "Win rate": (formats.percent(of.won.mean), of.won.ends(formats.percent)),
         "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
-        "Best and worst": (" / ".join(moved) or markup.quiet("needs prices"), " / ".join(in_r)),
+        "Furthest in profit / loss": (" / ".join(moved) or markup.quiet("needs prices"), " / ".join(in_r)),
         "Charges": (formats.rupees(of.charges), ""),
     }
 
@@ -125,7 +125,9 @@ def breakdown(journal: core.Journal) -> None:
 def departures(journal: core.Journal) -> None:
     if not journal.departures:
         markup.show(
-            markup.quiet("When you skip or modify a plan, it runs on as a shadow, and the difference shows here.")
+            markup.quiet(
+                "When you skip or modify a plan, it is still followed with no money, and the difference shows here."
+            )
         )
         return
     rows = (
@@ -143,7 +145,7 @@ def departures(journal: core.Journal) -> None:
     )
     markup.show(markup.table(rows, ("What you did", "Times", "In all", "Each time")))
     st.caption(
-        "A skip or a change is set against its shadow: the plan as recommended, after charges. A trade against the "
+        "A skip or a change is set against the plan as recommended, after charges. A trade against the "
         "advice is set against not trading."
     )
     if shadows := core.paper.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
@@ -152,7 +154,7 @@ def departures(journal: core.Journal) -> None:
 
 def predictions(journal: core.Journal) -> None:
     if not journal.grades:
-        markup.show(markup.quiet("Each order commits its what-if's 80% range. How often those held will show here."))
+        markup.show(markup.quiet("Each order saves its likely range. How often those held will show here."))
         return
     rows = (
         (

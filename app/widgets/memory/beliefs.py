@@ -30,16 +30,16 @@ def show() -> None:
     book = session.book().name
     found = {belief.name: belief for belief in core.teaching.list_beliefs(workspace, book)}
     if not found:
-        markup.show("Beliefs form when trades close, or when you", markup.link("study history", "data"))
+        markup.show("A setup gets a record when trades close, or when you", markup.link("study history", "data"))
         return
-    chosen = found[st.selectbox("How a belief moved", list(found), width=460)]
+    chosen = found[st.selectbox("How an estimate moved", list(found), width=460)]
     path: dict[object, core.teaching.Belief] = {
         str(day): then for day, then in core.teaching.belief_path(workspace, chosen, book).items()
     }
     for column, shown in zip(st.columns(2), (("mean_r", "Mean R", "+.2f"), ("won", "Win rate", ".0%")), strict=True):
         with column:
             _moved(path, *shown)
-    st.caption("Each starts from the setup's record in other regimes, and moves only on outcomes that pass the gate.")
+    st.caption("Each starts from the setup's record in other markets, and moves only on trades that were a fair test.")
     table = st.container()
     listed = list(found.values())
     rows = (
@@ -58,6 +58,8 @@ def show() -> None:
     with table:
         markup.show(
             markup.table(
-                rows, ("Belief", "Trades", "Set apart", "Win rate", "Mean result after charges"), numeric_from=1
+                rows,
+                ("Setup and market", "Trades", "Left out", "Win rate", "Mean result after charges"),
+                numeric_from=1,
             )
         )

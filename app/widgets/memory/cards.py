@@ -10,12 +10,19 @@ from app.widgets.memory import corrections, habits, thumbs
 from core import formats
 
 NOTE_SHOWN, MOST_SOURCES = 140, 60
-USES = {
-    core.desk.Use.APPLIED: "The decision would differ without it.",
-    core.desk.Use.CITED: "The analyst drew on it, but the decision would be the same without it.",
-    core.desk.Use.UNUSED: "Recalled, but it played no part.",
+ROLES = {"precedent": "similar trade", "observation": "summary"}
+ORIGINS = {
+    "replayed": "from history",
+    "shadow": "a plan you passed on",
+    "imported": "from your tradebook",
+    "sample": "sample",
 }
-SOURCES = {"journal": "journal", "hindsight": "Hindsight"}
+LUCK = {
+    "good luck": "helped by a gap",
+    "bad luck": "hurt by a gap",
+    "gave back a gain": "gave back a gain",
+    "plan changed": "plan changed",
+}
 
 
 def _quoted(note: str) -> str:
@@ -41,13 +48,18 @@ def summary(memory: core.Memory) -> markup.Html:
         return markup.join(about, f"you {decision.in_short}.", _quoted(decision.reason))
     outcome = core.teaching.Outcome.of(memory)
     is_own = outcome.net is not None and memory.provenance not in (core.Provenance.REPLAYED, core.Provenance.SHADOW)
-    labels = {outcome.reading: True, "unconfirmed": outcome.unconfirmed, "set apart": outcome.is_set_apart}
+    labels = [LUCK.get(outcome.reading, "")]
+    if outcome.unconfirmed:
+        labels.append("price unconfirmed")
+    if outcome.is_set_apart:
+        labels.append("left out of the setup's record")
+    remarks = ", ".join(filter(None, labels))
     return markup.join(
         f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
         markup.signed(
             f"{formats.gain(outcome.net or 0)}, {outcome.result}" if is_own else outcome.result, outcome.change
         ),
-        markup.quiet(f"({', '.join(label for label, applies in labels.items() if applies)})"),
+        markup.quiet(f"({remarks})") if remarks else "",
         _quoted(outcome.note),
     )
 
@@ -62,14 +74,13 @@ def _card(item: core.desk.Recalled, hypothesis: core.Hypothesis, part: core.desk
     why = next((each.why for each in hypothesis.citations if each.id == memory.id), "")
     with st.container(border=True, height="stretch", gap="xxsmall", key=f"{place}-{memory.id}"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            sources = " and ".join(SOURCES[source] for source in item.sources)
+            found_by = "found by Hindsight" if "hindsight" in item.sources else ""
             markup.show(
-                markup.tag("b", markup.link(memory.id, "memory", id=memory.id), item.role),
-                markup.quiet(f"· {memory.provenance} · {sources}"),
+                markup.tag("b", markup.link(memory.id, "memory", id=memory.id), ROLES.get(item.role, item.role)),
+                markup.quiet(*(f"· {each}" for each in (ORIGINS.get(memory.provenance), found_by) if each)),
             )
             corrections.wrong_or_restore(memory, place)
-        use = markup.chip(part.use, "done" if part.use is core.desk.Use.APPLIED else "", USES[part.use])
-        markup.show(summary(memory), markup.tag("p", use, part.effect or markup.quiet(markup.cited(why))))
+        markup.show(summary(memory), markup.tag("p", part.effect or markup.quiet(markup.cited(why))))
 
 
 def cards(
@@ -106,35 +117,42 @@ def _against_the_market(analysis: core.Analysis) -> str:
     return f"That is {edge.in_words(analysis.hypothesis.plan.side)} ({edge.mean.ends()})." if edge else ""
 
 
-def remembered(analysis: core.Analysis) -> None:
-    """The base rate, and what memory and the latest correction did to the decision."""
+def correction(analysis: core.Analysis) -> None:
+    """What the latest Wrong or Restore did to the decision."""
     workspace = session.workspace()
-    rate = analysis.base_rate
-    if correction := core.desk.effect_of_correction(workspace, analysis):
+    if effect := core.desk.effect_of_correction(workspace, analysis):
         with st.container(horizontal=True, vertical_alignment="center"):
-            markup.notice(markup.cited(correction))
-            if st.button("Dismiss", size="small", key=f"dismiss {correction}"):
+            markup.notice(markup.cited(effect))
+            if st.button("Dismiss", size="small", key=f"dismiss {effect}"):
                 core.teaching.dismiss_correction(workspace)
                 session.done()
+
+
+def what_memory_did(analysis: core.Analysis) -> None:
+    """Nothing, where it changed nothing."""
+    workspace = session.workspace()
     if not analysis.recall.is_on:
         with_and_without(analysis)
-    elif rate is None:
-        studied = analysis.snapshot.symbol in core.replay.studied(workspace)
-        advice = "" if studied else markup.link("Study this instrument's history", "data")
-        markup.show(markup.tag("b", "Remembered:"), "no precedent like this yet.", advice)
-    else:
-        markup.show(
-            markup.tag("b", "Remembered:", title="Ranges are 95% intervals. 1 R is the amount risked."),
-            f"{rate}.",
-            _against_the_market(analysis),
-            markup.chip("thin evidence", "warning") if rate.is_thin else "",
-            markup.quiet(f"With those set apart by the gate: {rate.with_those_set_apart}.")
-            if rate.with_those_set_apart
-            else "",
-            markup.tag("b", "Precedents changed:"),
-            f"{core.desk.effect_of_memory(workspace, analysis) or 'nothing'}.",
-            "A rule capped the size." if analysis.hypothesis.size.rule else "",
-        )
+    elif analysis.base_rate is None:
+        if analysis.snapshot.symbol not in core.replay.studied(workspace):
+            markup.show(markup.link("Study this instrument's history", "data"), "to find similar trades.")
+    elif effect := core.desk.effect_of_memory(workspace, analysis):
+        markup.show(markup.tag("b", "Similar past trades changed this plan:"), f"{effect}.")
+
+
+def similar_trades(analysis: core.Analysis) -> None:
+    rate = analysis.base_rate
+    if rate is None:
+        markup.show("It remembers no similar trade yet.")
+        return
+    others = rate.with_those_set_apart
+    markup.show(
+        markup.tag("b", "Remembered:", title="Ranges are 95% intervals. 1 R is the amount risked."),
+        f"{rate}.",
+        _against_the_market(analysis),
+        markup.chip("thin evidence", "warning") if rate.is_thin else "",
+        markup.quiet(f"With the trades that were left out as unfair tests: {others}.") if others else "",
+    )
 
 
 @st.fragment(run_every=3)
@@ -151,8 +169,8 @@ def _in_hindsight(memory_id: str) -> None:
     if synthesis and synthesis.sources:
         sources = markup.cited(" ".join(f"[{source}]" for source in synthesis.sources))
         caveat = markup.quiet("Its own words: code has not checked any figure in them. Sources:", sources)
-        markup.show(markup.tag("b", "Hindsight's synthesis"), markup.exact(synthesis.text), caveat)
-    elif synthesis:
+        markup.show(markup.tag("b", "Hindsight's summary"), markup.exact(synthesis.text), caveat)
+    elif synthesis and synthesis.text:
         markup.show(markup.quiet(synthesis.text))
 
 
@@ -197,7 +215,7 @@ def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool 
                     markup.link(memory.id, "memory", id=memory.id),
                     style="big",
                 ),
-                markup.chip(memory.provenance),
+                markup.chip(ORIGINS[memory.provenance]) if memory.provenance in ORIGINS else "",
                 status_chip(memory),
                 markup.link("Open its trade and chart", "trades", id=memory.trade_id) if link_to_trade else "",
             )

@@ -26,17 +26,19 @@ def _answers(rests: core.teaching.Reliance, fate: str) -> list[str]:
 def _what_rests_on(ids: Sequence[str], fate_of_answers: str) -> None:
     rests = core.teaching.resting_on(session.workspace(), ids, session.book().name)
     lines: list[str] = [
-        f"The belief on {now.name}: {formats.number(now.mean_r.mean, 3, signed=True)} R would become "
+        f"The estimate for {now.name}: {formats.number(now.mean_r.mean, 3, signed=True)} R would become "
         f"{formats.number(then.mean_r.mean, 3, signed=True)} R, on {formats.count(then.count, 'trade')}."
         for now, then in rests.beliefs[:MOST_NAMED]
     ]
-    lines += [f"And {len(rests.beliefs) - MOST_NAMED} more beliefs."] if rests.beliefs[MOST_NAMED:] else []
+    lines += [f"And {len(rests.beliefs) - MOST_NAMED} more estimates."] if rests.beliefs[MOST_NAMED:] else []
     for trade in rests.trades:
         lines.append(
             markup.join(markup.link(trade.name, "trades", id=trade.id), f"in {trade.symbol} is open, and cited it.")
         )
     lines += _answers(rests, fate_of_answers)
-    markup.show(markup.stacked(markup.tag("b", "What rests on it"), *(lines or ["No belief and no open trade."])))
+    markup.show(
+        markup.stacked(markup.tag("b", "What rests on it"), *(lines or ["No setup's record and no open trade."]))
+    )
 
 
 def wrong(ids: Sequence[str], key: str) -> None:

@@ -35,7 +35,7 @@ def _filter() -> core.MemoryFilter:
         symbol, regime = pick("instrument", core.symbols(workspace)), pick("regime", list(REGIMES))
         provenance = pick("source", list(core.Provenance))
         is_narrowed = any((words.strip(), kind, status, symbol, regime, provenance))
-        with_replayed = is_narrowed or st.toggle("Replayed lessons too", help="From studying history.")
+        with_replayed = is_narrowed or st.toggle("Lessons from history too", help="From studying history.")
         later = book.is_practice and st.toggle(
             "Later ones too", help="After this book's date: they tell you what happens next."
         )

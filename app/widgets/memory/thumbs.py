@@ -52,7 +52,7 @@ def cautions(analysis: core.Analysis) -> None:
     """What the trader has faulted, and what they wrote of days like this one."""
     found = analysis.recall.cautions
     weak = ", ".join(f"{each.category} ({each.mean:.0%} approval)" for each in found.weak)
-    lines = [f"You have faulted my {weak}."] if weak else []
+    lines = [f"You have rated these as off: {weak}."] if weak else []
     lines += map(_correction, found.mistakes)
     if lines:
         markup.notice(markup.stacked(*lines), kind="warning")
@@ -63,7 +63,7 @@ def log() -> None:
     given = core.teaching.feedback_log(workspace)[::-1]
     if not given:
         markup.show(
-            markup.quiet("Press Rate on a hypothesis, a lesson or an answer. What you fault comes back on the Desk.")
+            markup.quiet("Press Rate on a verdict, a lesson or an answer. What you correct comes back on the Desk.")
         )
         return
     with st.container(horizontal=True, vertical_alignment="center"):

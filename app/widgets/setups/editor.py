@@ -69,7 +69,7 @@ def _ask_to_remove(setup: core.setups.Definition) -> None:
     workspace = session.workspace()
     confirm.ask(
         "Remove this setup?",
-        [f"{setup.name} will leave the Scan and the Desk, with its replayed lessons. Your trades keep its name."],
+        [f"{setup.name} will leave the Scan and the Desk, with its lessons from history. Your trades keep its name."],
         "Remove it",
         lambda: f"Removed {core.setups.remove_setup(workspace, setup.name).name}.",
     )

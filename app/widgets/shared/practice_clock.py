@@ -27,9 +27,13 @@ def step() -> None:
     session.done(*sentences.news(before, moved.changed))
 
 
-def controls(symbol: str) -> None:
+def next_day(symbol: str) -> None:
     if st.button("Next day", shortcut="N", key=f"next day {session.book().clock}"):
         jump(symbol, core.paper.Jump.NEXT_DAY)
+
+
+def controls(symbol: str) -> None:
+    next_day(symbol)
     jumps = {to.capitalize(): to for to in core.paper.Jump if to is not core.paper.Jump.NEXT_DAY}
     if chosen := st.menu_button("Jump to", list(jumps), help="Moves this practice book forward. It never moves back."):
         jump(symbol, jumps[chosen])

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 import streamlit as st
 
 import core
-from app import markup, sentences, session
+from app import markup, sentences, session, tour_progress
 from app.widgets.shared import form_keys
 from app.widgets.trades import tactics, warning
 from core import formats
@@ -29,7 +29,8 @@ def _asked(now: core.paper.Change, key: str) -> core.paper.Change:
         key=f"target {key}",
     )
     hold = columns[2].number_input("Days to hold", 1, 250, now.hold or 1, key=f"hold {key}")
-    even, trail = tactics.moving_stop(key, now.break_even_r or 0, now.trail_atrs or 0)
+    with st.expander("Break-even or trailing stop", bool(now.break_even_r or now.trail_atrs), type="compact"):
+        even, trail = tactics.moving_stop(key, now.break_even_r or 0, now.trail_atrs or 0)
     reason = st.text_input("Why the change?", key=f"why {key}", placeholder="Kept in its lesson")
     return core.paper.Change(stop, target, hold, even, trail, reason)
 
@@ -49,9 +50,18 @@ def _labels(trade: core.Trade, concerns: core.paper.Concerns) -> tuple[str, str]
     return keep, "Override my rule" if concerns.breaches else anyway
 
 
-def show(trade: core.Trade) -> None:
-    workspace = session.workspace()
-    form = f"change {trade.id} {trade.seen_through} {len(trade.amendments)}"
+def _form(trade: core.Trade) -> str:
+    return f"change {trade.id} {trade.seen_through} {len(trade.amendments)}"
+
+
+def put_in(trade: core.Trade, name: str, price: float) -> None:
+    """Fills in the form's `stop` or `target`, before it is drawn."""
+    st.session_state[f"{name} {form_keys.current(_form(trade))}"] = price
+
+
+def show(trade: core.Trade) -> core.paper.Change:
+    """Returns the levels as edited."""
+    workspace, form = session.workspace(), _form(trade)
     key = form_keys.current(form)
     for change in trade.amendments:
         if not change.is_in_force:
@@ -81,4 +91,7 @@ def show(trade: core.Trade) -> None:
                 _save(trade, asked, override=bool(concerns.breaches))
 
     warning.show(concerns, key, choices)
-    st.caption("A change is in force from the next open. R stays measured by the stop at the entry.")
+    st.caption("A change is in force from the next open.")
+    if concerns.first_habit:
+        tour_progress.passed(tour_progress.REPEAT)
+    return asked

@@ -11,7 +11,7 @@ from app.widgets.shared import dictation, practice_clock
 from app.widgets.trades import warning
 from core import formats
 
-REASONS = ("Taking the profit", "Cutting the loss", "The thesis no longer holds", "It is going nowhere", "Other")
+REASONS = ("Taking the profit", "Cutting the loss", "The idea no longer holds", "It is going nowhere", "Other")
 NEWEST_CLOSE, NEXT_OPEN, OWN_PRICE = "The newest close", "The next open", "My own price and date"
 
 
@@ -114,7 +114,7 @@ def _open(trade: core.Trade, book: core.Book) -> None:
     ways = [
         *([NEWEST_CLOSE] if book.is_practice else []),
         *([NEXT_OPEN] if not trade.close_from else []),
-        OWN_PRICE,
+        *([] if session.blind() else [OWN_PRICE]),
     ]
     way = st.radio("Close at", ways, horizontal=True)
     columns = st.columns(3)

@@ -45,6 +45,12 @@ def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or
     return "" if chosen in (None, NO_SETUP) else str(chosen)
 
 
+def put_in_entry(price: float, offer: core.Ticket, key: str) -> None:
+    """An entry better than the last close is a limit, and a worse one a stop entry."""
+    way = LIMIT if offer.order.side.sign * (price - float(offer.plan.entry)) <= 0 else STOP
+    st.session_state.update({f"way {key}": way, f"level {way} {key}": price})
+
+
 def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
     way = st.radio("Enter at", (NEXT_OPEN, LIMIT, STOP), horizontal=True, key=f"way {key}", help=WAYS_IN)
     if way != NEXT_OPEN:
@@ -61,7 +67,7 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
     first = left.number_input(
         "First target", value=None, step=tick, format="%.2f", key=f"first {key}", placeholder="None"
     )
-    part = right.number_input("How many leave there", 0, step=offer.plan.contract.lot, key=f"part {key}")
+    part = right.number_input("Shares to sell at the first target", 0, step=offer.plan.contract.lot, key=f"part {key}")
     with markup.refusals():
         order = replace(order, exit_when=condition_editor.exit_condition(order.exit_when, f"exit when {key}"))
     return replace(

@@ -79,7 +79,8 @@ def _facts(trade: core.Trade, book: core.Book) -> None:
         "1 R": f"{formats.rupees(trade.risk)}, to a stop of {formats.number(trade.first_stop or trade.stop or 0)}"
         if trade.risk
         else "No stop is known",
-        "Best and worst": " and ".join(formats.percent(each, 1, signed=True) for each in moved) + " while held"
+        "Furthest in profit and loss": " and ".join(formats.percent(each, 1, signed=True) for each in moved)
+        + " while held"
         if moved
         else "",
         "First plan": _first_plan(trade),
@@ -132,7 +133,11 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
             with change:
                 change_form.show(trade)
     elif trade.is_working:
-        markup.notice("Only candles move a shadow." if trade.is_shadow else "Import a newer tradebook to close it.")
+        markup.notice(
+            "Only candles move a plan that you passed on."
+            if trade.is_shadow
+            else "Import a newer tradebook to close it."
+        )
     elif lesson and trade.exit:
         cards.in_full(lesson)
         if is_own and lesson.status is core.MemoryStatus.ACTIVE:
@@ -166,7 +171,8 @@ def show(trade: core.Trade, book: core.Book) -> None:
             )
             markup.notice(f"{why}, so there is no chart.")
         else:
-            price.price_chart(rows, (trade.cost, trade.stop, trade.target), [trade], height=400)
+            levels = map(price.Level, ("Entry", "Stop", "Target"), (trade.cost, trade.stop, trade.target))
+            price.price_chart(rows, list(levels), [trade], series=trade.name, height="29rem", is_whole=True)
         facts, note, decided, *pictured = st.tabs(
             ["Facts", "Fills and charges", "The decision", *(["Picture"] if trade.is_own else [])]
         )

@@ -17,9 +17,9 @@ LONGEST = 4000
 ABSENT = {
     "waiting": "Hindsight has not reflected on this lesson yet.",
     "failed": "Hindsight's reflection failed, and will be tried again.",
-    "no_model": "The Hindsight server has no language model, so it adds no synthesis.",
-    "unsourced": "Hindsight's synthesis named no source in this journal, so it is not shown.",
-    "tainted": "Hindsight's synthesis rests on a memory that is marked wrong or not yet known, so it is not shown.",
+    "no_model": "The Hindsight server has no language model, so it adds no summary.",
+    "unsourced": "Hindsight's summary named no source in this journal, so it is not shown.",
+    "tainted": "Hindsight's summary rests on a memory that is marked wrong or not yet known, so it is not shown.",
 }
 
 

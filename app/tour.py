@@ -1,0 +1,83 @@
+"""The demo's tour. A step is passed by doing it, or with Next step."""
+
+import streamlit as st
+
+import core
+from app import markup, session, tour_progress
+from app.tour_progress import CLOSE, CORRECT, DOORS, READ, REPEAT, TEST
+from app.widgets.data import yahoo
+from app.widgets.journal import tradebook_import
+from app.widgets.shared import confirm
+
+STEPS = {
+    REPEAT: "This sample trader keeps widening stops. Try it: drag the red Stop line down, or lower New stop.",
+    READ: "Memory spoke up, with the cost and the trader's own words. Click its [M-…] link to see those trades.",
+    CLOSE: "On the Desk, choose Close and close the trade. Its lesson is written at once.",
+    CORRECT: "Memory can be wrong. On the Desk, press Wrong on the sample rule, and watch the size change.",
+    TEST: "Does a setup work at all? Open Setups and test one.",
+    DOORS: "That is the tour. Now make it yours:",
+}
+PAGES = {REPEAT: "desk", READ: "desk", CLOSE: "desk", CORRECT: "desk", TEST: "setups"}
+
+
+def _is_done(step: int, page: str) -> bool:
+    workspace = session.workspace()
+    if step == CORRECT:
+        return bool(core.teaching.count_memories(workspace, core.MemoryFilter(status=core.MemoryStatus.WRONG)))
+    if step == READ and page in ("Memory", "Trades") and "id" in st.query_params:
+        return True
+    return step <= CLOSE and not core.paper.positions(workspace, session.book())
+
+
+def _start() -> None:
+    workspace = session.workspace()
+    with st.spinner("The sample trader is trading"):
+        book = core.upkeep.add_sample_trader(workspace)
+    core.upkeep.set_preference(workspace, "tour", "on")
+    session.open_book(book)
+    session.done(then="desk", symbol=core.upkeep.DEMO_SYMBOL)
+
+
+def menu() -> None:
+    workspace, is_touring = session.workspace(), tour_progress.step() is not None
+    # Any button changes the key, which closes the menu before a second click can land on it.
+    with st.popover("Demo", size="small", key=f"demo {workspace.store.uid} {is_touring}"):
+        if is_touring and st.button("Hide the tour", width="stretch"):
+            core.upkeep.set_preference(workspace, "tour", "off")
+            session.done()
+        if not is_touring and st.button("Show the tour", width="stretch"):
+            _start()
+        tradebook_import.offer(width="stretch", key="import from the demo")
+        if st.button("Reset the demo", width="stretch"):
+            with st.spinner("Studying the simulated market again"):
+                confirm.once("reset", lambda: core.upkeep.reset_demo(workspace))
+            session.open_profile(workspace.profile)
+            session.done("The demo is back at its start.", then="desk")
+        st.caption("A reset discards your own trades, rules and marks in the demo.")
+    if tour_progress.step() != DOORS:
+        _real_prices()
+
+
+def _real_prices() -> None:
+    if st.button("Use real prices", size="small", help="Fetches NSE prices from Yahoo and studies their history."):
+        yahoo.fetch_and_open_the_desk()
+
+
+def show(page: str) -> None:
+    if (step := tour_progress.step()) is None:
+        return
+    while _is_done(step, page):
+        step += 1
+        tour_progress.go_to(step)
+    with st.container(horizontal=True, vertical_alignment="center", key="tour", gap="small"):
+        count = markup.tag("b", f"Tour {step + 1} of {len(STEPS)}.")
+        markup.show(count, STEPS[step], width="content")
+        if step == DOORS:
+            tradebook_import.offer(size="small", key="import after the tour")
+            _real_prices()
+            return
+        if page.lower() != PAGES[step] and st.button(f"Open {PAGES[step].title()}", size="small", key="tour page"):
+            session.done(then=PAGES[step])
+        if st.button("Next step", size="small", type="tertiary", key=f"tour {step}"):
+            tour_progress.go_to(step + 1)
+            session.done()

@@ -1,0 +1,109 @@
+"""The Desk in blind practice, and the score at its end."""
+
+import streamlit as st
+
+import core
+from app import markup, sentences, session
+from app.widgets.desk import board, hypothesis
+from app.widgets.shared import confirm, practice_clock
+from core import formats
+
+SIDES = {"Long": core.Side.LONG, "Short": core.Side.SHORT}
+
+
+def offer(label: str = "Blind practice") -> None:
+    workspace, book = session.workspace(), session.book()
+    hint = "Trade a random share from a random date, with its name, the dates and the verdict hidden."
+    if st.button(label, help=hint, key=f"blind from {book.name}"):
+        try:
+            started = confirm.once(f"blind {book.name}", lambda: core.paper.blind_practice.start(workspace, book))
+        except core.Refusal as refusal:
+            session.done(str(refusal))
+        session.open_book(started.name)
+        st.query_params.pop("symbol", None)
+        session.done()
+
+
+def _verdict_once_decided(analysis: core.Analysis) -> None:
+    workspace, book, trade = session.workspace(), session.book(), analysis.standpoint.trade
+    has_ordered = trade is not None and trade.decided_on == analysis.snapshot.day
+    if has_ordered or core.desk.skipped(workspace, analysis):
+        with_memory = core.analyze(workspace, analysis.snapshot.symbol, book.name, services=False)
+        markup.show(markup.tag("b", "You have decided. The Desk would have said:"))
+        hypothesis.hypothesis(with_memory)
+
+
+def desk(blind: core.paper.blind_practice.Session) -> None:
+    """Memory is off for the ticket, whose size would otherwise give the verdict away. Habits still warn."""
+    workspace, book = session.workspace(), session.book()
+    day = core.paper.blind_practice.day_number(workspace, blind, workspace.date_in(book))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        title = st.container()
+        side = st.segmented_control("Side", list(SIDES), default="Long", required=True, label_visibility="collapsed")
+        if day < core.paper.blind_practice.DAYS:
+            practice_clock.next_day(blind.symbol)
+        hint = "Open trades run on as they stand."
+        if st.button(
+            "Finish and reveal", type="secondary" if day < core.paper.blind_practice.DAYS else "primary", help=hint
+        ):
+            core.paper.blind_practice.finish(workspace, book)
+            session.done()
+    analysis = core.analyze(workspace, blind.symbol, book.name, side=SIDES[side], memory=False, services=False)
+    change = analysis.snapshot.change
+    with title:
+        markup.show(
+            markup.tag("span", f"Blind practice, day {day} of {core.paper.blind_practice.DAYS}", style="big"),
+            f"Closed at {formats.number(analysis.snapshot.close)}",
+            markup.signed(formats.percent(change, 2, signed=True), change),
+        )
+    _verdict_once_decided(analysis)
+    board.show(analysis)
+
+
+def _result(score: core.paper.blind_practice.Score) -> str:
+    if not score.trades:
+        return "No trade closed, so there is nothing to score."
+    made = f"Your {formats.count(len(score.trades), 'trade')} came to {formats.gain(score.net)} after charges."
+    difference = score.net - score.untouched
+    if not difference:
+        return f"{made} That is just what your plans made untouched."
+    did = "added" if difference > 0 else "cost"
+    return (
+        f"{made} Left untouched, your plans would have made {formats.gain(score.untouched)}, "
+        f"so your changes {did} {formats.rupees(abs(difference))}."
+    )
+
+
+def _trade_row(trade: core.Trade) -> tuple[str, ...]:
+    thesis = core.paper.thesis_of(session.workspace(), trade)
+    return (
+        markup.link(trade.name, "trades", id=trade.id),
+        f"{trade.side}, {formats.day(trade.decided_on)}",
+        (thesis and thesis.setup) or "no setup",
+        markup.signed(sentences.result(trade.realised, trade.r), trade.realised),
+    )
+
+
+def score(ended: core.paper.blind_practice.Session) -> None:
+    workspace, book = session.workspace(), session.book()
+    found = core.paper.blind_practice.score(workspace, book, ended)
+    dates = f"{formats.day(ended.start)} to {formats.day(ended.ended_on or ended.start)}"
+    with st.container(border=True, gap="xsmall", key="blind-score"):
+        markup.show(
+            markup.tag("span", f"That was {ended.symbol}, {dates}.", style="big"),
+            f"The share moved {formats.percent(found.move, 1, signed=True)}.",
+            markup.tag("p", _result(found)),
+            f"{formats.count(found.unfinished, 'plan')} had not ended by then." if found.unfinished else "",
+        )
+        if found.trades:
+            habits = core.journal.read_habits(workspace, book.name).habits
+            seen = [markup.cited(f"{each.title}: {each.habit.count} [{each.memory.id}].") for each in habits]
+            markup.show(markup.tag("b", "Habits seen."), markup.join(*seen) or "None.")
+            table = markup.table(map(_trade_row, found.trades), ("Trade", "Ordered", "Setup", "Result"))
+            markup.show(markup.tag("div", table, style="narrow"))
+        with st.container(horizontal=True):
+            offer("Practise again")
+            if st.button("Done", type="primary"):
+                session.open_book(core.paper.blind_practice.leave(workspace, book))
+                st.query_params.pop("symbol", None)
+                session.done()
