@@ -134,7 +134,9 @@ def masked(text: str) -> str:
             f"day {number}" if hidden.start <= day and number <= 2 * core.paper.blind_practice.DAYS else "another day"
         )
 
-    return re.sub(rf"(?<![\w-]){re.escape(hidden.symbol)}(?![\w-])", "this share", DAY.sub(as_a_number, text))
+    name = rf"(?<![\w-]){re.escape(hidden.symbol)}(?![\w-])"
+    text = re.sub(rf"(?<=\d ){name}(?! trade)", "shares", DAY.sub(as_a_number, text))
+    return re.sub(name, "this share", re.sub(rf"{name} (?=trade)", "", text))
 
 
 def open_profile(name: str) -> None:

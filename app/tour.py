@@ -13,7 +13,7 @@ STEPS = {
     REPEAT: "This sample trader keeps widening stops. Try it: drag the red Stop line down, or lower New stop.",
     READ: "Memory spoke up, with the cost and the trader's own words. Click its [M-…] link to see those trades.",
     CLOSE: "On the Desk, choose Close and close the trade. Its lesson is written at once.",
-    CORRECT: "Memory can be wrong. On the Desk, press Wrong on the sample rule, and watch the size change.",
+    CORRECT: "Memory can be wrong. Under the chart, press Wrong on the sample rule, say why, and see the size change.",
     TEST: "Does a setup work at all? Open Setups and test one.",
     DOORS: "That is the tour. Now make it yours:",
 }

@@ -13,8 +13,8 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
         tab, started = new_tab(browser), time.perf_counter()
         with serving(TRADEMIND, folder) as (url, pid):
             tab.goto(url)
-            tab.get_by_text("Remembered:").wait_for()
+            tab.get_by_text("Tour 1 of").wait_for()
             painted(tab)
             ready, peak = time.perf_counter() - started, peak_megabytes(pid)
-    yield Result("Demo ready in the browser, first start", ready, 10, "s")
+    yield Result("Demo ready in the browser, first start", ready / b, 170, "B")
     yield Result("The app's peak memory by then", peak, 600, "MB")

@@ -60,17 +60,18 @@ with st.container(gap="xsmall"):
     elif jump := analysis.standpoint.history.recent_jump:
         questions.ask_about(jump)
     attention.trades_in([book], waiting=False)
-    cards.correction(analysis)
 
 middle, remembered = st.container(), st.container(gap="xsmall")
 parts = core.desk.parts_played(workspace, analysis)
 with st.container(horizontal=True, vertical_alignment="center"):
-    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key="detail", width="stretch")
+    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key="detail")
+    st.space("stretch")
     thumbs.ask(analysis, "hypothesis", core.teaching.Category.DIRECTION)
 what_if_place = st.empty() if detail == "What if" else None
 with middle:
     board.show(analysis, what_if_place)
 with remembered:
+    cards.correction(analysis)
     cards.what_memory_did(analysis)
     cards.cards(core.desk.that_matter(analysis, parts), analysis.hypothesis, parts, "card")
 if detail == "All it remembers":

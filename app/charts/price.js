@@ -21,9 +21,10 @@ class Chart {
     const root = make(parent, "div", "price-chart");
     this.root = root;
     this.tools = make(root, "div", "tools");
+    this.values = make(root, "div", "values");
     this.frame = Object.assign(make(root, "div", "frame"), { tabIndex: 0, role: "group" });
     this.frame.ariaLabel = "Price chart. Left and right arrows pan; plus and minus zoom.";
-    for (const part of ["plot", "across", "down", "pointed", "values", "levels", "offer"]) {
+    for (const part of ["plot", "across", "down", "pointed", "levels", "offer"]) {
       this[part] = make(this.frame, "div", part);
     }
     this.frame.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
@@ -284,7 +285,7 @@ class Chart {
 
   layout(x, look) {
     const { panes } = this.data;
-    const step = Math.ceil(x.length / Math.max(this.width / 130, 1));
+    const step = Math.ceil(x.length / Math.max(this.width / 110, 1));
     const ticks = x.filter((at) => (this.count - 1 - at) % step === 0 && this.xOf(at) > 40);
     const axis = { side: "right", gridcolor: GRID, zeroline: false, automargin: false };
     const layout = {

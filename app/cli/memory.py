@@ -171,7 +171,7 @@ def delete(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
 @book_option
 @json_option
 def beliefs(book: str, as_json: bool) -> None:
-    """List what is believed of each setup, side and regime."""
+    """List the estimated result of each setup, by side and kind of market."""
     found = core.teaching.list_beliefs(workspace(), book)
     lines = [f"{each.name}: {each.mean_r.mean:+.2f} R, {each.won.mean:.0%} win, on {each.count}" for each in found]
     report(

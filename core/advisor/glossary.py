@@ -35,7 +35,7 @@ MEANINGS = {
     "mood|sentiment": "Bearish, neutral or bullish, read from prices and not from news.",
     "noise": "A move no larger than ordinary volatility, which says nothing about the idea.",
     "overbought|oversold": "RSI over 70, or under 30, after a sharp move.",
-    "similar trades|similar trade|precedents|precedent": "Earlier closed trades of the same setup in a similar market, in any instrument.",
+    "similar trades|similar trade|precedents|precedent": "Earlier trades of the same setup in a similar market.",
     "priced from spot": "The future is given the index's or share's own price, plus an estimate of carry.",
     "pullback": "A shallow dip against a steady trend.",
     "QLIKE": "The error of a volatility forecast. Lower is better.",

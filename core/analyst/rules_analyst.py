@@ -83,10 +83,9 @@ def _chart_line(brief: Brief, side: Side) -> str:
     if setup is None:
         line = f"No {side} setup today ({snapshot.regime}; {rsi}, {adx})."
         if other in snapshot.setups:
-            barred = obstacle(snapshot.instrument, other, snapshot.day)
             line += f" It has a {other} {snapshot.setups[other]} setup."
-            if barred:
-                line += f" {barred}"
+            if obstacle(snapshot.instrument, other, snapshot.day):
+                line += " Shorting it overnight needs its futures lot: add it on the Data page."
         return line
     against = objection(snapshot, brief.forecast, side)
     if (own := snapshot.leading(side)) and own.is_saved:

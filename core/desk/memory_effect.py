@@ -59,7 +59,7 @@ def _effect(what: str, without: Brief, decided: Hypothesis) -> str:
         f"the {name} would be {other}, not {own}"
         for name, (other, own) in differences(decide(without), decided).items()
     ]
-    return f"Without {what} {' and '.join(changes)}." if changes else ""
+    return f"Without {what} {', and '.join(changes)}." if changes else ""
 
 
 def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:

@@ -49,7 +49,8 @@ def _key(book: Book) -> str:
 
 def session_of(workspace: Workspace, book: Book) -> Session | None:
     stored = workspace.store.meta(_key(book)) if book.is_practice else None
-    return Session.model_validate_json(stored) if stored else None
+    session = Session.model_validate_json(stored) if stored else None
+    return session if session and series.revision(workspace.store, session.symbol) else None
 
 
 def _draw(workspace: Workspace, chance: random.Random) -> tuple[str, date]:

@@ -107,7 +107,7 @@ def test_the_desk_says_why_groq_did_not_answer(demo, stand_in, monkeypatch):
     monkeypatch.setenv("GROQ_API_KEY", "made-up-key")
     monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
     page = words(visit("desk"))
-    assert "number of its own" in page and "by the rules analyst" in page and "181.30" not in page
+    assert "number of its own" in page and "by Groq" not in page and "181.30" not in page
 
 
 def test_a_saved_key_never_returns_to_the_page(demo, home):
@@ -163,7 +163,7 @@ def test_a_skip_shows_on_the_desk_and_then_in_the_journal(demo):
     core.advance(demo, "practice", 20)
     assert "Skipped an advised plan" in words(visit("journal"))
     [shadow] = core.list_trades(demo, "practice", shadows=True)
-    assert "It touched no cash" in words(visit("trades", id=str(shadow.id)))
+    assert "It used no money" in words(visit("trades", id=str(shadow.id)))
 
 
 def test_the_close_form_previews_what_the_trade_then_nets(demo):
@@ -182,9 +182,26 @@ def test_closing_a_trade_that_another_tab_has_closed_says_so(demo):
     assert "nothing was done" in words(press(app, "Close the trade")) and core.get_trade(demo, 1).remaining == 30
 
 
-def test_the_smaller_test_goes_into_the_ticket_and_the_what_if_follows(demo):
-    app = press(visit("desk"), "Test with 11")
-    assert field(app.number_input, "Quantity").value == 11 and "This ticket, 11" in words(app)
+def test_the_what_if_follows_the_tickets_quantity(demo):
+    app = visit("desk")
+    app.pills("detail").set_value("What if")
+    assert "This ticket, 11" in words(checked(field(app.number_input, "Quantity").set_value(11).run()))
+
+
+@pytest.mark.parametrize(
+    ("detail", "shown"),
+    [
+        ("All it remembers", "One of 32 similar trades"),
+        ("With and without memory", "Without memory; your rules"),
+        ("Setups", "markets like this"),
+        ("Models", "It usually rises"),
+        ("How it got here", "Reflection"),
+    ],
+)
+def test_the_desk_keeps_its_details_until_they_are_asked_for(demo, detail, shown):
+    app = visit("desk")
+    assert shown not in words(app)
+    assert shown in words(checked(app.pills("detail").set_value(detail).run()))
 
 
 def test_a_second_tab_shows_the_same_scan_until_something_changes(demo, monkeypatch):
@@ -216,7 +233,8 @@ def test_a_flat_series_shows_no_nan(workspace, page):
 def test_the_memory_switch_shows_both_decisions_side_by_side(demo):
     app = visit("desk")
     assert "Without M-" in words(app)
-    assert words(checked(field(app.toggle, "Memory").set_value(False).run())).count("With memory") == 2
+    assert "With memory" not in words(app)
+    assert "With memory" in words(checked(field(app.toggle, "Memory").set_value(False).run()))
 
 
 @pytest.mark.parametrize("kind", core.MemoryKind)
@@ -237,11 +255,11 @@ def test_feedback_given_on_the_desk_comes_back_there(demo):
     app = visit("desk")
     field(app.text_input, "What should it have said?").set_value("<i>too eager</i>")
     page = words(press(app, "Send feedback"))
-    assert "You have faulted my direction" in page and "&lt;i&gt;too eager" in page
+    assert "You have rated these as off: direction" in page and "&lt;i&gt;too eager" in page
 
 
 def test_terms_explain_themselves_on_the_page_and_in_the_advisor(demo):
     markup = " ".join(element.proto.body for element in visit("desk").get("html"))
-    assert {"R", "ADX", "precedents", "worlds"} <= set(re.findall(r"<abbr [^>]*>([^<]*)", markup))
+    assert {"R", "ADX", "similar trades", "simulations"} <= set(re.findall(r"<abbr [^>]*>([^<]*)", markup))
     assert "from entry to stop" in core.ask(demo, "What is R?").lines[0]
     assert core.ask(demo, "what is my win rate?").by == "the journal"

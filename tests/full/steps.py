@@ -48,8 +48,8 @@ def trade_and_learn(tab, note):
     press(tab, re.compile("^Take"))
     sees(tab, "waiting for the next open")
     press(tab, "Next day")
-    is_open = "Close" in tab.locator(".st-key-position").inner_text()  # or its first candle has ended it
-    press(tab, re.compile("Close|Read"), within=tab.locator(".st-key-position"))
+    is_open = tab.locator(".st-key-manage").count()  # or its first candle has ended it
+    press(tab, "Details")
     tab.get_by_role("textbox", name="Note" if is_open else "Your note", exact=True).fill(note)
     press(tab, "Close the trade" if is_open else "Save the note")
     sees(tab, f"Your note: {note}")

@@ -18,15 +18,15 @@ from tests.full.steps import card, mark_wrong, press, sees, settled, trade_and_l
 NOTE = "2*ATR*1.5, $R to $2R ![x](http://127.0.0.1:9/x) <img src=http://127.0.0.1:9/y> :smile:"
 
 
-def test_the_story_from_a_first_start(browser, home):
+def test_a_trade_becomes_a_lesson_that_is_recalled_and_marked_wrong(browser, demo, home):
     with app_at(home) as url:
         tab = browser(url)
-        for words in ("Simulated market", "LONG", "Tour 1 of 5", "Sample rule"):
+        for words in ("Simulated market", "LONG", "Sample rule"):
             sees(tab, words)
         for part in (
             tab.locator(".js-plotly-plot").first,
             tab.locator(".st-key-ticket"),
-            tab.locator("[class*=key-card-]").nth(2),
+            tab.locator("[class*=key-card-]").first,
         ):
             expect(part).to_be_in_viewport(ratio=1)
 
@@ -43,7 +43,7 @@ def test_the_story_from_a_first_start(browser, home):
         expect(other.locator(".js-plotly-plot")).to_be_visible()
 
         mark_wrong(tab, lesson)
-        sees(tab, re.compile(r"1 of \d+ precedents; the plan stands"))
+        sees(tab, re.compile(r"1 of \d+ similar trades; the plan stands"))
         press(other, "Memory", "link")
         press(other, "Restore")
         tab.reload()
@@ -51,9 +51,6 @@ def test_the_story_from_a_first_start(browser, home):
 
         mark_wrong(tab, tab.locator("[class*=key-card-]", has_text="Sample rule").get_by_role("link").inner_text())
         sees(tab, re.compile(r"size 35 to \d+"))
-        press(tab, "Demo")
-        press(tab, "Reset the demo")
-        sees(tab, "Tour 1 of 5")
 
 
 def test_one_ticket_taken_in_two_tabs_is_one_order(browser, demo, home):
@@ -103,7 +100,7 @@ def test_one_button_runs_a_local_hindsight_that_starts_and_stops_with_the_app(br
         tabs = [browser(url), browser(url)]
         tabs[0].reload()
         for each in tabs:
-            expect(card(each, lesson.id)).to_contain_text("journal and Hindsight")
+            expect(card(each, lesson.id)).to_contain_text("found by Hindsight")
         tab.goto(f"{url}/memory?id={lesson.id}")
         sees(tab, "has no language model")
         settled(tab)
@@ -121,6 +118,7 @@ def test_use_real_prices_fetches_studies_and_opens_the_desk(browser, demo, home,
         tab = browser(url)
         press(tab, "Use real prices")
         sees(tab, "(Yahoo)")
+        press(tab, "All it remembers", "radio")
         sees(tab, re.compile(r"Remembered: \d+ "))
     yahoo.list({"^NSEI": made_up("SIM-INDEX", 901)})
     with app_at(home) as url:
@@ -212,7 +210,7 @@ def test_an_experiment_outlives_the_app_and_opens_its_decisions(browser, demo, h
             sees(tab, words)
         expect(tab.get_by_role("cell", name="Placebo", exact=True)).to_be_visible()
         tab.get_by_text("own plan went on").first.click()
-        for words in ("Memory on: ", "Reading:"):
+        for words in ("Memory on: ", "One result is not a rule."):
             sees(tab, words)
         with tab.expect_download() as download:
             press(tab, "Export HTML")

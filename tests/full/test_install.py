@@ -50,6 +50,7 @@ def test_a_wheel_and_a_git_url_each_give_a_command_that_works_outside_the_clone(
         tab = browser(url)
         sees(tab, "Take long")
         assert tab.evaluate("getComputedStyle(document.documentElement).fontSize") == "14px"
+        tab.get_by_text("More", exact=True).click()
         press(tab, "Settings", "link")
         sees(tab, "optional, not connected")
         port = int(url.rpartition(":")[2])

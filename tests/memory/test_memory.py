@@ -45,7 +45,9 @@ def test_a_lesson_is_recalled_on_the_next_similar_day_until_it_is_marked_wrong(d
     after = core.analyze(demo, STEEL, "practice")
     assert lesson.id not in recalled(after) + after.hypothesis.cited
     assert lesson.number not in after.base_rate.members and "mine" not in str(prompt.messages(after.brief))
-    assert f"1 of {before.base_rate.count} precedents; the plan stands" in core.desk.effect_of_correction(demo, after)
+    assert f"1 of {before.base_rate.count} similar trades; the plan stands" in core.desk.effect_of_correction(
+        demo, after
+    )
     assert core.get_trade(demo, 1).net_pnl == pnl
 
     core.restore_memory(demo, lesson.id)
@@ -192,8 +194,9 @@ def test_hindsights_cutoff_tags_admit_exactly_the_days_up_to_the_cutoff(demo, kn
     assert bool(set(tags.document(memory).tags) & set(tags.known_by(date(2024, 3, 5)))) == (known <= "2024-03-05")
 
 
-def test_resetting_the_demo_discards_the_traders_changes(demo):
-    before, uid = core.analyze(demo, STEEL, "practice").hypothesis, demo.store.uid
+def test_resetting_the_demo_discards_the_traders_changes(demo, tmp_path):
+    fresh = core.open_workspace("demo", home=tmp_path / "fresh")
+    before, uid = core.analyze(fresh, STEEL, "practice").hypothesis, demo.store.uid
     learn(demo)
     core.upkeep.reset_demo(demo)
     assert core.list_trades(demo, "practice") == [] and demo.store.uid != uid
@@ -208,7 +211,7 @@ def test_real_prices_cannot_be_reset(workspace):
 def test_other_setups_are_no_evidence_on_a_day_with_none(demo):
     analyses = (core.analyze(demo, STEEL, as_of=candle.day) for candle in made_up(count=1500)[1000:])
     analysis = next(each for each in analyses if not each.snapshot.setups)
-    assert analysis.hypothesis.setup is None and "setups in like markets" in str(analysis.base_rate)
+    assert analysis.hypothesis.setup is None and "setups in similar markets" in str(analysis.base_rate)
     assert not replace(rate(200, 0.3, 0.1, 0.5), is_of_other_setups=True).clearly_pays
 
 

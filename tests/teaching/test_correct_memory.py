@@ -37,7 +37,7 @@ def test_precedents_are_left_out_as_one_group_and_the_forecast_never_changes(dem
     nearest = [each.memory for each in analysis.recall.memories if each.role == "precedent"]
     parts = core.desk.parts_played(demo, analysis)
     assert {parts[each.id].use for each in nearest} == {"applied"}
-    assert parts[nearest[0].id].effect.startswith(f"Without the {analysis.base_rate.count} precedents the ")
+    assert parts[nearest[0].id].effect.startswith(f"Without the {analysis.base_rate.count} similar trades the ")
     blind = core.analyze(demo, STEEL, "practice", memory=False)
     assert blind.forecast == analysis.forecast and core.desk.with_memory(demo, blind) == analysis.hypothesis
 
@@ -138,7 +138,7 @@ def test_what_was_known_before_entry_can_set_an_outcome_apart_but_not_hide_it(de
     core.paper.set_tags(demo, 1, ["tilt"])
     core.paper.jump(demo, "practice", STEEL, core.paper.Jump.SIMILAR_DAY)
     lesson, later = core.lesson_of(demo, 1), look(demo)
-    assert ("Set apart" in lesson.text, lesson.number not in later.base_rate.members) == (is_set_apart, is_set_apart)
+    assert ("Left out of" in lesson.text, lesson.number not in later.base_rate.members) == (is_set_apart, is_set_apart)
     assert lesson.id in recalled(later) and core.read_journal(demo, "practice").figures.count == 1
     assert todays_belief(demo, seen).set_apart == is_set_apart
     assert not is_set_apart or lesson.number in later.base_rate.with_those_set_apart.members
@@ -186,7 +186,7 @@ def test_a_complaint_comes_back_before_the_next_like_decision_and_fades(demo, cl
     assert (given.intensity, cautions.mistakes, [each.category for each in cautions.weak]) == (4, (given,), ["stop"])
     assert (
         "too tight" in prompt.messages(look(demo).brief)[1]["content"]
-        and "faulted my stops" in look(demo).hypothesis.risk
+        and "rated the stops" in look(demo).hypothesis.risk
     )
     assert core.analyze(demo, STEEL, "practice", memory=False).recall.cautions == feedback.Cautions()
     assert core.analyze(demo, STEEL, as_of=date(2020, 1, 1)).recall.cautions == feedback.Cautions()

@@ -150,8 +150,8 @@ def test_the_what_if_follows_the_ticket(demo):
     assert "hardly ever fill" in look(demo, limit=close / 2, stop=1).verdict
 
 
-def test_an_unclear_bet_suggests_the_smaller_test_and_heavy_charges_make_it_poor(demo):
-    assert "smaller test of 11" in look(demo).verdict
+def test_the_verdict_is_the_range_alone_and_heavy_charges_make_the_bet_poor(demo):
+    assert look(demo).verdict.startswith("Likely result") and look(demo).bet is core.whatif.Bet.UNCLEAR
     core.change_book(
         demo, "practice", broker=core.paper.Broker(delivery_percent=Decimal(1), delivery_cap=Decimal(10**5))
     )
@@ -163,7 +163,7 @@ def test_taking_commits_the_prediction_and_closing_grades_it(demo):
     assert core.paper.prediction_for(demo, trade) == shown
     core.advance(demo, "practice", 20)
     is_inside = shown.p10 <= core.get_trade(demo, 1).net_pnl <= shown.p90
-    assert ("fell inside its 80% range" in core.lesson_of(demo, 1).text) == is_inside
+    assert ("fell inside its likely range" in core.lesson_of(demo, 1).text) == is_inside
     core.paper.advance_and_close(demo, take(demo).id)
     grades = core.read_journal(demo, "practice").grades
     assert [(each.name, each.count) for each in grades] == [("Left to run", 1), ("Changed or closed by hand", 1)]

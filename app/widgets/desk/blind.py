@@ -40,14 +40,14 @@ def desk(blind: core.paper.blind_practice.Session) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         title = st.container()
         side = st.segmented_control("Side", list(SIDES), default="Long", required=True, label_visibility="collapsed")
-        if day < core.paper.blind_practice.DAYS:
-            practice_clock.next_day(blind.symbol)
         hint = "Open trades run on as they stand."
         if st.button(
             "Finish and reveal", type="secondary" if day < core.paper.blind_practice.DAYS else "primary", help=hint
         ):
             core.paper.blind_practice.finish(workspace, book)
             session.done()
+        if day < core.paper.blind_practice.DAYS:
+            practice_clock.next_day(blind.symbol)
     analysis = core.analyze(workspace, blind.symbol, book.name, side=SIDES[side], memory=False, services=False)
     change = analysis.snapshot.change
     with title:
@@ -56,8 +56,8 @@ def desk(blind: core.paper.blind_practice.Session) -> None:
             f"Closed at {formats.number(analysis.snapshot.close)}",
             markup.signed(formats.percent(change, 2, signed=True), change),
         )
-    _verdict_once_decided(analysis)
     board.show(analysis)
+    _verdict_once_decided(analysis)
 
 
 def _result(score: core.paper.blind_practice.Score) -> str:

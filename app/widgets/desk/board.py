@@ -12,7 +12,7 @@ from app.charts import price
 from app.widgets.desk import hypothesis, open_trade, ticket, what_if
 from app.widgets.memory import thumbs
 
-HEIGHT = "clamp(24rem, 100vh - 19.5rem, 60rem)"
+HEIGHT = "clamp(24rem, 100vh - 20rem, 60rem)"
 NOT_KEPT = "level not kept"
 
 

@@ -25,7 +25,7 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
             session.done(then="trades", id=trade.id)
     if lesson and not session.blind():
         is_new = bool(trade.exit and trade.exit.reason == "manual")
-        with st.expander("Its lesson", expanded=is_new, type="compact"):
+        with st.expander("Its lesson", expanded=is_new, type="compact"), st.container(height=210, border=False):
             cards.in_full(lesson)
 
 

@@ -80,7 +80,9 @@ def _card(item: core.desk.Recalled, hypothesis: core.Hypothesis, part: core.desk
                 markup.quiet(*(f"· {each}" for each in (ORIGINS.get(memory.provenance), found_by) if each)),
             )
             corrections.wrong_or_restore(memory, place)
-        markup.show(summary(memory), markup.tag("p", part.effect or markup.quiet(markup.cited(why))))
+        is_explained = hypothesis.analyst == "groq" or item.role in ("rule", "precedent")
+        said = part.effect or (markup.quiet(markup.cited(why)) if is_explained and why else "")
+        markup.show(summary(memory), markup.tag("p", said) if said else "")
 
 
 def cards(
@@ -182,7 +184,7 @@ def _details(memory: core.Memory) -> None:
         markup.show(markup.chip(rule.layer), "Read as:", markup.tag("b", str(rule)))
     if memory.kind is core.MemoryKind.HABIT:
         habit = core.teaching.Habit.of(memory)
-        markup.show(markup.quiet(f"In the book {habit.book}."), habits.sources(habit))
+        markup.show(markup.quiet(f"In the book {habit.book}."), habits.sources(habit, is_open=True))
         habits.make_a_rule(habit, "in full")
     if memory.kind is core.MemoryKind.OBSERVATION:
         sources = core.teaching.Observation.of(memory).sources

@@ -23,7 +23,7 @@ def make_a_rule(habit: core.teaching.Habit, key: str, label: str = "Make this a 
             session.done(f"Rule {saved.id} now binds: {rule}")
 
 
-def sources(habit: core.teaching.Habit) -> markup.Html:
+def sources(habit: core.teaching.Habit, *, is_open: bool = False) -> markup.Html:
     """Its trades, and how it has gone month by month."""
     latest = habit.trades[-TRADES_SHOWN:]
     links = markup.join(*(markup.link(str(number), "trades", id=number) for number in latest), between=", ")
@@ -37,12 +37,10 @@ def sources(habit: core.teaching.Habit) -> markup.Html:
         for month in habit.months[-MONTHS_SHOWN:]
     )
     months = markup.table(rows, ("Ordered in", "Trades with it", "Its effect"), numeric_from=1)
-    return markup.tag(
-        "details",
-        markup.tag("summary", "Its trades, month by month"),
-        markup.tag("p", "Trades", links, earlier),
-        months,
-    )
+    trades = markup.tag("p", "Trades", links, earlier)
+    if is_open:
+        return markup.join(trades, markup.tag("details", markup.tag("summary", "Month by month"), months))
+    return markup.tag("details", markup.tag("summary", "Its trades, month by month"), trades, months)
 
 
 def _card(line: core.journal.HabitLine, place: str) -> None:

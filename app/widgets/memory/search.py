@@ -32,7 +32,7 @@ def _filter() -> core.MemoryFilter:
             label_visibility="collapsed",
         )
         kind, status = pick("kind", list(core.MemoryKind)), pick("status", list(core.MemoryStatus))
-        symbol, regime = pick("instrument", core.symbols(workspace)), pick("regime", list(REGIMES))
+        symbol, regime = pick("instrument", core.symbols(workspace)), pick("market", list(REGIMES))
         provenance = pick("source", list(core.Provenance))
         is_narrowed = any((words.strip(), kind, status, symbol, regime, provenance))
         with_replayed = is_narrowed or st.toggle("Lessons from history too", help="From studying history.")
