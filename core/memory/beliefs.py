@@ -10,7 +10,8 @@ from scipy.special import betaincinv
 from core.base import intervals
 from core.base.intervals import Estimate
 from core.base.side import Side
-from core.memory.precedent_rows import Rows, are_in, counted_once, index_of, joined, known, regimes_of
+from core.memory.precedent_rows import Rows, are_in, regimes_of
+from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime
@@ -47,8 +48,8 @@ def _worth(rows: Rows) -> tuple[float, int]:
     return (min(float(rows["r"].var(ddof=1)) / variance, len(rows)) if 0 < variance < math.inf else 1), months
 
 
-def _belief(side: Side, setup: Setup, regime: BroadRegime, rows: Rows) -> Belief:
-    fair = counted_once(rows[~rows["is_set_apart"]])
+def _belief(side: Side, setup: Setup, regime: BroadRegime, outcomes: SetupOutcomes) -> Belief:
+    fair = outcomes.counted
     own = fair[are_in(fair, regime)]
     pool = fair[~are_in(fair, regime)]
     # The pool itself starts from even odds and no edge.
@@ -60,26 +61,24 @@ def _belief(side: Side, setup: Setup, regime: BroadRegime, rows: Rows) -> Belief
     mean, margin = float(POOL_WORTH * pool_r + each * own["r"].sum()) / total, 1.96 * math.sqrt(USUAL_VARIANCE / total)
     low, high = betaincinv(wins, total - wins, [0.025, 0.975]).tolist()
     won, mean_r = Estimate(wins / total, low, high, months), Estimate(mean, mean - margin, mean + margin, months)
-    return Belief(side, setup, regime, len(own), int((rows["is_set_apart"] & are_in(rows, regime)).sum()), won, mean_r)
-
-
-def _rows(store: Store, side: Side, setup: Setup, day: date, set_aside: frozenset[int]) -> Rows:
-    return known(joined(index_of(store).of(side, setup)), day, set_aside)
+    return Belief(
+        side, setup, regime, len(own), int(outcomes.in_market(regime).rows["is_set_apart"].sum()), won, mean_r
+    )
 
 
 def of(store: Store, side: Side, setup: Setup, regime: BroadRegime, day: date, set_aside: frozenset[int]) -> Belief:
-    return _belief(side, setup, regime, _rows(store, side, setup, day, set_aside))
+    return _belief(side, setup, regime, SetupOutcomes.of(store, side, setup, day, set_aside))
 
 
 def of_setup(store: Store, side: Side, setup: Setup, day: date, set_aside: frozenset[int]) -> list[Belief]:
     """One for each regime in which it has been traded."""
-    rows = _rows(store, side, setup, day, set_aside)
-    return [_belief(side, setup, regime, rows) for regime in regimes_of(rows)]
+    outcomes = SetupOutcomes.of(store, side, setup, day, set_aside)
+    return [_belief(side, setup, regime, outcomes) for regime in regimes_of(outcomes.rows)]
 
 
 def path(store: Store, now: Belief, day: date, set_aside: frozenset[int]) -> dict[date, Belief]:
     """The belief as it stood on days spread over its history, each from what was known by then."""
-    rows = _rows(store, now.side, now.setup, day, set_aside)
-    days = np.unique(rows["known_on"][are_in(rows, now.regime)])
+    outcomes = SetupOutcomes.of(store, now.side, now.setup, day, set_aside)
+    days = np.unique(outcomes.in_market(now.regime).rows["known_on"])
     chosen = {*days[:: len(days) // STEPS + 1].tolist(), *days[-1:].tolist()}
-    return {then: _belief(now.side, now.setup, now.regime, known(rows, then, frozenset())) for then in sorted(chosen)}
+    return {then: _belief(now.side, now.setup, now.regime, outcomes.as_of(then)) for then in sorted(chosen)}

@@ -9,9 +9,10 @@ from pydantic import BaseModel
 from core.base import clock, formats
 from core.base.intervals import ENOUGH
 from core.base.side import Side
-from core.memory import precedent_rows, records
-from core.memory.precedent_rows import Rows
+from core.memory import records
+from core.memory.precedent_rows import own_of
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
+from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime
@@ -74,16 +75,11 @@ def touch(store: Store, number: int) -> None:
     )
 
 
-def _outcomes(store: Store, side: Side, setup: Setup, regime: BroadRegime | None) -> Rows:
-    active = "side = ? AND setup = ? AND memory_id NOT IN (SELECT id FROM memories WHERE status != 'active')"
-    if regime is None:
-        return precedent_rows.select(store, f"{active} AND provenance NOT IN ('replayed', 'shadow')", side, setup)
-    fair = f"{active} AND trend = ? AND volatility = ? AND NOT is_set_apart"
-    return precedent_rows.counted_once(precedent_rows.select(store, fair, side, setup, regime.trend, regime.volatility))
-
-
-def _fold(store: Store, side: Side, setup: Setup, regime: BroadRegime | None, number: int | None) -> int | None:
-    rows = _outcomes(store, side, setup, regime)
+def _fold(
+    store: Store, side: Side, setup: Setup, regime: BroadRegime | None, number: int | None, set_aside: frozenset[int]
+) -> int | None:
+    outcomes = SetupOutcomes.of(store, side, setup, date.max, set_aside)
+    rows = outcomes.in_market(regime).counted if regime else own_of(outcomes.rows)
     with_r = rows["r"][np.isfinite(rows["r"])]
     sources = tuple(sorted(rows["number"].tolist()))
     won = int(np.where(np.isfinite(rows["r"]), rows["r"] > 0, rows["gain_in_atrs"] > 0).sum())
@@ -118,10 +114,11 @@ def _fold(store: Store, side: Side, setup: Setup, regime: BroadRegime | None, nu
 def consolidate(store: Store) -> None:
     if store.value("SELECT 1 FROM topics WHERE is_due"):
         with store.write():
+            set_aside = records.set_aside(store)
             for topic, side, setup, trend, volatility, number in store.rows(
                 "SELECT rowid, side, setup, trend, volatility, memory_id FROM topics WHERE is_due"
             ):
-                number = _fold(store, Side(side), setup, BroadRegime.from_stored(trend, volatility), number)
+                number = _fold(store, Side(side), setup, BroadRegime.from_stored(trend, volatility), number, set_aside)
                 store.run("UPDATE topics SET is_due = FALSE, memory_id = ? WHERE rowid = ?", number, topic)
 
 

@@ -12,7 +12,8 @@ from core.base.intervals import Estimate
 from core.base.side import Side
 from core.market.candles import Days, Floats
 from core.memory.drift import Drift, believed
-from core.memory.precedent_rows import Rows, are_in, chosen, counted_once, index_of, joined, known, own_of
+from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known, own_of
+from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
 from core.technicals.definitions import Definition
 from core.technicals.regime import distance
@@ -127,7 +128,7 @@ def _gated(rows: Rows, counted: Rows, is_of_other_setups: bool, day: date = date
     whole = _base_rate(counted, is_of_other_setups, day)
     if not rows["is_set_apart"].any():
         return whole
-    rate = _base_rate(counted_once(chosen(rows, ~rows["is_set_apart"])), is_of_other_setups, day)
+    rate = _base_rate(SetupOutcomes(rows).counted, is_of_other_setups, day)
     return replace(rate, with_those_set_apart=whole) if rate and whole and whole.members != rate.members else rate
 
 
@@ -186,8 +187,7 @@ class SetupRecord:
 
 
 def setup_record(store: Store, snapshot: Snapshot, setup: Definition, set_aside: frozenset[int]) -> SetupRecord:
-    rows = joined(index_of(store).of(setup.side, setup.label))
-    here = rows["symbol"] == snapshot.symbol.encode()
-    now = are_in(rows, snapshot.regime.broad)
-    rates = (base_rate_of(known(rows[mask], snapshot.day, set_aside)) for mask in (here & now, here, now))
+    outcomes = SetupOutcomes.of(store, setup.side, setup.label, snapshot.day, set_aside)
+    here, regime = outcomes.in_instrument(snapshot.symbol), snapshot.regime.broad
+    rates = (base_rate_of(each.rows) for each in (here.in_market(regime), here, outcomes.in_market(regime)))
     return SetupRecord(setup, *rates)
