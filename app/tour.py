@@ -7,23 +7,39 @@ from app import markup, session, tour_progress
 from app.tour_progress import CLOSE, CORRECT, DOORS, READ, REPEAT, TEST
 from app.widgets.data import yahoo
 from app.widgets.journal import tradebook_import
+from app.widgets.memory import corrections
 from app.widgets.shared import confirm
 
 STEPS = {
     REPEAT: "This sample trader keeps widening stops. Try it: drag the red Stop line down, or lower New stop.",
-    READ: "Memory spoke up, with the cost and the trader's own words. Click its [M-…] link to see those trades.",
+    READ: "Memory spoke up, with the cost and the trader's own words. Every figure leads to its trades.",
     CLOSE: "On the Desk, choose Close and close the trade. Its lesson is written at once.",
-    CORRECT: "Memory can be wrong. Under the chart, press Wrong on the sample rule, say why, and see the size change.",
+    CORRECT: "Memory can be wrong. A rule holds this ticket to 35 shares: mark it wrong, and see the size change.",
     TEST: "Does a setup work at all? Open Setups and test one.",
     DOORS: "That is the tour. Now make it yours:",
 }
-PAGES = {REPEAT: "desk", READ: "desk", CLOSE: "desk", CORRECT: "desk", TEST: "setups"}
+PAGES = {REPEAT: "desk", CLOSE: "desk", CORRECT: "desk", TEST: "setups"}
+
+
+def _sample_rule() -> core.Memory | None:
+    """While it is in force."""
+    wanted = core.MemoryFilter(kind=core.MemoryKind.RULE, status=core.MemoryStatus.ACTIVE)
+    rules = core.list_memories(session.workspace(), wanted)
+    return next((each for each in rules if each.provenance is core.Provenance.SAMPLE), None)
+
+
+def _offer_its_trades() -> None:
+    if st.button("Open those trades", size="small", key="tour trades"):
+        habits = core.journal.read_habits(session.workspace(), session.book().name).habits
+        cited = [each.memory.id for each in habits if each.habit.name == "widened_stop"]
+        tour_progress.go_to(CLOSE)
+        session.done(then="memory", **({"id": cited[0]} if cited else {}))
 
 
 def _is_done(step: int, page: str) -> bool:
     workspace = session.workspace()
     if step == CORRECT:
-        return bool(core.teaching.count_memories(workspace, core.MemoryFilter(status=core.MemoryStatus.WRONG)))
+        return _sample_rule() is None
     if step == READ and page in ("Memory", "Trades") and "id" in st.query_params:
         return True
     return step <= CLOSE and not core.paper.positions(workspace, session.book())
@@ -76,7 +92,11 @@ def show(page: str) -> None:
             tradebook_import.offer(size="small", key="import after the tour")
             _real_prices()
             return
-        if page.lower() != PAGES[step] and st.button(f"Open {PAGES[step].title()}", size="small", key="tour page"):
+        if step == READ:
+            _offer_its_trades()
+        elif step == CORRECT and page == "Desk" and (rule := _sample_rule()):
+            corrections.wrong([rule.id], "tour")
+        elif page.lower() != PAGES[step] and st.button(f"Open {PAGES[step].title()}", size="small", key="tour page"):
             session.done(then=PAGES[step])
         if st.button("Next step", size="small", type="tertiary", key=f"tour {step}"):
             tour_progress.go_to(step + 1)

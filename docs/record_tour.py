@@ -31,7 +31,7 @@ def _walk(tab: Page) -> Iterator[int]:
     tab.mouse.up()
     tab.get_by_text("Tour 2 of").wait_for()
     yield 2 * READING
-    tab.locator("[class*=st-key-warning]").get_by_role("link").first.click()
+    tab.get_by_role("button", name="Open those trades").click()
     tab.get_by_text("Tour 3 of").wait_for()
     yield READING
     tab.get_by_role("button", name="Open Desk").click()
@@ -40,7 +40,7 @@ def _walk(tab: Page) -> Iterator[int]:
     tab.get_by_role("button", name="Close the trade").click()
     tab.get_by_text("Tour 4 of").wait_for()
     yield READING
-    tab.locator("[class*=key-card-]", has_text="Sample rule").get_by_role("button", name="Wrong").click()
+    tab.locator(".st-key-tour").get_by_role("button", name="Wrong").click()
     tab.get_by_role("textbox", name="wrong?").fill("That cap is too tight.")
     yield READING
     tab.get_by_role("button", name="Mark wrong").click()

@@ -32,7 +32,6 @@ if practising := core.paper.blind_practice.session_of(workspace, book):
         blind.desk(practising)
         st.stop()
     blind.score(practising)
-    st.query_params["symbol"] = practising.symbol
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     symbol = session.pick_symbol(symbols)
@@ -60,6 +59,7 @@ with st.container(gap="xsmall"):
     elif jump := analysis.standpoint.history.recent_jump:
         questions.ask_about(jump)
     attention.trades_in([book], waiting=False)
+    cards.correction(analysis)
 
 middle, remembered = st.container(), st.container(gap="xsmall")
 parts = core.desk.parts_played(workspace, analysis)
@@ -71,7 +71,6 @@ what_if_place = st.empty() if detail == "What if" else None
 with middle:
     board.show(analysis, what_if_place)
 with remembered:
-    cards.correction(analysis)
     cards.what_memory_did(analysis)
     cards.cards(core.desk.that_matter(analysis, parts), analysis.hypothesis, parts, "card")
 if detail == "All it remembers":

@@ -129,7 +129,14 @@ class Chart {
     if (event.button || event.target.closest("button")) return;
     const hadOffer = this.offer.hasChildNodes();
     this.offer.replaceChildren();
-    this.held = { ...this.place(event), from: this.from, to: this.to, level: event.target.closest(".drags"), hadOffer };
+    const place = this.place(event);
+    let level = event.target.closest(".drags");
+    if (level && event.target === level) {
+      // Lines close together overlap, so take the nearest. A label says for itself which it is.
+      const apart = (line) => Math.abs(parseFloat(line.style.top) - place.y);
+      [level] = [...this.levels.querySelectorAll(".drags")].sort((one, other) => apart(one) - apart(other));
+    }
+    this.held = { ...place, from: this.from, to: this.to, level, hadOffer };
     this.frame.setPointerCapture(event.pointerId);
   }
 

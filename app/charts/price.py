@@ -19,13 +19,13 @@ from app.charts import price_choices
 from app.charts.common import ACCENT, GAIN, GREY, LOSS, PURPLE
 from app.charts.price_choices import INDICATORS, RANGES, SETUPS, Choices
 
-COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN}
+COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN, "Saved stop": GREY}
 DAYS_A_WEEK = 5
 
 
 @dataclass(frozen=True)
 class Level:
-    name: str  # Entry, Stop or Target
+    name: str  # a key of COLOURS
     price: Decimal | float | None
     on_drag: Callable[[float], None] | None = None  # runs before the page is drawn again
 

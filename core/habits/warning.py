@@ -65,7 +65,7 @@ def of(remembered: Remembered, book: str | None, now: str = "") -> HabitWarning:
     habit = remembered.habit
     said = [wording.record(habit)]
     if habit.has_stopped:
-        said.append(f"You had stopped: none of your last {formats.count(habit.trades_since, 'trade')} had it.")
+        said.append(f"You had given it up: none of your last {formats.count(habit.trades_since, 'trade')} had it.")
     if habit.book != book:
         said.append(f"That was in your book {habit.book}.")
     return HabitWarning(habit.name, remembered.memory.id, now, " ".join(said), wording.last_words(habit), habit)

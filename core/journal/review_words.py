@@ -52,7 +52,9 @@ def _name(each: Reviewed) -> str:
 def _change(each: Reviewed) -> str:
     price = each.handling.price
     done = "; ".join(change.words for change in each.handling.interventions)
-    return f"{_name(each)}: {done}. " + (f"That {cost_or_saved(price.cost)}." if price else "That has no price yet.")
+    return f"{_name(each)}: {done}. " + (
+        f"That {cost_or_saved(price.cost)}." if price else "Its cost is not known yet."
+    )
 
 
 def _plans(review: Review) -> list[str]:

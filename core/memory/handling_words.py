@@ -33,7 +33,7 @@ def _left_alone(plan: Ending) -> str:
 
 def _priced(done: Intervention) -> str:
     what = f"{done.words} on {formats.day(done.day)}"
-    return f"{what} {cost_or_saved(done.price.cost)}." if done.price else f"{what} has no price yet."
+    return f"{what} {cost_or_saved(done.price.cost)}." if done.price else f"{what}: its cost is not known yet."
 
 
 def lines(handling: Handling) -> list[str]:
@@ -43,7 +43,7 @@ def lines(handling: Handling) -> list[str]:
     if handling.plan:
         plan = _left_alone(handling.plan)
     else:
-        plan = "It runs on untouched, and this is completed when candles end it."
+        plan = "Later candles will show what the plan would have made."
     total = ""
     if handling.price and handling.interventions[1:]:
         total = f" In all, your handling {cost_or_saved(handling.price.cost)}."

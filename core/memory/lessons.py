@@ -154,7 +154,7 @@ def _expected(trade: Trade, thesis: Thesis | None) -> str:
     line = f"Expected: {levels}, within {formats.count(plan.hold, 'day')}."
     if thesis and thesis.analyst:
         verdict = f"advised it with {thesis.confidence} confidence" if thesis.advised else "did not advise it"
-        line += f" {'Groq' if thesis.analyst == 'groq' else 'The rules analyst'} {verdict}."
+        line += f" {'Groq' if thesis.analyst == 'groq' else 'The Desk'} {verdict}."
     return line
 
 

@@ -9,12 +9,14 @@ from pydantic import BaseModel
 
 from core.base.errors import Refusal
 from core.base.money import ZERO
+from core.base.side import Side
 from core.market import series
 from core.market.instruments import Kind
 from core.models.forecast import LEAST_HISTORY
 from core.paper import closing, practice, settlement
 from core.trading import books, handling_rows
 from core.trading.books import Book
+from core.trading.contracts import obstacle
 from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
 
@@ -50,6 +52,8 @@ def _key(book: Book) -> str:
 def session_of(workspace: Workspace, book: Book) -> Session | None:
     stored = workspace.store.meta(_key(book)) if book.is_practice else None
     session = Session.model_validate_json(stored) if stored else None
+    if session and session.ended_on and book.clock != session.ended_on:  # it has gone on as an ordinary book
+        return None
     return session if session and series.revision(workspace.store, session.symbol) else None
 
 
@@ -63,8 +67,8 @@ def _draw(workspace: Workspace, chance: random.Random) -> tuple[str, date]:
         line = workspace.timeline(symbol)
         starts = range(BEFORE, len(line.candles) - DAYS - RUN_OFF)
         for at in chance.sample(starts, min(len(starts), TRIES)):
-            obstacle = line.obstacle_after(line.candles.day(at - LEAST_HISTORY))
-            if obstacle is None or obstacle.day > line.candles.day(at + DAYS + RUN_OFF):
+            fault = line.obstacle_after(line.candles.day(at - LEAST_HISTORY))
+            if fault is None or fault.day > line.candles.day(at + DAYS + RUN_OFF):
                 return symbol, line.candles.day(at)
     raise Refusal(
         f"Blind practice needs a share with over {BEFORE + DAYS + RUN_OFF} unbroken candles. Get more prices."
@@ -80,6 +84,10 @@ def start(workspace: Workspace, came_from: Book, seed: int | None = None) -> Boo
         session = Session(symbol=symbol, start=day, came_from=earlier.came_from if earlier else came_from.name)
         workspace.store.set_meta(_key(book), session.model_dump_json())
     return book
+
+
+def can_short(workspace: Workspace, session: Session) -> bool:
+    return not obstacle(series.instrument(workspace.store, session.symbol), Side.SHORT, session.start)
 
 
 def day_number(workspace: Workspace, session: Session, day: date) -> int:
@@ -120,7 +128,7 @@ def score(workspace: Workspace, book: Book, session: Session) -> Score:
     net = sum((trade.realised for trade in closed), ZERO)
     candles = series.cached(workspace.store, session.symbol)
     first, last = (candles.through(day).close[-1] for day in (session.start, session.ended_on or today))
-    unfinished = sum(_is_unfinished(workspace, trade, today) for trade in placed)
+    unfinished = sum(_is_unfinished(workspace, trade, today) for trade in placed if trade.entry)
     return Score(closed, net, net + cost, unfinished, float(last / first - 1))
 
 

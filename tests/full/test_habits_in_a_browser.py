@@ -96,7 +96,7 @@ def test_the_ticket_and_the_close_form_warn_before_their_buttons_are_pressed(tra
     twice(tab, "Keep it open")
     sees(tab, "You chose to keep it open.")
     twice(tab, "Close it anyway")
-    sees(tab, "has no price yet")
+    sees(tab, "cost is not known yet")
     trader.wait(12)
     tab.reload()
     sees(tab, "Left alone, it would have")

@@ -57,7 +57,7 @@ def test_an_early_exit_has_no_price_until_candles_end_the_plan_and_is_known_only
     paper.market((100, 103, 99, 102), QUIET, (105, 111, 104, 110), QUIET).order(quantity=100)
     core.close_trade(workspace, paper.advance().id)
     at_exit = lesson(paper)
-    assert "has no price yet" in at_exit and "That is the first time you have closed a trade early." in at_exit
+    assert "cost is not known yet" in at_exit and "That is the first time you have closed a trade early." in at_exit
     paper.advance()
     assert lesson(paper) == at_exit and core.journal.read_habits(workspace, "p").habits[0].habit.priced == 0
     paper.advance()

@@ -67,3 +67,15 @@ def test_the_desk_hides_the_name_the_dates_and_the_verdict_until_their_time(demo
     assert f" {session.start.year}" not in words(app)
     assert "Blind practice, day 1" in words(visit("journal"))
     assert f"That was {session.symbol}, {core.formats.day(session.start)}" in words(press(app, "Finish and reveal"))
+
+
+def test_a_skip_ends_the_days_deciding_and_the_reveal_leaves_an_ordinary_desk(demo):
+    book, session = started(demo)
+    core.upkeep.set_preference(demo, "book", book.name)
+    app = press(visit("desk"), "Skip")
+    assert "The Desk would have said" in words(app) and not [each for each in app.button if "Take" in each.label]
+    press(app, "Finish and reveal")
+    other = next(each for each in core.symbols(demo) if each != session.symbol)
+    assert app.selectbox[0].value == session.symbol
+    assert app.selectbox[0].set_value(other).run().selectbox[0].value == other
+    assert "That was" not in words(press(app, "Next day"))

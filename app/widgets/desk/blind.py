@@ -24,27 +24,33 @@ def offer(label: str = "Blind practice") -> None:
         session.done()
 
 
-def _verdict_once_decided(analysis: core.Analysis) -> None:
+def _has_decided(analysis: core.Analysis) -> bool:
+    """Whether the trader has taken or skipped today, on either side."""
     workspace, book, trade = session.workspace(), session.book(), analysis.standpoint.trade
-    has_ordered = trade is not None and trade.decided_on == analysis.snapshot.day
-    if has_ordered or core.desk.skipped(workspace, analysis):
-        with_memory = core.analyze(workspace, analysis.snapshot.symbol, book.name, services=False)
-        markup.show(markup.tag("b", "You have decided. The Desk would have said:"))
-        hypothesis.hypothesis(with_memory)
+    if trade and trade.decided_on == analysis.snapshot.day:
+        return True
+    symbol = analysis.snapshot.symbol
+    cases = (core.analyze(workspace, symbol, book.name, side=each, memory=False, services=False) for each in core.Side)
+    return any(core.desk.skipped(workspace, each) for each in cases)
 
 
 def desk(blind: core.paper.blind_practice.Session) -> None:
-    """Memory is off for the ticket, whose size would otherwise give the verdict away. Habits still warn."""
+    """Memory is off for the ticket, whose size would otherwise give the verdict away."""
     workspace, book = session.workspace(), session.book()
     day = core.paper.blind_practice.day_number(workspace, blind, workspace.date_in(book))
     with st.container(horizontal=True, vertical_alignment="center"):
         title = st.container()
-        side = st.segmented_control("Side", list(SIDES), default="Long", required=True, label_visibility="collapsed")
+        side = "Long"
+        if core.paper.blind_practice.can_short(workspace, blind):
+            side = st.segmented_control(
+                "Side", list(SIDES), default="Long", required=True, label_visibility="collapsed"
+            )
         hint = "Open trades run on as they stand."
         if st.button(
             "Finish and reveal", type="secondary" if day < core.paper.blind_practice.DAYS else "primary", help=hint
         ):
             core.paper.blind_practice.finish(workspace, book)
+            st.query_params["symbol"] = blind.symbol
             session.done()
         if day < core.paper.blind_practice.DAYS:
             practice_clock.next_day(blind.symbol)
@@ -56,8 +62,14 @@ def desk(blind: core.paper.blind_practice.Session) -> None:
             f"Closed at {formats.number(analysis.snapshot.close)}",
             markup.signed(formats.percent(change, 2, signed=True), change),
         )
-    board.show(analysis)
-    _verdict_once_decided(analysis)
+    has_decided = _has_decided(analysis)
+    closed = "You have decided for today. Press Next day." if has_decided else ""
+    if day >= core.paper.blind_practice.DAYS:
+        closed = "That was the last day. Press Finish and reveal."
+    board.show(analysis, instead_of_a_ticket=closed)
+    if has_decided:
+        markup.show(markup.tag("b", "The Desk would have said:"))
+        hypothesis.hypothesis(core.analyze(workspace, blind.symbol, book.name, services=False))
 
 
 def _result(score: core.paper.blind_practice.Score) -> str:

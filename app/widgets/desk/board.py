@@ -20,9 +20,9 @@ def _orders_placed() -> int:
     return core.paper.count_placed(session.workspace(), session.book().name)
 
 
-def show(analysis: core.Analysis, what_if_place: DeltaGenerator | None = None) -> None:
+def show(analysis: core.Analysis, what_if_place: DeltaGenerator | None = None, instead_of_a_ticket: str = "") -> None:
     """Draws the board, and the ticket's what-if in `what_if_place`."""
-    _board(analysis, what_if_place, _orders_placed())
+    _board(analysis, what_if_place, instead_of_a_ticket, _orders_placed())
 
 
 def _alerts(symbol: str) -> price.Alerts:
@@ -59,7 +59,10 @@ def _chart(analysis: core.Analysis, levels: list[price.Level]) -> None:
         markup.notice(refused, kind="error")
 
 
-def _new_trade(analysis: core.Analysis) -> ticket.Edited:
+def _new_trade(analysis: core.Analysis, instead: str) -> ticket.Edited:
+    if instead:
+        markup.notice(instead)
+        return ticket.Edited(analysis.snapshot.symbol, [])
     if not session.blind():
         hypothesis.hypothesis(analysis)
         thumbs.cautions(analysis)
@@ -68,7 +71,7 @@ def _new_trade(analysis: core.Analysis) -> ticket.Edited:
 
 
 @st.fragment
-def _board(analysis: core.Analysis, what_if_place: DeltaGenerator | None, orders_when_drawn: int) -> None:
+def _board(analysis: core.Analysis, what_if_place: DeltaGenerator | None, instead: str, orders_when_drawn: int) -> None:
     """A fragment, so that editing the ticket moves the chart's lines and the what-if without analysing again."""
     if _orders_placed() != orders_when_drawn:  # the click was on a ticket that has gone, so say why it did nothing
         session.done("Another tab has just placed an order in this book, so nothing was done here. Look again first.")
@@ -82,14 +85,14 @@ def _board(analysis: core.Analysis, what_if_place: DeltaGenerator | None, orders
             with st.expander(
                 "Another trade today" if session.blind() else hypothesis.in_short(analysis), key="another"
             ):
-                edited = _new_trade(analysis)
+                edited = _new_trade(analysis, instead)
             is_on_this_chart = where.trade.symbol == analysis.snapshot.symbol
         else:
-            edited = _new_trade(analysis)
+            edited = _new_trade(analysis, instead)
             levels, is_on_this_chart = edited.levels, edited.symbol == analysis.snapshot.symbol
     if not is_on_this_chart:  # an ETF's levels are not on its index's scale
         plan = analysis.hypothesis.plan
-        levels = [replace(each, price=getattr(plan, each.name.lower()), on_drag=None) for each in levels]
+        levels = [replace(each, price=getattr(plan, each.name.lower()), on_drag=None) for each in levels[:3]]
     with left:
         _chart(analysis, levels)
     if what_if_place:

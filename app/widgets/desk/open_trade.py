@@ -25,7 +25,7 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
             session.done(then="trades", id=trade.id)
     if lesson and not session.blind():
         is_new = bool(trade.exit and trade.exit.reason == "manual")
-        with st.expander("Its lesson", expanded=is_new, type="compact"), st.container(height=210, border=False):
+        with st.expander("Its lesson", expanded=is_new, type="compact"), st.container(height=260, border=False):
             cards.in_full(lesson)
 
 
@@ -54,4 +54,5 @@ def manage(trade: core.Trade) -> list[Level]:
         entry,
         Level("Stop", stop, lambda price: dragged("stop", price)),
         Level("Target", target, lambda price: dragged("target", price)),
+        Level("Saved stop", now.stop if now.stop and float(now.stop) != stop else None),
     ]

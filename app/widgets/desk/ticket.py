@@ -87,10 +87,10 @@ def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizi
     stakes = quote.stakes
     charges = f"{sentences.charge_lines(stakes.charges)}. It breaks even at {formats.number(stakes.break_even)}."
     markup.show(
-        f"Risks {formats.rupees(stakes.risk)}{f' for {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
+        f"Risks {formats.rupees(stakes.risk)}{f' to make {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
         markup.tag("span", f"charges {formats.rupees(stakes.charges.total)}", title=charges),
         f"· uses {formats.rupees(stakes.blocked)}.",
-        markup.quiet(markup.cited(sizing), ticket.note),
+        "" if session.blind() else markup.quiet(markup.cited(sizing), ticket.note),
         *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
         *markup.event_chips(quote.events),
         markup.quiet(*quote.run_out),
@@ -123,7 +123,7 @@ def _practice_instead(symbol: str) -> None:
     if st.button("Practise on past candles", type="primary"):
         book = core.paper.practice_book_for(session.workspace(), symbol)
         session.open_book(book.name)
-        session.done(f"Started the book {book.name}. Its trades fill as you step the clock.")
+        session.done(f"Started the book {book.name}. Its trades fill as you press Next day.")
 
 
 def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:

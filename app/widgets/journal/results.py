@@ -9,7 +9,7 @@ from app.widgets.journal import figures, pnl_calendar, trade_list, tradebook_imp
 from app.widgets.memory import habits
 from app.widgets.trades import attention
 
-TABS = ["Where", "Trades", "Habits", "Calendar", "Spread of results", "Your choices", "Predictions"]
+TABS = ["Breakdown", "Trades", "Habits", "Calendar", "Spread of results", "Your choices", "Predictions"]
 
 
 def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:

@@ -37,7 +37,7 @@ def _filter() -> core.MemoryFilter:
         is_narrowed = any((words.strip(), kind, status, symbol, regime, provenance))
         with_replayed = is_narrowed or st.toggle("Lessons from history too", help="From studying history.")
         later = book.is_practice and st.toggle(
-            "Later ones too", help="After this book's date: they tell you what happens next."
+            "Later dates too", help="After this book's date: they tell you what happens next."
         )
     return core.MemoryFilter(
         kind=core.MemoryKind(kind) if kind else None,
@@ -119,7 +119,7 @@ def show() -> None:
         if not (total or wanted.words):
             markup.show("None here. Your own lessons arrive as your trades close.")
         elif not total and (later := core.teaching.count_memories(workspace, replace(wanted, known_by=None))):
-            markup.show(f"{formats.count(later, 'match', 'matches')} after this book's date. Turn on Later ones too.")
+            markup.show(f"{formats.count(later, 'match', 'matches')} after this book's date. Turn on Later dates too.")
     if wanted.words:
         near, trouble = core.teaching.search_hindsight(workspace, wanted.words, wanted)
         if trouble:

@@ -8,7 +8,7 @@ from app.widgets.memory import rule_form
 from app.widgets.shared import form_keys
 
 LAYERS = {
-    "As I say it": None,
+    "From my words": None,
     "Today only": core.teaching.Layer.TODAY,
     "Long-term": core.teaching.Layer.LONG_TERM,
     "Profile": core.teaching.Layer.PROFILE,
@@ -150,7 +150,7 @@ def show() -> None:
         with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
             example = "never widen my stop · loss ke baad do din trading nahi"
             words = st.text_input("Teach it a rule or a note, in your own words", placeholder=example)
-            layer = st.selectbox("It holds", list(LAYERS), help=PRECEDENCE, width=150)
+            layer = st.selectbox("Kind of rule", list(LAYERS), help=PRECEDENCE, width=150)
             is_said = st.form_submit_button("Tell it", type="primary")
         form = form_keys.current("rule")
         with st.popover("Rule form", help="Choose a rule from a list.", key=f"open {form}"):

@@ -71,10 +71,10 @@ def show(trade: core.Trade) -> core.paper.Change:
     now = _standing(trade)
     asked = _asked(now, key)
     concerns = core.paper.Concerns()
+    said = st.empty()  # so that a refusal of the save takes the place of the same one here
     if replace(asked, reason="") != now:
-        with markup.refusals():
+        with said, markup.refusals():
             concerns = core.paper.check_change(workspace, trade.id, asked)
-    said = st.container()
 
     def choices() -> None:
         keep, anyway = _labels(trade, concerns)

@@ -57,7 +57,7 @@ def _close_label(trade: core.Trade, quantity: int, concerns: core.paper.Concerns
 def _pending(trade: core.Trade, book: core.Book) -> None:
     workspace = session.workspace()
     if book.is_practice and trade.tactics.expiry:
-        st.write(f"This order waits for {sentences.awaited(trade)}. Step the clock, or cancel it.")
+        st.write(f"This order waits for {sentences.awaited(trade)}. Press Next day, or cancel it.")
     elif book.is_practice:
         dictation.into(session.note_key(trade), label="Speak the note")
         with st.form("advance", border=False):

@@ -9,6 +9,7 @@ from app import markup, session
 from app.widgets.shared import condition_editor
 
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
+AT_THE_CLOSE = 0.0015  # of the price: about two pixels of a chart
 NO_SETUP = "No setup"
 WAYS_IN = "A limit waits for your price or better. A stop entry waits for the price to pass your trigger."
 
@@ -46,8 +47,9 @@ def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or
 
 
 def put_in_entry(price: float, offer: core.Ticket, key: str) -> None:
-    """An entry better than the last close is a limit, and a worse one a stop entry."""
-    way = LIMIT if offer.order.side.sign * (price - float(offer.plan.entry)) <= 0 else STOP
+    """An entry better than the last close is a limit, and a worse one a stop entry. Back at the close, it is the next open."""
+    worse_by = offer.order.side.sign * (price / float(offer.plan.entry) - 1)
+    way = NEXT_OPEN if abs(worse_by) < AT_THE_CLOSE else STOP if worse_by > 0 else LIMIT
     st.session_state.update({f"way {key}": way, f"level {way} {key}": price})
 
 
