@@ -81,9 +81,14 @@ class Chart {
 
   // From pixels to candles and prices, and back
 
-  get width() { return this.frame.clientWidth - MARGIN.l - MARGIN.r; }
+  get size() {
+    const { width, height } = this.frame.getBoundingClientRect();
+    return { width: Math.floor(width), height: Math.floor(height) };
+  }
+
+  get width() { return this.size.width - MARGIN.l - MARGIN.r; }
   get pricesShare() { return 1 - PANE * this.data.panes.length; }
-  get pricesHeight() { return (this.frame.clientHeight - MARGIN.t - MARGIN.b) * this.pricesShare; }
+  get pricesHeight() { return (this.size.height - MARGIN.t - MARGIN.b) * this.pricesShare; }
   yOf(value) { return MARGIN.t + ((this.high - value) / (this.high - this.low)) * this.pricesHeight; }
   priceAt(y) { return this.high - ((y - MARGIN.t) / this.pricesHeight) * (this.high - this.low); }
   xOf(at) { return MARGIN.l + ((at - this.from) / (this.to - this.from)) * this.width; }
@@ -296,8 +301,8 @@ class Chart {
     const ticks = x.filter((at) => (this.count - 1 - at) % step === 0 && this.xOf(at) > 40);
     const axis = { side: "right", gridcolor: GRID, zeroline: false, automargin: false };
     const layout = {
-      width: this.frame.clientWidth,
-      height: this.frame.clientHeight,
+      width: this.size.width,
+      height: this.size.height,
       margin: { ...MARGIN, autoexpand: false },
       font: { color: look.color, family: look.fontFamily, size: 11 },
       paper_bgcolor: "rgba(0,0,0,0)",

@@ -40,10 +40,7 @@ def lines(handling: Handling) -> list[str]:
     """None for a trade that was left to its plan."""
     if not handling.interventions:
         return []
-    if handling.plan:
-        plan = _left_alone(handling.plan)
-    else:
-        plan = "Later candles will show what the plan would have made."
+    plan = _left_alone(handling.plan) if handling.plan else "Later candles will show what it would have made."
     total = ""
     if handling.price and handling.interventions[1:]:
         total = f" In all, your handling {cost_or_saved(handling.price.cost)}."

@@ -84,7 +84,7 @@ def test_zooming_asks_nothing_of_the_server_and_choices_are_remembered(browser, 
         tab, sent = browser(url), []
         tab.on("websocket", lambda socket: socket.on("framesent", sent.append))
         tab.reload()
-        sees(tab, "200-day")
+        sees(tab, re.compile(r"200-day \d"))
         settled(tab)
         before, count = tab.evaluate(f"{AXES}.yaxis.range"), len(sent)
         tab.mouse.move(400, 500)

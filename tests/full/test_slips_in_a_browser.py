@@ -44,7 +44,7 @@ def test_each_button_on_the_desk_does_one_thing(profile, visit, pause):
     tab.keyboard.press("Enter")
     twice(tab, re.compile("^Take"), pause=pause)
     assert [trade.quantity for trade in core.list_trades(profile, "p")] == [7]
-    tab.get_by_text("Another ticket", exact=True).click()
+    tab.get_by_text("For another trade today").click()
     settled(tab)
     tab.get_by_role("spinbutton", name="Quantity").fill("9")
     tab.keyboard.press("Enter")
@@ -58,7 +58,7 @@ def test_a_slip_under_modify_is_seen_on_a_laptop_without_scrolling(visit):
     tab.set_viewport_size({"width": 1280, "height": 800})
     tab.get_by_text("Modify:").click()
     settled(tab)
-    field = tab.get_by_role("spinbutton", name="First target")
+    field = tab.get_by_role("spinbutton", name="First target", exact=True)
     field.fill("1")
     tab.keyboard.press("Enter")
     settled(tab)

@@ -47,7 +47,7 @@ def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or
 
 
 def put_in_entry(price: float, offer: core.Ticket, key: str) -> None:
-    """An entry better than the last close is a limit, and a worse one a stop entry. Back at the close, it is the next open."""
+    """A price better than the last close is a limit, a worse one a stop entry, and the close itself the next open."""
     worse_by = offer.order.side.sign * (price / float(offer.plan.entry) - 1)
     way = NEXT_OPEN if abs(worse_by) < AT_THE_CLOSE else STOP if worse_by > 0 else LIMIT
     st.session_state.update({f"way {key}": way, f"level {way} {key}": price})
