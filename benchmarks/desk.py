@@ -21,14 +21,14 @@ day = st.session_state.day = st.session_state.get("day", 0) + st.button("Next da
 stop = st.number_input("Stop", value=1700.0, format="%.2f")
 figure["layout"]["xaxis"]["range"] = [end + day for end in figure["layout"]["xaxis"]["range"]]
 figure["layout"]["annotations"] = [{"text": f"Stop {stop:,.2f}", "y": stop}, {"text": f"day {day}", "y": 1500}]
-st.plotly_chart(figure, height=560, width=880, config={"displayModeBar": False})
+st.plotly_chart(figure, height=560, width=880, config={"displayModeBar": False}, key="chart")
 """
 FIGURE = """() => {
   const { data, layout } = document.querySelector(".js-plotly-plot");
   return JSON.stringify({ data, layout });
 }"""
 # What the chart itself says: on the Desk the candle's values and the levels, and on the bare page its labels.
-CHART_TEXT = "(document.querySelector('.price-chart') ?? document.querySelector('.infolayer')).textContent"
+CHART_TEXT = "(document.querySelector('.price-chart') ?? document.querySelector('.infolayer'))?.textContent"
 
 
 def _open(tab: Page, url: str) -> None:
@@ -38,12 +38,12 @@ def _open(tab: Page, url: str) -> None:
 
 def _edit(tab: Page, stop: float) -> None:
     tab.keyboard.press("Enter")
-    shows(tab, f"{CHART_TEXT}.includes('Stop {stop:,.2f}')")
+    shows(tab, f"{CHART_TEXT}?.includes('Stop {stop:,.2f}')")
 
 
 def _next_day(tab: Page) -> None:
     tab.keyboard.press("Enter")
-    shows(tab, f"{CHART_TEXT} !== window.textBefore")
+    shows(tab, f"({CHART_TEXT} || window.textBefore) !== window.textBefore")
 
 
 def _visit(browser: Browser, url: str) -> tuple[float, float, float]:
