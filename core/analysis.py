@@ -145,10 +145,10 @@ class Analysis:
 
     def _hypothesis(self) -> tuple[StageStatus, str]:
         if self.hypothesis.fallback:
-            return StageStatus.DEGRADED, f"The rules analyst answered instead. {self.hypothesis.fallback}"
+            return StageStatus.DEGRADED, f"The built-in analyst answered instead. {self.hypothesis.fallback}"
         if self.hypothesis.analyst == "groq":
             return StageStatus.DONE, "Written by Groq and checked by code."
-        return StageStatus.DONE, "The rules analyst. Groq is optional, not connected."
+        return StageStatus.DONE, "The built-in analyst. Groq is optional, not connected."
 
     def _trade(self) -> tuple[StageStatus, str]:
         trade = self.standpoint.trade

@@ -54,7 +54,7 @@ def analyze(
 def decide(brief: Brief, groq: Gateway | None = None, falls_back_on: type[ServiceError] = ServiceError) -> Hypothesis:
     """The one place where a brief becomes a decision: for the Desk, the Scan, a study and the experiment.
 
-    The rules analyst answers if there is no Groq, or if Groq fails with `falls_back_on`.
+    The built-in analyst answers if there is no Groq, or if Groq fails with `falls_back_on`.
     """
     if groq is None:
         return conclude(brief, rules_analyst.argue(brief))

@@ -46,7 +46,7 @@ MEANINGS = {
     "rolling": "Moving a future to the next month's contract.",
     "round trip|round trips": "A purchase matched with its sale.",
     "RSI": "Relative strength index: recent gains against recent losses, from 0 to 100.",
-    "rules analyst": "The built-in analyst. It weighs the setup, the market and similar trades by fixed rules.",
+    "built-in analyst": "Gives the verdict from the setup, the market and similar trades by fixed rules.",
     "unfair test|unfair tests": "A trade with a known distraction from its start, such as results day or a fomo tag.",
     "setup|setups": "A named chart pattern that code detects, such as a breakout.",
     "shadow": "A plan that you skipped or changed, followed all the same with no money.",

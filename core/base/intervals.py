@@ -11,7 +11,7 @@ from scipy.special import stdtrit
 from core.base import formats
 
 ENOUGH, ENOUGH_MONTHS = 30, 10
-NO_INTERVAL = "too few months for an interval"
+NO_INTERVAL = "too few months to judge"
 
 
 def is_thin(count: int, months: int) -> bool:

@@ -1,6 +1,6 @@
 """What memory did to a decision, found by deciding again without it.
 
-Both sides of each comparison are the rules analyst's, so a difference is memory's and never a model's whim.
+Both sides of each comparison are the built-in analyst's, so a difference is memory's and never a model's whim.
 """
 
 from dataclasses import dataclass, replace

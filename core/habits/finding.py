@@ -74,7 +74,10 @@ class _Book:
         known = np.full(len(has_it), np.nan) if costs is None else costs.round(2)
         is_priced = has_it & np.isfinite(known)
         times = np.flatnonzero(has_it)
-        since = int(is_closed[times[-1] + 1 :].sum())
+        is_since = is_closed & (np.arange(len(has_it)) > times[-1])
+        if kind is Kind.HELD_LOSERS:  # it lasts until the loser is sold, whatever is bought and sold meanwhile
+            is_since &= (self.rows["exit_date"] > self.rows["exit_date"][has_it].max()).to_numpy()
+        since = int(is_since.sum())
         usual_gap = (times[-1] - times[0] + 1) / len(times)
         habit = Habit(
             kind=kind,

@@ -24,7 +24,7 @@ DONE = {
     **{Kind(act): words for act, words in DID.items()},
     Kind.OVERSIZED: f"traded over {OVERSIZED:g} times your usual size",
     Kind.QUICK_REENTRY: f"ordered within {QUICK} trading days of a loss",
-    Kind.CHASED: f"entered after a gap or a run of over {chasing.TOO_FAR:g} ATR",
+    Kind.CHASED: f"chased a gap or a sharp run (over {chasing.TOO_FAR:g} ATR)",
     Kind.AVERAGED_DOWN: "added to a losing position",
     Kind.BROKE_RULE: "overridden one of your rules",
     Kind.HELD_LOSERS: "held a loser much longer than your winners",

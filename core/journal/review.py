@@ -30,6 +30,7 @@ from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
 
 WEEKS_BEFORE = 4  # that a habit's week is set beside
+A_CHANGE = 0.5  # times a week: once, after an average of 1.25, is steady
 MOST_CHARTS = 60
 ORDERED = """SELECT id, ordered_on, iif(status = 'closed', seen_through, NULL), handling != '{}'
              FROM trades JOIN handlings ON trade_id = id WHERE book = ? AND (status = 'open' OR seen_through >= ?)"""
@@ -61,11 +62,11 @@ class HabitInWeek:
 
     @property
     def is_rising(self) -> bool:
-        return len(self.trades) > self.before / WEEKS_BEFORE
+        return len(self.trades) >= self.before / WEEKS_BEFORE + A_CHANGE
 
     @property
     def is_fading(self) -> bool:
-        return len(self.trades) < self.before / WEEKS_BEFORE
+        return not self.trades or len(self.trades) <= self.before / WEEKS_BEFORE - A_CHANGE
 
 
 @dataclass(frozen=True)

@@ -98,6 +98,8 @@ def _to_fix(review: Review) -> tuple[str, str]:
         same = next((each for each in drags if each.habit.kind.is_handling and worst.trade.id in each.trades), None)
         if drag is None or _cost_of_change(worst) > _cost_in_week(drag):
             drag = same
+    if not (drag or worst):  # this one has no price, so it comes last
+        drag = next((each for each in review.habits if each.trades and each.habit.kind is Kind.HELD_LOSERS), None)
     if drag:
         habit = drag.habit
         record = f"In all: {wording.record(habit)} [{drag.memory.id}]"
@@ -105,7 +107,7 @@ def _to_fix(review: Review) -> tuple[str, str]:
     if worst:
         return f"Changing the plan. {_change(worst)}", next((FOCUSES[Kind(act)] for act in worst.handling.acts), "")
     if review.trades:
-        return "Nothing stands out: no habit or change of plan cost you money this week.", ""
+        return "Nothing stands out this week.", ""
     return "", ""
 
 

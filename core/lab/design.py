@@ -104,7 +104,7 @@ def _dated(design: Design, stored: dict[str, Candles]) -> Design:
 
 def check_services(workspace: Workspace, design: Design) -> None:
     if design.groq and workspace.groq is None:
-        raise Refusal("Groq is not connected. Set GROQ_API_KEY, or run the experiment with the rules analyst.")
+        raise Refusal("Groq is not connected. Set GROQ_API_KEY, or run the experiment with the built-in analyst.")
     if design.hindsight and workspace.bank is None:
         raise Refusal("Hindsight is not connected. Set HINDSIGHT_URL, or run the experiment with the journal alone.")
 

@@ -63,5 +63,5 @@ def of(design: Design, members: Sequence[Member], days: Days, *, is_a_market: bo
     if not any(each.dividends for each in members):
         said.append("No dividends are on record, so every return is from price alone.")
     if design.hindsight and not design.groq:
-        said.append("Hindsight's recall is shown with each decision, but the rules analyst acts on the journal alone.")
+        said.append("Hindsight's recall is shown with each decision, but the built-in analyst uses only the journal.")
     return tuple(said)

@@ -65,7 +65,7 @@ class Call:
 class Offer(Signal):
     """A signal on the side that the Desk shows that day. The arms decide these; memory learns from every signal."""
 
-    off: Call  # the rules analyst's, with memory off
+    off: Call  # the built-in analyst's, with memory off
     model: Call
 
 

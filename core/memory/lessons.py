@@ -229,7 +229,7 @@ def _written(
     times = {act: handling_rows.times_so_far(store, trade, act) for act in handling.acts}
 
     def text(known: Handling) -> str:
-        return "\n".join(filter(None, [*_opening(trade, outcome, known, times), rest, *_own_words(trade)]))
+        return "\n".join(filter(None, [*_opening(trade, outcome, known, times), *_own_words(trade), rest]))
 
     if handling.known_on and handling.known_on > trade.exit.day:
         later = {"completed_on": handling.known_on, "text_at_exit": text(handling.as_of(trade.exit.day))}

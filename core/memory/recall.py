@@ -137,7 +137,7 @@ def gather(
 ) -> Recall:
     """Both channels as one list, in reading order. With Memory off only the rules remain.
 
-    Precedents are looked up only for the sides in `weighing`. The rules analyst never weighs the other side's.
+    Precedents are looked up only for the sides in `weighing`. The built-in analyst never weighs the other side's.
     """
     standing = rules.in_force(store, snapshot.symbol, today, set_aside)
     if not is_on:

@@ -34,7 +34,7 @@ from core.workspace import Workspace
 
 @dataclass(frozen=True)
 class Signal:
-    """A setup on one side, and what the rules analyst's plan for it went on to do. No decision may read `trade`."""
+    """A setup on one side, and what the built-in analyst's plan for it went on to do. No decision may read `trade`."""
 
     snapshot: Snapshot
     forecast: Forecast

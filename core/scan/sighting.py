@@ -1,4 +1,4 @@
-"""One instrument tonight, as the rules analyst would put it on the Desk."""
+"""One instrument tonight, as the built-in analyst would put it on the Desk."""
 
 import math
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ LARGE_ORDER, TOO_LARGE = 0.01, 0.1  # of a usual day's volume
 
 @dataclass(frozen=True)
 class Sighting:
-    """One instrument, as the rules analyst would put it on the Desk."""
+    """One instrument, as the built-in analyst would put it on the Desk."""
 
     snapshot: Snapshot
     hypothesis: Hypothesis

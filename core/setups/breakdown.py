@@ -18,7 +18,7 @@ from core.technicals.regime import BroadRegime, Regimes, Trend, Volatility
 from core.workspace import Workspace
 
 ENOUGH = intervals.ENOUGH
-CUTS = ("Year", "Regime", "Instrument")
+CUTS = ("Year", "Trend", "Instrument")
 REGIMES = [BroadRegime(trend, volatility) for trend in Trend for volatility in Volatility]
 STOPS, TARGETS, HOLDS = (1, 1.5, 2, 3, 4), (1, 2, 3, 6, None), (3, 5, 10, 20, 60)
 
@@ -53,7 +53,7 @@ def _controls_within(tested: Backtest, codes: NDArray[np.integer]) -> pd.DataFra
 def cut_by(tested: Backtest, cut: str | None) -> pd.DataFrame:
     """`cut` is one of CUTS, or None for all the trades together. The regime is the instrument's, at the signal."""
     trades, panel = tested.trades, tested.ground.panel
-    if cut == "Regime":
+    if cut == "Trend":
         codes = np.concatenate([_regimes(each.candles) for each in panel.members])
         regimes = pd.Categorical.from_codes(codes[trades["row"]], pd.Index(map(str, REGIMES)))
         return summary(_controls_within(tested, codes), pd.Series(regimes))

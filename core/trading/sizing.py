@@ -16,6 +16,7 @@ from core.trading.plans import Plan
 from core.trading.trade import ExitReason, Trade
 
 MOST_IN_ONE_POSITION = Decimal("0.20")
+ONE_POSITION = f"{MOST_IN_ONE_POSITION:.0%} of the book in one position"
 ROOM_FOR_CHARGES = Decimal("0.002")
 
 
@@ -44,7 +45,7 @@ def limits(plan: Plan, funds: Funds) -> dict[str, Decimal]:
     return {
         f"{funds.risk_percent:g}% of the book at risk": one / plan.risk,
         f"{funds.open_risk_percent:g}% at risk on all open trades": (together - funds.open_risk) / plan.risk,
-        f"{MOST_IN_ONE_POSITION:.0%} of the book in one position": room / blocks,
+        ONE_POSITION: room / blocks,
         "the free cash": funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
     }
 
@@ -60,6 +61,8 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
     if barred := [cap for cap in caps if not cap.quantity]:
         first = barred[0]
         return Size(0, f"Ruled out by your rule [{first.memory_id}]. {first.why}".strip(), first.memory_id)
+    if not lots and reason == ONE_POSITION and (held := funds.tied_up.get(plan.symbol)):
+        return Size(0, f"You already have {formats.rupees(held)} in {plan.symbol}, and the limit is {reason}.")
     if not lots:
         risks = formats.rupees(plan.risk * lot)
         blocks = formats.rupees(plan.entry * plan.contract.margin * lot)

@@ -167,7 +167,7 @@ def _check_groq(workspace: Workspace) -> Findings:
     if (groq := workspace.groq) is None:
         yield (
             Health.OPTIONAL,
-            "Not connected, so the built-in rules analyst is used.",
+            "Not connected, so the built-in analyst is used.",
             "To use it, add a key on Settings.",
         )
     elif unlisted := sorted(set(groq.models) - set(groq.listed_models())):
@@ -206,7 +206,7 @@ CHECKS: dict[str, tuple[Callable[[Workspace], Findings], str]] = {
     "trades": (_check_trades, "Fix the store first."),
     "tables": (_check_tables, "Fix the store first."),
     "models": (_check_models, "Install that, then run `trademind doctor` again."),
-    "groq": (_check_groq, "Check GROQ_API_KEY, GROQ_BASE_URL and the network. Meanwhile the rules analyst is used."),
+    "groq": (_check_groq, "Check GROQ_API_KEY, GROQ_BASE_URL and the network. Meanwhile the built-in analyst is used."),
     "hindsight": (
         _check_hindsight,
         "Start it, or check HINDSIGHT_URL and its key. Memories wait for it, and none is lost.",

@@ -35,7 +35,7 @@ def test_a_widened_stop_costs_what_the_first_stop_would_have_kept(paper, workspa
     trade = paper.advance(2)
     cost = untouched_twin(paper, quantity=100).net_pnl - trade.net_pnl
     assert handling(paper).price.cost == cost and round(cost) == 499  # 5 a share, less the charges on 500
-    first, plan, change, often, *_, words = lesson(paper).split("\n")
+    first, plan, change, often, words, *_ = lesson(paper).split("\n")
     assert first == "You lost ₹1,038 on ACME (\N{MINUS SIGN}2.08\N{NO-BREAK SPACE}R) in 3 days: stop hit."
     assert plan == "You changed the plan. Left alone, it would have lost ₹539 (stop hit on 5 Mar 2024)."
     assert change == "Widening the stop from 95.00 to 90.00 on 4 Mar 2024 cost ₹499."

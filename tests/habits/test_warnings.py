@@ -182,6 +182,19 @@ def test_a_tradebook_shows_the_habits_that_need_no_plan_and_says_which_it_cannot
     assert "No plan is known for your 18 trades" in said.stderr and "candles before 3 of your 18 trades" in said.stderr
 
 
+@pytest.mark.parametrize(("first_winner", "has_stopped"), [(62, False), (92, True)])
+def test_holding_losers_has_not_stopped_while_one_is_still_held(workspace, tmp_path, first_winner, has_stopped):
+    day = candles([QUIET] * 140, first="2025-01-01").day
+    losers = [("SLOW", first, first + 29, 97) for first in (0, 30, 60)]
+    winners = [("QUICK", first, first + 1, 103) for first in range(first_winner, first_winner + 18, 3)]
+    rows = [f"{day(a)},{name},B,10,100\n{day(b)},{name},S,10,{price}" for name, a, b, price in losers + winners]
+    (tmp_path / "fills.csv").write_text("\n".join(["Date,Scrip,B/S,Qty,Rate", *rows]))
+    cli("tradebook", tmp_path / "fills.csv", "--book", "broker", "--yes")
+    assert habits("broker")["held_losers"]["stopped"] is has_stopped
+    review = cli_json("review", "--book", "broker", "--week", str(day(89)))
+    assert review["to_fix"].startswith("Holding losers longer than winners, once this week.")
+
+
 def test_the_hypothesis_cites_a_habit_that_has_cost_and_not_with_memory_off(workspace):
     three_early_exits_that_cost(workspace)
     habit = habits()["early_exit"]

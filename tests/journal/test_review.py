@@ -7,6 +7,7 @@ from PIL import Image
 
 import core
 from core import formats
+from core.journal.review import HabitInWeek
 from tests.advisor.journals import made_up_journal
 from tests.desks import QUIET, candles, cli, cli_json, stored
 
@@ -43,6 +44,14 @@ def test_a_week_has_its_result_the_cost_of_its_changes_and_one_thing_to_fix(work
     assert review["to_fix"].startswith("Widening the stop, once this week.")
     assert cli_json("review", "--book", "p", "--week", "2024-03-06")["trades"][0]["id"] == 1
     assert "has not begun" in cli("review", "--book", "p", "--week", "2024-03-25").stderr
+
+
+@pytest.mark.parametrize(
+    ("now", "before", "way"), [(1, 5, (False, False)), (1, 6, (False, True)), (2, 6, (True, False))]
+)
+def test_a_habit_near_its_weekly_average_is_steady(now, before, way):
+    week = HabitInWeek(None, None, tuple(range(now)), before)
+    assert (week.is_rising, week.is_fading) == way
 
 
 def test_a_focus_is_a_memory_that_shows_all_next_week_and_is_graded(workspace, widened):

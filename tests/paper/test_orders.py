@@ -8,6 +8,8 @@ import pytest
 
 import core
 from core.market.candles import Candles
+from core.trading import sizing
+from core.trading.funds import Funds
 from tests.desks import LONG, QUIET, SHORT, candles, made_up, stored
 
 
@@ -191,6 +193,13 @@ def test_the_size_follows_the_stop_and_the_books_limits(workspace, desk):
     core.place(workspace, replace(wide, quantity=50), "p")
     second = core.desk.size_for(workspace, desk()[0], wide)
     assert (second.quantity, second.reason) == (20, "Sized to 0.7% at risk on all open trades.")
+
+
+def test_a_share_that_is_already_a_fifth_of_the_book_is_named_as_the_cause(workspace, desk):
+    seen, order = desk()
+    held = Funds(Decimal(1_000_000), tied_up={order.symbol: Decimal(200_000)})
+    size = sizing.size(seen.hypothesis.plan, held)
+    assert size.quantity == 0 and size.reason.startswith(f"You already have ₹2,00,000 in {order.symbol}")
 
 
 def test_leaving_at_the_tickets_break_even_just_pays_the_charges(workspace, desk):

@@ -129,7 +129,7 @@ def test_a_wide_market_is_judged_against_the_same_days(tmp_path):
     assert tested.control == "same_day" and tested.edge.mean == pytest.approx(0, abs=1e-9)
 
 
-@pytest.mark.parametrize("tab", ["Chart", "Trades", "Equity curve", "By year", "By regime", "Other exits"])
+@pytest.mark.parametrize("tab", ["Chart", "Trades", "Equity curve", "By year", "By trend", "Other exits"])
 def test_every_tab_of_the_page_draws(demo, tab):
     app = visit("setups", name="NR7")
     app.session_state["setup tab"] = tab

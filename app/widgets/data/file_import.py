@@ -11,6 +11,7 @@ from app.widgets.data import questions
 from core import formats
 
 MOST_SHOWN = 30
+SYMBOLS_SHOWN = 8  # so that Import stays on the screen
 ORDERS = {
     "Day first: 02/03 is 2 March": core.DateOrder.DAY_FIRST,
     "Month first: 02/03 is 3 February": core.DateOrder.MONTH_FIRST,
@@ -70,12 +71,12 @@ def _symbols(merges: list[core.prices.Merge]) -> None:
             formats.number(merge.incoming.close[-1]),
             merge.source,
         )
-        for merge in merges[:MOST_SHOWN]
+        for merge in merges[:SYMBOLS_SHOWN]
     )
     markup.show(markup.table(rows, ("Symbol", "Dates", "Rows kept", "New", "Disagree", "Last close", "From")))
-    if merges[MOST_SHOWN:]:
+    if merges[SYMBOLS_SHOWN:]:
         st.caption(
-            f"And {formats.count(len(merges) - MOST_SHOWN, 'more symbol')}. Type one under Symbol to take it alone."
+            f"And {formats.count(len(merges) - SYMBOLS_SHOWN, 'more symbol')}. Type one under Symbol to take it alone."
         )
 
 

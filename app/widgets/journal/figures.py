@@ -13,8 +13,8 @@ from core import formats
 
 TERMS = {
     "Net P&L": "Closed trades, after charges and with dividends.",
-    "Expectancy": "The average result of a trade, with its 95% interval. 1 R is the amount risked.",
-    "Win rate": "The share of trades that made money after charges, with its 95% interval.",
+    "Expectancy": "The average result of a trade, and where it likely lies (95%). 1 R is the amount risked.",
+    "Win rate": "The share of trades that made money after charges, and where it likely lies (95%).",
     "Profit factor": "All gains divided by all losses. Over 1 makes money.",
     "Furthest in profit / loss": "How far the average trade went for you, and against you, while it was held.",
     "Charges": "Brokerage, taxes, DP and estimated carry on closed trades.",
@@ -32,7 +32,7 @@ SHADOWS_SHOWN = 10
 def _interval(
     estimate: core.Estimate, written: Callable[[float], str], otherwise: str = core.journal.NO_INTERVAL
 ) -> str:
-    return estimate.ends(written) if estimate.has_interval else otherwise
+    return f"likely {estimate.ends(written)}" if estimate.has_interval else otherwise
 
 
 def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INTERVAL) -> dict[str, tuple[str, str]]:
@@ -49,7 +49,7 @@ def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INT
     return {
         "Net P&L": (markup.signed(formats.gain(of.net), of.net), ""),
         "Expectancy": (mean, within),
-        "Win rate": (formats.percent(of.won.mean), of.won.ends(formats.percent)),
+        "Win rate": (formats.percent(of.won.mean), f"likely {of.won.ends(formats.percent)}"),
         "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
         "Furthest in profit / loss": (" / ".join(moved) or markup.quiet("needs prices"), " / ".join(in_r)),
         "Charges": (formats.rupees(of.charges), ""),

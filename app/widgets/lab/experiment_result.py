@@ -22,7 +22,7 @@ TERMS = {
     "Sharpe": "Yearly return over yearly volatility, with no risk-free rate.",
     "Exposure": "The average value of open positions, as a share of equity.",
     "Abstained": "Signals on which it placed no order.",
-    "Model failures": "Answers from Groq that failed their checks, so that the rules analyst decided.",
+    "Model failures": "Answers from Groq that failed their checks, so that the built-in analyst decided.",
     "Memory on": "The Desk's decision, with what had been learned by that day.",
     "Memory off": "The Desk's decision, with nothing remembered.",
     "Placebo": "Memory's skips and sizes, dealt at random within each side and year. The mean of 200 draws.",

@@ -50,7 +50,7 @@ def _design(symbols: list[str]) -> core.Design:
         groq = st.checkbox(
             "Groq as the analyst",
             disabled=not workspace.groq,
-            help="Needs a key, in Settings. Otherwise the rules analyst decides.",
+            help="Needs a key, in Settings. Otherwise the built-in analyst decides.",
         )
         hindsight = st.checkbox(
             "A throwaway Hindsight bank",

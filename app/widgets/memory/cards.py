@@ -111,7 +111,7 @@ def with_and_without(analysis: core.Analysis) -> None:
         for name, cells in figures.items()
     ]
     rows.append((markup.quiet("Why"), *(markup.cited(each.evidence[-1]) for each in pair)))
-    markup.show(markup.table(rows, ("By the rules analyst", "With memory", "Without memory; your rules still hold")))
+    markup.show(markup.table(rows, ("By the built-in analyst", "With memory", "Without memory; your rules still hold")))
 
 
 def _against_the_market(analysis: core.Analysis) -> str:

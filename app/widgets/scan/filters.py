@@ -33,9 +33,9 @@ def draw(views: list[str], usual: str) -> tuple[str, list[str], str, core.scan.S
         st.session_state.setdefault(key, value)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = st.segmented_control("Show", views, required=True, key=keys[0]) or usual
-        names = st.multiselect("Setup", known, placeholder="Any", width=230, key=keys[1])
-        text = st.text_input("Condition", placeholder=EXAMPLE, width=480, key=keys[2])
-        by = st.selectbox("Sort by", list(SORTS), format_func=SORTS.__getitem__, width=220, key=keys[3])
+        names = st.multiselect("Setup", known, placeholder="Any", width=190, key=keys[1])
+        text = st.text_input("Condition", placeholder=EXAMPLE, key=keys[2])
+        by = st.selectbox("Sort by", list(SORTS), format_func=SORTS.__getitem__, width=200, key=keys[3])
     if (view, names, text, by) != starting:
         chosen = {"view": None if view == usual else view, "setups": names, "condition": text, "sort": by}
         core.upkeep.set_preference(workspace, "scan", json.dumps(chosen))

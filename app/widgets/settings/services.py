@@ -25,7 +25,7 @@ def _save(message: str, **changes: str | None) -> None:
 def groq() -> None:
     settings = session.workspace().settings
     state = markup.chip("key set", "done") if settings.groq_api_key else markup.chip("optional, not connected")
-    markup.show(state, "With a key, Groq argues the verdict. Without one, the rules analyst does.")
+    markup.show(state, "With a key, Groq argues the verdict. Without one, the built-in analyst does.")
     st.caption(
         "Groq is sent indicators, the facts of recalled trades, and what you ask or tell it. Keys, PAN, Aadhaar, "
         "account, card and phone numbers and e-mail addresses are masked first."
@@ -62,7 +62,7 @@ def groq() -> None:
 def _hindsight_state() -> None:
     workspace = session.workspace()
     if workspace.bank is None:
-        markup.show(markup.chip("optional, not connected"), "The journal finds similar trades without it.")
+        markup.show(markup.chip("optional, not connected"), "It finds your old notes by their meaning.")
         return
     url, outbox = workspace.settings.hindsight_url, core.upkeep.outbox_state(workspace)
     where = f"Using the server at {url}." if url else core.upkeep.local_hindsight(workspace).in_words
