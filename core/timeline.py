@@ -124,11 +124,9 @@ class Timeline:
         """At each close. Never, while a series that the condition reads is not stored."""
         condition = conditions.parse(text)
         sources = condition.sources(self._others)
-        if any(candles is None for _, candles in sources.series):
-            return np.zeros(len(self.candles), bool)
         kept = self._masks.get(text)
         if kept is None or kept[0] != sources:
-            kept = self._masks[text] = sources, condition.holds(conditions.Evaluator(self.candles, sources))
+            kept = self._masks[text] = sources, condition.holds_in(self.candles, sources)
         return kept[1]
 
     def held_on(self, text: str, day: date) -> bool:

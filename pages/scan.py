@@ -5,6 +5,7 @@ import streamlit as st
 import core
 from app import markup, session
 from app.widgets.scan import alerts, events, results, table, tonight
+from app.widgets.shared import practice_clock
 
 workspace, book = session.workspace(), session.book()
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -12,6 +13,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     has_more = len(core.scan.scan_list(workspace)) < len(core.symbols(workspace))
     everything = has_more and st.toggle("Every stored instrument")
     st.space("stretch")
+    if book.is_practice:
+        practice_clock.next_day()
     results.edit_watchlist()
 if not core.symbols(workspace):
     markup.show("There are no prices to scan.", markup.link("Get some", "data"))

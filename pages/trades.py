@@ -24,8 +24,8 @@ if chosen:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     tables.money(core.funds(workspace, book))
-    if book.is_practice and (working or running) and st.button("Next day", shortcut="N", key=f"next day {book.clock}"):
-        practice_clock.step()
+    if book.is_practice and (working or running):
+        practice_clock.next_day()
 attention.trades_in([book], waiting=False, but=trade)
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if working:

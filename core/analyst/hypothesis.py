@@ -162,9 +162,10 @@ def thesis(brief: Brief, hypothesis: Hypothesis, confounders: tuple[Confounder, 
 
 def differences(before: Hypothesis, after: Hypothesis) -> dict[str, tuple[str, str]]:
     """What a trader would do differently."""
+    old_stop = after.plan.stop if before.plan.style == after.plan.style else before.plan.stop
     pairs = {
         "verdict": (before.verdict, after.verdict),
-        "plan": (before.plan.style, after.plan.style),
+        "stop": (formats.number(old_stop), formats.number(after.plan.stop)),
         "size": (formats.number(before.size.quantity, 0), formats.number(after.size.quantity, 0)),
         "confidence": (before.confidence, after.confidence),
     }

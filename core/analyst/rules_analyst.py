@@ -115,7 +115,8 @@ def _model_lines(forecast: Forecast) -> tuple[str, ...]:
 
 
 def _against_the_market(base_rate: BaseRate, edge: Edge, side: Side) -> str:
-    doubt = ", though that could be chance" if edge.mean.low <= 0 <= edge.mean.high else ""
+    could_be_chance = edge.mean.low <= 0 <= edge.mean.high and not edge.is_nil
+    doubt = ", though that could be chance" if could_be_chance else ""
     still = ", but still a clear loser" if edge.mean.mean > 0 and base_rate.clearly_loses else doubt
     return f"{edge.in_words(side)}{still}"
 

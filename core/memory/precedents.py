@@ -34,11 +34,16 @@ class Edge:
     def is_thin(self) -> bool:
         return intervals.is_thin(len(self.members), self.mean.months)
 
+    @property
+    def is_nil(self) -> bool:
+        """Too small to show."""
+        return formats.number(abs(self.mean.mean)) == formats.number(0)
+
     def in_words(self, side: Side) -> str:
         """As in "0.05 R better than any share bought on those days"."""
         size, traded = formats.number(abs(self.mean.mean)), "bought" if side is Side.LONG else "sold short"
         way = "better" if self.mean.mean > 0 else "worse"
-        compared = "about the same as" if size == formats.number(0) else f"{size}\N{NO-BREAK SPACE}R {way} than"
+        compared = "about the same as" if self.is_nil else f"{size}\N{NO-BREAK SPACE}R {way} than"
         return f"{compared} any share {traded} on those days"
 
 

@@ -40,9 +40,8 @@ def _breadth(workspace: Workspace, evening: Evening, index: Snapshot | None) -> 
         if math.isfinite(short):
             also = f", and {long:.0f}% above their 200-day" if math.isfinite(long) else ""
             shares = f"the {standings.size_on(newest.days)[0]} most traded shares"
-            return [
-                f"On {formats.day(newest.day(0))}, {short:.0f}% of {shares} closed above their 50-day average{also}."
-            ]
+            when = "" if index and index.day == newest.day(0) else f"On {formats.day(newest.day(0))}, "
+            return [f"{when}{short:.0f}% of {shares} closed above their 50-day average{also}."]
     day = np.array([index.day if index else date.min], "datetime64[D]")
     breadth, count = workspace.backdrop.breadth_on(day)[0], workspace.backdrop.shares_in_breadth_on(day)[0]
     if not math.isfinite(breadth):

@@ -34,15 +34,16 @@ class Scan:
     @property
     def headline(self) -> str:
         worth = sum(row.is_worth_a_look for row in self.rows)
-        setups = sum(bool(row.hypothesis.setup) for row in self.rows)
-        scanned = formats.count(len(self.rows), "instrument")
+        setups = sum(bool(row.hypothesis.setup) and not row.is_behind for row in self.rows)
+        listed = sum(not row.is_behind for row in self.rows)  # not those whose prices stopped long ago
+        scanned = formats.count(listed, "instrument")
         doubts = sum(bool(row.doubt) for row in self.rows)
         if worth:
             return f"{worth} of {scanned} {'is' if worth == 1 else 'are'} worth a look."
         if doubts == len(self.rows):
             return "Nothing tonight: no instrument on the list has fresh prices and enough history."
         found = f"{formats.count(setups, 'setup')}, and none worth a look" if setups else "no setup"
-        return f"Nothing tonight: {scanned} {'shows' if len(self.rows) == 1 else 'show'} {found}."
+        return f"Nothing tonight: {scanned} {'shows' if listed == 1 else 'show'} {found}."
 
 
 def scan_list(workspace: Workspace, everything: bool = False) -> list[str]:

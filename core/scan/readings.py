@@ -1,7 +1,8 @@
 """Each instrument's latest close, as the scan reads it. For a whole market that takes only its recent candles."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
 
@@ -13,7 +14,8 @@ from core.market.panel import Member, Panel
 from core.market.standings import YEAR, Standings
 from core.models.forecast import LEAST_HISTORY, Forecast
 from core.technicals import setup_rows
-from core.timeline import Snapshot, Timeline
+from core.technicals.definitions import Definition
+from core.timeline import History, Snapshot, Timeline
 from core.trading.tape import Tape
 from core.workspace import Workspace
 
@@ -77,14 +79,25 @@ class Evening:
         latest = (self._member(symbol).candles[-1:] for symbol in series.symbols(self._workspace.store))
         return max(filter(len, latest), key=lambda each: each.day(0), default=None)
 
-    def _timeline(self, symbol: str) -> Timeline:
+    def _saved_holding(self, symbol: str) -> Iterator[Definition]:
+        """From the whole series, since the trader's own conditions may look back any distance."""
+        for each in self._saved:
+            candles = series.cached(self._workspace.store, symbol)
+            holds = each.condition.holds_in(candles, each.condition.sources(self._workspace.market))
+            if holds[candles.count_through(self._day) - 1]:
+                yield each
+
+    def _latest(self, symbol: str) -> tuple[History, Snapshot]:
         workspace, member = self._workspace, self._member(symbol)
-        # The trader's own conditions may look back any distance, and a refusal names the whole series' dates.
-        if self._saved or self.standings is None or len(member.candles) < LEAST_HISTORY:
-            return workspace.timeline(symbol)
-        return Timeline(
+        if self.standings is None or len(member.candles) < LEAST_HISTORY:  # a refusal names the whole series' dates
+            history = workspace.timeline(symbol).as_of(self._day)
+            return history, history.snapshot()
+        line = Timeline(
             member.instrument, member.candles, workspace.backdrop, workspace.home / "models", member.actions
         )
+        history = line.as_of(self._day)
+        snapshot = history.snapshot()
+        return history, replace(snapshot, holding=(*self._saved_holding(symbol), *snapshot.holding))
 
     def _standing(self, snapshot: Snapshot) -> Standing:
         candles = self._member(snapshot.symbol).candles[-YEAR - 1 :]
@@ -100,8 +113,8 @@ class Evening:
     def reading(self, symbol: str) -> Reading:
         """Raises TooLittleHistory."""
         if symbol not in self._readings:
-            history = self._timeline(symbol).as_of(self._day)
-            snapshot, forecast = history.snapshot(), history.forecast(with_models=False)
+            history, snapshot = self._latest(symbol)
+            forecast = history.forecast(with_models=False)
             self._readings[symbol] = Reading(snapshot, forecast, bool(history.recent_jump), self._standing(snapshot))
         return self._readings[symbol]
 

@@ -215,7 +215,8 @@ def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:
 
 def price_after(store: Store, trade: Trade, day: date) -> Decimal | None:
     """The book's latest fill in the same instrument, if there is one after `day`."""
-    sql = """SELECT price FROM fills CROSS JOIN trades ON id = trade_id
+    # By symbol: after a practice book's date lie the fills of a whole market's study.
+    sql = """SELECT price FROM trades INDEXED BY trades_by_symbol CROSS JOIN fills ON id = trade_id
              WHERE day > ? AND book = ? AND symbol = ? AND NOT is_shadow ORDER BY day DESC, id DESC, leg DESC"""
     paise = store.value(sql, day.isoformat(), trade.book, trade.symbol)
     return from_paise(paise) if paise else None

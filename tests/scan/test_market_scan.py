@@ -58,6 +58,18 @@ def test_recent_candles_give_the_figures_of_the_whole_history(workspace):
     assert reading.standing.from_high == history.close[-5] / history.high[-256:-4].max() - 1
 
 
+def test_a_saved_setup_that_looks_back_years_holds_where_it_does_on_the_desk(workspace):
+    for symbol, history in shares(31, 1000).items():
+        stored(workspace, symbol, history)
+    cli_json("setup", "add", "far", "--when", "close > sma(close, 500)[200]")
+    day = history.day(-5)
+    scanned = {
+        each: readings.evening(workspace, day).reading(each).snapshot.holding for each in core.symbols(workspace)
+    }
+    assert scanned == {each: workspace.timeline(each).as_of(day).snapshot().holding for each in scanned}
+    assert 0 < sum(bool(held) and held[0].is_saved for held in scanned.values()) < 31
+
+
 def test_short_and_ended_series_are_reported_and_the_rest_goes_on(market):
     others = shares(2, 620, seed=2)
     stored(market, "GONE", others["S00"][:400])
@@ -66,6 +78,7 @@ def test_short_and_ended_series_are_reported_and_the_rest_goes_on(market):
     found = core.run_scan(market, "p")
     assert set(found.passed_over) == {"NEW", "LATER"} and len(found.rows) == 35
     assert found.rows[-1].snapshot.symbol == "GONE" and "days old" in found.rows[-1].doubt
+    assert " 34 instruments" in found.headline
 
 
 def test_it_filters_and_sorts(market):

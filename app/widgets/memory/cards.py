@@ -82,6 +82,8 @@ def _card(item: core.desk.Recalled, hypothesis: core.Hypothesis, part: core.desk
             corrections.wrong_or_restore(memory, place)
         is_explained = hypothesis.analyst == "groq" or item.role in ("rule", "precedent")
         said = part.effect or (markup.quiet(markup.cited(why)) if is_explained and why else "")
+        if place == "card" and item.role == "precedent" and hypothesis.analyst != "groq":
+            said = ""  # the line above these cards has said what they changed
         markup.show(summary(memory), markup.tag("p", said) if said else "")
 
 

@@ -43,15 +43,14 @@ def _remembered(row: core.Sighting) -> str:
         return ""
     if rate is None:
         return markup.quiet("Nothing yet")
-    made = f"{formats.r_multiple(rate.mean_r.mean)} after charges"
+    in_rupees = core.setups.answer.in_rupees
+    made = markup.join(markup.signed(in_rupees(rate.mean_r.mean), round(rate.mean_r.mean, 3)), "after charges")
     count = markup.quiet(f"{formats.count(rate.count, 'trade')}, {rate.won.mean:.0%} won")
     if row.edge is None:
         return markup.stacked(made, markup.join(count, markup.chip("thin") if rate.is_thin else ""))
     edge = row.edge.mean
-    ahead = markup.signed(f"{formats.r_multiple(edge.mean)} edge", round(edge.mean, 2))
-    return markup.stacked(
-        markup.tag("span", ahead, markup.quiet(f"({edge.ends()})"), title=EDGE, style="amount"), made, count
-    )
+    ahead = f"{in_rupees(edge.mean)} over the market", markup.quiet(f"({edge.ends(in_rupees)})")
+    return markup.stacked(made, markup.tag("span", *ahead, title=EDGE, style="amount"), count)
 
 
 def _figures(row: core.Sighting) -> tuple[str, ...]:
@@ -135,7 +134,8 @@ def _table(rows: list[core.Sighting], for_all: set[core.scan.Event], shared_doub
     figures = [_figures(row) for row in rows]
     names = markup.term("RS", RS), markup.term("Volume", "Against its 20-day average."), "52-week high"
     known = [at for at in range(len(names)) if any(each[at] for each in figures)]
-    head = "Instrument", "Three months", "Setup", "Remembered", *(names[at] for at in known), "Plan, at the next open"
+    similar = "Similar trades, per ₹1,000 risked"
+    head = "Instrument", "Three months", "Setup", similar, *(names[at] for at in known), "Plan, at the next open"
     cells = (
         (
             *(_instrument(row), small.line(row.standing.closes) if row.standing else "", _idea(row), _remembered(row)),
@@ -169,7 +169,7 @@ def show(found: core.Scan) -> None:
                 shown = core.scan.as_on_the_desk(session.workspace(), session.book(), rows[first:][:ROWS])
             markup.show(_table(shown, events_for_all(found), shared_doubt(found)))
     if any(row.edge for row in rows):
-        caveat = "Edges are small, and the top of a long list is partly luck."
+        caveat = "Leads over the market are small, and the top of a long list is partly luck."
         markup.show(markup.quiet(caveat), markup.link("Test memory's picks in the Lab", "lab", view="memory"))
     if found.passed_over:
         with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):

@@ -27,9 +27,14 @@ def step() -> None:
     session.done(*sentences.news(before, moved.changed))
 
 
-def next_day(symbol: str) -> None:
-    if st.button("Next day", shortcut="N", key=f"next day {session.book().clock}"):
+def next_day(symbol: str | None = None) -> None:
+    """The next day of that instrument or, with none, of the market."""
+    if not st.button("Next day", shortcut="N", key=f"next day {session.book().clock}"):
+        return
+    if symbol:
         jump(symbol, core.paper.Jump.NEXT_DAY)
+    else:
+        step()
 
 
 def controls(symbol: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market.candles import Mask
+from core.market.candles import Candles, Mask
 from core.market.panel import Panel
 from core.technicals.conditions import certainty, grammar, writing
 from core.technicals.conditions.building import Builder
@@ -77,6 +77,12 @@ class Condition:
         """At each close. Where it cannot be known, as before an average has enough candles, it does not hold."""
         known: Mask = evaluator.values(self.node) == 1
         return known
+
+    def holds_in(self, candles: Candles, sources: Sources) -> Mask:
+        """At each close. Never, while a series that it reads is not stored."""
+        if any(other is None for _, other in sources.series):
+            return np.zeros(len(candles), bool)
+        return self.holds(Evaluator(candles, sources))
 
     def holds_across(self, panel: Panel, market: Market) -> Mask:
         """On every row."""
