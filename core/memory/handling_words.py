@@ -33,14 +33,14 @@ def _left_alone(plan: Ending) -> str:
 
 def _priced(done: Intervention) -> str:
     what = f"{done.words} on {formats.day(done.day)}"
-    return f"{what} {cost_or_saved(done.price.cost)}." if done.price else f"{what}: its cost is not known yet."
+    return f"{what} {cost_or_saved(done.price.cost)}." if done.price else f"{what}."
 
 
 def lines(handling: Handling) -> list[str]:
     """None for a trade that was left to its plan."""
     if not handling.interventions:
         return []
-    plan = _left_alone(handling.plan) if handling.plan else "Later candles will show what it would have made."
+    plan = _left_alone(handling.plan) if handling.plan else "The cost is not known yet: later candles will tell."
     total = ""
     if handling.price and handling.interventions[1:]:
         total = f" In all, your handling {cost_or_saved(handling.price.cost)}."

@@ -203,6 +203,7 @@ def _opening(trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[
 
 
 def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
+    """One paragraph. In the lesson of a trader's own trade it follows a blank line, and the Desk folds it away."""
     lines = [_heading(trade, outcome)]
     if trade.is_shadow:
         lines.append("This is the plan as recommended, which you skipped or changed. It used no money.")
@@ -229,7 +230,8 @@ def _written(
     times = {act: handling_rows.times_so_far(store, trade, act) for act in handling.acts}
 
     def text(known: Handling) -> str:
-        return "\n".join(filter(None, [*_opening(trade, outcome, known, times), *_own_words(trade), rest]))
+        lead = filter(None, [*_opening(trade, outcome, known, times), *_own_words(trade)])
+        return "\n".join([*lead, "", rest])
 
     if handling.known_on and handling.known_on > trade.exit.day:
         later = {"completed_on": handling.known_on, "text_at_exit": text(handling.as_of(trade.exit.day))}

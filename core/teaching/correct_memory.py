@@ -61,7 +61,7 @@ def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
             if now != without:
                 moved.append((now, without))
     names = {each.id for each in chosen}
-    working = trade_rows.select(store, f"{trade_rows.WORKING} AND NOT is_shadow AND hold")
+    working = [trade for each in books.every(store) for trade in trade_rows.working(store, each.name) if trade.hold]
     citing = [t for t in working if (thesis := settlement.thesis_of(workspace, t)) and names & set(thesis.cited)]
     return Reliance(moved, citing, corrections.answers_citing(store, chosen))
 

@@ -17,6 +17,7 @@ from core.trading.trade import ExitReason, Trade
 
 MOST_IN_ONE_POSITION = Decimal("0.20")
 ONE_POSITION = f"{MOST_IN_ONE_POSITION:.0%} of the book in one position"
+ALL_OPEN, FREE_CASH = "at risk on all open trades", "the free cash"
 ROOM_FOR_CHARGES = Decimal("0.002")
 
 
@@ -35,6 +36,7 @@ class Size:
     reason: str  # the limit that decided it
     rule: str | None = None
     is_halved: bool = False
+    is_book_full: bool = False  # the open trades leave too little cash or risk for the usual size
 
 
 def limits(plan: Plan, funds: Funds) -> dict[str, Decimal]:
@@ -44,9 +46,9 @@ def limits(plan: Plan, funds: Funds) -> dict[str, Decimal]:
     room = funds.equity * MOST_IN_ONE_POSITION - funds.tied_up.get(plan.symbol, ZERO)
     return {
         f"{funds.risk_percent:g}% of the book at risk": one / plan.risk,
-        f"{funds.open_risk_percent:g}% at risk on all open trades": (together - funds.open_risk) / plan.risk,
+        f"{funds.open_risk_percent:g}% {ALL_OPEN}": (together - funds.open_risk) / plan.risk,
         ONE_POSITION: room / blocks,
-        "the free cash": funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
+        FREE_CASH: funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
     }
 
 
@@ -67,7 +69,8 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
         risks = formats.rupees(plan.risk * lot)
         blocks = formats.rupees(plan.entry * plan.contract.margin * lot)
         return Size(0, f"The smallest order risks {risks} and blocks {blocks}, which is more than {reason} allows.")
-    best = Size(lots * lot, f"Sized to {reason}.")
+    is_full = bool(funds.tied_up) and reason.endswith((ALL_OPEN, FREE_CASH))
+    best = Size(lots * lot, f"Sized to {reason}.", is_book_full=is_full)
     if halve and lots > 1:
         best = Size(lots // 2 * lot, "Halved: similar trades lost money.", is_halved=True)
     for cap in caps:

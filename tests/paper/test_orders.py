@@ -193,6 +193,7 @@ def test_the_size_follows_the_stop_and_the_books_limits(workspace, desk):
     core.place(workspace, replace(wide, quantity=50), "p")
     second = core.desk.size_for(workspace, desk()[0], wide)
     assert (second.quantity, second.reason) == (20, "Sized to 0.7% at risk on all open trades.")
+    assert second.is_book_full
 
 
 def test_a_share_that_is_already_a_fifth_of_the_book_is_named_as_the_cause(workspace, desk):

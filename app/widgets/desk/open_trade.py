@@ -25,8 +25,8 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
             session.done(then="trades", id=trade.id)
     if lesson and not session.blind():
         is_new = bool(trade.exit and trade.exit.reason == "manual")
-        with st.expander("Its lesson", expanded=is_new, type="compact"), st.container(height=260, border=False):
-            cards.in_full(lesson)
+        with st.expander("Its lesson", expanded=is_new, type="compact"):
+            cards.in_full(lesson, is_brief=True)
 
 
 def manage(trade: core.Trade) -> list[Level]:

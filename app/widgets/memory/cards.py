@@ -198,16 +198,22 @@ def _details(memory: core.Memory) -> None:
         )
 
 
-def _text(memory: core.Memory) -> markup.Html:
+def _text(memory: core.Memory, is_brief: bool) -> markup.Html:
     """A lesson leads with its first line, and tells nothing that the open book has yet to reach."""
     if memory.kind is not core.MemoryKind.OUTCOME:
         return markup.exact(memory.text)
     known = core.teaching.as_known_on(memory, session.workspace().date_in(session.book()))
-    first, _, rest = known.text.partition("\n")
-    return markup.join(markup.tag("b", first), markup.exact(rest))
+    shown, folded = known.text, markup.Html("")
+    if is_brief and "\n\n" in shown:
+        shown, story = shown.rsplit("\n\n", 1)
+        folded = markup.tag("details", markup.tag("summary", "The whole trade"), markup.exact(story))
+    first, _, rest = shown.partition("\n")
+    return markup.join(markup.tag("b", first), markup.exact(rest), folded)
 
 
-def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool = False) -> None:
+def in_full(
+    memory: core.Memory, link_to_trade: bool = False, on_its_page: bool = False, is_brief: bool = False
+) -> None:
     workspace = session.workspace()
     is_lesson = memory.kind is core.MemoryKind.OUTCOME
     with st.container(border=True, gap="xsmall", key="memory-in-full"):
@@ -232,7 +238,7 @@ def in_full(memory: core.Memory, link_to_trade: bool = False, on_its_page: bool 
         if memory.status is core.MemoryStatus.WRONG and not on_its_page:
             markup.show(markup.quiet("It is shown only on the Memory page until you restore it."))
             return
-        markup.show(_text(memory))
+        markup.show(_text(memory, is_brief))
         _details(memory)
         for mark in core.teaching.corrections_of(workspace, memory):
             done = f"{mark.change.capitalize()}{': ' if mark.reason else '.'}{mark.reason}" + (

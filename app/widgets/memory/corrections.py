@@ -36,16 +36,22 @@ def _what_rests_on(ids: Sequence[str], fate_of_answers: str) -> None:
             markup.join(markup.link(trade.name, "trades", id=trade.id), f"in {trade.symbol} is open, and cited it.")
         )
     lines += _answers(rests, fate_of_answers)
-    markup.show(
-        markup.stacked(markup.tag("b", "What rests on it"), *(lines or ["No setup's record and no open trade."]))
-    )
+    if lines:
+        markup.show(markup.stacked(markup.tag("b", "What rests on it"), *lines))
 
 
 def wrong(ids: Sequence[str], key: str) -> None:
+    with st.container(width="content"):
+        _wrong(ids, key)
+
+
+@st.fragment
+def _wrong(ids: Sequence[str], key: str) -> None:
+    """What rests on it is worked out only once this is opened, since the Desk draws several at every change."""
     name = ids[0] if len(ids) == 1 else f"each of these {len(ids)}"
     form = form_keys.current(f"wrong {key}")
-    with st.popover("Wrong", size="small", key=f"open {form}"), st.form(form, border=False):
-        _what_rests_on(ids, "hidden")
+    popover = st.popover("Wrong", size="small", key=f"open {form}", on_change="rerun")
+    with popover, st.form(form, border=False):
         reason = st.text_input(f"Why is {name} wrong?", key=f"reason {form}")
         st.caption("It stops reaching decisions. P&L is unchanged, and you can restore it.")
         if st.form_submit_button("Mark wrong", type="primary", key=f"mark {form} {hash(tuple(ids))}"):
@@ -53,6 +59,8 @@ def wrong(ids: Sequence[str], key: str) -> None:
                 core.mark_wrong(session.workspace(), ids, reason)
                 form_keys.retire(f"wrong {key}")
                 session.done()
+        if popover.open:
+            _what_rests_on(ids, "hidden")
 
 
 def restore(ids: Sequence[str], key: str) -> None:

@@ -82,7 +82,7 @@ def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str |
     return markup.stacked(
         order if row.is_worth_a_look else markup.quiet(f"If taken anyway: {order[0].lower()}{order[1:]}"),
         markup.quiet(f"{plan}, {plan.hold} days"),
-        reason if size.rule or size.is_halved or row.is_held else "",
+        reason if size.rule or size.is_halved or size.is_book_full or row.is_held else "",
         markup.join(*chips),
     )
 

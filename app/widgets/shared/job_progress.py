@@ -1,9 +1,14 @@
 """Progress and cancel for the profile's background job."""
 
+import math
+import time
+
 import streamlit as st
 
 import core
 from app import markup, session
+
+REDRAW_SECONDS = 0.2  # a message for each of 500 shares would slow the work itself
 
 
 @st.fragment(run_every=0.5)
@@ -69,9 +74,12 @@ def show_briefly() -> None:
 
 def bar() -> core.Progress:
     """For work that is done while the page waits."""
-    place = st.empty()
+    place, drawn_at = st.empty(), -math.inf
 
     def report(share: float, words: str) -> None:
-        place.progress(min(share, 1.0), words)
+        nonlocal drawn_at
+        if time.monotonic() - drawn_at >= REDRAW_SECONDS:
+            place.progress(min(share, 1.0), words)
+            drawn_at = time.monotonic()
 
     return report
