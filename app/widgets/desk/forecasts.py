@@ -125,5 +125,5 @@ def scorecard(card: core.lab.Scorecard) -> None:
         )
     )
     st.caption(
-        "Volatility errors are QLIKE over that of HAR, the textbook model: lower is better. A skill of 0 is none."
+        "The textbook HAR model's error counts as 1, and lower is better. A skill of 0 is none."
     )

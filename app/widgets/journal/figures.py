@@ -49,7 +49,7 @@ def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INT
     return {
         "Net P&L": (markup.signed(formats.gain(of.net), of.net), ""),
         "Expectancy": (mean, within),
-        "Win rate": (formats.percent(of.won.mean), f"likely {of.won.ends(formats.percent)}"),
+        "Win rate": (formats.percent(of.won.mean), _interval(of.won, formats.percent, "")),
         "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
         "Furthest in profit / loss": (" / ".join(moved) or markup.quiet("needs prices"), " / ".join(in_r)),
         "Charges": (formats.rupees(of.charges), ""),

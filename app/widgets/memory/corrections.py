@@ -25,12 +25,13 @@ def _answers(rests: core.teaching.Reliance, fate: str) -> list[str]:
 
 def _what_rests_on(ids: Sequence[str], fate_of_answers: str) -> None:
     rests = core.teaching.resting_on(session.workspace(), ids, session.book().name)
+    moved = [(now, then) for now, then in rests.beliefs if round(now.mean_r.mean, 3) != round(then.mean_r.mean, 3)]
     lines: list[str] = [
         f"The estimate for {now.name}: {formats.number(now.mean_r.mean, 3, signed=True)} R would become "
         f"{formats.number(then.mean_r.mean, 3, signed=True)} R, on {formats.count(then.count, 'trade')}."
-        for now, then in rests.beliefs[:MOST_NAMED]
+        for now, then in moved[:MOST_NAMED]
     ]
-    lines += [f"And {len(rests.beliefs) - MOST_NAMED} more estimates."] if rests.beliefs[MOST_NAMED:] else []
+    lines += [f"And {len(moved) - MOST_NAMED} more estimates."] if moved[MOST_NAMED:] else []
     for trade in rests.trades:
         lines.append(
             markup.join(markup.link(trade.name, "trades", id=trade.id), f"in {trade.symbol} is open, and cited it.")

@@ -50,7 +50,7 @@ def _remembered(row: core.Sighting) -> str:
         return markup.stacked(made, markup.join(count, markup.chip("thin") if rate.is_thin else ""))
     edge = row.edge.mean
     ahead = f"{in_rupees(edge.mean)} over the market", markup.quiet(f"({edge.ends(in_rupees)})")
-    return markup.stacked(made, markup.tag("span", *ahead, title=EDGE, style="amount"), count)
+    return markup.stacked(made, markup.tag("span", *ahead, title=EDGE), count)
 
 
 def _figures(row: core.Sighting) -> tuple[str, ...]:
