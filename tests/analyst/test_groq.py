@@ -256,7 +256,8 @@ def test_asking_for_a_side_offers_only_its_plans(ask):
 
 
 def test_a_key_pasted_into_a_note_is_not_remembered(demo):
-    assert learn(demo, note=f"my key is {KEY}").text.endswith("my key is [key removed]")
+    text = learn(demo, note=f"my key is {KEY}").text
+    assert "my key is [key removed]\n" in text and KEY not in text
 
 
 def test_code_cites_a_habit_that_applies_whatever_groq_makes_of_it(workspace, stand_in, monkeypatch):

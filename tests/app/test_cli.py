@@ -39,7 +39,7 @@ def test_the_whole_loop_runs_from_the_command_line(imported):
     assert cli_json("trade", "list", "--book", "p") == [trade]
 
     [lesson] = [memory for memory in cli_json("memory", "list") if memory["trade_id"] == trade["id"]]
-    assert lesson["kind"] == "outcome" and lesson["text"].endswith("=1+1")
+    assert lesson["kind"] == "outcome" and "=1+1\n" in lesson["text"]
     for command, is_recalled in ((["wrong", "--reason", "no"], False), (["restore"], True)):
         assert cli("memory", *command, lesson["id"]).exit_code == 0
         assert (lesson["id"] in cli("analyze", "TCS", "--book", "p", "--json").stdout) == is_recalled

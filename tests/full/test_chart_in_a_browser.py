@@ -5,15 +5,20 @@ import re
 from playwright.sync_api import expect
 
 import core
-from tests.full.processes import app_at
+from tests.full.processes import app_at, eventually
 from tests.full.steps import mark_wrong, press, sees, settled
 
 AXES = "document.querySelector('.js-plotly-plot').layout"
 
 
-def drag(tab, name, pixels_down):
+def place_of(tab, name):
+    """A line has no place while the chart is being drawn again."""
     settled(tab)
-    line = tab.locator(f".level[data-name={name}]").bounding_box()
+    return eventually(tab.locator(f".level[data-name={name}]").bounding_box)
+
+
+def drag(tab, name, pixels_down):
+    line = place_of(tab, name)
     tab.mouse.move(line["x"] + 300, line["y"] + 6)
     tab.mouse.down()
     tab.mouse.move(line["x"] + 300, line["y"] + 6 + pixels_down, steps=3)
@@ -69,7 +74,7 @@ def test_the_ticket_follows_a_drag_and_a_kept_level_reaches_the_scan(browser, de
         [order] = core.list_trades(demo, "practice")
         assert (float(order.stop), float(order.target)) == (stop, target) and order.tactics.expiry
 
-        entry = tab.locator(".level[data-name=Entry]").bounding_box()
+        entry = place_of(tab, "Entry")
         tab.mouse.click(entry["x"] + 200, entry["y"] - 8)
         press(tab, "with an alert")
         tab.reload()

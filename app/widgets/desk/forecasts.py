@@ -124,6 +124,4 @@ def scorecard(card: core.lab.Scorecard) -> None:
             numeric_from=1,
         )
     )
-    st.caption(
-        "The textbook HAR model's error counts as 1, and lower is better. A skill of 0 is none."
-    )
+    st.caption("The textbook HAR model's error counts as 1, and lower is better. A skill of 0 is none.")
