@@ -51,7 +51,7 @@ def test_a_wheel_and_a_git_url_each_give_a_command_that_works_outside_the_clone(
         sees(tab, "Tour 1 of 6")
         assert tab.evaluate("getComputedStyle(document.documentElement).fontSize") == "14px"
         tab.get_by_text("More", exact=True).click()
-        press(tab, "Settings", "link")
+        press(tab, "Settings", "menuitem")
         sees(tab, "optional, not connected")
         port = int(url.rpartition(":")[2])
         listeners = [line.split()[1] for line in run("cat", "/proc/net/tcp", cwd=ROOT).splitlines() if " 0A " in line]
