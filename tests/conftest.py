@@ -2,6 +2,7 @@ import os
 import shutil
 import socket
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -12,12 +13,13 @@ import core
 from core.base import deadline
 from core.base.clock import now
 from core.upkeep.demo import build
-from tests.canned_yahoo.sitecustomize import Yahoo
+from tests.canned_yahoo.sitecustomize import ShiftedTime, Yahoo
 from tests.desks import Clock, Paper, shares, stored
 from tests.stand_ins import StandIn
 
 SHARED = Path(__file__).parents[2] / "shared"
 NO_SHARED = "the real candles in ../shared are absent"
+STARTS_AT = "2026-12-15 10:00"  # in India, whatever the real date
 
 # Shrinking a state machine's failure takes many minutes, so the first one found is reported as it is.
 PHASES = (Phase.explicit, Phase.generate)
@@ -66,6 +68,26 @@ def only_loopback_and_no_keys():
         yield
 
 
+def _set_the_time(patch, moment):
+    patch.setenv("CLOCK_SHIFT", str(Clock(moment)().timestamp() - time.time()))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def the_same_day_on_every_run():
+    """For TradeMind's own clock, in this process and in any that it starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        _set_the_time(patch, STARTS_AT)
+        patch.setattr("core.base.clock.datetime", ShiftedTime)
+        patch.setenv("PYTHONPATH", str(Path(__file__).parent / "canned_yahoo"))
+        yield
+
+
+@pytest.fixture
+def travel(monkeypatch):
+    """Moves that clock, which the command line and the app read, to a time such as "2030-01-07 17:00"."""
+    return lambda moment: _set_the_time(monkeypatch, moment)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TRADEMIND_HOME", str(tmp_path / "home"))
@@ -86,7 +108,6 @@ def yahoo(tmp_path, monkeypatch):
     monkeypatch.setattr(requests.Session, "request", lambda _, *given, **named: canned.request(*given, **named))
     monkeypatch.setenv("YF_DISABLE_CURL_CFFI", "1")  # libcurl would get past the guard on sockets
     monkeypatch.setenv("CANNED_YAHOO", str(canned.path))
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "canned_yahoo"))
     return canned
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import pandas as pd
@@ -59,7 +59,7 @@ def _history(name: str, first: date, last: date, cache: Path) -> pd.DataFrame:
     yfinance.set_tz_cache_location(str(cache))
     # For the life of the process yfinance keeps two kinds of reply, even an error page: the one that tells a ticker's
     # time zone, and any for a range that has ended. So it is told the zone, and asked for a range that is still open.
-    end = max(last, clock.now().date()) + timedelta(days=2)
+    end = max(last, datetime.now(clock.IST).date()) + timedelta(days=2)  # by the clock that yfinance reads
 
     def ask() -> pd.DataFrame:
         get_tz_cache().store(name, "Asia/Kolkata")

@@ -1,8 +1,11 @@
-"""Canned replies for the real yfinance. Python runs this at start when its folder is on PYTHONPATH."""
+"""Canned replies for the real yfinance, and the tests' date. On PYTHONPATH, Python runs this at start."""
 
 import importlib.util
 import json
 import os
+import sys
+from datetime import datetime, timedelta
+from importlib.machinery import PathFinder
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -74,7 +77,36 @@ class Yahoo:
         return response
 
 
-if __name__ == "sitecustomize" and importlib.util.find_spec("yfinance"):
+class ShiftedTime(datetime):
+    """Runs CLOCK_SHIFT seconds ahead of the real time."""
+
+    @classmethod
+    def now(cls, tz=None):
+        return datetime.now(tz) + timedelta(seconds=float(os.environ["CLOCK_SHIFT"]))
+
+
+class ClockShifter:
+    """Shifts TradeMind's clock when it is imported, since importing it here would load all of `core` too early."""
+
+    @staticmethod
+    def find_spec(name, path, target=None):
+        if name != "core.base.clock":
+            return None
+        spec = PathFinder.find_spec(name, path)
+        load = spec.loader.exec_module
+
+        def load_and_shift(module):
+            load(module)
+            module.datetime = ShiftedTime
+
+        spec.loader.exec_module = load_and_shift
+        return spec
+
+
+if __name__ == "sitecustomize" and "CLOCK_SHIFT" in os.environ:
+    sys.meta_path.insert(0, ClockShifter)
+
+if __name__ == "sitecustomize" and "CANNED_YAHOO" in os.environ and importlib.util.find_spec("yfinance"):
     import requests
 
     canned = Yahoo(os.environ["CANNED_YAHOO"])
