@@ -115,9 +115,8 @@ def keep_prices_fresh(workspace: Workspace) -> None:
 
 
 def keep_studies_fresh(workspace: Workspace) -> None:
-    """Studies, in the background, what changed candles or setups call for. A job that was cancelled stays so."""
-    job = jobs.current_job(workspace)
-    if job and (job.is_running or job.failed or job.cancel_asked):
+    """Studies, in the background, what changed candles or setups call for."""
+    if not jobs.may_catch_up(workspace):
         return
     if symbols := studies.needing_study(workspace):
 
@@ -125,7 +124,7 @@ def keep_studies_fresh(workspace: Workspace) -> None:
             added = formats.count(sum(studies.study(workspace, symbols, progress).added.values()), "lesson")
             return f"Studied {formats.some_of(symbols, 5)} again, after a change to candles or setups: {added}."
 
-        jobs.start_job(workspace, study_again)
+        jobs.start_job(workspace, study_again, is_catching_up=True)
     elif edges.edges_are_behind(workspace):
 
         def measure_again(progress: Progress) -> str:
@@ -133,4 +132,4 @@ def keep_studies_fresh(workspace: Workspace) -> None:
             edges.measure_edges(workspace)
             return "Remembered trades are compared with the market again, after a change to candles."
 
-        jobs.start_job(workspace, measure_again)
+        jobs.start_job(workspace, measure_again, is_catching_up=True)
