@@ -1,9 +1,11 @@
 """Choosing the local server's language model. tests/full runs the server with it."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import core
-from core.memory.hindsight.local import model
+from core.memory.hindsight.local import model, server
 from tests.app.test_pages import checked, field, visit, words
 from tests.desks import cli
 
@@ -73,3 +75,12 @@ def test_the_page_saves_a_key_and_neither_it_nor_a_note_shows_it(demo):
     shown = words(checked(app.button("save-hindsight-model").click().run()))
     assert "openai/gpt-oss-120b at Groq" in shown and KEY not in shown
     assert core.open_workspace().own_words(f"my key is {KEY}", "note") == "my key is [key removed]"
+
+
+@pytest.mark.parametrize(("own", "tier"), [(None, "on_demand"), ("flex", "flex")])
+def test_groq_is_asked_for_the_tier_that_every_plan_has_unless_the_trader_names_one(monkeypatch, own, tier):
+    name = "HINDSIGHT_API_LLM_GROQ_SERVICE_TIER"
+    if own:
+        monkeypatch.setenv(name, own)
+    choose(key=KEY)
+    assert server._environment(core.open_workspace().settings, SimpleNamespace(key="k"), "")[name] == tier

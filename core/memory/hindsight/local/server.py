@@ -32,6 +32,7 @@ def _environment(settings: Settings, server: LocalServer, database_url: str) -> 
     defaults = {
         "LLM_PROVIDER": "none",
         "LLM_TIMEOUT": "120",  # the server's 30 s for a step of reflect is too short for a model on a laptop
+        "LLM_GROQ_SERVICE_TIER": "on_demand",  # some of Groq's plans reject the server's own default, auto
         "LLM_TRACE_ENABLED": "false",  # a trace would keep words that the trader has deleted
         "SKIP_LLM_VERIFICATION": "true",  # or a model that is down would hold up recall, which needs none
         "EMBEDDINGS_PROVIDER": "onnx",
