@@ -14,6 +14,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from core.base.errors import Refusal
+from core.store.faults import as_refusal
 from core.store.private_files import write_private
 
 LONGEST_TEXT = 2000
@@ -142,7 +143,11 @@ def save_settings(home: Path, **changes: str | bool | None) -> None:
                 Settings.__pydantic_validator__.validate_assignment(Settings.model_construct(), name, value)
     except ValidationError as error:
         raise _refusal(error) from None
-    write_private(home / "settings.json", json.dumps(saved, indent=2))
+    path = home / "settings.json"
+    try:
+        write_private(path, json.dumps(saved, indent=2), durable=True)
+    except OSError as error:
+        raise as_refusal(error, path) or Refusal(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def safe_text(text: str, name: str, keys: list[str]) -> str:

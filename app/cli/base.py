@@ -121,16 +121,7 @@ def progress_bar(label: str) -> Iterator["core.Progress"]:
 
 
 def write_file(path: Path, content: bytes, force: bool, *, to_stderr: bool = False) -> None:
-    try:
-        with path.open("wb" if force else "xb") as file:
-            file.write(content)
-    except FileExistsError:
-        raise click.ClickException(f"{path} is there already. Choose another name, or add --force.") from None
-    except PermissionError:
-        way_out = "If it is open in Excel or another program, close it. Otherwise choose another place."
-        raise click.ClickException(f"{path} cannot be written: permission denied. {way_out}") from None
-    except OSError as error:
-        raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None
+    core.upkeep.write_export(path, content, force=force)
     click.echo(f"Wrote {path}.", err=to_stderr)
 
 

@@ -1,8 +1,6 @@
 """A book's trades and fills as a spreadsheet, in which the trader's words stay words."""
 
-import io
 import math
-import re
 from collections.abc import Iterator
 
 from core.base.money import rounded
@@ -34,7 +32,6 @@ FILL_COLUMNS = [
     "charges",
     "gross_pnl",
 ]
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def _trade_rows(workspace: Workspace, book: str, trades: list[Trade]) -> Iterator[list[Cell]]:
@@ -81,27 +78,9 @@ def export_csv(workspace: Workspace, book: str = LIVE) -> bytes:
 
 def export_xlsx(workspace: Workspace, book: str = LIVE) -> bytes:
     """A book as an Excel workbook: a sheet of trades and a sheet of fills, in rupees."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
+    from core.journal import workbook  # openpyxl is slow to load
 
     trades = settlement.list_trades(workspace, books.get(workspace.store, book).name)
-    workbook = Workbook(write_only=True)
-    for title, head, rows in (
-        ("Trades", TRADE_COLUMNS, _trade_rows(workspace, book, trades)),
-        ("Fills", FILL_COLUMNS, _fill_rows(trades)),
-    ):
-        sheet = workbook.create_sheet(title)
-        sheet.freeze_panes = "C2"
-        for number, name in enumerate(head, 1):
-            sheet.column_dimensions[get_column_letter(number)].width = max(len(name) + 2, 12)
-        sheet.append(head)
-        for row in rows:
-            cells = [WriteOnlyCell(sheet, NOT_IN_XML.sub(" ", each)) if isinstance(each, str) else each for each in row]
-            for cell, value in zip(cells, row, strict=True):
-                if isinstance(value, str):
-                    cell.data_type = "s"  # type: ignore[union-attr]  # openpyxl takes a leading = for a formula
-            sheet.append(cells)
-    out = io.BytesIO()
-    workbook.save(out)
-    return out.getvalue()
+    return workbook.as_xlsx(
+        {"Trades": (TRADE_COLUMNS, _trade_rows(workspace, book, trades)), "Fills": (FILL_COLUMNS, _fill_rows(trades))}
+    )

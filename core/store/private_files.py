@@ -117,8 +117,8 @@ def remove_stray_drafts(folder: Path, *, is_ours: bool = True) -> None:
         remove(path.with_suffix(".lock"))
 
 
-def write_private(path: Path, text: str) -> None:
+def write_private(path: Path, text: str, *, durable: bool = False) -> None:
     """Writes the whole text or nothing."""
     private_folder(path.parent)
-    with drafted(path) as draft:
+    with drafted(path, durable=durable) as draft:
         draft.write_text(text, encoding="utf-8")

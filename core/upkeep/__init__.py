@@ -1,6 +1,7 @@
 """The Settings page: profiles, backups, services and background work."""
 
 from core.settings import save_settings
+from core.store.exported_files import write_export
 from core.store.faults import as_refusal
 from core.upkeep.auto_sync import keep_prices_fresh, keep_studies_fresh, next_retry, start_fetching
 from core.upkeep.backups import list_backups

@@ -14,9 +14,8 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from core.base.errors import Damaged, Refusal
-from core.store import folders, private_files
+from core.store import exported_files, folders, private_files
 from core.store.connection import Store, is_present
-from core.store.faults import as_refusal
 from core.store.migrations import LAB, PROFILE
 from core.workspace import Workspace
 
@@ -40,21 +39,11 @@ class Unpacked:
 @contextmanager
 def new_zip(path: Path, *, force: bool) -> Iterator[zipfile.ZipFile]:
     """An archive to fill, which appears at `path` only when it is whole."""
-    if path.is_dir():
-        raise Refusal(f"{path} is there already. Choose another name.")
-    if path.exists() and not force:
-        raise Refusal(f"{path} is there already. Choose another name, or add --force.")
-    if not path.parent.is_dir():
-        raise Refusal(f"There is no folder {path.parent}.")
-    private_files.remove_stray_drafts(path.parent, is_ours=False)
-    try:
-        with (
-            private_files.drafted(path, durable=True) as draft,
-            zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        ):
-            yield archive
-    except OSError as error:
-        raise as_refusal(error, path) or Refusal(f"{path} cannot be written: {error.strerror}.") from None
+    with (
+        exported_files.new_file(path, force=force) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        yield archive
 
 
 @contextmanager
