@@ -1,5 +1,6 @@
 """Sentences that the pages and the command line share."""
 
+from datetime import date
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -81,7 +82,17 @@ def no_trading_line(gap: "core.prices.Gap") -> str:
     from core import formats
 
     days = " to ".join(map(formats.day, dict.fromkeys([gap.days[0], gap.days[-1]])))
+    if gap.may_be_holiday:
+        return f"{days}: NSE was closed (from you). That holds for every series."
     return f"{gap.symbol}, {days}: no trading (from you)."
+
+
+def holidays_line(added: "list[date]") -> str:
+    from core import formats
+
+    if not added:
+        return "No holiday is new: NSE is already known to be closed then."
+    return f"Added {formats.count(len(added), 'holiday')}: {formats.some_of(list(map(formats.day, added)), 6)}."
 
 
 def change_line(change: "core.paper.TradeChange") -> str:
@@ -190,8 +201,14 @@ def answered_jumps_line(answers: "list[core.prices.Action]", asked: int, *, are_
 def answered_gaps_line(gaps: "list[core.prices.Gap]") -> str:
     from core import formats
 
-    days = formats.count(sum(len(gap.days) for gap in gaps), "missing day")
-    return f"Recorded no trading on {days} in {formats.count(len({gap.symbol for gap in gaps}), 'series', 'series')}."
+    holidays = sorted({day for gap in gaps if gap.may_be_holiday for day in gap.days})
+    own = [gap for gap in gaps if not gap.may_be_holiday]
+    said = [holidays_line(holidays)] if holidays else []
+    if own or not holidays:
+        days = formats.count(sum(len(gap.days) for gap in own), "missing day")
+        series = formats.count(len({gap.symbol for gap in own}), "series", "series")
+        said.append(f"Recorded no trading on {days} in {series}.")
+    return " ".join(said)
 
 
 def row_ranges(rows: list[int], most: int = 12) -> str:

@@ -10,6 +10,9 @@ MOST_GAPS = 5
 
 def way_on(obstacle: core.prices.Gap | core.prices.PriceJump) -> str:
     command = f"trademind adjust '{obstacle.symbol}' {obstacle.day}"
+    if isinstance(obstacle, core.prices.Gap) and obstacle.may_be_holiday:
+        days = " ".join(map(str, obstacle.days))
+        return f"If it was, run: trademind data holidays {days}. If not, import or fetch what is missing."
     if isinstance(obstacle, core.prices.Gap):
         return f"Import or fetch what is missing. If it did not trade then, run: {command} --no-trading"
     return f"If it was one, run: {command}. If not, add --real-move."
@@ -17,9 +20,10 @@ def way_on(obstacle: core.prices.Gap | core.prices.PriceJump) -> str:
 
 def warn_of(obstacles: list[core.prices.Gap] | list[core.prices.PriceJump]) -> None:
     """The latest few."""
-    for obstacle in obstacles[-MOST_GAPS:]:
-        warn(f"{obstacle} {way_on(obstacle)}")
-    if more := len(obstacles[:-MOST_GAPS]):
+    lines = list(dict.fromkeys(f"{obstacle} {way_on(obstacle)}" for obstacle in obstacles))
+    for line in lines[-MOST_GAPS:]:
+        warn(line)
+    if more := len(lines[:-MOST_GAPS]):
         kind = "gaps" if isinstance(obstacles[0], core.prices.Gap) else "jumps"
         warn(f"There are {more:,} more. `trademind data {kind}` lists them, and can answer them together.")
 

@@ -44,8 +44,9 @@ def gaps(symbols: tuple[str, ...], day: date | None, no_trading: bool, dry_run: 
     opened = workspace()
     every = (gap for symbol in symbols or core.symbols(opened) for gap in core.prices.gaps_in(opened, symbol))
     found = [gap for gap in dict.fromkeys(every) if day is None or day in gap.days]
-    lines = [*map(str, found), attention.way_on(found[-1])] if found else ["No day is missing."]
-    if found[1:]:
+    questions = core.prices.once_each(found)
+    lines = [*map(str, questions), attention.way_on(questions[-1])] if found else ["No day is missing."]
+    if questions[1:]:
         lines.append("To say so of all of these, add --no-trading to this command.")
     if found and no_trading:
         dependants = core.prices.resting_on_answers(opened, found, rescales=False)
@@ -83,6 +84,29 @@ def jumps(
             found = [jump for jump in found if (jump.symbol, jump.day) in answered]
             attention.after_prices_changed(opened)
     report(as_json, list(map(asdict, found)), "\n".join(lines))
+
+
+@data.command()
+@click.argument("days", metavar="[DATE]...", type=DAY, nargs=-1)
+@click.option("--remove", is_flag=True, help="Take these days back.")
+@json_option
+def holidays(days: tuple[date, ...], remove: bool, as_json: bool) -> None:
+    """Say that NSE is or was closed on these days. With none, list the holidays that you have added."""
+    if remove and not days:
+        raise click.UsageError("Give the days to take back.")
+    opened = workspace()
+    if remove:
+        for day in days:
+            core.prices.remove_holiday(opened, day)
+        said = "That is undone."
+    elif days:
+        said = sentences.holidays_line(core.prices.add_holidays(opened, days))
+    else:
+        built_in = f"Holidays are built in to {core.formats.day(core.prices.HOLIDAYS_KNOWN_THROUGH)}."
+        said = "\n".join([built_in, *map(str, core.prices.list_holidays(opened))])
+    if days:
+        attention.after_prices_changed(opened)
+    report(as_json, core.prices.list_holidays(opened), said)
 
 
 @data.command()
@@ -154,6 +178,8 @@ def _take_back(opened: core.Workspace, symbol: str, day: date) -> None:
     gap = core.prices.gap_at(core.prices.answered_gaps(opened, symbol), day)
     if gap and not is_an_action:
         core.prices.reopen_gap(opened, gap)
+    elif not is_an_action and day in core.prices.list_holidays(opened):
+        core.prices.remove_holiday(opened, day)
     else:
         core.prices.undo_adjustment(opened, symbol, day)
 

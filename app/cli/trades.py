@@ -81,8 +81,6 @@ def _place(
         text = _in_words(opened, placed.trade)
     if not placed.is_new:
         warn(f"This ticket was placed already, as trade {placed.trade.id}. No second order was made.")
-    for sentence in core.paper.tables_run_out(opened, placed.trade):
-        warn(sentence)
     report_trade(opened, placed.trade, as_json, text, warnings=warnings)
 
 

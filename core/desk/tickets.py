@@ -113,7 +113,7 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     tags = order_checks.clean_tags(workspace, order.tags)
     concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags)
     return Quote(
-        run_out=order_checks.tables_run_out(workspace, trade),
+        run_out=[],
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),
         events=calendar.within(

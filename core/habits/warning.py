@@ -97,7 +97,9 @@ def _after_a_loss(at: Situation) -> str | None:
         return None
     day = at.entered_on or record.today
     loss = record.last_loss(Scope(), day)
-    if loss is None or trading_days.count_between(loss.day, day) + trading_days.is_open(day) > QUICK:
+    if loss is None:
+        return None
+    if trading_days.count_between(loss.day, day, record.holidays) + trading_days.is_open(day, record.holidays) > QUICK:
         return None
     return f"You closed {loss.symbol} at a loss on {formats.day(loss.day)}."
 

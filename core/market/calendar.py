@@ -8,6 +8,7 @@ from core.base import formats
 from core.base.clock import ONE_DAY
 from core.market import trading_days
 from core.market.instruments import ETFS, in_force
+from core.market.trading_days import Holidays
 from core.store.connection import Store
 
 EXPIRY = "futures expiry"
@@ -25,17 +26,17 @@ class Event:
         return f"{self.title} on {formats.day(self.day)}"
 
 
-def expiry(year: int, month: int, weekday: int | None = None) -> date:
+def expiry(year: int, month: int, weekday: int | None = None, holidays: Holidays = frozenset()) -> date:
     """Of that month's futures, on NIFTY's weekday unless another is given. A holiday brings it forward."""
     end = date(year, month, monthrange(year, month)[1])
     if weekday is None:
         weekday = in_force(EXPIRY_WEEKDAYS, end)
-    return trading_days.on_or_before(end - timedelta((end.weekday() - weekday) % 7))
+    return trading_days.on_or_before(end - timedelta((end.weekday() - weekday) % 7), holidays)
 
 
-def expiries(first: date, last: date) -> list[date]:
+def expiries(first: date, last: date, holidays: Holidays = frozenset()) -> list[date]:
     months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
-    found = (expiry(month // 12, month % 12 + 1) for month in months)
+    found = (expiry(month // 12, month % 12 + 1, holidays=holidays) for month in months)
     return [day for day in found if first <= day <= last]
 
 
@@ -52,10 +53,11 @@ def add(store: Store, event: Event) -> bool:
 
 def within(store: Store, symbol: str, first: date, candles: int, *, is_future: bool) -> list[Event]:
     """The events from `first`, for so many trading days: the instrument's own, and then the market's."""
-    last = trading_days.nth_from(first, candles)
+    holidays = trading_days.added_holidays(store)
+    last = trading_days.nth_from(first, candles, holidays)
     tracked = next((index for index, etf in ETFS.items() if etf == symbol), symbol)
     where = "day BETWEEN ? AND ? AND symbol IN ('', ?, ?)"
     # Results given after yesterday's close move the first open.
     found = select(store, where, (first - ONE_DAY).isoformat(), last.isoformat(), symbol, tracked)
-    expiring = [Event(day, EXPIRY, symbol) for day in expiries(first, last) if is_future]
+    expiring = [Event(day, EXPIRY, symbol) for day in expiries(first, last, holidays) if is_future]
     return sorted([*found, *expiring], key=lambda event: (event.symbol is None, event.day))

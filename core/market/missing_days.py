@@ -1,5 +1,6 @@
 """Days that a series lacks, told from holidays by NSE's calendar and by the other stored series."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
@@ -11,20 +12,23 @@ from core.base.clock import LONGEST_HOLIDAY
 from core.market import series, trading_days
 from core.market.candles import Days
 from core.market.instruments import NIFTY
-from core.market.trading_days import FIRST_KNOWN, LAST_KNOWN
+from core.market.trading_days import FIRST_KNOWN, LAST_KNOWN, WHOLE_MARKET
 from core.store.connection import Store, marks
-
-ENOUGH_WITNESSES = 3  # series that all lack a day beyond the calendar, for it to pass as a holiday
 
 
 @dataclass(frozen=True)
 class Gap:
-    """Trading days with no candle, between two that have one."""
+    """Trading days with no candle, between two that have one.
+
+    It `may_be_holiday` if it is short and past the holiday table, and no series has any of its days. A source can lose
+    a day for every share, so that is no proof of a holiday. The trader is asked, once for all series.
+    """
 
     symbol: str
     before: date
     after: date
     days: tuple[date, ...]
+    may_be_holiday: bool = False
 
     @property
     def day(self) -> date:
@@ -36,14 +40,13 @@ class Gap:
         return len(self.days) <= LONGEST_HOLIDAY
 
     def __str__(self) -> str:
+        if self.may_be_holiday:
+            days = " or ".join(map(formats.day, self.days))
+            return f"No stored series has a candle for {days}. NSE may have been closed."
         if self.days[1:]:
             span = f"{formats.day(self.days[0])} to {formats.day(self.days[-1])}"
-            lacks = f"{self.symbol} has no candles for the {len(self.days)} trading days from {span}."
-        else:
-            lacks = f"{self.symbol} has no candle for {formats.day(self.day)}."
-        if self.days[-1] > LAST_KNOWN:
-            return f"{lacks} NSE's holidays are known only to {formats.day(LAST_KNOWN)}, so it may have been closed."
-        return lacks
+            return f"{self.symbol} has no candles for the {len(self.days)} trading days from {span}."
+        return f"{self.symbol} has no candle for {formats.day(self.day)}."
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,11 @@ class Sessions:
     """What the stored series show of the days that the calendar does not settle."""
 
     traded: frozenset[date] = frozenset()  # days that it does not list as weekday sessions, yet had one
-    holidays: frozenset[date] = frozenset()  # weekdays outside the calendar that are taken as holidays
+    holidays: frozenset[date] = frozenset()  # the trader's, and short closures before the table begins
+
+    def may_be_holiday(self, day: date) -> bool:
+        """Whether neither the table nor any candle says that there was a session."""
+        return day > LAST_KNOWN and day not in self.traded
 
 
 @dataclass(frozen=True)
@@ -101,10 +108,8 @@ def _short_closures(first: date, last: date, traded: frozenset[date]) -> list[da
 def _sessions(prices: _Prices) -> Sessions:
     traded = _traded(prices.store)
     holidays = _short_closures(min(traded, default=FIRST_KNOWN), date(FIRST_KNOWN.year - 1, 12, 31), traded)
-    # Trades are made on the days after the calendar, so there one series' word is not enough.
-    witnessed = prices.store.value("SELECT last FROM series ORDER BY last DESC LIMIT 1 OFFSET ?", ENOUGH_WITNESSES - 1)
-    if witnessed:
-        holidays += _short_closures(date(LAST_KNOWN.year + 1, 1, 1), date.fromisoformat(witnessed), traded)
+    # A candle overrules the trader's word.
+    holidays += [day for day in trading_days.added_holidays(prices.store) if not series.any_has(prices.store, day)]
     return Sessions(traded, frozenset(holidays))
 
 
@@ -122,7 +127,19 @@ def find(symbol: str, days: Days, known: Sessions, no_trading: frozenset[date] =
     by_next_candle: dict[int, list[date]] = {}
     for day in sorted(set(lacking.tolist()) - known.holidays - no_trading):
         by_next_candle.setdefault(int(np.searchsorted(days, np.datetime64(day))), []).append(day)
-    return [Gap(symbol, days[at - 1].item(), days[at].item(), tuple(run)) for at, run in by_next_candle.items()]
+    return [
+        Gap(symbol, days[at - 1].item(), days[at].item(), tuple(run), _may_be_holidays(run, known))
+        for at, run in by_next_candle.items()
+    ]
+
+
+def _may_be_holidays(run: list[date], known: Sessions) -> bool:
+    return len(run) <= LONGEST_HOLIDAY and all(map(known.may_be_holiday, run))
+
+
+def once_each(gaps: Iterable[Gap]) -> list[Gap]:
+    """One gap for each question, since a possible holiday is the same question in every series."""
+    return list({gap.days if gap.may_be_holiday else gap: gap for gap in gaps}.values())
 
 
 def _array(days: frozenset[date]) -> Days:
@@ -140,7 +157,22 @@ def of(store: Store, symbol: str, days: Days) -> list[Gap]:
     return find(symbol, days, sessions(store), without_trading(store, symbol))
 
 
+def add_holiday(store: Store, day: date) -> None:
+    if store.run("INSERT OR IGNORE INTO days_without_trading VALUES (?, ?)", WHOLE_MARKET, day.isoformat()).rowcount:
+        series.touch_across(store, day)
+
+
+def remove_holiday(store: Store, day: date) -> None:
+    store.run("DELETE FROM days_without_trading WHERE symbol = ? AND day = ?", WHOLE_MARKET, day.isoformat())
+    series.touch_across(store, day)
+
+
 def accept(store: Store, gap: Gap) -> None:
+    """Records that there was no trading: in any series if it may be a holiday, and otherwise in this one."""
+    if gap.may_be_holiday:
+        for day in gap.days:
+            add_holiday(store, day)
+        return
     for day in gap.days:
         store.run("INSERT OR IGNORE INTO days_without_trading VALUES (?, ?)", gap.symbol, day.isoformat())
     series.touch(store, gap.symbol)

@@ -74,7 +74,7 @@ def revision(store: Store, symbol: str) -> str | None:
 
 
 def revision_of_all(store: Store) -> str | None:
-    """Changes whenever any series gains or loses a day."""
+    """Changes whenever any series gains or loses a day, or the calendar a holiday."""
     return store.meta("days_revision")
 
 
@@ -85,6 +85,18 @@ def revisions(store: Store) -> str:
 
 def touch(store: Store, symbol: str) -> None:
     store.run("UPDATE series SET revision = ? WHERE symbol = ?", uuid.uuid4().hex, symbol)
+
+
+def touch_across(store: Store, day: date) -> None:
+    """For a change to the calendar, which concerns every series that spans the day."""
+    store.run("UPDATE series SET revision = lower(hex(randomblob(16))) WHERE first < ?1 AND last > ?1", day.isoformat())
+    store.set_meta("days_revision", uuid.uuid4().hex)
+
+
+def any_has(store: Store, day: date) -> bool:
+    """Whether any stored series has a candle on the day."""
+    sql = f"SELECT 1 FROM candles WHERE symbol IN (SELECT symbol FROM series) AND day = ? AND {PUBLISHED} LIMIT 1"
+    return bool(store.value(sql, day.isoformat()))
 
 
 def instrument(store: Store, symbol: str) -> Instrument:

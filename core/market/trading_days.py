@@ -1,12 +1,14 @@
 """NSE's calendar: its holidays and its weekend sessions."""
 
 from datetime import date
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.base.clock import ONE_DAY
 from core.market.candles import Days
+from core.store.connection import Store
 
 # Each date is month and day. A holiday is a weekday with no session at all, so Diwali's short one is not listed.
 # Add each year from NSE's circular of the December before.
@@ -66,9 +68,22 @@ def _dates(table: dict[int, str]) -> list[date]:
     return [date(year, int(day[:2]), int(day[2:])) for year, days in table.items() for day in days.split()]
 
 
-_LATER = dict.fromkeys(range(LAST_KNOWN.year + 1, LAST_KNOWN.year + 50), EVERY_YEAR)
+_LATER = dict.fromkeys(range(LAST_KNOWN.year + 1, 2100), EVERY_YEAR)
 WEEKDAYS_OPEN = np.busdaycalendar(holidays=_dates(HOLIDAYS | _LATER))
 WEEKENDS_OPEN = frozenset(_dates(WEEKEND_SESSIONS))
+WHOLE_MARKET = ""  # the symbol under which the trader's holidays are stored
+
+Holidays = frozenset[date]  # those that the trader has added to the table
+
+
+def added_holidays(store: Store) -> Holidays:
+    rows = store.run("SELECT day FROM days_without_trading WHERE symbol = ?", WHOLE_MARKET)
+    return frozenset(date.fromisoformat(day) for (day,) in rows)
+
+
+@lru_cache(maxsize=8)
+def _calendar(added: Holidays) -> np.busdaycalendar:
+    return np.busdaycalendar(holidays=[*WEEKDAYS_OPEN.holidays.tolist(), *added])
 
 
 def is_listed(day: date) -> bool:
@@ -76,32 +91,32 @@ def is_listed(day: date) -> bool:
     return FIRST_KNOWN <= day <= LAST_KNOWN
 
 
-def is_open(day: date) -> bool:
-    return day in WEEKENDS_OPEN or bool(np.is_busday(day, busdaycal=WEEKDAYS_OPEN))
+def is_open(day: date, added: Holidays = frozenset()) -> bool:
+    return day in WEEKENDS_OPEN or bool(np.is_busday(day, busdaycal=_calendar(added)))
 
 
-def weekdays_open(first: date, last: date) -> Days:
+def weekdays_open(first: date, last: date, added: Holidays = frozenset()) -> Days:
     """The weekday sessions from `first` to `last`, both included."""
     days = np.arange(np.datetime64(first), np.datetime64(last + ONE_DAY))
-    return days[np.is_busday(days, busdaycal=WEEKDAYS_OPEN)]
+    return days[np.is_busday(days, busdaycal=_calendar(added))]
 
 
-def count_between(earlier: date, later: date) -> int:
+def count_between(earlier: date, later: date, added: Holidays = frozenset()) -> int:
     """Sessions, with both ends left out."""
-    weekdays = max(int(np.busday_count(earlier + ONE_DAY, later, busdaycal=WEEKDAYS_OPEN)), 0)
+    weekdays = max(int(np.busday_count(earlier + ONE_DAY, later, busdaycal=_calendar(added))), 0)
     return weekdays + sum(earlier < day < later for day in WEEKENDS_OPEN)
 
 
-def on_or_before(day: date) -> date:
+def on_or_before(day: date, added: Holidays = frozenset()) -> date:
     """The latest weekday session up to `day`."""
-    return date.fromisoformat(str(np.busday_offset(day, 0, roll="backward", busdaycal=WEEKDAYS_OPEN)))
+    return date.fromisoformat(str(np.busday_offset(day, 0, roll="backward", busdaycal=_calendar(added))))
 
 
-def nth_from(first: date, count: int) -> date:
+def nth_from(first: date, count: int, added: Holidays = frozenset()) -> date:
     """The last of `count` weekday sessions that start on or after `first`."""
-    return date.fromisoformat(str(np.busday_offset(first, count - 1, roll="forward", busdaycal=WEEKDAYS_OPEN)))
+    return date.fromisoformat(str(np.busday_offset(first, count - 1, roll="forward", busdaycal=_calendar(added))))
 
 
-def numbered(days: Days) -> NDArray[np.int64]:
+def numbered(days: Days, added: Holidays = frozenset()) -> NDArray[np.int64]:
     """Each day's place among the weekday sessions. A day off has that of the session before it."""
-    return np.busday_count(np.datetime64(FIRST_KNOWN), days + 1, busdaycal=WEEKDAYS_OPEN).astype(np.int64)
+    return np.busday_count(np.datetime64(FIRST_KNOWN), days + 1, busdaycal=_calendar(added)).astype(np.int64)

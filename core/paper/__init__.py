@@ -21,7 +21,7 @@ from core.paper.open_trades import (
     tags_of,
     waiting_trades,
 )
-from core.paper.order_checks import latest_session, tables_run_out
+from core.paper.order_checks import latest_session
 from core.paper.practice import Jump, jump, practice_book_for
 from core.paper.settlement import held_up_by, last_price, thesis_of
 from core.paper.trade_corrections import changes_to, correct_trade, void_trade

@@ -51,7 +51,9 @@ class BookRecord:
     @classmethod
     def of(cls, workspace: Workspace, book: Book) -> "BookRecord":
         """As of the book's date."""
-        next_session = trading_days.nth_from(first_open(workspace, book), 1)
+        next_session = trading_days.nth_from(
+            first_open(workspace, book), 1, trading_days.added_holidays(workspace.store)
+        )
         return cls(
             workspace, book.name, book.capital, workspace.date_in(book), workspace.last_close(book), next_session
         )
@@ -60,7 +62,12 @@ class BookRecord:
     def without_trades(cls, workspace: Workspace, day: date) -> "BookRecord":
         """Of an untouched book that stands at the close of `day`."""
         last_close = min(day, workspace.last_close())
-        return cls(workspace, None, DEFAULT_CAPITAL, day, last_close, trading_days.nth_from(day + clock.ONE_DAY, 1))
+        next_session = trading_days.nth_from(day + clock.ONE_DAY, 1, trading_days.added_holidays(workspace.store))
+        return cls(workspace, None, DEFAULT_CAPITAL, day, last_close, next_session)
+
+    @cached_property
+    def holidays(self) -> frozenset[date]:
+        return trading_days.added_holidays(self.workspace.store)
 
     def _once(self, read: Callable[..., Any], *asked: object) -> Any:
         key = (read.__name__, *asked)

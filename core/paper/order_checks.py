@@ -18,7 +18,7 @@ from core.paper import settlement
 from core.paper.book_record import first_open as first_open
 from core.technicals import setup_rows
 from core.technicals.definitions import LONGEST_HOLD
-from core.trading import contracts, legs, table_limits
+from core.trading import contracts, legs
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
 from core.trading.tactics import EntryKind, Tactics
@@ -69,8 +69,9 @@ def _check_typing(price: Decimal, candles: Candles) -> None:
 def latest_session(workspace: Workspace, book: Book, symbol: str) -> date:
     """The day of a price that the trader gives with no date: the book's own or, if NSE was closed, the last before."""
     day = workspace.date_in(book)
-    is_session = book.is_practice or trading_days.is_open(day) or workspace.timeline(symbol).candles.on(day)
-    return day if is_session else trading_days.on_or_before(day)
+    holidays = trading_days.added_holidays(workspace.store)
+    is_session = book.is_practice or trading_days.is_open(day, holidays) or workspace.timeline(symbol).candles.on(day)
+    return day if is_session else trading_days.on_or_before(day, holidays)
 
 
 def own_price(workspace: Workspace, book: Book, candles: Candles, price: Decimal, day: date) -> Origin:
@@ -81,8 +82,9 @@ def own_price(workspace: Workspace, book: Book, candles: Candles, price: Decimal
     candle = candles.on(day)
     if candle is None:
         if not book.is_practice and day > candles.day(-1):
-            if not trading_days.is_open(day):
-                last = formats.day(trading_days.on_or_before(day))
+            holidays = trading_days.added_holidays(workspace.store)
+            if not trading_days.is_open(day, holidays):
+                last = formats.day(trading_days.on_or_before(day, holidays))
                 raise Refusal(f"NSE had no session on {day:%A} {formats.day(day)}. The last before it was on {last}.")
             _check_typing(price, candles)
             return Origin.UNCONFIRMED
@@ -247,10 +249,3 @@ def confounders_of(workspace: Workspace, book: Book, trade: Trade, tags: Sequenc
         workspace.store, trade.symbol, trade.seen_through + clock.ONE_DAY, days, is_future=trade.product.is_future
     )
     return confounders.found(coming, tags, [fault for fault, applies in faults.items() if applies])
-
-
-def tables_run_out(workspace: Workspace, trade: Trade) -> list[str]:
-    """A sentence for each table of holidays, lots or rates that ends before the trade may."""
-    last = trading_days.nth_from(trade.seen_through + clock.ONE_DAY, trade.hold + trade.tactics.expiry)
-    future = workspace.timeline(trade.symbol).instrument if trade.product.is_future else None
-    return table_limits.run_out_by(last, future)

@@ -6,7 +6,7 @@ from core.market.files.reader import Reading
 from core.market.instruments import Kind
 from core.market.market_list import MarketList
 from core.market.merging import Merge
-from core.market.missing_days import Gap
+from core.market.missing_days import Gap, once_each
 from core.prices.catalogue import (
     candles_around,
     futures_lot,
@@ -26,6 +26,7 @@ from core.prices.catalogue import (
 from core.prices.derived import Dependants
 from core.prices.file_import import preview, read_files, resting_on_readings, save_readings
 from core.prices.for_tradebooks import fetch_for_tradebook
+from core.prices.holidays import HOLIDAYS_KNOWN_THROUGH, add_holidays, list_holidays, remove_holiday
 from core.prices.markets import (
     BUILT_IN_MARKETS,
     MARKET_CAVEAT,

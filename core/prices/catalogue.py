@@ -66,7 +66,12 @@ def resting_on_answers(
 ) -> derived.Dependants:
     """What answering them will touch: a whole series if it is rescaled, and otherwise the days from its first one."""
     latest_first = sorted(obstacles, key=lambda each: each.day, reverse=True)
-    return derived.resting_on(workspace, {each.symbol: date.min if rescales else each.day for each in latest_first})
+    first_days = {}
+    for each in latest_first:
+        is_of_every_series = isinstance(each, Gap) and each.may_be_holiday
+        concerned = series.with_trades(workspace.store) if is_of_every_series else [each.symbol]
+        first_days |= dict.fromkeys(concerned, date.min if rescales else each.day)
+    return derived.resting_on(workspace, first_days)
 
 
 def resting_on_removal(workspace: Workspace, symbol: str) -> derived.Dependants:

@@ -39,7 +39,10 @@ def gap_at(gaps: list[Gap], day: date) -> Gap | None:
 
 
 def accept_gap(workspace: Workspace, symbol: str, day: date) -> Gap:
-    """Says that the instrument did not trade on those days, so that trades go on past them."""
+    """Says that the instrument did not trade on those days, so that trades go on past them.
+
+    If the gap may be a holiday, that settles it for every series.
+    """
     with derived.changing(workspace), workspace.store.write():
         gap = gap_at(gaps_in(workspace, symbol), day)
         if gap is None:
@@ -52,14 +55,13 @@ def accept_gaps(workspace: Workspace, gaps: Sequence[Gap]) -> list[Gap]:
     """Like `accept_gap`, for many at once. Returns those that were still open."""
     store = workspace.store
     asked = set(gaps)
-    accepted = []
     with derived.changing(workspace):
-        for symbol in sorted({gap.symbol for gap in asked}):
-            with store.write():
-                for gap in _gaps(series.version(store, symbol), missing_days.sessions(store)):
-                    if gap in asked:
-                        missing_days.accept(store, gap)
-                        accepted.append(gap)
+        known = missing_days.sessions(store)
+        symbols = sorted({gap.symbol for gap in asked})
+        accepted = [gap for symbol in symbols for gap in _gaps(series.version(store, symbol), known) if gap in asked]
+        with store.write():
+            for gap in accepted:
+                missing_days.accept(store, gap)
     return accepted
 
 

@@ -13,6 +13,7 @@ from core.base.progress import Progress, unreported
 from core.market import corporate_actions, market_list, merging, series, trading_days, yahoo
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
 from core.market.merging import Merge
+from core.market.missing_days import Gap
 from core.market.yahoo import Fetched
 from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
@@ -29,6 +30,7 @@ RECENT = timedelta(days=60)  # how long a missing day is asked for when no trade
 VENDORS_AGREE = 0.005
 REVISION = 0.05
 GIVE_UP_AFTER = 3  # symbols in a row that could not get through at all
+WITNESSES = 3  # symbols that are asked for a day on which NSE may have been closed, before the rest are spared
 LONG_LIST = 20  # symbols; beyond this, requests are spaced out
 PAUSE = 0.5  # seconds
 MOST_NAMED, MOST_CAUSES = 8, 4
@@ -70,12 +72,20 @@ class _Requests:
     workspace: Workspace
     pause: float
     made: int = 0
+    answered: set[str] = field(default_factory=set)
+
+    @property
+    def has_witnesses(self) -> bool:
+        """Whether enough symbols have answered to say that Yahoo lacks a day that no series has."""
+        return len(self.answered) >= WITNESSES
 
     def fetch(self, symbol: str, first: date) -> Fetched:
         if self.made and self.pause:
             sleep(self.pause)
         self.made += 1
-        return yahoo.fetch(symbol, first, self.workspace.last_close(), self.workspace.home / "yahoo")
+        fetched = yahoo.fetch(symbol, first, self.workspace.last_close(), self.workspace.home / "yahoo")
+        self.answered.add(symbol)
+        return fetched
 
 
 def watchlist(workspace: Workspace) -> list[str]:
@@ -104,6 +114,21 @@ def _compared(store: Store, symbol: str, fetched: Fetched, is_yahoos: bool) -> M
     return merge
 
 
+def _had_a_session_after(workspace: Workspace, day: date) -> bool:
+    """Whether the holiday table or any stored candle says so."""
+    store = workspace.store
+    listed_through = min(workspace.last_close(), trading_days.LAST_KNOWN)
+    if trading_days.count_between(day, listed_through + clock.ONE_DAY, trading_days.added_holidays(store)):
+        return True
+    span = series.span(store)
+    return span is not None and span[1] > day
+
+
+def _may_have_been_closed_since(workspace: Workspace, day: date) -> bool:
+    """Whether holidays and weekends could explain why there is no candle after `day`."""
+    return not clock.is_stale(day, workspace.last_close()) and not _had_a_session_after(workspace, day)
+
+
 def _add_new_days(workspace: Workspace, symbol: str, requests: _Requests) -> int:
     store = workspace.store
     last_close = workspace.last_close()
@@ -114,6 +139,8 @@ def _add_new_days(workspace: Workspace, symbol: str, requests: _Requests) -> int
     )
     if not wants_history and stored.day(-1) >= last_close:
         return 0
+    if not wants_history and requests.has_witnesses and _may_have_been_closed_since(workspace, stored.day(-1)):
+        return 0
     first = yahoo.FIRST_DAY if wants_history else stored[-OVERLAP:].day(0)
     fetched = requests.fetch(symbol, first)
     with derived.changing(workspace):
@@ -122,27 +149,31 @@ def _add_new_days(workspace: Workspace, symbol: str, requests: _Requests) -> int
     return merge.added
 
 
-def _wanted_gaps(workspace: Workspace, symbol: str) -> list[tuple[date, date]]:
-    """The stored days on either side of each gap that is recent, or that a working trade has come to. Oldest first."""
+def _wanted_gaps(workspace: Workspace, symbol: str, *, with_possible_holidays: bool) -> list[Gap]:
+    """Those that a working trade has come to, and the recent ones. Oldest first."""
     reached = [trade.seen_through for trade in trade_rows.working_in(workspace.store, symbol)]
-    return [
-        (gap.before, gap.after)
-        for gap in missing.gaps_in(workspace, symbol)
-        if gap.after >= workspace.last_close() - RECENT or any(gap.before <= day < gap.after for day in reached)
-    ]
+
+    def is_wanted(gap: Gap) -> bool:
+        if any(gap.before <= day < gap.after for day in reached):
+            return True
+        return gap.after >= workspace.last_close() - RECENT and (with_possible_holidays or not gap.may_be_holiday)
+
+    return [gap for gap in missing.gaps_in(workspace, symbol) if is_wanted(gap)]
 
 
 def _fill_gaps(workspace: Workspace, symbol: str, requests: _Requests) -> int:
     """Yahoo now and then leaves a day out of one reply and has it in the next. Only the missing days are stored."""
     store = workspace.store
-    gaps = _wanted_gaps(workspace, symbol)
+    is_a_witness = len(requests.answered - {symbol}) < WITNESSES
+    gaps = _wanted_gaps(workspace, symbol, with_possible_holidays=is_a_witness)
     if not gaps:
         return 0
     stored = series.cached(store, symbol)
-    first = stored.through(gaps[0][0])[-BESIDE_A_GAP:].day(0)
+    first = stored.through(gaps[0].before)[-BESIDE_A_GAP:].day(0)
     fetched = requests.fetch(symbol, first)
     added = 0
-    for before, after in reversed(gaps):
+    for gap in reversed(gaps):
+        before, after = gap.before, gap.after
         if len(fetched.candles.after(before).through(after - clock.ONE_DAY)) == 0:
             continue
         # Each is compared only with its neighbours, since vendors can differ for years and agree lately.
@@ -163,9 +194,13 @@ def _fill_gaps(workspace: Workspace, symbol: str, requests: _Requests) -> int:
 
 
 def _lacks_days(workspace: Workspace, symbol: str) -> bool:
+    """Whether asking again before the next close is worthwhile. A possible holiday is so only until then."""
+    last_close = workspace.last_close()
     newest = series.cached(workspace.store, symbol).day(-1)
-    is_behind = newest < trading_days.on_or_before(workspace.last_close())
-    return is_behind or bool(_wanted_gaps(workspace, symbol))
+    is_due = newest < last_close and trading_days.is_open(last_close, trading_days.added_holidays(workspace.store))
+    is_behind = is_due or (newest < last_close and not _may_have_been_closed_since(workspace, newest))
+    gaps = _wanted_gaps(workspace, symbol, with_possible_holidays=False)
+    return is_behind or any(not gap.may_be_holiday for gap in gaps)
 
 
 def own_symbols(workspace: Workspace) -> list[str]:

@@ -51,7 +51,9 @@ def _of_a_position(workspace: Workspace, book: Book, position: Position, newest:
     ]
     if trade.entry and trade.hold and trade.hold - trade.days_held == 1:
         said.append("Its holding time ends at the next close.")
-    soon = trading_days.nth_from(order_checks.first_open(workspace, book), SOON)
+    soon = trading_days.nth_from(
+        order_checks.first_open(workspace, book), SOON, trading_days.added_holidays(workspace.store)
+    )
     return said + [f"It is held through {event}." for event in position.events if event.day <= soon]
 
 

@@ -45,7 +45,6 @@ OPTION_RATES = [
     (date(2024, 10, 1), OptionRates(Decimal("0.1"), 3553, Decimal("0.125"))),
     (date(2026, 4, 1), OptionRates(Decimal("0.15"), 3553, Decimal("0.15"))),
 ]
-RATES_KNOWN_THROUGH = date(2027, 3, 31)  # a Budget changes them from April
 
 # Percent of the order's value: STT on a purchase, STT on a sale, stamp duty on a purchase.
 CASH_TAXES = {

@@ -70,8 +70,8 @@ class Situation:
         )
 
 
-def _session_after(day: date, count: int = 1) -> date:
-    return trading_days.nth_from(day + ONE_DAY, count)
+def _session_after(record: Record, day: date, count: int = 1) -> date:
+    return trading_days.nth_from(day + ONE_DAY, count, record.holidays)
 
 
 def days_off(at: Situation, record: Record, scope: Scope, days: int) -> str | None:
@@ -79,7 +79,7 @@ def days_off(at: Situation, record: Record, scope: Scope, days: int) -> str | No
     loss = record.last_loss(scope, at.entered_on or record.today)
     if loss is None:
         return None
-    back_on = _session_after(loss.day, days + 1)
+    back_on = _session_after(record, loss.day, days + 1)
     if (at.entered_on or record.next_session) >= back_on:
         return None
     closed = f"You closed {loss.symbol} at a loss on {formats.day(loss.day)}"
@@ -92,11 +92,11 @@ def trades_in(period: Period, at: Situation, record: Record, scope: Scope, most:
     first, last = period.around(session)
     waiting = [trade for trade in at.funds.trades if not trade.entry and scope.covers(trade.symbol, trade.side)]
     count = record.entries(scope, first, last)
-    count += sum(first <= _session_after(trade.seen_through) <= last for trade in waiting)
+    count += sum(first <= _session_after(record, trade.seen_through) <= last for trade in waiting)
     if count < most:
         return None
     taken = f"You already have {formats.count(count, 'trade')} entered or ordered {period.named(session)}"
-    return f"{taken}, so the next can enter on {formats.day(_session_after(last))}."
+    return f"{taken}, so the next can enter on {formats.day(_session_after(record, last))}."
 
 
 def loss_in(
@@ -135,7 +135,7 @@ def before_results(at: Situation, record: Record, days: int | None) -> str | Non
     if results is None:
         return None
     due = f"{at.symbol} has results on {formats.day(results.day)}"
-    return f"{due}, so a trade in it can enter on {formats.day(_session_after(results.day))}."
+    return f"{due}, so a trade in it can enter on {formats.day(_session_after(record, results.day))}."
 
 
 def averaging(at: Situation) -> str | None:

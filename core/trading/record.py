@@ -47,6 +47,10 @@ class Record(Protocol):
         """The first day on which an order placed now can enter."""
 
     @property
+    def holidays(self) -> frozenset[date]:
+        """Those that the trader has added to NSE's calendar."""
+
+    @property
     def capital(self) -> Decimal:
         """What the book started with."""
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.market import series
-from core.market.instruments import NIFTY
 from core.market.missing_days import Gap
 from core.models import boosting
 from core.models.forecast import LEAST_HISTORY
@@ -20,7 +19,7 @@ from core.replay import studies
 from core.settings import data_folder
 from core.store import folders
 from core.store.faults import as_refusal
-from core.trading import books, table_limits, trade_rows
+from core.trading import books, trade_rows
 from core.upkeep import leftovers, old_banks, profiles, services
 from core.workspace import DEFAULT, Workspace
 
@@ -28,6 +27,7 @@ LEAST_FREE_BYTES = 200 * 10**6
 MOST_NAMED = 6
 RESTORE = "Keep a copy of the data folder, then bring back a backup with `trademind restore FILE`."
 REPAIR = "Press Repair on Settings, or run `trademind doctor --repair`."
+SAY_IF_CLOSED = "If NSE was closed, say so on Data or with `trademind data holidays DATE`. If not, import the day."
 TRADES_THAT_DO_NOT_ADD_UP = """
 SELECT count(*) FROM trades WHERE realised != (SELECT total(gain - paid) FROM fills WHERE trade_id = id)
     + (SELECT total(round(json_extract(value, '$.amount') * 100)) FROM json_each(payouts))"""
@@ -125,11 +125,6 @@ def _check_trades(workspace: Workspace) -> Findings:
                 yield Health.WARNING, f"Trade {trade.id} is waiting. {obstacle}", "Open it on Trades to go on."
 
 
-def _check_tables(workspace: Workspace) -> Findings:
-    for sentence in table_limits.run_out_by(workspace.today, series.instrument(workspace.store, NIFTY)):
-        yield Health.WARNING, sentence, "Update TradeMind."
-
-
 def _check_prices(workspace: Workspace) -> Findings:
     if leftovers.lacks_newest_candle(workspace.store):
         raise Refusal("The prices cannot be listed until the store is repaired.")
@@ -143,8 +138,12 @@ def _check_prices(workspace: Workspace) -> Findings:
         stale = []
     short = [each.symbol for each in stored if each.count < LEAST_HISTORY and each.symbol in tradable]
     jumpy = [symbol for symbol in tradable if splits_and_dividends.price_jumps(workspace, symbol)]
-    gapped = [_with_latest_gap(gaps) for symbol in tradable if (gaps := missing.gaps_in(workspace, symbol))]
+    gaps = [missing.gaps_in(workspace, symbol) for symbol in tradable]
+    own_gaps = [[gap for gap in of_one if not gap.may_be_holiday] for of_one in gaps]
+    gapped = [_with_latest_gap(of_one) for of_one in own_gaps if of_one]
+    in_doubt = sorted({day for of_one in gaps for gap in of_one if gap.may_be_holiday for day in gap.days})
     troubles = (
+        (list(map(formats.day, in_doubt)), "No series has these days, which may be holidays", SAY_IF_CLOSED),
         (gapped, "Days are missing", "Import them, or say that there was no trading: see `trademind data gaps`."),
         (studies.needing_study(workspace), "Candles changed since the last study", "Run `trademind study`."),
         (stale, "Out of date", "Fetch or import newer ones on Data, or run `trademind sync`."),
@@ -204,7 +203,6 @@ CHECKS: dict[str, tuple[Callable[[Workspace], Findings], str]] = {
     "backup": (_check_backup, "Fix the store first."),
     "prices": (_check_prices, "Fix the store first."),
     "trades": (_check_trades, "Fix the store first."),
-    "tables": (_check_tables, "Fix the store first."),
     "models": (_check_models, "Install that, then run `trademind doctor` again."),
     "groq": (_check_groq, "Check GROQ_API_KEY, GROQ_BASE_URL and the network. Meanwhile the built-in analyst is used."),
     "hindsight": (

@@ -89,19 +89,6 @@ def test_a_weekend_session_is_missing_once_another_series_has_it(workspace):
     assert [gap.days for gap in workspace.timeline("ACME").gaps] == [(date(2025, 2, 1),)]
 
 
-def test_past_the_calendar_a_day_is_a_holiday_only_if_several_series_lack_it(workspace, clock):
-    year = trading_days.LAST_KNOWN.year + 1
-    clock.set(f"{year}-12-01 17:00")
-    whole = candles([QUIET] * 8, f"{year}-03-02")
-    holed = without(whole, whole.day(3))
-    core.import_files(workspace, [as_file(holed)])
-    assert "holidays are known only to" in str(core.prices.gaps_in(workspace, "ACME")[0])
-    core.import_files(workspace, [as_file(holed, "BETA.csv"), as_file(holed, "GAMMA.csv")])
-    assert core.prices.gaps_in(workspace, "ACME") == []
-    core.import_files(workspace, [as_file(whole, "DELTA.csv")])
-    assert len(core.prices.gaps_in(workspace, "ACME")) == 1
-
-
 def test_the_calendar_agrees_with_real_candles(workspace, shared):
     core.import_files(workspace, core.files_at([shared / "market" / "NIFTY50.csv"]))
     days = core.candles(workspace, "NIFTY50")["date"].dt.date.tolist()
@@ -122,14 +109,6 @@ def test_days_that_were_missed_do_not_turn_a_real_loss_into_a_win(shared):
 @pytest.mark.parametrize(("month", "day"), [((2026, 3), 30), ((2027, 1), 25), ((2026, 6), 30), ((2023, 1), 25)])
 def test_a_holiday_brings_an_expiry_forward(month, day):
     assert calendar.expiry(*month) == date(*month, day)
-
-
-def test_a_table_that_has_run_out_says_so(workspace, clock):
-    clock.set("2031-01-06 17:00")
-    core.import_files(workspace, [as_file(candles([QUIET], "2031-01-06"), "NIFTY.csv")])
-    trade = core.place(workspace, core.Order("NIFTY", LONG, 65, 95, 110)).trade
-    holidays, rates, lot = core.paper.tables_run_out(workspace, trade)
-    assert "holidays" in holidays and "Taxes" in rates and "NIFTY50's lot" in lot
 
 
 def test_an_entry_needs_a_day_with_a_session(workspace, clock):

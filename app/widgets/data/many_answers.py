@@ -39,10 +39,16 @@ def _say_how_many(chosen: int, total: int, noun: str) -> None:
     st.caption(f"{formats.number(chosen, 0)} of {formats.count(total, noun)} selected")
 
 
+def _concerned(found: Sequence[core.prices.PriceJump | core.prices.Gap]) -> str:
+    if any(isinstance(each, core.prices.Gap) and each.may_be_holiday for each in found):
+        return "every series"
+    return formats.some_of(list(dict.fromkeys(each.symbol for each in found)), MOST_NAMED)
+
+
 def _confirm(
     title: str, chosen: Sequence[core.prices.PriceJump | core.prices.Gap], act: Callable[[], str], *, rescales: bool
 ) -> None:
-    names = formats.some_of(list(dict.fromkeys(each.symbol for each in chosen)), MOST_NAMED)
+    names = _concerned(chosen)
     touched = core.prices.resting_on_answers(session.workspace(), chosen, rescales=rescales).lines
     effect = "Earlier prices will be rescaled in" if rescales else "Trades will go on past those days in"
     undoing = markup.quiet("Each answer can be undone under Stored prices, one at a time.")
@@ -105,7 +111,7 @@ def gaps(found: list[core.prices.Gap]) -> None:
             "From": days[0],
             "To": days[-1],
             "Trading days": len(days),
-            "Missing in": formats.some_of([gap.symbol for gap in group], MOST_NAMED),
+            "Missing in": _concerned(group),
         }
         for days, group in by_days.items()
     )
@@ -114,7 +120,9 @@ def gaps(found: list[core.prices.Gap]) -> None:
     chosen = [gap for at in ticked for gap in groups[at]]
     with st.container(horizontal=True, vertical_alignment="center"):
         _tick_all(key, len(rows), len(ticked))
-        is_answered = st.button("There was no trading", disabled=not chosen)
+        is_answered = st.button(
+            "NSE was closed" if found[0].may_be_holiday else "There was no trading", disabled=not chosen
+        )
         _say_how_many(len(chosen), len(found), "gap")
 
     def answer() -> str:

@@ -33,9 +33,12 @@ def _about_a_jump(jump: core.prices.PriceJump, opening: str) -> None:
 
 def _about_a_gap(gap: core.prices.Gap, opening: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        way_on = markup.link("Fetch or import what is missing.", "data") if opening else ""
+        fetching = "If not, fetch or import the day." if gap.may_be_holiday else "Fetch or import what is missing."
+        way_on = markup.link(fetching, "data") if opening else ""
         markup.notice(opening, str(gap), way_on, kind="warning")
-        is_answered = st.button("There was no trading", key=f"no trading {gap.symbol} {gap.day}")
+        is_answered = st.button(
+            "NSE was closed" if gap.may_be_holiday else "There was no trading", key=f"no trading {gap.symbol} {gap.day}"
+        )
     if is_answered:
         with markup.refusals():
             session.done(sentences.no_trading_line(core.prices.accept_gap(session.workspace(), gap.symbol, gap.day)))
@@ -72,6 +75,20 @@ def _gaps(found: list[core.prices.Gap]) -> None:
             ask_about(gap)
 
 
+def _possible_holidays(found: list[core.prices.Gap]) -> None:
+    found = sorted(core.prices.once_each(found), key=lambda gap: gap.day, reverse=True)
+    st.subheader("Was NSE closed?", anchor=False)
+    st.caption(
+        "Trades wait until you answer, once for all series. If NSE was open, fetch or import the day instead. "
+        "NSE's holiday list, under From NSE's lists, answers a whole year."
+    )
+    if found[ONE_BY_ONE:]:
+        many_answers.gaps(found)
+        return
+    for gap in found:
+        ask_about(gap)
+
+
 def about_every_series() -> None:
     workspace = session.workspace()
     jumps: list[core.prices.PriceJump] = []
@@ -82,5 +99,7 @@ def about_every_series() -> None:
             gaps += core.prices.gaps_in(workspace, symbol)
     if jumps:
         _jumps(jumps)
-    if gaps:
-        _gaps(gaps)
+    if in_doubt := [gap for gap in gaps if gap.may_be_holiday]:
+        _possible_holidays(in_doubt)
+    if own := [gap for gap in gaps if not gap.may_be_holiday]:
+        _gaps(own)

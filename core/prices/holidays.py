@@ -1,0 +1,50 @@
+"""The holidays that the trader adds to NSE's calendar, which ends."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from core.base import formats
+from core.base.errors import Refusal
+from core.market import missing_days, series, trading_days
+from core.market.files.dates import LAST_YEAR
+from core.prices import derived
+from core.workspace import Workspace
+
+HOLIDAYS_KNOWN_THROUGH = trading_days.LAST_KNOWN
+
+
+def list_holidays(workspace: Workspace) -> list[date]:
+    """Those that the trader has entered, imported or given as an answer, oldest first."""
+    return sorted(trading_days.added_holidays(workspace.store))
+
+
+def _check(workspace: Workspace, day: date) -> None:
+    if not trading_days.FIRST_KNOWN.year <= day.year <= LAST_YEAR:
+        raise Refusal(f"A holiday's year must be from {trading_days.FIRST_KNOWN.year} to {LAST_YEAR}, not {day.year}.")
+    if series.any_has(workspace.store, day):
+        raise Refusal(f"{formats.day(day)} was no holiday: a stored series has a candle for it. Nothing was added.")
+
+
+def add_holidays(workspace: Workspace, days: Iterable[date]) -> list[date]:
+    """Adds all or none, and returns those that are new. Weekends and known holidays are passed over.
+
+    Refused if a stored series has a candle on one of the days.
+    """
+    workspace.require_real_prices()
+    store = workspace.store
+    with derived.changing(workspace), store.write():
+        known = trading_days.added_holidays(store)
+        weekdays = sorted({day for day in days if day not in trading_days.WEEKENDS_OPEN})
+        new = [day for day in weekdays if trading_days.is_open(day, known)]
+        for day in new:
+            _check(workspace, day)
+            missing_days.add_holiday(store, day)
+    return new
+
+
+def remove_holiday(workspace: Workspace, day: date) -> None:
+    """A trade that went past the day is checked again."""
+    with derived.changing(workspace), workspace.store.write():
+        if day not in trading_days.added_holidays(workspace.store):
+            raise Refusal(f"{formats.day(day)} is not among the holidays that you added.")
+        missing_days.remove_holiday(workspace.store, day)
