@@ -125,7 +125,7 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
         observations.consolidate(store)
         for table in ("fills", "results", "tags", "handlings", "overrides", "pictures"):
             store.run(f"DELETE FROM {table} WHERE trade_id IN ({ITS_TRADES})", book.name)
-        for table in ("choices", *BROKER_TABLES, "exchanges", "warnings", "habits", "reviews"):
+        for table in ("choices", *BROKER_TABLES, "exchanges", "warnings", "habits", "reviews", "alerts"):
             store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
         store.run(
             """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',

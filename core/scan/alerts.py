@@ -1,16 +1,23 @@
-"""Alerts: a price or a condition in one instrument, which the Scan reports once a later candle meets it."""
+"""Alerts: a price or a condition in one instrument, which the Scan reports once a later candle meets it.
 
+An alert belongs to a book. It keeps the candle on which it was set, so its levels follow any rescaling of history.
+"""
+
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market import series
+from core.market import corporate_actions, series
+from core.market.candles import Candles
+from core.scan import rescaling
+from core.store.connection import Row
 from core.technicals import conditions
-from core.trading import books
+from core.trading import books, excursions
 from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -18,27 +25,56 @@ from core.workspace import Workspace
 A_PRICE = re.compile(r"(?:₹|rs\.?)?\s*([0-9][0-9,]{0,14}(?:\.[0-9]{1,4})?)", re.IGNORECASE)
 A_LEVEL = re.compile(r"(?:high >=|low <=) ([0-9.]+)")
 FAR = 5  # times the close
+SAME_RATIO = 0.005  # adjusted prices are rounded
 
 
 @dataclass(frozen=True)
 class Alert:
     id: int
     symbol: str
-    when: str  # a condition
+    when: str  # a condition, at today's prices
     set_on: date  # the last close that had been seen; only later ones count
     met_on: date | None = None
+    may_be_a_split: bool = False  # it was met across a jump that is not answered yet
 
     def __str__(self) -> str:
         reading = conditions.parse(self.when).reading
         said = f"{self.symbol}: {reading[0].lower() if reading[1].islower() else reading[0]}{reading[1:]}"
-        return f"{said} That happened on {formats.day(self.met_on)}." if self.met_on else said
+        if not self.met_on:
+            return said
+        doubt = " A jump in its prices may be a split or bonus: answer that on Data." if self.may_be_a_split else ""
+        return f"{said} That happened on {formats.day(self.met_on)}.{doubt}"
+
+
+def _split_since(row: Row, candles: Candles) -> float:
+    """What its day's prices have been divided by since. A corrected close is no split, so the open must agree."""
+    day = date.fromisoformat(row["set_on"])
+    then = candles.through(day)
+    if row["close"] is None or not len(then) or then.day(-1) != day:
+        return 1
+    ratio = float(row["close"] / then.close[-1])
+    if abs(ratio - 1) < excursions.REVISION or not math.isclose(ratio, row["open"] / then.open[-1], rel_tol=SAME_RATIO):
+        return 1
+    return corporate_actions.common_ratio(ratio, SAME_RATIO) or ratio
+
+
+def _stored(workspace: Workspace, book: Book, symbol: str | None = None) -> list[Alert]:
+    found = []
+    sql = "SELECT * FROM alerts WHERE book = ? AND symbol = coalesce(?, symbol)"
+    for row in workspace.store.rows(sql, book.name, symbol):
+        candles, when = series.cached(workspace.store, row["symbol"]), row["condition"]
+        if (ratio := _split_since(row, candles)) != 1:
+            when = rescaling.after_split(conditions.parse(when), ratio, row["symbol"], candles, workspace.market).text
+        found.append(Alert(row["id"], row["symbol"], when, date.fromisoformat(row["set_on"])))
+    return found
 
 
 def add_alert(workspace: Workspace, symbol: str, when: str, book: str = LIVE) -> Alert:
     """`when` is a condition, or a price for a later candle to reach. Setting the same one again starts it afresh."""
     store = workspace.store
     symbol = workspace.tradable_symbol(symbol)
-    seen = series.cached(store, symbol).through(workspace.last_close(books.get(store, book)))
+    account = books.get(store, book)
+    seen = series.cached(store, symbol).through(workspace.last_close(account))
     if not len(seen):
         raise Refusal(f"{symbol} has no prices by the book's date.")
     if price := A_PRICE.fullmatch(when.strip()):
@@ -51,33 +87,34 @@ def add_alert(workspace: Workspace, symbol: str, when: str, book: str = LIVE) ->
     condition = workspace.computable(when)
     if condition.is_constant:
         raise Refusal(f"That would alert you always or never. {' '.join(condition.notes)}".strip())
-    sql = """INSERT INTO alerts (symbol, condition, set_on) VALUES (?, ?, ?)
-             ON CONFLICT DO UPDATE SET set_on = excluded.set_on RETURNING id"""
+    sql = "INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"
+    candle = seen.day(-1).isoformat(), float(seen.open[-1]), float(seen.close[-1])
     with store.write():
-        [[number]] = store.rows(sql, symbol, condition.text, seen.day(-1).isoformat())
+        same = next((each.id for each in _stored(workspace, account, symbol) if each.when == condition.text), None)
+        [[number]] = store.rows(sql, same, account.name, symbol, condition.text, *candle)
     return Alert(number, symbol, condition.text, seen.day(-1))
 
 
-def _met_on(workspace: Workspace, symbol: str, when: str, since: date, last_close: date) -> date | None:
-    candles = series.cached(workspace.store, symbol).through(last_close)
-    holds = conditions.parse(when).holds(conditions.Evaluator(candles, workspace.market))
-    days = candles.days[holds & (candles.days > np.datetime64(since))].tolist()
-    return days[0] if days else None
+def _as_of(workspace: Workspace, alert: Alert, last_close: date) -> Alert:
+    candles = series.cached(workspace.store, alert.symbol).through(last_close)
+    holds = conditions.parse(alert.when).holds(conditions.Evaluator(candles, workspace.market))
+    days = candles.days[holds & (candles.days > np.datetime64(alert.set_on))].tolist()
+    if not days:
+        return alert
+    jumps = corporate_actions.jumps_in(series.version(workspace.store, alert.symbol))
+    return replace(alert, met_on=days[0], may_be_a_split=any(alert.set_on < jump.day <= days[0] for jump in jumps))
 
 
 def list_alerts(workspace: Workspace, book: Book) -> list[Alert]:
-    """As of the book's date. Those that have been met come first."""
-    last_close, found = workspace.last_close(book), []
-    for number, symbol, when, text in workspace.store.rows("SELECT id, symbol, condition, set_on FROM alerts"):
-        set_on = date.fromisoformat(text)
-        found.append(Alert(number, symbol, when, set_on, _met_on(workspace, symbol, when, set_on, last_close)))
+    """The book's own, as of its date. Those that have been met come first."""
+    found = [_as_of(workspace, each, workspace.last_close(book)) for each in _stored(workspace, book)]
     return sorted(found, key=lambda each: (each.met_on is None, each.symbol, each.id))
 
 
-def price_alerts(workspace: Workspace, symbol: str) -> dict[int, float]:
-    """The prices of an instrument's alerts that are plain levels, by id."""
-    rows = workspace.store.rows("SELECT id, condition FROM alerts WHERE symbol = ?", symbol)
-    return {number: float(level[1]) for number, when in rows if (level := A_LEVEL.fullmatch(when))}
+def price_alerts(workspace: Workspace, symbol: str, book: str = LIVE) -> dict[int, float]:
+    """The prices of a book's alerts in an instrument that are plain levels, by id."""
+    alerts = _stored(workspace, books.get(workspace.store, book), symbol)
+    return {each.id: float(level[1]) for each in alerts if (level := A_LEVEL.fullmatch(each.when))}
 
 
 def remove_alert(workspace: Workspace, number: int) -> None:

@@ -6,7 +6,7 @@ from itertools import product
 
 from sqlite_utils import Database, Migrations
 
-from core.store import format_2, format_3
+from core.store import format_2, format_3, format_4
 
 PROFILE, LAB = Migrations("trademind"), Migrations("trademind-lab")
 
@@ -346,6 +346,11 @@ def m002_format_2(db: Database) -> None:
 @PROFILE()
 def m003_format_3(db: Database) -> None:
     format_3.upgrade(db)
+
+
+@PROFILE()
+def m004_format_4(db: Database) -> None:
+    format_4.upgrade(db)
 
 
 @LAB()

@@ -1,0 +1,33 @@
+"""From format 3 to format 4."""
+
+from sqlite_utils import Database
+
+# An earlier alert goes to a practice book whose dates hold it, if there are newer candles, and else to the live book.
+ALERTS = """
+CREATE TABLE book_alerts (
+    id INTEGER PRIMARY KEY,
+    book TEXT NOT NULL REFERENCES books,
+    symbol TEXT NOT NULL,
+    condition TEXT NOT NULL,
+    set_on TEXT NOT NULL,
+    open REAL,
+    close REAL
+);
+INSERT INTO book_alerts (id, book, symbol, condition, set_on)
+SELECT id, coalesce((
+    SELECT name FROM books WHERE kind = 'practice' AND set_on BETWEEN start AND clock
+    AND clock < (SELECT max(day) FROM candles WHERE candles.symbol = alerts.symbol) ORDER BY clock LIMIT 1
+), 'live'), symbol, condition, set_on FROM alerts;
+DROP TABLE alerts;
+ALTER TABLE book_alerts RENAME TO alerts;
+UPDATE alerts SET (open, close) = (
+    SELECT candles.open, candles.close FROM candles JOIN imports ON imports.id = import_id
+    WHERE candles.symbol = alerts.symbol AND day = set_on AND published ORDER BY import_id DESC LIMIT 1
+)
+"""
+STEPS = (ALERTS,)
+
+
+def upgrade(db: Database) -> None:
+    for statement in ";".join(STEPS).split(";"):
+        db.execute(statement)
