@@ -43,7 +43,8 @@ def _amendment(workspace: Workspace, book: Book, trade: Trade, asked: Change) ->
     if not changes:
         raise Refusal(f"That changes nothing in trade {trade.id}. Give a new stop, target, holding time or tactic.")
     reason = workspace.own_words(asked.reason, "reason")
-    return Amendment(order_checks.first_open(workspace, book), reason=reason, **changes)  # type: ignore[arg-type]
+    since, today = order_checks.first_open(workspace, book), workspace.date_in(book)
+    return Amendment(since, reason=reason, made_on=today, **changes)  # type: ignore[arg-type]
 
 
 def _check_levels(workspace: Workspace, book: Book, trade: Trade, change: Amendment) -> None:

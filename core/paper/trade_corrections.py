@@ -6,13 +6,15 @@ from datetime import date
 from decimal import Decimal
 from itertools import pairwise, zip_longest
 
+from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import corrections, records
 from core.paper import contradictions, order_checks, settlement
-from core.trading import books, contracts, legs, manual_fills, trade_changes, trade_rows
+from core.trading import books, contracts, excursions, legs, manual_fills, trade_changes, trade_rows
 from core.trading.books import Book
-from core.trading.trade import CancelReason, ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.tactics import Amendment
+from core.trading.trade import CancelReason, ExitReason, Fill, Origin, Trade, TradeStatus, joined_words
 from core.trading.trade_changes import ChangeKind, TradeChange
 from core.workspace import Workspace
 
@@ -30,23 +32,55 @@ def _own(workspace: Workspace, trade_id: int) -> tuple[Trade, Book]:
     return trade, book
 
 
+def takes_own_exits(trade: Trade) -> bool:
+    """A trade that entered at the trader's own price was made elsewhere, so candles only guess how it ended."""
+    return bool(trade.is_own and trade.first_plan and trade.entry and trade.entry.origin is not Origin.CANDLE)
+
+
+def has_guessed_exit(trade: Trade) -> bool:
+    """Whether candles closed a trade that the trader may have left otherwise."""
+    return takes_own_exits(trade) and trade.exit is not None and trade.exit.origin is Origin.CANDLE
+
+
+def _stayed_in(workspace: Workspace, book: Book, trade: Trade, instead_of: Fill, through: date) -> Trade:
+    """So that no candle from that of an exit up to `through` ends the trade."""
+    obstacle = workspace.timeline(trade.symbol).obstacle_after(trade.priced_on, trade.seen_through)
+    if obstacle and obstacle.day <= through:
+        raise Refusal(f"{obstacle} Answer that first, on the Data page.")
+    replaced = [each for each in trade.amendments if each.held_through == instead_of.day]
+    since = min(instead_of.day, through, *(each.since for each in replaced))
+    stay = Amendment(since, made_on=workspace.date_in(book), held_through=through)
+    return replace(trade, amendments=(*(each for each in trade.amendments if each not in replaced), stay))
+
+
+def _with_stays(workspace: Workspace, book: Book, before: Trade, after: Trade) -> Trade:
+    """An exit that the trader gives stands, whatever the candles before it reached."""
+    for old, new in zip(before.exits, after.exits, strict=True):
+        had_a_stay = any(each.held_through == old.day for each in before.amendments)
+        if new != old and (had_a_stay or old.origin is Origin.CANDLE or new.day > old.day):
+            after = _stayed_in(workspace, book, after, old, new.day)
+    return after
+
+
 def _with_prices(
     workspace: Workspace, book: Book, trade: Trade, prices: Sequence[Price | None], days: Sequence[date | None]
 ) -> list[Fill]:
     mended = trade.fills
     candles = settlement.visible_candles(workspace, book, trade.symbol)
+    if trade.exit:  # it keeps the prices of before any later split
+        candles = candles.scaled(excursions.basis(trade, candles))
     for leg, (price, day) in enumerate(zip_longest(prices, days)):
         name = "exit" if leg else "entry"
         if price is None and day is None:
             continue
-        if leg >= len(mended) or mended[leg].origin is Origin.CANDLE:
+        if leg >= len(mended) or (mended[leg].origin is Origin.CANDLE and not takes_own_exits(trade)):
             raise Refusal(f"Trade {trade.id} has no {name} price of your own to correct. If it is wrong, void it.")
         fill = mended[leg]
         amount = fill.price if price is None else positive_amount(price, f"{name} price")
         day = day or fill.day
         if (amount, day) != (fill.price, fill.day):
             origin = order_checks.own_price(workspace, book, candles, amount, day)
-            mended[leg] = replace(fill, day=day, price=amount, origin=origin)
+            mended[leg] = replace(fill, day=day, price=amount, origin=origin, reason=ExitReason.MANUAL if leg else None)
     by_hand = [fill for leg, fill in enumerate(mended) if not leg or fill.reason is ExitReason.MANUAL]
     if any(later.day < earlier.day for earlier, later in pairwise(by_hand)):
         raise Refusal("Those dates would put an exit before the entry or an earlier exit.")
@@ -109,6 +143,15 @@ def _check_entry(workspace: Workspace, book: Book, before: Trade, after: Trade) 
         order_checks.require_cash(_needed_at_entry(after), max(whole_book, book.capital), "That entry")
 
 
+def _settled_again(workspace: Workspace, book: Book, trade: Trade, mended: Trade, reason: str) -> Trade:
+    again = (contradictions.run_again if trade.first_plan else _without_a_plan)(workspace, book, mended)
+    if again is None:
+        raise Refusal(f"The candles of trade {trade.id} are no longer stored. Import them first, or void it.")
+    _check_entry(workspace, book, trade, again)
+    trade_changes.add(workspace.store, TradeChange(ChangeKind.CORRECTED, reason, trade, workspace.now()))
+    return settlement.save_instead(workspace, trade, again)
+
+
 def correct_trade(
     workspace: Workspace,
     trade_id: int,
@@ -120,7 +163,7 @@ def correct_trade(
     """Corrects a trade and settles it again. Its lesson follows.
 
     `prices`, `days` and `quantities` are the entry's and then each exit's; None leaves one as it is.
-    Refused for a price that a candle gave.
+    Refused for a price that a candle gave, unless it is an exit of a trade that entered at the trader's own price.
     """
     reason = workspace.own_words(reason, "reason")
     with workspace.store.write():
@@ -128,21 +171,39 @@ def correct_trade(
         mended = trade
         if mended_fills := _with_prices(workspace, book, trade, prices, days):
             mended = replace(trade, entry=mended_fills[0], exits=tuple(mended_fills[1:]))
+        if takes_own_exits(trade):
+            mended = _with_stays(workspace, book, trade, mended)
         if mended.cost != trade.cost:
             mended = replace(mended, reference=mended.cost)
         mended = _with_quantities(workspace, mended, quantities)
         if (mended.quantity, mended.fills) == (trade.quantity, trade.fills):
             return trade
-        again = (
-            contradictions.run_again(workspace, book, mended)
-            if trade.first_plan
-            else _without_a_plan(workspace, book, mended)
-        )
-        if again is None:
-            raise Refusal(f"The candles of trade {trade.id} are no longer stored. Import them first, or void it.")
-        _check_entry(workspace, book, trade, again)
-        trade_changes.add(workspace.store, TradeChange(ChangeKind.CORRECTED, reason, trade, workspace.now()))
-        return settlement.save_instead(workspace, trade, again)
+        return _settled_again(workspace, book, trade, mended, reason)
+
+
+def replace_exit(
+    workspace: Workspace, trade_id: int, price: Price, day: date | None, quantity: int | None, reason: str, note: str
+) -> Trade:
+    """Puts the trader's own exit in place of the one that closed the trade. Call inside a transaction."""
+    trade, book = _own(workspace, trade_id)
+    reason, note = workspace.own_words(reason, "reason"), workspace.own_words(note, "note")
+    worded = replace(trade, remark=joined_words(trade.remark, reason), note=joined_words(trade.note, note))
+    settlement.save(workspace, worded)
+    day = day or order_checks.latest_session(workspace, book, trade.symbol)
+    earlier = [None] * len(trade.exits)
+    return correct_trade(workspace, trade_id, *earlier, price, days=[*earlier, day], quantities=[*earlier, quantity])
+
+
+def reopen_trade(workspace: Workspace, trade_id: int, reason: str = "") -> Trade:
+    """Takes back the exit that candles gave to a trade which the trader still holds. Later candles can end it again."""
+    reason = workspace.own_words(reason, "reason")
+    with workspace.store.write():
+        trade, book = _own(workspace, trade_id)
+        if not (trade.exit and has_guessed_exit(trade)):
+            raise Refusal(f"Trade {trade.id} is not one that entered at your own price and was closed by candles.")
+        held = _stayed_in(workspace, book, trade, trade.exit, order_checks.first_open(workspace, book) - ONE_DAY)
+        reopened = replace(held, exits=trade.exits[:-1], status=TradeStatus.OPEN)
+        return _settled_again(workspace, book, trade, reopened, reason)
 
 
 def void(workspace: Workspace, trade: Trade, words: str) -> Trade:

@@ -108,10 +108,17 @@ def _price(without: Trade | None, with_it: Trade | None, done_on: date) -> Price
     return Price(ZERO if is_same else before.net - after.net, max(before.day, after.day, done_on))
 
 
+def _stays_until(trade: Trade, fill: Fill) -> list[Amendment]:
+    """An exit that replaced the candles' is one step with the stay that leads up to it."""
+    is_own = fill.reason is ExitReason.MANUAL and fill.origin is not Origin.CANDLE
+    return [change for change in trade.amendments if is_own and change.held_through == fill.day]
+
+
 def _steps(trade: Trade) -> list[list[Amendment] | Fill]:
     """In order: each exit by hand, and each evening's changes together. A change that met no candle is left out."""
     last = trade.exit.day if trade.exit else date.max
-    made = [change for change in trade.amendments if change.since <= last]
+    with_exits = [stay for fill in trade.exits for stay in _stays_until(trade, fill)]
+    made = [change for change in trade.amendments if change.since <= last and change not in with_exits]
     changes = [((since, 0), list(same_day)) for since, same_day in groupby(made, lambda change: change.since)]
     exits = [((fill.day, 1), fill) for fill in trade.exits if fill.reason is ExitReason.MANUAL]
     dated: list[tuple[tuple[date, int], list[Amendment] | Fill]] = [*changes, *exits]
@@ -122,6 +129,7 @@ def _with_step(version: Trade, trade: Trade, step: list[Amendment] | Fill) -> Tr
     if isinstance(step, list):
         return replace(version, amendments=(*version.amendments, *step))
     so_far = trade.exits[: next(leg for leg, fill in enumerate(trade.exits, 1) if fill is step)]
+    version = replace(version, amendments=(*version.amendments, *_stays_until(trade, step)))
     return replace(version, exits=so_far, status=trade.status if step is trade.exit else TradeStatus.OPEN)
 
 
@@ -164,7 +172,11 @@ def _change(before: Trade, changes: list[Amendment]) -> Intervention | None:
         said.append(f"{verb} the holding time from {before.hold} to {formats.count(after.hold, 'day')}")
     if after.tactics != before.tactics:
         said.append("changing how the stop follows the price")
-    return Intervention(changes[0].since - ONE_DAY, " and ".join(said).capitalize(), acts) if said else None
+    day = changes[0].since - ONE_DAY
+    if any(change.held_through for change in changes):
+        said.append("staying in when the plan said to leave")
+        acts, day = tuple(dict.fromkeys([*acts, Act.OVERSTAYED])), changes[0].since
+    return Intervention(day, " and ".join(said).capitalize(), acts) if said else None
 
 
 def acts_of_exit(standing: Trade, price: Decimal, stopped_at: Decimal | None = None) -> tuple[Act, ...]:
@@ -188,6 +200,8 @@ def _exit(trade: Trade, standing: Trade, fill: Fill, plan: Trade | None, without
         acts = tuple(act for act in acts if act is not Act.EARLY_EXIT)
     part = "" if fill is trade.exit else f" {formats.number(fill.quantity, 0)}"
     past = ", past the stop," if Act.OVERSTAYED in acts else ""
+    if not past and _stays_until(trade, fill) and without and without.exit and without.exit.day < fill.day:
+        acts, past = (Act.OVERSTAYED,), ", after the plan had ended,"
     return Intervention(fill.day, f"Closing{part} by hand at {formats.number(fill.price)}{past}", acts)
 
 

@@ -10,6 +10,7 @@ from core.market.candles import Candle, Candles
 from core.trading import fills, legs, manual_fills
 from core.trading.charges import Costs
 from core.trading.legs import Exit
+from core.trading.tactics import Amendment
 from core.trading.tape import Tape
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
@@ -82,6 +83,17 @@ def _leave_by_hand(result: Trade, original: Trade, fill: Fill, tape: Tape, costs
     return legs.leave(result, fill.day, Exit(fill.price, ExitReason.MANUAL, quantity), costs.broker, Origin.UNCONFIRMED)
 
 
+def _held_on(result: Trade, stay: Amendment, tape: Tape, costs: Costs) -> Trade:
+    """Passes the candles through which the trader says that they stayed in. A first target among them is spent."""
+    assert stay.held_through
+    result = fills.follow(result, tape.through(stay.since - ONE_DAY), costs)
+    if result.status is not TradeStatus.OPEN or result.seen_through >= stay.held_through:
+        return result
+    by_candles = fills.follow(result, tape.through(stay.held_through), costs)
+    result = replace(result, seen_through=stay.held_through, tactics=by_candles.tactics)
+    return replace(result, days_held=manual_fills.days_held(result, tape.candles))
+
+
 def as_handled(trade: Trade, tape: Tape, *, at_opens: bool) -> Trade:
     """What these candles make of the order, with each change and exit that the trader made, on its date.
 
@@ -91,9 +103,14 @@ def as_handled(trade: Trade, tape: Tape, *, at_opens: bool) -> Trade:
     costs = trade.first_plan.costs
     changes = tuple(replace(change, is_in_force=False) for change in trade.amendments)
     result = replace(as_ordered(trade), amendments=changes)
+    stays = sorted((change for change in changes if change.held_through), key=lambda change: change.since)
     for fill in trade.exits:
         if fill.reason is ExitReason.MANUAL and result.is_working:
+            while stays and stays[0].since <= fill.day:
+                result = _held_on(result, stays.pop(0), tape, costs)
             result = _leave_by_hand(result, trade, fill, tape, costs, at_opens)
+    for stay in stays:
+        result = _held_on(result, stay, tape, costs)
     if result.is_working:
         result = replace(result, close_from=trade.close_from, close_quantity=trade.close_quantity)
         result = fills.follow(fills.amended(result, result.seen_through + ONE_DAY), tape, costs)

@@ -55,8 +55,12 @@ class Amendment:
     trail_atrs: float | None = None
     is_in_force: bool = False
     reason: str = ""  # in the trader's words
+    made_on: date | None = None  # the book's date; an earlier release did not keep it
+    held_through: date | None = None  # the trader stayed in from `since` to this day, whatever the candles reached
 
     def __str__(self) -> str:
+        if self.held_through:
+            return f"held through {formats.day(self.held_through)}"
         said = {
             f"stop {formats.number(self.stop or 0)}": self.stop,
             f"target {formats.number(self.target or 0)}": self.target,
