@@ -17,9 +17,9 @@ st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
 st.html(ROOT / "app" / "style.css")
 st.logo(str(ROOT / "app" / "logo.svg"))
 scripts = st.container(key="scripts")
-scripts.html(
-    f"<script>{(ROOT / 'app' / 'clicks.js').read_text(encoding='utf-8')}</script>", unsafe_allow_javascript=True
-)
+for script in ("clicks.js", "shortcuts.js"):
+    source = (ROOT / "app" / script).read_text(encoding="utf-8")
+    scripts.html(f"<script>{source}</script>", unsafe_allow_javascript=True)
 sections: dict[str, list[st.Page]] = {"": [], "More": []}
 for name, icon in session.PAGES.items():
     listed = st.Page(session.page(name), title=name.title(), icon=f":material/{icon}:", default=name == "desk")

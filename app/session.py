@@ -13,6 +13,7 @@ import core
 MARKDOWN = re.compile(r"([!-/:-@\[-`{-~])")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 DAY = re.compile(rf"\b([1-9]|[12]\d|3[01]) ({'|'.join(MONTHS)}) (\d{{4}})\b")
+OUTLIVE_A_PROFILE = ("profile", "book_name", "workspace", "book", "place_drawn", "messages", "last action", "heard")
 UNDER_MORE = ("lab", "data", "settings")
 PAGES = {
     "desk": "candlestick_chart",
@@ -35,6 +36,7 @@ def page(name: str) -> Path:
 def begin() -> None:
     """Each tab keeps its own place. A new one takes it from its address, or from where the trader left off."""
     state, query = st.session_state, st.query_params
+    state.is_asking = False  # drawing the page again closes any dialog
     if "profile" not in state:
         linked = query.get("profile") in core.list_profiles()
         state.profile = query["profile"] if linked else core.upkeep.last_profile()
@@ -59,9 +61,26 @@ def begin() -> None:
         st.toast(MARKDOWN.sub(r"\\\1", masked(message)))
 
 
+def key(name: str, *about: object) -> str:
+    """A widget's key in the open profile and book, so that what is typed there shows in no other.
+
+    Keys reach the browser, so `about` is hashed: in blind practice it holds the share and the date.
+    """
+    state = st.session_state
+    return f"{name} {hash(str((state.place_drawn[1], state.book.name, *about))):x}"
+
+
+def _forget_the_profile() -> None:
+    """Drops the drafts and answers that this tab holds."""
+    for name in st.session_state:
+        if name not in OUTLIVE_A_PROFILE:
+            del st.session_state[name]
+
+
 def _leave_a_profile_that_has_gone() -> NoReturn:
     """Opening it would make it anew. Drawing again drops any click that was meant for it."""
     gone = st.session_state.profile
+    _forget_the_profile()
     st.session_state.update(profile=core.upkeep.last_profile(), book_name=None)
     st.query_params.clear()
     done(f"The {gone} profile has been renamed or deleted. This is {st.session_state.profile}.")
@@ -73,6 +92,8 @@ def _notice_a_restore_or_a_lost_book(books: list[str]) -> None:
     profile, uid, name = state.get("place_drawn", (None, None, None))
     uid_now = state.workspace.store.uid
     state.place_drawn = (state.profile, uid_now, state.book_name)
+    if profile == state.profile and uid != uid_now:
+        _forget_the_profile()
     if profile != state.profile or "messages" in state:
         return
     if uid != uid_now:
@@ -143,6 +164,7 @@ def open_profile(name: str) -> None:
     """Moves this tab to a profile, and makes it the one that the app opens next."""
     opened = core.open_workspace(name)
     core.upkeep.remember_profile(opened)
+    _forget_the_profile()
     st.session_state.update(profile=opened.profile, book_name=None)
     st.query_params.clear()
 
@@ -180,6 +202,12 @@ def done(*messages: str, then: str | None = None, **query: object) -> NoReturn:
     st.rerun()
 
 
+def redraw() -> None:
+    """For work that ends in the background. It waits while a dialog is open, which it would close."""
+    if not st.session_state.get("is_asking"):
+        st.rerun()
+
+
 def note_key(trade: core.Trade) -> str:
     """One for all the forms that take it, so that a note being typed survives a close from another tab."""
-    return f"note {trade.id} {hash(trade.note)}"
+    return key("note", trade.id, trade.note)

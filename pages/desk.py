@@ -64,9 +64,10 @@ with st.container(gap="xsmall"):
 middle, remembered = st.container(), st.container(gap="xsmall")
 parts = core.desk.parts_played(workspace, analysis)
 with st.container(horizontal=True, vertical_alignment="center"):
-    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key="detail")
+    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key=f"detail {workspace.store.uid}")
     st.space("stretch")
-    thumbs.ask(analysis, "hypothesis", core.teaching.Category.DIRECTION)
+    rated = session.key("hypothesis", symbol, analysis.snapshot.day, analysis.hypothesis.plan.side, setup)
+    thumbs.ask(analysis, rated, core.teaching.Category.DIRECTION)
 what_if_place = st.empty() if detail == "What if" else None
 with middle:
     board.show(analysis, what_if_place)

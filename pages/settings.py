@@ -33,7 +33,7 @@ with left, st.container(border=True):
         session.done()
     book_settings.show(book)
     if span := core.prices.price_span(workspace):
-        with st.expander("New practice book"), st.form("new-book", border=False):
+        with st.expander("New practice book"), st.form(session.key("new book"), border=False):
             name = st.text_input("Book name")
             start = st.date_input("Start at the close of", None, *span, format="DD/MM/YYYY")
             capital = st.number_input("Capital, ₹", value=5_000_000, step=100_000)

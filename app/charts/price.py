@@ -19,7 +19,7 @@ from app.charts import price_choices
 from app.charts.common import ACCENT, GAIN, GREY, LOSS, PURPLE
 from app.charts.price_choices import INDICATORS, RANGES, SETUPS, Choices
 
-COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN, "Saved stop": GREY}
+COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN, "First target": GAIN, "Saved stop": GREY}
 DAYS_A_WEEK = 5
 
 

@@ -42,7 +42,7 @@ def _confirm(exchange: core.Exchange) -> None:
 def _awaiting_reflection(number: int) -> None:
     latest = core.advisor.conversation(session.workspace(), session.book().name)
     if not any(each.id == number and each.reflecting_as_of for each in latest):
-        st.rerun()
+        session.redraw()
     st.caption("Hindsight is still thinking. Its reflection will appear here.")
 
 

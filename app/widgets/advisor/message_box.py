@@ -26,13 +26,13 @@ class _Message:
 
 def _unanswered() -> list[_Message]:
     """Any click cuts a run short, and the next run takes these up again."""
-    return [message for message in st.session_state.get("sent", []) if not message.is_dealt_with]
+    return [message for message in st.session_state.get(session.key("sent"), []) if not message.is_dealt_with]
 
 
 def _send(words: str, mode: str) -> None:
     waiting = _unanswered()
     if all(message.words != words for message in waiting):
-        st.session_state.sent = [*waiting, _Message(words, mode)]
+        st.session_state[session.key("sent")] = [*waiting, _Message(words, mode)]
 
 
 def _send_what_was_typed() -> None:

@@ -35,7 +35,7 @@ def manage(trade: core.Trade) -> list[Level]:
     entry = Level("Entry", trade.cost)
     if trade.is_imported or trade.is_contradicted or core.paper.held_up_by(workspace, book, trade):
         return [entry, Level("Stop", now.stop), Level("Target", now.target)]
-    key = f"manage {trade.id}"
+    key = session.key("manage", trade.id)
     st.session_state.setdefault(key, MOVE)
     stop, target = float(now.stop or 0), float(now.target or 0)
     with st.container(border=True, gap="xsmall", key="manage"):
@@ -54,5 +54,6 @@ def manage(trade: core.Trade) -> list[Level]:
         entry,
         Level("Stop", stop, lambda price: dragged("stop", price)),
         Level("Target", target, lambda price: dragged("target", price)),
+        Level("First target", now.tactics.first_target),
         Level("Saved stop", now.stop if now.stop and float(now.stop) != stop else None),
     ]

@@ -9,6 +9,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.charts.price import Level
+from app.widgets.shared import fields
 from app.widgets.trades import tactics, warning
 from core import formats
 
@@ -42,11 +43,15 @@ def _skip(analysis: core.Analysis, reason: str, quote: core.desk.Quote | None) -
             session.done(str(moved))
         if quote:
             warning.heed(quote.concerns)
-        session.done(f"Skipped, and remembered as {decision.id}.")
+        if decision.trade_id:
+            follows = "The recommended plan runs on with no money, to show what it would have made."
+        else:
+            follows = "Its plan has no size in this book, so there is nothing to follow."
+        session.done(f"Skipped, and remembered as {decision.id}. {follows}")
 
 
 def _ask_for_capital(book: core.Book) -> None:
-    with st.form("capital", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.form(session.key("capital"), border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         capital = st.number_input(
             "Sizes come from your capital. How much is it, in ₹?", value=int(book.capital), step=100_000
         )
@@ -54,6 +59,10 @@ def _ask_for_capital(book: core.Book) -> None:
             with markup.refusals():
                 stated = core.change_book(session.workspace(), book.name, capital=capital).capital
                 session.done(f"The book starts with {formats.rupees(stated)}. Settings can change that.")
+
+
+def _keep_quantity(key: str) -> None:
+    st.session_state["quantity typed"] = key
 
 
 def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> tuple[core.Order, str]:
@@ -67,7 +76,8 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
         "Quantity",
         step=ticket.plan.contract.lot,
         key=f"quantity {key}",
-        on_change=lambda: state.update({"quantity typed": key}),
+        on_change=_keep_quantity,
+        args=(key,),
         help="It follows the stop until you type one.",
     )
     return replace(order, quantity=int(quantity)), size.reason if quantity == size.quantity else ""
@@ -92,9 +102,8 @@ def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizi
         f"· uses {formats.rupees(stakes.blocked)}.",
         "" if session.blind() else markup.quiet(markup.cited(sizing), ticket.note),
         *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
-        *markup.event_chips(quote.events),
-        markup.quiet(*quote.run_out),
-        markup.tag("p", *quote.own_record) if quote.own_record else "",
+        *([] if session.blind() else [*markup.event_chips(quote.events), markup.quiet(*quote.run_out)]),
+        markup.tag("p", *quote.own_record) if quote.own_record and not session.blind() else "",
     )
 
 
@@ -126,15 +135,18 @@ def _practice_instead(symbol: str) -> None:
         session.done(f"Started the book {book.name}. Its trades fill as you press Next day.")
 
 
-def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
+def _take_pressed(analysis: core.Analysis, label: str, key: str, warned: str) -> bool:
+    """It takes the quantity on screen, even if a stop that was typed with the same gesture would have changed that."""
     where = analysis.standpoint
     kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised or session.blind() else "secondary"
     if session.book().is_practice or not where.is_stale:
-        return st.button(label, type=kind, key=f"take {key}", shortcut="Alt+T")
-    with st.popover(label, type=kind, key=f"stale {key}"):
+        return st.button(
+            label, f"take {key}{warned}", on_click=_keep_quantity, args=(key,), type=kind, shortcut="Alt+T"
+        )
+    with st.popover(label, type=kind, key=f"stale {key}{warned}"):
         st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
         _practice_instead(analysis.snapshot.symbol)
-        return st.button("Place the live order anyway", key=f"take {key}")
+        return st.button("Place the live order anyway", key=f"take {key}{warned}")
 
 
 def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> core.Order | None:
@@ -172,6 +184,11 @@ def _levels(offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
         Level("Entry", float(entry), lambda price: tactics.put_in_entry(price, offer, key)),
         Level("Stop", float(order.stop), lambda price: st.session_state.update({f"stop {key}": price})),
         Level("Target", float(order.target or 0), lambda price: st.session_state.update({f"target {key}": price})),
+        Level(
+            "First target",
+            float(order.first_target or 0),
+            lambda price: st.session_state.update({f"first {key}": price}),
+        ),
     ]
 
 
@@ -190,8 +207,8 @@ def ticket(analysis: core.Analysis) -> Edited:
     plan = offer.plan
     target = float(plan.target) if plan.target else None
     tick = float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
-    key = f"{book.name} {offer.instrument.symbol} {analysis.snapshot.day} {plan.id} {offer.size.quantity}"
-    key += f" {analysis.hypothesis.setup} {core.paper.count_placed(session.workspace(), book.name)}"
+    signal = plan.symbol, analysis.snapshot.day, core.paper.count_placed(session.workspace(), book.name)
+    key = session.key("of", signal, plan, analysis.hypothesis.setup)
     if focus := core.journal.focus_now(session.workspace(), book):
         markup.notice(markup.tag("b", "Your focus this week:"), focus.note.focus, markup.cited(f"[{focus.memory.id}]"))
     heading = st.container()
@@ -206,7 +223,11 @@ def ticket(analysis: core.Analysis) -> Edited:
         )
         entered = st.container(width="content")
         why = "Kept with the decision, beside what was recommended."
-        reason = st.text_input("Why", placeholder="Why?", help=why, label_visibility="collapsed", key=f"why {key}")
+        reason = st.text_input(
+            "Why", placeholder="Why?", help=why, label_visibility="collapsed", key=session.key("why", signal)
+        )
+    with columns[2]:
+        typed_target = fields.optional_number("Target", target, f"target {key}", step=tick, placeholder="None")
     order = replace(
         offer.order,
         stop=columns[1].number_input(
@@ -216,14 +237,7 @@ def ticket(analysis: core.Analysis) -> Edited:
             format="%.2f",
             key=f"stop {key}",
         ),
-        target=columns[2].number_input(
-            "Target",
-            value=target,
-            placeholder="None",
-            step=tick,
-            format="%.2f",
-            key=f"target {key}",
-        ),
+        target=typed_target,
         hold=columns[3].number_input("Days", 1, 250, plan.hold, key=f"days {key}"),
         reason=reason,
     )
@@ -231,6 +245,7 @@ def ticket(analysis: core.Analysis) -> Edited:
         order = tactics.for_order(order, offer, tick, key)
     with columns[0]:
         order, sizing = _with_size(analysis, offer, order, key)
+    order = tactics.with_half_out(order, plan.contract.lot)
     with refusal:
         quote = _quote(analysis, offer, order, sizing)
     with stakes:
@@ -240,7 +255,10 @@ def ticket(analysis: core.Analysis) -> Edited:
         if quote:
             _warning(quote.concerns, order, plan.contract.lot, key)
         if quote and quote.broken_rule:
-            usable = replace(order, override=st.checkbox(f"Override my rule {quote.broken_rule} for this order"))
+            box = f"override {key} {quote.broken_rule}"
+            usable = replace(
+                order, override=st.checkbox(f"Override my rule {quote.broken_rule} for this order", key=box)
+            )
     with heading:
         _heading(analysis, offer, order, quote)
     with take:
@@ -252,7 +270,7 @@ def ticket(analysis: core.Analysis) -> Edited:
             label = "Take it anyway"
         # A broken rule needs its own tick, so only a warning gets the button a new key.
         warned = warning.signature(replace(quote.concerns, breaches=[])) if quote else ""
-        taken = usable if usable and _take_pressed(analysis, label, f"{key}{warned}") else None
+        taken = usable if usable and _take_pressed(analysis, label, key, warned) else None
     with entered:
         asked = taken if session.blind() else _entered_already(analysis, offer, order, key) or taken
     if asked:

@@ -94,7 +94,10 @@ def cards(
     repeats = [item.memory.id for at, item in enumerate(items) if effects[at] and effects[at] in effects[:at]]
     parts = parts | {name: replace(parts[name], effect="") for name in repeats}  # the precedents act as one
     for first in range(0, len(items), 3):
-        for column, item in zip(st.columns(3, gap="xsmall"), items[first : first + 3], strict=False):
+        row = items[first : first + 3]
+        # Columns go by position, so the row is drawn afresh whenever its memories change.
+        place_of_row = st.container(key=f"row of {place} {' '.join(item.memory.id for item in row)}")
+        for column, item in zip(place_of_row.columns(3, gap="xsmall"), row, strict=False):
             with column:
                 _card(item, hypothesis, parts[item.memory.id], place)
 
@@ -216,7 +219,7 @@ def in_full(
 ) -> None:
     workspace = session.workspace()
     is_lesson = memory.kind is core.MemoryKind.OUTCOME
-    with st.container(border=True, gap="xsmall", key="memory-in-full"):
+    with st.container(key=f"whole {memory.id}"), st.container(border=True, gap="xsmall", key="memory-in-full"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             markup.show(
                 markup.tag(

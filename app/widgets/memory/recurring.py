@@ -33,7 +33,7 @@ def _restore() -> None:
 def _watch(shown: core.teaching.Summary) -> None:
     """Redraws the page once Hindsight has answered."""
     if core.teaching.recurring_mistakes(session.workspace(), session.book().name) != shown:
-        st.rerun()
+        session.redraw()
 
 
 def show() -> None:

@@ -21,8 +21,8 @@ PRECEDENCE = (
 
 def _waiting() -> list[core.Statement]:
     """What this tab has heard in this profile and the trader has yet to confirm."""
-    heard: list[core.Statement] = st.session_state.setdefault(f"heard {session.workspace().profile}", [])
-    return heard
+    heard: dict[str, list[core.Statement]] = st.session_state.setdefault("heard", {})
+    return heard.setdefault(session.workspace().store.uid, [])
 
 
 def _ask_about(said: core.Statement) -> None:
@@ -30,13 +30,9 @@ def _ask_about(said: core.Statement) -> None:
         _waiting().append(said)
 
 
-def _unread_key() -> str:
-    return f"unread {session.workspace().profile}"
-
-
 def _offer(said: core.Statement | None) -> None:
     """Opens the form on a sentence from which no rule was read, or closes it."""
-    st.session_state[_unread_key()] = said
+    st.session_state.unread = said
     form_keys.retire("unread")
 
 
@@ -127,7 +123,7 @@ def confirm() -> None:
     for said in list(_waiting()):
         with st.container(border=True), markup.refusals():
             _confirm(said)
-    unread = st.session_state.get(_unread_key())
+    unread = st.session_state.get("unread")
     if unread and unread.draft:
         with st.container(border=True), markup.refusals():
             _finish(unread, unread.draft)

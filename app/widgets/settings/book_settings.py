@@ -6,7 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.shared import confirm
+from app.widgets.shared import confirm, fields
 
 
 def _broker(rates: core.paper.Broker) -> core.paper.Broker:
@@ -21,13 +21,14 @@ def _broker(rates: core.paper.Broker) -> core.paper.Broker:
             )
             brokerage[f"{product}_cap"] = rate(f"{product.title()}, at most ₹", getattr(rates, f"{product}_cap"), 1.0)
     left, right = st.columns(2)
-    dp = left.number_input(
-        "DP, ₹ a scrip a selling day",
-        value=None if rates.dp is None else float(rates.dp),
-        format="%.2f",
-        placeholder="By date: 15.34 today",
-        help=core.advisor.glossary.meaning("DP"),
-    )
+    with left:
+        dp = fields.optional_number(
+            "DP, ₹ a scrip a selling day",
+            None if rates.dp is None else float(rates.dp),
+            session.key("dp", rates.dp),
+            placeholder="By date: 15.34 today",
+            help=core.advisor.glossary.meaning("DP"),
+        )
     with right:
         carry = rate("Futures carry, % a year", rates.carry_percent, 0.5)
     st.caption(f"Carry: {core.advisor.glossary.meaning('carry')}")
@@ -69,14 +70,14 @@ def _changes(book: core.Book) -> None:
     if book.is_tradebook:
         actions["Empty this book"] = _empty
     with st.container(horizontal=True):
-        pressed = [action for label, action in actions.items() if st.button(label, key=f"{label} {book.name}")]
+        pressed = [action for label, action in actions.items() if st.button(label, key=session.key(label))]
     if pressed:
         pressed[0](session.workspace(), book)
 
 
 def show(book: core.Book) -> None:
     """The book's settings, and what else can be done to it."""
-    with st.form(f"book {book.name}", border=False):
+    with st.form(session.key("book"), border=False):
         columns = st.columns(2)
         capital = columns[0].number_input(
             "Starting capital, ₹", value=float(book.capital), step=100_000.0, format="%.0f"

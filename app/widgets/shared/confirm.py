@@ -68,6 +68,7 @@ def dialog(
                     then(answer)
                 session.done(message)
 
+    st.session_state.is_asking = True
     show()
 
 

@@ -6,10 +6,12 @@ closed, and a late click on the old one reaches nothing.
 
 import streamlit as st
 
+from app import session
+
 
 def current(name: str) -> str:
     """The key under which to draw the form now."""
-    return f"{name} {st.session_state.get(f'times saved {name}', 0)}"
+    return session.key(name, st.session_state.get(f"times saved {name}", 0))
 
 
 def retire(name: str) -> None:

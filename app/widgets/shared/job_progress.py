@@ -14,7 +14,7 @@ REDRAW_SECONDS = 0.2  # a message for each of 500 shares would slow the work its
 @st.fragment(run_every=0.5)
 def _running(job: core.upkeep.Job) -> None:
     if not job.is_running:
-        st.rerun()
+        session.redraw()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(job.share, 1.0), "Cancelling" if job.cancel_asked else job.text)
         st.button("Cancel", on_click=job.cancel)
@@ -27,7 +27,7 @@ def _waiting_to_retry() -> None:
     core.upkeep.keep_prices_fresh(workspace)
     job = core.upkeep.current_job(workspace)
     if job and job.is_running:
-        st.rerun()
+        session.redraw()
 
 
 def _retry_when_due() -> None:
@@ -57,7 +57,7 @@ def show() -> bool:
 @st.fragment(run_every=1)
 def _running_briefly(job: core.upkeep.Job) -> None:
     if not job.is_running:
-        st.rerun()
+        session.redraw()
     markup.show(markup.chip(job.text), width="content")
 
 

@@ -29,7 +29,7 @@ def step() -> None:
 
 def next_day(symbol: str | None = None) -> None:
     """The next day of that instrument or, with none, of the market."""
-    if not st.button("Next day", shortcut="N", key=f"next day {session.book().clock}"):
+    if not st.button("Next day", shortcut="N", key=session.key("next day", session.book().clock)):
         return
     if symbol:
         jump(symbol, core.paper.Jump.NEXT_DAY)

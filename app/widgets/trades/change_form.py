@@ -51,7 +51,7 @@ def _labels(trade: core.Trade, concerns: core.paper.Concerns) -> tuple[str, str]
 
 
 def _form(trade: core.Trade) -> str:
-    return f"change {trade.id} {trade.seen_through} {len(trade.amendments)}"
+    return session.key("change", trade.id, trade.seen_through, len(trade.amendments))
 
 
 def put_in(trade: core.Trade, name: str, price: float) -> None:

@@ -22,9 +22,10 @@ def _note(trade: core.Trade) -> str:
     return st.text_area("Note", height=68, placeholder="What do you want to remember?", key=session.note_key(trade))
 
 
-def _reason() -> str:
+def _reason(trade: core.Trade) -> str:
     placeholder = "Why are you closing it? Choose, or type your own"
-    return st.selectbox("Reason", REASONS, index=None, placeholder=placeholder, accept_new_options=True) or ""
+    key = session.key("reason", trade.id, len(trade.exits))
+    return st.selectbox("Reason", REASONS, None, key=key, placeholder=placeholder, accept_new_options=True) or ""
 
 
 def _concerns(trade: core.Trade, how: dict[str, Any], reason: str, key: str) -> core.paper.Concerns:
@@ -62,9 +63,10 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
         dictation.into(session.note_key(trade), label="Speak the note")
         with st.form("advance", border=False):
             st.write("This order fills at the next open, so there is nothing to close yet.")
-            reason = _reason()
+            reason = _reason(trade)
             note = _note(trade)
-            if st.form_submit_button("Advance a day and close", type="primary", key=f"advance {trade.id} {book.clock}"):
+            button = session.key("advance", trade.id, book.clock)
+            if st.form_submit_button("Advance a day and close", type="primary", key=button):
                 with markup.refusals():
                     session.done(
                         sentences.trade_line(
@@ -72,7 +74,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
                         )
                     )
     else:
-        with st.form("enter", border=False):
+        with st.form(session.key("enter", trade.id), border=False):
             st.write(f"This order waits for {sentences.awaited(trade)}. If you are in already, say where.")
             price = st.number_input("Entry price", value=float(trade.reference), format="%.2f")
             day = st.date_input(
@@ -107,7 +109,8 @@ def _open(trade: core.Trade, book: core.Book) -> None:
     lot = core.paper.lot_of(session.workspace(), trade)
     if trade.close_from:
         with st.container(horizontal=True), markup.refusals():
-            if book.is_practice and st.button("Step to that open", type="primary", key=f"step {trade.id} {book.clock}"):
+            step = session.key("step", trade.id, book.clock)
+            if book.is_practice and st.button("Step to that open", type="primary", key=step):
                 practice_clock.jump(trade.symbol, core.paper.Jump.NEXT_DAY)
             if st.button("Keep it open instead", key=f"keep open {trade.id}"):
                 session.done(sentences.trade_line(core.paper.keep_open(workspace, trade.id)))
@@ -116,25 +119,25 @@ def _open(trade: core.Trade, book: core.Book) -> None:
         *([NEXT_OPEN] if not trade.close_from else []),
         *([] if session.blind() else [OWN_PRICE]),
     ]
-    way = st.radio("Close at", ways, horizontal=True)
+    way = st.radio("Close at", ways, horizontal=True, key=session.key("close at", trade.id, ways))
     columns = st.columns(3)
-    key = f"{trade.id} {trade.remaining} {trade.seen_through}"
+    key = session.key("trade", trade.id, trade.remaining, trade.seen_through)
     how: dict[str, Any] = {"next_open": way == NEXT_OPEN}
     how["quantity"] = columns[0].number_input("How many", value=trade.remaining, step=lot, key=f"many {key}")
     if way == OWN_PRICE:
         last = float(core.paper.last_price(workspace, book, trade))
         how["price"] = columns[1].number_input("Exit price", value=last, format="%.2f", key=f"price {key}")
         how["day"] = columns[2].date_input(
-            "Exit date", core.paper.latest_session(workspace, book, trade.symbol), format="DD/MM/YYYY"
+            "Exit date", core.paper.latest_session(workspace, book, trade.symbol), format="DD/MM/YYYY", key=f"day {key}"
         )
     _preview(trade, how)
-    reason = _reason()
+    reason = _reason(trade)
     concerns = _concerns(trade, how, reason, key)
     dictation.into(session.note_key(trade), label="Speak the note")
     with st.form("close", border=False):
         how |= {"reason": reason, "note": _note(trade), "override": bool(concerns.breaches)}
         # The button belongs to what it was drawn for, so a stale tab cannot close at a price it never showed.
-        button = f"close {key} {trade.close_from} {book.clock}{warning.signature(concerns)}"
+        button = session.key("close", key, trade.close_from, book.clock, warning.signature(concerns))
         kind: Literal["primary", "secondary"] = "secondary" if concerns.first_habit else "primary"
         if st.form_submit_button(_close_label(trade, how["quantity"], concerns), type=kind, key=button):
             with markup.refusals():

@@ -59,7 +59,7 @@ def show(trade: core.Trade) -> None:
         markup.show(markup.stacked(*(markup.quiet(sentences.change_line(change)) for change in changes)))
     if trade.status is core.TradeStatus.CANCELLED or trade.is_imported:
         return
-    key = f"{trade.id} {len(changes)} {len(trade.fills)}"
+    key = session.key("trade", trade.id, len(changes), len(trade.fills))
     with st.expander("Entered wrongly? Correct or void it", key=f"wrongly {trade.id} {len(changes)}"):
         _correct(trade, key)
         if st.button("Void this trade…", key=f"void it {key}"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 import core
-from app import markup, session
+from app import session
 from app.widgets.shared import condition_editor
 
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
@@ -53,6 +53,13 @@ def put_in_entry(price: float, offer: core.Ticket, key: str) -> None:
     st.session_state.update({f"way {key}": way, f"level {way} {key}": price})
 
 
+def with_half_out(order: core.Order, lot: int) -> core.Order:
+    """Half leaves at a first target, in whole lots, unless the trader has said how many."""
+    if order.first_target is None or order.first_quantity:
+        return order
+    return replace(order, first_quantity=order.quantity // 2 // lot * lot)
+
+
 def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
     way = st.radio("Enter at", (NEXT_OPEN, LIMIT, STOP), horizontal=True, key=f"way {key}", help=WAYS_IN)
     if way != NEXT_OPEN:
@@ -69,15 +76,21 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
     first = left.number_input(
         "First target", value=None, step=tick, format="%.2f", key=f"first {key}", placeholder="None"
     )
-    part = right.number_input("Shares to sell at the first target", 0, step=offer.plan.contract.lot, key=f"part {key}")
-    with markup.refusals():
-        order = replace(order, exit_when=condition_editor.exit_condition(order.exit_when, f"exit when {key}"))
+    lot = offer.plan.contract.lot
+    part = right.number_input(
+        "Shares to sell at the first target", 0, None, None, lot, key=f"part {key}", placeholder="Half"
+    )
+    try:
+        exit_when = condition_editor.exit_condition(order.exit_when, f"exit when {key}")
+    except core.Refusal:  # the quote refuses it too, so that no order goes without it
+        exit_when = st.session_state[f"exit when {key}"]
     return replace(
         order,
+        exit_when=exit_when,
         break_even_r=break_even_r,
         trail_atrs=trail_atrs,
         first_target=first,
-        first_quantity=part,
+        first_quantity=part or 0,
         tags=tuple(tag_picker([], f"tags {key}")),
         setup=setup_picker(None, f"setup {key}", "As the chart shows, or name your own") or None,
     )

@@ -7,7 +7,7 @@ from app import markup, sentences, session
 from app.charts import price
 from app.widgets.data import questions
 from app.widgets.memory import cards, habits
-from app.widgets.shared import dictation, practice_clock
+from app.widgets.shared import dictation, fields, practice_clock
 from app.widgets.trades import (
     attention,
     change_form,
@@ -99,14 +99,12 @@ def _note_and_tags(trade: core.Trade) -> None:
     dictation.into(key, trade.note, "Speak a note")
     with st.form("note-and-tags", border=False):
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
-        chosen = tactics.tag_picker(tags, f"tags {trade.id} {tags}")
-        setup = tactics.setup_picker(trade.setup, f"setup {trade.id} {trade.setup}")
+        chosen = tactics.tag_picker(tags, session.key("tags", trade.id, tags))
+        setup = tactics.setup_picker(trade.setup, session.key("setup", trade.id, trade.setup))
         takes_a_stop = trade.is_imported or trade.is_entered_after_the_fact
         if takes_a_stop:
             had = float(trade.stop) if trade.stop else None
-            stop = st.number_input(
-                "Your stop, which gives it an R", value=had, format="%.2f", key=f"stop {trade.id} {had}"
-            )
+            stop = fields.optional_number("Your stop, which gives it an R", had, session.key("stop", trade.id, had))
         if st.form_submit_button("Save the note and tags"):
             with markup.refusals():
                 if takes_a_stop:
@@ -171,7 +169,8 @@ def show(trade: core.Trade, book: core.Book) -> None:
             )
             markup.notice(f"{why}, so there is no chart.")
         else:
-            levels = map(price.Level, ("Entry", "Stop", "Target"), (trade.cost, trade.stop, trade.target))
+            prices = trade.cost, trade.stop, trade.target, trade.tactics.first_target
+            levels = map(price.Level, ("Entry", "Stop", "Target", "First target"), prices)
             price.price_chart(rows, list(levels), [trade], series=trade.name, height="29rem", is_whole=True)
         facts, note, decided, *pictured = st.tabs(
             ["Facts", "Fills and charges", "The decision", *(["Picture"] if trade.is_own else [])]

@@ -45,4 +45,4 @@ def show(concerns: core.paper.Concerns, key: str, choices: Callable[[], None] | 
         if first and first.habit:
             habits.make_a_rule(first.habit, key)
         if shown:
-            corrections.wrong([shown[0].memory_id], f"warning {key.split()[0]}")
+            corrections.wrong([shown[0].memory_id], f"warning {key.split()[0]} {shown[0].memory_id}")

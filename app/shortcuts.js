@@ -1,0 +1,56 @@
+// A key or a click acts on what is on screen, or not at all.
+// Streamlit sends a field's value only when the field is left, and fires a shortcut even if its button is hidden.
+if (!window.actsOnWhatIsShown) {
+  window.actsOnWhatIsShown = true;
+  const OVERLAYS = '[role="dialog"], [role="listbox"], [role="menu"], [data-testid="stPopoverBody"]';
+  const FIELDS = 'input, textarea, [contenteditable="true"]';
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const isShown = (element) => element.checkVisibility?.() ?? element.offsetParent !== null;
+
+  const buttonsFor = (key) => {
+    if (key.ctrlKey || key.metaKey || key.shiftKey) return [];
+    // On a Mac, or with an Indian layout, the key's own character is not the Latin letter.
+    const letter = /^[a-z]$/i.test(key.key) ? key.key.toUpperCase() : key.code?.replace("Key", "");
+    const pressed = key.altKey ? `Alt+${letter}` : letter;
+    const labels = all("button kbd").filter((kbd) => kbd.textContent.replace("⌥", "Alt").replace(/\s/g, "") === pressed);
+    return labels.map((kbd) => kbd.closest("button"));
+  };
+
+  // Leaving a field may change it: an emptied number goes back to its first value, and 7.5 shares become 7.
+  const stillReads = (field, typed) =>
+    field.type === "number" ? Object.is(parseFloat(field.value), parseFloat(typed)) : field.value === typed;
+
+  window.addEventListener(
+    "keydown",
+    (key) => {
+      const buttons = buttonsFor(key);
+      const field = key.target.closest?.(FIELDS);
+      if (!buttons.length || (field && !key.altKey)) return;
+      key.stopImmediatePropagation();
+      if (all(OVERLAYS).some(isShown)) return;
+      key.preventDefault();
+      const button = buttons.find(isShown);
+      if (!button || (key.repeat && key.altKey)) return;
+      const typed = field?.value;
+      field?.blur();
+      setTimeout(() => (!field || stillReads(field, typed) ? button.click() : field.focus()));
+    },
+    true,
+  );
+
+  // A number out of its range stays on screen and is never sent, so a button would act on the one before it.
+  document.addEventListener(
+    "click",
+    (click) => {
+      const button = click.target.closest('[data-testid="stButton"] button, [data-testid="stFormSubmitButton"] button');
+      if (!button) return;
+      const numbers = all('[data-testid="stNumberInputField"]', button.closest('[role="dialog"]') ?? document);
+      const refused = numbers.find((each) => each.getAttribute("aria-describedby") && isShown(each));
+      if (!refused) return;
+      click.preventDefault();
+      click.stopImmediatePropagation();
+      refused.focus();
+    },
+    true,
+  );
+}
