@@ -13,7 +13,17 @@ import core
 MARKDOWN = re.compile(r"([!-/:-@\[-`{-~])")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 DAY = re.compile(rf"\b([1-9]|[12]\d|3[01]) ({'|'.join(MONTHS)}) (\d{{4}})\b")
-OUTLIVE_A_PROFILE = ("profile", "book_name", "workspace", "book", "place_drawn", "messages", "last action", "heard")
+OUTLIVE_A_PROFILE = (
+    "profile",
+    "book_name",
+    "workspace",
+    "book",
+    "place_drawn",
+    "messages",
+    "last action",
+    "heard",
+    "detail",
+)
 UNDER_MORE = ("lab", "data", "settings")
 PAGES = {
     "desk": "candlestick_chart",

@@ -64,7 +64,7 @@ with st.container(gap="xsmall"):
 middle, remembered = st.container(), st.container(gap="xsmall")
 parts = core.desk.parts_played(workspace, analysis)
 with st.container(horizontal=True, vertical_alignment="center"):
-    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key=f"detail {workspace.store.uid}")
+    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key="detail")
     st.space("stretch")
     rated = session.key("hypothesis", symbol, analysis.snapshot.day, analysis.hypothesis.plan.side, setup)
     thumbs.ask(analysis, rated, core.teaching.Category.DIRECTION)
