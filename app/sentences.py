@@ -185,6 +185,9 @@ def action_line(action: "core.prices.Action") -> str:
         "real move": "a real move, not a split",
         "noted": f"a dividend of {formats.rupees(action.amount, 2)} a share",
     }[action.state]
+    if action.kind == "demerger":
+        part = formats.percent(1 - 1 / action.amount, 1)
+        what = f"a demerger; {part} of earlier prices and of your cost went to the new company, and quantities stay"
     return f"{action.symbol}, {formats.day(action.day)}: {what} (from {action.source})."
 
 

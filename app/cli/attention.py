@@ -15,7 +15,8 @@ def way_on(obstacle: core.prices.Gap | core.prices.PriceJump) -> str:
         return f"If it was, run: trademind data holidays {days}. If not, import or fetch what is missing."
     if isinstance(obstacle, core.prices.Gap):
         return f"Import or fetch what is missing. If it did not trade then, run: {command} --no-trading"
-    return f"If it was one, run: {command}. If not, add --real-move."
+    demerger = " For a demerger, add --demerger." if obstacle.may_be_demerger else ""
+    return f"If it was one, run: {command}. If not, add --real-move.{demerger}"
 
 
 def warn_of(obstacles: list[core.prices.Gap] | list[core.prices.PriceJump]) -> None:

@@ -74,6 +74,7 @@ def jumps(
     every = (jump for symbol in symbols or core.symbols(opened) for jump in core.prices.price_jumps(opened, symbol))
     found = [jump for jump in dict.fromkeys(every) if day in (None, jump.day)]
     way_on = "To answer all of these, add --adjust or --real-moves. To answer some, name their symbols."
+    way_on += " For a demerger, run: trademind adjust SYMBOL DATE --demerger"
     lines = [*map(str, found), way_on] if found else ["No jump is flagged."]
     if found and (are_splits or real_moves):
         dependants = core.prices.resting_on_answers(opened, found, rescales=are_splits)
@@ -173,15 +174,15 @@ def _recorded_and_flagged(opened: core.Workspace, symbol: str) -> list[str]:
     ]
 
 
-def _take_back(opened: core.Workspace, symbol: str, day: date) -> None:
-    is_an_action = any(action.day == day for action in core.prices.list_actions(opened, symbol))
+def _take_back(opened: core.Workspace, symbol: str, day: date, kind: str | None) -> None:
+    is_an_action = kind or any(action.day == day for action in core.prices.list_actions(opened, symbol))
     gap = core.prices.gap_at(core.prices.answered_gaps(opened, symbol), day)
     if gap and not is_an_action:
         core.prices.reopen_gap(opened, gap)
     elif not is_an_action and day in core.prices.list_holidays(opened):
         core.prices.remove_holiday(opened, day)
     else:
-        core.prices.undo_adjustment(opened, symbol, day)
+        core.prices.undo_adjustment(opened, symbol, day, core.prices.ActionKind(kind) if kind else None)
 
 
 @click.command()
@@ -189,26 +190,33 @@ def _take_back(opened: core.Workspace, symbol: str, day: date) -> None:
 @click.argument("day", metavar="[EX_DATE]", type=DAY, required=False)
 @click.option("--ratio", type=float, help="What earlier prices are divided by: 2 for a 1:1 bonus.")
 @click.option("--dividend", metavar="RUPEES", help="A dividend of this much a share.")
+@click.option("--demerger", is_flag=True, help="The fall at that day's open went to a new company's shares.")
 @click.option("--real-move", is_flag=True, help="The flagged jump was no split, or the gap is real.")
 @click.option("--no-trading", is_flag=True, help="It did not trade on the missing days around this one.")
 @click.option("--undo", is_flag=True, help="Take back what was recorded for the day.")
+@click.option("--kind", type=click.Choice(["split", "demerger", "dividend"]), help="Which to undo, of several.")
 @dry_run_option
 def adjust(
     symbol: str,
     day: date | None,
     ratio: float | None,
     dividend: str | None,
+    demerger: bool,
     real_move: bool,
     no_trading: bool,
     undo: bool,
+    kind: str | None,
     dry_run: bool,
 ) -> None:
-    """Record a split, a bonus, a dividend or days without trading. With no date, list what is recorded or flagged."""
-    chosen = [ratio is not None, dividend is not None, real_move, no_trading, undo].count(True)
+    """Record a split, bonus, demerger, dividend or suspension. With no date, list what is recorded or flagged."""
+    chosen = [ratio is not None, dividend is not None, demerger, real_move, no_trading, undo].count(True)
     if chosen > 1 or (chosen and day is None):
         raise click.UsageError(
-            "Give the ex-date, and at most one of --ratio, --dividend, --real-move, --no-trading and --undo."
+            "Give the ex-date, and at most one of --ratio, --dividend, --demerger, --real-move, --no-trading "
+            "and --undo."
         )
+    if kind and not undo:
+        raise click.UsageError("--kind goes with --undo.")
     opened = workspace()
     if day is None:
         click.echo("\n".join(_recorded_and_flagged(opened, symbol)) or "Nothing is recorded or flagged.")
@@ -219,8 +227,10 @@ def adjust(
     is_a_jump = any(jump.day == day for jump in core.prices.price_jumps(opened, symbol))
     is_a_gap = core.prices.gap_at(core.prices.gaps_in(opened, symbol), day) is not None
     if undo:
-        _take_back(opened, symbol, day)
+        _take_back(opened, symbol, day, kind)
         click.echo("That is undone.")
+    elif demerger:
+        click.echo(sentences.action_line(core.prices.record_demerger(opened, symbol, day)))
     elif dividend is not None:
         click.echo(sentences.action_line(core.record_dividend(opened, symbol, day, dividend)))
     elif no_trading or (real_move and is_a_gap and not is_a_jump):

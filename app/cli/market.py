@@ -60,7 +60,8 @@ def market(name: str | None, clear: bool, no_fetch: bool, as_json: bool) -> None
         report(as_json, None, said)
         return
     lacking = core.prices.members_without_prices(opened)
-    lines = [str(chosen), core.prices.MARKET_CAVEAT]
+    age = chosen.age_notice(opened.today)
+    lines = [str(chosen), *([age] if age else []), core.prices.MARKET_CAVEAT]
     if lacking:
         lines.insert(1, f"No prices yet for {core.formats.some_of(lacking, 8)}.")
     shape = {"name": chosen.name, "as_of": chosen.as_of, "from_file": chosen.is_from_file, "symbols": chosen.symbols}

@@ -1,4 +1,4 @@
-"""Splits, bonuses and dividends: which a series includes, and jumps that look like one it does not."""
+"""Splits, bonuses, demergers and dividends: which a series includes, and jumps that look like one it does not."""
 
 import math
 from collections.abc import Sequence
@@ -24,6 +24,7 @@ BEYOND_ANY_CRASH = 1.9
 
 class ActionKind(StrEnum):
     SPLIT = "split"  # or bonus
+    DEMERGER = "demerger"  # it divides earlier prices as a split does, but adds no shares
     DIVIDEND = "dividend"
 
 
@@ -40,7 +41,7 @@ class Action:
     symbol: str
     day: date
     kind: ActionKind
-    amount: float  # a split's ratio, or a dividend's rupees a share
+    amount: float  # what earlier prices are divided by, or a dividend's rupees a share
     state: ActionState
     source: str
 
@@ -55,6 +56,10 @@ class PriceJump:
     before: float
     after: float
     ratio: float
+
+    @property
+    def may_be_demerger(self) -> bool:
+        return self.after < self.before
 
     def __str__(self) -> str:
         when = "overnight on" if (self.day - self.since).days < 7 else f"between {formats.day(self.since)} and"
@@ -127,6 +132,11 @@ def split_on(store: Store, symbol: str, day: date) -> Action | None:
     return next((each for each in of(store, symbol) if (each.day, each.kind) == (day, ActionKind.SPLIT)), None)
 
 
+def adjustment_on(store: Store, symbol: str, day: date) -> Action | None:
+    """The split or demerger for which earlier prices were rescaled on that day."""
+    return next((each for each in of(store, symbol) if (each.day, each.state) == (day, ActionState.APPLIED)), None)
+
+
 def save(store: Store, action: Action) -> None:
     values = action.symbol, action.day.isoformat(), action.kind, action.amount, action.state, action.source
     store.run("INSERT OR REPLACE INTO actions VALUES (?, ?, ?, ?, ?, ?)", *values)
@@ -149,6 +159,11 @@ def rescale_history(store: Store, symbol: str, day: date, ratio: float) -> None:
 
 
 def split_ratio_since(known: Sequence[Action], day: date) -> float:
-    """How many of today's shares one share of that day has become."""
+    """What that day's prices have been divided by since, for splits and demergers."""
     counted = (ActionState.APPLIED, ActionState.INCLUDED)
-    return math.prod(a.amount for a in known if a.kind is ActionKind.SPLIT and a.state in counted and a.day > day)
+    return math.prod(each.amount for each in known if each.state in counted and each.day > day)
+
+
+def demergers(known: Sequence[Action]) -> dict[date, float]:
+    """Each ratio, by its ex-date."""
+    return {each.day: each.amount for each in known if each.kind is ActionKind.DEMERGER}

@@ -9,6 +9,8 @@ from enum import StrEnum
 from typing import TypeVar
 
 from core.base.errors import Refusal
+from core.market.fund_names import ETF_NAMES
+from core.market.futures_lots import LOTS
 
 NIFTY, BANKNIFTY, VIX = "NIFTY50", "BANKNIFTY", "INDIAVIX"
 DEFAULTS = (NIFTY, BANKNIFTY, "RELIANCE", "TCS", "INFY")
@@ -24,44 +26,7 @@ SPELLINGS = {
     "INFOSYS": "INFY",
 }
 INDEX_NAMES = re.compile(r"NIFTY.*|BANKNIFTY|FINNIFTY|MIDCPNIFTY|SENSEX|SIM-INDEX")
-
-# Fund houses name ETFs by these patterns. The rest are listed, and an ISIN or the trader can name others.
-ETF_NAMES = re.compile(
-    r".+(BEES|ETF|CASE|BETA)|SETF.+|(NIFTY|BANKNIFTY|GOLD|SILVER|LIQUID|SENSEX|IT|PSUBANK|PVTBANK|MIDQ50)(1|ADD)"
-    r"|MON100|MONQ50|MOM50|MOM100|MAFANG|MAHKTECH|MASPTOP50|MAKEINDIA|MONIFTY500|MOSMALL250|MODEFENCE|ICICIB22"
-    r"|NIFTYQLITY|HDFC(NIFTY|SENSEX|NEXT50|SML250|MID150|GOLD|SILVER|LIQUID)|AXIS(NIFTY|GOLD)|AXISILVER|GOLDSHARE"
-    r"|TATAGOLD|TATSILV|QGOLDHALF|SILVER|LIQUID|LIQUIDPLUS|GROWW(GOLD|LIQID|SLVR)|EBBETF\d{4}|BBETF\d{4}"
-)
-NOT_EQUITY = re.compile("GOLD|SILV|SLVR|LIQ|GILT|GSEC|BBETF")  # ETFs that pay no STT
-
-# Futures lots by the first contract month they apply to. Earlier dates take the first lot listed.
-LOTS: dict[str, list[tuple[date, int]]] = {
-    NIFTY: [
-        (date.min, 75),
-        (date(2021, 7, 1), 50),
-        (date(2024, 5, 1), 25),
-        (date(2025, 2, 1), 75),
-        (date(2026, 1, 1), 65),
-    ],
-    BANKNIFTY: [
-        (date.min, 20),
-        (date(2020, 7, 1), 25),
-        (date(2023, 7, 1), 15),
-        (date(2025, 2, 1), 30),
-        (date(2025, 7, 1), 35),
-        (date(2026, 1, 1), 30),
-    ],
-    "RELIANCE": [(date.min, 500)],
-    "TCS": [(date.min, 225)],
-    "INFY": [(date.min, 400)],
-    # The simulated market's made-up contracts.
-    "SIM-INDEX": [(date.min, 25)],
-    "SIM-STEEL": [(date.min, 25)],
-    "SIM-BANK": [(date.min, 100)],
-    "SIM-SOFT": [(date.min, 50)],
-}
-
-LOTS_KNOWN_THROUGH = date(2026, 12, 31)
+NOT_EQUITY = re.compile("GOLD|SILV|SLVR|LIQ|CASH|GILT|GSEC|GSC|SDL|BBETF")  # ETFs that pay no STT
 
 TICK_BANDS_FROM = date(2025, 4, 15)
 TICK_BELOW = ((250, "0.01"), (1_000, "0.05"), (5_000, "0.10"), (10_000, "0.50"), (20_000, "1"))
@@ -87,6 +52,7 @@ class Instrument:
     symbol: str
     stated_lot: int | None = None  # the trader's, which holds at every date
     stated_kind: Kind | None = None  # from the trader, or from an ISIN
+    listed_lots: tuple[tuple[date, int], ...] = ()  # from the trader's files, by contract month, oldest first
 
     @property
     def kind(self) -> Kind:
@@ -100,7 +66,11 @@ class Instrument:
 
     def lot(self, day: date) -> int | None:
         """The futures lot, where one is on record."""
-        return self.stated_lot or (in_force(LOTS[self.symbol], day) if self.symbol in LOTS else None)
+        lots = sorted([*LOTS.get(self.symbol, []), *self.listed_lots], key=lambda entry: entry[0])
+        if self.stated_lot or not lots:
+            return self.stated_lot
+        _, first_lot = lots[0]
+        return in_force([(date.min, first_lot), *lots], day) or None
 
     def tick(self, day: date, price: Decimal) -> Decimal:
         """NSE sets the band by last month's close; the current price stands in for it."""

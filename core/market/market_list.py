@@ -8,6 +8,7 @@ from core.base import formats
 from core.store.connection import Store
 
 SAVED_AS = "market_list"
+REVIEWS = ((3, 30), (9, 30))  # month and day, give or take a few days
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class MarketList:
     def __str__(self) -> str:
         when = "from your file on" if self.is_from_file else "as of"
         return f"{self.name}: {formats.count(len(self.symbols), 'share')}, {when} {formats.day(self.as_of)}."
+
+    def age_notice(self, today: date) -> str | None:
+        """What to say of a list of an index that NSE has reviewed since."""
+        reviews = [date(year, month, day) for year in range(self.as_of.year, today.year + 1) for month, day in REVIEWS]
+        missed = sum(self.as_of < day <= today for day in reviews)
+        if not (missed and self.name.startswith("NIFTY")):
+            return None
+        behind = formats.count(missed, "review")
+        return f"This list is {behind} behind the index. For today's members, choose NSE's file of them."
 
 
 def chosen(store: Store) -> MarketList | None:

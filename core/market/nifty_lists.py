@@ -2,9 +2,10 @@
 
 from datetime import date
 
-AS_OF = date(2026, 3, 30)  # the day on which the review that gave these members took effect
+# The day on which the review that gave each list its members took effect.
+AS_OF = {"NIFTY 50": date(2026, 9, 30), "NIFTY 100": date(2026, 3, 30), "NIFTY 200": date(2026, 3, 30)}
 
-_NIFTY_50 = """
+_NIFTY_50_IN_MARCH = """
     ADANIENT ADANIPORTS APOLLOHOSP ASIANPAINT AXISBANK BAJAJ-AUTO BAJAJFINSV BAJFINANCE BEL BHARTIARTL CIPLA
     COALINDIA DRREDDY EICHERMOT ETERNAL GRASIM HCLTECH HDFCBANK HDFCLIFE HINDALCO HINDUNILVR ICICIBANK INDIGO INFY
     ITC JIOFIN JSWSTEEL KOTAKBANK LT M&M MARUTI MAXHEALTH NESTLEIND NTPC ONGC POWERGRID RELIANCE SBILIFE SBIN
@@ -28,7 +29,7 @@ _MIDCAP_100 = """
 """
 
 MEMBERS = {
-    "NIFTY 50": tuple(_NIFTY_50.split()),
-    "NIFTY 100": tuple((_NIFTY_50 + _NEXT_50).split()),
-    "NIFTY 200": tuple((_NIFTY_50 + _NEXT_50 + _MIDCAP_100).split()),
+    "NIFTY 50": tuple(sorted(_NIFTY_50_IN_MARCH.replace("WIPRO", "BSE").split())),
+    "NIFTY 100": tuple((_NIFTY_50_IN_MARCH + _NEXT_50).split()),
+    "NIFTY 200": tuple((_NIFTY_50_IN_MARCH + _NEXT_50 + _MIDCAP_100).split()),
 }

@@ -43,6 +43,7 @@ from core.prices.splits_and_dividends import (
     answer_jumps,
     list_actions,
     price_jumps,
+    record_demerger,
     undo_adjustment,
 )
 from core.prices.yahoo_sync import Refreshed, follow_yahoo, follows_yahoo

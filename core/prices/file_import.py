@@ -139,6 +139,12 @@ def splits_behind(merge: Merge, known: Sequence[Action]) -> list[Action]:
     return listed if ratio == together else [unlisted]
 
 
+def _covers(recorded: Action, arriving: Action) -> bool:
+    """Yahoo reports some demergers as splits."""
+    is_the_demerger = (recorded.kind, arriving.kind) == (ActionKind.DEMERGER, ActionKind.SPLIT)
+    return recorded.day == arriving.day and (recorded.kind is arriving.kind or is_the_demerger)
+
+
 def store_merges(
     workspace: Workspace, label: str, merges: Sequence[Merge], *, replace: bool, known: Sequence[Action] = ()
 ) -> None:
@@ -162,10 +168,7 @@ def store_merges(
         if import_id:
             series.publish(store, import_id, additions)
         for action in known:
-            if not any(
-                (each.day, each.kind) == (action.day, action.kind)
-                for each in corporate_actions.of(store, action.symbol)
-            ):
+            if not any(_covers(each, action) for each in corporate_actions.of(store, action.symbol)):
                 corporate_actions.save(store, action)
         for merge in merges:
             splits_and_dividends.reconcile(store, merge.symbol)

@@ -19,7 +19,9 @@ MOST_LEFT_OUT = 3
 def built_in_market(spelling: str) -> MarketList | None:
     """The list that a name such as nifty200 or "NIFTY 50" stands for, if it is built in."""
     name = re.sub(r"^NIFTY[\s_-]*", "NIFTY ", spelling.strip().upper())
-    return MarketList(name, nifty_lists.AS_OF, nifty_lists.MEMBERS[name]) if name in nifty_lists.MEMBERS else None
+    if name not in nifty_lists.MEMBERS:
+        return None
+    return MarketList(name, nifty_lists.AS_OF[name], nifty_lists.MEMBERS[name])
 
 
 def _name_of(file: PriceFile) -> str:

@@ -1,4 +1,4 @@
-"""Splits, bonuses and dividends. A split that a series lacks rescales its history and its working trades, once."""
+"""Splits, bonuses, demergers and dividends. One that a series lacks rescales its history and working trades, once."""
 
 import math
 from collections.abc import Sequence
@@ -19,22 +19,27 @@ from core.workspace import Workspace
 
 BY_THE_TRADER = "you"
 LARGEST_RATIO = 1000
+LEAST_DEMERGER = 1.02  # a smaller fall is an ordinary open
 
 
-def _rescale(store: Store, symbol: str, day: date, ratio: float, *, undoing: bool = False) -> None:
+def _rescale(store: Store, action: Action, *, undoing: bool = False) -> None:
+    symbol, day = action.symbol, action.day
+    ratio = 1 / action.amount if undoing else action.amount
+    is_demerger = action.kind is ActionKind.DEMERGER
     corporate_actions.rescale_history(store, symbol, day, ratio)
     for trade in trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol):
         if trade.is_imported:  # it is matched anew from its fills
             continue
         if trade.priced_on < day and not undoing:
-            trade_rows.update(store, manual_fills.across_split(trade, day, ratio, books.get(store, trade.book).broker))
+            broker = books.get(store, trade.book).broker
+            trade_rows.update(store, manual_fills.across_split(trade, day, ratio, broker, is_demerger=is_demerger))
         elif trade.priced_on < day and trade.is_working:
-            trade_rows.update(store, legs.rescale(trade, ratio, undoing=True))
+            trade_rows.update(store, legs.rescale(trade, ratio, undoing=True, is_demerger=is_demerger))
 
 
 def apply(store: Store, action: Action) -> None:
     """Call inside a transaction."""
-    _rescale(store, action.symbol, action.day, action.amount)
+    _rescale(store, action)
     corporate_actions.save(store, replace(action, state=ActionState.APPLIED))
 
 
@@ -93,12 +98,37 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
     if ratio is not None and (not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO or ratio == 1):
         raise Refusal(f"A ratio of {ratio:g} is not a split. A 1:1 bonus is 2, and a 1:2 bonus is 1.5.")
     with derived.changing(workspace), store.write():
-        earlier = corporate_actions.split_on(store, symbol, day)
-        if earlier and earlier.state is ActionState.APPLIED:
-            if ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3):
+        if earlier := corporate_actions.adjustment_on(store, symbol, day):
+            is_another = ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3)
+            if is_another or earlier.kind is ActionKind.DEMERGER:
                 raise Refusal(f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.")
             return earlier
         return _save_split(store, symbol, day, ratio or _flagged(workspace, symbol, day).ratio)
+
+
+def _save_demerger(store: Store, symbol: str, day: date) -> Action:
+    if earlier := corporate_actions.adjustment_on(store, symbol, day):
+        raise Refusal(f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.")
+    fall = corporate_actions.gap_at(series.load(store, symbol), day)
+    if fall is None or fall < LEAST_DEMERGER:
+        raise Refusal(
+            f"{symbol}'s stored prices show no fall at the open of {formats.day(day)}. Check the ex-date. "
+            "If the prices came adjusted, there is nothing to record."
+        )
+    if answer := corporate_actions.split_on(store, symbol, day):
+        corporate_actions.forget(store, answer)
+    action = Action(symbol, day, ActionKind.DEMERGER, fall, ActionState.APPLIED, BY_THE_TRADER)
+    apply(store, action)
+    return action
+
+
+def record_demerger(workspace: Workspace, symbol: str, day: date) -> Action:
+    """`day` is the ex-date, whose fall from the last close to the open is taken as the new company's part.
+
+    Earlier prices, and the prices and cost of what is held, lose that part. Quantities stay.
+    """
+    with derived.changing(workspace), workspace.store.write():
+        return _save_demerger(workspace.store, workspace.known_symbol(symbol), day)
 
 
 def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price) -> Action:
@@ -124,8 +154,7 @@ def accept_as_real_move(workspace: Workspace, symbol: str, day: date) -> Action:
 
 def _is_open(store: Store, jump: PriceJump) -> bool:
     """Not if it has been answered since it was listed, or if an adjustment on its day must be undone first."""
-    earlier = corporate_actions.split_on(store, jump.symbol, jump.day)
-    if earlier and earlier.state is ActionState.APPLIED:
+    if corporate_actions.adjustment_on(store, jump.symbol, jump.day):
         return False
     flagged = corporate_actions.jumps_in(series.version(store, jump.symbol))
     return any((each.day, each.ratio) == (jump.day, jump.ratio) for each in flagged)
@@ -151,15 +180,23 @@ def answer_jumps(workspace: Workspace, jumps: Sequence[PriceJump], *, are_splits
     return recorded
 
 
-def undo_adjustment(workspace: Workspace, symbol: str, day: date) -> None:
-    """Takes back a split, an answer or a dividend. A closed trade is flagged if that changes its result."""
+def undo_adjustment(workspace: Workspace, symbol: str, day: date, kind: ActionKind | None = None) -> Action:
+    """Takes back a split, a demerger, an answer or a dividend. A closed trade is flagged if that changes its result.
+
+    Refused if the day has several records and `kind` does not say which.
+    """
     store = workspace.store
     symbol = workspace.known_symbol(symbol)
     with derived.changing(workspace), store.write():
         that_day = [each for each in corporate_actions.of(store, symbol) if each.day == day]
-        action = corporate_actions.split_on(store, symbol, day) or next(iter(that_day), None)
-        if action is None:
-            raise Refusal(f"Nothing is recorded for {symbol} on {formats.day(day)}.")
+        meant = [each for each in that_day if kind in (None, each.kind)]
+        if not meant:
+            raise Refusal(f"{f'No {kind}' if kind else 'Nothing'} is recorded for {symbol} on {formats.day(day)}.")
+        if len(meant) > 1:
+            kinds = " and a ".join(each.kind for each in meant)
+            raise Refusal(f"{symbol} has a {kinds} on {formats.day(day)}. Say which to undo, with --kind.")
+        [action] = meant
         if action.state is ActionState.APPLIED:
-            _rescale(store, symbol, day, 1 / action.amount, undoing=True)
+            _rescale(store, action, undoing=True)
         corporate_actions.forget(store, action)
+    return action

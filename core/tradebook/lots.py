@@ -136,6 +136,11 @@ class Queue:
             self._change(lot, quantity, rounded(lot.cost * quantity / (lot.quantity * Decimal(ratio))))
         self.lots = deque(lot for lot in self.lots if lot.quantity)
 
+    def demerge(self, ratio: float) -> None:
+        """The count stays, and the new company's part of the cost leaves with it."""
+        for lot in self.lots:
+            self._change(lot, lot.quantity, rounded(lot.cost / Decimal(ratio)))
+
     def set_aside(self) -> None:
         """Leaves what is held open, and out of the way of later sales."""
         self.lots.clear()

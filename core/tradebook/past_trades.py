@@ -1,5 +1,6 @@
 """Trades that the trader made elsewhere, brought in after the fact."""
 
+import math
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -48,6 +49,13 @@ def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day
         raise
 
 
+def _restated(trade: Trade, ratio: float, stored: Stored, past: PastTrade) -> Trade:
+    """In the shares of its exit, after the splits and demergers that it was held across."""
+    demergers = corporate_actions.demergers(stored.actions)
+    demerged = math.prod(each for day, each in demergers.items() if past.entry_day < day <= past.exit_day)
+    return legs.rescale(legs.rescale(trade, demerged, is_demerger=True), ratio / demerged)
+
+
 def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> Trade:
     """It counts in P&L and is recalled, but is in no base rate. Entering the same trade twice is refused."""
     line = workspace.timeline(past.symbol)
@@ -82,7 +90,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
         )
     trade = replace(trade, stop=stop, note=workspace.own_words(past.note, "note"))
     trade = legs.enter(trade, past.entry_day, entry, account.broker, origin_in)
-    trade = trade if scale_in == scale_out else legs.rescale(trade, scale_in / scale_out)
+    trade = trade if scale_in == scale_out else _restated(trade, scale_in / scale_out, stored, past)
     trade = legs.leave(trade, past.exit_day, Exit(exit_, ExitReason.MANUAL), account.broker, origin_out)
     ticket = f"past {symbol} {past.side} {past.quantity} {past.entry_day} {entry} {past.exit_day} {exit_}"
     with workspace.store.write():

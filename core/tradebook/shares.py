@@ -113,6 +113,7 @@ class _Holding:
     splits: dict[date, float]  # recorded, and still to come
     answered: dict[date, float]
     into: Outcome
+    demergers: dict[date, float]  # still to come
     queue: Queue = field(default_factory=Queue)
     waiting: int = 0
     unbought: list[tuple[date, int]] = field(default_factory=list)
@@ -123,6 +124,8 @@ class _Holding:
 
     def catch_up(self, day: date) -> None:
         """Applies the splits since the last fill. One that is recorded later stands in for the answer about it."""
+        for ex_date in [each for each in self.demergers if each <= day]:
+            self.queue.demerge(self.demergers.pop(ex_date))
         recorded = [self.splits.pop(ex_date) for ex_date in sorted(self.splits) if ex_date <= day]
         said = [self.answered.pop(by) for by in sorted(self.answered) if by <= day]
         for ratio in [*recorded, *(each for each in said if not math.isclose(each, math.prod(recorded), rel_tol=0.01))]:
@@ -214,7 +217,7 @@ def match(
     for day, part in sorted(dated, key=lambda each: (each[0], not each[1].fill.is_bonus)):
         days[day].append(part)
     needed = _shortfalls(days, recorded | answered)
-    holding = _Holding(checks, dict(recorded), answered, outcome)
+    holding = _Holding(checks, dict(recorded), answered, outcome, corporate_actions.demergers(known))
     for day, parts in days.items():
         holding.catch_up(day)
         if not parts[0].fill.is_bonus:

@@ -86,10 +86,13 @@ def with_dividends(trade: Trade, dividends: Iterable[tuple[date, Decimal]]) -> T
     return trade if tuple(payouts) == trade.payouts else replace(trade, payouts=tuple(payouts))
 
 
-def rescale(trade: Trade, ratio: float, *, undoing: bool = False, to: int | None = None) -> Trade:
+def rescale(
+    trade: Trade, ratio: float, *, undoing: bool = False, to: int | None = None, is_demerger: bool = False
+) -> Trade:
     """After a split or a bonus. A fraction of a share is paid out at its cost, and an undo takes it back.
 
-    `to` is how many remain afterwards, where the trade is part of a larger holding.
+    `to` is how many remain afterwards, where the trade is part of a larger holding. A demerger adds no shares: the
+    part of the cost that goes to the new company is paid out instead.
     """
 
     def lower(price: Decimal) -> Decimal:
@@ -99,6 +102,8 @@ def rescale(trade: Trade, ratio: float, *, undoing: bool = False, to: int | None
         return price and lower(price)
 
     def more(quantity: int) -> int:
+        if is_demerger:
+            return quantity
         whole = math.ceil(quantity * ratio - 1e-3) if undoing else math.floor(quantity * ratio + 1e-3)
         return max(whole, 1) if quantity else 0
 

@@ -44,12 +44,12 @@ def _before(trade: Trade, day: date) -> tuple[Trade, Sequence[Fill]]:
     return replace(trade, status=TradeStatus.OPEN, exits=trade.exits[: -len(later)], anchor=None), later
 
 
-def across_split(trade: Trade, day: date, ratio: float, broker: Broker) -> Trade:
+def across_split(trade: Trade, day: date, ratio: float, broker: Broker, *, is_demerger: bool = False) -> Trade:
     """Rescales what came before the ex-date. An exit typed since then was at the new prices already."""
     earlier, later = _before(trade, day)
     if not earlier.is_working:
         return trade
-    result = legs.rescale(earlier, ratio)
+    result = legs.rescale(earlier, ratio, is_demerger=is_demerger)
     for fill in later:
         result = leave_again(result, fill, broker, closing=fill is trade.exit) if result.is_working else result
     return result

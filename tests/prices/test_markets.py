@@ -68,7 +68,8 @@ def as_workbook(text):
 def test_each_built_in_list_has_its_count_of_shares_and_lies_inside_the_next():
     fifty, hundred, every = (set(core.prices.built_in_market(name).symbols) for name in nifty_lists.MEMBERS)
     assert [len(members) for members in nifty_lists.MEMBERS.values()] == [50, 100, 200]
-    assert fifty < hundred < every and len(every) == 200
+    assert fifty - hundred == {"BSE"}  # which joined at a later review than the wider lists are of
+    assert fifty < every and hundred < every and len(every) == 200
     assert all(canonical(symbol) == symbol and Instrument(symbol).kind is Kind.SHARE for symbol in every)
 
 

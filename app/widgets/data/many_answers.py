@@ -85,6 +85,8 @@ def jumps(found: list[core.prices.PriceJump]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _tick_all(key, len(rows), len(chosen))
         are_splits = st.button("Adjust for them", disabled=not chosen)
+        is_one_fall = len(chosen) == 1 and chosen[0].may_be_demerger
+        is_demerger = st.button("It was a demerger", disabled=not is_one_fall, help="For one fall at a time.")
         are_real = st.button("They were real moves", disabled=not chosen)
         _say_how_many(len(chosen), len(found), "jump")
 
@@ -92,6 +94,11 @@ def jumps(found: list[core.prices.PriceJump]) -> None:
         answers = core.prices.answer_jumps(workspace, chosen, are_splits=are_splits)
         return sentences.answered_jumps_line(answers, len(chosen), are_splits=are_splits)
 
+    def demerge() -> str:
+        return sentences.action_line(core.prices.record_demerger(workspace, chosen[0].symbol, chosen[0].day))
+
+    if is_one_fall and is_demerger:
+        _confirm("Adjust for a demerger?", chosen, demerge, rescales=True)
     if chosen and (are_splits or are_real):
         counted = formats.count(len(chosen), "jump")
         title = f"Adjust for {counted}?" if are_splits else f"Take {counted} as real?"

@@ -36,7 +36,8 @@ def _from_a_file(is_busy: bool) -> None:
 def _describe(chosen: core.prices.MarketList, is_busy: bool) -> None:
     lacking = [] if is_busy else core.prices.members_without_prices(session.workspace())
     state = f"No prices yet for {formats.some_of(lacking, MOST_NAMED)}." if lacking else ""
-    markup.show(markup.stacked(markup.join(str(chosen), state), markup.quiet(core.prices.MARKET_CAVEAT)))
+    age = chosen.age_notice(session.workspace().today) or ""
+    markup.show(markup.stacked(markup.join(str(chosen), state), markup.quiet(age, core.prices.MARKET_CAVEAT)))
 
 
 def controls(is_busy: bool) -> None:

@@ -22,13 +22,17 @@ def _about_a_jump(jump: core.prices.PriceJump, opening: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         markup.notice(opening, str(jump), kind="warning")
         is_split = st.button("Adjust for it", key=f"adjust {key}")
+        is_demerger = jump.may_be_demerger and st.button("It was a demerger", key=f"demerger {key}")
         is_real = st.button("It was a real move", key=f"real {key}")
     if lines := core.prices.resting_on_series(workspace, jump.symbol).lines:
         markup.show(markup.quiet("If you adjust:", *lines))
-    if is_split or is_real:
-        with markup.refusals():
-            answer = core.record_split if is_split else core.prices.accept_as_real_move
-            session.done(sentences.action_line(answer(workspace, jump.symbol, jump.day)))
+    with markup.refusals():
+        if is_split:
+            session.done(sentences.action_line(core.record_split(workspace, jump.symbol, jump.day)))
+        elif is_demerger:
+            session.done(sentences.action_line(core.prices.record_demerger(workspace, jump.symbol, jump.day)))
+        elif is_real:
+            session.done(sentences.action_line(core.prices.accept_as_real_move(workspace, jump.symbol, jump.day)))
 
 
 def _about_a_gap(gap: core.prices.Gap, opening: str) -> None:

@@ -68,6 +68,16 @@ def _split_form(symbol: str) -> None:
             session.done(sentences.action_line(core.record_split(workspace, symbol, day, ratio)))
 
 
+def _demerger_form(symbol: str) -> None:
+    with st.form(f"demerger {symbol}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = "The fall at that day's open is taken as the new company's part. Quantities stay."
+        day = st.date_input("Ex-date of a demerger", None, date(1990, 1, 1), format="DD/MM/YYYY", help=hint)
+        if st.form_submit_button("Record the demerger"):
+            if day is None:
+                raise core.Refusal("Choose the ex-date.")
+            session.done(sentences.action_line(core.prices.record_demerger(session.workspace(), symbol, day)))
+
+
 def _dividend_form(symbol: str) -> None:
     with st.form("dividend", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         day = st.date_input("Ex-date of a dividend", None, date(1990, 1, 1), format="DD/MM/YYYY")
@@ -113,11 +123,11 @@ def one_series() -> None:
     symbol = st.selectbox("Series", [series.symbol for series in core.prices.list_series(workspace)], width=260)
     actions = core.prices.list_actions(workspace, symbol)
     for action in actions:
-        if action.kind is core.prices.ActionKind.SPLIT or action.source == "you":
+        if action.kind is not core.prices.ActionKind.DIVIDEND or action.source != "Yahoo":
             with st.container(horizontal=True, vertical_alignment="center"):
                 markup.show(sentences.action_line(action))
                 if st.button("Undo", key=f"undo {symbol} {action.kind} {action.day}", size="small"):
-                    core.prices.undo_adjustment(workspace, symbol, action.day)
+                    core.prices.undo_adjustment(workspace, symbol, action.day, action.kind)
                     session.done()
     if dividends := [action for action in actions if action.kind is core.prices.ActionKind.DIVIDEND]:
         with st.expander(f"{formats.count(len(dividends), 'dividend')}, for which prices are not adjusted"):
@@ -132,7 +142,7 @@ def one_series() -> None:
                 session.done()
     if lines := core.prices.resting_on_series(workspace, symbol).lines:
         markup.show(markup.quiet("If you record or undo a split:", *lines))
-    for form in (_split_form, _dividend_form, _lot_form, _kind_form):
+    for form in (_split_form, _demerger_form, _dividend_form, _lot_form, _kind_form):
         with markup.refusals():
             form(symbol)
     with st.popover("Remove this series", key=f"remove {symbol}"), markup.refusals():

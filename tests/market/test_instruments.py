@@ -1,0 +1,44 @@
+import csv
+import zipfile
+from datetime import date
+
+import pytest
+
+import core
+from core.market.instruments import Instrument, Kind
+from tests.desks import QUIET, SHORT
+
+
+@pytest.mark.parametrize(
+    ("symbol", "stt"), [("MOMENTUM50", 1), ("GROWWNIFTY", 1), ("NIFTY100EW", 1), ("SBISILVER", 0), ("CASHIETF", 0)]
+)
+def test_a_fund_with_no_isin_is_billed_as_one(paper, symbol, stt):
+    paper.market(QUIET, (100, 101, 99, 100), symbol=symbol, capital=1_000_000).order(1000, symbol=symbol, hold=2)
+    assert paper.advance(2).charges.stt == stt
+
+
+@pytest.mark.parametrize("symbol", ["NIFTY100", "NIFTYMIDCAP150", "NIFTYNEXT50", "FINNIFTY", "MIDCPNIFTY", "SENSEX"])
+def test_an_index_is_not_taken_for_its_fund(symbol):
+    assert Instrument(symbol).kind is Kind.INDEX
+
+
+def test_no_listed_share_is_taken_for_a_fund_or_an_index(shared):
+    with (shared / "lists" / "EQUITY_L.csv").open() as file:
+        listed = [row["SYMBOL"] for row in csv.DictReader(file)]
+    traded = [name.removesuffix(".csv") for name in zipfile.ZipFile(shared / "universe" / "most-traded.zip").namelist()]
+    others = {symbol for symbol in listed + traded if Instrument(symbol).kind is not Kind.SHARE}
+    assert others == {"HDFCGOLD", "KOTAKGOLD", "TATAGOLD", "TATSILV"}  # funds that were among the most traded
+
+
+def test_any_share_with_futures_can_be_shorted(paper):
+    trade = paper.market(QUIET, symbol="SBIN").order(750, 105, 90, SHORT, "SBIN")
+    assert trade.product.is_future
+    assert [Instrument("DALBHARAT").lot(date(2026, month, 5)) for month in (8, 9)] == [325, None]
+
+
+def test_a_list_says_when_nse_has_reviewed_it_since():
+    fifty, hundred = map(core.prices.built_in_market, ("nifty50", "nifty100"))
+    assert "BSE" in fifty.symbols and "WIPRO" not in fifty.symbols
+    assert fifty.age_notice(date(2027, 1, 1)) is None
+    assert "1 review behind" in hundred.age_notice(date(2027, 1, 1))
+    assert "6 reviews behind" in fifty.age_notice(date(2030, 1, 1))
