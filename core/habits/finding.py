@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from core.habits import evidence, last_words, signs
-from core.habits.habit import WARNS_FROM, Habit, Kind, Month, Share, Verdict, Words
+from core.habits.habit import WARNS_FROM, Habit, Kind, Month, Share, Verdict
 from core.market.candles import Floats, Mask
 from core.memory.confounders import OFF_PLAN_TAGS
 from core.store.connection import Store
@@ -51,13 +51,6 @@ class _Book:
     rows: pd.DataFrame
     net: Floats  # NaN while open
 
-    def _last_words(self, has_it: Mask) -> Words | None:
-        latest = self.rows[has_it].iloc[-SEARCHED_FOR_WORDS:]
-        written = last_words.on_trades(self.store, latest.index.tolist())
-        days = latest["exit_date"].fillna(latest["ordered_on"])
-        dated = [(day.date(), number) for number, day in days.items() if number in written]
-        return Words(day=max(dated)[0], text=written[max(dated)[1]]) if dated else None
-
     def _months(self, has_it: Mask, costs: Floats) -> tuple[Month, ...]:
         months, of_trade = np.unique(self.rows["ordered_on"].to_numpy("M8[M]"), return_inverse=True)
         counted = (np.bincount(of_trade, weights) for weights in (has_it, None, np.nan_to_num(costs) * has_it))
@@ -79,10 +72,11 @@ class _Book:
             is_since &= (self.rows["exit_date"] > self.rows["exit_date"][has_it].max()).to_numpy()
         since = int(is_since.sum())
         usual_gap = (times[-1] - times[0] + 1) / len(times)
+        trades = self.rows.index[has_it].tolist()
         habit = Habit(
             kind=kind,
             book=self.name,
-            trades=tuple(self.rows.index[has_it].tolist()),
+            trades=tuple(trades),
             closed=int(is_closed[has_it].sum()),
             lost=int((self.net[has_it] < 0).sum()),
             priced=int(is_priced.sum()),
@@ -92,7 +86,7 @@ class _Book:
             trades_since=since,
             has_stopped=bool(len(times) >= WARNS_FROM and since >= max(STOPPED_AFTER, 2 * usual_gap)),
             months=self._months(has_it, known),
-            words=self._last_words(has_it),
+            words=last_words.about(self.store, kind, more.get("tag", ""), trades[-SEARCHED_FOR_WORDS:]),
             **more,
         )
         yield Found(habit, has_it, known)

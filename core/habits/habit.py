@@ -42,8 +42,9 @@ class Verdict(StrEnum):
 class Words(BaseModel, frozen=True):
     """Something that the trader wrote on one of its trades."""
 
-    day: date
+    day: date  # of writing or, with `symbol`, of the trade
     text: str
+    symbol: str = ""  # of the trade, where the day of writing is not known
 
 
 class Share(BaseModel, frozen=True):

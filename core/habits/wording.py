@@ -122,7 +122,10 @@ def quoted(words: str) -> str:
 
 
 def last_words(habit: Habit) -> str:
-    return f"On {formats.day(habit.words.day)} you wrote: {quoted(habit.words.text)}" if habit.words else ""
+    if not (words := habit.words):
+        return ""
+    trade = f"your {words.symbol} trade of " if words.symbol else ""
+    return f"On {trade}{formats.day(words.day)} you wrote: {quoted(words.text)}"
 
 
 def record(habit: Habit) -> str:

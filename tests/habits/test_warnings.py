@@ -54,7 +54,7 @@ def test_the_warning_gives_the_record_and_the_last_words_and_a_dry_run_changes_n
     result = cli("trade", "amend", sixth.id, "--stop", 90, "--dry-run")
     assert (
         "Warning: This widens the stop. You have widened a stop 5 times. All 5 lost, and you are ₹2,495 worse off than "
-        f"with your original stops. Too few to rule out chance. On 25 Apr 2024 you wrote: “{NOTE}” "
+        f"with your original stops. Too few to rule out chance. On your ACME trade of 25 Apr 2024 you wrote: “{NOTE}” "
         f"[{habit['memory_id']}]"
     ) in result.stderr
     for command in (f"close {sixth.id}", "open ACME --book p --side long --quantity 5 --stop 90 --target 120"):
