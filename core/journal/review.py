@@ -10,9 +10,10 @@ from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits import last_words, memories
 from core.habits.habit import Habit, Kind
-from core.journal import small_charts, weekly_focus
+from core.journal import focus_grades, small_charts, weekly_focus
+from core.journal.focus_grades import WEEK
 from core.journal.summary import Realised
-from core.journal.weekly_focus import WEEK, Focus
+from core.journal.weekly_focus import Focus
 from core.market import series
 from core.memory import notes, records
 from core.memory.records import Memory
@@ -25,15 +26,13 @@ from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
 from core.trading import books, handling_rows, trade_rows
 from core.trading.books import Book
-from core.trading.handling import Act, Handling
+from core.trading.handling import Handling
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
 
 WEEKS_BEFORE = 4  # that a habit's week is set beside
 A_CHANGE = 0.5  # times a week: once, after an average of 1.25, is steady
 MOST_CHARTS = 60
-ORDERED = """SELECT id, ordered_on, iif(status = 'closed', seen_through, NULL), handling != '{}'
-             FROM trades JOIN handlings ON trade_id = id WHERE book = ? AND (status = 'open' OR seen_through >= ?)"""
 
 
 @dataclass(frozen=True)
@@ -86,37 +85,20 @@ class Review:
     notes: list[Memory]
     focus: Focus | None  # that was picked for this week
     written: Focus | None  # of this week, with the focus for the next
+    broke_the_focus: tuple[int, ...] = ()  # the trades that had the habit which the week's focus was on
+    cannot_tell: str = ""  # why the trades may not show whether it was kept
+    has_orders_waiting: bool = False
 
     @property
     def sunday(self) -> date:
         return self.monday + timedelta(days=6)
 
-    @property
-    def broke_the_focus(self) -> tuple[int, ...]:
-        """The trades that had the habit which the week's focus was on."""
-        name = self.focus.note.habit if self.focus else None
-        return next((each.trades for each in self.habits if each.habit.name == name), ())
-
-
-def _days_done(store: Store, habit: Habit, lately: dict[int, tuple[str, str | None, bool]]) -> dict[int, list[date]]:
-    """When each recent trade showed it: at its order, at a change to it or, for a loser held long, at its end."""
-    found = {}
-    for number in lately.keys() & habit.trades:
-        ordered_on, ended_on, is_touched = lately[number]
-        if habit.kind.is_handling and is_touched:
-            handling = handling_rows.of(store, number) or Handling()
-            found[number] = [each.day for each in handling.interventions if Act(habit.kind) in each.acts]
-        elif day := (ended_on if habit.kind.is_handling or habit.kind is Kind.HELD_LOSERS else ordered_on):
-            found[number] = [date.fromisoformat(day)]
-    return found
-
 
 def _habits(store: Store, book: Book, monday: date) -> list[HabitInWeek]:
     since = monday - WEEKS_BEFORE * WEEK
-    lately = {number: tuple(rest) for number, *rest in store.run(ORDERED, book.name, since.isoformat())}
     found = []
     for each in memories.of_book(store, book.name):
-        done = _days_done(store, each.habit, lately)
+        done = focus_grades.days_done(store, each.habit, since)
         now = tuple(
             sorted(number for number, days in done.items() if any(monday <= day < monday + WEEK for day in days))
         )
@@ -172,6 +154,8 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
     told = records.select(
         store, "kind = 'note' AND status = 'active' AND known_on BETWEEN ? AND ?", str(monday), str(sunday)
     )
+    focus = weekly_focus.of_week(store, account.name, monday - WEEK)
+    note = focus.note if focus and focus.note.habit else None
     return Review(
         book=account,
         monday=monday,
@@ -184,6 +168,11 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
         habits=_habits(store, account, monday),
         warnings=Heeding(sum(each.ignored for each in warned), [saved for each in warned for saved in each.savings]),
         notes=[memory for memory in told if not notes.is_a_review(memory)],
-        focus=weekly_focus.of_week(store, account.name, monday - WEEK),
+        focus=focus,
         written=weekly_focus.of_week(store, account.name, monday),
+        broke_the_focus=focus_grades.broken_by(store, note, monday) if note else (),
+        cannot_tell=focus_grades.why_unknown(table, Kind(note.habit), monday) if note else "",
+        has_orders_waiting=any(
+            not each.entry and each.decided_on <= sunday for each in trade_rows.working(store, account.name)
+        ),
     )

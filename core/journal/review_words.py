@@ -126,6 +126,10 @@ def _grade(review: Review) -> str:
     if broken := review.broke_the_focus:
         trades = formats.some_of([str(number) for number in broken], MOST_LINES)
         return f"{said} You broke it {_times(len(broken))}, on trade{'s' if broken[1:] else ''} {trades}."
+    if review.cannot_tell:
+        return f"{said} I cannot tell whether you kept it: {review.cannot_tell}."
+    if review.has_orders_waiting:
+        return f"{said} You have kept it so far. An order counts once it has filled."
     if not (review.entered or review.trades):
         return f"{said} You did not trade, so it was not tested."
     return f"{said} {'You kept it.' if review.is_over else 'You have kept it so far.'}"

@@ -1,20 +1,22 @@
 """What the trader writes in a weekly review, and the focus that they pick for the week after. Both are one memory."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 
 from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits.habit import Kind
+from core.journal import focus_grades
+from core.journal.focus_grades import WEEK
 from core.memory import records
 from core.memory.notes import ReviewNote
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
+from core.paper import habit_checks, settlement
 from core.store.connection import Store
-from core.trading import books
+from core.trading import books, trade_rows
 from core.trading.books import Book
 from core.workspace import Workspace
 
-WEEK = timedelta(days=7)
 LONGEST_FOCUS = 120
 # Those that code can grade, by the habit that would break each.
 FOCUSES = {
@@ -67,6 +69,20 @@ def _text(note: ReviewNote) -> str:
     return "\n".join(filter(None, lines))
 
 
+def _from_now(workspace: Workspace, book: Book, note: ReviewNote) -> ReviewNote:
+    """So that tonight's order can break the focus, and one from before it was picked cannot."""
+    settlement.settle(workspace, book.name)
+    habit_checks.review(workspace)
+    last_close = workspace.last_close(book)
+    done = focus_grades.times_done(workspace.store, book.name, note.habit, last_close)
+    waiting = [
+        (order.id, order.decided_on)
+        for order in trade_rows.working(workspace.store, book.name)
+        if not order.entry and (order.amendments or not Kind(note.habit).is_handling)
+    ]
+    return note.model_copy(update={"picked_after": last_close, "done_before": (*done, *waiting)})
+
+
 def save_review(workspace: Workspace, book: str, week: date, words: str, focus: str) -> Memory:
     """For the week that has this day, in place of what was written of it. `focus` may be a habit's name."""
     store = workspace.store
@@ -84,10 +100,13 @@ def save_review(workspace: Workspace, book: str, week: date, words: str, focus: 
         note = ReviewNote(
             book=account.name, week=monday, words=words, focus=FOCUSES[habit] if habit else focus, habit=habit or ""
         )
-        if earlier := of_week(store, account.name, monday):
+        earlier = of_week(store, account.name, monday)
+        if earlier and earlier.note.focus == note.focus:
+            note = earlier.note.model_copy(update={"words": words})
+        elif habit and today < monday + WEEK:  # one picked late is graded on its own week
+            note = _from_now(workspace, account, note)
+        if earlier:
             number = earlier.memory.number
-            if earlier.note.focus == note.focus:
-                note = note.model_copy(update={"was_kept": earlier.note.was_kept})
             records.revise(store, number, _text(note), note, urgency=Urgency.OWN)
         else:
             number = records.add(

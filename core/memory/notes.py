@@ -29,6 +29,8 @@ class ReviewNote(Note, frozen=True):
     focus: str = ""  # for the week after
     habit: str = ""  # that the focus is on, if code can grade it
     was_kept: bool | None = None  # the trader's own grade, where code has none
+    picked_after: date | None = None  # the last close when the focus was picked; it holds from then
+    done_before: tuple[tuple[int, date], ...] = ()  # each time lately that its habit had been seen by then: trade, day
 
 
 def is_a_review(memory: Memory) -> bool:
