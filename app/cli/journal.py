@@ -33,9 +33,10 @@ GROUPINGS = (
 def _figures_line(of: core.journal.Figures) -> str:
     formats = core.formats
     each = formats.r_multiple(of.mean_r.mean) if of.mean_r else formats.rupees(of.mean_net.mean, signed=True)
+    covers = f" ({of.r_covers})" if of.r_covers else ""
     return (
         f"{formats.count(of.count, 'trade')}, net {formats.rupees(of.net, 2, signed=True)} after "
-        f"{formats.rupees(of.charges, 2)} of charges; {each} a trade; {of.won.mean:.0%} won "
+        f"{formats.rupees(of.charges, 2)} of charges; {each} a trade{covers}; {of.won.mean:.0%} won "
         f"({of.won.ends(formats.percent)}){'; thin evidence' if of.is_thin else ''}"
     )
 

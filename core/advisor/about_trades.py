@@ -16,7 +16,7 @@ from core.memory.handling_words import made_or_lost
 from core.trade_table.filters import Filter
 from core.trade_table.groups import Grouping, label_of
 from core.trade_table.query import Answer, Measure, Order
-from core.trade_table.statistics import Figures
+from core.trade_table.statistics import Figures, factor_in_words
 from core.trading import books
 from core.workspace import Workspace
 
@@ -26,7 +26,7 @@ WRITTEN: dict[Measure, Callable[[float], str]] = {
     Measure.COUNT: lambda count: formats.count(int(count), "trade"),
     Measure.WIN_RATE: formats.percent,
     Measure.MEAN_R: formats.r_multiple,
-    Measure.PROFIT_FACTOR: lambda factor: formats.number(factor) if math.isfinite(factor) else "no loss",
+    Measure.PROFIT_FACTOR: factor_in_words,
     Measure.DAYS_HELD: lambda days: f"{days:.1f} trading days",
     Measure.WIN_STREAK: lambda count: formats.count(int(count), "win"),
     Measure.LOSS_STREAK: lambda count: formats.count(int(count), "loss", "losses"),
@@ -61,7 +61,8 @@ def written(measure: Measure, of: Figures) -> str:
     value = measure.of(of)
     if value is None:
         return f"{formats.gain(of.mean_net.mean)} a trade (no R)" if measure is Measure.MEAN_R else "none"
-    return WRITTEN.get(measure, formats.gain)(value)
+    covers = f" ({of.r_covers})" if measure is Measure.MEAN_R and of.r_covers else ""
+    return WRITTEN.get(measure, formats.gain)(value) + covers
 
 
 def _over(measure: Measure, of: Figures) -> str:
@@ -86,8 +87,6 @@ def _one_figure(answer: Answer, of: Figures, reply: Reply) -> None:
         if beside := Answer(answer.table, replace(answer.query, filter=replace(wanted, result=(other,)))).figures:
             reply.lines[0] += " You held your {others} for {beside}."
             reply.values |= {"others": label_of("result", other), "beside": written(measure, beside)}
-    elif measure is Measure.MEAN_R and 0 < of.with_stop < of.count:
-        reply.add(f"That is of the {of.with_stop} that have a stop.")
     elif wanted.traits and not wanted.result and (rest := _the_rest(answer)):
         if measure is Measure.NET:
             each = [formats.gain(figures.mean_net.mean) for figures in (of, rest)]

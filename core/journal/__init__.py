@@ -14,4 +14,4 @@ from core.journal.weekly_focus import FOCUSES, Focus, focus_now, grade_focus, sa
 from core.trade_table.filters import Filter
 from core.trade_table.groups import Grouping
 from core.trade_table.query import Measure, Order, Query
-from core.trade_table.statistics import Figures
+from core.trade_table.statistics import Figures, factor_in_words

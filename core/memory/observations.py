@@ -1,5 +1,6 @@
 """Folds related outcomes into one observation. Each pass adds, updates, deletes or leaves it, and logs which."""
 
+import json
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -18,6 +19,8 @@ from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime
 
 LEAST_OWN, LEAST_IN_A_REGIME = 3, 10
+WON = """SELECT count(*) FROM memories JOIN trades ON trades.id = trade_id
+         WHERE memories.id IN (SELECT value FROM json_each(?)) AND realised > 0"""
 
 
 class Observation(BaseModel, frozen=True):
@@ -27,6 +30,7 @@ class Observation(BaseModel, frozen=True):
     sources: tuple[int, ...]
     won: int
     mean_r: float | None
+    without_stop: int = 0  # of the sources, which have no R and are not in that mean
 
     @classmethod
     def of(cls, memory: Memory) -> "Observation":
@@ -36,7 +40,12 @@ class Observation(BaseModel, frozen=True):
         count = len(self.sources)
         idea = f"{self.side} {self.setup}"
         about = f"{idea.capitalize()} in {self.regime}" if self.regime else f"Your own {idea} trades"
-        mean = "" if self.mean_r is None else f", averaging {formats.r_multiple(self.mean_r)} after charges"
+        mean = ""
+        if self.mean_r is not None:
+            with_stop = count - self.without_stop
+            verb = "made" if with_stop == 1 else "averaged"
+            lead = f". The {with_stop} with a stop {verb}" if self.without_stop else ", averaging"
+            mean = f"{lead} {formats.r_multiple(self.mean_r)} after charges"
         thin = " Thin evidence." if count < ENOUGH else ""
         return f"{about}: {formats.count(count, 'outcome')}, {self.won} won{mean}.{thin}"
 
@@ -82,9 +91,18 @@ def _fold(
     rows = outcomes.in_market(regime).counted if regime else own_of(outcomes.rows)
     with_r = rows["r"][np.isfinite(rows["r"])]
     sources = tuple(sorted(rows["number"].tolist()))
-    won = int(np.where(np.isfinite(rows["r"]), rows["r"] > 0, rows["gain_in_atrs"] > 0).sum())
+    without_r = rows["number"][~np.isfinite(rows["r"])].tolist()
+    won = int((with_r > 0).sum()) + (store.value(WON, json.dumps(without_r)) if without_r else 0)
     mean = round(float(with_r.mean()), 6) if len(with_r) else None
-    now = Observation(side=side, setup=setup, regime=regime, sources=sources, won=won, mean_r=mean)
+    now = Observation(
+        side=side,
+        setup=setup,
+        regime=regime,
+        sources=sources,
+        won=won,
+        mean_r=mean,
+        without_stop=len(without_r),
+    )
     is_enough = len(rows) >= (LEAST_IN_A_REGIME if regime else LEAST_OWN)
     known_on: date = rows["known_on"].max().item() if len(rows) else date.min
     if number is None:

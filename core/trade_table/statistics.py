@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from core.base import intervals
+from core.base import formats, intervals
 from core.base.intervals import Estimate
 from core.market.candles import Floats
 
 MEASURED = ("net_pnl", "r", "charges", "best", "worst", "best_r", "worst_r", "days_held")
+HUGE_FACTOR = 100  # beyond it, the figure says only that the losses were a few rupees
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,12 @@ class Figures:
     losers_days: float | None = None
     win_streak: int = 0  # the longest, in the order of closing
     loss_streak: int = 0
+    with_candles: int = 0  # the trades that `best` and `worst` are the means of
+
+    @property
+    def r_covers(self) -> str:
+        """Which trades `mean_r` is the mean of. Empty if it is all of them, or none."""
+        return f"of the {formats.number(self.with_stop, 0)} with a stop" if 0 < self.with_stop < self.count else ""
 
     @property
     def gross(self) -> float:
@@ -45,6 +52,13 @@ class Figures:
     @property
     def is_thin(self) -> bool:
         return intervals.is_thin(self.count, self.won.months)
+
+
+def factor_in_words(factor: float | None) -> str:
+    """A profit factor. With no loss it is None, or infinite."""
+    if factor is None or np.isinf(factor):
+        return "no loss"
+    return f"over {HUGE_FACTOR}" if factor > HUGE_FACTOR else formats.number(factor)
 
 
 def _mean(values: Floats) -> float | None:
@@ -90,6 +104,7 @@ def _figures(columns: dict[str, np.ndarray]) -> Figures:
         losers_days=(all_days - winners_days) / (count - wins) if wins < count else None,
         win_streak=win_streak,
         loss_streak=loss_streak,
+        with_candles=int(np.isfinite(columns["best"]).sum()),
     )
 
 

@@ -39,19 +39,22 @@ def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INT
     """Each term's figure, and the small print beside it."""
     if of.mean_r:
         mean = formats.r_multiple(of.mean_r.mean)
-        some = f"{of.with_stop} with a stop" if of.with_stop < of.count else ""
-        within = "; ".join(filter(None, [_interval(of.mean_r, formats.signed, with_no_interval), some]))
+        within = "; ".join(filter(None, [of.r_covers, _interval(of.mean_r, formats.signed, with_no_interval)]))
     else:
         mean = formats.gain(of.mean_net.mean)
         within = _interval(of.mean_net, formats.gain, with_no_interval)
     moved = [formats.percent(each, 1, signed=True) for each in (of.best, of.worst) if each is not None]
-    in_r = [formats.r_multiple(each) for each in (of.best_r, of.worst_r) if each is not None]
+    moved_note = " / ".join(formats.r_multiple(each) for each in (of.best_r, of.worst_r) if each is not None)
+    if 0 < of.with_candles < of.count:
+        moved_note = f"of the {formats.number(of.with_candles, 0)} with prices"
+    elif moved_note and of.r_covers:
+        moved_note += f" {of.r_covers}"
     return {
         "Net P&L": (markup.signed(formats.gain(of.net), of.net), ""),
         "Expectancy": (mean, within),
         "Win rate": (formats.percent(of.won.mean), _interval(of.won, formats.percent, "")),
-        "Profit factor": ("No loss" if of.profit_factor is None else formats.number(of.profit_factor), ""),
-        "Furthest in profit / loss": (" / ".join(moved) or markup.quiet("needs prices"), " / ".join(in_r)),
+        "Profit factor": (core.journal.factor_in_words(of.profit_factor).capitalize(), ""),
+        "Furthest in profit / loss": (" / ".join(moved) or markup.quiet("needs prices"), moved_note),
         "Charges": (formats.rupees(of.charges), ""),
     }
 

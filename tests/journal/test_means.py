@@ -1,0 +1,36 @@
+"""A mean says what it is the mean of, and a ratio of next to nothing is not given in full."""
+
+from datetime import date
+
+import pytest
+
+import core
+from core.trade_table.statistics import factor_in_words
+from tests.desks import LONG, QUIET, cli, cli_json
+
+
+@pytest.fixture
+def one_stop_in_four(paper):
+    paper.market(*[(100, 111, 94, 100)] * 4, QUIET)
+    core.advance(paper.workspace, "p", 5)
+    for day, price, stop in ((4, 110, None), (5, 110, None), (6, 110, None), (7, 95, 95)):
+        past = core.tradebook.PastTrade("ACME", LONG, 100, date(2024, 3, day), 100, date(2024, 3, day), price, stop)
+        trade = core.tradebook.add_past_trade(paper.workspace, past, "p")
+        core.paper.set_setup(paper.workspace, trade.id, "breakout")
+    return core.formats.r_multiple(trade.r)
+
+
+def test_a_setups_record_says_how_many_trades_its_r_is_of(one_stop_in_four):
+    [record] = [each["text"] for each in cli_json("memory", "list") if each["kind"] == "observation"]
+    assert f"4 outcomes, 3 won. The 1 with a stop made {one_stop_in_four} after charges." in record
+
+
+def test_the_journal_and_the_advisor_say_so_too(one_stop_in_four):
+    assert f"{one_stop_in_four} a trade (of the 1 with a stop)" in cli("journal", "--book", "p").stdout
+    for question in ("What is my expectancy?", "expectancy by instrument"):
+        assert f"{one_stop_in_four} (of the 1 with a stop)" in cli_json("ask", question, "--book", "p")["lines"][0]
+
+
+@pytest.mark.parametrize(("factor", "words"), [(1.5, "1.50"), (16377.53, "over 100"), (None, "no loss")])
+def test_a_profit_factor_in_words(factor, words):
+    assert factor_in_words(factor) == words
