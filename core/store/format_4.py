@@ -25,7 +25,15 @@ UPDATE alerts SET (open, close) = (
     WHERE candles.symbol = alerts.symbol AND day = set_on AND published ORDER BY import_id DESC LIMIT 1
 )
 """
-STEPS = (ALERTS,)
+# Habits and the trader's own setup records are written again when they are next read.
+OWN_RECORDS = """
+UPDATE habit_reviews SET changes = changes + 1;
+UPDATE topics SET is_due = TRUE WHERE trend = '' AND memory_id NOT NULL
+"""
+STEPS = (
+    ALERTS,
+    OWN_RECORDS,
+)
 
 
 def upgrade(db: Database) -> None:

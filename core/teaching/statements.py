@@ -7,22 +7,21 @@ from decimal import Decimal
 
 from core.base.errors import Refusal, ServiceError
 from core.base.side import Side
-from core.language import rule_parser, rule_words, words
+from core.language import lifting, rule_parser, rule_words, words
 from core.language.reading import Draft
 from core.language.rule_parser import Scope
 from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import COUNTS, FLOORS, ON_A_CONDITION, ON_THE_INDEX, Layer, Limit, Rule
-from core.teaching import groq_rule_reader
+from core.memory.rules import FLOORS, ON_A_CONDITION, ON_THE_INDEX, Layer, Limit, Rule
+from core.teaching import clashes, groq_rule_reader
+from core.teaching.clashes import ALLOWS_SOME, covers
 from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 MOST_NAMED = 5
-# To cap something is to allow some of it, which a ban does not.
-ALLOWS_SOME = (*COUNTS, Limit.VALUE, Limit.RISK_PERCENT, Limit.RISK_RUPEES, Limit.VIX)
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Statement:
     lifts: Scope | None = field(default=None, repr=False)  # what it allows, which a ban may forbid
     left_out: tuple[str, ...] = ()  # the words that kept it from being read as a rule
     draft: Draft | None = field(default=None, repr=False)  # as much of a rule as was understood, if none was read
+    takes_back: lifting.Lift | None = field(default=None, repr=False)  # rules of any other kind
 
     @property
     def words_lost(self) -> str:
@@ -95,10 +95,15 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     symbol = rule.symbol if rule else said.symbols[0] if len(said.symbols) == 1 else None
     day = workspace.date_in(books.get(workspace.store, book))
     lifts = None if rule else rule_parser.permits(text, stored)
+    lift = None if rule else lifting.read(text, stored)
+    if lift and lift.is_for_today and not asked_for:
+        layer = Layer.TODAY
     if rule or lifts:
-        return Statement(text, rule, symbol, layer, day, reader, trouble, lifts)
+        return Statement(text, rule, symbol, layer, day, reader, trouble, lifts, takes_back=lift)
     draft = replace(reading.draft, layer=asked_for or reading.draft.layer)
-    return Statement(text, None, symbol, layer, day, reader, trouble, left_out=reading.left_out, draft=draft)
+    return Statement(
+        text, None, symbol, layer, day, reader, trouble, left_out=reading.left_out, draft=draft, takes_back=lift
+    )
 
 
 def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
@@ -108,31 +113,31 @@ def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
     return [(memory, rule) for memory, rule in typed if rule.layer is not Layer.TODAY or memory.known_on == day]
 
 
-def _covers(old: Rule, new: Rule) -> bool:
-    """Whether the old rule holds for every trade that the new one does."""
-    return old.symbol in (None, new.symbol) and old.side in (None, new.side)
-
-
-def _clashes(old: Rule, said: Statement) -> bool:
-    if new := said.rule:
-        if old.limit is Limit.BAN:
-            return new.limit in ALLOWS_SOME and _covers(old, new)
-        return old.subject == new.subject and old.amount != new.amount
-    if said.lifts is None or old.limit is not Limit.BAN:
+def _ends_a_ban(old: Rule, allowed: Scope | None) -> bool:
+    if allowed is None or old.limit is not Limit.BAN:
         return False
-    pairs = zip((old.symbol, old.side), said.lifts, strict=True)
-    named_by_both = [banned == allowed for banned, allowed in pairs if banned and allowed]
+    pairs = zip((old.symbol, old.side), allowed, strict=True)
+    named_by_both = [banned == named for banned, named in pairs if banned and named]
     return bool(named_by_both) and all(named_by_both)
+
+
+def _clashing(rules: list[tuple[Memory, Rule]], said: Statement) -> list[Memory]:
+    if new := said.rule:
+        barring = clashes.bar_every_trade([old for _, old in rules], new)
+        return [memory for memory, old in rules if old in barring or clashes.is_restated(old, new)]
+    lift = said.takes_back
+    return [
+        memory
+        for memory, old in rules
+        if _ends_a_ban(old, said.lifts) or (lift and (memory.id in lift.ids or clashes.is_lifted(old, lift)))
+    ]
 
 
 def contradicted(workspace: Workspace, said: Statement) -> list[Memory]:
     """The rules that cannot stand beside it. A rule for today stands in for a long-term one without such a choice."""
     is_for_today = said.layer is Layer.TODAY
-    return [
-        memory
-        for memory, old in standing(workspace, said.day)
-        if (old.layer is Layer.TODAY) == is_for_today and _clashes(old, said)
-    ]
+    rules = standing(workspace, said.day)
+    return _clashing([(memory, old) for memory, old in rules if (old.layer is Layer.TODAY) == is_for_today], said)
 
 
 def still_binding(workspace: Workspace, said: Statement) -> list[Memory]:
@@ -145,22 +150,28 @@ def still_binding(workspace: Workspace, said: Statement) -> list[Memory]:
         if new.layer is Layer.TODAY and old.layer is Layer.LONG_TERM and old.subject == new.subject:
             return False
         if old.limit is Limit.BAN:
-            return new.limit in ALLOWS_SOME and (_covers(old, new) or (bool(new.symbol) and _covers(new, old)))
+            return new.limit in ALLOWS_SOME and (covers(old, new) or (bool(new.symbol) and covers(new, old)))
         if old.limit is not new.limit or old.amount is None or new.amount is None:
             return False
         if old.limit in ON_THE_INDEX:
             return False  # neither of two averages is the stricter
         is_stricter = old.amount > new.amount if old.limit in FLOORS else old.amount < new.amount
-        return is_stricter and (_covers(old, new) or _covers(new, old))
+        return is_stricter and (covers(old, new) or covers(new, old))
 
     clashing = contradicted(workspace, said)
-    return [memory for memory, old in standing(workspace, said.day) if outlasts(old) and memory not in clashing]
+    rules = standing(workspace, said.day)
+    # What is said for today ends no lasting rule, though the two disagree.
+    at_odds = _clashing(
+        [(memory, old) for memory, old in rules if not said.rule or old.subject != said.rule.subject], said
+    )
+    return [memory for memory, old in rules if (outlasts(old) or memory in at_odds) and memory not in clashing]
 
 
 def _still_banned(old: Rule, said: Statement) -> Rule | None:
-    """Allowing one side leaves the other banned."""
-    side = said.rule.side if said.rule else said.lifts and said.lifts[1]
-    if old.limit is not Limit.BAN or old.side or not side:
+    """Allowing one side leaves the rule on the other."""
+    about = said.rule or said.takes_back
+    side = said.lifts[1] if said.lifts else about and about.side
+    if old.limit not in (Limit.BAN, *ON_A_CONDITION, *ON_THE_INDEX) or old.side or not side:
         return None
     return old.model_copy(update={"side": Side.LONG if side is Side.SHORT else Side.SHORT})
 
@@ -172,6 +183,8 @@ def what_is_at_stake(old: Memory, said: Statement) -> str:
         return f"{rule} If the new one stands, this much of it stays: {rest}"
     if said.symbol and not rule.symbol:
         return f"{rule} If the new one stands, it ends for every instrument, not only {said.symbol}."
+    if not said.rule and rule.amount:
+        return f"{rule} If the new one stands, it ends, and no other number takes its place."
     return str(rule)
 
 

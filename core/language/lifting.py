@@ -1,0 +1,111 @@
+"""Reads a sentence that takes a rule back, such as "it's ok to widen my stop". It only ever leads to a question."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+
+from core.base.errors import Refusal
+from core.base.side import Side
+from core.language import rule_words
+from core.language.discipline import entries, handling, pacing, wording
+from core.language.discipline.parser import KNOWN
+from core.language.rule_words import MORE, NOT, RISK, TODAY, UNITS
+from core.language.words import Sentence
+from core.memory.rules import LOST_IN, ON_A_CONDITION, ON_THE_INDEX, TRADES_IN, Limit
+from core.technicals import conditions
+
+A_RULE = "rules?|limits?|caps?|bans?|restrictions?|cooldown|filter|minimum|m #"
+DROP = r"lift\w*|remov\w*|drop\w*|cancel\w*|scrap\w*|forget|ignore|delete|ditch|end|(take|taking) back|get rid of"
+ALLOWS = (
+    "(it's|its|is|are|i'm|am|be|now)( \\S+)? (fine|ok|okay|alright|allowed|permitted|acceptable|free)"
+    "|(fine|ok|okay|allowed|free) (to|now|again)|allow|theek|thik|sakta|sakte|sakti|chalega|(i|we) (now )?(can|may)"
+    "|(will|i'll|going to) .*(again|from now)|from now .*(will|i'll)"
+)
+ENDS = (
+    rf"({DROP}) (\S+ ){{0,8}}({A_RULE})|(no|no more) (\S+ ){{0,3}}({A_RULE})|no problem"
+    rf"|({A_RULE}) (\S+ ){{0,8}}(lifted|removed|cancelled|scrapped|gone|hata\w*|khatam|is (off|over)"
+    r"|(no longer|not|doesn't) appl\w+)|(no|no longer|not|don't|dont) (need|have to)"
+)
+REMARK = "was|were|tha|looks?|\\?"
+# What a sentence must have, all of it, to be about each kind of rule.
+TOPICS: dict[tuple[Limit, ...], tuple[str, ...]] = {
+    (Limit.NO_WIDENING,): (
+        f"widen\\w*|(?=.*\\b(?:{handling.STOP})\\b).*(?:{handling.WIDEN}|{handling.AWAY}|{handling.ROOM})",
+    ),
+    (Limit.NO_AVERAGING,): (f"averaging|average down|average kar\\w*|(?:{handling.ADD}) .*(?:losers?|losing|loss)",),
+    (Limit.NO_EXTENDING,): handling.EXTENDING.topic,
+    (Limit.NO_EARLY_EXIT,): (handling.EXIT, f"{handling.EARLY}|before"),
+    (Limit.NO_CHASING,): ("chas(?:e|es|ing)",),
+    (Limit.DAYS_OFF,): (f"cooldown|days? off|(?=.*\\b(?:after|baad)\\b).*(?:{pacing.A_LOSS})",),
+    tuple(TRADES_IN): (pacing.COUNTED, pacing.PERIOD, f"#|many|number|{A_RULE}"),
+    tuple(LOST_IN): ("loss|lose|losses", f"{pacing.PERIOD}|loss limits?", f"#|{A_RULE}"),
+    (Limit.REWARD_TO_RISK,): (entries.RATIO,),
+    (Limit.NOT_BEFORE_RESULTS,): (entries.RESULTS, f"before|through|into|ahead|pehle|{A_RULE}"),
+    (Limit.GAP_PERCENT,): (entries.GAP,),
+    ON_THE_INDEX: ("dma|sma|ma|(?:day|moving) average",),
+    (Limit.VIX,): ("vix",),
+    (Limit.RISK_PERCENT, Limit.RISK_RUPEES): ("risk|risking", f"#|{MORE}|{A_RULE}"),
+    (Limit.QUANTITY,): (f"{UNITS[Limit.QUANTITY]}|size", f"#|{MORE}|many|{A_RULE}"),
+    (Limit.LOTS,): (f"{UNITS[Limit.LOTS]}|size", f"#|{MORE}|many|{A_RULE}"),
+    (Limit.VALUE,): (f"{rule_words.INVEST}|exposure|worth|size", f"#|{MORE}|{A_RULE}"),
+    (Limit.POSITIONS,): ("positions|open trades", f"#|{MORE}|many|{A_RULE}"),
+}
+
+
+@dataclass(frozen=True)
+class Lift:
+    """What a sentence allows, or which rules it ends."""
+
+    limits: frozenset[Limit]
+    symbol: str | None = None
+    side: Side | None = None
+    amount: Decimal | None = None  # how much it allows, if it sets a bound of its own
+    when: str = ""  # the condition under which it allows a trade
+    ids: tuple[str, ...] = ()  # of the rules that it names
+    words: tuple[str, ...] = ()  # of a sentence that ends a rule, which may name it by an indicator
+    is_for_today: bool = False
+
+
+def _condition(text: str) -> str:
+    if after := re.search(r"\b(?:when|if|while|with)\b(.+)", text, re.IGNORECASE):
+        rest = re.sub(
+            r"\b(?:from now(?: on)?|now|again|anymore|too|today)\W*$|[.!]+$", "", after[1].strip(), flags=re.IGNORECASE
+        )
+        with suppress(Refusal):
+            return conditions.parse(rest).text
+    return ""
+
+
+def _periods_named(said: Sentence, limits: set[Limit]) -> set[Limit]:
+    """ "No daily loss limit" leaves the monthly one alone."""
+    named = [period for period, words in pacing.PERIODS.items() if said.has(words)]
+    periods = TRADES_IN | LOST_IN
+    return {limit for limit in limits if not named or periods.get(limit, named[0]) in named}
+
+
+def read(text: str, stored: Collection[str]) -> Lift | None:
+    """None unless it allows something or ends a rule. For a sentence from which no rule was read."""
+    plain = rule_words.sentence_of(re.sub(r"\bM-(?=\d)", "m ", text, flags=re.IGNORECASE), stored)
+    ends = plain.has(ENDS) and not plain.has(f"({NOT}) (\\S+ )?({DROP}|break)|(all|every) (\\S+ )?rules?")
+    allows = (plain.has(ALLOWS) or re.match(r"ok(ay)? to ", text, re.IGNORECASE)) and not plain.has(f"{NOT}|avoid")
+    if not (ends or allows) or plain.has(REMARK):
+        return None
+    said = wording.of(text, stored, KNOWN)
+    limits = {limit for kinds, topic in TOPICS.items() if said.has(*topic) for limit in kinds}
+    if Limit.REWARD_TO_RISK in limits or not said.has(RISK):
+        limits -= {Limit.RISK_PERCENT, Limit.RISK_RUPEES}
+    is_bounded = not ends and not plain.has(f"{MORE}|{rule_words.BELOW}") and len(plain.numbers) == 1
+    when = _condition(text)
+    is_about_the_index = bool(limits & {*ON_THE_INDEX, Limit.VIX})
+    return Lift(
+        limits=frozenset(_periods_named(said.whole, limits) | set(ON_A_CONDITION if when else ())),
+        symbol=None if is_about_the_index else next(iter(plain.symbols), None),
+        side=rule_words.side_of(plain),
+        amount=plain.numbers[0] if is_bounded else None,
+        when=when,
+        ids=tuple(re.findall(r"\bM-\d+", text.upper())),
+        words=plain.words if ends else (),
+        is_for_today=plain.has(TODAY),
+    )
