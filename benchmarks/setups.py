@@ -76,7 +76,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     yield Result("Ten times the shares: a first test", first / first_of_few, 12, "x")
     yield Result("Ten times the shares: a changed condition", changed / changed_of_few, 12, "x")
     tested = core.setups.backtest(workspace, BREAKOUT, EVERY_DATE)
-    ours = seconds(lambda: core.setups.try_exits(workspace, tested, GRID), 3)
+    ours = seconds(lambda: core.setups.try_exits(workspace, tested, GRID, is_revealed=True), 3)
     theirs = _vectorbt(workspace, tested)
     print(f"The grid took {ours:.2f} s, and vectorbt {theirs:.2f} s.")
     yield Result("25 exit plans with charges and controls, over vectorbt", ours / theirs, 0.5, "x")

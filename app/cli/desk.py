@@ -60,6 +60,9 @@ def study(symbols: tuple[str, ...], as_json: bool) -> None:
         raise click.ClickException(next(iter(result.skipped.values()), "There are no prices to study. Import some."))
     for reason in result.skipped.values():
         warn(reason)
+    if result.sealed:
+        names = core.formats.some_of(result.sealed, 5)
+        warn(f"Studied only up to the sealed dates: {names}. `trademind setup test NAME --reveal` opens them.")
     lines = [
         f"{symbol}: {core.formats.count(added, 'new memory', 'new memories')}" for symbol, added in result.added.items()
     ]

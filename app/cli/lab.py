@@ -133,6 +133,8 @@ def experiment(
     design = core.Design(symbols, *dates, seed, not no_charges, analyst == "groq", hindsight, apart_from)
     setups = tuple(core.setups.get_setup(opened, name) for name in names)
     design = replace(design, most_traded=most_traded, setups=setups, built_in=not setups)
+    if opening := core.lab.seals_in_words(opened, design):
+        warn(opening)
     if design.groq:
         with progress_bar("Counting the calls") as progress:
             warn(core.lab.calls_in_words(opened, core.lab.groq_calls(opened, design, progress)))

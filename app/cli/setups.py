@@ -211,8 +211,9 @@ def _test_json(tested: core.setups.Backtest) -> dict[str, Any]:
         "tries": tested.tries,
         "from": ground.first,
         "to": ground.last,
-        "sealed_from": ground.last_third_from if ground.is_sealed else None,
-        "unfinished": tested.unfinished,
+        "sealed_from": ground.sealed_from if ground.is_sealed else None,
+        "seal_broken": tested.was_seen or tested.looks.by_others(tested.setup) > 0 or ground.shows_sealed_dates,
+        "unfinished": len(tested.open_r),
         "over_missing_days": tested.over_missing_days,
         "trades": trades.assign(**days).astype(object).where(trades.notna(), None).to_dict("records"),
     }
@@ -225,12 +226,14 @@ def _test_json(tested: core.setups.Backtest) -> dict[str, Any]:
 @click.option("--to", "last", type=DAY, help="With this, nothing is sealed.")
 @click.option("--most-traded", type=int, metavar="N", help="On each day, only the N most traded shares.")
 @click.option("--no-charges", is_flag=True)
-@click.option("--reveal", is_flag=True, help="Also test on the last third of the dates, which is sealed.")
+@click.option("--reveal", is_flag=True, help="Also test on the sealed dates.")
 @json_option
 def run_test(name: str, symbols: tuple[str, ...], no_charges: bool, reveal: bool, as_json: bool, **limits: Any) -> None:
     """Test whether a setup beats the same exit plan without its condition."""
     opened, answer = workspace(), core.setups.answer
-    scope = core.setups.Scope(symbols, with_charges=not no_charges, is_revealed=reveal, **limits)
+    first = limits["first"]
+    is_asked_for = bool(first and core.symbols(opened)) and first >= core.setups.seal(opened.store)
+    scope = core.setups.Scope(symbols, with_charges=not no_charges, is_revealed=reveal or is_asked_for, **limits)
     tested = core.setups.backtest(opened, core.setups.get_setup(opened, name), scope)
     lines = [
         answer.headline(tested),

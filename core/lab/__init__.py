@@ -9,6 +9,7 @@ from core.lab.experiments import (
     experiment_memories,
     get_experiment,
     groq_calls,
+    seals_in_words,
     start_experiment,
 )
 from core.lab.picks import Picks

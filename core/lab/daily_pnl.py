@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from core.base.money import rounded
+from core.base.side import Side
 from core.lab.design import Design, usable
 from core.lab.offers import Call, Offer, as_designed
 from core.market.candles import Days, Floats
@@ -16,12 +17,11 @@ from core.market.instruments import Kind
 from core.market.panel import Member
 from core.replay.signals import follow_plan
 from core.timeline import Timeline
-from core.trading import charges, legs, plans
+from core.trading import charges, endings, fills, plans
 from core.trading.books import DEFAULT_CAPITAL
 from core.trading.charges import STANDARD
 from core.trading.contracts import Product
-from core.trading.legs import Exit
-from core.trading.trade import ExitReason
+from core.trading.tape import Tape
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,7 @@ def position(signal: Offer, call: Call, line: Timeline, design: Design, days: Da
     entered = trade.entry
     last = candles.count_through(trade.seen_through)
     if trade.is_working:  # the window ended first
-        trade = legs.leave(
-            trade, trade.seen_through, Exit(candles.at(last - 1).close, ExitReason.TIME), STANDARD.broker
-        )
-        trade = as_designed(trade, design)
+        trade = as_designed(fills.at_last_price(trade, Tape.whole(line).through(trade.seen_through)), design)
     span = slice(candles.count_through(entered.day) - 1, last)
     held = candles.close[span] * trade.quantity
     so_far = np.concatenate([[0], trade.side.sign * (held - float(entered.value)) - float(entered.charges.total)])
@@ -104,7 +101,8 @@ def held_throughout(members: Sequence[Member], design: Design, days: Days, joine
         dividends = member.dividends
         closes = candles.close + [dividends.get(day, 0) * bool(at) for at, day in enumerate(candles.days.tolist())]
         growth = closes / np.concatenate([candles.open[:1], candles.close[:-1]])
-        growth[np.isin(candles.days, np.array([jump.day for jump in member.jumps], "M8[D]"))] = 1
+        unearned = [jump.day for jump in member.jumps if endings.ends_a_trade(jump, Side.LONG)]
+        growth[np.isin(candles.days, np.array(unearned, "M8[D]"))] = 1
         worth = float(DEFAULT_CAPITAL) * growth.cumprod()
         at = days.searchsorted(candles.days)
         product = Product.DELIVERY if member.instrument.kind is Kind.SHARE else Product.ETF

@@ -17,6 +17,7 @@ from core.lab.design import Design, check_services, checked
 from core.lab.experiment_store import Experiment, Notebook, RunState
 from core.lab.report import ExperimentReport
 from core.store import folders
+from core.technicals import setup_rows, tries
 from core.workspace import Workspace
 
 TOKENS_A_CALL = 1500  # a guess: prompts are about 1,000
@@ -32,6 +33,17 @@ def calls_in_words(workspace: Workspace, calls: int) -> str:
     days = -(-calls * TOKENS_A_CALL // max(workspace.settings.groq_daily_tokens, 1))
     pace = f"about {formats.count(days, 'day')} of your daily budget: it stops when that is spent, and you resume it"
     return f"This needs {formats.count(calls, 'call')} to Groq, less any whose replies are saved. That is {pace}."
+
+
+def seals_in_words(workspace: Workspace, design: Design) -> str | None:
+    """Says so if it would show sealed results of the trader's setups."""
+    store = workspace.store
+    seal = tries.stored_seal(store)
+    sealed = tries.still_sealed(store, design.setups or setup_rows.current(store))
+    if not (seal and sealed and design.last >= seal):
+        return None
+    names = formats.some_of([setup.label for setup in sealed], 3)
+    return f"Running this opens the sealed dates for {names}. To keep them sealed, end it before {formats.day(seal)}."
 
 
 def new_experiment(workspace: Workspace, design: Design) -> Experiment:

@@ -19,41 +19,37 @@ ALWAYS_SAID = (
 )
 
 
-def _on_missing_days(design: Design, members: Sequence[Member], *, is_a_market: bool) -> list[str]:
+def _on_missing_days(design: Design, members: Sequence[Member]) -> list[str]:
     gaps = [gap for each in members for gap in each.gaps if design.first <= gap.day <= design.last]
-    passed = [gap for gap in gaps if is_a_market and gap.is_short]
-    halting = [gap for gap in gaps if not (is_a_market and gap.is_short)]
-    said = []
-    for some, then in ((passed, "Trades run on over them"), (halting, "Open trades end at the close before them")):
-        if some:
-            days = formats.count(len({day for gap in some for day in gap.days}), "trading day")
-            names = formats.some_of(list(dict.fromkeys(gap.symbol for gap in some)), 8)
-            said.append(f"Candles are missing on {days}, in {names}. {then}.")
-    return said
+    if not gaps:
+        return []
+    days = formats.count(len({day for gap in gaps for day in gap.days}), "trading day")
+    names = formats.some_of(list(dict.fromkeys(gap.symbol for gap in gaps)), 8)
+    return [f"Candles are missing on {days}, in {names}. Trades run on over them."]
 
 
-def of(design: Design, members: Sequence[Member], days: Days, *, is_a_market: bool) -> tuple[str, ...]:
+def of(design: Design, members: Sequence[Member], days: Days) -> tuple[str, ...]:
     said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
     spans = {each.instrument.symbol: usable(each.candles, design).days for each in members}
     if partly := [symbol for symbol, own in spans.items() if np.diff(np.r_[days[0], own, days[-1]]).max() > SLACK]:
         names = formats.some_of(partly, 8)
-        said.append(f"These have prices for only part of the window: {names}.")
+        said.append(
+            f"These have prices for only part of the window: {names}. A trade whose prices end closes at the last one."
+        )
     if days[0] - np.datetime64(design.first) > SLACK:
         said.append(
             f"It begins on {formats.day(days[0].item())}, once the models have {LEAST_HISTORY} candles to learn from."
         )
     jumps = [jump for each in members for jump in each.jumps if design.first <= jump.day <= design.last]
-    left_out = (
-        "every arm leaves that move out: open trades end at the close before it, and no signal soon after it is taken."
-    )
+    meanwhile = "it counts against a trade in full, and earns a trade nothing."
     if len(jumps) <= MOST_JUMPS:
-        said += [f"{jump} Until you say on the Data page if it was one, {left_out}" for jump in jumps]
+        said += [f"{jump} Until you say on the Data page if it was one, {meanwhile}" for jump in jumps]
     else:
         names = formats.some_of(list(dict.fromkeys(jump.symbol for jump in jumps)), 8)
         said.append(
-            f"{len(jumps)} moves look like splits, in {names}. Until you answer for one on the Data page, {left_out}"
+            f"{len(jumps)} moves look like splits, in {names}. Until you answer for one on the Data page, {meanwhile}"
         )
-    said += _on_missing_days(design, members, is_a_market=is_a_market)
+    said += _on_missing_days(design, members)
     if design.most_traded:
         said.append(
             f"Signals come only from each month's {design.most_traded} most traded shares. All {len(members)} that "

@@ -106,7 +106,7 @@ class _Walk:
                 yield signal
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:
-        found = list(self._signals(signals.line_to_replay(workspace, symbol, is_a_market=self.is_a_market)))
+        found = list(self._signals(workspace.timeline(symbol)))
         _probe(workspace, [each for each in found if not _reads_the_market(each)], [self.design.seed, *symbol.encode()])
         return found
 

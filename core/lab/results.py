@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -19,7 +18,6 @@ from core.lab.offers import Call, Offer
 from core.lab.picks import Picks
 from core.lab.verdict import Comparison
 from core.market.candles import Days
-from core.replay.signals import line_to_replay
 from core.timeline import Timeline
 from core.trade_table import statistics
 from core.trading.books import DEFAULT_CAPITAL
@@ -114,7 +112,7 @@ def _positions(
 
 def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> Findings:
     control = control_for(workspace, design)
-    members, is_a_market = control.panel.members, control.is_a_market
+    members = control.panel.members
     days = np.unique(np.concatenate([usable(each.candles, design).days for each in members]))
     capital = float(DEFAULT_CAPITAL) * len(members)
     decided = [each.calls for each in rulings]
@@ -125,7 +123,7 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     failures = {arm: sum(bool(call.failure) for call in each) for arm, each in calls.items()}
     calls[Arm.PLACEBO] = list(map(placebo.base, signals, rulings))
     weights[Arm.PLACEBO] = placebo.weights(calls[Arm.PLACEBO], rulings, design.seed)
-    held = _positions(partial(line_to_replay, workspace, is_a_market=is_a_market), signals, calls, design, days)
+    held = _positions(workspace.timeline, signals, calls, design, days)
     dailies = {arm: daily_pnl.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
     arms = {
         arm: _showing(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))
@@ -139,5 +137,5 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     if len(cuts) > 2:
         spans += [slice(*ends) for ends in pairwise(cuts)]
     whole, *parts = (_compare(dailies, rulings, days, span, design) for span in spans)
-    said = notices.of(design, members, days, is_a_market=is_a_market)
+    said = notices.of(design, members, days)
     return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), said)

@@ -19,6 +19,7 @@ from core.memory.hindsight.bank import Bank
 from core.replay.signals import Signal
 from core.store import cache_files
 from core.store.faults import as_refusal
+from core.technicals import tries
 from core.workspace import Workspace
 
 BATCH = 200
@@ -79,6 +80,9 @@ class _Run:
     def to_the_end(self) -> None:
         workspace, design = self._workspace, self._design
         check_services(workspace, design)
+        if design.setups:
+            is_a_look = design.last >= tries.seal(workspace.store)
+            tries.record(workspace.store, design.setups, saw_sealed_dates=is_a_look)
         before = inputs(workspace, design)
         made = self._notebook.begin(self._number, before)
         signals = offers.every_signal(workspace, design, lambda share, words: self._report(FINDING * share, words))

@@ -35,10 +35,6 @@ class Gap:
         """The first that is missing."""
         return self.days[0]
 
-    @property
-    def is_short(self) -> bool:
-        return len(self.days) <= LONGEST_HOLIDAY
-
     def __str__(self) -> str:
         if self.may_be_holiday:
             days = " or ".join(map(formats.day, self.days))

@@ -18,6 +18,7 @@ from core.store.connection import Store
 
 Rows = NDArray[np.intp]
 TURNOVER_DAYS = 120
+DAYS_AT_MOST = 10**7  # more than the calendar has
 MARKET_SIZE = 200  # the most traded shares, which stand for the market
 ENOUGH_SHARES = 30  # on a day, for their mean or a rank among them to say anything
 
@@ -34,21 +35,9 @@ class Member:
         return corporate_actions.unexplained_jumps(self.instrument, self.candles, self.actions)
 
     @property
-    def jump_rows(self) -> list[int]:
-        """The first candle after each unexplained jump."""
-        return [self.candles.count_through(jump.day) - 1 for jump in self.jumps]
-
-    @property
     def dividends(self) -> dict[date, float]:
         """Rupees a share, by ex-date."""
         return {each.day: each.amount for each in self.actions if each.kind is ActionKind.DIVIDEND}
-
-    @property
-    def last_trusted(self) -> Rows:
-        """For each candle, the last that a trade planned on it may meet: it stops at an unexplained jump."""
-        walls = np.array([*(row - 1 for row in self.jump_rows), len(self.candles) - 1])
-        rows: Rows = walls[np.searchsorted(walls, np.arange(len(self.candles)))]
-        return rows
 
 
 class Panel:
@@ -74,8 +63,18 @@ class Panel:
         return numbers
 
     @cached_property
-    def last_trusted(self) -> Rows:
-        return np.concatenate([each.last_trusted for each in self.members]) + self.starts[self.owner]
+    def count_on_the_day(self) -> Rows:
+        """For each row, how many instruments have a candle on its day."""
+        return np.bincount(self.day_number)[self.day_number]
+
+    @cached_property
+    def jumps(self) -> dict[int, PriceJump]:
+        """Those that are unanswered, by the row of the first candle after each."""
+        return {
+            int(start) + member.candles.count_through(jump.day) - 1: jump
+            for start, member in zip(self.starts, self.members, strict=True)
+            for jump in member.jumps
+        }
 
     @cached_property
     def gaps_so_far(self) -> Rows:
@@ -98,17 +97,19 @@ class Panel:
         own = self.members[place].candles.days
         return own[where[self.starts[place] : self.starts[place] + len(own)]]
 
+    @cached_property
+    def _order(self) -> Rows:
+        """A number for each row that rises with its instrument, and then with its day."""
+        order: Rows = self.owner * DAYS_AT_MOST + self.days.view("i8")
+        return order
+
     def last_rows(self, day: date) -> Rows:
         """Each instrument's last row up to `day`."""
         return self.starts + np.array([each.candles.count_through(day) - 1 for each in self.members], np.intp)
 
-    def follows_a_jump(self, within: int) -> Mask:
-        """Where an unexplained jump lies among the last `within` candles, and so distorts the indicators."""
-        found = np.zeros(len(self.owner), bool)
-        for start, member in zip(self.starts, self.members, strict=True):
-            for row in member.jump_rows:
-                found[start + row : start + min(row + within, len(member.candles))] = True
-        return found
+    def rows_by(self, rows: Rows, days: Days) -> Rows:
+        """For each of these rows, its instrument's last row up to the day given with it, which is no earlier."""
+        return np.searchsorted(self._order, self.owner[rows] * DAYS_AT_MOST + days.view("i8"), "right") - 1
 
     @cached_property
     def _turnover_rank(self) -> NDArray[np.float64]:

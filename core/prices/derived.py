@@ -20,7 +20,8 @@ from core.workspace import Workspace
 def _follow_one(workspace: Workspace, symbol: str) -> None:
     store = workspace.store
     since = fingerprints.changed_since(store, symbol)
-    withdrawal.withdraw_since(store, symbol, since or withdrawal.first_contradicted(workspace, symbol))
+    contradicted = since or withdrawal.first_contradicted(workspace, symbol)
+    withdrawal.withdraw_since(store, symbol, min(contradicted, withdrawal.first_cut_short(workspace, symbol)))
     if since is None:
         slippage_history.recover(workspace, symbol)
     contradictions.check_since(workspace, symbol, since or date.min)

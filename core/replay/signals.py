@@ -4,7 +4,6 @@ Memory is off while it decides, and every signal is followed whether advised or 
 on the order in which instruments are walked, and a setup that once lost can still clear its name.
 """
 
-import copy
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -16,20 +15,20 @@ from core.analyst.hypothesis import Hypothesis, thesis
 from core.base.clock import ONE_DAY
 from core.base.side import Side
 from core.loop import decide
+from core.market.corporate_actions import PriceJump
 from core.memory import recall
 from core.memory.thesis import Thesis
 from core.models.forecast import LEAST_HISTORY, Forecast
 from core.technicals import setups
 from core.technicals.definitions import Definition, Setup
 from core.timeline import Snapshot, Timeline
-from core.trading import fills
+from core.trading import endings, fills
 from core.trading.contracts import obstacle
 from core.trading.funds import UNTOUCHED
 from core.trading.market_results import DayResult
 from core.trading.plans import Plan
 from core.trading.tape import Tape
-from core.trading.trade import STUDY, Trade
-from core.workspace import Workspace
+from core.trading.trade import STUDY, ExitReason, Trade, TradeStatus
 
 
 @dataclass(frozen=True)
@@ -48,14 +47,22 @@ class Signal:
         return Brief(self.snapshot, self.forecast, recall.NOTHING, UNTOUCHED)
 
 
-def line_to_replay(workspace: Workspace, symbol: str, *, is_a_market: bool) -> Timeline:
-    """In a market, a replayed trade runs on over a missing day or two, as the trades that it is compared with do.
+def follow(order: Trade, tape: Tape, jumps: Sequence[PriceJump], last: date) -> Trade:
+    """An order from history, after every candle up to `last`. It runs on over missing days, as over a suspension.
 
-    Leaving out the trades that meet such a day would keep only the quick endings, which are mostly stops.
+    Leaving out the trades that meet one would keep only the quick endings, and drop the worst.
     """
-    line = copy.copy(workspace.timeline(symbol))
-    line.gaps = [gap for gap in line.gaps if not (is_a_market and gap.is_short)]
-    return line
+    tape = tape.through(last)
+    final_day = tape.candles.day(-1)
+    has_ended = final_day < endings.last_session(last)
+    for jump in jumps:
+        if order.decided_on < jump.day <= final_day and endings.ends_a_trade(jump, order.side):
+            tape, has_ended = tape.through(jump.since), True
+            break
+    trade = fills.follow(order, tape)
+    if trade.status is TradeStatus.OPEN and (has_ended or fills.is_locked_in(trade, tape)):
+        return fills.at_last_price(trade, tape)
+    return trade
 
 
 def follow_plan(line: Timeline, plan: Plan, quantity: int, day: date, last: date) -> Trade:
@@ -77,7 +84,7 @@ def follow_plan(line: Timeline, plan: Plan, quantity: int, day: date, last: date
         tactics=plan.tactics,
         anchor=float(plan.entry),
     )
-    return fills.follow(order, Tape.of(line, day, last))
+    return follow(order, Tape.whole(line), line.jumps, last)
 
 
 def _setup_days(line: Timeline, wanted: Sequence[Definition], first: date, last: date) -> list[tuple[int, Definition]]:
@@ -124,17 +131,14 @@ def walk(
         day = line.candles.day(index)
         if day < busy_until.get(setup, day) or (only_on is not None and day not in only_on):
             continue
-        history = line.as_of(day)
-        if history.recent_jump:
-            continue
         if already_ended and (ended := already_ended.get((day, setup.side, setup.label))):
             busy_until[setup] = ended
             continue
+        history = line.as_of(day)
         snapshot = _as_seen_for(history.snapshot(), setup)
         brief = Brief(snapshot, history.forecast(with_models=with_models), recall.NOTHING, UNTOUCHED, setup.side)
         hypothesis = decide(brief)
         trade = follow_plan(line, hypothesis.plan, hypothesis.size.quantity, day, last)
-        # A trade that waits at a jump or a missing day never ends, and must not hold up the years after it.
-        runs_on = trade.is_working and not line.obstacle_after(day)
-        busy_until[setup] = date.max if runs_on else trade.seen_through
+        has_left = not trade.is_working and trade.exit_reason is not ExitReason.LAST_PRICE
+        busy_until[setup] = trade.seen_through if has_left else trade.seen_through + ONE_DAY
         yield Signal(brief.snapshot, brief.forecast, thesis(brief, hypothesis), trade), hypothesis

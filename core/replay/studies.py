@@ -1,6 +1,6 @@
 """A study: the lessons of every signal in an instrument's history, so that memory has precedents on the first day."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -16,7 +16,7 @@ from core.memory.thesis import Thesis, insert_trade
 from core.models.forecast import LEAST_HISTORY
 from core.replay import edges, signals, withdrawal, workers
 from core.store.connection import Store
-from core.technicals import setup_rows
+from core.technicals import setup_rows, tries
 from core.technicals.setups import BUILT_IN, BUILT_IN_NAMES
 from core.trading import excursions, trade_rows
 from core.trading.trade import STUDY, Trade
@@ -30,6 +30,7 @@ WORTH_WORKERS = 20  # instruments
 class Studied:
     added: dict[str, int] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    sealed: list[str] = field(default_factory=list)  # the setups that were studied only up to the seal
 
 
 def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> bool:
@@ -66,14 +67,16 @@ def _replayed(workspace: Workspace, symbol: str) -> _Replayed:
     store = workspace.store
     is_a_market = panel.has_enough_shares(store)
     revision = series.revision(store, symbol)
-    line = signals.line_to_replay(workspace, symbol, is_a_market=is_a_market)
+    line = workspace.timeline(symbol)
     rows = store.run(
         "SELECT decided_on, side, setup, seen_through FROM trades WHERE book = ? AND symbol = ? AND status = 'closed'",
         STUDY,
         symbol,
     )
     ended = {(date.fromisoformat(day), Side(side), setup): date.fromisoformat(left) for day, side, setup, left in rows}
-    found = signals.walk(line, already_ended=ended, wanted=(*line.saved, *BUILT_IN), with_models=not is_a_market)
+    newest = max(last for _, last in series.spans(store))
+    wanted = (*line.saved, *BUILT_IN)
+    found = signals.walk(line, last=newest, already_ended=ended, wanted=wanted, with_models=not is_a_market)
     has_events = bool(calendar.select(store, "TRUE"))
     closed = [
         (signal.trade, _with_events(store, signal) if has_events else signal.evidence)
@@ -83,8 +86,12 @@ def _replayed(workspace: Workspace, symbol: str) -> _Replayed:
     return _Replayed(revision, line.candles, closed)
 
 
-def _keep(workspace: Workspace, symbol: str, replayed: _Replayed, progress: Callable[[float], None]) -> int:
+def _keep(
+    workspace: Workspace, symbol: str, replayed: _Replayed, sealed: Container[str], progress: Callable[[float], None]
+) -> int:
+    """`sealed` has the labels of the setups whose results on the sealed dates must not be shown."""
     store = workspace.store
+    seal = tries.stored_seal(store) or date.max
     added = 0
     for start in range(0, len(replayed.trades), BATCH):
         with store.write():
@@ -92,11 +99,12 @@ def _keep(workspace: Workspace, symbol: str, replayed: _Replayed, progress: Call
                 break
             standing = {*BUILT_IN_NAMES, *(each.label for each in setup_rows.current(store))}
             for trade, evidence in replayed.trades[start : start + BATCH]:
-                if evidence.setup in standing:  # or it was changed or removed since the study began
+                is_sealed = evidence.setup in sealed and trade.seen_through >= seal
+                if evidence.setup in standing and not is_sealed:  # it may have been changed or removed meanwhile
                     added += learn(store, trade, evidence, replayed.candles)
         progress(min((start + BATCH) / len(replayed.trades), 1))
     if series.revision(store, symbol) != replayed.revision:  # its candles changed meanwhile
-        return added + _keep(workspace, symbol, _replayed(workspace, symbol), progress)
+        return added + _keep(workspace, symbol, _replayed(workspace, symbol), sealed, progress)
     withdrawal.carry_marks(workspace, symbol)
     fingerprints.set_needs_study(store, symbol, False)
     return added
@@ -105,12 +113,13 @@ def _keep(workspace: Workspace, symbol: str, replayed: _Replayed, progress: Call
 def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Studied:
     """Learns from each instrument's history, or from every instrument's if none is named.
 
-    Work is saved as it goes, and a second run adds only what is new.
+    Work is saved as it goes, and a second run adds only what is new. A saved setup is studied on the sealed dates only
+    once the trader has opened them for it.
     """
     store = workspace.store
     wanted = list(dict.fromkeys(map(workspace.tradable_symbol, symbols))) or series.symbols(store)
-    result = Studied()
     saved = setup_rows.current(store)
+    result = Studied(sealed=[setup.label for setup in tries.still_sealed(store, saved)])
     withdrawal.watch_series_of(store, saved)
     withdrawal.follow_the_market(workspace)
     counts = {each.symbol: each.count for each in series.catalogue(store)}
@@ -128,12 +137,13 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
             progress((position + share) / count, f"Studying {symbol} ({position + 1} of {count})")
 
         report(0)
-        result.added[symbol] = _keep(workspace, symbol, next(walks), report)
+        result.added[symbol] = _keep(workspace, symbol, next(walks), result.sealed, report)
         outbox.leave_out_surplus(store)
     if set(wanted) >= set(series.symbols(store)):
         with store.write():
-            for each in saved:
-                setup_rows.set_studied(store, each, True)
+            opened_meanwhile = set(result.sealed) - {setup.label for setup in tries.still_sealed(store, saved)}
+            for setup in saved:
+                setup_rows.set_studied(store, setup, setup.label not in opened_meanwhile)
     if edges.edges_are_behind(workspace):
         progress(1, "Comparing each trade with its day's market")
         edges.measure_edges(workspace)

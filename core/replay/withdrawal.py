@@ -8,7 +8,7 @@ from datetime import date
 
 import numpy as np
 
-from core.market import fingerprints, panel, series
+from core.market import corporate_actions, fingerprints, panel, series
 from core.memory import corrections, precedent_rows, records
 from core.memory.corrections import Change
 from core.memory.records import MemoryStatus
@@ -17,7 +17,7 @@ from core.technicals import conditions, setup_rows
 from core.technicals.definitions import Definition
 from core.trading import fills, rerun, trade_rows
 from core.trading.tape import Tape
-from core.trading.trade import STUDY, CancelReason, Trade, TradeStatus
+from core.trading.trade import STUDY, CancelReason, ExitReason, Trade, TradeStatus
 from core.workspace import Workspace
 
 ENDED_SINCE = "book = ? AND symbol = ? AND status = 'closed' AND seen_through >= ?"
@@ -42,8 +42,19 @@ def first_contradicted(workspace: Workspace, symbol: str) -> date:
     if not trades or series.revision(workspace.store, symbol) is None:
         return date.min
     line = workspace.timeline(symbol)
-    tape = Tape(line.instrument, line.candles, line.indicators["atr_14"], held_on=line.held_on)
+    tape = replace(Tape.whole(line), dividends=())
     return min((trade.seen_through for trade in trades if not _is_borne_out(trade, tape)), default=date.max)
+
+
+def first_cut_short(workspace: Workspace, symbol: str) -> date:
+    """The day on which replayed trades were closed at a last price that no longer is one, or else date.max."""
+    store = workspace.store
+    sql = "SELECT DISTINCT seen_through FROM trades WHERE book = ? AND symbol = ? AND status = ? AND exit_reason = ?"
+    days = {date.fromisoformat(day) for (day,) in store.run(sql, STUDY, symbol, "closed", ExitReason.LAST_PRICE)}
+    if days and series.revision(store, symbol):
+        days -= {jump.since for jump in corporate_actions.jumps_in(series.version(store, symbol))}
+        days -= {series.cached(store, symbol).day(-1)}
+    return min(days, default=date.max)
 
 
 def count_since(store: Store, symbol: str, since: date) -> int:

@@ -106,7 +106,7 @@ class Evening:
             rs_rank=_known(self.standings.rs_rank(candles)[-1]) if self.standings else None,
             from_high=float(candles.close[-1] / candles.high[-YEAR:].max() - 1),
             usual_volume=float(np.mean(volumes)) if len(volumes) else None,
-            is_locked=Tape(snapshot.instrument, candles, np.empty(0)).is_locked(len(candles) - 1),
+            is_locked=Tape(snapshot.instrument, candles, np.empty(0)).circuit(len(candles) - 1) != 0,
             closes=tuple(candles.close[-IN_A_CHART:].tolist()),
         )
 

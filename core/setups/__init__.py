@@ -1,7 +1,7 @@
 """The Setups page: the trader's setups, and whether they work."""
 
 from core.setups import answer, breakdown
-from core.setups.backtests import Backtest, Cell, Verdict, backtest, signal_days, try_exits
+from core.setups.backtests import Backtest, Cell, Verdict, backtest, is_opened_for, signal_days, try_exits
 from core.setups.control import Control, Mean
 from core.setups.describing import Described, describe
 from core.setups.ground import Scope
@@ -15,9 +15,10 @@ from core.setups.library import (
     saved_setups,
     versions_of,
 )
-from core.setups.tries import count as count_tries
 from core.technicals.conditions import COMPARISONS, CannotCompute, Condition, sign_in_words, value_in_words
 from core.technicals.conditions import parse as parse_condition
 from core.technicals.definitions import Definition, ExitPlan, name_of
 from core.technicals.setups import kind_of, meaning, title
+from core.technicals.tries import count as count_tries
+from core.technicals.tries import seal, still_sealed
 from core.trading.trade import ExitReason

@@ -2,10 +2,11 @@
 
 from core.base import formats, intervals
 from core.base.side import Side
-from core.setups import tries
 from core.setups.backtests import Backtest, Verdict
 from core.setups.control import Control, Mean
+from core.technicals import tries
 from core.trading.contracts import obstacle
+from core.trading.trade import ExitReason
 
 RISKED = 1_000  # rupees; an R is easier to feel as so much of this
 
@@ -33,6 +34,8 @@ def _with_range(edge: Mean) -> str:
 
 def headline(tested: Backtest) -> str:
     """The answer, in one sentence."""
+    if tested.ground.is_all_sealed:
+        return "All of these prices lie in the sealed dates, so there is nothing to judge until you open them."
     if tested.mean_r is None or tested.edge is None:
         span = f"from {formats.day(tested.ground.first)} to {formats.day(tested.ground.last)}"
         if not tested.days_held:
@@ -67,22 +70,53 @@ def luck(tested: Backtest, tried: int) -> str:
     return f"{said}. With no edge in any, one could still be called better up to {formats.percent(chance)} of the time."
 
 
+def _on_the_seal(tested: Backtest) -> list[str]:
+    """Whether the sealed dates are still a fresh test."""
+    ground = tested.ground
+    if ground.sealed_from is None:
+        return []
+    dates = f"{formats.day(ground.sealed_from)} to {formats.day(ground.stored_through)}"
+    others = tested.looks.by_others(tested.setup)
+    spoilt = f"{formats.count(others, 'other variant')} {'has' if others == 1 else 'have'} seen those dates"
+    if not ground.is_sealed:
+        edge = f"its edge is {_with_range(tested.last_third)}" if tested.last_third else "it has no trade"
+        fresh = f" {spoilt}, so they are no longer a fresh test." if others else ""
+        return [f"The seal is open. From {dates} alone, {edge}.{fresh}"]
+    if tested.was_seen:
+        how = "you opened them" if tested.looks.was_tested(tested.setup) else "its record on the Desk includes them"
+        return [f"The dates from {dates} are left out here, but the seal is broken: {how}."]
+    if others:
+        return [f"The dates from {dates} are left out here. {spoilt}, so the seal is broken."]
+    return [f"The dates from {dates} are sealed. Look once, when the setup is final."]
+
+
+def _on_jumps(tested: Backtest) -> list[str]:
+    if not tested.jumps:
+        return []
+    moves = formats.some_of([f"{jump.symbol} on {formats.day(jump.day)}" for jump in tested.jumps], 3)
+    return [
+        f"Its trades met {formats.count(len(tested.jumps), 'move')} that could be a split: {moves}. Until you say on "
+        "the Data page, such a move counts against a trade in full, and earns a trade nothing."
+    ]
+
+
 def details(tested: Backtest) -> list[str]:
-    """The edge and its range, and what is sealed."""
-    ground, lines = tested.ground, []
+    """The edge and its range, what could change it, and what is sealed."""
+    lines = []
     if tested.edge:
         lines.append(f"The difference, its edge, is {_with_range(tested.edge)}.")
     if tested.days_covered and tested.days_held >= 0.95 * tested.days_covered:
         lines.append("The condition holds on nearly every day, so this tests the exit plan and little else.")
-    if ground.last_third_from and ground.is_sealed:
-        sealed = f"{formats.day(ground.last_third_from)} to {formats.day(ground.stored_through)}"
-        lines.append(f"The last third of the dates, {sealed}, is sealed. Look once, when the setup is final.")
-    elif ground.last_third_from and tested.last_third:
-        since = formats.day(ground.last_third_from)
-        lines.append(f"In the last third alone, from {since}, its edge is {_with_range(tested.last_third)}.")
-        if tested.tries_revealed > 1:
-            lines.append(f"{tested.tries_revealed} variants have seen those dates, so they are no longer a fresh test.")
-    return lines
+    return [*lines, *_on_jumps(tested), *_on_the_seal(tested)]
+
+
+def _on_open_trades(tested: Backtest) -> str:
+    count = len(tested.open_r)
+    with_them = (tested.open_r.sum() + tested.trades["r"].sum()) / (count + len(tested.trades))
+    return (
+        f"{formats.count(count, 'more trade')} {'was' if count == 1 else 'were'} still running at the last date. "
+        f"Counted at that day's close, the average would be {in_rupees(with_them)}."
+    )
 
 
 def small_print(tested: Backtest) -> list[str]:
@@ -91,9 +125,10 @@ def small_print(tested: Backtest) -> list[str]:
     if tested.edges and tested.control is Control.SAME_DAY:
         other = control_in_words(Control.ANY_DAY, tested.setup.side)
         lines.append(f"Over {other} in the same shares, its edge is {_with_range(tested.edges[Control.ANY_DAY])}.")
-    if tested.unfinished:
-        left_out = formats.count(tested.unfinished, "trade")
-        lines.append(f"Left out: {left_out} still open at the last date, a delisting or an unexplained jump.")
+    if cut_short := int((tested.trades["ending"] == ExitReason.LAST_PRICE).sum()):
+        lines.append(f"{formats.count(cut_short, 'trade')} ran out of prices, and closed at the last one.")
+    if len(tested.open_r):
+        lines.append(_on_open_trades(tested))
     if tested.over_missing_days:
         crossing = formats.count(tested.over_missing_days, "trade")
         lines.append(f"Days are missing from the prices during {crossing}, so a stop hit then is not seen.")

@@ -9,10 +9,14 @@ import numpy as np
 import pandas as pd
 
 from core.base import intervals
-from core.setups import control, tries
+from core.market.candles import Floats
+from core.market.corporate_actions import PriceJump
+from core.setups import control
 from core.setups.control import Control, Mean, Sample
 from core.setups.ground import Ground, Scope
+from core.technicals import tries
 from core.technicals.definitions import Definition, ExitPlan
+from core.technicals.tries import Looks
 from core.trading import array_fills
 from core.trading.array_trades import Fills, Results
 from core.trading.trade import ExitReason
@@ -24,6 +28,7 @@ ENDINGS = {
     array_fills.STOPPED: ExitReason.STOP,
     array_fills.AT_TARGET: ExitReason.TARGET,
     array_fills.SIGNALLED: ExitReason.CONDITION,
+    array_fills.AT_LAST_PRICE: ExitReason.LAST_PRICE,
 }
 
 
@@ -42,19 +47,25 @@ class Backtest:
     trades: pd.DataFrame  # by date of signal; money in rupees, and `control` is the control's R for that trade
     days_held: int  # on which the condition held, counting each instrument
     days_covered: int
-    unfinished: int  # trades that met the last date, the end of their series or an unexplained jump
+    open_r: Floats  # of each trade that was still running at the last date, at its last close
+    jumps: list[PriceJump]  # unanswered, and met by a trade
     over_missing_days: int  # trades that were open on a day that their series lacks
     tries: int
-    tries_revealed: int
+    looks: Looks  # before this test
     mean_r: Mean | None = None
     control: Control = Control.ANY_DAY  # the one that the verdict is against
     edges: dict[Control, Mean] | None = None
-    last_third: Mean | None = None  # the edge there alone, once it is revealed
+    last_third: Mean | None = None  # the edge on the sealed dates alone, once they are revealed
     every_day: Sample | None = None  # the control's trades
 
     @property
     def edge(self) -> Mean | None:
         return self.edges[self.control] if self.edges else None
+
+    @property
+    def was_seen(self) -> bool:
+        """Whether its results on the sealed dates had been shown before this test."""
+        return self.looks.was_seen(self.setup)
 
     @property
     def is_thin(self) -> bool:
@@ -88,40 +99,60 @@ def _table(ground: Ground, fills: Fills, results: Results, controls: np.ndarray)
     return pd.DataFrame(columns).sort_values(["signal_date", "row"], ignore_index=True)
 
 
-def _record(workspace: Workspace, ground: Ground, variants: Sequence[Definition]) -> None:
-    has_seen_it = ground.last_third_from is not None and not ground.is_sealed
-    tries.record(workspace.store, variants, saw_last_third=has_seen_it)
+def _jumps_met(ground: Ground, fills: Fills) -> list[PriceJump]:
+    """Each that a trade went through, or was closed just before."""
+    met_through = fills.seen_through + (fills.ending == array_fills.AT_LAST_PRICE)
+    return [jump for row, jump in ground.panel.jumps.items() if ((fills.entry < row) & (row <= met_through)).any()]
 
 
 def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
     """Counts as a try. Refused if there are no candles in the scope, or a series that it reads is not stored."""
     ground = Ground.of(workspace, scope)
-    panel = ground.panel
-    fills = ground.fills(workspace, setup, ground.signals(workspace, setup))
+    panel, trader = ground.panel, ground.trader(setup.side)
+    signals = ground.signals(workspace, setup)
+    fills = ground.fills(workspace, setup, signals)
     ended = fills[fills.has_ended]
-    results = ground.trader(setup.side).results(ended, with_charges=ground.with_charges)
-    _record(workspace, ground, [setup])
-    counts = (
-        int((ground.holds(workspace, setup.when) & ground.covers).sum()),
-        int(ground.covers.sum()),
-        int((fills.is_entered & ~fills.has_ended).sum()),
-        int((panel.gaps_so_far[ended.seen_through] > panel.gaps_so_far[ended.signal]).sum()),
-        *tries.count(workspace.store),
+    results = trader.results(ended, with_charges=ground.with_charges)
+    looks = Looks.of(workspace.store)
+    tries.record(workspace.store, [setup], saw_sealed_dates=ground.shows_sealed_dates)
+    counted = Backtest(
+        setup,
+        ground,
+        trades=_table(ground, ended, results, results.r),
+        days_held=int((ground.holds(workspace, setup.when) & ground.covers).sum()),
+        days_covered=int(ground.covers.sum()),
+        open_r=trader.results(trader.at_last_price(fills[fills.is_open]), with_charges=ground.with_charges).r,
+        jumps=_jumps_met(ground, ended),
+        over_missing_days=int((panel.gaps_so_far[ended.seen_through] > panel.gaps_so_far[ended.signal]).sum()),
+        tries=tries.count(workspace.store),
+        looks=looks,
     )
     if not len(ended.signal):
-        return Backtest(setup, ground, _table(ground, ended, results, results.r), *counts)
+        return counted
 
     trades, everything = Sample(ended.signal, results.r), ground.every_day(workspace, setup)
     block = control.block_days((panel.days[ended.seen_through] - panel.days[ended.signal]).astype(float))
-    judge = control.fitting(panel, trades, everything)
+    judge = control.fitting(panel, signals, trades, everything)
     edges = {each: control.edge_over(panel, trades, everything, each, block) for each in {Control.ANY_DAY, judge}}
     last_third = None
-    if ground.last_third_from:
-        late, late_days = (each.since(panel, np.datetime64(ground.last_third_from)) for each in (trades, everything))
+    if ground.sealed_from:
+        late, late_days = (each.since(panel, np.datetime64(ground.sealed_from)) for each in (trades, everything))
         last_third = control.edge_over(panel, late, late_days, judge, block) if len(late.rows) else None
-    table = _table(ground, ended, results, control.matched(panel, trades, everything, judge))
-    mean_r = control.mean_of(panel, trades, block)
-    return Backtest(setup, ground, table, *counts, mean_r, judge, edges, last_third, everything)
+    return replace(
+        counted,
+        trades=_table(ground, ended, results, control.matched(panel, trades, everything, judge)),
+        mean_r=control.mean_of(panel, trades, block),
+        control=judge,
+        edges=edges,
+        last_third=last_third,
+        every_day=everything,
+    )
+
+
+def is_opened_for(workspace: Workspace, setup: Definition) -> bool:
+    """Whether the trader has had its results on the sealed dates shown, by a test, an experiment or a study."""
+    tries.seal(workspace.store)
+    return Looks.of(workspace.store).was_opened_for(setup)
 
 
 def signal_days(workspace: Workspace, setup: Definition, symbols: Sequence[str] = ()) -> list[tuple[str, date]]:
@@ -142,11 +173,17 @@ class Cell:
     edge: float
 
 
-def try_exits(workspace: Workspace, tested: Backtest, plans: Sequence[ExitPlan]) -> list[Cell]:
-    """The same signals under other exit plans. Each counts as a try, and its control is drawn from a sample of days."""
-    ground, signals = tested.ground, tested.ground.signals(workspace, tested.setup)
+def try_exits(
+    workspace: Workspace, tested: Backtest, plans: Sequence[ExitPlan], *, is_revealed: bool = False
+) -> list[Cell]:
+    """The same signals under other exit plans. Each counts as a try, and its control is drawn from a sample of days.
+
+    They see the sealed dates only if the test did and they are revealed too, since each would be another look.
+    """
+    ground = tested.ground if is_revealed else tested.ground.sealed()
+    signals = ground.signals(workspace, tested.setup)
     variants = [replace(tested.setup, plan=plan) for plan in plans]
-    _record(workspace, ground, variants)
+    tries.record(workspace.store, variants, saw_sealed_dates=ground.shows_sealed_dates)
     cells = []
     for setup in variants:
         fills = ground.fills(workspace, setup, signals)

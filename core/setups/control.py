@@ -11,6 +11,7 @@ from core.market.candles import Floats
 from core.market.panel import ENOUGH_SHARES, Panel, Rows
 
 SHORTEST_BLOCK, HOLDS_IN_A_BLOCK, LEAST_BLOCKS = 30, 3, 4  # the first in calendar days
+NEARLY_ALL = 0.9
 
 
 class Control(StrEnum):
@@ -77,6 +78,10 @@ def matched(panel: Panel, trades: Sample, everything: Sample, control: Control) 
     size = int(ours.max(initial=0)) + 1
     counts = np.bincount(theirs, minlength=size)
     means: Floats = np.bincount(theirs, everything.r, size) / np.where(counts, counts, np.nan)
+    # On a day with next to no other prices, such as an index's before the shares begin, a trade would meet only itself.
+    is_alone = panel.count_on_the_day[trades.rows] < ENOUGH_SHARES // 2
+    if control is Control.SAME_DAY and is_alone.any():
+        return np.where(is_alone, matched(panel, trades, everything, Control.ANY_DAY), means[ours])
     return means[ours]
 
 
@@ -94,7 +99,14 @@ def edge_over(panel: Panel, trades: Sample, everything: Sample, control: Control
     return _with_interval(differences, blocks, by_block)
 
 
-def fitting(panel: Panel, trades: Sample, everything: Sample) -> Control:
-    """The same day's market takes the market's luck out, but only if it has enough shares in it."""
-    ours, theirs = (_groups(panel, each.rows, Control.SAME_DAY) for each in (trades, everything))
-    return Control.SAME_DAY if np.median(np.bincount(theirs)[ours]) >= ENOUGH_SHARES else Control.ANY_DAY
+def fitting(panel: Panel, signals: Rows, trades: Sample, everything: Sample) -> Control:
+    """The same day's market takes the market's luck out, but only if it has enough shares in it.
+
+    A condition that holds in nearly all of them at once, such as one on NIFTY alone, picks days and not shares. Against
+    the same day it would be set against itself.
+    """
+    days = panel.day_number[trades.rows]
+    shares = np.bincount(panel.day_number[everything.rows])[days]
+    picked = np.bincount(panel.day_number[signals])[days]
+    is_wide = np.median(shares) >= ENOUGH_SHARES
+    return Control.SAME_DAY if is_wide and np.mean(picked >= NEARLY_ALL * shares) < NEARLY_ALL else Control.ANY_DAY

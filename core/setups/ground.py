@@ -1,9 +1,8 @@
 """What a setup is tested on: which instruments and dates, and the trades that a plan makes there."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, lru_cache
-from statistics import median_low
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ from core.market import series
 from core.market.candles import Mask
 from core.market.panel import TURNOVER_DAYS, Panel, Rows
 from core.setups.control import Sample
-from core.technicals import conditions
+from core.technicals import conditions, tries
 from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition, ExitPlan
 from core.trading import array_trades
@@ -28,7 +27,7 @@ from core.workspace import Workspace
 
 @dataclass(frozen=True)
 class Scope:
-    """No symbols means all. The last third of the dates is sealed, unless it is revealed or asked for by date."""
+    """No symbols means all. The sealed dates are left out, unless they are revealed or a last date is given."""
 
     symbols: tuple[str, ...] = ()
     first: date | None = None
@@ -43,11 +42,6 @@ def _others(workspace: Workspace, text: str) -> Sources:
     return workspace.computable(text).sources(workspace.market) if text else Sources()
 
 
-def _last_third_from(workspace: Workspace) -> date:
-    """One date for the profile, that of its middle series, so that another choice of shares does not move the seal."""
-    return median_low(first + (last - first) * 2 / 3 + ONE_DAY for first, last in series.spans(workspace.store))
-
-
 @dataclass(frozen=True)
 class Ground:
     """A scope, worked out against the stored prices. Two that are equal give the same trades."""
@@ -57,7 +51,8 @@ class Ground:
     last: date
     most_traded: int | None
     with_charges: bool
-    last_third_from: date | None = field(compare=False)  # None if the dates end before it
+    runs_to: date  # the last date, or a later one that only other stored series reach
+    sealed_from: date | None = field(compare=False)  # None if the dates end before it
     stored_through: date = field(compare=False)
 
     @classmethod
@@ -82,15 +77,31 @@ class Ground:
             span = f"{formats.day(days[0].item())} to {formats.day(days[-1].item())}"
             raise Refusal(f"No candle lies between those dates. The prices run from {span}.")
         first, last = chosen[0].item(), chosen[-1].item()
-        seal = _last_third_from(workspace)
-        is_asked_for = scope.is_revealed or scope.last or first >= seal
-        seen = last if is_asked_for else min(last, seal - ONE_DAY)
-        last_third_from = seal if seal <= last else None
-        return cls(panel, first, seen, scope.most_traded, scope.with_charges, last_third_from, last)
+        newest = max(day for _, day in series.spans(workspace.store))
+        runs_to = min(newest, workspace.last_close(scope.book), scope.last or date.max)
+        seal = tries.seal(workspace.store)
+        sealed_from = seal if seal <= last else None
+        opened = cls(panel, first, last, scope.most_traded, scope.with_charges, runs_to, sealed_from, last)
+        return opened if scope.is_revealed or scope.last else opened.sealed()
+
+    def sealed(self) -> "Ground":
+        """Without the sealed dates."""
+        if self.sealed_from is None:
+            return self
+        eve = self.sealed_from - ONE_DAY
+        return replace(self, last=eve, runs_to=eve)
 
     @property
     def is_sealed(self) -> bool:
         return self.last < self.stored_through
+
+    @property
+    def is_all_sealed(self) -> bool:
+        return self.last < self.first
+
+    @property
+    def shows_sealed_dates(self) -> bool:
+        return self.sealed_from is not None and not self.is_sealed
 
     @cached_property
     def covers(self) -> Mask:
@@ -112,7 +123,7 @@ class Ground:
     def fills(self, workspace: Workspace, setup: Definition, signals: Rows) -> Fills:
         """One trade at a time in each instrument."""
         exit_holds = self.holds(workspace, setup.plan.exit_when) if setup.plan.exit_when else None
-        return array_trades.one_at_a_time(self.trader(setup.side).fills(signals, setup.plan, self.last, exit_holds))
+        return array_trades.one_at_a_time(self.trader(setup.side).fills(signals, setup.plan, self.runs_to, exit_holds))
 
     def every_day(self, workspace: Workspace, setup: Definition, most: int | None = None) -> Sample:
         """The setup's exit plan, traded from every day; or from about `most` of them, drawn at random."""
@@ -129,6 +140,6 @@ def _days_drawn(ground: Ground, side: Side, most: int | None) -> Rows:
 def _every_day(ground: Ground, side: Side, plan: ExitPlan, others: Sources, most: int | None) -> Sample:
     trader = ground.trader(side)
     exit_holds = conditions.parse(plan.exit_when).holds_across(ground.panel, others) if plan.exit_when else None
-    fills = trader.fills(_days_drawn(ground, side, most), plan, ground.last, exit_holds)
+    fills = trader.fills(_days_drawn(ground, side, most), plan, ground.runs_to, exit_holds)
     ended = fills[fills.has_ended]
     return Sample(ended.signal, trader.results(ended, with_charges=ground.with_charges).r)

@@ -12,7 +12,11 @@ from core.technicals.definitions import name_of
 from core.trade_table import traits
 from core.trading.trade import ExitReason
 
-EXIT_PLACES = {each.value: traits.EXITS.index(each.removeprefix("gap_").removeprefix("first_")) for each in ExitReason}
+EXIT_PLACES = {
+    reason.value: traits.EXITS.index(reason.removeprefix("gap_").removeprefix("first_"))
+    for reason in ExitReason
+    if reason is not ExitReason.LAST_PRICE  # which ends only replayed trades
+}
 # Each column's SQL and NumPy type. Money is read in paise. Text that is not known is empty, and a number is NaN.
 TRADES = {
     "id": ("id", "i8"),

@@ -14,7 +14,7 @@ from core.trading.tactics import EntryKind, Tactics
 
 Rows = NDArray[np.intp]
 NEVER = 10_000
-ON_TIME, STOPPED, AT_TARGET, SIGNALLED = range(4)
+ON_TIME, STOPPED, AT_TARGET, SIGNALLED, AT_LAST_PRICE = range(5)
 
 
 def whole(amounts: Floats) -> Floats:
@@ -30,7 +30,8 @@ class Tapes:
     best: Floats
     worst: Floats
     close: Floats
-    can_trade: Mask  # false on a locked day
+    can_enter: Mask  # each is false on a day locked at the circuit where that order would queue
+    can_leave: Mask
     atr: Floats  # these two are read only to trail a stop
     tick: Floats
     step: int = 1
@@ -85,6 +86,7 @@ class Outcomes:
     last: Leg
     ending: NDArray[np.int64]
     seen_through: Rows  # the last candle that it met
+    is_locked_in: Mask  # it was due to leave on that candle, and a circuit kept it in
 
 
 def _slipped(prices: Floats, basis_points: float) -> Floats:
@@ -101,7 +103,7 @@ def _enter(tapes: Tapes, orders: Orders, out: Outcomes) -> tuple[Floats, Floats]
     while len(waiting):
         at = orders.first[waiting] + day * tapes.step
         out.seen_through[waiting] = at
-        opening, best, reached = tapes.open[at], tapes.best[at], tapes.can_trade[at]
+        opening, best, reached = tapes.open[at], tapes.best[at], tapes.can_enter[at]
         if kind is not EntryKind.NEXT_OPEN:
             level = orders.reference[waiting]
             at_open = opening <= level if kind is EntryKind.LIMIT else opening >= level
@@ -138,7 +140,14 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
     """What the candles do to each order. One that runs out of candles has no last leg."""
     count, tactics = len(orders.first), orders.tactics
     entry, first_target, last_leg = (Leg.unfilled(count) for _ in range(3))
-    out = Outcomes(entry, first_target, last_leg, np.full(count, ON_TIME), seen_through=orders.first - tapes.step)
+    out = Outcomes(
+        entry,
+        first_target,
+        last_leg,
+        ending=np.full(count, ON_TIME),
+        seen_through=orders.first - tapes.step,
+        is_locked_in=np.zeros(count, bool),
+    )
     if orders.cost is None:
         opens, bests = _enter(tapes, orders, out)
     else:
@@ -149,15 +158,17 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
     is_entry_day, days_held = orders.cost is None, orders.days_held
     while len(held):
         days_held += 1
-        can_trade, best = tapes.can_trade[at], bests[held] if is_entry_day else tapes.best[at]
+        can_leave, best = tapes.can_leave[at], bests[held] if is_entry_day else tapes.best[at]
         is_stopped = tapes.worst[at] <= stop
         is_signalled = None if is_entry_day or tapes.is_signalled is None else tapes.is_signalled[at]
-        leaves = is_stopped | (best >= target) | (days_held >= orders.hold)
-        leaves = can_trade & (leaves if is_signalled is None else leaves | is_signalled)
+        is_due_out = is_stopped | (best >= target) | (days_held >= orders.hold)
+        if is_signalled is not None:
+            is_due_out |= is_signalled
+        leaves = is_due_out & can_leave
 
         if tactics.first_target:
             opening = opens[held] if is_entry_day else tapes.open[at]
-            is_due = can_trade & ~out.first_target.happened[held] & (opening > stop) & (opening < target)
+            is_due = can_leave & ~out.first_target.happened[held] & (opening > stop) & (opening < target)
             is_due &= (opening >= orders.first_target) | ((best >= orders.first_target) & ~is_stopped)
             out.first_target.day[held[is_due]] = (at[is_due] - orders.first[held[is_due]]) // tapes.step
             out.first_target.price[held[is_due]] = np.maximum(opening[is_due], orders.first_target)
@@ -180,6 +191,7 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
 
         is_over = leaves | (at >= last)
         out.seen_through[held[is_over]] = at[is_over]
+        out.is_locked_in[held[is_over & is_due_out & ~leaves]] = True
         going_on = np.flatnonzero(~is_over)
         held, at, last = held[going_on], at[going_on], last[going_on]
         stop, target = stop[going_on], target[going_on]

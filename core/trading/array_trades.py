@@ -1,7 +1,7 @@
 """An exit plan, traded from many signals at once: levels, size, fills, charges and R, as an untouched book has them.
 
 A paper trade waits at a missing day until the trader answers for it. These go on as if told that nothing traded, since
-leaving out every trade that meets one would leave out the longest, which are mostly the winners.
+leaving out every trade that meets one would leave out the longest ones, and every suspension.
 """
 
 from dataclasses import dataclass, fields, replace
@@ -18,16 +18,15 @@ from core.market.candles import Floats, Mask
 from core.market.corporate_actions import ActionKind
 from core.market.instruments import NOT_EQUITY, TICK_BANDS_FROM
 from core.market.panel import Member, Panel, Rows
-from core.models.forecast import LEAST_HISTORY
 from core.technicals import indicators
 from core.technicals.definitions import ExitPlan
-from core.trading import array_charges, array_fills, charges, plans, sizing
+from core.trading import array_charges, array_fills, charges, endings, plans, sizing
 from core.trading.array_fills import Orders, Tapes, whole
 from core.trading.charges import DATED_RATES, STANDARD, Rates
 from core.trading.contracts import Product, contract_for
 from core.trading.funds import UNTOUCHED
 from core.trading.tactics import Tactics
-from core.trading.tape import locked_days
+from core.trading.tape import circuits
 
 AT_ONCE = 30_000  # orders, which then stay in the processor's cache
 RATES_FROM = np.array([since for since, _ in DATED_RATES[1:]], "datetime64[D]")
@@ -51,6 +50,10 @@ class Fills:
     def __getitem__(self, some: Mask | Rows | slice) -> "Fills":
         return Fills(*(getattr(self, each.name)[some] for each in fields(self)))
 
+    @property
+    def is_open(self) -> Mask:
+        return self.is_entered & ~self.has_ended
+
 
 @dataclass(frozen=True)
 class Results:
@@ -72,6 +75,11 @@ def _ticks(member: Member) -> Floats:
     return ticks
 
 
+def _circuits(member: Member) -> Floats:
+    candles = member.candles
+    return circuits(member.instrument, candles.high, candles.low, candles.close, indicators.earlier(candles.close))
+
+
 def _lots(member: Member, side: Side) -> Floats:
     instrument, days = member.instrument, member.candles.days
     if contract_for(instrument, side, date.max).lot == 1:
@@ -87,14 +95,11 @@ class Trader:
         candles, members = panel.candles, panel.members
         prices = (whole(each * 100) for each in (candles.open, candles.high, candles.low, candles.close))
         opening, best, worst, close = Tapes.signed(side, *prices)
-        locked = [
-            locked_days(each.instrument, own.high, own.low, own.close, indicators.earlier(own.close))
-            for each in members
-            for own in [each.candles]
-        ]
+        locked = np.concatenate([_circuits(each) for each in members])
         atrs = [talib.ATR(each.candles.high, each.candles.low, each.candles.close, 14) for each in members]
         ticks = np.concatenate([_ticks(each) for each in members])
-        self.tapes = Tapes(opening, best, worst, close, ~np.concatenate(locked), np.concatenate(atrs) * 100, ticks)
+        can_enter, can_leave = locked != side.sign, locked != -side.sign
+        self.tapes = Tapes(opening, best, worst, close, can_enter, can_leave, np.concatenate(atrs) * 100, ticks)
         contracts = [contract_for(each.instrument, side, date.max) for each in members]
         self._margin = np.array([float(each.margin) for each in contracts])
         self._lot = np.concatenate([_lots(each, side) for each in members])
@@ -108,8 +113,14 @@ class Trader:
 
     @cached_property
     def can_plan(self) -> Mask:
-        """Where there is an ATR to set levels by, and no unexplained jump inside the indicators' windows."""
-        return np.isfinite(self.tapes.atr) & ~self.panel.follows_a_jump(LEAST_HISTORY)
+        """Where there is an ATR to set levels by."""
+        return np.isfinite(self.tapes.atr)
+
+    @cached_property
+    def _before_jumps(self) -> Rows:
+        """The last row before each jump that ends a trade, and then one past every row."""
+        rows = [row - 1 for row, jump in self.panel.jumps.items() if endings.ends_a_trade(jump, self.side)]
+        return np.array([*rows, len(self.panel.owner)])
 
     def _level(self, rows: Rows, atrs: float, direction: int) -> Floats:
         """As plans.build sets it. `direction` is 1 for a target and -1 for a stop."""
@@ -121,29 +132,60 @@ class Trader:
         return np.where(is_usable, on_grid, close + direction * price / 2)
 
     def _signalled(self, exit_holds: Mask) -> Mask:
-        """As Tape.has_signalled: at the close before, or before the locked days that lead up to this one."""
+        """As Tape.has_signalled: at the close before, or before the days since on which nobody could leave."""
         signalled = np.append(False, exit_holds[:-1])
-        for locked in np.flatnonzero(~self.tapes.can_trade[:-1]).tolist():
+        for locked in np.flatnonzero(~self.tapes.can_leave[:-1]).tolist():
             signalled[locked + 1] |= signalled[locked]
         return signalled
 
+    def _follow(self, tapes: Tapes, signals: Rows, plan: ExitPlan, last_rows: Rows) -> Fills:
+        stop = self._level(signals, plan.stop, -1)
+        target = self._level(signals, plan.target, 1) if plan.target else np.full(len(signals), np.inf)
+        before_jump = self._before_jumps[np.searchsorted(self._before_jumps, signals)]
+        through = np.minimum(before_jump, last_rows)
+        tactics = Tactics(trail_atrs=plan.trail)
+        out = array_fills.follow(
+            tapes, Orders(signals + 1, through, tapes.close[signals], stop, target, plan.hold, tactics)
+        )
+        fills = Fills(
+            signal=signals,
+            entry=signals + 1 + out.entry.day,
+            seen_through=out.seen_through,
+            is_entered=out.entry.happened,
+            has_ended=out.last.happened,
+            ending=out.ending,
+            stop=np.abs(stop),
+            target=np.abs(target),
+            entry_price=np.abs(out.entry.price),
+            exit_price=np.abs(out.last.price),
+        )
+        return self.at_last_price(fills, out.is_locked_in | (before_jump < last_rows))
+
+    def at_last_price(self, fills: Fills, where: Mask | bool = True) -> Fills:
+        """With the trades that are still open closed at the last close that they met."""
+        closes = fills.is_open & where
+        if not closes.any():
+            return fills
+        return replace(
+            fills,
+            has_ended=fills.has_ended | closes,
+            ending=np.where(closes, array_fills.AT_LAST_PRICE, fills.ending),
+            exit_price=np.where(closes, np.abs(self.tapes.close[fills.seen_through]), fills.exit_price),
+        )
+
+    def fills_through(self, signals: Rows, plan: ExitPlan, last_rows: Rows, exit_holds: Mask | None = None) -> Fills:
+        """Each signal's order, after the candles up to its own last row."""
+        tapes = self.tapes if exit_holds is None else replace(self.tapes, is_signalled=self._signalled(exit_holds))
+        spans = [slice(start, start + AT_ONCE) for start in range(0, max(len(signals), 1), AT_ONCE)]
+        parts = [self._follow(tapes, signals[span], plan, last_rows[span]) for span in spans]
+        return Fills(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Fills)))
+
     def fills(self, signals: Rows, plan: ExitPlan, last: date, exit_holds: Mask | None = None) -> Fills:
         """Each signal's order, after the candles up to `last`. `exit_holds` is where its exit condition holds."""
-        tapes = self.tapes if exit_holds is None else replace(self.tapes, is_signalled=self._signalled(exit_holds))
         last_rows = self.panel.last_rows(last)
-        parts = []
-        for start in range(0, max(len(signals), 1), AT_ONCE):
-            rows = signals[start : start + AT_ONCE]
-            stop = self._level(rows, plan.stop, -1)
-            target = self._level(rows, plan.target, 1) if plan.target else np.full(len(rows), np.inf)
-            through = np.minimum(self.panel.last_trusted[rows], last_rows[self.panel.owner[rows]])
-            orders = Orders(
-                rows + 1, through, tapes.close[rows], stop, target, plan.hold, Tactics(trail_atrs=plan.trail)
-            )
-            out = array_fills.follow(tapes, orders)
-            places = rows, rows + 1 + out.entry.day, out.seen_through, out.entry.happened, out.last.happened, out.ending
-            parts.append((*places, *map(np.abs, (stop, target, out.entry.price, out.last.price))))
-        return Fills(*map(np.concatenate, zip(*parts, strict=True)))
+        has_stopped = self.panel.days[last_rows] < np.datetime64(endings.last_session(last))
+        owner = self.panel.owner[signals]
+        return self.at_last_price(self.fills_through(signals, plan, last_rows[owner], exit_holds), has_stopped[owner])
 
     def _quantity(self, fills: Fills, planned_risk: Floats) -> Floats:
         """As sizing.size gives an untouched book, and at least one lot."""

@@ -44,7 +44,8 @@ def excursion(trade: Trade, candles: Candles) -> Excursion:
     first, end = max(candles.count_through(trade.entry.day) - 1, 0), candles.count_through(trade.exit.day)
     # The entry's candle may have peaked before the entry, and the exit's after the exit.
     from_the_open = trade.entry.origin is Origin.CANDLE and not trade.tactics.expiry
-    whole = slice(first + (not from_the_open), max(end - (trade.exit_reason is not ExitReason.TIME), 0))
+    to_the_close = trade.exit_reason in (ExitReason.TIME, ExitReason.LAST_PRICE)
+    whole = slice(first + (not from_the_open), max(end - (not to_the_close), 0))
     moves = [sign * float(fill.price / trade.entry.price - 1) for fill in trade.fills]
     if whole.start < whole.stop:
         moves += [sign * (float(price) / entry - 1) for price in (candles.high[whole].max(), candles.low[whole].min())]

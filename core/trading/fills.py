@@ -133,7 +133,7 @@ def _waiting(trade: Trade, day: date) -> Trade:
     return legs.cancel(trade, CancelReason.BY_A_CANDLE, words)
 
 
-def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_cash: Decimal) -> Trade:
+def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_cash: Decimal, can_leave: bool) -> Trade:
     def cancelled(why: str, reason: CancelReason = CancelReason.BY_A_CANDLE) -> Trade:
         opened = f"{formats.day(candle.day)} opened at {formats.number(candle.open)}"
         return legs.cancel(replace(order, seen_through=candle.day), reason, f"{opened}, {why}.")
@@ -144,7 +144,8 @@ def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_ca
     trade = legs.enter(order, candle.day, slipped(rest.open, slippage, buying=order.side is Side.LONG), costs.broker)
     if spare_cash != UNLIMITED and trade.blocked + trade.charges.total - order.blocked > spare_cash:
         return cancelled("at which the order needs more cash than the book has free", CancelReason.NO_CASH)
-    trade = _exits(trade, rest, costs)
+    if can_leave:
+        trade = _exits(trade, rest, costs)
     # After a stop entry, the day's worst price may have come before the fill.
     may_have_survived = order.tactics.entry is EntryKind.STOP and rest is not candle
     if may_have_survived and trade.exit_reason is ExitReason.STOP and not trade.stop_reached(candle.close):
@@ -152,21 +153,25 @@ def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_ca
     return trade
 
 
+def _is_signalled(trade: Trade, tape: Tape, index: int) -> bool:
+    condition = trade.tactics.exit_when
+    return bool(condition) and tape.has_signalled(condition, trade.side, index)
+
+
 def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal = UNLIMITED) -> Trade:
     """The trade after one more candle."""
     candle = tape.candles.at(index)
-    is_locked = tape.is_locked(index)
+    can_leave = tape.can_leave(trade.side, index)
     trade = _withdrawn(amended(trade, candle.day), candle.day)
     if not trade.is_working:
         return trade
     if trade.status is TradeStatus.PENDING:
-        rest = None if is_locked else entry_on(candle, trade)
-        trade = _entering(trade, candle, rest, costs, spare_cash) if rest else _waiting(trade, candle.day)
+        rest = entry_on(candle, trade) if tape.can_enter(trade.side, index) else None
+        trade = _entering(trade, candle, rest, costs, spare_cash, can_leave) if rest else _waiting(trade, candle.day)
     else:
         trade = replace(trade, seen_through=candle.day, days_held=trade.days_held + 1)
-        if not is_locked:
-            exit_when = trade.tactics.exit_when
-            trade = _exits(trade, candle, costs, bool(exit_when) and tape.has_signalled(exit_when, index))
+        if can_leave:
+            trade = _exits(trade, candle, costs, _is_signalled(trade, tape, index))
     if trade.status is TradeStatus.OPEN:
         trade = _tightened(trade, candle, tape, index)
     return _withdrawn(amended(trade, candle.day + ONE_DAY), candle.day + ONE_DAY) if trade.is_working else trade
@@ -198,3 +203,18 @@ def follow(trade: Trade, tape: Tape, costs: Costs = STANDARD, spare_cash: Decima
             trade = see(trade, tape, index, costs, spare_cash)
             index = index + 1
     return legs.with_dividends(trade, tape.dividends)
+
+
+def is_locked_in(trade: Trade, tape: Tape) -> bool:
+    """Whether an open trade was due to leave on the last candle, and a circuit kept it in."""
+    index = len(tape.candles) - 1
+    if trade.status is not TradeStatus.OPEN or tape.can_leave(trade.side, index):
+        return False
+    is_signalled = trade.days_held > 1 and _is_signalled(trade, tape, index)
+    return exit_on(tape.candles.at(index), trade, is_signalled) is not None
+
+
+def at_last_price(trade: Trade, tape: Tape) -> Trade:
+    """An open trade from history, closed at the last close that there is."""
+    candle = tape.candles.at(-1)
+    return legs.leave(trade, candle.day, Exit(candle.close, ExitReason.LAST_PRICE), STANDARD.broker)

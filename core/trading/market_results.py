@@ -50,7 +50,8 @@ class Control:
     ) -> dict[date, DayResult]:
         """For each signal day from `first` whose holding time had passed by `last`.
 
-        A trade that had not ended by then, as in a suspended share, is left out, so that nothing later can move a mean.
+        A trade that had not ended by then, as in a suspended or locked share, counts at its last price by then. So
+        none is left out, and nothing later can move a mean.
         """
         panel = self.panel
         is_member = self.is_member & (panel.days >= np.datetime64(first)) & (panel.days <= np.datetime64(last))
@@ -61,12 +62,12 @@ class Control:
         trader = array_trades.trader(panel, side)
         signals = np.flatnonzero(is_member & trader.can_plan & (panel.days <= signal_days[-1]))
         exit_holds = conditions.parse(plan.exit_when).holds_across(panel, self.others) if plan.exit_when else None
-        fills = trader.fills(signals, plan, last, exit_holds)
         its_day = np.searchsorted(signal_days, panel.days[signals])
-        in_time = fills.has_ended & (panel.days[fills.seen_through] <= known_on[its_day])
-        r = trader.results(fills[in_time], with_charges=self.with_charges).r
-        counts = np.bincount(its_day[in_time], minlength=len(signal_days))
-        means: Floats = np.bincount(its_day[in_time], r, len(signal_days)) / np.maximum(counts, 1)
+        fills = trader.fills_through(signals, plan, panel.rows_by(signals, known_on[its_day]), exit_holds)
+        fills = trader.at_last_price(fills)
+        r = trader.results(fills[fills.has_ended], with_charges=self.with_charges).r
+        counts = np.bincount(its_day[fills.has_ended], minlength=len(signal_days))
+        means: Floats = np.bincount(its_day[fills.has_ended], r, len(signal_days)) / np.maximum(counts, 1)
         # A market of just enough shares still has a result on a day when some of them could not be traded.
         return {
             day: DayResult(mean, known)

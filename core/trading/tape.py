@@ -7,18 +7,26 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.market.candles import Candles, Floats, Mask
+from core.base.side import Side
+from core.market.candles import Candles, Floats
 from core.market.instruments import Instrument, Kind
 from core.timeline import Timeline
 
 NARROWEST_BAND = 0.019  # NSE's is 2%, and prices are rounded to the tick
 
 
-def locked_days(instrument: Instrument, high: Floats, low: Floats, close: Floats, close_before: Floats) -> Mask:
-    """One price all day, a band's width or more from the last close: there was nobody to trade with."""
-    locked: Mask = (high == low) & (instrument.kind is not Kind.INDEX)
-    locked[locked] = np.abs(close[locked] / close_before[locked] - 1) >= NARROWEST_BAND
-    return locked
+def circuits(instrument: Instrument, high: Floats, low: Floats, close: Floats, close_before: Floats) -> Floats:
+    """1 on a day locked at the upper circuit, -1 at the lower, and else 0.
+
+    A locked day has one price, a band's width or more from the last close. At the upper circuit buyers queue and a
+    seller is filled at once; at the lower one it is the other way round.
+    """
+    found = np.zeros(close.shape)
+    if instrument.kind is not Kind.INDEX:
+        is_flat = high == low
+        change = close[is_flat] / close_before[is_flat] - 1
+        found[is_flat] = np.where(np.abs(change) >= NARROWEST_BAND, np.sign(change), 0)
+    return found
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,11 @@ class Tape:
         candles = line.trusted_after(priced_on, seen_through).through(through)
         return cls(line.instrument, candles, line.indicators["atr_14"][: len(candles)], line.dividends, line.held_on)
 
+    @classmethod
+    def whole(cls, line: Timeline) -> "Tape":
+        """Every candle, whatever jumps and missing days lie among them."""
+        return cls(line.instrument, line.candles, line.indicators["atr_14"], line.dividends, line.held_on)
+
     def scaled(self, factor: float) -> "Tape":
         """At the prices of before a split."""
         dividends = tuple((day, amount * Decimal(factor)) for day, amount in self.dividends)
@@ -43,18 +56,25 @@ class Tape:
     def through(self, day: date) -> "Tape":
         return replace(self, candles=self.candles.through(day))
 
-    def is_locked(self, index: int) -> bool:
+    def circuit(self, index: int) -> int:
+        """As `circuits` gives it, for one candle."""
         candles = self.candles
         if not index or candles.high[index] != candles.low[index]:
-            return False
+            return 0
         day, before = candles[index : index + 1], candles.close[index - 1 : index]
-        return bool(locked_days(self.instrument, day.high, day.low, day.close, before)[0])
+        return int(circuits(self.instrument, day.high, day.low, day.close, before)[0])
 
-    def has_signalled(self, condition: str, index: int) -> bool:
-        """Whether it held at the close before this candle, or before the locked days that lead up to it."""
+    def can_enter(self, side: Side, index: int) -> bool:
+        return self.circuit(index) != side.sign
+
+    def can_leave(self, side: Side, index: int) -> bool:
+        return self.circuit(index) != -side.sign
+
+    def has_signalled(self, condition: str, side: Side, index: int) -> bool:
+        """Whether it held at the close before this candle, or before the days since on which nobody could leave."""
         for before in reversed(range(index)):
             if self.held_on(condition, self.candles.day(before)):
                 return True
-            if not self.is_locked(before):
+            if self.can_leave(side, before):
                 break
         return False

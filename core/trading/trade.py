@@ -37,6 +37,7 @@ class ExitReason(StrEnum):
     MANUAL = "manual"
     BROKER = "broker"
     EXPIRY = "expiry"
+    LAST_PRICE = "last_price"  # of a replayed trade whose prices ended
 
     @property
     def label(self) -> str:
@@ -51,6 +52,7 @@ class ExitReason(StrEnum):
             "manual": "closed by hand",
             "broker": "closed at your broker",
             "expiry": "settled at expiry",
+            "last_price": "closed at its last price",
         }[self]
 
 

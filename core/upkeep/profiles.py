@@ -12,7 +12,7 @@ from core.settings import data_folder
 from core.store import folders
 from core.store.connection import Store, is_present
 from core.store.private_files import remove_stray_drafts, write_private
-from core.upkeep import demo
+from core.upkeep import demo, repairs
 from core.workspace import DEFAULT, DEMO, Workspace
 
 LAST_PROFILE = "last-profile"
@@ -28,6 +28,7 @@ def open_workspace(
     if workspace.is_simulated:
         demo.ensure_built(workspace)
     derived.follow_prices(workspace)
+    repairs.run_due(workspace)
     return workspace
 
 

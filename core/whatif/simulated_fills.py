@@ -6,7 +6,7 @@ from core.market.candles import Floats
 from core.market.instruments import Instrument
 from core.trading import array_fills
 from core.trading.array_fills import Orders, Outcomes, Tapes
-from core.trading.tape import locked_days
+from core.trading.tape import circuits
 from core.trading.trade import Trade
 from core.whatif.worlds import Paths
 
@@ -31,12 +31,14 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
     unrounded = (each.ravel() * 100 for each in (paths.open, paths.high, paths.low, paths.close))
     prices = (np.rint(each, out=each) for each in unrounded)
     opening, best, worst, close = Tapes.signed(trade.side, *prices)
+    locked = circuits(instrument, paths.high, paths.low, paths.close, before).ravel()
     tapes = Tapes(
         opening,
         best,
         worst,
         close,
-        can_trade=~locked_days(instrument, paths.high, paths.low, paths.close, before).ravel(),
+        can_enter=locked != sign,
+        can_leave=locked != -sign,
         atr=_atrs(paths, before, atr).ravel() * 100 if tactics.trail_atrs else np.array([]),
         tick=np.broadcast_to(float(instrument.tick(trade.seen_through, trade.cost) * 100), days * worlds),
         step=worlds,

@@ -92,8 +92,8 @@ def test_a_days_result_that_is_dated_too_early_is_caught(market, monkeypatch):
         run(market)
 
 
-@pytest.mark.parametrize(("missing", "runs_on"), [(2, True), (3, False)])
-def test_a_markets_replays_run_on_over_a_short_hole_so_that_not_only_quick_stops_are_learned(missing, runs_on):
+@pytest.mark.parametrize("missing", [2, 9])
+def test_replays_run_on_over_a_hole_so_that_not_only_quick_stops_are_learned(missing):
     workspace = core.open_workspace()
     for symbol, history in shares(31, 300).items():
         frame = history.to_frame()
@@ -101,9 +101,9 @@ def test_a_markets_replays_run_on_over_a_short_hole_so_that_not_only_quick_stops
     hole = history.day(260)
     core.study(workspace)
     crossing = "SELECT count(*) FROM trades WHERE status = 'closed' AND decided_on < ?1 AND seen_through > ?1"
-    assert bool(workspace.store.value(crossing, hole.isoformat())) == runs_on
+    assert workspace.store.value(crossing, hole.isoformat())
     report = core.run_experiment(workspace, core.new_experiment(workspace, core.Design()).id)
     before = [each for each in core.experiment_rulings(workspace, 1) if each.day < history.day(259)]
-    assert all(each.signal_r is not None for each in before) == runs_on
+    assert all(each.signal_r is not None for each in before)
     [notice] = [each for each in report.caveats if each.startswith(f"Candles are missing on {missing} trading days")]
-    assert ("Trades run on" if runs_on else "Open trades end") in notice
+    assert "Trades run on" in notice

@@ -5,6 +5,7 @@ import pytest
 
 import core
 from core.market.corporate_actions import rescaled
+from core.trading import trade_rows
 from tests.desks import as_file, candles, cli, made_up
 
 TUESDAY = date(2024, 3, 5)
@@ -96,16 +97,21 @@ def test_a_revised_candle_rewrites_no_fill_or_decision(holding, workspace):
     )
 
 
-def test_a_study_learns_nothing_from_an_unanswered_jump(workspace):
+def test_a_study_counts_an_unanswered_fall_until_it_is_called_a_split(workspace):
+    def worst_r():
+        core.study(workspace)
+        return min(trade.r for trade in trade_rows.select(workspace.store, "status = 'closed'"))
+
     history = made_up()
     day = history.day(500)
     core.import_files(workspace, [as_file(rescaled(history, day, 0.5))])
     assert core.analyze(workspace, "ACME", as_of=day).stages[0].status == "degraded"
     assert core.analyze(workspace, "ACME", as_of=history.day(499)).stages[0].status == "done"
-    first = core.study(workspace).added["ACME"]
-    assert min(core.teaching.Outcome.of(memory).r for memory in core.list_memories(workspace)) > -4
+    volume = rescaled(history, day, 0.5).volume[498]
+    core.setups.save_setup(workspace, core.setups.Definition("before", core.Side.LONG, f"volume = {volume}"))
+    assert worst_r() < -10
     core.record_split(workspace, "ACME", day)
-    assert first > 0 < core.study(workspace).added["ACME"]
+    assert worst_r() > -4
 
 
 @pytest.mark.parametrize("ratio", [0, 1, -2, float("nan"), float("inf")])

@@ -125,8 +125,11 @@ def test_of_forty_markets_it_finds_a_planted_edge_and_not_an_absent_one(tmp_path
 
 def test_a_wide_market_is_judged_against_the_same_days(tmp_path):
     workspace = setup_verdicts.market(tmp_path, 1, 31)
-    tested = setup_verdicts.tested(workspace, "'SHARE0'.change(1) < -2", ExitPlan(hold=1))
-    assert tested.control == "same_day" and tested.edge.mean == pytest.approx(0, abs=1e-9)
+    tested = setup_verdicts.tested(workspace, "change(1) < -2", ExitPlan(hold=1))
+    days = tested.ground.panel.days
+    day = days[tested.trades["row"][0]]
+    assert tested.control == "same_day"
+    assert tested.trades["control"][0] == pytest.approx(tested.every_day.r[days[tested.every_day.rows] == day].mean())
 
 
 @pytest.mark.parametrize("tab", ["Chart", "Trades", "Equity curve", "By year", "By trend", "Other exits"])

@@ -165,11 +165,19 @@ def test_part_of_a_position_leaves_once_at_its_first_target(side, rows, exits):
 
 
 @both_sides
-def test_nothing_fills_on_a_circuit_locked_candle(side):
+def test_an_order_that_would_queue_at_a_circuit_waits(side):
     entered = followed(side, (105, 105, 105, 105), (106, 107, 104, 106))
     assert (entered.entry.day, as_long(entered, entered.cost)) == (date(2024, 3, 5), 106)
     trapped = followed(side, QUIET, (90, 90, 90, 90), (81, 81, 81, 81), (78, 80, 77, 79))
     assert (trapped.exit.day, trapped.gross_pnl, trapped.exit_reason) == (date(2024, 3, 7), -220, "gap_stop")
+
+
+@both_sides
+def test_an_order_on_the_other_side_of_a_circuit_is_filled(side):
+    sold = followed(side, QUIET, (112, 112, 112, 112), (104, 104, 93, 94))
+    assert (sold.gross_pnl, sold.exit_reason) == (120, "gap_target")
+    bought = followed(side, (97, 97, 97, 97), (98, 99, 97, 99), hold=1)
+    assert (as_long(bought, bought.cost), bought.exit.day) == (97, date(2024, 3, 5))
 
 
 @pytest.mark.parametrize(("symbol", "price"), [("ACME", 100.5), ("NIFTY50", 105)])

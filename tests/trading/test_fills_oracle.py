@@ -60,7 +60,7 @@ def by_the_oracle(frame, orders):
 def compared(ours, theirs, tape, signal):
     history = tape.candles
     met = range(signal + 1, history.count_through(ours.seen_through))
-    if any(tape.is_locked(index) for index in met):
+    if any(tape.circuit(index) for index in met):
         return "a circuit-locked candle"
     if ours.entry is None:
         if theirs is None:

@@ -75,6 +75,8 @@ def _form(symbols: list[str], made: int) -> None:
         st.rerun()
     if design.groq:
         markup.notice(core.lab.calls_in_words(workspace, state.calls))
+    if opening := core.lab.seals_in_words(workspace, design):
+        markup.notice(opening)
     if st.button("Run the experiment", type="primary", key=f"run {workspace.profile} {made}"):
         number = core.new_experiment(workspace, design).id
         core.lab.start_experiment(workspace, number)

@@ -62,7 +62,10 @@ def _save(draft: core.setups.Definition, form: str, *, replacing: bool) -> None:
     form_keys.retire(form)
     st.query_params["name"] = saved.name
     missing = core.setups.missing_series(workspace, saved)
-    session.done(f"Saved {saved.label}. It is now on the Scan and the Desk.", *filter(None, [missing]))
+    said = f"Saved {saved.label}. It is now on the Scan and the Desk."
+    if core.setups.still_sealed(workspace.store, [saved]):
+        said += " Its record there leaves out the sealed dates until you open them."
+    session.done(said, *filter(None, [missing]))
 
 
 def _ask_to_remove(setup: core.setups.Definition) -> None:

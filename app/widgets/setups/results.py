@@ -16,7 +16,7 @@ MOST_TRADED = (50, 100, 200, 500)
 AROUND_A_TRADE = timedelta(days=90), timedelta(days=20)
 
 
-def _scope(variant: str) -> core.setups.Scope:
+def _scope(setup: core.setups.Definition, variant: str) -> core.setups.Scope:
     symbols = core.symbols(session.workspace())
     sizes = [each for each in MOST_TRADED if each < len(symbols)]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -31,7 +31,7 @@ def _scope(variant: str) -> core.setups.Scope:
                 width=190,
             )
         first = st.date_input("From", None, min_value="1990-01-01", format="DD/MM/YYYY", key="test from", width=130)
-    is_revealed = st.session_state.get("revealed") == variant
+    is_revealed = st.session_state.get("revealed") == variant or core.setups.is_opened_for(session.workspace(), setup)
     return core.setups.Scope(tuple(named), first, None, most_traded, is_revealed=is_revealed, book=session.book())
 
 
@@ -112,13 +112,19 @@ def _trades(tested: core.setups.Backtest, variant: str) -> None:
         charts.marks(rows, one, tested.setup.side)
 
 
-def _exits(tested: core.setups.Backtest) -> None:
+def _exits(tested: core.setups.Backtest, variant: str) -> None:
     ways = {"Stop against target": "target", "Stop against holding time": "hold"}
     against = ways[
         st.segmented_control("Grid", list(ways), default=next(iter(ways)), required=True, label_visibility="collapsed")
     ]
+    is_revealed = tested.ground.shows_sealed_dates and st.toggle(
+        "Let all 25 see the sealed dates too, which spends them as a test", key=f"reveal exits {variant} {against}"
+    )
+    if not is_revealed and tested.ground.sealed().is_all_sealed:
+        return
     with st.spinner("Testing 25 exit plans"):
-        cells = core.setups.try_exits(session.workspace(), tested, breakdown.exit_grid(tested.setup.plan, against))
+        plans = breakdown.exit_grid(tested.setup.plan, against)
+        cells = core.setups.try_exits(session.workspace(), tested, plans, is_revealed=is_revealed)
     charts.heat_map(cells, against)
     st.caption(
         "Green is an edge, which can still lose money. Trust a green area, not one cell. These edges are measured "
@@ -145,12 +151,13 @@ def _tabs(tested: core.setups.Backtest, variant: str) -> None:
                 _table(tested, cut)
     if exits.open:
         with exits:
-            _exits(tested)
+            _exits(tested, variant)
 
 
 def show(setup: core.setups.Definition) -> None:
-    workspace, variant = session.workspace(), f"{setup.side} {setup.when} {setup.plan}"
-    scope = _scope(variant)
+    workspace = session.workspace()
+    variant = f"{workspace.store.uid} {setup.side} {setup.when} {setup.plan}"
+    scope = _scope(setup, variant)
     with markup.refusals():
         with st.spinner("Testing"):
             tested = core.setups.backtest(workspace, setup, scope)
@@ -161,7 +168,7 @@ def show(setup: core.setups.Definition) -> None:
             _tabs(tested, variant)
         markup.show(markup.stacked(*map(markup.quiet, answer.small_print(tested))))
         with words:  # last, since the tabs may have tried more variants
-            tried, _ = core.setups.count_tries(workspace.store)
+            tried = core.setups.count_tries(workspace.store)
             markup.show(markup.stacked(*answer.details(tested), answer.luck(tested, tried)))
             if tested.ground.is_sealed and st.button("Open the sealed dates", key=f"reveal {variant}"):
                 st.session_state.revealed = variant

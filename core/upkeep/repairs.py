@@ -1,0 +1,42 @@
+"""Repairs of what an earlier release stored. A migration asks for each, and it runs once, when the profile is opened."""
+
+from collections.abc import Callable
+
+from core.market import fingerprints, panel, series
+from core.replay import edges, studies, withdrawal
+from core.technicals import indicators
+from core.trading.tape import circuits
+from core.workspace import Workspace
+
+
+def _replay_what_was_left_out(workspace: Workspace) -> None:
+    """Up to format 3 nothing filled on a locked day, and a replay that met a gap, a jump or an end was dropped."""
+    store = workspace.store
+    studied = set(studies.studied(workspace)) & set(series.symbols(store))
+    if not studied:
+        return
+    newest = max(last for _, last in series.spans(store))
+    for member in panel.load(store, list(studied)).members:
+        symbol, candles = member.instrument.symbol, member.candles
+        locked = circuits(
+            member.instrument, candles.high, candles.low, candles.close, indicators.earlier(candles.close)
+        )
+        if locked.any():
+            withdrawal.withdraw_since(store, symbol, candles.days[locked != 0][0].item())
+        if member.gaps or member.jumps or candles.day(-1) < newest:
+            fingerprints.set_needs_study(store, symbol, True)
+    if store.meta(edges.MEASURED_ON):
+        store.set_meta(edges.MEASURED_ON, "an earlier release")
+
+
+REPAIRS: dict[str, Callable[[Workspace], None]] = {"repair replays": _replay_what_was_left_out}
+
+
+def run_due(workspace: Workspace) -> None:
+    """Each is done whole or not at all. Quick when none is due."""
+    store = workspace.store
+    for name, repair in REPAIRS.items():
+        if store.meta(name):
+            with store.write():
+                repair(workspace)
+                store.set_meta(name, None)
