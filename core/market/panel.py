@@ -109,7 +109,8 @@ class Panel:
 
     def rows_by(self, rows: Rows, days: Days) -> Rows:
         """For each of these rows, its instrument's last row up to the day given with it, which is no earlier."""
-        return np.searchsorted(self._order, self.owner[rows] * DAYS_AT_MOST + days.view("i8"), "right") - 1
+        after: Rows = np.searchsorted(self._order, self.owner[rows] * DAYS_AT_MOST + days.view("i8"), "right")
+        return after - 1
 
     @cached_property
     def _turnover_rank(self) -> NDArray[np.float64]:

@@ -30,7 +30,10 @@ OWN_RECORDS = """
 UPDATE habit_reviews SET changes = changes + 1;
 UPDATE topics SET is_due = TRUE WHERE trend = '' AND memory_id NOT NULL
 """
+# Asks core/upkeep/repairs.py for what needs more than SQL.
+REPAIRS = "INSERT INTO meta SELECT 'repair replays', 'due' WHERE EXISTS (SELECT 1 FROM trades WHERE book = '(study)')"
 STEPS = (
+    REPAIRS,
     ALERTS,
     OWN_RECORDS,
 )

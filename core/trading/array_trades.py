@@ -75,7 +75,7 @@ def _ticks(member: Member) -> Floats:
     return ticks
 
 
-def _circuits(member: Member) -> Floats:
+def circuits_of(member: Member) -> Floats:
     candles = member.candles
     return circuits(member.instrument, candles.high, candles.low, candles.close, indicators.earlier(candles.close))
 
@@ -95,7 +95,7 @@ class Trader:
         candles, members = panel.candles, panel.members
         prices = (whole(each * 100) for each in (candles.open, candles.high, candles.low, candles.close))
         opening, best, worst, close = Tapes.signed(side, *prices)
-        locked = np.concatenate([_circuits(each) for each in members])
+        locked = np.concatenate([circuits_of(each) for each in members])
         atrs = [talib.ATR(each.candles.high, each.candles.low, each.candles.close, 14) for each in members]
         ticks = np.concatenate([_ticks(each) for each in members])
         can_enter, can_leave = locked != side.sign, locked != -side.sign

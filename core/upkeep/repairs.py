@@ -1,11 +1,10 @@
-"""Repairs of what an earlier release stored. A migration asks for each, and it runs once, when the profile is opened."""
+"""Repairs of what an earlier release stored. A migration asks for each, which then runs once, on opening."""
 
 from collections.abc import Callable
 
 from core.market import fingerprints, panel, series
 from core.replay import edges, studies, withdrawal
-from core.technicals import indicators
-from core.trading.tape import circuits
+from core.trading.array_trades import circuits_of
 from core.workspace import Workspace
 
 
@@ -18,9 +17,7 @@ def _replay_what_was_left_out(workspace: Workspace) -> None:
     newest = max(last for _, last in series.spans(store))
     for member in panel.load(store, list(studied)).members:
         symbol, candles = member.instrument.symbol, member.candles
-        locked = circuits(
-            member.instrument, candles.high, candles.low, candles.close, indicators.earlier(candles.close)
-        )
+        locked = circuits_of(member)
         if locked.any():
             withdrawal.withdraw_since(store, symbol, candles.days[locked != 0][0].item())
         if member.gaps or member.jumps or candles.day(-1) < newest:

@@ -165,3 +165,13 @@ def test_an_index_is_not_set_against_itself_before_the_shares_begin(workspace):
         and len(early)
         and early["control"].tolist() == pytest.approx([own_mean] * len(early))
     )
+
+
+def test_an_earlier_releases_study_is_mended_once(workspace):
+    stored(workspace, "ACME", history([*BEFORE, (110,) * 4, *[QUIET] * 20]))
+    core.setups.save_setup(workspace, setup())
+    core.study(workspace)
+    workspace.store.set_meta("repair replays", "due")
+    assert core.replay.needing_study(core.open_workspace()) == ["ACME"] and not replayed(workspace)
+    core.study(workspace)
+    assert not core.replay.needing_study(core.open_workspace()) and replayed(workspace)
