@@ -47,21 +47,24 @@ def _is_done(step: int, page: str) -> bool:
 
 def _start() -> None:
     workspace = session.workspace()
-    with st.spinner("The sample trader is trading"):
-        book = core.upkeep.add_sample_trader(workspace)
-    core.upkeep.set_preference(workspace, "tour", "on")
-    session.open_book(book)
-    session.done(then="desk", symbol=core.upkeep.DEMO_SYMBOL)
+    with markup.refusals():
+        with st.spinner("The sample trader is trading"):
+            book = core.upkeep.restart_tour(workspace)
+        core.upkeep.set_preference(workspace, "tour", "on")
+        session.open_book(book)
+        session.done(then="desk", symbol=core.upkeep.DEMO_SYMBOL)
 
 
 def menu() -> None:
     workspace, is_touring = session.workspace(), tour_progress.step() is not None
     # Any button changes the key, which closes the menu before a second click can land on it.
-    with st.popover("Demo", size="small", key=f"demo {workspace.store.uid} {is_touring}"):
+    with st.popover(
+        "Demo", size="small", key=f"demo {workspace.store.uid} {tour_progress.step()} {session.book().clock}"
+    ):
         if is_touring and st.button("Hide the tour", width="stretch"):
             core.upkeep.set_preference(workspace, "tour", "off")
             session.done()
-        if not is_touring and st.button("Show the tour", width="stretch"):
+        if st.button("Start the tour again" if is_touring else "Show the tour", width="stretch"):
             _start()
         tradebook_import.offer(width="stretch", key="import from the demo")
         if st.button("Reset the demo", width="stretch"):

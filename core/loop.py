@@ -5,7 +5,7 @@ from datetime import date
 
 from core.analysis import Analysis, Standpoint, standpoint_of
 from core.analyst import prompt, rules_analyst
-from core.analyst.brief import Brief, side_in_question
+from core.analyst.brief import Brief, side_in_question, side_that_fits
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import ground
 from core.analyst.hypothesis import Hypothesis, conclude
@@ -39,12 +39,13 @@ def analyze(
     the instrument has under 200 candles by then.
     """
     standpoint = standpoint_of(workspace, symbol, book, as_of)
-    snapshot = standpoint.history.snapshot()
+    snapshot = replace(standpoint.history.snapshot(), instrument=workspace.instrument_in(standpoint.book, symbol))
     if setup:
         snapshot = snapshot.led_by(setup, side)
+    judged = side_in_question(snapshot, side) if side or setup else side_that_fits(snapshot, standpoint.funds)
     forecast = standpoint.history.forecast()
-    recalled = _recall(workspace, standpoint, snapshot, forecast, side, memory=memory, services=services)
-    brief = Brief(snapshot, forecast, recalled, standpoint.funds, side)
+    recalled = _recall(workspace, standpoint, snapshot, forecast, judged, memory=memory, services=services)
+    brief = Brief(snapshot, forecast, recalled, standpoint.funds, side, preferred=judged)
     if memory:
         brief = _with_habits(workspace, standpoint, brief)
     hypothesis = decide(brief, workspace.gateway("hypotheses") if services else None)
@@ -70,13 +71,12 @@ def _recall(
     standpoint: Standpoint,
     snapshot: Snapshot,
     forecast: Forecast,
-    asked: Side | None,
+    side: Side,
     *,
     memory: bool,
     services: bool,
 ) -> Recall:
     """What is remembered of this market, and what the trader has faulted in earlier hypotheses."""
-    side = side_in_question(snapshot, asked)
     bank = workspace.bank if services else None
     recalled = recall.remember(workspace.store, bank, snapshot, forecast, side, standpoint.today, is_on=memory)
     faults = feedback.bearing_on(workspace.store, standpoint.today) if memory else []

@@ -1,7 +1,7 @@
 """The one place where settings become a store, a clock, a memory and an analyst."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from core.base import clock
 from core.base.errors import Refusal
 from core.market import backdrop, corporate_actions, missing_days, panel, series
 from core.market.backdrop import Backdrop
-from core.market.instruments import VIX, canonical
+from core.market.instruments import VIX, Instrument, canonical
 from core.market.missing_days import Sessions
 from core.market.stored_market import StoredMarket
 from core.memory.hindsight.bank import Bank
@@ -23,6 +23,7 @@ from core.store.connection import Store
 from core.technicals import conditions, setup_rows
 from core.technicals.conditions import Condition
 from core.timeline import Timeline
+from core.trading import books
 from core.trading.books import Book
 
 DEFAULT, DEMO = "default", "demo"
@@ -94,6 +95,11 @@ class Workspace:
                 setup_rows.revision(self.store),
             )
         )
+
+    def instrument_in(self, book: Book | None, symbol: str) -> Instrument:
+        """As the book trades it. In blind practice its lot is 1, since the real one, or having none, would name it."""
+        instrument = self.timeline(symbol).instrument
+        return replace(instrument, stated_lot=1) if book and books.is_blind(self.store, book) else instrument
 
     @property
     def backdrop(self) -> Backdrop:

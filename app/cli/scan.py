@@ -83,13 +83,14 @@ def scan(
         raise click.UsageError("--export needs a name that ends in .txt or .csv, and does not go with --json.")
     with progress_bar("Scanning") as progress:
         found = core.run_scan(opened, book, everything=everything, progress=progress)
-    rows = [row for row in found.rows if row.is_worth_a_look or not worth_a_look]
-    if names:
-        rows = core.scan.with_setups(opened, rows, names)
+    rows = core.scan.with_setups(opened, found.rows, names) if names else found.rows
+    rows = [row for row in rows if row.is_worth_a_look or not worth_a_look]
     if condition is not None:
         rows = core.scan.where(opened, rows, condition)
     rows = core.scan.in_order(rows, core.scan.SortBy(sort))
     account = core.get_book(opened, book)
+    if write is core.scan.as_sheet:
+        rows = core.scan.as_on_the_desk(opened, account, rows)
     above = [found.headline, found.market]
     above += [
         f"{each.trade.name}, {each.trade.symbol}: {each.words}" for each in core.scan.needing_you(opened, account)

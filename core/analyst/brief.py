@@ -5,6 +5,7 @@ from functools import cached_property
 
 from core.base.side import Side
 from core.habits.warning import HabitWarning
+from core.market.instruments import ETFS
 from core.memory import rules
 from core.memory.precedents import BaseRate
 from core.memory.recall import Recall
@@ -26,6 +27,19 @@ def side_in_question(snapshot: Snapshot, asked: Side | None) -> Side:
     return Side.LONG if obstacle(snapshot.instrument, snapshot.leading_side, snapshot.day) else snapshot.leading_side
 
 
+def side_that_fits(snapshot: Snapshot, funds: Funds) -> Side:
+    """The side in question, unless that is a short of which the book cannot take one lot, and it can take a long."""
+
+    def fits(side: Side) -> bool:
+        if side is Side.LONG and snapshot.symbol in ETFS:
+            return True
+        choices = (plans.build(snapshot, side, style) for style in plans.styles_for(snapshot, side))
+        return any(sizing.size(plan, funds).quantity for plan in choices)
+
+    side = side_in_question(snapshot, None)
+    return Side.LONG if side is Side.SHORT and not fits(side) and fits(Side.LONG) else side
+
+
 @dataclass(frozen=True)
 class Brief:
     snapshot: Snapshot
@@ -34,10 +48,11 @@ class Brief:
     funds: Funds
     asked: Side | None = None
     warnings: tuple[HabitWarning, ...] = ()  # about the habits in `recall`, the costliest first
+    preferred: Side | None = None  # where none was asked for
 
     @cached_property
     def side(self) -> Side:
-        return side_in_question(self.snapshot, self.asked)
+        return side_in_question(self.snapshot, self.asked or self.preferred)
 
     def base_rate(self, side: Side) -> BaseRate | None:
         return self.recall.base_rates.get(side)

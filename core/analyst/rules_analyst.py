@@ -86,6 +86,8 @@ def _chart_line(brief: Brief, side: Side) -> str:
             line += f" It has a {other} {snapshot.setups[other]} setup."
             if obstacle(snapshot.instrument, other, snapshot.day):
                 line += " Shorting it overnight needs its futures lot: add it on the Data page."
+            elif not brief.asked and other is snapshot.leading_side:
+                line += " One lot of that is too large for this book."
         return line
     against = objection(snapshot, brief.forecast, side)
     if (own := snapshot.leading(side)) and own.is_saved:

@@ -6,6 +6,7 @@ from core.desk.memory_effect import (
     Use,
     effect_of_correction,
     effect_of_memory,
+    keep_correction_to,
     parts_played,
     that_matter,
     with_memory,

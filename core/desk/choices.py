@@ -120,7 +120,11 @@ def skipped(workspace: Workspace, seen: Analysis) -> Memory | None:
     """The decision to skip this plan, if that is the trader's latest word on it."""
     earlier = _earlier(workspace, seen.standpoint.book, seen) if seen.standpoint.book else []
     latest = max(earlier, key=lambda each: each[0], default=None)
-    return records.by_numbers(workspace.store, [latest[0]])[0] if latest and latest[1] is Choice.SKIP else None
+    if not latest or latest[1] is not Choice.SKIP:
+        return None
+    [memory] = records.by_numbers(workspace.store, [latest[0]])
+    is_of_another = memory.status is not MemoryStatus.DELETED and Decision.of(memory).setup != seen.hypothesis.setup
+    return None if is_of_another else memory
 
 
 def skip(workspace: Workspace, seen: Analysis, reason: str = "") -> Memory:

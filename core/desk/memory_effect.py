@@ -97,9 +97,15 @@ def that_matter(analysis: Analysis, parts: dict[str, Part]) -> tuple[Recalled, .
     return replace(analysis.recall, memories=tuple(filter(matters, analysis.recall.memories))).foremost
 
 
+def keep_correction_to(workspace: Workspace, book: str) -> None:
+    """The latest Wrong or Restore was made in this book, so no other book's Desk tells of it."""
+    workspace.store.set_meta(corrections.UNREAD_IN, book)
+
+
 def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None:
     """What the latest Wrong or Restore did to this decision, while the trader has not dismissed it."""
-    memory = corrections.unread(workspace.store)
+    book = analysis.standpoint.book
+    memory = corrections.unread(workspace.store, book.name if book else None)
     if memory is None:
         return None
     now = analysis.brief

@@ -1,9 +1,11 @@
 """How each setup has done on an instrument."""
 
 from core.analysis import Analysis
+from core.analyst.brief import side_that_fits
 from core.base.side import Side
 from core.memory import precedents, records
 from core.memory.precedents import SetupRecord
+from core.paper import settlement
 from core.technicals import setup_rows, setups
 from core.trading.books import Book
 from core.trading.contracts import obstacle
@@ -22,9 +24,14 @@ def read_setup_records(workspace: Workspace, analysis: Analysis) -> list[SetupRe
     ]
 
 
-def setups_to_choose_from(workspace: Workspace, symbol: str, book: Book, side: Side | None) -> list[str]:
-    """The trader's own that hold, and the foremost built-in one on each side. Empty if there is no such choice."""
-    if not setup_rows.current(workspace.store):
+def setups_to_choose_from(
+    workspace: Workspace, symbol: str, book: Book, side: Side | None, wanted: str | None = None
+) -> list[str]:
+    """`wanted` if it holds, the trader's own that do, and the foremost built-in one on each side.
+
+    Empty if there is no such choice.
+    """
+    if not (wanted or setup_rows.current(workspace.store)):
         return []
     snapshot = workspace.timeline(symbol).as_of(workspace.last_close(book)).snapshot()
     usable = [
@@ -34,5 +41,11 @@ def setups_to_choose_from(workspace: Workspace, symbol: str, book: Book, side: S
     ]
     own = [each for each in usable if each.is_saved]
     foremost = {each.side: each for each in reversed(usable) if not each.is_saved}
-    choices = [*own, *foremost.values()]
-    return [setups.title(each) for each in choices] if own and choices[1:] else []
+    linked = [each for each in usable if setups.title(each) == wanted]
+    best = side or side_that_fits(snapshot, settlement.funds(workspace, book))
+    choices = list(
+        dict.fromkeys([*linked, *sorted([*own, *foremost.values()], key=lambda each: each.side is not best)])
+    )
+    # A lone setup needs naming only where the Desk would otherwise judge the other side.
+    is_a_choice = (linked or own) and (len(choices) > 1 or (linked and linked[0].side is not best))
+    return [setups.title(each) for each in choices] if is_a_choice else []

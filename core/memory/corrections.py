@@ -14,7 +14,7 @@ from core.memory.hindsight import recurring
 from core.memory.records import Memory, MemoryStatus, Provenance
 from core.store.connection import Store
 
-UNREAD = "unread_correction"
+UNREAD, UNREAD_IN = "unread_correction", "unread_correction_book"
 ERASED = "(deleted)"
 
 
@@ -74,6 +74,7 @@ def set_status(store: Store, memory: Memory, status: MemoryStatus, reason: str, 
         observations.touch(store, memory.number)
         _log(store, memory, change, reason, moment)
         store.set_meta(UNREAD, None if status is MemoryStatus.REPLACED else memory.id)
+        store.set_meta(UNREAD_IN, None)
 
 
 def edit(store: Store, memory: Memory, text: str, details: BaseModel, reason: str, moment: datetime) -> None:
@@ -117,10 +118,10 @@ def history(store: Store, memory: Memory) -> list[Correction]:
     return [Correction(Change(change), reason, was, datetime.fromisoformat(at)) for change, reason, was, at in rows]
 
 
-def unread(store: Store) -> Memory | None:
+def unread(store: Store, book: str | None) -> Memory | None:
     """The memory last corrected, until the trader dismisses the Desk's account of it or moves a clock."""
     memory_id = store.meta(UNREAD)
-    return records.get(store, memory_id) if memory_id else None
+    return records.get(store, memory_id) if memory_id and store.meta(UNREAD_IN) in (None, book) else None
 
 
 def dismiss(store: Store) -> None:

@@ -9,14 +9,12 @@ from pydantic import BaseModel
 
 from core.base.errors import Refusal
 from core.base.money import ZERO
-from core.base.side import Side
 from core.market import series
 from core.market.instruments import Kind
 from core.models.forecast import LEAST_HISTORY
 from core.paper import closing, practice, settlement
 from core.trading import books, handling_rows
 from core.trading.books import Book
-from core.trading.contracts import obstacle
 from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
 
@@ -44,13 +42,8 @@ class Score:
     move: float  # of the share, from the first day to the last
 
 
-def _key(book: Book) -> str:
-    """By its start too, so that another book of the same name is not taken for it."""
-    return f"blind {book.name} {book.start}"
-
-
 def session_of(workspace: Workspace, book: Book) -> Session | None:
-    stored = workspace.store.meta(_key(book)) if book.is_practice else None
+    stored = workspace.store.meta(books.blind_key(book)) if book.is_practice else None
     session = Session.model_validate_json(stored) if stored else None
     if session and session.ended_on and book.clock != session.ended_on:  # it has gone on as an ordinary book
         return None
@@ -82,12 +75,8 @@ def start(workspace: Workspace, came_from: Book, seed: int | None = None) -> Boo
     with workspace.store.write():
         book = practice.new_book(workspace, practice.free_name(workspace, "blind"), day, came_from.capital)
         session = Session(symbol=symbol, start=day, came_from=earlier.came_from if earlier else came_from.name)
-        workspace.store.set_meta(_key(book), session.model_dump_json())
+        workspace.store.set_meta(books.blind_key(book), session.model_dump_json())
     return book
-
-
-def can_short(workspace: Workspace, session: Session) -> bool:
-    return not obstacle(series.instrument(workspace.store, session.symbol), Side.SHORT, session.start)
 
 
 def day_number(workspace: Workspace, session: Session, day: date) -> int:
@@ -116,7 +105,9 @@ def finish(workspace: Workspace, book: Book) -> None:
                 break
             practice.move_to(workspace, book, day)
             today = day
-        workspace.store.set_meta(_key(book), session.model_copy(update={"ended_on": today}).model_dump_json())
+        workspace.store.set_meta(
+            books.blind_key(book), session.model_copy(update={"ended_on": today}).model_dump_json()
+        )
 
 
 def score(workspace: Workspace, book: Book, session: Session) -> Score:
@@ -135,5 +126,5 @@ def score(workspace: Workspace, book: Book, session: Session) -> Score:
 def leave(workspace: Workspace, book: Book) -> str:
     """Makes it an ordinary practice book. Returns the name of the book that was open before."""
     session = session_of(workspace, book)
-    workspace.store.set_meta(_key(book), None)
+    workspace.store.set_meta(books.blind_key(book), None)
     return session.came_from if session else book.name

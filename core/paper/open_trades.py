@@ -32,6 +32,7 @@ class Position:
     events: list[Event]  # within the holding time that is left
     waits_at: PriceJump | Gap | None
     is_priced: bool  # or `last` is only its cost
+    last_on: date
 
     @property
     def r(self) -> float | None:
@@ -60,7 +61,7 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
 
 
 def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
-    last = settlement.last_price(workspace, book, trade)
+    last_on, last = settlement.dated_last_price(workspace, book, trade)
     thesis = settlement.thesis_of(workspace, trade)
     is_priced = settlement.has_prices(workspace, trade)
     days_left = max(trade.hold - trade.days_held, 1)
@@ -68,6 +69,7 @@ def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
         trade=trade,
         waits_at=settlement.held_up_by(workspace, book, trade),
         last=last,
+        last_on=last_on,
         is_priced=is_priced,
         gain=trade.realised + trade.gain_at(last) if trade.entry and is_priced else None,
         to_stop=float(trade.side.sign * (last - trade.stop) / last) if trade.stop else None,

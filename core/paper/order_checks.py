@@ -184,7 +184,7 @@ def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: D
 
 def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
     book.require_paper()
-    instrument = workspace.timeline(order.symbol).instrument
+    instrument = workspace.instrument_in(book, order.symbol)
     candles = settlement.visible_candles(workspace, book, instrument.symbol)
     today = workspace.date_in(book)
     if not len(candles):
@@ -227,7 +227,8 @@ def rules_for(workspace: Workspace, book: Book, trade: Trade, risk: Decimal) -> 
     """The rules in force, and what to check them against. `risk` is for one share or unit."""
     store = workspace.store
     line = workspace.timeline(trade.symbol)
-    lot = contracts.contract_for(line.instrument, trade.side, workspace.date_in(book)).futures_lot
+    instrument = workspace.instrument_in(book, trade.symbol)
+    lot = contracts.contract_for(instrument, trade.side, workspace.date_in(book)).futures_lot
     vix = line.vix_by(workspace.last_close(book))
     funds = settlement.funds(workspace, book)
     standing = rules.in_force(store, trade.symbol, workspace.date_in(book), records.set_aside(store))

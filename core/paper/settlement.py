@@ -231,24 +231,30 @@ def list_trades(
     return trade_rows.select(workspace.store, where, account.name, shadows, symbol, first, account.is_tradebook)
 
 
-def _last_price_at_the_broker(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
+def _last_at_the_broker(workspace: Workspace, book: Book, trade: Trade) -> tuple[date, Decimal]:
     """In the trade's own shares, so a jump that may be a split is passed over. With no candle, it is its cost."""
     candles = series.cached(workspace.store, trade.symbol).through(workspace.last_close(book))
     if not len(candles):
-        return trade.open_cost / trade.remaining
+        return trade.decided_on, trade.open_cost / trade.remaining
     if jump := unpriced_from(workspace, book, trade):
-        return candles.through(jump.day - ONE_DAY).at(-1).close
+        before = candles.through(jump.day - ONE_DAY).at(-1)
+        return before.day, before.close
     close = rounded(candles.at(-1).close * Decimal(excursions.basis(trade, candles)))
-    return trade_rows.price_after(workspace.store, trade, candles.day(-1)) or close
+    return trade_rows.price_after(workspace.store, trade, candles.day(-1)) or (candles.day(-1), close)
+
+
+def dated_last_price(workspace: Workspace, book: Book, trade: Trade) -> tuple[date, Decimal]:
+    """The newest close and its day, unless the book has a price of the trader's own from after it."""
+    if trade.is_imported:
+        return _last_at_the_broker(workspace, book, trade)
+    candle = tape_for(workspace, book, trade).candles.at(-1)
+    is_held_up = held_up_by(workspace, book, trade)  # and so on older prices than any later fill
+    later = None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)
+    return later or (candle.day, candle.close)
 
 
 def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
-    """The newest close, unless the book has a price of the trader's own from after it."""
-    if trade.is_imported:
-        return _last_price_at_the_broker(workspace, book, trade)
-    candle = tape_for(workspace, book, trade).candles.at(-1)
-    is_held_up = held_up_by(workspace, book, trade)  # and so on older prices than any later fill
-    return (None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)) or candle.close
+    return dated_last_price(workspace, book, trade)[1]
 
 
 def funds(workspace: Workspace, book: Book) -> Funds:

@@ -54,11 +54,14 @@ def scan_list(workspace: Workspace, everything: bool = False) -> list[str]:
 
 
 def _completed(lookout: Lookout, rows: Sequence[Sighting]) -> list[Sighting]:
-    return [lookout.sighting(row.snapshot.symbol, with_models=True) if row.wants_models else row for row in rows]
+    return [
+        lookout.sighting(row.snapshot.symbol, with_models=True, setup=row.asked_for) if row.wants_models else row
+        for row in rows
+    ]
 
 
 def as_on_the_desk(workspace: Workspace, book: Book, rows: Sequence[Sighting]) -> list[Sighting]:
-    """For rows that are about to be shown: fits the models of those that they could change."""
+    """For rows that are about to be shown or exported: fits the models of those that they could change."""
     return _completed(Lookout(workspace, book), rows)
 
 

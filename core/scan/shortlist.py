@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 from core.base import formats
@@ -10,8 +11,10 @@ from core.base.errors import Refusal
 from core.base.spreadsheets import Cell, as_csv
 from core.market import series
 from core.market.instruments import BANKNIFTY, NIFTY
-from core.scan.sighting import Sighting
+from core.scan.sighting import Lookout, Sighting
 from core.technicals import conditions, setup_rows, setups
+from core.technicals.definitions import Definition
+from core.trading import books
 from core.workspace import Workspace
 
 IN_TRADINGVIEW = {
@@ -49,12 +52,26 @@ def setup_names(workspace: Workspace) -> list[str]:
 
 
 def with_setups(workspace: Workspace, rows: Sequence[Sighting], names: Sequence[str]) -> list[Sighting]:
-    """Those in which any of the setups holds, whether or not it is the one that was judged."""
+    """Those in which any of the setups holds, each judged as that setup, or as the best of them."""
     known = setup_names(workspace)
     wanted = {name.strip().casefold() for name in names}
     if unknown := sorted(wanted - {name.casefold() for name in known}):
         raise Refusal(f"The scan looks for no setup named {unknown[0][:40]!r}. It has {formats.some_of(known, 12)}.")
-    return [row for row in rows if any(setups.title(each).casefold() in wanted for each in row.snapshot.holding)]
+    if not rows:
+        return []
+    lookout = Lookout(workspace, books.get(workspace.store, rows[0].book))
+
+    def judged_as(row: Sighting, setup: Definition) -> Sighting:
+        if setup == row.snapshot.leading(row.hypothesis.plan.side):
+            return replace(row, asked_for=setups.title(setup))
+        return lookout.sighting(row.snapshot.symbol, with_models=row.with_models, setup=setups.title(setup))
+
+    found = []
+    for row in rows:
+        judged = [judged_as(row, each) for each in row.snapshot.holding if setups.title(each).casefold() in wanted]
+        if judged:
+            found.append(min(judged, key=lambda each: each.rank))
+    return found
 
 
 def where(workspace: Workspace, rows: Sequence[Sighting], text: str) -> list[Sighting]:
@@ -90,7 +107,7 @@ def for_tradingview(rows: Sequence[Sighting]) -> bytes:
 
 
 def _rounded(value: float | None, places: int) -> float | None:
-    return None if value is None else round(value, places)
+    return None if value is None else round(value, places) or 0.0  # never -0.0
 
 
 def _cells(row: Sighting) -> list[Cell]:

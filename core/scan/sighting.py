@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from core import loop
-from core.analyst.brief import Brief, side_in_question
+from core.analyst.brief import Brief, side_in_question, side_that_fits
 from core.analyst.hypothesis import Hypothesis
 from core.base import clock, formats
 from core.desk import tickets
@@ -18,6 +18,7 @@ from core.scan import readings
 from core.scan.readings import Standing
 from core.timeline import Snapshot
 from core.trading.books import Book
+from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 LARGE_ORDER, TOO_LARGE = 0.01, 0.1  # of a usual day's volume
@@ -38,6 +39,8 @@ class Sighting:
     standing: Standing | None = None
     is_behind: bool = False  # its prices stopped well before the other instruments' did
     with_models: bool = True
+    book: str = LIVE
+    asked_for: str | None = None  # the setup that a filter had it judged as
 
     @property
     def is_worth_a_look(self) -> bool:
@@ -90,31 +93,39 @@ class Sighting:
         )
 
 
+def _judged_as(snapshot: Snapshot, setup: str) -> Snapshot:
+    """Without the other side's setups, so that a short which cannot be held does not show a long's plan."""
+    led = snapshot.led_by(setup)
+    return replace(led, holding=tuple(each for each in led.holding if each.side is led.leading_side))
+
+
 class Lookout:
     """Judges instruments for one book, as of its date."""
 
     def __init__(self, workspace: Workspace, book: Book) -> None:
-        self._workspace = workspace
+        self._workspace, self._book = workspace, book
         self.last_close, self._today = workspace.last_close(book), workspace.date_in(book)
         self.evening = readings.evening(workspace, self.last_close)
         self._first_open = order_checks.first_open(workspace, book)
         self._funds = settlement.funds(workspace, book)
         self._set_aside = records.set_aside(workspace.store)
 
-    def sighting(self, symbol: str, *, with_models: bool) -> Sighting:
-        """Raises TooLittleHistory."""
+    def sighting(self, symbol: str, *, with_models: bool, setup: str | None = None) -> Sighting:
+        """`setup` names which to judge, of those that hold. Raises TooLittleHistory."""
         workspace, today = self._workspace, self._today
         reading = self.evening.reading(symbol)
         if with_models:
             history = workspace.timeline(symbol).as_of(self.last_close)
             reading = replace(reading, snapshot=history.snapshot(), forecast=history.forecast())
         snapshot = reading.snapshot
-        side = side_in_question(snapshot, None)
+        if setup:
+            snapshot = _judged_as(snapshot, setup)
+        side = side_in_question(snapshot, None) if setup else side_that_fits(snapshot, self._funds)
         weighing = [side] if with_models or side in snapshot.setups else []  # with no setup they decide nothing
         recalled = recall.gather(
             workspace.store, snapshot, side, today, recall.NO_STORY, self._set_aside, is_on=True, weighing=weighing
         )
-        brief = Brief(snapshot, reading.forecast, recalled, self._funds)
+        brief = Brief(snapshot, reading.forecast, recalled, self._funds, preferred=side)
         hypothesis = loop.decide(brief)
         ticket = tickets.ticket_for(workspace, brief, hypothesis, today)
         plan, age, doubt = ticket.plan, (today - snapshot.day).days, None
@@ -137,4 +148,6 @@ class Lookout:
             standing=reading.standing,
             is_behind=bool(self.evening.newest and clock.is_stale(snapshot.day, self.evening.newest.day(0))),
             with_models=with_models,
+            book=self._book.name,
+            asked_for=setup,
         )

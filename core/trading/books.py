@@ -1,5 +1,6 @@
 """Accounts, each with its own clock, limits and rates."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 from datetime import date
@@ -181,6 +182,17 @@ def mark_deleted(store: Store, book: Book) -> None:
     _move(store, book.name, hidden)
     store.run("UPDATE books SET kind = ? WHERE name = ?", DELETED, hidden)
     store.run("DELETE FROM meta WHERE key = 'open_book' AND value = ?", book.name)
+
+
+def blind_key(book: Book) -> str:
+    """Where its blind practice is stored. By its start too, so that another book of its name is not taken for it."""
+    return f"blind {book.name} {book.start}"
+
+
+def is_blind(store: Store, book: Book) -> bool:
+    """Whether its share is still hidden from the trader."""
+    session = store.meta(blind_key(book)) if book.is_practice else None
+    return bool(session and not json.loads(session)["ended_on"])
 
 
 def set_clock(store: Store, name: str, day: date) -> None:

@@ -213,13 +213,13 @@ def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:
     return bool(store.value(sql, day.isoformat(), trade.book, trade.symbol, trade.id))
 
 
-def price_after(store: Store, trade: Trade, day: date) -> Decimal | None:
-    """The book's latest fill in the same instrument, if there is one after `day`."""
+def price_after(store: Store, trade: Trade, day: date) -> tuple[date, Decimal] | None:
+    """The day and price of the book's latest fill in the same instrument, if there is one after `day`."""
     # By symbol: after a practice book's date lie the fills of a whole market's study.
-    sql = """SELECT price FROM trades INDEXED BY trades_by_symbol CROSS JOIN fills ON id = trade_id
+    sql = """SELECT day, price FROM trades INDEXED BY trades_by_symbol CROSS JOIN fills ON id = trade_id
              WHERE day > ? AND book = ? AND symbol = ? AND NOT is_shadow ORDER BY day DESC, id DESC, leg DESC"""
-    paise = store.value(sql, day.isoformat(), trade.book, trade.symbol)
-    return from_paise(paise) if paise else None
+    latest = store.run(sql, day.isoformat(), trade.book, trade.symbol).fetchone()
+    return (date.fromisoformat(latest[0]), from_paise(latest[1])) if latest and latest[1] else None
 
 
 def by_ticket(store: Store, book: str, ticket: str) -> Trade | None:

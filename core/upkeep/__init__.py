@@ -4,9 +4,9 @@ from core.settings import save_settings
 from core.store.exported_files import write_export
 from core.store.faults import as_refusal
 from core.upkeep.auto_sync import keep_prices_fresh, keep_studies_fresh, next_retry, start_fetching
-from core.upkeep.backups import list_backups
+from core.upkeep.backups import backups_of_deleted_profiles, list_backups
 from core.upkeep.demo import SYMBOL as DEMO_SYMBOL
-from core.upkeep.demo import add_sample_trader, reset_demo, sample_book
+from core.upkeep.demo import add_sample_trader, reset_demo, restart_tour, sample_book
 from core.upkeep.jobs import Job, current_job, start_job
 from core.upkeep.leftovers import repair
 from core.upkeep.profile_changes import delete_profile, new_profile, profile_contents, rename_profile

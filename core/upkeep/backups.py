@@ -100,6 +100,15 @@ def list_backups(workspace: Workspace) -> list[Path]:
     return folders.backups_of(workspace.home, workspace.profile)
 
 
+def backups_of_deleted_profiles(home: Path) -> list[Path]:
+    """Those in the data folder whose profile is no longer there, newest first."""
+    return [
+        path
+        for path in folders.backups_of(home, "*")
+        if not is_present(folders.profile_store(home, path.name.partition(".")[0]))
+    ]
+
+
 def _extract(path: Path, folder: Path, shown_as: Path) -> str:
     """Unpacks a backup into `folder`, and returns the zip's comment, which names its profile.
 

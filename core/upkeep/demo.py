@@ -1,6 +1,6 @@
 """The demo profile: a simulated market whose memories come from really studying it."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -9,14 +9,14 @@ from core.base.errors import Refusal
 from core.base.side import Side
 from core.loop import analyze
 from core.market import series, simulated
-from core.memory import precedent_rows
+from core.memory import corrections, precedent_rows, records
 from core.memory.records import Provenance
 from core.memory.rules import Limit, Rule
 from core.paper import practice
 from core.replay.studies import study
 from core.store import private_files
 from core.store.connection import Store, upkeep_lock
-from core.teaching import statements
+from core.teaching import correct_memory, statements
 from core.trading import books
 from core.upkeep import replacing, sample_trader
 from core.workspace import Workspace
@@ -56,6 +56,20 @@ def add_sample_trader(workspace: Workspace) -> str:
     with store.write():
         name = sample_trader.add(workspace, SYMBOL, last_day, SAMPLE_RULE_SHARES).name
         store.set_meta("sample_book", name)
+        store.set_meta("open_tour_step", None)
+    return name
+
+
+def restart_tour(workspace: Workspace) -> str:
+    """Brings back what the tour uses up: an open trade, and the sample rule. Returns the sample book's name."""
+    store = workspace.store
+    name = add_sample_trader(workspace)
+    with store.write():
+        for rule in records.select(store, "kind = 'rule' AND status = 'wrong' AND provenance = ?", Provenance.SAMPLE):
+            with suppress(Refusal):  # a newer rule of the trader's contradicts it
+                correct_memory.restore_memory(workspace, rule.id)
+        corrections.dismiss(store)
+        sample_trader.buy_again(workspace, books.get(store, name), SYMBOL, SAMPLE_RULE_SHARES)
         store.set_meta("open_tour_step", None)
     return name
 

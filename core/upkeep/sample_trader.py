@@ -82,6 +82,18 @@ class _Trader:
                 self.buy(symbol, today)
 
 
+def buy_again(workspace: Workspace, book: Book, symbol: str, most_shares: int) -> None:
+    """Moves the book on until it has a trade open in `symbol`, or the candles end."""
+    trader = _Trader(workspace, book)
+    for day in series.cached(workspace.store, symbol).after(workspace.date_in(book)).days.tolist():
+        held = [trade for trade in trade_rows.working(workspace.store, book.name) if trade.symbol == symbol]
+        if any(trade.entry for trade in held):
+            return
+        if not held:
+            trader.buy(symbol, workspace.date_in(trader.book), most_shares)
+        trader.book = practice.move_to(workspace, trader.book, day).book
+
+
 def add(workspace: Workspace, symbol: str, last_day: date, most_shares: int) -> Book:
     """Its book stands at `last_day`, with a trade of at most `most_shares` open in `symbol`."""
     first, *days = series.cached(workspace.store, symbol).through(last_day).days[-DAYS:].tolist()

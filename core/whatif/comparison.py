@@ -196,7 +196,7 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
     trade = order_checks.draft(workspace, book, order)
     run, drawn, drift = _run_order(workspace, analysis, trade, book.costs)
     others, positions, left_out = _open_book(workspace, book, drawn)
-    lot = contracts.contract_for(workspace.timeline(trade.symbol).instrument, trade.side, trade.decided_on).lot
+    lot = contracts.contract_for(workspace.instrument_in(book, trade.symbol), trade.side, trade.decided_on).lot
 
     def gains(quantity: int) -> Floats:
         return run.gains(quantity, trade.tactics.first_quantity * quantity // trade.quantity // lot * lot)

@@ -40,11 +40,7 @@ def desk(blind: core.paper.blind_practice.Session) -> None:
     day = core.paper.blind_practice.day_number(workspace, blind, workspace.date_in(book))
     with st.container(horizontal=True, vertical_alignment="center"):
         title = st.container()
-        side = "Long"
-        if core.paper.blind_practice.can_short(workspace, blind):
-            side = st.segmented_control(
-                "Side", list(SIDES), default="Long", required=True, label_visibility="collapsed"
-            )
+        side = st.segmented_control("Side", list(SIDES), default="Long", required=True, label_visibility="collapsed")
         hint = "Open trades run on as they stand."
         if st.button(
             "Finish and reveal", type="secondary" if day < core.paper.blind_practice.DAYS else "primary", help=hint

@@ -24,13 +24,13 @@ def rate(of: core.BaseRate | None) -> str:
 
 
 def choose(symbol: str, side: core.Side | None) -> str | None:
-    """Which setup to judge, on a day when one of the trader's own holds beside another."""
-    choices = core.desk.setups_to_choose_from(session.workspace(), symbol, session.book(), side)
+    """Which setup to judge, where the trader's own, or the one in the address, holds beside another."""
+    linked = st.query_params.get("setup")
+    choices = core.desk.setups_to_choose_from(session.workspace(), symbol, session.book(), side, linked)
     if not choices:
         return None
-    linked = st.query_params.get("setup")
-    first = choices.index(linked) if linked in choices else 0
-    return st.selectbox("Setup", choices, first, label_visibility="collapsed", width=200, key=f"judged as {choices}")
+    key = session.key("judged as", symbol, choices)
+    return st.selectbox("Setup", choices, label_visibility="collapsed", width=200, key=key)
 
 
 def show(analysis: core.Analysis) -> None:

@@ -58,6 +58,7 @@ def _wrong(ids: Sequence[str], key: str) -> None:
         if st.form_submit_button("Mark wrong", type="primary", key=f"mark {form} {hash(tuple(ids))}"):
             with markup.refusals():
                 core.mark_wrong(session.workspace(), ids, reason)
+                core.desk.keep_correction_to(session.workspace(), session.book().name)
                 form_keys.retire(f"wrong {key}")
                 session.done()
         if popover.open:
@@ -68,6 +69,7 @@ def restore(ids: Sequence[str], key: str) -> None:
     if st.button("Restore", key=f"restore {key} {hash(tuple(ids))}", size="small"):
         with markup.refusals():
             core.restore_memory(session.workspace(), ids)
+            core.desk.keep_correction_to(session.workspace(), session.book().name)
             session.done(f"Restored {', '.join(ids[:MOST_NAMED])}{' and more' if ids[MOST_NAMED:] else ''}.")
 
 

@@ -1,5 +1,6 @@
 """The scan's table, with the ways to narrow, sort and export it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -20,8 +21,9 @@ EDGE = "Against the same plan in the most traded shares, on the same days. The r
 def _instrument(row: core.Sighting) -> str:
     snapshot = row.snapshot
     change = markup.signed(formats.percent(snapshot.change, 1, signed=True), round(snapshot.change, 3))
+    setup = {"setup": row.asked_for} if row.asked_for else {}
     return markup.stacked(
-        markup.tag("b", markup.link(snapshot.symbol, "desk", symbol=snapshot.symbol)),
+        markup.tag("b", markup.link(snapshot.symbol, "desk", symbol=snapshot.symbol, **setup)),
         markup.tag("span", formats.number(snapshot.close), change, style="amount"),
     )
 
@@ -87,20 +89,21 @@ def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str |
     )
 
 
+def _views(rows: list[core.Sighting]) -> dict[str, list[core.Sighting]]:
+    return {
+        WORTH: [row for row in rows if row.is_worth_a_look],
+        SIGNALS: [row for row in rows if row.hypothesis.setup and not row.is_behind],
+        EVERYTHING: rows,
+    }
+
+
 def _chosen(found: core.Scan) -> list[core.Sighting]:
     """Draws the filters. A condition that cannot be read is named, and leaves no rows."""
     workspace = session.workspace()
-    views = {
-        WORTH: [row for row in found.rows if row.is_worth_a_look],
-        SIGNALS: [row for row in found.rows if row.hypothesis.setup and not row.is_behind],
-        EVERYTHING: found.rows,
-    }
-    usual = next(name for name, rows in views.items() if rows) if len(found.rows) > ROWS else EVERYTHING
-    view, names, text, by = filters.draw(list(views), usual)
-    rows = views[view]
+    usual = next(name for name, rows in _views(found.rows).items() if rows) if len(found.rows) > ROWS else EVERYTHING
+    view, names, text, by = filters.draw([WORTH, SIGNALS, EVERYTHING], usual)
     with markup.refusals():
-        if names:
-            rows = core.scan.with_setups(workspace, rows, names)
+        rows = _views(core.scan.with_setups(workspace, found.rows, names) if names else found.rows)[view]
         if text.strip():
             with st.spinner("Checking the condition"):
                 rows = core.scan.where(workspace, rows, text)
@@ -114,12 +117,17 @@ def _chosen(found: core.Scan) -> list[core.Sighting]:
 
 
 def _exports(rows: list[core.Sighting]) -> None:
+    workspace, book = session.workspace(), session.book()
     day = max(row.snapshot.day for row in rows)
+
+    def as_shown(listed: Sequence[core.Sighting]) -> bytes:
+        return core.scan.as_sheet(core.scan.as_on_the_desk(workspace, book, listed))
+
     files = (
         ("For TradingView", core.scan.for_tradingview, "txt", "In TradingView's watchlist menu, choose Import list."),
         (
             "As a spreadsheet",
-            core.scan.as_sheet,
+            as_shown,
             "csv",
             "With the quantity, stop and target of each row that is worth a look, to key into Kite.",
         ),

@@ -47,7 +47,8 @@ def _ask_to_restore(workspace: core.Workspace, source: Path | bytes, name: Path)
 
 
 def _restore(workspace: core.Workspace) -> None:
-    kept = {path.name: path for path in core.upkeep.list_backups(workspace)}
+    paths = [*core.upkeep.list_backups(workspace), *core.upkeep.backups_of_deleted_profiles(workspace.home)]
+    kept = {path.name: path for path in paths}
     uid = workspace.store.uid  # which a restore changes, and new keys empty both boxes
     hint = "Choose one" if kept else "None yet"
     chosen = st.selectbox("A backup in the data folder", kept, None, placeholder=hint, key=f"kept {uid}")

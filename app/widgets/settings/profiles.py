@@ -27,7 +27,7 @@ def _delete(workspace: core.Workspace) -> None:
     held = core.upkeep.profile_contents(name, home=home) or "everything in it"
     lines = [
         markup.join("The profile", markup.tag("b", name), f"goes, with {held}."),
-        "It is backed up first. To bring it back, restore that backup into an empty profile.",
+        "It is backed up first. To bring it back, make a new profile and choose it under Restore a backup.",
     ]
     if workspace.bank:
         lines.insert(1, "Its memories are removed from Hindsight too.")

@@ -43,7 +43,7 @@ def positions(working: list[core.paper.Position]) -> None:
             _link(now.trade),
             _what(now.trade),
             _entry(now.trade),
-            formats.number(now.last) if now.is_priced else markup.quiet("no prices"),
+            f"{formats.number(now.last)} on {formats.day(now.last_on)}" if now.is_priced else markup.quiet("no prices"),
             "" if now.gain is None else markup.signed(sentences.result(now.gain, now.r), now.gain),
             markup.join(formats.number(now.trade.stop), markup.quiet(f"({formats.percent(now.to_stop or 0, 1)} away)"))
             if now.trade.stop
