@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.data import file_import, market, questions, stored_prices, yahoo
+from app.widgets.data import file_import, market, nse_lists, questions, stored_prices, yahoo
 from app.widgets.shared import job_progress
 from app.widgets.trades import attention
 from core import formats
@@ -44,6 +44,8 @@ with right:
 if readings:
     with st.container(border=True), markup.refusals():
         file_import.preview(readings)
+with st.expander("From NSE's lists: holidays, futures lots and more"):
+    nse_lists.controls()
 
 if core.prices.list_series(workspace):
     attention.trades_in(core.list_books(workspace), waiting=False)

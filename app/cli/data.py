@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import asdict
 from datetime import date
+from pathlib import Path
 
 import click
 
@@ -111,6 +112,17 @@ def holidays(days: tuple[date, ...], remove: bool, as_json: bool) -> None:
 
 
 @data.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="For dates that could be read either way.")
+def lists(paths: tuple[Path, ...], dates: str | None) -> None:
+    """Import NSE's holidays, futures lots, symbol changes, securities, corporate actions or board meetings."""
+    opened = workspace()
+    found = core.prices.read_lists(opened, core.files_at(paths), core.DateOrder(dates) if dates else None)
+    click.echo("\n".join(core.prices.save_lists(opened, found)))
+    attention.after_prices_changed(opened)
+
+
+@data.command()
 @json_option
 def imports(as_json: bool) -> None:
     """List the imports, newest first."""
@@ -158,7 +170,7 @@ def kind(symbol: str, kind: str | None) -> None:
 @click.argument("symbol")
 @click.argument("size", type=int, required=False)
 def lot(symbol: str, size: int | None) -> None:
-    """Show or set a futures lot, which lets a share be held short. 0 goes back to the built-in table."""
+    """Show or set a futures lot, which lets a share be held short. 0 goes back to NSE's lots."""
     opened = workspace()
     if size is not None:
         core.prices.set_futures_lot(opened, symbol, size or None)

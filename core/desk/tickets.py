@@ -49,7 +49,6 @@ class Quote:
     own_record: list[str]  # in this instrument, and in each of its tags
     tactics: list[str]
     events: list[Event]  # within its waiting and holding time
-    run_out: list[str]  # the tables of holidays, lots and rates that end before it may
 
     @property
     def broken_rule(self) -> str | None:
@@ -113,7 +112,6 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     tags = order_checks.clean_tags(workspace, order.tags)
     concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags)
     return Quote(
-        run_out=[],
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),
         events=calendar.within(

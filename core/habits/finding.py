@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from core.habits import evidence, last_words, signs
 from core.habits.habit import WARNS_FROM, Habit, Kind, Month, Share, Verdict
+from core.market import trading_days
 from core.market.candles import Floats, Mask
 from core.memory.confounders import OFF_PLAN_TAGS
 from core.store.connection import Store
@@ -127,7 +128,8 @@ def _tagged(book: _Book, tags: "pd.Series[str]") -> Iterator[Found]:
 def _every_habit(book: _Book, tags: "pd.Series[str]") -> Iterator[Found]:
     """Those that price the whole trade come first, then its size, and then its handling."""
     rows = book.rows
-    yield from book.against_not_trading(Kind.QUICK_REENTRY, signs.quick_reentries(rows))
+    holidays = trading_days.added_holidays(book.store)
+    yield from book.against_not_trading(Kind.QUICK_REENTRY, signs.quick_reentries(rows, holidays))
     yield from book.against_not_trading(Kind.CHASED, (rows["atrs_run"] > chasing.TOO_FAR).to_numpy())
     yield from book.against_not_trading(Kind.AVERAGED_DOWN, signs.averaged_down(rows))
     yield from book.against_not_trading(Kind.BROKE_RULE, rows["broke_rule"].to_numpy())

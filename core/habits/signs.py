@@ -40,12 +40,12 @@ def cost_of_size(rows: pd.DataFrame, times_usual: Floats) -> Floats:
     return cost
 
 
-def quick_reentries(rows: pd.DataFrame) -> Mask:
+def quick_reentries(rows: pd.DataFrame, holidays: trading_days.Holidays) -> Mask:
     """Only a trade that was ordered earlier can be the loss, which settles the order of things on one day."""
-    ordered = trading_days.numbered(rows["ordered_on"].to_numpy("M8[D]")).tolist()
+    ordered = trading_days.numbered(rows["ordered_on"].to_numpy("M8[D]"), holidays).tolist()
     is_loss = (rows["net_pnl"] < 0).to_numpy()
     closed = np.zeros(len(rows), np.int64)
-    closed[is_loss] = trading_days.numbered(rows["exit_date"].to_numpy("M8[D]")[is_loss])
+    closed[is_loss] = trading_days.numbered(rows["exit_date"].to_numpy("M8[D]")[is_loss], holidays)
     loss_days = set[int]()
     found = []
     for ordered_on, lost, closed_on in zip(ordered, is_loss.tolist(), closed.tolist(), strict=True):

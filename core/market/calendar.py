@@ -26,7 +26,7 @@ class Event:
         return f"{self.title} on {formats.day(self.day)}"
 
 
-def expiry(year: int, month: int, weekday: int | None = None, holidays: Holidays = frozenset()) -> date:
+def expiry(year: int, month: int, weekday: int | None = None, *, holidays: Holidays = frozenset()) -> date:
     """Of that month's futures, on NIFTY's weekday unless another is given. A holiday brings it forward."""
     end = date(year, month, monthrange(year, month)[1])
     if weekday is None:

@@ -3,6 +3,7 @@
 from datetime import date
 
 AS_OF = date(2026, 8, 1)  # the contract month of these lots; earlier ones are not established
+LARGEST_LOT = 500_000
 
 _LOTS_THEN = """
     360ONE:500 ABB:125 ABCAPITAL:3100 ADANIENSOL:675 ADANIENT:309 ADANIGREEN:600 ADANIPORTS:475 ADANIPOWER:3550

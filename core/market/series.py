@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -102,7 +102,9 @@ def any_has(store: Store, day: date) -> bool:
 def instrument(store: Store, symbol: str) -> Instrument:
     lot = store.value("SELECT lot FROM lots WHERE symbol = ?", symbol)
     kind = store.value("SELECT kind FROM instrument_kinds WHERE symbol = ?", symbol)
-    return Instrument(symbol, lot, kind and Kind(kind))
+    listed = store.run("SELECT month, lot FROM listed_lots WHERE symbol = ? ORDER BY month", symbol)
+    lots = tuple((date.fromisoformat(month), size) for month, size in listed)
+    return Instrument(symbol, lot, kind and Kind(kind), lots)
 
 
 def set_kind(store: Store, symbol: str, kind: Kind) -> None:
@@ -110,11 +112,22 @@ def set_kind(store: Store, symbol: str, kind: Kind) -> None:
     touch(store, symbol)
 
 
-def note_funds(store: Store, symbols: Iterable[str]) -> None:
-    """For symbols whose ISIN shows them to be ETFs. What the trader has said of one stands."""
-    for symbol in symbols:
-        if store.run("INSERT OR IGNORE INTO instrument_kinds VALUES (?, ?)", symbol, Kind.ETF).rowcount:
+def note_kinds(store: Store, kinds: Mapping[str, Kind]) -> None:
+    """For symbols whose ISIN shows their kind. What the trader has said of one stands."""
+    for symbol, kind in kinds.items():
+        if store.run("INSERT OR IGNORE INTO instrument_kinds VALUES (?, ?)", symbol, kind).rowcount:
             touch(store, symbol)
+
+
+def note_funds(store: Store, symbols: Iterable[str]) -> None:
+    note_kinds(store, dict.fromkeys(symbols, Kind.ETF))
+
+
+def add_listed_lots(store: Store, symbol: str, by_month: Mapping[date, int]) -> None:
+    """From NSE's file. A lot of 0 means that there are no contracts from that month."""
+    for month, lot in by_month.items():
+        store.run("INSERT OR REPLACE INTO listed_lots VALUES (?, ?, ?)", symbol, month.isoformat(), lot)
+    touch(store, symbol)
 
 
 def set_lot(store: Store, symbol: str, lot: int | None) -> None:

@@ -7,6 +7,7 @@ from core.market.instruments import Kind
 from core.market.market_list import MarketList
 from core.market.merging import Merge
 from core.market.missing_days import Gap, once_each
+from core.market.series import Series
 from core.prices.catalogue import (
     candles_around,
     futures_lot,
@@ -15,6 +16,7 @@ from core.prices.catalogue import (
     list_series,
     price_span,
     remove_series,
+    renamed_to,
     resting_on_answers,
     resting_on_import,
     resting_on_removal,
@@ -38,6 +40,7 @@ from core.prices.markets import (
     read_market,
 )
 from core.prices.missing import accept_gap, accept_gaps, answered_gaps, gap_at, gaps_in, reopen_gap
+from core.prices.nse_lists import lots_as_of, read_lists, save_lists
 from core.prices.splits_and_dividends import (
     accept_as_real_move,
     answer_jumps,

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from core.base.errors import Refusal
-from core.market import series
+from core.market import renames, series
 from core.market.corporate_actions import PriceJump
+from core.market.futures_lots import LARGEST_LOT
 from core.market.instruments import Kind
 from core.market.missing_days import Gap
 from core.market.series import Import, Series
@@ -21,11 +22,15 @@ from core.trading.trade import Trade
 from core.workspace import Workspace
 
 NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14", "long_setup", "short_setup"]
-LARGEST_LOT = 500_000
 
 
 def list_series(workspace: Workspace) -> list[Series]:
     return series.catalogue(workspace.store)
+
+
+def renamed_to(workspace: Workspace, stored: Series) -> str | None:
+    """The symbol under which it went on trading, if that is known."""
+    return renames.renamed_to(workspace.store, stored.symbol, stored.last)
 
 
 def list_imports(workspace: Workspace) -> list[Import]:
@@ -66,7 +71,7 @@ def resting_on_answers(
 ) -> derived.Dependants:
     """What answering them will touch: a whole series if it is rescaled, and otherwise the days from its first one."""
     latest_first = sorted(obstacles, key=lambda each: each.day, reverse=True)
-    first_days = {}
+    first_days: dict[str, date] = {}
     for each in latest_first:
         is_of_every_series = isinstance(each, Gap) and each.may_be_holiday
         concerned = series.with_trades(workspace.store) if is_of_every_series else [each.symbol]
@@ -125,7 +130,7 @@ def futures_lot(workspace: Workspace, symbol: str) -> int | None:
 
 
 def set_futures_lot(workspace: Workspace, symbol: str, lot: int | None) -> None:
-    """A lot lets a share be held short. It holds at every date; None goes back to the built-in table."""
+    """A lot lets a share be held short. It holds at every date; None goes back to NSE's lots."""
     if lot is not None and not 1 <= lot <= LARGEST_LOT:
         raise Refusal(f"A futures lot must be from 1 to {LARGEST_LOT:,}, not {lot}.")
     with derived.changing(workspace), workspace.store.write():

@@ -25,21 +25,24 @@ def _check(workspace: Workspace, day: date) -> None:
         raise Refusal(f"{formats.day(day)} was no holiday: a stored series has a candle for it. Nothing was added.")
 
 
+def save(workspace: Workspace, days: Iterable[date]) -> list[date]:
+    """`add_holidays`, for a caller that is inside a change of prices already."""
+    known = trading_days.added_holidays(workspace.store)
+    new = [day for day in sorted(set(days) - trading_days.WEEKENDS_OPEN) if trading_days.is_open(day, known)]
+    for day in new:
+        _check(workspace, day)
+        missing_days.add_holiday(workspace.store, day)
+    return new
+
+
 def add_holidays(workspace: Workspace, days: Iterable[date]) -> list[date]:
     """Adds all or none, and returns those that are new. Weekends and known holidays are passed over.
 
     Refused if a stored series has a candle on one of the days.
     """
     workspace.require_real_prices()
-    store = workspace.store
-    with derived.changing(workspace), store.write():
-        known = trading_days.added_holidays(store)
-        weekdays = sorted({day for day in days if day not in trading_days.WEEKENDS_OPEN})
-        new = [day for day in weekdays if trading_days.is_open(day, known)]
-        for day in new:
-            _check(workspace, day)
-            missing_days.add_holiday(store, day)
-    return new
+    with derived.changing(workspace), workspace.store.write():
+        return save(workspace, days)
 
 
 def remove_holiday(workspace: Workspace, day: date) -> None:

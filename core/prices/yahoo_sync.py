@@ -10,7 +10,7 @@ import numpy as np
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
-from core.market import corporate_actions, market_list, merging, series, trading_days, yahoo
+from core.market import corporate_actions, market_list, merging, renames, series, trading_days, yahoo
 from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
 from core.market.merging import Merge
 from core.market.missing_days import Gap
@@ -225,6 +225,10 @@ def _refresh_one(workspace: Workspace, symbol: str, requests: _Requests, result:
         if failure.status in (yahoo.RATE_LIMITED, yahoo.UNREACHABLE):
             result.blocked.append(symbol)
         if failure.status == yahoo.NO_SUCH_SYMBOL:
+            stored = series.cached(workspace.store, symbol)
+            if new := renames.renamed_to(workspace.store, symbol, stored.day(-1) if len(stored) else date.min):
+                result.failed[symbol] = f"Its symbol has changed to {new}. Add that to the watchlist."
+                return
             result.unknown.append(symbol)
         if failure.status != yahoo.NO_SUCH_SYMBOL or _is_from_yahoo(workspace.store, symbol):
             result.incomplete.append(symbol)  # Yahoo says "no prices" when it is merely failing, too

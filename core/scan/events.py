@@ -50,7 +50,11 @@ def add_event(
 def import_events(workspace: Workspace, files: Sequence[PriceFile], dates: DateOrder | None = None) -> int:
     """All or nothing. Returns how many were new."""
     known = {*series.symbols(workspace.store), *series.watchlist(workspace.store)}
-    read = event_files.read(files, dates, known)
+    return save_events(workspace, event_files.read(files, dates, known))
+
+
+def save_events(workspace: Workspace, read: Sequence[Event]) -> int:
+    """Long titles are cut short. Returns how many were new."""
     events = [_checked(workspace, each.day, each.title[:LONGEST_TITLE], each.symbol) for each in read]
     with workspace.store.write():
         return sum(calendar.add(workspace.store, event) for event in events)

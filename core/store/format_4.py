@@ -32,10 +32,20 @@ UPDATE topics SET is_due = TRUE WHERE trend = '' AND memory_id NOT NULL
 """
 # Asks core/upkeep/repairs.py for what needs more than SQL.
 REPAIRS = "INSERT INTO meta SELECT 'repair replays', 'due' WHERE EXISTS (SELECT 1 FROM trades WHERE book = '(study)')"
+NSE_LISTS = """
+CREATE TABLE listed_lots (
+    symbol TEXT NOT NULL,
+    month TEXT NOT NULL,
+    lot INTEGER NOT NULL,
+    PRIMARY KEY (symbol, month)
+) WITHOUT ROWID;
+CREATE TABLE renames (old TEXT NOT NULL, day TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (old, day)) WITHOUT ROWID
+"""
 STEPS = (
     REPAIRS,
     ALERTS,
     OWN_RECORDS,
+    NSE_LISTS,
 )
 
 

@@ -49,7 +49,7 @@ def test_a_brokers_holding_keeps_its_count_and_shows_no_false_loss(workspace, tm
     core.import_files(workspace, [as_file(candles([QUIET, QUIET, QUIET, AFTER, (38, 41, 38, 40)]))])
     fills = tmp_path / "fills.csv"
     fills.write_text("symbol,date,side,quantity,price\nACME,2024-03-04,buy,100,100\nACME,2024-03-07,sell,100,40\n")
-    assert cli("tradebook", fills).exit_code == 0
+    assert cli("tradebook", fills, "--yes").exit_code == 0
     assert "63.0% of earlier prices" in cli("adjust", "ACME", EX_DATE, "--demerger").stdout
     [trade] = cli_json("trade", "list", "--book", "broker")
     assert (trade["status"], trade["quantity"], trade["entry_price"]) == ("closed", 100, 37)

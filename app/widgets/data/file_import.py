@@ -22,9 +22,9 @@ CONFLICTS = {
 }
 
 
-def ask_for_date_order(question: core.prices.AmbiguousDates) -> core.DateOrder | None:
+def ask_for_date_order(question: core.prices.AmbiguousDates, key: str | None = None) -> core.DateOrder | None:
     markup.notice(question.doubt, kind="warning")
-    return ORDERS.get(st.radio("Which comes first?", list(ORDERS), index=None) or "")
+    return ORDERS.get(st.radio("Which comes first?", list(ORDERS), index=None, key=key) or "")
 
 
 def choose() -> list[core.prices.Reading]:

@@ -20,6 +20,11 @@ def _missing(gaps: list[core.prices.Gap]) -> str:
     return f"{formats.number(sum(len(gap.days) for gap in gaps), 0)}, {latest}"
 
 
+def _named(series: core.prices.Series) -> str:
+    new = core.prices.renamed_to(session.workspace(), series)
+    return markup.join(series.symbol, markup.quiet(f"became {new}") if new else "")
+
+
 def listing() -> None:
     workspace = session.workspace()
     place = st.container()
@@ -28,7 +33,7 @@ def listing() -> None:
     shown = stored[paging.first_row(len(stored)) :][: paging.PAGE]
     rows = (
         (
-            series.symbol,
+            _named(series),
             f"{formats.day(series.first)} to {formats.day(series.last)}",
             formats.number(series.count, 0),
             formats.count((workspace.today - series.last).days, "day"),
@@ -94,9 +99,7 @@ def _lot_form(symbol: str) -> None:
     workspace = session.workspace()
     with st.form(f"lot {symbol}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         on_record = core.prices.futures_lot(workspace, symbol)
-        hint = (
-            "With a lot, a share can be held short. Yours holds at every date; leave it empty for the built-in table."
-        )
+        hint = "With a lot, a share can be held short. Yours holds at every date; leave it empty for NSE's."
         lot = st.number_input(
             "Futures lot", 1, value=None, placeholder=f"Now: {on_record or 'none'}", help=hint, width=260
         )

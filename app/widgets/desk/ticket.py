@@ -102,7 +102,7 @@ def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizi
         f"· uses {formats.rupees(stakes.blocked)}.",
         "" if session.blind() else markup.quiet(markup.cited(sizing), ticket.note),
         *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
-        *([] if session.blind() else [*markup.event_chips(quote.events), markup.quiet(*quote.run_out)]),
+        *([] if session.blind() else markup.event_chips(quote.events)),
         markup.tag("p", *quote.own_record) if quote.own_record and not session.blind() else "",
     )
 

@@ -74,7 +74,7 @@ def _is_remark(cells: list[str], title: str) -> bool:
     return first == cells[0].strip() and REMARK.match(first) is not None
 
 
-def _events_in(sheet: Sheet, order: DateOrder | None, known: Collection[str]) -> Iterator[Event]:
+def in_sheet(sheet: Sheet, order: DateOrder | None, known: Collection[str]) -> Iterator[Event]:
     head = list(islice(sheet.rows, HEADER_WITHIN))
     top = headings.best_row([cells for _, cells in head], _score)
     if top is None:
@@ -110,7 +110,7 @@ def read(files: Sequence[PriceFile], order: DateOrder | None, known: Collection[
     events: list[Event] = []
     for file in files:
         allowance.spend(file.name, len(file.content))
-        found = [event for sheet in sheets_in(file, allowance, _score) for event in _events_in(sheet, order, known)]
+        found = [event for sheet in sheets_in(file, allowance, _score) for event in in_sheet(sheet, order, known)]
         if not found:
             raise Refusal(f"{file.name} holds no events.")
         events += found

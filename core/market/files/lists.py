@@ -1,0 +1,206 @@
+"""Reads NSE's lists, each known by its headings: holidays, lots, symbols, corporate actions and board meetings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from enum import StrEnum
+from itertools import islice
+
+from core.base.errors import Refusal
+from core.market.calendar import Event
+from core.market.corporate_actions import Action, ActionKind, ActionState
+from core.market.files import dates, events, headings, holidays, lots, purposes
+from core.market.files.allowance import Allowance
+from core.market.files.dates import DateOrder
+from core.market.files.headings import HEADER_WITHIN, Vocabulary
+from core.market.files.list_table import ListTable
+from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
+from core.market.instruments import Kind
+from core.market.renames import Rename
+
+MOST_ROWS = 50_000
+SOURCE = "NSE's list"
+VOCABULARY = Vocabulary(
+    {
+        "symbol": headings.SYMBOL_NAMES,
+        "isin": headings.ISIN_NAMES,
+        "listed": "dateoflisting listingdate",
+        "industry": "industry sector",
+        "old": "oldsymbol smkeysymbol",
+        "new": "newsymbol smnewsymbol",
+        "purpose": "purpose subject",
+        "ex_date": "exdate",
+        "meeting": "meetingdate boardmeetingdate bmdate",
+        "date": "date holidaydate tradingdate smapplicablefrom applicablefrom effectivedate",
+        "weekday": "day weekday",
+        "serial": "srno sno slno",
+        "description": "description holiday holidays holidayname occasion",
+    }
+)
+SYMBOL = re.compile(r"[0-9]*[A-Z][A-Z0-9&_-]*")
+
+
+class ListKind(StrEnum):
+    HOLIDAYS = "holidays"
+    LOTS = "lots"
+    SECURITIES = "securities"
+    RENAMES = "renames"
+    ACTIONS = "actions"
+    MEETINGS = "meetings"
+    MEMBERS = "members"
+
+
+# The first whose columns are all there.
+KNOWN_BY = (
+    (ListKind.RENAMES, {"old", "new", "date"}),
+    (ListKind.ACTIONS, {"symbol", "purpose", "ex_date"}),
+    (ListKind.MEETINGS, {"symbol", "purpose", "meeting"}),
+    (ListKind.MEETINGS, {"symbol", "purpose", "date"}),
+    (ListKind.SECURITIES, {"symbol", "isin", "listed"}),
+    (ListKind.MEMBERS, {"symbol", "industry"}),
+    (ListKind.HOLIDAYS, {"serial", "date", "weekday", "description"}),
+)
+
+
+@dataclass
+class ReadList:
+    """What one table held. Only the fields of its kind are filled."""
+
+    name: str
+    kind: ListKind
+    holidays: list[date] = field(default_factory=list)
+    lots: dict[str, dict[date, int]] = field(default_factory=dict)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    renames: list[Rename] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)  # in the rupees and shares of their own day
+    events: list[Event] = field(default_factory=list)
+
+
+def _filled(cells: list[str]) -> list[str]:
+    return [cell.strip() for cell in cells if cell.strip()]
+
+
+def _is_a_rename(cells: list[str]) -> bool:
+    """NSE's list of them has no header. A row is the company, two symbols and a date."""
+    cells = _filled(cells)
+    return len(cells) >= 4 and all(map(SYMBOL.fullmatch, cells[-3:-1])) and dates.is_date(cells[-1])
+
+
+def _kind_by_header(cells: list[str]) -> ListKind | None:
+    found = VOCABULARY.places(cells).keys()
+    if "symbol" in found and any(map(lots.month_of, cells)):
+        return ListKind.LOTS
+    return next((kind for kind, needed in KNOWN_BY if found >= needed), None)
+
+
+def _score(cells: list[str]) -> int:
+    return len(VOCABULARY.places(cells)) + _is_a_rename(cells) + any(map(dates.is_date, cells[:HEADER_WITHIN]))
+
+
+def _words_of(name: str, rows: list[Row]) -> str:
+    return " ".join([name, *(cell for _, cells in rows for cell in cells)])
+
+
+def _recognised(name: str, rows: list[Row]) -> tuple[ListKind, ListTable] | None:
+    for at, (_, cells) in enumerate(rows[:HEADER_WITHIN]):
+        preamble = _words_of(name, rows[:at])
+        if kind := _kind_by_header(cells):
+            return kind, ListTable(name, preamble, cells, rows[at + 1 :])
+        if _is_a_rename(cells):
+            dated_above = [row for row in rows[:at] if len(row[1]) == len(cells) and dates.is_date(row[1][-1])]
+            return ListKind.RENAMES, ListTable(name, preamble, [], dated_above + rows[at:])
+        # Any other list of dates, such as one of events, must not close the market.
+        if any(map(dates.is_date, cells[:HEADER_WITHIN])) and "holiday" in preamble.lower():
+            return ListKind.HOLIDAYS, ListTable(name, preamble, [], rows[at:])
+    return None
+
+
+def _without_remarks(table: ListTable) -> ListTable:
+    """Leaves out repeated headers, totals and lines such as "Source: NSE"."""
+
+    def is_data(cells: list[str]) -> bool:
+        first, *rest = _filled(cells)
+        is_total = first.lower() in ("total", "grand total") and not first.isupper()
+        is_remark = not rest and not SYMBOL.fullmatch(first)
+        return not (is_total or is_remark or _kind_by_header(cells))
+
+    return table.with_rows([(number, cells) for number, cells in table.rows if is_data(cells)])
+
+
+def _renames(table: ListTable, order: DateOrder | None) -> list[Rename]:
+    places = VOCABULARY.places(table.header)
+    if not table.header:  # counted from the end, since a company's name may hold the separator
+        table = table.with_rows([(number, _filled(cells)) for number, cells in table.rows])
+        places = {"old": -3, "new": -2, "date": -1}
+    columns = table.symbols(places["old"]), table.symbols(places["new"]), table.days(places["date"], order)
+    return [Rename(old, new, day) for old, new, day in zip(*columns, strict=True) if old != new]
+
+
+def _kinds(table: ListTable) -> dict[str, Kind]:
+    places = VOCABULARY.places(table.header)
+    listed = zip(table.symbols(places["symbol"]), table.column(places["isin"]), strict=True)
+    return {symbol: Kind.ETF if isin.startswith("INF") else Kind.SHARE for symbol, isin in listed if isin[:2] == "IN"}
+
+
+def _actions(announced: list[Event]) -> list[Action]:
+    """One day's dividends add up, and its split and bonus multiply."""
+    by_day: dict[tuple[str, date], set[str]] = defaultdict(set)
+    for event in announced:
+        by_day[event.symbol or "", event.day].add(event.title)
+    found = []
+    for (symbol, day), said in by_day.items():
+        ratio, rupees = 1.0, 0.0
+        for purpose in said:
+            ratio *= purposes.split_ratio(purpose)
+            rupees += purposes.dividend(purpose)
+        if ratio != 1:
+            found.append(Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, SOURCE))
+        if rupees:
+            found.append(Action(symbol, day, ActionKind.DIVIDEND, rupees, ActionState.NOTED, SOURCE))
+    return found
+
+
+def _read_sheet(sheet: Sheet, order: DateOrder | None, known: Collection[str]) -> ReadList | None:
+    rows = list(islice(sheet.rows, MOST_ROWS + 1))
+    if len(rows) > MOST_ROWS:
+        raise Refusal(f"{sheet.name} has over {MOST_ROWS:,} rows, the limit for a list. Import it in parts.")
+    recognised = _recognised(sheet.name, rows)
+    if recognised is None:
+        return None
+    kind, table = recognised
+    found = ReadList(sheet.name, kind)
+    if kind is ListKind.HOLIDAYS:
+        found.holidays = holidays.read(table, order)
+        return found
+    if kind in (ListKind.ACTIONS, ListKind.MEETINGS):
+        found.events = list(events.in_sheet(replace(sheet, rows=iter(rows)), order, known))
+        found.actions = _actions(found.events) if kind is ListKind.ACTIONS else []
+        return found
+    table = _without_remarks(table)
+    if not table.rows:
+        raise Refusal(f"{sheet.name} has a header and no rows.")
+    if kind is ListKind.LOTS:
+        found.lots = lots.read(table, VOCABULARY.places(table.header)["symbol"])
+    elif kind is ListKind.RENAMES:
+        found.renames = _renames(table, order)
+    elif kind is ListKind.SECURITIES:
+        found.kinds = _kinds(table)
+    return found
+
+
+def read(files: Sequence[PriceFile], order: DateOrder | None, known: Collection[str]) -> list[ReadList]:
+    """Each list in the files, or a refusal that names the file or row at fault. `known` are the trader's symbols."""
+    allowance = Allowance()
+    every = []
+    for file in files:
+        allowance.spend(file.name, len(file.content))
+        found = [each for sheet in sheets_in(file, allowance, _score) if (each := _read_sheet(sheet, order, known))]
+        if not found:
+            raise Refusal(
+                f"{file.name} is not NSE's list of holidays, lots, securities, symbol changes, corporate actions or "
+                'board meetings. If it lists holidays, put "holidays" in its name.'
+            )
+        every += found
+    return every
