@@ -20,10 +20,10 @@ def part_of(fill: BrokerFill) -> Part:
 
 
 def estimate(parts: Iterable[Part], product: Product, broker: Broker, symbol: str, *, same_day: bool = False) -> None:
-    """Bills the parts that have no charges of the broker's own, a whole order at a time. They are in time order."""
+    """Bills what the broker's own figures leave out, a whole order at a time. They are in time order."""
     orders = defaultdict(list)
     for part in parts:
-        if part.fill.charges is None and part.value:
+        if (part.fill.charges is None or part.fill.lacks_stt) and part.value:
             orders[part.order].append(part)
     dp_paid = set[date]()
     for members in orders.values():
@@ -37,4 +37,4 @@ def estimate(parts: Iterable[Part], product: Product, broker: Broker, symbol: st
         elif due.dp:
             dp_paid.add(first.day)
         for part, share in zip(members, due.shared([part.quantity for part in members]), strict=True):
-            part.charges = share
+            part.charges = replace(part.charges, stt=share.stt) if part.fill.lacks_stt else share

@@ -37,6 +37,7 @@ class BrokerFill:
     sequence: int = 0  # in its file, earliest first
     is_whole_order: bool = False
     charges: Charges | None = None  # the broker's own
+    lacks_stt: bool = False  # its file gives charges, but has no column for STT
     symbol: str = ""  # given once every name in the book is known
     key: str = ""  # given when the book takes it, and unique there
 

@@ -14,7 +14,13 @@ AS_THEY_ARE = ("key", "symbol", "quantity", "place", "trade_id", "order_id", "ex
 NAMING = ", ".join(Naming._fields)
 
 
+def _charges_json(fill: BrokerFill) -> str | None:
+    """An STT that the file did not give is null."""
+    return fill.charges and json.dumps(fill.charges.in_paise | ({"stt": None} if fill.lacks_stt else {}))
+
+
 def _fill(row: Row) -> BrokerFill:
+    lines = json.loads(row["charges"] or "{}")
     return BrokerFill(
         **{name: row[name] for name in AS_THEY_ARE},
         naming=Naming(row["name"], row["company"], row["isin"], bool(row["is_code"])),
@@ -23,7 +29,8 @@ def _fill(row: Row) -> BrokerFill:
         is_purchase=bool(row["is_purchase"]),
         value=from_paise(row["value"]),
         is_whole_order=bool(row["is_whole_order"]),
-        charges=row["charges"] and Charges.from_paise(json.loads(row["charges"])),
+        charges=row["charges"] and Charges.from_paise({name: paise or 0 for name, paise in lines.items()}),
+        lacks_stt=lines.get("stt", 0) is None,
     )
 
 
@@ -39,7 +46,7 @@ def _row(book: str, fill: BrokerFill) -> dict[str, object]:
         "expiry": fill.derivative and fill.derivative.expiry.isoformat(),
         "moment": fill.moment.isoformat(),
         "value": to_paise(fill.value),
-        "charges": fill.charges and json.dumps(fill.charges.in_paise),
+        "charges": _charges_json(fill),
     }
 
 

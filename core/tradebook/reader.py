@@ -177,7 +177,9 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, today: date) -> Non
     table = _table(sheet, header, chain(below, sheet.rows), hints, into)
     into.sheets.append(_fills(sheet.name, header, table, today, into.left_out))
     if "brokerage" in header.places and "stt" not in header.places:
-        into.notices.append(f"{sheet.name} gives its own charges but no STT, so STT is not counted.")
+        for fill in into.sheets[-1]:
+            fill.lacks_stt = fill.charges is not None
+        into.notices.append(f"{sheet.name} gives its own charges but no STT, so STT is estimated.")
 
 
 def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:

@@ -12,7 +12,8 @@ from tests.tradebook.files import brought, file, reasons, row, summary, trades
 
 BOUGHT = Made(1, "INFY", datetime.fromisoformat("2024-03-04 10:00"), "buy", 10, Decimal(1680))
 SOLD = Made(2, "INFY", datetime.fromisoformat("2024-03-06 11:00"), "sell", 10, Decimal(1710))
-OWN_CHARGES = {"Angel One": "6.72", "Dhan": "42", "ICICI Direct": "21", "Kotak": "32", "Paytm Money": "43"}
+# ICICI's file has charges of 21 and no STT, which is estimated at 17 + 17.
+OWN_CHARGES = {"Angel One": "6.72", "Dhan": "42", "ICICI Direct": "55", "Kotak": "32", "Paytm Money": "43"}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
