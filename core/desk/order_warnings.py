@@ -1,6 +1,6 @@
 """The warnings on a ticket, and the trader's own record in its instrument and tags."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -23,6 +23,15 @@ from core.trading.entry_checks import Situation
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
 
+UNCHECKED = "unchecked_rule"
+
+
+def _unchecked(standing: list[Memory], at: Situation) -> Iterator[warning.HabitWarning]:
+    for memory in standing:
+        rule = rules.Rule.of(memory)
+        if why := rules.why_unchecked(rule, at):
+            yield warning.HabitWarning(UNCHECKED, memory.id, f"{why}, so check this rule yourself:", str(rule))
+
 
 def concerns_of(
     workspace: Workspace, book: Book, order: Trade, standing: list[Memory], at: Situation, tags: Iterable[str]
@@ -31,7 +40,7 @@ def concerns_of(
     breaches = rules.breaches(standing, at, order.quantity, "Lower the quantity")
     habits = habit_checks.habits_that_warn(workspace, book, workspace.date_in(book))
     warnings = warning.for_order(habits, book.name, at, order.quantity, tags, breaks_a_rule=bool(breaches))
-    return Concerns(warnings, breaches, f"order {order.symbol} {order.side}", order)
+    return Concerns([*warnings, *_unchecked(standing, at)], breaches, f"order {order.symbol} {order.side}", order)
 
 
 def with_own_words(workspace: Workspace, book: Book, concerns: Concerns, reason: str) -> Concerns:

@@ -19,6 +19,10 @@ EVENT_WORDS = {
 }
 DOWN = "down|gap-down|fell|falls?|falling|crash|crashed|tanked|dropped|plunged|gira|gir|neeche|niche|toota"
 UP = "up|gap-up|rose|rallied|rally|jumped|surged|soared|upar|chadha|bhaga"
+HAPPENED = (
+    "fell|crashed|tanked|dropped|plunged|gira|toota|rose|rallied|jumped|surged|soared|chadha|bhaga|gapped|doubled"
+    "|announced|hiked|beat|missed|reported|resigned|delisted|defaulted|raided|(was|were|went) (up|down|weak|strong)"
+)
 ASKS = r"\?|why|how|what|which|when|kyun|kyon|kaise|kaisa|kya|kitna"
 LOOKS_BACK = (
     "^(show|list|find|give|tell|compare|count|did|do|does|have|has|was|were|any)|dikhao|dikha|batao"
@@ -73,3 +77,9 @@ def is_report(text: str, stored: Collection[str]) -> bool:
     event = happening(text, stored)
     has_a_cause = event.type is not EventType.OTHER or _read(text, stored).has("gap|gapped|gaps|gap-down|gap-up")
     return bool(event.direction) and has_a_cause and not is_question(text)
+
+
+def tells_news(text: str, stored: Collection[str]) -> bool:
+    """Whether it says what a share or the market did, which an earlier day could not know."""
+    said = _read(text, stored)
+    return said.has(HAPPENED) and (said.has("@|markets?") or type_of(text) is not EventType.OTHER)

@@ -11,12 +11,14 @@ from core.memory.rules import Layer
 from core.store.connection import Store
 
 MOST_RECALLED = 3
+LASTING = "json_extract(details, '$.layer') IS NOT 'today'"
 # A standing note is the trader's view and not the market's news, so it holds at every date, as a rule does.
-STANDING = "(kind = 'note' AND json_extract(details, '$.layer') IS NOT 'today')"
+STANDING = f"(kind = 'note' AND {LASTING} AND json_extract(details, '$.is_news') IS NOT TRUE)"
 
 
 class Note(BaseModel, frozen=True):
     layer: Layer = Layer.LONG_TERM
+    is_news: bool = False  # it says what the market did, so no earlier day sees it
 
 
 class ReviewNote(Note, frozen=True):
@@ -39,7 +41,8 @@ def is_a_review(memory: Memory) -> bool:
 
 def shows_on(memory: Memory, day: date) -> bool:
     """Whether a book at that date may show it: it was known by then, or it is a standing note."""
-    is_standing = memory.kind is MemoryKind.NOTE and Note.model_validate_json(memory.details).layer is not Layer.TODAY
+    note = Note.model_validate_json(memory.details) if memory.kind is MemoryKind.NOTE else None
+    is_standing = note is not None and note.layer is not Layer.TODAY and not note.is_news
     return is_standing or memory.is_known_by(day)
 
 
@@ -49,7 +52,8 @@ def in_force(store: Store, symbol: str, today: date, set_aside: frozenset[int]) 
     found = records.select(
         store,
         f"""kind = 'note' AND (symbol IS NULL OR symbol = ?1)
-            AND ({STANDING} OR known_on = ?2) AND json_extract(details, '$.week') IS NULL
+            AND ({STANDING} OR known_on = ?2 OR ({LASTING} AND known_on < ?2))
+            AND json_extract(details, '$.week') IS NULL
             ORDER BY {layer} != 'profile', {layer} != 'today', symbol IS NULL, id DESC""",
         symbol,
         today.isoformat(),

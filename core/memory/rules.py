@@ -9,6 +9,7 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from core.base import formats
+from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
 from core.base.side import Side
 from core.memory import records
@@ -230,6 +231,19 @@ def _why_barred(rule: Rule, at: Situation) -> str | None:
         return entry_checks.against_a_condition(at, record, rule.when, must_hold=limit is Limit.ONLY_WHEN)
     if limit in ON_THE_INDEX:
         return entry_checks.against_the_index(at, record, int(amount), wants_above=limit is Limit.INDEX_ABOVE)
+    return None
+
+
+def why_unchecked(rule: Rule, at: Situation) -> str | None:
+    """What is missing, for a rule that holds for this order and cannot be checked."""
+    record = at.funds.record
+    if rule.side not in (None, at.side):
+        return None
+    if rule.limit is Limit.VIX and at.vix is None:
+        return "India VIX has no recent price"
+    if rule.limit in ON_THE_INDEX and record:
+        day = (at.entered_on or record.next_session) - ONE_DAY
+        return None if record.index_level(day, int(rule.amount or 0)) else "Nifty's prices are too few or too old"
     return None
 
 

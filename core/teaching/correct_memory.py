@@ -162,7 +162,9 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             store.run(
                 "UPDATE memories SET symbol = ? WHERE id = ?", named[0] if len(named) == 1 else None, memory.number
             )
-            corrections.edit(store, memory, words, Note.model_validate_json(memory.details), reason, workspace.now())
+            is_news = reports.tells_news(words, series.symbols(store))
+            note = Note.model_validate_json(memory.details).model_copy(update={"is_news": is_news})
+            corrections.edit(store, memory, words, note, reason, workspace.now())
         elif memory.kind is MemoryKind.DECISION:
             decision = Decision.of(memory).model_copy(update={"reason": words})
             # An index's plan may have been offered in its ETF, which its trade or shadow then names.

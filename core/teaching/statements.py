@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from core.base.errors import Refusal, ServiceError
 from core.base.side import Side
-from core.language import lifting, rule_parser, rule_words, words
+from core.language import lifting, reports, rule_parser, rule_words, words
 from core.language.reading import Draft
 from core.language.rule_parser import Scope
 from core.market import series
@@ -229,7 +229,8 @@ def tell(
             number = same[0].number
             observations.log(store, number, "no change", 1)
         else:
-            kind, details = (MemoryKind.RULE, rule) if rule else (MemoryKind.NOTE, Note(layer=said.layer))
+            note = Note(layer=said.layer, is_news=reports.tells_news(said.text, series.symbols(store)))
+            kind, details = (MemoryKind.RULE, rule) if rule else (MemoryKind.NOTE, note)
             number = records.add(store, kind, origin, said.text, details, known_on=said.day, symbol=said.symbol)
         for old in [*clashing, *(notes if rule else [])]:
             corrections.set_status(store, old, MemoryStatus.REPLACED, f"By M-{number}.", workspace.now())
