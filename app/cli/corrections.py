@@ -79,6 +79,18 @@ def void(trade_id: int, reason: str, as_json: bool) -> None:
 
 @click.command()
 @trade_id_argument
+@click.option("--reason", default="", help="Kept in the trade's record.")
+@json_option
+def reopen(trade_id: int, reason: str, as_json: bool) -> None:
+    """Take back the exit that candles gave to an entry of your own, which you still hold."""
+    opened = workspace()
+    reopened = core.paper.reopen_trade(opened, trade_id, reason)
+    pass_on(opened)
+    report_trade(opened, reopened, as_json, f"{sentences.trade_line(reopened)} {core.paper.STILL_PLANNED}")
+
+
+@click.command()
+@trade_id_argument
 @click.option("--keep", is_flag=True, help="Leave it as it is instead.")
 @json_option
 def resettle(trade_id: int, keep: bool, as_json: bool) -> None:
@@ -98,4 +110,4 @@ def history(trade_id: int, as_json: bool) -> None:
     report(as_json, value, "\n".join(map(sentences.change_line, changes)) or "It has never been corrected.")
 
 
-COMMANDS = (past, remove, correct, void, resettle, history)  # under `trade`
+COMMANDS = (past, remove, correct, void, reopen, resettle, history)  # under `trade`

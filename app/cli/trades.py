@@ -57,6 +57,11 @@ def _in_words(opened: core.Workspace, item: core.Trade) -> str:
     if lesson := core.lesson_of(opened, item.id) if item.exit else None:
         habits = core.journal.habits_in(opened, item)
         often = [each.sentence for each in habits if not each.habit.kind.is_handling]
+        if core.paper.has_guessed_exit(item):
+            often.append(
+                f"Candles gave this exit. If yours was another: trade close {item.id} --price X --date D. "
+                f"If you still hold it: trade reopen {item.id}."
+            )
         return "\n".join([trade_line(item), f"Lesson {lesson.id}: {lesson.text}", *often])
     said = core.paper.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
     return f"{trade_line(item)}\nWhat if: {said}" if said else trade_line(item)
@@ -189,6 +194,13 @@ def amend(trade_id: int, as_json: bool, override: bool, dry_run: bool, heed: boo
 def close_trade(trade_id: int, as_json: bool, note: str, override: bool, dry_run: bool, heed: bool, **how: Any) -> None:
     """Close at a practice book's newest close, or at the live book's next open."""
     opened = workspace()
+    if how["price"] and core.paper.has_guessed_exit(core.get_trade(opened, trade_id)):
+        del how["next_open"]
+        with attempt(opened, core.paper.Concerns(), dry_run=dry_run or heed, heed=False):
+            closed = core.paper.replace_exit(opened, trade_id, note=note, **how)
+            text = _in_words(opened, closed)
+        report_trade(opened, closed, as_json, text, warnings=[])
+        return
     concerns = core.paper.check_close(opened, trade_id, **how)
     warnings = warnings_json(concerns.warnings)
     with attempt(opened, concerns, dry_run=dry_run, heed=heed):

@@ -24,7 +24,16 @@ from core.paper.open_trades import (
 from core.paper.order_checks import latest_session
 from core.paper.practice import Jump, jump, practice_book_for
 from core.paper.settlement import held_up_by, last_price, thesis_of
-from core.paper.trade_corrections import changes_to, correct_trade, void_trade
+from core.paper.trade_corrections import (
+    STILL_PLANNED,
+    changes_to,
+    correct_trade,
+    has_guessed_exit,
+    reopen_trade,
+    replace_exit,
+    takes_own_exits,
+    void_trade,
+)
 from core.paper.trade_lookup import (
     count_ended,
     count_placed,

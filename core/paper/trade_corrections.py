@@ -18,6 +18,10 @@ from core.trading.trade import CancelReason, ExitReason, Fill, Origin, Trade, Tr
 from core.trading.trade_changes import ChangeKind, TradeChange
 from core.workspace import Workspace
 
+STILL_PLANNED = (
+    "Its stop, target and holding time apply again from the next candle, so change any that are out of date."
+)
+
 
 def _own(workspace: Workspace, trade_id: int) -> tuple[Trade, Book]:
     trade = trade_rows.get(workspace.store, trade_id)
@@ -40,6 +44,13 @@ def takes_own_exits(trade: Trade) -> bool:
 def has_guessed_exit(trade: Trade) -> bool:
     """Whether candles closed a trade that the trader may have left otherwise."""
     return takes_own_exits(trade) and trade.exit is not None and trade.exit.origin is Origin.CANDLE
+
+
+def _guessed(workspace: Workspace, trade_id: int) -> tuple[Trade, Book]:
+    trade, book = _own(workspace, trade_id)
+    if not has_guessed_exit(trade):
+        raise Refusal(f"Trade {trade.id} is not one that entered at your own price and was closed by candles.")
+    return trade, book
 
 
 def _stayed_in(workspace: Workspace, book: Book, trade: Trade, instead_of: Fill, through: date) -> Trade:
@@ -182,26 +193,32 @@ def correct_trade(
 
 
 def replace_exit(
-    workspace: Workspace, trade_id: int, price: Price, day: date | None, quantity: int | None, reason: str, note: str
+    workspace: Workspace,
+    trade_id: int,
+    price: Price,
+    day: date | None = None,
+    *,
+    quantity: int | None = None,
+    reason: str = "",
+    note: str = "",
 ) -> Trade:
-    """Puts the trader's own exit in place of the one that closed the trade. Call inside a transaction."""
-    trade, book = _own(workspace, trade_id)
+    """Puts the trader's own exit, of `quantity` or all that was left, in place of the one that candles gave."""
     reason, note = workspace.own_words(reason, "reason"), workspace.own_words(note, "note")
-    worded = replace(trade, remark=joined_words(trade.remark, reason), note=joined_words(trade.note, note))
-    settlement.save(workspace, worded)
-    day = day or order_checks.latest_session(workspace, book, trade.symbol)
-    earlier = [None] * len(trade.exits)
-    return correct_trade(workspace, trade_id, *earlier, price, days=[*earlier, day], quantities=[*earlier, quantity])
+    with workspace.store.write():
+        trade, book = _guessed(workspace, trade_id)
+        worded = replace(trade, remark=joined_words(trade.remark, reason), note=joined_words(trade.note, note))
+        settlement.save(workspace, worded)
+        day = day or order_checks.latest_session(workspace, book, trade.symbol)
+        same = [None] * len(trade.exits)
+        return correct_trade(workspace, trade_id, *same, price, days=[*same, day], quantities=[*same, quantity])
 
 
 def reopen_trade(workspace: Workspace, trade_id: int, reason: str = "") -> Trade:
     """Takes back the exit that candles gave to a trade which the trader still holds. Later candles can end it again."""
     reason = workspace.own_words(reason, "reason")
     with workspace.store.write():
-        trade, book = _own(workspace, trade_id)
-        if not (trade.exit and has_guessed_exit(trade)):
-            raise Refusal(f"Trade {trade.id} is not one that entered at your own price and was closed by candles.")
-        held = _stayed_in(workspace, book, trade, trade.exit, order_checks.first_open(workspace, book) - ONE_DAY)
+        trade, book = _guessed(workspace, trade_id)
+        held = _stayed_in(workspace, book, trade, trade.exits[-1], order_checks.first_open(workspace, book) - ONE_DAY)
         reopened = replace(held, exits=trade.exits[:-1], status=TradeStatus.OPEN)
         return _settled_again(workspace, book, trade, reopened, reason)
 

@@ -5,9 +5,9 @@ from datetime import date
 import pytest
 
 import core
-from core.paper import contradictions, trade_corrections
+from core.paper import contradictions
 from core.trading import handling_rows
-from tests.desks import LONG, QUIET, candles, stored
+from tests.desks import LONG, QUIET, candles, cli, cli_json, stored
 
 # From Friday 1 March 2024. Tuesday the 5th reaches the stop at 95, and Thursday the 7th the target at 110.
 ROWS = [QUIET, QUIET, (99, 100, 94, 96), (96, 97, 90, 92), (100, 112, 100, 108), (108, 109, 104, 105)]
@@ -70,7 +70,7 @@ def test_an_exit_before_its_candle_has_come_stands(workspace, stopped, clock):
 
 
 def test_a_trade_that_is_still_held_is_opened_again(workspace, stopped, clock):
-    trade = trade_corrections.reopen_trade(workspace, 1)
+    trade = core.paper.reopen_trade(workspace, 1)
     assert (trade.status, trade.exits, trade.days_held) == ("open", (), 5)
     trade = next_candle(workspace, clock, (106, 111, 105, 110))
     assert (trade.exit_reason, trade.gross_pnl) == ("target", 100)
@@ -92,4 +92,14 @@ def test_a_paper_trade_that_candles_entered_keeps_their_exit(paper):
     with pytest.raises(core.Refusal, match="no exit price of your own"):
         left(paper.workspace, 105, 8)
     with pytest.raises(core.Refusal, match="is not one that"):
-        trade_corrections.reopen_trade(paper.workspace, 1)
+        core.paper.reopen_trade(paper.workspace, 1)
+
+
+def test_the_command_line_offers_both_and_takes_them(stopped):
+    assert "trade reopen 1" in cli("trade", "correct", 1).stdout
+    own = "trade", "close", 1, "--price", 91, "--date", "2024-03-06"
+    assert cli_json(*own, "--dry-run")["gross_pnl"] == -90
+    assert cli_json("trade", "list")[0]["gross_pnl"] == -50
+    part = cli_json(*own, "--quantity", 4)
+    assert (part["gross_pnl"], part["exit_reason"]) == (4 * -9 + 6 * 10, "target")
+    assert cli_json("trade", "reopen", 1)["remaining"] == 6

@@ -35,7 +35,7 @@ def _alerts(symbol: str) -> price.Alerts:
             st.session_state[NOT_KEPT] = str(refusal)
 
     return price.Alerts(
-        core.scan.price_alerts(workspace, symbol),
+        core.scan.price_alerts(workspace, symbol, book.name),
         keep=lambda level: doing(lambda: core.scan.add_alert(workspace, symbol, f"{level:.2f}", book.name)),
         remove=lambda number: doing(lambda: core.scan.remove_alert(workspace, number)),
     )

@@ -16,7 +16,7 @@ def _correct(trade: core.Trade, key: str) -> None:
     with st.form(f"correct {key}", border=False):
         for leg, fill in enumerate(trade.fills or [None]):
             name = "entry" if not leg else f"exit {leg}" if trade.exits[1:] else "exit"
-            is_own_price = fill is not None and fill.origin is not core.paper.Origin.CANDLE
+            is_own_price = fill and (fill.origin is not core.paper.Origin.CANDLE or core.paper.takes_own_exits(trade))
             is_own_part = fill is not None and fill.reason == "manual" and trade.first_plan is not None
             quantity = price = day = None
             columns = st.columns(3)
@@ -36,6 +36,28 @@ def _correct(trade: core.Trade, key: str) -> None:
                     session.workspace(), trade.id, *prices, days=days, quantities=quantities, reason=reason
                 )
                 session.done(sentences.trade_line(corrected) if corrected != trade else "That changes nothing.")
+
+
+def own_exit(trade: core.Trade) -> None:
+    """For an entry of the trader's own that candles have closed."""
+    workspace, fill = session.workspace(), trade.exits[-1]
+    key = session.key("own exit", trade.id, fill.day, fill.quantity, len(trade.amendments))
+    with st.form(key):
+        markup.show(markup.stacked(markup.tag("b", "Is this how you left?"), "This exit comes from the candles."))
+        columns = st.columns(3)
+        quantity = columns[0].number_input("How many", value=fill.quantity, step=1, key=f"{key} many")
+        price = columns[1].number_input("Your exit price", value=float(fill.price), format="%.2f", key=f"{key} price")
+        day = columns[2].date_input("Your exit date", fill.day, format="DD/MM/YYYY", key=f"{key} day")
+        with st.container(horizontal=True):
+            has_left = st.form_submit_button("Use my exit", type="primary")
+            still_holds = st.form_submit_button("I still hold it")
+        with markup.refusals():
+            if has_left:
+                left = core.paper.replace_exit(workspace, trade.id, price, day, quantity=quantity)
+                session.done(sentences.trade_line(left) if left != trade else "That is the exit that it has.")
+            if still_holds:
+                held = core.paper.reopen_trade(workspace, trade.id)
+                session.done(f"{sentences.trade_line(held)} {core.paper.STILL_PLANNED}")
 
 
 def _confirm_void(trade: core.Trade) -> None:

@@ -137,6 +137,8 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
             else "Import a newer tradebook to close it."
         )
     elif lesson and trade.exit:
+        if core.paper.has_guessed_exit(trade):
+            corrections.own_exit(trade)
         cards.in_full(lesson)
         if is_own and lesson.status is core.MemoryStatus.ACTIVE:
             habits.in_trade(trade)
