@@ -18,6 +18,7 @@ SUITES = (
     "advisor",
     "questions",
     "setups",
+    "conditions",
     "scorecard",
     "what_if",
     "scan",

@@ -71,19 +71,20 @@ class Definition:
 
     @property
     def condition(self) -> Condition:
-        return conditions.parse(self.when)
+        return self._read(self.when)
+
+    def _read(self, text: str) -> Condition:
+        return conditions.stored(text) if self.is_saved else conditions.parse(text)
 
     @property
     def other_series(self) -> frozenset[str]:
         """The symbols, such as NIFTY50, that its entry or its exit reads."""
-        return frozenset().union(
-            *(conditions.parse(text).other_series for text in (self.when, self.plan.exit_when) if text)
-        )
+        return frozenset().union(*(self._read(text).other_series for text in (self.when, self.plan.exit_when) if text))
 
     @property
     def reads_the_market(self) -> bool:
         """Whether its entry or its exit uses breadth or a rank."""
-        return any(conditions.parse(text).node.reads_the_market for text in (self.when, self.plan.exit_when) if text)
+        return any(self._read(text).node.reads_the_market for text in (self.when, self.plan.exit_when) if text)
 
 
 def name_of(label: Setup) -> str:

@@ -8,6 +8,7 @@ from core.market.candles import Candles, Floats
 
 Indicators = dict[str, Floats]
 YEAR = 250
+FEWEST_TO_RANK = 60
 
 
 def compute(candles: Candles) -> Indicators:
@@ -48,7 +49,8 @@ def trailing_rank(values: Floats, window: int = YEAR) -> Floats:
     below, level = (each.view(np.uint8).sum(axis=0, dtype=np.uint16) for each in (windows < values, windows == values))
     so_far = np.concatenate([[0], np.cumsum(np.isfinite(padded))])
     known = so_far[window:] - so_far[:-window]
-    ranks: Floats = (below + (level + 1) / 2) / np.where((known >= min(window, 60)) & (level > 0), known, np.nan)
+    is_ranked = (known >= min(window, FEWEST_TO_RANK)) & (level > 0)
+    ranks: Floats = (below + (level + 1) / 2) / np.where(is_ranked, known, np.nan)
     return ranks
 
 

@@ -18,7 +18,7 @@ class BuiltIn(StrEnum):
 
 
 BUILT_IN_NAMES = {each.value: each for each in BuiltIn}
-TIGHT_BANDS = "percent_rank((upper_band(20, 2) - lower_band(20, 2)) / sma(close, 20), 120)[1] <= 20"
+TIGHT_BANDS = "percentile((upper_band(20, 2) - lower_band(20, 2)) / sma(close, 20), 120)[1] <= 20"
 RISING = "ema(close, 20) > sma(close, 50) and sma(close, 50) > sma(close, 200)"
 FALLING = "ema(close, 20) < sma(close, 50) and sma(close, 50) < sma(close, 200)"
 BUILT_IN = (

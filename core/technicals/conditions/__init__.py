@@ -1,6 +1,6 @@
 """A condition: a test of each day's candles, read from text. docs/conditions.md describes the language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -9,7 +9,7 @@ from core.base import formats
 from core.base.errors import Refusal
 from core.market.candles import Candles, Mask
 from core.market.panel import Panel
-from core.technicals.conditions import certainty, grammar, writing
+from core.technicals.conditions import certainty, cost, grammar, nodes, writing
 from core.technicals.conditions.building import Builder
 from core.technicals.conditions.errors import LONGEST_TEXT, CannotCompute, NotUnderstood
 from core.technicals.conditions.evaluation import NO_MARKET, Evaluator, Market, Sources
@@ -26,6 +26,7 @@ __all__ = [
     "Sources",
     "parse",
     "sign_in_words",
+    "stored",
     "value_in_words",
 ]
 
@@ -35,6 +36,8 @@ class Condition:
     node: Node
     notes: tuple[str, ...] = ()  # what the trader should know of how it was read
     left_out: tuple[str, ...] = ()
+    is_literal: bool = field(default=True, compare=False)  # no part was read by its context
+    is_chartink: bool = field(default=False, compare=False)
 
     @cached_property
     def text(self) -> str:
@@ -113,9 +116,33 @@ def parse(text: str, *, leave_out: bool = False) -> Condition:
     left_out = tuple(dict.fromkeys(builder.left_out))
     if node is None or (left_out and not leave_out):
         raise CannotCompute(left_out, can_leave_out=node is not None)
-    condition = Condition(node, tuple(dict.fromkeys([*certainty.warnings(node), *builder.notes])), left_out)
+    cost.check(nodes.within_limits(node))
+    notes = tuple(dict.fromkeys([*certainty.warnings(node), *builder.notes]))
+    condition = Condition(node, notes, left_out, builder.is_literal, builder.is_chartink)
     _within_limit(condition.text)
     return condition
+
+
+@dataclass(frozen=True)
+class _Unreadable(Condition):
+    typed: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        return self.typed
+
+    @cached_property
+    def reading(self) -> str:
+        return f"It can no longer be read, and so never holds. {self.notes[0]}"
+
+
+@lru_cache(maxsize=500)
+def stored(text: str) -> Condition:
+    """Text that was read when it was saved. If it is refused today, it never holds, and its reading says why."""
+    try:
+        return parse(text)
+    except Refusal as refusal:
+        return _Unreadable(parse("0 > 1").node, (str(refusal),), is_literal=False, typed=text)
 
 
 @lru_cache(maxsize=500)

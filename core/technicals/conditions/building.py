@@ -1,87 +1,35 @@
-"""From the grammar's tree of words to a condition's nodes."""
+"""From the grammar's tree of words to a condition's tests."""
 
 import re
-from dataclasses import replace
-from functools import reduce
 from itertools import pairwise
-from typing import Any
 
-from lark import Token, Tree
+from lark import Token
 
-from core.base import formats
-from core.market.instruments import canonical
-from core.technicals.conditions import calls, nodes, writing
-from core.technicals.conditions.calls import LOOKS_AHEAD, Uncomputable
-from core.technicals.conditions.errors import DEEPEST, LONGEST_PERIOD, NotUnderstood
-from core.technicals.conditions.nodes import CLOSE, Ago, Bars, Call, Node, Number, Operation, Series, Unit
+from core.technicals.conditions import calls, comparing, nodes, subjects, writing
+from core.technicals.conditions.calls import Uncomputable
+from core.technicals.conditions.chartink import PUBLIC_LISTS
+from core.technicals.conditions.errors import MOST_INDICATORS, NotUnderstood
+from core.technicals.conditions.nodes import Call, Node, Number, Unit, all_or_any, joined
+from core.technicals.conditions.values import EXTREMES, ValueBuilder, Words
 
-Words = Any  # a tree, whose children are trees and tokens in the order of the grammar
-MULTIPLES = {"k": 1e3, "la": 1e5, "cr": 1e7}
-LARGEST = 1e15
-SIGNS = {"\u2212": "-", "\u00d7": "*", "\u00f7": "/"}
-# The first pattern that is found in a comparison's words decides its sign.
-COMPARISONS = {
-    "cross.*(above|over)": nodes.CROSSES_ABOVE,
-    "cross": nodes.CROSSES_BELOW,
-    "!=|<>|≠|not": "!=",
-    ">=|=>|≥|least|(greater|more).*equal": ">=",
-    "<=|=<|≤|most|less.*equal": "<=",
-    ">|above|over|greater|more": ">",
-    "<|below|under|less": "<",
-    "": "=",
-}
-PUBLIC_LISTS = {"33489": "F&O shares", "57960": "NIFTY 500", "46553": "NIFTY 200", "33492": "NIFTY 50"}
-TRADING_DAYS = {"day": 1, "week": 252 / 52}
+NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
+OF_DAYS = re.compile(r"day|daily|latest|dma|\dd\b", re.IGNORECASE)
+CROSSES = (nodes.CROSSES_ABOVE, nodes.CROSSES_BELOW)
 
 
-def is_chartink(tree: Words) -> bool:
-    """Whether it has a mark that only Chartink's clauses have: a segment, a quoted formula, latest or daily."""
-    if any(each.data in ("segment", "quoted") for each in tree.iter_subtrees()):
-        return True
-    words = (child for each in tree.iter_subtrees() for child in each.children if isinstance(child, Token))
-    return any(word.type == "BARS" and word.lower() in ("latest", "daily") for word in words)
+def _number_in(word: Token) -> float:
+    return float(NUMBER.findall(word)[0][:15])
 
 
-def _joined(sign: str, *parts: Node) -> Node:
-    node = Operation(parts, sign)
-    if node.depth > DEEPEST:
-        raise NotUnderstood.too_deep()
-    return node
-
-
-def _all_or_any(sign: str, parts: list[Node]) -> Node:
-    flat = [each for part in parts for each in (part.parts if getattr(part, "sign", "") == sign else [part])]
-    return _joined(sign, *flat) if flat[1:] else flat[0]
-
-
-def _of_one_series(left: Node, right: Node) -> tuple[Node, Node]:
-    """In "nifty above 200 DMA" the average is Nifty's. Nobody compares an index's level with a share's average."""
-    if isinstance(left, Series) and isinstance(right, Call) and left.parts == right.parts == (CLOSE,):
-        return left, Series((right,), left.symbol)
-    return left, right
-
-
-class Builder:
+class Builder(ValueBuilder):
     """Reads one text, and gathers what the trader should be told of it."""
 
     def __init__(self, text: str, tree: Words, inputs: tuple[str, ...] = ()) -> None:
-        """`inputs` are the names that a function's formula gives to what it works on."""
-        self.text = text
-        self.is_chartink = is_chartink(tree)
-        self.inputs = inputs
-        self.notes: list[str] = []
+        super().__init__(text, tree, inputs)
         self.left_out: list[str] = []
-        self._depth = 0
-        self._unit = Unit.DAY
         self._list: str | None = None  # the segment of the group being read
-
-    def _refusal(self, tree: Words, problem: str) -> NotUnderstood:
-        return NotUnderstood.at(self.text[tree.meta.start_pos : tree.meta.end_pos], tree.meta.start_pos, problem)
-
-    def _deeper(self, steps: int) -> None:
-        self._depth += steps
-        if self._depth > 2 * DEEPEST:  # before Python's own stack runs out; the nodes' depth is the stated limit
-            raise NotUnderstood.too_deep()
+        self._subject: Words = None  # the first value of the last test, for "and below 70"
+        self._unknown = 0
 
     def condition(self, tree: Words) -> Node | None:
         """Without the tests that cannot be computed. None if that leaves nothing."""
@@ -89,10 +37,10 @@ class Builder:
         try:
             if tree.data in ("any", "all"):
                 parts = [part for child in tree.children if (part := self.condition(child))]
-                return _all_or_any("or" if tree.data == "any" else "and", parts) if parts else None
+                return all_or_any("or" if tree.data == "any" else "and", parts) if parts else None
             if tree.data == "denial":
                 part = self.condition(tree.children[0])
-                return part and _joined("not", part)
+                return part and joined("not", part)
             if tree.data == "segment":
                 return self._within_segment(*tree.children)
             if tree.data in ("brackets", "quoted"):
@@ -128,172 +76,164 @@ class Builder:
             raise self._refusal(tree, "is a number, not a test. Compare it with something, as in close > 100.")
         return node
 
-    def _value(self, tree: Words, may_be_percent: bool = False) -> Node:
-        node = self.node(tree)
-        if node.is_yes_or_no:
-            raise self._refusal(tree, "is a test, where a number is needed.")
-        if (
-            isinstance(node, Number)
-            and "%" in self.text[tree.meta.start_pos : tree.meta.end_pos]
-            and not may_be_percent
-        ):
-            raise self._refusal(tree, "could mean several things in a sum. For 2% more, write * 1.02.")
-        return node
-
-    def node(self, tree: Words) -> Node:
-        self._deeper(1)
-        try:
-            node: Node = getattr(self, f"_{tree.data}")(tree)
-        finally:
-            self._depth -= 1
-        if node.depth > DEEPEST:
-            raise NotUnderstood.too_deep()
-        return node
-
     def _any(self, tree: Words) -> Node:
-        return _all_or_any("or", [self._test(child) for child in tree.children])
+        return all_or_any("or", [self._test(child) for child in tree.children])
 
     def _all(self, tree: Words) -> Node:
-        return _all_or_any("and", [self._test(child) for child in tree.children])
+        return all_or_any("and", [self._test(child) for child in tree.children])
 
     def _denial(self, tree: Words) -> Node:
-        return _joined("not", self._test(tree.children[0]))
-
-    def _brackets(self, tree: Words) -> Node:
-        return self.node(tree.children[-1])
-
-    _quoted = _where = _brackets
+        return joined("not", self._test(tree.children[0]))
 
     def _segment(self, tree: Words) -> Node:
         raise self._refusal(tree, "names a list of shares inside a sum or an indicator, where it has no meaning.")
 
-    def _sides(self, trees: list[Words]) -> list[Node]:
-        """Every side is read, so that a slip after a part that cannot be computed is still found."""
-        sides, missing = [], []
+    def _lasting(self, tree: Words) -> Node:
+        """As in "for 3 days" and "within the last 5 days"."""
+        test, word = self._test(tree.children[0]), tree.children[1]
+        if self._unit is not Unit.DAY or (test.has_longer_bars and "day" not in word.lower()):
+            raise self._refusal(tree, "mixes two lengths of bar. Write it as in weekly count(close > open, 3) = 3.")
+        days = Number((), _number_in(word))
+        count = calls.call("count", [test, days], word.start_pos, False, self.notes)
+        if not word.lower().startswith("for"):
+            return joined(">=", count, Number((), 1))
+        return joined("=", count, days)
+
+    def _said_of(self, tree: Words) -> Node:
+        return self._predicated(*tree.children)
+
+    def _denied_of(self, tree: Words) -> Node:
+        return joined("not", self._predicated(*tree.children))
+
+    def _continued(self, tree: Words) -> Node:
+        if self._subject is None:
+            raise self._refusal(tree, "needs a value before it, such as close.")
+        return self._predicated(self._subject, tree.children[0])
+
+    def _predicated(self, subject: Words, predicate: Words) -> Node:
+        try:
+            node: Node = getattr(self, f"_is_{predicate.data}")(subject, *predicate.children)
+        finally:
+            self._subject = subject
+        return node
+
+    def _each_value(self, trees: list[Words]) -> list[Node]:
+        """Every one is read, so that a slip after a part that cannot be computed is still found."""
+        values, missing = [], []
         for tree in trees:
             try:
-                sides.append(self._value(tree, may_be_percent=True))
+                values.append(self._value(tree, may_be_percent=True))
             except Uncomputable as part:
                 missing.append(part)
+        self._unknown += len(missing)
+        if self._unknown > MOST_INDICATORS:
+            raise NotUnderstood.too_many(MOST_INDICATORS, "parts that cannot be computed")
         if missing:
             raise missing[0]
-        return sides
+        return values
 
-    def _comparison(self, tree: Words) -> Node:
-        signs = [
-            next(sign for pattern, sign in COMPARISONS.items() if re.search(pattern, " ".join(word.lower().split())))
-            for word in tree.children[1::2]
-        ]
-        pairs = (_of_one_series(*pair) for pair in pairwise(self._sides(tree.children[::2])))
-        return _all_or_any("and", [_joined(sign, *pair) for sign, pair in zip(signs, pairs, strict=True)])
+    def _sides(self, *trees: Words) -> list[Node]:
+        """The values of one test, each read in the light of the first."""
+        values = self._each_value(list(trees))
+        first = next((each for each in values if not isinstance(each, Number)), values[0])
+        sides = []
+        for tree, value in zip(trees, values, strict=True):
+            meant = value
+            if isinstance(value, Number) and self._is_percent(tree, value):
+                meant = comparing.as_a_number(value, first)
+            elif value is not first and not self.is_chartink:
+                meant = self._beside(first, tree, value)
+            sides.append(self._read_as(meant, value))
+        return self._of_one_series(sides)
 
-    def _between(self, tree: Words) -> Node:
-        value, low, high = self._sides([tree.children[0], *tree.children[2:]])
-        return _joined("and", _joined(">=", value, low), _joined("<=", value, high))
-
-    def _chain(self, tree: Words) -> Node:
-        first, *values = [self._value(child) for child in tree.children[::2]]
-        steps = list(zip([SIGNS.get(word, str(word)) for word in tree.children[1::2]], values, strict=True))
-        if self.is_chartink:
-            node = reduce(lambda left, step: _joined(step[0], left, step[1]), steps, first)
-            if re.search(r"[-+].*[*/]", "".join(sign for sign, _ in steps)):
-                self.notes.append(f"Chartink works from left to right, so this is read as {writing.text_of(node)}.")
-            return node
-        terms = [("+", first)]
-        for sign, value in steps:
-            if sign in "*/":
-                terms[-1] = terms[-1][0], _joined(sign, terms[-1][1], value)
-            else:
-                terms.append((sign, value))
-        return reduce(lambda left, term: _joined(term[0], left, term[1]), terms[1:], terms[0][1])
-
-    def _sign(self, tree: Words) -> Node:
-        word, operand = tree.children
-        if word.type == "MINUS" and re.match(r".\d+\s*[a-z]+\s+ago", self.text[word.start_pos :], re.IGNORECASE):
-            raise self._refusal(tree, LOOKS_AHEAD)
-        value = self._value(operand, may_be_percent=True)
-        if word.type == "PLUS":
+    def _beside(self, first: Node, tree: Words, literal: Node) -> Node:
+        names = list(tree.find_data("name"))
+        value = literal
+        if len(names) == 1 and not calls.has_an_input(self._said(names[0])):
+            if not re.search(r"\(|\d", self._said(tree).split("[")[0]):
+                value = subjects.with_the_same_settings(first, value)
+            value = subjects.of_the_same_value(first, value)
+        bars = subjects.longer_bars_of(first)
+        if bars is None or value.has_longer_bars or not nodes.terms(value) or OF_DAYS.search(self._said(tree)):
             return value
-        return Number((), -value.value) if isinstance(value, Number) else _joined("*", Number((), -1), value)
+        if value != literal or any(tree.find_data("short_call")) or subjects.is_an_echo(first, value):
+            return subjects.on_the_same_bars(first, value)
+        if value != nodes.CLOSE:
+            way = f"For {bars.unit}s, put {bars.unit.adjective} before it too."
+            self.notes.append(f"{writing.text_of(value)} is of daily bars. {way}")
+        return value
 
-    def _number(self, tree: Words) -> Node:
-        word = next(child for child in tree.children if isinstance(child, Token))
-        digits, multiple = re.findall(r"^([\d.]+(?:e[-+]?\d+)?)\s*(k|la|cr)?", word.lower())[0]
-        value = float(digits) * MULTIPLES.get(multiple, 1)
-        if value > LARGEST:
-            raise self._refusal(tree, "is too large a number.")
-        return Number((), value)
+    def _of_one_series(self, sides: list[Node]) -> list[Node]:
+        meant = subjects.of_one_series(sides)
+        is_plain = isinstance(sides[0], nodes.Series) and sides[0].parts == (nodes.CLOSE,) and len(sides) == 2
+        if meant != sides and not (is_plain and isinstance(sides[1], Call) and sides[1].parts == (nodes.CLOSE,)):
+            self.is_literal = False
+        return meant
 
-    def _index(self, tree: Words) -> Node:
-        return self._prefixed(tree.children[0], Tree("close", []))
+    def _before_today(self, tree: Words, level: Node) -> Node:
+        """Nothing can pass a "20 day high" that includes it, so that is the high of the 20 days before."""
+        while tree.data == "brackets" or (tree.data == "prefix" and tree.children[0].type != "AGO"):
+            tree = tree.children[-1]
+        if tree.data == "over_a_period" and self._said(tree.children[1]).lower() in EXTREMES:
+            return self._read_as(nodes.one_bar_before(level), level)
+        return level
 
-    def _close(self, tree: Words) -> Node:
-        return CLOSE
+    def _test_of(self, sign: str, left: Node, right: Node) -> Node:
+        bars, other = subjects.longer_bars_of(left), subjects.longer_bars_of(right)
+        if sign in CROSSES and bars and (isinstance(right, Number) or (other and other.unit is bars.unit)):
+            self.notes.append(
+                f"This holds on the day of the cross. To compare with the {bars.unit} before, as a "
+                f"{bars.unit.adjective} chart does, put the whole cross in brackets after one {bars.unit.adjective}."
+            )
+        return joined(sign, left, right)
 
-    def _call(self, tree: Words) -> Node:
-        words, *arguments = tree.children
-        name = self.text[words.meta.start_pos : words.meta.end_pos]
-        if name in self.inputs:
-            return Call((), name)
-        node = calls.call(name, [self.node(each) for each in arguments], words.meta.start_pos, self.is_chartink)
-        if node.name.startswith("macd"):
-            first, second, signal = node.numbers
-            if self.is_chartink and arguments and first < second:
-                self.notes.append(
-                    f"Chartink puts MACD's slow period first, and this has {first:g} first. It is read here as fast "
-                    f"{first:g} and slow {second:g}, so Chartink's own results may have the opposite sign."
-                )
-            return replace(node, numbers=(min(first, second), max(first, second), signal))
-        return node
+    def _is_compared(self, *words: Words) -> Node:
+        trees, signs = words[::2], [comparing.sign_of(word) for word in words[1::2]]
+        for (before, after), middle in zip(pairwise(words[1::2]), trees[1:], strict=False):
+            is_an_amount = not any(middle.find_data("name")) or middle.data == "chain" or not before[0].isalpha()
+            if after[0].isalpha() and is_an_amount:
+                raise self._refusal(middle, f"cannot come before “{after}”. Write a sum, as in close > sma(50) + 5.")
+        sides = self._sides(*trees)
+        if signs != ["="]:
+            sides = [self._before_today(tree, side) for tree, side in zip(trees, sides, strict=True)]
+        return all_or_any(
+            "and", [self._test_of(sign, *pair) for sign, pair in zip(signs, pairwise(sides), strict=True)]
+        )
 
-    def _short_call(self, tree: Words) -> Node:
-        """As in 200 DMA, RSI 14 and 52 week high."""
-        words = next(child for child in tree.children if isinstance(child, Tree))
-        name, number = self.text[words.meta.start_pos : words.meta.end_pos], self._number(tree)
-        assert isinstance(number, Number)
-        if name.lower() == "number":  # as Chartink's page writes a constant
-            return number
-        if extreme := re.fullmatch(r"(day|week)s?\s+(high|low)", name.lower()):
-            days = Number((), round(number.value * TRADING_DAYS[extreme[1]]))
-            name = "highest" if extreme[2] == "high" else "lowest"
-            return calls.call(name, [Call((), extreme[2]), days], words.meta.start_pos, self.is_chartink)
-        return calls.call(name, [number], words.meta.start_pos, self.is_chartink)
+    def _cross(self, tree: Words) -> Node:
+        """Pine's ta.cross is either way, and AmiBroker's Cross upwards."""
+        word, *trees = tree.children
+        signs = {"ta.cross": CROSSES, "cross": CROSSES[:1]}.get(word.lower(), (comparing.sign_of(word),))
+        sides = self._sides(*trees)
+        return all_or_any("or", [self._test_of(sign, *sides) for sign in signs])
 
-    def _prefix(self, tree: Words) -> Node:
-        return self._prefixed(*tree.children)
+    def _is_margin(self, subject: Words, *words: Words) -> Node:
+        *before, margin, tree = words
+        value, level = self._sides(subject, tree)
+        percent = _number_in(margin) * (1 if comparing.sign_of(margin) == ">" else -1)
+        is_beyond = ("high" in self._said(tree).lower()) == (percent > 0)
+        self.is_literal = False
+        return comparing.by_a_margin(
+            value, "".join(before), percent, self._before_today(tree, level) if is_beyond else level
+        )
 
-    def _suffix(self, tree: Words) -> Node:
-        return self._prefixed(*reversed(tree.children))
+    def _is_within(self, subject: Words, word: Token, tree: Words) -> Node:
+        value, level = self._sides(subject, tree)
+        return comparing.within(value, _number_in(word), level)
 
-    def _prefixed(self, word: Token, operand: Words) -> Node:
-        said = word.lower()
-        if word.type == "INTRADAY":
-            raise Uncomputable(f"{said.split(']')[-1].strip()} candles (intraday)")
-        if word.type in ("INDEX", "SYMBOL"):
-            symbol = canonical(re.sub(r"^rs:|'s$|[.']", "", said))
-            part = self.node(operand)
-            return part if isinstance(part, Series | Number) else Series((part,), symbol)
-        digits = re.search(r"\d+", said)
-        bars = int(digits[0][:12]) if digits else int(word.type == "AGO")
-        if bars and "-" in said:
-            raise NotUnderstood.at(word, word.start_pos or 0, LOOKS_AHEAD)
-        unit = next((each for each in Unit if each in said), Unit.DAY if word.type == "BARS" else None)
-        node = self._on_bars(unit or self._unit, operand, bars)
-        if max([bars, *(each.bars for each in (node, *node.parts) if isinstance(each, Ago))]) > LONGEST_PERIOD:
-            most = formats.number(LONGEST_PERIOD, 0)
-            raise NotUnderstood.at(word, word.start_pos or 0, f"goes too far back. The limit is {most} bars.")
-        return node
+    def _is_between(self, *trees: Words) -> Node:
+        value, low, high = self._sides(*trees)
+        self.is_literal &= isinstance(low, Number) and isinstance(high, Number) and low.value <= high.value
+        return comparing.between(value, low, high)
 
-    def _on_bars(self, unit: Unit, operand: Words, bars: int) -> Node:
-        outer = self._unit
-        if outer is not Unit.DAY or unit is Unit.DAY:
-            if unit is not outer:
-                inside = f"A {unit.adjective} value inside a {outer.adjective} one"
-                self.notes.append(f"{inside} has no certain meaning, and is read as {outer.adjective} too.")
-            return nodes.earlier(self.node(operand), bars)
-        self._unit = unit
-        try:
-            part = nodes.earlier(self.node(operand), bars)
-        finally:
-            self._unit = outer
-        return part if isinstance(part, Number) else Bars((part,), unit)
+    def _is_range(self, subject: Words, word: Token) -> Node:
+        """As in "between 40-55"."""
+        [value] = self._sides(subject)
+        ends = [Number((), float(end[:15])) for end in NUMBER.findall(re.sub(r"(\d\s*%?\s*)-", r"\1 ", word, count=1))]
+        return comparing.between(value, *(comparing.as_a_number(end, value) if "%" in word else end for end in ends))
+
+    def _is_trend(self, subject: Words, word: Token) -> Node:
+        [value] = self._sides(subject)
+        return self._test_of(
+            ">" if word.lower() in ("rising", "increasing") else "<", value, nodes.one_bar_before(value)
+        )

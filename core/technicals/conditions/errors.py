@@ -1,8 +1,10 @@
 """Why a text is not a condition."""
 
+from core.base import formats
 from core.base.errors import Refusal
 
 LONGEST_TEXT, DEEPEST, LONGEST_PERIOD = 20_000, 100, 5_000
+MOST_PARTS, MOST_INDICATORS = 2_000, 100
 
 
 class NotUnderstood(Refusal):
@@ -16,6 +18,10 @@ class NotUnderstood(Refusal):
     @classmethod
     def too_deep(cls) -> "NotUnderstood":
         return cls(f"A condition can nest {DEEPEST} steps deep, each bracket or sum being one. This one goes deeper.")
+
+    @classmethod
+    def too_many(cls, most: int, things: str) -> "NotUnderstood":
+        return cls(f"A condition can have {formats.number(most, 0)} {things}. This one comes to more.")
 
 
 class CannotCompute(Refusal):

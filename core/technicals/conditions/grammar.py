@@ -14,26 +14,37 @@ GRAMMAR = r"""
 ?all: test (_AND test)*
 ?test: _NOT test -> denial
      | SEGMENT test -> segment
+     | comparison LASTING -> lasting
      | comparison
-?comparison: chain (COMPARE chain)*
-     | chain BETWEEN chain _AND chain -> between
+?comparison: chain
+     | chain predicate -> said_of
+     | chain _NOT predicate -> denied_of
+     | predicate -> continued
+predicate: (COMPARE chain)+ -> compared
+     | COMPARE? MARGIN chain -> margin
+     | _BETWEEN chain _AND chain -> between
+     | RANGE -> range
+     | WITHIN chain -> within
+     | TREND -> trend
 ?chain: signed ((PLUS | MINUS | TIMES) signed)*
 ?signed: (PLUS | MINUS) signed -> sign
      | prefixed
 ?prefixed: (AGO | BARS | INTRADAY) signed -> prefix
      | (INDEX | SYMBOL) prefixed -> prefix
+     | suffixed _OF prefixed -> of
      | suffixed
 ?suffixed: suffixed (OFFSET | AGO) -> suffix
      | atom
 ?atom: NUMBER -> number
      | INDEX -> index
-     | name -> call
-     | name "(" ")" -> call
-     | name "(" argument ("," argument)* ")" -> call
+     | call
+     | PERIOD call -> over_a_period
+     | CROSS "(" any "," any ")" -> cross
      | NUMBER name -> short_call
      | name NUMBER -> short_call
      | "(" any ")" -> brackets
      | "\"" any "\"" -> quoted
+call: name ("(" (argument ("," argument)*)? ")")?
 ?argument: any
      | NUMBER _WHERE any -> where
 name: WORD+
@@ -42,31 +53,45 @@ _OR.2: /or\b|\|\|/i
 _AND.2: /and\b|&&?/i
 _NOT.2: /not\b(?!\s+equal)/i
 _WHERE.2: /where\b/i
-BETWEEN.2: /(is\s+)?between\b/i
+_OF.2: /of\b/i
+_BETWEEN.2: /between\b/i
+RANGE.3: /between\s+-?[0-9]+(\.[0-9]+)?\s*%?\s*([-\u2013\u2014]|to\b)\s*-?[0-9]+(\.[0-9]+)?(\s*%)?/i
 COMPARE.2: /[<>!=]=|=[<>]|<>|[<>=≥≤≠]/
-     | /(is\s+)?(cross(es|ed)?[\s_]*)?(above|below|over|under)\b/i
-     | /(is\s+)?(greater|more|less)\s+than(\s+(or\s+)?equal\s+to)?\b/i
-     | /(is\s+)?(at\s+(least|most)|(not\s+)?equal(s|\s+to))\b/i
+     | /(cross(es|ed|ing)?[\s_]*|at\s+or\s+)?(above|below|over|under)\b(\s+or\s+equal\s+to\b)?/i
+     | /(greater|more|higher|less|lower)\s+than(\s+(or\s+)?equal\s+to)?\b/i
+     | /(at\s+(least|most)|(not\s+)?equal(s|\s+to))\b/i
+CROSS.3: /(ta\.)?cross(over|under)?(?=\()/i
+MARGIN.3: /[0-9]*\.?[0-9]{1,9}\s*(%|percent)\s*(above|below|over|under|(greater|more|higher|less|lower)\s+than)\b/i
+WITHIN.3: /within\s+[0-9]*\.?[0-9]{1,9}\s*(%|percent)\s*of\b/i
+TREND.2: /(rising|increasing|falling|decreasing)\b/i
+LASTING.3: /(for|(with)?in)\s+(the\s+)?((last|past)\s+)?[0-9]{1,9}\s+(consecutive\s+)?(day|session|candle|bar)s?\b(\s+in\s+a\s+row\b)?/i
+PERIOD.3: /[0-9]{1,9}[\s-]*((day|week|month|year|period|bar)s?|d|w)\b-?/i
 SEGMENT.4: /\{[^{}]{1,60}\}/
      | /(cash|futures|watchlist|(all\s)?indices|etfs?|(nifty\s)?((next|midcap|smallcap|microcap)\s)\d+|nifty\s\d+)(?=\s*(not\s*)?\()/i
-AGO.3: /\d+\s*(day|week|month|quarter|year|candle|bar)s?\s+ago\b/i
-     | /(yesterday|previous|prev)('s)?(\s+day('s)?)?(?![a-z])_?/i
-BARS.2: /(latest|daily|weekly|monthly|quarterly|yearly|today('s)?)(?![a-z])[_.]?/i
+AGO.4: /\d+\s*(day|week|month|quarter|year|candle|bar)s?\s+(ago|back)\b/i
+     | /(yesterday|previous|prev|prior)('s)?([\s_]+(day|week|month|quarter|year|candle|bar)(ly|'s|s)?)?(?![a-z])_?/i
+     | /last\s+(week|month|quarter|year)('?s)?\b/i
+BARS.2: /(latest|daily|weekly|monthly|quarterly|yearly|(today|this\s+(week|month|quarter|year))('s)?)(?![a-z])[_.]?/i
 INTRADAY.3: /(\[\s*=?\s*-?\s*\d+\s*\]\s*)?\d+\s*(minute|min|hour)s?\b(?!\s*\()/i
 OFFSET: /\[\s*[-+]?\s*\d+\s*\]/
 INDEX.3: /(bank\s?nifty|nifty\s?bank|nifty(\s?50)?|(india\s?)?vix)(?![a-z0-9])('s|[._])?/i
-SYMBOL.2: /([a-z][a-z0-9&]*|'[^']{1,30}')\.(?=[a-z(])|rs:\s*'[^']{1,30}'/i
-NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?(\s*(%(?![a-z])|(k|lakhs?|lacs?|crores?|cr)\b))?/i
-WORD: /ha-(open|high|low|close)\b|[a-z%][a-z0-9_%]*('s|\[[a-z][a-z ]*\])?/i
+SYMBOL.2: /(?!(ta|talib|math|np)\.)([a-z][a-z0-9&]*|'[^']{1,30}')\.(?=[a-z(])|rs:\s*'[^']{1,30}'/i
+NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?(\s*(%(?![a-z])|(percent|k|lakhs?|lacs?|crores?|cr)\b))?/i
+WORD: /ha-(open|high|low|close)\b|((ta|talib|math|np)\.)?[a-z%][a-z0-9_%]*('s|\[[a-z][a-z ]*\])?/i
 PLUS: "+"
 MINUS: /[-\u2212]/
-TIMES: /[*\/\u00d7\u00f7]/
-FILLER.2: /(the|its)\b/i
+TIMES.2: /[*\/\u00d7\u00f7]|times\b|(?<=\d)x\b|(?<=\d\s)x\b/i
+FILLER.2: /(the|its|is)\b|₹/i
 %ignore FILLER
 %ignore /\s+/
 """  # noqa: E501
-# Blanked, not removed, so that places in the text stay true: custom indicators' markers, and JSON's escapes.
-NOISE = re.compile(r"\{custom_indicator_\d+_(start|end)\}|\\(?=\")|[\u200b\ufeff]")
+# Blanked, not removed, so that places in the text stay true: custom indicators' markers, JSON's escapes,
+# and the name and the semicolon around a line of Pine or AmiBroker.
+NOISE = re.compile(
+    r"\{custom_indicator_\d+_(start|end)\}|\\(?=\")|[\u200b\ufeff]"
+    r"|\A\s*(buy|sell|short|cover|filter|long|entry|exit)(_?(condition|cond|signal|entry))?\s*=(?!=)|;\s*\Z",
+    re.IGNORECASE,
+)
 STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 JOINING_WORDS = ("and", "or", "crosses above", "crosses below", "above", "below", "between")
 

@@ -7,7 +7,7 @@ from core.market.candles import Candles
 from core.technicals.conditions.nodes import Unit
 
 MONTHS = {Unit.MONTH: 1, Unit.QUARTER: 3, Unit.YEAR: 12}
-THURSDAY = 3  # NumPy counts days from one, and a week starts on Monday
+EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
 
 
 class LongerBars:
@@ -15,7 +15,7 @@ class LongerBars:
 
     def __init__(self, daily: Candles, unit: Unit) -> None:
         if unit is Unit.WEEK:
-            period = (daily.days.view("i8") + THURSDAY) // 7
+            period = (daily.days.view("i8") + EPOCH_WEEKDAY) // 7
         else:
             period = daily.days.astype("datetime64[M]").view("i8") // MONTHS[unit]
         _, first_rows, self.bar_of = np.unique(period, return_index=True, return_inverse=True)

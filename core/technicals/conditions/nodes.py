@@ -1,10 +1,11 @@
 """The parts of a condition. None of them can refer to a later candle."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
+from core.technicals.conditions.errors import DEEPEST, MOST_PARTS, NotUnderstood
 from core.technicals.conditions.functions import FUNCTIONS, OF_THE_MARKET
 
 ARITHMETIC = ("+", "-", "*", "/")
@@ -32,6 +33,10 @@ class Node:
     parts: tuple["Node", ...]
 
     @cached_property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts)
+
+    @cached_property
     def depth(self) -> int:
         return 1 + max((part.depth for part in self.parts), default=0)
 
@@ -50,9 +55,11 @@ class Node:
         return self.parts[0].is_yes_or_no if isinstance(self, Ago | Bars | Series) else False
 
     def walk(self) -> Iterator["Node"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting.extend(reversed(node.parts))
 
 
 @dataclass(frozen=True)
@@ -115,13 +122,62 @@ def earlier(node: Node, bars: int) -> Node:
     return Ago(node.parts, node.bars + bars) if isinstance(node, Ago) else Ago((node,), bars)
 
 
+def within_limits(node: Node) -> Node:
+    """A phrase such as "between" uses one value twice, so nesting it doubles the size at each step."""
+    if node.depth > DEEPEST:
+        raise NotUnderstood.too_deep()
+    if node.size > MOST_PARTS:
+        raise NotUnderstood.too_many(MOST_PARTS, "values and signs")
+    return node
+
+
+def joined(sign: str, *parts: Node) -> Node:
+    return within_limits(Operation(parts, sign))
+
+
+def all_or_any(sign: str, parts: list[Node]) -> Node:
+    flat = [each for part in parts for each in (part.parts if getattr(part, "sign", "") == sign else [part])]
+    return joined(sign, *flat) if len(flat) > 1 else flat[0]
+
+
+def terms(node: Node) -> list[Node]:
+    """The values in a sum, without its numbers."""
+    if isinstance(node, Operation):
+        return [term for part in node.parts for term in terms(part)]
+    return [] if isinstance(node, Number) else [node]
+
+
+def with_terms(node: Node, change: Callable[[Node], Node]) -> Node:
+    """The same sum, with each of its values changed."""
+    if isinstance(node, Operation):
+        return Operation(tuple(with_terms(part, change) for part in node.parts), node.sign)
+    return node if isinstance(node, Number) else change(node)
+
+
+def unwrapped(node: Node) -> Node:
+    """Without its offset, bar length and series."""
+    return unwrapped(node.parts[0]) if isinstance(node, Ago | Bars | Series) else node
+
+
 def one_bar_before(node: Node) -> Node:
-    """What a cross compares with: a weekly value a week before, and a daily one a day before."""
-    match node:
-        case Bars():
-            return Bars((earlier(node.parts[0], 1),), node.unit)
-        case Series():
-            return Series((one_bar_before(node.parts[0]),), node.symbol)
-        case Operation():
-            return Operation(tuple(map(one_bar_before, node.parts)), node.sign)
-    return earlier(node, 1)
+    """A weekly value a week before, and a daily one a day before."""
+
+    def before(term: Node) -> Node:
+        return (
+            replace(term, parts=(one_bar_before(term.parts[0]),))
+            if isinstance(term, Bars | Series)
+            else earlier(term, 1)
+        )
+
+    return with_terms(node, before)
+
+
+def at_the_close_before(node: Node) -> Node:
+    """What a cross compares with. A weekly value is as it stood yesterday, so that a cross happens on one day."""
+
+    def before(term: Node) -> Node:
+        return (
+            Series((at_the_close_before(term.parts[0]),), term.symbol) if isinstance(term, Series) else earlier(term, 1)
+        )
+
+    return with_terms(node, before)

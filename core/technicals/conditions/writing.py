@@ -4,7 +4,7 @@ import numpy as np
 
 from core.base import formats
 from core.market.instruments import BANKNIFTY, NIFTY, VIX
-from core.technicals.conditions import functions, nodes
+from core.technicals.conditions import functions, nodes, subjects
 from core.technicals.conditions.functions import FUNCTIONS
 from core.technicals.conditions.nodes import CLOSE, Ago, Bars, Call, Node, Number, Operation, Series, Unit
 
@@ -29,6 +29,10 @@ def _digits(value: float) -> str:
     return np.format_float_positional(value + 0.0, trim="-")
 
 
+def _has_usual_input(node: Call) -> bool:
+    return node.parts == (Call((), FUNCTIONS[node.name].source),)
+
+
 def _needs_brackets(parent: Operation, place: int) -> bool:
     """Wherever two orders of working could differ, so that the text means the same in Chartink's order."""
     part = parent.parts[place]
@@ -49,10 +53,11 @@ def text_of(node: Node) -> str:
         case Number():
             return _digits(node.value)
         case Call():
-            is_implied = node.parts == (CLOSE,) and functions.NEEDED not in FUNCTIONS[node.name].defaults
+            is_implied = _has_usual_input(node) and functions.NEEDED not in FUNCTIONS[node.name].defaults
             inputs = () if is_implied and node.numbers else node.parts
             arguments = ", ".join([*map(text_of, inputs), *map(_digits, node.numbers)])
-            return f"{node.name}({arguments})" if arguments else node.name
+            daily = "" if subjects.counted_in_longer_bars(node) is node else "daily "
+            return f"{daily}{node.name}({arguments})" if arguments else node.name
         case Ago():
             return f"{_tight(node.parts[0])}[{node.bars}]"
         case Bars():
@@ -63,6 +68,8 @@ def text_of(node: Node) -> str:
             return f"'{node.symbol}'.{_tight(node.parts[0])}"
     assert isinstance(node, Operation)
     parts = [f"({text_of(each)})" if _needs_brackets(node, at) else text_of(each) for at, each in enumerate(node.parts)]
+    if node.sign in nodes.COMPARISONS and subjects.is_an_echo(*node.parts):
+        parts[1] = f"daily {_tight(node.parts[1])}"
     return f"not {parts[0]}" if node.sign == "not" else f" {node.sign} ".join(parts)
 
 
@@ -80,7 +87,7 @@ def _call_in_words(node: Call, unit: Unit) -> str:
         is_price = all(isinstance(part, Call) and not part.numbers for part in node.parts)
         inputs = "".join(_grouped(part, Unit.DAY if is_price else unit) for part in node.parts)
     settings = list(map(_digits, node.numbers))
-    of = "" if node.parts == (CLOSE,) else f" of {inputs}"
+    of = "" if _has_usual_input(node) else f" of {inputs}"
     bare = inputs if "({x})" in template else inputs.removeprefix("the ")
     words = template.format(*settings, all=", ".join(settings), unit=unit, x=bare, of=of)
     if node.is_yes_or_no:
