@@ -45,15 +45,18 @@ def costly_texts() -> Iterator[str]:
     for template in (" or c>{}", " or weekly rsi({}) > 1", " or rs_rank({}) > 1", " or nifty c[{}] > 1", " close"):
         yield _filled(template)
     yield _filled(" and latest qzxw{}j > 1", "{cash} latest close > 1")
-    yield _filled(" ", "close > 1 ") + "?"
-    yield _filled("9", "close > 9")
+    yield "close > 1" + " " * 19_000 + "?"
+    yield "close > " + "9" * 19_000
     yield " or ".join(f"c[{days}] crosses above weekly h[{days}]" for days in range(1, 250))
     for function in TABLE:
         if function.defaults and isinstance(function.defaults[0], int):
             given = "close > open, " if function.name in COUNTS else ""
             for bars in ("", "weekly", "yearly"):
-                for periods in (range(2, 102), range(400, 500), range(4992, 5001)):
-                    tests = (f"{bars} {function.name}({given}{period}) > 1" for period in periods[:MOST_INDICATORS])
+                for periods in (range(2, 102), range(400, 500), range(4993, 5001)):
+                    tests = (
+                        f"{bars} {function.name}({given}{period}) > 1"
+                        for period in periods[: MOST_INDICATORS // (2 if bars else 1)]
+                    )
                     yield " or ".join(tests)
 
 

@@ -9,12 +9,11 @@ from core.technicals.conditions import calls, comparing, nodes, subjects, writin
 from core.technicals.conditions.calls import Uncomputable
 from core.technicals.conditions.chartink import PUBLIC_LISTS
 from core.technicals.conditions.errors import MOST_INDICATORS, NotUnderstood
-from core.technicals.conditions.nodes import Call, Node, Number, Unit, all_or_any, joined
+from core.technicals.conditions.nodes import CROSSES, Call, Node, Number, Unit, all_or_any, joined
 from core.technicals.conditions.values import EXTREMES, ValueBuilder, Words
 
 NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
 OF_DAYS = re.compile(r"day|daily|latest|dma|\dd\b", re.IGNORECASE)
-CROSSES = (nodes.CROSSES_ABOVE, nodes.CROSSES_BELOW)
 
 
 def _number_in(word: Token) -> float:

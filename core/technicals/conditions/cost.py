@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.technicals.conditions.errors import MOST_INDICATORS, NotUnderstood
 from core.technicals.conditions.functions import FUNCTIONS
-from core.technicals.conditions.nodes import Bars, Call, Node, Series
+from core.technicals.conditions.nodes import Bars, Call, Node, Series, Unit
 
 MOST_OF_THE_MARKET = 8  # as many tables as Standings keeps
 BARS_A_COUNT = 500  # an indicator counts once more for each so many bars of its period
@@ -24,13 +24,15 @@ def _pieces(node: Node, where: Where = ()) -> Iterator[tuple[Node, Where]]:
         yield from _pieces(part, where)
 
 
+def _weight(piece: Node, where: Where) -> int:
+    period = max(piece.numbers, default=0) if isinstance(piece, Call) else 0
+    return 1 + any(isinstance(each, Unit) for each in where) + int(period // BARS_A_COUNT)
+
+
 def check(node: Node) -> None:
     """Refuses a condition that would take more than a second or so on one series."""
-    count = 0
-    for piece, _ in set(_pieces(node)):
-        count += 1 + int(max(piece.numbers, default=0) // BARS_A_COUNT if isinstance(piece, Call) else 0)
-    if count > MOST_INDICATORS:
-        things = f"different indicators, each counting once more for every {BARS_A_COUNT} bars of its period"
+    if sum(_weight(*each) for each in set(_pieces(node))) > MOST_INDICATORS:
+        things = "different indicators, of which those with long periods or weekly bars count as several"
         raise NotUnderstood.too_many(MOST_INDICATORS, things)
     if len({each for each in node.walk() if isinstance(each, Call) and each.is_of_the_market}) > MOST_OF_THE_MARKET:
         raise NotUnderstood.too_many(MOST_OF_THE_MARKET, "different ranks and breadths")

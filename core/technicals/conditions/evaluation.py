@@ -76,7 +76,7 @@ def _operate(sign: str, parts: Sequence[Floats]) -> Floats:
 
 
 def _without_crosses(node: Operation) -> Operation:
-    if node.sign not in (nodes.CROSSES_ABOVE, nodes.CROSSES_BELOW):
+    if node.sign not in nodes.CROSSES:
         return node
     now, before = (">", "<=") if node.sign == nodes.CROSSES_ABOVE else ("<", ">=")
     earlier = tuple(map(nodes.at_the_close_before, node.parts))

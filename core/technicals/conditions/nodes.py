@@ -10,7 +10,8 @@ from core.technicals.conditions.functions import FUNCTIONS, OF_THE_MARKET
 
 ARITHMETIC = ("+", "-", "*", "/")
 CROSSES_ABOVE, CROSSES_BELOW = "crosses above", "crosses below"
-COMPARISONS = (">", ">=", "<", "<=", "=", "!=", CROSSES_ABOVE, CROSSES_BELOW)
+CROSSES = (CROSSES_ABOVE, CROSSES_BELOW)
+COMPARISONS = (">", ">=", "<", "<=", "=", "!=", *CROSSES)
 LOGIC = ("and", "or", "not")
 
 
