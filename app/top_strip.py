@@ -26,6 +26,14 @@ def _whose(workspace: core.Workspace, book: core.Book) -> markup.Html:
     return markup.chip(f"Simulated market, {'sample trader' if is_sample else 'made-up tickers'}", "warning")
 
 
+def _changed_conditions(workspace: core.Workspace) -> None:
+    """Shown on every page until they have been read."""
+    notices = core.setups.rereading.notices(workspace, "app")
+    if notices and not session.blind():
+        markup.notice(*(markup.tag("div", notice) for notice in notices), kind="warning")
+        st.button("I have read this", on_click=core.setups.rereading.dismiss, args=(workspace, "app"), size="small")
+
+
 def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
     core.settle(workspace, book.name)
@@ -45,4 +53,5 @@ def show(page: str) -> None:
         with st.container(width="content"):
             _terms()
     with st.container():
+        _changed_conditions(workspace)
         tour.show(page)

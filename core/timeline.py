@@ -122,7 +122,7 @@ class Timeline:
 
     def holds(self, text: str) -> Mask:
         """At each close. Never, while a series that the condition reads is not stored."""
-        condition = conditions.parse(text)
+        condition = conditions.stored(text)
         sources = condition.sources(self._others)
         kept = self._masks.get(text)
         if kept is None or kept[0] != sources:

@@ -93,6 +93,9 @@ def workspace() -> "core.Workspace":
     opened = core.open_workspace(profile())
     if opened.is_simulated:
         warn("The demo profile is a simulated market with made-up tickers.")
+    if notices := core.setups.rereading.notices(opened, "command line"):
+        warn("\n".join(notices))
+        core.setups.rereading.dismiss(opened, "command line")
     return opened
 
 

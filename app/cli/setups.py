@@ -161,12 +161,15 @@ def show(name: str, as_json: bool) -> None:
     opened = workspace()
     found = core.setups.get_setup(opened, name)
     versions = core.setups.versions_of(opened, found.name) if found.is_saved else []
+    renewal = core.setups.rereading.why_renewed(opened, found)
     lines = [
         _in_words(found),
         f"  As typed: {found.when}",
+        *([f"  {renewal}"] if renewal else []),
         *(f"Before, {_in_words(each)}" for each in versions[-2::-1]),
     ]
-    report(as_json, _setup_json(found) | {"versions": list(map(_setup_json, versions))}, "\n".join(lines))
+    history = {"versions": list(map(_setup_json, versions)), "why_renewed": renewal}
+    report(as_json, _setup_json(found) | history, "\n".join(lines))
 
 
 @setup.command()

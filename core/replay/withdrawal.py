@@ -92,7 +92,7 @@ def _signals_by_day(workspace: Workspace, setup: Definition) -> dict[str, float]
     names = np.array([zlib.crc32(symbol.encode()) for symbol in whole.symbols.tolist()])
     texts = filter(None, (setup.when, setup.plan.exit_when))
     holds = sum(
-        conditions.parse(text).holds_across(whole, workspace.market) * weight for weight, text in enumerate(texts, 1)
+        conditions.stored(text).holds_across(whole, workspace.market) * weight for weight, text in enumerate(texts, 1)
     )
     days, which = np.unique(whole.days, return_inverse=True)
     return dict(zip(days.astype(str).tolist(), np.bincount(which, holds * names[whole.owner]).tolist(), strict=True))

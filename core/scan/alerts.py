@@ -38,7 +38,7 @@ class Alert:
     may_be_a_split: bool = False  # it was met across a jump that is not answered yet
 
     def __str__(self) -> str:
-        reading = conditions.parse(self.when).reading
+        reading = conditions.stored(self.when).reading
         said = f"{self.symbol}: {reading[0].lower() if reading[1].islower() else reading[0]}{reading[1:]}"
         if not self.met_on:
             return said
@@ -64,7 +64,7 @@ def _stored(workspace: Workspace, book: Book, symbol: str | None = None) -> list
     for row in workspace.store.rows(sql, book.name, symbol):
         candles, when = series.cached(workspace.store, row["symbol"]), row["condition"]
         if (ratio := _split_since(row, candles)) != 1:
-            when = rescaling.after_split(conditions.parse(when), ratio, row["symbol"], candles, workspace.market).text
+            when = rescaling.after_split(conditions.stored(when), ratio, row["symbol"], candles, workspace.market).text
         found.append(Alert(row["id"], row["symbol"], when, date.fromisoformat(row["set_on"])))
     return found
 
@@ -97,7 +97,7 @@ def add_alert(workspace: Workspace, symbol: str, when: str, book: str = LIVE) ->
 
 def _as_of(workspace: Workspace, alert: Alert, last_close: date) -> Alert:
     candles = series.cached(workspace.store, alert.symbol).through(last_close)
-    holds = conditions.parse(alert.when).holds(conditions.Evaluator(candles, workspace.market))
+    holds = conditions.stored(alert.when).holds(conditions.Evaluator(candles, workspace.market))
     days = candles.days[holds & (candles.days > np.datetime64(alert.set_on))].tolist()
     if not days:
         return alert

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.market.candles import Candles
 from core.technicals.conditions import COMPARISONS, Condition, Evaluator, Market
-from core.technicals.conditions.nodes import Node, Number, Operation, Series
+from core.technicals.conditions.nodes import Call, Node, Number, Operation, Series
 
 OF_LIKE_THINGS = (*COMPARISONS, "+", "-")
 DIGITS = 6
@@ -41,7 +41,8 @@ def after_split(condition: Condition, ratio: float, symbol: str, candles: Candle
         if isinstance(node, Series) and node.symbol != symbol:
             return node
         parts = tuple(map(rescaled, node.parts))
-        if isinstance(node, Operation) and node.sign in OF_LIKE_THINGS:
+        is_a_choice = isinstance(node, Call) and node.name in ("greatest", "least")
+        if is_a_choice or (isinstance(node, Operation) and node.sign in OF_LIKE_THINGS):
             value = next((part for part in node.parts if not _is_a_number(part)), None)
             if value and (factor := factor_of(_without_offsets(value))) != 1:
                 parts = tuple(_times(part, factor) if _is_a_number(part) else part for part in parts)

@@ -1,6 +1,6 @@
 """The Setups page: the trader's setups, and whether they work."""
 
-from core.setups import answer, breakdown
+from core.setups import answer, breakdown, rereading
 from core.setups.backtests import Backtest, Cell, Verdict, backtest, is_opened_for, signal_days, try_exits
 from core.setups.control import Control, Mean
 from core.setups.describing import Described, describe

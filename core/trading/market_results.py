@@ -61,7 +61,7 @@ class Control:
         signal_days, known_on = sessions[: -plan.hold], sessions[plan.hold :]
         trader = array_trades.trader(panel, side)
         signals = np.flatnonzero(is_member & trader.can_plan & (panel.days <= signal_days[-1]))
-        exit_holds = conditions.parse(plan.exit_when).holds_across(panel, self.others) if plan.exit_when else None
+        exit_holds = conditions.stored(plan.exit_when).holds_across(panel, self.others) if plan.exit_when else None
         its_day = np.searchsorted(signal_days, panel.days[signals])
         fills = trader.fills_through(signals, plan, panel.rows_by(signals, known_on[its_day]), exit_holds)
         fills = trader.at_last_price(fills)

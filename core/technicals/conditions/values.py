@@ -101,7 +101,7 @@ class ValueBuilder:
             else:
                 terms.append((sign, value))
         node = reduce(lambda left, term: joined(term[0], left, term[1]), terms[1:], terms[0][1])
-        if does_order_matter and re.search(r"\b(latest|daily)\b", self.text, re.IGNORECASE):
+        if does_order_matter and re.search(r'\b(latest|daily)\b|"', self.text, re.IGNORECASE):
             self.is_literal = False
             if "latest" in self.text.lower():
                 self.notes.append(
