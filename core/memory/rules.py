@@ -154,7 +154,7 @@ class Rule(BaseModel, frozen=True):
         if limit in ON_A_CONDITION:
             word = "unless" if limit is Limit.ONLY_WHEN else "when"
             return (
-                f"No {trades} {word} this holds at the last close: {conditions.parse(self.when).reading.rstrip('.')}."
+                f"No {trades} {word} this holds at the last close: {conditions.stored(self.when).reading.rstrip('.')}."
             )
         if limit in TRADES_IN:
             return f"At most {so_many}{where} a {TRADES_IN[limit]}."

@@ -65,7 +65,7 @@ def _allows_when(rule: Rule) -> Node | None:
         return conditions.parse(f"{NIFTY} close {sign} {NIFTY} sma(close, {int(rule.amount or 1)})").node
     if rule.limit not in ON_A_CONDITION:
         return None
-    node = conditions.parse(rule.when).node
+    node = conditions.stored(rule.when).node
     return node if rule.limit is Limit.ONLY_WHEN else _not(node)
 
 
@@ -95,7 +95,7 @@ def is_restated(old: Rule, new: Rule) -> bool:
     if old.limit is Limit.BAN:
         return new.limit in ALLOWS_SOME and covers(old, new)
     if old.when and new.when and (old.limit, old.scope) == (new.limit, new.scope):
-        before, now = (conditions.parse(rule.when).node for rule in (old, new))
+        before, now = (conditions.stored(rule.when).node for rule in (old, new))
         return before != now and _without_numbers(before) == _without_numbers(now)
     return old.subject == new.subject and old.amount != new.amount
 
@@ -109,7 +109,7 @@ def is_lifted(old: Rule, lift: Lift) -> bool:
             return True
     elif old.when:
         return any(
-            isinstance(each, Call) and each.name in lift.words for each in conditions.parse(old.when).node.walk()
+            isinstance(each, Call) and each.name in lift.words for each in conditions.stored(old.when).node.walk()
         )
     if old.limit not in lift.limits or old.when:
         return False
