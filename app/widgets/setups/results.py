@@ -118,7 +118,7 @@ def _exits(tested: core.setups.Backtest, variant: str) -> None:
         st.segmented_control("Grid", list(ways), default=next(iter(ways)), required=True, label_visibility="collapsed")
     ]
     is_revealed = tested.ground.shows_sealed_dates and st.toggle(
-        "Let all 25 see the sealed dates too, which spends them as a test", key=f"reveal exits {variant} {against}"
+        "Include the sealed dates. That counts as 25 more looks at them.", key=f"reveal exits {variant} {against}"
     )
     if not is_revealed and tested.ground.sealed().is_all_sealed:
         return
