@@ -25,9 +25,8 @@ UPDATE alerts SET (open, close) = (
     WHERE candles.symbol = alerts.symbol AND day = set_on AND published ORDER BY import_id DESC LIMIT 1
 )
 """
-# Habits and the trader's own setup records are written again when they are next read.
+# The trader's own setup records are written again when they are next read.
 OWN_RECORDS = """
-UPDATE habit_reviews SET changes = changes + 1;
 UPDATE topics SET is_due = TRUE WHERE trend = '' AND memory_id NOT NULL
 """
 # Asks core/upkeep/repairs.py for what needs more than SQL.

@@ -128,3 +128,24 @@ def test_each_button_about_prices_does_one_thing(profile, visit):
     twice(tab, "Settle it again", pause=450)
     trade = core.get_trade(profile, 1)
     assert trade.entry.price == moved.at(0).open and len(core.paper.changes_to(profile, trade)) == 1
+
+
+def test_the_exit_that_candles_gave_to_an_earlier_entry_can_be_replaced(profile, visit):
+    entry, last = HISTORY.at(TODAY - 10), HISTORY.at(TODAY)
+    earlier = {"hold": 3, "entry_price": entry.close, "entry_day": entry.day}
+    core.place(profile, core.Order("ACME", LONG, 10, round(entry.close / 2), None, **earlier), "p")
+    tab = visit("trades", "id=1")
+    sees(tab, "Is this how you left?")
+    price = core.get_trade(profile, 1).exit.price
+    own = HISTORY.on(core.get_trade(profile, 1).exit.day).low
+    assert own != price
+    tab.get_by_role("spinbutton", name="Your exit price").fill(str(own))
+    press(tab, "Use my exit")
+    sees(tab, "closed by hand")
+    assert core.get_trade(profile, 1).exit_price == own
+
+    core.place(profile, core.Order("ACME", LONG, 20, round(entry.close / 2), None, **earlier), "p")
+    tab = visit("trades", "id=2")
+    press(tab, "I still hold it")
+    sees(tab, "Close this trade")
+    assert core.get_trade(profile, 2).seen_through == last.day
