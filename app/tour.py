@@ -8,7 +8,7 @@ from app.tour_progress import CLOSE, CORRECT, DOORS, READ, REPEAT, TEST
 from app.widgets.data import yahoo
 from app.widgets.journal import tradebook_import
 from app.widgets.memory import corrections
-from app.widgets.shared import confirm
+from app.widgets.shared import confirm, form_keys
 
 STEPS = {
     REPEAT: "This sample trader keeps widening stops. Try it: drag the red Stop line down, or lower New stop.",
@@ -52,17 +52,17 @@ def _start() -> None:
             book = core.upkeep.restart_tour(workspace)
         core.upkeep.set_preference(workspace, "tour", "on")
         session.open_book(book)
+        form_keys.retire("demo")
         session.done(then="desk", symbol=core.upkeep.DEMO_SYMBOL)
 
 
 def menu() -> None:
     workspace, is_touring = session.workspace(), tour_progress.step() is not None
     # Any button changes the key, which closes the menu before a second click can land on it.
-    with st.popover(
-        "Demo", size="small", key=f"demo {workspace.store.uid} {tour_progress.step()} {session.book().clock}"
-    ):
+    with st.popover("Demo", size="small", key=form_keys.current("demo")):
         if is_touring and st.button("Hide the tour", width="stretch"):
             core.upkeep.set_preference(workspace, "tour", "off")
+            form_keys.retire("demo")
             session.done()
         if st.button("Start the tour again" if is_touring else "Show the tour", width="stretch"):
             _start()

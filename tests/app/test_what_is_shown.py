@@ -206,3 +206,11 @@ def test_a_dialog_stays_open_when_a_job_ends(acme, monkeypatch):
     # In a browser a timer runs this fragment, some time after the dialog was drawn.
     monkeypatch.setattr(backups, "show", lambda: ended and job_progress._running_briefly(ended.pop()))
     assert "Make it" in [button.label for button in press(app, "New profile").button] and not ended
+
+
+def test_take_orders_the_quantity_shown_though_a_stop_typed_with_it_would_change_that(acme):
+    app = visit("desk")
+    shown, stop = field(app.number_input, "Quantity").value, round(HISTORY.close[400] * 0.8)
+    field(app.number_input, "Stop").set_value(stop)
+    assert "Your limits are" in words(checked(take_button(app).click().run()))
+    assert (core.get_trade(acme, 1).quantity, core.get_trade(acme, 1).stop) == (shown, stop)

@@ -61,8 +61,9 @@ def _ask_for_capital(book: core.Book) -> None:
                 session.done(f"The book starts with {formats.rupees(stated)}. Settings can change that.")
 
 
-def _keep_quantity(key: str) -> None:
-    st.session_state["quantity typed"] = key
+def _keep_quantity_shown() -> None:
+    """For Take, which a newly typed stop may reach before the quantity on screen has followed it."""
+    st.session_state["quantity kept"] = True
 
 
 def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> tuple[core.Order, str]:
@@ -70,14 +71,14 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
     state, size = st.session_state, ticket.size
     with suppress(core.Refusal):  # the quote shows it
         size = core.desk.size_for(session.workspace(), analysis, order)
-    if f"quantity {key}" not in state or state.get("quantity typed") != key:
+    is_kept = state.pop("quantity kept", False) or state.get("quantity typed") == key
+    if f"quantity {key}" not in state or not is_kept:
         state.update({f"quantity {key}": size.quantity, "quantity typed": None})
     quantity = st.number_input(
         "Quantity",
         step=ticket.plan.contract.lot,
         key=f"quantity {key}",
-        on_change=_keep_quantity,
-        args=(key,),
+        on_change=lambda: state.update({"quantity typed": key}),
         help="It follows the stop until you type one.",
     )
     return replace(order, quantity=int(quantity)), size.reason if quantity == size.quantity else ""
@@ -135,18 +136,15 @@ def _practice_instead(symbol: str) -> None:
         session.done(f"Started the book {book.name}. Its trades fill as you press Next day.")
 
 
-def _take_pressed(analysis: core.Analysis, label: str, key: str, warned: str) -> bool:
-    """It takes the quantity on screen, even if a stop that was typed with the same gesture would have changed that."""
+def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
     where = analysis.standpoint
     kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised or session.blind() else "secondary"
     if session.book().is_practice or not where.is_stale:
-        return st.button(
-            label, f"take {key}{warned}", on_click=_keep_quantity, args=(key,), type=kind, shortcut="Alt+T"
-        )
-    with st.popover(label, type=kind, key=f"stale {key}{warned}"):
+        return st.button(label, f"take {key}", on_click=_keep_quantity_shown, type=kind, shortcut="Alt+T")
+    with st.popover(label, type=kind, key=f"stale {key}"):
         st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
         _practice_instead(analysis.snapshot.symbol)
-        return st.button("Place the live order anyway", key=f"take {key}{warned}")
+        return st.button("Place the live order anyway", key=f"take {key}")
 
 
 def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> core.Order | None:
@@ -270,7 +268,7 @@ def ticket(analysis: core.Analysis) -> Edited:
             label = "Take it anyway"
         # A broken rule needs its own tick, so only a warning gets the button a new key.
         warned = warning.signature(replace(quote.concerns, breaches=[])) if quote else ""
-        taken = usable if usable and _take_pressed(analysis, label, key, warned) else None
+        taken = usable if usable and _take_pressed(analysis, label, f"{key}{warned}") else None
     with entered:
         asked = taken if session.blind() else _entered_already(analysis, offer, order, key) or taken
     if asked:
