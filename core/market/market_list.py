@@ -31,7 +31,7 @@ class MarketList:
         if not (missed and self.name.startswith("NIFTY")):
             return None
         behind = formats.count(missed, "review")
-        return f"This list is {behind} behind the index. For today's members, choose NSE's file of them."
+        return f"This list is {behind} behind the index. NSE's file of its members is up to date."
 
 
 def chosen(store: Store) -> MarketList | None:

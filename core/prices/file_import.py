@@ -14,9 +14,10 @@ from core.base.errors import Refusal
 from core.market import corporate_actions, merging, missing_days, series
 from core.market.candles import COLUMNS, Candles
 from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
-from core.market.files import reader, sheets
+from core.market.files import lists, reader, sheets
 from core.market.files.allowance import Allowance
 from core.market.files.dates import DateOrder
+from core.market.files.headings import NoHeader
 from core.market.files.reader import Reading
 from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument
@@ -74,7 +75,15 @@ def read_files(
     workspace.require_real_prices()
     if not files:
         raise Refusal("Choose at least one file.")
-    return reader.read(files, symbol, dates, workspace.last_close())
+    try:
+        return reader.read(files, symbol, dates, workspace.last_close())
+    except NoHeader:
+        if listed := next(filter(lists.is_a_list, files), None):
+            raise Refusal(
+                f"{listed.name} is one of NSE's lists, not prices. Bring it under From NSE's lists on the Data page, "
+                "or with `trademind data lists`."
+            ) from None
+        raise
 
 
 def _label(sources: Sequence[str]) -> str:

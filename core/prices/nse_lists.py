@@ -54,7 +54,9 @@ def _save_kinds(store: Store, kinds: dict[str, Kind]) -> str:
     series.note_kinds(store, mistaken)
     funds = sum(kind is Kind.ETF for kind in kinds.values())
     counts = {formats.count(len(kinds) - funds, "share"): len(kinds) - funds, formats.count(funds, "ETF"): funds}
-    return f"{' and '.join(words for words, count in counts.items() if count) or 'Nothing'}, to be charged as such."
+    return (
+        f"{' and '.join(words for words, count in counts.items() if count) or 'Nothing'}, each charged as what it is."
+    )
 
 
 def _save_renames(store: Store, changes: list[renames.Rename]) -> str:
@@ -85,8 +87,9 @@ def _save_actions(store: Store, actions: list[Action]) -> str:
     for dividend in dividends:
         scale = corporate_actions.split_ratio_since(corporate_actions.of(store, dividend.symbol), dividend.day)
         corporate_actions.save(store, replace(dividend, amount=dividend.amount / scale))
-    counted = formats.count(len(splits), "new split or bonus", "new splits or bonuses")
-    return f"{counted} and {formats.count(len(dividends), 'new dividend')} in your series."
+    counted = [formats.count(len(splits), "split or bonus", "splits or bonuses")] if splits else []
+    counted += [formats.count(len(dividends), "dividend")] if dividends else []
+    return f"Recorded {' and '.join(counted)}." if new else "No new split, bonus or dividend in your series."
 
 
 def _save(workspace: Workspace, found: ReadList) -> str:

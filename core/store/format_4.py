@@ -40,8 +40,10 @@ CREATE TABLE listed_lots (
 ) WITHOUT ROWID;
 CREATE TABLE renames (old TEXT NOT NULL, day TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (old, day)) WITHOUT ROWID
 """
+FUND_CHARGES = "INSERT INTO meta SELECT 'repair fund charges', 'due' WHERE EXISTS (SELECT 1 FROM broker_fills)"
 STEPS = (
     REPAIRS,
+    FUND_CHARGES,
     ALERTS,
     OWN_RECORDS,
     NSE_LISTS,

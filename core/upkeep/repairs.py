@@ -1,9 +1,12 @@
 """Repairs of what an earlier release stored. A migration asks for each, which then runs once, on opening."""
 
 from collections.abc import Callable
+from datetime import date
 
 from core.market import fingerprints, panel, series
+from core.market.fund_names import ETF_NAMES
 from core.replay import edges, studies, withdrawal
+from core.tradebook import book_trades
 from core.trading.array_trades import circuits_of
 from core.workspace import Workspace
 
@@ -28,7 +31,17 @@ def _replay_what_was_left_out(workspace: Workspace) -> None:
         store.set_meta(edges.MEASURED_ON, "an earlier release")
 
 
-REPAIRS: dict[str, Callable[[Workspace], None]] = {"repair replays": _replay_what_was_left_out}
+def _bill_funds_again(workspace: Workspace) -> None:
+    """Up to format 3 many funds were not known by name, and a tradebook's trades in them were billed as shares."""
+    for (symbol,) in workspace.store.rows("SELECT DISTINCT symbol FROM broker_fills"):
+        if ETF_NAMES.fullmatch(symbol):
+            book_trades.match_again(workspace, symbol, date.max)
+
+
+REPAIRS: dict[str, Callable[[Workspace], None]] = {
+    "repair replays": _replay_what_was_left_out,
+    "repair fund charges": _bill_funds_again,
+}
 
 
 def run_due(workspace: Workspace) -> None:

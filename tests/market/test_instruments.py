@@ -1,12 +1,14 @@
 import csv
+import re
 import zipfile
 from datetime import date
 
 import pytest
 
 import core
+from core.market import instruments
 from core.market.instruments import Instrument, Kind
-from tests.desks import QUIET, SHORT
+from tests.desks import QUIET, SHORT, cli
 
 
 @pytest.mark.parametrize(
@@ -42,3 +44,19 @@ def test_a_list_says_when_nse_has_reviewed_it_since():
     assert fifty.age_notice(date(2027, 1, 1)) is None
     assert "1 review behind" in hundred.age_notice(date(2027, 1, 1))
     assert "6 reviews behind" in fifty.age_notice(date(2030, 1, 1))
+
+
+def test_a_tradebooks_fund_that_an_earlier_release_billed_as_a_share_is_billed_again(workspace, tmp_path, monkeypatch):
+    fills = tmp_path / "fills.csv"
+    rows = [
+        "symbol,date,side,quantity,price",
+        "SBISILVER,2024-03-04,buy,1000,100",
+        "SBISILVER,2024-03-07,sell,1000,100",
+    ]
+    fills.write_text("\n".join(rows) + "\n")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(instruments, "ETF_NAMES", re.compile(".+BEES"))
+        cli("tradebook", fills, "--yes")
+    assert core.list_trades(workspace, "broker")[0].charges.stt == 200
+    workspace.store.set_meta("repair fund charges", "due")
+    assert core.list_trades(core.open_workspace(), "broker")[0].charges.stt == 0

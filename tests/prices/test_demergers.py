@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 import core
+from tests.app.test_pages import press, visit
 from tests.desks import QUIET, as_file, candles, cli, cli_json
 
 EX_DATE = date(2024, 3, 6)
@@ -62,3 +63,12 @@ def test_undo_takes_back_the_record_that_is_named_and_never_guesses(held):
     assert "Say which to undo" in cli("adjust", "ACME", EX_DATE, "--undo").stderr
     assert cli("adjust", "ACME", EX_DATE, "--undo", "--kind", "dividend").exit_code == 0
     assert [action.kind for action in core.prices.list_actions(workspace, "ACME")] == ["split"]
+
+
+def test_the_data_page_takes_a_demerger_and_undoes_the_record_beside_the_button(held):
+    workspace = held.workspace
+    core.upkeep.remember_profile(workspace)
+    core.record_dividend(workspace, "ACME", EX_DATE, 1)
+    app = press(visit("data"), "It was a demerger")
+    app.button(key=f"undo ACME dividend {EX_DATE}").click().run()
+    assert [action.kind for action in core.prices.list_actions(workspace, "ACME")] == ["demerger"]

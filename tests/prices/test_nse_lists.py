@@ -140,3 +140,8 @@ def test_nses_own_files_read_as_they_come(shared):
     said = cli("data", "lists", shared / "lists").stdout
     assert "Futures lots of 213 symbols, for Aug 2026 to Oct 2026" in said and len(said.splitlines()) == 6
     assert len(cli_json("market", shared / "lists" / "ind_nifty500list.csv", "--no-fetch")["symbols"]) == 500
+
+
+def test_a_list_that_is_brought_as_prices_is_pointed_to_its_place(workspace):
+    with pytest.raises(core.Refusal, match="one of NSE's lists, not prices"):
+        core.import_files(workspace, [core.PriceFile("fo_mktlots.csv", LOTS.encode())])

@@ -52,16 +52,15 @@ def _added_holidays() -> None:
     workspace = session.workspace()
     with st.container(horizontal=True, gap="xsmall"):
         for day in reversed(core.prices.list_holidays(workspace)):
-            if st.button(formats.day(day), icon=":material/close:", size="small", help="NSE is open on this day."):
+            if st.button(formats.day(day), icon=":material/close:", size="small", help="Take this holiday back."):
                 core.prices.remove_holiday(workspace, day)
                 session.done(f"{formats.day(day)} is no longer a holiday.")
 
 
 def controls() -> None:
     workspace = session.workspace()
-    holidays_through = max([core.prices.HOLIDAYS_KNOWN_THROUGH, *core.prices.list_holidays(workspace)])
     st.caption(
-        f"Holidays are on record to {formats.day(holidays_through)}, and futures lots as of "
+        f"Holidays are built in to {formats.day(core.prices.HOLIDAYS_KNOWN_THROUGH)}, and futures lots are those of "
         f"{core.prices.lots_as_of(workspace):%B %Y}. For newer ones, download NSE's lists and bring them here."
     )
     left, right = st.columns(2, gap="medium")

@@ -58,7 +58,7 @@ def ask_about(obstacle: core.prices.PriceJump | core.prices.Gap, waiting: core.T
 
 def _jumps(found: list[core.prices.PriceJump]) -> None:
     st.subheader("Splits or real moves?", anchor=False)
-    st.caption("Until you answer, that share's trades wait at the jump, and its history is not studied across it.")
+    st.caption("Until you answer, that share's trades wait at the jump, and tests and studies assume the worse.")
     if found[ONE_BY_ONE:]:
         many_answers.jumps(found)
         return

@@ -190,6 +190,12 @@ def _read_sheet(sheet: Sheet, order: DateOrder | None, known: Collection[str]) -
     return found
 
 
+def is_a_list(file: PriceFile) -> bool:
+    """Whether its first rows are those of a list that `read` knows."""
+    sheets = sheets_in(file, Allowance(), _score)
+    return any(_recognised(sheet.name, list(islice(sheet.rows, HEADER_WITHIN))) for sheet in sheets)
+
+
 def read(files: Sequence[PriceFile], order: DateOrder | None, known: Collection[str]) -> list[ReadList]:
     """Each list in the files, or a refusal that names the file or row at fault. `known` are the trader's symbols."""
     allowance = Allowance()
