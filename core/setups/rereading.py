@@ -71,7 +71,7 @@ def _renew_setups(store: Store) -> Iterator[str]:
 def _other_uses(store: Store) -> Iterator[tuple[str, str]]:
     """What else holds a condition and is still in force, each with its text."""
     for memory in records.select(store, "kind = 'rule' AND status = 'active'"):
-        yield f"Your rule {memory.id}", Rule.of(memory).when
+        yield f"Your rule “{memory.text}”", Rule.of(memory).when
     for symbol, when in store.rows("SELECT symbol, condition FROM alerts"):
         yield f"Your alert on {symbol}", when
     for trade in trade_rows.select(

@@ -80,6 +80,8 @@ weekly close > yesterday's close  ::  weekly close > daily close[1]
 weekly macd above signal  ::  weekly macd(12, 26, 9) > weekly macd_signal(12, 26, 9)
 weekly close above 20 ema  ::  weekly close > weekly ema(close, 20)
 weekly close above 200 dma  ::  weekly close > sma(close, 200)
+weekly close above supertrend  ::  weekly close > weekly supertrend(10, 3)
+vix rsi > rsi[1]  ::  vix rsi(14) > vix rsi(14)[1]
 weekly rsi > rsi  ::  weekly rsi(14) > rsi(14)
 close > sma(weekly close, 30)  ::  close > weekly sma(close, 30)
 macd(8, 21, 5) crosses above signal line  ::  macd(8, 21, 5) crosses above macd_signal(8, 21, 5)
@@ -115,6 +117,12 @@ volume > 20 day sma of volume  ::  volume > sma(volume, 20)
 rsi of nifty > 50  ::  nifty rsi(14) > 50
 close above 50 dma for 3 days  ::  count(close > sma(close, 50), 3) = 3
 ema 9 crossed above ema 21 in the last 5 days  ::  count(ema(close, 9) crosses above ema(close, 21), 5) >= 1
+rsi crossed above 30 yesterday  ::  (rsi(14) crosses above 30)[1]
+close crossed above 50 dma 2 days ago  ::  (close crosses above sma(close, 50))[2]
+close crosses above high 2 days ago  ::  close crosses above high[2]
+200 dma > 200 dma 1 month ago  ::  sma(close, 200) > sma(close, 200)[21]
+weekly rsi > rsi 1 week ago  ::  weekly rsi(14) > weekly rsi(14)[1]
+close > last 20 days highest close  ::  close > highest(close, 20)[1]
 price is not above ₹500  ::  not (close > 500)
 close at or above open  ::  close >= open
 ema 9 > ema 21 > ema 50  ::  ema(close, 9) > ema(close, 21) and ema(close, 21) > ema(close, 50)
@@ -154,6 +162,10 @@ def test_a_phrasing_reads_as_it_was_meant(given, meant):
         ("df.close > 100", "not a prefix"),
         ("macd.signal > 0", "not a prefix"),
         ("close above 20 ema and 50 ema", "is a number, not a test"),
+        ("nifty 500 rsi > 50", "another index"),
+        ("rsi > 60 last week", "on which day"),
+        ("close > open in 3 days", "character"),
+        ("math.avg(close, 20) < close", "character 1"),
         ("above 50", "needs a value before it"),
         ("weekly (close > 20 day ema)", "two lengths"),
         ("ta.barssince(close > open) < 3", "character 1"),
@@ -175,6 +187,7 @@ def test_a_phrasing_with_no_one_meaning_is_refused(given, words):
         ("weekly close > sma(close, 20)", "is of daily bars"),
         ("weekly rsi crosses above 60", "on the day of the cross"),
         ("latest high + latest low / 2 > latest close", "school order, as high + (low / 2)"),
+        ("Max(C, 100) > O", "write greatest"),
         ("close > 200 dema", "double EMA"),
     ],
 )

@@ -84,7 +84,7 @@ def test_a_rule_an_alert_and_an_open_trade_are_named_and_go_on_working(workspace
     book = core.new_book(workspace, "p", history.day(650))
     order = core.Order("ACME", LONG, 1, stop=round(history.close[650] * 0.5), target=None, exit_when="rsi(14) > 99")
     trade = core.place(workspace, order, "p").trade
-    assert cli("teach", "never buy when rsi(14) > 99").exit_code == 0
+    assert cli("tell", "never buy when rsi(14) > 99", "--yes").exit_code == 0
     core.scan.add_alert(workspace, "ACME", "rsi(14) > 99", "p")
     with store.write():
         for table, column in (("trades", "tactics"), ("memories", "details"), ("alerts", "condition")):

@@ -9,10 +9,11 @@ from core.technicals.conditions import calls, comparing, nodes, subjects, writin
 from core.technicals.conditions.calls import Uncomputable
 from core.technicals.conditions.chartink import PUBLIC_LISTS
 from core.technicals.conditions.errors import MOST_INDICATORS, NotUnderstood
-from core.technicals.conditions.nodes import CROSSES, Call, Node, Number, Unit, all_or_any, joined
-from core.technicals.conditions.values import EXTREMES, ValueBuilder, Words
+from core.technicals.conditions.nodes import CROSSES, Call, Node, Number, Operation, Series, Unit, all_or_any, joined
+from core.technicals.conditions.values import ValueBuilder, Words
 
 NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
+EXTREME = re.compile(r"high|low|(highest|lowest)\b.*", re.IGNORECASE)
 OF_DAYS = re.compile(r"day|daily|latest|dma|\dd\b", re.IGNORECASE)
 
 
@@ -114,7 +115,7 @@ class Builder(ValueBuilder):
             node: Node = getattr(self, f"_is_{predicate.data}")(subject, *predicate.children)
         finally:
             self._subject = subject
-        return node
+        return self._of_one_series(node)
 
     def _each_value(self, trees: list[Words]) -> list[Node]:
         """Every one is read, so that a slip after a part that cannot be computed is still found."""
@@ -143,37 +144,46 @@ class Builder(ValueBuilder):
             elif value is not first and not self.is_chartink:
                 meant = self._beside(first, tree, value)
             sides.append(self._read_as(meant, value))
-        return self._of_one_series(sides)
+        return sides
 
     def _beside(self, first: Node, tree: Words, literal: Node) -> Node:
         names = list(tree.find_data("name"))
         value = literal
+        is_bare = not re.search(r"\(|\d", self._said(tree).split("[")[0])
         if len(names) == 1 and not calls.has_an_input(self._said(names[0])):
-            if not re.search(r"\(|\d", self._said(tree).split("[")[0]):
+            if is_bare:
                 value = subjects.with_the_same_settings(first, value)
             value = subjects.of_the_same_value(first, value)
         bars = subjects.longer_bars_of(first)
+        if bars is None and tree.data == "suffix":
+            return subjects.so_many_days_earlier(value)
         if bars is None or value.has_longer_bars or not nodes.terms(value) or OF_DAYS.search(self._said(tree)):
             return value
-        if value != literal or any(tree.find_data("short_call")) or subjects.is_an_echo(first, value):
+        is_another_indicator = isinstance(value, Call) and value.numbers and value != nodes.unwrapped(first)
+        is_in_words = (is_bare and is_another_indicator) or any(tree.find_data("short_call"))
+        if value != literal or is_in_words or subjects.is_an_echo(first, value):
             return subjects.on_the_same_bars(first, value)
         if value != nodes.CLOSE:
             way = f"For {bars.unit}s, put {bars.unit.adjective} before it too."
             self.notes.append(f"{writing.text_of(value)} is of daily bars. {way}")
         return value
 
-    def _of_one_series(self, sides: list[Node]) -> list[Node]:
-        meant = subjects.of_one_series(sides)
-        is_plain = isinstance(sides[0], nodes.Series) and sides[0].parts == (nodes.CLOSE,) and len(sides) == 2
-        if meant != sides and not (is_plain and isinstance(sides[1], Call) and sides[1].parts == (nodes.CLOSE,)):
-            self.is_literal = False
-        return meant
+    def _of_one_series(self, test: Node) -> Node:
+        """Each comparison in it by itself, so that its text reads back the same."""
+        if not isinstance(test, Operation):
+            return test
+        if test.sign in nodes.LOGIC:
+            return joined(test.sign, *map(self._of_one_series, test.parts))
+        left, right = test.parts
+        meant = joined(test.sign, *subjects.of_one_series([left, right]))
+        is_plain = isinstance(left, Series) and isinstance(right, Call) and left.parts == right.parts == (nodes.CLOSE,)
+        return meant if is_plain else self._read_as(meant, test)
 
     def _before_today(self, tree: Words, level: Node) -> Node:
         """Nothing can pass a "20 day high" that includes it, so that is the high of the 20 days before."""
         while tree.data == "brackets" or (tree.data == "prefix" and tree.children[0].type != "AGO"):
             tree = tree.children[-1]
-        if tree.data == "over_a_period" and self._said(tree.children[1]).lower() in EXTREMES:
+        if tree.data == "over_a_period" and EXTREME.fullmatch(self._said(tree.children[1])):
             return self._read_as(nodes.one_bar_before(level), level)
         return level
 
@@ -186,7 +196,22 @@ class Builder(ValueBuilder):
             )
         return joined(sign, left, right)
 
+    def _dates_the_test(self, subject: Words, sign: str, last: Words) -> bool:
+        """Whether a closing "yesterday" says when it happened, as in "rsi crossed above 30 yesterday"."""
+        if last.data != "suffix" or last.children[1].type != "AGO":
+            return False
+        value, level = map(nodes.unwrapped, self._each_value([subject, last.children[0]]))
+        is_another_indicator = isinstance(level, Call) and bool(level.numbers) and level != value
+        return isinstance(level, Number) or (sign in CROSSES and is_another_indicator)
+
     def _is_compared(self, *words: Words) -> Node:
+        if self._dates_the_test(words[0], comparing.sign_of(words[-2]), words[-1]):
+            level, when = words[-1].children
+            if not re.search("day|bar|candle", when, re.IGNORECASE):
+                raise self._refusal(words[-1], "does not say on which day. Write it as in weekly rsi[1] > 60.")
+            self.is_literal = False
+            days = _number_in(when) if when[0].isdigit() else 1
+            return nodes.earlier(self._of_one_series(self._is_compared(*words[:-1], level)), int(days))
         trees, signs = words[::2], [comparing.sign_of(word) for word in words[1::2]]
         for (before, after), middle in zip(pairwise(words[1::2]), trees[1:], strict=False):
             is_an_amount = not any(middle.find_data("name")) or middle.data == "chain" or not before[0].isalpha()
@@ -204,7 +229,7 @@ class Builder(ValueBuilder):
         word, *trees = tree.children
         signs = {"ta.cross": CROSSES, "cross": CROSSES[:1]}.get(word.lower(), (comparing.sign_of(word),))
         sides = self._sides(*trees)
-        return all_or_any("or", [self._test_of(sign, *sides) for sign in signs])
+        return self._of_one_series(all_or_any("or", [self._test_of(sign, *sides) for sign in signs]))
 
     def _is_margin(self, subject: Words, *words: Words) -> Node:
         *before, margin, tree = words

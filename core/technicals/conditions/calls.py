@@ -30,6 +30,7 @@ ACROSS = {"highest": "greatest", "lowest": "least"}
 LIBRARY = re.compile(r"\A(ta|talib|math|np)\.", re.IGNORECASE)
 # Names that mean something else after a library's prefix.
 IN_LIBRARIES = {"ta.change": "momentum", "ta.stoch": "fast_k", "math.max": "greatest", "math.min": "least"}
+NOT_OURS = ("ta.max", "ta.min", "ta.range", "math.avg")
 PINE_SOURCES = {"ta.highest": "high", "ta.lowest": "low"}
 WIDEST_MULTIPLE = 6  # of an ATR or a deviation; a larger number is a period
 
@@ -166,13 +167,17 @@ def call(name: str, arguments: Sequence[Node], index: int, is_chartink: bool, no
     """
     if name.lower() == "ref":
         return _ref(arguments, name, index)
-    if (found := _named(name)) is None:
+    if name.lower() in NOT_OURS or (found := _named(name)) is None:
         raise _unknown(name, index, is_chartink)
     function, arguments = found[0], [*found[1], *arguments]
     numbers = [each.value for each in arguments if isinstance(each, Number)]
     inputs = [each for each in arguments if not isinstance(each, Number)]
     if function.name in ACROSS and len(inputs) > 1:
         function = FUNCTIONS[ACROSS[function.name]]
+    elif name.lower() in ("max", "min") and inputs and numbers and arguments[0] is inputs[0]:
+        notes.append(
+            f"{name} is read as the {function.name} of so many bars. For one of two values, write {ACROSS[function.name]}."
+        )
     if function in functions.ARITHMETIC:
         numbers, inputs = [], list(arguments)
     if name.lower() in PINE_SOURCES and not inputs:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from core.technicals.conditions.errors import MOST_INDICATORS, NotUnderstood
+from core.technicals.conditions.errors import LONGEST_PERIOD, MOST_INDICATORS, NotUnderstood
 from core.technicals.conditions.functions import FUNCTIONS
-from core.technicals.conditions.nodes import Bars, Call, Node, Series, Unit
+from core.technicals.conditions.nodes import Ago, Bars, Call, Node, Series, Unit
 
 MOST_OF_THE_MARKET = 8  # as many tables as Standings keeps
 BARS_A_COUNT = 500  # an indicator counts once more for each so many bars of its period
@@ -31,6 +31,8 @@ def _weight(piece: Node, where: Where) -> int:
 
 def check(node: Node) -> None:
     """Refuses a condition that would take more than a second or so on one series."""
+    if any(isinstance(each, Ago) and each.bars > LONGEST_PERIOD for each in node.walk()):
+        raise NotUnderstood.too_far_back()
     if sum(_weight(*each) for each in set(_pieces(node))) > MOST_INDICATORS:
         things = "different indicators, of which those with long periods or weekly bars count as several"
         raise NotUnderstood.too_many(MOST_INDICATORS, things)

@@ -20,6 +20,10 @@ class NotUnderstood(Refusal):
         return cls(f"A condition can nest {DEEPEST} steps deep, each bracket or sum being one. This one goes deeper.")
 
     @classmethod
+    def too_far_back(cls) -> "NotUnderstood":
+        return cls(f"An offset goes too far back. The limit is {formats.number(LONGEST_PERIOD, 0)} bars.")
+
+    @classmethod
     def too_many(cls, most: int, things: str) -> "NotUnderstood":
         return cls(f"A condition can have {formats.number(most, 0)} {things}. This one comes to more.")
 

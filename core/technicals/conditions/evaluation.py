@@ -15,7 +15,7 @@ from core.technicals.conditions import functions, grammar, nodes
 from core.technicals.conditions.building import Builder
 from core.technicals.conditions.functions import FUNCTIONS
 from core.technicals.conditions.longer_bars import LongerBars
-from core.technicals.conditions.methods import Method
+from core.technicals.conditions.methods import Method, Rows
 from core.technicals.conditions.nodes import Ago, Bars, Call, Node, Number, Operation, Series, Unit
 
 INPUT = "x"
@@ -191,7 +191,7 @@ class _BarsInProgress:
         finished = [self._finished.value(each) for each in _inputs_of(node)]
         today = [self.value(each) for each in _inputs_of(node)]
         known_bars, known_days = _known(finished), _known(today)
-        places = (np.cumsum(known_bars) - known_bars)[self._bars.bar_of[known_days]]
+        places: Rows = (np.cumsum(known_bars) - known_bars)[self._bars.bar_of[known_days]]
         values = np.full(len(known_days), np.nan)
         values[known_days] = how.in_progress(
             [each[known_bars] for each in finished], [each[known_days] for each in today], places, _settings(node)

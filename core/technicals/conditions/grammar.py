@@ -64,8 +64,8 @@ CROSS.3: /(ta\.)?cross(over|under)?(?=\()/i
 MARGIN.3: /[0-9]*\.?[0-9]{1,9}\s*(%|percent)\s*(above|below|over|under|(greater|more|higher|less|lower)\s+than)\b/i
 WITHIN.3: /within\s+[0-9]*\.?[0-9]{1,9}\s*(%|percent)\s*of\b/i
 TREND.2: /(rising|increasing|falling|decreasing)\b/i
-LASTING.3: /(for|(with)?in)\s+(the\s+)?((last|past)\s+)?[0-9]{1,9}\s+(consecutive\s+)?(day|session|candle|bar)s?\b(\s+in\s+a\s+row\b)?/i
-PERIOD.3: /[0-9]{1,9}[\s-]*((day|week|month|year|period|bar)s?|d|w)\b-?/i
+LASTING.3: /(for|within|in(?=\s+(the\s+)?(last|past)))\s+(the\s+)?((last|past)\s+)?[0-9]{1,9}\s+(consecutive\s+)?(day|session|candle|bar)s?\b(\s+in\s+a\s+row\b)?/i
+PERIOD.3: /((last|past)\s+)?[0-9]{1,9}[\s-]*((day|week|month|year|period|bar)s?|d|w)\b-?/i
 SEGMENT.4: /\{[^{}]{1,60}\}/
      | /(cash|futures|watchlist|(all\s)?indices|etfs?|(nifty\s)?((next|midcap|smallcap|microcap)\s)\d+|nifty\s\d+)(?=\s*(not\s*)?\()/i
 AGO.4: /\d+\s*(day|week|month|quarter|year|candle|bar)s?\s+(ago|back)\b/i

@@ -75,7 +75,7 @@ class Library:
         too_early = np.isnan(self.whole(finished, settings)).cumprod().sum() if len(finished[0]) else 0
         for day in range(np.searchsorted(places, too_early), len(places)):
             history = [column[: places[day]] for column in finished]
-            with suppress(talib.InsufficientHistory):
+            with suppress(talib.InsufficientHistory):  # type: ignore[attr-defined]
                 opened = getattr(stream, self.name)(*self.columns(*history), *self.settings(*settings))
                 values[day:] = self._streamed(opened, finished, [column[day:] for column in today], places[day:])
                 break

@@ -115,6 +115,7 @@ class Series(Node):
 
 
 CLOSE = Call((), "close")
+TRADING_DAYS = {Unit.DAY: 1, Unit.WEEK: 5, Unit.MONTH: 21, Unit.QUARTER: 63, Unit.YEAR: 252}
 
 
 def earlier(node: Node, bars: int) -> Node:

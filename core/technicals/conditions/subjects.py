@@ -47,8 +47,6 @@ def of_one_series(sides: list[Node]) -> list[Node]:
     symbol = symbols.pop()
     assert symbol
     are_levels = len(terms) == 2 and all(scales.of(side) is Scale.PRICE for side in sides)
-    if symbol == VIX and not all(scales.of(term) is Scale.PRICE for term in bare):
-        return sides  # as in vix > adx
     if not (_is_prefixed(terms[0]) or (symbol in INDICES and are_levels)):
         return sides
 
@@ -93,6 +91,14 @@ def on_the_same_bars(left: Node, right: Node) -> Node:
     if bars is None or right.has_longer_bars:
         return right
     return nodes.with_terms(right, lambda term: Bars((term,), bars.unit))
+
+
+def so_many_days_earlier(node: Node) -> Node:
+    """In "200 DMA > 200 DMA 1 month ago" the second is still the daily average, and not one of 200 months."""
+    match node:
+        case Bars(parts=(Ago(parts=(Call() as indicator,), bars=bars),), unit=unit) if indicator.numbers:
+            return nodes.earlier(indicator, bars * nodes.TRADING_DAYS[unit])
+    return node
 
 
 def with_the_same_settings(left: Node, right: Node) -> Node:

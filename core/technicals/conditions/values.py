@@ -6,19 +6,17 @@ from typing import Any
 
 from lark import Token, Tree
 
-from core.base import formats
 from core.market.instruments import canonical
-from core.technicals.conditions import calls, chartink, comparing, functions, nodes, subjects, writing
+from core.technicals.conditions import calls, chartink, comparing, functions, nodes, scales, subjects, writing
 from core.technicals.conditions.calls import LOOKS_AHEAD, Uncomputable
 from core.technicals.conditions.errors import DEEPEST, LONGEST_PERIOD, MOST_PARTS, NotUnderstood
-from core.technicals.conditions.nodes import CLOSE, Ago, Bars, Call, Node, Number, Series, Unit, joined
+from core.technicals.conditions.nodes import CLOSE, TRADING_DAYS, Ago, Bars, Call, Node, Number, Series, Unit, joined
 
 Words = Any  # a tree, whose children are trees and tokens in the order of the grammar
 MULTIPLES = {"k": 1e3, "la": 1e5, "cr": 1e7}
 LARGEST = 1e15
 SIGNS = {"\u2212": "-", "\u00d7": "*", "\u00f7": "/", "x": "*", "times": "*"}
 UNITS = {"w": Unit.WEEK, "m": Unit.MONTH, "y": Unit.YEAR, "d": Unit.DAY}
-TRADING_DAYS = {Unit.DAY: 1, Unit.WEEK: 5, Unit.MONTH: 21, Unit.YEAR: 252}
 EXTREMES = {"high": "highest", "low": "lowest"}
 # "3 month return" is over 63 days, and not since the end of a month.
 OVER_SO_LONG = ("change", "momentum", "rs_rank", "highest", "lowest")
@@ -184,6 +182,7 @@ class ValueBuilder:
             name, given = EXTREMES[name], [Call((), name), *given]
         node = self._called(words, [*given, Number((), count)], name)
         if unit is self._unit:
+            self.is_literal &= unit is Unit.DAY
             return node
         if self._unit is not Unit.DAY or node.has_longer_bars:
             raise self._refusal(tree, "mixes two lengths of bar. Name one, as in weekly ema(close, 20).")
@@ -220,6 +219,9 @@ class ValueBuilder:
             raise NotUnderstood.at(word, word.start_pos or 0, f"is not a prefix that conditions know. {hint}")
         symbol = canonical(re.sub(r"^rs:|'s$|[.']", "", word.lower()))
         part = self.node(operand)
+        is_an_average = isinstance(part, Call) and part.name in scales.AVERAGES
+        if operand.data == "short_call" and operand.children[0] in ("100", "200", "500") and not is_an_average:
+            raise self._refusal(operand, "could name another index. Write that as in 'NIFTY500'.rsi(14).")
         return part if isinstance(part, Series | Number) else Series((part,), symbol)
 
     def _prefixed(self, word: Token, operand: Words) -> Node:
@@ -238,9 +240,8 @@ class ValueBuilder:
         if word.type == "BARS" and unit is Unit.DAY:
             self._said_to_be_daily = operand.children[0] if operand.data == "suffix" else operand
         node = self._on_bars(unit or self._unit, operand, bars)
-        if max([bars, *(each.bars for each in (node, *node.parts) if isinstance(each, Ago))]) > LONGEST_PERIOD:
-            most = formats.number(LONGEST_PERIOD, 0)
-            raise NotUnderstood.at(word, word.start_pos or 0, f"goes too far back. The limit is {most} bars.")
+        if bars > LONGEST_PERIOD:
+            raise NotUnderstood.too_far_back()
         return node
 
     def _on_bars(self, unit: Unit, operand: Words, bars: int) -> Node:
