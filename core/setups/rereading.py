@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import Literal
 
+from core.base.errors import Refusal
 from core.memory import records
 from core.memory.rules import Rule
 from core.replay import withdrawal
@@ -44,8 +45,11 @@ def _is_a_cross_of_longer_bars(node: Node) -> bool:
 
 def _what_changed(text: str) -> list[str]:
     """Each a clause. None if it gives the signals that it always gave."""
-    condition = conditions.stored(text)
-    changes = [] if condition.is_literal else ["its words are now read otherwise"]
+    try:
+        condition = conditions.parse(text)
+    except Refusal:
+        return ["it can no longer be read, and never holds until you write it again"]
+    changes = [] if condition.is_literal else ["some of its words were misread"]
     for node in condition.node.walk():
         if _is_a_cross_of_longer_bars(node):
             changes.append("a cross of weekly or longer bars now holds only on the day that it happens")
@@ -63,9 +67,9 @@ def _renew_setups(store: Store) -> Iterator[str]:
         if because := _because(old.when, old.plan.exit_when):
             withdrawal.withdraw_setup(store, old)
             new = setup_rows.add(store, old)
-            why = f"An update changed its signals, so it became version {new.version} and is studied afresh: {because}."
+            why = f"An update changed its signals: {because}. So it became version {new.version}, with a fresh record."
             store.set_meta(f"renewal of {new.label}", why)
-            yield f"Your setup {old.name}: {why[0].lower()}{why[1:]}"
+            yield f"Your setup {old.name} is now version {new.version}, as an update changed its signals: {because}."
 
 
 def _other_uses(store: Store) -> Iterator[tuple[str, str]]:
@@ -91,8 +95,7 @@ def reread(workspace: Workspace) -> None:
         notices = list(_renew_setups(store))
         for name, text in _other_uses(store):
             if because := _because(text):
-                reading = conditions.stored(text).reading
-                notices.append(f"{name} has changed with an update: {because}. It now reads: {reading}")
+                notices.append(f"{name} has changed with an update: {because}. Now: {conditions.stored(text).reading}")
         for reader in READERS if notices else ():
             store.set_meta(f"notices for the {reader}", json.dumps(notices))
         store.set_meta(IS_DONE, "yes")

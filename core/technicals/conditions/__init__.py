@@ -142,7 +142,7 @@ def stored(text: str) -> Condition:
     try:
         return parse(text)
     except Refusal as refusal:
-        return _Unreadable(parse("0 > 1").node, (str(refusal),), is_literal=False, typed=text)
+        return _Unreadable(parse("0 > 1").node, (str(refusal),), typed=text)
 
 
 @lru_cache(maxsize=500)

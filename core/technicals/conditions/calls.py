@@ -175,9 +175,8 @@ def call(name: str, arguments: Sequence[Node], index: int, is_chartink: bool, no
     if function.name in ACROSS and len(inputs) > 1:
         function = FUNCTIONS[ACROSS[function.name]]
     elif name.lower() in ("max", "min") and inputs and numbers and arguments[0] is inputs[0]:
-        notes.append(
-            f"{name} is read as the {function.name} of so many bars. For one of two values, write {ACROSS[function.name]}."
-        )
+        other = ACROSS[function.name]
+        notes.append(f"{name} is read as the {function.name} of so many bars. For one of two values, write {other}.")
     if function in functions.ARITHMETIC:
         numbers, inputs = [], list(arguments)
     if name.lower() in PINE_SOURCES and not inputs:

@@ -10,7 +10,7 @@ from core.market.instruments import canonical
 from core.technicals.conditions import calls, chartink, comparing, functions, nodes, scales, subjects, writing
 from core.technicals.conditions.calls import LOOKS_AHEAD, Uncomputable
 from core.technicals.conditions.errors import DEEPEST, LONGEST_PERIOD, MOST_PARTS, NotUnderstood
-from core.technicals.conditions.nodes import CLOSE, TRADING_DAYS, Ago, Bars, Call, Node, Number, Series, Unit, joined
+from core.technicals.conditions.nodes import CLOSE, TRADING_DAYS, Bars, Call, Node, Number, Series, Unit, joined
 
 Words = Any  # a tree, whose children are trees and tokens in the order of the grammar
 MULTIPLES = {"k": 1e3, "la": 1e5, "cr": 1e7}
