@@ -2,7 +2,6 @@
 
 from datetime import date, timedelta
 
-import numpy as np
 import pandas as pd
 
 from core.base import formats
@@ -63,9 +62,8 @@ def _unseen(rows: pd.DataFrame, kind: Kind) -> tuple["pd.Series[bool]", str]:
     if kind is Kind.CHASED:
         return rows["atrs_run"].isna(), "the candles before {} are missing"
     if kind is Kind.OVERSIZED:
-        return pd.Series(
-            np.isnan(signs.times_usual_size(rows)), rows.index
-        ), "too few trades came before {} to give a usual size"
+        is_early = pd.Series(signs.times_usual_size(rows), rows.index).isna()
+        return is_early, "too few trades came before {} to give a usual size"
     if kind is Kind.HELD_LOSERS:
         is_too_few = min((rows["net_pnl"] > 0).sum(), (rows["net_pnl"] < 0).sum()) < signs.LEAST_OF_EACH
         return (rows["net_pnl"] < 0) & is_too_few, "there are too few winners and losers to compare {} with"

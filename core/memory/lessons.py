@@ -198,7 +198,9 @@ def _opening(trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[
         handling_words.how_often(times),
     ]
     if trade.first_plan and not handling.interventions:
-        lines.append("You followed the plan, so this result is the plan's own.")
+        is_guessed = trade.fills[0].origin is not Origin.CANDLE and trade.fills[-1].origin is Origin.CANDLE
+        guessed = "That is how the candles ended your plan. If you left otherwise, give your own exit."
+        lines.append(guessed if is_guessed else "You followed the plan, so this result is the plan's own.")
     return lines
 
 

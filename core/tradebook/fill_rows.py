@@ -16,7 +16,9 @@ NAMING = ", ".join(Naming._fields)
 
 def _charges_json(fill: BrokerFill) -> str | None:
     """An STT that the file did not give is null."""
-    return fill.charges and json.dumps(fill.charges.in_paise | ({"stt": None} if fill.lacks_stt else {}))
+    if fill.charges is None:
+        return None
+    return json.dumps(fill.charges.in_paise | ({"stt": None} if fill.lacks_stt else {}))
 
 
 def _fill(row: Row) -> BrokerFill:

@@ -11,6 +11,7 @@ from core.market.candles import Candles
 from core.trading import fills, legs
 from core.trading.charges import Broker, Costs
 from core.trading.legs import Exit
+from core.trading.tactics import Amendment
 from core.trading.tape import Tape
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
@@ -67,6 +68,16 @@ def confirmed(trade: Trade, candles: Candles) -> Trade:
     return replace(trade, entry=trade.entry and checked(trade.entry), exits=tuple(map(checked, trade.exits)))
 
 
+def _up_to(trade: Trade, day: date, tape: Tape, costs: Costs) -> Trade:
+    """Follows the candles before an exit of the trader's own. They cannot end a trade that was entered elsewhere."""
+    followed = fills.follow(trade, tape.through(day - ONE_DAY), costs)
+    if not (followed.exit and trade.first_plan and trade.entry and trade.entry.origin is not Origin.CANDLE):
+        return followed
+    held = fills.follow(trade, tape.through(followed.exit.day - ONE_DAY), costs)
+    stay = Amendment(followed.exit.day, is_in_force=True, held_through=day)
+    return replace(held, amendments=(*held.amendments, stay), seen_through=day)
+
+
 def settle(trade: Trade, tape: Tape, costs: Costs) -> Trade:
     """Candles and the trader's own exits take effect in the order of their dates."""
     result, later = _before(trade, trade.seen_through + ONE_DAY)
@@ -74,7 +85,7 @@ def settle(trade: Trade, tape: Tape, costs: Costs) -> Trade:
         return fills.follow(confirmed(trade, tape.candles), tape, costs)
     result = replace(result, days_held=days_held(result, tape.candles))
     for fill in later:
-        result = fills.follow(result, tape.through(fill.day - ONE_DAY), costs)
+        result = _up_to(result, fill.day, tape, costs)
         if not result.is_working:
             void = f"Candles that arrived later had ended it before your exit of {formats.day(fill.day)}."
             return confirmed(replace(result, remark=f"{result.remark} ({void})".strip()), tape.candles)

@@ -20,6 +20,7 @@ def stopped(workspace, clock):
     order = core.Order("ACME", LONG, 10, 95, 110, entry_price=100, entry_day=date(2024, 3, 4))
     trade = core.place(workspace, order).trade
     assert (trade.exit_reason, trade.gross_pnl) == ("stop", -50)
+    assert "You followed the plan" not in core.lesson_of(workspace, 1).text
     return trade
 
 
@@ -103,3 +104,17 @@ def test_the_command_line_offers_both_and_takes_them(stopped):
     part = cli_json(*own, "--quantity", 4)
     assert (part["gross_pnl"], part["exit_reason"]) == (4 * -9 + 6 * 10, "target")
     assert cli_json("trade", "reopen", 1)["remaining"] == 6
+
+
+def test_candles_that_arrive_late_do_not_undo_the_traders_own_exit(workspace, clock):
+    clock.set("2024-03-08 18:00")
+    stored(workspace, "ACME", candles(ROWS[:2]))
+    core.place(workspace, core.Order("ACME", LONG, 10, 95, 110, entry_price=100, entry_day=date(2024, 3, 4)))
+    core.close_trade(workspace, 1, price=105, day=date(2024, 3, 7))
+    stored(workspace, "ACME", candles(ROWS)[2:])
+    [trade] = core.list_trades(workspace)
+    assert (trade.gross_pnl, trade.exit.origin, trade.days_held) == (50, "confirmed", 4)
+    assert handling_rows.of(workspace.store, 1).acts == ["overstayed"]
+    with workspace.store.write():
+        contradictions.check_since(workspace, "ACME", date(2024, 3, 1))
+    assert not core.get_trade(workspace, 1).is_contradicted

@@ -60,7 +60,9 @@ def _changes(trade: core.Trade, book: core.Book) -> str:
     """With their prices, once it has entered."""
     if priced := core.paper.handling_of(session.workspace(), trade, book):
         return markup.stacked(*priced)
-    return "; ".join(f"from {formats.day(change.since)}, {change}" for change in trade.amendments)
+    return "; ".join(
+        f"from {formats.day(change.since)}, {change}" for change in trade.amendments if not change.held_through
+    )
 
 
 def _facts(trade: core.Trade, book: core.Book) -> None:
