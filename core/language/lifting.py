@@ -89,7 +89,9 @@ def read(text: str, stored: Collection[str]) -> Lift | None:
     """None unless it allows something or ends a rule. For a sentence from which no rule was read."""
     plain = rule_words.sentence_of(re.sub(r"\bM-(?=\d)", "m ", text, flags=re.IGNORECASE), stored)
     ends = plain.has(ENDS) and not plain.has(f"({NOT}) (\\S+ )?({DROP}|break)|(all|every) (\\S+ )?rules?")
-    allows = (plain.has(ALLOWS) or re.match(r"ok(ay)? to ", text, re.IGNORECASE)) and not plain.has(f"{NOT}|avoid")
+    allows = (plain.has(ALLOWS) or re.match(r"ok(ay)? to ", text, re.IGNORECASE)) and not plain.has(
+        f"{NOT}|doesn't|isn't|aren't|avoid"
+    )
     if not (ends or allows) or plain.has(REMARK):
         return None
     said = wording.of(text, stored, KNOWN)

@@ -79,6 +79,7 @@ def test_it_asks_which_stands(old, new):
         (NO_WIDENING, "It is not ok to widen my stop"),
         (NO_WIDENING, "I thought it was ok to widen my stop"),
         (NO_WIDENING, "Never ignore the rule about widening stops"),
+        ("never add to a loser", "My broker doesn't allow averaging"),
         ("never add to a loser", "It's fine to add to winners"),
         ("no trades before results", "It's fine to trade after results"),
         ("daily loss limit ₹5,000", "Remove my monthly loss limit"),
