@@ -1,8 +1,9 @@
 """A condition's value at every close of a series. A test is 1 or 0, and whatever cannot be known is NaN."""
 
+import weakref
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from typing import Protocol
 
 import numpy as np
@@ -205,10 +206,9 @@ class Evaluator:
     def __init__(self, candles: Candles, market: Market = NO_MARKET) -> None:
         self._candles, self._market = candles, market
         self._longer: dict[Unit, _BarsInProgress] = {}
-
-    @cached_property
-    def _daily(self) -> _Bars:
-        return _Bars(self._candles, self._outside)
+        # Weakly, so that one share's values are freed before the next share's are worked out.
+        itself = weakref.proxy(self)
+        self._daily = _Bars(candles, lambda node: itself._outside(node))
 
     def _outside(self, node: Node) -> Floats:
         if isinstance(node, Bars):
@@ -232,11 +232,13 @@ class Evaluator:
         return values
 
     def _longer_bars(self, unit: Unit) -> _BarsInProgress:
+        daily = self._daily
+
         def other_series(inner: Node) -> Floats:
             if isinstance(inner, Call):
-                return self._daily.value(inner)
+                return daily.value(inner)
             assert isinstance(inner, Series)
-            return self._daily.value(Series((Bars(inner.parts, unit),), inner.symbol))
+            return daily.value(Series((Bars(inner.parts, unit),), inner.symbol))
 
         bars = LongerBars(self._candles, unit)
         finished = _Bars(bars.finished, lambda inner: other_series(inner)[bars.last_rows])

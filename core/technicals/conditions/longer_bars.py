@@ -1,9 +1,8 @@
 """Weekly, monthly, quarterly and yearly bars, built from daily candles."""
 
 import numpy as np
-import pandas as pd
 
-from core.market.candles import Candles
+from core.market.candles import Candles, Floats
 from core.technicals.conditions.nodes import Unit
 
 MONTHS = {Unit.MONTH: 1, Unit.QUARTER: 3, Unit.YEAR: 12}
@@ -20,13 +19,20 @@ class LongerBars:
             period = daily.days.astype("datetime64[M]").view("i8") // MONTHS[unit]
         _, first_rows, self.bar_of = np.unique(period, return_index=True, return_inverse=True)
         self.last_rows = np.append(first_rows[1:], len(daily)) - 1
-        by_bar = pd.DataFrame({"high": daily.high, "low": daily.low, "volume": daily.volume}).groupby(self.bar_of)
+        place = np.arange(len(daily)) - first_rows[self.bar_of]
+
+        def running(how: np.ufunc, values: Floats) -> Floats:
+            by_bar = np.zeros((place.max() + 1, len(first_rows)))
+            by_bar[place, self.bar_of] = values
+            so_far: Floats = how.accumulate(by_bar)[place, self.bar_of]
+            return so_far
+
         self.so_far = Candles(
             daily.days,
             daily.open[first_rows][self.bar_of],
-            by_bar["high"].cummax().to_numpy(),
-            by_bar["low"].cummin().to_numpy(),
+            running(np.maximum, daily.high),
+            running(np.minimum, daily.low),
             daily.close,
-            by_bar["volume"].cumsum().to_numpy(),
+            np.where(np.isnan(daily.volume), np.nan, running(np.add, np.nan_to_num(daily.volume))),
         )
         self.finished = self.so_far[np.isin(np.arange(len(daily)), self.last_rows)]

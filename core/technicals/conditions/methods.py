@@ -1,9 +1,9 @@
 """How an indicator is worked out: for a whole series, and for a week or month that is still in progress."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, Protocol
 
 import numpy as np
@@ -27,8 +27,8 @@ class Method(Protocol):
         """For each day, the value if its bar came after the first `place` finished ones. Places never go down."""
 
 
-def _bars(columns: Columns) -> list[Bar]:
-    return list(zip(*(column.tolist() for column in columns), strict=True))
+def _bars(columns: Columns) -> Iterator[Bar]:
+    return zip(*(column.tolist() for column in columns), strict=True)
 
 
 def _as_given(*values: Any) -> Sequence[Any]:
@@ -85,14 +85,16 @@ class Library:
         return values
 
     def _streamed(self, opened: Any, finished: Columns, today: Columns, places: Rows) -> Floats:
-        finished_bars = _bars(self.columns(*finished))
-        fed = int(places[0])
-        found = []
-        for place, bar in zip(places.tolist(), _bars(self.columns(*today)), strict=True):
-            while fed < place:
-                opened.update(*finished_bars[fed])
-                fed += 1
-            found.append(opened.peek(*bar))
+        days = [column.tolist() for column in self.columns(*today)]
+        first, last = int(places[0]), int(places[-1])
+        ends = np.searchsorted(places, np.arange(first, last + 1), "right")
+        day_counts = np.diff(ends, prepend=0).tolist()
+        peeks = map(opened.peek, *days)  # lazy, so each day is seen against the bars fed by then
+        found = list(islice(peeks, day_counts[0]))
+        to_feed = _bars([column[first:last] for column in self.columns(*finished)])
+        for bar, day_count in zip(to_feed, day_counts[1:], strict=True):
+            opened.update(*bar)
+            found += islice(peeks, day_count)
         return self.then(np.array(found if self.line is None else [lines[self.line] for lines in found], float))
 
 
@@ -103,14 +105,14 @@ class Stepped:
     step_for: Callable[..., Callable[[Any, Bar], Any]]  # of the settings
     start: tuple[Any, ...]
 
-    def _states(self, columns: Columns, settings: Settings) -> list[Any]:
-        return list(accumulate(_bars(columns), self.step_for(*settings), initial=self.start))
+    def _states(self, columns: Columns, settings: Settings) -> Iterator[Any]:
+        return accumulate(_bars(columns), self.step_for(*settings), initial=self.start)
 
     def whole(self, columns: Columns, settings: Settings) -> Floats:
-        return np.array([state[0] for state in self._states(columns, settings)[1:]], float)
+        return np.array([state[0] for state in self._states(columns, settings)], float)[1:]
 
     def in_progress(self, finished: Columns, today: Columns, places: Rows, settings: Settings) -> Floats:
-        states = self._states(finished, settings)
+        states = list(self._states(finished, settings))
         step = self.step_for(*settings)
         days = zip(places.tolist(), _bars(today), strict=True)
         return np.array([step(states[place], bar)[0] for place, bar in days], float)

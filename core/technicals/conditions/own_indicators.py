@@ -19,8 +19,9 @@ def _supertrend(period: int, multiple: float) -> Callable[[Bands, Bar], Bands]:
     def step(state: Bands, bar: Bar) -> Bands:
         _, is_rising, upper, lower, close_before = state
         high, low, close, atr = bar
-        top = (high + low) / 2 + multiple * atr
-        bottom = (high + low) / 2 - multiple * atr
+        middle = (high + low) / 2
+        reach = multiple * atr
+        top, bottom = middle + reach, middle - reach
         if top < upper or close_before > upper:
             upper = top
         if bottom > lower or close_before < lower:
