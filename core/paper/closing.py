@@ -26,7 +26,8 @@ def _annotated(workspace: Workspace, trade: Trade, reason: str, note: str) -> Tr
 
 def lot_of(workspace: Workspace, trade: Trade) -> int:
     """The step in which it can be closed. A position that a split left off the lot goes in any amounts."""
-    lot = contracts.contract_for(workspace.timeline(trade.symbol).instrument, trade.side, trade.decided_on).lot
+    instrument = workspace.instrument_in(books.find(workspace.store, trade.book), trade.symbol)
+    lot = contracts.contract_for(instrument, trade.side, trade.decided_on).lot
     return 1 if trade.remaining % lot else lot
 
 

@@ -143,7 +143,7 @@ def test_nothing_that_names_a_blind_share_or_its_dates_reaches_the_browser(works
     sent = [everything_sent(app)]
     checked(field(app.segmented_control, "Side").set_value("Short").run())
     sent.append(everything_sent(app))
-    field(app.number_input, "Quantity").set_value(7)
+    field(app.number_input, "Quantity").set_value(1375 * 2)
     field(app.number_input, "Stop").set_value(field(app.number_input, "Stop").value * 1.1).run()
     sent.append(everything_sent(checked(take_button(app).click().run())))
     sent.append(everything_sent(press(app, "Next day")))

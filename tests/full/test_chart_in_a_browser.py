@@ -36,7 +36,7 @@ def test_the_tour_from_a_first_start(browser, home):
         for words in ("Simulated market, sample trader", "Tour 1 of 6"):
             sees(tab, words)
         drag(tab, "Stop", 30)
-        for words in ("Tour 2 of 6", "This widens the stop.", "worse off", "I widened my stop AGAIN"):
+        for words in ("Tour 2 of 6", "This widens the stop.", "worse off", "The stop is too obvious a level."):
             sees(tab, words)
         tab.locator("[class*=st-key-warning]").get_by_role("link").first.click()
         sees(tab, "Tour 3 of 6")
