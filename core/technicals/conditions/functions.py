@@ -185,7 +185,7 @@ TABLE = (
     _ichimoku("span_b", f"{_middle(2)}[{{shift}}]", "span B"),
     _ichimoku("cloud_top", f"greatest({SPANS})", "cloud top"),
     _ichimoku("cloud_bottom", f"least({SPANS})", "cloud bottom"),
-    Function("ha_open", Library("HA", 0), "the Heikin-Ashi open", columns=COLUMNS[:4]),
+    Function("ha_open", own_indicators.HeikinAshiOpen(), "the Heikin-Ashi open", columns=COLUMNS[:4]),
     Function("ha_close", "(open + high + low + close) / 4", "the Heikin-Ashi close", also="ohlc4"),
     Function("ha_high", "greatest(high, ha_open)", "the Heikin-Ashi high"),
     Function("ha_low", "least(low, ha_open)", "the Heikin-Ashi low"),

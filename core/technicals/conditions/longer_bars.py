@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.market.candles import Candles, Floats
+from core.technicals.conditions.methods import Rows
 from core.technicals.conditions.nodes import Unit
 
 MONTHS = {Unit.MONTH: 1, Unit.QUARTER: 3, Unit.YEAR: 12}
@@ -17,14 +18,17 @@ class LongerBars:
             period = (daily.days.view("i8") + EPOCH_WEEKDAY) // 7
         else:
             period = daily.days.astype("datetime64[M]").view("i8") // MONTHS[unit]
-        _, first_rows, self.bar_of = np.unique(period, return_index=True, return_inverse=True)
+        is_first = np.diff(period, prepend=period[0] - 1) > 0
+        first_rows = np.flatnonzero(is_first)
+        self.bar_of: Rows = np.cumsum(is_first) - 1
         self.last_rows = np.append(first_rows[1:], len(daily)) - 1
         place = np.arange(len(daily)) - first_rows[self.bar_of]
+        cells = place * len(first_rows) + self.bar_of  # in a table with a column for each bar
 
         def running(how: np.ufunc, values: Floats) -> Floats:
             by_bar = np.zeros((place.max() + 1, len(first_rows)))
-            by_bar[place, self.bar_of] = values
-            so_far: Floats = how.accumulate(by_bar)[place, self.bar_of]
+            by_bar.ravel()[cells] = values
+            so_far: Floats = how.accumulate(by_bar).ravel()[cells]
             return so_far
 
         self.so_far = Candles(
@@ -35,4 +39,4 @@ class LongerBars:
             daily.close,
             np.where(np.isnan(daily.volume), np.nan, running(np.add, np.nan_to_num(daily.volume))),
         )
-        self.finished = self.so_far[np.isin(np.arange(len(daily)), self.last_rows)]
+        self.finished = self.so_far[np.roll(is_first, -1)]

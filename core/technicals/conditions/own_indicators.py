@@ -1,9 +1,10 @@
-"""The indicators that no formula can state, and that TA-Lib lacks or defines otherwise than TradingView."""
+"""The indicators that neither a formula nor a stream of TA-Lib's can give."""
 
 from collections.abc import Callable
 from math import inf, nan
 
 import numpy as np
+import talib
 
 from core.market.candles import Floats
 from core.technicals import indicators
@@ -68,6 +69,18 @@ def _streak(period: int) -> Callable[[Bar, Bar], Bar]:
 SUPERTREND = Stepped(_supertrend, (nan, False, inf, -inf, nan))
 SAR = Stepped(_sar, (nan, False, nan, nan, ()))
 STREAK = Stepped(_streak, (0,))
+
+
+class HeikinAshiOpen:
+    """The middle of the body of the Heikin-Ashi candle before, so it stands still while its own bar goes on."""
+
+    def whole(self, columns: Columns, settings: Settings) -> Floats:
+        opens: Floats = talib.HA(*columns)[0]
+        return opens
+
+    def in_progress(self, finished: Columns, today: Columns, places: Rows, settings: Settings) -> Floats:
+        opening, _, _, close = today
+        return np.where(places > 0, self.whole(finished, settings)[places], (opening + close) / 2)
 
 
 class Percentile:
