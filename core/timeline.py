@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
@@ -26,6 +26,7 @@ from core.models.forecast import LEAST_HISTORY, Drivers, Forecast, Forecaster
 from core.technicals import conditions, indicators, setups
 from core.technicals.conditions import Market
 from core.technicals.definitions import Definition, Setup
+from core.technicals.plan import Value
 from core.technicals.regime import Regime, Regimes
 
 
@@ -47,6 +48,7 @@ class Snapshot:
     regime: Regime
     state: tuple[float, ...]
     vix: float | None
+    levels: Mapping[Value, float | None] = field(default_factory=dict)  # what the plans of those setups read
 
     @property
     def symbol(self) -> str:
@@ -99,10 +101,11 @@ class Timeline:
     ) -> None:
         """`saved` are the trader's setups, and `others` the series that a condition may read."""
         self.saved = tuple(saved)
-        self._others = others
+        self.others = others
         self._masks: dict[str, tuple[object, Mask]] = {}
         self.gaps = list(gaps)
         self.instrument, self.candles = instrument, candles
+        self.actions = known
         self.jumps = unexplained_jumps(instrument, candles, known)
         self.dividends = tuple((a.day, Decimal(str(a.amount))) for a in known if a.kind is ActionKind.DIVIDEND)
         self.indicators = indicators.compute(candles)
@@ -123,11 +126,19 @@ class Timeline:
     def holds(self, text: str) -> Mask:
         """At each close. Never, while a series that the condition reads is not stored."""
         condition = conditions.stored(text)
-        sources = condition.sources(self._others)
+        sources = condition.sources(self.others)
         kept = self._masks.get(text)
         if kept is None or kept[0] != sources:
             kept = self._masks[text] = sources, condition.holds_in(self.candles, sources)
         return kept[1]
+
+    def levels_of(self, holding: Sequence[Definition], index: int) -> dict[Value, float | None]:
+        """What these setups' plans read from the chart, at one close."""
+        read = {value: conditions.value(value.text) for setup in holding for value in setup.plan.values}
+        return {
+            value: _known(formula.values_in(self.candles, formula.sources(self.others))[index])
+            for value, formula in read.items()
+        }
 
     def held_on(self, text: str, day: date) -> bool:
         """At the last close up to `day`."""
@@ -209,6 +220,7 @@ class History:
     def snapshot(self) -> Snapshot:
         line, index = self._timeline, self._index
         close = line.candles.close
+        holding = tuple(setup for setup, holds in line.setup_days.items() if holds[index])
         return Snapshot(
             instrument=line.instrument,
             day=self.day,
@@ -216,7 +228,8 @@ class History:
             change=float(close[index] / close[index - 1] - 1),
             indicators={name: _known(values[index]) for name, values in line.indicators.items()},
             mood={name: _known(values[index]) for name, values in line.mood.items()},
-            holding=tuple(each for each, holds in line.setup_days.items() if holds[index]),
+            holding=holding,
+            levels=line.levels_of(holding, index),
             vix=_known(line.vix[index]),
             regime=line.regimes.at(index),
             state=tuple(line.regimes.states[index].tolist()),

@@ -72,7 +72,7 @@ def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
     def column(plan: core.setups.ExitPlan) -> str:
         if against == "hold":
             return formats.count(plan.hold, "day")
-        return f"Target {plan.target:g} ATR" if plan.target else "No target"
+        return f"Target {core.setups.in_words(plan.target)}" if plan.target else "No target"
 
     def words(cell: core.setups.Cell) -> str:
         if not np.isfinite(cell.edge):
@@ -84,7 +84,7 @@ def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
     trace = {
         "type": "heatmap",
         "x": [column(cell.plan) for cell in cells],
-        "y": [f"Stop {cell.plan.stop:g} ATR" for cell in cells],
+        "y": [f"Stop {core.setups.in_words(cell.plan.stop)}" for cell in cells],
         "z": [cell.edge for cell in cells],
         "text": [words(cell) for cell in cells],
         "hovertext": [formats.count(cell.trades, "trade") for cell in cells],

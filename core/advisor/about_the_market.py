@@ -13,7 +13,8 @@ from core.scan import ranking
 from core.setups import answer, backtests, library
 from core.setups.ground import Scope
 from core.technicals import setups
-from core.technicals.definitions import Definition, ExitPlan
+from core.technicals.definitions import Definition
+from core.technicals.plan import ExitPlan, in_atrs
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -88,8 +89,8 @@ def positions(workspace: Workspace, book: Book, asked: Asked) -> Reply:
 def _varied(plan: ExitPlan, asked: Asked) -> dict[str, ExitPlan]:
     """A single value is set beside the setup's own."""
     part = asked.exit_part
-    own = getattr(plan, part)
-    unit = plan.stop if asked.is_in_r else 1
+    own = in_atrs(getattr(plan, part))
+    unit = in_atrs(plan.stop) if asked.is_in_r else 1
     values = [*(asked.exit_values or USUAL_VALUES[part])]
     if len(values) == 1 and own:
         values.append(own / unit)

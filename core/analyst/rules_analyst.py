@@ -1,8 +1,11 @@
 """The analyst that needs no key: a setup, weighed against the regime, the models and the precedents."""
 
+import numpy as np
+
 from core.analyst.brief import Argument, Brief, Citation
 from core.base import formats
 from core.base.side import Side
+from core.market.candles import Floats, Mask
 from core.memory.handling_words import made_or_lost
 from core.memory.lessons import Outcome
 from core.memory.precedents import BaseRate, Edge
@@ -19,6 +22,7 @@ from core.trading.plans import Plan
 NAME = "rules"
 REVERSALS = (BuiltIn.OVERSOLD, BuiltIn.OVERBOUGHT)
 WIDE_ABOVE = 0.9  # a forecast daily move of this many ATRs; about 0.7 is usual
+STYLES_BY_CHOICE = ("wide", "swing", "quick")
 MODEL_OBJECTS = 0.03
 WORTH_NOTING_R = 0.1
 
@@ -53,8 +57,9 @@ def _advises(brief: Brief, side: Side) -> bool:
     return not objection(brief.snapshot, brief.forecast, side) or bool(base_rate and base_rate.clearly_pays)
 
 
-def _expects_wilder_days(brief: Brief) -> bool:
-    return brief.forecast.daily_move * float(brief.snapshot.close) > WIDE_ABOVE * brief.snapshot["atr_14"] > 0
+def are_wilder(daily_move: Floats | float, close: Floats | float, atr: Floats | float) -> Mask:
+    """Whether days are forecast to be wilder than the ATR allows for."""
+    return np.logical_and(daily_move * close > WIDE_ABOVE * atr, atr > 0)
 
 
 def plan_for(brief: Brief, side: Side) -> Plan:
@@ -64,8 +69,8 @@ def plan_for(brief: Brief, side: Side) -> Plan:
     base_rate = brief.base_rate(side)
     # An edge is that of the usual plan, which is the one that a whole market's signals are replayed with.
     may_widen = brief.forecast.is_fitted and not (base_rate and base_rate.deciding_edge)
-    styles = ("wide", "swing", "quick") if may_widen and _expects_wilder_days(brief) else ("swing", "quick")
-    for style in styles:
+    is_wilder = are_wilder(brief.forecast.daily_move, float(brief.snapshot.close), brief.snapshot["atr_14"])
+    for style in STYLES_BY_CHOICE if may_widen and is_wilder else STYLES_BY_CHOICE[1:]:
         plan = plans.build(brief.snapshot, side, style)
         if sizing.size(plan, brief.funds).quantity:
             return plan

@@ -17,6 +17,7 @@ from core.memory.records import Memory
 from core.paper import order_checks, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
+from core.technicals.plan import EntryKind
 from core.trading import plans, sizing
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
@@ -36,9 +37,25 @@ class Ticket:
 
     @property
     def order(self) -> Order:
-        plan = self.plan
-        order = Order(self.instrument.symbol, plan.side, self.size.quantity, plan.stop, plan.target, plan.hold)
-        return replace(order, trail_atrs=plan.tactics.trail_atrs, exit_when=plan.tactics.exit_when)
+        plan, tactics = self.plan, self.plan.tactics_for(self.size.quantity)
+        return Order(
+            symbol=self.instrument.symbol,
+            side=plan.side,
+            quantity=self.size.quantity,
+            stop=plan.stop,
+            target=plan.target,
+            hold=plan.hold,
+            limit=plan.entry if tactics.entry is EntryKind.LIMIT else None,
+            trigger=plan.entry if tactics.entry is EntryKind.STOP else None,
+            expiry=tactics.expiry or Order.expiry,
+            break_even_r=tactics.break_even_r,
+            trail_atrs=tactics.trail_atrs,
+            trail_percent=tactics.trail_percent,
+            trail_r=tactics.trail_r,
+            first_target=tactics.first_target,
+            first_quantity=tactics.first_quantity,
+            exit_when=tactics.exit_when,
+        )
 
 
 @dataclass(frozen=True)

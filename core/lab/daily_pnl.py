@@ -1,5 +1,6 @@
 """An arm's trades as daily gains, marked to each close."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,17 +12,17 @@ from scipy import sparse
 from core.base.money import rounded
 from core.base.side import Side
 from core.lab.design import Design, usable
-from core.lab.offers import Call, Offer, as_designed
+from core.lab.offers import Call, Offer
 from core.market.candles import Days, Floats
 from core.market.instruments import Kind
-from core.market.panel import Member
-from core.replay.signals import follow_plan
-from core.timeline import Timeline
-from core.trading import charges, endings, fills, plans
+from core.market.panel import Member, Panel
+from core.technicals.conditions import Market
+from core.technicals.plan import ExitPlan
+from core.trading import array_charges, array_results, charges, plans
+from core.trading.array_trades import Fills, Trader, ends_a_trade
 from core.trading.books import DEFAULT_CAPITAL
 from core.trading.charges import STANDARD
 from core.trading.contracts import Product
-from core.trading.tape import Tape
 
 
 @dataclass(frozen=True)
@@ -35,25 +36,43 @@ class DailyPnl:
     one_r: float  # in rupees, at full size, so that half a position makes half the R
 
 
-def position(signal: Offer, call: Call, line: Timeline, design: Design, days: Days) -> DailyPnl | None:
-    trade, candles = signal.trade, line.candles
-    if call.order != (signal.off.side, signal.off.style, trade.quantity):
-        plan = plans.build(signal.snapshot, call.side, call.style)
-        trade = as_designed(follow_plan(line, plan, call.quantity, signal.snapshot.day, design.last), design)
-    if trade.entry is None:
-        return None
-    entered = trade.entry
-    last = candles.count_through(trade.seen_through)
-    if trade.is_working:  # the window ended first
-        trade = as_designed(fills.at_last_price(trade, Tape.whole(line).through(trade.seen_through)), design)
-    span = slice(candles.count_through(entered.day) - 1, last)
-    held = candles.close[span] * trade.quantity
-    so_far = np.concatenate([[0], trade.side.sign * (held - float(entered.value)) - float(entered.charges.total)])
-    so_far[-1] = float(trade.realised)
-    held[-1] = 0
-    closes = days.searchsorted(candles.days[span])
-    one_r = float(trade.risk or 0) / call.share
-    return DailyPnl(closes, so_far[1:] - so_far[:-1], held, float(trade.charges.total), one_r)
+def _daily(trader: Trader, fills: Fills, shares: Floats, design: Design, days: Days) -> list[DailyPnl]:
+    """`shares` is each trade's size over its full size."""
+    candles, sign = trader.panel.candles, trader.side.sign
+    results = array_results.results(trader, fills, with_charges=design.charges)
+    entry, *_ = array_results.accountant(trader).legs(fills)
+    paid_on_entry = array_charges.total(entry.charges) * design.charges / 100
+    found = []
+    for at in range(len(fills)):
+        rows = np.arange(fills.entry[at], fills.seen_through[at] + 1)
+        gone = fills.part_quantity[at] * (fills.part_price[at] > 0) * (rows >= fills.part[at])
+        held = candles.close[rows] * (fills.quantity[at] - gone)
+        cash = (fills.part_price[at] * gone - fills.entry_price[at] * fills.quantity[at]) / 100
+        so_far = np.concatenate([[0], sign * (held + cash) - paid_on_entry[at]])
+        so_far[-1], held[-1] = results.net[at] / 100, 0
+        closes, one_r = days.searchsorted(candles.days[rows]), results.risk[at] / 100 / shares[at]
+        found.append(DailyPnl(closes, so_far[1:] - so_far[:-1], held, results.charges[at] / 100, one_r))
+    return found
+
+
+def positions(
+    member: Member, calls: Sequence[tuple[Offer, Call]], others: Market, design: Design, days: Days
+) -> list[DailyPnl | None]:
+    """One instrument's trades, each closed at the window's end if not before. None where an order did not fill."""
+    by_plan = defaultdict[tuple[Side, ExitPlan], list[int]](list)
+    for at, (signal, call) in enumerate(calls):
+        by_plan[call.side, plans.styles_for(signal.snapshot, call.side)[call.style]].append(at)
+    traders = {side: Trader(Panel([member]), side) for side in {side for side, _ in by_plan}}
+    found: list[DailyPnl | None] = [None] * len(calls)
+    for (side, plan), places in by_plan.items():
+        trader = traders[side]
+        rows = member.candles.days.searchsorted(np.array([calls[at][0].snapshot.day for at in places], "M8[D]"))
+        quantity, shares = np.array([(calls[at][1].quantity, calls[at][1].share) for at in places], float).T
+        fills = trader.at_last_price(trader.fills(rows, plan, design.last, others, quantity))
+        filled = np.flatnonzero(fills.is_entered)
+        for place, daily in zip(filled, _daily(trader, fills[filled], shares[filled], design, days), strict=True):
+            found[places[place]] = daily
+    return found
 
 
 @dataclass(frozen=True)
@@ -101,7 +120,7 @@ def held_throughout(members: Sequence[Member], design: Design, days: Days, joine
         dividends = member.dividends
         closes = candles.close + [dividends.get(day, 0) * bool(at) for at, day in enumerate(candles.days.tolist())]
         growth = closes / np.concatenate([candles.open[:1], candles.close[:-1]])
-        unearned = [jump.day for jump in member.jumps if endings.ends_a_trade(jump, Side.LONG)]
+        unearned = [jump.day for jump in member.jumps if ends_a_trade(jump, Side.LONG)]
         growth[np.isin(candles.days, np.array(unearned, "M8[D]"))] = 1
         worth = float(DEFAULT_CAPITAL) * growth.cumprod()
         at = days.searchsorted(candles.days)

@@ -100,7 +100,8 @@ def rulings(signals: Sequence[Offer], memory: Scratch, groq: Analyst | None) -> 
         off = groq(signal.brief) if groq else None
         calls = Call.of(on), Call.of(off) if off else signal.off, signal.model
         setup = f"{brief.side} {snapshot.setups[brief.side]}"
-        ruling = Ruling(snapshot.symbol, snapshot.day, setup, str(snapshot.regime), *calls, signal.trade.r)
+        signal_r = signal.trade.r if signal.trade else None
+        ruling = Ruling(snapshot.symbol, snapshot.day, setup, str(snapshot.regime), *calls, signal_r)
         if not ruling.differs:
             yield ruling, []
             continue
@@ -110,7 +111,7 @@ def rulings(signals: Sequence[Offer], memory: Scratch, groq: Analyst | None) -> 
                 ruling,
                 base_rate=str(brief.base_rate(brief.side) or ""),
                 reasons_on=on.evidence,
-                reasons_off=off.evidence if off else signal.evidence.reasons,
+                reasons_off=(off or loop.decide(signal.brief)).evidence,
                 memories=tuple(each.id for each in recalled),
             ),
             recalled,

@@ -12,7 +12,7 @@ from core.market import corporate_actions
 from core.market.backdrop import Backdrop
 from core.memory.recall import Recall
 from core.models.forecast import Forecast
-from core.technicals.definitions import ExitPlan
+from core.technicals.plan import ExitPlan
 from core.timeline import Snapshot, Timeline
 from core.trading.market_results import Control, DayResult
 from core.workspace import Workspace

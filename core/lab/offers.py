@@ -1,11 +1,12 @@
 """The signals of an experiment's instruments, and what the arms without memory make of each."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 
 import numpy as np
 
+from core import loop
 from core.analyst import rules_analyst
 from core.analyst.brief import Brief, side_in_question
 from core.analyst.hypothesis import Hypothesis
@@ -15,14 +16,17 @@ from core.base.side import Side
 from core.lab import lookahead
 from core.lab.design import Design, control_for, member_days
 from core.market.candles import Days
-from core.replay import signals, workers
-from core.replay.signals import Signal
-from core.technicals.definitions import ExitPlan
-from core.timeline import Timeline
+from core.memory import recall
+from core.memory.thesis import Thesis
+from core.models.forecast import Forecast
+from core.replay import workers
+from core.replay.signals import Walk
+from core.technicals.definitions import Definition
+from core.technicals.plan import ExitPlan
+from core.timeline import Snapshot, Timeline
 from core.trading import plans, sizing
-from core.trading.charges import Charges
 from core.trading.funds import UNTOUCHED
-from core.trading.market_results import Control
+from core.trading.market_results import Control, DayResult
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
@@ -62,19 +66,39 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Signal:
+    """A setup on one side. No decision may read `trade`, which is None unless it entered and ended."""
+
+    snapshot: Snapshot
+    side: Side
+    evidence: Thesis
+    trade: Trade | None
+    market: DayResult | None = field(default=None, kw_only=True)  # what its plan made in its day's market
+
+
+@dataclass(frozen=True)
 class Offer(Signal):
     """A signal on the side that the Desk shows that day. The arms decide these; memory learns from every signal."""
 
+    forecast: Forecast
     off: Call  # the built-in analyst's, with memory off
     model: Call
 
+    @property
+    def brief(self) -> Brief:
+        return _without_memory(self.snapshot, self.forecast, self.side)
 
-def as_designed(trade: Trade, design: Design) -> Trade:
-    """Without its charges, if the design leaves them out."""
-    if design.charges or not trade.fills:
-        return trade
-    entry, *exits = (replace(fill, charges=Charges()) for fill in trade.fills)
-    return replace(trade, entry=entry, exits=tuple(exits))
+
+def _without_memory(snapshot: Snapshot, forecast: Forecast, side: Side) -> Brief:
+    """With nothing recalled, for an untouched book."""
+    return Brief(snapshot, forecast, recall.NOTHING, UNTOUCHED, preferred=side)
+
+
+def _as_seen_for(snapshot: Snapshot, setup: Definition) -> Snapshot:
+    """Without any other of the trader's setups, so that saving one changes no decision on another."""
+    built_in = tuple(each for each in snapshot.holding if not each.is_saved)
+    holding = (setup, *built_in) if setup.is_saved else built_in
+    return replace(snapshot, holding=holding, levels={value: snapshot.levels[value] for value in setup.plan.values})
 
 
 def _by_the_model(brief: Brief, line: Timeline) -> Call:
@@ -92,18 +116,19 @@ class _Walk:
     member_months: Mapping[str, Days] | None  # when each share was among the most traded
 
     def _signals(self, line: Timeline) -> Iterator[Signal]:
-        design, days, only_on = self.design, line.candles.days, None
+        design, counts = self.design, line.candles.days >= np.datetime64(self.design.first)
         if self.member_months is not None:
-            only_on = set(days[np.isin(days.astype("M8[M]"), self.member_months[line.instrument.symbol])].tolist())
+            counts &= np.isin(line.candles.days.astype("M8[M]"), self.member_months[line.instrument.symbol])
         with_models = design.groq or not self.is_a_market
-        for signal, hypothesis in signals.walk(
-            line, design.first, design.last, wanted=design.wanted, with_models=with_models, only_on=only_on
-        ):
-            signal = replace(signal, trade=as_designed(signal.trade, design))
-            if signal.trade.side is side_in_question(signal.snapshot, None):
-                yield Offer(**vars(signal), off=Call.of(hypothesis), model=_by_the_model(signal.brief, line))
-            else:
-                yield signal
+        for replay in Walk(line, design.last, with_models, design.charges).replays(design.wanted, counts):
+            history, side = line.as_of(replay.day), replay.setup.side
+            snapshot = _as_seen_for(history.snapshot(), replay.setup)
+            if side is not side_in_question(snapshot, None):
+                yield Signal(snapshot, side, replay.evidence, replay.trade)
+                continue
+            brief = _without_memory(snapshot, history.forecast(with_models=with_models), side)
+            off, model = Call.of(loop.decide(brief)), _by_the_model(brief, line)
+            yield Offer(snapshot, side, replay.evidence, replay.trade, brief.forecast, off, model)
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:
         found = list(self._signals(workspace.timeline(symbol)))
@@ -116,8 +141,8 @@ def _reads_the_market(signal: Signal) -> bool:
 
 
 def _probe(workspace: Workspace, found: Sequence[Signal], seed: list[int]) -> None:
-    if found:
-        probe = found[int(np.random.default_rng(seed).integers(len(found)))]
+    if offers := among(found):
+        probe = offers[int(np.random.default_rng(seed).integers(len(offers)))]
         lookahead.check_market(workspace, probe.snapshot, probe.forecast)
 
 
@@ -127,7 +152,8 @@ def _with_their_markets(found: list[Signal], control: Control, design: Design) -
     by_day = cache(partial(control.by_day, first=design.first, last=design.last))
     checked = set[tuple[Side, ExitPlan]]()
     for at, signal in enumerate(found):
-        trade = signal.trade
+        if (trade := signal.trade) is None:
+            continue
         plan = trade.side, plans.exit_plan_of(signal.snapshot.leading(trade.side), trade.hold)
         if trade.decided_on in in_the_market(trade.symbol) and (market := by_day(*plan).get(trade.decided_on)):
             found[at] = replace(signal, market=market)

@@ -1,7 +1,7 @@
 """An experiment's figures, from its rulings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
@@ -18,9 +18,9 @@ from core.lab.offers import Call, Offer
 from core.lab.picks import Picks
 from core.lab.verdict import Comparison
 from core.market.candles import Days
-from core.timeline import Timeline
 from core.trade_table import statistics
 from core.trading.books import DEFAULT_CAPITAL
+from core.trading.market_results import Control
 from core.workspace import Workspace
 
 DAYS_A_YEAR = 252
@@ -87,27 +87,20 @@ def _compare(
 
 
 def _positions(
-    line_of: Callable[[str], Timeline],
-    signals: Sequence[Offer],
-    calls: dict[Arm, list[Call]],
-    design: Design,
-    days: Days,
+    control: Control, signals: Sequence[Offer], calls: dict[Arm, list[Call]], design: Design, days: Days
 ) -> dict[Arm, list[DailyPnl | None]]:
-    """An instrument at a time, since a market's timelines are too large to hold together."""
-    found: dict[Arm, list[DailyPnl | None]] = {arm: [None] * len(signals) for arm in calls}
-    places = defaultdict[str, list[int]](list)
-    for at, signal in enumerate(signals):
-        places[signal.snapshot.symbol].append(at)
-    for symbol, own in places.items():
-        line = line_of(symbol)
-        for at in own:
-            distinct = {each[at].order: each[at] for each in calls.values() if each[at].quantity}
-            followed = {
-                key: daily_pnl.position(signals[at], call, line, design, days) for key, call in distinct.items()
-            }
-            for arm, each in calls.items():
-                found[arm][at] = followed.get(each[at].order)
-    return found
+    """Arms that give a signal the same order share its trade."""
+    distinct = defaultdict[str, dict[tuple[int, object], tuple[Offer, Call]]](dict)
+    for own in calls.values():
+        for at, (signal, call) in enumerate(zip(signals, own, strict=True)):
+            if call.quantity:
+                distinct[signal.snapshot.symbol][at, call.order] = signal, call
+    followed: dict[tuple[int, object], DailyPnl | None] = {}
+    for member in control.panel.members:
+        orders = distinct[member.instrument.symbol]
+        trades = daily_pnl.positions(member, list(orders.values()), control.others, design, days)
+        followed.update(zip(orders, trades, strict=True))
+    return {arm: [followed.get((at, call.order)) for at, call in enumerate(own)] for arm, own in calls.items()}
 
 
 def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> Findings:
@@ -123,7 +116,7 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     failures = {arm: sum(bool(call.failure) for call in each) for arm, each in calls.items()}
     calls[Arm.PLACEBO] = list(map(placebo.base, signals, rulings))
     weights[Arm.PLACEBO] = placebo.weights(calls[Arm.PLACEBO], rulings, design.seed)
-    held = _positions(workspace.timeline, signals, calls, design, days)
+    held = _positions(control, signals, calls, design, days)
     dailies = {arm: daily_pnl.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
     arms = {
         arm: _showing(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))

@@ -15,8 +15,8 @@ from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, inputs
 from core.lab.experiment_store import INTERRUPTED, Experiment, Notebook, RunState
 from core.lab.lookahead import Leak
+from core.lab.offers import Signal
 from core.memory.hindsight.bank import Bank
-from core.replay.signals import Signal
 from core.store import cache_files
 from core.store.faults import as_refusal
 from core.technicals import tries

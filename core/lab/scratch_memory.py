@@ -11,12 +11,12 @@ from pathlib import Path
 from core.analyst.brief import Brief
 from core.base.errors import ServiceError
 from core.lab import lookahead
+from core.lab.offers import Offer, Signal
 from core.market import series
 from core.memory import precedent_rows, recall
 from core.memory.hindsight import outbox
 from core.memory.hindsight.bank import Bank
-from core.replay import studies
-from core.replay.signals import Signal
+from core.replay import learning
 from core.store import private_files
 from core.store.connection import Store
 from core.workspace import Workspace
@@ -27,33 +27,35 @@ PATIENCE = 30.0  # seconds for a call to Hindsight; no page is waiting
 class Scratch:
     def __init__(self, store: Store, bank: Bank | None, workspace: Workspace, signals: Sequence[Signal]) -> None:
         self.store, self.bank = store, bank
-        self._candles = {s: series.cached(workspace.store, s) for s in {each.trade.symbol for each in signals}}
-        ended = ((each.trade.exit.day, each) for each in signals if each.trade.exit)
-        self._waiting = deque(sorted(ended, key=lambda pair: pair[0]))
+        ended = [(signal.trade, signal) for signal in signals if signal.trade]
+        symbols = {trade.symbol for trade, _ in ended}
+        self._candles = {symbol: series.cached(workspace.store, symbol) for symbol in symbols}
+        self._waiting = deque(sorted(ended, key=lambda pair: pair[0].seen_through))
         self._learned = lookahead.Learned(len(signals))
 
     def _learn(self, day: date) -> None:
         """Every signal that has ended by `day`, taken or not."""
-        if not self._waiting or self._waiting[0][0] > day:
+        ended = []
+        while self._waiting and self._waiting[0][0].seen_through <= day:
+            ended.append(self._waiting.popleft())
+        if not ended:
             return
+        learned = [learning.written(trade, signal.evidence, self._candles[trade.symbol]) for trade, signal in ended]
         with self.store.write():
-            while self._waiting and self._waiting[0][0] <= day:
-                ended, signal = self._waiting.popleft()
-                studies.learn(self.store, signal.trade, signal.evidence, self._candles[signal.trade.symbol])
-                number = self.store.value("SELECT max(id) FROM memories")
+            for number, (trade, signal) in zip(learning.keep(self.store, learned), ended, strict=True):
                 if signal.market:
                     precedent_rows.set_edge(self.store, number, signal.market)
-                self._learned.note(number, ended, signal.market)
+                self._learned.note(number, trade.seen_through, signal.market)
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
             self.store.run("DELETE FROM topics")
 
-    def brief_for(self, signal: Signal, *, one_side: bool) -> Brief:
+    def brief_for(self, signal: Offer, *, one_side: bool) -> Brief:
         """Raises ServiceError rather than decide on less than was chosen."""
         day = signal.snapshot.day
         self._learn(day)
         if self.bank and (failure := outbox.send(self.store, self.bank, 24 * 3600, insist=True).failure):
             raise ServiceError(failure)
-        side = signal.trade.side
+        side = signal.side
         recalled = recall.remember(
             self.store, self.bank, signal.snapshot, signal.forecast, side, day, one_side=one_side
         )

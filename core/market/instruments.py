@@ -72,6 +72,11 @@ class Instrument:
         _, first_lot = lots[0]
         return in_force([(date.min, first_lot), *lots], day) or None
 
+    @property
+    def lot_changes(self) -> list[date]:
+        """The days from which `lot` may differ, oldest first."""
+        return sorted(day for day, _ in (*LOTS.get(self.symbol, []), *self.listed_lots))
+
     def tick(self, day: date, price: Decimal) -> Decimal:
         """NSE sets the band by last month's close; the current price stands in for it."""
         if day < TICK_BANDS_FROM:

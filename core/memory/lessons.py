@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -253,7 +253,7 @@ def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenan
     """For a trade whose result or setup has changed since its lesson was written."""
     observations.touch(store, lesson.number)
     precedent_rows.remove(store, [lesson.number])
-    precedent_rows.add(store, lesson.number, trade, provenance, thesis)
+    precedent_rows.add(store, {lesson.number: precedent_rows.as_row(trade, provenance, thesis)})
     observations.touch(store, lesson.number)
     store.run("UPDATE memories SET provenance = ? WHERE id = ?", provenance, lesson.number)
     store.run("UPDATE syntheses SET state = 'waiting', text = '', sources = '[]' WHERE memory_id = ?", lesson.number)
@@ -261,25 +261,54 @@ def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenan
         records.set_status(store, lesson.number, MemoryStatus.ACTIVE)
 
 
+@dataclass(frozen=True)
+class NewLesson:
+    """A lesson's rows, which can be made before its trade has an id."""
+
+    memory: dict[str, object]
+    precedent: dict[str, object]
+
+
+def _as_new(trade: Trade, thesis: Thesis | None, text: str, outcome: Outcome) -> NewLesson:
+    assert trade.exit
+    provenance = _provenance(trade)
+    memory = records.as_row(
+        MemoryKind.OUTCOME,
+        provenance,
+        text,
+        outcome,
+        known_on=trade.exit.day,
+        symbol=trade.symbol,
+        regime=outcome.regime,
+    )
+    return NewLesson(memory, precedent_rows.as_row(trade, provenance, thesis))
+
+
+def of_a_replay(trade: Trade, thesis: Thesis, moved: Excursion) -> NewLesson:
+    outcome = _outcome(trade, thesis, moved)
+    return _as_new(trade, thesis, _text(trade, thesis, outcome), outcome)
+
+
+def add(store: Store, by_trade: Mapping[int, NewLesson]) -> range:
+    """Returns their numbers."""
+    numbers = records.add_many(store, [new.memory | {"trade_id": trade} for trade, new in by_trade.items()])
+    precedent_rows.add(store, dict(zip(numbers, (new.precedent for new in by_trade.values()), strict=True)))
+    observations.touch(store, numbers.start, numbers.stop - 1)
+    store.run(
+        "INSERT INTO syntheses (memory_id, state) "
+        "SELECT id, 'waiting' FROM memories WHERE id >= ? AND provenance IN (?, ?)",
+        *(numbers.start, Provenance.TRADED, Provenance.MANUAL),
+    )
+    return numbers
+
+
 def write_new(store: Store, closed: Sequence[tuple[Trade, Thesis | None, Excursion, Handling]]) -> None:
-    """For trades that have no lesson yet."""
-    rows = []
+    """For stored trades that have no lesson yet."""
+    by_trade = {}
     for trade, thesis, moved, handling in closed:
-        assert trade.exit
         text, outcome = _written(store, trade, thesis, _outcome(trade, thesis, moved, handling), handling)
-        what = MemoryKind.OUTCOME, _provenance(trade), text, outcome
-        rows.append(
-            records.as_row(
-                *what, known_on=trade.exit.day, symbol=trade.symbol, trade_id=trade.id, regime=outcome.regime
-            )
-        )
-    for number, (trade, thesis, _, _) in zip(records.add_many(store, rows), closed, strict=True):
-        provenance = _provenance(trade)
-        precedent_rows.add(store, number, trade, provenance, thesis)
-        if trade.setup:
-            observations.touch(store, number)
-        if provenance in (Provenance.TRADED, Provenance.MANUAL):
-            store.run("INSERT INTO syntheses (memory_id, state) VALUES (?, 'waiting')", number)
+        by_trade[trade.id] = _as_new(trade, thesis, text, outcome)
+    add(store, by_trade)
 
 
 def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling = UNTOUCHED) -> None:

@@ -72,15 +72,16 @@ def foldings(store: Store, limit: int, memory: Memory | None = None) -> list[Fol
     return [Folding(f"M-{number}", action, count, datetime.fromisoformat(at)) for number, action, count, at in rows]
 
 
-def touch(store: Store, number: int) -> None:
-    """Call when an outcome is added or changes status. Its topics are folded before anything next reads them."""
+def touch(store: Store, number: int, through: int | None = None) -> None:
+    """Call when outcomes are added or change status. Their topics are folded before anything next reads them."""
     store.run(
         """INSERT INTO topics (side, setup, trend, volatility)
-           SELECT side, setup, trend, volatility FROM precedents WHERE memory_id = ?1 AND setup != ''
+           SELECT side, setup, trend, volatility FROM precedents WHERE memory_id BETWEEN ?1 AND ?2 AND setup != ''
            UNION SELECT side, setup, '', '' FROM precedents
-                 WHERE memory_id = ?1 AND setup != '' AND provenance NOT IN ('replayed', 'shadow')
+                 WHERE memory_id BETWEEN ?1 AND ?2 AND setup != '' AND provenance NOT IN ('replayed', 'shadow')
            ON CONFLICT DO UPDATE SET is_due = TRUE""",
         number,
+        number if through is None else through,
     )
 
 

@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from core.market.candles import Floats, Mask
 from core.memory import confounders
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
-from core.store.connection import Store, marks
+from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import NEAR, STATE_SIZE, BroadRegime, distance
 from core.technicals.setups import BUILT_IN_NAMES
@@ -66,32 +66,31 @@ def _is_as_charted(trade: Trade, thesis: Thesis | None) -> bool:
     return trade.setup == (thesis and thesis.setup) and (trade.setup is None or trade.setup in BUILT_IN_NAMES)
 
 
-def add(store: Store, number: int, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
-    """A trade made on too little history has no state, and is near nothing."""
+def as_row(trade: Trade, provenance: Provenance, thesis: Thesis | None) -> dict[str, object]:
+    """Without its lesson's number. A trade made on too little history has no state, and is near nothing."""
     assert trade.entry and trade.exit
     an_atr = _an_atr(trade, thesis)
-    r = weighed_r(trade, thesis)
-    gain = float(trade.realised + trade.charges.total) / an_atr if an_atr else 0
-    days = trade.decided_on.isoformat(), trade.exit.day.isoformat()
-    symbol, state = (thesis.symbol, thesis.state) if thesis else (trade.symbol, None)
     if trade.is_own and provenance is Provenance.TRADED and not _is_as_charted(trade, thesis):
         provenance = Provenance.MANUAL
-    is_set_apart = bool(thesis and confounders.holds_back(thesis.confounders))
-    vector = np.array(state or [np.nan] * STATE_SIZE, "<f8").tobytes()
-    values = trade.setup or "", number, symbol, trade.side, *days, provenance
-    market = (thesis.regime.trend, thesis.regime.volatility) if thesis else ("", "")
-    store.run(
-        f"INSERT INTO precedents (setup, {COLUMNS}) VALUES (?, {marks(ROW.names or ())})",
-        *values,
-        *market,
-        r,
-        is_set_apart,
-        gain,
-        trade.days_held,
-        None,
-        None,
-        vector,
-    )
+    return {
+        "setup": trade.setup or "",
+        "symbol": thesis.symbol if thesis else trade.symbol,
+        "side": trade.side,
+        "decided_on": trade.decided_on.isoformat(),
+        "known_on": trade.exit.day.isoformat(),
+        "provenance": provenance,
+        "trend": thesis.regime.trend if thesis else "",
+        "volatility": thesis.regime.volatility if thesis else "",
+        "r": weighed_r(trade, thesis),
+        "is_set_apart": bool(thesis and confounders.holds_back(thesis.confounders)),
+        "gain_in_atrs": float(trade.realised + trade.charges.total) / an_atr if an_atr else 0,
+        "days_held": trade.days_held,
+        "state": np.array(thesis.state if thesis else [np.nan] * STATE_SIZE, "<f8").tobytes(),
+    }
+
+
+def add(store: Store, by_number: Mapping[int, dict[str, object]]) -> None:
+    store.insert_many("precedents", [row | {"memory_id": number} for number, row in by_number.items()])
 
 
 def set_edge(store: Store, number: int, market: DayResult | None) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from core.market.candles import Candles, Floats
 from core.models import baselines, cache, features, scores
@@ -21,7 +22,14 @@ LEAST_HISTORY = 200
 RECORD_YEARS = 5
 OUTPUTS = ("p_up", "variance", "p10", "p90", "base_rate", "har")
 MOST_DRIVERS = 3
+MONTH = 22  # candles
 NORMAL_P90 = 1.2816
+
+
+def recent_variances(candles: Candles) -> Floats:
+    """At each close, the mean squared daily return of the last month."""
+    squares = np.maximum(features.daily_returns(candles) ** 2, features.LEAST_VARIANCE)
+    return pd.Series(squares).rolling(MONTH).mean().to_numpy()
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,7 @@ class Forecast:
     def without_models(cls, candles: Candles) -> "Forecast":
         """An even chance and the last month's volatility, for when the signals are too many to fit models for."""
         squares = np.maximum(features.daily_returns(candles[-251:])[1:] ** 2, features.LEAST_VARIANCE)
-        variance = float(squares[-22:].mean())
+        variance = float(squares[-MONTH:].mean())
         reach = NORMAL_P90 * math.sqrt(HORIZON * variance)
         return cls(0.5, variance, -reach, reach, 0.5, float(squares.mean()), candles.day(-1), None, is_fitted=False)
 
@@ -132,6 +140,12 @@ class Forecaster:
         """Without the record, which needs the earlier years' models."""
         self._predict(index, index)
         return float(self._out["variance"][index])
+
+    def variances_at(self, rows: NDArray[np.intp]) -> Floats:
+        """Likewise, for rows in rising order."""
+        if len(rows):
+            self._predict(rows[0], rows[-1])
+        return self._out["variance"][rows]
 
     def chance_of_a_rise(self, index: int) -> float:
         """As `at` gives it, from the direction model alone."""

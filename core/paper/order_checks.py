@@ -17,7 +17,7 @@ from core.memory.records import Memory
 from core.paper import settlement
 from core.paper.book_record import first_open as first_open
 from core.technicals import setup_rows
-from core.technicals.definitions import LONGEST_HOLD
+from core.technicals.plan import LONGEST_EXPIRY, LONGEST_HOLD, check_distance
 from core.trading import contracts, legs
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
@@ -25,7 +25,7 @@ from core.trading.tactics import EntryKind, Tactics
 from core.trading.trade import FirstPlan, Origin, Trade
 from core.workspace import Workspace
 
-LONGEST_EXPIRY, WIDEST_TACTIC = 60, 20
+WIDEST_TACTIC = 20
 MISTYPED = 5  # times the last close: a slipped digit, where there is no candle yet to check against
 JUMP_LINGERS = 290  # days, for the 200-candle average
 MOST_TAGS, LONGEST_TAG = 20, 40
@@ -58,6 +58,8 @@ class Order:
     reason: str = ""
     exit_when: str = ""  # a condition; after a close on which it holds, the trade leaves at the next open
     setup: str | None = None  # its name, if not the one that the chart shows
+    trail_percent: float = 0  # in place of `trail_atrs`
+    trail_r: float = 0
 
 
 def _check_typing(price: Decimal, candles: Candles) -> None:
@@ -198,7 +200,9 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
     check_levels(order.side, price, stop, target)
     exit_when = workspace.computable(order.exit_when).text if order.exit_when else ""
     expiry = 0 if kind is EntryKind.NEXT_OPEN else order.expiry
-    tactics = Tactics(kind, expiry, order.break_even_r, order.trail_atrs, exit_when=exit_when)
+    trail = order.trail_atrs or Tactics(trail_percent=order.trail_percent, trail_r=order.trail_r).trail
+    check_distance("trailing stop", None if order.trail_atrs else trail or None)
+    tactics = Tactics(kind, expiry, order.break_even_r, exit_when=exit_when).with_trail(trail)
     # A backdated entry was made before that day's close was known.
     known = (day < today and candles.through(day - clock.ONE_DAY)) or candles.through(day)
     trade = Trade(

@@ -12,7 +12,7 @@ from core.replay import withdrawal
 from core.store import cache_files
 from core.store.connection import Store
 from core.technicals import setup_rows
-from core.technicals.definitions import ExitPlan
+from core.technicals.plan import ExitPlan
 from core.trading.market_results import Control, DayResult
 from core.trading.plans import exit_plan_of
 from core.workspace import Workspace

@@ -1,5 +1,6 @@
 """A study: the lessons of every signal in an instrument's history, so that memory has precedents on the first day."""
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -9,20 +10,20 @@ from core.base.clock import ONE_DAY
 from core.base.progress import Progress, unreported
 from core.base.side import Side
 from core.market import calendar, fingerprints, panel, series
-from core.market.candles import Candles
-from core.memory import confounders, lessons
+from core.memory import confounders
 from core.memory.hindsight import outbox
-from core.memory.thesis import Thesis, insert_trade
+from core.memory.thesis import Thesis
 from core.models.forecast import LEAST_HISTORY
-from core.replay import edges, signals, withdrawal, workers
+from core.replay import edges, learning, signals, withdrawal, workers
+from core.replay.learning import Learned
 from core.store.connection import Store
 from core.technicals import setup_rows, tries
 from core.technicals.setups import BUILT_IN, BUILT_IN_NAMES
-from core.trading import excursions, trade_rows
+from core.trading import trade_rows
 from core.trading.trade import STUDY, Trade
 from core.workspace import Workspace
 
-BATCH = 100
+BATCH, LONG_STUDYS_BATCH = 100, 1000  # lessons in a transaction, so that an order never waits long
 WORTH_WORKERS = 20  # instruments
 
 
@@ -33,80 +34,68 @@ class Studied:
     sealed: list[str] = field(default_factory=list)  # the setups that were studied only up to the seal
 
 
-def learn(store: Store, trade: Trade, evidence: Thesis, candles: Candles) -> bool:
-    """Keeps a closed, replayed trade with its lesson, unless it is there already. Call inside a transaction."""
-    ticket = f"{trade.symbol} {trade.decided_on} {trade.side}"
-    if evidence.setup not in BUILT_IN_NAMES:  # of which a day has one a side
-        ticket += f" {evidence.setup}"
-    if trade_rows.by_ticket(store, STUDY, ticket):
-        return False
-    saved = insert_trade(store, trade, ticket, evidence)
-    lessons.write(store, saved, evidence, excursions.excursion(trade, candles))
-    return True
-
-
-def _with_events(store: Store, signal: signals.Signal) -> Thesis:
-    """Its evidence, with the trader's listed events that fell within its holding time."""
-    trade = signal.trade
+def _with_events(store: Store, trade: Trade, evidence: Thesis) -> Thesis:
+    """With the trader's listed events that fell within its holding time."""
     first = trade.decided_on + ONE_DAY
     coming = calendar.within(store, trade.symbol, first, trade.hold, is_future=trade.product.is_future)
-    return replace(signal.evidence, confounders=confounders.found(coming, (), ()))
+    return replace(evidence, confounders=confounders.found(coming, (), ()))
+
+
+def _already_ended(store: Store, symbol: str) -> signals.Ended:
+    sql = """SELECT side, setup, decided_on, seen_through FROM trades INDEXED BY trades_by_symbol
+             WHERE symbol = ? AND status = 'closed' AND book = ?"""
+    ended: dict[tuple[Side, str], dict[date, date]] = defaultdict(dict)
+    for side, setup, day, left in store.run(sql, symbol, STUDY):
+        ended[Side(side), setup][date.fromisoformat(day)] = date.fromisoformat(left)
+    return ended
 
 
 @dataclass(frozen=True)
 class _Replayed:
-    """An instrument's closed trades that are not stored yet, and the candles that they were made on."""
+    """An instrument's lessons that are not stored yet, and the revision of the candles that they were made on."""
 
     revision: str | None
-    candles: Candles
-    trades: list[tuple[Trade, Thesis]]
+    learned: list[Learned]
 
 
-def _replayed(workspace: Workspace, symbol: str) -> _Replayed:
-    """A whole market has too many signals to fit models for, and its edges are those of the usual plan."""
-    store = workspace.store
-    is_a_market = panel.has_enough_shares(store)
-    revision = series.revision(store, symbol)
-    line = workspace.timeline(symbol)
-    rows = store.run(
-        "SELECT decided_on, side, setup, seen_through FROM trades WHERE book = ? AND symbol = ? AND status = 'closed'",
-        STUDY,
-        symbol,
-    )
-    ended = {(date.fromisoformat(day), Side(side), setup): date.fromisoformat(left) for day, side, setup, left in rows}
-    newest = max(last for _, last in series.spans(store))
-    wanted = (*line.saved, *BUILT_IN)
-    found = signals.walk(line, last=newest, already_ended=ended, wanted=wanted, with_models=not is_a_market)
-    has_events = bool(calendar.select(store, "TRUE"))
-    closed = [
-        (signal.trade, _with_events(store, signal) if has_events else signal.evidence)
-        for signal, _ in found
-        if signal.trade.exit
-    ]
-    return _Replayed(revision, line.candles, closed)
+@dataclass(frozen=True)
+class _Study:
+    newest: date  # of all the stored candles
+    with_models: bool
+    has_events: bool
+
+    def __call__(self, workspace: Workspace, symbol: str) -> _Replayed:
+        store = workspace.store
+        revision = series.revision(store, symbol)
+        line = workspace.timeline(symbol)
+        walk = signals.Walk(line, max(self.newest, line.candles.day(-1)), self.with_models)
+        learned = []
+        for replay in walk.replays((*line.saved, *BUILT_IN), ended=_already_ended(store, symbol)):
+            if trade := replay.trade:
+                evidence = _with_events(store, trade, replay.evidence) if self.has_events else replay.evidence
+                learned.append(learning.written(trade, evidence, line.candles))
+        return _Replayed(revision, learned)
 
 
 def _keep(
-    workspace: Workspace, symbol: str, replayed: _Replayed, sealed: Container[str], progress: Callable[[float], None]
+    store: Store, symbol: str, replayed: _Replayed, sealed: Container[str], size: int, progress: Callable[[float], None]
 ) -> int:
     """`sealed` has the labels of the setups whose results on the sealed dates must not be shown."""
-    store = workspace.store
     seal = tries.stored_seal(store) or date.max
+    unsealed = [each for each in replayed.learned if each.setup not in sealed or each.ended_on < seal]
     added = 0
-    for start in range(0, len(replayed.trades), BATCH):
+    for start in range(0, len(unsealed), size):
         with store.write():
             if series.revision(store, symbol) != replayed.revision:
                 break
-            standing = {*BUILT_IN_NAMES, *(each.label for each in setup_rows.current(store))}
-            for trade, evidence in replayed.trades[start : start + BATCH]:
-                is_sealed = evidence.setup in sealed and trade.seen_through >= seal
-                if evidence.setup in standing and not is_sealed:  # it may have been changed or removed meanwhile
-                    added += learn(store, trade, evidence, replayed.candles)
-        progress(min((start + BATCH) / len(replayed.trades), 1))
-    if series.revision(store, symbol) != replayed.revision:  # its candles changed meanwhile
-        return added + _keep(workspace, symbol, _replayed(workspace, symbol), sealed, progress)
-    withdrawal.carry_marks(workspace, symbol)
-    fingerprints.set_needs_study(store, symbol, False)
+            # A setup may have been changed or removed meanwhile, and another process may be studying too.
+            standing = {*BUILT_IN_NAMES, *(setup.label for setup in setup_rows.current(store))}
+            known = trade_rows.replayed_tickets(store, symbol)
+            batch = unsealed[start : start + size]
+            added += len(
+                learning.keep(store, [each for each in batch if each.setup in standing and each.ticket not in known])
+            )
+        progress(min((start + size) / len(unsealed), 1))
     return added
 
 
@@ -129,7 +118,14 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
             result.skipped[symbol] = f"{symbol} has {have}, and a study needs {LEAST_HISTORY}. Import more."
             fingerprints.set_needs_study(store, symbol, False)
     long_enough = [symbol for symbol in wanted if symbol not in result.skipped]
-    walks = workers.each_of(workspace, long_enough, _replayed, is_long=len(long_enough) >= WORTH_WORKERS)
+    newest = max((last for _, last in series.spans(store)), default=date.min)
+    # A whole market has too many signals to fit models for, and its edges are those of the usual plan.
+    replay = _Study(
+        newest, with_models=not panel.has_enough_shares(store), has_events=bool(calendar.select(store, "TRUE"))
+    )
+    is_long = len(long_enough) >= WORTH_WORKERS
+    batch = LONG_STUDYS_BATCH if is_long else BATCH
+    walks = workers.each_of(workspace, long_enough, replay, is_long=is_long)
     for position, symbol in enumerate(long_enough):
 
         def report(share: float, position: int = position, symbol: str = symbol) -> None:
@@ -137,7 +133,13 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
             progress((position + share) / count, f"Studying {symbol} ({position + 1} of {count})")
 
         report(0)
-        result.added[symbol] = _keep(workspace, symbol, next(walks), result.sealed, report)
+        replayed = next(walks)
+        result.added[symbol] = _keep(store, symbol, replayed, result.sealed, batch, report)
+        while series.revision(store, symbol) != replayed.revision:  # its candles changed meanwhile
+            replayed = replay(workspace, symbol)
+            result.added[symbol] += _keep(store, symbol, replayed, result.sealed, batch, report)
+        withdrawal.carry_marks(workspace, symbol)
+        fingerprints.set_needs_study(store, symbol, False)
         outbox.leave_out_surplus(store)
     if set(wanted) >= set(series.symbols(store)):
         with store.write():

@@ -42,7 +42,7 @@ def first_contradicted(workspace: Workspace, symbol: str) -> date:
     if not trades or series.revision(workspace.store, symbol) is None:
         return date.min
     line = workspace.timeline(symbol)
-    tape = replace(Tape.whole(line), dividends=())
+    tape = Tape(line.instrument, line.candles, line.indicators["atr_14"], held_on=line.held_on)
     return min((trade.seen_through for trade in trades if not _is_borne_out(trade, tape)), default=date.max)
 
 

@@ -17,7 +17,8 @@ from core.setups.library import (
 )
 from core.technicals.conditions import COMPARISONS, CannotCompute, Condition, sign_in_words, value_in_words
 from core.technicals.conditions import parse as parse_condition
-from core.technicals.definitions import Definition, ExitPlan, name_of
+from core.technicals.definitions import Definition, name_of
+from core.technicals.plan import ExitPlan, in_atrs, in_words
 from core.technicals.setups import kind_of, meaning, title
 from core.technicals.tries import count as count_tries
 from core.technicals.tries import seal, still_sealed

@@ -11,25 +11,20 @@ import pandas as pd
 from core.base import intervals
 from core.market.candles import Floats
 from core.market.corporate_actions import PriceJump
+from core.replay.as_trades import ENDINGS
 from core.setups import control
 from core.setups.control import Control, Mean, Sample
 from core.setups.ground import Ground, Scope
 from core.technicals import tries
-from core.technicals.definitions import Definition, ExitPlan
+from core.technicals.definitions import Definition
+from core.technicals.plan import ExitPlan
 from core.technicals.tries import Looks
 from core.trading import array_fills
-from core.trading.array_trades import Fills, Results
-from core.trading.trade import ExitReason
+from core.trading.array_results import Results
+from core.trading.array_trades import Fills
 from core.workspace import Workspace
 
 CONTROL_DAYS_A_CELL = 20_000
-ENDINGS = {
-    array_fills.ON_TIME: ExitReason.TIME,
-    array_fills.STOPPED: ExitReason.STOP,
-    array_fills.AT_TARGET: ExitReason.TARGET,
-    array_fills.SIGNALLED: ExitReason.CONDITION,
-    array_fills.AT_LAST_PRICE: ExitReason.LAST_PRICE,
-}
 
 
 class Verdict(StrEnum):
@@ -91,7 +86,7 @@ def _table(ground: Ground, fills: Fills, results: Results, controls: np.ndarray)
         "entry_date": panel.days[fills.entry],
         "exit_date": panel.days[fills.seen_through],
         "ending": pd.Categorical.from_codes(fills.ending, pd.Index([str(ENDINGS[code]) for code in sorted(ENDINGS)])),
-        "quantity": results.quantity.astype(int),
+        "quantity": fills.quantity.astype(int),
         **{name: np.where(np.isfinite(paise), paise / 100, np.nan) for name, paise in money.items()},
         "r": results.r,
         "control": controls,
@@ -112,7 +107,7 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
     signals = ground.signals(workspace, setup)
     fills = ground.fills(workspace, setup, signals)
     ended = fills[fills.has_ended]
-    results = trader.results(ended, with_charges=ground.with_charges)
+    results = ground.results(setup.side, ended)
     looks = Looks.of(workspace.store)
     tries.record(workspace.store, [setup], saw_sealed_dates=ground.shows_sealed_dates)
     counted = Backtest(
@@ -121,7 +116,7 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
         trades=_table(ground, ended, results, results.r),
         days_held=int((ground.holds(workspace, setup.when) & ground.covers).sum()),
         days_covered=int(ground.covers.sum()),
-        open_r=trader.results(trader.at_last_price(fills[fills.is_open]), with_charges=ground.with_charges).r,
+        open_r=ground.results(setup.side, trader.at_last_price(fills[fills.is_open])).r,
         jumps=_jumps_met(ground, ended),
         over_missing_days=int((panel.gaps_so_far[ended.seen_through] > panel.gaps_so_far[ended.signal]).sum()),
         tries=tries.count(workspace.store),
@@ -188,7 +183,7 @@ def try_exits(
     for setup in variants:
         fills = ground.fills(workspace, setup, signals)
         ended = fills[fills.has_ended]
-        trades = Sample(ended.signal, ground.trader(setup.side).results(ended, with_charges=ground.with_charges).r)
+        trades = Sample(ended.signal, ground.results(setup.side, ended).r)
         sample = ground.every_day(workspace, setup, CONTROL_DAYS_A_CELL)
         controls = pd.Series(control.matched(ground.panel, trades, sample, tested.control))
         mean_r = float(pd.Series(trades.r).mean())

@@ -13,7 +13,7 @@ from core.market.candles import Candles
 from core.setups.backtests import Backtest
 from core.setups.control import Control
 from core.technicals import indicators
-from core.technicals.definitions import ExitPlan
+from core.technicals.plan import ExitPlan
 from core.technicals.regime import BroadRegime, Regimes, Trend, Volatility
 from core.workspace import Workspace
 

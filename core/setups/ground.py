@@ -16,10 +16,12 @@ from core.market import series
 from core.market.candles import Mask
 from core.market.panel import TURNOVER_DAYS, Panel, Rows
 from core.setups.control import Sample
-from core.technicals import conditions, tries
+from core.technicals import tries
 from core.technicals.conditions import Sources
-from core.technicals.definitions import Definition, ExitPlan
-from core.trading import array_trades
+from core.technicals.definitions import Definition
+from core.technicals.plan import ExitPlan
+from core.trading import array_results, array_trades
+from core.trading.array_results import Results
 from core.trading.array_trades import Fills, Trader
 from core.trading.books import Book
 from core.workspace import Workspace
@@ -38,8 +40,12 @@ class Scope:
     book: Book | None = None  # a practice book sees nothing after its date
 
 
-def _others(workspace: Workspace, text: str) -> Sources:
-    return workspace.computable(text).sources(workspace.market) if text else Sources()
+def _read_by(workspace: Workspace, plan: ExitPlan) -> Sources:
+    """The other series that a plan reads. Refused if one is not stored."""
+    texts = [*filter(None, [plan.exit_when]), *(f"({value.text}) > 0" for value in plan.values)]
+    each = [workspace.computable(text).sources(workspace.market) for text in texts]
+    standings = next((sources.whole for sources in each if sources.whole), None)
+    return Sources(tuple(series for sources in each for series in sources.series), standings)
 
 
 @dataclass(frozen=True)
@@ -122,12 +128,15 @@ class Ground:
 
     def fills(self, workspace: Workspace, setup: Definition, signals: Rows) -> Fills:
         """One trade at a time in each instrument."""
-        exit_holds = self.holds(workspace, setup.plan.exit_when) if setup.plan.exit_when else None
-        return array_trades.one_at_a_time(self.trader(setup.side).fills(signals, setup.plan, self.runs_to, exit_holds))
+        fills = self.trader(setup.side).fills(signals, setup.plan, self.runs_to, _read_by(workspace, setup.plan))
+        return fills[array_trades.one_at_a_time(signals, fills.busy_through)]
+
+    def results(self, side: Side, fills: Fills) -> Results:
+        return array_results.results(self.trader(side), fills, with_charges=self.with_charges)
 
     def every_day(self, workspace: Workspace, setup: Definition, most: int | None = None) -> Sample:
         """The setup's exit plan, traded from every day; or from about `most` of them, drawn at random."""
-        return _every_day(self, setup.side, setup.plan, _others(workspace, setup.plan.exit_when), most)
+        return _every_day(self, setup.side, setup.plan, _read_by(workspace, setup.plan), most)
 
 
 @lru_cache(maxsize=2)
@@ -138,8 +147,6 @@ def _days_drawn(ground: Ground, side: Side, most: int | None) -> Rows:
 
 @lru_cache(maxsize=4)
 def _every_day(ground: Ground, side: Side, plan: ExitPlan, others: Sources, most: int | None) -> Sample:
-    trader = ground.trader(side)
-    exit_holds = conditions.parse(plan.exit_when).holds_across(ground.panel, others) if plan.exit_when else None
-    fills = trader.fills(_days_drawn(ground, side, most), plan, ground.runs_to, exit_holds)
+    fills = ground.trader(side).fills(_days_drawn(ground, side, most), plan, ground.runs_to, others)
     ended = fills[fills.has_ended]
-    return Sample(ended.signal, trader.results(ended, with_charges=ground.with_charges).r)
+    return Sample(ended.signal, ground.results(side, ended).r)

@@ -1,53 +1,19 @@
-"""A setup as data: a name, a side, a condition and an exit plan."""
+"""A setup as data: a name, a side, a condition and a plan."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from core.base import formats
 from core.base.errors import Refusal
 from core.base.side import Side
 from core.technicals import conditions
 from core.technicals.conditions import Condition
+from core.technicals.plan import ExitPlan
 
-LONGEST_HOLD = 250  # trading days
-WIDEST_ATRS, FURTHEST_TARGET_ATRS = 20, 100
-NEAREST_ATRS = 0.1
 LONGEST_NAME, IN_NAMES = 40, " -_.,&/%+()'"
 VERSION = re.compile(r" \(v\d+\)$")
 
 Setup = str  # a definition's label, or a name that the trader gave to a trade
-
-
-@dataclass(frozen=True)
-class ExitPlan:
-    """How a trade that enters at the next open ends. Levels are in ATRs from the signal's close."""
-
-    stop: float = 1.5
-    target: float | None = 3
-    hold: int = 10  # candles, the entry's included
-    trail: float = 0  # the stop follows each close at this many ATRs; 0 is off
-    exit_when: str = ""  # a condition; after a close on which it holds, the trade leaves at the next open
-
-    def __post_init__(self) -> None:
-        for name, atrs, most in (
-            ("stop", self.stop, WIDEST_ATRS),
-            ("target", self.target, FURTHEST_TARGET_ATRS),
-            ("trailing stop", self.trail or None, WIDEST_ATRS),
-        ):
-            if atrs is not None and not NEAREST_ATRS <= atrs <= most:
-                raise Refusal(f"The {name} must be from {NEAREST_ATRS} to {most} ATRs away, not {atrs:g}.")
-        if not 1 <= self.hold <= LONGEST_HOLD:
-            raise Refusal(f"The holding time must be from 1 to {LONGEST_HOLD} trading days, not {self.hold}.")
-
-    def __str__(self) -> str:
-        parts = [f"stop {self.stop:g} ATR", f"target {self.target:g} ATR" if self.target else "no target"]
-        if self.trail:
-            parts.append(f"trailing by {self.trail:g} ATR")
-        parts.append(f"up to {formats.count(self.hold, 'day')}")
-        if self.exit_when:
-            parts.append(f"out when {self.exit_when}")
-        return ", ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -57,7 +23,7 @@ class Definition:
     name: str
     side: Side
     when: str
-    plan: ExitPlan = ExitPlan()
+    plan: ExitPlan = field(default_factory=ExitPlan)
     version: int = 0  # from 1 once the trader has saved it
 
     @property
@@ -77,14 +43,20 @@ class Definition:
         return conditions.stored(text) if self.is_saved else conditions.parse(text)
 
     @property
+    def conditions(self) -> list[Condition]:
+        """All that it works out from prices: its entry, any exit condition, and its plan's values."""
+        texts = filter(None, (self.when, self.plan.exit_when))
+        return [*map(self._read, texts), *(conditions.value(value.text) for value in self.plan.values)]
+
+    @property
     def other_series(self) -> frozenset[str]:
-        """The symbols, such as NIFTY50, that its entry or its exit reads."""
-        return frozenset().union(*(self._read(text).other_series for text in (self.when, self.plan.exit_when) if text))
+        """The symbols, such as NIFTY50, that it reads."""
+        return frozenset().union(*(condition.other_series for condition in self.conditions))
 
     @property
     def reads_the_market(self) -> bool:
-        """Whether its entry or its exit uses breadth or a rank."""
-        return any(self._read(text).node.reads_the_market for text in (self.when, self.plan.exit_when) if text)
+        """Whether it uses breadth or a rank."""
+        return any(condition.node.reads_the_market for condition in self.conditions)
 
 
 def name_of(label: Setup) -> str:

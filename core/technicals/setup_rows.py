@@ -8,7 +8,8 @@ from pydantic import TypeAdapter
 from core.base.side import Side
 from core.store.connection import Store
 from core.technicals import definitions, setups
-from core.technicals.definitions import Definition, ExitPlan, Setup
+from core.technicals.definitions import Definition, Setup
+from core.technicals.plan import ExitPlan
 
 REVISION = "setups_revision"
 PLAN = TypeAdapter(ExitPlan)

@@ -3,7 +3,8 @@
 from enum import StrEnum
 
 from core.base.side import Side
-from core.technicals.definitions import Definition, ExitPlan, Setup
+from core.technicals.definitions import Definition, Setup
+from core.technicals.plan import ExitPlan
 
 
 class BuiltIn(StrEnum):

@@ -1,6 +1,7 @@
 """charges.py for many orders at once, from the same rates and to the same paisa."""
 
 from collections.abc import Sequence
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +11,34 @@ from core.trading import charges
 from core.trading.array_fills import whole
 from core.trading.charges import Broker, Rates
 
+Lines = dict[str, Floats]  # paise for each order, by the name of the line in Charges
 
-def totals(values: Floats, rates: Sequence[Rates], which: NDArray[np.intp]) -> Floats:
-    """Values and charges are in paise. Each order is billed at the `rates` that its entry in `which` points to."""
+
+def lines(values: Floats, rates: Sequence[Rates], which: NDArray[np.intp]) -> Lines:
+    """Values are in paise. Each order is billed at the `rates` that its entry in `which` points to."""
     brokerage_share, cap, stt, exchange_share, stamp, dp = (
-        column[which] if np.ptp(column) else column[0] for column in np.array(rates, float).T
+        column[which] if np.ptp(column) else column[0] for column in _as_floats(tuple(rates))
     )
-    fees = whole(np.minimum(values * brokerage_share, cap * 100))
-    fees += whole(values * exchange_share) + whole(values * float(charges.SEBI))
-    taxes = whole(values * stt / 100) + whole(values * stamp / 100)
-    paid: Floats = fees + whole(fees * float(charges.GST)) + 100 * taxes + np.rint(100 * dp)
-    return paid
+    brokerage = whole(np.minimum(values * brokerage_share, cap * 100))
+    exchange, sebi = whole(values * exchange_share), whole(values * float(charges.SEBI))
+    return {
+        "brokerage": brokerage,
+        "stt": 100 * whole(values * stt / 100),
+        "exchange": exchange,
+        "sebi": sebi,
+        "stamp": 100 * whole(values * stamp / 100),
+        "gst": whole((brokerage + exchange + sebi) * float(charges.GST)),
+        "dp": np.rint(100 * dp),
+    }
+
+
+@lru_cache(maxsize=32)
+def _as_floats(rates: tuple[Rates, ...]) -> Floats:
+    return np.array(rates, float).T
+
+
+def total(paid: Lines) -> Floats:
+    return reduce(np.add, paid.values())
 
 
 def carry(values: Floats, days: NDArray[np.int64], broker: Broker) -> Floats:

@@ -54,7 +54,7 @@ class Orders:
     target: Floats
     hold: int
     tactics: Tactics
-    first_target: float = np.nan
+    first_target: Floats | None = None
     slippage_bps: float = 0
     days_waited: int = 0
     # For a trade that is open already.
@@ -86,6 +86,7 @@ class Outcomes:
     last: Leg
     ending: NDArray[np.int64]
     seen_through: Rows  # the last candle that it met
+    last_stop: Floats
     is_locked_in: Mask  # it was due to leave on that candle, and a circuit kept it in
 
 
@@ -126,13 +127,14 @@ def _enter(tapes: Tapes, orders: Orders, out: Outcomes) -> tuple[Floats, Floats]
 
 def _tightened(stop: Floats, tapes: Tapes, at: Rows, orders: Orders, held: Rows, out: Outcomes) -> Floats:
     tactics, close = orders.tactics, tapes.close[at]
+    cost, planned = out.entry.price[held], orders.first_stop or orders.stop[held]
+    risk = np.maximum(cost - planned, np.abs(orders.reference[held] - planned) / 2) if tactics.uses_r else close
     if tactics.break_even_r:
-        cost, planned = out.entry.price[held], orders.first_stop or orders.stop[held]
-        risk = np.maximum(cost - planned, np.abs(orders.reference[held] - planned) / 2)
         stop = np.where(close - cost >= tactics.break_even_r * risk - 1e-7, np.maximum(stop, cost), stop)
-    if tactics.trail_atrs:
+    if tactics.trail:
         tick = tapes.tick[at]
-        stop = np.fmax(stop, whole((close - np.maximum(tactics.trail_atrs * tapes.atr[at], tick)) / tick) * tick)
+        behind = tactics.trailing_by(np.abs(close), tapes.atr[at] if tactics.trail_atrs else close, risk)
+        stop = np.fmax(stop, whole((close - np.maximum(behind, tick)) / tick) * tick)
     return stop
 
 
@@ -146,6 +148,7 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
         last_leg,
         ending=np.full(count, ON_TIME),
         seen_through=orders.first - tapes.step,
+        last_stop=orders.stop.copy(),
         is_locked_in=np.zeros(count, bool),
     )
     if orders.cost is None:
@@ -166,12 +169,15 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
             is_due_out |= is_signalled
         leaves = is_due_out & can_leave
 
-        if tactics.first_target:
+        if orders.first_target is not None:
+            part_at = orders.first_target[held]
             opening = opens[held] if is_entry_day else tapes.open[at]
             is_due = can_leave & ~out.first_target.happened[held] & (opening > stop) & (opening < target)
-            is_due &= (opening >= orders.first_target) | ((best >= orders.first_target) & ~is_stopped)
+            if is_signalled is not None:
+                is_due &= ~is_signalled
+            is_due &= (opening >= part_at) | ((best >= part_at) & ~is_stopped)
             out.first_target.day[held[is_due]] = (at[is_due] - orders.first[held[is_due]]) // tapes.step
-            out.first_target.price[held[is_due]] = np.maximum(opening[is_due], orders.first_target)
+            out.first_target.price[held[is_due]] = np.maximum(opening[is_due], part_at[is_due])
 
         some = np.flatnonzero(leaves)
         who, rows, stops, targets = held[some], at[some], stop[some], target[some]
@@ -195,8 +201,8 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
         going_on = np.flatnonzero(~is_over)
         held, at, last = held[going_on], at[going_on], last[going_on]
         stop, target = stop[going_on], target[going_on]
-        if tactics.break_even_r or tactics.trail_atrs:
-            stop = _tightened(stop, tapes, at, orders, held, out)
+        if tactics.moves_the_stop:
+            stop = out.last_stop[held] = _tightened(stop, tapes, at, orders, held, out)
         at, is_entry_day = at + tapes.step, False
     if orders.slippage_bps:
         out.last.price = np.where(

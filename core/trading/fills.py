@@ -72,11 +72,10 @@ def amended(trade: Trade, day: date) -> Trade:
     for at, change in enumerate(trade.amendments):
         if not change.is_in_force and change.since <= day:
             tactics = trade.tactics
-            tactics = replace(
-                tactics,
-                break_even_r=tactics.break_even_r if change.break_even_r is None else change.break_even_r,
-                trail_atrs=tactics.trail_atrs if change.trail_atrs is None else change.trail_atrs,
-            )
+            if change.break_even_r is not None:
+                tactics = replace(tactics, break_even_r=change.break_even_r)
+            if change.trail_atrs is not None:
+                tactics = tactics.with_trail(change.trail_atrs)
             trade = replace(
                 trade,
                 stop=change.stop or trade.stop,
@@ -92,16 +91,16 @@ def _tightened(trade: Trade, candle: Candle, tape: Tape, index: int) -> Trade:
     """Judged on the close, so a moved stop is in force from the next candle. It never loosens."""
     tactics = trade.tactics
     sign = trade.side.sign
-    atr = float(tape.atr[index])
-    if not (trade.stop and trade.risk and (tactics.break_even_r or tactics.trail_atrs)):
+    if not (trade.stop and trade.risk and tactics.moves_the_stop):
         return trade
     stops = [trade.stop]
     ahead = sign * (candle.close - trade.cost) * trade.quantity / trade.risk
     if tactics.break_even_r and ahead >= Decimal(str(tactics.break_even_r)):
         stops.append(trade.cost)
-    if tactics.trail_atrs and math.isfinite(atr):
+    behind = tactics.trailing_by(float(candle.close), float(tape.atr[index]), float(trade.risk / trade.quantity))
+    if tactics.trail and math.isfinite(behind):
         tick = tape.instrument.tick(candle.day, candle.close)
-        stops.append(rounded(candle.close - sign * max(Decimal(tactics.trail_atrs * atr), tick), tick))
+        stops.append(rounded(candle.close - sign * max(Decimal(f"{behind:.9f}"), tick), tick))
     return replace(trade, stop=max(stops, key=lambda stop: sign * stop))
 
 
@@ -180,7 +179,7 @@ def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal 
 def _quiet_candles(trade: Trade, candles: Candles, index: int) -> int:
     """How many candles from `index` surely change nothing. Most are such, and floats tell that many times faster."""
     tactics = trade.tactics
-    is_managed = tactics.break_even_r or tactics.trail_atrs or tactics.first_target or trade.amendments
+    is_managed = tactics.moves_the_stop or tactics.first_target or trade.amendments
     if trade.status is not TradeStatus.OPEN or is_managed or tactics.exit_when or trade.close_from or not trade.stop:
         return 0
     floor, ceiling = sorted((float(trade.stop), float(trade.target or trade.side.sign * math.inf)))
@@ -203,18 +202,3 @@ def follow(trade: Trade, tape: Tape, costs: Costs = STANDARD, spare_cash: Decima
             trade = see(trade, tape, index, costs, spare_cash)
             index = index + 1
     return legs.with_dividends(trade, tape.dividends)
-
-
-def is_locked_in(trade: Trade, tape: Tape) -> bool:
-    """Whether an open trade was due to leave on the last candle, and a circuit kept it in."""
-    index = len(tape.candles) - 1
-    if trade.status is not TradeStatus.OPEN or tape.can_leave(trade.side, index):
-        return False
-    is_signalled = trade.days_held > 1 and _is_signalled(trade, tape, index)
-    return exit_on(tape.candles.at(index), trade, is_signalled) is not None
-
-
-def at_last_price(trade: Trade, tape: Tape) -> Trade:
-    """An open trade from history, closed at the last close that there is."""
-    candle = tape.candles.at(-1)
-    return legs.leave(trade, candle.day, Exit(candle.close, ExitReason.LAST_PRICE), STANDARD.broker)

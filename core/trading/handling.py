@@ -137,7 +137,7 @@ def _levels_before(version: Trade, tape: Tape | None, day: date, at_opens: bool)
     """The trade with its stop, target and holding time as they stood before the open of `day`."""
     waiting = tuple(replace(change, is_in_force=False) for change in version.amendments)
     standing = replace(rerun.as_ordered(version), amendments=waiting)
-    was_set_to_move = standing.tactics.break_even_r or standing.tactics.trail_atrs
+    was_set_to_move = standing.tactics.moves_the_stop
     may_have_moved = was_set_to_move or any(change.break_even_r or change.trail_atrs for change in waiting)
     if tape and may_have_moved and day > version.priced_on:
         standing = rerun.as_handled(version, tape.through(day - ONE_DAY), at_opens=at_opens)

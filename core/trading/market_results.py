@@ -9,10 +9,9 @@ import numpy as np
 from core.base.side import Side
 from core.market.candles import Floats, Mask
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
-from core.technicals import conditions
 from core.technicals.conditions import Market
-from core.technicals.definitions import ExitPlan
-from core.trading import array_trades
+from core.technicals.plan import ExitPlan
+from core.trading import array_results, array_trades
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Control:
     """Which shares are the market, and how their trades are made."""
 
     panel: Panel
-    others: Market  # what an exit condition reads
+    others: Market  # what a plan's conditions and values read
     size: int = MARKET_SIZE
     with_charges: bool = True
 
@@ -61,11 +60,10 @@ class Control:
         signal_days, known_on = sessions[: -plan.hold], sessions[plan.hold :]
         trader = array_trades.trader(panel, side)
         signals = np.flatnonzero(is_member & trader.can_plan & (panel.days <= signal_days[-1]))
-        exit_holds = conditions.stored(plan.exit_when).holds_across(panel, self.others) if plan.exit_when else None
         its_day = np.searchsorted(signal_days, panel.days[signals])
-        fills = trader.fills_through(signals, plan, panel.rows_by(signals, known_on[its_day]), exit_holds)
+        fills = trader.fills_through(signals, plan, panel.rows_by(signals, known_on[its_day]), self.others)
         fills = trader.at_last_price(fills)
-        r = trader.results(fills[fills.has_ended], with_charges=self.with_charges).r
+        r = array_results.results(trader, fills[fills.has_ended], with_charges=self.with_charges).r
         counts = np.bincount(its_day[fills.has_ended], minlength=len(signal_days))
         means: Floats = np.bincount(its_day[fills.has_ended], r, len(signal_days)) / np.maximum(counts, 1)
         # A market of just enough shares still has a result on a day when some of them could not be traded.

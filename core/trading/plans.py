@@ -4,32 +4,46 @@ import math
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from core.base.money import rounded
+import numpy as np
+
+from core.base.money import from_paise, rounded
 from core.base.side import Side
-from core.market.candles import Candle
+from core.market.candles import Candle, Floats
 from core.market.instruments import Instrument
-from core.technicals.definitions import Definition, ExitPlan
+from core.technicals.definitions import Definition
+from core.technicals.plan import ExitPlan
 from core.timeline import Snapshot
+from core.trading import levels
 from core.trading.contracts import Contract, contract_for, obstacle
+from core.trading.levels import Chart, Levels
 from core.trading.tactics import Tactics, levels_in_words
 
 STYLES = {"swing": ExitPlan(1.5, 3.0, 10), "quick": ExitPlan(1.0, 2.0, 5), "wide": ExitPlan(2.0, 4.0, 15)}
-FURTHEST_LEVEL = Decimal("0.9")  # of the close
 OWN = "own"  # the style of the plan that comes with one of the trader's setups
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A plan at one instrument's prices, on one day."""
+
     symbol: str
     style: str
     side: Side
     contract: Contract
-    entry: Decimal  # the last close, standing in for the next open
+    entry: Decimal  # its level, or else the last close, standing in for the next open
     stop: Decimal
     target: Decimal | None
     hold: int
     obstacle: str | None
     tactics: Tactics = field(default_factory=Tactics)
+    first_target: Decimal | None = None
+    first_share: float = 0  # of the position, which leaves there
+
+    def tactics_for(self, quantity: int) -> Tactics:
+        """With whole lots for the first target. A position too small to part has none."""
+        lot = self.contract.lot
+        part = math.floor(quantity // lot * self.first_share) * lot
+        return self.tactics.with_first_target(self.first_target, part) if self.first_target and part else self.tactics
 
     def __str__(self) -> str:
         return ", ".join([levels_in_words(self.stop, self.target), *self.tactics.in_words(self.entry)])
@@ -60,28 +74,43 @@ def exit_plan_of(setup: Definition | None, hold: int) -> ExitPlan:
     return setup.plan if setup and setup.is_saved else next(each for each in STYLES.values() if each.hold == hold)
 
 
+def _levels(snapshot: Snapshot, side: Side, plan: ExitPlan) -> Levels:
+    def in_paise(rupees: Decimal | float | None) -> Floats:
+        return np.array([math.nan if rupees is None else float(rupees * 100)])
+
+    tick = snapshot.instrument.tick(snapshot.day, snapshot.close)
+    values = {value: in_paise(snapshot.levels.get(value)) for value in plan.values}
+    chart = Chart(side, side.sign * in_paise(snapshot.close), in_paise(snapshot["atr_14"]), in_paise(tick), values)
+    return levels.of(plan, chart)
+
+
 def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
-    instrument, day, close = snapshot.instrument, snapshot.day, snapshot.close
-    tick = instrument.tick(day, close)
+    """A plan whose levels cannot be set today gets the usual one's, with an obstacle that says so."""
 
-    def level(atrs: float, direction: int) -> Decimal:
-        # Flat or wild prices must still give levels that are apart from the close and above zero.
-        distance = min(max(Decimal(atrs * snapshot["atr_14"]), 2 * tick), close * FURTHEST_LEVEL)
-        on_grid = rounded(close + direction * distance, tick)
-        return on_grid if on_grid > 0 and direction * (on_grid - close) > 0 else close + direction * close / 2
+    def in_rupees(paise: Floats) -> Decimal:
+        return from_paise(abs(int(paise[0])))
 
-    exits = styles_for(snapshot, side)[style]
+    instrument, day = snapshot.instrument, snapshot.day
+    plan, barred = styles_for(snapshot, side)[style], obstacle(instrument, side, day)
+    priced = _levels(snapshot, side, plan)
+    if not priced.are_usable[0]:
+        barred = barred or f"Its plan cannot be placed today: a level is unknown, or on the wrong side ({plan})."
+        plan = STYLES["swing"]
+        priced = _levels(snapshot, side, plan)
+    first_target = in_rupees(priced.first_target) if np.isfinite(priced.first_target[0]) else None
     return Plan(
-        instrument.symbol,
-        style,
-        side,
-        contract_for(instrument, side, day),
-        close,
-        level(exits.stop, -side.sign),
-        level(exits.target, side.sign) if exits.target else None,
-        exits.hold,
-        obstacle(instrument, side, day),
-        Tactics(trail_atrs=exits.trail, exit_when=exits.exit_when),
+        symbol=instrument.symbol,
+        style=style,
+        side=side,
+        contract=contract_for(instrument, side, day),
+        entry=in_rupees(priced.entry),
+        stop=in_rupees(priced.stop),
+        target=in_rupees(priced.target) if plan.target else None,
+        hold=plan.hold,
+        obstacle=barred,
+        tactics=Tactics.of(plan),
+        first_target=first_target,
+        first_share=plan.first_share,
     )
 
 

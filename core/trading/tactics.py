@@ -1,11 +1,16 @@
 """How an order enters, how its stop moves, and the trader's later changes to either."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from enum import StrEnum
+from typing import TypeVar
 
 from core.base import formats
+from core.market.candles import Floats
+from core.technicals.plan import Distance, ExitPlan, InR, Percent, in_words
+from core.technicals.plan import EntryKind as EntryKind
+
+Prices = TypeVar("Prices", float, Floats)
 
 
 def levels_in_words(stop: Decimal | float, target: Decimal | float | None) -> str:
@@ -13,15 +18,9 @@ def levels_in_words(stop: Decimal | float, target: Decimal | float | None) -> st
     return f"stop {formats.number(stop)}, {f'target {formats.number(target)}' if target else 'no target'}"
 
 
-class EntryKind(StrEnum):
-    NEXT_OPEN = "next_open"
-    LIMIT = "limit"
-    STOP = "stop"
-
-
 @dataclass(frozen=True)
 class Tactics:
-    """Zero turns a tactic off."""
+    """The parts of a plan, beyond its stop, target and holding time, as an order carries them. Zero turns one off."""
 
     entry: EntryKind = EntryKind.NEXT_OPEN
     expiry: int = 0  # candles for which a limit or stop entry stands
@@ -30,6 +29,45 @@ class Tactics:
     first_target: Decimal | None = None
     first_quantity: int = 0  # how many leave there
     exit_when: str = ""  # a condition; after a close on which it holds, the trade leaves at the next open
+    trail_percent: float = 0  # these two are other ways to give the trail
+    trail_r: float = 0
+
+    @classmethod
+    def of(cls, plan: ExitPlan) -> "Tactics":
+        """Without the first target, which needs a price and a quantity."""
+        expiry = 0 if plan.entry is EntryKind.NEXT_OPEN else plan.expiry
+        return cls(plan.entry, expiry, plan.break_even_r, exit_when=plan.exit_when).with_trail(plan.trail)
+
+    def with_trail(self, trail: Distance) -> "Tactics":
+        return replace(
+            self,
+            trail_atrs=0 if isinstance(trail, Percent | InR) else trail,
+            trail_percent=trail.percent if isinstance(trail, Percent) else 0,
+            trail_r=trail.r if isinstance(trail, InR) else 0,
+        )
+
+    def with_first_target(self, price: Decimal | None, quantity: int) -> "Tactics":
+        return replace(self, first_target=price, first_quantity=quantity)
+
+    @property
+    def trail(self) -> Distance:
+        if self.trail_percent:
+            return Percent(self.trail_percent)
+        return InR(self.trail_r) if self.trail_r else self.trail_atrs
+
+    def trailing_by(self, close: Prices, atr: Prices, risk: Prices) -> Prices:
+        """How far behind a close the stop follows. `risk` is 1 R for one share."""
+        if self.trail_percent:
+            return close * self.trail_percent / 100
+        return risk * self.trail_r if self.trail_r else atr * self.trail_atrs
+
+    @property
+    def uses_r(self) -> bool:
+        return bool(self.break_even_r or self.trail_r)
+
+    @property
+    def moves_the_stop(self) -> bool:
+        return bool(self.break_even_r or self.trail)
 
     def in_words(self, entry_level: Decimal) -> list[str]:
         way_in = "limit" if self.entry is EntryKind.LIMIT else "stop entry"
@@ -37,7 +75,7 @@ class Tactics:
             f"{way_in} at {formats.number(entry_level)} for {formats.count(self.expiry, 'day')}": self.expiry,
             f"{self.first_quantity} out at {formats.number(self.first_target or 0)}": self.first_target,
             f"break-even after {self.break_even_r:g} R": self.break_even_r,
-            f"trailing by {self.trail_atrs:g} ATR": self.trail_atrs,
+            f"trailing by {in_words(self.trail)}": self.trail,
             f"out when {self.exit_when}": self.exit_when,
         }
         return [words for words, is_on in said.items() if is_on]

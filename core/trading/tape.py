@@ -43,11 +43,6 @@ class Tape:
         candles = line.trusted_after(priced_on, seen_through).through(through)
         return cls(line.instrument, candles, line.indicators["atr_14"][: len(candles)], line.dividends, line.held_on)
 
-    @classmethod
-    def whole(cls, line: Timeline) -> "Tape":
-        """Every candle, whatever jumps and missing days lie among them."""
-        return cls(line.instrument, line.candles, line.indicators["atr_14"], line.dividends, line.held_on)
-
     def scaled(self, factor: float) -> "Tape":
         """At the prices of before a split."""
         dividends = tuple((day, amount * Decimal(factor)) for day, amount in self.dividends)

@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
@@ -18,7 +18,7 @@ from core.technicals.regime import Regime, as_stored
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
-from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, FirstPlan, Origin, Trade, TradeStatus
+from core.trading.trade import STUDY, CancelReason, Dividend, ExitReason, Fill, FirstPlan, Origin, Trade, TradeStatus
 
 SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's own trades count 1, 2, 3
 WORKING = "status IN ('pending', 'open')"
@@ -32,13 +32,7 @@ PAYOUTS = TypeAdapter(tuple[Dividend, ...])
 
 
 def next_id(store: Store, trade: Trade) -> int:
-    if trade.is_replayed:
-        low = REPLAY_IDS_FROM
-        high = 2**62
-    elif trade.is_shadow:
-        low, high = SHADOW_IDS_FROM, REPLAY_IDS_FROM
-    else:
-        low, high = 0, SHADOW_IDS_FROM
+    low, high = (SHADOW_IDS_FROM, REPLAY_IDS_FROM) if trade.is_shadow else (0, SHADOW_IDS_FROM)
     return int(store.value("SELECT max(id) FROM trades WHERE id > ? AND id < ?", low, high) or low) + 1
 
 
@@ -88,16 +82,48 @@ def _fill_rows(trade: Trade) -> Iterator[dict[str, object]]:
         }
 
 
+def _row(trade: Trade, ticket: str) -> dict[str, object]:
+    terms = {name: getattr(trade, name) for name in ("id", *TERMS)}
+    return terms | {"ticket": ticket, "margin": str(trade.margin)} | _progress(trade)
+
+
 def insert_many(store: Store, by_ticket: Mapping[str, Trade]) -> None:
     """For trades that have their ids. A ticket is unique within a book, so that an order sent twice is kept once."""
-    rows = [
-        {name: getattr(trade, name) for name in ("id", *TERMS)}
-        | {"ticket": ticket, "margin": str(trade.margin)}
-        | _progress(trade)
-        for ticket, trade in by_ticket.items()
-    ]
-    store.insert_many("trades", rows)
+    store.insert_many("trades", [_row(trade, ticket) for ticket, trade in by_ticket.items()])
     store.insert_many("fills", [row for trade in by_ticket.values() for row in _fill_rows(trade)])
+
+
+@dataclass(frozen=True)
+class NewTrade:
+    """A trade's rows, which can be made away from the store and before it has an id."""
+
+    row: dict[str, object]
+    fills: list[dict[str, object]]
+    decision: dict[str, str]
+
+
+def as_new(trade: Trade, ticket: str, decision: dict[str, str]) -> NewTrade:
+    return NewTrade(_row(trade, ticket), list(_fill_rows(trade)), decision)
+
+
+def insert_replays(store: Store, trades: Sequence[NewTrade]) -> range:
+    """Returns their ids."""
+    first = max(store.value("SELECT max(id) FROM trades") or 0, REPLAY_IDS_FROM) + 1
+    by_id = dict(enumerate(trades, first))
+    store.insert_many("trades", [new.row | {"id": number} for number, new in by_id.items()])
+    store.insert_many("fills", [fill | {"trade_id": number} for number, new in by_id.items() for fill in new.fills])
+    records = [
+        {"trade_id": number, "part": part, "body": body}
+        for number, new in by_id.items()
+        for part, body in new.decision.items()
+    ]
+    store.insert_many("decision_records", records)
+    return range(first, first + len(trades))
+
+
+def replayed_tickets(store: Store, symbol: str) -> set[str]:
+    sql = "SELECT ticket FROM trades INDEXED BY trades_by_symbol WHERE symbol = ? AND status = 'closed' AND book = ?"
+    return {ticket for (ticket,) in store.run(sql, symbol, STUDY)}
 
 
 def insert(store: Store, trade: Trade, ticket: str, decision: dict[str, str]) -> Trade:

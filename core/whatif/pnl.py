@@ -19,7 +19,8 @@ def _charged(trade: Trade, values: Floats, day: date, broker: Broker, *, buying:
     """In rupees. An order of no value is not placed."""
     paid, placed = np.zeros(len(values)), np.flatnonzero(values > 0)
     rates = charges.rates_for(trade.product, day, broker, buying=buying, same_day=same_day, symbol=trade.symbol)
-    paid[placed] = array_charges.totals(np.rint(values[placed] * 100), [rates], np.zeros_like(placed)) / 100
+    lines = array_charges.lines(np.rint(values[placed] * 100), [rates], np.zeros_like(placed))
+    paid[placed] = array_charges.total(lines) / 100
     return paid
 
 

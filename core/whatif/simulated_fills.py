@@ -52,7 +52,7 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
         target=np.full(worlds, float(sign * trade.target * 100) if trade.target else np.inf),
         hold=trade.hold,
         tactics=tactics,
-        first_target=float(sign * (tactics.first_target or 0) * 100),
+        first_target=np.full(worlds, float(sign * tactics.first_target * 100)) if tactics.first_target else None,
         slippage_bps=slippage_bps,
         days_waited=trade.days_waited,
         days_held=trade.days_held,

@@ -19,7 +19,7 @@ from core.lab.leads import Lead
 from core.lab.verdict import Comparison
 from core.market import series
 from core.memory import precedents
-from core.replay import studies
+from core.replay import learning
 from core.technicals import indicators
 from tests.desks import LONG, SHORT, STEEL, candles, cli, cli_json, made_up, stored
 from tests.full.processes import eventually
@@ -91,13 +91,13 @@ def test_memory_on_decides_as_the_desk_does_after_a_study(demo):
 
 
 def test_every_signal_enters_memory_taken_or_not(demo, monkeypatch):
-    learned, honest = [], studies.learn
+    learned, honest = [], learning.written
 
-    def watched(store, trade, *rest):
+    def watched(trade, *rest):
         learned.append(trade.decided_on)
-        return honest(store, trade, *rest)
+        return honest(trade, *rest)
 
-    monkeypatch.setattr(studies, "learn", watched)
+    monkeypatch.setattr(learning, "written", watched)
     _, rulings = run(demo, core.Design((STEEL,), date(2023, 1, 1), date(2024, 12, 31)))
     ended = [each for each in rulings if each.signal_r is not None and each.day < date(2024, 11, 1)]
     assert {each.day for each in ended} <= set(learned) and not all(each.on.quantity for each in ended)

@@ -13,8 +13,8 @@ from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
 from core.technicals import indicators
 from core.technicals.conditions import NO_MARKET
-from core.technicals.definitions import ExitPlan
-from core.trading import array_trades
+from core.technicals.plan import ExitPlan
+from core.trading import array_results, array_trades
 from core.trading.market_results import Control
 from tests.desks import LONG, SHORT, cli, cli_json, made_up, shares, stored
 
@@ -76,7 +76,10 @@ def test_a_days_result_is_the_mean_of_its_shares_and_is_known_when_the_holding_t
     result = control.by_day(LONG, ExitPlan())[day]
     trader = array_trades.trader(panel, LONG)
     fills = trader.fills(np.flatnonzero(panel.days == DAYS[400]), ExitPlan(), date.max)
-    assert (result.r, result.known_on) == (pytest.approx(trader.results(fills[fills.has_ended]).r.mean()), DAYS[410])
+    assert (result.r, result.known_on) == (
+        pytest.approx(array_results.results(trader, fills[fills.has_ended]).r.mean()),
+        DAYS[410],
+    )
     assert replace(control, with_charges=False).by_day(LONG, ExitPlan())[day].r > result.r
 
 

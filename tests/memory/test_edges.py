@@ -13,7 +13,7 @@ from core.market import panel
 from core.memory import precedent_rows
 from core.memory.hindsight import outbox
 from core.memory.precedents import Edge
-from core.technicals.definitions import ExitPlan
+from core.technicals.plan import ExitPlan
 from core.trading.market_results import Control
 from tests.desks import LONG, as_file, cli, shares, stored, take
 

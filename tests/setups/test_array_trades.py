@@ -10,10 +10,13 @@ import core
 from core.market import missing_days, series
 from core.market import panel as panels
 from core.market.candles import Candles
-from core.replay import signals
+from core.replay import as_trades
 from core.setups import Definition, ExitPlan, Scope, backtest
-from core.trading import array_trades, plans, sizing, trade_rows
+from core.technicals.plan import EntryKind, InR, Percent, Value
+from core.trading import array_fills, array_results, array_trades, fills, plans, sizing, trade_rows
 from core.trading.funds import UNTOUCHED
+from core.trading.tape import Tape
+from core.trading.trade import STUDY, Trade
 from tests.desks import LONG, SHORT, made_up, stored
 
 PLANS = [
@@ -21,6 +24,10 @@ PLANS = [
     ExitPlan(stop=0.2, target=0.3, hold=1),
     ExitPlan(stop=3, target=None, hold=40, trail=1.5),
     ExitPlan(stop=2, target=6, hold=15, exit_when="close > sma(close, 5)"),
+    ExitPlan(stop=Percent(3), target=InR(3), hold=20, first_target=InR(0.3), break_even_r=1, trail=Percent(4)),
+    ExitPlan(stop=Value("sma(close, 9)"), target=None, hold=9, first_target=0.5, trail=InR(1), exit_when="rsi(2) > 80"),
+    ExitPlan(stop=1, target=Percent(2), entry=EntryKind.STOP, entry_at=Value("hl2"), expiry=3, first_target=0.3),
+    ExitPlan(stop=0.5, target=1, entry=EntryKind.LIMIT, entry_at=Percent(0.5), expiry=2, first_target=0.2),
 ]
 
 
@@ -36,35 +43,58 @@ def rough(history, seed):
     return Candles(history.days, opening, high, low, close, history.volume)[np.arange(len(close)) != 400]
 
 
-def by_the_book(workspace, symbol, setup, day):
-    line = workspace.timeline(symbol)
-    snapshot = replace(line.as_of(day).snapshot(), holding=(replace(setup, version=1),))
-    plan = plans.build(snapshot, setup.side, plans.OWN)
-    return signals.follow_plan(line, plan, sizing.size(replace(plan, obstacle=None), UNTOUCHED).quantity, day, date.max)
+def by_the_book(line, setup, day):
+    """As a paper trade of the ticket's order, or None if the plan has no levels that day."""
+    saved = replace(setup, version=1)
+    history = line.as_of(day)
+    levels = line.levels_of([saved], len(history.candles) - 1)
+    plan = plans.build(replace(history.snapshot(), holding=(saved,), levels=levels), setup.side, plans.OWN)
+    if "cannot be placed" in (plan.obstacle or ""):
+        return None
+    quantity = sizing.size(replace(plan, obstacle=None), UNTOUCHED).quantity or plan.contract.lot
+    order = Trade(
+        id=0,
+        book=STUDY,
+        symbol=plan.symbol,
+        side=plan.side,
+        product=plan.contract.product,
+        margin=plan.contract.margin,
+        quantity=quantity,
+        reference=plan.entry,
+        stop=plan.stop,
+        target=plan.target,
+        hold=plan.hold,
+        decided_on=day,
+        seen_through=day,
+        tactics=plan.tactics_for(quantity),
+        anchor=float(history.snapshot().close),
+    )
+    return fills.follow(order, Tape.of(line, day))
 
 
 def assert_alike(workspace, setup, every):
+    compared = []
     for symbol in series.symbols(workspace.store):
+        with workspace.store.write():
+            series.set_lot(workspace.store, symbol, 7)
         for gap in workspace.timeline(symbol).gaps:
             missing_days.accept(workspace.store, gap)
-    panel = panels.load(workspace.store, series.symbols(workspace.store))
-    trader = array_trades.Trader(panel, setup.side)
-    rows = np.flatnonzero(np.arange(len(panel.owner)) - panel.starts[panel.owner] >= 200)[::every]
-    exits = [workspace.timeline(each).holds(setup.plan.exit_when or "close < 0") for each in panel.symbols]
-    fills = trader.fills(rows, setup.plan, date.max, np.concatenate(exits))
-    results, ended = trader.results(fills[fills.has_ended]), 0
-    for at, row in enumerate(rows):
-        real = by_the_book(workspace, panel.symbols[panel.owner[row]], setup, panel.days[row].item())
-        assert (bool(real.entry), bool(real.exit)) == (fills.is_entered[at], fills.has_ended[at])
-        assert real.seen_through == panel.days[fills.seen_through[at]].item()
-        if real.exit:
-            assert real.entry.day == panel.days[fills.entry[at]].item()
-            assert [float(fill.price * 100) for fill in real.fills] == [fills.entry_price[at], fills.exit_price[at]]
-            money = [float(each * 100) for each in (real.charges.total, real.net_pnl)]
-            assert [real.quantity, *money] == [results.quantity[ended], results.charges[ended], results.net[ended]]
-            assert real.r == pytest.approx(results.r[ended], abs=1e-9)
-            ended += 1
-    assert ended > len(rows) / 2
+        line = workspace.timeline(symbol)
+        trader = array_trades.Trader(panels.load(workspace.store, [symbol]), setup.side)
+        fast = trader.fills(np.arange(200, len(line.candles), every), setup.plan, date.max)
+        fast = fast[fast.ending != array_fills.AT_LAST_PRICE]
+        ended = fast[fast.has_ended]
+        results = array_results.results(trader, ended)
+        closed = zip(as_trades.closed_trades(trader, ended, setup.plan), results.net, results.r, strict=True)
+        for at, row in enumerate(fast.signal):
+            real = by_the_book(line, setup, line.candles.day(row))
+            assert (bool(real and real.entry), bool(real and real.exit)) == (fast.is_entered[at], fast.has_ended[at])
+            if real and real.exit:
+                trade, net, r = next(closed)
+                assert trade == real
+                assert (net, r) == (real.net_pnl * 100, pytest.approx(real.r, abs=1e-9))
+            compared.append(bool(real and real.exit))
+    assert np.mean(compared) > 0.2
 
 
 @pytest.mark.parametrize("side", [LONG, SHORT])

@@ -137,7 +137,8 @@ def test_cutting_a_series_short_removes_no_trade_that_had_begun(length, side, pl
         panel = Panel([Member(Instrument("S00"), TWO["S00"][:count]), Member(Instrument("S01"), TWO["S01"])])
         trader = array_trades.Trader(panel, side)
         signals = np.flatnonzero(trader.can_plan & (panel.owner == 0))
-        return array_trades.one_at_a_time(trader.fills(signals, plan, TWO["S01"].day(-1)))
+        fills = trader.fills(signals, plan, TWO["S01"].day(-1))
+        return fills[array_trades.one_at_a_time(signals, fills.busy_through)]
 
     whole, cut = trades(320), trades(length)
     begun = whole[whole.is_entered & (whole.entry < length)]

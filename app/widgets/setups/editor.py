@@ -45,10 +45,10 @@ def _exit_plan(plan: core.setups.ExitPlan, key: str) -> core.setups.ExitPlan:
     """Refused if it makes no sense."""
     left, right = st.columns(2, gap="xsmall")
     with left:
-        stop = _atrs("Stop, in ATRs", plan.stop, f"stop {key}")
-        trail = _atrs("Trail by, in ATRs", plan.trail, f"trail {key}")
+        stop = _atrs("Stop, in ATRs", core.setups.in_atrs(plan.stop), f"stop {key}")
+        trail = _atrs("Trail by, in ATRs", core.setups.in_atrs(plan.trail), f"trail {key}")
     with right:
-        target = _atrs("Target, in ATRs", plan.target, f"target {key}")
+        target = _atrs("Target, in ATRs", core.setups.in_atrs(plan.target), f"target {key}")
         hold = st.number_input("Most days to hold", value=plan.hold, step=1, key=f"hold {key}", persist_state="session")
     exit_when = condition_editor.exit_condition(plan.exit_when, f"exit {key}")
     if stop is None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market.candles import Candles, Mask
+from core.market.candles import Candles, Floats, Mask
 from core.market.panel import Panel
 from core.technicals.conditions import certainty, cost, grammar, nodes, writing
 from core.technicals.conditions.building import Builder
@@ -27,6 +27,7 @@ __all__ = [
     "parse",
     "sign_in_words",
     "stored",
+    "value",
     "value_in_words",
 ]
 
@@ -87,6 +88,16 @@ class Condition:
             return np.zeros(len(candles), bool)
         return self.holds(Evaluator(candles, sources))
 
+    def values_in(self, candles: Candles, sources: Sources) -> Floats:
+        """Of a `value`, at each close. NaN where it cannot be known."""
+        if any(other is None for _, other in sources.series):
+            return np.full(len(candles), np.nan)
+        return Evaluator(candles, sources).values(self.node)
+
+    def values_across(self, panel: Panel, market: Market) -> Floats:
+        """Of a `value`, on every row."""
+        return _values_across(Condition(self.node), panel, self.sources(market))
+
     def holds_across(self, panel: Panel, market: Market) -> Mask:
         """On every row."""
         return _across(Condition(self.node), panel, self.sources(market))
@@ -95,6 +106,11 @@ class Condition:
 @lru_cache(maxsize=8)
 def _across(condition: Condition, panel: Panel, sources: Sources) -> Mask:
     return np.concatenate([condition.holds(Evaluator(each.candles, sources)) for each in panel.members])
+
+
+@lru_cache(maxsize=4)
+def _values_across(value: Condition, panel: Panel, sources: Sources) -> Floats:
+    return np.concatenate([value.values_in(member.candles, sources) for member in panel.members])
 
 
 def _within_limit(text: str) -> None:
@@ -143,6 +159,12 @@ def stored(text: str) -> Condition:
         return parse(text)
     except Refusal as refusal:
         return _Unreadable(parse("0 > 1").node, (str(refusal),), typed=text)
+
+
+@lru_cache(maxsize=500)
+def value(text: str) -> Condition:
+    """One side of a comparison, such as `lowest(low, 10)`. Refused if it cannot be read as a number."""
+    return Condition(parse(f"({text}) > 0").node.parts[0])
 
 
 @lru_cache(maxsize=500)
