@@ -27,7 +27,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     if real_universe(folder / "200", 200) is None:
         return
     lessons, taken = in_a_new_process(_study, folder / "200")
-    yield Result(f"Studying 200 shares over 16 years: {lessons:,} lessons", taken / b, 3000, "B")
+    yield Result(f"Studying 200 shares over 16 years: {lessons:,} lessons", taken / b, 400, "B")
     real_universe(folder / "all")
     report, taken, peak = in_a_new_process(_experiment, folder / "all")
     for row in (*report.periods, *report.arms):

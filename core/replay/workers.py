@@ -1,5 +1,6 @@
 """Instruments are walked independently, so a long walk runs on every core."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -12,10 +13,12 @@ from core.workspace import Workspace
 
 T = TypeVar("T")
 IDLE_SECONDS = 20
+SELDOM = 100_000  # new objects between collections; a walk makes many, and hardly any garbage
 MOST_WORKERS = 4  # one process stores their results, and cannot keep up with more
 
 
 def _in_a_worker(work: Callable[[Workspace, str], T], home: Path, profile: str, path: Path, symbol: str) -> T:
+    gc.set_threshold(SELDOM)
     store = Store(path)
     try:
         return work(Workspace(home, profile, store, Settings.model_construct()), symbol)

@@ -175,7 +175,7 @@ def test_a_saved_copy_leaves_the_original_as_it_was_and_a_target_can_be_cleared(
             "No long trades in ACME unless this holds at the last close: RSI(14) is below 40.",
         ),
         ("long only when the close is above its 50 DMA", "The close is above the 50-day SMA."),
-        ("long only when close > 52 week high", "never holds"),
+        ("long only when close > highest(high, 252)", "never holds"),
         ("long only when rsii(14) < 70", "rsii(14) < 70"),
     ],
 )
