@@ -62,7 +62,7 @@ from core.tradebook.reader import Hints
 from core.trading.books import Book
 from core.trading.charges import Charges
 from core.trading.funds import Funds
-from core.trading.trade import Fill, Trade, TradeStatus
+from core.trading.trade import Fill, Trade, TradeKind, TradeStatus
 from core.upkeep.backups import backup
 from core.upkeep.doctor import Check, Health, diagnose
 from core.upkeep.full_export import export_everything
@@ -114,6 +114,7 @@ __all__ = [
     "Statement",
     "Ticket",
     "Trade",
+    "TradeKind",
     "TradeStatus",
     "WhatIf",
     "Workspace",

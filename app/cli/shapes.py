@@ -33,7 +33,7 @@ def trade_json(trade: core.Trade) -> dict[str, Any]:
         "remaining": trade.remaining if trade.is_working else 0,
         "first_stop": trade.first_stop,
         "days_held": trade.days_held,
-        "shadow": trade.is_shadow,
+        "shadow": trade.kind is core.TradeKind.SHADOW,
         "tactics": asdict(trade.tactics) | {"level": trade.reference if trade.tactics.expiry else None},
         "amendments": [asdict(change) for change in trade.amendments],
         "fills": [

@@ -71,7 +71,7 @@ def report_trade(opened: core.Workspace, item: core.Trade, as_json: bool, text: 
     text = text or _in_words(opened, item)
     if item.exit:
         pass_on(opened)
-    if not item.is_replayed:
+    if item.kind is not core.TradeKind.REPLAYED:
         attention.warn_of_trades(opened, item.book)
     report(as_json, shapes.trade_json(item) | more, text)
 

@@ -42,7 +42,7 @@ HINGLISH = re.compile(
     r"[\u0900-\u097f]|\b(kya|kitn[aei]|kais[aei]|kaun\w*|mer[aei]|maine|hai|batao|sabse|raha)\b", re.I
 )
 MOST_SUGGESTED = 3
-CLOSED_IN = "SELECT count(*) FROM trades WHERE book = ? AND status = 'closed' AND NOT is_shadow"
+CLOSED_IN = "SELECT count(*) FROM trades WHERE book = ? AND status = 'closed' AND kind != 'shadow'"
 
 
 def known_in(workspace: Workspace, book: Book) -> Known:

@@ -14,7 +14,7 @@ from core.memory.thesis import insert_trade
 from core.paper import order_checks, settlement
 from core.trading import books, legs, trade_rows
 from core.trading.books import Book
-from core.trading.trade import CancelReason, Trade, TradeStatus, joined_words
+from core.trading.trade import CancelReason, Trade, TradeKind, TradeStatus, joined_words
 from core.workspace import Workspace
 
 
@@ -52,7 +52,7 @@ def _stands(trade: Trade | None) -> bool:
 def _shadow(workspace: Workspace, book: Book, seen: Analysis, ticket: Ticket) -> Trade | None:
     if not ticket.size.quantity:
         return None
-    plan = replace(order_checks.draft(workspace, book, ticket.order), is_shadow=True)
+    plan = replace(order_checks.draft(workspace, book, ticket.order), kind=TradeKind.SHADOW)
     evidence = thesis(seen.brief, seen.hypothesis, order_checks.confounders_of(workspace, book, plan))
     return insert_trade(workspace.store, plan, f"shadow {_signal(seen)}", evidence)
 
@@ -160,6 +160,6 @@ def decision_on(workspace: Workspace, trade: Trade) -> tuple[Memory, Trade | Non
     """The decision behind a trade or a shadow, and the other of the two if there is one."""
     sql = "SELECT memory_id, trade_id, shadow_id FROM choices WHERE book = ?1 AND ?2 IN (trade_id, shadow_id)"
     for number, own, shadow in workspace.store.rows(sql, trade.book, trade.id):
-        other = own if trade.is_shadow else shadow
+        other = own if trade.kind is TradeKind.SHADOW else shadow
         return records.by_numbers(workspace.store, [number])[0], other and trade_rows.get(workspace.store, other)
     return None

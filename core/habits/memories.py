@@ -34,7 +34,7 @@ def due(store: Store, *, never_looked_at: bool) -> set[str]:
 
     `never_looked_at` adds those with trades that an earlier release stored.
     """
-    its_trades = "SELECT 1 FROM trades WHERE book = name AND status IN ('open', 'closed') AND NOT is_shadow"
+    its_trades = "SELECT 1 FROM trades WHERE book = name AND status IN ('open', 'closed') AND kind != 'shadow'"
     sql = f"""SELECT name FROM books LEFT JOIN habit_reviews ON book = name
               WHERE changes > coalesce(changes_seen, 0)
                  OR (? AND changes IS NULL AND kind != 'study' AND EXISTS ({its_trades}))"""

@@ -21,7 +21,7 @@ from core.trading import handling_rows, predictions
 from core.trading.excursions import Excursion
 from core.trading.handling import Act, Handling
 from core.trading.predictions import Prediction
-from core.trading.trade import ExitReason, Origin, Trade
+from core.trading.trade import ExitReason, Origin, Trade, TradeKind
 
 FREE_FROM = 1000  # times its cost: no share that was paid for gains so much
 UNTOUCHED = Handling()
@@ -207,7 +207,7 @@ def _opening(trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[
 def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
     """One paragraph. In the lesson of a trader's own trade it follows a blank line, and the Desk folds it away."""
     lines = [_heading(trade, outcome)]
-    if trade.is_shadow:
+    if trade.kind is TradeKind.SHADOW:
         lines.append("This is the plan as recommended, which you skipped or changed. It used no money.")
     lines.append(_expected(trade, thesis))
     lines.append(_happened(trade, outcome))
@@ -226,7 +226,7 @@ def _written(
     store: Store, trade: Trade, thesis: Thesis | None, outcome: Outcome, handling: Handling
 ) -> tuple[str, Outcome]:
     assert trade.exit
-    rest = _text(trade, thesis, outcome, None if trade.is_imported else predictions.of(store, trade.id))
+    rest = _text(trade, thesis, outcome, None if trade.kind is TradeKind.IMPORTED else predictions.of(store, trade.id))
     if not trade.is_own:
         return rest, outcome
     times = {act: handling_rows.times_so_far(store, trade, act) for act in handling.acts}
@@ -242,9 +242,9 @@ def _written(
 
 
 def _provenance(trade: Trade) -> Provenance:
-    if trade.is_replayed or trade.is_shadow:
-        return Provenance.REPLAYED if trade.is_replayed else Provenance.SHADOW
-    if trade.is_imported:
+    if not trade.is_own:
+        return Provenance.REPLAYED if trade.kind is TradeKind.REPLAYED else Provenance.SHADOW
+    if trade.kind is TradeKind.IMPORTED:
         return Provenance.IMPORTED
     return Provenance.TRADED if all(fill.origin is Origin.CANDLE for fill in trade.fills) else Provenance.MANUAL
 

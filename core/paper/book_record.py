@@ -23,7 +23,7 @@ from core.trading.record import IndexLevel, Loss, Scope
 from core.workspace import Workspace
 
 # A voided trade keeps no fills, so it is in nothing that is read from them.
-IN_SCOPE = "book = ?1 AND NOT is_shadow AND symbol = coalesce(?2, symbol) AND side = coalesce(?3, side)"
+IN_SCOPE = "book = ?1 AND kind != 'shadow' AND symbol = coalesce(?2, symbol) AND side = coalesce(?3, side)"
 LAST_LOSS = f"""SELECT max(day) AS closed_on, symbol FROM trades JOIN fills ON trade_id = id
                 WHERE {IN_SCOPE} AND status = 'closed' AND realised < 0
                 GROUP BY id HAVING closed_on <= ?4 ORDER BY closed_on DESC, id DESC LIMIT 1"""

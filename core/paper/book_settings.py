@@ -103,7 +103,7 @@ def book_contents(workspace: Workspace, name: str) -> BookContents:
     """What `delete_book` would remove. Refuses the live book."""
     store, book = workspace.store, _not_live(workspace, name, "deleted")
     sql = """SELECT count(*), count(*) FILTER (WHERE status != 'closed') FROM trades
-             WHERE book = ? AND NOT is_shadow AND status != 'cancelled'"""
+             WHERE book = ? AND kind != 'shadow' AND status != 'cancelled'"""
     trades, working = store.run(sql, book.name).fetchone()
     answers = store.value("SELECT count(*) FROM exchanges WHERE book = ?", book.name)
     return BookContents(book.name, trades, working, len(_memories_of(workspace, book)), answers)

@@ -10,7 +10,7 @@ from core.paper import settlement
 from core.paper.untouched_plans import line_for, tape_since_order
 from core.trading import books, excursions, legs, manual_fills, rerun, trade_changes, trade_rows
 from core.trading.books import Book
-from core.trading.trade import CancelReason, Trade
+from core.trading.trade import CancelReason, Trade, TradeKind
 from core.trading.trade_changes import ChangeKind, TradeChange
 from core.workspace import Workspace
 
@@ -41,7 +41,7 @@ def run_again(workspace: Workspace, book: Book, trade: Trade, through: date = da
         if result.is_working:
             return legs.rescale(result, corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) or ratio)
         return replace(result, anchor=float(line.candles.through(trade.decided_on).close[-1]) * ratio)
-    if is_rescaled and trade.is_shadow:
+    if is_rescaled and trade.kind is TradeKind.SHADOW:
         return legs.cancel(rerun.as_ordered(trade), CancelReason.BY_A_CANDLE, "The prices it was planned on are gone.")
     return rerun.as_handled(trade, tape, at_opens=not book.is_practice)
 
@@ -69,7 +69,7 @@ def _check(workspace: Workspace, trade: Trade) -> None:
     # Candles that a trade has yet to see are for ordinary settlement, and contradict nothing.
     is_unsettled = trade.is_working or trade.is_unconfirmed
     again = run_again(workspace, book, trade, trade.seen_through if is_unsettled else date.max)
-    if again is None and trade.is_shadow:
+    if again is None and trade.kind is TradeKind.SHADOW:
         settlement.save_instead(workspace, trade, rerun.as_ordered(trade))  # until its candles come back
     elif again and trade.is_working and rerun.agree(trade, again):
         # Its place among the candles and its trailing stop may have moved. Its fills keep what they were charged.
@@ -81,7 +81,7 @@ def _check(workspace: Workspace, trade: Trade) -> None:
             trade_rows.update(store, rewound)
     elif again is None or rerun.agree(trade, again) or _holds_when_scaled(workspace, book, trade):
         trade_rows.update(store, replace(trade, is_contradicted=False))
-    elif trade.is_shadow:
+    elif trade.kind is TradeKind.SHADOW:
         settlement.save_instead(workspace, trade, again)
     else:
         trade_rows.update(store, replace(trade, is_contradicted=not _was_declined(workspace, again)))

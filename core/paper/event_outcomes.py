@@ -36,8 +36,22 @@ def returns_after(line: Timeline, index: int, side: Side, known_by: date) -> dic
         return None
 
     def held_with(atrs: float) -> float:
-        terms = side, Product.DELIVERY, Decimal(1), 1, close, close - side.sign * rounded(atrs * atr), None, DAYS + 1
-        trade = fills.follow(legs.enter(Trade(0, "", "", *terms, day, day), day, close, STANDARD.broker), tape)
+        one_share = Trade(
+            id=0,
+            book="",
+            symbol="",
+            side=side,
+            product=Product.DELIVERY,
+            margin=Decimal(1),
+            quantity=1,
+            reference=close,
+            stop=close - side.sign * rounded(atrs * atr),
+            target=None,
+            hold=DAYS + 1,
+            decided_on=day,
+            seen_through=day,
+        )
+        trade = fills.follow(legs.enter(one_share, day, close, STANDARD.broker), tape)
         return side.sign * float((trade.exit_price or tape.candles.at(index + DAYS).close) / close - 1)
 
     held = held_with(USUAL_STOP)

@@ -108,7 +108,7 @@ def as_amended(trade: Trade) -> Trade:
 
 def _own(workspace: Workspace, trade_id: int) -> Trade:
     trade = trade_rows.get(workspace.store, trade_id)
-    if trade.is_replayed or trade.is_shadow:
+    if not trade.is_own:
         raise Refusal(f"Trade {trade.id} is a {trade.name.lower()} trade. Only your own take notes and tags.")
     return trade
 

@@ -21,7 +21,7 @@ from core.trading.contracts import Product
 from core.trading.funds import Funds, funds_of
 from core.trading.handling import Act, Handling
 from core.trading.tape import Tape
-from core.trading.trade import LIVE, Trade, TradeStatus
+from core.trading.trade import LIVE, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 WHY_NOT = {
@@ -47,7 +47,7 @@ def has_prices(workspace: Workspace, trade: Trade) -> bool:
 
 def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | Gap | None:
     """What a working trade waits at: days with no candle, or a jump that may be a split."""
-    if trade.is_imported or not (trade.is_working and has_prices(workspace, trade)):
+    if trade.kind is TradeKind.IMPORTED or not (trade.is_working and has_prices(workspace, trade)):
         return None
     obstacle = workspace.timeline(trade.symbol).obstacle_after(trade.priced_on, trade.seen_through)
     return obstacle if obstacle and obstacle.day <= workspace.last_close(book) else None
@@ -55,7 +55,7 @@ def held_up_by(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | Ga
 
 def unpriced_from(workspace: Workspace, book: Book, trade: Trade) -> PriceJump | Gap | None:
     """From where the candles cannot value a working trade. A broker's position waits at nothing, but has this too."""
-    if not trade.is_imported:
+    if trade.kind is not TradeKind.IMPORTED:
         return held_up_by(workspace, book, trade)
     jumps = corporate_actions.jumps_in(series.version(workspace.store, trade.symbol))
     return next((jump for jump in jumps if trade.priced_on < jump.day <= workspace.last_close(book)), None)
@@ -67,11 +67,12 @@ def thesis_of(workspace: Workspace, trade: Trade) -> Thesis | None:
 
 def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
     """DP is charged once a scrip a selling day, however many trades are sold."""
-    if trade.is_imported:  # its fills were billed together
+    # A broker's fills were billed together, and a shadow stands alone.
+    if trade.kind in (TradeKind.IMPORTED, TradeKind.SHADOW):
         return trade
     exits = tuple(
         replace(fill, charges=replace(fill.charges, dp=ZERO))
-        if fill.charges.dp and not trade.is_shadow and trade_rows.has_paid_dp(workspace.store, trade, fill.day)
+        if fill.charges.dp and trade_rows.has_paid_dp(workspace.store, trade, fill.day)
         else fill
         for fill in trade.exits
     )
@@ -103,7 +104,7 @@ def _share_out_dp(workspace: Workspace, changed: Trade, days: set[date]) -> None
     """After sales on these days were added or taken back out of turn, the oldest trade sold on each pays its DP."""
     store = workspace.store
     broker = books.get(store, changed.book).broker
-    sold = "book = ? AND symbol = ? AND NOT is_shadow AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
+    sold = "book = ? AND symbol = ? AND kind != 'shadow' AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
     for day in days:
         sales = [
             (trade, next(fill for fill in trade.exits if fill.day == day))
@@ -133,10 +134,10 @@ def save_instead(workspace: Workspace, before: Trade, after: Trade) -> Trade:
         store.run("DELETE FROM results WHERE trade_id = ?", after.id)
         if lesson := records.lesson_of(store, after.id):
             corrections.withdraw(store, lesson)
-    if not before.is_working and after.status is not TradeStatus.CANCELLED and not after.is_shadow:
+    if not before.is_working and after.status is not TradeStatus.CANCELLED and after.kind is not TradeKind.SHADOW:
         trade_rows.free_ticket(store, before)
     save(workspace, after)
-    if not (after.is_shadow or before.is_imported):
+    if after.kind in (TradeKind.PAPER, TradeKind.PAST):
         _share_out_dp(workspace, after, {fill.day for fill in (*before.exits, *after.exits)})
     if before.is_touched:
         _count_anew_after(workspace, before)
@@ -148,12 +149,13 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
     changed = []
     spare_cash = None
     for trade in trade_rows.unsettled(workspace.store, book.name):
-        if trade.is_imported or not has_prices(workspace, trade):  # a broker's is matched anew as its prices change
+        # A broker's trade is matched anew as its prices change.
+        if trade.kind is TradeKind.IMPORTED or not has_prices(workspace, trade):
             continue
         if trade.is_contradicted:  # it waits for the trader's choice
             continue
         tape = tape_for(workspace, book, trade)
-        if trade.entry or trade.is_shadow:
+        if trade.entry or trade.kind is TradeKind.SHADOW:
             settled = manual_fills.settle(trade, tape, book.costs)
         else:
             spare_cash = max(funds(workspace, book).free_cash, ZERO) if spare_cash is None else spare_cash
@@ -182,7 +184,7 @@ def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     with workspace.store.write():
         saved = [save(workspace, trade) for trade in _changes(workspace, book)]
         _run_on_untouched_plans(workspace, books.get(workspace.store, book))
-    return [trade for trade in saved if not trade.is_shadow]
+    return [trade for trade in saved if trade.kind is not TradeKind.SHADOW]
 
 
 def settle_all(workspace: Workspace) -> None:
@@ -193,7 +195,7 @@ def settle_all(workspace: Workspace) -> None:
 def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple[Trade, Book]:
     """A trade that the trader is about to act on. Call inside a transaction; candles get their say first."""
     trade = trade_rows.get(workspace.store, trade_id)
-    if trade.is_shadow or trade.is_replayed:
+    if not trade.is_own:
         raise Refusal(f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.")
     book = books.get(workspace.store, trade.book)
     book.require_paper()
@@ -225,7 +227,7 @@ def list_trades(
     """
     settle(workspace, book)
     account = books.get(workspace.store, book)
-    where = f"""book = ?1 AND is_shadow = ?2 AND symbol {"= ?3" if symbol else "NOT NULL"}
+    where = f"""book = ?1 AND (kind = 'shadow') = ?2 AND symbol {"= ?3" if symbol else "NOT NULL"}
                 AND ({trade_rows.WORKING} OR seen_through >= ?4) AND (status != 'cancelled' OR NOT ?5)"""
     first = (since or date.min).isoformat()
     return trade_rows.select(workspace.store, where, account.name, shadows, symbol, first, account.is_tradebook)
@@ -245,7 +247,7 @@ def _last_at_the_broker(workspace: Workspace, book: Book, trade: Trade) -> tuple
 
 def dated_last_price(workspace: Workspace, book: Book, trade: Trade) -> tuple[date, Decimal]:
     """The newest close and its day, unless the book has a price of the trader's own from after it."""
-    if trade.is_imported:
+    if trade.kind is TradeKind.IMPORTED:
         return _last_at_the_broker(workspace, book, trade)
     candle = tape_for(workspace, book, trade).candles.at(-1)
     is_held_up = held_up_by(workspace, book, trade)  # and so on older prices than any later fill

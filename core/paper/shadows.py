@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.trading import trade_rows
-from core.trading.trade import Trade
+from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
 
 
@@ -14,5 +14,5 @@ def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
     signal = store.value(sql, order.id)
     if signal and not trade_rows.by_ticket(store, order.book, f"shadow {signal}"):
         evidence = {"evidence": trade_rows.decision(store, order.id)["evidence"]}
-        shadow = trade_rows.insert(store, replace(order, is_shadow=True), f"shadow {signal}", evidence)
+        shadow = trade_rows.insert(store, replace(order, kind=TradeKind.SHADOW), f"shadow {signal}", evidence)
         store.run("UPDATE choices SET shadow_id = ? WHERE trade_id = ?", shadow.id, order.id)

@@ -25,7 +25,7 @@ STILL_PLANNED = (
 
 def _own(workspace: Workspace, trade_id: int) -> tuple[Trade, Book]:
     trade = trade_rows.get(workspace.store, trade_id)
-    if trade.is_shadow or trade.is_replayed:
+    if not trade.is_own:
         raise Refusal(f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.")
     book = books.get(workspace.store, trade.book)
     book.require_paper()

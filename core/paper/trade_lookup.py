@@ -15,7 +15,7 @@ from core.workspace import Workspace
 def _ended(workspace: Workspace, book: str, shadows: bool) -> tuple[str, str, bool]:
     account = books.get(workspace.store, book)
     status = "status = 'closed'" if account.is_tradebook or shadows else "status IN ('closed', 'cancelled')"
-    return f"FROM trades WHERE book = ? AND is_shadow = ? AND {status}", account.name, shadows
+    return f"FROM trades WHERE book = ? AND (kind = 'shadow') = ? AND {status}", account.name, shadows
 
 
 def ended_trades(workspace: Workspace, book: str, *, limit: int, offset: int = 0, shadows: bool = False) -> list[Trade]:
@@ -53,12 +53,12 @@ def decision_records(workspace: Workspace, trade: Trade) -> dict[str, Any]:
 
 def working_shadows(workspace: Workspace, book: str) -> list[Trade]:
     """Oldest first."""
-    return trade_rows.select(workspace.store, f"book = ? AND is_shadow AND {trade_rows.WORKING}", book)
+    return trade_rows.select(workspace.store, f"book = ? AND kind = 'shadow' AND {trade_rows.WORKING}", book)
 
 
 def count_placed(workspace: Workspace, book: str) -> int:
     """How many orders the trader has ever placed in a book."""
-    return int(workspace.store.value("SELECT count(*) FROM trades WHERE book = ? AND NOT is_shadow", book))
+    return int(workspace.store.value("SELECT count(*) FROM trades WHERE book = ? AND kind != 'shadow'", book))
 
 
 def handling_of(workspace: Workspace, trade: Trade, book: Book) -> list[str]:

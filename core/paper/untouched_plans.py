@@ -9,10 +9,10 @@ from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.handling_rows import AtEntry
 from core.trading.tape import Tape
-from core.trading.trade import Trade
+from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
 
-OWN = "book = ?1 AND NOT is_shadow AND status IN ('open', 'closed')"
+OWN = "book = ?1 AND kind != 'shadow' AND status IN ('open', 'closed')"
 NOT_LOOKED_AT = f"{OWN} AND id NOT IN (SELECT trade_id FROM handlings)"
 BEHIND = """id IN (SELECT trade_id FROM handlings CROSS JOIN trades ON id = trade_id
                    WHERE checked_through NOT NULL AND checked_through != ?2 AND book = ?1)"""
@@ -48,7 +48,7 @@ def tape_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> Tape |
 
 
 def _handling(workspace: Workspace, book: Book, trade: Trade) -> Handling:
-    if not (trade.stop if trade.is_imported else trade.is_touched):
+    if not (trade.stop if trade.kind is TradeKind.IMPORTED else trade.is_touched):
         return Handling()
     tape = tape_at_own_prices(workspace, book, trade)
     if trade.first_plan:

@@ -18,7 +18,7 @@ from core.prices import derived
 from core.timeline import chart_rows
 from core.trading import excursions, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade
+from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
 
 NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14", "long_setup", "short_setup"]
@@ -84,7 +84,7 @@ def resting_on_removal(workspace: Workspace, symbol: str) -> derived.Dependants:
 
 
 def _own_working(workspace: Workspace, symbol: str) -> list[Trade]:
-    return [trade for trade in trade_rows.working_in(workspace.store, symbol) if not trade.is_shadow]
+    return [trade for trade in trade_rows.working_in(workspace.store, symbol) if trade.kind is not TradeKind.SHADOW]
 
 
 def _rests_on(trade: Trade, way_out: str) -> Refusal:

@@ -14,6 +14,7 @@ from core.paper import contradictions, event_outcomes, settlement, slippage_hist
 from core.replay import withdrawal
 from core.tradebook import book_trades
 from core.trading import handling_rows, trade_rows
+from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
 
@@ -96,9 +97,9 @@ def resting_on(workspace: Workspace, first_days: Mapping[str, date]) -> Dependan
         lessons += withdrawal.count_since(store, symbol, first.replace(day=1))  # fingerprints are by the month
         planned += trade_rows.select(store, contradictions.RESTING_ON, symbol, first.isoformat())
         imported += store.value(
-            """SELECT count(*) FROM trades JOIN books ON name = book
-               WHERE kind = 'tradebook' AND symbol = ? AND status != 'cancelled' AND seen_through >= ?""",
+            """SELECT count(*) FROM trades
+               WHERE kind = 'imported' AND symbol = ? AND status != 'cancelled' AND seen_through >= ?""",
             *(symbol, first.isoformat()),
         )
-    own = sorted(trade.id for trade in planned if not trade.is_shadow)
+    own = sorted(trade.id for trade in planned if trade.kind is not TradeKind.SHADOW)
     return Dependants(lessons, len(planned) - len(own), own, imported)

@@ -15,6 +15,7 @@ from core.market.files.dates import FIRST_YEAR, LAST_YEAR
 from core.prices import derived
 from core.store.connection import Store
 from core.trading import books, legs, manual_fills, trade_rows
+from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
 BY_THE_TRADER = "you"
@@ -28,7 +29,7 @@ def _rescale(store: Store, action: Action, *, undoing: bool = False) -> None:
     is_demerger = action.kind is ActionKind.DEMERGER
     corporate_actions.rescale_history(store, symbol, day, ratio)
     for trade in trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol):
-        if trade.is_imported:  # it is matched anew from its fills
+        if trade.kind is TradeKind.IMPORTED:  # it is matched anew from its fills
             continue
         if trade.priced_on < day and not undoing:
             broker = books.get(store, trade.book).broker

@@ -14,7 +14,7 @@ from core.trading.array_results import Legs
 from core.trading.array_trades import Fills, Trader
 from core.trading.charges import Charges
 from core.trading.tactics import Tactics
-from core.trading.trade import STUDY, ExitReason, Fill, Trade, TradeStatus
+from core.trading.trade import STUDY, ExitReason, Fill, Trade, TradeKind, TradeStatus
 
 ENDINGS = {
     array_fills.ON_TIME: ExitReason.TIME,
@@ -104,6 +104,7 @@ def closed_trades(
         trade = Trade(
             id=0,
             book=STUDY,
+            kind=TradeKind.REPLAYED,
             symbol=member.instrument.symbol,
             side=side,
             product=contract.product,

@@ -79,7 +79,7 @@ def _other_uses(store: Store) -> Iterator[tuple[str, str]]:
     for symbol, when in store.rows("SELECT symbol, condition FROM alerts"):
         yield f"Your alert on {symbol}", when
     for trade in trade_rows.select(
-        store, f"book != ? AND {trade_rows.WORKING} AND NOT is_shadow AND tactics != '{{}}'", STUDY
+        store, f"book != ? AND {trade_rows.WORKING} AND kind != 'shadow' AND tactics != '{{}}'", STUDY
     ):
         yield f"The exit condition of trade {trade.id}", trade.tactics.exit_when
 

@@ -41,7 +41,18 @@ CREATE TABLE listed_lots (
 CREATE TABLE renames (old TEXT NOT NULL, day TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (old, day)) WITHOUT ROWID
 """
 FUND_CHARGES = "INSERT INTO meta SELECT 'repair fund charges', 'due' WHERE EXISTS (SELECT 1 FROM broker_fills)"
+# A trade made elsewhere has no plan, and so no days to hold.
+TRADE_KINDS = """
+ALTER TABLE trades ADD COLUMN kind TEXT NOT NULL DEFAULT 'replayed';
+UPDATE trades SET kind = CASE
+    WHEN is_shadow THEN 'shadow' WHEN hold THEN 'paper' WHEN ticket LIKE 'past %' THEN 'past' ELSE 'imported' END
+WHERE book != '(study)';
+DROP INDEX trades_by_book;
+ALTER TABLE trades DROP COLUMN is_shadow;
+CREATE INDEX trades_by_book ON trades (book, status, kind, realised)
+"""
 STEPS = (
+    TRADE_KINDS,
     REPAIRS,
     FUND_CHARGES,
     ALERTS,

@@ -29,7 +29,7 @@ TRADES = {
     "days_held": ("days_held", "i8"),
     "side": ("side", "O"),
     "status": ("status", "O"),
-    "is_shadow": ("is_shadow", "?"),
+    "is_shadow": ("kind = 'shadow'", "?"),
     "setup": ("setup", "O"),
     "trend": ("trend", "O"),
     "volatility": ("volatility", "O"),
@@ -192,13 +192,13 @@ class TradeTable:
     def fills(self) -> pd.DataFrame:
         """Of the trader's own trades. A trade appears once for each."""
         return _read(
-            self.store, FILLS, "trades JOIN fills ON trade_id = id WHERE book = ? AND NOT is_shadow", self.book
+            self.store, FILLS, "trades JOIN fills ON trade_id = id WHERE book = ? AND kind != 'shadow'", self.book
         )
 
     @cached_property
     def dividends(self) -> pd.DataFrame:
         """Of the trader's own trades, by ex-date."""
-        source = "trades, json_each(payouts) WHERE book = ? AND NOT is_shadow AND payouts != '[]'"
+        source = "trades, json_each(payouts) WHERE book = ? AND kind != 'shadow' AND payouts != '[]'"
         return _read(self.store, DIVIDENDS, source, self.book)
 
     @cached_property

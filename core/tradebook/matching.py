@@ -22,7 +22,7 @@ from core.tradebook.questions import Answer, Question
 from core.trading import contracts, legs, manual_fills
 from core.trading.books import Book
 from core.trading.contracts import Product
-from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
+from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeKind, TradeStatus
 
 LONGEST_BREAK = 10  # days between two candles, beyond which the earlier says nothing of the later
 
@@ -119,8 +119,20 @@ def _trade(position: Position, stored: Stored, book: str, today: date) -> Trade:
         product, margin = Product.FUTURES, contracts.futures_margin(instrument)
     eve = stored.eve_of(first.day)
     trade = Trade(
-        *(0, book, contract if product is Product.OPTIONS else instrument.symbol, side, product, margin, quantity),
-        *(price, None, None, 0, eve, eve),
+        id=0,
+        kind=TradeKind.IMPORTED,
+        book=book,
+        symbol=contract if product is Product.OPTIONS else instrument.symbol,
+        side=side,
+        product=product,
+        margin=margin,
+        quantity=quantity,
+        reference=price,
+        stop=None,
+        target=None,
+        hold=0,
+        decided_on=eve,
+        seen_through=eve,
         status=TradeStatus.OPEN if position.held else TradeStatus.CLOSED,
         entry=Fill(first.day, price, quantity, max(value, PAISA), Origin.BROKER, position.charges),
         exits=_exits(position, side),

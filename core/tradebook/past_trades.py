@@ -17,7 +17,7 @@ from core.tradebook.matching import Stored
 from core.trading import books, contracts, legs, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import LIVE, ExitReason, Origin, Trade
+from core.trading.trade import LIVE, ExitReason, Origin, Trade, TradeKind
 from core.workspace import Workspace
 
 
@@ -79,8 +79,22 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     stored = Stored.of(workspace.store, symbol)
     contract = contracts.contract_for(line.instrument, Side.SHORT if is_future else Side.LONG, past.entry_day)
     eve = stored.eve_of(past.entry_day)
-    terms = past.side, contract.product, contract.margin, past.quantity, entry
-    trade = Trade(0, account.name, symbol, *terms, None, None, 0, eve, eve)
+    trade = Trade(
+        id=0,
+        kind=TradeKind.PAST,
+        book=account.name,
+        symbol=symbol,
+        side=past.side,
+        product=contract.product,
+        margin=contract.margin,
+        quantity=past.quantity,
+        reference=entry,
+        stop=None,
+        target=None,
+        hold=0,
+        decided_on=eve,
+        seen_through=eve,
+    )
     if is_future:
         contracts.tradable(line.instrument, past.side, past.entry_day, past.quantity)
     if trade.blocked > (equity := settlement.funds(workspace, account).equity):
@@ -107,7 +121,7 @@ def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
     """For one that was entered by hand by mistake. Its lesson is withdrawn."""
     with workspace.store.write():
         trade = trade_rows.get(workspace.store, trade_id)
-        if not trade.is_entered_after_the_fact:
+        if trade.kind is not TradeKind.PAST or not trade.exit:
             raise Refusal(f"Trade {trade.id} is not a past trade entered by hand, so it cannot be removed.")
         return trade_corrections.void_trade(workspace, trade_id)
 
@@ -117,7 +131,7 @@ def set_stop(workspace: Workspace, trade_id: int, stop: Price | None) -> Trade:
     level = None if stop is None else positive_amount(stop, "stop")
     with workspace.store.write():
         trade = trade_rows.get(workspace.store, trade_id)
-        if not (trade.is_imported or trade.is_entered_after_the_fact):
+        if trade.kind not in (TradeKind.IMPORTED, TradeKind.PAST) or not trade.entry:
             raise Refusal(f"Only a trade made elsewhere can be given its stop afterwards, and trade {trade.id} is not.")
         order_checks.check_levels(trade.side, trade.cost, level, None)
         if level == trade.stop:

@@ -6,7 +6,7 @@ from core.base.money import to_paise
 from core.market.candles import Candles
 from core.store.connection import Store
 from core.trading.contracts import Product
-from core.trading.trade import ExitReason, Origin, Trade
+from core.trading.trade import ExitReason, Origin, Trade, TradeKind
 
 REVISION = 0.03  # a smaller change in a past close is a correction, and no split
 
@@ -38,7 +38,7 @@ def are_stored(trade: Trade, candles: Candles) -> bool:
 def excursion(trade: Trade, candles: Candles) -> Excursion:
     assert trade.entry and trade.exit
     sign = trade.side.sign
-    if trade.is_imported and not are_stored(trade, candles):
+    if trade.kind is TradeKind.IMPORTED and not are_stored(trade, candles):
         return Excursion(0, 0, 0, has_candles=False)
     entry = float(trade.entry.price) / basis(trade, candles)
     first, end = max(candles.count_through(trade.entry.day) - 1, 0), candles.count_through(trade.exit.day)

@@ -17,6 +17,16 @@ from core.trading.tactics import Amendment, Tactics
 LIVE, STUDY = "live", "(study)"  # the two books that every profile has
 
 
+class TradeKind(StrEnum):
+    """Where a trade came from."""
+
+    PAPER = "paper"  # placed on the Desk, and settled by candles
+    SHADOW = "shadow"  # a plan that was not taken, followed all the same; it touches no cash
+    REPLAYED = "replayed"  # by a study of history
+    IMPORTED = "imported"  # matched from a broker's fills
+    PAST = "past"  # typed in after it had closed
+
+
 class TradeStatus(StrEnum):
     """A pending order waits for its entry. A cancelled one never entered, or was voided."""
 
@@ -138,7 +148,7 @@ class Trade:
     seen_through: date  # only later candles can change the trade
     tactics: Tactics = field(default_factory=Tactics)
     amendments: tuple[Amendment, ...] = ()
-    is_shadow: bool = False  # a plan that was not taken, followed all the same; it touches no cash
+    kind: TradeKind = TradeKind.PAPER
     status: TradeStatus = TradeStatus.PENDING
     days_waited: int = 0
     days_held: int = 0
@@ -167,7 +177,7 @@ class Trade:
 
     @property
     def name(self) -> str:
-        return "Replayed" if self.is_replayed else "Shadow" if self.is_shadow else f"Trade {self.id}"
+        return f"Trade {self.id}" if self.is_own else self.kind.capitalize()
 
     @property
     def underlying(self) -> str:
@@ -180,20 +190,9 @@ class Trade:
         return self.contract or self.symbol
 
     @property
-    def is_replayed(self) -> bool:
-        return self.book == STUDY
-
-    @property
-    def is_imported(self) -> bool:
-        return self.entry is not None and self.entry.origin is Origin.BROKER
-
-    @property
-    def is_entered_after_the_fact(self) -> bool:
-        return self.exit is not None and not self.hold and not self.is_imported
-
-    @property
     def is_own(self) -> bool:
-        return not (self.is_shadow or self.is_replayed)
+        """Whether the trader took it."""
+        return self.kind not in (TradeKind.SHADOW, TradeKind.REPLAYED)
 
     @property
     def is_touched(self) -> bool:

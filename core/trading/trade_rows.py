@@ -18,13 +18,24 @@ from core.technicals.regime import Regime, as_stored
 from core.trading.charges import Charges
 from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
-from core.trading.trade import STUDY, CancelReason, Dividend, ExitReason, Fill, FirstPlan, Origin, Trade, TradeStatus
+from core.trading.trade import (
+    STUDY,
+    CancelReason,
+    Dividend,
+    ExitReason,
+    Fill,
+    FirstPlan,
+    Origin,
+    Trade,
+    TradeKind,
+    TradeStatus,
+)
 
 SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's own trades count 1, 2, 3
 WORKING = "status IN ('pending', 'open')"
 PRICES = ("reference", "stop", "first_stop", "target")
 PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
-TERMS = ("book", "symbol", "side", "product", "is_shadow", "contract")
+TERMS = ("book", "symbol", "side", "product", "kind", "contract")
 TACTICS, AMENDMENTS = TypeAdapter(Tactics), TypeAdapter(tuple[Amendment, ...])
 NO_TACTICS = Tactics()
 FIRST_PLAN = TypeAdapter(FirstPlan)
@@ -32,7 +43,7 @@ PAYOUTS = TypeAdapter(tuple[Dividend, ...])
 
 
 def next_id(store: Store, trade: Trade) -> int:
-    low, high = (SHADOW_IDS_FROM, REPLAY_IDS_FROM) if trade.is_shadow else (0, SHADOW_IDS_FROM)
+    low, high = (SHADOW_IDS_FROM, REPLAY_IDS_FROM) if trade.kind is TradeKind.SHADOW else (0, SHADOW_IDS_FROM)
     return int(store.value("SELECT max(id) FROM trades WHERE id > ? AND id < ?", low, high) or low) + 1
 
 
@@ -177,7 +188,7 @@ def _trade(row: Row, fills: list[Fill]) -> Trade:
         seen_through=date.fromisoformat(row["seen_through"]),
         tactics=TACTICS.validate_json(row["tactics"]),
         amendments=AMENDMENTS.validate_json(row["amendments"]),
-        is_shadow=bool(row["is_shadow"]),
+        kind=TradeKind(row["kind"]),
         status=TradeStatus(row["status"]),
         entry=fills[0] if fills else None,
         exits=tuple(fills[1:]),
@@ -213,7 +224,7 @@ def get(store: Store, trade_id: int) -> Trade:
 
 def working(store: Store, book: str) -> list[Trade]:
     """Without shadows."""
-    return select(store, f"book = ? AND {WORKING} AND NOT is_shadow", book)
+    return select(store, f"book = ? AND {WORKING} AND kind != 'shadow'", book)
 
 
 def unsettled(store: Store, book: str) -> list[Trade]:
@@ -224,17 +235,19 @@ def unsettled(store: Store, book: str) -> list[Trade]:
 
 def working_in(store: Store, symbol: str) -> list[Trade]:
     """Without a broker's positions, which rest on no prices."""
-    return [trade for trade in select(store, f"symbol = ? AND {WORKING}", symbol) if not trade.is_imported]
+    return [
+        trade for trade in select(store, f"symbol = ? AND {WORKING}", symbol) if trade.kind is not TradeKind.IMPORTED
+    ]
 
 
 def realised(store: Store, book: str) -> Decimal:
-    return from_paise(store.value("SELECT sum(realised) FROM trades WHERE book = ? AND NOT is_shadow", book) or 0)
+    return from_paise(store.value("SELECT sum(realised) FROM trades WHERE book = ? AND kind != 'shadow'", book) or 0)
 
 
 def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:
     """Whether another of the book's trades was charged DP for this scrip on this day."""
     sql = """SELECT 1 FROM fills CROSS JOIN trades ON id = trade_id
-             WHERE day = ? AND book = ? AND symbol = ? AND id != ? AND NOT is_shadow
+             WHERE day = ? AND book = ? AND symbol = ? AND id != ? AND kind != 'shadow'
              AND json_extract(charges, '$.dp')"""
     return bool(store.value(sql, day.isoformat(), trade.book, trade.symbol, trade.id))
 
@@ -243,7 +256,7 @@ def price_after(store: Store, trade: Trade, day: date) -> tuple[date, Decimal] |
     """The day and price of the book's latest fill in the same instrument, if there is one after `day`."""
     # By symbol: after a practice book's date lie the fills of a whole market's study.
     sql = """SELECT day, price FROM trades INDEXED BY trades_by_symbol CROSS JOIN fills ON id = trade_id
-             WHERE day > ? AND book = ? AND symbol = ? AND NOT is_shadow ORDER BY day DESC, id DESC, leg DESC"""
+             WHERE day > ? AND book = ? AND symbol = ? AND kind != 'shadow' ORDER BY day DESC, id DESC, leg DESC"""
     latest = store.run(sql, day.isoformat(), trade.book, trade.symbol).fetchone()
     return (date.fromisoformat(latest[0]), from_paise(latest[1])) if latest and latest[1] else None
 

@@ -32,7 +32,7 @@ class Holdings:
     @classmethod
     def of(cls, store: Store, lab: Store | None) -> "Holdings":
         own_trades = """SELECT count(*) FROM trades JOIN books ON name = book
-                        WHERE book != ? AND kind != 'deleted' AND NOT is_shadow"""
+                        WHERE book != ? AND books.kind != 'deleted' AND trades.kind != 'shadow'"""
         return cls(
             instruments=store.value("SELECT count(*) FROM series"),
             trades=store.value(own_trades, STUDY),

@@ -145,7 +145,7 @@ def test_an_exit_condition_sells_at_the_first_open_after_it_holds(paper, later, 
     paper.market(*later).order(target=None, hold=3, exit_when="close > 102")
     trade = paper.advance(len(later))
     assert (trade.exit.day, trade.exit_price, trade.exit_reason) == (date(2024, 3, day), price, reason)
-    assert not trade.is_entered_after_the_fact
+    assert trade.kind is core.TradeKind.PAPER
 
 
 def test_any_trade_can_be_given_a_setup_which_files_it_and_counts_in_no_base_rate(acme):

@@ -33,7 +33,7 @@ def manage(trade: core.Trade) -> list[Level]:
     """Returns its levels as edited, for the chart."""
     workspace, book, now = session.workspace(), session.book(), core.paper.as_amended(trade)
     entry = Level("Entry", trade.cost)
-    if trade.is_imported or trade.is_contradicted or core.paper.held_up_by(workspace, book, trade):
+    if trade.kind is core.TradeKind.IMPORTED or trade.is_contradicted or core.paper.held_up_by(workspace, book, trade):
         return [entry, Level("Stop", now.stop), Level("Target", now.target)]
     key = session.key("manage", trade.id)
     st.session_state.setdefault(key, MOVE)

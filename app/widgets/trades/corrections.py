@@ -79,7 +79,7 @@ def show(trade: core.Trade) -> None:
     changes = core.paper.changes_to(session.workspace(), trade)
     if changes:
         markup.show(markup.stacked(*(markup.quiet(sentences.change_line(change)) for change in changes)))
-    if trade.status is core.TradeStatus.CANCELLED or trade.is_imported:
+    if trade.status is core.TradeStatus.CANCELLED or trade.kind is core.TradeKind.IMPORTED:
         return
     key = session.key("trade", trade.id, len(changes), len(trade.fills))
     with st.expander("Entered wrongly? Correct or void it", key=f"wrongly {trade.id} {len(changes)}"):

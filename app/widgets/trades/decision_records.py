@@ -61,7 +61,7 @@ def show(trade: core.Trade) -> None:
         if memory.status is core.MemoryStatus.ACTIVE:
             rows["Remembered"] = markup.cited(f"[{memory.id}] You {core.teaching.Decision.of(memory).in_short}.")
         if other:
-            name = "What you did" if trade.is_shadow else "As recommended"
+            name = "What you did" if trade.kind is core.TradeKind.SHADOW else "As recommended"
             rows[name] = markup.join(
                 markup.link(other.name, "trades", id=other.id), tables.result(other) or other.status
             )

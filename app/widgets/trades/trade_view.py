@@ -103,7 +103,7 @@ def _note_and_tags(trade: core.Trade) -> None:
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
         chosen = tactics.tag_picker(tags, session.key("tags", trade.id, tags))
         setup = tactics.setup_picker(trade.setup, session.key("setup", trade.id, trade.setup))
-        takes_a_stop = trade.is_imported or trade.is_entered_after_the_fact
+        takes_a_stop = trade.kind in (core.TradeKind.IMPORTED, core.TradeKind.PAST) and trade.entry is not None
         if takes_a_stop:
             had = float(trade.stop) if trade.stop else None
             stop = fields.optional_number("Your stop, which gives it an R", had, session.key("stop", trade.id, had))
@@ -120,12 +120,11 @@ def _note_and_tags(trade: core.Trade) -> None:
 def _actions(trade: core.Trade, book: core.Book) -> None:
     workspace = session.workspace()
     lesson = core.lesson_of(session.workspace(), trade.id)
-    is_own = not (trade.is_replayed or trade.is_shadow)
     if trade.is_contradicted:
         attention.offer_to_settle_again(trade)
     elif obstacle := core.paper.held_up_by(workspace, book, trade):
         questions.ask_about(obstacle, trade)
-    elif trade.is_working and is_own and not trade.is_imported:
+    elif trade.is_working and trade.kind is core.TradeKind.PAPER:
         with st.container(border=True):
             close, change = st.tabs(["Close this trade", "Move the stop or target"])
             with close:
@@ -135,19 +134,19 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
     elif trade.is_working:
         markup.notice(
             "Only candles move a plan that you passed on."
-            if trade.is_shadow
+            if trade.kind is core.TradeKind.SHADOW
             else "Import a newer tradebook to close it."
         )
     elif lesson and trade.exit:
         if core.paper.has_guessed_exit(trade):
             corrections.own_exit(trade)
         cards.in_full(lesson)
-        if is_own and lesson.status is core.MemoryStatus.ACTIVE:
+        if trade.is_own and lesson.status is core.MemoryStatus.ACTIVE:
             habits.in_trade(trade)
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
             practice_clock.jump(trade.symbol, core.paper.Jump.SIMILAR_DAY, then="desk")
-    if is_own:
-        if trade.is_imported or not trade.is_working:
+    if trade.is_own:
+        if trade.kind is core.TradeKind.IMPORTED or not trade.is_working:
             _note_and_tags(trade)
         else:
             with st.expander("Note and tags"):
