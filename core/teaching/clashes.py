@@ -5,14 +5,11 @@ from dataclasses import replace
 from itertools import islice, product
 
 from core.language.lifting import Lift
-from core.market.instruments import NIFTY
-from core.memory.rules import COUNTS, FLOORS, ON_A_CONDITION, ON_THE_INDEX, Limit, Rule
+from core.memory.rules import Limit, Rule
 from core.technicals import conditions
 from core.technicals.conditions import certainty
 from core.technicals.conditions.nodes import Call, Node, Number, Operation
 
-# To cap something, or to say when it may be done, is to allow some of it, which a ban does not.
-ALLOWS_SOME = (*COUNTS, Limit.VALUE, Limit.RISK_PERCENT, Limit.RISK_RUPEES, Limit.VIX, Limit.ONLY_WHEN, *ON_THE_INDEX)
 OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
 MOST_WAYS = 64
 Way = tuple[Node, ...]  # tests that must all hold
@@ -60,13 +57,11 @@ def _never_together(tests: Sequence[Node]) -> bool:
 
 def _allows_when(rule: Rule) -> Node | None:
     """What must hold for the rule to allow a trade. None for the kinds that are not about the market."""
-    if rule.limit in ON_THE_INDEX:
-        sign = ">" if rule.limit is Limit.INDEX_ABOVE else "<"
-        return conditions.parse(f"{NIFTY} close {sign} {NIFTY} sma(close, {int(rule.amount or 1)})").node
-    if rule.limit not in ON_A_CONDITION:
+    kind = rule.limit.kind
+    if not kind.condition:
         return None
-    node = conditions.stored(rule.when).node
-    return node if rule.limit is Limit.ONLY_WHEN else _not(node)
+    node = conditions.stored(kind.condition.format(when=rule.when, days=int(rule.amount or 1))).node
+    return node if kind.must_hold else _not(node)
 
 
 def bar_every_trade(standing: Sequence[Rule], new: Rule) -> list[Rule]:
@@ -93,7 +88,7 @@ def _without_numbers(node: Node) -> Node:
 def is_restated(old: Rule, new: Rule) -> bool:
     """Whether the new rule gives the old one another number, or allows some of what it bans."""
     if old.limit is Limit.BAN:
-        return new.limit in ALLOWS_SOME and covers(old, new)
+        return new.limit.kind.allows_some and covers(old, new)
     if old.when and new.when and (old.limit, old.scope) == (new.limit, new.scope):
         before, now = (conditions.stored(rule.when).node for rule in (old, new))
         return before != now and _without_numbers(before) == _without_numbers(now)
@@ -113,6 +108,6 @@ def is_lifted(old: Rule, lift: Lift) -> bool:
         )
     if old.limit not in lift.limits or old.when:
         return False
-    if lift.amount is None or old.amount is None or old.limit in ON_THE_INDEX:
+    if lift.amount is None or old.amount is None or old.limit.kind.condition:
         return True
-    return lift.amount < old.amount if old.limit in FLOORS else lift.amount > old.amount
+    return lift.amount < old.amount if old.limit.kind.is_floor else lift.amount > old.amount

@@ -14,9 +14,9 @@ from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import FLOORS, ON_A_CONDITION, ON_THE_INDEX, Layer, Limit, Rule
+from core.memory.rules import ON_A_CONDITION, ON_THE_INDEX, Layer, Limit, Rule
 from core.teaching import clashes, groq_rule_reader
-from core.teaching.clashes import ALLOWS_SOME, covers
+from core.teaching.clashes import covers
 from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -150,12 +150,12 @@ def still_binding(workspace: Workspace, said: Statement) -> list[Memory]:
         if new.layer is Layer.TODAY and old.layer is Layer.LONG_TERM and old.subject == new.subject:
             return False
         if old.limit is Limit.BAN:
-            return new.limit in ALLOWS_SOME and (covers(old, new) or (bool(new.symbol) and covers(new, old)))
+            return new.limit.kind.allows_some and (covers(old, new) or (bool(new.symbol) and covers(new, old)))
         if old.limit is not new.limit or old.amount is None or new.amount is None:
             return False
         if old.limit in ON_THE_INDEX:
             return False  # neither of two averages is the stricter
-        is_stricter = old.amount > new.amount if old.limit in FLOORS else old.amount < new.amount
+        is_stricter = old.amount > new.amount if old.limit.kind.is_floor else old.amount < new.amount
         return is_stricter and (covers(old, new) or covers(new, old))
 
     clashing = contradicted(workspace, said)
@@ -171,7 +171,7 @@ def _still_banned(old: Rule, said: Statement) -> Rule | None:
     """Allowing one side leaves the rule on the other."""
     about = said.rule or said.takes_back
     side = said.lifts[1] if said.lifts else about and about.side
-    if old.limit not in (Limit.BAN, *ON_A_CONDITION, *ON_THE_INDEX) or old.side or not side:
+    if not (old.limit is Limit.BAN or old.limit.kind.condition) or old.side or not side:
         return None
     return old.model_copy(update={"side": Side.LONG if side is Side.SHORT else Side.SHORT})
 

@@ -14,6 +14,8 @@ from core.trading.funds import Funds
 from core.trading.record import Record, Scope
 from core.trading.trade import Trade
 
+NO_CAP = 10**9
+
 
 class Period(StrEnum):
     DAY = "day"
@@ -36,6 +38,15 @@ class Period(StrEnum):
         if self is Period.WEEK:
             return f"in the week of {formats.day(self.around(day)[0])}"
         return f"in {day:%B %Y}"
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What the trader set in a rule."""
+
+    amount: Decimal  # 0 if it has none
+    scope: Scope
+    when: str
 
 
 @dataclass(frozen=True)
@@ -69,48 +80,68 @@ class Situation:
             entered_on=order.entry.day if order.entry else None,
         )
 
+    @property
+    def record(self) -> Record:
+        assert self.funds.record is not None
+        return self.funds.record
+
+    @property
+    def entry_day(self) -> date:
+        """The session on which the trade entered, or first could."""
+        return self.entered_on or self.record.next_session
+
+    @property
+    def order_day(self) -> date:
+        return self.entered_on or self.record.today
+
+    def working(self, scope: Scope) -> list[Trade]:
+        """The trades that are open or ordered."""
+        return [trade for trade in self.funds.trades if scope.covers(trade.symbol, trade.side)]
+
+    def held(self, scope: Scope) -> int:
+        """The shares or units of this instrument that are held or ordered."""
+        return sum(trade.remaining for trade in self.working(scope) if trade.symbol == self.symbol)
+
 
 def _session_after(record: Record, day: date, count: int = 1) -> date:
     return trading_days.nth_from(day + ONE_DAY, count, record.holidays)
 
 
-def days_off(at: Situation, record: Record, scope: Scope, days: int) -> str | None:
+def days_off(at: Situation, rule: Terms) -> str | None:
     """No entry on the day that a loss closed, nor on so many trading days after it."""
-    loss = record.last_loss(scope, at.entered_on or record.today)
+    loss = at.record.last_loss(rule.scope, at.order_day)
     if loss is None:
         return None
-    back_on = _session_after(record, loss.day, days + 1)
-    if (at.entered_on or record.next_session) >= back_on:
+    back_on = _session_after(at.record, loss.day, int(rule.amount) + 1)
+    if at.entry_day >= back_on:
         return None
     closed = f"You closed {loss.symbol} at a loss on {formats.day(loss.day)}"
     return f"{closed}, so your next trade can enter on {formats.day(back_on)}."
 
 
-def trades_in(period: Period, at: Situation, record: Record, scope: Scope, most: int) -> str | None:
+def trades_in(period: Period, at: Situation, rule: Terms) -> str | None:
     """A trade counts on the day it enters, and a waiting order on the first day it could."""
-    session = at.entered_on or record.next_session
+    session = at.entry_day
     first, last = period.around(session)
-    waiting = [trade for trade in at.funds.trades if not trade.entry and scope.covers(trade.symbol, trade.side)]
-    count = record.entries(scope, first, last)
-    count += sum(first <= _session_after(record, trade.seen_through) <= last for trade in waiting)
-    if count < most:
+    waiting = [trade for trade in at.working(rule.scope) if not trade.entry]
+    count = at.record.entries(rule.scope, first, last)
+    count += sum(first <= _session_after(at.record, trade.seen_through) <= last for trade in waiting)
+    if count < rule.amount:
         return None
     taken = f"You already have {formats.count(count, 'trade')} entered or ordered {period.named(session)}"
-    return f"{taken}, so the next can enter on {formats.day(_session_after(record, last))}."
+    return f"{taken}, so the next can enter on {formats.day(_session_after(at.record, last))}."
 
 
-def loss_in(
-    period: Period, at: Situation, record: Record, scope: Scope, most: Decimal, *, is_percent: bool
-) -> str | None:
+def loss_in(period: Period, at: Situation, rule: Terms, *, is_percent: bool) -> str | None:
     """A percentage is of the capital and all that had been realised when the period began."""
-    today = at.entered_on or record.today
+    today = at.order_day
     first, last = period.around(today)
-    lost = -record.realised(scope, first, today)
+    lost = -at.record.realised(rule.scope, first, today)
     if lost <= 0:
         return None
-    share = ""
+    most, share = rule.amount, ""
     if is_percent:
-        began_with = record.capital + record.realised(Scope(), date.min, first - ONE_DAY)
+        began_with = at.record.capital + at.record.realised(Scope(), date.min, first - ONE_DAY)
         most = began_with * most / 100
         if began_with > 0:
             share = f" ({formats.percent(float(lost / began_with), 1)} of the book)"
@@ -120,22 +151,22 @@ def loss_in(
     return f"{down}, so you can order again on {formats.day(last + ONE_DAY)}."
 
 
-def reward_to_risk(at: Situation, least: Decimal) -> str | None:
+def reward_to_risk(at: Situation, rule: Terms) -> str | None:
     """Judged as the ticket shows it, or a 2:1 plan whose levels were rounded to the tick could fail a 2:1 rule."""
-    places = 1 if least == round(least, 1) else 2
+    places = 1 if rule.amount == round(rule.amount, 1) else 2
     shown = f"{at.reward_to_risk:.{places}f}"
-    if Decimal(shown) >= least:  # which a plan with no target, whose reward has no limit, always is
+    if Decimal(shown) >= rule.amount:  # With no target the reward has no limit, so the plan passes.
         return None
     return f"This plan's is {shown} to 1. It needs a further target or a nearer stop."
 
 
-def before_results(at: Situation, record: Record, days: int | None) -> str | None:
-    """Results within `days` trading days of the entry or, without that, while the trade may be held."""
-    results = record.results(at.symbol, at.entered_on or record.next_session, days + 1 if days else at.days)
+def before_results(at: Situation, rule: Terms) -> str | None:
+    """Results within so many trading days of the entry or, without that, while the trade may be held."""
+    results = at.record.results(at.symbol, at.entry_day, int(rule.amount) + 1 if rule.amount else at.days)
     if results is None:
         return None
     due = f"{at.symbol} has results on {formats.day(results.day)}"
-    return f"{due}, so a trade in it can enter on {formats.day(_session_after(record, results.day))}."
+    return f"{due}, so a trade in it can enter on {formats.day(_session_after(at.record, results.day))}."
 
 
 def averaging(at: Situation) -> str | None:
@@ -153,35 +184,42 @@ def averaging(at: Situation) -> str | None:
     return f"{down}, so you can add only once it is back at its cost."
 
 
-def chased(at: Situation, record: Record) -> str | None:
+def chased(at: Situation) -> str | None:
     """A gap or a run its way, up to the price of the order."""
-    run = record.atrs_run(at.symbol, at.side, at.entered_on or record.today, at.price)
+    run = at.record.atrs_run(at.symbol, at.side, at.order_day, at.price)
     if run <= chasing.TOO_FAR:
         return None
     way = "up" if at.side is Side.LONG else "down"
     return f"{at.symbol} has just moved {way} {run:.1f} ATR, so wait until it rests or pulls back."
 
 
-def gapped(at: Situation, record: Record, most: Decimal) -> str | None:
+def gapped(at: Situation, rule: Terms) -> str | None:
     """The latest open against the close before it. The next open is not known when an order is placed."""
-    gap = at.side.sign * record.opening_gap(at.symbol, at.entered_on or record.today)
-    if round(gap * 100, 6) <= float(most):
+    gap = at.side.sign * at.record.opening_gap(at.symbol, at.order_day)
+    if round(gap * 100, 6) <= float(rule.amount):
         return None
     way = "up" if at.side is Side.LONG else "down"
     return f"{at.symbol} gapped {way} {formats.percent(gap, 1)}, so wait for a session that opens without one."
 
 
-def against_the_index(at: Situation, record: Record, days: int, *, wants_above: bool) -> str | None:
+def against_the_index(at: Situation, rule: Terms, *, wants_above: bool) -> str | None:
     """Judged on the last close before the entry, and not at all with too few closes to average."""
-    index = record.index_level((at.entered_on or record.next_session) - ONE_DAY, days)
+    index = at.record.index_level(at.entry_day - ONE_DAY, int(rule.amount))
     if index is None or (index.close > index.average if wants_above else index.close < index.average):
         return None
     closed = f"{index.symbol} closed at {formats.number(index.close)}"
     return f"{closed}, against an average of {formats.number(index.average)}."
 
 
-def against_a_condition(at: Situation, record: Record, condition: str, *, must_hold: bool) -> str | None:
-    """Judged on the last close before the entry. One that cannot be worked out does not hold."""
-    if record.held(condition, at.symbol, (at.entered_on or record.next_session) - ONE_DAY) == must_hold:
+def index_missing(at: Situation, rule: Terms) -> str | None:
+    """Why `against_the_index` has nothing to judge by."""
+    if at.funds.record is None or at.record.index_level(at.entry_day - ONE_DAY, int(rule.amount)):
         return None
-    return f"For {at.symbol}, {condition} {'did not hold' if must_hold else 'held'} at the last close."
+    return "Nifty's prices are too few or too old"
+
+
+def against_a_condition(at: Situation, rule: Terms, *, must_hold: bool) -> str | None:
+    """Judged on the last close before the entry. One that cannot be worked out does not hold."""
+    if at.record.held(rule.when, at.symbol, at.entry_day - ONE_DAY) == must_hold:
+        return None
+    return f"For {at.symbol}, {rule.when} {'did not hold' if must_hold else 'held'} at the last close."

@@ -294,3 +294,7 @@ def test_the_index_is_judged_on_the_books_date_and_not_with_too_few_closes(paper
     refused(paper, r"NIFTY50 closed at 97\.00, against an average of 98\.50")
     step(paper, 1)
     assert paper.order().status == "pending"
+
+
+def test_every_kind_of_rule_has_a_record_with_a_name_of_its_own():
+    assert len({limit.kind.name for limit in Limit}) == len(Limit)
