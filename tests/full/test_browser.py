@@ -132,7 +132,9 @@ def test_an_upload_is_previewed_imported_adjusted_and_undone(browser, workspace,
     )
     with app_at(home) as url:
         tab = browser(f"{url}/data")
-        tab.locator("input[type=file]").set_input_files({"name": "acme.csv", "mimeType": "text/csv", "buffer": rows})
+        tab.locator("input[type=file]").first.set_input_files(
+            {"name": "acme.csv", "mimeType": "text/csv", "buffer": rows}
+        )
         tab.get_by_text("Day first").click()
         for words in ("1 Mar 2024 to 4 Mar 2024", "a price is missing", "row 4"):
             sees(tab, words)

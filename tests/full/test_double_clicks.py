@@ -58,7 +58,7 @@ def pick_day(tab, label, day):
 
 
 def upload(tab, name, content):
-    tab.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    tab.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
 
 def memories(profile, kind, status=core.MemoryStatus.ACTIVE):
