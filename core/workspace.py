@@ -1,19 +1,18 @@
 """The one place where settings become a store, a clock, a memory and an analyst."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 from datetime import date, datetime
-from functools import lru_cache
 from pathlib import Path
 
 from core.analyst.gateway import Gateway
 from core.analyst.groq_api import Groq
 from core.base import clock
+from core.base.caches import by_revision
 from core.base.errors import Refusal
 from core.market import backdrop, corporate_actions, missing_days, panel, series
 from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, Instrument, canonical
-from core.market.missing_days import Sessions
 from core.market.stored_market import StoredMarket
 from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import state as local
@@ -83,18 +82,7 @@ class Workspace:
         return symbol
 
     def timeline(self, spelling: str) -> Timeline:
-        symbol = self.tradable_symbol(spelling)
-        market = _MarketSource(backdrop.revision(self.store), self.store)
-        return _timeline(
-            _Source(
-                symbol,
-                series.revision(self.store, symbol),
-                self.home / "models",
-                market,
-                missing_days.sessions(self.store),
-                setup_rows.revision(self.store),
-            )
-        )
+        return _timeline(self.store, self.tradable_symbol(spelling), self.home / "models")
 
     def instrument_in(self, book: Book | None, symbol: str) -> Instrument:
         """As the book trades it. In blind practice its lot is 1, since the real one, or having none, would name it."""
@@ -103,7 +91,7 @@ class Workspace:
 
     @property
     def backdrop(self) -> Backdrop:
-        return _backdrop(_MarketSource(backdrop.revision(self.store), self.store))
+        return _backdrop(self.store)
 
     @property
     def market(self) -> StoredMarket:
@@ -157,35 +145,21 @@ class Workspace:
         return safe_text(text, name, [key for key in keys if len(key) >= 8])
 
 
-@dataclass(frozen=True)
-class _MarketSource:
-    revisions: tuple[tuple[str, str], ...]
-    store: Store = field(compare=False)
+@by_revision(backdrop.revision, most=4)
+def _backdrop(store: Store) -> Backdrop:
+    return backdrop.load(store)
 
 
-@dataclass(frozen=True)
-class _Source:
-    symbol: str
-    revision: str | None
-    model_cache: Path
-    market: _MarketSource
-    sessions: Sessions
-    setups_revision: str | None
+def _timeline_revision(store: Store, symbol: str, _: Path) -> Hashable:
+    prices = series.revision(store, symbol), backdrop.revision(store)
+    return prices, missing_days.sessions(store), setup_rows.revision(store)
 
 
-@lru_cache(maxsize=4)
-def _backdrop(source: _MarketSource) -> Backdrop:
-    return backdrop.load(source.store)
-
-
-@lru_cache(maxsize=64)
-def _timeline(source: _Source) -> Timeline:
-    store, symbol = source.market.store, source.symbol
+@by_revision(_timeline_revision, most=64)
+def _timeline(store: Store, symbol: str, model_cache: Path) -> Timeline:
     instrument = series.instrument(store, symbol)
     candles = series.cached(store, symbol)
     known = corporate_actions.of(store, symbol)
     gaps = missing_days.of(store, symbol, candles.days)
     saved = setup_rows.current(store)
-    return Timeline(
-        instrument, candles, _backdrop(source.market), source.model_cache, known, gaps, saved, StoredMarket(store)
-    )
+    return Timeline(instrument, candles, _backdrop(store), model_cache, known, gaps, saved, StoredMarket(store))

@@ -1,10 +1,10 @@
 """The warnings on a ticket, and the trader's own record in its instrument and tags."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 
 from core.base import formats
+from core.base.caches import by_revision
 from core.habits import memories, warning
 from core.habits.habit import Kind
 from core.memory import rules
@@ -67,24 +67,18 @@ def usual_quantity(concerns: Concerns, lot: int) -> int | None:
     return int(order.quantity * share) // lot * lot or None
 
 
-@dataclass(frozen=True)
-class _BookNow:
-    """Equal for as long as none of the trader's own trades in the book has changed."""
-
-    identity: object
-    book: str
-    changes: int
-    store: Store = field(compare=False)
+def _book_revision(store: Store, book: str, *_: object) -> Hashable:
+    return store.identity, memories.changes(store, book)
 
 
-@lru_cache(maxsize=2)
-def _table(now: _BookNow) -> TradeTable:
-    return TradeTable(now.store, now.book)
+@by_revision(_book_revision, most=2)
+def _table(store: Store, book: str) -> TradeTable:
+    return TradeTable(store, book)
 
 
-@lru_cache(maxsize=64)
-def _record(now: _BookNow, only: Filter, one: str, many: str) -> str:
-    figures = Answer(_table(now), Query(only)).figures
+@by_revision(_book_revision, most=64)
+def _record(store: Store, book: str, only: Filter, one: str, many: str) -> str:
+    figures = Answer(_table(store, book), Query(only)).figures
     if figures is None:
         return ""
     if figures.count == 1:
@@ -97,8 +91,8 @@ def _record(now: _BookNow, only: Filter, one: str, many: str) -> str:
 def own_record(workspace: Workspace, book: Book, symbol: str, tags: Iterable[str]) -> list[str]:
     """A sentence for the instrument and for each tag, where the book has closed trades in it."""
     store = workspace.store
-    changes = memories.changes(store, book.name)
-    now = _BookNow(store.identity, book.name, changes, store)
+    if not memories.changes(store, book.name):
+        return []
     asked = [(Filter(symbol=(symbol,)), f"{symbol} trade", f"{symbol} trades")]
     asked += [(Filter(tag=(tag,)), f"trade tagged {tag}", f"trades tagged {tag}") for tag in tags]
-    return [line for each in asked if (line := _record(now, *each))] if changes else []
+    return [line for each in asked if (line := _record(store, book.name, *each))]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from functools import lru_cache
 
 import numpy as np
 
 from core.base import formats
+from core.base.caches import by_revision
 from core.market import series
 from core.market.candles import Candles
 from core.market.instruments import Instrument, Kind
@@ -121,10 +121,9 @@ def of(store: Store, symbol: str) -> list[Action]:
     ]
 
 
-@lru_cache(maxsize=4096)
-def jumps_in(stored: series.Version) -> list[PriceJump]:
+@by_revision(series.revision, most=4096)
+def jumps_in(store: Store, symbol: str) -> list[PriceJump]:
     """Those of a stored series that the trader has yet to answer."""
-    store, symbol = stored.store, stored.symbol
     return unexplained_jumps(series.instrument(store, symbol), series.cached(store, symbol), of(store, symbol))
 
 

@@ -1,13 +1,13 @@
 """Days that a series lacks, told from holidays by NSE's calendar and by the other stored series."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 
 import numpy as np
 
 from core.base import formats
+from core.base.caches import by_revision
 from core.base.clock import LONGEST_HOLIDAY
 from core.market import series, trading_days
 from core.market.candles import Days
@@ -57,34 +57,28 @@ class Sessions:
         return day > LAST_KNOWN and day not in self.traded
 
 
-@dataclass(frozen=True)
-class _Prices:
-    revision: tuple[str, str | None]
-    store: Store = field(compare=False)
-
-
-@lru_cache(maxsize=4096)
-def _unlisted_days(of: series.Version) -> frozenset[date]:
+@by_revision(lambda store, symbol, revision: revision, most=4096)
+def _unlisted_days(store: Store, symbol: str, revision: str) -> frozenset[date]:
     """A series' days that the calendar does not list as weekday sessions.
 
     Kept for each series, so that fetching a market a share at a time does not read every share again after each.
     """
     listed = [day.isoformat() for day in trading_days.WEEKENDS_OPEN]
     # NIFTY's own candles overrule the holiday table. Any other file might be of an exchange with other holidays.
-    if of.symbol == NIFTY:
+    if symbol == NIFTY:
         listed += map(str, trading_days.WEEKDAYS_OPEN.holidays)
     source = "SELECT day FROM candles CROSS JOIN imports ON id = import_id WHERE published AND symbol = ?"
     rows = [
-        *of.store.run(f"{source} AND day < ?", of.symbol, FIRST_KNOWN.isoformat()),
-        *of.store.run(f"{source} AND day > ?", of.symbol, LAST_KNOWN.isoformat()),
-        *of.store.run(f"{source} AND day IN ({marks(listed)})", of.symbol, *listed),
+        *store.run(f"{source} AND day < ?", symbol, FIRST_KNOWN.isoformat()),
+        *store.run(f"{source} AND day > ?", symbol, LAST_KNOWN.isoformat()),
+        *store.run(f"{source} AND day IN ({marks(listed)})", symbol, *listed),
     ]
     return frozenset(date.fromisoformat(day) for (day,) in rows)
 
 
 def _traded(store: Store) -> frozenset[date]:
     stored = store.rows("SELECT symbol, revision FROM series")
-    return frozenset().union(*(_unlisted_days(series.Version(symbol, revision, store)) for symbol, revision in stored))
+    return frozenset().union(*(_unlisted_days(store, symbol, revision) for symbol, revision in stored))
 
 
 def _short_closures(first: date, last: date, traded: frozenset[date]) -> list[date]:
@@ -100,17 +94,13 @@ def _short_closures(first: date, last: date, traded: frozenset[date]) -> list[da
     return found + run if len(run) <= LONGEST_HOLIDAY else found
 
 
-@lru_cache(maxsize=8)
-def _sessions(prices: _Prices) -> Sessions:
-    traded = _traded(prices.store)
+@by_revision(lambda store: (store.uid, series.revision_of_all(store)), most=8)
+def sessions(store: Store) -> Sessions:
+    traded = _traded(store)
     holidays = _short_closures(min(traded, default=FIRST_KNOWN), date(FIRST_KNOWN.year - 1, 12, 31), traded)
     # A candle overrules the trader's word.
-    holidays += [day for day in trading_days.added_holidays(prices.store) if not series.any_has(prices.store, day)]
+    holidays += [day for day in trading_days.added_holidays(store) if not series.any_has(store, day)]
     return Sessions(traded, frozenset(holidays))
-
-
-def sessions(store: Store) -> Sessions:
-    return _sessions(_Prices((store.uid, series.revision_of_all(store)), store))
 
 
 def find(symbol: str, days: Days, known: Sessions, no_trading: frozenset[date] = frozenset()) -> list[Gap]:

@@ -1,19 +1,20 @@
 """Many instruments' candles in one row, each after the other, with each day's most traded shares."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.caches import by_revision
 from core.market import corporate_actions, missing_days, series
 from core.market.candles import COLUMNS, Candles, Days, Mask
 from core.market.corporate_actions import Action, ActionKind, PriceJump
 from core.market.instruments import Instrument, Kind
-from core.market.missing_days import Gap, Sessions
+from core.market.missing_days import Gap
 from core.store.connection import Store
 
 Rows = NDArray[np.intp]
@@ -142,29 +143,25 @@ class Panel:
         return members & (counts >= ENOUGH_SHARES)[self.day_number]
 
 
-@dataclass(frozen=True)
-class _Source:
-    revisions: tuple[tuple[str, str], ...]
-    sessions: Sessions
-    store: Store = field(compare=False)
-
-
 def _member(store: Store, symbol: str) -> Member:
     candles = series.cached(store, symbol)
     gaps = missing_days.of(store, symbol, candles.days)
     return Member(series.instrument(store, symbol), candles, corporate_actions.of(store, symbol), gaps)
 
 
-@lru_cache(maxsize=2)
-def _loaded(source: _Source) -> Panel:
-    return Panel([_member(source.store, symbol) for symbol, _ in source.revisions])
+def _revision(store: Store, symbols: tuple[str, ...]) -> Hashable:
+    revisions = dict(store.run("SELECT symbol, revision FROM series"))
+    return tuple(revisions[symbol] for symbol in symbols), missing_days.sessions(store)
+
+
+@by_revision(_revision, most=2)
+def _loaded(store: Store, symbols: tuple[str, ...]) -> Panel:
+    return Panel([_member(store, symbol) for symbol in symbols])
 
 
 def load(store: Store, symbols: Sequence[str]) -> Panel:
     """Of stored symbols. It is the same object for as long as their prices are unchanged."""
-    revisions = dict(store.run("SELECT symbol, revision FROM series"))
-    wanted = tuple((symbol, revisions[symbol]) for symbol in sorted(set(symbols)))
-    return _loaded(_Source(wanted, missing_days.sessions(store), store))
+    return _loaded(store, tuple(sorted(set(symbols))))
 
 
 def has_enough_shares(store: Store) -> bool:

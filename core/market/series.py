@@ -4,15 +4,15 @@ import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
-from functools import lru_cache
 from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base.caches import by_revision
 from core.market.candles import COLUMNS, Candles, Days
 from core.market.instruments import DEFAULTS, VIX, Instrument, Kind
 from core.store.connection import Store, upkeep_lock
@@ -68,7 +68,7 @@ def watchlist(store: Store) -> list[str]:
 
 
 def revision(store: Store, symbol: str) -> str | None:
-    """Changes whenever the series does."""
+    """Changes whenever the series does. No two stores have the same one for different candles."""
     token: str | None = store.value("SELECT revision FROM series WHERE symbol = ?", symbol)
     return token
 
@@ -162,27 +162,10 @@ def latest(store: Store, symbol: str, through: date, count: int) -> Candles:
     return Candles(*_shown(store.run(sql, symbol, through.isoformat(), count), COLUMNS))
 
 
-@dataclass(frozen=True)
-class Version:
-    """A series as it stands now, as the key of a cache. Its revision is unique across stores."""
-
-    symbol: str
-    revision: str | None
-    store: Store = field(compare=False)
-
-
-def version(store: Store, symbol: str) -> Version:
-    return Version(symbol, revision(store, symbol), store)
-
-
-@lru_cache(maxsize=KEPT_LOADED)
-def _loaded(wanted: Version) -> Candles:
-    return load(wanted.store, wanted.symbol)
-
-
+@by_revision(revision, most=KEPT_LOADED)
 def cached(store: Store, symbol: str) -> Candles:
     """Like `load`, but shared between callers, who must not change it."""
-    return _loaded(version(store, symbol))
+    return load(store, symbol)
 
 
 def _origin(store: Store, symbol: str, day: str) -> tuple[str, str]:

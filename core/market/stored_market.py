@@ -1,28 +1,21 @@
 """The stored series, as a condition reads them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 
+from core.base.caches import by_revision
 from core.market import panel, series, standings
 from core.market.candles import Candles
 from core.market.standings import Standings
 from core.store.connection import Store
 
 
-@dataclass(frozen=True)
-class _Prices:
-    revision: str
-    last: date | None
-    store: Store = field(compare=False)
-
-
-@lru_cache(maxsize=2)
-def _standings(prices: _Prices) -> Standings | None:
-    if not panel.has_enough_shares(prices.store):
+@by_revision(lambda store, _: series.revisions(store), most=2)
+def _standings(store: Store, last: date | None) -> Standings | None:
+    if not panel.has_enough_shares(store):
         return None
-    whole = panel.load(prices.store, series.symbols(prices.store))
-    return standings.of(whole.through(prices.last) if prices.last else whole)
+    whole = panel.load(store, series.symbols(store))
+    return standings.of(whole.through(last) if last else whole)
 
 
 @dataclass(frozen=True)
@@ -39,4 +32,4 @@ class StoredMarket:
         return found if len(found) else None
 
     def standings(self) -> Standings | None:
-        return _standings(_Prices(series.revisions(self.store), self.last, self.store))
+        return _standings(self.store, self.last)

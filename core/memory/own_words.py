@@ -1,11 +1,11 @@
 """What the trader wrote earlier that is about the same thing as what they are writing now."""
 
-from dataclasses import dataclass, field
+from collections.abc import Hashable
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from functools import lru_cache
-from pathlib import Path
 
+from core.base.caches import by_revision
 from core.base.errors import Refusal, ServiceError
 from core.memory import notes, records, text_match
 from core.memory.decisions import Decision
@@ -42,19 +42,9 @@ class Found:
     trouble: str | None = None  # why Hindsight did not answer, where there is one
 
 
-@dataclass(frozen=True)
-class _Contents:
-    """Equal for as long as no memory that could hold the trader's words has changed."""
-
-    path: Path
-    uid: str
-    revisions: str | None
-    store: Store = field(compare=False)
-
-
-def _contents(store: Store) -> _Contents:
-    revisions = store.value(f"SELECT group_concat(id || '.' || revision) FROM {WRITTEN}")
-    return _Contents(store.path, store.uid, revisions, store)
+def _revision(store: Store, *_: object) -> Hashable:
+    """Changes whenever a memory that could hold the trader's words does."""
+    return store.path, store.uid, store.value(f"SELECT group_concat(id || '.' || revision) FROM {WRITTEN}")
 
 
 def _pieces(store: Store, memory: Memory) -> list[str]:
@@ -76,10 +66,9 @@ def of(store: Store, memory: Memory) -> str:
     return "\n".join(_pieces(store, memory))
 
 
-@lru_cache(maxsize=4)
-def _written(contents: _Contents) -> dict[str, list[Memory]]:
+@by_revision(_revision, most=4)
+def _written(store: Store) -> dict[str, list[Memory]]:
     """Each thing written, with the active memories that hold it, newest first."""
-    store = contents.store
     has_words = f"(kind != 'outcome' OR trade_id IN (SELECT id FROM trades WHERE {WITH_WORDS}))"
     written: dict[str, list[Memory]] = {}
     wanted = f"id IN (SELECT id FROM {WRITTEN} AND {has_words}) ORDER BY known_on DESC, id DESC"
@@ -89,22 +78,22 @@ def _written(contents: _Contents) -> dict[str, list[Memory]]:
     return written
 
 
-def _holding(contents: _Contents, pieces: list[str], known_by: date) -> tuple[Memory, ...]:
-    written = _written(contents)
+def _holding(store: Store, pieces: list[str], known_by: date) -> tuple[Memory, ...]:
+    written = _written(store)
     found = [memory for piece in pieces for memory in written[piece] if notes.shows_on(memory, known_by)]
     numbers = list(dict.fromkeys(memory.number for memory in found))[:MOST_FOUND]
-    return tuple(records.by_numbers(contents.store, numbers))  # afresh, since the cached may have been sent since
+    return tuple(records.by_numbers(store, numbers))  # afresh, since the cached may have been sent since
 
 
-@lru_cache(maxsize=64)
-def _by_text(contents: _Contents, words: str) -> list[str]:
-    return text_match.alike(words, list(_written(contents)))
+@by_revision(_revision, most=64)
+def _by_text(store: Store, words: str) -> list[str]:
+    return text_match.alike(words, list(_written(store)))
 
 
-@lru_cache(maxsize=64)
-def _by_meaning(contents: _Contents, bank: Bank, words: str) -> list[str]:
+@by_revision(_revision, most=64)
+def _by_meaning(store: Store, bank: Bank, words: str) -> list[str]:
     """A failure is raised, and so is not remembered."""
-    return meaning.alike(contents.store, bank, words, list(_written(contents)))
+    return meaning.alike(store, bank, words, list(_written(store)))
 
 
 def like(store: Store, bank: Bank | None, words: str, known_by: date) -> Found:
@@ -113,14 +102,13 @@ def like(store: Store, bank: Bank | None, words: str, known_by: date) -> Found:
     It waits for Hindsight no longer than the bank's timeout, and turns to text search if Hindsight cannot answer.
     Call it outside any transaction.
     """
-    contents = _contents(store)
     trouble = None
     if bank and meaning.can_read(words):
         try:
-            return Found(_holding(contents, _by_meaning(contents, bank, words), known_by), Finder.MEANING)
+            return Found(_holding(store, _by_meaning(store, bank, words), known_by), Finder.MEANING)
         except (ServiceError, Refusal) as error:  # the second, for a store too busy to note what was sent
             trouble = str(error)
-    return Found(_holding(contents, _by_text(contents, words), known_by), Finder.TEXT, trouble)
+    return Found(_holding(store, _by_text(store, words), known_by), Finder.TEXT, trouble)
 
 
 def send(store: Store, bank: Bank, seconds: float, *, patient: bool = False) -> bool:
@@ -128,4 +116,4 @@ def send(store: Store, bank: Bank, seconds: float, *, patient: bool = False) -> 
 
     `patient` lets the call that is under way finish, and queues behind another sender. Raises ServiceError.
     """
-    return meaning.send(store, bank, list(_written(_contents(store))), seconds, patient=patient)
+    return meaning.send(store, bank, list(_written(store)), seconds, patient=patient)

@@ -57,7 +57,7 @@ def unpriced_from(workspace: Workspace, book: Book, trade: Trade) -> PriceJump |
     """From where the candles cannot value a working trade. A broker's position waits at nothing, but has this too."""
     if trade.kind is not TradeKind.IMPORTED:
         return held_up_by(workspace, book, trade)
-    jumps = corporate_actions.jumps_in(series.version(workspace.store, trade.symbol))
+    jumps = corporate_actions.jumps_in(workspace.store, trade.symbol)
     return next((jump for jump in jumps if trade.priced_on < jump.day <= workspace.last_close(book)), None)
 
 

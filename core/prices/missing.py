@@ -2,27 +2,26 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import lru_cache
 
 from core.base import formats
+from core.base.caches import by_revision
 from core.base.errors import Refusal
 from core.market import missing_days, series
 from core.market.missing_days import Gap, Sessions
 from core.prices import derived
+from core.store.connection import Store
 from core.workspace import Workspace
 
 
-@lru_cache(maxsize=4096)
-def _gaps(of: series.Version, sessions: Sessions) -> list[Gap]:
-    [days] = series.columns(of.store, of.symbol, [])
-    return missing_days.find(of.symbol, days, sessions, missing_days.without_trading(of.store, of.symbol))
+@by_revision(lambda store, symbol, _: series.revision(store, symbol), most=4096)
+def _gaps(store: Store, symbol: str, sessions: Sessions) -> list[Gap]:
+    [days] = series.columns(store, symbol, [])
+    return missing_days.find(symbol, days, sessions, missing_days.without_trading(store, symbol))
 
 
 def gaps_in(workspace: Workspace, symbol: str) -> list[Gap]:
     """Those that the trader has not answered, oldest first."""
-    return _gaps(
-        series.version(workspace.store, workspace.known_symbol(symbol)), missing_days.sessions(workspace.store)
-    )
+    return _gaps(workspace.store, workspace.known_symbol(symbol), missing_days.sessions(workspace.store))
 
 
 def answered_gaps(workspace: Workspace, symbol: str) -> list[Gap]:
@@ -58,7 +57,7 @@ def accept_gaps(workspace: Workspace, gaps: Sequence[Gap]) -> list[Gap]:
     with derived.changing(workspace):
         known = missing_days.sessions(store)
         symbols = sorted({gap.symbol for gap in asked})
-        accepted = [gap for symbol in symbols for gap in _gaps(series.version(store, symbol), known) if gap in asked]
+        accepted = [gap for symbol in symbols for gap in _gaps(store, symbol, known) if gap in asked]
         with store.write():
             for gap in accepted:
                 missing_days.accept(store, gap)

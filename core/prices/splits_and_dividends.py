@@ -58,7 +58,7 @@ def reconcile(store: Store, symbol: str) -> None:
 
 def price_jumps(workspace: Workspace, symbol: str) -> list[PriceJump]:
     """The overnight moves that look like a split or bonus, and that the trader has yet to answer."""
-    return corporate_actions.jumps_in(series.version(workspace.store, workspace.known_symbol(symbol)))
+    return corporate_actions.jumps_in(workspace.store, workspace.known_symbol(symbol))
 
 
 def list_actions(workspace: Workspace, symbol: str) -> list[Action]:
@@ -157,7 +157,7 @@ def _is_open(store: Store, jump: PriceJump) -> bool:
     """Not if it has been answered since it was listed, or if an adjustment on its day must be undone first."""
     if corporate_actions.adjustment_on(store, jump.symbol, jump.day):
         return False
-    flagged = corporate_actions.jumps_in(series.version(store, jump.symbol))
+    flagged = corporate_actions.jumps_in(store, jump.symbol)
     return any((each.day, each.ratio) == (jump.day, jump.ratio) for each in flagged)
 
 

@@ -52,7 +52,7 @@ def first_cut_short(workspace: Workspace, symbol: str) -> date:
     sql = "SELECT DISTINCT seen_through FROM trades WHERE book = ? AND symbol = ? AND status = ? AND exit_reason = ?"
     days = {date.fromisoformat(day) for (day,) in store.run(sql, STUDY, symbol, "closed", ExitReason.LAST_PRICE)}
     if days and series.revision(store, symbol):
-        days -= {jump.since for jump in corporate_actions.jumps_in(series.version(store, symbol))}
+        days -= {jump.since for jump in corporate_actions.jumps_in(store, symbol)}
         days -= {series.cached(store, symbol).day(-1)}
     return min(days, default=date.max)
 

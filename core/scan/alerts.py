@@ -101,7 +101,7 @@ def _as_of(workspace: Workspace, alert: Alert, last_close: date) -> Alert:
     days = candles.days[holds & (candles.days > np.datetime64(alert.set_on))].tolist()
     if not days:
         return alert
-    jumps = corporate_actions.jumps_in(series.version(workspace.store, alert.symbol))
+    jumps = corporate_actions.jumps_in(workspace.store, alert.symbol)
     return replace(alert, met_on=days[0], may_be_a_split=any(alert.set_on < jump.day <= days[0] for jump in jumps))
 
 

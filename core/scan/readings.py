@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
+from core.base.caches import by_revision
 from core.market import corporate_actions, panel, series
 from core.market.candles import Candles
 from core.market.panel import Member, Panel
@@ -119,18 +120,7 @@ class Evening:
         return self._readings[symbol]
 
 
-@dataclass(frozen=True)
-class _Source:
-    revisions: tuple[str, str | None]
-    day: date
-    workspace: Workspace = field(compare=False)
-
-
-@lru_cache(maxsize=2)
-def _evening(source: _Source) -> Evening:
-    return Evening(source.workspace, source.day)
-
-
+@by_revision(lambda workspace, _: (series.revisions(workspace.store), setup_rows.revision(workspace.store)), most=2)
 def evening(workspace: Workspace, day: date) -> Evening:
     """The same object until prices or setups change, so that a scan after an order reads no candle."""
-    return _evening(_Source((series.revisions(workspace.store), setup_rows.revision(workspace.store)), day, workspace))
+    return Evening(workspace, day)

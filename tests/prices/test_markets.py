@@ -2,6 +2,7 @@
 
 import io
 from datetime import date
+from unittest import mock
 
 import pandas as pd
 import pytest
@@ -208,9 +209,10 @@ def test_a_member_that_stays_behind_is_left_until_the_next_close(choose, workspa
 def test_one_more_share_does_not_have_the_others_read_again_for_their_sessions(workspace):
     for number in range(5):
         stored(workspace, f"S{number}", candles([QUIET], f"2027-01-0{4 + number}"))
-        before = missing_days._unlisted_days.cache_info().misses
-        assert len(missing_days.sessions(workspace.store).traded) == number + 1
-        assert missing_days._unlisted_days.cache_info().misses == before + 1
+        runs = mock.Mock(wraps=workspace.store.run)
+        with mock.patch.object(workspace.store, "run", runs):
+            assert len(missing_days.sessions(workspace.store).traded) == number + 1
+        assert {call.args[1] for call in runs.call_args_list if "FROM candles" in call.args[0]} == {f"S{number}"}
 
 
 def test_the_data_page_chooses_and_clears_a_market(workspace):
