@@ -79,6 +79,31 @@ watch list
 sync
 data list
 data imports
+data gaps
+data jumps
+market nifty50 --no-fetch
+market --clear
+setup check "close above sma(20)"
+setup add mine --when "close above sma(20)"
+setup edit mine --hold 5
+setup show mine
+setup list
+setup signals mine ACME
+setup test mine ACME
+setup remove mine
+alert add ACME 750
+alert list
+habits --book p
+review --book p --week 2019-05-06
+memory add-rule no_widening
+memory summary --book p
+trade history 4
+trade void 4
+fills questions
+book new q --start 2019-05-02
+book rename q r
+book delete r --yes
+profile list
 doctor
 backup
 """
@@ -193,6 +218,9 @@ def printed_json(folder, yahoo, stand_in, monkeypatch):
     run("feedback", "add", "M-1", "--category", "stop", "--text", "tight")
     printed.note("trademind feedback export", json.loads(run("feedback", "export").splitlines()[0]))
     printed.run("restore", printed.run("backup", "copy.zip")["path"])
+    core.open_workspace("spare")
+    printed.run("profile", "rename", "spare", "other")
+    printed.run("profile", "delete", "other", "--yes")
 
     stand_in.replies = [partial(_hindsight, [])]
     monkeypatch.setenv("HINDSIGHT_URL", stand_in.url)

@@ -9,8 +9,6 @@ import pandas as pd
 import core
 from tests.desks import LONG, as_file, cli, made_up
 
-START = date(2019, 6, 3)
-
 
 def run(*arguments):
     result = cli(*arguments)
@@ -53,64 +51,3 @@ def tables(workspace, folder):
         "trademind forecasts": headings(run("forecasts", "ACME", "--from", "2018-01-15").encode()),
         "trademind experiments export": headings((folder / "decisions.csv").read_bytes()),
     }
-
-
-def _prices(workspace, yahoo):
-    history = made_up()
-    yahoo.list({"TCS.NS": history[:30]})
-    found = {"refresh()": core.refresh(workspace, ["TCS"])}
-    found["import_files()"] = core.import_files(workspace, [as_file(history)])
-    found["record_dividend()"] = core.record_dividend(workspace, "ACME", date(2019, 6, 5), 2)
-    found["record_split()"] = core.record_split(workspace, "TCS", history.day(10), 2)
-    found["study()"] = core.study(workspace, ["ACME"])
-    return found
-
-
-def _desk(workspace):
-    book = core.new_book(workspace, "p", START)
-    run("event", "add", "2019-06-05", "Results", "--symbol", "ACME")
-    said = core.read_statement(workspace, "never more than 35 shares of ACME", book="p")
-    told = core.tell(workspace, said, as_rule=True)
-    analysis = core.analyze(workspace, "ACME", "p", side=LONG)
-    ticket = core.recommended_ticket(workspace, analysis)
-    scan = core.run_scan(workspace, "p", everything=True)
-    return {
-        "Book": book,
-        "Statement": said,
-        "tell()": told,
-        "Memory": told.memory,
-        "Analysis": analysis,
-        "BaseRate": analysis.base_rate,
-        "Ticket": ticket,
-        "WhatIf": core.what_if(workspace, analysis, ticket.order),
-        "Scan": scan,
-        "Sighting": scan.rows,
-    }
-
-
-def _trades(workspace, analysis):
-    placed = core.place(workspace, core.Order("ACME", LONG, 10, 100, 2000), "p", seen=analysis)
-    advanced = core.advance(workspace, "p", 3)
-    core.amend_trade(workspace, placed.trade.id, stop=110)
-    core.advance(workspace, "p", 2)
-    closed = core.close_trade(workspace, placed.trade.id)
-    core.advance(workspace, "p", 25)
-    journal = core.read_journal(workspace, "p")
-    return {"place()": placed, "advance()": advanced, "Trade": closed, "Fill": closed.fills, "Journal": journal}
-
-
-def _experiment(workspace):
-    number = core.new_experiment(workspace, core.Design(("ACME",), START, date(2019, 12, 31))).id
-    report = core.run_experiment(workspace, number)
-    rulings = core.experiment_rulings(workspace, number)
-    with_a_setup = core.analyze(workspace, "ACME", as_of=rulings[0].day).hypothesis
-    return {"ExperimentReport": report, "Experiment": report.experiment, "Ruling": rulings, "Hypothesis": with_a_setup}
-
-
-def examples(workspace, yahoo):
-    """Values by the public name that leads to them: a class's, or a function's with brackets."""
-    found = _prices(workspace, yahoo) | _desk(workspace)
-    found |= _trades(workspace, found["Analysis"]) | _experiment(workspace)
-    found["send_all()"] = core.send_all(workspace)
-    found["restore_backup()"] = core.restore_backup(core.backup(workspace), "copy")
-    return found

@@ -1,39 +1,34 @@
-"""Records a release, from a checkout of it: RELEASE=aa6896d python -m pytest tests/released/make.py
+"""Records a release, from a checkout of it: RELEASE=ae088f2 python -m pytest tests/released/make.py
 
 pytest runs it so that it has the tests' made-up Yahoo and their guard on the network. A record is never remade: the
 tests hold today's product to every record here, and allow additions.
 """
 
-import inspect
 import json
 import os
+import re
 from pathlib import Path
 
 import core
 from tests.released import addresses, command_line, python_api
-from tests.released.examples import examples, tables
+from tests.released.examples import tables
 from tests.released.settings import setting
 
-# The attribute is recorded, but not the private machinery that it leads to.
-MACHINERY = ("Analysis.brief",)
+DOCS = Path(__file__).parents[2] / "docs"
 WIDTH = 120
+# They answer a fault in the records, which the steps do not make. Their own tests hold their JSON.
+WITHOUT_A_STEP = {f"trademind {name}" for name in ("fills expiry", "fills holding", "fills split", "trade resettle")}
 
 
-def public_names():
-    formats = [f"formats.{name}" for name, each in vars(core.formats).items() if inspect.isfunction(each)]
-    return {name: python_api.describe(python_api.named(name)) for name in (*core.__all__, *formats)}
-
-
-def reached(found):
-    """The classes outside `__all__` that an example is or holds."""
-    public, described = [getattr(core, name) for name in core.__all__], {}
-    for start in found:
-        kind = type(python_api.reach(found, start)[0])
-        for route in (start, *(f"{start}.{name}" for name in python_api.members(kind)["attributes"])):
-            objects = python_api.reach(found, route)
-            if objects and type(objects[0]) not in public and route not in MACHINERY:
-                described[route] = python_api.members(type(objects[0]))
-    return dict(sorted(described.items()))
+def documented(types):
+    """The JSON paths that end in a key which the docs name, with their types."""
+    text = " ".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    named = {"$", "*", *re.findall(r"`(\w+)`", text)}
+    return {
+        path: " or ".join(sorted(kinds))
+        for path, kinds in sorted(types.items())
+        if path.replace("[]", "").rpartition(".")[2] in named
+    }
 
 
 def laid_out(value, indent=0):
@@ -57,16 +52,14 @@ def test_record_a_release(tmp_path, monkeypatch, yahoo, stand_in):
         return core.open_workspace()
 
     monkeypatch.delenv("TRADEMIND_HINDSIGHT_ENV", raising=False)
-    record = {"python": public_names(), "commands": command_line.commands()}
-    record["settings"] = {name.upper(): setting(name) for name in python_api.fields(type(new_home("empty").settings))}
+    record = {"python": {name: python_api.describe(name) for name in core.__all__}}
+    record["commands"] = command_line.commands()
+    record["settings"] = {name.upper(): setting(name) for name in type(new_home("empty").settings).model_fields}
     record["pages"] = {"paths": sorted(addresses.paths(addresses.visit("/?profile=default")))}
-    record["reached"] = reached(examples(new_home("examples"), yahoo))
     record["columns"] = tables(new_home("tables"), tmp_path)
     new_home("commands")
-    record["json"] = {
-        name: {path: " or ".join(sorted(kinds)) for path, kinds in sorted(types.items())}
-        for name, types in sorted(command_line.printed_json(tmp_path, yahoo, stand_in, monkeypatch).items())
-    }
-    take_json = [name for name, each in record["commands"].items() if "--json" in each["options"]]
-    assert set(take_json) <= set(record["json"]), "add a step for every command that takes --json"
+    printed = command_line.printed_json(tmp_path, yahoo, stand_in, monkeypatch)
+    record["json"] = {name: documented(types) for name, types in sorted(printed.items())}
+    take_json = {name for name, command in record["commands"].items() if "--json" in command["options"]}
+    assert take_json - set(printed) <= WITHOUT_A_STEP, "add a step for every command that takes --json"
     target.write_text(laid_out(record) + "\n", encoding="utf-8")
