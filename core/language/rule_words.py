@@ -3,10 +3,9 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from difflib import get_close_matches
 
 from core.base.side import Side
-from core.language import words
+from core.language import spelling, words
 from core.language.words import Sentence
 from core.memory.rules import Limit
 
@@ -15,8 +14,8 @@ KEEP_OUT = "avoid|stop|skip|ban|banned|band|door|away|out|block|hands"
 NEGATION = f"{NOT}|{KEEP_OUT}"
 BELOW = "under|below|<|less|fewer"
 CEILING = f"max|maximum|cap|capped|limit|limited|most|only|upto|sirf|bas|hi|tak|within|ceiling|tops|{BELOW}"
-MORE = "more|over|above|exceed|exceeds|exceeding|beyond|bigger|larger|zyada|jyada"
-MORE += "|jada|zyaada|upar|uper|>|cross|crosses|past|higher|paar"
+MORE = "more|over|above|exceed|exceeds|exceeding|beyond|bigger|larger|zyada"
+MORE += "|upar|uper|>|cross|crosses|past|higher|paar"
 TODAY = "today|aaj|today's|todays"
 SHORT = "short|shorts|shorting"
 LONG = "long|longs"
@@ -26,7 +25,7 @@ UNITS = {
     Limit.QUANTITY: "share|shares|qty|quantity|units|stocks",
     Limit.POSITIONS: "positions|trades|position|trade|shorts|longs",
 }
-LOSS = "lose|loss|nuksan|nuksaan|cost"
+LOSS = "lose|loss|nuksan|cost"
 RISK = f"risk|risking|risked|{LOSS}"
 PERCENT = "%|percent|pct|cent"
 RUPEES = "₹|rupees|rupee|rupaye|bucks"
@@ -35,12 +34,11 @@ SIZE = f"position|exposure|worth|value|size|allocation|stock|name|{INVEST}"
 TOGETHER = "open|once|time|saath|sath|simultaneous|simultaneously|concurrent|together|running|khuli|khule"
 IF = "if|when|whenever|jab|agar"
 FILLER = (
-    "a|allow|allowed|always|an|any|anything|anymore|are|at|be|bhi|by|can|do|ever|for|from|go|going|hai|hain|ho|hona"
-    "|honi|hoga|i|i'll|i'm|in|is|it|its|ka|kabhi|kar|karna|karni|karne|karo|karunga|karenge|ke|keep|ki|ko|koi|le|lena"
-    "|leni|lene|lo|lunga|liye|me|mein|mera|meri|my|now|of|on|or|par|pe|please|plz|pls|rakhna|rakhni|rakho|rakhunga"
-    "|rule|se|should|chahiye|take|taking|the|then|to|toh|trade|trades|trading|will|with|let|must|period|strictly"
-    "|bilkul|yaar|bhai|set|myself|remember|onwards|ab|here|rakhne|rakh|rahe|rahein|jaane|jane|dena|de|make|that|lenge"
-    "|hamesha|side|enter|entries|entry|position|positions|again|#|@"
+    f"{words.FILLERS}|allow|allowed|always|any|anything|anymore|at|by|can|do|ever|for|from|go|going|ho|hona|honi"
+    "|hoga|i'll|i'm|in|it|its|kabhi|kar|karna|karni|karne|karo|karunga|karenge|keep|koi|le|lena|leni|lene|lo|lunga"
+    "|liye|mein|now|of|on|or|par|pe|rakhna|rakhni|rakho|rakhunga|rule|se|should|chahiye|take|taking|then|to|trade"
+    "|trades|trading|will|with|let|must|period|strictly|bilkul|set|remember|onwards|ab|here|rakhne|rakh|rahe|rahein"
+    "|jaane|jane|dena|de|make|that|lenge|hamesha|side|enter|entries|entry|position|positions|again|#|@"
 )
 _ANY_CAP = f"{NOT}|{CEILING}|{MORE}|than|and|up|just|usse|isse|laga|given|single|time|once"
 _EACH = "per|each|every|har|baar|new|fresh|stock|name|size"
@@ -80,11 +78,7 @@ def sentence_of(text: str, stored: Collection[str]) -> Sentence:
     for phrase, plain in PHRASES.items():
         text = re.sub(phrase, plain, text, flags=re.IGNORECASE)
     said = words.read(text, stored, KNOWN)
-    near = (
-        get_close_matches(word, KNOWN, 1, 0.9) if len(word) > 4 and not word.endswith("ed") else []
-        for word in said.words
-    )
-    return replace(said, words=tuple(next(iter(match), word) for match, word in zip(near, said.words, strict=True)))
+    return replace(said, words=tuple(spelling.mended(word, KNOWN) for word in said.words))
 
 
 def side_of(said: Sentence) -> Side | None:

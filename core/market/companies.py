@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 SMALL_WORDS = {"the", "of", "and", "ltd", "limited", "lt", "co", "company", "eq"}
-OFTEN_DROPPED = {"india", "corporation", "industries"}  # from the end of a name
+OFTEN_DROPPED = {"india", "corporation", "industries", "enterprise"}  # from the end of a name
 CUT_AT = 22  # letters, from which a name may have lost its end to the exchange's limit
 
 

@@ -1,72 +1,32 @@
 """From what a broker or a trader calls a company to a symbol."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from core.base.errors import Refusal
-from core.market.instruments import DEFAULTS, SPELLINGS, canonical
+from core.market import companies
+from core.market.instruments import DEFAULTS, ETFS, SPELLINGS, VIX, canonical
 
-# Only whole names count: a first word would make Reliance Power into RELIANCE.
-COMPANIES = {
-    "ADANIENT": "adani enterprises",
-    "ADANIPORTS": "adani ports & special economic zone|adani ports",
-    "APOLLOHOSP": "apollo hospitals enterprise|apollo hospitals",
-    "ASIANPAINT": "asian paints",
-    "AXISBANK": "axis bank",
-    "BAJAJ-AUTO": "bajaj auto",
-    "BAJAJFINSV": "bajaj finserv",
-    "BAJFINANCE": "bajaj finance",
-    "BANKBARODA": "bank of baroda",
-    "BEL": "bharat electronics",
-    "BHARTIARTL": "bharti airtel",
-    "BPCL": "bharat petroleum corporation|bharat petroleum",
-    "BRITANNIA": "britannia industries",
-    "CIPLA": "cipla",
-    "COALINDIA": "coal india",
-    "DRREDDY": "dr reddys laboratories",
-    "EICHERMOT": "eicher motors",
-    "GRASIM": "grasim industries",
-    "HAL": "hindustan aeronautics",
-    "HCLTECH": "hcl technologies",
-    "HDFCBANK": "hdfc bank",
-    "HDFCLIFE": "hdfc life insurance company|hdfc life insurance",
-    "HEROMOTOCO": "hero motocorp",
-    "HINDALCO": "hindalco industries",
-    "HINDUNILVR": "hindustan unilever",
-    "ICICIBANK": "icici bank",
-    "INDIGO": "interglobe aviation",
-    "INDUSINDBK": "indusind bank",
-    "IOC": "indian oil corporation",
-    "ITC": "itc",
-    "JIOFIN": "jio financial services",
-    "JSWSTEEL": "jsw steel",
-    "KOTAKBANK": "kotak mahindra bank",
-    "LT": "larsen & toubro",
-    "M&M": "mahindra & mahindra",
-    "MARUTI": "maruti suzuki india|maruti suzuki",
-    "NESTLEIND": "nestle india",
-    "NTPC": "ntpc",
-    "ONGC": "oil & natural gas corporation",
-    "PNB": "punjab national bank",
-    "POWERGRID": "power grid corporation of india",
-    "RELIANCE": "reliance industries",
-    "SBILIFE": "sbi life insurance company|sbi life insurance",
-    "SBIN": "state bank of india",
-    "SHRIRAMFIN": "shriram finance",
-    "SUNPHARMA": "sun pharmaceutical industries|sun pharmaceutical",
-    "TATACONSUM": "tata consumer products",
-    "TATAPOWER": "tata power company|tata power",
-    "TATASTEEL": "tata steel",
-    "TCS": "tata consultancy services|tata consultancy serv",
-    "TECHM": "tech mahindra",
-    "TITAN": "titan company",
-    "TRENT": "trent",
-    "ULTRACEMCO": "ultratech cement",
-    "WIPRO": "wipro",
+NICKNAMES = {
+    "airtel": "BHARTIARTL",
+    "axis": "AXISBANK",
+    "bnf": "BANKNIFTY",
+    "hdfc": "HDFCBANK",
+    "hul": "HINDUNILVR",
+    "icici": "ICICIBANK",
+    "kotak": "KOTAKBANK",
+    "l&t": "LT",
+    "ril": "RELIANCE",
+    "sbi": "SBIN",
 }
-BY_NAME = {name: symbol for symbol, names in COMPANIES.items() for name in names.split("|")}
-WELL_KNOWN = {*COMPANIES, *DEFAULTS, *SPELLINGS.values()}
+# A listed company has each of these as a symbol or a name. It is meant only where the trader has stored it.
+EVERYDAY = frozenset(
+    {"acc", "ace", "amber", "anthem", "brigade", "bse", "clean", "cub", "eternal", "fact", "foods", "gland", "idea"}
+    | {"jubilant", "ltf", "ltm", "mankind", "max", "mcx", "oil", "rainbow", "rec", "rites", "sail", "telco", "urban"}
+)
+FAMILIAR = frozenset({*DEFAULTS, *SPELLINGS.values(), *ETFS.values()})
+SHORTEST_RUN_TOGETHER = 6  # letters: "it I" is not ITI
 
 
 def plain(name: str) -> str:
@@ -75,23 +35,58 @@ def plain(name: str) -> str:
     return re.sub(r"( limited| ltd| lt|-(eq|be|bz|sm))$", "", words)
 
 
-def listed_symbol(name: str) -> str | None:
-    """The symbol of a company that is in the table by this name."""
-    return BY_NAME.get(re.sub("['\u2019]", "", plain(name)))
-
-
-def symbol_for(name: str, told: Mapping[str, str]) -> str | None:
-    """`told` is the trader's own table, by plain name. Many symbols are the company's name without its spaces."""
-    words = plain(name)
+def _as_symbol(name: str) -> str:
+    """Many symbols are the company's name without its spaces. Empty if that can be none."""
     with suppress(Refusal):
-        return told.get(words) or listed_symbol(name) or canonical(words)
-    return None
+        return canonical(name)
+    return ""
+
+
+def listed_symbol(name: str) -> str | None:
+    """The symbol of a listed company by this name. A name that spells a symbol, even a former one, is that symbol."""
+    words = plain(name)
+    if words in EVERYDAY:
+        return None
+    if companies.by_symbol(_as_symbol(words)):
+        return _as_symbol(words)
+    company = companies.by_name(words)
+    return company.symbol if company else None
 
 
 def known_symbol(name: str, stored: Collection[str] = ()) -> str | None:
-    """The symbol that a name or a symbol stands for, if it is a well-known one or among `stored`."""
-    symbol = symbol_for(name, {})
-    return symbol if symbol in WELL_KNOWN or symbol in stored else None
+    """The symbol that a name or a symbol stands for, if it is listed, familiar or among `stored`."""
+    symbol = _as_symbol(plain(name))
+    if symbol in stored or symbol in FAMILIAR:
+        return symbol
+    listed = listed_symbol(name)
+    company = companies.by_symbol(listed) if listed else None
+    return next((each for each in company.symbols if each in stored), listed) if company else None
+
+
+def in_a_sentence(words: Sequence[str], stored: Collection[str], ordinary: Collection[str] = ()) -> str | None:
+    """The instrument that these words in lower case name, all of them. `ordinary` words alone name none."""
+    if len(words) > 1 and "-".join(words).upper() in stored:
+        return "-".join(words).upper()
+    if all(word in ordinary or word.isdigit() for word in words):
+        return None
+    phrase = " ".join(words)
+    symbol = known_symbol(phrase, stored) or NICKNAMES.get(phrase)
+    if symbol is None or symbol == VIX:
+        return None
+    if len(words) == 1:
+        return symbol
+    if symbol == _as_symbol(phrase):
+        return symbol if len(symbol) >= SHORTEST_RUN_TOGETHER else None
+    # Names may be cut short, so "Coal in" and "Titan and" would pass for names too.
+    is_cut_wrongly = words[-1] in ordinary or len(words[-1]) < 3 or {words[0], words[-1]} & {"the", "of", "and", "lt"}
+    return None if is_cut_wrongly and words[-1] != "india" else symbol
+
+
+def names_of(symbol: str) -> list[str]:
+    """What a trader may have called an instrument."""
+    company = companies.by_symbol(symbol)
+    others = [name for name, its in (NICKNAMES | SPELLINGS).items() if its == symbol]
+    return [symbol, *others, *([plain(company.name)] if company else [])]
 
 
 def is_fund(isin: str) -> bool:

@@ -3,8 +3,7 @@
 import re
 
 from core.base.errors import Refusal
-from core.language import words
-from core.market import series
+from core.market import company_names, series
 from core.store.connection import Store, marks
 
 LONGEST_SEARCH = 200
@@ -31,7 +30,7 @@ def _instruments(text: str, stored: list[str]) -> tuple[dict[str, str], str]:
     while tokens:
         for size in range(min(LONGEST_NAME, len(tokens)), 0, -1):
             phrase = " ".join(tokens[:size])
-            if _quoted(phrase) and (symbol := words.symbol_of(phrase, stored)):
+            if _quoted(phrase) and (symbol := company_names.in_a_sentence(tokens[:size], stored)):
                 named[phrase] = symbol
                 del tokens[:size]
                 break
@@ -53,7 +52,7 @@ def as_sql(store: Store, typed: str, any_word: bool) -> tuple[str, list[object]]
     tests = [f"id IN ({marks(numbers)})"] if numbers else []
     values: list[object] = [*numbers]
     for phrase, symbol in named.items():
-        names = [f"({' '.join(_quoted(phrase))})", *(f'"{name}"' for name in words.names_of(symbol))]
+        names = [f"({' '.join(_quoted(phrase))})", *(f'"{name}"' for name in company_names.names_of(symbol))]
         tests.append(f"(symbol = ? OR {IN_TEXT})")
         values += [symbol, " OR ".join(names)]
     if not _quoted(rest):

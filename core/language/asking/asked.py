@@ -4,9 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
-from functools import cached_property
 
-from core.language.asking.text import words_in
 from core.trade_table.query import Query
 
 
@@ -34,11 +32,6 @@ class Known:
     symbols: Collection[str] = ()  # stored or traded
     setups: Collection[str] = ()
     tags: Collection[str] = ()
-
-    @cached_property
-    def by_words(self) -> dict[str, str]:
-        """Each symbol, by how a question's words would spell it: BAJAJ-AUTO is two."""
-        return {" ".join(words_in(symbol)): symbol for symbol in self.symbols}
 
 
 @dataclass(frozen=True)

@@ -2,55 +2,32 @@
 
 import re
 from collections import defaultdict
-from contextlib import suppress
 from datetime import date
 
 from core.base import financial_years
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal
-from core.language import words
+from core.language import numbers, spelling, words
 from core.language.asking import periods, vocabulary
 from core.language.asking.asked import Known
 from core.language.asking.text import Mention, Text, words_in
-from core.market import companies
-from core.market.instruments import canonical
+from core.market import company_names
 from core.trade_table.filters import Filter
 
-NICKNAMES = {"l&t": "LT", "airtel": "BHARTIARTL", "hdfc": "HDFCBANK", "kotak": "KOTAKBANK", "axis": "AXISBANK"}
-LONGEST_NAME = 5  # words
 MOST_LAST = 100_000
 GLUE = "and|or|aur|ya|the|my|all|any|those|in|on|for|of|tag|tags|tagged|trades?|ones|setups?|wale|ke|ka|as|with|marked"
 RUN = rf"@\d+(?:(?: (?:{GLUE}))* @\d+)*"
 EXCEPT, EXCEPTED = vocabulary.cue("except"), vocabulary.cue("excepted")
 
 
-def _symbol(phrase: str, known: Known) -> str | None:
-    """A company that was never traded is known too, so that the answer can be "you have none"."""
-    parts = phrase.split()
-    own = known.by_words.get(phrase)
-    if own and (parts[1:] or phrase in vocabulary.words("not_symbols")):
-        return own
-    if all(part in vocabulary.every_word() or part.isdigit() for part in parts) or "@" in phrase:
-        return None
-    if found := words.symbol_of(phrase, known.symbols) or NICKNAMES.get(phrase):
-        return found
-    with suppress(Refusal):
-        company = companies.by_symbol(canonical(phrase))
-        is_harmless = [part in vocabulary.words("harmless") for part in (parts[0], parts[-1])]
-        company = company or (None if any(is_harmless) else companies.by_name(phrase))
-        if company and phrase not in vocabulary.words("not_symbols"):
-            as_typed = canonical(phrase) if canonical(phrase) in company.symbols else company.symbol
-            return next((each for each in company.symbols if each in known.symbols), as_typed)
-    return None
-
-
 def _mark_symbols(text: Text, known: Known) -> None:
-    found = text.words.split()
-    for size in range(LONGEST_NAME, 0, -1):
-        for at in range(len(found) - size + 1):
-            phrase = " ".join(found[at : at + size])
-            if text.has(re.escape(phrase)) and (symbol := _symbol(phrase, known)):
-                text.mention(re.escape(phrase), "symbol", lambda _, symbol=symbol: symbol)  # type: ignore[misc]
+    """A company that was never traded is known too, so that the answer can be "you have none"."""
+    rest = text.words.split()
+    ordinary = vocabulary.every_word() - {"idea"}
+    while rest:
+        size, symbol = words.name_at(rest, known.symbols, ordinary) or (1, "")
+        if symbol:
+            text.mention(re.escape(" ".join(rest[:size])), "symbol", lambda _, symbol=symbol: symbol)  # type: ignore[misc]
+        del rest[:size]
 
 
 def _mark_own_names(text: Text, known: Known) -> None:
@@ -74,11 +51,15 @@ def plain(question: str, known: Known) -> Text:
     text = Text(" ".join(words_in(question)))
     for pattern, instead in vocabulary.tables()["spellings"].items():
         text.replace(pattern, instead)
-    names = {name.lower() for symbol in known.symbols for name in words.names_of(symbol) if " " not in name}
-    names |= {word for name in (*known.setups, *known.tags) for word in words_in(name)}
-    return Text(
-        " ".join(word if _symbol(word, known) else vocabulary.mended(word, names) for word in text.words.split())
-    )
+    own = {name.lower() for symbol in known.symbols for name in company_names.names_of(symbol) if " " not in name}
+    own |= {word for name in (*known.setups, *known.tags) for word in words_in(name)}
+    meant = own | vocabulary.words("often_misspelt")
+
+    def mended(word: str) -> str:
+        is_known = word in vocabulary.every_word() or word.rstrip("s") in own
+        return word if is_known or company_names.known_symbol(word) else spelling.mended(word, meant)
+
+    return Text(" ".join(map(mended, numbers.in_digits(text.words.split(), ("one", "ek", "half", "bees")))))
 
 
 def mark_names(text: Text, known: Known) -> None:

@@ -1,10 +1,11 @@
 """A question's words, from which each reader takes what it understands. What is left over was not understood."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
+
+from core.language import spelling, words
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 CONTRACTIONS = {
@@ -12,10 +13,10 @@ CONTRACTIONS = {
     r"n't\b": " not",
     r"'(s|m|ve|d|ll|re)\b": "",
     r"\bp ?(&|n|and|/) ?l\b": "pnl",
-    "%": " % ",
+    r"(?<=[a-z])-(?=[a-z])|\?": " ",
+    "=": " equals ",
     r"\bw/o\b": "without",
 }
-WORD = re.compile(r"\d{4}-\d\d-\d\d|\d+[/-]\d+(?:[/-]\d+)?|₹?\d[\d,]*(?:\.\d+)?|[^\W\d_][\w&\u0900-\u0963]*|[%<>=]")
 
 
 @lru_cache(maxsize=1024)
@@ -24,10 +25,10 @@ def _whole_words(pattern: str) -> re.Pattern[str]:
 
 
 def words_in(sentence: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", sentence).lower().replace("\u2019", "'").replace("\u2013", "-")
+    plain = spelling.plain(sentence).replace("\u2013", "-")
     for pattern, instead in CONTRACTIONS.items():
         plain = re.sub(pattern, instead, plain)
-    return [word.rstrip(",") for word in WORD.findall(plain)]
+    return words.split(plain)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ HALT = (
     f"|off|out|away|flat|pass|breather|holiday|blackout|vacation"
 )
 IF = f"{rule_words.IF}|once|whenever|anytime|jaise|jis|toh|to|tab|where"
-MORE = f"{rule_words.MORE}|greater|adhik|zada|ziada|north|breach|breaches|crossed|exceeded|breached|crossing"
+MORE = f"{rule_words.MORE}|greater|adhik|north|breach|breaches|crossed|exceeded|breached|crossing"
 LESS = f"{rule_words.BELOW}|lower|worse|smaller|kam|neeche|niche|nichey|beneath|sub|poorer"
 CEILING = (
     "max|maximum|cap|caps|capped|limit|limits|limited|most|only|upto|sirf|bas|bus|hi|tak|within|ceiling|tops|restrict"
@@ -38,33 +38,33 @@ ENTER = (
 )
 SHARE = "stocks?|shares?|names?|scrips?|counters?|company|companies|company's|stock's|instruments?|something|things?"
 DAYS = "days?|sessions?|din|dino|dinon"
-LOSS = "loss|losses|nuksan|nuksaan|nuqsan|nuqsaan|ghata|ghaata|ghate|ghaate|red|minus|negative|laal"
+LOSS = "loss|losses|nuksan|ghata|ghaata|ghate|ghaate|red|minus|negative|laal"
 LOSING = f"{LOSS}|losing|losers?|lose|loses"
 SIDE = f"{rule_words.SHORT}|{rule_words.LONG}|{rule_words.BUY}|buys|kharid{ORDERS}|khareed{ORDERS}"
 SCOPE = f"@|{SIDE}"
 
 # Words that change no rule's meaning.
 FILLER = (
-    f"{rule_words.FILLER}|{rule_words.TODAY}|{SIDE}|{TRADE}|am|i've|i'd|we|we'll|our|you|your|it's|that's|there's|there"
+    f"{rule_words.FILLER}|{rule_words.TODAY}|{SIDE}|{TRADE}|i've|i'd|we'll|it's|that's|there's|there"
     "|shall|would|want|wanna|gonna|need|needs|have|has|get|gets|got|as|this|them|those|these|their|which|whose|been"
     "|being|does|doing|goes|takes|taken|made|making|means|mean|stays?|remains?|keeps|kept|so|absolutely|totally"
-    "|completely|entirely|simply|really|seriously|honestly|definitely|strict|hard|firm|golden|simple|personal|basic"
+    "|completely|entirely|simply|definitely|strict|hard|firm|golden|simple|personal|basic"
     "|rules|policy|note|self|reminder|remind|promise|swear|commit|discipline|mandatory|compulsory|enforce|ensure|sure"
-    "|henceforth|forward|whatsoever|all|every|each|own|kind|sort|permitted|okay|ok|hey|look|listen|bro|dude|man|boss"
+    "|henceforth|forward|whatsoever|all|every|each|own|kind|sort|permitted|okay|ok|look|listen|man"
     "|some|something|thing|puts?|putting|gives?|giving|given|gave|lets|letting|allowing|allows|permit|supposed|ought"
     "|intend|vow|pledge|decide|follow|forces?|impose|apply|requires?|required|happens?|comes?|turns?|becomes?|sets"
-    "|setting|keeping|staying|what|way|point|single|such|both|myself|yourself|itself"
+    "|setting|keeping|staying|what|way|point|single|such|both|yourself|itself"
     "|truly|surely|certainly|flatly|firmly|forever|permanently|automatically|immediately|straight|right|outright|plain"
-    "|clearly|mine|ours|stuff|business|habit|practice|principle|commandment|resolution|motto|mantra|iron|cardinal"
-    "|app|system|trademind|dear|yes|yeah|alright|well|anyway|guys|ji|re|arre|abe|na|toh|hi|bas|tum|tu|aap|maine|mujhse"
+    "|clearly|ours|stuff|business|habit|practice|principle|commandment|resolution|motto|mantra|iron|cardinal"
+    "|app|system|trademind|dear|yes|yeah|alright|well|anyway|guys|re|abe|na|hi|bas|tum|tu|aap|maine|mujhse"
     "|khud|ise|isme|iska|iske|ispe|uspe|unko|unme|jitna|utna|aisa|aise|kaisa|kaise|matlab|seedha|sidha|sakht|sakhti"
     "|koshish|zaroor|jarur|padega|hoon|raha|rahi|hue|jaye|jaaye|karke|lete|karu|lu"
     f"|khol{ORDERS}|bana{ORDERS}|baith{ORDERS}|daal{ORDERS}|dekh{ORDERS}|soch{ORDERS}|maar{ORDERS}|utha{ORDERS}"
-    "|try|trying|attempt|tempted|temptation|urge|itself|actually|basically|literally|already|anywhere|gotta|you're"
-    "|they|they're|ones|still|yet|even|instead|rather|please|kindly|bhi|bilkul|sab|saare|jo|hoti|hota|hote|wahan"
-    "|trade's|position's|swing|thanks|also|and|aur|main|mai|mujhe|mujhko|mere|apna|apne|apni|hum|hume|hu|hun|hoon|h"
+    "|try|trying|attempt|tempted|temptation|urge|itself|literally|already|anywhere|gotta|you're"
+    "|they|they're|ones|still|yet|even|instead|rather|bilkul|sab|saare|jo|hoti|hota|hote|wahan"
+    "|trade's|position's|swing|also|and|aur|main|mai|mujhko|hum|hume|hu|hun|hoon|h"
     "|kisi|kuch|kuchh|ye|yeh|wo|woh|us|uska|uske|uski|usko|use|usse|usme|usmein|isko|wala|wale|wali|waala|waale"
-    f"|waali|niyam|pakka|ekdum|bhaiya|dekho|suno|yaad|har|hone|hogi|honge|mei|men|pr|k|kr|krna|chaiye|chahie|zaroori"
+    f"|waali|niyam|pakka|ekdum|dekho|suno|yaad|har|hone|hogi|honge|mei|men|pr|k|kr|krna|chaiye|chahie|zaroori"
     f"|kar{ORDERS}|le{ORDERS}|de{ORDERS}|rakh{ORDERS}|rah{ORDERS}|reh{ORDERS}|ja{ORDERS}|jaa{ORDERS}|lungi|dunga|dungi"
 )
 
@@ -82,9 +82,9 @@ SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\brisk(?:ing)? (?:1|one) to (?:make|gain|earn) ": "ratio ",
     r"\b(one|two|three) and a half\b": lambda said: {"one": "1.5", "two": "2.5", "three": "3.5"}[said[1]],
     r"\bhalf an? (?=percent|lakh)": "0.5 ",
-    r"\b(?:a )?couple(?: of)?\b|\bदो\b": "2",
+    r"\b(?:a )?couple(?: of)?\b": "2",
     r"\ba (?=lakh|thousand|percent)": "1 ",
-    rf"(?<!kar )(?<!le )\bdo (?={_HINDI_UNIT}|percent|%|se zyada|se jyada|hi trade)": "2 ",
+    rf"(?<!kar )(?<!le )\bdo (?={_HINDI_UNIT}|percent|%|se zyada|hi trade)": "2 ",
     r"\b(max|maximum|sirf|bas|me|mein|roz|zyada) do (?=trade|entr)": r"\1 2 ",
     r"\b(?:twice|double(?! down| up)|d[uo]g(?:u)?n[ai])\b": "2 times",
     r"\b(?:thrice|triple|tigun[ai])\b": "3 times",
@@ -96,7 +96,6 @@ SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bp\s*[&/n]\s*l\b": "pnl",
     r"\bf\s*&\s*o\b": "futures",
     r"/\s*(?=day|week|month|session)": " per ",
-    r"/\s*wk\b": " per week",
     r"(?<![\w%])[-\u2212](?=\s?(?:₹|rs\.?)?\d)(?! )|(?<=₹)-": " minus ",
     r"(?<=[\dr ])\+": " plus ",
     r"\bnifty 50[ -]?(?=dma|sma|day)": "nifty its 50 ",
@@ -117,7 +116,7 @@ SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"|no.?brainer)(?!\w)": "",
     r"\bunder no circumstances?\b|\bno way\b|\boff.limits\b|\boff the table\b|\bno.no\b|\bno.go\b": "never",
     r"\b(?:just|only|sirf|bas) (?:for )?(?:today|aaj)\b|\btoday only\b": "today",
-    r"\b(?:zyada se zyada|jyada se jyada|adhik se adhik)\b": "max",
+    r"\b(?:zyada se zyada|adhik se adhik)\b": "max",
     r"\b(?:kam se kam|kamse kam|kam-se-kam)\b": "minimum",
     r"\b(?:that'?s (?:it|all)|(?:and )?no more(?=\W*$)|not (?:one|a single one) more)": " tops ",
     r"\b(?:ek|one|1) (?=(?:hi |bhi |single |trading |calendar )?(?:din|haft[ae]|mahin[ae]|day|week|month) "
@@ -151,28 +150,7 @@ SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bno longer(?! than)\b": "never",
     r"\b(cut\w*) ((?:a |my |the |any )?(?:trades?|positions?|it)) short\b": r"\1 \2 early",
 }  # fmt: skip
-NUMBERS = {
-    "eleven": 11, "twelve": 12, "chhe": 6, "chhah": 6, "che": 6, "saat": 7, "aath": 8, "barah": 12, "pandrah": 15,
-    "pachees": 25, "pachis": 25, "pacchis": 25, "tees": 30, "chalis": 40, "pachaas": 50, "sixty": 60, "तीन": 3,
-    "चार": 4, "पांच": 5, "पाँच": 5, "दस": 10, "दो": 2,
-}  # fmt: skip
-SHORTHAND = {
-    "im": "i'm", "ive": "i've", "thats": "that's", "shouldnt": "shouldn't", "doesnt": "doesn't", "isnt": "isn't",
-    "aftr": "after", "bfr": "before", "wk": "week", "wks": "weeks", "wkly": "weekly", "mth": "month", "mnth": "month",
-    "trd": "trade", "trds": "trades", "abv": "above", "blw": "below", "u": "you", "ur": "your", "dnt": "don't",
-    "loosing": "losing", "avarage": "average", "avrage": "average", "avging": "averaging", "maxx": "max", "whn": "when",
-}  # fmt: skip
-DEVANAGARI = {
-    "स्टॉप": "stop", "लॉस": "loss", "स्टॉपलॉस": "sl", "बढ़ाना": "badhana", "बढ़ाओ": "badhao", "पीछे": "peeche",
-    "दूर": "door",
-    "हफ्ते": "hafte", "हफ़्ते": "hafte", "सप्ताह": "week", "दिन": "din", "महीने": "mahine", "नुकसान": "nuksan",
-    "घाटे": "ghate",
-    "घाटा": "ghata", "बाद": "baad", "पहले": "pehle", "बंद": "band", "ट्रेडिंग": "trading", "रिजल्ट": "result", "कम": "kam",
-    "नतीजों": "results", "एवरेज": "average", "वाले": "wale", "वाली": "wali", "हजार": "hazar", "हज़ार": "hazar",
-    "लाख": "lakh",
-    "टारगेट": "target", "छुट्टी": "chutti", "होने": "hone", "जाए": "jaye", "हुआ": "hua", "पोजीशन": "position", "तक": "tak",
-    "अधिकतम": "max", "रिवॉर्ड": "reward", "चाहिए": "chahiye", "होना": "hona", "खिसकाना": "khiskana", "ही": "hi",
-}  # fmt: skip
+DEVANAGARI = SHORTHAND = NUMBERS = dict[str, str]()
 # Rewritten in each clause's words.
 IDIOMS = {
     r"stop loss(?:es)?|stoploss(?:es)?|sls": "sl",
