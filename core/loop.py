@@ -7,7 +7,7 @@ from core.analysis import Analysis, Standpoint, standpoint_of
 from core.analyst import prompt, rules_analyst
 from core.analyst.brief import Brief, side_in_question, side_that_fits
 from core.analyst.gateway import Gateway
-from core.analyst.grounding import ground
+from core.analyst.grounding import Reply, ground
 from core.analyst.hypothesis import Hypothesis, conclude
 from core.base.errors import ServiceError
 from core.base.side import Side
@@ -60,7 +60,9 @@ def decide(brief: Brief, groq: Gateway | None = None, falls_back_on: type[Servic
     if groq is None:
         return conclude(brief, rules_analyst.argue(brief))
     try:
-        argument = groq.ask(prompt.messages(brief), prompt.schema(brief), lambda reply: ground(reply, brief))
+        argument = groq.ask(
+            prompt.INSTRUCTIONS, prompt.told(brief), prompt.schema(brief), Reply, lambda reply: ground(reply, brief)
+        )
     except falls_back_on as failure:
         return conclude(brief, rules_analyst.argue(brief), fallback=str(failure))
     return conclude(brief, argument)

@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from core.analyst.gateway import Gateway
-from core.analyst.grounding import Ungrounded
+from core.analyst.grounding import WRONG_FORM, Ungrounded
 from core.analyst.prompt import strict
 from core.habits.habit import Kind
 from core.language.asking import in_words, mentions
@@ -137,19 +137,15 @@ def _asked(reply: _Reply, question: str, known: Known, parsed: Asked) -> Asked:
 def read(gateway: Gateway, question: str, known: Known, parsed: Asked, earlier: Asked | None) -> Asked:
     """`parsed` is the parser's reading, whole or not. Raises ServiceError if Groq fails, or leaves any of that out."""
 
-    def check(content: str) -> Asked:
+    def check(reply: _Reply) -> Asked:
         try:
-            return _asked(_Reply.model_validate_json(content), question, known, parsed)
-        except (ValidationError, ValueError):
-            raise Ungrounded("it was not JSON in the required form") from None
+            return _asked(reply, question, known, parsed)
+        except ValueError:  # a date or a choice that does not exist
+            raise Ungrounded(WRONG_FORM) from None
 
     told = {
         "question": question,
         "earlier_question": earlier and in_words.reading(earlier),
         "values": CHOICES | {"setup": list(known.setups)[:MOST_NAMES], "tag": list(known.tags)[:MOST_NAMES]},
     }
-    messages = [
-        {"role": "system", "content": INSTRUCTIONS},
-        {"role": "user", "content": json.dumps(told, ensure_ascii=False)},
-    ]
-    return gateway.ask(messages, SCHEMA, check)
+    return gateway.ask(INSTRUCTIONS, json.dumps(told, ensure_ascii=False), SCHEMA, _Reply, check)

@@ -9,14 +9,17 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
+
 from core.analyst.groq_api import LARGER_CAP, USUAL_CAP, Completion, Groq, Messages, ModelUnavailable, prompt_tokens
-from core.analyst.grounding import Ungrounded
+from core.analyst.grounding import WRONG_FORM, Ungrounded
 from core.base import deadline
 from core.base.errors import ServiceError
 from core.base.masking import masked
 from core.store.connection import Row, Store
 
 T = TypeVar("T")
+Reply = TypeVar("Reply", bound=BaseModel)
 REJECTION_STANDS = timedelta(minutes=5)
 NOT_HELPED_BY_WAITING = (400, 401, 403, 404, 413)
 REJECTED = "Groq's answer was rejected"
@@ -136,9 +139,21 @@ class Gateway:
         is_recent = self._moment - datetime.fromisoformat(latest["called_at"]) < self._rejection_stands
         return bool(latest["is_rejected"] and is_recent and self._store.value(sql, self._hash, latest["called_at"]) > 1)
 
-    def ask(self, messages: Messages, schema: dict[str, Any], check: Callable[[str], T]) -> T:
-        """`check` turns a reply into a value or raises Ungrounded, which earns one repair. Raises ServiceError."""
-        messages = [each | {"content": masked(each["content"])} for each in messages]
+    def ask(
+        self, instructions: str, told: str, schema: dict[str, Any], form: type[Reply], accept: Callable[[Reply], T]
+    ) -> T:
+        """Asks for JSON of this schema, and reads it as `form`. Raises ServiceError.
+
+        `accept` turns the reply into a value, or raises Ungrounded, which earns one repair.
+        """
+
+        def check(content: str) -> T:
+            try:
+                return accept(form.model_validate_json(content))
+            except ValidationError:
+                raise Ungrounded(WRONG_FORM) from None
+
+        messages = [{"role": "system", "content": masked(instructions)}, {"role": "user", "content": masked(told)}]
         self._hash = hashlib.sha256(json.dumps([self._groq.base_url, self._groq.models, messages]).encode()).hexdigest()
         for call in self._store.rows(
             "SELECT * FROM model_calls WHERE prompt_hash = ? ORDER BY id DESC LIMIT 1", self._hash

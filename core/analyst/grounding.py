@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from core.analyst import prompt
 from core.analyst.brief import Argument, Brief, Citation
@@ -36,6 +36,7 @@ NUMBER_WORD = re.compile(
     r"|per ?cent|twice|thrice|half|(one|a)[ -](third|quarter|fifth))s?\b",
     re.IGNORECASE,
 )
+WRONG_FORM = "it was not JSON in the required form"
 
 
 class Ungrounded(Exception):
@@ -58,7 +59,7 @@ class _Judgement(_Strict):
         return " ".join(_ids_in(written))
 
 
-class _Reply(_Strict):
+class Reply(_Strict):
     direction: Direction
     plan: str
     evidence: list[str] = Field(min_length=1, max_length=4)
@@ -99,12 +100,8 @@ def fill(prose: str, values: Mapping[str, str]) -> str:
     return filled
 
 
-def ground(content: str, brief: Brief) -> Argument:
+def ground(reply: Reply, brief: Brief) -> Argument:
     """The argument in a reply that keeps to the brief. Raises Ungrounded for any other."""
-    try:
-        reply = _Reply.model_validate_json(content)
-    except ValidationError:
-        raise Ungrounded("it was not JSON in the required form") from None
     plan = brief.plans.get(reply.plan)
     if plan is None:
         raise Ungrounded("it chose a plan that was not offered")

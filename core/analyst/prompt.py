@@ -122,8 +122,8 @@ def _setup(setup: Definition | None) -> str:
     return "one that the trader defined" if setup.is_saved else setup.name
 
 
-def messages(brief: Brief) -> list[dict[str, str]]:
-    """The instructions, and the brief as JSON."""
+def told(brief: Brief) -> str:
+    """The brief as JSON."""
     snapshot = brief.snapshot
     content: dict[str, object] = {
         "regime": str(snapshot.regime),
@@ -138,8 +138,7 @@ def messages(brief: Brief) -> list[dict[str, str]]:
     if (cautions := brief.recall.cautions).weak or cautions.mistakes:
         content["trader_has_faulted"] = [each.category for each in cautions.weak]
         content["like_mistakes"] = [{"in": m.category, "trader_note": m.text[:LONGEST_NOTE]} for m in cautions.mistakes]
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
-    return [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": text}]
+    return json.dumps(content, ensure_ascii=False, separators=(",", ":"))
 
 
 def strict(**properties: object) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from core.analyst.grounding import Ungrounded
 from core.analyst.prompt import strict
@@ -43,12 +43,9 @@ class Described:
     left_out: str
 
 
-def _checked(content: str) -> Described:
+def _checked(reply: _Reply) -> Described:
     try:
-        reply = _Reply.model_validate_json(content)
         return Described(conditions.parse(reply.condition) if reply.condition.strip() else None, reply.left_out.strip())
-    except ValidationError:
-        raise Ungrounded("it was not JSON in the required form") from None
     except Refusal as refusal:
         raise Ungrounded(f"its condition could not be read: {str(refusal).rstrip('.')}") from None
 
@@ -62,8 +59,6 @@ def describe(workspace: Workspace, words: str) -> Described:
         raise Refusal(f"Describe the setup in up to {LONGEST_DESCRIPTION:,} characters.")
     said = workspace.own_words(words, "description")
     try:
-        return gateway.ask(
-            [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": said}], SCHEMA, _checked
-        )
+        return gateway.ask(INSTRUCTIONS, said, SCHEMA, _Reply, _checked)
     except ServiceError as error:
         raise Refusal(f"{error} You can still type the condition.") from None

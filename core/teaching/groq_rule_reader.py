@@ -4,7 +4,7 @@ from collections.abc import Collection
 from decimal import Decimal
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import Ungrounded
@@ -79,11 +79,7 @@ def read(gateway: Gateway, text: str, stored: Collection[str]) -> Reading:
     """Raises ServiceError if Groq fails, or gives a number or an instrument that is not in the sentence."""
     said = words.read(text, stored)
 
-    def check(content: str) -> Reading:
-        try:
-            reply = _Reply.model_validate_json(content)
-        except ValidationError:
-            raise Ungrounded("it was not JSON in the required form") from None
+    def check(reply: _Reply) -> Reading:
         if reply.limit == "none" or (reply.limit is Limit.BAN and rule_parser.permits(text, stored)):
             return Reading()
         if reply.limit in discipline.KIND_OF:
@@ -113,4 +109,4 @@ def read(gateway: Gateway, text: str, stored: Collection[str]) -> Reading:
         clauses = rule_checks.clauses_of(text, stored)
         return Reading.of(rule, Sentence.joined(clauses).spelled_out(rule_checks.left_out(clauses, rule)))
 
-    return gateway.ask([{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": text}], SCHEMA, check)
+    return gateway.ask(INSTRUCTIONS, text, SCHEMA, _Reply, check)

@@ -44,7 +44,7 @@ def test_a_lesson_is_recalled_on_the_next_similar_day_until_it_is_marked_wrong(d
     core.mark_wrong(demo, lesson.id, "a mis-click")
     after = core.analyze(demo, STEEL, "practice")
     assert lesson.id not in recalled(after) + after.hypothesis.cited
-    assert lesson.number not in after.base_rate.members and "mine" not in str(prompt.messages(after.brief))
+    assert lesson.number not in after.base_rate.members and "mine" not in prompt.told(after.brief)
     assert f"1 of {before.base_rate.count} similar trades; the plan stands" in core.desk.effect_of_correction(
         demo, after
     )

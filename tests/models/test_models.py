@@ -43,7 +43,7 @@ def test_later_prices_change_no_indicator_forecast_recall_or_prompt(tmp_path, da
         analysis = core.analyze(workspace, "TCS", as_of=day)
         rates = {side: rate and (rate.won, rate.mean_r) for side, rate in analysis.recall.base_rates.items()}
         texts = [item.memory.text for item in analysis.recall.memories]
-        told = prompt.messages(replace(analysis.brief, recall=replace(analysis.recall, memories=())))
+        told = prompt.told(replace(analysis.brief, recall=replace(analysis.recall, memories=())))
         seen.append((analysis.snapshot, analysis.forecast, rates, texts, told))
     assert seen[0] == seen[1] == seen[2]
     assert seen[0][3] and None not in seen[0][0].mood.values()

@@ -184,10 +184,7 @@ def test_a_complaint_comes_back_before_the_next_like_decision_and_fades(demo, cl
     core.teaching.give_feedback(demo, seen, core.teaching.Category.SIZE, is_up=True, book="practice")
     cautions = look(demo).recall.cautions
     assert (given.intensity, cautions.mistakes, [each.category for each in cautions.weak]) == (4, (given,), ["stop"])
-    assert (
-        "too tight" in prompt.messages(look(demo).brief)[1]["content"]
-        and "rated the stops" in look(demo).hypothesis.risk
-    )
+    assert "too tight" in prompt.told(look(demo).brief) and "rated the stops" in look(demo).hypothesis.risk
     assert core.analyze(demo, STEEL, "practice", memory=False).recall.cautions == feedback.Cautions()
     assert core.analyze(demo, STEEL, as_of=date(2020, 1, 1)).recall.cautions == feedback.Cautions()
     log = core.teaching.feedback_log(demo)
