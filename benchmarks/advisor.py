@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import core
+from app.review_page import review_html
 from benchmarks import trading
 from benchmarks.measure import Result, seconds
 
@@ -31,7 +32,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     core.journal.read_habits(workspace)
 
     def review() -> None:
-        assert "<svg" in core.journal.review_html(core.journal.read_review(workspace, week=week))
+        assert "<svg" in review_html(core.journal.read_review(workspace, week=week))
 
     slowest = max(seconds(partial(_answer, workspace, question), 5) for question in QUESTIONS)
     yield Result(f"An answer over 10,000 trades; slowest of {len(QUESTIONS)}", slowest / b, 5, "B")

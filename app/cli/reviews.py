@@ -83,7 +83,9 @@ def review(
         pass_on(opened)
         found = core.journal.read_review(opened, book, found.monday)
     if html:
-        write_file(html, core.journal.review_html(found).encode(), force, to_stderr=True)
+        from app.review_page import review_html  # which loads core, so only when it is needed
+
+        write_file(html, review_html(found).encode(), force, to_stderr=True)
     said = core.journal.review_sections(found)
     lines = [f"{said.title}. {said.result}", said.grade, said.to_fix and f"One thing to fix: {said.to_fix}"]
     parts = {"Trades": [f"{number}: {', '.join(caption)}" for number, caption in said.captions.items()], **said.parts}

@@ -5,8 +5,7 @@ from core.journal.first_look import FirstLook, first_look
 from core.journal.habit_report import HabitLine, HabitReport, habits_in, read_habits
 from core.journal.pictures import LARGEST_MB as LARGEST_PICTURE_MB
 from core.journal.pictures import picture_of, set_picture
-from core.journal.review import Review, read_review
-from core.journal.review_page import review_html
+from core.journal.review import Review, Reviewed, read_review
 from core.journal.review_words import sections as review_sections
 from core.journal.summary import Realised
 from core.journal.trade_list import SortBy, list_closed, periods

@@ -10,11 +10,12 @@ from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits import last_words, memories
 from core.habits.habit import Habit, Kind
-from core.journal import focus_grades, small_charts, weekly_focus
+from core.journal import focus_grades, weekly_focus
 from core.journal.focus_grades import WEEK
 from core.journal.summary import Realised
 from core.journal.weekly_focus import Focus
 from core.market import series
+from core.market.candles import Candles
 from core.memory import notes, records
 from core.memory.records import Memory
 from core.paper import habit_checks, heeding, settlement
@@ -24,7 +25,7 @@ from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books, handling_rows, trade_rows
+from core.trading import books, excursions, handling_rows, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.trade import LIVE, Trade
@@ -33,6 +34,16 @@ from core.workspace import Workspace
 WEEKS_BEFORE = 4  # that a habit's week is set beside
 A_CHANGE = 0.5  # times a week: once, after an average of 1.25, is steady
 MOST_CHARTS = 60
+CANDLES_BEFORE, CANDLES_AFTER = 15, 3
+
+
+@dataclass(frozen=True)
+class ClosesAround:
+    """For a trade's small chart, at the trade's own prices."""
+
+    closes: list[float]
+    entered: int  # these two are places in `closes`
+    left: int
 
 
 @dataclass(frozen=True)
@@ -42,7 +53,7 @@ class Reviewed:
     trade: Trade
     handling: Handling
     words: str  # the trader's own on it
-    chart: str  # SVG; empty with no candles
+    around: ClosesAround | None  # None with no candles
 
     @property
     def is_plan_followed(self) -> bool | None:
@@ -108,6 +119,15 @@ def _habits(store: Store, book: Book, monday: date) -> list[HabitInWeek]:
     return found
 
 
+def _closes_around(trade: Trade, candles: Candles) -> ClosesAround | None:
+    if not (trade.entry and trade.exit and excursions.are_stored(trade, candles)):
+        return None
+    entered, left = (candles.count_through(fill.day) - 1 for fill in (trade.entry, trade.exit))
+    first = max(entered - CANDLES_BEFORE, 0)
+    closes = candles.close[first : left + CANDLES_AFTER + 1] * excursions.basis(trade, candles)
+    return ClosesAround(closes.tolist(), entered - first, left - first)
+
+
 def _reviewed(workspace: Workspace, book: Book, closed: pd.DataFrame) -> list[Reviewed]:
     """A day trader's week has too many to draw, so the largest results get the charts."""
     store, numbers = workspace.store, closed.index.tolist()
@@ -117,10 +137,10 @@ def _reviewed(workspace: Workspace, book: Book, closed: pd.DataFrame) -> list[Re
     found = []
     for trade in map(trades.__getitem__, numbers):
         handling = (handling_rows.of(store, trade.id) or Handling()).as_of(workspace.date_in(book))
-        chart = ""
+        around = None
         if trade.id in drawn:
-            chart = small_charts.of(trade, series.cached(store, trade.symbol).through(workspace.last_close(book)))
-        found.append(Reviewed(trade, handling, written.get(trade.id, ""), chart))
+            around = _closes_around(trade, series.cached(store, trade.symbol).through(workspace.last_close(book)))
+        found.append(Reviewed(trade, handling, written.get(trade.id, ""), around))
     return found
 
 

@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 import core
-from app import markup, session
+from app import markup, review_page, session
 
 WEEK = timedelta(days=7)
 
@@ -32,7 +32,7 @@ def _heading(review: core.journal.Review, title: str) -> None:
                 args=[{"week": str(monday)}],
             )
         st.space("stretch")
-        page = partial(core.journal.review_html, review)
+        page = partial(review_page.review_html, review)
         st.download_button(
             "Save as a page",
             page,
@@ -58,8 +58,9 @@ def _charts(review: core.journal.Review, captions: dict[int, list[str]]) -> None
     tiles = []
     for each in review.trades:
         what, result, ended = captions[each.trade.id]
-        source = f"data:image/svg+xml;base64,{b64encode(each.chart.encode()).decode()}"
-        chart = markup.Html(f'<img alt="Closes around trade {each.trade.id}" src="{source}">' if each.chart else "")
+        drawn = review_page.small_chart(each)
+        source = f"data:image/svg+xml;base64,{b64encode(drawn.encode()).decode()}"
+        chart = markup.Html(f'<img alt="Closes around trade {each.trade.id}" src="{source}">' if drawn else "")
         changed = markup.chip("plan changed", "warning") if each.is_plan_followed is False else ""
         lines = (
             markup.link(what, "trades", id=each.trade.id),
