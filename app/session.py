@@ -12,6 +12,7 @@ import core
 
 MARKDOWN = re.compile(r"([!-/:-@\[-`{-~])")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+BLIND_SYMBOL = "XYZ"  # reads as a symbol does, wherever in a sentence it stands
 DAY = re.compile(rf"\b([1-9]|[12]\d|3[01]) ({'|'.join(MONTHS)}) (\d{{4}})\b")
 OUTLIVE_A_PROFILE = (
     "profile",
@@ -166,8 +167,7 @@ def masked(text: str) -> str:
         )
 
     name = rf"(?<![\w-]){re.escape(hidden.symbol)}(?![\w-])"
-    text = re.sub(rf"(?<=\d ){name}(?! trade)", "shares", DAY.sub(as_a_number, text))
-    return re.sub(name, "this share", re.sub(rf"{name} (?=trade)", "", text))
+    return re.sub(name, BLIND_SYMBOL, DAY.sub(as_a_number, text))
 
 
 def open_profile(name: str) -> None:

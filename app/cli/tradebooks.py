@@ -89,6 +89,7 @@ def tradebook(
     _warn_of_what_is_open(asked, unpriced, book)
     value = asdict(done) | {
         "notices": [*done.notices, *(question.text for question in asked)],
+        "left_out": [vars(row) | {"place": str(row.place)} for row in done.left_out],
         "left_out_by_cause": {cause: len(rows) for cause, rows in by_cause.items()},
         "layouts": {source: header.layout and header.layout.name for source, header in read.headers.items()},
         "realised": vars(look.realised),

@@ -29,11 +29,6 @@ class Placed:
     is_new: bool  # False if this ticket had been placed already
 
 
-def _ticket(trade: Trade) -> str:
-    terms = trade.symbol, trade.side, trade.quantity, trade.reference, trade.stop, trade.target, trade.hold
-    return " ".join(map(str, (*terms, trade.status, trade.seen_through, *trade.tactics.in_words(trade.reference))))
-
-
 def _is_about(seen: Analysis, trade: Trade) -> bool:
     symbol = seen.snapshot.symbol
     is_same_day = seen.snapshot.day == trade.decided_on
@@ -119,21 +114,26 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     decision = _records(workspace, trade, analysis, order.reason)
     confounders = order_checks.confounders_of(workspace, account, trade, tags)
     evidence = thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None
-    said = comparison.predict(workspace, analysis, trade, account.costs)[0] if analysis and not trade.entry else None
+    prediction = (
+        comparison.predict(workspace, analysis, trade, account.costs)[0] if analysis and not trade.entry else None
+    )
     with store.write():
         choices.require_same_day(workspace, account, seen)
         settlement.settle(workspace, book)
-        if earlier := trade_rows.by_ticket(store, account.name, _ticket(trade)):
+        if earlier := trade_rows.by_ticket(store, account.name, trade_rows.ticket_of(trade)):
             return Placed(_with_words(workspace, earlier, order.reason, tags), is_new=False)
         limits, concerns = _constraints(workspace, books.get(store, book), trade, tags, order.override)
-        trade = insert_trade(store, trade, _ticket(trade), evidence, decision | {"constraints": json.dumps(limits)})
+        trade = insert_trade(
+            store, trade, trade_rows.ticket_of(trade), evidence, decision | {"constraints": json.dumps(limits)}
+        )
         trade_rows.set_tags(store, trade.id, tags, is_from_entry=True)
         handling_rows.add_overrides(store, trade.id, (breach.memory_id for breach in concerns.breaches))
         heeding.went_ahead(workspace, account, concerns, trade.id)
         if trade.entry:
             settlement.save(workspace, trade)
-        if said and not trade.tactics.exit_when:  # which the what-if does not simulate
-            predictions.commit(store, trade.id, said)
+        # The what-if ignores exit conditions, so it would be unfair to grade it.
+        if prediction and not trade.tactics.exit_when:
+            predictions.commit(store, trade.id, prediction)
         if shown and shown.standpoint.book:
             choices.record(workspace, account, shown, trade, order.reason, overrode=bool(concerns.breaches))
         settlement.settle(workspace, book)

@@ -138,7 +138,7 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
             trade.hold + max(trade.tactics.expiry - 1, 0),
             is_future=trade.product.is_future,
         ),
-        over=[limit for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
+        over=[limit.in_words(funds) for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
         concerns=order_warnings.with_own_words(workspace, book, concerns, order.reason),
         own_record=order_warnings.own_record(workspace, book, trade.symbol, tags),
     )

@@ -76,6 +76,7 @@ class Outcome(BaseModel, frozen=True):
     net: Decimal | None = None  # rupees; None in a lesson that an earlier release wrote
     completed_on: date | None = None  # if it tells of an untouched plan that ended after the trade
     text_at_exit: str = ""  # and what it said until then
+    story_lines: int = 0  # how many of its last lines tell the whole trade, under the trader's own lead
 
     @classmethod
     def of(cls, memory: Memory) -> "Outcome":
@@ -94,6 +95,14 @@ class Outcome(BaseModel, frozen=True):
     @property
     def result(self) -> str:
         return f"{self.gain} in {formats.count(self.days_held, 'day')}, {self.exit_reason.label}"
+
+
+def lesson_parts(lesson: Memory) -> tuple[str, str, str]:
+    """Its headline, the rest of its lead, and the story of the whole trade where that is told apart."""
+    headline, *lines = lesson.text.split("\n")
+    story_lines = 0 if lesson.status is MemoryStatus.DELETED else Outcome.of(lesson).story_lines
+    story_from = len(lines) - story_lines
+    return headline, "\n".join(lines[:story_from]), "\n".join(lines[story_from:])
 
 
 def as_known_on(memory: Memory, day: date) -> Memory:
@@ -229,6 +238,7 @@ def _written(
     rest = _text(trade, thesis, outcome, None if trade.kind is TradeKind.IMPORTED else predictions.of(store, trade.id))
     if not trade.is_own:
         return rest, outcome
+    outcome = outcome.model_copy(update={"story_lines": len(rest.split("\n"))})
     times = {act: handling_rows.times_so_far(store, trade, act) for act in handling.acts}
 
     def text(known: Handling) -> str:

@@ -51,7 +51,15 @@ DROP INDEX trades_by_book;
 ALTER TABLE trades DROP COLUMN is_shadow;
 CREATE INDEX trades_by_book ON trades (book, status, kind, realised)
 """
+# A fill's place was one text, such as "trades.csv row 14".
+FILL_PLACES = """
+ALTER TABLE broker_fills RENAME COLUMN place TO file;
+ALTER TABLE broker_fills ADD COLUMN file_row INTEGER NOT NULL DEFAULT 0;
+UPDATE broker_fills SET file_row = substr(file, length(rtrim(file, '0123456789')) + 1),
+                        file = substr(file, 1, length(rtrim(file, '0123456789')) - length(' row '))
+"""
 STEPS = (
+    FILL_PLACES,
     TRADE_KINDS,
     REPAIRS,
     FUND_CHARGES,

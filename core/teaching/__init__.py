@@ -8,7 +8,7 @@ from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.feedback import Category, Feedback
 from core.memory.hindsight.recurring import Summary
-from core.memory.lessons import Outcome, as_known_on
+from core.memory.lessons import Outcome, as_known_on, lesson_parts
 from core.memory.notes import shows_on
 from core.memory.observations import Observation
 from core.memory.rule_kinds import KINDS

@@ -20,6 +20,16 @@ class Naming(NamedTuple):
     is_code: bool = False  # the name is the broker's own code, and no symbol
 
 
+class Place(NamedTuple):
+    """Where something stood in a file."""
+
+    file: str
+    row: int
+
+    def __str__(self) -> str:
+        return f"{self.file} row {self.row}"
+
+
 @dataclass(slots=True)
 class BrokerFill:
     """One purchase or sale. `value` is in rupees before charges, and 0 for bonus shares."""
@@ -30,7 +40,7 @@ class BrokerFill:
     is_purchase: bool
     quantity: int
     value: Decimal
-    place: str  # the file and row that it came from
+    place: Place
     trade_id: str = ""
     order_id: str = ""
     exchange: str = ""
@@ -71,7 +81,7 @@ class BrokerFill:
 class LeftOut:
     """A row that was not used: its file and number, and why. `cause` is the same for all rows of its kind."""
 
-    place: str
+    place: Place
     reason: str
     cause: str
 

@@ -102,7 +102,7 @@ def score(cells: list[str]) -> int:
 
 def _refuse_another_kind(name: str, head: list[Row]) -> None:
     if kind := layouts.other_kind([cells[:WIDEST] for _, cells in head]):
-        raise NoHeader(f"{name} is {kind}. Download your tradebook instead. {layouts.WHERE_TO_FIND}.")
+        raise NoHeader(f"{name} is {kind}.", f"Download your tradebook instead. {layouts.WHERE_TO_FIND}.")
 
 
 def find_header(name: str, head: list[Row], told: Mapping[str, str]) -> TradebookHeader:

@@ -7,10 +7,10 @@ from datetime import date, datetime
 from core.base.money import from_paise, to_paise
 from core.store.connection import Row, Store
 from core.tradebook import derivatives
-from core.tradebook.broker_fills import BrokerFill, Naming
+from core.tradebook.broker_fills import BrokerFill, Naming, Place
 from core.trading.charges import Charges
 
-AS_THEY_ARE = ("key", "symbol", "quantity", "place", "trade_id", "order_id", "exchange", "sequence")
+AS_THEY_ARE = ("key", "symbol", "quantity", "trade_id", "order_id", "exchange", "sequence")
 NAMING = ", ".join(Naming._fields)
 
 
@@ -26,6 +26,7 @@ def _fill(row: Row) -> BrokerFill:
     return BrokerFill(
         **{name: row[name] for name in AS_THEY_ARE},
         naming=Naming(row["name"], row["company"], row["isin"], bool(row["is_code"])),
+        place=Place(row["file"], row["file_row"]),
         derivative=derivatives.stored(row["contract"], row["expiry"]),
         moment=datetime.fromisoformat(row["moment"]),
         is_purchase=bool(row["is_purchase"]),
@@ -45,6 +46,8 @@ def _row(book: str, fill: BrokerFill) -> dict[str, object]:
         **{name: getattr(fill, name) for name in (*AS_THEY_ARE, "contract", "is_purchase", "is_whole_order")},
         **fill.naming._asdict(),
         "book": book,
+        "file": fill.place.file,
+        "file_row": fill.place.row,
         "expiry": fill.derivative and fill.derivative.expiry.isoformat(),
         "moment": fill.moment.isoformat(),
         "value": to_paise(fill.value),

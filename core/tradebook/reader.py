@@ -19,7 +19,7 @@ from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.headings import HEADER_WITHIN, NoHeader
 from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
 from core.tradebook import columns, rows
-from core.tradebook.broker_fills import BrokerFill, LeftOut
+from core.tradebook.broker_fills import BrokerFill, LeftOut, Place
 from core.tradebook.columns import CHARGE_NAMES, TradebookHeader
 from core.trading.charges import Charges
 
@@ -124,7 +124,7 @@ def _table(sheet: Sheet, header: TradebookHeader, below: Iterator[Row], hints: H
     )
 
 
-def _add_charges(billed: list[tuple[Any, str]], fills: list[tuple[Any, BrokerFill]]) -> Iterator[LeftOut]:
+def _add_charges(billed: list[tuple[Any, Place]], fills: list[tuple[Any, BrokerFill]]) -> Iterator[LeftOut]:
     """A row of charges alone belongs to its order or, failing that, to the same instrument's fills of that day."""
     by_order, by_day = defaultdict(list), defaultdict(list)
     for row, fill in fills if billed else ():
@@ -147,7 +147,7 @@ def _fills(name: str, header: TradebookHeader, table: Any, today: date, left_out
     billed = []
     has_rows_of_charges = (table["has_charges"] & (table["quantity_read"] == 0)).any()
     for row in table.astype(object).itertuples():  # far quicker than over its own text columns
-        place = f"{name} row {row.row}"
+        place = Place(name, int(row.row))
         if rows.is_only_charges(row):
             billed.append((row, place))
         elif not rows.is_a_footer(row):
@@ -197,8 +197,6 @@ def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:
             except NoHeader as refusal:
                 passed_over.append(refusal)
         if passed_over and not is_read:
-            raise max(passed_over, key=lambda refusal: len(str(refusal)))  # which says most of what the file is
-        found.notices += [
-            f"Passed over: {str(refusal).partition('. Download')[0].rstrip('.')}." for refusal in passed_over
-        ]
+            raise max(passed_over, key=lambda refusal: bool(refusal.way_out))  # one that knows what the file is
+        found.notices += [f"Passed over: {refusal.finding}" for refusal in passed_over]
     return found

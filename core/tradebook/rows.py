@@ -13,7 +13,7 @@ from typing import Any
 from core.base.money import LARGEST, PAISA, ZERO, rounded
 from core.market.files import dates
 from core.tradebook import derivatives
-from core.tradebook.broker_fills import BrokerFill, Naming
+from core.tradebook.broker_fills import BrokerFill, Naming, Place
 from core.tradebook.derivatives import CALL, PUT, Derivative
 from core.tradebook.layouts import Layout
 from core.trading.charges import Charges
@@ -178,7 +178,7 @@ def _sides(row: Any) -> Iterator[tuple[bool, int]]:
     yield is_purchase, quantity
 
 
-def fills_in(row: Any, place: str, layout: Layout | None, today: date) -> list[BrokerFill]:
+def fills_in(row: Any, place: Place, layout: Layout | None, today: date) -> list[BrokerFill]:
     """Raises Unusable for a row that is no fill."""
     if row.is_ragged:
         raise Unusable("with more cells than the header", "it has more cells than the header, so they may have shifted")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from enum import Enum, auto
 
 from core.base import formats
 from core.base.money import PAISA, ZERO, rounded
@@ -16,8 +17,6 @@ from core.trading.plans import Plan
 from core.trading.trade import ExitReason, Trade
 
 MOST_IN_ONE_POSITION = Decimal("0.20")
-ONE_POSITION = f"{MOST_IN_ONE_POSITION:.0%} of the book in one position"
-ALL_OPEN, FREE_CASH = "at risk on all open trades", "the free cash"
 ROOM_FOR_CHARGES = Decimal("0.002")
 
 
@@ -39,16 +38,33 @@ class Size:
     is_book_full: bool = False  # the open trades leave too little cash or risk for the usual size
 
 
-def limits(plan: Plan, funds: Funds) -> dict[str, Decimal]:
+class Limit(Enum):
+    """What a book allows."""
+
+    RISK = auto()
+    OPEN_RISK = auto()
+    ONE_POSITION = auto()
+    CASH = auto()
+
+    def in_words(self, funds: Funds) -> str:
+        return {
+            Limit.RISK: f"{funds.risk_percent:g}% of the book at risk",
+            Limit.OPEN_RISK: f"{funds.open_risk_percent:g}% at risk on all open trades",
+            Limit.ONE_POSITION: f"{MOST_IN_ONE_POSITION:.0%} of the book in one position",
+            Limit.CASH: "the free cash",
+        }[self]
+
+
+def limits(plan: Plan, funds: Funds) -> dict[Limit, Decimal]:
     """The most that each of the book's limits allows, in shares or units."""
     blocks = plan.entry * plan.contract.margin
     one, together = (funds.equity * Decimal(str(each)) / 100 for each in (funds.risk_percent, funds.open_risk_percent))
     room = funds.equity * MOST_IN_ONE_POSITION - funds.tied_up.get(plan.symbol, ZERO)
     return {
-        f"{funds.risk_percent:g}% of the book at risk": one / plan.risk,
-        f"{funds.open_risk_percent:g}% {ALL_OPEN}": (together - funds.open_risk) / plan.risk,
-        ONE_POSITION: room / blocks,
-        FREE_CASH: funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
+        Limit.RISK: one / plan.risk,
+        Limit.OPEN_RISK: (together - funds.open_risk) / plan.risk,
+        Limit.ONE_POSITION: room / blocks,
+        Limit.CASH: funds.free_cash / (blocks + plan.entry * ROOM_FOR_CHARGES),
     }
 
 
@@ -58,18 +74,19 @@ def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] =
         return Size(0, plan.obstacle)
     lot = plan.contract.lot
     allows = limits(plan, funds)
-    reason = min(allows, key=lambda name: allows[name])
-    lots = max(int(allows[reason] / lot), 0)
+    tightest = min(allows, key=lambda limit: allows[limit])
+    reason = tightest.in_words(funds)
+    lots = max(int(allows[tightest] / lot), 0)
     if barred := [cap for cap in caps if not cap.quantity]:
         first = barred[0]
         return Size(0, f"Ruled out by your rule [{first.memory_id}]. {first.why}".strip(), first.memory_id)
-    if not lots and reason == ONE_POSITION and (held := funds.tied_up.get(plan.symbol)):
+    if not lots and tightest is Limit.ONE_POSITION and (held := funds.tied_up.get(plan.symbol)):
         return Size(0, f"You already have {formats.rupees(held)} in {plan.symbol}, and the limit is {reason}.")
     if not lots:
         risks = formats.rupees(plan.risk * lot)
         blocks = formats.rupees(plan.entry * plan.contract.margin * lot)
         return Size(0, f"The smallest order risks {risks} and blocks {blocks}, which is more than {reason} allows.")
-    is_full = bool(funds.tied_up) and reason.endswith((ALL_OPEN, FREE_CASH))
+    is_full = bool(funds.tied_up) and tightest in (Limit.OPEN_RISK, Limit.CASH)
     best = Size(lots * lot, f"Sized to {reason}.", is_book_full=is_full)
     if halve and lots > 1:
         best = Size(lots // 2 * lot, "Halved: similar trades lost money.", is_halved=True)

@@ -51,6 +51,15 @@ def _tactics_json(tactics: Tactics) -> str:
     return "{}" if tactics == NO_TACTICS else TACTICS.dump_json(tactics, exclude_defaults=True).decode()
 
 
+def ticket_of(order: Trade) -> str:
+    """The same for the same order, so that one sent twice is one trade."""
+    levels = order.reference, order.stop, order.target
+    terms = [order.symbol, order.side, order.quantity, *levels, order.hold, order.status, order.seen_through]
+    if order.tactics != NO_TACTICS:
+        terms.append(_tactics_json(order.tactics))
+    return " ".join(map(str, terms))
+
+
 def _progress(trade: Trade) -> dict[str, object]:
     """The columns that change as a trade works."""
     prices = {name: getattr(trade, name) and to_paise(getattr(trade, name)) for name in PRICES}

@@ -123,7 +123,7 @@ def test_prices_are_refused_at_the_first_long_run_of_rows_with_no_date():
 
 def test_rows_keep_their_numbers_in_a_table_that_starts_far_from_the_corner():
     table = KINDS[fills] + "\nTCS,2024-03-13,hold,1,5\n"
-    assert [each.place for each in tradebook(workbook(table, corner=(5, 3))).left_out] == ["a.xlsx row 8"]
+    assert [each.place for each in tradebook(workbook(table, corner=(5, 3))).left_out] == [("a.xlsx", 8)]
 
 
 def test_a_workbook_with_damaged_cells_is_read_or_refused():

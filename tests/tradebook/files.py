@@ -33,7 +33,7 @@ def summary(workspace):
 
 
 def reasons(tally):
-    return {int(each.place.split()[-1]): each.reason for each in tally.left_out}
+    return {each.place.row: each.reason for each in tally.left_out}
 
 
 def asked(workspace):

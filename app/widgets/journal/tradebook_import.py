@@ -67,8 +67,7 @@ def _left_out(rows: list[core.tradebook.LeftOut]) -> None:
     for cause, alike in core.tradebook.by_cause(rows).items():
         numbers = defaultdict(list)
         for row in alike:
-            source, _, number = row.place.rpartition(" row ")
-            numbers[source].append(int(number))
+            numbers[row.place.file].append(row.place.row)
         where = [f"{source}, {sentences.row_ranges(sorted(set(each)), 6)}" for source, each in numbers.items()]
         why = cause.capitalize() if alike[1:] else alike[0].reason[:1].upper() + alike[0].reason[1:]
         listed.append((formats.number(len(alike), 0), why, markup.quiet(formats.some_of(where, 3))))

@@ -206,12 +206,11 @@ def _text(memory: core.Memory, is_brief: bool) -> markup.Html:
     if memory.kind is not core.MemoryKind.OUTCOME:
         return markup.exact(memory.text)
     known = core.teaching.as_known_on(memory, session.workspace().date_in(session.book()))
-    shown, folded = known.text, markup.Html("")
-    if is_brief and "\n\n" in shown:
-        shown, story = shown.rsplit("\n\n", 1)
+    headline, lead, story = core.teaching.lesson_parts(known)
+    if is_brief and story:
         folded = markup.tag("details", markup.tag("summary", "The whole trade"), markup.exact(story))
-    first, _, rest = shown.partition("\n")
-    return markup.join(markup.tag("b", first), markup.exact(rest), folded)
+        return markup.join(markup.tag("b", headline), markup.exact(lead.rstrip()), folded)
+    return markup.join(markup.tag("b", headline), markup.exact(f"{lead}\n{story}" if story else lead))
 
 
 def in_full(

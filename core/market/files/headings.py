@@ -26,6 +26,11 @@ Score = Callable[[list[str]], int]  # how much a row looks like the header
 class NoHeader(Refusal):
     """Nothing in the sheet looks like the header of the table that is wanted."""
 
+    def __init__(self, finding: str, way_out: str = "") -> None:
+        super().__init__(f"{finding} {way_out}".strip())
+        self.finding = finding
+        self.way_out = way_out
+
 
 def _outside_brackets(heading: str) -> str:
     text = unicodedata.normalize("NFKC", heading[:LONGEST_HEADING]).lower()
