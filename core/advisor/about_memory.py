@@ -6,7 +6,7 @@ from datetime import date
 
 from core.advisor.replies import Reply, Table
 from core.base import formats
-from core.habits import last_words, wording
+from core.habits import wording
 from core.habits.habit import TAG, Kind
 from core.journal import habit_report, review, review_words
 from core.journal.habit_report import HabitLine
@@ -18,7 +18,7 @@ from core.teaching import search, statements
 from core.teaching.search import MemoryFilter
 from core.trade_table.query import Answer, Query
 from core.trade_table.table import TradeTable
-from core.trading import trade_rows
+from core.trading import trade_rows, trade_words
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -90,7 +90,7 @@ def _on_trades(workspace: Workspace, book: Book, asked: Asked, today: date, repl
     """What was written on the book's closed trades, the latest first."""
     store, wanted = workspace.store, asked.query.filter
     trades = Answer(TradeTable(store, book.name), Query(replace(wanted, last=None), known_by=today)).trades[::-1]
-    written = last_words.on_trades(store, trades.index[:SEARCHED].tolist())
+    written = trade_words.on_trades(store, trades.index[:SEARCHED].tolist())
     stems = [word[:5] for word in asked.about.split()]
     if wanted.last and len(trades) and written.keys().isdisjoint(trades.index[: wanted.last]):
         latest = trades.iloc[0]

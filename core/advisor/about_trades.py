@@ -17,7 +17,7 @@ from core.trade_table.filters import Filter
 from core.trade_table.groups import Grouping, label_of
 from core.trade_table.query import Answer, Measure, Order
 from core.trade_table.statistics import Figures, factor_in_words
-from core.trading import books
+from core.trading import books, trade_queries
 from core.workspace import Workspace
 
 MOST_ROWS, MOST_RANKED, MOST_BESIDE, MOST_LINKED = 24, 8, 3, 8
@@ -126,12 +126,10 @@ def _each_trade(answer: Answer, reply: Reply) -> None:
     if query.order:
         trades = trades.sort_values("net_pnl", ascending=query.order is Order.LOWEST, kind="stable")
     shown = trades.iloc[: min(query.most or (5 if query.order else MOST_ROWS), MOST_ROWS)]
-    contracts = dict(
-        answer.table.store.run("SELECT id, contract FROM trades WHERE book = ? AND contract != ''", answer.table.book)
-    )
+    contracts = dict(trade_queries.distinct(answer.table.store, "id", "contract", id=tuple(shown.index.tolist())))
     rows = [
         [
-            f"{side} {contracts.get(number, symbol)}",
+            f"{side} {contracts[number] or symbol}",
             formats.gain(net) + ("" if math.isnan(r) else f" ({formats.r_multiple(r)})"),
             formats.day(day),
         ]

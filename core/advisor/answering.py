@@ -11,12 +11,13 @@ from core.base.errors import Refusal, ServiceError
 from core.language.asking import in_words, parser
 from core.language.asking.asked import Asked, Known, Topic
 from core.market import series
-from core.paper import open_trades, settlement
+from core.paper import open_trades, order_checks, settlement
 from core.setups import library
 from core.trade_table.query import Answer, Query
 from core.trade_table.table import TradeTable
-from core.trading import books, trade_rows
+from core.trading import books, trade_queries, trade_rows
 from core.trading.books import Book
+from core.trading.trade import TradeStatus
 from core.workspace import Workspace
 
 PARTS: dict[Topic, Callable[[Workspace, Book, Asked], Reply]] = {
@@ -42,14 +43,14 @@ HINGLISH = re.compile(
     r"[\u0900-\u097f]|\b(kya|kitn[aei]|kais[aei]|kaun\w*|mer[aei]|maine|hai|batao|sabse|raha)\b", re.I
 )
 MOST_SUGGESTED = 3
-CLOSED_IN = "SELECT count(*) FROM trades WHERE book = ? AND status = 'closed' AND kind != 'shadow'"
 
 
 def known_in(workspace: Workspace, book: Book) -> Known:
     store = workspace.store
-    traded = store.run("SELECT DISTINCT symbol FROM trades WHERE book != '(study)' AND status != 'cancelled'")
+    names = tuple(each.name for each in books.every(store))
+    traded = trade_queries.distinct(store, "symbol", book=names, status=trade_queries.NOT_CANCELLED)
     symbols = {*series.symbols(store), *(symbol.partition(" ")[0] for (symbol,) in traded)}
-    setups = [*open_trades.known_setups(workspace), *(each.name for each in library.list_setups(workspace).values())]
+    setups = [*order_checks.known_setups(workspace), *(each.name for each in library.list_setups(workspace).values())]
     return Known(workspace.date_in(book), symbols, list(dict.fromkeys(setups)), open_trades.known_tags(workspace))
 
 
@@ -67,13 +68,17 @@ def read(workspace: Workspace, book: Book, question: str, earlier: Asked | None)
     return asked if asked.is_understood or not parsed.is_understood else parsed, []
 
 
+def _count_closed(workspace: Workspace, book: Book) -> int:
+    return trade_queries.count(workspace.store, book=book.name, kind=trade_queries.OWN, status=TradeStatus.CLOSED)
+
+
 def book_with_trades(workspace: Workspace, book: Book) -> Book:
     """The open book or, if nothing has closed there, the one with the most."""
     store = workspace.store
-    if store.value(CLOSED_IN, book.name):
+    if _count_closed(workspace, book):
         return book
     settlement.settle_all(workspace)
-    return max([book, *books.every(store)], key=lambda each: store.value(CLOSED_IN, each.name))
+    return max([book, *books.every(store)], key=lambda each: _count_closed(workspace, each))
 
 
 def _run(workspace: Workspace, book: Book, query: Query) -> Answer:

@@ -7,18 +7,11 @@ from datetime import date, datetime
 from core.base.clock import IST, ONE_DAY
 from core.habits.habit import Kind, Words
 from core.store.connection import Store
-from core.trading import books, handling_rows, trade_rows
+from core.trading import books, handling_rows, trade_rows, trade_words
 from core.trading.handling import Act, Handling
 from core.trading.tactics import Amendment
 from core.trading.trade import ExitReason, Origin, Trade
 
-FOR_A_CHANGE = """SELECT json_extract(value, '$.reason') AS words FROM json_each(amendments)
-                  WHERE words != '' ORDER BY key DESC"""
-# On the Desk the reason is kept in a memory too, which the trader may since have edited, marked wrong or deleted.
-FOR_THE_ORDER = """SELECT nullif(json_extract(coalesce(details, body), '$.reason'), '')
-                   FROM decision_records LEFT JOIN memories ON memories.trade_id = trades.id AND kind = 'decision'
-                   WHERE decision_records.trade_id = trades.id AND part = 'action'
-                     AND coalesce(memories.status, 'active') = 'active'"""
 # A note can be about anything in a trade. One with these words is about that habit.
 MENTIONS = {
     Kind.WIDENED_STOP: r"widen\w*|wider|room|(mov\w+|lower\w*|shift\w*|rais\w+) (\w+ )?(stop|sl)|khisk\w+",
@@ -33,13 +26,6 @@ MENTIONS = {
 MENTIONS[Kind.HELD_LOSERS] = MENTIONS[Kind.OVERSTAYED]
 
 
-def on_trades(store: Store, ids: list[int]) -> dict[int, str]:
-    """For those that have any: the note, or else the reason for a change, for the order, or for closing."""
-    sql = f"""SELECT id, coalesce(nullif(note, ''), ({FOR_A_CHANGE}), ({FOR_THE_ORDER}), remark)
-              FROM trades WHERE id IN (SELECT value FROM json_each(?))"""
-    return {number: words for number, words in store.run(sql, json.dumps(ids)) if words}
-
-
 def _undated(trade: Trade, text: str) -> Words | None:
     return (
         Words(day=trade.exit.day if trade.exit else trade.decided_on, text=text, symbol=trade.symbol) if text else None
@@ -47,7 +33,7 @@ def _undated(trade: Trade, text: str) -> Words | None:
 
 
 def _for_the_order(store: Store, trade: Trade) -> Words | None:
-    text = store.value(f"SELECT ({FOR_THE_ORDER}) FROM trades WHERE id = ?", trade.id)
+    text = trade_words.for_the_order(store, trade.id)
     if not text:
         return None
     if not books.get(store, trade.book).is_practice:
@@ -101,7 +87,7 @@ def _is_about(note: str, kind: Kind, tag: str, handling: Handling) -> bool:
 
 def about(store: Store, kind: Kind, tag: str, ids: list[int]) -> Words | None:
     """From the latest of these trades, oldest first, on which the trader wrote about the habit."""
-    written = on_trades(store, ids)
+    written = trade_words.on_trades(store, ids)
     for number in filter(written.__contains__, reversed(ids)):
         trade, handling = trade_rows.get(store, number), handling_rows.of(store, number) or Handling()
         if words := _reason(store, trade, handling, kind):

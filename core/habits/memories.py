@@ -13,7 +13,9 @@ from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store.connection import Store
 from core.trade_table.table import TradeTable
+from core.trading import trade_queries
 from core.trading.books import Book
+from core.trading.trade import TradeStatus
 
 OF_BOOK = "kind = 'habit' AND id IN (SELECT memory_id FROM habits WHERE book = ?)"
 
@@ -34,11 +36,16 @@ def due(store: Store, *, never_looked_at: bool) -> set[str]:
 
     `never_looked_at` adds those with trades that an earlier release stored.
     """
-    its_trades = "SELECT 1 FROM trades WHERE book = name AND status IN ('open', 'closed') AND kind != 'shadow'"
-    sql = f"""SELECT name FROM books LEFT JOIN habit_reviews ON book = name
-              WHERE changes > coalesce(changes_seen, 0)
-                 OR (? AND changes IS NULL AND kind != 'study' AND EXISTS ({its_trades}))"""
-    return {book for (book,) in store.run(sql, never_looked_at)}
+    due = {book for (book,) in store.run("SELECT book FROM habit_reviews WHERE changes > coalesce(changes_seen, 0)")}
+    if never_looked_at:
+        sql = "SELECT name FROM books WHERE kind != 'study' AND name NOT IN (SELECT book FROM habit_reviews)"
+        entered = TradeStatus.OPEN, TradeStatus.CLOSED
+        due |= {
+            name
+            for (name,) in store.rows(sql)
+            if trade_queries.count(store, book=name, kind=trade_queries.OWN, status=entered)
+        }
+    return due
 
 
 def _keep(store: Store, book: Book, habit: Habit, known_on: date, memory: Memory | None) -> None:

@@ -10,9 +10,9 @@ from core.base.side import Side
 from core.market import series
 from core.market.candles import Candles, Days, Floats
 from core.paper import settlement
-from core.trade_table import statistics, traits
+from core.trade_table import statistics
 from core.trade_table.table import TradeTable
-from core.trading import excursions, trade_rows
+from core.trading import excursions, trade_columns, trade_rows
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -37,7 +37,7 @@ def _flows(table: TradeTable, trades: pd.DataFrame) -> Flows:
         "change": np.concatenate([fills["quantity"] * way, none]),
         "cash": np.concatenate([-fills["value"] * way - fills["charges"], dividends["amount"]]),
         "realised": np.concatenate([fills["gain"] - fills["charges"], dividends["amount"]]),
-        "is_option": trades["product"].to_numpy()[at] == traits.PRODUCTS.index("options"),
+        "is_option": trades["product"].to_numpy()[at] == trade_columns.PRODUCTS.index("options"),
         "has_ended": trades["exit_date"].notna().to_numpy()[at],
     }
 

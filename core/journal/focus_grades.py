@@ -15,8 +15,6 @@ from core.trading import handling_rows
 from core.trading.handling import Act, Handling
 
 WEEK = timedelta(days=7)
-ORDERED = """SELECT id, ordered_on, iif(status = 'closed', seen_through, NULL), handling != '{}'
-             FROM trades JOIN handlings ON trade_id = id WHERE book = ? AND (status = 'open' OR seen_through >= ?)"""
 SET_ASIDE = "SELECT 1 FROM habits JOIN memories ON id = memory_id WHERE book = ? AND name = ? AND status = ?"
 
 
@@ -24,7 +22,7 @@ def days_done(store: Store, habit: Habit, since: date) -> dict[int, list[date]]:
     """When each recent trade showed it: at its order, at a change to it or, for a loser held long, at its end."""
     found = {}
     trades = set(habit.trades)
-    for number, ordered_on, ended_on, is_touched in store.rows(ORDERED, habit.book, since.isoformat()):
+    for number, ordered_on, ended_on, is_touched in handling_rows.recent(store, habit.book, since):
         if number not in trades:
             continue
         if habit.kind.is_handling and is_touched:

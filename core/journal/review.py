@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.base import clock, formats
 from core.base.errors import Refusal
-from core.habits import last_words, memories
+from core.habits import memories
 from core.habits.habit import Habit, Kind
 from core.journal import focus_grades, weekly_focus
 from core.journal.focus_grades import WEEK
@@ -20,12 +20,12 @@ from core.memory import notes, records
 from core.memory.records import Memory
 from core.paper import habit_checks, heeding, settlement
 from core.paper.heeding import Heeding
-from core.store.connection import Store, marks
+from core.store.connection import Store
 from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books, excursions, handling_rows, trade_rows
+from core.trading import books, excursions, handling_rows, trade_queries, trade_rows, trade_words
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.trade import LIVE, Trade
@@ -131,8 +131,8 @@ def _closes_around(trade: Trade, candles: Candles) -> ClosesAround | None:
 def _reviewed(workspace: Workspace, book: Book, closed: pd.DataFrame) -> list[Reviewed]:
     """A day trader's week has too many to draw, so the largest results get the charts."""
     store, numbers = workspace.store, closed.index.tolist()
-    trades = {each.id: each for each in trade_rows.select(store, f"id IN ({marks(numbers)})", *numbers)}
-    written = last_words.on_trades(store, numbers)
+    trades = {trade.id: trade for trade in trade_queries.find(store, id=tuple(numbers))}
+    written = trade_words.on_trades(store, numbers)
     drawn = set(closed["net_pnl"].abs().nlargest(MOST_CHARTS).index)
     found = []
     for trade in map(trades.__getitem__, numbers):

@@ -8,10 +8,9 @@ import pandas as pd
 
 from core.base import clock, financial_years
 from core.journal.summary import Journal
+from core.trading import trade_queries
+from core.trading.trade import TradeStatus
 from core.workspace import Workspace
-
-WORDS = """SELECT id, symbol || ' ' || contract || ' ' || side || ' ' || setup || ' ' || note || ' ' || remark
-           FROM trades WHERE book = ? AND status = 'closed'"""
 
 
 class SortBy(StrEnum):
@@ -48,7 +47,11 @@ def list_closed(
     trades: pd.DataFrame = journal.trades if sort_by is SortBy.OLDEST else journal.trades[::-1]
     numbers = trades.sort_values(column, ascending=is_ascending, kind="stable").index.tolist()
     if wanted := words.casefold().split():
-        written = dict(workspace.store.run(WORDS, journal.book.name))
+        searched = ("symbol", "contract", "side", "setup", "note", "remark")
+        rows = trade_queries.distinct(
+            workspace.store, "id", *searched, book=journal.book.name, status=TradeStatus.CLOSED
+        )
+        written = {number: " ".join(parts) for number, *parts in rows}
         texts = ((number, " ".join([written.get(number, ""), *tags.get(number, [])]).casefold()) for number in numbers)
         numbers = [number for number, text in texts if all(word in text for word in wanted)]
     return [Listed(number, tags.get(number, [])) for number in numbers]

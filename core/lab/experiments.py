@@ -16,8 +16,9 @@ from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, checked
 from core.lab.experiment_store import Experiment, Notebook, RunState
 from core.lab.report import ExperimentReport
+from core.replay import tries
 from core.store import folders
-from core.technicals import setup_rows, tries
+from core.technicals import setup_rows
 from core.workspace import Workspace
 
 TOKENS_A_CALL = 1500  # a guess: prompts are about 1,000

@@ -17,9 +17,9 @@ from core.lab.experiment_store import INTERRUPTED, Experiment, Notebook, RunStat
 from core.lab.lookahead import Leak
 from core.lab.offers import Signal
 from core.memory.hindsight.bank import Bank
+from core.replay import tries
 from core.store import cache_files
 from core.store.faults import as_refusal
-from core.technicals import tries
 from core.workspace import Workspace
 
 BATCH = 200

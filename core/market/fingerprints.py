@@ -49,13 +49,12 @@ def watch(store: Store, symbol: str) -> None:
         store.run("INSERT OR IGNORE INTO fingerprints (symbol, months) VALUES (?, x'')", symbol)
 
 
-def unrecorded(store: Store) -> list[str]:
-    """The series that something rests on, and that have no fingerprint yet."""
-    sql = """SELECT symbol FROM series WHERE symbol NOT IN (SELECT symbol FROM fingerprints) AND (
-                 EXISTS (SELECT 1 FROM trades WHERE trades.symbol = series.symbol)
-                 OR symbol IN (SELECT symbol FROM broker_fills)
-                 OR symbol IN (SELECT symbol FROM memories WHERE kind = 'event'))"""
-    return [symbol for (symbol,) in store.run(sql)]
+def unrecorded(store: Store, traded: set[str]) -> list[str]:
+    """The series that a trade, a broker's fill or a reported event rests on, and that have no fingerprint yet."""
+    sql = """SELECT symbol, symbol IN (SELECT symbol FROM broker_fills)
+                            OR symbol IN (SELECT symbol FROM memories WHERE kind = 'event')
+             FROM series WHERE symbol NOT IN (SELECT symbol FROM fingerprints)"""
+    return [symbol for symbol, is_used in store.run(sql) if is_used or symbol in traded]
 
 
 def outdated(store: Store) -> list[str]:

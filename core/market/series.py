@@ -57,12 +57,6 @@ def symbols(store: Store) -> list[str]:
     return [name for name in DEFAULTS if name in names] + [name for name in names if name not in DEFAULTS]
 
 
-def with_trades(store: Store) -> set[str]:
-    """The stored series in which there is a trade of any kind."""
-    sql = "SELECT symbol FROM series WHERE EXISTS (SELECT 1 FROM trades WHERE trades.symbol = series.symbol)"
-    return {symbol for (symbol,) in store.run(sql)}
-
-
 def watchlist(store: Store) -> list[str]:
     return [symbol for (symbol,) in store.run("SELECT symbol FROM watchlist ORDER BY symbol")]
 

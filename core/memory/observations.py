@@ -1,6 +1,5 @@
 """Folds related outcomes into one observation. Each pass adds, updates, deletes or leaves it, and logs which."""
 
-import json
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -17,10 +16,9 @@ from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime
+from core.trading import trade_queries
 
 LEAST_OWN, LEAST_IN_A_REGIME = 3, 10
-WON = """SELECT count(*) FROM memories JOIN trades ON trades.id = trade_id
-         WHERE memories.id IN (SELECT value FROM json_each(?)) AND realised > 0"""
 
 
 class Observation(BaseModel, frozen=True):
@@ -93,7 +91,7 @@ def _fold(
     with_r = rows["r"][np.isfinite(rows["r"])]
     sources = tuple(sorted(rows["number"].tolist()))
     without_r = rows["number"][~np.isfinite(rows["r"])].tolist()
-    won = int((with_r > 0).sum()) + (store.value(WON, json.dumps(without_r)) if without_r else 0)
+    won = int((with_r > 0).sum()) + trade_queries.count_won(store, without_r)
     mean = round(float(with_r.mean()), 6) if len(with_r) else None
     now = Observation(
         side=side,

@@ -13,17 +13,12 @@ from core.memory.hindsight import meaning
 from core.memory.hindsight.bank import Bank
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.store.connection import Store
-from core.trading import trade_rows
+from core.trading import trade_rows, trade_words
 
 MOST_FOUND = 5
 # The index passes over the replayed lessons unread. A shadow's remark is the product's, and not the trader's.
 WRITTEN = """memories INDEXED BY memories_written WHERE provenance != 'replayed' AND provenance != 'shadow'
              AND status = 'active' AND kind IN ('outcome', 'decision', 'note')"""
-# The reason for an order. One that was given on the Desk is left to its own memory, where it can be corrected.
-ORDER_REASON = """SELECT json_extract(body, '$.reason') FROM decision_records
-                  WHERE decision_records.trade_id = trades.id AND part = 'action' AND NOT EXISTS (
-                      SELECT 1 FROM memories WHERE memories.trade_id = trades.id AND kind = 'decision')"""
-WITH_WORDS = f"(note != '' OR remark != '' OR amendments != '[]' OR ({ORDER_REASON}) != '')"
 
 
 class Finder(StrEnum):
@@ -56,7 +51,7 @@ def _pieces(store: Store, memory: Memory) -> list[str]:
     elif memory.kind is MemoryKind.DECISION:
         pieces = [Decision.of(memory).reason]
     elif memory.kind is MemoryKind.OUTCOME and memory.trade_id:
-        reason = store.value(f"SELECT ({ORDER_REASON}) FROM trades WHERE id = ?", memory.trade_id)
+        reason = trade_words.in_no_other_memory(store, memory.trade_id)
         pieces = [reason, *trade_rows.get(store, memory.trade_id).own_words]
     return list(dict.fromkeys(filter(None, pieces)))
 
@@ -69,7 +64,7 @@ def of(store: Store, memory: Memory) -> str:
 @by_revision(_revision, most=4)
 def _written(store: Store) -> dict[str, list[Memory]]:
     """Each thing written, with the active memories that hold it, newest first."""
-    has_words = f"(kind != 'outcome' OR trade_id IN (SELECT id FROM trades WHERE {WITH_WORDS}))"
+    has_words = f"(kind != 'outcome' OR trade_id IN ({trade_words.TRADES_WITH_WORDS}))"
     written: dict[str, list[Memory]] = {}
     wanted = f"id IN (SELECT id FROM {WRITTEN} AND {has_words}) ORDER BY known_on DESC, id DESC"
     for memory in records.select(store, wanted):

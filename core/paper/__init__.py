@@ -11,7 +11,6 @@ from core.paper.heeding import heed
 from core.paper.open_trades import (
     Position,
     as_amended,
-    known_setups,
     known_tags,
     position,
     positions,
@@ -21,7 +20,7 @@ from core.paper.open_trades import (
     tags_of,
     waiting_trades,
 )
-from core.paper.order_checks import latest_session
+from core.paper.order_checks import known_setups, latest_session
 from core.paper.practice import Jump, jump, practice_book_for
 from core.paper.settlement import held_up_by, last_price, thesis_of
 from core.paper.trade_corrections import (

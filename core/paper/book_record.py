@@ -17,18 +17,10 @@ from core.market import backdrop, calendar, series, trading_days
 from core.market.calendar import Event
 from core.memory.event_reports import EventType
 from core.trade_table.table import TradeTable
-from core.trading import chasing
+from core.trading import chasing, trade_queries
 from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.record import IndexLevel, Loss, Scope
 from core.workspace import Workspace
-
-# A voided trade keeps no fills, so it is in nothing that is read from them.
-IN_SCOPE = "book = ?1 AND kind != 'shadow' AND symbol = coalesce(?2, symbol) AND side = coalesce(?3, side)"
-LAST_LOSS = f"""SELECT max(day) AS closed_on, symbol FROM trades JOIN fills ON trade_id = id
-                WHERE {IN_SCOPE} AND status = 'closed' AND realised < 0
-                GROUP BY id HAVING closed_on <= ?4 ORDER BY closed_on DESC, id DESC LIMIT 1"""
-ENTRIES = f"""SELECT count(*) FROM fills CROSS JOIN trades ON id = trade_id
-              WHERE {IN_SCOPE} AND leg = 0 AND day BETWEEN ?4 AND ?5"""
 
 
 def first_open(workspace: Workspace, book: Book) -> date:
@@ -75,8 +67,16 @@ class BookRecord:
             self._answers[key] = read(*asked)
         return self._answers[key]
 
-    def _rows(self, sql: str, scope: Scope, *days: date) -> list[Any]:
-        return self.workspace.store.rows(sql, self.book, scope.symbol, scope.side, *(day.isoformat() for day in days))
+    def _in(self, scope: Scope) -> trade_queries.Wanted:
+        # A voided trade keeps no fills, so it is in nothing that is read from them.
+        return {"book": self.book or "", "kind": trade_queries.OWN, "symbol": scope.symbol, "side": scope.side}
+
+    def _last_loss(self, scope: Scope, by: date) -> Loss | None:
+        found = trade_queries.last_loss(self.workspace.store, by, **self._in(scope))
+        return Loss(*found) if found else None
+
+    def _entries(self, scope: Scope, first: date, last: date) -> int:
+        return trade_queries.count_entered(self.workspace.store, first, last, **self._in(scope))
 
     @cached_property
     def _table(self) -> TradeTable:
@@ -87,7 +87,7 @@ class BookRecord:
         days = sales["day"].to_numpy().astype("M8[D]")
         sales = sales[(days >= first) & (days <= last)]
         if scope != Scope():
-            ids = [number for (number,) in self._rows(f"SELECT id FROM trades WHERE {IN_SCOPE}", scope)]
+            ids = trade_queries.ids(self.workspace.store, **self._in(scope))
             sales = sales[sales.index.isin(ids)]
         return rounded(float(sales["net"].sum()))
 
@@ -107,12 +107,11 @@ class BookRecord:
         return IndexLevel(symbol, float(known.close[-1]), float(known.close[-sessions:].mean()))
 
     def last_loss(self, scope: Scope, by: date) -> Loss | None:
-        for day, symbol in self._once(self._rows, LAST_LOSS, scope, by):
-            return Loss(date.fromisoformat(day), symbol)
-        return None
+        loss: Loss | None = self._once(self._last_loss, scope, by)
+        return loss
 
     def entries(self, scope: Scope, first: date, last: date) -> int:
-        return int(self._once(self._rows, ENTRIES, scope, first, last)[0][0])
+        return int(self._once(self._entries, scope, first, last))
 
     def realised(self, scope: Scope, first: date, last: date) -> Decimal:
         total: Decimal = self._once(self._sum_of_sales, scope, first, last) if self.book else ZERO

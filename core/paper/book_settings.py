@@ -1,5 +1,6 @@
 """A profile's books: changing their capital, limits and rates, renaming them and deleting them."""
 
+import json
 from dataclasses import dataclass, replace
 
 from core.base import formats
@@ -8,14 +9,12 @@ from core.base.money import Price, positive_amount
 from core.memory import corrections, observations, records
 from core.memory.records import Memory
 from core.paper import settlement, slippage_history
-from core.trading import books
+from core.trading import books, trade_queries, trade_rows
 from core.trading.books import Book, BookKind
 from core.trading.charges import Broker
-from core.trading.trade import CancelReason
 from core.workspace import Workspace
 
 BROKER_TABLES = ("broker_fills", "broker_questions", "broker_answers")
-ITS_TRADES = "SELECT id FROM trades WHERE book = ?1"
 
 
 @dataclass(frozen=True)
@@ -94,26 +93,26 @@ def rename_book(workspace: Workspace, name: str, new_name: str) -> Book:
 
 
 def _memories_of(workspace: Workspace, book: Book) -> list[Memory]:
-    its_own = f"""trade_id IN ({ITS_TRADES}) OR id IN (SELECT memory_id FROM choices WHERE book = ?1)
-                  OR json_extract(details, '$.book') = ?1 COLLATE NOCASE"""
-    return records.select(workspace.store, f"status NOT IN ('withdrawn', 'deleted') AND ({its_own})", book.name)
+    its_own = """trade_id IN (SELECT value FROM json_each(?2))
+                 OR id IN (SELECT memory_id FROM choices WHERE book = ?1)
+                 OR json_extract(details, '$.book') = ?1 COLLATE NOCASE"""
+    its_trades = json.dumps(trade_queries.ids(workspace.store, book=book.name))
+    return records.select(
+        workspace.store, f"status NOT IN ('withdrawn', 'deleted') AND ({its_own})", book.name, its_trades
+    )
 
 
 def book_contents(workspace: Workspace, name: str) -> BookContents:
     """What `delete_book` would remove. Refuses the live book."""
     store, book = workspace.store, _not_live(workspace, name, "deleted")
-    sql = """SELECT count(*), count(*) FILTER (WHERE status != 'closed') FROM trades
-             WHERE book = ? AND kind != 'shadow' AND status != 'cancelled'"""
-    trades, working = store.run(sql, book.name).fetchone()
+    trades = trade_queries.count(store, book=book.name, kind=trade_queries.OWN, status=trade_queries.NOT_CANCELLED)
+    working = len(trade_rows.working(store, book.name))
     answers = store.value("SELECT count(*) FROM exchanges WHERE book = ?", book.name)
     return BookContents(book.name, trades, working, len(_memories_of(workspace, book)), answers)
 
 
 def delete_book(workspace: Workspace, name: str) -> BookContents:
-    """Its trades leave every list and figure, its memories are withdrawn, and its name is free again.
-
-    Each trade stays as a cancelled row with no fills, since its decision record is kept as it was made.
-    """
+    """Its trades leave every list and figure, its memories are withdrawn, and its name is free again."""
     store = workspace.store
     with store.write():
         gone = book_contents(workspace, name)
@@ -123,16 +122,8 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
             if store.meta(corrections.UNREAD) == memory.id:
                 corrections.dismiss(store)
         observations.consolidate(store)
-        for table in ("fills", "results", "tags", "handlings", "overrides", "pictures"):
-            store.run(f"DELETE FROM {table} WHERE trade_id IN ({ITS_TRADES})", book.name)
+        trade_rows.cancel_book(store, book.name)
         for table in ("choices", *BROKER_TABLES, "exchanges", "warnings", "habits", "reviews", "alerts"):
             store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
-        store.run(
-            """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',
-               realised = 0, payouts = '[]', exit_reason = NULL, close_from = NULL, close_quantity = NULL,
-               is_unconfirmed = FALSE, is_contradicted = FALSE WHERE book = ?""",
-            CancelReason.BOOK_DELETED,
-            book.name,
-        )
         books.mark_deleted(store, book)
     return gone

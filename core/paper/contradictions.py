@@ -8,15 +8,12 @@ from core.base.errors import Refusal
 from core.market import corporate_actions
 from core.paper import settlement
 from core.paper.untouched_plans import line_for, tape_since_order
-from core.trading import books, excursions, legs, manual_fills, rerun, trade_changes, trade_rows
+from core.trading import books, excursions, legs, manual_fills, rerun, trade_changes, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.trade import CancelReason, Trade, TradeKind
 from core.trading.trade_changes import ChangeKind, TradeChange
 from core.workspace import Workspace
 
-# Trades whose state a candle from a given day on may have decided.
-RESTING_ON = """symbol = ? AND first_plan NOT NULL AND coalesce(cancel_reason, 'by_a_candle') = 'by_a_candle'
-                AND (is_contradicted OR seen_through >= ?2 OR id IN (SELECT trade_id FROM fills WHERE day >= ?2))"""
 NEAR_A_SPLIT = 0.02
 
 
@@ -90,7 +87,7 @@ def _check(workspace: Workspace, trade: Trade) -> None:
 def check_since(workspace: Workspace, symbol: str, since: date) -> None:
     """Call inside a transaction, after the candles from `since` on have changed. Flagged trades are always checked."""
     in_use = {book.name for book in books.every(workspace.store)}
-    for trade in trade_rows.select(workspace.store, RESTING_ON, symbol, since.isoformat()):
+    for trade in trade_queries.resting_on(workspace.store, symbol, since):
         if trade.book in in_use:
             _check(workspace, trade)
 
@@ -98,7 +95,7 @@ def check_since(workspace: Workspace, symbol: str, since: date) -> None:
 def contradicted(workspace: Workspace, book: str | None = None) -> list[Trade]:
     """The flagged trades of one book, or of all."""
     names = {each.name for each in books.every(workspace.store) if book in (None, each.name)}
-    return [trade for trade in trade_rows.select(workspace.store, "is_contradicted") if trade.book in names]
+    return [trade for trade in trade_queries.contradicted(workspace.store) if trade.book in names]
 
 
 def offer_for(workspace: Workspace, trade: Trade) -> Trade | None:

@@ -13,14 +13,14 @@ from core.base.money import ZERO, rounded
 from core.memory.handling_words import cost_or_saved
 from core.paper import untouched_plans
 from core.paper.habit_checks import Concerns
-from core.trading import books, handling, rerun, trade_rows
+from core.trading import books, handling, rerun, trade_queries, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade
+from core.trading.trade import CancelReason, Trade
 from core.trading.trade_changes import TRADE_JSON
 from core.workspace import Workspace
 
-STANDING = """SELECT habit, trade_id, declined, kept_share FROM warnings LEFT JOIN trades ON trades.id = trade_id
-              WHERE warnings.book = ? AND cancel_reason IS NOT 'voided' AND day BETWEEN ? AND ? ORDER BY warnings.id"""
+WARNED = """SELECT habit, trade_id, declined, kept_share FROM warnings
+            WHERE book = ? AND day BETWEEN ? AND ? ORDER BY id"""
 
 
 @dataclass
@@ -90,9 +90,12 @@ def by_habit(workspace: Workspace, book: Book, first: date = date.min, last: dat
     """Of the warnings between two days. A trade that was warned of on several is priced once, by the first."""
     found: dict[str, Heeding] = {}
     priced = set[int]()
+    voided = set(trade_queries.ids(workspace.store, book=book.name, cancel_reason=CancelReason.VOIDED))
     for name, trade_id, declined, kept_share in workspace.store.rows(
-        STANDING, book.name, first.isoformat(), last.isoformat()
+        WARNED, book.name, first.isoformat(), last.isoformat()
     ):
+        if trade_id in voided:
+            continue
         heeding = found.setdefault(name, Heeding())
         if declined is None:
             heeding.ignored += 1

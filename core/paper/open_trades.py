@@ -14,7 +14,6 @@ from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.paper import order_checks, settlement
-from core.technicals import setup_rows
 from core.technicals.definitions import name_of
 from core.trading import excursions, fills, trade_rows
 from core.trading.books import Book
@@ -125,15 +124,10 @@ def set_setup(workspace: Workspace, trade_id: int, name: str) -> Trade:
     """Files a trade under a saved setup, a built-in one or a name of the trader's own. An empty name is no setup."""
     with workspace.store.write():
         trade = _own(workspace, trade_id)
-        label = setup_rows.label_for(workspace.store, name)
+        label = order_checks.setup_label(workspace, name)
         if name_of(label or "") == name_of(trade.setup or ""):  # it keeps the version that it was taken on
             return trade
         return settlement.save(workspace, replace(trade, setup=label))
-
-
-def known_setups(workspace: Workspace) -> list[str]:
-    """The names that a trade can be given without typing, the trader's own first."""
-    return setup_rows.names_in_use(workspace.store)
 
 
 def tags_of(workspace: Workspace, trade_id: int) -> list[str]:

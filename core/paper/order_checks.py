@@ -16,9 +16,10 @@ from core.memory.confounders import Confounder
 from core.memory.records import Memory
 from core.paper import settlement
 from core.paper.book_record import first_open as first_open
-from core.technicals import setup_rows
+from core.technicals import definitions, setup_rows, setups
+from core.technicals.definitions import Setup
 from core.technicals.plan import LONGEST_EXPIRY, LONGEST_HOLD, check_distance
-from core.trading import contracts, legs
+from core.trading import books, contracts, legs, trade_queries
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
 from core.trading.tactics import EntryKind, Tactics
@@ -219,7 +220,7 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
         hold=order.hold,
         decided_on=known.day(-1),
         seen_through=first_open(workspace, book) - clock.ONE_DAY,
-        setup=setup_rows.label_for(workspace.store, order.setup or ""),
+        setup=setup_label(workspace, order.setup or ""),
         tactics=_with_first_target(tactics, order, price, target, contract.lot),
     )
     plan = FirstPlan(stop, target, order.hold, trade.tactics, trade.seen_through, known.at(-1).close, book.costs)
@@ -254,3 +255,24 @@ def confounders_of(workspace: Workspace, book: Book, trade: Trade, tags: Sequenc
         workspace.store, trade.symbol, trade.seen_through + clock.ONE_DAY, days, is_future=trade.product.is_future
     )
     return confounders.found(coming, tags, [fault for fault, applies in faults.items() if applies])
+
+
+def known_setups(workspace: Workspace) -> list[str]:
+    """The names of the trader's own first: those saved, then those given to trades, then the built-in ones."""
+    store = workspace.store
+    on_trades = trade_queries.distinct(store, "setup", book=tuple(book.name for book in books.every(store)))
+    given = [
+        definitions.name_of(label) for (label,) in sorted(on_trades) if label and label not in setups.BUILT_IN_NAMES
+    ]
+    saved = [setup.name for setup in setup_rows.current(store)]
+    return list(dict.fromkeys([*saved, *given, *setups.BUILT_IN_NAMES]))
+
+
+def setup_label(workspace: Workspace, typed: str) -> Setup | None:
+    """What a trade that the trader gives this name is filed under: a known setup's label, or else the name itself."""
+    if not typed.strip():
+        return None
+    name = definitions.checked_name(typed)
+    labels = {setup.name.casefold(): setup.label for setup in (*setups.BUILT_IN, *setup_rows.current(workspace.store))}
+    in_use = {known.casefold(): known for known in known_setups(workspace)}
+    return labels.get(name.casefold()) or in_use.get(name.casefold(), name)

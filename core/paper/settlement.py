@@ -15,11 +15,11 @@ from core.memory import corrections, lessons, records, thesis
 from core.memory.thesis import Thesis
 from core.paper import event_outcomes, untouched_plans
 from core.paper.book_record import BookRecord
-from core.trading import books, charges, excursions, fills, handling_rows, manual_fills, trade_rows
+from core.trading import books, charges, excursions, fills, handling_rows, manual_fills, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.contracts import Product
 from core.trading.funds import Funds, funds_of
-from core.trading.handling import Act, Handling
+from core.trading.handling import Handling
 from core.trading.tape import Tape
 from core.trading.trade import LIVE, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
@@ -104,11 +104,10 @@ def _share_out_dp(workspace: Workspace, changed: Trade, days: set[date]) -> None
     """After sales on these days were added or taken back out of turn, the oldest trade sold on each pays its DP."""
     store = workspace.store
     broker = books.get(store, changed.book).broker
-    sold = "book = ? AND symbol = ? AND kind != 'shadow' AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
     for day in days:
         sales = [
             (trade, next(fill for fill in trade.exits if fill.day == day))
-            for trade in trade_rows.select(store, sold, changed.book, changed.symbol, day.isoformat())
+            for trade in trade_queries.sold_on(store, changed.book, changed.symbol, day)
             if day > trade.fills[0].day and not trade.product.is_future
         ]
         paid = max((sale.charges.dp for _, sale in sales), default=ZERO)
@@ -122,8 +121,7 @@ def _share_out_dp(workspace: Workspace, changed: Trade, days: set[date]) -> None
 def _count_anew_after(workspace: Workspace, changed: Trade) -> None:
     """Later lessons say how many times a thing had been done before."""
     store = workspace.store
-    later = "book = ? AND status = 'closed' AND seen_through >= ? AND id IN (SELECT trade_id FROM handlings WHERE {})"
-    for trade in trade_rows.select(store, later.format(" OR ".join(Act)), changed.book, changed.decided_on.isoformat()):
+    for trade in handling_rows.mishandled_since(store, changed.book, changed.decided_on):
         _learn(workspace, trade, handling_rows.of(store, trade.id) or Handling())
 
 
@@ -227,10 +225,11 @@ def list_trades(
     """
     settle(workspace, book)
     account = books.get(workspace.store, book)
-    where = f"""book = ?1 AND (kind = 'shadow') = ?2 AND symbol {"= ?3" if symbol else "NOT NULL"}
-                AND ({trade_rows.WORKING} OR seen_through >= ?4) AND (status != 'cancelled' OR NOT ?5)"""
-    first = (since or date.min).isoformat()
-    return trade_rows.select(workspace.store, where, account.name, shadows, symbol, first, account.is_tradebook)
+    kind = TradeKind.SHADOW if shadows else trade_queries.OWN
+    status = trade_queries.NOT_CANCELLED if account.is_tradebook else tuple(TradeStatus)
+    return trade_queries.find(
+        workspace.store, book=account.name, kind=kind, status=status, symbol=symbol or None, since=since
+    )
 
 
 def _last_at_the_broker(workspace: Workspace, book: Book, trade: Trade) -> tuple[date, Decimal]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from core.base.money import PAISA
 from core.base.side import Side
 from core.paper import contradictions
-from core.trading import books, fills, trade_rows
+from core.trading import books, fills, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.trade import Origin, Trade
 from core.workspace import Workspace
@@ -55,7 +55,7 @@ def _recovered(workspace: Workspace, book: Book, trade: Trade) -> Trade:
 def recover(workspace: Workspace, symbol: str) -> None:
     """Format 1 kept only a book's latest slippage, so each fill's is read from its candle. Call in a transaction."""
     in_use = {book.name: book for book in books.every(workspace.store)}
-    for trade in trade_rows.select(workspace.store, contradictions.RESTING_ON, symbol, date.min.isoformat()):
+    for trade in trade_queries.resting_on(workspace.store, symbol, date.min):
         book = in_use.get(trade.book)
         again = book and contradictions.run_again(workspace, book, trade)
         if book and again and [fill.price for fill in again.fills] != [fill.price for fill in trade.fills]:

@@ -5,30 +5,30 @@ from typing import Any
 
 from core.memory import handling_words
 from core.paper import habit_checks
-from core.trading import books, excursions, handling_rows, predictions, trade_rows
+from core.trading import books, excursions, handling_rows, predictions, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.predictions import Prediction
-from core.trading.trade import Trade
+from core.trading.trade import Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 
-def _ended(workspace: Workspace, book: str, shadows: bool) -> tuple[str, str, bool]:
+def _ended(workspace: Workspace, book: str, shadows: bool) -> trade_queries.Wanted:
     account = books.get(workspace.store, book)
-    status = "status = 'closed'" if account.is_tradebook or shadows else "status IN ('closed', 'cancelled')"
-    return f"FROM trades WHERE book = ? AND (kind = 'shadow') = ? AND {status}", account.name, shadows
+    only_closed = account.is_tradebook or shadows
+    return {
+        "book": account.name,
+        "kind": TradeKind.SHADOW if shadows else trade_queries.OWN,
+        "status": TradeStatus.CLOSED if only_closed else (TradeStatus.CLOSED, TradeStatus.CANCELLED),
+    }
 
 
 def ended_trades(workspace: Workspace, book: str, *, limit: int, offset: int = 0, shadows: bool = False) -> list[Trade]:
     """The latest to end first."""
-    source, *values = _ended(workspace, book, shadows)
-    page = f"SELECT id {source} ORDER BY seen_through DESC, id DESC LIMIT ? OFFSET ?"
-    found = trade_rows.select(workspace.store, f"id IN ({page})", *values, limit, offset)
-    return sorted(found, key=lambda trade: (trade.seen_through, trade.id), reverse=True)
+    return trade_queries.latest(workspace.store, limit, offset, **_ended(workspace, book, shadows))
 
 
 def count_ended(workspace: Workspace, book: str) -> int:
-    source, *values = _ended(workspace, book, shadows=False)
-    return int(workspace.store.value(f"SELECT count(*) {source}", *values))
+    return trade_queries.count(workspace.store, **_ended(workspace, book, shadows=False))
 
 
 def excursion_of(workspace: Workspace, trade: Trade) -> tuple[float, float] | None:
@@ -53,12 +53,12 @@ def decision_records(workspace: Workspace, trade: Trade) -> dict[str, Any]:
 
 def working_shadows(workspace: Workspace, book: str) -> list[Trade]:
     """Oldest first."""
-    return trade_rows.select(workspace.store, f"book = ? AND kind = 'shadow' AND {trade_rows.WORKING}", book)
+    return trade_queries.find(workspace.store, book=book, kind=TradeKind.SHADOW, status=trade_queries.WORKING)
 
 
 def count_placed(workspace: Workspace, book: str) -> int:
     """How many orders the trader has ever placed in a book."""
-    return int(workspace.store.value("SELECT count(*) FROM trades WHERE book = ? AND kind != 'shadow'", book))
+    return trade_queries.count(workspace.store, book=book, kind=trade_queries.OWN)
 
 
 def handling_of(workspace: Workspace, trade: Trade, book: Book) -> list[str]:

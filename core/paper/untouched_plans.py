@@ -4,18 +4,13 @@ from datetime import date
 
 from core.market import series
 from core.timeline import Timeline
-from core.trading import chasing, excursions, handling, handling_rows, rerun, trade_rows
+from core.trading import chasing, excursions, handling, handling_rows, rerun
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.handling_rows import AtEntry
 from core.trading.tape import Tape
 from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
-
-OWN = "book = ?1 AND kind != 'shadow' AND status IN ('open', 'closed')"
-NOT_LOOKED_AT = f"{OWN} AND id NOT IN (SELECT trade_id FROM handlings)"
-BEHIND = """id IN (SELECT trade_id FROM handlings CROSS JOIN trades ON id = trade_id
-                   WHERE checked_through NOT NULL AND checked_through != ?2 AND book = ?1)"""
 
 
 def line_for(workspace: Workspace, trade: Trade) -> Timeline | None:
@@ -76,7 +71,7 @@ def _write(workspace: Workspace, book: Book, trade: Trade) -> Handling:
 
 def fill_in(workspace: Workspace, book: Book) -> None:
     """For the trades that an earlier release stored. Their lessons stay as they were written."""
-    for trade in trade_rows.select(workspace.store, NOT_LOOKED_AT, book.name):
+    for trade in handling_rows.missing(workspace.store, book.name):
         _write(workspace, book, trade)
 
 
@@ -93,4 +88,4 @@ def update(workspace: Workspace, book: Book, trade: Trade) -> Handling:
 
 def behind(workspace: Workspace, book: Book) -> list[Trade]:
     """Those whose untouched plan has candles that it has not seen."""
-    return trade_rows.select(workspace.store, BEHIND, book.name, workspace.last_close(book).isoformat())
+    return handling_rows.behind(workspace.store, book.name, workspace.last_close(book))

@@ -16,7 +16,7 @@ from core.market.missing_days import Gap
 from core.market.series import Import, Series
 from core.prices import derived
 from core.timeline import chart_rows
-from core.trading import excursions, trade_rows
+from core.trading import excursions, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
@@ -74,7 +74,7 @@ def resting_on_answers(
     first_days: dict[str, date] = {}
     for each in latest_first:
         is_of_every_series = isinstance(each, Gap) and each.may_be_holiday
-        concerned = series.with_trades(workspace.store) if is_of_every_series else [each.symbol]
+        concerned = trade_queries.traded_series(workspace.store) if is_of_every_series else [each.symbol]
         first_days |= dict.fromkeys(concerned, date.min if rescales else each.day)
     return derived.resting_on(workspace, first_days)
 

@@ -13,7 +13,7 @@ from core.market import fingerprints, series
 from core.paper import contradictions, event_outcomes, settlement, slippage_history
 from core.replay import withdrawal
 from core.tradebook import book_trades
-from core.trading import handling_rows, trade_rows
+from core.trading import handling_rows, trade_queries
 from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
@@ -28,7 +28,7 @@ def _follow_one(workspace: Workspace, symbol: str) -> None:
     contradictions.check_since(workspace, symbol, since or date.min)
     if since:
         event_outcomes.forget_since(store, symbol, since)
-        handling_rows.check_again(store, "symbol = ?", symbol)
+        handling_rows.check_again(store, symbol)
     if series.revision(store, symbol):  # when a series is removed, the trades that it settled stay as they are
         book_trades.match_again(workspace, symbol, since or date.max)
     fingerprints.record(store, symbol)
@@ -46,13 +46,13 @@ def changing(workspace: Workspace) -> Iterator[None]:
     """Holds the lock on prices. Afterwards, what rests on them follows, and every book is settled."""
     store = workspace.store
     with series.changing(store):
-        for symbol in fingerprints.unrecorded(store):
+        for symbol in fingerprints.unrecorded(store, trade_queries.traded_series(store)):
             with store.write():
                 fingerprints.record(store, symbol)
         yield
         follow_prices(workspace)
         with store.write():  # a plan that waited for a candle, or at a missing day, may now go on
-            handling_rows.check_again(store, "id IN (SELECT trade_id FROM handlings WHERE checked_through NOT NULL)")
+            handling_rows.check_running_plans_again(store)
     settlement.settle_all(workspace)
 
 
@@ -95,11 +95,9 @@ def resting_on(workspace: Workspace, first_days: Mapping[str, date]) -> Dependan
     planned = []
     for symbol, first in first_days.items():
         lessons += withdrawal.count_since(store, symbol, first.replace(day=1))  # fingerprints are by the month
-        planned += trade_rows.select(store, contradictions.RESTING_ON, symbol, first.isoformat())
-        imported += store.value(
-            """SELECT count(*) FROM trades
-               WHERE kind = 'imported' AND symbol = ? AND status != 'cancelled' AND seen_through >= ?""",
-            *(symbol, first.isoformat()),
+        planned += trade_queries.resting_on(store, symbol, first)
+        imported += trade_queries.count(
+            store, symbol=symbol, kind=TradeKind.IMPORTED, status=trade_queries.NOT_CANCELLED, since=first
         )
     own = sorted(trade.id for trade in planned if trade.kind is not TradeKind.SHADOW)
     return Dependants(lessons, len(planned) - len(own), own, imported)

@@ -25,7 +25,7 @@ from core.market.merging import Merge
 from core.market.missing_days import Gap
 from core.prices import derived, splits_and_dividends
 from core.store.connection import Store
-from core.trading import trade_rows
+from core.trading import trade_queries, trade_rows
 from core.workspace import Workspace
 
 MERE_REVISION = 0.03
@@ -198,7 +198,7 @@ def _gaps(store: Store, merge: Merge) -> list[Gap]:
 def resting_on_readings(workspace: Workspace, readings: Sequence[Reading], *, replace: bool) -> derived.Dependants:
     """What an import would touch. Days that are only added at the end of a series change nothing."""
     first_days = {}
-    for merge in preview(workspace, readings, only=series.with_trades(workspace.store)):
+    for merge in preview(workspace, readings, only=trade_queries.traded_series(workspace.store)):
         changing = merge.incoming[merge.is_new | merge.differs if replace else merge.is_new]
         if len(changing) and changing.day(0) <= merge.stored.day(-1):
             first_days[merge.symbol] = changing.day(0)

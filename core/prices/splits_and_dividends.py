@@ -14,7 +14,7 @@ from core.market.corporate_actions import Action, ActionKind, ActionState, Price
 from core.market.files.dates import FIRST_YEAR, LAST_YEAR
 from core.prices import derived
 from core.store.connection import Store
-from core.trading import books, legs, manual_fills, trade_rows
+from core.trading import books, legs, manual_fills, trade_queries, trade_rows
 from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
@@ -28,7 +28,7 @@ def _rescale(store: Store, action: Action, *, undoing: bool = False) -> None:
     ratio = 1 / action.amount if undoing else action.amount
     is_demerger = action.kind is ActionKind.DEMERGER
     corporate_actions.rescale_history(store, symbol, day, ratio)
-    for trade in trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol):
+    for trade in trade_queries.unsettled_in(store, symbol):
         if trade.kind is TradeKind.IMPORTED:  # it is matched anew from its fills
             continue
         if trade.priced_on < day and not undoing:

@@ -13,15 +13,13 @@ from core.store import cache_files
 from core.store.connection import Store
 from core.technicals import setup_rows
 from core.technicals.plan import ExitPlan
+from core.trading import trade_queries
 from core.trading.market_results import Control, DayResult
 from core.trading.plans import exit_plan_of
 from core.workspace import Workspace
 
 MEASURED_ON = "edges_measured_on"
 AT_ONCE = 5000  # rows in a transaction, so that an order never waits long
-LESSONS = """SELECT memory_id, precedents.symbol, precedents.side, precedents.setup, hold, precedents.decided_on
-             FROM precedents JOIN memories ON memories.id = memory_id JOIN trades ON trades.id = trade_id
-             WHERE precedents.provenance = 'replayed' ORDER BY precedents.symbol"""
 
 
 def _inputs(store: Store) -> str:
@@ -39,7 +37,7 @@ def edges_are_behind(workspace: Workspace) -> bool:
 def _day_results(workspace: Workspace) -> dict[int, DayResult | None]:
     """By lesson. A share that was outside the market on the day has none."""
     store = workspace.store
-    lessons = store.run(LESSONS).fetchall()
+    lessons = trade_queries.replayed_lessons(store)
     found: dict[int, DayResult | None] = dict.fromkeys(number for number, *_ in lessons)
     if not panel.has_enough_shares(store):
         return found

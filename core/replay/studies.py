@@ -14,13 +14,13 @@ from core.memory import confounders
 from core.memory.hindsight import outbox
 from core.memory.thesis import Thesis
 from core.models.forecast import LEAST_HISTORY
-from core.replay import edges, learning, signals, withdrawal, workers
+from core.replay import edges, learning, signals, tries, withdrawal, workers
 from core.replay.learning import Learned
 from core.store.connection import Store
-from core.technicals import setup_rows, tries
+from core.technicals import setup_rows
 from core.technicals.setups import BUILT_IN, BUILT_IN_NAMES
-from core.trading import trade_rows
-from core.trading.trade import STUDY, Trade
+from core.trading import trade_queries, trade_rows
+from core.trading.trade import STUDY, Trade, TradeStatus
 from core.workspace import Workspace
 
 BATCH, LONG_STUDYS_BATCH = 100, 1000  # lessons in a transaction, so that an order never waits long
@@ -42,10 +42,10 @@ def _with_events(store: Store, trade: Trade, evidence: Thesis) -> Thesis:
 
 
 def _already_ended(store: Store, symbol: str) -> signals.Ended:
-    sql = """SELECT side, setup, decided_on, seen_through FROM trades INDEXED BY trades_by_symbol
-             WHERE symbol = ? AND status = 'closed' AND book = ?"""
+    columns = "side", "setup", "decided_on", "seen_through"
+    rows = trade_queries.distinct(store, *columns, book=STUDY, symbol=symbol, status=TradeStatus.CLOSED)
     ended: dict[tuple[Side, str], dict[date, date]] = defaultdict(dict)
-    for side, setup, day, left in store.run(sql, symbol, STUDY):
+    for side, setup, day, left in rows:
         ended[Side(side), setup][date.fromisoformat(day)] = date.fromisoformat(left)
     return ended
 
@@ -154,8 +154,7 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
 
 def studied(workspace: Workspace) -> dict[str, int]:
     """How many replayed trades each instrument has."""
-    sql = "SELECT symbol, count(*) FROM trades WHERE book = ? AND status = 'closed' GROUP BY 1"
-    return dict(workspace.store.run(sql, STUDY))
+    return trade_queries.count_by_symbol(workspace.store, book=STUDY, status=TradeStatus.CLOSED)
 
 
 def needing_study(workspace: Workspace) -> list[str]:

@@ -15,13 +15,16 @@ from core.memory.records import MemoryStatus
 from core.store.connection import Store
 from core.technicals import conditions, setup_rows
 from core.technicals.definitions import Definition
-from core.trading import fills, rerun, trade_rows
+from core.trading import fills, rerun, trade_queries, trade_rows
 from core.trading.tape import Tape
-from core.trading.trade import STUDY, CancelReason, ExitReason, Trade, TradeStatus
+from core.trading.trade import STUDY, ExitReason, Trade, TradeStatus
 from core.workspace import Workspace
 
-ENDED_SINCE = "book = ? AND symbol = ? AND status = 'closed' AND seen_through >= ?"
-OF_A_SETUP = "book = ? AND setup = ? AND status = 'closed' AND seen_through >= ?"
+
+def _replayed(
+    store: Store, *, symbol: str | None = None, setup: str | None = None, since: date | None = None
+) -> list[int]:
+    return trade_queries.ids(store, book=STUDY, status=TradeStatus.CLOSED, symbol=symbol, setup=setup, since=since)
 
 
 def _is_borne_out(trade: Trade, tape: Tape) -> bool:
@@ -38,7 +41,7 @@ def _is_borne_out(trade: Trade, tape: Tape) -> bool:
 
 def first_contradicted(workspace: Workspace, symbol: str) -> date:
     """The earliest exit of a replayed trade that today's candles would not give, or date.max if there is none."""
-    trades = trade_rows.select(workspace.store, ENDED_SINCE, STUDY, symbol, "")
+    trades = trade_queries.find(workspace.store, book=STUDY, symbol=symbol, status=TradeStatus.CLOSED)
     if not trades or series.revision(workspace.store, symbol) is None:
         return date.min
     line = workspace.timeline(symbol)
@@ -49,8 +52,10 @@ def first_contradicted(workspace: Workspace, symbol: str) -> date:
 def first_cut_short(workspace: Workspace, symbol: str) -> date:
     """The day on which replayed trades were closed at a last price that no longer is one, or else date.max."""
     store = workspace.store
-    sql = "SELECT DISTINCT seen_through FROM trades WHERE book = ? AND symbol = ? AND status = ? AND exit_reason = ?"
-    days = {date.fromisoformat(day) for (day,) in store.run(sql, STUDY, symbol, "closed", ExitReason.LAST_PRICE)}
+    rows = trade_queries.distinct(
+        store, "seen_through", book=STUDY, symbol=symbol, status=TradeStatus.CLOSED, exit_reason=ExitReason.LAST_PRICE
+    )
+    days = {date.fromisoformat(day) for (day,) in rows}
     if days and series.revision(store, symbol):
         days -= {jump.since for jump in corporate_actions.jumps_in(store, symbol)}
         days -= {series.cached(store, symbol).day(-1)}
@@ -58,18 +63,17 @@ def first_cut_short(workspace: Workspace, symbol: str) -> date:
 
 
 def count_since(store: Store, symbol: str, since: date) -> int:
-    return int(store.value(f"SELECT count(*) FROM trades WHERE {ENDED_SINCE}", STUDY, symbol, since.isoformat()))
+    return len(_replayed(store, symbol=symbol, since=since))
 
 
-def _withdraw(store: Store, why: str, where: str, *values: object) -> bool:
-    lessons = records.select(store, f"trade_id IN (SELECT id FROM trades WHERE {where})", *values)
+def _withdraw(store: Store, why: str, ids: list[int]) -> bool:
+    lessons = records.select(store, "trade_id IN (SELECT value FROM json_each(?))", json.dumps(ids))
     if not lessons:
         return False
     for lesson in lessons:
         corrections.withdraw(store, lesson)
     precedent_rows.remove(store, [lesson.number for lesson in lessons])
-    sql = f"UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = ? WHERE {where}"
-    store.run(sql, CancelReason.VOIDED, why, *values)
+    trade_rows.void_replays(store, ids, why)
     return True
 
 
@@ -78,11 +82,11 @@ def withdraw_since(store: Store, symbol: str, since: date) -> None:
 
     So do those, in any instrument, of each setup that reads this series.
     """
-    if _withdraw(store, "Its candles changed.", ENDED_SINCE, STUDY, symbol, since.isoformat()):
+    if _withdraw(store, "Its candles changed.", _replayed(store, symbol=symbol, since=since)):
         fingerprints.set_needs_study(store, symbol, True)
     for setup in setup_rows.current(store):
         if symbol in setup.other_series and since < date.max:
-            _withdraw(store, f"The candles of {symbol} changed.", OF_A_SETUP, STUDY, setup.label, since.isoformat())
+            _withdraw(store, f"The candles of {symbol} changed.", _replayed(store, setup=setup.label, since=since))
             setup_rows.set_studied(store, setup, False)
 
 
@@ -107,14 +111,15 @@ def follow_the_market(workspace: Workspace) -> None:
             then, now = json.loads(store.meta(key) or "{}"), _signals_by_day(workspace, setup)
             with store.write():
                 if changed := [day for day in then if then[day] != now.get(day, 0)]:
-                    _withdraw(store, "The market's shares changed.", OF_A_SETUP, STUDY, setup.label, min(changed))
+                    ids = _replayed(store, setup=setup.label, since=date.fromisoformat(min(changed)))
+                    _withdraw(store, "The market's shares changed.", ids)
                     setup_rows.set_studied(store, setup, False)
                 store.set_meta(key, json.dumps(now))
 
 
 def withdraw_setup(store: Store, setup: Definition) -> None:
     """For a version that has been replaced or removed. Call inside a transaction."""
-    _withdraw(store, "Its setup was changed or removed.", OF_A_SETUP, STUDY, setup.label, "")
+    _withdraw(store, "Its setup was changed or removed.", _replayed(store, setup=setup.label))
 
 
 def watch_series_of(store: Store, saved: Sequence[Definition]) -> None:
@@ -128,16 +133,8 @@ def watch_series_of(store: Store, saved: Sequence[Definition]) -> None:
 def carry_marks(workspace: Workspace, symbol: str) -> None:
     """A lesson that the trader marked wrong or deleted stays so when the same trade is learned again."""
     store = workspace.store
-    marked = """
-        SELECT new.id, change, reason FROM corrections
-        JOIN memories ON memories.id = memory_id JOIN trades old ON old.id = trade_id
-        JOIN trades new ON (new.book, new.ticket, new.seen_through) = (old.book, old.ticket, old.seen_through)
-             AND new.status != 'cancelled' AND new.exit_reason IS NOT 'manual'
-        WHERE old.book = ? AND old.symbol = ? AND old.status = 'cancelled' AND change != 'edited'
-        ORDER BY corrections.id"""
     with store.write():
-        latest = {number: (change, reason) for number, change, reason in store.rows(marked, STUDY, symbol)}
-        for number, (change, reason) in latest.items():
+        for number, (change, reason) in trade_queries.corrections_to_carry(store, symbol).items():
             lesson = records.lesson_of(store, number)
             if lesson is None or corrections.history(store, lesson):
                 continue

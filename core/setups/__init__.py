@@ -1,5 +1,7 @@
 """The Setups page: the trader's setups, and whether they work."""
 
+from core.replay.tries import count as count_tries
+from core.replay.tries import seal, still_sealed
 from core.setups import answer, breakdown, rereading
 from core.setups.backtests import Backtest, Cell, Verdict, backtest, is_opened_for, signal_days, try_exits
 from core.setups.control import Control, Mean
@@ -20,6 +22,4 @@ from core.technicals.conditions import parse as parse_condition
 from core.technicals.definitions import Definition, name_of
 from core.technicals.plan import ExitPlan, in_atrs, in_words
 from core.technicals.setups import kind_of, meaning, title
-from core.technicals.tries import count as count_tries
-from core.technicals.tries import seal, still_sealed
 from core.trading.trade import ExitReason

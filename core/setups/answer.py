@@ -2,9 +2,9 @@
 
 from core.base import formats, intervals
 from core.base.side import Side
+from core.replay import tries
 from core.setups.backtests import Backtest, Verdict
 from core.setups.control import Control, Mean
-from core.technicals import tries
 from core.trading.contracts import obstacle
 from core.trading.trade import ExitReason
 

@@ -11,14 +11,14 @@ import pandas as pd
 from core.base import intervals
 from core.market.candles import Floats
 from core.market.corporate_actions import PriceJump
+from core.replay import tries
 from core.replay.as_trades import ENDINGS
+from core.replay.tries import Looks
 from core.setups import control
 from core.setups.control import Control, Mean, Sample
 from core.setups.ground import Ground, Scope
-from core.technicals import tries
 from core.technicals.definitions import Definition
 from core.technicals.plan import ExitPlan
-from core.technicals.tries import Looks
 from core.trading import array_fills
 from core.trading.array_results import Results
 from core.trading.array_trades import Fills

@@ -15,8 +15,8 @@ from core.market import panel as panels
 from core.market import series
 from core.market.candles import Mask
 from core.market.panel import TURNOVER_DAYS, Panel, Rows
+from core.replay import tries
 from core.setups.control import Sample
-from core.technicals import tries
 from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition
 from core.technicals.plan import ExitPlan

@@ -14,8 +14,8 @@ from core.technicals import conditions, setup_rows
 from core.technicals.conditions import chartink, nodes
 from core.technicals.conditions.nodes import Call, Node, Operation
 from core.technicals.definitions import Definition
-from core.trading import trade_rows
-from core.trading.trade import STUDY
+from core.trading import trade_queries
+from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
 Reader = Literal["app", "command line"]
@@ -78,9 +78,7 @@ def _other_uses(store: Store) -> Iterator[tuple[str, str]]:
         yield f"Your rule “{memory.text}”", Rule.of(memory).when
     for symbol, when in store.rows("SELECT symbol, condition FROM alerts"):
         yield f"Your alert on {symbol}", when
-    for trade in trade_rows.select(
-        store, f"book != ? AND {trade_rows.WORKING} AND kind != 'shadow' AND tactics != '{{}}'", STUDY
-    ):
+    for trade in trade_queries.find(store, kind=TradeKind.PAPER, status=trade_queries.WORKING):
         yield f"The exit condition of trade {trade.id}", trade.tactics.exit_when
 
 

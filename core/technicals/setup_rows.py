@@ -7,8 +7,7 @@ from pydantic import TypeAdapter
 
 from core.base.side import Side
 from core.store.connection import Store
-from core.technicals import definitions, setups
-from core.technicals.definitions import Definition, Setup
+from core.technicals.definitions import Definition
 from core.technicals.plan import ExitPlan
 
 REVISION = "setups_revision"
@@ -60,21 +59,3 @@ def add(store: Store, setup: Definition) -> Definition:
     row = {"name": saved.name, "version": saved.version, "side": saved.side, "condition": saved.when, "plan": plan}
     store.insert("setups", row)
     return saved
-
-
-def label_for(store: Store, typed: str) -> Setup | None:
-    """What a trade that the trader gives this name is filed under: a known setup's label, or else the name itself."""
-    if not typed.strip():
-        return None
-    name = definitions.checked_name(typed)
-    known = {each.name.casefold(): each.label for each in (*setups.BUILT_IN, *current(store))}
-    in_use = {each.casefold(): each for each in names_in_use(store)}
-    return known.get(name.casefold()) or in_use.get(name.casefold(), name)
-
-
-def names_in_use(store: Store) -> list[str]:
-    """The trader's own first: those saved, then those given to trades, then the built-in ones."""
-    books = "SELECT name FROM books WHERE kind != 'study'"
-    on_trades = store.run(f"SELECT DISTINCT setup FROM trades WHERE book IN ({books}) AND setup != '' ORDER BY 1")
-    given = [definitions.name_of(label) for (label,) in on_trades if label not in setups.BUILT_IN_NAMES]
-    return list(dict.fromkeys([*(each.name for each in current(store)), *given, *setups.BUILT_IN_NAMES]))

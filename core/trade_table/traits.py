@@ -9,11 +9,12 @@ import pandas as pd
 from core.base import financial_years
 from core.base.side import Side
 from core.technicals.regime import Mood, Trend, Volatility
+from core.trading.trade_columns import EXITS, PRODUCTS
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 RESULTS, AFTER = ("won", "lost"), ("win", "loss")
-EXITS = ("stop", "target", "time", "manual", "condition", "broker", "expiry")
-PRODUCTS = ("shares", "futures", "options")
+
+
 # The values of each field of a filter whose values are not the trader's own.
 CHOICES: dict[str, tuple[str, ...]] = {
     "side": tuple(Side),

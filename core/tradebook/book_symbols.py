@@ -12,7 +12,7 @@ from core.store.connection import Store
 from core.tradebook import book_trades, fill_rows, names, questions
 from core.tradebook.broker_fills import BrokerFill, Naming
 from core.tradebook.names import Basis, Named
-from core.trading import books
+from core.trading import books, trade_queries, trade_rows
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -50,9 +50,9 @@ def apply(workspace: Workspace, book: Book, table: Mapping[str, str], symbols: M
         fill_rows.set_symbol(store, book.name, naming, new)
     for old, new in dict.fromkeys(moved.values()):
         now_there = {fill.key for fill in fill_rows.load(store, book.name, new)}
-        for ticket, trade in book_trades.present_in(store, book.name, old).items():
+        for ticket, trade in trade_queries.by_ticket_in(store, book.name, old).items():
             if ticket.removesuffix(" intraday") in now_there or ticket.startswith("held "):
-                store.run("UPDATE trades SET symbol = ? WHERE id = ?", new, trade.id)
+                trade_rows.set_symbol(store, trade.id, new)
         questions.move_answers(store, book.name, old, new)
     for symbol in dict.fromkeys(each for pair in moved.values() for each in pair):
         book_trades.match_in(workspace, book, symbol, date.min)

@@ -8,17 +8,13 @@ from core.base.money import PAISA, rounded
 from core.market import fingerprints
 from core.memory import corrections, records, thesis
 from core.paper import settlement, trade_corrections
-from core.store.connection import Store
 from core.tradebook import fill_rows, matching, new_trades, questions
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
-from core.trading import books, excursions, trade_rows
+from core.trading import books, excursions, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.trade import Trade
 from core.workspace import Workspace
-
-# An option's symbol is its underlying's, then a space and its terms.
-OF_SYMBOL = "+book = ?1 AND (symbol = ?2 OR symbol BETWEEN ?2 || ' ' AND ?2 || '!') AND status != 'cancelled'"
 
 
 @dataclass(frozen=True)
@@ -36,18 +32,12 @@ class Rematch:
         return facts[0] == facts[1]
 
 
-def present_in(store: Store, book: str, symbol: str) -> dict[str, Trade]:
-    """By ticket."""
-    tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {OF_SYMBOL}", book, symbol))
-    return {tickets[trade.id]: trade for trade in trade_rows.select(store, OF_SYMBOL, book, symbol)}
-
-
 def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[BrokerFill]) -> Rematch:
     """Stores nothing."""
     store = workspace.store
     answers = questions.answers(store, book.name, symbol) if fills else []
     matched = matching.match(fills, Stored.of(store, symbol), answers, book, workspace.today)
-    return Rematch(symbol, matched, present_in(store, book.name, symbol))
+    return Rematch(symbol, matched, trade_queries.by_ticket_in(store, book.name, symbol))
 
 
 def _with_what_was_added(new: Trade, old: Trade) -> Trade:

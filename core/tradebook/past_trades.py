@@ -14,10 +14,10 @@ from core.market.instruments import Kind
 from core.paper import order_checks, settlement, trade_corrections
 from core.tradebook import new_trades
 from core.tradebook.matching import Stored
-from core.trading import books, contracts, legs, trade_rows
+from core.trading import books, contracts, legs, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import LIVE, ExitReason, Origin, Trade, TradeKind
+from core.trading.trade import LIVE, ExitReason, Origin, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 
@@ -108,10 +108,8 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     trade = legs.leave(trade, past.exit_day, Exit(exit_, ExitReason.MANUAL), account.broker, origin_out)
     ticket = f"past {symbol} {past.side} {past.quantity} {past.entry_day} {entry} {past.exit_day} {exit_}"
     with workspace.store.write():
-        for earlier in trade_rows.select(
-            workspace.store, "book = ? AND ticket = ? AND status = 'closed'", account.name, ticket
-        ):
-            raise Refusal(f"That trade is in the book already, as trade {earlier.id}.")
+        if earlier := trade_queries.ids(workspace.store, book=account.name, ticket=ticket, status=TradeStatus.CLOSED):
+            raise Refusal(f"That trade is in the book already, as trade {earlier[0]}.")
         trade = settlement.with_dp_once(workspace, stored.completed(trade, scale_out, past.exit_day))
         [added] = new_trades.add(workspace, account, symbol, {ticket: trade})
         return settlement.save(workspace, added)  # which prices an exit beyond its stop

@@ -12,7 +12,7 @@ from core.base.money import rounded
 from core.market import corporate_actions
 from core.market.corporate_actions import Action, ActionKind, ActionState
 from core.tradebook import billing
-from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
+from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming, Place
 from core.tradebook.count_checks import Checks
 from core.tradebook.lots import Part, Position, Queue
 from core.tradebook.questions import About, Answer, Question
@@ -37,7 +37,7 @@ class Outcome:
 def _opening_holding(answer: Answer) -> BrokerFill:
     assert answer.price
     moment, value = datetime.combine(answer.day, time()), rounded(answer.price * answer.quantity)
-    terms = Naming(answer.symbol), None, moment, True, answer.quantity, value, "your opening holding"
+    terms = Naming(answer.symbol), None, moment, True, answer.quantity, value, Place("", 0)
     return BrokerFill(*terms, order_id=f"held {answer.id}", charges=NO_CHARGES, key=f"held {answer.id}")
 
 

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from core.base.clock import ONE_DAY
 from core.base.money import ZERO, to_paise
 from core.store.connection import Store
+from core.trading import trade_rows
 from core.trading.handling import Act, Handling
 from core.trading.trade import Origin, Trade
 
@@ -81,10 +82,43 @@ def times_so_far(store: Store, trade: Trade, act: Act) -> int:
     return int(store.value(sql, trade.book, trade.exit.day.isoformat(), trade.id)) + 1
 
 
-def check_again(store: Store, where: str, *values: object) -> None:
-    """Has the next settlement work these trades out anew."""
-    chosen = f"SELECT id FROM trades WHERE {where}"
-    store.run(f"UPDATE handlings SET checked_through = '{UNCHECKED}' WHERE trade_id IN ({chosen})", *values)
+def check_again(store: Store, symbol: str) -> None:
+    """Has the next settlement work out anew the trades in this symbol."""
+    sql = "UPDATE handlings SET checked_through = ? WHERE trade_id IN (SELECT id FROM trades WHERE symbol = ?)"
+    store.run(sql, UNCHECKED, symbol)
+
+
+def check_running_plans_again(store: Store) -> None:
+    """Likewise for those whose untouched plan has not ended."""
+    store.run("UPDATE handlings SET checked_through = ? WHERE checked_through NOT NULL", UNCHECKED)
+
+
+def behind(store: Store, book: str, last_close: date) -> list[Trade]:
+    """The trades whose untouched plan has candles that it has not seen."""
+    where = """id IN (SELECT trade_id FROM handlings CROSS JOIN trades ON id = trade_id
+                      WHERE checked_through NOT NULL AND checked_through != ? AND book = ?)"""
+    return trade_rows.select(store, where, last_close.isoformat(), book)
+
+
+def missing(store: Store, book: str) -> list[Trade]:
+    """The trader's own trades that have entered, and have no row here."""
+    where = """book = ? AND kind != 'shadow' AND status IN ('open', 'closed')
+               AND id NOT IN (SELECT trade_id FROM handlings)"""
+    return trade_rows.select(store, where, book)
+
+
+def mishandled_since(store: Store, book: str, day: date) -> list[Trade]:
+    """The trades that closed from that day on, and on which the trader left the plan."""
+    with_an_act = f"SELECT trade_id FROM handlings WHERE {' OR '.join(Act)}"
+    where = f"book = ? AND status = 'closed' AND seen_through >= ? AND id IN ({with_an_act})"
+    return trade_rows.select(store, where, book, day.isoformat())
+
+
+def recent(store: Store, book: str, since: date) -> list[tuple[int, str, str | None, bool]]:
+    """Of each trade still open on that day: its id, the days of its order and its end, and whether it was touched."""
+    sql = """SELECT id, ordered_on, iif(status = 'closed', seen_through, NULL), handling != '{}'
+             FROM trades JOIN handlings ON trade_id = id WHERE book = ? AND (status = 'open' OR seen_through >= ?)"""
+    return store.run(sql, book, since.isoformat()).fetchall()
 
 
 def add_overrides(store: Store, trade_id: int, rule_ids: Iterable[str]) -> None:

@@ -294,3 +294,23 @@ def set_tags(store: Store, trade_id: int, wanted: Collection[str], *, is_from_en
     store.run(f"DELETE FROM tags WHERE trade_id = ? AND tag NOT IN ({marks(list(wanted))})", trade_id, *wanted)
     for tag in wanted:
         store.run("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", trade_id, tag, is_from_entry)
+
+
+def set_symbol(store: Store, trade_id: int, symbol: str) -> None:
+    store.run("UPDATE trades SET symbol = ? WHERE id = ?", symbol, trade_id)
+
+
+def void_replays(store: Store, ids: Sequence[int], why: str) -> None:
+    sql = """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = ?
+             WHERE id IN (SELECT value FROM json_each(?))"""
+    store.run(sql, CancelReason.VOIDED, why, json.dumps(ids))
+
+
+def cancel_book(store: Store, book: str) -> None:
+    """Each trade stays as a cancelled row with no fills, since its decision record is kept as it was made."""
+    for table in ("fills", "results", "tags", "handlings", "overrides", "pictures"):
+        store.run(f"DELETE FROM {table} WHERE trade_id IN (SELECT id FROM trades WHERE book = ?)", book)
+    sql = """UPDATE trades SET status = 'cancelled', cancel_reason = ?, remark = 'Its book was deleted.',
+             realised = 0, payouts = '[]', exit_reason = NULL, close_from = NULL, close_quantity = NULL,
+             is_unconfirmed = FALSE, is_contradicted = FALSE WHERE book = ?"""
+    store.run(sql, CancelReason.BOOK_DELETED, book)

@@ -19,7 +19,7 @@ from core.replay import studies
 from core.settings import data_folder
 from core.store import folders
 from core.store.faults import as_refusal
-from core.trading import books, trade_rows
+from core.trading import books, trade_queries, trade_rows
 from core.upkeep import leftovers, old_banks, profiles, services
 from core.workspace import DEFAULT, Workspace
 
@@ -28,11 +28,6 @@ MOST_NAMED = 6
 RESTORE = "Keep a copy of the data folder, then bring back a backup with `trademind restore FILE`."
 REPAIR = "Press Repair on Settings, or run `trademind doctor --repair`."
 SAY_IF_CLOSED = "If NSE was closed, say so on Data or with `trademind data holidays DATE`. If not, import the day."
-TRADES_THAT_DO_NOT_ADD_UP = """
-SELECT count(*) FROM trades WHERE realised != (SELECT total(gain - paid) FROM fills WHERE trade_id = id)
-    + (SELECT total(round(json_extract(value, '$.amount') * 100)) FROM json_each(payouts))"""
-TRADES_WITHOUT_A_LESSON = """SELECT count(*) FROM trades WHERE status = 'closed'
-               AND id NOT IN (SELECT trade_id FROM memories WHERE kind = 'outcome' AND trade_id NOT NULL)"""
 
 
 class Health(StrEnum):
@@ -81,11 +76,11 @@ def _interrupted_work(workspace: Workspace) -> Findings:
 def _check_store(workspace: Workspace) -> Findings:
     store = workspace.store
     store.check()
-    for sql, fault in (
-        (TRADES_THAT_DO_NOT_ADD_UP, "whose money does not match the fills"),
-        (TRADES_WITHOUT_A_LESSON, "that closed with no lesson"),
+    for count, fault in (
+        (trade_queries.count_not_adding_up(store), "whose money does not match the fills"),
+        (trade_queries.count_without_a_lesson(store), "that closed with no lesson"),
     ):
-        if count := store.value(sql):
+        if count:
             yield Health.FAILED, f"The store has {formats.count(count, 'trade')} {fault}.", RESTORE
             return
     if not (os.access(store.path, os.W_OK) and os.access(store.path.parent, os.W_OK)):

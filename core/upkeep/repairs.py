@@ -17,7 +17,7 @@ def _replay_what_was_left_out(workspace: Workspace) -> None:
     studied = set(studies.studied(workspace)) & set(series.symbols(store))
     if not studied:
         return
-    for symbol in fingerprints.unrecorded(store):  # the need for a study is kept with the fingerprint
+    for symbol in fingerprints.unrecorded(store, studied):  # the need for a study is kept with the fingerprint
         fingerprints.record(store, symbol)
     newest = max(last for _, last in series.spans(store))
     for member in panel.load(store, list(studied)).members:

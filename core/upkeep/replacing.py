@@ -15,7 +15,7 @@ from core.lab.experiment_store import Notebook
 from core.memory import precedent_rows
 from core.store import folders, private_files
 from core.store.connection import LOCK_WAIT_SECONDS, Store, close_all, upkeep_lock
-from core.trading.trade import STUDY
+from core.trading import books, trade_queries
 from core.upkeep import backups, old_banks
 from core.workspace import Workspace
 
@@ -31,11 +31,10 @@ class Holdings:
 
     @classmethod
     def of(cls, store: Store, lab: Store | None) -> "Holdings":
-        own_trades = """SELECT count(*) FROM trades JOIN books ON name = book
-                        WHERE book != ? AND books.kind != 'deleted' AND trades.kind != 'shadow'"""
+        names = tuple(book.name for book in books.every(store))
         return cls(
             instruments=store.value("SELECT count(*) FROM series"),
-            trades=store.value(own_trades, STUDY),
+            trades=trade_queries.count(store, book=names, kind=trade_queries.OWN),
             memories=store.value("SELECT count(*) FROM memories"),
             experiments=lab.value("SELECT count(*) FROM experiments") if lab else 0,
         )

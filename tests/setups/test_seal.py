@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 import core
+from core.replay.tries import Looks
 from core.setups import Definition, Scope, backtest, breakdown
-from core.technicals.tries import Looks
 from core.trading import trade_rows
 from tests.app.test_pages import press, visit, words
 from tests.desks import LONG, cli, cli_json, made_up, stored

@@ -15,6 +15,8 @@ from core.store.connection import Store
 from core.technicals import setup_rows
 from core.technicals.definitions import Definition
 from core.technicals.setups import BUILT_IN
+from core.trading import trade_queries
+from core.trading.trade import STUDY
 
 LUCKY = 0.025  # the chance that one variant with no edge is called better
 SEALED_FROM = "sealed_from"
@@ -80,11 +82,8 @@ class Looks:
     def of(cls, store: Store) -> "Looks":
         tested = store.run("SELECT fingerprint FROM setup_tries WHERE saw_last_third")
         # Withdrawn lessons count too, since they were shown.
-        replayed = store.run(
-            """SELECT DISTINCT setup, side FROM trades
-               WHERE book = (SELECT name FROM books WHERE kind = 'study') AND seen_through >= ?""",
-            (stored_seal(store) or date.max).isoformat(),
-        ).fetchall()
+        sealed_from = stored_seal(store) or date.max
+        replayed = trade_queries.distinct(store, "setup", "side", book=STUDY, since=sealed_from)
 
         def studied_among(setups: Iterable[Definition]) -> frozenset[str]:
             return frozenset(_fingerprint(setup) for setup in setups if (setup.label, setup.side) in replayed)

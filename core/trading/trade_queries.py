@@ -1,0 +1,174 @@
+"""Finding and counting trades. Only this package holds SQL for their table."""
+
+import json
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, TypedDict, Unpack
+
+from core.base.side import Side
+from core.store.connection import Store, marks
+from core.trading import trade_rows
+from core.trading.trade import STUDY, CancelReason, ExitReason, Trade, TradeKind, TradeStatus
+
+OWN = (TradeKind.PAPER, TradeKind.IMPORTED, TradeKind.PAST)
+WORKING = (TradeStatus.PENDING, TradeStatus.OPEN)
+NOT_CANCELLED = (*WORKING, TradeStatus.CLOSED)
+
+
+class Wanted(TypedDict, total=False):
+    """A trade must match every one that is given, and any member of a tuple. None matches all."""
+
+    id: tuple[int, ...]
+    book: str | tuple[str, ...]
+    kind: TradeKind | tuple[TradeKind, ...]
+    status: TradeStatus | tuple[TradeStatus, ...]
+    symbol: str | None
+    side: Side | None
+    setup: str | None
+    ticket: str
+    exit_reason: ExitReason
+    cancel_reason: CancelReason
+    since: date | None  # leaves out those that had ended before it
+
+
+def _where(wanted: Wanted) -> tuple[str, list[object]]:
+    tests: list[str] = []
+    values: list[object] = []
+    for column, value in wanted.items():
+        if isinstance(value, date):
+            tests.append(f"({trade_rows.WORKING} OR seen_through >= ?)")
+            values.append(value.isoformat())
+        elif value is not None:
+            allowed = value if isinstance(value, tuple) else (value,)
+            # A symbol has far fewer trades than a book, and the plus keeps SQLite off the book's index.
+            prefix = "+" if column == "book" and wanted.get("symbol") else ""
+            tests.append(f"{prefix}{column} IN ({marks(allowed)})")
+            values += allowed
+    return " AND ".join(tests), values
+
+
+def find(store: Store, **wanted: Unpack[Wanted]) -> list[Trade]:
+    """Oldest first."""
+    where, values = _where(wanted)
+    return trade_rows.select(store, where, *values)
+
+
+def latest(store: Store, limit: int, offset: int, **wanted: Unpack[Wanted]) -> list[Trade]:
+    """One page of them, the latest to end first."""
+    where, values = _where(wanted)
+    page = f"SELECT id FROM trades WHERE {where} ORDER BY seen_through DESC, id DESC LIMIT ? OFFSET ?"
+    found = trade_rows.select(store, f"id IN ({page})", *values, limit, offset)
+    return sorted(found, key=lambda trade: (trade.seen_through, trade.id), reverse=True)
+
+
+def count(store: Store, **wanted: Unpack[Wanted]) -> int:
+    where, values = _where(wanted)
+    return int(store.value(f"SELECT count(*) FROM trades WHERE {where}", *values))
+
+
+def count_by_symbol(store: Store, **wanted: Unpack[Wanted]) -> dict[str, int]:
+    where, values = _where(wanted)
+    return dict(store.run(f"SELECT symbol, count(*) FROM trades WHERE {where} GROUP BY symbol", *values))
+
+
+def distinct(store: Store, *columns: str, **wanted: Unpack[Wanted]) -> list[tuple[Any, ...]]:
+    """A few columns as they are stored, which is far quicker than reading whole trades."""
+    where, values = _where(wanted)
+    return [tuple(row) for row in store.run(f"SELECT DISTINCT {', '.join(columns)} FROM trades WHERE {where}", *values)]
+
+
+def ids(store: Store, **wanted: Unpack[Wanted]) -> list[int]:
+    return [number for (number,) in distinct(store, "id", **wanted)]
+
+
+def traded_series(store: Store) -> set[str]:
+    """The stored series in which there is a trade of any kind."""
+    sql = "SELECT symbol FROM series WHERE EXISTS (SELECT 1 FROM trades WHERE trades.symbol = series.symbol)"
+    return {symbol for (symbol,) in store.run(sql)}
+
+
+def by_ticket_in(store: Store, book: str, symbol: str) -> dict[str, Trade]:
+    """A book's trades in a symbol and in its options, without the cancelled ones."""
+    # An option's symbol is its underlying's, then a space and its terms.
+    where = "+book = ?1 AND (symbol = ?2 OR symbol BETWEEN ?2 || ' ' AND ?2 || '!') AND status != 'cancelled'"
+    tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {where}", book, symbol))
+    return {tickets[trade.id]: trade for trade in trade_rows.select(store, where, book, symbol)}
+
+
+def unsettled_in(store: Store, symbol: str) -> list[Trade]:
+    """Those of any book that a new candle could change."""
+    return trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol)
+
+
+def resting_on(store: Store, symbol: str, since: date) -> list[Trade]:
+    """Those whose state a candle from that day on may have decided, and those that are contradicted already."""
+    where = """symbol = ?1 AND first_plan NOT NULL AND coalesce(cancel_reason, 'by_a_candle') = 'by_a_candle'
+               AND (is_contradicted OR seen_through >= ?2 OR id IN (SELECT trade_id FROM fills WHERE day >= ?2))"""
+    return trade_rows.select(store, where, symbol, since.isoformat())
+
+
+def contradicted(store: Store) -> list[Trade]:
+    return trade_rows.select(store, "is_contradicted")
+
+
+def sold_on(store: Store, book: str, symbol: str, day: date) -> list[Trade]:
+    """The trader's own trades with an exit on that day."""
+    where = "book = ? AND symbol = ? AND kind != 'shadow' AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
+    return trade_rows.select(store, where, book, symbol, day.isoformat())
+
+
+def last_loss(store: Store, by: date, **wanted: Unpack[Wanted]) -> tuple[date, str] | None:
+    """The day and symbol of the latest of them that had closed at a loss by then."""
+    where, values = _where(wanted)
+    sql = f"""SELECT max(day) AS closed_on, symbol FROM trades JOIN fills ON trade_id = id
+              WHERE {where} AND status = 'closed' AND realised < 0
+              GROUP BY id HAVING closed_on <= ? ORDER BY closed_on DESC, id DESC LIMIT 1"""
+    row = store.run(sql, *values, by.isoformat()).fetchone()
+    return (date.fromisoformat(row[0]), row[1]) if row else None
+
+
+def count_entered(store: Store, first: date, last: date, **wanted: Unpack[Wanted]) -> int:
+    where, values = _where(wanted)
+    sql = f"""SELECT count(*) FROM fills CROSS JOIN trades ON id = trade_id
+              WHERE {where} AND leg = 0 AND day BETWEEN ? AND ?"""
+    return int(store.value(sql, *values, first.isoformat(), last.isoformat()))
+
+
+def count_won(store: Store, lessons: Sequence[int]) -> int:
+    """How many of these lessons are of a trade that made money."""
+    sql = """SELECT count(*) FROM memories JOIN trades ON trades.id = trade_id
+             WHERE memories.id IN (SELECT value FROM json_each(?)) AND realised > 0"""
+    return int(store.value(sql, json.dumps(lessons)))
+
+
+def count_not_adding_up(store: Store) -> int:
+    """Trades whose result is not that of their fills and dividends. A sound store has none."""
+    sql = """SELECT count(*) FROM trades WHERE realised != (SELECT total(gain - paid) FROM fills WHERE trade_id = id)
+             + (SELECT total(round(json_extract(value, '$.amount') * 100)) FROM json_each(payouts))"""
+    return int(store.value(sql))
+
+
+def count_without_a_lesson(store: Store) -> int:
+    """Closed trades with no lesson. A sound store has none."""
+    sql = """SELECT count(*) FROM trades WHERE status = 'closed'
+             AND id NOT IN (SELECT trade_id FROM memories WHERE kind = 'outcome' AND trade_id NOT NULL)"""
+    return int(store.value(sql))
+
+
+def replayed_lessons(store: Store) -> list[tuple[int, str, str, str, int, str]]:
+    """Each one's number, symbol, side, setup, days to hold and day of decision, in the order of the symbols."""
+    sql = """SELECT memory_id, precedents.symbol, precedents.side, precedents.setup, hold, precedents.decided_on
+             FROM precedents JOIN memories ON memories.id = memory_id JOIN trades ON trades.id = trade_id
+             WHERE precedents.provenance = 'replayed' ORDER BY precedents.symbol"""
+    return store.run(sql).fetchall()
+
+
+def corrections_to_carry(store: Store, symbol: str) -> dict[int, tuple[str, str]]:
+    """For each trade that was replayed anew: the trader's last correction of its earlier lesson, and the reason."""
+    sql = """SELECT new.id, change, reason FROM corrections
+             JOIN memories ON memories.id = memory_id JOIN trades old ON old.id = trade_id
+             JOIN trades new ON (new.book, new.ticket, new.seen_through) = (old.book, old.ticket, old.seen_through)
+                  AND new.status != 'cancelled' AND new.exit_reason IS NOT 'manual'
+             WHERE old.book = ? AND old.symbol = ? AND old.status = 'cancelled' AND change != 'edited'
+             ORDER BY corrections.id"""
+    return {number: (change, reason) for number, change, reason in store.rows(sql, STUDY, symbol)}
