@@ -47,7 +47,10 @@ def fill(tab, label, value, role="textbox"):
 
 
 def pick(tab, label, option):
-    tab.get_by_role("combobox", name=label).first.click()
+    box = tab.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()  # first, since a scroll closes an open list
+    settled(tab)
+    box.click()
     tab.get_by_role("option", name=option).click()
 
 
