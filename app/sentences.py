@@ -149,7 +149,7 @@ def book_clock(book: "core.Book") -> str:
     )
 
 
-def imported_line(tally: "core.Imported") -> str:
+def imported_line(tally: "core.tradebook.Imported") -> str:
     from core import formats
 
     extras = {

@@ -9,7 +9,6 @@ import numpy as np
 
 import core
 from benchmarks.measure import Result, real_market, seconds
-from core.base import intervals
 from core.trading import trade_rows
 from core.trading.charges import STANDARD
 from core.trading.trade import STUDY
@@ -31,9 +30,7 @@ def _speed(folder: Path) -> float:
     return seconds(lambda: core.what_if(demo, seen, order), 25)
 
 
-def _replayed(
-    workspace: core.Workspace, verdicts: dict[core.whatif.Bet, list[core.Trade]]
-) -> Iterator[tuple[float, ...]]:
+def _replayed(workspace: core.Workspace) -> Iterator[tuple[float, ...]]:
     """Each prediction is made as of its trade's own date, from the precedents known by then."""
     core.study(workspace)
     trades = trade_rows.select(workspace.store, "book = ? AND decided_on >= ?", STUDY, SINCE.isoformat())
@@ -42,9 +39,8 @@ def _replayed(
         order = replace(
             trade, status=core.TradeStatus.PENDING, entry=None, exits=(), days_held=0, seen_through=trade.decided_on
         )
-        said, bet = comparison.predict(workspace, seen, order, STANDARD)
+        said = comparison.predict(workspace, seen, order, STANDARD)
         if said:
-            verdicts[bet].append(trade)
             ending, net = str(trade.exit_reason), trade.realised
             yield (
                 said.stop,
@@ -62,15 +58,11 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     yield Result("A what-if of 5,000 worlds, with three trades open", _speed(folder) / b, 0.5, "B")
     if (workspace := real_market(folder)) is None:
         return
-    verdicts: dict[core.whatif.Bet, list[core.Trade]] = {bet: [] for bet in core.whatif.Bet}
-    rows = np.array(list(_replayed(workspace, verdicts)))
+    rows = np.array(list(_replayed(workspace)))
     means = rows.mean(axis=0).reshape(-1, 2)
     for name, (said, happened) in zip(("Stop", "Target", "Loss", "Inside the 80% range"), means, strict=True):
         print(f"| {name} | {said:.1%} | {happened:.1%} |")
     for third in np.array_split(rows[rows[:, 0].argsort()], 3):
         print(f"| Stop, a third of the trades | {third[:, 0].mean():.1%} | {third[:, 1].mean():.1%} |")
-    for bet, trades in verdicts.items():
-        r = intervals.mean_of(np.array([t.r for t in trades]), np.array([t.decided_on for t in trades], "M8[D]"))
-        print(f"| {bet.title()} | {len(trades):,} | {r.mean:+.2f} ({r.low:+.2f} to {r.high:+.2f}) |")
     yield Result("Replayed trades", len(rows), np.inf, "", least=2000)
     yield Result("Chance of a stop, against what happened", abs(means[0, 0] - means[0, 1]) * 100, 5, "pts")

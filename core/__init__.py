@@ -16,7 +16,6 @@ from core import setups as setups
 from core import teaching as teaching
 from core import tradebook as tradebook
 from core import upkeep as upkeep
-from core import whatif as whatif
 from core.advisor.exchanges import Exchange, ask
 from core.analysis import Analysis, Stage, StageStatus
 from core.analyst.hypothesis import Confidence, Direction, Hypothesis
@@ -57,7 +56,6 @@ from core.scan.sighting import Sighting
 from core.teaching.correct_memory import mark_wrong, restore_memory
 from core.teaching.search import MemoryFilter, get_memory, lesson_of, list_memories
 from core.teaching.statements import Statement, read_statement, tell
-from core.tradebook.importing import Imported
 from core.tradebook.reader import Hints
 from core.trading.books import Book
 from core.trading.charges import Charges
@@ -92,7 +90,6 @@ __all__ = [
     "Health",
     "Hints",
     "Hypothesis",
-    "Imported",
     "Journal",
     "Memory",
     "MemoryFilter",

@@ -2,12 +2,11 @@ import re
 import shlex
 from pathlib import Path
 
-import click
 import pytest
 
 import core
-from app.cli import trademind
 from core.settings import Settings
+from docs import write_commands
 from tests.desks import cli
 
 ROOT = Path(__file__).parents[1]
@@ -15,14 +14,13 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
 
 
-def commands(group, prefix=""):
-    for name, command in group.commands.items():
-        yield from commands(command, f"{name} ") if isinstance(command, click.Group) else [prefix + name]
+def test_the_command_reference_is_up_to_date():
+    written = write_commands.PAGE.read_text(encoding="utf-8")
+    assert written == write_commands.reference(), "run python -m docs.write_commands"
 
 
-def test_every_command_and_setting_is_documented():
-    names = [*commands(trademind), *map(str.upper, Settings.model_fields)]
-    assert [name for name in names if f"`{name}" not in MANUAL] == []
+def test_every_setting_is_documented():
+    assert [name for name in Settings.model_fields if f"`{name.upper()}`" not in MANUAL] == []
 
 
 def blocks(page, language):

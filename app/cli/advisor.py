@@ -18,7 +18,10 @@ CATEGORIES = ("direction", "timing", "stop", "target", "size", "recall", "explan
 @book_option
 @json_option
 def tell(text: str, yes: bool, replace_old: bool, layer: str | None, book: str, as_json: bool) -> None:
-    """Record a rule or a note, in English or Hinglish."""
+    """Record a rule or a note, in English or Hinglish.
+
+    Without --yes, a rule is kept only as a note. One that contradicts a rule is refused without --replace.
+    """
     opened = workspace()
     said = core.read_statement(opened, text, core.teaching.Layer(layer) if layer else None, book)
     if said.trouble:
@@ -51,7 +54,7 @@ def tell(text: str, yes: bool, replace_old: bool, layer: str | None, book: str, 
 @click.option("--event", is_flag=True, help="This happened: advise on it, and remember it.")
 @json_option
 def ask(text: str, book: str, event: bool, as_json: bool) -> None:
-    """Ask the Advisor, or report an event."""
+    """Ask the Advisor, or report an event, which is remembered only with --event."""
     opened = workspace()
     answer = core.ask(opened, text, book, is_event=event or None)
     for notice in answer.notices:

@@ -73,7 +73,7 @@ class Commands(click.Group):
 
 DAY = _Day()
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
-book_option = click.option("--book", default="live", show_default=True, help="The paper account.")
+book_option = click.option("--book", default="live", show_default=True, help="The book to use.")
 SIDE = click.Choice(["long", "short"], case_sensitive=False)
 
 

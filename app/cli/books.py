@@ -19,6 +19,12 @@ def _book_line(account: core.Book) -> str:
     return f"{account.name}: {book_clock(account)}"
 
 
+RATES_HELP = (
+    "One of the broker's rates: delivery_percent, delivery_cap, the same for intraday and futures, "
+    "dp (empty follows the date) or carry_percent."
+)
+
+
 @click.group()
 def book() -> None:
     """Books: the live one, practice books that move when told, and tradebooks."""
@@ -94,7 +100,7 @@ def _with_rates(broker: core.paper.Broker, rates: dict[str, str]) -> core.paper.
 @click.option("--risk-percent", type=float, help="Of equity, on one trade.")
 @click.option("--open-risk-percent", type=float, help="Of equity, on all working trades.")
 @click.option("--slippage-bps", type=float, help="Lost on each market fill.")
-@click.option("--rate", multiple=True, callback=pairs, metavar="NAME=NUMBER", help="One of the broker's rates.")
+@click.option("--rate", multiple=True, callback=pairs, metavar="NAME=NUMBER", help=RATES_HELP)
 @json_option
 def set_book(name: str, rate: dict[str, str], as_json: bool, **changes: Any) -> None:
     """Change a book's capital, limits or broker's rates."""
@@ -118,7 +124,7 @@ def empty(name: str) -> None:
 @click.argument("new_name")
 @json_option
 def rename(name: str, new_name: str, as_json: bool) -> None:
-    """Rename a practice book or a tradebook's book."""
+    """Rename any book but live."""
     account = core.paper.rename_book(workspace(), name, new_name)
     report(as_json, asdict(account), f"The book {name} is now {account.name}.")
 
@@ -128,7 +134,10 @@ def rename(name: str, new_name: str, as_json: bool) -> None:
 @click.option("--yes", is_flag=True, help="Go ahead. Without it, this only says what would go.")
 @json_option
 def delete(name: str, yes: bool, as_json: bool) -> None:
-    """Delete a book with its trades, and withdraw its memories. The profile is backed up first."""
+    """Delete a book with its trades, and withdraw its memories. The profile is backed up first.
+
+    The live book cannot be deleted.
+    """
     opened = workspace()
     held = core.paper.book_contents(opened, name)
     if not yes:

@@ -21,7 +21,7 @@ from app.cli.rehearsing import warnings_json
 def analyze(
     symbol: str, book: str, as_of: date | None, side: str | None, setup: str | None, no_memory: bool, as_json: bool
 ) -> None:
-    """Run the loop on an instrument and print the hypothesis."""
+    """Analyse an instrument, and print the hypothesis."""
     if as_of and click.get_current_context().get_parameter_source("book") is not ParameterSource.DEFAULT:
         raise click.UsageError("Give --book or --as-of, not both: a book has its own date.")
     asked = core.Side(side) if side else None
@@ -73,7 +73,7 @@ def study(symbols: tuple[str, ...], as_json: bool) -> None:
 @click.argument("symbol")
 @click.option("--from", "since", type=DAY, required=True, help="The first day to print.")
 def forecasts(symbol: str, since: date) -> None:
-    """Print walk-forward forecasts as CSV."""
+    """Print walk-forward forecasts as CSV: date,p_up,variance,p10,p90."""
     click.echo(core.forecasts(workspace(), symbol, since).to_csv(index=False, lineterminator="\n"), nl=False)
 
 

@@ -30,7 +30,7 @@ def _habit_json(line: core.journal.HabitLine) -> dict[str, Any]:
 @book_option
 @json_option
 def habits(book: str, as_json: bool) -> None:
-    """What you do again and again, and what it has cost."""
+    """List what you do again and again, the costliest first."""
     opened = workspace()
     found = core.journal.read_habits(opened, book)
     pass_on(opened)

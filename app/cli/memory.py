@@ -50,7 +50,10 @@ def add_rule(
     book: str,
     as_json: bool,
 ) -> None:
-    """Add a rule by its kind, such as no_widening or days_off 2. An unknown kind lists them all."""
+    """Add a rule by its kind, such as no_widening or days_off 2. An unknown kind lists them all.
+
+    --json prints the memory, with rule and replaced.
+    """
     teaching = core.teaching
     try:
         limit = teaching.Limit(kind.lower().replace("-", "_"))
@@ -123,7 +126,10 @@ def show(memory_id: str, as_json: bool) -> None:
 @click.option("--reason", required=True, help="Why it is wrong.")
 @json_option
 def wrong(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
-    """Mark memories wrong, so that they reach no decision."""
+    """Mark memories wrong, so that they reach no decision.
+
+    With several ids, --json prints a list.
+    """
     opened = workspace()
     for line in _resting(core.teaching.resting_on(opened, ids)):
         warn(line)
@@ -135,7 +141,10 @@ def wrong(ids: tuple[str, ...], reason: str, as_json: bool) -> None:
 @ids_argument
 @json_option
 def restore(ids: tuple[str, ...], as_json: bool) -> None:
-    """Take Wrong marks back."""
+    """Take Wrong marks back.
+
+    With several ids, --json prints a list.
+    """
     core.restore_memory(opened := workspace(), ids)
     _report(opened, ids, "Restored", as_json)
 

@@ -29,7 +29,7 @@ MOST_STALE = 8
 def import_(
     paths: tuple[Path, ...], symbol: str | None, dates: str | None, on_conflict: str, dry_run: bool, as_json: bool
 ) -> None:
-    """Import CSV, TSV, xlsx or zip files, or folders of them."""
+    """Import CSV, TSV, xlsx or zip files, or folders of them. It is all or nothing."""
     opened = workspace()
     formats = core.formats
     readings = core.prices.read_files(opened, core.files_at(paths), symbol, core.DateOrder(dates) if dates else None)
@@ -69,7 +69,7 @@ def import_(
 @click.command()
 @click.argument("symbol")
 def candles(symbol: str) -> None:
-    """Print an instrument's candles as CSV."""
+    """Print an instrument's candles as CSV: date,open,high,low,close,volume."""
     frame = core.candles(workspace(), symbol)
     click.echo(frame.to_csv(index=False, float_format="%.15g", lineterminator="\n"), nl=False)
 
@@ -86,7 +86,10 @@ def _refresh(opened: "core.Workspace") -> "core.prices.Refreshed":
 @click.option("--no-fetch", is_flag=True, help="Do not contact Yahoo.")
 @json_option
 def sync(no_fetch: bool, as_json: bool) -> None:
-    """Fetch new candles from Yahoo, settle the live book, and send waiting memories to Hindsight."""
+    """Fetch new candles from Yahoo, settle the live book, and send waiting memories to Hindsight.
+
+    A failed fetch is a warning, and an error only if no prices are stored.
+    """
     opened = workspace()
     before = core.list_trades(opened)
     fetched = {}
@@ -121,7 +124,7 @@ def sync(no_fetch: bool, as_json: bool) -> None:
 
 @click.group()
 def watch() -> None:
-    """The symbols that sync fetches besides the defaults."""
+    """The further symbols that sync fetches and scan ranks."""
 
 
 @watch.command("add")

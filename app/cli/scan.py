@@ -76,7 +76,10 @@ def scan(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Rank the market and the watchlist for tonight."""
+    """Rank the market and the watchlist for tonight.
+
+    With --json, the lines above the rows go to standard error.
+    """
     opened = workspace()
     write = path and {".txt": core.scan.for_tradingview, ".csv": core.scan.as_sheet}.get(path.suffix.lower())
     if path and (as_json or not write):

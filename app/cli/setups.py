@@ -188,7 +188,7 @@ def remove(name: str, as_json: bool) -> None:
 @click.argument("symbols", nargs=-1)
 @json_option
 def signals(name: str, symbols: tuple[str, ...], as_json: bool) -> None:
-    """List every day on which a setup's condition holds."""
+    """List every day on which a setup's condition holds, as symbol and date."""
     opened = workspace()
     days = core.setups.signal_days(opened, core.setups.get_setup(opened, name), symbols)
     lines = "\n".join(f"{symbol} {day}" for symbol, day in days)
@@ -228,11 +228,14 @@ def _test_json(tested: core.setups.Backtest) -> dict[str, Any]:
 @click.option("--from", "first", type=DAY)
 @click.option("--to", "last", type=DAY, help="With this, nothing is sealed.")
 @click.option("--most-traded", type=int, metavar="N", help="On each day, only the N most traded shares.")
-@click.option("--no-charges", is_flag=True)
+@click.option("--no-charges", is_flag=True, help="Leave charges out.")
 @click.option("--reveal", is_flag=True, help="Also test on the sealed dates.")
 @json_option
 def run_test(name: str, symbols: tuple[str, ...], no_charges: bool, reveal: bool, as_json: bool, **limits: Any) -> None:
-    """Test whether a setup beats the same exit plan without its condition."""
+    """Test whether a setup beats the same exit plan without its condition.
+
+    The latest dates are sealed unless you give --to or --reveal.
+    """
     opened, answer = workspace(), core.setups.answer
     first = limits["first"]
     is_asked_for = bool(first and core.symbols(opened)) and first >= core.setups.seal(opened.store)

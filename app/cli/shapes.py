@@ -101,7 +101,7 @@ def what_if_json(result: core.WhatIf) -> dict[str, Any]:
         if arm
     }
     alone = asdict(result.alone) if result.alone else None
-    return {"bet": result.bet, "verdict": result.verdict, "filled": result.filled, "alone": alone, "book": arms}
+    return {"verdict": result.verdict, "filled": result.filled, "alone": alone, "book": arms}
 
 
 def memory_json(memory: core.Memory) -> dict[str, Any]:

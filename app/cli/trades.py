@@ -169,7 +169,7 @@ def skip(symbol: str, book: str, side: str | None, reason: str, as_json: bool) -
 @trial_options
 @json_option
 def amend(trade_id: int, as_json: bool, override: bool, dry_run: bool, heed: bool, **changes: Any) -> None:
-    """Move a stop or a target, from the next open on."""
+    """Change a working trade's stop, target or holding time, from the next open on."""
     opened = workspace()
     concerns = core.paper.check_change(opened, trade_id, core.paper.Change(**changes))
     warnings = warnings_json(concerns.warnings)
@@ -192,7 +192,10 @@ def amend(trade_id: int, as_json: bool, override: bool, dry_run: bool, heed: boo
 @trial_options
 @json_option
 def close_trade(trade_id: int, as_json: bool, note: str, override: bool, dry_run: bool, heed: bool, **how: Any) -> None:
-    """Close at a practice book's newest close, or at the live book's next open."""
+    """Close at a practice book's newest close, or at the live book's next open.
+
+    With --price and --date, it can also replace the exit that candles gave to an entry of your own.
+    """
     opened = workspace()
     if how["price"] and core.paper.has_guessed_exit(core.get_trade(opened, trade_id)):
         del how["next_open"]

@@ -41,7 +41,7 @@ def restore(path: Path, yes: bool, as_json: bool) -> None:
 @click.option("--repair", is_flag=True, help="First mend what an interrupted import, backup or restore left.")
 @json_option
 def doctor(repair: bool, as_json: bool) -> None:
-    """Check the store, the prices and the services. Fails if one of them does."""
+    """Check the store, prices, models, Groq and Hindsight. Exits with 1 if one has failed."""
     if repair:
         warn("\n".join(core.upkeep.repair(workspace())) or "There was nothing to repair.")
     checks = core.diagnose(profile())

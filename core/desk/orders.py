@@ -114,9 +114,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     decision = _records(workspace, trade, analysis, order.reason)
     confounders = order_checks.confounders_of(workspace, account, trade, tags)
     evidence = thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None
-    prediction = (
-        comparison.predict(workspace, analysis, trade, account.costs)[0] if analysis and not trade.entry else None
-    )
+    prediction = comparison.predict(workspace, analysis, trade, account.costs) if analysis and not trade.entry else None
     with store.write():
         choices.require_same_day(workspace, account, seen)
         settlement.settle(workspace, book)

@@ -86,11 +86,6 @@ def _calendar(added: Holidays) -> np.busdaycalendar:
     return np.busdaycalendar(holidays=[*WEEKDAYS_OPEN.holidays.tolist(), *added])
 
 
-def is_listed(day: date) -> bool:
-    """Whether the table covers this day."""
-    return FIRST_KNOWN <= day <= LAST_KNOWN
-
-
 def is_open(day: date, added: Holidays = frozenset()) -> bool:
     return day in WEEKENDS_OPEN or bool(np.is_busday(day, busdaycal=_calendar(added)))
 

@@ -11,7 +11,7 @@ from core.tradebook.answering import (
 )
 from core.tradebook.book_symbols import Unpriced, name_share, without_prices
 from core.tradebook.broker_fills import LeftOut, by_cause
-from core.tradebook.importing import empty_tradebook, import_tradebook, preview_tradebook, read_tradebook
+from core.tradebook.importing import Imported, empty_tradebook, import_tradebook, preview_tradebook, read_tradebook
 from core.tradebook.layouts import LAYOUTS
 from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
 from core.tradebook.questions import About, Answer, Question

@@ -1,3 +1,1 @@
 """The what-if: an order and the open book, followed through simulated futures."""
-
-from core.whatif.comparison import Bet

@@ -3,10 +3,8 @@
 import zlib
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
 
 import numpy as np
-from scipy.special import ndtr
 
 from core.analysis import Analysis
 from core.base.errors import Refusal
@@ -14,7 +12,6 @@ from core.base.money import rounded
 from core.market.candles import Days, Floats
 from core.market.instruments import Instrument
 from core.memory.drift import Drift
-from core.memory.precedents import BaseRate
 from core.paper import order_checks
 from core.paper.order_checks import Order
 from core.timeline import History, TooLittleHistory
@@ -30,15 +27,8 @@ from core.whatif.worlds import Paths
 from core.workspace import Workspace
 
 TEST_SHARE = 3  # the smaller test is a third
-LIKELY_PAYS, UNLIKELY_TO = 0.9, 0.35
 LEAST_FILLED = 50  # worlds
 QUANTILES = (0.1, 0.5, 0.9)
-
-
-class Bet(StrEnum):
-    FAVOURABLE = "favourable"
-    UNCLEAR = "unclear"
-    POOR = "poor"
 
 
 @dataclass(frozen=True)
@@ -60,17 +50,12 @@ class WhatIf:
     nothing: Option
     plan: Option
     test: Option | None
-    pays: float  # the belief that its drift outweighs its charges
-    bet: Bet
-    is_advised: bool
-    has_paid: bool  # its precedents, beyond chance
-    drift: Drift
     positions: int  # of the open book, that are included
     left_out: list[Trade]
 
     @property
     def verdict(self) -> str:
-        """The range alone: on NSE's history `bet` has not told better trades from worse."""
+        """The likely range of the order's result, in words."""
         if self.alone is None:
             return "This order would hardly ever fill. Bring its entry nearer, or let it stand for longer."
         return str(self.alone)
@@ -87,7 +72,6 @@ class _Run:
 
     trade: Trade
     costs: Costs
-    atr: float
     paths: Paths
     out: Outcomes
 
@@ -101,13 +85,8 @@ def _run(
     """`scale` turns an index's prices into those of the ETF that is traded in its place."""
     paths = worlds.paths(history.candles.scaled(scale), drawn, history.daily_move(), drift)
     atr = history.atr * scale
-    return _Run(
-        trade,
-        costs,
-        atr,
-        paths,
-        simulated_fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps),
-    )
+    outcomes = simulated_fills.follow(trade, paths, Instrument(trade.symbol), atr, costs.slippage_bps)
+    return _Run(trade, costs, paths, outcomes)
 
 
 def _open_book(workspace: Workspace, book: Book, drawn: Days) -> tuple[Floats, int, list[Trade]]:
@@ -135,7 +114,7 @@ def _open_book(workspace: Workspace, book: Book, drawn: Days) -> tuple[Floats, i
     return total, included, left_out
 
 
-def _arm(name: str, quantity: int, gains: Floats) -> Option:
+def _option(name: str, quantity: int, gains: Floats) -> Option:
     ordered = np.sort(gains.astype(np.float32), axis=1)  # several times faster than np.quantile
     fan = ordered[:, [int(share * worlds.WORLDS) for share in QUANTILES]].T.astype(float)
     return Option(name, quantity, fan, float(np.mean(gains[-1] < 0)))
@@ -145,31 +124,14 @@ def _alone(net: Floats, out: Outcomes) -> Prediction | None:
     filled = out.entry.happened
     if filled.sum() < LEAST_FILLED:
         return None
-    p10, p50, p90 = (rounded(float(each)) for each in np.quantile(net[filled], QUANTILES))
+    p10, p50, p90 = (rounded(float(amount)) for amount in np.quantile(net[filled], QUANTILES))
     stop, target = (
         float(np.mean(out.ending[filled] == ending)) for ending in (array_fills.STOPPED, array_fills.AT_TARGET)
     )
     return Prediction(p10, p50, p90, float(np.mean(net[filled] < 0)), stop, target)
 
 
-def _chance_of_paying(run: _Run, net: Floats, drift: Drift) -> float:
-    """The worlds' mean result, against how far the doubt about the drift could move it: that is drift times time."""
-    filled = run.out.entry.happened
-    if not filled.any() or not run.atr:
-        return 0
-    days = np.minimum(run.out.last.day + 1, worlds.DRIFT_LASTS) - run.out.entry.day
-    doubt = drift.spread * run.atr * run.trade.quantity * max(float(days[filled].mean()), 1)
-    return float(ndtr(net[filled].mean() / doubt))
-
-
-def _bet(pays: float, rate: BaseRate | None) -> Bet:
-    """It never says more, or less, than the precedents on the Desk do."""
-    if pays < UNLIKELY_TO or (rate and rate.clearly_loses):
-        return Bet.POOR
-    return Bet.FAVOURABLE if pays >= LIKELY_PAYS and rate and rate.clearly_pays else Bet.UNCLEAR
-
-
-def _run_order(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> tuple[_Run, Days, Drift]:
+def _run_order(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> tuple[_Run, Days]:
     history = analysis.standpoint.history
     rate = analysis.brief.base_rate(trade.side)
     close = analysis.snapshot.close
@@ -178,14 +140,14 @@ def _run_order(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Co
     drawn, luck = worlds.draw(history.candles, _days_left(trade), seed)
     a_day = trade.side.sign * (drift.mean + drift.spread * luck) * min(history.atr / float(close), 0.2)
     scale = workspace.timeline(trade.symbol).candles.through(history.day).at(-1).close / close
-    return _run(trade, history, drawn, costs, a_day, float(scale)), drawn, drift
+    return _run(trade, history, drawn, costs, a_day, float(scale)), drawn
 
 
-def predict(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> tuple[Prediction | None, Bet]:
+def predict(workspace: Workspace, analysis: Analysis, trade: Trade, costs: Costs) -> Prediction | None:
     """For a pending order alone."""
-    run, _, drift = _run_order(workspace, analysis, trade, costs)
+    run, _ = _run_order(workspace, analysis, trade, costs)
     net = run.gains(trade.quantity, trade.tactics.first_quantity)[-1]
-    return _alone(net, run.out), _bet(_chance_of_paying(run, net, drift), analysis.brief.base_rate(trade.side))
+    return _alone(net, run.out)
 
 
 def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
@@ -194,7 +156,7 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
     if book is None or order.entry_price is not None:
         raise Refusal("A what-if is for an order that a book has yet to fill.")
     trade = order_checks.draft(workspace, book, order)
-    run, drawn, drift = _run_order(workspace, analysis, trade, book.costs)
+    run, drawn = _run_order(workspace, analysis, trade, book.costs)
     others, positions, left_out = _open_book(workspace, book, drawn)
     lot = contracts.contract_for(workspace.instrument_in(book, trade.symbol), trade.side, trade.decided_on).lot
 
@@ -203,18 +165,12 @@ def what_if(workspace: Workspace, analysis: Analysis, order: Order) -> WhatIf:
 
     own = gains(trade.quantity)
     smaller = max(trade.quantity // lot // TEST_SHARE, 1) * lot
-    pays = _chance_of_paying(run, own[-1], drift)
     return WhatIf(
         alone=_alone(own[-1], run.out),
         filled=float(run.out.entry.happened.mean()),
-        nothing=_arm("Do nothing", 0, others),
-        plan=_arm("This ticket", trade.quantity, others + own),
-        test=_arm("A third of the size", smaller, others + gains(smaller)) if smaller < trade.quantity else None,
-        pays=pays,
-        bet=_bet(pays, rate := analysis.brief.base_rate(trade.side)),
-        has_paid=bool(rate and rate.clearly_pays),
-        is_advised=analysis.hypothesis.advised,
-        drift=drift,
+        nothing=_option("Do nothing", 0, others),
+        plan=_option("This ticket", trade.quantity, others + own),
+        test=_option("A third of the size", smaller, others + gains(smaller)) if smaller < trade.quantity else None,
         positions=positions,
         left_out=left_out,
     )

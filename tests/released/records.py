@@ -7,6 +7,9 @@ import pytest
 
 RECORDS = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in Path(__file__).parent.glob("*.json")}
 
+# Taken away since, each with its upgrade step in CHANGELOG.md.
+WITHDRAWN = ("Imported", "$.what_if.bet")
+
 
 def recorded(section):
     """A test case of (name, what was released) for each entry of a section."""
@@ -14,6 +17,7 @@ def recorded(section):
         pytest.param(name, released, id=f"{release} {name}")
         for release, record in sorted(RECORDS.items())
         for name, released in record[section].items()
+        if name not in WITHDRAWN
     ]
 
 

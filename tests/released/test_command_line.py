@@ -5,7 +5,7 @@ from itertools import zip_longest
 import pytest
 
 from tests.released.command_line import commands, printed_json
-from tests.released.records import entries, recorded
+from tests.released.records import WITHDRAWN, entries, recorded
 
 
 def changes(name, released, today):
@@ -41,6 +41,8 @@ def test_json_keeps_every_key_and_its_type(tmp_path, yahoo, stand_in, monkeypatc
     today, lost = printed_json(tmp_path, yahoo, stand_in, monkeypatch), []
     for name, released in entries("json"):
         for path, types in released.items():
+            if path in WITHDRAWN:
+                continue
             old, new = set(types.split(" or ")) - {"null"}, today.get(name, {}).get(path)
             if new is None:
                 lost.append(f"{name}: {path} is gone")

@@ -150,12 +150,13 @@ def test_the_what_if_follows_the_ticket(demo):
     assert "hardly ever fill" in look(demo, limit=close / 2, stop=1).verdict
 
 
-def test_the_verdict_is_the_range_alone_and_heavy_charges_make_the_bet_poor(demo):
-    assert look(demo).verdict.startswith("Likely result") and look(demo).bet is core.whatif.Bet.UNCLEAR
+def test_the_verdict_is_the_range_and_heavy_charges_lower_it(demo):
+    usual = look(demo)
+    assert usual.verdict.startswith("Likely result")
     core.change_book(
         demo, "practice", broker=core.paper.Broker(delivery_percent=Decimal(1), delivery_cap=Decimal(10**5))
     )
-    assert look(demo).bet is core.whatif.Bet.POOR
+    assert look(demo).alone.p50 < usual.alone.p50 and look(demo).alone.loss > usual.alone.loss
 
 
 def test_taking_commits_the_prediction_and_closing_grades_it(demo):
@@ -178,5 +179,5 @@ def test_later_prices_change_no_what_if(tmp_path):
         core.study(workspace)
         core.new_book(workspace, "practice", made_up().day(419))
         result = look(workspace, "TCS")
-        seen.append((result.alone, result.pays, result.plan.fan.tolist()))
+        seen.append((result.alone, result.plan.fan.tolist()))
     assert seen[0] == seen[1]
