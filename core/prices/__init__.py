@@ -2,7 +2,7 @@
 
 from core.market.corporate_actions import Action, ActionKind, PriceJump
 from core.market.files.dates import AmbiguousDates
-from core.market.files.reader import Reading
+from core.market.files.reader import PriceSheet
 from core.market.instruments import Kind
 from core.market.market_list import MarketList
 from core.market.merging import Merge

@@ -18,7 +18,7 @@ from core.market.files import lists, reader, sheets
 from core.market.files.allowance import Allowance
 from core.market.files.dates import DateOrder
 from core.market.files.headings import NoHeader
-from core.market.files.reader import Reading
+from core.market.files.reader import PriceSheet
 from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument
 from core.market.merging import Merge
@@ -70,7 +70,7 @@ def files_at(paths: Sequence[Path]) -> list[PriceFile]:
 
 def read_files(
     workspace: Workspace, files: Sequence[PriceFile], symbol: str | None = None, dates: DateOrder | None = None
-) -> list[Reading]:
+) -> list[PriceSheet]:
     """Stores nothing. `symbol` names a file of one instrument, or picks one from a file of many."""
     workspace.require_real_prices()
     if not files:
@@ -105,7 +105,7 @@ def _joined(symbol: str, parts: Sequence[tuple[str, Candles]]) -> Candles:
     return every[np.append(True, ~repeats)]
 
 
-def preview(workspace: Workspace, readings: Sequence[Reading], only: Collection[str] | None = None) -> list[Merge]:
+def preview(workspace: Workspace, readings: Sequence[PriceSheet], only: Collection[str] | None = None) -> list[Merge]:
     """How each symbol that was read, or each of `only`, would fit what is stored."""
     store, parts = workspace.store, defaultdict(list)
     for reading in readings:
@@ -195,7 +195,7 @@ def _gaps(store: Store, merge: Merge) -> list[Gap]:
     return [gap for gap in found if gap.after >= first and gap.before <= last]
 
 
-def resting_on_readings(workspace: Workspace, readings: Sequence[Reading], *, replace: bool) -> derived.Dependants:
+def resting_on_readings(workspace: Workspace, readings: Sequence[PriceSheet], *, replace: bool) -> derived.Dependants:
     """What an import would touch. Days that are only added at the end of a series change nothing."""
     first_days = {}
     for merge in preview(workspace, readings, only=trade_queries.traded_series(workspace.store)):
@@ -206,7 +206,7 @@ def resting_on_readings(workspace: Workspace, readings: Sequence[Reading], *, re
 
 
 def save_readings(
-    workspace: Workspace, readings: Sequence[Reading], on_conflict: OnConflict = OnConflict.REFUSE
+    workspace: Workspace, readings: Sequence[PriceSheet], on_conflict: OnConflict = OnConflict.REFUSE
 ) -> list[PriceImport]:
     """All of them or none. Importing the same rows again changes nothing."""
     workspace.require_real_prices()

@@ -27,7 +27,7 @@ def ask_for_date_order(question: core.prices.AmbiguousDates, key: str | None = N
     return ORDERS.get(st.radio("Which comes first?", list(ORDERS), index=None, key=key) or "")
 
 
-def choose() -> list[core.prices.Reading]:
+def choose() -> list[core.prices.PriceSheet]:
     """What the chosen files hold. They are read once, however often the page is drawn."""
     state, turn = st.session_state, st.session_state.get("imports_done", 0)
     uploads = st.file_uploader("CSV, TSV, xlsx or zip files", accept_multiple_files=True, key=f"uploads {turn}")
@@ -43,14 +43,14 @@ def choose() -> list[core.prices.Reading]:
         state.pop("readings", None)
         return []
 
-    def read(order: core.DateOrder | None) -> list[core.prices.Reading]:
+    def read(order: core.DateOrder | None) -> list[core.prices.PriceSheet]:
         question = [upload.file_id for upload in uploads], path, symbol, order, session.workspace().profile
         if state.get("readings", [None])[0] != question:
             with st.spinner("Reading"):
                 files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
                 files += core.files_at([Path(os.path.expanduser(path))] if path else [])  # noqa: PTH111 (never raises)
                 state.readings = question, core.prices.read_files(session.workspace(), files, symbol or None, order)
-        readings: list[core.prices.Reading] = state.readings[1]
+        readings: list[core.prices.PriceSheet] = state.readings[1]
         return readings
 
     with markup.refusals():
@@ -80,7 +80,7 @@ def _symbols(merges: list[core.prices.Merge]) -> None:
         )
 
 
-def _files(readings: list[core.prices.Reading]) -> None:
+def _files(readings: list[core.prices.PriceSheet]) -> None:
     layouts = list(dict.fromkeys(reading.layout for reading in readings))
     for layout in layouts[:MOST_SHOWN]:
         sources = [reading.source for reading in readings if reading.layout == layout]
@@ -96,7 +96,7 @@ def _files(readings: list[core.prices.Reading]) -> None:
             markup.show(markup.table(rows, ("File", "Rows", "Why")))
 
 
-def _decide(readings: list[core.prices.Reading], merges: list[core.prices.Merge]) -> None:
+def _decide(readings: list[core.prices.PriceSheet], merges: list[core.prices.Merge]) -> None:
     on_conflict: core.OnConflict | None = core.OnConflict.REFUSE
     if disputes := [merge.disagreement for merge in merges if merge.disagreement]:
         for dispute in disputes[:MOST_SHOWN]:
@@ -117,7 +117,7 @@ def _decide(readings: list[core.prices.Reading], merges: list[core.prices.Merge]
         session.done(f"Imported {counts}.", *map(str, gaps[-1:]))
 
 
-def preview(readings: list[core.prices.Reading]) -> None:
+def preview(readings: list[core.prices.PriceSheet]) -> None:
     workspace = session.workspace()
     merges = core.prices.preview(workspace, readings)
     st.subheader("Preview: nothing is saved yet", anchor=False)

@@ -24,7 +24,7 @@ UNNAMED = ""
 
 
 @dataclass(frozen=True)
-class Reading:
+class PriceSheet:
     """One sheet. `left_out` maps each reason to its row numbers."""
 
     source: str
@@ -102,7 +102,7 @@ def _funds(frame: pd.DataFrame) -> frozenset[str]:
 
 def _read_sheet(
     sheet: Sheet, allowance: Allowance, symbol: str | None, order: DateOrder | None, last_close: date
-) -> Reading:
+) -> PriceSheet:
     head = list(islice(sheet.rows, HEADER_WITHIN))
     header = columns.find_header(sheet.name, head)
     body = values.read_body(sheet, header, chain(head[header.rows_above_data :], sheet.rows), allowance)
@@ -129,14 +129,14 @@ def _read_sheet(
         raise Refusal(f"{sheet.name} has no row that can be used. In row {rows[0]}, for one, {reason}.")
     left_out = {reason: sorted(set(rows)) for reason, rows in sifting.left_out.items()}
     notices = list(dict.fromkeys(sifting.notices))
-    return Reading(sheet.name, str(header), candles, left_out, notices, own_name or None, settled, funds)
+    return PriceSheet(sheet.name, str(header), candles, left_out, notices, own_name or None, settled, funds)
 
 
 def _read_all(
     files: Sequence[PriceFile], symbol: str | None, order: DateOrder | None, last_close: date
-) -> tuple[list[Reading], list[AmbiguousDates]]:
+) -> tuple[list[PriceSheet], list[AmbiguousDates]]:
     allowance = Allowance()
-    readings: list[Reading] = []
+    readings: list[PriceSheet] = []
     unclear: list[AmbiguousDates] = []
     for file in files:
         allowance.spend(file.name, len(file.content))
@@ -159,7 +159,7 @@ def _read_all(
     return readings, unclear
 
 
-def read(files: Sequence[PriceFile], symbol: str | None, order: DateOrder | None, last_close: date) -> list[Reading]:
+def read(files: Sequence[PriceFile], symbol: str | None, order: DateOrder | None, last_close: date) -> list[PriceSheet]:
     """A reading of each sheet, without rows after `last_close`. One bad file refuses them all."""
     symbol = canonical(symbol) if symbol else None
     readings, unclear = _read_all(files, symbol, order, last_close)
