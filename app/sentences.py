@@ -128,7 +128,7 @@ def _standing(trade: "core.Trade") -> str:
         )
     if trade.is_working:
         return f"{line}, waiting for {awaited(trade)}."
-    if trade.cancel_reason == "voided" and trade.kind is not core.TradeKind.SHADOW:
+    if trade.cancel_reason == "voided" and trade.kind != "shadow":
         return f"{line}, voided."  # its record of changes says why
     return f"{line}, {ended_as(trade)}. {trade.remark}"
 
