@@ -63,7 +63,7 @@ def test_the_desk_hides_the_name_the_dates_and_the_verdict_until_their_time(demo
     press(app, "Take long")
     assert "The Desk would have said" in shown(app)
     press(app, "Next day")
-    assert "shares, in at" in shown(app) and session.symbol not in shown(app)
+    assert "XYZ, in at" in shown(app) and session.symbol not in shown(app)
     assert f" {session.start.year}" not in words(app)
     assert "Blind practice, day 1" in words(visit("journal"))
     assert f"That was {session.symbol}, {core.formats.day(session.start)}" in words(press(app, "Finish and reveal"))
