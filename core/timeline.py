@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.base import formats
+from core.base.clock import TRADING_YEAR
 from core.base.errors import Refusal
 from core.base.money import rounded
 from core.base.side import Side
@@ -262,7 +263,7 @@ class History:
 
 def chart_rows(line: Timeline, span: slice) -> pd.DataFrame:
     columns = line.indicators | {f"{side}_setup": line.leading(side) for side in Side}
-    columns["high_52w"] = pd.Series(line.candles.high).rolling(indicators.YEAR).max().to_numpy()
+    columns["high_52w"] = pd.Series(line.candles.high).rolling(TRADING_YEAR).max().to_numpy()
     return pd.concat(
         [line.candles[span].to_frame(), pd.DataFrame({name: row[span] for name, row in columns.items()})], axis=1
     )

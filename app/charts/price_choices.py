@@ -8,7 +8,7 @@ import core
 from app import session
 from app.charts.common import ACCENT, AMBER, GREY, PURPLE
 
-RANGES = {"3M": 63, "6M": 126, "1Y": 250, "3Y": 750, "All": None}  # in trading days
+RANGES = {"3M": 63, "6M": 126, "1Y": 252, "3Y": 756, "All": None}  # in trading days
 SETUPS = "Where setups began"
 
 

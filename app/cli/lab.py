@@ -104,7 +104,7 @@ def _run(opened: core.Workspace, number: int, background: bool, as_json: bool) -
 @click.option(
     "--setup", "names", multiple=True, help="Only this setup of yours. [default: yours and the built-in ones]"
 )
-@click.option("--seed", default=0, show_default=True, help="For the placebo and the bootstrap.")
+@click.option("--seed", default=0, show_default=True, help="For the placebo.")
 @click.option("--apart-from", type=DAY, help="Also report the days from this one apart.")
 @click.option("--no-charges", is_flag=True, help="Leave charges out of every arm, and of memory.")
 @click.option("--analyst", type=click.Choice(["rules", "groq"]), default="rules", show_default=True)

@@ -8,6 +8,7 @@ IST = timezone(timedelta(hours=5, minutes=30), "IST")
 OPENS = time(9, 15)
 FINAL = time(16, 0)
 ONE_DAY = timedelta(days=1)
+TRADING_YEAR = 252  # trading days
 LONGEST_HOLIDAY = 2  # weekdays in a row
 
 

@@ -1,4 +1,4 @@
-"""When evidence is thin, and 95% intervals for results that move together, clustered by calendar month."""
+"""When evidence is thin, 95% intervals for results that move together, and the allowance for many tries."""
 
 import math
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from scipy.special import stdtrit
 from core.base import formats
 
 ENOUGH, ENOUGH_MONTHS = 30, 10
+LUCKY = 0.025  # the chance that one try with no edge has its whole interval above zero
 NO_INTERVAL = "too few months to judge"
 
 
@@ -38,25 +39,38 @@ class Estimate:
         return formats.between(self.low, self.high, written)
 
 
-def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:
-    """Cluster-robust. Also returns the number of months."""
-    month = days.astype("datetime64[M]", copy=False).view("i8")
-    month = month - month.min()
+def clustered_variance(
+    values: NDArray[np.float64], blocks: NDArray[np.integer], shared: NDArray[np.float64] | None = None
+) -> tuple[float, int]:
+    """The variance of a mean, when values in one block share their luck. Also returns the number of blocks used.
+
+    `shared` is each block's part in the error of an estimate that was subtracted from the values.
+    """
     count = len(values)
+    used = int(np.count_nonzero(np.bincount(blocks)))
+    if used < 2:
+        return math.inf, used
     misses = values - values.sum() / count
-    totals = np.bincount(month, weights=misses)
-    months = int(np.count_nonzero(np.bincount(month)))
-    if months < 2:
-        return math.inf, months
-    clustered = float(totals @ totals) / count**2 * months / (months - 1)
-    # Months can cancel out by chance; never claim more than independent results would give.
-    return max(clustered, float((misses * misses).sum()) / (count - 1) / count), months
+    totals = np.bincount(blocks, misses) if shared is None else np.bincount(blocks, misses, len(shared)) - shared
+    clustered = float(totals @ totals) / count**2 * used / (used - 1)
+    # Blocks can cancel out by chance; never claim more than independent results would give.
+    return max(clustered, float((misses * misses).sum()) / (count - 1) / count), used
+
+
+def margin_of(variance: float, blocks: int) -> float:
+    """Half the width of the 95% interval, from so many independent blocks or results."""
+    return float(stdtrit(max(blocks - 1, 1), 0.975)) * math.sqrt(variance)
+
+
+def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:
+    """Clustered by calendar month. Also returns the number of months."""
+    month = days.astype("datetime64[M]", copy=False).view("i8")
+    return clustered_variance(values, month - month.min())
 
 
 def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:
     variance, months = variance_of_mean(values, days)
-    margin = float(stdtrit(max(months - 1, 1), 0.975)) * math.sqrt(variance)
-    mean = float(values.mean())
+    mean, margin = float(values.mean()), margin_of(variance, months)
     return Estimate(mean, mean - margin, mean + margin, months)
 
 
@@ -69,3 +83,8 @@ def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
     centre = (share + weight / 2) / (1 + weight)
     margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     return Estimate(share, max(centre - margin, 0), min(centre + margin, 1), months)
+
+
+def chance_among(tries: int, chance_for_one: float = LUCKY) -> float:
+    """The chance that at least one of so many unrelated tries looks good by luck. For related tries it is less."""
+    return 1 - (1 - chance_for_one) ** tries

@@ -1,10 +1,8 @@
 """Whether a habit's cost is more than chance would explain."""
 
-import math
-
 import numpy as np
-from scipy.special import stdtrit
 
+from core.base import intervals
 from core.habits.habit import Verdict
 from core.market.candles import Floats
 
@@ -19,7 +17,7 @@ def _variance_of_mean(values: Floats) -> float:
 
 
 def _beyond_chance(mean: float, variance: float, count: int) -> Verdict:
-    if abs(mean) <= float(stdtrit(count - 1, 0.975)) * math.sqrt(variance):
+    if abs(mean) <= intervals.margin_of(variance, count):
         return Verdict.UNCLEAR
     return Verdict.COSTLY if mean > 0 else Verdict.HELPFUL
 

@@ -1,15 +1,15 @@
 """One arm's lead over another, and the range that chance allows."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from core.base import formats
+from core.base import formats, intervals
 from core.market.candles import Floats
 
-BLOCK = 21  # trading days: longer than any built-in trade, so that trades which move together are drawn together
-RESAMPLES = 5000
+BLOCK = 21  # trading days: longer than any built-in trade, so that trades which move together share a block
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,12 @@ class Lead:
         return f"{written(self.r)}\N{NO-BREAK SPACE}R ({formats.between(self.low, self.high, written)})"
 
 
-def lead(daily: Floats, seed: int, block: int = BLOCK) -> Lead:
-    """A circular block bootstrap over dates. Whole dates are drawn, so instruments that move together stay together."""
-    days = len(daily)
-    total = float(daily.sum())
+def lead(daily: Floats, block: int = BLOCK) -> Lead:
+    """The sum of daily differences, with its interval clustered by blocks of days. A short run has shorter blocks."""
+    days, total = len(daily), float(daily.sum())
+    if days < 2:
+        return Lead(total, total, total, 0)
     length = max(min(block, days // 4), 1)
-    running = np.concatenate([[0], daily, daily[:length]]).cumsum()
-    blocks = running[length : length + days] - running[:days]
-    count = -(-days // length)
-    drawn = blocks[np.random.default_rng([seed, 2]).integers(days, size=(RESAMPLES, count))].sum(axis=1)
-    # Scaled to the window's length, and widened by what blocks of one sample lose in variance.
-    misses = (drawn - total * count * length / days) * np.sqrt(days / (count * length) * days / max(days - length, 1))
-    low, high = (total + np.quantile(misses, [0.025, 0.975])).tolist()
-    return Lead(total, low, high, float(misses.std()))
+    variance, blocks = intervals.clustered_variance(daily, np.arange(days) // length)
+    margin = days * intervals.margin_of(variance, blocks)
+    return Lead(total, total - margin, total + margin, days * math.sqrt(variance))

@@ -35,7 +35,7 @@ class Picks:
     months: int  # with such a day
 
     @classmethod
-    def of(cls, rulings: Sequence[Ruling], days: Days, seed: int, block: int) -> "Picks":
+    def of(cls, rulings: Sequence[Ruling], days: Days, block: int) -> "Picks":
         ended = [each for each in rulings if each.signal_r is not None and each.off.full]
         r = np.array([each.signal_r for each in ended], float)
         is_kept = np.array([each.on.quantity > 0 and each.on.side is each.off.side for each in ended], bool)
@@ -45,7 +45,7 @@ class Picks:
         daily = np.bincount(day, (is_kept - by_chance) * r, len(days)).astype(float)
         chose_on = days[np.unique(day[is_kept != by_chance])]
         return cls(
-            lead=lead(daily, seed, block),
+            lead=lead(daily, block),
             signals=len(r),
             kept=int(is_kept.sum()),
             mean_r=float(r.mean()) if len(r) else None,

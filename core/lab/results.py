@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.base.clock import ONE_DAY
+from core.base.clock import ONE_DAY, TRADING_YEAR
 from core.lab import daily_pnl, notices, placebo
 from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
@@ -22,8 +22,6 @@ from core.trade_table import statistics
 from core.trading.books import DEFAULT_CAPITAL
 from core.trading.market_results import Control
 from core.workspace import Workspace
-
-DAYS_A_YEAR = 252
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int
     before = equity - daily.gains
     returns = daily.gains / np.maximum(before, 1)
     spread = returns.std(axis=1)
-    sharpes = returns.mean(axis=1)[spread > 0] / spread[spread > 0] * np.sqrt(DAYS_A_YEAR)
+    sharpes = returns.mean(axis=1)[spread > 0] / spread[spread > 0] * np.sqrt(TRADING_YEAR)
     return Showing(
         net_r=None if daily.r is None else float(daily.r.sum(axis=1).mean()),
         net_return=float(equity[:, -1].mean() / capital - 1),
@@ -82,8 +80,8 @@ def _compare(
     rulings = [each for each in rulings if within[0] <= each.day <= within[-1]]
     leads = [(r[Arm.MEMORY_ON] - r[arm]).round(9) for arm in (Arm.MEMORY_OFF, Arm.PLACEBO)]
     block = max([BLOCK, *(each.plan.hold * 3 // 2 for each in design.setups)])
-    compared = Comparison.of(within, [(each.day, each.differs) for each in rulings], leads, design.seed, block)
-    return replace(compared, picks=Picks.of(rulings, days[span], design.seed, block))
+    compared = Comparison.of(within, [(each.day, each.differs) for each in rulings], leads, block)
+    return replace(compared, picks=Picks.of(rulings, days[span], block))
 
 
 def _positions(

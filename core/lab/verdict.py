@@ -12,7 +12,6 @@ from core.lab.picks import Picks
 from core.market.candles import Floats
 
 DETECTABLE = 1.96 + 0.84  # standard errors: found four times in five by a 95% interval
-LUCKY = 0.025  # the most often that one experiment says "helps" by chance
 
 
 class Verdict(StrEnum):
@@ -38,12 +37,11 @@ class Comparison:
         days: Sequence[date],
         differs: Sequence[tuple[date, bool]],
         leads: Sequence[Floats],
-        seed: int,
         block: int = BLOCK,
     ) -> "Comparison":
         differing = [day for day, differed in differs if differed]
         months = len({(day.year, day.month) for day in differing})
-        over_off, over_placebo = (lead(each, seed, block) for each in leads)
+        over_off, over_placebo = (lead(each, block) for each in leads)
         return cls(days[0], days[-1], len(differs), len(differing), months, over_off, over_placebo)
 
     @property
@@ -84,7 +82,7 @@ class Comparison:
 
 def on_luck(tries: int) -> str:
     """`tries` is how many experiments have finished on overlapping instruments and dates."""
-    chance = f"up to {min(max(tries, 1) * LUCKY, 1):.1%}"
+    chance = f"up to {intervals.chance_among(max(tries, 1)):.1%}"
     if tries <= 1:
         return f'This is the first experiment on this data. With no real effect, "helps" has a chance of {chance}.'
     return (

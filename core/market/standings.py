@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 import talib
 
+from core.base.clock import TRADING_YEAR
 from core.market.candles import Candles, Days, Floats
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
-
-YEAR = 252  # trading days
 
 
 def _change(close: Floats, days: int) -> Floats:
@@ -67,7 +66,7 @@ class Standings:
         stretches = self._on(self._table(_over_average, period), candles.days)
         return self._percent((stretches > 0).sum(axis=1), stretches)
 
-    def rs_rank(self, candles: Candles, period: int = YEAR) -> Floats:
+    def rs_rank(self, candles: Candles, period: int = TRADING_YEAR) -> Floats:
         """At each close, how many of the market's shares had risen less over the period. It need not be one of them."""
         own = _change(candles.close, period)
         others = self._on(self._table(_change, period), candles.days)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pandas as pd
 
+from core.base.clock import TRADING_YEAR
 from core.market.candles import Candles, Floats
 from core.models import seasons
 from core.technicals.indicators import Indicators, earlier, ratio
@@ -96,7 +97,7 @@ def build(candles: Candles, values: Indicators, vix: Floats) -> Table:
         *typical,
         np.minimum(np.log(fading(whole, 300)) - typical[-1], 3),
         np.clip(_mean(daily, 5) * np.sqrt(5) / usual, -5, 0),
-        5 * np.clip(close - pd.Series(close).rolling(250, min_periods=1).max().to_numpy(), -0.7, 0),
+        5 * np.clip(close - pd.Series(close).rolling(TRADING_YEAR, min_periods=1).max().to_numpy(), -0.7, 0),
         np.nan_to_num(fear - fading(fear, 20)).clip(-3, 3),
         seasons.coming_week(candles.days, surprise, "quarter"),
         seasons.coming_week(candles.days, surprise, "year"),

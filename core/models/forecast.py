@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from core.base.clock import TRADING_YEAR
 from core.market.candles import Candles, Floats
 from core.models import baselines, cache, features, scores
 from core.models.cache import Models
@@ -131,7 +132,7 @@ class Forecaster:
         first = max(int(np.searchsorted(self._years, since)), LEAST_HISTORY - 1)
         self._predict(first, index)
         p_up, variance, p10, p90, base_rate, _ = (float(self._out[name][index]) for name in OUTPUTS)
-        usual = float(np.mean(self._returns[: index + 1][-250:] ** 2))
+        usual = float(np.mean(self._returns[: index + 1][-TRADING_YEAR:] ** 2))
         graded = slice(first, index - HORIZON + 1)
         record = scores.record(self._months[graded], self._with_outcomes(graded))
         return Forecast(p_up, variance, p10, p90, base_rate, usual, self._days[self._fitted_at[index]].item(), record)

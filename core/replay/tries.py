@@ -18,7 +18,6 @@ from core.technicals.setups import BUILT_IN
 from core.trading import trade_queries
 from core.trading.trade import STUDY
 
-LUCKY = 0.025  # the chance that one variant with no edge is called better
 SEALED_FROM = "sealed_from"
 
 
@@ -114,8 +113,3 @@ def still_sealed(store: Store, setups: Sequence[Definition]) -> list[Definition]
         return []
     looks = Looks.of(store)
     return [setup for setup in setups if not looks.was_opened_for(setup)]
-
-
-def chance_among(tries: int, chance_for_one: float = LUCKY) -> float:
-    """That at least one of so many unrelated variants does it by luck."""
-    return 1 - (1 - chance_for_one) ** tries

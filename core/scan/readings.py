@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from core.base.caches import by_revision
+from core.base.clock import TRADING_YEAR
 from core.market import corporate_actions, panel, series
 from core.market.candles import Candles
 from core.market.panel import Member, Panel
-from core.market.standings import YEAR, Standings
+from core.market.standings import Standings
 from core.models.forecast import LEAST_HISTORY, Forecast
 from core.technicals import setup_rows
 from core.technicals.definitions import Definition
@@ -101,11 +102,11 @@ class Evening:
         return history, replace(snapshot, holding=(*self._saved_holding(symbol), *snapshot.holding))
 
     def _standing(self, snapshot: Snapshot) -> Standing:
-        candles = self._member(snapshot.symbol).candles[-YEAR - 1 :]
+        candles = self._member(snapshot.symbol).candles[-TRADING_YEAR - 1 :]
         volumes = candles.volume[-20:][candles.volume[-20:] > 0]
         return Standing(
             rs_rank=_known(self.standings.rs_rank(candles)[-1]) if self.standings else None,
-            from_high=float(candles.close[-1] / candles.high[-YEAR:].max() - 1),
+            from_high=float(candles.close[-1] / candles.high[-TRADING_YEAR:].max() - 1),
             usual_volume=float(np.mean(volumes)) if len(volumes) else None,
             is_locked=Tape(snapshot.instrument, candles, np.empty(0)).circuit(len(candles) - 1) != 0,
             closes=tuple(candles.close[-IN_A_CHART:].tolist()),

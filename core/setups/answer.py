@@ -2,7 +2,6 @@
 
 from core.base import formats, intervals
 from core.base.side import Side
-from core.replay import tries
 from core.setups.backtests import Backtest, Verdict
 from core.setups.control import Control, Mean
 from core.trading.contracts import obstacle
@@ -60,13 +59,13 @@ def luck(tested: Backtest, tried: int) -> str:
         return "This is the first variant that you have tested. Each further one makes a lucky result more likely."
     said = f"You have tested {formats.count(tried, 'variant')}"
     if tested.verdict is Verdict.BETTER and tested.edge:
-        chance = tries.chance_among(tried, tested.edge.chance)
-        if chance < tries.LUCKY:
+        chance = intervals.chance_among(tried, tested.edge.chance)
+        if chance < intervals.LUCKY:
             return f"{said}, and this edge is too large to be the luckiest of them."
         return (
             f"{said}. With no edge in any, the best could look this good up to {formats.percent(chance)} of the time."
         )
-    chance = tries.chance_among(tried)
+    chance = intervals.chance_among(tried)
     return f"{said}. With no edge in any, one could still be called better up to {formats.percent(chance)} of the time."
 
 

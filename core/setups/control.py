@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtr
 
+from core.base import intervals
 from core.market.candles import Floats
 from core.market.panel import ENOUGH_SHARES, Panel, Rows
 
-SHORTEST_BLOCK, HOLDS_IN_A_BLOCK, LEAST_BLOCKS = 30, 3, 4  # the first in calendar days
+SHORTEST_BLOCK = 30  # calendar days
+HOLDS_IN_A_BLOCK = 3
+LEAST_BLOCKS = 4
 NEARLY_ALL = 0.9
 
 
@@ -46,20 +49,14 @@ def block_days(days_held: Floats) -> int:
     return max(SHORTEST_BLOCK, math.ceil(HOLDS_IN_A_BLOCK * np.quantile(days_held, 0.9)))
 
 
-def _with_interval(values: Floats, blocks: Rows, more: Floats | None = None) -> Mean:
-    """`more` is each block's share in the error of whatever was subtracted from the values."""
-    mean, count = float(values.mean()), len(values)
-    used = len(np.unique(blocks))
+def _with_interval(values: Floats, blocks: Rows, shared: Floats | None = None) -> Mean:
+    mean = float(values.mean())
+    variance, used = intervals.clustered_variance(values, blocks, shared)
     if used < LEAST_BLOCKS:
         return Mean(mean)
-    totals = np.bincount(blocks, values - mean, 0 if more is None else len(more)).astype(float)
-    if more is not None:
-        totals = totals - more
-    clustered = float(totals @ totals) / count**2 * used / (used - 1)
-    # Blocks can cancel out by chance; never claim more than independent trades would give.
-    error = math.sqrt(max(clustered, float(values.var(ddof=1)) / count, 1e-12))
-    margin = float(stdtrit(used - 1, 0.975)) * error
-    return Mean(mean, mean - margin, mean + margin, float(stdtr(used - 1, -mean / error)))
+    variance = max(variance, 1e-12)  # Trades that all made the same would divide by zero.
+    margin = intervals.margin_of(variance, used)
+    return Mean(mean, mean - margin, mean + margin, float(stdtr(used - 1, -mean / math.sqrt(variance))))
 
 
 def mean_of(panel: Panel, trades: Sample, block: int) -> Mean:

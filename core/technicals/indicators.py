@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import talib
 
+from core.base.clock import TRADING_YEAR
 from core.market.candles import Candles, Floats
 
 Indicators = dict[str, Floats]
-YEAR = 250
 FEWEST_TO_RANK = 60
 
 
@@ -38,7 +38,7 @@ def traded_volume(candles: Candles) -> Floats:
     return np.where(candles.volume > 0, candles.volume, np.nan)
 
 
-def trailing_rank(values: Floats, window: int = YEAR) -> Floats:
+def trailing_rank(values: Floats, window: int = TRADING_YEAR) -> Floats:
     """Where each value stands among the last `window`, from 0 to 1."""
     if not len(values):
         return values

@@ -30,5 +30,5 @@ def test_a_week_is_made_of_its_days_and_the_last_stops_at_the_books_day(demo):
         "low": week["low"].min(),
         "close": week["close"].iloc[-1],
         "volume": week["volume"].sum(),
-        "high_52w": known["high"][-250:].max(),
+        "high_52w": known["high"][-252:].max(),
     }

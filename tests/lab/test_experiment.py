@@ -166,8 +166,18 @@ def test_the_verdict(over_off, over_placebo, differing, said):
 
 def test_the_interval_allows_for_days_that_move_together():
     random = np.random.default_rng(0)
-    leads = [verdict.lead(np.convolve(random.normal(size=1004), np.ones(5), "valid"), 0) for _ in range(100)]
+    leads = [verdict.lead(np.convolve(random.normal(size=1004), np.ones(5), "valid")) for _ in range(100)]
     assert 88 <= sum(each.low < 0 < each.high for each in leads) <= 99  # independent days would cover 62
+
+
+def test_a_lead_is_a_t_interval_on_its_blocks_totals():
+    found = verdict.lead(np.repeat([1.0, 2.0, 3.0, 6.0], 21))
+    error = np.std([21, 42, 63, 126], ddof=1) * 2
+    assert (found.r, found.error, found.high) == pytest.approx((252, error, 252 + 3.18245 * error), rel=1e-5)
+
+
+def test_each_further_experiment_is_a_further_chance_of_luck():
+    assert "up to 48.2%" in verdict.on_luck(26)  # 1 - 0.975 ** 26
 
 
 def test_a_longer_replay_begins_with_the_same_decisions(finished):

@@ -24,7 +24,7 @@ def ruling(day, r, *, kept, side=LONG):
 
 def picks(each_day):
     luck = np.random.default_rng(0).normal(0, 1, len(DAYS))
-    return Picks.of([one for day, r in zip(DAYS.tolist(), luck, strict=True) for one in each_day(day, r)], DAYS, 0, 21)
+    return Picks.of([one for day, r in zip(DAYS.tolist(), luck, strict=True) for one in each_day(day, r)], DAYS, 21)
 
 
 @pytest.mark.parametrize(("ahead", "verdict"), [(0.2, "better"), (-0.2, "worse"), (0, "unclear")])

@@ -7,8 +7,8 @@ from functools import reduce
 
 import numpy as np
 
+from core.base.clock import TRADING_YEAR
 from core.market.candles import COLUMNS
-from core.market.standings import YEAR
 from core.technicals.conditions import own_indicators
 from core.technicals.conditions.methods import Library, Method, Plain
 
@@ -219,7 +219,7 @@ ARITHMETIC = (
 
 # Each is the method of Standings that has its name. Their periods are in days, whatever the bar.
 OF_THE_MARKET = (
-    Function("rs_rank", None, "the {0}-day relative strength rank", (YEAR,),
+    Function("rs_rank", None, "the {0}-day relative strength rank", (TRADING_YEAR,),
              "rs, rs rating, relative strength, relative strength rank", bounds=PERCENT),
     Function("breadth", None, "the % of shares above their {0}-day average", (50,), "market breadth", bounds=PERCENT),
 )

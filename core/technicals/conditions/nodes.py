@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
+from core.base.clock import TRADING_YEAR
 from core.technicals.conditions.errors import DEEPEST, MOST_PARTS, NotUnderstood
 from core.technicals.conditions.functions import FUNCTIONS, OF_THE_MARKET
 
@@ -115,7 +116,7 @@ class Series(Node):
 
 
 CLOSE = Call((), "close")
-TRADING_DAYS = {Unit.DAY: 1, Unit.WEEK: 5, Unit.MONTH: 21, Unit.QUARTER: 63, Unit.YEAR: 252}
+TRADING_DAYS = {Unit.DAY: 1, Unit.WEEK: 5, Unit.MONTH: 21, Unit.QUARTER: 63, Unit.YEAR: TRADING_YEAR}
 
 
 def earlier(node: Node, bars: int) -> Node:
