@@ -14,7 +14,7 @@ from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import ON_A_CONDITION, ON_THE_INDEX, Layer, Limit, Rule
+from core.memory.rules import ON_THE_INDEX, Layer, Limit, Rule
 from core.teaching import clashes, groq_rule_reader
 from core.teaching.clashes import covers
 from core.trading import books
@@ -261,7 +261,7 @@ def typed_rule(
         symbol=name,
         side=side,
         layer=layer,
-        when=workspace.computable(when).text if when and limit in ON_A_CONDITION else "",
+        when=workspace.computable(when).text if when and limit.kind.takes_condition else "",
     )
     rule.check()
     return Statement(str(rule), rule, name, layer, workspace.date_in(books.get(workspace.store, book)))
