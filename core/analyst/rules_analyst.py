@@ -11,7 +11,8 @@ from core.memory.lessons import Outcome
 from core.memory.precedents import BaseRate, Edge
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
-from core.memory.rules import Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Rule
 from core.models.forecast import Forecast
 from core.technicals.setups import BuiltIn
 from core.timeline import Snapshot

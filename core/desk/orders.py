@@ -18,6 +18,7 @@ from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
 from core.trading import books, charges, handling_rows, predictions, trade_rows
 from core.trading.books import Book
+from core.trading.entry_checks import NO_CAP
 from core.trading.trade import LIVE, Trade, joined_words
 from core.whatif import comparison
 from core.workspace import Workspace
@@ -84,7 +85,7 @@ def _constraints(
         "free_cash": float(funds.free_cash),
         "open_risk": float(funds.open_risk),
         "risk_percent": funds.risk_percent,
-        "rules": {cap.memory_id: cap.quantity for cap in caps if cap.quantity < rules.NO_CAP},
+        "rules": {cap.memory_id: cap.quantity for cap in caps if cap.quantity < NO_CAP},
         "overridden": [breach.memory_id for breach in concerns.breaches],
     }
     return limits, concerns

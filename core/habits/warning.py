@@ -9,7 +9,8 @@ from core.habits import signs, wording
 from core.habits.habit import OVERSIZED, QUICK, TAG, Habit, Kind
 from core.habits.memories import Remembered
 from core.market import trading_days
-from core.memory.rules import Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Rule
 from core.trading import chasing, entry_checks
 from core.trading.entry_checks import Situation
 from core.trading.record import Scope

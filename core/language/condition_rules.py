@@ -7,7 +7,8 @@ from core.base.errors import Refusal
 from core.base.side import Side
 from core.language import words
 from core.language.reading import Draft, Reading
-from core.memory.rules import Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Rule
 from core.technicals import conditions
 
 ACTS = {

@@ -13,7 +13,7 @@ from core.language.discipline import entries, handling, pacing, wording
 from core.language.discipline.parser import KNOWN
 from core.language.rule_words import MORE, NOT, RISK, TODAY, UNITS
 from core.language.words import Sentence
-from core.memory.rules import LOST_IN, ON_A_CONDITION, ON_THE_INDEX, TRADES_IN, Limit
+from core.memory.rule_kinds import LOST_IN, ON_A_CONDITION, ON_THE_INDEX, TRADES_IN, Limit
 from core.technicals import conditions
 
 A_RULE = "rules?|limits?|caps?|bans?|restrictions?|cooldown|filter|minimum|m #"

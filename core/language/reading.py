@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass
 from decimal import Decimal
 
 from core.base.side import Side
-from core.memory.rules import Layer, Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Layer, Rule
 
 
 @dataclass(frozen=True)

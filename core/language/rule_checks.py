@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from core.language import rule_words
 from core.language.rule_words import BELOW, BUY, IF, INVEST, KNOWN, LONG, LOSS, MORE, NEGATION, NOT, SHORT, TODAY
 from core.language.words import Sentence
-from core.memory.rules import Layer, Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Layer, Rule
 
 DEAREST_SHARE = 200_000  # rupees: a larger number is not a price
 BECAUSE = "because|coz|kyunki|kyuki|warna"

@@ -25,7 +25,8 @@ from core.language.rule_words import (
     UNITS,
 )
 from core.language.words import Sentence
-from core.memory.rules import Layer, Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Layer, Rule
 
 Scope = tuple[str | None, Side | None]  # an instrument and a side; None is any
 TRADING = f"{SHORT}|{LONG}|{BUY}|trade|trading|go|take"

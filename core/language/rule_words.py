@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.base.side import Side
 from core.language import spelling, words
 from core.language.words import Sentence
-from core.memory.rules import Limit
+from core.memory.rule_kinds import Limit
 
 NOT = "no|not|never|don't|dont|nahi|nahin|nhi|mat|cannot|can't|won't|shouldn't|nothing"
 KEEP_OUT = "avoid|stop|skip|ban|banned|band|door|away|out|block|hands"

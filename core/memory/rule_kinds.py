@@ -292,3 +292,11 @@ KINDS = {
         largest_order=lambda at, rule: 0,
     ),
 }
+
+# The families that the reader of sentences tells apart.
+TRADES_IN = {limit: kind.period for limit, kind in KINDS.items() if kind.period and kind.unit is COUNT}
+RUPEES_LOST_IN = {limit: kind.period for limit, kind in KINDS.items() if kind.period and kind.unit is RUPEES}
+PERCENT_LOST_IN = {limit: kind.period for limit, kind in KINDS.items() if kind.period and kind.unit is PERCENT}
+LOST_IN = RUPEES_LOST_IN | PERCENT_LOST_IN
+ON_A_CONDITION = tuple(limit for limit, kind in KINDS.items() if kind.takes_condition)
+ON_THE_INDEX = (Limit.INDEX_ABOVE, Limit.INDEX_BELOW)

@@ -13,22 +13,12 @@ from core.base.errors import Refusal
 from core.base.side import Side
 from core.memory import records
 from core.memory.records import Memory
-from core.memory.rule_kinds import COUNT, KINDS, PERCENT, RUPEES, Limit
+from core.memory.rule_kinds import Limit
 from core.store.connection import Store
 from core.technicals import conditions
 from core.trading.entry_checks import NO_CAP, Situation, Terms
 from core.trading.record import Scope
 from core.trading.sizing import Cap
-
-__all__ = ["NO_CAP", "Limit"]
-
-# The families that the reader of sentences tells apart.
-TRADES_IN = {limit: kind.period for limit, kind in KINDS.items() if kind.period and kind.unit is COUNT}
-RUPEES_LOST_IN = {limit: kind.period for limit, kind in KINDS.items() if kind.period and kind.unit is RUPEES}
-PERCENT_LOST_IN = {limit: kind.period for limit, kind in KINDS.items() if kind.period and kind.unit is PERCENT}
-LOST_IN = RUPEES_LOST_IN | PERCENT_LOST_IN
-ON_A_CONDITION = tuple(limit for limit, kind in KINDS.items() if kind.takes_condition)
-ON_THE_INDEX = (Limit.INDEX_ABOVE, Limit.INDEX_BELOW)
 
 
 class Layer(StrEnum):

@@ -7,7 +7,8 @@ from decimal import Decimal
 from core.base import formats
 from core.memory import records, rules
 from core.memory.records import Memory
-from core.memory.rules import Breach, Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Breach, Rule
 from core.paper import order_checks
 from core.trading import fills
 from core.trading.books import Book

@@ -11,8 +11,8 @@ from core.memory.hindsight.recurring import Summary
 from core.memory.lessons import Outcome, as_known_on, lesson_parts
 from core.memory.notes import shows_on
 from core.memory.observations import Observation
-from core.memory.rule_kinds import KINDS
-from core.memory.rules import Layer, Limit, Rule
+from core.memory.rule_kinds import KINDS, Limit
+from core.memory.rules import Layer, Rule
 from core.teaching.belief_history import belief_path, list_beliefs
 from core.teaching.correct_memory import (
     Reliance,

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import islice, product
 
 from core.language.lifting import Lift
-from core.memory.rules import Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Rule
 from core.technicals import conditions
 from core.technicals.conditions import certainty
 from core.technicals.conditions.nodes import Call, Node, Number, Operation

@@ -15,8 +15,8 @@ from core.language import rule_checks, rule_parser, rule_words, words
 from core.language.discipline import parser as discipline
 from core.language.reading import Draft, Reading
 from core.language.words import Sentence
-from core.memory.rule_kinds import KINDS
-from core.memory.rules import Layer, Limit, Rule
+from core.memory.rule_kinds import KINDS, Limit
+from core.memory.rules import Layer, Rule
 
 MEANINGS = {limit: kind.meaning for limit, kind in KINDS.items() if kind.meaning}
 LISTED = "\n".join(f"{limit}: {meaning}." for limit, meaning in MEANINGS.items())

@@ -14,7 +14,8 @@ from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.memory.rules import ON_THE_INDEX, Layer, Limit, Rule
+from core.memory.rule_kinds import ON_THE_INDEX, Limit
+from core.memory.rules import Layer, Rule
 from core.teaching import clashes, groq_rule_reader
 from core.teaching.clashes import covers
 from core.trading import books

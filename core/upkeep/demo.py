@@ -11,7 +11,8 @@ from core.loop import analyze
 from core.market import series, simulated
 from core.memory import corrections, precedent_rows, records
 from core.memory.records import Provenance
-from core.memory.rules import Limit, Rule
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Rule
 from core.paper import practice
 from core.replay.studies import study
 from core.store import private_files

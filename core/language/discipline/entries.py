@@ -19,7 +19,7 @@ from core.language.discipline.vocabulary import (
 from core.language.discipline.wording import Kind, Wording
 from core.language.rule_words import PERCENT, SHORT
 from core.market.instruments import NIFTY
-from core.memory.rules import ON_THE_INDEX, Limit
+from core.memory.rule_kinds import ON_THE_INDEX, Limit
 
 REFUSAL = f"{NEGATION}|pass|ignore|leave|chh?od{ORDERS}|door|dur|stay (?:out|away|flat)|sit out|halt|blackout"
 UNLESS = "unless|without|until|bina|jab tak"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from core.language.discipline.vocabulary import DAYS, ENTER, IF, LOSING, LOSS, NEGATION, ONLY, ORDERS, SHARE, TRADE
 from core.language.discipline.wording import Kind, Wording
-from core.memory.rules import Limit
+from core.memory.rule_kinds import Limit
 
 STOP = "stops?|sl"
 PLAN = "plan|planned|plans|original|originally|initial|initially|decided|intended|scheduled|allotted|fixed|tay|preset"

@@ -20,7 +20,7 @@ from core.language.discipline.vocabulary import (
 )
 from core.language.discipline.wording import Kind, Wording
 from core.language.rule_words import PERCENT, RUPEES, TODAY
-from core.memory.rules import LOST_IN, PERCENT_LOST_IN, RUPEES_LOST_IN, TRADES_IN, Limit
+from core.memory.rule_kinds import LOST_IN, PERCENT_LOST_IN, RUPEES_LOST_IN, TRADES_IN, Limit
 from core.trading.entry_checks import Period
 
 LEAST_RUPEES = 100  # a smaller number counts losses, not rupees

@@ -14,7 +14,8 @@ from core.language.reading import Draft, Reading
 from core.language.rule_words import IF, LONG, SHORT, TODAY
 from core.language.words import Sentence
 from core.market.instruments import NIFTY
-from core.memory.rules import ON_THE_INDEX, TRADES_IN, Layer, Limit
+from core.memory.rule_kinds import ON_THE_INDEX, TRADES_IN, Limit
+from core.memory.rules import Layer
 
 KINDS = (*pacing.KINDS, *handling.KINDS, *entries.KINDS)
 KIND_OF = {limit: kind for kind in KINDS for limit in kind.limits}

@@ -21,7 +21,7 @@ from core.language.discipline.vocabulary import (
     SPELLINGS,
 )
 from core.language.words import Sentence
-from core.memory.rules import Limit
+from core.memory.rule_kinds import Limit
 
 CLAUSE_END = re.compile(
     r"(?<!\d),|,(?!\d)|[;:!()\n\u2013\u2014]|(?<!\brs)\.(?!\d)| -+ |(?<=\?)"
