@@ -88,17 +88,19 @@ class Daily:
 
 def weighted(positions: Sequence[DailyPnl | None], weights: Floats, days: int) -> Daily:
     """`weights` has a row for each draw and a column for each signal."""
-    filled = [each for each in positions if each]
-    weights = weights[:, [each is not None for each in positions]]
-    starts = np.cumsum([0, *(len(each.closes) for each in filled)])
+    filled = [position for position in positions if position]
+    weights = weights[:, [position is not None for position in positions]]
+    starts = np.cumsum([0, *(len(position.closes) for position in filled)])
 
     def by_day(name: str) -> sparse.csr_array:
-        values, closes = (np.concatenate([[], *(getattr(each, part) for each in filled)]) for part in (name, "closes"))
+        values, closes = (
+            np.concatenate([[], *(getattr(position, part) for position in filled)]) for part in (name, "closes")
+        )
         return sparse.csr_array((values, closes.astype(int), starts), shape=(len(filled), days))
 
     gains = by_day("gains")
-    one_r = [each.one_r for each in filled]
-    paid = [each.charges for each in filled]
+    one_r = [position.one_r for position in filled]
+    paid = [position.charges for position in filled]
     return Daily(
         gains=weights @ gains,
         held=weights @ by_day("held"),
@@ -127,8 +129,9 @@ def held_throughout(members: Sequence[Member], design: Design, days: Days, joine
         product = Product.DELIVERY if member.instrument.kind is Kind.SHARE else Product.ETF
         gains[0, at] += np.diff(worth, prepend=float(DEFAULT_CAPITAL))
         held[0, at[:-1]] += worth[:-1]
-        orders = [(0, DEFAULT_CAPITAL), (-1, rounded(float(worth[-1])))] if design.charges else []
-        for end, value in orders:
-            bill = float(charges.for_order(product, value, candles.day(end), STANDARD.broker, buying=not end).total)
-            gains[0, at[end]], paid = gains[0, at[end]] - bill, paid + bill
+        if design.charges:
+            for row, value, buying in ((0, DEFAULT_CAPITAL, True), (-1, rounded(float(worth[-1])), False)):
+                bill = float(charges.for_order(product, value, candles.day(row), STANDARD.broker, buying=buying).total)
+                gains[0, at[row]] -= bill
+                paid += bill
     return Daily(gains, held, None, paid, len(members))

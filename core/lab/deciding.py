@@ -21,7 +21,8 @@ from core.store.connection import Store
 from core.workspace import Workspace
 
 Analyst = Callable[[Brief], Hypothesis]
-WORTH_WAITING, TRIES = (429, 498), 8
+WORTH_WAITING = (429, 498)  # Groq's HTTP statuses for too many requests, and for no capacity
+TRIES = 8
 PATIENCE = 30.0  # seconds for an answer
 
 
@@ -68,7 +69,9 @@ class Ruling:
             return ""
         if not (on.quantity and off.quantity):
             return "skipped" if off.quantity else "added"
-        return "reversed" if on.side is not off.side else "resized" if on.style == off.style else "replanned"
+        if on.side is not off.side:
+            return "reversed"
+        return "resized" if on.style == off.style else "replanned"
 
 
 def groq_analyst(workspace: Workspace, replies: Store, waiting: Callable[[str], None]) -> Analyst:
@@ -112,7 +115,7 @@ def rulings(signals: Sequence[Offer], memory: Scratch, groq: Analyst | None) -> 
                 base_rate=str(brief.base_rate(brief.side) or ""),
                 reasons_on=on.evidence,
                 reasons_off=(off or loop.decide(signal.brief)).evidence,
-                memories=tuple(each.id for each in recalled),
+                memories=tuple(item.memory.id for item in brief.recall.memories),
             ),
             recalled,
         )

@@ -20,7 +20,7 @@ from core.trading.market_results import Control
 from core.workspace import Workspace
 
 LEAST_DAYS = 20
-HOLIDAYS = timedelta(days=7)  # how far past the data a date may lie
+LEEWAY = timedelta(days=7)  # how far past the data a date may lie, as over holidays
 
 
 class Arm(StrEnum):
@@ -63,14 +63,16 @@ class Design:
         names = ", ".join(self.symbols) if len(self.symbols) <= 5 else f"{len(self.symbols)} instruments"
         if self.most_traded:
             names = f"the {self.most_traded} most traded shares"
-        own = formats.some_of([each.label for each in self.setups], 3)
-        extras = (
-            ([f"{'with' if self.built_in else 'only'} {own}"] if own else [])
-            + (["Groq"] if self.groq else [])
-            + (["Hindsight"] if self.hindsight else [])
-            + (["no charges"] if not self.charges else [])
-        )
-        return ", ".join([names, f"{formats.day(self.first)} to {formats.day(self.last)}", *extras])
+        parts = [names, f"{formats.day(self.first)} to {formats.day(self.last)}"]
+        if own := formats.some_of([setup.label for setup in self.setups], 3):
+            parts.append(f"with {own}" if self.built_in else f"only {own}")
+        if self.groq:
+            parts.append("Groq")
+        if self.hindsight:
+            parts.append("Hindsight")
+        if not self.charges:
+            parts.append("no charges")
+        return ", ".join(parts)
 
     @property
     def wanted(self) -> tuple[Definition, ...]:
@@ -87,12 +89,12 @@ def usable(candles: Candles, design: Design) -> Candles:
 
 
 def _dated(design: Design, stored: dict[str, Candles]) -> Design:
-    begins = min(each.day(0) for each in stored.values())
-    ends = max(each.day(-1) for each in stored.values())
+    begins = min(candles.day(0) for candles in stored.values())
+    ends = max(candles.day(-1) for candles in stored.values())
     if design.first > design.last:
         raise Refusal(f"{formats.day(design.first)} comes after {formats.day(design.last)}. Swap the dates.")
     for day in {design.first, design.last} - {date.min, date.max}:
-        if not begins - HOLIDAYS <= day <= ends + HOLIDAYS:
+        if not begins - LEEWAY <= day <= ends + LEEWAY:
             have = f"{formats.day(begins)} to {formats.day(ends)}"
             raise Refusal(f"{formats.day(day)} is outside the prices, which run from {have}. Choose dates within them.")
     return replace(
@@ -139,9 +141,9 @@ def _among_the_most_traded(workspace: Workspace, design: Design, symbols: list[s
 
 def _with_setups(workspace: Workspace, design: Design) -> Design:
     saved = setup_rows.current(workspace.store)
-    for each in design.setups:
-        if each not in saved:
-            raise Refusal(f"{each.name} is not one of your saved setups. Save it under a name of your own first.")
+    for setup in design.setups:
+        if setup not in saved:
+            raise Refusal(f"{setup.name} is not one of your saved setups. Save it under a name of your own first.")
     if not (saved or design.built_in):
         raise Refusal("You have saved no setup, so there would be no signals. Save one on the Setups page.")
     return replace(design, setups=tuple(dict.fromkeys(design.setups or saved)))
@@ -179,18 +181,12 @@ def inputs(workspace: Workspace, design: Design) -> str:
     """A digest of all that the decisions depend on, apart from a service's replies."""
     store = workspace.store
     parts = [cache_files.code_version(), workspace.settings.groq_model if design.groq else ""]
-    read = {*design.symbols, *workspace.backdrop.stored}.union(*(each.other_series for each in design.setups))
-    if any(each.reads_the_market for each in design.setups):
+    read = {*design.symbols, *workspace.backdrop.stored}.union(*(setup.other_series for setup in design.setups))
+    if any(setup.reads_the_market for setup in design.setups):
         read.update(series.symbols(store))
     for symbol in sorted(read):
         candles = series.cached(store, symbol).through(design.last)
         parts += [cache_files.digest(getattr(candles, name).tobytes()) for name in ("days", *COLUMNS)]
-        parts += [
-            repr(
-                [
-                    series.instrument(store, symbol),
-                    *(a for a in corporate_actions.of(store, symbol) if a.day <= design.last),
-                ]
-            )
-        ]
+        actions = [action for action in corporate_actions.of(store, symbol) if action.day <= design.last]
+        parts.append(repr([series.instrument(store, symbol), *actions]))
     return cache_files.digest("".join(parts).encode())

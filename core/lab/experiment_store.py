@@ -138,7 +138,7 @@ class Notebook:
     def remembered(self, number: int, ids: Sequence[str]) -> dict[str, str]:
         sql = f"SELECT memory_id, text FROM remembered WHERE experiment_id = ? AND memory_id IN ({marks(ids)})"
         texts = dict(self.store.run(sql, number, *ids))
-        return {each: texts[each] for each in ids}
+        return {memory_id: texts[memory_id] for memory_id in ids}
 
     def finish(self, number: int, findings: Findings) -> None:
         body, verdict = FINDINGS.dump_json(findings).decode(), findings.whole.verdict
@@ -151,4 +151,6 @@ class Notebook:
         return FINDINGS.validate_json(self.store.value("SELECT findings FROM experiments WHERE id = ?", number))
 
     def tries(self, design: Design) -> int:
-        return sum(each.state is RunState.DONE and each.design.overlaps(design) for each in self.every())
+        return sum(
+            experiment.state is RunState.DONE and experiment.design.overlaps(design) for experiment in self.every()
+        )

@@ -1,5 +1,6 @@
 """Does memory help? Starting, stopping and reading experiments."""
 
+import math
 import os
 import subprocess
 import sys
@@ -31,7 +32,7 @@ def groq_calls(workspace: Workspace, design: Design, progress: Progress = unrepo
 
 
 def calls_in_words(workspace: Workspace, calls: int) -> str:
-    days = -(-calls * TOKENS_A_CALL // max(workspace.settings.groq_daily_tokens, 1))
+    days = math.ceil(calls * TOKENS_A_CALL / max(workspace.settings.groq_daily_tokens, 1))
     pace = f"about {formats.count(days, 'day')} of your daily budget: it stops when that is spent, and you resume it"
     return f"This needs {formats.count(calls, 'call')} to Groq, less any whose replies are saved. That is {pace}."
 
@@ -52,7 +53,11 @@ def new_experiment(workspace: Workspace, design: Design) -> Experiment:
     design = checked(workspace, design)
     notebook = Notebook(workspace)
     with notebook.store.write():
-        same = [each for each in notebook.every() if each.design == design and each.state is not RunState.DONE]
+        same = [
+            experiment
+            for experiment in notebook.every()
+            if experiment.design == design and experiment.state is not RunState.DONE
+        ]
         return same[0] if same else notebook.get(notebook.add(design, workspace.now()))
 
 

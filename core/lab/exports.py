@@ -20,14 +20,14 @@ td:first-child,th:first-child{text-align:left}svg{width:100%;font-size:12px}deta
 
 def csv(rulings: Iterable[Ruling]) -> bytes:
     """A row for each signal and each arm that decides."""
-    rows = (
-        (
-            *(each.day, each.symbol, each.setup, each.regime, arm, call.direction, call.quantity, call.style),
-            *(call.failure, each.change, each.signal_r and round(each.signal_r, 4)),
-        )
-        for each in rulings
-        for arm, call in each.calls.items()
-    )
+    rows = []
+    for ruling in rulings:
+        signal = ruling.day, ruling.symbol, ruling.setup, ruling.regime
+        signal_r = None if ruling.signal_r is None else round(ruling.signal_r, 4)
+        for arm, call in ruling.calls.items():
+            rows.append(
+                (*signal, arm, call.direction, call.quantity, call.style, call.failure, ruling.change, signal_r)
+            )
     return as_csv((*COLUMNS, "memory_changed", "signal_r"), rows)
 
 
@@ -48,8 +48,8 @@ def _curves(findings: Findings, arms: Sequence[Arm]) -> str:
     parts = [f'<svg viewBox="-110 -12 {WIDTH + 120} {HEIGHT + 36}" role="img" aria-label="Equity">']
     for arm, equity in curves.items():
         points = (
-            f"{WIDTH * at / len(equity):.1f},{HEIGHT * (high - each) / (high - low):.1f}"
-            for at, each in enumerate(equity)
+            f"{WIDTH * at / len(equity):.1f},{HEIGHT * (high - amount) / (high - low):.1f}"
+            for at, amount in enumerate(equity)
         )
         parts.append(f'<polyline fill="none" stroke="{arm.colour}" points="{" ".join(points)}"/>')
     first, last = formats.day(findings.days[0]), formats.day(findings.days[-1])

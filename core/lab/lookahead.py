@@ -35,7 +35,7 @@ def check_market(workspace: Workspace, snapshot: Snapshot, forecast: Forecast) -
     line = workspace.timeline(snapshot.symbol)
     market = Backdrop({symbol: candles.through(day) for symbol, candles in workspace.backdrop.stored.items()})
     known = [action for action in corporate_actions.of(workspace.store, snapshot.symbol) if action.day <= day]
-    saved = [each for each in snapshot.holding if each.is_saved]
+    saved = [setup for setup in snapshot.holding if setup.is_saved]
     others = replace(workspace.market, last=day)
     then = Timeline(
         line.instrument, line.candles.through(day), market, workspace.home / "models", known, (), saved, others
@@ -53,7 +53,7 @@ def check_day_result(control: Control, side: Side, plan: ExitPlan, snapshot: Sna
         raise _leak("the market's result", snapshot)
 
 
-class Learned:
+class KnownDates:
     """When each memory and its edge became known, taken from its signal and not from what recall itself filters by."""
 
     def __init__(self, most: int) -> None:

@@ -20,7 +20,7 @@ ALWAYS_SAID = (
 
 
 def _on_missing_days(design: Design, members: Sequence[Member]) -> list[str]:
-    gaps = [gap for each in members for gap in each.gaps if design.first <= gap.day <= design.last]
+    gaps = [gap for member in members for gap in member.gaps if design.first <= gap.day <= design.last]
     if not gaps:
         return []
     days = formats.count(len({day for gap in gaps for day in gap.days}), "trading day")
@@ -30,7 +30,7 @@ def _on_missing_days(design: Design, members: Sequence[Member]) -> list[str]:
 
 def of(design: Design, members: Sequence[Member], days: Days) -> tuple[str, ...]:
     said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
-    spans = {each.instrument.symbol: usable(each.candles, design).days for each in members}
+    spans = {member.instrument.symbol: usable(member.candles, design).days for member in members}
     if partly := [symbol for symbol, own in spans.items() if np.diff(np.r_[days[0], own, days[-1]]).max() > SLACK]:
         names = formats.some_of(partly, 8)
         said.append(
@@ -40,7 +40,7 @@ def of(design: Design, members: Sequence[Member], days: Days) -> tuple[str, ...]
         said.append(
             f"It begins on {formats.day(days[0].item())}, once the models have {LEAST_HISTORY} candles to learn from."
         )
-    jumps = [jump for each in members for jump in each.jumps if design.first <= jump.day <= design.last]
+    jumps = [jump for member in members for jump in member.jumps if design.first <= jump.day <= design.last]
     meanwhile = "it counts against a trade in full, and earns a trade nothing."
     if len(jumps) <= MOST_JUMPS:
         said += [f"{jump} Until you say on the Data page if it was one, {meanwhile}" for jump in jumps]
@@ -56,7 +56,7 @@ def of(design: Design, members: Sequence[Member], days: Days) -> tuple[str, ...]
             "ever were among them have a book, so much of the capital lies idle. Buy and hold buys each share "
             "on the day that it joins them."
         )
-    if not any(each.dividends for each in members):
+    if not any(member.dividends for member in members):
         said.append("No dividends are on record, so every return is from price alone.")
     if design.hindsight and not design.groq:
         said.append("Hindsight's recall is shown with each decision, but the built-in analyst uses only the journal.")

@@ -96,7 +96,7 @@ def _without_memory(snapshot: Snapshot, forecast: Forecast, side: Side) -> Brief
 
 def _as_seen_for(snapshot: Snapshot, setup: Definition) -> Snapshot:
     """Without any other of the trader's setups, so that saving one changes no decision on another."""
-    built_in = tuple(each for each in snapshot.holding if not each.is_saved)
+    built_in = tuple(setup for setup in snapshot.holding if not setup.is_saved)
     holding = (setup, *built_in) if setup.is_saved else built_in
     return replace(snapshot, holding=holding, levels={value: snapshot.levels[value] for value in setup.plan.values})
 
@@ -132,12 +132,16 @@ class _Walk:
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:
         found = list(self._signals(workspace.timeline(symbol)))
-        _probe(workspace, [each for each in found if not _reads_the_market(each)], [self.design.seed, *symbol.encode()])
+        _probe(
+            workspace,
+            [signal for signal in found if not _reads_the_market(signal)],
+            [self.design.seed, *symbol.encode()],
+        )
         return found
 
 
 def _reads_the_market(signal: Signal) -> bool:
-    return any(each.is_saved and each.reads_the_market for each in signal.snapshot.holding)
+    return any(setup.is_saved and setup.reads_the_market for setup in signal.snapshot.holding)
 
 
 def _probe(workspace: Workspace, found: Sequence[Signal], seed: list[int]) -> None:
@@ -184,4 +188,4 @@ def every_signal(workspace: Workspace, design: Design, progress: Progress) -> li
 
 def among(found: Sequence[Signal]) -> list[Offer]:
     """The signals that the arms decide."""
-    return [each for each in found if isinstance(each, Offer)]
+    return [signal for signal in found if isinstance(signal, Offer)]

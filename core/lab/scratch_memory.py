@@ -31,7 +31,7 @@ class Scratch:
         symbols = {trade.symbol for trade, _ in ended}
         self._candles = {symbol: series.cached(workspace.store, symbol) for symbol in symbols}
         self._waiting = deque(sorted(ended, key=lambda pair: pair[0].seen_through))
-        self._learned = lookahead.Learned(len(signals))
+        self._known_dates = lookahead.KnownDates(len(signals))
 
     def _learn(self, day: date) -> None:
         """Every signal that has ended by `day`, taken or not."""
@@ -45,7 +45,7 @@ class Scratch:
             for number, (trade, signal) in zip(learning.keep(self.store, learned), ended, strict=True):
                 if signal.market:
                     precedent_rows.set_edge(self.store, number, signal.market)
-                self._learned.note(number, trade.seen_through, signal.market)
+                self._known_dates.note(number, trade.seen_through, signal.market)
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
             self.store.run("DELETE FROM topics")
 
@@ -62,7 +62,7 @@ class Scratch:
         brief = replace(signal.brief, recall=recalled)
         if trouble := brief.recall.story.trouble:
             raise ServiceError(trouble)
-        self._learned.check(brief.recall, signal.snapshot)
+        self._known_dates.check(brief.recall, signal.snapshot)
         return brief
 
 

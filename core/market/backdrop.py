@@ -61,11 +61,11 @@ class Backdrop:
     def _breadth(self) -> tuple[Days, Floats, Floats]:
         """By day, how many shares were above their average, and how many had one; NaN where those are too few."""
         shares = [self.stored[symbol] for symbol in LARGE_SHARES if symbol in self.stored]
-        days = np.unique(np.concatenate([np.array([], "datetime64[D]"), *(each.days for each in shares)]))
+        days = np.unique(np.concatenate([np.array([], "datetime64[D]"), *(share.days for share in shares)]))
         above = np.zeros(len(days))
         known = np.zeros(len(days))
-        for each in shares:
-            stretch = newest_on(days, each.days, each.close - pd.Series(each.close).rolling(50).mean().to_numpy())
+        for share in shares:
+            stretch = newest_on(days, share.days, share.close - pd.Series(share.close).rolling(50).mean().to_numpy())
             above += stretch > 0
             known += np.isfinite(stretch)
         return days, above, np.where(known >= LEAST_SHARES, known, np.nan)

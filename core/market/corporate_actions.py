@@ -108,7 +108,7 @@ def gap_at(candles: Candles, day: date) -> float | None:
 
 def rescaled(candles: Candles, day: date, ratio: float) -> Candles:
     factor = np.where(candles.days < np.datetime64(day), ratio, 1)
-    opening, high, low, close = (each / factor for each in (candles.open, candles.high, candles.low, candles.close))
+    opening, high, low, close = (column / factor for column in (candles.open, candles.high, candles.low, candles.close))
     return Candles(candles.days, opening, high, low, close, candles.volume * factor)
 
 
@@ -128,12 +128,14 @@ def jumps_in(store: Store, symbol: str) -> list[PriceJump]:
 
 
 def split_on(store: Store, symbol: str, day: date) -> Action | None:
-    return next((each for each in of(store, symbol) if (each.day, each.kind) == (day, ActionKind.SPLIT)), None)
+    return next((action for action in of(store, symbol) if (action.day, action.kind) == (day, ActionKind.SPLIT)), None)
 
 
 def adjustment_on(store: Store, symbol: str, day: date) -> Action | None:
     """The split or demerger for which earlier prices were rescaled on that day."""
-    return next((each for each in of(store, symbol) if (each.day, each.state) == (day, ActionState.APPLIED)), None)
+    return next(
+        (action for action in of(store, symbol) if (action.day, action.state) == (day, ActionState.APPLIED)), None
+    )
 
 
 def save(store: Store, action: Action) -> None:
@@ -160,9 +162,9 @@ def rescale_history(store: Store, symbol: str, day: date, ratio: float) -> None:
 def split_ratio_since(known: Sequence[Action], day: date) -> float:
     """What that day's prices have been divided by since, for splits and demergers."""
     counted = (ActionState.APPLIED, ActionState.INCLUDED)
-    return math.prod(each.amount for each in known if each.state in counted and each.day > day)
+    return math.prod(action.amount for action in known if action.state in counted and action.day > day)
 
 
 def demergers(known: Sequence[Action]) -> dict[date, float]:
     """Each ratio, by its ex-date."""
-    return {each.day: each.amount for each in known if each.kind is ActionKind.DEMERGER}
+    return {action.day: action.amount for action in known if action.kind is ActionKind.DEMERGER}

@@ -70,8 +70,8 @@ class Merge:
         ratios = ours.close / theirs.close
         later = self.incoming.after(theirs.day(-1))
         measured = float(np.median(ratios))
-        ratio = next((each for each in known if abs(measured / each - 1) < 0.01), None)
-        ratio = ratio or next((each for each in SMALL_BONUSES if abs(measured / each - 1) < 0.003), None)
+        ratio = next((split for split in known if abs(measured / split - 1) < 0.01), None)
+        ratio = ratio or next((bonus for bonus in SMALL_BONUSES if abs(measured / bonus - 1) < 0.003), None)
         ratio = ratio or corporate_actions.common_ratio(measured, 0.01)
         if ratio is None or not len(later) or not np.allclose(ratios, measured, rtol=0.01):
             return None
@@ -101,7 +101,7 @@ def _included_splits(symbol: str, incoming: Candles, stored: Candles, known: Seq
         if (gap := corporate_actions.gap_at(stored, jump.day)) and not corporate_actions.shows(gap, jump.ratio)
     }
     return splits | {
-        each.day: each.amount for each in known if each.state in (ActionState.APPLIED, ActionState.INCLUDED)
+        action.day: action.amount for action in known if action.state in (ActionState.APPLIED, ActionState.INCLUDED)
     }
 
 

@@ -38,7 +38,7 @@ class Member:
     @property
     def dividends(self) -> dict[date, float]:
         """Rupees a share, by ex-date."""
-        return {each.day: each.amount for each in self.actions if each.kind is ActionKind.DIVIDEND}
+        return {action.day: action.amount for action in self.actions if action.kind is ActionKind.DIVIDEND}
 
 
 class Panel:
@@ -46,11 +46,11 @@ class Panel:
 
     def __init__(self, members: Sequence[Member]) -> None:
         self.members = tuple(members)
-        self.symbols = np.array([each.instrument.symbol for each in members])
-        lengths = [len(each.candles) for each in members]
+        self.symbols = np.array([member.instrument.symbol for member in members])
+        lengths = [len(member.candles) for member in members]
         self.starts: Rows = np.cumsum([0, *lengths[:-1]])
         self.owner: Rows = np.repeat(np.arange(len(members)), lengths)
-        joined = (np.concatenate([getattr(each.candles, name) for each in members]) for name in ("days", *COLUMNS))
+        joined = (np.concatenate([getattr(member.candles, name) for member in members]) for name in ("days", *COLUMNS))
         self.candles = Candles(*joined)
 
     @property
@@ -81,14 +81,15 @@ class Panel:
     def gaps_so_far(self) -> Rows:
         """A running count of the runs of missing days, which differs between two rows if one lies between them."""
         is_after_one = [
-            np.isin(each.candles.days, np.array([gap.after for gap in each.gaps], "M8[D]")) for each in self.members
+            np.isin(member.candles.days, np.array([gap.after for gap in member.gaps], "M8[D]"))
+            for member in self.members
         ]
         return np.cumsum(np.concatenate(is_after_one))
 
     def through(self, day: date) -> "Panel":
         """As it stood on that day: without later candles, or the instruments that list later."""
-        listed = [each for each in self.members if each.candles.count_through(day)]
-        return Panel([replace(each, candles=each.candles.through(day)) for each in listed])
+        listed = [member for member in self.members if member.candles.count_through(day)]
+        return Panel([replace(member, candles=member.candles.through(day)) for member in listed])
 
     def days_of(self, symbol: str, where: Mask) -> Days:
         """The days of one instrument's rows among those marked."""
@@ -106,7 +107,7 @@ class Panel:
 
     def last_rows(self, day: date) -> Rows:
         """Each instrument's last row up to `day`."""
-        return self.starts + np.array([each.candles.count_through(day) - 1 for each in self.members], np.intp)
+        return self.starts + np.array([member.candles.count_through(day) - 1 for member in self.members], np.intp)
 
     def rows_by(self, rows: Rows, days: Days) -> Rows:
         """For each of these rows, its instrument's last row up to the day given with it, which is no earlier."""

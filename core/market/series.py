@@ -247,17 +247,17 @@ def stage(store: Store, label: str, additions: Sequence[Addition], moment: datet
     """Writes candles that nothing can see yet, in short transactions."""
     with store.write():
         number = store.insert("imports", {"label": label, "imported_at": moment.isoformat(), "published": False})
-        for each in additions:
-            values = number, each.symbol, each.source, str(each.candles.day(0)), len(each.candles)
+        for addition in additions:
+            values = number, addition.symbol, addition.source, str(addition.candles.day(0)), len(addition.candles)
             store.run("INSERT INTO contributions VALUES (?, ?, ?, ?, ?)", *values)
     rows = chain.from_iterable(
         zip(
-            repeat(each.symbol),
-            each.candles.days.astype(str).tolist(),
+            repeat(addition.symbol),
+            addition.candles.days.astype(str).tolist(),
             repeat(number),
-            *(getattr(each.candles, name).tolist() for name in COLUMNS),
+            *(getattr(addition.candles, name).tolist() for name in COLUMNS),
         )
-        for each in additions
+        for addition in additions
     )
     while batch := list(islice(rows, STAGED_AT_ONCE)):
         with store.write():
@@ -280,8 +280,8 @@ def _summarise(store: Store, symbol: str, days: Days) -> None:
 
 def publish(store: Store, import_id: int, additions: Sequence[Addition]) -> None:
     store.run("UPDATE imports SET published = TRUE WHERE id = ?", import_id)
-    for each in additions:
-        _summarise(store, each.symbol, each.all_days)
+    for addition in additions:
+        _summarise(store, addition.symbol, addition.all_days)
 
 
 def add(store: Store, symbol: str, candles: Candles, source: str, moment: datetime) -> None:

@@ -24,12 +24,12 @@ def coming_week(days: Days, surprise: Floats, period: Literal["quarter", "year"]
     shape = int(number[-1]) + 2, length
     cells = (number + 1) * length + place  # a period is first of use in the next one
     total, count = (
-        np.bincount(cells, each, shape[0] * length).reshape(shape) for each in (surprise, np.ones(len(days)))
+        np.bincount(cells, weights, shape[0] * length).reshape(shape) for weights in (surprise, np.ones(len(days)))
     )
     for row in range(2, shape[0]):
         total[row] += kept * total[row - 1]
         count[row] += kept * count[row - 1]
     usual = (total.sum(axis=1, keepdims=True) + 1) / (count.sum(axis=1, keepdims=True) + 1)
-    total, count = (correlate1d(each, COMING_WEEK, mode="wrap") for each in (total / usual, count))
+    total, count = (correlate1d(table, COMING_WEEK, mode="wrap") for table in (total / usual, count))
     result: Floats = np.log((total + ORDINARY_DAYS) / (count + ORDINARY_DAYS))[number, place]
     return result

@@ -14,9 +14,10 @@ from core.base import formats
 from core.base.errors import Refusal
 from core.market import corporate_actions, series
 from core.market.candles import Candles
-from core.scan import rescaling
 from core.store.connection import Row
 from core.technicals import conditions
+from core.technicals.conditions import COMPARISONS, Condition, Evaluator, Market
+from core.technicals.conditions.nodes import Call, Node, Number, Operation, Series
 from core.trading import books, excursions
 from core.trading.books import Book
 from core.trading.trade import LIVE
@@ -26,6 +27,8 @@ A_PRICE = re.compile(r"(?:₹|rs\.?)?\s*([0-9][0-9,]{0,14}(?:\.[0-9]{1,4})?)", r
 A_LEVEL = re.compile(r"(?:high >=|low <=) ([0-9.]+)")
 FAR = 5  # times the close
 SAME_RATIO = 0.005  # adjusted prices are rounded
+OF_LIKE_THINGS = (*COMPARISONS, "+", "-")
+DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,53 @@ class Alert:
         return f"{said} That happened on {formats.day(self.met_on)}.{doubt}"
 
 
+def _is_a_number(node: Node) -> bool:
+    return all(isinstance(part, Number | Operation) for part in node.walk())
+
+
+def _times(node: Node, factor: float) -> Node:
+    if isinstance(node, Number):
+        return replace(node, value=float(f"{node.value * factor:.{DIGITS}g}"))
+    return Operation((node, Number((), float(f"{factor:.{DIGITS}g}"))), "*")
+
+
+def _rescaled(condition: Condition, ratio: float, symbol: str, candles: Candles, market: Market) -> Condition:
+    """`ratio` divides the prices of `symbol`. A number moves as does the value that it is set against."""
+    before = Evaluator(candles, market)
+    after = Evaluator(replace(candles.scaled(1 / 2), volume=candles.volume * 2), market)
+
+    def factor_of(value: Node) -> float:
+        """Found by halving the prices, so no list has to say which indicators are in rupees."""
+        if isinstance(value, Series) and value.symbol == symbol:
+            return factor_of(value.parts[0])
+        sizes = [float(np.nansum(np.abs(evaluator.values(value)))) for evaluator in (before, after)]
+        return (
+            float(ratio ** round(math.log2(sizes[1] / sizes[0]))) if all(0 < size < math.inf for size in sizes) else 1
+        )
+
+    def rescaled(node: Node) -> Node:
+        if isinstance(node, Series) and node.symbol != symbol:
+            return node
+        parts = tuple(map(rescaled, node.parts))
+        is_a_choice = isinstance(node, Call) and node.name in ("greatest", "least")
+        if is_a_choice or (isinstance(node, Operation) and node.sign in OF_LIKE_THINGS):
+            value = next((part for part in node.parts if not _is_a_number(part)), None)
+            if value and (factor := factor_of(_without_offsets(value))) != 1:
+                parts = tuple(_times(part, factor) if _is_a_number(part) else part for part in parts)
+        return replace(node, parts=parts)
+
+    return Condition(rescaled(condition.node))
+
+
+def _without_offsets(node: Node) -> Node:
+    """`close - 50` is in the units of `close`."""
+    if not isinstance(node, Operation) or _is_a_number(node):
+        return node
+    if node.sign in ("+", "-"):
+        return _without_offsets(next(part for part in node.parts if not _is_a_number(part)))
+    return replace(node, parts=tuple(map(_without_offsets, node.parts)))
+
+
 def _split_since(row: Row, candles: Candles) -> float:
     """What its day's prices have been divided by since. A corrected close is no split, so the open must agree."""
     day = date.fromisoformat(row["set_on"])
@@ -64,7 +114,7 @@ def _stored(workspace: Workspace, book: Book, symbol: str | None = None) -> list
     for row in workspace.store.rows(sql, book.name, symbol):
         candles, when = series.cached(workspace.store, row["symbol"]), row["condition"]
         if (ratio := _split_since(row, candles)) != 1:
-            when = rescaling.after_split(conditions.stored(when), ratio, row["symbol"], candles, workspace.market).text
+            when = _rescaled(conditions.stored(when), ratio, row["symbol"], candles, workspace.market).text
         found.append(Alert(row["id"], row["symbol"], when, date.fromisoformat(row["set_on"])))
     return found
 
@@ -90,7 +140,7 @@ def add_alert(workspace: Workspace, symbol: str, when: str, book: str = LIVE) ->
     sql = "INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"
     candle = seen.day(-1).isoformat(), float(seen.open[-1]), float(seen.close[-1])
     with store.write():
-        same = next((each.id for each in _stored(workspace, account, symbol) if each.when == condition.text), None)
+        same = next((alert.id for alert in _stored(workspace, account, symbol) if alert.when == condition.text), None)
         [[number]] = store.rows(sql, same, account.name, symbol, condition.text, *candle)
     return Alert(number, symbol, condition.text, seen.day(-1))
 
@@ -107,14 +157,14 @@ def _as_of(workspace: Workspace, alert: Alert, last_close: date) -> Alert:
 
 def list_alerts(workspace: Workspace, book: Book) -> list[Alert]:
     """The book's own, as of its date. Those that have been met come first."""
-    found = [_as_of(workspace, each, workspace.last_close(book)) for each in _stored(workspace, book)]
+    found = [_as_of(workspace, alert, workspace.last_close(book)) for alert in _stored(workspace, book)]
     return sorted(found, key=lambda each: (each.met_on is None, each.symbol, each.id))
 
 
 def price_alerts(workspace: Workspace, symbol: str, book: str = LIVE) -> dict[int, float]:
     """The prices of a book's alerts in an instrument that are plain levels, by id."""
     alerts = _stored(workspace, books.get(workspace.store, book), symbol)
-    return {each.id: float(level[1]) for each in alerts if (level := A_LEVEL.fullmatch(each.when))}
+    return {alert.id: float(level[1]) for alert in alerts if (level := A_LEVEL.fullmatch(alert.when))}
 
 
 def remove_alert(workspace: Workspace, number: int) -> None:

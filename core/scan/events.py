@@ -55,6 +55,6 @@ def import_events(workspace: Workspace, files: Sequence[PriceFile], dates: DateO
 
 def save_events(workspace: Workspace, read: Sequence[Event]) -> int:
     """Long titles are cut short. Returns how many were new."""
-    events = [_checked(workspace, each.day, each.title[:LONGEST_TITLE], each.symbol) for each in read]
+    events = [_checked(workspace, event.day, event.title[:LONGEST_TITLE], event.symbol) for event in read]
     with workspace.store.write():
         return sum(calendar.add(workspace.store, event) for event in events)

@@ -48,7 +48,7 @@ HIGHEST_FIRST: dict[SortBy, Callable[[Sighting], float | None]] = {
 
 def setup_names(workspace: Workspace) -> list[str]:
     """Those that a scan looks for, the trader's own first."""
-    return [setups.title(each) for each in (*setup_rows.current(workspace.store), *setups.BUILT_IN)]
+    return [setups.title(setup) for setup in (*setup_rows.current(workspace.store), *setups.BUILT_IN)]
 
 
 def with_setups(workspace: Workspace, rows: Sequence[Sighting], names: Sequence[str]) -> list[Sighting]:
@@ -68,7 +68,7 @@ def with_setups(workspace: Workspace, rows: Sequence[Sighting], names: Sequence[
 
     found = []
     for row in rows:
-        judged = [judged_as(row, each) for each in row.snapshot.holding if setups.title(each).casefold() in wanted]
+        judged = [judged_as(row, setup) for setup in row.snapshot.holding if setups.title(setup).casefold() in wanted]
         if judged:
             found.append(min(judged, key=lambda each: each.rank))
     return found
@@ -103,7 +103,7 @@ def in_order(rows: Sequence[Sighting], by: SortBy) -> list[Sighting]:
 def for_tradingview(rows: Sequence[Sighting]) -> bytes:
     """A watchlist file. TradingView writes M&M as M_M, and BAJAJ-AUTO as BAJAJ_AUTO."""
     symbols = (row.snapshot.symbol for row in rows)
-    return ",".join(f"NSE:{IN_TRADINGVIEW.get(each) or re.sub('[&-]', '_', each)}" for each in symbols).encode()
+    return ",".join(f"NSE:{IN_TRADINGVIEW.get(symbol) or re.sub('[&-]', '_', symbol)}" for symbol in symbols).encode()
 
 
 def _rounded(value: float | None, places: int) -> float | None:

@@ -96,7 +96,7 @@ class Sighting:
 def _judged_as(snapshot: Snapshot, setup: str) -> Snapshot:
     """Without the other side's setups, so that a short which cannot be held does not show a long's plan."""
     led = snapshot.led_by(setup)
-    return replace(led, holding=tuple(each for each in led.holding if each.side is led.leading_side))
+    return replace(led, holding=tuple(setup for setup in led.holding if setup.side is led.leading_side))
 
 
 class Lookout:

@@ -128,10 +128,10 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
     trades, everything = Sample(ended.signal, results.r), ground.every_day(workspace, setup)
     block = control.block_days((panel.days[ended.seen_through] - panel.days[ended.signal]).astype(float))
     judge = control.fitting(panel, signals, trades, everything)
-    edges = {each: control.edge_over(panel, trades, everything, each, block) for each in {Control.ANY_DAY, judge}}
+    edges = {kind: control.edge_over(panel, trades, everything, kind, block) for kind in {Control.ANY_DAY, judge}}
     last_third = None
     if ground.sealed_from:
-        late, late_days = (each.since(panel, np.datetime64(ground.sealed_from)) for each in (trades, everything))
+        late, late_days = (sample.since(panel, np.datetime64(ground.sealed_from)) for sample in (trades, everything))
         last_third = control.edge_over(panel, late, late_days, judge, block) if len(late.rows) else None
     return replace(
         counted,

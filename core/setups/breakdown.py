@@ -27,7 +27,7 @@ STOPS, TARGETS, HOLDS = (1, 1.5, 2, 3, 4), (1, 2, 3, 6, None), (3, 5, 10, 20, 60
 def _regimes(candles: Candles) -> NDArray[np.int8]:
     """Each day's place in REGIMES."""
     found = Regimes(candles, indicators.compute(candles), np.full(len(candles), np.nan))
-    matches = [(found.trend == each.trend) & (found.volatility == each.volatility) for each in REGIMES]
+    matches = [(found.trend == regime.trend) & (found.volatility == regime.volatility) for regime in REGIMES]
     places: NDArray[np.int8] = np.argmax(matches, axis=0).astype(np.int8)
     return places
 
@@ -54,7 +54,7 @@ def cut_by(tested: Backtest, cut: str | None) -> pd.DataFrame:
     """`cut` is one of CUTS, or None for all the trades together. The regime is the instrument's, at the signal."""
     trades, panel = tested.trades, tested.ground.panel
     if cut == "Trend":
-        codes = np.concatenate([_regimes(each.candles) for each in panel.members])
+        codes = np.concatenate([_regimes(member.candles) for member in panel.members])
         regimes = pd.Categorical.from_codes(codes[trades["row"]], pd.Index(map(str, REGIMES)))
         return summary(_controls_within(tested, codes), pd.Series(regimes))
     if cut == "Year":

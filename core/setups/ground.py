@@ -63,7 +63,7 @@ class Ground:
 
     @classmethod
     def of(cls, workspace: Workspace, scope: Scope) -> "Ground":
-        symbols = [workspace.tradable_symbol(each) for each in scope.symbols] or series.symbols(workspace.store)
+        symbols = [workspace.tradable_symbol(symbol) for symbol in scope.symbols] or series.symbols(workspace.store)
         if not symbols:
             raise Refusal(f"The {workspace.profile} profile has no prices to test on. Fetch or import some first.")
         if scope.most_traded is not None and scope.most_traded < 1:

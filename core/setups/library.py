@@ -44,7 +44,7 @@ def versions_of(workspace: Workspace, name: str) -> list[Definition]:
 
 
 def _own(workspace: Workspace, name: str) -> Definition | None:
-    return next((each for each in saved_setups(workspace) if each.name.casefold() == name.casefold()), None)
+    return next((setup for setup in saved_setups(workspace) if setup.name.casefold() == name.casefold()), None)
 
 
 def _checked(workspace: Workspace, setup: Definition) -> Definition:

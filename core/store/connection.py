@@ -30,7 +30,7 @@ class _Connection(sqlite3.Connection):
     schema_version: int
     uid: str | None
 
-    def look(self) -> None:
+    def note_contents(self) -> None:
         self.schema_version = self.execute("PRAGMA schema_version").fetchone()[0]
         has_meta = self.execute("SELECT 1 FROM sqlite_master WHERE name = 'meta'").fetchone()
         self.uid = self.execute("SELECT max(value) FROM meta WHERE key = 'uid'").fetchone()[0] if has_meta else None
@@ -107,7 +107,7 @@ class Store:
             try:
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute("PRAGMA temp_store = MEMORY")  # or each statement with a trigger writes a file
-                connection.look()
+                connection.note_contents()
             except sqlite3.Error:
                 connection.close()
                 raise
@@ -142,13 +142,13 @@ class Store:
             if not is_upgrade and self.db.table_names():
                 raise Damaged(f"{self._shown_as} is not a TradeMind store. It has been left as it is; move it away.")
             self.db.enable_wal()
-            self._connection.look()
+            self._connection.note_contents()
             with self.write():
                 if is_upgrade and self._shown_as == self.path:  # or it is a copy already
                     ending = f".before-upgrade.{self.path.parent.name}.sqlite"
                     self.copy_to(folders.new_backup(self.path.parents[1], self.path.stem, ending))
                 self._migrations.apply(self.db)
-            self._connection.look()
+            self._connection.note_contents()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -166,7 +166,7 @@ class Store:
             raise self._gone()
         self._is_current()
         uid_before = connection.uid
-        connection.look()
+        connection.note_contents()
         if connection.uid != uid_before:
             raise Refusal(f"The {self.path.stem} profile was restored meanwhile, so this was not saved. Try again.")
 
@@ -246,9 +246,9 @@ class Store:
         """Rows with the same columns, many to a statement, since the search index is written out after each."""
         for first in range(0, len(rows), ROWS_A_STATEMENT):
             some = rows[first : first + ROWS_A_STATEMENT]
-            each = f"({marks(list(some[0]))})"
+            one_row = f"({marks(list(some[0]))})"
             values = chain.from_iterable(row.values() for row in some)
-            self.run(f"INSERT INTO {table} ({', '.join(some[0])}) VALUES {', '.join([each] * len(some))}", *values)
+            self.run(f"INSERT INTO {table} ({', '.join(some[0])}) VALUES {', '.join([one_row] * len(some))}", *values)
 
     def meta(self, key: str) -> str | None:
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", key)

@@ -97,7 +97,7 @@ def _is_stray(path: Path) -> bool:
         if path.with_name(named[0]).exists():
             return False  # it is judged with its draft
     # A lock whose draft may be about to appear, or a draft of an earlier release, which took no lock.
-    return all(time.time() - each.stat().st_mtime > ABANDONED_AFTER for each in (path, *path.glob("*")))
+    return all(time.time() - file.stat().st_mtime > ABANDONED_AFTER for file in (path, *path.glob("*")))
 
 
 def stray_drafts(folder: Path, *, is_ours: bool = True) -> list[Path]:

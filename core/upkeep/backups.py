@@ -122,8 +122,8 @@ def _extract(path: Path, folder: Path, shown_as: Path) -> str:
                 shutil.copyfile(f"{path}{suffix}", folder / f"profile.sqlite{suffix}")
         return ""
     with zipfile.ZipFile(path) as archive:
-        members = [each for each in archive.infolist() if each.filename in STORES]
-        if sum(each.file_size for each in members) > LARGEST_UNPACKED:
+        members = [entry for entry in archive.infolist() if entry.filename in STORES]
+        if sum(entry.file_size for entry in members) > LARGEST_UNPACKED:
             raise Refusal(f"{shown_as} unpacks to more than the limit of {LARGEST_UNPACKED // 10**9} GB.")
         archive.extractall(folder, members)
         return archive.comment.decode(errors="replace")

@@ -128,10 +128,10 @@ def _check_prices(workspace: Workspace) -> Findings:
     if not tradable:
         yield Health.WARNING, "There are no prices.", "Fetch or import some on Data, or run `trademind sync`."
         return
-    stale = [each.symbol for each in stored if clock.is_stale(each.last, workspace.last_close())]
+    stale = [listed.symbol for listed in stored if clock.is_stale(listed.last, workspace.last_close())]
     if workspace.is_simulated:
         stale = []
-    short = [each.symbol for each in stored if each.count < LEAST_HISTORY and each.symbol in tradable]
+    short = [listed.symbol for listed in stored if listed.count < LEAST_HISTORY and listed.symbol in tradable]
     jumpy = [symbol for symbol in tradable if splits_and_dividends.price_jumps(workspace, symbol)]
     gaps = [missing.gaps_in(workspace, symbol) for symbol in tradable]
     own_gaps = [[gap for gap in of_one if not gap.may_be_holiday] for of_one in gaps]
@@ -149,7 +149,7 @@ def _check_prices(workspace: Workspace) -> Findings:
         if names:
             yield Health.WARNING, f"{what}: {_named(names)}.", remedy
     if not any(names for names, _, _ in troubles):
-        newest = formats.day(max(each.last for each in stored))
+        newest = formats.day(max(listed.last for listed in stored))
         yield Health.OK, f"{formats.count(len(stored), 'series', 'series')}, up to {newest}.", ""
 
 

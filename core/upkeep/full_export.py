@@ -33,14 +33,16 @@ def export_everything(workspace: Workspace, path: Path, *, force: bool = False) 
         archive.writestr("README.txt", ABOUT)
         for book in books.every(store):
             archive.writestr(f"trades/{book.name}.csv", export.export_csv(workspace, book.name))
-        for each in catalogue.list_series(workspace):
-            archive.writestr(f"prices/{each.symbol}.csv", catalogue.candles(workspace, each.symbol).to_csv(index=False))
+        for listed in catalogue.list_series(workspace):
+            archive.writestr(
+                f"prices/{listed.symbol}.csv", catalogue.candles(workspace, listed.symbol).to_csv(index=False)
+            )
         for number, kind, content in store.run("SELECT trade_id, kind, content FROM pictures"):
             archive.writestr(f"pictures/{number}.{kind}", content)
         for (table,) in store.rows(TABLES):
             cursor = store.run(f"SELECT * FROM {table}")
             rows = ([cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in cursor)
             archive.writestr(f"tables/{table}.csv", as_csv([name for name, *_ in cursor.description], rows))
-        for number in [each.id for each in experiments.list_experiments(workspace) if each.verdict]:
+        for number in [experiment.id for experiment in experiments.list_experiments(workspace) if experiment.verdict]:
             archive.writestr(f"experiments/{number}.html", experiments.experiment_html(workspace, number))
             archive.writestr(f"experiments/{number}.csv", experiments.experiment_csv(workspace, number))

@@ -65,7 +65,7 @@ _starting = threading.Lock()
 
 
 def _setups(workspace: Workspace) -> frozenset[str]:
-    return frozenset(each.label for each in setup_rows.unstudied(workspace.store))
+    return frozenset(setup.label for setup in setup_rows.unstudied(workspace.store))
 
 
 def start_job(workspace: Workspace, work: Callable[[Progress], str], *, is_catching_up: bool = False) -> Job:

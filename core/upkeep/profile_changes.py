@@ -111,7 +111,7 @@ def rename_profile(name: str, new_name: str, *, home: Path | None = None) -> Wor
     """
     home = home or data_folder()
     name, new_name = _existing(home, name, "renamed"), _free_name(home, new_name)
-    one, other = sorted(folders.profile_store(home, each) for each in (name, new_name))
+    one, other = sorted(folders.profile_store(home, profile) for profile in (name, new_name))
     with upkeep_lock(one), upkeep_lock(other):  # always in one order, so that two renamings cannot block each other
         _existing(home, name, "renamed")  # still, after any wait
         _free_name(home, new_name)

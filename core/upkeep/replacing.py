@@ -79,7 +79,7 @@ def replace_stores(workspace: Workspace, store: Store | None, lab: Store | None,
         notebook = Notebook(workspace)
 
         def when_writers_wait() -> None:
-            if active := [each.id for each in notebook.every() if each.is_active]:
+            if active := [experiment.id for experiment in notebook.every() if experiment.is_active]:
                 raise Refusal(f"Experiment {active[0]} is running. Cancel it on the Lab page, or let it finish.")
             first()
 

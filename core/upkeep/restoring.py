@@ -19,7 +19,7 @@ from core.upkeep.replacing import Holdings
 from core.workspace import DEFAULT, DEMO, Workspace
 
 # A restore changes only the second half of a uid, so the first tells a profile's own backups under any name.
-LASTING = 16
+LASTING_DIGITS = 16
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _lasting_id(home: Path, profile: str) -> str | None:
     """None for a profile that is not there, or is too damaged to say."""
     if is_present(path := folders.profile_store(home, profile)):
         with suppress(Damaged, sqlite3.DatabaseError), closing(Store(path)) as store:
-            return store.uid[:LASTING]
+            return store.uid[:LASTING_DIGITS]
     return None
 
 
@@ -60,7 +60,7 @@ def _contents(backup: Unpacked, home: Path, profile: str, shown_as: Path) -> Bac
     if profile == DEMO and not is_demo:
         raise Refusal(f"{shown_as} holds real prices. Restore it into another profile, with --profile.")
     lasting_id = _lasting_id(home, profile)
-    if is_demo or backup.profile == profile or lasting_id == backup.store.uid[:LASTING]:
+    if is_demo or backup.profile == profile or lasting_id == backup.store.uid[:LASTING_DIGITS]:
         warning = None
     elif backup.profile:
         warning = f"{shown_as} is a backup of the {backup.profile} profile, not of {profile}."
@@ -81,7 +81,7 @@ def _put_in_place(backup: Unpacked, home: Path, profile: str) -> Path | None:
     private_files.private_folder(place.parent)
     with upkeep_lock(place):
         fresh = uuid.uuid4().hex
-        backup.store.set_meta("uid", (_lasting_id(home, profile) or fresh[:LASTING]) + fresh[LASTING:])
+        backup.store.set_meta("uid", (_lasting_id(home, profile) or fresh[:LASTING_DIGITS]) + fresh[LASTING_DIGITS:])
         backup.store.set_meta("sent_to", None)
         damaged = replacing.set_aside_if_damaged(home, profile)
         is_new = not is_present(place)

@@ -40,7 +40,7 @@ LOSSES = ("Took the loss as planned. Fine.", "")
 class _Trader:
     def __init__(self, workspace: Workspace, book: Book) -> None:
         self.workspace, self.book = workspace, book
-        self.words = {each: cycle(each) for each in (EXCUSES, REGRETS, ESCAPES, WINS, LOSSES)}
+        self.words = {notes: cycle(notes) for notes in (EXCUSES, REGRETS, ESCAPES, WINS, LOSSES)}
         self.pause = 0
 
     def buy(self, symbol: str, today: date, most: int | None = None) -> None:
@@ -59,10 +59,11 @@ class _Trader:
 
     def write_up(self, trade: Trade) -> None:
         has_won = trade.realised > 0
-        kinds = (ESCAPES, REGRETS) if trade.amendments else (WINS, LOSSES)
-        if note := next(self.words[kinds[0] if has_won else kinds[1]]):
+        if_won, if_lost = (ESCAPES, REGRETS) if trade.amendments else (WINS, LOSSES)
+        if note := next(self.words[if_won if has_won else if_lost]):
             open_trades.set_note(self.workspace, trade.id, note)
-        self.pause = self.pause if has_won else PAUSE
+        if not has_won:
+            self.pause = PAUSE
 
     def step_to(self, day: date) -> None:
         moved = practice.move_to(self.workspace, self.book, day)
@@ -75,7 +76,9 @@ class _Trader:
         working = trade_rows.working(self.workspace.store, self.book.name)
         for trade in working:
             self.fret_over(trade)
-        for symbol in SHARES if may_buy and not self.pause else ():
+        if self.pause or not may_buy:
+            return
+        for symbol in SHARES:
             line = self.workspace.timeline(symbol)
             has_setup = line.leading(Side.LONG, saved=False)[line.candles.count_through(today) - 1]
             if has_setup and symbol not in (trade.symbol for trade in working):

@@ -3,9 +3,11 @@
 import logging
 import threading
 import time
+import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from core.advisor import reflections
@@ -13,8 +15,8 @@ from core.analyst import gateway
 from core.analyst.gateway import Usage
 from core.base.errors import Refusal, ServiceError
 from core.memory import own_words
-from core.memory.hindsight import outbox, recurring, round_trip, synthesis
-from core.memory.hindsight.bank import Bank
+from core.memory.hindsight import outbox, recurring, synthesis
+from core.memory.hindsight.bank import Bank, Document
 from core.memory.hindsight.local import background, install, model, server, state
 from core.memory.hindsight.local.state import LocalServer
 from core.memory.hindsight.outbox import Delivery
@@ -30,6 +32,7 @@ REFLECTED_WITH = "reflected_with"
 Chore = Callable[[Store, Bank], bool]  # True if it did something, so that more may be waiting
 _threads: dict[tuple[Path, Chore], threading.Thread] = {}
 _starting = threading.Lock()
+POLL_SECONDS = 0.5
 
 
 def send_waiting(workspace: Workspace) -> Delivery:
@@ -126,11 +129,35 @@ def keep_services_running(workspace: Workspace) -> None:
                 _threads[key].start()
 
 
+def _round_trip(bank: Bank, today: date, patience: float) -> float:
+    """Retains a marker in a scratch bank, polls recall for it, and cleans up. Returns the seconds taken."""
+    marker = uuid.uuid4().hex
+    scratch = replace(bank, id=f"trademind-check-{marker}")
+    text = f"Connection check marker {marker}"
+    try:
+        scratch.create(bank.timeout * 2)
+    except ServiceError as error:
+        raise Refusal(str(error)) from None
+    started = time.monotonic()
+    try:
+        scratch.retain([Document(marker, text, today, ["check"])], patience)
+        while marker not in scratch.recall(text, [{"tags": ["check"], "match": "all_strict"}], patience):
+            if time.monotonic() - started > patience:
+                raise Refusal(f"Hindsight took the marker but did not recall it within {patience:g} s. See its log.")
+            time.sleep(POLL_SECONDS)
+        return time.monotonic() - started
+    except ServiceError as error:
+        raise Refusal(str(error)) from None
+    finally:
+        with suppress(ServiceError):
+            scratch.delete(bank.timeout * 2)
+
+
 def check_hindsight(workspace: Workspace, patience: float = 20) -> float:
     """The seconds that a marker took to come back."""
     if workspace.bank is None:
         raise Refusal("Hindsight is not connected. Set HINDSIGHT_URL, or run `trademind memory serve`.")
-    return round_trip.round_trip(workspace.bank, workspace.today, patience)
+    return _round_trip(workspace.bank, workspace.today, patience)
 
 
 def groq_usage(workspace: Workspace) -> list[Usage]:

@@ -28,8 +28,8 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
     days, worlds = paths.close.shape
     sign, tactics = trade.side.sign, trade.tactics
     before = np.vstack([np.full((1, worlds), paths.last_close), paths.close[:-1]])
-    unrounded = (each.ravel() * 100 for each in (paths.open, paths.high, paths.low, paths.close))
-    prices = (np.rint(each, out=each) for each in unrounded)
+    unrounded = (column.ravel() * 100 for column in (paths.open, paths.high, paths.low, paths.close))
+    prices = (np.rint(column, out=column) for column in unrounded)
     opening, best, worst, close = Tapes.signed(trade.side, *prices)
     locked = circuits(instrument, paths.high, paths.low, paths.close, before).ravel()
     tapes = Tapes(

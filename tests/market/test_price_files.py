@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import core
 from core import formats
-from core.market.files import allowance, naming, reader
+from core.market.files import allowance, reader
 
 HEADER = "date,open,high,low,close,volume\n"
 PLAIN = HEADER + "2024-03-13,100,102,99,101,500\n2024-03-14,101,103,100,102.5,600\n"
@@ -320,12 +320,12 @@ def test_a_workbooks_sheets_name_their_instruments():
     ],
 )
 def test_a_files_name_suggests_its_symbol(title, symbol):
-    assert naming.symbol_from(title) == symbol
+    assert reader.symbol_from(title) == symbol
 
 
 @pytest.mark.parametrize(("titles", "symbol"), [(("BSE", "portfolio"), "BSE"), (("BSE", "TCS"), "TCS")])
 def test_a_sheet_called_bse_is_that_share_unless_the_workbook_is_anothers(titles, symbol):
-    assert naming.symbol_among(titles) == symbol
+    assert reader.symbol_among(titles) == symbol
 
 
 def days_of(*cells):

@@ -6,7 +6,7 @@ import pytest
 
 import core
 from core.market import renames, series
-from core.market.files import purposes
+from core.market.files import lists
 from tests.desks import QUIET, as_file, candles, cli, cli_json, stored
 
 HOLIDAYS = """Trading holidays for 2027
@@ -125,7 +125,7 @@ def test_corporate_actions_adjust_a_stored_series_once(workspace):
     ],
 )
 def test_a_purpose_gives_its_dividend_and_its_ratio(purpose, rupees, ratio):
-    assert (purposes.dividend(purpose), purposes.split_ratio(purpose)) == (rupees, ratio)
+    assert (lists.dividend_in(purpose), lists.split_ratio_in(purpose)) == (rupees, ratio)
 
 
 def test_one_refused_list_leaves_the_others_unsaved(workspace):

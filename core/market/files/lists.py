@@ -1,5 +1,6 @@
 """Reads NSE's lists, each known by its headings: holidays, lots, symbols, corporate actions and board meetings."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -11,7 +12,7 @@ from itertools import islice
 from core.base.errors import Refusal
 from core.market.calendar import Event
 from core.market.corporate_actions import Action, ActionKind, ActionState
-from core.market.files import dates, events, headings, holidays, lots, purposes
+from core.market.files import dates, events, headings, holidays, lots
 from core.market.files.allowance import Allowance
 from core.market.files.dates import DateOrder
 from core.market.files.headings import HEADER_WITHIN, Vocabulary
@@ -40,6 +41,10 @@ VOCABULARY = Vocabulary(
     }
 )
 SYMBOL = re.compile(r"[0-9]*[A-Z][A-Z0-9&_-]*")
+RUPEES = r"(?:r[se]\.?|₹|inr)\s*(\d+(?:,\d+)*(?:\.\d+)?)"
+DIVIDEND = re.compile(rf"div(?:idend)?\b[^\w₹]*(?:of\s*)?{RUPEES}")
+BONUS = re.compile(r"bonus(?: issue| shares)?\W*([1-9]\d*)\s*:\s*([1-9]\d*)")  # not of debentures or preferences
+FACE_VALUE = re.compile(rf"(?:split|splt|sub\W?division|consolidation).*?{RUPEES}\D*?to\s*{RUPEES}")
 
 
 class ListKind(StrEnum):
@@ -144,6 +149,26 @@ def _kinds(table: ListTable) -> dict[str, Kind]:
     return {symbol: Kind.ETF if isin.startswith("INF") else Kind.SHARE for symbol, isin in listed if isin[:2] == "IN"}
 
 
+def _rupees(digits: str) -> float:
+    return float(digits.replace(",", ""))
+
+
+def dividend_in(purpose: str) -> float:
+    """Rupees a share, or 0. A trust's distribution counts whole, whatever it consists of."""
+    text = purpose.lower()
+    if distribution := re.match(rf"distribution[^\w₹]*{RUPEES}", text):
+        return _rupees(distribution[1])
+    return sum(map(_rupees, DIVIDEND.findall(text)))
+
+
+def split_ratio_in(purpose: str) -> float:
+    """What a bonus, a split or both divide earlier prices by, or 1."""
+    text = purpose.lower()
+    ratios = [1 + int(new) / int(held) for new, held in BONUS.findall(text)]
+    values = [(_rupees(before), _rupees(after)) for before, after in FACE_VALUE.findall(text)]
+    return math.prod(ratios + [before / after for before, after in values if before and after])
+
+
 def _actions(announced: list[Event]) -> list[Action]:
     """One day's dividends add up, and its split and bonus multiply."""
     by_day: dict[tuple[str, date], set[str]] = defaultdict(set)
@@ -153,8 +178,8 @@ def _actions(announced: list[Event]) -> list[Action]:
     for (symbol, day), said in by_day.items():
         ratio, rupees = 1.0, 0.0
         for purpose in said:
-            ratio *= purposes.split_ratio(purpose)
-            rupees += purposes.dividend(purpose)
+            ratio *= split_ratio_in(purpose)
+            rupees += dividend_in(purpose)
         if ratio != 1:
             found.append(Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, SOURCE))
         if rupees:

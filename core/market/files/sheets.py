@@ -108,7 +108,7 @@ def _csv_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[
 def _separator(name: str, head: list[str], score: Score) -> str:
     """The one that gives the best header."""
     text = "".join(head)
-    present = [each for each in SEPARATORS if each in text]
+    present = [separator for separator in SEPARATORS if separator in text]
     if len(present) == 1:
         return present[0]
     return max(present, key=lambda each: max(map(score, _csv_rows(name, head, each))), default=SEPARATORS[0])
