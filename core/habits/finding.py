@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from core.habits import evidence, last_words, signs
-from core.habits.habit import WARNS_FROM, Habit, Kind, Month, Share, Verdict
+from core.habits.habit import WARNS_FROM, Habit, HabitVerdict, Kind, Month, Share
 from core.market import trading_days
 from core.market.candles import Floats, Mask
 from core.memory.confounders import OFF_PLAN_TAGS
@@ -121,7 +121,7 @@ def _tagged(book: _Book, tags: "pd.Series[str]") -> Iterator[Found]:
         if tag in OWNING_UP or len(places) >= evidence.TOO_FEW:
             has_it = book.rows.index.isin(tags.index[places])
             for found in book.against_not_trading(Kind.TAG, has_it, tag=tag):
-                if tag in OWNING_UP or found.habit.verdict is Verdict.COSTLY:
+                if tag in OWNING_UP or found.habit.verdict is HabitVerdict.COSTLY:
                     yield found
 
 

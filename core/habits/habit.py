@@ -33,7 +33,7 @@ class Kind(StrEnum):
         return self in (Kind.WIDENED_STOP, Kind.EARLY_EXIT, Kind.OVERSTAYED)
 
 
-class Verdict(StrEnum):
+class HabitVerdict(StrEnum):
     COSTLY = "costly"
     HELPFUL = "helpful"
     UNCLEAR = "unclear"  # chance could explain its cost
@@ -72,7 +72,7 @@ class Habit(BaseModel, frozen=True):
     lost: int  # of those closed
     priced: int  # of its trades; the rest are open, or their untouched plans are
     cost: float | None  # None for a habit that is measured in days
-    verdict: Verdict = Verdict.UNCLEAR
+    verdict: HabitVerdict = HabitVerdict.UNCLEAR
     others_mean: float | None = None  # of the closed trades without it
     lately: Share
     before: Share

@@ -3,7 +3,7 @@
 from core.base import formats
 from core.habits import evidence
 from core.habits.finding import Findings
-from core.habits.habit import OVERSIZED, QUICK, Habit, Kind, Verdict
+from core.habits.habit import OVERSIZED, QUICK, Habit, HabitVerdict, Kind
 from core.memory.handling_words import DID, made_or_lost
 from core.trading import chasing
 from core.trading.handling import Act
@@ -98,9 +98,9 @@ def verdict(habit: Habit) -> str:
     """Empty where there is no cost to judge."""
     if not (habit.cost and habit.warns):
         return ""
-    if habit.verdict is Verdict.COSTLY:
+    if habit.verdict is HabitVerdict.COSTLY:
         return "This habit is costly: chance does not explain that."
-    if habit.verdict is Verdict.HELPFUL:
+    if habit.verdict is HabitVerdict.HELPFUL:
         return "This habit has paid: chance does not explain that."
     return "Too few to rule out chance." if habit.priced < evidence.TOO_FEW else "Chance could explain that."
 

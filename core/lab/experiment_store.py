@@ -14,7 +14,7 @@ from core.base.errors import Refusal
 from core.lab.deciding import Ruling
 from core.lab.design import Design
 from core.lab.results import Findings
-from core.lab.verdict import Verdict
+from core.lab.verdict import ExperimentVerdict
 from core.memory.records import Memory
 from core.store import folders, private_files
 from core.store.connection import Row, Store, marks
@@ -44,7 +44,7 @@ class Experiment:
     state: RunState
     share: float
     words: str  # what it is doing, or why it stopped
-    verdict: Verdict | None
+    verdict: ExperimentVerdict | None
 
     @property
     def is_active(self) -> bool:
@@ -85,7 +85,7 @@ class Notebook:
         if state not in (RunState.STOPPED, RunState.DONE) and self._has_died(row["id"]):
             state, words = RunState.STOPPED, INTERRUPTED
         design, made_at = DESIGN.validate_json(row["design"]), datetime.fromisoformat(row["made_at"])
-        verdict = row["verdict"] and Verdict(row["verdict"])
+        verdict = row["verdict"] and ExperimentVerdict(row["verdict"])
         return Experiment(row["id"], design, made_at, state, row["share"], words, verdict)
 
     def every(self, number: int | None = None) -> list[Experiment]:

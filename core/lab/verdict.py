@@ -14,7 +14,7 @@ from core.market.candles import Floats
 DETECTABLE = 1.96 + 0.84  # standard errors: found four times in five by a 95% interval
 
 
-class Verdict(StrEnum):
+class ExperimentVerdict(StrEnum):
     HELPS = "helps"
     HURTS = "hurts"
     INCONCLUSIVE = "inconclusive"
@@ -50,10 +50,12 @@ class Comparison:
         return intervals.is_thin(self.differing, self.months)
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> ExperimentVerdict:
         if not self.is_thin and self.over_off.low > 0 and self.over_placebo.low > 0:
-            return Verdict.HELPS
-        return Verdict.HURTS if not self.is_thin and self.over_off.high < 0 else Verdict.INCONCLUSIVE
+            return ExperimentVerdict.HELPS
+        return (
+            ExperimentVerdict.HURTS if not self.is_thin and self.over_off.high < 0 else ExperimentVerdict.INCONCLUSIVE
+        )
 
     @property
     def detectable(self) -> float | None:
@@ -62,9 +64,9 @@ class Comparison:
 
     @property
     def meaning(self) -> str:
-        if self.verdict is Verdict.HELPS:
+        if self.verdict is ExperimentVerdict.HELPS:
             return "Memory beat both memory off and the placebo by more than chance."
-        if self.verdict is Verdict.HURTS:
+        if self.verdict is ExperimentVerdict.HURTS:
             return "Memory did worse than memory off by more than chance."
         if self.detectable is None:
             changed = f"{formats.count(self.differing, 'decision')} in {formats.count(self.months, 'month')}"
