@@ -24,6 +24,7 @@ FIELDS = {
     },
     "volatilities": "volatility",
     "after": "after",
+    "durations": "duration",
 }
 EVERY_VALUE = {"side": {"long", "short"}, "result": {"won", "lost"}}  # naming both narrows nothing
 ORDERS = {"best": Order.HIGHEST, "worst": Order.LOWEST}
@@ -50,13 +51,15 @@ def _is_as_labelled(asked: Asked, label: dict[str, Any]) -> bool:
         and query.measure is Measure(label.get("measure", "net"))
         and _narrowed(wanted.traits) == _narrowed({name: label.get(key) for key, name in FIELDS.items()})
         and (set(wanted.without), wanted.period, wanted.last) == (without, period, label.get("last"))
+        and (wanted.when, list(wanted.number)) == (label.get("when", ""), label.get("numbers", []))
         and (query.grouping, query.order) == (label.get("by"), ORDERS.get(label.get("order", "")))
     )
 
 
 def outcome(label: dict[str, Any]) -> str:
     """`right`, `declined` or `wrong`. Declining what is labelled as unanswerable is right."""
-    asked = parser.read(label["q"], KNOWN)
+    earlier = parser.read(label["before"], KNOWN) if "before" in label else None
+    asked = parser.read(label["q"], KNOWN, earlier)
     if not asked.is_understood:
         return "right" if label["topic"] == "decline" else "declined"
     return "right" if _is_as_labelled(asked, label) else "wrong"
@@ -64,6 +67,6 @@ def outcome(label: dict[str, Any]) -> str:
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
     counts = Counter(map(outcome, labelled("fresh")))
-    yield Result("Of 100 questions that no tuning has seen, right", counts["right"], 100, "", least=85)
+    yield Result("Of 100 questions whose declines were not tuned on, right", counts["right"], 100, "", least=85)
     yield Result("Declined", counts["declined"], 15, "")
     yield Result("Wrong", counts["wrong"], 0, "")

@@ -11,7 +11,7 @@ from core.language import rule_parser
 
 # Each file of sentences, and the percentage of it that may be misread.
 # One label in discipline_more_tuning counts a week as 7 days, where the parser counts 5 trading days.
-SETS = {"tuning": 5, "discipline_tuning": 0, "discipline_more_tuning": 1, "discipline_fresh": 0}
+SETS = {"tuning": 5, "discipline_tuning": 0, "discipline_more_tuning": 1, "discipline_fresh": 0, "fresh": 0}
 
 
 def graded(name: str) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ from core.advisor import glossary
 from core.advisor.answering import known_in, suggestions
 from core.advisor.dictation import can_listen, transcribe
 from core.advisor.event_advice import answer_advice
-from core.advisor.exchanges import ask_query, confirm_event, conversation
+from core.advisor.exchanges import ask_event, ask_query, confirm_event, conversation
 from core.advisor.replies import Table
 from core.language.asking.asked import Topic
 from core.language.asking.in_words import MEASURES

@@ -50,6 +50,23 @@ def _never_seen(name: str, report: habit_report.HabitReport) -> str:
     return f"You have never {wording.DONE[Kind(name)]} in {trades}."
 
 
+def _holding_times(workspace: Workspace, book: Book) -> list[str]:
+    """The averages, and the losers that were held longer than the average winner, the longest first."""
+    answer = Answer(TradeTable(workspace.store, book.name), Query(known_by=workspace.date_in(book)))
+    of, trades = answer.figures, answer.trades
+    if of is None or of.winners_days is None or of.losers_days is None:
+        return ["I can't tell: that needs both a winner and a loser that have closed."]
+    lines = [
+        f"You hold losers for {of.losers_days:.1f} trading days on average, and winners for {of.winners_days:.1f}."
+    ]
+    longest = trades[(trades["net_pnl"] <= 0) & (trades["days_held"] > of.winners_days)].nlargest(3, "days_held")
+    named = [
+        f"trade {number} in {symbol}, {formats.count(days, 'day')} ({formats.gain(net)})"
+        for number, symbol, days, net in longest[["symbol", "days_held", "net_pnl"]].itertuples()
+    ]
+    return [*lines, f"The losers that you held longest: {'; '.join(named)}."] if named else lines
+
+
 def habits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     reply, report = Reply(), habit_report.read_habits(workspace, book.name)
     reply.link("Your habits", "journal", view="habits")
@@ -62,6 +79,8 @@ def habits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
         _one_habit(named, reply)
     elif any(line.habit.name == asked.habit for line in report.marked_wrong):
         reply.add("You marked that habit wrong, so it is not counted. You can restore it on the Journal.")
+    elif asked.habit == Kind.HELD_LOSERS:
+        reply.add(*_holding_times(workspace, book))
     elif asked.habit:
         reply.add(_never_seen(asked.habit, report))
     elif worst:

@@ -1,5 +1,6 @@
 """Answers that the Desk, the Scan, the Trades page or a setup's test gives, each with the way there."""
 
+from collections import Counter
 from dataclasses import replace
 
 from core import loop
@@ -74,6 +75,12 @@ def positions(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     so_far = f": {formats.gain(sum(gains, ZERO))} so far{of_some}" if gains else ", with no prices to value them by"
     first = held[0].trade
     since = f", in {first.traded_as} since {formats.day(first.entry.day)}" if first.entry and not held[1:] else ""
+    if wanted.symbol:
+        sizes = Counter[tuple[Side, str]]()
+        for each in held:
+            sizes[each.trade.side, each.trade.traded_as] += each.trade.remaining
+        said = (f"{side} {formats.number(size, 0)} {name}" for (side, name), size in sizes.items())
+        reply.add(f"You are {' and '.join(said)}.")
     reply.add(f"You have {formats.count(len(held), 'open trade')}{since}{so_far}.")
     rows = [
         [

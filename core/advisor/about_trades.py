@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from core.advisor import causes
@@ -13,8 +14,9 @@ from core.journal import equity
 from core.journal.summary import Realised, benchmark_for
 from core.language.asking import in_words
 from core.memory.handling_words import made_or_lost
+from core.trade_table import at_entry
 from core.trade_table.filters import Filter
-from core.trade_table.groups import Grouping, label_of
+from core.trade_table.groups import Grouping, groups, label_of
 from core.trade_table.query import Answer, Measure, Order
 from core.trade_table.statistics import Figures, factor_in_words
 from core.trading import books, trade_queries
@@ -80,7 +82,11 @@ def _one_figure(answer: Answer, of: Figures, reply: Reply) -> None:
         losses=formats.number(of.count - wins, 0),
         each=formats.gain(of.mean_net.mean),
     )
-    if measure is Measure.DAYS_HELD and not wanted.result and of.winners_days and of.losers_days:
+    if wanted.number and of.count == 1:
+        if measure is Measure.DAYS_HELD:
+            reply.lines[0] = "You held your {trades} for {figure}."
+            reply.values["figure"] = formats.count(int(of.days_held), "trading day")
+    elif measure is Measure.DAYS_HELD and not wanted.result and of.winners_days and of.losers_days:
         reply.add(f"Winners were held for {of.winners_days:.1f} days, and losers for {of.losers_days:.1f}.")
     elif measure is Measure.DAYS_HELD and len(wanted.result) == 1:
         other = "won" if wanted.result == ("lost",) else "lost"
@@ -137,6 +143,8 @@ def _each_trade(answer: Answer, reply: Reply) -> None:
     ]
     reply.table = Table(["Trade", "Result", "Closed"], rows, trades=shown.index.tolist())
     first = {"what": rows[0][0], "figure": rows[0][1], "day": rows[0][2], "number": str(shown.index[0])}
+    if query.order or len(trades) == 1:
+        reply.subject = Filter(number=tuple(shown.index[: query.most or 1].tolist()))
     rank = "best" if query.order is Order.HIGHEST else "worst"
     if query.order and (query.most or 1) > 1:
         listed = "; ".join(f"{what} {result}" for what, result, _ in rows[:5])
@@ -145,6 +153,8 @@ def _each_trade(answer: Answer, reply: Reply) -> None:
         reply.say(
             f"The {rank} of your {{trades}} is trade {{number}}, {{what}}: {{figure}}, closed on {{day}}.", **first
         )
+    elif len(trades) == 1 and query.filter.number:
+        reply.say("Trade {number} was {what}: {figure}, closed on {day}.", **first)
     elif len(trades) == 1:
         reply.say("Your {trades} is trade {number}, {what}: {figure}, closed on {day}.", **first)
     else:
@@ -169,6 +179,7 @@ def _groups(answer: Answer, grouping: Grouping, reply: Reply) -> None:
         way = "highest" if query.order is Order.HIGHEST else "lowest"
         if measure is Measure.AVERAGE_LOSS:
             way = "smallest" if query.order is Order.HIGHEST else "largest"
+        reply.subject = groups(answer.table, answer.trades, grouping)[1][labels[0]].over(query.filter)
         sentence = f"Among your {{trades}}, {{group}} has the {way} {name}: {{figure}}."
         reply.say(sentence, **values, figure=_over(measure, found[labels[0]]))
     elif query.most or len(labels) <= max(MOST_BESIDE, len(compared)):
@@ -205,10 +216,22 @@ def _part_sales(answer: Answer, net: float) -> str:
     wanted = answer.query.filter
     if answer.query.measure not in (Measure.NET, Measure.GROSS) or answer.query.grouping or wanted.last:
         return ""
+    if wanted.number or wanted.when:
+        return ""
     realised = Realised.of(answer).net
     if abs(realised - net) < 0.5:
         return ""
     return f"Counting each sale on its own day, part sales included, you {made_or_lost(realised)}."
+
+
+def _not_known(answer: Answer) -> str:
+    """Of the trades that a condition cannot be checked for."""
+    wanted = answer.query.filter
+    if not wanted.when:
+        return ""
+    others = Answer(answer.table, replace(answer.query, filter=replace(wanted, when="", last=None))).trades
+    count = int(np.isnan(at_entry.held(answer.table, wanted.when))[answer.table.rows.index.isin(others.index)].sum())
+    return f"That leaves out {formats.count(count, 'trade')} with too few stored prices to check." if count else ""
 
 
 def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, book_named: str = "") -> Reply:
@@ -219,7 +242,7 @@ def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, b
         reply.say(
             "You have no {trades} that have closed.", trades=in_words.trades(replace(query.filter, last=None)) + where
         )
-        reply.add(_part_sales(answer, 0))
+        reply.add(_not_known(answer), _part_sales(answer, 0))
         causes.from_history(workspace, query, reply)
         return reply
     reply.values = {
@@ -231,11 +254,19 @@ def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, b
         _each_trade(answer, reply)
     elif query.measure is Measure.DRAWDOWN:
         _drawdown(workspace, answer, reply)
+    elif query.measure in (Measure.BROKERAGE, Measure.STT):
+        reply.say(
+            "You paid {figure} in {line} on your {trades}, out of {charges} in charges.",
+            line=in_words.MEASURES[query.measure],
+            figure=formats.rupees(answer.charge_line),
+            charges=formats.rupees(of.charges),
+        )
     elif query.grouping:
         _groups(answer, query.grouping, reply)
     else:
         _one_figure(answer, of, reply)
         reply.is_thin = of.is_thin and (query.measure in ESTIMATES or bool(query.filter.traits) or wants_why)
+    reply.add(_not_known(answer))
     if wants_why:
         causes.of_the_result(workspace, answer, reply)
     if query.measure is not Measure.TRADE:

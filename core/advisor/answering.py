@@ -59,7 +59,9 @@ def read(workspace: Workspace, book: Book, question: str, earlier: Asked | None)
     known = known_in(workspace, book)
     parsed = parser.read(question, known, earlier)
     gateway = workspace.gateway("questions")
-    if gateway is None or len(question) > parser.LONGEST:
+    wanted = parsed.query.filter
+    is_beyond_groqs_form = bool(wanted.number or wanted.when or wanted.week or wanted.quarter)
+    if gateway is None or is_beyond_groqs_form or len(question) > parser.LONGEST:
         return parsed, []
     try:
         asked = groq_question_reader.read(gateway, question, known, parsed, earlier)
@@ -101,6 +103,8 @@ def nearest(workspace: Workspace, book: Book, asked: Asked) -> list[str]:
     if asked.topic is Topic.TRADES:
         query = asked.query
         own = in_words.query(replace(query, grouping=None, order=None, most=None) if query.fault else query)
+        if not parser.read(own, known_in(workspace, book)).is_understood:
+            own = None
     elif asked.topic is Topic.HABITS and asked.habit in in_words.HABIT_QUESTIONS:
         own = in_words.HABIT_QUESTIONS[asked.habit]
     return list(dict.fromkeys(filter(None, [own, *suggestions(workspace, book)])))[:MOST_SUGGESTED]

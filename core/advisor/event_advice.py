@@ -1,6 +1,6 @@
 """Advice on an event: hold, halve, tighten and exit, ranked by what each returned in like cases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
@@ -96,22 +96,29 @@ def _sources(cases: dict[int, dict[Response, float]], events: dict[int, str], li
     ]
 
 
-def advise(workspace: Workspace, book: Book, text: str) -> Advice:
-    """Nothing is remembered, and nothing is traded."""
+def _side(held: set[Side], said: Side | None) -> tuple[Side, str]:
+    """The book's, or failing that the report's. Also says which."""
+    if len(held) == 1:
+        [side] = held
+        return side, f"your book is {side}" + (f", though you said {said}" if said and said is not side else "")
+    return (said, f"you are {said}") if said else (Side.LONG, "you are long, I assume")
+
+
+def advise(workspace: Workspace, book: Book, text: str, direction: int | None = None) -> Advice:
+    """Nothing is remembered, and nothing is traded. `direction` is 1 or -1, and stands over what the text says."""
     store = workspace.store
     today = workspace.date_in(book)
     last_close = workspace.last_close(book)
     event = reports.happening(text, series.symbols(store))
+    event = replace(event, direction=direction or event.direction)
     held = [t for t in trade_rows.working(store, book.name) if t.entry]
     named = event.symbols or tuple(dict.fromkeys(trade.symbol for trade in held))
     if not named or (not event.symbols and named[1:]):
         raise Refusal("Name the instrument, as in: RBI surprise hike, Bank Nifty gapped down, I am long.")
     symbol = next((name for name in named if name in {trade.symbol for trade in held}), named[0])
     line = workspace.timeline(symbol)
-    side = event.side or next((t.side for t in held if t.symbol == symbol), None)
+    side, position = _side({trade.side for trade in held if trade.symbol == symbol}, event.side)
     seen = line.candles.count_through(last_close)
-    side_said = side
-    side = side or Side.LONG
     events = _like_events(workspace, line, event.type, event.direction, last_close)
     gaps = _like_gaps(line, event.direction, max(seen, 1))
     cases: dict[int, dict[Response, float]] = {}
@@ -122,9 +129,7 @@ def advise(workspace: Workspace, book: Book, text: str) -> Advice:
         ):
             cases[index] = found
     way = {1: "up", -1: "down", 0: "either way"}[event.direction]
-    lines = [
-        f"Read as: {event.type}; {symbol}, moving {way}; you are {side}{', I assume' if side_said is None else ''}."
-    ]
+    lines = [f"Read as: {event.type}; {symbol}, moving {way}; {position}."]
     if others := [name for name in event.symbols if name != symbol]:
         lines.append(f"Report {', '.join(others)} separately.")
     best, is_clear = None, False

@@ -20,6 +20,7 @@ from core.memory.event_reports import Report
 from core.memory.records import Memory
 from core.paper import settlement
 from core.settings import LONGEST_TEXT
+from core.technicals import conditions
 from core.trade_table.query import Query
 from core.trading import books
 from core.trading.books import Book
@@ -54,6 +55,7 @@ class Exchange:
     trades: list[int] = field(default_factory=list)  # the latest of those behind it
     links: list[Link] = field(default_factory=list)
     suggestions: list[str] = field(default_factory=list)  # the nearest questions that can be answered
+    direction: int = 0  # of the price in a reported event: 1, -1, or 0 if unknown
 
     @property
     def as_json(self) -> dict[str, Any]:
@@ -96,9 +98,15 @@ def _replied(workspace: Workspace, book: Book, text: str, asked: Asked, notices:
     reply = answering.reply_to(workspace, book, asked)
     cited = list(dict.fromkeys(CITATION.findall(" ".join(reply.filled))))
     exchange = Exchange(
-        *(0, text, reply.filled, reply.by, reply.is_thin, cited, reply.notices),
+        id=0,
+        question=text,
+        lines=reply.filled,
+        by=reply.by,
+        is_thin=reply.is_thin,
+        cited=cited,
+        notices=reply.notices,
         reading=in_words.reading(asked),
-        asked=asked,
+        asked=replace(asked, subject=reply.subject),
         table=reply.table,
         trades=reply.trades,
         links=reply.links,
@@ -130,11 +138,12 @@ def _kept(number: int, body: str) -> Exchange:
     return replace(_JSON.validate_json(body), id=number)
 
 
-def _advised(workspace: Workspace, book: Book, text: str, is_confirmed: bool) -> Exchange:
+def _advised(workspace: Workspace, book: Book, text: str, is_confirmed: bool, direction: int | None = None) -> Exchange:
     store = workspace.store
-    advice = event_advice.advise(workspace, book, text)
+    advice = event_advice.advise(workspace, book, text, direction)
     cited = CITATION.findall(" ".join(advice.lines))
     exchange = Exchange(0, text, advice.lines, "the journal", advice.is_thin, cited, [], is_unconfirmed=True)
+    exchange = replace(exchange, direction=advice.report.direction)
     with store.write():
         find = event_advice.remember if is_confirmed else event_advice.remembered
         if memory := find(store, advice.report):
@@ -174,11 +183,19 @@ def ask_query(workspace: Workspace, query: Query, book: str = LIVE) -> Exchange:
     """Answers a question whose reading the trader has changed, and keeps the exchange."""
     if query.fault:
         raise Refusal(f"That cannot be answered: {query.fault}.")
+    if query.filter.when:
+        conditions.parse(query.filter.when)  # which refuses what it cannot read
     account = books.get(workspace.store, book)
     settlement.settle(workspace, book)
     exchange = _replied(workspace, account, in_words.query(query), Asked(Topic.TRADES, query), [])
     with workspace.store.write():
         return _keep(workspace, account, exchange)
+
+
+def ask_event(workspace: Workspace, text: str, direction: int, book: str = LIVE) -> Exchange:
+    """Advises on a report again, with the price moving up (1) or down (-1). It is remembered by `confirm_event`."""
+    account = books.get(workspace.store, book)
+    return _advised(workspace, account, workspace.own_words(text, "question"), is_confirmed=False, direction=direction)
 
 
 def confirm_event(workspace: Workspace, exchange_id: int) -> Exchange:

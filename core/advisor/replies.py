@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from core.memory.records import Memory
+from core.trade_table.filters import Filter
 
 
 class Link(NamedTuple):
@@ -35,6 +36,7 @@ class Reply:
     links: list[Link] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     by: str = "the journal"
+    subject: Filter | None = None  # the trades that it singles out
 
     def say(self, sentence: str, **values: str) -> None:
         self.lines.append(sentence)

@@ -29,6 +29,7 @@ SHOWN = [
     *("net_pnl", "charges", "change", "r", "best_r", "worst_r", "days_held"),
 ]
 NOTHING = Filter(symbol=("",))
+ONLY_ON_REQUEST = (Grouping.WEEK, Grouping.QUARTER, Grouping.DURATION)  # so no page pays for their labels
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,8 @@ def read_journal(
     if first or last:
         wanted = replace(wanted, period=(first or date.min, last or date.max))
     answer = Answer(table, Query(wanted)) if wanted.given else whole
-    labels = {grouping: answer.labels(grouping) for grouping in Grouping}
-    every_label = {grouping: whole.labels(grouping) for grouping in Grouping} if wanted.given else labels
+    labels = {grouping: answer.labels(grouping) for grouping in Grouping if grouping not in ONLY_ON_REQUEST}
+    every_label = {grouping: whole.labels(grouping) for grouping in labels} if wanted.given else labels
     benchmark = benchmark_for(workspace, answer)
     return Journal(
         book=account,

@@ -23,6 +23,18 @@ HAPPENED = (
     "fell|crashed|tanked|dropped|plunged|gira|toota|rose|rallied|jumped|surged|soared|chadha|bhaga|gapped|doubled"
     "|announced|hiked|beat|missed|reported|resigned|delisted|defaulted|raided|(was|were|went) (up|down|weak|strong)"
 )
+# A move in one of these is not the share's own.
+NOT_THE_PRICE = re.compile(
+    r"\b(?:profits?|pat|revenues?|sales|margins?|ebitda|income|guidance|orders|npas?|debt|inflation|yields?|rates?"
+    r"|crude|oil|rupee|dollar|vix|volumes?)\s+(?:(?:is|are|was|were|went|has|have|shot)\s+)?"
+    rf"(?:(?:{UP}|{DOWN})\b|[-+\u2212]\d)",
+    re.IGNORECASE,
+)
+POSITION = {
+    Side.LONG: "(i am|i'm|am|are|still|holding|my) long|long (hu|hun|hoon|position)"
+    "|i (own|hold|bought)(?! (a )?(short|puts?))|(i am|i'm) holding(?! (a )?(short|puts?))|mere paas",
+    Side.SHORT: "(i am|i'm|am|are|still|holding|my|hold a|holding a) short|short (hu|hun|hoon|position)|i (have )?shorted",
+}
 ASKS = r"\?|why|how|what|which|when|kyun|kyon|kaise|kaisa|kya|kitna"
 LOOKS_BACK = (
     "^(show|list|find|give|tell|compare|count|did|do|does|have|has|was|were|any)|dikhao|dikha|batao"
@@ -36,7 +48,7 @@ class Happening:
     type: EventType
     symbols: tuple[str, ...]
     direction: int
-    side: Side | None  # the trader's position
+    side: Side | None  # the trader's position, if they say it
 
 
 def _read(text: str, stored: Collection[str]) -> Sentence:
@@ -56,12 +68,15 @@ def _way(clause: str, stored: Collection[str]) -> int:
 
 def happening(text: str, stored: Collection[str]) -> Happening:
     said = _read(text, stored)
-    sides = [side for side in Side if said.has(f"(i am|i'm|im|holding) {side}|{side} (hu|hun|hoon)")]
-    sides = sides or [side for side in Side if said.has(side) and not said.has(f"{side} (weekend|term)")]
+    parts = re.split(r"[,;]|\.\s|\b(?:and|but|aur|lekin|yet)\b", NOT_THE_PRICE.sub(" ", text))
+    sides = [
+        side
+        for side in Side
+        if said.has(POSITION[side])
+        or any(_read(part, stored).has(f"^(@ )?{side}( in| on)?( #.*| @)?$") for part in parts)
+    ]
     # "Crude up, Nifty down": the clause that names the instrument, or a gap, speaks first.
-    clauses = sorted(
-        re.split(r"[,;]|\.\s|\b(?:and|but|aur)\b", text), key=lambda each: not _read(each, stored).has("@|gap\\S*")
-    )
+    clauses = sorted(parts, key=lambda part: not _read(part, stored).has("@|stock|shares?|price|gap\\S*"))
     ways = (_way(each, stored) for each in clauses)
     return Happening(type_of(text), said.symbols, next(filter(None, ways), 0), sides[0] if len(sides) == 1 else None)
 
@@ -76,7 +91,7 @@ def is_report(text: str, stored: Collection[str]) -> bool:
     """News of something that has happened, as against a question about the past."""
     event = happening(text, stored)
     has_a_cause = event.type is not EventType.OTHER or _read(text, stored).has("gap|gapped|gaps|gap-down|gap-up")
-    return bool(event.direction) and has_a_cause and not is_question(text)
+    return bool(event.direction) and (has_a_cause or event.side is not None) and not is_question(text)
 
 
 def tells_news(text: str, stored: Collection[str]) -> bool:

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 
 from core.market.candles import Mask
+from core.trade_table import at_entry
 from core.trade_table.table import TradeTable
 
 ABSENT = ""  # in a filter: the trades that have no setup, no tag or no known regime
@@ -34,6 +35,11 @@ class Filter:
     without: tuple[tuple[str, str], ...] = ()  # pairs of a field and a value, of which a trade may have none
     period: tuple[date, date] | None = None  # the first and last day on which it may have closed
     last: int | None = None  # only so many, the latest to close, of those that match
+    week: Values = ()  # by its Monday
+    quarter: Values = ()
+    duration: Values = ()
+    number: tuple[int, ...] = ()  # only the trades with these
+    when: str = ""  # a condition that held at the last close before its entry
 
     @property
     def given(self) -> dict[str, object]:
@@ -65,6 +71,10 @@ class Filter:
             first, last = map(np.datetime64, self.period)
             closed_on = table.rows["exit_date"].to_numpy()
             is_match &= (closed_on >= first) & (closed_on <= last)
+        if self.number:
+            is_match &= table.rows.index.isin(self.number)
+        if self.when:
+            is_match &= at_entry.held(table, self.when) == 1
         return is_match
 
 

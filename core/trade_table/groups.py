@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from core.base import formats
 from core.technicals.regime import REGIME_LABELS
 from core.trade_table.filters import Filter
 from core.trade_table.table import TradeTable
@@ -52,6 +53,9 @@ class Grouping(StrEnum):
     PRODUCT = "product"
     RESULT = "result"
     AFTER = "after"
+    WEEK = "week"
+    QUARTER = "quarter"
+    DURATION = "duration"
 
     @property
     def trait(self) -> str:
@@ -65,12 +69,17 @@ class Grouping(StrEnum):
     @property
     def is_in_time(self) -> bool:
         """Whether its groups have an order of their own."""
-        return self in (Grouping.WEEKDAY, Grouping.MONTH, Grouping.YEAR, Grouping.FINANCIAL_YEAR)
+        return self in ("weekday", "week", "month", "quarter", "year", "financial_year")
 
 
 def label_of(trait: str, value: str) -> str:
     if trait == "month":
         return f"{date.fromisoformat(f'{value}-01'):%b %Y}"
+    if trait == "week":
+        return f"the week of {formats.day(date.fromisoformat(value))}"
+    if trait == "quarter":
+        first = date.fromisoformat(f"{value}-01")
+        return f"{first:%b} to {first.replace(month=first.month + 2):%b %Y}"
     return LABELS.get(trait, {}).get(value, value)
 
 

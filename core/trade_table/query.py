@@ -14,6 +14,7 @@ from core.trade_table.filters import Filter
 from core.trade_table.groups import Grouping, groups
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
+from core.trading import trade_columns
 
 
 class Measure(StrEnum):
@@ -32,6 +33,13 @@ class Measure(StrEnum):
     LOSS_STREAK = "loss_streak"
     DRAWDOWN = "drawdown"  # of the equity curve, so no group has one
     TRADE = "trade"  # the trades themselves, ordered by their net result
+    BROKERAGE = "brokerage"  # these two are lines of the charges
+    STT = "stt"
+
+    @property
+    def can_be_split(self) -> bool:
+        """Whether each group has one."""
+        return self not in (Measure.DRAWDOWN, Measure.TRADE, Measure.BROKERAGE, Measure.STT)
 
     def of(self, figures: Figures) -> float | None:
         """None where the trades have none, as those with no stop have no R."""
@@ -62,8 +70,8 @@ class Query:
     @property
     def fault(self) -> str | None:
         """Why it cannot be run, if it cannot."""
-        if self.grouping and self.measure in (Measure.DRAWDOWN, Measure.TRADE):
-            return "a drawdown or a list of trades cannot be split into groups"
+        if self.grouping and not self.measure.can_be_split:
+            return "a drawdown, one of the charges or a list of trades cannot be split into groups"
         if self.order and not (self.grouping or self.measure is Measure.TRADE):
             return "only groups or trades can be put in order"
         if self.filter.period and self.filter.period[0] > self.filter.period[1]:
@@ -127,6 +135,12 @@ class Answer:
     def rest(self) -> Figures | None:
         """For comparison: the closed trades that the filter leaves out."""
         return statistics.figures(self.table.rows[~self._matches & self._counts])
+
+    @property
+    def charge_line(self) -> float:
+        """What those trades paid in the brokerage or the STT that the query asks for."""
+        paid = trade_columns.charge_line(self.table.store, self.table.book, self.query.measure)
+        return float(paid[paid.index.isin(self.trades.index)].sum())
 
     def labels(self, grouping: Grouping) -> "pd.Series[str]":
         if grouping not in self._labels:

@@ -13,8 +13,7 @@ from core.trading.trade_columns import EXITS, PRODUCTS
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 RESULTS, AFTER = ("won", "lost"), ("win", "loss")
-
-
+DURATIONS = ("intraday", "overnight")
 # The values of each field of a filter whose values are not the trader's own.
 CHOICES: dict[str, tuple[str, ...]] = {
     "side": tuple(Side),
@@ -23,11 +22,13 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "weekday": WEEKDAYS,
     "after": AFTER,
     "product": PRODUCTS,
+    "duration": DURATIONS,
     "trend": tuple(Trend),
     "volatility": tuple(Volatility),
     "mood": tuple(Mood),
 }
 FIRST_YEAR = 1970
+EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
 IDS_BELOW = 10**8
 
 
@@ -51,6 +52,12 @@ def _by_month_of_exit(rows: pd.DataFrame, name: Callable[[int, int], str]) -> pd
     return _coded(rows, of_month[codes], list(names))
 
 
+def _by_week_of_exit(rows: pd.DataFrame) -> pd.Categorical:
+    days = np.where(rows["exit_date"].notna().to_numpy(), _days(rows, "exit_date"), 0)
+    codes, mondays = pd.factorize(days - (days + EPOCH_WEEKDAY) % 7)
+    return _coded(rows, codes, mondays.astype("M8[D]").astype(str).tolist())
+
+
 def _after(rows: pd.DataFrame) -> pd.Categorical:
     """How the last trade to close before its entry ended. On one day, the trade with the lower number comes first."""
     own = rows[rows["exit_date"].notna() & ~rows["is_shadow"]]
@@ -61,7 +68,10 @@ def _after(rows: pd.DataFrame) -> pd.Categorical:
 
 
 DERIVED: dict[str, Callable[[pd.DataFrame], pd.Categorical]] = {
-    "weekday": lambda rows: _coded(rows, (_days(rows, "entry_date") + 3) % 7, WEEKDAYS),  # 1970 began on a Thursday
+    "weekday": lambda rows: _coded(rows, (_days(rows, "entry_date") + EPOCH_WEEKDAY) % 7, WEEKDAYS),
+    "duration": lambda rows: _coded(rows, (_days(rows, "exit_date") > _days(rows, "entry_date")) * 1, DURATIONS),
+    "week": _by_week_of_exit,
+    "quarter": lambda rows: _by_month_of_exit(rows, lambda year, month: f"{year}-{month - (month - 1) % 3:02}"),
     "month": lambda rows: _by_month_of_exit(rows, lambda year, month: f"{year}-{month:02}"),
     "year": lambda rows: _by_month_of_exit(rows, lambda year, _: str(year)),
     "financial_year": lambda rows: _by_month_of_exit(

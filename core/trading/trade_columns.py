@@ -161,6 +161,12 @@ def fills(store: Store, book: str) -> pd.DataFrame:
     return _read(store, FILLS, "trades JOIN fills ON trade_id = id WHERE book = ? AND kind != 'shadow'", book)
 
 
+def charge_line(store: Store, book: str, line: str) -> "pd.Series[float]":
+    """What each fill paid of one line of the charges, such as `stt`."""
+    columns = {"id": ("id", "i8"), "amount": (f"coalesce(json_extract(fills.charges, '$.{line}'), 0)", "f8")}
+    return _read(store, columns, "trades JOIN fills ON trade_id = id WHERE book = ?", book)["amount"]
+
+
 def dividends(store: Store, book: str) -> pd.DataFrame:
     source = "trades, json_each(payouts) WHERE book = ? AND kind != 'shadow' AND payouts != '[]'"
     return _read(store, DIVIDENDS, source, book)

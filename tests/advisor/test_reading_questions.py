@@ -18,6 +18,11 @@ def test_every_question_that_the_parser_was_tuned_on_is_read_as_labelled():
     assert [label["q"] for label in labelled("tuning") if outcome(label) != "right"] == []
 
 
+@pytest.mark.parametrize("name", ["more_tuning", "fresh"])
+def test_no_labelled_question_is_misread(name):
+    assert [label["q"] for label in labelled(name) if outcome(label) == "wrong"] == []
+
+
 def test_a_reading_reads_back_as_itself():
     asked = (parser.read(label["q"], KNOWN) for label in labelled("tuning") if label["topic"] == "trades")
     read_back = {in_words.query(each.query): each.query for each in asked}
@@ -50,7 +55,7 @@ def test_a_period_is_read_to_the_day(said, first, last):
 @pytest.mark.parametrize(
     ("question", "named"),
     [
-        ("How did my intraday trades do?", "intraday"),
+        ("How did my morning trades do?", "morning"),
         ("P&L in March 25", "25"),
         ("win rate on trades over 10 days", "10"),
         ("What did I pay for TCS?", "pay for"),
@@ -64,7 +69,8 @@ def test_a_period_is_read_to_the_day(said, first, last):
     ],
 )
 def test_a_word_that_could_change_the_answer_is_named(question, named):
-    assert named in reading(question)
+    unread = reading(question)
+    assert isinstance(unread, tuple) and named in unread
 
 
 @pytest.mark.parametrize(
@@ -78,6 +84,10 @@ def test_a_word_that_could_change_the_answer_is_named(question, named):
         (["pnl in TCS", "how many of those won?"], "Number of my winning trades in TCS"),
         (["pnl in TCS", "what is my win rate?"], "Win rate of my trades"),
         (["should I buy TCS?", "and ITC?"], "The Desk's verdict: ITC"),
+        (["How did I do in TCS?", "how many trades?"], "Number of my trades in TCS"),
+        (["How did I do in TCS?", "should I buy it?"], "The Desk's verdict: TCS"),
+        (["should I buy TCS?", "what is my win rate in it?"], "Win rate of my trades in TCS"),
+        (["how long did I hold it?"], ("it",)),
         (["do I chase?", "and in ITC?"], ("itc",)),
     ],
 )
@@ -97,6 +107,12 @@ def test_a_follow_up_changes_what_it_names_and_keeps_the_rest(questions, expecte
         (["Win rate in TCS", "and overall?"], "Win rate of my trades"),
         (["P&L excluding INFY", "and TCS?"], "Net P&L of my trades in TCS"),
         (["Which weekday is best?", "Is TCS better than the rest?"], "Net P&L of my trades in TCS"),
+        (["Do I hold losers longer than winners?"], "Holding time of my losing and winning trades, by result"),
+        (["Do I trade TCS more than Infosys?"], "Number of my trades in TCS and INFY, by instrument"),
+        (["How much ITC do I hold?"], "Your open trades: ITC"),
+        (["How did my intraday trades do?"], "Net P&L of my intraday trades"),
+        (["What was my best week?"], "Net P&L of my trades, by week, highest first"),
+        (["P&L in the first quarter of 2025"], "Net P&L of my trades from 1 Jan 2025 to 31 Mar 2025"),
         (["How is my TCS trade doing?"], "Your open trades: TCS"),
     ],
 )
@@ -113,6 +129,12 @@ def test_a_question_is_not_taken_for_one_with_much_the_same_words(questions, rea
         "How much cash do I have?",
         "What are my good habits?",
         "Am I on a losing streak right now?",
+        "How much did I trade in March?",
+        "How much did I get for TCS?",
+        "Do I trade more on Mondays?",
+        "Did I trade 5 stocks?",
+        "How many trades when RSI > 70 or in TCS?",
+        "Only short when RSI is above 70",
         "Did I beat the Nifty?",
         "P&L of TCS in 2024 and INFY in 2025",
         "What did I write after my worst trade?",

@@ -36,6 +36,11 @@ def _confirm(exchange: core.Exchange) -> None:
         with markup.refusals():
             confirmed = core.advisor.confirm_event(session.workspace(), exchange.id)
             session.done(f"Remembered as {confirmed.event}.")
+    for direction, way in ((1, "up"), (-1, "down")):
+        if direction != exchange.direction and st.button(f"It moved {way}", key=f"{way} {exchange.id}", size="small"):
+            with markup.refusals():
+                core.advisor.ask_event(session.workspace(), exchange.question, direction, session.book().name)
+                session.done()
 
 
 @st.fragment(run_every=2)

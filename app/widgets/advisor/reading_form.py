@@ -9,7 +9,13 @@ import streamlit as st
 import core
 from app import markup, session
 
-NAMES = {"symbol": "Instrument", "exit": "Way of exit", "weekday": "Entered on", "after": "Previous trade"}
+NAMES = {
+    "symbol": "Instrument",
+    "exit": "Way of exit",
+    "weekday": "Entered on",
+    "after": "Previous trade",
+    "duration": "Held",
+}
 
 
 def _choices(wanted: core.journal.Filter) -> dict[str, list[str]]:
@@ -63,8 +69,9 @@ def _filter(wanted: core.journal.Filter, key: str) -> core.journal.Filter:
             width=260,
             key=f"{key} without",
         )
+    when = st.text_input("Entered when", wanted.when, placeholder="nifty below its 50 dma", key=f"{key} when")
     period = (since or date.min, until or session.workspace().date_in(session.book())) if since or until else None
-    return replace(wanted, **picked, without=tuple(without), period=period, last=count)
+    return replace(wanted, **picked, without=tuple(without), period=period, last=count, when=when.strip())
 
 
 def show(query: core.journal.Query, key: str) -> None:

@@ -97,7 +97,7 @@ def breakdown(journal: core.Journal) -> None:
     with st.container(horizontal=True):
         by = st.segmented_control(
             "By",
-            [each for each in core.journal.Grouping if each in ALWAYS_OFFERED or len(journal.offered[each]) > 1],
+            [each for each in journal.offered if each in ALWAYS_OFFERED or len(journal.offered[each]) > 1],
             default=core.journal.Grouping.INSTRUMENT,
             required=True,
             format_func=lambda each: each.words.capitalize(),

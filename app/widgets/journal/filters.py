@@ -9,7 +9,7 @@ from app import session
 
 ALL, CHOSEN = "All dates", "Choose dates"
 Grouping = core.journal.Grouping
-IN_THE_MENU = [each for each in Grouping if each not in (Grouping.INSTRUMENT, Grouping.YEAR, Grouping.FINANCIAL_YEAR)]
+NOT_IN_THE_MENU = (Grouping.INSTRUMENT, Grouping.YEAR, Grouping.FINANCIAL_YEAR)
 
 
 def dates(journal: core.Journal) -> tuple[date | None, date | None]:
@@ -40,7 +40,8 @@ def _label(journal: core.Journal, grouping: core.journal.Grouping) -> str | None
 
 def labels(journal: core.Journal) -> dict[core.journal.Grouping, str]:
     chosen = {Grouping.INSTRUMENT: _label(journal, Grouping.INSTRUMENT)}
-    if any(len(journal.offered[each]) > 1 for each in IN_THE_MENU):
+    in_the_menu = [grouping for grouping in journal.offered if grouping not in NOT_IN_THE_MENU]
+    if any(len(journal.offered[each]) > 1 for each in in_the_menu):
         with st.popover("More filters", icon=":material/filter_list:"), st.container(horizontal=True, width=400):
-            chosen |= {grouping: _label(journal, grouping) for grouping in IN_THE_MENU}
+            chosen |= {grouping: _label(journal, grouping) for grouping in in_the_menu}
     return {grouping: label for grouping, label in chosen.items() if label}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+from core.trade_table.filters import Filter
 from core.trade_table.query import Query
 
 
@@ -47,6 +48,7 @@ class Asked:
     is_in_r: bool = False  # those values; or else they are ATRs or days
     wants_why: bool = False
     unread: tuple[str, ...] = ()  # words that could change the answer, and were not understood
+    subject: Filter | None = None  # the trades that its answer singled out, which "it" then stands for
 
     @property
     def is_understood(self) -> bool:

@@ -1,11 +1,13 @@
 """How a question was read, in words that read back as the same question."""
 
+import re
 from datetime import date
 
 from core.base import financial_years, formats
 from core.habits import wording
 from core.habits.habit import TAG, Kind
 from core.language.asking.asked import Asked, Topic
+from core.technicals import conditions
 from core.trade_table.filters import Filter
 from core.trade_table.groups import label_of
 from core.trade_table.query import Measure, Order, Query
@@ -14,6 +16,8 @@ MEASURES = {
     Measure.NET: "net P&L",
     Measure.GROSS: "P&L before charges",
     Measure.CHARGES: "charges",
+    Measure.BROKERAGE: "brokerage",
+    Measure.STT: "STT",
     Measure.COUNT: "number of trades",
     Measure.WIN_RATE: "win rate",
     Measure.MEAN_R: "expectancy",
@@ -27,7 +31,7 @@ MEASURES = {
     Measure.DRAWDOWN: "drawdown",
     Measure.TRADE: "list",
 }
-BEFORE_THE_NOUN = ("result", "side", "setup", "product")
+BEFORE_THE_NOUN = ("result", "side", "setup", "product", "duration")
 ADJECTIVES = {"won": "winning", "lost": "losing", "shares": "equity", "": "no setup"}
 PREPOSITIONS = {"tag": "tagged", "weekday": "entered on", "after": "", "exit": "with"}
 TOPICS = {
@@ -73,6 +77,8 @@ def _labels(trait: str, values: tuple[str, ...]) -> str:
 
 def trades(wanted: Filter, count: int | None = None) -> str:
     """As in "long breakout trades in TCS in FY 2024-25". With `count`, it begins with that number."""
+    if wanted.number and len(wanted.given) == 1:
+        return " and ".join(f"trade {number}" for number in wanted.number)
     traits = wanted.traits
     said = [formats.number(count, 0)] if count is not None and not wanted.last else []
     if wanted.last:
@@ -82,6 +88,10 @@ def trades(wanted: Filter, count: int | None = None) -> str:
     said += [f"{PREPOSITIONS.get(trait, 'in')} {_labels(trait, values)}".strip() for trait, values in traits.items()]
     if wanted.period:
         said.append(_period(*wanted.period))
+    said += [f"numbered {number}" for number in wanted.number]
+    if wanted.when:
+        condition = conditions.stored(wanted.when).reading.removesuffix(".")
+        said.append(f"entered when {re.sub('^The ', 'the ', condition)}")
     left_out = dict.fromkeys(trait for trait, _ in wanted.without)
     for trait in left_out:
         said.append(f"excluding {_labels(trait, tuple(value for name, value in wanted.without if name == trait))}")
@@ -94,6 +104,8 @@ def query(asked: Query) -> str:
     if asked.measure is Measure.TRADE and asked.order:
         rank = "best" if asked.order is Order.HIGHEST else "worst"
         return f"The {count}{rank} of my {about}"
+    if asked.measure is Measure.TRADE and asked.filter.number:
+        return about[0].upper() + about[1:]
     if asked.measure is Measure.TRADE:
         return f"List my {about}"
     measure = "number" if asked.measure is Measure.COUNT else MEASURES[asked.measure]

@@ -2,18 +2,23 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from datetime import date
 
 from core.base import financial_years
 from core.base.clock import ONE_DAY
+from core.base.errors import Refusal
 from core.language import numbers, spelling, words
 from core.language.asking import periods, vocabulary
 from core.language.asking.asked import Known
 from core.language.asking.text import Mention, Text, words_in
 from core.market import company_names
+from core.technicals import conditions
 from core.trade_table.filters import Filter
 
 MOST_LAST = 100_000
+AFTER_A_CONDITION = r"\?|\b(?:last|this|in|on|for|since|during|yesterday|today)\b"
+ITS_OWN_PRICE = r"\b(?:it|(?:the )?(?:stock|share)(?: price)?) "
 GLUE = "and|or|aur|ya|the|my|all|any|those|in|on|for|of|tag|tags|tagged|trades?|ones|setups?|wale|ke|ka|as|with|marked"
 RUN = rf"@\d+(?:(?: (?:{GLUE}))* @\d+)*"
 EXCEPT, EXCEPTED = vocabulary.cue("except"), vocabulary.cue("excepted")
@@ -38,7 +43,7 @@ def _mark_own_names(text: Text, known: Known) -> None:
         spelt = " ?".join(map(re.escape, parts)) + "s?"
         if name == "trend":
             spelt = "trend(?= (?:trades?|setup|following))"
-        elif all(part in vocabulary.words("harmless") | vocabulary.words("results") for part in parts):
+        elif not vocabulary.unused(parts, "trades", "money"):
             spelt = f"{spelt}(?= {trait})|(?<={trait} ){spelt}|(?<=tagged ){spelt}"
         if parts:
             text.mention(f"{spelt}(?! trading)" if name == "revenge" else spelt, trait, lambda _, name=name: name)  # type: ignore[misc]
@@ -46,9 +51,24 @@ def _mark_own_names(text: Text, known: Known) -> None:
     text.mention("untagged|no tags?", "tag", lambda _: "")
 
 
+def _without_condition(question: str) -> tuple[str, str]:
+    """The question, and the longest condition that follows its "when", which is taken out of it."""
+    for opening in re.finditer(r"\b(?:when|whenever|while|where|with|if|jab) ", question, re.IGNORECASE):
+        after = question[opening.end() :]
+        clause = re.split(AFTER_A_CONDITION, after, maxsplit=1, flags=re.IGNORECASE)[0]
+        for end in reversed([word.end() for word in re.finditer(r"\S*[^\s,.]", clause)]):
+            said = re.sub(ITS_OWN_PRICE, "close ", clause[:end], flags=re.IGNORECASE)
+            with suppress(Refusal):
+                condition = conditions.parse(re.sub(r"(?i)\b(?:was|were)(?: trading)?\b", "is", said))
+                if not condition.is_constant:
+                    return f"{question[: opening.start()]} {after[end:]}", condition.text
+    return question, ""
+
+
 def plain(question: str, known: Known) -> Text:
-    """With its spelling mended, and nothing marked."""
-    text = Text(" ".join(words_in(question)))
+    """With its spelling mended, and nothing marked but a condition."""
+    rest, condition = _without_condition(question)
+    text = Text(" ".join(words_in(rest)))
     for pattern, instead in vocabulary.tables()["spellings"].items():
         text.replace(pattern, instead)
     own = {name.lower() for symbol in known.symbols for name in company_names.names_of(symbol) if " " not in name}
@@ -59,13 +79,15 @@ def plain(question: str, known: Known) -> Text:
         is_known = word in vocabulary.every_word() or word.rstrip("s") in own
         return word if is_known or company_names.known_symbol(word) else spelling.mended(word, meant)
 
-    return Text(" ".join(map(mended, numbers.in_digits(text.words.split(), ("one", "ek", "half", "bees")))))
+    spelt = " ".join(map(mended, numbers.in_digits(text.words.split(), ("one", "ek", "half", "bees"))))
+    return Text(f"{spelt} @0", [Mention("when", condition, condition)]) if condition else Text(spelt)
 
 
 def mark_names(text: Text, known: Known) -> None:
     """What any topic may be about: setups, tags, instruments, periods and sides."""
     _mark_own_names(text, known)
     _mark_symbols(text, known)
+    text.mention(r"(?<!i )trade (?:number |no |id )?(\d{1,9})(?! days?)", "number", lambda m: int(m[1]))
     periods.mark(text, known.today)
     mark_traits(text, "side")
 
@@ -125,12 +147,14 @@ def filter_of(text: Text) -> tuple[Filter, list[str]]:
             values[mention.trait] += [each for each in several if each not in values[mention.trait]]
         elif mention.trait == "period" and (groups := _as_groups([mention.value])):  # type: ignore[list-item]
             without += [(trait, each[0]) for trait, each in groups.items()]
-        elif mention.trait in ("period", "last"):
+        elif mention.trait in ("period", "last", "number", "when"):
             unread.append(f"excluding {text.spelt(mention)}")
         else:
             without += [(mention.trait, str(each)) for each in several]
     spans, lasts = values.pop("period", []), values.pop("last", [])
     given: dict[str, object] = {trait: tuple(each) for trait, each in values.items()}
+    if "when" in values:
+        given["when"] = values["when"][0]
     if len(spans) == 1:
         given["period"] = spans[0]
     elif spans and (groups := _as_groups(spans)):  # type: ignore[arg-type]

@@ -75,6 +75,7 @@ def _readers(today: date) -> dict[str, Callable[[re.Match[str]], Period | None]]
     spelt = rf"(?:(?:{FINANCIAL}) ?{years})"
     readers: dict[str, Callable[[re.Match[str]], Period | None]] = {
         rf"q(?P<quarter>[1-4]) (?:of )?{spelt}": _financial,
+        rf"q([1-4]) (?:of )?({YEAR})": lambda m: _months(int(m[2]) * 12 + 3 * int(m[1]) - 3, 3),
         spelt: _financial,
         rf"(?P<years>{YEAR}[-/](?:20)?\d\d)(?: (?:{FINANCIAL}))?": _financial,
         rf"(?:{THIS}) (?:{FINANCIAL})": lambda _: financial_years.span(financial),
@@ -156,6 +157,8 @@ def _weekday(found: re.Match[str], today: date) -> Period:
 def mark(text: Text, today: date) -> None:
     """Turns each period into a mention."""
     text.replace(r"fy(\d\d(?:\d\d)?)", r"fy \1")
+    for number, ordinal in enumerate(("first|1 st", "second|2 nd", "third|3 rd", "fourth|4 th"), 1):
+        text.replace(f"(?:{ordinal}) quarter", f"q{number}")
     for pattern, read in _readers(today).items():
         text.mention(pattern, "period", read)
     first, last = r"@(?P<first>\d+)", r"@(?P<last>\d+)"

@@ -58,7 +58,13 @@ class Text:
         return before != self.words
 
     def take(self, pattern: str) -> bool:
-        return self.replace(pattern, ".")
+        """Marks its words as used. Mentions, and the words of its captured groups, are still to be read."""
+
+        def rest(found: re.Match[str]) -> str:
+            between = " ".join(filter(None, found.groups())).split()
+            return " ".join([".", *(word for word in found[0].split() if word in between or word[0] == "@")])
+
+        return self.replace(pattern, rest)
 
     def mention(self, pattern: str, trait: str, value: Callable[[re.Match[str]], object]) -> None:
         """Where `value` gives None, the words stay."""
@@ -80,6 +86,10 @@ class Text:
 
     def spelt(self, mention: Mention) -> str:
         return self.spelt_out(mention.words)
+
+    def names(self, *traits: str) -> bool:
+        """Whether it mentions a value of any of these."""
+        return any(mention.trait in traits for mention in self.mentioned_in(self.words))
 
     @property
     def left_over(self) -> list[str]:

@@ -25,12 +25,6 @@ class Read:
     is_about_results: bool
 
 
-def _within(phrase: str) -> list[str]:
-    """A measure's words may have others between them, as in "wins in TCS in a row", which must still be read."""
-    own = re.compile(cue("of_a_measure"))
-    return [word for word in phrase.split() if not own.fullmatch(word)]
-
-
 def _measure(text: Text) -> tuple[Measure | None, list[str]]:
     """Also the words of any second one."""
     for pattern, instead in vocabulary.tables()["rewordings"].items():
@@ -41,8 +35,7 @@ def _measure(text: Text) -> tuple[Measure | None, list[str]]:
     for name, pattern in vocabulary.patterns(vocabulary.tables()["measures"]).items():
         if match := text.find(pattern):
             found[Measure(name)] = match[0]
-            has_gaps = Measure(name) in ARE_EXTREMES
-            text.replace(pattern, lambda each: " ".join([".", *_within(each[0])]) if has_gaps else ".")  # noqa: B023
+            text.take(pattern)
     if found.keys() & {Measure.WIN_STREAK, Measure.LOSS_STREAK, Measure.DAYS_HELD}:
         found.pop(Measure.COUNT, None)  # "how many days", "how many in a row"
     return next(iter(found), None), list(found.values())[1:]
@@ -119,10 +112,10 @@ def _compared(text: Text, wanted: Filter, whole: Text) -> tuple[Grouping | None,
     if several:
         return several[0], [said[0]] if several[1:] else []
     # One value is set beside the rest. Nothing else can be compared.
-    is_beside_the_rest = len(wanted.given) == 1 and wanted.traits
-    return None, [] if is_beside_the_rest or (said[0] in ("or", "ya") and not whole.has(cue("between_mentions"))) else [
-        said[0]
-    ]
+    is_beside_the_rest = len(wanted.given) == 1 and wanted.traits and text.take(cue("the_rest"))
+    is_a_plain_or = said[0] in ("or", "ya") and not whole.has(cue("between_mentions"))
+    is_plainly_so = len(wanted.given) == 1 and wanted.traits and not whole.has("than|vs")
+    return None, [] if is_beside_the_rest or is_a_plain_or or is_plainly_so else [said[0]]
 
 
 def _implied(whole: Text, wanted: Filter, grouping: Grouping | None, order: Order | None) -> Measure | None:
@@ -133,6 +126,8 @@ def _implied(whole: Text, wanted: Filter, grouping: Grouping | None, order: Orde
         return Measure.COUNT if is_by_number else None
     if order:
         return Measure.TRADE if whole.has(cue("one_trade")) else None
+    if wanted.number and not names_money:
+        return Measure.TRADE
     asks_for_a_figure = whole.has(cue("a_figure"))
     is_a_list = whole.has(cue("lists")) and (whole.has("trades?|ones") or wanted.result or wanted.last)
     return Measure.TRADE if (is_a_list or wanted.last == 1) and not asks_for_a_figure else None
@@ -146,8 +141,6 @@ def _not_as_filed(whole: Text, query: Query) -> list[str]:
         patterns.append(cue("of_exits"))
     if (entered := whole.find(cue("of_entries"))) and whole.mentioned_in(entered["when"])[0].trait == "period":
         patterns.append(cue("of_entries"))
-    if query.measure in ARE_EXTREMES:
-        patterns.append(cue("of_now"))
     if len(wanted.symbol) == 1 and wanted.symbol[0].startswith(("NIFTY", "SENSEX")) and not wanted.product:
         patterns.append(cue("beside_the_market"))
     if wanted.tag[1:] and not query.grouping and not whole.has(f"{cue('together')}|either|or"):
@@ -178,18 +171,22 @@ def _among_the_last(whole: Text, query: Query) -> tuple[Query, list[str]]:
 
 
 def _beyond_the_query(whole: Text, query: Query) -> list[str]:
-    """Phrases whose words are each harmless, and which together ask for something else."""
+    """Phrases whose words are each used, and which together ask for something else."""
     patterns = [cue("another_question"), *_not_as_filed(whole, query)]
     if query.order and query.fault:
         patterns.append(RANKS)
-    if query.grouping is not Grouping.WEEKDAY:
-        patterns.append(cue("of_single_days"))
     if query.grouping and whole.has("average") and query.measure not in ARE_AVERAGES and not whole.has("per trade"):
         patterns.append(cue("of_a_typical_period"))
+    if query.filter.when and not query.grouping:
+        patterns.append("or|ya")  # a trade must meet both the condition and the rest
+    if query.measure is Measure.COUNT and not query.grouping:
+        patterns.append("more|less|fewer")
     if query.grouping and query.measure is not Measure.COUNT:
         patterns.append(cue("most_of_a_kind"))
     if query.measure in (Measure.NET, Measure.TRADE):
-        patterns += [cue("not_a_result"), "longest|shortest|sabse lamba"]
+        patterns += [cue("not_a_result"), "longest|shortest|longer|shorter|sabse lamba"]
+        if not (query.order or whole.has(f"{cue('gaining')}|{cue('losing')}")):
+            patterns.append("more|less|higher|lower|bigger|smaller|zyada|kam")  # of what?
     if query.measure is Measure.DAYS_HELD and not whole.has(cue("holding")):
         patterns.append("how long|how many days|number of days|kitne din")
     found = [match[0] for pattern in patterns if (match := whole.find(pattern))]
@@ -231,9 +228,16 @@ def read(text: Text) -> Read:
         measure = Measure.MEAN_NET
     query, among = _among_the_last(whole, Query(wanted, measure or Measure.NET, grouping, order, most))
     unread += among
-    text.take(f"{cue('lists')}|{cue('why')}|first")
-    harmless = vocabulary.words("harmless") | vocabulary.words("results")
-    unread += [word for word in text.left_over if word not in harmless]
+    text.take(f"{cue('lists')}|{cue('why')}|{cue('around_a_mention')}|{cue('padding')}")
+    parts = [query.measure, *wanted.given, *(trait for trait, _ in wanted.without)]
+    parts += ["grouping", grouping.trait] if grouping else []
+    parts += ["order"] if order else []
+    unread += vocabulary.unused(text.left_over, "trades", "money", *parts)
     unread += map(text.spelt_out, _beyond_the_query(whole, query))
     is_about_results = bool(measure or grouping or whole.has(cue("about_results")))
-    return Read(query, list(dict.fromkeys(unread)), bool(measure) or whole.has("pnl|net|profit"), is_about_results)
+    return Read(
+        query,
+        list(dict.fromkeys(unread)),
+        bool(measure) or whole.has("pnl|net|profit|how much|kitna"),
+        is_about_results,
+    )

@@ -26,7 +26,18 @@ def cue(name: str) -> str:
 
 @cache
 def words(name: str) -> frozenset[str]:
-    return frozenset(tables()["words"][name].split())
+    return frozenset(tables()["words"].get(name, "").split())
+
+
+def unused(left_over: list[str], *lists: str) -> list[str]:
+    """The words that are neither fillers nor on one of these lists."""
+    used = words("fillers").union(FILLERS.split("|"), *map(words, lists))
+    return [word for word in left_over if word not in used]
+
+
+def is_named_in(word: str, pattern: str) -> bool:
+    """Whether the pattern spells the word out, or its stem."""
+    return any(re.fullmatch(spelt, word) for spelt in re.findall(r"(?<!\\)\b[a-z]{2,}(?:\?|\\w\*)?", pattern))
 
 
 @cache
