@@ -33,7 +33,8 @@ NOT_THE_PRICE = re.compile(
 POSITION = {
     Side.LONG: "(i am|i'm|am|are|still|holding|my) long|long (hu|hun|hoon|position)"
     "|i (own|hold|bought)(?! (a )?(short|puts?))|(i am|i'm) holding(?! (a )?(short|puts?))|mere paas",
-    Side.SHORT: "(i am|i'm|am|are|still|holding|my|hold a|holding a) short|short (hu|hun|hoon|position)|i (have )?shorted",
+    Side.SHORT: "(i am|i'm|am|are|still|holding|my|hold a|holding a) short|short (hu|hun|hoon|position)"
+    "|i (have )?shorted",
 }
 ASKS = r"\?|why|how|what|which|when|kyun|kyon|kaise|kaisa|kya|kitna"
 LOOKS_BACK = (

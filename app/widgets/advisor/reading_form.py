@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -31,7 +32,7 @@ def _choices(wanted: core.journal.Filter) -> dict[str, list[str]]:
 
 def _filter(wanted: core.journal.Filter, key: str) -> core.journal.Filter:
     choices = _choices(wanted)
-    picked = {}
+    picked: dict[str, Any] = {}
     with st.container(horizontal=True):
         for trait, options in choices.items():
             picked[trait] = tuple(
