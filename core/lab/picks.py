@@ -36,11 +36,11 @@ class Picks:
 
     @classmethod
     def of(cls, rulings: Sequence[Ruling], days: Days, block: int) -> "Picks":
-        ended = [each for each in rulings if each.signal_r is not None and each.off.full]
-        r = np.array([each.signal_r for each in ended], float)
-        is_kept = np.array([each.on.quantity > 0 and each.on.side is each.off.side for each in ended], bool)
-        day = days.searchsorted(np.array([each.day for each in ended], "M8[D]"))
-        sides = np.array([each.off.side.sign for each in ended], int)
+        ended = [ruling for ruling in rulings if ruling.signal_r is not None and ruling.off.full]
+        r = np.array([ruling.signal_r for ruling in ended], float)
+        is_kept = np.array([ruling.on.quantity > 0 and ruling.on.side is ruling.off.side for ruling in ended], bool)
+        day = days.searchsorted(np.array([ruling.day for ruling in ended], "M8[D]"))
+        sides = np.array([ruling.off.side.sign for ruling in ended], int)
         by_chance = pd.Series(is_kept, dtype=float).groupby([day, sides]).transform("mean").to_numpy()
         daily = np.bincount(day, (is_kept - by_chance) * r, len(days)).astype(float)
         chose_on = days[np.unique(day[is_kept != by_chance])]
@@ -71,7 +71,7 @@ class Picks:
                 "compare with picking at random. That needs more shares."
             )
         compared = "neither clearly better nor worse" if self.verdict is Picking.UNCLEAR else self.verdict
-        kept, every = (f"{formats.number(each, 3, signed=True)} R" for each in (self.kept_mean_r, self.mean_r))
+        kept, every = (f"{formats.number(mean, 3, signed=True)} R" for mean in (self.kept_mean_r, self.mean_r))
         return (
             f"Memory's picks did {compared} than random picks from the same days' signals: {self.lead} in all. "
             f"It took {formats.number(self.kept, 0)} of the {formats.number(self.signals, 0)} signals that ended. At "

@@ -8,8 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from core.base import formats
 from core.base.clock import ONE_DAY, TRADING_YEAR
-from core.lab import daily_pnl, notices, placebo
+from core.lab import daily_pnl, placebo
 from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design, control_for, member_days, usable
@@ -18,10 +19,19 @@ from core.lab.offers import Call, Offer
 from core.lab.picks import Picks
 from core.lab.verdict import Comparison
 from core.market.candles import Days
+from core.market.panel import Member
+from core.models.forecast import LEAST_HISTORY
 from core.trade_table import statistics
 from core.trading.books import DEFAULT_CAPITAL
 from core.trading.market_results import Control
 from core.workspace import Workspace
+
+MOST_JUMPS = 3  # that are told one by one
+SLACK = np.timedelta64(10, "D")
+ALWAYS_SAID = (
+    "Every arm decides on the same signals. Each instrument has a book of {}, and each signal is sized as if that book "
+    "were untouched, so sizes do not compound and overlapping trades can pass the Desk's limit for one instrument."
+)
 
 
 @dataclass(frozen=True)
@@ -77,10 +87,10 @@ def _compare(
 ) -> Comparison:
     r = {arm: daily.r.mean(axis=0)[span] for arm, daily in dailies.items() if daily.r is not None}
     within: list[date] = days[span].tolist()
-    rulings = [each for each in rulings if within[0] <= each.day <= within[-1]]
+    rulings = [ruling for ruling in rulings if within[0] <= ruling.day <= within[-1]]
     leads = [(r[Arm.MEMORY_ON] - r[arm]).round(9) for arm in (Arm.MEMORY_OFF, Arm.PLACEBO)]
-    block = max([BLOCK, *(each.plan.hold * 3 // 2 for each in design.setups)])
-    compared = Comparison.of(within, [(each.day, each.differs) for each in rulings], leads, block)
+    block = max([BLOCK, *(setup.plan.hold * 3 // 2 for setup in design.setups)])
+    compared = Comparison.of(within, [(ruling.day, ruling.differs) for ruling in rulings], leads, block)
     return replace(compared, picks=Picks.of(rulings, days[span], block))
 
 
@@ -101,14 +111,58 @@ def _positions(
     return {arm: [followed.get((at, call.order)) for at, call in enumerate(own)] for arm, own in calls.items()}
 
 
+def _on_missing_days(design: Design, members: Sequence[Member]) -> list[str]:
+    gaps = [gap for member in members for gap in member.gaps if design.first <= gap.day <= design.last]
+    if not gaps:
+        return []
+    days = formats.count(len({day for gap in gaps for day in gap.days}), "trading day")
+    names = formats.some_of(list(dict.fromkeys(gap.symbol for gap in gaps)), 8)
+    return [f"Candles are missing on {days}, in {names}. Trades run on over them."]
+
+
+def _notices(design: Design, members: Sequence[Member], days: Days) -> tuple[str, ...]:
+    said = [ALWAYS_SAID.format(formats.rupees(DEFAULT_CAPITAL))]
+    spans = {member.instrument.symbol: usable(member.candles, design).days for member in members}
+    if partly := [symbol for symbol, own in spans.items() if np.diff(np.r_[days[0], own, days[-1]]).max() > SLACK]:
+        names = formats.some_of(partly, 8)
+        said.append(
+            f"These have prices for only part of the window: {names}. A trade whose prices end closes at the last one."
+        )
+    if days[0] - np.datetime64(design.first) > SLACK:
+        said.append(
+            f"It begins on {formats.day(days[0].item())}, once the models have {LEAST_HISTORY} candles to learn from."
+        )
+    jumps = [jump for member in members for jump in member.jumps if design.first <= jump.day <= design.last]
+    meanwhile = "it counts against a trade in full, and earns a trade nothing."
+    if len(jumps) <= MOST_JUMPS:
+        said += [f"{jump} Until you say on the Data page if it was one, {meanwhile}" for jump in jumps]
+    else:
+        names = formats.some_of(list(dict.fromkeys(jump.symbol for jump in jumps)), 8)
+        said.append(
+            f"{len(jumps)} moves look like splits, in {names}. Until you answer for one on the Data page, {meanwhile}"
+        )
+    said += _on_missing_days(design, members)
+    if design.most_traded:
+        said.append(
+            f"Signals come only from each month's {design.most_traded} most traded shares. All {len(members)} that "
+            "ever were among them have a book, so much of the capital lies idle. Buy and hold buys each share "
+            "on the day that it joins them."
+        )
+    if not any(member.dividends for member in members):
+        said.append("No dividends are on record, so every return is from price alone.")
+    if design.hindsight and not design.groq:
+        said.append("Hindsight's recall is shown with each decision, but the built-in analyst uses only the journal.")
+    return tuple(said)
+
+
 def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> Findings:
     control = control_for(workspace, design)
     members = control.panel.members
-    days = np.unique(np.concatenate([usable(each.candles, design).days for each in members]))
+    days = np.unique(np.concatenate([usable(member.candles, design).days for member in members]))
     capital = float(DEFAULT_CAPITAL) * len(members)
-    decided = [each.calls for each in rulings]
+    decided = [ruling.calls for ruling in rulings]
     calls: dict[Arm, list[Call]] = {
-        arm: [each[arm] for each in decided] for arm in Arm if arm not in (Arm.PLACEBO, Arm.BUY_AND_HOLD)
+        arm: [by_arm[arm] for by_arm in decided] for arm in Arm if arm not in (Arm.PLACEBO, Arm.BUY_AND_HOLD)
     }
     weights = {arm: np.array([[call.quantity > 0 for call in each]], float) for arm, each in calls.items()}
     failures = {arm: sum(bool(call.failure) for call in each) for arm, each in calls.items()}
@@ -128,5 +182,5 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     if len(cuts) > 2:
         spans += [slice(*ends) for ends in pairwise(cuts)]
     whole, *parts = (_compare(dailies, rulings, days, span, design) for span in spans)
-    said = notices.of(design, members, days)
+    said = _notices(design, members, days)
     return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), said)

@@ -41,7 +41,7 @@ class Comparison:
     ) -> "Comparison":
         differing = [day for day, differed in differs if differed]
         months = len({(day.year, day.month) for day in differing})
-        over_off, over_placebo = (lead(each, block) for each in leads)
+        over_off, over_placebo = (lead(daily, block) for daily in leads)
         return cls(days[0], days[-1], len(differs), len(differing), months, over_off, over_placebo)
 
     @property

@@ -37,7 +37,7 @@ class Standings:
     def _tabulated(self, measure: Callable[[Floats, int], Floats], period: int) -> Floats:
         """A row for each day and a column for each share in its market. The last row is for days that have none."""
         table = np.full((len(self._days) + 1, MARKET_SIZE), np.nan)
-        values = np.concatenate([measure(each.candles.close, period) for each in self._panel.members])
+        values = np.concatenate([measure(member.candles.close, period) for member in self._panel.members])
         table[self._day_of, self._seat] = values[self._rows]
         return table
 

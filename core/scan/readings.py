@@ -72,7 +72,7 @@ class Evening:
         store = self._workspace.store
         if not panel.has_enough_shares(store):
             return None
-        listed = [each for each in map(self._member, series.symbols(store)) if len(each.candles)]
+        listed = [member for member in map(self._member, series.symbols(store)) if len(member.candles)]
         return Standings(Panel(listed)) if listed else None
 
     @cached_property
@@ -83,11 +83,11 @@ class Evening:
 
     def _saved_holding(self, symbol: str) -> Iterator[Definition]:
         """From the whole series, since the trader's own conditions may look back any distance."""
-        for each in self._saved:
+        for setup in self._saved:
             candles = series.cached(self._workspace.store, symbol)
-            holds = each.condition.holds_in(candles, each.condition.sources(self._workspace.market))
+            holds = setup.condition.holds_in(candles, setup.condition.sources(self._workspace.market))
             if holds[candles.count_through(self._day) - 1]:
-                yield each
+                yield setup
 
     def _latest(self, symbol: str) -> tuple[History, Snapshot]:
         workspace, member = self._workspace, self._member(symbol)

@@ -131,8 +131,8 @@ def small_print(tested: Backtest) -> list[str]:
     if tested.over_missing_days:
         crossing = formats.count(tested.over_missing_days, "trade")
         lines.append(f"Days are missing from the prices during {crossing}, so a stop hit then is not seen.")
-    barred = [each for each in ground.panel.members if obstacle(each.instrument, tested.setup.side, ground.last)]
+    barred = [member for member in ground.panel.members if obstacle(member.instrument, tested.setup.side, ground.last)]
     if barred:
-        names = formats.some_of([each.instrument.symbol for each in barred], 3)
+        names = formats.some_of([member.instrument.symbol for member in barred], 3)
         lines.append(f"No futures lot is on record for {names}. They are tested as futures, which they may not have.")
     return lines
