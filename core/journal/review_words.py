@@ -125,7 +125,7 @@ def _grade(review: Review) -> str:
         return f"{said} {verdict[note.was_kept]}"
     if broken := review.broke_the_focus:
         trades = formats.some_of([str(number) for number in broken], MOST_LINES)
-        return f"{said} You broke it {_times(len(broken))}, on trade{'s' if broken[1:] else ''} {trades}."
+        return f"{said} You broke it {_times(len(broken))}, on trade{'s' if len(broken) > 1 else ''} {trades}."
     if review.cannot_tell:
         return f"{said} I cannot tell whether you kept it: {review.cannot_tell}."
     if review.has_orders_waiting:

@@ -164,8 +164,8 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     calls: dict[Arm, list[Call]] = {
         arm: [by_arm[arm] for by_arm in decided] for arm in Arm if arm not in (Arm.PLACEBO, Arm.BUY_AND_HOLD)
     }
-    weights = {arm: np.array([[call.quantity > 0 for call in each]], float) for arm, each in calls.items()}
-    failures = {arm: sum(bool(call.failure) for call in each) for arm, each in calls.items()}
+    weights = {arm: np.array([[call.quantity > 0 for call in choices]], float) for arm, choices in calls.items()}
+    failures = {arm: sum(bool(call.failure) for call in choices) for arm, choices in calls.items()}
     calls[Arm.PLACEBO] = list(map(placebo.base, signals, rulings))
     weights[Arm.PLACEBO] = placebo.weights(calls[Arm.PLACEBO], rulings, design.seed)
     held = _positions(control, signals, calls, design, days)

@@ -75,8 +75,8 @@ class Comparison:
                 f"{ENOUGH} in {ENOUGH_MONTHS} months, so this run could not have detected an effect of any size. "
                 f"Memory acts only on {ENOUGH} similar trades: try more instruments or more years."
             )
-        whole, each = formats.number(self.detectable, 1), formats.number(self.detectable / self.signals, 3)
-        reach = f"The smallest effect that this run could have detected is {whole} R, or {each} R a signal."
+        whole, per_signal = formats.number(self.detectable, 1), formats.number(self.detectable / self.signals, 3)
+        reach = f"The smallest effect that this run could have detected is {whole} R, or {per_signal} R a signal."
         if self.over_off.low > 0:
             return f"Memory beat memory off, but not clearly a placebo that skips as often at random. {reach}"
         return f"The difference from memory off could be luck. {reach}"

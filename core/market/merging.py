@@ -55,7 +55,7 @@ class Merge:
         if not self.disagreeing:
             return None
         ours, theirs = self.disputed
-        name = max(reversed(COLUMNS[:4]), key=lambda each: abs(getattr(ours, each)[0] - getattr(theirs, each)[0]))
+        name = max(reversed(COLUMNS[:4]), key=lambda column: abs(getattr(ours, column)[0] - getattr(theirs, column)[0]))
         was, now = (formats.number(getattr(side, name)[0]) for side in (ours, theirs))
         return (
             f"{self.source} disagrees with the stored {self.symbol} on {formats.count(self.disagreeing, 'day')}: "

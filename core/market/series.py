@@ -182,7 +182,7 @@ def catalogue(store: Store) -> list[Series]:
         source, at = _origin(store, symbol, last)
         days = date.fromisoformat(first), date.fromisoformat(last)
         found.append(Series(symbol, *days, count, source, datetime.fromisoformat(at)))
-    return sorted(found, key=lambda each: each.symbol not in DEFAULTS)
+    return sorted(found, key=lambda stored: stored.symbol not in DEFAULTS)
 
 
 def span(store: Store) -> tuple[date, date] | None:

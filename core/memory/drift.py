@@ -19,7 +19,6 @@ class Drift:
 
     mean: float = 0
     spread: float = PRIOR_SPREAD
-    precedents: int = 0
 
 
 def believed(gains: Floats, days_held: Floats, decided_on: Days) -> Drift:
@@ -31,4 +30,4 @@ def believed(gains: Floats, days_held: Floats, decided_on: Days) -> Drift:
     # A few precedents can agree by chance, and no day is steadier than about half an ATR.
     variance = max(variance / float(np.mean(days_held)) ** 2, 0.25 / float(days_held.sum()))
     weight = PRIOR_SPREAD**2 / (PRIOR_SPREAD**2 + variance)
-    return Drift(weight * seen, math.sqrt(weight * variance), len(gains))
+    return Drift(weight * seen, math.sqrt(weight * variance))

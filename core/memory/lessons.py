@@ -170,7 +170,9 @@ def _expected(trade: Trade, thesis: Thesis | None) -> str:
 def _happened(trade: Trade, outcome: Outcome) -> str:
     assert trade.exit and trade.exit_price is not None
     way_in, *ways_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
-    parts = f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " if ways_out[1:] else ""
+    parts = (
+        f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " if len(ways_out) > 1 else ""
+    )
     moved = (
         f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.first_stop else ""
     )

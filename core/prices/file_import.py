@@ -87,7 +87,7 @@ def read_files(
 
 
 def _label(sources: Sequence[str]) -> str:
-    return sources[0] + (f" and {formats.number(len(sources) - 1, 0)} more" if sources[1:] else "")
+    return sources[0] + (f" and {formats.number(len(sources) - 1, 0)} more" if len(sources) > 1 else "")
 
 
 def _joined(symbol: str, parts: Sequence[tuple[str, Candles]]) -> Candles:
@@ -214,7 +214,7 @@ def save_readings(
         merges = preview(workspace, readings)
         disputes = [f"{merge.notice or ''} {merge.disagreement}".strip() for merge in merges if merge.disagreeing]
         if disputes and on_conflict is OnConflict.REFUSE:
-            others = f" So do {formats.count(len(disputes) - 1, 'other symbol')}." if disputes[1:] else ""
+            others = f" So do {formats.count(len(disputes) - 1, 'other symbol')}." if len(disputes) > 1 else ""
             raise Refusal(
                 f"{disputes[0]}{others} Nothing was stored. Choose whether to keep or to replace the stored days "
                 "(--on-conflict keep|replace)."

@@ -34,7 +34,7 @@ def read_market(workspace: Workspace, files: Sequence[PriceFile]) -> tuple[Marke
     if not files:
         raise Refusal("Choose a file.")
     found = constituents.read(files)
-    name = _name_of(files[0]) + (f" and {len(files) - 1} more" if files[1:] else "")
+    name = _name_of(files[0]) + (f" and {len(files) - 1} more" if len(files) > 1 else "")
     notices = found.left_out[:MOST_LEFT_OUT]
     if found.left_out[MOST_LEFT_OUT:]:
         notices.append(f"In all, {len(found.left_out):,} rows are left out.")

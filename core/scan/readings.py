@@ -79,7 +79,7 @@ class Evening:
     def newest(self) -> Candles | None:
         """The last candle of the instrument whose prices run furthest."""
         latest = (self._member(symbol).candles[-1:] for symbol in series.symbols(self._workspace.store))
-        return max(filter(len, latest), key=lambda each: each.day(0), default=None)
+        return max(filter(len, latest), key=lambda candles: candles.day(0), default=None)
 
     def _saved_holding(self, symbol: str) -> Iterator[Definition]:
         """From the whole series, since the trader's own conditions may look back any distance."""

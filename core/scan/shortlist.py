@@ -70,7 +70,7 @@ def with_setups(workspace: Workspace, rows: Sequence[Sighting], names: Sequence[
     for row in rows:
         judged = [judged_as(row, setup) for setup in row.snapshot.holding if setups.title(setup).casefold() in wanted]
         if judged:
-            found.append(min(judged, key=lambda each: each.rank))
+            found.append(min(judged, key=lambda candidate: candidate.rank))
     return found
 
 

@@ -43,9 +43,9 @@ class Scope:
 def _read_by(workspace: Workspace, plan: ExitPlan) -> Sources:
     """The other series that a plan reads. Refused if one is not stored."""
     texts = [*filter(None, [plan.exit_when]), *(f"({value.text}) > 0" for value in plan.values)]
-    each = [workspace.computable(text).sources(workspace.market) for text in texts]
-    standings = next((sources.whole for sources in each if sources.whole), None)
-    return Sources(tuple(series for sources in each for series in sources.series), standings)
+    by_text = [workspace.computable(text).sources(workspace.market) for text in texts]
+    standings = next((sources.whole for sources in by_text if sources.whole), None)
+    return Sources(tuple(series for sources in by_text for series in sources.series), standings)
 
 
 @dataclass(frozen=True)

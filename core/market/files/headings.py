@@ -50,7 +50,7 @@ class Vocabulary:
     """
 
     def __init__(self, names: Mapping[str, str], filler: Iterable[str] = (), endings: Iterable[str] = ()) -> None:
-        self._ranks = {meaning: {name: at for at, name in enumerate(each.split())} for meaning, each in names.items()}
+        self._ranks = {meaning: {name: at for at, name in enumerate(words.split())} for meaning, words in names.items()}
         self._filler = {*UNITS, *filler}
         self._ending = re.compile(f"(?<=[a-z]{{3}})({'|'.join(endings)})$")
         self._meanings_of = lru_cache(maxsize=MOST_COLUMNS)(self._look_up)

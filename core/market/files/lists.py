@@ -227,7 +227,9 @@ def read(files: Sequence[PriceFile], order: DateOrder | None, known: Collection[
     every = []
     for file in files:
         allowance.spend(file.name, len(file.content))
-        found = [each for sheet in sheets_in(file, allowance, _score) if (each := _read_sheet(sheet, order, known))]
+        found = [
+            read_list for sheet in sheets_in(file, allowance, _score) if (read_list := _read_sheet(sheet, order, known))
+        ]
         if not found:
             raise Refusal(
                 f"{file.name} is not NSE's list of holidays, lots, securities, symbol changes, corporate actions or "

@@ -221,5 +221,5 @@ def read(files: Sequence[PriceFile], symbol: str | None, order: DateOrder | None
     if symbol and any(reading.names_itself == symbol for reading in readings):
         readings = [reading for reading in readings if reading.names_itself in (symbol, None)]
     if not any(reading.candles for reading in readings):
-        raise Refusal(f"{files[0].name}{' and the rest have' if files[1:] else ' has'} no prices for {symbol}.")
+        raise Refusal(f"{files[0].name}{' and the rest have' if len(files) > 1 else ' has'} no prices for {symbol}.")
     return readings

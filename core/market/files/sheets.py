@@ -111,7 +111,7 @@ def _separator(name: str, head: list[str], score: Score) -> str:
     present = [separator for separator in SEPARATORS if separator in text]
     if len(present) == 1:
         return present[0]
-    return max(present, key=lambda each: max(map(score, _csv_rows(name, head, each))), default=SEPARATORS[0])
+    return max(present, key=lambda separator: max(map(score, _csv_rows(name, head, separator))), default=SEPARATORS[0])
 
 
 def _text_sheet(name: str, title: str, content: bytes, allowance: Allowance, score: Score) -> Sheet:
