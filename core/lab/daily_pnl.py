@@ -12,7 +12,7 @@ from scipy import sparse
 from core.base.money import rounded
 from core.base.side import Side
 from core.lab.design import Design, usable
-from core.lab.offers import Call, Offer
+from core.lab.offers import ArmChoice, Offer
 from core.market.candles import Days, Floats
 from core.market.instruments import Kind
 from core.market.panel import Member, Panel
@@ -56,7 +56,7 @@ def _daily(trader: Trader, fills: Fills, shares: Floats, design: Design, days: D
 
 
 def positions(
-    member: Member, calls: Sequence[tuple[Offer, Call]], others: Market, design: Design, days: Days
+    member: Member, calls: Sequence[tuple[Offer, ArmChoice]], others: Market, design: Design, days: Days
 ) -> list[DailyPnl | None]:
     """One instrument's trades, each closed at the window's end if not before. None where an order did not fill."""
     by_plan = defaultdict[tuple[Side, ExitPlan], list[int]](list)

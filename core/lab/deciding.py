@@ -14,7 +14,7 @@ from core.base import formats
 from core.base.errors import ServiceError
 from core.base.side import Side
 from core.lab.design import Arm
-from core.lab.offers import Call, Offer
+from core.lab.offers import ArmChoice, Offer
 from core.lab.scratch_memory import Scratch
 from core.memory.records import Memory
 from core.store.connection import Store
@@ -34,9 +34,9 @@ class Ruling:
     day: date
     setup: str
     regime: str
-    on: Call
-    off: Call
-    model: Call
+    on: ArmChoice
+    off: ArmChoice
+    model: ArmChoice
     signal_r: float | None  # of the signal at full size; None if it had not ended
     base_rate: str = ""
     reasons_on: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class Ruling:
         return self.on.order != self.off.order
 
     @property
-    def calls(self) -> dict[Arm, Call]:
+    def calls(self) -> dict[Arm, ArmChoice]:
         long_only = self.off if self.off.side is Side.LONG else replace(self.off, quantity=0)
         return {Arm.MEMORY_ON: self.on, Arm.MEMORY_OFF: self.off, Arm.LONG_ONLY: long_only, Arm.MODEL_ALONE: self.model}
 
@@ -101,7 +101,7 @@ def rulings(signals: Sequence[Offer], memory: Scratch, groq: Analyst | None) -> 
         brief = memory.brief_for(signal, one_side=groq is None)
         on = groq(brief) if groq else loop.decide(brief)
         off = groq(signal.brief) if groq else None
-        calls = Call.of(on), Call.of(off) if off else signal.off, signal.model
+        calls = ArmChoice.of(on), ArmChoice.of(off) if off else signal.off, signal.model
         setup = f"{brief.side} {snapshot.setups[brief.side]}"
         signal_r = signal.trade.r if signal.trade else None
         ruling = Ruling(snapshot.symbol, snapshot.day, setup, str(snapshot.regime), *calls, signal_r)

@@ -34,7 +34,7 @@ WORTH_WORKERS = 6000  # days in all; starting them takes as long as replaying fe
 
 
 @dataclass(frozen=True)
-class Call:
+class ArmChoice:
     """What an arm decided. `full` is the size that the plan would have had without memory."""
 
     side: Side
@@ -44,7 +44,7 @@ class Call:
     failure: str | None = None  # why Groq's answer was not used
 
     @classmethod
-    def of(cls, hypothesis: Hypothesis) -> "Call":
+    def of(cls, hypothesis: Hypothesis) -> "ArmChoice":
         plan = hypothesis.plan
         quantity = hypothesis.size.quantity * hypothesis.advised
         return cls(plan.side, plan.style, quantity, sizing.size(plan, UNTOUCHED).quantity, hypothesis.fallback)
@@ -81,8 +81,8 @@ class Offer(Signal):
     """A signal on the side that the Desk shows that day. The arms decide these; memory learns from every signal."""
 
     forecast: Forecast
-    off: Call  # the built-in analyst's, with memory off
-    model: Call
+    off: ArmChoice  # the built-in analyst's, with memory off
+    model: ArmChoice
 
     @property
     def brief(self) -> Brief:
@@ -101,12 +101,12 @@ def _as_seen_for(snapshot: Snapshot, setup: Definition) -> Snapshot:
     return replace(snapshot, holding=holding, levels={value: snapshot.levels[value] for value in setup.plan.values})
 
 
-def _by_the_model(brief: Brief, line: Timeline) -> Call:
+def _by_the_model(brief: Brief, line: Timeline) -> ArmChoice:
     forecast = brief.forecast
     p_up = forecast.p_up if forecast.is_fitted else line.as_of(brief.snapshot.day).chance_of_a_rise()
     plan = rules_analyst.plan_for(brief, Side.LONG if p_up >= 0.5 else Side.SHORT)
     quantity = sizing.size(plan, brief.funds).quantity
-    return Call(plan.side, plan.style, quantity, quantity)
+    return ArmChoice(plan.side, plan.style, quantity, quantity)
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class _Walk:
                 yield Signal(snapshot, side, replay.evidence, replay.trade)
                 continue
             brief = _without_memory(snapshot, history.forecast(with_models=with_models), side)
-            off, model = Call.of(loop.decide(brief)), _by_the_model(brief, line)
+            off, model = ArmChoice.of(loop.decide(brief)), _by_the_model(brief, line)
             yield Offer(snapshot, side, replay.evidence, replay.trade, brief.forecast, off, model)
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:

@@ -12,18 +12,18 @@ from dataclasses import replace
 import numpy as np
 
 from core.lab.deciding import Ruling
-from core.lab.offers import Call, Offer
+from core.lab.offers import ArmChoice, Offer
 from core.market.candles import Floats
 
 DRAWS = 200
 
 
-def base(signal: Offer, ruling: Ruling) -> Call:
+def base(signal: Offer, ruling: Ruling) -> ArmChoice:
     """What the weights apply to: memory off's trade or, where it passed, the signal at full size."""
     return ruling.off if ruling.off.quantity else replace(signal.off, quantity=signal.off.full)
 
 
-def weights(bases: Sequence[Call], rulings: Sequence[Ruling], seed: int) -> Floats:
+def weights(bases: Sequence[ArmChoice], rulings: Sequence[Ruling], seed: int) -> Floats:
     """A row for each draw."""
     random = np.random.default_rng([seed, 1])
     drawn = np.zeros((DRAWS, len(rulings)))

@@ -15,7 +15,7 @@ from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design, control_for, member_days, usable
 from core.lab.leads import BLOCK
-from core.lab.offers import Call, Offer
+from core.lab.offers import ArmChoice, Offer
 from core.lab.picks import Picks
 from core.lab.verdict import Comparison
 from core.market.candles import Days
@@ -95,10 +95,10 @@ def _compare(
 
 
 def _positions(
-    control: Control, signals: Sequence[Offer], calls: dict[Arm, list[Call]], design: Design, days: Days
+    control: Control, signals: Sequence[Offer], calls: dict[Arm, list[ArmChoice]], design: Design, days: Days
 ) -> dict[Arm, list[DailyPnl | None]]:
     """Arms that give a signal the same order share its trade."""
-    distinct = defaultdict[str, dict[tuple[int, object], tuple[Offer, Call]]](dict)
+    distinct = defaultdict[str, dict[tuple[int, object], tuple[Offer, ArmChoice]]](dict)
     for own in calls.values():
         for at, (signal, call) in enumerate(zip(signals, own, strict=True)):
             if call.quantity:
@@ -161,7 +161,7 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     days = np.unique(np.concatenate([usable(member.candles, design).days for member in members]))
     capital = float(DEFAULT_CAPITAL) * len(members)
     decided = [ruling.calls for ruling in rulings]
-    calls: dict[Arm, list[Call]] = {
+    calls: dict[Arm, list[ArmChoice]] = {
         arm: [by_arm[arm] for by_arm in decided] for arm in Arm if arm not in (Arm.PLACEBO, Arm.BUY_AND_HOLD)
     }
     weights = {arm: np.array([[call.quantity > 0 for call in choices]], float) for arm, choices in calls.items()}

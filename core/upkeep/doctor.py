@@ -54,14 +54,14 @@ class Check:
         return self.remedy == REPAIR
 
 
-Findings = Iterator[tuple[Health, str, str]]  # each a Check's status, detail and remedy
+CheckResults = Iterator[tuple[Health, str, str]]  # each a Check's status, detail and remedy
 
 
 def _named(names: list[str]) -> str:
     return formats.some_of(names, MOST_NAMED)
 
 
-def _interrupted_work(workspace: Workspace) -> Findings:
+def _interrupted_work(workspace: Workspace) -> CheckResults:
     if symbols := leftovers.mismatched_series(workspace.store):
         yield Health.FAILED, f"The stored candles do not match the record of their imports: {_named(symbols)}.", REPAIR
     if leftovers.has_half_a_restore(workspace):
@@ -73,7 +73,7 @@ def _interrupted_work(workspace: Workspace) -> Findings:
         yield Health.WARNING, f"Interrupted work left {formats.count(len(drafts), 'draft')} in the data folder.", REPAIR
 
 
-def _check_store(workspace: Workspace) -> Findings:
+def _check_store(workspace: Workspace) -> CheckResults:
     store = workspace.store
     store.check()
     for count, fault in (
@@ -97,7 +97,7 @@ def _check_store(workspace: Workspace) -> Findings:
         yield Health.WARNING, f"Only {free // 10**6} MB of the disk is free.", "Free some space."
 
 
-def _check_backup(workspace: Workspace) -> Findings:
+def _check_backup(workspace: Workspace) -> CheckResults:
     has_own_memories = workspace.store.value("SELECT 1 FROM memories WHERE provenance NOT IN ('replayed', 'sample')")
     if has_own_memories and not workspace.is_simulated and not folders.backups_of(workspace.home, workspace.profile):
         remedy = "Unless you keep one elsewhere, download one on Settings or run `trademind backup`."
@@ -110,7 +110,7 @@ def _with_latest_gap(gaps: list[Gap]) -> str:
     return f"{gaps[0].symbol} ({days}, {since} {formats.day(gaps[-1].day)})"
 
 
-def _check_trades(workspace: Workspace) -> Findings:
+def _check_trades(workspace: Workspace) -> CheckResults:
     if flagged := [str(trade.id) for trade in contradictions.contradicted(workspace)]:
         remedy = "Open each on Trades, or run `trademind trade resettle ID`."
         yield Health.WARNING, f"The stored candles give another result for trade {_named(flagged)}.", remedy
@@ -120,7 +120,7 @@ def _check_trades(workspace: Workspace) -> Findings:
                 yield Health.WARNING, f"Trade {trade.id} is waiting. {obstacle}", "Open it on Trades to go on."
 
 
-def _check_prices(workspace: Workspace) -> Findings:
+def _check_prices(workspace: Workspace) -> CheckResults:
     if leftovers.lacks_newest_candle(workspace.store):
         raise Refusal("The prices cannot be listed until the store is repaired.")
     stored = series.catalogue(workspace.store)
@@ -153,11 +153,11 @@ def _check_prices(workspace: Workspace) -> Findings:
         yield Health.OK, f"{formats.count(len(stored), 'series', 'series')}, up to {newest}.", ""
 
 
-def _check_models(workspace: Workspace) -> Findings:
+def _check_models(workspace: Workspace) -> CheckResults:
     yield Health.OK, f"LightGBM {boosting.library().__version__} loads.", ""
 
 
-def _check_groq(workspace: Workspace) -> Findings:
+def _check_groq(workspace: Workspace) -> CheckResults:
     if (groq := workspace.groq) is None:
         yield (
             Health.OPTIONAL,
@@ -175,7 +175,7 @@ def _check_groq(workspace: Workspace) -> Findings:
         yield Health.OK, f"Groq accepts the key and offers {groq.models[0]}.", ""
 
 
-def _check_hindsight(workspace: Workspace) -> Findings:
+def _check_hindsight(workspace: Workspace) -> CheckResults:
     if workspace.bank is None:
         remedy = "To use it, start it on Settings or run `trademind memory serve`."
         yield Health.OPTIONAL, "Not connected, so memories are recalled from the journal only.", remedy
@@ -193,7 +193,7 @@ def _check_hindsight(workspace: Workspace) -> Findings:
 
 
 # Each check, with the remedy to give if it cannot be run at all.
-CHECKS: dict[str, tuple[Callable[[Workspace], Findings], str]] = {
+CHECKS: dict[str, tuple[Callable[[Workspace], CheckResults], str]] = {
     "store": (_check_store, "Fix that, then run `trademind doctor` again."),
     "backup": (_check_backup, "Fix the store first."),
     "prices": (_check_prices, "Fix the store first."),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import core
-from core.lab.offers import Call
+from core.lab.offers import ArmChoice
 from core.lab.picks import Picks
 from core.market.candles import Candles
 from core.memory import precedents
@@ -18,7 +18,7 @@ DAYS = np.arange("2020-01-01", "2021-06-01", dtype="M8[D]")
 
 
 def ruling(day, r, *, kept, side=LONG):
-    off = Call(side, "swing", 10, 10)
+    off = ArmChoice(side, "swing", 10, 10)
     return core.Ruling("ACME", day, "trend", "", replace(off, quantity=10 * kept), off, off, r)
 
 
@@ -60,7 +60,7 @@ def test_over_a_whole_market_memory_on_decides_as_the_desk_does(market):
     for each in core.experiment_rulings(market, number)[-60::3]:
         desk = core.analyze(market, each.symbol, as_of=each.day)
         if desk.base_rate and desk.base_rate.deciding_edge:
-            assert Call.of(desk.hypothesis) == each.on
+            assert ArmChoice.of(desk.hypothesis) == each.on
             compared.append(bool(each.on.quantity))
     assert set(compared) == {True, False}
 

@@ -39,7 +39,7 @@ ABOVE_UNNAMED_DATES = ("", "price", "unnamed0", "index")
 
 
 @dataclass(frozen=True)
-class Layout:
+class PriceColumns:
     """Where one instrument's columns are. A download of several tickers side by side has one for each."""
 
     places: dict[str, int]
@@ -52,7 +52,7 @@ class Header:
 
     cells: list[str]
     rows_above_data: int
-    layouts: list[Layout]
+    layouts: list[PriceColumns]
 
     @property
     def volume_unit(self) -> float:
@@ -86,7 +86,7 @@ def score(cells: list[str]) -> int:
     return len(NEEDED) - len(_missing(words)) if any(words) else 0
 
 
-def _layouts(name: str, row: int, cells: list[str], tickers: list[str]) -> list[Layout]:
+def _layouts(name: str, row: int, cells: list[str], tickers: list[str]) -> list[PriceColumns]:
     found = _candidates(cells)
     dates = found.pop("date")
     ticker_above = dict(enumerate(ticker.strip() for ticker in tickers))
@@ -103,7 +103,7 @@ def _layouts(name: str, row: int, cells: list[str], tickers: list[str]) -> list[
                 raise Refusal(f"{name} row {row}: {len(own)} columns could be the {meaning}. Keep exactly one.")
             if own:
                 places[meaning] = own[0]
-        layouts.append(Layout(places, ticker))
+        layouts.append(PriceColumns(places, ticker))
     return layouts
 
 

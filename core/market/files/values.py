@@ -14,7 +14,7 @@ from core.market.candle_checks import Sifting
 from core.market.candles import COLUMNS, Floats, Mask
 from core.market.files import dates, numbers
 from core.market.files.allowance import Allowance
-from core.market.files.columns import PRICES, Header, Layout
+from core.market.files.columns import PRICES, Header, PriceColumns
 from core.market.files.dates import DateOrder
 from core.market.files.sheets import Row, Sheet
 
@@ -81,7 +81,7 @@ def _leave_out(sifting: Sifting, rows: NDArray[np.int64], reason: str) -> None:
         sifting.left_out.setdefault(reason, []).extend(rows.tolist())
 
 
-def _without_actions(body: Body, layout: Layout, sifting: Sifting) -> Body:
+def _without_actions(body: Body, layout: PriceColumns, sifting: Sifting) -> Body:
     opens, highs = (body.text[layout.places[name]] for name in ("open", "high"))
     is_action = opens.str.contains(ACTION_ROW).to_numpy() | highs.str.contains(ACTION_ROW).to_numpy()
     _leave_out(sifting, body.numbers[is_action], "it announces a dividend or a split")
@@ -103,7 +103,7 @@ def _check_shape(sheet: Sheet, body: Body, last_date: str, dated: Mask, width: i
         raise sifting.refusal(body.numbers[bad], f"it has {lengths[bad]} cells, but the header has {width}")
 
 
-def _amounts(sheet: Sheet, body: Body, layout: Layout, dated: Mask, sifting: Sifting) -> dict[str, Floats]:
+def _amounts(sheet: Sheet, body: Body, layout: PriceColumns, dated: Mask, sifting: Sifting) -> dict[str, Floats]:
     cells = {name: body.text[at] for name, at in layout.places.items() if name in COLUMNS}
     mark = numbers.decimal_mark([cells[name] for name in PRICES], sheet.separator)
     if mark is None:
@@ -117,7 +117,7 @@ def _amounts(sheet: Sheet, body: Body, layout: Layout, dated: Mask, sifting: Sif
     return amounts
 
 
-def _sift_undated(body: Body, layout: Layout, dated: Mask, has_prices: Mask, sifting: Sifting) -> None:
+def _sift_undated(body: Body, layout: PriceColumns, dated: Mask, has_prices: Mask, sifting: Sifting) -> None:
     """A row of totals is labelled in words, or comes after the last date. Any other row of prices needs a date."""
     spelt = body.text[layout.places["date"]]
     is_inside = body.numbers < body.numbers[dated].max(initial=0)
@@ -131,7 +131,7 @@ def _sift_undated(body: Body, layout: Layout, dated: Mask, has_prices: Mask, sif
 
 
 def parse(
-    sheet: Sheet, body: Body, header: Header, layout: Layout, order: DateOrder | None, sifting: Sifting
+    sheet: Sheet, body: Body, header: Header, layout: PriceColumns, order: DateOrder | None, sifting: Sifting
 ) -> tuple[pd.DataFrame, DateOrder | None]:
     """One layout's frame, and the order of day and month if this sheet's own dates settle it.
 
