@@ -28,10 +28,12 @@ def _whose(workspace: core.Workspace, book: core.Book) -> markup.Html:
 
 def _changed_conditions(workspace: core.Workspace) -> None:
     """Shown on every page until they have been read."""
-    notices = core.setups.rereading.notices(workspace, "app")
+    notices = core.setups.update_notices.notices(workspace, "app")
     if notices and not session.blind():
         markup.notice(*(markup.tag("div", notice) for notice in notices), kind="warning")
-        st.button("I have read this", on_click=core.setups.rereading.dismiss, args=(workspace, "app"), size="small")
+        st.button(
+            "I have read this", on_click=core.setups.update_notices.dismiss, args=(workspace, "app"), size="small"
+        )
 
 
 def show(page: str) -> None:

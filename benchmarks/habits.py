@@ -59,7 +59,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     trading.fill_a_book(workspace, trading.store_instruments(workspace))
     _plant(workspace)
     yield Result("Every habit over 10,000 trades", seconds(lambda: _find_every_habit(workspace), 5) / b, 10, "B")
-    assert not memories.due(workspace.store, never_looked_at=True)
+    assert not memories.due(workspace.store)
     close = float(workspace.timeline("SHARE0").candles.close[-1])
     levels = round(close * 0.97, 2), round(close * 1.06, 2)
     order = core.Order("SHARE0", core.Side.LONG, 500, *levels, tags=("fomo",), reason="buying after the big run")

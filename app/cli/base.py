@@ -93,9 +93,9 @@ def workspace() -> "core.Workspace":
     opened = core.open_workspace(profile())
     if opened.is_simulated:
         warn("The demo profile is a simulated market with made-up tickers.")
-    if notices := core.setups.rereading.notices(opened, "command line"):
+    if notices := core.setups.update_notices.notices(opened, "command line"):
         warn("\n".join(notices))
-        core.setups.rereading.dismiss(opened, "command line")
+        core.setups.update_notices.dismiss(opened, "command line")
     return opened
 
 
@@ -130,7 +130,7 @@ def write_file(path: Path, content: bytes, force: bool, *, to_stderr: bool = Fal
 
 def pass_on(opened: "core.Workspace") -> None:
     """Offers Hindsight what a command has just written. If it is down, nothing is lost."""
-    core.paper.review(opened, never_looked_at=False)
+    core.paper.review(opened)
     delivery = core.upkeep.send_waiting(opened)
     if delivery.failure:
         warn(f"Saved, but not yet in Hindsight. {delivery.failure}")

@@ -161,7 +161,7 @@ def show(name: str, as_json: bool) -> None:
     opened = workspace()
     found = core.setups.get_setup(opened, name)
     versions = core.setups.versions_of(opened, found.name) if found.is_saved else []
-    renewal = core.setups.rereading.why_renewed(opened, found)
+    renewal = core.setups.update_notices.why_renewed(opened, found)
     lines = [
         _in_words(found),
         f"  As typed: {found.when}",

@@ -13,9 +13,7 @@ from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store.connection import Store
 from core.trade_table.table import TradeTable
-from core.trading import trade_queries
 from core.trading.books import Book
-from core.trading.trade import TradeStatus
 
 OF_BOOK = "kind = 'habit' AND id IN (SELECT memory_id FROM habits WHERE book = ?)"
 
@@ -31,21 +29,9 @@ def changes(store: Store, book: str) -> int:
     return int(store.value("SELECT changes FROM habit_reviews WHERE book = ?", book) or 0)
 
 
-def due(store: Store, *, never_looked_at: bool) -> set[str]:
-    """The books in which something has changed since their habits were found.
-
-    `never_looked_at` adds those with trades that an earlier release stored.
-    """
-    due = {book for (book,) in store.run("SELECT book FROM habit_reviews WHERE changes > coalesce(changes_seen, 0)")}
-    if never_looked_at:
-        sql = "SELECT name FROM books WHERE kind != 'study' AND name NOT IN (SELECT book FROM habit_reviews)"
-        entered = TradeStatus.OPEN, TradeStatus.CLOSED
-        due |= {
-            name
-            for (name,) in store.rows(sql)
-            if trade_queries.count(store, book=name, kind=trade_queries.OWN, status=entered)
-        }
-    return due
+def due(store: Store) -> set[str]:
+    """The books in which something has changed since their habits were found."""
+    return {book for (book,) in store.run("SELECT book FROM habit_reviews WHERE changes > coalesce(changes_seen, 0)")}
 
 
 def _keep(store: Store, book: Book, habit: Habit, known_on: date, memory: Memory | None) -> None:

@@ -60,18 +60,13 @@ def unrecorded(store: Store, traded: set[str]) -> list[str]:
 def outdated(store: Store) -> list[str]:
     """The series that have changed, or gone, since their fingerprints were taken."""
     sql = """SELECT symbol FROM fingerprints LEFT JOIN series USING (symbol)
-             WHERE fingerprints.revision IS NOT series.revision"""
+             WHERE months NOT NULL AND fingerprints.revision IS NOT series.revision"""
     return [symbol for (symbol,) in store.run(sql)]
 
 
-def changed_since(store: Store, symbol: str) -> date | None:
-    """The first day of the first month that differs, or date.max if days were only added at the end.
-
-    None for a store from before fingerprints, of which nothing is known.
-    """
+def changed_since(store: Store, symbol: str) -> date:
+    """The first day of the first month that differs, or date.max if days were only added at the end."""
     through, recorded = store.run("SELECT through, months FROM fingerprints WHERE symbol = ?", symbol).fetchone()
-    if recorded is None:
-        return None
     if through is None:
         return date.min
     months: Floats = np.frombuffer(recorded).reshape(-1, 2)

@@ -8,10 +8,11 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import corrections, observations, records
 from core.memory.records import Memory
-from core.paper import settlement, slippage_history
-from core.trading import books, trade_queries, trade_rows
+from core.paper import settlement
+from core.trading import books, rerun, trade_queries, trade_rows
 from core.trading.books import Book, BookKind
 from core.trading.charges import Broker
+from core.trading.trade import Origin
 from core.workspace import Workspace
 
 BROKER_TABLES = ("broker_fills", "broker_questions", "broker_answers")
@@ -48,6 +49,15 @@ def get_book(workspace: Workspace, name: str) -> Book:
     return books.get(workspace.store, name)
 
 
+def _keep_earlier_slippage(workspace: Workspace, book: Book) -> None:
+    """So that the book's new slippage is for later fills only, and contradicts none of its trades."""
+    for trade in trade_rows.unsettled(workspace.store, book.name):
+        if trade.first_plan:
+            made = max((leg + 1 for leg, fill in enumerate(trade.fills) if fill.origin is Origin.CANDLE), default=0)
+            so_far = [trade.first_plan.costs.slippage_of(leg) for leg in range(made)]
+            trade_rows.update(workspace.store, rerun.with_slippage(trade, so_far, book.slippage_bps))
+
+
 def change_book(
     workspace: Workspace,
     name: str,
@@ -75,7 +85,7 @@ def change_book(
         )
         books.save(workspace.store, book)
         if book.slippage_bps != before.slippage_bps:
-            slippage_history.note_change(workspace, book)
+            _keep_earlier_slippage(workspace, book)
     return book
 
 

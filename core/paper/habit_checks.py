@@ -12,7 +12,7 @@ from core.memory import own_words
 from core.memory.handling_words import cost_or_saved, made_or_lost
 from core.memory.records import Memory, MemoryKind
 from core.memory.rules import Breach
-from core.paper import settlement, untouched_plans
+from core.paper import settlement
 from core.trading import books, fills, handling, handling_rows, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Act
@@ -40,15 +40,13 @@ class Concerns:
         return next((each for each in self.warnings if each.habit), None)
 
 
-def review(workspace: Workspace, *, never_looked_at: bool = True) -> None:
+def review(workspace: Workspace) -> None:
     """Finds again the habits of each book in which something has changed. Quick when nothing has."""
     store = workspace.store
-    due = memories.due(store, never_looked_at=never_looked_at)
+    due = memories.due(store)
     for name in [book.name for book in books.every(store) if book.name in due] if due else ():
         with store.write():
-            book = books.get(store, name)
-            untouched_plans.fill_in(workspace, book)
-            memories.find_again(store, book)
+            memories.find_again(store, books.get(store, name))
 
 
 def habits_that_warn(workspace: Workspace, book: Book | None, today: date) -> Habits:

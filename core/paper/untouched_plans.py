@@ -61,28 +61,14 @@ def at_entry(line: Timeline | None, trade: Trade) -> AtEntry:
     return AtEntry(chasing.atrs_run(line, trade.side, trade.decided_on, float(trade.reference) / scale), scale)
 
 
-def _write(workspace: Workspace, book: Book, trade: Trade) -> Handling:
-    found = _handling(workspace, book, trade)
-    handling_rows.write(
-        workspace.store, trade, found, at_entry(line_for(workspace, trade), trade), workspace.last_close(book)
-    )
-    return found
-
-
-def fill_in(workspace: Workspace, book: Book) -> None:
-    """For the trades that an earlier release stored. Their lessons stay as they were written."""
-    for trade in handling_rows.missing(workspace.store, book.name):
-        _write(workspace, book, trade)
-
-
 def update(workspace: Workspace, book: Book, trade: Trade) -> Handling:
     """Call inside the transaction that saves one of the trader's own trades."""
     if trade.entry is None:
         handling_rows.remove(workspace.store, trade.id)
         return Handling()
-    found = _write(workspace, book, trade)
-    if found.acts and trade.exit:  # its lesson counts the earlier times
-        fill_in(workspace, book)
+    found = _handling(workspace, book, trade)
+    entered = at_entry(line_for(workspace, trade), trade)
+    handling_rows.write(workspace.store, trade, found, entered, workspace.last_close(book))
     return found
 
 

@@ -10,7 +10,7 @@ from datetime import date
 
 from core.base import formats
 from core.market import fingerprints, series
-from core.paper import contradictions, event_outcomes, settlement, slippage_history
+from core.paper import contradictions, event_outcomes, settlement
 from core.replay import withdrawal
 from core.tradebook import book_trades
 from core.trading import handling_rows, trade_queries
@@ -21,16 +21,12 @@ from core.workspace import Workspace
 def _follow_one(workspace: Workspace, symbol: str) -> None:
     store = workspace.store
     since = fingerprints.changed_since(store, symbol)
-    contradicted = since or withdrawal.first_contradicted(workspace, symbol)
-    withdrawal.withdraw_since(store, symbol, min(contradicted, withdrawal.first_cut_short(workspace, symbol)))
-    if since is None:
-        slippage_history.recover(workspace, symbol)
-    contradictions.check_since(workspace, symbol, since or date.min)
-    if since:
-        event_outcomes.forget_since(store, symbol, since)
-        handling_rows.check_again(store, symbol)
+    withdrawal.withdraw_since(store, symbol, min(since, withdrawal.first_cut_short(workspace, symbol)))
+    contradictions.check_since(workspace, symbol, since)
+    event_outcomes.forget_since(store, symbol, since)
+    handling_rows.check_again(store, symbol)
     if series.revision(store, symbol):  # when a series is removed, the trades that it settled stay as they are
-        book_trades.match_again(workspace, symbol, since or date.max)
+        book_trades.match_again(workspace, symbol, since)
     fingerprints.record(store, symbol)
 
 

@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -15,9 +14,8 @@ from core.memory.records import MemoryStatus
 from core.store.connection import Store
 from core.technicals import conditions, setup_rows
 from core.technicals.definitions import Definition
-from core.trading import fills, rerun, trade_queries, trade_rows
-from core.trading.tape import Tape
-from core.trading.trade import STUDY, ExitReason, Trade, TradeStatus
+from core.trading import trade_queries, trade_rows
+from core.trading.trade import STUDY, ExitReason, TradeStatus
 from core.workspace import Workspace
 
 
@@ -25,28 +23,6 @@ def _replayed(
     store: Store, *, symbol: str | None = None, setup: str | None = None, since: date | None = None
 ) -> list[int]:
     return trade_queries.ids(store, book=STUDY, status=TradeStatus.CLOSED, symbol=symbol, setup=setup, since=since)
-
-
-def _is_borne_out(trade: Trade, tape: Tape) -> bool:
-    candle = tape.candles.on(trade.decided_on)
-    if candle is None or not candle.close:
-        return False
-    order = replace(trade, status=TradeStatus.PENDING, seen_through=trade.decided_on, entry=None, exits=(), days_held=0)
-    order = replace(order, stop=trade.first_stop)
-    # Only its own days are scaled, since a study has hundreds of trades.
-    span = slice(tape.candles.count_through(trade.decided_on) - 1, tape.candles.count_through(trade.seen_through))
-    own = replace(tape, candles=tape.candles[span], atr=tape.atr[span]).scaled(float(trade.reference / candle.close))
-    return rerun.agree(trade, fills.follow(order, own))
-
-
-def first_contradicted(workspace: Workspace, symbol: str) -> date:
-    """The earliest exit of a replayed trade that today's candles would not give, or date.max if there is none."""
-    trades = trade_queries.find(workspace.store, book=STUDY, symbol=symbol, status=TradeStatus.CLOSED)
-    if not trades or series.revision(workspace.store, symbol) is None:
-        return date.min
-    line = workspace.timeline(symbol)
-    tape = Tape(line.instrument, line.candles, line.indicators["atr_14"], held_on=line.held_on)
-    return min((trade.seen_through for trade in trades if not _is_borne_out(trade, tape)), default=date.max)
 
 
 def first_cut_short(workspace: Workspace, symbol: str) -> date:

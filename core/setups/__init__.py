@@ -2,7 +2,7 @@
 
 from core.replay.tries import count as count_tries
 from core.replay.tries import seal, still_sealed
-from core.setups import answer, breakdown, rereading
+from core.setups import answer, breakdown, update_notices
 from core.setups.backtests import Backtest, Cell, Verdict, backtest, is_opened_for, signal_days, try_exits
 from core.setups.control import Control, Mean
 from core.setups.describing import Described, describe

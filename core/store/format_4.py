@@ -29,8 +29,18 @@ UPDATE alerts SET (open, close) = (
 OWN_RECORDS = """
 UPDATE topics SET is_due = TRUE WHERE trend = '' AND memory_id NOT NULL
 """
-# Asks core/upkeep/repairs.py for what needs more than SQL.
-REPAIRS = "INSERT INTO meta SELECT 'repair replays', 'due' WHERE EXISTS (SELECT 1 FROM trades WHERE book = '(study)')"
+# Asks core/upkeep/repairs for what needs more than SQL.
+REPAIRS = """
+INSERT INTO meta SELECT 'repair conditions', 'due'
+WHERE EXISTS (SELECT 1 FROM setups UNION ALL SELECT 1 FROM alerts UNION ALL SELECT 1 FROM trades
+              UNION ALL SELECT 1 FROM memories);
+INSERT INTO meta SELECT 'repair fingerprints', 'due' WHERE EXISTS (SELECT 1 FROM fingerprints WHERE months IS NULL);
+INSERT INTO meta SELECT 'repair handlings', 'due' WHERE EXISTS (SELECT 1 FROM trades);
+INSERT INTO meta SELECT 'repair note tags', 'due'
+WHERE 'sent_to' IN (SELECT key FROM meta) AND 'standing_notes_retagged' NOT IN (SELECT key FROM meta);
+INSERT INTO meta SELECT 'repair replays', 'due' WHERE EXISTS (SELECT 1 FROM trades WHERE book = '(study)');
+INSERT INTO meta SELECT 'repair fund charges', 'due' WHERE EXISTS (SELECT 1 FROM broker_fills)
+"""
 NSE_LISTS = """
 CREATE TABLE listed_lots (
     symbol TEXT NOT NULL,
@@ -40,7 +50,6 @@ CREATE TABLE listed_lots (
 ) WITHOUT ROWID;
 CREATE TABLE renames (old TEXT NOT NULL, day TEXT NOT NULL, new TEXT NOT NULL, PRIMARY KEY (old, day)) WITHOUT ROWID
 """
-FUND_CHARGES = "INSERT INTO meta SELECT 'repair fund charges', 'due' WHERE EXISTS (SELECT 1 FROM broker_fills)"
 # A trade made elsewhere has no plan, and so no days to hold.
 TRADE_KINDS = """
 ALTER TABLE trades ADD COLUMN kind TEXT NOT NULL DEFAULT 'replayed';
@@ -62,7 +71,6 @@ STEPS = (
     FILL_PLACES,
     TRADE_KINDS,
     REPAIRS,
-    FUND_CHARGES,
     ALERTS,
     OWN_RECORDS,
     NSE_LISTS,

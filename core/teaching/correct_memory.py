@@ -93,7 +93,7 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
         if chosen[1:]:
             corrections.dismiss(store)
         observations.consolidate(store)
-        habit_checks.review(workspace, never_looked_at=False)
+        habit_checks.review(workspace)
     return records.get(store, chosen[0].id)
 
 

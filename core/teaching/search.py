@@ -74,7 +74,7 @@ EVERYTHING = MemoryFilter()
 
 def _bring_up_to_date(workspace: Workspace) -> None:
     observations.consolidate(workspace.store)
-    habit_checks.review(workspace, never_looked_at=False)
+    habit_checks.review(workspace)
 
 
 def list_memories(

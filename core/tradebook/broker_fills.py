@@ -24,10 +24,10 @@ class Place(NamedTuple):
     """Where something stood in a file."""
 
     file: str
-    row: int
+    row: int  # 0 for what the trader typed
 
     def __str__(self) -> str:
-        return f"{self.file} row {self.row}"
+        return f"{self.file} row {self.row}" if self.row else self.file
 
 
 @dataclass(slots=True)

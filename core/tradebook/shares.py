@@ -37,7 +37,7 @@ class Outcome:
 def _opening_holding(answer: Answer) -> BrokerFill:
     assert answer.price
     moment, value = datetime.combine(answer.day, time()), rounded(answer.price * answer.quantity)
-    terms = Naming(answer.symbol), None, moment, True, answer.quantity, value, Place("", 0)
+    terms = Naming(answer.symbol), None, moment, True, answer.quantity, value, Place("your opening holding", 0)
     return BrokerFill(*terms, order_id=f"held {answer.id}", charges=NO_CHARGES, key=f"held {answer.id}")
 
 

@@ -69,7 +69,7 @@ def remove(store: Store, trade_id: int) -> None:
 
 
 def of(store: Store, trade_id: int) -> Handling | None:
-    """None for a trade that has not entered, or that an earlier release stored and nothing has looked at since."""
+    """None for a trade that has not entered."""
     body = store.value("SELECT handling FROM handlings WHERE trade_id = ?", trade_id)
     return _HANDLING.validate_json(body) if body else None
 

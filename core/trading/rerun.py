@@ -136,3 +136,10 @@ def rescaled_by(trade: Trade, candles: Candles) -> float:
     candle = candles.on(trade.decided_on)
     close = trade.first_plan.close if trade.first_plan else None
     return float(close / candle.close) if candle and candle.close and close else 1
+
+
+def with_slippage(trade: Trade, of_first_fills: list[float], later: float) -> Trade:
+    """The trade, to be run again with these basis points."""
+    assert trade.first_plan
+    costs = replace(trade.first_plan.costs, slippage_bps=later, earlier_slippage=tuple(of_first_fills))
+    return replace(trade, first_plan=replace(trade.first_plan, costs=costs))

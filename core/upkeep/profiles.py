@@ -9,7 +9,6 @@ from core.base import clock
 from core.market import series
 from core.prices import derived
 from core.settings import data_folder
-from core.setups import rereading
 from core.store import folders
 from core.store.connection import Store, is_present
 from core.store.private_files import remove_stray_drafts, write_private
@@ -26,11 +25,10 @@ def open_workspace(
     workspace = Workspace.open(home or data_folder(), folders.profile_name(profile), now)
     for folder in (workspace.home, workspace.home / "backups"):  # where the large ones lie
         remove_stray_drafts(folder)
-    rereading.reread(workspace)
+    repairs.run_due(workspace)
     if workspace.is_simulated:
         demo.ensure_built(workspace)
     derived.follow_prices(workspace)
-    repairs.run_due(workspace)
     return workspace
 
 

@@ -13,6 +13,7 @@ from hindsight_client_api.models.bank_config_update import BankConfigUpdate
 import core
 from core.memory import notes, own_words, recall
 from core.memory.hindsight import outbox
+from core.upkeep import repairs
 from tests import desks
 from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, cli_json, made_up, recalled, stored
 from tests.stand_ins import free_port, proxy_for_everything
@@ -256,7 +257,8 @@ class TestAServerWithNoModel:
             patch.setattr(notes, "shows_on", core.Memory.is_known_by)
             core.send_all(workspace)
         assert searched(workspace, "selling winners early", known_by=date(2019, 1, 15)) == []
-        workspace.store.set_meta(outbox.NOTES_RETAGGED, None)
+        workspace.store.set_meta("repair note tags", "due")
+        repairs.run_due(workspace)
         core.send_all(workspace)
         assert searched(workspace, "selling winners early", known_by=date(2019, 1, 15)) == [note.id]
 

@@ -3,7 +3,7 @@
 import pytest
 
 import core
-from core.setups import Definition, ExitPlan, rereading
+from core.setups import Definition, ExitPlan, update_notices
 from core.technicals import setup_rows
 from core.trading import trade_rows
 from tests.desks import LONG, cli, cli_json, made_up, stored
@@ -15,7 +15,7 @@ def as_stored_earlier(workspace, *setups):
     with workspace.store.write():
         for setup in setups:
             setup_rows.add(workspace.store, setup)
-    workspace.store.set_meta(rereading.IS_DONE, None)
+    workspace.store.set_meta("repair conditions", "due")
 
 
 def reopened(workspace):
@@ -72,7 +72,7 @@ def test_the_old_versions_lessons_are_withdrawn_and_the_trader_is_told(workspace
     assert "became version 2" in shown.stdout and "Your setup mine" in shown.stderr
     assert "Your setup mine" not in cli("setup", "show", "mine").stderr
     assert "cross of weekly" in cli_json("setup", "show", "mine")["why_renewed"]
-    assert len(rereading.notices(workspace, "app")) == 1
+    assert len(update_notices.notices(workspace, "app")) == 1
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_rule_an_alert_and_an_open_trade_are_named_and_go_on_working(workspace
             store.run(f"UPDATE {table} SET {column} = replace({column}, 'rsi(14) > 99', ?)", text)
     as_stored_earlier(workspace, Definition("mine", LONG, text, ExitPlan(exit_when=text)))
 
-    notices = rereading.notices(reopened(workspace), "app")
+    notices = update_notices.notices(reopened(workspace), "app")
     assert [words in notice for notice in notices[1:]] == [True] * 3
     assert f"trade {trade.id}" in notices[3]
     core.advance(workspace, "p", 3)

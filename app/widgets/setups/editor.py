@@ -115,7 +115,7 @@ def show() -> core.setups.Definition | None:
     form = f"{session.workspace().store.uid} {chosen.label} {chosen.side} {chosen.is_saved}"
     key = form_keys.current(form)
     saving = st.container(gap="xsmall")  # above the reading, whose length would move its button from under a click
-    if renewal := core.setups.rereading.why_renewed(session.workspace(), chosen):
+    if renewal := core.setups.update_notices.why_renewed(session.workspace(), chosen):
         markup.show(markup.quiet(renewal))
     condition = condition_editor.edit(f"when {key}", chosen.when, "Enter when")
     side = st.segmented_control(

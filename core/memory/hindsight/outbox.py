@@ -8,7 +8,7 @@ from filelock import Timeout
 
 from core.base.deadline import backoff
 from core.base.errors import ServiceError
-from core.memory import notes, observations, records
+from core.memory import observations, records
 from core.memory.hindsight import tags
 from core.memory.hindsight.bank import Bank
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
@@ -19,7 +19,6 @@ BATCH = 10
 LONGEST_CALL = 30.0
 MOST_REPLAYED = 5000  # lessons; a whole market has a hundred thousand, which would crowd out the trader's own
 REPLAYED = "kind = 'outcome' AND provenance = 'replayed'"
-NOTES_RETAGGED = "standing_notes_retagged"
 
 
 @dataclass(frozen=True)
@@ -75,14 +74,6 @@ def resend_all(store: Store) -> None:
         )
         store.run("UPDATE syntheses SET state = 'waiting' WHERE state = 'no_model'")
         leave_out_surplus(store)
-
-
-def _resend_standing_notes(store: Store) -> None:
-    """Earlier releases tagged them by date, which hid them from a book at an earlier date."""
-    with store.write():
-        for note in records.select(store, f"status = 'active' AND {notes.STANDING}"):
-            records.enqueue(store, note.number, Urgency.OWN)
-        store.set_meta(NOTES_RETAGGED, "yes")
 
 
 def _goes_alone(row: Row) -> bool:
@@ -160,8 +151,6 @@ def send(
                 with store.write():
                     resend_all(store)
                     store.set_meta("sent_to", bank.server)
-            if not store.meta(NOTES_RETAGGED):
-                _resend_standing_notes(store)
             while time.monotonic() < stop_at and (most is None or sent < most):
                 rows = _next(store, min(BATCH, most or BATCH), float("inf") if insist else time.time())
                 if not rows:

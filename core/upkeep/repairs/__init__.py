@@ -5,9 +5,12 @@ from datetime import date
 
 from core.market import fingerprints, panel, series
 from core.market.fund_names import ETF_NAMES
+from core.memory import notes, records
+from core.memory.records import Urgency
 from core.replay import edges, studies, withdrawal
 from core.tradebook import book_trades
 from core.trading.array_trades import circuits_of
+from core.upkeep.repairs import conditions, format_1
 from core.workspace import Workspace
 
 
@@ -38,7 +41,17 @@ def _bill_funds_again(workspace: Workspace) -> None:
             book_trades.match_again(workspace, symbol, date.max)
 
 
+def _send_standing_notes_again(workspace: Workspace) -> None:
+    """Hindsight had them tagged by date, which hid them from a book at an earlier date."""
+    for note in records.select(workspace.store, f"status = 'active' AND {notes.STANDING}"):
+        records.enqueue(workspace.store, note.number, Urgency.OWN)
+
+
 REPAIRS: dict[str, Callable[[Workspace], None]] = {
+    "repair conditions": conditions.reread,
+    "repair fingerprints": format_1.check_against_prices,
+    "repair handlings": format_1.work_out_handlings,
+    "repair note tags": _send_standing_notes_again,
     "repair replays": _replay_what_was_left_out,
     "repair fund charges": _bill_funds_again,
 }
@@ -50,5 +63,6 @@ def run_due(workspace: Workspace) -> None:
     for name, repair in REPAIRS.items():
         if store.meta(name):
             with store.write():
-                repair(workspace)
-                store.set_meta(name, None)
+                if store.meta(name):  # or another process did it, while this one waited
+                    repair(workspace)
+                    store.set_meta(name, None)

@@ -1,26 +1,21 @@
 """Stored conditions that were saved under an earlier reading of the language, and that now give other signals."""
 
-import json
 import math
 from collections.abc import Iterator
-from typing import Literal
 
 from core.base.errors import Refusal
 from core.memory import records
 from core.memory.rules import Rule
 from core.replay import withdrawal
+from core.setups import update_notices
 from core.store.connection import Store
 from core.technicals import conditions, setup_rows
 from core.technicals.conditions import chartink, nodes
 from core.technicals.conditions.nodes import Call, Node, Operation
-from core.technicals.definitions import Definition
 from core.trading import trade_queries
 from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
-Reader = Literal["app", "command line"]
-READERS: tuple[Reader, ...] = ("app", "command line")
-IS_DONE = "conditions reread"
 REDEFINED = {"cmo": "CMO", "trix": "TRIX", "sar": "the Parabolic SAR", "percent_rank": "the percent rank"}
 
 
@@ -68,7 +63,7 @@ def _renew_setups(store: Store) -> Iterator[str]:
             withdrawal.withdraw_setup(store, old)
             new = setup_rows.add(store, old)
             why = f"An update changed its signals: {because}. So it became version {new.version}, with a fresh record."
-            store.set_meta(f"renewal of {new.label}", why)
+            update_notices.explain_version(store, new, why)
             yield f"Your setup {old.name} is now version {new.version}, as an update changed its signals: {because}."
 
 
@@ -83,32 +78,10 @@ def _other_uses(store: Store) -> Iterator[tuple[str, str]]:
 
 
 def reread(workspace: Workspace) -> None:
-    """Once for a profile. A setup whose signals change gets a new version, and every change is left as a notice."""
+    """A setup whose signals change gets a new version, and every change is left as a notice."""
     store = workspace.store
-    if store.meta(IS_DONE):
-        return
-    with store.write():
-        if store.meta(IS_DONE):  # by another process, while this one waited
-            return
-        notices = list(_renew_setups(store))
-        for name, text in _other_uses(store):
-            if because := _because(text):
-                notices.append(f"{name} has changed with an update: {because}. Now: {conditions.stored(text).reading}")
-        for reader in READERS if notices else ():
-            store.set_meta(f"notices for the {reader}", json.dumps(notices))
-        store.set_meta(IS_DONE, "yes")
-
-
-def why_renewed(workspace: Workspace, setup: Definition) -> str | None:
-    """Says so if an update made this version, and not the trader."""
-    return workspace.store.meta(f"renewal of {setup.label}") if setup.is_saved else None
-
-
-def notices(workspace: Workspace, reader: Reader) -> list[str]:
-    """The changes that have not been seen there. A scheduled command must not use up the app's."""
-    found: list[str] = json.loads(workspace.store.meta(f"notices for the {reader}") or "[]")
-    return found
-
-
-def dismiss(workspace: Workspace, reader: Reader) -> None:
-    workspace.store.set_meta(f"notices for the {reader}", None)
+    notices = list(_renew_setups(store))
+    for name, text in _other_uses(store):
+        if because := _because(text):
+            notices.append(f"{name} has changed with an update: {because}. Now: {conditions.stored(text).reading}")
+    update_notices.leave(store, notices)
