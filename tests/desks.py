@@ -12,6 +12,7 @@ from app.cli import trademind
 from core.base.clock import IST
 from core.market import series, simulated, trading_days
 from core.market.candles import Candles
+from core.paper import settlement
 
 STEEL = "SIM-STEEL"
 QUIET = (100, 101, 99, 100)
@@ -53,6 +54,7 @@ def shares(count, length, first=date(2018, 1, 1), seed=0):
 
 def stored(workspace, symbol, history):
     series.add(workspace.store, symbol, history, "test", workspace.now())
+    settlement.settle_all(workspace)  # as an import does
 
 
 def as_file(history, name="ACME.csv"):

@@ -10,7 +10,7 @@ from core.habits.habit import Kind
 from core.memory import rules
 from core.memory.handling_words import made_or_lost
 from core.memory.records import Memory
-from core.paper import habit_checks, order_checks, settlement
+from core.paper import habit_checks, order_checks
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.store.connection import Store
@@ -49,7 +49,6 @@ def with_own_words(workspace: Workspace, book: Book, concerns: Concerns, reason:
 
 def check_order(workspace: Workspace, order: Order, book: str = LIVE) -> Concerns:
     """The warnings and broken rules that an order would meet. Refused if its levels make no sense."""
-    settlement.settle(workspace, book)
     account = books.get(workspace.store, book)
     trade = order_checks.draft(workspace, account, order)
     assert trade.stop

@@ -9,7 +9,7 @@ from core.habits.habit import Habit
 from core.memory.handling_words import cost_or_saved
 from core.memory.records import Memory, MemoryStatus
 from core.memory.rules import Rule
-from core.paper import habit_checks, heeding, settlement
+from core.paper import habit_checks, heeding
 from core.paper.heeding import Heeding
 from core.trading import books
 from core.trading.trade import LIVE, Trade
@@ -62,7 +62,6 @@ class HabitReport:
 def read_habits(workspace: Workspace, book: str = LIVE) -> HabitReport:
     """Settles the book, and finds its habits as of its own date."""
     store = workspace.store
-    settlement.settle(workspace, book)
     habit_checks.review(workspace)
     account = books.get(store, book)
     memories.remember_the_rare(store, account)

@@ -18,7 +18,7 @@ from core.market import series
 from core.market.candles import Candles
 from core.memory import notes, records
 from core.memory.records import Memory
-from core.paper import habit_checks, heeding, settlement
+from core.paper import habit_checks, heeding
 from core.paper.heeding import Heeding
 from core.store.connection import Store
 from core.trade_table.filters import Filter
@@ -153,7 +153,6 @@ def _usual_week(table: TradeTable, book: Book, today: date) -> date:
 def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None) -> Review:
     """Of the week that has this day, as the book knows it now. Refused for one that has not begun."""
     store = workspace.store
-    settlement.settle(workspace, book)
     habit_checks.review(workspace)
     account = books.get(store, book)
     memories.remember_the_rare(store, account)

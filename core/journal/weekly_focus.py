@@ -11,7 +11,7 @@ from core.journal.focus_grades import WEEK
 from core.memory import records
 from core.memory.notes import ReviewNote
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
-from core.paper import habit_checks, settlement
+from core.paper import habit_checks
 from core.store.connection import Store
 from core.trading import books, trade_rows
 from core.trading.books import Book
@@ -71,7 +71,6 @@ def _text(note: ReviewNote) -> str:
 
 def _from_now(workspace: Workspace, book: Book, note: ReviewNote) -> ReviewNote:
     """So that tonight's order can break the focus, and one from before it was picked cannot."""
-    settlement.settle(workspace, book.name)
     habit_checks.review(workspace)
     last_close = workspace.last_close(book)
     done = focus_grades.times_done(workspace.store, book.name, note.habit, last_close)

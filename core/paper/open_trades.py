@@ -87,7 +87,6 @@ def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
 
 def positions(workspace: Workspace, book: Book) -> list[Position]:
     """Orders and open trades, oldest first."""
-    settlement.settle(workspace, book.name)
     return [position(workspace, book, trade) for trade in trade_rows.working(workspace.store, book.name)]
 
 

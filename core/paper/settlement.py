@@ -186,6 +186,7 @@ def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
 
 
 def settle_all(workspace: Workspace) -> None:
+    """On opening a profile, and after its prices change. Reading never settles."""
     for book in books.every(workspace.store):
         settle(workspace, book.name)
 
@@ -219,11 +220,10 @@ def list_trades(
     symbol: str | None = None,
     since: date | None = None,
 ) -> list[Trade]:
-    """Settles the book, and lists the trader's own trades or else their shadows, oldest first.
+    """The trader's own trades or else their shadows, oldest first.
 
     `since` leaves out those that had ended before it.
     """
-    settle(workspace, book)
     account = books.get(workspace.store, book)
     kind = TradeKind.SHADOW if shadows else trade_queries.OWN
     status = trade_queries.NOT_CANCELLED if account.is_tradebook else tuple(TradeStatus)

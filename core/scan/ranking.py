@@ -10,7 +10,7 @@ from core.market import market_list, series
 from core.market.instruments import DEFAULTS
 from core.market.panel import ENOUGH_SHARES
 from core.memory import precedent_rows, records
-from core.paper import order_checks, settlement
+from core.paper import order_checks
 from core.scan import market_state
 from core.scan.sighting import Lookout, Sighting
 from core.technicals import setup_rows
@@ -72,7 +72,6 @@ def run_scan(
 
     In a list of 30 or more, models are fitted only for the first ten rows, and only where they could change one.
     """
-    settlement.settle(workspace, book)
     account = books.get(workspace.store, book)
     symbols = scan_list(workspace, everything)
     if not symbols:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from core.base import clock
 from core.market import series
+from core.paper import settlement
 from core.prices import derived
 from core.settings import data_folder
 from core.store import folders
@@ -21,7 +22,7 @@ LAST_PROFILE = "last-profile"
 def open_workspace(
     profile: str = DEFAULT, *, home: Path | None = None, now: Callable[[], datetime] = clock.now
 ) -> Workspace:
-    """Makes the profile if it is new. The demo is built the first time that it is opened."""
+    """Makes the profile if it is new, and settles its trades. The demo is built the first time that it is opened."""
     workspace = Workspace.open(home or data_folder(), folders.profile_name(profile), now)
     for folder in (workspace.home, workspace.home / "backups"):  # where the large ones lie
         remove_stray_drafts(folder)
@@ -29,6 +30,7 @@ def open_workspace(
     if workspace.is_simulated:
         demo.ensure_built(workspace)
     derived.follow_prices(workspace)
+    settlement.settle_all(workspace)
     return workspace
 
 

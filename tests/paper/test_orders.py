@@ -28,6 +28,7 @@ def test_a_live_change_made_in_the_session_does_not_reach_back_to_that_day(works
     clock.set("2026-03-04 11:00")
     assert core.amend_trade(workspace, 1, stop=97).stop == 95
     clock.set("2026-03-05 17:00")
+    core.settle(workspace)
     [trade] = core.list_trades(workspace)
     assert (trade.exit.day, trade.exit_price) == (date(2026, 3, 5), 97)
 
@@ -43,6 +44,7 @@ def test_a_close_can_be_taken_back_only_before_its_open(workspace, clock):
     with pytest.raises(core.Refusal, match="cannot be taken back"):
         core.paper.keep_open(workspace, 1)
     clock.set("2026-03-05 17:00")
+    core.settle(workspace)
     assert core.list_trades(workspace)[0].remaining == 6
 
 
@@ -287,6 +289,7 @@ def test_a_live_order_cannot_be_cancelled_out_of_a_session_that_has_begun(worksp
     clock.set("2026-03-03 15:00")
     assert core.cancel_order(workspace, 1).status == "pending"
     clock.set("2026-03-04 17:00")
+    core.settle(workspace)
     [trade] = core.list_trades(workspace)
     assert (trade.status, trade.gross_pnl) == (status, gross)
 
@@ -321,3 +324,18 @@ def test_what_is_held_in_an_instrument_counts_toward_its_fifth_of_the_book(works
     whole = core.desk.size_for(workspace, seen, tight).quantity
     core.place(workspace, replace(tight, quantity=whole - 7), "p")
     assert core.desk.size_for(workspace, desk()[0], tight).quantity == 7
+
+
+def test_reading_settles_nothing_and_opening_the_profile_does(workspace, clock):
+    stored(workspace, "ACME", candles([QUIET, QUIET], "2026-03-02"))
+    core.place(workspace, core.Order("ACME", LONG, 10, 95, 110))
+    clock.set("2026-03-03 17:00")
+    assert core.list_trades(workspace)[0].status == "pending"
+    assert core.list_trades(core.open_workspace(now=clock))[0].status == "open"
+
+
+def test_an_order_sent_twice_is_one_trade_however_its_tactics_are_worded(paper, monkeypatch):
+    first = paper.market(QUIET).order(break_even_r=1)
+    monkeypatch.setattr(type(first.tactics), "in_words", lambda *_: ["other words"])
+    assert paper.order(break_even_r=1).id == first.id
+    assert paper.order(break_even_r=2).id != first.id
