@@ -61,7 +61,7 @@ def begin() -> None:
     state.book_name = next(name for name in wanted if name in books)
     _notice_a_restore_or_a_lost_book(list(books))
     state.book = books[state.book_name]
-    state.blind = core.paper.blind_practice.session_of(state.workspace, state.book)
+    state.blind = core.blind_practice.session_of(state.workspace, state.book)
     query.update(profile=state.profile, book=state.book_name)  # so that a reload comes back here
     state.is_own_doing = "messages" in state
     _notice_a_moved_clock()
@@ -147,9 +147,9 @@ def book() -> core.Book:
     return account
 
 
-def blind() -> core.paper.blind_practice.Session | None:
+def blind() -> core.blind_practice.Session | None:
     """The open book's blind practice, while it lasts."""
-    found: core.paper.blind_practice.Session | None = st.session_state.get("blind")
+    found: core.blind_practice.Session | None = st.session_state.get("blind")
     return found if found and not found.ended_on else None
 
 
@@ -161,10 +161,8 @@ def masked(text: str) -> str:
 
     def as_a_number(found: re.Match[str]) -> str:
         day = date(int(found[3]), MONTHS.index(found[2]) + 1, int(found[1]))
-        number = core.paper.blind_practice.day_number(st.session_state.workspace, hidden, day)
-        return (
-            f"day {number}" if hidden.start <= day and number <= 2 * core.paper.blind_practice.DAYS else "another day"
-        )
+        number = core.blind_practice.day_number(st.session_state.workspace, hidden, day)
+        return f"day {number}" if hidden.start <= day and number <= 2 * core.blind_practice.DAYS else "another day"
 
     name = rf"(?<![\w-]){re.escape(hidden.symbol)}(?![\w-])"
     return re.sub(name, BLIND_SYMBOL, DAY.sub(as_a_number, text))

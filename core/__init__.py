@@ -5,9 +5,11 @@ Everything else under `core` is private. The app also uses `formats` and what ea
 """
 
 from core import advisor as advisor
+from core import blind_practice as blind_practice
 from core import desk as desk
 from core import journal as journal
 from core import lab as lab
+from core import orders as orders
 from core import paper as paper
 from core import prices as prices
 from core import replay as replay
@@ -25,7 +27,6 @@ from core.base.intervals import Estimate
 from core.base.progress import Progress
 from core.base.side import Side
 from core.desk.choices import skip
-from core.desk.orders import place
 from core.desk.tickets import Ticket, recommended_ticket
 from core.journal.export import export_csv, export_xlsx
 from core.journal.summary import Journal, read_journal
@@ -39,9 +40,10 @@ from core.market.files.dates import DateOrder
 from core.market.files.sheets import PriceFile
 from core.memory.precedents import BaseRate
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.paper.amending import amend_trade
+from core.orders.amending import amend_trade
+from core.orders.closing import cancel_order, close_trade
+from core.orders.placing import place
 from core.paper.book_settings import change_book, get_book, list_books
-from core.paper.closing import cancel_order, close_trade
 from core.paper.order_checks import Order
 from core.paper.practice import advance, new_book
 from core.paper.settlement import funds, list_trades, settle

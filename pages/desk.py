@@ -27,7 +27,7 @@ if not symbols:
         session.done()
     st.stop()
 
-if practising := core.paper.blind_practice.session_of(workspace, book):
+if practising := core.blind_practice.session_of(workspace, book):
     if not practising.ended_on:
         blind.desk(practising)
         st.stop()

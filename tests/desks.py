@@ -99,7 +99,7 @@ def take(workspace, symbol=STEEL, book="practice", on_the_desk=True):
 def learn(workspace, symbol=STEEL, book="practice", note="", on_the_desk=True):
     """Takes the plan, closes it a day later, and returns its lesson."""
     return core.lesson_of(
-        workspace, core.paper.advance_and_close(workspace, take(workspace, symbol, book, on_the_desk).id, note=note).id
+        workspace, core.orders.advance_and_close(workspace, take(workspace, symbol, book, on_the_desk).id, note=note).id
     )
 
 

@@ -171,11 +171,11 @@ def skip(symbol: str, book: str, side: str | None, reason: str, as_json: bool) -
 def amend(trade_id: int, as_json: bool, override: bool, dry_run: bool, heed: bool, **changes: Any) -> None:
     """Change a working trade's stop, target or holding time, from the next open on."""
     opened = workspace()
-    concerns = core.paper.check_change(opened, trade_id, core.paper.Change(**changes))
+    concerns = core.orders.check_change(opened, trade_id, core.orders.Change(**changes))
     warnings = warnings_json(concerns.warnings)
     with attempt(opened, concerns, dry_run=dry_run, heed=heed):
         changed = core.amend_trade(opened, trade_id, override=override, **changes)
-    if warning := core.paper.over_risk_limits(opened, changed):
+    if warning := core.orders.over_risk_limits(opened, changed):
         warn(warning)
     report(as_json, shapes.trade_json(changed) | {"warnings": warnings}, amendment_line(changed))
 
@@ -204,7 +204,7 @@ def close_trade(trade_id: int, as_json: bool, note: str, override: bool, dry_run
             text = _in_words(opened, closed)
         report_trade(opened, closed, as_json, text, warnings=[])
         return
-    concerns = core.paper.check_close(opened, trade_id, **how)
+    concerns = core.orders.check_close(opened, trade_id, **how)
     warnings = warnings_json(concerns.warnings)
     with attempt(opened, concerns, dry_run=dry_run, heed=heed):
         closed = core.close_trade(opened, trade_id, note=note, override=override, **how)
@@ -219,7 +219,7 @@ def cancel(trade_id: int, as_json: bool) -> None:
     """Cancel an order that has not been filled, or a close that waits for the next open."""
     opened = workspace()
     action = (
-        core.paper.keep_open
+        core.orders.keep_open
         if (item := core.get_trade(opened, trade_id)).entry and item.close_from
         else core.cancel_order
     )
@@ -257,7 +257,7 @@ def label(trade_id: int, note: str | None, tags: tuple[str, ...], setup: str | N
 def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
     """Fill a pending order at the price at which you entered."""
     opened = workspace()
-    report_trade(opened, core.paper.enter_by_hand(opened, trade_id, price, day), as_json)
+    report_trade(opened, core.orders.enter_by_hand(opened, trade_id, price, day), as_json)
 
 
 @trade.command("list")

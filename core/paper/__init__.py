@@ -1,10 +1,7 @@
-"""Stage 5, and the Trades page: paper trades from order to close."""
+"""The Trades page: paper books, the checks on an order, and settlement."""
 
 from core.habits.warning import HabitWarning, rule_against
-from core.paper import blind_practice
-from core.paper.amending import Change, check_change, over_risk_limits
 from core.paper.book_settings import book_contents, delete_book, rename_book
-from core.paper.closing import advance_and_close, check_close, enter_by_hand, keep_open, lot_of, preview_close
 from core.paper.contradictions import contradicted, offer_for, settle_again
 from core.paper.habit_checks import Concerns, review
 from core.paper.heeding import heed

@@ -10,9 +10,10 @@ from decimal import Decimal
 from itertools import cycle
 
 from core.base.side import Side
-from core.desk.orders import place
 from core.market import series
-from core.paper import amending, habit_checks, open_trades, practice, settlement
+from core.orders import amending
+from core.orders.placing import place
+from core.paper import habit_checks, open_trades, practice, settlement
 from core.paper.order_checks import Order
 from core.trading import books, plans, trade_rows
 from core.trading.books import Book

@@ -241,7 +241,7 @@ def test_the_memory_switch_shows_both_decisions_side_by_side(demo):
 def test_every_kind_of_memory_opens_and_can_be_deleted(demo, kind):
     learn(demo)
     for _ in range(3 if kind is core.MemoryKind.HABIT else 0):
-        core.paper.advance_and_close(demo, take(demo).id)
+        core.orders.advance_and_close(demo, take(demo).id)
     core.tell(demo, core.read_statement(demo, "I rush on Mondays", book="practice"), as_rule=False)
     core.ask(demo, f"results miss, {STEEL} gapped down, I am long", "practice", is_event=True)
     known = core.MemoryFilter(kind, known_by=core.get_book(demo, "practice").clock)

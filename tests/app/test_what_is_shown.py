@@ -11,8 +11,8 @@ import pytest
 import core
 from app.widgets.settings import backups
 from app.widgets.shared import job_progress
+from core import blind_practice
 from core.market import series
-from core.paper import blind_practice
 from core.setups import Definition, ExitPlan
 from tests.app.test_pages import checked, field, press, visit, words
 from tests.desks import LONG, SHORT, cli, learn, made_up, stored, take

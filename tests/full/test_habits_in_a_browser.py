@@ -77,7 +77,7 @@ def test_the_sixth_time_is_met_on_the_desk_at_the_stop_and_in_the_lesson(trader,
 def test_the_ticket_and_the_close_form_warn_before_their_buttons_are_pressed(trader, visit):
     workspace = trader.workspace
     for _ in range(3):
-        core.paper.advance_and_close(workspace, trader.order(trader.plan(times=6)).id)
+        core.orders.advance_and_close(workspace, trader.order(trader.plan(times=6)).id)
         trader.wait(12)
     tab = visit(query="symbol=TITAN")
     settled(tab)

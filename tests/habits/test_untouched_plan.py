@@ -113,7 +113,7 @@ def test_moving_a_trailed_stop_back_is_widening_though_it_stays_above_the_first(
 
 def test_a_shorts_stop_is_widened_upward(paper, workspace):
     paper.market(QUIET, QUIET, symbol="NIFTY50", capital=1_000_000)
-    lot = core.paper.lot_of(workspace, paper.order(symbol="NIFTY50", side=SHORT, stop=105, target=90, quantity=50))
+    lot = core.orders.lot_of(workspace, paper.order(symbol="NIFTY50", side=SHORT, stop=105, target=90, quantity=50))
     core.amend_trade(workspace, paper.advance().id, stop=108)
     assert (lot, handling(paper).acts) == (50, ["widened_stop"])
 

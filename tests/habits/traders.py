@@ -45,7 +45,7 @@ class Trader:
         return self.now(trade)
 
     def change(self, trade, **changes):
-        self.warnings += core.paper.check_change(self.workspace, trade.id, core.paper.Change(**changes)).warnings
+        self.warnings += core.orders.check_change(self.workspace, trade.id, core.orders.Change(**changes)).warnings
         core.amend_trade(self.workspace, trade.id, **changes)
 
     def habits(self):

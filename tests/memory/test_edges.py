@@ -104,7 +104,7 @@ def test_the_lessons_of_a_setup_that_ranks_follow_every_share(market):
 
 def test_only_so_many_replayed_lessons_go_to_hindsight_and_the_traders_own_always_do(market, monkeypatch):
     monkeypatch.setattr(outbox, "MOST_REPLAYED", 50)
-    trade = core.paper.advance_and_close(market, take(market, with_an_edge(market).snapshot.symbol, "p").id)
+    trade = core.orders.advance_and_close(market, take(market, with_an_edge(market).snapshot.symbol, "p").id)
     outbox.resend_all(market.store)
     sql = (
         "SELECT count(*) FROM outbox JOIN memories ON id = memory_id WHERE kind = 'outcome' AND provenance = 'replayed'"

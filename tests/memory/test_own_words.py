@@ -24,7 +24,7 @@ def found(workspace, words, known_by=LATE):
 
 
 def test_own_words_come_from_lessons_decisions_and_notes_and_nothing_else(demo):
-    closed = core.paper.advance_and_close(demo, take(demo).id, reason="Lost my nerve", note="Sold too soon")
+    closed = core.orders.advance_and_close(demo, take(demo).id, reason="Lost my nerve", note="Sold too soon")
     skipped = core.skip(demo, core.analyze(demo, STEEL, "practice"), "Results are due")
     [replayed] = core.list_memories(demo, core.MemoryFilter(core.MemoryKind.OUTCOME, replayed=True), limit=1)
     assert own_words.of(demo.store, core.lesson_of(demo, closed.id)) == "Lost my nerve\nSold too soon"

@@ -89,7 +89,7 @@ class Book(RuleBasedStateMachine):
     @rule(pick=picks, lots=st.integers(1, 5), next_open=st.booleans())
     def close_some(self, pick, lots, next_open):
         trade = (held := self.trades("open"))[pick % len(held)]
-        quantity = min(lots * max(core.paper.lot_of(self.workspace, trade), 11), trade.remaining)
+        quantity = min(lots * max(core.orders.lot_of(self.workspace, trade), 11), trade.remaining)
         self.unchanged_if_refused(core.close_trade, trade.id, quantity=quantity, next_open=next_open)
 
     @precondition(lambda self: self.trades())

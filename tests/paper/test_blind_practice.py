@@ -3,7 +3,7 @@ import json
 import pytest
 
 import core
-from core.paper import blind_practice
+from core import blind_practice
 from tests.app.test_pages import press, visit, words
 from tests.desks import made_up, stored
 

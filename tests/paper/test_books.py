@@ -150,7 +150,7 @@ def test_a_bad_close_is_refused_and_changes_nothing(paper, workspace, how, messa
 
 def test_a_trade_closes_once(paper, workspace):
     paper.market(QUIET).order()
-    core.paper.advance_and_close(workspace, 1)
+    core.orders.advance_and_close(workspace, 1)
     with pytest.raises(core.Refusal, match="already closed"):
         core.close_trade(workspace, 1)
 
@@ -181,7 +181,7 @@ def test_a_live_trade_made_by_hand_today_is_unconfirmed_until_its_candle(paper, 
 def test_a_pending_live_order_can_be_entered_by_hand_or_cancelled(paper, workspace):
     stored(workspace, "ACME", candles([QUIET]))
     paper.order(book="live"), paper.order(5, book="live")
-    assert core.paper.enter_by_hand(workspace, 1, 101).entry.price == 101
+    assert core.orders.enter_by_hand(workspace, 1, 101).entry.price == 101
     assert core.cancel_order(workspace, 2).status == "cancelled"
 
 

@@ -38,11 +38,11 @@ def test_a_close_can_be_taken_back_only_before_its_open(workspace, clock):
     core.place(workspace, core.Order("ACME", LONG, 10, 95, 110))
     clock.set("2026-03-03 17:00")
     core.close_trade(workspace, 1)
-    assert core.paper.keep_open(workspace, 1).close_from is None
+    assert core.orders.keep_open(workspace, 1).close_from is None
     core.close_trade(workspace, 1, quantity=4)
     clock.set("2026-03-04 09:30")
     with pytest.raises(core.Refusal, match="cannot be taken back"):
-        core.paper.keep_open(workspace, 1)
+        core.orders.keep_open(workspace, 1)
     clock.set("2026-03-05 17:00")
     core.settle(workspace)
     assert core.list_trades(workspace)[0].remaining == 6
@@ -55,7 +55,7 @@ def test_partial_exits_give_one_lesson_at_the_end_and_the_preview_is_the_result(
     assert (part.status, part.remaining, part.net_pnl, core.lesson_of(paper.workspace, 1)) == ("open", 60, None, None)
     assert paper.funds().invested == 6000
     paper.advance()
-    preview, closed = core.paper.preview_close(paper.workspace, 1), core.close_trade(paper.workspace, 1)
+    preview, closed = core.orders.preview_close(paper.workspace, 1), core.close_trade(paper.workspace, 1)
     assert (closed.gross_pnl, closed.exit_price, closed.net_pnl) == (580, Decimal("105.80"), preview.net_pnl)
     assert paper.funds().equity == 100_000 + closed.net_pnl
     assert "in 2 parts averaging 105.80" in core.lesson_of(paper.workspace, 1).text
@@ -300,8 +300,8 @@ def test_an_entry_of_ones_own_must_fit_the_cash_and_its_date_can_be_mended(works
     core.change_book(workspace, "live", capital=100_000)
     core.place(workspace, core.Order("ACME", LONG, 990, 95, 130))
     with pytest.raises(core.Refusal, match="That entry needs"):
-        core.paper.enter_by_hand(workspace, 1, 109)
-    core.paper.enter_by_hand(workspace, 1, 100)
+        core.orders.enter_by_hand(workspace, 1, 109)
+    core.orders.enter_by_hand(workspace, 1, 100)
     with pytest.raises(core.Refusal, match="That entry needs"):
         core.paper.correct_trade(workspace, 1, 120)
     trade = core.paper.correct_trade(workspace, 1, days=[date(2026, 3, 5)])
@@ -313,7 +313,7 @@ def test_a_wider_stop_must_keep_the_rules_and_is_warned_about(paper):
     rule = core.teaching.add_rule(paper.workspace, core.teaching.Limit.RISK_PERCENT, 1)
     with pytest.raises(core.Refusal, match=f"{rule.id} allows 50"):
         core.amend_trade(paper.workspace, 1, stop=80)
-    assert "2.0% of the book" in core.paper.over_risk_limits(
+    assert "2.0% of the book" in core.orders.over_risk_limits(
         paper.workspace, core.amend_trade(paper.workspace, 1, stop=80, override=True)
     )
 

@@ -57,7 +57,7 @@ def test_a_correction_that_the_cash_does_not_cover_changes_nothing(paper, worksp
 
 def test_a_voided_trade_takes_its_money_its_lesson_and_its_decision_with_it(demo):
     cash = core.funds(demo, core.get_book(demo, "practice")).free_cash
-    trade = core.paper.advance_and_close(demo, take(demo).id, note="my words")
+    trade = core.orders.advance_and_close(demo, take(demo).id, note="my words")
     voided = core.paper.void_trade(demo, trade.id, "wrong book")
     assert (voided.status, voided.note, voided.fills) == ("cancelled", "my words", [])
     assert core.funds(demo, core.get_book(demo, "practice")).free_cash == cash

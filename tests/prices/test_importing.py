@@ -63,7 +63,7 @@ def test_prices_under_a_working_trade_cannot_be_removed_but_its_lesson_outlives_
     for remove in (lambda: core.prices.undo_import(workspace, 1), lambda: core.prices.remove_series(workspace, "acme")):
         with pytest.raises(core.Refusal, match="Trade 1 in book p"):
             remove()
-    trade = core.paper.advance_and_close(workspace, 1)
+    trade = core.orders.advance_and_close(workspace, 1)
     core.prices.remove_series(workspace, "acme")
     assert core.symbols(workspace) == [] and core.list_trades(workspace, "p") == [trade]
     assert (

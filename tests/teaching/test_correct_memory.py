@@ -134,7 +134,7 @@ def test_what_was_known_before_entry_can_set_an_outcome_apart_but_not_hide_it(de
         core.scan.add_event(demo, seen.snapshot.day + timedelta(4), "Results", event)
     core.place(demo, replace(core.recommended_ticket(demo, seen).order, tags=tags), "practice", seen=seen)
     core.scan.add_event(demo, seen.snapshot.day + timedelta(1), "Added after the order", STEEL)
-    core.paper.advance_and_close(demo, 1)
+    core.orders.advance_and_close(demo, 1)
     core.paper.set_tags(demo, 1, ["tilt"])
     core.paper.jump(demo, "practice", STEEL, core.paper.Jump.SIMILAR_DAY)
     lesson, later = core.lesson_of(demo, 1), look(demo)

@@ -165,7 +165,7 @@ def test_taking_commits_the_prediction_and_closing_grades_it(demo):
     core.advance(demo, "practice", 20)
     is_inside = shown.p10 <= core.get_trade(demo, 1).net_pnl <= shown.p90
     assert ("fell inside its likely range" in core.lesson_of(demo, 1).text) == is_inside
-    core.paper.advance_and_close(demo, take(demo).id)
+    core.orders.advance_and_close(demo, take(demo).id)
     grades = core.read_journal(demo, "practice").grades
     assert [(each.name, each.count) for each in grades] == [("Left to run", 1), ("Changed or closed by hand", 1)]
     assert (grades[0].inside.mean, grades[0].stops[0]) == (is_inside, shown.stop)

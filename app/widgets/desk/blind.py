@@ -16,7 +16,7 @@ def offer(label: str = "Blind practice") -> None:
     hint = "Trade a random share from a random date, with its name, the dates and the verdict hidden."
     if st.button(label, help=hint, key=f"blind from {book.name}"):
         try:
-            started = confirm.once(f"blind {book.name}", lambda: core.paper.blind_practice.start(workspace, book))
+            started = confirm.once(f"blind {book.name}", lambda: core.blind_practice.start(workspace, book))
         except core.Refusal as refusal:
             session.done(str(refusal))
         session.open_book(started.name)
@@ -34,33 +34,31 @@ def _has_decided(analysis: core.Analysis) -> bool:
     return any(core.desk.skipped(workspace, each) for each in cases)
 
 
-def desk(blind: core.paper.blind_practice.Session) -> None:
+def desk(blind: core.blind_practice.Session) -> None:
     """Memory is off for the ticket, whose size would otherwise give the verdict away."""
     workspace, book = session.workspace(), session.book()
-    day = core.paper.blind_practice.day_number(workspace, blind, workspace.date_in(book))
+    day = core.blind_practice.day_number(workspace, blind, workspace.date_in(book))
     with st.container(horizontal=True, vertical_alignment="center"):
         title = st.container()
         side = st.segmented_control("Side", list(SIDES), default="Long", required=True, label_visibility="collapsed")
         hint = "Open trades run on as they stand."
-        if st.button(
-            "Finish and reveal", type="secondary" if day < core.paper.blind_practice.DAYS else "primary", help=hint
-        ):
-            core.paper.blind_practice.finish(workspace, book)
+        if st.button("Finish and reveal", type="secondary" if day < core.blind_practice.DAYS else "primary", help=hint):
+            core.blind_practice.finish(workspace, book)
             st.query_params["symbol"] = blind.symbol
             session.done()
-        if day < core.paper.blind_practice.DAYS:
+        if day < core.blind_practice.DAYS:
             practice_clock.next_day(blind.symbol)
     analysis = core.analyze(workspace, blind.symbol, book.name, side=SIDES[side], memory=False, services=False)
     change = analysis.snapshot.change
     with title:
         markup.show(
-            markup.tag("span", f"Blind practice, day {day} of {core.paper.blind_practice.DAYS}", style="big"),
+            markup.tag("span", f"Blind practice, day {day} of {core.blind_practice.DAYS}", style="big"),
             f"Closed at {formats.number(analysis.snapshot.close)}",
             markup.signed(formats.percent(change, 2, signed=True), change),
         )
     has_decided = _has_decided(analysis)
     closed = "You have decided for today. Press Next day." if has_decided else ""
-    if day >= core.paper.blind_practice.DAYS:
+    if day >= core.blind_practice.DAYS:
         closed = "That was the last day. Press Finish and reveal."
     board.show(analysis, instead_of_a_ticket=closed)
     if has_decided:
@@ -68,7 +66,7 @@ def desk(blind: core.paper.blind_practice.Session) -> None:
         hypothesis.hypothesis(core.analyze(workspace, blind.symbol, book.name, services=False))
 
 
-def _result(score: core.paper.blind_practice.Score) -> str:
+def _result(score: core.blind_practice.Score) -> str:
     if not score.trades:
         return "No trade closed, so there is nothing to score."
     made = f"Your {formats.count(len(score.trades), 'trade')} came to {formats.gain(score.net)} after charges."
@@ -92,9 +90,9 @@ def _trade_row(trade: core.Trade) -> tuple[str, ...]:
     )
 
 
-def score(ended: core.paper.blind_practice.Session) -> None:
+def score(ended: core.blind_practice.Session) -> None:
     workspace, book = session.workspace(), session.book()
-    found = core.paper.blind_practice.score(workspace, book, ended)
+    found = core.blind_practice.score(workspace, book, ended)
     dates = f"{formats.day(ended.start)} to {formats.day(ended.ended_on or ended.start)}"
     with st.container(border=True, gap="xsmall", key="blind-score"):
         markup.show(
@@ -112,6 +110,6 @@ def score(ended: core.paper.blind_practice.Session) -> None:
         with st.container(horizontal=True):
             offer("Practise again")
             if st.button("Done", type="primary"):
-                session.open_book(core.paper.blind_practice.leave(workspace, book))
+                session.open_book(core.blind_practice.leave(workspace, book))
                 st.query_params.pop("symbol", None)
                 session.done()

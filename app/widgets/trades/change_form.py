@@ -11,13 +11,13 @@ from app.widgets.trades import tactics, warning
 from core import formats
 
 
-def _standing(trade: core.Trade) -> core.paper.Change:
+def _standing(trade: core.Trade) -> core.orders.Change:
     now = core.paper.as_amended(trade)
     levels = float(now.stop or 0), now.target and float(now.target), now.hold
-    return core.paper.Change(*levels, now.tactics.break_even_r, now.tactics.trail_atrs)
+    return core.orders.Change(*levels, now.tactics.break_even_r, now.tactics.trail_atrs)
 
 
-def _asked(now: core.paper.Change, key: str) -> core.paper.Change:
+def _asked(now: core.orders.Change, key: str) -> core.orders.Change:
     columns = st.columns(3)
     stop = columns[0].number_input("New stop", value=float(now.stop or 0), format="%.2f", step=1.0, key=f"stop {key}")
     target = columns[1].number_input(
@@ -32,13 +32,13 @@ def _asked(now: core.paper.Change, key: str) -> core.paper.Change:
     with st.expander("Break-even or trailing stop", bool(now.break_even_r or now.trail_atrs), type="compact"):
         even, trail = tactics.moving_stop(key, now.break_even_r or 0, now.trail_atrs or 0)
     reason = st.text_input("Why the change?", key=f"why {key}", placeholder="Kept in its lesson")
-    return core.paper.Change(stop, target, hold, even, trail, reason)
+    return core.orders.Change(stop, target, hold, even, trail, reason)
 
 
-def _save(trade: core.Trade, asked: core.paper.Change, *, override: bool) -> None:
+def _save(trade: core.Trade, asked: core.orders.Change, *, override: bool) -> None:
     workspace = session.workspace()
     changed = core.amend_trade(workspace, trade.id, override=override, **asdict(asked))
-    over = core.paper.over_risk_limits(workspace, changed)
+    over = core.orders.over_risk_limits(workspace, changed)
     session.done(sentences.amendment_line(changed), *([over] if over else []))
 
 
@@ -59,14 +59,14 @@ def put_in(trade: core.Trade, name: str, price: float) -> None:
     st.session_state[f"{name} {form_keys.current(_form(trade))}"] = price
 
 
-def show(trade: core.Trade) -> core.paper.Change:
+def show(trade: core.Trade) -> core.orders.Change:
     """Returns the levels as edited."""
     workspace, form = session.workspace(), _form(trade)
     key = form_keys.current(form)
     for change in trade.amendments:
         if not change.is_in_force:
             markup.notice(f"From the first open on or after {formats.day(change.since)}: {change}.")
-    if over := core.paper.over_risk_limits(workspace, trade):
+    if over := core.orders.over_risk_limits(workspace, trade):
         markup.notice(over, kind="warning")
     now = _standing(trade)
     asked = _asked(now, key)
@@ -74,7 +74,7 @@ def show(trade: core.Trade) -> core.paper.Change:
     said = st.empty()  # so that a refusal of the save takes the place of the same one here
     if replace(asked, reason="") != now:
         with said, markup.refusals():
-            concerns = core.paper.check_change(workspace, trade.id, asked)
+            concerns = core.orders.check_change(workspace, trade.id, asked)
 
     def choices() -> None:
         keep, anyway = _labels(trade, concerns)

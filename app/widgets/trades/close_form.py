@@ -33,7 +33,7 @@ def _concerns(trade: core.Trade, how: dict[str, Any], reason: str, key: str) -> 
     concerns = core.paper.Concerns()
     with suppress(core.Refusal):  # the preview has said why
         typed = "" if reason in REASONS else reason
-        concerns = core.paper.check_close(session.workspace(), trade.id, reason=typed, **how)
+        concerns = core.orders.check_close(session.workspace(), trade.id, reason=typed, **how)
 
     def keep_it_open() -> None:
         if st.session_state.get(f"kept open {key}"):
@@ -70,7 +70,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
                 with markup.refusals():
                     session.done(
                         sentences.trade_line(
-                            core.paper.advance_and_close(workspace, trade.id, reason=reason, note=note)
+                            core.orders.advance_and_close(workspace, trade.id, reason=reason, note=note)
                         )
                     )
     else:
@@ -82,7 +82,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
             )
             if st.form_submit_button("I entered at this price", type="primary", key=f"entered {trade.id}"):
                 with markup.refusals():
-                    session.done(sentences.trade_line(core.paper.enter_by_hand(workspace, trade.id, price, day)))
+                    session.done(sentences.trade_line(core.orders.enter_by_hand(workspace, trade.id, price, day)))
     if not trade.close_from and st.button("Cancel the order", key=f"cancel {trade.id}"):
         with markup.refusals():
             session.done(sentences.trade_line(core.cancel_order(workspace, trade.id)))
@@ -90,7 +90,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
 
 def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
     with markup.refusals():
-        after = core.paper.preview_close(session.workspace(), trade.id, **how)
+        after = core.orders.preview_close(session.workspace(), trade.id, **how)
         fill = after.exits[-1]
         paid = formats.rupees(after.charges.total, 2)
         if how["next_open"]:
@@ -106,14 +106,14 @@ def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
 
 def _open(trade: core.Trade, book: core.Book) -> None:
     workspace = session.workspace()
-    lot = core.paper.lot_of(session.workspace(), trade)
+    lot = core.orders.lot_of(session.workspace(), trade)
     if trade.close_from:
         with st.container(horizontal=True), markup.refusals():
             step = session.key("step", trade.id, book.clock)
             if book.is_practice and st.button("Step to that open", type="primary", key=step):
                 practice_clock.jump(trade.symbol, core.paper.Jump.NEXT_DAY)
             if st.button("Keep it open instead", key=f"keep open {trade.id}"):
-                session.done(sentences.trade_line(core.paper.keep_open(workspace, trade.id)))
+                session.done(sentences.trade_line(core.orders.keep_open(workspace, trade.id)))
     ways = [
         *([NEWEST_CLOSE] if book.is_practice else []),
         *([NEXT_OPEN] if not trade.close_from else []),

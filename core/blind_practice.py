@@ -12,7 +12,8 @@ from core.base.money import ZERO
 from core.market import series
 from core.market.instruments import Kind
 from core.models.forecast import LEAST_HISTORY
-from core.paper import closing, practice, settlement
+from core.orders import closing
+from core.paper import practice, settlement
 from core.trading import books, handling_rows
 from core.trading.books import Book
 from core.trading.trade import Trade, TradeStatus

@@ -7,13 +7,13 @@ from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import rules
-from core.paper import discipline, habit_checks, heeding, order_checks, settlement, shadows
+from core.paper import discipline, habit_checks, heeding, order_checks, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.open_trades import as_amended
-from core.trading import books, fills, handling_rows
+from core.trading import books, fills, handling_rows, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
-from core.trading.trade import Trade, TradeStatus
+from core.trading.trade import Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 
@@ -68,6 +68,17 @@ def _concerns(workspace: Workspace, book: Book, trade: Trade, asked: Change) -> 
     return habit_checks.of_change(workspace, book, trade, changed, breaches)
 
 
+def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
+    """Call before the trader changes or cancels a pending order. If it was the plan as it stood, the plan runs on."""
+    store = workspace.store
+    sql = "SELECT signal FROM choices WHERE trade_id = ? AND choice = 'take' AND shadow_id IS NULL"
+    signal = store.value(sql, order.id)
+    if signal and not trade_rows.by_ticket(store, order.book, f"shadow {signal}"):
+        evidence = {"evidence": trade_rows.decision(store, order.id)["evidence"]}
+        shadow = trade_rows.insert(store, replace(order, kind=TradeKind.SHADOW), f"shadow {signal}", evidence)
+        store.run("UPDATE choices SET shadow_id = ? WHERE trade_id = ?", shadow.id, order.id)
+
+
 def check_change(workspace: Workspace, trade_id: int, asked: Change) -> Concerns:
     """The warnings and broken rules that a change would meet. Refused as `amend_trade` would be, rules apart."""
     trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
@@ -99,7 +110,7 @@ def amend_trade(
         handling_rows.add_overrides(workspace.store, trade.id, (each.memory_id for each in concerns.breaches))
         heeding.went_ahead(workspace, book, concerns, trade.id)
         if trade.entry is None:
-            shadows.shadow_if_taken(workspace, trade)
+            shadow_if_taken(workspace, trade)
         return settlement.save(workspace, concerns.outcome)
 
 

@@ -9,7 +9,8 @@ from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import trading_days
 from core.memory import rules
-from core.paper import discipline, habit_checks, heeding, order_checks, practice, settlement, shadows
+from core.orders.amending import shadow_if_taken
+from core.paper import discipline, habit_checks, heeding, order_checks, practice, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import own_price
 from core.trading import books, contracts, fills, handling_rows, legs, manual_fills, trade_rows
@@ -212,7 +213,7 @@ def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
             raise Refusal(
                 f"Trade {trade.id} is already set to be cancelled, once its candle shows that it did not fill."
             )
-        shadows.shadow_if_taken(workspace, trade)
+        shadow_if_taken(workspace, trade)
         first = order_checks.first_open(workspace, book)
         # A holiday counts too: waiting for the next candle costs nothing, and the calendar could be wrong.
         days = clock.weekdays_between(trade.seen_through, first) or trading_days.count_between(
