@@ -22,7 +22,7 @@ from core.advisor.exchanges import Exchange, ask
 from core.analysis import Analysis, Stage, StageStatus
 from core.analyst.hypothesis import Confidence, Direction, Hypothesis
 from core.base import formats as formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.intervals import Estimate
 from core.base.progress import Progress
 from core.base.side import Side
@@ -104,6 +104,7 @@ __all__ = [
     "Progress",
     "Provenance",
     "Refusal",
+    "RefusalCode",
     "Ruling",
     "Scan",
     "Side",

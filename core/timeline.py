@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from core.base import formats
 from core.base.clock import TRADING_YEAR
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import rounded
 from core.base.side import Side
 from core.market.backdrop import Backdrop
@@ -33,6 +33,8 @@ from core.technicals.regime import Regime, Regimes
 
 class TooLittleHistory(Refusal):
     """There are candles, but not enough to analyse."""
+
+    code = RefusalCode.TOO_LITTLE_DATA
 
 
 @dataclass(frozen=True)

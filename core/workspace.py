@@ -9,7 +9,7 @@ from core.analyst.gateway import Gateway
 from core.analyst.groq_api import Groq
 from core.base import clock
 from core.base.caches import by_revision
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.market import backdrop, corporate_actions, missing_days, panel, series
 from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, Instrument, canonical
@@ -50,7 +50,10 @@ class Workspace:
 
     def require_real_prices(self) -> None:
         if self.is_simulated:
-            raise Refusal("The demo profile holds only its simulated prices. Use the default profile for real ones.")
+            raise Refusal(
+                "The demo profile holds only its simulated prices. Use the default profile for real ones.",
+                RefusalCode.WRONG_STATE,
+            )
 
     @property
     def today(self) -> date:
@@ -72,7 +75,7 @@ class Workspace:
                 if have
                 else "Fetch or import some first"
             )
-            raise Refusal(f"The {self.profile} profile has no prices for {symbol}. {hint}.")
+            raise Refusal(f"The {self.profile} profile has no prices for {symbol}. {hint}.", RefusalCode.NOT_FOUND)
         return symbol
 
     def tradable_symbol(self, spelling: str) -> str:
@@ -105,7 +108,8 @@ class Workspace:
         if condition.node.reads_the_market and not panel.has_enough_shares(self.store):
             raise Refusal(
                 f"Breadth and relative strength ranks need prices for at least {panel.ENOUGH_SHARES} shares. "
-                "Choose a market, such as NIFTY 200, on the Data page."
+                "Choose a market, such as NIFTY 200, on the Data page.",
+                RefusalCode.TOO_LITTLE_DATA,
             )
         return condition
 

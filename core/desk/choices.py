@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.analysis import Analysis
 from core.analyst.hypothesis import thesis
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.desk import tickets
 from core.desk.tickets import Ticket
 from core.memory import records
@@ -20,6 +20,8 @@ from core.workspace import Workspace
 
 class ClockMoved(Refusal):
     """Another tab or command moved the book after the ticket was drawn."""
+
+    code = RefusalCode.WRONG_STATE
 
 
 def require_same_day(workspace: Workspace, book: Book, seen: Analysis | None) -> None:

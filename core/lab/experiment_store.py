@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.lab.deciding import Ruling
 from core.lab.design import Design
 from core.lab.results import Findings
@@ -97,7 +97,10 @@ class Notebook:
     def get(self, number: int) -> Experiment:
         found = self.every(number) if 0 < number < 2**63 else []
         if not found:
-            raise Refusal(f"There is no experiment {number}. The Lab page and `experiments list` show the numbers.")
+            raise Refusal(
+                f"There is no experiment {number}. The Lab page and `experiments list` show the numbers.",
+                RefusalCode.NOT_FOUND,
+            )
         return found[0]
 
     def add(self, design: Design, moment: datetime) -> int:

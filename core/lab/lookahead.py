@@ -6,7 +6,7 @@ from datetime import date
 import numpy as np
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.side import Side
 from core.market import corporate_actions
 from core.market.backdrop import Backdrop
@@ -20,6 +20,8 @@ from core.workspace import Workspace
 
 class Leak(Refusal):
     """A decision rested on a later day."""
+
+    code = RefusalCode.LOOK_AHEAD
 
 
 def _leak(what: str, snapshot: Snapshot) -> Leak:

@@ -8,7 +8,7 @@ from itertools import islice
 from filelock import Timeout
 
 from core.base import formats
-from core.base.errors import Refusal, ServiceError
+from core.base.errors import Refusal, RefusalCode, ServiceError
 from core.base.progress import Progress
 from core.lab import deciding, offers, results, scratch_memory
 from core.lab.deciding import Ruling
@@ -117,7 +117,7 @@ def run(workspace: Workspace, number: int, progress: Progress, *, if_starting: b
                 notebook.note(number, state=RunState.RUNNING, words="Starting")
             _run_locked(_Run(workspace, notebook, number, progress), notebook, number)
     except Timeout:
-        raise Refusal(f"Experiment {number} is already running.") from None
+        raise Refusal(f"Experiment {number} is already running.", RefusalCode.WRONG_STATE) from None
     finally:
         sweep(workspace, notebook)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.models import scores
 from core.models.scores import Band, Record
 from core.trading import books
@@ -59,7 +59,8 @@ def read_scorecard(
         have = formats.count(len(days), "forecast")
         raise Refusal(
             f"From {formats.day(since)} there is not enough history: {have} with an outcome, and a score needs "
-            f"{scores.LEAST_DAYS}. Start earlier, or import more."
+            f"{scores.LEAST_DAYS}. Start earlier, or import more.",
+            RefusalCode.TOO_LITTLE_DATA,
         )
     if overall.record.is_flat:
         raise Refusal(f"{history.instrument.symbol} has hardly moved, so there is nothing to score a forecast against.")

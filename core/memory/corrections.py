@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.memory import observations, records
 from core.memory.hindsight import recurring
 from core.memory.records import Memory, MemoryStatus, Provenance
@@ -54,7 +54,9 @@ def _log(store: Store, memory: Memory, change: Change, reason: str, moment: date
 
 def require_present(memory: Memory) -> None:
     if memory.status in (MemoryStatus.WITHDRAWN, MemoryStatus.DELETED):
-        raise Refusal(f"{memory.id} was {memory.status}, so it cannot be marked, edited or restored.")
+        raise Refusal(
+            f"{memory.id} was {memory.status}, so it cannot be marked, edited or restored.", RefusalCode.WRONG_STATE
+        )
 
 
 def withdraw(store: Store, memory: Memory) -> None:

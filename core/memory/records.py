@@ -9,7 +9,7 @@ from enum import IntEnum, StrEnum
 
 from pydantic import BaseModel
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.store.connection import Row, Store, marks
 from core.technicals.regime import BroadRegime, Regime, as_stored
 
@@ -109,7 +109,9 @@ def get(store: Store, memory_id: str) -> Memory:
     match = re.fullmatch(r"(?:M-?)?([0-9]{1,15})", memory_id.strip().upper())
     found = select(store, "id = ?", int(match[1])) if match else []
     if not found:
-        raise Refusal(f"There is no memory {memory_id[:40]!r} in this profile. Ids look like M-41.")
+        raise Refusal(
+            f"There is no memory {memory_id[:40]!r} in this profile. Ids look like M-41.", RefusalCode.NOT_FOUND
+        )
     return found[0]
 
 

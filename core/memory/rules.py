@@ -9,7 +9,7 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.side import Side
 from core.memory import records
 from core.memory.records import Memory
@@ -153,4 +153,7 @@ def refuse(broken: Sequence[Breach], override: bool) -> None:
     if override or not broken:
         return
     lead = f"{broken[0].way_out}, or override" if all(each.way_out for each in broken) else "To go ahead, override"
-    raise Refusal(f"{' '.join(each.text for each in broken)} {lead} the {'rules' if len(broken) > 1 else 'rule'}.")
+    raise Refusal(
+        f"{' '.join(each.text for each in broken)} {lead} the {'rules' if len(broken) > 1 else 'rule'}.",
+        RefusalCode.BREAKS_A_RULE,
+    )

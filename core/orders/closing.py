@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from core.base import clock, formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import trading_days
@@ -89,7 +89,7 @@ def _closed(
     if price is not None or (book.is_practice and not next_open):
         closed = _left(workspace, book, trade, price, day, quantity)
     elif trade.close_from:
-        raise Refusal(f"Trade {trade.id} is already set to close at the next open.")
+        raise Refusal(f"Trade {trade.id} is already set to close at the next open.", RefusalCode.WRONG_STATE)
     else:
         part = quantity if quantity != trade.remaining else None
         closed = replace(trade, close_from=order_checks.first_open(workspace, book), close_quantity=part)
@@ -155,7 +155,7 @@ def preview_close(
     """The trade as `close_trade` would leave it. The last close stands in for an open that is not yet known."""
     trade = trade_rows.get(workspace.store, trade_id)
     if trade.status is not TradeStatus.OPEN:
-        raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.")
+        raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
     book = books.get(workspace.store, trade.book)
     _check_part(workspace, trade, quantity)
     if price is not None or (book.is_practice and not next_open):
@@ -175,7 +175,10 @@ def keep_open(workspace: Workspace, trade_id: int) -> Trade:
         if trade.close_from is None:
             raise Refusal(f"Trade {trade.id} is not set to close at the next open.")
         if trade.close_from < order_checks.first_open(workspace, book):
-            raise Refusal("The market may have opened since you asked to close, so that cannot be taken back.")
+            raise Refusal(
+                "The market may have opened since you asked to close, so that cannot be taken back.",
+                RefusalCode.WRONG_STATE,
+            )
         return settlement.save(workspace, replace(trade, close_from=None, close_quantity=None))
 
 
@@ -211,7 +214,8 @@ def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         if trade.close_from:
             raise Refusal(
-                f"Trade {trade.id} is already set to be cancelled, once its candle shows that it did not fill."
+                f"Trade {trade.id} is already set to be cancelled, once its candle shows that it did not fill.",
+                RefusalCode.WRONG_STATE,
             )
         shadow_if_taken(workspace, trade)
         first = order_checks.first_open(workspace, book)

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, replace
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.memory import corrections, observations, records
 from core.memory.records import Memory
@@ -75,7 +75,10 @@ def change_book(
         if capital is not None:
             book = replace(book, capital=positive_amount(capital, "capital"), is_capital_stated=True)
         if book.capital < before.capital and not book.is_tradebook and settlement.funds(workspace, book).free_cash < 0:
-            raise Refusal("That capital would not cover the book's losses and what its trades tie up. Give more.")
+            raise Refusal(
+                "That capital would not cover the book's losses and what its trades tie up. Give more.",
+                RefusalCode.NO_CASH,
+            )
         book = replace(
             book,
             slippage_bps=book.slippage_bps if slippage_bps is None else slippage_bps,
@@ -92,7 +95,9 @@ def change_book(
 def _not_live(workspace: Workspace, name: str, done: str) -> Book:
     book = books.get(workspace.store, name)
     if book.kind is BookKind.LIVE:
-        raise Refusal(f"The live book cannot be {done}. Only a practice book or a tradebook can.")
+        raise Refusal(
+            f"The live book cannot be {done}. Only a practice book or a tradebook can.", RefusalCode.WRONG_STATE
+        )
     return book
 
 

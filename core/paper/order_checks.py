@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.base import clock, formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import calendar, trading_days
@@ -115,7 +115,8 @@ def require_cash(needs: Decimal, free: Decimal, what: str = "This order") -> Non
     if needs > free:
         raise Refusal(
             f"{what} needs {formats.rupees(needs)} with charges, and the book has {formats.rupees(free)} free. "
-            "Lower the quantity, or raise the book's capital."
+            "Lower the quantity, or raise the book's capital.",
+            RefusalCode.NO_CASH,
         )
 
 

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import ZERO, rounded
 from core.market import corporate_actions, series
 from core.market.candles import Candles
@@ -195,20 +195,26 @@ def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple
     """A trade that the trader is about to act on. Call inside a transaction; candles get their say first."""
     trade = trade_rows.get(workspace.store, trade_id)
     if not trade.is_own:
-        raise Refusal(f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.")
+        raise Refusal(
+            f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.", RefusalCode.WRONG_STATE
+        )
     book = books.get(workspace.store, trade.book)
     book.require_paper()
     settle(workspace, book.name)
     trade = trade_rows.get(workspace.store, trade_id)
     if trade.status not in statuses:
-        raise Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.")
+        raise Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
     if trade.is_contradicted:
         raise Refusal(
             f"The stored candles no longer agree with trade {trade.id}. Settle it again or keep it first, on the "
-            "Trades page or with `trademind trade resettle`."
+            "Trades page or with `trademind trade resettle`.",
+            RefusalCode.NEEDS_AN_ANSWER,
         )
     if trade.entry and isinstance(jump := held_up_by(workspace, book, trade), PriceJump):
-        raise Refusal(f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.")
+        raise Refusal(
+            f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.",
+            RefusalCode.NEEDS_AN_ANSWER,
+        )
     return trade, book
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise, zip_longest
 
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.memory import corrections, records
 from core.paper import contradictions, order_checks, settlement
@@ -26,7 +26,9 @@ STILL_PLANNED = (
 def _own(workspace: Workspace, trade_id: int) -> tuple[Trade, Book]:
     trade = trade_rows.get(workspace.store, trade_id)
     if not trade.is_own:
-        raise Refusal(f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.")
+        raise Refusal(
+            f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.", RefusalCode.WRONG_STATE
+        )
     book = books.get(workspace.store, trade.book)
     book.require_paper()
     if trade.status is TradeStatus.CANCELLED:

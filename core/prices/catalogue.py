@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.market import renames, series
 from core.market.corporate_actions import PriceJump
 from core.market.futures_lots import LARGEST_LOT
@@ -54,7 +54,7 @@ def candles(workspace: Workspace, symbol: str) -> pd.DataFrame:
 def _first_days_of(workspace: Workspace, import_id: int) -> dict[str, date]:
     first_days = series.first_days_of(workspace.store, import_id) if 0 < import_id < 2**63 else {}
     if not first_days:
-        raise Refusal(f"There is no import {import_id} to undo.")
+        raise Refusal(f"There is no import {import_id} to undo.", RefusalCode.NOT_FOUND)
     return first_days
 
 

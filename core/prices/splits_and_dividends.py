@@ -7,7 +7,7 @@ from datetime import date
 
 from core.base import formats
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.market import corporate_actions, series
 from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
@@ -102,14 +102,20 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
         if earlier := corporate_actions.adjustment_on(store, symbol, day):
             is_another = ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3)
             if is_another or earlier.kind is ActionKind.DEMERGER:
-                raise Refusal(f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.")
+                raise Refusal(
+                    f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.",
+                    RefusalCode.WRONG_STATE,
+                )
             return earlier
         return _save_split(store, symbol, day, ratio or _flagged(workspace, symbol, day).ratio)
 
 
 def _save_demerger(store: Store, symbol: str, day: date) -> Action:
     if earlier := corporate_actions.adjustment_on(store, symbol, day):
-        raise Refusal(f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.")
+        raise Refusal(
+            f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.",
+            RefusalCode.WRONG_STATE,
+        )
     fall = corporate_actions.gap_at(series.load(store, symbol), day)
     if fall is None or fall < LEAST_DEMERGER:
         raise Refusal(

@@ -11,7 +11,7 @@ from datetime import date
 import numpy as np
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.market import corporate_actions, series
 from core.market.candles import Candles
 from core.store.connection import Row
@@ -170,4 +170,4 @@ def price_alerts(workspace: Workspace, symbol: str, book: str = LIVE) -> dict[in
 def remove_alert(workspace: Workspace, number: int) -> None:
     with workspace.store.write():
         if not (0 < number < 2**63 and workspace.store.run("DELETE FROM alerts WHERE id = ?", number).rowcount):
-            raise Refusal(f"There is no alert {number}.")
+            raise Refusal(f"There is no alert {number}.", RefusalCode.NOT_FOUND)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.market import calendar, series
 from core.market.calendar import Event
 from core.market.files import events as event_files
@@ -33,7 +33,7 @@ def remove_event(workspace: Workspace, event_id: int) -> None:
     """Refuses an id that no event has."""
     with workspace.store.write():
         if not (0 < event_id < 2**63 and workspace.store.run("DELETE FROM events WHERE id = ?", event_id).rowcount):
-            raise Refusal(f"There is no event {event_id}.")
+            raise Refusal(f"There is no event {event_id}.", RefusalCode.NOT_FOUND)
 
 
 def add_event(

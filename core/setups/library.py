@@ -4,7 +4,7 @@ import difflib
 from dataclasses import replace
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.market import panel, series
 from core.replay import withdrawal
 from core.technicals import conditions, definitions, setup_rows, setups
@@ -35,7 +35,7 @@ def get_setup(workspace: Workspace, name: str) -> Definition:
         return known[wanted]
     nearest = difflib.get_close_matches(wanted[:100], known, 1)
     hint = f"Did you mean {setups.title(known[nearest[0]])}?" if nearest else "`trademind setup list` shows them."
-    raise Refusal(f"There is no setup called {name[:60]}. {hint}")
+    raise Refusal(f"There is no setup called {name[:60]}. {hint}", RefusalCode.NOT_FOUND)
 
 
 def versions_of(workspace: Workspace, name: str) -> list[Definition]:

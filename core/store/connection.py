@@ -14,7 +14,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from sqlite_utils import Database, Migrations
 
-from core.base.errors import Damaged, Refusal
+from core.base.errors import Damaged, Refusal, RefusalCode
 from core.store import folders, private_files
 from core.store.faults import BUSY, DAMAGED, as_refusal
 from core.store.migrations import PROFILE, known_names
@@ -126,7 +126,10 @@ class Store:
     def _is_current(self) -> bool:
         applied = {migration.name for migration in self._migrations.applied(self.db)}
         if applied - known_names(self._migrations):
-            raise Refusal(f"{self._shown_as} was written by a newer TradeMind. Upgrade to open it; it is unchanged.")
+            raise Refusal(
+                f"{self._shown_as} was written by a newer TradeMind. Upgrade to open it; it is unchanged.",
+                RefusalCode.WRONG_STATE,
+            )
         return applied == known_names(self._migrations)
 
     def _migrate(self) -> None:
@@ -168,7 +171,10 @@ class Store:
         uid_before = connection.uid
         connection.note_contents()
         if connection.uid != uid_before:
-            raise Refusal(f"The {self.path.stem} profile was restored meanwhile, so this was not saved. Try again.")
+            raise Refusal(
+                f"The {self.path.stem} profile was restored meanwhile, so this was not saved. Try again.",
+                RefusalCode.WRONG_STATE,
+            )
 
     @contextmanager
     def write(self) -> Iterator[None]:
@@ -271,7 +277,7 @@ class Store:
         # after one page, sees all that was ever committed here, and nothing more can be until the copy is done.
         def after_a_page(status: int, remaining: int, total: int) -> None:
             if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-                raise Refusal(f"{self._shown_as} cannot be used: {BUSY}.")
+                raise Refusal(f"{self._shown_as} cannot be used: {BUSY}.", RefusalCode.UNAVAILABLE)
             if first and remaining == total - 1:
                 first()
 

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.store import private_files
 from core.store.faults import as_refusal
 
 
 def _check_place(path: Path, *, force: bool) -> None:
     if path.is_dir():
-        raise Refusal(f"{path} is there already. Choose another name.")
+        raise Refusal(f"{path} is there already. Choose another name.", RefusalCode.EXISTS)
     if path.exists() and not force:
-        raise Refusal(f"{path} is there already. Choose another name, or add --force.")
+        raise Refusal(f"{path} is there already. Choose another name, or add --force.", RefusalCode.EXISTS)
     if not path.parent.is_dir():
-        raise Refusal(f"There is no folder {path.parent}.")
+        raise Refusal(f"There is no folder {path.parent}.", RefusalCode.NOT_FOUND)
     if path.exists() and not os.access(path, os.W_OK):
         raise Refusal(f"{path} is read-only. Choose another name.")
 

@@ -4,7 +4,7 @@ import errno
 import sqlite3
 from pathlib import Path
 
-from core.base.errors import Damaged, Refusal
+from core.base.errors import Damaged, Refusal, RefusalCode
 
 DAMAGED = "it is damaged. It has been left as it is; `trademind restore FILE` brings back a backup"
 FULL = "the disk is full. Free some space and try again; nothing that was saved is lost"
@@ -39,4 +39,7 @@ def as_refusal(error: BaseException, place: Path | None = None) -> Refusal | Non
         cause, what = BY_ERRNO.get(error.errno or 0), place or error.filename or "The data folder"
     elif isinstance(error, sqlite3.DatabaseError):
         cause = BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-    return (Damaged if cause == DAMAGED else Refusal)(f"{what} cannot be used: {cause}.") if cause else None
+    if cause is None:
+        return None
+    message = f"{what} cannot be used: {cause}."
+    return Damaged(message) if cause is DAMAGED else Refusal(message, RefusalCode.UNAVAILABLE)

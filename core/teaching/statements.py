@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
-from core.base.errors import Refusal, ServiceError
+from core.base.errors import Refusal, RefusalCode, ServiceError
 from core.base.side import Side
 from core.language import lifting, reports, rule_parser, rule_words, words
 from core.language.reading import Draft
@@ -56,6 +56,8 @@ class Statement:
 
 class Contradiction(Refusal):
     """The trader must say whether the new statement or the old one stands."""
+
+    code = RefusalCode.NEEDS_AN_ANSWER
 
 
 @dataclass(frozen=True)

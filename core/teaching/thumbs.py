@@ -4,7 +4,7 @@ import json
 from datetime import date
 
 from core.analysis import Analysis
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.memory import feedback
 from core.memory.feedback import MOST_INTENSITY, USUAL_INTENSITY, Approval, Category, Feedback
 from core.memory.lessons import Outcome
@@ -23,7 +23,7 @@ def _setting(workspace: Workspace, about: Analysis | Memory | int) -> Setting:
         return "hypothesis", at.symbol, idea.plan.side, idea.setup, at.regime.broad
     if isinstance(about, int):
         if not (0 < about < 2**63 and workspace.store.value("SELECT 1 FROM exchanges WHERE id = ?", about)):
-            raise Refusal(f"There is no answer {about}.")
+            raise Refusal(f"There is no answer {about}.", RefusalCode.NOT_FOUND)
         return f"answer {about}", None, None, None, None
     if about.kind is not MemoryKind.OUTCOME or about.status is MemoryStatus.DELETED:
         raise Refusal(f"{about.id} is not a lesson. Mark it wrong or edit it instead.")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price
 from core.base.progress import Progress, unreported
 from core.market import company_names, series
@@ -53,7 +53,10 @@ class Imported:
 def read_tradebook(workspace: Workspace, files: Sequence[PriceFile], hints: Hints | None = None) -> Tradebook:
     """Stores nothing. A sheet whose header lacks a needed column gives no fills until `hints` names it."""
     if workspace.is_simulated:
-        raise Refusal("The demo profile holds only its sample. Import your tradebook into the default profile.")
+        raise Refusal(
+            "The demo profile holds only its sample. Import your tradebook into the default profile.",
+            RefusalCode.WRONG_STATE,
+        )
     if not files:
         raise Refusal("Choose at least one file.")
     hints = hints or Hints()

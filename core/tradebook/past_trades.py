@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import corporate_actions
@@ -71,7 +71,10 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     if not len(settlement.visible_candles(workspace, account, symbol)):
         raise Refusal(f"{symbol} has no candle up to this book's date.")
     if (jump := line.jump_after(past.entry_day)) and jump.day <= past.exit_day:
-        raise Refusal(f"{jump} Say first whether it was one, on the Data page or with `trademind adjust`.")
+        raise Refusal(
+            f"{jump} Say first whether it was one, on the Data page or with `trademind adjust`.",
+            RefusalCode.NEEDS_AN_ANSWER,
+        )
     order_checks.check_levels(past.side, entry, stop, None)
     scale_in, origin_in = _scale_of(workspace, account, symbol, entry, past.entry_day)
     scale_out, origin_out = _scale_of(workspace, account, symbol, exit_, past.exit_day)
@@ -100,7 +103,8 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     if trade.blocked > (equity := settlement.funds(workspace, account).equity):
         needs, has = formats.rupees(trade.blocked), formats.rupees(equity)
         raise Refusal(
-            f"That trade needed {needs}, and the whole book is {has}. Check the quantity, or raise the capital."
+            f"That trade needed {needs}, and the whole book is {has}. Check the quantity, or raise the capital.",
+            RefusalCode.NO_CASH,
         )
     trade = replace(trade, stop=stop, note=workspace.own_words(past.note, "note"))
     trade = legs.enter(trade, past.entry_day, entry, account.broker, origin_in)
@@ -109,7 +113,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     ticket = f"past {symbol} {past.side} {past.quantity} {past.entry_day} {entry} {past.exit_day} {exit_}"
     with workspace.store.write():
         if earlier := trade_queries.ids(workspace.store, book=account.name, ticket=ticket, status=TradeStatus.CLOSED):
-            raise Refusal(f"That trade is in the book already, as trade {earlier[0]}.")
+            raise Refusal(f"That trade is in the book already, as trade {earlier[0]}.", RefusalCode.EXISTS)
         trade = settlement.with_dp_once(workspace, stored.completed(trade, scale_out, past.exit_day))
         [added] = new_trades.add(workspace, account, symbol, {ticket: trade})
         return settlement.save(workspace, added)  # which prices an exit beyond its stop
@@ -120,7 +124,10 @@ def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
     with workspace.store.write():
         trade = trade_rows.get(workspace.store, trade_id)
         if trade.kind is not TradeKind.PAST or not trade.exit:
-            raise Refusal(f"Trade {trade.id} is not a past trade entered by hand, so it cannot be removed.")
+            raise Refusal(
+                f"Trade {trade.id} is not a past trade entered by hand, so it cannot be removed.",
+                RefusalCode.WRONG_STATE,
+            )
         return trade_corrections.void_trade(workspace, trade_id)
 
 
@@ -130,7 +137,10 @@ def set_stop(workspace: Workspace, trade_id: int, stop: Price | None) -> Trade:
     with workspace.store.write():
         trade = trade_rows.get(workspace.store, trade_id)
         if trade.kind not in (TradeKind.IMPORTED, TradeKind.PAST) or not trade.entry:
-            raise Refusal(f"Only a trade made elsewhere can be given its stop afterwards, and trade {trade.id} is not.")
+            raise Refusal(
+                f"Only a trade made elsewhere can be given its stop afterwards, and trade {trade.id} is not.",
+                RefusalCode.WRONG_STATE,
+            )
         order_checks.check_levels(trade.side, trade.cost, level, None)
         if level == trade.stop:
             return trade

@@ -10,7 +10,7 @@ from enum import StrEnum
 from pydantic import TypeAdapter
 
 from core.base import formats
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, from_paise, positive_amount, to_paise
 from core.market import series
 from core.store.connection import Row, Store, marks
@@ -59,7 +59,10 @@ class Book:
 
     def require_paper(self) -> None:
         if self.is_tradebook:
-            raise Refusal(f"The book {self.name} holds only your broker's fills. Use the live book or a practice book.")
+            raise Refusal(
+                f"The book {self.name} holds only your broker's fills. Use the live book or a practice book.",
+                RefusalCode.WRONG_STATE,
+            )
 
 
 def _book(row: Row) -> Book:
@@ -91,7 +94,7 @@ def get(store: Store, name: str) -> Book:
     if store.value("SELECT 1 FROM books WHERE name = ? AND kind = ?", name, DELETED):
         raise Refusal("That trade's book has been deleted.")
     have = ", ".join(book.name for book in every(store))
-    raise Refusal(f"There is no book named {name[:40]!r}. This profile has: {have}.")
+    raise Refusal(f"There is no book named {name[:40]!r}. This profile has: {have}.", RefusalCode.NOT_FOUND)
 
 
 def _check(book: Book) -> None:
@@ -137,7 +140,7 @@ def _free_name(store: Store, given: str, own: Book | None = None) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9 _-]{0,39}", name):
         raise Refusal(f"{name[:40]!r} cannot name a book. Use up to 40 letters, digits, spaces, - and _.")
     if find(store, name) not in (None, own):
-        raise Refusal(f"There is already a book named {name!r}. Choose another name.")
+        raise Refusal(f"There is already a book named {name!r}. Choose another name.", RefusalCode.EXISTS)
     return name
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import from_paise, to_paise
 from core.base.side import Side
 from core.store.connection import Row, Store, marks
@@ -227,7 +227,10 @@ def select(store: Store, where: str, *values: object) -> list[Trade]:
 def get(store: Store, trade_id: int) -> Trade:
     found = select(store, "id = ?", trade_id) if 0 < trade_id < 2**63 else []
     if not found:
-        raise Refusal(f"There is no trade {trade_id} in this profile. The Trades page and `trade list` show the ids.")
+        raise Refusal(
+            f"There is no trade {trade_id} in this profile. The Trades page and `trade list` show the ids.",
+            RefusalCode.NOT_FOUND,
+        )
     return found[0]
 
 

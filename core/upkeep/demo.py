@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.side import Side
 from core.loop import analyze
 from core.market import series, simulated
@@ -49,7 +49,7 @@ def add_sample_trader(workspace: Workspace) -> str:
     """In a book of its own, so that whatever else the demo holds is kept. Returns the book's name."""
     store = workspace.store
     if not workspace.is_simulated:
-        raise Refusal("Only the demo profile has a sample trader.")
+        raise Refusal("Only the demo profile has a sample trader.", RefusalCode.WRONG_STATE)
     if (name := sample_book(workspace)) and books.find(store, name):
         return name
     practice_book = books.find(store, BOOK)
@@ -107,6 +107,6 @@ def ensure_built(workspace: Workspace) -> None:
 def reset_demo(workspace: Workspace) -> None:
     """Discards the demo's trades, marks and rules. It gets a new Hindsight bank, and the old one is removed."""
     if not workspace.is_simulated:
-        raise Refusal("Only the demo profile can be reset.")
+        raise Refusal("Only the demo profile can be reset.", RefusalCode.WRONG_STATE)
     with replacing.sole_use(workspace):
         build(workspace)

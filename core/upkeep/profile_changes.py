@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.base.errors import Damaged, Refusal
+from core.base.errors import Damaged, Refusal, RefusalCode
 from core.lab.experiment_store import Notebook
 from core.memory.hindsight import outbox
 from core.settings import data_folder
@@ -35,16 +35,22 @@ def _free_name(home: Path, given: str) -> str:
     if WINDOWS_DEVICES.fullmatch(name):
         raise Refusal(f"Windows allows no file named {name}. Choose another name.")
     if name == DEMO or is_present(folders.profile_store(home, name)):
-        raise Refusal(f"There is already a profile named {name}. Choose another name.")
+        raise Refusal(f"There is already a profile named {name}. Choose another name.", RefusalCode.EXISTS)
     return name
 
 
 def _existing(home: Path, given: str, done: str) -> str:
     name = folders.profile_name(given)
     if name == DEMO:
-        raise Refusal(f"The demo profile cannot be {done}. To start it again, choose Reset the demo in the app.")
+        raise Refusal(
+            f"The demo profile cannot be {done}. To start it again, choose Reset the demo in the app.",
+            RefusalCode.WRONG_STATE,
+        )
     if not is_present(folders.profile_store(home, name)):
-        raise Refusal(f"There is no profile named {name} to be {done}. `trademind profile list` shows the names.")
+        raise Refusal(
+            f"There is no profile named {name} to be {done}. `trademind profile list` shows the names.",
+            RefusalCode.NOT_FOUND,
+        )
     return name
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import Timeout
 
 from core.base import formats
-from core.base.errors import Damaged, Refusal
+from core.base.errors import Damaged, Refusal, RefusalCode
 from core.lab import running
 from core.lab.experiment_store import Notebook
 from core.memory import precedent_rows
@@ -80,7 +80,10 @@ def replace_stores(workspace: Workspace, store: Store | None, lab: Store | None,
 
         def when_writers_wait() -> None:
             if active := [experiment.id for experiment in notebook.every() if experiment.is_active]:
-                raise Refusal(f"Experiment {active[0]} is running. Cancel it on the Lab page, or let it finish.")
+                raise Refusal(
+                    f"Experiment {active[0]} is running. Cancel it on the Lab page, or let it finish.",
+                    RefusalCode.WRONG_STATE,
+                )
             first()
 
         with closing(notebook.store):

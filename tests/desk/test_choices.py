@@ -9,6 +9,7 @@ from core.analyst import prompt
 from core.memory import recall
 from core.memory.hindsight import tags
 from tests.desks import STEEL, cli, cli_json, take
+from tests.refusals import refused
 
 
 def look(demo):
@@ -78,7 +79,7 @@ def test_taking_a_plan_after_skipping_it_calls_off_the_shadow(demo):
 def test_only_candles_change_a_shadow_and_a_stale_tab_cannot_skip(demo):
     seen, _ = look(demo)
     core.skip(demo, seen)
-    with pytest.raises(core.Refusal, match="only candles can change"):
+    with refused("wrong_state"):
         core.cancel_order(demo, shadows(demo)[0].id)
     core.advance(demo, "practice")
     with pytest.raises(core.desk.ClockMoved):

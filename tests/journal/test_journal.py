@@ -7,6 +7,7 @@ import pytest
 
 import core
 from tests.desks import LONG, QUIET, candles, cli, stored
+from tests.refusals import refused
 
 NOTES = ["=SUM(A1:A9)", '+1 lot, "late"\nदेर से \x07']
 
@@ -104,7 +105,7 @@ def test_a_past_trade_has_r_only_with_a_stop_and_can_be_removed(book):
     core.tradebook.remove_past_trade(book.workspace, blind.id)
     assert core.read_journal(book.workspace).figures.net == float(planned.net_pnl - blind.charges.dp)
     assert blind.id not in [memory.trade_id for memory in core.list_memories(book.workspace)]
-    with pytest.raises(core.Refusal, match="cannot be removed"):
+    with refused("wrong_state"):
         core.tradebook.remove_past_trade(book.workspace, 1)
 
 

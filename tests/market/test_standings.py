@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import core
 from core.market import standings
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
@@ -17,6 +16,7 @@ from core.technicals.plan import ExitPlan
 from core.trading import array_results, array_trades
 from core.trading.market_results import Control
 from tests.desks import LONG, SHORT, cli, cli_json, made_up, shares, stored
+from tests.refusals import refused
 
 WHOLE = shares(44, 700)
 DAYS = WHOLE["S00"].days
@@ -92,7 +92,7 @@ def test_a_setup_can_use_ranks_and_breadth(market):
 
 def test_ranks_are_refused_among_a_few_shares(workspace):
     stored(workspace, "ACME", made_up(count=300))
-    with pytest.raises(core.Refusal, match="at least 30 shares"):
+    with refused("too_little_data"):
         workspace.computable("rs_rank > 80")
 
 

@@ -18,6 +18,7 @@ from core.technicals.regime import Regime
 from core.trading import excursions, sizing
 from core.trading.funds import Funds
 from tests.desks import LONG, QUIET, SHORT, STEEL, candles, learn, made_up, recalled, stored, take
+from tests.refusals import refused
 from tests.trading.test_fills import followed
 
 
@@ -204,7 +205,7 @@ def test_resetting_the_demo_discards_the_traders_changes(demo, tmp_path):
 
 
 def test_real_prices_cannot_be_reset(workspace):
-    with pytest.raises(core.Refusal, match="Only the demo"):
+    with refused("wrong_state"):
         core.upkeep.reset_demo(workspace)
 
 

@@ -17,6 +17,7 @@ from core.market.instruments import Instrument
 from core.models import baselines, cache, features, seasons
 from core.timeline import Timeline
 from tests.desks import LONG, SHORT, candles, cli_json, flat, made_up, stored
+from tests.refusals import refused
 
 
 def timeline(history, folder, **market):
@@ -217,5 +218,5 @@ def test_the_scorecard_grades_only_what_the_books_date_has_seen(workspace):
     followed = np.array([np.mean(np.diff(np.log(history.close[at : at + 6])) ** 2) for at in range(199, 696)])
     loss, hars = (np.mean(followed / each - np.log(followed / each) - 1) for each in (said, card.days["har"]))
     assert card.overall.record.qlike_over_har == pytest.approx(loss / hars)
-    with pytest.raises(core.Refusal, match="not enough history"):
+    with refused("too_little_data"):
         core.lab.read_scorecard(workspace, "ACME", "p", history.day(680))

@@ -8,6 +8,7 @@ import pytest
 import core
 from core.memory import lessons
 from tests.desks import LONG, QUIET, SHORT, STEEL, as_file, candles, stored, take
+from tests.refusals import refused
 
 MONDAY, TUESDAY = date(2024, 3, 4), date(2024, 3, 5)
 
@@ -76,7 +77,7 @@ def test_one_ticket_from_many_tabs_is_one_order(paper, workspace):
 def test_a_ticket_drawn_before_the_clock_moved_is_refused(demo):
     seen = core.analyze(demo, STEEL, "practice")
     core.advance(demo, "practice")
-    with pytest.raises(core.Refusal, match="clock has moved"):
+    with refused("wrong_state"):
         core.place(demo, core.Order(STEEL, LONG, 1, 1, 9999), "practice", seen=seen)
 
 
@@ -151,7 +152,7 @@ def test_a_bad_close_is_refused_and_changes_nothing(paper, workspace, how, messa
 def test_a_trade_closes_once(paper, workspace):
     paper.market(QUIET).order()
     core.orders.advance_and_close(workspace, 1)
-    with pytest.raises(core.Refusal, match="already closed"):
+    with refused("wrong_state"):
         core.close_trade(workspace, 1)
 
 

@@ -11,6 +11,7 @@ from core.market.candles import Candles
 from core.trading import sizing
 from core.trading.funds import Funds
 from tests.desks import LONG, QUIET, SHORT, candles, made_up, stored
+from tests.refusals import refused
 
 
 def test_a_moved_stop_holds_from_the_next_candle_and_leaves_r_alone(paper):
@@ -41,7 +42,7 @@ def test_a_close_can_be_taken_back_only_before_its_open(workspace, clock):
     assert core.orders.keep_open(workspace, 1).close_from is None
     core.close_trade(workspace, 1, quantity=4)
     clock.set("2026-03-04 09:30")
-    with pytest.raises(core.Refusal, match="cannot be taken back"):
+    with refused("wrong_state"):
         core.orders.keep_open(workspace, 1)
     clock.set("2026-03-05 17:00")
     core.settle(workspace)
@@ -299,10 +300,10 @@ def test_an_entry_of_ones_own_must_fit_the_cash_and_its_date_can_be_mended(works
     clock.set("2026-03-09 12:00")
     core.change_book(workspace, "live", capital=100_000)
     core.place(workspace, core.Order("ACME", LONG, 990, 95, 130))
-    with pytest.raises(core.Refusal, match="That entry needs"):
+    with refused("no_cash"):
         core.orders.enter_by_hand(workspace, 1, 109)
     core.orders.enter_by_hand(workspace, 1, 100)
-    with pytest.raises(core.Refusal, match="That entry needs"):
+    with refused("no_cash"):
         core.paper.correct_trade(workspace, 1, 120)
     trade = core.paper.correct_trade(workspace, 1, days=[date(2026, 3, 5)])
     assert (trade.entry.origin, trade.days_held) == ("confirmed", 2)

@@ -8,6 +8,7 @@ import pytest
 
 import core
 from tests.desks import LONG, QUIET, STEEL, cli, cli_json, take
+from tests.refusals import refused
 
 UP, STOPPED = (104, 106, 103, 105), (100, 101, 90, 99)
 
@@ -50,7 +51,7 @@ def test_a_sale_of_too_many_is_corrected_and_its_lesson_withdrawn(paper, workspa
 def test_a_correction_that_the_cash_does_not_cover_changes_nothing(paper, workspace, days):
     paper.market(QUIET, STOPPED).order()
     before = paper.advance(days) if days else core.get_trade(workspace, 1)
-    with pytest.raises(core.Refusal, match="free"):
+    with refused("no_cash"):
         core.paper.correct_trade(workspace, 1, quantities=[5000])
     assert core.get_trade(workspace, 1) == before
 

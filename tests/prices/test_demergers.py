@@ -6,6 +6,7 @@ import pytest
 import core
 from tests.app.test_pages import press, visit
 from tests.desks import QUIET, as_file, candles, cli, cli_json
+from tests.refusals import refused
 
 EX_DATE = date(2024, 3, 6)
 AFTER = (37, 37.5, 36.5, 37)  # 63% of the price has gone to the new company
@@ -34,7 +35,7 @@ def test_a_demerger_divides_the_prices_and_leaves_the_quantity_and_the_equity(he
 def test_a_demerger_is_undone_whole(held):
     before = held.advance(2)
     core.prices.record_demerger(held.workspace, "ACME", EX_DATE)
-    with pytest.raises(core.Refusal, match="already adjusted"):
+    with refused("wrong_state"):
         core.record_split(held.workspace, "ACME", EX_DATE)
     core.prices.undo_adjustment(held.workspace, "ACME", EX_DATE)
     assert core.list_trades(held.workspace, "p") == [before]

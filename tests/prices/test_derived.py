@@ -161,6 +161,7 @@ def test_a_later_split_contradicts_no_closed_trade(workspace, stopped_by_a_bad_c
 def as_format_1_left_it(workspace):
     """Its prices changed and nothing followed, and the upgrade then lists every series as never checked."""
     workspace.store.run("INSERT OR REPLACE INTO fingerprints (symbol, revision) VALUES ('ACME', '')")
+    workspace.store.set_meta("repair fingerprints", "due")
     return core.open_workspace(now=workspace.now)
 
 

@@ -7,6 +7,7 @@ import core
 from core.market.corporate_actions import rescaled
 from core.trading import trade_rows
 from tests.desks import as_file, candles, cli, made_up
+from tests.refusals import refused
 
 TUESDAY = date(2024, 3, 5)
 THOUSAND, AFTER_BONUS = (1000, 1010, 990, 1000), (505, 510, 500, 508)
@@ -45,7 +46,7 @@ def test_an_unexplained_jump_holds_the_trade_until_the_trader_answers(holding, w
     assert [(jump.day, jump.ratio) for jump in result.jumps] == [(TUESDAY, 2)]
     assert position(holding.advance()) == ("open", 10, 1000, 950) and core.list_memories(workspace) == []
     assert holding.funds().equity > 4_999_900
-    with pytest.raises(core.Refusal, match="Say first"):
+    with refused("needs_an_answer"):
         core.close_trade(workspace, 1)
     assert cli("adjust", "acme", TUESDAY).exit_code == 0
     assert position(core.get_trade(workspace, 1)) == ("open", 20, 500, 475)

@@ -9,6 +9,7 @@ import pytest
 import core
 from core.market.corporate_actions import rescaled
 from tests.desks import LONG, QUIET, as_file, candles, cli, cli_json, made_up, stored
+from tests.refusals import refused
 
 MONDAY, TUESDAY = date(2024, 3, 4), date(2024, 3, 5)
 THOUSAND, AFTER_BONUS = (1000, 1010, 990, 1000), (505, 510, 500, 508)
@@ -190,7 +191,7 @@ def test_only_what_may_come_right_is_worth_trying_again(workspace, clock, yahoo)
 def test_the_demo_never_meets_real_prices(demo, yahoo):
     yahoo.list({"TCS.NS": candles([QUIET])})
     assert cli("--profile", "demo", "sync").exit_code == 0 and yahoo.asked == []
-    with pytest.raises(core.Refusal, match="only its simulated"):
+    with refused("wrong_state"):
         core.import_files(demo, [as_file(candles([QUIET]))])
 
 

@@ -12,6 +12,7 @@ import core
 from core.analyst import prompt
 from core.memory import feedback
 from tests.desks import STEEL, cli, learn, recalled, take
+from tests.refusals import refused
 
 
 def look(demo):
@@ -60,7 +61,7 @@ def test_marking_shows_what_rests_on_a_memory_and_then_recomputes_it(demo):
 
 
 def test_bulk_changes_are_all_or_none(demo):
-    with pytest.raises(core.Refusal, match="no memory"):
+    with refused("not_found"):
         core.mark_wrong(demo, ["M-1", "M-999999"], "no")
     assert cli("--profile", "demo", "memory", "wrong", "M-2", "M-3", "--reason", "no").exit_code == 0
     assert {each.id for each in core.list_memories(demo, core.MemoryFilter(status="wrong"))} == {"M-2", "M-3"}
@@ -86,7 +87,7 @@ def test_a_deleted_lesson_is_gone_for_good_but_its_trade_keeps_its_result(demo):
     gone = core.get_memory(demo, lesson.id)
     assert "secret" not in repr([gone, core.teaching.corrections_of(demo, gone)]) and "again" not in gone.text
     assert lesson.id not in recalled(look(demo)) and core.get_trade(demo, 1).net_pnl == net
-    with pytest.raises(core.Refusal, match="was deleted"):
+    with refused("wrong_state"):
         core.restore_memory(demo, lesson.id)
 
 

@@ -22,6 +22,7 @@ from core.store.migrations import PROFILE, known_names
 from core.upkeep import backups
 from tests.desks import as_file, cli, cli_json, flat, made_up, stored
 from tests.full.processes import ROOT
+from tests.refusals import refused
 
 WRITER = """
 import itertools, time, core
@@ -111,7 +112,7 @@ def test_a_restore_waits_for_an_import_and_backs_it_up(workspace, other_thread):
 def test_work_that_began_before_a_restore_is_refused_after_it_and_can_be_tried_again(workspace, other_thread):
     saved = core.backup(workspace)
     other_thread.submit(core.restore_backup, saved).result()
-    with pytest.raises(core.Refusal, match="restored meanwhile"):
+    with refused("wrong_state"):
         core.import_files(workspace, [as_file(flat(9))])
     core.import_files(workspace, [as_file(flat(9))])
     core.restore_backup(saved)
@@ -122,7 +123,7 @@ def test_work_that_began_before_a_restore_is_refused_after_it_and_can_be_tried_a
 def test_a_restore_gives_up_on_a_writer_that_never_ends(workspace, other_thread, monkeypatch):
     saved, uid = core.backup(workspace), workspace.store.uid
     monkeypatch.setattr(connection, "LOCK_WAIT_SECONDS", 0.05)
-    with workspace.store.write(), pytest.raises(core.Refusal, match="writing to it for too long"):
+    with workspace.store.write(), refused("unavailable"):
         other_thread.submit(core.restore_backup, saved).result()
     assert workspace.store.uid == uid and troubles() == []
 

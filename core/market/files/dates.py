@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.market.files import times
 from core.market.files.times import DAY, IST_OFFSET
 
@@ -38,6 +38,8 @@ class DateOrder(StrEnum):
 
 class AmbiguousDates(Refusal):
     """The trader must say whether the day or the month comes first. `doubt` is the message without its way out."""
+
+    code = RefusalCode.NEEDS_AN_ANSWER
 
     def __init__(self, doubt: str) -> None:
         super().__init__(doubt)

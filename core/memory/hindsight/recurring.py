@@ -12,7 +12,7 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from core.base.errors import Refusal, ServiceError
+from core.base.errors import Refusal, RefusalCode, ServiceError
 from core.memory import notes, records
 from core.memory.hindsight import directives, tags
 from core.memory.hindsight.bank import NO_MODEL, REFLECT_SECONDS, Bank
@@ -167,7 +167,7 @@ def mark_wrong(store: Store, reason: str) -> None:
         raise Refusal("Say why the summary is wrong, so that the next one does not repeat it.")
     with _changing(store) as saved:
         if not saved.text:
-            raise Refusal("There is no summary to mark wrong.")
+            raise Refusal("There is no summary to mark wrong.", RefusalCode.NOT_FOUND)
         if saved.is_wrong:
             saved.objections.pop()
         saved.objections.append(reason)
