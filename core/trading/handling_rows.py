@@ -78,7 +78,7 @@ def times_so_far(store: Store, trade: Trade, act: Act) -> int:
     """On how many of its book's trades the trader had done this, counting this one and those that closed before it."""
     assert trade.exit
     sql = f"""SELECT count(*) FROM handlings JOIN results USING (trade_id) JOIN trades ON id = trade_id
-              WHERE {act} AND book = ? AND (exit_day, id) < (?, ?)"""
+              WHERE {act} AND book = ?1 AND (exit_day, id) < (?2, ?3) AND id != ?3"""
     return int(store.value(sql, trade.book, trade.exit.day.isoformat(), trade.id)) + 1
 
 

@@ -57,6 +57,12 @@ def test_that_exit_can_be_corrected_again(workspace, stopped):
     assert len(core.get_trade(workspace, 1).amendments) == 1
 
 
+def test_a_trade_whose_exit_moves_later_is_not_counted_as_an_earlier_one(workspace, stopped):
+    for price, day in [(91, 6), (105, 8)]:
+        left(workspace, price, day)
+        assert "That is the first time you have stayed" in core.lesson_of(workspace, 1).text
+
+
 def test_a_price_that_did_not_trade_changes_nothing(workspace, stopped):
     with pytest.raises(core.Refusal, match="did not trade"):
         left(workspace, 120, 8)
