@@ -49,11 +49,11 @@ def _breadth(workspace: Workspace, evening: Evening, index: Snapshot | None) -> 
     return [f"{breadth * count:.0f} of {count:.0f} large shares ({breadth:.0%}) were above their 50-day average."]
 
 
-def in_words(workspace: Workspace, evening: Evening, last_close: date) -> str:
+def in_words(workspace: Workspace, evening: Evening, last_close: date, today: date) -> str:
     index = _index(workspace, evening)
     said = [*(_of_the_index(workspace, index) if index else []), *_breadth(workspace, evening, index)]
     if not said:
         return "There are too few NIFTY 50 prices to describe the market as a whole."
     if index and clock.is_stale(index.day, last_close):
-        said.append(f"The index's prices are {formats.count((last_close - index.day).days, 'day')} old.")
+        said.append(f"The index's prices are {formats.count((today - index.day).days, 'day')} old.")
     return " ".join(said)

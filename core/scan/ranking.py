@@ -78,7 +78,7 @@ def run_scan(
         raise Refusal("There are no prices to scan. Fetch or import some first.")
     progress(0, "Reading the prices")
     lookout = Lookout(workspace, account)
-    result = Scan(market_state.in_words(workspace, lookout.evening, lookout.last_close))
+    result = Scan(market_state.in_words(workspace, lookout.evening, lookout.last_close, workspace.date_in(account)))
     rows = result.rows
     for done, symbol in enumerate(symbols):
         progress(done / len(symbols), f"Scanning {symbol} ({done + 1} of {len(symbols)})")

@@ -1,7 +1,7 @@
 """The scan, its events, and the setups' records."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -33,6 +33,13 @@ def test_nothing_tonight_is_an_answer_and_short_series_are_named(workspace):
 def test_old_prices_are_never_worth_a_look(demo):
     found = core.run_scan(demo, "live")
     assert all("days old" in row.doubt for row in found.rows) and found.headline.startswith("Nothing tonight")
+
+
+def test_the_index_is_as_old_in_the_summary_as_in_its_row(workspace, clock):
+    stored(workspace, "NIFTY50", history := made_up(count=400))
+    clock.set(f"{history.day(-1) + timedelta(days=30)} 08:00")
+    found = core.run_scan(workspace, "live")
+    assert found.rows[0].doubt == "30 days old" and found.market.endswith("are 30 days old.")
 
 
 def test_a_watchlist_narrows_the_scan_and_needs_no_yahoo_for_stored_prices(workspace):
