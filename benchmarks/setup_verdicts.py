@@ -10,16 +10,16 @@ import core
 from benchmarks.measure import Result
 from core.market import series, simulated, trading_days
 from core.market.candles import Candles
-from core.setups import Backtest, Definition, ExitPlan, Scope
+from core.setups import Backtest, Definition, Plan, Scope
 
 MARKETS, DAYS = 40, 2400
 MARKED = "volume > 100000000"
 PLANTED_A_DAY = 0.085  # of a day's volatility, for ten days; it comes to an edge of 0.2 R over the control
 IDEAS = (
-    (MARKED, ExitPlan()),
-    ("close > highest(high, 20)[1]", ExitPlan(stop=3, target=None, hold=60, trail=3)),
-    ("rsi(2) < 10 and close > sma(close, 200)", ExitPlan()),
-    ("rsi(14) < 35", ExitPlan(stop=4, target=None, hold=60)),
+    (MARKED, Plan()),
+    ("close > highest(high, 20)[1]", Plan(stop=3, target=None, hold=60, trail=3)),
+    ("rsi(2) < 10 and close > sma(close, 200)", Plan()),
+    ("rsi(14) < 35", Plan(stop=4, target=None, hold=60)),
 )
 
 
@@ -41,7 +41,7 @@ def market(folder: Path, seed: int, shares: int, planted: float = 0) -> core.Wor
     return workspace
 
 
-def tested(workspace: core.Workspace, when: str, plan: ExitPlan) -> Backtest:
+def tested(workspace: core.Workspace, when: str, plan: Plan) -> Backtest:
     return core.setups.backtest(workspace, Definition("idea", core.Side.LONG, when, plan), Scope())
 
 

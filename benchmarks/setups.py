@@ -13,10 +13,10 @@ import pandas as pd
 
 import core
 from benchmarks.measure import ROOT, Result, peak_megabytes, real_universe, seconds
-from core.setups import Backtest, Definition, ExitPlan, Scope, breakdown
+from core.setups import Backtest, Definition, Plan, Scope, breakdown
 
 BREAKOUT = Definition("breakout", core.Side.LONG, "close > highest(high, 20)[1]")
-GRID = breakdown.exit_grid(ExitPlan(), "target")
+GRID = breakdown.exit_grid(Plan(), "target")
 EVERY_DATE = Scope(is_revealed=True)
 
 
@@ -25,18 +25,18 @@ def _vectorbt(workspace: core.Workspace, tested: Backtest) -> float:
     sys.path.append(str(ROOT / ".venv" / "peer"))  # where run.py installs it
     import vectorbt
 
-    panel, trader = tested.ground.panel, tested.ground.trader(core.Side.LONG)
+    panel, trader = tested.universe.panel, tested.universe.trader(core.Side.LONG)
     rows = panel.candles.to_frame().assign(
         share=panel.owner,
-        holds=tested.ground.holds(workspace, BREAKOUT.when).astype(float),
-        atr=trader.tapes.atr / trader.tapes.close,
+        holds=tested.universe.holds(workspace, BREAKOUT.when).astype(float),
+        atr=trader.feeds.atr / trader.feeds.close,
     )
     wide = rows.pivot(index="date", columns="share")
     entries, atr = wide["holds"].shift(1) == 1, wide["atr"].shift(1)
     exits = entries.shift(10, fill_value=False) & ~entries
     prices = {name: pd.DataFrame(wide[name]) for name in ("open", "high", "low", "close")}
 
-    def run(plans: list[ExitPlan]) -> None:
+    def run(plans: list[Plan]) -> None:
         for plan in plans:
             stops = {
                 "sl_stop": atr * core.setups.in_atrs(plan.stop),

@@ -16,7 +16,7 @@ from core.timeline import Timeline
 from core.tradebook import new_trades
 from core.trading import fills, trade_rows
 from core.trading.contracts import Product
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 
 CANDLES, INSTRUMENTS, TRADES = 2500, 25, 10_000
 
@@ -32,10 +32,10 @@ def _order(line: Timeline, index: int) -> core.Trade:
 
 def _fill_signals(line: Timeline) -> None:
     """B's own signals: a close above the 50-day average while no trade is open."""
-    tape, free_from = Tape.of(line, line.candles.day(0)), 0
+    feed, free_from = PriceFeed.of(line, line.candles.day(0)), 0
     for index in np.flatnonzero(line.candles.close > line.indicators["sma_50"]).tolist():
         if index >= free_from:
-            free_from = line.candles.count_through(fills.follow(_order(line, index), tape).seen_through) - 1
+            free_from = line.candles.count_through(fills.follow(_order(line, index), feed).seen_through) - 1
 
 
 def fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
@@ -44,7 +44,7 @@ def fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
     with workspace.store.write():
         for index in range(300, CANDLES, 5):
             for line in lines:
-                trade = fills.follow(replace(_order(line, index), hold=10), Tape.of(line, line.candles.day(index)))
+                trade = fills.follow(replace(_order(line, index), hold=10), PriceFeed.of(line, line.candles.day(index)))
                 if trade.exit and closed < TRADES:
                     [saved] = new_trades.add(workspace, book, trade.symbol, {str(closed): trade})
                     closed += 1

@@ -69,7 +69,7 @@ def equity(tested: core.setups.Backtest) -> None:
 def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
     """Coloured by edge, since a longer hold looks better in a rising market whatever the condition."""
 
-    def column(plan: core.setups.ExitPlan) -> str:
+    def column(plan: core.setups.Plan) -> str:
         if against == "hold":
             return formats.count(plan.hold, "day")
         return f"Target {core.setups.in_words(plan.target)}" if plan.target else "No target"

@@ -127,7 +127,7 @@ def add(name: str, original: str | None, as_json: bool, **terms: Any) -> None:
         raise click.UsageError("Give --when, or --copy another setup.")
     else:
         has_another_exit = any(terms[name] is not None for name in ("stop", "trail", "hold", "exit_when"))
-        plan = core.setups.ExitPlan(target=None) if has_another_exit else core.setups.ExitPlan()
+        plan = core.setups.Plan(target=None) if has_another_exit else core.setups.Plan()
         start = core.setups.Definition(name, core.Side.LONG, "", plan)
     _save(opened, _changed(start, **terms), as_json, replacing=False)
 
@@ -200,7 +200,7 @@ def _mean_json(mean: core.setups.Mean | None) -> dict[str, float | None]:
 
 
 def _test_json(tested: core.setups.Backtest) -> dict[str, Any]:
-    trades, ground = tested.trades.drop(columns="row"), tested.ground
+    trades, universe = tested.trades.drop(columns="row"), tested.universe
     days = {name: trades[name].dt.strftime("%Y-%m-%d") for name in ("signal_date", "entry_date", "exit_date")}
     return {
         "answer": core.setups.answer.headline(tested),
@@ -209,13 +209,13 @@ def _test_json(tested: core.setups.Backtest) -> dict[str, Any]:
         "mean_r": _mean_json(tested.mean_r),
         "edge": _mean_json(tested.edge),
         "control": tested.control,
-        "edge_any_day": _mean_json((tested.edges or {}).get(core.setups.Control.ANY_DAY)),
+        "edge_any_day": _mean_json((tested.edges or {}).get(core.setups.ControlKind.ANY_DAY)),
         "edge_last_third": _mean_json(tested.last_third),
         "tries": tested.tries,
-        "from": ground.first,
-        "to": ground.last,
-        "sealed_from": ground.sealed_from if ground.is_sealed else None,
-        "seal_broken": tested.was_seen or tested.looks.by_others(tested.setup) > 0 or ground.shows_sealed_dates,
+        "from": universe.first,
+        "to": universe.last,
+        "sealed_from": universe.sealed_from if universe.is_sealed else None,
+        "seal_broken": tested.was_seen or tested.looks.by_others(tested.setup) > 0 or universe.shows_sealed_dates,
         "unfinished": len(tested.open_r),
         "over_missing_days": tested.over_missing_days,
         "trades": trades.assign(**days).astype(object).where(trades.notna(), None).to_dict("records"),
@@ -247,6 +247,6 @@ def run_test(name: str, symbols: tuple[str, ...], no_charges: bool, reveal: bool
         answer.luck(tested, tested.tries),
         *answer.small_print(tested),
     ]
-    if tested.ground.is_sealed:
+    if tested.universe.is_sealed:
         lines.append("Add --reveal to open the sealed dates.")
     report(as_json, _test_json(tested) if as_json else None, "\n".join(lines))

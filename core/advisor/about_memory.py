@@ -7,7 +7,7 @@ from datetime import date
 from core.advisor.replies import Reply, Table
 from core.base import formats
 from core.habits import wording
-from core.habits.habit import TAG, Kind
+from core.habits.habit import TAG, HabitKind
 from core.journal import habit_report, review, review_words
 from core.journal.habit_report import HabitLine
 from core.language.asking.asked import Asked
@@ -25,11 +25,11 @@ from core.workspace import Workspace
 MOST_QUOTED, MOST_LINKED, SEARCHED = 4, 8, 2000
 # What a book must know of a trade for each habit to show in it.
 NEEDS = {
-    Kind.WIDENED_STOP: "plan",
-    Kind.EARLY_EXIT: "plan",
-    Kind.BROKE_RULE: "plan",
-    Kind.OVERSTAYED: "stop",
-    Kind.CHASED: "candles",
+    HabitKind.WIDENED_STOP: "plan",
+    HabitKind.EARLY_EXIT: "plan",
+    HabitKind.BROKE_RULE: "plan",
+    HabitKind.OVERSTAYED: "stop",
+    HabitKind.CHASED: "candles",
 }
 
 
@@ -45,9 +45,9 @@ def _never_seen(name: str, report: habit_report.HabitReport) -> str:
     if name.startswith(TAG):
         return f"Trades tagged {name.removeprefix(TAG)} have not shown as a habit in {trades}."
     lacking = {"plan": findings.without_plan, "stop": findings.without_stop, "candles": findings.without_candles}
-    if (needed := NEEDS.get(Kind(name))) and lacking[needed] == findings.trades:
+    if (needed := NEEDS.get(HabitKind(name))) and lacking[needed] == findings.trades:
         return f"I can't tell: that needs a trade's {needed}, and none of {trades} has any on record."
-    return f"You have never {wording.DONE[Kind(name)]} in {trades}."
+    return f"You have never {wording.DONE[HabitKind(name)]} in {trades}."
 
 
 def _holding_times(workspace: Workspace, book: Book) -> list[str]:
@@ -79,7 +79,7 @@ def habits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
         _one_habit(named, reply)
     elif any(line.habit.name == asked.habit for line in report.marked_wrong):
         reply.add("You marked that habit wrong, so it is not counted. You can restore it on the Journal.")
-    elif asked.habit == Kind.HELD_LOSERS:
+    elif asked.habit == HabitKind.HELD_LOSERS:
         reply.add(*_holding_times(workspace, book))
     elif asked.habit:
         reply.add(_never_seen(asked.habit, report))

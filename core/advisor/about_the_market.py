@@ -12,10 +12,10 @@ from core.language.asking.asked import Asked
 from core.paper import open_trades
 from core.scan import ranking
 from core.setups import answer, backtests, library
-from core.setups.ground import Scope
+from core.setups.universe import Scope
 from core.technicals import setups
 from core.technicals.definitions import Definition
-from core.technicals.plan import ExitPlan, in_atrs
+from core.technicals.plan import Plan, in_atrs
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -93,7 +93,7 @@ def positions(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     return reply
 
 
-def _varied(plan: ExitPlan, asked: Asked) -> dict[str, ExitPlan]:
+def _varied(plan: Plan, asked: Asked) -> dict[str, Plan]:
     """A single value is set beside the setup's own."""
     part = asked.exit_part
     own = in_atrs(getattr(plan, part))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import WRONG_FORM, Ungrounded
 from core.analyst.prompt import strict
-from core.habits.habit import Kind
+from core.habits.habit import HabitKind
 from core.language.asking import in_words, mentions
 from core.language.asking.asked import Asked, Known, Topic
 from core.language.asking.parser import NARROWED_BY
@@ -39,7 +39,7 @@ def _one_of(values: Any) -> dict[str, Any]:
 
 SCHEMA = strict(
     topic=_one_of(Topic),
-    habit=_one_of([*(kind for kind in Kind if kind is not Kind.TAG), "none"]),
+    habit=_one_of([*(kind for kind in HabitKind if kind is not HabitKind.TAG), "none"]),
     about={"type": "string"},
     measure=_one_of(Measure),
     filters={
@@ -121,7 +121,7 @@ def _asked(reply: _Reply, question: str, known: Known, parsed: Asked) -> Asked:
     if not _named(parsed.query.filter) <= _named(wanted):
         raise Ungrounded("it leaves out an instrument, a setup, a tag, a day or a period that the question names")
     if reply.topic is not Topic.TRADES:
-        habit = Kind(reply.habit).value if reply.topic is Topic.HABITS and reply.habit != "none" else ""
+        habit = HabitKind(reply.habit).value if reply.topic is Topic.HABITS and reply.habit != "none" else ""
         needed = {Topic.DESK: wanted.symbol, Topic.SETUP_TEST: wanted.setup}.get(reply.topic, True)
         if not (needed and NARROWED_BY[reply.topic].issuperset(wanted.given)) or wanted.tag:
             raise Ungrounded("that topic cannot be narrowed so, and such words belong in not_understood")

@@ -16,7 +16,7 @@ from core.trading import plans, sizing
 from core.trading.contracts import obstacle
 from core.trading.entry_checks import Situation
 from core.trading.funds import Funds
-from core.trading.plans import Plan
+from core.trading.plans import PricedPlan
 from core.trading.sizing import Size
 
 
@@ -58,13 +58,13 @@ class Brief:
         return self.recall.base_rates.get(side)
 
     @cached_property
-    def plans(self) -> dict[str, Plan]:
+    def plans(self) -> dict[str, PricedPlan]:
         built = [
             plans.build(self.snapshot, side, style) for side in Side for style in plans.styles_for(self.snapshot, side)
         ]
         return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
 
-    def situation(self, plan: Plan) -> Situation:
+    def situation(self, plan: PricedPlan) -> Situation:
         return Situation(
             symbol=plan.symbol,
             side=plan.side,
@@ -77,7 +77,7 @@ class Brief:
             days=plan.hold,
         )
 
-    def size(self, plan: Plan, standing: list[Memory] | None = None) -> Size:
+    def size(self, plan: PricedPlan, standing: list[Memory] | None = None) -> Size:
         """`standing` are the rules for the plan's instrument, where that is not the one analysed."""
         base_rate = self.base_rate(plan.side)
         caps = [rules.cap(rule, self.situation(plan)) for rule in (self.recall.rules if standing is None else standing)]
@@ -96,7 +96,7 @@ class Argument:
     """An analyst's answer. Its prose cites memories as [M-41]."""
 
     advises: bool
-    plan: Plan
+    plan: PricedPlan
     evidence: tuple[str, ...]
     risk: str
     citations: tuple[Citation, ...]

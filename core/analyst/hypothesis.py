@@ -8,7 +8,7 @@ from core.analyst.brief import Argument, Brief, Citation
 from core.base import formats
 from core.base.money import rounded
 from core.base.side import Side
-from core.habits.habit import Kind
+from core.habits.habit import HabitKind
 from core.habits.warning import HabitWarning
 from core.memory.confounders import Confounder
 from core.memory.precedents import BaseRate
@@ -16,7 +16,7 @@ from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.models.forecast import Forecast
 from core.technicals.definitions import Setup
 from core.timeline import Snapshot
-from core.trading.plans import Plan
+from core.trading.plans import PricedPlan
 from core.trading.sizing import Size
 
 CITATION = re.compile(r"\[(M-\d+)\]")
@@ -50,7 +50,7 @@ class Hypothesis:
     advised: bool
     confidence: Confidence
     setup: Setup | None
-    plan: Plan
+    plan: PricedPlan
     size: Size
     evidence: tuple[str, ...]
     invalidation: tuple[Invalidation, ...]
@@ -78,7 +78,7 @@ def confidence(acts: bool, side: Side, base_rate: BaseRate | None, forecast: For
     return Confidence.HIGH if model_agrees and base_rate.count >= PLENTY else Confidence.MEDIUM
 
 
-def _invalidation(snapshot: Snapshot, plan: Plan) -> tuple[Invalidation, ...]:
+def _invalidation(snapshot: Snapshot, plan: PricedPlan) -> tuple[Invalidation, ...]:
     past = "below" if plan.side is Side.LONG else "above"
     sign = plan.side.sign
     conditions = []
@@ -100,7 +100,8 @@ def _warnings(brief: Brief, side: Side) -> tuple[HabitWarning, ...]:
     return tuple(
         each
         for each in brief.warnings
-        if each.memory_id in recalled and (side is brief.side or each.name not in (Kind.CHASED, Kind.AVERAGED_DOWN))
+        if each.memory_id in recalled
+        and (side is brief.side or each.name not in (HabitKind.CHASED, HabitKind.AVERAGED_DOWN))
     )
 
 

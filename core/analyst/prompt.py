@@ -16,7 +16,7 @@ from core.memory.records import MemoryKind
 from core.memory.rules import Rule
 from core.technicals.definitions import Definition
 from core.trading import plans
-from core.trading.plans import Plan
+from core.trading.plans import PricedPlan
 
 MOST_MEMORIES = 10
 LONGEST_NOTE = 160
@@ -57,7 +57,7 @@ def facts(brief: Brief) -> dict[str, str]:
     } | {f"{side}_precedents": str(brief.base_rate(side) or "no precedents") for side in Side}
 
 
-def placeholders(brief: Brief, plan: Plan) -> dict[str, str]:
+def placeholders(brief: Brief, plan: PricedPlan) -> dict[str, str]:
     """Every name that a reply may use, with the value that code puts in its place."""
     prices = {"close": plan.entry, "stop": plan.stop, "target": plan.target}
     named = {"symbol": brief.snapshot.symbol, "hold": formats.count(plan.hold, "day")}
@@ -108,7 +108,7 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
     }
 
 
-def _plan(brief: Brief, plan: Plan) -> str:
+def _plan(brief: Brief, plan: PricedPlan) -> str:
     exits = plans.styles_for(brief.snapshot, plan.side)[plan.style]
     rest = ", or out on the setup's exit condition" if exits.exit_when else ""
     fits = "" if brief.size(plan).quantity else "; too large for this book"

@@ -18,7 +18,7 @@ from core.technicals.setups import BuiltIn
 from core.timeline import Snapshot
 from core.trading import plans, sizing
 from core.trading.contracts import Product, obstacle
-from core.trading.plans import Plan
+from core.trading.plans import PricedPlan
 
 NAME = "rules"
 REVERSALS = (BuiltIn.OVERSOLD, BuiltIn.OVERBOUGHT)
@@ -63,7 +63,7 @@ def are_wilder(daily_move: Floats | float, close: Floats | float, atr: Floats | 
     return np.logical_and(daily_move * close > WIDE_ABOVE * atr, atr > 0)
 
 
-def plan_for(brief: Brief, side: Side) -> Plan:
+def plan_for(brief: Brief, side: Side) -> PricedPlan:
     """The usual plan, wider when volatility is forecast to rise, tighter when one lot would risk too much."""
     if plans.OWN in plans.styles_for(brief.snapshot, side):
         return plans.build(brief.snapshot, side, plans.OWN)
@@ -161,7 +161,7 @@ def _memory_line(brief: Brief, side: Side) -> str:
     return line
 
 
-def _risk(brief: Brief, plan: Plan) -> str:
+def _risk(brief: Brief, plan: PricedPlan) -> str:
     move = brief.forecast.daily_move
     line = f"The stop is {float(plan.risk / plan.entry):.1%} away; a typical day moves {move:.1%}."
     if plan.style == "wide":
@@ -175,7 +175,7 @@ def _risk(brief: Brief, plan: Plan) -> str:
     return line
 
 
-def _citation(item: Recalled, brief: Brief, plan: Plan) -> Citation:
+def _citation(item: Recalled, brief: Brief, plan: PricedPlan) -> Citation:
     memory_id = item.memory.id
     base_rate = brief.base_rate(plan.side)
     if item.role is Role.RULE:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.base import formats
 from core.base.caches import by_revision
 from core.habits import memories, warning
-from core.habits.habit import Kind
+from core.habits.habit import HabitKind
 from core.memory import rules
 from core.memory.handling_words import made_or_lost
 from core.memory.records import Memory
@@ -60,7 +60,7 @@ def check_order(workspace: Workspace, order: Order, book: str = LIVE) -> Concern
 def usual_quantity(concerns: Concerns, lot: int) -> int | None:
     """The trader's usual size at this order's levels, if its warning is about size. None if that is under a lot."""
     shown, order = concerns.first_habit, concerns.outcome
-    if not (shown and shown.habit and shown.habit.kind is Kind.OVERSIZED and order and order.stop):
+    if not (shown and shown.habit and shown.habit.kind is HabitKind.OVERSIZED and order and order.stop):
         return None
     share = warning.usual_share(shown.habit, order.cost * order.quantity, abs(order.cost - order.stop) * order.quantity)
     return int(order.quantity * share) // lot * lot or None

@@ -21,7 +21,7 @@ from core.technicals.plan import EntryKind
 from core.trading import plans, sizing
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
-from core.trading.plans import Plan
+from core.trading.plans import PricedPlan
 from core.trading.sizing import Size, Stakes
 from core.workspace import Workspace
 
@@ -31,7 +31,7 @@ class Ticket:
     """The recommended order: a plan and its size, in the instrument that would be traded."""
 
     instrument: Instrument
-    plan: Plan
+    plan: PricedPlan
     size: Size
     note: str = ""
 
@@ -102,7 +102,7 @@ def recommended_ticket(workspace: Workspace, analysis: Analysis) -> Ticket:
     return ticket_for(workspace, analysis.brief, analysis.hypothesis, analysis.standpoint.today)
 
 
-def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> Plan:
+def _as_edited(workspace: Workspace, analysis: Analysis, order: Order) -> PricedPlan:
     _, entry = order_checks.planned_entry(order, settlement.visible_candles(workspace, _book(analysis), order.symbol))
     stop, target = order_checks.levels_of(order)
     order_checks.check_levels(order.side, entry, stop, None)

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from core.habits import evidence, last_words, signs
-from core.habits.habit import WARNS_FROM, Habit, HabitVerdict, Kind, Month, Share
+from core.habits.habit import WARNS_FROM, Habit, HabitKind, HabitVerdict, Month, Share
 from core.market import trading_days
 from core.market.candles import Floats, Mask
 from core.memory.confounders import OFF_PLAN_TAGS
@@ -60,7 +60,7 @@ class _Book:
             Month(first_day=day, times=times, trades=trades, cost=round(cost, 2)) for day, times, trades, cost in latest
         )
 
-    def found(self, kind: Kind, has_it: Mask, costs: Floats | None, **more: Any) -> Iterator[Found]:
+    def found(self, kind: HabitKind, has_it: Mask, costs: Floats | None, **more: Any) -> Iterator[Found]:
         """Nothing, if no trade has it."""
         if not has_it.any():
             return
@@ -69,7 +69,7 @@ class _Book:
         is_priced = has_it & np.isfinite(known)
         times = np.flatnonzero(has_it)
         is_since = is_closed & (np.arange(len(has_it)) > times[-1])
-        if kind is Kind.HELD_LOSERS:  # it lasts until the loser is sold, whatever is bought and sold meanwhile
+        if kind is HabitKind.HELD_LOSERS:  # it lasts until the loser is sold, whatever is bought and sold meanwhile
             is_since &= (self.rows["exit_date"] > self.rows["exit_date"][has_it].max()).to_numpy()
         since = int(is_since.sum())
         usual_gap = (times[-1] - times[0] + 1) / len(times)
@@ -92,11 +92,11 @@ class _Book:
         )
         yield Found(habit, has_it, known)
 
-    def against_another_result(self, kind: Kind, has_it: Mask, costs: Floats, **more: Any) -> Iterator[Found]:
+    def against_another_result(self, kind: HabitKind, has_it: Mask, costs: Floats, **more: Any) -> Iterator[Found]:
         verdict = evidence.against_zero(costs[has_it & np.isfinite(costs)])
         return self.found(kind, has_it, costs, verdict=verdict, **more)
 
-    def against_not_trading(self, kind: Kind, has_it: Mask, **more: Any) -> Iterator[Found]:
+    def against_not_trading(self, kind: HabitKind, has_it: Mask, **more: Any) -> Iterator[Found]:
         is_closed = np.isfinite(self.net)
         others = self.net[is_closed & ~has_it]
         verdict = evidence.beside_others(self.net[is_closed & has_it], others)
@@ -113,14 +113,14 @@ def _oversized(book: _Book) -> Iterator[Found]:
     times_usual = signs.times_usual_size(rows)
     usual = {"usual_risk": _median(rows["planned_risk"]), "usual_value": _median(rows["entered"][rows["market"] == 0])}
     costs = signs.cost_of_size(rows, times_usual)
-    return book.against_another_result(Kind.OVERSIZED, signs.is_oversized(times_usual), costs, **usual)
+    return book.against_another_result(HabitKind.OVERSIZED, signs.is_oversized(times_usual), costs, **usual)
 
 
 def _tagged(book: _Book, tags: "pd.Series[str]") -> Iterator[Found]:
     for tag, places in tags.groupby(tags, observed=True).indices.items():
         if tag in OWNING_UP or len(places) >= evidence.TOO_FEW:
             has_it = book.rows.index.isin(tags.index[places])
-            for found in book.against_not_trading(Kind.TAG, has_it, tag=tag):
+            for found in book.against_not_trading(HabitKind.TAG, has_it, tag=tag):
                 if tag in OWNING_UP or found.habit.verdict is HabitVerdict.COSTLY:
                     yield found
 
@@ -129,17 +129,17 @@ def _every_habit(book: _Book, tags: "pd.Series[str]") -> Iterator[Found]:
     """Those that price the whole trade come first, then its size, and then its handling."""
     rows = book.rows
     holidays = trading_days.added_holidays(book.store)
-    yield from book.against_not_trading(Kind.QUICK_REENTRY, signs.quick_reentries(rows, holidays))
-    yield from book.against_not_trading(Kind.CHASED, (rows["atrs_run"] > chasing.TOO_FAR).to_numpy())
-    yield from book.against_not_trading(Kind.AVERAGED_DOWN, signs.averaged_down(rows))
-    yield from book.against_not_trading(Kind.BROKE_RULE, rows["broke_rule"].to_numpy())
+    yield from book.against_not_trading(HabitKind.QUICK_REENTRY, signs.quick_reentries(rows, holidays))
+    yield from book.against_not_trading(HabitKind.CHASED, (rows["atrs_run"] > chasing.TOO_FAR).to_numpy())
+    yield from book.against_not_trading(HabitKind.AVERAGED_DOWN, signs.averaged_down(rows))
+    yield from book.against_not_trading(HabitKind.BROKE_RULE, rows["broke_rule"].to_numpy())
     yield from _tagged(book, tags)
     yield from _oversized(book)
-    for kind in Kind:
+    for kind in HabitKind:
         if kind.is_handling:
             yield from book.against_another_result(kind, rows[kind].to_numpy(), rows["handling_cost"].to_numpy())
     if days := signs.days_held(rows):
-        yield from book.found(Kind.HELD_LOSERS, signs.held_losers(rows, days[1]), None, days_held=days)
+        yield from book.found(HabitKind.HELD_LOSERS, signs.held_losers(rows, days[1]), None, days_held=days)
 
 
 def _total_cost(found: list[Found], count: int) -> float:

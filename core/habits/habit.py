@@ -15,7 +15,7 @@ OVERSIZED = 1.5  # times the median of the earlier trades
 QUICK = 2  # trading days
 
 
-class Kind(StrEnum):
+class HabitKind(StrEnum):
     WIDENED_STOP = Act.WIDENED_STOP.value
     EARLY_EXIT = Act.EARLY_EXIT.value
     OVERSTAYED = Act.OVERSTAYED.value
@@ -30,7 +30,7 @@ class Kind(StrEnum):
     @property
     def is_handling(self) -> bool:
         """Whether it is priced against the untouched plan."""
-        return self in (Kind.WIDENED_STOP, Kind.EARLY_EXIT, Kind.OVERSTAYED)
+        return self in (HabitKind.WIDENED_STOP, HabitKind.EARLY_EXIT, HabitKind.OVERSTAYED)
 
 
 class HabitVerdict(StrEnum):
@@ -64,7 +64,7 @@ class Month(BaseModel, frozen=True):
 class Habit(BaseModel, frozen=True):
     """Amounts are rupees after charges. A cost is positive if the habit lost the trader money."""
 
-    kind: Kind
+    kind: HabitKind
     tag: str = ""
     book: str
     trades: tuple[int, ...]  # in the order of ordering
@@ -91,7 +91,7 @@ class Habit(BaseModel, frozen=True):
     @property
     def name(self) -> str:
         """As the command line gives it: `widened_stop`, or `tag:fomo`."""
-        return f"{TAG}{self.tag}" if self.kind is Kind.TAG else self.kind.value
+        return f"{TAG}{self.tag}" if self.kind is HabitKind.TAG else self.kind.value
 
     @property
     def count(self) -> int:

@@ -5,7 +5,7 @@ import re
 from datetime import date, datetime
 
 from core.base.clock import IST, ONE_DAY
-from core.habits.habit import Kind, Words
+from core.habits.habit import HabitKind, Words
 from core.store.connection import Store
 from core.trading import books, handling_rows, trade_rows, trade_words
 from core.trading.handling import Act, Handling
@@ -14,16 +14,16 @@ from core.trading.trade import ExitReason, Origin, Trade
 
 # A note can be about anything in a trade. One with these words is about that habit.
 MENTIONS = {
-    Kind.WIDENED_STOP: r"widen\w*|wider|room|(mov\w+|lower\w*|shift\w*|rais\w+) (\w+ )?(stop|sl)|khisk\w+",
-    Kind.EARLY_EXIT: r"early|too soon|panic\w*|jaldi",
-    Kind.OVERSTAYED: r"too long|held on|holding on|overstay\w*|extend\w*|more (time|days)",
-    Kind.OVERSIZED: r"size|oversiz\w+|too (big|large|many)|quantity",
-    Kind.QUICK_REENTRY: r"revenge|(win|make|get) it back|recover\w* (\w+ )?loss\w*",
-    Kind.CHASED: r"chas\w+|fomo|ran (up|away)|too late",
-    Kind.AVERAGED_DOWN: r"averag(ed|ing)|average down|added|adding",
-    Kind.BROKE_RULE: r"rules?|overr[io]d\w+",
+    HabitKind.WIDENED_STOP: r"widen\w*|wider|room|(mov\w+|lower\w*|shift\w*|rais\w+) (\w+ )?(stop|sl)|khisk\w+",
+    HabitKind.EARLY_EXIT: r"early|too soon|panic\w*|jaldi",
+    HabitKind.OVERSTAYED: r"too long|held on|holding on|overstay\w*|extend\w*|more (time|days)",
+    HabitKind.OVERSIZED: r"size|oversiz\w+|too (big|large|many)|quantity",
+    HabitKind.QUICK_REENTRY: r"revenge|(win|make|get) it back|recover\w* (\w+ )?loss\w*",
+    HabitKind.CHASED: r"chas\w+|fomo|ran (up|away)|too late",
+    HabitKind.AVERAGED_DOWN: r"averag(ed|ing)|average down|added|adding",
+    HabitKind.BROKE_RULE: r"rules?|overr[io]d\w+",
 }
-MENTIONS[Kind.HELD_LOSERS] = MENTIONS[Kind.OVERSTAYED]
+MENTIONS[HabitKind.HELD_LOSERS] = MENTIONS[HabitKind.OVERSTAYED]
 
 
 def _undated(trade: Trade, text: str) -> Words | None:
@@ -64,20 +64,20 @@ def _for_the_act(trade: Trade, handling: Handling, act: Act) -> Words | None:
     return _undated(trade, trade.remark) if by_hand and act is not Act.WIDENED_STOP else None
 
 
-def _reason(store: Store, trade: Trade, handling: Handling, kind: Kind) -> Words | None:
+def _reason(store: Store, trade: Trade, handling: Handling, kind: HabitKind) -> Words | None:
     """What was typed while doing it."""
     if kind.is_handling:
         return _for_the_act(trade, handling, Act(kind))
-    if kind is Kind.HELD_LOSERS:
+    if kind is HabitKind.HELD_LOSERS:
         return _for_the_act(trade, handling, Act.OVERSTAYED)
-    if kind is Kind.BROKE_RULE:
+    if kind is HabitKind.BROKE_RULE:
         constraints = json.loads(trade_rows.decision(store, trade.id).get("constraints", "{}"))
         if not constraints.get("overridden"):
             return _for_a_change(trade, list(trade.amendments)) or _undated(trade, trade.remark)
     return _for_the_order(store, trade)
 
 
-def _is_about(note: str, kind: Kind, tag: str, handling: Handling) -> bool:
+def _is_about(note: str, kind: HabitKind, tag: str, handling: Handling) -> bool:
     """A note that mentions no habit goes with the trade's handling or, if it had none, with its entry."""
     mentioned = {each for each, words in MENTIONS.items() if re.search(rf"\b(?:{words})\b", note, re.IGNORECASE)}
     if kind in mentioned or (tag and tag in note.casefold()):
@@ -85,7 +85,7 @@ def _is_about(note: str, kind: Kind, tag: str, handling: Handling) -> bool:
     return not mentioned and (kind.is_handling or not handling.acts)
 
 
-def about(store: Store, kind: Kind, tag: str, ids: list[int]) -> Words | None:
+def about(store: Store, kind: HabitKind, tag: str, ids: list[int]) -> Words | None:
     """From the latest of these trades, oldest first, on which the trader wrote about the habit."""
     written = trade_words.on_trades(store, ids)
     for number in filter(written.__contains__, reversed(ids)):

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.base import formats
 from core.habits import signs, wording
-from core.habits.habit import OVERSIZED, QUICK, TAG, Habit, Kind
+from core.habits.habit import OVERSIZED, QUICK, TAG, Habit, HabitKind
 from core.habits.memories import Remembered
 from core.market import trading_days
 from core.memory.rule_kinds import Limit
@@ -18,13 +18,13 @@ from core.trading.record import Scope
 Habits = Mapping[str, Remembered]  # those that warn, by name
 OWN_WORDS = "own_words"
 RULES = {
-    Kind.WIDENED_STOP: Rule(limit=Limit.NO_WIDENING),
-    Kind.EARLY_EXIT: Rule(limit=Limit.NO_EARLY_EXIT),
-    Kind.OVERSTAYED: Rule(limit=Limit.NO_EXTENDING),
-    Kind.HELD_LOSERS: Rule(limit=Limit.NO_EXTENDING),
-    Kind.QUICK_REENTRY: Rule(limit=Limit.DAYS_OFF, amount=Decimal(QUICK + 1)),  # an order enters the day after
-    Kind.CHASED: Rule(limit=Limit.NO_CHASING),
-    Kind.AVERAGED_DOWN: Rule(limit=Limit.NO_AVERAGING),
+    HabitKind.WIDENED_STOP: Rule(limit=Limit.NO_WIDENING),
+    HabitKind.EARLY_EXIT: Rule(limit=Limit.NO_EARLY_EXIT),
+    HabitKind.OVERSTAYED: Rule(limit=Limit.NO_EXTENDING),
+    HabitKind.HELD_LOSERS: Rule(limit=Limit.NO_EXTENDING),
+    HabitKind.QUICK_REENTRY: Rule(limit=Limit.DAYS_OFF, amount=Decimal(QUICK + 1)),  # an order enters the day after
+    HabitKind.CHASED: Rule(limit=Limit.NO_CHASING),
+    HabitKind.AVERAGED_DOWN: Rule(limit=Limit.NO_AVERAGING),
 }
 
 
@@ -56,7 +56,7 @@ class HabitWarning:
 
 def rule_against(habit: Habit) -> Rule | None:
     """The rule that would forbid it. None where no rule can."""
-    if habit.kind is Kind.OVERSIZED and (usual := habit.usual_risk or habit.usual_value):
+    if habit.kind is HabitKind.OVERSIZED and (usual := habit.usual_risk or habit.usual_value):
         most = Decimal(f"{float(f'{usual * OVERSIZED:.2g}'):.0f}")
         return Rule(limit=Limit.RISK_RUPEES if habit.usual_risk else Limit.VALUE, amount=max(most, Decimal(1)))
     return RULES.get(habit.kind)
@@ -123,16 +123,16 @@ def for_order(
 ) -> list[HabitWarning]:
     """Only what the trader has a habit of is looked at, so that it costs a disciplined one nothing."""
     repeated: dict[str, str | None] = {f"{TAG}{tag}": f"You have tagged this one {tag}." for tag in tags}
-    if Kind.OVERSIZED in habits:
-        repeated[Kind.OVERSIZED] = _too_big(habits[Kind.OVERSIZED].habit, at, quantity)
-    if Kind.QUICK_REENTRY in habits:
-        repeated[Kind.QUICK_REENTRY] = _after_a_loss(at)
-    if Kind.CHASED in habits:
-        repeated[Kind.CHASED] = _chasing(at)
-    if Kind.AVERAGED_DOWN in habits and entry_checks.averaging(at):
-        repeated[Kind.AVERAGED_DOWN] = f"The {at.symbol} that you hold is at a loss."
+    if HabitKind.OVERSIZED in habits:
+        repeated[HabitKind.OVERSIZED] = _too_big(habits[HabitKind.OVERSIZED].habit, at, quantity)
+    if HabitKind.QUICK_REENTRY in habits:
+        repeated[HabitKind.QUICK_REENTRY] = _after_a_loss(at)
+    if HabitKind.CHASED in habits:
+        repeated[HabitKind.CHASED] = _chasing(at)
+    if HabitKind.AVERAGED_DOWN in habits and entry_checks.averaging(at):
+        repeated[HabitKind.AVERAGED_DOWN] = f"The {at.symbol} that you hold is at a loss."
     if breaks_a_rule:
-        repeated[Kind.BROKE_RULE] = "This breaks one of your rules."
+        repeated[HabitKind.BROKE_RULE] = "This breaks one of your rules."
     return about(habits, book, {name: now for name, now in repeated.items() if now})
 
 

@@ -3,47 +3,47 @@
 from core.base import formats
 from core.habits import evidence
 from core.habits.finding import Findings
-from core.habits.habit import OVERSIZED, QUICK, Habit, HabitVerdict, Kind
+from core.habits.habit import OVERSIZED, QUICK, Habit, HabitKind, HabitVerdict
 from core.memory.handling_words import DID, made_or_lost
 from core.trading import chasing
 from core.trading.handling import Act
 
 LONGEST_QUOTE = 200
 TITLES = {
-    Kind.WIDENED_STOP: "Widening the stop",
-    Kind.EARLY_EXIT: "Closing early",
-    Kind.OVERSTAYED: "Staying past the plan",
-    Kind.OVERSIZED: "Trading too big",
-    Kind.QUICK_REENTRY: "Trading straight after a loss",
-    Kind.CHASED: "Chasing a move",
-    Kind.AVERAGED_DOWN: "Adding to a loser",
-    Kind.BROKE_RULE: "Overriding your rules",
-    Kind.HELD_LOSERS: "Holding losers longer than winners",
+    HabitKind.WIDENED_STOP: "Widening the stop",
+    HabitKind.EARLY_EXIT: "Closing early",
+    HabitKind.OVERSTAYED: "Staying past the plan",
+    HabitKind.OVERSIZED: "Trading too big",
+    HabitKind.QUICK_REENTRY: "Trading straight after a loss",
+    HabitKind.CHASED: "Chasing a move",
+    HabitKind.AVERAGED_DOWN: "Adding to a loser",
+    HabitKind.BROKE_RULE: "Overriding your rules",
+    HabitKind.HELD_LOSERS: "Holding losers longer than winners",
 }
 DONE = {
-    **{Kind(act): words for act, words in DID.items()},
-    Kind.OVERSIZED: f"traded over {OVERSIZED:g} times your usual size",
-    Kind.QUICK_REENTRY: f"ordered within {QUICK} trading days of a loss",
-    Kind.CHASED: f"chased a gap or a sharp run (over {chasing.TOO_FAR:g} ATR)",
-    Kind.AVERAGED_DOWN: "added to a losing position",
-    Kind.BROKE_RULE: "overridden one of your rules",
-    Kind.HELD_LOSERS: "held a loser much longer than your winners",
+    **{HabitKind(act): words for act, words in DID.items()},
+    HabitKind.OVERSIZED: f"traded over {OVERSIZED:g} times your usual size",
+    HabitKind.QUICK_REENTRY: f"ordered within {QUICK} trading days of a loss",
+    HabitKind.CHASED: f"chased a gap or a sharp run (over {chasing.TOO_FAR:g} ATR)",
+    HabitKind.AVERAGED_DOWN: "added to a losing position",
+    HabitKind.BROKE_RULE: "overridden one of your rules",
+    HabitKind.HELD_LOSERS: "held a loser much longer than your winners",
 }
 INSTEAD = {
-    Kind(Act.WIDENED_STOP): "your original stops",
-    Kind(Act.EARLY_EXIT): "leaving them to their plans",
-    Kind(Act.OVERSTAYED): "leaving on time",
-    Kind.OVERSIZED: "your usual size",
+    HabitKind(Act.WIDENED_STOP): "your original stops",
+    HabitKind(Act.EARLY_EXIT): "leaving them to their plans",
+    HabitKind(Act.OVERSTAYED): "leaving on time",
+    HabitKind.OVERSIZED: "your usual size",
 }
 
 
 def title(habit: Habit) -> str:
-    return f"Trades tagged {habit.tag}" if habit.kind is Kind.TAG else TITLES[habit.kind]
+    return f"Trades tagged {habit.tag}" if habit.kind is HabitKind.TAG else TITLES[habit.kind]
 
 
 def done(habit: Habit) -> str:
     """What follows "You have"."""
-    return f"tagged a trade {habit.tag}" if habit.kind is Kind.TAG else DONE[habit.kind]
+    return f"tagged a trade {habit.tag}" if habit.kind is HabitKind.TAG else DONE[habit.kind]
 
 
 def how_often(habit: Habit) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from core.base import formats
 from core.habits import memories, signs
-from core.habits.habit import Habit, Kind
+from core.habits.habit import Habit, HabitKind
 from core.memory.notes import ReviewNote
 from core.memory.records import MemoryStatus
 from core.store.connection import Store
@@ -28,7 +28,7 @@ def days_done(store: Store, habit: Habit, since: date) -> dict[int, list[date]]:
         if habit.kind.is_handling and is_touched:
             handling = handling_rows.of(store, number) or Handling()
             found[number] = [each.day for each in handling.interventions if Act(habit.kind) in each.acts]
-        elif day := (ended_on if habit.kind.is_handling or habit.kind is Kind.HELD_LOSERS else ordered_on):
+        elif day := (ended_on if habit.kind.is_handling or habit.kind is HabitKind.HELD_LOSERS else ordered_on):
             found[number] = [date.fromisoformat(day)]
     return found
 
@@ -49,26 +49,26 @@ def broken_by(store: Store, note: ReviewNote, monday: date) -> tuple[int, ...]:
     )
 
 
-def _unseen(rows: pd.DataFrame, kind: Kind) -> tuple["pd.Series[bool]", str]:
+def _unseen(rows: pd.DataFrame, kind: HabitKind) -> tuple["pd.Series[bool]", str]:
     """The trades in which the habit could not show, and what they lack."""
-    if kind in (Kind.WIDENED_STOP, Kind.EARLY_EXIT):
+    if kind in (HabitKind.WIDENED_STOP, HabitKind.EARLY_EXIT):
         return ~rows["has_plan"], "no plan, with its stop and target, is known for {}"
-    if kind is Kind.OVERSTAYED:
+    if kind is HabitKind.OVERSTAYED:
         return rows["planned_risk"].isna(), "no stop is known for {}"
-    if kind is Kind.BROKE_RULE:
+    if kind is HabitKind.BROKE_RULE:
         return ~rows["has_plan"], "your rules were not checked on {}, made elsewhere"
-    if kind is Kind.CHASED:
+    if kind is HabitKind.CHASED:
         return rows["atrs_run"].isna(), "the candles before {} are missing"
-    if kind is Kind.OVERSIZED:
+    if kind is HabitKind.OVERSIZED:
         is_early = pd.Series(signs.times_usual_size(rows), rows.index).isna()
         return is_early, "too few trades came before {} to give a usual size"
-    if kind is Kind.HELD_LOSERS:
+    if kind is HabitKind.HELD_LOSERS:
         is_too_few = min((rows["net_pnl"] > 0).sum(), (rows["net_pnl"] < 0).sum()) < signs.LEAST_OF_EACH
         return (rows["net_pnl"] < 0) & is_too_few, "there are too few winners and losers to compare {} with"
     return pd.Series(False, rows.index), ""
 
 
-def why_unknown(table: TradeTable, kind: Kind, monday: date) -> str:
+def why_unknown(table: TradeTable, kind: HabitKind, monday: date) -> str:
     """Why the week's trades may not show the habit. Empty if they would."""
     for status in (MemoryStatus.WRONG, MemoryStatus.DELETED):
         if table.store.value(SET_ASIDE, table.book, kind, status):
@@ -76,7 +76,7 @@ def why_unknown(table: TradeTable, kind: Kind, monday: date) -> str:
     rows = table.handled
     first, after = pd.Timestamp(monday), pd.Timestamp(monday + WEEK)
     is_in_week = (rows["ordered_on"] < after) & (rows["entry_date"] >= first)
-    if kind.is_handling or kind is Kind.HELD_LOSERS:
+    if kind.is_handling or kind is HabitKind.HELD_LOSERS:
         is_in_week = (rows["entry_date"] < after) & ~(rows["exit_date"] < first)
     is_unseen, why = _unseen(rows, kind)
     unseen, count = int((is_unseen & is_in_week).sum()), int(is_in_week.sum())

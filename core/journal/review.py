@@ -9,7 +9,7 @@ import pandas as pd
 from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits import memories
-from core.habits.habit import Habit, Kind
+from core.habits.habit import Habit, HabitKind
 from core.journal import focus_grades, weekly_focus
 from core.journal.focus_grades import WEEK
 from core.journal.summary import Realised
@@ -190,7 +190,7 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
         focus=focus,
         written=weekly_focus.of_week(store, account.name, monday),
         broke_the_focus=focus_grades.broken_by(store, note, monday) if note else (),
-        cannot_tell=focus_grades.why_unknown(table, Kind(note.habit), monday) if note else "",
+        cannot_tell=focus_grades.why_unknown(table, HabitKind(note.habit), monday) if note else "",
         has_orders_waiting=any(
             not each.entry and each.decided_on <= sunday for each in trade_rows.working(store, account.name)
         ),

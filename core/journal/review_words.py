@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.base.money import ZERO
 from core.habits import wording
-from core.habits.habit import Kind
+from core.habits.habit import HabitKind
 from core.journal.review import WEEKS_BEFORE, HabitInWeek, Review, Reviewed
 from core.journal.weekly_focus import FOCUSES
 from core.memory.handling_words import cost_or_saved, made_or_lost
@@ -99,13 +99,15 @@ def _to_fix(review: Review) -> tuple[str, str]:
         if drag is None or _cost_of_change(worst) > _cost_in_week(drag):
             drag = same
     if not (drag or worst):  # this one has no price, so it comes last
-        drag = next((each for each in review.habits if each.trades and each.habit.kind is Kind.HELD_LOSERS), None)
+        drag = next((each for each in review.habits if each.trades and each.habit.kind is HabitKind.HELD_LOSERS), None)
     if drag:
         habit = drag.habit
         record = f"In all: {wording.record(habit)} [{drag.memory.id}]"
         return f"{wording.title(habit)}, {_times(len(drag.trades))} this week. {record}", FOCUSES.get(habit.kind, "")
     if worst:
-        return f"Changing the plan. {_change(worst)}", next((FOCUSES[Kind(act)] for act in worst.handling.acts), "")
+        return f"Changing the plan. {_change(worst)}", next(
+            (FOCUSES[HabitKind(act)] for act in worst.handling.acts), ""
+        )
     if review.trades:
         return "Nothing stands out this week.", ""
     return "", ""

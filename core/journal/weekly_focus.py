@@ -5,7 +5,7 @@ from datetime import date
 
 from core.base import clock, formats
 from core.base.errors import Refusal
-from core.habits.habit import Kind
+from core.habits.habit import HabitKind
 from core.journal import focus_grades
 from core.journal.focus_grades import WEEK
 from core.memory import records
@@ -20,15 +20,15 @@ from core.workspace import Workspace
 LONGEST_FOCUS = 120
 # Those that code can grade, by the habit that would break each.
 FOCUSES = {
-    Kind.WIDENED_STOP: "Leave my stops where they are",
-    Kind.EARLY_EXIT: "Let each trade reach its stop or target",
-    Kind.OVERSTAYED: "Leave when the plan says so",
-    Kind.OVERSIZED: "Keep to my usual size",
-    Kind.QUICK_REENTRY: "Wait two days after a loss",
-    Kind.CHASED: "Do not chase a move",
-    Kind.AVERAGED_DOWN: "Never add to a loser",
-    Kind.BROKE_RULE: "Keep my own rules",
-    Kind.HELD_LOSERS: "Cut my losers sooner",
+    HabitKind.WIDENED_STOP: "Leave my stops where they are",
+    HabitKind.EARLY_EXIT: "Let each trade reach its stop or target",
+    HabitKind.OVERSTAYED: "Leave when the plan says so",
+    HabitKind.OVERSIZED: "Keep to my usual size",
+    HabitKind.QUICK_REENTRY: "Wait two days after a loss",
+    HabitKind.CHASED: "Do not chase a move",
+    HabitKind.AVERAGED_DOWN: "Never add to a loser",
+    HabitKind.BROKE_RULE: "Keep my own rules",
+    HabitKind.HELD_LOSERS: "Cut my losers sooner",
 }
 
 
@@ -77,7 +77,7 @@ def _from_now(workspace: Workspace, book: Book, note: ReviewNote) -> ReviewNote:
     waiting = [
         (order.id, order.decided_on)
         for order in trade_rows.working(workspace.store, book.name)
-        if not order.entry and (order.amendments or not Kind(note.habit).is_handling)
+        if not order.entry and (order.amendments or not HabitKind(note.habit).is_handling)
     ]
     return note.model_copy(update={"picked_after": last_close, "done_before": (*done, *waiting)})
 

@@ -17,7 +17,7 @@ from core.market.candles import Days, Floats
 from core.market.instruments import Kind
 from core.market.panel import Member, Panel
 from core.technicals.conditions import Market
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading import array_charges, array_results, charges, plans
 from core.trading.array_trades import Fills, Trader, ends_a_trade
 from core.trading.books import DEFAULT_CAPITAL
@@ -59,7 +59,7 @@ def positions(
     member: Member, calls: Sequence[tuple[Offer, ArmChoice]], others: Market, design: Design, days: Days
 ) -> list[DailyPnl | None]:
     """One instrument's trades, each closed at the window's end if not before. None where an order did not fill."""
-    by_plan = defaultdict[tuple[Side, ExitPlan], list[int]](list)
+    by_plan = defaultdict[tuple[Side, Plan], list[int]](list)
     for at, (signal, call) in enumerate(calls):
         by_plan[call.side, plans.styles_for(signal.snapshot, call.side)[call.style]].append(at)
     traders = {side: Trader(Panel([member]), side) for side in {side for side, _ in by_plan}}

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from core.base.errors import Refusal, RefusalCode
 from core.lab.deciding import Ruling
 from core.lab.design import Design
-from core.lab.results import Findings
+from core.lab.results import ExperimentResults
 from core.lab.verdict import ExperimentVerdict
 from core.memory.records import Memory
 from core.store import folders, private_files
@@ -21,7 +21,7 @@ from core.store.connection import Row, Store, marks
 from core.store.migrations import LAB
 from core.workspace import Workspace
 
-DESIGN, RULING, FINDINGS = TypeAdapter(Design), TypeAdapter(Ruling), TypeAdapter(Findings)
+DESIGN, RULING, FINDINGS = TypeAdapter(Design), TypeAdapter(Ruling), TypeAdapter(ExperimentResults)
 TIME_TO_START = 30  # seconds
 INTERRUPTED = "It was interrupted. Resume it to carry on."
 
@@ -143,11 +143,11 @@ class Notebook:
         texts = dict(self.store.run(sql, number, *ids))
         return {memory_id: texts[memory_id] for memory_id in ids}
 
-    def finish(self, number: int, findings: Findings) -> None:
+    def finish(self, number: int, findings: ExperimentResults) -> None:
         body, verdict = FINDINGS.dump_json(findings).decode(), findings.whole.verdict
         self.note(number, state=RunState.DONE, share=1, words="Done.", verdict=verdict, findings=body)
 
-    def findings(self, number: int) -> Findings:
+    def findings(self, number: int) -> ExperimentResults:
         experiment = self.get(number)
         if experiment.state is not RunState.DONE:
             raise Refusal(f"Experiment {number} has not finished. {experiment.words}")

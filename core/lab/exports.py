@@ -8,7 +8,7 @@ from core.base.spreadsheets import as_csv
 from core.lab.deciding import Ruling
 from core.lab.design import Arm
 from core.lab.report import ExperimentReport
-from core.lab.results import Findings
+from core.lab.results import ExperimentResults
 
 COLUMNS = ("date", "symbol", "setup", "regime", "arm", "direction", "quantity", "plan", "model_failure")
 WIDTH, HEIGHT = 900, 280
@@ -40,7 +40,7 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return f"<table><tr>{'<tr>'.join(lines)}</table>"
 
 
-def _curves(findings: Findings, arms: Sequence[Arm]) -> str:
+def _curves(findings: ExperimentResults, arms: Sequence[Arm]) -> str:
     """SVG, since Plotly's script would add five megabytes."""
     curves = {arm: findings.arms[arm].equity for arm in arms}
     low = min(map(min, curves.values()))

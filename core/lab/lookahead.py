@@ -12,7 +12,7 @@ from core.market import corporate_actions
 from core.market.backdrop import Backdrop
 from core.memory.recall import Recall
 from core.models.forecast import Forecast
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.timeline import Snapshot, Timeline
 from core.trading.market_results import Control, DayResult
 from core.workspace import Workspace
@@ -48,7 +48,7 @@ def check_market(workspace: Workspace, snapshot: Snapshot, forecast: Forecast) -
         raise _leak("the forecast", snapshot)
 
 
-def check_day_result(control: Control, side: Side, plan: ExitPlan, snapshot: Snapshot, claimed: DayResult) -> None:
+def check_day_result(control: Control, side: Side, plan: Plan, snapshot: Snapshot, claimed: DayResult) -> None:
     """Works it out again, in a world that ends on the day when it is said to be known."""
     then = replace(control, panel=control.panel.through(claimed.known_on))
     if then.by_day(side, plan, first=snapshot.day).get(snapshot.day) != claimed:

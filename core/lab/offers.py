@@ -22,7 +22,7 @@ from core.models.forecast import Forecast
 from core.replay import workers
 from core.replay.signals import Walk
 from core.technicals.definitions import Definition
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.timeline import Snapshot, Timeline
 from core.trading import plans, sizing
 from core.trading.funds import UNTOUCHED
@@ -154,7 +154,7 @@ def _with_their_markets(found: list[Signal], control: Control, design: Design) -
     """Each signal of a share in the market, with what its plan made there on its day."""
     in_the_market = lru_cache(maxsize=1)(control.members)
     by_day = cache(partial(control.by_day, first=design.first, last=design.last))
-    checked = set[tuple[Side, ExitPlan]]()
+    checked = set[tuple[Side, Plan]]()
     for at, signal in enumerate(found):
         if (trade := signal.trade) is None:
             continue

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.lab.design import Arm
 from core.lab.experiment_store import Experiment
-from core.lab.results import Findings, Showing
+from core.lab.results import ExperimentResults, Showing
 from core.lab.verdict import Comparison, on_luck
 
 HEADINGS = (
@@ -43,7 +43,7 @@ class ExperimentReport:
     """A finished experiment's findings, with the tables and sentences that present them."""
 
     experiment: Experiment
-    findings: Findings
+    findings: ExperimentResults
     tries: int  # finished experiments on overlapping instruments and dates, this one included
     is_simulated: bool
 

@@ -52,7 +52,7 @@ class Showing:
 
 
 @dataclass(frozen=True)
-class Findings:
+class ExperimentResults:
     capital: float
     days: tuple[date, ...]
     arms: dict[Arm, Showing]
@@ -155,7 +155,7 @@ def _notices(design: Design, members: Sequence[Member], days: Days) -> tuple[str
     return tuple(said)
 
 
-def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> Findings:
+def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: Sequence[Ruling]) -> ExperimentResults:
     control = control_for(workspace, design)
     members = control.panel.members
     days = np.unique(np.concatenate([usable(member.candles, design).days for member in members]))
@@ -183,4 +183,4 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
         spans += [slice(*ends) for ends in pairwise(cuts)]
     whole, *parts = (_compare(dailies, rulings, days, span, design) for span in spans)
     said = _notices(design, members, days)
-    return Findings(capital, tuple(days.tolist()), arms, whole, tuple(parts), said)
+    return ExperimentResults(capital, tuple(days.tolist()), arms, whole, tuple(parts), said)

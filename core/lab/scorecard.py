@@ -9,7 +9,7 @@ import pandas as pd
 from core.base import formats
 from core.base.errors import Refusal, RefusalCode
 from core.models import scores
-from core.models.scores import Band, Record
+from core.models.scores import Band, TrackRecord
 from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -19,7 +19,7 @@ TUNED_FROM, TUNED_THROUGH = 2015, 2020
 
 @dataclass(frozen=True)
 class Scores:
-    record: Record
+    record: TrackRecord
     ewma_over_har: float
     garch_over_har: float
 

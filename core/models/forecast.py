@@ -17,7 +17,7 @@ from core.models import baselines, cache, features, scores
 from core.models.cache import Models
 from core.models.direction import DirectionModel
 from core.models.features import HORIZON, Table
-from core.models.scores import Record
+from core.models.scores import TrackRecord
 
 LEAST_HISTORY = 200
 RECORD_YEARS = 5
@@ -44,7 +44,7 @@ class Forecast:
     base_rate: float
     usual_variance: float  # the last year's
     trained_through: date
-    record: Record | None
+    record: TrackRecord | None
     is_fitted: bool = True
 
     @classmethod

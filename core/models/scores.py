@@ -16,7 +16,7 @@ BANDS = 5
 
 
 @dataclass(frozen=True)
-class Record:
+class TrackRecord:
     days: int
     brier_skill: float
     direction_has_skill: bool
@@ -46,7 +46,7 @@ def qlike(outcome: Floats, forecast: Floats) -> Floats:
     return miss - np.log(miss) - 1
 
 
-def record(days: Days, rows: Mapping[str, Floats]) -> Record | None:
+def record(days: Days, rows: Mapping[str, Floats]) -> TrackRecord | None:
     """`rows` are a forecaster's outputs with the `future_return` and `future_variance` that followed."""
     if len(days) < LEAST_DAYS:
         return None
@@ -55,7 +55,7 @@ def record(days: Days, rows: Mapping[str, Floats]) -> Record | None:
     gain = intervals.mean_of(base_error - (rows["p_up"] - (moved > 0)) ** 2, days)
     skill = gain.mean / float(base_error.mean())
     ours, hars = (qlike(rows["future_variance"], rows[name]) for name in ("variance", "har"))
-    return Record(
+    return TrackRecord(
         days=len(days),
         brier_skill=skill,
         direction_has_skill=gain.low > 0 and skill >= USEFUL_SKILL,

@@ -50,9 +50,9 @@ def _at_own_price(workspace: Workspace, book: Book, trade: Trade, way_out: Exit,
 
 
 def _at_newest_close(workspace: Workspace, book: Book, trade: Trade, quantity: int | None) -> Trade:
-    tape = settlement.tape_for(workspace, book, trade)
-    candle = tape.candles.at(-1)
-    if not tape.can_leave(trade.side, len(tape.candles) - 1):
+    feed = settlement.feed_for(workspace, book, trade)
+    candle = feed.candles.at(-1)
+    if not feed.can_leave(trade.side, len(feed.candles) - 1):
         raise Refusal(f"{trade.symbol} was locked at its circuit on {formats.day(candle.day)}. Close at the next open.")
     price = fills.slipped(candle.close, book.slippage_bps, buying=trade.side is Side.SHORT)
     return legs.leave(trade, candle.day, Exit(price, ExitReason.MANUAL, quantity), book.broker)

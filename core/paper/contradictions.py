@@ -7,7 +7,7 @@ from datetime import date
 from core.base.errors import Refusal
 from core.market import corporate_actions
 from core.paper import settlement
-from core.paper.untouched_plans import line_for, tape_since_order
+from core.paper.untouched_plans import feed_since_order, line_for
 from core.trading import books, excursions, legs, manual_fills, rerun, trade_changes, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.trade import CancelReason, Trade, TradeKind
@@ -30,17 +30,17 @@ def run_again(workspace: Workspace, book: Book, trade: Trade, through: date = da
     line = line_for(workspace, trade)
     if line is None:
         return None
-    tape = tape_since_order(workspace, book, line, trade, through)
+    feed = feed_since_order(workspace, book, line, trade, through)
     ratio = rerun.rescaled_by(trade, line.candles)
     is_rescaled = abs(ratio - 1) >= excursions.REVISION
     if is_rescaled and _is_a_split(workspace, trade, ratio):
-        result = rerun.as_handled(trade, tape.scaled(ratio), at_opens=not book.is_practice)
+        result = rerun.as_handled(trade, feed.scaled(ratio), at_opens=not book.is_practice)
         if result.is_working:
             return legs.rescale(result, corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) or ratio)
         return replace(result, anchor=float(line.candles.through(trade.decided_on).close[-1]) * ratio)
     if is_rescaled and trade.kind is TradeKind.SHADOW:
         return legs.cancel(rerun.as_ordered(trade), CancelReason.BY_A_CANDLE, "The prices it was planned on are gone.")
-    return rerun.as_handled(trade, tape, at_opens=not book.is_practice)
+    return rerun.as_handled(trade, feed, at_opens=not book.is_practice)
 
 
 def _holds_when_scaled(workspace: Workspace, book: Book, trade: Trade) -> bool:
@@ -48,8 +48,8 @@ def _holds_when_scaled(workspace: Workspace, book: Book, trade: Trade) -> bool:
     line = line_for(workspace, trade)
     if line is None or trade.is_working:
         return False
-    tape = tape_since_order(workspace, book, line, trade).scaled(rerun.rescaled_by(trade, line.candles))
-    return rerun.agree(trade, rerun.as_handled(trade, tape, at_opens=not book.is_practice))
+    feed = feed_since_order(workspace, book, line, trade).scaled(rerun.rescaled_by(trade, line.candles))
+    return rerun.agree(trade, rerun.as_handled(trade, feed, at_opens=not book.is_practice))
 
 
 def _was_declined(workspace: Workspace, offer: Trade) -> bool:
@@ -72,8 +72,8 @@ def _check(workspace: Workspace, trade: Trade) -> None:
         # Its place among the candles and its trailing stop may have moved. Its fills keep what they were charged.
         rewound = replace(again, entry=trade.entry, exits=trade.exits)
         if trade.is_contradicted:  # it has stood still while the book's other trades went on
-            tape = settlement.tape_for(workspace, book, rewound)
-            settlement.save_instead(workspace, trade, manual_fills.settle(rewound, tape, book.costs))
+            feed = settlement.feed_for(workspace, book, rewound)
+            settlement.save_instead(workspace, trade, manual_fills.settle(rewound, feed, book.costs))
         else:
             trade_rows.update(store, rewound)
     elif again is None or rerun.agree(trade, again) or _holds_when_scaled(workspace, book, trade):

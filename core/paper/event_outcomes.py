@@ -15,7 +15,7 @@ from core.trading import fills, legs
 from core.trading.books import Book
 from core.trading.charges import STANDARD
 from core.trading.contracts import Product
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
@@ -31,8 +31,8 @@ def returns_after(line: Timeline, index: int, side: Side, known_by: date) -> dic
     day = line.candles.day(index)
     close = line.candles.at(index).close
     atr = float(line.indicators["atr_14"][index])
-    tape = Tape.of(line, day, known_by)
-    if index + DAYS >= len(tape.candles) or not atr > 0 or not close:
+    feed = PriceFeed.of(line, day, known_by)
+    if index + DAYS >= len(feed.candles) or not atr > 0 or not close:
         return None
 
     def held_with(atrs: float) -> float:
@@ -51,8 +51,8 @@ def returns_after(line: Timeline, index: int, side: Side, known_by: date) -> dic
             decided_on=day,
             seen_through=day,
         )
-        trade = fills.follow(legs.enter(one_share, day, close, STANDARD.broker), tape)
-        return side.sign * float((trade.exit_price or tape.candles.at(index + DAYS).close) / close - 1)
+        trade = fills.follow(legs.enter(one_share, day, close, STANDARD.broker), feed)
+        return side.sign * float((trade.exit_price or feed.candles.at(index + DAYS).close) / close - 1)
 
     held = held_with(USUAL_STOP)
     return {Response.HOLD: held, Response.HALVE: held / 2, Response.TIGHTEN: held_with(TIGHT_STOP), Response.EXIT: 0}

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.base import formats
 from core.habits import memories, warning, wording
-from core.habits.habit import Kind
+from core.habits.habit import HabitKind
 from core.habits.warning import Habits, HabitWarning
 from core.memory import own_words
 from core.memory.handling_words import cost_or_saved, made_or_lost
@@ -56,7 +56,7 @@ def habits_that_warn(workspace: Workspace, book: Book | None, today: date) -> Ha
 
 def _warnings(workspace: Workspace, book: Book, repeated: dict[str, str], breaches: list[Breach]) -> list[HabitWarning]:
     if breaches:
-        repeated = repeated | {Kind.BROKE_RULE: "This breaks one of your rules."}
+        repeated = repeated | {HabitKind.BROKE_RULE: "This breaks one of your rules."}
     if not repeated:
         return []
     return warning.about(habits_that_warn(workspace, book, workspace.date_in(book)), book.name, repeated)
@@ -66,7 +66,7 @@ def of_change(workspace: Workspace, book: Book, trade: Trade, changed: Trade, br
     acts = handling.acts_of_change(*(fills.amended(each, date.max) for each in (trade, changed)))
     repeated: dict[str, str] = {act: DOING[act] for act in acts}
     if acts and trade.entry and trade.gain_at(settlement.last_price(workspace, book, trade)) < 0:
-        repeated[Kind.HELD_LOSERS] = "This gives a losing trade longer."
+        repeated[HabitKind.HELD_LOSERS] = "This gives a losing trade longer."
     return Concerns(_warnings(workspace, book, repeated, breaches), breaches, f"change {trade.id}", changed)
 
 

@@ -76,8 +76,8 @@ def heed(workspace: Workspace, concerns: Concerns, kept_share: float = 0) -> Non
 
 
 def _saved(workspace: Workspace, book: Book, declined: Trade, kept_share: float) -> Decimal | None:
-    tape = untouched_plans.tape_at_own_prices(workspace, book, declined)
-    would_have = handling.ending(rerun.as_handled(declined, tape, at_opens=not book.is_practice) if tape else None)
+    feed = untouched_plans.feed_at_own_prices(workspace, book, declined)
+    would_have = handling.ending(rerun.as_handled(declined, feed, at_opens=not book.is_practice) if feed else None)
     if would_have is None:
         return None
     if not declined.id:  # an order that was not placed, or only in part

@@ -21,7 +21,7 @@ from core.timeline import Timeline
 from core.trading import books, fills
 from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.contracts import obstacle
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
 
@@ -126,7 +126,9 @@ def _exit_days(line: Timeline, book: Book, trades: list[Trade]) -> list[date]:
     days = []
     for trade in trades:
         if trade.is_working:
-            ended = fills.follow(trade, Tape.of(line, trade.priced_on, seen_through=trade.seen_through), book.costs)
+            ended = fills.follow(
+                trade, PriceFeed.of(line, trade.priced_on, seen_through=trade.seen_through), book.costs
+            )
             halt = line.obstacle_after(ended.priced_on, ended.seen_through) if ended.is_working else None
             days.append(halt.day if halt else ended.seen_through)
     if not days:

@@ -20,7 +20,7 @@ from core.trading.books import Book
 from core.trading.contracts import Product
 from core.trading.funds import Funds, funds_of
 from core.trading.handling import Handling
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 from core.trading.trade import LIVE, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
@@ -36,8 +36,10 @@ def visible_candles(workspace: Workspace, book: Book, symbol: str) -> Candles:
     return workspace.timeline(symbol).candles.through(workspace.last_close(book))
 
 
-def tape_for(workspace: Workspace, book: Book, trade: Trade) -> Tape:
-    return Tape.of(workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book), trade.seen_through)
+def feed_for(workspace: Workspace, book: Book, trade: Trade) -> PriceFeed:
+    return PriceFeed.of(
+        workspace.timeline(trade.symbol), trade.priced_on, workspace.last_close(book), trade.seen_through
+    )
 
 
 def has_prices(workspace: Workspace, trade: Trade) -> bool:
@@ -152,12 +154,12 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
             continue
         if trade.is_contradicted:  # it waits for the trader's choice
             continue
-        tape = tape_for(workspace, book, trade)
+        feed = feed_for(workspace, book, trade)
         if trade.entry or trade.kind is TradeKind.SHADOW:
-            settled = manual_fills.settle(trade, tape, book.costs)
+            settled = manual_fills.settle(trade, feed, book.costs)
         else:
             spare_cash = max(funds(workspace, book).free_cash, ZERO) if spare_cash is None else spare_cash
-            settled = fills.follow(trade, tape, book.costs, spare_cash)
+            settled = fills.follow(trade, feed, book.costs, spare_cash)
             spare_cash += trade.blocked - settled.blocked + settled.realised
         if settled != trade:
             changed.append(settled)
@@ -254,7 +256,7 @@ def dated_last_price(workspace: Workspace, book: Book, trade: Trade) -> tuple[da
     """The newest close and its day, unless the book has a price of the trader's own from after it."""
     if trade.kind is TradeKind.IMPORTED:
         return _last_at_the_broker(workspace, book, trade)
-    candle = tape_for(workspace, book, trade).candles.at(-1)
+    candle = feed_for(workspace, book, trade).candles.at(-1)
     is_held_up = held_up_by(workspace, book, trade)  # and so on older prices than any later fill
     later = None if is_held_up else trade_rows.price_after(workspace.store, trade, candle.day)
     return later or (candle.day, candle.close)

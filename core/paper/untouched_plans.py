@@ -8,7 +8,7 @@ from core.trading import chasing, excursions, handling, handling_rows, rerun
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.handling_rows import AtEntry
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
 
@@ -21,10 +21,12 @@ def line_for(workspace: Workspace, trade: Trade) -> Timeline | None:
     return line if line.candles.day(0) <= trade.decided_on else None
 
 
-def tape_since_order(workspace: Workspace, book: Book, line: Timeline, trade: Trade, through: date = date.max) -> Tape:
+def feed_since_order(
+    workspace: Workspace, book: Book, line: Timeline, trade: Trade, through: date = date.max
+) -> PriceFeed:
     """The candles that the book may see, up to the first missing day or jump after the order."""
     after = rerun.as_ordered(trade).seen_through if trade.first_plan else trade.priced_on
-    return Tape.of(line, trade.priced_on, min(through, workspace.last_close(book)), after)
+    return PriceFeed.of(line, trade.priced_on, min(through, workspace.last_close(book)), after)
 
 
 def _scale(line: Timeline, trade: Trade) -> float:
@@ -32,23 +34,23 @@ def _scale(line: Timeline, trade: Trade) -> float:
     return ratio if abs(ratio - 1) >= excursions.REVISION else 1
 
 
-def tape_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> Tape | None:
+def feed_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> PriceFeed | None:
     """As the prices stood before any later split. None without candles, or while they contradict the trade."""
     line = line_for(workspace, trade)
     if line is None or trade.is_contradicted:
         return None
-    tape = tape_since_order(workspace, book, line, trade)
+    feed = feed_since_order(workspace, book, line, trade)
     scale = _scale(line, trade)
-    return tape if scale == 1 else tape.scaled(scale)
+    return feed if scale == 1 else feed.scaled(scale)
 
 
 def _handling(workspace: Workspace, book: Book, trade: Trade) -> Handling:
     if not (trade.stop if trade.kind is TradeKind.IMPORTED else trade.is_touched):
         return Handling()
-    tape = tape_at_own_prices(workspace, book, trade)
+    feed = feed_at_own_prices(workspace, book, trade)
     if trade.first_plan:
-        return handling.of_planned(trade, tape, at_opens=not book.is_practice)
-    return handling.of_past_trade(trade, tape, book.costs)
+        return handling.of_planned(trade, feed, at_opens=not book.is_practice)
+    return handling.of_past_trade(trade, feed, book.costs)
 
 
 def at_entry(line: Timeline | None, trade: Trade) -> AtEntry:

@@ -8,7 +8,7 @@ import numpy as np
 from core.base.money import from_paise
 from core.market.candles import Floats
 from core.memory.thesis import Thesis
-from core.technicals.plan import EntryKind, ExitPlan
+from core.technicals.plan import EntryKind, Plan
 from core.trading import array_fills, array_results, legs
 from core.trading.array_results import Legs
 from core.trading.array_trades import Fills, Trader
@@ -36,7 +36,7 @@ def _levels(paise: Floats) -> list[Decimal | None]:
 
 
 def _reasons(trader: Trader, fills: Fills) -> list[ExitReason]:
-    was_at_the_open = (fills.exit_price == np.abs(trader.tapes.open[fills.seen_through])) & (
+    was_at_the_open = (fills.exit_price == np.abs(trader.feeds.open[fills.seen_through])) & (
         fills.entry < fills.seen_through
     )
     reasons = [ENDINGS[ending] for ending in fills.ending.tolist()]
@@ -44,18 +44,18 @@ def _reasons(trader: Trader, fills: Fills) -> list[ExitReason]:
     return [GAPPED.get(reason, reason) if is_a_gap else reason for reason, is_a_gap in pairs]
 
 
-def _are_ambiguous(trader: Trader, fills: Fills, plan: ExitPlan) -> list[bool]:
+def _are_ambiguous(trader: Trader, fills: Fills, plan: Plan) -> list[bool]:
     """As fills.py flags a stop-out whose candle does not show what came first."""
-    tapes, sign, rows = trader.tapes, trader.side.sign, fills.seen_through
-    best, close, stop = tapes.best[rows], tapes.close[rows], sign * fills.last_stop
-    was_filled_inside = (rows == fills.entry) & (fills.entry_price != np.abs(tapes.open[rows]))
+    feeds, sign, rows = trader.feeds, trader.side.sign, fills.seen_through
+    best, close, stop = feeds.best[rows], feeds.close[rows], sign * fills.last_stop
+    was_filled_inside = (rows == fills.entry) & (fills.entry_price != np.abs(feeds.open[rows]))
     if plan.entry is EntryKind.LIMIT:
         best = np.where(was_filled_inside, close, best)
     nearest_target = np.where(np.isfinite(fills.part_target) & (fills.part_price == 0), fills.part_target, fills.target)
     is_unclear = np.isfinite(nearest_target) & (best >= sign * nearest_target)
     if plan.entry is EntryKind.STOP:
         is_unclear |= was_filled_inside & (close > stop)
-    was_stopped_inside = (fills.ending == array_fills.STOPPED) & ((rows == fills.entry) | (tapes.open[rows] > stop))
+    was_stopped_inside = (fills.ending == array_fills.STOPPED) & ((rows == fills.entry) | (feeds.open[rows] > stop))
     found: list[bool] = (was_stopped_inside & is_unclear).tolist()
     return found
 
@@ -78,7 +78,7 @@ def _fills(
 
 
 def closed_trades(
-    trader: Trader, fills: Fills, plan: ExitPlan, evidence: Sequence[Thesis] = (), *, with_charges: bool = True
+    trader: Trader, fills: Fills, plan: Plan, evidence: Sequence[Thesis] = (), *, with_charges: bool = True
 ) -> Iterator[Trade]:
     """Of signals in one instrument whose trades have all ended. They are what the paper book's rules give."""
     count, side = len(fills), trader.side
@@ -96,7 +96,7 @@ def closed_trades(
     references, first_stops, last_stops = _rupees(fills.reference), _rupees(fills.stop), _rupees(fills.last_stop)
     targets, ambiguous = _levels(fills.target), _are_ambiguous(trader, fills, plan)
     waited, held = (fills.entry - fills.signal - 1).tolist(), (fills.seen_through - fills.entry + 1).tolist()
-    closes = (np.abs(trader.tapes.close[fills.signal]) / 100).tolist()
+    closes = (np.abs(trader.feeds.close[fills.signal]) / 100).tolist()
     unreached, parts = _levels(fills.part_target * (fills.part_price == 0)), fills.part_quantity.astype(int).tolist()
     dividends = [(day, Decimal(str(amount))) for day, amount in member.dividends.items()]
     tactics = Tactics.of(plan)

@@ -12,7 +12,7 @@ from core.replay import withdrawal
 from core.store import cache_files
 from core.store.connection import Store
 from core.technicals import setup_rows
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading import trade_queries
 from core.trading.market_results import Control, DayResult
 from core.trading.plans import exit_plan_of
@@ -43,7 +43,7 @@ def _day_results(workspace: Workspace) -> dict[int, DayResult | None]:
         return found
     control = Control(panel.load(store, series.symbols(store)), workspace.market)
     saved = {each.label: each for each in setup_rows.current(store)}
-    by_plan: dict[tuple[Side, ExitPlan], list[tuple[int, date]]] = defaultdict(list)
+    by_plan: dict[tuple[Side, Plan], list[tuple[int, date]]] = defaultdict(list)
     for symbol, own in groupby(lessons, itemgetter(1)):
         in_the_market = control.members(symbol)
         for number, _, side, setup, hold, text in own:

@@ -22,7 +22,7 @@ from core.models import forecast
 from core.models.forecast import LEAST_HISTORY
 from core.replay import as_trades
 from core.technicals.definitions import Definition, Setup
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.timeline import Timeline
 from core.trading import array_trades, plans
 from core.trading.array_trades import Fills, Trader
@@ -74,7 +74,7 @@ class Walk:
             return np.sqrt(self.line.forecaster.variances_at(rows))
         return np.sqrt(forecast.recent_variances(self.line.candles)[rows])
 
-    def _plans(self, side: Side, rows: Rows, moves: Floats) -> dict[ExitPlan, Mask]:
+    def _plans(self, side: Side, rows: Rows, moves: Floats) -> dict[Plan, Mask]:
         """Where each of the built-in plans is the one that rules_analyst.plan_for picks."""
         trader, line = self.trader(side), self.line
         is_wilder = rules_analyst.are_wilder(moves, line.candles.close[rows], line.indicators["atr_14"][rows])
@@ -103,7 +103,7 @@ class Walk:
         trader, days = self.trader(setup.side), self.line.candles.days
         moves = self._daily_moves(rows)
         choices = {setup.plan: np.ones(len(rows), bool)} if setup.is_saved else self._plans(setup.side, rows, moves)
-        followed: dict[ExitPlan, tuple[Rows, Fills]] = {}
+        followed: dict[Plan, tuple[Rows, Fills]] = {}
         busy_through = np.zeros(len(rows), int)
         for plan, is_its in choices.items():
             if is_its.any():

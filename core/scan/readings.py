@@ -18,7 +18,7 @@ from core.models.forecast import LEAST_HISTORY, Forecast
 from core.technicals import setup_rows
 from core.technicals.definitions import Definition
 from core.timeline import History, Snapshot, Timeline
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 from core.workspace import Workspace
 
 # A year's ranks, and before them enough for the ATR to forget where it began, to a part in a million.
@@ -108,7 +108,7 @@ class Evening:
             rs_rank=_known(self.standings.rs_rank(candles)[-1]) if self.standings else None,
             from_high=float(candles.close[-1] / candles.high[-TRADING_YEAR:].max() - 1),
             usual_volume=float(np.mean(volumes)) if len(volumes) else None,
-            is_locked=Tape(snapshot.instrument, candles, np.empty(0)).circuit(len(candles) - 1) != 0,
+            is_locked=PriceFeed(snapshot.instrument, candles, np.empty(0)).circuit(len(candles) - 1) != 0,
             closes=tuple(candles.close[-IN_A_CHART:].tolist()),
         )
 

@@ -3,10 +3,9 @@
 from core.replay.tries import count as count_tries
 from core.replay.tries import seal, still_sealed
 from core.setups import answer, breakdown, update_notices
-from core.setups.backtests import Backtest, Cell, Verdict, backtest, is_opened_for, signal_days, try_exits
-from core.setups.control import Control, Mean
+from core.setups.backtests import Backtest, Cell, SetupVerdict, backtest, is_opened_for, signal_days, try_exits
+from core.setups.control import ControlKind, Mean
 from core.setups.describing import Described, describe
-from core.setups.ground import Scope
 from core.setups.library import (
     get_setup,
     is_same_setup,
@@ -17,9 +16,10 @@ from core.setups.library import (
     saved_setups,
     versions_of,
 )
+from core.setups.universe import Scope
 from core.technicals.conditions import COMPARISONS, CannotCompute, Condition, sign_in_words, value_in_words
 from core.technicals.conditions import parse as parse_condition
 from core.technicals.definitions import Definition, name_of
-from core.technicals.plan import ExitPlan, in_atrs, in_words
+from core.technicals.plan import Plan, in_atrs, in_words
 from core.technicals.setups import kind_of, meaning, title
 from core.trading.trade import ExitReason

@@ -2,8 +2,8 @@
 
 from core.base import formats, intervals
 from core.base.side import Side
-from core.setups.backtests import Backtest, Verdict
-from core.setups.control import Control, Mean
+from core.setups.backtests import Backtest, SetupVerdict
+from core.setups.control import ControlKind, Mean
 from core.trading.contracts import obstacle
 from core.trading.trade import ExitReason
 
@@ -19,9 +19,9 @@ def _made(r: float) -> str:
     return f"{'made' if r >= 0 else 'lost'} {formats.rupees(abs(r) * RISKED)}"
 
 
-def control_in_words(control: Control, side: Side) -> str:
+def control_in_words(control: ControlKind, side: Side) -> str:
     act = "buying" if side is Side.LONG else "shorting"
-    return f"{act} on any day" if control is Control.ANY_DAY else f"{act} any share on the same days"
+    return f"{act} on any day" if control is ControlKind.ANY_DAY else f"{act} any share on the same days"
 
 
 def _with_range(edge: Mean) -> str:
@@ -33,22 +33,22 @@ def _with_range(edge: Mean) -> str:
 
 def headline(tested: Backtest) -> str:
     """The answer, in one sentence."""
-    if tested.ground.is_all_sealed:
+    if tested.universe.is_all_sealed:
         return "All of these prices lie in the sealed dates, so there is nothing to judge until you open them."
     if tested.mean_r is None or tested.edge is None:
-        span = f"from {formats.day(tested.ground.first)} to {formats.day(tested.ground.last)}"
+        span = f"from {formats.day(tested.universe.first)} to {formats.day(tested.universe.last)}"
         if not tested.days_held:
             return f"The condition never held {span}, so there is nothing to judge."
         return f"The condition held on {formats.count(tested.days_held, 'day')} {span}, but no trade has ended."
     mean, other = tested.mean_r.mean, control_in_words(tested.control, tested.setup.side)
     too_few = "Too few trades" if len(tested.trades) < intervals.ENOUGH else "Too few different months"
     verdict = {
-        Verdict.BETTER: "It has an edge" if mean > 0 else "It has an edge, but still loses",
-        Verdict.WORSE: "It does worse than no setup",
-        Verdict.UNCLEAR: f"{too_few} to tell" if tested.is_thin else "No clear edge",
+        SetupVerdict.BETTER: "It has an edge" if mean > 0 else "It has an edge, but still loses",
+        SetupVerdict.WORSE: "It does worse than no setup",
+        SetupVerdict.UNCLEAR: f"{too_few} to tell" if tested.is_thin else "No clear edge",
     }[tested.verdict]
     trades = formats.count(len(tested.trades), "trade")
-    charges = "after charges" if tested.ground.with_charges else "before charges"
+    charges = "after charges" if tested.universe.with_charges else "before charges"
     ours = f"its {trades} {_made(mean)} on average for each {formats.rupees(RISKED)} risked"
     return f"{verdict}: {charges}, {ours}, while {other} {_made(mean - tested.edge.mean)}."
 
@@ -58,7 +58,7 @@ def luck(tested: Backtest, tried: int) -> str:
     if tried == 1:
         return "This is the first variant that you have tested. Each further one makes a lucky result more likely."
     said = f"You have tested {formats.count(tried, 'variant')}"
-    if tested.verdict is Verdict.BETTER and tested.edge:
+    if tested.verdict is SetupVerdict.BETTER and tested.edge:
         chance = intervals.chance_among(tried, tested.edge.chance)
         if chance < intervals.LUCKY:
             return f"{said}, and this edge is too large to be the luckiest of them."
@@ -71,13 +71,13 @@ def luck(tested: Backtest, tried: int) -> str:
 
 def _on_the_seal(tested: Backtest) -> list[str]:
     """Whether the sealed dates are still a fresh test."""
-    ground = tested.ground
-    if ground.sealed_from is None:
+    universe = tested.universe
+    if universe.sealed_from is None:
         return []
-    dates = f"{formats.day(ground.sealed_from)} to {formats.day(ground.stored_through)}"
+    dates = f"{formats.day(universe.sealed_from)} to {formats.day(universe.stored_through)}"
     others = tested.looks.by_others(tested.setup)
     spoilt = f"{formats.count(others, 'other variant')} {'has' if others == 1 else 'have'} seen those dates"
-    if not ground.is_sealed:
+    if not universe.is_sealed:
         edge = f"its edge is {_with_range(tested.last_third)}" if tested.last_third else "it has no trade"
         fresh = f" {spoilt}, so they are no longer a fresh test." if others else ""
         return [f"The seal is open. From {dates} alone, {edge}.{fresh}"]
@@ -120,10 +120,10 @@ def _on_open_trades(tested: Backtest) -> str:
 
 def small_print(tested: Backtest) -> list[str]:
     """The other control, and what the test could not see."""
-    ground, lines = tested.ground, []
-    if tested.edges and tested.control is Control.SAME_DAY:
-        other = control_in_words(Control.ANY_DAY, tested.setup.side)
-        lines.append(f"Over {other} in the same shares, its edge is {_with_range(tested.edges[Control.ANY_DAY])}.")
+    universe, lines = tested.universe, []
+    if tested.edges and tested.control is ControlKind.SAME_DAY:
+        other = control_in_words(ControlKind.ANY_DAY, tested.setup.side)
+        lines.append(f"Over {other} in the same shares, its edge is {_with_range(tested.edges[ControlKind.ANY_DAY])}.")
     if cut_short := int((tested.trades["ending"] == ExitReason.LAST_PRICE).sum()):
         lines.append(f"{formats.count(cut_short, 'trade')} ran out of prices, and closed at the last one.")
     if len(tested.open_r):
@@ -131,7 +131,9 @@ def small_print(tested: Backtest) -> list[str]:
     if tested.over_missing_days:
         crossing = formats.count(tested.over_missing_days, "trade")
         lines.append(f"Days are missing from the prices during {crossing}, so a stop hit then is not seen.")
-    barred = [member for member in ground.panel.members if obstacle(member.instrument, tested.setup.side, ground.last)]
+    barred = [
+        member for member in universe.panel.members if obstacle(member.instrument, tested.setup.side, universe.last)
+    ]
     if barred:
         names = formats.some_of([member.instrument.symbol for member in barred], 3)
         lines.append(f"No futures lot is on record for {names}. They are tested as futures, which they may not have.")

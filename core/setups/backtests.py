@@ -15,10 +15,10 @@ from core.replay import tries
 from core.replay.as_trades import ENDINGS
 from core.replay.tries import Looks
 from core.setups import control
-from core.setups.control import Control, Mean, Sample
-from core.setups.ground import Ground, Scope
+from core.setups.control import ControlKind, Mean, Sample
+from core.setups.universe import Scope, Universe
 from core.technicals.definitions import Definition
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading import array_fills
 from core.trading.array_results import Results
 from core.trading.array_trades import Fills
@@ -27,7 +27,7 @@ from core.workspace import Workspace
 CONTROL_DAYS_A_CELL = 20_000
 
 
-class Verdict(StrEnum):
+class SetupVerdict(StrEnum):
     BETTER = "better"
     WORSE = "worse"
     UNCLEAR = "unclear"
@@ -38,7 +38,7 @@ class Backtest:
     """The means are None when there is no trade."""
 
     setup: Definition
-    ground: Ground
+    universe: Universe
     trades: pd.DataFrame  # by date of signal; money in rupees, and `control` is the control's R for that trade
     days_held: int  # on which the condition held, counting each instrument
     days_covered: int
@@ -48,8 +48,8 @@ class Backtest:
     tries: int
     looks: Looks  # before this test
     mean_r: Mean | None = None
-    control: Control = Control.ANY_DAY  # the one that the verdict is against
-    edges: dict[Control, Mean] | None = None
+    control: ControlKind = ControlKind.ANY_DAY  # the one that the verdict is against
+    edges: dict[ControlKind, Mean] | None = None
     last_third: Mean | None = None  # the edge on the sealed dates alone, once they are revealed
     every_day: Sample | None = None  # the control's trades
 
@@ -68,15 +68,15 @@ class Backtest:
         return intervals.is_thin(len(self.trades), months) or self.edge is None or self.edge.low is None
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> SetupVerdict:
         edge = self.edge
         if self.is_thin or edge is None or edge.low is None or edge.high is None:
-            return Verdict.UNCLEAR
-        return Verdict.BETTER if edge.low > 0 else Verdict.WORSE if edge.high < 0 else Verdict.UNCLEAR
+            return SetupVerdict.UNCLEAR
+        return SetupVerdict.BETTER if edge.low > 0 else SetupVerdict.WORSE if edge.high < 0 else SetupVerdict.UNCLEAR
 
 
-def _table(ground: Ground, fills: Fills, results: Results, controls: np.ndarray) -> pd.DataFrame:
-    panel = ground.panel
+def _table(universe: Universe, fills: Fills, results: Results, controls: np.ndarray) -> pd.DataFrame:
+    panel = universe.panel
     prices = {"entry": fills.entry_price, "exit": fills.exit_price, "stop": fills.stop, "target": fills.target}
     money = prices | {"charges": results.charges, "net": results.net}
     columns = {
@@ -94,30 +94,30 @@ def _table(ground: Ground, fills: Fills, results: Results, controls: np.ndarray)
     return pd.DataFrame(columns).sort_values(["signal_date", "row"], ignore_index=True)
 
 
-def _jumps_met(ground: Ground, fills: Fills) -> list[PriceJump]:
+def _jumps_met(universe: Universe, fills: Fills) -> list[PriceJump]:
     """Each that a trade went through, or was closed just before."""
     met_through = fills.seen_through + (fills.ending == array_fills.AT_LAST_PRICE)
-    return [jump for row, jump in ground.panel.jumps.items() if ((fills.entry < row) & (row <= met_through)).any()]
+    return [jump for row, jump in universe.panel.jumps.items() if ((fills.entry < row) & (row <= met_through)).any()]
 
 
 def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
     """Counts as a try. Refused if there are no candles in the scope, or a series that it reads is not stored."""
-    ground = Ground.of(workspace, scope)
-    panel, trader = ground.panel, ground.trader(setup.side)
-    signals = ground.signals(workspace, setup)
-    fills = ground.fills(workspace, setup, signals)
+    universe = Universe.of(workspace, scope)
+    panel, trader = universe.panel, universe.trader(setup.side)
+    signals = universe.signals(workspace, setup)
+    fills = universe.fills(workspace, setup, signals)
     ended = fills[fills.has_ended]
-    results = ground.results(setup.side, ended)
+    results = universe.results(setup.side, ended)
     looks = Looks.of(workspace.store)
-    tries.record(workspace.store, [setup], saw_sealed_dates=ground.shows_sealed_dates)
+    tries.record(workspace.store, [setup], saw_sealed_dates=universe.shows_sealed_dates)
     counted = Backtest(
         setup,
-        ground,
-        trades=_table(ground, ended, results, results.r),
-        days_held=int((ground.holds(workspace, setup.when) & ground.covers).sum()),
-        days_covered=int(ground.covers.sum()),
-        open_r=ground.results(setup.side, trader.at_last_price(fills[fills.is_open])).r,
-        jumps=_jumps_met(ground, ended),
+        universe,
+        trades=_table(universe, ended, results, results.r),
+        days_held=int((universe.holds(workspace, setup.when) & universe.covers).sum()),
+        days_covered=int(universe.covers.sum()),
+        open_r=universe.results(setup.side, trader.at_last_price(fills[fills.is_open])).r,
+        jumps=_jumps_met(universe, ended),
         over_missing_days=int((panel.gaps_so_far[ended.seen_through] > panel.gaps_so_far[ended.signal]).sum()),
         tries=tries.count(workspace.store),
         looks=looks,
@@ -125,17 +125,17 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
     if not len(ended.signal):
         return counted
 
-    trades, everything = Sample(ended.signal, results.r), ground.every_day(workspace, setup)
+    trades, everything = Sample(ended.signal, results.r), universe.every_day(workspace, setup)
     block = control.block_days((panel.days[ended.seen_through] - panel.days[ended.signal]).astype(float))
     judge = control.fitting(panel, signals, trades, everything)
-    edges = {kind: control.edge_over(panel, trades, everything, kind, block) for kind in {Control.ANY_DAY, judge}}
+    edges = {kind: control.edge_over(panel, trades, everything, kind, block) for kind in {ControlKind.ANY_DAY, judge}}
     last_third = None
-    if ground.sealed_from:
-        late, late_days = (sample.since(panel, np.datetime64(ground.sealed_from)) for sample in (trades, everything))
+    if universe.sealed_from:
+        late, late_days = (sample.since(panel, np.datetime64(universe.sealed_from)) for sample in (trades, everything))
         last_third = control.edge_over(panel, late, late_days, judge, block) if len(late.rows) else None
     return replace(
         counted,
-        trades=_table(ground, ended, results, control.matched(panel, trades, everything, judge)),
+        trades=_table(universe, ended, results, control.matched(panel, trades, everything, judge)),
         mean_r=control.mean_of(panel, trades, block),
         control=judge,
         edges=edges,
@@ -152,9 +152,9 @@ def is_opened_for(workspace: Workspace, setup: Definition) -> bool:
 
 def signal_days(workspace: Workspace, setup: Definition, symbols: Sequence[str] = ()) -> list[tuple[str, date]]:
     """Every close on which the condition holds, by symbol and then date. No outcome is seen, so nothing is sealed."""
-    ground = Ground.of(workspace, Scope(tuple(symbols), is_revealed=True))
-    rows = np.flatnonzero(ground.holds(workspace, setup.when) & ground.covers)
-    panel = ground.panel
+    universe = Universe.of(workspace, Scope(tuple(symbols), is_revealed=True))
+    rows = np.flatnonzero(universe.holds(workspace, setup.when) & universe.covers)
+    panel = universe.panel
     return list(zip(panel.symbols[panel.owner[rows]].tolist(), panel.days[rows].tolist(), strict=True))
 
 
@@ -162,30 +162,30 @@ def signal_days(workspace: Workspace, setup: Definition, symbols: Sequence[str] 
 class Cell:
     """One exit plan's result on a setup's signals. The means are NaN when there is no trade."""
 
-    plan: ExitPlan
+    plan: Plan
     trades: int
     mean_r: float
     edge: float
 
 
 def try_exits(
-    workspace: Workspace, tested: Backtest, plans: Sequence[ExitPlan], *, is_revealed: bool = False
+    workspace: Workspace, tested: Backtest, plans: Sequence[Plan], *, is_revealed: bool = False
 ) -> list[Cell]:
     """The same signals under other exit plans. Each counts as a try, and its control is drawn from a sample of days.
 
     They see the sealed dates only if the test did and they are revealed too, since each would be another look.
     """
-    ground = tested.ground if is_revealed else tested.ground.sealed()
-    signals = ground.signals(workspace, tested.setup)
+    universe = tested.universe if is_revealed else tested.universe.sealed()
+    signals = universe.signals(workspace, tested.setup)
     variants = [replace(tested.setup, plan=plan) for plan in plans]
-    tries.record(workspace.store, variants, saw_sealed_dates=ground.shows_sealed_dates)
+    tries.record(workspace.store, variants, saw_sealed_dates=universe.shows_sealed_dates)
     cells = []
     for setup in variants:
-        fills = ground.fills(workspace, setup, signals)
+        fills = universe.fills(workspace, setup, signals)
         ended = fills[fills.has_ended]
-        trades = Sample(ended.signal, ground.results(setup.side, ended).r)
-        sample = ground.every_day(workspace, setup, CONTROL_DAYS_A_CELL)
-        controls = pd.Series(control.matched(ground.panel, trades, sample, tested.control))
+        trades = Sample(ended.signal, universe.results(setup.side, ended).r)
+        sample = universe.every_day(workspace, setup, CONTROL_DAYS_A_CELL)
+        controls = pd.Series(control.matched(universe.panel, trades, sample, tested.control))
         mean_r = float(pd.Series(trades.r).mean())
         cells.append(Cell(setup.plan, len(trades.r), mean_r, mean_r - float(controls.mean())))
     return cells

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from core.base import intervals
 from core.market.candles import Candles
 from core.setups.backtests import Backtest
-from core.setups.control import Control
+from core.setups.control import ControlKind
 from core.technicals import indicators
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.technicals.regime import BroadRegime, Regimes, Trend, Volatility
 from core.workspace import Workspace
 
@@ -43,16 +43,16 @@ def summary(trades: pd.DataFrame, groups: "pd.Series[str]") -> pd.DataFrame:
 def _controls_within(tested: Backtest, codes: NDArray[np.integer]) -> pd.DataFrame:
     """The trades, each against its instrument's days of the same code. A crash year is then no fault of the setup."""
     trades, every_day = tested.trades, tested.every_day
-    if tested.control is Control.SAME_DAY or every_day is None:
+    if tested.control is ControlKind.SAME_DAY or every_day is None:
         return trades
-    groups = tested.ground.panel.owner * 10_000 + codes
+    groups = tested.universe.panel.owner * 10_000 + codes
     means = pd.Series(every_day.r).groupby(groups[every_day.rows]).mean()
     return trades.assign(control=means.loc[groups[trades["row"]]].to_numpy())
 
 
 def cut_by(tested: Backtest, cut: str | None) -> pd.DataFrame:
     """`cut` is one of CUTS, or None for all the trades together. The regime is the instrument's, at the signal."""
-    trades, panel = tested.trades, tested.ground.panel
+    trades, panel = tested.trades, tested.universe.panel
     if cut == "Trend":
         codes = np.concatenate([_regimes(member.candles) for member in panel.members])
         regimes = pd.Categorical.from_codes(codes[trades["row"]], pd.Index(map(str, REGIMES)))
@@ -73,13 +73,15 @@ def curve(tested: Backtest) -> pd.DataFrame:
 
 def candles_with_marks(workspace: Workspace, tested: Backtest, symbol: str, first: date, last: date) -> pd.DataFrame:
     """One instrument's candles, with `holds`. None lies beyond the test's last date."""
-    panel = tested.ground.panel
-    is_shown = (panel.days >= np.datetime64(first)) & (panel.days <= np.datetime64(min(last, tested.ground.last)))
+    panel = tested.universe.panel
+    is_shown = (panel.days >= np.datetime64(first)) & (panel.days <= np.datetime64(min(last, tested.universe.last)))
     is_shown &= panel.owner == panel.symbols.tolist().index(symbol)
-    return panel.candles[is_shown].to_frame().assign(holds=tested.ground.holds(workspace, tested.setup.when)[is_shown])
+    return (
+        panel.candles[is_shown].to_frame().assign(holds=tested.universe.holds(workspace, tested.setup.when)[is_shown])
+    )
 
 
-def exit_grid(plan: ExitPlan, against: str) -> list[ExitPlan]:
+def exit_grid(plan: Plan, against: str) -> list[Plan]:
     """25 plans, stop by stop. `against` is "target" or "hold"."""
     if against == "target":
         return [replace(plan, stop=stop, target=target) for stop in STOPS for target in TARGETS]

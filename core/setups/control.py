@@ -17,7 +17,7 @@ LEAST_BLOCKS = 4
 NEARLY_ALL = 0.9
 
 
-class Control(StrEnum):
+class ControlKind(StrEnum):
     ANY_DAY = "any_day"  # the same instrument, on any day
     SAME_DAY = "same_day"  # any instrument, on the same day
 
@@ -63,13 +63,13 @@ def mean_of(panel: Panel, trades: Sample, block: int) -> Mean:
     return _with_interval(trades.r, panel.day_number[trades.rows] // block)
 
 
-def _groups(panel: Panel, rows: Rows, control: Control) -> Rows:
-    if control is Control.ANY_DAY:
+def _groups(panel: Panel, rows: Rows, control: ControlKind) -> Rows:
+    if control is ControlKind.ANY_DAY:
         return panel.owner[rows]
     return panel.day_number[rows]
 
 
-def matched(panel: Panel, trades: Sample, everything: Sample, control: Control) -> Floats:
+def matched(panel: Panel, trades: Sample, everything: Sample, control: ControlKind) -> Floats:
     """For each trade, the control's mean R in its instrument or on its day. NaN where the control has no trade."""
     ours, theirs = _groups(panel, trades.rows, control), _groups(panel, everything.rows, control)
     size = int(ours.max(initial=0)) + 1
@@ -77,16 +77,16 @@ def matched(panel: Panel, trades: Sample, everything: Sample, control: Control) 
     means: Floats = np.bincount(theirs, everything.r, size) / np.where(counts, counts, np.nan)
     # On a day with next to no other prices, such as an index's before the shares begin, a trade would meet only itself.
     is_alone = panel.count_on_the_day[trades.rows] < ENOUGH_SHARES // 2
-    if control is Control.SAME_DAY and is_alone.any():
-        return np.where(is_alone, matched(panel, trades, everything, Control.ANY_DAY), means[ours])
+    if control is ControlKind.SAME_DAY and is_alone.any():
+        return np.where(is_alone, matched(panel, trades, everything, ControlKind.ANY_DAY), means[ours])
     return means[ours]
 
 
-def edge_over(panel: Panel, trades: Sample, everything: Sample, control: Control, block: int) -> Mean:
+def edge_over(panel: Panel, trades: Sample, everything: Sample, control: ControlKind, block: int) -> Mean:
     """`everything` holds the trades too, so each has its match."""
     differences = trades.r - matched(panel, trades, everything, control)
     blocks = panel.day_number[trades.rows] // block
-    if control is Control.SAME_DAY:
+    if control is ControlKind.SAME_DAY:
         return _with_interval(differences, blocks)
     # An instrument's mean is itself uncertain, and shares its luck with the trades: a good year lifts both.
     owner, size = panel.owner[everything.rows], len(panel.members)
@@ -96,7 +96,7 @@ def edge_over(panel: Panel, trades: Sample, everything: Sample, control: Control
     return _with_interval(differences, blocks, by_block)
 
 
-def fitting(panel: Panel, signals: Rows, trades: Sample, everything: Sample) -> Control:
+def fitting(panel: Panel, signals: Rows, trades: Sample, everything: Sample) -> ControlKind:
     """The same day's market takes the market's luck out, but only if it has enough shares in it.
 
     A condition that holds in nearly all of them at once, such as one on NIFTY alone, picks days and not shares. Against
@@ -106,4 +106,6 @@ def fitting(panel: Panel, signals: Rows, trades: Sample, everything: Sample) -> 
     shares = np.bincount(panel.day_number[everything.rows])[days]
     picked = np.bincount(panel.day_number[signals])[days]
     is_wide = np.median(shares) >= ENOUGH_SHARES
-    return Control.SAME_DAY if is_wide and np.mean(picked >= NEARLY_ALL * shares) < NEARLY_ALL else Control.ANY_DAY
+    return (
+        ControlKind.SAME_DAY if is_wide and np.mean(picked >= NEARLY_ALL * shares) < NEARLY_ALL else ControlKind.ANY_DAY
+    )

@@ -8,7 +8,7 @@ from core.base.errors import Refusal
 from core.base.side import Side
 from core.technicals import conditions
 from core.technicals.conditions import Condition
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 
 LONGEST_NAME, IN_NAMES = 40, " -_.,&/%+()'"
 VERSION = re.compile(r" \(v\d+\)$")
@@ -23,7 +23,7 @@ class Definition:
     name: str
     side: Side
     when: str
-    plan: ExitPlan = field(default_factory=ExitPlan)
+    plan: Plan = field(default_factory=Plan)
     version: int = 0  # from 1 once the trader has saved it
 
     @property

@@ -70,7 +70,7 @@ def check_distance(name: str, level: Level | None, *, is_a_target: bool = False)
 
 
 @dataclass(frozen=True)
-class ExitPlan:
+class Plan:
     """The entry's level is measured from the signal's close, and the others from the entry's. Zero turns a part off."""
 
     stop: Level = 1.5

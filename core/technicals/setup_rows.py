@@ -8,10 +8,10 @@ from pydantic import TypeAdapter
 from core.base.side import Side
 from core.store.connection import Store
 from core.technicals.definitions import Definition
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 
 REVISION = "setups_revision"
-PLAN = TypeAdapter(ExitPlan)
+PLAN = TypeAdapter(Plan)
 
 
 def _select(store: Store, where: str, *values: object) -> list[Definition]:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from core.base.side import Side
 from core.technicals.definitions import Definition, Setup
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 
 
 class BuiltIn(StrEnum):
@@ -37,7 +37,7 @@ BUILT_IN = (
     Definition(BuiltIn.TREND, Side.SHORT, f"{FALLING} and close < ema(close, 20) and adx(14) > 25"),
 )
 
-TRAILING = ExitPlan(stop=3, target=None, hold=60, trail=3)
+TRAILING = Plan(stop=3, target=None, hold=60, trail=3)
 PRESETS = (
     Definition(
         "52-week high on volume",
@@ -57,7 +57,7 @@ PRESETS = (
         "RSI(2) pullback",
         Side.LONG,
         "rsi(2) < 10 and close > sma(close, 200)",
-        ExitPlan(stop=3, target=None, hold=10, exit_when="close > sma(close, 5)"),
+        Plan(stop=3, target=None, hold=10, exit_when="close > sma(close, 5)"),
     ),
     Definition("NR7", Side.LONG, "high - low < lowest(high - low, 6)[1] and close > sma(close, 50)"),
     Definition("inside bar", Side.LONG, "high < high[1] and low > low[1] and close > sma(close, 50)"),
@@ -70,13 +70,13 @@ PRESETS = (
         "Supertrend flip",
         Side.LONG,
         "close crosses above supertrend(10, 3)",
-        ExitPlan(stop=3, target=None, hold=60, exit_when="close < supertrend(10, 3)"),
+        Plan(stop=3, target=None, hold=60, exit_when="close < supertrend(10, 3)"),
     ),
     Definition(
         "golden cross",
         Side.LONG,
         "sma(close, 50) crosses above sma(close, 200)",
-        ExitPlan(stop=4, target=None, hold=120, exit_when="sma(close, 50) < sma(close, 200)"),
+        Plan(stop=4, target=None, hold=120, exit_when="sma(close, 50) < sma(close, 200)"),
     ),
 )
 

@@ -23,7 +23,7 @@ def whole(amounts: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Tapes:
+class PriceFeeds:
     """Many series of candles in one row. A series' next candle is `step` places on."""
 
     open: Floats
@@ -95,24 +95,24 @@ def _slipped(prices: Floats, basis_points: float) -> Floats:
     return whole(prices + np.abs(prices) * basis_points / 10_000) if basis_points else prices
 
 
-def _enter(tapes: Tapes, orders: Orders, out: Outcomes) -> tuple[Floats, Floats]:
+def _enter(feeds: PriceFeeds, orders: Orders, out: Outcomes) -> tuple[Floats, Floats]:
     """Fills the entries. Returns the open and the best price of what is left of each entry's candle."""
     kind = orders.tactics.entry
     opens, bests = np.zeros(len(orders.first)), np.zeros(len(orders.first))
     waiting = np.flatnonzero(orders.first <= orders.last)
     day = 0
     while len(waiting):
-        at = orders.first[waiting] + day * tapes.step
+        at = orders.first[waiting] + day * feeds.step
         out.seen_through[waiting] = at
-        opening, best, reached = tapes.open[at], tapes.best[at], tapes.can_enter[at]
+        opening, best, reached = feeds.open[at], feeds.best[at], feeds.can_enter[at]
         if kind is not EntryKind.NEXT_OPEN:
             level = orders.reference[waiting]
             at_open = opening <= level if kind is EntryKind.LIMIT else opening >= level
-            inside = ~at_open & (tapes.worst[at] <= level) & (level <= best)
+            inside = ~at_open & (feeds.worst[at] <= level) & (level <= best)
             reached = reached & (at_open | inside)
             opening = np.where(inside, level, opening)
             if kind is EntryKind.LIMIT:
-                best = np.where(inside, np.maximum(level, tapes.close[at]), best)
+                best = np.where(inside, np.maximum(level, feeds.close[at]), best)
         fills = reached & (opening > orders.stop[waiting]) & (opening < orders.target[waiting])
         filled = waiting[fills]
         opens[filled], bests[filled] = opening[fills], best[fills]
@@ -125,20 +125,20 @@ def _enter(tapes: Tapes, orders: Orders, out: Outcomes) -> tuple[Floats, Floats]
     return opens, bests
 
 
-def _tightened(stop: Floats, tapes: Tapes, at: Rows, orders: Orders, held: Rows, out: Outcomes) -> Floats:
-    tactics, close = orders.tactics, tapes.close[at]
+def _tightened(stop: Floats, feeds: PriceFeeds, at: Rows, orders: Orders, held: Rows, out: Outcomes) -> Floats:
+    tactics, close = orders.tactics, feeds.close[at]
     cost, planned = out.entry.price[held], orders.first_stop or orders.stop[held]
     risk = np.maximum(cost - planned, np.abs(orders.reference[held] - planned) / 2) if tactics.uses_r else close
     if tactics.break_even_r:
         stop = np.where(close - cost >= tactics.break_even_r * risk - 1e-7, np.maximum(stop, cost), stop)
     if tactics.trail:
-        tick = tapes.tick[at]
-        behind = tactics.trailing_by(np.abs(close), tapes.atr[at] if tactics.trail_atrs else close, risk)
+        tick = feeds.tick[at]
+        behind = tactics.trailing_by(np.abs(close), feeds.atr[at] if tactics.trail_atrs else close, risk)
         stop = np.fmax(stop, whole((close - np.maximum(behind, tick)) / tick) * tick)
     return stop
 
 
-def follow(tapes: Tapes, orders: Orders) -> Outcomes:
+def follow(feeds: PriceFeeds, orders: Orders) -> Outcomes:
     """What the candles do to each order. One that runs out of candles has no last leg."""
     count, tactics = len(orders.first), orders.tactics
     entry, first_target, last_leg = (Leg.unfilled(count) for _ in range(3))
@@ -147,23 +147,23 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
         first_target,
         last_leg,
         ending=np.full(count, ON_TIME),
-        seen_through=orders.first - tapes.step,
+        seen_through=orders.first - feeds.step,
         last_stop=orders.stop.copy(),
         is_locked_in=np.zeros(count, bool),
     )
     if orders.cost is None:
-        opens, bests = _enter(tapes, orders, out)
+        opens, bests = _enter(feeds, orders, out)
     else:
         out.entry.day[:], out.entry.price[:] = -1, orders.cost
     held = np.flatnonzero(out.entry.happened)
-    at = orders.first[held] + np.maximum(out.entry.day[held], 0) * tapes.step
+    at = orders.first[held] + np.maximum(out.entry.day[held], 0) * feeds.step
     stop, target, last = orders.stop[held], orders.target[held], orders.last[held]
     is_entry_day, days_held = orders.cost is None, orders.days_held
     while len(held):
         days_held += 1
-        can_leave, best = tapes.can_leave[at], bests[held] if is_entry_day else tapes.best[at]
-        is_stopped = tapes.worst[at] <= stop
-        is_signalled = None if is_entry_day or tapes.is_signalled is None else tapes.is_signalled[at]
+        can_leave, best = feeds.can_leave[at], bests[held] if is_entry_day else feeds.best[at]
+        is_stopped = feeds.worst[at] <= stop
+        is_signalled = None if is_entry_day or feeds.is_signalled is None else feeds.is_signalled[at]
         is_due_out = is_stopped | (best >= target) | (days_held >= orders.hold)
         if is_signalled is not None:
             is_due_out |= is_signalled
@@ -171,17 +171,17 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
 
         if orders.first_target is not None:
             part_at = orders.first_target[held]
-            opening = opens[held] if is_entry_day else tapes.open[at]
+            opening = opens[held] if is_entry_day else feeds.open[at]
             is_due = can_leave & ~out.first_target.happened[held] & (opening > stop) & (opening < target)
             if is_signalled is not None:
                 is_due &= ~is_signalled
             is_due &= (opening >= part_at) | ((best >= part_at) & ~is_stopped)
-            out.first_target.day[held[is_due]] = (at[is_due] - orders.first[held[is_due]]) // tapes.step
+            out.first_target.day[held[is_due]] = (at[is_due] - orders.first[held[is_due]]) // feeds.step
             out.first_target.price[held[is_due]] = np.maximum(opening[is_due], part_at[is_due])
 
         some = np.flatnonzero(leaves)
         who, rows, stops, targets = held[some], at[some], stop[some], target[some]
-        opening = opens[who] if is_entry_day else tapes.open[rows]
+        opening = opens[who] if is_entry_day else feeds.open[rows]
         ways = [  # in the order of fills.exit_on
             (opening <= stops, opening, STOPPED),
             (opening >= targets, opening, AT_TARGET),
@@ -189,11 +189,11 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
             (is_stopped[some], stops, STOPPED),
             (best[some] >= targets, targets, AT_TARGET),
         ]
-        price, ending = tapes.close[rows], np.full(len(some), ON_TIME)
+        price, ending = feeds.close[rows], np.full(len(some), ON_TIME)
         for applies, at_price, as_ending in reversed(ways):
             price, ending = np.where(applies, at_price, price), np.where(applies, as_ending, ending)
         out.last.price[who], out.ending[who] = price, ending
-        out.last.day[who] = (rows - orders.first[who]) // tapes.step
+        out.last.day[who] = (rows - orders.first[who]) // feeds.step
 
         is_over = leaves | (at >= last)
         out.seen_through[held[is_over]] = at[is_over]
@@ -202,8 +202,8 @@ def follow(tapes: Tapes, orders: Orders) -> Outcomes:
         held, at, last = held[going_on], at[going_on], last[going_on]
         stop, target = stop[going_on], target[going_on]
         if tactics.moves_the_stop:
-            stop = out.last_stop[held] = _tightened(stop, tapes, at, orders, held, out)
-        at, is_entry_day = at + tapes.step, False
+            stop = out.last_stop[held] = _tightened(stop, feeds, at, orders, held, out)
+        at, is_entry_day = at + feeds.step, False
     if orders.slippage_bps:
         out.last.price = np.where(
             out.ending == AT_TARGET, out.last.price, _slipped(out.last.price, -orders.slippage_bps)

@@ -22,14 +22,14 @@ from core.market.instruments import TICK_BANDS_FROM
 from core.market.panel import Member, Panel, Rows
 from core.technicals import conditions, indicators
 from core.technicals.conditions import NO_MARKET, Market
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading import array_fills, levels, sizing
-from core.trading.array_fills import Orders, Tapes, whole
+from core.trading.array_fills import Orders, PriceFeeds, whole
 from core.trading.contracts import contract_for
 from core.trading.funds import UNTOUCHED
 from core.trading.levels import Chart, Levels
+from core.trading.price_feed import circuits
 from core.trading.tactics import Tactics
-from core.trading.tape import circuits
 
 AT_ONCE = 30_000  # orders, which then stay in the processor's cache
 
@@ -112,12 +112,12 @@ class Trader:
         self.panel, self.side = panel, side
         candles, members = panel.candles, panel.members
         prices = (whole(each * 100) for each in (candles.open, candles.high, candles.low, candles.close))
-        opening, best, worst, close = Tapes.signed(side, *prices)
+        opening, best, worst, close = PriceFeeds.signed(side, *prices)
         locked = np.concatenate([circuits_of(each) for each in members])
         atrs = [talib.ATR(each.candles.high, each.candles.low, each.candles.close, 14) for each in members]
         ticks = np.concatenate([_ticks(each) for each in members])
         can_enter, can_leave = locked != side.sign, locked != -side.sign
-        self.tapes = Tapes(opening, best, worst, close, can_enter, can_leave, np.concatenate(atrs) * 100, ticks)
+        self.feeds = PriceFeeds(opening, best, worst, close, can_enter, can_leave, np.concatenate(atrs) * 100, ticks)
         self.contracts = [contract_for(each.instrument, side, date.max) for each in members]
         self._margin = np.array([float(contract.margin) for contract in self.contracts])
         self.lot = np.concatenate([_lots(each, side) for each in members])
@@ -125,7 +125,7 @@ class Trader:
     @cached_property
     def can_plan(self) -> Mask:
         """Where there is an ATR to set levels by."""
-        return np.isfinite(self.tapes.atr)
+        return np.isfinite(self.feeds.atr)
 
     @cached_property
     def _before_jumps(self) -> Rows:
@@ -133,13 +133,13 @@ class Trader:
         rows = [row - 1 for row, jump in self.panel.jumps.items() if ends_a_trade(jump, self.side)]
         return np.array([*rows, len(self.panel.owner)])
 
-    def levels(self, signals: Rows, plan: ExitPlan, others: Market = NO_MARKET) -> Levels:
-        tapes = self.tapes
+    def levels(self, signals: Rows, plan: Plan, others: Market = NO_MARKET) -> Levels:
+        feeds = self.feeds
         values = {
             value: conditions.value(value.text).values_across(self.panel, others)[signals] * 100
             for value in plan.values
         }
-        return levels.of(plan, Chart(self.side, tapes.close[signals], tapes.atr[signals], tapes.tick[signals], values))
+        return levels.of(plan, Chart(self.side, feeds.close[signals], feeds.atr[signals], feeds.tick[signals], values))
 
     def lots_that_fit(self, signals: Rows, planned: Levels) -> Floats:
         """As sizing.size gives an untouched book."""
@@ -153,12 +153,12 @@ class Trader:
     def _signalled(self, exit_holds: Mask) -> Mask:
         """As Tape.has_signalled: at the close before, or before the days since on which nobody could leave."""
         signalled = np.append(False, exit_holds[:-1])
-        for locked in np.flatnonzero(~self.tapes.can_leave[:-1]).tolist():
+        for locked in np.flatnonzero(~self.feeds.can_leave[:-1]).tolist():
             signalled[locked + 1] |= signalled[locked]
         return signalled
 
     def _follow(
-        self, tapes: Tapes, signals: Rows, plan: ExitPlan, last_rows: Rows, others: Market, quantity: Floats | None
+        self, feeds: PriceFeeds, signals: Rows, plan: Plan, last_rows: Rows, others: Market, quantity: Floats | None
     ) -> Fills:
         planned = self.levels(signals, plan, others)
         is_usable, lot = planned.are_usable, self.lot[signals]
@@ -178,7 +178,7 @@ class Trader:
             tactics=Tactics.of(plan),
             first_target=part_target if plan.first_target else None,
         )
-        out = array_fills.follow(tapes, orders)
+        out = array_fills.follow(feeds, orders)
         fills = Fills(
             signal=signals,
             entry=signals + 1 + out.entry.day,
@@ -209,26 +209,26 @@ class Trader:
             fills,
             has_ended=fills.has_ended | closes,
             ending=np.where(closes, array_fills.AT_LAST_PRICE, fills.ending),
-            exit_price=np.where(closes, np.abs(self.tapes.close[fills.seen_through]), fills.exit_price),
+            exit_price=np.where(closes, np.abs(self.feeds.close[fills.seen_through]), fills.exit_price),
         )
 
     def fills_through(
-        self, signals: Rows, plan: ExitPlan, last_rows: Rows, others: Market = NO_MARKET, quantity: Floats | None = None
+        self, signals: Rows, plan: Plan, last_rows: Rows, others: Market = NO_MARKET, quantity: Floats | None = None
     ) -> Fills:
         """Each signal's order, after the candles up to its own last row. It is of a lot or more, or of `quantity`."""
-        tapes = self.tapes
+        feeds = self.feeds
         if plan.exit_when:
             exit_holds = conditions.stored(plan.exit_when).holds_across(self.panel, others)
-            tapes = replace(tapes, is_signalled=self._signalled(exit_holds))
+            feeds = replace(feeds, is_signalled=self._signalled(exit_holds))
         parts = []
         for start in range(0, max(len(signals), 1), AT_ONCE):
             span = slice(start, start + AT_ONCE)
             sizes = None if quantity is None else quantity[span]
-            parts.append(self._follow(tapes, signals[span], plan, last_rows[span], others, sizes))
+            parts.append(self._follow(feeds, signals[span], plan, last_rows[span], others, sizes))
         return Fills.joined(parts)
 
     def fills(
-        self, signals: Rows, plan: ExitPlan, last: date, others: Market = NO_MARKET, quantity: Floats | None = None
+        self, signals: Rows, plan: Plan, last: date, others: Market = NO_MARKET, quantity: Floats | None = None
     ) -> Fills:
         """Each signal's order, in a history that runs to `last`. Prices that stop before then have ended."""
         last_rows = self.panel.last_rows(last)

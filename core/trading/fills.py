@@ -13,8 +13,8 @@ from core.market.candles import Candle, Candles
 from core.trading import legs
 from core.trading.charges import STANDARD, Costs
 from core.trading.legs import Exit
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import EntryKind
-from core.trading.tape import Tape
 from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus
 
 AT_A_LIMIT = (ExitReason.TARGET, ExitReason.GAP_TARGET, ExitReason.FIRST_TARGET)  # which does not slip
@@ -87,7 +87,7 @@ def amended(trade: Trade, day: date) -> Trade:
     return trade
 
 
-def _tightened(trade: Trade, candle: Candle, tape: Tape, index: int) -> Trade:
+def _tightened(trade: Trade, candle: Candle, feed: PriceFeed, index: int) -> Trade:
     """Judged on the close, so a moved stop is in force from the next candle. It never loosens."""
     tactics = trade.tactics
     sign = trade.side.sign
@@ -97,9 +97,9 @@ def _tightened(trade: Trade, candle: Candle, tape: Tape, index: int) -> Trade:
     ahead = sign * (candle.close - trade.cost) * trade.quantity / trade.risk
     if tactics.break_even_r and ahead >= Decimal(str(tactics.break_even_r)):
         stops.append(trade.cost)
-    behind = tactics.trailing_by(float(candle.close), float(tape.atr[index]), float(trade.risk / trade.quantity))
+    behind = tactics.trailing_by(float(candle.close), float(feed.atr[index]), float(trade.risk / trade.quantity))
     if tactics.trail and math.isfinite(behind):
-        tick = tape.instrument.tick(candle.day, candle.close)
+        tick = feed.instrument.tick(candle.day, candle.close)
         stops.append(rounded(candle.close - sign * max(Decimal(f"{behind:.9f}"), tick), tick))
     return replace(trade, stop=max(stops, key=lambda stop: sign * stop))
 
@@ -152,27 +152,27 @@ def _entering(order: Trade, candle: Candle, rest: Candle, costs: Costs, spare_ca
     return trade
 
 
-def _is_signalled(trade: Trade, tape: Tape, index: int) -> bool:
+def _is_signalled(trade: Trade, feed: PriceFeed, index: int) -> bool:
     condition = trade.tactics.exit_when
-    return bool(condition) and tape.has_signalled(condition, trade.side, index)
+    return bool(condition) and feed.has_signalled(condition, trade.side, index)
 
 
-def see(trade: Trade, tape: Tape, index: int, costs: Costs, spare_cash: Decimal = UNLIMITED) -> Trade:
+def see(trade: Trade, feed: PriceFeed, index: int, costs: Costs, spare_cash: Decimal = UNLIMITED) -> Trade:
     """The trade after one more candle."""
-    candle = tape.candles.at(index)
-    can_leave = tape.can_leave(trade.side, index)
+    candle = feed.candles.at(index)
+    can_leave = feed.can_leave(trade.side, index)
     trade = _withdrawn(amended(trade, candle.day), candle.day)
     if not trade.is_working:
         return trade
     if trade.status is TradeStatus.PENDING:
-        rest = entry_on(candle, trade) if tape.can_enter(trade.side, index) else None
+        rest = entry_on(candle, trade) if feed.can_enter(trade.side, index) else None
         trade = _entering(trade, candle, rest, costs, spare_cash, can_leave) if rest else _waiting(trade, candle.day)
     else:
         trade = replace(trade, seen_through=candle.day, days_held=trade.days_held + 1)
         if can_leave:
-            trade = _exits(trade, candle, costs, _is_signalled(trade, tape, index))
+            trade = _exits(trade, candle, costs, _is_signalled(trade, feed, index))
     if trade.status is TradeStatus.OPEN:
-        trade = _tightened(trade, candle, tape, index)
+        trade = _tightened(trade, candle, feed, index)
     return _withdrawn(amended(trade, candle.day + ONE_DAY), candle.day + ONE_DAY) if trade.is_working else trade
 
 
@@ -188,17 +188,17 @@ def _quiet_candles(trade: Trade, candles: Candles, index: int) -> int:
     return int(touches.argmax()) if touches.any() else len(touches)
 
 
-def follow(trade: Trade, tape: Tape, costs: Costs = STANDARD, spare_cash: Decimal = UNLIMITED) -> Trade:
+def follow(trade: Trade, feed: PriceFeed, costs: Costs = STANDARD, spare_cash: Decimal = UNLIMITED) -> Trade:
     """The trade after every candle that it has not seen yet. `spare_cash` is what its entry may cost beyond plan."""
     if not trade.is_working:
         return trade
-    candles = tape.candles
+    candles = feed.candles
     index = candles.count_through(trade.seen_through)
     while trade.is_working and index < len(candles):
         if quiet := _quiet_candles(trade, candles, index):
             index += quiet
             trade = replace(trade, seen_through=candles.day(index - 1), days_held=trade.days_held + quiet)
         if index < len(candles):
-            trade = see(trade, tape, index, costs, spare_cash)
+            trade = see(trade, feed, index, costs, spare_cash)
             index = index + 1
-    return legs.with_dividends(trade, tape.dividends)
+    return legs.with_dividends(trade, feed.dividends)

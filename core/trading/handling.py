@@ -16,8 +16,8 @@ from core.base.money import ZERO
 from core.trading import fills, legs, rerun
 from core.trading.charges import Costs
 from core.trading.legs import Exit
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import Amendment
-from core.trading.tape import Tape
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
 SLIPPAGE = Decimal("0.1")  # of the risk: a real stop order can fill this far past its price
@@ -133,14 +133,14 @@ def _with_step(version: Trade, trade: Trade, step: list[Amendment] | Fill) -> Tr
     return replace(version, exits=so_far, status=trade.status if step is trade.exit else TradeStatus.OPEN)
 
 
-def _levels_before(version: Trade, tape: Tape | None, day: date, at_opens: bool) -> Trade:
+def _levels_before(version: Trade, feed: PriceFeed | None, day: date, at_opens: bool) -> Trade:
     """The trade with its stop, target and holding time as they stood before the open of `day`."""
     waiting = tuple(replace(change, is_in_force=False) for change in version.amendments)
     standing = replace(rerun.as_ordered(version), amendments=waiting)
     was_set_to_move = standing.tactics.moves_the_stop
     may_have_moved = was_set_to_move or any(change.break_even_r or change.trail_atrs for change in waiting)
-    if tape and may_have_moved and day > version.priced_on:
-        standing = rerun.as_handled(version, tape.through(day - ONE_DAY), at_opens=at_opens)
+    if feed and may_have_moved and day > version.priced_on:
+        standing = rerun.as_handled(version, feed.through(day - ONE_DAY), at_opens=at_opens)
     return fills.amended(standing, date.max)
 
 
@@ -205,11 +205,11 @@ def _exit(trade: Trade, standing: Trade, fill: Fill, plan: Trade | None, without
     return Intervention(fill.day, f"Closing{part} by hand at {formats.number(fill.price)}{past}", acts)
 
 
-def of_planned(trade: Trade, tape: Tape | None, *, at_opens: bool) -> Handling:
-    """For a trade with a first plan. `tape` is at the trade's own prices; without one, nothing can be priced."""
+def of_planned(trade: Trade, feed: PriceFeed | None, *, at_opens: bool) -> Handling:
+    """For a trade with a first plan. `feed` is at the trade's own prices; without one, nothing can be priced."""
 
     def run(version: Trade) -> Trade | None:
-        return rerun.as_handled(version, tape, at_opens=at_opens) if tape else None
+        return rerun.as_handled(version, feed, at_opens=at_opens) if feed else None
 
     steps = _steps(trade)
     version = replace(trade, amendments=(), exits=(), status=TradeStatus.OPEN, close_from=None, close_quantity=None)
@@ -217,9 +217,9 @@ def of_planned(trade: Trade, tape: Tape | None, *, at_opens: bool) -> Handling:
     done: list[Intervention] = []
     for step in steps:
         if isinstance(step, list):
-            found = _change(_levels_before(version, tape, step[0].since, at_opens), step)
+            found = _change(_levels_before(version, feed, step[0].since, at_opens), step)
         else:
-            found = _exit(trade, _levels_before(version, tape, step.day, at_opens), step, plan, without)
+            found = _exit(trade, _levels_before(version, feed, step.day, at_opens), step, plan, without)
             if not (found.acts or done):  # the plan's own end, which the trader reported before its candle came
                 found = None
         version = _with_step(version, trade, step)
@@ -230,14 +230,14 @@ def of_planned(trade: Trade, tape: Tape | None, *, at_opens: bool) -> Handling:
     return Handling(tuple(done), ending(plan), _price(plan, trade, done[-1].day)) if done else Handling()
 
 
-def of_past_trade(trade: Trade, tape: Tape | None, costs: Costs) -> Handling:
+def of_past_trade(trade: Trade, feed: PriceFeed | None, costs: Costs) -> Handling:
     """A trade entered after the fact has a stop at most. Its plan was to leave there, so only a later exit counts."""
     fill = trade.exit
     if not (fill and trade.entry and trade.stop and trade.stop_reached(fill.price)):
         return Handling()
     plan = replace(trade, exits=(), status=TradeStatus.OPEN, hold=NO_TIME_LIMIT, seen_through=trade.entry.day)
-    if tape:
-        plan = fills.follow(plan, tape.through(fill.day), costs)
+    if feed:
+        plan = fills.follow(plan, feed.through(fill.day), costs)
     if plan.is_working:
         plan = legs.leave(plan, fill.day, Exit(trade.stop, ExitReason.STOP), costs.broker, Origin.CANDLE)
     found = _exit(trade, trade, fill, plan, plan)

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.base.side import Side
 from core.market.candles import Floats, Mask
-from core.technicals.plan import EntryKind, ExitPlan, InR, Level, Percent, Value
+from core.technicals.plan import EntryKind, InR, Level, Percent, Plan, Value
 from core.trading.array_fills import whole
 
 FURTHEST = 0.9  # of the price, so that no level reaches zero
@@ -65,7 +65,7 @@ def _price(level: Level, chart: Chart, start: Floats, direction: int, risk: Floa
     return np.where(is_usable, on_tick, whole(start + direction * size / 2))
 
 
-def of(plan: ExitPlan, chart: Chart) -> Levels:
+def of(plan: Plan, chart: Chart) -> Levels:
     entry = chart.close
     if plan.entry_at:
         is_a_stop = plan.entry is EntryKind.STOP

@@ -11,8 +11,8 @@ from core.market.candles import Candles
 from core.trading import fills, legs
 from core.trading.charges import Broker, Costs
 from core.trading.legs import Exit
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import Amendment
-from core.trading.tape import Tape
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
 
@@ -68,27 +68,27 @@ def confirmed(trade: Trade, candles: Candles) -> Trade:
     return replace(trade, entry=trade.entry and checked(trade.entry), exits=tuple(map(checked, trade.exits)))
 
 
-def _up_to(trade: Trade, day: date, tape: Tape, costs: Costs) -> Trade:
+def _up_to(trade: Trade, day: date, feed: PriceFeed, costs: Costs) -> Trade:
     """Follows the candles before an exit of the trader's own. They cannot end a trade that was entered elsewhere."""
-    followed = fills.follow(trade, tape.through(day - ONE_DAY), costs)
+    followed = fills.follow(trade, feed.through(day - ONE_DAY), costs)
     if not (followed.exit and trade.first_plan and trade.entry and trade.entry.origin is not Origin.CANDLE):
         return followed
-    held = fills.follow(trade, tape.through(followed.exit.day - ONE_DAY), costs)
+    held = fills.follow(trade, feed.through(followed.exit.day - ONE_DAY), costs)
     stay = Amendment(followed.exit.day, is_in_force=True, held_through=day)
     return replace(held, amendments=(*held.amendments, stay), seen_through=day)
 
 
-def settle(trade: Trade, tape: Tape, costs: Costs) -> Trade:
+def settle(trade: Trade, feed: PriceFeed, costs: Costs) -> Trade:
     """Candles and the trader's own exits take effect in the order of their dates."""
     result, later = _before(trade, trade.seen_through + ONE_DAY)
-    if not later or not len(tape.candles.after(trade.seen_through)):
-        return fills.follow(confirmed(trade, tape.candles), tape, costs)
-    result = replace(result, days_held=days_held(result, tape.candles))
+    if not later or not len(feed.candles.after(trade.seen_through)):
+        return fills.follow(confirmed(trade, feed.candles), feed, costs)
+    result = replace(result, days_held=days_held(result, feed.candles))
     for fill in later:
-        result = _up_to(result, fill.day, tape, costs)
+        result = _up_to(result, fill.day, feed, costs)
         if not result.is_working:
             void = f"Candles that arrived later had ended it before your exit of {formats.day(fill.day)}."
-            return confirmed(replace(result, remark=f"{result.remark} ({void})".strip()), tape.candles)
+            return confirmed(replace(result, remark=f"{result.remark} ({void})".strip()), feed.candles)
         result = leave_again(result, fill, costs.broker, closing=fill is trade.exit)
-    result = legs.with_dividends(fills.follow(confirmed(result, tape.candles), tape, costs), tape.dividends)
-    return replace(result, days_held=days_held(result, tape.candles))
+    result = legs.with_dividends(fills.follow(confirmed(result, feed.candles), feed, costs), feed.dividends)
+    return replace(result, days_held=days_held(result, feed.candles))

@@ -10,7 +10,7 @@ from core.base.side import Side
 from core.market.candles import Floats, Mask
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
 from core.technicals.conditions import Market
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading import array_results, array_trades
 
 
@@ -44,9 +44,7 @@ class Control:
         """The days on which a share was in the market."""
         return set(self.panel.days_of(symbol, self.is_member).tolist())
 
-    def by_day(
-        self, side: Side, plan: ExitPlan, last: date = date.max, first: date = date.min
-    ) -> dict[date, DayResult]:
+    def by_day(self, side: Side, plan: Plan, last: date = date.max, first: date = date.min) -> dict[date, DayResult]:
         """For each signal day from `first` whose holding time had passed by `last`.
 
         A trade that had not ended by then, as in a suspended or locked share, counts at its last price by then. So

@@ -11,19 +11,19 @@ from core.base.side import Side
 from core.market.candles import Candle, Floats
 from core.market.instruments import Instrument
 from core.technicals.definitions import Definition
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.timeline import Snapshot
 from core.trading import levels
 from core.trading.contracts import Contract, contract_for, obstacle
 from core.trading.levels import Chart, Levels
 from core.trading.tactics import Tactics, levels_in_words
 
-STYLES = {"swing": ExitPlan(1.5, 3.0, 10), "quick": ExitPlan(1.0, 2.0, 5), "wide": ExitPlan(2.0, 4.0, 15)}
+STYLES = {"swing": Plan(1.5, 3.0, 10), "quick": Plan(1.0, 2.0, 5), "wide": Plan(2.0, 4.0, 15)}
 OWN = "own"  # the style of the plan that comes with one of the trader's setups
 
 
 @dataclass(frozen=True)
-class Plan:
+class PricedPlan:
     """A plan at one instrument's prices, on one day."""
 
     symbol: str
@@ -63,18 +63,18 @@ class Plan:
         return float(abs(self.target - self.entry) / self.risk) if self.target else math.inf
 
 
-def styles_for(snapshot: Snapshot, side: Side) -> dict[str, ExitPlan]:
+def styles_for(snapshot: Snapshot, side: Side) -> dict[str, Plan]:
     """The exit plans to choose from. A setup of the trader's own brings the only one."""
     setup = snapshot.leading(side)
     return {OWN: setup.plan} if setup and setup.is_saved else STYLES
 
 
-def exit_plan_of(setup: Definition | None, hold: int) -> ExitPlan:
+def exit_plan_of(setup: Definition | None, hold: int) -> Plan:
     """That of a replayed trade: its setup's if that is the trader's own, or else the style with this holding time."""
     return setup.plan if setup and setup.is_saved else next(each for each in STYLES.values() if each.hold == hold)
 
 
-def _levels(snapshot: Snapshot, side: Side, plan: ExitPlan) -> Levels:
+def _levels(snapshot: Snapshot, side: Side, plan: Plan) -> Levels:
     def in_paise(rupees: Decimal | float | None) -> Floats:
         return np.array([math.nan if rupees is None else float(rupees * 100)])
 
@@ -84,7 +84,7 @@ def _levels(snapshot: Snapshot, side: Side, plan: ExitPlan) -> Levels:
     return levels.of(plan, chart)
 
 
-def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
+def build(snapshot: Snapshot, side: Side, style: str) -> PricedPlan:
     """A plan whose levels cannot be set today gets the usual one's, with an obstacle that says so."""
 
     def in_rupees(paise: Floats) -> Decimal:
@@ -98,7 +98,7 @@ def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
         plan = STYLES["swing"]
         priced = _levels(snapshot, side, plan)
     first_target = in_rupees(priced.first_target) if np.isfinite(priced.first_target[0]) else None
-    return Plan(
+    return PricedPlan(
         symbol=instrument.symbol,
         style=style,
         side=side,
@@ -114,7 +114,7 @@ def build(snapshot: Snapshot, side: Side, style: str) -> Plan:
     )
 
 
-def through_etf(plan: Plan, etf: Instrument, candle: Candle) -> Plan:
+def through_etf(plan: PricedPlan, etf: Instrument, candle: Candle) -> PricedPlan:
     """The same plan, at the prices of an ETF that tracks its index."""
     tick = etf.tick(candle.day, candle.close)
 

@@ -10,8 +10,8 @@ from core.market.candles import Candle, Candles
 from core.trading import fills, legs, manual_fills
 from core.trading.charges import Costs
 from core.trading.legs import Exit
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import Amendment
-from core.trading.tape import Tape
 from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
 SAME_PRICE = Decimal("0.0005")  # rounding in adjusted history, and a vendor's small revisions, contradict nothing
@@ -58,23 +58,23 @@ def _was_at_the_open(fill: Fill, candle: Candle, slippage_bps: float, *, buying:
     return from_open < from_close
 
 
-def _leave_by_hand(result: Trade, original: Trade, fill: Fill, tape: Tape, costs: Costs, at_opens: bool) -> Trade:
+def _leave_by_hand(result: Trade, original: Trade, fill: Fill, feed: PriceFeed, costs: Costs, at_opens: bool) -> Trade:
     """Follows the candles up to one of the trader's own exits, and makes it if the trade is still open."""
-    candle = tape.candles.on(fill.day)
+    candle = feed.candles.on(fill.day)
     quantity = None if fill is original.exit else fill.quantity
     is_the_candles_price = fill.origin is Origin.CANDLE and candle is not None
     slippage = costs.slippage_of(original.fills.index(fill))
     buying = original.side is Side.SHORT
     if is_the_candles_price and candle and (at_opens or _was_at_the_open(fill, candle, slippage, buying=buying)):
-        result = fills.follow(result, tape.through(fill.day - ONE_DAY), costs)
+        result = fills.follow(result, feed.through(fill.day - ONE_DAY), costs)
         if result.status is TradeStatus.OPEN and result.seen_through < fill.day:
             waiting = replace(result, close_from=fill.day, close_quantity=quantity)
-            return fills.follow(waiting, tape.through(fill.day), costs)
+            return fills.follow(waiting, feed.through(fill.day), costs)
     earlier = original.fills[: original.fills.index(fill)]
     sees_the_day = is_the_candles_price or any(
         each.day == fill.day and each.origin is Origin.CANDLE for each in earlier
     )
-    result = fills.follow(result, tape.through(fill.day if sees_the_day else fill.day - ONE_DAY), costs)
+    result = fills.follow(result, feed.through(fill.day if sees_the_day else fill.day - ONE_DAY), costs)
     if result.status is not TradeStatus.OPEN:
         return result
     if is_the_candles_price and candle:
@@ -83,18 +83,18 @@ def _leave_by_hand(result: Trade, original: Trade, fill: Fill, tape: Tape, costs
     return legs.leave(result, fill.day, Exit(fill.price, ExitReason.MANUAL, quantity), costs.broker, Origin.UNCONFIRMED)
 
 
-def _held_on(result: Trade, stay: Amendment, tape: Tape, costs: Costs) -> Trade:
+def _held_on(result: Trade, stay: Amendment, feed: PriceFeed, costs: Costs) -> Trade:
     """Passes the candles through which the trader says that they stayed in. A first target among them is spent."""
     assert stay.held_through
-    result = fills.follow(result, tape.through(stay.since - ONE_DAY), costs)
+    result = fills.follow(result, feed.through(stay.since - ONE_DAY), costs)
     if result.status is not TradeStatus.OPEN or result.seen_through >= stay.held_through:
         return result
-    by_candles = fills.follow(result, tape.through(stay.held_through), costs)
+    by_candles = fills.follow(result, feed.through(stay.held_through), costs)
     result = replace(result, seen_through=stay.held_through, tactics=by_candles.tactics)
-    return replace(result, days_held=manual_fills.days_held(result, tape.candles))
+    return replace(result, days_held=manual_fills.days_held(result, feed.candles))
 
 
-def as_handled(trade: Trade, tape: Tape, *, at_opens: bool) -> Trade:
+def as_handled(trade: Trade, feed: PriceFeed, *, at_opens: bool) -> Trade:
     """What these candles make of the order, with each change and exit that the trader made, on its date.
 
     `at_opens` is for the live book, in which a close at no price of the trader's own is always at an open.
@@ -107,15 +107,15 @@ def as_handled(trade: Trade, tape: Tape, *, at_opens: bool) -> Trade:
     for fill in trade.exits:
         if fill.reason is ExitReason.MANUAL and result.is_working:
             while stays and stays[0].since <= fill.day:
-                result = _held_on(result, stays.pop(0), tape, costs)
-            result = _leave_by_hand(result, trade, fill, tape, costs, at_opens)
+                result = _held_on(result, stays.pop(0), feed, costs)
+            result = _leave_by_hand(result, trade, fill, feed, costs, at_opens)
     for stay in stays:
-        result = _held_on(result, stay, tape, costs)
+        result = _held_on(result, stay, feed, costs)
     if result.is_working:
         result = replace(result, close_from=trade.close_from, close_quantity=trade.close_quantity)
-        result = fills.follow(fills.amended(result, result.seen_through + ONE_DAY), tape, costs)
-    result = legs.with_dividends(manual_fills.confirmed(result, tape.candles), tape.dividends)
-    return replace(result, days_held=manual_fills.days_held(result, tape.candles)) if result.entry else result
+        result = fills.follow(fills.amended(result, result.seen_through + ONE_DAY), feed, costs)
+    result = legs.with_dividends(manual_fills.confirmed(result, feed.candles), feed.dividends)
+    return replace(result, days_held=manual_fills.days_held(result, feed.candles)) if result.entry else result
 
 
 def same_fills(ours: Sequence[Fill], theirs: Sequence[Fill]) -> bool:

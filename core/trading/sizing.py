@@ -13,7 +13,7 @@ from core.trading import legs
 from core.trading.charges import Broker, Charges
 from core.trading.funds import Funds
 from core.trading.legs import Exit
-from core.trading.plans import Plan
+from core.trading.plans import PricedPlan
 from core.trading.trade import ExitReason, Trade
 
 MOST_IN_ONE_POSITION = Decimal("0.20")
@@ -55,7 +55,7 @@ class Limit(Enum):
         }[self]
 
 
-def limits(plan: Plan, funds: Funds) -> dict[Limit, Decimal]:
+def limits(plan: PricedPlan, funds: Funds) -> dict[Limit, Decimal]:
     """The most that each of the book's limits allows, in shares or units."""
     blocks = plan.entry * plan.contract.margin
     one, together = (funds.equity * Decimal(str(each)) / 100 for each in (funds.risk_percent, funds.open_risk_percent))
@@ -68,7 +68,7 @@ def limits(plan: Plan, funds: Funds) -> dict[Limit, Decimal]:
     }
 
 
-def size(plan: Plan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] = ()) -> Size:
+def size(plan: PricedPlan, funds: Funds, *, halve: bool = False, caps: Sequence[Cap] = ()) -> Size:
     """Whole lots, never rounded up."""
     if plan.obstacle:
         return Size(0, plan.obstacle)

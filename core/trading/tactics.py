@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from core.base import formats
 from core.market.candles import Floats
-from core.technicals.plan import Distance, ExitPlan, InR, Percent, in_words
+from core.technicals.plan import Distance, InR, Percent, Plan, in_words
 from core.technicals.plan import EntryKind as EntryKind
 
 Prices = TypeVar("Prices", float, Floats)
@@ -33,7 +33,7 @@ class Tactics:
     trail_r: float = 0
 
     @classmethod
-    def of(cls, plan: ExitPlan) -> "Tactics":
+    def of(cls, plan: Plan) -> "Tactics":
         """Without the first target, which needs a price and a quantity."""
         expiry = 0 if plan.entry is EntryKind.NEXT_OPEN else plan.expiry
         return cls(plan.entry, expiry, plan.break_even_r, exit_when=plan.exit_when).with_trail(plan.trail)

@@ -5,8 +5,8 @@ import numpy as np
 from core.market.candles import Floats
 from core.market.instruments import Instrument
 from core.trading import array_fills
-from core.trading.array_fills import Orders, Outcomes, Tapes
-from core.trading.tape import circuits
+from core.trading.array_fills import Orders, Outcomes, PriceFeeds
+from core.trading.price_feed import circuits
 from core.trading.trade import Trade
 from core.whatif.worlds import Paths
 
@@ -30,9 +30,9 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
     before = np.vstack([np.full((1, worlds), paths.last_close), paths.close[:-1]])
     unrounded = (column.ravel() * 100 for column in (paths.open, paths.high, paths.low, paths.close))
     prices = (np.rint(column, out=column) for column in unrounded)
-    opening, best, worst, close = Tapes.signed(trade.side, *prices)
+    opening, best, worst, close = PriceFeeds.signed(trade.side, *prices)
     locked = circuits(instrument, paths.high, paths.low, paths.close, before).ravel()
-    tapes = Tapes(
+    feeds = PriceFeeds(
         opening,
         best,
         worst,
@@ -59,7 +59,7 @@ def follow(trade: Trade, paths: Paths, instrument: Instrument, atr: float, slipp
         cost=float(sign * trade.cost * 100) if trade.entry else None,
         first_stop=float(sign * (trade.first_stop or trade.stop) * 100),
     )
-    out = array_fills.follow(tapes, orders)
+    out = array_fills.follow(feeds, orders)
     for leg in (out.entry, out.first_target, out.last):
         leg.price /= 100
     return out

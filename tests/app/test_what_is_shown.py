@@ -13,7 +13,7 @@ from app.widgets.settings import backups
 from app.widgets.shared import job_progress
 from core import blind_practice
 from core.market import series
-from core.setups import Definition, ExitPlan
+from core.setups import Definition, Plan
 from tests.app.test_pages import checked, field, press, visit, words
 from tests.desks import LONG, SHORT, cli, learn, made_up, stored, take
 
@@ -32,8 +32,8 @@ def acme(workspace):
 
 @pytest.fixture
 def two_setups(acme):
-    core.setups.save_setup(acme, Definition("first", LONG, "close > 1", ExitPlan(1, 2, 5)))
-    core.setups.save_setup(acme, Definition("second", LONG, "close > 2", ExitPlan(3, 6, 30)))
+    core.setups.save_setup(acme, Definition("first", LONG, "close > 1", Plan(1, 2, 5)))
+    core.setups.save_setup(acme, Definition("second", LONG, "close > 2", Plan(3, 6, 30)))
     return acme
 
 
@@ -65,7 +65,7 @@ def test_a_scan_narrowed_to_a_setup_has_that_setups_plan_link_and_export(two_set
 
 
 def test_a_scan_narrowed_to_a_short_that_cannot_be_held_shows_no_other_plan(two_setups):
-    core.setups.save_setup(two_setups, Definition("fade", SHORT, "close > 3", ExitPlan()))
+    core.setups.save_setup(two_setups, Definition("fade", SHORT, "close > 3", Plan()))
     [row] = core.scan.with_setups(two_setups, core.run_scan(two_setups, "p").rows, ["fade"])
     assert row.hypothesis.setup is None and not row.is_worth_a_look
 
@@ -85,7 +85,7 @@ def test_skipping_one_setup_does_not_stand_for_another(two_setups):
 
 
 def test_the_best_plan_is_one_that_the_book_can_place_and_a_skip_says_what_follows(acme):
-    core.setups.save_setup(acme, Definition("fade", SHORT, "close > 3", ExitPlan()))
+    core.setups.save_setup(acme, Definition("fade", SHORT, "close > 3", Plan()))
     series.set_lot(acme.store, "ACME", 10)
     assert core.analyze(acme, "ACME", "p").hypothesis.plan.side is SHORT
     series.set_lot(acme.store, "ACME", 5000)

@@ -7,8 +7,8 @@ import pytest
 import core
 from core.habits import evidence
 from core.trading import fills
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import Amendment
-from core.trading.tape import Tape
 from tests.habits.traders import Trader, left_alone
 
 HANDLING = {"widened_stop", "early_exit", "overstayed", "held_losers"}
@@ -125,8 +125,8 @@ def costs_of_widening(line, days):
         )
         order = replace(order, stop=close * 97 / 100, target=close * 106 / 100)
         wider = replace(order, amendments=(Amendment(day, stop=close * 94 / 100),))
-        tape = Tape.of(line, day)
-        costs.append(float(fills.follow(order, tape).realised - fills.follow(wider, tape).realised))
+        feed = PriceFeed.of(line, day)
+        costs.append(float(fills.follow(order, feed).realised - fills.follow(wider, feed).realised))
     return np.array(costs)
 
 

@@ -12,7 +12,7 @@ from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
 from core.technicals import indicators
 from core.technicals.conditions import NO_MARKET
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading import array_results, array_trades
 from core.trading.market_results import Control
 from tests.desks import LONG, SHORT, cli, cli_json, made_up, shares, stored
@@ -65,7 +65,7 @@ def test_nothing_on_a_date_changes_without_later_candles_or_shares_that_list_lat
     for figure in (lambda of: of.rs_rank(own, 60), lambda of: of.breadth(own, 50)):
         np.testing.assert_array_equal(figure(standings.of(now)), figure(standings.of(then)))
         assert np.isfinite(figure(standings.of(then))[-1])
-    for side, plan in ((LONG, ExitPlan()), (SHORT, ExitPlan(3, None, 30, 3, "close > sma(close, 5)"))):
+    for side, plan in ((LONG, Plan()), (SHORT, Plan(3, None, 30, 3, "close > sma(close, 5)"))):
         later, earlier = (Control(each, NO_MARKET, 35).by_day(side, plan) for each in (now, then))
         assert earlier == {signal: each for signal, each in later.items() if each.known_on <= day} != {}
 
@@ -73,14 +73,14 @@ def test_nothing_on_a_date_changes_without_later_candles_or_shares_that_list_lat
 def test_a_days_result_is_the_mean_of_its_shares_and_is_known_when_the_holding_time_has_passed():
     panel, day = panel_of(WHOLE), DAYS[400].item()
     control = Control(panel, NO_MARKET)
-    result = control.by_day(LONG, ExitPlan())[day]
+    result = control.by_day(LONG, Plan())[day]
     trader = array_trades.trader(panel, LONG)
-    fills = trader.fills(np.flatnonzero(panel.days == DAYS[400]), ExitPlan(), date.max)
+    fills = trader.fills(np.flatnonzero(panel.days == DAYS[400]), Plan(), date.max)
     assert (result.r, result.known_on) == (
         pytest.approx(array_results.results(trader, fills[fills.has_ended]).r.mean()),
         DAYS[410],
     )
-    assert replace(control, with_charges=False).by_day(LONG, ExitPlan())[day].r > result.r
+    assert replace(control, with_charges=False).by_day(LONG, Plan())[day].r > result.r
 
 
 def test_a_setup_can_use_ranks_and_breadth(market):

@@ -13,7 +13,7 @@ from core.market import panel
 from core.memory import precedent_rows
 from core.memory.hindsight import outbox
 from core.memory.precedents import Edge
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading.market_results import Control
 from tests.desks import LONG, as_file, cli, shares, stored, take
 
@@ -30,7 +30,7 @@ def with_an_edge(workspace, book="p"):
 
 def test_an_edge_is_the_trades_r_less_its_days_and_waits_for_the_holding_time(market):
     rows = precedent_rows.select(market.store, "edge NOT NULL AND days_held < 5")
-    results = Control(panel.load(market.store, core.symbols(market)), market.market).by_day(LONG, ExitPlan())
+    results = Control(panel.load(market.store, core.symbols(market)), market.market).by_day(LONG, Plan())
     assert len(rows) > 100 and (rows["edge_known_on"] > rows["known_on"]).all()
     np.testing.assert_allclose(rows["r"] - rows["edge"], [results[day].r for day in rows["decided_on"].tolist()])
 

@@ -11,23 +11,23 @@ from core.market import missing_days, series
 from core.market import panel as panels
 from core.market.candles import Candles
 from core.replay import as_trades
-from core.setups import Definition, ExitPlan, Scope, backtest
+from core.setups import Definition, Plan, Scope, backtest
 from core.technicals.plan import EntryKind, InR, Percent, Value
 from core.trading import array_fills, array_results, array_trades, fills, plans, sizing, trade_rows
 from core.trading.funds import UNTOUCHED
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 from core.trading.trade import STUDY, Trade
 from tests.desks import LONG, SHORT, made_up, stored
 
 PLANS = [
-    ExitPlan(),
-    ExitPlan(stop=0.2, target=0.3, hold=1),
-    ExitPlan(stop=3, target=None, hold=40, trail=1.5),
-    ExitPlan(stop=2, target=6, hold=15, exit_when="close > sma(close, 5)"),
-    ExitPlan(stop=Percent(3), target=InR(3), hold=20, first_target=InR(0.3), break_even_r=1, trail=Percent(4)),
-    ExitPlan(stop=Value("sma(close, 9)"), target=None, hold=9, first_target=0.5, trail=InR(1), exit_when="rsi(2) > 80"),
-    ExitPlan(stop=1, target=Percent(2), entry=EntryKind.STOP, entry_at=Value("hl2"), expiry=3, first_target=0.3),
-    ExitPlan(stop=0.5, target=1, entry=EntryKind.LIMIT, entry_at=Percent(0.5), expiry=2, first_target=0.2),
+    Plan(),
+    Plan(stop=0.2, target=0.3, hold=1),
+    Plan(stop=3, target=None, hold=40, trail=1.5),
+    Plan(stop=2, target=6, hold=15, exit_when="close > sma(close, 5)"),
+    Plan(stop=Percent(3), target=InR(3), hold=20, first_target=InR(0.3), break_even_r=1, trail=Percent(4)),
+    Plan(stop=Value("sma(close, 9)"), target=None, hold=9, first_target=0.5, trail=InR(1), exit_when="rsi(2) > 80"),
+    Plan(stop=1, target=Percent(2), entry=EntryKind.STOP, entry_at=Value("hl2"), expiry=3, first_target=0.3),
+    Plan(stop=0.5, target=1, entry=EntryKind.LIMIT, entry_at=Percent(0.5), expiry=2, first_target=0.2),
 ]
 
 
@@ -69,7 +69,7 @@ def by_the_book(line, setup, day):
         tactics=plan.tactics_for(quantity),
         anchor=float(history.snapshot().close),
     )
-    return fills.follow(order, Tape.of(line, day))
+    return fills.follow(order, PriceFeed.of(line, day))
 
 
 def assert_alike(workspace, setup, every):

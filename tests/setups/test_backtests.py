@@ -11,7 +11,7 @@ import core
 from benchmarks import setup_verdicts
 from core.market import panel as panels
 from core.market.candles import Candles
-from core.setups import Definition, ExitPlan, Scope, answer, backtest, breakdown
+from core.setups import Definition, Plan, Scope, answer, backtest, breakdown
 from tests.app.test_pages import field, press, visit, words
 from tests.desks import LONG, QUIET, candles, cli, cli_json, made_up, stored
 from tests.stand_ins import completion
@@ -41,7 +41,7 @@ def test_a_trade_is_worked_out_as_by_hand(workspace):
 
 def test_the_control_is_the_same_plan_on_every_day(acme):
     tested = backtest(acme, DIP, Scope())
-    every = tested.ground.every_day(acme, DIP)
+    every = tested.universe.every_day(acme, DIP)
     assert len(every.r) > 500 and tested.control == "any_day"
     assert tested.edge.mean == pytest.approx(tested.trades["r"].mean() - every.r.mean())
     for cut in breakdown.CUTS:
@@ -51,7 +51,7 @@ def test_the_control_is_the_same_plan_on_every_day(acme):
 
 def test_a_years_control_is_that_years(acme):
     tested = backtest(acme, DIP, Scope())
-    in_2018 = tested.ground.panel.days[tested.every_day.rows].astype("datetime64[Y]") == np.datetime64("2018")
+    in_2018 = tested.universe.panel.days[tested.every_day.rows].astype("datetime64[Y]") == np.datetime64("2018")
     assert breakdown.cut_by(tested, "Year").loc["2018", "control"] == pytest.approx(tested.every_day.r[in_2018].mean())
 
 
@@ -79,8 +79,8 @@ def test_each_variant_and_each_cell_counts_once(acme):
     assert [cli_json("setup", "test", "dip")["tries"] for _ in range(2)] == [1, 1]
     assert backtest(acme, replace(DIP, name="other", when="RSI 2 below 15"), Scope()).tries == 1
     tested = backtest(acme, replace(DIP, when="rsi(2) < 5"), Scope())
-    cells = core.setups.try_exits(acme, tested, breakdown.exit_grid(ExitPlan(), "target"))
-    [usual] = [cell for cell in cells if cell.plan == ExitPlan()]
+    cells = core.setups.try_exits(acme, tested, breakdown.exit_grid(Plan(), "target"))
+    [usual] = [cell for cell in cells if cell.plan == Plan()]
     assert (usual.mean_r, usual.edge) == pytest.approx((tested.mean_r.mean, tested.edge.mean))
     assert "26 variants" in cli("setup", "test", "dip").stdout and "48%" in answer.luck(tested, 26)
 
@@ -125,8 +125,8 @@ def test_of_forty_markets_it_finds_a_planted_edge_and_not_an_absent_one(tmp_path
 
 def test_a_wide_market_is_judged_against_the_same_days(tmp_path):
     workspace = setup_verdicts.market(tmp_path, 1, 31)
-    tested = setup_verdicts.tested(workspace, "change(1) < -2", ExitPlan(hold=1))
-    days = tested.ground.panel.days
+    tested = setup_verdicts.tested(workspace, "change(1) < -2", Plan(hold=1))
+    days = tested.universe.panel.days
     day = days[tested.trades["row"][0]]
     assert tested.control == "same_day"
     assert tested.trades["control"][0] == pytest.approx(tested.every_day.r[days[tested.every_day.rows] == day].mean())

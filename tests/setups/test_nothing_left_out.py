@@ -15,7 +15,7 @@ from core.market import panel as panels
 from core.market import trading_days
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
-from core.setups import Definition, ExitPlan, Scope, answer, backtest
+from core.setups import Definition, Plan, Scope, answer, backtest
 from core.technicals import conditions
 from core.trading import array_trades, trade_rows
 from core.trading.market_results import Control
@@ -113,7 +113,7 @@ def test_a_days_market_result_has_the_share_that_was_locked_down():
     quiet = [Member(Instrument(f"S{number}"), history([QUIET] * 300)) for number in range(31)]
     dead = Member(Instrument("DEAD"), history([*BEFORE, *LOCKED_DOWN]))
     control = Control(Panel([*quiet, dead]), conditions.NO_MARKET, with_charges=False)
-    assert control.by_day(LONG, ExitPlan())[DAYS[230].item()].r == pytest.approx(-6 / 32)
+    assert control.by_day(LONG, Plan())[DAYS[230].item()].r == pytest.approx(-6 / 32)
 
 
 def test_buy_and_hold_takes_an_unanswered_fall(workspace):
@@ -130,7 +130,7 @@ TWO = shares(2, 320)
 @given(
     length=st.integers(30, 319),
     side=st.sampled_from([LONG, SHORT]),
-    plan=st.sampled_from([ExitPlan(), ExitPlan(stop=4, target=None, hold=60, trail=3)]),
+    plan=st.sampled_from([Plan(), Plan(stop=4, target=None, hold=60, trail=3)]),
 )
 def test_cutting_a_series_short_removes_no_trade_that_had_begun(length, side, plan):
     def trades(count):
@@ -149,7 +149,7 @@ def test_a_condition_on_the_index_alone_is_set_against_other_days(workspace):
     for symbol, prices in shares(31, 400).items():
         stored(workspace, symbol, prices)
     stored(workspace, "NIFTY50", shares(1, 400, seed=1)["S00"])
-    tested = backtest(workspace, Definition("timing", LONG, "nifty change(1) < -1", ExitPlan(hold=1)), OPENED)
+    tested = backtest(workspace, Definition("timing", LONG, "nifty change(1) < -1", Plan(hold=1)), OPENED)
     assert tested.control == "any_day" and abs(tested.edge.mean) > 1e-3
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import core
-from core.setups import Definition, ExitPlan, update_notices
+from core.setups import Definition, Plan, update_notices
 from core.technicals import setup_rows
 from core.trading import trade_rows
 from tests.desks import LONG, cli, cli_json, made_up, stored
@@ -48,7 +48,7 @@ def reopened(workspace):
     ids=lambda each: str(each)[:40],
 )
 def test_a_setup_gets_a_new_version_once_and_only_if_its_signals_change(workspace, text, version):
-    exits = ExitPlan(exit_when=text)
+    exits = Plan(exit_when=text)
     as_stored_earlier(workspace, Definition("in", LONG, text), Definition("out", LONG, "rsi < 30", exits))
     for _ in range(2):
         assert [each.version for each in core.setups.saved_setups(reopened(workspace))] == [version, version]
@@ -89,7 +89,7 @@ def test_a_rule_an_alert_and_an_open_trade_are_named_and_go_on_working(workspace
     with store.write():
         for table, column in (("trades", "tactics"), ("memories", "details"), ("alerts", "condition")):
             store.run(f"UPDATE {table} SET {column} = replace({column}, 'rsi(14) > 99', ?)", text)
-    as_stored_earlier(workspace, Definition("mine", LONG, text, ExitPlan(exit_when=text)))
+    as_stored_earlier(workspace, Definition("mine", LONG, text, Plan(exit_when=text)))
 
     notices = update_notices.notices(reopened(workspace), "app")
     assert [words in notice for notice in notices[1:]] == [True] * 3

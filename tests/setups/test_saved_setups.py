@@ -9,13 +9,13 @@ import talib
 
 import core
 from core.market import series
-from core.setups import Definition, ExitPlan
+from core.setups import Definition, Plan
 from core.technicals import setups
 from core.technicals.indicators import earlier, trailing_rank
 from core.trading import trade_rows
 from tests.desks import LONG, QUIET, SHORT, as_file, cli, cli_json, made_up, stored
 
-PLAN = ExitPlan(stop=2, target=None, hold=15, trail=3, exit_when="close > sma(close, 5)")
+PLAN = Plan(stop=2, target=None, hold=15, trail=3, exit_when="close > sma(close, 5)")
 DIP = Definition("my dip", LONG, "rsi(2) < 10", PLAN)
 
 
@@ -97,7 +97,7 @@ def test_precedents_never_mix_setups_or_versions(acme):
     first = {core.lesson_of(acme, trade.id).number for trade in replayed(acme, "my dip")}
     assert set(core.analyze(acme, "ACME", "p").base_rate.members) <= first and core.replay.needing_study(acme) == []
 
-    second = core.setups.save_setup(acme, replace(DIP, plan=ExitPlan()), replacing=True)
+    second = core.setups.save_setup(acme, replace(DIP, plan=Plan()), replacing=True)
     assert second.label == "my dip (v2)" and replayed(acme, "my dip") == []
     assert core.analyze(acme, "ACME", "p").base_rate is None
     core.study(acme)
@@ -112,7 +112,7 @@ def test_precedents_never_mix_setups_or_versions(acme):
 
 def test_several_can_hold_and_the_trader_says_which_to_judge(acme):
     core.setups.save_setup(acme, DIP)
-    core.setups.save_setup(acme, Definition("weak", LONG, "rsi(2) < 20", ExitPlan(hold=3)))
+    core.setups.save_setup(acme, Definition("weak", LONG, "rsi(2) < 20", Plan(hold=3)))
     assert core.desk.setups_to_choose_from(acme, "ACME", core.get_book(acme, "p"), LONG)[:2] == ["my dip", "weak"]
     idea = core.analyze(acme, "ACME", "p", setup="Weak").hypothesis
     assert (idea.setup, idea.plan.hold) == ("weak", 3)

@@ -10,8 +10,8 @@ from core.market.instruments import Instrument
 from core.trading import fills
 from core.trading.charges import Broker, Costs
 from core.trading.contracts import Product
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import EntryKind, Tactics
-from core.trading.tape import Tape
 from core.trading.trade import Trade
 from tests.desks import LONG, QUIET, SHORT, candles
 
@@ -29,8 +29,8 @@ def followed(side, *rows, hold=10, slippage=0, at=100, atr=2, symbol="ACME", div
     if "first_target" in tactics:
         tactics["first_target"] = mirrored(tactics["first_target"])
     terms = side, Product.FUTURES, Decimal(1), 10, *map(mirrored, (at, 95, 110)), hold, FRIDAY, FRIDAY
-    tape = Tape(Instrument(symbol), candles([QUIET, *rows]), np.full(len(rows) + 1, atr), dividends)
-    return fills.follow(Trade(1, "p", symbol, *terms, Tactics(**tactics)), tape, Costs(Broker(), slippage))
+    feed = PriceFeed(Instrument(symbol), candles([QUIET, *rows]), np.full(len(rows) + 1, atr), dividends)
+    return fills.follow(Trade(1, "p", symbol, *terms, Tactics(**tactics)), feed, Costs(Broker(), slippage))
 
 
 def as_long(trade, price):

@@ -13,8 +13,8 @@ from core.market.candles import Candles
 from core.market.instruments import Instrument
 from core.trading import fills
 from core.trading.contracts import Product
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import EntryKind, Tactics
-from core.trading.tape import Tape
 from core.trading.trade import Trade
 from tests.desks import LONG, SHORT
 
@@ -57,10 +57,10 @@ def by_the_oracle(frame, orders):
     return {trade.Tag: trade for trade in trades.itertuples()}
 
 
-def compared(ours, theirs, tape, signal):
-    history = tape.candles
+def compared(ours, theirs, feed, signal):
+    history = feed.candles
     met = range(signal + 1, history.count_through(ours.seen_through))
-    if any(tape.circuit(index) for index in met):
+    if any(feed.circuit(index) for index in met):
         return "a circuit-locked candle"
     if ours.entry is None:
         if theirs is None:
@@ -88,10 +88,10 @@ def test_the_same_signals_fill_as_in_backtesting_py_but_for_the_named_difference
     for path in sorted((shared / "market").glob("*.csv")):
         frame = pd.read_csv(path).round(2).fillna(0).astype({"date": "datetime64[s]"})
         history = Candles.from_frame(frame)
-        tape, orders = Tape(Instrument(path.stem), history, np.zeros(len(history))), dict(signals(history))
+        feed, orders = PriceFeed(Instrument(path.stem), history, np.zeros(len(history))), dict(signals(history))
         theirs = by_the_oracle(frame, orders)
         for index, order in orders.items():
-            counts[compared(fills.follow(order, tape), theirs.get(order.id), tape, index)] += 1
+            counts[compared(fills.follow(order, feed), theirs.get(order.id), feed, index)] += 1
     print(counts.total(), counts)
     assert counts["the same"] > 0.7 * counts.total() > 3000
     assert counts["a circuit-locked candle"] < 10

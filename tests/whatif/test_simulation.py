@@ -16,8 +16,8 @@ from core.memory import drift
 from core.trading import fills
 from core.trading.charges import Broker, Costs
 from core.trading.contracts import Product
+from core.trading.price_feed import PriceFeed
 from core.trading.tactics import EntryKind, Tactics
-from core.trading.tape import Tape
 from core.trading.trade import Trade
 from core.whatif import pnl, worlds
 from core.whatif import simulated_fills as simulated
@@ -35,13 +35,13 @@ def history():
     return past
 
 
-def tape_of(past, paths, world):
+def feed_of(past, paths, world):
     days = pd.bdate_range(past.day(-1), periods=len(paths.close) + 1)[1:].to_numpy().astype("datetime64[D]")
     prices = [
         np.append(getattr(past, name), getattr(paths, name)[:, world]) for name in ("open", "high", "low", "close")
     ]
     candles = Candles(np.append(past.days, days), *prices, np.ones(len(prices[0])))
-    return Tape(ACME, candles, talib.ATR(candles.high, candles.low, candles.close, 14))
+    return PriceFeed(ACME, candles, talib.ATR(candles.high, candles.low, candles.close, 14))
 
 
 @pytest.mark.parametrize("side", [LONG, SHORT])
@@ -69,17 +69,17 @@ def test_the_simulators_fills_and_money_are_the_books_on_the_same_paths(
         1, "p", "ACME", side, product, Decimal(1), 300, level(offset), level(-4), level(5), 6, day, day, tactics
     )
     atr = talib.ATR(history.high, history.low, history.close, 14)
-    trade = fills.follow(trade, Tape(ACME, history, atr), costs)
+    trade = fills.follow(trade, PriceFeed(ACME, history, atr), costs)
     assert trade.status == ("open" if days_in else "pending")
     paths = worlds.paths(history, worlds.draw(history, 12, seed=1)[0][:, :COMPARED], 0.025)
     out = simulated.follow(trade, paths, ACME, atr[-1], slippage)
     gains, endings = pnl.by_day(trade, 300, tactics.first_quantity, out, paths, Broker())[-1], set()
     so_far = trade.realised + trade.gain_at(history.at(-1).close) if days_in else 0
     for world in range(COMPARED):
-        tape = tape_of(history, paths, world)
-        real = fills.follow(trade, tape, costs)
+        feed = feed_of(history, paths, world)
+        real = fills.follow(trade, feed, costs)
         legs = [leg for leg in (out.entry, out.first_target, out.last) if leg.happened[world]]
-        ours = [(tape.candles.day(len(history) + leg.day[world]), round(abs(leg.price[world]), 2)) for leg in legs]
+        ours = [(feed.candles.day(len(history) + leg.day[world]), round(abs(leg.price[world]), 2)) for leg in legs]
         assert ours == [(fill.day, float(fill.price)) for fill in real.fills]
         assert out.ending[world] == {"stop": 1, "target": 2}.get(str(real.exit_reason).removeprefix("gap_"), 0)
         # The book rounds STT and stamp duty to the rupee, and charges DP once where both parts leave on one day.
@@ -94,7 +94,7 @@ def test_a_futures_long_pays_about_the_books_carry(history):
     trade = Trade(1, "p", "ACME", LONG, Product.FUTURES, Decimal(1), 1000, close, close / 2, close * 2, 11, day, day)
     paths = worlds.paths(history, worlds.draw(history, 11, seed=1)[0][:, :3], 0.001)
     gains = pnl.by_day(trade, 1000, 0, simulated.follow(trade, paths, ACME, 1, 0), paths, Broker())
-    real = fills.follow(trade, tape_of(history, paths, 0))
+    real = fills.follow(trade, feed_of(history, paths, 0))
     assert real.charges.carry > 1000 and gains[-1, 0] == pytest.approx(float(real.net_pnl), abs=5)
 
 

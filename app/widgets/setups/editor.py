@@ -41,7 +41,7 @@ def _atrs(label: str, value: float | None, key: str) -> float | None:
     )
 
 
-def _exit_plan(plan: core.setups.ExitPlan, key: str) -> core.setups.ExitPlan:
+def _exit_plan(plan: core.setups.Plan, key: str) -> core.setups.Plan:
     """Refused if it makes no sense."""
     left, right = st.columns(2, gap="xsmall")
     with left:
@@ -53,7 +53,7 @@ def _exit_plan(plan: core.setups.ExitPlan, key: str) -> core.setups.ExitPlan:
     exit_when = condition_editor.exit_condition(plan.exit_when, f"exit {key}")
     if stop is None:
         raise core.Refusal("A setup needs a stop, since results are measured by what it risks.")
-    return core.setups.ExitPlan(stop, target or None, hold, trail or 0, exit_when)
+    return core.setups.Plan(stop, target or None, hold, trail or 0, exit_when)
 
 
 def _save(draft: core.setups.Definition, form: str, *, replacing: bool) -> None:

@@ -54,20 +54,20 @@ def _table(tested: core.setups.Backtest, cut: str | None) -> None:
         )
         for name, row in groups.iloc[start : start + paging.PAGE].iterrows()
     )
-    control = "Any day" if tested.control is core.setups.Control.ANY_DAY else "Any share"
+    control = "Any day" if tested.control is core.setups.ControlKind.ANY_DAY else "Any share"
     head = (cut or "", "Trades", "Won", "Average win", "Average loss", "A trade", control, "Edge")
     markup.show(markup.table(rows, head, numeric_from=1))
 
 
 def _marks(tested: core.setups.Backtest) -> None:
-    trades, ground = tested.trades, tested.ground
+    trades, universe = tested.trades, tested.universe
     symbols = list(trades["symbol"].value_counts().index)
     with st.container(horizontal=True):
         symbol = st.selectbox("Instrument", symbols, width=190, label_visibility="collapsed")
         own = trades[trades["symbol"] == symbol]
-        years = sorted(set(own["signal_date"].dt.year), reverse=True) or [ground.last.year]
+        years = sorted(set(own["signal_date"].dt.year), reverse=True) or [universe.last.year]
         year = st.selectbox("Year", years, width=110, label_visibility="collapsed")
-    first = ground.first.replace(year, 1, 1)
+    first = universe.first.replace(year, 1, 1)
     rows = breakdown.candles_with_marks(session.workspace(), tested, symbol, first, first.replace(month=12, day=31))
     if len(rows):
         charts.marks(rows, own, tested.setup.side)
@@ -117,10 +117,10 @@ def _exits(tested: core.setups.Backtest, variant: str) -> None:
     against = ways[
         st.segmented_control("Grid", list(ways), default=next(iter(ways)), required=True, label_visibility="collapsed")
     ]
-    is_revealed = tested.ground.shows_sealed_dates and st.toggle(
+    is_revealed = tested.universe.shows_sealed_dates and st.toggle(
         "Include the sealed dates. That counts as 25 more looks at them.", key=f"reveal exits {variant} {against}"
     )
-    if not is_revealed and tested.ground.sealed().is_all_sealed:
+    if not is_revealed and tested.universe.sealed().is_all_sealed:
         return
     with st.spinner("Testing 25 exit plans"):
         plans = breakdown.exit_grid(tested.setup.plan, against)
@@ -170,6 +170,6 @@ def show(setup: core.setups.Definition) -> None:
         with words:  # last, since the tabs may have tried more variants
             tried = core.setups.count_tries(workspace.store)
             markup.show(markup.stacked(*answer.details(tested), answer.luck(tested, tried)))
-            if tested.ground.is_sealed and st.button("Open the sealed dates", key=f"reveal {variant}"):
+            if tested.universe.is_sealed and st.button("Open the sealed dates", key=f"reveal {variant}"):
                 st.session_state.revealed = variant
                 st.rerun()

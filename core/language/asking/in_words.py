@@ -5,7 +5,7 @@ from datetime import date
 
 from core.base import financial_years, formats
 from core.habits import wording
-from core.habits.habit import TAG, Kind
+from core.habits.habit import TAG, HabitKind
 from core.language.asking.asked import Asked, Topic
 from core.technicals import conditions
 from core.trade_table.filters import Filter
@@ -45,15 +45,15 @@ TOPICS = {
     Topic.REVIEW: "The weekly review",
 }
 HABIT_QUESTIONS: dict[str, str] = {
-    Kind.WIDENED_STOP: "What has widening my stop cost me?",
-    Kind.EARLY_EXIT: "Do I exit too early?",
-    Kind.OVERSTAYED: "Do I overstay in trades?",
-    Kind.OVERSIZED: "Are my positions too big?",
-    Kind.QUICK_REENTRY: "Do I re-enter too soon after a loss?",
-    Kind.CHASED: "Do I chase?",
-    Kind.AVERAGED_DOWN: "What has averaging down cost me?",
-    Kind.BROKE_RULE: "How often did I break my rules?",
-    Kind.HELD_LOSERS: "Do I hold losers too long?",
+    HabitKind.WIDENED_STOP: "What has widening my stop cost me?",
+    HabitKind.EARLY_EXIT: "Do I exit too early?",
+    HabitKind.OVERSTAYED: "Do I overstay in trades?",
+    HabitKind.OVERSIZED: "Are my positions too big?",
+    HabitKind.QUICK_REENTRY: "Do I re-enter too soon after a loss?",
+    HabitKind.CHASED: "Do I chase?",
+    HabitKind.AVERAGED_DOWN: "What has averaging down cost me?",
+    HabitKind.BROKE_RULE: "How often did I break my rules?",
+    HabitKind.HELD_LOSERS: "Do I hold losers too long?",
 }
 
 
@@ -127,7 +127,7 @@ def reading(asked: Asked) -> str:
     if asked.habit:
         is_a_tag = asked.habit.startswith(TAG)
         details.append(
-            f"tagged {asked.habit.removeprefix(TAG)}" if is_a_tag else wording.TITLES[Kind(asked.habit)].lower()
+            f"tagged {asked.habit.removeprefix(TAG)}" if is_a_tag else wording.TITLES[HabitKind(asked.habit)].lower()
         )
     if asked.about:
         details.append(f"about “{asked.about}”")

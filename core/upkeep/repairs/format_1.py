@@ -12,7 +12,7 @@ from core.replay import withdrawal
 from core.tradebook import book_trades
 from core.trading import books, fills, handling_rows, rerun, trade_queries, trade_rows
 from core.trading.books import Book
-from core.trading.tape import Tape
+from core.trading.price_feed import PriceFeed
 from core.trading.trade import STUDY, Trade, TradeStatus
 from core.workspace import Workspace
 
@@ -51,15 +51,15 @@ def _recover_slippage(workspace: Workspace, symbol: str) -> None:
             trade_rows.update(workspace.store, _recovered(workspace, book, trade))
 
 
-def _is_borne_out(trade: Trade, tape: Tape) -> bool:
-    candle = tape.candles.on(trade.decided_on)
+def _is_borne_out(trade: Trade, feed: PriceFeed) -> bool:
+    candle = feed.candles.on(trade.decided_on)
     if candle is None or not candle.close:
         return False
     order = replace(trade, status=TradeStatus.PENDING, seen_through=trade.decided_on, entry=None, exits=(), days_held=0)
     order = replace(order, stop=trade.first_stop)
     # Only its own days are scaled, since a study has hundreds of trades.
-    span = slice(tape.candles.count_through(trade.decided_on) - 1, tape.candles.count_through(trade.seen_through))
-    own = replace(tape, candles=tape.candles[span], atr=tape.atr[span]).scaled(float(trade.reference / candle.close))
+    span = slice(feed.candles.count_through(trade.decided_on) - 1, feed.candles.count_through(trade.seen_through))
+    own = replace(feed, candles=feed.candles[span], atr=feed.atr[span]).scaled(float(trade.reference / candle.close))
     return rerun.agree(trade, fills.follow(order, own))
 
 
@@ -69,8 +69,8 @@ def _first_contradicted(workspace: Workspace, symbol: str) -> date:
     if not trades or series.revision(workspace.store, symbol) is None:
         return date.min
     line = workspace.timeline(symbol)
-    tape = Tape(line.instrument, line.candles, line.indicators["atr_14"], held_on=line.held_on)
-    return min((trade.seen_through for trade in trades if not _is_borne_out(trade, tape)), default=date.max)
+    feed = PriceFeed(line.instrument, line.candles, line.indicators["atr_14"], held_on=line.held_on)
+    return min((trade.seen_through for trade in trades if not _is_borne_out(trade, feed)), default=date.max)
 
 
 def check_against_prices(workspace: Workspace) -> None:

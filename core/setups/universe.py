@@ -19,7 +19,7 @@ from core.replay import tries
 from core.setups.control import Sample
 from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition
-from core.technicals.plan import ExitPlan
+from core.technicals.plan import Plan
 from core.trading import array_results, array_trades
 from core.trading.array_results import Results
 from core.trading.array_trades import Fills, Trader
@@ -40,7 +40,7 @@ class Scope:
     book: Book | None = None  # a practice book sees nothing after its date
 
 
-def _read_by(workspace: Workspace, plan: ExitPlan) -> Sources:
+def _read_by(workspace: Workspace, plan: Plan) -> Sources:
     """The other series that a plan reads. Refused if one is not stored."""
     texts = [*filter(None, [plan.exit_when]), *(f"({value.text}) > 0" for value in plan.values)]
     by_text = [workspace.computable(text).sources(workspace.market) for text in texts]
@@ -49,7 +49,7 @@ def _read_by(workspace: Workspace, plan: ExitPlan) -> Sources:
 
 
 @dataclass(frozen=True)
-class Ground:
+class Universe:
     """A scope, worked out against the stored prices. Two that are equal give the same trades."""
 
     panel: Panel
@@ -62,7 +62,7 @@ class Ground:
     stored_through: date = field(compare=False)
 
     @classmethod
-    def of(cls, workspace: Workspace, scope: Scope) -> "Ground":
+    def of(cls, workspace: Workspace, scope: Scope) -> "Universe":
         symbols = [workspace.tradable_symbol(symbol) for symbol in scope.symbols] or series.symbols(workspace.store)
         if not symbols:
             raise Refusal(f"The {workspace.profile} profile has no prices to test on. Fetch or import some first.")
@@ -90,7 +90,7 @@ class Ground:
         opened = cls(panel, first, last, scope.most_traded, scope.with_charges, runs_to, sealed_from, last)
         return opened if scope.is_revealed or scope.last else opened.sealed()
 
-    def sealed(self) -> "Ground":
+    def sealed(self) -> "Universe":
         """Without the sealed dates."""
         if self.sealed_from is None:
             return self
@@ -140,13 +140,13 @@ class Ground:
 
 
 @lru_cache(maxsize=2)
-def _days_drawn(ground: Ground, side: Side, most: int | None) -> Rows:
-    rows = np.flatnonzero(ground.covers & ground.trader(side).can_plan)
+def _days_drawn(universe: Universe, side: Side, most: int | None) -> Rows:
+    rows = np.flatnonzero(universe.covers & universe.trader(side).can_plan)
     return rows[np.random.default_rng(0).random(len(rows)) * len(rows) < most] if most else rows
 
 
 @lru_cache(maxsize=4)
-def _every_day(ground: Ground, side: Side, plan: ExitPlan, others: Sources, most: int | None) -> Sample:
-    fills = ground.trader(side).fills(_days_drawn(ground, side, most), plan, ground.runs_to, others)
+def _every_day(universe: Universe, side: Side, plan: Plan, others: Sources, most: int | None) -> Sample:
+    fills = universe.trader(side).fills(_days_drawn(universe, side, most), plan, universe.runs_to, others)
     ended = fills[fills.has_ended]
-    return Sample(ended.signal, ground.results(side, ended).r)
+    return Sample(ended.signal, universe.results(side, ended).r)

@@ -30,7 +30,7 @@ def circuits(instrument: Instrument, high: Floats, low: Floats, close: Floats, c
 
 
 @dataclass(frozen=True)
-class Tape:
+class PriceFeed:
     instrument: Instrument
     candles: Candles
     atr: Floats  # one for each candle
@@ -38,17 +38,19 @@ class Tape:
     held_on: Callable[[str, date], bool] = lambda *_: False  # whether a condition held at a day's close
 
     @classmethod
-    def of(cls, line: Timeline, priced_on: date, through: date = date.max, seen_through: date | None = None) -> "Tape":
+    def of(
+        cls, line: Timeline, priced_on: date, through: date = date.max, seen_through: date | None = None
+    ) -> "PriceFeed":
         """It ends before the first jump after `priced_on`, and the first missing day after `seen_through`."""
         candles = line.trusted_after(priced_on, seen_through).through(through)
         return cls(line.instrument, candles, line.indicators["atr_14"][: len(candles)], line.dividends, line.held_on)
 
-    def scaled(self, factor: float) -> "Tape":
+    def scaled(self, factor: float) -> "PriceFeed":
         """At the prices of before a split."""
         dividends = tuple((day, amount * Decimal(factor)) for day, amount in self.dividends)
         return replace(self, candles=self.candles.scaled(factor), atr=self.atr * factor, dividends=dividends)
 
-    def through(self, day: date) -> "Tape":
+    def through(self, day: date) -> "PriceFeed":
         return replace(self, candles=self.candles.through(day))
 
     def circuit(self, index: int) -> int:
