@@ -24,6 +24,8 @@ def test_a_refused_message_goes_back_into_its_box_and_rate_closes_once_sent(brow
         sees(tab, "Name the instrument")
         expect(tab.get_by_test_id("stChatInputTextArea")).to_have_value("the Fed shocked everyone")
         send(tab, "the Fed shocked everyone, SIM-STEEL fell")
+        press(tab, "It moved up")
+        sees(tab, "SIM-STEEL, moving up")
         press(tab, "Rate")
         tab.get_by_role("textbox", name="What should it have said?").fill("too vague")
         tab.get_by_role("button", name="Send feedback").dblclick()
