@@ -31,6 +31,11 @@ def test_it_is_the_trade_that_the_last_answer_named(workspace, trades):
     assert f"{paid} in charges on your trade {worst.id}" in answer(workspace, "how much were the charges on it?")
 
 
+def test_a_figure_that_one_trade_cannot_have_is_of_the_trades_that_it_was_picked_from(workspace, trades):
+    answer(workspace, "What was my worst trade in TCS?")
+    assert core.ask(workspace, "win rate?", "broker").reading == "Win rate of my trades in TCS"
+
+
 def test_a_follow_up_to_the_best_week_is_about_that_week(workspace, trades):
     mondays = [trade.exit.day - timedelta(trade.exit.day.weekday()) for trade in trades]
     made = Counter()

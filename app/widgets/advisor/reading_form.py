@@ -46,6 +46,8 @@ def _filter(wanted: core.journal.Filter, key: str) -> core.journal.Filter:
                     key=f"{key} {trait}",
                 )
             )
+        if wanted.number:
+            picked["number"] = tuple(st.multiselect("Trade", wanted.number, wanted.number, key=f"{key} number"))
     first, last = wanted.period or (date.min, date.max)
     earliest = date(1970, 1, 1)
     with st.container(horizontal=True):

@@ -9,14 +9,17 @@ from core.trade_table.filters import Filter
 from core.trade_table.query import Measure, Order, Query
 
 OPPOSITES = ((Measure.AVERAGE_WIN, Measure.AVERAGE_LOSS), (Measure.WIN_STREAK, Measure.LOSS_STREAK))
+OF_ONE_TRADE = (Measure.NET, Measure.GROSS, Measure.CHARGES, Measure.BROKERAGE, Measure.STT, Measure.DAYS_HELD)
 IN_TIME = ("period", "week", "month", "quarter", "year", "financial_year")
 
 
 def changed(earlier: Asked, new: Query, *, names_a_measure: bool, refers_back: bool) -> Query:
     """It changes what it names, and keeps the rest. After "my worst trade", a figure is of that trade."""
     old = earlier.query
-    if earlier.subject and (names_a_measure or refers_back) and (refers_back or not (new.order or new.filter.given)):
-        old = Query(earlier.subject, Measure.TRADE if earlier.subject.number else old.measure)
+    subject = earlier.subject
+    asks_only_a_figure = names_a_measure and not (new.order or new.grouping or new.filter.given)
+    if subject and (refers_back or (asks_only_a_figure and (new.measure in OF_ONE_TRADE or not subject.number))):
+        old = Query(subject, Measure.TRADE if subject.number else old.measure)
     if new.filter.number:
         old = replace(old, filter=Filter())
     elif new.filter.given:
