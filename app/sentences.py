@@ -252,3 +252,9 @@ def wins_and_losses(of: "core.journal.Figures") -> dict[str, str]:
         "Most losses in a row": of.loss_streak and str(of.loss_streak),
     }
     return {name: value for name, value in said.items() if isinstance(value, str)}
+
+
+def after_a_skip(decision: "core.Memory") -> str:
+    if decision.trade_id:
+        return "The recommended plan runs on with no money, to show what it would have made."
+    return "Its plan has no size in this book, so there is nothing to follow."

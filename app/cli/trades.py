@@ -11,7 +11,7 @@ import click
 from app.cli import attention, shapes
 from app.cli.base import DAY, SIDE, book_option, core, json_option, pass_on, report, warn, workspace
 from app.cli.rehearsing import Command, attempt, trial_options, warnings_json
-from app.sentences import amendment_line, trade_line
+from app.sentences import after_a_skip, amendment_line, trade_line
 
 trade_id_argument = click.argument("trade_id", metavar="ID", type=int)
 break_even_option = click.option(
@@ -154,7 +154,7 @@ def skip(symbol: str, book: str, side: str | None, reason: str, as_json: bool) -
     opened = workspace()
     decision = core.skip(opened, core.analyze(opened, symbol, book, side=core.Side(side) if side else None), reason)
     pass_on(opened)
-    report(as_json, shapes.memory_json(decision), f"{decision.id}: {decision.text}")
+    report(as_json, shapes.memory_json(decision), f"{decision.id}: {decision.text}\n{after_a_skip(decision)}")
 
 
 @trade.command()

@@ -116,6 +116,13 @@ def test_the_command_line_takes_manages_and_reviews(demo):
         assert cli("--profile", "demo", "book", "set", "practice", *bad).exit_code in (1, 2)
 
 
+@pytest.mark.parametrize(("capital", "followed", "words"), [(10_00_000, 1, "runs on"), (1000, 0, "nothing to follow")])
+def test_the_skip_command_says_whether_a_shadow_follows(demo, capital, followed, words):
+    assert cli("--profile", "demo", "book", "set", "practice", "--capital", capital).exit_code == 0
+    assert words in cli("--profile", "demo", "trade", "skip", STEEL, "--book", "practice").output
+    assert len(shadows(demo)) == followed
+
+
 def test_a_plan_that_is_taken_and_then_cancelled_runs_on(demo):
     setup = look(demo)[0].hypothesis.setup
     core.cancel_order(demo, take(demo).id)

@@ -43,11 +43,7 @@ def _skip(analysis: core.Analysis, reason: str, quote: core.desk.Quote | None) -
             session.done(str(moved))
         if quote:
             warning.heed(quote.concerns)
-        if decision.trade_id:
-            follows = "The recommended plan runs on with no money, to show what it would have made."
-        else:
-            follows = "Its plan has no size in this book, so there is nothing to follow."
-        session.done(f"Skipped, and remembered as {decision.id}. {follows}")
+        session.done(f"Skipped, and remembered as {decision.id}. {sentences.after_a_skip(decision)}")
 
 
 def _ask_for_capital(book: core.Book) -> None:
