@@ -51,7 +51,7 @@ class HabitReport:
         found = f"{formats.count(len(repeated), 'habit')} in your {trades}"
         if not any(habit.cost for habit in repeated):
             return f"{found}."
-        together = "Together, with no trade counted twice, they" if repeated[1:] else "So far it"
+        together = "Together, with no trade counted twice, they" if len(repeated) > 1 else "So far it"
         return f"{found}. {together} {cost_or_saved(self.findings.total_cost)}."
 
     @property

@@ -25,7 +25,11 @@ def _months(store: Store, symbol: str, through: date) -> Floats:
             (jump.day, 2.0)
             for jump in corporate_actions.unexplained_jumps(series.instrument(store, symbol), candles, actions)
         ),
-        *((each.day, each.amount) for each in actions if each.kind is ActionKind.DIVIDEND and each.day <= through),
+        *(
+            (action.day, action.amount)
+            for action in actions
+            if action.kind is ActionKind.DIVIDEND and action.day <= through
+        ),
     ]
     days = np.concatenate([candles.days, np.array([day for day, _ in marks], "datetime64[D]")])
     months, at = np.unique(days.astype("datetime64[M]").astype(int), return_inverse=True)

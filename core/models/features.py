@@ -1,13 +1,14 @@
 """What the models read and what they try to predict."""
 
 from dataclasses import dataclass, fields
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+from scipy.ndimage import correlate1d
 
 from core.base.clock import TRADING_YEAR
-from core.market.candles import Candles, Floats
-from core.models import seasons
+from core.market.candles import Candles, Days, Floats
 from core.technicals.indicators import Indicators, earlier, ratio
 
 HORIZON = 5
@@ -27,6 +28,12 @@ SWING_NAMES = (
     "India VIX against its recent level",
     *("this time in earlier quarters and years",) * 2,
 )
+# Calendar days ahead, and their weight: the coming week, blurred because dates slip from year to year.
+OFFSETS = np.arange(-15, 16)
+COMING_WEEK = sum(np.exp(-0.5 * ((OFFSETS - day) / 2) ** 2) for day in range(1, 8))
+COMING_WEEK = COMING_WEEK / np.max(COMING_WEEK)
+PERIODS = {"quarter": (3, 92, 0.92), "year": (12, 366, 0.85)}  # months, days, and the weight kept from one to the next
+ORDINARY_DAYS = 10  # added to the evidence, so that one wild day makes no season
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +89,26 @@ def expected_move(range_variance: Floats) -> Floats:
     return np.concatenate([known[:1], known[:-1]])
 
 
+def seasonal_swing(days: Days, surprise: Floats, period: Literal["quarter", "year"]) -> Floats:
+    """The log of how wild the week after each day was, against the usual, in earlier periods only."""
+    months, length, kept = PERIODS[period]
+    number = days.astype("datetime64[M]").astype(int) // months
+    place = (days - (number * months).astype("datetime64[M]").astype("datetime64[D]")).astype(int)
+    number -= number[0]
+    shape = int(number[-1]) + 2, length
+    cells = (number + 1) * length + place  # a period is first of use in the next one
+    total, count = (
+        np.bincount(cells, weights, shape[0] * length).reshape(shape) for weights in (surprise, np.ones(len(days)))
+    )
+    for row in range(2, shape[0]):
+        total[row] += kept * total[row - 1]
+        count[row] += kept * count[row - 1]
+    usual = (total.sum(axis=1, keepdims=True) + 1) / (count.sum(axis=1, keepdims=True) + 1)
+    total, count = (correlate1d(table, COMING_WEEK, mode="wrap") for table in (total / usual, count))
+    result: Floats = np.log((total + ORDINARY_DAYS) / (count + ORDINARY_DAYS))[number, place]
+    return result
+
+
 def build(candles: Candles, values: Indicators, vix: Floats) -> Table:
     close = np.log(candles.close)
     daily = daily_returns(candles)
@@ -99,8 +126,8 @@ def build(candles: Candles, values: Indicators, vix: Floats) -> Table:
         np.clip(_mean(daily, 5) * np.sqrt(5) / usual, -5, 0),
         5 * np.clip(close - pd.Series(close).rolling(TRADING_YEAR, min_periods=1).max().to_numpy(), -0.7, 0),
         np.nan_to_num(fear - fading(fear, 20)).clip(-3, 3),
-        seasons.coming_week(candles.days, surprise, "quarter"),
-        seasons.coming_week(candles.days, surprise, "year"),
+        seasonal_swing(candles.days, surprise, "quarter"),
+        seasonal_swing(candles.days, surprise, "year"),
     ]
     trend = [
         *((close - earlier(close, days)) / usual for days in (1, 5, 20, 60)),

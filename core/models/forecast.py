@@ -10,14 +10,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pydantic import BaseModel
 
 from core.base.clock import TRADING_YEAR
 from core.market.candles import Candles, Floats
-from core.models import baselines, cache, features, scores
-from core.models.cache import Models
+from core.models import baselines, features, scores
 from core.models.direction import DirectionModel
 from core.models.features import HORIZON, Table
 from core.models.scores import TrackRecord
+from core.models.volatility import VolatilityModel
+from core.store import cache_files
 
 LEAST_HISTORY = 200
 RECORD_YEARS = 5
@@ -25,6 +27,21 @@ OUTPUTS = ("p_up", "variance", "p10", "p90", "base_rate", "har")
 MOST_DRIVERS = 3
 MONTH = 22  # candles
 NORMAL_P90 = 1.2816
+
+
+class Models(BaseModel, frozen=True):
+    direction: DirectionModel
+    volatility: VolatilityModel
+
+
+def fitted_models(past: Table, folder: Path) -> Models:
+    path = folder / cache_files.digest(cache_files.code_version("models").encode() + past.to_bytes())
+    # LightGBM can abort the process on a damaged model, so it is only handed a whole one.
+    if kept := cache_files.read(path):
+        return Models.model_validate_json(kept)
+    models = Models(direction=DirectionModel.fit(past), volatility=VolatilityModel.fit(past))
+    cache_files.write(path, models.model_dump_json())
+    return models
 
 
 def recent_variances(candles: Candles) -> Floats:
@@ -107,7 +124,7 @@ class Forecaster:
         self._chances: dict[int, Floats] = {}
 
     def _models(self, fitted_at: int) -> Models:
-        return cache.fitted(self._table.known_at(fitted_at), self._folder)
+        return fitted_models(self._table.known_at(fitted_at), self._folder)
 
     def _predict(self, first: int, last: int) -> None:
         for fitted_at in set(self._fitted_at[first : last + 1].tolist()) - self._ready:

@@ -84,7 +84,7 @@ def _their_record(workspace: Workspace, trades: list[Trade], today: date) -> tup
     net = sum(trade.realised for trade in trades)
     handled = (handling_rows.of(workspace.store, trade.id) for trade in trades)
     cost = sum(price.cost for each in handled if each and (price := each.as_of(today).price))
-    those = f"The {len(trades)} trades on which you wrote so" if trades[1:] else f"That {trades[0].symbol} trade"
+    those = f"The {len(trades)} trades on which you wrote so" if len(trades) > 1 else f"That {trades[0].symbol} trade"
     changes = f", and changing the plan {cost_or_saved(cost)}" if cost else ""
     return f"{those} {made_or_lost(net)}{changes}.", net < 0 or cost > 0
 

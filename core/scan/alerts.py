@@ -158,7 +158,7 @@ def _as_of(workspace: Workspace, alert: Alert, last_close: date) -> Alert:
 def list_alerts(workspace: Workspace, book: Book) -> list[Alert]:
     """The book's own, as of its date. Those that have been met come first."""
     found = [_as_of(workspace, alert, workspace.last_close(book)) for alert in _stored(workspace, book)]
-    return sorted(found, key=lambda each: (each.met_on is None, each.symbol, each.id))
+    return sorted(found, key=lambda alert: (alert.met_on is None, alert.symbol, alert.id))
 
 
 def price_alerts(workspace: Workspace, symbol: str, book: str = LIVE) -> dict[int, float]:

@@ -22,7 +22,11 @@ def saved_setups(workspace: Workspace) -> list[Definition]:
 def list_setups(workspace: Workspace) -> dict[str, Definition]:
     """By the name to ask for it: the trader's own, then the presets, then the built-in ones."""
     found: dict[str, Definition] = {}
-    for setup in (*saved_setups(workspace), *setups.PRESETS, *sorted(setups.BUILT_IN, key=lambda each: each.side)):
+    for setup in (
+        *saved_setups(workspace),
+        *setups.PRESETS,
+        *sorted(setups.BUILT_IN, key=lambda built_in: built_in.side),
+    ):
         found.setdefault(setups.title(setup).casefold(), setup)
     return {setups.title(setup): setup for setup in found.values()}
 

@@ -90,7 +90,7 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
                 if status is MemoryStatus.ACTIVE and memory.kind is MemoryKind.RULE:
                     _check_free_to_return(workspace, memory)
                 corrections.set_status(store, memory, status, reason, workspace.now())
-        if chosen[1:]:
+        if len(chosen) > 1:
             corrections.dismiss(store)
         observations.consolidate(store)
         habit_checks.review(workspace)

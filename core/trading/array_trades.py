@@ -151,7 +151,7 @@ class Trader:
         return lots
 
     def _signalled(self, exit_holds: Mask) -> Mask:
-        """As Tape.has_signalled: at the close before, or before the days since on which nobody could leave."""
+        """As PriceFeed.has_signalled: at the close before, or before the days since on which nobody could leave."""
         signalled = np.append(False, exit_holds[:-1])
         for locked in np.flatnonzero(~self.feeds.can_leave[:-1]).tolist():
             signalled[locked + 1] |= signalled[locked]

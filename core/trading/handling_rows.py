@@ -124,8 +124,3 @@ def recent(store: Store, book: str, since: date) -> list[tuple[int, str, str | N
 def add_overrides(store: Store, trade_id: int, rule_ids: Iterable[str]) -> None:
     for rule_id in rule_ids:
         store.run("INSERT OR IGNORE INTO overrides VALUES (?, ?)", trade_id, rule_id)
-
-
-def overrides(store: Store, trade_id: int) -> list[str]:
-    """The ids of the rules that the trader overrode for this trade."""
-    return [rule_id for (rule_id,) in store.run("SELECT rule_id FROM overrides WHERE trade_id = ?", trade_id)]

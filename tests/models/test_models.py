@@ -14,7 +14,7 @@ from core.base import intervals
 from core.market.backdrop import Backdrop
 from core.market.candles import Candles
 from core.market.instruments import Instrument
-from core.models import baselines, cache, features, seasons
+from core.models import baselines, features, forecast
 from core.timeline import Timeline
 from tests.desks import LONG, SHORT, candles, cli_json, flat, made_up, stored
 from tests.refusals import refused
@@ -150,7 +150,7 @@ def test_the_rhythm_of_results_days_is_learnt_from_earlier_quarters_only():
     days = np.arange("2020-01-01", "2023-01-01", dtype="datetime64[D]")
     is_results_day = np.array([day.month % 3 == 1 and day.day == 15 for day in days.tolist()])
     season = dict(
-        zip(days.tolist(), seasons.coming_week(days, np.where(is_results_day, 20.0, 1), "quarter"), strict=True)
+        zip(days.tolist(), features.seasonal_swing(days, np.where(is_results_day, 20.0, 1), "quarter"), strict=True)
     )
     assert season[date(2020, 1, 11)] == 0
     assert season[date(2022, 10, 11)] > 0.7 and season[date(2022, 10, 25)] < 0 and season[date(2022, 9, 20)] < 0
@@ -166,7 +166,7 @@ def test_the_garch_baseline_agrees_with_the_arch_package():
 def test_a_forecast_is_its_usual_level_plus_its_drivers(tmp_path):
     history = made_up()
     table = features.build(history, timeline(history, tmp_path).indicators, np.full(len(history), np.nan))
-    models = cache.fitted(table.known_at(700), tmp_path)
+    models = forecast.fitted_models(table.known_at(700), tmp_path)
     rows = [table[at : at + 1] for at in (750, 820)]
     moved = np.log(models.volatility.predict(rows[1]) / models.volatility.predict(rows[0]))[0]
     assert moved == pytest.approx(
