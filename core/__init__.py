@@ -54,7 +54,7 @@ from core.prices.splits_and_dividends import record_dividend, record_split
 from core.prices.yahoo_sync import refresh, unwatch, watch, watchlist
 from core.replay.studies import study
 from core.scan.ranking import Scan, run_scan
-from core.scan.sighting import Sighting
+from core.scan.rows import Sighting
 from core.teaching.correct_memory import mark_wrong, restore_memory
 from core.teaching.search import MemoryFilter, get_memory, lesson_of, list_memories
 from core.teaching.statements import Statement, read_statement, tell

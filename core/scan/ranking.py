@@ -16,7 +16,7 @@ from core.market.panel import ENOUGH_SHARES
 from core.memory import precedent_rows, records
 from core.paper import order_checks
 from core.scan.readings import Evening
-from core.scan.sighting import Lookout, Sighting
+from core.scan.rows import Scanner, Sighting
 from core.technicals import setup_rows
 from core.timeline import Snapshot, TooLittleHistory
 from core.trading import books, trade_rows
@@ -103,16 +103,16 @@ def _market_in_words(workspace: Workspace, evening: Evening, last_close: date, t
     return " ".join(said)
 
 
-def _completed(lookout: Lookout, rows: Sequence[Sighting]) -> list[Sighting]:
+def _completed(scanner: Scanner, rows: Sequence[Sighting]) -> list[Sighting]:
     return [
-        lookout.sighting(row.snapshot.symbol, with_models=True, setup=row.asked_for) if row.wants_models else row
+        scanner.row_for(row.snapshot.symbol, with_models=True, setup=row.asked_for) if row.wants_models else row
         for row in rows
     ]
 
 
 def as_on_the_desk(workspace: Workspace, book: Book, rows: Sequence[Sighting]) -> list[Sighting]:
     """For rows that are about to be shown or exported: fits the models of those that they could change."""
-    return _completed(Lookout(workspace, book), rows)
+    return _completed(Scanner(workspace, book), rows)
 
 
 def run_scan(
@@ -127,18 +127,18 @@ def run_scan(
     if not symbols:
         raise Refusal("There are no prices to scan. Fetch or import some first.")
     progress(0, "Reading the prices")
-    lookout = Lookout(workspace, account)
-    result = Scan(_market_in_words(workspace, lookout.evening, lookout.last_close, workspace.date_in(account)))
+    scanner = Scanner(workspace, account)
+    result = Scan(_market_in_words(workspace, scanner.evening, scanner.last_close, workspace.date_in(account)))
     rows = result.rows
     for done, symbol in enumerate(symbols):
         progress(done / len(symbols), f"Scanning {symbol} ({done + 1} of {len(symbols)})")
         try:
-            rows.append(lookout.sighting(symbol, with_models=len(symbols) < ENOUGH_SHARES))
+            rows.append(scanner.row_for(symbol, with_models=len(symbols) < ENOUGH_SHARES))
         except TooLittleHistory as refusal:
             result.passed_over[symbol] = str(refusal)
     rows.sort(key=lambda row: row.rank)
     while any(row.wants_models for row in rows[:FITTED_FIRST]):
-        rows[:FITTED_FIRST] = _completed(lookout, rows[:FITTED_FIRST])
+        rows[:FITTED_FIRST] = _completed(scanner, rows[:FITTED_FIRST])
         rows.sort(key=lambda row: row.rank)
     return result
 

@@ -38,7 +38,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Reading:
+class LatestClose:
     snapshot: Snapshot
     forecast: Forecast  # without models
     has_open_jump: bool
@@ -56,7 +56,7 @@ class Evening:
         self._workspace, self._day = workspace, day
         self._saved = setup_rows.current(workspace.store)
         self._members: dict[str, Member] = {}
-        self._readings: dict[str, Reading] = {}
+        self._readings: dict[str, LatestClose] = {}
 
     def _member(self, symbol: str) -> Member:
         if symbol not in self._members:
@@ -112,12 +112,14 @@ class Evening:
             closes=tuple(candles.close[-IN_A_CHART:].tolist()),
         )
 
-    def reading(self, symbol: str) -> Reading:
+    def reading(self, symbol: str) -> LatestClose:
         """Raises TooLittleHistory."""
         if symbol not in self._readings:
             history, snapshot = self._latest(symbol)
             forecast = history.forecast(with_models=False)
-            self._readings[symbol] = Reading(snapshot, forecast, bool(history.recent_jump), self._standing(snapshot))
+            self._readings[symbol] = LatestClose(
+                snapshot, forecast, bool(history.recent_jump), self._standing(snapshot)
+            )
         return self._readings[symbol]
 
 

@@ -11,7 +11,7 @@ from core.base.errors import Refusal
 from core.base.spreadsheets import Cell, as_csv
 from core.market import series
 from core.market.instruments import BANKNIFTY, NIFTY
-from core.scan.sighting import Lookout, Sighting
+from core.scan.rows import Scanner, Sighting
 from core.technicals import conditions, setup_rows, setups
 from core.technicals.definitions import Definition
 from core.trading import books
@@ -59,12 +59,12 @@ def with_setups(workspace: Workspace, rows: Sequence[Sighting], names: Sequence[
         raise Refusal(f"The scan looks for no setup named {unknown[0][:40]!r}. It has {formats.some_of(known, 12)}.")
     if not rows:
         return []
-    lookout = Lookout(workspace, books.get(workspace.store, rows[0].book))
+    scanner = Scanner(workspace, books.get(workspace.store, rows[0].book))
 
     def judged_as(row: Sighting, setup: Definition) -> Sighting:
         if setup == row.snapshot.leading(row.hypothesis.plan.side):
             return replace(row, asked_for=setups.title(setup))
-        return lookout.sighting(row.snapshot.symbol, with_models=row.with_models, setup=setups.title(setup))
+        return scanner.row_for(row.snapshot.symbol, with_models=row.with_models, setup=setups.title(setup))
 
     found = []
     for row in rows:

@@ -99,7 +99,7 @@ def _judged_as(snapshot: Snapshot, setup: str) -> Snapshot:
     return replace(led, holding=tuple(setup for setup in led.holding if setup.side is led.leading_side))
 
 
-class Lookout:
+class Scanner:
     """Judges instruments for one book, as of its date."""
 
     def __init__(self, workspace: Workspace, book: Book) -> None:
@@ -110,7 +110,7 @@ class Lookout:
         self._funds = settlement.funds(workspace, book)
         self._set_aside = records.set_aside(workspace.store)
 
-    def sighting(self, symbol: str, *, with_models: bool, setup: str | None = None) -> Sighting:
+    def row_for(self, symbol: str, *, with_models: bool, setup: str | None = None) -> Sighting:
         """`setup` names which to judge, of those that hold. Raises TooLittleHistory."""
         workspace, today = self._workspace, self._today
         reading = self.evening.reading(symbol)
