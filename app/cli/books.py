@@ -72,7 +72,6 @@ def list_books(as_json: bool) -> None:
 def show(name: str, as_json: bool) -> None:
     """Show a book's settings, cash, margin and equity."""
     opened = workspace()
-    core.settle(opened, name)
     account = core.get_book(opened, name)
     attention.warn_of_trades(opened, name)
     funds = core.funds(opened, account)

@@ -11,7 +11,7 @@ from core.base.errors import Refusal, ServiceError
 from core.language.asking import in_words, parser
 from core.language.asking.asked import Asked, Known, Topic
 from core.market import series
-from core.paper import open_trades, order_checks, settlement
+from core.paper import open_trades, order_checks
 from core.setups import library
 from core.trade_table.query import Answer, Query
 from core.trade_table.table import TradeTable
@@ -79,7 +79,6 @@ def book_with_trades(workspace: Workspace, book: Book) -> Book:
     store = workspace.store
     if _count_closed(workspace, book):
         return book
-    settlement.settle_all(workspace)
     return max([book, *books.every(store)], key=lambda each: _count_closed(workspace, each))
 
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from core.advisor import answering, event_advice, glossary, groq_wording, reflections
 from core.advisor.replies import Link, Reply, Table
 from core.analyst.hypothesis import CITATION
-from core.base.errors import Refusal, ServiceError
+from core.base.errors import Refusal, RefusalCode, ServiceError
 from core.language import reports
 from core.language.asking import in_words, parser
 from core.language.asking.asked import Asked, Topic
@@ -167,7 +167,6 @@ def ask(
         if is_event:
             raise Refusal("Say what happened in words, such as: RBI hiked, Bank Nifty gapped down, I am long.")
         return _replied(workspace, account, text, Asked(Topic.OTHER), [])
-    settlement.settle(workspace, book)
     if is_event is None:
         is_report = reports.is_report(text, series.symbols(workspace.store))
         if is_report or (expects_event and not reports.is_question(text)):
@@ -186,7 +185,6 @@ def ask_query(workspace: Workspace, query: Query, book: str = LIVE) -> Exchange:
     if query.filter.when:
         conditions.parse(query.filter.when)  # which refuses what it cannot read
     account = books.get(workspace.store, book)
-    settlement.settle(workspace, book)
     exchange = _replied(workspace, account, in_words.query(query), Asked(Topic.TRADES, query), [])
     with workspace.store.write():
         return _keep(workspace, account, exchange)
@@ -204,7 +202,7 @@ def confirm_event(workspace: Workspace, exchange_id: int) -> Exchange:
     with store.write():
         found = store.run("SELECT book, body FROM exchanges WHERE id = ?", exchange_id).fetchone()
         if found is None:
-            raise Refusal(f"There is no answer {exchange_id}. Report the event again.")
+            raise Refusal(f"There is no answer {exchange_id}. Report the event again.", RefusalCode.NOT_FOUND)
         book, body = found
         exchange = _kept(exchange_id, body)
         if exchange.is_unconfirmed:

@@ -12,7 +12,6 @@ from core.journal.cost_of_choices import Departure
 from core.journal.prediction_grades import Grade
 from core.market import series
 from core.market.instruments import Instrument, Kind
-from core.paper import settlement
 from core.technicals.regime import Regime
 from core.trade_table.filters import Filter
 from core.trade_table.groups import NO_REGIME, NO_TAG, Grouping, groups
@@ -130,7 +129,6 @@ def read_journal(
     `only` narrows everything to the trades with those labels, and `first` and `last` to what was sold between
     those days. `wanted` is any further filter. Shadows are in no figure but the departures.
     """
-    settlement.settle(workspace, book)
     account = books.get(workspace.store, book)
     table = TradeTable(workspace.store, account.name)
     whole = Answer(table, Query())
