@@ -191,7 +191,7 @@ def test_the_what_if_follows_the_tickets_quantity(demo):
 @pytest.mark.parametrize(
     ("detail", "shown"),
     [
-        ("All it remembers", "One of 32 similar trades"),
+        ("All it remembers", "One of 31 similar trades"),
         ("With and without memory", "Without memory; your rules"),
         ("Setups", "markets like this"),
         ("Models", "It usually rises"),
