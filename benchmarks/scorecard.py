@@ -9,7 +9,7 @@ import numpy as np
 import core
 from benchmarks.measure import Result, real_market
 from core.lab.scorecard import TUNED_FROM, Scores
-from core.market.instruments import DEFAULTS, Instrument, Kind
+from core.market.instruments import DEFAULTS, Instrument, InstrumentKind
 from core.models import features, volatility
 
 
@@ -46,7 +46,11 @@ def _row(name: str, periods: list[list[Scores]]) -> list[float]:
 def measure(folder: Path, b: float) -> Iterator[Result]:
     if (workspace := real_market(folder)) is None:
         return
-    others = [name for name in core.symbols(workspace) if name not in DEFAULTS and Instrument(name).kind is Kind.SHARE]
+    others = [
+        name
+        for name in core.symbols(workspace)
+        if name not in DEFAULTS and Instrument(name).kind is InstrumentKind.SHARE
+    ]
     cards = {name: list(core.lab.read_scorecard(workspace, name).periods.values()) for name in [*DEFAULTS, *others]}
     print("| | QLIKE over HAR's | 2015 to 2020 | 2021 on | GARCH's | EWMA's | Brier skill | 80% range held |")
     own = [_row(name, [cards[name]]) for name in DEFAULTS]

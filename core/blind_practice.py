@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from core.base.errors import Refusal
 from core.base.money import ZERO
 from core.market import series
-from core.market.instruments import Kind
+from core.market.instruments import InstrumentKind
 from core.models.forecast import LEAST_HISTORY
 from core.orders import closing
 from core.paper import practice, settlement
@@ -54,7 +54,7 @@ def session_of(workspace: Workspace, book: Book) -> Session | None:
 def _draw(workspace: Workspace, chance: random.Random) -> tuple[str, date]:
     """A stretch with no missing day or unexplained jump, which would have to be asked about by name."""
     store = workspace.store
-    shares = [each for each in series.symbols(store) if series.instrument(store, each).kind is Kind.SHARE]
+    shares = [each for each in series.symbols(store) if series.instrument(store, each).kind is InstrumentKind.SHARE]
     for symbol in chance.sample(shares, min(len(shares), TRIES)):
         if len(series.cached(store, symbol)) <= BEFORE + DAYS + RUN_OFF:
             continue

@@ -162,7 +162,7 @@ def kind(symbol: str, kind: str | None) -> None:
     """Show or set whether it is a share, an ETF or an index, which decides its charges."""
     opened = workspace()
     if kind:
-        core.prices.set_kind(opened, symbol, core.prices.Kind(kind))
+        core.prices.set_kind(opened, symbol, core.prices.InstrumentKind(kind))
     click.echo(core.prices.kind_of(opened, symbol))
 
 

@@ -11,7 +11,7 @@ from core.journal import cost_of_choices, equity, prediction_grades
 from core.journal.cost_of_choices import Departure
 from core.journal.prediction_grades import Grade
 from core.market import series
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 from core.technicals.regime import Regime
 from core.trade_table.filters import Filter
 from core.trade_table.groups import NO_REGIME, NO_TAG, Grouping, groups
@@ -111,7 +111,7 @@ def benchmark_for(workspace: Workspace, answer: Answer) -> str | None:
     if len(asked) == 1 and asked != NOTHING.symbol:
         return asked[0]
     stored = series.symbols(workspace.store)
-    indices = [symbol for symbol in stored if Instrument(symbol).kind is Kind.INDEX]
+    indices = [symbol for symbol in stored if Instrument(symbol).kind is InstrumentKind.INDEX]
     return next(iter([*indices, *(name for name in trades["symbol"].value_counts().index if name in stored)]), None)
 
 

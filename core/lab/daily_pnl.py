@@ -14,7 +14,7 @@ from core.base.side import Side
 from core.lab.design import Design, usable
 from core.lab.offers import ArmChoice, Offer
 from core.market.candles import Days, Floats
-from core.market.instruments import Kind
+from core.market.instruments import InstrumentKind
 from core.market.panel import Member, Panel
 from core.technicals.conditions import Market
 from core.technicals.plan import Plan
@@ -126,7 +126,7 @@ def held_throughout(members: Sequence[Member], design: Design, days: Days, joine
         growth[np.isin(candles.days, np.array(unearned, "M8[D]"))] = 1
         worth = float(DEFAULT_CAPITAL) * growth.cumprod()
         at = days.searchsorted(candles.days)
-        product = Product.DELIVERY if member.instrument.kind is Kind.SHARE else Product.ETF
+        product = Product.DELIVERY if member.instrument.kind is InstrumentKind.SHARE else Product.ETF
         gains[0, at] += np.diff(worth, prepend=float(DEFAULT_CAPITAL))
         held[0, at[:-1]] += worth[:-1]
         if design.charges:

@@ -12,7 +12,7 @@ from core.base import formats
 from core.base.caches import by_revision
 from core.market import series
 from core.market.candles import Candles
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 from core.store.connection import Store
 
 # What earlier prices are divided by: a 1:1 bonus is 2, a 1:2 bonus 1.5, a split of ten rupees into two is 5.
@@ -80,7 +80,7 @@ def shows(measured: float, ratio: float) -> bool:
 
 
 def unexplained_jumps(instrument: Instrument, candles: Candles, known: Sequence[Action]) -> list[PriceJump]:
-    if instrument.kind not in (Kind.SHARE, Kind.ETF):
+    if instrument.kind not in (InstrumentKind.SHARE, InstrumentKind.ETF):
         return []
     answered = {action.day for action in known if action.state is ActionState.REAL_MOVE}
     before = candles.close[:-1]

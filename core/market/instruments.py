@@ -40,7 +40,7 @@ def in_force(table: list[tuple[date, T]], day: date) -> T:
     return next(value for since, value in reversed(table) if since <= day)
 
 
-class Kind(StrEnum):
+class InstrumentKind(StrEnum):
     SHARE = "share"
     ETF = "etf"
     INDEX = "index"
@@ -51,18 +51,18 @@ class Kind(StrEnum):
 class Instrument:
     symbol: str
     stated_lot: int | None = None  # the trader's, which holds at every date
-    stated_kind: Kind | None = None  # from the trader, or from an ISIN
+    stated_kind: InstrumentKind | None = None  # from the trader, or from an ISIN
     listed_lots: tuple[tuple[date, int], ...] = ()  # from the trader's files, by contract month, oldest first
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> InstrumentKind:
         if self.symbol == VIX:
-            return Kind.GAUGE
+            return InstrumentKind.GAUGE
         if self.stated_kind:
             return self.stated_kind
         if ETF_NAMES.fullmatch(self.symbol):
-            return Kind.ETF
-        return Kind.INDEX if INDEX_NAMES.fullmatch(self.symbol) else Kind.SHARE
+            return InstrumentKind.ETF
+        return InstrumentKind.INDEX if INDEX_NAMES.fullmatch(self.symbol) else InstrumentKind.SHARE
 
     def lot(self, day: date) -> int | None:
         """The futures lot, where one is on record."""
@@ -81,9 +81,9 @@ class Instrument:
         """NSE sets the band by last month's close; the current price stands in for it."""
         if day < TICK_BANDS_FROM:
             return Decimal("0.05")
-        if self.kind is Kind.INDEX:
+        if self.kind is InstrumentKind.INDEX:
             return Decimal(INDEX_TICKS.get(self.symbol, "0.10"))
-        if self.kind is Kind.ETF:
+        if self.kind is InstrumentKind.ETF:
             return Decimal("0.01")
         return Decimal(next((tick for limit, tick in TICK_BELOW if price < limit), "5"))
 

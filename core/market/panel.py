@@ -13,7 +13,7 @@ from core.base.caches import by_revision
 from core.market import corporate_actions, missing_days, series
 from core.market.candles import COLUMNS, Candles, Days, Mask
 from core.market.corporate_actions import Action, ActionKind, PriceJump
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 from core.market.missing_days import Gap
 from core.store.connection import Store
 
@@ -122,7 +122,7 @@ class Panel:
         usual = np.zeros((month.max() + 2, len(self.members)))
         for place, (start, member) in enumerate(zip(self.starts, self.members, strict=True)):
             candles = member.candles
-            if member.instrument.kind is Kind.SHARE and len(candles) >= TURNOVER_DAYS:
+            if member.instrument.kind is InstrumentKind.SHARE and len(candles) >= TURNOVER_DAYS:
                 months = month[start : start + len(candles)]
                 ends = np.flatnonzero(np.append(np.diff(months), 1))
                 ends = ends[ends >= TURNOVER_DAYS - 1]
@@ -168,5 +168,5 @@ def load(store: Store, symbols: Sequence[str]) -> Panel:
 def has_enough_shares(store: Store) -> bool:
     """Whether there could be a market at all. It reads no candle."""
     long_enough = store.rows("SELECT symbol FROM series WHERE count > ?", TURNOVER_DAYS)
-    shares = (symbol for (symbol,) in long_enough if series.instrument(store, symbol).kind is Kind.SHARE)
+    shares = (symbol for (symbol,) in long_enough if series.instrument(store, symbol).kind is InstrumentKind.SHARE)
     return len(list(islice(shares, ENOUGH_SHARES))) == ENOUGH_SHARES

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from core.base.caches import by_revision
 from core.market.candles import COLUMNS, Candles, Days
-from core.market.instruments import DEFAULTS, VIX, Instrument, Kind
+from core.market.instruments import DEFAULTS, VIX, Instrument, InstrumentKind
 from core.store.connection import Store, upkeep_lock
 
 STAGED_AT_ONCE = 20_000
@@ -98,15 +98,15 @@ def instrument(store: Store, symbol: str) -> Instrument:
     kind = store.value("SELECT kind FROM instrument_kinds WHERE symbol = ?", symbol)
     listed = store.run("SELECT month, lot FROM listed_lots WHERE symbol = ? ORDER BY month", symbol)
     lots = tuple((date.fromisoformat(month), size) for month, size in listed)
-    return Instrument(symbol, lot, kind and Kind(kind), lots)
+    return Instrument(symbol, lot, kind and InstrumentKind(kind), lots)
 
 
-def set_kind(store: Store, symbol: str, kind: Kind) -> None:
+def set_kind(store: Store, symbol: str, kind: InstrumentKind) -> None:
     store.run("INSERT OR REPLACE INTO instrument_kinds VALUES (?, ?)", symbol, kind)
     touch(store, symbol)
 
 
-def note_kinds(store: Store, kinds: Mapping[str, Kind]) -> None:
+def note_kinds(store: Store, kinds: Mapping[str, InstrumentKind]) -> None:
     """For symbols whose ISIN shows their kind. What the trader has said of one stands."""
     for symbol, kind in kinds.items():
         if store.run("INSERT OR IGNORE INTO instrument_kinds VALUES (?, ?)", symbol, kind).rowcount:
@@ -114,7 +114,7 @@ def note_kinds(store: Store, kinds: Mapping[str, Kind]) -> None:
 
 
 def note_funds(store: Store, symbols: Iterable[str]) -> None:
-    note_kinds(store, dict.fromkeys(symbols, Kind.ETF))
+    note_kinds(store, dict.fromkeys(symbols, InstrumentKind.ETF))
 
 
 def add_listed_lots(store: Store, symbol: str, by_month: Mapping[date, int]) -> None:

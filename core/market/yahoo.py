@@ -12,7 +12,7 @@ from core.base.errors import ServiceError
 from core.market import candle_checks
 from core.market.candles import COLUMNS, Candles
 from core.market.corporate_actions import Action, ActionKind, ActionState
-from core.market.instruments import BANKNIFTY, NIFTY, VIX, Instrument, Kind
+from core.market.instruments import BANKNIFTY, NIFTY, VIX, Instrument, InstrumentKind
 
 SOURCE = "Yahoo"
 FIRST_DAY = date(2000, 1, 1)
@@ -43,7 +43,7 @@ class Fetched:
 
 def ticker(symbol: str) -> str:
     """A bare INFY would be the US listing."""
-    if symbol not in INDICES and Instrument(symbol).kind is Kind.INDEX:
+    if symbol not in INDICES and Instrument(symbol).kind is InstrumentKind.INDEX:
         raise ServiceError("Yahoo's name for this index is not on record. Import a file.", status=NO_SUCH_SYMBOL)
     return INDICES.get(symbol, f"{symbol}.NS")
 

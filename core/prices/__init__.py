@@ -3,7 +3,7 @@
 from core.market.corporate_actions import Action, ActionKind, PriceJump
 from core.market.files.dates import AmbiguousDates
 from core.market.files.reader import PriceSheet
-from core.market.instruments import Kind
+from core.market.instruments import InstrumentKind
 from core.market.market_list import MarketList
 from core.market.merging import Merge
 from core.market.missing_days import Gap, once_each

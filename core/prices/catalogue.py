@@ -11,7 +11,7 @@ from core.base.errors import Refusal, RefusalCode
 from core.market import renames, series
 from core.market.corporate_actions import PriceJump
 from core.market.futures_lots import LARGEST_LOT
-from core.market.instruments import Kind
+from core.market.instruments import InstrumentKind
 from core.market.missing_days import Gap
 from core.market.series import Import, Series
 from core.prices import derived
@@ -137,11 +137,11 @@ def set_futures_lot(workspace: Workspace, symbol: str, lot: int | None) -> None:
         series.set_lot(workspace.store, workspace.known_symbol(symbol), lot)
 
 
-def kind_of(workspace: Workspace, symbol: str) -> Kind:
+def kind_of(workspace: Workspace, symbol: str) -> InstrumentKind:
     return series.instrument(workspace.store, workspace.known_symbol(symbol)).kind
 
 
-def set_kind(workspace: Workspace, symbol: str, kind: Kind) -> None:
+def set_kind(workspace: Workspace, symbol: str, kind: InstrumentKind) -> None:
     """Says whether it is a share, an ETF or an index, which sets how later orders are booked and charged."""
     with derived.changing(workspace), workspace.store.write():
         series.set_kind(workspace.store, workspace.tradable_symbol(symbol), kind)

@@ -13,7 +13,7 @@ from core.market.files.dates import DateOrder
 from core.market.files.lists import ListKind, ReadList
 from core.market.files.lots import Lots
 from core.market.files.sheets import PriceFile
-from core.market.instruments import NIFTY, Instrument, Kind
+from core.market.instruments import NIFTY, Instrument, InstrumentKind
 from core.prices import derived, holidays, splits_and_dividends
 from core.scan import events
 from core.store.connection import Store
@@ -37,7 +37,7 @@ def _save_lots(store: Store, lots: Lots) -> str:
     ended: Lots = {}
     if NIFTY in lots and len(lots) >= WHOLE_LIST:
         on_record = {*futures_lots.LOTS, *(symbol for (symbol,) in store.run("SELECT symbol FROM listed_lots"))}
-        absent = [symbol for symbol in on_record - lots.keys() if Instrument(symbol).kind is Kind.SHARE]
+        absent = [symbol for symbol in on_record - lots.keys() if Instrument(symbol).kind is InstrumentKind.SHARE]
         ended = {symbol: dict.fromkeys(months, 0) for symbol in absent}
     for symbol, by_month in (lots | ended).items():
         series.add_listed_lots(store, symbol, by_month)
@@ -48,11 +48,11 @@ def _save_lots(store: Store, lots: Lots) -> str:
     return said
 
 
-def _save_kinds(store: Store, kinds: dict[str, Kind]) -> str:
+def _save_kinds(store: Store, kinds: dict[str, InstrumentKind]) -> str:
     """Only what a symbol's name would get wrong is stored."""
     mistaken = {symbol: kind for symbol, kind in kinds.items() if Instrument(symbol).kind is not kind}
     series.note_kinds(store, mistaken)
-    funds = sum(kind is Kind.ETF for kind in kinds.values())
+    funds = sum(kind is InstrumentKind.ETF for kind in kinds.values())
     counts = {formats.count(len(kinds) - funds, "share"): len(kinds) - funds, formats.count(funds, "ETF"): funds}
     return (
         f"{' and '.join(words for words, count in counts.items() if count) or 'Nothing'}, each charged as what it is."

@@ -11,7 +11,7 @@ from core.base import formats
 from core.base.money import rounded
 from core.market import corporate_actions
 from core.market.corporate_actions import Action
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 from core.tradebook import billing, count_checks, shares
 from core.tradebook.broker_fills import BrokerFill, LeftOut
 from core.tradebook.count_checks import Checks
@@ -24,7 +24,7 @@ from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
 
 # How far a close may lie from an option's strike. Any further, and the candles may be adjusted for a later split.
-FARTHEST = {Kind.INDEX: 1.45, Kind.SHARE: 1.15}
+FARTHEST = {InstrumentKind.INDEX: 1.45, InstrumentKind.SHARE: 1.15}
 TICK = Decimal("0.05")
 WAITS = "a fill that waits for your answer about a split"
 PREMIUM = 0.03  # of a future over its underlying, at most
@@ -39,9 +39,9 @@ def _stored_close(
     if candle is None:
         return None
     close = rounded(candle.close * Decimal(corporate_actions.split_ratio_since(known, day)))
-    is_an_index = Instrument(stored.symbol).kind is Kind.INDEX
+    is_an_index = Instrument(stored.symbol).kind is InstrumentKind.INDEX
     if contract.right:
-        farthest = FARTHEST[Kind.INDEX if is_an_index else Kind.SHARE]
+        farthest = FARTHEST[InstrumentKind.INDEX if is_an_index else InstrumentKind.SHARE]
         return close if 1 / farthest < close / contract.strike < farthest else None
     scale = count_checks.scale_on(stored.candles, last.day, float(last.value) / last.quantity)
     is_unexplained = scale and scale.misses(corporate_actions.split_ratio_since(known, last.day)) > PREMIUM
@@ -83,7 +83,7 @@ def _split_suspected(queue: Queue, part: Part) -> Question | None:
     if not (queue.lots and queue.lots[-1].is_in_doubt and fill.derivative and not fill.derivative.right):
         return None
     before, now = queue.lots[-1].price, float(part.value) / part.quantity
-    if before / now < SUDDEN_FALL or Instrument(fill.symbol).kind is Kind.INDEX:
+    if before / now < SUDDEN_FALL or Instrument(fill.symbol).kind is InstrumentKind.INDEX:
         return None
     ratio = corporate_actions.common_ratio(before / now, count_checks.LEEWAY)
     text = (

@@ -12,7 +12,7 @@ from core.base.side import Side
 from core.market import corporate_actions, series
 from core.market.candles import Candles
 from core.market.corporate_actions import Action, ActionKind
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 from core.store.connection import Store
 from core.tradebook import count_checks, futures_and_options, shares
 from core.tradebook.broker_fills import BrokerFill, LeftOut
@@ -84,7 +84,7 @@ class Matched:
 
 
 def _shares_as(instrument: Instrument) -> Product:
-    return Product.ETF if instrument.kind is Kind.ETF else Product.DELIVERY
+    return Product.ETF if instrument.kind is InstrumentKind.ETF else Product.DELIVERY
 
 
 def _exits(position: Position, side: Side) -> tuple[Fill, ...]:

@@ -10,7 +10,7 @@ from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import corporate_actions
-from core.market.instruments import Kind
+from core.market.instruments import InstrumentKind
 from core.paper import order_checks, settlement, trade_corrections
 from core.tradebook import new_trades
 from core.tradebook.matching import Stored
@@ -78,7 +78,9 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     order_checks.check_levels(past.side, entry, stop, None)
     scale_in, origin_in = _scale_of(workspace, account, symbol, entry, past.entry_day)
     scale_out, origin_out = _scale_of(workspace, account, symbol, exit_, past.exit_day)
-    is_future = line.instrument.kind is Kind.INDEX or (past.side is Side.SHORT and past.exit_day > past.entry_day)
+    is_future = line.instrument.kind is InstrumentKind.INDEX or (
+        past.side is Side.SHORT and past.exit_day > past.entry_day
+    )
     stored = Stored.of(workspace.store, symbol)
     contract = contracts.contract_for(line.instrument, Side.SHORT if is_future else Side.LONG, past.entry_day)
     eve = stored.eve_of(past.entry_day)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from core.base import formats
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 
 INDEX_MARGIN, SHARE_MARGIN = Decimal("0.12"), Decimal("0.20")
 
@@ -48,7 +48,7 @@ class Contract:
 
 def obstacle(instrument: Instrument, side: Side, day: date) -> str | None:
     """Why this side cannot be held overnight, if it cannot."""
-    if side is Side.SHORT and instrument.kind is not Kind.INDEX and instrument.lot(day) is None:
+    if side is Side.SHORT and instrument.kind is not InstrumentKind.INDEX and instrument.lot(day) is None:
         return (
             f"{instrument.symbol} cannot be held short: a cash short must close the same day, "
             "and no futures lot is on record for it. If it has futures, give its lot on the Data page."
@@ -57,14 +57,14 @@ def obstacle(instrument: Instrument, side: Side, day: date) -> str | None:
 
 
 def futures_margin(instrument: Instrument) -> Decimal:
-    return INDEX_MARGIN if instrument.kind is Kind.INDEX else SHARE_MARGIN
+    return INDEX_MARGIN if instrument.kind is InstrumentKind.INDEX else SHARE_MARGIN
 
 
 def contract_for(instrument: Instrument, side: Side, day: date) -> Contract:
     """An index with no lot on record trades in single units."""
-    if instrument.kind is Kind.INDEX or side is Side.SHORT:
+    if instrument.kind is InstrumentKind.INDEX or side is Side.SHORT:
         return Contract(Product.FUTURES, instrument.lot(day) or 1, futures_margin(instrument))
-    return Contract(Product.ETF if instrument.kind is Kind.ETF else Product.DELIVERY, 1, Decimal(1))
+    return Contract(Product.ETF if instrument.kind is InstrumentKind.ETF else Product.DELIVERY, 1, Decimal(1))
 
 
 def tradable(instrument: Instrument, side: Side, day: date, quantity: int) -> Contract:

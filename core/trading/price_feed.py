@@ -9,7 +9,7 @@ import numpy as np
 
 from core.base.side import Side
 from core.market.candles import Candles, Floats
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 from core.timeline import Timeline
 
 NARROWEST_BAND = 0.019  # NSE's is 2%, and prices are rounded to the tick
@@ -22,7 +22,7 @@ def circuits(instrument: Instrument, high: Floats, low: Floats, close: Floats, c
     seller is filled at once; at the lower one it is the other way round.
     """
     found = np.zeros(close.shape)
-    if instrument.kind is not Kind.INDEX:
+    if instrument.kind is not InstrumentKind.INDEX:
         is_flat = high == low
         change = close[is_flat] / close_before[is_flat] - 1
         found[is_flat] = np.where(np.abs(change) >= NARROWEST_BAND, np.sign(change), 0)

@@ -7,7 +7,7 @@ import pytest
 
 import core
 from core.market import instruments
-from core.market.instruments import Instrument, Kind
+from core.market.instruments import Instrument, InstrumentKind
 from tests.desks import QUIET, SHORT, cli
 
 
@@ -21,14 +21,14 @@ def test_a_fund_with_no_isin_is_billed_as_one(paper, symbol, stt):
 
 @pytest.mark.parametrize("symbol", ["NIFTY100", "NIFTYMIDCAP150", "NIFTYNEXT50", "FINNIFTY", "MIDCPNIFTY", "SENSEX"])
 def test_an_index_is_not_taken_for_its_fund(symbol):
-    assert Instrument(symbol).kind is Kind.INDEX
+    assert Instrument(symbol).kind is InstrumentKind.INDEX
 
 
 def test_no_listed_share_is_taken_for_a_fund_or_an_index(shared):
     with (shared / "lists" / "EQUITY_L.csv").open() as file:
         listed = [row["SYMBOL"] for row in csv.DictReader(file)]
     traded = [name.removesuffix(".csv") for name in zipfile.ZipFile(shared / "universe" / "most-traded.zip").namelist()]
-    others = {symbol for symbol in listed + traded if Instrument(symbol).kind is not Kind.SHARE}
+    others = {symbol for symbol in listed + traded if Instrument(symbol).kind is not InstrumentKind.SHARE}
     assert others == {"HDFCGOLD", "KOTAKGOLD", "TATAGOLD", "TATSILV"}  # funds that were among the most traded
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import core
 from core.market import market_list, missing_days, nifty_lists
-from core.market.instruments import Instrument, Kind, canonical
+from core.market.instruments import Instrument, InstrumentKind, canonical
 from core.prices import yahoo_sync
 from core.upkeep import auto_sync
 from tests.app.test_pages import press, visit, words
@@ -71,7 +71,7 @@ def test_each_built_in_list_has_its_count_of_shares_and_lies_inside_the_next():
     assert [len(members) for members in nifty_lists.MEMBERS.values()] == [50, 100, 200]
     assert fifty - hundred == {"BSE"}  # which joined at a later review than the wider lists are of
     assert fifty < every and hundred < every and len(every) == 200
-    assert all(canonical(symbol) == symbol and Instrument(symbol).kind is Kind.SHARE for symbol in every)
+    assert all(canonical(symbol) == symbol and Instrument(symbol).kind is InstrumentKind.SHARE for symbol in every)
 
 
 @pytest.mark.parametrize(

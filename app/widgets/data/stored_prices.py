@@ -10,7 +10,11 @@ from app.widgets.data import questions
 from app.widgets.shared import confirm, paging
 from core import formats
 
-KINDS = {core.prices.Kind.SHARE: "A share", core.prices.Kind.ETF: "An ETF", core.prices.Kind.INDEX: "An index"}
+KINDS = {
+    core.prices.InstrumentKind.SHARE: "A share",
+    core.prices.InstrumentKind.ETF: "An ETF",
+    core.prices.InstrumentKind.INDEX: "An index",
+}
 
 
 def _missing(gaps: list[core.prices.Gap]) -> str:

@@ -10,7 +10,7 @@ from core.market.files import headings
 from core.market.files.allowance import Allowance
 from core.market.files.headings import HEADER_WITHIN, NoHeader, Vocabulary
 from core.market.files.sheets import PriceFile, Sheet, sheets_in
-from core.market.instruments import Instrument, Kind, canonical
+from core.market.instruments import Instrument, InstrumentKind, canonical
 
 MOST_SHARES = 1_000  # NSE's widest index has 750
 VOCABULARY = Vocabulary(
@@ -57,7 +57,7 @@ def _symbol(spelling: str) -> str:
         raise Refusal(f"{symbol} is a number, not an NSE symbol")
     if symbol.startswith(PLACEHOLDER):
         raise Refusal(f"{symbol} is NSE's placeholder for a share that has not listed")
-    if Instrument(symbol).kind not in (Kind.SHARE, Kind.ETF):
+    if Instrument(symbol).kind not in (InstrumentKind.SHARE, InstrumentKind.ETF):
         raise Refusal(f"{spelling} is an index")
     return symbol
 

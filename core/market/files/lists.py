@@ -18,7 +18,7 @@ from core.market.files.dates import DateOrder
 from core.market.files.headings import HEADER_WITHIN, Vocabulary
 from core.market.files.list_table import ListTable
 from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
-from core.market.instruments import Kind
+from core.market.instruments import InstrumentKind
 from core.market.renames import Rename
 
 MOST_ROWS = 50_000
@@ -77,7 +77,7 @@ class ReadList:
     kind: ListKind
     holidays: list[date] = field(default_factory=list)
     lots: dict[str, dict[date, int]] = field(default_factory=dict)
-    kinds: dict[str, Kind] = field(default_factory=dict)
+    kinds: dict[str, InstrumentKind] = field(default_factory=dict)
     renames: list[Rename] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)  # in the rupees and shares of their own day
     events: list[Event] = field(default_factory=list)
@@ -143,10 +143,14 @@ def _renames(table: ListTable, order: DateOrder | None) -> list[Rename]:
     return [Rename(old, new, day) for old, new, day in zip(*columns, strict=True) if old != new]
 
 
-def _kinds(table: ListTable) -> dict[str, Kind]:
+def _kinds(table: ListTable) -> dict[str, InstrumentKind]:
     places = VOCABULARY.places(table.header)
     listed = zip(table.symbols(places["symbol"]), table.column(places["isin"]), strict=True)
-    return {symbol: Kind.ETF if isin.startswith("INF") else Kind.SHARE for symbol, isin in listed if isin[:2] == "IN"}
+    return {
+        symbol: InstrumentKind.ETF if isin.startswith("INF") else InstrumentKind.SHARE
+        for symbol, isin in listed
+        if isin[:2] == "IN"
+    }
 
 
 def _rupees(digits: str) -> float:
