@@ -16,7 +16,6 @@ FILLERS = (
     "|yaar|dude|boss|sir|ji|arre|actually|really|honestly|seriously|basically|mera|mere|meri|mujhe|muje|apna|apne|apni"
     "|hai|hain|ka|ke|ki|ko|toh|bhi"
 )
-HINDI = spelling.USUAL
 DATE = r"\d{4}-\d\d-\d\d|\d\d?[/-]\d\d?[/-]\d{2,4}|(?:19|20)\d\d[/-](?:20)?\d\d(?!\d)"
 WORD = re.compile(rf"{DATE}|\d+(?:,\d+)*(?:\.\d+)?|\.\d+|[^\W\d_][\w\u0900-\u0963]*(?:[&'-][^\W\d_]+)*|[%₹$€£<>?]")
 

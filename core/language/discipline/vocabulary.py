@@ -149,7 +149,6 @@ SPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\bno longer(?! than)\b": "never",
     r"\b(cut\w*) ((?:a |my |the |any )?(?:trades?|positions?|it)) short\b": r"\1 \2 early",
 }  # fmt: skip
-DEVANAGARI = SHORTHAND = NUMBERS = dict[str, str]()
 # Rewritten in each clause's words.
 IDIOMS = {
     r"stop loss(?:es)?|stoploss(?:es)?|sls": "sl",

@@ -1,25 +1,12 @@
 """A sentence made plain for the rules of discipline, and what it takes to be one kind of them."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import cache, cached_property
 
-from core.language import words
-from core.language.discipline.vocabulary import (
-    BANNED,
-    DEVANAGARI,
-    FILLER,
-    IDIOMS,
-    NEGATION,
-    NOT,
-    NUMBERS,
-    SHORTHAND,
-    SIDE,
-    SPELLINGS,
-)
+from core.language import spelling, words
+from core.language.discipline.vocabulary import BANNED, FILLER, IDIOMS, NEGATION, NOT, SPELLINGS
 from core.language.words import Sentence
 from core.memory.rule_kinds import Limit
 
@@ -27,7 +14,6 @@ CLAUSE_END = re.compile(
     r"(?<!\d),|,(?!\d)|[;:!()\n\u2013\u2014]|(?<!\brs)\.(?!\d)| -+ |(?<=\?)"
     r"|\s(?=(?:because|coz|since|kyunki|kyuki|warna|and|so|isliye|but)\b)"
 )
-NEAR_ENOUGH = 0.88  # "loser" and "lower" are 0.8 alike
 
 
 @dataclass(frozen=True)
@@ -91,12 +77,9 @@ class Kind:
 
 
 def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).lower().replace("\u2019", "'")
-    spelled = words.HINDI | DEVANAGARI | NUMBERS | SHORTHAND
-    latin = {unicodedata.normalize("NFKC", word): str(its) for word, its in spelled.items()}
-    text = re.sub(r"[a-z]+|[\u0900-\u0963]+", lambda word: latin.get(word[0], word[0]), text)
-    for spelling, plain in SPELLINGS.items():
-        text = re.sub(spelling, plain, text)
+    text = spelling.plain(text)
+    for phrase, plain in SPELLINGS.items():
+        text = re.sub(phrase, plain, text)
     return text
 
 
@@ -107,11 +90,7 @@ def _spellings(known: str) -> frozenset[str]:
 
 
 def _mended(word: str, known: str) -> str:
-    """A slip of the finger put right. An ending that makes a past tense or a doer is no slip."""
-    if len(word) < 5 or word.endswith(("ed", "er", "ya", "ta", "ti")) or re.fullmatch(known, word):
-        return word
-    near = next(iter(get_close_matches(word, _spellings(known), 1, NEAR_ENOUGH)), word)
-    return word if re.fullmatch(SIDE, near) else near  # "shots" are not shorts
+    return word if re.fullmatch(known, word) else spelling.mended(word, _spellings(known))
 
 
 def of(text: str, stored: Collection[str], known: str) -> Wording:
