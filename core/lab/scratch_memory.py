@@ -30,13 +30,13 @@ class Scratch:
         ended = [(signal.trade, signal) for signal in signals if signal.trade]
         symbols = {trade.symbol for trade, _ in ended}
         self._candles = {symbol: series.cached(workspace.store, symbol) for symbol in symbols}
-        self._waiting = deque(sorted(ended, key=lambda pair: pair[0].seen_through))
+        self._waiting = deque(sorted(ended, key=lambda pair: pair[0].known_on))
         self._known_dates = lookahead.KnownDates(len(signals))
 
     def _learn(self, day: date) -> None:
         """Every signal that has ended by `day`, taken or not."""
         ended = []
-        while self._waiting and self._waiting[0][0].seen_through <= day:
+        while self._waiting and self._waiting[0][0].known_on <= day:
             ended.append(self._waiting.popleft())
         if not ended:
             return
@@ -45,7 +45,7 @@ class Scratch:
             for number, (trade, signal) in zip(learning.keep(self.store, learned), ended, strict=True):
                 if signal.market:
                     precedent_rows.set_edge(self.store, number, signal.market)
-                self._known_dates.note(number, trade.seen_through, signal.market)
+                self._known_dates.note(number, trade.known_on, signal.market)
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
             self.store.run("DELETE FROM topics")
 

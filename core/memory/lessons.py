@@ -289,7 +289,7 @@ def _as_new(trade: Trade, thesis: Thesis | None, text: str, outcome: Outcome) ->
         provenance,
         text,
         outcome,
-        known_on=trade.exit.day,
+        known_on=trade.known_on,
         symbol=trade.symbol,
         regime=outcome.regime,
     )

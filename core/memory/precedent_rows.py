@@ -77,7 +77,7 @@ def as_row(trade: Trade, provenance: Provenance, thesis: Thesis | None) -> dict[
         "symbol": thesis.symbol if thesis else trade.symbol,
         "side": trade.side,
         "decided_on": trade.decided_on.isoformat(),
-        "known_on": trade.exit.day.isoformat(),
+        "known_on": trade.known_on.isoformat(),
         "provenance": provenance,
         "trend": thesis.regime.trend if thesis else "",
         "volatility": thesis.regime.volatility if thesis else "",

@@ -1,7 +1,7 @@
 """A trade and what it earned."""
 
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
@@ -227,6 +227,12 @@ class Trade:
     @property
     def exit_reason(self) -> ExitReason | None:
         return self.exit.reason if self.exit else None
+
+    @property
+    def known_on(self) -> date:
+        """When a closed trade's result could first be known. That a price was the last shows only after its day."""
+        assert self.exit
+        return self.exit.day + timedelta(days=self.exit.reason is ExitReason.LAST_PRICE)
 
     @property
     def exit_price(self) -> Decimal | None:

@@ -28,7 +28,7 @@ def test_an_event_goes_to_the_share_that_its_row_names(workspace, content, symbo
     assert imported(workspace, content) == [(symbol, "Results")]
 
 
-@pytest.mark.parametrize("name", ["Reliance Power Limited", "Airtel"])
+@pytest.mark.parametrize("name", ["Reliance Naval Limited", "Airtel"])
 def test_a_company_that_is_not_known_is_never_made_into_a_symbol(workspace, name):
     with pytest.raises(core.Refusal, match=f"row 2: '{name}' .* needs its NSE symbol"):
         imported(workspace, f"Date,Company,Event\n12-Jan-2027,{name},Results\n")
