@@ -15,7 +15,7 @@ from core.trading.charges import Broker
 from core.trading.trade import Origin
 from core.workspace import Workspace
 
-BROKER_TABLES = ("broker_fills", "broker_questions", "broker_answers")
+BROKER_TABLES = ("broker_files", "broker_fills", "broker_repeats", "broker_questions", "broker_answers")
 
 
 @dataclass(frozen=True)

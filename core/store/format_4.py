@@ -67,9 +67,35 @@ ALTER TABLE broker_fills ADD COLUMN file_row INTEGER NOT NULL DEFAULT 0;
 UPDATE broker_fills SET file_row = substr(file, length(rtrim(file, '0123456789')) + 1),
                         file = substr(file, 1, length(rtrim(file, '0123456789')) - length(' row '))
 """
+# Earlier releases kept neither a file's broker nor the fills that it repeated, so a book's files become one account.
+ACCOUNTS = """
+CREATE TABLE broker_files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    book TEXT NOT NULL REFERENCES books,
+    name TEXT NOT NULL,
+    account TEXT NOT NULL,
+    broker TEXT NOT NULL DEFAULT '',
+    client TEXT NOT NULL DEFAULT '',
+    digest TEXT NOT NULL DEFAULT ''
+);
+INSERT INTO broker_files (book, name, account)
+SELECT book, file, 'Main' FROM broker_fills GROUP BY book, file ORDER BY min(rowid);
+ALTER TABLE broker_fills ADD COLUMN file_id INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE broker_fills ADD COLUMN account TEXT NOT NULL DEFAULT '';
+ALTER TABLE broker_fills ADD COLUMN code TEXT NOT NULL DEFAULT '';
+ALTER TABLE broker_fills ADD COLUMN own_row TEXT NOT NULL DEFAULT '';
+UPDATE broker_fills SET account = 'Main', file_id = (
+    SELECT id FROM broker_files WHERE broker_files.book = broker_fills.book AND broker_files.name = broker_fills.file
+);
+CREATE TABLE broker_repeats AS SELECT * FROM broker_fills WHERE FALSE;
+CREATE INDEX broker_repeats_by_symbol ON broker_repeats (symbol, book);
+ALTER TABLE trades ADD COLUMN account TEXT NOT NULL DEFAULT '';
+UPDATE trades SET account = 'Main' WHERE kind = 'imported'
+"""
 STEPS = (
     FILL_PLACES,
     TRADE_KINDS,
+    ACCOUNTS,
     REPAIRS,
     ALERTS,
     OWN_RECORDS,

@@ -168,6 +168,7 @@ class Trade:
     first_plan: FirstPlan | None = None  # None for a replay, and for a trade made elsewhere
     is_contradicted: bool = False  # the stored candles now give another result, and the trader has yet to choose
     contract: str = ""  # the name of a broker's future or option
+    account: str = ""  # in a tradebook's book, whose accounts are never matched with each other
 
     def stop_reached(self, price: Decimal) -> bool:
         return self.stop is not None and self.side.sign * (price - self.stop) <= 0

@@ -35,7 +35,7 @@ SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's
 WORKING = "status IN ('pending', 'open')"
 PRICES = ("reference", "stop", "first_stop", "target")
 PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
-TERMS = ("book", "symbol", "side", "product", "kind", "contract")
+TERMS = ("book", "symbol", "side", "product", "kind", "contract", "account")
 TACTICS, AMENDMENTS = TypeAdapter(Tactics), TypeAdapter(tuple[Amendment, ...])
 NO_TACTICS = Tactics()
 FIRST_PLAN = TypeAdapter(FirstPlan)
@@ -165,10 +165,9 @@ def update(store: Store, trade: Trade) -> None:
 
 def update_terms(store: Store, trade: Trade) -> None:
     """For a broker's trade, whose name or side other fills can change. Its lesson follows its symbol."""
-    terms = trade.symbol, trade.side, trade.product, str(trade.margin), trade.contract
-    store.run(
-        "UPDATE trades SET (symbol, side, product, margin, contract) = (?, ?, ?, ?, ?) WHERE id = ?", *terms, trade.id
-    )
+    terms = trade.symbol, trade.side, trade.product, str(trade.margin), trade.contract, trade.account
+    sql = "UPDATE trades SET (symbol, side, product, margin, contract, account) = (?, ?, ?, ?, ?, ?) WHERE id = ?"
+    store.run(sql, *terms, trade.id)
     store.run("UPDATE memories SET symbol = ?1 WHERE trade_id = ?2 AND symbol != ?1", trade.symbol, trade.id)
 
 
@@ -186,7 +185,7 @@ def _fill(row: Row) -> Fill:
 
 
 def _trade(row: Row, fills: list[Fill]) -> Trade:
-    stored = {name: row[name] for name in ("id", "book", "symbol", "contract", *PLAIN)}
+    stored = {name: row[name] for name in ("id", "book", "symbol", "contract", "account", *PLAIN)}
     stored |= {name: row[name] and from_paise(row[name]) for name in PRICES}
     return Trade(
         **stored,
@@ -301,6 +300,10 @@ def set_tags(store: Store, trade_id: int, wanted: Collection[str], *, is_from_en
 
 def set_symbol(store: Store, trade_id: int, symbol: str) -> None:
     store.run("UPDATE trades SET symbol = ? WHERE id = ?", symbol, trade_id)
+
+
+def set_ticket(store: Store, trade_id: int, ticket: str) -> None:
+    store.run("UPDATE trades SET ticket = ? WHERE id = ?", ticket, trade_id)
 
 
 def void_replays(store: Store, ids: Sequence[int], why: str) -> None:
