@@ -43,8 +43,9 @@ def _compared(row: Any, every: pd.DataFrame) -> tuple[str, float, set[str]] | No
 def of(answer: Answer) -> list[Departure]:
     """For the choices behind the trades and shadows that a query found."""
     groups: dict[str, list[tuple[Any, float | None]]] = defaultdict(list)
-    for row in answer.rows[answer.rows["choice"].notna()].itertuples():
-        if found := _compared(row, answer.table.rows):
+    lots = answer.lots_of(answer.rows)
+    for row in lots[lots["choice"].notna()].itertuples():
+        if found := _compared(row, answer.table.lots):
             name, effect, statuses = found
             groups[name].append((row.decided_on, None if statuses & {"pending", "open"} else effect))
     departures = []

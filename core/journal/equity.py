@@ -73,9 +73,10 @@ def _held_value(flows: Flows, candles: Candles, days: Days) -> Floats:
 def curve(
     workspace: Workspace, book: Book, table: TradeTable, trades: pd.DataFrame, benchmark: str | None
 ) -> pd.DataFrame:
-    """By date, for those `trades` of the table: `equity`, `drawdown`, and the same for holding `benchmark`."""
+    """By date, for those of the table's rows: `equity`, `drawdown`, and the same for holding `benchmark`."""
     store = workspace.store
     last = workspace.last_close(book)
+    trades = table.lots[table.lots["position"].isin(trades.index) & ~table.lots["in_doubt"]]
     flows = _flows(table, trades)
     if not len(flows["id"]):
         return pd.DataFrame()

@@ -7,7 +7,7 @@ from core.base.money import rounded
 from core.base.spreadsheets import Cell, as_csv
 from core.paper import settlement
 from core.trade_table.table import TradeTable
-from core.trading import books
+from core.trading import books, trade_columns
 from core.trading.charges import Charges
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
@@ -36,8 +36,8 @@ FILL_COLUMNS = [
 
 def _trade_rows(workspace: Workspace, book: str, trades: list[Trade]) -> Iterator[list[Cell]]:
     table = TradeTable(workspace.store, books.get(workspace.store, book).name)
-    measured = dict(zip(table.rows.index, table.rows[["best", "worst"]].to_numpy().tolist(), strict=True))
-    tags = table.tags.astype(str).groupby("id").agg(", ".join)
+    measured = dict(zip(table.lots.index, table.lots[["best", "worst"]].to_numpy().tolist(), strict=True))
+    tags = trade_columns.tags(table.store, table.book).astype(str).groupby("id").agg(", ".join)
     sold = table.sales.groupby("id")[["gross", "charges", "net"]].sum()
     realised = dict(zip(sold.index, sold.to_numpy().tolist(), strict=True))
     for trade in trades:

@@ -150,7 +150,7 @@ def read_journal(
         curve=equity.curve(workspace, account, table, answer.rows, benchmark),
         benchmark=benchmark,
         departures=cost_of_choices.of(answer),
-        grades=prediction_grades.of(answer.trades),
+        grades=prediction_grades.of(answer.lots_of(answer.trades)),
         realised=Realised.of(answer),
         _answer=answer,
     )

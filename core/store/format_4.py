@@ -92,7 +92,11 @@ CREATE INDEX broker_repeats_by_symbol ON broker_repeats (symbol, book);
 ALTER TABLE trades ADD COLUMN account TEXT NOT NULL DEFAULT '';
 UPDATE trades SET account = 'Main' WHERE kind = 'imported'
 """
+FILL_TIMES = """
+ALTER TABLE fills ADD COLUMN time TEXT
+"""
 STEPS = (
+    FILL_TIMES,
     FILL_PLACES,
     TRADE_KINDS,
     ACCOUNTS,

@@ -1,1 +1,1 @@
-"""One row a trade, and the one query over it."""
+"""One row a position, and the one query over it."""

@@ -38,7 +38,7 @@ class Filter:
     week: Values = ()  # by its Monday
     quarter: Values = ()
     duration: Values = ()
-    number: tuple[int, ...] = ()  # only the trades with these
+    number: tuple[int, ...] = ()  # only the positions that have a trade with one of these
     when: str = ""  # a condition that held at the last close before its entry
 
     @property
@@ -72,7 +72,7 @@ class Filter:
             closed_on = table.rows["exit_date"].to_numpy()
             is_match &= (closed_on >= first) & (closed_on <= last)
         if self.number:
-            is_match &= table.rows.index.isin(self.number)
+            is_match &= table.rows.index.isin(table.lots["position"][table.lots.index.isin(self.number)])
         if self.when:
             is_match &= at_entry.held(table, self.when) == 1
         return is_match

@@ -81,7 +81,7 @@ class Query:
 
 @dataclass(frozen=True)
 class Answer:
-    """What a query finds. Shadows and trades that have not closed are in `rows`, and in no figure."""
+    """What a query finds. Shadows, and positions that are open or in doubt, are in `rows`, and in no figure."""
 
     table: TradeTable
     query: Query
@@ -98,9 +98,8 @@ class Answer:
     @cached_property
     def _counts(self) -> Mask:
         rows = self.table.rows
-        counts: Mask = (rows["exit_date"].to_numpy() <= np.datetime64(self.query.known_by)) & ~rows[
-            "is_shadow"
-        ].to_numpy()
+        has_closed = rows["exit_date"].to_numpy() <= np.datetime64(self.query.known_by)
+        counts: Mask = has_closed & ~(rows["is_shadow"] | rows["in_doubt"]).to_numpy()
         return counts
 
     @cached_property
@@ -108,9 +107,13 @@ class Answer:
         """Every row that the filter matches."""
         return self.table.rows[self._matches] if self.query.filter.given else self.table.rows
 
+    def lots_of(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The lots of those positions."""
+        return self.table.lots[self.table.lots["position"].isin(rows.index)]
+
     @cached_property
     def trades(self) -> pd.DataFrame:
-        """The trader's own closed trades among them, in the order of closing."""
+        """The trader's own closed positions among them, in the order of closing."""
         return self.table.rows[self._matches & self._counts]
 
     @cached_property
@@ -118,10 +121,10 @@ class Answer:
         """Every sale and dividend of those trades, open ones included. A period picks them by their own day."""
         sales, wanted = self.table.sales, self.query.filter
         labelled = replace(wanted, period=None)
-        if labelled.given:
-            sales = sales[
-                sales.index.isin(self.table.rows.index[self._matches if wanted.last else labelled.matches(self.table)])
-            ]
+        if labelled.given or self.table.in_doubt:
+            rows = self.table.rows
+            is_match = self._matches if wanted.last else labelled.matches(self.table)
+            sales = sales[sales["position"].isin(rows.index[is_match & ~rows["in_doubt"].to_numpy()])]
         first, last = wanted.period or (date.min, date.max)
         days = sales["day"].to_numpy()
         is_within: Mask = (days >= np.datetime64(first)) & (days <= np.datetime64(min(last, self.query.known_by)))
@@ -140,7 +143,7 @@ class Answer:
     def charge_line(self) -> float:
         """What those trades paid in the brokerage or the STT that the query asks for."""
         paid = trade_columns.charge_line(self.table.store, self.table.book, self.query.measure)
-        return float(paid[paid.index.isin(self.trades.index)].sum())
+        return float(paid[paid.index.isin(self.lots_of(self.trades).index)].sum())
 
     def labels(self, grouping: Grouping) -> "pd.Series[str]":
         if grouping not in self._labels:

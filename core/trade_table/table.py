@@ -1,15 +1,18 @@
-"""A book's trades as one table: a row a trade, shadows included, with everything that is known about it."""
+"""A book's trades as one table: a row a position, with its lots and fills underneath."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from core.base.side import Side
 from core.store.connection import Store
 from core.technicals.definitions import name_of
-from core.trade_table import traits
-from core.trading import trade_columns
+from core.trade_table import positions, traits, valuation
+from core.trading import books, doubts, trade_columns
+from core.trading.positions import of_lots
 
 
 @dataclass(frozen=True)
@@ -21,23 +24,68 @@ class TradeTable:
     _traits: dict[str, pd.Categorical] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
-    def rows(self) -> pd.DataFrame:
-        """In the order of closing, with those that have not closed last."""
-        rows = trade_columns.trades(self.store, self.book)
-        rows = rows.iloc[np.lexsort((rows.index, rows["exit_date"].to_numpy()))]
-        # Ratios of whole paise, so that an R here is exactly the trade's own.
-        net, entered, risk = ((rows[name] * 100).round() for name in ("net_pnl", "entered", "risk"))
-        in_r = entered / risk
-        rows = rows.assign(
-            setup=rows["setup"].map(name_of).astype("category"),
-            change=net / entered.where(entered > 1),  # shares that cost nothing are entered at a paisa
-            r=net / risk,
-            best_r=rows["best"] * in_r,
-            worst_r=rows["worst"] * in_r,
+    def _stored(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The lots and their fills, each with its position."""
+        lots = trade_columns.trades(self.store, self.book)
+        fills = trade_columns.fills(self.store, self.book)
+        fills = fills[fills.index.isin(lots.index)]  # another window may have added a trade meanwhile
+        lots["position"] = of_lots(lots, fills)
+        lot = lots.index.get_indexer(fills.index)
+        is_long = (lots["side"] == Side.LONG).to_numpy()[lot]
+        fills["position"] = lots["position"].to_numpy()[lot]
+        fills["side"] = pd.Categorical.from_codes(1 * (is_long != (fills["leg"] == 0)), pd.Index(["buy", "sell"]))
+        fills["cost"] = fills["value"] - np.where(is_long, 1, -1) * fills["gain"]
+        return lots, fills
+
+    def _with_position(self, by_lot: pd.DataFrame) -> pd.DataFrame:
+        return by_lot.assign(position=self._stored[0]["position"].loc[by_lot.index].to_numpy())
+
+    @cached_property
+    def in_doubt(self) -> frozenset[str]:
+        """The symbols whose results wait for the trader's answer."""
+        return doubts.symbols_in_doubt(self.store, self.book)
+
+    @cached_property
+    def lots(self) -> pd.DataFrame:
+        """A row a trade, with its `position`, in the order of closing and with those that have not closed last.
+
+        `gross` and `net_pnl` include what is `unrealised` in an open one. `net_pnl` is `gross` less `charges`, plus
+        `dividends`.
+        """
+        lots, fills = self._stored
+        is_entry = fills["leg"].to_numpy() == 0
+        entries = fills[is_entry].reindex(lots.index)
+        by_lot = fills.groupby("id")
+        sums = by_lot[["gain", "charges"]].sum().round(2).reindex(lots.index)
+        lots = lots.assign(entry_date=lots["entry_date"].fillna(entries["day"]))
+        through = books.get(self.store, self.book).clock or date.max
+        valued = valuation.of_open_lots(self.store, lots, fills, through)
+        valued = valued.reindex(lots.index)
+        unrealised = valued["unrealised"].fillna(0)
+        lots = lots.assign(
+            setup=lots["setup"].map(name_of).astype("category"),
+            entry_time=entries["time"],
+            exit_time=by_lot["time"].max().reindex(lots.index).where(lots["exit_date"].notna()),
+            entered=lots["entered"].fillna(entries["value"]),
+            charges=lots["charges"].fillna(sums["charges"]),
+            dividends=self.dividends.groupby("id")["amount"].sum().round(2).reindex(lots.index, fill_value=0),
+            unrealised=unrealised,
+            valued_on=valued["valued_on"],
+            gross=(sums["gain"] + unrealised).round(2),
+            net_pnl=(lots["net_pnl"] + unrealised).round(2),
+            in_doubt=lots["symbol"].isin(self.in_doubt),
         )
-        predicted = trade_columns.predictions(self.store, self.book)
-        chosen = trade_columns.choices(self.store, self.book)
-        return pd.concat([rows, predicted.reindex(rows.index), chosen.reindex(rows.index)], axis=1)
+        predicted = trade_columns.predictions(self.store, self.book).reindex(lots.index)
+        chosen = trade_columns.choices(self.store, self.book).reindex(lots.index)
+        return positions.in_order_of_closing(pd.concat([positions.with_ratios(lots), predicted, chosen], axis=1))
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """A row a position, with the columns and order of `lots`, and how many `lots` it has. Its id is its first's.
+
+        `entered` is the most that it held at once, at cost. A shadow and an unfilled order each have a row too.
+        """
+        return positions.of(self.lots, self.fills)
 
     def trait(self, name: str) -> pd.Categorical:
         """For each of `rows`: a stored column of text, or one of `traits.DERIVED`."""
@@ -57,22 +105,23 @@ class TradeTable:
 
     @cached_property
     def tags(self) -> "pd.Series[str]":
-        """A trade appears once for each of its tags."""
-        return trade_columns.tags(self.store, self.book)
+        """A position appears once for each tag that any of its lots has."""
+        tags = self._with_position(trade_columns.tags(self.store, self.book).to_frame()).drop_duplicates()
+        return tags.set_index("position")["tag"].rename_axis("id")
 
-    @cached_property
+    @property
     def fills(self) -> pd.DataFrame:
-        """Of the trader's own trades. A trade appears once for each."""
-        return trade_columns.fills(self.store, self.book)
+        """Of the trader's own lots, each with its `position`, `side` (buy or sell), and what its shares had `cost`."""
+        return self._stored[1]
 
     @cached_property
     def dividends(self) -> pd.DataFrame:
         """Of the trader's own trades, by ex-date."""
-        return trade_columns.dividends(self.store, self.book)
+        return self._with_position(trade_columns.dividends(self.store, self.book))
 
     @cached_property
     def sales(self) -> pd.DataFrame:
-        """What each exit and each dividend realised: its `day`, `gross`, `charges`, `dividends` and `net`.
+        """What each exit and each dividend realised: its `position`, `day`, `gross`, `charges`, `dividends` and `net`.
 
         An exit bears its own charges and its share of the entry's, so a closed trade's rows add up to its net P&L.
         """
@@ -87,6 +136,7 @@ class TradeTable:
             exits["charges"].to_numpy() + (a_share * sold_so_far).round(2) - (a_share * (sold_so_far - sold)).round(2)
         )
         sales = pd.DataFrame({"day": exits["day"], "gross": exits["gain"], "charges": charges, "dividends": 0.0})
+        sales["position"] = exits["position"]
         if len(self.dividends):
             sales = pd.concat([sales, self.dividends.rename(columns={"amount": "dividends"})]).fillna(0)
         return sales.assign(net=sales["gross"] - sales["charges"] + sales["dividends"])

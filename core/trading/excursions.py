@@ -1,6 +1,7 @@
 """What is measured of a trade once, as it closes, so that later candles and revisions cannot move it."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from core.base.money import to_paise
 from core.market.candles import Candles
@@ -23,8 +24,13 @@ class Excursion:
 
 def basis(trade: Trade, candles: Candles) -> float:
     """What turns today's candles into a trade's own prices. An ended trade keeps its prices through later splits."""
-    index = candles.count_through(trade.decided_on) - 1
-    ratio = trade.anchor / float(candles.close[index]) if trade.anchor and index >= 0 else 1
+    return scale_at(trade.anchor, trade.decided_on, candles)
+
+
+def scale_at(anchor: float | None, day: date, candles: Candles) -> float:
+    """`anchor` is that day's close, at a trade's own prices."""
+    index = candles.count_through(day) - 1
+    ratio = anchor / float(candles.close[index]) if anchor and index >= 0 else 1
     return 1 if abs(ratio - 1) < REVISION else ratio
 
 

@@ -1,7 +1,7 @@
 """A trade and what it earned."""
 
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
@@ -97,6 +97,7 @@ class Fill:
     charges: Charges = field(default_factory=Charges)
     gain: Decimal = ZERO  # an exit's, before charges
     reason: ExitReason | None = None
+    time: datetime | None = None  # IST, where a broker's file gives it
 
     @property
     def is_in_doubt(self) -> bool:

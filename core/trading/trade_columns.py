@@ -28,6 +28,10 @@ TRADES = {
     "side": ("side", "O"),
     "status": ("status", "O"),
     "is_shadow": ("kind = 'shadow'", "?"),
+    "is_imported": ("kind = 'imported'", "?"),
+    "account": ("account", "O"),
+    "contract": ("contract", "O"),
+    "stop": ("stop", "f8"),
     "setup": ("setup", "O"),
     "trend": ("trend", "O"),
     "volatility": ("volatility", "O"),
@@ -76,6 +80,7 @@ FILLS = {
     "value": ("value", "f8"),
     "charges": ("paid", "f8"),
     "gain": ("gain", "f8"),  # an exit's, before charges
+    "time": ("CAST(strftime('%s', time) AS INTEGER)", "M8[s]"),  # with its day; NaT unless a broker's file gave it
 }
 DIVIDENDS = {
     "id": ("trades.id", "i8"),
@@ -115,7 +120,7 @@ WHERE book = ? AND id NOT IN (
 )"""
 EPOCH = 2440587.5  # the Julian day of 1 January 1970
 IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "gain", "amount"}
-IN_PAISE |= {"dp", "planned_risk", "handling_cost"}
+IN_PAISE |= {"dp", "planned_risk", "handling_cost", "stop"}
 
 
 def _categorical(values: np.ndarray) -> Any:

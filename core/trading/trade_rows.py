@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 
 from pydantic import TypeAdapter
@@ -99,6 +99,7 @@ def _fill_rows(trade: Trade) -> Iterator[dict[str, object]]:
             "paid": sum(lines.values()),
             "gain": to_paise(fill.gain),
             "reason": fill.reason,
+            "time": fill.time and fill.time.isoformat(),
         }
 
 
@@ -181,6 +182,7 @@ def _fill(row: Row) -> Fill:
         charges=Charges.from_paise(json.loads(row["charges"])),
         gain=from_paise(row["gain"]),
         reason=row["reason"] and ExitReason(row["reason"]),
+        time=row["time"] and datetime.fromisoformat(row["time"]),
     )
 
 

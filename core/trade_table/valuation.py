@@ -1,0 +1,52 @@
+"""What the shares that are still held have made so far."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from core.base.clock import ONE_DAY
+from core.market import corporate_actions, series
+from core.market.candles import Candles
+from core.store.connection import Store
+from core.trading import excursions, positions
+
+
+def _last_close(store: Store, candles: Candles, symbol: str, entered: date) -> tuple[date, float] | None:
+    """None with no candle since the entry. A jump that may be a split, and all after it, is passed over."""
+    if not len(candles):
+        return None
+    jumps = (jump.day for jump in corporate_actions.jumps_in(store, symbol) if jump.day > entered)
+    last = candles.count_through(next(jumps, date.max) - ONE_DAY) - 1
+    return (candles.day(last), float(candles.close[last])) if last >= 0 and candles.day(last) >= entered else None
+
+
+def of_open_lots(store: Store, lots: pd.DataFrame, fills: pd.DataFrame, through: date) -> pd.DataFrame:
+    """For each open lot: `unrealised`, at its last close or else its last fill, and the day that it is `valued_on`."""
+    held = lots[(lots["status"] == "open") & ~lots["is_shadow"]]
+    related = lots.loc[lots["symbol"].isin(held["symbol"].unique()), ["symbol", "contract"]]
+    fills = fills.join(related, how="inner")
+    priced = fills[fills["value"] > 0.01]  # a bonus, and an option that lapsed, say nothing of the price
+    latest = priced.iloc[np.argsort(positions.moments(priced), kind="stable")]
+    latest = latest.drop_duplicates(["symbol", "contract"], keep="last")
+    last_fills = {
+        (symbol, contract): (day.date(), price)
+        for symbol, contract, day, price in latest[["symbol", "contract", "day", "price"]].itertuples(index=False)
+    }
+    own = fills[fills.index.isin(held.index)]
+    way = np.where(own["leg"] == 0, 1, -1)
+    left = (own[["quantity", "cost"]].mul(way, axis=0)).groupby("id").sum()
+    held = held.join(left)
+    markets = {symbol: series.cached(store, symbol).through(through) for symbol in held["symbol"].unique()}
+    gains, days = [], []
+    columns = ["symbol", "contract", "product", "side", "entry_date", "decided_on", "anchor", "quantity", "cost"]
+    for symbol, contract, product, side, entered, decided_on, anchor, quantity, cost in held[columns].to_numpy():
+        day, price = last_fills.get((symbol, contract), (entered.date(), cost / quantity))
+        candles = markets[symbol]
+        close = None if product == positions.OPTIONS else _last_close(store, candles, symbol, entered.date())
+        if close and (close[0] >= day or close[0] < candles.day(-1)):
+            scale = excursions.scale_at(None if np.isnan(anchor) else anchor, decided_on.date(), candles)
+            day, price = close[0], round(close[1] * scale, 2)
+        gains.append(round((price * quantity - cost) * (1 if side == "long" else -1), 2))
+        days.append(day)
+    return pd.DataFrame({"unrealised": np.array(gains, float), "valued_on": np.array(days, "M8[D]")}, held.index)
