@@ -95,7 +95,12 @@ UPDATE trades SET account = 'Main' WHERE kind = 'imported'
 FILL_TIMES = """
 ALTER TABLE fills ADD COLUMN time TEXT
 """
+# An untouched plan is run again, to keep the days and the rupees that the market's part is measured on.
+PLANS = """
+UPDATE handlings SET checked_through = '' WHERE handling != '{}'
+"""
 STEPS = (
+    PLANS,
     FILL_TIMES,
     FILL_PLACES,
     TRADE_KINDS,

@@ -4,7 +4,7 @@ The trade is run with none of its changes, then with the first, then with the fi
 the difference between one run and the next, so the prices add up to the difference between the plan and the result.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -33,12 +33,24 @@ class Act(StrEnum):
 
 
 @dataclass(frozen=True)
+class Stake:
+    """Rupees that were in the market from one day to another."""
+
+    rupees: Decimal
+    since: date
+    until: date
+
+
+@dataclass(frozen=True)
 class Ending:
     """How a run of the trade ended. An order that never entered made nothing, and has no reason."""
 
     day: date
     net: Decimal
     reason: ExitReason | None
+    # These two are not compared, since no lesson is written from them.
+    gross: Decimal | None = field(default=None, compare=False)  # before charges, with dividends
+    stakes: tuple[Stake, ...] = field(default=(), compare=False)  # one for each exit
 
 
 @dataclass(frozen=True)
@@ -96,7 +108,13 @@ def ending(run: Trade | None) -> Ending | None:
     """None while it is still working."""
     if run is None or run.is_working:
         return None
-    return Ending(run.exit.day if run.exit else run.seen_through, run.realised, run.exit_reason)
+    return Ending(
+        day=run.exit.day if run.exit else run.seen_through,
+        net=run.realised,
+        reason=run.exit_reason,
+        gross=run.realised + run.charges.total,
+        stakes=tuple(Stake(run.cost_of(fill), run.fills[0].day, fill.day) for fill in run.exits),
+    )
 
 
 def _price(without: Trade | None, with_it: Trade | None, done_on: date) -> Price | None:

@@ -118,9 +118,20 @@ WHERE book = ? AND id NOT IN (
     SELECT trade_id FROM memories INDEXED BY memories_set_aside
     WHERE status != 'active' AND status != 'withdrawn' AND kind = 'outcome'
 )"""
+# The untouched plan of each trade that the trader changed. Its result is known once both have ended.
+PLANS = {
+    "id": ("id", "i8"),
+    "plan_gross": ("iif(handling_cost NOT NULL, round(json_extract(handling, '$.plan.gross') * 100), NULL)", "f8"),
+}
+PLAN_STAKES = {
+    "id": ("trades.id", "i8"),
+    "rupees": ("json_extract(value, '$.rupees') * 1.0", "f8"),
+    "since": ("json_extract(value, '$.since')", "M8[D]"),
+    "until": ("json_extract(value, '$.until')", "M8[D]"),
+}
 EPOCH = 2440587.5  # the Julian day of 1 January 1970
 IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "gain", "amount"}
-IN_PAISE |= {"dp", "planned_risk", "handling_cost", "stop"}
+IN_PAISE |= {"dp", "planned_risk", "handling_cost", "plan_gross", "stop"}
 
 
 def _categorical(values: np.ndarray) -> Any:
@@ -155,6 +166,16 @@ def choices(store: Store, book: str) -> pd.DataFrame:
 
 def handlings(store: Store, book: str) -> pd.DataFrame:
     return _read(store, HANDLED, HANDLINGS, book)
+
+
+def plans(store: Store, book: str) -> pd.DataFrame:
+    return _read(store, PLANS, "handlings CROSS JOIN trades ON id = trade_id WHERE handling != '{}' AND book = ?", book)
+
+
+def plan_stakes(store: Store, book: str) -> pd.DataFrame:
+    source = """handlings CROSS JOIN trades ON trades.id = trade_id, json_each(handling, '$.plan.stakes')
+                WHERE handling != '{}' AND book = ?"""
+    return _read(store, PLAN_STAKES, source, book)
 
 
 def tags(store: Store, book: str) -> "pd.Series[str]":
