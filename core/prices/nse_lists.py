@@ -17,6 +17,7 @@ from core.market.instruments import NIFTY, Instrument, InstrumentKind
 from core.prices import derived, holidays, splits_and_dividends
 from core.scan import events
 from core.store.connection import Store
+from core.tradebook import book_symbols
 from core.workspace import Workspace
 
 WHOLE_LIST = 100  # symbols; a share that a shorter list lacks may still have futures
@@ -59,9 +60,11 @@ def _save_kinds(store: Store, kinds: dict[str, InstrumentKind]) -> str:
     )
 
 
-def _save_renames(store: Store, changes: list[renames.Rename]) -> str:
+def _save_renames(workspace: Workspace, changes: list[renames.Rename]) -> str:
+    store = workspace.store
     for rename in changes:
         renames.save(store, rename)
+    book_symbols.follow_renames(workspace)
     stored = [(each.symbol, renames.renamed_to(store, each.symbol, each.last)) for each in series.catalogue(store)]
     said = f"{formats.count(len(changes), 'change')} of symbol."
     if renamed := [f"{old} became {new}" for old, new in stored if new]:
@@ -103,7 +106,7 @@ def _save(workspace: Workspace, found: ReadList) -> str:
         case ListKind.SECURITIES:
             return _save_kinds(store, found.kinds)
         case ListKind.RENAMES:
-            return _save_renames(store, found.renames)
+            return _save_renames(workspace, found.renames)
         case ListKind.MEMBERS:
             return "An index's members. To fetch them, choose it under Your market, or with `trademind market FILE`."
         case ListKind.ACTIONS | ListKind.MEETINGS:

@@ -1,6 +1,7 @@
 """Trades made elsewhere: a broker's tradebook, and past trades entered by hand."""
 
 from core.tradebook.answering import (
+    answer_all,
     answer_expiry,
     answer_holding,
     answer_split,

@@ -1,5 +1,6 @@
 """The trader's answers to a tradebook's questions. Each matches its instrument anew, and can be undone."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from core.base import formats
@@ -7,7 +8,7 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.market.files.dates import FIRST_YEAR
 from core.market.instruments import canonical
-from core.tradebook import book_trades, fill_rows, questions
+from core.tradebook import book_trades, fill_rows, questions, shares
 from core.tradebook.questions import About, Answer, Question
 from core.trading import books
 from core.workspace import Workspace
@@ -25,40 +26,65 @@ def list_answers(workspace: Workspace, book: str) -> list[Answer]:
     return questions.answers(workspace.store, books.get(workspace.store, book).name)
 
 
-def _save(workspace: Workspace, book: str, answer: Answer) -> Answer:
-    """In place of an earlier answer about the same thing and day."""
-    store = workspace.store
+def _checked_holding(workspace: Workspace, book: str, answer: Answer, asked: Sequence[Question]) -> Answer:
+    if not 0 < answer.quantity < 10**9:
+        raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {answer.quantity}.")
+    if asked and answer.day > asked[0].day:
+        raise Refusal(
+            f"The purchase of {answer.symbol} cannot come after the sale, which was on {formats.day(asked[0].day)}."
+        )
+    fills = fill_rows.load(workspace.store, book, answer.symbol)
+    sold_on = asked[0].day if asked else min(fill.day for fill in fills)
+    return answer.model_copy(update={"sold_on": sold_on, "bought_before": shares.net_bought_before(fills, sold_on)})
+
+
+def _checked(workspace: Workspace, book: str, answer: Answer, open_questions: Sequence[Question]) -> Answer:
+    asked = [each for each in open_questions if (each.about, each.symbol) == (answer.about, answer.symbol)]
+    if answer.about is About.EXPIRY and answer.day not in {each.day for each in asked}:
+        raise Refusal(f"No contract on {answer.symbol} waits for the close of {formats.day(answer.day)}.")
     if not date(FIRST_YEAR, 1, 1) <= answer.day <= workspace.today:
         raise Refusal(f"The date must be from {FIRST_YEAR} to today, not {formats.day(answer.day)}.")
+    if book not in fill_rows.books_with(workspace.store, answer.symbol):
+        raise Refusal(f"The book {book} has no fills in {answer.symbol}.")
+    if not 1 / LARGEST_RATIO <= answer.ratio <= LARGEST_RATIO:
+        raise Refusal(f"A share cannot become {answer.ratio:g}. A 1:1 bonus is 2, a 1:2 bonus 1.5, and no change 1.")
+    if answer.price is None:
+        return answer
+    answer = answer.model_copy(update={"price": positive_amount(answer.price, f"price of {answer.symbol}")})
+    return _checked_holding(workspace, book, answer, asked) if answer.about is About.HOLDING else answer
+
+
+def answer_all(workspace: Workspace, book: str, answers: Sequence[Answer]) -> list[Answer]:
+    """Saves all or none, each in place of an earlier answer about the same thing and day."""
+    store = workspace.store
+    saved = []
     with store.write():
         account = books.get(store, book)
-        if answer.symbol not in fill_rows.symbols(store, account.name):
-            raise Refusal(f"The book {account.name} has no fills in {answer.symbol}.")
-        for earlier in questions.answers(store, account.name, answer.symbol):
-            if (earlier.about, earlier.day) == (answer.about, answer.day):
-                questions.remove_answer(store, earlier.id)
-        saved = questions.add_answer(store, account.name, answer)
-        book_trades.match_in(workspace, account, answer.symbol)
+        asked = list_questions(workspace, book)
+        for answer in [_checked(workspace, account.name, each, asked) for each in answers]:
+            for earlier in questions.answers(store, account.name, answer.symbol):
+                if (earlier.about, earlier.day) == (answer.about, answer.day):
+                    questions.remove_answer(store, earlier.id)
+            saved.append(questions.add_answer(store, account.name, answer))
+        for symbol in dict.fromkeys(answer.symbol for answer in saved):
+            book_trades.match_in(workspace, account, symbol)
     return saved
+
+
+def _save(workspace: Workspace, book: str, answer: Answer) -> Answer:
+    return answer_all(workspace, book, [answer])[0]
 
 
 def answer_split(workspace: Workspace, book: str, symbol: str, day: date, ratio: float) -> Answer:
     """Each share held before `day` had become `ratio` by then. 1 says that the count did not change."""
-    if not 1 / LARGEST_RATIO <= ratio <= LARGEST_RATIO:
-        raise Refusal(f"A share cannot become {ratio:g}. A 1:1 bonus is 2, a 1:2 bonus 1.5, and no change 1.")
     return _save(workspace, book, Answer(about=About.SPLIT, symbol=canonical(symbol), day=day, ratio=ratio))
 
 
 def answer_holding(workspace: Workspace, book: str, symbol: str, day: date, quantity: int, price: Price) -> Answer:
     """Shares bought on `day`, before the book's files begin. The price is what was paid then."""
-    symbol = canonical(symbol)
-    if not 0 < quantity < 10**9:
-        raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {quantity}.")
-    for asked in list_questions(workspace, book):
-        if (asked.about, asked.symbol) == (About.HOLDING, symbol) and day > asked.day:
-            raise Refusal(f"The purchase cannot come after the sale, which was on {formats.day(asked.day)}.")
     paid = positive_amount(price, "price")
-    return _save(workspace, book, Answer(about=About.HOLDING, symbol=symbol, day=day, quantity=quantity, price=paid))
+    answer = Answer(about=About.HOLDING, symbol=canonical(symbol), day=day, quantity=quantity, price=paid)
+    return _save(workspace, book, answer)
 
 
 def leave_sales_out(workspace: Workspace, book: str, question: Question) -> Answer:
@@ -68,12 +94,8 @@ def leave_sales_out(workspace: Workspace, book: str, question: Question) -> Answ
 
 def answer_expiry(workspace: Workspace, book: str, symbol: str, day: date, close: Price | None) -> Answer:
     """The underlying's close on an expiry. None says that the options held to it lapsed, worth nothing."""
-    symbol = canonical(symbol)
-    asked = {(each.about, each.symbol, each.day) for each in list_questions(workspace, book)}
-    if (About.EXPIRY, symbol, day) not in asked:
-        raise Refusal(f"No contract on {symbol} waits for the close of {formats.day(day)}.")
     price = None if close is None else positive_amount(close, "close")
-    return _save(workspace, book, Answer(about=About.EXPIRY, symbol=symbol, day=day, price=price))
+    return _save(workspace, book, Answer(about=About.EXPIRY, symbol=canonical(symbol), day=day, price=price))
 
 
 def undo_answer(workspace: Workspace, book: str, number: int) -> Answer:

@@ -1,12 +1,12 @@
 """The symbols of a book's fills. They follow what is learnt later: an ISIN in another file, or the trader's word."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
 from core.base.errors import Refusal
-from core.market import company_names, series
+from core.market import company_names, renames, series
 from core.market.instruments import canonical
 from core.store.connection import Store
 from core.tradebook import book_trades, fill_rows, names, questions
@@ -25,6 +25,20 @@ def told(store: Store, more: Mapping[str, str]) -> dict[str, str]:
     return dict(json.loads(store.meta(NAMES_TOLD) or "{}")) | added
 
 
+def _through_renames(
+    store: Store, symbols: Mapping[Naming, Named], last_used: Mapping[Naming, date], stored: Collection[str]
+) -> dict[Naming, Named]:
+    """A share that NSE's list says was renamed takes its latest symbol that the book has, or that has prices."""
+    last_days = {symbols[naming].symbol: last_used[naming] for naming in sorted(symbols, key=last_used.__getitem__)}
+    followed = dict(symbols)
+    for naming, named in symbols.items():
+        if named.basis in (Basis.SYMBOL, Basis.PRICES):
+            later = renames.later_symbols(store, named.symbol, last_days[named.symbol])
+            if known := [symbol for symbol in later if symbol in last_days or symbol in stored]:
+                followed[naming] = named._replace(symbol=known[-1])
+    return followed
+
+
 def resolved(
     store: Store, book: str, table: Mapping[str, str], fills: Iterable[BrokerFill] = ()
 ) -> dict[Naming, Named]:
@@ -32,7 +46,8 @@ def resolved(
     last_used = {naming: day for naming, (_, day) in fill_rows.namings(store, book).items()}
     for fill in fills:
         last_used[fill.naming] = max(last_used.get(fill.naming, date.min), fill.day)
-    return names.resolve(last_used, table, set(series.symbols(store)))
+    stored = set(series.symbols(store))
+    return _through_renames(store, names.resolve(last_used, table, stored), last_used, stored)
 
 
 def moves(store: Store, book: str, symbols: Mapping[Naming, Named]) -> dict[Naming, tuple[str, str]]:
@@ -56,6 +71,14 @@ def apply(workspace: Workspace, book: Book, table: Mapping[str, str], symbols: M
         questions.move_answers(store, book.name, old, new)
     for symbol in dict.fromkeys(each for pair in moved.values() for each in pair):
         book_trades.match_in(workspace, book, symbol, date.min)
+
+
+def follow_renames(workspace: Workspace) -> None:
+    """After NSE's list of symbol changes arrives. Call inside a transaction."""
+    store = workspace.store
+    table = told(store, {})
+    for (name,) in store.rows("SELECT DISTINCT book FROM broker_fills"):
+        apply(workspace, books.get(store, name), table, resolved(store, name, table))
 
 
 def name_share(workspace: Workspace, book: str, name: str, symbol: str) -> str:

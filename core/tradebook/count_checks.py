@@ -9,16 +9,18 @@ from fractions import Fraction
 from core.base import formats
 from core.market.candles import Candles
 from core.market.corporate_actions import COMMON_RATIOS, PriceJump
-from core.tradebook.lots import Lot
+from core.tradebook import split_odds
 from core.tradebook.questions import About, Question
 
 SMALL_BONUSES = (1.1, 1.125, 1.2, 1.25, 1.4)
-RATIOS = (*SMALL_BONUSES, *COMMON_RATIOS)
+ONE_AFTER_ANOTHER = (2.25, 7.5, 12, 15, 30, 40)
+RATIOS = (*SMALL_BONUSES, *COMMON_RATIOS, *ONE_AFTER_ANOTHER)
 AGREE = 0.04  # how near the quantities' ratio must be to the stored prices'
 LEEWAY = 0.12  # a vendor's small adjustments, for dividends and rights, are no change in the count
-MARKET_MOVE = 0.3  # between two of the trader's own prices, when there are no candles to measure it
-SUDDEN_FALL, SUDDEN_RISE, SUDDEN_DAYS = 1.9, 5, 120
-WHAT_IF_NOT = "A split or bonus changes the number of shares, and a demerger does not."
+LEAST_FALL = 1.3  # with no candles, a smaller bonus is lost in the moves of the price
+WORTH_ASKING = 0.15  # the chance of a split or bonus
+# A fall this near to one of these, within so many days, is asked about even if the sales add up without it.
+TELLING_RATIOS, NEAR, TELLING_DAYS = (2, 3, 4, 5, 10), 0.06, 270
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,47 @@ def scale_on(candles: Candles, day: date, price: float) -> Span | None:
 
 
 @dataclass(frozen=True)
-class Doubt:
-    question: Question
-    waiting: int = 0  # shares whose sale cannot be priced until it is answered
+class Traded:
+    """A day on which the share had a price."""
+
+    day: date
+    price: float
+    isin: str = ""
+
+
+@dataclass(frozen=True)
+class Interval:
+    """From one price of a share that was held to the next. The earlier is restated for the splits that are known."""
+
+    earlier: Traded
+    later: Traded
+    held: int
+    needed: int = 0  # the shares that the sales from `later` on call for
+    is_oversold: bool = False  # on the later day itself
+
+    @property
+    def fall(self) -> float:
+        return self.earlier.price / self.later.price
+
+    @property
+    def is_new_isin(self) -> bool | None:
+        """None if either is not known."""
+        return self.earlier.isin != self.later.isin if self.earlier.isin and self.later.isin else None
+
+    def sells_out(self, ratio: float) -> bool:
+        """Whether the sales use up just what was held, had each share become so many."""
+        return math.floor(self.held * ratio + 1e-3) == self.needed
+
+
+def _assumed_ratio(interval: Interval, shown: Span) -> float | None:
+    """The ratio that the candles show, if the sales or a new ISIN bear it out."""
+    sold = Fraction(interval.needed, interval.held)
+    rare = () if shown.common_ratio() else (float(sold.limit_denominator(10)),)
+    for ratio in (*sorted(RATIOS, key=lambda ratio: abs(ratio - sold)), *rare) if sold > 1 else ():
+        if interval.sells_out(ratio) and shown.misses(ratio) <= (LEEWAY if ratio == int(ratio) else AGREE):
+            return ratio
+    common = shown.common_ratio()
+    return common if interval.is_new_isin and common in split_odds.SPLITS else None
 
 
 @dataclass(frozen=True)
@@ -64,79 +104,75 @@ class Checks:
     candles: Candles
     jumps: Sequence[PriceJump]  # in the candles, and not yet answered
 
-    def _shown_by_candles(self, lot: Lot, day: date, now: Span | None) -> Span | None:
-        """How many shares each of the lot's has become by that day."""
-        then = scale_on(self.candles, lot.day, lot.price)
+    def _shown_by_candles(self, interval: Interval, now: Span | None) -> Span | None:
+        """How many shares each has become."""
+        earlier, later = interval.earlier, interval.later
+        then = scale_on(self.candles, earlier.day, earlier.price)
         if then is None or now is None:
             return None
-        jumped = math.prod(jump.ratio for jump in self.jumps if lot.day < jump.day <= day)
+        jumped = math.prod(jump.ratio for jump in self.jumps if earlier.day < jump.day <= later.day)
         return Span(then.low / now.high * jumped, then.high / now.low * jumped)
 
-    def _ask(self, day: date, evidence: str, ratio: float | None, *, is_assumed: bool = False) -> Question:
-        if is_assumed:
-            asked = f"So each share is counted as having become {ratio:.4g}. Is that right?"
-        else:
-            asked = (
-                f"Did each share become {ratio:.4g}? {WHAT_IF_NOT}" if ratio else f"Did the count change? {WHAT_IF_NOT}"
-            )
-        text = f"{evidence} {asked}"
-        return Question(about=About.SPLIT, symbol=self.symbol, day=day, text=text, ratio=ratio, is_assumed=is_assumed)
-
-    def _of_more_sold(self, lot: Lot, held: int, sold: int, day: date, price: float) -> Doubt | None:
-        counts = (
-            f"You held {formats.number(held, 0)} {self.symbol} before {formats.day(day)}, "
-            f"but your sales from then on need {formats.number(sold, 0)}."
+    def _ask(self, interval: Interval, finding: str, likely: float, *, is_assumed: bool = False) -> Question:
+        earlier, later = interval.earlier, interval.later
+        evidence = [
+            f"You held {formats.number(interval.held, 0)} {self.symbol} from {formats.number(earlier.price)} on "
+            f"{formats.day(earlier.day)} to {formats.number(later.price)} on {formats.day(later.day)}."
+        ]
+        if interval.is_new_isin:
+            evidence.append("Its ISIN changed, as it does in a split.")
+        if interval.needed > interval.held:
+            evidence.append(f"Your sales from then on need {formats.number(interval.needed, 0)}.")
+        text = " ".join([*evidence, finding])
+        return Question(
+            about=About.SPLIT, symbol=self.symbol, day=later.day, text=text, ratio=likely, is_assumed=is_assumed
         )
-        shown = self._shown_by_candles(lot, day, scale_on(self.candles, day, price))
-        if shown is None:
-            fall = lot.price / price
-            ratio = next((each for each in RATIOS if each >= 1.5 and math.floor(held * each + 1e-3) == sold), None)
-            if ratio is None or abs(math.log(fall / ratio)) > MARKET_MOVE:
-                return None
-            return Doubt(self._ask(day, f"{counts} {_own_prices(lot, day, price)}", ratio), sold)
-        if shown.misses(1) <= AGREE or shown.middle < 1:
+
+    def _by_candles(self, interval: Interval, shown: Span) -> Question | None:
+        if shown.misses(1) <= AGREE:
             return None
-        evidence = f"{counts} Its stored prices also point to a split or bonus of about {shown.middle:.2g} for 1."
-        rare = () if shown.common_ratio() else (float(Fraction(sold, held).limit_denominator(10)),)
-        for ratio in (*sorted(RATIOS, key=lambda each: abs(each - sold / held)), *rare):
-            is_near = shown.misses(ratio) <= (LEEWAY if ratio == int(ratio) else AGREE)
-            if is_near and math.floor(held * ratio + 1e-3) == sold:
-                return Doubt(self._ask(day, evidence, ratio, is_assumed=True))
+        if ratio := _assumed_ratio(interval, shown):
+            finding = f"Its stored prices agree, so each share is counted as having become {ratio:.4g}. Is that right?"
+            return self._ask(interval, finding, ratio, is_assumed=True)
         if shown.misses(1) <= LEEWAY:
             return None
-        return Doubt(self._ask(day, evidence, shown.common_ratio()), sold)
-
-    def at_a_fill(self, lot: Lot, held: int, shortfall: int, day: date, price: float) -> Doubt | None:
-        """Before a day's fills. `lot` is the newest held, and `shortfall` what later sales would lack."""
-        if shortfall > 0 and (doubt := self._of_more_sold(lot, held, held + shortfall, day, price)):
-            return doubt
-        if shown := self._shown_by_candles(lot, day, scale_on(self.candles, day, price)):
-            if shown.misses(1) <= LEEWAY:
-                return None
-            evidence = (
-                f"{self.symbol}: {_own_prices(lot, day, price)} Its stored prices, which are adjusted, do not show "
-                "that move."
-            )
-            return Doubt(self._ask(day, evidence, shown.common_ratio()))
-        fall = lot.price / price
-        if (day - lot.day).days <= SUDDEN_DAYS and not 1 / SUDDEN_RISE < fall < SUDDEN_FALL:
-            return Doubt(self._ask(day, f"{self.symbol}: {_own_prices(lot, day, price)}", None))
-        return None
-
-    def while_held(self, lot: Lot) -> Question | None:
-        """For what is still held after the last fill."""
-        shown = self._shown_by_candles(lot, date.max, Span(1, 1))
-        if shown is None or shown.misses(1) <= LEEWAY:
-            return None
-        evidence = (
-            f"You still hold {self.symbol}, bought at {formats.number(lot.price)} on {formats.day(lot.day)}. "
-            f"That is {shown.middle:.3g} times the same day's price in today's shares."
+        ratio = shown.common_ratio() or min(RATIOS, key=shown.misses)
+        # Prices are also adjusted for demergers and rights, by any ratio, and those leave the count alone.
+        is_odd = ratio != 1.5 and 1 < ratio < 2
+        if shown.misses(ratio) > LEEWAY:
+            ratio = float(f"{shown.middle:.2g}")
+        finding = (
+            f"Its stored prices point to a split or bonus of {ratio:.4g} for 1, or a demerger. Did the count change?"
         )
-        return self._ask(self.candles.day(-1), evidence, shown.common_ratio())
+        return self._ask(interval, finding, 1 if is_odd and interval.sells_out(1) else ratio)
 
+    def _by_own_prices(self, interval: Interval) -> Question | None:
+        fall = interval.fall
+        has_moved = not 1 / LEAST_FALL < fall < LEAST_FALL
+        if not (has_moved or interval.is_new_isin or interval.is_oversold):
+            return None
+        days = (interval.later.day - interval.earlier.day).days
+        chances = split_odds.chances(fall, days, interval.held, interval.needed, interval.is_new_isin)
+        likely = max(chances, key=chances.__getitem__)
+        is_telling = days <= TELLING_DAYS and any(abs(math.log(fall / ratio)) <= NEAR for ratio in TELLING_RATIOS)
+        if 1 - chances.pop(1) < WORTH_ASKING and not is_telling:
+            return None
+        ratio = max(chances, key=chances.__getitem__)
+        if likely != 1:
+            return self._ask(interval, f"Did each share become {ratio:.4g}?", likely)
+        if ratio < 1 or not (fall >= LEAST_FALL or interval.is_new_isin or interval.sells_out(ratio)):
+            return None
+        return self._ask(interval, f"A split or bonus of {ratio:.4g} for 1 would explain that. Was there one?", 1)
 
-def _own_prices(lot: Lot, day: date, price: float) -> str:
-    return (
-        f"You paid {formats.number(lot.price)} on {formats.day(lot.day)}, "
-        f"and traded at {formats.number(price)} on {formats.day(day)}."
-    )
+    def at_a_fill(self, interval: Interval) -> Question | None:
+        """Before a day's fills. Candles that cover both days leave no room for the market's move."""
+        shown = self._shown_by_candles(interval, scale_on(self.candles, interval.later.day, interval.later.price))
+        return self._by_candles(interval, shown) if shown else self._by_own_prices(interval)
+
+    def while_held(self, last: Traded, held: int) -> Question | None:
+        """For what is still held after the last fill, against the last close."""
+        if not len(self.candles) or self.candles.day(-1) <= last.day:
+            return None
+        interval = Interval(last, Traded(self.candles.day(-1), float(self.candles.close[-1])), held)
+        shown = self._shown_by_candles(interval, Span(1, 1))
+        return self._by_candles(interval, shown) if shown else self._by_own_prices(interval)

@@ -2,20 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import date
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from decimal import Decimal
+from itertools import permutations
 
 from core.base import formats
 from core.base.money import rounded
-from core.market import corporate_actions
+from core.market import corporate_actions, trading_days
 from core.market.corporate_actions import Action
 from core.market.instruments import Instrument, InstrumentKind
+from core.market.trading_days import Holidays
 from core.tradebook import billing, count_checks, shares
 from core.tradebook.broker_fills import BrokerFill, LeftOut
 from core.tradebook.count_checks import Checks
-from core.tradebook.derivatives import Derivative
+from core.tradebook.derivatives import CALL, Derivative
 from core.tradebook.lots import Part, Queue
 from core.tradebook.questions import About, Answer, Question
 from core.tradebook.shares import Outcome
@@ -29,6 +31,22 @@ TICK = Decimal("0.05")
 WAITS = "a fill that waits for your answer about a split"
 PREMIUM = 0.03  # of a future over its underlying, at most
 SUDDEN_FALL = 1.4  # between two fills in one future
+DELIVERED_WITHIN = timedelta(days=4)  # of an expiry
+# For how long after a book's first day a contract may still be one that was held before it.
+CARRIED_FUTURE, CARRIED_OPTION = timedelta(days=35), timedelta(days=14)
+MAY_BE_CLOSING = "a contract that may have been opened before the book's files"
+
+
+@dataclass(frozen=True)
+class Dates:
+    start: date  # the day of the book's first fill
+    today: date
+    holidays: Holidays
+
+    def expiry_of(self, contract: Derivative) -> date:
+        """A holiday brings it forward, though a file may still give the day first announced."""
+        day = contract.expiry
+        return day if day in trading_days.WEEKENDS_OPEN else trading_days.on_or_before(day, self.holidays)
 
 
 def _stored_close(
@@ -78,6 +96,83 @@ def _ask(symbol: str, day: date, held: list[Derivative]) -> Question:
     return Question(about=About.EXPIRY, symbol=symbol, day=day, text=text, has_futures=has_futures)
 
 
+def _ask_if_opened(fills: Sequence[BrokerFill], day: date, close: Decimal | None) -> Question:
+    first = fills[0]
+    contracts = sorted({fill.derivative for fill in fills if fill.derivative})
+    names = formats.some_of([contract.name(first.symbol) for contract in contracts], 3)
+    text = (
+        f"You only {'bought' if first.is_purchase else 'sold'} {names}, on {formats.day(first.day)}, near the start of "
+        "your files. If that ended an earlier position, import the earlier file or leave it out. If you held it to "
+        f"expiry, give the close on {formats.day(day)}{f', which was {formats.number(close)}' if close else ''}."
+    )
+    has_futures = not all(contract.right for contract in contracts)
+    return Question(
+        about=About.EXPIRY,
+        symbol=first.symbol,
+        day=day,
+        text=text,
+        has_futures=has_futures,
+        may_be_closing=True,
+        close=close,
+    )
+
+
+def _may_be_closing(own: Sequence[BrokerFill], contract: Derivative, start: date) -> bool:
+    """An option that is bought and left to expire is too usual to ask about."""
+    first = own[0]
+    if any(fill.is_purchase != first.is_purchase for fill in own) or (contract.right and first.is_purchase):
+        return False
+    return first.day - start <= (CARRIED_OPTION if contract.right else CARRIED_FUTURE)
+
+
+def _is_delivered(queue: Queue, contract: Derivative, expiry: date, cash: Sequence[BrokerFill]) -> bool:
+    """Whether the book has the shares that an option became. They are at its strike, so they carry its worth."""
+    takes_shares = queue.lots[0].position.first.is_purchase == (contract.right == CALL)
+    at_the_strike = sum(
+        fill.quantity
+        for fill in cash
+        if expiry <= fill.day <= expiry + DELIVERED_WITHIN
+        and fill.is_purchase == takes_shares
+        and fill.value == contract.strike * fill.quantity
+    )
+    return bool(contract.right) and at_the_strike >= queue.held
+
+
+def _restruck(by_contract: dict[Derivative, list[BrokerFill]]) -> Iterator[Question]:
+    """Options left open, and then ended at a strike that a split or bonus would have made of theirs."""
+    for (old, opened), (new, ended) in permutations(by_contract.items(), 2):
+        first = ended[0]
+        if (old.expiry, old.right) != (new.expiry, new.right) or old.strike <= new.strike:
+            continue
+        held = sum(-fill.quantity if fill.is_purchase == first.is_purchase else fill.quantity for fill in opened)
+        closed = sum(fill.quantity if fill.is_purchase == first.is_purchase else -fill.quantity for fill in ended)
+        if opened[-1].day >= first.day or held <= 0:
+            continue
+        for ratio in count_checks.RATIOS:
+            is_whole = round(held * ratio) == closed
+            if rounded(old.strike / Decimal(ratio), TICK) == new.strike and (is_whole or ratio >= SUDDEN_FALL):
+                text = (
+                    f"You held {old.name(first.symbol)}, and traded the strike of {new.strike.normalize():f} on "
+                    f"{formats.day(first.day)}. Did a split or bonus make each share {ratio:.4g}?"
+                )
+                yield Question(
+                    about=About.SPLIT, symbol=first.symbol, day=first.day, text=text, ratio=ratio, is_assumed=is_whole
+                )
+
+
+def _by_contract(
+    fills: Sequence[BrokerFill], splits: dict[date, float], dates: Dates
+) -> dict[Derivative, list[BrokerFill]]:
+    """Each contract as it was at its last fill."""
+    by_key, contracts = defaultdict(list), {}
+    for fill in fills:
+        contract = _as_adjusted(fill, splits)
+        contract = replace(contract, expiry=dates.expiry_of(contract))
+        by_key[contract.key].append(fill)
+        contracts[contract.key] = contract
+    return {contracts[key]: own for key, own in by_key.items()}
+
+
 def _split_suspected(queue: Queue, part: Part) -> Question | None:
     fill = part.fill
     if not (queue.lots and queue.lots[-1].is_in_doubt and fill.derivative and not fill.derivative.right):
@@ -123,38 +218,56 @@ def match(
     known: Sequence[Action],
     answers: Sequence[Answer],
     broker: Broker,
-    today: date,
+    dates: Dates,
 ) -> Outcome:
-    """`fills` are in time order. The trader's answer counts over a stored close."""
+    """`fills` are in time order, with those in the share itself. The trader's answer counts over a stored close."""
     outcome = Outcome()
-    told = {each.day: each.price for each in answers if each.about is About.EXPIRY}
-    splits = shares.recorded_splits(known, today)
+    cash = [fill for fill in fills if not fill.derivative]
+    fills = [fill for fill in fills if fill.derivative]
+    told = {dates.expiry_of(Derivative(each.day)): each for each in answers if each.about is About.EXPIRY}
+    splits = shares.recorded_splits(known, dates.today)
     splits |= {
         day: ratio
         for day, ratio in shares.answered_splits(answers).items()
         if all(abs(day - ex_date) > shares.CREDITED_WITHIN for ex_date in splits)
     }
-    by_contract = defaultdict(list)
-    for fill in fills:
-        by_contract[_as_adjusted(fill, splits).key].append(fill)
-    unsettled = defaultdict(list)
-    for own in by_contract.values():
-        contract, queue, coming = _as_adjusted(own[-1], splits), Queue(), dict(splits)
+    by_contract = _by_contract(fills, splits, dates)
+    is_a_share = Instrument(stored.symbol).kind is not InstrumentKind.INDEX
+    for question in sorted(_restruck(by_contract), key=lambda each: each.day) if is_a_share else ():
+        asked_or_known = [*splits, *(each.day for each in outcome.questions)]
+        if all(abs(question.day - day) > shares.CREDITED_WITHIN for day in asked_or_known):
+            outcome.questions.append(question)
+            if question.is_assumed:
+                splits[question.day] = question.ratio or 1
+                by_contract = _by_contract(fills, splits, dates)
+    unsettled, one_sided, closes = defaultdict(list), defaultdict(list), {}
+    for contract, own in by_contract.items():
+        queue, coming = Queue(), dict(splits)
         parts = list(map(billing.part_of, own))
         billing.estimate(parts, Product.OPTIONS if contract.right else Product.FUTURES, broker, "")
         # A row at a price of 0 is the broker's note of an option that lapsed, so it comes last on its day.
         is_whole = _take_in(sorted(parts, key=lambda part: (part.fill.day, not part.value)), queue, coming, outcome)
-        outcome.positions += queue.positions.values()
         expiry = max(contract.expiry, own[-1].day)
         _pass_splits(queue, coming, expiry)
-        if not (queue.lots and is_whole):
-            continue
-        close = told.get(expiry) or (
-            _stored_close(stored, known, contract, own[-1], expiry) if expiry <= today else None
-        )
-        if close or (contract.right and expiry in told):
-            _settle(queue, contract, expiry, close, broker)
-        else:
-            unsettled[expiry].append(contract)
-    outcome.questions += [_ask(stored.symbol, day, held) for day, held in unsettled.items()]
+        if queue.lots and is_whole:
+            answer = told.get(expiry)
+            close = _stored_close(stored, known, contract, own[-1], expiry) if expiry <= dates.today else None
+            close = (answer and answer.price) or close
+            may_be_closing = expiry < dates.today and _may_be_closing(own, contract, dates.start)
+            if _is_delivered(queue, contract, expiry, cash):
+                _settle(queue, contract, expiry, None, broker)
+            elif may_be_closing and (answer is None or answer.is_left_out):
+                if answer is None:
+                    one_sided[expiry] += own
+                    closes[expiry] = close
+                if close or answer:  # with neither it stays open, and has no result
+                    outcome.left_out += [LeftOut(fill.place, f"it is {MAY_BE_CLOSING}", MAY_BE_CLOSING) for fill in own]
+                    continue
+            elif close or (contract.right and answer and not answer.is_left_out):
+                _settle(queue, contract, expiry, close, broker)
+            else:
+                unsettled[expiry].append(contract)
+        outcome.positions += queue.positions.values()
+    outcome.questions += [_ask_if_opened(own, day, closes[day]) for day, own in one_sided.items()]
+    outcome.questions += [_ask(stored.symbol, day, held) for day, held in unsettled.items() if day not in one_sided]
     return outcome

@@ -111,7 +111,7 @@ class Queue:
     def open_with(self, part: Part) -> None:
         position = self.positions.setdefault(part.order, Position(part.fill, self.is_intraday))
         position.charges += part.charges
-        self.lots.append(Lot(position, 0, ZERO, is_in_doubt=bool(part.value)))
+        self.lots.append(Lot(position, 0, ZERO))
         self._change(self.lots[-1], part.quantity, part.value)
 
     def settle(self, day: date, price: Decimal, charges: Charges) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from core.base.clock import ONE_DAY
 from core.base.money import PAISA, ZERO, rounded
 from core.base.side import Side
-from core.market import corporate_actions, series
+from core.market import corporate_actions, series, trading_days
 from core.market.candles import Candles
 from core.market.corporate_actions import Action, ActionKind
 from core.market.instruments import Instrument, InstrumentKind
@@ -34,10 +34,12 @@ class Stored:
     instrument: Instrument
     candles: Candles
     actions: Sequence[Action]
+    holidays: trading_days.Holidays
 
     @classmethod
     def of(cls, store: Store, symbol: str) -> "Stored":
-        return cls(series.instrument(store, symbol), series.cached(store, symbol), corporate_actions.of(store, symbol))
+        instrument, candles = series.instrument(store, symbol), series.cached(store, symbol)
+        return cls(instrument, candles, corporate_actions.of(store, symbol), trading_days.added_holidays(store))
 
     @cached_property
     def dividends(self) -> list[tuple[date, Decimal]]:
@@ -147,10 +149,10 @@ def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer]
     in_turn = sorted(fills, key=lambda fill: fill.turn)
     checks = Checks(instrument.symbol, candles, corporate_actions.unexplained_jumps(instrument, candles, actions))
     cash = [fill for fill in in_turn if not fill.derivative]
-    derived = [fill for fill in in_turn if fill.derivative]
+    dates = futures_and_options.Dates(in_turn[0].day if in_turn else today, today, stored.holidays)
     outcomes = (
         shares.match(cash, checks, actions, answers, (_shares_as(instrument), book.broker), today),
-        futures_and_options.match(derived, checks, actions, answers, book.broker, today),
+        futures_and_options.match(in_turn, checks, actions, answers, book.broker, dates),
     )
     positions = [each for outcome in outcomes for each in outcome.positions if each.held or each.closings]
     return Matched(

@@ -23,10 +23,22 @@ class Question(BaseModel, frozen=True):
     symbol: str
     day: date
     text: str  # with its evidence
-    ratio: float | None = None  # the shares that each would have become
+    ratio: float | None = None  # the shares that each most likely became; 1 for no change
     quantity: int | None = None  # sold with no purchase
     is_assumed: bool = False  # quantities and prices both show the ratio, so it counts until the trader says no
     has_futures: bool = False  # which cannot lapse as an option can
+    may_be_closing: bool = False  # its contracts may have ended a position from before the book's files
+    close: Decimal | None = None  # the stored one on that expiry
+
+    @property
+    def likely(self) -> "Answer | None":
+        """None where only a price will do."""
+        answer = Answer(about=self.about, symbol=self.symbol, day=self.day)
+        if self.about is About.SPLIT:
+            return answer.model_copy(update={"ratio": self.ratio}) if self.ratio else None
+        if self.about is About.EXPIRY:
+            return answer.model_copy(update={"is_left_out": True}) if self.may_be_closing else None
+        return answer
 
 
 class Answer(BaseModel, frozen=True):
@@ -41,11 +53,16 @@ class Answer(BaseModel, frozen=True):
     ratio: float = 1
     quantity: int = 0  # 0 leaves the sales out
     price: Decimal | None = None
+    is_left_out: bool = False  # the contracts of an expiry ended a position from before the book's files
+    sold_on: date | None = None  # the first sale that a holding was given for
+    bought_before: int = 0  # what the book's fills came to before that sale, when the holding was given
     id: int = 0
 
     def __str__(self) -> str:
         day = formats.day(self.day)
         price = formats.number(self.price or 0)
+        if self.is_left_out:
+            return f"{self.symbol} contracts of {day} that were opened before your files stay out."
         if self.about is About.EXPIRY:
             return (
                 f"{self.symbol} closed at {price} on {day}."

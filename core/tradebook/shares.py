@@ -8,19 +8,18 @@ from datetime import date, datetime, time, timedelta
 from itertools import accumulate, takewhile
 
 from core.base import formats
-from core.base.money import rounded
+from core.base.money import PAISA, rounded
 from core.market import corporate_actions
 from core.market.corporate_actions import Action, ActionKind, ActionState
-from core.tradebook import billing
+from core.tradebook import billing, split_odds
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming, Place
-from core.tradebook.count_checks import Checks
+from core.tradebook.count_checks import LEAST_FALL, Checks, Interval, Traded
 from core.tradebook.lots import Part, Position, Queue
 from core.tradebook.questions import About, Answer, Question
 from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
 
 CREDITED_WITHIN = timedelta(days=45)  # of its ex-date, a bonus reaches the account
-LEAST_SEEN = 1.3  # a smaller bonus is lost in the moves of the price
 NO_PURCHASE = "a sale with no purchase before it"
 WAITS = "a sale that waits for your answer about a split"
 
@@ -32,6 +31,21 @@ class Outcome:
     positions: list[Position] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+
+
+def net_bought_before(fills: Sequence[BrokerFill], day: date) -> int:
+    """Shares, and not contracts."""
+    earlier = (fill for fill in fills if fill.day < day and not fill.derivative)
+    return sum(fill.quantity if fill.is_purchase else -fill.quantity for fill in earlier)
+
+
+def _not_imported_since(answer: Answer, fills: Sequence[BrokerFill], lacking: int) -> Answer:
+    """An opening holding stands in for purchases that no file had. It gives way as they arrive."""
+    if answer.sold_on is None:
+        return answer
+    arrived = max(net_bought_before(fills, answer.sold_on) - answer.bought_before, 0)
+    quantity = max(answer.quantity - arrived, min(answer.quantity, lacking))
+    return answer.model_copy(update={"quantity": quantity})
 
 
 def _opening_holding(answer: Answer) -> BrokerFill:
@@ -65,7 +79,30 @@ def recorded_splits(known: Sequence[Action], today: date) -> dict[date, float]:
 
 
 def answered_splits(answers: Sequence[Answer]) -> dict[date, float]:
-    return {each.day: each.ratio for each in answers if each.about is About.SPLIT}
+    """One split can be asked about twice, for shares and for contracts. The earlier answer counts."""
+    splits: dict[date, float] = {}
+    for answer in sorted((each for each in answers if each.about is About.SPLIT), key=lambda each: each.day):
+        is_repeat = any(ratio == answer.ratio and answer.day - day <= CREDITED_WITHIN for day, ratio in splits.items())
+        splits[answer.day] = 1 if is_repeat else answer.ratio
+    return splits
+
+
+def _held_before(day: date, parts: Sequence[Part], splits: dict[date, float]) -> float:
+    held = 0.0
+    for part in takewhile(lambda part: part.fill.day < day, parts):
+        since = math.prod(ratio for ex_date, ratio in splits.items() if part.fill.day < ex_date < day)
+        held += since * (part.quantity if part.fill.is_purchase else -part.quantity)
+    return held
+
+
+def _split_beside(bonus: int, held: float, ratio: float) -> float:
+    """A split can come with a bonus, and only the bonus has a row. The known ratio is of both, or of the split."""
+    if held <= 0:
+        return 1
+    rest = ratio - bonus / held
+    if rest in split_odds.SPLITS:
+        return rest
+    return ratio if rest < 1 and ratio in split_odds.SPLITS and bonus % (held * ratio) == 0 else 1
 
 
 def _ex_date(bonus: Part, parts: Sequence[Part], known: Sequence[dict[date, float]]) -> date:
@@ -80,16 +117,20 @@ def _ex_date(bonus: Part, parts: Sequence[Part], known: Sequence[dict[date, floa
         for day in splits
         if abs(credited - day) <= CREDITED_WITHIN and splits[day] > 1
     ]
-    for splits, day in near:
-        del splits[day]
     if near:
-        return min(credited, *(day for _, day in near))
+        ex_date = min(credited, *(day for _, day in near))
+        rows = sum(part.fill.is_bonus and abs(part.fill.day - credited) <= CREDITED_WITHIN for part in parts)
+        held = _held_before(ex_date, parts, {day: ratio for splits in known for day, ratio in splits.items()})
+        ratios = [splits.pop(day) for splits, day in near]
+        if rows == 1 and (split := _split_beside(bonus.quantity, held, max(ratios))) != 1:
+            known[0][ex_date] = split
+        return ex_date
     held, last_price = 0, 0.0
     for part in takewhile(lambda part: part.fill.day < credited, parts):
         price = float(part.value) / part.quantity
         if held > 0 and price and last_price and credited - part.fill.day <= CREDITED_WITHIN:
             ratio = (held + bonus.quantity) / held
-            if ratio >= LEAST_SEEN and corporate_actions.shows(last_price / price, ratio):
+            if ratio >= LEAST_FALL and corporate_actions.shows(last_price / price, ratio):
                 return part.fill.day
         held += part.quantity if part.fill.is_purchase else -part.quantity
         last_price = price
@@ -117,46 +158,58 @@ class _Holding:
     queue: Queue = field(default_factory=Queue)
     waiting: int = 0
     unbought: list[tuple[date, int]] = field(default_factory=list)
+    last: Traded | None = None  # the latest price, unless the trader has answered for the time since
 
-    def _no_more_doubt(self) -> None:
-        for lot in self.queue.lots:
-            lot.is_in_doubt = False
+    @property
+    def is_in_doubt(self) -> bool:
+        return any(not question.is_assumed for question in self.into.questions)
+
+    def _restate(self, ratio: float) -> None:
+        """What is known to have happened explains a new ISIN too."""
+        if self.last:
+            self.last = Traded(self.last.day, self.last.price / ratio)
 
     def catch_up(self, day: date) -> None:
         """Applies the splits since the last fill. One that is recorded later stands in for the answer about it."""
         for ex_date in [each for each in self.demergers if each <= day]:
+            self._restate(self.demergers[ex_date])
             self.queue.demerge(self.demergers.pop(ex_date))
         recorded = [self.splits.pop(ex_date) for ex_date in sorted(self.splits) if ex_date <= day]
-        said = [self.answered.pop(by) for by in sorted(self.answered) if by <= day]
+        said = {self.answered.pop(by) for by in sorted(self.answered) if by <= day}
         for ratio in [*recorded, *(each for each in said if not math.isclose(each, math.prod(recorded), rel_tol=0.01))]:
             self.queue.split(ratio)
             self.waiting = math.floor(self.waiting * ratio)
+            self._restate(ratio)
         if said:
-            self._no_more_doubt()
+            self.last = None
 
-    def check(self, day: date, needed: float, price: float) -> None:
-        queue = self.queue
-        if not (queue.lots and queue.lots[-1].is_in_doubt):
+    def check(self, now: Traded, needed: int, sold: int) -> None:
+        """Before a day's fills, which sell `sold` from the holding."""
+        queue, last = self.queue, self.last
+        if not (last and queue.held) or self.waiting:
             return
-        shortfall = round(needed) - self.waiting - queue.held
-        doubt = self.checks.at_a_fill(queue.lots[-1], queue.held, shortfall, day, price)
+        interval = Interval(last, now, queue.held, needed, sold > queue.held)
+        question = self.checks.at_a_fill(interval)
+        if question is None:
+            return
         said_for = min(self.answered, default=None)
-        if doubt and said_for and corporate_actions.shows(queue.lots[-1].price / price, self.answered[said_for]):
-            queue.split(self.answered.pop(said_for))  # an earlier fill, imported since, shows that it came sooner
-            self._no_more_doubt()
-        elif doubt:
-            self.into.questions.append(doubt.question)
-            self._no_more_doubt()
-            if doubt.question.is_assumed:
-                queue.split(doubt.question.ratio or 1)
-            elif doubt.waiting:
-                queue.set_aside()
-                self.waiting += doubt.waiting
+        if said_for and corporate_actions.shows(interval.fall, self.answered[said_for]):
+            queue.split(self.answered[said_for])  # an earlier fill, imported since, shows that it came sooner
+            self.answered[said_for] = 1
+            return
+        self.into.questions.append(question)
+        if question.is_assumed:
+            queue.split(question.ratio or 1)
+        elif needed > queue.held and question.ratio != 1:
+            queue.set_aside()
+            self.waiting += needed
 
     def take(self, part: Part) -> None:
         fill = part.fill
         if fill.is_bonus and self.queue.held:
-            self.queue.split((self.queue.held + part.quantity) / self.queue.held)
+            ratio = (self.queue.held + part.quantity) / self.queue.held
+            self.queue.split(ratio)
+            self._restate(ratio)
         elif fill.is_purchase:  # which at a price of 0 may be a demerger's new shares
             self.queue.open_with(part)
         else:
@@ -168,7 +221,8 @@ class _Holding:
             self._leave_out(part.take(waits), WAITS)
         self.queue.close_with(part)
         if part.quantity:
-            self.unbought.append((part.fill.day, part.quantity))
+            if not self.is_in_doubt:  # or the answer may supply them
+                self.unbought.append((part.fill.day, part.quantity))
             self._leave_out(part, NO_PURCHASE)
 
     def _leave_out(self, part: Part, cause: str) -> None:
@@ -181,9 +235,28 @@ def _ask_for_a_holding(symbol: str, unbought: list[tuple[date, int]]) -> Questio
     when = f"{'on' if unbought[-1][0] == day else 'from'} {formats.day(day)}"
     text = (
         f"You sold {formats.number(quantity, 0)} {symbol} {when} with no purchase in this book, so their result is "
-        "not counted. Import an earlier file, say what you paid, or say that a split or bonus gave them."
+        "not counted. Were they from an IPO, a demerger or an earlier file?"
     )
     return Question(about=About.HOLDING, symbol=symbol, day=day, text=text, quantity=quantity)
+
+
+def _prices(fills: Sequence[BrokerFill]) -> dict[date, Traded]:
+    """Each day's first, day trades included. A price under a paisa is a broker's entry, and no trade."""
+    prices: dict[date, Traded] = {}
+    for fill in fills:
+        if fill.day not in prices and fill.value > PAISA * fill.quantity:
+            prices[fill.day] = Traded(fill.day, float(fill.value) / fill.quantity, fill.naming.isin)
+    return prices
+
+
+def _by_day(parts: list[Part], known: Sequence[dict[date, float]]) -> dict[date, list[Part]]:
+    """In order, with each bonus row first on its ex-date."""
+    in_order = sorted(parts, key=lambda part: part.fill.day)
+    dated = [(_ex_date(part, in_order, known) if part.fill.is_bonus else part.fill.day, part) for part in in_order]
+    days: dict[date, list[Part]] = defaultdict(list)
+    for day, part in sorted(dated, key=lambda each: (each[0], not each[1].fill.is_bonus)):
+        days[day].append(part)
+    return days
 
 
 def match(
@@ -206,29 +279,30 @@ def match(
             day_trades.open_with(part)
 
     holdings = [each for each in answers if each.about is About.HOLDING]
-    opening = [billing.part_of(_opening_holding(each)) for each in holdings if each.quantity]
     recorded, answered = recorded_splits(known, today), answered_splits(answers)
-    in_order = sorted([*opening, *delivered], key=lambda part: part.fill.day)
-    dated = [
-        (_ex_date(part, in_order, (recorded, answered)) if part.fill.is_bonus else part.fill.day, part)
-        for part in in_order
-    ]
-    days: dict[date, list[Part]] = defaultdict(list)
-    for day, part in sorted(dated, key=lambda each: (each[0], not each[1].fill.is_bonus)):
-        days[day].append(part)
+    opening = []
+    for answer in holdings:
+        lacking = _shortfalls(_by_day(delivered, ()), recorded | answered)
+        if (still := _not_imported_since(answer, fills, round(lacking[min(lacking)]) if lacking else 0)).quantity:
+            opening.append(_opening_holding(still))
+    days = _by_day([*map(billing.part_of, opening), *delivered], (recorded, answered))
+    prices = _prices([*fills, *opening])
+    days = {day: days.get(day, []) for day in sorted({*days, *prices})}
     needed = _shortfalls(days, recorded | answered)
     holding = _Holding(checks, dict(recorded), answered, outcome, corporate_actions.demergers(known))
     for day, parts in days.items():
         holding.catch_up(day)
-        if not parts[0].fill.is_bonus:
-            holding.check(day, needed[day], float(parts[0].value) / parts[0].quantity)
+        if day in prices and not any(part.fill.is_bonus for part in parts):
+            sold = sum(part.quantity for part in parts if not part.fill.is_purchase)
+            holding.check(prices[day], round(needed[day]), sold)
         for part in parts:
             holding.take(part)
+        holding.last = prices.get(day, holding.last)
     holding.catch_up(today)
 
-    lots, candles = holding.queue.lots, checks.candles
+    held, last, candles = holding.queue.held, holding.last, checks.candles
     is_up_to_date = len(candles) and all(day <= candles.day(-1) for day in recorded)
-    if lots and lots[-1].is_in_doubt and is_up_to_date and (question := checks.while_held(lots[-1])):
+    if held and last and is_up_to_date and not holding.waiting and (question := checks.while_held(last, held)):
         outcome.questions.append(question)
     left_out_through = max((each.day for each in holdings if not each.quantity), default=date.min)
     if holding.unbought and holding.unbought[0][0] > left_out_through:

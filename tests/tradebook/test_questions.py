@@ -180,9 +180,10 @@ def test_an_answered_split_leaves_alone_a_purchase_at_the_new_price_that_is_impo
 
 def test_contracts_follow_a_bonus_which_a_future_is_asked_about(workspace):
     future = row(4, "buy", 250, 2750, "ACME24MARFUT"), row(8, "sell", 500, 1345, "ACME24MARFUT")
-    brought(workspace, *future, row(4, "buy", 250, 40, "ACME24MAR2900CE"), row(8, "sell", 500, 15, "ACME24MAR1450CE"))
+    brought(workspace, *future)
     assert core.read_journal(workspace, "broker").realised.gross == 0 and asked(workspace)[0].ratio == 2
     core.tradebook.answer_split(workspace, "broker", "ACME", date(2024, 3, 8), 2)
+    brought(workspace, row(4, "buy", 250, 40, "ACME24MAR2900CE"), row(8, "sell", 500, 15, "ACME24MAR1450CE"))
     assert (sorted(each.gross_pnl for each in trades(workspace)), asked(workspace)) == ([-15_000, -2500], [])
 
 
@@ -190,11 +191,13 @@ def test_a_future_is_not_settled_at_a_close_that_is_adjusted_for_a_later_bonus(w
     brought(workspace, row(4, "buy", 100, 121, "ACME24MARFUT"))
     assert [each.about for each in asked(workspace)] == ["expiry"]
     core.record_split(workspace, "ACME", date(2024, 3, 28), 1.2)
+    [question] = asked(workspace)  # whether it was held to expiry, since the book begins with it
+    core.tradebook.answer_expiry(workspace, "broker", "ACME", question.day, question.close)
     assert summary(workspace) == [("long", 120, 0, -100)]
 
 
 def test_missing_prices_are_fetched_together_and_removing_them_changes_no_result(workspace, yahoo):
-    brought(workspace, row(4, "buy", 50, 99, "NIFTY24MARFUT"), row(4, "buy", 1, 5, "GONE"))
+    brought(workspace, row(4, "buy", 50, 4, "NIFTY24MAR95CE"), row(4, "buy", 1, 5, "GONE"))
     yahoo.list({"^NSEI": candles([QUIET] * 20)})
     assert "Fetched prices for 1 of 2 symbols. None came for GONE" in cli("fills", "fetch").stdout
     settled = summary(workspace)
