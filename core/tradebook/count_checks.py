@@ -18,9 +18,8 @@ RATIOS = (*SMALL_BONUSES, *COMMON_RATIOS, *ONE_AFTER_ANOTHER)
 AGREE = 0.04  # how near the quantities' ratio must be to the stored prices'
 LEEWAY = 0.12  # a vendor's small adjustments, for dividends and rights, are no change in the count
 LEAST_FALL = 1.3  # with no candles, a smaller bonus is lost in the moves of the price
+SUDDEN_DAYS = 120
 WORTH_ASKING = 0.15  # the chance of a split or bonus
-# A fall this near to one of these, within so many days, is asked about even if the sales add up without it.
-TELLING_RATIOS, NEAR, TELLING_DAYS = (2, 3, 4, 5, 10), 0.06, 270
 
 
 @dataclass(frozen=True)
@@ -125,7 +124,13 @@ class Checks:
             evidence.append(f"Your sales from then on need {formats.number(interval.needed, 0)}.")
         text = " ".join([*evidence, finding])
         return Question(
-            about=About.SPLIT, symbol=self.symbol, day=later.day, text=text, ratio=likely, is_assumed=is_assumed
+            about=About.SPLIT,
+            symbol=self.symbol,
+            day=later.day,
+            since=earlier.day,
+            text=text,
+            ratio=likely,
+            is_assumed=is_assumed,
         )
 
     def _by_candles(self, interval: Interval, shown: Span) -> Question | None:
@@ -154,8 +159,9 @@ class Checks:
         days = (interval.later.day - interval.earlier.day).days
         chances = split_odds.chances(fall, days, interval.held, interval.needed, interval.is_new_isin)
         likely = max(chances, key=chances.__getitem__)
-        is_telling = days <= TELLING_DAYS and any(abs(math.log(fall / ratio)) <= NEAR for ratio in TELLING_RATIOS)
-        if 1 - chances.pop(1) < WORTH_ASKING and not is_telling:
+        # A trader who had not noticed the new shares sells just the old number, so a sudden fall is asked about anyway.
+        by_price = split_odds.chances(fall, days, interval.held, None, interval.is_new_isin)
+        if 1 - chances.pop(1) < WORTH_ASKING and (days > SUDDEN_DAYS or 1 - by_price[1] < WORTH_ASKING):
             return None
         ratio = max(chances, key=chances.__getitem__)
         if likely != 1:

@@ -79,10 +79,11 @@ def recorded_splits(known: Sequence[Action], today: date) -> dict[date, float]:
 
 
 def answered_splits(answers: Sequence[Answer]) -> dict[date, float]:
-    """One split can be asked about twice, for shares and for contracts. The earlier answer counts."""
+    """One split can be asked about twice, in two accounts or for a contract too. The earlier answer counts."""
     splits: dict[date, float] = {}
     for answer in sorted((each for each in answers if each.about is About.SPLIT), key=lambda each: each.day):
-        is_repeat = any(ratio == answer.ratio and answer.day - day <= CREDITED_WITHIN for day, ratio in splits.items())
+        since = answer.since or answer.day - CREDITED_WITHIN
+        is_repeat = any(ratio == answer.ratio and day > since for day, ratio in splits.items())
         splits[answer.day] = 1 if is_repeat else answer.ratio
     return splits
 

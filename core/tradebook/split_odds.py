@@ -30,17 +30,17 @@ def _of_the_move(move: float, years: float) -> float:
     return (1 + distance**2 / 5) ** -3
 
 
-def _of_the_sales(count: int, needed: int) -> float:
+def _of_the_sales(count: int, needed: int | None) -> float:
     if count == needed:
         return SELLS_OUT
-    return 1 if count > needed else HELD_EARLIER
+    return 1 if needed is None or count > needed else HELD_EARLIER
 
 
-def chances(fall: float, days: int, held: int, needed: int, is_new_isin: bool | None) -> dict[float, float]:
+def chances(fall: float, days: int, held: int, needed: int | None, is_new_isin: bool | None) -> dict[float, float]:
     """By ratio, with 1 for no change. They add up to 1.
 
-    `fall` is the earlier price over the later, and `needed` the shares that later sales call for. `is_new_isin` is None
-    where the file does not say.
+    `fall` is the earlier price over the later, and `needed` the shares that later sales call for, or None to
+    leave those aside. `is_new_isin` is None where the file does not say.
     """
     years = max(days, 1) / 365
     weights = {

@@ -60,6 +60,11 @@ def test_a_loss_that_the_market_explains_is_counted_unasked(workspace, bought_on
     assert (asked(workspace), gross(workspace)) == ([], 10 * (price - 100))
 
 
+def test_a_sudden_fall_is_asked_about_though_the_old_number_was_sold(workspace):
+    brought(workspace, row(date(2024, 1, 29), "buy", 100, 540), row(5, "sell", 100, 305))
+    assert in_doubt(workspace) == {"ACME"} and "2 for 1" in asked(workspace)[0].text
+
+
 def test_a_halving_that_the_candles_show_day_by_day_is_a_real_loss(workspace):
     stored(workspace, "ACME", candles([(price, price + 1, price - 1, price) for price in range(100, 45, -5)]))
     brought(workspace, row(1, "buy", 10, 100), row(15, "sell", 10, 50))
