@@ -149,6 +149,16 @@ def book_clock(book: "core.Book") -> str:
     )
 
 
+UNDONE_FROM_AN_EARLIER_RELEASE = "An earlier release imported it. If another file shared its days, import that again."
+
+
+def file_span(file: "core.tradebook.ImportedFile") -> str:
+    from core import formats
+
+    days = dict.fromkeys(map(formats.day, (file.first_day, file.last_day)))
+    return f"{formats.count(file.fills, 'fill')}, {' to '.join(days)}"
+
+
 def imported_line(tally: "core.tradebook.Imported") -> str:
     from core import formats
 

@@ -111,11 +111,13 @@ def set_book(name: str, rate: dict[str, str], as_json: bool, **changes: Any) -> 
 @book.command()
 @click.argument("name")
 def empty(name: str) -> None:
-    """Take every fill out of a tradebook's book."""
+    """Take every fill out of a tradebook's book, after a backup."""
     opened = workspace()
+    core.tradebook.list_files(opened, name)  # which refuses a paper book, before a backup is made for nothing
+    backup = core.backup(opened)
     core.tradebook.empty_tradebook(opened, name)
     pass_on(opened)
-    click.echo("The book is empty.")
+    click.echo(f"The book is empty. Notes return with their trades. The profile as it was is in {backup}.")
 
 
 @book.command()

@@ -52,6 +52,7 @@ def _warn_of_what_is_open(asked: list[core.tradebook.Question], unpriced: core.t
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--book", default="broker", show_default=True, help="A book of its own, made if it is new.")
 @click.option("--capital", default="5000000", show_default=True, metavar="RUPEES", help="For a new book.")
+@click.option("--account", default="", metavar="NAME", help="By default, the file's broker and client id say.")
 @click.option("--column", multiple=True, callback=pairs, metavar="MEANING=HEADING", help="Correct the guess.")
 @click.option("--name", multiple=True, callback=pairs, metavar="COMPANY=SYMBOL", help="Say what a name is.")
 @click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="Which comes first, where the dates do not say.")
@@ -61,6 +62,7 @@ def tradebook(
     paths: tuple[Path, ...],
     book: str,
     capital: str,
+    account: str,
     column: dict[str, str],
     name: dict[str, str],
     dates: str | None,
@@ -74,12 +76,15 @@ def tradebook(
     for source, header in read.headers.items():
         if not (header.layout or header.missing or yes):
             guess = ", ".join(f"{meaning}={heading}" for meaning, heading in header.mapping.items())
+            kind = (
+                "seems to be your own sheet, a row a trade" if header.is_own_sheet else "is in no known broker's layout"
+            )
             raise click.ClickException(
-                f"{source} is in no known broker's layout, so check this guess at its columns: {guess}. "
+                f"{source} {kind}, so check this guess at its columns: {guess}. "
                 "Run again with --yes to accept it, and with --column to correct it."
             )
     with progress_bar("Matching") as progress:
-        done = core.tradebook.import_tradebook(opened, read, book, capital, progress)
+        done = core.tradebook.import_tradebook(opened, read, book, capital, progress, account)
     look = core.journal.first_look(opened, core.read_journal(opened, book))
     pass_on(opened)
     asked, unpriced = core.tradebook.list_questions(opened, book), core.tradebook.without_prices(opened, book)
@@ -87,6 +92,9 @@ def tradebook(
     for line in [*done.notices, *(sentences.left_out_line(rows) for rows in by_cause.values())]:
         warn(line)
     _warn_of_what_is_open(asked, unpriced, book)
+    if len({file.account for file in core.tradebook.list_files(opened, book)}) > 1:
+        went = "; ".join(f"{source} is in {name}" for source, name in done.accounts.items())
+        warn(f"Accounts are matched apart: {went}. `trademind fills account` joins two that are one.")
     value = asdict(done) | {
         "notices": [*done.notices, *(question.text for question in asked)],
         "left_out": [vars(row) | {"place": str(row.place)} for row in done.left_out],
@@ -104,7 +112,60 @@ def tradebook(
 
 @click.group()
 def fills() -> None:
-    """Answer what a tradebook's fills leave open, and fetch their prices."""
+    """A tradebook's files and accounts, the questions that its fills leave open, and their prices."""
+
+
+@fills.command("files")
+@book_option
+@json_option
+def list_files(book: str, as_json: bool) -> None:
+    """List the imported files, with their accounts."""
+    files = core.tradebook.list_files(workspace(), book)
+    lines = [f"File {file.id}: {file.name}, in {file.account}. {sentences.file_span(file)}." for file in files]
+    report(as_json, {"files": list(map(asdict, files))}, "\n".join(lines) or "The book has no files.")
+
+
+@fills.command("undo-file")
+@click.argument("file")
+@book_option
+@json_option
+def undo_file(file: str, book: str, as_json: bool) -> None:
+    """Take out one imported FILE, by its number or name, after a backup."""
+    opened = workspace()
+    found = core.tradebook.find_file(opened, book, file)
+    core.backup(opened)
+    core.tradebook.undo_file(opened, book, found.id)
+    pass_on(opened)
+    if not found.digest:
+        warn(sentences.UNDONE_FROM_AN_EARLIER_RELEASE)
+    said = f"{found.name} is undone. What you typed on its trades returns if you import them again."
+    report(as_json, {"id": found.id, "name": found.name, "account": found.account}, said)
+
+
+@fills.command("account")
+@click.argument("account")
+@click.argument("name")
+@book_option
+@json_option
+def rename_account(account: str, name: str, book: str, as_json: bool) -> None:
+    """Give an ACCOUNT a new NAME, or join it to the account that has that name."""
+    opened = workspace()
+    name = core.tradebook.rename_account(opened, book, account, name)
+    pass_on(opened)
+    report(as_json, {"account": name}, f"{account} is now {name}.")
+
+
+@fills.command("move-file")
+@click.argument("file")
+@click.argument("account")
+@book_option
+@json_option
+def move_file(file: str, account: str, book: str, as_json: bool) -> None:
+    """Put one FILE, by its number or name, into another ACCOUNT, which may be new."""
+    opened = workspace()
+    account = core.tradebook.move_file(opened, book, file, account)
+    pass_on(opened)
+    report(as_json, {"account": account}, f"The file is now in {account}.")
 
 
 @fills.command()

@@ -10,9 +10,18 @@ from core.tradebook.answering import (
     list_questions,
     undo_answer,
 )
+from core.tradebook.book_files import (
+    ImportedFile,
+    empty_tradebook,
+    find_file,
+    list_files,
+    move_file,
+    rename_account,
+    undo_file,
+)
 from core.tradebook.book_symbols import Unpriced, name_share, without_prices
 from core.tradebook.broker_fills import LeftOut, by_cause
-from core.tradebook.importing import Imported, empty_tradebook, import_tradebook, preview_tradebook, read_tradebook
+from core.tradebook.importing import Imported, import_tradebook, preview_tradebook, read_tradebook
 from core.tradebook.layouts import LAYOUTS
 from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
 from core.tradebook.questions import About, Answer, Question

@@ -1,14 +1,13 @@
 """Keeps a tradebook's trades as its fills now match. A trade keeps its number, and what the trader added to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
-from core.base.money import PAISA, rounded
 from core.market import fingerprints
 from core.memory import corrections, records, thesis
-from core.paper import settlement, trade_corrections
-from core.tradebook import fill_rows, matching, new_trades, questions
+from core.paper import settlement
+from core.tradebook import additions, by_account, fill_rows, new_trades, questions
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
 from core.trading import books, excursions, trade_queries, trade_rows
@@ -24,6 +23,7 @@ class Rematch:
     symbol: str
     matched: Matched
     present: dict[str, Trade]
+    keys: set[str]  # of the fills
 
     def is_kept(self, ticket: str) -> bool:
         """Whether the book has this trade, with the same fills."""
@@ -36,21 +36,13 @@ def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[Brok
     """Stores nothing."""
     store = workspace.store
     answers = questions.answers(store, book.name, symbol) if fills else []
-    matched = matching.match(fills, Stored.of(store, symbol), answers, book, workspace.today)
-    return Rematch(symbol, matched, trade_queries.by_ticket_in(store, book.name, symbol))
-
-
-def _with_what_was_added(new: Trade, old: Trade) -> Trade:
-    stop = old.first_stop
-    ratio = new.reference / old.reference
-    if stop and abs(ratio - 1) >= excursions.REVISION:  # a split has restated its prices
-        stop = max(rounded(stop * ratio), PAISA)
-    return replace(new, id=old.id, note=old.note, setup=old.setup, regime=old.regime, stop=stop, first_stop=stop)
+    matched = by_account.match(fills, Stored.of(store, symbol), answers, book, workspace.today)
+    return Rematch(symbol, matched, trade_queries.by_ticket_in(store, book.name, symbol), {fill.key for fill in fills})
 
 
 def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: bool) -> None:
     store = workspace.store
-    trade = _with_what_was_added(new, old)
+    trade = additions.carried_over(old, new)
     if trade.regime is None and (evidence := new_trades.market_before(new_trades.line_of(workspace, new.symbol), new)):
         thesis.add_evidence(store, trade, evidence)
         trade = thesis.in_the_light_of(trade, evidence)
@@ -67,19 +59,32 @@ def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: 
 def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_since: date = date.max) -> None:
     """Call inside a transaction."""
     store, trades = workspace.store, rematch.matched.trades
-    for ticket, old in rematch.present.items():
-        if ticket not in trades:
-            trade_corrections.void(workspace, old, "Matched anew, after other fills or prices arrived.")
+    gone = {ticket: trade for ticket, trade in rematch.present.items() if ticket not in trades}
+    new = {ticket: trade for ticket, trade in trades.items() if ticket not in rematch.present}
+    aside = trade_queries.cancelled_in(store, book.name, rematch.symbol, additions.SET_ASIDE) if new else []
+    continued = additions.successors(gone, aside, new)
+    for ticket, trade in continued.items():
+        trade_rows.set_ticket(store, trade.id, ticket)
+        del new[ticket]
+    going_on = {trade.id for trade in continued.values()}
+    ended = {ticket: trade for ticket, trade in gone.items() if trade.id not in going_on}
+    for trade in ended.values():
+        additions.set_aside(workspace, trade)
     unmeasured = excursions.without_candles(store, rematch.symbol)
     candles = Stored.of(store, rematch.symbol).candles
     for ticket, trade in trades.items():
-        if earlier := rematch.present.get(ticket):
+        if earlier := rematch.present.get(ticket) or continued.get(ticket):
             has_other_candles = trade.seen_through >= candles_changed_since or (
                 earlier.id in unmeasured and excursions.are_stored(trade, candles)
             )
             _update(workspace, earlier, trade, has_other_candles=has_other_candles)
-    new = {ticket: trade for ticket, trade in trades.items() if ticket not in rematch.present}
-    new_trades.add(workspace, book, rematch.symbol, new)
+    for trade in new_trades.add(workspace, book, rematch.symbol, new):
+        if trade.stop:
+            settlement.save(workspace, trade)  # which prices an exit beyond its stop
+    if absorbed := [trade for ticket, trade in ended.items() if ticket.removesuffix(" intraday") in rematch.keys]:
+        standing = trade_queries.by_ticket_in(store, book.name, rematch.symbol).values()
+        for trade in absorbed:
+            additions.hand_on(workspace, trade, standing)
     questions.keep(store, book.name, rematch.symbol, rematch.matched.questions)
     fingerprints.watch(store, rematch.symbol)
 

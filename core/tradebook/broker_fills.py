@@ -18,6 +18,7 @@ class Naming(NamedTuple):
     company: str = ""
     isin: str = ""
     is_code: bool = False  # the name is the broker's own code, and no symbol
+    code: str = ""  # BSE's, which stays when a company's name changes
 
 
 class Place(NamedTuple):
@@ -28,6 +29,15 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file} row {self.row}" if self.row else self.file
+
+
+class Written(NamedTuple):
+    """What the trader wrote about a trade that began at `price`."""
+
+    price: Decimal
+    stop: Decimal | None
+    target: Decimal | None
+    note: str
 
 
 @dataclass(slots=True)
@@ -50,6 +60,10 @@ class BrokerFill:
     lacks_stt: bool = False  # its file gives charges, but has no column for STT
     symbol: str = ""  # given once every name in the book is known
     key: str = ""  # given when the book takes it, and unique there
+    account: str = ""
+    file_id: int = 0
+    own_row: str = ""  # joins the entry and exit of one row of a trader's own sheet. It starts with the side.
+    written: Written | None = None  # beside such an entry. It goes to the trade, and is not stored with the fill.
 
     @property
     def day(self) -> date:
@@ -65,6 +79,11 @@ class BrokerFill:
     def is_kept_in_full(self) -> bool:
         """Not if it was stored before format 3, whose keys began with the day."""
         return not self.key.startswith(self.day.isoformat())
+
+    @property
+    def is_own_entry(self) -> bool:
+        """Whether it opens a row of a trader's own sheet."""
+        return self.own_row.startswith("long" if self.is_purchase else "short")
 
     @property
     def is_bonus(self) -> bool:

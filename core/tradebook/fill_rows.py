@@ -1,16 +1,29 @@
 """A broker's fills in the store. They are kept as they came, so that a later file can be matched with them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
 from core.base.money import from_paise, to_paise
-from core.store.connection import Row, Store
+from core.store.connection import Row, Store, marks
 from core.tradebook import derivatives
 from core.tradebook.broker_fills import BrokerFill, Naming, Place
 from core.trading.charges import Charges
 
-AS_THEY_ARE = ("key", "symbol", "quantity", "trade_id", "order_id", "exchange", "sequence")
+AS_THEY_ARE = (
+    "key",
+    "symbol",
+    "quantity",
+    "trade_id",
+    "order_id",
+    "exchange",
+    "sequence",
+    "account",
+    "file_id",
+    "own_row",
+)
+# A fill that an earlier file had is kept apart, and counts only if that file is undone.
+COUNTED, REPEATED = TABLES = "broker_fills", "broker_repeats"
 NAMING = ", ".join(Naming._fields)
 
 
@@ -25,7 +38,7 @@ def _fill(row: Row) -> BrokerFill:
     lines = json.loads(row["charges"] or "{}")
     return BrokerFill(
         **{name: row[name] for name in AS_THEY_ARE},
-        naming=Naming(row["name"], row["company"], row["isin"], bool(row["is_code"])),
+        naming=Naming(row["name"], row["company"], row["isin"], bool(row["is_code"]), row["code"]),
         place=Place(row["file"], row["file_row"]),
         derivative=derivatives.stored(row["contract"], row["expiry"]),
         moment=datetime.fromisoformat(row["moment"]),
@@ -39,6 +52,14 @@ def _fill(row: Row) -> BrokerFill:
 
 def load(store: Store, book: str, symbol: str) -> list[BrokerFill]:
     return list(map(_fill, store.rows("SELECT * FROM broker_fills WHERE book = ? AND symbol = ?", book, symbol)))
+
+
+def load_repeats(store: Store, book: str, symbol: str) -> list[BrokerFill]:
+    return list(map(_fill, store.rows("SELECT * FROM broker_repeats WHERE book = ? AND symbol = ?", book, symbol)))
+
+
+def of_account(store: Store, book: str, account: str) -> list[BrokerFill]:
+    return list(map(_fill, store.rows("SELECT * FROM broker_fills WHERE book = ? AND account = ?", book, account)))
 
 
 def _row(book: str, fill: BrokerFill) -> dict[str, object]:
@@ -55,21 +76,46 @@ def _row(book: str, fill: BrokerFill) -> dict[str, object]:
     }
 
 
-def add(store: Store, book: str, fills: Iterable[BrokerFill]) -> None:
-    store.insert_many("broker_fills", [_row(book, fill) for fill in fills])
+def add(store: Store, book: str, fills: Iterable[BrokerFill], repeated: Iterable[BrokerFill] = ()) -> None:
+    store.insert_many(COUNTED, [_row(book, fill) for fill in fills])
+    store.insert_many(REPEATED, [_row(book, fill) for fill in repeated])
+
+
+def remove(store: Store, book: str, symbol: str) -> None:
+    for table in TABLES:
+        store.run(f"DELETE FROM {table} WHERE book = ? AND symbol = ?", book, symbol)
+
+
+def _all(columns: str, where: str) -> str:
+    return " UNION ALL ".join(f"SELECT {columns} FROM {table} WHERE {where}" for table in TABLES)
 
 
 def namings(store: Store, book: str) -> dict[Naming, tuple[str, date]]:
     """Each way in which the book's files name something, with its symbol and the last day on which it was used."""
-    rows = store.run(f"SELECT {NAMING}, symbol, max(moment) FROM broker_fills WHERE book = ? GROUP BY 1, 2, 3, 4", book)
+    fills = _all(f"{NAMING}, symbol, moment", "book = ?1")
+    rows = store.run(f"SELECT {NAMING}, symbol, max(moment) FROM ({fills}) GROUP BY {NAMING}", book)
     return {
-        Naming(name, company, isin, bool(is_code)): (symbol, datetime.fromisoformat(latest).date())
-        for name, company, isin, is_code, symbol, latest in rows
+        Naming(name, company, isin, bool(is_code), code): (symbol, datetime.fromisoformat(latest).date())
+        for name, company, isin, is_code, code, symbol, latest in rows
     }
 
 
 def set_symbol(store: Store, book: str, naming: Naming, symbol: str) -> None:
-    store.run(f"UPDATE broker_fills SET symbol = ? WHERE book = ? AND ({NAMING}) = (?, ?, ?, ?)", symbol, book, *naming)
+    for table in TABLES:
+        sql = f"UPDATE {table} SET symbol = ? WHERE book = ? AND ({NAMING}) = ({marks(naming)})"
+        store.run(sql, symbol, book, *naming)
+
+
+def spans(store: Store, book: str) -> dict[int, tuple[int, date, date]]:
+    """For each file's id: its number of fills, and their first and last day."""
+    fills = _all("file_id, date(moment) AS day", "book = ?1")
+    rows = store.run(f"SELECT file_id, count(*), min(day), max(day) FROM ({fills}) GROUP BY file_id", book)
+    return {file: (count, date.fromisoformat(first), date.fromisoformat(last)) for file, count, first, last in rows}
+
+
+def symbols_in(store: Store, file_ids: Sequence[int]) -> list[str]:
+    fills = _all("symbol", "file_id IN (SELECT value FROM json_each(?1))")
+    return [symbol for (symbol,) in store.run(f"SELECT DISTINCT symbol FROM ({fills})", json.dumps(file_ids))]
 
 
 def symbols(store: Store, book: str) -> list[str]:
@@ -84,5 +130,5 @@ def books_with(store: Store, symbol: str) -> list[str]:
 
 def clear(store: Store, book: str) -> None:
     """With what was asked and answered about them."""
-    for table in ("broker_fills", "broker_questions", "broker_answers"):
+    for table in (*TABLES, "broker_files", "broker_questions", "broker_answers"):
         store.run(f"DELETE FROM {table} WHERE book = ?", book)

@@ -2,7 +2,7 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from core.base.errors import Refusal, RefusalCode
@@ -10,10 +10,11 @@ from core.base.money import Price
 from core.base.progress import Progress, unreported
 from core.market import company_names, series
 from core.market.files.sheets import PriceFile
-from core.paper import settlement, trade_corrections
-from core.tradebook import book_symbols, book_trades, fill_rows, questions, reader, repeats
+from core.store.connection import Store
+from core.tradebook import accounts, book_symbols, book_trades, file_rows, fill_rows, questions, reader, repeats
 from core.tradebook.book_trades import Rematch
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
+from core.tradebook.file_rows import BookFile
 from core.tradebook.names import Named
 from core.tradebook.questions import About
 from core.tradebook.reader import Hints, Tradebook
@@ -26,7 +27,9 @@ READ_BEFORE = (
     "An earlier release imported some of these days, and kept neither the broker's charges nor every column. "
     "To read them afresh, empty this book on Settings and import again."
 )
-Sheets = list[list[BrokerFill]]
+ROWS_DIFFER = (
+    "An earlier sheet has other trades in the same shares on the same days. If this one corrects it, undo the earlier."
+)
 
 
 @dataclass
@@ -40,6 +43,7 @@ class Imported:
     rematched: int = 0  # closed trades that earlier fills, new to the book, have changed
     left_out: list[LeftOut] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    accounts: dict[str, str] = field(default_factory=dict)  # by the name of each file
 
     def count(self, rematch: Rematch) -> None:
         """Adds one instrument's trades."""
@@ -63,7 +67,7 @@ def read_tradebook(workspace: Workspace, files: Sequence[PriceFile], hints: Hint
     return reader.read(files, replace(hints, names=book_symbols.told(workspace.store, hints.names)), workspace.today)
 
 
-def _account(workspace: Workspace, name: str) -> Book | None:
+def _book(workspace: Workspace, name: str) -> Book | None:
     book = books.find(workspace.store, name)
     if book and not book.is_tradebook:
         raise Refusal(f"{book.name} is a paper book. A tradebook goes into a book of its own; choose another name.")
@@ -79,28 +83,70 @@ def _require_columns(tradebook: Tradebook) -> None:
             )
 
 
-def _by_symbol(tradebook: Tradebook, symbols: Mapping[Naming, Named]) -> dict[str, Sheets]:
-    groups: dict[str, dict[int, list[BrokerFill]]] = defaultdict(lambda: defaultdict(list))
-    for number, fills in enumerate(tradebook.sheets):
+def _placed(
+    store: Store, book: str, tradebook: Tradebook, symbols: Mapping[Naming, Named], account: str, tally: Imported
+) -> list[tuple[BookFile, list[BrokerFill]]]:
+    """The files with their accounts. One that the book has already keeps its id, and the others have none."""
+    files = file_rows.of_book(store, book)
+    told = accounts.spelt(account, files) if account else ""
+    placed: list[tuple[BookFile, list[BrokerFill]]] = []
+
+    def fills_of(name: str) -> list[BrokerFill]:
+        stored = [replace(fill, symbol=symbols[fill.naming].symbol) for fill in fill_rows.of_account(store, book, name)]
+        return stored + [fill for file, fills in placed if file.account == name for fill in fills]
+
+    for file, fills in tradebook.files:
+        batch = uuid.uuid4().hex[:12]
+        for number, fill in enumerate(fills):
+            fill.symbol, fill.key = symbols[fill.naming].symbol, f"{batch} {number}"
+        name = told or accounts.choose(file, fills, files, fills_of)
+        same = next((other for other in files if (other.account, other.digest) == (name, file.digest)), None)
+        if same and not same.id:  # it was chosen twice
+            tally.repeats += len(fills)
+            continue
+        files.append(same or replace(file, account=name))
+        placed.append((files[-1], fills))
+        tally.accounts[file.name] = name
+    return placed
+
+
+def _by_symbol(placed: Iterable[tuple[BookFile, list[BrokerFill]]]) -> dict[str, list[BrokerFill]]:
+    grouped = defaultdict(list)
+    for file, fills in placed:
         for fill in fills:
-            groups[symbols[fill.naming].symbol][number].append(fill)
-    return {symbol: list(sheets.values()) for symbol, sheets in groups.items()}
+            fill.account, fill.file_id = file.account, file.id
+            grouped[fill.symbol].append(fill)
+    return grouped
 
 
-def _new_among(symbol: str, sheets: Sheets, had: list[BrokerFill], tally: Imported) -> list[BrokerFill]:
-    new: list[BrokerFill] = []
-    batch = uuid.uuid4().hex[:12]
-    for fills in sheets:
-        unseen = repeats.unseen(fills, [*had, *new])
-        for fill in unseen:
-            fill.symbol, fill.key = symbol, f"{batch} {len(new)}"
-            new.append(fill)
-    days = {fill.day for fills in sheets for fill in fills}
-    if READ_BEFORE not in tally.notices and any(not fill.is_kept_in_full and fill.day in days for fill in had):
-        tally.notices.append(READ_BEFORE)
+def _notices(fills: list[BrokerFill], new: list[BrokerFill], had: list[BrokerFill]) -> Iterator[str]:
+    days, rows = {fill.day for fill in fills}, {fill.own_row for fill in fills if fill.own_row}
+    if any(not fill.is_kept_in_full and fill.day in days for fill in had):
+        yield READ_BEFORE
+    new_days = {(fill.account, fill.day) for fill in new if fill.is_own_entry}
+    if any(fill.is_own_entry and (fill.account, fill.day) in new_days and fill.own_row not in rows for fill in had):
+        yield ROWS_DIFFER
+    held_in = {(fill.day, fill.is_purchase, fill.quantity, fill.value): fill.account for fill in had}
+    for fill in new:
+        if (
+            other := held_in.get((fill.day, fill.is_purchase, fill.quantity, fill.value), fill.account)
+        ) != fill.account:
+            yield f"{fill.account} has fills just like some in {other}. Both count, so undo one if they are the same."
+
+
+def _sifted(
+    fills: list[BrokerFill], had: list[BrokerFill], had_repeats: list[BrokerFill], tally: Imported
+) -> tuple[list[BrokerFill], list[BrokerFill]]:
+    """One instrument's fills that are new, and the repeats to keep. A file that is imported again gives neither."""
+    stored = {fill.file_id for fill in (*had, *had_repeats)}
+    new, repeated = repeats.sift([fill for fill in fills if fill.file_id not in stored], had)
+    written = {(fill.account, fill.own_row): fill.written for fill in fills if fill.written}
+    for fill in (*had, *new) if written else ():
+        fill.written = written.get((fill.account, fill.own_row))
+    tally.notices += [notice for notice in dict.fromkeys(_notices(fills, new, had)) if notice not in tally.notices]
     tally.fills += len(new)
-    tally.repeats += sum(map(len, sheets)) - len(new)
-    return new
+    tally.repeats += len(fills) - len(new)
+    return new, repeated
 
 
 def _warn_of_opening_holdings(workspace: Workspace, book: Book, new: list[BrokerFill], tally: Imported) -> None:
@@ -112,18 +158,21 @@ def _warn_of_opening_holdings(workspace: Workspace, book: Book, new: list[Broker
             )
 
 
-def preview_tradebook(workspace: Workspace, tradebook: Tradebook, book: str) -> Imported:
+def preview_tradebook(workspace: Workspace, tradebook: Tradebook, book: str, account: str = "") -> Imported:
     """What `import_tradebook` would add."""
     store = workspace.store
     _require_columns(tradebook)
-    account = _account(workspace, book) or replace(books.get(store, LIVE), name=book)
+    opened = _book(workspace, book) or replace(books.get(store, LIVE), name=book)
     tally = Imported(left_out=list(tradebook.left_out), notices=list(tradebook.notices))
-    symbols = book_symbols.resolved(store, account.name, tradebook.names, tradebook.fills)
-    moved = set(book_symbols.moves(store, account.name, symbols).values())
-    for symbol, sheets in _by_symbol(tradebook, symbols).items():
+    symbols = book_symbols.resolved(store, opened.name, tradebook.names, tradebook.fills)
+    moved = set(book_symbols.moves(store, opened.name, symbols).values())
+    placed = _placed(store, opened.name, tradebook, symbols, account, tally)
+    numbered = [(replace(file, id=file.id or number), fills) for number, (file, fills) in enumerate(placed, 2**62)]
+    for symbol, fills in _by_symbol(numbered).items():
         known_as = {symbol, *(old for old, new in moved if new == symbol)}
-        had = [fill for each in known_as for fill in fill_rows.load(store, account.name, each)]
-        tally.count(book_trades.work_out(workspace, account, symbol, had + _new_among(symbol, sheets, had, tally)))
+        had = [fill for each in known_as for fill in fill_rows.load(store, opened.name, each)]
+        new, _ = _sifted(fills, had, fill_rows.load_repeats(store, opened.name, symbol), tally)
+        tally.count(book_trades.work_out(workspace, opened, symbol, had + new))
     return tally
 
 
@@ -133,40 +182,40 @@ def import_tradebook(
     book: str,
     capital: Price = DEFAULT_CAPITAL,
     progress: Progress = unreported,
+    account: str = "",
 ) -> Imported:
-    """One transaction an instrument, so that trading goes on meanwhile. If it is cut short, importing again ends it."""
+    """One transaction an instrument, so that trading goes on meanwhile. If it is cut short, importing again ends it.
+
+    Each file goes into the account that its broker and client id show, unless `account` names one.
+    """
     store, fills = workspace.store, tradebook.fills
     _require_columns(tradebook)
     if not fills:
         why = "".join(f" In {row.place}, for one, {row.reason}." for row in tradebook.left_out[:1])
         raise Refusal(f"No row can be used, so nothing was imported.{why}")
     tally = Imported(left_out=list(tradebook.left_out), notices=list(tradebook.notices))
+    for fill in fills:
+        if fill.written:
+            fill.written = fill.written._replace(note=workspace.own_words(fill.written.note, f"note in {fill.place}"))
     with store.write():
-        account = _account(workspace, book) or books.create(store, book, None, capital)
-        symbols = book_symbols.resolved(store, account.name, tradebook.names, fills)
+        opened = _book(workspace, book) or books.create(store, book, None, capital)
+        symbols = book_symbols.resolved(store, opened.name, tradebook.names, fills)
         series.note_funds(
             store, {named.symbol for naming, named in symbols.items() if company_names.is_fund(naming.isin)}
         )
-        book_symbols.apply(workspace, account, tradebook.names, symbols)
-    for symbol, sheets in _by_symbol(tradebook, symbols).items():
+        book_symbols.apply(workspace, opened, tradebook.names, symbols)
+        placed = [
+            (file if file.id else file_rows.add(store, opened.name, file), own)
+            for file, own in _placed(store, opened.name, tradebook, symbols, account, tally)
+        ]
+    for symbol, own in _by_symbol(placed).items():
         progress((tally.fills + tally.repeats) / len(fills), f"Matching {symbol}")
         with store.write():
-            had = fill_rows.load(store, account.name, symbol)
-            new = _new_among(symbol, sheets, had, tally)
-            fill_rows.add(store, account.name, new)
-            _warn_of_opening_holdings(workspace, account, new, tally)
-            rematch = book_trades.work_out(workspace, account, symbol, had + new)
+            had = fill_rows.load(store, opened.name, symbol)
+            new, repeated = _sifted(own, had, fill_rows.load_repeats(store, opened.name, symbol), tally)
+            fill_rows.add(store, opened.name, new, repeated)
+            _warn_of_opening_holdings(workspace, opened, new, tally)
+            rematch = book_trades.work_out(workspace, opened, symbol, had + new)
             tally.count(rematch)
-            book_trades.keep(workspace, account, rematch)
+            book_trades.keep(workspace, opened, rematch)
     return tally
-
-
-def empty_tradebook(workspace: Workspace, book: str) -> None:
-    """Takes every fill out of a tradebook's book, and withdraws its lessons."""
-    with workspace.store.write():
-        account = books.get(workspace.store, book)
-        if not account.is_tradebook:
-            raise Refusal(f"{account.name} is a paper book. Only a tradebook's book can be emptied.")
-        fill_rows.clear(workspace.store, account.name)
-        for trade in settlement.list_trades(workspace, account.name):
-            trade_corrections.void(workspace, trade, "Its book was emptied.")

@@ -19,6 +19,13 @@ class Layout:
     names_by_code: bool = False  # the broker's own code stands where a symbol would
     lists_orders: bool = False  # a row is a whole order at its average price
     mirror_order_ids: str = ""  # what starts the id of a row that only mirrors a real fill
+    broker: str = ""  # where the name says more than that
+    codes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by meaning, the words that numbers stand for
+
+    @property
+    def account(self) -> str:
+        """What an account at this broker is called until the trader names it."""
+        return self.broker or self.name
 
 
 CONSOLE = Layout(
@@ -26,7 +33,12 @@ CONSOLE = Layout(
     "symbol tradedate tradetype quantity price tradeid orderid",
     "Console, Reports, Tradebook",
     has_iso_dates=True,
+    broker="Zerodha",
 )
+FYERS_CODES = {
+    "side": {"1": "buy", "-1": "sell"},
+    "status": {"1": "cancelled", "2": "traded", "4": "pending", "5": "rejected", "6": "pending", "7": "expired"},
+}
 LAYOUTS = (
     CONSOLE,
     Layout(
@@ -35,6 +47,7 @@ LAYOUTS = (
         "Kite, Orders, Download (that day's only)",
         has_iso_dates=True,
         lists_orders=True,
+        broker="Zerodha",
     ),
     Layout("Groww", "stockname symbol type value executiondateandtime", "Profile, Reports, Order history"),
     Layout("Upstox", "company scripcode tradenum tradetime side", "Account, Reports, Trade report"),
@@ -51,6 +64,14 @@ LAYOUTS = (
         columns={"order_id": "billno"},
     ),
     Layout("Fyers", "symbolname symbolcode datetime tradedprice", "Reports, Tradebook", mirror_order_ids="NDIR"),
+    Layout(
+        "Fyers API orders",
+        "id filledqty status symbol orderdatetime side tradedprice",
+        "The order book of its API, saved as a table",
+        lists_orders=True,
+        broker="Fyers",
+        codes=FYERS_CODES,
+    ),
     Layout(
         "ICICI Direct",
         "stocksymbol companyname isincode transactionprice transactiondate",
@@ -78,6 +99,11 @@ OTHER_FILES = {
     "a file of prices, which goes on the Data page": ("open|openprice high|highprice low|lowprice",),
 }
 WHERE_TO_FIND = "; ".join(f"{each.name}: {each.where}" for each in LAYOUTS if not each.lists_orders)
+
+
+def has_any(cells: Sequence[str], names: str) -> bool:
+    """Whether a header has one of these plain headings."""
+    return not set(names.split()).isdisjoint(map(headings.plain, cells))
 
 
 def layout_of(cells: Sequence[str]) -> Layout | None:

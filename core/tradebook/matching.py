@@ -105,7 +105,7 @@ def _exits(position: Position, side: Side) -> tuple[Fill, ...]:
     )
 
 
-def _trade(position: Position, stored: Stored, book: str, today: date) -> Trade:
+def trade_of(position: Position, stored: Stored, book: str, today: date) -> Trade:
     """An option goes by its own name, since its underlying's prices are not its own."""
     first, instrument = position.first, stored.instrument
     side = Side.LONG if first.is_purchase else Side.SHORT
@@ -157,7 +157,7 @@ def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer]
     positions = [each for outcome in outcomes for each in outcome.positions if each.held or each.closings]
     return Matched(
         {
-            each.first.key + (" intraday" if each.is_intraday else ""): _trade(each, stored, book.name, today)
+            each.first.key + (" intraday" if each.is_intraday else ""): trade_of(each, stored, book.name, today)
             for each in sorted(positions, key=lambda each: each.first.turn)
         },
         [row for outcome in outcomes for row in outcome.left_out],

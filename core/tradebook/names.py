@@ -67,7 +67,7 @@ def _on_its_own(naming: Naming, told: Mapping[str, str], stored: Collection[str]
 
 
 def _joined(own: Mapping[Naming, Named]) -> list[list[Naming]]:
-    """Those that share an ISIN or a symbol, even through others. A name alone joins the one share that has it."""
+    """Those that share an ISIN, code or symbol, even through others. A name alone joins the one share that has it."""
     groups: dict[Naming, list[Naming]] = {naming: [naming] for naming in own}
     first_with: dict[str, Naming] = {}
 
@@ -79,7 +79,8 @@ def _joined(own: Mapping[Naming, Named]) -> list[list[Naming]]:
 
     for naming, named in own.items():
         is_telling = named.basis >= Basis.SYMBOL or not naming.isin
-        for mark in filter(None, [companies.share_of(naming.isin), named.symbol if is_telling else ""]):
+        code = naming.code and f"code {naming.code}"
+        for mark in filter(None, [companies.share_of(naming.isin), code, named.symbol if is_telling else ""]):
             join(naming, first_with.setdefault(mark, naming))
     by_company = defaultdict(list)
     for naming, named in own.items():

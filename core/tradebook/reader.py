@@ -1,7 +1,8 @@
 """Reads a broker's files into fills, and says which rows it left out. It stores nothing."""
 
 import csv
-from collections import defaultdict
+import hashlib
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -18,22 +19,24 @@ from core.market.files.allowance import Allowance
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.headings import HEADER_WITHIN, NoHeader
 from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
-from core.tradebook import columns, rows
+from core.tradebook import accounts, columns, own_sheet, rows
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Place
 from core.tradebook.columns import CHARGE_NAMES, TradebookHeader
+from core.tradebook.file_rows import BookFile
 from core.trading.charges import Charges
 
 MOST_ROWS = 100_000
 AMOUNTS = ("price", "value", "buy_price", "buy_value", "sell_price", "sell_value")
 QUANTITIES = ("quantity", "filled", "buy_quantity", "sell_quantity")
+OWN_NUMBERS = ("exit_price", "exit_quantity", "stop", "target", "result")
 
 
 @dataclass
 class Tradebook:
-    """What a broker's files hold. `sheets` has each one's fills, since one sheet may repeat another's."""
+    """What a broker's files hold. `files` has the fills of each, apart for each client if it has several."""
 
     headers: dict[str, TradebookHeader] = field(default_factory=dict)
-    sheets: list[list[BrokerFill]] = field(default_factory=list)
+    files: list[tuple[BookFile, list[BrokerFill]]] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     names: Mapping[str, str] = field(default_factory=dict)  # the trader's own table, kept on importing
@@ -41,7 +44,7 @@ class Tradebook:
 
     @property
     def fills(self) -> list[BrokerFill]:
-        return list(chain.from_iterable(self.sheets))
+        return [fill for _, fills in self.files for fill in fills]
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,13 @@ def _seconds(
     sheet: Sheet, header: TradebookHeader, table: pd.DataFrame, order: DateOrder | None, into: Tradebook
 ) -> Floats:
     clocks = None if header.places.get("time") == header.places["date"] else table["time"]
-    layout = header.layout
+    layout, days = header.layout, table["date"]
+    if header.is_own_sheet:  # its exits follow its entries, so that all are read in one order of day and month
+        exits = table["exit_date" if "exit_date" in header.places else "date"]
+        days = pd.concat([days, exits], ignore_index=True)
+        clocks = None if clocks is None else pd.concat([clocks, table["exit_time"]], ignore_index=True)
     try:
-        return dates.parse(sheet.name, table["date"], order, clocks=clocks, is_series=False).seconds
+        return dates.parse(sheet.name, days, order, clocks=clocks, is_series=False).seconds
     except AmbiguousDates:
         if layout and layout.has_iso_dates:
             raise
@@ -72,7 +79,7 @@ def _seconds(
         into.notices.append(f"{sheet.name}: its dates were read with the month first, as {layout.name} writes them.")
     else:
         into.assumed_order = DateOrder.DAY_FIRST
-        into.notices.append(f"{sheet.name}: its dates were read with the day first, as Indian brokers write them.")
+        into.notices.append(f"{sheet.name}: its dates were read with the day first, as is usual in India.")
     return _seconds(sheet, header, table, into.assumed_order, into)
 
 
@@ -82,11 +89,27 @@ def _column(numbered: list[Row], at: int | None) -> list[str]:
     return [cells[at].strip() if at < len(cells) else "" for _, cells in numbered]
 
 
+def _notes(header: TradebookHeader, numbered: list[Row]) -> list[str]:
+    """The note's column as it is, and then each other column of words under its heading."""
+    first = header.places.get("note")
+    others = [at for at, cell in enumerate(header.cells) if "note" in columns.OWN_VOCABULARY.places([cell])]
+    lines = [_column(numbered, first)]
+    for at in others if first is not None else ():
+        if at != first:
+            lines.append([cell and f"{header.cells[at]}: {cell}" for cell in _column(numbered, at)])
+    return ["\n".join(filter(None, cells)) for cells in zip(*lines, strict=True)]
+
+
 def _cells(header: TradebookHeader, numbered: list[Row]) -> pd.DataFrame:
     places = dict(header.places)
     if len(places.keys() & CHARGE_NAMES.keys()) > 1:
         places.pop("charges", None)
-    table = pd.DataFrame({meaning: _column(numbered, places.get(meaning)) for meaning in columns.NAMES}, dtype=str)
+    names = columns.OWN_NAMES if header.is_own_sheet else columns.NAMES
+    table = pd.DataFrame({meaning: _column(numbered, places.get(meaning)) for meaning in names}, dtype=str)
+    if header.is_own_sheet:
+        return table.assign(note=_notes(header, numbered))
+    for meaning, words in header.layout.codes.items() if header.layout else ():
+        table[meaning] = table[meaning].str.replace(r"[.,]0+$", "", regex=True).replace(dict(words))
     # A list of orders may write 40/100 for filled of ordered, and 1705 / 1700 trg. for a price with its trigger.
     filled = table["quantity"].str.extract(r"^([\d,]+) ?/ ?[\d,]+$", expand=False)
     return table.assign(
@@ -109,15 +132,18 @@ def _table(sheet: Sheet, header: TradebookHeader, below: Iterator[Row], hints: H
     if not kept:
         raise Refusal(f"{sheet.name} has a header but no trades.")
     table = _cells(header, kept)
-    numeric = (*AMOUNTS, *QUANTITIES, "strike", *CHARGE_NAMES)
+    numeric = (*AMOUNTS, *QUANTITIES, "strike", *CHARGE_NAMES, *(OWN_NUMBERS if header.is_own_sheet else ()))
     mark = numbers.decimal_mark([table[name] for name in numeric], sheet.separator)
     if mark is None:
         raise Refusal(f"{sheet.name}: a number such as 1.234 could be a fraction or thousands. Export it afresh.")
     read = {f"{name}_read": numbers.parse(table[name], mark)[0] for name in numeric}
+    seconds = _seconds(sheet, header, table, hints.dates, into)
+    if header.is_own_sheet:
+        seconds, read["exit_seconds"] = np.split(seconds, 2)
     return table.drop(columns=list(CHARGE_NAMES)).assign(
         row=[number for number, _ in kept],
         is_ragged=[bool("".join(cells[len(header.cells) :]).strip()) for _, cells in kept],
-        seconds=_seconds(sheet, header, table, hints.dates, into),
+        seconds=seconds,
         expires=dates.parse(sheet.name, table["expiry"], DateOrder.DAY_FIRST, is_series=False).seconds,
         has_charges=np.isfinite([read[f"{name}_read"] for name in CHARGE_NAMES]).sum(axis=0) > 0,
         **read,
@@ -165,21 +191,54 @@ def _fills(name: str, header: TradebookHeader, table: Any, today: date, left_out
     return fills
 
 
-def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, today: date) -> None:
+def _own_fills(name: str, header: TradebookHeader, table: Any, today: date, into: Tradebook) -> list[BrokerFill]:
+    fills, seen = [], Counter[str]()
+    for row in table.astype(object).itertuples():
+        place = Place(name, int(row.row))
+        try:
+            fills += [] if own_sheet.is_a_total(row) else own_sheet.fills_in(row, place, header, today, seen)
+        except rows.Unusable as why:
+            into.left_out.append(LeftOut(place, str(why), why.cause))
+    if "exit_price" in header.places and "exit_date" not in header.places:
+        into.notices.append(f"{name} has no exit dates, so each trade is taken to have ended on the day it began.")
+    return fills
+
+
+def _digest(fills: list[BrokerFill]) -> str:
+    """The same for the same fills, whatever their file is called."""
+    digest = hashlib.sha256()
+    for fill in fills:
+        terms = fill.naming, fill.contract, fill.moment, fill.is_purchase, fill.quantity, fill.value
+        digest.update(repr((*terms, fill.trade_id, fill.order_id, fill.exchange, fill.own_row)).encode())
+    return digest.hexdigest()
+
+
+def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, today: date) -> dict[tuple[str, str], list[BrokerFill]]:
+    """Its fills, by their broker and client."""
     head = list(islice(sheet.rows, HEADER_WITHIN))
     header = columns.find_header(sheet.name, head, hints.columns)
     if header.missing and sheet.is_optional:
         raise NoHeader(f"{sheet.name} row {header.row}: the header has no {' or '.join(header.missing)} column.")
     into.headers[sheet.name] = header
     if header.missing:
-        return
+        return {}
     below = [(number, cells) for number, cells in head if number > header.row]
     table = _table(sheet, header, chain(below, sheet.rows), hints, into)
-    into.sheets.append(_fills(sheet.name, header, table, today, into.left_out))
+    if header.is_own_sheet:
+        fills = _own_fills(sheet.name, header, table, today, into)
+    else:
+        fills = _fills(sheet.name, header, table, today, into.left_out)
     if "brokerage" in header.places and "stt" not in header.places:
-        for fill in into.sheets[-1]:
+        for fill in fills:
             fill.lacks_stt = fill.charges is not None
         into.notices.append(f"{sheet.name} gives its own charges but no STT, so STT is estimated.")
+    broker = accounts.broker_of(header)
+    client = accounts.client_of(sheet.name, [row for row in head if row[0] < header.row])
+    client_in_row = dict(zip(table["row"].tolist(), table["client"].tolist(), strict=True))
+    by_client = defaultdict(list)
+    for fill in fills:
+        by_client[broker, accounts.checksum(client_in_row[fill.place.row]) or client].append(fill)
+    return by_client
 
 
 def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:
@@ -190,13 +249,16 @@ def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:
         allowance.spend(file.name, len(file.content))
         is_read = False
         passed_over = []
+        by_client = defaultdict(list)
         for sheet in sheets_in(file, allowance, columns.score):
             try:
-                _read_sheet(sheet, found, hints, today)
+                for whose, fills in _read_sheet(sheet, found, hints, today).items():
+                    by_client[whose] += fills
                 is_read = True
             except NoHeader as refusal:
                 passed_over.append(refusal)
         if passed_over and not is_read:
             raise max(passed_over, key=lambda refusal: bool(refusal.way_out))  # one that knows what the file is
+        found.files += [(BookFile(file.name, *whose, _digest(fills)), fills) for whose, fills in by_client.items()]
         found.notices += [f"Passed over: {refusal.finding}" for refusal in passed_over]
     return found

@@ -19,6 +19,8 @@ def _ids_differ(one: str, other: str) -> bool:
 
 def _may_be_one(one: BrokerFill, other: BrokerFill) -> bool:
     """For two with the same day, side, quantity and price."""
+    if one.own_row or other.own_row:
+        return one.own_row == other.own_row
     if _ids_differ(one.order_id, other.order_id) or _ids_differ(one.exchange, other.exchange):
         return False
     if one.trade_id and other.trade_id:
@@ -98,3 +100,20 @@ def unseen(fills: Iterable[BrokerFill], had: Iterable[BrokerFill]) -> list[Broke
         new, unclaimed = _not_in(of_a_day, known.get(key, []))
         found += _not_as_whole_orders(new, unclaimed)
     return found
+
+
+def sift(fills: Iterable[BrokerFill], had: Iterable[BrokerFill]) -> tuple[list[BrokerFill], list[BrokerFill]]:
+    """One instrument's new fills, and those that their account has already. Earlier files and sheets count first."""
+    sheets, known = defaultdict(list), defaultdict(list)
+    for fill in sorted(fills, key=lambda fill: (fill.file_id, fill.place)):
+        sheets[fill.account, fill.file_id, fill.place.file].append(fill)
+    for fill in had:
+        known[fill.account].append(fill)
+    new, repeated = [], []
+    for (account, _, _), sheet in sheets.items():
+        found = unseen(sheet, known[account])
+        keys = {fill.key for fill in found}
+        known[account] += found
+        new += found
+        repeated += [fill for fill in sheet if fill.key not in keys]
+    return new, repeated

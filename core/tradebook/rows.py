@@ -25,6 +25,8 @@ SIDES = dict.fromkeys(PURCHASES, True) | dict.fromkeys(("sell", "s", "sold", "sa
 EXECUTED = ("", "executed", "complete", "completed", "traded", "filled", "success", "successful", "fully executed")
 RIGHTS = {CALL: re.compile(r"\b(ce|call)\b", re.IGNORECASE), PUT: re.compile(r"\b(pe|put)\b", re.IGNORECASE)}
 ISIN = re.compile(r"IN[A-Z0-9]{9}[0-9]")
+BSE_CODE = re.compile(r"5\d{5}(\.0)?")
+FUND_MARKETS = {"MF", "BMF", "NMF", "MFSS", "MUTUAL FUND"}
 # Their quantities are in lots whose size no file gives, so their P&L cannot be worked out.
 OTHER_MARKETS = re.compile(r"\b(MCX|NCDEX|NCO|CDS|BCD|CD|COM|COMM|COMMODITY|CURRENCY|(FUT|OPT)(CUR|COM)|OPTFUT)\b")
 OTHER_UNDERLYINGS = re.compile(
@@ -52,13 +54,13 @@ class Unusable(Exception):
         self.cause = cause
 
 
-def _moment(row: Any, today: date) -> datetime:
-    if math.isnan(row.seconds):
-        reason = f"its date, {row.date[:30]!r}, cannot be read" if row.date else "it has no date"
+def moment_of(seconds: float, cell: str, today: date, name: str = "date") -> datetime:
+    if math.isnan(seconds):
+        reason = f"its {name}, {cell[:30]!r}, cannot be read" if cell else f"it has no {name}"
         raise Unusable("with no date that can be read", reason)
-    moment = dates.moment(row.seconds)
+    moment = dates.moment(seconds)
     if moment.date() > today:
-        raise Unusable("dated in the future", "its date is in the future")
+        raise Unusable("dated in the future", f"its {name} is in the future")
     return moment
 
 
@@ -97,7 +99,8 @@ def _instrument(row: Any, day: date, layout: Layout | None) -> tuple[Naming, Der
     if in_columns := _in_columns(row):
         return Naming(name), in_columns
     is_code = name.isdecimal() or bool(layout and layout.names_by_code)
-    return Naming(name, tidy(row.company), isin if ISIN.fullmatch(isin) else "", is_code), None
+    code = identifier(row.code) if BSE_CODE.fullmatch(row.code) else ""
+    return Naming(name, tidy(row.company), isin if ISIN.fullmatch(isin) else "", is_code, code), None
 
 
 def _is_of_another_market(row: Any, naming: Naming, contract: Derivative | None) -> bool:
@@ -105,7 +108,15 @@ def _is_of_another_market(row: Any, naming: Naming, contract: Derivative | None)
     return bool(OTHER_MARKETS.search(tidy(where)) or (contract and OTHER_UNDERLYINGS.fullmatch(naming.name)))
 
 
-def _quantity(amount: float, cell: str) -> int:
+def instrument_in(row: Any, day: date, layout: Layout | None) -> tuple[Naming, Derivative | None]:
+    """Raises Unusable for what is not a share, a future or an option on NSE or BSE."""
+    naming, contract = _instrument(row, day, layout)
+    if _is_of_another_market(row, naming, contract):
+        raise Unusable("a commodity or a currency", "it is a commodity or currency contract, which is not read")
+    return naming, contract
+
+
+def whole_quantity(amount: float, cell: str) -> int:
     quantity = abs(amount)
     if not (0 < quantity < 10**9 and quantity == int(quantity)):
         raise Unusable("with no whole quantity", f"its quantity, {cell[:30]!r}, is not a whole number above zero")
@@ -163,7 +174,7 @@ def _sides(row: Any) -> Iterator[tuple[bool, int]]:
     if not (row.quantity or row.filled) and (row.buy_quantity or row.sell_quantity):
         both = ((True, row.buy_quantity_read, row.buy_quantity), (False, row.sell_quantity_read, row.sell_quantity))
         traded = [(way, amount, cell) for way, amount, cell in both if amount != 0 and cell.strip("-")]
-        yield from ((way, _quantity(amount, cell)) for way, amount, cell in traded or both)
+        yield from ((way, whole_quantity(amount, cell)) for way, amount, cell in traded or both)
         return
     if STILL_WORKING.search(row.status):  # a later download would have it again, with more filled
         raise Unusable("an order that was still open", "its order was still open; import it once it has ended")
@@ -172,24 +183,38 @@ def _sides(row: Any) -> Iterator[tuple[bool, int]]:
     if row.filled_read == 0 or not (is_known or row.status.lower() in EXECUTED):
         why = f"its status is {row.status[:30]!r}, not executed" if row.status else "none of it was filled"
         raise Unusable("an order that was not executed", why)
-    quantity = _quantity(row.filled_read, row.filled) if is_known else _quantity(row.quantity_read, row.quantity)
+    quantity = (
+        whole_quantity(row.filled_read, row.filled) if is_known else whole_quantity(row.quantity_read, row.quantity)
+    )
     if (is_purchase := SIDES.get(row.side.lower())) is None:
         raise Unusable("neither a purchase nor a sale", f"its side, {row.side[:30]!r}, is neither buy nor sell")
     yield is_purchase, quantity
 
 
-def fills_in(row: Any, place: Place, layout: Layout | None, today: date) -> list[BrokerFill]:
-    """Raises Unusable for a row that is no fill."""
+def require_in_line(row: Any) -> None:
     if row.is_ragged:
         raise Unusable("with more cells than the header", "it has more cells than the header, so they may have shifted")
+
+
+def share_charges(row: Any, fills: list[BrokerFill]) -> None:
+    """Gives a row's own charges to its fills, by their value."""
+    if charges := charges_in(row):
+        weights = [int(fill.value * 100) or 1 for fill in fills]
+        for fill, part in zip(fills, charges.shared(weights), strict=True):
+            fill.charges = part
+
+
+def fills_in(row: Any, place: Place, layout: Layout | None, today: date) -> list[BrokerFill]:
+    """Raises Unusable for a row that is no fill."""
+    require_in_line(row)
+    if FUND_MARKETS & {tidy(row.exchange), tidy(row.segment), tidy(row.instrument_type)}:
+        raise Unusable("a mutual fund's units", "it is in a mutual fund's units, which are not traded")
     order_id = identifier(row.order_id)
     if layout and layout.mirror_order_ids and order_id.startswith(layout.mirror_order_ids):
         raise Unusable("the broker's mirror of a real fill", "it only mirrors a real fill")
     sides = list(_sides(row))
-    moment = _moment(row, today)
-    naming, contract = _instrument(row, moment.date(), layout)
-    if _is_of_another_market(row, naming, contract):
-        raise Unusable("a commodity or a currency", "it is a commodity or currency contract, which is not read")
+    moment = moment_of(row.seconds, row.date, today)
+    naming, contract = instrument_in(row, moment.date(), layout)
     fills = []
     for is_purchase, quantity in sides:
         # Bonus shares and an option that lapsed have a price of 0. So has a market order in a list of orders.
@@ -197,8 +222,5 @@ def fills_in(row: Any, place: Place, layout: Layout | None, today: date) -> list
         value = _value(row, "buy" if is_purchase else "sell", quantity, may_be_free=may_be_free)
         ids = identifier(row.trade_id), order_id, tidy(row.exchange)[:3]
         fills.append(BrokerFill(naming, contract, moment, is_purchase, quantity, value, place, *ids))
-    if charges := charges_in(row):
-        weights = [int(fill.value * 100) or 1 for fill in fills]
-        for fill, part in zip(fills, charges.shared(weights), strict=True):
-            fill.charges = part
+    share_charges(row, fills)
     return fills

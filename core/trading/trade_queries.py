@@ -87,12 +87,21 @@ def traded_series(store: Store) -> set[str]:
     return {symbol for (symbol,) in store.run(sql)}
 
 
+def _with_tickets(store: Store, book: str, symbol: str, test: str, *values: object) -> list[tuple[str, Trade]]:
+    # An option's symbol is its underlying's, then a space and its terms.
+    where = f"+book = ?1 AND (symbol = ?2 OR symbol BETWEEN ?2 || ' ' AND ?2 || '!') AND {test}"
+    tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {where}", book, symbol, *values))
+    return [(tickets[trade.id], trade) for trade in trade_rows.select(store, where, book, symbol, *values)]
+
+
 def by_ticket_in(store: Store, book: str, symbol: str) -> dict[str, Trade]:
     """A book's trades in a symbol and in its options, without the cancelled ones."""
-    # An option's symbol is its underlying's, then a space and its terms.
-    where = "+book = ?1 AND (symbol = ?2 OR symbol BETWEEN ?2 || ' ' AND ?2 || '!') AND status != 'cancelled'"
-    tickets = dict(store.run(f"SELECT id, ticket FROM trades WHERE {where}", book, symbol))
-    return {tickets[trade.id]: trade for trade in trade_rows.select(store, where, book, symbol)}
+    return dict(_with_tickets(store, book, symbol, "status != 'cancelled'"))
+
+
+def cancelled_in(store: Store, book: str, symbol: str, start: str) -> list[tuple[str, Trade]]:
+    """The cancelled ones whose ticket has this start, each after its ticket."""
+    return _with_tickets(store, book, symbol, "status = 'cancelled' AND instr(ticket, ?3) = 1", start)
 
 
 def unsettled_in(store: Store, symbol: str) -> list[Trade]:

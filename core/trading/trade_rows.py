@@ -300,6 +300,12 @@ def set_tags(store: Store, trade_id: int, wanted: Collection[str], *, is_from_en
         store.run("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", trade_id, tag, is_from_entry)
 
 
+def copy_tags_and_picture(store: Store, source: int, heir: int) -> None:
+    """A picture that the heir has already stays."""
+    store.run("INSERT OR IGNORE INTO tags SELECT ?, tag, is_from_entry FROM tags WHERE trade_id = ?", heir, source)
+    store.run("INSERT OR IGNORE INTO pictures SELECT ?, kind, content FROM pictures WHERE trade_id = ?", heir, source)
+
+
 def set_symbol(store: Store, trade_id: int, symbol: str) -> None:
     store.run("UPDATE trades SET symbol = ? WHERE id = ?", symbol, trade_id)
 

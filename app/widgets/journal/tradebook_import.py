@@ -9,12 +9,15 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.widgets.data import file_import
+from app.widgets.journal import tradebook_files
 from app.widgets.shared import job_progress
 from core import formats
 
 NO_COLUMN, MOST_SHOWN = "(none)", 10
 MAIN_COLUMNS = ("date", "time", "symbol", "side", "quantity", "price", "value", "trade_id", "order_id", "status")
 LABELS = {"value": "Total value, if no price", "symbol": "Symbol or company"}
+OWN_COLUMNS = ("symbol", "side", "quantity", "date", "price", "exit_date", "exit_price", "stop", "target", "note")
+OWN_LABELS = {"date": "Entry date", "price": "Entry price", "side": "Long or short"}
 
 T = TypeVar("T")
 
@@ -48,14 +51,18 @@ def _columns(guess: core.tradebook.Tradebook, key: str) -> dict[str, str]:
         return {}
     if any(each.cells != header.cells for each in guess.headers.values()):
         raise core.Refusal("These files or sheets have different columns. Import one layout at a time, to check each.")
-    st.write("This is a guess at what each column means. Check it before you import.")
+    kind = "This seems to be your own sheet, with one row a trade. " if header.is_own_sheet else ""
+    st.write(f"{kind}Check this guess at what each column means before you import.")
+    meanings, labels = (OWN_COLUMNS, OWN_LABELS) if header.is_own_sheet else (MAIN_COLUMNS, LABELS)
+    if header.has_a_price_a_side:
+        labels = labels | {"price": "Buy price", "exit_price": "Sell price"}
     options = [NO_COLUMN, *filter(None, header.cells)]
     told = dict[str, str]()
-    for place, meaning in zip([*st.columns(5), *st.columns(5)], MAIN_COLUMNS, strict=True):
+    for place, meaning in zip([*st.columns(5), *st.columns(5)], meanings, strict=True):
         if meaning == "quantity" and "filled" in header.mapping:
             meaning = "filled"
         guessed = header.mapping.get(meaning, NO_COLUMN)
-        label = LABELS.get(meaning, meaning.replace("_", " ").capitalize())
+        label = labels.get(meaning, meaning.replace("_", " ").capitalize())
         chosen = place.selectbox(label, options, options.index(guessed), key=f"column {meaning} {key}")
         if chosen != guessed:
             told[meaning] = "" if chosen == NO_COLUMN else chosen
@@ -85,8 +92,21 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
         )
         is_new = name.strip().lower() not in map(str.lower, existing)
         capital = st.number_input("Its capital, ₹", value=5_000_000, step=100_000, width=220) if is_new else 0
-        button = st.container()
-    would = _once(key, (hints, name), lambda: core.tradebook.preview_tradebook(workspace, tradebook, name))
+        account_field, button = st.container(width=220), st.container()
+
+    def preview(account: str) -> core.tradebook.Imported:
+        return _once(
+            key, (hints, name, account), lambda: core.tradebook.preview_tradebook(workspace, tradebook, name, account)
+        )
+
+    account = account_field.text_input(
+        "Account",
+        placeholder=", ".join(dict.fromkeys(preview("").accounts.values())),
+        max_chars=40,
+        help="A sale is set only against purchases in the same account. Type a name to choose another.",
+        key=f"account {key}",
+    ).strip()
+    would = preview(account)
     with summary:
         markup.notice("Nothing is saved yet. This would add", sentences.imported_line(would))
         for notice in would.notices[:MOST_SHOWN]:
@@ -95,8 +115,8 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
             _left_out(would.left_out)
     is_guessed = not all(header.layout for header in tradebook.headers.values())
     label = "The columns are right: import" if is_guessed else "Import the tradebook"
-    if button.button(label, type="primary", disabled=not (would.fills or would.round_trips)):
-        done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar())
+    if button.button(label, type="primary", disabled=not (would.fills or would.repeats)):
+        done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar(), account)
         session.open_book(core.get_book(workspace, name.strip()).name)
         core.upkeep.set_preference(workspace, "first_look", "shown")
         st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
@@ -106,7 +126,10 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
 
 def _where_to_find() -> None:
     rows = ((each.name, each.where) for each in core.tradebook.LAYOUTS)
-    other = markup.quiet("Any other file works if it has a date, a symbol, a side, a quantity and a price.")
+    other = markup.quiet(
+        "Any other file works if it has a date, a symbol, a side, a quantity and a price. "
+        "So does your own sheet with one row a trade, with its stops, targets and notes."
+    )
     markup.show(markup.tag("details", markup.tag("summary", "Where do I find it?"), markup.table(rows), other))
 
 
@@ -117,12 +140,13 @@ def show() -> None:
         offer("Go there and import", type="primary")
         return
     uploads = st.file_uploader(
-        "Your broker's tradebook, as it comes: CSV, Excel or zip. Several years can go in together.",
+        "Your broker's tradebook as it comes, or your own sheet: CSV, Excel or zip. Several years can go in together.",
         accept_multiple_files=True,
         key=f"tradebooks {st.session_state.get('tradebooks_done', 0)}",
     )
     if not uploads:
         _where_to_find()
+        tradebook_files.show()
         return
     files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
     key = " ".join(upload.file_id for upload in uploads)

@@ -44,10 +44,14 @@ def _rename(workspace: core.Workspace, book: core.Book) -> None:
 
 def _empty(workspace: core.Workspace, book: core.Book) -> None:
     def act() -> str:
+        core.backup(workspace)
         core.tradebook.empty_tradebook(workspace, book.name)
         return "The book is empty."
 
-    lines = ["Its fills and trades go, and their lessons are withdrawn. You can import the files again."]
+    lines = [
+        "Its files, trades and your answers go, and its lessons are withdrawn. A backup is made first.",
+        "Notes, tags, stops and pictures return if you import the trades again. One file can be undone on the Journal.",
+    ]
     confirm.ask("Empty this book?", lines, "Empty it", act)
 
 
