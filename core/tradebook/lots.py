@@ -2,13 +2,20 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime, time
 from decimal import Decimal
+from itertools import accumulate
 
 from core.base.money import ZERO, rounded
 from core.tradebook.broker_fills import BrokerFill
 from core.trading.charges import NO_CHARGES, Charges
+
+
+def time_of(fill: BrokerFill) -> datetime | None:
+    """None if its file gave only the day."""
+    return None if fill.moment.time() == time() else fill.moment
 
 
 @dataclass(slots=True)
@@ -40,6 +47,7 @@ class Closing:
 
     day: date
     is_expiry: bool = False
+    time: datetime | None = None  # of its last fill
     quantity: int = 0
     value: Decimal = ZERO
     cost: Decimal = ZERO
@@ -88,6 +96,7 @@ class Queue:
         position = lot.position
         cost = lot.cost if part.quantity == lot.quantity else rounded(lot.cost * part.quantity / lot.quantity)
         closing = position.closings.setdefault(key, closing)
+        closing.time = None if closing.is_expiry else time_of(part.fill)
         closing.quantity += part.quantity
         closing.value += part.value
         closing.cost += cost
@@ -113,6 +122,15 @@ class Queue:
         position.charges += part.charges
         self.lots.append(Lot(position, 0, ZERO))
         self._change(self.lots[-1], part.quantity, part.value)
+
+    def is_emptied_and_refilled_by(self, parts: Sequence[Part]) -> bool:
+        """Whether a day's times show the whole holding sold, and no more, before another purchase."""
+        if not self.held or not all(time_of(part.fill) and not part.fill.is_bonus for part in parts):
+            return False
+        held = list(
+            accumulate((part.quantity * (1 if part.fill.is_purchase else -1) for part in parts), initial=self.held)
+        )
+        return min(held) == 0 and 0 in held[:-1]
 
     def settle(self, day: date, price: Decimal, charges: Charges) -> None:
         """Closes everything at expiry."""

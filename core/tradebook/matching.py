@@ -17,7 +17,7 @@ from core.store.connection import Store
 from core.tradebook import count_checks, futures_and_options, shares
 from core.tradebook.broker_fills import BrokerFill, LeftOut
 from core.tradebook.count_checks import Checks
-from core.tradebook.lots import Position
+from core.tradebook.lots import Position, time_of
 from core.tradebook.questions import Answer, Question
 from core.trading import contracts, legs, manual_fills
 from core.trading.books import Book
@@ -100,6 +100,7 @@ def _exits(position: Position, side: Side) -> tuple[Fill, ...]:
             charges=each.charges,
             gain=side.sign * (each.value - each.cost),
             reason=ExitReason.EXPIRY if each.is_expiry else ExitReason.BROKER,
+            time=each.time,
         )
         for each in position.closings.values()
     )
@@ -136,7 +137,7 @@ def trade_of(position: Position, stored: Stored, book: str, today: date) -> Trad
         decided_on=eve,
         seen_through=eve,
         status=TradeStatus.OPEN if position.held else TradeStatus.CLOSED,
-        entry=Fill(first.day, price, quantity, max(value, PAISA), Origin.BROKER, position.charges),
+        entry=Fill(first.day, price, quantity, max(value, PAISA), Origin.BROKER, position.charges, time=time_of(first)),
         exits=_exits(position, side),
         contract=contract,
     )

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from itertools import accumulate, takewhile
+from itertools import accumulate, groupby, takewhile
 
 from core.base import formats
 from core.base.money import PAISA, rounded
@@ -205,6 +205,18 @@ class _Holding:
             queue.set_aside()
             self.waiting += needed
 
+    def take_day(self, delivered: list[Part], netted: list[Part], day_trades: Queue) -> None:
+        """To sell out and buy again is billed as a day trade, but it ends one position and starts another."""
+        in_turn = sorted([*netted, *delivered], key=lambda part: part.fill.turn) if netted else []
+        if in_turn and not self.waiting and self.queue.is_emptied_and_refilled_by(in_turn):
+            delivered, netted = in_turn, []
+        for part in delivered:
+            self.take(part)
+        for part in netted:
+            day_trades.close_with(part)
+            if part.quantity:
+                day_trades.open_with(part)
+
     def take(self, part: Part) -> None:
         fill = part.fill
         if fill.is_bonus and self.queue.held:
@@ -274,10 +286,7 @@ def match(
     billing.estimate(same_day, *billed_as, checks.symbol, same_day=True)
     billing.estimate(delivered, *billed_as, checks.symbol)
     day_trades = Queue(is_intraday=True)
-    for part in same_day:
-        day_trades.close_with(part)
-        if part.quantity:
-            day_trades.open_with(part)
+    netted = {day: list(parts) for day, parts in groupby(same_day, lambda part: part.fill.day)}
 
     holdings = [each for each in answers if each.about is About.HOLDING]
     recorded, answered = recorded_splits(known, today), answered_splits(answers)
@@ -288,7 +297,7 @@ def match(
             opening.append(_opening_holding(still))
     days = _by_day([*map(billing.part_of, opening), *delivered], (recorded, answered))
     prices = _prices([*fills, *opening])
-    days = {day: days.get(day, []) for day in sorted({*days, *prices})}
+    days = {day: days.get(day, []) for day in sorted({*days, *prices, *netted})}
     needed = _shortfalls(days, recorded | answered)
     holding = _Holding(checks, dict(recorded), answered, outcome, corporate_actions.demergers(known))
     for day, parts in days.items():
@@ -296,8 +305,7 @@ def match(
         if day in prices and not any(part.fill.is_bonus for part in parts):
             sold = sum(part.quantity for part in parts if not part.fill.is_purchase)
             holding.check(prices[day], round(needed[day]), sold)
-        for part in parts:
-            holding.take(part)
+        holding.take_day(parts, netted.get(day, []), day_trades)
         holding.last = prices.get(day, holding.last)
     holding.catch_up(today)
 
