@@ -3,28 +3,33 @@
 import streamlit as st
 
 import core
-from app import markup, session
-from app.widgets.journal import figures, filters, past_trades, results, tradebook_state, weekly_review
+from app import session
+from app.widgets.journal import figures, filters, other_exits, past_trades, results, tradebook_state, weekly_review
 
-RESULTS, REVIEW = "Results", "Weekly review"
+RESULTS, EXITS, REVIEW = "Results", "Other exits", "Weekly review"
+IN_THE_ADDRESS = {EXITS: "exits", REVIEW: "review"}
 
 workspace, book = session.workspace(), session.book()
 top = st.container(horizontal=True, vertical_alignment="center")
 top.title("Journal", anchor=False, width="content")
-st.session_state.setdefault("journal view", REVIEW if st.query_params.get("view") == "review" else RESULTS)
-view = top.segmented_control("View", [RESULTS, REVIEW], required=True, label_visibility="collapsed", key="journal view")
+asked_for = [view for view, name in IN_THE_ADDRESS.items() if name == st.query_params.get("view")]
+st.session_state.setdefault("journal view", next(iter(asked_for), RESULTS))
+view = top.segmented_control(
+    "View", [RESULTS, EXITS, REVIEW], required=True, label_visibility="collapsed", key="journal view"
+)
+if view in IN_THE_ADDRESS:
+    st.query_params["view"] = IN_THE_ADDRESS[view]
+elif asked_for:
+    del st.query_params["view"]
 if view == REVIEW:
-    st.query_params["view"] = "review"
     weekly_review.show()
     st.stop()
-if st.query_params.get("view") == "review":
-    del st.query_params["view"]
 
 whole = core.read_journal(workspace, book.name)
 has_history = bool(len(whole.trades) or len(whole.curve))
 with top:
     first, last = filters.dates(whole) if has_history else (None, None)
-    only = filters.labels(whole)
+    only, when = filters.labels(whole)
     st.space("stretch")
     if has_history:
         figures.downloads()
@@ -32,13 +37,17 @@ with top:
     if st.session_state.pop("wants_to_import", False):
         st.session_state[adding] = True
     is_adding = st.toggle("Add past trades", key=adding, help="Import a broker's tradebook, or enter a trade by hand.")
-is_narrowed = bool(only or first or last)
+is_narrowed = bool(only or when or first or last)
 if is_adding:
     past_trades.show()
-elif book.is_tradebook and not is_narrowed:
+elif book.is_tradebook and not is_narrowed and view == RESULTS:
     tradebook_state.show(whole)
-if only:
-    markup.show(markup.quiet("Only:"), *map(markup.chip, only.values()))
+if only or when:
+    filters.say(only, when)
 
-journal = core.read_journal(workspace, book.name, only, first=first, last=last) if is_narrowed else whole
-results.show(journal, is_narrowed=is_narrowed, is_adding=is_adding)
+wanted = core.journal.Filter(when=when)
+journal = core.read_journal(workspace, book.name, only, first=first, last=last, wanted=wanted) if is_narrowed else whole
+if view == EXITS:
+    other_exits.show(journal.wanted)
+else:
+    results.show(journal, is_narrowed=is_narrowed, is_adding=is_adding)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import core
-from app.charts.common import ACCENT, GAIN, GREY, LOSS, Trace, candlesticks, day_axis, draw, line, rupee_axis
+from app.charts.common import ACCENT, GAIN, GREY, LOSS, Trace, candlesticks, day_axis, draw, line, plan_grid, rupee_axis
 from core import formats
 
 RISKED = core.setups.answer.RISKED
@@ -80,22 +80,9 @@ def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
         written = core.setups.answer.in_rupees
         return f"<b>Edge {written(cell.edge)}</b><br>{written(cell.mean_r)} a trade"
 
-    reach = max([0.1, *(abs(cell.edge) for cell in cells if np.isfinite(cell.edge))])
-    trace = {
-        "type": "heatmap",
-        "x": [column(cell.plan) for cell in cells],
-        "y": [f"Stop {core.setups.in_words(cell.plan.stop)}" for cell in cells],
-        "z": [cell.edge for cell in cells],
-        "text": [words(cell) for cell in cells],
-        "hovertext": [formats.count(cell.trades, "trade") for cell in cells],
-        "hoverinfo": "text",
-        "texttemplate": "%{text}",
-        "textfont": {"size": 12, "color": "#1c2430"},
-        "colorscale": [[0, "#f0a39e"], [0.5, "#f4f4f1"], [1, "#7fd3b4"]],
-        "zmin": -reach,
-        "zmax": reach,
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-    }
-    draw([trace], {"xaxis": {"side": "top"}}, 330, "The edge of each of 25 exit plans")
+    edges = [cell.edge for cell in cells]
+    reach = max([0.1, *(abs(edge) for edge in edges if np.isfinite(edge))])
+    hover = [formats.count(cell.trades, "trade") for cell in cells]
+    columns = [column(cell.plan) for cell in cells]
+    plans = [cell.plan for cell in cells]
+    plan_grid(plans, columns, [edge / reach for edge in edges], list(map(words, cells)), hover, "The edge of each")

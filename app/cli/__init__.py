@@ -11,6 +11,7 @@ from app.cli import (
     corrections,
     data,
     desk,
+    exits,
     habits,
     journal,
     lab,
@@ -48,7 +49,7 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
         launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.upkeep.last_profile()))
 
 
-for command in (*corrections.COMMANDS, reviews.picture):
+for command in (*corrections.COMMANDS, reviews.picture, exits.usual_stop):
     trades.trade.add_command(command)
 for command in (
     *prices.COMMANDS,
@@ -57,6 +58,7 @@ for command in (
     data.adjust,
     *desk.COMMANDS,
     books.book,
+    exits.exits,
     trades.trade,
     *journal.COMMANDS,
     *tradebooks.COMMANDS,

@@ -123,7 +123,7 @@ def setup_test(workspace: Workspace, book: Book, asked: Asked) -> Reply:
             reply.link("Setups", "setups")
             continue
         title = setups.title(setup)
-        tested = backtests.backtest(workspace, setup, Scope(wanted.symbol, last=book.clock))
+        tested = backtests.backtest(workspace, setup, Scope(wanted.symbol, book=book))
         reply.link(f"Test {title}", "setups", name=title)
         if not (asked.exit_part and len(tested.trades)):
             reply.add(f"{title[0].upper()}{title[1:]}. {answer.headline(tested)}")

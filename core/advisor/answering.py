@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from core.advisor import about_memory, about_the_market, about_trades, groq_question_reader
+from core.advisor import about_exits, about_memory, about_the_market, about_trades, groq_question_reader
 from core.advisor.replies import Reply
 from core.base import formats
 from core.base.errors import Refusal, ServiceError
@@ -25,6 +25,8 @@ PARTS: dict[Topic, Callable[[Workspace, Book, Asked], Reply]] = {
     Topic.NOTES: about_memory.notes,
     Topic.RULES: about_memory.rules,
     Topic.REVIEW: about_memory.week,
+    Topic.OTHER_EXITS: about_exits.other_exits,
+    Topic.AFTER_SALE: about_exits.after_sale,
     Topic.DESK: about_the_market.verdicts,
     Topic.SCAN: about_the_market.tonight,
     Topic.OPEN: about_the_market.positions,
@@ -60,7 +62,7 @@ def read(workspace: Workspace, book: Book, question: str, earlier: Asked | None)
     parsed = parser.read(question, known, earlier)
     gateway = workspace.gateway("questions")
     wanted = parsed.query.filter
-    is_beyond_groqs_form = bool(wanted.number or wanted.when or wanted.week or wanted.quarter)
+    is_beyond_groqs_form = bool(wanted.number or wanted.when or wanted.week or wanted.quarter or parsed.other_exit)
     if gateway is None or is_beyond_groqs_form or len(question) > parser.LONGEST:
         return parsed, []
     try:

@@ -57,9 +57,9 @@ def clustered_variance(
     return max(clustered, float((misses * misses).sum()) / (count - 1) / count), used
 
 
-def margin_of(variance: float, blocks: int) -> float:
-    """Half the width of the 95% interval, from so many independent blocks or results."""
-    return float(stdtrit(max(blocks - 1, 1), 0.975)) * math.sqrt(variance)
+def margin_of(variance: float, blocks: int, tries: int = 1) -> float:
+    """Half the width of the 95% interval, from so many independent blocks or results. More tries widen it."""
+    return float(stdtrit(max(blocks - 1, 1), (1 - LUCKY) ** (1 / tries))) * math.sqrt(variance)
 
 
 def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:

@@ -1,8 +1,10 @@
 """The Journal: how a book has done."""
 
 from core.base.intervals import NO_INTERVAL
+from core.journal.exit_review import DAYS_AFTER, HINDSIGHT, ExitReview, exit_plan, read_exits
 from core.journal.first_look import FirstLook, first_look
 from core.journal.habit_report import HabitLine, HabitReport, habits_in, read_habits
+from core.journal.other_exits import OtherExit
 from core.journal.pictures import LARGEST_MB as LARGEST_PICTURE_MB
 from core.journal.pictures import picture_of, set_picture
 from core.journal.review import Review, Reviewed, read_review

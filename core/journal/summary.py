@@ -66,6 +66,11 @@ class Journal:
         return self._answer.by(Grouping(grouping), measure) if self._answer else {}
 
     @property
+    def wanted(self) -> Filter:
+        """What it is narrowed to."""
+        return self._answer.query.filter if self._answer else Filter()
+
+    @property
     def tags(self) -> dict[int, list[str]]:
         """Of the trades that have any."""
         found: dict[int, list[str]] = {}

@@ -20,6 +20,6 @@ from core.setups.universe import Scope
 from core.technicals.conditions import COMPARISONS, CannotCompute, Condition, sign_in_words, value_in_words
 from core.technicals.conditions import parse as parse_condition
 from core.technicals.definitions import Definition, name_of
-from core.technicals.plan import Plan, in_atrs, in_words
+from core.technicals.plan import Plan, distance_in, in_atrs, in_words
 from core.technicals.setups import kind_of, meaning, title
 from core.trading.trade import ExitReason

@@ -1,5 +1,6 @@
 """The plan: how a trade enters and how it leaves, before it has prices. Both engines trade from it."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,6 +10,7 @@ from core.base.errors import Refusal
 LONGEST_HOLD, LONGEST_EXPIRY = 250, 60  # trading days
 NEAREST, WIDEST, FURTHEST_TARGET = 0.1, 20, 100  # in ATRs or R
 WIDEST_PERCENT, FURTHEST_TARGET_PERCENT = 90, 1000
+DISTANCE = re.compile(r"(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}) *(%|r|atrs?|)")
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,22 @@ def in_words(level: Level) -> str:
     return f"{level:g} ATR"
 
 
+def distance_in(text: str) -> Distance | None:
+    """Reads "2" as ATRs, "5%" and "2R". None for "none", 0 or nothing. Refused if it is anything else."""
+    typed = text.strip().lower()
+    if typed in ("", "none"):
+        return None
+    found = DISTANCE.fullmatch(typed)
+    if not found:
+        raise Refusal(f"{text[:40]!r} is not a distance. Give ATRs as 2, a percentage as 5%, or times the risk as 2R.")
+    amount = float(found[1])
+    if not amount:
+        return None
+    if found[2] == "%":
+        return Percent(amount)
+    return InR(amount) if found[2] == "r" else amount
+
+
 def in_atrs(level: Level | None) -> float:
     """0 if it is given in any other way."""
     return level if isinstance(level, float | int) else 0
@@ -73,7 +91,7 @@ def check_distance(name: str, level: Level | None, *, is_a_target: bool = False)
 class Plan:
     """The entry's level is measured from the signal's close, and the others from the entry's. Zero turns a part off."""
 
-    stop: Level = 1.5
+    stop: Level | None = 1.5
     target: Level | None = 3
     hold: int = 10  # candles, the entry's included
     trail: Distance = 0  # the stop follows each close at this distance
@@ -88,6 +106,8 @@ class Plan:
     def __post_init__(self) -> None:
         if isinstance(self.stop, InR) or isinstance(self.entry_at, InR):
             raise Refusal("R is the distance from the entry to the stop, so give those two in ATRs or percent.")
+        if self.stop is None and any(isinstance(level, InR) for level in (self.target, self.trail, self.first_target)):
+            raise Refusal("R is the distance from the entry to the stop, so a distance in R needs a stop.")
         if (self.entry is EntryKind.NEXT_OPEN) != (self.entry_at is None):
             raise Refusal("A limit or a stop entry needs its level, and an entry at the next open has none.")
         check_distance("entry", self.entry_at)
@@ -108,7 +128,7 @@ class Plan:
         if self.entry_at:
             way_in = "limit" if self.entry is EntryKind.LIMIT else "stop entry"
             parts.append(f"{way_in} {in_words(self.entry_at)} for {formats.count(self.expiry, 'day')}")
-        parts.append(f"stop {in_words(self.stop)}")
+        parts.append(f"stop {in_words(self.stop)}" if self.stop else "no stop")
         if self.first_target:
             parts.append(f"first target {in_words(self.first_target)} for {formats.percent(self.first_share)}")
         parts.append(f"target {in_words(self.target)}" if self.target else "no target")

@@ -26,3 +26,4 @@ from core.tradebook.layouts import LAYOUTS
 from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
 from core.tradebook.questions import About, Answer, Question
 from core.tradebook.reader import Tradebook
+from core.tradebook.usual_stop import give_usual_stop, take_usual_stop_away, usual_stops, without_a_stop

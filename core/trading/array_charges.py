@@ -11,6 +11,7 @@ from core.trading import charges
 from core.trading.array_fills import whole
 from core.trading.charges import Broker, Rates
 
+RATES_FROM = np.array([since for since, _ in charges.DATED_RATES[1:]], "datetime64[D]")
 Lines = dict[str, Floats]  # paise for each order, by the name of the line in Charges
 
 

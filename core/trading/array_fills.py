@@ -59,7 +59,7 @@ class Orders:
     days_waited: int = 0
     # For a trade that is open already.
     days_held: int = 0
-    cost: float | None = None
+    cost: Floats | float | None = None
     first_stop: float | None = None
 
 

@@ -17,8 +17,6 @@ from core.trading.array_trades import AT_ONCE, Fills, Trader
 from core.trading.charges import DATED_RATES, STANDARD, Rates
 from core.trading.contracts import Product
 
-RATES_FROM = np.array([since for since, _ in DATED_RATES[1:]], "datetime64[D]")
-
 
 @dataclass(frozen=True)
 class Results:
@@ -72,7 +70,7 @@ class Accountant:
 
     @cached_property
     def _rates_row(self) -> Rows:
-        period = np.searchsorted(RATES_FROM, self._panel.days, side="right")
+        period = np.searchsorted(array_charges.RATES_FROM, self._panel.days, side="right")
         rows: Rows = 2 * (self._kind[self._panel.owner] * len(DATED_RATES) + period)
         return rows
 

@@ -29,7 +29,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class Levels:
-    """A target that the plan lacks is infinite."""
+    """A stop or a target that the plan lacks is infinite."""
 
     entry: Floats  # the close, where it stands in for the next open
     stop: Floats
@@ -72,8 +72,8 @@ def of(plan: Plan, chart: Chart) -> Levels:
         level = _price(plan.entry_at, chart, chart.close, 1 if is_a_stop else -1)
         # A level that the close has passed already would give a risk that the trade never has.
         entry = np.maximum(level, chart.close) if is_a_stop else np.minimum(level, chart.close)
-    stop = _price(plan.stop, chart, entry, -1)
     none = np.full(len(entry), np.inf)
+    stop = _price(plan.stop, chart, entry, -1) if plan.stop else -none
     target = _price(plan.target, chart, entry, 1, entry - stop) if plan.target else none
     if not plan.first_target:
         return Levels(entry, stop, target, none)

@@ -61,6 +61,11 @@ def latest(store: Store, limit: int, offset: int, **wanted: Unpack[Wanted]) -> l
     return sorted(found, key=lambda trade: (trade.seen_through, trade.id), reverse=True)
 
 
+def without_a_stop(store: Store, **wanted: Unpack[Wanted]) -> list[int]:
+    where, values = _where(wanted)
+    return [number for (number,) in store.run(f"SELECT id FROM trades WHERE {where} AND stop IS NULL", *values)]
+
+
 def count(store: Store, **wanted: Unpack[Wanted]) -> int:
     where, values = _where(wanted)
     return int(store.value(f"SELECT count(*) FROM trades WHERE {where}", *values))

@@ -5,7 +5,7 @@ from datetime import date
 import streamlit as st
 
 import core
-from app import session
+from app import markup, session
 
 ALL, CHOSEN = "All dates", "Choose dates"
 Grouping = core.journal.Grouping
@@ -38,10 +38,32 @@ def _label(journal: core.Journal, grouping: core.journal.Grouping) -> str | None
     )
 
 
-def labels(journal: core.Journal) -> dict[core.journal.Grouping, str]:
-    chosen = {Grouping.INSTRUMENT: _label(journal, Grouping.INSTRUMENT)}
+def _condition(journal: core.Journal) -> str:
+    """Empty if none is typed, or it cannot be read."""
+    typed = st.text_input(
+        "Entered when",
+        placeholder="nifty close > nifty sma(close, 50)",
+        help="Any condition, at the last close before a position's first entry.",
+        key=f"only {journal.book.name} when",
+        width=390,
+    )
+    with markup.refusals():
+        return session.workspace().computable(typed).text if typed.strip() else ""
+    return ""
+
+
+def labels(journal: core.Journal) -> tuple[dict[core.journal.Grouping, str], str]:
+    """The chosen labels, and the condition."""
+    chosen, when = {Grouping.INSTRUMENT: _label(journal, Grouping.INSTRUMENT)}, ""
     in_the_menu = [grouping for grouping in journal.offered if grouping not in NOT_IN_THE_MENU]
-    if any(len(journal.offered[each]) > 1 for each in in_the_menu):
+    if any(len(journal.offered[grouping]) > 1 for grouping in in_the_menu):
         with st.popover("More filters", icon=":material/filter_list:"), st.container(horizontal=True, width=400):
             chosen |= {grouping: _label(journal, grouping) for grouping in in_the_menu}
-    return {grouping: label for grouping, label in chosen.items() if label}
+            when = _condition(journal)
+    return {grouping: label for grouping, label in chosen.items() if label}, when
+
+
+def say(only: dict[core.journal.Grouping, str], when: str) -> None:
+    chips = [*only.values(), *([f"At entry: {core.setups.parse_condition(when).reading}"] if when else [])]
+    unknown = "A position whose prices cannot say is left out." if when else ""
+    markup.show(markup.quiet("Only:"), *map(markup.chip, chips), markup.quiet(unknown))

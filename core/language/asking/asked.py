@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
+from core.technicals.plan import Plan
 from core.trade_table.filters import Filter
 from core.trade_table.query import Query
 
@@ -17,6 +18,8 @@ class Topic(StrEnum):
     NOTES = "notes"
     RULES = "rules"
     SETUP_TEST = "setup_test"
+    OTHER_EXITS = "other_exits"
+    AFTER_SALE = "after_sale"
     DESK = "desk"
     SCAN = "scan"
     OPEN = "open"
@@ -46,6 +49,8 @@ class Asked:
     exit_part: str = ""  # of a setup's plan to vary: stop, target or hold
     exit_values: tuple[float, ...] = ()
     is_in_r: bool = False  # those values; or else they are ATRs or days
+    other_exit: Plan | None = None  # for the trader's own positions; None asks for a grid of them
+    ignores_real_exits: bool = False  # and holds for that plan's time instead
     wants_why: bool = False
     unread: tuple[str, ...] = ()  # words that could change the answer, and were not understood
     subject: Filter | None = None  # the trades that its answer singled out, which "it" then stands for

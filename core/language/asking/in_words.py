@@ -39,6 +39,8 @@ TOPICS = {
     Topic.NOTES: "Your notes",
     Topic.RULES: "Your rules in force",
     Topic.SETUP_TEST: "A test of a setup",
+    Topic.OTHER_EXITS: "Your own entries, with other exits",
+    Topic.AFTER_SALE: "What shares did after you sold",
     Topic.DESK: "The Desk's verdict",
     Topic.SCAN: "Tonight's scan",
     Topic.OPEN: "Your open trades",

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.language.asking import follow_ups, mentions, trade_questions, vocabulary
+from core.language.asking import exit_questions, follow_ups, mentions, trade_questions, vocabulary
 from core.language.asking.asked import Asked, Known, Topic
 from core.language.asking.text import Text
 from core.language.asking.vocabulary import cue
@@ -17,6 +17,8 @@ NARROWED_BY = {
     Topic.NOTES: {"symbol", "period", "last", "side"},
     Topic.RULES: {"symbol", "side"},
     Topic.SETUP_TEST: {"symbol", "setup", "side"},
+    Topic.OTHER_EXITS: {"symbol", "setup", "side", "tag", "period"},
+    Topic.AFTER_SALE: {"symbol", "setup", "tag", "period"},
     Topic.DESK: {"symbol", "side"},
     Topic.SCAN: {"setup", "side"},
     Topic.OPEN: {"symbol", "side"},
@@ -56,7 +58,12 @@ def _of_another_topic(text: Text, topic: Topic, known: Known, habit: str) -> Ask
         asked = replace(asked, exit_part=part, exit_values=values, is_in_r=is_in_r)
     if topic is Topic.NOTES:
         mentions.mark_last(text)
+    not_an_exit: list[str] = []
+    if topic is Topic.OTHER_EXITS:
+        plan, ignores_real_exits, not_an_exit = exit_questions.read(text)
+        asked = replace(asked, other_exit=plan, ignores_real_exits=ignores_real_exits)
     wanted, unread = mentions.filter_of(text)
+    unread += not_an_exit
     unread += [f"excluding {value}" for _, value in wanted.without]
     text.take(TOPICS[topic])
     text.take(cue("padding"))
@@ -134,7 +141,8 @@ def read(question: str, known: Known, earlier: Asked | None = None) -> Asked:
     if earlier and earlier.topic is Topic.TRADES and (turned := follow_ups.turned(text, earlier.query)):
         return Asked(Topic.TRADES, turned)
     habit = next((name for name, pattern in HABITS.items() if text.has(pattern)), "")
-    if habit and not text.has(f"{TOPICS[Topic.NOTES]}|{TOPICS[Topic.REVIEW]}|atrs?|back ?test"):
+    other_topics = (Topic.NOTES, Topic.REVIEW, Topic.OTHER_EXITS, Topic.AFTER_SALE)
+    if habit and not text.has("|".join([*(TOPICS[topic] for topic in other_topics), "atrs?|back ?test"])):
         text.take(HABITS[habit])
     else:
         habit = ""
