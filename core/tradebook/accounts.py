@@ -75,11 +75,15 @@ def _sold_from(seller: Sequence[BrokerFill], buyer: Sequence[BrokerFill]) -> int
     return sum(left < 0 and (held[instrument] > 0 or -left in unnamed) for instrument, left in _held(seller).items())
 
 
+def repeated(fills: Sequence[BrokerFill], had: Sequence[BrokerFill]) -> int:
+    """How many of the fills are among those had."""
+    known = _by_symbol(had)
+    return len(fills) - sum(len(repeats.unseen(own, known[symbol])) for symbol, own in _by_symbol(fills).items())
+
+
 def _links(fills: Sequence[BrokerFill], had: Sequence[BrokerFill]) -> tuple[int, int]:
     """How many fills both have, and in how many instruments one sells what only the other bought."""
-    known = _by_symbol(had)
-    new = sum(len(repeats.unseen(own, known[symbol])) for symbol, own in _by_symbol(fills).items())
-    return len(fills) - new, _sold_from(fills, had) + _sold_from(had, fills)
+    return repeated(fills, had), _sold_from(fills, had) + _sold_from(had, fills)
 
 
 def _columns_filled(fill: BrokerFill) -> tuple[bool, ...]:

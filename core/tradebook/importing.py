@@ -11,7 +11,17 @@ from core.base.progress import Progress, unreported
 from core.market import company_names, series
 from core.market.files.sheets import PriceFile
 from core.store.connection import Store
-from core.tradebook import accounts, book_symbols, book_trades, file_rows, fill_rows, questions, reader, repeats
+from core.tradebook import (
+    accounts,
+    book_files,
+    book_symbols,
+    book_trades,
+    file_rows,
+    fill_rows,
+    questions,
+    reader,
+    repeats,
+)
 from core.tradebook.book_trades import Rematch
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
 from core.tradebook.file_rows import BookFile
@@ -110,6 +120,34 @@ def _placed(
     return placed
 
 
+def _from_earlier_releases(store: Store, book: str) -> list[tuple[BookFile, list[BrokerFill]]]:
+    earlier = [file for file in file_rows.of_book(store, book) if not file.digest]
+    stored = [fill for name in {file.account for file in earlier} for fill in fill_rows.of_account(store, book, name)]
+    return [(file, [fill for fill in stored if fill.file_id == file.id]) for file in earlier]
+
+
+def _half_read(store: Store, book: str, fills: Iterable[BrokerFill]) -> list[BookFile]:
+    """Earlier releases took each row of a trader's own sheet for one fill. The whole sheet takes the place of those."""
+
+    def terms(fill: BrokerFill) -> tuple[object, ...]:
+        return fill.naming.name, fill.day, fill.is_purchase, fill.quantity, fill.value, fill.trade_id, fill.order_id
+
+    entries = {terms(fill) for fill in fills if fill.is_own_entry}
+    earlier = _from_earlier_releases(store, book) if entries else []
+    return [file for file, stored in earlier if entries.issuperset(map(terms, stored))]
+
+
+def _read_again(store: Store, book: str, placed: list[tuple[BookFile, list[BrokerFill]]]) -> list[BookFile]:
+    """An earlier release's files that have just been imported again, whole, and would otherwise be listed twice."""
+    again = {(file.name, file.account): fills for file, fills in placed}
+    return [
+        file
+        for file, stored in _from_earlier_releases(store, book)
+        if all(fill.is_kept_in_full for fill in stored)
+        and accounts.repeated(stored, again.get((file.name, file.account), [])) == len(stored)
+    ]
+
+
 def _by_symbol(placed: Iterable[tuple[BookFile, list[BrokerFill]]]) -> dict[str, list[BrokerFill]]:
     grouped = defaultdict(list)
     for file, fills in placed:
@@ -199,6 +237,8 @@ def import_tradebook(
             fill.written = fill.written._replace(note=workspace.own_words(fill.written.note, f"note in {fill.place}"))
     with store.write():
         opened = _book(workspace, book) or books.create(store, book, None, capital)
+        for file in _half_read(store, opened.name, fills):
+            book_files.undo_file(workspace, opened.name, file.id)
         symbols = book_symbols.resolved(store, opened.name, tradebook.names, fills)
         series.note_funds(
             store, {named.symbol for naming, named in symbols.items() if company_names.is_fund(naming.isin)}
@@ -218,4 +258,6 @@ def import_tradebook(
             rematch = book_trades.work_out(workspace, opened, symbol, had + new)
             tally.count(rematch)
             book_trades.keep(workspace, opened, rematch)
+    for file in _read_again(store, opened.name, placed):
+        book_files.undo_file(workspace, opened.name, file.id)
     return tally

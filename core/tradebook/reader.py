@@ -249,7 +249,7 @@ def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:
         allowance.spend(file.name, len(file.content))
         is_read = False
         passed_over = []
-        by_client = defaultdict(list)
+        by_client: dict[tuple[str, str], list[BrokerFill]] = defaultdict(list)
         for sheet in sheets_in(file, allowance, columns.score):
             try:
                 for whose, fills in _read_sheet(sheet, found, hints, today).items():

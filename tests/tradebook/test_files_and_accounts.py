@@ -30,6 +30,13 @@ def files(workspace):
     return core.tradebook.list_files(workspace, "broker")
 
 
+def brought_by_an_earlier_release(workspace, given):
+    [account] = brought(workspace, given).accounts.values()
+    core.tradebook.rename_account(workspace, "broker", account, "Main")
+    with workspace.store.write():
+        workspace.store.run("UPDATE broker_files SET broker = '', client = '', digest = ''")
+
+
 def annotate(workspace, number, stop=95):
     picture = io.BytesIO()
     Image.new("RGB", (2, 2)).save(picture, "PNG")
@@ -73,14 +80,20 @@ def test_a_purchase_that_the_trader_gives_goes_to_the_account_that_lacks_it(work
 
 def test_what_an_earlier_release_stored_is_continued_by_its_broker_and_never_counted_twice(workspace):
     first = written("Zerodha Console", HELD_THEN_SOLD[:1])
-    brought(workspace, first)
-    core.tradebook.rename_account(workspace, "broker", "Zerodha", "Main")
-    with workspace.store.write():
-        workspace.store.run("UPDATE broker_files SET broker = '', client = '', digest = ''")
+    brought_by_an_earlier_release(workspace, first)
     brought(workspace, written("Groww", [BOUGHT_ELSEWHERE]))
     brought(workspace, written("Zerodha Console", HELD_THEN_SOLD[1:]))
     assert brought(workspace, first).fills == 0
     assert by_account(workspace) == [("Groww", 100, 0), ("Main", 0, 30_000)]
+    assert len(files(workspace)) == 3
+
+
+def test_an_own_sheet_replaces_the_halves_of_it_that_an_earlier_release_stored(workspace):
+    head = "Date,Script,Type,Quantity,Buy Price,Sell Price"
+    brought_by_an_earlier_release(workspace, file("2024-03-04,ACME,BUY,10,100,", header=head))
+    core.paper.set_note(workspace, 1, "mine")
+    brought(workspace, file("2024-03-04,ACME,BUY,10,100,103", header=head))
+    assert [(trade.gross_pnl, trade.note) for trade in trades(workspace)] == [(30, "mine")]
 
 
 def test_what_was_typed_stays_through_a_later_file_an_undo_an_emptying_and_a_new_import(workspace):
