@@ -29,6 +29,7 @@ from core.base.side import Side
 from core.desk.choices import skip
 from core.desk.tickets import Ticket, recommended_ticket
 from core.journal.export import export_csv, export_xlsx
+from core.journal.position_list import PositionResult, list_positions
 from core.journal.summary import Journal, read_journal
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design
@@ -99,6 +100,7 @@ __all__ = [
     "MemoryStatus",
     "OnConflict",
     "Order",
+    "PositionResult",
     "PriceFile",
     "PriceImport",
     "Progress",
@@ -144,6 +146,7 @@ __all__ = [
     "list_books",
     "list_experiments",
     "list_memories",
+    "list_positions",
     "list_profiles",
     "list_trades",
     "mark_wrong",

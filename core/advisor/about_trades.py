@@ -16,10 +16,10 @@ from core.language.asking import in_words
 from core.memory.handling_words import made_or_lost
 from core.trade_table import at_entry
 from core.trade_table.filters import Filter
-from core.trade_table.groups import Grouping, groups, label_of
+from core.trade_table.groups import Grouping, label_of
 from core.trade_table.query import Answer, Measure, Order
 from core.trade_table.statistics import Figures, factor_in_words
-from core.trading import books, trade_queries
+from core.trading import books
 from core.workspace import Workspace
 
 MOST_ROWS, MOST_RANKED, MOST_BESIDE, MOST_LINKED = 24, 8, 3, 8
@@ -68,6 +68,8 @@ def written(measure: Measure, of: Figures) -> str:
 
 
 def _over(measure: Measure, of: Figures) -> str:
+    if not of.count:
+        return f"{written(measure, of)} from part sales"
     count = "" if measure is Measure.COUNT else f" over {formats.count(of.count, 'trade')}"
     return written(measure, of) + count
 
@@ -132,7 +134,7 @@ def _each_trade(answer: Answer, reply: Reply) -> None:
     if query.order:
         trades = trades.sort_values("net_pnl", ascending=query.order is Order.LOWEST, kind="stable")
     shown = trades.iloc[: min(query.most or (5 if query.order else MOST_ROWS), MOST_ROWS)]
-    contracts = dict(trade_queries.distinct(answer.table.store, "id", "contract", id=tuple(shown.index.tolist())))
+    contracts = {whole.id: whole.contract for whole in answer.table.joined(shown)}
     rows = [
         [
             f"{side} {contracts[number] or symbol}",
@@ -179,7 +181,7 @@ def _groups(answer: Answer, grouping: Grouping, reply: Reply) -> None:
         way = "highest" if query.order is Order.HIGHEST else "lowest"
         if measure is Measure.AVERAGE_LOSS:
             way = "smallest" if query.order is Order.HIGHEST else "largest"
-        reply.subject = groups(answer.table, answer.trades, grouping)[1][labels[0]].over(query.filter)
+        reply.subject = answer.filter_of(grouping, labels[0]).over(query.filter)
         sentence = f"Among your {{trades}}, {{group}} has the {way} {name}: {{figure}}."
         reply.say(sentence, **values, figure=_over(measure, found[labels[0]]))
     elif query.most or len(labels) <= max(MOST_BESIDE, len(compared)):
@@ -220,7 +222,8 @@ def _part_sales(answer: Answer, net: float) -> str:
         return ""
     realised = Realised.of(answer).net
     if abs(realised - net) < 0.5:
-        return ""
+        is_of_the_closed = not net or abs(answer.trades["net_pnl"].sum() - net) < 0.5
+        return "" if is_of_the_closed else "That counts each sale on its own day, part sales included."
     return f"Counting each sale on its own day, part sales included, you {made_or_lost(realised)}."
 
 
@@ -234,15 +237,23 @@ def _not_known(answer: Answer) -> str:
     return f"That leaves out {formats.count(count, 'trade')} with too few stored prices to check." if count else ""
 
 
+def _in_doubt(answer: Answer) -> str:
+    wanted = answer.query.filter.symbol
+    symbols = sorted(symbol for symbol in answer.table.in_doubt if symbol in wanted or not wanted)
+    if not symbols:
+        return ""
+    return f"That leaves out {formats.some_of(symbols, 5)}, until you answer the Journal's question about a split."
+
+
 def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, book_named: str = "") -> Reply:
     """`book_named` is given where the trades are not the open book's."""
     reply, query, of = Reply(), answer.query, answer.figures
     where = f" in the book “{book_named}”" if book_named else ""
-    if of is None:
+    if of is None or not of.count:
         reply.say(
             "You have no {trades} that have closed.", trades=in_words.trades(replace(query.filter, last=None)) + where
         )
-        reply.add(_not_known(answer), _part_sales(answer, 0))
+        reply.add(_not_known(answer), _part_sales(answer, 0), _in_doubt(answer))
         causes.from_history(workspace, query, reply)
         return reply
     reply.values = {
@@ -266,7 +277,7 @@ def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, b
     else:
         _one_figure(answer, of, reply)
         reply.is_thin = of.is_thin and (query.measure in ESTIMATES or bool(query.filter.traits) or wants_why)
-    reply.add(_not_known(answer))
+    reply.add(_not_known(answer), _in_doubt(answer))
     if wants_why:
         causes.of_the_result(workspace, answer, reply)
     if query.measure is not Measure.TRADE:

@@ -1,6 +1,7 @@
-"""The Journal's list of closed trades, searched and sorted, and the periods that it offers."""
+"""The Journal's list of closed positions, searched and sorted, and the periods that it offers."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from enum import StrEnum
 
@@ -8,8 +9,9 @@ import pandas as pd
 
 from core.base import clock, financial_years
 from core.journal.summary import Journal
+from core.trade_table.table import TradeTable
 from core.trading import trade_queries
-from core.trading.trade import TradeStatus
+from core.trading.trade import Trade, TradeStatus
 from core.workspace import Workspace
 
 
@@ -36,6 +38,12 @@ COLUMNS = {
 class Listed:
     id: int
     tags: list[str]
+    _table: TradeTable = field(repr=False, compare=False)
+
+    @property
+    def trade(self) -> Trade:
+        """The whole position, read when it is asked for."""
+        return self._table.joined(self._table.rows.loc[[self.id]])[0]
 
 
 def list_closed(
@@ -43,6 +51,7 @@ def list_closed(
 ) -> list[Listed]:
     """Those that have every one of `words` in their instrument, side, setup, tags, note or reason for closing."""
     tags = journal.tags
+    table = journal._answer.table if journal._answer else TradeTable(workspace.store, journal.book.name)
     column, is_ascending = COLUMNS[sort_by]
     trades: pd.DataFrame = journal.trades if sort_by is SortBy.OLDEST else journal.trades[::-1]
     numbers = trades.sort_values(column, ascending=is_ascending, kind="stable").index.tolist()
@@ -51,10 +60,13 @@ def list_closed(
         rows = trade_queries.distinct(
             workspace.store, "id", *searched, book=journal.book.name, status=TradeStatus.CLOSED
         )
-        written = {number: " ".join(parts) for number, *parts in rows}
+        position_of = table.lots["position"].to_dict()
+        written: dict[int, str] = defaultdict(str)
+        for number, *parts in rows:
+            written[position_of[number]] += " ".join(["", *parts])
         texts = ((number, " ".join([written.get(number, ""), *tags.get(number, [])]).casefold()) for number in numbers)
         numbers = [number for number, text in texts if all(word in text for word in wanted)]
-    return [Listed(number, tags.get(number, [])) for number in numbers]
+    return [Listed(number, tags.get(number, []), table) for number in numbers]
 
 
 def periods(journal: Journal, today: date) -> dict[str, tuple[date, date]]:

@@ -79,6 +79,20 @@ def set_status(store: Store, memory: Memory, status: MemoryStatus, reason: str, 
         store.set_meta(UNREAD_IN, None)
 
 
+def carry_wrong_mark(store: Store, earlier: Sequence[Memory], successor: Memory) -> None:
+    """If the trader's last word on any of `earlier` was that it is wrong, the mark moves with its reason."""
+    for memory in earlier:
+        marks = [each for each in history(store, memory) if each.change in (Change.WRONG, Change.RESTORED)]
+        if not marks or marks[-1].change is not Change.WRONG or successor.status is MemoryStatus.DELETED:
+            continue
+        if memory.number != successor.number:
+            store.run("DELETE FROM corrections WHERE memory_id = ? AND change = ?", memory.number, Change.WRONG)
+            _log(store, successor, Change.WRONG, marks[-1].reason, marks[-1].made_at)
+        if successor.status is MemoryStatus.ACTIVE:
+            records.set_status(store, successor.number, MemoryStatus.WRONG)
+            observations.touch(store, successor.number)
+
+
 def edit(store: Store, memory: Memory, text: str, details: BaseModel, reason: str, moment: datetime) -> None:
     require_present(memory)
     records.revise(store, memory.number, text, details)

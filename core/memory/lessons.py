@@ -142,7 +142,7 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Ha
         regime=thesis.regime if thesis else None,
         decided_on=trade.decided_on,
         r=trade.r,
-        change=float(trade.realised / trade.entry.value),
+        change=float(trade.realised / trade.invested),
         exit_reason=trade.exit_reason,
         days_held=trade.days_held,
         reading=_reading(trade, thesis, moved, handling),
@@ -167,18 +167,27 @@ def _expected(trade: Trade, thesis: Thesis | None) -> str:
     return line
 
 
-def _happened(trade: Trade, outcome: Outcome) -> str:
-    assert trade.exit and trade.exit_price is not None
+def _in_and_out(trade: Trade) -> str:
+    assert trade.entry and trade.exit and trade.exit_price is not None
+    if len({(lot.contract, lot.side) for lot in trade.lots}) > 1:  # whose prices have no average
+        return f"in on {formats.day(trade.entry.day)}, out on {formats.day(trade.exit.day)}"
     way_in, *ways_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
     parts = (
         f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " if len(ways_out) > 1 else ""
     )
+    if len(trade.lots) > 1:
+        price, first_day = formats.number(trade.entry.price), formats.day(trade.entry.day)
+        return f"in {len(trade.lots)} times from {first_day}, averaging {price}, out {parts}at {ways_out[-1]}"
+    return f"in at {way_in}, out {parts}at {ways_out[-1]}"
+
+
+def _happened(trade: Trade, outcome: Outcome) -> str:
     moved = (
         f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.first_stop else ""
     )
     dividends = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" if trade.dividends else ""
     return (
-        f"Happened: in at {way_in}, out {parts}at {ways_out[-1]}, {outcome.exit_reason.label}.{moved} "
+        f"Happened: {_in_and_out(trade)}, {outcome.exit_reason.label}.{moved} "
         f"Net {'gain' if trade.realised > 0 else 'loss'} {formats.rupees(abs(trade.realised))} ({outcome.gain}) "
         f"after {formats.rupees(trade.charges.total)} of charges{dividends}."
     )
@@ -191,7 +200,8 @@ def _heading(trade: Trade, outcome: Outcome) -> str:
 
 def _own_words(trade: Trade) -> list[str]:
     written = [*(("reason for a change", each.reason) for each in trade.amendments), ("reason", trade.remark)]
-    return [f"Your {what}: {words}" for what, words in [*written, ("note", trade.note)] if words]
+    written += [("note", note) for note in dict.fromkeys(lot.note for lot in trade.lots)]
+    return [f"Your {what}: {words}" for what, words in written if words]
 
 
 def in_short(trade: Trade, outcome: Outcome) -> list[str]:

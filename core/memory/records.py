@@ -1,5 +1,6 @@
 """A memory is a row first. Every change to one queues it for Hindsight in the same transaction."""
 
+import json
 import re
 import uuid
 from collections.abc import Iterable, Sequence
@@ -131,6 +132,12 @@ def by_documents(store: Store, document_ids: Iterable[str]) -> list[Memory]:
 
 def lesson_of(store: Store, trade_id: int) -> Memory | None:
     return next(iter(select(store, "kind = 'outcome' AND trade_id = ?", trade_id)), None)
+
+
+def lessons_of(store: Store, trade_ids: list[int]) -> dict[int, Memory]:
+    """Of those that have one."""
+    where = "+kind = 'outcome' AND trade_id IN (SELECT value FROM json_each(?))"
+    return {lesson.trade_id: lesson for lesson in select(store, where, json.dumps(trade_ids)) if lesson.trade_id}
 
 
 def set_aside(store: Store) -> frozenset[int]:

@@ -13,7 +13,7 @@ from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
 from core.memory import corrections, lessons, records, thesis
 from core.memory.thesis import Thesis
-from core.paper import event_outcomes, untouched_plans
+from core.paper import event_outcomes, position_lessons, untouched_plans
 from core.paper.book_record import BookRecord
 from core.trading import books, charges, excursions, fills, handling_rows, manual_fills, trade_queries, trade_rows
 from core.trading.books import Book
@@ -84,12 +84,21 @@ def with_dp_once(workspace: Workspace, trade: Trade) -> Trade:
 def _learn(workspace: Workspace, trade: Trade, handling: Handling) -> None:
     store = workspace.store
     moved = excursions.excursion(trade, series.cached(store, trade.symbol))
-    lessons.write(store, trade, thesis_of(workspace, trade), moved, handling)
+    if trade.kind is not TradeKind.IMPORTED:
+        lessons.write(store, trade, thesis_of(workspace, trade), moved, handling)
     excursions.write(store, trade, moved)
 
 
 def save(workspace: Workspace, trade: Trade) -> Trade:
     """Call inside a transaction."""
+    trade = save_lot(workspace, trade)
+    if trade.kind is TradeKind.IMPORTED and trade.exit:
+        position_lessons.write_for(workspace.store, trade)
+    return trade
+
+
+def save_lot(workspace: Workspace, trade: Trade) -> Trade:
+    """Like `save`, but the lesson of a broker's position is left to the caller, who may have many lots to save."""
     store = workspace.store
     trade = with_dp_once(workspace, trade)
     if not trade.is_working and trade.anchor is None:
@@ -173,6 +182,8 @@ def _run_on_untouched_plans(workspace: Workspace, book: Book) -> None:
         handling = untouched_plans.update(workspace, book, trade)
         if trade.exit and handling != before:
             _learn(workspace, trade, handling)
+            if trade.kind is TradeKind.IMPORTED:
+                position_lessons.write_for(workspace.store, trade)
 
 
 def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:

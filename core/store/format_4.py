@@ -39,7 +39,7 @@ INSERT INTO meta SELECT 'repair handlings', 'due' WHERE EXISTS (SELECT 1 FROM tr
 INSERT INTO meta SELECT 'repair note tags', 'due'
 WHERE 'sent_to' IN (SELECT key FROM meta) AND 'standing_notes_retagged' NOT IN (SELECT key FROM meta);
 INSERT INTO meta SELECT 'repair replays', 'due' WHERE EXISTS (SELECT 1 FROM trades WHERE book = '(study)');
-INSERT INTO meta SELECT 'repair fund charges', 'due' WHERE EXISTS (SELECT 1 FROM broker_fills)
+INSERT INTO meta SELECT 'repair positions', 'due' WHERE EXISTS (SELECT 1 FROM broker_fills)
 """
 NSE_LISTS = """
 CREATE TABLE listed_lots (

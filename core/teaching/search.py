@@ -11,12 +11,14 @@ from core.memory.hindsight import outbox, synthesis, tags
 from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.paper import habit_checks
+from core.paper import habit_checks, position_lessons
 from core.store.connection import Store
 from core.store.connection import marks as placeholders
 from core.teaching import search_terms
 from core.teaching.search_terms import LONGEST_SEARCH
 from core.technicals.regime import COLUMN_OF, REGIME_LABELS, RegimePart
+from core.trading import joined_lots, trade_queries
+from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
 FROM_HINDSIGHT = 5
@@ -128,7 +130,10 @@ def get_memory(workspace: Workspace, memory_id: str) -> Memory:
 
 
 def lesson_of(workspace: Workspace, trade_id: int) -> Memory | None:
-    """The lesson of a trade, or None until it has closed."""
+    """The lesson of a trade, or None until it has closed. In a tradebook's book, that of its whole position."""
+    for lot in trade_queries.find(workspace.store, id=(trade_id,), kind=TradeKind.IMPORTED):
+        whole = joined_lots.joined(position_lessons.lots_with(workspace.store, lot))
+        return records.lesson_of(workspace.store, whole.id) if whole.exit else None
     return records.lesson_of(workspace.store, trade_id)
 
 

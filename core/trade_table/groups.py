@@ -13,6 +13,7 @@ from core.trade_table.table import TradeTable
 from core.trade_table.traits import WEEKDAYS
 
 NO_SETUP, NO_REGIME, NO_TAG = "no setup", "unknown", "(no tag)"
+PERIODS = ("week", "month", "quarter", "year", "financial_year")
 LABELS = {
     "exit": {
         "stop": "stop hit",
@@ -69,7 +70,7 @@ class Grouping(StrEnum):
     @property
     def is_in_time(self) -> bool:
         """Whether its groups have an order of their own."""
-        return self in ("weekday", "week", "month", "quarter", "year", "financial_year")
+        return self is Grouping.WEEKDAY or self in PERIODS
 
 
 def label_of(trait: str, value: str) -> str:

@@ -3,10 +3,40 @@
 import numpy as np
 import pandas as pd
 
+from core.base.side import Side
+from core.market.trading_days import WEEKDAYS_OPEN
 from core.trading import positions
 
 SUMMED = ("net_pnl", "gross", "unrealised", "dividends", "charges", "risk")  # no risk is known unless every lot's is
 OF_THE_LAST_TO_CLOSE = ["status", "exit", "exit_date", "exit_time", "valued_on"]
+
+
+def moments(fills: pd.DataFrame) -> np.ndarray:
+    """Of each fill, in seconds. With no time, it is the start of its day."""
+    return fills["time"].fillna(fills["day"]).to_numpy().astype("M8[s]").view("i8")
+
+
+def of_lots(lots: pd.DataFrame, fills: pd.DataFrame) -> np.ndarray:
+    """Each lot's position. One with no fills, such as a shadow, stands alone."""
+    lot, at = lots.index.get_indexer(fills.index), moments(fills)
+    is_entry = fills["leg"].to_numpy() == 0
+    starts, ends = np.zeros((2, len(lots)), np.int64)
+    starts[lot[is_entry]] = at[is_entry]
+    np.maximum.at(ends, lot, at)
+    columns = positions.Lots(
+        ids=lots.index.to_numpy(),
+        account=lots["account"].cat.codes.to_numpy(np.int64),
+        underlying=lots["symbol"].cat.codes.to_numpy(np.int64),
+        contract=lots["contract"].cat.codes.to_numpy(np.int64),
+        product=lots["product"].to_numpy(),
+        is_long=(lots["side"] == Side.LONG).to_numpy(),
+        is_imported=lots["is_imported"].to_numpy(),
+        starts=starts,
+        ends=np.where(lots["status"] == "closed", ends, positions.NEVER),
+    )
+    found: np.ndarray = columns.ids.copy()
+    found[lot[is_entry]] = positions.of_lots(columns.at(lot[is_entry]))
+    return found
 
 
 def in_order_of_closing(rows: pd.DataFrame) -> pd.DataFrame:
@@ -31,7 +61,7 @@ def _most_invested(fills: pd.DataFrame) -> "pd.Series[float]":
     """By position, at cost. Money that came out and went in again is counted once."""
     is_exit = fills["leg"].to_numpy() > 0
     changes = pd.Series(np.where(is_exit, -fills["cost"], fills["cost"]), fills["position"].to_numpy())
-    in_turn = changes.iloc[np.lexsort((is_exit, positions.moments(fills)))]
+    in_turn = changes.iloc[np.lexsort((is_exit, moments(fills)))]
     return in_turn.groupby(level=0).cumsum().groupby(level=0).max().round(2)
 
 
@@ -50,6 +80,7 @@ def of(lots: pd.DataFrame, fills: pd.DataFrame) -> pd.DataFrame:
     for name in ("best", "worst"):
         several[name] = np.bincount(codes, lots[name] * lots["entered"]) / np.bincount(codes, lots["entered"])
     several["entered"] = _most_invested(fills[fills["position"].isin(ids)])
-    waited = np.busday_count(*(each["entry_date"].to_numpy().astype("M8[D]") for each in (several, last)))
+    first_entry, last_entry = (each["entry_date"].to_numpy().astype("M8[D]") for each in (several, last))
+    waited = np.busday_count(first_entry, last_entry, busdaycal=WEEKDAYS_OPEN)
     several["days_held"] = np.maximum(several["days_held"], waited + last["days_held"])
     return in_order_of_closing(pd.concat([rows.drop(ids), with_ratios(several)]).rename_axis("id"))

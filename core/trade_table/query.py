@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from core.market.candles import Mask
-from core.trade_table import statistics
+from core.trade_table import statistics, traits
 from core.trade_table.filters import Filter
-from core.trade_table.groups import Grouping, groups
+from core.trade_table.groups import PERIODS, Grouping, groups, label_of
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
 from core.trading import trade_columns
@@ -40,6 +40,11 @@ class Measure(StrEnum):
     def can_be_split(self) -> bool:
         """Whether each group has one."""
         return self not in (Measure.DRAWDOWN, Measure.TRADE, Measure.BROKERAGE, Measure.STT)
+
+    @property
+    def is_a_sum(self) -> bool:
+        """Whether it adds up money, which in a period is that of each sale on its own day."""
+        return self in (Measure.NET, Measure.GROSS, Measure.CHARGES)
 
     def of(self, figures: Figures) -> float | None:
         """None where the trades have none, as those with no stop have no R."""
@@ -77,6 +82,11 @@ class Query:
         if self.filter.period and self.filter.period[0] > self.filter.period[1]:
             return "its period ends before it starts"
         return None
+
+
+def _periods(sales: pd.DataFrame, name: str) -> pd.Categorical:
+    """Each sale's week, month or other of the `PERIODS`."""
+    return traits.DERIVED[name](sales.rename(columns={"day": "exit_date"}))
 
 
 @dataclass(frozen=True)
@@ -120,7 +130,8 @@ class Answer:
     def sales(self) -> pd.DataFrame:
         """Every sale and dividend of those trades, open ones included. A period picks them by their own day."""
         sales, wanted = self.table.sales, self.query.filter
-        labelled = replace(wanted, period=None)
+        not_in_time = tuple((name, value) for name, value in wanted.without if name not in PERIODS)
+        labelled = replace(wanted, period=None, without=not_in_time, **dict.fromkeys(PERIODS, ()))  # type: ignore[arg-type]
         if labelled.given or self.table.in_doubt:
             rows = self.table.rows
             is_match = self._matches if wanted.last else labelled.matches(self.table)
@@ -128,11 +139,48 @@ class Answer:
         first, last = wanted.period or (date.min, date.max)
         days = sales["day"].to_numpy()
         is_within: Mask = (days >= np.datetime64(first)) & (days <= np.datetime64(min(last, self.query.known_by)))
+        for name in PERIODS:
+            if values := getattr(wanted, name):
+                is_within &= _periods(sales, name).isin(values)
+        for name, value in set(wanted.without) - set(not_in_time):
+            is_within &= _periods(sales, name) != value
         return sales[is_within]
+
+    def _goes_by_sales(self, grouping: Grouping | None = None) -> bool:
+        """A period has one result: what was sold in it, whenever each position closed."""
+        wanted = self.query.filter
+        is_in_time = grouping in PERIODS or any(name in wanted.given for name in (*PERIODS, "period"))
+        return is_in_time and self.query.measure.is_a_sum and not (wanted.last or wanted.number)
+
+    def _with_money_of(self, sales: pd.DataFrame, closed: Figures | None) -> Figures | None:
+        """The figures of the positions that closed, with the money of `sales`. Their count is 0 if none did."""
+        if closed is None and len(sales):
+            sold = sales.groupby("position")["net"].sum()
+            in_part = statistics.figures(self.table.rows.loc[sold.index].assign(net_pnl=sold, r=np.nan))
+            closed = in_part and replace(in_part, count=0)
+        net, charges = (round(float(sales[name].to_numpy().sum()), 2) for name in ("net", "charges"))
+        return closed and replace(closed, net=net, charges=charges)
+
+    def _sales_by(self, grouping: Grouping) -> dict[str, pd.DataFrame]:
+        sales = self.sales
+        if grouping in PERIODS:
+            found = dict(list(sales.groupby(np.asarray(_periods(sales, grouping)))))
+            return {label_of(grouping, str(period)): sold for period, sold in found.items()}
+        labels, _ = groups(self.table, self.table.rows.loc[sales["position"].unique()], grouping)
+        labelled = sales.join(labels.rename("label"), on="position")
+        return {str(label): sold for label, sold in labelled.groupby("label", observed=True)}
+
+    def filter_of(self, grouping: Grouping, label: str) -> Filter:
+        """What picks one of the groups of `by`."""
+        if grouping not in PERIODS:
+            return groups(self.table, self.table.rows, grouping)[1][label]
+        periods = _periods(self.table.sales, grouping).categories
+        return Filter(**{grouping: tuple(each for each in periods if label_of(grouping, each) == label)})  # type: ignore[arg-type]
 
     @cached_property
     def figures(self) -> Figures | None:
-        return statistics.figures(self.trades)
+        closed = statistics.figures(self.trades)
+        return self._with_money_of(self.sales, closed) if self._goes_by_sales() else closed
 
     @property
     def rest(self) -> Figures | None:
@@ -153,6 +201,9 @@ class Answer:
     def by(self, grouping: Grouping, measure: Measure | None = None) -> dict[str, Figures]:
         """Each group's figures: the lowest by `measure` first and those without it last, or else in their own order."""
         found = statistics.by_group(self.trades, self.labels(grouping))
+        if self._goes_by_sales(grouping):
+            sold = self._sales_by(grouping).items()
+            found = {label: of for label, sales in sold if (of := self._with_money_of(sales, found.get(label)))}
         if measure is None:
             return found
         values = {label: measure.of(figures) for label, figures in found.items()}

@@ -11,8 +11,8 @@ from core.base.side import Side
 from core.store.connection import Store
 from core.technicals.definitions import name_of
 from core.trade_table import positions, traits, valuation
-from core.trading import books, doubts, trade_columns
-from core.trading.positions import of_lots
+from core.trading import books, doubts, joined_lots, trade_columns, trade_queries
+from core.trading.trade import Trade
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class TradeTable:
         lots = trade_columns.trades(self.store, self.book)
         fills = trade_columns.fills(self.store, self.book)
         fills = fills[fills.index.isin(lots.index)]  # another window may have added a trade meanwhile
-        lots["position"] = of_lots(lots, fills)
+        lots["position"] = positions.of_lots(lots, fills)
         lot = lots.index.get_indexer(fills.index)
         is_long = (lots["side"] == Side.LONG).to_numpy()[lot]
         fills["position"] = lots["position"].to_numpy()[lot]
@@ -57,6 +57,7 @@ class TradeTable:
         entries = fills[is_entry].reindex(lots.index)
         by_lot = fills.groupby("id")
         sums = by_lot[["gain", "charges"]].sum().round(2).reindex(lots.index)
+        last_times = by_lot["time"].max().reindex(lots.index)
         lots = lots.assign(entry_date=lots["entry_date"].fillna(entries["day"]))
         through = books.get(self.store, self.book).clock or date.max
         valued = valuation.of_open_lots(self.store, lots, fills, through)
@@ -65,7 +66,7 @@ class TradeTable:
         lots = lots.assign(
             setup=lots["setup"].map(name_of).astype("category"),
             entry_time=entries["time"],
-            exit_time=by_lot["time"].max().reindex(lots.index).where(lots["exit_date"].notna()),
+            exit_time=last_times.where(last_times >= lots["exit_date"]),
             entered=lots["entered"].fillna(entries["value"]),
             charges=lots["charges"].fillna(sums["charges"]),
             dividends=self.dividends.groupby("id")["amount"].sum().round(2).reindex(lots.index, fill_value=0),
@@ -86,6 +87,15 @@ class TradeTable:
         `entered` is the most that it held at once, at cost. A shadow and an unfilled order each have a row too.
         """
         return positions.of(self.lots, self.fills)
+
+    def joined(self, rows: pd.DataFrame) -> list[Trade]:
+        """Each of those `rows` as one trade, with its `lots`. For a few, since each is read whole."""
+        members = self.lots["position"][self.lots["position"].isin(rows.index)]
+        position_of = members.to_dict()
+        lots: dict[int, list[Trade]] = {number: [] for number in rows.index.tolist()}
+        for lot in trade_queries.find(self.store, id=tuple(members.index.tolist())):
+            lots[position_of[lot.id]].append(lot)
+        return [joined_lots.joined(own) for own in lots.values()]
 
     def trait(self, name: str) -> pd.Categorical:
         """For each of `rows`: a stored column of text, or one of `traits.DERIVED`."""

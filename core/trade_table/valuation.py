@@ -9,6 +9,7 @@ from core.base.clock import ONE_DAY
 from core.market import corporate_actions, series
 from core.market.candles import Candles
 from core.store.connection import Store
+from core.trade_table.positions import moments
 from core.trading import excursions, positions
 
 
@@ -27,7 +28,7 @@ def of_open_lots(store: Store, lots: pd.DataFrame, fills: pd.DataFrame, through:
     related = lots.loc[lots["symbol"].isin(held["symbol"].unique()), ["symbol", "contract"]]
     fills = fills.join(related, how="inner")
     priced = fills[fills["value"] > 0.01]  # a bonus, and an option that lapsed, say nothing of the price
-    latest = priced.iloc[np.argsort(positions.moments(priced), kind="stable")]
+    latest = priced.iloc[np.argsort(moments(priced), kind="stable")]
     latest = latest.drop_duplicates(["symbol", "contract"], keep="last")
     last_fills = {
         (symbol, contract): (day.date(), price)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.market import fingerprints
-from core.memory import corrections, records, thesis
-from core.paper import settlement
+from core.memory import thesis
+from core.paper import position_lessons, settlement
 from core.tradebook import additions, by_account, fill_rows, new_trades, questions
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
@@ -51,9 +51,7 @@ def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: 
     trade_rows.update_terms(store, trade)
     if old.exit and not trade.exit:
         store.run("DELETE FROM results WHERE trade_id = ?", trade.id)
-        if lesson := records.lesson_of(store, trade.id):
-            corrections.withdraw(store, lesson)
-    settlement.save(workspace, trade)
+    settlement.save_lot(workspace, trade)
 
 
 def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_since: date = date.max) -> None:
@@ -80,12 +78,13 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
             _update(workspace, earlier, trade, has_other_candles=has_other_candles)
     for trade in new_trades.add(workspace, book, rematch.symbol, new):
         if trade.stop:
-            settlement.save(workspace, trade)  # which prices an exit beyond its stop
+            settlement.save_lot(workspace, trade)  # which prices an exit beyond its stop
     if absorbed := [trade for ticket, trade in ended.items() if ticket.removesuffix(" intraday") in rematch.keys]:
         standing = trade_queries.by_ticket_in(store, book.name, rematch.symbol).values()
         for trade in absorbed:
             additions.hand_on(workspace, trade, standing)
     questions.keep(store, book.name, rematch.symbol, rematch.matched.questions)
+    position_lessons.write_all(store, book.name, rematch.symbol)
     fingerprints.watch(store, rematch.symbol)
 
 

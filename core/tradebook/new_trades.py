@@ -1,4 +1,4 @@
-"""Stores trades that were made elsewhere and come whole, an instrument at a time, each with its lesson."""
+"""Stores trades that were made elsewhere and come whole, an instrument at a time. Their lessons are written later."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from core.market import series
 from core.market.instruments import VIX
-from core.memory import lessons, thesis
+from core.memory import thesis
 from core.memory.thesis import Thesis
 from core.paper import untouched_plans
 from core.timeline import Timeline, TooLittleHistory
@@ -50,9 +50,6 @@ def add(workspace: Workspace, book: Book, symbol: str, by_ticket: Mapping[str, T
     for trade, evidence in added:
         if evidence:
             thesis.add_evidence(store, trade, evidence)
-    closed = [
-        (trade, evidence, excursions.excursion(trade, candles), UNTOUCHED) for trade, evidence in added if trade.exit
-    ]
-    store.insert_many("results", [excursions.as_row(trade, moved) for trade, _, moved, _ in closed])
-    lessons.write_new(store, closed)
+    closed = [trade for trade in trades if trade.exit]
+    store.insert_many("results", [excursions.as_row(trade, excursions.excursion(trade, candles)) for trade in closed])
     return trades

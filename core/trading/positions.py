@@ -1,7 +1,8 @@
 """Which lots are one position: one account and one share, from flat to flat."""
 
+from dataclasses import dataclass
+
 import numpy as np
-import pandas as pd
 
 from core.trading.trade_columns import PRODUCTS
 
@@ -11,88 +12,84 @@ TOGETHER = 5 * 60  # the longest wait between the legs of a spread
 FUTURES, OPTIONS = PRODUCTS.index("futures"), PRODUCTS.index("options")
 
 
-def moments(fills: pd.DataFrame) -> np.ndarray:
-    """Of each fill. With no time, it is the start of its day."""
-    return fills["time"].fillna(fills["day"]).to_numpy().astype("M8[s]").view("i8")
+@dataclass(frozen=True)
+class Lots:
+    """A book's lots that have entered, as columns. A fill with no time is at the start of its day."""
+
+    ids: np.ndarray
+    account: np.ndarray  # these three are codes, from 0
+    underlying: np.ndarray
+    contract: np.ndarray
+    product: np.ndarray  # a place in PRODUCTS
+    is_long: np.ndarray
+    is_imported: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+    def at(self, places: np.ndarray) -> "Lots":
+        return Lots(**{name: column[places] for name, column in vars(self).items()})
+
+    @property
+    def kinds(self) -> np.ndarray:
+        """The same number for lots that are one position if they overlap."""
+        # At a broker, selling and buying back some of a holding within a day is a short lot inside a long position.
+        side = self.is_long | (self.is_imported & (self.product == PRODUCTS.index("shares")))
+        terms = [self.account, self.underlying, self.product, self.contract * (self.product == OPTIONS), side * 1]
+        combined = np.ravel_multi_index(terms, [term.max() + 1 for term in terms])
+        return np.unique(combined, return_inverse=True)[1]
+
+    @property
+    def held_until(self) -> np.ndarray:
+        """In a file with no times, a day's purchases are taken to come before its sales."""
+        is_untimed = self.is_imported & (self.ends % DAY == 0)
+        return np.where(is_untimed, self.ends + DAY - 1, np.maximum(self.ends, self.starts + 1))
 
 
-def _spans(lots: pd.DataFrame, fills: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """When each lot started and ended. In a file with no times, a day's purchases are taken to precede its sales."""
-    lot = lots.index.get_indexer(fills.index)
-    is_entry, at = fills["leg"].to_numpy() == 0, moments(fills)
-    is_untimed = fills["time"].isna().to_numpy() & lots["is_imported"].to_numpy()[lot]
-    starts, ends = np.zeros(len(lots), int), np.zeros(len(lots), int)
-    starts[lot[is_entry]] = at[is_entry]
-    np.maximum.at(ends, lot, at + is_untimed * (DAY - 1))
-    return starts, np.where((lots["status"] == "closed").to_numpy(), ends, NEVER)
-
-
-def _kinds(lots: pd.DataFrame) -> np.ndarray:
-    """The same number for lots that may be one position. Only a broker's shares and options net long with short."""
-    product = lots["product"].to_numpy()
-    nets = lots["is_imported"].to_numpy() & (product != FUTURES)
-    terms = {
-        "account": lots["account"].cat.codes,
-        "symbol": lots["symbol"].cat.codes,
-        "product": product,
-        "contract": np.where(product == OPTIONS, lots["contract"].cat.codes, 0),
-        "side": np.where(nets & (product != OPTIONS), -1, lots["side"].cat.codes),
-    }
-    return pd.DataFrame(terms).groupby(list(terms)).ngroup().to_numpy()
-
-
-def _join_rolls(lots: pd.DataFrame, starts: np.ndarray, ends: np.ndarray, firsts: np.ndarray) -> None:
-    """A future is rolled if another month's is opened on the day that it is closed. `lots` are in turn."""
-    kinds, contracts = lots["kind"].to_numpy(), lots["contract"].cat.codes.to_numpy()
+def _join_rolls(lots: Lots, kinds: np.ndarray, firsts: np.ndarray) -> None:
+    """A future is rolled if another month's is opened on the day that it is closed."""
     last_to_end: dict[int, int] = {}
     rolled_from: dict[int, int] = {}
-    for lot in np.flatnonzero(lots["product"].to_numpy() == FUTURES).tolist():
+    for lot in np.flatnonzero(lots.product == FUTURES).tolist():
         before = last_to_end.setdefault(kinds[lot], lot)
-        is_rolled = contracts[lot] != contracts[before] and starts[lot] // DAY == ends[before] // DAY
-        if firsts[lot] == lot and is_rolled:
+        is_same_day = lots.starts[lot] // DAY == lots.ends[before] // DAY
+        if firsts[lot] == lot and is_same_day and lots.contract[lot] != lots.contract[before]:
             rolled_from[lot] = firsts[before]
         firsts[lot] = rolled_from.get(firsts[lot], firsts[lot])
-        if ends[lot] >= ends[before]:
+        if lots.ends[lot] >= lots.ends[before]:
             last_to_end[kinds[lot]] = lot
 
 
-def _join_legs(lots: pd.DataFrame, starts: np.ndarray, ends: np.ndarray, firsts: np.ndarray) -> None:
+def _join_legs(lots: Lots, firsts: np.ndarray) -> None:
     """An option joins one on the same underlying that was opened just before it, and is still held."""
-    options = np.flatnonzero(lots["product"].to_numpy() == OPTIONS)
-    leg_ends = np.zeros(len(lots), int)
-    np.maximum.at(leg_ends, firsts[options], ends[options])
+    options = np.flatnonzero(lots.product == OPTIONS)
+    held_until = np.zeros(len(firsts), np.int64)
+    np.maximum.at(held_until, firsts[options], lots.held_until[options])
     legs = options[firsts[options] == options]
-    accounts, symbols = lots["account"].cat.codes.to_numpy(), lots["symbol"].cat.codes.to_numpy()
     latest: dict[tuple[int, int], int] = {}
-    joined = np.arange(len(lots))
-    for leg in legs[np.lexsort((lots.index[legs], starts[legs]))].tolist():
-        underlying = accounts[leg], symbols[leg]
+    joined = np.arange(len(firsts))
+    for leg in legs[np.lexsort((lots.ids[legs], lots.starts[legs]))].tolist():
+        underlying = lots.account[leg], lots.underlying[leg]
         first = latest.setdefault(underlying, leg)
-        if starts[leg] - starts[first] <= TOGETHER and starts[leg] < leg_ends[first]:
+        if lots.starts[leg] - lots.starts[first] <= TOGETHER and lots.starts[leg] < held_until[first]:
             joined[leg] = first
         else:
             latest[underlying] = leg
     firsts[:] = joined[firsts]
 
 
-def of_lots(lots: pd.DataFrame, fills: pd.DataFrame) -> np.ndarray:
-    """Each lot's position, which is the id of its first lot. One with no fills, such as a shadow, stands alone."""
-    positions = lots.index.to_numpy().copy()
-    entered = np.flatnonzero(lots.index.isin(fills.index) & (lots["status"] != "cancelled").to_numpy())
-    if not len(entered):
-        return positions
-    starts, ends = _spans(lots, fills)
-    kinds = _kinds(lots)
-    turn = entered[np.lexsort((positions[entered], starts[entered], kinds[entered]))]
-    starts, ends, kinds = starts[turn], ends[turn], kinds[turn]
+def of_lots(lots: Lots) -> np.ndarray:
+    """Each lot's position, which is the id of its first lot."""
+    if not len(lots.ids):
+        return lots.ids
+    kinds = lots.kinds
+    turn = np.lexsort((lots.ids, lots.starts, kinds))
+    lots, kinds = lots.at(turn), kinds[turn]
     # Each kind's moments are set after those of the kind before, so one running maximum serves them all.
     shift = kinds * 2 * NEVER
-    held_until = np.maximum.accumulate(np.maximum(ends, starts + 1) + shift)
-    is_first = np.concatenate([[True], (starts + shift)[1:] >= held_until[:-1]])
+    held_until = np.maximum.accumulate(lots.held_until + shift)
+    is_first = np.concatenate([[True], (lots.starts + shift)[1:] >= held_until[:-1]])
     firsts = np.flatnonzero(is_first)[is_first.cumsum() - 1]
-    if (lots["contract"] != "").any():
-        in_turn = lots.iloc[turn].assign(kind=kinds)
-        _join_rolls(in_turn, starts, ends, firsts)
-        _join_legs(in_turn, starts, ends, firsts)
-    positions[turn] = positions[turn][firsts]
+    _join_rolls(lots, kinds, firsts)
+    _join_legs(lots, firsts)
+    positions: np.ndarray = lots.ids[firsts][np.argsort(turn)]
     return positions

@@ -187,6 +187,16 @@ class Trade:
         return self.symbol.partition(" ")[0]
 
     @property
+    def lots(self) -> tuple["Trade", ...]:
+        """Itself, unless it stands for a position of several."""
+        return (self,)
+
+    @property
+    def invested(self) -> Decimal:
+        """The most that it held at once, at cost."""
+        return self.entry.value if self.entry else ZERO
+
+    @property
     def traded_as(self) -> str:
         """Its contract, or else its symbol."""
         return self.contract or self.symbol

@@ -101,9 +101,10 @@ def test_a_past_trade_has_r_only_with_a_stop_and_can_be_removed(book):
     assert (blind.gross_pnl, blind.r, blind.days_held, planned.risk) == (80, None, 3, 40)
     assert core.lesson_of(book.workspace, blind.id).provenance == "manual"
     figures = core.read_journal(book.workspace).figures
-    assert (figures.count, figures.with_stop, figures.mean_r.mean) == (2, 1, planned.r)
+    assert (figures.count, figures.mean_r) == (1, None)  # they overlap, and one has no stop
     core.tradebook.remove_past_trade(book.workspace, blind.id)
-    assert core.read_journal(book.workspace).figures.net == float(planned.net_pnl - blind.charges.dp)
+    figures = core.read_journal(book.workspace).figures
+    assert (figures.net, figures.with_stop) == (float(planned.net_pnl - blind.charges.dp), 1)
     assert blind.id not in [memory.trade_id for memory in core.list_memories(book.workspace)]
     with refused("wrong_state"):
         core.tradebook.remove_past_trade(book.workspace, 1)

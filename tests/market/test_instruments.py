@@ -58,5 +58,5 @@ def test_a_tradebooks_fund_that_an_earlier_release_billed_as_a_share_is_billed_a
         earlier.setattr(instruments, "ETF_NAMES", re.compile(".+BEES"))
         cli("tradebook", fills, "--yes")
     assert core.list_trades(workspace, "broker")[0].charges.stt == 200
-    workspace.store.set_meta("repair fund charges", "due")
+    workspace.store.set_meta("repair positions", "due")
     assert core.list_trades(core.open_workspace(), "broker")[0].charges.stt == 0

@@ -1,4 +1,4 @@
-"""The Journal's closed trades, with their notes and tags, to search and sort."""
+"""The Journal's closed positions, with their notes and tags, to search and sort."""
 
 import textwrap
 
@@ -15,11 +15,14 @@ LONGEST_NOTE = 160
 
 def _row(trade: core.Trade, tags: list[str]) -> tuple[str, ...]:
     assert trade.exit
-    note = textwrap.fill(" · ".join(trade.own_words[::-1]), LONGEST_NOTE, max_lines=1, placeholder="…")
+    own_words = dict.fromkeys(words for lot in trade.lots for words in lot.own_words[::-1])
+    lots = f"{len(trade.lots)} lots" if len(trade.lots) > 1 else ""
+    note = textwrap.fill(" · ".join(own_words), LONGEST_NOTE, max_lines=1, placeholder="…")
     return (
         markup.link(trade.name, "trades", id=trade.id),
         markup.stacked(
-            f"{trade.side} {formats.number(trade.quantity, 0)} {trade.traded_as}", markup.quiet(trade.setup or "")
+            f"{trade.side} {formats.number(trade.quantity, 0)} {trade.traded_as}",
+            markup.quiet(", ".join(filter(None, [trade.setup, lots]))),
         ),
         markup.stacked(
             formats.day(trade.exit.day),
@@ -45,5 +48,5 @@ def show(journal: core.Journal) -> None:
         if not shown:
             markup.show(markup.quiet("No trade has all of those words."))
             return
-        rows = (_row(core.get_trade(workspace, each.id), each.tags) for each in shown)
+        rows = (_row(each.trade, each.tags) for each in shown)
         markup.show(markup.table(rows, ("", "Position", "Closed", "Net result", "Tags and notes")))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from datetime import date
 
 from core.market import fingerprints, panel, series
-from core.market.fund_names import ETF_NAMES
 from core.memory import notes, records
 from core.memory.records import Urgency
 from core.replay import edges, studies, withdrawal
@@ -34,11 +33,10 @@ def _replay_what_was_left_out(workspace: Workspace) -> None:
         store.set_meta(edges.MEASURED_ON, "an earlier release")
 
 
-def _bill_funds_again(workspace: Workspace) -> None:
-    """Up to format 3 many funds were not known by name, and a tradebook's trades in them were billed as shares."""
+def _match_again(workspace: Workspace) -> None:
+    """Up to format 3 a trade's fills had no times, each lot had a lesson, and many funds were billed as shares."""
     for (symbol,) in workspace.store.rows("SELECT DISTINCT symbol FROM broker_fills"):
-        if ETF_NAMES.fullmatch(symbol):
-            book_trades.match_again(workspace, symbol, date.max)
+        book_trades.match_again(workspace, symbol, date.max)
 
 
 def _send_standing_notes_again(workspace: Workspace) -> None:
@@ -53,7 +51,7 @@ REPAIRS: dict[str, Callable[[Workspace], None]] = {
     "repair handlings": format_1.work_out_handlings,
     "repair note tags": _send_standing_notes_again,
     "repair replays": _replay_what_was_left_out,
-    "repair fund charges": _bill_funds_again,
+    "repair positions": _match_again,
 }
 
 

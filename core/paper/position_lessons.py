@@ -1,0 +1,69 @@
+"""A tradebook has one lesson a position, once it has closed. It is filed under the position's first lot."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.market import series
+from core.memory import corrections, lessons, records, thesis
+from core.memory.records import Memory, MemoryStatus
+from core.store.connection import Store
+from core.trading import doubts, excursions, handling_rows, joined_lots, trade_queries, trade_rows
+from core.trading.handling import Handling
+from core.trading.trade import Trade, TradeKind
+
+
+def _positions(store: Store, book: str, symbol: str) -> list[list[Trade]]:
+    trades = trade_queries.by_ticket_in(store, book, symbol).values()
+    return joined_lots.by_position(trade for trade in trades if trade.kind is TradeKind.IMPORTED)
+
+
+def lots_with(store: Store, lot: Trade) -> list[Trade]:
+    """Those of a broker's lot's position, itself included."""
+    every = _positions(store, lot.book, lot.underlying)
+    return next((lots for lots in every if any(each.id == lot.id for each in lots)), [lot])
+
+
+def _handling(store: Store, lots: Sequence[Trade]) -> Handling:
+    """A broker's lot has one only if the trader gave it a stop. Several cannot be told as one plan."""
+    return (len(lots) == 1 and lots[0].first_stop and handling_rows.of(store, lots[0].id)) or Handling()
+
+
+def _without_deleted_words(lot: Trade, lesson: Memory | None) -> Trade:
+    return replace(lot, note="", remark="") if lesson and lesson.status is MemoryStatus.DELETED else lot
+
+
+def _write(store: Store, positions: Sequence[Sequence[Trade]], symbol: str, *, is_in_doubt: bool) -> None:
+    written = records.lessons_of(store, [lot.id for lots in positions for lot in lots])
+    candles = series.cached(store, symbol)
+    new, folded = [], {}
+    for lots in positions:
+        whole = joined_lots.joined([_without_deleted_words(lot, written.get(lot.id)) for lot in lots])
+        has_one = whole.exit is not None and not is_in_doubt
+        earlier = [written[lot.id] for lot in lots if lot.id in written]
+        for lesson in earlier:
+            if lesson.status is not MemoryStatus.WITHDRAWN and not (has_one and lesson.trade_id == whole.id):
+                corrections.withdraw(store, lesson)
+        if not has_one:
+            continue
+        evidence = thesis.from_json(trade_rows.decision(store, whole.id).get("evidence", "null"))
+        facts = whole, evidence, excursions.excursion(whole, candles), _handling(store, lots)
+        if whole.id in written:
+            lessons.write(store, *facts)
+        else:
+            new.append(facts)
+        if earlier:
+            folded[whole.id] = earlier
+    lessons.write_new(store, new)
+    for number, lesson in records.lessons_of(store, list(folded)).items():
+        corrections.carry_wrong_mark(store, folded[number], lesson)
+
+
+def write_all(store: Store, book: str, symbol: str) -> None:
+    """For an instrument whose lots have been matched anew. Call inside a transaction."""
+    _write(store, _positions(store, book, symbol), symbol, is_in_doubt=symbol in doubts.symbols_in_doubt(store, book))
+
+
+def write_for(store: Store, lot: Trade) -> None:
+    """After the trader has changed a stored lot's note, stop or setup. Call inside a transaction."""
+    is_in_doubt = lot.underlying in doubts.symbols_in_doubt(store, lot.book)
+    _write(store, [lots_with(store, lot)], lot.underlying, is_in_doubt=is_in_doubt)
