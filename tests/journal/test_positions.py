@@ -129,7 +129,7 @@ def test_a_period_has_one_result_by_the_day_of_each_sale(workspace):
     week = core.journal.read_review(workspace, "broker", date(2024, 4, 9))
     assert april.figures.net == april.by("instrument")["ACME"].net == week.figures.net == months[1].net
     for question, made in (("How much did I make in April 2024?", months[1]), ("Which month was my best?", months[0])):
-        assert core.formats.gain(made.net) in core.ask(workspace, question, "broker").text
+        assert core.formats.gain(made.net) in core.ask(workspace, question, "broker").lines[0]
 
 
 def test_a_share_in_doubt_is_in_no_figure_or_lesson_and_the_advisor_says_so(workspace):
@@ -138,7 +138,7 @@ def test_a_share_in_doubt_is_in_no_figure_or_lesson_and_the_advisor_says_so(work
     journal = core.read_journal(workspace, "broker")
     assert (journal.figures.count, journal.realised.gross, len(lessons(workspace))) == (1, -75, 1)
     assert {each.net for each in core.list_positions(workspace, "broker") if each.symbol == "HALF"} == {None}
-    assert "That leaves out HALF" in core.ask(workspace, "How much have I made?", "broker").text
+    assert "That leaves out HALF" in " ".join(core.ask(workspace, "How much have I made?", "broker").lines)
 
 
 def test_the_export_has_a_row_a_position(workspace):

@@ -26,7 +26,7 @@ def test_fills_are_matched_first_in_first_out_and_one_order_is_one_trade(workspa
     assert (tally.fills, tally.round_trips, tally.still_open) == (4, 1, 1)
     closed, held = core.list_trades(workspace, "broker")
     assert (closed.r, closed.charges.dp + held.charges.dp) == (None, Decimal("15.93"))
-    assert [(each.trade_id, each.provenance) for each in core.list_memories(workspace)] == [(closed.id, "imported")]
+    assert core.list_memories(workspace) == []  # until the position closes
     funds = core.funds(workspace, core.get_book(workspace, "broker"))
     assert funds.equity == 5_000_000 + 95 + 30 - 20 - closed.charges.total - held.charges.total
     assert core.read_journal(workspace, "broker").curve["equity"].iloc[-1] == float(funds.equity)
@@ -47,8 +47,9 @@ def test_an_earlier_file_matches_the_sales_anew_and_rewrites_the_old_lesson(work
     core.paper.set_note(workspace, 1, "mine")
     tally = brought(workspace, row(4, "buy", 10, 100))
     assert (summary(workspace), tally.rematched) == ([("long", 10, 0, 40), ("long", 10, 0, 100)], 1)
-    assert core.get_trade(workspace, 1).note == "mine" and "at 108.00" in core.get_memory(workspace, "M-1").text
-    assert core.teaching.count_memories(workspace) == 2
+    assert core.get_trade(workspace, 1).note == "mine" and core.get_memory(workspace, "M-1").status == "withdrawn"
+    lesson = core.lesson_of(workspace, 1)
+    assert ("at 108.00" in lesson.text, "mine" in lesson.text, lesson.provenance) == (True, True, "imported")
 
 
 def test_shares_can_be_short_within_a_day_and_futures_for_longer(workspace):
