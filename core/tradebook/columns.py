@@ -144,7 +144,7 @@ class TradebookHeader:
 
 def score(cells: list[str]) -> int:
     """Known names count most. Failing those, the row with the most words is the likeliest header."""
-    whole = [cell for cell in cells[:WIDEST] if not cell.endswith((",", ";", "|"))]  # or the separator is another
+    whole = [cell for cell in cells[:WIDEST] if cell == cell.strip(",;|")]  # or the separator is another
     known = max(len(set(names.places(whole).values())) for names in (VOCABULARY, OWN_VOCABULARY))
     words = sum(len(cell) < 40 and any(map(str.isalpha, cell)) for cell in cells[:WIDEST])
     points = min(words, 99) if words >= LEAST_WORDS else 0

@@ -20,7 +20,7 @@ class Layout:
     lists_orders: bool = False  # a row is a whole order at its average price
     mirror_order_ids: str = ""  # what starts the id of a row that only mirrors a real fill
     broker: str = ""  # where the name says more than that
-    codes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by meaning, the words that numbers stand for
+    codes: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # by meaning, the words that numbers stand for
 
     @property
     def account(self) -> str:
@@ -36,8 +36,8 @@ CONSOLE = Layout(
     broker="Zerodha",
 )
 FYERS_CODES = {
-    "side": {"1": "buy", "-1": "sell"},
-    "status": {"1": "cancelled", "2": "traded", "4": "pending", "5": "rejected", "6": "pending", "7": "expired"},
+    "side": {1: "buy", -1: "sell"},
+    "status": {1: "cancelled", 2: "traded", 4: "pending", 5: "rejected", 6: "pending", 7: "expired"},
 }
 LAYOUTS = (
     CONSOLE,

@@ -109,7 +109,8 @@ def _cells(header: TradebookHeader, numbered: list[Row]) -> pd.DataFrame:
     if header.is_own_sheet:
         return table.assign(note=_notes(header, numbered))
     for meaning, words in header.layout.codes.items() if header.layout else ():
-        table[meaning] = table[meaning].str.replace(r"[.,]0+$", "", regex=True).replace(dict(words))
+        codes = pd.Series(numbers.parse(table[meaning].str.replace(",", "."), ".")[0])
+        table[meaning] = codes.map(dict(words)).fillna(table[meaning]).astype(str)
     # A list of orders may write 40/100 for filled of ordered, and 1705 / 1700 trg. for a price with its trigger.
     filled = table["quantity"].str.extract(r"^([\d,]+) ?/ ?[\d,]+$", expand=False)
     return table.assign(

@@ -186,7 +186,7 @@ def _sides(row: Any) -> Iterator[tuple[bool, int]]:
     quantity = (
         whole_quantity(row.filled_read, row.filled) if is_known else whole_quantity(row.quantity_read, row.quantity)
     )
-    if (is_purchase := SIDES.get(row.side.lower())) is None:
+    if (is_purchase := SIDES.get(tidy(row.side).lower().rstrip("."))) is None:
         raise Unusable("neither a purchase nor a sale", f"its side, {row.side[:30]!r}, is neither buy nor sell")
     yield is_purchase, quantity
 

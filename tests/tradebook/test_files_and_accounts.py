@@ -52,7 +52,7 @@ def added_to(workspace, trade):
 
 
 HELD_THEN_SOLD = made(1, "01 10:00", "buy", 100, 1400), made(2, "04 10:00", "sell", 100, 1700)
-BOUGHT_ELSEWHERE = made(3, "04 14:40", "buy", 100, 1690)
+BOUGHT_ELSEWHERE = made(3, "04 09:40", "buy", 100, 1690)
 
 
 @pytest.mark.parametrize("order", [1, -1])
