@@ -29,7 +29,7 @@ SUITES = (
     "desk",
     "large",
 )
-LONG_SUITES = ("fair_test", "fair_picks", "own_words", "setup_verdicts")  # run only by name
+LONG_SUITES = ("fair_test", "fair_picks", "own_words", "setup_verdicts", "true_habits")  # run only by name
 
 
 def main(names: list[str]) -> int:

@@ -11,15 +11,19 @@ from app.cli.base import book_option, core, json_option, pass_on, report, warn, 
 
 def _habit_json(line: core.journal.HabitLine) -> dict[str, Any]:
     habit, heeding = line.habit, line.heeding
+    ratio = {"ratio": habit.often.ratio} if habit.often else {}
     return {
         "name": habit.name,
         "count": habit.count,
         "trades": sorted(habit.trades),
+        "positions": sorted(habit.positions),
+        "is_habit": habit.is_established,
         "cost": habit.cost,
         "memory_id": line.memory.id,
         "text": line.memory.text,
         "priced": habit.priced,
         "verdict": habit.verdict,
+        **ratio,
         "stopped": habit.has_stopped,
         "months": [month.model_dump() for month in habit.months],
         "warnings": {"heeded": heeding.heeded, "ignored": heeding.ignored, "saved": heeding.saved},
@@ -36,5 +40,7 @@ def habits(book: str, as_json: bool) -> None:
     pass_on(opened)
     for sentence in found.unseen:
         warn(sentence)
-    each = (f"{line.title} [{line.memory.id}]\n{line.memory.text}\n{line.heeding}".strip() for line in found.habits)
-    report(as_json, list(map(_habit_json, found.habits)), "\n\n".join([found.headline, *each]))
+    each = (
+        f"{line.title} [{line.memory.id}]\n{line.memory.text}\n{line.heeding}".strip() for line in found.established
+    )
+    report(as_json, list(map(_habit_json, found.habits)), "\n\n".join([found.headline, *each, found.the_rest]).strip())

@@ -30,6 +30,7 @@ NEEDS = {
     HabitKind.BROKE_RULE: "plan",
     HabitKind.OVERSTAYED: "stop",
     HabitKind.CHASED: "candles",
+    HabitKind.SOLD_WINNERS: "candles",
 }
 
 
@@ -41,12 +42,14 @@ def _one_habit(line: HabitLine, reply: Reply, lead: str = "") -> None:
 
 def _never_seen(name: str, report: habit_report.HabitReport) -> str:
     findings = report.findings
-    trades = f"your {formats.count(findings.trades, 'trade')}"
+    trades = f"your {formats.count(findings.positions, 'position')}"
     if name.startswith(TAG):
         return f"Trades tagged {name.removeprefix(TAG)} have not shown as a habit in {trades}."
     lacking = {"plan": findings.without_plan, "stop": findings.without_stop, "candles": findings.without_candles}
-    if (needed := NEEDS.get(HabitKind(name))) and lacking[needed] == findings.trades:
+    if (needed := NEEDS.get(HabitKind(name))) and lacking[needed] == findings.positions:
         return f"I can't tell: that needs a trade's {needed}, and none of {trades} has any on record."
+    if name == HabitKind.SOLD_WINNERS:
+        return f"You do not sell winners more readily than losers in {trades}."
     return f"You have never {wording.DONE[HabitKind(name)]} in {trades}."
 
 
@@ -71,9 +74,8 @@ def habits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     reply, report = Reply(), habit_report.read_habits(workspace, book.name)
     reply.link("Your habits", "journal", view="habits")
     named = next((line for line in report.habits if line.habit.name == asked.habit), None)
-    costly = [line for line in report.habits if line.habit.cost and line.habit.cost > 0]
-    worst = next((line for line in costly if line.habit.is_a_drag), next(iter(costly), None))
-    if not report.findings.trades:
+    worst = next((line for line in report.established if line.habit.has_hurt or line.habit.cost is None), None)
+    if not report.findings.positions:
         reply.add("You have no trades in this book yet, so it shows no habits.")
     elif named:
         _one_habit(named, reply)
@@ -84,13 +86,18 @@ def habits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     elif asked.habit:
         reply.add(_never_seen(asked.habit, report))
     elif worst:
-        _one_habit(worst, reply, f"Your costliest habit: {worst.title.lower()}. ")
+        _one_habit(
+            worst, reply, f"Your {'costliest' if worst.habit.cost else 'clearest'} habit: {worst.title.lower()}. "
+        )
     else:
-        reply.add(f"No habit has cost you money in your {formats.count(report.findings.trades, 'trade')}.")
-    if not asked.habit and report.habits[1:]:
+        reply.add(
+            f"No habit has cost you money in your {formats.count(report.findings.positions, 'position')}.",
+            report.the_rest,
+        )
+    if not asked.habit and len(report.established) > 1:
         rows = [
             [line.title, formats.gain(-line.habit.cost) if line.habit.cost else "", str(line.habit.count)]
-            for line in report.habits
+            for line in report.established
         ]
         reply.table = Table(["Habit", "Its effect", "Times"], rows)
     return reply

@@ -94,7 +94,7 @@ def _invalidation(snapshot: Snapshot, plan: PricedPlan) -> tuple[Invalidation, .
     return (*conditions, Invalidation(Tripwire.STOP, plan.stop, stop))
 
 
-def _warnings(brief: Brief, side: Side) -> tuple[HabitWarning, ...]:
+def _warnings(brief: Brief, side: Side, is_advised: bool) -> tuple[HabitWarning, ...]:
     """A chase or an addition to a loser was seen for the side in question, and says nothing of the other."""
     recalled = {item.memory.id for item in brief.recall.memories}
     return tuple(
@@ -102,6 +102,7 @@ def _warnings(brief: Brief, side: Side) -> tuple[HabitWarning, ...]:
         for each in brief.warnings
         if each.memory_id in recalled
         and (side is brief.side or each.name not in (HabitKind.CHASED, HabitKind.AVERAGED_DOWN))
+        and not (is_advised and each.name == HabitKind.CHASED)
     )
 
 
@@ -123,9 +124,9 @@ def _citing_habits(argument: Argument, warnings: tuple[HabitWarning, ...]) -> Ar
 def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> Hypothesis:
     plan = argument.plan
     size = brief.size(argument.plan)
-    warnings = _warnings(brief, plan.side)
-    argument = _citing_habits(argument, warnings)
     advised = argument.advises and not plan.obstacle and not (size.rule and not size.quantity)
+    warnings = _warnings(brief, plan.side, advised)
+    argument = _citing_habits(argument, warnings)
     direction = Direction(plan.side) if advised or brief.asked else Direction.NO_TRADE
     sure = confidence(advised, plan.side, brief.base_rate(plan.side), brief.forecast)
     return Hypothesis(

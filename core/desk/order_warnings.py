@@ -34,12 +34,21 @@ def _unchecked(standing: list[Memory], at: Situation) -> Iterator[warning.HabitW
 
 
 def concerns_of(
-    workspace: Workspace, book: Book, order: Trade, standing: list[Memory], at: Situation, tags: Iterable[str]
+    workspace: Workspace,
+    book: Book,
+    order: Trade,
+    standing: list[Memory],
+    at: Situation,
+    tags: Iterable[str],
+    *,
+    is_advised: bool = False,
 ) -> Concerns:
     """The rules that a drafted order breaks, and the habits that it repeats."""
     breaches = rules.breaches(standing, at, order.quantity, "Lower the quantity")
     habits = habit_checks.habits_that_warn(workspace, book, workspace.date_in(book))
-    warnings = warning.for_order(habits, book.name, at, order.quantity, tags, breaks_a_rule=bool(breaches))
+    warnings = warning.for_order(
+        habits, book.name, at, order.quantity, tags, breaks_a_rule=bool(breaches), is_advised=is_advised
+    )
     return Concerns([*warnings, *_unchecked(standing, at)], breaches, f"order {order.symbol} {order.side}", order)
 
 

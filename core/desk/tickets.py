@@ -127,7 +127,8 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     situation = Situation.of(trade, plan.risk, plan.contract.futures_lot, funds, analysis.snapshot.vix)
     standing = _rules(workspace, analysis.standpoint.today, trade.symbol)
     tags = order_checks.clean_tags(workspace, order.tags)
-    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags)
+    is_advised = analysis.hypothesis.advised and trade.side is analysis.hypothesis.plan.side
+    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags, is_advised=is_advised)
     return Quote(
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),

@@ -1,25 +1,19 @@
-"""Whether a habit's cost is more than chance would explain."""
+"""Whether a habit's cost, or how often it is done, is more than chance would explain.
+
+"Luck" is the chance that a trader with no such habit would show at least as much of it.
+"""
 
 import numpy as np
+import pandas as pd
+from scipy.special import betainc, ndtr, stdtr
 
 from core.base import intervals
-from core.habits.habit import HabitVerdict
-from core.market.candles import Floats
+from core.habits.habit import BEYOND_CHANCE, TOO_FEW, HabitVerdict, Often
+from core.market.candles import Days, Floats, Mask
 
 # A wider stop loses a little more most times and is saved by a large rebound now and then. A short run without the
 # rebound looks far steadier than it is, so the spread is never taken to be less than this many times the mean size.
 LEAST_SPREAD = 1.5
-TOO_FEW = 10  # with the least spread, fewer can never give a verdict
-
-
-def _variance_of_mean(values: Floats) -> float:
-    return max(float(values.std(ddof=1)), LEAST_SPREAD * float(np.abs(values).mean())) ** 2 / len(values)
-
-
-def _beyond_chance(mean: float, variance: float, count: int) -> HabitVerdict:
-    if abs(mean) <= intervals.margin_of(variance, count):
-        return HabitVerdict.UNCLEAR
-    return HabitVerdict.COSTLY if mean > 0 else HabitVerdict.HELPFUL
 
 
 def against_zero(costs: Floats) -> HabitVerdict:
@@ -27,13 +21,68 @@ def against_zero(costs: Floats) -> HabitVerdict:
     costs = costs[np.abs(costs) >= 0.5]
     if len(costs) < TOO_FEW:
         return HabitVerdict.UNCLEAR
-    return _beyond_chance(float(costs.mean()), _variance_of_mean(costs), len(costs))
-
-
-def beside_others(results: Floats, others: Floats) -> HabitVerdict:
-    """Costly if these lost and did worse than the others. A trader who loses on all has no one habit to blame."""
-    if len(results) < TOO_FEW or len(others) < 2:
+    spread = max(float(costs.std(ddof=1)), LEAST_SPREAD * float(np.abs(costs).mean()))
+    if abs(costs.mean()) <= intervals.margin_of(spread**2 / len(costs), len(costs)):
         return HabitVerdict.UNCLEAR
-    variance = _variance_of_mean(results) + float(others.var(ddof=1)) / len(others)
-    verdict = _beyond_chance(float(others.mean() - results.mean()), variance, min(len(results), len(others)))
-    return verdict if (verdict is HabitVerdict.COSTLY) == (results.sum() < 0) else HabitVerdict.UNCLEAR
+    return HabitVerdict.COSTLY if costs.mean() > 0 else HabitVerdict.HELPFUL
+
+
+def luck_of_higher(values: Floats, has_it: Mask, days: Days) -> float:
+    """Of a mean so far above that of the other values. Those of one day share their luck, and NaN is left out."""
+    is_known = np.isfinite(values)
+    values, has_it = values[is_known], has_it[is_known]
+    blocks = pd.factorize(days[is_known])[0]
+    these, others = values[has_it], values[~has_it]
+    if min(len(these), len(others)) < TOO_FEW:
+        return 1
+    own_variance, own_days = intervals.clustered_variance(these, blocks[has_it])
+    other_variance, other_days = intervals.clustered_variance(others, blocks[~has_it])
+    # A few results that happen to miss the rare large one look steadier than they are.
+    pooled = float(values.var(ddof=1)) * (1 / len(these) + 1 / len(others))
+    variance = max(own_variance + other_variance, pooled)
+    if not 0 < variance < np.inf:
+        return 1
+    return float(stdtr(own_days + other_days - 2, (others.mean() - these.mean()) / np.sqrt(variance)))
+
+
+def beside_others(rates: Floats, has_it: Mask, days: Days, cost: float, tries: int = 1) -> HabitVerdict:
+    """Costly if these cost money and did worse than the others. A trader who loses on all has no one habit to blame."""
+    sign = 1 if cost < 0 else -1
+    if luck_of_higher(sign * rates, has_it, days) * tries >= BEYOND_CHANCE:
+        return HabitVerdict.UNCLEAR
+    return HabitVerdict.HELPFUL if cost < 0 else HabitVerdict.COSTLY
+
+
+def against_odds(did: Mask, odds: Floats, blocks: np.ndarray) -> Often | None:
+    """`odds` is the chance of each, were it left to chance. All that is in one block counts as one try."""
+    if not len(did):
+        return None
+    means = pd.DataFrame({"did": did, "odds": odds}).groupby(blocks).mean()
+    times, tries = means["did"].sum(), len(means)
+    luck = betainc(times, tries - times + 1, means["odds"].mean()) if times else 1  # the binomial's upper tail
+    return Often(seen=did.mean(), by_chance=odds.mean(), luck=luck)
+
+
+def against_other_times(did: Mask, is_then: Mask) -> Often | None:
+    """Whether it is done more often then than at the other times."""
+    if is_then.all() or not is_then.any():
+        return None
+    from scipy.stats import hypergeom  # slow to import, and few commands get this far
+
+    luck = hypergeom.sf((did & is_then).sum() - 1, len(did), did.sum(), is_then.sum())
+    return Often(seen=did[is_then].mean(), by_chance=did[~is_then].mean(), luck=luck)
+
+
+def luck_of_selling_winners(holdings: pd.DataFrame) -> float:
+    """Sets each sale beside the holdings of the same age, on any day.
+
+    In a rising market old holdings are mostly up, so one who sells by the calendar would seem to pick winners.
+    """
+    flags = holdings[["is_sold", "is_up"]].astype(float)
+    usual = flags.groupby(holdings["age"]).transform("mean")
+    surprises = (flags - usual).prod(axis=1)
+    peers = holdings.groupby("age")["age"].transform("size")
+    if_unrelated = ((usual * (1 - usual)).prod(axis=1) * peers / np.maximum(peers - 1, 1)).sum()
+    daily = surprises.groupby(holdings["day"]).sum()  # a whole account may be sold on one good day
+    variance = max(if_unrelated, ((daily - daily.mean()) ** 2).sum())
+    return float(ndtr(-surprises.sum() / np.sqrt(variance))) if variance else 1

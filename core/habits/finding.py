@@ -1,7 +1,6 @@
-"""Finds a book's habits in its trade table, with what each has cost."""
+"""Looks for each habit in a book's positions, with what it has cost and what chance would have given."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
@@ -9,161 +8,252 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from core.habits import evidence, last_words, signs
-from core.habits.habit import WARNS_FROM, Habit, HabitKind, HabitVerdict, Month, Share
+from core.habits import evidence, holdings, last_words, signs
+from core.habits.conduct import Conduct
+from core.habits.habit import (
+    OVERSIZED,
+    TOO_FEW,
+    WARNS_FROM,
+    Habit,
+    HabitKind,
+    HabitVerdict,
+    Held,
+    Month,
+    Often,
+    Returns,
+    Share,
+)
 from core.market import trading_days
 from core.market.candles import Floats, Mask
 from core.memory.confounders import OFF_PLAN_TAGS
-from core.store.connection import Store
 from core.trade_table.table import TradeTable
 from core.trading import chasing
 
 # Any other tag is a habit only once it has proved costly.
 OWNING_UP = OFF_PLAN_TAGS | {"anger", "bored", "boredom", "fear", "gamble", "greed", "gut", "hope", "panic", "yolo"}
-LATELY = 10  # trades
-STOPPED_AFTER = 5  # trades without it, or twice its usual gap if that is more
+LATELY = 10  # positions
+STOPPED_AFTER = 5  # positions without it, or twice its usual gap if that is more
 MONTHS_KEPT = 24
 SEARCHED_FOR_WORDS = 50  # of a habit's latest trades
 
 
 class Findings(BaseModel, frozen=True):
-    """What holds for the book as a whole. Amounts are rupees."""
+    """What holds for the book as a whole."""
 
-    trades: int = 0
-    total_cost: float = 0  # of the habits together, with no trade counted twice
-    without_plan: int = 0  # trades, in which no change to a plan can be seen
+    positions: int = 0
+    without_plan: int = 0  # positions, in which no change to a plan can be seen
     without_stop: int = 0
     without_candles: int = 0
+    in_doubt: int = 0  # positions that are left out, and are in none of the counts above
     known_on: date = date.min
     rare: tuple[Habit, ...] = ()  # seen once or twice, and not yet memories
+    basis: str = ""  # the prices and answers on which all this was found
 
 
-@dataclass(frozen=True)
-class Found:
-    habit: Habit
-    has_it: Mask
-    costs: Floats  # NaN where it is not known yet
+def _months(positions: pd.DataFrame, has_it: Mask, costs: Floats) -> tuple[Month, ...]:
+    months, of_position = np.unique(positions["ordered_on"].to_numpy("M8[M]"), return_inverse=True)
+    counted = (np.bincount(of_position, weights) for weights in (has_it, None, np.nan_to_num(costs)))
+    latest = list(zip(months.tolist(), *counted, strict=True))[-MONTHS_KEPT:]
+    return tuple(
+        Month(first_day=day, times=times, trades=trades, cost=round(cost, 2)) for day, times, trades, cost in latest
+    )
 
 
-@dataclass(frozen=True)
-class _Book:
-    store: Store
-    name: str
-    rows: pd.DataFrame
-    net: Floats  # NaN while open
-
-    def _months(self, has_it: Mask, costs: Floats) -> tuple[Month, ...]:
-        months, of_trade = np.unique(self.rows["ordered_on"].to_numpy("M8[M]"), return_inverse=True)
-        counted = (np.bincount(of_trade, weights) for weights in (has_it, None, np.nan_to_num(costs) * has_it))
-        latest = list(zip(months.tolist(), *counted, strict=True))[-MONTHS_KEPT:]
-        return tuple(
-            Month(first_day=day, times=times, trades=trades, cost=round(cost, 2)) for day, times, trades, cost in latest
-        )
-
-    def found(self, kind: HabitKind, has_it: Mask, costs: Floats | None, **more: Any) -> Iterator[Found]:
-        """Nothing, if no trade has it."""
-        if not has_it.any():
-            return
-        is_closed = np.isfinite(self.net)
-        known = np.full(len(has_it), np.nan) if costs is None else costs.round(2)
-        is_priced = has_it & np.isfinite(known)
-        times = np.flatnonzero(has_it)
-        is_since = is_closed & (np.arange(len(has_it)) > times[-1])
-        if kind is HabitKind.HELD_LOSERS:  # it lasts until the loser is sold, whatever is bought and sold meanwhile
-            is_since &= (self.rows["exit_date"] > self.rows["exit_date"][has_it].max()).to_numpy()
-        since = int(is_since.sum())
-        usual_gap = (times[-1] - times[0] + 1) / len(times)
-        trades = self.rows.index[has_it].tolist()
-        habit = Habit(
-            kind=kind,
-            book=self.name,
-            trades=tuple(trades),
-            closed=int(is_closed[has_it].sum()),
-            lost=int((self.net[has_it] < 0).sum()),
-            priced=int(is_priced.sum()),
-            cost=None if costs is None else round(float(known[is_priced].sum()), 2),
-            lately=Share(times=int(has_it[-LATELY:].sum()), trades=len(has_it[-LATELY:])),
-            before=Share(times=int(has_it[:-LATELY].sum()), trades=len(has_it[:-LATELY])),
-            trades_since=since,
-            has_stopped=bool(len(times) >= WARNS_FROM and since >= max(STOPPED_AFTER, 2 * usual_gap)),
-            months=self._months(has_it, known),
-            words=last_words.about(self.store, kind, more.get("tag", ""), trades[-SEARCHED_FOR_WORDS:]),
-            **more,
-        )
-        yield Found(habit, has_it, known)
-
-    def against_another_result(self, kind: HabitKind, has_it: Mask, costs: Floats, **more: Any) -> Iterator[Found]:
-        verdict = evidence.against_zero(costs[has_it & np.isfinite(costs)])
-        return self.found(kind, has_it, costs, verdict=verdict, **more)
-
-    def against_not_trading(self, kind: HabitKind, has_it: Mask, **more: Any) -> Iterator[Found]:
-        is_closed = np.isfinite(self.net)
-        others = self.net[is_closed & ~has_it]
-        verdict = evidence.beside_others(self.net[is_closed & has_it], others)
-        mean = round(float(others.mean()), 2) if len(others) else None
-        return self.found(kind, has_it, -self.net, verdict=verdict, others_mean=mean, **more)
+def _closed_since(positions: pd.DataFrame, kind: HabitKind, has_it: Mask) -> int:
+    is_since = positions["exit_date"].notna() & (np.arange(len(has_it)) > np.flatnonzero(has_it)[-1])
+    if kind is HabitKind.HELD_LOSERS:  # it lasts until the loser is sold, whatever is bought and sold meanwhile
+        is_since &= positions["exit_date"] > positions["exit_date"][has_it].max(skipna=False)
+    return int(is_since.sum())
 
 
-def _median(amounts: "pd.Series[float]") -> float | None:
-    return round(float(amounts.median()), 2) if amounts.count() >= signs.LEAST_EARLIER else None
+def _seen(book: Conduct, kind: HabitKind, rows: pd.DataFrame, costs: Any, **more: Any) -> Iterator[Habit]:
+    """`rows` are the positions or the entries that show it, and `costs` theirs, or None. Nothing, if there are none."""
+    if not len(rows):
+        return
+    positions = book.positions
+    has_it = positions.index.isin(rows["position"])
+    priced = pd.Series(costs, rows.index, float).round(2).groupby(rows["position"]).sum(min_count=1)
+    is_closed = has_it & positions["exit_date"].notna()
+    times, since = np.flatnonzero(has_it), _closed_since(positions, kind, has_it)
+    usual_gap = (times[-1] - times[0] + 1) / len(times)
+    trades = rows.index.tolist()
+    yield Habit(
+        kind=kind,
+        book=book.table.book,
+        trades=tuple(trades),
+        positions=tuple(positions.index[has_it].tolist()),
+        closed=int(is_closed.sum()),
+        lost=int((positions["result"][is_closed] < 0).sum()),
+        priced=int(priced.count()),
+        cost=None if costs is None else round(float(priced.sum()), 2),
+        lately=Share(times=int(has_it[-LATELY:].sum()), trades=len(has_it[-LATELY:])),
+        before=Share(times=int(has_it[:-LATELY].sum()), trades=len(has_it[:-LATELY])),
+        trades_since=since,
+        has_stopped=bool(len(times) >= WARNS_FROM and since >= max(STOPPED_AFTER, 2 * usual_gap)),
+        months=_months(positions, has_it, priced.reindex(positions.index).to_numpy()),
+        words=last_words.about(book.table.store, kind, more.get("tag", ""), trades[-SEARCHED_FOR_WORDS:]),
+        **more,
+    )
 
 
-def _oversized(book: _Book) -> Iterator[Found]:
-    rows = book.rows
-    times_usual = signs.times_usual_size(rows)
-    usual = {"usual_risk": _median(rows["planned_risk"]), "usual_value": _median(rows["entered"][rows["market"] == 0])}
-    costs = signs.cost_of_size(rows, times_usual)
-    return book.against_another_result(HabitKind.OVERSIZED, signs.is_oversized(times_usual), costs, **usual)
+def _rates(rows: pd.DataFrame, column: str) -> "pd.Series[float]":
+    return (rows[column] / rows["entered"]).where(rows["size"].notna())
 
 
-def _tagged(book: _Book, tags: "pd.Series[str]") -> Iterator[Found]:
-    for tag, places in tags.groupby(tags, observed=True).indices.items():
-        if tag in OWNING_UP or len(places) >= evidence.TOO_FEW:
-            has_it = book.rows.index.isin(tags.index[places])
-            for found in book.against_not_trading(HabitKind.TAG, has_it, tag=tag):
-                if tag in OWNING_UP or found.habit.verdict is HabitVerdict.COSTLY:
-                    yield found
+def _returns(rows: pd.DataFrame, has_it: Mask, column: str) -> Returns:
+    rates = _rates(rows, column)
+    rate, others_rate = (float(each.mean()) if each.count() else None for each in (rates[has_it], rates[~has_it]))
+    return Returns(net=round(float(rows["result"][has_it].sum()), 2), rate=rate, others_rate=others_rate)
 
 
-def _every_habit(book: _Book, tags: "pd.Series[str]") -> Iterator[Found]:
-    """Those that price the whole trade come first, then its size, and then its handling."""
-    rows = book.rows
-    holidays = trading_days.added_holidays(book.store)
-    yield from book.against_not_trading(HabitKind.QUICK_REENTRY, signs.quick_reentries(rows, holidays))
-    yield from book.against_not_trading(HabitKind.CHASED, (rows["atrs_run"] > chasing.TOO_FAR).to_numpy())
-    yield from book.against_not_trading(HabitKind.AVERAGED_DOWN, signs.averaged_down(rows))
-    yield from book.against_not_trading(HabitKind.BROKE_RULE, rows["broke_rule"].to_numpy())
-    yield from _tagged(book, tags)
+def _held(rows: pd.DataFrame) -> Held | None:
+    results = rows["result"][rows["exit_date"].isna()]
+    return Held(count=len(results), net=round(float(results.sum()), 2)) if len(results) else None
+
+
+def _verdict(rows: pd.DataFrame, has_it: Mask, cost: float, tries: int = 1) -> HabitVerdict:
+    return evidence.beside_others(_rates(rows, "lead").to_numpy(), has_it, rows["ordered_on"].to_numpy(), cost, tries)
+
+
+def _way_of_entering(
+    book: Conduct, kind: HabitKind, rows: pd.DataFrame, has_it: Mask, tries: int = 1, **more: Any
+) -> Iterator[Habit]:
+    """Its cost is how far these fell behind NIFTY, and the rest of `rows` are its control."""
+    these = rows[has_it]
+    return _seen(
+        book,
+        kind,
+        these,
+        -these["lead"],
+        verdict=_verdict(rows, has_it, -these["lead"].sum(), tries),
+        returns=_returns(rows, has_it, "lead"),
+        has_nifty=bool((these["lead"] != these["result"]).any()),
+        held=_held(these),
+        **more,
+    )
+
+
+def _chased(book: Conduct) -> Iterator[Habit]:
+    positions = book.positions
+    can_tell = (positions["atrs_run"].notna() & ~positions["is_advised"]).to_numpy()
+    has_it = can_tell & (positions["atrs_run"] > chasing.TOO_FAR).to_numpy()
+    if has_it.any():
+        odds = holdings.odds_of_chasing(book.table.store, positions[can_tell])
+        often = evidence.against_odds(has_it[can_tell], odds, positions["ordered_on"].to_numpy()[can_tell])
+        yield from _way_of_entering(book, HabitKind.CHASED, positions, has_it, often=often)
+
+
+def _averaged_down(book: Conduct) -> Iterator[Habit]:
+    entries, positions = book.entries, book.positions
+    at_a_loss = signs.additions(entries)
+    has_it, is_added = at_a_loss == 1, np.isfinite(at_a_loss)
+    if has_it.any():
+        # A position that is down stays down for a while, so all that is added to it is one try.
+        odds = np.full(is_added.sum(), holdings.share_at_a_loss(book.days))
+        often = evidence.against_odds(has_it[is_added], odds, entries["position"].to_numpy()[is_added])
+        whole = _returns(positions, positions.index.isin(entries["position"][has_it]), "result")
+        yield from _way_of_entering(book, HabitKind.AVERAGED_DOWN, entries, has_it, often=often, whole=whole)
+
+
+def _tagged(book: Conduct) -> Iterator[Habit]:
+    tags, positions = book.table.tags, book.positions
+    tagged = tags[tags.index.isin(positions.index)]
+    tagged = tagged.groupby(tagged, observed=True).groups
+    tries = max(sum(len(ids) >= TOO_FEW for ids in tagged.values()), 1)
+    for tag, ids in tagged.items():
+        if tag in OWNING_UP or len(ids) >= TOO_FEW:
+            has_it = positions.index.isin(ids)
+            found = _way_of_entering(
+                book, HabitKind.TAG, positions, has_it, tries, tag=tag, is_owned_up=tag in OWNING_UP
+            )
+            yield from (habit for habit in found if habit.is_owned_up or habit.verdict is HabitVerdict.COSTLY)
+
+
+def _usual_size(positions: pd.DataFrame) -> dict[str, float]:
+    """For the ticket, which goes by the risk where that is known."""
+    usual = {}
+    for name, amounts in (
+        ("usual_value", positions["size"][positions["market"] == 0]),
+        ("usual_risk", positions["planned_risk"]),
+    ):
+        latest = amounts.dropna().tail(signs.USUAL_OF)
+        if len(latest) >= signs.LEAST_EARLIER:
+            usual[name] = round(float(latest.median()), 2)
+            usual["too_big"] = float(signs.too_big(latest.median(), latest.quantile(0.25)))
+    return usual
+
+
+def _oversized(book: Conduct) -> Iterator[Habit]:
+    """Unusual sizes or, if the trader's size goes up after a loss, the large ones that followed one."""
+    positions = book.positions
+    sizes, is_after = signs.sizes(positions), signs.follows_a_loss(positions)
+    times = sizes["times_usual"].to_numpy()
+    has_it = signs.is_over(times, sizes["limit"].to_numpy())
+    often = signs.bigger_after_a_loss(positions, sizes["times_nearby"].to_numpy(), is_after)
+    usual = _usual_size(positions)
+    if often:
+        times = sizes["times_nearby"].to_numpy() / often.by_chance
+        has_it = is_after & signs.is_over(times, signs.CLEARLY_BIGGER)
+        usual = _usual_size(positions[~is_after]) | {"too_big": OVERSIZED}
+    grows_with_size = (positions["result"] + positions["dp"].fillna(0)).to_numpy()
+    costs = (grows_with_size / times - grows_with_size)[has_it]
+    verdict = _verdict(positions, has_it, costs.sum())
+    return _seen(book, HabitKind.OVERSIZED, positions[has_it], costs, verdict=verdict, often=often, **usual)
+
+
+def _handling(book: Conduct, kind: HabitKind) -> Iterator[Habit]:
+    these = book.entries[book.entries[kind]]
+    verdict = evidence.against_zero(these["handling_cost"].groupby(these["position"]).sum().to_numpy())
+    return _seen(book, kind, these, these["handling_cost"], verdict=verdict, is_owned_up=True)
+
+
+def _selling(book: Conduct) -> Iterator[Habit]:
+    """A position that was left to its plan was sold by the plan, and not by the trader."""
+    positions = book.positions
+    own = positions[positions["is_own_doing"]]
+    days = book.days[book.days["position"].isin(own.index)]
+    held = _held(own[own["result"] < 0])
+    selling = holdings.selling_winners(days)
+    if selling and selling.seen > selling.by_chance:
+        sold = positions[positions.index.isin(days["position"][days["is_sold"] & days["is_up"]])]
+        yield from _seen(book, HabitKind.SOLD_WINNERS, sold, None, often=selling, held=held)
+    if means := signs.days_held(positions):
+        # In a falling market whatever is held for long is a loser, so the candles must bear it out.
+        luck = max(signs.luck_of_holding_losers(own), np.nextafter(selling.luck, 1) if selling else 0)
+        often = Often(seen=means[0], by_chance=means[1], luck=luck)
+        long_held = positions[signs.held_losers(positions, means[1])]
+        yield from _seen(book, HabitKind.HELD_LOSERS, long_held, None, often=often, held=held, days_held=means)
+
+
+def _every_habit(book: Conduct) -> Iterator[Habit]:
+    positions = book.positions
+    is_quick, often = signs.quick_reentries(positions, trading_days.added_holidays(book.table.store))
+    yield from _way_of_entering(book, HabitKind.QUICK_REENTRY, positions, is_quick, often=often)
+    yield from _chased(book)
+    yield from _averaged_down(book)
+    yield from _way_of_entering(
+        book, HabitKind.BROKE_RULE, positions, positions["broke_rule"].to_numpy(), is_owned_up=True
+    )
+    yield from _tagged(book)
     yield from _oversized(book)
     for kind in HabitKind:
         if kind.is_handling:
-            yield from book.against_another_result(kind, rows[kind].to_numpy(), rows["handling_cost"].to_numpy())
-    if days := signs.days_held(rows):
-        yield from book.found(HabitKind.HELD_LOSERS, signs.held_losers(rows, days[1]), None, days_held=days)
+            yield from _handling(book, kind)
+    yield from _selling(book)
 
 
-def _total_cost(found: list[Found], count: int) -> float:
-    """A trade counts under the first of its habits that has a price."""
-    costs = np.full(count, np.nan)
-    for each in found:
-        costs = np.where(each.has_it & np.isnan(costs), each.costs, costs)
-    return round(float(np.nansum(costs)), 2)
-
-
-def find(table: TradeTable, silent: frozenset[str] = frozenset()) -> tuple[list[Habit], Findings]:
-    """The costliest first. The habits named in `silent` are found too, but are in no total."""
-    rows = table.handled
-    if not len(rows):
-        return [], Findings()
-    found = list(_every_habit(_Book(table.store, table.book, rows, rows["net_pnl"].to_numpy()), table.tags))
+def find(table: TradeTable) -> tuple[list[Habit], Findings]:
+    """All that was seen, with the habits first."""
+    book = Conduct(table)
+    if not len(book.entries):
+        return [], Findings(in_doubt=book.in_doubt)
+    positions = book.positions
     findings = Findings(
-        trades=len(rows),
-        total_cost=_total_cost(
-            [each for each in found if each.habit.warns and each.habit.name not in silent], len(rows)
-        ),
-        without_plan=int((~rows["has_plan"]).sum()),
-        without_stop=int(rows["planned_risk"].isna().sum()),
-        without_candles=int(rows["atrs_run"].isna().sum()),
-        known_on=rows[["entry_date", "exit_date", "priced_on"]].max().max().date(),
+        positions=len(positions),
+        without_plan=int((~positions["has_plan"]).sum()),
+        without_stop=int(positions["planned_risk"].isna().sum()),
+        without_candles=int(positions["atrs_run"].isna().sum()),
+        in_doubt=book.in_doubt,
+        known_on=book.known_on,
     )
-    return sorted((each.habit for each in found), key=lambda habit: habit.rank), findings
+    return sorted(_every_habit(book), key=lambda habit: habit.rank), findings

@@ -9,9 +9,11 @@ from core.memory.records import Memory
 from core.trading.handling import Act
 
 WARNS_FROM = 3  # times
-CLEARLY_WORSE = 0.1  # of a habit's loss per trade, by which it must be below the other trades
+TOO_FEW = 10  # times, to judge a cost by
+# Some ten things are looked for in every book. At this much luck each, few traders are told of a false one.
+BEYOND_CHANCE = 0.003
 TAG = "tag:"
-OVERSIZED = 1.5  # times the median of the earlier trades
+OVERSIZED = 1.5  # times the median of the earlier positions, at the least
 QUICK = 2  # trading days
 
 
@@ -25,12 +27,18 @@ class HabitKind(StrEnum):
     AVERAGED_DOWN = "averaged_down"
     BROKE_RULE = "broke_rule"
     TAG = "tag"
+    SOLD_WINNERS = "sold_winners"
     HELD_LOSERS = "held_losers"
 
     @property
     def is_handling(self) -> bool:
         """Whether it is priced against the untouched plan."""
         return self in (HabitKind.WIDENED_STOP, HabitKind.EARLY_EXIT, HabitKind.OVERSTAYED)
+
+    @property
+    def is_about_selling(self) -> bool:
+        """Whether it shows in which positions are sold and which are kept. It has no price."""
+        return self in (HabitKind.SOLD_WINNERS, HabitKind.HELD_LOSERS)
 
 
 class HabitVerdict(StrEnum):
@@ -48,7 +56,7 @@ class Words(BaseModel, frozen=True):
 
 
 class Share(BaseModel, frozen=True):
-    """So many of so many trades had the habit."""
+    """So many of so many positions had the habit."""
 
     times: int
     trades: int
@@ -61,27 +69,61 @@ class Month(BaseModel, frozen=True):
     cost: float
 
 
+class Often(BaseModel, frozen=True):
+    """How much of it there is, beside what chance or the trader's other positions give."""
+
+    seen: float
+    by_chance: float
+    luck: float  # the chance of at least so much, with no habit
+
+    @property
+    def ratio(self) -> float | None:
+        return round(self.seen / self.by_chance, 2) if self.by_chance else None
+
+
+class Returns(BaseModel, frozen=True):
+    """What some entries made, open ones at market. A rate is the mean return on the money put in."""
+
+    net: float
+    rate: float | None
+    others_rate: float | None
+
+
+class Held(BaseModel, frozen=True):
+    """So many are still open, and stand at so many rupees."""
+
+    count: int
+    net: float
+
+
 class Habit(BaseModel, frozen=True):
-    """Amounts are rupees after charges. A cost is positive if the habit lost the trader money."""
+    """Something that was looked for and seen. Amounts are rupees after charges, and a loss is a positive cost."""
 
     kind: HabitKind
     tag: str = ""
     book: str
-    trades: tuple[int, ...]  # in the order of ordering
-    closed: int
+    trades: tuple[int, ...]  # those that show it, in the order of ordering
+    positions: tuple[int, ...] = ()  # that they are in
+    closed: int  # these three count positions
     lost: int  # of those closed
-    priced: int  # of its trades; the rest are open, or their untouched plans are
-    cost: float | None  # None for a habit that is measured in days
-    verdict: HabitVerdict = HabitVerdict.UNCLEAR
-    others_mean: float | None = None  # of the closed trades without it
+    priced: int  # the rest wait for their untouched plans
+    cost: float | None  # None for a habit of selling
+    verdict: HabitVerdict = HabitVerdict.UNCLEAR  # on its cost
+    often: Often | None = None
+    is_owned_up: bool = False  # the trader left their own plan or rule, or tagged it so, which chance never does
+    returns: Returns | None = None  # of a way of entering, with its rates beyond NIFTY's
+    has_nifty: bool = False  # whether NIFTY's prices were there to take away
+    whole: Returns | None = None  # for adding to a loser: of the positions, where `returns` is of the added shares
+    held: Held | None = None  # of its entries or, for a habit of selling, of the book's losers
     lately: Share
     before: Share
-    trades_since: int  # closed without it, after the last time
+    trades_since: int  # positions closed without it, after the last time
     has_stopped: bool
     months: tuple[Month, ...]
     words: Words | None = None  # the latest
-    usual_risk: float | None = None  # for an oversized trade: the medians of every trade so far
+    usual_risk: float | None = None  # for an oversized position: the medians of the latest
     usual_value: float | None = None
+    too_big: float = OVERSIZED  # times the usual size
     days_held: tuple[float, float] | None = None  # for holding losers: their mean, and the winners'
 
     @classmethod
@@ -95,20 +137,49 @@ class Habit(BaseModel, frozen=True):
 
     @property
     def count(self) -> int:
-        return len(self.trades)
+        """Of positions. One that was withdrawn before those were kept has only its trades."""
+        return len(self.positions or self.trades)
 
     @property
-    def warns(self) -> bool:
+    def is_repeated(self) -> bool:
         return self.count >= WARNS_FROM
 
     @property
-    def is_a_drag(self) -> bool:
-        """Whether it is repeated and has cost money, and is not simply as bad as the other trades."""
-        if not (self.warns and self.cost and self.cost > 0):
-            return False
-        return self.others_mean is None or -self.cost / self.closed * (1 - CLEARLY_WORSE) < self.others_mean
+    def is_frequent(self) -> bool:
+        """More so than chance would have it."""
+        return self.often is not None and self.often.luck < BEYOND_CHANCE
 
     @property
-    def rank(self) -> tuple[float, int]:
-        """Sorts the costliest first."""
-        return -(self.cost or 0), -self.count
+    def is_after_a_loss(self) -> bool:
+        """Whether it is of size, and the size goes up after a loss."""
+        return self.kind is HabitKind.OVERSIZED and self.often is not None
+
+    @property
+    def is_established(self) -> bool:
+        """Whether it is called a habit. Chance explains the rest."""
+        return self.is_repeated and (self.is_owned_up or self.is_frequent or self.verdict is HabitVerdict.COSTLY)
+
+    @property
+    def has_hurt(self) -> bool:
+        """Whether it has cost money so far, and is not simply as bad as the other entries."""
+        if not (self.cost and self.cost > 0):
+            return False
+        if self.whole or self.returns is None or self.returns.rate is None or self.returns.others_rate is None:
+            return True
+        return self.returns.rate < self.returns.others_rate
+
+    @property
+    def warns(self) -> bool:
+        """What has hurt also warns while it is too early to judge."""
+        return self.is_established or (self.is_repeated and self.count < TOO_FEW and self.has_hurt)
+
+    @property
+    def is_a_drag(self) -> bool:
+        return self.is_established and self.has_hurt
+
+    @property
+    def rank(self) -> tuple[bool, bool, float, float, int]:
+        """Sorts habits first: those with a cost of their own by that cost, and then the rest by how sure they are."""
+        has_own_cost = self.verdict is HabitVerdict.COSTLY or (self.is_owned_up and self.has_hurt)
+        luck = self.often.luck if self.often and self.is_frequent and not has_own_cost else 1
+        return not self.is_established, not has_own_cost, luck, -(self.cost or 0), -self.count

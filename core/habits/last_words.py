@@ -24,6 +24,7 @@ MENTIONS = {
     HabitKind.BROKE_RULE: r"rules?|overr[io]d\w+",
 }
 MENTIONS[HabitKind.HELD_LOSERS] = MENTIONS[HabitKind.OVERSTAYED]
+MENTIONS[HabitKind.SOLD_WINNERS] = MENTIONS[HabitKind.EARLY_EXIT]
 
 
 def _undated(trade: Trade, text: str) -> Words | None:
@@ -70,6 +71,8 @@ def _reason(store: Store, trade: Trade, handling: Handling, kind: HabitKind) -> 
         return _for_the_act(trade, handling, Act(kind))
     if kind is HabitKind.HELD_LOSERS:
         return _for_the_act(trade, handling, Act.OVERSTAYED)
+    if kind is HabitKind.SOLD_WINNERS:
+        return _for_the_act(trade, handling, Act.EARLY_EXIT)
     if kind is HabitKind.BROKE_RULE:
         constraints = json.loads(trade_rows.decision(store, trade.id).get("constraints", "{}"))
         if not constraints.get("overridden"):

@@ -3,16 +3,19 @@
 A book's habits are found again before they are next read, once anything under them has changed.
 """
 
+import zlib
 from dataclasses import dataclass
 from datetime import date
 
 from core.habits import finding, wording
 from core.habits.finding import Findings
 from core.habits.habit import Habit
+from core.market import series
 from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store.connection import Store
 from core.trade_table.table import TradeTable
+from core.trading import books, doubts
 from core.trading.books import Book
 
 OF_BOOK = "kind = 'habit' AND id IN (SELECT memory_id FROM habits WHERE book = ?)"
@@ -29,9 +32,18 @@ def changes(store: Store, book: str) -> int:
     return int(store.value("SELECT changes FROM habit_reviews WHERE book = ?", book) or 0)
 
 
-def due(store: Store) -> set[str]:
+def _basis(store: Store, book: Book) -> str:
+    """Changes with what habits rest on besides the trades: prices, the book's date, and the shares in doubt."""
+    prices = zlib.crc32(series.revisions(store).encode())
+    return f"{prices} {book.clock} {sorted(doubts.symbols_in_doubt(store, book.name))}"
+
+
+def due(store: Store) -> list[Book]:
     """The books in which something has changed since their habits were found."""
-    return {book for (book,) in store.run("SELECT book FROM habit_reviews WHERE changes > coalesce(changes_seen, 0)")}
+    sql = """SELECT book, iif(changes > coalesce(changes_seen, 0), NULL, json_extract(findings, '$.basis'))
+             FROM habit_reviews"""
+    found_on = dict(store.run(sql))
+    return [book for book in books.every(store) if book.name in found_on and found_on[book.name] != _basis(store, book)]
 
 
 def _keep(store: Store, book: Book, habit: Habit, known_on: date, memory: Memory | None) -> None:
@@ -51,11 +63,9 @@ def find_again(store: Store, book: Book) -> None:
     """Call inside a transaction. A habit that the trader marked wrong or deleted stays so."""
     names = dict(store.run("SELECT memory_id, name FROM habits WHERE book = ?", book.name))
     earlier = {names[memory.number]: memory for memory in records.select(store, OF_BOOK, book.name)}
-    by_the_trader = (MemoryStatus.WRONG, MemoryStatus.DELETED)
-    silent = frozenset(name for name, memory in earlier.items() if memory.status in by_the_trader)
-    habits, findings = finding.find(TradeTable(store, book.name), silent)
-    rare = tuple(habit for habit in habits if not (habit.warns or habit.name in earlier))
-    findings = findings.model_copy(update={"rare": rare})
+    habits, findings = finding.find(TradeTable(store, book.name))
+    rare = tuple(habit for habit in habits if not (habit.is_repeated or habit.name in earlier))
+    findings = findings.model_copy(update={"rare": rare, "basis": _basis(store, book)})
     for habit in habits:
         if habit not in rare:
             _keep(store, book, habit, findings.known_on, earlier.pop(habit.name, None))
@@ -76,7 +86,7 @@ def _remembered(store: Store, where: str, *values: object) -> list[Remembered]:
 
 
 def of_book(store: Store, book: str, status: MemoryStatus = MemoryStatus.ACTIVE) -> list[Remembered]:
-    """The costliest first."""
+    """The habits first, and then what chance explains."""
     return _remembered(store, f"{OF_BOOK} AND status = ?", book, status)
 
 

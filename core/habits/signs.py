@@ -1,93 +1,137 @@
-"""Which trades show each habit. Every function takes the trade table's `handled` rows, in the order of ordering."""
+"""Which positions show each way of entering, and how often chance would have it. They come in the order of opening."""
+
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from core.habits.habit import OVERSIZED, QUICK
+from core.habits import evidence
+from core.habits.habit import BEYOND_CHANCE, OVERSIZED, QUICK, TOO_FEW, Often
 from core.market import trading_days
 from core.market.candles import Floats, Mask
 
-LEAST_EARLIER = 3  # trades, before any is called larger than usual
+LEAST_EARLIER = 3  # positions, before any is called larger than usual
+USUAL_OF = 50  # the latest positions, since an account grows
+UNUSUAL = 3  # times as far above the median as the lower quartile is below it: about one size in forty
+NEIGHBOURS = 41  # positions around one, whose sizes it is set beside
+CLEARLY_BIGGER = 1.25  # times
 SAME_DAY_LOSS = 0.005  # a broker's fills a few paise apart are one purchase, and no averaging down
 MUCH_LONGER, LEAST_DAYS_LONGER, LEAST_OF_EACH = 1.5, 2, 3
 
 
-def _times_usual(amounts: "pd.Series[float]") -> Floats:
-    usual = amounts.expanding(LEAST_EARLIER).median().shift()
-    return (amounts / usual).to_numpy(float)
+def _measures(positions: pd.DataFrame) -> list["pd.Series[float]"]:
+    """Sizes that can be compared: each market's costs, and then the risks, which count wherever there is one.
+
+    A future's value says nothing beside a share's, or an option's premium.
+    """
+    costs = [sizes.dropna() for _, sizes in positions["size"].groupby(positions["market"])]
+    return [*costs, positions["planned_risk"].dropna()]
 
 
-def times_usual_size(rows: pd.DataFrame) -> Floats:
-    """Its risk over the median of the earlier trades' or, with no stop, its cost over theirs. NaN for the first few."""
-    has_stop = rows["planned_risk"].notna().to_numpy()
-    by_cost = np.full(len(rows), np.nan)
-    for market in np.unique(rows["market"]):  # a future's value says nothing beside a share's, or an option's premium
-        is_in_it = (rows["market"] == market).to_numpy()
-        by_cost[is_in_it] = _times_usual(rows["entered"][is_in_it])
-    by_risk = _times_usual(rows["planned_risk"])
-    return np.where(has_stop & (rows["has_plan"].to_numpy() | np.isfinite(by_risk)), by_risk, by_cost)
+def too_big(median: "pd.Series[float] | float", lower_quartile: "pd.Series[float] | float") -> Floats:
+    """Times the median. The spread is read from the smaller sizes, which the big ones cannot stretch."""
+    return np.asarray(np.maximum(np.divide(median, lower_quartile) ** UNUSUAL, OVERSIZED))
 
 
-def is_oversized(times_usual: Floats | float) -> Mask:
-    """Rounded, so that exactly one and a half times is not over."""
-    return np.asarray(np.round(times_usual, 9) > OVERSIZED)
+def is_over(times_usual: Floats | float, limit: Floats | float) -> Mask:
+    """Rounded, so that exactly the limit is not over it."""
+    return np.asarray(np.round(times_usual, 9) > limit)
 
 
-def cost_of_size(rows: pd.DataFrame, times_usual: Floats) -> Floats:
-    """What the same trade at the usual size would have made, less what it did."""
-    grows_with_size = (rows["net_pnl"] + rows["dp"]).to_numpy(float)
-    cost: Floats = grows_with_size / times_usual - grows_with_size
-    return cost
+def sizes(positions: pd.DataFrame) -> pd.DataFrame:
+    """Each size as `times_usual` of the earlier ones, the `limit` above which that is unusual, and `times_nearby`.
+
+    The first two are NaN for the first few.
+    """
+    found = pd.DataFrame(np.nan, positions.index, ["times_usual", "limit", "times_nearby"])
+    for amounts in _measures(positions):
+        earlier = amounts.shift().rolling(USUAL_OF, LEAST_EARLIER)
+        median = earlier.median()
+        nearby = amounts.transform("log").rolling(NEIGHBOURS, 1, center=True).mean().transform("exp")
+        limit = too_big(median, earlier.quantile(0.25))
+        found.update(pd.DataFrame({"times_usual": amounts / median, "limit": limit, "times_nearby": amounts / nearby}))
+    return found
 
 
-def quick_reentries(rows: pd.DataFrame, holidays: trading_days.Holidays) -> Mask:
-    """Only a trade that was ordered earlier can be the loss, which settles the order of things on one day."""
-    ordered = trading_days.numbered(rows["ordered_on"].to_numpy("M8[D]"), holidays).tolist()
-    is_loss = (rows["net_pnl"] < 0).to_numpy()
-    closed = np.zeros(len(rows), np.int64)
-    closed[is_loss] = trading_days.numbered(rows["exit_date"].to_numpy("M8[D]")[is_loss], holidays)
-    loss_days = set[int]()
-    found = []
-    for ordered_on, lost, closed_on in zip(ordered, is_loss.tolist(), closed.tolist(), strict=True):
-        found.append(not loss_days.isdisjoint(range(ordered_on - QUICK, ordered_on + 1)))
-        if lost:
-            loss_days.add(closed_on)
-    return np.array(found, bool)
+def _closings(positions: pd.DataFrame) -> pd.DataFrame:
+    return positions[positions["closed_at"].notna()].sort_values("closed_at", kind="stable")
 
 
-def averaged_down(rows: pd.DataFrame) -> Mask:
-    """Ordered at a price at which what was already held in that instrument, on that side, stood at a loss."""
-    never = np.datetime64("9999-12-31")
-    days = (rows[name].to_numpy("M8[D]") for name in ("ordered_on", "entry_date", "exit_date"))
-    ordered, entered, left = (np.where(np.isnat(each), never, each).astype(np.int64).tolist() for each in days)
-    values = (rows[name].tolist() for name in ("symbol", "sign", "order_price", "entry_price", "entered"))
-    symbols, signs, order_prices, entry_prices, costs = values
-    has_plan = rows["has_plan"].tolist()
-    earlier: dict[tuple[str, int], list[int]] = {}
-    found = []
-    for at, position in enumerate(zip(symbols, signs, strict=True)):
-        still_open = [other for other in earlier.get(position, ()) if left[other] > ordered[at]]
-        held = [other for other in still_open if entered[other] <= ordered[at]]
-        earlier[position] = [*still_open, at]
+def follows_a_loss(positions: pd.DataFrame) -> Mask:
+    """Whether the last position to close before each was opened had lost."""
+    closed = _closings(positions)
+    lost = np.concatenate([[False], closed["result"].to_numpy() < 0])
+    found: Mask = lost[np.searchsorted(closed["closed_at"].to_numpy(), positions["opened_at"].to_numpy())]
+    return found
+
+
+def bigger_after_a_loss(positions: pd.DataFrame, times_nearby: Floats, is_after: Mask) -> Often | None:
+    """The typical size after a loss and at other times. None unless the first is the larger beyond chance."""
+    logs = np.log(times_nearby)
+    after, otherwise = (logs[chosen & np.isfinite(logs)] for chosen in (is_after, ~is_after))
+    if min(len(after), len(otherwise)) < TOO_FEW or after.mean() - otherwise.mean() < np.log(CLEARLY_BIGGER):
+        return None
+    luck = evidence.luck_of_higher(logs, is_after, positions["ordered_on"].to_numpy())
+    if luck >= BEYOND_CHANCE:
+        return None
+    return Often(seen=np.exp(after.mean()), by_chance=np.exp(otherwise.mean()), luck=luck)
+
+
+def quick_reentries(positions: pd.DataFrame, holidays: trading_days.Holidays) -> tuple[Mask, Often | None]:
+    """Those opened soon after a loss. A busy trader is always soon after something, so wins are the control."""
+
+    def sessions(moments: np.ndarray) -> np.ndarray:
+        return trading_days.numbered(moments.astype("M8[D]"), holidays)
+
+    closed, opened = _closings(positions), positions["opened_at"].to_numpy()
+    losses = closed["closed_at"][closed["result"] < 0].to_numpy()
+    last_loss = np.concatenate([[-np.inf], sessions(losses)])[np.searchsorted(losses, opened)]
+    last_of_day = closed.drop_duplicates("exit_date", keep="last")
+    ends = last_of_day["closed_at"].to_numpy()
+    next_opening = np.concatenate([sessions(opened), [np.inf]])[np.searchsorted(opened, ends, side="right")]
+    often = evidence.against_other_times(next_opening - sessions(ends) <= QUICK, last_of_day["result"].to_numpy() < 0)
+    return sessions(opened) - last_loss <= QUICK, often
+
+
+def additions(entries: pd.DataFrame) -> Floats:
+    """For each entry: 1 if what was already held stood at a loss at its price, 0 if not, and NaN if nothing was held.
+
+    More at the same price on the same day is the same purchase, and so is NaN too.
+    """
+    found = pd.Series(np.nan, entries.index)
+    in_several = entries[entries.duplicated("position", keep=False) & entries["size"].notna()]
+    earlier: dict[tuple[object, ...], list[Any]] = {}
+    lots: Iterable[Any] = in_several.itertuples()
+    for lot in lots:
+        key = lot.position, lot.symbol, lot.sign
+        still_open = [other for other in earlier.get(key, ()) if not other.closed_at <= lot.opened_at]
+        earlier[key] = [*still_open, lot]
+        held = [other for other in still_open if other.entry_date <= lot.ordered_on]
         if not held:
-            found.append(False)
             continue
-        mean_price = sum(costs[other] for other in held) / sum(costs[other] / entry_prices[other] for other in held)
-        leeway = SAME_DAY_LOSS if entered[held[0]] == ordered[at] and not has_plan[at] else 1e-9
-        found.append(signs[at] * (order_prices[at] / mean_price - 1) < -leeway)
-    return np.array(found, bool)
+        mean_price = sum(other.entered for other in held) / sum(other.entered / other.entry_price for other in held)
+        gain = lot.sign * (lot.order_price / mean_price - 1)
+        leeway = SAME_DAY_LOSS if held[0].entry_date == lot.ordered_on and not lot.has_plan else 1e-9
+        if abs(gain) > leeway:
+            found[lot.Index] = float(gain < 0)
+    return found.to_numpy()
 
 
-def days_held(rows: pd.DataFrame) -> tuple[float, float] | None:
-    """The losers' mean and the winners', if the losers' is much the longer."""
-    losers, winners = (rows["days_held"][each] for each in (rows["net_pnl"] < 0, rows["net_pnl"] > 0))
+def days_held(positions: pd.DataFrame) -> tuple[float, float] | None:
+    """The losers' mean and the winners', open ones included, if the losers' is much the longer."""
+    losers, winners = (positions["days_held"][each] for each in (positions["result"] < 0, positions["result"] > 0))
     if min(len(losers), len(winners)) < LEAST_OF_EACH:
         return None
     long, short = float(losers.mean()), float(winners.mean())
     return (long, short) if long >= max(MUCH_LONGER * short, short + LEAST_DAYS_LONGER) else None
 
 
-def held_losers(rows: pd.DataFrame, winners_days: float) -> Mask:
-    """A trade that was left to its plan was held by the plan, and not by the trader."""
-    is_own_doing = ~rows["has_plan"] | rows["is_touched"]
-    return ((rows["net_pnl"] < 0) & (rows["days_held"] >= MUCH_LONGER * winners_days) & is_own_doing).to_numpy(bool)
+def luck_of_holding_losers(positions: pd.DataFrame) -> float:
+    ranks = positions["days_held"].rank().to_numpy()
+    return evidence.luck_of_higher(ranks, (positions["result"] < 0).to_numpy(), positions["ordered_on"].to_numpy())
+
+
+def held_losers(positions: pd.DataFrame, winners_days: float) -> Mask:
+    is_long = positions["days_held"] >= MUCH_LONGER * winners_days
+    return ((positions["result"] < 0) & is_long & positions["is_own_doing"]).to_numpy(bool)

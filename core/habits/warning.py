@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.base import formats
 from core.habits import signs, wording
-from core.habits.habit import OVERSIZED, QUICK, TAG, Habit, HabitKind
+from core.habits.habit import QUICK, TAG, Habit, HabitKind
 from core.habits.memories import Remembered
 from core.market import trading_days
 from core.memory.rule_kinds import Limit
@@ -51,13 +51,13 @@ class HabitWarning:
     @property
     def has_cost(self) -> bool:
         """False for a habit that has so far made money, or none."""
-        return self.habit is None or self.habit.cost is None or self.habit.cost > 0 or not self.habit.priced
+        return self.habit is None or self.habit.cost is None or self.habit.has_hurt or not self.habit.priced
 
 
 def rule_against(habit: Habit) -> Rule | None:
     """The rule that would forbid it. None where no rule can."""
     if habit.kind is HabitKind.OVERSIZED and (usual := habit.usual_risk or habit.usual_value):
-        most = Decimal(f"{float(f'{usual * OVERSIZED:.2g}'):.0f}")
+        most = Decimal(f"{float(f'{usual * habit.too_big:.2g}'):.0f}")
         return Rule(limit=Limit.RISK_RUPEES if habit.usual_risk else Limit.VALUE, amount=max(most, Decimal(1)))
     return RULES.get(habit.kind)
 
@@ -66,7 +66,7 @@ def of(remembered: Remembered, book: str | None, now: str = "") -> HabitWarning:
     habit = remembered.habit
     said = [wording.record(habit)]
     if habit.has_stopped:
-        said.append(f"You had given it up: none of your last {formats.count(habit.trades_since, 'trade')} had it.")
+        said.append(f"You had given it up: none of your last {formats.count(habit.trades_since, 'position')} had it.")
     if habit.book != book:
         said.append(f"That was in your book {habit.book}.")
     return HabitWarning(habit.name, remembered.memory.id, now, " ".join(said), wording.last_words(habit), habit)
@@ -85,11 +85,11 @@ def usual_share(habit: Habit, value: Decimal, risk: Decimal) -> float:
 
 def _too_big(habit: Habit, at: Situation, quantity: int) -> str | None:
     times = 1 / usual_share(habit, at.price * quantity, at.risk * quantity) if quantity > 0 and at.risk else 0
-    if not signs.is_oversized(times):
+    if not signs.is_over(times, habit.too_big):
         return None
     if habit.usual_risk:
         return f"This risks {times:.1f} times your usual {formats.rupees(habit.usual_risk)}."
-    return f"This is {times:.1f} times your usual {formats.rupees(habit.usual_value or 0)} a trade."
+    return f"This is {times:.1f} times your usual {formats.rupees(habit.usual_value or 0)} a position."
 
 
 def _after_a_loss(at: Situation) -> str | None:
@@ -120,6 +120,7 @@ def for_order(
     tags: Iterable[str] = (),
     *,
     breaks_a_rule: bool = False,
+    is_advised: bool = False,
 ) -> list[HabitWarning]:
     """Only what the trader has a habit of is looked at, so that it costs a disciplined one nothing."""
     repeated: dict[str, str | None] = {f"{TAG}{tag}": f"You have tagged this one {tag}." for tag in tags}
@@ -127,7 +128,7 @@ def for_order(
         repeated[HabitKind.OVERSIZED] = _too_big(habits[HabitKind.OVERSIZED].habit, at, quantity)
     if HabitKind.QUICK_REENTRY in habits:
         repeated[HabitKind.QUICK_REENTRY] = _after_a_loss(at)
-    if HabitKind.CHASED in habits:
+    if HabitKind.CHASED in habits and not is_advised:  # what the Desk advises is not the trader's chase
         repeated[HabitKind.CHASED] = _chasing(at)
     if HabitKind.AVERAGED_DOWN in habits and entry_checks.averaging(at):
         repeated[HabitKind.AVERAGED_DOWN] = f"The {at.symbol} that you hold is at a loss."

@@ -1,9 +1,8 @@
 """A habit in plain words."""
 
 from core.base import formats
-from core.habits import evidence
 from core.habits.finding import Findings
-from core.habits.habit import OVERSIZED, QUICK, Habit, HabitKind, HabitVerdict
+from core.habits.habit import QUICK, TOO_FEW, Habit, HabitKind, HabitVerdict, Often, Returns
 from core.memory.handling_words import DID, made_or_lost
 from core.trading import chasing
 from core.trading.handling import Act
@@ -18,15 +17,17 @@ TITLES = {
     HabitKind.CHASED: "Chasing a move",
     HabitKind.AVERAGED_DOWN: "Adding to a loser",
     HabitKind.BROKE_RULE: "Overriding your rules",
+    HabitKind.SOLD_WINNERS: "Selling winners sooner than losers",
     HabitKind.HELD_LOSERS: "Holding losers longer than winners",
 }
 DONE = {
     **{HabitKind(act): words for act, words in DID.items()},
-    HabitKind.OVERSIZED: f"traded over {OVERSIZED:g} times your usual size",
-    HabitKind.QUICK_REENTRY: f"ordered within {QUICK} trading days of a loss",
+    HabitKind.OVERSIZED: "traded far above your usual size",
+    HabitKind.QUICK_REENTRY: f"opened a position within {QUICK} trading days of a loss",
     HabitKind.CHASED: f"chased a gap or a sharp run (over {chasing.TOO_FAR:g} ATR)",
     HabitKind.AVERAGED_DOWN: "added to a losing position",
     HabitKind.BROKE_RULE: "overridden one of your rules",
+    HabitKind.SOLD_WINNERS: "sold a holding that was up",
     HabitKind.HELD_LOSERS: "held a loser much longer than your winners",
 }
 INSTEAD = {
@@ -38,16 +39,22 @@ INSTEAD = {
 
 
 def title(habit: Habit) -> str:
+    if habit.is_after_a_loss:
+        return "Trading bigger after a loss"
     return f"Trades tagged {habit.tag}" if habit.kind is HabitKind.TAG else TITLES[habit.kind]
 
 
 def done(habit: Habit) -> str:
     """What follows "You have"."""
+    if habit.is_after_a_loss:
+        return "raised your size after a loss"
     return f"tagged a trade {habit.tag}" if habit.kind is HabitKind.TAG else DONE[habit.kind]
 
 
 def how_often(habit: Habit) -> str:
     times = {1: "once", 2: "twice"}.get(habit.count, f"{formats.number(habit.count, 0)} times")
+    if habit.kind is HabitKind.AVERAGED_DOWN and len(habit.trades) > habit.count:
+        times = f"{formats.number(len(habit.trades), 0)} times, in {formats.count(habit.count, 'position')}"
     return f"You have {done(habit)} {times}."
 
 
@@ -68,52 +75,101 @@ def _against_another_result(habit: Habit, cost: float) -> str:
         compared = f"you did no better or worse than with {instead}"
     else:
         compared = f"you are {formats.rupees(abs(cost))} {'worse' if cost > 0 else 'better'} off than with {instead}"
-    waiting = habit.closed - habit.priced
+    waiting = max(habit.closed - habit.priced, 0)
     rest = f" ({waiting} not priced yet)" if waiting else ""
+    if habit.kind is HabitKind.OVERSIZED:
+        return f"So far {compared}."
     return f"{_how_many_lost(habit)}, and {compared}{rest}."
 
 
-def _against_not_trading(habit: Habit, cost: float) -> str:
-    if habit.closed == 1:
-        own = f"{'It' if habit.count == 1 else 'The one that has closed'} {made_or_lost(-cost)}"
-    else:
-        each = formats.gain(-cost / habit.closed)
-        own = f"{_how_many_lost(habit)}, and together they {made_or_lost(-cost)}: {each} a trade"
-    if habit.others_mean is None:
-        return f"{own}."
-    return f"{own}, beside {formats.gain(habit.others_mean)} for your other trades."
+def _rate(rate: float) -> str:
+    return formats.percent(rate, 1, signed=True)
+
+
+def _beside(returns: Returns, others: str, measure: str = "") -> str:
+    if returns.rate is None or returns.others_rate is None:
+        return ""
+    return f": {_rate(returns.rate)} each{measure}, beside {_rate(returns.others_rate)} for your other {others}"
+
+
+def _against_nifty(habit: Habit, returns: Returns, cost: float) -> str:
+    those = "The added shares" if habit.whole else "They" if habit.count > 1 else "It"
+    said = f"{those} {made_or_lost(returns.net)}"
+    if habit.has_nifty:
+        said += f", which is {formats.rupees(abs(cost))} {'behind' if cost > 0 else 'ahead of'} NIFTY"
+    said += _beside(returns, "entries", " against NIFTY" if habit.has_nifty else "") if habit.is_repeated else ""
+    if not habit.held:
+        return f"{said}."
+    return f"{said}. That counts {formats.number(habit.held.count, 0)} still held, at {formats.gain(habit.held.net)}."
+
+
+def _whole_positions(habit: Habit) -> str:
+    if not habit.whole:
+        return ""
+    those = "The whole positions" if habit.count > 1 else "The whole position"
+    said = f"{those} {made_or_lost(habit.whole.net)}{_beside(habit.whole, 'positions') if habit.is_repeated else ''}."
+    return f"{said} That includes the fall before you added, so judge the adding by the added shares."
+
+
+def _of_selling(habit: Habit, often: Often) -> str:
+    said = f"You sell a holding that is up {often.ratio:.1f} times as readily as one that is down."
+    if habit.days_held:
+        losers, winners = habit.days_held
+        said = f"You hold a loser for {losers:.1f} trading days on average, and a winner for {winners:.1f}."
+    if not habit.held:
+        return said
+    return f"{said} You still hold {formats.count(habit.held.count, 'loser')}, at {formats.gain(habit.held.net)}."
 
 
 def result(habit: Habit) -> str:
-    """What its trades came to. Empty while none has closed."""
-    if habit.days_held:
-        losers, winners = habit.days_held
-        return f"You hold a loser for {losers:.1f} trading days on average, and a winner for {winners:.1f}."
-    if habit.cost is None or not habit.closed:
+    """What its positions came to. Empty while that is not known."""
+    if habit.kind.is_about_selling and habit.often:
+        return _of_selling(habit, habit.often)
+    if habit.cost is None:
         return ""
-    return (_against_another_result if habit.kind in INSTEAD else _against_not_trading)(habit, habit.cost)
+    if habit.returns:
+        return f"{_against_nifty(habit, habit.returns, habit.cost)} {_whole_positions(habit)}".strip()
+    is_known = habit.closed or habit.kind is HabitKind.OVERSIZED
+    return _against_another_result(habit, habit.cost) if is_known else ""
+
+
+def _beside_chance(habit: Habit) -> str:
+    """Empty unless it is done more often than chance would have it."""
+    if not (habit.often and habit.is_frequent):
+        return ""
+    seen, by_chance = formats.percent(habit.often.seen), formats.percent(habit.often.by_chance)
+    return {
+        HabitKind.CHASED: f"That is {seen} of your entries, where picking days at random would give {by_chance}.",
+        HabitKind.AVERAGED_DOWN: f"That is {seen} of your additions, where adding at random would give {by_chance}.",
+        HabitKind.QUICK_REENTRY: f"You were back that soon after {seen} of your losses, and {by_chance} of your wins.",
+        HabitKind.OVERSIZED: f"After a loss your next position is typically {habit.often.ratio or 0:.1f} times as big.",
+    }.get(habit.kind, "")
 
 
 def verdict(habit: Habit) -> str:
-    """Empty where there is no cost to judge."""
-    if not (habit.cost and habit.warns):
+    """Empty where there is nothing to judge."""
+    if habit.kind.is_about_selling:
+        return "Chance does not explain that." if habit.is_frequent else "Chance could explain that."
+    if not (habit.cost and habit.is_repeated):
         return ""
     if habit.verdict is HabitVerdict.COSTLY:
         return "This habit is costly: chance does not explain that."
     if habit.verdict is HabitVerdict.HELPFUL:
-        return "This habit has paid: chance does not explain that."
-    return "Too few to rule out chance." if habit.priced < evidence.TOO_FEW else "Chance could explain that."
+        return "This has paid: chance does not explain that."
+    if habit.is_frequent:
+        return "The habit is real, but its result could be chance."
+    return "Too few to rule out chance." if habit.priced < TOO_FEW else "Chance could explain that."
 
 
 def trend(habit: Habit) -> str:
     """Empty until there are earlier trades to compare with."""
     if habit.has_stopped:
-        return f"You have stopped: none of your last {formats.count(habit.trades_since, 'trade')} had it."
+        return f"You have stopped: none of your last {formats.count(habit.trades_since, 'position')} had it."
     if not (habit.warns and habit.before.trades >= habit.lately.trades / 2):
         return ""
     lately, before = habit.lately, habit.before
     earlier = f"{formats.number(before.times, 0)} of the {formats.number(before.trades, 0)} before"
-    return f"It is in {lately.times} of your last {lately.trades} trades, and {earlier}."
+    return f"It is in {lately.times} of your last {lately.trades} positions, and {earlier}."
 
 
 def quoted(words: str) -> str:
@@ -130,7 +186,8 @@ def last_words(habit: Habit) -> str:
 
 def record(habit: Habit) -> str:
     """How often, what it came to, and how sure that is."""
-    return " ".join(filter(None, [how_often(habit), result(habit), verdict(habit)]))
+    count = "" if habit.kind.is_about_selling else how_often(habit)
+    return " ".join(filter(None, [count, _beside_chance(habit), result(habit), verdict(habit)]))
 
 
 def in_full(habit: Habit) -> str:
@@ -140,14 +197,17 @@ def in_full(habit: Habit) -> str:
 
 def unseen(findings: Findings) -> list[str]:
     """The habits that cannot be seen in some of a book's trades, and why."""
-    every = f"your {formats.count(findings.trades, 'trade')}"
+    every = f"your {formats.count(findings.positions, 'position')}"
     lacking = {
         "No plan is known for {}, so a widened stop or an early exit cannot be seen there.": findings.without_plan,
         "No stop is known for {}, so staying past it cannot be seen and size is judged by cost.": findings.without_stop,
-        "The candles before {} are missing, so chasing cannot be seen there.": findings.without_candles,
+        "Prices are missing for {}, so chasing and selling winners cannot be seen.": findings.without_candles,
     }
-    return [
-        sentence.format(every if count == findings.trades else f"{formats.number(count, 0)} of {every}")
+    said = [
+        sentence.format(every if count == findings.positions else f"{formats.number(count, 0)} of {every}")
         for sentence, count in lacking.items()
         if count
     ]
+    if findings.in_doubt:
+        said.append(f"Left out until you answer about a split: {formats.count(findings.in_doubt, 'position')}.")
+    return said

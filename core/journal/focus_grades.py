@@ -6,6 +6,7 @@ import pandas as pd
 
 from core.base import formats
 from core.habits import memories, signs
+from core.habits.conduct import Conduct
 from core.habits.habit import Habit, HabitKind
 from core.memory.notes import ReviewNote
 from core.memory.records import MemoryStatus
@@ -28,7 +29,7 @@ def days_done(store: Store, habit: Habit, since: date) -> dict[int, list[date]]:
         if habit.kind.is_handling and is_touched:
             handling = handling_rows.of(store, number) or Handling()
             found[number] = [each.day for each in handling.interventions if Act(habit.kind) in each.acts]
-        elif day := (ended_on if habit.kind.is_handling or habit.kind is HabitKind.HELD_LOSERS else ordered_on):
+        elif day := (ended_on if habit.kind.is_handling or habit.kind.is_about_selling else ordered_on):
             found[number] = [date.fromisoformat(day)]
     return found
 
@@ -60,11 +61,11 @@ def _unseen(rows: pd.DataFrame, kind: HabitKind) -> tuple["pd.Series[bool]", str
     if kind is HabitKind.CHASED:
         return rows["atrs_run"].isna(), "the candles before {} are missing"
     if kind is HabitKind.OVERSIZED:
-        is_early = pd.Series(signs.times_usual_size(rows), rows.index).isna()
+        is_early = signs.sizes(rows)["times_usual"].isna()
         return is_early, "too few trades came before {} to give a usual size"
     if kind is HabitKind.HELD_LOSERS:
-        is_too_few = min((rows["net_pnl"] > 0).sum(), (rows["net_pnl"] < 0).sum()) < signs.LEAST_OF_EACH
-        return (rows["net_pnl"] < 0) & is_too_few, "there are too few winners and losers to compare {} with"
+        is_too_few = min((rows["result"] > 0).sum(), (rows["result"] < 0).sum()) < signs.LEAST_OF_EACH
+        return (rows["result"] < 0) & is_too_few, "there are too few winners and losers to compare {} with"
     return pd.Series(False, rows.index), ""
 
 
@@ -73,7 +74,10 @@ def why_unknown(table: TradeTable, kind: HabitKind, monday: date) -> str:
     for status in (MemoryStatus.WRONG, MemoryStatus.DELETED):
         if table.store.value(SET_ASIDE, table.book, kind, status):
             return f"you {'marked that habit wrong' if status is MemoryStatus.WRONG else 'deleted that habit'}"
-    rows = table.handled
+    book = Conduct(table)
+    if not len(book.entries):
+        return ""
+    rows = book.positions
     first, after = pd.Timestamp(monday), pd.Timestamp(monday + WEEK)
     is_in_week = (rows["ordered_on"] < after) & (rows["entry_date"] >= first)
     if kind.is_handling or kind is HabitKind.HELD_LOSERS:

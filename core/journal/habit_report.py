@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.habits import memories, warning, wording
 from core.habits.finding import Findings
-from core.habits.habit import Habit
-from core.memory.handling_words import cost_or_saved
+from core.habits.habit import Habit, HabitKind
 from core.memory.records import Memory, MemoryStatus
 from core.memory.rules import Rule
 from core.paper import habit_checks, heeding
@@ -34,25 +33,37 @@ class HabitLine:
 
 @dataclass(frozen=True)
 class HabitReport:
-    """`habits` are in force, the costliest first. Those marked wrong are kept apart."""
+    """`habits` has the established first, and then what chance explains. Those marked wrong are kept apart."""
 
     habits: list[HabitLine]
     marked_wrong: list[HabitLine]
     findings: Findings
 
     @property
+    def established(self) -> list[HabitLine]:
+        return [line for line in self.habits if line.habit.is_established]
+
+    @property
+    def by_chance(self) -> list[HabitLine]:
+        return [line for line in self.habits if not line.habit.is_established]
+
+    @property
     def headline(self) -> str:
-        repeated = [each.habit for each in self.habits if each.habit.warns]
-        trades = formats.count(self.findings.trades, "trade")
-        if not self.findings.trades:
-            return "Habits are found in your own trades, and this book has none yet."
-        if not repeated:
-            return f"Nothing has happened three times in your {trades}, so nothing is called a habit yet."
-        found = f"{formats.count(len(repeated), 'habit')} in your {trades}"
-        if not any(habit.cost for habit in repeated):
-            return f"{found}."
-        together = "Together, with no trade counted twice, they" if len(repeated) > 1 else "So far it"
-        return f"{found}. {together} {cost_or_saved(self.findings.total_cost)}."
+        positions = formats.count(self.findings.positions, "position")
+        if not self.findings.positions:
+            return "Habits are found in your own trades, and this book has none to count yet."
+        if not self.established:
+            return f"No habit stands out from chance in your {positions}."
+        return f"{formats.count(len(self.established), 'habit')} in your {positions}."
+
+    @property
+    def the_rest(self) -> str:
+        """One line for all that was seen and is no habit. Empty if there is none."""
+        seen = ", ".join(
+            line.title.lower() + ("" if line.habit.kind.is_about_selling else f" ({line.habit.count})")
+            for line in self.by_chance
+        )
+        return seen and f"Seen, but too seldom or too harmless to tell from chance: {seen}."
 
     @property
     def unseen(self) -> list[str]:
@@ -94,7 +105,8 @@ def habits_in(workspace: Workspace, trade: Trade) -> list[Occurrence]:
     cited += [(habit, "") for habit in memories.findings_of(store, trade.book).rare]
     found = []
     for habit, citation in cited:
-        if trade.id in habit.trades:
+        # Every winner is sold some day, so no one sale shows a leaning to sell them.
+        if trade.id in habit.trades and habit.kind is not HabitKind.SOLD_WINNERS and (habit.warns or habit.is_owned_up):
             nth = formats.ordinal(habit.trades.index(trade.id) + 1)
             found.append(Occurrence(habit, f"That is the {nth} time you have {wording.done(habit)}.{citation}"))
     return found

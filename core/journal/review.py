@@ -114,7 +114,7 @@ def _habits(store: Store, book: Book, monday: date) -> list[HabitInWeek]:
             sorted(number for number, days in done.items() if any(monday <= day < monday + WEEK for day in days))
         )
         before = sum(any(since <= day < monday for day in days) for days in done.values())
-        if now or before:
+        if (now or before) and (each.habit.is_established or each.habit.is_owned_up):
             found.append(HabitInWeek(each.habit, each.memory, now, before))
     return found
 

@@ -84,9 +84,8 @@ def _cost_of_change(each: Reviewed) -> float:
 
 
 def _cost_in_week(each: HabitInWeek) -> float:
-    """At what the habit usually costs, beyond what the other trades do."""
-    habit = each.habit
-    return len(each.trades) * ((habit.cost or 0) / habit.closed + min(habit.others_mean or 0, 0))
+    """At what the habit usually costs."""
+    return len(each.trades) * (each.habit.cost or 0) / len(each.habit.trades)
 
 
 def _to_fix(review: Review) -> tuple[str, str]:
@@ -98,12 +97,13 @@ def _to_fix(review: Review) -> tuple[str, str]:
         same = next((each for each in drags if each.habit.kind.is_handling and worst.trade.id in each.trades), None)
         if drag is None or _cost_of_change(worst) > _cost_in_week(drag):
             drag = same
-    if not (drag or worst):  # this one has no price, so it comes last
-        drag = next((each for each in review.habits if each.trades and each.habit.kind is HabitKind.HELD_LOSERS), None)
+    if not (drag or worst):  # these have no price, so they come last
+        drag = next((each for each in review.habits if each.trades and each.habit.kind.is_about_selling), None)
     if drag:
         habit = drag.habit
         record = f"In all: {wording.record(habit)} [{drag.memory.id}]"
-        return f"{wording.title(habit)}, {_times(len(drag.trades))} this week. {record}", FOCUSES.get(habit.kind, "")
+        focus = FOCUSES.get(HabitKind.HELD_LOSERS if habit.kind.is_about_selling else habit.kind, "")
+        return f"{wording.title(habit)}, {_times(len(drag.trades))} this week. {record}", focus
     if worst:
         return f"Changing the plan. {_change(worst)}", next(
             (FOCUSES[HabitKind(act)] for act in worst.handling.acts), ""

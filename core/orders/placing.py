@@ -69,7 +69,7 @@ def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reas
 
 
 def _constraints(
-    workspace: Workspace, book: Book, trade: Trade, tags: list[str], override: bool
+    workspace: Workspace, book: Book, trade: Trade, tags: list[str], override: bool, is_advised: bool
 ) -> tuple[dict[str, object], Concerns]:
     assert trade.stop
     funds = settlement.funds(workspace, book)
@@ -77,7 +77,7 @@ def _constraints(
     fees = charges.for_order(trade.product, trade.open_cost, trade.seen_through, book.broker, buying=is_long).total
     order_checks.require_cash(trade.blocked + fees, funds.free_cash)
     standing, situation = order_checks.rules_for(workspace, book, trade, abs(trade.cost - trade.stop))
-    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags)
+    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags, is_advised=is_advised)
     rules.refuse(concerns.breaches, override)
     caps = (rules.cap(rule, situation) for rule in standing)
     limits = {
@@ -112,6 +112,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     tags = order_checks.clean_tags(workspace, order.tags)
     shown = seen if seen and _is_about(seen, trade) else None
     analysis = shown or _analysis_for(workspace, trade)
+    is_advised = bool(shown and shown.hypothesis.advised)
     decision = _records(workspace, trade, analysis, order.reason)
     confounders = order_checks.confounders_of(workspace, account, trade, tags)
     evidence = thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None
@@ -121,7 +122,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         settlement.settle(workspace, book)
         if earlier := trade_rows.by_ticket(store, account.name, trade_rows.ticket_of(trade)):
             return Placed(_with_words(workspace, earlier, order.reason, tags), is_new=False)
-        limits, concerns = _constraints(workspace, books.get(store, book), trade, tags, order.override)
+        limits, concerns = _constraints(workspace, books.get(store, book), trade, tags, order.override, is_advised)
         trade = insert_trade(
             store, trade, trade_rows.ticket_of(trade), evidence, decision | {"constraints": json.dumps(limits)}
         )

@@ -43,8 +43,7 @@ class Concerns:
 def review(workspace: Workspace) -> None:
     """Finds again the habits of each book in which something has changed. Quick when nothing has."""
     store = workspace.store
-    due = memories.due(store)
-    for name in [book.name for book in books.every(store) if book.name in due] if due else ():
+    for name in [book.name for book in memories.due(store)]:
         with store.write():
             memories.find_again(store, books.get(store, name))
 

@@ -85,7 +85,7 @@ def test_a_habit_marked_wrong_is_silent_until_it_is_restored_whatever_happens_ne
     core.mark_wrong(workspace, memory_id, "those were tests")
     assert names(cli_json("trade", "amend", sixth.id, "--stop", 90)) == []
     paper.advance(TO_THE_NEXT)
-    assert "widened_stop" not in habits() and core.journal.read_habits(workspace, "p").findings.total_cost == 0
+    assert "widened_stop" not in habits() and not core.journal.read_habits(workspace, "p").established
     core.restore_memory(workspace, memory_id)
     assert (habits()["widened_stop"]["count"], habits()["widened_stop"]["memory_id"]) == (6, memory_id)
 
@@ -108,10 +108,10 @@ def test_a_habit_that_has_stopped_is_noticed(sixth, paper):
         assert not habits()["widened_stop"]["stopped"]
         paper.order(quantity=100)
         paper.advance(len(LOSES))
-    assert "You have stopped: none of your last 5 trades had it." in habits()["widened_stop"]["text"]
+    assert "You have stopped: none of your last 5 positions had it." in habits()["widened_stop"]["text"]
 
 
-def test_the_rule_made_of_a_habit_binds_and_an_override_is_a_habit_that_adds_nothing_twice(sixth, paper, workspace):
+def test_the_rule_made_of_a_habit_binds_and_an_override_is_a_habit(sixth, paper, workspace):
     [line] = core.journal.read_habits(workspace, "p").habits
     core.teaching.add_rule(workspace, line.rule.limit, None)
     refused = cli("trade", "amend", sixth.id, "--stop", 90)
@@ -122,7 +122,7 @@ def test_the_rule_made_of_a_habit_binds_and_an_override_is_a_habit_that_adds_not
         widen_and_lose(paper)
     report = core.journal.read_habits(workspace, "p")
     assert {each.habit.name: each.habit.count for each in report.habits} == {"broke_rule": 3, "widened_stop": 8}
-    assert report.findings.total_cost == pytest.approx(5 * 499 + 3 * float(loss), abs=3)
+    assert [each.habit.cost for each in report.habits] == pytest.approx([8 * 499, 3 * float(loss)], abs=5)
 
 
 def test_a_rule_against_closing_early_binds_on_the_close(paper, workspace):
@@ -176,10 +176,15 @@ def test_a_tradebook_shows_the_habits_that_need_no_plan_and_says_which_it_cannot
         ]
     (tmp_path / "fills.csv").write_text("\n".join(rows))
     cli("tradebook", tmp_path / "fills.csv", "--book", "broker", "--yes")
-    assert {name: each["count"] for name, each in habits("broker").items()} == {"averaged_down": 6, "held_losers": 12}
+    assert {name: each["count"] for name, each in habits("broker").items()} == {
+        "averaged_down": 6,
+        "held_losers": 6,
+    }
     said = cli("habits", "--book", "broker")
-    assert "You hold a loser for 10.0 trading days on average, and a winner for 2.0." in said.stdout
-    assert "No plan is known for your 18 trades" in said.stderr and "candles before 3 of your 18 trades" in said.stderr
+    assert "a loser for 11.0 trading days on average, and a winner for 2.0." in habits("broker")["held_losers"]["text"]
+    assert (
+        "No plan is known for your 12 positions" in said.stderr and "missing for 2 of your 12 positions" in said.stderr
+    )
 
 
 @pytest.mark.parametrize(("first_winner", "has_stopped"), [(62, False), (92, True)])
@@ -192,7 +197,7 @@ def test_holding_losers_has_not_stopped_while_one_is_still_held(workspace, tmp_p
     cli("tradebook", tmp_path / "fills.csv", "--book", "broker", "--yes")
     assert habits("broker")["held_losers"]["stopped"] is has_stopped
     review = cli_json("review", "--book", "broker", "--week", str(day(89)))
-    assert review["to_fix"].startswith("Holding losers longer than winners, once this week.")
+    assert review["to_fix"] == "Nothing stands out this week."  # three losers could be chance
 
 
 def test_the_hypothesis_cites_a_habit_that_has_cost_and_not_with_memory_off(workspace):

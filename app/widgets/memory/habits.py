@@ -23,20 +23,29 @@ def make_a_rule(habit: core.teaching.Habit, key: str, label: str = "Make this a 
             session.done(f"Rule {saved.id} now binds: {rule}")
 
 
+def _effect(habit: core.teaching.Habit, cost: float | None) -> str:
+    """What chance could explain has no colour."""
+    if not cost:
+        return ""
+    return formats.gain(-cost) if habit.verdict == "unclear" else markup.signed(formats.gain(-cost), -cost)
+
+
 def sources(habit: core.teaching.Habit, *, is_open: bool = False) -> markup.Html:
     """Its trades, and how it has gone month by month."""
     latest = habit.trades[-TRADES_SHOWN:]
     links = markup.join(*(markup.link(str(number), "trades", id=number) for number in latest), between=", ")
-    earlier = f"and {habit.count - len(latest)} earlier" if habit.count > len(latest) else ""
+    earlier = f"and {len(habit.trades) - len(latest)} earlier" if len(habit.trades) > len(latest) else ""
     rows = (
         (
             f"{month.first_day:%b %Y}",
             f"{month.times} of {month.trades}",
-            markup.signed(formats.gain(-month.cost), -month.cost) if month.cost else "",
+            _effect(habit, month.cost),
         )
         for month in habit.months[-MONTHS_SHOWN:]
     )
-    months = markup.table(rows, ("Ordered in", "Trades with it", "Its effect"), numeric_from=1)
+    months = markup.table(
+        rows, ("Ordered in", "Positions with it", "Against NIFTY" if habit.has_nifty else "Its effect"), numeric_from=1
+    )
     trades = markup.tag("p", "Trades", links, earlier)
     if is_open:
         return markup.join(trades, markup.tag("details", markup.tag("summary", "Month by month"), months))
@@ -49,7 +58,7 @@ def _card(line: core.journal.HabitLine, place: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             markup.show(
                 markup.tag("b", line.title),
-                markup.signed(formats.gain(-habit.cost), -habit.cost) if habit.cost else "",
+                _effect(habit, habit.cost) if habit.is_owned_up or habit.verdict != "unclear" else "",
                 VERDICTS.get(habit.verdict, ""),
                 markup.chip("stopped", "done") if habit.has_stopped else "",
                 markup.link(memory.id, "memory", id=memory.id),
@@ -61,13 +70,13 @@ def _card(line: core.journal.HabitLine, place: str) -> None:
 
 
 def show(report: core.journal.HabitReport, place: str) -> None:
-    """Those that warn, and then in a line each those seen once or twice and those marked wrong."""
-    for line in report.habits:
-        if line.habit.warns:
-            _card(line, place)
-    if rare := [line for line in report.habits if not line.habit.warns]:
-        facts = (markup.cited(f"{line.memory.text.splitlines()[0]} [{line.memory.id}]") for line in rare)
-        markup.show(markup.stacked(markup.quiet("Seen once or twice, so no warning yet:"), *facts))
+    """A card for each habit, one line for all that chance explains, and one for each that is marked wrong."""
+    for line in report.established:
+        _card(line, place)
+    if report.by_chance:
+        records = (markup.cited(f"{line.memory.text.splitlines()[0]} [{line.memory.id}]") for line in report.by_chance)
+        summary = markup.tag("summary", markup.quiet(report.the_rest))
+        markup.show(markup.tag("details", summary, *(markup.tag("p", record) for record in records)))
     for line in report.marked_wrong:
         with st.container(horizontal=True, vertical_alignment="center"):
             markup.show(markup.quiet(f"{line.title} is marked wrong, so it gives no warning."), width="content")
