@@ -1,4 +1,4 @@
-"""Importing 50,000 fills, each an order of its own, up to the first look with its habits."""
+"""Importing 50,000 fills, each an order of its own, up to where the money went and the habits."""
 
 import os
 from collections.abc import Iterator
@@ -46,7 +46,7 @@ def _import(path: Path, profile: str) -> tuple[float, float, float]:
     started, reports = perf_counter(), list[float]()
     read = core.tradebook.read_tradebook(workspace, core.files_at([path]))
     done = core.tradebook.import_tradebook(workspace, read, "b", progress=lambda *_: reports.append(perf_counter()))
-    core.journal.first_look(workspace, core.read_journal(workspace, "b"))
+    assert core.read_journal(workspace, "b").money.count and core.journal.read_habits(workspace, "b")
     assert done.fills == len(read.fills) and not done.left_out
     silence = max(later - earlier for earlier, later in pairwise(reports))
     return perf_counter() - started, silence, peak_megabytes(os.getpid())

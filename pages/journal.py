@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import session
-from app.widgets.journal import figures, filters, other_exits, past_trades, results, tradebook_state, weekly_review
+from app.widgets.journal import figures, filters, other_exits, past_trades, results, weekly_review
 
 RESULTS, EXITS, REVIEW = "Results", "Other exits", "Weekly review"
 IN_THE_ADDRESS = {EXITS: "exits", REVIEW: "review"}
@@ -40,8 +40,6 @@ with top:
 is_narrowed = bool(only or when or first or last)
 if is_adding:
     past_trades.show()
-elif book.is_tradebook and not is_narrowed and view == RESULTS:
-    tradebook_state.show(whole)
 if only or when:
     filters.say(only, when)
 

@@ -16,7 +16,7 @@ from streamlit.components.v1 import declare_component
 
 import core
 from app.charts import price_choices
-from app.charts.common import ACCENT, GAIN, GREY, LOSS, PURPLE
+from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, PURPLE
 from app.charts.price_choices import INDICATORS, RANGES, SETUPS, Choices
 
 COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN, "First target": GAIN, "Saved stop": GREY}
@@ -59,12 +59,13 @@ def _fills(trades: Sequence[core.Trade], rows: pd.DataFrame) -> list[dict[str, A
     """A fill from before a split lies far off today's candles, and is not drawn."""
     days, marks = rows["date"].to_numpy(), []
     for trade in trades:
-        way_in = "triangle-up" if trade.side is core.Side.LONG else "triangle-down"
         for leg, fill in enumerate(trade.fills):
             at = int(days.searchsorted(np.datetime64(fill.day)))
             if at < len(days) and 0.7 < rows["close"].iloc[at] / max(float(fill.price), 0.01) < 1.4:
-                label = f"{trade.name} {'exit' if leg else 'entry'}"
-                look = {"shape": "x" if leg else way_in, "size": 11, "colour": PURPLE}
+                is_purchase = (trade.side is core.Side.LONG) == (leg == 0)
+                label = f"{trade.name} {'exit' if leg else 'entry'}, {core.formats.number(fill.quantity, 0)}"
+                shape, colour = ("triangle-up", PURPLE) if is_purchase else ("triangle-down", AMBER)
+                look = {"shape": shape, "size": 12, "colour": colour}
                 marks.append({"at": at, "price": float(fill.price), "label": label, **look})
     return marks
 

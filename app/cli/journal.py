@@ -58,6 +58,8 @@ def journal(book: str, by: str, first: date | None, last: date | None, as_json: 
     value = {
         "book": read.book.name,
         "figures": shapes.figures_json(read.figures) if read.figures else None,
+        "parts": vars(read.money.parts),
+        "in_doubt": read.money.in_doubt,
         "realised": vars(read.realised),
         "by": {label: shapes.figures_json(of) for label, of in groups.items()},
         "benchmark": read.benchmark,
@@ -65,7 +67,8 @@ def journal(book: str, by: str, first: date | None, last: date | None, as_json: 
         "predictions": [vars(each) | {"inside": shapes.estimate_json(each.inside)} for each in read.grades],
         "choices": [vars(each) | {"mean": shapes.estimate_json(each.mean)} for each in read.departures],
     }
-    lines = [_figures_line(read.figures) if read.figures else "No trade has closed in this book."]
+    lines = read.money.lines if read.money.count or read.money.in_doubt else []
+    lines.append(f"Closed: {_figures_line(read.figures)}" if read.figures else "No trade has closed in this book.")
     if read.figures:
         lines.append(" ".join(f"{name}: {value}." for name, value in sentences.wins_and_losses(read.figures).items()))
     if read.has_part_sales:

@@ -51,7 +51,7 @@ def _warn_of_what_is_open(asked: list[core.tradebook.Question], unpriced: core.t
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--book", default="broker", show_default=True, help="A book of its own, made if it is new.")
-@click.option("--capital", default="5000000", show_default=True, metavar="RUPEES", help="For a new book.")
+@click.option("--capital", metavar="RUPEES", help="For a new book. By default, the most that it ever had invested.")
 @click.option("--account", default="", metavar="NAME", help="By default, the file's broker and client id say.")
 @click.option("--column", multiple=True, callback=pairs, metavar="MEANING=HEADING", help="Correct the guess.")
 @click.option("--name", multiple=True, callback=pairs, metavar="COMPANY=SYMBOL", help="Say what a name is.")
@@ -61,7 +61,7 @@ def _warn_of_what_is_open(asked: list[core.tradebook.Question], unpriced: core.t
 def tradebook(
     paths: tuple[Path, ...],
     book: str,
-    capital: str,
+    capital: str | None,
     account: str,
     column: dict[str, str],
     name: dict[str, str],
@@ -85,7 +85,8 @@ def tradebook(
             )
     with progress_bar("Matching") as progress:
         done = core.tradebook.import_tradebook(opened, read, book, capital, progress, account)
-    look = core.journal.first_look(opened, core.read_journal(opened, book))
+    journal = core.read_journal(opened, book)
+    losses = journal.money.losses
     pass_on(opened)
     asked, unpriced = core.tradebook.list_questions(opened, book), core.tradebook.without_prices(opened, book)
     by_cause = core.tradebook.by_cause(done.left_out)
@@ -100,14 +101,16 @@ def tradebook(
         "left_out": [vars(row) | {"place": str(row.place)} for row in done.left_out],
         "left_out_by_cause": {cause: len(rows) for cause, rows in by_cause.items()},
         "layouts": {source: header.layout and header.layout.name for source, header in read.headers.items()},
-        "realised": vars(look.realised),
-        "costliest": list(map(vars, look.costs)),
+        "realised": vars(journal.realised),
+        "parts": vars(journal.money.parts),
+        "in_doubt": journal.money.in_doubt,
+        "costliest": [{"title": loss.title, "amount": -loss.net, "evidence": f"{loss.held}."} for loss in losses],
         "questions": list(map(_question_json, asked)),
         "without_prices": unpriced.symbols,
         "unknown_names": list(unpriced.names.values()),
     }
-    costs = [f"  {each.title} cost {core.formats.rupees(each.amount)}. {each.evidence}" for each in look.costs]
-    report(as_json, value, "\n".join([f"Added {sentences.imported_line(done)}", look.headline, *costs]))
+    harm = [f"  {loss.title} lost {core.formats.rupees(-loss.net)}. {loss.held}." for loss in losses]
+    report(as_json, value, "\n".join([*journal.money.lines, *harm, f"Added {sentences.imported_line(done)}"]))
 
 
 @click.group()

@@ -2,8 +2,8 @@
 
 from core.base.intervals import NO_INTERVAL
 from core.journal.exit_review import DAYS_AFTER, HINDSIGHT, ExitReview, exit_plan, read_exits
-from core.journal.first_look import FirstLook, first_look
 from core.journal.habit_report import HabitLine, HabitReport, habits_in, read_habits
+from core.journal.money import Money, WholePosition, position_of
 from core.journal.other_exits import OtherExit
 from core.journal.pictures import LARGEST_MB as LARGEST_PICTURE_MB
 from core.journal.pictures import picture_of, set_picture
@@ -14,5 +14,6 @@ from core.journal.trade_list import SortBy, list_closed, periods
 from core.journal.weekly_focus import FOCUSES, Focus, focus_now, grade_focus, save_review
 from core.trade_table.filters import Filter
 from core.trade_table.groups import Grouping
+from core.trade_table.parts import Parts
 from core.trade_table.query import Measure, Order, Query
 from core.trade_table.statistics import Figures, factor_in_words

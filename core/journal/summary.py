@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 
 import pandas as pd
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.journal import cost_of_choices, equity, prediction_grades
+from core.journal import cost_of_choices, equity, money, prediction_grades
 from core.journal.cost_of_choices import Departure
+from core.journal.money import Money
 from core.journal.prediction_grades import Grade
 from core.market import series
 from core.market.instruments import Instrument, InstrumentKind
@@ -60,6 +62,12 @@ class Journal:
     grades: list[Grade]
     realised: Realised = Realised()
     _answer: Answer | None = field(default=None, repr=False)
+
+    @cached_property
+    def money(self) -> Money:
+        """Where the money went, over open positions too."""
+        assert self._answer
+        return money.of(self._answer)
 
     def by(self, grouping: Grouping, measure: Measure | None = Measure.NET) -> dict[str, Figures]:
         """Each group's figures, the lowest by `measure` first. With none, by name or in time order."""

@@ -154,14 +154,19 @@ def forecasts(workspace: Workspace, symbol: str, since: date) -> pd.DataFrame:
     return line.forecaster.since(int(np.searchsorted(line.candles.days, np.datetime64(since))))
 
 
-def candles_around(workspace: Workspace, trade: Trade, book: Book) -> pd.DataFrame:
-    """A trade's surroundings on its own price basis, as far as the clock of `book` allows. Empty if they are gone."""
+def candles_around(workspace: Workspace, trade: Trade, book: Book, others: Sequence[Trade] = ()) -> pd.DataFrame:
+    """The surroundings of a trade and any `others`, on its own price basis, as far as the clock of `book` allows.
+
+    Empty if they are gone.
+    """
     if series.revision(workspace.store, trade.symbol) is None:
         return pd.DataFrame()
     line = workspace.timeline(trade.symbol)
     count = line.candles.count_through
-    end = min(count(trade.seen_through) + 10, count(workspace.last_close(book)))
-    rows = chart_rows(line, slice(max(count(trade.decided_on) - 50, 0), end))
+    trades, last_close = [trade, *others], workspace.last_close(book)
+    first = min(shown.decided_on for shown in trades)
+    last = max(last_close if shown.is_working else shown.seen_through for shown in trades)
+    rows = chart_rows(line, slice(max(count(first) - 50, 0), min(count(last) + 10, count(last_close))))
     # A closed trade keeps its prices when history is rescaled, so the chart is scaled back to meet them.
     basis = excursions.basis(trade, line.candles)
     return rows.assign(**{name: rows[name] * basis for name in rows.columns.drop(NOT_PRICES)})

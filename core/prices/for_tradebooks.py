@@ -3,6 +3,7 @@
 from core.base import formats
 from core.base.errors import Refusal
 from core.base.progress import Progress, unreported
+from core.market.instruments import NIFTY
 from core.prices import yahoo_sync
 from core.tradebook import book_symbols
 from core.workspace import Workspace
@@ -13,7 +14,9 @@ def fetch_for_tradebook(workspace: Workspace, book: str, progress: Progress = un
     wanted = book_symbols.without_prices(workspace, book).symbols
     if not wanted:
         return "Every symbol in this book has its prices."
-    failed = yahoo_sync.refresh(workspace, wanted, progress).failed
+    # NIFTY comes too, to set the results against. The Journal says so if it is still lacking.
+    refreshed = yahoo_sync.refresh(workspace, [*wanted, NIFTY], progress)
+    failed = {symbol: cause for symbol, cause in refreshed.failed.items() if symbol in wanted}
     if not failed:
         return f"Fetched prices for {formats.count(len(wanted), 'symbol')}."
     first_cause = next(iter(failed.values()))

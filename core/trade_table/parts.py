@@ -33,6 +33,18 @@ class Parts:
     together: float  # how much of `pick` is from positions whose market and pick cannot be told apart
     is_pending: bool  # some handling is not in it, since a trade or its untouched plan has yet to end
 
+    @property
+    def steps(self) -> dict[str, float]:
+        """By their names on the screen, and adding up to `net`. Handling is there only if there was any."""
+        steps = {}
+        if self.market is not None:
+            steps |= {"The market": self.market, "Your pick": round(self.pick - self.together, 2)}
+        if self.market is None or self.together:
+            steps["Market and pick"] = self.together
+        if self.handling:
+            steps["Your handling"] = self.handling
+        return steps | {"Charges": -self.charges}
+
 
 def index_of(store: Store) -> str | None:
     """The symbol that stands for the market, if it has prices."""

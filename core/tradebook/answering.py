@@ -8,7 +8,7 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.market.files.dates import FIRST_YEAR
 from core.market.instruments import canonical
-from core.tradebook import book_trades, fill_rows, questions, shares
+from core.tradebook import book_capital, book_trades, fill_rows, questions, shares
 from core.tradebook.questions import About, Answer, Question
 from core.trading import books
 from core.workspace import Workspace
@@ -70,6 +70,7 @@ def answer_all(workspace: Workspace, book: str, answers: Sequence[Answer]) -> li
             saved.append(questions.add_answer(store, account.name, answer))
         for symbol in dict.fromkeys(answer.symbol for answer in saved):
             book_trades.match_in(workspace, account, symbol)
+        book_capital.follow(store, account.name)
     return saved
 
 
@@ -109,4 +110,5 @@ def undo_answer(workspace: Workspace, book: str, number: int) -> Answer:
             raise Refusal(f"The book {account.name} has no answer {number}.")
         questions.remove_answer(store, number)
         book_trades.match_in(workspace, account, answer.symbol)
+        book_capital.follow(store, account.name)
     return answer

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.base.errors import Refusal, RefusalCode
-from core.tradebook import accounts, book_symbols, book_trades, file_rows, fill_rows, repeats
+from core.tradebook import accounts, book_capital, book_symbols, book_trades, file_rows, fill_rows, repeats
 from core.tradebook.file_rows import BookFile
 from core.trading import books
 from core.trading.books import Book
@@ -69,6 +69,7 @@ def _count_anew(workspace: Workspace, book: Book, symbols: Iterable[str]) -> Non
         book_trades.match_in(workspace, book, symbol)
     table = book_symbols.told(store, {})
     book_symbols.apply(workspace, book, table, book_symbols.resolved(store, book.name, table))
+    book_capital.follow(store, book.name)
 
 
 def undo_file(workspace: Workspace, book: str, file: int | str) -> BookFile:

@@ -13,6 +13,7 @@ from core.market.files.sheets import PriceFile
 from core.store.connection import Store
 from core.tradebook import (
     accounts,
+    book_capital,
     book_files,
     book_symbols,
     book_trades,
@@ -29,7 +30,7 @@ from core.tradebook.names import Named
 from core.tradebook.questions import About
 from core.tradebook.reader import Hints, Tradebook
 from core.trading import books
-from core.trading.books import DEFAULT_CAPITAL, Book
+from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
 
@@ -218,13 +219,14 @@ def import_tradebook(
     workspace: Workspace,
     tradebook: Tradebook,
     book: str,
-    capital: Price = DEFAULT_CAPITAL,
+    capital: Price | None = None,
     progress: Progress = unreported,
     account: str = "",
 ) -> Imported:
     """One transaction an instrument, so that trading goes on meanwhile. If it is cut short, importing again ends it.
 
-    Each file goes into the account that its broker and client id show, unless `account` names one.
+    Each file goes into the account that its broker and client id show, unless `account` names one. `capital` is for
+    a new book, which without it takes the most that it ever had invested.
     """
     store, fills = workspace.store, tradebook.fills
     _require_columns(tradebook)
@@ -236,7 +238,7 @@ def import_tradebook(
         if fill.written:
             fill.written = fill.written._replace(note=workspace.own_words(fill.written.note, f"note in {fill.place}"))
     with store.write():
-        opened = _book(workspace, book) or books.create(store, book, None, capital)
+        opened = _book(workspace, book) or book_capital.new_book(store, book, capital)
         for file in _half_read(store, opened.name, fills):
             book_files.undo_file(workspace, opened.name, file.id)
         symbols = book_symbols.resolved(store, opened.name, tradebook.names, fills)
@@ -260,4 +262,5 @@ def import_tradebook(
             book_trades.keep(workspace, opened, rematch)
     for file in _read_again(store, opened.name, placed):
         book_files.undo_file(workspace, opened.name, file.id)
+    book_capital.follow(store, opened.name)
     return tally

@@ -178,6 +178,11 @@ def plan_stakes(store: Store, book: str) -> pd.DataFrame:
     return _read(store, PLAN_STAKES, source, book)
 
 
+def margins(store: Store, book: str) -> "pd.Series[float]":
+    """The share of each trade's cost that it ties up."""
+    return _read(store, {"id": ("id", "i8"), "margin": ("margin * 1.0", "f8")}, "trades WHERE book = ?", book)["margin"]
+
+
 def tags(store: Store, book: str) -> "pd.Series[str]":
     columns = {"id": ("id", "i8"), "tag": ("tag", "O")}
     return _read(store, columns, "tags JOIN trades ON id = trade_id WHERE book = ?", book)["tag"]

@@ -51,7 +51,9 @@ def test_prices_alone_change_no_count_and_drop_no_fill(workspace, quiet, sold, l
 def test_a_trade_far_from_adjusted_candles_is_neither_dropped_nor_asked_about(workspace, quiet):
     brought(workspace, row(4, "buy", 10, 158), row(6, "sell", 10, 159))
     assert (summary(workspace), asked(workspace)) == ([("long", 10, 0, 10)], [])
-    assert core.read_journal(workspace, "broker").curve["equity"].min() > 5_000_000 - 30
+    assert (
+        core.read_journal(workspace, "broker").curve["equity"].min() > core.get_book(workspace, "broker").capital - 30
+    )
 
 
 def test_a_holding_far_from_adjusted_candles_shows_no_false_loss_and_is_asked_about(workspace, quiet):
@@ -108,7 +110,8 @@ def test_contracts_held_to_expiry_wait_for_the_close_and_are_settled_when_it_arr
     results = {each.contract[-5:]: (each.gross_pnl, each.exit_reason) for each in trades(workspace)}
     assert results == {"95 CE": (100, "expiry"), "95 PE": (-150, "expiry"), "4 FUT": (-450, "expiry")}
     journal = core.read_journal(workspace, "broker")
-    assert journal.curve["equity"].iloc[-1] == pytest.approx(5_000_000 + journal.realised.net) and not asked(workspace)
+    assert journal.curve["equity"].iloc[-1] == pytest.approx(float(journal.book.capital) + journal.realised.net)
+    assert not asked(workspace)
 
 
 @pytest.mark.parametrize(("said", "gross"), [("72100", 500), ("--lapsed", -500)])
@@ -141,17 +144,17 @@ def test_a_stop_gives_an_imported_trade_its_r_and_survives_another_import(worksp
     assert [each["name"] for each in cli_json("habits", "--book", "broker")] == ["overstayed"]
 
 
-def test_the_first_look_gives_what_was_realised_and_what_cost_most(workspace, tmp_path):
+def test_an_import_gives_what_was_realised_and_the_positions_that_lost_most(workspace, tmp_path):
     rows = []
     for month in range(1, 5):
-        steps = ((3, "buy", 10, 100), (10, "buy", 30, 90), (20, "sell", 40, 80))
+        steps = ((3, "buy", 10, 100), (10, "buy", 30, 90), (20, "sell", 40, 80 + month))
         rows += [row(date(2023, month, day), *terms) for day, *terms in steps]
     (path := tmp_path / "t.csv").write_bytes(file(*rows).content)
     done = cli_json("tradebook", path)
-    adding = next(each for each in done["costliest"] if each["title"] == "Adding to a loser")
-    assert done["realised"]["gross"] == -2000
-    assert adding["amount"] == -float(sum(each.net_pnl for each in trades(workspace) if each.cost == 90))
-    assert "You have added to a losing position 4 times. All 4 lost" in adding["evidence"]
+    worst = done["costliest"][0]
+    assert done["realised"]["gross"] == -1600
+    assert (worst["title"], worst["evidence"]) == ("ACME", "3 Jan 2023 to 20 Jan 2023.")
+    assert worst["amount"] == -float(sum(trade.net_pnl for trade in trades(workspace) if trade.entry.day.month == 1))
 
 
 @pytest.mark.parametrize("first_sale", [100, 50])

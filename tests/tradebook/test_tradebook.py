@@ -28,7 +28,10 @@ def test_fills_are_matched_first_in_first_out_and_one_order_is_one_trade(workspa
     assert (closed.r, closed.charges.dp + held.charges.dp) == (None, Decimal("15.93"))
     assert core.list_memories(workspace) == []  # until the position closes
     funds = core.funds(workspace, core.get_book(workspace, "broker"))
-    assert funds.equity == 5_000_000 + 95 + 30 - 20 - closed.charges.total - held.charges.total
+    assert (
+        funds.equity
+        == core.get_book(workspace, "broker").capital + 95 + 30 - 20 - closed.charges.total - held.charges.total
+    )
     assert core.read_journal(workspace, "broker").curve["equity"].iloc[-1] == float(funds.equity)
 
 
@@ -166,7 +169,8 @@ def test_a_tradebook_keeps_to_its_own_book_which_can_be_emptied(workspace):
         core.close_trade(workspace, 2)
     core.tradebook.empty_tradebook(workspace, "broker")
     assert (summary(workspace), core.teaching.count_memories(workspace)) == ([], 0)
-    assert core.funds(workspace, core.get_book(workspace, "broker")).equity == 5_000_000
+    emptied = core.get_book(workspace, "broker")
+    assert core.funds(workspace, emptied).equity == emptied.capital
     assert brought(workspace, *rows).round_trips == 1
 
 

@@ -12,12 +12,12 @@ from app.widgets.trades import tables
 from core import formats
 
 TERMS = {
-    "Net P&L": "Closed trades, after charges and with dividends.",
-    "Expectancy": "The average result of a trade, and where it likely lies (95%). 1 R is the amount risked.",
-    "Win rate": "The share of trades that made money after charges, and where it likely lies (95%).",
+    "Net P&L": "Closed positions, after charges and with dividends.",
+    "Expectancy": "The average result of a position, and where it likely lies (95%). 1 R is the amount risked.",
+    "Win rate": "The share of positions that made money after charges, and where it likely lies (95%).",
     "Profit factor": "All gains divided by all losses. Over 1 makes money.",
-    "Furthest in profit / loss": "How far the average trade went for you, and against you, while it was held.",
-    "Charges": "Brokerage, taxes, DP and estimated carry on closed trades.",
+    "Furthest in profit / loss": "How far the average position went for you, and against you, while it was held.",
+    "Charges": "Brokerage, taxes, DP and estimated carry on closed positions.",
     "Drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
 }
 ORDERS: dict[core.journal.Measure | None, str] = {
@@ -63,8 +63,8 @@ def headline(journal: core.Journal) -> None:
     assert journal.figures
     of, curve = journal.figures, journal.curve
     cells = _cells(of)
-    thin = markup.chip("thin evidence", "warning", "Under 30 trades, or under 10 months.") if of.is_thin else ""
-    cells["Net P&L"] = cells["Net P&L"][0], markup.join(formats.count(of.count, "trade"), thin)
+    thin = markup.chip("thin evidence", "warning", "Under 30 positions, or under 10 months.") if of.is_thin else ""
+    cells["Net P&L"] = cells["Net P&L"][0], markup.join(formats.count(of.count, "position"), thin)
     cells["Charges"] = cells["Charges"][0], f"{formats.gain(of.net + of.charges)} before them"
     held = f"buy and hold {formats.percent(curve['held_drawdown'].min(), 1)}" if "held" in curve else ""
     cells["Drawdown"] = formats.percent(curve["drawdown"].min(), 2), held
@@ -122,7 +122,7 @@ def breakdown(journal: core.Journal) -> None:
     )
     head = [markup.term(term, meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
     with table:
-        markup.show(markup.table(rows, (by.words.capitalize(), "Trades", *head), numeric_from=1))
+        markup.show(markup.table(rows, (by.words.capitalize(), "Positions", *head), numeric_from=1))
 
 
 def departures(journal: core.Journal) -> None:

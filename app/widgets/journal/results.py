@@ -3,9 +3,9 @@
 import streamlit as st
 
 import core
-from app import markup, sentences, session
+from app import markup, session
 from app.charts import journal as journal_charts
-from app.widgets.journal import figures, pnl_calendar, trade_list, tradebook_import
+from app.widgets.journal import figures, money, pnl_calendar, trade_list, tradebook_import, tradebook_state
 from app.widgets.memory import habits
 from app.widgets.trades import attention
 
@@ -37,16 +37,22 @@ def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:
 
 def show(journal: core.Journal, *, is_narrowed: bool, is_adding: bool) -> None:
     attention.trades_in([journal.book])
-    if journal.has_part_sales:
-        markup.show(markup.tag("b", sentences.realised_line(journal.realised)))
+    is_answering = st.query_params.get("view") == money.QUESTIONS
+    first, second = st.container(), st.container()
+    with second if is_answering else first:
+        money.show(journal.money)
+    if journal.book.is_tradebook and not (is_narrowed or is_adding):
+        with first if is_answering else second:
+            tradebook_state.show()
     if journal.figures:
+        st.subheader("Closed positions", anchor=False)
         figures.headline(journal)
     elif journal.has_part_sales:
-        markup.show(markup.quiet("Win rate and the other figures follow once a trade has closed in full."))
+        markup.show(markup.quiet("Win rate and the other figures follow once a position has closed in full."))
         pnl_calendar.show(journal.daily)
-    elif is_narrowed:
+    elif is_narrowed and not journal.money.count:
         markup.notice("No closed trade fits all of those filters.")
-    elif not is_adding:
+    elif not (is_adding or journal.money.count or journal.money.in_doubt):
         desk = "" if journal.book.is_tradebook else markup.link("Take one on the Desk.", "desk")
         markup.notice("No trade has closed in this book yet.", desk)
         tradebook_import.offer(type="primary")

@@ -90,8 +90,11 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
         name = st.text_input(
             "Into the book", book.name if book.is_tradebook else next(iter(existing), "broker"), width=220
         )
-        is_new = name.strip().lower() not in map(str.lower, existing)
-        capital = st.number_input("Its capital, ₹", value=5_000_000, step=100_000, width=220) if is_new else 0
+        capital = None
+        if name.strip().lower() not in map(str.lower, existing):
+            capital = st.number_input(
+                "Its capital, ₹", value=None, step=100_000, placeholder="The most you had invested", width=240
+            )
         account_field, button = st.container(width=220), st.container()
 
     def preview(account: str) -> core.tradebook.Imported:
@@ -118,7 +121,6 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
     if button.button(label, type="primary", disabled=not (would.fills or would.repeats)):
         done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar(), account)
         session.open_book(core.get_book(workspace, name.strip()).name)
-        core.upkeep.set_preference(workspace, "first_look", "shown")
         st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
         st.session_state.pop("tradebooks")
         session.done(f"Added {sentences.imported_line(done)}")

@@ -1,4 +1,4 @@
-"""What stands at the top of a tradebook's Journal: the first look, open questions, and prices to fetch."""
+"""What a tradebook's Journal asks for: answers to its questions, and prices."""
 
 import streamlit as st
 
@@ -9,28 +9,6 @@ from app.widgets.shared import job_progress
 from core import formats
 
 MOST_NAMES = 12
-
-
-def _first_look(journal: core.Journal) -> None:
-    """From an import until the trader closes it."""
-    workspace = session.workspace()
-    if core.upkeep.preference(workspace, "first_look") != "shown":
-        return
-    look = core.journal.first_look(workspace, journal)
-    with st.container(border=True, gap="xsmall"):
-        with st.container(horizontal=True):
-            markup.show(markup.tag("span", look.headline, style="big"))
-            if st.button("Close", size="small", key="close the first look"):
-                core.upkeep.set_preference(workspace, "first_look", "closed")
-                session.done()
-        rows = (
-            (markup.tag("b", each.title), markup.signed(formats.gain(-each.amount), -1), markup.cited(each.evidence))
-            for each in look.costs
-        )
-        if look.costs:
-            markup.show(markup.table(rows, ("What cost you most", "", "")))
-        if look.costs[1:]:
-            markup.show(markup.quiet("One trade can count in several of these."))
 
 
 def _names(unknown: dict[str, str]) -> None:
@@ -90,7 +68,6 @@ def _prices() -> None:
             _names(unpriced.names)
 
 
-def show(journal: core.Journal) -> None:
-    _first_look(journal)
+def show() -> None:
     tradebook_questions.show()
     _prices()

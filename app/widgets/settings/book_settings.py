@@ -117,7 +117,7 @@ def show(book: core.Book) -> None:
                 core.change_book(
                     session.workspace(),
                     book.name,
-                    capital=capital,
+                    capital=None if book.is_tradebook and capital == float(book.capital) else capital,
                     slippage_bps=slippage,
                     risk_percent=risk,
                     open_risk_percent=open_risk,

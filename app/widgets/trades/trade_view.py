@@ -15,6 +15,7 @@ from app.widgets.trades import (
     corrections,
     decision_records,
     picture,
+    position_view,
     tables,
     tactics,
 )
@@ -157,13 +158,18 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
-    markup.show(markup.tag("span", sentences.trade_line(trade), style="big"))
+    position = core.journal.position_of(session.workspace(), trade)
+    lots = position.lots if position else [trade]
+    if position and len(lots) > 1:
+        markup.show(markup.tag("span", position_view.headline(position), style="big"))
+    else:
+        markup.show(markup.tag("span", sentences.trade_line(trade), style="big"))
     with st.container():
         if session.changed_elsewhere(trade):
             markup.notice("This trade has changed since it was shown, so nothing was done. Look again.", kind="warning")
     left, right = st.columns([1.3, 1])
     with left:
-        rows = core.prices.candles_around(session.workspace(), trade, book)
+        rows = core.prices.candles_around(session.workspace(), trade, book, lots)
         if rows.empty:
             why = (
                 "An option's prices are not kept"
@@ -174,7 +180,9 @@ def show(trade: core.Trade, book: core.Book) -> None:
         else:
             prices = trade.cost, trade.stop, trade.target, trade.tactics.first_target
             levels = map(price.Level, ("Entry", "Stop", "Target", "First target"), prices)
-            price.price_chart(rows, list(levels), [trade], series=trade.name, height="29rem", is_whole=True)
+            price.price_chart(rows, list(levels), lots, series=trade.name, height="29rem", is_whole=True)
+        if position and len(lots) > 1:
+            position_view.lots(position, trade)
         facts, note, decided, *pictured = st.tabs(
             ["Facts", "Fills and charges", "The decision", *(["Picture"] if trade.is_own else [])]
         )
@@ -188,4 +196,10 @@ def show(trade: core.Trade, book: core.Book) -> None:
         with decided:
             decision_records.show(trade)
     with right:
-        _actions(trade, book)
+        # What can be done with a paper trade that is still working comes first.
+        above, actions, below = st.container(), st.container(), st.container()
+        with actions:
+            _actions(trade, book)
+        if position:
+            with below if trade.is_working and trade.first_plan else above:
+                position_view.parts(position)

@@ -1,0 +1,42 @@
+"""A broker's book takes its capital from the most that it ever had invested, until the trader states one."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+
+from core.base.money import Price, rounded
+from core.store.connection import Store
+from core.trade_table.positions import moments
+from core.trade_table.table import TradeTable
+from core.trading import books, trade_columns
+from core.trading.books import Book
+
+
+def most_invested(table: TradeTable) -> Decimal:
+    """At one time, at cost. A future counts for its margin."""
+    fills = table.fills
+    is_entry = fills["leg"].to_numpy() == 0
+    filled_at = moments(fills)
+    entered_at = fills.index.map(dict(zip(fills.index[is_entry], filled_at[is_entry], strict=True))).to_numpy()
+    # Where no time tells them apart, older holdings are sold first, and what was bought meanwhile is sold last.
+    turn = np.where(is_entry, 1, np.where(entered_at < filled_at, 0, 2))
+    tied_up = fills["cost"].to_numpy() * trade_columns.margins(table.store, table.book)[fills.index].to_numpy()
+    changes = np.where(is_entry, tied_up, -tied_up)[np.lexsort((turn, filled_at))]
+    return rounded(float(changes.cumsum().max(initial=0)))
+
+
+def new_book(store: Store, name: str, capital: Price | None) -> Book:
+    """With no `capital`, it is for `follow` to give it one."""
+    book = books.create(store, name, None, books.DEFAULT_CAPITAL if capital is None else capital)
+    book = replace(book, is_capital_stated=capital is not None)
+    books.save(store, book)
+    return book
+
+
+def follow(store: Store, book: str) -> None:
+    """Call once the book's fills have been matched anew."""
+    with store.write():
+        account = books.get(store, book)
+        if not account.is_capital_stated and (most := most_invested(TradeTable(store, account.name))):
+            books.save(store, replace(account, capital=most))
