@@ -39,10 +39,13 @@ def of_lots(lots: pd.DataFrame, fills: pd.DataFrame) -> np.ndarray:
     return found
 
 
+def _closings(rows: pd.DataFrame) -> np.ndarray:
+    return rows["exit_time"].fillna(rows["exit_date"]).to_numpy()
+
+
 def in_order_of_closing(rows: pd.DataFrame) -> pd.DataFrame:
     """With those that have not closed last."""
-    moment = rows["exit_time"].fillna(rows["exit_date"])
-    return rows.iloc[np.lexsort((rows.index, moment.to_numpy()))]
+    return rows.iloc[np.lexsort((rows.index, _closings(rows)))]
 
 
 def with_ratios(rows: pd.DataFrame) -> pd.DataFrame:
@@ -57,30 +60,35 @@ def with_ratios(rows: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _most_invested(fills: pd.DataFrame) -> "pd.Series[float]":
-    """By position, at cost. Money that came out and went in again is counted once."""
-    is_exit = fills["leg"].to_numpy() > 0
-    changes = pd.Series(np.where(is_exit, -fills["cost"], fills["cost"]), fills["position"].to_numpy())
-    in_turn = changes.iloc[np.lexsort((is_exit, moments(fills)))]
-    return in_turn.groupby(level=0).cumsum().groupby(level=0).max().round(2)
+def _most_invested(fills: pd.DataFrame, ids: np.ndarray) -> np.ndarray:
+    """For each of those positions, at cost. Money that came out and went in again is counted once."""
+    is_exit, paise = fills["leg"].to_numpy() > 0, (fills["cost"].to_numpy() * 100).round()
+    turn = np.lexsort((is_exit, moments(fills)))
+    changes = pd.Series(np.where(is_exit, -paise, paise)[turn], fills["position"].to_numpy()[turn])
+    return changes.groupby(level=0).cumsum().groupby(level=0).max().reindex(ids).to_numpy() / 100
 
 
 def of(lots: pd.DataFrame, fills: pd.DataFrame) -> pd.DataFrame:
     """`lots` are in the order of closing. What cannot be added up, such as the setup, is the first lot's."""
-    is_first = lots["position"].to_numpy() == lots.index
-    rows = lots[is_first].drop(columns="position").assign(lots=1)
-    if is_first.all():
-        return rows
-    lots = lots[lots["position"].isin(lots["position"][~is_first])]
-    codes, ids = pd.factorize(lots["position"], sort=True)
-    last = lots.drop_duplicates("position", keep="last").set_index("position").loc[ids]
-    several = rows.loc[ids].assign(**{name: last[name] for name in OF_THE_LAST_TO_CLOSE}, lots=np.bincount(codes))
+    codes, ids = pd.factorize(lots["position"].to_numpy())
+    if len(ids) == len(lots):
+        return lots.drop(columns="position").assign(lots=1)
+    last = np.zeros(len(ids), np.int64)
+    np.maximum.at(last, codes, np.arange(len(lots)))
+    turn = np.lexsort((ids, _closings(lots)[last]))
+    codes, ids, last = np.argsort(turn)[codes], ids[turn], last[turn]
+    first, counts = lots.index.get_indexer(pd.Index(ids)), np.bincount(codes)
+    columns = {name: lots[name].array.take(last if name in OF_THE_LAST_TO_CLOSE else first) for name in lots.columns}
+    rows = pd.DataFrame(columns | {"lots": counts}, pd.Index(ids, name="id"), copy=False).drop(columns="position")
+    several = counts > 1
     for name in SUMMED:
-        several[name] = np.bincount(codes, lots[name]).round(2)
+        rows[name] = np.bincount(codes, lots[name]).round(2)
     for name in ("best", "worst"):
-        several[name] = np.bincount(codes, lots[name] * lots["entered"]) / np.bincount(codes, lots["entered"])
-    several["entered"] = _most_invested(fills[fills["position"].isin(ids)])
-    first_entry, last_entry = (each["entry_date"].to_numpy().astype("M8[D]") for each in (several, last))
-    waited = np.busday_count(first_entry, last_entry, busdaycal=WEEKDAYS_OPEN)
-    several["days_held"] = np.maximum(several["days_held"], waited + last["days_held"])
-    return in_order_of_closing(pd.concat([rows.drop(ids), with_ratios(several)]).rename_axis("id"))
+        mean = np.bincount(codes, lots[name] * lots["entered"]) / np.bincount(codes, lots["entered"])
+        rows[name] = np.where(several, mean, rows[name])
+    rows.loc[several, "entered"] = _most_invested(fills[fills["position"].isin(ids[several])], ids[several])
+    entered_on, days_held = lots["entry_date"].to_numpy().astype("M8[D]"), lots["days_held"].to_numpy()
+    first, last = first[several], last[several]
+    waited = np.busday_count(entered_on[first], entered_on[last], busdaycal=WEEKDAYS_OPEN)
+    rows.loc[several, "days_held"] = np.maximum(days_held[first], waited + days_held[last])
+    return with_ratios(rows)

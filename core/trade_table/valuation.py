@@ -22,26 +22,26 @@ def _last_close(store: Store, candles: Candles, symbol: str, entered: date) -> t
     return (candles.day(last), float(candles.close[last])) if last >= 0 and candles.day(last) >= entered else None
 
 
+def _last_fills(lots: pd.DataFrame, fills: pd.DataFrame) -> dict[tuple[str, str], tuple[date, float]]:
+    """The day and price of each symbol's and contract's. A bonus, and an option that lapsed, have no price."""
+    priced = fills[fills["value"] > 0.01]
+    in_turn = priced[["day", "price"]].iloc[np.argsort(moments(priced), kind="stable")]
+    latest = in_turn.join(lots[["symbol", "contract"]]).drop_duplicates(["symbol", "contract"], keep="last")
+    return {(symbol, contract): (day.date(), price) for day, price, symbol, contract in latest.to_numpy()}
+
+
 def of_open_lots(store: Store, lots: pd.DataFrame, fills: pd.DataFrame, through: date) -> pd.DataFrame:
     """For each open lot: `unrealised`, at its last close or else its last fill, and the day that it is `valued_on`."""
-    held = lots[(lots["status"] == "open") & ~lots["is_shadow"]]
-    related = lots.loc[lots["symbol"].isin(held["symbol"].unique()), ["symbol", "contract"]]
-    fills = fills.join(related, how="inner")
-    priced = fills[fills["value"] > 0.01]  # a bonus, and an option that lapsed, say nothing of the price
-    latest = priced.iloc[np.argsort(moments(priced), kind="stable")]
-    latest = latest.drop_duplicates(["symbol", "contract"], keep="last")
-    last_fills = {
-        (symbol, contract): (day.date(), price)
-        for symbol, contract, day, price in latest[["symbol", "contract", "day", "price"]].itertuples(index=False)
-    }
+    columns = ["symbol", "contract", "product", "side", "entry_date", "decided_on", "anchor"]
+    held = lots.loc[(lots["status"] == "open") & ~lots["is_shadow"], columns]
+    if held.empty:
+        return pd.DataFrame({"unrealised": np.array([], float), "valued_on": np.array([], "M8[D]")}, held.index)
     own = fills[fills.index.isin(held.index)]
-    way = np.where(own["leg"] == 0, 1, -1)
-    left = (own[["quantity", "cost"]].mul(way, axis=0)).groupby("id").sum()
-    held = held.join(left)
+    held = held.join(own[["quantity", "cost"]].mul(np.where(own["leg"] == 0, 1, -1), axis=0).groupby("id").sum())
+    last_fills = _last_fills(lots, fills[fills["day"] >= held["entry_date"].min()])
     markets = {symbol: series.cached(store, symbol).through(through) for symbol in held["symbol"].unique()}
     gains, days = [], []
-    columns = ["symbol", "contract", "product", "side", "entry_date", "decided_on", "anchor", "quantity", "cost"]
-    for symbol, contract, product, side, entered, decided_on, anchor, quantity, cost in held[columns].to_numpy():
+    for symbol, contract, product, side, entered, decided_on, anchor, quantity, cost in held.to_numpy():
         day, price = last_fills.get((symbol, contract), (entered.date(), cost / quantity))
         candles = markets[symbol]
         close = None if product == positions.OPTIONS else _last_close(store, candles, symbol, entered.date())

@@ -109,9 +109,9 @@ def _seconds(fills: Iterable[Fill]) -> np.ndarray:
 
 def by_position(trades: Iterable[Trade]) -> list[list[Trade]]:
     """The lots of each position among some of a book's own trades. Those that have not entered are left out."""
-    lots = [trade for trade in trades if trade.entry]
+    lots = sorted((trade for trade in trades if trade.entry), key=lambda lot: lot.id)
     columns = positions.Lots(
-        ids=np.array([lot.id for lot in lots]),
+        ids=np.arange(len(lots)),  # since lots that are not stored yet have none
         account=_codes(lot.account for lot in lots),
         underlying=_codes(lot.underlying for lot in lots),
         contract=_codes(lot.contract for lot in lots),
