@@ -14,11 +14,12 @@ from core.language.asking.asked import Asked
 from core.memory import lessons, records
 from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
+from core.paper import position_lessons
 from core.teaching import search, statements
 from core.teaching.search import MemoryFilter
 from core.trade_table.query import Answer, Query
 from core.trade_table.table import TradeTable
-from core.trading import trade_rows, trade_words
+from core.trading import trade_rows
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -107,7 +108,8 @@ def _quoted(workspace: Workspace, memory: Memory) -> str:
     """Whole words. Of a lesson, only the result and what the trader wrote."""
     lines = [memory.text]
     if memory.kind is MemoryKind.OUTCOME and memory.trade_id:
-        lines = lessons.in_short(trade_rows.get(workspace.store, memory.trade_id), Outcome.of(memory))
+        trade = position_lessons.told_of(workspace.store, trade_rows.get(workspace.store, memory.trade_id))
+        lines = lessons.in_short(trade, Outcome.of(memory))
     words = " ".join(textwrap.fill(line, 300, max_lines=1, placeholder="…") for line in lines)
     return f"[{memory.id}] {memory.kind.title()}: {words}"
 
@@ -115,8 +117,9 @@ def _quoted(workspace: Workspace, memory: Memory) -> str:
 def _on_trades(workspace: Workspace, book: Book, asked: Asked, today: date, reply: Reply) -> None:
     """What was written on the book's closed trades, the latest first."""
     store, wanted = workspace.store, asked.query.filter
-    trades = Answer(TradeTable(store, book.name), Query(replace(wanted, last=None), known_by=today)).trades[::-1]
-    written = trade_words.on_trades(store, trades.index[:SEARCHED].tolist())
+    answer = Answer(TradeTable(store, book.name), Query(replace(wanted, last=None), known_by=today))
+    trades = answer.trades[::-1]
+    written = answer.table.words_on(trades.iloc[:SEARCHED])
     stems = [word[:5] for word in asked.about.split()]
     if wanted.last and len(trades) and written.keys().isdisjoint(trades.index[: wanted.last]):
         latest = trades.iloc[0]

@@ -25,7 +25,7 @@ from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books, excursions, handling_rows, trade_queries, trade_rows, trade_words
+from core.trading import books, excursions, handling_rows, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.trade import LIVE, Trade
@@ -48,7 +48,7 @@ class ClosesAround:
 
 @dataclass(frozen=True)
 class Reviewed:
-    """A trade that closed in the week."""
+    """A position that closed in the week."""
 
     trade: Trade
     handling: Handling
@@ -86,10 +86,10 @@ class Review:
     book: Book
     monday: date
     is_over: bool
-    figures: Figures | None  # of the trades that closed in it
+    figures: Figures | None  # of the positions that closed in it, with the money of each of its sales
     week_before: Figures | None
     realised: Realised
-    entered: int  # trades
+    entered: int  # positions
     trades: list[Reviewed]  # in the order of closing
     habits: list[HabitInWeek]  # the costliest first
     warnings: Heeding
@@ -128,15 +128,20 @@ def _closes_around(trade: Trade, candles: Candles) -> ClosesAround | None:
     return ClosesAround(closes.tolist(), entered - first, left - first)
 
 
-def _reviewed(workspace: Workspace, book: Book, closed: pd.DataFrame) -> list[Reviewed]:
+def _handling(store: Store, whole: Trade, today: date) -> Handling:
+    """Of its first lot that was changed."""
+    known = (handling.as_of(today) for lot in whole.lots if (handling := handling_rows.of(store, lot.id)))
+    return max(known, key=lambda handling: bool(handling.interventions), default=Handling())
+
+
+def _reviewed(workspace: Workspace, book: Book, table: TradeTable, closed: pd.DataFrame) -> list[Reviewed]:
     """A day trader's week has too many to draw, so the largest results get the charts."""
-    store, numbers = workspace.store, closed.index.tolist()
-    trades = {trade.id: trade for trade in trade_queries.find(store, id=tuple(numbers))}
-    written = trade_words.on_trades(store, numbers)
+    store, trades = workspace.store, table.joined(closed)
+    written = table.words_on(closed)
     drawn = set(closed["net_pnl"].abs().nlargest(MOST_CHARTS).index)
     found = []
-    for trade in map(trades.__getitem__, numbers):
-        handling = (handling_rows.of(store, trade.id) or Handling()).as_of(workspace.date_in(book))
+    for trade in trades:
+        handling = _handling(store, trade, workspace.date_in(book))
         around = None
         if trade.id in drawn:
             around = _closes_around(trade, series.cached(store, trade.symbol).through(workspace.last_close(book)))
@@ -168,7 +173,7 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
     this, before = (
         Answer(table, Query(Filter(period=(day, day + (sunday - monday))))) for day in (monday, monday - WEEK)
     )
-    entries = table.fills["day"].to_numpy()[table.fills["leg"].to_numpy() == 0]
+    entries = table.rows["entry_date"].to_numpy()[~table.rows["is_shadow"].to_numpy()]
     warned = heeding.by_habit(workspace, account, monday, sunday).values()
     told = records.select(
         store, "kind = 'note' AND status = 'active' AND known_on BETWEEN ? AND ?", str(monday), str(sunday)
@@ -183,7 +188,7 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
         week_before=before.figures,
         realised=Realised.of(this),
         entered=int(((entries >= np.datetime64(monday)) & (entries <= np.datetime64(sunday))).sum()),
-        trades=_reviewed(workspace, account, this.trades),
+        trades=_reviewed(workspace, account, table, this.trades),
         habits=_habits(store, account, monday),
         warnings=Heeding(sum(each.ignored for each in warned), [saved for each in warned for saved in each.savings]),
         notes=[memory for memory in told if not notes.is_a_review(memory)],

@@ -32,14 +32,16 @@ def _times(count: int) -> str:
 
 def _result(review: Review) -> str:
     of, before = review.figures, review.week_before
-    if of is None:
+    if of is None or not of.count:
         said = ["No trade closed this week." if review.is_over else "No trade has closed this week so far."]
     else:
-        won = f"{round(of.won.mean * of.count)} won" if of.count > 1 else f"it {'won' if of.net > 0 else 'lost'}"
+        won = f"{round(of.won.mean * of.count)} won" if of.count > 1 else f"it {'won' if of.won.mean else 'lost'}"
         trades, charges = formats.count(of.count, "trade"), formats.rupees(of.charges)
         said = [f"You {made_or_lost(of.net)} on {trades}, after {charges} of charges; {won}."]
-    if abs(review.realised.net - (of.net if of else 0)) >= 0.5:
-        said.append(f"Counting each sale on its own day, you realised {formats.gain(review.realised.net)}.")
+    if of and not of.count:
+        said.append(f"Counting each sale on its own day, you realised {formats.gain(of.net)}.")
+    elif of and abs(of.net - of.mean_net.mean * of.count) >= 0.5:
+        said.append("That counts each sale on its own day, part sales included.")
     if before:
         said.append(f"The week before, you {made_or_lost(before.net)}.")
     return " ".join(said)

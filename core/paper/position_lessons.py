@@ -17,10 +17,15 @@ def _positions(store: Store, book: str, symbol: str) -> list[list[Trade]]:
     return joined_lots.by_position(trade for trade in trades if trade.kind is TradeKind.IMPORTED)
 
 
-def lots_with(store: Store, lot: Trade) -> list[Trade]:
+def _lots_with(store: Store, lot: Trade) -> list[Trade]:
     """Those of a broker's lot's position, itself included."""
     every = _positions(store, lot.book, lot.underlying)
     return next((lots for lots in every if any(each.id == lot.id for each in lots)), [lot])
+
+
+def told_of(store: Store, trade: Trade) -> Trade:
+    """What a trade's lesson tells of: the trade or, for a broker's lot, its whole position."""
+    return joined_lots.joined(_lots_with(store, trade)) if trade.kind is TradeKind.IMPORTED else trade
 
 
 def _handling(store: Store, lots: Sequence[Trade]) -> Handling:
@@ -66,4 +71,4 @@ def write_all(store: Store, book: str, symbol: str) -> None:
 def write_for(store: Store, lot: Trade) -> None:
     """After the trader has changed a stored lot's note, stop or setup. Call inside a transaction."""
     is_in_doubt = lot.underlying in doubts.symbols_in_doubt(store, lot.book)
-    _write(store, [lots_with(store, lot)], lot.underlying, is_in_doubt=is_in_doubt)
+    _write(store, [_lots_with(store, lot)], lot.underlying, is_in_doubt=is_in_doubt)

@@ -17,7 +17,7 @@ from core.store.connection import marks as placeholders
 from core.teaching import search_terms
 from core.teaching.search_terms import LONGEST_SEARCH
 from core.technicals.regime import COLUMN_OF, REGIME_LABELS, RegimePart
-from core.trading import joined_lots, trade_queries
+from core.trading import trade_queries
 from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
@@ -132,7 +132,7 @@ def get_memory(workspace: Workspace, memory_id: str) -> Memory:
 def lesson_of(workspace: Workspace, trade_id: int) -> Memory | None:
     """The lesson of a trade, or None until it has closed. In a tradebook's book, that of its whole position."""
     for lot in trade_queries.find(workspace.store, id=(trade_id,), kind=TradeKind.IMPORTED):
-        whole = joined_lots.joined(position_lessons.lots_with(workspace.store, lot))
+        whole = position_lessons.told_of(workspace.store, lot)
         return records.lesson_of(workspace.store, whole.id) if whole.exit else None
     return records.lesson_of(workspace.store, trade_id)
 

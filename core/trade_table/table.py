@@ -11,8 +11,8 @@ from core.base.side import Side
 from core.store.connection import Store
 from core.technicals.definitions import name_of
 from core.trade_table import positions, traits, valuation
-from core.trading import books, doubts, joined_lots, trade_columns, trade_queries
-from core.trading.trade import Trade
+from core.trading import books, doubts, joined_lots, trade_columns, trade_queries, trade_words
+from core.trading.trade import Trade, joined_words
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,15 @@ class TradeTable:
         for lot in trade_queries.find(self.store, id=tuple(members.index.tolist())):
             lots[position_of[lot.id]].append(lot)
         return [joined_lots.joined(own) for own in lots.values()]
+
+    def words_on(self, rows: pd.DataFrame) -> dict[int, str]:
+        """What the trader wrote on the lots of each of those `rows` that has any words."""
+        position_of = self.lots["position"][self.lots["position"].isin(rows.index)]
+        written: dict[int, str] = {}
+        for lot, words in sorted(trade_words.on_trades(self.store, position_of.index.tolist()).items()):
+            position = int(position_of[lot])
+            written[position] = joined_words(written[position], words) if position in written else words
+        return written
 
     def trait(self, name: str) -> pd.Categorical:
         """For each of `rows`: a stored column of text, or one of `traits.DERIVED`."""

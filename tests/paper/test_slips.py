@@ -127,10 +127,8 @@ def test_a_part_sale_is_realised_on_its_day(paper, workspace):
 
 def test_the_export_calls_a_day_trade_intraday_and_counts_days_past_the_candles(paper, workspace):
     paper.market(QUIET)
-    for last in (date(2024, 3, 4), date(2024, 3, 12)):
-        core.tradebook.add_past_trade(
-            workspace, core.tradebook.PastTrade("ACME", LONG, 5, date(2024, 3, 4), 100, last, 101)
-        )
+    for first, last in ((date(2024, 3, 1), date(2024, 3, 1)), (date(2024, 3, 4), date(2024, 3, 12))):
+        core.tradebook.add_past_trade(workspace, core.tradebook.PastTrade("ACME", LONG, 5, first, 100, last, 101))
     rows = [(row["product"], row["days_held"]) for row in exported(workspace, "live")]
     assert rows == [("intraday", "1"), ("delivery", "6")]  # 8 March was a holiday
 
