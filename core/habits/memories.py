@@ -32,18 +32,18 @@ def changes(store: Store, book: str) -> int:
     return int(store.value("SELECT changes FROM habit_reviews WHERE book = ?", book) or 0)
 
 
-def _basis(store: Store, book: Book) -> str:
+def _basis(store: Store, book: Book, prices: str) -> str:
     """Changes with what habits rest on besides the trades: prices, the book's date, and the shares in doubt."""
-    prices = zlib.crc32(series.revisions(store).encode())
-    return f"{prices} {book.clock} {sorted(doubts.symbols_in_doubt(store, book.name))}"
+    return f"{zlib.crc32(prices.encode())} {book.clock} {sorted(doubts.symbols_in_doubt(store, book.name))}"
 
 
 def due(store: Store) -> list[Book]:
     """The books in which something has changed since their habits were found."""
     sql = """SELECT book, iif(changes > coalesce(changes_seen, 0), NULL, json_extract(findings, '$.basis'))
              FROM habit_reviews"""
-    found_on = dict(store.run(sql))
-    return [book for book in books.every(store) if book.name in found_on and found_on[book.name] != _basis(store, book)]
+    found_on, prices = dict(store.run(sql)), series.revisions(store)
+    traded = (book for book in books.every(store) if book.name in found_on)
+    return [book for book in traded if found_on[book.name] != _basis(store, book, prices)]
 
 
 def _keep(store: Store, book: Book, habit: Habit, known_on: date, memory: Memory | None) -> None:
@@ -65,7 +65,7 @@ def find_again(store: Store, book: Book) -> None:
     earlier = {names[memory.number]: memory for memory in records.select(store, OF_BOOK, book.name)}
     habits, findings = finding.find(TradeTable(store, book.name))
     rare = tuple(habit for habit in habits if not (habit.is_repeated or habit.name in earlier))
-    findings = findings.model_copy(update={"rare": rare, "basis": _basis(store, book)})
+    findings = findings.model_copy(update={"rare": rare, "basis": _basis(store, book, series.revisions(store))})
     for habit in habits:
         if habit not in rare:
             _keep(store, book, habit, findings.known_on, earlier.pop(habit.name, None))

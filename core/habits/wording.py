@@ -89,7 +89,9 @@ def _rate(rate: float) -> str:
 def _beside(returns: Returns, others: str, measure: str = "") -> str:
     if returns.rate is None or returns.others_rate is None:
         return ""
-    return f": {_rate(returns.rate)} each{measure}, beside {_rate(returns.others_rate)} for your other {others}"
+    return (
+        f": an average of {_rate(returns.rate)}{measure}, beside {_rate(returns.others_rate)} for your other {others}"
+    )
 
 
 def _against_nifty(habit: Habit, returns: Returns, cost: float) -> str:
@@ -157,7 +159,7 @@ def verdict(habit: Habit) -> str:
     if habit.verdict is HabitVerdict.HELPFUL:
         return "This has paid: chance does not explain that."
     if habit.is_frequent:
-        return "The habit is real, but its result could be chance."
+        return "You do it too often for chance, but the result could be luck."
     return "Too few to rule out chance." if habit.priced < TOO_FEW else "Chance could explain that."
 
 

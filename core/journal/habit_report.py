@@ -54,7 +54,10 @@ class HabitReport:
             return "Habits are found in your own trades, and this book has none to count yet."
         if not self.established:
             return f"No habit stands out from chance in your {positions}."
-        return f"{formats.count(len(self.established), 'habit')} in your {positions}."
+        found = f"{formats.count(len(self.established), 'habit')} in your {positions}."
+        if any(line.habit.has_hurt or line.habit.cost is None or not line.habit.priced for line in self.established):
+            return found
+        return f"{found} {'None has' if len(self.established) > 1 else 'It has not'} been shown to cost you money."
 
     @property
     def the_rest(self) -> str:

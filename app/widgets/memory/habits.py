@@ -63,7 +63,7 @@ def _card(line: core.journal.HabitLine, place: str) -> None:
                 markup.chip("stopped", "done") if habit.has_stopped else "",
                 markup.link(memory.id, "memory", id=memory.id),
             )
-            if habit.verdict != "helpful":
+            if habit.has_hurt or habit.cost is None or (habit.is_owned_up and habit.verdict != "helpful"):
                 make_a_rule(habit, f"{place} {memory.id}")
             corrections.wrong_or_restore(memory, f"{place} habit")
         markup.show(markup.stacked(*memory.text.split("\n"), str(line.heeding)), sources(habit))
