@@ -92,4 +92,5 @@ class Conduct:
         """The last day on which any figure rests."""
         valued_on = self.table.lots["valued_on"]
         days = self.entries[["entry_date", "exit_date", "priced_on"]].assign(valued_on=valued_on)
-        return pd.Timestamp(days.max().max()).date()
+        last: date = days.max().max().date()
+        return last

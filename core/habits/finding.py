@@ -112,7 +112,8 @@ def _held(rows: pd.DataFrame) -> Held | None:
 
 
 def _verdict(rows: pd.DataFrame, has_it: Mask, cost: float, tries: int = 1) -> HabitVerdict:
-    return evidence.beside_others(_rates(rows, "lead").to_numpy(), has_it, rows["ordered_on"].to_numpy(), cost, tries)
+    rates = np.asarray(_rates(rows, "lead"), float)
+    return evidence.beside_others(rates, has_it, rows["ordered_on"].to_numpy(), cost, tries)
 
 
 def _way_of_entering(
@@ -157,8 +158,8 @@ def _averaged_down(book: Conduct) -> Iterator[Habit]:
 
 def _tagged(book: Conduct) -> Iterator[Habit]:
     tags, positions = book.table.tags, book.positions
-    tagged = tags[tags.index.isin(positions.index)]
-    tagged = tagged.groupby(tagged, observed=True).groups
+    tags = tags[tags.index.isin(positions.index)]
+    tagged = tags.groupby(tags, observed=True).groups
     tries = max(sum(len(ids) >= TOO_FEW for ids in tagged.values()), 1)
     for tag, ids in tagged.items():
         if tag in OWNING_UP or len(ids) >= TOO_FEW:
@@ -179,7 +180,7 @@ def _usual_size(positions: pd.DataFrame) -> dict[str, float]:
         latest = amounts.dropna().tail(signs.USUAL_OF)
         if len(latest) >= signs.LEAST_EARLIER:
             usual[name] = round(float(latest.median()), 2)
-            usual["too_big"] = float(signs.too_big(latest.median(), latest.quantile(0.25)))
+            usual["too_big"] = float(signs.too_big(float(latest.median()), float(latest.quantile(0.25))))
     return usual
 
 

@@ -115,7 +115,7 @@ def additions(entries: pd.DataFrame) -> Floats:
         leeway = SAME_DAY_LOSS if held[0].entry_date == lot.ordered_on and not lot.has_plan else 1e-9
         if abs(gain) > leeway:
             found[lot.Index] = float(gain < 0)
-    return found.to_numpy()
+    return np.asarray(found, float)
 
 
 def days_held(positions: pd.DataFrame) -> tuple[float, float] | None:
@@ -128,7 +128,7 @@ def days_held(positions: pd.DataFrame) -> tuple[float, float] | None:
 
 
 def luck_of_holding_losers(positions: pd.DataFrame) -> float:
-    ranks = positions["days_held"].rank().to_numpy()
+    ranks = np.asarray(positions["days_held"].rank(), float)
     return evidence.luck_of_higher(ranks, (positions["result"] < 0).to_numpy(), positions["ordered_on"].to_numpy())
 
 

@@ -114,13 +114,15 @@ def _whole_positions(habit: Habit) -> str:
 
 
 def _of_selling(habit: Habit, often: Often) -> str:
-    said = f"You sell a holding that is up {often.ratio:.1f} times as readily as one that is down."
     if habit.days_held:
         losers, winners = habit.days_held
-        said = f"You hold a loser for {losers:.1f} trading days on average, and a winner for {winners:.1f}."
-    if not habit.held:
-        return said
-    return f"{said} You still hold {formats.count(habit.held.count, 'loser')}, at {formats.gain(habit.held.net)}."
+        return f"You hold a loser for {losers:.1f} trading days on average, and a winner for {winners:.1f}."
+    return f"You sell a holding that is up {often.ratio:.1f} times as readily as one that is down."
+
+
+def _losers_held(habit: Habit) -> str:
+    held = habit.held
+    return f"You still hold {formats.count(held.count, 'loser')}, at {formats.gain(held.net)}." if held else ""
 
 
 def result(habit: Habit) -> str:
@@ -188,8 +190,9 @@ def last_words(habit: Habit) -> str:
 
 def record(habit: Habit) -> str:
     """How often, what it came to, and how sure that is."""
-    count = "" if habit.kind.is_about_selling else how_often(habit)
-    return " ".join(filter(None, [count, _beside_chance(habit), result(habit), verdict(habit)]))
+    if habit.kind.is_about_selling:
+        return " ".join(filter(None, [result(habit), verdict(habit), _losers_held(habit)]))
+    return " ".join(filter(None, [how_often(habit), _beside_chance(habit), result(habit), verdict(habit)]))
 
 
 def in_full(habit: Habit) -> str:

@@ -55,6 +55,7 @@ HABIT_QUESTIONS: dict[str, str] = {
     HabitKind.CHASED: "Do I chase?",
     HabitKind.AVERAGED_DOWN: "What has averaging down cost me?",
     HabitKind.BROKE_RULE: "How often did I break my rules?",
+    HabitKind.SOLD_WINNERS: "Do I sell winners sooner than losers?",
     HabitKind.HELD_LOSERS: "Do I hold losers too long?",
 }
 
