@@ -14,6 +14,7 @@ SUITES = (
     "importing",
     "tradebook",
     "trading",
+    "journal",
     "habits",
     "advisor",
     "questions",

@@ -80,6 +80,15 @@ def test_any_lots_address_opens_its_whole_position(workspace, priced):
             assert words in said
 
 
+@pytest.mark.parametrize(("stop", "stops"), [(92, [92, 92]), (97, [97, None])])
+def test_a_stop_is_given_to_every_lot_that_was_entered_above_it(workspace, priced, stop, stops):
+    brought(workspace, *OPEN_LOSER)
+    app = visit(f"/trades?profile=default&book=broker&id={trades(workspace)[0].id}")
+    next(field for field in app.number_input if field.label.startswith("Your stop")).set_value(stop)
+    next(button for button in app.button if button.label == "Save the note and tags").click().run()
+    assert [lot.stop for lot in trades(workspace)] == stops
+
+
 def test_capital_is_the_most_ever_invested_until_it_is_stated(workspace):
     brought(workspace, *WINNER, row(5, "buy", 50, 100, "ZINC", time="11:00"))
     assert core.get_book(workspace, "broker").capital == 10_000

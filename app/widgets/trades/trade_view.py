@@ -95,7 +95,16 @@ def _facts(trade: core.Trade, book: core.Book) -> None:
     markup.show(markup.table((markup.quiet(name), value) for name, value in rows.items() if value))
 
 
-def _note_and_tags(trade: core.Trade) -> None:
+def _set_stop(trade: core.Trade, lots: list[core.Trade], stop: float | None) -> None:
+    """It is also the stop of each other lot that shared the old one, unless that lot was entered beyond it."""
+    core.tradebook.set_stop(session.workspace(), trade.id, stop)
+    for lot in lots:
+        is_within = stop is None or lot.side.sign * (float(lot.cost) - stop) > 0
+        if (lot.kind, lot.traded_as, lot.stop) == (trade.kind, trade.traded_as, trade.stop) and is_within:
+            core.tradebook.set_stop(session.workspace(), lot.id, stop)
+
+
+def _note_and_tags(trade: core.Trade, lots: list[core.Trade]) -> None:
     workspace = session.workspace()
     tags = core.paper.tags_of(workspace, trade.id)
     key = f"own {session.note_key(trade)}" if trade.is_working else session.note_key(trade)
@@ -111,14 +120,14 @@ def _note_and_tags(trade: core.Trade) -> None:
         if st.form_submit_button("Save the note and tags"):
             with markup.refusals():
                 if takes_a_stop:
-                    core.tradebook.set_stop(workspace, trade.id, stop)
+                    _set_stop(trade, lots, stop)
                 core.paper.set_note(workspace, trade.id, note)
                 core.paper.set_tags(workspace, trade.id, chosen)
                 core.paper.set_setup(workspace, trade.id, setup)
                 session.done("Saved.")
 
 
-def _actions(trade: core.Trade, book: core.Book) -> None:
+def _actions(trade: core.Trade, lots: list[core.Trade], book: core.Book) -> None:
     workspace = session.workspace()
     lesson = core.lesson_of(session.workspace(), trade.id)
     if trade.is_contradicted:
@@ -148,10 +157,10 @@ def _actions(trade: core.Trade, book: core.Book) -> None:
             practice_clock.jump(trade.symbol, core.paper.Jump.SIMILAR_DAY, then="desk")
     if trade.is_own:
         if trade.kind is core.TradeKind.IMPORTED or not trade.is_working:
-            _note_and_tags(trade)
+            _note_and_tags(trade, lots)
         else:
             with st.expander("Note and tags"):
-                _note_and_tags(trade)
+                _note_and_tags(trade, lots)
         corrections.show(trade)
     if trade.underlying in core.symbols(workspace) and st.button(f"Open {trade.underlying} on the Desk"):
         session.done(then="desk", symbol=trade.underlying)
@@ -199,7 +208,7 @@ def show(trade: core.Trade, book: core.Book) -> None:
         # What can be done with a paper trade that is still working comes first.
         above, actions, below = st.container(), st.container(), st.container()
         with actions:
-            _actions(trade, book)
+            _actions(trade, lots, book)
         if position:
             with below if trade.is_working and trade.first_plan else above:
                 position_view.parts(position)
