@@ -38,6 +38,7 @@ class Filter:
     week: Values = ()  # by its Monday
     quarter: Values = ()
     duration: Values = ()
+    account: Values = ()
     number: tuple[int, ...] = ()  # only the positions that have a trade with one of these
     when: str = ""  # a condition that held at the last close before its entry
 

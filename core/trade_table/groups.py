@@ -31,6 +31,7 @@ LABELS = {
         part: {"": NO_REGIME, **{str(k): v for k, v in REGIME_LABELS.items()}}
         for part in ("trend", "volatility", "mood")
     },
+    "account": {"": "paper"},
     "setup": {"": NO_SETUP},
     "tag": {"": NO_TAG},
 }
@@ -40,6 +41,7 @@ class Grouping(StrEnum):
     """A weekday is that of the entry, and a month or a year that of the exit."""
 
     INSTRUMENT = "instrument"
+    ACCOUNT = "account"
     SETUP = "setup"
     SIDE = "side"
     WEEKDAY = "weekday"

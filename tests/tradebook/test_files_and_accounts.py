@@ -60,6 +60,9 @@ def test_two_brokers_are_two_accounts_until_the_trader_joins_them(workspace, ord
     for given in [written("Zerodha Console", HELD_THEN_SOLD), written("Groww", [BOUGHT_ELSEWHERE])][::order]:
         brought(workspace, given)
     assert by_account(workspace) == [("Groww", 100, 0), ("Zerodha", 0, 30_000)]
+    only = core.journal.Grouping.ACCOUNT
+    alone = [core.read_journal(workspace, "broker", {only: name}).realised.gross for name in ("Groww", "Zerodha")]
+    assert alone == [0, 30_000]
     assert cli("fills", "account", "groww", "zerodha").exit_code == 0
     assert by_account(workspace) == [("Zerodha", 0, 1000), ("Zerodha", 100, 0)]
     assert brought(workspace, written("Groww", [BOUGHT_ELSEWHERE])).fills == 0
