@@ -1,13 +1,13 @@
 import io
 import random
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
 from PIL import Image
 
 import core
-from tests.desks import cli, cli_json
+from tests.desks import QUIET, candles, cli, cli_json, stored
 from tests.tradebook.brokers import Made, written
 from tests.tradebook.files import asked, brought, file, reasons, row, summary, trades
 
@@ -113,6 +113,17 @@ def test_what_was_typed_stays_through_a_later_file_an_undo_an_emptying_and_a_new
         [trade] = trades(workspace)
         assert (trade.id, *added_to(workspace, trade)) == (1, "mine", "breakout", 95, True)
     assert (len(core.upkeep.list_backups(workspace)), core.teaching.count_memories(workspace)) == (1, 1)
+
+
+def test_what_was_typed_stays_through_an_answer_its_undoing_and_new_prices(workspace):
+    brought(workspace, row(4, "buy", 10, 200), row(7, "sell", 20, 101))
+    annotate(workspace, 1, stop=190)
+    answer = core.tradebook.answer_split(workspace, "broker", "ACME", date(2024, 3, 7), 2)
+    assert [added_to(workspace, trade) for trade in trades(workspace)] == [("mine", "breakout", 95, True)]
+    core.tradebook.undo_answer(workspace, "broker", answer.id)
+    stored(workspace, "ACME", candles([(200, 202, 198, 200)] * 3 + [QUIET] * 3))
+    core.record_split(workspace, "ACME", date(2024, 3, 6))
+    assert [added_to(workspace, trade) for trade in trades(workspace)] == [("mine", "breakout", 95, True)]
 
 
 def test_what_was_typed_goes_to_the_trade_that_takes_over_its_fill(workspace):
