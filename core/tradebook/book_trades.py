@@ -1,7 +1,7 @@
 """Keeps a tradebook's trades as its fills now match. A trade keeps its number, and what the trader added to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from core.market import fingerprints
@@ -36,7 +36,10 @@ def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[Brok
     """Stores nothing."""
     store = workspace.store
     answers = questions.answers(store, book.name, symbol) if fills else []
-    matched = by_account.match(fills, Stored.of(store, symbol), answers, book, workspace.today)
+    stored = Stored.of(store, symbol)
+    if any(fill.derivative for fill in fills):
+        stored = replace(stored, book_start=fill_rows.first_day(store, book.name))
+    matched = by_account.match(fills, stored, answers, book, workspace.today)
     return Rematch(symbol, matched, trade_queries.by_ticket_in(store, book.name, symbol), {fill.key for fill in fills})
 
 
@@ -92,6 +95,14 @@ def match_in(workspace: Workspace, book: Book, symbol: str, candles_changed_sinc
     """Matches one instrument anew from the fills that the book has. Call inside a transaction."""
     fills = fill_rows.load(workspace.store, book.name, symbol)
     keep(workspace, book, work_out(workspace, book, symbol, fills), candles_changed_since)
+
+
+def follow_start(workspace: Workspace, book: Book) -> None:
+    """After an import, which may have moved the start of the book's files away from a contract that was asked about."""
+    asked = questions.of_book(workspace.store, book.name)
+    for symbol in sorted({question.symbol for question in asked if question.may_be_closing}):
+        with workspace.store.write():
+            match_in(workspace, book, symbol)
 
 
 def match_again(workspace: Workspace, symbol: str, since: date) -> None:

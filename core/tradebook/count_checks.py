@@ -128,6 +128,7 @@ class Checks:
             symbol=self.symbol,
             day=later.day,
             since=earlier.day,
+            price_after=later.price,
             text=text,
             ratio=likely,
             is_assumed=is_assumed,

@@ -124,6 +124,12 @@ def symbols(store: Store, book: str) -> list[str]:
     return [symbol for (symbol,) in store.run(sql, book)]
 
 
+def first_day(store: Store, book: str) -> date:
+    """`date.max` for a book with no fills."""
+    moment = store.value("SELECT min(moment) FROM broker_fills WHERE book = ?", book)
+    return datetime.fromisoformat(moment).date() if moment else date.max
+
+
 def books_with(store: Store, symbol: str) -> list[str]:
     return [book for (book,) in store.run("SELECT DISTINCT book FROM broker_fills WHERE symbol = ?", symbol)]
 

@@ -120,6 +120,8 @@ def _ask_if_opened(fills: Sequence[BrokerFill], day: date, close: Decimal | None
 def _may_be_closing(own: Sequence[BrokerFill], contract: Derivative, start: date) -> bool:
     """An option that is bought and left to expire is too usual to ask about."""
     first = own[0]
+    if first.own_row:  # the trader's own sheet says that it is an entry
+        return False
     if any(fill.is_purchase != first.is_purchase for fill in own) or (contract.right and first.is_purchase):
         return False
     return first.day - start <= (CARRIED_OPTION if contract.right else CARRIED_FUTURE)
@@ -240,7 +242,8 @@ def match(
             if question.is_assumed:
                 splits[question.day] = question.ratio or 1
                 by_contract = _by_contract(fills, splits, dates)
-    unsettled, one_sided, closes = defaultdict(list), defaultdict(list), {}
+    unsettled, closes = defaultdict(list), {}
+    one_sided: dict[date, list[BrokerFill]] = defaultdict(list)
     for contract, own in by_contract.items():
         queue, coming = Queue(), dict(splits)
         parts = list(map(billing.part_of, own))

@@ -25,6 +25,7 @@ class Question(BaseModel, frozen=True):
     text: str  # with its evidence
     ratio: float | None = None  # the shares that each most likely became; 1 for no change
     since: date | None = None  # the last day with a price from before the split
+    price_after: float | None = None  # the price on `day`
     quantity: int | None = None  # sold with no purchase
     is_assumed: bool = False  # quantities and prices both show the ratio, so it counts until the trader says no
     has_futures: bool = False  # which cannot lapse as an option can
@@ -54,7 +55,8 @@ class Answer(BaseModel, frozen=True):
     ratio: float = 1
     quantity: int = 0  # 0 leaves the sales out
     price: Decimal | None = None
-    since: date | None = None  # of the question about a split
+    since: date | None = None  # this and the next are those of the question about a split
+    price_after: float | None = None
     is_left_out: bool = False  # the contracts of an expiry ended a position from before the book's files
     sold_on: date | None = None  # the first sale that a holding was given for
     bought_before: int = 0  # what the book's fills came to before that sale, when the holding was given

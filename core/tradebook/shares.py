@@ -262,6 +262,16 @@ def _prices(fills: Sequence[BrokerFill]) -> dict[date, Traded]:
     return prices
 
 
+def _as_early_as_seen(answer: Answer, prices: dict[date, Traded]) -> Answer:
+    """A split is answered for the fill that raised it. Another account may have traded the new shares before that."""
+    if answer.since is None or answer.price_after is None or answer.ratio == 1:
+        return answer
+    before = answer.price_after * answer.ratio
+    between = (traded for day, traded in sorted(prices.items()) if answer.since < day < answer.day)
+    seen = (traded.day for traded in between if corporate_actions.shows(before / traded.price, answer.ratio))
+    return answer.model_copy(update={"day": next(seen, answer.day)})
+
+
 def _by_day(parts: list[Part], known: Sequence[dict[date, float]]) -> dict[date, list[Part]]:
     """In order, with each bonus row first on its ex-date."""
     in_order = sorted(parts, key=lambda part: part.fill.day)
@@ -289,14 +299,16 @@ def match(
     netted = {day: list(parts) for day, parts in groupby(same_day, lambda part: part.fill.day)}
 
     holdings = [each for each in answers if each.about is About.HOLDING]
-    recorded, answered = recorded_splits(known, today), answered_splits(answers)
+    prices = _prices(fills)
+    recorded = recorded_splits(known, today)
+    answered = answered_splits([_as_early_as_seen(answer, prices) for answer in answers])
     opening = []
     for answer in holdings:
         lacking = _shortfalls(_by_day(delivered, ()), recorded | answered)
         if (still := _not_imported_since(answer, fills, round(lacking[min(lacking)]) if lacking else 0)).quantity:
             opening.append(_opening_holding(still))
     days = _by_day([*map(billing.part_of, opening), *delivered], (recorded, answered))
-    prices = _prices([*fills, *opening])
+    prices = _prices(opening) | prices
     days = {day: days.get(day, []) for day in sorted({*days, *prices, *netted})}
     needed = _shortfalls(days, recorded | answered)
     holding = _Holding(checks, dict(recorded), answered, outcome, corporate_actions.demergers(known))

@@ -10,7 +10,7 @@ from core.market import renames
 from core.tradebook import book_symbols
 from core.trading.doubts import symbols_in_doubt
 from tests.desks import QUIET, candles, stored
-from tests.tradebook.files import asked, brought, row, summary, trades
+from tests.tradebook.files import asked, brought, file, row, summary, trades
 
 OLD, NEW = "INE900Z01015", "INE900Z01023"
 
@@ -99,6 +99,20 @@ def test_an_opening_holding_gives_way_to_the_purchases_of_an_earlier_file(worksp
     assert (gross(workspace), sum(trade.remaining for trade in trades(workspace))) == (made, 0)
 
 
+def test_a_split_changes_only_what_each_account_held_before_it(workspace):
+    accounts = {
+        "first": (row(date(2023, 9, 1), "buy", 10, 1000), row(20, "sell", 25, 205)),
+        "later": (row(date(2023, 9, 1), "buy", 4, 1000), row(date(2024, 7, 1), "sell", 20, 210)),
+        "after": (row(12, "buy", 7, 200), row(25, "sell", 7, 201)),
+    }
+    for name, rows in accounts.items():
+        tradebook = core.tradebook.read_tradebook(workspace, [file(*rows)])
+        core.tradebook.import_tradebook(workspace, tradebook, "broker", account=name)
+    accept(workspace)
+    held = {trade.account: (trade.quantity, trade.remaining) for trade in trades(workspace)}
+    assert (held, asked(workspace)) == ({"first": (50, 25), "later": (20, 0), "after": (7, 0)}, [])
+
+
 def test_one_bad_answer_saves_none(workspace):
     brought(workspace, row(6, "sell", 10, 110), row(6, "sell", 10, 110, "OTHER"))
     late = core.tradebook.Answer(about="holding", symbol="OTHER", day=date(2024, 3, 7), quantity=10, price=Decimal(9))
@@ -116,6 +130,14 @@ def test_a_contract_only_sold_at_the_start_of_the_files_waits_for_the_earlier_on
     assert (summary(workspace), asked(workspace)) == ([], [])
     brought(workspace, row(date(2024, 2, 27), "buy", 50, 80, contract))
     assert (summary(workspace), asked(workspace)) == ([("long", 50, 0, 500)], [])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_contract_only_sold_long_after_the_start_of_the_files_is_a_short(workspace, order):
+    stored(workspace, "NIFTY50", candles([QUIET] * 20))
+    for fill in [row(date(2023, 6, 1), "buy", 1, 100), row(6, "sell", 50, 90, "NIFTY24MARFUT")][::order]:
+        brought(workspace, fill)
+    assert (gross(workspace), asked(workspace)) == (-500, [])
 
 
 def test_an_option_that_was_delivered_is_not_settled_in_cash_too(workspace):

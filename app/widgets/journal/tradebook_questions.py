@@ -14,7 +14,7 @@ ROW = (3, 2)  # the widths of a question and its answer
 
 
 def _price(label: str, key: str, placeholder: str) -> Decimal | None:
-    typed = st.number_input(label, value=None, format="%.2f", placeholder=placeholder, key=f"{key} price")
+    typed = st.number_input(label, value=None, format="%.2f", placeholder=placeholder, key=f"{key} price", width=160)
     return None if typed is None else Decimal(str(typed))
 
 
@@ -22,27 +22,31 @@ def _ratio(question: core.tradebook.Question, key: str, label: str) -> core.trad
     ratio = st.number_input(label, 0.001, 1000.0, question.ratio, 1.0, "%.4g", key=f"{key} ratio", width=160)
     if ratio is None:
         return None
-    return core.tradebook.Answer(about="split", symbol=question.symbol, day=question.day, ratio=ratio)
+    return core.tradebook.Answer(
+        about=core.tradebook.About.SPLIT, symbol=question.symbol, day=question.day, ratio=ratio
+    )
 
 
 def _split(question: core.tradebook.Question, key: str) -> core.tradebook.Answer | None:
     return _ratio(question, key, "Each share became")
 
 
-def _holding(question: core.tradebook.Question, key: str) -> core.tradebook.Answer | None:
+def _holding(question: core.tradebook.Question, key: str) -> core.tradebook.Answer | core.Refusal | None:
     price = _price("Bought at", key, "Leave out")
-    day = st.date_input("On", question.day, date(1990, 1, 1), question.day, format="DD/MM/YYYY", key=f"{key} day")
+    day = st.date_input("On", None, date(1990, 1, 1), question.day, format="DD/MM/YYYY", key=f"{key} day", width=130)
     with st.popover("More", width="content"):
         quantity = st.number_input("Shares bought", 1, value=question.quantity, key=f"{key} quantity")
         split = _ratio(question, key, "Or each share became")
     if price is None:
         return split or question.likely
-    return core.tradebook.Answer(about="holding", symbol=question.symbol, day=day, quantity=quantity, price=price)
+    if day is None or quantity is None:
+        return core.Refusal(f"Give the date on which you bought {question.symbol}, and how many. Nothing was saved.")
+    return core.tradebook.Answer(about=question.about, symbol=question.symbol, day=day, quantity=quantity, price=price)
 
 
 def _expiry(question: core.tradebook.Question, key: str) -> core.tradebook.Answer | None:
     close = _price("The close", key, "Leave out" if question.may_be_closing else "Ask later")
-    answer = core.tradebook.Answer(about="expiry", symbol=question.symbol, day=question.day, price=close)
+    answer = core.tradebook.Answer(about=question.about, symbol=question.symbol, day=question.day, price=close)
     if question.close:
         is_settled = st.checkbox("Held to expiry", key=f"{key} held")
         answer = answer.model_copy(update={"price": close or question.close})
@@ -58,11 +62,20 @@ KINDS = {
 }
 
 
+def _save(given: list[core.tradebook.Answer | core.Refusal | None]) -> None:
+    for refusal in given:
+        if isinstance(refusal, core.Refusal):
+            raise refusal
+    answers = [answer for answer in given if isinstance(answer, core.tradebook.Answer)]
+    core.tradebook.answer_all(session.workspace(), session.book().name, answers)
+    session.done(f"Saved {formats.count(len(answers), 'answer')}.")
+
+
 def _form(asked: list[core.tradebook.Question]) -> None:
-    workspace, book = session.workspace(), session.book().name
+    book = session.book().name
     given = []
     with st.form("questions", border=False, enter_to_submit=False):
-        with st.container(height=480 if len(asked) > 5 else "content", border=False, gap="xsmall"):
+        with st.container(height=420 if len(asked) > 6 else "content", border=False, gap="xsmall"):
             for about, (ask, heading, hint) in KINDS.items():
                 of_kind = [question for question in asked if question.about == about]
                 if of_kind:
@@ -75,8 +88,7 @@ def _form(asked: list[core.tradebook.Question]) -> None:
                         given.append(ask(question, f"{book} {hash(question)}"))
         if st.form_submit_button("Save these answers", type="primary"):
             with markup.refusals():
-                saved = core.tradebook.answer_all(workspace, book, [answer for answer in given if answer])
-                session.done(f"Saved {formats.count(len(saved), 'answer')}.")
+                _save(given)
 
 
 def _answers(answers: list[core.tradebook.Answer]) -> None:
@@ -94,7 +106,8 @@ def show() -> None:
     asked, answers = core.tradebook.list_questions(workspace, book), core.tradebook.list_answers(workspace, book)
     if asked:
         label = f"{formats.count(len(asked), 'question')} could change these figures"
-        with st.expander(label, expanded=True, icon=":material/help:"):
+        does_a_result_wait = any(question.about != "holding" and not question.is_assumed for question in asked)
+        with st.expander(label, expanded=does_a_result_wait, icon=":material/help:"):
             _form(asked[:MOST_ASKED])
             if len(asked) > MOST_ASKED:
                 markup.show(markup.quiet(f"{len(asked) - MOST_ASKED} more follow when these are saved."))
