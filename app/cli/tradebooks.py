@@ -27,7 +27,8 @@ def _question_json(question: core.tradebook.Question) -> dict[str, Any]:
 
 def _question_line(question: core.tradebook.Question, book: str) -> str:
     command = HOW_TO_ANSWER[question.about].format(symbol=question.symbol, day=question.day)
-    return f"{question.text} Answer with: trademind fills {command} --book {book}"
+    likely = f" Likely: {question.likely}" if question.about == "split" and question.likely else ""
+    return f"{question.text}{likely} Answer with: trademind fills {command} --book {book}"
 
 
 def _warn_of_what_is_open(asked: list[core.tradebook.Question], unpriced: core.tradebook.Unpriced, book: str) -> None:
@@ -181,6 +182,24 @@ def questions(book: str, as_json: bool) -> None:
     value = {"questions": list(map(_question_json, asked)), "answers": [each.model_dump() for each in answers]}
     lines = [_question_line(each, book) for each in asked] or ["No question is open."]
     report(as_json, value, "\n".join([*lines, *(f"Answer {each.id}: {each}" for each in answers)]))
+
+
+@fills.command()
+@click.argument("symbols", metavar="[SYMBOL]...", nargs=-1)
+@book_option
+@json_option
+def accept(symbols: tuple[str, ...], book: str, as_json: bool) -> None:
+    """Give the likely answer to every open question, or to those on some symbols.
+
+    Sales with no purchase stay out, as do contracts that may have been opened before your files.
+    """
+    opened = workspace()
+    wanted = {symbol.upper() for symbol in symbols}
+    asked = [each for each in core.tradebook.list_questions(opened, book) if not wanted or each.symbol in wanted]
+    saved = core.tradebook.answer_all(opened, book, [question.likely for question in asked if question.likely])
+    pass_on(opened)
+    lines = [f"Answer {answer.id}: {answer}" for answer in saved] or ["No open question has a likely answer."]
+    report(as_json, [answer.model_dump() for answer in saved], "\n".join(lines))
 
 
 def _answered(opened: core.Workspace, answer: core.tradebook.Answer, as_json: bool) -> None:

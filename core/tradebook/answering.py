@@ -49,7 +49,8 @@ def _checked(workspace: Workspace, book: str, answer: Answer, open_questions: Se
     if not 1 / LARGEST_RATIO <= answer.ratio <= LARGEST_RATIO:
         raise Refusal(f"A share cannot become {answer.ratio:g}. A 1:1 bonus is 2, a 1:2 bonus 1.5, and no change 1.")
     if answer.about is About.SPLIT:
-        return answer.model_copy(update={"since": next((each.since for each in asked if each.day == answer.day), None)})
+        seen = next((each.model_dump(include={"since", "price_after"}) for each in asked if each.day == answer.day), {})
+        return answer.model_copy(update=seen)
     if answer.price is None:
         return answer
     answer = answer.model_copy(update={"price": positive_amount(answer.price, f"price of {answer.symbol}")})

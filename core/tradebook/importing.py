@@ -27,7 +27,6 @@ from core.tradebook.book_trades import Rematch
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
 from core.tradebook.file_rows import BookFile
 from core.tradebook.names import Named
-from core.tradebook.questions import About
 from core.tradebook.reader import Hints, Tradebook
 from core.trading import books
 from core.trading.books import Book
@@ -191,7 +190,8 @@ def _sifted(
 def _warn_of_opening_holdings(workspace: Workspace, book: Book, new: list[BrokerFill], tally: Imported) -> None:
     bought = {(fill.day, fill.symbol) for fill in new if fill.is_purchase and not fill.derivative}
     for answer in questions.answers(workspace.store, book.name, new[0].symbol) if new else ():
-        if answer.about is About.HOLDING and answer.quantity and (answer.day, answer.symbol) in bought:
+        # Only one from before format 4, which does not say what it stood in for, can be counted twice.
+        if answer.quantity and answer.sold_on is None and (answer.day, answer.symbol) in bought:
             tally.notices.append(
                 f"You had said: {answer} This file has a purchase on that day too, so undo that answer."
             )
@@ -262,5 +262,6 @@ def import_tradebook(
             book_trades.keep(workspace, opened, rematch)
     for file in _read_again(store, opened.name, placed):
         book_files.undo_file(workspace, opened.name, file.id)
+    book_trades.follow_start(workspace, opened)
     book_capital.follow(store, opened.name)
     return tally

@@ -88,7 +88,8 @@ def test_a_sale_with_no_purchase_takes_an_opening_holding(workspace):
     cli_json("fills", "holding", "ACME", "2023-01-02", 12, 90)
     assert (summary(workspace), asked(workspace)) == ([("long", 12, 2, None)], [])
     assert core.read_journal(workspace, "broker").realised.gross == 200
-    assert "undo that answer" in brought(workspace, row(date(2023, 1, 2), "buy", 12, 90)).notices[0]
+    brought(workspace, row(date(2023, 1, 2), "buy", 12, 90))
+    assert summary(workspace) == [("long", 12, 2, None)]
 
 
 def test_options_count_with_their_own_charges(workspace):

@@ -9,7 +9,7 @@ import core
 from core.market import renames
 from core.tradebook import book_symbols
 from core.trading.doubts import symbols_in_doubt
-from tests.desks import QUIET, candles, stored
+from tests.desks import QUIET, candles, cli_json, stored
 from tests.tradebook.files import asked, brought, file, row, summary, trades
 
 OLD, NEW = "INE900Z01015", "INE900Z01023"
@@ -111,6 +111,13 @@ def test_a_split_changes_only_what_each_account_held_before_it(workspace):
     accept(workspace)
     held = {trade.account: (trade.quantity, trade.remaining) for trade in trades(workspace)}
     assert (held, asked(workspace)) == ({"first": (50, 25), "later": (20, 0), "after": (7, 0)}, [])
+
+
+def test_the_command_line_accepts_the_likely_answers_for_some_symbols_or_all(workspace):
+    brought(workspace, row(4, "buy", 10, 500), row(8, "sell", 50, 101), row(6, "sell", 10, 110, "OTHER"))
+    assert [answer["ratio"] for answer in cli_json("fills", "accept", "acme")] == [5]
+    assert [answer["symbol"] for answer in cli_json("fills", "accept")] == ["OTHER"]
+    assert (gross(workspace), asked(workspace)) == (50, [])
 
 
 def test_one_bad_answer_saves_none(workspace):
