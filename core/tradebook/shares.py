@@ -84,7 +84,7 @@ def answered_splits(answers: Sequence[Answer]) -> dict[date, float]:
     for answer in sorted((each for each in answers if each.about is About.SPLIT), key=lambda each: each.day):
         since = answer.since or answer.day - CREDITED_WITHIN
         is_repeat = any(ratio == answer.ratio and day > since for day, ratio in splits.items())
-        splits[answer.day] = 1 if is_repeat else answer.ratio
+        splits[answer.day] = splits.get(answer.day, 1) * (1 if is_repeat else answer.ratio)
     return splits
 
 
