@@ -44,7 +44,7 @@ MEANINGS = {
     "relative strength": "How an instrument has done against NIFTY 50 over 20 days.",
     "replayed": "From a study of history, not from a trade of yours.",
     "rolling": "Moving a future to the next month's contract.",
-    "round trip|round trips": "A purchase matched with its sale.",
+    "round trip|round trips": "A position, from its first purchase to its last sale.",
     "RSI": "Relative strength index: recent gains against recent losses, from 0 to 100.",
     "built-in analyst": "Gives the verdict from the setup, the market and similar trades by fixed rules.",
     "unfair test|unfair tests": "A trade with a known distraction from its start, such as results day or a fomo tag.",

@@ -104,7 +104,7 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
         "trade": outcome.idea,
         "regime": str(outcome.regime or "unknown"),
         "result": f"{outcome.result}; {outcome.reading}",
-        **({"trader_note": outcome.note[:LONGEST_NOTE]} if outcome.note else {}),
+        **({"trader_note": outcome.notes[:LONGEST_NOTE]} if outcome.notes else {}),
     }
 
 

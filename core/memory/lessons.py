@@ -77,10 +77,15 @@ class Outcome(BaseModel, frozen=True):
     completed_on: date | None = None  # if it tells of an untouched plan that ended after the trade
     text_at_exit: str = ""  # and what it said until then
     story_lines: int = 0  # how many of its last lines tell the whole trade, under the trader's own lead
+    later_notes: tuple[str, ...] = ()  # on a position's other lots
 
     @classmethod
     def of(cls, memory: Memory) -> "Outcome":
         return cls.model_validate_json(memory.details)
+
+    @property
+    def notes(self) -> str:
+        return "\n".join(dict.fromkeys(filter(None, [self.note, *self.later_notes])))
 
     @property
     def idea(self) -> str:
@@ -150,6 +155,7 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Ha
         is_set_apart=bool(thesis and confounders.holds_back(thesis.confounders)),
         note=trade.note,
         net=trade.realised,
+        later_notes=tuple(lot.note for lot in trade.lots[1:] if lot.note),
     )
 
 

@@ -11,6 +11,7 @@ from core.memory import notes, records, text_match
 from core.memory.decisions import Decision
 from core.memory.hindsight import meaning
 from core.memory.hindsight.bank import Bank
+from core.memory.lessons import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.store.connection import Store
 from core.trading import trade_rows, trade_words
@@ -52,7 +53,7 @@ def _pieces(store: Store, memory: Memory) -> list[str]:
         pieces = [Decision.of(memory).reason]
     elif memory.kind is MemoryKind.OUTCOME and memory.trade_id:
         reason = trade_words.in_no_other_memory(store, memory.trade_id)
-        pieces = [reason, *trade_rows.get(store, memory.trade_id).own_words]
+        pieces = [reason, *trade_rows.get(store, memory.trade_id).own_words, *Outcome.of(memory).later_notes]
     return list(dict.fromkeys(filter(None, pieces)))
 
 
@@ -64,7 +65,8 @@ def of(store: Store, memory: Memory) -> str:
 @by_revision(_revision, most=4)
 def _written(store: Store) -> dict[str, list[Memory]]:
     """Each thing written, with the active memories that hold it, newest first."""
-    has_words = f"(kind != 'outcome' OR trade_id IN ({trade_words.TRADES_WITH_WORDS}))"
+    has_words = f"""(kind != 'outcome' OR trade_id IN ({trade_words.TRADES_WITH_WORDS})
+                     OR json_array_length(details, '$.later_notes'))"""
     written: dict[str, list[Memory]] = {}
     wanted = f"id IN (SELECT id FROM {WRITTEN} AND {has_words}) ORDER BY known_on DESC, id DESC"
     for memory in records.select(store, wanted):

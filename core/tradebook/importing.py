@@ -28,7 +28,7 @@ from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
 from core.tradebook.file_rows import BookFile
 from core.tradebook.names import Named
 from core.tradebook.reader import Hints, Tradebook
-from core.trading import books
+from core.trading import books, joined_lots
 from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -48,7 +48,7 @@ class Imported:
 
     fills: int = 0
     repeats: int = 0  # fills that the book has already
-    round_trips: int = 0
+    round_trips: int = 0  # positions, from flat to flat
     still_open: int = 0  # in the instruments of this import, old and new
     rematched: int = 0  # closed trades that earlier fills, new to the book, have changed
     left_out: list[LeftOut] = field(default_factory=list)
@@ -58,8 +58,12 @@ class Imported:
     def count(self, rematch: Rematch) -> None:
         """Adds one instrument's trades."""
         trades = rematch.matched.trades
-        self.round_trips += sum(1 for key, trade in trades.items() if trade.exit and not rematch.is_kept(key))
-        self.still_open += sum(trade.is_working for trade in trades.values())
+        changed = {id(trade) for key, trade in trades.items() if not rematch.is_kept(key)}
+        for lots in joined_lots.by_position(trades.values()):
+            if any(lot.is_working for lot in lots):
+                self.still_open += 1
+            elif any(id(lot) in changed for lot in lots):
+                self.round_trips += 1
         self.rematched += sum(1 for key, trade in rematch.present.items() if trade.exit and not rematch.is_kept(key))
         self.left_out += rematch.matched.left_out
 

@@ -36,7 +36,8 @@ class Lots:
         side = self.is_long | (self.is_imported & (self.product == PRODUCTS.index("shares")))
         terms = [self.account, self.underlying, self.product, self.contract * (self.product == OPTIONS), side * 1]
         combined = np.ravel_multi_index(terms, [term.max() + 1 for term in terms])
-        return np.unique(combined, return_inverse=True)[1]
+        kinds: np.ndarray = np.unique(combined, return_inverse=True)[1]
+        return kinds
 
     @property
     def held_until(self) -> np.ndarray:

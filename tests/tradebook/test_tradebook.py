@@ -23,7 +23,7 @@ def test_fills_are_matched_first_in_first_out_and_one_order_is_one_trade(workspa
     rows = *first, row(5, "buy", 10, 104), row(6, "sell", 15, 110)
     tally = brought(workspace, *reversed(rows))
     assert summary(workspace) == [("long", 10, 0, 95), ("long", 10, 5, None)]
-    assert (tally.fills, tally.round_trips, tally.still_open) == (4, 1, 1)
+    assert (tally.fills, tally.round_trips, tally.still_open) == (4, 0, 1)
     closed, held = core.list_trades(workspace, "broker")
     assert (closed.r, closed.charges.dp + held.charges.dp) == (None, Decimal("15.93"))
     assert core.list_memories(workspace) == []  # until the position closes

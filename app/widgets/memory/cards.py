@@ -60,7 +60,7 @@ def summary(memory: core.Memory) -> markup.Html:
             f"{formats.gain(outcome.net or 0)}, {outcome.result}" if is_own else outcome.result, outcome.change
         ),
         markup.quiet(f"({remarks})") if remarks else "",
-        _quoted(outcome.note),
+        _quoted(outcome.notes),
     )
 
 
