@@ -13,6 +13,7 @@ from app.cli.base import DAY, book_option, core, json_option, report, workspace,
 
 GROUPINGS = (
     "instrument",
+    "account",
     "setup",
     "trend",
     "volatility",

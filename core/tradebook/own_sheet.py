@@ -16,7 +16,7 @@ from core.tradebook.rows import Unusable
 
 LONGS, SHORTS = {"long", "buy", "b", "l", "bought", "purchase"}, {"short", "sell", "s", "sold", "sale"}
 STILL_HELD = re.compile(r"open|hold(ing)?|active|running|ongoing|live|in progress", re.IGNORECASE)
-NOT_TAKEN = re.compile(r"cancel|reject|plan|watch|pending|missed|skip|not (taken|triggered)", re.IGNORECASE)
+NOT_TAKEN = re.compile(r"cancel|reject|plan(ned)?$|watch|pending|missed|skip|not (taken|triggered)", re.IGNORECASE)
 NOTHING = re.compile(r"[-\u2013\u2014]*|n/?a|nil|none|open|0+(\.0+)?", re.IGNORECASE)
 
 
@@ -28,7 +28,7 @@ def _amount(row: Any, meaning: str) -> Decimal | None:
 def _side(row: Any, header: TradebookHeader) -> Side:
     """As the row says it. Failing that, as its quantity, the order of its dates, its levels or its result show it."""
     words = set(re.findall("[a-z]+", row.side.lower()))
-    if words & (LONGS | SHORTS):
+    if words & (LONGS | SHORTS) and "term" not in words:  # Short term is a holding time
         return Side.SHORT if "short" in words or not words & LONGS else Side.LONG
     if row.side and header.names_the_side:
         raise Unusable("neither a purchase nor a sale", f"its side, {row.side[:30]!r}, is neither long nor short")

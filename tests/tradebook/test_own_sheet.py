@@ -31,6 +31,7 @@ def test_each_row_is_one_trade_with_its_stop_target_and_note_however_rows_overla
         ("Date,Script,Type,Quantity,Buy Price,Sell Price,Remarks", "18/03/2024,ACME,SELL,200,258,261,x", "short"),
         ("Date,Script,Type,Quantity,Buy Price,Sell Price,Remarks", "18/03/2024,ACME,Swing,200,258,261,x", "long"),
         ("Date ,Script ,Type ,Quantity ,Buy Price ,Sell Price ", "18/03/2024,ACME,BUY,200,258,261", "long"),
+        ("Date,Stock,Type,Qty,Entry,Exit", "18/03/2024,ACME,Short term,200,258,261", "long"),
         ("Stock,Long/Short,Qty,Date,Entry,Exit,Exit date", "ACME,Short,200,4-Mar-24,261,258,18-Mar-24", "short"),
         ("Stock,Qty,Buy Date,Buy Rate,Sell Date,Sell Rate", "ACME,200,18.03.2024,258,04.03.2024,261", "short"),
         ("Ticker,Date,Shares,Entry,SL,TGT,Exit", "ACME,2024-03-04,200,261,265,250,258", "short"),
