@@ -33,10 +33,12 @@ GROUPINGS = (
 
 def _figures_line(of: core.journal.Figures) -> str:
     formats = core.formats
+    if not of.count:
+        return f"net {formats.rupees(of.net, 2, signed=True)} from part sales and dividends; no position closed"
     each = formats.r_multiple(of.mean_r.mean) if of.mean_r else formats.rupees(of.mean_net.mean, signed=True)
     covers = f" ({of.r_covers})" if of.r_covers else ""
     return (
-        f"{formats.count(of.count, 'trade')}, net {formats.rupees(of.net, 2, signed=True)} after "
+        f"{formats.count(of.count, 'position')}, net {formats.rupees(of.net, 2, signed=True)} after "
         f"{formats.rupees(of.charges, 2)} of charges; {each} a trade{covers}; {of.won.mean:.0%} won "
         f"({of.won.ends(formats.percent)}){'; thin evidence' if of.is_thin else ''}"
     )

@@ -12,7 +12,7 @@ from app.widgets.trades import tables
 from core import formats
 
 TERMS = {
-    "Net P&L": "Closed positions, after charges and with dividends.",
+    "Net P&L": "Closed positions, after charges and with dividends. For a period, every sale made in it.",
     "Expectancy": "The average result of a position, and where it likely lies (95%). 1 R is the amount risked.",
     "Win rate": "The share of positions that made money after charges, and where it likely lies (95%).",
     "Profit factor": "All gains divided by all losses. Over 1 makes money.",
@@ -49,14 +49,17 @@ def _cells(of: core.journal.Figures, with_no_interval: str = core.journal.NO_INT
         moved_note = f"of the {formats.number(of.with_candles, 0)} with prices"
     elif moved_note and of.r_covers:
         moved_note += f" {of.r_covers}"
-    return {
-        "Net P&L": (markup.signed(formats.gain(of.net), of.net), ""),
+    money = {"Net P&L": (markup.signed(formats.gain(of.net), of.net), ""), "Charges": (formats.rupees(of.charges), "")}
+    cells = {
+        "Net P&L": money["Net P&L"],
         "Expectancy": (mean, within),
         "Win rate": (formats.percent(of.won.mean), _interval(of.won, formats.percent, "")),
         "Profit factor": (core.journal.factor_in_words(of.profit_factor).capitalize(), ""),
         "Furthest in profit / loss": (" / ".join(moved) or markup.quiet("needs prices"), moved_note),
-        "Charges": (formats.rupees(of.charges), ""),
+        "Charges": money["Charges"],
     }
+    # Where only parts of positions were sold, none has a result yet.
+    return cells if of.count else dict.fromkeys(cells, ("", "")) | money
 
 
 def headline(journal: core.Journal) -> None:
