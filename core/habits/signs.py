@@ -100,7 +100,9 @@ def additions(entries: pd.DataFrame) -> Floats:
     More at the same price on the same day is the same purchase, and so is NaN too.
     """
     found = pd.Series(np.nan, entries.index)
-    in_several = entries[entries.duplicated("position", keep=False) & entries["size"].notna()]
+    # An order may fill only after what it was to add to has been stopped out, so those with plans go by their share.
+    entries = entries.assign(position=entries["position"].mask(entries["has_plan"], 0))
+    in_several = entries[entries.duplicated(["position", "symbol"], keep=False) & entries["size"].notna()]
     earlier: dict[tuple[object, ...], list[Any]] = {}
     lots: Iterable[Any] = in_several.itertuples()
     for lot in lots:

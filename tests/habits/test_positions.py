@@ -57,6 +57,13 @@ def test_additions_that_are_still_held_count_at_market_against_nifty_as_prices_a
     assert not after.is_established
 
 
+def test_a_share_in_doubt_is_left_out(workspace):
+    fills = [("ACME", 0, "10:00", "buy", 100, 1000), ("ACME", 20, "10:00", "buy", 100, 200)]
+    imported(workspace, [*fills, ("ACME", 30, "10:00", "sell", 600, 205)])
+    report = core.journal.read_habits(workspace, "b")
+    assert report.habits == [] and report.unseen[-1].startswith("Left out until you answer")
+
+
 def test_too_big_is_unusual_for_this_trader():
     def over(sizes):
         found = signs.sizes(pd.DataFrame({"size": sizes, "market": 0, "planned_risk": np.nan}))
