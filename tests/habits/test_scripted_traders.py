@@ -100,7 +100,9 @@ def test_chasing_and_averaging_down_are_found_where_the_candles_show_them(market
     for name, planted in (("chased", chased), ("averaged_down", added)):
         assert list(habits[name].trades) == [trade.id for trade in planted]
         assert habits[name].cost == -float(sum(trade.realised for trade in planted))
-    assert [each.name for each in trader.warnings if each.name != "quick_reentry"] == ["chased", "averaged_down"]
+    # Three times are too few for chance to be ruled out, so only what has lost money warns of the fourth.
+    assert sum(trade.realised for trade in chased[:3]) < 0 < sum(trade.realised for trade in added[:3])
+    assert [each.name for each in trader.warnings if each.name != "quick_reentry"] == ["chased"]
 
 
 def test_a_disciplined_trader_gets_no_warning_about_handling(market):
