@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
 import pandas as pd
 
 from core.base import formats, intervals
@@ -83,9 +84,9 @@ class Money:
             return f"Over {days}, you are {gap}."
         rest = self.parts.net - self.ahead - self.parts.market
         return (
-            f"On {formats.number(self.compared, 0)} of them, the same rupees in {self.index} over {days} would have "
-            f"{_made(self.parts.market)}, so you are {gap}. The rest {_made(rest)}, and cannot be compared since "
-            f"{self._why_together}."
+            f"On {formats.number(self.compared, 0)} of the {formats.number(self.count, 0)}, the same rupees in "
+            f"{self.index} over {days} would have {_made(self.parts.market)}, so you are {gap}. "
+            f"The rest {_made(rest)}, and cannot be compared since {self._why_together}."
         )
 
     @property
@@ -152,7 +153,7 @@ def _may_be_chance(ahead: "pd.Series[float]", rows: pd.DataFrame) -> bool:
     """Nothing is said of a single position, whose gap is no finding."""
     if len(ahead) < 2:
         return False
-    mean = intervals.mean_of(ahead.to_numpy(), rows["entry_date"][ahead.index].to_numpy().astype("M8[M]"))
+    mean = intervals.mean_of(np.asarray(ahead, np.float64), rows["entry_date"][ahead.index].to_numpy().astype("M8[M]"))
     return mean.low <= 0 <= mean.high
 
 

@@ -30,6 +30,7 @@ SHOWN = [
     *("net_pnl", "charges", "change", "r", "best_r", "worst_r", "days_held"),
 ]
 NOTHING = Filter(symbol=("",))
+OFFERED_WHILE_OPEN = (Grouping.ACCOUNT, Grouping.INSTRUMENT)  # even if nothing in it has closed
 ONLY_ON_REQUEST = (Grouping.WEEK, Grouping.QUARTER, Grouping.DURATION)  # so no page pays for their labels
 
 
@@ -153,6 +154,8 @@ def read_journal(
     answer = Answer(table, Query(wanted)) if wanted.given else whole
     labels = {grouping: answer.labels(grouping) for grouping in Grouping if grouping not in ONLY_ON_REQUEST}
     every_label = {grouping: whole.labels(grouping) for grouping in labels} if wanted.given else labels
+    entered = table.rows[table.rows["entry_date"].notna() & ~table.rows["is_shadow"]]
+    every_label = every_label | {grouping: groups(table, entered, grouping)[0] for grouping in OFFERED_WHILE_OPEN}
     benchmark = benchmark_for(workspace, answer)
     return Journal(
         book=account,

@@ -36,7 +36,7 @@ class Parts:
     @property
     def steps(self) -> dict[str, float]:
         """By their names on the screen, and adding up to `net`. Handling is there only if there was any."""
-        steps = {}
+        steps: dict[str, float] = {}
         if self.market is not None:
             steps |= {"The market": self.market, "Your pick": round(self.pick - self.together, 2)}
         if self.market is None or self.together:

@@ -22,9 +22,12 @@ def priced(workspace):
     stored(workspace, "ZINC", closes(100, 100, 95, 90))
 
 
-def page(name, query=""):
-    app = visit(f"/{name}?profile=default&book=broker{query}")
+def words(app):
     return " ".join(element.proto.body for element in app.get("html"))
+
+
+def page(name, query=""):
+    return words(visit(f"/{name}?profile=default&book=broker{query}"))
 
 
 def charges(workspace):
@@ -59,7 +62,7 @@ def test_only_positions_with_a_markets_part_are_set_against_it(workspace, priced
     money = core.read_journal(workspace, "broker").money
     acme = next(trade for trade in trades(workspace) if trade.symbol == "ACME")
     assert money.ahead == pytest.approx(float(acme.realised) - 100)
-    assert "NIFTY" not in money.headline and money.against_the_market.startswith("On 1 of them")
+    assert "NIFTY" not in money.headline and money.against_the_market.startswith("On 1 of the 2")
     assert (money.parts.steps["Your pick"], money.parts.steps["Market and pick"]) == (300, 1000)
 
 
@@ -70,14 +73,30 @@ def test_a_share_in_doubt_is_left_out_and_named(workspace):
     assert "Left out until you answer: ZINC." in page("journal")
 
 
+def test_the_journal_shows_all_accounts_or_one(workspace, priced):
+    for account, rows in (("mine", WINNER), ("joint", OPEN_LOSER)):
+        read = core.tradebook.read_tradebook(workspace, [file(*rows)])
+        core.tradebook.import_tradebook(workspace, read, "broker", account=account)
+    app = visit("/journal?profile=default&book=broker")
+    assert "on 2 positions" in words(app)
+    next(box for box in app.selectbox if box.label == "Account").select("joint").run()
+    assert "on 1 position. The same rupees in NIFTY would have made ₹294." in words(app)
+
+
 def test_any_lots_address_opens_its_whole_position(workspace, priced):
     brought(workspace, *OPEN_LOSER, row(6, "sell", 150, 90, "ZINC"))
     first, second = trades(workspace)
     core.paper.set_note(workspace, second.id, "averaged down")
     for lot in (first, second):
         said = page("trades", f"&id={lot.id}")
-        for words in ("ZINC, open since 4 Mar 2024", "Bought 100 at 95.00", "50 still held", "averaged down", "+₹294"):
-            assert words in said
+        for expected in (
+            "ZINC, open since 4 Mar 2024",
+            "Bought 100 at 95.00",
+            "50 still held",
+            "averaged down",
+            "+₹294",
+        ):
+            assert expected in said
 
 
 @pytest.mark.parametrize(("stop", "stops"), [(92, [92, 92]), (97, [97, None])])

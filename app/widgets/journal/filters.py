@@ -9,7 +9,7 @@ from app import markup, session
 
 ALL, CHOSEN = "All dates", "Choose dates"
 Grouping = core.journal.Grouping
-NOT_IN_THE_MENU = (Grouping.INSTRUMENT, Grouping.YEAR, Grouping.FINANCIAL_YEAR)
+NOT_IN_THE_MENU = (Grouping.ACCOUNT, Grouping.INSTRUMENT, Grouping.YEAR, Grouping.FINANCIAL_YEAR)
 
 
 def dates(journal: core.Journal) -> tuple[date | None, date | None]:
@@ -33,8 +33,9 @@ def _label(journal: core.Journal, grouping: core.journal.Grouping) -> str | None
     if len(labels) < 2:
         return None
     name, key = grouping.words, f"only {journal.book.name} {grouping}"
+    unchosen = "All accounts" if grouping is Grouping.ACCOUNT else f"Any {name}"
     return st.selectbox(
-        name.capitalize(), labels, None, placeholder=f"Any {name}", label_visibility="collapsed", width=190, key=key
+        name.capitalize(), labels, None, placeholder=unchosen, label_visibility="collapsed", width=190, key=key
     )
 
 
@@ -54,7 +55,8 @@ def _condition(journal: core.Journal) -> str:
 
 def labels(journal: core.Journal) -> tuple[dict[core.journal.Grouping, str], str]:
     """The chosen labels, and the condition."""
-    chosen, when = {Grouping.INSTRUMENT: _label(journal, Grouping.INSTRUMENT)}, ""
+    chosen = {grouping: _label(journal, grouping) for grouping in (Grouping.ACCOUNT, Grouping.INSTRUMENT)}
+    when = ""
     in_the_menu = [grouping for grouping in journal.offered if grouping not in NOT_IN_THE_MENU]
     if any(len(journal.offered[grouping]) > 1 for grouping in in_the_menu):
         with st.popover("More filters", icon=":material/filter_list:"), st.container(horizontal=True, width=400):
