@@ -38,7 +38,7 @@ def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[Brok
     answers = questions.answers(store, book.name, symbol) if fills else []
     stored = Stored.of(store, symbol)
     if any(fill.derivative for fill in fills):
-        stored = replace(stored, book_start=fill_rows.first_day(store, book.name))
+        stored = replace(stored, book_start=fill_rows.first_contract_day(store, book.name))
     matched = by_account.match(fills, stored, answers, book, workspace.today)
     return Rematch(symbol, matched, trade_queries.by_ticket_in(store, book.name, symbol), {fill.key for fill in fills})
 

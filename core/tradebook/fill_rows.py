@@ -124,9 +124,9 @@ def symbols(store: Store, book: str) -> list[str]:
     return [symbol for (symbol,) in store.run(sql, book)]
 
 
-def first_day(store: Store, book: str) -> date:
-    """`date.max` for a book with no fills."""
-    moment = store.value("SELECT min(moment) FROM broker_fills WHERE book = ?", book)
+def first_contract_day(store: Store, book: str) -> date:
+    """Brokers export contracts apart from shares, so their files have a start of their own. `date.max` with none."""
+    moment = store.value("SELECT min(moment) FROM broker_fills WHERE book = ? AND contract != ''", book)
     return datetime.fromisoformat(moment).date() if moment else date.max
 
 

@@ -39,7 +39,7 @@ MAY_BE_CLOSING = "a contract that may have been opened before the book's files"
 
 @dataclass(frozen=True)
 class Dates:
-    start: date  # the day of the book's first fill
+    start: date  # the day of the book's first fill in a contract
     today: date
     holidays: Holidays
 

@@ -35,7 +35,7 @@ class Stored:
     candles: Candles
     actions: Sequence[Action]
     holidays: trading_days.Holidays
-    book_start: date = date.max  # the day of the book's first fill in anything
+    book_start: date = date.max  # the day of the book's first fill in any contract
 
     @classmethod
     def of(cls, store: Store, symbol: str) -> "Stored":
@@ -151,7 +151,7 @@ def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer]
     in_turn = sorted(fills, key=lambda fill: fill.turn)
     checks = Checks(instrument.symbol, candles, corporate_actions.unexplained_jumps(instrument, candles, actions))
     cash = [fill for fill in in_turn if not fill.derivative]
-    start = min([stored.book_start, *(fill.day for fill in in_turn[:1])])
+    start = min([stored.book_start, *(fill.day for fill in in_turn if fill.derivative)])
     dates = futures_and_options.Dates(start, today, stored.holidays)
     outcomes = (
         shares.match(cash, checks, actions, answers, (_shares_as(instrument), book.broker), today),

@@ -142,8 +142,9 @@ def test_a_contract_only_sold_at_the_start_of_the_files_waits_for_the_earlier_on
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_contract_only_sold_long_after_the_start_of_the_files_is_a_short(workspace, order):
     stored(workspace, "NIFTY50", candles([QUIET] * 20))
-    for fill in [row(date(2023, 6, 1), "buy", 1, 100), row(6, "sell", 50, 90, "NIFTY24MARFUT")][::order]:
-        brought(workspace, fill)
+    earlier = [row(date(2023, 6, 1), side, 10, 100, "ACME23JUNFUT") for side in ("buy", "sell")]
+    for fills in [earlier, [row(6, "sell", 50, 90, "NIFTY24MARFUT")]][::order]:
+        brought(workspace, *fills)
     assert (gross(workspace), asked(workspace)) == (-500, [])
 
 

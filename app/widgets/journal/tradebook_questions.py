@@ -19,7 +19,8 @@ def _price(label: str, key: str, placeholder: str) -> Decimal | None:
 
 
 def _ratio(question: core.tradebook.Question, key: str, label: str) -> core.tradebook.Answer | None:
-    ratio = st.number_input(label, 0.001, 1000.0, question.ratio, 1.0, "%.4g", key=f"{key} ratio", width=160)
+    st.session_state.setdefault(f"{key} ratio", question.ratio)  # a box that is given a value cannot be emptied
+    ratio = st.number_input(label, 0.001, 1000.0, None, 1.0, "%.4g", key=f"{key} ratio", width=160)
     if ratio is None:
         return None
     return core.tradebook.Answer(
