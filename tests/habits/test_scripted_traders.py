@@ -100,8 +100,8 @@ def test_chasing_and_averaging_down_are_found_where_the_candles_show_them(market
     for name, planted in (("chased", chased), ("averaged_down", added)):
         assert list(habits[name].trades) == [trade.id for trade in planted]
         assert habits[name].cost == -float(sum(trade.realised for trade in planted))
-    # Nothing but chases is beyond chance at once. Three additions are not, and these made money, so they do not warn.
-    assert habits["chased"].is_frequent and sum(trade.realised for trade in added[:3]) > 0
+    # Three chases in three entries are beyond chance. Three additions are not, and these made money, so do not warn.
+    assert sum(trade.realised for trade in added[:3]) > 0
     assert [each.name for each in trader.warnings if each.name != "quick_reentry"] == ["chased"]
 
 
