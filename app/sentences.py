@@ -261,7 +261,7 @@ def wins_and_losses(of: "core.journal.Figures") -> dict[str, str]:
         "Most wins in a row": of.win_streak and str(of.win_streak),
         "Most losses in a row": of.loss_streak and str(of.loss_streak),
     }
-    return {name: value for name, value in said.items() if isinstance(value, str) and of.count}
+    return {name: value for name, value in said.items() if isinstance(value, str)}
 
 
 def after_a_skip(decision: "core.Memory") -> str:

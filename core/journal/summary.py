@@ -162,7 +162,7 @@ def read_journal(
         trades=_in_words(answer.trades, labels[Grouping.SETUP]),
         labels=labels,
         offered={grouping: list(each.cat.categories) for grouping, each in every_label.items()},
-        figures=answer.figures,
+        figures=answer.figures if len(answer.trades) else None,
         curve=equity.curve(workspace, account, table, answer.rows, benchmark),
         benchmark=benchmark,
         departures=cost_of_choices.of(answer),

@@ -126,6 +126,8 @@ def test_a_period_has_one_result_by_the_day_of_each_sale(workspace):
     years, months = (list(journal.by(grouping, None).values()) for grouping in ("financial_year", "month"))
     assert [(each.gross, each.count) for each in years] == [(150, 0), (-280, 1)]
     assert [each.net for each in months] == journal.daily.tolist()
+    march = core.read_journal(workspace, "broker", last=date(2024, 3, 31))
+    assert (march.figures, march.realised.net) == (None, months[0].net)
     april = core.read_journal(workspace, "broker", first=date(2024, 4, 1))
     week = core.journal.read_review(workspace, "broker", date(2024, 4, 9))
     assert april.figures.net == april.by("instrument")["ACME"].net == week.figures.net == months[1].net
