@@ -44,5 +44,5 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     yield Result(
         "Where the money went, over 10,000 positions", seconds(lambda: _first_screen(workspace), 5) / b, 10, "B"
     )
-    taken = seconds(lambda: core.journal.read_exits(workspace, "broker").grid, 5)
+    taken = seconds(lambda: core.journal.read_exits(workspace, "b").grid, 5)
     yield Result("A grid of 25 exits over them", taken / b, 40, "B")
