@@ -5,14 +5,8 @@ import streamlit as st
 import core
 from app import markup
 from app.charts.waterfall import waterfall
+from app.widgets.shared import in_doubt
 from core import formats
-
-QUESTIONS = "questions"
-
-
-def waiting(money: core.journal.Money) -> None:
-    if money.in_doubt:
-        markup.notice(money.waiting, markup.link("Answer the questions", "journal", view=QUESTIONS), kind="warning")
 
 
 def _losses(money: core.journal.Money) -> None:
@@ -31,7 +25,7 @@ def show(money: core.journal.Money) -> None:
         headline = markup.tag("span", money.headline, style="big")
         fetch = markup.link(f"Get {money.index}'s prices", "data") if money.lacks_the_index else ""
         markup.show(markup.stacked(headline, money.still_open, markup.join(money.against_the_market, fetch)))
-    waiting(money)
+    in_doubt.show(money)
     if not money.count:
         return
     chart, harm = st.columns([1.4, 1], gap="medium")

@@ -7,6 +7,7 @@ from app import markup, session
 from app.charts import journal as journal_charts
 from app.widgets.journal import figures, money, pnl_calendar, trade_list, tradebook_import, tradebook_state
 from app.widgets.memory import habits
+from app.widgets.shared import in_doubt
 from app.widgets.trades import attention
 
 TABS = ["Breakdown", "Trades", "Habits", "Calendar", "Spread of results", "Your choices", "Predictions"]
@@ -37,7 +38,7 @@ def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:
 
 def show(journal: core.Journal, *, is_narrowed: bool, is_adding: bool) -> None:
     attention.trades_in([journal.book])
-    is_answering = st.query_params.get("view") == money.QUESTIONS
+    is_answering = st.query_params.get("view") == in_doubt.QUESTIONS
     first, second = st.container(), st.container()
     with second if is_answering else first:
         money.show(journal.money)

@@ -3,7 +3,7 @@
 import core
 from app import markup
 from app.charts.waterfall import waterfall
-from app.widgets.journal.money import waiting
+from app.widgets.shared import in_doubt
 from core import formats
 
 
@@ -21,7 +21,7 @@ def headline(position: core.journal.WholePosition) -> str:
 
 def parts(position: core.journal.WholePosition) -> None:
     money = position.money
-    waiting(money)
+    in_doubt.show(money)
     if not money.count:
         return
     found = money.parts
