@@ -64,6 +64,20 @@ def test_a_share_in_doubt_is_left_out(workspace):
     assert report.habits == [] and report.unseen[-1].startswith("Left out until you answer")
 
 
+def test_a_habit_that_was_marked_wrong_before_positions_were_counted_stays_so(workspace):
+    day = [("09:20", "buy", 100, 1000), ("11:21", "buy", 100, 980), ("15:10", "sell", 200, 960)]
+    imported(workspace, [("AAA", 7 * n, *fill) for n in range(3) for fill in day])
+    [line] = core.journal.read_habits(workspace, "b").habits
+    core.mark_wrong(workspace, line.memory.id, "planned")
+    with workspace.store.write():
+        older = "json_remove(details, '$.positions', '$.often', '$.returns', '$.whole')"
+        workspace.store.run(f"UPDATE memories SET details = {older} WHERE kind = 'habit'")
+        workspace.store.run("UPDATE habit_reviews SET findings = '{}'")
+    report = core.journal.read_habits(workspace, "b")
+    [wrong] = report.marked_wrong
+    assert (report.habits, wrong.memory.id, len(wrong.habit.positions)) == ([], line.memory.id, 3)
+
+
 def test_too_big_is_unusual_for_this_trader():
     def over(sizes):
         found = signs.sizes(pd.DataFrame({"size": sizes, "market": 0, "planned_risk": np.nan}))
