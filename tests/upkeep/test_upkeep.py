@@ -16,7 +16,7 @@ from sqlite_utils import Migrations
 
 import core
 from core.store.connection import Store
-from core.store.migrations import PROFILE, m001_first_tables, m002_format_2, m003_format_3
+from core.store.migrations import PROFILE, m001_first_tables, m002_format_2, m003_format_3, m004_format_4
 from tests.desks import QUIET, cli, cli_json
 from tests.full.processes import TRADEMIND
 from tests.stand_ins import free_port
@@ -133,9 +133,10 @@ def test_a_store_is_copied_before_a_migration_and_kept_if_that_fails(traded, hom
     later()(m001_first_tables)
     later()(m002_format_2)
     later()(m003_format_3)
+    later()(m004_format_4)
 
     @later()
-    def m004(db):
+    def m005(db):
         db.execute("UPDATE trades SET note = 'changed'")
         raise ZeroDivisionError
 
