@@ -78,11 +78,13 @@ class Yahoo:
 
 
 class ShiftedTime(datetime):
-    """Runs CLOCK_SHIFT seconds ahead of the real time."""
+    """Runs CLOCK_SHIFT seconds ahead of the real time, or as many as CLOCK_FILE holds, which moves a running app."""
 
     @classmethod
     def now(cls, tz=None):
-        return datetime.now(tz) + timedelta(seconds=float(os.environ["CLOCK_SHIFT"]))
+        file = os.environ.get("CLOCK_FILE")
+        shift = Path(file).read_text() if file else os.environ["CLOCK_SHIFT"]
+        return datetime.now(tz) + timedelta(seconds=float(shift))
 
 
 class ClockShifter:

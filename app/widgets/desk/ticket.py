@@ -13,6 +13,8 @@ from app.widgets.shared import fields
 from app.widgets.trades import tactics, warning
 from core import formats
 
+NOT_SENT = "Nothing is sent to your broker: place the order there yourself."
+
 
 @dataclass(frozen=True)
 class Edited:
@@ -30,6 +32,8 @@ def _take(analysis: core.Analysis, order: core.Order) -> None:
             placed = core.place(session.workspace(), order, session.book().name, seen=analysis)
         except core.desk.ClockMoved as moved:
             session.done(str(moved))
+        if placed.is_new and session.book().is_tradebook:
+            session.done(f"Planned: {order.side} {formats.number(order.quantity, 0)} {order.symbol}. {NOT_SENT}")
         session.done(
             sentences.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}."
         )
@@ -138,6 +142,9 @@ def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
     if session.book().is_practice or not where.is_stale:
         return st.button(label, f"take {key}", on_click=_keep_quantity_shown, type=kind, shortcut="Alt+T")
     with st.popover(label, type=kind, key=f"stale {key}"):
+        if session.book().is_tradebook:
+            st.write(f"These prices are {where.age} days old, so check the levels against your broker's.")
+            return st.button("Plan it on these prices", key=f"take {key}")
         st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
         _practice_instead(analysis.snapshot.symbol)
         return st.button("Place the live order anyway", key=f"take {key}")
@@ -163,8 +170,9 @@ def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, qu
     how = " at the next open" if order.limit is None and order.trigger is None else ""
     how += "".join(f", {tactic}" for tactic in (quote.tactics if quote else []))
     skipped = core.desk.skipped(session.workspace(), analysis)
+    name = "Your plan:" if session.book().is_tradebook else "Ticket:"
     markup.show(
-        markup.tag("b", "Ticket:" if analysis.hypothesis.advised or session.blind() else "If you trade it anyway:"),
+        markup.tag("b", name if analysis.hypothesis.advised or session.blind() else "If you trade it anyway:"),
         f"{order.side} {contract.in_words(order.quantity)}{instead}{how}",
         markup.quiet(f"({contract.product.label})") if contract.product != "delivery" else "",
         markup.join(markup.chip("skipped"), markup.link(skipped.id, "memory", id=skipped.id)) if skipped else "",
@@ -189,11 +197,6 @@ def _levels(offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
 def ticket(analysis: core.Analysis) -> Edited:
     book = session.book()
     offer = core.recommended_ticket(session.workspace(), analysis)
-    if book.is_tradebook:
-        markup.show(
-            "This book holds your broker's fills, and takes no orders.", markup.link("Open another", "settings")
-        )
-        return Edited(offer.order.symbol, [])
     if not book.is_capital_stated:
         _ask_for_capital(book)
     # A new plan, or a new order in the book, gets new widgets. Otherwise yesterday's edits would sit in today's
@@ -259,14 +262,19 @@ def ticket(analysis: core.Analysis) -> Edited:
         as_offered = replace(
             offer.order, stop=float(plan.stop), target=target, reason=reason, tags=order.tags, setup=order.setup
         )
-        label = f"Take {order.side if order == as_offered else 'as modified'}"
+        verb = "Plan" if book.is_tradebook else "Take"
+        label = f"{verb} {order.side if order == as_offered else 'as modified'}"
         if quote and quote.concerns.first_habit:
-            label = "Take it anyway"
+            label = f"{verb} it anyway"
         # A broken rule needs its own tick, so only a warning gets the button a new key.
         warned = warning.signature(replace(quote.concerns, breaches=[])) if quote else ""
         taken = usable if usable and _take_pressed(analysis, label, f"{key}{warned}") else None
-    with entered:
-        asked = taken if session.blind() else _entered_already(analysis, offer, order, key) or taken
+    asked = taken
+    if book.is_tradebook:
+        markup.show(markup.quiet(NOT_SENT))
+    elif not session.blind():
+        with entered:
+            asked = _entered_already(analysis, offer, order, key) or taken
     if asked:
         _take(analysis, asked)
     if is_skipped:

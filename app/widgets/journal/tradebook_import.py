@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 import core
 from app import markup, sentences, session
@@ -81,6 +82,28 @@ def _left_out(rows: list[core.tradebook.LeftOut]) -> None:
     markup.show(markup.table(listed, ("Rows left out", "Why", "Where")))
 
 
+def _save(tradebook: core.tradebook.Tradebook, name: str, capital: float | None = None, account: str = "") -> NoReturn:
+    workspace = session.workspace()
+    done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar(), account)
+    session.open_book(core.get_book(workspace, name.strip()).name)
+    st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
+    st.session_state.pop("tradebooks")
+    if done.fills:
+        session.done(f"Added {sentences.imported_line(done)}")
+    session.done(f"Nothing new: the book already has {formats.count(done.repeats, 'fill')} of this file.")
+
+
+def _reads_cleanly(tradebook: core.tradebook.Tradebook, key: str) -> bool:
+    """Whether there is nothing to check: a broker's own layout, every row used, and an account that the book has."""
+    workspace, book = session.workspace(), session.book().name
+    if tradebook.assumed_order or any(header.missing or not header.layout for header in tradebook.headers.values()):
+        return False
+    would = _once(key, book, lambda: core.tradebook.preview_tradebook(workspace, tradebook, book))
+    accounts = {file.account for file in core.tradebook.list_files(workspace, book)}
+    is_another_account = bool(accounts) and not accounts.issuperset(would.accounts.values())
+    return bool(tradebook.fills) and not (would.left_out or would.notices or is_another_account)
+
+
 def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) -> None:
     workspace = session.workspace()
     book = session.book()
@@ -119,11 +142,7 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
     is_guessed = not all(header.layout for header in tradebook.headers.values())
     label = "The columns are right: import" if is_guessed else "Import the tradebook"
     if button.button(label, type="primary", disabled=not (would.fills or would.repeats)):
-        done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar(), account)
-        session.open_book(core.get_book(workspace, name.strip()).name)
-        st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
-        st.session_state.pop("tradebooks")
-        session.done(f"Added {sentences.imported_line(done)}")
+        _save(tradebook, name, capital, account)
 
 
 def _where_to_find() -> None:
@@ -135,21 +154,13 @@ def _where_to_find() -> None:
     markup.show(markup.tag("details", markup.tag("summary", "Where do I find it?"), markup.table(rows), other))
 
 
-def show() -> None:
+def _uploads(label: str) -> list[UploadedFile]:
+    key = session.key("tradebooks", st.session_state.get("tradebooks_done", 0))
+    return st.file_uploader(label, accept_multiple_files=True, key=key)
+
+
+def _read(uploads: list[UploadedFile], *, at_once: bool) -> None:
     workspace = session.workspace()
-    if workspace.is_simulated:
-        markup.show("Your own trades go into your own profile, away from the demo's made-up ones.")
-        offer("Go there and import", type="primary")
-        return
-    uploads = st.file_uploader(
-        "Your broker's tradebook as it comes, or your own sheet: CSV, Excel or zip. Several years can go in together.",
-        accept_multiple_files=True,
-        key=f"tradebooks {st.session_state.get('tradebooks_done', 0)}",
-    )
-    if not uploads:
-        _where_to_find()
-        tradebook_files.show()
-        return
     files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
     key = " ".join(upload.file_id for upload in uploads)
 
@@ -163,9 +174,31 @@ def show() -> None:
         if (order := file_import.ask_for_date_order(question)) is None:
             return
         guess = read(core.Hints(dates=order))
+    if at_once and _reads_cleanly(guess, key):
+        _save(guess, session.book().name)
     if guess.assumed_order:
         other = next(each for each in core.DateOrder if each is not guess.assumed_order)
         first = "month" if other is core.DateOrder.MONTH_FIRST else "day"
         order = other if st.checkbox(f"My dates have the {first} first", key=f"other order {key}") else None
     hints = core.Hints(_columns(guess, key), dates=order)
     _import(read(hints), key, hints)
+
+
+def days_file() -> None:
+    """For the open real book. A file that reads cleanly goes in as it is dropped."""
+    if uploads := _uploads("Drop in today's tradebook from your broker"):
+        with markup.refusals():
+            _read(uploads, at_once=True)
+
+
+def show() -> None:
+    if session.workspace().is_simulated:
+        markup.show("Your own trades go into your own profile, away from the demo's made-up ones.")
+        offer("Go there and import", type="primary")
+    elif uploads := _uploads(
+        "Your broker's tradebook as it comes, or your own sheet: CSV, Excel or zip. Several years can go in together."
+    ):
+        _read(uploads, at_once=False)
+    else:
+        _where_to_find()
+        tradebook_files.show()
