@@ -25,6 +25,7 @@ OUTLIVE_A_PROFILE = (
     "heard",
     "detail",
 )
+CHOSEN = "chosen"  # in an address: its book is also the one that the app opens next
 UNDER_MORE = ("lab", "data", "settings")
 PAGES = {
     "desk": "candlestick_chart",
@@ -59,6 +60,8 @@ def begin() -> None:
     books = {account.name: account for account in core.list_books(state.workspace)}
     wanted = (state.book_name, core.upkeep.preference(state.workspace, "book"), "live")
     state.book_name = next(name for name in wanted if name in books)
+    if query.pop(CHOSEN, None):
+        core.upkeep.set_preference(state.workspace, "book", state.book_name)
     _notice_a_restore_or_a_lost_book(list(books))
     state.book = books[state.book_name]
     state.blind = core.blind_practice.session_of(state.workspace, state.book)
@@ -197,9 +200,9 @@ def pick_symbol(symbols: list[str]) -> str:
 
 
 def address(name: str, /, **query: object) -> str:
-    """A link loads the page afresh, so it carries the profile and the book."""
+    """A link loads the page afresh, so it carries the profile and, unless `query` names another, the book."""
     place = {"profile": workspace().profile, "book": book().name}
-    return f"{'./' if name == 'desk' else name}?{urlencode(query | place)}"
+    return f"{'./' if name == 'desk' else name}?{urlencode(query | place | query)}"
 
 
 def done(*messages: str, then: str | None = None, **query: object) -> NoReturn:

@@ -7,6 +7,8 @@ from app import markup, session, tour
 from app.widgets.shared import job_progress
 from core import formats
 
+MOST_OTHER_BOOKS = 4
+
 
 @st.fragment
 def _terms() -> None:
@@ -36,17 +38,36 @@ def _changed_conditions(workspace: core.Workspace) -> None:
         )
 
 
+def _books(workspace: core.Workspace, book: core.Book, page: str) -> markup.Html:
+    """Each other book is a link to this page in it. A link loads the page afresh, so nothing typed goes along."""
+    every = [book] if session.blind() else core.list_books(workspace)
+    others = [each for each in reversed(every) if each.name != book.name]
+    nearest = sorted(others, key=lambda each: each.is_practice)[:MOST_OTHER_BOOKS]
+    names = [
+        markup.link(each.name, page.lower(), book=each.name, **{session.CHOSEN: 1})
+        if each in nearest
+        else markup.chip(each.name, "open-book")
+        for each in every
+        if each in nearest or each.name == book.name
+    ]
+    more = markup.link("more", "settings") if len(others) > len(nearest) else ""
+    return markup.tag("span", markup.quiet("Book"), *names, more, style="books")
+
+
+def _standing(workspace: core.Workspace, book: core.Book) -> markup.Html:
+    equity = formats.rupees(core.funds(workspace, book).equity)
+    if book.is_tradebook:
+        kind, equity = "Real", equity if book.is_capital_stated else f"about {equity}"
+    else:
+        kind = "Paper"
+    return markup.quiet(f"· {kind} · {formats.day(workspace.date_in(book))} · {equity}")
+
+
 def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
     core.settle(workspace, book.name)
-    equity = formats.rupees(core.funds(workspace, book).equity)
     with st.container(horizontal=True, vertical_alignment="center"):
-        date = formats.day(workspace.date_in(book))
-        markup.show(
-            _whose(workspace, book),
-            markup.quiet("Book", markup.link(book.name, "settings"), f"· {date} · {equity}"),
-            width="content",
-        )
+        markup.show(_whose(workspace, book), _books(workspace, book, page), _standing(workspace, book), width="content")
         if not workspace.is_simulated and page != "Data":
             job_progress.show_briefly()
         st.space("stretch")

@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.shared import paging, practice_clock
+from app.widgets.shared import capital, paging, practice_clock
 from app.widgets.trades import attention, tables, trade_view
 
 SHADOWS_SHOWN = 10
@@ -26,6 +26,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     tables.money(core.funds(workspace, book))
     if book.is_practice and (working or running):
         practice_clock.next_day()
+if book.is_tradebook:
+    capital.ask(book)
 attention.trades_in([book], waiting=False, but=trade)
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if working:

@@ -18,6 +18,7 @@ from core.paper.book_record import BookRecord
 from core.trading import books, charges, excursions, fills, handling_rows, manual_fills, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.contracts import Product
+from core.trading.doubts import symbols_in_doubt
 from core.trading.funds import Funds, funds_of
 from core.trading.handling import Handling
 from core.trading.price_feed import PriceFeed
@@ -278,8 +279,16 @@ def last_price(workspace: Workspace, book: Book, trade: Trade) -> Decimal:
 
 
 def funds(workspace: Workspace, book: Book) -> Funds:
-    """Where the book's money is, in rupees, with open trades at their last price."""
-    realised = trade_rows.realised(workspace.store, book.name)
+    """Where the book's money is, in rupees, with open trades at their last price.
+
+    A share whose result waits for the trader's answer has made nothing yet, and is held at cost.
+    """
+    in_doubt = symbols_in_doubt(workspace.store, book.name)
+
+    def valued_at(trade: Trade) -> Decimal:
+        return trade.open_cost / trade.remaining if trade.symbol in in_doubt else last_price(workspace, book, trade)
+
+    realised = trade_rows.realised(workspace.store, book.name, but=sorted(in_doubt))
     working = trade_rows.working(workspace.store, book.name)
     record = BookRecord.of(workspace, book)
-    return funds_of(book, realised, working, lambda trade: last_price(workspace, book, trade), record)
+    return funds_of(book, realised, working, valued_at, record)

@@ -99,7 +99,12 @@ ALTER TABLE fills ADD COLUMN time TEXT
 PLANS = """
 UPDATE handlings SET checked_through = '' WHERE handling != '{}'
 """
+# A broker's book was given ₹50 lakh unless the trader changed that, and it passed for their word.
+CAPITAL = """
+UPDATE books SET is_capital_stated = FALSE WHERE kind = 'tradebook' AND capital = 500000000
+"""
 STEPS = (
+    CAPITAL,
     PLANS,
     FILL_TIMES,
     FILL_PLACES,

@@ -10,6 +10,7 @@ from core.tradebook.answering import (
     list_questions,
     undo_answer,
 )
+from core.tradebook.book_capital import state_worth
 from core.tradebook.book_files import (
     ImportedFile,
     empty_tradebook,

@@ -5,12 +5,16 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.base.money import Price, rounded
+from core.base import formats
+from core.base.errors import Refusal
+from core.base.money import Price, positive_amount, rounded
+from core.paper import book_settings, settlement
 from core.store.connection import Store
 from core.trade_table.positions import moments
 from core.trade_table.table import TradeTable
 from core.trading import books, trade_columns
 from core.trading.books import Book
+from core.workspace import Workspace
 
 
 def most_invested(table: TradeTable) -> Decimal:
@@ -40,3 +44,17 @@ def follow(store: Store, book: str) -> None:
         account = books.get(store, book)
         if not account.is_capital_stated and (most := most_invested(TradeTable(store, account.name))):
             books.save(store, replace(account, capital=most))
+
+
+def state_worth(workspace: Workspace, book: str, worth: Price) -> Book:
+    """Sets the capital so that the book's equity is `worth`: its cash and holdings now, in rupees."""
+    amount = positive_amount(worth, "capital")
+    with workspace.store.write():
+        account = books.get(workspace.store, book)
+        made = rounded(settlement.funds(workspace, account).equity - account.capital)
+        if amount <= made:
+            raise Refusal(
+                f"This book's trades alone have made {formats.rupees(made)}. "
+                "If you have taken profits out, add them to that amount."
+            )
+        return book_settings.change_book(workspace, account.name, capital=amount - made)

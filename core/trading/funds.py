@@ -22,6 +22,7 @@ class Funds:
     invested: Decimal = ZERO  # shares held, at cost
     unrealised: Decimal = ZERO
     open_risk: Decimal = ZERO
+    without_stop: Decimal = ZERO  # the part of the open risk that is held with no stop, at cost
     risk_percent: float = 1
     open_risk_percent: float = 6
     tied_up: Mapping[str, Decimal] = field(default_factory=dict)  # by symbol
@@ -39,11 +40,17 @@ class Funds:
 UNTOUCHED = Funds(DEFAULT_CAPITAL)
 
 
+def _at_risk(trade: Trade, last: Decimal) -> Decimal:
+    """A holding that is already past its stop risks what it has lost."""
+    return max(trade.open_risk, -trade.gain_at(last))
+
+
 def funds_of(
     book: Book, realised: Decimal, working: Sequence[Trade], last_price: Callable[[Trade], Decimal], record: Record
 ) -> Funds:
     """`realised` is over all the book's trades."""
     held = [trade for trade in working if trade.entry]
+    last = {trade.id: last_price(trade) for trade in held}
     tied_up: dict[str, Decimal] = {}
     quantities = Counter[str]()
     for trade in working:
@@ -59,8 +66,9 @@ def funds_of(
         reserved=sum((trade.blocked for trade in working if not trade.entry), ZERO),
         margin=sum((trade.blocked for trade in held if trade.product is Product.FUTURES), ZERO),
         invested=sum((trade.blocked for trade in held if trade.product is not Product.FUTURES), ZERO),
-        unrealised=sum((trade.gain_at(last_price(trade)) for trade in held), ZERO),
-        open_risk=sum((trade.open_risk for trade in working), ZERO),
+        unrealised=sum((trade.gain_at(last[trade.id]) for trade in held), ZERO),
+        open_risk=sum((_at_risk(trade, last.get(trade.id, trade.reference)) for trade in working), ZERO),
+        without_stop=sum((trade.open_risk for trade in held if not trade.stop), ZERO),
         risk_percent=book.risk_percent,
         open_risk_percent=book.open_risk_percent,
     )

@@ -82,6 +82,9 @@ def size(plan: PricedPlan, funds: Funds, *, halve: bool = False, caps: Sequence[
         return Size(0, f"Ruled out by your rule [{first.memory_id}]. {first.why}".strip(), first.memory_id)
     if not lots and tightest is Limit.ONE_POSITION and (held := funds.tied_up.get(plan.symbol)):
         return Size(0, f"You already have {formats.rupees(held)} in {plan.symbol}, and the limit is {reason}.")
+    if not lots and tightest is Limit.OPEN_RISK and funds.without_stop:
+        held_so = f"You hold {formats.rupees(funds.without_stop)} with no stop"
+        return Size(0, f"{held_so}, and the limit is {reason}. Give those holdings stops on Trades.")
     if not lots:
         risks = formats.rupees(plan.risk * lot)
         blocks = formats.rupees(plan.entry * plan.contract.margin * lot)

@@ -294,8 +294,10 @@ class Trade:
 
     @property
     def open_risk(self) -> Decimal:
-        """What the stop, as it stands, would lose of the capital put in."""
-        return max(-self.gain_at(self.stop), ZERO) if self.stop and self.is_working else ZERO
+        """What the stop, as it stands, would lose of the capital put in. With no stop, that is all of it."""
+        if not self.is_working:
+            return ZERO
+        return max(-self.gain_at(self.stop), ZERO) if self.stop else self.open_cost
 
     def gain_at(self, price: Decimal) -> Decimal:
         """On what remains, before charges."""

@@ -253,8 +253,11 @@ def working_in(store: Store, symbol: str) -> list[Trade]:
     ]
 
 
-def realised(store: Store, book: str) -> Decimal:
-    return from_paise(store.value("SELECT sum(realised) FROM trades WHERE book = ? AND kind != 'shadow'", book) or 0)
+def realised(store: Store, book: str, but: Sequence[str] = ()) -> Decimal:
+    """Over the trader's own trades, `but` those in some symbols."""
+    left_out = f"AND symbol NOT IN ({marks(but)})" if but else ""
+    sql = f"SELECT sum(realised) FROM trades WHERE book = ? AND kind != 'shadow' {left_out}"
+    return from_paise(store.value(sql, book, *but) or 0)
 
 
 def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:

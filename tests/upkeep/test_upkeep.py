@@ -63,6 +63,10 @@ def test_every_released_format_opens_whole(home, fixture, how):
         (home / folder).mkdir(parents=True)
         (home / folder / "default.sqlite").write_bytes(zipfile.ZipFile(fixture).read(f"{name}.sqlite"))
     then, now = json.loads(fixture.with_suffix(".json").read_text(encoding="utf-8")), readings()
+    for before, after in zip(then["book list"], now["book list"], strict=True):
+        if before["kind"] == "tradebook" and before["capital"] == 5_000_000:  # a default, and not the trader's word
+            assert 0 < after["capital"] < before.pop("capital")
+            before["is_capital_stated"] = False
     assert [line for line in then if not includes(now[line], then[line])] == []
     assert core.diagnose()[0].status == "ok" and cli("book", "advance", "p", "--days", 12).exit_code == 0
     assert cli_json("analyze", "ACME", "--book", "p", "--side", "long")["hypothesis"]["quantity"] == 35

@@ -90,6 +90,8 @@ def money(funds: core.Funds) -> None:
     made_of = " + ".join(f"{name} {formats.rupees(amount, 2)}" for name, amount in parts.items() if amount)
     share = float(funds.open_risk / funds.equity) if funds.equity > 0 else 0
     at_risk = f"{formats.rupees(funds.open_risk)} ({formats.percent(share, 1)}; limit {funds.open_risk_percent:g}%)"
+    if funds.without_stop:
+        at_risk += f", of which {formats.rupees(funds.without_stop)} is held with no stop"
     markup.show(
         markup.tag("b", "Equity"),
         formats.rupees(funds.equity, 2),

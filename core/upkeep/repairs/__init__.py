@@ -7,7 +7,7 @@ from core.market import fingerprints, panel, series
 from core.memory import notes, records
 from core.memory.records import Urgency
 from core.replay import edges, studies, withdrawal
-from core.tradebook import book_trades
+from core.tradebook import book_capital, book_trades
 from core.trading.array_trades import circuits_of
 from core.upkeep.repairs import conditions, format_1
 from core.workspace import Workspace
@@ -37,6 +37,8 @@ def _match_again(workspace: Workspace) -> None:
     """Up to format 3 a trade's fills had no times, each lot had a lesson, and many funds were billed as shares."""
     for (symbol,) in workspace.store.rows("SELECT DISTINCT symbol FROM broker_fills"):
         book_trades.match_again(workspace, symbol, date.max)
+    for (book,) in workspace.store.rows("SELECT DISTINCT book FROM broker_fills"):
+        book_capital.follow(workspace.store, book)
 
 
 def _send_standing_notes_again(workspace: Workspace) -> None:
