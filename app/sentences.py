@@ -134,7 +134,8 @@ def _standing(trade: "core.Trade") -> str:
 
 
 def amendment_line(trade: "core.Trade") -> str:
-    return f"{trade.name}, from the next open: {trade.amendments[-1]}."
+    what = trade.traded_as if trade.amendments[-1].held_on else trade.name
+    return f"{what}, from the next open: {trade.amendments[-1]}."
 
 
 def book_clock(book: "core.Book") -> str:

@@ -7,8 +7,10 @@ from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import rules
-from core.paper import discipline, habit_checks, heeding, order_checks, settlement
+from core.orders import holding_changes
+from core.paper import discipline, habit_checks, heeding, holdings, order_checks, settlement
 from core.paper.habit_checks import Concerns
+from core.paper.holdings import Holding
 from core.paper.open_trades import as_amended
 from core.trading import books, fills, handling_rows, trade_rows
 from core.trading.books import Book
@@ -29,11 +31,12 @@ class Change:
     reason: str = ""
 
 
-def _amendment(workspace: Workspace, book: Book, trade: Trade, asked: Change) -> Amendment:
+def _amendment(workspace: Workspace, book: Book, trade: Trade, asked: Change, *, is_broken: bool = False) -> Amendment:
+    """A stop that `is_broken` may be given again, to stand from now on."""
     order_checks.check_management(asked.hold, asked.break_even_r, asked.trail_atrs)
     now = as_amended(trade)
     pairs = {
-        "stop": (None if asked.stop is None else positive_amount(asked.stop, "stop"), now.stop),
+        "stop": (None if asked.stop is None else positive_amount(asked.stop, "stop"), None if is_broken else now.stop),
         "target": (None if asked.target is None else positive_amount(asked.target, "target"), now.target),
         "hold": (asked.hold, now.hold),
         "break_even_r": (asked.break_even_r, now.tactics.break_even_r),
@@ -53,6 +56,10 @@ def _check_levels(workspace: Workspace, book: Book, trade: Trade, change: Amendm
         order_checks.check_levels(trade.side, last, change.stop, change.target, "the last price")
     else:
         order_checks.check_levels(trade.side, trade.reference, change.stop, change.target)
+    _check_the_rest(trade, change)
+
+
+def _check_the_rest(trade: Trade, change: Amendment) -> None:
     if change.hold and change.hold <= trade.days_held:
         raise Refusal(f"It has been held for {formats.count(trade.days_held, 'day')} already. Give more, or close it.")
     first = trade.tactics.first_target
@@ -68,6 +75,34 @@ def _concerns(workspace: Workspace, book: Book, trade: Trade, asked: Change) -> 
     return habit_checks.of_change(workspace, book, trade, changed, breaches)
 
 
+def _holding(workspace: Workspace, trade_id: int) -> tuple[Holding, Book] | None:
+    """None unless the trade is a broker's lot."""
+    lot = trade_rows.get(workspace.store, trade_id)
+    if lot.kind is not TradeKind.IMPORTED or lot.status is TradeStatus.PENDING:
+        return None
+    book = books.get(workspace.store, lot.book)
+    return holdings.expect(workspace, book, lot), book
+
+
+def _concerns_of_holding(workspace: Workspace, book: Book, holding: Holding, asked: Change) -> Concerns:
+    now = holding_changes.as_one_trade(holding)
+    is_back = holding.broken is not None and not holding.is_past_stop
+    change = holding_changes.dated(workspace, holding, _amendment(workspace, book, now, asked, is_broken=is_back))
+    holding_changes.check_levels(holding, change)
+    _check_the_rest(now, change)
+    breaches = discipline.broken_by_change(workspace, book, now, change)
+    return habit_checks.of_change(workspace, book, now, replace(now, amendments=(*now.amendments, change)), breaches)
+
+
+def _go_ahead(workspace: Workspace, book: Book, concerns: Concerns, *, override: bool) -> Trade:
+    """Returns the trade as changed, to be saved."""
+    assert concerns.outcome
+    rules.refuse(concerns.breaches, override)
+    handling_rows.add_overrides(workspace.store, concerns.outcome.id, (each.memory_id for each in concerns.breaches))
+    heeding.went_ahead(workspace, book, concerns, concerns.outcome.id)
+    return concerns.outcome
+
+
 def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
     """Call before the trader changes or cancels a pending order. If it was the plan as it stood, the plan runs on."""
     store = workspace.store
@@ -81,8 +116,12 @@ def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
 
 def check_change(workspace: Workspace, trade_id: int, asked: Change) -> Concerns:
     """The warnings and broken rules that a change would meet. Refused as `amend_trade` would be, rules apart."""
-    trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
-    concerns = _concerns(workspace, book, trade, asked)
+    if real := _holding(workspace, trade_id):
+        holding, book = real
+        concerns = _concerns_of_holding(workspace, book, holding, asked)
+    else:
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
+        concerns = _concerns(workspace, book, trade, asked)
     return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, asked.reason))
 
 
@@ -100,28 +139,45 @@ def amend_trade(
 ) -> Trade:
     """Changes a working trade from the next open. R stays measured by the stop at the entry.
 
+    In a real book it changes the lot's whole position, from the share's next candle, and returns a lot still held.
     Refused if nothing would change, or if it breaks a rule without `override`.
     """
+    asked = Change(stop, target, hold, break_even_r, trail_atrs, reason)
     with workspace.store.write():
+        if real := _holding(workspace, trade_id):
+            holding, book = real
+            changed = _go_ahead(
+                workspace, book, _concerns_of_holding(workspace, book, holding, asked), override=override
+            )
+            holding_changes.save(workspace, book, holding, changed.amendments[-1])
+            held = [lot.id for lot in holding.lots]
+            return trade_rows.get(workspace.store, trade_id if trade_id in held else held[0])
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
-        concerns = _concerns(workspace, book, trade, Change(stop, target, hold, break_even_r, trail_atrs, reason))
-        assert concerns.outcome
-        rules.refuse(concerns.breaches, override)
-        handling_rows.add_overrides(workspace.store, trade.id, (each.memory_id for each in concerns.breaches))
-        heeding.went_ahead(workspace, book, concerns, trade.id)
+        changed = _go_ahead(workspace, book, _concerns(workspace, book, trade, asked), override=override)
         if trade.entry is None:
             shadow_if_taken(workspace, trade)
-        return settlement.save(workspace, concerns.outcome)
+        return settlement.save(workspace, changed)
+
+
+def after_change(workspace: Workspace, trade: Trade) -> list[str]:
+    """What to tell the trader of a trade that they have just changed."""
+    book = books.get(workspace.store, trade.book)
+    holding = holdings.holding_of(workspace, book, trade) if trade.kind is TradeKind.IMPORTED else None
+    broken = holding_changes.broken_already(workspace, book, holding) if holding else None
+    return list(filter(None, [broken, over_risk_limits(workspace, trade)]))
 
 
 def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
     """A warning, if the trade as amended risks more than its book's limits."""
     book = books.get(workspace.store, trade.book)
     funds = settlement.funds(workspace, book)
+    holding = holdings.holding_of(workspace, book, trade) if trade.kind is TradeKind.IMPORTED else None
+    own = [lot.id for lot in holding.lots] if holding else [trade.id]
+    trade = holding_changes.as_one_trade(holding) if holding else trade
     risk = as_amended(trade).open_risk
     if funds.equity <= 0:
         return None
-    others = sum(each.open_risk for each in funds.trades if each.id != trade.id)
+    others = sum(each.open_risk for each in funds.trades if each.id not in own)
     one, together = (float(each / funds.equity * 100) for each in (risk, others + risk))
     if risk <= (trade.risk or 0) * trade.remaining / trade.quantity and trade.entry:
         return None

@@ -5,6 +5,7 @@ from core.paper.book_settings import book_contents, delete_book, rename_book
 from core.paper.contradictions import contradicted, offer_for, settle_again
 from core.paper.habit_checks import Concerns, review
 from core.paper.heeding import heed
+from core.paper.holdings import Holding, holding_of, list_holdings
 from core.paper.open_trades import (
     Position,
     as_amended,

@@ -11,11 +11,12 @@ from core.base import formats
 from core.base.errors import Refusal
 from core.base.money import ZERO, rounded
 from core.memory.handling_words import cost_or_saved
-from core.paper import untouched_plans
+from core.paper import position_lessons, untouched_plans
 from core.paper.habit_checks import Concerns
-from core.trading import books, handling, rerun, trade_queries, trade_rows
+from core.trading import books, handling, held_handling, rerun, trade_queries, trade_rows
 from core.trading.books import Book
-from core.trading.trade import CancelReason, Trade
+from core.trading.charges import Costs
+from core.trading.trade import CancelReason, Trade, TradeKind
 from core.trading.trade_changes import TRADE_JSON
 from core.workspace import Workspace
 
@@ -75,7 +76,22 @@ def heed(workspace: Workspace, concerns: Concerns, kept_share: float = 0) -> Non
         _record(workspace, books.get(workspace.store, declined.book), concerns, declined.id or None, body, kept_share)
 
 
+def _saved_on_a_holding(workspace: Workspace, book: Book, declined: Trade) -> Decimal | None:
+    """What its shares were really sold for, against what they would have been."""
+    feed = untouched_plans.feed_for_lot(workspace, book, declined)
+    would_have = held_handling.left_alone(declined, feed, Costs(book.broker, 0)) if feed else declined
+    lot = trade_rows.get(workspace.store, declined.id)
+    did = position_lessons.told_of(workspace.store, lot)
+    sales = [fill for fill in did.exits if fill.day >= declined.seen_through]
+    if not (did.exit and sales and would_have.exit_price):
+        return None
+    price = sum(fill.value for fill in sales) / Decimal(sum(fill.quantity for fill in sales))
+    return rounded(declined.side.sign * (price - would_have.exit_price) * declined.quantity)
+
+
 def _saved(workspace: Workspace, book: Book, declined: Trade, kept_share: float) -> Decimal | None:
+    if declined.kind is TradeKind.IMPORTED and declined.entry:
+        return _saved_on_a_holding(workspace, book, declined)
     feed = untouched_plans.feed_at_own_prices(workspace, book, declined)
     would_have = handling.ending(rerun.as_handled(declined, feed, at_opens=not book.is_practice) if feed else None)
     if would_have is None:

@@ -7,7 +7,7 @@ from core.market import series
 from core.memory import corrections, lessons, records, thesis
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store
-from core.trading import doubts, excursions, handling_rows, joined_lots, trade_queries, trade_rows
+from core.trading import doubts, excursions, handling_rows, held_handling, joined_lots, trade_queries, trade_rows
 from core.trading.handling import Handling
 from core.trading.trade import Trade, TradeKind
 
@@ -29,8 +29,9 @@ def told_of(store: Store, trade: Trade) -> Trade:
 
 
 def _handling(store: Store, lots: Sequence[Trade]) -> Handling:
-    """A broker's lot has one only if the trader gave it a stop. Several cannot be told as one plan."""
-    return (len(lots) == 1 and lots[0].first_stop and handling_rows.of(store, lots[0].id)) or Handling()
+    """A broker's lot has one only if the trader gave it a stop or a target."""
+    handlings = [((lot.stop or lot.target) and handling_rows.of(store, lot.id)) or Handling() for lot in lots]
+    return held_handling.of_position(lots, handlings)
 
 
 def _without_deleted_words(lot: Trade, lesson: Memory | None) -> Trade:

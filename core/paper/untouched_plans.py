@@ -4,8 +4,9 @@ from datetime import date
 
 from core.market import series
 from core.timeline import Timeline
-from core.trading import chasing, excursions, handling, handling_rows, rerun
+from core.trading import chasing, excursions, handling, handling_rows, held_handling, rerun
 from core.trading.books import Book
+from core.trading.charges import Costs
 from core.trading.handling import Handling
 from core.trading.handling_rows import AtEntry
 from core.trading.price_feed import PriceFeed
@@ -44,7 +45,20 @@ def feed_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> PriceF
     return feed if scale == 1 else feed.scaled(scale)
 
 
+def feed_for_lot(workspace: Workspace, book: Book, lot: Trade) -> PriceFeed | None:
+    """For a broker's lot, at its own prices. It goes on past missing days, and ends before a jump."""
+    if series.revision(workspace.store, lot.symbol) is None:
+        return None
+    line, last_close = workspace.timeline(lot.symbol), workspace.last_close(book)
+    feed = PriceFeed.of(line, lot.priced_on, last_close, seen_through=last_close)
+    scale = excursions.basis(lot, line.candles)
+    return feed if scale == 1 else feed.scaled(scale)
+
+
 def _handling(workspace: Workspace, book: Book, trade: Trade) -> Handling:
+    if trade.kind is TradeKind.IMPORTED and (trade.amendments or trade.first_plan):
+        feed = feed_for_lot(workspace, book, trade)
+        return held_handling.of_lot(trade, feed, Costs(book.broker, 0)) if feed else Handling()
     if not (trade.stop if trade.kind is TradeKind.IMPORTED else trade.is_touched):
         return Handling()
     feed = feed_at_own_prices(workspace, book, trade)

@@ -12,7 +12,7 @@ from core.base import formats
 from core.base.money import PAISA, rounded
 from core.paper import settlement, trade_corrections
 from core.tradebook.broker_fills import Written
-from core.trading import excursions, trade_rows
+from core.trading import excursions, held_levels, trade_rows
 from core.trading.trade import Trade, joined_words
 from core.workspace import Workspace
 
@@ -43,13 +43,25 @@ def with_written(trade: Trade, written: Written) -> Trade:
 
 
 def _written_on(trade: Trade) -> Written:
-    return Written(trade.reference, trade.first_stop, trade.target, trade.note)
+    is_moved = any(change.target for change in trade.amendments)
+    return Written(trade.reference, trade.first_stop, None if is_moved else trade.target, trade.note)
+
+
+def _with_changes(trade: Trade, old: Trade) -> Trade:
+    """`holdings.keep_levels` then puts its levels right. With no candles, a split shows as a price that is restated."""
+    if not old.amendments:
+        return trade
+    is_restated = abs(trade.reference * trade.quantity / (old.reference * old.quantity) - 1) < excursions.REVISION
+    factor = float(trade.reference / old.reference) if is_restated else 1
+    changes = tuple(change if change.close else held_levels.scaled(change, factor) for change in old.amendments)
+    target = old.target if any(change.target for change in changes) else trade.target
+    return replace(trade, amendments=changes, stop=old.stop, target=target, tactics=old.tactics)
 
 
 def carried_over(old: Trade, new: Trade) -> Trade:
     """The newly matched trade under the old one's number, with what was added to either."""
     bare = replace(new, id=old.id, setup=old.setup, regime=old.regime, note="", stop=None, first_stop=None, target=None)
-    return with_written(with_written(bare, _written_on(old)), _written_on(new))
+    return _with_changes(with_written(with_written(bare, _written_on(old)), _written_on(new)), old)
 
 
 def successors(

@@ -6,7 +6,7 @@ from datetime import date
 
 from core.market import fingerprints
 from core.memory import thesis
-from core.paper import position_lessons, settlement
+from core.paper import holdings, position_lessons, settlement
 from core.tradebook import additions, by_account, fill_rows, new_trades, questions
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
@@ -86,6 +86,7 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
         standing = trade_queries.by_ticket_in(store, book.name, rematch.symbol).values()
         for trade in absorbed:
             additions.hand_on(workspace, trade, standing)
+    holdings.keep_levels(workspace, book, rematch.symbol)
     questions.keep(store, book.name, rematch.symbol, rematch.matched.questions)
     position_lessons.write_all(store, book.name, rematch.symbol)
     fingerprints.watch(store, rematch.symbol)

@@ -11,7 +11,7 @@ from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import corporate_actions
 from core.market.instruments import InstrumentKind
-from core.paper import order_checks, settlement, trade_corrections
+from core.paper import holdings, order_checks, position_lessons, settlement, trade_corrections
 from core.tradebook import new_trades
 from core.tradebook.matching import Stored
 from core.trading import books, contracts, legs, trade_queries, trade_rows
@@ -144,6 +144,10 @@ def set_stop(workspace: Workspace, trade_id: int, stop: Price | None) -> Trade:
                 RefusalCode.WRONG_STATE,
             )
         order_checks.check_levels(trade.side, trade.cost, level, None)
-        if level == trade.stop:
+        if level == trade.first_stop:
             return trade
-        return settlement.save(workspace, replace(trade, stop=level, first_stop=level))
+        given = settlement.save(workspace, replace(trade, stop=level, first_stop=level))
+        if trade.kind is TradeKind.IMPORTED and (trade.amendments or trade.is_working):
+            holdings.keep_levels(workspace, books.get(workspace.store, trade.book), trade.underlying)
+            position_lessons.write_for(workspace.store, given)
+        return trade_rows.get(workspace.store, trade_id)

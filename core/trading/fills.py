@@ -87,7 +87,7 @@ def amended(trade: Trade, day: date) -> Trade:
     return trade
 
 
-def _tightened(trade: Trade, candle: Candle, feed: PriceFeed, index: int) -> Trade:
+def tightened(trade: Trade, candle: Candle, feed: PriceFeed, index: int) -> Trade:
     """Judged on the close, so a moved stop is in force from the next candle. It never loosens."""
     tactics = trade.tactics
     sign = trade.side.sign
@@ -172,7 +172,7 @@ def see(trade: Trade, feed: PriceFeed, index: int, costs: Costs, spare_cash: Dec
         if can_leave:
             trade = _exits(trade, candle, costs, _is_signalled(trade, feed, index))
     if trade.status is TradeStatus.OPEN:
-        trade = _tightened(trade, candle, feed, index)
+        trade = tightened(trade, candle, feed, index)
     return _withdrawn(amended(trade, candle.day + ONE_DAY), candle.day + ONE_DAY) if trade.is_working else trade
 
 

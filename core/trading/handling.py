@@ -117,7 +117,7 @@ def ending(run: Trade | None) -> Ending | None:
     )
 
 
-def _price(without: Trade | None, with_it: Trade | None, done_on: date) -> Price | None:
+def price_of(without: Trade | None, with_it: Trade | None, done_on: date) -> Price | None:
     before, after = ending(without), ending(with_it)
     if not (without and with_it and before and after):
         return None
@@ -172,7 +172,7 @@ def acts_of_change(before: Trade, after: Trade) -> tuple[Act, ...]:
     return tuple(acts)
 
 
-def _change(before: Trade, changes: list[Amendment]) -> Intervention | None:
+def of_change(before: Trade, changes: list[Amendment]) -> Intervention | None:
     """None if one evening's changes undid each other."""
     waiting = tuple(replace(change, is_in_force=False) for change in changes)
     after = fills.amended(replace(before, amendments=waiting), date.max)
@@ -181,6 +181,8 @@ def _change(before: Trade, changes: list[Amendment]) -> Intervention | None:
     if before.stop and after.stop and after.stop != before.stop:
         verb = "widening" if Act.WIDENED_STOP in acts else "tightening"
         said.append(f"{verb} the stop from {formats.between(before.stop, after.stop, formats.number)}")
+    elif after.stop and not before.stop:
+        said.append(f"setting a stop of {formats.number(after.stop)}")
     if before.target and after.target and after.target != before.target:
         said.append(f"moving the target from {formats.between(before.target, after.target, formats.number)}")
     elif after.target and not before.target:
@@ -200,7 +202,7 @@ def _change(before: Trade, changes: list[Amendment]) -> Intervention | None:
 def acts_of_exit(standing: Trade, price: Decimal, stopped_at: Decimal | None = None) -> tuple[Act, ...]:
     """What an exit by hand amounts to. `stopped_at` is where a gap would have filled the stop, if one did."""
     if standing.stop and standing.stop_reached(price):
-        leeway = SLIPPAGE * abs(standing.cost - (standing.first_stop or standing.stop))
+        leeway = SLIPPAGE * abs(standing.cost - (standing.risk_stop or standing.stop))
         is_beyond = standing.side.sign * (price - (stopped_at or standing.stop)) < -leeway
         return (Act.OVERSTAYED,) if is_beyond else ()
     return () if standing.target_reached(price) else (Act.EARLY_EXIT,)
@@ -235,7 +237,7 @@ def of_planned(trade: Trade, feed: PriceFeed | None, *, at_opens: bool) -> Handl
     done: list[Intervention] = []
     for step in steps:
         if isinstance(step, list):
-            found = _change(_levels_before(version, feed, step[0].since, at_opens), step)
+            found = of_change(_levels_before(version, feed, step[0].since, at_opens), step)
         else:
             found = _exit(trade, _levels_before(version, feed, step.day, at_opens), step, plan, without)
             if not (found.acts or done):  # the plan's own end, which the trader reported before its candle came
@@ -243,9 +245,9 @@ def of_planned(trade: Trade, feed: PriceFeed | None, *, at_opens: bool) -> Handl
         version = _with_step(version, trade, step)
         with_it = trade if step is steps[-1] else run(version)
         if found:
-            done.append(replace(found, price=_price(without, with_it, found.day)))
+            done.append(replace(found, price=price_of(without, with_it, found.day)))
         without = with_it
-    return Handling(tuple(done), ending(plan), _price(plan, trade, done[-1].day)) if done else Handling()
+    return Handling(tuple(done), ending(plan), price_of(plan, trade, done[-1].day)) if done else Handling()
 
 
 def of_past_trade(trade: Trade, feed: PriceFeed | None, costs: Costs) -> Handling:
@@ -259,5 +261,5 @@ def of_past_trade(trade: Trade, feed: PriceFeed | None, costs: Costs) -> Handlin
     if plan.is_working:
         plan = legs.leave(plan, fill.day, Exit(trade.stop, ExitReason.STOP), costs.broker, Origin.CANDLE)
     found = _exit(trade, trade, fill, plan, plan)
-    price = _price(plan, trade, fill.day)
+    price = price_of(plan, trade, fill.day)
     return Handling((replace(found, price=price),), ending(plan), price) if found.acts else Handling()

@@ -37,7 +37,7 @@ def ordered_on(trade: Trade) -> date:
 
 def planned_risk(trade: Trade) -> Decimal | None:
     """What the order put at risk. A gap at the entry is not the trader's doing."""
-    stop = trade.first_plan.stop if trade.first_plan else trade.first_stop or trade.stop
+    stop = trade.first_plan.stop if trade.first_plan else trade.risk_stop
     return abs(trade.reference - stop) * trade.quantity if stop else None
 
 
@@ -77,9 +77,18 @@ def of(store: Store, trade_id: int) -> Handling | None:
 def times_so_far(store: Store, trade: Trade, act: Act) -> int:
     """On how many of its book's trades the trader had done this, counting this one and those that closed before it."""
     assert trade.exit
-    sql = f"""SELECT count(*) FROM handlings JOIN results USING (trade_id) JOIN trades ON id = trade_id
-              WHERE {act} AND book = ?1 AND (exit_day, id) < (?2, ?3) AND id != ?3"""
-    return int(store.value(sql, trade.book, trade.exit.day.isoformat(), trade.id)) + 1
+    sql = f"""SELECT id, iif(kind = 'imported', account || ' ' || symbol, id), entry_day, exit_day
+              FROM handlings JOIN results USING (trade_id) JOIN trades ON id = trade_id
+              WHERE {act} AND book = ? AND (exit_day, id) < (?, ?) ORDER BY entry_day"""
+    own = {lot.id for lot in trade.lots}
+    times = 1
+    held_until: dict[object, str] = {}
+    for number, holding, entered, left in store.rows(sql, trade.book, trade.exit.day.isoformat(), trade.id):
+        if number not in own:
+            # A broker's lots that were held together are one position.
+            times += entered > held_until.get(holding, "")
+            held_until[holding] = max(left, held_until.get(holding, ""))
+    return times
 
 
 def check_again(store: Store, symbol: str) -> None:

@@ -21,7 +21,7 @@ from core.trading.trade import Fill, Trade, TradeKind
 PRODUCT_PLACES = {Product.FUTURES: positions.FUTURES, Product.OPTIONS: positions.OPTIONS}
 
 
-def _moment(fill: Fill) -> datetime:
+def moment(fill: Fill) -> datetime:
     return fill.time or datetime.combine(fill.day, time())
 
 
@@ -42,8 +42,8 @@ class JoinedLots(Trade):
 
     @property
     def invested(self) -> Decimal:
-        changes = [(_moment(lot.fills[0]), False, lot.invested) for lot in self.lots]
-        changes += [(_moment(fill), True, -lot.cost_of(fill)) for lot in self.lots for fill in lot.exits]
+        changes = [(moment(lot.fills[0]), False, lot.invested) for lot in self.lots]
+        changes += [(moment(fill), True, -lot.cost_of(fill)) for lot in self.lots for fill in lot.exits]
         return max(accumulate(amount for *_, amount in sorted(changes)))
 
 
@@ -75,13 +75,13 @@ def joined(lots: Sequence[Trade]) -> Trade:
     """Of one position's lots, in any order."""
     if len(lots) == 1:
         return lots[0]
-    lots = sorted(lots, key=lambda lot: (_moment(lot.fills[0]), lot.id))
+    lots = sorted(lots, key=lambda lot: (moment(lot.fills[0]), lot.id))
     first = lots[0]
-    last = max(lots, key=lambda lot: (not lot.exit, _moment(lot.exit) if lot.exit else None, lot.id))
+    last = max(lots, key=lambda lot: (not lot.exit, moment(lot.exit) if lot.exit else None, lot.id))
     sales = defaultdict(list)
     for lot in lots:
         for fill in lot.exits:
-            sales[_moment(fill), lot.contract, fill.reason].append(fill)
+            sales[moment(fill), lot.contract, fill.reason].append(fill)
     entry = _added_up([lot.fills[0] for lot in lots])
     waited = int(np.busday_count(entry.day, last.fills[0].day, busdaycal=WEEKDAYS_OPEN))
     terms = {field.name: getattr(first, field.name) for field in fields(Trade)}
@@ -89,10 +89,12 @@ def joined(lots: Sequence[Trade]) -> Trade:
         "joined": tuple(lots),
         "contract": _contract(lots),
         "status": last.status,
+        "amendments": tuple(change for lot in lots for change in lot.amendments if not change.is_inherited),
+        "remark": "\n".join(dict.fromkeys(lot.remark for lot in lots if lot.remark)),
         "quantity": entry.quantity,
         "reference": entry.price,
         "entry": entry,
-        "exits": tuple(sorted(map(_added_up, sales.values()), key=_moment)),
+        "exits": tuple(sorted(map(_added_up, sales.values()), key=moment)),
         "payouts": tuple(payout for lot in lots for payout in lot.payouts),
         "days_held": max(first.days_held, waited + last.days_held),
     }
@@ -104,7 +106,7 @@ def _codes(names: Iterable[str]) -> np.ndarray:
 
 
 def _seconds(fills: Iterable[Fill]) -> np.ndarray:
-    return np.array([_moment(fill) for fill in fills], "M8[s]").view("i8")
+    return np.array([moment(fill) for fill in fills], "M8[s]").view("i8")
 
 
 def by_position(trades: Iterable[Trade]) -> list[list[Trade]]:

@@ -95,6 +95,11 @@ class Amendment:
     reason: str = ""  # in the trader's words
     made_on: date | None = None  # the book's date; an earlier release did not keep it
     held_through: date | None = None  # the trader stayed in from `since` to this day, whatever the candles reached
+    # The rest are for a real position. See `held_levels.py`.
+    held_on: date | None = None  # it applies to the position that was held on this day
+    close: float | None = None  # the last before `since`, which shows if the prices have been restated
+    number: int = 0  # orders the changes of one evening
+    is_inherited: bool = False  # a copy of what is stored on another lot
 
     def __str__(self) -> str:
         if self.held_through:

@@ -284,10 +284,18 @@ class Trade:
         return rounded(self.open_cost * self.margin) if self.is_working else ZERO
 
     @property
+    def risk_stop(self) -> Decimal | None:
+        """The stop that sets 1 R. A broker's lot that was bought with none takes its first, if that is at a loss."""
+        if self.first_stop or self.kind is not TradeKind.IMPORTED:
+            return self.first_stop or self.stop
+        first = next((change.stop for change in self.amendments if change.stop), None)
+        return first if first and self.side.sign * (self.cost - first) > 0 else None
+
+    @property
     def risk(self) -> Decimal | None:
         """1 R in rupees, set by the stop at the entry. An entry that gaps almost to the stop would make it tiny
         and every R huge, so it is never less than half of what was planned."""
-        stop = self.first_stop or self.stop
+        stop = self.risk_stop
         if stop is None:
             return None
         return max(abs(self.cost - stop), abs(self.reference - stop) / 2, Decimal("0.01")) * self.quantity
