@@ -57,7 +57,7 @@ def _books(workspace: core.Workspace, book: core.Book, page: str) -> markup.Html
 def _standing(workspace: core.Workspace, book: core.Book) -> markup.Html:
     equity = formats.rupees(core.funds(workspace, book).equity)
     if book.is_tradebook:
-        kind, equity = "Real", equity if book.is_capital_stated else f"about {equity}"
+        kind, equity = "Real", equity if book.is_capital_known else f"about {equity}"
     else:
         kind = "Paper"
     return markup.quiet(f"· {kind} · {formats.day(workspace.date_in(book))} · {equity}")

@@ -108,7 +108,7 @@ class ExitReview:
 
     def is_beyond_chance(self, result: OtherExit, tries: int = 1) -> bool:
         """Whether the difference is more than luck would give the best of so many plans."""
-        differences = (result.instead - result.actual).to_numpy(np.float64)
+        differences = np.asarray(result.instead - result.actual, np.float64)
         return _is_beyond_chance(differences, self.positions["entry_date"].to_numpy(), tries)
 
     def answer(self, result: OtherExit, tries: int = 1) -> list[str]:

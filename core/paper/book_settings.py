@@ -73,7 +73,8 @@ def change_book(
         settlement.settle(workspace, name)
         before = book = books.get(workspace.store, name)
         if capital is not None:
-            book = replace(book, capital=positive_amount(capital, "capital"), is_capital_stated=True)
+            amount = positive_amount(capital, "capital")
+            book = replace(book, capital=amount, is_capital_stated=True, has_default_capital=False)
         if book.capital < before.capital and not book.is_tradebook and settlement.funds(workspace, book).free_cash < 0:
             raise Refusal(
                 "That capital would not cover the book's losses and what its trades tie up. Give more.",

@@ -101,7 +101,8 @@ UPDATE handlings SET checked_through = '' WHERE handling != '{}'
 """
 # A broker's book was given ₹50 lakh unless the trader changed that, and it passed for their word.
 CAPITAL = """
-UPDATE books SET is_capital_stated = FALSE WHERE kind = 'tradebook' AND capital = 500000000
+ALTER TABLE books ADD COLUMN has_default_capital INTEGER NOT NULL DEFAULT FALSE;
+UPDATE books SET has_default_capital = TRUE WHERE kind = 'tradebook' AND capital = 500000000
 """
 STEPS = (
     CAPITAL,

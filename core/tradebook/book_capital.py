@@ -42,7 +42,7 @@ def follow(store: Store, book: str) -> None:
     """Call once the book's fills have been matched anew."""
     with store.write():
         account = books.get(store, book)
-        if not account.is_capital_stated and (most := most_invested(TradeTable(store, account.name))):
+        if not account.is_capital_known and (most := most_invested(TradeTable(store, account.name))):
             books.save(store, replace(account, capital=most))
 
 

@@ -44,6 +44,12 @@ class Book:
     broker: Broker
     start: date | None
     clock: date | None
+    has_default_capital: bool = False  # an earlier release gave a broker's book ₹50 lakh, and called that stated
+
+    @property
+    def is_capital_known(self) -> bool:
+        """Whether the trader has given it."""
+        return self.is_capital_stated and not self.has_default_capital
 
     @property
     def is_practice(self) -> bool:
@@ -75,6 +81,7 @@ def _book(row: Row) -> Book:
         broker=_BROKER.validate_json(row["broker"]),
         start=start,
         clock=clock,
+        has_default_capital=bool(row["has_default_capital"]),
     )
 
 
@@ -114,10 +121,11 @@ def save(store: Store, book: Book) -> None:
     """Its capital, limits and rates."""
     _check(book)
     store.run(
-        """UPDATE books SET capital = ?, is_capital_stated = ?, slippage_bps = ?, risk_percent = ?,
-           open_risk_percent = ?, broker = ? WHERE name = ?""",
+        """UPDATE books SET capital = ?, is_capital_stated = ?, has_default_capital = ?, slippage_bps = ?,
+           risk_percent = ?, open_risk_percent = ?, broker = ? WHERE name = ?""",
         to_paise(book.capital),
         book.is_capital_stated,
+        book.has_default_capital,
         book.slippage_bps,
         book.risk_percent,
         book.open_risk_percent,

@@ -43,7 +43,8 @@ class Lots:
     def held_until(self) -> np.ndarray:
         """In a file with no times, a day's purchases are taken to come before its sales."""
         is_untimed = self.is_imported & (self.ends % DAY == 0)
-        return np.where(is_untimed, self.ends + DAY - 1, np.maximum(self.ends, self.starts + 1))
+        until: np.ndarray = np.where(is_untimed, self.ends + DAY - 1, np.maximum(self.ends, self.starts + 1))
+        return until
 
 
 def _join_rolls(lots: Lots, kinds: np.ndarray, firsts: np.ndarray) -> None:

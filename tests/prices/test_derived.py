@@ -107,12 +107,13 @@ def test_a_future_is_settled_when_its_expirys_candle_arrives(workspace, clock):
     history = candles([QUIET] * 6 + [(100, 108, 99, 107), QUIET], "2026-06-22")
     clock.set("2026-06-23 17:00")
     core.import_files(workspace, [as_file(history[:2], "TCS.csv")])
-    tradebook(workspace, ("TCS26JUNFUT", "2026-06-22", "buy", 225, 101))
+    earlier = [("INFY25JANFUT", "2025-01-06", way, 400, 100) for way in ("buy", "sell")]  # so the file is not cut here
+    tradebook(workspace, *earlier, ("TCS26JUNFUT", "2026-06-22", "buy", 225, 101))
     clock.set("2026-08-03 17:00")
     core.import_files(workspace, [as_file(history[:4], "TCS.csv")])
-    assert core.list_trades(workspace, "broker")[0].status == "open"
+    assert core.list_trades(workspace, "broker", symbol="TCS")[0].status == "open"
     core.import_files(workspace, [as_file(history, "TCS.csv")])
-    [trade] = core.list_trades(workspace, "broker")
+    [trade] = core.list_trades(workspace, "broker", symbol="TCS")
     assert (trade.exit_reason, trade.exit.day, trade.gross_pnl) == ("expiry", date(2026, 6, 30), 225 * 6)
     assert core.funds(workspace, core.get_book(workspace, "broker")).margin == 0
 

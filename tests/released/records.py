@@ -8,7 +8,7 @@ import pytest
 RECORDS = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in Path(__file__).parent.glob("*.json")}
 
 # Taken away since, each with its upgrade step in CHANGELOG.md.
-WITHDRAWN = ("Imported", "$.what_if.bet")
+WITHDRAWN = ("Imported", "$.what_if.bet", "trademind tradebook: --capital lost its default")
 
 
 def recorded(section):

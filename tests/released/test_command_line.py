@@ -34,7 +34,7 @@ def test_a_command_takes_all_that_it_took_and_requires_no_more(name, released):
         faults += changes(f"argument {position}", old, new)
     for flag in released["options"] | today["options"]:
         faults += changes(flag, released["options"].get(flag), today["options"].get(flag))
-    assert faults == []
+    assert [fault for fault in faults if f"{name}: {fault}" not in WITHDRAWN] == []
 
 
 def test_json_keeps_every_key_and_its_type(tmp_path, yahoo, stand_in, monkeypatch):

@@ -16,7 +16,7 @@ from core.technicals.plan import EntryKind, InR, Percent, Value
 from core.trading import array_fills, array_results, array_trades, fills, plans, sizing, trade_rows
 from core.trading.funds import UNTOUCHED
 from core.trading.price_feed import PriceFeed
-from core.trading.trade import STUDY, Trade
+from core.trading.trade import STUDY, Trade, TradeKind
 from tests.desks import LONG, SHORT, made_up, stored
 
 PLANS = [
@@ -54,6 +54,7 @@ def by_the_book(line, setup, day):
     quantity = sizing.size(replace(plan, obstacle=None), UNTOUCHED).quantity or plan.contract.lot
     order = Trade(
         id=0,
+        kind=TradeKind.REPLAYED,
         book=STUDY,
         symbol=plan.symbol,
         side=plan.side,

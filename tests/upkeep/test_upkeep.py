@@ -63,11 +63,11 @@ def test_every_released_format_opens_whole(home, fixture, how):
         (home / folder).mkdir(parents=True)
         (home / folder / "default.sqlite").write_bytes(zipfile.ZipFile(fixture).read(f"{name}.sqlite"))
     then, now = json.loads(fixture.with_suffix(".json").read_text(encoding="utf-8")), readings()
-    for before, after in zip(then["book list"], now["book list"], strict=True):
-        if before["kind"] == "tradebook" and before["capital"] == 5_000_000:  # a default, and not the trader's word
-            assert 0 < after["capital"] < before.pop("capital")
-            before["is_capital_stated"] = False
+    for memory in then["memory list"]:
+        if memory["kind"] == "habit":  # worded from the trades, by today's rules
+            del memory["text"]
     assert [line for line in then if not includes(now[line], then[line])] == []
+    assert not core.get_book(core.open_workspace(), "broker").is_capital_known
     assert core.diagnose()[0].status == "ok" and cli("book", "advance", "p", "--days", 12).exit_code == 0
     assert cli_json("analyze", "ACME", "--book", "p", "--side", "long")["hypothesis"]["quantity"] == 35
 

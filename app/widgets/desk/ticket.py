@@ -197,7 +197,7 @@ def _levels(offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
 def ticket(analysis: core.Analysis) -> Edited:
     book = session.book()
     offer = core.recommended_ticket(session.workspace(), analysis)
-    if not book.is_capital_stated:
+    if not book.is_capital_known:
         _ask_for_capital(book)
     # A new plan, or a new order in the book, gets new widgets. Otherwise yesterday's edits would sit in today's
     # ticket, and a click on the ticket that was just taken would place the one drawn in its stead.

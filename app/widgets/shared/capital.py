@@ -12,7 +12,7 @@ ASKED_OF_A_REAL_BOOK = "Sizes come from your capital. How much is it now, cash a
 
 def ask(book: core.Book) -> None:
     """A real book has a past, so the trader is asked what they know: what the account is worth today."""
-    if book.is_capital_stated:
+    if book.is_capital_known:
         return
     workspace = session.workspace()
     with st.form(session.key("capital"), border=False), st.container(horizontal=True, vertical_alignment="bottom"):

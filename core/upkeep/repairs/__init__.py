@@ -7,7 +7,8 @@ from core.market import fingerprints, panel, series
 from core.memory import notes, records
 from core.memory.records import Urgency
 from core.replay import edges, studies, withdrawal
-from core.tradebook import book_capital, book_trades
+from core.tradebook import book_trades, fill_rows, questions
+from core.trading import books
 from core.trading.array_trades import circuits_of
 from core.upkeep.repairs import conditions, format_1
 from core.workspace import Workspace
@@ -35,10 +36,17 @@ def _replay_what_was_left_out(workspace: Workspace) -> None:
 
 def _match_again(workspace: Workspace) -> None:
     """Up to format 3 a trade's fills had no times, each lot had a lesson, and many funds were billed as shares."""
-    for (symbol,) in workspace.store.rows("SELECT DISTINCT symbol FROM broker_fills"):
-        book_trades.match_again(workspace, symbol, date.max)
-    for (book,) in workspace.store.rows("SELECT DISTINCT book FROM broker_fills"):
-        book_capital.follow(workspace.store, book)
+    store = workspace.store
+    for name, symbol in store.rows("SELECT DISTINCT book, symbol FROM broker_fills"):
+        book = books.get(store, name)
+        rematch = book_trades.work_out(workspace, book, symbol, fill_rows.load(store, name, symbol))
+        then, now = (
+            {ticket: trade.fills for ticket, trade in trades.items()}
+            for trades in (rematch.present, rematch.matched.trades)
+        )
+        asked = [question for question in questions.of_book(store, name) if question.symbol == symbol]
+        if then != now or asked != list(rematch.matched.questions):  # or its lessons stay as they were written
+            book_trades.keep(workspace, book, rematch)
 
 
 def _send_standing_notes_again(workspace: Workspace) -> None:

@@ -9,7 +9,6 @@ from core.base.side import Side
 from core.market import fingerprints, series
 from core.paper import contradictions, untouched_plans
 from core.replay import withdrawal
-from core.tradebook import book_trades
 from core.trading import books, fills, handling_rows, rerun, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.price_feed import PriceFeed
@@ -81,8 +80,6 @@ def check_against_prices(workspace: Workspace) -> None:
         withdrawal.withdraw_since(store, symbol, first_wrong)
         _recover_slippage(workspace, symbol)
         contradictions.check_since(workspace, symbol, date.min)
-        if series.revision(store, symbol):
-            book_trades.match_again(workspace, symbol, date.max)
         fingerprints.record(store, symbol)
 
 
