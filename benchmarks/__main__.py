@@ -13,6 +13,7 @@ SUITES = (
     "analysis",
     "importing",
     "tradebook",
+    "tonight",
     "trading",
     "journal",
     "habits",

@@ -17,7 +17,7 @@ HEADER = (
 )
 
 
-def _write(path: Path, count: int) -> Path:
+def write_fills(path: Path, count: int) -> Path:
     """Purchases and sales in each share, at its closes. A sale is of all or half of what is held."""
     random = np.random.default_rng(0)
     rows: list[str] = []
@@ -35,7 +35,7 @@ def _write(path: Path, count: int) -> Path:
     return path
 
 
-def _store_prices(folder: Path, profile: str) -> None:
+def store_prices(folder: Path, profile: str) -> None:
     files = (core.PriceFile(f"SHARE{at}.csv", random_candles(CANDLES, at).to_csv().encode()) for at in range(SHARES))
     core.import_files(core.open_workspace(profile, home=folder), list(files))
 
@@ -53,10 +53,10 @@ def _import(path: Path, profile: str) -> tuple[float, float, float]:
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
-    tenth, whole = _write(folder / "tenth.csv", FILLS // 10), _write(folder / "whole.csv", FILLS)
+    tenth, whole = write_fills(folder / "tenth.csv", FILLS // 10), write_fills(folder / "whole.csv", FILLS)
     small, _, _ = in_a_new_process(_import, tenth, "small")
     bare, silence, peak = in_a_new_process(_import, whole, "bare")
-    in_a_new_process(_store_prices, folder, "priced")
+    in_a_new_process(store_prices, folder, "priced")
     priced, _, priced_peak = in_a_new_process(_import, whole, "priced")
     yield Result("50,000 fills into a profile with no prices", bare / b, 400, "B")
     yield Result("The same, with candles for all 100 shares", priced / b, 400, "B")

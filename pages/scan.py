@@ -4,8 +4,8 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.scan import alerts, events, results, table, tonight
-from app.widgets.shared import practice_clock
+from app.widgets.scan import alerts, events, headline, results, table
+from app.widgets.shared import practice_clock, tonight
 
 workspace, book = session.workspace(), session.book()
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -16,10 +16,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if book.is_practice:
         practice_clock.next_day()
     results.edit_watchlist()
+tonight.show()
 if not core.symbols(workspace):
     markup.show("There are no prices to scan.", markup.link("Get some", "data"))
 elif found := results.result(everything):
-    tonight.show(found)
+    headline.show(found)
     table.show(found)
     alerts.waiting()
 events.show()

@@ -4,8 +4,8 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.shared import capital, paging, practice_clock
-from app.widgets.trades import attention, tables, trade_view
+from app.widgets.shared import capital, paging, practice_clock, tonight
+from app.widgets.trades import tables, trade_view
 
 SHADOWS_SHOWN = 10
 FEW = 6  # positions that leave room for a trade's view below them
@@ -28,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         practice_clock.next_day()
 if book.is_tradebook:
     capital.ask(book)
-attention.trades_in([book], waiting=False, but=trade)
+tonight.show()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if working:
     with above if len(working) <= FEW or not trade else below:

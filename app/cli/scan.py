@@ -95,9 +95,7 @@ def scan(
     if write is core.scan.as_sheet:
         rows = core.scan.as_on_the_desk(opened, account, rows)
     above = [found.headline, found.market]
-    above += [
-        f"{each.trade.name}, {each.trade.symbol}: {each.words}" for each in core.scan.needing_you(opened, account)
-    ]
+    above += map(str, core.scan.read_tonight(opened, account).concerns)
     above += [f"Alert {each.id}, {each}" for each in core.scan.list_alerts(opened, account) if each.met_on]
     for line in [*found.passed_over.values(), *(above if as_json else [])]:
         warn(line)

@@ -139,7 +139,16 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
                 corrections.dismiss(store)
         observations.consolidate(store)
         trade_rows.cancel_book(store, book.name)
-        for table in ("choices", *BROKER_TABLES, "exchanges", "warnings", "habits", "reviews", "alerts"):
+        for table in (
+            "choices",
+            *BROKER_TABLES,
+            "exchanges",
+            "warnings",
+            "habits",
+            "reviews",
+            "alerts",
+            "broker_orders",
+        ):
             store.run(f"DELETE FROM {table} WHERE book = ?", book.name)
         books.mark_deleted(store, book)
     return gone

@@ -104,7 +104,18 @@ CAPITAL = """
 ALTER TABLE books ADD COLUMN has_default_capital INTEGER NOT NULL DEFAULT FALSE;
 UPDATE books SET has_default_capital = TRUE WHERE kind = 'tradebook' AND capital = 500000000
 """
+BROKER_ORDERS = """
+CREATE TABLE broker_orders (
+    book TEXT NOT NULL REFERENCES books,
+    name TEXT NOT NULL,
+    terms TEXT NOT NULL,
+    earlier TEXT NOT NULL,
+    ticked_on TEXT NOT NULL,
+    PRIMARY KEY (book, name)
+)
+"""
 STEPS = (
+    BROKER_ORDERS,
     CAPITAL,
     PLANS,
     FILL_TIMES,

@@ -125,7 +125,8 @@ def test_a_share_that_lacks_the_markets_last_candle_is_in_doubt(workspace):
 
 
 def concerns(paper):
-    return [each.words for each in core.scan.needing_you(paper.workspace, core.get_book(paper.workspace, "p"))]
+    found = core.scan.read_tonight(paper.workspace, core.get_book(paper.workspace, "p"))
+    return [each.text for each in found.concerns]
 
 
 def test_a_trade_needs_the_trader_when_it_nears_its_stop_its_end_or_an_event_and_when_it_ends(paper):
@@ -136,7 +137,7 @@ def test_a_trade_needs_the_trader_when_it_nears_its_stop_its_end_or_an_event_and
     assert concerns(paper) == ["It closed 1.0% from its stop of 95.00."]
     core.scan.add_event(paper.workspace, date(2024, 3, 7), "Results", "ACME")
     paper.advance()
-    assert concerns(paper) == ["Its holding time ends at the next close. It is held through Results on 7 Mar 2024."]
+    assert concerns(paper) == ["Its holding time ends at the next close.", "It is held through Results on 7 Mar 2024."]
     paper.advance()
     assert "It ended on 7 Mar 2024" in concerns(paper)[0] and "and lost ₹" in concerns(paper)[0]
     paper.advance()
@@ -149,7 +150,7 @@ def test_a_share_that_is_suspended_with_a_trade_open_is_named(paper):
     stored(paper.workspace, "OTHER", candles([QUIET] * 6))
     paper.market(QUIET).order(side=LONG)
     paper.advance(3)
-    assert concerns(paper) == ["ACME has no candle after 4 Mar 2024, so its stop cannot act."]
+    assert concerns(paper) == ["It has no candle after 4 Mar 2024, so its stop cannot act."]
 
 
 def test_an_alert_is_met_only_by_a_later_candle_that_the_book_has_seen(paper):

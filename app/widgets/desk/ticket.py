@@ -9,7 +9,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.charts.price import Level
-from app.widgets.shared import fields
+from app.widgets.shared import capital, fields
 from app.widgets.trades import tactics, warning
 from core import formats
 
@@ -48,17 +48,6 @@ def _skip(analysis: core.Analysis, reason: str, quote: core.desk.Quote | None) -
         if quote:
             warning.heed(quote.concerns)
         session.done(f"Skipped, and remembered as {decision.id}. {sentences.after_a_skip(decision)}")
-
-
-def _ask_for_capital(book: core.Book) -> None:
-    with st.form(session.key("capital"), border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        capital = st.number_input(
-            "Sizes come from your capital. How much is it, in ₹?", value=int(book.capital), step=100_000
-        )
-        if st.form_submit_button("Use this capital"):
-            with markup.refusals():
-                stated = core.change_book(session.workspace(), book.name, capital=capital).capital
-                session.done(f"The book starts with {formats.rupees(stated)}. Settings can change that.")
 
 
 def _keep_quantity_shown() -> None:
@@ -197,8 +186,7 @@ def _levels(offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
 def ticket(analysis: core.Analysis) -> Edited:
     book = session.book()
     offer = core.recommended_ticket(session.workspace(), analysis)
-    if not book.is_capital_known:
-        _ask_for_capital(book)
+    capital.ask(book)
     # A new plan, or a new order in the book, gets new widgets. Otherwise yesterday's edits would sit in today's
     # ticket, and a click on the ticket that was just taken would place the one drawn in its stead.
     plan = offer.plan

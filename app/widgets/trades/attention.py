@@ -10,11 +10,10 @@ from app import markup, sentences, session
 MOST_NAMED = 8
 
 
-def trades_in(books: Sequence[core.Book], *, waiting: bool = True, but: core.Trade | None = None) -> None:
+def trades_in(books: Sequence[core.Book], *, waiting: bool = True) -> None:
     """A line for each cause, with links to the trades."""
     workspace = session.workspace()
     flagged = [trade for book in books for trade in core.paper.contradicted(workspace, book.name)]
-    flagged = [trade for trade in flagged if not but or trade.id != but.id]
     if flagged:
         links = [markup.link(trade.name, "trades", id=trade.id) for trade in flagged[:MOST_NAMED]]
         more = f"and {len(flagged) - MOST_NAMED} more" if flagged[MOST_NAMED:] else ""
