@@ -35,6 +35,8 @@ def result(amount: "Decimal", r: float | None) -> str:
 
 
 def awaited(order: "core.Trade") -> str:
+    if order.kind == "plan":
+        return "its fill at your broker"
     return f"its {order.tactics.in_words(order.reference)[0]}" if order.tactics.expiry else "the next open"
 
 

@@ -42,6 +42,16 @@ def new_book(name: str, start: date, capital: str, slippage_bps: float, as_json:
     report(as_json, asdict(account), _book_line(account))
 
 
+@book.command("new-real")
+@click.argument("name")
+@click.option("--capital", required=True, metavar="RUPEES")
+@json_option
+def new_real_book(name: str, capital: str, as_json: bool) -> None:
+    """Start a real book with no tradebook yet."""
+    account = core.tradebook.start_real_book(workspace(), name, capital)
+    report(as_json, asdict(account), _book_line(account))
+
+
 @book.command()
 @click.argument("name")
 @click.option("--days", type=int, default=1, show_default=True, help="Trading days.")

@@ -159,6 +159,30 @@ def rename_account(account: str, name: str, book: str, as_json: bool) -> None:
     report(as_json, {"account": name}, f"{account} is now {name}.")
 
 
+@fills.command()
+@book_option
+@json_option
+def typed(book: str, as_json: bool) -> None:
+    """List the fills that you typed, and that no file has replaced yet."""
+    found = core.tradebook.list_typed_fills(workspace(), book)
+    terms = ("id", "day", "is_purchase", "quantity", "price")
+    value = [{"symbol": symbol} | {name: getattr(fill, name) for name in terms} for symbol, fill in found]
+    lines = [f"Fill {fill.id}, {symbol}: {fill}." for symbol, fill in found]
+    report(as_json, value, "\n".join(lines) or "No typed fill is waiting for a file.")
+
+
+@fills.command("undo-typed")
+@click.argument("number", type=int)
+@book_option
+@json_option
+def undo_typed(number: int, book: str, as_json: bool) -> None:
+    """Take out a fill that you typed, by its NUMBER."""
+    opened = workspace()
+    core.tradebook.undo_typed_fill(opened, book, number)
+    pass_on(opened)
+    report(as_json, {"undone": number}, f"Fill {number} is undone.")
+
+
 @fills.command("move-file")
 @click.argument("file")
 @click.argument("account")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
 
@@ -32,7 +32,7 @@ def order_options(command: Command) -> Command:
             click.option("--hold", type=int, help="The most trading days to hold.  [default: 10, or the plan's]"),
             click.option("--limit", metavar="PRICE", help="Enter at this price or better."),
             click.option("--trigger", metavar="PRICE", help="Enter when the price passes this."),
-            click.option("--expiry", type=int, help="Trading days for which either stands.  [default: 3]"),
+            click.option("--expiry", type=int, help="Trading days for which either, or a plan, stands.  [default: 3]"),
             break_even_option,
             trail_option,
             click.option("--first-target", metavar="PRICE", help="Where part of the position leaves."),
@@ -64,7 +64,8 @@ def _in_words(opened: core.Workspace, item: core.Trade) -> str:
             )
         return "\n".join([trade_line(item), f"Lesson {lesson.id}: {lesson.text}", *often])
     said = core.paper.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
-    return f"{trade_line(item)}\nWhat if: {said}" if said else trade_line(item)
+    strayed = [each.text for each in core.tradebook.departures_of(opened, item)]
+    return f"{trade_line(item)}\nWhat if: {said}" if said else " ".join([trade_line(item), *strayed])
 
 
 def report_trade(opened: core.Workspace, item: core.Trade, as_json: bool, text: str = "", **more: object) -> None:
@@ -91,7 +92,7 @@ def _place(
 
 @click.group()
 def trade() -> None:
-    """Paper trades."""
+    """Paper trades, and a real book's plans and positions."""
 
 
 @trade.command("open")
@@ -107,7 +108,7 @@ def trade() -> None:
 @trial_options
 @json_option
 def open_trade(book: str, side: str, as_json: bool, dry_run: bool, heed: bool, **terms: Any) -> None:
-    """Place an order of your own, by default for the next open."""
+    """Place an order of your own, by default for the next open. In a real book it is a plan, and waits for its fill."""
     _place(
         workspace(), core.Order(side=core.Side(side), **_given(terms)), book, None, as_json, dry_run=dry_run, heed=heed
     )
@@ -253,16 +254,37 @@ def label(trade_id: int, note: str | None, tags: tuple[str, ...], setup: str | N
 @trade_id_argument
 @click.option("--price", required=True, metavar="PRICE")
 @click.option("--date", "day", type=DAY, help="[default: the book's date]")
+@click.option("--quantity", type=int, help="In a real book.  [default: what the plan still lacks]")
 @json_option
-def enter(trade_id: int, price: str, day: date | None, as_json: bool) -> None:
-    """Fill a pending order at the price at which you entered."""
+def enter(trade_id: int, price: str, day: date | None, quantity: int | None, as_json: bool) -> None:
+    """Fill a pending order at the price at which you entered. In a real book, your broker's file replaces this."""
     opened = workspace()
-    report_trade(opened, core.orders.enter_by_hand(opened, trade_id, price, day), as_json)
+    report_trade(opened, core.orders.enter_by_hand(opened, trade_id, price, day, quantity), as_json)
+
+
+@trade.command()
+@trade_id_argument
+@json_option
+def unpair(trade_id: int, as_json: bool) -> None:
+    """Part a real book's plan from fills that were not made for it."""
+    opened = workspace()
+    report_trade(opened, core.tradebook.unpair(opened, trade_id), as_json)
+
+
+@trade.command()
+@book_option
+@json_option
+def departures(book: str, as_json: bool) -> None:
+    """In a real book: where you paid more than planned, bought more or had no plan, and what that cost."""
+    found = core.tradebook.list_departures(workspace(), book)
+    lines = [f"Trade {each.position}, {each.symbol}: {each.text}" for each in found]
+    text = "\n".join([*core.tradebook.departures_in_words(found), *lines])
+    report(as_json, list(map(asdict, found)), text or "No entry has departed from a plan.")
 
 
 @trade.command("list")
 @book_option
-@click.option("--shadows", is_flag=True, help="The plans that you skipped or changed, instead.")
+@click.option("--shadows", is_flag=True, help="The plans that you skipped, changed or did not trade, instead.")
 @json_option
 def list_trades(book: str, shadows: bool, as_json: bool) -> None:
     """List a book's trades, oldest first."""

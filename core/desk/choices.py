@@ -134,7 +134,6 @@ def skip(workspace: Workspace, seen: Analysis, reason: str = "") -> Memory:
     book = seen.standpoint.book
     if book is None:
         raise Refusal("An analysis of a past date belongs to no book, so there is nothing to skip.")
-    book.require_paper()
     with workspace.store.write():
         require_same_day(workspace, book, seen)
         for _, _, own, _ in _earlier(workspace, book, seen):

@@ -17,7 +17,7 @@ from core.memory.thesis import Thesis
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.trading import handling_rows, predictions
+from core.trading import departures, handling_rows, plan_rows, predictions
 from core.trading.excursions import Excursion
 from core.trading.handling import Act, Handling
 from core.trading.predictions import Prediction
@@ -215,16 +215,19 @@ def in_short(trade: Trade, outcome: Outcome) -> list[str]:
     return [_heading(trade, outcome), _happened(trade, outcome), *_own_words(trade)]
 
 
-def _opening(trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[Act, int]) -> list[str]:
+def _opening(
+    trade: Trade, outcome: Outcome, handling: Handling, times: Mapping[Act, int], strayed: Sequence[str]
+) -> list[str]:
     """Of one of the trader's own: the result in rupees, and the plan beside the handling."""
     held = formats.count(trade.days_held, "day")
     result = f"You {handling_words.made_or_lost(trade.realised)} on {trade.traded_as} ({outcome.gain}) in {held}"
     lines = [
         f"{result}: {outcome.exit_reason.label}.",
+        *strayed,
         *handling_words.lines(handling),
         handling_words.how_often(times),
     ]
-    if trade.first_plan and not handling.interventions:
+    if trade.first_plan and not handling.interventions and not strayed:
         is_guessed = trade.fills[0].origin is not Origin.CANDLE and trade.fills[-1].origin is Origin.CANDLE
         guessed = "That is how the candles ended your plan. If you left otherwise, give your own exit."
         lines.append(guessed if is_guessed else "You followed the plan, so this result is the plan's own.")
@@ -235,7 +238,7 @@ def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Predictio
     """One paragraph. In the lesson of a trader's own trade it follows a blank line, and the Desk folds it away."""
     lines = [_heading(trade, outcome)]
     if trade.kind is TradeKind.SHADOW:
-        lines.append("This is the plan as recommended, which you skipped or changed. It used no money.")
+        lines.append("This is a plan that you skipped, changed or did not trade. It used no money.")
     lines.append(_expected(trade, thesis))
     lines.append(_happened(trade, outcome))
     lines.append(f"{EXPLANATIONS[outcome.reading]} One result is not a rule.")
@@ -258,9 +261,11 @@ def _written(
         return rest, outcome
     outcome = outcome.model_copy(update={"story_lines": len(rest.split("\n"))})
     times = {act: handling_rows.times_so_far(store, trade, act) for act in handling.acts}
+    is_real = trade.kind is TradeKind.IMPORTED
+    strayed = [each.text for each in departures.of(trade, plan_rows.first_day(store, trade.book))] if is_real else []
 
     def text(known: Handling) -> str:
-        lead = filter(None, [*_opening(trade, outcome, known, times), *_own_words(trade)])
+        lead = filter(None, [*_opening(trade, outcome, known, times, strayed), *_own_words(trade)])
         return "\n".join([*lead, "", rest])
 
     if handling.known_on and handling.known_on > trade.exit.day:

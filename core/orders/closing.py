@@ -13,10 +13,11 @@ from core.orders.amending import shadow_if_taken
 from core.paper import discipline, habit_checks, heeding, order_checks, practice, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import own_price
+from core.tradebook import real_plans
 from core.trading import books, contracts, fills, handling_rows, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus, joined_words
+from core.trading.trade import CancelReason, ExitReason, Trade, TradeKind, TradeStatus, joined_words
 from core.workspace import Workspace
 
 
@@ -192,10 +193,20 @@ def advance_and_close(workspace: Workspace, trade_id: int, *, reason: str = "", 
         return close_trade(workspace, trade_id) if trade.status is TradeStatus.OPEN else trade
 
 
-def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date | None = None) -> Trade:
-    """Fills a pending order at the price at which the trader says it entered."""
+def _is_real(workspace: Workspace, trade_id: int) -> bool:
+    return trade_rows.get(workspace.store, trade_id).kind in (TradeKind.PLAN, TradeKind.IMPORTED)
+
+
+def enter_by_hand(
+    workspace: Workspace, trade_id: int, price: Price, day: date | None = None, quantity: int | None = None
+) -> Trade:
+    """Fills a pending order at the price at which the trader says it entered. Only a real fill has its own quantity."""
+    if _is_real(workspace, trade_id):
+        return real_plans.type_entry(workspace, trade_id, price, day, quantity)
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
+        if quantity not in (None, trade.quantity):
+            raise Refusal(f"A paper order fills whole, and this one is for {trade.quantity}.")
         amount = positive_amount(price, "entry price")
         day = day or order_checks.latest_session(workspace, book, trade.symbol)
         if day < trade.decided_on:
@@ -210,6 +221,8 @@ def enter_by_hand(workspace: Workspace, trade_id: int, price: Price, day: date |
 
 def cancel_order(workspace: Workspace, trade_id: int) -> Trade:
     """Cancels a pending order. If a session has begun whose candle is not in, that candle decides if it filled."""
+    if _is_real(workspace, trade_id):
+        return real_plans.cancel_plan(workspace, trade_id)
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         if trade.close_from:

@@ -1,4 +1,4 @@
-"""Placing a paper order, with the record of the decision behind it."""
+"""Placing a paper order or a real book's plan, with the record of the decision behind it."""
 
 import json
 from contextlib import suppress
@@ -16,7 +16,8 @@ from core.paper import heeding, order_checks, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
-from core.trading import books, charges, handling_rows, predictions, trade_rows
+from core.tradebook import real_plans
+from core.trading import books, charges, handling_rows, predictions, rerun, trade_rows
 from core.trading.books import Book
 from core.trading.entry_checks import NO_CAP
 from core.trading.trade import LIVE, Trade, joined_words
@@ -101,7 +102,7 @@ def _with_words(workspace: Workspace, earlier: Trade, reason: str, tags: list[st
 
 
 def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysis | None = None) -> Placed:
-    """Places a paper order. The same order twice is one trade.
+    """Places a paper order or, in a real book, a plan that waits for its fill. The same order twice is one trade.
 
     `seen` is the analysis on the trader's screen: it is kept as the evidence, and the choice as a memory.
     Refused if its levels make no sense, the book lacks the cash, or it breaks a rule without `override`.
@@ -109,6 +110,8 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     store = workspace.store
     account = books.get(workspace.store, book)
     trade = order_checks.draft(workspace, account, order)
+    typed = trade.entry if account.is_tradebook else None
+    trade = rerun.as_ordered(replace(trade, entry=None)) if typed else trade
     tags = order_checks.clean_tags(workspace, order.tags)
     shown = seen if seen and _is_about(seen, trade) else None
     analysis = shown or _analysis_for(workspace, trade)
@@ -116,11 +119,13 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     decision = _records(workspace, trade, analysis, order.reason)
     confounders = order_checks.confounders_of(workspace, account, trade, tags)
     evidence = thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None
-    prediction = comparison.predict(workspace, analysis, trade, account.costs) if analysis and not trade.entry else None
+    is_to_come = order.entry_price is None
+    prediction = comparison.predict(workspace, analysis, trade, account.costs) if analysis and is_to_come else None
     with store.write():
         choices.require_same_day(workspace, account, seen)
         settlement.settle(workspace, book)
-        if earlier := trade_rows.by_ticket(store, account.name, trade_rows.ticket_of(trade)):
+        earlier = trade_rows.by_ticket(store, account.name, trade_rows.ticket_of(trade))
+        if earlier := earlier or real_plans.placed_before(workspace, trade):
             return Placed(_with_words(workspace, earlier, order.reason, tags), is_new=False)
         limits, concerns = _constraints(workspace, books.get(store, book), trade, tags, order.override, is_advised)
         trade = insert_trade(
@@ -129,7 +134,11 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         trade_rows.set_tags(store, trade.id, tags, is_from_entry=True)
         handling_rows.add_overrides(store, trade.id, (breach.memory_id for breach in concerns.breaches))
         heeding.went_ahead(workspace, account, concerns, trade.id)
-        if trade.entry:
+        if account.is_tradebook:
+            real_plans.keep_plan(workspace, trade, order.expiry)
+        if typed:
+            real_plans.type_entry(workspace, trade.id, typed.price, typed.day)
+        elif trade.entry:
             settlement.save(workspace, trade)
         # The what-if ignores exit conditions, so it would be unfair to grade it.
         if prediction and not trade.tactics.exit_when:

@@ -23,7 +23,7 @@ from core.trading import books, contracts, legs, trade_queries
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
 from core.trading.tactics import EntryKind, Tactics
-from core.trading.trade import FirstPlan, Origin, Trade
+from core.trading.trade import FirstPlan, Origin, Trade, TradeKind
 from core.workspace import Workspace
 
 WIDEST_TACTIC = 20
@@ -50,7 +50,7 @@ class Order:
     override: bool = False  # knowingly break a size rule
     limit: Price | None = None
     trigger: Price | None = None
-    expiry: int = 3  # candles for which a limit or a trigger stands
+    expiry: int = 3  # candles for which a limit, a trigger or a real book's plan stands
     break_even_r: float = 0
     trail_atrs: float = 0
     first_target: Price | None = None
@@ -187,7 +187,6 @@ def _with_first_target(tactics: Tactics, order: Order, price: Decimal, target: D
 
 
 def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
-    book.require_paper()
     instrument = workspace.instrument_in(book, order.symbol)
     candles = settlement.visible_candles(workspace, book, instrument.symbol)
     today = workspace.date_in(book)
@@ -209,6 +208,7 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
     known = (day < today and candles.through(day - clock.ONE_DAY)) or candles.through(day)
     trade = Trade(
         id=0,
+        kind=TradeKind.PLAN if book.is_tradebook else TradeKind.PAPER,
         book=book.name,
         symbol=instrument.symbol,
         side=order.side,
@@ -220,7 +220,7 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
         target=target,
         hold=order.hold,
         decided_on=known.day(-1),
-        seen_through=first_open(workspace, book) - clock.ONE_DAY,
+        seen_through=known.day(-1) if book.is_tradebook else first_open(workspace, book) - clock.ONE_DAY,
         setup=setup_label(workspace, order.setup or ""),
         tactics=_with_first_target(tactics, order, price, target, contract.lot),
     )

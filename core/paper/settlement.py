@@ -22,7 +22,7 @@ from core.trading.doubts import symbols_in_doubt
 from core.trading.funds import Funds, funds_of
 from core.trading.handling import Handling
 from core.trading.price_feed import PriceFeed
-from core.trading.trade import LIVE, Trade, TradeKind, TradeStatus
+from core.trading.trade import LIVE, CancelReason, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 WHY_NOT = {
@@ -159,8 +159,8 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
     changed = []
     spare_cash = None
     for trade in trade_rows.unsettled(workspace.store, book.name):
-        # A broker's trade is matched anew as its prices change.
-        if trade.kind is TradeKind.IMPORTED or not has_prices(workspace, trade):
+        # A real book's trades and plans are matched anew as their prices change.
+        if trade.kind in (TradeKind.IMPORTED, TradeKind.PLAN) or not has_prices(workspace, trade):
             continue
         if trade.is_contradicted:  # it waits for the trader's choice
             continue
@@ -246,10 +246,9 @@ def list_trades(
     """
     account = books.get(workspace.store, book)
     kind = TradeKind.SHADOW if shadows else trade_queries.OWN
-    status = trade_queries.NOT_CANCELLED if account.is_tradebook else tuple(TradeStatus)
-    return trade_queries.find(
-        workspace.store, book=account.name, kind=kind, status=status, symbol=symbol or None, since=since
-    )
+    found = trade_queries.find(workspace.store, book=account.name, kind=kind, symbol=symbol or None, since=since)
+    # A real book's voided rows are only what earlier matchings gave.
+    return [trade for trade in found if not (account.is_tradebook and trade.cancel_reason is CancelReason.VOIDED)]
 
 
 def _last_at_the_broker(workspace: Workspace, book: Book, trade: Trade) -> tuple[date, Decimal]:

@@ -114,7 +114,17 @@ CREATE TABLE broker_orders (
     PRIMARY KEY (book, name)
 )
 """
+REAL_BOOKS = """
+CREATE TABLE real_plans (trade_id INTEGER PRIMARY KEY REFERENCES trades, made_on TEXT NOT NULL, plan TEXT NOT NULL);
+CREATE TABLE typed_fills (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    book TEXT NOT NULL REFERENCES books,
+    symbol TEXT NOT NULL,
+    fill TEXT NOT NULL
+)
+"""
 STEPS = (
+    REAL_BOOKS,
     BROKER_ORDERS,
     CAPITAL,
     PLANS,

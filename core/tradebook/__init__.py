@@ -25,6 +25,16 @@ from core.tradebook.broker_fills import LeftOut, by_cause
 from core.tradebook.importing import Imported, import_tradebook, preview_tradebook, read_tradebook
 from core.tradebook.layouts import LAYOUTS
 from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
+from core.tradebook.plan_record import departures_in_words, departures_of, list_departures
 from core.tradebook.questions import About, Answer, Question
 from core.tradebook.reader import Tradebook
+from core.tradebook.real_plans import (
+    list_typed_fills,
+    start_real_book,
+    type_entry,
+    type_exit,
+    undo_typed_fill,
+    unpair,
+)
+from core.tradebook.typed_fills import TypedFill
 from core.tradebook.usual_stop import give_usual_stop, take_usual_stop_away, usual_stops, without_a_stop

@@ -12,6 +12,7 @@ from core.base import formats
 from core.base.money import PAISA, rounded
 from core.paper import settlement, trade_corrections
 from core.tradebook.broker_fills import Written
+from core.tradebook.typed_fills import NO_ACCOUNT
 from core.trading import excursions, held_levels, trade_rows
 from core.trading.trade import Trade, joined_words
 from core.workspace import Workspace
@@ -60,6 +61,13 @@ def _with_changes(trade: Trade, old: Trade) -> Trade:
 
 def carried_over(old: Trade, new: Trade) -> Trade:
     """The newly matched trade under the old one's number, with what was added to either."""
+    if old.first_plan:  # whose levels are the plan's, and go where that goes
+        is_moved = any(change.target for change in old.amendments)
+        old = replace(old, first_stop=None, target=old.target if is_moved else None)
+        old = old if new.first_plan else replace(old, setup=None, regime=None)
+    if new.first_plan:
+        planned = replace(new, id=old.id, setup=old.setup or new.setup)
+        return _with_changes(with_written(planned, _written_on(old)), old)
     bare = replace(new, id=old.id, setup=old.setup, regime=old.regime, note="", stop=None, first_stop=None, target=None)
     return _with_changes(with_written(with_written(bare, _written_on(old)), _written_on(new)), old)
 
@@ -83,7 +91,7 @@ def successors(
                 first_fill == ticket.removesuffix(" intraday"),
                 old.reference == trade.reference,
             )
-            is_same_size, is_same_account = old.quantity == trade.quantity, old.account == trade.account
+            is_same_size, is_same_account = old.quantity == trade.quantity, old.account in (trade.account, NO_ACCOUNT)
             if is_same_fill or is_same_account or (is_same_price and is_same_size):
                 likeness = is_same_fill, is_same_price, is_same_size, is_same_account, bool(first_fill)
                 pairs.append((likeness, ticket, old))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.base.errors import Refusal, RefusalCode
-from core.tradebook import accounts, book_capital, book_symbols, book_trades, file_rows, fill_rows, repeats
+from core.tradebook import accounts, book_capital, book_symbols, book_trades, file_rows, fill_rows, repeats, typed_fills
 from core.tradebook.file_rows import BookFile
 from core.trading import books
 from core.trading.books import Book
@@ -121,7 +121,7 @@ def empty_tradebook(workspace: Workspace, book: str) -> None:
     """Undoes every file of a tradebook's book, and forgets the answers given about them."""
     with workspace.store.write():
         opened = _tradebook(workspace, book)
-        symbols = fill_rows.symbols(workspace.store, opened.name)
+        symbols = fill_rows.symbols(workspace.store, opened.name) + typed_fills.symbols(workspace.store, opened.name)
         fill_rows.clear(workspace.store, opened.name)
         for symbol in symbols:
             book_trades.match_in(workspace, opened, symbol)

@@ -7,12 +7,13 @@ from datetime import date
 from core.market import fingerprints
 from core.memory import thesis
 from core.paper import holdings, position_lessons, settlement
-from core.tradebook import additions, by_account, fill_rows, new_trades, questions
+from core.tradebook import additions, by_account, fill_rows, new_trades, pairing, plan_states, questions, typed_fills
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
-from core.trading import books, excursions, trade_queries, trade_rows
+from core.tradebook.pairing import Pairing
+from core.trading import books, excursions, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade
+from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
 
 
@@ -24,6 +25,7 @@ class Rematch:
     matched: Matched
     present: dict[str, Trade]
     keys: set[str]  # of the fills
+    pairings: list[Pairing]
 
     def is_kept(self, ticket: str) -> bool:
         """Whether the book has this trade, with the same fills."""
@@ -35,12 +37,23 @@ class Rematch:
 def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[BrokerFill]) -> Rematch:
     """Stores nothing."""
     store = workspace.store
+    typed = typed_fills.load(store, book.name, symbol)
+    fills = [*fills, *typed_fills.standing_in(typed, symbol, fills)]
     answers = questions.answers(store, book.name, symbol) if fills else []
     stored = Stored.of(store, symbol)
     if any(fill.derivative for fill in fills):
         stored = replace(stored, book_start=fill_rows.first_contract_day(store, book.name))
     matched = by_account.match(fills, stored, answers, book, workspace.today)
-    return Rematch(symbol, matched, trade_queries.by_ticket_in(store, book.name, symbol), {fill.key for fill in fills})
+    plans = plan_rows.of_symbol(store, book.name, symbol)
+    pairings = pairing.pair(plans, typed, matched.trades, stored, workspace.today)
+    for each in pairings:
+        matched.trades.update(each.lots)
+    return Rematch(symbol, matched, _lots_in(workspace, book, symbol), {fill.key for fill in fills}, pairings)
+
+
+def _lots_in(workspace: Workspace, book: Book, symbol: str) -> dict[str, Trade]:
+    trades = trade_queries.by_ticket_in(workspace.store, book.name, symbol)
+    return {ticket: trade for ticket, trade in trades.items() if trade.kind is TradeKind.IMPORTED}
 
 
 def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: bool) -> None:
@@ -60,6 +73,7 @@ def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: 
 def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_since: date = date.max) -> None:
     """Call inside a transaction."""
     store, trades = workspace.store, rematch.matched.trades
+    plan_states.seat(workspace, book, rematch.pairings, rematch.present, trades)
     gone = {ticket: trade for ticket, trade in rematch.present.items() if ticket not in trades}
     new = {ticket: trade for ticket, trade in trades.items() if ticket not in rematch.present}
     aside = trade_queries.cancelled_in(store, book.name, rematch.symbol, additions.SET_ASIDE) if new else []
@@ -83,7 +97,7 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
         if trade.stop:
             settlement.save_lot(workspace, trade)  # which prices an exit beyond its stop
     if absorbed := [trade for ticket, trade in ended.items() if ticket.removesuffix(" intraday") in rematch.keys]:
-        standing = trade_queries.by_ticket_in(store, book.name, rematch.symbol).values()
+        standing = _lots_in(workspace, book, rematch.symbol).values()
         for trade in absorbed:
             additions.hand_on(workspace, trade, standing)
     holdings.keep_levels(workspace, book, rematch.symbol)
@@ -108,5 +122,7 @@ def follow_start(workspace: Workspace, book: Book) -> None:
 
 def match_again(workspace: Workspace, symbol: str, since: date) -> None:
     """For an instrument whose candles, splits or dividends have changed from a day on. Call inside a transaction."""
-    for name in fill_rows.books_with(workspace.store, symbol):
+    for name in sorted(
+        {*fill_rows.books_with(workspace.store, symbol), *plan_rows.books_with(workspace.store, symbol)}
+    ):
         match_in(workspace, books.get(workspace.store, name), symbol, since)

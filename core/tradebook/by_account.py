@@ -37,7 +37,8 @@ def _short_row(fills: Sequence[BrokerFill], stored: Stored, book: Book, today: d
 def _row(fills: list[BrokerFill], stored: Stored, answers: Sequence[Answer], book: Book, today: date) -> Matched:
     """Where a later sheet gives the row another exit, that one counts."""
     entry = next(fill for fill in fills if fill.is_own_entry)
-    exits = sorted((fill for fill in fills if not fill.is_own_entry), key=lambda fill: fill.file_id)[-1:]
+    exits = sorted((fill for fill in fills if not fill.is_own_entry), key=lambda fill: fill.file_id)
+    exits = [fill for fill in exits if fill.file_id][-1:] + [fill for fill in exits if not fill.file_id]  # or typed
     if entry.is_purchase or (entry.derivative and not exits):
         matched = matching.match([entry, *exits], stored, answers, book, today)
     else:

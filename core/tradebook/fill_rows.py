@@ -131,10 +131,11 @@ def first_contract_day(store: Store, book: str) -> date:
 
 
 def books_with(store: Store, symbol: str) -> list[str]:
-    return [book for (book,) in store.run("SELECT DISTINCT book FROM broker_fills WHERE symbol = ?", symbol)]
+    sql = "SELECT book FROM broker_fills WHERE symbol = ?1 UNION SELECT book FROM typed_fills WHERE symbol = ?1"
+    return [book for (book,) in store.run(sql, symbol)]
 
 
 def clear(store: Store, book: str) -> None:
     """With what was asked and answered about them."""
-    for table in (*TABLES, "broker_files", "broker_questions", "broker_answers"):
+    for table in (*TABLES, "typed_fills", "broker_files", "broker_questions", "broker_answers"):
         store.run(f"DELETE FROM {table} WHERE book = ?", book)

@@ -34,7 +34,7 @@ class PastTrade:
     note: str = ""
 
 
-def _scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
+def scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day: date) -> tuple[float, Origin]:
     """A price may be the day's own, or adjusted for later splits as the stored ones are."""
     candles = settlement.visible_candles(workspace, book, symbol)
     scale = corporate_actions.split_ratio_since(corporate_actions.of(workspace.store, symbol), day)
@@ -76,8 +76,8 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
             RefusalCode.NEEDS_AN_ANSWER,
         )
     order_checks.check_levels(past.side, entry, stop, None)
-    scale_in, origin_in = _scale_of(workspace, account, symbol, entry, past.entry_day)
-    scale_out, origin_out = _scale_of(workspace, account, symbol, exit_, past.exit_day)
+    scale_in, origin_in = scale_of(workspace, account, symbol, entry, past.entry_day)
+    scale_out, origin_out = scale_of(workspace, account, symbol, exit_, past.exit_day)
     is_future = line.instrument.kind is InstrumentKind.INDEX or (
         past.side is Side.SHORT and past.exit_day > past.entry_day
     )

@@ -27,7 +27,7 @@ _BROKER = TypeAdapter(Broker)
 class BookKind(StrEnum):
     LIVE = "live"  # follows the newest final candle
     PRACTICE = "practice"  # has a start and a clock
-    TRADEBOOK = "tradebook"  # holds a broker's fills, and takes no orders
+    TRADEBOOK = "tradebook"  # a real book: a broker's fills, and the plans that they join
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,8 @@ class Book:
     def require_paper(self) -> None:
         if self.is_tradebook:
             raise Refusal(
-                f"The book {self.name} holds only your broker's fills. Use the live book or a practice book.",
+                f"That is for paper trades, and {self.name} is a real book. There, cancel a plan and make another, "
+                "and correct a fill by undoing it or its file.",
                 RefusalCode.WRONG_STATE,
             )
 

@@ -24,6 +24,7 @@ class TradeKind(StrEnum):
     SHADOW = "shadow"  # a plan that was not taken, followed all the same; it touches no cash
     REPLAYED = "replayed"  # by a study of history
     IMPORTED = "imported"  # matched from a broker's fills
+    PLAN = "plan"  # in a real book, with no fill: candles never give it one
     PAST = "past"  # typed in after it had closed
 
 
@@ -121,6 +122,10 @@ class FirstPlan:
     after: date  # only later candles could fill it
     close: Decimal | None  # of the day it was decided on, which shows if the stored prices have been rescaled since
     costs: Costs
+    # For a broker's lot: the plan that it joined, that plan's entry, and how many of its shares were planned.
+    id: int = 0
+    price: Decimal | None = None
+    quantity: int = 0
 
 
 def joined_words(earlier: str, later: str) -> str:

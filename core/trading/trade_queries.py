@@ -10,7 +10,7 @@ from core.store.connection import Store, marks
 from core.trading import trade_rows
 from core.trading.trade import STUDY, CancelReason, ExitReason, Trade, TradeKind, TradeStatus
 
-OWN = (TradeKind.PAPER, TradeKind.IMPORTED, TradeKind.PAST)
+OWN = (TradeKind.PAPER, TradeKind.PLAN, TradeKind.IMPORTED, TradeKind.PAST)
 WORKING = (TradeStatus.PENDING, TradeStatus.OPEN)
 NOT_CANCELLED = (*WORKING, TradeStatus.CLOSED)
 
@@ -116,7 +116,8 @@ def unsettled_in(store: Store, symbol: str) -> list[Trade]:
 
 def resting_on(store: Store, symbol: str, since: date) -> list[Trade]:
     """Those whose state a candle from that day on may have decided, and those that are contradicted already."""
-    where = """symbol = ?1 AND first_plan NOT NULL AND coalesce(cancel_reason, 'by_a_candle') = 'by_a_candle'
+    where = """symbol = ?1 AND first_plan NOT NULL AND kind NOT IN ('plan', 'imported')
+               AND coalesce(cancel_reason, 'by_a_candle') = 'by_a_candle'
                AND (is_contradicted OR seen_through >= ?2 OR id IN (SELECT trade_id FROM fills WHERE day >= ?2))"""
     return trade_rows.select(store, where, symbol, since.isoformat())
 

@@ -166,8 +166,8 @@ def update(store: Store, trade: Trade) -> None:
 
 def update_terms(store: Store, trade: Trade) -> None:
     """For a broker's trade, whose name or side other fills can change. Its lesson follows its symbol."""
-    terms = trade.symbol, trade.side, trade.product, str(trade.margin), trade.contract, trade.account
-    sql = "UPDATE trades SET (symbol, side, product, margin, contract, account) = (?, ?, ?, ?, ?, ?) WHERE id = ?"
+    terms = trade.symbol, trade.side, trade.product, str(trade.margin), trade.contract, trade.account, trade.kind
+    sql = f"UPDATE trades SET (symbol, side, product, margin, contract, account, kind) = ({marks(terms)}) WHERE id = ?"
     store.run(sql, *terms, trade.id)
     store.run("UPDATE memories SET symbol = ?1 WHERE trade_id = ?2 AND symbol != ?1", trade.symbol, trade.id)
 

@@ -1,0 +1,207 @@
+"""What the trader does in a real book: starts one, plans, cancels, types a fill, and undoes a wrong pairing."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+from core.base import formats
+from core.base.clock import ONE_DAY
+from core.base.errors import Refusal, RefusalCode
+from core.base.money import Price, positive_amount
+from core.base.side import Side
+from core.market import calendar, fingerprints, series, trading_days
+from core.paper import order_checks, position_lessons, settlement
+from core.technicals.plan import LONGEST_EXPIRY
+from core.tradebook import book_capital, book_trades, fill_rows, past_trades, typed_fills
+from core.tradebook.derivatives import Derivative
+from core.tradebook.typed_fills import TYPED_LATE, TypedFill
+from core.trading import books, plan_rows, trade_queries, trade_rows
+from core.trading.books import Book
+from core.trading.plan_rows import RealPlan
+from core.trading.trade import Trade, TradeKind, TradeStatus
+from core.workspace import Workspace
+
+MOST_SHARES = 10**9
+
+
+def start_real_book(workspace: Workspace, name: str, capital: Price) -> Book:
+    """An empty one, for a trader with no tradebook yet. Files can be imported into it later."""
+    return books.create(workspace.store, name, None, capital)
+
+
+def _match(workspace: Workspace, book: str, symbol: str) -> None:
+    book_trades.match_in(workspace, books.get(workspace.store, book), symbol)
+
+
+def placed_before(workspace: Workspace, order: Trade) -> Trade | None:
+    """The trade that the same order made, even if a fill has joined it since."""
+    for plan in plan_rows.of_symbol(workspace.store, order.book, order.symbol):
+        if trade_rows.ticket_of(plan.order) == trade_rows.ticket_of(order) and not plan.cancelled_on:
+            return trade_rows.get(workspace.store, plan.id)
+    return None
+
+
+def keep_plan(workspace: Workspace, order: Trade, days: int) -> None:
+    """For an order that has just been stored, and waits so many trading days. Call inside that transaction."""
+    store = workspace.store
+    if not 1 <= days <= LONGEST_EXPIRY:
+        raise Refusal(f"A plan waits for 1 to {LONGEST_EXPIRY} trading days, not {days}.")
+    began = plan_rows.first_day(store, order.book)
+    plan_rows.save(store, RealPlan(order, days))
+    _match(workspace, order.book, order.symbol)
+    if order.decided_on < began:  # later positions were made with no plan, and their lessons now say so
+        later = trade_queries.find(store, book=order.book, kind=TradeKind.IMPORTED, since=order.decided_on)
+        for symbol in sorted({lot.underlying for lot in later}):
+            position_lessons.write_all(store, order.book, symbol)
+
+
+def _plan_of(workspace: Workspace, trade: Trade) -> RealPlan | None:
+    return plan_rows.find(workspace.store, (trade.first_plan and trade.first_plan.id) or trade.id)
+
+
+def cancel_plan(workspace: Workspace, trade_id: int) -> Trade:
+    """It takes no fill from after the share's newest candle, and runs on as a shadow."""
+    store = workspace.store
+    with store.write():
+        trade = trade_rows.get(store, trade_id)
+        plan = plan_rows.find(store, trade_id)
+        if not plan or trade.status is not TradeStatus.PENDING:
+            raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+        candles = series.cached(store, trade.symbol).through(workspace.last_close())
+        plan_rows.save(store, replace(plan, cancelled_on=candles.day(-1) if len(candles) else trade.decided_on))
+        _match(workspace, trade.book, trade.symbol)
+        return trade_rows.get(store, trade_id)
+
+
+def _checked(
+    workspace: Workspace, trade: Trade, quantity: int, price: Price, day: date | None, *, is_purchase: bool
+) -> TypedFill:
+    """A fill in what `trade` is in. A share's price is checked against its candle, where there is one."""
+    store, amount = workspace.store, positive_amount(price, "price")
+    book = books.get(store, trade.book)
+    if not book.is_tradebook or not trade.is_own:
+        raise Refusal(f"Trade {trade.id} is no plan or position in a real book.", RefusalCode.WRONG_STATE)
+    if not 0 < quantity < MOST_SHARES:
+        raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {quantity}.")
+    when = day or trading_days.on_or_before(workspace.today, trading_days.added_holidays(store))
+    if when > workspace.today:
+        raise Refusal(f"{formats.day(when)} has not happened yet.")
+    fills = fill_rows.load(store, book.name, trade.underlying)
+    typed = typed_fills.load(store, book.name, trade.underlying)
+    contracts = [each.derivative for each in fills] + [each.derivative for each in typed]
+    derivative = next((each for each in contracts if each and each.name(trade.underlying) == trade.contract), None)
+    if trade.product.is_future and not trade.entry:
+        derivative = Derivative(calendar.expiries(when, when + timedelta(days=62))[0])
+    if not derivative and settlement.has_prices(workspace, trade):
+        past_trades.scale_of(workspace, book, trade.symbol, amount, when)
+    may_be_from = None if day else when - timedelta(days=TYPED_LATE)
+    return TypedFill(when, is_purchase, quantity, amount, derivative, trade.account, may_be_from=may_be_from)
+
+
+def _add(workspace: Workspace, trade: Trade, fill: TypedFill) -> Trade:
+    store = workspace.store
+    typed_fills.add(store, trade.book, trade.underlying, fill)
+    fingerprints.watch(store, trade.underlying)
+    _match(workspace, trade.book, trade.underlying)
+    book_capital.follow(store, trade.book)
+    return trade_rows.get(store, trade.id)
+
+
+def type_entry(
+    workspace: Workspace, trade_id: int, price: Price, day: date | None = None, quantity: int | None = None
+) -> Trade:
+    """A fill of a plan, even an expired one, or an addition to an open position. The broker's file replaces it.
+
+    `quantity` is by default what the plan still lacks. `day` is by default the latest session.
+    """
+    store = workspace.store
+    with store.write():
+        trade = trade_rows.get(store, trade_id)
+        plan = _plan_of(workspace, trade)
+        if trade.exit or not (plan or trade.entry):
+            raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+        lacks = trade.quantity if not trade.entry else 0
+        if plan and trade.entry:
+            lacks = plan.order.quantity - sum(lot.quantity for lot in _lots_of(workspace, trade, plan))
+        if quantity is None and lacks <= 0:
+            raise Refusal(
+                f"Trade {trade.id} has been filled. To add to it, give the quantity.", RefusalCode.WRONG_STATE
+            )
+        wanted = lacks if quantity is None else quantity
+        fill = _checked(workspace, trade, wanted, price, day, is_purchase=trade.side is Side.LONG)
+        if fill.day < trade.decided_on:
+            raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
+        if not (plan and lacks > 0):
+            return _add(workspace, trade, replace(fill, may_be_from=None))
+        plan_rows.save(store, replace(plan, unpaired=tuple(each for each in plan.unpaired if each != fill.day)))
+        # The whole plan cannot have been filled twice, so the same fill on an earlier day is this one.
+        may_be_from = None if trade.entry or (day and wanted < lacks) else trade.decided_on + ONE_DAY
+        entered = _add(workspace, trade, replace(fill, plan=plan.id, may_be_from=may_be_from))
+        if not entered.entry and not trade.stop_reached(fill.price):
+            raise Refusal(
+                f"That fill cannot join plan {plan.id}. Check its price and day, and answer any question about "
+                f"{trade.symbol} on the Journal."
+            )
+        if not entered.entry:
+            order_checks.check_levels(trade.side, fill.price, trade.stop, None)
+        return entered
+
+
+def type_exit(workspace: Workspace, trade_id: int, quantity: int, price: Price, day: date | None = None) -> Trade:
+    """Takes so many out of the position that this lot is in, oldest first. The broker's file replaces it."""
+    with workspace.store.write():
+        trade = trade_rows.get(workspace.store, trade_id)
+        if trade.status is not TradeStatus.OPEN:
+            raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+        fill = _checked(workspace, trade, quantity, price, day, is_purchase=trade.side is Side.SHORT)
+        lots = position_lessons.told_of(workspace.store, trade).lots
+        held = sum(lot.remaining for lot in lots if lot.contract == trade.contract and lot.fills[0].day <= fill.day)
+        if quantity > held:
+            raise Refusal(f"The book has {held} to close on {formats.day(fill.day)}, not {quantity}.")
+        last = max(each.day for lot in lots for each in lot.fills)
+        return _add(
+            workspace, trade, replace(fill, may_be_from=fill.may_be_from and max(fill.may_be_from, last + ONE_DAY))
+        )
+
+
+def _lots_of(workspace: Workspace, trade: Trade, plan: RealPlan) -> list[Trade]:
+    lots = position_lessons.told_of(workspace.store, trade).lots
+    return [lot for lot in lots if lot.first_plan and lot.first_plan.id == plan.id]
+
+
+def unpair(workspace: Workspace, trade_id: int) -> Trade:
+    """Parts a plan from its fills for good. They become a trade with another number, and the plan is returned."""
+    store = workspace.store
+    with store.write():
+        trade = trade_rows.get(store, trade_id)
+        plan = _plan_of(workspace, trade)
+        if not (plan and trade.entry):
+            raise Refusal(f"Trade {trade.id} has joined no plan.", RefusalCode.WRONG_STATE)
+        days = {*plan.unpaired, *(lot.fills[0].day for lot in _lots_of(workspace, trade, plan))}
+        plan_rows.save(store, replace(plan, unpaired=tuple(sorted(days))))
+        _match(workspace, trade.book, trade.symbol)
+        return trade_rows.get(store, plan.id)
+
+
+def list_typed_fills(workspace: Workspace, book: str) -> list[tuple[str, TypedFill]]:
+    """Those that no file has replaced yet, each after its symbol."""
+    store, name = workspace.store, books.get(workspace.store, book).name
+    found = []
+    for symbol in typed_fills.symbols(store, name):
+        typed, fills = typed_fills.load(store, name, symbol), fill_rows.load(store, name, symbol)
+        found += [(symbol, each) for each in typed if typed_fills.broker_day(each, typed, fills) is None]
+    return sorted(found, key=lambda each: each[1].id)
+
+
+def undo_typed_fill(workspace: Workspace, book: str, number: int) -> None:
+    """For one that was typed by mistake."""
+    store = workspace.store
+    with store.write():
+        found = [each for each in list_typed_fills(workspace, book) if each[1].id == number]
+        if not found:
+            raise Refusal(
+                f"No typed fill {number} counts in this book. `fills typed` lists them.", RefusalCode.NOT_FOUND
+            )
+        [(symbol, fill)] = found
+        typed_fills.remove(store, fill)
+        _match(workspace, book, symbol)
+        book_capital.follow(store, book)
