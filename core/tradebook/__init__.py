@@ -25,6 +25,7 @@ from core.tradebook.broker_fills import LeftOut, by_cause
 from core.tradebook.importing import Imported, import_tradebook, preview_tradebook, read_tradebook
 from core.tradebook.layouts import LAYOUTS
 from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
+from core.tradebook.plan_list import Entry, WaitingPlan, latest_entries, waiting_plans
 from core.tradebook.plan_record import departures_in_words, departures_of, list_departures
 from core.tradebook.questions import About, Answer, Question
 from core.tradebook.reader import Tradebook

@@ -32,7 +32,7 @@ def _take(analysis: core.Analysis, order: core.Order) -> None:
             placed = core.place(session.workspace(), order, session.book().name, seen=analysis)
         except core.desk.ClockMoved as moved:
             session.done(str(moved))
-        if placed.is_new and session.book().is_tradebook:
+        if placed.is_new and placed.trade.kind is core.TradeKind.PLAN:
             session.done(f"Planned: {order.side} {formats.number(order.quantity, 0)} {order.symbol}. {NOT_SENT}")
         session.done(
             sentences.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}."
@@ -145,9 +145,9 @@ def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.O
         latest = core.paper.latest_session(session.workspace(), session.book(), order.symbol)
         day = st.date_input("Entry date", latest, format="DD/MM/YYYY")
         override = bool(analysis.recall.rules) and st.checkbox("Record it even if it breaks one of my rules")
-        st.caption(
-            "It takes the ticket's quantity and levels. A price of your own counts in P&L, but in no setup's record."
-        )
+        on_paper = "A price of your own counts in P&L, but in no setup's record."
+        counts = "Your broker's file replaces it." if session.book().is_tradebook else on_paper
+        st.caption(f"It takes the ticket's quantity and levels. {counts}")
         is_sent = st.form_submit_button("Record the entry")
     own = replace(order, entry_price=price, entry_day=day, override=override, limit=None, trigger=None)
     return own if is_sent else None
@@ -257,12 +257,10 @@ def ticket(analysis: core.Analysis) -> Edited:
         # A broken rule needs its own tick, so only a warning gets the button a new key.
         warned = warning.signature(replace(quote.concerns, breaches=[])) if quote else ""
         taken = usable if usable and _take_pressed(analysis, label, f"{key}{warned}") else None
-    asked = taken
+    with entered:
+        asked = taken if session.blind() else _entered_already(analysis, offer, order, key) or taken
     if book.is_tradebook:
         markup.show(markup.quiet(NOT_SENT))
-    elif not session.blind():
-        with entered:
-            asked = _entered_already(analysis, offer, order, key) or taken
     if asked:
         _take(analysis, asked)
     if is_skipped:

@@ -102,16 +102,18 @@ def _answers(answers: list[core.tradebook.Answer]) -> None:
                     session.done(f"Taken back: {core.tradebook.undo_answer(workspace, book, answer.id)}")
 
 
-def show() -> None:
-    workspace, book = session.workspace(), session.book().name
-    asked, answers = core.tradebook.list_questions(workspace, book), core.tradebook.list_answers(workspace, book)
-    if asked:
+def ask() -> None:
+    if asked := core.tradebook.list_questions(session.workspace(), session.book().name):
         label = f"{formats.count(len(asked), 'question')} could change these figures"
         does_a_result_wait = any(question.about != "holding" and not question.is_assumed for question in asked)
         with st.expander(label, expanded=does_a_result_wait, icon=":material/help:"):
             _form(asked[:MOST_ASKED])
             if len(asked) > MOST_ASKED:
                 markup.show(markup.quiet(f"{len(asked) - MOST_ASKED} more follow when these are saved."))
-    if answers:
+
+
+def show() -> None:
+    ask()
+    if answers := core.tradebook.list_answers(session.workspace(), session.book().name):
         with st.expander("Your answers"):
             _answers(answers)

@@ -65,7 +65,7 @@ def _figures(row: core.Sighting) -> tuple[str, ...]:
     )
 
 
-def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str | None) -> str:
+def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str | None, said_above: str) -> str:
     plan, size = row.ticket.plan, row.ticket.size
     warnings = [*([row.doubt] if row.doubt and row.doubt != shared_doubt else []), *row.cautions]
     chips = [
@@ -76,14 +76,15 @@ def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str |
     if not row.hypothesis.setup:
         return markup.join(*chips)
     reason = markup.quiet(markup.cited(size.reason))
+    levels = markup.quiet(f"{plan}, {plan.hold} days")
     if not size.quantity:
-        return markup.stacked(reason, markup.join(*chips))
+        return markup.stacked(levels if size.reason == said_above else reason, markup.join(*chips))
     instead = f" of {plan.symbol}" if plan.symbol != row.snapshot.symbol else ""
     order = f"{'Buy' if plan.side is core.Side.LONG else 'Sell'} {plan.contract.in_words(size.quantity)}{instead}"
     order += f", risking {formats.rupees(plan.risk * size.quantity)}"
     return markup.stacked(
         order if row.is_worth_a_look else markup.quiet(f"If taken anyway: {order[0].lower()}{order[1:]}"),
-        markup.quiet(f"{plan}, {plan.hold} days"),
+        levels,
         reason if size.rule or size.is_halved or size.is_book_full or row.is_held else "",
         markup.join(*chips),
     )
@@ -138,8 +139,16 @@ def _exports(rows: list[core.Sighting]) -> None:
         )
 
 
+def _why_none_has_a_size(rows: list[core.Sighting]) -> str:
+    """Empty unless several have the same reason."""
+    sizes = [row.ticket.size for row in rows if row.hypothesis.setup]
+    is_shared = len(sizes) > 1 and all(not size.quantity and size.reason == sizes[0].reason for size in sizes)
+    return sizes[0].reason if is_shared else ""
+
+
 def _table(rows: list[core.Sighting], for_all: set[core.scan.Event], shared_doubt: str | None) -> markup.Html:
     figures = [_figures(row) for row in rows]
+    no_size = _why_none_has_a_size(rows)
     names = markup.term("RS", RS), markup.term("Volume", "Against its 20-day average."), "52-week high"
     known = [at for at in range(len(names)) if any(each[at] for each in figures)]
     similar = "Similar trades, per ₹1,000 risked"
@@ -148,11 +157,12 @@ def _table(rows: list[core.Sighting], for_all: set[core.scan.Event], shared_doub
         (
             *(_instrument(row), small.line(row.standing.closes) if row.standing else "", _idea(row), _remembered(row)),
             *(its[at] for at in known),
-            _plan(row, for_all, shared_doubt),
+            _plan(row, for_all, shared_doubt, no_size),
         )
         for row, its in zip(rows, figures, strict=True)
     )
-    return markup.table(cells, head)
+    above = markup.tag("div", "None of these has a size.", markup.cited(no_size), style="notice warning")
+    return markup.join(above if no_size else "", markup.table(cells, head))
 
 
 def events_for_all(found: core.Scan) -> set[core.scan.Event]:

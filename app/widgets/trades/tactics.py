@@ -71,6 +71,8 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         order = replace(
             order, limit=level if way == LIMIT else None, trigger=level if way == STOP else None, expiry=expiry
         )
+    elif session.book().is_tradebook:
+        order = replace(order, expiry=st.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
     break_even_r, trail_atrs = moving_stop(key, trail_atrs=order.trail_atrs)
     left, right = st.columns(2)
     first = left.number_input(
