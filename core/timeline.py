@@ -18,7 +18,7 @@ from core.base.errors import Refusal, RefusalCode
 from core.base.money import rounded
 from core.base.side import Side
 from core.market.backdrop import Backdrop
-from core.market.candles import Candles, Mask
+from core.market.candles import Candles, Floats, Mask
 from core.market.corporate_actions import Action, ActionKind, PriceJump, unexplained_jumps
 from core.market.instruments import VIX, Instrument
 from core.market.missing_days import Gap
@@ -113,9 +113,16 @@ class Timeline:
         self.dividends = tuple((a.day, Decimal(str(a.amount))) for a in known if a.kind is ActionKind.DIVIDEND)
         self.indicators = indicators.compute(candles)
         self.vix = market.close_on(VIX, candles.days)
-        self.mood = sentiment.parts(instrument.symbol, candles, self.indicators, market)
-        self.regimes = Regimes(candles, self.indicators, sentiment.score(self.mood))
+        self._market = market
         self._model_cache = model_cache
+
+    @cached_property
+    def mood(self) -> dict[str, Floats]:
+        return sentiment.parts(self.instrument.symbol, self.candles, self.indicators, self._market)
+
+    @cached_property
+    def regimes(self) -> Regimes:
+        return Regimes(self.candles, self.indicators, sentiment.score(self.mood))
 
     @cached_property
     def forecaster(self) -> Forecaster:
