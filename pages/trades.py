@@ -5,17 +5,19 @@ import streamlit as st
 import core
 from app import markup, session
 from app.widgets.shared import capital, paging, practice_clock, tonight
-from app.widgets.trades import tables, trade_view
+from app.widgets.trades import holdings_table, tables, trade_view
 
 SHADOWS_SHOWN = 10
 FEW = 6  # positions that leave room for a trade's view below them
 
 workspace, book = session.workspace(), session.book()
-working, latest = core.paper.positions(workspace, book), core.paper.ended_trades(workspace, book.name, limit=1)
+holdings = core.paper.list_holdings(workspace, book)
+working = [now for now in core.paper.positions(workspace, book) if now.trade.kind is not core.TradeKind.IMPORTED]
+latest = core.paper.ended_trades(workspace, book.name, limit=1)
 running = core.paper.working_shadows(workspace, book.name)
 ended_shadows = core.paper.ended_trades(workspace, book.name, shadows=True, limit=SHADOWS_SHOWN)
 newest = [now.trade for now in reversed(working)] + latest
-chosen, trade = st.query_params.get("id", ""), newest[0] if newest and len(working) <= FEW else None
+chosen, trade = st.query_params.get("id", ""), newest[0] if newest and len(working) <= FEW and not holdings else None
 if chosen:
     with markup.refusals():
         if not (chosen.isascii() and chosen.isdecimal() and len(chosen) < 18):
@@ -30,6 +32,9 @@ if book.is_tradebook:
     capital.ask(book)
 tonight.show()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
+if holdings:
+    with below if trade else above:
+        holdings_table.show(holdings)
 if working:
     with above if len(working) <= FEW or not trade else below:
         table = st.container()
@@ -54,7 +59,7 @@ if latest:
     first = paging.first_row(core.paper.count_ended(workspace, book.name))
     with table:
         tables.ended(core.paper.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
-elif not (working or running or ended_shadows):
+elif not (holdings or working or running or ended_shadows):
     markup.show("This book has no trades yet.", markup.link("Take one on the Desk", "desk"))
 if running or ended_shadows:
     st.subheader("Plans you passed on", anchor=False)

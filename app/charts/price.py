@@ -20,6 +20,7 @@ from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, PURPLE
 from app.charts.price_choices import INDICATORS, RANGES, SETUPS, Choices
 
 COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN, "First target": GAIN, "Saved stop": GREY}
+COLOURS |= {"Drag to set a stop": GREY, "Drag to set a target": GREY}
 DAYS_A_WEEK = 5
 
 

@@ -85,7 +85,7 @@ def _holding(workspace: Workspace, trade_id: int) -> tuple[Holding, Book] | None
 
 
 def _concerns_of_holding(workspace: Workspace, book: Book, holding: Holding, asked: Change) -> Concerns:
-    now = holding_changes.as_one_trade(holding)
+    now = holding.as_one_trade
     is_back = holding.broken is not None and not holding.is_past_stop
     change = holding_changes.dated(workspace, holding, _amendment(workspace, book, now, asked, is_broken=is_back))
     holding_changes.check_levels(holding, change)
@@ -173,7 +173,7 @@ def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
     funds = settlement.funds(workspace, book)
     holding = holdings.holding_of(workspace, book, trade) if trade.kind is TradeKind.IMPORTED else None
     own = [lot.id for lot in holding.lots] if holding else [trade.id]
-    trade = holding_changes.as_one_trade(holding) if holding else trade
+    trade = holding.as_one_trade if holding else trade
     risk = as_amended(trade).open_risk
     if funds.equity <= 0:
         return None

@@ -5,24 +5,13 @@ from dataclasses import replace
 from core.base import formats
 from core.base.clock import ONE_DAY
 from core.base.errors import Refusal, RefusalCode
-from core.base.money import ZERO
 from core.market import series
 from core.paper import holdings, order_checks, position_lessons, untouched_plans
 from core.paper.holdings import Holding
 from core.trading import held_levels, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
-from core.trading.trade import Trade
 from core.workspace import Workspace
-
-
-def as_one_trade(holding: Holding) -> Trade:
-    """All that is held, at its average cost, which is what the rules and the warnings judge."""
-    lead = holding.lead
-    assert lead.entry
-    value = sum((lot.open_cost for lot in holding.lots), ZERO)
-    entry = replace(lead.entry, price=holding.cost, quantity=holding.quantity, value=value)
-    return replace(lead, quantity=holding.quantity, reference=holding.cost, entry=entry, exits=())
 
 
 def dated(workspace: Workspace, holding: Holding, change: Amendment) -> Amendment:
@@ -44,7 +33,7 @@ def dated(workspace: Workspace, holding: Holding, change: Amendment) -> Amendmen
 
 def check_levels(holding: Holding, change: Amendment) -> None:
     """A first stop that the price has passed is taken, if it is one that the holding could have been bought with."""
-    now, side = as_one_trade(holding), holding.lead.side
+    now, side = holding.as_one_trade, holding.lead.side
     if holding.waits_at:
         raise Refusal(
             f"{holding.waits_at} Say first whether it was one, on the Data page or with `trademind adjust`.",

@@ -13,7 +13,7 @@ from core.memory.handling_words import cost_or_saved, made_or_lost
 from core.memory.records import Memory, MemoryKind
 from core.memory.rules import Breach
 from core.paper import settlement
-from core.trading import books, fills, handling, handling_rows, trade_rows
+from core.trading import books, fills, handling, handling_rows, held_handling, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Act
 from core.trading.trade import Trade
@@ -74,6 +74,8 @@ def of_close(
 ) -> Concerns:
     """`price` is the trader's own. Any other lies between the stop and the target, or the plan would have ended."""
     acts = handling.acts_of_exit(trade, price) if price else (Act.EARLY_EXIT,)
+    if held_handling.has_only_a_stop(trade):
+        acts = tuple(act for act in acts if act is not Act.EARLY_EXIT)
     repeated: dict[str, str] = {act: DOING[act] for act in acts}
     return Concerns(_warnings(workspace, book, repeated, breaches), breaches, f"close {trade.id}", closed)
 

@@ -58,6 +58,13 @@ class Holding:
         return self.lead.target
 
     @property
+    def as_one_trade(self) -> Trade:
+        """All that is held, at its average cost and under the lead's id, for the forms, rules and warnings."""
+        value = sum((lot.open_cost for lot in self.lots), ZERO)
+        entry = replace(self.lead.fills[0], price=self.cost, quantity=self.quantity, value=value)
+        return replace(self.lead, quantity=self.quantity, reference=self.cost, entry=entry, exits=())
+
+    @property
     def gain(self) -> Decimal:
         """On what is held, before charges."""
         return sum((lot.gain_at(self.last) for lot in self.lots), ZERO)

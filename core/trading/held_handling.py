@@ -24,7 +24,7 @@ from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 STOPPED = (ExitReason.STOP, ExitReason.GAP_STOP)
 
 
-def _has_only_a_stop(standing: Trade) -> bool:
+def has_only_a_stop(standing: Trade) -> bool:
     """Such a plan does not say when to take a profit, so any sale short of the stop is within it."""
     return not (standing.target or standing.tactics.trail) and standing.hold in (0, NO_TIME_LIMIT)
 
@@ -52,7 +52,16 @@ def _sold_as(run: Trade, fill: Fill) -> Trade:
 
 
 def _run_on(run: Trade, lot: Trade, feed: PriceFeed, costs: Costs) -> Trade:
-    if not _has_only_a_stop(run):
+    """Lots that are sold together pay one DP charge, so a run pays what the lot's own last sale did."""
+    ended = _followed(run, lot, feed, costs)
+    if not (ended.exit and lot.exit):
+        return ended
+    last = replace(ended.exit, charges=replace(ended.exit.charges, dp=lot.exit.charges.dp))
+    return replace(ended, exits=(*ended.exits[:-1], last))
+
+
+def _followed(run: Trade, lot: Trade, feed: PriceFeed, costs: Costs) -> Trade:
+    if not has_only_a_stop(run):
         return fills.follow(run, feed, costs)
     for fill in lot.exits[len(run.exits) :]:
         is_stopped = run.stop_reached(fill.price)
@@ -107,7 +116,7 @@ def _sale(standing: Trade, fill: Fill, without: Trade) -> Intervention:
     gapped = ended.price if ended and is_same_day and ended.reason is ExitReason.GAP_STOP else None
     acts = handling.acts_of_exit(standing, fill.price, gapped)
     first = standing.tactics.first_target
-    if is_same_day or _has_only_a_stop(standing) or (first and standing.side.sign * (fill.price - first) >= 0):
+    if is_same_day or has_only_a_stop(standing) or (first and standing.side.sign * (fill.price - first) >= 0):
         acts = tuple(act for act in acts if act is not Act.EARLY_EXIT)
     past = ", past the stop," if Act.OVERSTAYED in acts else ""
     return Intervention(fill.day, f"Closing at {formats.number(fill.price)}{past}", acts)

@@ -89,6 +89,8 @@ def joined(lots: Sequence[Trade]) -> Trade:
         "joined": tuple(lots),
         "contract": _contract(lots),
         "status": last.status,
+        "stop": last.stop,
+        "first_stop": next((lot.risk_stop for lot in lots if lot.risk_stop), None),
         "amendments": tuple(change for lot in lots for change in lot.amendments if not change.is_inherited),
         "remark": "\n".join(dict.fromkeys(lot.remark for lot in lots if lot.remark)),
         "quantity": entry.quantity,

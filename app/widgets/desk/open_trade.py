@@ -6,9 +6,7 @@ import core
 from app import markup, sentences, session
 from app.charts.price import Level
 from app.widgets.memory import cards
-from app.widgets.trades import change_form, close_form
-
-MOVE, CLOSE = "Move the stop or target", "Close"
+from app.widgets.trades import managing
 
 
 def show(trade: core.Trade, lesson: core.Memory | None) -> None:
@@ -32,28 +30,7 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
 def manage(trade: core.Trade) -> list[Level]:
     """Returns its levels as edited, for the chart."""
     workspace, book, now = session.workspace(), session.book(), core.paper.as_amended(trade)
-    entry = Level("Entry", trade.cost)
-    if trade.kind is core.TradeKind.IMPORTED or trade.is_contradicted or core.paper.held_up_by(workspace, book, trade):
-        return [entry, Level("Stop", now.stop), Level("Target", now.target)]
-    key = session.key("manage", trade.id)
-    st.session_state.setdefault(key, MOVE)
-    stop, target = float(now.stop or 0), float(now.target or 0)
-    with st.container(border=True, gap="xsmall", key="manage"):
-        way = st.segmented_control("Do what", (MOVE, CLOSE), required=True, label_visibility="collapsed", key=key)
-        if way == CLOSE:
-            close_form.show(trade, book)
-        else:
-            asked = change_form.show(trade)
-            stop, target = float(asked.stop or 0), float(asked.target or 0)
-
-    def dragged(name: str, price: float) -> None:
-        st.session_state[key] = MOVE
-        change_form.put_in(trade, name, price)
-
-    return [
-        entry,
-        Level("Stop", stop, lambda price: dragged("stop", price)),
-        Level("Target", target, lambda price: dragged("target", price)),
-        Level("First target", now.tactics.first_target),
-        Level("Saved stop", now.stop if now.stop and float(now.stop) != stop else None),
-    ]
+    if trade.is_contradicted or core.paper.held_up_by(workspace, book, trade):
+        return [Level("Entry", trade.cost), Level("Stop", now.stop), Level("Target", now.target)]
+    holding = core.paper.holding_of(workspace, book, trade)
+    return managing.show(holding.as_one_trade if holding else trade, book)

@@ -1,34 +1,41 @@
 """Moving a working trade's stop, target or holding time. A warning appears as they are edited."""
 
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from decimal import Decimal
 
 import streamlit as st
 
 import core
 from app import markup, sentences, session, tour_progress
+from app.charts.price import Level
 from app.widgets.shared import form_keys
 from app.widgets.trades import tactics, warning
 from core import formats
 
+NEAR = 0.05  # of the last price: where a level that has not been given waits to be dragged
+
 
 def _standing(trade: core.Trade) -> core.orders.Change:
     now = core.paper.as_amended(trade)
-    levels = float(now.stop or 0), now.target and float(now.target), now.hold
+    levels = now.stop and float(now.stop), now.target and float(now.target), now.hold or None
     return core.orders.Change(*levels, now.tactics.break_even_r, now.tactics.trail_atrs)
 
 
 def _asked(now: core.orders.Change, key: str) -> core.orders.Change:
     columns = st.columns(3)
-    stop = columns[0].number_input("New stop", value=float(now.stop or 0), format="%.2f", step=1.0, key=f"stop {key}")
-    target = columns[1].number_input(
-        "New target",
-        value=float(now.target) if now.target else None,
-        placeholder="None",
-        format="%.2f",
-        step=1.0,
-        key=f"target {key}",
+    stop, target = (
+        column.number_input(
+            f"New {name}",
+            value=float(level) if level else None,
+            placeholder="None",
+            format="%.2f",
+            step=1.0,
+            key=f"{name} {key}",
+        )
+        for column, name, level in zip(columns, ("stop", "target"), (now.stop, now.target), strict=False)
     )
-    hold = columns[2].number_input("Days to hold", 1, 250, now.hold or 1, key=f"hold {key}")
+    hold = columns[2].number_input("Days to hold", 1, 250, now.hold, placeholder="No limit", key=f"hold {key}")
     with st.expander("Break-even or trailing stop", bool(now.break_even_r or now.trail_atrs), type="compact"):
         even, trail = tactics.moving_stop(key, now.break_even_r or 0, now.trail_atrs or 0)
     reason = st.text_input("Why the change?", key=f"why {key}", placeholder="Kept in its lesson")
@@ -38,8 +45,7 @@ def _asked(now: core.orders.Change, key: str) -> core.orders.Change:
 def _save(trade: core.Trade, asked: core.orders.Change, *, override: bool) -> None:
     workspace = session.workspace()
     changed = core.amend_trade(workspace, trade.id, override=override, **asdict(asked))
-    over = core.orders.over_risk_limits(workspace, changed)
-    session.done(sentences.amendment_line(changed), *([over] if over else []))
+    session.done(sentences.amendment_line(changed), *core.orders.after_change(workspace, changed))
 
 
 def _labels(trade: core.Trade, concerns: core.paper.Concerns) -> tuple[str, str]:
@@ -54,9 +60,28 @@ def _form(trade: core.Trade) -> str:
     return session.key("change", trade.id, trade.seen_through, len(trade.amendments))
 
 
-def put_in(trade: core.Trade, name: str, price: float) -> None:
-    """Fills in the form's `stop` or `target`, before it is drawn."""
-    st.session_state[f"{name} {form_keys.current(_form(trade))}"] = price
+def levels(trade: core.Trade, asked: core.orders.Change | None, on_drag: Callable[[], None]) -> list[Level]:
+    """For its chart, as edited. Dragging one fills in the form. One that is missing waits in grey, near the price."""
+    now = core.paper.as_amended(trade)
+    asked = asked or _standing(trade)
+
+    def level(name: str, price: Decimal | float | str | None, away: float) -> Level:
+        def put_in(price: float) -> None:
+            on_drag()
+            st.session_state[f"{name} {form_keys.current(_form(trade))}"] = price
+
+        if price or trade.kind is not core.TradeKind.IMPORTED:
+            return Level(name.capitalize(), float(price or 0), put_in)
+        last = core.paper.last_price(session.workspace(), session.book(), trade)
+        return Level(f"Drag to set a {name}", round(float(last) * (1 + trade.side.sign * away), 1), put_in)
+
+    return [
+        Level("Entry", trade.cost),
+        level("stop", asked.stop, -NEAR),
+        level("target", asked.target, NEAR),
+        Level("First target", now.tactics.first_target),
+        Level("Saved stop", now.stop if now.stop and float(now.stop) != asked.stop else None),
+    ]
 
 
 def show(trade: core.Trade) -> core.orders.Change:

@@ -99,7 +99,7 @@ def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
             at = f"At {formats.number(fill.price)} on {formats.day(fill.day)}"
         net = formats.rupees(after.realised, 2, signed=True)
         in_r = "" if after.r is None else f" ({formats.r_multiple(after.r)})"
-        rest = f" {formats.number(after.remaining, 0)} stay open." if after.is_working else ""
+        rest = f" {formats.number(trade.remaining - how['quantity'], 0)} stay open." if after.is_working else ""
         booked = "the trade will have booked" if rest else "the trade nets"
         markup.notice(f"{at}, {booked}", markup.signed(net + in_r, after.realised), f"after {paid} of charges.{rest}")
 
@@ -119,7 +119,11 @@ def _open(trade: core.Trade, book: core.Book) -> None:
         *([NEXT_OPEN] if not trade.close_from else []),
         *([] if session.blind() else [OWN_PRICE]),
     ]
-    way = st.radio("Close at", ways, horizontal=True, key=session.key("close at", trade.id, ways))
+    if book.is_tradebook:
+        way = OWN_PRICE
+        st.caption("Give your real exit. Your broker's file replaces it when it comes, and your note stays.")
+    else:
+        way = st.radio("Close at", ways, horizontal=True, key=session.key("close at", trade.id, ways))
     columns = st.columns(3)
     key = session.key("trade", trade.id, trade.remaining, trade.seen_through)
     how: dict[str, Any] = {"next_open": way == NEXT_OPEN}

@@ -19,6 +19,21 @@ def headline(position: core.journal.WholePosition) -> str:
     return markup.join(f"{position.title}, {held}:", result)
 
 
+def standing(holding: core.paper.Holding) -> None:
+    """What is held, and what its stop has to say."""
+    held = f"{formats.number(holding.quantity, 0)} held at {formats.number(holding.cost)}."
+    last = f"Last {formats.number(holding.last)} on {formats.day(holding.last_on)}." if holding.is_priced else ""
+    markup.show(markup.tag("b", held), last)
+    if holding.broken and (cost := holding.cost_of_waiting) is not None:
+        broken = f"Its stop at {formats.number(holding.broken.stop)} was broken on {formats.day(holding.broken.day)}."
+        waiting = f"Waiting has {'cost' if cost > 0 else 'saved'} {formats.rupees(abs(cost))} so far." if cost else ""
+        markup.notice(broken, waiting, kind="warning")
+    elif holding.is_past_stop:
+        markup.notice("The price is past its stop.", kind="warning")
+    for lot in holding.bought_past_stop:
+        markup.notice(f"{_fill(lot, 0)}, past the stop.", kind="warning")
+
+
 def parts(position: core.journal.WholePosition) -> None:
     money = position.money
     in_doubt.show(money)
@@ -53,4 +68,4 @@ def lots(position: core.journal.WholePosition, shown: core.Trade) -> None:
         result = markup.signed(formats.gain(net), net) if position.money.count else ""
         rows.append((name, markup.stacked(lot.contract, _fill(lot, 0), words), markup.stacked(*exits, held), result))
     markup.show(markup.table(rows, ("Lot", "In", "Out", "Result"), numeric_from=3))
-    markup.show(markup.quiet(f"The facts, note, tags, stop and picture here are those of {shown.name}."))
+    markup.show(markup.quiet(f"The facts, note, tags and picture here are those of {shown.name}."))

@@ -14,6 +14,7 @@ from app.widgets.trades import (
     close_form,
     corrections,
     decision_records,
+    managing,
     picture,
     position_view,
     tables,
@@ -79,7 +80,7 @@ def _facts(trade: core.Trade, book: core.Book) -> None:
         "Held": formats.count(trade.days_held, "day") + (f", of at most {trade.hold}" if trade.hold else "")
         if trade.entry
         else "",
-        "1 R": f"{formats.rupees(trade.risk)}, to a stop of {formats.number(trade.first_stop or trade.stop or 0)}"
+        "1 R": f"{formats.rupees(trade.risk)}, to a stop of {formats.number(trade.risk_stop or 0)}"
         if trade.risk
         else "No stop is known",
         "Furthest in profit and loss": " and ".join(formats.percent(each, 1, signed=True) for each in moved)
@@ -113,7 +114,8 @@ def _note_and_tags(trade: core.Trade, lots: list[core.Trade]) -> None:
         note = st.text_area("Your note", trade.note, height=80, key=key, help="Its lesson carries it.")
         chosen = tactics.tag_picker(tags, session.key("tags", trade.id, tags))
         setup = tactics.setup_picker(trade.setup, session.key("setup", trade.id, trade.setup))
-        takes_a_stop = trade.kind in (core.TradeKind.IMPORTED, core.TradeKind.PAST) and trade.entry is not None
+        is_unplanned = trade.kind in (core.TradeKind.IMPORTED, core.TradeKind.PAST) and not trade.first_plan
+        takes_a_stop = is_unplanned and not any(lot.is_working or lot.amendments for lot in lots) and trade.exit
         if takes_a_stop:
             had = float(trade.stop) if trade.stop else None
             stop = fields.optional_number("Your stop, which gives it an R", had, session.key("stop", trade.id, had))
@@ -127,10 +129,18 @@ def _note_and_tags(trade: core.Trade, lots: list[core.Trade]) -> None:
                 session.done("Saved.")
 
 
-def _actions(trade: core.Trade, lots: list[core.Trade], book: core.Book) -> None:
+def _actions(
+    trade: core.Trade, lots: list[core.Trade], book: core.Book, holding: core.paper.Holding | None
+) -> list[price.Level]:
+    """Returns the levels for its chart."""
     workspace = session.workspace()
-    lesson = core.lesson_of(session.workspace(), trade.id)
-    if trade.is_contradicted:
+    lesson = core.lesson_of(workspace, lots[0].id if trade.kind is core.TradeKind.IMPORTED else trade.id)
+    prices = trade.cost, trade.stop, trade.target, trade.tactics.first_target
+    levels = list(map(price.Level, ("Entry", "Stop", "Target", "First target"), prices))
+    if holding:
+        position_view.standing(holding)
+        levels = managing.show(holding.as_one_trade, book)
+    elif trade.is_contradicted:
         attention.offer_to_settle_again(trade)
     elif obstacle := core.paper.held_up_by(workspace, book, trade):
         questions.ask_about(obstacle, trade)
@@ -142,11 +152,7 @@ def _actions(trade: core.Trade, lots: list[core.Trade], book: core.Book) -> None
             with change:
                 change_form.show(trade)
     elif trade.is_working:
-        markup.notice(
-            "Only candles move a plan that you passed on."
-            if trade.kind is core.TradeKind.SHADOW
-            else "Import a newer tradebook to close it."
-        )
+        markup.notice("Only candles move a plan that you passed on.")
     elif lesson and trade.exit:
         if core.paper.has_guessed_exit(trade):
             corrections.own_exit(trade)
@@ -156,7 +162,7 @@ def _actions(trade: core.Trade, lots: list[core.Trade], book: core.Book) -> None
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
             practice_clock.jump(trade.symbol, core.paper.Jump.SIMILAR_DAY, then="desk")
     if trade.is_own:
-        if trade.kind is core.TradeKind.IMPORTED or not trade.is_working:
+        if not (trade.is_working or holding):
             _note_and_tags(trade, lots)
         else:
             with st.expander("Note and tags"):
@@ -164,6 +170,7 @@ def _actions(trade: core.Trade, lots: list[core.Trade], book: core.Book) -> None
         corrections.show(trade)
     if trade.underlying in core.symbols(workspace) and st.button(f"Open {trade.underlying} on the Desk"):
         session.done(then="desk", symbol=trade.underlying)
+    return levels
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
@@ -177,8 +184,18 @@ def show(trade: core.Trade, book: core.Book) -> None:
         if session.changed_elsewhere(trade):
             markup.notice("This trade has changed since it was shown, so nothing was done. Look again.", kind="warning")
     left, right = st.columns([1.3, 1])
+    is_real = trade.kind is core.TradeKind.IMPORTED and trade.book == book.name
+    holding = core.paper.holding_of(session.workspace(), book, trade) if is_real else None
+    with right:
+        # What can be done with a trade that is still working comes first.
+        above, actions, below = st.container(), st.container(), st.container()
+        with actions:
+            levels = _actions(trade, lots, book, holding)
+        if position:
+            with below if holding or (trade.is_working and trade.first_plan) else above:
+                position_view.parts(position)
     with left:
-        rows = core.prices.candles_around(session.workspace(), trade, book, lots)
+        rows = core.prices.candles_around(session.workspace(), holding.lead if holding else trade, book, lots)
         if rows.empty:
             why = (
                 "An option's prices are not kept"
@@ -187,9 +204,7 @@ def show(trade: core.Trade, book: core.Book) -> None:
             )
             markup.notice(f"{why}, so there is no chart.")
         else:
-            prices = trade.cost, trade.stop, trade.target, trade.tactics.first_target
-            levels = map(price.Level, ("Entry", "Stop", "Target", "First target"), prices)
-            price.price_chart(rows, list(levels), lots, series=trade.name, height="29rem", is_whole=True)
+            price.price_chart(rows, levels, lots, series=trade.name, height="29rem", is_whole=True)
         if position and len(lots) > 1:
             position_view.lots(position, trade)
         facts, note, decided, *pictured = st.tabs(
@@ -204,11 +219,3 @@ def show(trade: core.Trade, book: core.Book) -> None:
             _contract_note(trade)
         with decided:
             decision_records.show(trade)
-    with right:
-        # What can be done with a paper trade that is still working comes first.
-        above, actions, below = st.container(), st.container(), st.container()
-        with actions:
-            _actions(trade, lots, book)
-        if position:
-            with below if trade.is_working and trade.first_plan else above:
-                position_view.parts(position)
