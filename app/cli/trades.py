@@ -170,13 +170,16 @@ def skip(symbol: str, book: str, side: str | None, reason: str, as_json: bool) -
 @trial_options
 @json_option
 def amend(trade_id: int, as_json: bool, override: bool, dry_run: bool, heed: bool, **changes: Any) -> None:
-    """Change a working trade's stop, target or holding time, from the next open on."""
+    """Change a working trade's stop, target or holding time, from the next open on.
+
+    In a real book, it gives or moves those of the whole position.
+    """
     opened = workspace()
     concerns = core.orders.check_change(opened, trade_id, core.orders.Change(**changes))
     warnings = warnings_json(concerns.warnings)
     with attempt(opened, concerns, dry_run=dry_run, heed=heed):
         changed = core.amend_trade(opened, trade_id, override=override, **changes)
-    if warning := core.orders.over_risk_limits(opened, changed):
+    for warning in core.orders.after_change(opened, changed):
         warn(warning)
     report(as_json, shapes.trade_json(changed) | {"warnings": warnings}, amendment_line(changed))
 
@@ -196,6 +199,7 @@ def close_trade(trade_id: int, as_json: bool, note: str, override: bool, dry_run
     """Close at a practice book's newest close, or at the live book's next open.
 
     With --price and --date, it can also replace the exit that candles gave to an entry of your own.
+    In a real book, give --price: it closes the whole position, or --quantity of it, until your broker's file comes.
     """
     opened = workspace()
     if how["price"] and core.paper.has_guessed_exit(core.get_trade(opened, trade_id)):

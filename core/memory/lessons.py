@@ -162,7 +162,7 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Ha
 def _expected(trade: Trade, thesis: Thesis | None) -> str:
     """The plan as it was first made."""
     plan = trade.first_plan or trade
-    stop = trade.first_plan.stop if trade.first_plan else trade.first_stop
+    stop = trade.first_plan.stop if trade.first_plan else trade.risk_stop
     if not (plan.hold and stop):
         return f"Expected: a stop at {formats.number(stop)}." if stop else ""
     levels = f"{formats.number(plan.target) if plan.target else 'a gain'} before {formats.number(stop)}"
@@ -189,7 +189,7 @@ def _in_and_out(trade: Trade) -> str:
 
 def _happened(trade: Trade, outcome: Outcome) -> str:
     moved = (
-        f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.first_stop else ""
+        f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.risk_stop else ""
     )
     dividends = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" if trade.dividends else ""
     return (
@@ -333,6 +333,12 @@ def add(store: Store, by_trade: Mapping[int, NewLesson]) -> range:
         *(numbers.start, Provenance.TRADED, Provenance.MANUAL),
     )
     return numbers
+
+
+def ask_for_reflection(store: Store, trade_id: int) -> None:
+    """For a broker's position that the trader closed or wrote on. A year's history is not reflected on unasked."""
+    if lesson := records.lesson_of(store, trade_id):
+        store.run("INSERT OR IGNORE INTO syntheses (memory_id, state) VALUES (?, 'waiting')", lesson.number)
 
 
 def write_new(store: Store, closed: Sequence[tuple[Trade, Thesis | None, Excursion, Handling]]) -> None:

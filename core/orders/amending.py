@@ -75,15 +75,6 @@ def _concerns(workspace: Workspace, book: Book, trade: Trade, asked: Change) -> 
     return habit_checks.of_change(workspace, book, trade, changed, breaches)
 
 
-def _holding(workspace: Workspace, trade_id: int) -> tuple[Holding, Book] | None:
-    """None unless the trade is a broker's lot."""
-    lot = trade_rows.get(workspace.store, trade_id)
-    if lot.kind is not TradeKind.IMPORTED or lot.status is TradeStatus.PENDING:
-        return None
-    book = books.get(workspace.store, lot.book)
-    return holdings.expect(workspace, book, lot), book
-
-
 def _concerns_of_holding(workspace: Workspace, book: Book, holding: Holding, asked: Change) -> Concerns:
     now = holding.as_one_trade
     is_back = holding.broken is not None and not holding.is_past_stop
@@ -94,8 +85,8 @@ def _concerns_of_holding(workspace: Workspace, book: Book, holding: Holding, ask
     return habit_checks.of_change(workspace, book, now, replace(now, amendments=(*now.amendments, change)), breaches)
 
 
-def _go_ahead(workspace: Workspace, book: Book, concerns: Concerns, *, override: bool) -> Trade:
-    """Returns the trade as changed, to be saved."""
+def go_ahead(workspace: Workspace, book: Book, concerns: Concerns, *, override: bool) -> Trade:
+    """Refuses a broken rule, or records what was overridden and ignored. Returns the trade as changed, unsaved."""
     assert concerns.outcome
     rules.refuse(concerns.breaches, override)
     handling_rows.add_overrides(workspace.store, concerns.outcome.id, (each.memory_id for each in concerns.breaches))
@@ -116,7 +107,7 @@ def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
 
 def check_change(workspace: Workspace, trade_id: int, asked: Change) -> Concerns:
     """The warnings and broken rules that a change would meet. Refused as `amend_trade` would be, rules apart."""
-    if real := _holding(workspace, trade_id):
+    if real := holdings.to_act_on(workspace, trade_id):
         holding, book = real
         concerns = _concerns_of_holding(workspace, book, holding, asked)
     else:
@@ -144,16 +135,16 @@ def amend_trade(
     """
     asked = Change(stop, target, hold, break_even_r, trail_atrs, reason)
     with workspace.store.write():
-        if real := _holding(workspace, trade_id):
+        if real := holdings.to_act_on(workspace, trade_id):
             holding, book = real
-            changed = _go_ahead(
+            changed = go_ahead(
                 workspace, book, _concerns_of_holding(workspace, book, holding, asked), override=override
             )
             holding_changes.save(workspace, book, holding, changed.amendments[-1])
             held = [lot.id for lot in holding.lots]
             return trade_rows.get(workspace.store, trade_id if trade_id in held else held[0])
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
-        changed = _go_ahead(workspace, book, _concerns(workspace, book, trade, asked), override=override)
+        changed = go_ahead(workspace, book, _concerns(workspace, book, trade, asked), override=override)
         if trade.entry is None:
             shadow_if_taken(workspace, trade)
         return settlement.save(workspace, changed)
@@ -175,7 +166,7 @@ def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:
     own = [lot.id for lot in holding.lots] if holding else [trade.id]
     trade = holding.as_one_trade if holding else trade
     risk = as_amended(trade).open_risk
-    if funds.equity <= 0:
+    if funds.equity <= 0 or trade.stop is None:
         return None
     others = sum(each.open_risk for each in funds.trades if each.id not in own)
     one, together = (float(each / funds.equity * 100) for each in (risk, others + risk))

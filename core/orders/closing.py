@@ -8,13 +8,13 @@ from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
 from core.market import trading_days
-from core.memory import rules
-from core.orders.amending import shadow_if_taken
-from core.paper import discipline, habit_checks, heeding, order_checks, practice, settlement
+from core.orders import holding_exits
+from core.orders.amending import go_ahead, shadow_if_taken
+from core.paper import discipline, habit_checks, holdings, order_checks, practice, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import own_price
 from core.tradebook import real_plans
-from core.trading import books, contracts, fills, handling_rows, legs, manual_fills, trade_rows
+from core.trading import books, contracts, fills, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
 from core.trading.trade import CancelReason, ExitReason, Trade, TradeKind, TradeStatus, joined_words
@@ -28,6 +28,8 @@ def _annotated(workspace: Workspace, trade: Trade, reason: str, note: str) -> Tr
 
 def lot_of(workspace: Workspace, trade: Trade) -> int:
     """The step in which it can be closed. A position that a split left off the lot goes in any amounts."""
+    if trade.kind is TradeKind.IMPORTED:
+        return 1
     instrument = workspace.instrument_in(books.find(workspace.store, trade.book), trade.symbol)
     lot = contracts.contract_for(instrument, trade.side, trade.decided_on).lot
     return 1 if trade.remaining % lot else lot
@@ -110,8 +112,14 @@ def check_close(
     reason: str = "",
 ) -> Concerns:
     """The warnings and broken rules that a close would meet. Refused as `close_trade` would be, rules apart."""
-    trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
-    concerns = _closed(workspace, book, trade, price, day, next_open, quantity)
+    if real := holdings.to_act_on(workspace, trade_id):
+        holding, book = real
+        concerns = holding_exits.concerns(
+            workspace, book, holding, holding_exits.way_out(holding, price, quantity), day
+        )
+    else:
+        trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
+        concerns = _closed(workspace, book, trade, price, day, next_open, quantity)
     recalled = habit_checks.own_words_warning(workspace, book, reason)
     return replace(concerns, warnings=concerns.warnings + recalled)
 
@@ -131,17 +139,19 @@ def close_trade(
     """Closes an open trade, or `quantity` of it.
 
     At the trader's own `price` if that is given; else at a practice book's newest close, or at the next open.
+    In a real book it needs the price, acts on the lot's whole position, and returns that as one trade.
     Refused for a price that did not trade on `day`, or if it breaks a rule without `override`.
     """
     with workspace.store.write():
+        if real := holdings.to_act_on(workspace, trade_id):
+            holding, book = real
+            leaving = holding_exits.way_out(holding, price, quantity)
+            go_ahead(workspace, book, holding_exits.concerns(workspace, book, holding, leaving, day), override=override)
+            return holding_exits.close(workspace, holding, leaving, day, reason, note)
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
         trade = _annotated(workspace, trade, reason, note)
         concerns = _closed(workspace, book, trade, price, day, next_open, quantity)
-        assert concerns.outcome
-        rules.refuse(concerns.breaches, override)
-        handling_rows.add_overrides(workspace.store, trade.id, (each.memory_id for each in concerns.breaches))
-        heeding.went_ahead(workspace, book, concerns, trade.id)
-        return settlement.save(workspace, concerns.outcome)
+        return settlement.save(workspace, go_ahead(workspace, book, concerns, override=override))
 
 
 def preview_close(
@@ -154,6 +164,9 @@ def preview_close(
     quantity: int | None = None,
 ) -> Trade:
     """The trade as `close_trade` would leave it. The last close stands in for an open that is not yet known."""
+    if real := holdings.to_act_on(workspace, trade_id):
+        holding, book = real
+        return holding_exits.preview(workspace, book, holding, holding_exits.way_out(holding, price, quantity), day)
     trade = trade_rows.get(workspace.store, trade_id)
     if trade.status is not TradeStatus.OPEN:
         raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)

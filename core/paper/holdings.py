@@ -13,7 +13,7 @@ from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
 from core.paper import settlement, untouched_plans
 from core.store.connection import Store
-from core.trading import held_levels, trade_queries
+from core.trading import books, held_levels, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.held_levels import Break
 from core.trading.trade import Trade, TradeKind, TradeStatus
@@ -150,12 +150,16 @@ def holding_of(workspace: Workspace, book: Book, lot: Trade) -> Holding | None:
     return _holding(workspace, book, lots) if lots else None
 
 
-def expect(workspace: Workspace, book: Book, lot: Trade) -> Holding:
-    """For the trader to act on."""
+def to_act_on(workspace: Workspace, trade_id: int) -> tuple[Holding, Book] | None:
+    """None unless the trade is a broker's lot. Refused if its position has closed."""
+    lot = trade_rows.get(workspace.store, trade_id)
+    if lot.kind is not TradeKind.IMPORTED:
+        return None
+    book = books.get(workspace.store, lot.book)
     holding = holding_of(workspace, book, lot)
     if holding is None:
         raise Refusal(f"Trade {lot.id} {settlement.WHY_NOT[lot.status]}.", RefusalCode.WRONG_STATE)
-    return holding
+    return holding, book
 
 
 def keep_levels(workspace: Workspace, book: Book, symbol: str) -> None:

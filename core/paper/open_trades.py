@@ -12,12 +12,13 @@ from core.market import calendar, series
 from core.market.calendar import Event
 from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
+from core.memory import lessons
 from core.memory.thesis import Invalidation, Thesis, Tripwire
-from core.paper import order_checks, settlement
+from core.paper import order_checks, position_lessons, settlement
 from core.technicals.definitions import name_of
 from core.trading import excursions, fills, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade, TradeStatus
+from core.trading.trade import Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 
@@ -116,7 +117,12 @@ def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
     note = workspace.own_words(note, "note")
     with workspace.store.write():
         trade = _own(workspace, trade_id)
-        return trade if note == trade.note else settlement.save(workspace, replace(trade, note=note))
+        if note == trade.note:
+            return trade
+        trade = settlement.save(workspace, replace(trade, note=note))
+        if note and trade.kind is TradeKind.IMPORTED:
+            lessons.ask_for_reflection(workspace.store, position_lessons.told_of(workspace.store, trade).id)
+        return trade
 
 
 def set_setup(workspace: Workspace, trade_id: int, name: str) -> Trade:

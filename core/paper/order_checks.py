@@ -9,7 +9,7 @@ from core.base import clock, formats
 from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
-from core.market import calendar, trading_days
+from core.market import calendar, series, trading_days
 from core.market.candles import Candles
 from core.memory import confounders, records, rules
 from core.memory.confounders import Confounder
@@ -73,7 +73,9 @@ def latest_session(workspace: Workspace, book: Book, symbol: str) -> date:
     """The day of a price that the trader gives with no date: the book's own or, if NSE was closed, the last before."""
     day = workspace.date_in(book)
     holidays = trading_days.added_holidays(workspace.store)
-    is_session = book.is_practice or trading_days.is_open(day, holidays) or workspace.timeline(symbol).candles.on(day)
+    is_session = (
+        book.is_practice or trading_days.is_open(day, holidays) or series.cached(workspace.store, symbol).on(day)
+    )
     return day if is_session else trading_days.on_or_before(day, holidays)
 
 

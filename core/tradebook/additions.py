@@ -61,6 +61,8 @@ def _with_changes(trade: Trade, old: Trade) -> Trade:
 
 def carried_over(old: Trade, new: Trade) -> Trade:
     """The newly matched trade under the old one's number, with what was added to either."""
+    # The last line of a cancelled trade's remark says why it was cancelled.
+    new = replace(new, remark=old.remark.rpartition("\n")[0] if old.cancel_reason else old.remark)
     if old.first_plan:  # whose levels are the plan's, and go where that goes
         is_moved = any(change.target for change in old.amendments)
         old = replace(old, first_stop=None, target=old.target if is_moved else None)

@@ -56,7 +56,7 @@ def test_a_candle_through_the_stop_closes_nothing_and_staying_in_is_priced(works
     assert position(workspace).parts["handling"] == -100
     lesson = core.lesson_of(workspace, 1).text.replace("\xa0", " ")
     assert lesson.count("Staying in after the stop at 95.00 was broken on 6 Mar 2024 cost ₹100") == 1
-    assert "the 1st time you have stayed" in lesson
+    assert "the first time you have stayed" in lesson
 
 
 def test_staying_in_that_ends_well_is_priced_too(workspace, two_lots):
@@ -170,3 +170,61 @@ def test_a_holding_with_no_prices_takes_a_stop_from_the_command_line(workspace):
     brought(workspace, row(4, "buy", 10, 100))
     assert cli_json("trade", "amend", 1, "--stop", 101)["stop"] == 101
     assert cli_json("positions", "--book", "broker")[0]["stop"] == 101
+
+
+def test_a_typed_exit_closes_every_lot_and_its_words_outlive_the_brokers_fill(workspace, two_lots):
+    core.amend_trade(workspace, 1, stop=95)
+    prices(workspace, THROUGH, LOWER)
+    closed = core.close_trade(workspace, 2, price=91, day=date(2024, 3, 7), reason="Gave up", note="Hoped too long")
+    assert (closed.id, closed.status, closed.gross_pnl) == (1, "closed", -180)
+    assert position(workspace).parts["handling"] == -80
+    assert workspace.store.value("SELECT count(*) FROM syntheses") == 1
+    brought(workspace, row(7, "sell", 20, 90))
+    assert (position(workspace).gross, position(workspace).parts["handling"]) == (-200, -100)
+    lesson = core.lesson_of(workspace, 1).text
+    assert "Your reason: Gave up" in lesson
+    assert "Your note: Hoped too long" in lesson
+
+
+def test_a_part_exit_leaves_the_rest_with_its_stop_and_is_as_previewed(workspace, two_lots):
+    core.amend_trade(workspace, 1, stop=95)
+    prices(workspace, UP)
+    how = {"price": 108, "day": date(2024, 3, 6), "quantity": 15}
+    previewed = core.orders.preview_close(workspace, 1, **how)
+    assert core.close_trade(workspace, 1, **how).realised == pytest.approx(previewed.realised, abs=2)
+    assert (held(workspace).id, held(workspace).quantity, held(workspace).stop) == (1, 5, 95)
+    assert core.amend_trade(workspace, 1, stop=100).id == 2
+
+
+@pytest.mark.parametrize(
+    ("how", "why"),
+    [({}, "give the price"), ({"price": 100, "quantity": 21}, "from 1 to 20"), ({"price": 150}, "150")],
+)
+def test_an_exit_that_cannot_be_is_refused_and_keeps_no_note(workspace, two_lots, how, why):
+    with pytest.raises(core.Refusal, match=why):
+        core.close_trade(workspace, 1, day=date(2024, 3, 5), note="Oops", **how)
+    assert [(lot.remaining, lot.note) for lot in trades(workspace)] == [(10, "")] * 2
+
+
+def test_selling_short_of_a_target_is_priced_once_the_plan_ends(workspace, two_lots):
+    core.amend_trade(workspace, 1, stop=95, target=110)
+    prices(workspace, QUIET)
+    core.close_trade(workspace, 1, price=101, day=date(2024, 3, 6))
+    assert position(workspace).parts["handling"] == 0
+    prices(workspace, QUIET, UP)
+    assert position(workspace).parts["handling"] == -180
+
+
+def test_staying_in_becomes_a_habit_that_counts_positions(workspace):
+    rounds = [QUIET, THROUGH, LOWER]
+    days = [candles([QUIET] * 3 + rounds * 3).day(at) for at in range(3, 12)]
+    for turn in range(3):
+        bought, _, sold = days[3 * turn : 3 * turn + 3]
+        prices(workspace, *rounds * turn, QUIET)
+        brought(workspace, row(bought, "buy", 10, 100))
+        core.amend_trade(workspace, held(workspace).id, stop=95)
+        prices(workspace, *rounds * (turn + 1))
+        brought(workspace, row(sold, "sell", 10, 90))
+    [habit] = [each for each in cli_json("habits", "--book", "broker") if each["name"] == "overstayed"]
+    assert habit["count"] == 3
+    assert "the third time you have stayed" in core.lesson_of(workspace, 3).text

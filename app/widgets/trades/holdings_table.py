@@ -48,7 +48,7 @@ def _row(holding: core.paper.Holding, *, names_account: bool) -> dict[str, objec
 
 
 def _colour(gain: object) -> str:
-    return f"color: {GAIN if str(gain).startswith('+') else LOSS}"
+    return {"+": f"color: {GAIN}", "\N{MINUS SIGN}": f"color: {LOSS}"}.get(str(gain)[:1], "")
 
 
 def _edited(rows: pd.DataFrame, key: str) -> pd.DataFrame:
