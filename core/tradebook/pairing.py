@@ -41,7 +41,8 @@ def _is_waiting_on(pairing: Pairing, day: date, candles: Candles) -> bool:
     plan = pairing.plan
     if day in plan.unpaired:
         return False
-    if any(typed.day == day for typed in pairing.typed):
+    is_being_filled = pairing.room > 0 or any(lot.fills[0].day == day for lot in pairing.lots.values())
+    if is_being_filled and any(typed.day == day for typed in pairing.typed):
         return True
     is_in_time = plan.order.decided_on < day <= (plan.cancelled_on or date.max)
     return is_in_time and days_waited(plan, day, candles) <= plan.days

@@ -11,10 +11,10 @@ from core.base.side import Side
 from core.market import calendar, fingerprints, series, trading_days
 from core.paper import order_checks, position_lessons, settlement
 from core.technicals.plan import LONGEST_EXPIRY
-from core.tradebook import book_capital, book_trades, fill_rows, past_trades, typed_fills
+from core.tradebook import book_capital, book_trades, fill_rows, pairing, past_trades, typed_fills
 from core.tradebook.derivatives import Derivative
 from core.tradebook.typed_fills import TYPED_LATE, TypedFill
-from core.trading import books, plan_rows, trade_queries, trade_rows
+from core.trading import books, excursions, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.plan_rows import RealPlan
 from core.trading.trade import Trade, TradeKind, TradeStatus
@@ -106,10 +106,25 @@ def _add(workspace: Workspace, trade: Trade, fill: TypedFill) -> Trade:
     return trade_rows.get(store, trade.id)
 
 
+def _lacks(workspace: Workspace, trade: Trade, plan: RealPlan | None) -> int:
+    """How many of its plan's shares have no fill yet."""
+    if not (plan and trade.entry):
+        return 0 if trade.entry else trade.quantity
+    candles = series.cached(workspace.store, trade.symbol)
+    order = pairing.restated(plan, candles, excursions.basis(trade, candles))
+    return max(order.quantity - sum(lot.quantity for lot in _lots_of(workspace, trade, plan)), 0)
+
+
+def _is_known(workspace: Workspace, trade: Trade, fill: TypedFill) -> bool:
+    """Whether the position has just this fill already."""
+    entries = [lot.fills[0] for lot in position_lessons.told_of(workspace.store, trade).lots]
+    return any((each.day, each.quantity, each.price) == (fill.day, fill.quantity, fill.price) for each in entries)
+
+
 def type_entry(
     workspace: Workspace, trade_id: int, price: Price, day: date | None = None, quantity: int | None = None
 ) -> Trade:
-    """A fill of a plan, even an expired one, or an addition to an open position. The broker's file replaces it.
+    """A fill of a plan, even an expired one, or an addition to a position. The broker's file replaces it.
 
     `quantity` is by default what the plan still lacks. `day` is by default the latest session.
     """
@@ -117,32 +132,29 @@ def type_entry(
     with store.write():
         trade = trade_rows.get(store, trade_id)
         plan = _plan_of(workspace, trade)
-        if trade.exit or not (plan or trade.entry):
+        if not (plan or trade.entry) or (trade.exit and not day):
             raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
-        lacks = trade.quantity if not trade.entry else 0
-        if plan and trade.entry:
-            lacks = plan.order.quantity - sum(lot.quantity for lot in _lots_of(workspace, trade, plan))
-        if quantity is None and lacks <= 0:
-            raise Refusal(
-                f"Trade {trade.id} has been filled. To add to it, give the quantity.", RefusalCode.WRONG_STATE
-            )
-        wanted = lacks if quantity is None else quantity
+        lacks = _lacks(workspace, trade, plan)
+        wanted = (lacks or trade.quantity) if quantity is None else quantity
         fill = _checked(workspace, trade, wanted, price, day, is_purchase=trade.side is Side.LONG)
         if fill.day < trade.decided_on:
             raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
-        if not (plan and lacks > 0):
-            return _add(workspace, trade, replace(fill, may_be_from=None))
-        plan_rows.save(store, replace(plan, unpaired=tuple(each for each in plan.unpaired if each != fill.day)))
+        if trade.entry and not lacks:
+            if _is_known(workspace, trade, fill) or (quantity is None and fill.day == trade.entry.day):
+                return trade
+            if quantity is None:
+                raise Refusal(f"Trade {trade.id} has been filled. To add to it, give the quantity.")
         # The whole plan cannot have been filled twice, so the same fill on an earlier day is this one.
-        may_be_from = None if trade.entry or (day and wanted < lacks) else trade.decided_on + ONE_DAY
-        entered = _add(workspace, trade, replace(fill, plan=plan.id, may_be_from=may_be_from))
-        if not entered.entry and not trade.stop_reached(fill.price):
-            raise Refusal(
-                f"That fill cannot join plan {plan.id}. Check its price and day, and answer any question about "
-                f"{trade.symbol} on the Journal."
-            )
+        may_be_earlier = not trade.entry and (day is None or wanted >= lacks)
+        may_be_from = trade.decided_on + ONE_DAY if may_be_earlier else None
+        if plan:
+            plan_rows.save(store, replace(plan, unpaired=tuple(each for each in plan.unpaired if each != fill.day)))
+        entered = _add(workspace, trade, replace(fill, plan=plan.id if plan else None, may_be_from=may_be_from))
         if not entered.entry:
             order_checks.check_levels(trade.side, fill.price, trade.stop, None)
+            raise Refusal(
+                f"That fill cannot join plan {trade.id}. Check its price and day, and whether {trade.symbol} has split."
+            )
         return entered
 
 

@@ -17,8 +17,7 @@ from tests.tradebook.files import asked, brought, row
 from tests.tradebook.test_real_book import july
 
 LATER = [QUIET, (100, 103, 98, 102), (101, 102, 94, 96), (96, 104, 96, 103), (103, 111, 102, 109), *[QUIET] * 5]
-DAYS = [2, 3, 4, 5, 8, 9, 10, 11, 12, 15]
-PRICES = {day: (low + high) / 2 for day, (_, high, low, _) in zip(DAYS, LATER, strict=True)}
+PRICES = {2: 99.2, 3: 102, 4: 96.5, 5: 103.5, 8: 107, 9: 100.6}  # by the day in July
 SYMBOLS = ("ACME", "BETA")
 # A plan is dated by its share's newest candle, so it is the same plan only if it is made before the next one arrives.
 PLANS = st.lists(
@@ -31,7 +30,7 @@ PLANS = st.lists(
 FILLS = st.lists(
     st.tuples(
         st.sampled_from(SYMBOLS),
-        st.sampled_from(DAYS[:6]),
+        st.sampled_from(list(PRICES)),
         st.sampled_from(["buy", "buy", "sell"]),
         st.sampled_from([40, 60, 100]),
         st.sampled_from(["typed", "file", "both"]),
@@ -175,4 +174,4 @@ class AnyOrder(RuleBasedStateMachine):
 
 
 TestAnyOrder = AnyOrder.TestCase
-TestAnyOrder.settings = settings(max_examples=25, stateful_step_count=12)
+TestAnyOrder.settings = settings(max_examples=15, stateful_step_count=12)

@@ -191,3 +191,22 @@ def test_the_command_line_plans_and_enters(real):
     assert [each["quantity"] for each in cli_json("fills", "typed", "--book", "mine")] == [40]
     at_once = cli_json("trade", "open", "ACME", "--book", "broker", *terms, "--price", 100, "--date", july(2))
     assert (at_once["status"], at_once["stop"]) == ("open", 95)
+
+
+def test_a_fill_that_is_typed_twice_or_after_its_file_counts_once(real):
+    made = plan(real)
+    for quantity in (None, None, 100):
+        core.orders.enter_by_hand(real, made.id, 100, july(2), quantity)
+    assert held(real) == [(100, 100, 95)]
+    brought(real, row(july(2), "buy", 100, 100.2))
+    core.orders.enter_by_hand(real, made.id, 100, july(2), 100)
+    assert held(real) == [(100, Decimal("100.2"), 95)]
+
+
+def test_a_short_plan_is_typed_as_a_future_and_replaced_by_any_months(workspace):
+    core.import_files(workspace, [as_file(candles([(25000, 25100, 24900, 25000)], "2024-07-01"), "NIFTY.csv")])
+    core.tradebook.start_real_book(workspace, "broker", 5_000_000)
+    made = core.place(workspace, core.Order("NIFTY", core.Side.SHORT, 65, 25500, 24000), "broker").trade
+    assert core.orders.enter_by_hand(workspace, made.id, 25050, july(2)).contract.endswith("Jul 2024 FUT")
+    brought(workspace, row(july(2), "sell", 65, 25120, "NIFTY24AUGFUT"))
+    assert held(workspace) == [(65, 25120, 25500)]
