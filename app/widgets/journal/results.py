@@ -36,12 +36,20 @@ def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:
             draw(journal)
 
 
+def _against_the_plans(book: core.Book) -> None:
+    if found := core.tradebook.list_departures(session.workspace(), book.name):
+        lines = core.tradebook.departures_in_words(found)
+        markup.show(markup.stacked(markup.tag("b", "Entries that left your plans"), *lines))
+
+
 def show(journal: core.Journal, *, is_narrowed: bool, is_adding: bool) -> None:
     attention.trades_in([journal.book])
     is_answering = st.query_params.get("view") == in_doubt.QUESTIONS
     first, second = st.container(), st.container()
     with second if is_answering else first:
         money.show(journal.money)
+        if journal.book.is_tradebook and not is_narrowed:
+            _against_the_plans(journal.book)
     if journal.book.is_tradebook and not (is_narrowed or is_adding):
         with first if is_answering else second:
             tradebook_state.show()
