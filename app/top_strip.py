@@ -38,36 +38,31 @@ def _changed_conditions(workspace: core.Workspace) -> None:
         )
 
 
-def _books(workspace: core.Workspace, book: core.Book, page: str) -> markup.Html:
-    """Each other book is a link to this page in it. A link loads the page afresh, so nothing typed goes along."""
+def _other_books(workspace: core.Workspace, book: core.Book, page: str) -> markup.Html:
+    """Each is a link to this page in it. A link loads the page afresh, so nothing typed goes along."""
     every = [book] if session.blind() else core.list_books(workspace)
     others = [each for each in reversed(every) if each.name != book.name]
     nearest = sorted(others, key=lambda each: each.is_practice)[:MOST_OTHER_BOOKS]
-    names = [
-        markup.link(each.name, page.lower(), book=each.name, **{session.CHOSEN: 1})
-        if each in nearest
-        else markup.chip(each.name, "open-book")
-        for each in every
-        if each in nearest or each.name == book.name
-    ]
+    links = [markup.link(each.name, page.lower(), book=each.name, **{session.CHOSEN: 1}) for each in nearest]
     more = markup.link("more", "settings") if len(others) > len(nearest) else ""
-    return markup.tag("span", markup.quiet("Book"), *names, more, style="books")
+    return markup.tag("span", markup.quiet("Switch to"), *links, more, style="books") if links else markup.Html()
 
 
 def _standing(workspace: core.Workspace, book: core.Book) -> markup.Html:
     equity = formats.rupees(core.funds(workspace, book).equity)
     if book.is_tradebook:
-        kind, equity = "Real", equity if book.is_capital_known else f"about {equity}"
+        kind, equity = "Real book", equity if book.is_capital_known else f"about {equity}"
     else:
-        kind = "Paper"
-    return markup.quiet(f"· {kind} · {formats.day(workspace.date_in(book))} · {equity}")
+        kind = "Paper book"
+    day = formats.day(workspace.date_in(book))
+    return markup.join(markup.quiet(kind), markup.chip(book.name, "open-book"), markup.quiet(f"{day} · {equity}"))
 
 
 def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
     core.settle(workspace, book.name)
     with st.container(horizontal=True, vertical_alignment="center"):
-        markup.show(_whose(workspace, book), _books(workspace, book, page), _standing(workspace, book), width="content")
+        markup.show(_whose(workspace, book), _standing(workspace, book), _other_books(workspace, book, page), width="content")
         if not workspace.is_simulated and page != "Data":
             job_progress.show_briefly()
         st.space("stretch")

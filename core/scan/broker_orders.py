@@ -19,7 +19,7 @@ from core.workspace import Workspace
 
 @dataclass(frozen=True)
 class Terms:
-    """One order at the broker: a plan's `entry`, or else the GTT that guards a holding."""
+    """One order at the broker: a plan's `entry`, the GTT that guards a holding, or with no level its exit."""
 
     symbol: str
     traded_as: str
@@ -39,7 +39,7 @@ class Terms:
     def __str__(self) -> str:
         action = "buy" if (self.side is Side.LONG) == bool(self.entry) else "sell"
         what = f"{action} {formats.number(self.quantity, 0)} {self.traded_as}"
-        return f"order to {what} at the open" if self.entry is EntryKind.NEXT_OPEN else f"GTT to {what}: {self.levels}"
+        return f"GTT to {what}: {self.levels}" if self.levels else f"order to {what} at the open"
 
 
 _TERMS: TypeAdapter[Terms | None] = TypeAdapter(Terms | None)
@@ -62,8 +62,11 @@ class BrokerOrder:
 
     @property
     def text(self) -> str:
+        if self.wanted and not self.wanted.levels:
+            why = "" if self.wanted.entry else ", if you still hold it: it is past its stop"
+            return f"Place an {self.wanted}{why}."
         if self.stands is None:
-            return f"Place {'an' if self.wanted and not self.wanted.levels else 'a'} {self.wanted}."
+            return f"Place a {self.wanted}."
         if self.wanted is None:
             return f"Cancel, if it is still there, the {self.stands}."
         shares = f"{formats.number(self.stands.quantity, 0)} shares" * (self.stands.quantity != self.wanted.quantity)
@@ -83,9 +86,11 @@ def entry_of(plan: Trade) -> Terms:
 
 
 def _is_spent(store: Store, book: Book, terms: Terms, ticked_on: date) -> bool:
-    """An entry that has filled, or that stood for one open, leaves nothing to cancel."""
-    if terms.entry in (None, EntryKind.NEXT_OPEN):
-        return terms.entry is not None
+    """An order for one open, and an entry that has filled, leave nothing to cancel."""
+    if not terms.levels:
+        return True
+    if not terms.entry:
+        return False
     entered = trade_queries.count_entered(
         store, ticked_on, date.max, book=book.name, kind=trade_queries.OWN, symbol=terms.symbol, side=terms.side
     )

@@ -114,6 +114,9 @@ def _orders(workspace: Workspace, book: Book, held: Sequence[Holding], plans: Se
     undecided = set()
     for holding in held:
         lead, key = holding.lead, broker_orders.key_of(holding.lead)
+        if holding.is_past_stop and not holding.waits_at:
+            # It stands for one open, so each new candle asks again.
+            wanted[f"{key} exit {holding.last_on}"] = Terms(lead.symbol, lead.traded_as, lead.side, holding.quantity)
         # No GTT can be set at a level that the price has passed, and one that stood there has probably fired.
         if holding.waits_at or holding.is_past_stop:
             undecided.add(key)
@@ -128,6 +131,7 @@ def _orders(workspace: Workspace, book: Book, held: Sequence[Holding], plans: Se
 def _for_real(workspace: Workspace, book: Book, newest: date) -> Tonight:
     held = holdings.list_holdings(workspace, book)
     plans = trade_queries.find(workspace.store, book=book.name, kind=trade_queries.OWN, status=TradeStatus.PENDING)
+    plans = [open_trades.as_amended(plan) for plan in plans]
     found = real_concerns.of_book(workspace, book, held, newest)
     expired = trade_queries.find(
         workspace.store, book=book.name, kind=trade_queries.OWN, cancel_reason=CancelReason.BY_A_CANDLE, since=newest

@@ -47,7 +47,10 @@ def test_a_broken_stop_says_when_and_what_waiting_has_cost(held, evening):
     core.amend_trade(held, 1, stop=95)
     evening(THROUGH, LOWER)
     broken = "ACME: Its stop of 95.00 was broken on 6 Mar 2024."
-    assert said() == [f"{broken} If you still hold it, waiting has cost ₹100, at 90.00."]
+    assert said() == [
+        f"{broken} If you still hold it, waiting has cost ₹100, at 90.00.",
+        "Place an order to sell 20 ACME at the open, if you still hold it: it is past its stop.",
+    ]
     assert core.funds(held, core.get_book(held, "broker")).open_risk == 200
     brought(held, row(7, "buy", 1, 50, "OTHER"))
     assert said("stop_broken") == [f"{broken} Waiting has cost ₹100, at 90.00."]

@@ -18,7 +18,9 @@ def _line(concern: core.scan.Concern) -> markup.Html:
     if not concern.trade:
         return markup.quiet(concern.text)
     name = markup.link(concern.trade.traded_as, "trades", id=concern.trade.id)
-    return markup.join(name, concern.text, between=": ")
+    is_urgent = concern.kind is core.scan.Need.STOP_BROKEN
+    line = markup.join(name, concern.text, between=": ")
+    return markup.tag("div", line, style="notice warning") if is_urgent else line
 
 
 def _one_line(kind: core.scan.Need, concerns: Sequence[core.scan.Concern]) -> markup.Html:
@@ -71,11 +73,15 @@ def _orders(orders: Sequence[core.scan.BrokerOrder]) -> None:
 def show() -> None:
     """Nothing, on an evening when nothing needs them."""
     found = core.scan.read_tonight(session.workspace(), session.book())
-    if not (found.concerns or found.orders):
-        return
     by_kind = groupby(found.concerns, key=lambda concern: concern.kind)
     lines = [line for kind, concerns in by_kind for line in _lines(kind, list(concerns))]
-    with st.container(border=True, gap="xsmall", key="tonight"):
-        markup.show(markup.stacked(markup.tag("b", "Tonight"), *lines))
+    place = st.container()  # always there, so that a form below it keeps its place
+    if not (lines or found.orders):
+        return
+    with place, st.container(border=True, gap="xsmall", key="tonight"):
+        left, right = st.columns([3, 2]) if lines and found.orders else (st.container(), st.container())
+        with left:
+            markup.show(markup.stacked(markup.tag("b", "Tonight"), *lines))
         if found.orders:
-            _orders(found.orders)
+            with right, st.container(gap="xsmall"):
+                _orders(found.orders)
