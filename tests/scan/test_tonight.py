@@ -135,3 +135,24 @@ def test_thirty_holdings_with_no_stop_are_one_line_and_a_tick_can_be_taken_back(
     assert said("order") == []
     checked(next(box for box in app.checkbox if "GTT" in box.label).uncheck().run())
     assert said("order") == ["Place a GTT to sell 20 ACME: stop 95.00."]
+
+
+def test_a_plan_is_an_order_and_its_fill_turns_that_into_a_gtt(evening):
+    opened = evening()
+    core.tradebook.start_real_book(opened, "broker", 1_000_000)
+    core.place(opened, core.Order("ACME", core.Side.LONG, 10, 95, 120, limit=99.5), "broker")
+    assert said("order", "--tick") == ["Place a GTT to buy 10 ACME: limit 99.50."]
+    brought(evening(QUIET), row(6, "buy", 10, 99.5))
+    assert said() == ["Place a GTT to sell 10 ACME: stop 95.00, target 120.00."]
+
+
+def test_a_plan_that_expires_is_told_and_its_gtt_is_cancelled(evening):
+    opened = evening()
+    core.tradebook.start_real_book(opened, "broker", 1_000_000)
+    core.place(opened, core.Order("ACME", core.Side.LONG, 10, 90, 120, limit=96, expiry=2), "broker")
+    said("order", "--tick")
+    evening(QUIET, QUIET)
+    assert said() == [
+        "ACME: The plan expired on 7 Mar 2024 with no fill.",
+        "Cancel, if it is still there, the GTT to buy 10 ACME: limit 96.00.",
+    ]
