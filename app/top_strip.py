@@ -62,7 +62,9 @@ def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
     core.settle(workspace, book.name)
     with st.container(horizontal=True, vertical_alignment="center"):
-        markup.show(_whose(workspace, book), _standing(workspace, book), _other_books(workspace, book, page), width="content")
+        markup.show(
+            _whose(workspace, book), _standing(workspace, book), _other_books(workspace, book, page), width="content"
+        )
         if not workspace.is_simulated and page != "Data":
             job_progress.show_briefly()
         st.space("stretch")
