@@ -4,20 +4,22 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.journal import tradebook_import, tradebook_questions
 from app.widgets.shared import capital, paging, practice_clock, tonight
-from app.widgets.trades import holdings_table, tables, trade_view
+from app.widgets.trades import holdings_table, plans, tables, trade_view
 
 SHADOWS_SHOWN = 10
 FEW = 6  # positions that leave room for a trade's view below them
 
 workspace, book = session.workspace(), session.book()
 holdings = core.paper.list_holdings(workspace, book)
-working = [now for now in core.paper.positions(workspace, book) if now.trade.kind is not core.TradeKind.IMPORTED]
+working = [] if book.is_tradebook else core.paper.positions(workspace, book)
 latest = core.paper.ended_trades(workspace, book.name, limit=1)
 running = core.paper.working_shadows(workspace, book.name)
 ended_shadows = core.paper.ended_trades(workspace, book.name, shadows=True, limit=SHADOWS_SHOWN)
 newest = [now.trade for now in reversed(working)] + latest
-chosen, trade = st.query_params.get("id", ""), newest[0] if newest and len(working) <= FEW and not holdings else None
+chosen = st.query_params.get("id", "")
+trade = newest[0] if newest and len(working) <= FEW and not book.is_tradebook else None
 if chosen:
     with markup.refusals():
         if not (chosen.isascii() and chosen.isdecimal() and len(chosen) < 18):
@@ -29,12 +31,17 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if book.is_practice and (working or running):
         practice_clock.next_day()
 if book.is_tradebook:
-    capital.ask(book)
+    with st.container(gap="xsmall", key="days-file"):
+        tradebook_import.days_file()
+        tradebook_questions.ask()
+        capital.ask(book)
 tonight.show()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
-if holdings:
+if book.is_tradebook:
     with below if trade else above:
-        holdings_table.show(holdings)
+        plans.show()
+        if holdings:
+            holdings_table.show(holdings)
 if working:
     with above if len(working) <= FEW or not trade else below:
         table = st.container()
@@ -60,8 +67,9 @@ if latest:
     with table:
         tables.ended(core.paper.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
 elif not (holdings or working or running or ended_shadows):
-    markup.show("This book has no trades yet.", markup.link("Take one on the Desk", "desk"))
+    verb = "Plan" if book.is_tradebook else "Take"
+    markup.show("This book has no trades yet.", markup.link(f"{verb} one on the Desk", "desk"))
 if running or ended_shadows:
     st.subheader("Plans you passed on", anchor=False)
-    st.caption("Plans that you skipped or changed, still followed with no money.")
+    st.caption("Plans that you skipped, changed or did not trade, still followed with no money.")
     tables.shadows(running[::-1][:SHADOWS_SHOWN], ended_shadows)

@@ -78,10 +78,11 @@ def _board(analysis: core.Analysis, what_if_place: DeltaGenerator | None, instea
     where = analysis.standpoint
     left, right = st.container(key="board").columns([1.75, 1])
     with right, st.container(gap="xsmall"):
-        if where.trade:
+        is_real = session.book().is_tradebook
+        if where.trade and not (is_real and where.trade.is_working):
             open_trade.show(where.trade, where.lesson)
         if where.trade and where.trade.is_working:
-            levels = open_trade.manage(where.trade)
+            levels = open_trade.at_the_broker(where.trade) if is_real else open_trade.manage(where.trade)
             with st.expander(
                 "Another trade today" if session.blind() else hypothesis.in_short(analysis), key="another"
             ):

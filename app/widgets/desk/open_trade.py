@@ -6,7 +6,12 @@ import core
 from app import markup, sentences, session
 from app.charts.price import Level
 from app.widgets.memory import cards
-from app.widgets.trades import managing
+from app.widgets.trades import change_form, managing, plans, position_view
+
+
+def _details(trade: core.Trade) -> None:
+    if not session.blind() and st.button("Details", size="small", key="position"):
+        session.done(then="trades", id=trade.id)
 
 
 def show(trade: core.Trade, lesson: core.Memory | None) -> None:
@@ -19,8 +24,7 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
     said += [markup.chip(f"Came true: {condition.text}", "warning") for _, condition in (now.come_true if now else [])]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         markup.notice(*said)
-        if not session.blind() and st.button("Details", size="small", key="position"):
-            session.done(then="trades", id=trade.id)
+        _details(trade)
     if lesson and not session.blind():
         is_new = bool(trade.exit and trade.exit.reason == "manual")
         with st.expander("Its lesson", expanded=is_new, type="compact"):
@@ -32,5 +36,23 @@ def manage(trade: core.Trade) -> list[Level]:
     workspace, book, now = session.workspace(), session.book(), core.paper.as_amended(trade)
     if trade.is_contradicted or core.paper.held_up_by(workspace, book, trade):
         return [Level("Entry", trade.cost), Level("Stop", now.stop), Level("Target", now.target)]
-    holding = core.paper.holding_of(workspace, book, trade)
-    return managing.show(holding.as_one_trade if holding else trade, book)
+    return managing.show(trade, book)
+
+
+def at_the_broker(trade: core.Trade) -> list[Level]:
+    """The whole position, and the plans that wait in its share. Returns the levels as edited, for the chart."""
+    workspace, book = session.workspace(), session.book()
+    held = [holding for holding in core.paper.list_holdings(workspace, book) if holding.lead.symbol == trade.symbol]
+    plans.waiting(trade.symbol)
+    if not held:
+        with st.container(border=True, gap="xsmall", key="manage"):
+            return change_form.levels(trade, change_form.show(trade), lambda: None)
+    holding = held[-1]
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        with st.container(gap="xsmall"):
+            position_view.standing(holding)
+        _details(holding.lead)
+    for other in held[:-1]:
+        also = f"Also {other.lead.side} {core.formats.number(other.quantity, 0)} {other.symbol}, in {other.lead.account}"
+        markup.show(markup.link(also, "trades", id=other.id))
+    return managing.show(holding.as_one_trade, book)

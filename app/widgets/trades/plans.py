@@ -6,7 +6,6 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.journal import tradebook_import, tradebook_questions
 from core import formats
 
 
@@ -102,12 +101,9 @@ def _typed(typed: Sequence[tuple[str, core.tradebook.TypedFill]]) -> None:
                         session.done(f"Taken out: {symbol} {fill}.")
 
 
-def days_fills() -> None:
-    """The place for the day's file, and what came of it."""
+def show() -> None:
     workspace, book = session.workspace(), session.book()
-    with st.container(gap="xsmall", key="days-fills"):
-        tradebook_import.days_file()
-        tradebook_questions.ask()
+    with st.container(gap="xsmall", key="plans"):
         if entries := core.tradebook.latest_entries(workspace, book):
             _entries(entries)
         if typed := core.tradebook.list_typed_fills(workspace, book.name):

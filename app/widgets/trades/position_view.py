@@ -23,7 +23,8 @@ def standing(holding: core.paper.Holding) -> None:
     """What is held, and what its stop has to say."""
     held = f"{formats.number(holding.quantity, 0)} held at {formats.number(holding.cost)}."
     last = f"Last {formats.number(holding.last)} on {formats.day(holding.last_on)}." if holding.is_priced else ""
-    markup.show(markup.tag("b", held), last)
+    so_far = markup.signed(formats.rupees(holding.gain, signed=True), holding.gain) if holding.is_priced else ""
+    markup.show(markup.tag("b", held), last, so_far)
     if holding.broken and (cost := holding.cost_of_waiting) is not None:
         broken = f"Its stop at {formats.number(holding.broken.stop)} was broken on {formats.day(holding.broken.day)}."
         waiting = f"Waiting has {'cost' if cost > 0 else 'saved'} {formats.rupees(abs(cost))} so far." if cost else ""

@@ -151,6 +151,9 @@ def _actions(
                 close_form.show(trade, book)
             with change:
                 change_form.show(trade)
+    elif trade.is_working and trade.kind is core.TradeKind.PLAN:
+        with st.container(border=True):
+            change_form.show(trade)
     elif trade.is_working:
         markup.notice("Only candles move a plan that you passed on.")
     elif lesson and trade.exit:
