@@ -41,6 +41,7 @@ if book.is_tradebook:
     with below if trade else above:
         plans.show()
         if holdings:
+            markup.show(markup.tag("b", "Holdings"))
             holdings_table.show(holdings)
 if working:
     with above if len(working) <= FEW or not trade else below:

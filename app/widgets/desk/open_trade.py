@@ -6,7 +6,8 @@ import core
 from app import markup, sentences, session
 from app.charts.price import Level
 from app.widgets.memory import cards
-from app.widgets.trades import change_form, managing, plans, position_view
+from app.widgets.trades import managing, plans, position_view
+from core import formats
 
 
 def _details(trade: core.Trade) -> None:
@@ -45,14 +46,14 @@ def at_the_broker(trade: core.Trade) -> list[Level]:
     held = [holding for holding in core.paper.list_holdings(workspace, book) if holding.lead.symbol == trade.symbol]
     plans.waiting(trade.symbol)
     if not held:
-        with st.container(border=True, gap="xsmall", key="manage"):
-            return change_form.levels(trade, change_form.show(trade), lambda: None)
+        st.caption("To change a plan, cancel it and make another.")
+        return [Level("Entry", trade.reference), Level("Stop", trade.stop), Level("Target", trade.target)]
     holding = held[-1]
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         with st.container(gap="xsmall"):
             position_view.standing(holding)
         _details(holding.lead)
     for other in held[:-1]:
-        also = f"Also {other.lead.side} {core.formats.number(other.quantity, 0)} {other.symbol}, in {other.lead.account}"
+        also = f"Also {other.lead.side} {formats.number(other.quantity, 0)} {other.symbol}, in {other.lead.account}"
         markup.show(markup.link(also, "trades", id=other.id))
     return managing.show(holding.as_one_trade, book)

@@ -42,6 +42,7 @@ def _waiting(plan: core.tradebook.WaitingPlan) -> None:
             markup.link(order.traded_as, "desk", symbol=order.symbol),
             f"{_terms(order)}, {levels}. {filled}",
             markup.quiet(f"Expires after {formats.day(plan.last_day)}."),
+            width="content",
         )
         _type_a_fill(plan)
         if not plan.filled and st.button("Cancel", size="small", key=session.key("cancel plan", order.id)):
@@ -65,12 +66,13 @@ def _entry(entry: core.tradebook.Entry) -> None:
     price = sum(lot.fills[0].value for lot in entry.lots) / quantity
     did = "bought" if first.side is core.Side.LONG else "sold"
     joined = f"Your plan of {formats.day(entry.plan.decided_on)}: {_terms(entry.plan)}." if entry.plan else ""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(
             markup.link(first.traded_as, "trades", id=first.id),
             f"{did} {formats.number(quantity, 0)} at {formats.number(price)} on {formats.day(entry.day)}.",
             markup.quiet(joined),
             *(markup.tag("span", departure.text, style="reminder") for departure in entry.departures),
+            width="content",
         )
         if entry.plan and st.button("Not this plan", size="small", key=session.key("unpair", first.id, entry.day)):
             with markup.refusals():
@@ -94,7 +96,7 @@ def _typed(typed: Sequence[tuple[str, core.tradebook.TypedFill]]) -> None:
     with st.expander(f"{formats.count(len(typed), 'typed fill')}, in no file yet", type="compact"):
         for symbol, fill in reversed(typed):
             with st.container(horizontal=True, vertical_alignment="center"):
-                markup.show(f"{symbol} {fill}.")
+                markup.show(f"{symbol} {fill}.", width="content")
                 if st.button("Undo", size="small", key=session.key("undo typed", fill)):
                     with markup.refusals():
                         core.tradebook.undo_typed_fill(session.workspace(), session.book().name, fill.id)

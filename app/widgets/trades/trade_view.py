@@ -152,8 +152,7 @@ def _actions(
             with change:
                 change_form.show(trade)
     elif trade.is_working and trade.kind is core.TradeKind.PLAN:
-        with st.container(border=True):
-            change_form.show(trade)
+        markup.notice("Type its fill, or cancel it, under “Waiting for a fill at your broker” below.")
     elif trade.is_working:
         markup.notice("Only candles move a plan that you passed on.")
     elif lesson and trade.exit:
