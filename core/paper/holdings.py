@@ -83,14 +83,14 @@ class Holding:
         return self.lead.side.sign * (self.broken.price - self.last) * held
 
 
-def _lots_in(store: Store, book: str, symbol: str) -> list[Trade]:
-    trades = trade_queries.by_ticket_in(store, book, symbol).values()
+def _lots_in(store: Store, book: str, symbol: str, since: date = date.min) -> list[Trade]:
+    trades = trade_queries.by_ticket_in(store, book, symbol, since).values()
     return [trade for trade in trades if trade.kind is TradeKind.IMPORTED and trade.entry]
 
 
 def _stop_before(lead: Trade, workspace: Workspace, book: Book) -> Decimal | None:
-    feed = untouched_plans.feed_for_lot(workspace, book, lead)
-    if not (feed and lead.tactics.moves_the_stop):
+    feed = untouched_plans.feed_for_lot(workspace, book, lead) if lead.tactics.moves_the_stop else None
+    if not feed:
         return None
     newest = feed.candles.day(-1)
     if any(change.stop and change.since > newest for change in lead.amendments):
@@ -113,7 +113,7 @@ def _holding(workspace: Workspace, book: Book, lots: Sequence[Trade]) -> Holding
     held = [lot for lot in lots if lot.is_working]
     lead = min(held, key=lambda lot: (lot.stop is None, lot.side.sign * (lot.stop or 0)))
     last_on, last = settlement.dated_last_price(workspace, book, lead)
-    feed = untouched_plans.feed_for_lot(workspace, book, lead)
+    feed = untouched_plans.feed_for_lot(workspace, book, lead) if lead.stop else None
     return Holding(
         id=lots[0].id,
         lots=tuple(held),
@@ -121,7 +121,7 @@ def _holding(workspace: Workspace, book: Book, lots: Sequence[Trade]) -> Holding
         last=last,
         last_on=last_on,
         is_priced=settlement.has_prices(workspace, lead),
-        broken=held_levels.first_break(lead, feed) if feed and lead.stop else None,
+        broken=held_levels.first_break(lead, feed) if feed else None,
         stop_before=_stop_before(lead, workspace, book),
         bought_past_stop=_bought_past_stop(held),
         waits_at=settlement.unpriced_from(workspace, book, lead),
@@ -129,7 +129,11 @@ def _holding(workspace: Workspace, book: Book, lots: Sequence[Trade]) -> Holding
 
 
 def _held_in(store: Store, book: str, symbol: str) -> list[list[Trade]]:
-    every = held_levels.by_holding(_lots_in(store, book, symbol))
+    """Reads back only as far as the last time that nothing was held."""
+    since, recent = date.max, _lots_in(store, book, symbol, date.max)
+    while recent and (first := min(lot.fills[0].day for lot in recent)) < since:
+        since, recent = first, _lots_in(store, book, symbol, first)
+    every = held_levels.by_holding(recent) if recent else []
     return [lots for lots in every if any(lot.is_working for lot in lots)]
 
 

@@ -99,9 +99,10 @@ def _with_tickets(store: Store, book: str, symbol: str, test: str, *values: obje
     return [(tickets[trade.id], trade) for trade in trade_rows.select(store, where, book, symbol, *values)]
 
 
-def by_ticket_in(store: Store, book: str, symbol: str) -> dict[str, Trade]:
-    """A book's trades in a symbol and in its options, without the cancelled ones."""
-    return dict(_with_tickets(store, book, symbol, "status != 'cancelled'"))
+def by_ticket_in(store: Store, book: str, symbol: str, since: date = date.min) -> dict[str, Trade]:
+    """A book's trades in a symbol and in its options, but not those that were cancelled, or ended before `since`."""
+    test = f"status != 'cancelled' AND ({trade_rows.WORKING} OR seen_through >= ?3)"
+    return dict(_with_tickets(store, book, symbol, test, since.isoformat()))
 
 
 def cancelled_in(store: Store, book: str, symbol: str, start: str) -> list[tuple[str, Trade]]:
