@@ -47,6 +47,8 @@ with left, st.container(border=True):
                     start_it = partial(core.new_book, workspace, name, start, capital, slippage)
                     session.open_book(confirm.once(("new book", name), start_it).name)
                     session.done(then="desk")
+    if not workspace.is_simulated:
+        book_settings.new_real_book()
 
 with left, st.container(border=True):
     st.subheader("Profile", anchor=False)

@@ -142,6 +142,7 @@ def delete_book(workspace: Workspace, name: str) -> BookContents:
         for table in (
             "choices",
             *BROKER_TABLES,
+            "typed_fills",
             "exchanges",
             "warnings",
             "habits",

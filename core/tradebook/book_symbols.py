@@ -9,10 +9,10 @@ from core.base.errors import Refusal
 from core.market import company_names, renames, series
 from core.market.instruments import canonical
 from core.store.connection import Store
-from core.tradebook import book_trades, fill_rows, names, questions
+from core.tradebook import book_trades, fill_rows, names, questions, typed_fills
 from core.tradebook.broker_fills import BrokerFill, Naming
 from core.tradebook.names import Basis, Named
-from core.trading import books, trade_queries, trade_rows
+from core.trading import books, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -65,6 +65,11 @@ def apply(workspace: Workspace, book: Book, table: Mapping[str, str], symbols: M
         fill_rows.set_symbol(store, book.name, naming, new)
     for old, new in dict.fromkeys(moved.values()):
         now_there = {fill.key for fill in fill_rows.load(store, book.name, new)}
+        if not fill_rows.load(store, book.name, old):
+            typed_fills.move(store, book.name, old, new)
+            now_there |= {typed.key for typed in typed_fills.load(store, book.name, new)}
+            for plan in plan_rows.of_symbol(store, book.name, old):
+                trade_rows.set_symbol(store, plan.id, new)
         for ticket, trade in trade_queries.by_ticket_in(store, book.name, old).items():
             if ticket.removesuffix(" intraday") in now_there or ticket.startswith("held "):
                 trade_rows.set_symbol(store, trade.id, new)

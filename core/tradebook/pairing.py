@@ -103,7 +103,7 @@ def pair(
         scale = stored.scale_of(lot) if waiting else 1
         orders = [(pairing, restated(pairing.plan, stored.candles, scale)) for pairing in waiting]
         if possible := [(pairing, order) for pairing, order in orders if _may_join(lot, order)]:
-            pairing, order = max(possible, key=lambda each: _likeness(*each, lot))
+            pairing, order = max(possible, key=lambda each: _likeness(each[0], each[1], lot))
             planned = min(lot.quantity, max(round(pairing.room * order.quantity), 0))
             pairing.lots[ticket] = stored.completed(_with_plan(lot, order, planned), scale, today)
             pairing.room = Decimal(round(pairing.room * order.quantity) - planned) / order.quantity

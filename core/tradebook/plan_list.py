@@ -85,5 +85,5 @@ def latest_entries(workspace: Workspace, book: Book) -> list[Entry]:
         plan = plan_rows.find(store, number)
         departures = tuple(each for each in plan_record.departures_of(workspace, lots[0]) if each not in told)
         told.update(departures)
-        entries.append(Entry(tuple(lots), plan and _planned(workspace, book, plan), departures))
+        entries.append(Entry(tuple(lots), _planned(workspace, book, plan) if plan else None, departures))
     return entries

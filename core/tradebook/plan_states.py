@@ -34,7 +34,7 @@ def _not_traded(plan: RealPlan, order: Trade, candles: Candles) -> Trade:
 
 def _keep_unfilled(workspace: Workspace, plan: RealPlan, row: Trade, candles: Candles) -> None:
     """What the trader wrote and changed stays on the row, for the fill that may yet come."""
-    order = replace(pairing.restated(plan, candles), book=row.book, note=row.note, setup=row.setup)
+    order = replace(pairing.restated(plan, candles), note=row.note, setup=row.setup)
     wanted = replace(_not_traded(plan, order, candles), amendments=row.amendments)
     if (row.kind, row.status, row.cancel_reason) != (wanted.kind, wanted.status, wanted.cancel_reason):
         trade_rows.update_terms(workspace.store, wanted)
@@ -43,12 +43,14 @@ def _keep_unfilled(workspace: Workspace, plan: RealPlan, row: Trade, candles: Ca
 
 def _keep_shadow(workspace: Workspace, book: Book, plan: RealPlan, candles: Candles, *, is_wanted: bool) -> None:
     store = workspace.store
-    found = trade_queries.find(store, book=book.name, symbol=plan.order.symbol, ticket=plan.shadow_ticket)
+    found = trade_queries.find(
+        store, book=book.name, kind=TradeKind.SHADOW, status=tuple(TradeStatus), ticket=plan.shadow_ticket
+    )
     shadow = next((each for each in found if each.cancel_reason is not CancelReason.VOIDED), None)
     if shadow and not is_wanted:
         trade_corrections.void(workspace, shadow, f"Plan {plan.id} was traded after all.")
     elif is_wanted and not shadow and len(candles):
-        order = replace(pairing.restated(plan, candles), book=book.name, kind=TradeKind.SHADOW)
+        order = replace(pairing.restated(plan, candles), kind=TradeKind.SHADOW)
         shadow = thesis.insert_trade(store, order, plan.shadow_ticket, settlement.thesis_of(workspace, plan.order))
         settlement.save(workspace, fills.follow(shadow, settlement.feed_for(workspace, book, shadow), book.costs))
 

@@ -15,7 +15,6 @@ from core.tradebook.broker_fills import BrokerFill, Naming, Place
 from core.tradebook.derivatives import Derivative
 from core.tradebook.lots import time_of
 
-KEY = "typed "  # starts the key of each, and so the ticket of a lot that it opens
 NO_ACCOUNT = "Typed"
 CLOSING_BELL = time(15, 30)
 TYPED_LATE = 5  # calendar days by which the broker's fill may come before an undated one
@@ -33,6 +32,11 @@ class TypedFill:
     plan: int | None = None  # the one that it was typed on
     may_be_from: date | None = None  # the earliest day on which it may really have been made, if not on `day`
     id: int = 0
+
+    @property
+    def key(self) -> str:
+        """Also the ticket of a lot that it opens."""
+        return f"typed {self.id:09}"
 
     def __str__(self) -> str:
         amount = f"{formats.number(self.quantity, 0)} at {formats.number(self.price)}"
@@ -54,6 +58,10 @@ def load(store: Store, book: str, symbol: str) -> list[TypedFill]:
 
 def remove(store: Store, fill: TypedFill) -> None:
     store.run("DELETE FROM typed_fills WHERE id = ?", fill.id)
+
+
+def move(store: Store, book: str, old: str, new: str) -> None:
+    store.run("UPDATE typed_fills SET symbol = ? WHERE book = ? AND symbol = ?", new, book, old)
 
 
 def symbols(store: Store, book: str) -> list[str]:
@@ -102,7 +110,6 @@ def _account(typed: TypedFill, fills: Sequence[BrokerFill]) -> str:
 def _as_brokers(typed: TypedFill, symbol: str, fills: Sequence[BrokerFill]) -> BrokerFill:
     # Among fills with times, a sale at midnight would come before the purchase that it sells.
     is_timed = any(fill.day == typed.day and time_of(fill) for fill in fills)
-    key = f"{KEY}{typed.id:09}"
     return BrokerFill(
         naming=Naming(symbol),
         derivative=typed.derivative,
@@ -111,9 +118,9 @@ def _as_brokers(typed: TypedFill, symbol: str, fills: Sequence[BrokerFill]) -> B
         quantity=typed.quantity,
         value=rounded(typed.price * typed.quantity),
         place=Place("what you typed", 0),
-        order_id=f"{0 if typed.is_purchase else 1} {key}",  # so that a day's purchases sort first
+        order_id=f"{0 if typed.is_purchase else 1} {typed.key}",  # so that a day's purchases sort first
         symbol=symbol,
-        key=key,
+        key=typed.key,
         account=_account(typed, fills),
     )
 

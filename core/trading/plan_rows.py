@@ -1,6 +1,6 @@
 """A real book's plans, kept as they were made. Each has a row among the trades too, which its first fill takes over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from pydantic import TypeAdapter
@@ -34,8 +34,10 @@ def save(store: Store, plan: RealPlan) -> None:
 
 
 def _select(store: Store, where: str, *values: object) -> list[RealPlan]:
-    sql = f"SELECT plan FROM real_plans CROSS JOIN trades ON id = trade_id WHERE {where} ORDER BY id"
-    return [_JSON.validate_json(body) for (body,) in store.run(sql, *values)]
+    """Each is in the book and the symbol of its row, since either may have been renamed."""
+    sql = f"SELECT plan, book, symbol FROM real_plans CROSS JOIN trades ON id = trade_id WHERE {where} ORDER BY id"
+    found = [(_JSON.validate_json(body), book, symbol) for body, book, symbol in store.run(sql, *values)]
+    return [replace(plan, order=replace(plan.order, book=book, symbol=symbol)) for plan, book, symbol in found]
 
 
 def of_symbol(store: Store, book: str, symbol: str) -> list[RealPlan]:

@@ -210,3 +210,30 @@ def test_a_short_plan_is_typed_as_a_future_and_replaced_by_any_months(workspace)
     assert core.orders.enter_by_hand(workspace, made.id, 25050, july(2)).contract.endswith("Jul 2024 FUT")
     brought(workspace, row(july(2), "sell", 65, 25120, "NIFTY24AUGFUT"))
     assert held(workspace) == [(65, 25120, 25500)]
+
+
+def test_plans_and_typed_fills_follow_a_renamed_book_and_share(real):
+    made = plan(real)
+    brought(real, row(july(2), "buy", 60, 100))
+    core.orders.enter_by_hand(real, made.id, 100, july(3))
+    core.paper.rename_book(real, "broker", "mine")
+    core.tradebook.name_share(real, "mine", "ACME", "APEX")
+    lots = core.list_trades(real, "mine")
+    assert [(lot.symbol, lot.quantity, lot.stop) for lot in lots] == [("APEX", 60, 95), ("APEX", 40, 95)]
+
+
+def test_a_typed_exit_closes_rows_of_your_own_sheet(real):
+    sheet = "Symbol,Qty,Entry Date,Entry Price,Exit Date,Exit Price\nACME,10,2024-07-01,100,,\nACME,20,2024-07-02,100,,\n"
+    brought(real, core.PriceFile("mine.csv", sheet.encode()))
+    first = core.list_trades(real, "broker")[0]
+    core.tradebook.type_exit(real, first.id, 15, 102, july(3))
+    core.tradebook.type_exit(real, first.id + 1, 15, 104, july(4))
+    assert [lot.gross_pnl for lot in core.list_trades(real, "broker")] == [20, 70]
+
+
+def test_a_typed_sale_stays_with_its_account_when_the_purchase_is_replaced(real):
+    made = plan(real)
+    core.orders.enter_by_hand(real, made.id, 100, july(2))
+    core.tradebook.type_exit(real, made.id, 100, 103, july(3))
+    brought(real, row(july(2), "buy", 100, 100.5))
+    assert [(lot.account, lot.gross_pnl) for lot in core.list_trades(real, "broker")] == [("Zerodha", 250)]

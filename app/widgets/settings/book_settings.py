@@ -1,6 +1,7 @@
 """The open book's capital, limits and broker's rates, and renaming, emptying or deleting it."""
 
 from decimal import Decimal
+from functools import partial
 
 import streamlit as st
 
@@ -49,7 +50,7 @@ def _empty(workspace: core.Workspace, book: core.Book) -> None:
         return "The book is empty."
 
     lines = [
-        "Its files, trades and your answers go, and its lessons are withdrawn. A backup is made first.",
+        "Its files, typed fills, trades and your answers go, and its lessons are withdrawn. A backup is made first.",
         "Notes, tags, stops and pictures return if you import the trades again. One file can be undone on the Journal.",
     ]
     confirm.ask("Empty this book?", lines, "Empty it", act)
@@ -77,6 +78,21 @@ def _changes(book: core.Book) -> None:
         pressed = [action for label, action in actions.items() if st.button(label, key=session.key(label))]
     if pressed:
         pressed[0](session.workspace(), book)
+
+
+def new_real_book() -> None:
+    """For a trader who has no tradebook to import yet."""
+    with st.expander("New real book"), st.form(session.key("new real book"), border=False):
+        st.caption("Plan on the Desk, trade at your broker, then type the fill or drop in the day's file.")
+        name = st.text_input("Its name", "broker")
+        capital = st.number_input("Cash at your broker, ₹", value=None, step=100_000)
+        if st.form_submit_button("Start the real book", type="primary"):
+            with markup.refusals():
+                if capital is None:
+                    raise core.Refusal("Type the cash that you trade with.")
+                start = partial(core.tradebook.start_real_book, session.workspace(), name, capital)
+                session.open_book(confirm.once(("new real book", name), start).name)
+                session.done(then="desk")
 
 
 def show(book: core.Book) -> None:
