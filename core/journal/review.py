@@ -25,7 +25,7 @@ from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books, excursions, handling_rows, trade_rows
+from core.trading import books, excursions, handling_rows, held_handling, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.trade import LIVE, Trade
@@ -129,9 +129,8 @@ def _closes_around(trade: Trade, candles: Candles) -> ClosesAround | None:
 
 
 def _handling(store: Store, whole: Trade, today: date) -> Handling:
-    """Of its first lot that was changed."""
-    known = (handling.as_of(today) for lot in whole.lots if (handling := handling_rows.of(store, lot.id)))
-    return max(known, key=lambda handling: bool(handling.interventions), default=Handling())
+    handlings = [handling_rows.of(store, lot.id) or Handling() for lot in whole.lots]
+    return held_handling.of_position(whole.lots, handlings).as_of(today)
 
 
 def _reviewed(workspace: Workspace, book: Book, table: TradeTable, closed: pd.DataFrame) -> list[Reviewed]:

@@ -12,6 +12,7 @@ from core.paper import discipline, habit_checks, heeding, holdings, order_checks
 from core.paper.habit_checks import Concerns
 from core.paper.holdings import Holding
 from core.paper.open_trades import as_amended
+from core.tradebook import real_plans
 from core.trading import books, fills, handling_rows, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
@@ -145,6 +146,8 @@ def amend_trade(
             return trade_rows.get(workspace.store, trade_id if trade_id in held else held[0])
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
         changed = go_ahead(workspace, book, _concerns(workspace, book, trade, asked), override=override)
+        if trade.kind is TradeKind.PLAN:
+            return real_plans.change_plan(workspace, trade, changed.amendments[-1])
         if trade.entry is None:
             shadow_if_taken(workspace, trade)
         return settlement.save(workspace, changed)

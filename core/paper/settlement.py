@@ -213,7 +213,8 @@ def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple
             f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.", RefusalCode.WRONG_STATE
         )
     book = books.get(workspace.store, trade.book)
-    book.require_paper()
+    if trade.kind is not TradeKind.PLAN:
+        book.require_paper()
     settle(workspace, book.name)
     trade = trade_rows.get(workspace.store, trade_id)
     if trade.status not in statuses:

@@ -14,10 +14,11 @@ from core.technicals.plan import LONGEST_EXPIRY
 from core.tradebook import book_capital, book_trades, fill_rows, pairing, past_trades, typed_fills
 from core.tradebook.derivatives import Derivative
 from core.tradebook.typed_fills import TYPED_LATE, TypedFill
-from core.trading import books, excursions, plan_rows, trade_queries, trade_rows
+from core.trading import books, excursions, fills, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.plan_rows import RealPlan
-from core.trading.trade import Trade, TradeKind, TradeStatus
+from core.trading.tactics import Amendment
+from core.trading.trade import Trade, TradeKind, TradeStatus, joined_words
 from core.workspace import Workspace
 
 MOST_SHARES = 10**9
@@ -58,6 +59,26 @@ def _plan_of(workspace: Workspace, trade: Trade) -> RealPlan | None:
     return plan_rows.find(workspace.store, (trade.first_plan and trade.first_plan.id) or trade.id)
 
 
+def change_plan(workspace: Workspace, order: Trade, change: Amendment) -> Trade:
+    """Until its next candle a plan is simply rewritten. After that it may have filled, so the change is dated."""
+    store = workspace.store
+    plan, candles = plan_rows.find(store, order.id), series.cached(store, order.symbol).through(workspace.last_close())
+    assert plan and order.first_plan
+    newest = candles.day(-1)
+    change = replace(change, since=newest + ONE_DAY, made_on=newest, is_in_force=False)
+    if newest > order.decided_on:
+        change = replace(change, held_on=newest, close=float(candles.close[-1]), number=len(order.amendments) + 1)
+        return settlement.save(workspace, replace(order, amendments=(*order.amendments, change)))
+    changed = fills.amended(replace(order, amendments=(change,)), change.since)
+    assert changed.stop
+    first = replace(
+        order.first_plan, stop=changed.stop, target=changed.target, hold=changed.hold, tactics=changed.tactics
+    )
+    rewritten = replace(changed, first_plan=first, amendments=(), note=joined_words(order.note, change.reason))
+    plan_rows.save(store, replace(plan, order=settlement.save(workspace, rewritten)))
+    return replace(rewritten, amendments=changed.amendments)
+
+
 def cancel_plan(workspace: Workspace, trade_id: int) -> Trade:
     """It takes no fill from after the share's newest candle, and runs on as a shadow."""
     store = workspace.store
@@ -85,15 +106,17 @@ def _checked(
     when = day or trading_days.on_or_before(workspace.today, trading_days.added_holidays(store))
     if when > workspace.today:
         raise Refusal(f"{formats.day(when)} has not happened yet.")
-    fills = fill_rows.load(store, book.name, trade.underlying)
+    filed = fill_rows.load(store, book.name, trade.underlying)
     typed = typed_fills.load(store, book.name, trade.underlying)
-    contracts = [each.derivative for each in fills] + [each.derivative for each in typed]
+    contracts = [each.derivative for each in filed] + [each.derivative for each in typed]
     derivative = next((each for each in contracts if each and each.name(trade.underlying) == trade.contract), None)
     if trade.product.is_future and not trade.entry:
         derivative = Derivative(calendar.expiries(when, when + timedelta(days=62))[0])
     if not derivative and settlement.has_prices(workspace, trade):
         past_trades.scale_of(workspace, book, trade.symbol, amount, when)
-    may_be_from = None if day else when - timedelta(days=TYPED_LATE)
+    candles = series.cached(store, trade.underlying)
+    lately = min(when - timedelta(days=TYPED_LATE), candles.day(-1) if len(candles) else when)
+    may_be_from = None if day else lately
     return TypedFill(when, is_purchase, quantity, amount, derivative, trade.account, may_be_from=may_be_from)
 
 
@@ -199,8 +222,8 @@ def list_typed_fills(workspace: Workspace, book: str) -> list[tuple[str, TypedFi
     store, name = workspace.store, books.get(workspace.store, book).name
     found = []
     for symbol in typed_fills.symbols(store, name):
-        typed, fills = typed_fills.load(store, name, symbol), fill_rows.load(store, name, symbol)
-        found += [(symbol, each) for each in typed if typed_fills.broker_day(each, typed, fills) is None]
+        typed, filed = typed_fills.load(store, name, symbol), fill_rows.load(store, name, symbol)
+        found += [(symbol, each) for each in typed if typed_fills.broker_day(each, typed, filed) is None]
     return sorted(found, key=lambda each: each[1].id)
 
 

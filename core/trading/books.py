@@ -66,8 +66,8 @@ class Book:
     def require_paper(self) -> None:
         if self.is_tradebook:
             raise Refusal(
-                f"That is for paper trades, and {self.name} is a real book. There, cancel a plan and make another, "
-                "and correct a fill by undoing it or its file.",
+                f"That is for paper trades, and {self.name} is a real book. "
+                "To correct a fill there, undo it or its file.",
                 RefusalCode.WRONG_STATE,
             )
 

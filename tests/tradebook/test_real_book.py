@@ -8,6 +8,7 @@ import pytest
 import core
 from core.trade_table import parts
 from core.trade_table.table import TradeTable
+from core.trading import trade_queries
 from tests.desks import LONG, QUIET, as_file, candles, cli_json
 from tests.tradebook.files import asked, brought, row
 
@@ -52,6 +53,7 @@ def test_candles_never_fill_a_plan_and_it_expires_into_a_shadow(real):
     assert core.get_trade(real, made.id).status == "cancelled"
     assert [shadow.gross_pnl for shadow in shadows(real)] == [1000]
     assert core.funds(real, core.get_book(real, "broker")).free_cash == 100_000
+    assert core.tradebook.record_in_words(real, "broker") == ["Not traded: 1 plan, which would have made ₹961."]
 
 
 def test_a_plan_needs_the_books_cash_and_is_made_once(real):
@@ -223,7 +225,9 @@ def test_plans_and_typed_fills_follow_a_renamed_book_and_share(real):
 
 
 def test_a_typed_exit_closes_rows_of_your_own_sheet(real):
-    sheet = "Symbol,Qty,Entry Date,Entry Price,Exit Date,Exit Price\nACME,10,2024-07-01,100,,\nACME,20,2024-07-02,100,,\n"
+    sheet = (
+        "Symbol,Qty,Entry Date,Entry Price,Exit Date,Exit Price\nACME,10,2024-07-01,100,,\nACME,20,2024-07-02,100,,\n"
+    )
     brought(real, core.PriceFile("mine.csv", sheet.encode()))
     first = core.list_trades(real, "broker")[0]
     core.tradebook.type_exit(real, first.id, 15, 102, july(3))
@@ -237,3 +241,18 @@ def test_a_typed_sale_stays_with_its_account_when_the_purchase_is_replaced(real)
     core.tradebook.type_exit(real, made.id, 100, 103, july(3))
     brought(real, row(july(2), "buy", 100, 100.5))
     assert [(lot.account, lot.gross_pnl) for lot in core.list_trades(real, "broker")] == [("Zerodha", 250)]
+
+
+@pytest.mark.parametrize(("later", "first_stop"), [([], 93), ([QUIET], 95)])
+def test_a_waiting_plan_is_rewritten_that_evening_and_changed_after_it(real, later, first_stop):
+    made = plan(real)
+    prices(real, *later)
+    core.amend_trade(real, made.id, stop=93)
+    brought(real, row(july(2), "buy", 100, 100))
+    lot = core.get_trade(real, made.id)
+    assert (lot.first_stop, lot.stop) == (first_stop, 93)
+
+
+def test_a_position_of_several_lots_leaves_the_store_sound(real):
+    brought(real, row(july(2), "buy", 10, 100), row(july(3), "buy", 10, 100), row(july(4), "sell", 20, 101))
+    assert trade_queries.count_without_a_lesson(real.store) == 0
