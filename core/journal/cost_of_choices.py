@@ -11,6 +11,8 @@ from core.base import intervals
 from core.base.intervals import Estimate
 from core.memory.decisions import Choice
 from core.trade_table.query import Answer
+from core.trade_table.table import TradeTable
+from core.trading import trade_queries
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,24 @@ def _compared(row: Any, every: pd.DataFrame) -> tuple[str, float, set[str]] | No
     return name, own - shadow.net_pnl, {row.status, shadow.status}
 
 
+def _with_part_fills(table: TradeTable, chosen: pd.DataFrame) -> pd.DataFrame:
+    """A real plan's choice is filed under its first lot, and answers for all the lots that joined it."""
+    if not chosen["is_imported"].any():
+        return chosen
+    joined = pd.Series(trade_queries.plans_joined(table.store, table.book), dtype=int)
+    lots = table.lots.loc[joined.index]
+    net, is_open = lots["net_pnl"].groupby(joined).sum(), (lots["status"] == "open").groupby(joined).any()
+    return chosen.assign(
+        net_pnl=net.reindex(chosen.index).fillna(chosen["net_pnl"]),
+        status=np.where(is_open.reindex(chosen.index, fill_value=False), "open", chosen["status"]),
+    )
+
+
 def of(answer: Answer) -> list[Departure]:
     """For the choices behind the trades and shadows that a query found."""
     groups: dict[str, list[tuple[Any, float | None]]] = defaultdict(list)
     lots = answer.lots_of(answer.rows)
-    for row in lots[lots["choice"].notna()].itertuples():
+    for row in _with_part_fills(answer.table, lots[lots["choice"].notna()]).itertuples():
         if found := _compared(row, answer.table.lots):
             name, effect, statuses = found
             groups[name].append((row.decided_on, None if statuses & {"pending", "open"} else effect))

@@ -26,7 +26,7 @@ from core.tradebook.importing import Imported, import_tradebook, preview_tradebo
 from core.tradebook.layouts import LAYOUTS
 from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
 from core.tradebook.plan_list import Entry, WaitingPlan, latest_entries, waiting_plans
-from core.tradebook.plan_record import departures_in_words, departures_of, list_departures
+from core.tradebook.plan_record import departures_in_words, departures_of, list_departures, untraded_in_words
 from core.tradebook.questions import About, Answer, Question
 from core.tradebook.reader import Tradebook
 from core.tradebook.real_plans import (

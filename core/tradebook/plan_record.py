@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 
 from core.base import formats
-from core.base.money import ZERO
+from core.base.money import ZERO, from_paise
 from core.paper import position_lessons
 from core.trading import books, departures, doubts, joined_lots, plan_rows, trade_queries
 from core.trading.departures import Departure, DepartureKind
-from core.trading.trade import Trade, TradeKind
+from core.trading.trade import Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 TITLES = {
@@ -39,6 +39,17 @@ def list_departures(workspace: Workspace, book: str) -> list[Departure]:
         for position in joined_lots.by_position(lots):
             found += departures.of(joined_lots.joined(position), since)
     return sorted(found, key=lambda departure: departure.position)
+
+
+def untraded_in_words(workspace: Workspace, book: str) -> list[str]:
+    """Of the plans whose shadows have closed."""
+    closed = trade_queries.distinct(
+        workspace.store, "ticket", "realised", book=book, kind=TradeKind.SHADOW, status=TradeStatus.CLOSED
+    )
+    results = [from_paise(paise) for ticket, paise in closed if ticket.startswith(plan_rows.SHADOW_TICKET)]
+    total = sum(results, ZERO)
+    would = f"would have {'made' if total > 0 else 'lost'} {formats.rupees(abs(total))}"
+    return [f"Not traded: {formats.count(len(results), 'plan')}, which {would}."] if results else []
 
 
 def departures_in_words(found: Sequence[Departure]) -> list[str]:

@@ -8,6 +8,8 @@ from pydantic import TypeAdapter
 from core.store.connection import Store
 from core.trading.trade import Trade
 
+SHADOW_TICKET = "shadow of plan"
+
 
 @dataclass(frozen=True)
 class RealPlan:
@@ -22,7 +24,7 @@ class RealPlan:
 
     @property
     def shadow_ticket(self) -> str:
-        return f"shadow of plan {self.id}"
+        return f"{SHADOW_TICKET} {self.id}"
 
 
 _JSON = TypeAdapter(RealPlan)

@@ -123,6 +123,13 @@ def resting_on(store: Store, symbol: str, since: date) -> list[Trade]:
     return trade_rows.select(store, where, symbol, since.isoformat())
 
 
+def plans_joined(store: Store, book: str) -> dict[int, int]:
+    """For each of a real book's lots that joined a plan, that plan's id."""
+    sql = """SELECT id, json_extract(first_plan, '$.id') AS plan FROM trades
+             WHERE book = ? AND kind = 'imported' AND status != 'cancelled' AND plan"""
+    return dict(store.run(sql, book))
+
+
 def contradicted(store: Store) -> list[Trade]:
     return trade_rows.select(store, "is_contradicted")
 
@@ -165,8 +172,8 @@ def count_not_adding_up(store: Store) -> int:
 
 
 def count_without_a_lesson(store: Store) -> int:
-    """Closed trades with no lesson. A sound store has none."""
-    sql = """SELECT count(*) FROM trades WHERE status = 'closed'
+    """Closed trades with no lesson. A sound store has none. A broker's lots share their position's, once it ends."""
+    sql = """SELECT count(*) FROM trades WHERE status = 'closed' AND kind != 'imported'
              AND id NOT IN (SELECT trade_id FROM memories WHERE kind = 'outcome' AND trade_id NOT NULL)"""
     return int(store.value(sql))
 

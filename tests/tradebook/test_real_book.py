@@ -9,7 +9,7 @@ import core
 from core.trade_table import parts
 from core.trade_table.table import TradeTable
 from core.trading import trade_queries
-from tests.desks import LONG, QUIET, as_file, candles, cli_json
+from tests.desks import LONG, QUIET, as_file, candles, cli_json, made_up
 from tests.tradebook.files import asked, brought, row
 
 
@@ -53,7 +53,7 @@ def test_candles_never_fill_a_plan_and_it_expires_into_a_shadow(real):
     assert core.get_trade(real, made.id).status == "cancelled"
     assert [shadow.gross_pnl for shadow in shadows(real)] == [1000]
     assert core.funds(real, core.get_book(real, "broker")).free_cash == 100_000
-    assert core.tradebook.record_in_words(real, "broker") == ["Not traded: 1 plan, which would have made ₹961."]
+    assert core.tradebook.untraded_in_words(real, "broker") == ["Not traded: 1 plan, which would have made ₹960."]
 
 
 def test_a_plan_needs_the_books_cash_and_is_made_once(real):
@@ -256,3 +256,17 @@ def test_a_waiting_plan_is_rewritten_that_evening_and_changed_after_it(real, lat
 def test_a_position_of_several_lots_leaves_the_store_sound(real):
     brought(real, row(july(2), "buy", 10, 100), row(july(3), "buy", 10, 100), row(july(4), "sell", 20, 101))
     assert trade_queries.count_without_a_lesson(real.store) == 0
+
+
+def test_a_choice_answers_for_every_part_of_its_fill(workspace):
+    history = made_up(count=700)
+    core.import_files(workspace, [as_file(history)])
+    core.tradebook.start_real_book(workspace, "broker", 1_000_000)
+    seen = core.analyze(workspace, "ACME", "broker", side=LONG, services=False)
+    close, day = float(seen.snapshot.close), made_up(count=702).day
+    core.place(workspace, core.Order("ACME", LONG, 30, round(close * 0.9), None), "broker", seen=seen)
+    bought = [row(day(-2), "buy", 10, close), row(day(-2), "buy", 20, close, time="11:00")]
+    brought(workspace, *bought, row(day(-1), "sell", 30, close + 10))
+    [choice] = core.read_journal(workspace, "broker").departures
+    made = float(sum(lot.realised for lot in core.list_trades(workspace, "broker")))
+    assert (choice.name, choice.effect) == ("Traded against the advice", made)

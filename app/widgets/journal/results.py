@@ -15,7 +15,7 @@ TABS = ["Breakdown", "Trades", "Habits", "Calendar", "Spread of results", "Your 
 
 def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:
     first = "Habits" if st.query_params.get("view") == "habits" else None
-    names = TABS[:-2] if journal.book.is_tradebook else TABS
+    names = TABS[: -1 if journal.departures else -2] if journal.book.is_tradebook else TABS
     where, closed, repeated, calendar, spread, *of_plans = st.tabs(names, default=first)
     with where:
         figures.breakdown(journal)
@@ -37,9 +37,11 @@ def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:
 
 
 def _against_the_plans(book: core.Book) -> None:
-    if found := core.tradebook.list_departures(session.workspace(), book.name):
-        lines = core.tradebook.departures_in_words(found)
-        markup.show(markup.stacked(markup.tag("b", "Entries that left your plans"), *lines))
+    workspace = session.workspace()
+    lines = core.tradebook.departures_in_words(core.tradebook.list_departures(workspace, book.name))
+    lines += core.tradebook.untraded_in_words(workspace, book.name)
+    if lines:
+        markup.show(markup.stacked(markup.tag("b", "Against your plans"), *lines))
 
 
 def show(journal: core.Journal, *, is_narrowed: bool, is_adding: bool) -> None:
