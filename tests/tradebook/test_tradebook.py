@@ -165,7 +165,7 @@ def test_a_tradebook_keeps_to_its_own_book_which_can_be_emptied(workspace):
     with pytest.raises(core.Refusal, match="book of its own"):
         core.tradebook.import_tradebook(workspace, core.tradebook.read_tradebook(workspace, [file(*rows)]), "live")
     brought(workspace, *rows)
-    with pytest.raises(core.Refusal, match="only your broker's fills"):
+    with pytest.raises(core.Refusal, match="places no order"):
         core.close_trade(workspace, 2)
     core.tradebook.empty_tradebook(workspace, "broker")
     assert (summary(workspace), core.teaching.count_memories(workspace)) == ([], 0)
