@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,15 @@ def _question_line(question: core.tradebook.Question, book: str) -> str:
     command = HOW_TO_ANSWER[question.about].format(symbol=question.symbol, day=question.day)
     likely = f" Likely: {question.likely}" if question.about == "split" and question.likely else ""
     return f"{question.text}{likely} Answer with: trademind fills {command} --book {book}"
+
+
+def _past_a_stop(opened: core.Workspace, book: core.Book) -> list[str]:
+    return [
+        f"{holding.symbol}: you added at {core.formats.number(lot.cost)} on {core.formats.day(lot.fills[0].day)}, "
+        "past its stop."
+        for holding in core.paper.list_holdings(opened, book)
+        for lot in holding.bought_past_stop
+    ]
 
 
 def _warn_of_what_is_open(asked: list[core.tradebook.Question], unpriced: core.tradebook.Unpriced, book: str) -> None:
@@ -91,6 +100,7 @@ def tradebook(
     pass_on(opened)
     asked, unpriced = core.tradebook.list_questions(opened, book), core.tradebook.without_prices(opened, book)
     by_cause = core.tradebook.by_cause(done.left_out)
+    done = replace(done, notices=[*done.notices, *_past_a_stop(opened, journal.book)])
     for line in [*done.notices, *(sentences.left_out_line(rows) for rows in by_cause.values())]:
         warn(line)
     _warn_of_what_is_open(asked, unpriced, book)

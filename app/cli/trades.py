@@ -243,7 +243,9 @@ def label(trade_id: int, note: str | None, tags: tuple[str, ...], setup: str | N
         raise click.UsageError("Give --note, --tag, --setup or --stop.")
     opened = workspace()
     if stop is not None:
-        core.tradebook.set_stop(opened, trade_id, stop or None)
+        changed = core.tradebook.set_stop(opened, trade_id, stop or None)
+        for warning in core.orders.after_change(opened, changed) if changed.is_working else ():
+            warn(warning)
     if setup is not None:
         core.paper.set_setup(opened, trade_id, setup)
     if tags:

@@ -67,7 +67,7 @@ class Conduct:
         is_closed = rows["exit_date"].notna()
         return first.assign(
             **{name: lots[name].sum() for name in ("result", "lead", "dp")},
-            **{name: lots[name].any() for name in ("broke_rule", "is_own_doing")},
+            **{name: lots[name].any() for name in ("broke_rule", "is_own_doing", "has_levels")},
             size=opening["size"],
             planned_risk=opening["planned_risk"],
             entered=rows["entered"],

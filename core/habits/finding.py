@@ -251,7 +251,7 @@ def find(table: TradeTable) -> tuple[list[Habit], Findings]:
     positions = book.positions
     findings = Findings(
         positions=len(positions),
-        without_plan=int((~positions["has_plan"]).sum()),
+        without_plan=int((~positions["has_levels"]).sum()),
         without_stop=int(positions["planned_risk"].isna().sum()),
         without_candles=int(positions["atrs_run"].isna().sum()),
         in_doubt=book.in_doubt,

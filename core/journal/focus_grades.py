@@ -53,7 +53,7 @@ def broken_by(store: Store, note: ReviewNote, monday: date) -> tuple[int, ...]:
 def _unseen(rows: pd.DataFrame, kind: HabitKind) -> tuple["pd.Series[bool]", str]:
     """The trades in which the habit could not show, and what they lack."""
     if kind in (HabitKind.WIDENED_STOP, HabitKind.EARLY_EXIT):
-        return ~rows["has_plan"], "no plan, with its stop and target, is known for {}"
+        return ~rows["has_levels"], "no plan, with its stop and target, is known for {}"
     if kind is HabitKind.OVERSTAYED:
         return rows["planned_risk"].isna(), "no stop is known for {}"
     if kind is HabitKind.BROKE_RULE:

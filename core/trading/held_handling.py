@@ -82,6 +82,8 @@ def left_alone(standing: Trade, feed: PriceFeed, costs: Costs) -> Trade:
 
 def _untouched(lot: Trade, feed: PriceFeed, costs: Costs, start: date) -> Trade:
     run = _at_the_open(lot, feed, start, sum(fill.day < start for fill in lot.exits))
+    if start == lot.fills[0].day and run.stop_reached(lot.cost):  # which, kept to, would have bought nothing
+        return legs.leave(run, start, Exit(lot.cost, ExitReason.STOP), costs.broker, Origin.CANDLE)
     candle = feed.candles.on(start) if start == lot.fills[0].day else None
     if candle and (broken := held_levels.broken_by(candle, run)):
         return legs.leave(run, start, Exit(broken.price, ExitReason.STOP), costs.broker, Origin.CANDLE)
@@ -90,6 +92,10 @@ def _untouched(lot: Trade, feed: PriceFeed, costs: Costs, start: date) -> Trade:
 
 def _staying_in(without: Trade) -> Intervention:
     assert without.exit
+    if without.stop and without.exit.day == without.fills[0].day and without.stop_reached(without.cost):
+        return Intervention(
+            without.exit.day, f"Adding past the stop at {formats.number(without.stop)}", (Act.OVERSTAYED,)
+        )
     why = "the plan had ended"
     if without.stop and without.exit_reason in STOPPED:
         why = f"the stop at {formats.number(without.stop)} was broken"

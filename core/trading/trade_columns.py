@@ -104,6 +104,7 @@ HANDLED = {
     "entry_price": ("price / 100.0 / scale", "f8"),
     "atrs_run": ("atrs_run", "f8"),
     "has_plan": ("first_plan NOT NULL", "?"),
+    "has_levels": ("first_plan NOT NULL OR amendments != '[]'", "?"),  # or was given them while it was held
     "is_touched": ("handling != '{}'", "?"),
     "widened_stop": ("widened_stop", "?"),
     "early_exit": ("early_exit", "?"),

@@ -7,8 +7,8 @@ import pytest
 
 import core
 from core.trading import books
-from tests.desks import QUIET, as_file, candles, cli_json
-from tests.tradebook.files import brought, row, trades
+from tests.desks import QUIET, as_file, candles, cli, cli_json
+from tests.tradebook.files import brought, file, row, trades
 
 UP, THROUGH, LOWER = (104, 111, 104, 110), (99, 100, 93, 94), (93, 94, 89, 90)
 
@@ -129,6 +129,17 @@ def test_a_later_purchase_takes_the_stop_and_one_below_it_is_noticed(workspace, 
     brought(workspace, row(7, "buy", 5, 91))
     holding = held(workspace)
     assert ([lot.stop for lot in holding.lots], [lot.cost for lot in holding.bought_past_stop]) == ([95] * 3, [91])
+    prices(workspace, THROUGH, LOWER, LOWER)
+    brought(workspace, row(8, "sell", 25, 90))
+    assert position(workspace).parts["handling"] == -105
+    assert "Adding past the stop at 95.00" in core.lesson_of(workspace, 1).text
+
+
+def test_the_command_line_has_a_word_for_a_broken_stop_and_a_purchase_below_it(workspace, two_lots, tmp_path):
+    prices(workspace, THROUGH, LOWER)
+    assert "broken already" in cli("trade", "label", 1, "--stop", 95).stderr
+    (tmp_path / "day.csv").write_bytes(file(row(7, "buy", 5, 91)).content)
+    assert "past its stop" in cli_json("tradebook", tmp_path / "day.csv", "--book", "broker")["notices"][0]
 
 
 def test_a_stop_outlives_the_lot_that_it_was_stored_on(workspace):
