@@ -1,6 +1,7 @@
 """A real book's open positions in one table, where stops and targets are typed in."""
 
 from dataclasses import asdict, replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -58,7 +59,7 @@ def _edited(rows: pd.DataFrame, key: str) -> pd.DataFrame:
         st.query_params["id"] = str(rows.index[st.session_state[f"open {key}"]["row"]])
 
     number = st.column_config.NumberColumn
-    columns = {
+    columns: dict[str, Any] = {
         "Position": st.column_config.ButtonColumn(
             type="tertiary", alignment="left", on_click=open_it, key=f"open {key}"
         ),
@@ -80,9 +81,9 @@ def _edited(rows: pd.DataFrame, key: str) -> pd.DataFrame:
     )
 
 
-def _asked(holding: core.paper.Holding, before: pd.Series, after: pd.Series) -> core.orders.Change:
+def _asked(holding: core.paper.Holding, before: dict[Any, Any], after: dict[Any, Any]) -> core.orders.Change:
     """An emptied trail is turned off. An emptied stop or target stays."""
-    changes = {}
+    changes: dict[str, Any] = {}
     for column, name in EDITED.items():
         if pd.notna(after[column]) and after[column] != before[column]:
             changes[name] = float(after[column])
@@ -91,7 +92,7 @@ def _asked(holding: core.paper.Holding, before: pd.Series, after: pd.Series) -> 
         elif pd.isna(after[column]) and pd.notna(before[column]):
             stays = f"{holding.symbol} keeps its {name} of {formats.number(before[column])}"
             markup.notice(f"{stays}: a {name} can be moved, but not taken away.")
-    return replace(core.orders.Change(), **changes)  # type: ignore[arg-type]
+    return core.orders.Change(**changes)
 
 
 def _checked(changes: dict[int, core.orders.Change], names: dict[int, str], key: str) -> dict[int, core.paper.Concerns]:
@@ -131,8 +132,8 @@ def _choices(changes: dict[int, core.orders.Change], names: dict[int, str], key:
     with st.container(horizontal=True, gap="xsmall"), markup.refusals():
         # A click made before a refusal or a warning was drawn reaches no button.
         shown = f"{list(concerns)}{''.join(map(warning.signature, warned))}"
-        kind = "secondary" if warned else "primary"
-        if st.button(label, f"save {key}{shown}", type=kind, disabled=len(concerns) < len(changes)):  # type: ignore[arg-type]
+        is_refused = len(concerns) < len(changes)
+        if st.button(label, f"save {key}{shown}", type="secondary" if warned else "primary", disabled=is_refused):
             _save(changes, concerns)
         if st.button("Keep them as they were", f"keep {key}", type="primary" if warned else "secondary"):
             for each in warned:
@@ -148,8 +149,8 @@ def show(holdings: list[core.paper.Holding]) -> None:
     rows = rows.astype(dict.fromkeys(["Last", *EDITED], float))
     # Edits are kept by a row's place, so they must not outlive the rows that they were made in.
     key = session.key(form_keys.current(FORM), ids, rows[list(EDITED)].to_csv())
-    edited = _edited(rows, key)
-    asked = {each.lead.id: _asked(each, rows.loc[each.lead.id], edited.loc[each.lead.id]) for each in holdings}
+    before, after = rows.to_dict("index"), _edited(rows, key).to_dict("index")
+    asked = {each.lead.id: _asked(each, before[each.lead.id], after[each.lead.id]) for each in holdings}
     if changes := {number: change for number, change in asked.items() if change != core.orders.Change()}:
         _choices(changes, {holding.lead.id: holding.symbol for holding in holdings}, key)
     else:
