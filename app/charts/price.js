@@ -358,7 +358,9 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   const chart = charts.get(parentElement);
   chart.latest = data;
   await loadPlotly(data.library);
-  if (chart.latest === data) chart.update(data, setTriggerValue);
+  // A call that a newer one overtook must hand back no clean-up, which would remove the newer one's chart.
+  if (chart.latest !== data) return;
+  chart.update(data, setTriggerValue);
   return () => {
     chart.sizes.disconnect();
     window.priceChartPlotly.purge(chart.plot);

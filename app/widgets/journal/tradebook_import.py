@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import NoReturn, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -82,15 +82,15 @@ def _left_out(rows: list[core.tradebook.LeftOut]) -> None:
     markup.show(markup.table(listed, ("Rows left out", "Why", "Where")))
 
 
-def _save(tradebook: core.tradebook.Tradebook, name: str, capital: float | None = None, account: str = "") -> NoReturn:
+def _save(
+    tradebook: core.tradebook.Tradebook, name: str, capital: float | None = None, account: str = ""
+) -> core.tradebook.Imported:
     workspace = session.workspace()
     done = core.tradebook.import_tradebook(workspace, tradebook, name, capital, job_progress.bar(), account)
     session.open_book(core.get_book(workspace, name.strip()).name)
     st.session_state.tradebooks_done = st.session_state.get("tradebooks_done", 0) + 1
     st.session_state.pop("tradebooks")
-    if done.fills:
-        session.done(f"Added {sentences.imported_line(done)}")
-    session.done(f"Nothing new: the book already has {formats.count(done.repeats, 'fill')} of this file.")
+    return done
 
 
 def _reads_cleanly(tradebook: core.tradebook.Tradebook, key: str) -> bool:
@@ -142,7 +142,7 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
     is_guessed = not all(header.layout for header in tradebook.headers.values())
     label = "The columns are right: import" if is_guessed else "Import the tradebook"
     if button.button(label, type="primary", disabled=not (would.fills or would.repeats)):
-        _save(tradebook, name, capital, account)
+        session.done(f"Added {sentences.imported_line(_save(tradebook, name, capital, account))}")
 
 
 def _where_to_find() -> None:
@@ -175,7 +175,8 @@ def _read(uploads: list[UploadedFile], *, at_once: bool) -> None:
             return
         guess = read(core.Hints(dates=order))
     if at_once and _reads_cleanly(guess, key):
-        _save(guess, session.book().name)
+        added = _save(guess, session.book().name).fills
+        session.done(f"Added {formats.count(added, 'fill')}." if added else "The book already has all of that file.")
     if guess.assumed_order:
         other = next(each for each in core.DateOrder if each is not guess.assumed_order)
         first = "month" if other is core.DateOrder.MONTH_FIRST else "day"

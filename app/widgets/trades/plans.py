@@ -60,24 +60,34 @@ def waiting(symbol: str | None = None) -> None:
             _waiting(plan)
 
 
+def _offer_to_unpair(lot: core.Trade) -> None:
+    key = session.key("unpair", lot.id)
+    with st.popover("Not this plan", size="small", key=key):
+        st.write("Its fills lose this plan's stop and target, and cannot join it again.")
+        if st.button("Undo the pairing", key=f"yes {key}"):
+            with markup.refusals():
+                core.tradebook.unpair(session.workspace(), lot.id)
+                session.done(f"The {lot.symbol} plan and its fills are parted.")
+
+
 def _entry(entry: core.tradebook.Entry) -> None:
     first = entry.lots[0]
     quantity = sum(lot.quantity for lot in entry.lots)
     price = sum(lot.fills[0].value for lot in entry.lots) / quantity
+    # Until it has a result, that there was no plan is all that the sentence would say.
+    departures = [each for each in entry.departures if each.kind != "no_plan" or each.cost is not None]
     did = "bought" if first.side is core.Side.LONG else "sold"
     joined = f"Your plan of {formats.day(entry.plan.decided_on)}: {_terms(entry.plan)}." if entry.plan else ""
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(
             markup.link(first.traded_as, "trades", id=first.id),
             f"{did} {formats.number(quantity, 0)} at {formats.number(price)} on {formats.day(entry.day)}.",
-            markup.quiet(joined),
-            *(markup.tag("span", departure.text, style="reminder") for departure in entry.departures),
+            markup.quiet(joined) if entry.plan else markup.chip("no plan", "warning"),
+            *(markup.tag("span", departure.text, style="reminder") for departure in departures),
             width="content",
         )
-        if entry.plan and st.button("Not this plan", size="small", key=session.key("unpair", first.id, entry.day)):
-            with markup.refusals():
-                core.tradebook.unpair(session.workspace(), first.id)
-                session.done(f"That {first.symbol} fill now counts as made with no plan.")
+        if entry.plan:
+            _offer_to_unpair(first)
 
 
 def _entries(entries: Sequence[core.tradebook.Entry]) -> None:
