@@ -270,3 +270,12 @@ def test_a_choice_answers_for_every_part_of_its_fill(workspace):
     [choice] = core.read_journal(workspace, "broker").departures
     made = float(sum(lot.realised for lot in core.list_trades(workspace, "broker")))
     assert (choice.name, choice.effect) == ("Traded against the advice", made)
+
+
+@pytest.mark.parametrize(("made_in", "apart"), [("broker", "live"), ("live", "broker")])
+def test_real_and_paper_results_stay_in_their_own_books(real, made_in, apart):
+    order = core.Order("ACME", LONG, 100, 95, 110, entry_price=100, entry_day=july(2))
+    core.close_trade(real, core.place(real, order, made_in).trade.id, price=97, day=july(3))
+    assert core.read_journal(real, made_in).figures.count == 1
+    other = core.get_book(real, apart)
+    assert (core.read_journal(real, apart).figures, core.funds(real, other).equity) == (None, other.capital)
