@@ -47,7 +47,7 @@ def _waiting(plan: core.tradebook.WaitingPlan) -> None:
         _type_a_fill(plan)
         if not plan.filled and st.button("Cancel", size="small", key=session.key("cancel plan", order.id)):
             with markup.refusals():
-                core.orders.cancel_order(session.workspace(), order.id)
+                core.cancel_order(session.workspace(), order.id)
                 session.done(f"The plan for {order.symbol} is cancelled.")
 
 
