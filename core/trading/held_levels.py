@@ -150,15 +150,22 @@ def changes_to(holdings: Sequence[Sequence[Trade]], stored_on: Sequence[Trade]) 
     return found
 
 
+def _first_of_its_plan(lot: Trade, lots: Sequence[Trade]) -> Trade:
+    """A plan that is filled in parts brings its levels once."""
+    plan = lot.first_plan
+    return next((each for each in lots if plan and each.first_plan and each.first_plan.id == plan.id), lot)
+
+
 def _inherited(lot: Trade, lots: Sequence[Trade], changes: Sequence[Amendment], candles: Candles) -> list[Amendment]:
     """The changes since its entry, and the levels that later lots were bought with."""
-    entered = lot.fills[0].day
-    later = lots[lots.index(lot) + 1 :]
+    first = _first_of_its_plan(lot, lots)
+    entered = first.fills[0].day
+    later = [each for each in lots[lots.index(lot) + 1 :] if _first_of_its_plan(each, lots) is each]
     has_a_stop = lot.first_plan or lot.first_stop or any(change.stop for change in changes)
     with_levels = [each for each in later if each.first_plan or (each.first_stop and not has_a_stop)]
     bought = [_levels_of(as_entered(each), each.fills[0].day + ONE_DAY, candles) for each in with_levels]
     since_entry = [change for change in changes if change.since > entered or (change.held_on or date.min) >= entered]
-    return [*bought, *(changes if lot is lots[0] else since_entry)]
+    return [*bought, *(changes if first is lots[0] else since_entry)]
 
 
 def with_levels(

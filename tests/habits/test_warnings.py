@@ -149,6 +149,13 @@ def test_another_book_hears_of_a_habit_only_once_all_of_it_is_past(sixth, worksp
         assert names(cli_json("trade", "amend", trade.id, "--stop", 70)) == expected
 
 
+def test_a_habit_from_paper_warns_in_a_real_book(sixth, workspace):
+    core.tradebook.start_real_book(workspace, "broker", 100_000)
+    order = core.Order("ACME", core.Side.LONG, 10, 80, 120, entry_price=100)
+    trade = core.place(workspace, order, "broker").trade
+    assert names(cli_json("trade", "amend", trade.id, "--stop", 70)) == ["widened_stop"]
+
+
 def test_the_ticket_warns_of_the_costliest_first_and_offers_the_usual_size(paper, workspace):
     paper.market(*LOSES * 12)
     for quantity in (10, 10, 10, 10, 10, 100, 100, 100):

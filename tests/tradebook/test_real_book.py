@@ -279,3 +279,12 @@ def test_real_and_paper_results_stay_in_their_own_books(real, made_in, apart):
     assert core.read_journal(real, made_in).figures.count == 1
     other = core.get_book(real, apart)
     assert (core.read_journal(real, apart).figures, core.funds(real, other).equity) == (None, other.capital)
+
+
+@pytest.mark.parametrize("second_day", [2, 3])
+def test_a_moved_stop_stands_when_the_rest_of_the_plan_fills(real, second_day):
+    made = plan(real)
+    core.orders.enter_by_hand(real, made.id, 100, july(2), 60)
+    core.amend_trade(real, made.id, stop=97)
+    brought(real, row(july(2), "buy", 60, 100), row(july(second_day), "buy", 40, 100, time="11:00"))
+    assert held(real) == [(60, 100, 97), (40, 100, 97)]
