@@ -44,7 +44,7 @@ def _warm_up(profile: str) -> None:
 @click.option("--no-browser", is_flag=True, help="Start the app without opening a browser.")
 @click.pass_context
 def trademind(context: click.Context, profile: str | None, port: int | None, no_browser: bool) -> None:
-    """A pre-trade desk and paper-trading journal for NSE. With no command, opens the app."""
+    """A pre-trade desk and journal for NSE. With no command, opens the app."""
     if context.invoked_subcommand is None:
         if profile is not None:
             core.upkeep.remember_profile(workspace())

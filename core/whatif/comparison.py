@@ -1,18 +1,19 @@
 """What if: doing nothing, the order, and a smaller test of it, in the same 5,000 worlds with the open book."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
 from core.analysis import Analysis
 from core.base.errors import Refusal
-from core.base.money import rounded
+from core.base.money import PAISA, rounded
+from core.base.side import Side
 from core.market.candles import Days, Floats
 from core.market.instruments import Instrument
 from core.memory.drift import Drift
-from core.paper import order_checks
+from core.paper import order_checks, settlement
 from core.paper.order_checks import Order
 from core.timeline import History, TooLittleHistory
 from core.trading import array_fills, contracts, trade_rows
@@ -21,7 +22,7 @@ from core.trading.array_fills import Outcomes
 from core.trading.books import Book
 from core.trading.charges import Costs
 from core.trading.predictions import Prediction
-from core.trading.trade import Trade
+from core.trading.trade import Trade, TradeKind
 from core.whatif import pnl, simulated_fills, worlds
 from core.whatif.worlds import Paths
 from core.workspace import Workspace
@@ -89,14 +90,26 @@ def _run(
     return _Run(trade, costs, paths, outcomes)
 
 
+def _as_held(lot: Trade, days: int) -> Trade:
+    """A broker's lot with no stop is held whatever the price, and one with no time limit left for all `days`."""
+    out_of_reach = PAISA if lot.side is Side.LONG else lot.cost * 1000
+    hold = lot.hold if lot.hold > lot.days_held else lot.days_held + days
+    return replace(lot, stop=lot.stop or out_of_reach, hold=hold)
+
+
 def _open_book(workspace: Workspace, book: Book, drawn: Days) -> tuple[Floats, int, list[Trade]]:
     """With no drift: only the new idea's is in question. A position that is set to close is as good as closed."""
     total = np.zeros(drawn.shape)
     included = 0
     left_out = []
     for trade in trade_rows.working(workspace.store, book.name):
+        if not settlement.has_prices(workspace, trade):
+            left_out.append(trade)
+            continue
         line = workspace.timeline(trade.symbol)
         trade = book_fills.amended(trade, date.max)
+        if trade.kind is TradeKind.IMPORTED:
+            trade = _as_held(trade, len(drawn))
         try:
             history = line.as_of(workspace.last_close(book))
         except TooLittleHistory:

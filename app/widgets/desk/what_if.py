@@ -69,7 +69,7 @@ def show(analysis: core.Analysis, order: core.Order | None, result: core.WhatIf 
                 if order.exit_when
                 else "Taking it saves this forecast, which the Journal grades.",
             )
-        left_out = ", ".join(trade.name for trade in result.left_out)
+        left_out = markup.as_label(", ".join(dict.fromkeys(trade.traded_as for trade in result.left_out)))
         st.caption(
             "5,000 simulations from its own past candles, scaled to the forecast volatility, after charges. "
             "They know nothing of news."
