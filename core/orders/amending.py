@@ -153,12 +153,24 @@ def amend_trade(
         return settlement.save(workspace, changed)
 
 
+def broken_already(workspace: Workspace, changed: Trade | None) -> str | None:
+    """A word on the stop that a real position's latest change gives, saved or not, if the price has broken it."""
+    if (
+        not changed
+        or changed.kind is not TradeKind.IMPORTED
+        or (changed.amendments and not changed.amendments[-1].stop)
+    ):
+        return None
+    book = books.get(workspace.store, changed.book)
+    holding = holdings.holding_of(workspace, book, changed)
+    return (
+        holding_changes.word_on_stop(workspace, book, replace(holding, lead=as_amended(changed))) if holding else None
+    )
+
+
 def after_change(workspace: Workspace, trade: Trade) -> list[str]:
     """What to tell the trader of a trade that they have just changed."""
-    book = books.get(workspace.store, trade.book)
-    holding = holdings.holding_of(workspace, book, trade) if trade.kind is TradeKind.IMPORTED else None
-    broken = holding_changes.broken_already(workspace, book, holding) if holding else None
-    return list(filter(None, [broken, over_risk_limits(workspace, trade)]))
+    return list(filter(None, [broken_already(workspace, trade), over_risk_limits(workspace, trade)]))
 
 
 def over_risk_limits(workspace: Workspace, trade: Trade) -> str | None:

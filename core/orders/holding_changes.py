@@ -69,8 +69,8 @@ def save(workspace: Workspace, book: Book, holding: Holding, change: Amendment) 
     position_lessons.write_for(store, lot)
 
 
-def broken_already(workspace: Workspace, book: Book, holding: Holding) -> str | None:
-    """A word on a stop that was just given, if the price is beyond it, or has been while the position was held."""
+def word_on_stop(workspace: Workspace, book: Book, holding: Holding) -> str | None:
+    """A word on a stop that is being given, if the price is beyond it, or has been while the position was held."""
     lead, stop = holding.lead, holding.stop
     feed = untouched_plans.feed_for_lot(workspace, book, lead)
     if not (stop and feed):

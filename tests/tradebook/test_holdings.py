@@ -118,8 +118,11 @@ def test_a_first_stop_that_is_broken_already_is_kept_with_a_word_and_a_later_one
 
 def test_a_stop_that_the_price_broke_earlier_draws_a_word_and_counts_from_now(workspace, two_lots):
     prices(workspace, THROUGH, LOWER, (96, 101, 96, 100))
+    unsaved = core.orders.check_change(workspace, 1, core.orders.Change(stop=95)).outcome
     [word] = core.orders.after_change(workspace, core.amend_trade(workspace, 1, stop=95))
     assert "has broken 95.00 on 2 days" in word
+    assert core.orders.broken_already(workspace, unsaved) == word
+    assert core.orders.after_change(workspace, core.amend_trade(workspace, 1, target=120)) == []
     assert held(workspace).broken is None
 
 

@@ -101,6 +101,9 @@ def show(trade: core.Trade) -> core.orders.Change:
         with said, markup.refusals():
             concerns = core.orders.check_change(workspace, trade.id, asked)
 
+    if word := core.orders.broken_already(workspace, concerns.outcome):
+        markup.notice(word, kind="warning")
+
     def choices() -> None:
         keep, anyway = _labels(trade, concerns)
         is_warned = bool(concerns.warnings or concerns.breaches)

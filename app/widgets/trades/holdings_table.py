@@ -105,6 +105,8 @@ def _checked(changes: dict[int, core.orders.Change], names: dict[int, str], key:
             name = "" if names[number] in str(refusal) else f"{names[number]}: "
             markup.notice(f"{name}{refusal}", kind="error")
             continue
+        if word := core.orders.broken_already(session.workspace(), concerns.outcome):
+            markup.notice(word, kind="warning")
         if concerns.warnings or concerns.breaches:
             markup.show(markup.tag("b", names[number]))
             warning.show(concerns, f"holding-{number} {key}")
