@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import WRONG_FORM, Ungrounded
 from core.analyst.prompt import strict
-from core.habits.habit import HabitKind
+from core.habits.what_counts import HabitKind
 from core.language.asking import in_words, mentions
 from core.language.asking.asked import Asked, Known, Topic
 from core.language.asking.parser import NARROWED_BY

@@ -7,7 +7,7 @@ from typing import Any
 from core.analyst.brief import Brief
 from core.base import formats
 from core.base.side import Side
-from core.habits.habit import Habit
+from core.habits.what_counts import Habit
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.lessons import Outcome

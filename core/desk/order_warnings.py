@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.base import formats
 from core.base.caches import by_revision
 from core.habits import memories, warning
-from core.habits.habit import HabitKind
+from core.habits.what_counts import HabitKind
 from core.memory import rules
 from core.memory.handling_words import made_or_lost
 from core.memory.records import Memory

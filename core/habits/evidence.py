@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import betainc, ndtr, stdtr
 
 from core.base import intervals
-from core.habits.habit import BEYOND_CHANCE, TOO_FEW, HabitVerdict, Often
+from core.habits.what_counts import BEYOND_CHANCE, TOO_FEW, HabitVerdict, Often
 from core.market.candles import Days, Floats, Mask
 
 # A wider stop loses a little more most times and is saved by a large rebound now and then. A short run without the

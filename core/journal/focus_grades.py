@@ -7,7 +7,7 @@ import pandas as pd
 from core.base import formats
 from core.habits import memories, signs
 from core.habits.conduct import Conduct
-from core.habits.habit import Habit, HabitKind
+from core.habits.what_counts import Habit, HabitKind
 from core.memory.notes import ReviewNote
 from core.memory.records import MemoryStatus
 from core.store.connection import Store

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.habits import memories, warning, wording
 from core.habits.finding import Findings
-from core.habits.habit import Habit, HabitKind
+from core.habits.what_counts import Habit, HabitKind
 from core.memory.records import Memory, MemoryStatus
 from core.memory.rules import Rule
 from core.paper import habit_checks, heeding

@@ -9,7 +9,7 @@ import pandas as pd
 from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits import memories
-from core.habits.habit import Habit, HabitKind
+from core.habits.what_counts import Habit, HabitKind
 from core.journal import focus_grades, weekly_focus
 from core.journal.focus_grades import WEEK
 from core.journal.summary import Realised

@@ -5,7 +5,7 @@ from datetime import date
 
 from core.base import clock, formats
 from core.base.errors import Refusal
-from core.habits.habit import HabitKind
+from core.habits.what_counts import HabitKind
 from core.journal import focus_grades
 from core.journal.focus_grades import WEEK
 from core.memory import records

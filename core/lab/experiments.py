@@ -17,7 +17,7 @@ from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, checked
 from core.lab.experiment_store import Experiment, Notebook, RunState
 from core.lab.report import ExperimentReport
-from core.replay import tries
+from core.replay import seal_and_tries
 from core.store import folders
 from core.technicals import setup_rows
 from core.workspace import Workspace
@@ -40,8 +40,8 @@ def calls_in_words(workspace: Workspace, calls: int) -> str:
 def seals_in_words(workspace: Workspace, design: Design) -> str | None:
     """Says so if it would show sealed results of the trader's setups."""
     store = workspace.store
-    seal = tries.stored_seal(store)
-    sealed = tries.still_sealed(store, design.setups or setup_rows.current(store))
+    seal = seal_and_tries.stored_seal(store)
+    sealed = seal_and_tries.still_sealed(store, design.setups or setup_rows.current(store))
     if not (seal and sealed and design.last >= seal):
         return None
     names = formats.some_of([setup.label for setup in sealed], 3)

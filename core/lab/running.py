@@ -17,7 +17,7 @@ from core.lab.experiment_store import INTERRUPTED, Experiment, Notebook, RunStat
 from core.lab.lookahead import Leak
 from core.lab.offers import Signal
 from core.memory.hindsight.bank import Bank
-from core.replay import tries
+from core.replay import seal_and_tries
 from core.store import cache_files
 from core.store.faults import as_refusal
 from core.workspace import Workspace
@@ -81,8 +81,8 @@ class _Run:
         workspace, design = self._workspace, self._design
         check_services(workspace, design)
         if design.setups:
-            is_a_look = design.last >= tries.seal(workspace.store)
-            tries.record(workspace.store, design.setups, saw_sealed_dates=is_a_look)
+            is_a_look = design.last >= seal_and_tries.seal(workspace.store)
+            seal_and_tries.record(workspace.store, design.setups, saw_sealed_dates=is_a_look)
         before = inputs(workspace, design)
         made = self._notebook.begin(self._number, before)
         signals = offers.every_signal(workspace, design, lambda share, words: self._report(FINDING * share, words))

@@ -14,7 +14,7 @@ from core.memory import confounders
 from core.memory.hindsight import outbox
 from core.memory.thesis import Thesis
 from core.models.forecast import LEAST_HISTORY
-from core.replay import edges, learning, signals, tries, withdrawal, workers
+from core.replay import edges, learning, seal_and_tries, signals, withdrawal, workers
 from core.replay.learning import Learned
 from core.store.connection import Store
 from core.technicals import setup_rows
@@ -81,7 +81,7 @@ def _keep(
     store: Store, symbol: str, replayed: _Replayed, sealed: Container[str], size: int, progress: Callable[[float], None]
 ) -> int:
     """`sealed` has the labels of the setups whose results on the sealed dates must not be shown."""
-    seal = tries.stored_seal(store) or date.max
+    seal = seal_and_tries.stored_seal(store) or date.max
     unsealed = [each for each in replayed.learned if each.setup not in sealed or each.ended_on < seal]
     added = 0
     for start in range(0, len(unsealed), size):
@@ -108,7 +108,7 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     store = workspace.store
     wanted = list(dict.fromkeys(map(workspace.tradable_symbol, symbols))) or series.symbols(store)
     saved = setup_rows.current(store)
-    result = Studied(sealed=[setup.label for setup in tries.still_sealed(store, saved)])
+    result = Studied(sealed=[setup.label for setup in seal_and_tries.still_sealed(store, saved)])
     withdrawal.watch_series_of(store, saved)
     withdrawal.follow_the_market(workspace)
     counts = {each.symbol: each.count for each in series.catalogue(store)}
@@ -143,7 +143,7 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
         outbox.leave_out_surplus(store)
     if set(wanted) >= set(series.symbols(store)):
         with store.write():
-            opened_meanwhile = set(result.sealed) - {setup.label for setup in tries.still_sealed(store, saved)}
+            opened_meanwhile = set(result.sealed) - {setup.label for setup in seal_and_tries.still_sealed(store, saved)}
             for setup in saved:
                 setup_rows.set_studied(store, setup, setup.label not in opened_meanwhile)
     if edges.edges_are_behind(workspace):

@@ -1,7 +1,7 @@
 """The Setups page: the trader's setups, and whether they work."""
 
-from core.replay.tries import count as count_tries
-from core.replay.tries import seal, still_sealed
+from core.replay.seal_and_tries import count as count_tries
+from core.replay.seal_and_tries import seal, still_sealed
 from core.setups import answer, breakdown, update_notices
 from core.setups.backtests import Backtest, Cell, SetupVerdict, backtest, is_opened_for, signal_days, try_exits
 from core.setups.control import ControlKind, Mean

@@ -11,9 +11,9 @@ import pandas as pd
 from core.base import intervals
 from core.market.candles import Floats
 from core.market.corporate_actions import PriceJump
-from core.replay import tries
+from core.replay import seal_and_tries
 from core.replay.as_trades import ENDINGS
-from core.replay.tries import Looks
+from core.replay.seal_and_tries import Looks
 from core.setups import control
 from core.setups.control import ControlKind, Mean, Sample
 from core.setups.universe import Scope, Universe
@@ -109,7 +109,7 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
     ended = fills[fills.has_ended]
     results = universe.results(setup.side, ended)
     looks = Looks.of(workspace.store)
-    tries.record(workspace.store, [setup], saw_sealed_dates=universe.shows_sealed_dates)
+    seal_and_tries.record(workspace.store, [setup], saw_sealed_dates=universe.shows_sealed_dates)
     counted = Backtest(
         setup,
         universe,
@@ -119,7 +119,7 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
         open_r=universe.results(setup.side, trader.at_last_price(fills[fills.is_open])).r,
         jumps=_jumps_met(universe, ended),
         over_missing_days=int((panel.gaps_so_far[ended.seen_through] > panel.gaps_so_far[ended.signal]).sum()),
-        tries=tries.count(workspace.store),
+        tries=seal_and_tries.count(workspace.store),
         looks=looks,
     )
     if not len(ended.signal):
@@ -146,7 +146,7 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
 
 def is_opened_for(workspace: Workspace, setup: Definition) -> bool:
     """Whether the trader has had its results on the sealed dates shown, by a test, an experiment or a study."""
-    tries.seal(workspace.store)
+    seal_and_tries.seal(workspace.store)
     return Looks.of(workspace.store).was_opened_for(setup)
 
 
@@ -178,7 +178,7 @@ def try_exits(
     universe = tested.universe if is_revealed else tested.universe.sealed()
     signals = universe.signals(workspace, tested.setup)
     variants = [replace(tested.setup, plan=plan) for plan in plans]
-    tries.record(workspace.store, variants, saw_sealed_dates=universe.shows_sealed_dates)
+    seal_and_tries.record(workspace.store, variants, saw_sealed_dates=universe.shows_sealed_dates)
     cells = []
     for setup in variants:
         fills = universe.fills(workspace, setup, signals)

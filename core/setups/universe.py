@@ -15,7 +15,7 @@ from core.market import panel as panels
 from core.market import series
 from core.market.candles import Mask
 from core.market.panel import TURNOVER_DAYS, Panel, Rows
-from core.replay import tries
+from core.replay import seal_and_tries
 from core.setups.control import Sample
 from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition
@@ -85,7 +85,7 @@ class Universe:
         first, last = chosen[0].item(), chosen[-1].item()
         newest = max(day for _, day in series.spans(workspace.store))
         runs_to = min(newest, workspace.last_close(scope.book), scope.last or date.max)
-        seal = tries.seal(workspace.store)
+        seal = seal_and_tries.seal(workspace.store)
         sealed_from = seal if seal <= last else None
         opened = cls(panel, first, last, scope.most_traded, scope.with_charges, runs_to, sealed_from, last)
         return opened if scope.is_revealed or scope.last else opened.sealed()

@@ -1,7 +1,7 @@
 """The Memory page: telling, finding and correcting memories."""
 
 from core.analyst.hypothesis import CITATION
-from core.habits.habit import Habit
+from core.habits.what_counts import Habit
 from core.language.reading import Draft
 from core.memory.beliefs import Belief
 from core.memory.decisions import Decision

@@ -129,6 +129,16 @@ def _add(workspace: Workspace, trade: Trade, fill: TypedFill) -> Trade:
     return trade_rows.get(store, trade.id)
 
 
+def _require_no_file(workspace: Workspace, trade: Trade, fill: TypedFill) -> None:
+    """A file is the truth about each day that it has, so a fill typed for such a day would never count."""
+    filed = fill_rows.load(workspace.store, trade.book, trade.underlying)
+    if typed_fills.broker_day(replace(fill, may_be_from=None), [], filed):
+        what = f"{'purchases' if fill.is_purchase else 'sales'} of {trade.underlying} on {formats.day(fill.day)}"
+        raise Refusal(
+            f"Your broker's file has the {what} already. If there were more, import a newer file.", RefusalCode.EXISTS
+        )
+
+
 def _lacks(workspace: Workspace, trade: Trade, plan: RealPlan | None) -> int:
     """How many of its plan's shares have no fill yet."""
     if not (plan and trade.entry):
@@ -167,6 +177,8 @@ def type_entry(
                 return trade
             if quantity is None:
                 raise Refusal(f"Trade {trade.id} has been filled. To add to it, give the quantity.")
+            if quantity != sum(lot.quantity for lot in position_lessons.told_of(store, trade).lots):
+                _require_no_file(workspace, trade, fill)
         # The whole plan cannot have been filled twice, so the same fill on an earlier day is this one.
         may_be_earlier = not trade.entry and (day is None or wanted >= lacks)
         may_be_from = trade.decided_on + ONE_DAY if may_be_earlier else None
@@ -192,6 +204,7 @@ def type_exit(workspace: Workspace, trade_id: int, quantity: int, price: Price, 
         held = sum(lot.remaining for lot in lots if lot.contract == trade.contract and lot.fills[0].day <= fill.day)
         if quantity > held:
             raise Refusal(f"The book has {held} to close on {formats.day(fill.day)}, not {quantity}.")
+        _require_no_file(workspace, trade, fill)
         last = max(each.day for lot in lots for each in lot.fills)
         return _add(
             workspace, trade, replace(fill, may_be_from=fill.may_be_from and max(fill.may_be_from, last + ONE_DAY))

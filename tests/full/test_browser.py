@@ -160,9 +160,11 @@ def test_a_tradebook_is_previewed_imported_reviewed_and_exported(browser, worksp
         for words in ("3 fills and 1 round trip", "a sale with no purchase before it"):
             sees(tab, words)
         press(tab, "The columns are right: import")
-        for words in ("It was +₹200 before charges", "You sold 1 NOSUCH on 6 Mar 2024", "Profit factor"):
+        for words in ("You made ₹162 on 1 position", "Profit factor"):
             sees(tab, words)
-        press(tab, "Leave them out")
+        tab.get_by_text("1 question could change these figures").click()
+        sees(tab, "You sold 1 NOSUCH on 6 Mar 2024")
+        press(tab, "Save these answers")
         sees(tab, "Your answers")
         press(tab, "Trades", "tab")
         press(tab, "Trade 1", "link")

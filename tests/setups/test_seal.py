@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 import core
-from core.replay.tries import Looks
+from core.replay.seal_and_tries import Looks
 from core.setups import Definition, Scope, backtest, breakdown
 from core.trading import trade_rows
 from tests.app.test_pages import press, visit, words

@@ -242,3 +242,10 @@ def test_staying_in_becomes_a_habit_that_counts_positions(workspace):
     [habit] = [each for each in cli_json("habits", "--book", "broker") if each["name"] == "overstayed"]
     assert habit["count"] == 3
     assert "the third time you have stayed" in core.lesson_of(workspace, 3).text
+
+
+def test_a_sale_typed_for_a_day_that_a_file_has_is_refused_and_not_dropped(workspace):
+    brought(workspace, row(4, "buy", 100, 100), row(6, "sell", 40, 101))
+    with pytest.raises(core.Refusal) as refused:
+        core.close_trade(workspace, 1, price=102, day=date(2024, 3, 6))
+    assert refused.value.code == "exists" and core.get_trade(workspace, 1).remaining == 60

@@ -1,4 +1,4 @@
-"""A habit, as its memory keeps it."""
+"""What counts as a habit, and the record that its memory keeps."""
 
 from datetime import date
 from enum import StrEnum
