@@ -67,6 +67,7 @@ def make(number):
             *STEPS,
             ["tradebook", fills, "--yes"],
             "fills holding ACME 2017-02-01 3 250",
+            "trade open ACME --book broker --side long --quantity 4 --stop 100 --target 900",
             ["backup", target],
         ):
             result = cli(*step.split() if isinstance(step, str) else step)
