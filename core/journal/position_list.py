@@ -49,7 +49,7 @@ def list_positions(workspace: Workspace, book: str = LIVE) -> list[PositionResul
     """The trader's own, open and closed, in the order of opening."""
     table = TradeTable(workspace.store, books.get(workspace.store, book).name)
     split = parts.of_positions(table)
-    rows = table.rows.loc[split.index].assign(stop=_stops(table.lots))
+    rows = table.rows.loc[split.index].assign(stop=_stops(table.lots).reindex(split.index))
     amounts = split.assign(gross=rows["gross"])[~rows["in_doubt"]].reindex(rows.index).to_dict("index")
     lots = table.lots.sort_index().groupby("position").groups
     in_order: Any = rows.sort_values(["entry_date", "entry_time", "id"]).itertuples()

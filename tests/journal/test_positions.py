@@ -195,3 +195,10 @@ def test_positions_add_up_to_their_lots_from_files_in_any_order(workspace, seed)
     for whole in map(joined_lots.joined, joined_lots.by_position(lots.values())):
         facts = table.loc[whole.id, ["net_pnl", "entered", "days_held"]].tolist()
         assert facts == [float(whole.realised), float(whole.invested), whole.days_held]
+
+
+def test_a_book_whose_only_order_still_waits_has_no_positions(paper, workspace):
+    paper.market((100, 101, 99, 100)).order()
+    [order] = core.list_trades(workspace, "p")
+    assert order.status == "pending"
+    assert core.list_positions(workspace, "p") == []
