@@ -24,6 +24,7 @@ from core.trade_table.table import TradeTable
 from core.trading import books
 from core.trading.books import Book
 from core.trading.trade import LIVE
+from core.trading.trade_columns import PRODUCTS
 from core.workspace import Workspace
 
 SAID_WITH_A_VOWEL = r"8|1[18]\b"
@@ -114,7 +115,11 @@ class ExitReview:
     def answer(self, result: OtherExit, tries: int = 1) -> list[str]:
         """The conclusion, and then how far to trust it."""
         rule = rule_in_words(result.plan, ignores_real_exits=result.ignores_real_exits)
+        if not len(self.positions):
+            return ["There are no positions here to try other exits on.", *self.left_out(result)]
         if not self.can_be_checked:
+            if (self.positions["product"] != PRODUCTS.index("shares")).all() and self.book.is_tradebook:
+                return ["Other exits cannot be tried on a broker's futures and options."]
             return ["No stored prices cover these positions, so other exits cannot be tried. Fetch or import them."]
         if not len(result.changes):
             return [f"With {rule}, nothing would have changed.", *self.left_out(result)]

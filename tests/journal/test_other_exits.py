@@ -188,3 +188,12 @@ def test_the_page_answers_in_one_click_and_follows_a_condition(averaged_down):
     assert "With a 5% stop you would have done" in words(app) and any("hindsight" in line.value for line in app.caption)
     field(app.text_input, "Entered when").set_value("close < 90").run()
     assert "nothing would have changed" in words(app) and not app.exception
+
+
+def test_prices_are_not_asked_for_where_they_would_not_help(workspace):
+    assert "no positions here" in cli("exits", "--stop", "5%").stdout
+    fills = row(4, "buy", 50, 100, "NIFTY24MAR22000CE"), row(5, "sell", 50, 110, "NIFTY24MAR22000CE")
+    brought(workspace, *(each.replace("NSE,EQ,EQ", "NSE,FO,") for each in fills))
+    assert "a broker's futures and options" in cli("exits", "--book", "broker", "--stop", "5%").stdout
+    brought(workspace, row(4, "buy", 10, 50))
+    assert "Fetch or import them" in cli("exits", "--book", "broker", "--stop", "5%").stdout
