@@ -39,12 +39,14 @@ class Conduct:
         lots = lots.loc[handled.index]
         is_overnight = handled["exit_date"] > handled["ordered_on"]
         untimed_exit = handled["exit_date"] + is_overnight.map({True: CLOSE, False: NIGHT}).astype("m8[s]")
+        market = parts.of_lots(self.table)["market"].reindex(lots.index)
         entries = handled.assign(
             position=lots["position"],
             opened_at=lots["entry_time"].where(~handled["has_plan"]).fillna(handled["ordered_on"] + EVENING),
             closed_at=lots["exit_time"].fillna(untimed_exit),
             result=lots["net_pnl"],
-            lead=lots["net_pnl"] - parts.of_lots(self.table)["market"].reindex(lots.index).fillna(0),
+            lead=lots["net_pnl"] - market.fillna(0),
+            lacks_nifty=market.isna(),
             size=handled["entered"].where(handled["entered"] > 1),
             is_advised=lots["was_advised"] == 1,
             is_own_doing=~handled["has_plan"] | handled["is_touched"],

@@ -129,6 +129,7 @@ def _way_of_entering(
         verdict=_verdict(rows, has_it, -these["lead"].sum(), tries),
         returns=_returns(rows, has_it, "lead"),
         has_nifty=bool((these["lead"] != these["result"]).any()),
+        without_nifty=int(these.loc[these["lacks_nifty"], "position"].nunique()),
         held=_held(these),
         **more,
     )

@@ -116,3 +116,13 @@ def test_random_traders_have_no_habit_and_a_planted_one_comes_first(workspace, c
     assert [true_habits.first_habit(workspace, closes, [seed]) for seed in range(4)] == [""] * 4
     for planted, name in true_habits.FOUND_AS.items():
         assert true_habits.first_habit(workspace, closes, [1], planted) == name
+
+
+@pytest.mark.parametrize(("nifty_days", "is_said"), [(6, True), (30, False)])
+def test_a_habit_says_how_many_of_its_positions_outlast_niftys_prices(workspace, nifty_days, is_said):
+    stored(workspace, "NIFTY50", candles([(100 + day,) * 4 for day in range(nifty_days)], first="2025-01-01"))
+    fills = [(0, "buy", 100, 100), (1, "buy", 100, 90), (2, "sell", 200, 95)]
+    imported(workspace, [("ACME", start + day, "10:00", *fill) for start in (0, 14) for day, *fill in fills])
+    [text] = [each["text"] for each in cli_json("habits", "--book", "b") if each["name"] == "averaged_down"]
+    assert "NIFTY" in text
+    assert ("For 1 position that cannot be compared with NIFTY, it is taken as flat." in text) == is_said
