@@ -39,7 +39,7 @@ def _figures_line(of: core.journal.Figures) -> str:
     covers = f" ({of.r_covers})" if of.r_covers else ""
     return (
         f"{formats.count(of.count, 'position')}, net {formats.rupees(of.net, 2, signed=True)} after "
-        f"{formats.rupees(of.charges, 2)} of charges; {each} a trade{covers}; {of.won.mean:.0%} won "
+        f"{formats.rupees(of.charges, 2)} of charges; {each} a position{covers}; {of.won.mean:.0%} won "
         f"({of.won.ends(formats.percent)}){'; thin evidence' if of.is_thin else ''}"
     )
 

@@ -183,7 +183,7 @@ def _in_and_out(trade: Trade) -> str:
     )
     if len(trade.lots) > 1:
         price, first_day = formats.number(trade.entry.price), formats.day(trade.entry.day)
-        return f"in {len(trade.lots)} times from {first_day}, averaging {price}, out {parts}at {ways_out[-1]}"
+        return f"in {len(trade.lots)} parts from {first_day}, averaging {price}, out {parts}at {ways_out[-1]}"
     return f"in at {way_in}, out {parts}at {ways_out[-1]}"
 
 

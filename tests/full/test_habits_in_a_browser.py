@@ -74,9 +74,16 @@ def test_the_sixth_time_is_met_on_the_desk_at_the_stop_and_in_the_lesson(trader,
     assert core.analyze(workspace, "TITAN", "p").hypothesis.warnings == ()
 
 
+def falls_a_little(later, close):
+    return later.low[0] > 0.98 * close and later.close[0] < 0.995 * later.open[0]
+
+
 def test_the_ticket_and_the_close_form_warn_before_their_buttons_are_pressed(trader, visit):
     workspace = trader.workspace
+    prices = workspace.timeline("TITAN").candles
     for _ in range(3):
+        while not falls_a_little(prices.after(trader.today), trader.close):  # size warns only once it has cost money
+            trader.wait()
         core.orders.advance_and_close(workspace, trader.order(trader.plan(times=6)).id)
         trader.wait(12)
     tab = visit(query="symbol=TITAN")

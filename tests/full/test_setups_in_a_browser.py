@@ -36,7 +36,7 @@ def test_a_pasted_scan_is_tested_saved_scanned_traded_and_learned_from(profile, 
         tab.keyboard.press("Enter")
         sees(tab, "You have tested 2 variants.")
         press(tab, "Open the sealed dates")
-        sees(tab, "In the last third alone")
+        sees(tab, "The seal is open")
         tab.get_by_role("textbox", name="Name").fill("my dip")
         twice(tab, "Save to my setups")
         [saved] = core.setups.saved_setups(profile)

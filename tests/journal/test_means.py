@@ -26,7 +26,7 @@ def test_a_setups_record_says_how_many_trades_its_r_is_of(one_stop_in_four):
 
 
 def test_the_journal_and_the_advisor_say_so_too(one_stop_in_four):
-    assert f"{one_stop_in_four} a trade (of the 1 with a stop)" in cli("journal", "--book", "p").stdout
+    assert f"{one_stop_in_four} a position (of the 1 with a stop)" in cli("journal", "--book", "p").stdout
     for question in ("What is my expectancy?", "expectancy by instrument"):
         assert f"{one_stop_in_four} (of the 1 with a stop)" in cli_json("ask", question, "--book", "p")["lines"][0]
 

@@ -93,7 +93,7 @@ def test_a_position_has_one_lesson_once_it_closes_with_every_lots_note(workspace
     assert lesson == core.lesson_of(workspace, first.id) == core.lesson_of(workspace, second.id)
     assert "Bought more in hope" in lesson.text
     assert core.memory.own_words.like(workspace.store, None, "bought more in hope", date.max).memories == (lesson,)
-    assert "in 2 times from 4 Mar 2024, averaging 95.00" in lesson.text
+    assert "in 2 parts from 4 Mar 2024, averaging 95.00" in lesson.text
 
 
 def test_a_mark_follows_a_lesson_into_the_position_that_earlier_fills_make(workspace):
