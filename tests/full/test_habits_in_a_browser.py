@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import core
 from core import formats
 from tests.full.processes import app_at
-from tests.full.steps import press, sees, settled, twice
+from tests.full.steps import press, sees, twice
 from tests.habits.traders import five_widened_stops
 
 NOTE = "I widened my stop AGAIN and hoped. Never widen the stop."
@@ -87,7 +87,7 @@ def test_the_ticket_and_the_close_form_warn_before_their_buttons_are_pressed(tra
         core.orders.advance_and_close(workspace, trader.order(trader.plan(times=6)).id)
         trader.wait(12)
     tab = visit(query="symbol=TITAN")
-    settled(tab)
+    press(tab, "Long", role="radio")
     tab.get_by_role("spinbutton", name="Quantity").fill("3000")
     tab.keyboard.press("Enter")
     expect(tab.locator(".st-key-warning-ticket")).to_contain_text("times your usual")
@@ -104,7 +104,7 @@ def test_the_ticket_and_the_close_form_warn_before_their_buttons_are_pressed(tra
     sees(tab, "You chose to keep it open.")
     twice(tab, "Close it anyway")
     sees(tab, "cost is not known yet")
-    trader.wait(12)
+    trader.wait(trade.hold)
     tab.reload()
     sees(tab, "Left alone, it would have")
     heeding = {each.habit.name: each.heeding for each in core.journal.read_habits(workspace, "p").habits}

@@ -101,7 +101,7 @@ def test_any_lots_address_opens_its_whole_position(workspace, priced):
 
 @pytest.mark.parametrize(("stop", "stops"), [(92, [92, 92]), (97, [97, None])])
 def test_a_stop_is_given_to_every_lot_that_was_entered_above_it(workspace, priced, stop, stops):
-    brought(workspace, *OPEN_LOSER)
+    brought(workspace, *OPEN_LOSER, row(6, "sell", 200, 94, "ZINC"))
     app = visit(f"/trades?profile=default&book=broker&id={trades(workspace)[0].id}")
     next(field for field in app.number_input if field.label.startswith("Your stop")).set_value(stop)
     next(button for button in app.button if button.label == "Save the note and tags").click().run()
