@@ -67,6 +67,8 @@ def in_a_sentence(words: Sequence[str], stored: Collection[str], ordinary: Colle
     """The instrument that these words in lower case name, all of them. `ordinary` words alone name none."""
     if len(words) > 1 and "-".join(words).upper() in stored:
         return "-".join(words).upper()
+    if len(words) == 2 and words[1].isdigit() and "".join(words).upper() in stored:  # a sentence's reader parts them
+        return "".join(words).upper()
     if all(word in ordinary or word.isdigit() for word in words):
         return None
     phrase = " ".join(words)

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.questions import KNOWN, labelled, outcome
 from core.language.asking import in_words, parser
+from core.language.asking.asked import Known
 from core.trade_table.filters import Filter
 
 
@@ -142,3 +143,8 @@ def test_a_question_is_not_taken_for_one_with_much_the_same_words(questions, rea
 )
 def test_what_the_query_cannot_hold_is_declined_and_not_answered_as_something_else(question):
     assert not parser.read(question, KNOWN).is_understood
+
+
+def test_a_symbol_that_ends_in_digits_is_one_name():
+    asked = parser.read("How did I do in SHARE3?", Known(date(2026, 1, 5), ["SHARE3"]))
+    assert asked.is_understood and asked.query.filter.symbol == ("SHARE3",)
