@@ -14,6 +14,7 @@ from benchmarks.memory import MEMORIES, multiply
 from benchmarks.trading import CANDLES, fill_a_book
 from core.market import series
 from core.market.candles import Candles
+from core.paper import settlement
 
 INSTRUMENTS, TRADED = 500, 25
 
@@ -24,6 +25,9 @@ def build(folder: Path) -> None:
         history = Candles.from_frame(random_candles(CANDLES, seed).reset_index())
         series.add(workspace.store, f"SHARE{seed}", history, "benchmark", workspace.now())
     fill_a_book(workspace, [workspace.timeline(f"SHARE{seed}") for seed in range(TRADED)])
+    with workspace.store.write():
+        for trade in core.list_trades(workspace):
+            settlement.save(workspace, trade)  # which writes its lesson
     multiply(workspace.store)
     assert core.teaching.count_memories(workspace) >= MEMORIES
 
