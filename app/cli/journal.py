@@ -93,7 +93,9 @@ def export(path: Path, book: str, force: bool) -> None:
     if path.suffix.lower() not in (".csv", ".xlsx", ".zip"):
         raise click.UsageError("The file's name must end in .csv or .xlsx, or .zip for everything.")
     if path.suffix.lower() == ".zip":
-        core.export_everything(workspace(), path, force=force)
+        from app import experiment_page
+
+        core.export_everything(workspace(), path, force=force, report=experiment_page.html)
         click.echo(f"Wrote {path}.")
         return
     content = (core.export_csv if path.suffix.lower() == ".csv" else core.export_xlsx)(workspace(), book)

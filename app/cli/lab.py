@@ -193,7 +193,9 @@ def cancel(number: int) -> None:
 @click.option("--force", is_flag=True, help="Write over a file that is there.")
 def export(number: int, path: Path, force: bool) -> None:
     """Write the report as .html, or every decision as .csv."""
-    write = {".html": core.lab.experiment_html, ".csv": core.lab.experiment_csv}.get(path.suffix.lower())
+    from app import experiment_page
+
+    write = {".html": experiment_page.html, ".csv": core.lab.experiment_csv}.get(path.suffix.lower())
     if write is None:
         raise click.UsageError("The file's name must end in .html or .csv.")
     write_file(path, write(workspace(), number), force)

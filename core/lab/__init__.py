@@ -5,14 +5,12 @@ from core.lab.experiments import (
     calls_in_words,
     cancel_experiment,
     experiment_csv,
-    experiment_html,
     experiment_memories,
     get_experiment,
     groq_calls,
     seals_in_words,
     start_experiment,
 )
-from core.lab.picks import Picks
 from core.lab.scorecard import Scorecard, read_scorecard
-from core.lab.verdict import Comparison
+from core.lab.verdict import Comparison, Picks
 from core.models.scores import Band

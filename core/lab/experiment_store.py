@@ -1,7 +1,7 @@
 """A profile's experiments, in a store of their own, so that the profile itself is never written to."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -17,7 +17,7 @@ from core.lab.results import ExperimentResults
 from core.lab.verdict import ExperimentVerdict
 from core.memory.records import Memory
 from core.store import folders, private_files
-from core.store.connection import Row, Store, marks
+from core.store.connection import Row, Store
 from core.store.migrations import LAB
 from core.workspace import Workspace
 
@@ -137,11 +137,6 @@ class Notebook:
     def rulings(self, number: int, *, differing: bool = False, first: int = 0, most: int = -1) -> list[Ruling]:
         sql = "SELECT body FROM rulings WHERE experiment_id = ? AND differs >= ? ORDER BY position LIMIT ? OFFSET ?"
         return [RULING.validate_json(body) for (body,) in self.store.run(sql, number, differing, most, first)]
-
-    def remembered(self, number: int, ids: Sequence[str]) -> dict[str, str]:
-        sql = f"SELECT memory_id, text FROM remembered WHERE experiment_id = ? AND memory_id IN ({marks(ids)})"
-        texts = dict(self.store.run(sql, number, *ids))
-        return {memory_id: texts[memory_id] for memory_id in ids}
 
     def finish(self, number: int, findings: ExperimentResults) -> None:
         body, verdict = FINDINGS.dump_json(findings).decode(), findings.whole.verdict

@@ -1,18 +1,20 @@
 """Does memory help? Starting, stopping and reading experiments."""
 
+import json
 import math
 import os
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from core.base import child_processes, formats
 from core.base.errors import Refusal
 from core.base.progress import Progress, unreported
-from core.lab import exports, offers, running
+from core.base.spreadsheets import as_csv
+from core.lab import offers, running
 from core.lab.deciding import Ruling
 from core.lab.design import Design, check_services, checked
 from core.lab.experiment_store import Experiment, Notebook, RunState
@@ -22,6 +24,7 @@ from core.store import folders
 from core.technicals import setup_rows
 from core.workspace import Workspace
 
+COLUMNS = ("date", "symbol", "setup", "regime", "arm", "direction", "quantity", "plan", "model_failure")
 TOKENS_A_CALL = 1500  # a guess: prompts are about 1,000
 RUNNER = "import sys; from core.lab.experiments import _main; _main(*sys.argv[1:])"
 
@@ -131,18 +134,24 @@ def experiment_rulings(
     return Notebook(workspace).rulings(number, differing=differing, first=first, most=most)
 
 
-def experiment_memories(workspace: Workspace, number: int, ruling: Ruling) -> dict[str, str]:
-    """The text of each memory that a ruling recalled, by its id in the experiment's own store."""
-    return Notebook(workspace).remembered(number, ruling.memories)
-
-
-def experiment_html(workspace: Workspace, number: int) -> bytes:
-    notebook = Notebook(workspace)
-    report = experiment_report(workspace, number)
-    return exports.html(report, notebook.rulings(number, differing=True), partial(notebook.remembered, number))
+def experiment_memories(workspace: Workspace, number: int, rulings: Sequence[Ruling]) -> dict[str, str]:
+    """The text of each memory that these rulings recalled, by its id in the experiment's own store."""
+    ids = json.dumps([memory_id for ruling in rulings for memory_id in ruling.memories])
+    sql = """SELECT memory_id, text FROM remembered
+             WHERE experiment_id = ? AND memory_id IN (SELECT value FROM json_each(?))"""
+    return dict(Notebook(workspace).store.run(sql, number, ids))
 
 
 def experiment_csv(workspace: Workspace, number: int) -> bytes:
+    """A row for each signal and each arm that decides. Refused for an experiment that is unknown or unfinished."""
     notebook = Notebook(workspace)
     notebook.findings(number)
-    return exports.csv(notebook.rulings(number))
+    rows = []
+    for ruling in notebook.rulings(number):
+        signal = ruling.day, ruling.symbol, ruling.setup, ruling.regime
+        signal_r = None if ruling.signal_r is None else round(ruling.signal_r, 4)
+        for arm, call in ruling.calls.items():
+            rows.append(
+                (*signal, arm, call.direction, call.quantity, call.style, call.failure, ruling.change, signal_r)
+            )
+    return as_csv((*COLUMNS, "memory_changed", "signal_r"), rows)

@@ -10,15 +10,13 @@ import numpy as np
 
 from core.base import formats
 from core.base.clock import ONE_DAY, TRADING_YEAR
-from core.lab import daily_pnl, placebo
+from core.lab import daily_pnl
 from core.lab.daily_pnl import Daily, DailyPnl
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design, control_for, member_days, usable
-from core.lab.leads import BLOCK
 from core.lab.offers import ArmChoice, Offer
-from core.lab.picks import Picks
-from core.lab.verdict import Comparison
-from core.market.candles import Days
+from core.lab.verdict import BLOCK, Comparison, Picks
+from core.market.candles import Days, Floats
 from core.market.panel import Member
 from core.models.forecast import LEAST_HISTORY
 from core.trade_table import statistics
@@ -32,6 +30,32 @@ ALWAYS_SAID = (
     "Every arm decides on the same signals. Each instrument has a book of {}, and each signal is sized as if that book "
     "were untouched, so sizes do not compound and overlapping trades can pass the Desk's limit for one instrument."
 )
+
+DRAWS = 200
+
+
+def _placebo_order(signal: Offer, ruling: Ruling) -> ArmChoice:
+    """What the weights apply to: memory off's trade or, where it passed, the signal at full size."""
+    return ruling.off if ruling.off.quantity else replace(signal.off, quantity=signal.off.full)
+
+
+def placebo_weights(bases: Sequence[ArmChoice], rulings: Sequence[Ruling], seed: int) -> Floats:
+    """Memory's changes, dealt out at random. A row for each draw.
+
+    A rule that loses money improves under any veto, and most under a veto of its worse side. So the placebo skips,
+    resizes and adds exactly as often as memory did in each side and year, and differs from it only in which signals it
+    picks. It keeps memory off's side and plan, even where Groq with memory chose another.
+    """
+    random = np.random.default_rng([seed, 1])
+    drawn = np.zeros((DRAWS, len(rulings)))
+    groups: dict[object, list[int]] = defaultdict(list)
+    for at, (call, ruling) in enumerate(zip(bases, rulings, strict=True)):
+        if call.quantity:
+            drawn[:, at] = ruling.on.share / call.share
+            groups[call.side, ruling.day.year, bool(ruling.off.quantity)].append(at)
+    for members in groups.values():
+        drawn[:, members] = random.permuted(drawn[:, members], axis=1)
+    return drawn
 
 
 @dataclass(frozen=True)
@@ -166,8 +190,8 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     }
     weights = {arm: np.array([[call.quantity > 0 for call in choices]], float) for arm, choices in calls.items()}
     failures = {arm: sum(bool(call.failure) for call in choices) for arm, choices in calls.items()}
-    calls[Arm.PLACEBO] = list(map(placebo.base, signals, rulings))
-    weights[Arm.PLACEBO] = placebo.weights(calls[Arm.PLACEBO], rulings, design.seed)
+    calls[Arm.PLACEBO] = list(map(_placebo_order, signals, rulings))
+    weights[Arm.PLACEBO] = placebo_weights(calls[Arm.PLACEBO], rulings, design.seed)
     held = _positions(control, signals, calls, design, days)
     dailies = {arm: daily_pnl.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
     arms = {

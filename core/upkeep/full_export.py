@@ -1,5 +1,6 @@
 """Everything in a profile, as files that need no TradeMind to read."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from core.base.spreadsheets import as_csv
@@ -15,7 +16,7 @@ ABOUT = """Everything in one TradeMind profile, apart from keys.
 trades/       one sheet for each book, in rupees
 prices/       one sheet for each instrument, which TradeMind can import again
 pictures/     each trade's picture, by the trade's number
-experiments/  each finished experiment's report and decisions
+experiments/  each finished experiment, by its number
 tables/       every other table of the store, as it is kept: memories, notes, rules, fills, feedback and so on.
               Money is in paise, dates are ISO, and binary values are hexadecimal.
 
@@ -26,8 +27,13 @@ TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN 
             AND name NOT GLOB '*sqlite_*' AND name NOT GLOB 'memory_words*' ORDER BY name"""
 
 
-def export_everything(workspace: Workspace, path: Path, *, force: bool = False) -> None:
-    """Writes the whole profile as a zip of plain files. Refused if `path` exists, unless `force`."""
+def export_everything(
+    workspace: Workspace, path: Path, *, force: bool = False, report: Callable[[Workspace, int], bytes] | None = None
+) -> None:
+    """Writes the whole profile as a zip of plain files. Refused if `path` exists, unless `force`.
+
+    `report` makes a page of a finished experiment, by its number, to go beside the sheet of its decisions.
+    """
     store = workspace.store
     with new_zip(path, force=force) as archive:
         archive.writestr("README.txt", ABOUT)
@@ -44,5 +50,6 @@ def export_everything(workspace: Workspace, path: Path, *, force: bool = False) 
             rows = ([cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in cursor)
             archive.writestr(f"tables/{table}.csv", as_csv([name for name, *_ in cursor.description], rows))
         for number in [experiment.id for experiment in experiments.list_experiments(workspace) if experiment.verdict]:
-            archive.writestr(f"experiments/{number}.html", experiments.experiment_html(workspace, number))
+            if report:
+                archive.writestr(f"experiments/{number}.html", report(workspace, number))
             archive.writestr(f"experiments/{number}.csv", experiments.experiment_csv(workspace, number))

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 
 import core
+from app import experiment_page
 from core import timeline
-from core.lab import offers, placebo, running, scratch_memory, verdict
-from core.lab.leads import Lead
-from core.lab.verdict import Comparison
+from core.lab import offers, results, running, scratch_memory, verdict
+from core.lab.verdict import Comparison, Lead
 from core.market import series
 from core.memory import precedents
 from core.replay import learning
@@ -137,7 +137,7 @@ def test_the_placebo_changes_as_much_as_memory_in_each_side_and_year(finished):
         replace(e, on=replace(e.on, quantity=e.on.quantity // 2)) if at % 7 == 0 else e for at, e in enumerate(rulings)
     ]
     bases = [each.off if each.off.quantity else replace(each.off, quantity=each.off.full) for each in halved]
-    drawn = placebo.weights(bases, halved, seed=0)
+    drawn = results.placebo_weights(bases, halved, seed=0)
 
     def tally(weights):
         return Counter((e.off.side, e.day.year, e.off.quantity > 0, w) for e, w in zip(halved, weights, strict=True))
@@ -288,7 +288,7 @@ def test_the_exports_hold_every_decision_and_need_no_network(finished):
     workspace, _, report, rulings = finished
     rows = list(csv.DictReader(io.StringIO(core.lab.experiment_csv(workspace, 1).decode("utf-8-sig"))))
     assert [int(row["quantity"]) for row in rows if row["arm"] == ON] == [each.on.quantity for each in rulings]
-    page = core.lab.experiment_html(workspace, 1).decode()
+    page = experiment_page.html(workspace, 1).decode()
     assert page.count("<details>") == report.findings.whole.differing and "not a rule" in page and "<polyline" in page
     assert "http" not in page and "<script" not in page
 

@@ -8,7 +8,7 @@ import pytest
 
 import core
 from core.lab.offers import ArmChoice
-from core.lab.picks import Picks
+from core.lab.verdict import Picks
 from core.market.candles import Candles
 from core.memory import precedents
 from core.trading import market_results

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 import core
-from app import markup, session
+from app import experiment_page, markup, session
 from app.charts import lab
 from app.widgets.shared import paging
 from core import formats
@@ -37,13 +37,12 @@ def _table(rows: list[tuple[str, ...]], numeric_from: int) -> None:
     markup.show(markup.table(body, head, numeric_from))
 
 
-def _decision(number: int, ruling: core.Ruling) -> markup.Html:
+def _decision(ruling: core.Ruling, memories: dict[str, str]) -> markup.Html:
     sides = (
         markup.tag("div", markup.tag("b", what), markup.tag("ul", *(markup.tag("li", line) for line in why)))
         for what, why in ruling.sides
     )
-    memories = core.lab.experiment_memories(session.workspace(), number, ruling)
-    cards = (markup.tag("div", markup.tag("b", name), markup.exact(words)) for name, words in memories.items())
+    cards = (markup.tag("div", markup.tag("b", name), markup.exact(memories[name])) for name in ruling.memories)
     return markup.tag(
         "details",
         markup.tag("summary", str(ruling)),
@@ -57,7 +56,7 @@ def show(report: core.ExperimentReport, head: DeltaGenerator) -> None:
     workspace = session.workspace()
     number = report.experiment.id
     whole = report.findings.whole
-    for kind, write in (("html", core.lab.experiment_html), ("csv", core.lab.experiment_csv)):
+    for kind, write in (("html", experiment_page.html), ("csv", core.lab.experiment_csv)):
         name = f"experiment-{number}.{kind}"
         head.download_button(
             f"Export {kind.upper()}", partial(write, workspace, number), name, f"text/{kind}", on_click="ignore"
@@ -80,5 +79,6 @@ def show(report: core.ExperimentReport, head: DeltaGenerator) -> None:
     st.subheader(f"Where memory changed the decision ({formats.number(whole.differing, 0)})", anchor=False)
     first = paging.first_row(whole.differing, f"rulings {number}")
     rulings = core.experiment_rulings(workspace, number, differing=True, first=first, most=paging.PAGE)
-    markup.show(*(_decision(number, ruling) for ruling in rulings))
+    memories = core.lab.experiment_memories(workspace, number, rulings)
+    markup.show(*(_decision(ruling, memories) for ruling in rulings))
     st.caption("Memory ids here belong to the experiment's own memory, not to your journal.")

@@ -9,7 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 import core
-from app import markup, session
+from app import experiment_page, markup, session
 from app.widgets.shared import confirm
 
 STYLES = {core.Health.OK: "done", core.Health.WARNING: "warning", core.Health.FAILED: "wrong"}
@@ -97,7 +97,7 @@ def show() -> None:
         ),
         (
             "Export everything",
-            core.export_everything,
+            partial(core.export_everything, report=experiment_page.html),
             "export",
             "Trades, prices and memories as sheets that need no TradeMind.",
         ),

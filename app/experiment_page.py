@@ -1,34 +1,16 @@
-"""An experiment as files: a page that needs nothing else to open, and a sheet of its decisions."""
+"""An experiment's report as one HTML page that needs nothing else to open."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 
-from core.base import formats
-from core.base.spreadsheets import as_csv
-from core.lab.deciding import Ruling
-from core.lab.design import Arm
-from core.lab.report import ExperimentReport
-from core.lab.results import ExperimentResults
+import core
+from core import Arm, formats
 
-COLUMNS = ("date", "symbol", "setup", "regime", "arm", "direction", "quantity", "plan", "model_failure")
 WIDTH, HEIGHT = 900, 280
 STYLE = """body{font:15px/1.45 system-ui,sans-serif;max-width:68rem;margin:2rem auto;padding:0 1rem;color:#1d2730}
 table{border-collapse:collapse;width:100%;margin:1rem 0}
 td,th{padding:.3rem .5rem;border-bottom:1px solid #ccc;text-align:right}
 td:first-child,th:first-child{text-align:left}svg{width:100%;font-size:12px}details p{margin:.3rem 1.2rem}"""
-
-
-def csv(rulings: Iterable[Ruling]) -> bytes:
-    """A row for each signal and each arm that decides."""
-    rows = []
-    for ruling in rulings:
-        signal = ruling.day, ruling.symbol, ruling.setup, ruling.regime
-        signal_r = None if ruling.signal_r is None else round(ruling.signal_r, 4)
-        for arm, call in ruling.calls.items():
-            rows.append(
-                (*signal, arm, call.direction, call.quantity, call.style, call.failure, ruling.change, signal_r)
-            )
-    return as_csv((*COLUMNS, "memory_changed", "signal_r"), rows)
 
 
 def _tag(name: str, words: str) -> str:
@@ -40,8 +22,9 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return f"<table><tr>{'<tr>'.join(lines)}</table>"
 
 
-def _curves(findings: ExperimentResults, arms: Sequence[Arm]) -> str:
+def _curves(report: core.ExperimentReport, arms: Sequence[Arm]) -> str:
     """SVG, since Plotly's script would add five megabytes."""
+    findings = report.findings
     curves = {arm: findings.arms[arm].equity for arm in arms}
     low = min(map(min, curves.values()))
     high = max(map(max, curves.values())) + 1
@@ -64,18 +47,20 @@ def _curves(findings: ExperimentResults, arms: Sequence[Arm]) -> str:
     return f"<p>{legend}</p>{''.join(parts)}</svg>"
 
 
-def _decision(ruling: Ruling, remembered: dict[str, str]) -> str:
+def _decision(ruling: core.Ruling, remembered: dict[str, str]) -> str:
     lines = [f"{what}. {' '.join(why)}" for what, why in ruling.sides]
     lines += [
         f"Remembered: {ruling.base_rate or 'nothing like this'}.",
-        *(f"{name}: {text}" for name, text in remembered.items()),
+        *(f"{name}: {remembered[name]}" for name in ruling.memories),
     ]
     return f"<details>{_tag('summary', str(ruling))}{''.join(_tag('p', line) for line in lines)}</details>"
 
 
-def html(
-    report: ExperimentReport, differing: Iterable[Ruling], remembered: Callable[[Sequence[str]], dict[str, str]]
-) -> bytes:
+def html(workspace: core.Workspace, number: int) -> bytes:
+    """Refused for an experiment that is unknown or unfinished."""
+    report = core.experiment_report(workspace, number)
+    differing = core.experiment_rulings(workspace, number, differing=True)
+    remembered = core.lab.experiment_memories(workspace, number, differing)
     whole = report.findings.whole
     parts = [
         f'<!doctype html><html lang="en"><meta charset="utf-8">{_tag("title", report.title)}<style>{STYLE}</style>',
@@ -87,9 +72,9 @@ def html(
         _table(report.arms),
         *(_tag("p", line) for line in report.caveats),
         _tag("h2", "Equity"),
-        _curves(report.findings, [arm for arm in Arm if arm is not Arm.BUY_AND_HOLD]),
-        _curves(report.findings, [Arm.MEMORY_ON, Arm.BUY_AND_HOLD]),
+        _curves(report, [arm for arm in Arm if arm is not Arm.BUY_AND_HOLD]),
+        _curves(report, [Arm.MEMORY_ON, Arm.BUY_AND_HOLD]),
         _tag("h2", f"Where the arms differed ({formats.number(whole.differing, 0)})"),
-        *(_decision(ruling, remembered(ruling.memories)) for ruling in differing),
+        *(_decision(ruling, remembered) for ruling in differing),
     ]
     return "\n".join(parts).encode()
