@@ -209,7 +209,7 @@ def close_trade(trade_id: int, as_json: bool, note: str, override: bool, dry_run
             text = _in_words(opened, closed)
         report_trade(opened, closed, as_json, text, warnings=[])
         return
-    concerns = core.orders.check_close(opened, trade_id, **how)
+    concerns = core.orders.check_close(opened, trade_id, core.orders.Close(**how))
     warnings = warnings_json(concerns.warnings)
     with attempt(opened, concerns, dry_run=dry_run, heed=heed):
         closed = core.close_trade(opened, trade_id, note=note, override=override, **how)

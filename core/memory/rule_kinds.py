@@ -72,7 +72,7 @@ OWN_CONDITION = "{when}"
 
 @dataclass(frozen=True)
 class RuleKind:
-    """A kind that neither caps nor bars an order is about handling a trade, and `paper/discipline.py` checks it."""
+    """A kind that neither caps nor bars an order is about handling a trade, and `paper/habit_checks.py` checks it."""
 
     name: str  # in the form
     wording: str  # the read-back, with the blanks that `Rule` fills

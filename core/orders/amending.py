@@ -1,22 +1,23 @@
-"""Changing a working trade's stop, target, holding time or tactics."""
+"""Changing a working trade's or a real position's stop, target, holding time or tactics."""
 
 from dataclasses import dataclass, replace
 
 from core.base import formats
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal
+from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
+from core.market import series
 from core.memory import rules
-from core.orders import holding_changes
-from core.paper import discipline, habit_checks, heeding, holdings, order_checks, settlement
+from core.paper import habit_checks, heeding, holdings, order_checks, position_lessons, settlement, untouched_plans
 from core.paper.habit_checks import Concerns
 from core.paper.holdings import Holding
 from core.paper.open_trades import as_amended
 from core.tradebook import real_plans
-from core.trading import books, fills, handling_rows, trade_rows
+from core.trading import books, fills, handling_rows, held_levels, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
-from core.trading.trade import Trade, TradeKind, TradeStatus
+from core.trading.trade import Trade, TradeKind
+from core.trading.trade_queries import WORKING
 from core.workspace import Workspace
 
 
@@ -30,6 +31,86 @@ class Change:
     break_even_r: float | None = None
     trail_atrs: float | None = None
     reason: str = ""
+
+
+def _dated(workspace: Workspace, holding: Holding, change: Amendment) -> Amendment:
+    """By the share's newest candle, and in force from the next."""
+    candles = series.cached(workspace.store, holding.lead.symbol)
+    last_fill = max(lot.fills[-1].day for lot in holding.lots)
+    newest = candles.day(-1) if len(candles) else workspace.today
+    # A stop given after a fill cannot have been broken before that fill's day.
+    since = max(newest + ONE_DAY, last_fill)
+    return replace(
+        change,
+        since=since,
+        made_on=since - ONE_DAY,
+        held_on=max(newest, last_fill) if len(candles) else last_fill,
+        close=held_levels.close_on(holding.lead, candles, since - ONE_DAY),
+        number=1 + max((each.number for lot in holding.lots for each in lot.amendments), default=0),
+    )
+
+
+def _check_held_levels(holding: Holding, change: Amendment) -> None:
+    """A first stop that the price has passed is taken, if it is one that the holding could have been bought with."""
+    now, side = holding.as_one_trade, holding.lead.side
+    if holding.waits_at:
+        raise Refusal(
+            f"{holding.waits_at} Say first whether it was one, on the Data page or with `trademind adjust`.",
+            RefusalCode.NEEDS_AN_ANSWER,
+        )
+    stop, target = change.stop or now.stop, change.target or now.target
+    if (change.trail_atrs or change.break_even_r) and not (stop and holding.is_priced):
+        needs = "its prices" if stop else "a stop to start from"
+        raise Refusal(f"A stop that follows the price needs {needs}, and {holding.symbol} has none.")
+    if change.break_even_r and not replace(now, amendments=(*now.amendments, change)).risk:
+        raise Refusal(f"{holding.symbol} has no R, since no stop of it was at a loss. Give its cost as the stop.")
+    if not holding.is_priced:
+        if stop and target:
+            order_checks.check_levels(side, target, stop, None, "its target")
+        return
+    order_checks.check_levels(side, holding.last, None, change.target, "the last price")
+    is_first_stop = now.stop is None and change.stop and side.sign * (holding.cost - change.stop) > 0
+    if change.stop and not is_first_stop and side.sign * (holding.last - change.stop) <= 0:
+        where = "below" if side.sign > 0 else "above"
+        raise Refusal(
+            f"{holding.symbol} last closed at {formats.number(holding.last)}, so a stop at "
+            f"{formats.number(change.stop)} is broken already. Give one {where} that price, or close it."
+        )
+
+
+def _save_on(workspace: Workspace, book: Book, holding: Holding, change: Amendment) -> None:
+    """On its newest lot, which is the last to be sold. Call inside a transaction."""
+    store, lot = workspace.store, holding.lots[-1]
+    given = None if lot.first_plan else held_levels.as_entered(lot).target
+    kept = [held_levels.first_target_of(lot, given, series.cached(store, lot.symbol))] if given else []
+    trade_rows.update(store, replace(lot, amendments=(*kept, *lot.amendments, change)))
+    holdings.keep_levels(workspace, book, lot.underlying)
+    position_lessons.write_for(store, lot)
+
+
+def _word_on_stop(workspace: Workspace, book: Book, holding: Holding) -> str | None:
+    """A word on a stop that is being given, if the price is beyond it, or has been while the position was held."""
+    lead, stop = holding.lead, holding.stop
+    feed = untouched_plans.feed_for_lot(workspace, book, lead)
+    if not (stop and feed):
+        return None
+    if holding.is_past_stop:
+        return (
+            f"{holding.symbol} last closed at {formats.number(holding.last)}, so its stop at {formats.number(stop)} "
+            "is broken already. Close it, or give a stop that you will keep."
+        )
+    is_first = not lead.first_stop and sum(bool(change.stop) for change in lead.amendments) == 1
+    if not is_first or lead.side.sign * (holding.cost - stop) <= 0:
+        return None
+    candles = feed.candles[feed.candles.count_through(holding.lots[-1].fills[0].day) :]
+    worst = candles.low if lead.side.sign > 0 else candles.high
+    days = (lead.side.sign * (worst - float(stop)) <= 0).nonzero()[0]
+    if not len(days):
+        return None
+    return (
+        f"{holding.symbol} has broken {formats.number(stop)} on {formats.count(len(days), 'day')} since you entered, "
+        f"last on {formats.day(candles.day(int(days[-1])))}. The stop counts from the next candle."
+    )
 
 
 def _amendment(workspace: Workspace, book: Book, trade: Trade, asked: Change, *, is_broken: bool = False) -> Amendment:
@@ -51,39 +132,26 @@ def _amendment(workspace: Workspace, book: Book, trade: Trade, asked: Change, *,
     return Amendment(since, reason=reason, made_on=today, **changes)  # type: ignore[arg-type]
 
 
-def _check_levels(workspace: Workspace, book: Book, trade: Trade, change: Amendment) -> None:
-    if trade.entry:
+def _concerns(workspace: Workspace, book: Book, trade: Trade, holding: Holding | None, asked: Change) -> Concerns:
+    is_back = holding is not None and holding.broken is not None and not holding.is_past_stop
+    change = _amendment(workspace, book, trade, asked, is_broken=is_back)
+    if holding:
+        change = _dated(workspace, holding, change)
+        _check_held_levels(holding, change)
+    elif trade.entry:
         last = settlement.last_price(workspace, book, trade)
         order_checks.check_levels(trade.side, last, change.stop, change.target, "the last price")
     else:
         order_checks.check_levels(trade.side, trade.reference, change.stop, change.target)
-    _check_the_rest(trade, change)
-
-
-def _check_the_rest(trade: Trade, change: Amendment) -> None:
     if change.hold and change.hold <= trade.days_held:
         raise Refusal(f"It has been held for {formats.count(trade.days_held, 'day')} already. Give more, or close it.")
     first = trade.tactics.first_target
     if first and change.target and trade.side.sign * (change.target - first) <= 0:
         raise Refusal(f"The target must lie beyond the first target, {formats.number(first)}.")
-
-
-def _concerns(workspace: Workspace, book: Book, trade: Trade, asked: Change) -> Concerns:
-    change = _amendment(workspace, book, trade, asked)
-    _check_levels(workspace, book, trade, change)
-    changed = fills.amended(replace(trade, amendments=(*trade.amendments, change)), trade.seen_through + ONE_DAY)
-    breaches = discipline.broken_by_change(workspace, book, trade, change)
-    return habit_checks.of_change(workspace, book, trade, changed, breaches)
-
-
-def _concerns_of_holding(workspace: Workspace, book: Book, holding: Holding, asked: Change) -> Concerns:
-    now = holding.as_one_trade
-    is_back = holding.broken is not None and not holding.is_past_stop
-    change = holding_changes.dated(workspace, holding, _amendment(workspace, book, now, asked, is_broken=is_back))
-    holding_changes.check_levels(holding, change)
-    _check_the_rest(now, change)
-    breaches = discipline.broken_by_change(workspace, book, now, change)
-    return habit_checks.of_change(workspace, book, now, replace(now, amendments=(*now.amendments, change)), breaches)
+    changed = replace(trade, amendments=(*trade.amendments, change))
+    if not holding:
+        changed = fills.amended(changed, trade.seen_through + ONE_DAY)
+    return habit_checks.of_change(workspace, book, trade, changed)
 
 
 def go_ahead(workspace: Workspace, book: Book, concerns: Concerns, *, override: bool) -> Trade:
@@ -108,12 +176,8 @@ def shadow_if_taken(workspace: Workspace, order: Trade) -> None:
 
 def check_change(workspace: Workspace, trade_id: int, asked: Change) -> Concerns:
     """The warnings and broken rules that a change would meet. Refused as `amend_trade` would be, rules apart."""
-    if real := holdings.to_act_on(workspace, trade_id):
-        holding, book = real
-        concerns = _concerns_of_holding(workspace, book, holding, asked)
-    else:
-        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
-        concerns = _concerns(workspace, book, trade, asked)
+    trade, book, holding = holdings.to_act_on(workspace, trade_id, *WORKING)
+    concerns = _concerns(workspace, book, trade, holding, asked)
     return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, asked.reason))
 
 
@@ -136,16 +200,12 @@ def amend_trade(
     """
     asked = Change(stop, target, hold, break_even_r, trail_atrs, reason)
     with workspace.store.write():
-        if real := holdings.to_act_on(workspace, trade_id):
-            holding, book = real
-            changed = go_ahead(
-                workspace, book, _concerns_of_holding(workspace, book, holding, asked), override=override
-            )
-            holding_changes.save(workspace, book, holding, changed.amendments[-1])
+        trade, book, holding = holdings.to_act_on(workspace, trade_id, *WORKING)
+        changed = go_ahead(workspace, book, _concerns(workspace, book, trade, holding, asked), override=override)
+        if holding:
+            _save_on(workspace, book, holding, changed.amendments[-1])
             held = [lot.id for lot in holding.lots]
             return trade_rows.get(workspace.store, trade_id if trade_id in held else held[0])
-        trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING, TradeStatus.OPEN)
-        changed = go_ahead(workspace, book, _concerns(workspace, book, trade, asked), override=override)
         if trade.kind is TradeKind.PLAN:
             return real_plans.change_plan(workspace, trade, changed.amendments[-1])
         if trade.entry is None:
@@ -163,9 +223,7 @@ def broken_already(workspace: Workspace, changed: Trade | None) -> str | None:
         return None
     book = books.get(workspace.store, changed.book)
     holding = holdings.holding_of(workspace, book, changed)
-    return (
-        holding_changes.word_on_stop(workspace, book, replace(holding, lead=as_amended(changed))) if holding else None
-    )
+    return _word_on_stop(workspace, book, replace(holding, lead=as_amended(changed))) if holding else None
 
 
 def after_change(workspace: Workspace, trade: Trade) -> list[str]:

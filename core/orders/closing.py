@@ -1,29 +1,65 @@
-"""Entering, leaving and cancelling by hand."""
+"""Entering, leaving and cancelling by hand. A real position leaves at the price that the trader really got."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 
 from core.base import clock, formats
 from core.base.errors import Refusal, RefusalCode
-from core.base.money import Price, positive_amount
+from core.base.money import ZERO, Price, positive_amount
 from core.base.side import Side
 from core.market import trading_days
-from core.orders import holding_exits
+from core.memory import lessons
 from core.orders.amending import go_ahead, shadow_if_taken
-from core.paper import discipline, habit_checks, holdings, order_checks, practice, settlement
+from core.paper import habit_checks, holdings, order_checks, position_lessons, practice, settlement
 from core.paper.habit_checks import Concerns
+from core.paper.holdings import Holding
 from core.paper.order_checks import own_price
 from core.tradebook import real_plans
-from core.trading import books, contracts, fills, legs, manual_fills, trade_rows
+from core.trading import books, contracts, fills, joined_lots, legs, manual_fills, trade_rows
 from core.trading.books import Book
 from core.trading.legs import Exit
-from core.trading.trade import CancelReason, ExitReason, Trade, TradeKind, TradeStatus, joined_words
+from core.trading.trade import CancelReason, ExitReason, Origin, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 
-def _annotated(workspace: Workspace, trade: Trade, reason: str, note: str) -> Trade:
-    reason, note = workspace.own_words(reason, "reason"), workspace.own_words(note, "note")
-    return replace(trade, remark=joined_words(trade.remark, reason), note=joined_words(trade.note, note))
+@dataclass(frozen=True)
+class Close:
+    """What the trader asks for, as `close_trade` takes it."""
+
+    price: Price | None = None
+    day: date | None = None
+    next_open: bool = False
+    quantity: int | None = None
+    reason: str = ""
+
+    def is_at_once(self, book: Book) -> bool:
+        return self.price is not None or (book.is_practice and not self.next_open)
+
+
+def _way_out(holding: Holding, asked: Close) -> Exit:
+    if asked.price is None:
+        raise Refusal(f"TradeMind places no order. Close {holding.symbol} at your broker, and give the price you got.")
+    if asked.quantity is not None and not 0 < asked.quantity <= holding.quantity:
+        raise Refusal(f"{holding.symbol} can close from 1 to {holding.quantity}; not {asked.quantity}.")
+    return Exit(positive_amount(asked.price, "exit price"), ExitReason.BROKER, asked.quantity or holding.quantity)
+
+
+def _sold_from(workspace: Workspace, book: Book, holding: Holding, leaving: Exit, day: date | None) -> Trade:
+    """The whole position as one trade, after its oldest shares have left."""
+    day = day or order_checks.latest_session(workspace, book, holding.lead.symbol)
+    if day < (entered := holding.lots[0].fills[0].day):
+        raise Refusal(f"The exit cannot come before the entry, which was on {formats.day(entered)}.")
+    lots = {lot.id: lot for lot in position_lessons.told_of(workspace.store, holding.lead).lots}
+    wanted = leaving.quantity or 0
+    for lot in holding.lots:
+        if quantity := min(wanted, lot.remaining):
+            left = legs.leave(lot, day, replace(leaving, quantity=quantity), book.broker, Origin.BROKER)
+            sale = left.exits[-1]
+            if lot is not holding.lots[0]:  # one sale pays one DP charge
+                sale = replace(sale, charges=replace(sale.charges, dp=ZERO))
+            lots[lot.id] = replace(left, exits=(*lot.exits, sale))
+            wanted -= quantity
+    return joined_lots.joined(list(lots.values()))
 
 
 def lot_of(workspace: Workspace, trade: Trade) -> int:
@@ -61,67 +97,45 @@ def _at_newest_close(workspace: Workspace, book: Book, trade: Trade, quantity: i
     return legs.leave(trade, candle.day, Exit(price, ExitReason.MANUAL, quantity), book.broker)
 
 
-def _left(
-    workspace: Workspace, book: Book, trade: Trade, price: Price | None, day: date | None, quantity: int | None
-) -> Trade:
+def _left(workspace: Workspace, book: Book, trade: Trade, asked: Close) -> Trade:
     if gap := settlement.held_up_by(workspace, book, trade):
         raise Refusal(f"{gap} It may have ended then. Import what is missing, or say that there was no trading, first.")
-    if price is None:
-        trade = _at_newest_close(workspace, book, trade, quantity)
+    if asked.price is None:
+        trade = _at_newest_close(workspace, book, trade, asked.quantity)
     else:
-        way_out = Exit(positive_amount(price, "exit price"), ExitReason.MANUAL, quantity)
-        trade = _at_own_price(
-            workspace, book, trade, way_out, day or order_checks.latest_session(workspace, book, trade.symbol)
-        )
+        way_out = Exit(positive_amount(asked.price, "exit price"), ExitReason.MANUAL, asked.quantity)
+        day = asked.day or order_checks.latest_session(workspace, book, trade.symbol)
+        trade = _at_own_price(workspace, book, trade, way_out, day)
     return legs.with_dividends(trade, workspace.timeline(trade.symbol).dividends)
 
 
-def _closed(
-    workspace: Workspace,
-    book: Book,
-    trade: Trade,
-    price: Price | None,
-    day: date | None,
-    next_open: bool,
-    quantity: int | None,
-) -> Concerns:
-    """Its outcome is the trade once it has left, or once it is set to leave at the next open."""
-    if price is None and day:
+def _closed(workspace: Workspace, book: Book, trade: Trade, holding: Holding | None, asked: Close) -> Trade:
+    """The trade once it has left, or once it is set to leave at the next open."""
+    if holding:
+        day = asked.day or order_checks.latest_session(workspace, book, trade.symbol)
+        return legs.leave(trade, day, _way_out(holding, asked), book.broker)
+    if asked.price is None and asked.day:
         raise Refusal("An exit date needs the price at which you left.")
-    _check_part(workspace, trade, quantity)
-    if price is not None or (book.is_practice and not next_open):
-        closed = _left(workspace, book, trade, price, day, quantity)
-    elif trade.close_from:
+    _check_part(workspace, trade, asked.quantity)
+    if asked.is_at_once(book):
+        return _left(workspace, book, trade, asked)
+    if trade.close_from:
         raise Refusal(f"Trade {trade.id} is already set to close at the next open.", RefusalCode.WRONG_STATE)
-    else:
-        part = quantity if quantity != trade.remaining else None
-        closed = replace(trade, close_from=order_checks.first_open(workspace, book), close_quantity=part)
-    own_price = None if price is None else closed.exits[-1].price
-    breaches = discipline.broken_by_close(workspace, book, trade, own_price)
-    return habit_checks.of_close(workspace, book, trade, closed, own_price, breaches)
+    part = asked.quantity if asked.quantity != trade.remaining else None
+    return replace(trade, close_from=order_checks.first_open(workspace, book), close_quantity=part)
 
 
-def check_close(
-    workspace: Workspace,
-    trade_id: int,
-    *,
-    price: Price | None = None,
-    day: date | None = None,
-    next_open: bool = False,
-    quantity: int | None = None,
-    reason: str = "",
-) -> Concerns:
+def _concerns(workspace: Workspace, book: Book, trade: Trade, holding: Holding | None, asked: Close) -> Concerns:
+    closed = _closed(workspace, book, trade, holding, asked)
+    price = None if asked.price is None else closed.exits[-1].price
+    return habit_checks.of_close(workspace, book, trade, closed, price)
+
+
+def check_close(workspace: Workspace, trade_id: int, asked: Close) -> Concerns:
     """The warnings and broken rules that a close would meet. Refused as `close_trade` would be, rules apart."""
-    if real := holdings.to_act_on(workspace, trade_id):
-        holding, book = real
-        concerns = holding_exits.concerns(
-            workspace, book, holding, holding_exits.way_out(holding, price, quantity), day
-        )
-    else:
-        trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
-        concerns = _closed(workspace, book, trade, price, day, next_open, quantity)
-    recalled = habit_checks.own_words_warning(workspace, book, reason)
-    return replace(concerns, warnings=concerns.warnings + recalled)
+    trade, book, holding = holdings.to_act_on(workspace, trade_id, TradeStatus.OPEN)
+    concerns = _concerns(workspace, book, trade, holding, asked)
+    return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, asked.reason))
 
 
 def close_trade(
@@ -142,44 +156,35 @@ def close_trade(
     In a real book it needs the price, acts on the lot's whole position, and returns that as one trade.
     Refused for a price that did not trade on `day`, or if it breaks a rule without `override`.
     """
-    with workspace.store.write():
-        if real := holdings.to_act_on(workspace, trade_id):
-            holding, book = real
-            leaving = holding_exits.way_out(holding, price, quantity)
-            go_ahead(workspace, book, holding_exits.concerns(workspace, book, holding, leaving, day), override=override)
-            return holding_exits.close(workspace, holding, leaving, day, reason, note)
-        trade, book = settlement.expect(workspace, trade_id, TradeStatus.OPEN)
-        trade = _annotated(workspace, trade, reason, note)
-        concerns = _closed(workspace, book, trade, price, day, next_open, quantity)
-        return settlement.save(workspace, go_ahead(workspace, book, concerns, override=override))
+    store, asked = workspace.store, Close(price, day, next_open, quantity)
+    with store.write():
+        trade, book, holding = holdings.to_act_on(workspace, trade_id, TradeStatus.OPEN)
+        closed = go_ahead(workspace, book, _concerns(workspace, book, trade, holding, asked), override=override)
+        if not holding:
+            return settlement.save(workspace, order_checks.with_words(workspace, closed, reason, note))
+        oldest, sale = holding.lots[0], closed.exits[-1]
+        trade_rows.update(store, order_checks.with_words(workspace, oldest, reason, note))
+        sold = real_plans.type_exit(workspace, oldest.id, sale.quantity, sale.price, day)
+        whole = position_lessons.told_of(store, sold)
+        lessons.ask_for_reflection(store, whole.id)
+        return whole
 
 
-def preview_close(
-    workspace: Workspace,
-    trade_id: int,
-    *,
-    price: Price | None = None,
-    day: date | None = None,
-    next_open: bool = False,
-    quantity: int | None = None,
-) -> Trade:
+def preview_close(workspace: Workspace, trade_id: int, asked: Close) -> Trade:
     """The trade as `close_trade` would leave it. The last close stands in for an open that is not yet known."""
-    if real := holdings.to_act_on(workspace, trade_id):
-        holding, book = real
-        return holding_exits.preview(workspace, book, holding, holding_exits.way_out(holding, price, quantity), day)
     trade = trade_rows.get(workspace.store, trade_id)
-    if trade.status is not TradeStatus.OPEN:
-        raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
     book = books.get(workspace.store, trade.book)
-    _check_part(workspace, trade, quantity)
-    if price is not None or (book.is_practice and not next_open):
-        return settlement.with_dp_once(workspace, _left(workspace, book, trade, price, day, quantity))
-    guess = fills.slipped(
-        settlement.last_price(workspace, book, trade), book.slippage_bps, buying=trade.side is Side.SHORT
-    )
-    return legs.leave(
-        trade, order_checks.first_open(workspace, book), Exit(guess, ExitReason.MANUAL, quantity), book.broker
-    )
+    if trade.kind is TradeKind.IMPORTED and (holding := holdings.holding_of(workspace, book, trade)):
+        return _sold_from(workspace, book, holding, _way_out(holding, asked), asked.day)
+    if trade.status is not TradeStatus.OPEN:
+        raise settlement.wrong_state(trade)
+    _check_part(workspace, trade, asked.quantity)
+    if asked.is_at_once(book):
+        return settlement.with_dp_once(workspace, _left(workspace, book, trade, asked))
+    last = settlement.last_price(workspace, book, trade)
+    guess = fills.slipped(last, book.slippage_bps, buying=trade.side is Side.SHORT)
+    way_out = Exit(guess, ExitReason.MANUAL, asked.quantity)
+    return legs.leave(trade, order_checks.first_open(workspace, book), way_out, book.broker)
 
 
 def keep_open(workspace: Workspace, trade_id: int) -> Trade:
@@ -200,7 +205,7 @@ def advance_and_close(workspace: Workspace, trade_id: int, *, reason: str = "", 
     """Steps a pending practice order's book, and closes the trade at that day's close if the candle leaves it open."""
     with workspace.store.write():
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
-        settlement.save(workspace, _annotated(workspace, trade, reason, note))
+        settlement.save(workspace, order_checks.with_words(workspace, trade, reason, note))
         practice.jump(workspace, book.name, trade.symbol, practice.Jump.NEXT_DAY)
         trade = trade_rows.get(workspace.store, trade_id)
         return close_trade(workspace, trade_id) if trade.status is TradeStatus.OPEN else trade

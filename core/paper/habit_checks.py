@@ -1,6 +1,6 @@
-"""The warnings before a trade is changed or closed, and those that the trader's own words bring back."""
+"""The rules and warnings that a change or a close meets, and those that the trader's own words bring back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 
@@ -8,14 +8,16 @@ from core.base import formats
 from core.habits import memories, warning, wording
 from core.habits.warning import Habits, HabitWarning
 from core.habits.what_counts import HabitKind
-from core.memory import own_words
+from core.memory import own_words, records, rules
 from core.memory.handling_words import cost_or_saved, made_or_lost
 from core.memory.records import Memory, MemoryKind
-from core.memory.rules import Breach
-from core.paper import settlement
+from core.memory.rule_kinds import Limit
+from core.memory.rules import Breach, Rule
+from core.paper import order_checks, settlement
 from core.trading import books, fills, handling, handling_rows, held_handling, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Act
+from core.trading.tactics import Amendment
 from core.trading.trade import Trade
 from core.workspace import Workspace
 
@@ -40,6 +42,55 @@ class Concerns:
         return next((each for each in self.warnings if each.habit), None)
 
 
+def _standing(workspace: Workspace, book: Book, trade: Trade, *limits: Limit) -> list[Memory]:
+    store = workspace.store
+    in_force = rules.in_force(store, trade.symbol, workspace.date_in(book), records.set_aside(store))
+    typed = ((memory, Rule.of(memory)) for memory in in_force)
+    return [memory for memory, rule in typed if rule.limit in limits and rule.scope.covers(trade.symbol, trade.side)]
+
+
+def _over_risk(workspace: Workspace, book: Book, now: Trade, stop: Decimal) -> list[Breach]:
+    wider = replace(now, stop=stop)
+    on_risk = _standing(workspace, book, now, Limit.RISK_PERCENT, Limit.RISK_RUPEES)
+    if not on_risk or wider.open_risk <= now.open_risk:
+        return []
+    _, situation = order_checks.rules_for(workspace, book, now, wider.open_risk / wider.remaining)
+    return rules.breaches(on_risk, situation, now.remaining, "Keep the stop nearer")
+
+
+def broken_by_change(workspace: Workspace, book: Book, trade: Trade, amendment: Amendment) -> list[Breach]:
+    """The rules that a change would break, measured from the trade with its earlier changes in force."""
+    now = fills.amended(trade, date.max)
+    found = []
+    if amendment.stop and now.stop and now.side.sign * (amendment.stop - now.stop) < 0:
+        why = f"This moves it from {formats.number(now.stop)} to {formats.number(amendment.stop)}."
+        found += [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_WIDENING)]
+    if amendment.hold and 0 < now.hold < amendment.hold:
+        why = f"This takes it from {now.hold} to {amendment.hold} trading days."
+        found += [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_EXTENDING)]
+    if amendment.stop:
+        found += _over_risk(workspace, book, now, amendment.stop)
+    return found
+
+
+def broken_by_close(workspace: Workspace, book: Book, trade: Trade, price: Decimal | None = None) -> list[Breach]:
+    """The rules that closing by hand, whole or in part, would break.
+
+    The trader's own `price` at or past the stop or the target is the plan's end, reported before its candle.
+    """
+    now = fills.amended(trade, date.max)
+    if not (now.stop and now.hold):
+        return []
+    if price is not None and (trade.stop_reached(price) or trade.target_reached(price)):
+        return []
+    levels = f"its stop at {formats.number(now.stop)}"
+    if now.target:
+        levels += f" or its target at {formats.number(now.target)}"
+    left = formats.count(max(now.hold - now.days_held, 1), "more trading day")
+    why = f"This trade runs until {levels}, for at most {left}."
+    return [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_EARLY_EXIT)]
+
+
 def review(workspace: Workspace) -> None:
     """Finds again the habits of each book in which something has changed. Quick when nothing has."""
     store = workspace.store
@@ -61,7 +112,9 @@ def _warnings(workspace: Workspace, book: Book, repeated: dict[str, str], breach
     return warning.about(habits_that_warn(workspace, book, workspace.date_in(book)), book.name, repeated)
 
 
-def of_change(workspace: Workspace, book: Book, trade: Trade, changed: Trade, breaches: list[Breach]) -> Concerns:
+def of_change(workspace: Workspace, book: Book, trade: Trade, changed: Trade) -> Concerns:
+    """`changed` is the trade with one more amendment."""
+    breaches = broken_by_change(workspace, book, trade, changed.amendments[-1])
     acts = handling.acts_of_change(*(fills.amended(each, date.max) for each in (trade, changed)))
     repeated: dict[str, str] = {act: DOING[act] for act in acts}
     if acts and trade.entry and trade.gain_at(settlement.last_price(workspace, book, trade)) < 0:
@@ -69,10 +122,9 @@ def of_change(workspace: Workspace, book: Book, trade: Trade, changed: Trade, br
     return Concerns(_warnings(workspace, book, repeated, breaches), breaches, f"change {trade.id}", changed)
 
 
-def of_close(
-    workspace: Workspace, book: Book, trade: Trade, closed: Trade, price: Decimal | None, breaches: list[Breach]
-) -> Concerns:
+def of_close(workspace: Workspace, book: Book, trade: Trade, closed: Trade, price: Decimal | None) -> Concerns:
     """`price` is the trader's own. Any other lies between the stop and the target, or the plan would have ended."""
+    breaches = broken_by_close(workspace, book, trade, price)
     acts = handling.acts_of_exit(trade, price) if price else (Act.EARLY_EXIT,)
     if held_handling.has_only_a_stop(trade):
         acts = tuple(act for act in acts if act is not Act.EARLY_EXIT)

@@ -6,7 +6,6 @@ from datetime import date
 from decimal import Decimal
 
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal, RefusalCode
 from core.base.money import ZERO, rounded
 from core.market import series
 from core.market.corporate_actions import PriceJump
@@ -154,16 +153,16 @@ def holding_of(workspace: Workspace, book: Book, lot: Trade) -> Holding | None:
     return _holding(workspace, book, lots) if lots else None
 
 
-def to_act_on(workspace: Workspace, trade_id: int) -> tuple[Holding, Book] | None:
-    """None unless the trade is a broker's lot. Refused if its position has closed."""
+def to_act_on(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple[Trade, Book, Holding | None]:
+    """As `settlement.expect`, but a broker's lot gives its whole holding. Refused if that has closed."""
     lot = trade_rows.get(workspace.store, trade_id)
     if lot.kind is not TradeKind.IMPORTED:
-        return None
+        return *settlement.expect(workspace, trade_id, *statuses), None
     book = books.get(workspace.store, lot.book)
     holding = holding_of(workspace, book, lot)
     if holding is None:
-        raise Refusal(f"Trade {lot.id} {settlement.WHY_NOT[lot.status]}.", RefusalCode.WRONG_STATE)
-    return holding, book
+        raise settlement.wrong_state(lot)
+    return holding.as_one_trade, book, holding
 
 
 def keep_levels(workspace: Workspace, book: Book, symbol: str) -> None:

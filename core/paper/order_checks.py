@@ -23,7 +23,7 @@ from core.trading import books, contracts, legs, trade_queries
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
 from core.trading.tactics import EntryKind, Tactics
-from core.trading.trade import FirstPlan, Origin, Trade, TradeKind
+from core.trading.trade import FirstPlan, Origin, Trade, TradeKind, joined_words
 from core.workspace import Workspace
 
 WIDEST_TACTIC = 20
@@ -143,6 +143,11 @@ def clean_tags(workspace: Workspace, tags: tuple[str, ...] | list[str]) -> list[
     if len(cleaned) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in cleaned):
         raise Refusal(f"A trade takes up to {MOST_TAGS} tags of up to {LONGEST_TAG} characters. Use a note for more.")
     return sorted(cleaned)
+
+
+def with_words(workspace: Workspace, trade: Trade, reason: str, note: str) -> Trade:
+    reason, note = workspace.own_words(reason, "reason"), workspace.own_words(note, "note")
+    return replace(trade, remark=joined_words(trade.remark, reason), note=joined_words(trade.note, note))
 
 
 def levels_of(order: Order) -> tuple[Decimal, Decimal | None]:

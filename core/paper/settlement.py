@@ -33,6 +33,11 @@ WHY_NOT = {
 }
 
 
+def wrong_state(trade: Trade) -> Refusal:
+    """For an act that its status does not allow."""
+    return Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+
+
 def visible_candles(workspace: Workspace, book: Book, symbol: str) -> Candles:
     return workspace.timeline(symbol).candles.through(workspace.last_close(book))
 
@@ -205,20 +210,25 @@ def settle_all(workspace: Workspace) -> None:
         settle(workspace, book.name)
 
 
-def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple[Trade, Book]:
-    """A trade that the trader is about to act on. Call inside a transaction; candles get their say first."""
+def own_trade(workspace: Workspace, trade_id: int) -> tuple[Trade, Book]:
+    """Refuses a shadow and a replay."""
     trade = trade_rows.get(workspace.store, trade_id)
     if not trade.is_own:
         raise Refusal(
             f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.", RefusalCode.WRONG_STATE
         )
-    book = books.get(workspace.store, trade.book)
+    return trade, books.get(workspace.store, trade.book)
+
+
+def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple[Trade, Book]:
+    """A trade that the trader is about to act on. Call inside a transaction; candles get their say first."""
+    trade, book = own_trade(workspace, trade_id)
     if trade.kind is not TradeKind.PLAN:
         book.require_paper()
     settle(workspace, book.name)
     trade = trade_rows.get(workspace.store, trade_id)
     if trade.status not in statuses:
-        raise Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+        raise wrong_state(trade)
     if trade.is_contradicted:
         raise Refusal(
             f"The stored candles no longer agree with trade {trade.id}. Settle it again or keep it first, on the "

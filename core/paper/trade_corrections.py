@@ -7,14 +7,14 @@ from decimal import Decimal
 from itertools import pairwise, zip_longest
 
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal, RefusalCode
+from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import corrections, records
 from core.paper import contradictions, order_checks, settlement
-from core.trading import books, contracts, excursions, legs, manual_fills, trade_changes, trade_rows
+from core.trading import contracts, excursions, legs, manual_fills, trade_changes, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
-from core.trading.trade import CancelReason, ExitReason, Fill, Origin, Trade, TradeStatus, joined_words
+from core.trading.trade import CancelReason, ExitReason, Fill, Origin, Trade, TradeStatus
 from core.trading.trade_changes import ChangeKind, TradeChange
 from core.workspace import Workspace
 
@@ -24,12 +24,7 @@ STILL_PLANNED = (
 
 
 def _own(workspace: Workspace, trade_id: int) -> tuple[Trade, Book]:
-    trade = trade_rows.get(workspace.store, trade_id)
-    if not trade.is_own:
-        raise Refusal(
-            f"Trade {trade.id} is a {trade.name.lower()} trade, which only candles can change.", RefusalCode.WRONG_STATE
-        )
-    book = books.get(workspace.store, trade.book)
+    trade, book = settlement.own_trade(workspace, trade_id)
     book.require_paper()
     if trade.status is TradeStatus.CANCELLED:
         raise Refusal(
@@ -205,11 +200,9 @@ def replace_exit(
     note: str = "",
 ) -> Trade:
     """Puts the trader's own exit, of `quantity` or all that was left, in place of the one that candles gave."""
-    reason, note = workspace.own_words(reason, "reason"), workspace.own_words(note, "note")
     with workspace.store.write():
         trade, book = _guessed(workspace, trade_id)
-        worded = replace(trade, remark=joined_words(trade.remark, reason), note=joined_words(trade.note, note))
-        settlement.save(workspace, worded)
+        settlement.save(workspace, order_checks.with_words(workspace, trade, reason, note))
         day = day or order_checks.latest_session(workspace, book, trade.symbol)
         same = [None] * len(trade.exits)
         return correct_trade(workspace, trade_id, *same, price, days=[*same, day], quantities=[*same, quantity])

@@ -86,7 +86,7 @@ def cancel_plan(workspace: Workspace, trade_id: int) -> Trade:
         trade = trade_rows.get(store, trade_id)
         plan = plan_rows.find(store, trade_id)
         if not plan or trade.status is not TradeStatus.PENDING:
-            raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+            raise settlement.wrong_state(trade)
         candles = series.cached(store, trade.symbol).through(workspace.last_close())
         plan_rows.save(store, replace(plan, cancelled_on=candles.day(-1) if len(candles) else trade.decided_on))
         _match(workspace, trade.book, trade.symbol)
@@ -166,7 +166,7 @@ def type_entry(
         trade = trade_rows.get(store, trade_id)
         plan = _plan_of(workspace, trade)
         if not (plan or trade.entry) or (trade.exit and not day):
-            raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+            raise settlement.wrong_state(trade)
         lacks = _lacks(workspace, trade, plan)
         wanted = (lacks or trade.quantity) if quantity is None else quantity
         fill = _checked(workspace, trade, wanted, price, day, is_purchase=trade.side is Side.LONG)
@@ -198,7 +198,7 @@ def type_exit(workspace: Workspace, trade_id: int, quantity: int, price: Price, 
     with workspace.store.write():
         trade = trade_rows.get(workspace.store, trade_id)
         if trade.status is not TradeStatus.OPEN:
-            raise Refusal(f"Trade {trade.id} {settlement.WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+            raise settlement.wrong_state(trade)
         fill = _checked(workspace, trade, quantity, price, day, is_purchase=trade.side is Side.SHORT)
         lots = position_lessons.told_of(workspace.store, trade).lots
         held = sum(lot.remaining for lot in lots if lot.contract == trade.contract and lot.fills[0].day <= fill.day)

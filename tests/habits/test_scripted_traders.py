@@ -154,7 +154,7 @@ def test_no_warning_changes_with_candles_or_trades_from_after_its_date(market, s
             trade = trader.order(trader.plan())
             trader.wait()
             if trader.now(trade).status == "open":
-                trader.warnings += core.orders.check_close(workspace, trade.id).warnings
+                trader.warnings += core.orders.check_close(workspace, trade.id, core.orders.Close()).warnings
                 act(trader, trade)
             trader.finish(trade)
         return trader, [each.text for each in trader.warnings]

@@ -56,7 +56,10 @@ def test_partial_exits_give_one_lesson_at_the_end_and_the_preview_is_the_result(
     assert (part.status, part.remaining, part.net_pnl, core.lesson_of(paper.workspace, 1)) == ("open", 60, None, None)
     assert paper.funds().invested == 6000
     paper.advance()
-    preview, closed = core.orders.preview_close(paper.workspace, 1), core.close_trade(paper.workspace, 1)
+    preview, closed = (
+        core.orders.preview_close(paper.workspace, 1, core.orders.Close()),
+        core.close_trade(paper.workspace, 1),
+    )
     assert (closed.gross_pnl, closed.exit_price, closed.net_pnl) == (580, Decimal("105.80"), preview.net_pnl)
     assert paper.funds().equity == 100_000 + closed.net_pnl
     assert "in 2 parts averaging 105.80" in core.lesson_of(paper.workspace, 1).text

@@ -204,7 +204,7 @@ def test_a_part_exit_leaves_the_rest_with_its_stop_and_is_as_previewed(workspace
     core.amend_trade(workspace, 1, stop=95)
     prices(workspace, UP)
     how = {"price": 108, "day": date(2024, 3, 6), "quantity": 15}
-    previewed = core.orders.preview_close(workspace, 1, **how)
+    previewed = core.orders.preview_close(workspace, 1, core.orders.Close(**how))
     assert core.close_trade(workspace, 1, **how).realised == pytest.approx(previewed.realised, abs=2)
     assert (held(workspace).id, held(workspace).quantity, held(workspace).stop) == (1, 5, 95)
     assert core.amend_trade(workspace, 1, stop=100).id == 2

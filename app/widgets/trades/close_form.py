@@ -33,7 +33,7 @@ def _concerns(trade: core.Trade, how: dict[str, Any], reason: str, key: str) -> 
     concerns = core.paper.Concerns()
     with suppress(core.Refusal):  # the preview has said why
         typed = "" if reason in REASONS else reason
-        concerns = core.orders.check_close(session.workspace(), trade.id, reason=typed, **how)
+        concerns = core.orders.check_close(session.workspace(), trade.id, core.orders.Close(reason=typed, **how))
 
     def keep_it_open() -> None:
         if st.session_state.get(f"kept open {key}"):
@@ -90,7 +90,7 @@ def _pending(trade: core.Trade, book: core.Book) -> None:
 
 def _preview(trade: core.Trade, how: dict[str, Any]) -> None:
     with markup.refusals():
-        after = core.orders.preview_close(session.workspace(), trade.id, **how)
+        after = core.orders.preview_close(session.workspace(), trade.id, core.orders.Close(**how))
         fill = after.exits[-1]
         paid = formats.rupees(after.charges.total, 2)
         if how["next_open"]:
