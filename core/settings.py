@@ -118,19 +118,14 @@ def _changed(home: Path, changes: Mapping[str, str | bool | None]) -> dict[str, 
     return {name: value for name, value in (_saved(home) | dict(changes)).items() if value is not None}
 
 
-def with_changes(home: Path, **changes: str | bool | None) -> Settings:
-    """The settings as they would be if these changes were saved."""
+def load_settings(home: Path, **changes: str | bool | None) -> Settings:
+    """As they would be if any `changes` were saved. Refused if the file or a value is not usable."""
     try:
         return Settings(
             **{name: value for name, value in _changed(home, changes).items() if name in Settings.model_fields}
         )
     except ValidationError as error:
         raise _refusal(error) from None
-
-
-def load_settings(home: Path) -> Settings:
-    """Refused if the file or a value is not usable."""
-    return with_changes(home)
 
 
 def save_settings(home: Path, **changes: str | bool | None) -> None:

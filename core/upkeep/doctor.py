@@ -20,7 +20,7 @@ from core.settings import data_folder
 from core.store import folders
 from core.store.faults import as_refusal
 from core.trading import books, trade_queries, trade_rows
-from core.upkeep import leftovers, old_banks, profiles, services
+from core.upkeep import leftovers, profiles, services
 from core.workspace import DEFAULT, Workspace
 
 LEAST_FREE_BYTES = 200 * 10**6
@@ -181,7 +181,7 @@ def _check_hindsight(workspace: Workspace) -> CheckResults:
         yield Health.OPTIONAL, "Not connected, so memories are recalled from the journal only.", remedy
         return
     yield Health.OK, f"A test memory was stored and found again in {services.check_hindsight(workspace):.1f} s.", ""
-    if banks := old_banks.waiting(workspace):
+    if banks := leftovers.old_banks(workspace.home, workspace.bank):
         yield (
             Health.WARNING,
             f"Hindsight still holds the memories of {formats.count(len(banks), 'earlier profile')}.",

@@ -2,18 +2,22 @@
 
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import Timeout
 
 from core.base import formats
+from core.base.errors import ServiceError
 from core.market import series
 from core.market.series import PUBLISHED
+from core.memory.hindsight.bank import Bank
 from core.store import folders, private_files
 from core.store.connection import Store, upkeep_lock
-from core.upkeep import backups, old_banks
+from core.upkeep import backups
 from core.workspace import Workspace
 
+OLD_BANKS = "old-banks"
 # One statement, so that an import which is published meanwhile is seen whole or not at all.
 MISMATCHED = f"""
 WITH held AS (SELECT symbol, min(day), max(day), count(DISTINCT day) FROM candles WHERE {PUBLISHED} GROUP BY symbol),
@@ -60,6 +64,29 @@ def stray_drafts(home: Path) -> list[Path]:
     return [path for folder in folders.draft_folders(home) for path in private_files.stray_drafts(folder)]
 
 
+def old_banks(home: Path, connected: Bank) -> list[Path]:
+    """The banks on this server that no profile uses any longer. Each is a file named by its id, holding its server."""
+    notes = (home / OLD_BANKS).glob("trademind-*")
+    return [note for note in notes if note.read_text(encoding="utf-8") == connected.server]
+
+
+def _remove_old_banks(home: Path, connected: Bank) -> int:
+    """Stops at the first failure, and returns how many went."""
+    removed = 0
+    with suppress(ServiceError):
+        for note in old_banks(home, connected):
+            replace(connected, id=note.name).delete(connected.timeout)
+            note.unlink(missing_ok=True)
+            removed += 1
+    return removed
+
+
+def retire_bank(home: Path, bank: Bank) -> None:
+    """Removes a bank, now if Hindsight answers. Otherwise it is noted, and tried again."""
+    private_files.write_private(home / OLD_BANKS / bank.id, bank.server)
+    _remove_old_banks(home, bank)
+
+
 def _recount(store: Store, symbol: str) -> None:
     """Drops the candles that no import brought, and makes the records say what is left."""
     own_imports = "SELECT import_id FROM contributions WHERE symbol = ?1"
@@ -97,6 +124,6 @@ def repair(workspace: Workspace) -> list[str]:
         for folder in folders.draft_folders(workspace.home):
             private_files.remove_stray_drafts(folder)
         done.append(f"Removed {formats.count(len(drafts), 'draft')}.")
-    if (bank := workspace.bank) and (count := old_banks.remove_waiting(workspace.home, bank)):
+    if (bank := workspace.bank) and (count := _remove_old_banks(workspace.home, bank)):
         done.append(f"Removed the memories of {formats.count(count, 'earlier profile')} from Hindsight.")
     return done

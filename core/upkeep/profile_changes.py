@@ -73,12 +73,6 @@ def profile_contents(name: str, *, home: Path | None = None) -> Holdings | None:
         return Holdings.of(store, lab)
 
 
-def _is_last_opened(home: Path, name: str) -> bool:
-    with suppress(OSError, ValueError):
-        return (home / profiles.LAST_PROFILE).read_text(encoding="utf-8").strip() == name
-    return False
-
-
 def delete_profile(name: str, *, home: Path | None = None) -> Deleted:
     """Removes a profile, its experiments and its Hindsight bank, after a backup. Its earlier backups stay."""
     home = home or data_folder()
@@ -89,7 +83,7 @@ def delete_profile(name: str, *, home: Path | None = None) -> Deleted:
         if kept is None:
             kept = replacing.back_up_and_replace(Workspace.open(home, name), None, None)
         folders.restore_marker(home, name).unlink(missing_ok=True)
-        if _is_last_opened(home, name):
+        if profiles.remembered(home) == name:
             private_files.remove(home / profiles.LAST_PROFILE)
     return Deleted(name, kept)
 
@@ -126,6 +120,6 @@ def rename_profile(name: str, new_name: str, *, home: Path | None = None) -> Wor
         replacing.replace_stores(old, None, None, lambda: _copy(old, new_name))
         _rename_backups(home, name, new_name)
         renamed = Workspace.open(home, new_name)
-        if _is_last_opened(home, name):
+        if profiles.remembered(home) == name:
             profiles.remember_profile(renamed)
     return renamed

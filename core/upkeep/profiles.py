@@ -41,12 +41,18 @@ def list_profiles(home: Path | None = None) -> list[str]:
     return [DEFAULT, DEMO, *sorted(path.stem for path in others if is_present(path))]
 
 
+def remembered(home: Path) -> str | None:
+    """The name of the profile that was chosen last, which may have gone since."""
+    with suppress(OSError, ValueError):
+        return (home / LAST_PROFILE).read_text(encoding="utf-8").strip()
+    return None
+
+
 def last_profile(home: Path | None = None) -> str:
     """The profile for the app to open: the last one chosen, else real prices if there are any, else the demo."""
     home = home or data_folder()
-    with suppress(OSError, ValueError):
-        if (name := (home / LAST_PROFILE).read_text(encoding="utf-8").strip()) in list_profiles(home):
-            return name
+    if (name := remembered(home)) and name in list_profiles(home):
+        return name
     default = folders.profile_store(home, DEFAULT)
     has_prices = is_present(default) and series.symbols(Store(default))
     return DEFAULT if has_prices else DEMO

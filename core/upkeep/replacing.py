@@ -1,7 +1,7 @@
 """What a restore, a reset, a renaming and a deletion share: sole use of a profile, and keeping what it held."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from core.memory import precedent_rows
 from core.store import folders, private_files
 from core.store.connection import LOCK_WAIT_SECONDS, Store, close_all, upkeep_lock
 from core.trading import books, trade_queries
-from core.upkeep import backups, old_banks
+from core.upkeep import backups, leftovers
 from core.workspace import Workspace
 
 
@@ -60,7 +60,7 @@ def sole_use(workspace: Workspace) -> Iterator[None]:
         precedent_rows.release(store)
         yield
         if bank:
-            old_banks.retire(workspace.home, bank)
+            leftovers.retire_bank(workspace.home, bank)
 
 
 def _overwrite(target: Store, source: Store | None, first: Callable[[], object]) -> None:
@@ -117,14 +117,9 @@ def _is_unused(store: Store) -> bool:
 
 def set_aside_if_damaged(home: Path, profile: str) -> Path | None:
     """A profile that cannot be backed up is kept as the files themselves, moved into a folder, which is returned."""
-    try:
+    with suppress(Damaged):
         backups.check_stores(home, profile)
-    except Damaged:
-        return _set_aside(home, profile)
-    return None
-
-
-def _set_aside(home: Path, profile: str) -> Path:
+        return None
     kept = private_files.private_folder(folders.new_backup(home, profile, ".damaged"))
     with ExitStack() as undo:
         undo.callback(kept.rmdir)

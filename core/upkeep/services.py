@@ -20,7 +20,7 @@ from core.memory.hindsight.bank import Bank, Document
 from core.memory.hindsight.local import background, install, model, server, state
 from core.memory.hindsight.local.state import LocalServer
 from core.memory.hindsight.outbox import Delivery
-from core.settings import load_settings, save_settings, with_changes
+from core.settings import load_settings, save_settings
 from core.store.connection import Store
 from core.workspace import Workspace
 
@@ -134,10 +134,7 @@ def _round_trip(bank: Bank, today: date, patience: float) -> float:
     marker = uuid.uuid4().hex
     scratch = replace(bank, id=f"trademind-check-{marker}")
     text = f"Connection check marker {marker}"
-    try:
-        scratch.create(bank.timeout * 2)
-    except ServiceError as error:
-        raise Refusal(str(error)) from None
+    scratch.create(bank.timeout * 2)
     started = time.monotonic()
     try:
         scratch.retain([Document(marker, text, today, ["check"])], patience)
@@ -146,8 +143,6 @@ def _round_trip(bank: Bank, today: date, patience: float) -> float:
                 raise Refusal(f"Hindsight took the marker but did not recall it within {patience:g} s. See its log.")
             time.sleep(POLL_SECONDS)
         return time.monotonic() - started
-    except ServiceError as error:
-        raise Refusal(str(error)) from None
     finally:
         with suppress(ServiceError):
             scratch.delete(bank.timeout * 2)
@@ -157,7 +152,10 @@ def check_hindsight(workspace: Workspace, patience: float = 20) -> float:
     """The seconds that a marker took to come back."""
     if workspace.bank is None:
         raise Refusal("Hindsight is not connected. Set HINDSIGHT_URL, or run `trademind memory serve`.")
-    return _round_trip(workspace.bank, workspace.today, patience)
+    try:
+        return _round_trip(workspace.bank, workspace.today, patience)
+    except ServiceError as error:
+        raise Refusal(str(error)) from None
 
 
 def groq_usage(workspace: Workspace) -> list[Usage]:
@@ -199,7 +197,7 @@ def choose_hindsight_model(workspace: Workspace, name: str, address: str, key: s
     changes = {"trademind_hindsight_model": name.strip() or None, "trademind_hindsight_model_url": url}
     if key or url != workspace.settings.trademind_hindsight_model_url:
         changes["trademind_hindsight_model_key"] = key or None
-    if model.chosen(with_changes(workspace.home, **changes)) is None:
+    if model.chosen(load_settings(workspace.home, **changes)) is None:
         raise Refusal("Give a paid Groq key, or the address and name of another model.")
     save_settings(workspace.home, **changes)
 

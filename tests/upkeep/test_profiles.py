@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import core
-from core.upkeep import old_banks
+from core.upkeep import leftovers
 from tests.app.test_pages import checked, press, visit
 from tests.desks import cli, cli_json, flat, stored
 from tests.stand_ins import free_port
@@ -105,7 +105,7 @@ def test_a_bank_that_cannot_be_removed_now_is_noted(swing, monkeypatch):
     monkeypatch.setenv("HINDSIGHT_URL", f"http://127.0.0.1:{free_port()}")
     bank = core.open_workspace("swing").bank
     core.upkeep.delete_profile("swing")
-    assert [note.name for note in old_banks.waiting(core.open_workspace())] == [bank.id]
+    assert [note.name for note in leftovers.old_banks(core.open_workspace().home, bank)] == [bank.id]
 
 
 @pytest.mark.parametrize(

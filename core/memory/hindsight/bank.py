@@ -124,17 +124,18 @@ class Bank:
 
         self._call(seconds, operation)
 
+    def _remove(self, seconds: float, operation: Callable[["Hindsight"], Awaitable[object]]) -> None:
+        """What is not there needs no removing."""
+        try:
+            self._call(seconds, operation)
+        except ServiceError as error:
+            if error.status != 404:
+                raise
+
     def delete(self, seconds: float) -> None:
         """The whole bank, and the one of own words beside it, for good."""
-
-        async def operation(client: "Hindsight") -> None:
-            from hindsight_client_api.exceptions import NotFoundException
-
-            for name in (self.for_own_words.id, self.id):
-                with suppress(NotFoundException):
-                    await client.adelete_bank(name)
-
-        self._call(seconds, operation)
+        self._remove(seconds, lambda client: client.adelete_bank(self.for_own_words.id))
+        self._remove(seconds, lambda client: client.adelete_bank(self.id))
 
     def retain(self, documents: Sequence[Document], seconds: float) -> None:
         """Stores the documents, masked, in place of any with the same ids."""
@@ -181,11 +182,7 @@ class Bank:
 
     def forget(self, document_id: str, seconds: float) -> None:
         """Deletes a document for good, if the bank has it."""
-        try:
-            self._call(seconds, lambda c: c.documents.delete_document(self.id, document_id, _request_timeout=seconds))
-        except ServiceError as error:
-            if error.status != 404:
-                raise
+        self._remove(seconds, lambda c: c.documents.delete_document(self.id, document_id, _request_timeout=seconds))
 
     def recall(self, query: str, tag_groups: TagGroups, seconds: float) -> list[str]:
         """Document ids, best first. The recalled text is never read."""

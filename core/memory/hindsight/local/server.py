@@ -14,7 +14,7 @@ from filelock import Timeout
 
 from core.base.errors import Refusal
 from core.base.loopback import is_loopback
-from core.memory.hindsight.local import database, install, model, programs, state
+from core.memory.hindsight.local import database, install, model, state
 from core.memory.hindsight.local.state import LocalServer, Phase
 from core.settings import Settings, load_settings, save_settings
 
@@ -106,7 +106,7 @@ def _run(home: Path, settings: Settings, server: LocalServer, log: IO[bytes], en
     command = [str(install.program(venv, "hindsight-api")), "--host", "127.0.0.1", "--port", str(server.port)]
     with database.running(server) as database_url:
         while True:
-            with programs.running(command, log, _environment(settings, server, database_url), cwd=folder) as api:
+            with install.running(command, log, _environment(settings, server, database_url), cwd=folder) as api:
                 _wait_until_healthy(api, server.url, log)
                 save_settings(home, trademind_local_hindsight=True)
                 llm = model.chosen(settings)
