@@ -9,27 +9,11 @@ from core.base import formats
 from core.base.errors import Refusal
 from core.market.candles import Candles, Floats, Mask
 from core.market.panel import Panel
-from core.technicals.conditions import certainty, cost, grammar, nodes, writing
+from core.technicals.conditions import certainty, grammar, nodes, writing
 from core.technicals.conditions.building import Builder
 from core.technicals.conditions.errors import LONGEST_TEXT, CannotCompute, NotUnderstood
 from core.technicals.conditions.evaluation import NO_MARKET, Evaluator, Market, Sources
 from core.technicals.conditions.nodes import COMPARISONS, Node, Operation, Series
-
-__all__ = [
-    "COMPARISONS",
-    "NO_MARKET",
-    "CannotCompute",
-    "Condition",
-    "Evaluator",
-    "Market",
-    "NotUnderstood",
-    "Sources",
-    "parse",
-    "sign_in_words",
-    "stored",
-    "value",
-    "value_in_words",
-]
 
 
 @dataclass(frozen=True)
@@ -84,9 +68,8 @@ class Condition:
 
     def holds_in(self, candles: Candles, sources: Sources) -> Mask:
         """At each close. Never, while a series that it reads is not stored."""
-        if any(other is None for _, other in sources.series):
-            return np.zeros(len(candles), bool)
-        return self.holds(Evaluator(candles, sources))
+        known: Mask = self.values_in(candles, sources) == 1
+        return known
 
     def values_in(self, candles: Candles, sources: Sources) -> Floats:
         """Of a `value`, at each close. NaN where it cannot be known."""
@@ -132,7 +115,7 @@ def parse(text: str, *, leave_out: bool = False) -> Condition:
     left_out = tuple(dict.fromkeys(builder.left_out))
     if node is None or (left_out and not leave_out):
         raise CannotCompute(left_out, can_leave_out=node is not None)
-    cost.check(nodes.within_limits(node))
+    nodes.check_cost(nodes.within_limits(node))
     notes = tuple(dict.fromkeys([*certainty.warnings(node), *builder.notes]))
     condition = Condition(node, notes, left_out, builder.is_literal, builder.is_chartink)
     _within_limit(condition.text)

@@ -1,7 +1,7 @@
 """A condition's value at every close of a series. A test is 1 or 0, and whatever cannot be known is NaN."""
 
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Protocol
@@ -15,7 +15,6 @@ from core.technicals import indicators
 from core.technicals.conditions import functions, grammar, nodes
 from core.technicals.conditions.building import Builder
 from core.technicals.conditions.functions import FUNCTIONS
-from core.technicals.conditions.longer_bars import LongerBars
 from core.technicals.conditions.methods import Method, Rows
 from core.technicals.conditions.nodes import Ago, Bars, Call, Node, Number, Operation, Series, Unit
 
@@ -28,6 +27,41 @@ SIGNS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "/": np.divide,
 }
 HOLDS_FOR = {">": [1], ">=": [0, 1], "<": [-1], "<=": [-1, 0], "=": [0], "!=": [-1, 1]}
+
+MONTHS = {Unit.MONTH: 1, Unit.QUARTER: 3, Unit.YEAR: 12}
+EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
+
+
+class LongerBars:
+    """Weekly or longer bars: `so_far` has each day's as it stood at that close, and `finished` each on its last day."""
+
+    def __init__(self, daily: Candles, unit: Unit) -> None:
+        if unit is Unit.WEEK:
+            period = (daily.days.view("i8") + EPOCH_WEEKDAY) // 7
+        else:
+            period = daily.days.astype("datetime64[M]").view("i8") // MONTHS[unit]
+        is_first = np.diff(period, prepend=period[0] - 1) > 0
+        first_rows = np.flatnonzero(is_first)
+        self.bar_of: Rows = np.cumsum(is_first) - 1
+        self.last_rows = np.append(first_rows[1:], len(daily)) - 1
+        place = np.arange(len(daily)) - first_rows[self.bar_of]
+        cells = place * len(first_rows) + self.bar_of  # in a table with a column for each bar
+
+        def running(how: np.ufunc, values: Floats) -> Floats:
+            by_bar = np.zeros((place.max() + 1, len(first_rows)))
+            by_bar.ravel()[cells] = values
+            so_far: Floats = how.accumulate(by_bar).ravel()[cells]
+            return so_far
+
+        self.so_far = Candles(
+            daily.days,
+            daily.open[first_rows][self.bar_of],
+            running(np.maximum, daily.high),
+            running(np.minimum, daily.low),
+            daily.close,
+            np.where(np.isnan(daily.volume), np.nan, running(np.add, np.nan_to_num(daily.volume))),
+        )
+        self.finished = self.so_far[np.roll(is_first, -1)]
 
 
 class Market(Protocol):
@@ -91,7 +125,8 @@ def _read(formula: str) -> Node:
 
 
 def _settings(node: Call) -> list[float]:
-    return functions.settings_of(FUNCTIONS[node.name], node.numbers)
+    """With periods as whole numbers, which TA-Lib insists on."""
+    return [type(default)(number) for default, number in zip(FUNCTIONS[node.name].defaults, node.numbers, strict=True)]
 
 
 def _formula(template: str, node: Call) -> Node:
@@ -104,15 +139,6 @@ def _inputs_of(node: Call) -> Sequence[Node]:
 
 def _known(inputs: Sequence[Floats]) -> Mask:
     return reduce(np.logical_and, map(np.isfinite, inputs))
-
-
-def _computed(method: Method, inputs: Sequence[Floats], settings: list[float]) -> Floats:
-    """Bars with an unknown input are passed over, since TA-Lib would give NaN for ever after one."""
-    known = _known(inputs)
-    values = np.full(len(known), np.nan)
-    if known.any():
-        values[known] = method.whole([each[known] for each in inputs], settings)
-    return _finite(values)
 
 
 class _Bars:
@@ -152,49 +178,44 @@ class _Bars:
             return column
         if isinstance(how, str):
             return self.inside(node).value(_formula(how, node))
-        return _computed(how, [self.value(each) for each in _inputs_of(node)], _settings(node))
+        return self._computed(how, node)
+
+    def _computed(self, method: Method, node: Call) -> Floats:
+        """Bars with an unknown input are passed over, since TA-Lib would give NaN for ever after one."""
+        inputs = [self.value(each) for each in _inputs_of(node)]
+        known = _known(inputs)
+        values = np.full(len(known), np.nan)
+        if known.any():
+            values[known] = method.whole([each[known] for each in inputs], _settings(node))
+        return _finite(values)
 
 
-class _BarsInProgress:
+class _BarsInProgress(_Bars):
     """Values on each day, from the finished weeks or months before it and its own as it stood that day."""
 
     def __init__(
-        self, bars: LongerBars, finished: _Bars, outside: Callable[[Node], Floats], given: Mapping[Node, Floats]
+        self, bars: LongerBars, finished: _Bars, outside: Callable[[Node], Floats], given: Floats | None = None
     ) -> None:
-        self._bars, self._finished, self._outside = bars, finished, outside
-        self._kept = dict(given)
+        super().__init__(bars.so_far, outside, given)
+        self._bars, self._finished = bars, finished
 
-    def value(self, node: Node) -> Floats:
-        if (kept := self._kept.get(node)) is None:
-            kept = self._kept[node] = self._worked_out(node)
-        return kept
+    def inside(self, node: Call) -> _Bars:
+        if not node.parts:
+            return self
+        return _BarsInProgress(self._bars, self._finished.inside(node), self._outside, self.value(node.parts[0]))
 
     def _worked_out(self, node: Node) -> Floats:
-        match node:
-            case Number() | Ago():
-                return self._finished.value(node)[self._bars.bar_of]
-            case Operation():
-                node = _without_crosses(node)
-                return _operate(node.sign, [self.value(part) for part in node.parts])
-            case Call() if not node.is_of_the_market:
-                return self._called(node)
-        return self._outside(node)
+        if isinstance(node, Ago):
+            return self._finished.value(node)[self._bars.bar_of]
+        return super()._worked_out(node)
 
-    def _called(self, node: Call) -> Floats:
-        how = FUNCTIONS[node.name].how
-        if how is None:
-            column: Floats = getattr(self._bars.so_far, node.name)
-            return column
-        if isinstance(how, str):
-            given: dict[Node, Floats] = {Call((), INPUT): self.value(part) for part in node.parts}
-            inside = _BarsInProgress(self._bars, self._finished.inside(node), self._outside, given)
-            return inside.value(_formula(how, node))
+    def _computed(self, method: Method, node: Call) -> Floats:
         finished = [self._finished.value(each) for each in _inputs_of(node)]
         today = [self.value(each) for each in _inputs_of(node)]
         known_bars, known_days = _known(finished), _known(today)
         places: Rows = (np.cumsum(known_bars) - known_bars)[self._bars.bar_of[known_days]]
         values = np.full(len(known_days), np.nan)
-        values[known_days] = how.in_progress(
+        values[known_days] = method.in_progress(
             [each[known_bars] for each in finished], [each[known_days] for each in today], places, _settings(node)
         )
         return _finite(values)
@@ -242,7 +263,7 @@ class Evaluator:
 
         bars = LongerBars(self._candles, unit)
         finished = _Bars(bars.finished, lambda inner: other_series(inner)[bars.last_rows])
-        return _BarsInProgress(bars, finished, other_series, {})
+        return _BarsInProgress(bars, finished, other_series)
 
     def values(self, node: Node) -> Floats:
         """At each close."""

@@ -246,8 +246,3 @@ def formula_of(template: str, settings: list[float]) -> str:
     """With the settings filled in, and what the Hull average and the Ichimoku cloud derive from them."""
     first, second, *_ = (*settings, 1, 1)
     return template.format(*settings, half=max(first // 2, 1), root=int(math.sqrt(first)), shift=second - 1)
-
-
-def settings_of(function: Function, numbers: tuple[float, ...]) -> list[float]:
-    """With periods as whole numbers, which TA-Lib insists on."""
-    return [type(default)(number) for default, number in zip(function.defaults, numbers, strict=True)]

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from core.base.clock import TRADING_YEAR
-from core.technicals.conditions.errors import DEEPEST, MOST_PARTS, NotUnderstood
+from core.technicals.conditions.errors import DEEPEST, LONGEST_PERIOD, MOST_INDICATORS, MOST_PARTS, NotUnderstood
 from core.technicals.conditions.functions import FUNCTIONS, OF_THE_MARKET
 
 ARITHMETIC = ("+", "-", "*", "/")
@@ -14,6 +14,11 @@ CROSSES_ABOVE, CROSSES_BELOW = "crosses above", "crosses below"
 CROSSES = (CROSSES_ABOVE, CROSSES_BELOW)
 COMPARISONS = (">", ">=", "<", "<=", "=", "!=", *CROSSES)
 LOGIC = ("and", "or", "not")
+
+MOST_OF_THE_MARKET = 8  # as many tables as Standings keeps
+BARS_A_COUNT = 500  # an indicator counts once more for each so many bars of its period
+
+Where = tuple[object, ...]
 
 
 class Unit(StrEnum):
@@ -184,3 +189,31 @@ def at_the_close_before(node: Node) -> Node:
         )
 
     return with_terms(node, before)
+
+
+def _pieces(node: Node, where: Where = ()) -> Iterator[tuple[Node, Where]]:
+    """What takes time, with the bars and the series that it is worked out on. Other series share no work."""
+    if isinstance(node, Series):
+        where = (*where, node)
+    elif isinstance(node, Bars):
+        where = (*where, node.unit)
+    if isinstance(node, Series) or (isinstance(node, Call) and FUNCTIONS[node.name].how is not None):
+        yield node, where
+    for part in node.parts:
+        yield from _pieces(part, where)
+
+
+def _weight(piece: Node, where: Where) -> int:
+    period = max(piece.numbers, default=0) if isinstance(piece, Call) else 0
+    return 1 + any(isinstance(each, Unit) for each in where) + int(period // BARS_A_COUNT)
+
+
+def check_cost(node: Node) -> None:
+    """Refuses a condition that would take more than a second or so on one series."""
+    if any(isinstance(each, Ago) and each.bars > LONGEST_PERIOD for each in node.walk()):
+        raise NotUnderstood.too_far_back()
+    if sum(_weight(*each) for each in set(_pieces(node))) > MOST_INDICATORS:
+        things = "different indicators, of which those with long periods or weekly bars count as several"
+        raise NotUnderstood.too_many(MOST_INDICATORS, things)
+    if len({each for each in node.walk() if isinstance(each, Call) and each.is_of_the_market}) > MOST_OF_THE_MARKET:
+        raise NotUnderstood.too_many(MOST_OF_THE_MARKET, "different ranks and breadths")
