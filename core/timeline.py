@@ -19,9 +19,10 @@ from core.base.money import rounded
 from core.base.side import Side
 from core.market.backdrop import Backdrop
 from core.market.candles import Candles, Floats, Mask
-from core.market.corporate_actions import Action, ActionKind, PriceJump, unexplained_jumps
+from core.market.corporate_actions import PriceJump
 from core.market.instruments import VIX, Instrument
 from core.market.missing_days import Gap
+from core.market.panel import Member
 from core.models import caveats, features, sentiment
 from core.models.forecast import LEAST_HISTORY, Drivers, Forecast, Forecaster
 from core.technicals import conditions, indicators, setups
@@ -93,12 +94,9 @@ class Snapshot:
 class Timeline:
     def __init__(
         self,
-        instrument: Instrument,
-        candles: Candles,
+        member: Member,
         market: Backdrop,
         model_cache: Path,
-        known: Sequence[Action] = (),
-        gaps: Sequence[Gap] = (),
         saved: Sequence[Definition] = (),
         others: Market = conditions.NO_MARKET,
     ) -> None:
@@ -106,13 +104,11 @@ class Timeline:
         self.saved = tuple(saved)
         self.others = others
         self._masks: dict[str, tuple[object, Mask]] = {}
-        self.gaps = list(gaps)
-        self.instrument, self.candles = instrument, candles
-        self.actions = known
-        self.jumps = unexplained_jumps(instrument, candles, known)
-        self.dividends = tuple((a.day, Decimal(str(a.amount))) for a in known if a.kind is ActionKind.DIVIDEND)
-        self.indicators = indicators.compute(candles)
-        self.vix = market.close_on(VIX, candles.days)
+        self.instrument, self.candles = member.instrument, member.candles
+        self.actions, self.gaps, self.jumps = member.actions, member.gaps, member.jumps
+        self.dividends = tuple((day, Decimal(str(rupees))) for day, rupees in member.dividends.items())
+        self.indicators = indicators.compute(self.candles)
+        self.vix = market.close_on(VIX, self.candles.days)
         self._market = market
         self._model_cache = model_cache
 

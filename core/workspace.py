@@ -10,10 +10,10 @@ from core.analyst.groq_api import Groq
 from core.base import clock
 from core.base.caches import by_revision
 from core.base.errors import Refusal, RefusalCode
-from core.market import backdrop, corporate_actions, missing_days, panel, series
+from core.market import backdrop, missing_days, panel, series
 from core.market.backdrop import Backdrop
 from core.market.instruments import VIX, Instrument, canonical
-from core.market.stored_market import StoredMarket
+from core.market.standings import StoredMarket
 from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import state as local
 from core.settings import Settings, load_settings, safe_text
@@ -161,9 +161,5 @@ def _timeline_revision(store: Store, symbol: str, _: Path) -> Hashable:
 
 @by_revision(_timeline_revision, most=64)
 def _timeline(store: Store, symbol: str, model_cache: Path) -> Timeline:
-    instrument = series.instrument(store, symbol)
-    candles = series.cached(store, symbol)
-    known = corporate_actions.of(store, symbol)
-    gaps = missing_days.of(store, symbol, candles.days)
     saved = setup_rows.current(store)
-    return Timeline(instrument, candles, _backdrop(store), model_cache, known, gaps, saved, StoredMarket(store))
+    return Timeline(panel.member_of(store, symbol), _backdrop(store), model_cache, saved, StoredMarket(store))

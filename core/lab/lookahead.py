@@ -8,8 +8,8 @@ import numpy as np
 from core.base import formats
 from core.base.errors import Refusal, RefusalCode
 from core.base.side import Side
-from core.market import corporate_actions
 from core.market.backdrop import Backdrop
+from core.market.panel import Member
 from core.memory.recall import Recall
 from core.models.forecast import Forecast
 from core.technicals.plan import Plan
@@ -36,12 +36,11 @@ def check_market(workspace: Workspace, snapshot: Snapshot, forecast: Forecast) -
     day = snapshot.day
     line = workspace.timeline(snapshot.symbol)
     market = Backdrop({symbol: candles.through(day) for symbol, candles in workspace.backdrop.stored.items()})
-    known = [action for action in corporate_actions.of(workspace.store, snapshot.symbol) if action.day <= day]
+    known = [action for action in line.actions if action.day <= day]
     saved = [setup for setup in snapshot.holding if setup.is_saved]
     others = replace(workspace.market, last=day)
-    then = Timeline(
-        line.instrument, line.candles.through(day), market, workspace.home / "models", known, (), saved, others
-    ).as_of(day)
+    member = Member(line.instrument, line.candles.through(day), known)
+    then = Timeline(member, market, workspace.home / "models", saved, others).as_of(day)
     if then.snapshot() != snapshot:
         raise _leak("the indicators", snapshot)
     if then.forecast(with_models=forecast.is_fitted) != forecast:

@@ -15,9 +15,9 @@ from core.base import formats
 from core.base.errors import Refusal
 from core.market.candles import COLUMNS, Candles, Floats, Mask
 
-DAY = 86_400
+DAY = 86_400  # seconds
 PRICES = list(COLUMNS[:4])
-SESSION_OPENS, SESSION_CLOSES = 33_300, 55_800
+SESSION_OPENS, SESSION_CLOSES = 33_300, 55_800  # 09:15 and 15:30
 LEAST_PRICE, MOST_PRICE = 0.01, 1e9
 
 
@@ -29,10 +29,14 @@ class Sifting:
     left_out: dict[str, list[int]] = field(default_factory=dict)  # reason: row numbers
     notices: list[str] = field(default_factory=list)
 
+    def leave_out(self, rows: NDArray[np.int64], reason: str) -> None:
+        if len(rows):
+            self.left_out.setdefault(reason, []).extend(rows.tolist())
+
     def drop(self, frame: pd.DataFrame, unwanted: "Mask | pd.Series[bool]", reason: str) -> pd.DataFrame:
         if not unwanted.any():
             return frame
-        self.left_out.setdefault(reason, []).extend(frame.loc[unwanted, "row"].tolist())
+        self.leave_out(frame.loc[unwanted, "row"].to_numpy(), reason)
         return frame.loc[~unwanted]
 
     def refusal(self, row: int, cause: str) -> Refusal:

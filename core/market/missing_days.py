@@ -107,7 +107,8 @@ def find(symbol: str, days: Days, known: Sessions, no_trading: frozenset[date] =
     """Oldest first. `no_trading` are the days on which the trader says that it did not trade."""
     if not len(days):
         return []
-    expected = np.concatenate([trading_days.weekdays_open(days[0].item(), days[-1].item()), _array(known.traded)])
+    weekdays = trading_days.weekdays_open(days[0].item(), days[-1].item())
+    expected = np.concatenate([weekdays, np.array(list(known.traded), "datetime64[D]")])
     expected = expected[(expected > days[0]) & (expected < days[-1])]
     lacking = expected[days[np.searchsorted(days, expected)] != expected]
     by_next_candle: dict[int, list[date]] = {}
@@ -128,19 +129,9 @@ def once_each(gaps: Iterable[Gap]) -> list[Gap]:
     return list({gap.days if gap.may_be_holiday else gap: gap for gap in gaps}.values())
 
 
-def _array(days: frozenset[date]) -> Days:
-    return np.array(sorted(days), "datetime64[D]")
-
-
-def without_trading(store: Store, symbol: str) -> frozenset[date]:
-    """The days on which the trader has said that this instrument did not trade."""
-    rows = store.run("SELECT day FROM days_without_trading WHERE symbol = ?", symbol)
-    return frozenset(date.fromisoformat(day) for (day,) in rows)
-
-
 def of(store: Store, symbol: str, days: Days) -> list[Gap]:
     """The gaps in a stored series, or in one that is about to be."""
-    return find(symbol, days, sessions(store), without_trading(store, symbol))
+    return find(symbol, days, sessions(store), trading_days.added_holidays(store, symbol))
 
 
 def add_holiday(store: Store, day: date) -> None:

@@ -144,7 +144,7 @@ class Panel:
         return members & (counts >= ENOUGH_SHARES)[self.day_number]
 
 
-def _member(store: Store, symbol: str) -> Member:
+def member_of(store: Store, symbol: str) -> Member:
     candles = series.cached(store, symbol)
     gaps = missing_days.of(store, symbol, candles.days)
     return Member(series.instrument(store, symbol), candles, corporate_actions.of(store, symbol), gaps)
@@ -157,7 +157,7 @@ def _revision(store: Store, symbols: tuple[str, ...]) -> Hashable:
 
 @by_revision(_revision, most=2)
 def _loaded(store: Store, symbols: tuple[str, ...]) -> Panel:
-    return Panel([_member(store, symbol) for symbol in symbols])
+    return Panel([member_of(store, symbol) for symbol in symbols])
 
 
 def load(store: Store, symbols: Sequence[str]) -> Panel:

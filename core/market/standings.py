@@ -1,6 +1,7 @@
 """How each day's market stood: its breadth, and the moves against which a share's relative strength is ranked."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
@@ -8,9 +9,12 @@ import numpy as np
 import pandas as pd
 import talib
 
+from core.base.caches import by_revision
 from core.base.clock import TRADING_YEAR
+from core.market import panel, series
 from core.market.candles import Candles, Days, Floats
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
+from core.store.connection import Store
 
 
 def _change(close: Floats, days: int) -> Floats:
@@ -76,3 +80,28 @@ class Standings:
 @lru_cache(maxsize=2)
 def of(panel: Panel) -> Standings:
     return Standings(panel)
+
+
+@by_revision(lambda store, _: series.revisions(store), most=2)
+def _standings(store: Store, last: date | None) -> Standings | None:
+    if not panel.has_enough_shares(store):
+        return None
+    whole = panel.load(store, series.symbols(store))
+    return of(whole.through(last) if last else whole)
+
+
+@dataclass(frozen=True)
+class StoredMarket:
+    """Each answer is the same object for as long as the prices behind it are unchanged."""
+
+    store: Store
+    last: date | None = None  # for checking that nothing rests on a later day
+
+    def candles(self, symbol: str) -> Candles | None:
+        found = series.cached(self.store, symbol)
+        if self.last:
+            found = found.through(self.last)
+        return found if len(found) else None
+
+    def standings(self) -> Standings | None:
+        return _standings(self.store, self.last)

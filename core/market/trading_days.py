@@ -76,8 +76,9 @@ WHOLE_MARKET = ""  # the symbol under which the trader's holidays are stored
 Holidays = frozenset[date]  # those that the trader has added to the table
 
 
-def added_holidays(store: Store) -> Holidays:
-    rows = store.run("SELECT day FROM days_without_trading WHERE symbol = ?", WHOLE_MARKET)
+def added_holidays(store: Store, symbol: str = WHOLE_MARKET) -> Holidays:
+    """The days on which the trader has said that the market, or this one instrument, did not trade."""
+    rows = store.run("SELECT day FROM days_without_trading WHERE symbol = ?", symbol)
     return frozenset(date.fromisoformat(day) for (day,) in rows)
 
 

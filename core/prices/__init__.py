@@ -27,8 +27,6 @@ from core.prices.catalogue import (
 )
 from core.prices.derived import Dependants
 from core.prices.file_import import preview, read_files, resting_on_readings, save_readings
-from core.prices.for_tradebooks import fetch_for_tradebook
-from core.prices.holidays import HOLIDAYS_KNOWN_THROUGH, add_holidays, list_holidays, remove_holiday
 from core.prices.markets import (
     BUILT_IN_MARKETS,
     MARKET_CAVEAT,
@@ -39,7 +37,18 @@ from core.prices.markets import (
     members_without_prices,
     read_market,
 )
-from core.prices.missing import accept_gap, accept_gaps, answered_gaps, gap_at, gaps_in, reopen_gap
+from core.prices.missing import (
+    HOLIDAYS_KNOWN_THROUGH,
+    accept_gap,
+    accept_gaps,
+    add_holidays,
+    answered_gaps,
+    gap_at,
+    gaps_in,
+    list_holidays,
+    remove_holiday,
+    reopen_gap,
+)
 from core.prices.nse_lists import lots_as_of, read_lists, save_lists
 from core.prices.splits_and_dividends import (
     accept_as_real_move,
@@ -49,4 +58,4 @@ from core.prices.splits_and_dividends import (
     record_demerger,
     undo_adjustment,
 )
-from core.prices.yahoo_sync import Refreshed, follow_yahoo, follows_yahoo
+from core.prices.yahoo_sync import Refreshed, fetch_for_tradebook, follow_yahoo, follows_yahoo

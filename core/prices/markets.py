@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from core.base.errors import Refusal
-from core.market import market_list, nifty_lists, series
+from core.market import market_list, series
 from core.market.files import constituents
 from core.market.files.sheets import PriceFile
 from core.market.market_list import MarketList
 from core.prices import yahoo_sync
 from core.workspace import Workspace
 
-BUILT_IN_MARKETS = tuple(nifty_lists.MEMBERS)
+BUILT_IN_MARKETS = tuple(market_list.MEMBERS)
 MARKET_CAVEAT = "Today's members flatter the past: shares that fell out of the index are not on the list."
 MOST_LEFT_OUT = 3
 
@@ -19,9 +19,9 @@ MOST_LEFT_OUT = 3
 def built_in_market(spelling: str) -> MarketList | None:
     """The list that a name such as nifty200 or "NIFTY 50" stands for, if it is built in."""
     name = re.sub(r"^NIFTY[\s_-]*", "NIFTY ", spelling.strip().upper())
-    if name not in nifty_lists.MEMBERS:
+    if name not in market_list.MEMBERS:
         return None
-    return MarketList(name, nifty_lists.AS_OF[name], nifty_lists.MEMBERS[name])
+    return MarketList(name, market_list.AS_OF[name], market_list.MEMBERS[name])
 
 
 def _name_of(file: PriceFile) -> str:

@@ -1,22 +1,25 @@
-"""The days that stored series lack, and the trader's word that there was no trading on them."""
+"""The days that stored series lack, the trader's word that there was no trading, and holidays past NSE's calendar."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 from core.base import formats
 from core.base.caches import by_revision
 from core.base.errors import Refusal
-from core.market import missing_days, series
+from core.market import missing_days, series, trading_days
+from core.market.files.dates import LAST_YEAR
 from core.market.missing_days import Gap, Sessions
 from core.prices import derived
 from core.store.connection import Store
 from core.workspace import Workspace
 
+HOLIDAYS_KNOWN_THROUGH = trading_days.LAST_KNOWN
+
 
 @by_revision(lambda store, symbol, _: series.revision(store, symbol), most=4096)
 def _gaps(store: Store, symbol: str, sessions: Sessions) -> list[Gap]:
     [days] = series.columns(store, symbol, [])
-    return missing_days.find(symbol, days, sessions, missing_days.without_trading(store, symbol))
+    return missing_days.find(symbol, days, sessions, trading_days.added_holidays(store, symbol))
 
 
 def gaps_in(workspace: Workspace, symbol: str) -> list[Gap]:
@@ -27,7 +30,7 @@ def gaps_in(workspace: Workspace, symbol: str) -> list[Gap]:
 def answered_gaps(workspace: Workspace, symbol: str) -> list[Gap]:
     """Those on which the trader has said that there was no trading."""
     store, symbol = workspace.store, workspace.known_symbol(symbol)
-    answered = missing_days.without_trading(store, symbol)
+    answered = trading_days.added_holidays(store, symbol)
     every = missing_days.find(symbol, series.cached(store, symbol).days, missing_days.sessions(store))
     return [gap for gap in every if answered.issuperset(gap.days)]
 
@@ -68,3 +71,43 @@ def reopen_gap(workspace: Workspace, gap: Gap) -> None:
     """Takes that answer back."""
     with derived.changing(workspace), workspace.store.write():
         missing_days.reopen(workspace.store, gap)
+
+
+def list_holidays(workspace: Workspace) -> list[date]:
+    """Those that the trader has entered, imported or given as an answer, oldest first."""
+    return sorted(trading_days.added_holidays(workspace.store))
+
+
+def _check_holiday(workspace: Workspace, day: date) -> None:
+    if not trading_days.FIRST_KNOWN.year <= day.year <= LAST_YEAR:
+        raise Refusal(f"A holiday's year must be from {trading_days.FIRST_KNOWN.year} to {LAST_YEAR}, not {day.year}.")
+    if series.any_has(workspace.store, day):
+        raise Refusal(f"{formats.day(day)} was no holiday: a stored series has a candle for it. Nothing was added.")
+
+
+def save_holidays(workspace: Workspace, days: Iterable[date]) -> list[date]:
+    """`add_holidays`, for a caller that is inside a change of prices already."""
+    known = trading_days.added_holidays(workspace.store)
+    new = [day for day in sorted(set(days) - trading_days.WEEKENDS_OPEN) if trading_days.is_open(day, known)]
+    for day in new:
+        _check_holiday(workspace, day)
+        missing_days.add_holiday(workspace.store, day)
+    return new
+
+
+def add_holidays(workspace: Workspace, days: Iterable[date]) -> list[date]:
+    """Adds all or none, and returns those that are new. Weekends and known holidays are passed over.
+
+    Refused if a stored series has a candle on one of the days.
+    """
+    workspace.require_real_prices()
+    with derived.changing(workspace), workspace.store.write():
+        return save_holidays(workspace, days)
+
+
+def remove_holiday(workspace: Workspace, day: date) -> None:
+    """A trade that went past the day is checked again."""
+    with derived.changing(workspace), workspace.store.write():
+        if day not in trading_days.added_holidays(workspace.store):
+            raise Refusal(f"{formats.day(day)} is not among the holidays that you added.")
+        missing_days.remove_holiday(workspace.store, day)

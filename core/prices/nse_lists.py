@@ -10,11 +10,10 @@ from core.market import corporate_actions, futures_lots, renames, series
 from core.market.corporate_actions import Action, ActionKind
 from core.market.files import lists
 from core.market.files.dates import DateOrder
-from core.market.files.lists import ListKind, ReadList
-from core.market.files.lots import Lots
+from core.market.files.lists import ListKind, Lots, ReadList
 from core.market.files.sheets import PriceFile
 from core.market.instruments import NIFTY, Instrument, InstrumentKind
-from core.prices import derived, holidays, splits_and_dividends
+from core.prices import derived, missing, splits_and_dividends
 from core.scan import events
 from core.store.connection import Store
 from core.tradebook import book_symbols
@@ -99,7 +98,7 @@ def _save(workspace: Workspace, found: ReadList) -> str:
     store = workspace.store
     match found.kind:
         case ListKind.HOLIDAYS:
-            added = holidays.save(workspace, found.holidays)
+            added = missing.save_holidays(workspace, found.holidays)
             return f"{formats.count(len(found.holidays), 'holiday')}, of which {len(added)} new to the calendar."
         case ListKind.LOTS:
             return _save_lots(store, found.lots)

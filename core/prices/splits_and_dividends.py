@@ -77,6 +77,11 @@ def _check_date(day: date) -> None:
         raise Refusal(f"An ex-date's year must be from {FIRST_YEAR} to {LAST_YEAR}, not {day.year}.")
 
 
+def _already_adjusted(earlier: Action) -> Refusal:
+    cause = f"{earlier.symbol} is already adjusted by {earlier.amount:.4g} on that day."
+    return Refusal(f"{cause} Undo that first.", RefusalCode.WRONG_STATE)
+
+
 def _save_split(store: Store, symbol: str, day: date, ratio: float) -> Action:
     corporate_actions.save(store, Action(symbol, day, ActionKind.SPLIT, ratio, ActionState.WAITING, BY_THE_TRADER))
     reconcile(store, symbol)
@@ -102,31 +107,9 @@ def record_split(workspace: Workspace, symbol: str, day: date, ratio: float | No
         if earlier := corporate_actions.adjustment_on(store, symbol, day):
             is_another = ratio and not math.isclose(ratio, earlier.amount, rel_tol=1e-3)
             if is_another or earlier.kind is ActionKind.DEMERGER:
-                raise Refusal(
-                    f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.",
-                    RefusalCode.WRONG_STATE,
-                )
+                raise _already_adjusted(earlier)
             return earlier
         return _save_split(store, symbol, day, ratio or _flagged(workspace, symbol, day).ratio)
-
-
-def _save_demerger(store: Store, symbol: str, day: date) -> Action:
-    if earlier := corporate_actions.adjustment_on(store, symbol, day):
-        raise Refusal(
-            f"{symbol} is already adjusted by {earlier.amount:.4g} on that day. Undo that first.",
-            RefusalCode.WRONG_STATE,
-        )
-    fall = corporate_actions.gap_at(series.load(store, symbol), day)
-    if fall is None or fall < LEAST_DEMERGER:
-        raise Refusal(
-            f"{symbol}'s stored prices show no fall at the open of {formats.day(day)}. Check the ex-date. "
-            "If the prices came adjusted, there is nothing to record."
-        )
-    if answer := corporate_actions.split_on(store, symbol, day):
-        corporate_actions.forget(store, answer)
-    action = Action(symbol, day, ActionKind.DEMERGER, fall, ActionState.APPLIED, BY_THE_TRADER)
-    apply(store, action)
-    return action
 
 
 def record_demerger(workspace: Workspace, symbol: str, day: date) -> Action:
@@ -134,8 +117,22 @@ def record_demerger(workspace: Workspace, symbol: str, day: date) -> Action:
 
     Earlier prices, and the prices and cost of what is held, lose that part. Quantities stay.
     """
-    with derived.changing(workspace), workspace.store.write():
-        return _save_demerger(workspace.store, workspace.known_symbol(symbol), day)
+    store = workspace.store
+    symbol = workspace.known_symbol(symbol)
+    with derived.changing(workspace), store.write():
+        if earlier := corporate_actions.adjustment_on(store, symbol, day):
+            raise _already_adjusted(earlier)
+        fall = corporate_actions.gap_at(series.load(store, symbol), day)
+        if fall is None or fall < LEAST_DEMERGER:
+            raise Refusal(
+                f"{symbol}'s stored prices show no fall at the open of {formats.day(day)}. Check the ex-date. "
+                "If the prices came adjusted, there is nothing to record."
+            )
+        if answer := corporate_actions.split_on(store, symbol, day):
+            corporate_actions.forget(store, answer)
+        action = Action(symbol, day, ActionKind.DEMERGER, fall, ActionState.APPLIED, BY_THE_TRADER)
+        apply(store, action)
+    return action
 
 
 def record_dividend(workspace: Workspace, symbol: str, day: date, amount: Price) -> Action:

@@ -11,7 +11,7 @@ from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
 from core.market import corporate_actions, market_list, merging, renames, series, trading_days, yahoo
-from core.market.instruments import DEFAULTS, ETFS, VIX, canonical
+from core.market.instruments import DEFAULTS, ETFS, NIFTY, VIX, canonical
 from core.market.merging import Merge
 from core.market.missing_days import Gap
 from core.market.yahoo import Fetched
@@ -19,6 +19,7 @@ from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
 from core.prices import derived, file_import, missing
 from core.store.connection import Store
+from core.tradebook import book_symbols
 from core.trading import books, trade_rows
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -300,3 +301,20 @@ def follow_unless_turned_off(workspace: Workspace) -> None:
 def follow_yahoo(workspace: Workspace, chosen: bool) -> None:
     """Turns the automatic fetch on or off."""
     workspace.store.set_meta(CHOSEN, "yes" if chosen else "no")
+
+
+def fetch_for_tradebook(workspace: Workspace, book: str, progress: Progress = unreported) -> str:
+    """Fetches the prices that its trades lack, and says what came of it. Refused if nothing could be fetched."""
+    wanted = book_symbols.without_prices(workspace, book).symbols
+    if not wanted:
+        return "Every symbol in this book has its prices."
+    # NIFTY comes too, to set the results against. The Journal says so if it is still lacking.
+    refreshed = refresh(workspace, [*wanted, NIFTY], progress)
+    failed = {symbol: cause for symbol, cause in refreshed.failed.items() if symbol in wanted}
+    if not failed:
+        return f"Fetched prices for {formats.count(len(wanted), 'symbol')}."
+    first_cause = next(iter(failed.values()))
+    why = f"None came for {formats.some_of(list(failed), 8)}, whose trades count all the same. {first_cause}"
+    if len(failed) == len(wanted):
+        raise Refusal(f"No prices were fetched. {why}")
+    return f"Fetched prices for {len(wanted) - len(failed)} of {len(wanted)} symbols. {why}"

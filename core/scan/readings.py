@@ -94,9 +94,7 @@ class Evening:
         if self.standings is None or len(member.candles) < LEAST_HISTORY:  # a refusal names the whole series' dates
             history = workspace.timeline(symbol).as_of(self._day)
             return history, history.snapshot()
-        line = Timeline(
-            member.instrument, member.candles, workspace.backdrop, workspace.home / "models", member.actions
-        )
+        line = Timeline(member, workspace.backdrop, workspace.home / "models")
         history = line.as_of(self._day)
         snapshot = history.snapshot()
         return history, replace(snapshot, holding=(*self._saved_holding(symbol), *snapshot.holding))

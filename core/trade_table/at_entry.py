@@ -4,7 +4,7 @@ import numpy as np
 
 from core.market.backdrop import newest_on
 from core.market.candles import Floats
-from core.market.stored_market import StoredMarket
+from core.market.standings import StoredMarket
 from core.technicals import conditions
 from core.technicals.conditions.nodes import Call, Node, Series
 from core.trade_table.table import TradeTable

@@ -15,10 +15,9 @@ import pandas as pd
 from core.base.errors import Refusal
 from core.market.candles import Floats
 from core.market.files import dates, numbers
-from core.market.files.allowance import Allowance
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.headings import HEADER_WITHIN, NoHeader
-from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
+from core.market.files.sheets import PriceFile, Row, Sheet, sheets_by_file
 from core.tradebook import accounts, columns, own_sheet, rows
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Place
 from core.tradebook.columns import CHARGE_NAMES, TradebookHeader
@@ -244,14 +243,12 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, today: date) -> dic
 
 def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:
     """The fills in every sheet that has a tradebook's header. Nothing above a header is kept."""
-    allowance = Allowance()
     found = Tradebook(names=hints.names)
-    for file in files:
-        allowance.spend(file.name, len(file.content))
+    for file, sheets in sheets_by_file(files, columns.score):
         is_read = False
         passed_over = []
         by_client: dict[tuple[str, str], list[BrokerFill]] = defaultdict(list)
-        for sheet in sheets_in(file, allowance, columns.score):
+        for sheet in sheets:
             try:
                 for whose, fills in _read_sheet(sheet, found, hints, today).items():
                     by_client[whose] += fills

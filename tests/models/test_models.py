@@ -14,6 +14,7 @@ from core.base import intervals
 from core.market.backdrop import Backdrop
 from core.market.candles import Candles
 from core.market.instruments import Instrument
+from core.market.panel import Member
 from core.models import baselines, features, forecast
 from core.timeline import Timeline
 from tests.desks import LONG, SHORT, candles, cli_json, flat, made_up, stored
@@ -21,7 +22,7 @@ from tests.refusals import refused
 
 
 def timeline(history, folder, **market):
-    return Timeline(Instrument("ACME"), history, Backdrop(market), folder)
+    return Timeline(Member(Instrument("ACME"), history), Backdrop(market), folder)
 
 
 def tripled_after(history, day):

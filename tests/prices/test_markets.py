@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import core
-from core.market import market_list, missing_days, nifty_lists
+from core.market import market_list, missing_days
 from core.market.instruments import Instrument, InstrumentKind, canonical
 from core.prices import yahoo_sync
 from core.upkeep import auto_sync
@@ -67,8 +67,8 @@ def as_workbook(text):
 
 
 def test_each_built_in_list_has_its_count_of_shares_and_lies_inside_the_next():
-    fifty, hundred, every = (set(core.prices.built_in_market(name).symbols) for name in nifty_lists.MEMBERS)
-    assert [len(members) for members in nifty_lists.MEMBERS.values()] == [50, 100, 200]
+    fifty, hundred, every = (set(core.prices.built_in_market(name).symbols) for name in market_list.MEMBERS)
+    assert [len(members) for members in market_list.MEMBERS.values()] == [50, 100, 200]
     assert fifty - hundred == {"BSE"}  # which joined at a later review than the wider lists are of
     assert fifty < every and hundred < every and len(every) == 200
     assert all(canonical(symbol) == symbol and Instrument(symbol).kind is InstrumentKind.SHARE for symbol in every)

@@ -7,9 +7,8 @@ from itertools import islice
 
 from core.base.errors import Refusal
 from core.market.files import headings
-from core.market.files.allowance import Allowance
 from core.market.files.headings import HEADER_WITHIN, NoHeader, Vocabulary
-from core.market.files.sheets import PriceFile, Sheet, sheets_in
+from core.market.files.sheets import PriceFile, Sheet, sheets_by_file
 from core.market.instruments import Instrument, InstrumentKind, canonical
 
 MOST_SHARES = 1_000  # NSE's widest index has 750
@@ -91,12 +90,10 @@ def _read_sheet(sheet: Sheet, found: Constituents) -> None:
 
 def read(files: Sequence[PriceFile]) -> Constituents:
     """The shares of all the files together. Refused if a file names none, or if there are over `MOST_SHARES`."""
-    allowance = Allowance()
     found = Constituents()
-    for file in files:
-        allowance.spend(file.name, len(file.content))
+    for file, sheets in sheets_by_file(files, _score):
         before = len(found.symbols)
-        for sheet in sheets_in(file, allowance, _score):
+        for sheet in sheets:
             _read_sheet(sheet, found)
         if len(found.symbols) == before:
             raise Refusal(" ".join([f"{file.name} lists no shares under a Symbol heading.", *found.left_out[-1:]]))

@@ -15,18 +15,83 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.base.errors import Refusal, RefusalCode
-from core.market.files import times
-from core.market.files.times import DAY, IST_OFFSET
+from core.market.candle_checks import DAY, SESSION_OPENS
+from core.market.candles import EPOCH, Floats
 
+IST_OFFSET = 19_800  # seconds
 MIDNIGHT_IST_IN_UTC = DAY - IST_OFFSET
-SESSION_OPENS = 33_300  # 09:15
 FIRST_YEAR, LAST_YEAR = 1970, 2099
-EPOCH = date(1970, 1, 1).toordinal()
-EXCEL_EPOCH = 25_569  # Excel's number for that day
+EXCEL_EPOCH = 25_569  # Excel's number for 1 January 1970
 REMEMBERED = 20_000  # dates, since a folder of files has the same ones again and again
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 SHORT_DATE = re.compile(r"^\s*(\d\d)[-/.](\d\d)[-/.](\d\d)(?!\d)")
+
+CLOCK = re.compile(
+    r"(?P<day>.*?)[ t,_]*(?P<hour>\d{1,2}):(?P<minute>\d\d)(:(?P<second>\d\d)([.,]\d+)?)? ?(?P<half>[ap]\.?m\.?)? ?"
+    r"(?P<zone>z|utc|gmt|ist|asia/kolkata)? ?((?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?( ?\(.*\)| ist| utc)?"
+    r"( (?P<year>\d{4}))?"
+)
+DOTTED = re.compile(r" (\d\d?)\.(\d\d)\.(\d\d)$")  # 15/01/2024 9.15.00
+WITHOUT_COLONS = re.compile(r"(\d\d?)\.?(\d\d)(?:\.?(\d\d))?( ?[ap]m)?")  # 091500, 0915, 9.15
+FRACTION_OF_A_DAY = re.compile(r"0\.\d+")  # a spreadsheet's time that has lost its format
+
+
+class Clock(NamedTuple):
+    """A time of day."""
+
+    seconds: float
+    offset: float = math.nan  # seconds ahead of UTC, if a zone is given
+
+
+NO_CLOCK = Clock(math.nan)
+
+
+def _clock(found: re.Match[str] | None) -> Clock | None:
+    if found is None:
+        return None
+    hour, minute = int(found["hour"]), int(found["minute"])
+    if hour > 23 or minute > 59:
+        return None
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"].startswith("p") else 0)
+    seconds = hour * 3600 + minute * 60 + int(found["second"] or 0)
+    if found["sign"]:
+        offset = int(found["hours"]) * 3600 + int(found["minutes"] or 0) * 60
+        return Clock(seconds, offset if found["sign"] == "+" else -offset)
+    if found["zone"]:
+        return Clock(seconds, 0 if found["zone"] in ("z", "utc", "gmt") else IST_OFFSET)
+    return Clock(seconds)
+
+
+def _day_and_clock(text: str) -> tuple[str, Clock | None]:
+    """A date and time, in lower case, as the date's text and the time, if it has one."""
+    text = DOTTED.sub(r" \1:\2:\3", text)
+    found = CLOCK.fullmatch(text) if ":" in text else None
+    clock = _clock(found)
+    if found is None or clock is None:
+        return text, None
+    return f"{found['day']} {found['year'] or ''}", clock
+
+
+def _clock_alone(cell: str) -> Clock:
+    text = " ".join(cell[:100].lower().split())
+    if FRACTION_OF_A_DAY.fullmatch(text):
+        return Clock(round(float(text) * DAY) % DAY)
+    if digits := WITHOUT_COLONS.fullmatch(text):
+        hour, minute, second, half = digits.groups("")
+        text = f"{hour}:{minute}:{second or '00'}{half}"
+    return _clock(CLOCK.match(text)) or NO_CLOCK
+
+
+def _times_of_day(cells: "pd.Series[str]") -> tuple[Floats, Floats]:
+    """A column of times as seconds into the day and seconds ahead of UTC, each NaN where it is not given.
+
+    A date before the time is ignored, since a spreadsheet puts a time on some dummy day.
+    """
+    codes, unique = pd.factorize(cells)
+    seconds, offsets = np.array([_clock_alone(cell) for cell in unique.tolist()], float).reshape(-1, 2)[codes].T
+    return seconds, offsets
 
 
 class DateOrder(StrEnum):
@@ -122,7 +187,7 @@ def _stamp(cell: str) -> _Stamp:
     if number := re.fullmatch(r"([0-9]{5}|[0-9]{9,19})([.,][0-9]+)?", text):
         value = float(number[0].replace(",", "."))
         return _excel_stamp(value) if len(number[1]) == 5 else _unix_stamp(value)
-    day, clock = times.split(re.sub(r"^([0-9]{8})\.0$", r"\1", text))
+    day, clock = _day_and_clock(re.sub(r"^([0-9]{8})\.0$", r"\1", text))
     day_first, month_first = _day(day)
     return _Stamp(day_first, month_first, clock.seconds, clock.offset) if clock else _Stamp(day_first, month_first)
 
@@ -214,7 +279,7 @@ def parse(
     days = days[codes]
     _, _, seconds, offset = stamps[codes].T
     if clocks is not None:
-        own_seconds, own_offset = times.parse(clocks)
+        own_seconds, own_offset = _times_of_day(clocks)
         has_own = own_seconds > 0  # midnight is what a file writes for no time
         days_in_ist = days + (seconds - np.nan_to_num(offset - IST_OFFSET)) // DAY
         days = np.where(has_own, days_in_ist, days)

@@ -11,10 +11,9 @@ from core.base.errors import Refusal
 from core.market import company_names
 from core.market.calendar import Event
 from core.market.files import dates, headings
-from core.market.files.allowance import Allowance
 from core.market.files.dates import DateOrder
 from core.market.files.headings import HEADER_WITHIN, NoHeader, Vocabulary
-from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
+from core.market.files.sheets import PriceFile, Row, Sheet, sheets_by_file
 from core.market.instruments import canonical
 
 MOST_ROWS = 50_000
@@ -106,11 +105,9 @@ def in_sheet(sheet: Sheet, order: DateOrder | None, known: Collection[str]) -> I
 
 def read(files: Sequence[PriceFile], order: DateOrder | None, known: Collection[str]) -> list[Event]:
     """Every event in the files, or a refusal that names the row at fault. `known` are the trader's symbols."""
-    allowance = Allowance()
     events: list[Event] = []
-    for file in files:
-        allowance.spend(file.name, len(file.content))
-        found = [event for sheet in sheets_in(file, allowance, _score) for event in in_sheet(sheet, order, known)]
+    for file, sheets in sheets_by_file(files, _score):
+        found = [event for sheet in sheets for event in in_sheet(sheet, order, known)]
         if not found:
             raise Refusal(f"{file.name} holds no events.")
         events += found

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from datetime import date
 
 from core.base import formats
@@ -28,7 +29,7 @@ def _trading_holidays(table: ListTable) -> ListTable:
             break
         elif re.match(r"\d+\W*$|\d+[-/ ]", cells[0].strip()):
             raise table.fault(number, "it has no date that can be read")
-    return table.with_rows(rows)
+    return replace(table, rows=rows)
 
 
 def read(table: ListTable, order: DateOrder | None) -> list[date]:

@@ -1,7 +1,7 @@
 """One of NSE's lists as rows of text, with refusals that name the row."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 import pandas as pd
@@ -19,9 +19,6 @@ class ListTable:
     preamble: str  # its name, and whatever stands above its first row
     header: list[str]  # empty if it has none
     rows: list[Row]
-
-    def with_rows(self, rows: list[Row]) -> "ListTable":
-        return replace(self, rows=rows)
 
     def fault(self, number: int, cause: str) -> Refusal:
         return Refusal(f"{self.name} row {number}: {cause}. Fix or remove the row.")

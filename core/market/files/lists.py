@@ -4,20 +4,23 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from itertools import islice
+from time import strptime
 
 from core.base.errors import Refusal
 from core.market.calendar import Event
 from core.market.corporate_actions import Action, ActionKind, ActionState
-from core.market.files import dates, events, headings, holidays, lots
+from core.market.files import dates, events, headings, holidays
 from core.market.files.allowance import Allowance
 from core.market.files.dates import DateOrder
 from core.market.files.headings import HEADER_WITHIN, Vocabulary
 from core.market.files.list_table import ListTable
-from core.market.files.sheets import PriceFile, Row, Sheet, sheets_in
+from core.market.files.sheets import PriceFile, Row, Sheet, sheets_by_file, sheets_in
+from core.market.futures_lots import LARGEST_LOT
 from core.market.instruments import InstrumentKind
 from core.market.renames import Rename
 
@@ -45,6 +48,42 @@ RUPEES = r"(?:r[se]\.?|₹|inr)\s*(\d+(?:,\d+)*(?:\.\d+)?)"
 DIVIDEND = re.compile(rf"div(?:idend)?\b[^\w₹]*(?:of\s*)?{RUPEES}")
 BONUS = re.compile(r"bonus(?: issue| shares)?\W*([1-9]\d*)\s*:\s*([1-9]\d*)")  # not of debentures or preferences
 FACE_VALUE = re.compile(rf"(?:split|splt|sub\W?division|consolidation).*?{RUPEES}\D*?to\s*{RUPEES}")
+
+# As NSE writes a month, and as a spreadsheet saves it again.
+MONTH_FORMS = ("%b-%y", "%y-%b", "%b-%Y", "%B-%y", "%B-%Y", "%Y-%m-01", "%Y-%m-01-00:00:00", "01-%b-%y", "01-%m-%Y")
+FUTURES_MONTHS = 3  # the later columns are those of long-dated options
+
+Lots = dict[str, dict[date, int]]  # by symbol and contract month; 0 where a share's contracts have ended
+
+
+def _contract_month(heading: str) -> date | None:
+    spelling = re.sub(r"[\s/T]+(?=\d)", "-", heading.strip()[:30].title())
+    for form in MONTH_FORMS:
+        with suppress(ValueError):
+            return date(*strptime(spelling, form)[:3])
+    return None
+
+
+def _lot(table: ListTable, number: int, cell: str) -> int:
+    """0 for a month with no contract."""
+    if cell in ("", "-"):
+        return 0
+    digits = re.sub(r"(?<=\d)[,.\s](?=\d{3}|\d{2},)|[.,]0{1,2}$", "", cell)
+    if not re.fullmatch("[0-9]{1,9}", digits) or int(digits) > LARGEST_LOT:
+        raise table.fault(number, f"{cell[:30]!r} is not a lot")
+    return int(digits)
+
+
+def _lots(table: ListTable, symbol_at: int) -> Lots:
+    """NSE's file has a column for each contract month."""
+    months = sorted((month, at) for at, heading in enumerate(table.header) if (month := _contract_month(heading)))
+    lots: Lots = {}
+    for month, at in months[:FUTURES_MONTHS]:
+        for (number, _), symbol, cell in zip(table.rows, table.symbols(symbol_at), table.column(at), strict=True):
+            lot = _lot(table, number, cell)
+            if lot or symbol in lots:
+                lots.setdefault(symbol, {})[month] = lot
+    return lots
 
 
 class ListKind(StrEnum):
@@ -95,7 +134,7 @@ def _is_a_rename(cells: list[str]) -> bool:
 
 def _kind_by_header(cells: list[str]) -> ListKind | None:
     found = VOCABULARY.places(cells).keys()
-    if "symbol" in found and any(map(lots.month_of, cells)):
+    if "symbol" in found and any(map(_contract_month, cells)):
         return ListKind.LOTS
     return next((kind for kind, needed in KNOWN_BY if found >= needed), None)
 
@@ -131,13 +170,13 @@ def _without_remarks(table: ListTable) -> ListTable:
         is_remark = not rest and not SYMBOL.fullmatch(first)
         return not (is_total or is_remark or _kind_by_header(cells))
 
-    return table.with_rows([(number, cells) for number, cells in table.rows if is_data(cells)])
+    return replace(table, rows=[(number, cells) for number, cells in table.rows if is_data(cells)])
 
 
 def _renames(table: ListTable, order: DateOrder | None) -> list[Rename]:
     places = VOCABULARY.places(table.header)
     if not table.header:  # counted from the end, since a company's name may hold the separator
-        table = table.with_rows([(number, _filled(cells)) for number, cells in table.rows])
+        table = replace(table, rows=[(number, _filled(cells)) for number, cells in table.rows])
         places = {"old": -3, "new": -2, "date": -1}
     columns = table.symbols(places["old"]), table.symbols(places["new"]), table.days(places["date"], order)
     return [Rename(old, new, day) for old, new, day in zip(*columns, strict=True) if old != new]
@@ -211,7 +250,7 @@ def _read_sheet(sheet: Sheet, order: DateOrder | None, known: Collection[str]) -
     if not table.rows:
         raise Refusal(f"{sheet.name} has a header and no rows.")
     if kind is ListKind.LOTS:
-        found.lots = lots.read(table, VOCABULARY.places(table.header)["symbol"])
+        found.lots = _lots(table, VOCABULARY.places(table.header)["symbol"])
     elif kind is ListKind.RENAMES:
         found.renames = _renames(table, order)
     elif kind is ListKind.SECURITIES:
@@ -227,13 +266,9 @@ def is_a_list(file: PriceFile) -> bool:
 
 def read(files: Sequence[PriceFile], order: DateOrder | None, known: Collection[str]) -> list[ReadList]:
     """Each list in the files, or a refusal that names the file or row at fault. `known` are the trader's symbols."""
-    allowance = Allowance()
     every = []
-    for file in files:
-        allowance.spend(file.name, len(file.content))
-        found = [
-            read_list for sheet in sheets_in(file, allowance, _score) if (read_list := _read_sheet(sheet, order, known))
-        ]
+    for file, sheets in sheets_by_file(files, _score):
+        found = [read_list for sheet in sheets if (read_list := _read_sheet(sheet, order, known))]
         if not found:
             raise Refusal(
                 f"{file.name} is not NSE's list of holidays, lots, securities, symbol changes, corporate actions or "

@@ -178,3 +178,11 @@ def sheets_in(file: PriceFile, allowance: Allowance, score: Score, depth: int = 
         yield from _workbook_sheets(file.name, title, file.content, allowance)
     else:
         yield _text_sheet(file.name, title, file.content, allowance, score)
+
+
+def sheets_by_file(files: Iterable[PriceFile], score: Score) -> Iterator[tuple[PriceFile, Iterator[Sheet]]]:
+    """Each file with its tables, all within the limits of one import."""
+    allowance = Allowance()
+    for file in files:
+        allowance.spend(file.name, len(file.content))
+        yield file, sheets_in(file, allowance, score)

@@ -76,15 +76,10 @@ def read_body(sheet: Sheet, header: Header, rows: Iterator[Row], allowance: Allo
     return Body(text, np.concatenate(row_numbers), np.concatenate(lengths))
 
 
-def _leave_out(sifting: Sifting, rows: NDArray[np.int64], reason: str) -> None:
-    if len(rows):
-        sifting.left_out.setdefault(reason, []).extend(rows.tolist())
-
-
 def _without_actions(body: Body, layout: PriceColumns, sifting: Sifting) -> Body:
     opens, highs = (body.text[layout.places[name]] for name in ("open", "high"))
     is_action = opens.str.contains(ACTION_ROW).to_numpy() | highs.str.contains(ACTION_ROW).to_numpy()
-    _leave_out(sifting, body.numbers[is_action], "it announces a dividend or a split")
+    sifting.leave_out(body.numbers[is_action], "it announces a dividend or a split")
     return body[~is_action] if is_action.any() else body
 
 
@@ -127,7 +122,7 @@ def _sift_undated(body: Body, layout: PriceColumns, dated: Mask, has_prices: Mas
         bad = int(misdated.argmax())
         raise sifting.refusal(body.numbers[bad], f"{spelt.iloc[bad][:40]!r} is not a date")
     is_filled = np.any([body.text[at].str.strip() != "" for at in layout.places.values()], axis=0)
-    _leave_out(sifting, body.numbers[~dated & is_filled], "it has no date: a heading, a note or a total")
+    sifting.leave_out(body.numbers[~dated & is_filled], "it has no date: a heading, a note or a total")
 
 
 def parse(
