@@ -11,10 +11,11 @@ from core.base.side import Side
 from core.language import rule_words
 from core.language.discipline import entries, handling, pacing, wording
 from core.language.discipline.parser import KNOWN
-from core.language.rule_words import MORE, NOT, RISK, TODAY, UNITS
+from core.language.rule_words import BUY, LONG, MORE, NEGATION, NOT, RISK, SHORT, TODAY, UNITS
 from core.language.words import Sentence
 from core.memory.rule_kinds import LOST_IN, ON_A_CONDITION, ON_THE_INDEX, TRADES_IN, Limit
 from core.technicals import conditions
+from core.trading.record import Scope
 
 A_RULE = "rules?|limits?|caps?|bans?|restrictions?|cooldown|filter|minimum|m #"
 DROP = r"lift\w*|remov\w*|drop\w*|cancel\w*|scrap\w*|forget|ignore|delete|ditch|end|(take|taking) back|get rid of"
@@ -27,6 +28,15 @@ ENDS = (
     rf"({DROP}) (\S+ ){{0,8}}({A_RULE})|(no|no more) (\S+ ){{0,3}}({A_RULE})|no problem"
     rf"|({A_RULE}) (\S+ ){{0,8}}(lifted|removed|cancelled|scrapped|gone|hata\w*|khatam|is (off|over)"
     r"|(no longer|not|doesn't) appl\w+)|(no|no longer|not|don't|dont) (need|have to)"
+)
+TRADING = f"{SHORT}|{LONG}|{BUY}|trade|trading|go|take"
+PERMISSION = (
+    f"fine|ok|okay|allowed|allow|permitted|theek|thik|sakta|sakte|sakti|chalega|chalu|shuru|unban|unblock|back on"
+    f"|(can|may|free to|resume|resuming|restart|start|back to)( now| also)? ({TRADING})|(will|i'll) ({TRADING}) .*again"
+)
+BAN_ENDS = (
+    r"(lift\w*|remov\w*|drop\w*|cancel\w*|end|no|no more) (\S+ ){0,4}ban|(no longer|not) (banned|avoiding)"
+    r"|(ban|rok) (\S+ ){0,4}(lifted|removed|over|off|hata\w*|khatam|nahi)"
 )
 REMARK = "was|were|tha|looks?|\\?"
 # What a sentence must have, all of it, to be about each kind of rule.
@@ -58,7 +68,7 @@ TOPICS: dict[tuple[Limit, ...], tuple[str, ...]] = {
 class Lift:
     """What a sentence allows, or which rules it ends."""
 
-    limits: frozenset[Limit]
+    limits: frozenset[Limit] = frozenset()
     symbol: str | None = None
     side: Side | None = None
     amount: Decimal | None = None  # how much it allows, if it sets a bound of its own
@@ -66,6 +76,7 @@ class Lift:
     ids: tuple[str, ...] = ()  # of the rules that it names
     words: tuple[str, ...] = ()  # of a sentence that ends a rule, which may name it by an indicator
     is_for_today: bool = False
+    unbans: Scope | None = None  # what it allows, which a ban may forbid
 
 
 def _condition(text: str) -> str:
@@ -85,6 +96,16 @@ def _periods_named(said: Sentence, limits: set[Limit]) -> set[Limit]:
     return {limit for limit in limits if not named or periods.get(limit, named[0]) in named}
 
 
+def permits(text: str, stored: Collection[str]) -> Scope | None:
+    """The instrument and side that a sentence such as "I can short Bank Nifty again" allows."""
+    said = rule_words.sentence_of(text, stored)
+    is_permission = said.has(PERMISSION) and not said.has(NEGATION)
+    ends_a_ban = said.has(BAN_ENDS) and not said.has(f"({NOT}) (lift|remove|drop|cancel|end)")
+    is_a_remark = said.has(f"{TODAY}|was|were|tha|the$|looks?|results?|\\?")
+    scope = Scope(next(iter(said.symbols), None), rule_words.side_of(said))
+    return scope if (is_permission or ends_a_ban) and not is_a_remark and (scope.symbol or scope.side) else None
+
+
 def read(text: str, stored: Collection[str]) -> Lift | None:
     """None unless it allows something or ends a rule. For a sentence from which no rule was read."""
     plain = rule_words.sentence_of(re.sub(r"\bM-(?=\d)", "m ", text, flags=re.IGNORECASE), stored)
@@ -92,8 +113,9 @@ def read(text: str, stored: Collection[str]) -> Lift | None:
     allows = (plain.has(ALLOWS) or re.match(r"ok(ay)? to ", text, re.IGNORECASE)) and not plain.has(
         f"{NOT}|doesn't|isn't|aren't|avoid"
     )
+    unbans = permits(text, stored)
     if not (ends or allows) or plain.has(REMARK):
-        return None
+        return Lift(symbol=unbans.symbol, side=unbans.side, unbans=unbans) if unbans else None
     said = wording.of(text, stored, KNOWN)
     limits = {limit for kinds, topic in TOPICS.items() if said.has(*topic) for limit in kinds}
     if Limit.REWARD_TO_RISK in limits or not said.has(RISK):
@@ -110,4 +132,5 @@ def read(text: str, stored: Collection[str]) -> Lift | None:
         ids=tuple(re.findall(r"\bM-\d+", text.upper())),
         words=plain.words if ends else (),
         is_for_today=plain.has(TODAY),
+        unbans=unbans,
     )

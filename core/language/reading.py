@@ -28,11 +28,6 @@ class Reading:
     left_out: tuple[str, ...] = ()
     is_whole: bool = False
 
-    @classmethod
-    def of(cls, rule: Rule, left_out: tuple[str, ...]) -> "Reading":
-        """Whole, if nothing is left out."""
-        return cls(Draft(**dict(rule)), left_out, not left_out)
-
     @property
     def rule(self) -> Rule | None:
         """The rule, if it says all that the sentence did."""

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from core.language import rule_words
+from core.language.reading import Draft
 from core.language.rule_words import BELOW, BUY, IF, INVEST, KNOWN, LONG, LOSS, MORE, NEGATION, NOT, SHORT, TODAY
 from core.language.words import Sentence
 from core.memory.rule_kinds import Limit
-from core.memory.rules import Layer, Rule
+from core.memory.rules import Layer
 
 DEAREST_SHARE = 200_000  # rupees: a larger number is not a price
 BECAUSE = "because|coz|kyunki|kyuki|warna"
@@ -64,7 +65,7 @@ def _could_be_a_price(said: Sentence) -> bool:
     return said.has(LEVEL) or not is_put_in
 
 
-def _misfits(said: Sentence, rule: Rule) -> Iterator[str]:
+def _misfits(said: Sentence, rule: Draft) -> Iterator[str]:
     """Patterns for the words that the rule gets wrong, or has no place for."""
     if len(said.numbers) != (rule.limit is not Limit.BAN):
         yield "#"
@@ -92,7 +93,7 @@ def _misfits(said: Sentence, rule: Rule) -> Iterator[str]:
         yield TODAY  # so many in a day, not at once
 
 
-def _second_thoughts(clauses: list[Sentence], rule: Rule) -> Iterator[str]:
+def _second_thoughts(clauses: list[Sentence], rule: Draft) -> Iterator[str]:
     """A clause that says something else of a side or an instrument, as in "no shorts, trade Nifty"."""
     heart = NEGATION if rule.limit in (Limit.BAN, Limit.VIX) else "#"
     for clause in clauses:
@@ -109,8 +110,9 @@ def narrowing(said: Sentence) -> list[str]:
     return [word for word in unknown if said.has(f"{after} {re.escape(word)}|{re.escape(word)} ({before})")]
 
 
-def left_out(clauses: list[Sentence], rule: Rule) -> list[str]:
+def left_out(clauses: list[Sentence], rule: Draft) -> list[str]:
     """The words that change the sentence's meaning and are not in the rule, as far as code can tell."""
+    assert rule.limit
     said = Sentence.joined(clauses)
     expressed = {*rule_words.IN_ANY_RULE.split("|"), *rule_words.EXPRESSED[rule.limit].split("|")}
     found = [word for word in said.words if word in KNOWN and word not in expressed]

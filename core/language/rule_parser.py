@@ -2,42 +2,34 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 
+from core.base.errors import Refusal
 from core.base.side import Side
-from core.language import condition_rules, rule_checks, rule_words
+from core.language import rule_checks, rule_words, words
 from core.language.discipline import parser as discipline
 from core.language.reading import Draft, Reading
-from core.language.rule_words import (
-    BUY,
-    CEILING,
-    KNOWN,
-    LONG,
-    MORE,
-    NEGATION,
-    NOT,
-    PERCENT,
-    RISK,
-    RUPEES,
-    SHORT,
-    SIZE,
-    TODAY,
-    TOGETHER,
-    UNITS,
-)
+from core.language.rule_words import BUY, CEILING, KNOWN, LONG, MORE, NEGATION, RISK, SHORT, TODAY, TOGETHER, UNITS
 from core.language.words import Sentence
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Layer, Rule
+from core.technicals import conditions
 
-Scope = tuple[str | None, Side | None]  # an instrument and a side; None is any
-TRADING = f"{SHORT}|{LONG}|{BUY}|trade|trading|go|take"
-PERMISSION = (
-    f"fine|ok|okay|allowed|allow|permitted|theek|thik|sakta|sakte|sakti|chalega|chalu|shuru|unban|unblock|back on"
-    f"|(can|may|free to|resume|resuming|restart|start|back to)( now| also)? ({TRADING})|(will|i'll) ({TRADING}) .*again"
-)
-BAN_ENDS = (
-    r"(lift\w*|remov\w*|drop\w*|cancel\w*|end|no|no more) (\S+ ){0,4}ban|(no longer|not) (banned|avoiding)"
-    r"|(ban|rok) (\S+ ){0,4}(lifted|removed|over|off|hata\w*|khatam|nahi)"
-)
+SIDE_WORDS = {Side.LONG: rf"{LONG}|{BUY}|bullish|kharid\w*", Side.SHORT: rf"{SHORT}|bearish|sell\w*|bech\w*"}
+ACTS = {
+    Side.LONG: r"longs?( trades?| positions?)?|go(ing)? long|buy(s|ing)?",
+    Side.SHORT: r"shorts?( trades?| positions?)?|go(ing)? short|shorting|short sell(ing)?",
+    None: r"trad(e|es|ing)|entries|entry|enter|positions?",
+}
+NEVER = r"(never|no|do not|don['\N{RIGHT SINGLE QUOTATION MARK}]?t|won't|will not|avoid)"
+BEFORE_THE_ACT = r"(take |taking |open )?(a |any )?(new |fresh )?"
+# What comes before the condition. {act} is one of ACTS.
+OPENINGS = {
+    rf"only {BEFORE_THE_ACT}({{act}}) (when|if|while)": Limit.ONLY_WHEN,
+    rf"{BEFORE_THE_ACT}({{act}}) only (when|if|while)": Limit.ONLY_WHEN,
+    rf"{NEVER} {BEFORE_THE_ACT}({{act}}) unless": Limit.ONLY_WHEN,
+    rf"{NEVER} {BEFORE_THE_ACT}({{act}}) (when|if|while)": Limit.NEVER_WHEN,
+}
 
 
 def _is_a_ban(said: Sentence) -> bool:
@@ -57,7 +49,7 @@ def _is_a_ceiling(said: Sentence) -> bool:
 def _capped(said: Sentence) -> Limit | None:
     """What the sentence's number counts."""
     amount = said.numbers[0]
-    if said.has(f"# ({PERCENT}|per cent)"):
+    if said.has(f"# ({rule_words.PERCENT}|per cent)"):
         return Limit.RISK_PERCENT if said.has(RISK) else None
     if said.has(RISK):
         return Limit.RISK_RUPEES if amount >= 100 else None
@@ -68,8 +60,8 @@ def _capped(said: Sentence) -> Limit | None:
     is_counted = said.has(f"# (se \\S+ )?(hi )?(open )?({UNITS[Limit.POSITIONS]})")
     if is_counted and said.has(f"{TOGETHER}|positions") and amount < 100:
         return Limit.POSITIONS
-    is_money = said.has(RUPEES) or amount >= 10_000
-    return Limit.VALUE if is_money and said.has(f"{SIZE}|@") else None
+    is_money = said.has(rule_words.RUPEES) or amount >= 10_000
+    return Limit.VALUE if is_money and said.has(f"{rule_words.SIZE}|@") else None
 
 
 def _limit(said: Sentence) -> Limit | None:
@@ -80,19 +72,54 @@ def _limit(said: Sentence) -> Limit | None:
     return _capped(said) if _is_a_ceiling(said) else None
 
 
+def _draft(said: Sentence, limit: Limit | None) -> Draft:
+    amount = None if limit is Limit.BAN else next(iter(said.numbers), None)
+    layer = Layer.TODAY if said.has(TODAY) else Layer.LONG_TERM
+    return Draft(limit, amount, next(iter(said.symbols), None), rule_words.side_of(said), layer)
+
+
 def _read_a_cap_or_ban(text: str, stored: Collection[str]) -> Reading:
     clauses = rule_checks.clauses_of(text, stored)
     said = Sentence.joined(clauses)
-    limit = _limit(said)
-    amount = next(iter(said.numbers), None)
-    symbol = next(iter(said.symbols), None)
-    side = rule_words.side_of(said)
-    layer = Layer.TODAY if said.has(TODAY) else Layer.LONG_TERM
-    if limit is None:
-        return Reading(Draft(None, amount, symbol, side, layer))
-    rule = Rule(limit=limit, amount=amount, symbol=symbol, side=side, layer=layer)
+    draft = _draft(said, _limit(said))
+    if draft.limit is None:
+        return Reading(draft)
     unknown = [word for word in said.words if word not in KNOWN]
-    return Reading.of(rule, said.spelled_out([*unknown, *rule_checks.left_out(clauses, rule)]))
+    left_out = said.spelled_out([*unknown, *rule_checks.left_out(clauses, draft)])
+    return Reading(draft, left_out, is_whole=not left_out)
+
+
+def _read_a_condition(text: str, stored: Collection[str]) -> Reading:
+    """Whole if all that follows the opening is a condition. If not, the draft holds that text for the form."""
+    sentence = " ".join(text.split()).rstrip(".!")
+    for opening, limit in OPENINGS.items():
+        for side, act in ACTS.items():
+            acting = opening.replace("{act}", rf"({act})( (in )?(?P<name>[\w&-]+))??")
+            if not (found := re.match(rf"(i )?(will )?{acting}:? ", sentence, re.IGNORECASE)):
+                continue
+            named = words.read(found["name"] or "", stored)
+            if found["name"] and not named.symbols:
+                continue
+            symbol, rest = next(iter(named.symbols), None), sentence[found.end() :]
+            try:
+                condition = conditions.parse(rest)
+            except Refusal:
+                return Reading(Draft(limit, None, symbol, side, when=rest), (rest,))
+            return Reading(Draft(limit, None, symbol, side, when=condition.text), is_whole=True)
+    return Reading()
+
+
+def read_as(limit: Limit, side: Side | None, text: str, stored: Collection[str]) -> Reading:
+    """For a reader that knows more words, and has named the limit and the side. Code finds all the rest."""
+    if limit in discipline.KIND_OF:
+        return discipline.read_as(limit, text, stored)
+    clauses = rule_checks.clauses_of(text, stored)
+    said = Sentence.joined(clauses)
+    draft = _draft(said, limit)
+    if side and said.has(SIDE_WORDS[side]):
+        draft = replace(draft, side=side)
+    left_out = said.spelled_out(rule_checks.left_out(clauses, draft))
+    return Reading(draft, left_out, is_whole=not left_out)
 
 
 def read(text: str, stored: Collection[str]) -> Reading:
@@ -101,7 +128,7 @@ def read(text: str, stored: Collection[str]) -> Reading:
     closest = min(readings, key=lambda each: (not each.is_whole, each.draft.limit is None, len(each.left_out)))
     if closest.is_whole:
         return closest
-    conditional = condition_rules.read(text, stored)
+    conditional = _read_a_condition(text, stored)
     is_mistyped = bool(re.search("[<>=(]", conditional.draft.when))
     return conditional if conditional.is_whole or is_mistyped else closest
 
@@ -109,13 +136,3 @@ def read(text: str, stored: Collection[str]) -> Reading:
 def parse(text: str, stored: Collection[str]) -> Rule | None:
     """The rule that says all that the sentence does, if there is one."""
     return read(text, stored).rule
-
-
-def permits(text: str, stored: Collection[str]) -> Scope | None:
-    """The instrument and side that a sentence such as "I can short Bank Nifty again" allows."""
-    said = rule_words.sentence_of(text, stored)
-    is_permission = said.has(PERMISSION) and not said.has(NEGATION)
-    ends_a_ban = said.has(BAN_ENDS) and not said.has(f"({NOT}) (lift|remove|drop|cancel|end)")
-    is_a_remark = said.has(f"{TODAY}|was|were|tha|the$|looks?|results?|\\?")
-    scope = next(iter(said.symbols), None), rule_words.side_of(said)
-    return scope if (is_permission or ends_a_ban) and not is_a_remark and any(scope) else None

@@ -98,6 +98,9 @@ def is_restated(old: Rule, new: Rule) -> bool:
 
 def is_lifted(old: Rule, lift: Lift) -> bool:
     """Whether the sentence ends the rule, or allows something that it forbids."""
+    if old.limit is Limit.BAN and (allowed_in := lift.unbans):
+        pairs = (old.symbol, allowed_in.symbol), (old.side, allowed_in.side)
+        return {banned == named for banned, named in pairs if banned and named} == {True}
     if not _overlap(old, lift):
         return False
     if lift.when and (allowed := _allows_when(old)):

@@ -11,12 +11,10 @@ from core.analyst.grounding import Ungrounded
 from core.analyst.prompt import strict
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.language import rule_checks, rule_parser, rule_words, words
-from core.language.discipline import parser as discipline
+from core.language import lifting, rule_parser, words
 from core.language.reading import Draft, Reading
-from core.language.words import Sentence
 from core.memory.rule_kinds import KINDS, Limit
-from core.memory.rules import Layer, Rule
+from core.memory.rules import Layer
 
 MEANINGS = {limit: kind.meaning for limit, kind in KINDS.items() if kind.meaning}
 LISTED = "\n".join(f"{limit}: {meaning}." for limit, meaning in MEANINGS.items())
@@ -35,10 +33,6 @@ SCHEMA = strict(
     today_only={"type": "boolean"},
     left_out={"type": "string"},
 )
-SIDE_WORDS = {
-    Side.LONG: f"{rule_words.LONG}|{rule_words.BUY}|bullish|kharid\\w*",
-    Side.SHORT: f"{rule_words.SHORT}|bearish|sell\\w*|bech\\w*",
-}
 
 
 class _Reply(BaseModel):
@@ -50,63 +44,31 @@ class _Reply(BaseModel):
     left_out: str = ""
 
 
-def _admitted(reply: _Reply, text: str) -> tuple[str, ...]:
-    """What Groq says that it left out, if those words are the trader's."""
-    admitted = reply.left_out.strip()
-    if not admitted:
-        return ()
-    return (admitted if admitted.casefold() in text.casefold() else text,)
-
-
-def _of_discipline(reply: _Reply, limit: Limit, text: str, stored: Collection[str]) -> Reading:
+def _checked(reply: _Reply, text: str, stored: Collection[str]) -> Reading:
     """Groq names the kind. All else must be as code finds it, and only harmless words are passed over."""
-    checked = discipline.read_as(limit, text, stored)
+    if reply.limit == "none" or (reply.limit is Limit.BAN and lifting.permits(text, stored)):
+        return Reading()
     named = words.read(reply.instrument or "", stored).symbols
     by_groq = Draft(
-        limit,
-        reply.amount if limit.takes_amount else None,
+        reply.limit,
+        reply.amount if reply.limit.takes_amount else None,
         next(iter(named), reply.instrument or None),
         None if reply.side == "both" else reply.side,
         Layer.TODAY if reply.today_only else Layer.LONG_TERM,
     )
-    if by_groq != checked.draft:
+    reading = rule_parser.read_as(reply.limit, by_groq.side, text, stored)
+    if by_groq != reading.draft:
         raise Ungrounded("its period, number, instrument or side is not the sentence's")
-    left_out = _admitted(reply, text) or checked.left_out
-    return Reading(checked.draft, left_out, checked.is_whole and not left_out)
+    if admitted := reply.left_out.strip():  # which is shown only if those words are the trader's
+        return Reading(by_groq, (admitted if admitted.casefold() in text.casefold() else text,))
+    try:
+        if reading.rule:
+            reading.rule.check()
+    except Refusal:
+        raise Ungrounded("its number makes no sense for that limit") from None
+    return reading
 
 
 def read(gateway: Gateway, text: str, stored: Collection[str]) -> Reading:
     """Raises ServiceError if Groq fails, or gives a number or an instrument that is not in the sentence."""
-    said = words.read(text, stored)
-
-    def check(reply: _Reply) -> Reading:
-        if reply.limit == "none" or (reply.limit is Limit.BAN and rule_parser.permits(text, stored)):
-            return Reading()
-        if reply.limit in discipline.KIND_OF:
-            return _of_discipline(reply, reply.limit, text, stored)
-        if reply.limit is not Limit.BAN and reply.amount not in said.numbers:
-            raise Ungrounded("its number is not in the sentence")
-        named = words.read(reply.instrument or "", stored).symbols
-        if bool(reply.instrument) != bool(named) or not set(named) <= set(said.symbols) or (said.symbols and not named):
-            raise Ungrounded("its instrument is not one that the sentence names")
-        rule = Rule(
-            limit=reply.limit,
-            amount=None if reply.limit is Limit.BAN else reply.amount,
-            symbol=next(iter(named), None),
-            side=None if reply.side == "both" else reply.side,
-            layer=Layer.TODAY if reply.today_only else Layer.LONG_TERM,
-        )
-        try:
-            rule.check()
-        except Refusal:
-            raise Ungrounded("its number makes no sense for that limit") from None
-        if rule.side and not said.has(SIDE_WORDS[rule.side]):
-            raise Ungrounded("its side is not in the sentence")
-        if reply.today_only and not rule_words.sentence_of(text, stored).has(rule_words.TODAY):
-            raise Ungrounded("the sentence does not say today")
-        if admitted := _admitted(reply, text):
-            return Reading.of(rule, admitted)
-        clauses = rule_checks.clauses_of(text, stored)
-        return Reading.of(rule, Sentence.joined(clauses).spelled_out(rule_checks.left_out(clauses, rule)))
-
-    return gateway.ask(INSTRUCTIONS, text, SCHEMA, _Reply, check)
+    return gateway.ask(INSTRUCTIONS, text, SCHEMA, _Reply, lambda reply: _checked(reply, text, stored))

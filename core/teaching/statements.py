@@ -9,7 +9,6 @@ from core.base.errors import Refusal, RefusalCode, ServiceError
 from core.base.side import Side
 from core.language import lifting, reports, rule_parser, rule_words, words
 from core.language.reading import Draft
-from core.language.rule_parser import Scope
 from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
@@ -36,10 +35,9 @@ class Statement:
     day: date
     reader: str = "the parser"
     trouble: str | None = None  # why Groq, though set up, did not read it
-    lifts: Scope | None = field(default=None, repr=False)  # what it allows, which a ban may forbid
     left_out: tuple[str, ...] = ()  # the words that kept it from being read as a rule
     draft: Draft | None = field(default=None, repr=False)  # as much of a rule as was understood, if none was read
-    takes_back: lifting.Lift | None = field(default=None, repr=False)  # rules of any other kind
+    takes_back: lifting.Lift | None = field(default=None, repr=False)
 
     @property
     def words_lost(self) -> str:
@@ -97,16 +95,14 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
         rule = rule.model_copy(update={"layer": layer})
     symbol = rule.symbol if rule else said.symbols[0] if len(said.symbols) == 1 else None
     day = workspace.date_in(books.get(workspace.store, book))
-    lifts = None if rule else rule_parser.permits(text, stored)
     lift = None if rule else lifting.read(text, stored)
     if lift and lift.is_for_today and not asked_for:
         layer = Layer.TODAY
-    if rule or lifts:
-        return Statement(text, rule, symbol, layer, day, reader, trouble, lifts, takes_back=lift)
+    statement = Statement(text, rule, symbol, layer, day, reader, trouble, takes_back=lift)
+    if rule or (lift and lift.unbans):
+        return statement
     draft = replace(reading.draft, layer=asked_for or reading.draft.layer)
-    return Statement(
-        text, None, symbol, layer, day, reader, trouble, left_out=reading.left_out, draft=draft, takes_back=lift
-    )
+    return replace(statement, left_out=reading.left_out, draft=draft)
 
 
 def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
@@ -116,24 +112,12 @@ def standing(workspace: Workspace, day: date) -> list[tuple[Memory, Rule]]:
     return [(memory, rule) for memory, rule in typed if rule.layer is not Layer.TODAY or memory.known_on == day]
 
 
-def _ends_a_ban(old: Rule, allowed: Scope | None) -> bool:
-    if allowed is None or old.limit is not Limit.BAN:
-        return False
-    pairs = zip((old.symbol, old.side), allowed, strict=True)
-    named_by_both = [banned == named for banned, named in pairs if banned and named]
-    return bool(named_by_both) and all(named_by_both)
-
-
 def _clashing(rules: list[tuple[Memory, Rule]], said: Statement) -> list[Memory]:
     if new := said.rule:
         barring = clashes.bar_every_trade([old for _, old in rules], new)
         return [memory for memory, old in rules if old in barring or clashes.is_restated(old, new)]
     lift = said.takes_back
-    return [
-        memory
-        for memory, old in rules
-        if _ends_a_ban(old, said.lifts) or (lift and (memory.id in lift.ids or clashes.is_lifted(old, lift)))
-    ]
+    return [memory for memory, old in rules if lift and (memory.id in lift.ids or clashes.is_lifted(old, lift))]
 
 
 def contradicted(workspace: Workspace, said: Statement) -> list[Memory]:
@@ -173,7 +157,7 @@ def still_binding(workspace: Workspace, said: Statement) -> list[Memory]:
 def _still_banned(old: Rule, said: Statement) -> Rule | None:
     """Allowing one side leaves the rule on the other."""
     about = said.rule or said.takes_back
-    side = said.lifts[1] if said.lifts else about and about.side
+    side = about and about.side
     if not (old.limit is Limit.BAN or old.limit.kind.condition) or old.side or not side:
         return None
     return old.model_copy(update={"side": Side.LONG if side is Side.SHORT else Side.SHORT})

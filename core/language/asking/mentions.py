@@ -8,7 +8,7 @@ from datetime import date
 from core.base import financial_years
 from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
-from core.language import numbers, spelling, words
+from core.language import spelling, words
 from core.language.asking import periods, vocabulary
 from core.language.asking.asked import Known
 from core.language.asking.text import Mention, Text, words_in
@@ -79,7 +79,7 @@ def plain(question: str, known: Known) -> Text:
         is_known = word in vocabulary.every_word() or word.rstrip("s") in own
         return word if is_known or company_names.known_symbol(word) else spelling.mended(word, meant)
 
-    spelt = " ".join(map(mended, numbers.in_digits(text.words.split(), ("one", "ek", "half", "bees"))))
+    spelt = " ".join(map(mended, words.in_digits(text.words.split(), ("one", "ek", "half", "bees"))))
     return Text(f"{spelt} @0", [Mention("when", condition, condition)]) if condition else Text(spelt)
 
 

@@ -3,12 +3,15 @@
 import re
 from dataclasses import replace
 
-from core.language.asking import exit_questions, follow_ups, mentions, trade_questions, vocabulary
+from core.base.errors import Refusal
+from core.language.asking import mentions, trade_questions, vocabulary
 from core.language.asking.asked import Asked, Known, Topic
 from core.language.asking.text import Text
 from core.language.asking.vocabulary import cue
+from core.technicals import plan as plans
+from core.technicals.plan import Distance, Plan
 from core.trade_table.filters import Filter
-from core.trade_table.query import Query
+from core.trade_table.query import Measure, Order, Query
 
 LONGEST = 300  # characters
 EXIT_PARTS = {"stop": "stops?", "target": r"targets?|\d+ r", "hold": r"hold\w*|days?|din"}
@@ -28,6 +31,79 @@ NARROWED_BY = {
 ABOUT_NOW = (Topic.RULES, Topic.DESK, Topic.SCAN, Topic.OPEN)
 HABITS = vocabulary.patterns(vocabulary.tables()["habits"])
 TOPICS = vocabulary.patterns(vocabulary.tables()["topics"])
+OPPOSITES = ((Measure.AVERAGE_WIN, Measure.AVERAGE_LOSS), (Measure.WIN_STREAK, Measure.LOSS_STREAK))
+OF_ONE_TRADE = (Measure.NET, Measure.GROSS, Measure.CHARGES, Measure.BROKERAGE, Measure.STT, Measure.DAYS_HELD)
+IN_TIME = ("period", "week", "month", "quarter", "year", "financial_year")
+AMOUNT = r"(\d{1,3}(?:\.\d+)?) (%|percent|atrs?|r)"
+DISTANCES = {"trail": "trailing stops?|trailing|trail|tsl", "stop": "stops?", "target": "(?:profit )?targets?"}
+HELD = "(?:held|hold|holding|sold|sell|exited|exit)(?: them| everything| each| all)?"
+DAYS = HELD + r"(?: for| after)? (\d{1,3}) (?:trading )?days?"
+
+
+def _distance(text: Text, part: str) -> Distance | None:
+    for pattern in (rf"{AMOUNT}(?: ka)? (?:{part})", rf"(?:{part})(?: of| at| by)? {AMOUNT}"):
+        if found := text.find(pattern):
+            text.replace(re.escape(found[0]), ".")
+            return plans.distance_in(found[1] + found[2].replace("percent", "%"))
+    return None
+
+
+def _other_exit(text: Text) -> tuple[Plan | None, bool, list[str]]:
+    """The plan, or None to try a grid; whether it ignores the real exits; and what could not be read."""
+    trail, stop, target = (_distance(text, part) for part in DISTANCES.values())
+    days = text.find(DAYS)
+    text.replace(DAYS, ".")
+    # A part that is left has no distance, and the grid answers only for stops and targets.
+    if not (trail or stop or target or days):
+        text.take(f"{DISTANCES['stop']}|{DISTANCES['target']}")
+    unread = [word for word in text.left_over if re.fullmatch(r"stops?|targets?|trail\w*|tsl|\d+|days?", word)]
+    if not (trail or stop or target or days):
+        return None, False, unread
+    try:
+        return Plan(stop, target, int(days[1]) if days else Plan.hold, trail or 0), bool(days), unread
+    except Refusal as refusal:
+        return None, False, [str(refusal)]
+
+
+def _followed_up(earlier: Asked, new: Query, *, names_a_measure: bool, refers_back: bool) -> Query:
+    """A follow-up changes what it names, and keeps the rest. After "my worst trade", a figure is of that trade."""
+    old = earlier.query
+    subject = earlier.subject
+    asks_only_a_figure = names_a_measure and not (new.order or new.grouping or new.filter.given)
+    if subject and (refers_back or (asks_only_a_figure and (new.measure in OF_ONE_TRADE or not subject.number))):
+        old = Query(subject, Measure.TRADE if subject.number else old.measure)
+    if new.filter.number:
+        old = replace(old, filter=Filter())
+    elif new.filter.given:
+        old = replace(old, filter=replace(old.filter, number=()))
+    wanted = new.filter.over(old.filter)
+    if any(getattr(new.filter, name) for name in IN_TIME):
+        wanted = replace(wanted, **{name: getattr(new.filter, name) for name in IN_TIME})
+    measure = new.measure if names_a_measure else old.measure
+    is_one_group = old.grouping and len(getattr(wanted, old.grouping.trait)) == 1
+    grouping = new.grouping or (old.grouping if measure.can_be_split and not is_one_group else None)
+    if grouping and measure is Measure.TRADE:
+        measure = Measure.NET
+    order = new.order or old.order if grouping or measure is Measure.TRADE else None
+    return Query(wanted, measure, grouping, order, new.most or old.most if order else None)
+
+
+def _turned(said: Text, earlier: Query) -> Query | None:
+    """For a follow-up that names nothing new: "and overall?", or "and loss?" after a question about a win."""
+    if everything := said.find(f"^{cue('everything')}$"):
+        is_of_shares = everything["what"] in ("stocks", "shares")
+        return replace(earlier, filter=replace(earlier.filter, symbol=()) if is_of_shares else Filter())
+    to_loss, to_gain = said.has(cue("only_a_loss")), said.has(cue("only_a_gain"))
+    if not (to_loss or to_gain):
+        return None
+    for pair in OPPOSITES:
+        if earlier.measure in pair:
+            return replace(earlier, measure=pair[to_loss])
+    if earlier.order and earlier.measure in (Measure.NET, Measure.TRADE):
+        return replace(earlier, order=Order.LOWEST if to_loss else Order.HIGHEST)
+    if earlier.filter.result:
+        return replace(earlier, filter=replace(earlier.filter, result=("lost" if to_loss else "won",)))
+    return None
 
 
 def _topic(text: Text) -> Topic:
@@ -60,7 +136,7 @@ def _of_another_topic(text: Text, topic: Topic, known: Known, habit: str) -> Ask
         mentions.mark_last(text)
     not_an_exit: list[str] = []
     if topic is Topic.OTHER_EXITS:
-        plan, ignores_real_exits, not_an_exit = exit_questions.read(text)
+        plan, ignores_real_exits, not_an_exit = _other_exit(text)
         asked = replace(asked, other_exit=plan, ignores_real_exits=ignores_real_exits)
     wanted, unread = mentions.filter_of(text)
     unread += not_an_exit
@@ -110,7 +186,7 @@ def _of_trades(text: Text, earlier: Asked | None) -> Asked:
     names_no_trades = is_of_some or query.filter.given.keys() <= {"result", "exit"}
     is_bare = names_no_trades and found.is_about_results and not (stands_alone or query.grouping)
     if earlier and earlier.topic is Topic.TRADES and (follows or refers_back or is_a_fragment or is_bare):
-        query = follow_ups.changed(earlier, query, names_a_measure=found.names_a_measure, refers_back=refers_back)
+        query = _followed_up(earlier, query, names_a_measure=found.names_a_measure, refers_back=refers_back)
         unread = [word for word in unread if not (query.order and word in ("best", "worst", "most", "least"))]
         if pronoun and refers_back and query.order and not (found.query.order or query.grouping):
             unread.append(pronoun[0])  # its answer singled out no trade
@@ -138,7 +214,7 @@ def read(question: str, known: Known, earlier: Asked | None = None) -> Asked:
         return Asked(Topic.OTHER)
     text = mentions.plain(question, known)
     text.replace(cue("empty_it"), lambda found: found[0].replace("it", "."))
-    if earlier and earlier.topic is Topic.TRADES and (turned := follow_ups.turned(text, earlier.query)):
+    if earlier and earlier.topic is Topic.TRADES and (turned := _turned(text, earlier.query)):
         return Asked(Topic.TRADES, turned)
     habit = next((name for name, pattern in HABITS.items() if text.has(pattern)), "")
     other_topics = (Topic.NOTES, Topic.REVIEW, Topic.OTHER_EXITS, Topic.AFTER_SALE)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from core.language import spelling, words
 
@@ -17,11 +16,6 @@ CONTRACTIONS = {
     "=": " equals ",
     r"\bw/o\b": "without",
 }
-
-
-@lru_cache(maxsize=1024)
-def _whole_words(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
 
 
 def words_in(sentence: str) -> list[str]:
@@ -48,13 +42,13 @@ class Text:
     mentions: list[Mention] = field(default_factory=list)
 
     def find(self, pattern: str) -> re.Match[str] | None:
-        return _whole_words(pattern).search(self.words)
+        return words.whole_words(pattern).search(self.words)
 
     def has(self, pattern: str) -> bool:
         return self.find(pattern) is not None
 
     def replace(self, pattern: str, instead: str | Callable[[re.Match[str]], str]) -> bool:
-        before, self.words = self.words, _whole_words(pattern).sub(instead, self.words)
+        before, self.words = self.words, words.whole_words(pattern).sub(instead, self.words)
         return before != self.words
 
     def take(self, pattern: str) -> bool:

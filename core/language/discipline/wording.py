@@ -72,7 +72,7 @@ class Kind:
 
     def unknown_in(self, said: Sentence) -> list[str]:
         """The words that it has no place for."""
-        rest = re.sub(rf"(?<!\S)(?:{self.phrases})(?!\S)", "", said.text) if self.phrases else said.text
+        rest = words.whole_words(self.phrases).sub("", said.text) if self.phrases else said.text
         return [word for word in rest.split() if not re.fullmatch(f"{self.words}|{FILLER}|{NEGATION}", word)]
 
 
@@ -100,7 +100,7 @@ def of(text: str, stored: Collection[str], known: str) -> Wording:
         clause = words.read(part, stored, _spellings(known))
         joined = " ".join(_mended(word, known) for word in clause.text.replace("-", " ").split())
         for idiom, plain in IDIOMS.items():
-            joined = re.sub(rf"(?<!\S)(?:{idiom})(?!\S)", plain, joined)
+            joined = words.whole_words(idiom).sub(plain, joined)
         if joined:
             clauses.append(replace(clause, words=tuple(joined.split())))
     return Wording(tuple(clauses))
