@@ -25,7 +25,7 @@ from core.workspace import Workspace
 MOST_ROWS, MOST_RANKED, MOST_BESIDE, MOST_LINKED = 24, 8, 3, 8
 WRITTEN: dict[Measure, Callable[[float], str]] = {
     Measure.CHARGES: formats.rupees,
-    Measure.COUNT: lambda count: formats.count(int(count), "trade"),
+    Measure.COUNT: lambda count: formats.count(int(count), "position"),
     Measure.WIN_RATE: formats.percent,
     Measure.MEAN_R: formats.r_multiple,
     Measure.PROFIT_FACTOR: factor_in_words,
@@ -56,13 +56,13 @@ WITHOUT_ONE = {
 }
 # A sum of few trades is exact. An average of few says little about the next.
 ESTIMATES = (Measure.WIN_RATE, Measure.MEAN_R, Measure.MEAN_NET, Measure.PROFIT_FACTOR)
-THIN = "That is thin evidence: too few trades or months to tell skill from luck."
+THIN = "That is thin evidence: too few positions or months to tell skill from luck."
 
 
 def written(measure: Measure, of: Figures) -> str:
     value = measure.of(of)
     if value is None:
-        return f"{formats.gain(of.mean_net.mean)} a trade (no R)" if measure is Measure.MEAN_R else "none"
+        return f"{formats.gain(of.mean_net.mean)} a position (no R)" if measure is Measure.MEAN_R else "none"
     covers = f" ({of.r_covers})" if measure is Measure.MEAN_R and of.r_covers else ""
     return WRITTEN.get(measure, formats.gain)(value) + covers
 
@@ -70,7 +70,7 @@ def written(measure: Measure, of: Figures) -> str:
 def _over(measure: Measure, of: Figures) -> str:
     if not of.count:
         return f"{written(measure, of)} from part sales"
-    count = "" if measure is Measure.COUNT else f" over {formats.count(of.count, 'trade')}"
+    count = "" if measure is Measure.COUNT else f" over {formats.count(of.count, 'position')}"
     return written(measure, of) + count
 
 
@@ -98,11 +98,10 @@ def _one_figure(answer: Answer, of: Figures, reply: Reply) -> None:
     elif wanted.traits and not wanted.result and (rest := _the_rest(answer)):
         if measure is Measure.NET:
             each = [formats.gain(figures.mean_net.mean) for figures in (of, rest)]
-            reply.add(
-                f"That is {each[0]} a trade, beside {each[1]} for your other {formats.count(rest.count, 'trade')}."
-            )
+            others = formats.count(rest.count, "position")
+            reply.add(f"That is {each[0]} a position, beside {each[1]} for your other {others}.")
         elif measure is not Measure.COUNT:
-            reply.add(f"For your other trades it is {_over(measure, rest)}.")
+            reply.add(f"For your other positions it is {_over(measure, rest)}.")
     elif measure is Measure.NET:
         reply.add(f"{formats.percent(of.won.mean)} won, and charges took {formats.rupees(of.charges)}.")
 
@@ -203,7 +202,7 @@ def _groups(answer: Answer, grouping: Grouping, reply: Reply) -> None:
     rows = [[label, written(measure, found[label]), formats.number(found[label].count, 0)] for label in shown]
     sizes = [measure.of(found[label]) for label in shown]
     drawn = [each for each in sizes if each is not None and math.isfinite(each)]
-    head = [grouping.words.capitalize(), str(values["measure"]), "Trades"]
+    head = [grouping.words.capitalize(), str(values["measure"]), "Positions"]
     reply.table = Table(head, rows, drawn if len(drawn) == len(rows) else [])
     if len(labels) > len(shown):
         reply.link(f"All {len(labels)} are on the Journal", "journal")
@@ -234,7 +233,7 @@ def _not_known(answer: Answer) -> str:
         return ""
     others = Answer(answer.table, replace(answer.query, filter=replace(wanted, when="", last=None))).trades
     count = int(np.isnan(at_entry.held(answer.table, wanted.when))[answer.table.rows.index.isin(others.index)].sum())
-    return f"That leaves out {formats.count(count, 'trade')} with too few stored prices to check." if count else ""
+    return f"That leaves out {formats.count(count, 'position')} with too few stored prices to check." if count else ""
 
 
 def _in_doubt(answer: Answer) -> str:
@@ -258,7 +257,7 @@ def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, b
         return reply
     reply.values = {
         "trades": in_words.trades(query.filter, of.count) + where,
-        "count": formats.count(of.count, "trade"),
+        "count": formats.count(of.count, "position"),
         "net": formats.gain(of.net),
     }
     if query.measure is Measure.TRADE:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from core.advisor import about_exits, about_memory, about_the_market, about_trades, groq_question_reader
+from core.advisor import about_memory, about_trades, from_other_pages, with_groq
 from core.advisor.replies import Reply
 from core.base import formats
 from core.base.errors import Refusal, ServiceError
@@ -25,12 +25,12 @@ PARTS: dict[Topic, Callable[[Workspace, Book, Asked], Reply]] = {
     Topic.NOTES: about_memory.notes,
     Topic.RULES: about_memory.rules,
     Topic.REVIEW: about_memory.week,
-    Topic.OTHER_EXITS: about_exits.other_exits,
-    Topic.AFTER_SALE: about_exits.after_sale,
-    Topic.DESK: about_the_market.verdicts,
-    Topic.SCAN: about_the_market.tonight,
-    Topic.OPEN: about_the_market.positions,
-    Topic.SETUP_TEST: about_the_market.setup_test,
+    Topic.OTHER_EXITS: from_other_pages.other_exits,
+    Topic.AFTER_SALE: from_other_pages.after_sale,
+    Topic.DESK: from_other_pages.verdicts,
+    Topic.SCAN: from_other_pages.tonight,
+    Topic.OPEN: from_other_pages.positions,
+    Topic.SETUP_TEST: from_other_pages.setup_test,
 }
 NEAREST = {
     Topic.HABITS: "What is my biggest mistake?",
@@ -66,7 +66,7 @@ def read(workspace: Workspace, book: Book, question: str, earlier: Asked | None)
     if gateway is None or is_beyond_groqs_form or len(question) > parser.LONGEST:
         return parsed, []
     try:
-        asked = groq_question_reader.read(gateway, question, known, parsed, earlier)
+        asked = with_groq.read(gateway, question, known, parsed, earlier)
     except ServiceError as failure:
         return parsed, [f"The parser read it instead. {failure}"]
     return asked if asked.is_understood or not parsed.is_understood else parsed, []

@@ -25,7 +25,7 @@ def of_the_result(workspace: Workspace, answer: Answer, reply: Reply) -> None:
     }
     if worst := min(groups, key=lambda each: groups[each].net, default=None):
         of = groups[worst]
-        reply.add(f"You lost most with {worst}: {formats.gain(of.net)} over {formats.count(of.count, 'trade')}.")
+        reply.add(f"You lost most with {worst}: {formats.gain(of.net)} over {formats.count(of.count, 'position')}.")
     losers = trades[trades["net_pnl"] < 0].nsmallest(LOOKED_AT, "net_pnl")
     lessons = (records.lesson_of(workspace.store, number) for number in losers.index.tolist())
     if lost := [each for each in lessons if each and each.status is MemoryStatus.ACTIVE][:2]:

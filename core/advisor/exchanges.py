@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from core.advisor import answering, event_advice, glossary, groq_wording, reflections
+from core.advisor import answering, event_advice, glossary, reflections, with_groq
 from core.advisor.replies import Link, Reply, Table
 from core.analyst.hypothesis import CITATION
 from core.base.errors import Refusal, RefusalCode, ServiceError
@@ -39,10 +39,10 @@ class Exchange:
     id: int
     question: str
     lines: list[str]  # which cite memories as [M-41]
-    by: str  # "the journal" or "Groq"
-    is_thin: bool
-    cited: list[str]
-    notices: list[str]  # of services that failed
+    by: str = "the journal"  # or another page, or "Groq"
+    is_thin: bool = False
+    cited: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # of services that failed
     reflection: str = ""  # Hindsight's own words
     reflection_sources: tuple[str, ...] = ()
     event: str | None = None  # the memory of a reported event
@@ -84,7 +84,7 @@ def _reworded(workspace: Workspace, reply: Reply, exchange: Exchange) -> Exchang
     if not (gateway and "figure" in reply.values and answering.HINGLISH.search(exchange.question)):
         return exchange
     try:
-        lines = groq_wording.answer(gateway, exchange.question, reply.lines, reply.values, reply.memories)
+        lines = with_groq.reword(gateway, exchange.question, reply.lines, reply.values, reply.memories)
     except ServiceError as failure:
         return replace(exchange, notices=[*exchange.notices, str(failure)])
     return replace(exchange, lines=lines, by="Groq")
@@ -94,7 +94,7 @@ def _replied(workspace: Workspace, book: Book, text: str, asked: Asked, notices:
     if not asked.is_understood:
         nearest = answering.nearest(workspace, book, asked)
         lines = [answering.declined(text, asked)]
-        return Exchange(0, text, lines, "the journal", False, [], notices, understood=False, suggestions=nearest)
+        return Exchange(0, text, lines, notices=notices, understood=False, suggestions=nearest)
     reply = answering.reply_to(workspace, book, asked)
     cited = list(dict.fromkeys(CITATION.findall(" ".join(reply.filled))))
     exchange = Exchange(
@@ -118,7 +118,7 @@ def _replied(workspace: Workspace, book: Book, text: str, asked: Asked, notices:
 
 def _answered(workspace: Workspace, book: Book, text: str) -> Exchange:
     if meaning := glossary.answer(text):
-        return Exchange(0, text, [meaning], "the glossary", False, [], [], reading="What a term means")
+        return Exchange(0, text, [meaning], by="the glossary", reading="What a term means")
     earlier = next((each.asked for each in reversed(conversation(workspace, book.name, 3)) if each.asked), None)
     return _replied(workspace, book, text, *answering.read(workspace, book, text, earlier))
 
@@ -131,7 +131,8 @@ def _keep(workspace: Workspace, book: Book, exchange: Exchange, report: Report |
     """A report that is still to be confirmed is kept with its exchange, and nowhere else."""
     body = exchange.as_json | ({"report": report.model_dump(mode="json")} if report and exchange.is_unconfirmed else {})
     row = {"book": book.name, "asked_at": workspace.now().isoformat(), "body": json.dumps(body)}
-    return replace(exchange, id=workspace.store.insert("exchanges", row))
+    with workspace.store.write():
+        return replace(exchange, id=workspace.store.insert("exchanges", row))
 
 
 def _kept(number: int, body: str) -> Exchange:
@@ -142,7 +143,7 @@ def _advised(workspace: Workspace, book: Book, text: str, is_confirmed: bool, di
     store = workspace.store
     advice = event_advice.advise(workspace, book, text, direction)
     cited = CITATION.findall(" ".join(advice.lines))
-    exchange = Exchange(0, text, advice.lines, "the journal", advice.is_thin, cited, [], is_unconfirmed=True)
+    exchange = Exchange(0, text, advice.lines, is_thin=advice.is_thin, cited=cited, is_unconfirmed=True)
     exchange = replace(exchange, direction=advice.report.direction)
     with store.write():
         find = event_advice.remember if is_confirmed else event_advice.remembered
@@ -173,9 +174,7 @@ def ask(
             return _advised(workspace, account, text, is_confirmed=False)
     elif is_event:
         return _advised(workspace, account, text, is_confirmed=True)
-    exchange = _answered(workspace, account, text)
-    with workspace.store.write():
-        return _keep(workspace, account, exchange)
+    return _keep(workspace, account, _answered(workspace, account, text))
 
 
 def ask_query(workspace: Workspace, query: Query, book: str = LIVE) -> Exchange:
@@ -186,8 +185,7 @@ def ask_query(workspace: Workspace, query: Query, book: str = LIVE) -> Exchange:
         conditions.parse(query.filter.when)  # which refuses what it cannot read
     account = books.get(workspace.store, book)
     exchange = _replied(workspace, account, in_words.query(query), Asked(Topic.TRADES, query), [])
-    with workspace.store.write():
-        return _keep(workspace, account, exchange)
+    return _keep(workspace, account, exchange)
 
 
 def ask_event(workspace: Workspace, text: str, direction: int, book: str = LIVE) -> Exchange:
@@ -225,6 +223,6 @@ def conversation(workspace: Workspace, book: str = LIVE, limit: int = 20) -> lis
     ):
         exchange = _kept(number, body)
         if aside & {*exchange.cited, *exchange.reflection_sources}:
-            exchange = Exchange(number, exchange.question, [WITHHELD], exchange.by, False, [], [])
+            exchange = Exchange(number, exchange.question, [WITHHELD], exchange.by)
         found.append(exchange)
     return found[::-1]

@@ -1,5 +1,6 @@
 """The journal's channel: closed trades whose market resembled this one. Every statistic comes from here."""
 
+import math
 from array import array
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -11,7 +12,6 @@ from core.base import formats, intervals
 from core.base.intervals import Estimate
 from core.base.side import Side
 from core.market.candles import Days, Floats
-from core.memory.drift import Drift, believed
 from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known, own_of
 from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
@@ -21,6 +21,29 @@ from core.technicals.setups import meaning
 from core.timeline import Snapshot
 
 TO_READ = 3
+# Before any evidence: no edge, give or take about 0.12 R on a usual plan.
+PRIOR_SPREAD = 0.03
+LEAST_MONTHS = 3
+
+
+@dataclass(frozen=True)
+class Drift:
+    """How far the price is believed to go a setup's way each day, in ATRs, before charges. The belief is normal."""
+
+    mean: float = 0
+    spread: float = PRIOR_SPREAD
+
+
+def _drift(gains: Floats, days_held: Floats, decided_on: Days) -> Drift:
+    """Total gain over total time, which stops and targets do not bias, weighed against the prior."""
+    seen = float(gains.sum() / days_held.sum())
+    variance, months = intervals.variance_of_mean(gains - seen * days_held, decided_on)
+    if months < LEAST_MONTHS:
+        return Drift()
+    # A few precedents can agree by chance, and no day is steadier than about half an ATR.
+    variance = max(variance / float(np.mean(days_held)) ** 2, 0.25 / float(days_held.sum()))
+    weight = PRIOR_SPREAD**2 / (PRIOR_SPREAD**2 + variance)
+    return Drift(weight * seen, math.sqrt(weight * variance))
 
 
 @dataclass(frozen=True)
@@ -123,7 +146,7 @@ def _base_rate(counted: Rows, is_of_other_setups: bool, day: date) -> BaseRate |
     r = counted["r"]
     days = counted["decided_on"].astype("datetime64[M]")
     estimates = intervals.share_of(r > 0, days), intervals.mean_of(r, days)
-    drift = believed(counted["gain_in_atrs"], counted["days_held"], days)
+    drift = _drift(counted["gain_in_atrs"], counted["days_held"], days)
     members = array("q", counted["number"].tobytes())
     return BaseRate(members, *estimates, drift, is_of_other_setups, edge=_edge(counted, days, day))
 

@@ -13,21 +13,24 @@ from core.memory.notes import shows_on
 from core.memory.observations import Observation
 from core.memory.rule_kinds import KINDS, Limit
 from core.memory.rules import Layer, Rule
-from core.teaching.belief_history import belief_path, list_beliefs
 from core.teaching.correct_memory import (
     Reliance,
     delete_memories,
     dismiss_correction,
     edit_memory,
+    mark_summary_wrong,
     own_words_in,
     resting_on,
+    restore_summary,
 )
-from core.teaching.recurring_mistakes import mark_summary_wrong, recurring_mistakes, restore_summary
 from core.teaching.search import (
+    belief_path,
     corrections_of,
     count_memories,
     foldings,
     is_kept_from_hindsight,
+    list_beliefs,
+    recurring_mistakes,
     search_hindsight,
     synthesis_of,
 )

@@ -13,6 +13,7 @@ from core.memory.beliefs import Belief
 from core.memory.corrections import CitingAnswer
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
+from core.memory.hindsight import recurring
 from core.memory.lessons import Outcome
 from core.memory.notes import Note, is_a_review
 from core.memory.records import Memory, MemoryKind, MemoryStatus
@@ -185,3 +186,13 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
 
 def dismiss_correction(workspace: Workspace) -> None:
     corrections.dismiss(workspace.store)
+
+
+def mark_summary_wrong(workspace: Workspace, reason: str) -> None:
+    """Hides the summary. Hindsight is given the reason when it writes the next. Refused without one."""
+    recurring.mark_wrong(workspace.store, workspace.own_words(reason, "reason"))
+
+
+def restore_summary(workspace: Workspace) -> None:
+    """Shows again a summary that was marked wrong."""
+    recurring.restore(workspace.store)

@@ -1,27 +1,86 @@
-"""Finding what a profile remembers."""
+"""Finding what a profile remembers, and what is made of it: each setup's estimate, and Hindsight's summaries."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 
 from core.base import deadline
-from core.base.errors import ServiceError
-from core.memory import corrections, lessons, notes, observations, records
+from core.base.errors import Refusal, ServiceError
+from core.language.words import name_at
+from core.market import company_names, series
+from core.memory import beliefs, corrections, lessons, notes, observations, records
+from core.memory.beliefs import Belief
 from core.memory.corrections import Correction
-from core.memory.hindsight import outbox, synthesis, tags
+from core.memory.hindsight import outbox, recurring, synthesis, tags
+from core.memory.hindsight.recurring import Summary
 from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.paper import habit_checks, position_lessons
 from core.store.connection import Store
 from core.store.connection import marks as placeholders
-from core.teaching import search_terms
-from core.teaching.search_terms import LONGEST_SEARCH
+from core.technicals import setup_rows, setups
 from core.technicals.regime import COLUMN_OF, REGIME_LABELS, RegimePart
-from core.trading import trade_queries
-from core.trading.trade import TradeKind
+from core.trading import books, trade_queries
+from core.trading.trade import LIVE, TradeKind
 from core.workspace import Workspace
 
 FROM_HINDSIGHT = 5
+LONGEST_SEARCH = 200
+MEMORY_ID = re.compile(r"(?<![\w&])M[-\u2010-\u2015]?([0-9]{1,15})\b", re.IGNORECASE)
+# Gapped and gapping are gap, losses is loss, and stops is stop.
+ENDING = re.compile(r"(?<=[a-z]{3})(?:(?:(?<=([bdgmnprt]))\1)?(?:ed|ing)|(?<=[sxh])es|(?<!s)s)$")
+IN_TEXT = "+id IN (SELECT rowid FROM memory_words(?))"
+NOT_CONNECTED = "The summary needs Hindsight, with a language model. Set both up on Settings."
+
+
+def _quoted(text: str, any_ending: bool = False) -> list[str]:
+    """Each word is quoted, so nothing typed is read as SQLite's query language."""
+    found = re.findall(r"[\w\u0900-\u0963]+", text)
+    if any_ending:
+        found = [ENDING.sub("", word) for word in found]
+    return [f'"{word}"*' if len(word) > 2 else f'"{word}"' for word in found]
+
+
+def _instruments(text: str, stored: list[str]) -> tuple[dict[str, str], str]:
+    """The phrases that name an instrument, each with its symbol, and the rest of the text."""
+    tokens = [token.strip(".,;:!?\"'()") for token in text.split()]
+    named = {}
+    rest = []
+    while tokens:
+        size, symbol = name_at(tokens, stored, ()) or (1, "")
+        phrase = " ".join(tokens[:size])
+        if symbol and _quoted(phrase):
+            named[phrase] = symbol
+        else:
+            rest.append(phrase)
+        del tokens[:size]
+    return named, " ".join(rest)
+
+
+def _typed_as_sql(store: Store, typed: str, any_word: bool) -> tuple[str, list[object]]:
+    """A test that a memory has all that was typed, or with `any_word` some of it, and the test's values.
+
+    If no memory has the words as typed, they may have any ending.
+    """
+    if len(typed) > LONGEST_SEARCH and not any_word:
+        raise Refusal(f"A search has at most {LONGEST_SEARCH} characters. Shorten it.")
+    numbers = [int(number) for number in MEMORY_ID.findall(typed)]
+    named, rest = _instruments(MEMORY_ID.sub(" ", typed).lower(), series.symbols(store))
+    joiner = " OR " if any_word else " AND "
+    tests = [f"id IN ({placeholders(numbers)})"] if numbers else []
+    values: list[object] = [*numbers]
+    for phrase, symbol in named.items():
+        names = [f"({' '.join(_quoted(phrase))})", *(f'"{name}"' for name in company_names.names_of(symbol))]
+        tests.append(f"(symbol = ? OR {IN_TEXT})")
+        values += [symbol, " OR ".join(names)]
+    if not _quoted(rest):
+        return f"({joiner.join(tests) or 'FALSE'})", values
+    test = f"({joiner.join([*tests, IN_TEXT])})"
+    as_typed = [*values, joiner.join(_quoted(rest))]
+    if store.value(f"SELECT 1 FROM memories WHERE {test} LIMIT 1", *as_typed):
+        return test, as_typed
+    return test, [*values, joiner.join(_quoted(rest, any_ending=True))]
 
 
 def _regime_tests(words: str) -> list[str]:
@@ -63,8 +122,8 @@ class MemoryFilter:
             "? IN (trend, volatility, mood)": self.market,
         }
         wanted = {test: value for test, value in tests.items() if value is not None}
-        typed, values = search_terms.as_sql(store, self.words, self.any_word) if self.words else ("TRUE", [])
-        is_asked_for = self.status or search_terms.MEMORY_ID.search(self.words or "")
+        typed, values = _typed_as_sql(store, self.words, self.any_word) if self.words else ("TRUE", [])
+        is_asked_for = self.status or MEMORY_ID.search(self.words or "")
         present = [] if is_asked_for else ["status NOT IN ('withdrawn', 'deleted')"]
         named = _regime_tests(self.regime) if self.regime else []
         left_out = [f"kind != '{MemoryKind(kind)}'" for kind in self.but_kinds]
@@ -157,3 +216,27 @@ def foldings(workspace: Workspace, limit: int, memory: Memory | None = None) -> 
 def is_kept_from_hindsight(workspace: Workspace, memory: Memory) -> bool:
     """Whether it is one of a whole market's replayed lessons, most of which stay in the journal alone."""
     return outbox.is_surplus(workspace.store, memory)
+
+
+def recurring_mistakes(workspace: Workspace, book: str = LIVE) -> Summary:
+    """The latest summary, as far as the book's date allows. It asks Hindsight nothing."""
+    summary = recurring.of(workspace.store, workspace.date_in(books.get(workspace.store, book)))
+    bank = workspace.bank
+    if summary.notice in ("", recurring.LATER):
+        return summary
+    return replace(summary, notice=(bank.down or summary.notice) if bank else NOT_CONNECTED)
+
+
+def list_beliefs(workspace: Workspace, book: str = LIVE) -> list[Belief]:
+    """As of the book's date, the best supported first."""
+    store = workspace.store
+    day = workspace.date_in(books.get(store, book))
+    aside = records.set_aside(store)
+    scanned = (*setup_rows.current(store), *setups.BUILT_IN)
+    found = [each for setup in scanned for each in beliefs.of_setup(store, setup.side, setup.label, day, aside)]
+    return sorted(found, key=lambda each: -each.count)
+
+
+def belief_path(workspace: Workspace, belief: Belief, book: str = LIVE) -> dict[date, Belief]:
+    store = workspace.store
+    return beliefs.path(store, belief, workspace.date_in(books.get(store, book)), records.set_aside(store))

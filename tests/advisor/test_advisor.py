@@ -46,7 +46,7 @@ def test_groq_words_the_answer_but_never_its_numbers(demo, stand_in, monkeypatch
     monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
     stand_in.replies = [completion(json.dumps({"sentences": [sentence]}))]
     answer = core.ask(core.open_workspace("demo"), "mera trading kaisa raha?", "practice")
-    assert (answer.by, "1 trade" in answer.lines[0], "900 kamaye" in repr(answer)) == (by, True, False)
+    assert (answer.by, "1 position" in answer.lines[0], "900 kamaye" in repr(answer)) == (by, True, False)
 
 
 GAP, BOUNCE = (96, 97, 95, 96), [(96 + step, 97.5 + step, 95.5 + step, 97 + step) for step in range(4)]

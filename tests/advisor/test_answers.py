@@ -186,7 +186,7 @@ def test_a_changed_reading_is_answered_and_a_follow_up_builds_on_it(workspace, j
         workspace, core.journal.Query(Filter(symbol=("TCS",)), core.journal.Measure.COUNT), "broker"
     )
     count = sum(each.symbol == "TCS" for each in journal[0])
-    assert changed.lines[0].startswith(f"You have closed {count} trades in TCS")
+    assert changed.lines[0].startswith(f"You have closed {count} positions in TCS")
     assert "Read as: Number of my short trades in TCS." in cli("ask", "and shorts?", "--book", "broker").stdout
 
 

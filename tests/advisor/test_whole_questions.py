@@ -45,7 +45,7 @@ def test_a_follow_up_to_the_best_week_is_about_that_week(workspace, trades):
     assert f"week of {formats.day(best)} has the highest net P&L: {formats.gain(made[best])}" in answer(
         workspace, "my best week"
     )
-    assert f"closed {mondays.count(best)} trade" in answer(workspace, "how many trades was that?")
+    assert f"closed {mondays.count(best)} position" in answer(workspace, "how many trades was that?")
 
 
 def test_one_charge_one_trade_and_intraday_trades_are_answered(workspace, trades):
@@ -54,19 +54,19 @@ def test_one_charge_one_trade_and_intraday_trades_are_answered(workspace, trades
     assert formats.gain(trades[47].net_pnl) in answer(workspace, f"show trade {trades[47].id}")
     intraday = [trade.net_pnl for trade in trades if trade.entry.day == trade.exit.day]
     said = answer(workspace, "How did my intraday trades do?")
-    assert f"{len(intraday)} intraday trades came to {formats.gain(sum(intraday))}" in said
+    assert f"{len(intraday)} intraday positions came to {formats.gain(sum(intraday))}" in said
 
 
 def test_a_condition_is_read_at_the_close_before_each_entry(workspace, trades):
     question = "How did I do when Nifty was below its 50 DMA?"
-    assert "leaves out 60 trades" in answer(workspace, question)
+    assert "leaves out 60 positions" in answer(workspace, question)
     days = pd.bdate_range("2023-09-01", "2026-03-01").date.tolist()
     closes = [20_000 + 10 * abs(at % 90 - 45) + at % 7 for at in range(len(days))]
     stored(workspace, "NIFTY50", candles([(close, close + 5, close - 5, close) for close in closes], days[0]))
     below = {days[at] for at in range(50, len(days)) if closes[at - 1] < sum(closes[at - 50 : at]) / 50}
     wanted = [trade.net_pnl for trade in trades if trade.entry.day in below]
     said = answer(workspace, question)
-    assert 0 < len(wanted) < 60 and f"Your {len(wanted)} trades" in said and formats.gain(sum(wanted)) in said
+    assert 0 < len(wanted) < 60 and f"Your {len(wanted)} positions" in said and formats.gain(sum(wanted)) in said
 
 
 def test_holding_losers_is_answered_with_the_averages_and_the_longest(workspace):

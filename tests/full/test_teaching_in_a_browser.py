@@ -45,7 +45,7 @@ def test_the_newest_answer_is_in_view_and_its_reading_can_be_changed(browser, wo
         tab.get_by_text("Change how it was read").click()
         tab.get_by_role("spinbutton", name="Only the last").fill("2")
         press(tab, "Answer this instead")
-        expect(tab.get_by_text("Your last 2 trades in TCS came to")).to_be_in_viewport()
+        expect(tab.get_by_text("Your last 2 positions in TCS came to")).to_be_in_viewport()
         expect(tab.get_by_role("button", name="Speak")).to_have_count(0)
 
 

@@ -10,9 +10,8 @@ from core.analyst.hypothesis import confidence
 from core.base.intervals import Estimate
 from core.loop import decide
 from core.memory import lessons
-from core.memory.drift import Drift
 from core.memory.hindsight import tags
-from core.memory.precedents import BaseRate
+from core.memory.precedents import BaseRate, Drift
 from core.memory.thesis import Thesis
 from core.technicals.regime import Regime
 from core.trading import excursions, sizing

@@ -79,7 +79,7 @@ def _labels(trait: str, values: tuple[str, ...]) -> str:
 
 
 def trades(wanted: Filter, count: int | None = None) -> str:
-    """As in "long breakout trades in TCS in FY 2024-25". With `count`, it begins with that number."""
+    """As in "long breakout trades in TCS in FY 2024-25". With `count`, it is of so many positions."""
     if wanted.number and len(wanted.given) == 1:
         return " and ".join(f"trade {number}" for number in wanted.number)
     traits = wanted.traits
@@ -87,7 +87,8 @@ def trades(wanted: Filter, count: int | None = None) -> str:
     if wanted.last:
         said.append("last" if (count or wanted.last) == 1 else f"last {count or wanted.last}")
     said += [_labels(trait, traits.pop(trait)) for trait in BEFORE_THE_NOUN if trait in traits]
-    said.append("trade" if (wanted.last if count is None else count) == 1 else "trades")
+    noun = "trade" if count is None else "position"
+    said.append(noun if (wanted.last if count is None else count) == 1 else f"{noun}s")
     said += [f"{PREPOSITIONS.get(trait, 'in')} {_labels(trait, values)}".strip() for trait, values in traits.items()]
     if wanted.period:
         said.append(_period(*wanted.period))

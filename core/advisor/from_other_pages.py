@@ -1,4 +1,4 @@
-"""Answers that the Desk, the Scan, the Trades page or a setup's test gives, each with the way there."""
+"""Answers that the Desk, the Scan, the Trades page, a setup's test or the review of exits gives, with the way there."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,6 +8,8 @@ from core.advisor.replies import Reply, Table
 from core.base import formats
 from core.base.money import ZERO
 from core.base.side import Side
+from core.journal import exit_review
+from core.journal.exit_review import ExitReview
 from core.language.asking.asked import Asked
 from core.paper import open_trades
 from core.scan import ranking
@@ -21,6 +23,7 @@ from core.workspace import Workspace
 
 MOST_NAMED, MOST_ROWS = 3, 24
 USUAL_VALUES = {"stop": (1, 1.5, 2, 3), "target": (2, 3, 4, 6), "hold": (5, 10, 20)}
+MOST_EXITS = 5
 
 
 def verdicts(workspace: Workspace, book: Book, asked: Asked) -> Reply:
@@ -142,4 +145,39 @@ def setup_test(workspace: Workspace, book: Book, asked: Asked) -> Reply:
         reply.table = Table(["Exit", "Average", "Trades"], rows, [cells[each].mean_r for each in ranked])
     if reply.table:
         reply.add("The best of several exits is partly luck, so trust only a large difference.")
+    return reply
+
+
+def _review_of_exits(workspace: Workspace, book: Book, asked: Asked) -> tuple[Reply, ExitReview]:
+    reply, review = Reply(), exit_review.read_exits(workspace, book.name, asked.query.filter)
+    reply.link("Other exits", "journal", view="exits")
+    if not len(review.positions):
+        reply.add(f"The book {book.name} has no {'such ' if asked.query.filter.given else ''}position to look at.")
+    return reply, review
+
+
+def other_exits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
+    reply, review = _review_of_exits(workspace, book, asked)
+    if not len(review.positions):
+        return reply
+    if asked.other_exit:
+        reply.add(*review.answer(review.under(asked.other_exit, ignores_real_exits=asked.ignores_real_exits)))
+        return reply
+    ranked = sorted(review.grid, key=lambda cell: -cell.difference)
+    reply.add(*review.answer(ranked[0], tries=len(ranked)))
+    if review.can_be_checked:
+        reply.add(f"That is the best of {len(ranked)} stops and targets. {exit_review.HINDSIGHT}")
+        rows = [
+            [exit_review.rule_in_words(cell.plan, ignores_real_exits=False), formats.gain(cell.difference)]
+            for cell in ranked[:MOST_EXITS]
+        ]
+        reply.table = Table(["With", "Difference"], rows)
+    return reply
+
+
+def after_sale(workspace: Workspace, book: Book, asked: Asked) -> Reply:
+    reply, review = _review_of_exits(workspace, book, asked)
+    reply.add(*(str(after) for days in exit_review.DAYS_AFTER if (after := review.after_sale(days))))
+    if not reply.lines:
+        reply.add("No stored prices go on past those sales, so I cannot say.")
     return reply
