@@ -70,13 +70,13 @@ def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) 
 
 def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:
     variance, months = variance_of_mean(values, days)
-    mean, margin = float(values.mean()), margin_of(variance, months)
+    mean, margin = float(values.sum()) / len(values), margin_of(variance, months)
     return Estimate(mean, mean - margin, mean + margin, months)
 
 
 def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
     """Wilson's interval on the number of independent results that these are worth."""
-    share = float(hits.mean())
+    share = int(np.count_nonzero(hits)) / len(hits)
     variance, months = variance_of_mean(hits.astype(float), days)
     worth = share * (1 - share) / variance if 0 < variance < math.inf else months
     weight = 1.96**2 / max(worth, 1)

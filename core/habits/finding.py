@@ -97,7 +97,7 @@ def _seen(book: Conduct, kind: HabitKind, rows: pd.DataFrame, costs: Any, **more
 
 
 def _rates(rows: pd.DataFrame, column: str) -> "pd.Series[float]":
-    return (rows[column] / rows["entered"]).where(rows["size"].notna())
+    return rows[column] / np.where(rows["size"].notna(), rows["entered"], np.nan)
 
 
 def _returns(rows: pd.DataFrame, has_it: Mask, column: str) -> Returns:
@@ -163,12 +163,11 @@ def _tagged(book: Conduct) -> Iterator[Habit]:
     tagged = tags.groupby(tags, observed=True).groups
     tries = max(sum(len(ids) >= TOO_FEW for ids in tagged.values()), 1)
     for tag, ids in tagged.items():
-        if tag in OWNING_UP or len(ids) >= TOO_FEW:
-            has_it = positions.index.isin(ids)
-            found = _way_of_entering(
-                book, HabitKind.TAG, positions, has_it, tries, tag=tag, is_owned_up=tag in OWNING_UP
-            )
-            yield from (habit for habit in found if habit.is_owned_up or habit.verdict is HabitVerdict.COSTLY)
+        if len(ids) < TOO_FEW and tag not in OWNING_UP:
+            continue
+        has_it, is_owned_up = positions.index.isin(ids), tag in OWNING_UP
+        if is_owned_up or _verdict(positions, has_it, -positions["lead"][has_it].sum(), tries) is HabitVerdict.COSTLY:
+            yield from _way_of_entering(book, HabitKind.TAG, positions, has_it, tries, tag=tag, is_owned_up=is_owned_up)
 
 
 def _usual_size(positions: pd.DataFrame) -> dict[str, float]:

@@ -76,11 +76,14 @@ def share_at_a_loss(holdings: pd.DataFrame) -> float:
     return float(max(is_down.mean(), is_down.groupby(holdings["position"]).mean().mean()))
 
 
-def _runs(candles: Candles, sign: int, span: int) -> Floats:
-    """`chasing.atrs_run` for an order at each close, with a run of `span` candles."""
-    close, atr = pd.Series(candles.close), pd.Series(talib.ATR(candles.high, candles.low, candles.close, 14))
-    gap = ((candles.open - close.shift()) / atr.shift()).shift(span - chasing.RUN_CANDLES)
-    return np.asarray(np.fmax(sign * gap, sign * close.diff(span) / atr.shift(span)))
+def _runs(candles: Candles, sign: int, span: int, start: int) -> Floats:
+    """`chasing.atrs_run` for an order at each close from `start` on, with a run of `span` candles."""
+    close, atr = candles.close, talib.ATR(candles.high, candles.low, candles.close, 14)
+    at = np.arange(start, len(candles))
+    gap_at = at - span + chasing.RUN_CANDLES
+    with np.errstate(divide="ignore", invalid="ignore"):
+        gap = (candles.open[gap_at] - close[gap_at - 1]) / atr[gap_at - 1]
+        return np.asarray(np.fmax(sign * gap, sign * (close[at] - close[at - span]) / atr[at - span]))
 
 
 def odds_of_chasing(store: Store, positions: pd.DataFrame) -> Floats:
@@ -93,8 +96,8 @@ def odds_of_chasing(store: Store, positions: pd.DataFrame) -> Floats:
         symbol, sign, has_plan = (positions[name].iloc[its[0]] for name in ("symbol", "sign", "has_plan"))
         candles = series.cached(store, symbol).through(last)
         if len(candles) > chasing.CANDLES_NEEDED:
-            # A broker's fill comes a day after the last candle that its run is measured on.
-            runs = _runs(candles, sign, chasing.RUN_CANDLES + (not has_plan))
             start = max(candles.count_through(first) - CANDLES_BEFORE, chasing.CANDLES_NEEDED)
-            odds[its] = (runs[start:] > chasing.TOO_FAR).mean()
+            # A broker's fill comes a day after the last candle that its run is measured on.
+            runs = _runs(candles, sign, chasing.RUN_CANDLES + (not has_plan), start)
+            odds[its] = (runs > chasing.TOO_FAR).mean()
     return odds

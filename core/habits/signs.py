@@ -1,8 +1,5 @@
 """Which positions show each way of entering, and how often chance would have it. They come in the order of opening."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -99,25 +96,31 @@ def additions(entries: pd.DataFrame) -> Floats:
 
     More at the same price on the same day is the same purchase, and so is NaN too.
     """
-    found = pd.Series(np.nan, entries.index)
+    found = np.full(len(entries), np.nan)
     # An order may fill only after what it was to add to has been stopped out, so those with plans go by their share.
     entries = entries.assign(position=entries["position"].mask(entries["has_plan"], 0))
-    in_several = entries[entries.duplicated(["position", "symbol"], keep=False) & entries["size"].notna()]
-    earlier: dict[tuple[object, ...], list[Any]] = {}
-    lots: Iterable[Any] = in_several.itertuples()
-    for lot in lots:
-        key = lot.position, lot.symbol, lot.sign
-        still_open = [other for other in earlier.get(key, ()) if not other.closed_at <= lot.opened_at]
-        earlier[key] = [*still_open, lot]
-        held = [other for other in still_open if other.entry_date <= lot.ordered_on]
+    is_in_several = entries.duplicated(["position", "symbol"], keep=False) & entries["size"].notna()
+    groups = entries.groupby(["position", "symbol", "sign"], observed=True).ngroup().tolist()
+    opened_at, closed_at, ordered_on, entered_on = (
+        (entries[name] - pd.Timestamp(0)).dt.total_seconds().tolist()
+        for name in ("opened_at", "closed_at", "ordered_on", "entry_date")
+    )
+    cost, entry_price, order_price, sign, has_plan = (
+        entries[name].tolist() for name in ("entered", "entry_price", "order_price", "sign", "has_plan")
+    )
+    earlier: dict[int, list[int]] = {}
+    for lot in np.flatnonzero(is_in_several).tolist():
+        still_open = [other for other in earlier.get(groups[lot], ()) if not closed_at[other] <= opened_at[lot]]
+        earlier[groups[lot]] = [*still_open, lot]
+        held = [other for other in still_open if entered_on[other] <= ordered_on[lot]]
         if not held:
             continue
-        mean_price = sum(other.entered for other in held) / sum(other.entered / other.entry_price for other in held)
-        gain = lot.sign * (lot.order_price / mean_price - 1)
-        leeway = SAME_DAY_LOSS if held[0].entry_date == lot.ordered_on and not lot.has_plan else 1e-9
+        mean_price = sum([cost[other] for other in held]) / sum([cost[other] / entry_price[other] for other in held])
+        gain = sign[lot] * (order_price[lot] / mean_price - 1)
+        leeway = SAME_DAY_LOSS if entered_on[held[0]] == ordered_on[lot] and not has_plan[lot] else 1e-9
         if abs(gain) > leeway:
-            found[lot.Index] = float(gain < 0)
-    return np.asarray(found, float)
+            found[lot] = gain < 0
+    return found
 
 
 def days_held(positions: pd.DataFrame) -> tuple[float, float] | None:

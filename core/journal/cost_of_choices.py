@@ -58,6 +58,8 @@ def _with_part_fills(table: TradeTable, chosen: pd.DataFrame) -> pd.DataFrame:
 def of(answer: Answer) -> list[Departure]:
     """For the choices behind the trades and shadows that a query found."""
     groups: dict[str, list[tuple[Any, float | None]]] = defaultdict(list)
+    if answer.table.lots["choice"].isna().all():
+        return []
     lots = answer.lots_of(answer.rows)
     for row in _with_part_fills(answer.table, lots[lots["choice"].notna()]).itertuples():
         if found := _compared(row, answer.table.lots):

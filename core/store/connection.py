@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 from weakref import WeakSet
 
-import numpy as np
 from filelock import FileLock
-from numpy.typing import NDArray
 from sqlite_utils import Database, Migrations
 
 from core.base.errors import Damaged, Refusal, RefusalCode
@@ -232,11 +230,6 @@ class Store:
         cursor = self.run(sql, *values)
         cursor.row_factory = sqlite3.Row
         return cursor.fetchall()
-
-    def columns(self, sql: str, kinds: Mapping[str, str], *values: object) -> dict[str, NDArray[Any]]:
-        """Many rows as arrays, of the NumPy types in `kinds`. A null float is NaN."""
-        table = np.fromiter(self.run(sql, *values), np.dtype(list(kinds.items())))
-        return {name: np.ascontiguousarray(table[name]) for name in kinds}
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""

@@ -105,7 +105,7 @@ def _codes(table: TradeTable, ids: pd.Index, grouping: Grouping) -> tuple[pd.Ind
     values = table.trait(grouping.trait)
     codes = values.codes[places].astype(int)
     if grouping is not Grouping.SETUP:
-        return ids[codes >= 0], codes[codes >= 0], [(value, "") for value in values.categories]
+        return ids[codes >= 0], codes[codes >= 0], [(value, "") for value in values.categories.tolist()]
     sides = table.trait("side")
     keys = [(value, side) for value in values.categories for side in sides.categories]
     return ids, codes * len(sides.categories) + sides.codes[places], keys

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from core.market.candles import Mask
+from core.market.candles import Floats, Mask
 from core.trade_table import statistics, traits
 from core.trade_table.filters import Filter
 from core.trade_table.groups import PERIODS, Grouping, groups, label_of
@@ -86,7 +86,7 @@ class Query:
 
 def _periods(sales: pd.DataFrame, name: str) -> pd.Categorical:
     """Each sale's week, month or other of the `PERIODS`."""
-    return traits.DERIVED[name](sales.rename(columns={"day": "exit_date"}))
+    return traits.DERIVED[name](sales["day"].to_frame("exit_date"))
 
 
 @dataclass(frozen=True)
@@ -152,23 +152,29 @@ class Answer:
         is_in_time = grouping in PERIODS or any(name in wanted.given for name in (*PERIODS, "period"))
         return is_in_time and self.query.measure.is_a_sum and not (wanted.last or wanted.number)
 
-    def _with_money_of(self, sales: pd.DataFrame, closed: Figures | None) -> Figures | None:
-        """The figures of the positions that closed, with the money of `sales`. Their count is 0 if none did."""
-        if closed is None and len(sales):
-            sold = sales.groupby("position")["net"].sum()
+    @cached_property
+    def _money(self) -> tuple[Floats, Floats]:
+        return self.sales["net"].to_numpy(), self.sales["charges"].to_numpy()
+
+    def _with_money_of(self, places: np.ndarray, closed: Figures | None) -> Figures | None:
+        """The figures of the positions that closed, with the money of those `sales`. Their count is 0 if none did."""
+        if closed is None and len(places):
+            sold = self.sales.iloc[places].groupby("position")["net"].sum()
             in_part = statistics.figures(self.table.rows.loc[sold.index].assign(net_pnl=sold, r=np.nan))
             closed = in_part and replace(in_part, count=0)
-        net, charges = (round(float(sales[name].to_numpy().sum()), 2) for name in ("net", "charges"))
+        net, charges = (round(float(amounts[places].sum()), 2) for amounts in self._money)
         return closed and replace(closed, net=net, charges=charges)
 
-    def _sales_by(self, grouping: Grouping) -> dict[str, pd.DataFrame]:
+    def _sales_by(self, grouping: Grouping) -> dict[str, np.ndarray]:
+        """Each group's places in `sales`."""
         sales = self.sales
         if grouping in PERIODS:
-            found = dict(list(sales.groupby(np.asarray(_periods(sales, grouping)))))
-            return {label_of(grouping, str(period)): sold for period, sold in found.items()}
+            periods = _periods(sales, grouping)
+            found = {name: np.flatnonzero(periods.codes == at) for at, name in enumerate(periods.categories.tolist())}
+            return {label_of(grouping, name): found[name] for name in sorted(found)}
         labels, _ = groups(self.table, self.table.rows.loc[sales["position"].unique()], grouping)
-        labelled = sales.join(labels.rename("label"), on="position")
-        return {str(label): sold for label, sold in labelled.groupby("label", observed=True)}
+        labelled = sales.assign(place=np.arange(len(sales))).join(labels.rename("label"), on="position")
+        return {str(label): places.to_numpy() for label, places in labelled.groupby("label", observed=True)["place"]}
 
     def filter_of(self, grouping: Grouping, label: str) -> Filter:
         """What picks one of the groups of `by`."""
@@ -180,7 +186,7 @@ class Answer:
     @cached_property
     def figures(self) -> Figures | None:
         closed = statistics.figures(self.trades)
-        return self._with_money_of(self.sales, closed) if self._goes_by_sales() else closed
+        return self._with_money_of(np.arange(len(self.sales)), closed) if self._goes_by_sales() else closed
 
     @property
     def rest(self) -> Figures | None:
@@ -193,6 +199,10 @@ class Answer:
         paid = trade_columns.charge_line(self.table.store, self.table.book, self.query.measure)
         return float(paid[paid.index.isin(self.lots_of(self.trades).index)].sum())
 
+    @cached_property
+    def _columns(self) -> dict[str, np.ndarray]:
+        return statistics.columns_of(self.trades)
+
     def labels(self, grouping: Grouping) -> "pd.Series[str]":
         if grouping not in self._labels:
             self._labels[grouping] = groups(self.table, self.trades, grouping)[0]
@@ -200,10 +210,10 @@ class Answer:
 
     def by(self, grouping: Grouping, measure: Measure | None = None) -> dict[str, Figures]:
         """Each group's figures: the lowest by `measure` first and those without it last, or else in their own order."""
-        found = statistics.by_group(self.trades, self.labels(grouping))
+        found = statistics.by_group(self._columns, self.trades.index, self.labels(grouping))
         if self._goes_by_sales(grouping):
             sold = self._sales_by(grouping).items()
-            found = {label: of for label, sales in sold if (of := self._with_money_of(sales, found.get(label)))}
+            found = {label: of for label, places in sold if (of := self._with_money_of(places, found.get(label)))}
         if measure is None:
             return found
         values = {label: measure.of(figures) for label, figures in found.items()}

@@ -108,25 +108,24 @@ def _figures(columns: dict[str, np.ndarray]) -> Figures:
     )
 
 
-def _columns(trades: pd.DataFrame) -> dict[str, np.ndarray]:
+def columns_of(trades: pd.DataFrame) -> dict[str, np.ndarray]:
     months = trades["entry_date"].to_numpy().astype("datetime64[M]")
     return {name: trades[name].to_numpy() for name in MEASURED} | {"month": months}
 
 
 def figures(trades: pd.DataFrame) -> Figures | None:
-    return _figures(_columns(trades)) if len(trades) else None
+    return _figures(columns_of(trades)) if len(trades) else None
 
 
-def by_group(trades: pd.DataFrame, labels: "pd.Series[str]") -> dict[str, Figures]:
-    """`labels` is indexed like `trades`, and may name a trade several times."""
-    columns = _columns(trades)
-    rows, codes = trades.index.get_indexer(labels.index), labels.cat.codes.to_numpy()
+def by_group(columns: dict[str, np.ndarray], ids: pd.Index, labels: "pd.Series[str]") -> dict[str, Figures]:
+    """From the `columns_of` the trades with those ids. `labels` may name a trade several times."""
+    rows, codes = ids.get_indexer(labels.index), labels.cat.codes.to_numpy()
     in_order = rows[np.lexsort((rows, codes))]
     columns = {name: column[in_order] for name, column in columns.items()}
     ends = np.concatenate([[0], np.bincount(codes, minlength=len(labels.cat.categories)).cumsum()]).tolist()
     return {
         str(label): _figures({name: column[start:end] for name, column in columns.items()})
-        for label, (start, end) in zip(labels.cat.categories, pairwise(ends), strict=True)
+        for label, (start, end) in zip(labels.cat.categories.tolist(), pairwise(ends), strict=True)
         if end > start
     }
 

@@ -1,5 +1,6 @@
 """A book's trades as columns of numbers, indexed by trade id. `TradeTable` puts them together."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -15,44 +16,49 @@ EXIT_PLACES = {
     for reason in ExitReason
     if reason is not ExitReason.LAST_PRICE  # which ends only replayed trades
 }
-# Each column's SQL and NumPy type. Money is read in paise. Text that is not known is empty, and a number is NaN.
+TEXT, PAISE, FRACTION = "text", "paise", "fraction"
+NULL = np.iinfo(np.int64).min  # which NumPy takes as NaT
+EPOCH = 2440587.5  # the Julian day of 1 January 1970
+IN_BOOK = "id IN (SELECT id FROM trades WHERE book = ?)"  # so that rows are read in the order that they are stored
+# Each column's SQL and its kind: one of those three, or the NumPy type that a whole number is given as.
+# Text that is not known is empty, and a number is NaN. Only a table with one row a trade may have a fraction.
 TRADES = {
     "id": ("id", "i8"),
-    "symbol": ("iif(product = 'options', substr(symbol, 1, instr(symbol, ' ') - 1), symbol)", "O"),
+    "symbol": ("iif(product = 'options', substr(symbol, 1, instr(symbol, ' ') - 1), symbol)", TEXT),
     "product": ("(product = 'futures') + 2 * (product = 'options')", "i1"),  # these two are places in the lists above
     "exit": (
         f"CASE exit_reason {' '.join(f'WHEN {reason!r} THEN {at}' for reason, at in EXIT_PLACES.items())} ELSE -1 END",
         "i1",
     ),
     "days_held": ("days_held", "i8"),
-    "side": ("side", "O"),
-    "status": ("status", "O"),
+    "side": ("side", TEXT),
+    "status": ("status", TEXT),
     "is_shadow": ("kind = 'shadow'", "?"),
     "is_imported": ("kind = 'imported'", "?"),
-    "account": ("account", "O"),
-    "contract": ("contract", "O"),
-    "stop": ("stop", "f8"),
-    "setup": ("setup", "O"),
-    "trend": ("trend", "O"),
-    "volatility": ("volatility", "O"),
-    "mood": ("mood", "O"),
+    "account": ("account", TEXT),
+    "contract": ("contract", TEXT),
+    "stop": ("stop", PAISE),
+    "setup": ("setup", TEXT),
+    "trend": ("trend", TEXT),
+    "volatility": ("volatility", TEXT),
+    "mood": ("mood", TEXT),
     "decided_on": ("decided_on", "M8[D]"),
     "entry_date": ("entry_day", "M8[D]"),  # these two, and from `charges` on, only once it has closed
     "exit_date": ("exit_day", "M8[D]"),
-    "anchor": ("anchor", "f8"),
-    "net_pnl": ("realised", "f8"),  # so far
-    "charges": ("charges", "f8"),
-    "risk": ("risk", "f8"),
-    "entered": ("entered", "f8"),
-    "best": ("iif(has_candles, best, NULL)", "f8"),
-    "worst": ("iif(has_candles, worst, NULL)", "f8"),
+    "anchor": ("anchor", FRACTION),
+    "net_pnl": ("realised", PAISE),  # so far
+    "charges": ("charges", PAISE),
+    "risk": ("risk", PAISE),
+    "entered": ("entered", PAISE),
+    "best": ("iif(has_candles, best, NULL)", FRACTION),
+    "worst": ("iif(has_candles, worst, NULL)", FRACTION),
 }
 PREDICTED = {
     "id": ("id", "i8"),
-    "p10": ("p10", "f8"),
-    "p90": ("p90", "f8"),
-    "chance_of_loss": ("loss", "f8"),
-    "chance_of_stop": ("predictions.stop", "f8"),
+    "p10": ("p10", PAISE),
+    "p90": ("p90", PAISE),
+    "chance_of_loss": ("loss", FRACTION),
+    "chance_of_stop": ("predictions.stop", FRACTION),
     "was_stopped": ("exit_reason IN ('stop', 'gap_stop')", "f8"),
     "was_handled": (
         """amendments != '[]'
@@ -63,7 +69,7 @@ PREDICTED = {
 # A choice on the Desk is filed under the trader's own trade or, where there is none, under its shadow.
 CHOSEN = {
     "id": ("coalesce(choices.trade_id, shadow.id)", "i8"),
-    "choice": ("choice", "O"),
+    "choice": ("choice", TEXT),
     "was_advised": ("advised", "f8"),
     "overrode": ("overrode", "f8"),
     "shadow_id": ("shadow.id", "f8"),
@@ -75,86 +81,100 @@ FILLS = {
     "id": ("id", "i8"),
     "leg": ("leg", "i8"),  # 0 is the entry
     "day": ("day", "M8[D]"),
-    "price": ("price", "f8"),
+    "price": ("price", PAISE),
     "quantity": ("filled", "f8"),
-    "value": ("value", "f8"),
-    "charges": ("paid", "f8"),
-    "gain": ("gain", "f8"),  # an exit's, before charges
+    "value": ("value", PAISE),
+    "charges": ("paid", PAISE),
+    "gain": ("gain", PAISE),  # an exit's, before charges
     "time": ("CAST(strftime('%s', time) AS INTEGER)", "M8[s]"),  # with its day; NaT unless a broker's file gave it
 }
 DIVIDENDS = {
     "id": ("trades.id", "i8"),
     "day": ("json_extract(value, '$.day')", "M8[D]"),
-    "amount": ("round(json_extract(value, '$.amount') * 100)", "f8"),
+    "amount": ("CAST(round(json_extract(value, '$.amount') * 100) AS INTEGER)", PAISE),
 }
 HANDLED = {
     "id": ("id", "i8"),
-    "symbol": ("symbol || contract", "O"),
+    "symbol": ("symbol || contract", TEXT),
     "market": ("iif(contract = '', 0, 1 + (product = 'options'))", "i8"),  # shares, a broker's futures, or options
     "sign": ("iif(side = 'long', 1, -1)", "i8"),
     "ordered_on": ("ordered_on", "M8[D]"),
     "entry_date": ("day", "M8[D]"),
     "exit_date": ("exit_day", "M8[D]"),
     "days_held": ("days_held", "i8"),
-    "net_pnl": ("iif(status = 'closed', realised, NULL)", "f8"),
-    "dp": ("dp", "f8"),  # the one charge that does not grow with size
-    "planned_risk": ("planned_risk", "f8"),
-    "entered": ("value", "f8"),
-    "order_price": ("reference / 100.0 / scale", "f8"),  # these two as the stored candles now have them
-    "entry_price": ("price / 100.0 / scale", "f8"),
-    "atrs_run": ("atrs_run", "f8"),
+    "net_pnl": ("iif(status = 'closed', realised, NULL)", PAISE),
+    "dp": ("dp", PAISE),  # the one charge that does not grow with size
+    "planned_risk": ("planned_risk", PAISE),
+    "entered": ("value", PAISE),
+    "order_price": ("reference / 100.0 / scale", FRACTION),  # these two as the stored candles now have them
+    "entry_price": ("price / 100.0 / scale", FRACTION),
+    "atrs_run": ("atrs_run", FRACTION),
     "has_plan": ("first_plan NOT NULL", "?"),
     "has_levels": ("first_plan NOT NULL OR amendments != '[]'", "?"),  # or was given them while it was held
     "is_touched": ("handling != '{}'", "?"),
     "widened_stop": ("widened_stop", "?"),
     "early_exit": ("early_exit", "?"),
     "overstayed": ("overstayed", "?"),
-    "handling_cost": ("handling_cost", "f8"),  # the untouched plan's result less the trade's own
+    "handling_cost": ("handling_cost", PAISE),  # the untouched plan's result less the trade's own
     "priced_on": ("priced_on", "M8[D]"),
     "broke_rule": ("id IN (SELECT trade_id FROM overrides)", "?"),
 }
-HANDLINGS = """trades JOIN handlings ON handlings.trade_id = id JOIN fills ON fills.trade_id = id AND leg = 0
+HANDLINGS = f"""trades JOIN handlings ON handlings.trade_id = id JOIN fills ON fills.trade_id = id AND leg = 0
 LEFT JOIN results ON results.trade_id = id AND status = 'closed'
-WHERE book = ? AND id NOT IN (
+WHERE {IN_BOOK} AND id NOT IN (
     SELECT trade_id FROM memories INDEXED BY memories_set_aside
     WHERE status != 'active' AND status != 'withdrawn' AND kind = 'outcome'
 )"""
 # The untouched plan of each trade that the trader changed. Its result is known once both have ended.
 PLANS = {
     "id": ("id", "i8"),
-    "plan_gross": ("iif(handling_cost NOT NULL, round(json_extract(handling, '$.plan.gross') * 100), NULL)", "f8"),
+    "plan_gross": (
+        "iif(handling_cost NOT NULL, CAST(round(json_extract(handling, '$.plan.gross') * 100) AS INTEGER), NULL)",
+        PAISE,
+    ),
 }
 PLAN_STAKES = {
     "id": ("trades.id", "i8"),
-    "rupees": ("json_extract(value, '$.rupees') * 1.0", "f8"),
+    "rupees": ("json_extract(value, '$.rupees')", TEXT),
     "since": ("json_extract(value, '$.since')", "M8[D]"),
     "until": ("json_extract(value, '$.until')", "M8[D]"),
 }
-EPOCH = 2440587.5  # the Julian day of 1 January 1970
-IN_PAISE = {"net_pnl", "charges", "risk", "entered", "p10", "p90", "price", "value", "gain", "amount"}
-IN_PAISE |= {"dp", "planned_risk", "handling_cost", "plan_gross", "stop"}
 
 
-def _categorical(values: np.ndarray) -> Any:
-    codes, names = pd.factorize(values, sort=True)
-    return pd.Categorical.from_codes(codes, pd.Index(names))
+def _column(listed: str, kind: str) -> Any:
+    """From a JSON list, with money in rupees."""
+    if kind == TEXT:
+        codes, names = pd.factorize(np.array(json.loads(listed), object), sort=True)
+        return pd.Categorical.from_codes(codes, pd.Index(names))
+    numbers = np.fromstring(listed[1:-1].replace("null", str(NULL)), np.int64, sep=",")
+    if kind in (PAISE, "f8"):
+        return np.where(numbers == NULL, np.nan, numbers) / (100 if kind == PAISE else 1)
+    return numbers > 0 if kind == "?" else numbers.astype(kind)
 
 
 def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
-    """Indexed by trade id, with money in rupees."""
-    # NumPy takes a day far quicker as a number than as text.
-    selected = ", ".join(
-        f"CAST(julianday({sql}) - {EPOCH} AS INTEGER)" if kind == "M8[D]" else sql for sql, kind in columns.values()
-    )
-    found = store.columns(f"SELECT {selected} FROM {source}", {name: kind for name, (_, kind) in columns.items()}, book)
+    """Indexed by trade id. SQLite gives a whole column as one text in half the time that it takes to give its cells."""
+    lists = {
+        name: f"json_group_array(CAST(julianday({sql}) - {EPOCH} AS INTEGER))"
+        if kind == "M8[D]"
+        else f"json_group_array({sql})"
+        for name, (sql, kind) in columns.items()
+        if kind != FRACTION
+    }
+    [listed] = store.run(f"SELECT {', '.join(lists.values())} FROM {source}", book)
+    found = {name: _column(text, columns[name][1]) for name, text in zip(lists, listed, strict=True)}
     index = pd.Index(found.pop("id"), name="id")
-    in_rupees = {name: values / 100 for name, values in found.items() if name in IN_PAISE}
-    as_categories = {name: _categorical(values) for name, values in found.items() if values.dtype == object}
-    return pd.DataFrame({**found, **in_rupees, **as_categories}, index, copy=False)
+    if fractions := {name: sql for name, (sql, kind) in columns.items() if kind == FRACTION}:  # text would round them
+        cells = store.run(f"SELECT id, {', '.join(fractions.values())} FROM {source}", book)
+        exact = pd.DataFrame(np.fromiter(cells, [("id", "i8"), *((name, "f8") for name in fractions)]))
+        found |= dict(exact.set_index("id").reindex(index).items())
+    return pd.DataFrame(found, index, copy=False)
 
 
 def trades(store: Store, book: str) -> pd.DataFrame:
-    return _read(store, TRADES, "trades LEFT JOIN results ON trade_id = id AND status = 'closed' WHERE book = ?", book)
+    return _read(
+        store, TRADES, f"trades LEFT JOIN results ON trade_id = id AND status = 'closed' WHERE {IN_BOOK}", book
+    )
 
 
 def predictions(store: Store, book: str) -> pd.DataFrame:
@@ -176,16 +196,18 @@ def plans(store: Store, book: str) -> pd.DataFrame:
 def plan_stakes(store: Store, book: str) -> pd.DataFrame:
     source = """handlings CROSS JOIN trades ON trades.id = trade_id, json_each(handling, '$.plan.stakes')
                 WHERE handling != '{}' AND book = ?"""
-    return _read(store, PLAN_STAKES, source, book)
+    return _read(store, PLAN_STAKES, source, book).astype({"rupees": float})
 
 
 def margins(store: Store, book: str) -> "pd.Series[float]":
     """The share of each trade's cost that it ties up."""
-    return _read(store, {"id": ("id", "i8"), "margin": ("margin * 1.0", "f8")}, "trades WHERE book = ?", book)["margin"]
+    return _read(store, {"id": ("id", "i8"), "margin": ("margin * 1.0", FRACTION)}, "trades WHERE book = ?", book)[
+        "margin"
+    ]
 
 
 def tags(store: Store, book: str) -> "pd.Series[str]":
-    columns = {"id": ("id", "i8"), "tag": ("tag", "O")}
+    columns = {"id": ("id", "i8"), "tag": ("tag", TEXT)}
     return _read(store, columns, "tags JOIN trades ON id = trade_id WHERE book = ?", book)["tag"]
 
 
@@ -195,7 +217,7 @@ def fills(store: Store, book: str) -> pd.DataFrame:
 
 def charge_line(store: Store, book: str, line: str) -> "pd.Series[float]":
     """What each fill paid of one line of the charges, such as `stt`."""
-    columns = {"id": ("id", "i8"), "amount": (f"coalesce(json_extract(fills.charges, '$.{line}'), 0)", "f8")}
+    columns = {"id": ("id", "i8"), "amount": (f"coalesce(json_extract(fills.charges, '$.{line}'), 0)", PAISE)}
     return _read(store, columns, "trades JOIN fills ON trade_id = id WHERE book = ?", book)["amount"]
 
 
