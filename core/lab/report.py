@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.lab.design import Arm
 from core.lab.experiment_store import Experiment
-from core.lab.results import ExperimentResults, Showing
+from core.lab.results import ArmResult, ExperimentResults
 from core.lab.verdict import Comparison, on_luck
 
 HEADINGS = (
@@ -23,7 +23,7 @@ HEADINGS = (
 NONE = "\N{EN DASH}"
 
 
-def _cells(arm: Arm, of: Showing) -> tuple[str, ...]:
+def _cells(arm: Arm, of: ArmResult) -> tuple[str, ...]:
     return (
         arm.label,
         NONE if of.net_r is None else formats.number(of.net_r, 1, signed=True),
@@ -73,7 +73,7 @@ class ExperimentReport:
     @property
     def arms(self) -> list[tuple[str, ...]]:
         """The headings, and then a row for each arm."""
-        return [HEADINGS, *(_cells(arm, showing) for arm, showing in self.findings.arms.items())]
+        return [HEADINGS, *(_cells(arm, result) for arm, result in self.findings.arms.items())]
 
     @property
     def periods(self) -> list[tuple[str, ...]]:

@@ -59,7 +59,7 @@ def placebo_weights(bases: Sequence[ArmChoice], rulings: Sequence[Ruling], seed:
 
 
 @dataclass(frozen=True)
-class Showing:
+class ArmResult:
     """How one arm did. Shares are of the capital, and the placebo's figures are means over its draws."""
 
     net_r: float | None
@@ -79,19 +79,19 @@ class Showing:
 class ExperimentResults:
     capital: float
     days: tuple[date, ...]
-    arms: dict[Arm, Showing]
+    arms: dict[Arm, ArmResult]
     whole: Comparison
     parts: tuple[Comparison, ...]  # split at the design's `apart_from` and `cutoff`
     notices: tuple[str, ...]
 
 
-def _showing(daily: Daily, capital: float, abstentions: float = 0, failures: int = 0) -> Showing:
+def _arm_result(daily: Daily, capital: float, abstentions: float = 0, failures: int = 0) -> ArmResult:
     equity = capital + daily.gains.cumsum(axis=1)
     before = equity - daily.gains
     returns = daily.gains / np.maximum(before, 1)
     spread = returns.std(axis=1)
     sharpes = returns.mean(axis=1)[spread > 0] / spread[spread > 0] * np.sqrt(TRADING_YEAR)
-    return Showing(
+    return ArmResult(
         net_r=None if daily.r is None else float(daily.r.sum(axis=1).mean()),
         net_return=float(equity[:, -1].mean() / capital - 1),
         drawdown=float(statistics.drawdown(equity, capital).min(axis=1).mean()),
@@ -195,11 +195,11 @@ def of(workspace: Workspace, design: Design, signals: Sequence[Offer], rulings: 
     held = _positions(control, signals, calls, design, days)
     dailies = {arm: daily_pnl.weighted(held[arm], weights[arm], len(days)) for arm in Arm if arm in calls}
     arms = {
-        arm: _showing(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))
+        arm: _arm_result(daily, capital, float((weights[arm] == 0).sum(axis=1).mean()), failures.get(arm, 0))
         for arm, daily in dailies.items()
     }
     joined = {symbol: own[0].item() for symbol, own in member_days(control, design).items()}
-    arms[Arm.BUY_AND_HOLD] = _showing(daily_pnl.held_throughout(members, design, days, joined), capital)
+    arms[Arm.BUY_AND_HOLD] = _arm_result(daily_pnl.held_throughout(members, design, days, joined), capital)
     starts = [day for day in (design.apart_from, design.cutoff and design.cutoff + ONE_DAY) if day]
     cuts = sorted({0, len(days), *days.searchsorted(np.array(starts, "M8[D]")).tolist()})
     spans = [slice(None)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.market import corporate_actions, missing_days, series
 from core.market.candles import COLUMNS, Floats
-from core.market.corporate_actions import ActionKind
+from core.market.panel import Member
 from core.store.connection import Store
 
 WEIGHTS = np.sqrt([2, 3, 5, 7, 11])  # so that changes in two columns do not cancel out
@@ -15,21 +15,14 @@ WEIGHTS = np.sqrt([2, 3, 5, 7, 11])  # so that changes in two columns do not can
 def _months(store: Store, symbol: str, through: date) -> Floats:
     """A row for each month: its number, and a sum over its candles, dividends, gaps and jumps."""
     candles = series.cached(store, symbol).through(through)
-    actions = corporate_actions.of(store, symbol)
+    member = Member(series.instrument(store, symbol), candles, corporate_actions.of(store, symbol))
     values = sum(
         weight * np.log1p(np.nan_to_num(getattr(candles, name))) for weight, name in zip(WEIGHTS, COLUMNS, strict=True)
     )
     marks = [
         *((gap.after, 1.0) for gap in missing_days.of(store, symbol, candles.days)),
-        *(
-            (jump.day, 2.0)
-            for jump in corporate_actions.unexplained_jumps(series.instrument(store, symbol), candles, actions)
-        ),
-        *(
-            (action.day, action.amount)
-            for action in actions
-            if action.kind is ActionKind.DIVIDEND and action.day <= through
-        ),
+        *((jump.day, 2.0) for jump in member.jumps),
+        *((day, rupees) for day, rupees in member.dividends.items() if day <= through),
     ]
     days = np.concatenate([candles.days, np.array([day for day, _ in marks], "datetime64[D]")])
     months, at = np.unique(days.astype("datetime64[M]").astype(int), return_inverse=True)

@@ -9,9 +9,8 @@ from core.base import formats
 from core.store.connection import Store
 
 SAVED_AS = "market_list"
-REVIEWS = ((3, 30), (9, 30))  # month and day, give or take a few days
+REVIEWS = ((3, 30), (9, 30))  # when NSE changes its indices' members: month and day, give or take a few days
 
-# NSE reviews NIFTY 50, 100 and 200 at the end of each March and September.
 # The day on which the review that gave each list its members took effect.
 AS_OF = {"NIFTY 50": date(2026, 9, 30), "NIFTY 100": date(2026, 3, 30), "NIFTY 200": date(2026, 3, 30)}
 

@@ -91,10 +91,10 @@ def is_open(day: date, added: Holidays = frozenset()) -> bool:
     return day in WEEKENDS_OPEN or bool(np.is_busday(day, busdaycal=_calendar(added)))
 
 
-def weekdays_open(first: date, last: date, added: Holidays = frozenset()) -> Days:
+def weekdays_open(first: date, last: date) -> Days:
     """The weekday sessions from `first` to `last`, both included."""
     days = np.arange(np.datetime64(first), np.datetime64(last + ONE_DAY))
-    return days[np.is_busday(days, busdaycal=_calendar(added))]
+    return days[np.is_busday(days, busdaycal=WEEKDAYS_OPEN)]
 
 
 def count_between(earlier: date, later: date, added: Holidays = frozenset()) -> int:

@@ -13,7 +13,7 @@ from core.store import folders, private_files
 from core.store.connection import Store, is_present, upkeep_lock
 from core.store.migrations import LAB
 from core.upkeep import backups, profiles, replacing
-from core.upkeep.replacing import Holdings
+from core.upkeep.replacing import ProfileContents
 from core.workspace import DEMO, Workspace
 
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]")
@@ -60,7 +60,7 @@ def new_profile(name: str, *, home: Path | None = None) -> Workspace:
     return profiles.open_workspace(_free_name(home, name), home=home)
 
 
-def profile_contents(name: str, *, home: Path | None = None) -> Holdings | None:
+def profile_contents(name: str, *, home: Path | None = None) -> ProfileContents | None:
     """What `delete_profile` would remove, or None if the profile is too damaged to say."""
     home = home or data_folder()
     name = _existing(home, name, "deleted")
@@ -70,7 +70,7 @@ def profile_contents(name: str, *, home: Path | None = None) -> Holdings | None:
         return None
     workspace = Workspace.open(home, name)
     with closing(workspace.store) as store, closing(Notebook(workspace).store) as lab:
-        return Holdings.of(store, lab)
+        return ProfileContents.of(store, lab)
 
 
 def delete_profile(name: str, *, home: Path | None = None) -> Deleted:

@@ -21,7 +21,7 @@ from core.workspace import Workspace
 
 
 @dataclass(frozen=True)
-class Holdings:
+class ProfileContents:
     """How much a profile or a backup holds."""
 
     instruments: int
@@ -30,7 +30,7 @@ class Holdings:
     experiments: int
 
     @classmethod
-    def of(cls, store: Store, lab: Store | None) -> "Holdings":
+    def of(cls, store: Store, lab: Store | None) -> "ProfileContents":
         names = tuple(book.name for book in books.every(store))
         return cls(
             instruments=store.value("SELECT count(*) FROM series"),

@@ -15,7 +15,7 @@ from core.store import folders, private_files
 from core.store.connection import Store, is_present, upkeep_lock
 from core.upkeep import backups, replacing
 from core.upkeep.backups import Unpacked
-from core.upkeep.replacing import Holdings
+from core.upkeep.replacing import ProfileContents
 from core.workspace import DEFAULT, DEMO, Workspace
 
 # A restore changes only the second half of a uid, so the first tells a profile's own backups under any name.
@@ -26,7 +26,7 @@ LASTING_DIGITS = 16
 class BackupContents:
     """What a restore would bring. `warning` is set if it seems to be a backup of another profile."""
 
-    holdings: Holdings
+    holdings: ProfileContents
     warning: str | None
 
 
@@ -66,7 +66,7 @@ def _contents(backup: Unpacked, home: Path, profile: str, shown_as: Path) -> Bac
         warning = f"{shown_as} is a backup of the {backup.profile} profile, not of {profile}."
     else:
         warning = f"{shown_as} seems to be a backup of another profile than {profile}." if lasting_id else None
-    return BackupContents(Holdings.of(backup.store, backup.lab), warning)
+    return BackupContents(ProfileContents.of(backup.store, backup.lab), warning)
 
 
 def backup_contents(workspace: Workspace, path: Path, shown_as: Path) -> BackupContents:

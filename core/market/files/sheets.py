@@ -7,14 +7,15 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import PurePosixPath
 
 import charset_normalizer
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from core.base.errors import Refusal
-from core.market.files import workbooks
 from core.market.files.allowance import Allowance
 from core.market.files.headings import HEADER_WITHIN, MOST_COLUMNS, Score
 
@@ -30,6 +31,63 @@ OTHER_FORMATS = {b"%PDF": "a PDF. Download it as CSV", b"\x1f\x8b": "gzipped. Un
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 Row = tuple[int, list[str]]  # its number in the file, from 1, and its cells
+
+MOST_CELLS = 10_000_000  # more than a full table of 200 MB has
+EXACT_BELOW = 2**53
+# The column and row of a cell that is not written as <c r="A1" s="2"/>, and so may have a value.
+FILLED_CELL = re.compile(rb"""r=["']([A-Z]{1,3})(\d{1,7})["'][^/>]*+>(?!</)""")
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + letter - ord("A") + 1
+    return number
+
+
+def _check_extent(name: str, archive: zipfile.ZipFile) -> None:
+    """Refuses an xlsx with a value far from its table, since calamine would lay out every cell in between."""
+    for member in archive.infolist():
+        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+            continue
+        columns: set[bytes] = set()
+        last_row = 0
+        with archive.open(member) as xml:
+            while piece := xml.read(2**20):
+                if cells := FILLED_CELL.findall(piece + xml.readline(200)):
+                    columns.update(column for column, _ in cells)
+                    last_row = max(last_row, int(cells[-1][1]))
+        last_column = max(columns, key=_column_number, default=b"A")
+        if _column_number(last_column) * last_row > MOST_CELLS:
+            raise Refusal(
+                f"{name} has values as far out as column {last_column.decode()} and row {last_row:,}, past the limit "
+                f"of {MOST_CELLS:,} cells. Delete the stray ones, or copy the table alone into a new file."
+            )
+
+
+@contextmanager
+def _workbook_faults(name: str) -> Iterator[None]:
+    try:
+        yield
+    except PasswordError:
+        raise Refusal(f"{name} needs a password. Open it in a spreadsheet and save it without one.") from None
+    except CalamineError:
+        raise Refusal(f"{name} is a damaged workbook. Open it in a spreadsheet and save it again.") from None
+
+
+def _cell_text(cell: object) -> str:
+    """A workbook keeps whole numbers, such as a trade's id, as floats."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < EXACT_BELOW:
+        return str(int(cell))
+    return str(cell)
+
+
+def _workbook_rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    if sheet.start is None:
+        return
+    blank = [""] * sheet.width
+    for cells in sheet.iter_rows():
+        yield blank if cells == blank else [_cell_text(cell) for cell in cells]
 
 
 @dataclass(frozen=True)
@@ -129,12 +187,18 @@ def _text_sheet(name: str, title: str, content: bytes, allowance: Allowance, sco
 
 
 def _workbook_sheets(name: str, title: str, content: bytes, allowance: Allowance) -> Iterator[Sheet]:
-    for tab in workbooks.tabs_in(name, content):
-        rows = _filled_rows(name, tab.rows, allowance)
-        if tab.is_the_only_one:
-            yield Sheet(name, (title, tab.title), rows)
+    """Each worksheet of an xlsx or xls file. Cells that have formatting but no value cost nothing."""
+    with _workbook_faults(name):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    tabs = [tab.name for tab in workbook.sheets_metadata if tab.typ == SheetTypeEnum.WorkSheet]
+    for tab in tabs:
+        with _workbook_faults(name):
+            cells = workbook.get_sheet_by_name(tab)
+        rows = _filled_rows(name, _workbook_rows(cells), allowance)
+        if len(tabs) == 1:
+            yield Sheet(name, (title, tab), rows)
         else:
-            yield Sheet(f"{name}, sheet {tab.title}", (tab.title, title), rows, is_optional=True)
+            yield Sheet(f"{name}, sheet {tab}", (tab, title), rows, is_optional=True)
 
 
 def _archive_sheets(
@@ -145,7 +209,7 @@ def _archive_sheets(
         is_workbook = "xl/workbook.xml" in archive.namelist()
         if is_workbook:
             allowance.unpack(name, sum(member.file_size for member in archive.infolist()) - len(content), files=0)
-            workbooks.check_extent(name, archive)
+            _check_extent(name, archive)
     except DAMAGE:
         raise Refusal(f"{name} is a truncated or damaged zip or workbook. Download it again.") from None
     if is_workbook:
