@@ -29,8 +29,8 @@ from core.base.side import Side
 from core.desk.choices import skip
 from core.desk.tickets import Ticket, recommended_ticket
 from core.journal.export import export_csv, export_xlsx
-from core.journal.position_list import PositionResult, list_positions
 from core.journal.summary import Journal, read_journal
+from core.journal.trade_list import PositionResult, list_positions
 from core.lab.deciding import Ruling
 from core.lab.design import Arm, Design
 from core.lab.experiment_store import Experiment

@@ -17,6 +17,7 @@ from core.market import series
 from core.market.backdrop import newest_on
 from core.market.candles import Days, Floats
 from core.market.instruments import NIFTY
+from core.memory.handling_words import made_or_lost
 from core.technicals import plan as plans
 from core.technicals.plan import Distance, Plan
 from core.trade_table.filters import Filter
@@ -74,10 +75,6 @@ def _is_beyond_chance(differences: Floats, days: Days, tries: int) -> bool:
     return not is_thin and bool(abs(differences.mean()) > intervals.margin_of(variance, months, tries))
 
 
-def _made(amount: float) -> str:
-    return f"{'made' if amount >= 0 else 'lost'} {formats.rupees(abs(amount))}"
-
-
 @dataclass(frozen=True)
 class ExitReview:
     """Of a book's own positions, open ones included, without those in doubt."""
@@ -129,7 +126,7 @@ class ExitReview:
         helped = int((result.changes > 0).sum())
         return [
             f"With {rule} you would have done {by}{chance}.",
-            f"After charges you {_made(actual)}, and would have {_made(instead)}.",
+            f"After charges you {made_or_lost(actual)}, and would have {made_or_lost(instead)}.",
             f"Of {formats.count(len(result.actual), 'position')}, it would have helped {formats.number(helped, 0)} and "
             f"hurt {formats.number(len(result.changes) - helped, 0)}.",
             *self.left_out(result),

@@ -9,6 +9,7 @@ import pandas as pd
 from core.base import formats, intervals
 from core.market import series
 from core.market.instruments import NIFTY
+from core.memory.handling_words import made_or_lost
 from core.trade_table import parts
 from core.trade_table.filters import Filter
 from core.trade_table.parts import Parts
@@ -67,10 +68,10 @@ class Money:
     def headline(self) -> str:
         if not self.count:
             return "Every result here waits for your answer." if self.in_doubt else "Nothing has been bought yet."
-        made = f"You {_made(self.parts.net)} on {formats.count(self.count, 'position')}."
+        made = f"You {made_or_lost(self.parts.net)} on {formats.count(self.count, 'position')}."
         if self.parts.market is None or self.compared < self.count:
             return made
-        return f"{made} The same rupees in {self.index} would have {_made(self.parts.market)}."
+        return f"{made} The same rupees in {self.index} would have {made_or_lost(self.parts.market)}."
 
     @property
     def against_the_market(self) -> str:
@@ -85,8 +86,8 @@ class Money:
         rest = self.parts.net - self.ahead - self.parts.market
         return (
             f"On {formats.number(self.compared, 0)} of the {formats.number(self.count, 0)}, the same rupees in "
-            f"{self.index} over {days} would have {_made(self.parts.market)}, so you are {gap}. "
-            f"The rest {_made(rest)}, and cannot be compared since {self._why_together}."
+            f"{self.index} over {days} would have {made_or_lost(self.parts.market)}, so you are {gap}. "
+            f"The rest {made_or_lost(rest)}, and cannot be compared since {self._why_together}."
         )
 
     @property
@@ -129,10 +130,6 @@ class WholePosition:
     lot_nets: list[float]  # after charges, with what is still held at its last price
     title: str
     money: Money
-
-
-def _made(amount: float) -> str:
-    return f"{'lost' if amount < 0 else 'made'} {formats.rupees(abs(amount))}"
 
 
 def _title(row: "pd.Series[str]") -> str:

@@ -10,22 +10,21 @@ from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits import memories
 from core.habits.what_counts import Habit, HabitKind
-from core.journal import focus_grades, weekly_focus
-from core.journal.focus_grades import WEEK
+from core.journal import weekly_focus
 from core.journal.summary import Realised
-from core.journal.weekly_focus import Focus
+from core.journal.weekly_focus import WEEK, Focus
 from core.market import series
 from core.market.candles import Candles
 from core.memory import notes, records
 from core.memory.records import Memory
-from core.paper import habit_checks, heeding
+from core.paper import habit_checks, heeding, position_lessons
 from core.paper.heeding import Heeding
 from core.store.connection import Store
 from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books, excursions, handling_rows, held_handling, trade_rows
+from core.trading import books, excursions, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.trade import LIVE, Trade
@@ -109,7 +108,7 @@ def _habits(store: Store, book: Book, monday: date) -> list[HabitInWeek]:
     since = monday - WEEKS_BEFORE * WEEK
     found = []
     for each in memories.of_book(store, book.name):
-        done = focus_grades.days_done(store, each.habit, since)
+        done = weekly_focus.days_done(store, each.habit, since)
         now = tuple(
             sorted(number for number, days in done.items() if any(monday <= day < monday + WEEK for day in days))
         )
@@ -128,11 +127,6 @@ def _closes_around(trade: Trade, candles: Candles) -> ClosesAround | None:
     return ClosesAround(closes.tolist(), entered - first, left - first)
 
 
-def _handling(store: Store, whole: Trade, today: date) -> Handling:
-    handlings = [handling_rows.of(store, lot.id) or Handling() for lot in whole.lots]
-    return held_handling.of_position(whole.lots, handlings).as_of(today)
-
-
 def _reviewed(workspace: Workspace, book: Book, table: TradeTable, closed: pd.DataFrame) -> list[Reviewed]:
     """A day trader's week has too many to draw, so the largest results get the charts."""
     store, trades = workspace.store, table.joined(closed)
@@ -140,7 +134,7 @@ def _reviewed(workspace: Workspace, book: Book, table: TradeTable, closed: pd.Da
     drawn = set(closed["net_pnl"].abs().nlargest(MOST_CHARTS).index)
     found = []
     for trade in trades:
-        handling = _handling(store, trade, workspace.date_in(book))
+        handling = position_lessons.handling_of(store, trade.lots).as_of(workspace.date_in(book))
         around = None
         if trade.id in drawn:
             around = _closes_around(trade, series.cached(store, trade.symbol).through(workspace.last_close(book)))
@@ -193,8 +187,8 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
         notes=[memory for memory in told if not notes.is_a_review(memory)],
         focus=focus,
         written=weekly_focus.of_week(store, account.name, monday),
-        broke_the_focus=focus_grades.broken_by(store, note, monday) if note else (),
-        cannot_tell=focus_grades.why_unknown(table, HabitKind(note.habit), monday) if note else "",
+        broke_the_focus=weekly_focus.broken_by(store, note, monday) if note else (),
+        cannot_tell=weekly_focus.why_unknown(table, HabitKind(note.habit), monday) if note else "",
         has_orders_waiting=any(
             not each.entry and each.decided_on <= sunday for each in trade_rows.working(store, account.name)
         ),

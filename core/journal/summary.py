@@ -6,12 +6,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from core.base import formats
+from core.base import formats, intervals
 from core.base.errors import Refusal
-from core.journal import cost_of_choices, equity, money, prediction_grades
+from core.base.intervals import Estimate
+from core.journal import cost_of_choices, equity, money
 from core.journal.cost_of_choices import Departure
 from core.journal.money import Money
-from core.journal.prediction_grades import Grade
 from core.market import series
 from core.market.instruments import Instrument, InstrumentKind
 from core.technicals.regime import Regime
@@ -32,6 +32,41 @@ SHOWN = [
 NOTHING = Filter(symbol=("",))
 OFFERED_WHILE_OPEN = (Grouping.ACCOUNT, Grouping.INSTRUMENT)  # even if nothing in it has closed
 ONLY_ON_REQUEST = (Grouping.WEEK, Grouping.QUARTER, Grouping.DURATION)  # so no page pays for their labels
+
+
+@dataclass(frozen=True)
+class Grade:
+    """`stops` and `losses` are each the share predicted and the share that happened."""
+
+    name: str
+    count: int
+    inside: Estimate  # 80%, if the ranges are right
+    below: int
+    above: int
+    stops: tuple[float, float]
+    losses: tuple[float, float]
+
+
+def _grade(name: str, trades: pd.DataFrame) -> Grade:
+    net = trades["net_pnl"]
+    below, above = net < trades["p10"], net > trades["p90"]
+    return Grade(
+        name=name,
+        count=len(trades),
+        inside=intervals.share_of((~below & ~above).to_numpy(), trades["entry_date"].to_numpy()),
+        below=int(below.sum()),
+        above=int(above.sum()),
+        stops=(float(trades["chance_of_stop"].mean()), float(trades["was_stopped"].mean())),
+        losses=(float(trades["chance_of_loss"].mean()), float((net < 0).mean())),
+    )
+
+
+def _grades(closed: pd.DataFrame) -> list[Grade]:
+    """A prediction is of the order as placed, so trades that the trader then changed are graded apart."""
+    predicted = closed[closed["p10"].notna()]
+    was_handled = predicted["was_handled"] == 1
+    kinds = {"Left to run": predicted[~was_handled], "Changed or closed by hand": predicted[was_handled]}
+    return [_grade(name, trades) for name, trades in kinds.items() if len(trades)]
 
 
 @dataclass(frozen=True)
@@ -61,23 +96,22 @@ class Journal:
     benchmark: str | None
     departures: list[Departure]
     grades: list[Grade]
-    realised: Realised = Realised()
-    _answer: Answer | None = field(default=None, repr=False)
+    realised: Realised
+    _answer: Answer = field(repr=False)
 
     @cached_property
     def money(self) -> Money:
         """Where the money went, over open positions too."""
-        assert self._answer
         return money.of(self._answer)
 
     def by(self, grouping: Grouping, measure: Measure | None = Measure.NET) -> dict[str, Figures]:
         """Each group's figures, the lowest by `measure` first. With none, by name or in time order."""
-        return self._answer.by(Grouping(grouping), measure) if self._answer else {}
+        return self._answer.by(Grouping(grouping), measure)
 
     @property
     def wanted(self) -> Filter:
         """What it is narrowed to."""
-        return self._answer.query.filter if self._answer else Filter()
+        return self._answer.query.filter
 
     @property
     def tags(self) -> dict[int, list[str]]:
@@ -96,8 +130,7 @@ class Journal:
     @property
     def daily(self) -> "pd.Series[float]":
         """Net P&L by the day of each sale, partial ones included, and of each dividend."""
-        sales = self._answer.sales if self._answer else pd.DataFrame({"day": [], "net": []})
-        return sales.groupby("day")["net"].sum().round(2).rename("net_pnl").rename_axis("exit_date")
+        return self._answer.sales.groupby("day")["net"].sum().round(2).rename("net_pnl").rename_axis("exit_date")
 
 
 def _filter_for(table: TradeTable, only: dict[Grouping, str]) -> Filter:
@@ -166,7 +199,7 @@ def read_journal(
         curve=equity.curve(workspace, account, table, answer.rows, benchmark),
         benchmark=benchmark,
         departures=cost_of_choices.of(answer),
-        grades=prediction_grades.of(answer.lots_of(answer.trades)),
+        grades=_grades(answer.lots_of(answer.trades)),
         realised=Realised.of(answer),
         _answer=answer,
     )

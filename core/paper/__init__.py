@@ -44,5 +44,5 @@ from core.paper.trade_lookup import (
 from core.technicals.definitions import name_of
 from core.trading.charges import Broker
 from core.trading.tactics import levels_in_words
-from core.trading.trade import CancelReason, Origin
-from core.trading.trade_changes import ChangeKind, TradeChange
+from core.trading.trade import Origin
+from core.trading.trade_changes import TradeChange

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -16,16 +16,29 @@ from core.language import reports
 from core.market import backdrop, calendar, series, trading_days
 from core.market.calendar import Event
 from core.memory.event_reports import EventType
+from core.timeline import Timeline
 from core.trade_table.table import TradeTable
 from core.trading import chasing, trade_queries
 from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.record import IndexLevel, Loss, Scope
 from core.workspace import Workspace
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
 
 def first_open(workspace: Workspace, book: Book) -> date:
     """The earliest day on which something asked for now can happen. An open that has been is never to be had."""
     return book.clock + clock.ONE_DAY if book.clock else clock.first_open_after(workspace.now())
+
+
+def _once(read: Method) -> Method:
+    def kept(record: "BookRecord", *asked: object) -> Any:
+        key = (read.__name__, *asked)
+        if key not in record._answers:
+            record._answers[key] = read(record, *asked)
+        return record._answers[key]
+
+    return cast(Method, kept)
 
 
 @dataclass(frozen=True)
@@ -37,52 +50,50 @@ class BookRecord:
     capital: Decimal
     today: date
     last_close: date
-    next_session: date
+    first_open: date
     _answers: dict[tuple[object, ...], Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, workspace: Workspace, book: Book) -> "BookRecord":
         """As of the book's date."""
-        next_session = trading_days.nth_from(
-            first_open(workspace, book), 1, trading_days.added_holidays(workspace.store)
-        )
-        return cls(
-            workspace, book.name, book.capital, workspace.date_in(book), workspace.last_close(book), next_session
-        )
+        today, last_close = workspace.date_in(book), workspace.last_close(book)
+        return cls(workspace, book.name, book.capital, today, last_close, first_open(workspace, book))
 
     @classmethod
     def without_trades(cls, workspace: Workspace, day: date) -> "BookRecord":
         """Of an untouched book that stands at the close of `day`."""
         last_close = min(day, workspace.last_close())
-        next_session = trading_days.nth_from(day + clock.ONE_DAY, 1, trading_days.added_holidays(workspace.store))
-        return cls(workspace, None, DEFAULT_CAPITAL, day, last_close, next_session)
+        return cls(workspace, None, DEFAULT_CAPITAL, day, last_close, day + clock.ONE_DAY)
 
     @cached_property
     def holidays(self) -> frozenset[date]:
         return trading_days.added_holidays(self.workspace.store)
 
-    def _once(self, read: Callable[..., Any], *asked: object) -> Any:
-        key = (read.__name__, *asked)
-        if key not in self._answers:
-            self._answers[key] = read(*asked)
-        return self._answers[key]
+    @cached_property
+    def next_session(self) -> date:
+        return trading_days.nth_from(self.first_open, 1, self.holidays)
 
     def _in(self, scope: Scope) -> trade_queries.Wanted:
         # A voided trade keeps no fills, so it is in nothing that is read from them.
         return {"book": self.book or "", "kind": trade_queries.OWN, "symbol": scope.symbol, "side": scope.side}
 
-    def _last_loss(self, scope: Scope, by: date) -> Loss | None:
+    @_once
+    def last_loss(self, scope: Scope, by: date) -> Loss | None:
         found = trade_queries.last_loss(self.workspace.store, by, **self._in(scope))
         return Loss(*found) if found else None
 
-    def _entries(self, scope: Scope, first: date, last: date) -> int:
+    @_once
+    def entries(self, scope: Scope, first: date, last: date) -> int:
         return trade_queries.count_entered(self.workspace.store, first, last, **self._in(scope))
 
     @cached_property
     def _table(self) -> TradeTable:
         return TradeTable(self.workspace.store, self.book or "")
 
-    def _sum_of_sales(self, scope: Scope, first: date, last: date) -> Decimal:
+    @_once
+    def realised(self, scope: Scope, first: date, last: date) -> Decimal:
+        if not self.book:
+            return ZERO
         sales = self._table.sales
         days = sales["day"].to_numpy().astype("M8[D]")
         sales = sales[(days >= first) & (days <= last)]
@@ -91,12 +102,15 @@ class BookRecord:
             sales = sales[sales.index.isin(ids)]
         return rounded(float(sales["net"].sum()))
 
-    def _first_results(self, symbol: str, first: date, sessions: int) -> Event | None:
+    @_once
+    def results(self, symbol: str, first: date, sessions: int) -> Event | None:
         listed = calendar.within(self.workspace.store, symbol, first, sessions, is_future=False)
         its_own = (event for event in listed if event.symbol and event.day >= first)
         return next((event for event in its_own if reports.type_of(event.title) is EventType.RESULTS), None)
 
-    def _index_level(self, day: date, sessions: int) -> IndexLevel | None:
+    @_once
+    def index_level(self, day: date, sessions: int) -> IndexLevel | None:
+        day = min(day, self.last_close)
         stored = series.symbols(self.workspace.store)
         symbol = next((index for index in backdrop.INDICES if index in stored), None)
         if symbol is None:
@@ -106,32 +120,17 @@ class BookRecord:
             return None
         return IndexLevel(symbol, float(known.close[-1]), float(known.close[-sessions:].mean()))
 
-    def last_loss(self, scope: Scope, by: date) -> Loss | None:
-        loss: Loss | None = self._once(self._last_loss, scope, by)
-        return loss
-
-    def entries(self, scope: Scope, first: date, last: date) -> int:
-        return int(self._once(self._entries, scope, first, last))
-
-    def realised(self, scope: Scope, first: date, last: date) -> Decimal:
-        total: Decimal = self._once(self._sum_of_sales, scope, first, last) if self.book else ZERO
-        return total
-
-    def results(self, symbol: str, first: date, sessions: int) -> Event | None:
-        found: Event | None = self._once(self._first_results, symbol, first, sessions)
-        return found
+    @_once
+    def _line(self, symbol: str) -> Timeline:
+        return self.workspace.timeline(symbol)
 
     def atrs_run(self, symbol: str, side: Side, day: date, price: Decimal) -> float:
-        return chasing.atrs_run(self._once(self.workspace.timeline, symbol), side, min(day, self.last_close), price)
+        return chasing.atrs_run(self._line(symbol), side, min(day, self.last_close), price)
 
     def opening_gap(self, symbol: str, day: date) -> float:
-        candles = self._once(self.workspace.timeline, symbol).candles
+        candles = self._line(symbol).candles
         last = candles.count_through(min(day, self.last_close)) - 1
         return float(candles.open[last] / candles.close[last - 1] - 1) if last > 0 else 0.0
 
-    def index_level(self, day: date, sessions: int) -> IndexLevel | None:
-        level: IndexLevel | None = self._once(self._index_level, min(day, self.last_close), sessions)
-        return level
-
     def held(self, condition: str, symbol: str, day: date) -> bool:
-        return bool(self._once(self.workspace.timeline, symbol).held_on(condition, min(day, self.last_close)))
+        return self._line(symbol).held_on(condition, min(day, self.last_close))

@@ -28,7 +28,7 @@ def told_of(store: Store, trade: Trade) -> Trade:
     return joined_lots.joined(_lots_with(store, trade)) if trade.kind is TradeKind.IMPORTED else trade
 
 
-def _handling(store: Store, lots: Sequence[Trade]) -> Handling:
+def handling_of(store: Store, lots: Sequence[Trade]) -> Handling:
     """A broker's lot has one only if the trader gave it a stop or a target."""
     handlings = [((lot.stop or lot.target) and handling_rows.of(store, lot.id)) or Handling() for lot in lots]
     return held_handling.of_position(lots, handlings)
@@ -52,7 +52,7 @@ def _write(store: Store, positions: Sequence[Sequence[Trade]], symbol: str, *, i
         if not has_one:
             continue
         evidence = thesis.from_json(trade_rows.decision(store, whole.id).get("evidence", "null"))
-        facts = whole, evidence, excursions.excursion(whole, candles), _handling(store, lots)
+        facts = whole, evidence, excursions.excursion(whole, candles), handling_of(store, lots)
         if whole.id in written:
             lessons.write(store, *facts)
         else:

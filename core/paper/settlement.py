@@ -183,7 +183,7 @@ def _changes(workspace: Workspace, name: str) -> list[Trade]:
 
 def _run_on_untouched_plans(workspace: Workspace, book: Book) -> None:
     """A lesson is completed, or put right, when its trade's untouched plan ends or the candles under it change."""
-    for trade in untouched_plans.behind(workspace, book):
+    for trade in handling_rows.behind(workspace.store, book.name, workspace.last_close(book)):
         before = handling_rows.of(workspace.store, trade.id)
         handling = untouched_plans.update(workspace, book, trade)
         if trade.exit and handling != before:
@@ -196,7 +196,8 @@ def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     """Shows each working trade the candles that it has not seen, and returns those of the trader's that changed."""
     account = books.get(workspace.store, book)
     event_outcomes.settle(workspace, account)
-    if not (_changes(workspace, book) or untouched_plans.behind(workspace, account)):
+    is_behind = handling_rows.behind(workspace.store, account.name, workspace.last_close(account))
+    if not (is_behind or _changes(workspace, book)):
         return []  # the usual case, which needs no write lock
     with workspace.store.write():
         saved = [save(workspace, trade) for trade in _changes(workspace, book)]

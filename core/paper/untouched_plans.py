@@ -86,8 +86,3 @@ def update(workspace: Workspace, book: Book, trade: Trade) -> Handling:
     entered = at_entry(line_for(workspace, trade), trade)
     handling_rows.write(workspace.store, trade, found, entered, workspace.last_close(book))
     return found
-
-
-def behind(workspace: Workspace, book: Book) -> list[Trade]:
-    """Those whose untouched plan has candles that it has not seen."""
-    return handling_rows.behind(workspace.store, book.name, workspace.last_close(book))

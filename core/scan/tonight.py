@@ -4,31 +4,158 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
+from enum import StrEnum
 
-from core.base import formats
+from core.base import clock, formats
 from core.base.clock import ONE_DAY
+from core.base.money import ZERO
 from core.market import calendar, series, trading_days
+from core.memory.handling_words import made_or_lost
 from core.paper import contradictions, holdings, open_trades, order_checks, settlement
 from core.paper.holdings import Holding
 from core.paper.open_trades import Position
-from core.scan import broker_orders, real_concerns
+from core.scan import broker_orders
 from core.scan.broker_orders import BrokerOrder, Terms
-from core.scan.concerns import Concern, Need
+from core.tradebook import fill_rows
 from core.trading import fills, trade_queries
 from core.trading.books import Book
-from core.trading.trade import CancelReason, ExitReason, Trade, TradeStatus
+from core.trading.trade import CancelReason, ExitReason, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 NEAR_THE_STOP = 0.25  # of the distance that it started with
 SOON = 3  # trading days
 LONGEST_AWAY = timedelta(days=28)
 NOT_CHOSEN = (CancelReason.BY_A_CANDLE, CancelReason.NO_CASH)
+BEHIND_AFTER = 5  # trading days with no fill from a file
+NOTE_WANTED_FOR = timedelta(days=4)  # which spans a weekend
+
+
+class Need(StrEnum):
+    """In the order in which they are told."""
+
+    BEHIND = "behind"  # the book, or its prices
+    STOP_BROKEN = "stop_broken"
+    WAITING = "waiting"  # for an answer about prices
+    NO_STOP = "no_stop"
+    ENDED = "ended"
+    EXIT_DUE = "exit_due"  # its target, its time or its reason has come
+    EVENT = "event"
+    NEAR_STOP = "near_stop"
+    STOP_MOVED = "stop_moved"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Concern:
+    kind: Need
+    text: str
+    trade: Trade | None = None  # None for the whole book
+    unguarded: Decimal = ZERO  # what is held with no stop, at cost
+
+    @property
+    def symbol(self) -> str | None:
+        return self.trade.symbol if self.trade else None
+
+    def __str__(self) -> str:
+        return f"{self.trade.traded_as}: {self.text}" if self.trade else self.text
 
 
 @dataclass(frozen=True)
 class Tonight:
     concerns: list[Concern]  # the most urgent kind first
     orders: list[BrokerOrder]  # a paper book has none
+
+
+def _stop_broken(holding: Holding, may_be_sold: bool) -> str:
+    assert holding.broken and holding.cost_of_waiting is not None
+    cost = holding.cost_of_waiting
+    broke = f"Its stop of {formats.number(holding.broken.stop)} was broken on {formats.day(holding.broken.day)}"
+    waiting = "If you still hold it, waiting" if may_be_sold else "Waiting"
+    if cost > 0:
+        return f"{broke}. {waiting} has cost {formats.rupees(cost)}, at {formats.number(holding.last)}."
+    if holding.is_past_stop:
+        return f"{broke}, and at {formats.number(holding.last)} it is still past it."
+    return f"{broke}. It has come back to {formats.number(holding.last)}."
+
+
+def _exit_due(workspace: Workspace, holding: Holding) -> str | None:
+    lead = holding.lead
+    if lead.target and lead.target_reached(holding.last):
+        return f"At {formats.number(holding.last)}, it has reached its target of {formats.number(lead.target)}."
+    first = lead.tactics.first_target
+    if first and not lead.exits and lead.side.sign * (holding.last - first) >= 0:
+        part = formats.number(lead.tactics.first_quantity, 0)
+        return f"It has reached its first target of {formats.number(first)}, where your plan lets {part} go."
+    condition = lead.tactics.exit_when
+    if condition and workspace.timeline(lead.symbol).held_on(condition, holding.last_on):
+        return f"Your plan leaves when {condition}, and that has happened."
+    holidays = trading_days.added_holidays(workspace.store)
+    if lead.hold and (last_day := trading_days.nth_from(lead.fills[0].day, lead.hold, holidays)) <= holding.last_on:
+        return f"Its holding time ended on {formats.day(last_day)}."
+    return None
+
+
+def _of_a_holding(workspace: Workspace, holding: Holding, known_to: date, newest: date) -> Iterator[Concern]:
+    """The book's fills are taken to be whole before `known_to`."""
+    lead = holding.lead
+    if unguarded := sum((lot.open_cost for lot in holding.lots if not lot.stop), ZERO):
+        yield Concern(Need.NO_STOP, f"{formats.rupees(unguarded)} is held with no stop.", lead, unguarded)
+    if holding.waits_at:
+        yield Concern(Need.WAITING, str(holding.waits_at), lead)
+        return
+    if not holding.is_priced:
+        if lead.stop:
+            yield Concern(Need.WAITING, "It has no prices, so its stop is not watched here.", lead)
+        return
+    if lead.stop and clock.is_stale(holding.last_on, newest):
+        yield Concern(Need.WAITING, f"Its stop is not watched after {formats.day(holding.last_on)}: no candles.", lead)
+    if holding.broken:
+        yield Concern(Need.STOP_BROKEN, _stop_broken(holding, may_be_sold=holding.broken.day >= known_to), lead)
+    elif holding.stop and holding.is_past_stop:
+        past = f"At {formats.number(holding.last)}, it is past its stop of {formats.number(holding.stop)}."
+        yield Concern(Need.STOP_BROKEN, past, lead)
+    elif due := _exit_due(workspace, holding):
+        yield Concern(Need.EXIT_DUE, due, lead)
+    for lot in holding.bought_past_stop:
+        added = f"{formats.number(lot.quantity, 0)} at {formats.number(lot.cost)} on {formats.day(lot.fills[0].day)}"
+        yield Concern(Need.STOP_BROKEN, f"You added {added}, past its stop.", lead)
+    if holding.stop and holding.stop_before and not holding.is_past_stop:
+        moved = formats.between(holding.stop_before, holding.stop, formats.number)
+        yield Concern(Need.STOP_MOVED, f"Its stop has trailed from {moved}.", lead)
+
+
+def _notes_wanted(workspace: Workspace, book: Book, held: Sequence[Holding], since: date) -> Iterator[Concern]:
+    """Positions that a file has just closed. A note on any of their lots will do."""
+    lots = trade_queries.find(
+        workspace.store, book=book.name, kind=TradeKind.IMPORTED, status=TradeStatus.CLOSED, since=since
+    )
+    still_held = {(holding.lead.account, holding.symbol) for holding in held}
+    noted = {(lot.account, lot.traded_as) for lot in lots if lot.note or lot.remark}
+    last_sold = {(lot.account, lot.traded_as): lot for lot in sorted(lots, key=lambda lot: lot.fills[-1].day)}
+    for share, lot in last_sold.items():
+        day = lot.fills[-1].day
+        if share not in still_held | noted and lot.exit_reason is ExitReason.BROKER and day >= since:
+            yield Concern(Need.NOTE, f"You closed it on {formats.day(day)}. What do you want to remember?", lot)
+
+
+def _of_a_real_book(workspace: Workspace, book: Book, held: Sequence[Holding], newest: date) -> list[Concern]:
+    """`newest` is the day of the market's newest candle."""
+    store, last_close = workspace.store, workspace.last_close(book)
+    last_fill = max((last for *_, last in fill_rows.spans(store, book.name).values()), default=None)
+    quiet_days = (
+        trading_days.count_between(last_fill, last_close, trading_days.added_holidays(store)) if last_fill else 0
+    )
+    is_behind = quiet_days > BEHIND_AFTER
+    found = []
+    if held and last_fill and is_behind:
+        behind = f"This book may be behind: its newest fill is from {formats.day(last_fill)}."
+        found.append(Concern(Need.BEHIND, f"{behind} If you have traded since, add your broker's file."))
+    if clock.is_stale(newest, last_close) and any(holding.stop and holding.is_priced for holding in held):
+        found.append(Concern(Need.BEHIND, f"Stops are checked only to {formats.day(newest)}, the newest prices."))
+    known_to = last_fill if last_fill and not is_behind else date.min
+    for holding in held:
+        found += _of_a_holding(workspace, holding, known_to, newest)
+    return [*found, *_notes_wanted(workspace, book, held, max(newest, last_fill or newest) - NOTE_WANTED_FOR)]
 
 
 def _events(workspace: Workspace, book: Book, trades: Sequence[Trade]) -> Iterator[Concern]:
@@ -64,8 +191,7 @@ def _ended(workspace: Workspace, book: Book, newest: date) -> Iterator[Concern]:
             yield Concern(Need.ENDED, f"It was cancelled. {trade.remark}".strip(), trade)
         elif trade.exit and trade.exit_reason not in (None, ExitReason.MANUAL):
             how = f"{formats.day(trade.exit.day)} ({trade.exit_reason.label})"
-            result = f"{'made' if trade.realised > 0 else 'lost'} {formats.rupees(abs(trade.realised))}"
-            yield Concern(Need.ENDED, f"It ended on {how} and {result}.", trade)
+            yield Concern(Need.ENDED, f"It ended on {how} and {made_or_lost(trade.realised)}.", trade)
 
 
 def _has_just_trailed(workspace: Workspace, book: Book, trade: Trade) -> bool:
@@ -132,7 +258,7 @@ def _for_real(workspace: Workspace, book: Book, newest: date) -> Tonight:
     held = holdings.list_holdings(workspace, book)
     plans = trade_queries.find(workspace.store, book=book.name, kind=trade_queries.OWN, status=TradeStatus.PENDING)
     plans = [open_trades.as_amended(plan) for plan in plans]
-    found = real_concerns.of_book(workspace, book, held, newest)
+    found = _of_a_real_book(workspace, book, held, newest)
     expired = trade_queries.find(
         workspace.store, book=book.name, kind=trade_queries.OWN, cancel_reason=CancelReason.BY_A_CANDLE, since=newest
     )

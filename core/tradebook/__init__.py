@@ -5,7 +5,6 @@ from core.tradebook.answering import (
     answer_expiry,
     answer_holding,
     answer_split,
-    leave_sales_out,
     list_answers,
     list_questions,
     undo_answer,
@@ -24,9 +23,26 @@ from core.tradebook.book_symbols import Unpriced, name_share, without_prices
 from core.tradebook.broker_fills import LeftOut, by_cause
 from core.tradebook.importing import Imported, import_tradebook, preview_tradebook, read_tradebook
 from core.tradebook.layouts import LAYOUTS
-from core.tradebook.past_trades import PastTrade, add_past_trade, remove_past_trade, set_stop
-from core.tradebook.plan_list import Entry, WaitingPlan, latest_entries, waiting_plans
-from core.tradebook.plan_record import departures_in_words, departures_of, list_departures, untraded_in_words
+from core.tradebook.past_trades import (
+    PastTrade,
+    add_past_trade,
+    give_usual_stop,
+    remove_past_trade,
+    set_stop,
+    take_usual_stop_away,
+    usual_stops,
+    without_a_stop,
+)
+from core.tradebook.plan_list import (
+    Entry,
+    WaitingPlan,
+    departures_in_words,
+    departures_of,
+    latest_entries,
+    list_departures,
+    untraded_in_words,
+    waiting_plans,
+)
 from core.tradebook.questions import About, Answer, Question
 from core.tradebook.reader import Tradebook
 from core.tradebook.real_plans import (
@@ -38,4 +54,3 @@ from core.tradebook.real_plans import (
     unpair,
 )
 from core.tradebook.typed_fills import TypedFill
-from core.tradebook.usual_stop import give_usual_stop, take_usual_stop_away, usual_stops, without_a_stop

@@ -2,11 +2,12 @@
 
 import re
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, pairwise
 
 from core.base.errors import Refusal
+from core.base.grouping import grouped
 from core.market import companies
 from core.market.files import headings
 from core.market.files.sheets import Row
@@ -53,13 +54,6 @@ def spelt(name: str, files: Iterable[BookFile]) -> str:
     return next((file.account for file in files if file.account.casefold() == name.casefold()), name)
 
 
-def _by_symbol(fills: Iterable[BrokerFill]) -> dict[str, list[BrokerFill]]:
-    grouped = defaultdict(list)
-    for fill in fills:
-        grouped[fill.symbol].append(fill)
-    return grouped
-
-
 def _held(fills: Iterable[BrokerFill]) -> Counter[tuple[str, str]]:
     held = Counter[tuple[str, str]]()
     for fill in fills:
@@ -77,8 +71,8 @@ def _sold_from(seller: Sequence[BrokerFill], buyer: Sequence[BrokerFill]) -> int
 
 def repeated(fills: Sequence[BrokerFill], had: Sequence[BrokerFill]) -> int:
     """How many of the fills are among those had."""
-    known = _by_symbol(had)
-    return len(fills) - sum(len(repeats.unseen(own, known[symbol])) for symbol, own in _by_symbol(fills).items())
+    given, known = (grouped(each, lambda fill: fill.symbol) for each in (fills, had))
+    return len(fills) - sum(len(repeats.unseen(own, known[symbol])) for symbol, own in given.items())
 
 
 def _links(fills: Sequence[BrokerFill], had: Sequence[BrokerFill]) -> tuple[int, int]:
@@ -110,9 +104,7 @@ def choose(
     file: BookFile, fills: Sequence[BrokerFill], files: Sequence[BookFile], fills_of: Callable[[str], list[BrokerFill]]
 ) -> str:
     """The account for a new file, given the book's files and a way to get an account's fills."""
-    by_account = defaultdict(list)
-    for other in files:
-        by_account[other.account].append(other)
+    by_account = grouped(files, lambda other: other.account)
     same_broker, unidentified = [], []
     for account, own in reversed(by_account.items()):
         brokers = {other.broker for other in own}

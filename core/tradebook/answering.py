@@ -17,9 +17,10 @@ LARGEST_RATIO = 1000
 
 
 def list_questions(workspace: Workspace, book: str) -> list[Question]:
-    """What the fills alone do not settle, with the evidence."""
-    name = books.get(workspace.store, book).name
-    return questions.due(questions.of_book(workspace.store, name), workspace.today)
+    """What the fills alone do not settle, but for expiries still to come. Those that change a count come first."""
+    asked = questions.of_book(workspace.store, books.get(workspace.store, book).name)
+    due = [each for each in asked if each.about is not About.EXPIRY or each.day < workspace.today]
+    return sorted(due, key=lambda each: (list(About).index(each.about), each.symbol, each.day))
 
 
 def list_answers(workspace: Workspace, book: str) -> list[Answer]:
@@ -75,31 +76,22 @@ def answer_all(workspace: Workspace, book: str, answers: Sequence[Answer]) -> li
     return saved
 
 
-def _save(workspace: Workspace, book: str, answer: Answer) -> Answer:
-    return answer_all(workspace, book, [answer])[0]
-
-
 def answer_split(workspace: Workspace, book: str, symbol: str, day: date, ratio: float) -> Answer:
     """Each share held before `day` had become `ratio` by then. 1 says that the count did not change."""
-    return _save(workspace, book, Answer(about=About.SPLIT, symbol=canonical(symbol), day=day, ratio=ratio))
+    return answer_all(workspace, book, [Answer(about=About.SPLIT, symbol=canonical(symbol), day=day, ratio=ratio)])[0]
 
 
 def answer_holding(workspace: Workspace, book: str, symbol: str, day: date, quantity: int, price: Price) -> Answer:
     """Shares bought on `day`, before the book's files begin. The price is what was paid then."""
     paid = positive_amount(price, "price")
     answer = Answer(about=About.HOLDING, symbol=canonical(symbol), day=day, quantity=quantity, price=paid)
-    return _save(workspace, book, answer)
-
-
-def leave_sales_out(workspace: Workspace, book: str, question: Question) -> Answer:
-    """Stops asking about sales with no purchase."""
-    return _save(workspace, book, Answer(about=About.HOLDING, symbol=question.symbol, day=question.day))
+    return answer_all(workspace, book, [answer])[0]
 
 
 def answer_expiry(workspace: Workspace, book: str, symbol: str, day: date, close: Price | None) -> Answer:
     """The underlying's close on an expiry. None says that the options held to it lapsed, worth nothing."""
     price = None if close is None else positive_amount(close, "close")
-    return _save(workspace, book, Answer(about=About.EXPIRY, symbol=canonical(symbol), day=day, price=price))
+    return answer_all(workspace, book, [Answer(about=About.EXPIRY, symbol=canonical(symbol), day=day, price=price)])[0]
 
 
 def undo_answer(workspace: Workspace, book: str, number: int) -> Answer:

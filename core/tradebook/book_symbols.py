@@ -65,13 +65,14 @@ def apply(workspace: Workspace, book: Book, table: Mapping[str, str], symbols: M
         fill_rows.set_symbol(store, book.name, naming, new)
     for old, new in dict.fromkeys(moved.values()):
         now_there = {fill.key for fill in fill_rows.load(store, book.name, new)}
+        now_there |= {answer.key for answer in questions.answers(store, book.name, old)}
         if not fill_rows.load(store, book.name, old):
             typed_fills.move(store, book.name, old, new)
             now_there |= {typed.key for typed in typed_fills.load(store, book.name, new)}
             for plan in plan_rows.of_symbol(store, book.name, old):
                 trade_rows.set_symbol(store, plan.id, new)
         for ticket, trade in trade_queries.by_ticket_in(store, book.name, old).items():
-            if ticket.removesuffix(" intraday") in now_there or ticket.startswith("held "):
+            if ticket.removesuffix(" intraday") in now_there:
                 trade_rows.set_symbol(store, trade.id, new)
         questions.move_answers(store, book.name, old, new)
     for symbol in dict.fromkeys(each for pair in moved.values() for each in pair):

@@ -7,7 +7,7 @@ from datetime import date
 from core.market import fingerprints
 from core.memory import thesis
 from core.paper import holdings, position_lessons, settlement
-from core.tradebook import additions, by_account, fill_rows, new_trades, pairing, plan_states, questions, typed_fills
+from core.tradebook import additions, fill_rows, matching, new_trades, pairing, plan_states, questions, typed_fills
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
 from core.tradebook.pairing import Pairing
@@ -43,7 +43,7 @@ def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[Brok
     stored = Stored.of(store, symbol)
     if any(fill.derivative for fill in fills):
         stored = replace(stored, book_start=fill_rows.first_contract_day(store, book.name))
-    matched = by_account.match(fills, stored, answers, book, workspace.today)
+    matched = matching.match(fills, stored, answers, book, workspace.today)
     plans = plan_rows.of_symbol(store, book.name, symbol)
     pairings = pairing.pair(plans, typed, matched.trades, stored, workspace.today)
     for each in pairings:

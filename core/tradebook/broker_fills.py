@@ -1,12 +1,12 @@
 """What a broker's file says was bought and sold, and the rows of it that say nothing usable."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from core.base.grouping import grouped
 from core.tradebook.derivatives import Derivative
 from core.trading.charges import Charges
 
@@ -107,7 +107,4 @@ class LeftOut:
 
 def by_cause(rows: Iterable[LeftOut]) -> dict[str, list[LeftOut]]:
     """The commonest cause first."""
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row.cause].append(row)
-    return dict(sorted(grouped.items(), key=lambda group: -len(group[1])))
+    return dict(sorted(grouped(rows, lambda row: row.cause).items(), key=lambda group: -len(group[1])))

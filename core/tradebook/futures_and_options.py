@@ -14,7 +14,7 @@ from core.market import corporate_actions, trading_days
 from core.market.corporate_actions import Action
 from core.market.instruments import Instrument, InstrumentKind
 from core.market.trading_days import Holidays
-from core.tradebook import billing, count_checks, shares
+from core.tradebook import count_checks, lots, shares
 from core.tradebook.broker_fills import BrokerFill, LeftOut
 from core.tradebook.count_checks import Checks
 from core.tradebook.derivatives import CALL, Derivative
@@ -246,8 +246,8 @@ def match(
     one_sided: dict[date, list[BrokerFill]] = defaultdict(list)
     for contract, own in by_contract.items():
         queue, coming = Queue(), dict(splits)
-        parts = list(map(billing.part_of, own))
-        billing.estimate(parts, Product.OPTIONS if contract.right else Product.FUTURES, broker, "")
+        parts = list(map(lots.part_of, own))
+        lots.bill(parts, Product.OPTIONS if contract.right else Product.FUTURES, broker, "")
         # A row at a price of 0 is the broker's note of an option that lapsed, so it comes last on its day.
         is_whole = _take_in(sorted(parts, key=lambda part: (part.fill.day, not part.value)), queue, coming, outcome)
         expiry = max(contract.expiry, own[-1].day)

@@ -1,16 +1,19 @@
-"""First in, first out. Each fill that opens a position is a lot, and the lots of one order are one trade."""
+"""First in, first out, and what each fill was charged. A fill that opens is a lot, and one order's lots are a trade."""
 
 import math
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import accumulate
 
+from core.base.grouping import grouped
 from core.base.money import ZERO, rounded
 from core.tradebook.broker_fills import BrokerFill
-from core.trading.charges import NO_CHARGES, Charges
+from core.trading import charges
+from core.trading.charges import NO_CHARGES, Broker, Charges
+from core.trading.contracts import Product
 
 
 def time_of(fill: BrokerFill) -> datetime | None:
@@ -163,3 +166,27 @@ class Queue:
         """Leaves what is held open, and out of the way of later sales."""
         self.lots.clear()
         self.held = 0
+
+
+def part_of(fill: BrokerFill) -> Part:
+    """With no order id, the fills of one moment are taken for one order."""
+    order = fill.day, fill.is_purchase, fill.order_id or fill.moment
+    return Part(fill, order, fill.quantity, fill.value, fill.charges or NO_CHARGES)
+
+
+def bill(parts: Iterable[Part], product: Product, broker: Broker, symbol: str, *, same_day: bool = False) -> None:
+    """Bills what the broker's own figures leave out, a whole order at a time. They are in time order."""
+    unbilled = (part for part in parts if (part.fill.charges is None or part.fill.lacks_stt) and part.value)
+    dp_paid = set[date]()
+    for members in grouped(unbilled, lambda part: part.order).values():
+        first = members[0].fill
+        value = sum((part.value for part in members), ZERO)
+        due = charges.for_order(
+            product, value, first.day, broker, buying=first.is_purchase, same_day=same_day, symbol=symbol
+        )
+        if due.dp and first.day in dp_paid:
+            due = replace(due, dp=ZERO)
+        elif due.dp:
+            dp_paid.add(first.day)
+        for part, share in zip(members, due.shared([part.quantity for part in members]), strict=True):
+            part.charges = replace(part.charges, stt=share.stt) if part.fill.lacks_stt else share

@@ -1,4 +1,4 @@
-"""From one instrument's fills to its trades. The fills are enough; candles only add what they know."""
+"""From one instrument's fills to its trades, account by account. Candles only add what they know."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from core.base.clock import ONE_DAY
+from core.base.grouping import grouped
 from core.base.money import PAISA, ZERO, rounded
 from core.base.side import Side
 from core.market import corporate_actions, series, trading_days
@@ -14,11 +15,11 @@ from core.market.candles import Candles
 from core.market.corporate_actions import Action, ActionKind
 from core.market.instruments import Instrument, InstrumentKind
 from core.store.connection import Store
-from core.tradebook import count_checks, futures_and_options, shares
+from core.tradebook import additions, count_checks, futures_and_options, lots, shares
 from core.tradebook.broker_fills import BrokerFill, LeftOut
 from core.tradebook.count_checks import Checks
-from core.tradebook.lots import Position, time_of
-from core.tradebook.questions import Answer, Question
+from core.tradebook.lots import Position, Queue, time_of
+from core.tradebook.questions import About, Answer, Question
 from core.trading import contracts, legs, manual_fills
 from core.trading.books import Book
 from core.trading.contracts import Product
@@ -145,7 +146,9 @@ def trade_of(position: Position, stored: Stored, book: str, today: date) -> Trad
     return stored.completed(trade, 1 if product is Product.OPTIONS else stored.scale_of(trade), today)
 
 
-def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer], book: Book, today: date) -> Matched:
+def _in_one_account(
+    fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer], book: Book, today: date
+) -> Matched:
     """The same fills give the same trades, in whatever order and files they came."""
     instrument, candles, actions = stored.instrument, stored.candles, stored.actions
     in_turn = sorted(fills, key=lambda fill: fill.turn)
@@ -165,4 +168,64 @@ def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer]
         },
         [row for outcome in outcomes for row in outcome.left_out],
         [question for outcome in outcomes for question in outcome.questions],
+    )
+
+
+def _short_row(fills: Sequence[BrokerFill], stored: Stored, book: Book, today: date) -> Matched:
+    """The row says that its sale came first. Shares cannot be short overnight, so such a trade counts as a future."""
+    entry = fills[0]
+    is_one_day = len(fills) > 1 and fills[1].day == entry.day
+    product = Product.DELIVERY if is_one_day and not entry.derivative else Product.FUTURES
+    if entry.derivative and entry.derivative.right:
+        product = Product.OPTIONS
+    parts, queue = list(map(lots.part_of, fills)), Queue(is_intraday=is_one_day)
+    lots.bill(parts, product, book.broker, entry.symbol, same_day=product is Product.DELIVERY)
+    queue.open_with(parts[0])
+    for part in parts[1:]:
+        queue.close_with(part)
+    [position] = queue.positions.values()
+    trade = trade_of(position, stored, book.name, today)
+    if product is Product.FUTURES:
+        trade = replace(trade, product=product, margin=contracts.futures_margin(stored.instrument))
+    return Matched({entry.key: trade}, [], [])
+
+
+def _row(fills: list[BrokerFill], stored: Stored, answers: Sequence[Answer], book: Book, today: date) -> Matched:
+    """Where a later sheet gives the row another exit, that one counts."""
+    entry = next(fill for fill in fills if fill.is_own_entry)
+    exits = sorted((fill for fill in fills if not fill.is_own_entry), key=lambda fill: fill.file_id)
+    exits = [fill for fill in exits if fill.file_id][-1:] + [fill for fill in exits if not fill.file_id]  # or typed
+    if entry.is_purchase or (entry.derivative and not exits):
+        matched = _in_one_account([entry, *exits], stored, answers, book, today)
+    else:
+        matched = _short_row([entry, *exits], stored, book, today)
+    if written := entry.written:
+        matched.trades = {ticket: additions.with_written(trade, written) for ticket, trade in matched.trades.items()}
+    return matched
+
+
+def _lacks(matched: Matched, holding: Answer) -> tuple[bool, bool]:
+    """Whether it has later sales with no purchase, and whether of just so many shares."""
+    asked = [each for each in matched.questions if each.about is About.HOLDING and each.day >= holding.day]
+    return bool(asked), any(question.quantity == holding.quantity for question in asked)
+
+
+def match(fills: Sequence[BrokerFill], stored: Stored, answers: Sequence[Answer], book: Book, today: date) -> Matched:
+    """A split is true of every account, but a purchase that the trader gave belongs to the one that lacks it."""
+    accounts = grouped((fill for fill in fills if not fill.own_row), lambda fill: fill.account)
+    rows = grouped((fill for fill in fills if fill.own_row), lambda fill: (fill.account, fill.own_row))
+    purchases = [answer for answer in answers if answer.about is About.HOLDING and answer.quantity]
+    shared = [answer for answer in answers if answer not in purchases]
+    given = {name: list(answers if len(accounts) == 1 else shared) for name in sorted(accounts)}
+    found = {name: _in_one_account(accounts[name], stored, given[name], book, today) for name in given}
+    for purchase in purchases if len(accounts) > 1 else ():
+        name = max(found, key=lambda name: _lacks(found[name], purchase))
+        given[name].append(purchase)
+        found[name] = _in_one_account(accounts[name], stored, given[name], book, today)
+    parts = [*found.items(), *((name, _row(own, stored, shared, book, today)) for (name, _), own in rows.items())]
+    asked = {(question.about, question.day): question for _, part in parts for question in part.questions}
+    return Matched(
+        {ticket: replace(trade, account=name) for name, part in parts for ticket, trade in part.trades.items()},
+        [row for _, part in parts for row in part.left_out],
+        list(asked.values()),
     )

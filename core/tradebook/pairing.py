@@ -32,11 +32,6 @@ def restated(plan: RealPlan, candles: Candles, scale: float = 1) -> Trade:
     return legs.rescale(plan.order, ratio) if abs(ratio - 1) >= excursions.REVISION else plan.order
 
 
-def days_waited(plan: RealPlan, day: date, candles: Candles) -> int:
-    """Trading days from its date to `day`."""
-    return manual_fills.days_between(plan.order.decided_on, day, candles) - 1
-
-
 def _is_waiting_on(pairing: Pairing, day: date, candles: Candles) -> bool:
     plan = pairing.plan
     if day in plan.unpaired:
@@ -45,7 +40,7 @@ def _is_waiting_on(pairing: Pairing, day: date, candles: Candles) -> bool:
     if is_being_filled and any(typed.day == day for typed in pairing.typed):
         return True
     is_in_time = plan.order.decided_on < day <= (plan.cancelled_on or date.max)
-    return is_in_time and days_waited(plan, day, candles) <= plan.days
+    return is_in_time and manual_fills.days_between(plan.order.decided_on, day, candles) - 1 <= plan.days
 
 
 def _may_join(lot: Trade, order: Trade) -> bool:

@@ -62,6 +62,11 @@ class Answer(BaseModel, frozen=True):
     bought_before: int = 0  # what the book's fills came to before that sale, when the holding was given
     id: int = 0
 
+    @property
+    def key(self) -> str:
+        """That of the fill which stands for an opening holding, and so its lot's ticket."""
+        return f"held {self.id}"
+
     def __str__(self) -> str:
         day = formats.day(self.day)
         price = formats.number(self.price or 0)
@@ -87,12 +92,6 @@ def keep(store: Store, book: str, symbol: str, questions: list[Question]) -> Non
     store.run("DELETE FROM broker_questions WHERE book = ? AND symbol = ?", book, symbol)
     for each in questions:
         store.run("INSERT INTO broker_questions VALUES (?, ?, ?)", book, symbol, each.model_dump_json())
-
-
-def due(questions: list[Question], today: date) -> list[Question]:
-    """Without those about an expiry that is still to come. Those that change a count come first."""
-    asked = [each for each in questions if each.about is not About.EXPIRY or each.day < today]
-    return sorted(asked, key=lambda each: (list(About).index(each.about), each.symbol, each.day))
 
 
 def of_book(store: Store, book: str) -> list[Question]:

@@ -1,9 +1,9 @@
 """Tells the fills that a book has already from new ones. Two fills are distinct wherever anything shows that."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from datetime import time
 
+from core.base.grouping import grouped
 from core.base.money import PAISA, ZERO
 from core.tradebook.broker_fills import BrokerFill
 
@@ -37,9 +37,7 @@ def _closeness(one: BrokerFill, other: BrokerFill) -> tuple[bool, bool, bool]:
 
 def _not_in(fills: list[BrokerFill], had: list[BrokerFill]) -> tuple[list[BrokerFill], list[BrokerFill]]:
     """Of one day's fills on one side: the new ones, and the book's that none of them repeats."""
-    unclaimed: dict[object, list[BrokerFill]] = defaultdict(list)
-    for fill in had:
-        unclaimed[fill.quantity, fill.value].append(fill)
+    unclaimed = grouped(had, lambda fill: (fill.quantity, fill.value))
     new = []
     ids_seen = set()
     for fill in fills:
@@ -62,10 +60,7 @@ def _add_up_alike(one: list[BrokerFill], other: list[BrokerFill]) -> bool:
 
 
 def _orders(fills: list[BrokerFill]) -> list[list[BrokerFill]]:
-    grouped = defaultdict(list)
-    for at, fill in enumerate(fills):
-        grouped[at if fill.is_whole_order else fill.order_id or fill.moment].append(fill)
-    return list(grouped.values())
+    return list(grouped(fills, lambda fill: id(fill) if fill.is_whole_order else fill.order_id or fill.moment).values())
 
 
 def _not_as_whole_orders(new: list[BrokerFill], had: list[BrokerFill]) -> list[BrokerFill]:
@@ -86,10 +81,7 @@ def _not_as_whole_orders(new: list[BrokerFill], had: list[BrokerFill]) -> list[B
 
 
 def _by_day(fills: Iterable[BrokerFill]) -> dict[object, list[BrokerFill]]:
-    grouped = defaultdict(list)
-    for fill in fills:
-        grouped[fill.day, fill.contract, fill.is_purchase].append(fill)
-    return dict(grouped.items())
+    return grouped(fills, lambda fill: (fill.day, fill.contract, fill.is_purchase))
 
 
 def unseen(fills: Iterable[BrokerFill], had: Iterable[BrokerFill]) -> list[BrokerFill]:
@@ -104,11 +96,9 @@ def unseen(fills: Iterable[BrokerFill], had: Iterable[BrokerFill]) -> list[Broke
 
 def sift(fills: Iterable[BrokerFill], had: Iterable[BrokerFill]) -> tuple[list[BrokerFill], list[BrokerFill]]:
     """One instrument's new fills, and those that their account has already. Earlier files and sheets count first."""
-    sheets, known = defaultdict(list), defaultdict(list)
-    for fill in sorted(fills, key=lambda fill: (fill.file_id, fill.place)):
-        sheets[fill.account, fill.file_id, fill.place.file].append(fill)
-    for fill in had:
-        known[fill.account].append(fill)
+    in_order = sorted(fills, key=lambda fill: (fill.file_id, fill.place))
+    sheets = grouped(in_order, lambda fill: (fill.account, fill.file_id, fill.place.file))
+    known = grouped(had, lambda fill: fill.account)
     new, repeated = [], []
     for (account, _, _), sheet in sheets.items():
         found = unseen(sheet, known[account])

@@ -21,6 +21,7 @@ DEFAULT_CAPITAL = Decimal(5_000_000)
 MOST_SLIPPAGE_BPS = 500
 MOST_BROKERAGE_PERCENT, MOST_CARRY_PERCENT, MOST_FEE = Decimal("2.5"), Decimal(50), Decimal(1_000_000)
 DELETED = "deleted"  # the kind of a row that stays only because records which cannot be removed refer to it
+SETTINGS = ("is_capital_stated", "has_default_capital", "slippage_bps", "risk_percent", "open_risk_percent")
 _BROKER = TypeAdapter(Broker)
 
 
@@ -72,18 +73,11 @@ class Book:
             )
 
 
+_BOOK = TypeAdapter(Book)
+
+
 def _book(row: Row) -> Book:
-    start, clock = (row[name] and date.fromisoformat(row[name]) for name in ("start", "clock"))
-    return Book(
-        **{name: row[name] for name in ("name", "slippage_bps", "risk_percent", "open_risk_percent")},
-        kind=BookKind(row["kind"]),
-        capital=from_paise(row["capital"]),
-        is_capital_stated=bool(row["is_capital_stated"]),
-        broker=_BROKER.validate_json(row["broker"]),
-        start=start,
-        clock=clock,
-        has_default_capital=bool(row["has_default_capital"]),
-    )
+    return _BOOK.validate_python(dict(row, capital=from_paise(row["capital"]), broker=json.loads(row["broker"])))
 
 
 def every(store: Store) -> list[Book]:
@@ -121,18 +115,9 @@ def _check(book: Book) -> None:
 def save(store: Store, book: Book) -> None:
     """Its capital, limits and rates."""
     _check(book)
-    store.run(
-        """UPDATE books SET capital = ?, is_capital_stated = ?, has_default_capital = ?, slippage_bps = ?,
-           risk_percent = ?, open_risk_percent = ?, broker = ? WHERE name = ?""",
-        to_paise(book.capital),
-        book.is_capital_stated,
-        book.has_default_capital,
-        book.slippage_bps,
-        book.risk_percent,
-        book.open_risk_percent,
-        _BROKER.dump_json(book.broker).decode(),
-        book.name,
-    )
+    row = {name: getattr(book, name) for name in SETTINGS}
+    row |= {"capital": to_paise(book.capital), "broker": _BROKER.dump_json(book.broker).decode()}
+    store.run(f"UPDATE books SET ({', '.join(row)}) = ({marks(list(row))}) WHERE name = ?", *row.values(), book.name)
 
 
 def _check_start(store: Store, start: date) -> None:

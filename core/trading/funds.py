@@ -1,6 +1,5 @@
 """Where a book's money is."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -26,8 +25,6 @@ class Funds:
     risk_percent: float = 1
     open_risk_percent: float = 6
     tied_up: Mapping[str, Decimal] = field(default_factory=dict)  # by symbol
-    held: Mapping[str, int] = field(default_factory=dict)  # or ordered, by symbol
-    working: Mapping[str, int] = field(default_factory=dict)  # how many trades, by symbol
     # For the trader's rules: the orders and open trades themselves, and what the book has done lately.
     trades: tuple[Trade, ...] = field(default=(), repr=False)
     record: Record | None = field(default=None, repr=False, compare=False)
@@ -52,16 +49,12 @@ def funds_of(
     held = [trade for trade in working if trade.entry]
     last = {trade.id: last_price(trade) for trade in held}
     tied_up: dict[str, Decimal] = {}
-    quantities = Counter[str]()
     for trade in working:
-        quantities[trade.symbol] += trade.remaining
         tied_up[trade.symbol] = tied_up.get(trade.symbol, ZERO) + trade.blocked
     return Funds(
         trades=tuple(working),
         record=record,
         tied_up=tied_up,
-        held=quantities,
-        working=Counter(trade.symbol for trade in working),
         free_cash=book.capital + realised - sum(trade.blocked for trade in working),
         reserved=sum((trade.blocked for trade in working if not trade.entry), ZERO),
         margin=sum((trade.blocked for trade in held if trade.product is Product.FUTURES), ZERO),

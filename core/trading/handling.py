@@ -4,6 +4,7 @@ The trade is run with none of its changes, then with the first, then with the fi
 the difference between one run and the next, so the prices add up to the difference between the plan and the result.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
@@ -22,6 +23,7 @@ from core.trading.trade import ExitReason, Fill, Origin, Trade, TradeStatus
 
 SLIPPAGE = Decimal("0.1")  # of the risk: a real stop order can fill this far past its price
 NO_TIME_LIMIT = 10**6
+Step = list[Amendment] | Fill
 
 
 class Act(StrEnum):
@@ -132,18 +134,21 @@ def _stays_until(trade: Trade, fill: Fill) -> list[Amendment]:
     return [change for change in trade.amendments if is_own and change.held_through == fill.day]
 
 
-def _steps(trade: Trade) -> list[list[Amendment] | Fill]:
-    """In order: each exit by hand, and each evening's changes together. A change that met no candle is left out."""
+def in_order(changes: Iterable[Amendment], exits: Iterable[Fill]) -> list[Step]:
+    """Each evening's changes together, before the exits of the day on which they start."""
+    steps: list[Step] = [list(same_day) for _, same_day in groupby(changes, lambda change: change.since)]
+    return sorted([*steps, *exits], key=lambda step: step[0].since if isinstance(step, list) else step.day)
+
+
+def _steps(trade: Trade) -> list[Step]:
+    """Its changes and its exits by hand. A change that met no candle is left out."""
     last = trade.exit.day if trade.exit else date.max
     with_exits = [stay for fill in trade.exits for stay in _stays_until(trade, fill)]
     made = [change for change in trade.amendments if change.since <= last and change not in with_exits]
-    changes = [((since, 0), list(same_day)) for since, same_day in groupby(made, lambda change: change.since)]
-    exits = [((fill.day, 1), fill) for fill in trade.exits if fill.reason is ExitReason.MANUAL]
-    dated: list[tuple[tuple[date, int], list[Amendment] | Fill]] = [*changes, *exits]
-    return [step for _, step in sorted(dated, key=lambda each: each[0])]
+    return in_order(made, (fill for fill in trade.exits if fill.reason is ExitReason.MANUAL))
 
 
-def _with_step(version: Trade, trade: Trade, step: list[Amendment] | Fill) -> Trade:
+def _with_step(version: Trade, trade: Trade, step: Step) -> Trade:
     if isinstance(step, list):
         return replace(version, amendments=(*version.amendments, *step))
     so_far = trade.exits[: next(leg for leg, fill in enumerate(trade.exits, 1) if fill is step)]

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from itertools import groupby
 
 from core.base import formats
 from core.base.clock import ONE_DAY
+from core.base.grouping import grouped
 from core.base.money import ZERO
 from core.trading import fills, handling, held_levels, legs
 from core.trading.charges import Costs
@@ -128,17 +128,6 @@ def _sale(standing: Trade, fill: Fill, without: Trade) -> Intervention:
     return Intervention(fill.day, f"Closing at {formats.number(fill.price)}{past}", acts)
 
 
-def _steps(lot: Trade, start: date) -> list[list[Amendment] | int]:
-    """In order: each evening's changes together, and the place of each exit."""
-    last = lot.exit.day if lot.exit else date.max
-    made = [change for change in lot.amendments if start < change.since <= last]
-    dated: list[tuple[date, int, list[Amendment] | int]] = [
-        (since, 0, list(changes)) for since, changes in groupby(made, lambda change: change.since)
-    ]
-    dated += [(fill.day, 1, at) for at, fill in enumerate(lot.exits) if fill.day >= start]
-    return [step for *_, step in sorted(dated, key=lambda step: step[:2])]
-
-
 def of_lot(lot: Trade, feed: PriceFeed, costs: Costs) -> Handling:
     """For a broker's lot with a plan or a change. `feed` is at the lot's own prices."""
     entered = lot.fills[0].day
@@ -147,15 +136,16 @@ def of_lot(lot: Trade, feed: PriceFeed, costs: Costs) -> Handling:
         return Handling()
     plan = without = _untouched(lot, feed, costs, start)
     done: list[Intervention] = []
-    for step in _steps(lot, start):
+    made = [change for change in lot.amendments if start < change.since <= (lot.exit.day if lot.exit else date.max)]
+    for step in handling.in_order(made, (fill for fill in lot.exits if fill.day >= start)):
         if isinstance(step, list):
             found = _change(lot, feed, step, without)
             day = step[0].since
             sold = sum(fill.day < day for fill in lot.exits)
         else:
-            fill = lot.exits[step]
-            found = _sale(_at_the_open(lot, feed, fill.day, step), fill, without)
-            day, sold = fill.day + ONE_DAY, step + 1
+            place = next(at for at, fill in enumerate(lot.exits) if fill is step)
+            found = _sale(_at_the_open(lot, feed, step.day, place), step, without)
+            day, sold = step.day + ONE_DAY, place + 1
         is_all_sold = lot.exit and sold == len(lot.exits)
         with_it = lot if is_all_sold else _run_on(_at_the_open(lot, feed, day, sold), lot, feed, costs)
         if found:
@@ -183,9 +173,7 @@ def of_position(lots: Sequence[Trade], handlings: Sequence[Handling]) -> Handlin
     handled = [each for each in handlings if each.interventions]
     if not handled or len(lots) == 1:
         return handlings[0]
-    alike: dict[tuple[date, str], list[Intervention]] = {}
-    for done in (done for each in handled for done in each.interventions):
-        alike.setdefault((done.day, done.words), []).append(done)
+    alike = grouped((done for each in handled for done in each.interventions), lambda done: (done.day, done.words))
     told = [replace(same[0], price=_summed([done.price for done in same])) for same in alike.values()]
     plans = [each.plan for each in handled if each.plan]
     plan = None

@@ -22,13 +22,9 @@ class Exit:
     ambiguous: bool = False
 
 
-def enter(
-    trade: Trade, day: date, price: Decimal, broker: Broker, origin: Origin = Origin.CANDLE, *, same_day: bool = False
-) -> Trade:
+def enter(trade: Trade, day: date, price: Decimal, broker: Broker, origin: Origin = Origin.CANDLE) -> Trade:
     value = rounded(price * trade.quantity)
-    paid = charges.for_order(
-        trade.product, value, day, broker, buying=trade.side is Side.LONG, same_day=same_day, symbol=trade.symbol
-    )
+    paid = charges.for_order(trade.product, value, day, broker, buying=trade.side is Side.LONG, symbol=trade.symbol)
     entry = Fill(day, rounded(price), trade.quantity, value, origin, paid)
     first_stop = trade.first_stop or trade.stop
     return replace(trade, status=TradeStatus.OPEN, entry=entry, first_stop=first_stop, seen_through=day, days_held=1)
@@ -86,13 +82,10 @@ def with_dividends(trade: Trade, dividends: Iterable[tuple[date, Decimal]]) -> T
     return trade if tuple(payouts) == trade.payouts else replace(trade, payouts=tuple(payouts))
 
 
-def rescale(
-    trade: Trade, ratio: float, *, undoing: bool = False, to: int | None = None, is_demerger: bool = False
-) -> Trade:
+def rescale(trade: Trade, ratio: float, *, undoing: bool = False, is_demerger: bool = False) -> Trade:
     """After a split or a bonus. A fraction of a share is paid out at its cost, and an undo takes it back.
 
-    `to` is how many remain afterwards, where the trade is part of a larger holding. A demerger adds no shares: the
-    part of the cost that goes to the new company is paid out instead.
+    A demerger adds no shares: the part of the cost that goes to the new company is paid out instead.
     """
 
     def lower(price: Decimal) -> Decimal:
@@ -108,7 +101,7 @@ def rescale(
         return max(whole, 1) if quantity else 0
 
     exits = tuple(replace(fill, price=lower(fill.price), quantity=more(fill.quantity)) for fill in trade.exits)
-    remaining = to or more(trade.remaining)
+    remaining = more(trade.remaining)
     entry = trade.entry
     tactics = trade.tactics
     quantity = remaining + sum(fill.quantity for fill in exits)
