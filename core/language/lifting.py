@@ -9,8 +9,8 @@ from decimal import Decimal
 from core.base.errors import Refusal
 from core.base.side import Side
 from core.language import rule_words
-from core.language.discipline import entries, handling, pacing, wording
-from core.language.discipline.parser import KNOWN
+from core.language.discipline import entries, handling, pacing
+from core.language.discipline.parser import wording_of
 from core.language.rule_words import BUY, LONG, MORE, NEGATION, NOT, RISK, SHORT, TODAY, UNITS
 from core.language.words import Sentence
 from core.memory.rule_kinds import LOST_IN, ON_A_CONDITION, ON_THE_INDEX, TRADES_IN, Limit
@@ -116,7 +116,7 @@ def read(text: str, stored: Collection[str]) -> Lift | None:
     unbans = permits(text, stored)
     if not (ends or allows) or plain.has(REMARK):
         return Lift(symbol=unbans.symbol, side=unbans.side, unbans=unbans) if unbans else None
-    said = wording.of(text, stored, KNOWN)
+    said = wording_of(text, stored)
     limits = {limit for kinds, topic in TOPICS.items() if said.has(*topic) for limit in kinds}
     if Limit.REWARD_TO_RISK in limits or not said.has(RISK):
         limits -= {Limit.RISK_PERCENT, Limit.RISK_RUPEES}

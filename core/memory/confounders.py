@@ -28,13 +28,9 @@ def found(events: Iterable[Event], tags: Iterable[str], faults: Iterable[str]) -
     )
 
 
-def band(confounders: Sequence[Confounder]) -> float:
-    """How much of the result, either way, may be owed to something other than the setup."""
-    return PLAIN_BAND + sum(each.widens for each in confounders)
-
-
 def holds_back(confounders: Sequence[Confounder]) -> bool:
-    return band(confounders) > THRESHOLD
+    """Whether too much of the result, either way, may be owed to something other than the setup."""
+    return PLAIN_BAND + sum(each.widens for each in confounders) > THRESHOLD
 
 
 def in_words(confounders: Sequence[Confounder]) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
-from core.base import deadline
 from core.base.errors import ServiceError
 from core.base.side import Side
 from core.memory import lessons, notes, observations, precedents, records, rules
@@ -95,24 +94,21 @@ def ask_hindsight(store: Store, bank: Bank | None, snapshot: Snapshot, forecast:
     """Sends a little of what is waiting, then recalls."""
     if bank is None:
         return NO_STORY
-    if deadline.hung_lately(bank.url):
-        return Story(Link.OFFLINE, "Hindsight did not answer in time a moment ago.")
-    outbox.send(store, bank, bank.timeout / 2, most=SENT_FIRST)
     scope = tags.relevant(snapshot.symbol, side, snapshot.setups.get(side), snapshot.regime, snapshot.day)
     try:
-        try:
-            documents = bank.recall(query(snapshot, forecast, side), scope, bank.timeout)
-            if not documents and outbox.has_sent_any(store) and bank.is_empty(bank.timeout / 2):
+        with bank.unless_slow():
+            outbox.send(store, bank, bank.timeout / 2, most=SENT_FIRST)
+            try:
+                documents = bank.recall(query(snapshot, forecast, side), scope, bank.timeout)
+                if not documents and outbox.has_sent_any(store) and bank.is_empty(bank.timeout / 2):
+                    outbox.resend_all(store)
+            except ServiceError as error:
+                if error.status != 404:
+                    raise
+                bank.create(bank.timeout)
                 outbox.resend_all(store)
-        except ServiceError as error:
-            if error.status != 404:
-                raise
-            bank.create(bank.timeout)
-            outbox.resend_all(store)
-            documents = []
+                documents = []
     except ServiceError as error:
-        if error.timed_out:
-            deadline.note_hang(bank.url)
         return Story(Link.OFFLINE, str(error))
     found = records.by_documents(store, documents)
     return Story(Link.ONLINE, memories=tuple(memory for memory in found if memory.is_known_by(snapshot.day)))

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core.base import deadline
 from core.base.errors import Refusal, ServiceError
 from core.language.words import name_at
 from core.market import company_names, series
@@ -161,16 +160,13 @@ def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> 
     bank = workspace.bank
     if bank is None:
         return [], None
-    if deadline.hung_lately(bank.url):
-        return [], "Hindsight did not answer in time a moment ago."
     scope = tags.searchable(
         wanted.known_by or workspace.today, wanted.kind, wanted.symbol, own=wanted.replayed is False
     )
     try:
-        found = records.by_documents(workspace.store, bank.recall(words[: 2 * LONGEST_SEARCH], scope, bank.timeout))
+        with bank.unless_slow():
+            found = records.by_documents(workspace.store, bank.recall(words[: 2 * LONGEST_SEARCH], scope, bank.timeout))
     except ServiceError as error:
-        if error.timed_out:
-            deadline.note_hang(bank.url)
         return [], None if error.status == 404 else str(error)  # a bank that nothing has been sent to yet
     _bring_up_to_date(workspace)
     where, values = replace(wanted, words=None, status=MemoryStatus.ACTIVE)._sql(workspace.store)

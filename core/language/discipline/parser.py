@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 
 from core.base.side import Side
-from core.language import rule_checks, rule_words
-from core.language.discipline import entries, handling, pacing, wording
-from core.language.discipline.vocabulary import FILLER, IDIOMS, NEGATION, NOT, SCOPE, SIDE, UP_TO_A_CONDITION
+from core.language import rule_checks, rule_words, spelling, words
+from core.language.discipline import entries, handling, pacing
+from core.language.discipline.vocabulary import FILLER, IDIOMS, NEGATION, NOT, SCOPE, SIDE, SPELLINGS, UP_TO_A_CONDITION
 from core.language.discipline.wording import Kind, Wording
 from core.language.reading import Draft, Reading
 from core.language.rule_words import IF, LONG, SHORT, TODAY
@@ -29,6 +30,10 @@ KNOWN = "|".join(
         *_IN_PHRASES,
         *sorted(rule_words.KNOWN),
     ]
+)
+CLAUSE_END = re.compile(
+    r"(?<!\d),|,(?!\d)|[;:!()\n\u2013\u2014]|(?<!\brs)\.(?!\d)| -+ |(?<=\?)"
+    r"|\s(?=(?:because|coz|since|kyunki|kyuki|warna|and|so|isliye|but)\b)"
 )
 DAYS_A_WEEK = 5
 IN_DAYS = (Limit.DAYS_OFF, Limit.NOT_BEFORE_RESULTS)
@@ -70,6 +75,29 @@ PURPOSE = re.compile(
     rf"|umeed|ummeed|hope|panic|lalach) (?:ke|kar|se|me|mein)\b",
     re.IGNORECASE,
 )
+
+
+@cache
+def _spelt_out() -> frozenset[str]:
+    """The known words that their pattern spells out in full."""
+    return frozenset(word for word in re.findall(r"[a-z']{2,}", KNOWN) if re.fullmatch(KNOWN, word))
+
+
+def wording_of(text: str, stored: Collection[str]) -> Wording:
+    """Known words are never taken for a ticker, and a near miss is taken for one of them."""
+    text = spelling.plain(text)
+    for phrase, plain in SPELLINGS.items():
+        text = re.sub(phrase, plain, text)
+    clauses = []
+    for part in CLAUSE_END.split(text):
+        clause = words.read(part, stored, _spelt_out())
+        typed = clause.text.replace("-", " ").split()
+        joined = " ".join(word if re.fullmatch(KNOWN, word) else spelling.mended(word, _spelt_out()) for word in typed)
+        for idiom, plain in IDIOMS.items():
+            joined = words.whole_words(idiom).sub(plain, joined)
+        if joined:
+            clauses.append(replace(clause, words=tuple(joined.split())))
+    return Wording(tuple(clauses))
 
 
 def _is_a_remark(clause: Sentence, kind: Kind, is_last: bool) -> bool:
@@ -157,7 +185,7 @@ def _fit(whole: Wording, kind: Kind) -> _Fit:
 def read_as(limit: Limit, text: str, stored: Collection[str]) -> Reading:
     """For a reader that knows more words, and has named the limit. Code still finds what would narrow or undo it."""
     kind = KIND_OF[limit]
-    said = wording.of(PURPOSE.sub("", text), stored, KNOWN)
+    said = wording_of(PURPOSE.sub("", text), stored)
     fit = _fit(said, kind)
     kept = _without_remarks(said, kind)
     narrowing = [word for clause in kept.clauses for word in rule_checks.narrowing(clause)]
@@ -170,7 +198,7 @@ def read_as(limit: Limit, text: str, stored: Collection[str]) -> Reading:
 
 def read(text: str, stored: Collection[str]) -> Reading:
     """The one kind that says all that the sentence does or, failing that, the nearest."""
-    said = wording.of(PURPOSE.sub("", text), stored, KNOWN)
+    said = wording_of(PURPOSE.sub("", text), stored)
     fits = [_fit(said, kind) for kind in KINDS if said.has(*kind.topic)]
     if not fits:
         return Reading()

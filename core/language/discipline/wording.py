@@ -1,19 +1,14 @@
 """A sentence made plain for the rules of discipline, and what it takes to be one kind of them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
-from core.language import spelling, words
-from core.language.discipline.vocabulary import BANNED, FILLER, IDIOMS, NEGATION, NOT, SPELLINGS
+from core.language import words
+from core.language.discipline.vocabulary import BANNED, FILLER, NEGATION, NOT
 from core.language.words import Sentence
 from core.memory.rule_kinds import Limit
-
-CLAUSE_END = re.compile(
-    r"(?<!\d),|,(?!\d)|[;:!()\n\u2013\u2014]|(?<!\brs)\.(?!\d)| -+ |(?<=\?)"
-    r"|\s(?=(?:because|coz|since|kyunki|kyuki|warna|and|so|isliye|but)\b)"
-)
 
 
 @dataclass(frozen=True)
@@ -74,33 +69,3 @@ class Kind:
         """The words that it has no place for."""
         rest = words.whole_words(self.phrases).sub("", said.text) if self.phrases else said.text
         return [word for word in rest.split() if not re.fullmatch(f"{self.words}|{FILLER}|{NEGATION}", word)]
-
-
-def _plain(text: str) -> str:
-    text = spelling.plain(text)
-    for phrase, plain in SPELLINGS.items():
-        text = re.sub(phrase, plain, text)
-    return text
-
-
-@cache
-def _spellings(known: str) -> frozenset[str]:
-    """The words that a pattern spells out in full."""
-    return frozenset(word for word in re.findall(r"[a-z']{2,}", known) if re.fullmatch(known, word))
-
-
-def _mended(word: str, known: str) -> str:
-    return word if re.fullmatch(known, word) else spelling.mended(word, _spellings(known))
-
-
-def of(text: str, stored: Collection[str], known: str) -> Wording:
-    """Words that match `known` are never taken for a ticker, and a near miss is taken for one of them."""
-    clauses = []
-    for part in CLAUSE_END.split(_plain(text)):
-        clause = words.read(part, stored, _spellings(known))
-        joined = " ".join(_mended(word, known) for word in clause.text.replace("-", " ").split())
-        for idiom, plain in IDIOMS.items():
-            joined = words.whole_words(idiom).sub(plain, joined)
-        if joined:
-            clauses.append(replace(clause, words=tuple(joined.split())))
-    return Wording(tuple(clauses))

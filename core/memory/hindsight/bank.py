@@ -1,8 +1,8 @@
 """The only module that talks to Hindsight. Each call has its own client and a hard time limit."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -92,6 +92,18 @@ class Bank:
         except (ValueError, TypeError, AttributeError):
             pass  # how the generated client fails on a body of another shape
         raise ServiceError("The server's reply is not Hindsight's. Check HINDSIGHT_URL.")
+
+    @contextmanager
+    def unless_slow(self) -> Iterator[None]:
+        """For calls that a page waits on. For a while after one has timed out, it raises ServiceError at once."""
+        if deadline.hung_lately(self.url):
+            raise ServiceError("Hindsight did not answer in time a moment ago.")
+        try:
+            yield
+        except ServiceError as error:
+            if error.timed_out:
+                deadline.note_hang(self.url)
+            raise
 
     @property
     def for_own_words(self) -> "Bank":

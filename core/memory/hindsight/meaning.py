@@ -12,7 +12,6 @@ from contextlib import suppress
 from filelock import Timeout
 from pydantic import BaseModel
 
-from core.base import deadline
 from core.base.errors import ServiceError
 from core.memory.hindsight import phrasebook
 from core.memory.hindsight.bank import GRACE_SECONDS, Bank, Document
@@ -181,13 +180,10 @@ def alike(store: Store, bank: Bank, words: str, pieces: Sequence[str]) -> list[s
     """
     if bank.down:
         raise ServiceError(bank.down)
-    if deadline.hung_lately(bank.url):
-        raise ServiceError("Hindsight did not answer in time a moment ago.")
     try:
-        return _ranked(store, bank, _cut(words), pieces, _until(time.monotonic() + bank.timeout - GRACE_SECONDS))
+        with bank.unless_slow():
+            return _ranked(store, bank, _cut(words), pieces, _until(time.monotonic() + bank.timeout - GRACE_SECONDS))
     except ServiceError as error:
-        if error.timed_out:
-            deadline.note_hang(bank.url)
         if error.status != 404:
             raise
     # The server has lost a bank, so everything goes again.

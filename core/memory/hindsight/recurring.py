@@ -31,11 +31,13 @@ QUESTION = (
     "What are my recurring mistakes? Go by my own trades, habits and notes. Name at most three, the costliest first, "
     "in two plain sentences each, with no Markdown. Leave out what happened only once, and say if the evidence is thin."
 )
+OBJECTION = "\nI marked an earlier summary wrong. Do not repeat its error: "
 TOO_FEW = f"With a language model, Hindsight sums up your recurring mistakes after {FEWEST_TRADES} closed trades."
 ON_ITS_WAY = "Hindsight has yet to read your latest trades and notes."
 LATER = "The summary covers trades after this book's date, so it is not shown here."
 WITHOUT_MODEL = "To have Hindsight sum up your recurring mistakes, give it a language model on Settings."
 MODEL_FAILED = "Hindsight's language model gave no answer. Check its name, address and key on Settings."
+TROUBLES = {NO_MODEL: WITHOUT_MODEL, 500: MODEL_FAILED}
 UNSOURCED = "Hindsight's latest summary named no source that counts in this journal, so it is not shown."
 
 
@@ -104,15 +106,6 @@ def retry_now(store: Store) -> None:
             saved.retry_at = 0
 
 
-def _question(objections: list[str]) -> str:
-    rejected = "".join(f"\nI marked an earlier summary wrong. Do not repeat its error: {why}" for why in objections)
-    return QUESTION + rejected
-
-
-def _trouble(error: ServiceError) -> str:
-    return {NO_MODEL: WITHOUT_MODEL, 500: MODEL_FAILED}.get(error.status or 0, str(error))
-
-
 def write(store: Store, bank: Bank) -> bool:
     """Asks for a new summary, which may take minutes. False if Hindsight or its model failed."""
     with _changing(store) as before:
@@ -121,12 +114,12 @@ def write(store: Store, bank: Bank) -> bool:
         dated = f"status = 'active' AND kind != 'rule' AND NOT {notes.STANDING}"
         last_day = store.value(f"SELECT max(known_on) FROM {OWN} AND {dated}")
     through = date.fromisoformat(last_day) if last_day else date.min
-    question = _question(before.objections[-MOST_OBJECTIONS:])
+    question = QUESTION + "".join(OBJECTION + why for why in before.objections[-MOST_OBJECTIONS:])
     try:
         text, documents = bank.reflect(question, tags.own(through, KINDS), directives.of(store), REFLECT_SECONDS)
     except ServiceError as error:
         with _changing(store) as saved:
-            saved.trouble = _trouble(error)
+            saved.trouble = TROUBLES.get(error.status or 0, str(error))
         return error.status == NO_MODEL
     with _changing(store) as saved:
         saved.retry_at = 0

@@ -31,7 +31,7 @@ class Synthesis:
     sources: tuple[str, ...] = ()
 
 
-def reflect_on_next(store: Store, bank: Bank, seconds: float = REFLECT_SECONDS) -> bool:
+def reflect_on_next(store: Store, bank: Bank) -> bool:
     """Takes the newest lesson that Hindsight holds and has not reflected on. False if there is none, or it failed."""
     due = """SELECT memory_id FROM syntheses JOIN memories ON id = memory_id
              WHERE state IN ('waiting', 'failed') AND status = 'active' AND due_at <= ?
@@ -52,7 +52,7 @@ def reflect_on_next(store: Store, bank: Bank, seconds: float = REFLECT_SECONDS) 
     )
     scope = tags.relevant(symbol, outcome.side, outcome.setup, outcome.regime, lesson.known_on)
     try:
-        text, documents = bank.reflect(question, scope, directives.of(store), seconds)
+        text, documents = bank.reflect(question, scope, directives.of(store), REFLECT_SECONDS)
     except ServiceError as error:
         text = ""
         sources = []
