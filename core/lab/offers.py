@@ -17,9 +17,9 @@ from core.lab import lookahead
 from core.lab.design import Design, control_for, member_days
 from core.market.candles import Days
 from core.memory import recall
-from core.memory.thesis import Thesis
 from core.models.forecast import Forecast
 from core.replay import workers
+from core.replay.learning import Learned
 from core.replay.signals import Walk
 from core.technicals.definitions import Definition
 from core.technicals.plan import Plan
@@ -27,7 +27,6 @@ from core.timeline import Snapshot, Timeline
 from core.trading import plans, sizing
 from core.trading.funds import UNTOUCHED
 from core.trading.market_results import Control, DayResult
-from core.trading.trade import Trade
 from core.workspace import Workspace
 
 WORTH_WORKERS = 6000  # days in all; starting them takes as long as replaying fewer
@@ -71,8 +70,7 @@ class Signal:
 
     snapshot: Snapshot
     side: Side
-    evidence: Thesis
-    trade: Trade | None
+    trade: Learned | None
     market: DayResult | None = field(default=None, kw_only=True)  # what its plan made in its day's market
 
 
@@ -124,11 +122,11 @@ class _Walk:
             history, side = line.as_of(replay.day), replay.setup.side
             snapshot = _as_seen_for(history.snapshot(), replay.setup)
             if side is not side_in_question(snapshot, None):
-                yield Signal(snapshot, side, replay.evidence, replay.trade)
+                yield Signal(snapshot, side, replay.trade)
                 continue
             brief = _without_memory(snapshot, history.forecast(with_models=with_models), side)
             off, model = ArmChoice.of(loop.decide(brief)), _by_the_model(brief, line)
-            yield Offer(snapshot, side, replay.evidence, replay.trade, brief.forecast, off, model)
+            yield Offer(snapshot, side, replay.trade, brief.forecast, off, model)
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:
         found = list(self._signals(workspace.timeline(symbol)))
@@ -158,11 +156,12 @@ def _with_their_markets(found: list[Signal], control: Control, design: Design) -
     for at, signal in enumerate(found):
         if (trade := signal.trade) is None:
             continue
-        plan = trade.side, plans.exit_plan_of(signal.snapshot.leading(trade.side), trade.hold)
-        if trade.decided_on in in_the_market(trade.symbol) and (market := by_day(*plan).get(trade.decided_on)):
+        snapshot = signal.snapshot
+        plan = signal.side, plans.exit_plan_of(snapshot.leading(signal.side), trade.hold)
+        if snapshot.day in in_the_market(snapshot.symbol) and (market := by_day(*plan).get(snapshot.day)):
             found[at] = replace(signal, market=market)
             if plan not in checked:
-                lookahead.check_day_result(control, *plan, signal.snapshot, market)
+                lookahead.check_day_result(control, *plan, snapshot, market)
                 checked.add(plan)
     return found
 

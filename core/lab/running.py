@@ -17,7 +17,7 @@ from core.lab.experiment_store import INTERRUPTED, Experiment, Notebook, RunStat
 from core.lab.lookahead import Leak
 from core.lab.offers import Signal
 from core.memory.hindsight.bank import Bank
-from core.replay import seal_and_tries
+from core.replay import seal_and_tries, workers
 from core.store import cache_files
 from core.store.faults import as_refusal
 from core.workspace import Workspace
@@ -62,9 +62,7 @@ class _Run:
         groq = None
         if design.groq:
             groq = deciding.groq_analyst(workspace, notebook.store, lambda words: self._report(self._share, words))
-        with scratch_memory.opened(
-            notebook.path_for(self._number, "scratch"), self._bank, workspace, signals
-        ) as memory:
+        with scratch_memory.opened(notebook.path_for(self._number, "scratch"), self._bank, signals) as memory:
             rest = deciding.rulings(offered[len(made) :], memory, groq)
             is_local = not (groq or self._bank)
             while len(made) < len(offered):
@@ -77,6 +75,7 @@ class _Run:
                 notebook.save(self._number, len(made), batch)
                 made += [ruling for ruling, _ in batch]
 
+    @workers.collecting_seldom()
     def to_the_end(self) -> None:
         workspace, design = self._workspace, self._design
         check_services(workspace, design)

@@ -12,7 +12,6 @@ from core.analyst.brief import Brief
 from core.base.errors import ServiceError
 from core.lab import lookahead
 from core.lab.offers import Offer, Signal
-from core.market import series
 from core.memory import precedent_rows, recall
 from core.memory.hindsight import outbox
 from core.memory.hindsight.bank import Bank
@@ -25,11 +24,9 @@ PATIENCE = 30.0  # seconds for a call to Hindsight; no page is waiting
 
 
 class Scratch:
-    def __init__(self, store: Store, bank: Bank | None, workspace: Workspace, signals: Sequence[Signal]) -> None:
+    def __init__(self, store: Store, bank: Bank | None, signals: Sequence[Signal]) -> None:
         self.store, self.bank = store, bank
         ended = [(signal.trade, signal) for signal in signals if signal.trade]
-        symbols = {trade.symbol for trade, _ in ended}
-        self._candles = {symbol: series.cached(workspace.store, symbol) for symbol in symbols}
         self._waiting = deque(sorted(ended, key=lambda pair: pair[0].known_on))
         self._known_dates = lookahead.KnownDates(len(signals))
 
@@ -40,7 +37,7 @@ class Scratch:
             ended.append(self._waiting.popleft())
         if not ended:
             return
-        learned = [learning.written(trade, signal.evidence, self._candles[trade.symbol]) for trade, signal in ended]
+        learned = [trade for trade, _ in ended]
         with self.store.write():
             for number, (trade, signal) in zip(learning.keep(self.store, learned), ended, strict=True):
                 if signal.market:
@@ -82,14 +79,14 @@ def remove(folder: Path, bank: Bank | None) -> None:
 
 
 @contextmanager
-def opened(folder: Path, bank: Bank | None, workspace: Workspace, signals: Sequence[Signal]) -> Iterator[Scratch]:
+def opened(folder: Path, bank: Bank | None, signals: Sequence[Signal]) -> Iterator[Scratch]:
     """A run that resumes builds its memory again, so whatever a killed one left is cleared first."""
     remove(folder, bank)
     # Windows cannot remove a file that is open, and an earlier run's store knows this run's future. So use a new name.
     store = Store(folder / f"memory-{uuid.uuid4().hex[:8]}.sqlite")
     store.run("PRAGMA synchronous = OFF")
     try:
-        yield Scratch(store, bank, workspace, signals)
+        yield Scratch(store, bank, signals)
     finally:
         precedent_rows.release(store)
         store.close()

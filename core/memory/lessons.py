@@ -50,6 +50,8 @@ EXPLANATIONS = {
     Attribution.HANDLING: "Judge the idea by what its plan did, and your handling by the difference.",
     Attribution.UNKNOWN: "No reason for the trade is on record, so skill cannot be told from luck.",
 }
+NOT_A_RULE = "One result is not a rule."
+AMBIGUOUS = "That candle does not show which level came first, so the stop was assumed to."
 PRICE_CAVEATS = {
     Origin.CONTRADICTED: "A price you gave lies outside that day's candle. It counts in P&L, but in no setup's record.",
     Origin.UNCONFIRMED: "Unconfirmed: that day's candle has not arrived to check your price against.",
@@ -127,14 +129,22 @@ def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Ha
     if thesis is None or thesis.daily_move is None or trade.risk is None:
         return Attribution.UNKNOWN
     gain, risk = float(trade.gross_pnl / trade.entry.value), float(trade.risk / trade.entry.value)
-    if trade.exit_reason is ExitReason.GAP_STOP and gain < -1.25 * risk:
+    usual = thesis.daily_move * math.sqrt(trade.days_held)
+    return attribution(gain, risk, usual, trade.realised > 0, trade.exit_reason, moved.best, moved.best_gap)
+
+
+def attribution(
+    gain: float, risk: float, usual: float, has_won: bool, reason: ExitReason | None, best: float, best_gap: float
+) -> Attribution:
+    """The moves are shares of what was entered: `gain` is before charges, and `usual` is for the time held."""
+    if reason is ExitReason.GAP_STOP and gain < -1.25 * risk:
         return Attribution.BAD_LUCK
-    if trade.realised > 0 and moved.best_gap > max(gain, risk) / 2:
+    if has_won and best_gap > max(gain, risk) / 2:
         return Attribution.GOOD_LUCK
-    if trade.realised <= 0 and moved.best >= risk:
+    if not has_won and best >= risk:
         return Attribution.GAVE_BACK
     # A gain that the charges turned into a loss proves nothing either.
-    if abs(gain) < thesis.daily_move * math.sqrt(trade.days_held) or gain > 0 >= trade.realised:
+    if abs(gain) < usual or (gain > 0 and not has_won):
         return Attribution.NOISE
     return Attribution.THESIS_HELD if gain > 0 else Attribution.THESIS_FAILED
 
@@ -159,49 +169,74 @@ def _outcome(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Ha
     )
 
 
+def plan_in_words(stop: Decimal | float, target: Decimal | float | None, hold: int) -> str:
+    levels = f"{formats.number(target) if target else 'a gain'} before {formats.number(stop)}"
+    return f"Expected: {levels}, within {formats.count(hold, 'day')}."
+
+
 def _expected(trade: Trade, thesis: Thesis | None) -> str:
     """The plan as it was first made."""
     plan = trade.first_plan or trade
     stop = trade.first_plan.stop if trade.first_plan else trade.risk_stop
     if not (plan.hold and stop):
         return f"Expected: a stop at {formats.number(stop)}." if stop else ""
-    levels = f"{formats.number(plan.target) if plan.target else 'a gain'} before {formats.number(stop)}"
-    line = f"Expected: {levels}, within {formats.count(plan.hold, 'day')}."
+    line = plan_in_words(stop, plan.target, plan.hold)
     if thesis and thesis.analyst:
         verdict = f"advised it with {thesis.confidence} confidence" if thesis.advised else "did not advise it"
         line += f" {'Groq' if thesis.analyst == 'groq' else 'The Desk'} {verdict}."
     return line
 
 
+def fill_in_words(price: Decimal | float, day: date) -> str:
+    return f"{formats.number(price)} on {formats.day(day)}"
+
+
+def way_out_in_words(parts: int, average: Decimal | float, last: str) -> str:
+    return (
+        f"out in {parts} parts averaging {formats.number(average)}, the last at {last}"
+        if parts > 1
+        else f"out at {last}"
+    )
+
+
 def _in_and_out(trade: Trade) -> str:
     assert trade.entry and trade.exit and trade.exit_price is not None
     if len({(lot.contract, lot.side) for lot in trade.lots}) > 1:  # whose prices have no average
         return f"in on {formats.day(trade.entry.day)}, out on {formats.day(trade.exit.day)}"
-    way_in, *ways_out = (f"{formats.number(fill.price)} on {formats.day(fill.day)}" for fill in trade.fills)
-    parts = (
-        f"in {len(ways_out)} parts averaging {formats.number(trade.exit_price)}, the last " if len(ways_out) > 1 else ""
-    )
+    way_out = way_out_in_words(len(trade.exits), trade.exit_price, fill_in_words(trade.exit.price, trade.exit.day))
     if len(trade.lots) > 1:
         price, first_day = formats.number(trade.entry.price), formats.day(trade.entry.day)
-        return f"in {len(trade.lots)} parts from {first_day}, averaging {price}, out {parts}at {ways_out[-1]}"
-    return f"in at {way_in}, out {parts}at {ways_out[-1]}"
+        return f"in {len(trade.lots)} parts from {first_day}, averaging {price}, {way_out}"
+    return f"in at {fill_in_words(trade.entry.price, trade.entry.day)}, {way_out}"
+
+
+def result_in_words(
+    outcome: Outcome,
+    net: Decimal | float,
+    in_and_out: str,
+    moved_stop: Decimal | float | None,
+    charges: Decimal | float,
+    dividends: Decimal | float,
+) -> str:
+    moved = f" The stop had moved to {formats.number(moved_stop)}." if moved_stop else ""
+    received = f" and {formats.rupees(dividends, signed=True)} of dividends" if dividends else ""
+    return (
+        f"Happened: {in_and_out}, {outcome.exit_reason.label}.{moved} "
+        f"Net {'gain' if net > 0 else 'loss'} {formats.rupees(net if net > 0 else -net)} ({outcome.gain}) "
+        f"after {formats.rupees(charges)} of charges{received}."
+    )
 
 
 def _happened(trade: Trade, outcome: Outcome) -> str:
-    moved = (
-        f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.risk_stop else ""
-    )
-    dividends = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" if trade.dividends else ""
-    return (
-        f"Happened: {_in_and_out(trade)}, {outcome.exit_reason.label}.{moved} "
-        f"Net {'gain' if trade.realised > 0 else 'loss'} {formats.rupees(abs(trade.realised))} ({outcome.gain}) "
-        f"after {formats.rupees(trade.charges.total)} of charges{dividends}."
+    moved_stop = trade.stop if trade.stop != trade.risk_stop else None
+    return result_in_words(
+        outcome, trade.realised, _in_and_out(trade), moved_stop, trade.charges.total, trade.dividends
     )
 
 
-def _heading(trade: Trade, outcome: Outcome) -> str:
+def heading(traded_as: str, outcome: Outcome) -> str:
     market = f" ({outcome.regime})" if outcome.regime else ""
-    return f"{trade.traded_as} {outcome.idea}, on the chart of {formats.day(trade.decided_on)}{market}."
+    return f"{traded_as} {outcome.idea}, on the chart of {formats.day(outcome.decided_on)}{market}."
 
 
 def _own_words(trade: Trade) -> list[str]:
@@ -212,7 +247,7 @@ def _own_words(trade: Trade) -> list[str]:
 
 def in_short(trade: Trade, outcome: Outcome) -> list[str]:
     """The lines of a lesson that are worth quoting."""
-    return [_heading(trade, outcome), _happened(trade, outcome), *_own_words(trade)]
+    return [heading(trade.traded_as, outcome), _happened(trade, outcome), *_own_words(trade)]
 
 
 def _opening(
@@ -236,17 +271,17 @@ def _opening(
 
 def _text(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
     """One paragraph. In the lesson of a trader's own trade it follows a blank line, and the Desk folds it away."""
-    lines = [_heading(trade, outcome)]
+    lines = [heading(trade.traded_as, outcome)]
     if trade.kind is TradeKind.SHADOW:
         lines.append("This is a plan that you skipped, changed or did not trade. It used no money.")
     lines.append(_expected(trade, thesis))
     lines.append(_happened(trade, outcome))
-    lines.append(f"{EXPLANATIONS[outcome.reading]} One result is not a rule.")
+    lines.append(f"{EXPLANATIONS[outcome.reading]} {NOT_A_RULE}")
     lines.append(confounders.in_words(thesis.confounders if thesis else ()))
     if said:
         lines.append(said.grade(trade.realised))
     if trade.ambiguous:
-        lines.append("That candle does not show which level came first, so the stop was assumed to.")
+        lines.append(AMBIGUOUS)
     origins = {fill.origin for fill in trade.fills}
     lines.append(next((caveat for origin, caveat in PRICE_CAVEATS.items() if origin in origins), ""))
     return "\n".join(filter(None, lines))
@@ -315,11 +350,6 @@ def _as_new(trade: Trade, thesis: Thesis | None, text: str, outcome: Outcome) ->
         regime=outcome.regime,
     )
     return NewLesson(memory, precedent_rows.as_row(trade, provenance, thesis))
-
-
-def of_a_replay(trade: Trade, thesis: Thesis, moved: Excursion) -> NewLesson:
-    outcome = _outcome(trade, thesis, moved)
-    return _as_new(trade, thesis, _text(trade, thesis, outcome), outcome)
 
 
 def add(store: Store, by_trade: Mapping[int, NewLesson]) -> range:

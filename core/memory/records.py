@@ -166,15 +166,16 @@ def as_row(
     regime: Regime | BroadRegime | None = None,
 ) -> dict[str, object]:
     """A new memory."""
-    identity = {"uuid": str(uuid.uuid4()), "revision": 1, "kind": kind, "status": MemoryStatus.ACTIVE}
-    origin = {"provenance": provenance, "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
+    identity = {"revision": 1, "kind": str(kind), "status": str(MemoryStatus.ACTIVE)}
+    origin = {"provenance": str(provenance), "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
     return {**identity, **origin, **as_stored(regime), "text": text, "details": details.model_dump_json()}
 
 
 def add_many(store: Store, rows: Sequence[dict[str, object]]) -> range:
     """Returns their numbers."""
     before = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'memories'") or 0
-    store.insert_many("memories", rows)
+    stem = str(uuid.uuid4())[:-6]  # so that they are neighbours in the index, and few of its pages are written
+    store.insert_many("memories", [row | {"uuid": f"{stem}{place:06x}"} for place, row in enumerate(rows)])
     queued = "INSERT INTO outbox (memory_id, urgency) SELECT id, iif(provenance = ?, ?, ?) FROM memories WHERE id > ?"
     store.run(queued, Provenance.REPLAYED, Urgency.REPLAYED, Urgency.OWN, before)
     return range(before + 1, before + 1 + len(rows))

@@ -1,20 +1,25 @@
-"""The fast engine's arrays as the trades that the store, and a lesson, know."""
+"""The fast engine's arrays as the rows that the store keeps for trades. Money is in paise."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date
 from decimal import Decimal
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from core.base.money import from_paise
-from core.market.candles import Floats
-from core.memory.thesis import Thesis
+from core.base.money import from_paise, rounded
+from core.market.candles import Floats, Mask
+from core.market.panel import Rows
 from core.technicals.plan import EntryKind, Plan
-from core.trading import array_fills, array_results, legs
+from core.trading import array_fills, array_results, trade_rows
 from core.trading.array_results import Legs
 from core.trading.array_trades import Fills, Trader
-from core.trading.charges import Charges
 from core.trading.tactics import Tactics
-from core.trading.trade import STUDY, ExitReason, Fill, Trade, TradeKind, TradeStatus
+from core.trading.trade import Dividend, ExitReason
+from core.trading.trade_rows import ReplayFill, ReplayRow
 
 ENDINGS = {
     array_fills.ON_TIME: ExitReason.TIME,
@@ -24,15 +29,34 @@ ENDINGS = {
     array_fills.AT_LAST_PRICE: ExitReason.LAST_PRICE,
 }
 GAPPED = {ExitReason.STOP: ExitReason.GAP_STOP, ExitReason.TARGET: ExitReason.GAP_TARGET}
+CHARGES = TypeAdapter(dict[str, int])
 
 
-def _rupees(paise: Floats) -> list[Decimal]:
-    return [from_paise(amount) for amount in paise.astype(int).tolist()]
+class Closed(NamedTuple):
+    """A closed trade's rows, and what its lesson needs besides."""
+
+    row: ReplayRow
+    fills: list[ReplayFill]
+    decided_on: date
+    entered_on: date
+    left_on: date
+    reason: ExitReason
+    gross: int
+    charges: int
+    risk: float
+    best: float  # these two are as in an Excursion
+    best_gap: float
 
 
-def _levels(paise: Floats) -> list[Decimal | None]:
-    """None where the plan has no such level."""
-    return [amount or None for amount in _rupees(np.where(np.isfinite(paise), paise, 0))]
+def _ints(values: Floats | Mask) -> list[int]:
+    """0 where the plan has no such level."""
+    found: list[int] = np.where(np.isfinite(values), values, 0).astype(int).tolist()
+    return found
+
+
+def _days(trader: Trader, rows: Rows) -> list[str]:
+    days: list[str] = np.datetime_as_string(trader.panel.days[rows]).tolist()
+    return days
 
 
 def _reasons(trader: Trader, fills: Fills) -> list[ExitReason]:
@@ -44,7 +68,7 @@ def _reasons(trader: Trader, fills: Fills) -> list[ExitReason]:
     return [GAPPED.get(reason, reason) if is_a_gap else reason for reason, is_a_gap in pairs]
 
 
-def _are_ambiguous(trader: Trader, fills: Fills, plan: Plan) -> list[bool]:
+def _are_ambiguous(trader: Trader, fills: Fills, plan: Plan) -> Mask:
     """As fills.py flags a stop-out whose candle does not show what came first."""
     feeds, sign, rows = trader.feeds, trader.side.sign, fills.seen_through
     best, close, stop = feeds.best[rows], feeds.close[rows], sign * fills.last_stop
@@ -56,76 +80,109 @@ def _are_ambiguous(trader: Trader, fills: Fills, plan: Plan) -> list[bool]:
     if plan.entry is EntryKind.STOP:
         is_unclear |= was_filled_inside & (close > stop)
     was_stopped_inside = (fills.ending == array_fills.STOPPED) & ((rows == fills.entry) | (feeds.open[rows] > stop))
-    found: list[bool] = (was_stopped_inside & is_unclear).tolist()
+    found: Mask = was_stopped_inside & is_unclear
     return found
 
 
-def _fills(
-    trader: Trader, leg: Legs, gains: Floats, reasons: list[ExitReason] | list[None], with_charges: bool
-) -> list[Fill]:
+def _highest(values: Floats, first: Rows, end: Rows) -> Floats:
+    """Of each `values[first:end]`, or minus infinity if that is empty."""
+    highest = np.maximum.reduceat(np.append(values, -np.inf), np.column_stack([first, end]).ravel())[::2]
+    return np.where(first < end, highest, -np.inf)
+
+
+def _best_and_best_gap(trader: Trader, fills: Fills, plan: Plan) -> tuple[Floats, Floats]:
+    """As excursions.excursion measures them."""
+    candles, sign, entry = trader.panel.candles, trader.side.sign, fills.entry_price
+    first = fills.entry + (plan.entry is not EntryKind.NEXT_OPEN)
+    end = fills.seen_through + np.isin(fills.ending, (array_fills.ON_TIME, array_fills.AT_LAST_PRICE))
+    peak = _highest(np.maximum(sign * candles.high, sign * candles.low), first, end)
+    part_price = np.where(fills.part_price > 0, fills.part_price, entry)
+    best_exit = np.maximum(sign * (fills.exit_price - entry), sign * (part_price - entry))
+    best = np.maximum(peak / (entry / 100) - sign, best_exit / entry)
+    best_gap = _highest(sign * (candles.open[1:] - candles.close[:-1]), fills.entry, fills.seen_through)
+    return np.maximum(best, 0), np.maximum(best_gap, 0) / (entry / 100)
+
+
+def _payouts(trader: Trader, fills: Fills) -> list[str]:
+    """As legs.with_dividends pays them."""
+    days, paid = trader.panel.days, defaultdict[int, tuple[Dividend, ...]](tuple)
+    for day, amount in trader.panel.members[0].dividends.items():
+        ex_row = days.searchsorted(np.datetime64(day))
+        held = fills.quantity - fills.part_quantity * ((fills.part_price > 0) & (fills.part < ex_row))
+        for at in np.flatnonzero((fills.entry < ex_row) & (ex_row <= fills.seen_through)).tolist():
+            paid[at] += (Dividend(day, rounded(trader.side.sign * Decimal(str(amount)) * int(held[at]))),)
+    return [trade_rows.PAYOUTS.dump_json(paid[at]).decode() if at in paid else "[]" for at in range(len(fills))]
+
+
+def _tactics(fills: Fills, plan: Plan) -> list[str]:
+    """A first target stays in them unless it was reached."""
+    tactics = Tactics.of(plan)
+    plain = trade_rows.tactics_json(tactics)
+    unreached = _ints(np.where(fills.part_price == 0, fills.part_target, 0))
+    return [
+        trade_rows.tactics_json(tactics.with_first_target(from_paise(price), quantity)) if price else plain
+        for price, quantity in zip(unreached, _ints(fills.part_quantity), strict=True)
+    ]
+
+
+def _fill_rows(
+    trader: Trader, leg: Legs, gains: Floats, reasons: Iterable[str | None], with_charges: bool
+) -> list[ReplayFill]:
     names = list(leg.charges) if with_charges else []
     lines = np.array([np.broadcast_to(leg.charges[name], len(gains)) for name in names], int).reshape(-1, len(gains))
-    paid = [
-        Charges(**{name: from_paise(paise) for name, paise in zip(names, amounts, strict=True) if paise})
-        for amounts in lines.T.tolist()
-    ]
-    days, quantities = trader.panel.days[leg.row].tolist(), leg.quantity.astype(int).tolist()
-    columns = zip(days, _rupees(leg.price), quantities, paid, _rupees(gains), reasons, strict=True)
-    return [
-        Fill(day, price, quantity, price * quantity, charges=charges, gain=gain, reason=reason)
-        for day, price, quantity, charges, gain, reason in columns
-    ]
+    charges = [{name: paise for name, paise in zip(names, row, strict=True) if paise} for row in lines.T.tolist()]
+    columns = {
+        "day": _days(trader, leg.row),
+        "price": _ints(leg.price),
+        "filled": _ints(leg.quantity),
+        "value": _ints(leg.price * leg.quantity),
+        "charges": [CHARGES.dump_json(paid).decode() for paid in charges],
+        "paid": lines.sum(axis=0).tolist(),
+        "gain": _ints(gains),
+        "reason": reasons,
+    }
+    return list(map(ReplayFill, *(columns[name] for name in ReplayFill._fields)))
 
 
-def closed_trades(
-    trader: Trader, fills: Fills, plan: Plan, evidence: Sequence[Thesis] = (), *, with_charges: bool = True
-) -> Iterator[Trade]:
+def closed_trades(trader: Trader, fills: Fills, plan: Plan, *, with_charges: bool = True) -> list[Closed]:
     """Of signals in one instrument whose trades have all ended. They are what the paper book's rules give."""
-    count, side = len(fills), trader.side
+    count, side, days = len(fills), trader.side, trader.panel.days
     if not count:
-        return
+        return []
     [member], [contract] = trader.panel.members, trader.contracts
-    entry, *exits = array_results.accountant(trader).legs(fills)
-    entries = _fills(trader, entry, np.zeros(count), [None] * count, with_charges)
-    reasons = [*([[ExitReason.FIRST_TARGET] * count] if len(exits) > 1 else []), _reasons(trader, fills)]
-    ways_out = [
-        _fills(trader, leg, side.sign * (leg.price - entry.price) * leg.quantity, why, with_charges)
-        for leg, why in zip(exits, reasons, strict=True)
-    ]
-    days = trader.panel.days[fills.signal].tolist()
-    references, first_stops, last_stops = _rupees(fills.reference), _rupees(fills.stop), _rupees(fills.last_stop)
-    targets, ambiguous = _levels(fills.target), _are_ambiguous(trader, fills, plan)
-    waited, held = (fills.entry - fills.signal - 1).tolist(), (fills.seen_through - fills.entry + 1).tolist()
-    closes = (np.abs(trader.feeds.close[fills.signal]) / 100).tolist()
-    unreached, parts = _levels(fills.part_target * (fills.part_price == 0)), fills.part_quantity.astype(int).tolist()
-    dividends = [(day, Decimal(str(amount))) for day, amount in member.dividends.items()]
-    tactics = Tactics.of(plan)
-    for at in range(count):
-        trade = Trade(
-            id=0,
-            book=STUDY,
-            kind=TradeKind.REPLAYED,
-            symbol=member.instrument.symbol,
-            side=side,
-            product=contract.product,
-            margin=contract.margin,
-            quantity=entries[at].quantity,
-            reference=references[at],
-            stop=last_stops[at],
-            target=targets[at],
-            hold=plan.hold,
-            decided_on=days[at],
-            seen_through=ways_out[-1][at].day,
-            tactics=tactics.with_first_target(unreached[at], parts[at]) if unreached[at] else tactics,
-            status=TradeStatus.CLOSED,
-            days_waited=waited[at],
-            days_held=held[at],
-            first_stop=first_stops[at],
-            entry=entries[at],
-            exits=tuple(leg[at] for leg in ways_out if leg[at].quantity),
-            ambiguous=ambiguous[at],
-            anchor=closes[at],
-            setup=evidence[at].setup if evidence else None,
-            regime=evidence[at].regime if evidence else None,
-        )
-        yield legs.with_dividends(trade, dividends) if dividends else trade
+    reasons, results = _reasons(trader, fills), array_results.results(trader, fills, with_charges=with_charges)
+    last_reasons = [str(reason) for reason in reasons]
+    legs = array_results.accountant(trader).legs(fills)
+    reasons_by_leg: list[Iterable[str | None]] = [repeat(None), last_reasons]
+    if len(legs) == 3:
+        reasons_by_leg.insert(1, repeat(ExitReason.FIRST_TARGET.value))
+    gains = [side.sign * (leg.price - fills.entry_price) * leg.quantity for leg in legs]
+    rows_by_leg = [_fill_rows(trader, *each, with_charges) for each in zip(legs, gains, reasons_by_leg, strict=True)]
+    columns: dict[str, Iterable[Any]] = {
+        "symbol": repeat(member.instrument.symbol),
+        "side": repeat(side.value),
+        "product": repeat(contract.product.value),
+        "margin": repeat(str(contract.margin)),
+        "quantity": _ints(fills.quantity),
+        "reference": _ints(fills.reference),
+        "stop": _ints(fills.last_stop),
+        "first_stop": _ints(fills.stop),
+        "target": [target or None for target in _ints(fills.target)],
+        "hold": repeat(plan.hold),
+        "tactics": _tactics(fills, plan),
+        "decided_on": _days(trader, fills.signal),
+        "seen_through": _days(trader, fills.seen_through),
+        "days_waited": (fills.entry - fills.signal - 1).tolist(),
+        "days_held": (fills.seen_through - fills.entry + 1).tolist(),
+        "exit_reason": last_reasons,
+        "ambiguous": _ints(_are_ambiguous(trader, fills, plan)),
+        "payouts": _payouts(trader, fills),
+        "realised": _ints(results.net),
+        "anchor": (np.abs(trader.feeds.close[fills.signal]) / 100).tolist(),
+    }
+    rows = map(ReplayRow, *(columns[name] for name in ReplayRow._fields))
+    filled = [[fill for fill in its if fill.filled] for its in zip(*rows_by_leg, strict=True)]
+    dates = (days[row].tolist() for row in (fills.signal, fills.entry, fills.seen_through))
+    money = _ints(np.sum(gains, axis=0)), _ints(results.charges), results.risk.tolist()
+    moves = (column.tolist() for column in _best_and_best_gap(trader, fills, plan))
+    return list(map(Closed, rows, filled, *dates, reasons, *money, *moves))

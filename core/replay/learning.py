@@ -1,18 +1,26 @@
 """Replayed trades become lessons in two steps: any core can write them out, and one process stores them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from core.market.candles import Candles
-from core.memory import lessons, thesis
-from core.memory.lessons import NewLesson
+import numpy as np
+
+from core.base.clock import ONE_DAY
+from core.base.money import from_paise
+from core.base.side import Side
+from core.memory import confounders, lessons, records, thesis
+from core.memory.lessons import NewLesson, Outcome
+from core.memory.precedent_rows import LEAST_RISK_IN_ATRS
+from core.memory.records import MemoryKind, Provenance
 from core.memory.thesis import Thesis
+from core.replay.as_trades import Closed
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.setups import BUILT_IN_NAMES
-from core.trading import excursions, trade_rows
-from core.trading.trade import Trade
+from core.trading import trade_rows
+from core.trading.trade import ExitReason
 from core.trading.trade_rows import NewTrade
 
 
@@ -22,18 +30,94 @@ class Learned:
 
     ticket: str
     setup: Setup | None
+    hold: int
     ended_on: date
+    known_on: date
+    r: float
     trade: NewTrade
     lesson: NewLesson
 
 
-def written(trade: Trade, evidence: Thesis, candles: Candles) -> Learned:
-    ticket = f"{trade.symbol} {trade.decided_on} {trade.side}"
-    if evidence.setup not in BUILT_IN_NAMES:  # of which a day has one a side
-        ticket += f" {evidence.setup}"
-    rows = trade_rows.as_new(trade, ticket, {"evidence": thesis.to_json(evidence)})
-    lesson = lessons.of_a_replay(trade, evidence, excursions.excursion(trade, candles))
-    return Learned(ticket, evidence.setup, trade.seen_through, rows, lesson)
+def _outcome(trade: Closed, evidence: Thesis) -> Outcome:
+    assert evidence.daily_move is not None
+    row, entered = trade.row, trade.fills[0].value
+    net, gain = row.realised, trade.gross / entered
+    usual = evidence.daily_move * math.sqrt(row.days_held)
+    return Outcome(
+        side=Side(row.side),
+        setup=evidence.setup,
+        regime=evidence.regime,
+        decided_on=trade.decided_on,
+        r=net / trade.risk,
+        change=net / entered,
+        exit_reason=trade.reason,
+        days_held=row.days_held,
+        reading=lessons.attribution(
+            gain, trade.risk / entered, usual, net > 0, trade.reason, trade.best, trade.best_gap
+        ),
+        unconfirmed=False,
+        is_set_apart=confounders.holds_back(evidence.confounders),
+        note="",
+        net=from_paise(net),
+    )
+
+
+def _text(trade: Closed, evidence: Thesis, outcome: Outcome) -> str:
+    row, (entry, *exits) = trade.row, trade.fills
+    average = math.floor(sum(fill.value for fill in exits) / row.quantity + 0.5) / 100
+    way_in = lessons.fill_in_words(entry.price / 100, trade.entered_on)
+    way_out = lessons.way_out_in_words(len(exits), average, lessons.fill_in_words(exits[-1].price / 100, trade.left_on))
+    moved_stop = row.stop / 100 if row.stop != row.first_stop else None
+    dividends = row.realised + trade.charges - trade.gross
+    net, charges = row.realised / 100, trade.charges / 100
+    lines = [
+        lessons.heading(evidence.symbol, outcome),
+        lessons.plan_in_words(row.first_stop / 100, row.target and row.target / 100, row.hold),
+        lessons.result_in_words(outcome, net, f"in at {way_in}, {way_out}", moved_stop, charges, dividends / 100),
+        f"{lessons.EXPLANATIONS[outcome.reading]} {lessons.NOT_A_RULE}",
+        confounders.in_words(evidence.confounders),
+        lessons.AMBIGUOUS if row.ambiguous else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _precedent(trade: Closed, evidence: Thesis, outcome: Outcome, known_on: date) -> dict[str, object]:
+    """As precedent_rows.as_row gives for a trade in a book."""
+    row = trade.row
+    an_atr = evidence.atr / float(evidence.close) * (trade.fills[0].value / 100)
+    return {
+        "symbol": row.symbol,
+        "side": row.side,
+        "decided_on": row.decided_on,
+        "days_held": row.days_held,
+        "setup": evidence.setup,
+        "known_on": known_on.isoformat(),
+        "provenance": str(Provenance.REPLAYED),
+        "trend": str(evidence.regime.trend),
+        "volatility": str(evidence.regime.volatility),
+        "r": row.realised / 100 / max(trade.risk / 100, LEAST_RISK_IN_ATRS * an_atr),
+        "is_set_apart": int(outcome.is_set_apart),
+        "gain_in_atrs": (row.realised + trade.charges) / 100 / an_atr if an_atr else 0,
+        "state": np.array(evidence.state, "<f8").tobytes(),
+    }
+
+
+def written(trade: Closed, evidence: Thesis) -> Learned:
+    row, setup, regime = trade.row, evidence.setup, evidence.regime
+    assert setup
+    ticket = f"{evidence.symbol} {row.decided_on} {row.side}"
+    if setup not in BUILT_IN_NAMES:  # of which a day has one a side
+        ticket += f" {setup}"
+    # That a price was the last shows only after its day.
+    known_on = trade.left_on + ONE_DAY if trade.reason is ExitReason.LAST_PRICE else trade.left_on
+    outcome = _outcome(trade, evidence)
+    text = _text(trade, evidence, outcome)
+    memory = records.as_row(
+        MemoryKind.OUTCOME, Provenance.REPLAYED, text, outcome, known_on=known_on, symbol=evidence.symbol, regime=regime
+    )
+    rows = trade_rows.as_new(row, trade.fills, ticket, setup, regime, thesis.to_json(evidence))
+    lesson = NewLesson(memory, _precedent(trade, evidence, outcome, known_on))
+    return Learned(ticket, setup, row.hold, trade.left_on, known_on, row.realised / trade.risk, rows, lesson)
 
 
 def keep(store: Store, learned: Sequence[Learned]) -> range:

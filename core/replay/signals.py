@@ -4,11 +4,11 @@ Memory is off while it decides, and every signal is followed whether advised or 
 on the order in which instruments are walked, and a setup that once lost can still clear its name.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 
@@ -17,17 +17,18 @@ from core.base.money import rounded
 from core.base.side import Side
 from core.market.candles import Floats, Mask
 from core.market.panel import Member, Panel, Rows
+from core.memory.confounders import Confounder
 from core.memory.thesis import Thesis
 from core.models import forecast
 from core.models.forecast import LEAST_HISTORY
-from core.replay import as_trades
+from core.replay import as_trades, learning
+from core.replay.learning import Learned
 from core.technicals.definitions import Definition, Setup
 from core.technicals.plan import Plan
 from core.timeline import Timeline
 from core.trading import array_trades, plans
 from core.trading.array_trades import Fills, Trader
 from core.trading.contracts import obstacle
-from core.trading.trade import Trade
 
 Ended = Mapping[tuple[Side, Setup], Mapping[date, date]]  # for each setup, the exit of each signal's trade
 
@@ -38,8 +39,7 @@ class Replay:
 
     day: date
     setup: Definition
-    evidence: Thesis
-    trade: Trade | None  # None if it never entered, or is still running
+    trade: Learned | None  # None if it never entered, or is still running
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Walk:
     last: date
     with_models: bool
     with_charges: bool = True
+    events: Callable[[date, int, bool], tuple[Confounder, ...]] | None = None  # by signal day, hold and is_future
     _traders: dict[Side, Trader] = field(default_factory=dict)
 
     @cached_property
@@ -87,47 +88,59 @@ class Walk:
         chosen[plans.STYLES["swing"]] |= is_left
         return chosen
 
-    def _evidence(self, row: int, setup: Definition, daily_move: float) -> Thesis:
-        line = self.line
-        return Thesis(
-            symbol=line.instrument.symbol,
-            close=rounded(float(line.candles.close[row])),
-            setup=setup.label,
-            regime=line.regimes.at(row),
-            state=tuple(line.regimes.states[row].tolist()),
-            atr=float(line.indicators["atr_14"][row]),
-            daily_move=daily_move,
-        )
+    def _learned(self, plan: Plan, fills: Fills, setups: Sequence[Definition], moves: Floats) -> Iterator[Learned]:
+        """Of trades on one side that have all ended, each with its setup and the daily move expected at its signal."""
+        line, rows, trader = self.line, fills.signal, self.trader(setups[0].side)
+        trades = as_trades.closed_trades(trader, fills, plan, with_charges=self.with_charges)
+        is_future = trader.contracts[0].product.is_future
+        known = line.candles.close[rows], line.regimes.states[rows], line.indicators["atr_14"][rows], moves
+        columns = trades, setups, line.regimes.of(rows), *(column.tolist() for column in known)
+        for trade, setup, regime, close, state, atr, move in zip(*columns, strict=True):
+            evidence = Thesis(
+                symbol=line.instrument.symbol,
+                close=rounded(close),
+                setup=setup.label,
+                regime=regime,
+                state=tuple(state),
+                atr=atr,
+                daily_move=move,
+                confounders=self.events(trade.decided_on, plan.hold, is_future) if self.events else (),
+            )
+            yield learning.written(trade, evidence)
 
-    def _replays(self, setup: Definition, rows: Rows, ended: Mapping[date, date]) -> Iterator[Replay]:
-        trader, days = self.trader(setup.side), self.line.candles.days
-        moves = self._daily_moves(rows)
-        choices = {setup.plan: np.ones(len(rows), bool)} if setup.is_saved else self._plans(setup.side, rows, moves)
-        followed: dict[Plan, tuple[Rows, Fills]] = {}
-        busy_through = np.zeros(len(rows), int)
-        for plan, is_its in choices.items():
-            if is_its.any():
-                fills = trader.fills(rows[is_its], plan, self.last, self.line.others)
-                followed[plan] = np.flatnonzero(is_its), fills
-                busy_through[is_its] = fills.busy_through
+    def _are_new(self, rows: Rows, busy_through: Rows, ended: Mapping[date, date]) -> Mask:
+        """Which of one setup's signals are taken, and were not by an earlier walk."""
+        days = self.line.candles.days
         is_known = np.isin(days[rows], np.array(list(ended), "M8[D]"))
         exits = [ended[day] for day in days[rows[is_known]].tolist()]
         busy_through[is_known] = days.searchsorted(np.array(exits, "M8[D]"))
-        is_new = np.zeros(len(rows), bool)
-        is_new[array_trades.one_at_a_time(rows, busy_through)] = True
-        is_new &= ~is_known
+        is_taken = np.zeros(len(rows), bool)
+        is_taken[array_trades.one_at_a_time(rows, busy_through)] = True
+        return is_taken & ~is_known
+
+    def _replays(self, setups: Sequence[Definition], counts: Mask, ended: Ended) -> Iterator[Replay]:
+        """Of one saved setup, or of one side's built-in ones, which share their plans and never share a day."""
+        first, days = setups[0], self.line.candles.days
+        holds = np.array([self._holds(setup) & counts for setup in setups])
+        rows = np.flatnonzero(holds.any(axis=0))
+        which, moves = holds[:, rows].argmax(axis=0), self._daily_moves(rows)
+        choices = {first.plan: np.ones(len(rows), bool)} if first.is_saved else self._plans(first.side, rows, moves)
+        followed: dict[Plan, tuple[Rows, Fills]] = {}
+        busy_through, is_new = np.zeros(len(rows), int), np.zeros(len(rows), bool)
+        for plan, is_its in choices.items():
+            if is_its.any():
+                fills = self.trader(first.side).fills(rows[is_its], plan, self.last, self.line.others)
+                followed[plan] = np.flatnonzero(is_its), fills
+                busy_through[is_its] = fills.busy_through
+        for place, setup in enumerate(setups):
+            its = which == place
+            is_new[its] = self._are_new(rows[its], busy_through[its], ended.get((setup.side, setup.label), {}))
         for plan, (places, fills) in followed.items():
             fills, places = fills[is_new[places]], places[is_new[places]]
-            rows_taken, has_ended = fills.signal.tolist(), fills.has_ended.tolist()
-            evidence = [
-                self._evidence(row, setup, move) for row, move in zip(rows_taken, moves[places].tolist(), strict=True)
-            ]
-            of_ended = list(compress(evidence, has_ended))
-            trades = as_trades.closed_trades(
-                trader, fills[fills.has_ended], plan, of_ended, with_charges=self.with_charges
-            )
-            for day, known, is_closed in zip(days[fills.signal].tolist(), evidence, has_ended, strict=True):
-                yield Replay(day, setup, known, next(trades) if is_closed else None)
+            closed = places[fills.has_ended]
+            learned = self._learned(plan, fills[fills.has_ended], [setups[at] for at in which[closed]], moves[closed])
+            for day, at, has_ended in zip(days[fills.signal].tolist(), which[places], fills.has_ended, strict=True):
+                yield Replay(day, setups[at], next(learned) if has_ended else None)
 
     def replays(
         self, wanted: Sequence[Definition], counts: Mask | bool = True, ended: Ended | None = None
@@ -140,9 +153,9 @@ class Walk:
         candles = self.line.candles
         rows = np.arange(len(candles))
         counts = counts & (rows >= LEAST_HISTORY - 1) & (rows < candles.count_through(self.last))
-        found = list[Replay]()
+        groups = defaultdict[object, list[Definition]](list)
         for setup in wanted:
             if not obstacle(self.line.instrument, setup.side, candles.day(-1)):
-                signals = np.flatnonzero(self._holds(setup) & counts)
-                found += self._replays(setup, signals, (ended or {}).get((setup.side, setup.label), {}))
+                groups[setup if setup.is_saved else setup.side].append(setup)
+        found = [replay for setups in groups.values() for replay in self._replays(setups, counts, ended or {})]
         return sorted(found, key=lambda replay: (replay.day, replay.setup.side))

@@ -1,9 +1,10 @@
 """A study: the lessons of every signal in an instrument's history, so that memory has precedents on the first day."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 
 from core.base import formats
 from core.base.clock import ONE_DAY
@@ -11,8 +12,8 @@ from core.base.progress import Progress, unreported
 from core.base.side import Side
 from core.market import calendar, fingerprints, panel, series
 from core.memory import confounders
+from core.memory.confounders import Confounder
 from core.memory.hindsight import outbox
-from core.memory.thesis import Thesis
 from core.models.forecast import LEAST_HISTORY
 from core.replay import edges, learning, seal_and_tries, signals, withdrawal, workers
 from core.replay.learning import Learned
@@ -20,10 +21,10 @@ from core.store.connection import Store
 from core.technicals import setup_rows
 from core.technicals.setups import BUILT_IN, BUILT_IN_NAMES
 from core.trading import trade_queries, trade_rows
-from core.trading.trade import STUDY, Trade, TradeStatus
+from core.trading.trade import STUDY, TradeStatus
 from core.workspace import Workspace
 
-BATCH, LONG_STUDYS_BATCH = 100, 1000  # lessons in a transaction, so that an order never waits long
+BATCH = 5000  # lessons in a transaction: an order never waits long, and the indexes are not rewritten often
 WORTH_WORKERS = 20  # instruments
 
 
@@ -34,11 +35,9 @@ class Studied:
     sealed: list[str] = field(default_factory=list)  # the setups that were studied only up to the seal
 
 
-def _with_events(store: Store, trade: Trade, evidence: Thesis) -> Thesis:
-    """With the trader's listed events that fell within its holding time."""
-    first = trade.decided_on + ONE_DAY
-    coming = calendar.within(store, trade.symbol, first, trade.hold, is_future=trade.product.is_future)
-    return replace(evidence, confounders=confounders.found(coming, (), ()))
+def _events(store: Store, symbol: str, decided_on: date, hold: int, is_future: bool) -> tuple[Confounder, ...]:
+    """The trader's listed events that fell within a trade's holding time."""
+    return confounders.found(calendar.within(store, symbol, decided_on + ONE_DAY, hold, is_future=is_future), (), ())
 
 
 def _already_ended(store: Store, symbol: str) -> signals.Ended:
@@ -68,37 +67,38 @@ class _Study:
         store = workspace.store
         revision = series.revision(store, symbol)
         line = workspace.timeline(symbol)
-        walk = signals.Walk(line, max(self.newest, line.candles.day(-1)), self.with_models)
-        learned = []
-        for replay in walk.replays((*line.saved, *BUILT_IN), ended=_already_ended(store, symbol)):
-            if trade := replay.trade:
-                evidence = _with_events(store, trade, replay.evidence) if self.has_events else replay.evidence
-                learned.append(learning.written(trade, evidence, line.candles))
-        return _Replayed(revision, learned)
+        events = partial(_events, store, symbol) if self.has_events else None
+        walk = signals.Walk(line, max(self.newest, line.candles.day(-1)), self.with_models, events=events)
+        replays = walk.replays((*line.saved, *BUILT_IN), ended=_already_ended(store, symbol))
+        return _Replayed(revision, [replay.trade for replay in replays if replay.trade])
 
 
-def _keep(
-    store: Store, symbol: str, replayed: _Replayed, sealed: Container[str], size: int, progress: Callable[[float], None]
-) -> int:
-    """`sealed` has the labels of the setups whose results on the sealed dates must not be shown."""
-    seal = seal_and_tries.stored_seal(store) or date.max
-    unsealed = [each for each in replayed.learned if each.setup not in sealed or each.ended_on < seal]
-    added = 0
-    for start in range(0, len(unsealed), size):
-        with store.write():
-            if series.revision(store, symbol) != replayed.revision:
-                break
-            # A setup may have been changed or removed meanwhile, and another process may be studying too.
-            standing = {*BUILT_IN_NAMES, *(setup.label for setup in setup_rows.current(store))}
-            known = trade_rows.replayed_tickets(store, symbol)
-            batch = unsealed[start : start + size]
-            added += len(
-                learning.keep(store, [each for each in batch if each.setup in standing and each.ticket not in known])
-            )
-        progress(min((start + size) / len(unsealed), 1))
+def _keep(workspace: Workspace, by_symbol: Mapping[str, _Replayed], sealed: Container[str]) -> dict[str, int]:
+    """Returns how many lessons each gained, leaving out any whose candles changed meanwhile.
+
+    `sealed` has the labels of the setups whose results on the sealed dates must not be shown.
+    """
+    store, added, new = workspace.store, {}, []
+    with store.write():
+        seal = seal_and_tries.stored_seal(store) or date.max
+        # A setup may have been changed or removed meanwhile, and another process may be studying too.
+        standing = {*BUILT_IN_NAMES, *(setup.label for setup in setup_rows.current(store))}
+        for symbol, replayed in by_symbol.items():
+            if series.revision(store, symbol) == replayed.revision:
+                known = trade_rows.replayed_tickets(store, symbol)
+                unsealed = (each for each in replayed.learned if each.setup not in sealed or each.ended_on < seal)
+                its = [each for each in unsealed if each.setup in standing and each.ticket not in known]
+                added[symbol] = len(its)
+                new += its
+        learning.keep(store, new)
+        for symbol in added:
+            withdrawal.carry_marks(workspace, symbol)
+            fingerprints.set_needs_study(store, symbol, False)
+        outbox.leave_out_surplus(store)
     return added
 
 
+@workers.collecting_seldom()
 def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Studied:
     """Learns from each instrument's history, or from every instrument's if none is named.
 
@@ -124,23 +124,17 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
         newest, with_models=not panel.has_enough_shares(store), has_events=bool(calendar.select(store, "TRUE"))
     )
     is_long = len(long_enough) >= WORTH_WORKERS
-    batch = LONG_STUDYS_BATCH if is_long else BATCH
     walks = workers.each_of(workspace, long_enough, replay, is_long=is_long)
-    for position, symbol in enumerate(long_enough):
-
-        def report(share: float, position: int = position, symbol: str = symbol) -> None:
-            count = len(long_enough)
-            progress((position + share) / count, f"Studying {symbol} ({position + 1} of {count})")
-
-        report(0)
-        replayed = next(walks)
-        result.added[symbol] = _keep(store, symbol, replayed, result.sealed, batch, report)
-        while series.revision(store, symbol) != replayed.revision:  # its candles changed meanwhile
-            replayed = replay(workspace, symbol)
-            result.added[symbol] += _keep(store, symbol, replayed, result.sealed, batch, report)
-        withdrawal.carry_marks(workspace, symbol)
-        fingerprints.set_needs_study(store, symbol, False)
-        outbox.leave_out_surplus(store)
+    waiting: dict[str, _Replayed] = {}
+    for done, symbol in enumerate(long_enough):
+        progress(done / len(long_enough), f"Studying {symbol} ({done + 1} of {len(long_enough)})")
+        waiting[symbol] = next(walks)
+        is_full = sum(len(replayed.learned) for replayed in waiting.values()) >= BATCH
+        if is_full or replay.with_models or symbol == long_enough[-1]:  # with models, each takes a while
+            while waiting:
+                result.added.update(_keep(workspace, waiting, result.sealed))
+                waiting = {changed: replay(workspace, changed) for changed in waiting if changed not in result.added}
+        progress((done + 1) / len(long_enough), f"Studying {symbol} ({done + 1} of {len(long_enough)})")
     if set(wanted) >= set(series.symbols(store)):
         with store.write():
             opened_meanwhile = set(result.sealed) - {setup.label for setup in seal_and_tries.still_sealed(store, saved)}

@@ -4,6 +4,7 @@ import gc
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,11 +15,22 @@ from core.workspace import Workspace
 T = TypeVar("T")
 IDLE_SECONDS = 20
 SELDOM = 100_000  # new objects between collections; a walk makes many, and hardly any garbage
+USUALLY = gc.get_threshold()
 MOST_WORKERS = 4  # one process stores their results, and cannot keep up with more
 
 
-def _in_a_worker(work: Callable[[Workspace, str], T], home: Path, profile: str, path: Path, symbol: str) -> T:
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """Python would otherwise search all of a walk's results for garbage, again and again."""
     gc.set_threshold(SELDOM)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*USUALLY)
+
+
+@collecting_seldom()
+def _in_a_worker(work: Callable[[Workspace, str], T], home: Path, profile: str, path: Path, symbol: str) -> T:
     store = Store(path)
     try:
         return work(Workspace(home, profile, store, Settings.model_construct()), symbol)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.market.candles import Candles, Floats
 from core.technicals.indicators import Indicators, earlier, ratio, trailing_rank
@@ -83,9 +84,9 @@ class Regime:
 def as_stored(regime: Regime | BroadRegime | None) -> dict[str, str]:
     """By column. A part that is not known is empty."""
     return {
-        "trend": regime.trend if regime else "",
-        "volatility": regime.volatility if regime else "",
-        "mood": regime.sentiment if isinstance(regime, Regime) else "",
+        "trend": str(regime.trend) if regime else "",
+        "volatility": str(regime.volatility) if regime else "",
+        "mood": str(regime.sentiment) if isinstance(regime, Regime) else "",
     }
 
 
@@ -113,6 +114,14 @@ class Regimes:
 
     def at(self, index: int) -> Regime:
         return Regime(Trend(self.trend[index]), Volatility(self.volatility[index]), Mood(self._sentiment[index]))
+
+    def of(self, rows: NDArray[np.intp]) -> list[Regime]:
+        """As `at` gives for each."""
+        parts = list(
+            zip(*(part[rows].tolist() for part in (self.trend, self.volatility, self._sentiment)), strict=True)
+        )
+        regimes = {key: self.at(row) for key, row in dict(zip(parts, rows.tolist(), strict=True)).items()}
+        return [regimes[key] for key in parts]
 
 
 def distance(states: Floats, state: Floats) -> Floats:

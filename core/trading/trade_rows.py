@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -47,7 +48,7 @@ def next_id(store: Store, trade: Trade) -> int:
     return int(store.value("SELECT max(id) FROM trades WHERE id > ? AND id < ?", low, high) or low) + 1
 
 
-def _tactics_json(tactics: Tactics) -> str:
+def tactics_json(tactics: Tactics) -> str:
     return "{}" if tactics == NO_TACTICS else TACTICS.dump_json(tactics, exclude_defaults=True).decode()
 
 
@@ -56,7 +57,7 @@ def ticket_of(order: Trade) -> str:
     levels = order.reference, order.stop, order.target
     terms = [order.symbol, order.side, order.quantity, *levels, order.hold, order.status, order.seen_through]
     if order.tactics != NO_TACTICS:
-        terms.append(_tactics_json(order.tactics))
+        terms.append(tactics_json(order.tactics))
     return " ".join(map(str, terms))
 
 
@@ -75,7 +76,7 @@ def _progress(trade: Trade) -> dict[str, object]:
         "first_plan": trade.first_plan and FIRST_PLAN.dump_json(trade.first_plan, exclude_defaults=True).decode(),
         "seen_through": trade.seen_through.isoformat(),
         "close_from": trade.close_from and trade.close_from.isoformat(),
-        "tactics": _tactics_json(trade.tactics),
+        "tactics": tactics_json(trade.tactics),
         "amendments": AMENDMENTS.dump_json(trade.amendments, exclude_defaults=True).decode()
         if trade.amendments
         else "[]",
@@ -114,31 +115,68 @@ def insert_many(store: Store, by_ticket: Mapping[str, Trade]) -> None:
     store.insert_many("fills", [row for trade in by_ticket.values() for row in _fill_rows(trade)])
 
 
-@dataclass(frozen=True)
-class NewTrade:
-    """A trade's rows, which can be made away from the store and before it has an id."""
+class ReplayRow(NamedTuple):
+    """The columns that differ between replayed trades, apart from those that their evidence gives."""
 
-    row: dict[str, object]
-    fills: list[dict[str, object]]
-    decision: dict[str, str]
+    symbol: str
+    side: str
+    product: str
+    margin: str
+    quantity: int
+    reference: int
+    stop: int
+    first_stop: int
+    target: int | None
+    hold: int
+    tactics: str
+    decided_on: str
+    seen_through: str
+    days_waited: int
+    days_held: int
+    exit_reason: str
+    ambiguous: int
+    payouts: str
+    realised: int
+    anchor: float
 
 
-def as_new(trade: Trade, ticket: str, decision: dict[str, str]) -> NewTrade:
-    return NewTrade(_row(trade, ticket), list(_fill_rows(trade)), decision)
+class ReplayFill(NamedTuple):
+    day: str
+    price: int
+    filled: int
+    value: int
+    charges: str
+    paid: int
+    gain: int
+    reason: str | None
+
+
+# A trade's row, its fills and its evidence, with no id yet. Plain tuples pass between processes quickest.
+NewTrade = tuple[tuple[object, ...], list[tuple[object, ...]], str]
+INSERT_REPLAY = f"""
+    INSERT INTO trades (id, {", ".join(ReplayRow._fields)}, ticket, setup, trend, volatility, mood,
+                        book, kind, status, amendments, is_unconfirmed, remark, note)
+    VALUES (?, {marks(ReplayRow._fields)}, ?, ?, ?, ?, ?, '{STUDY}', 'replayed', 'closed', '[]', FALSE, '', '')"""
+INSERT_REPLAY_FILL = f"""
+    INSERT INTO fills (trade_id, leg, {", ".join(ReplayFill._fields)}, origin)
+    VALUES (?, ?, {marks(ReplayFill._fields)}, 'candle')"""
+
+
+def as_new(
+    row: ReplayRow, fills: Sequence[ReplayFill], ticket: str, setup: str, regime: Regime, evidence: str
+) -> NewTrade:
+    return (*row, ticket, setup, *as_stored(regime).values()), list(map(tuple, fills)), evidence
 
 
 def insert_replays(store: Store, trades: Sequence[NewTrade]) -> range:
     """Returns their ids."""
     first = max(store.value("SELECT max(id) FROM trades") or 0, REPLAY_IDS_FROM) + 1
-    by_id = dict(enumerate(trades, first))
-    store.insert_many("trades", [new.row | {"id": number} for number, new in by_id.items()])
-    store.insert_many("fills", [fill | {"trade_id": number} for number, new in by_id.items() for fill in new.fills])
-    records = [
-        {"trade_id": number, "part": part, "body": body}
-        for number, new in by_id.items()
-        for part, body in new.decision.items()
-    ]
-    store.insert_many("decision_records", records)
+    by_id, run_each = dict(enumerate(trades, first)), store.db.conn.executemany
+    run_each(INSERT_REPLAY, ((number, *row) for number, (row, _, _) in by_id.items()))
+    fills = ((number, leg, *fill) for number, (_, its, _) in by_id.items() for leg, fill in enumerate(its))
+    run_each(INSERT_REPLAY_FILL, fills)
+    records = ((number, evidence) for number, (_, _, evidence) in by_id.items())
+    run_each("INSERT INTO decision_records VALUES (?, 'evidence', ?)", records)
     return range(first, first + len(trades))
 
 

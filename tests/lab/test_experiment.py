@@ -18,7 +18,8 @@ from core import timeline
 from core.lab import offers, results, running, scratch_memory, verdict
 from core.lab.verdict import Comparison, Lead
 from core.market import series
-from core.memory import precedents
+from core.memory import precedents, records
+from core.memory.lessons import Outcome
 from core.replay import learning
 from core.technicals import indicators
 from tests.desks import LONG, SHORT, STEEL, candles, cli, cli_json, made_up, stored
@@ -91,13 +92,14 @@ def test_memory_on_decides_as_the_desk_does_after_a_study(demo):
 
 
 def test_every_signal_enters_memory_taken_or_not(demo, monkeypatch):
-    learned, honest = [], learning.written
+    learned, honest = [], learning.keep
 
-    def watched(trade, *rest):
-        learned.append(trade.decided_on)
-        return honest(trade, *rest)
+    def watched(store, ended):
+        numbers = honest(store, ended)
+        learned.extend(Outcome.of(lesson).decided_on for lesson in records.by_numbers(store, list(numbers)))
+        return numbers
 
-    monkeypatch.setattr(learning, "written", watched)
+    monkeypatch.setattr(learning, "keep", watched)
     _, rulings = run(demo, core.Design((STEEL,), date(2023, 1, 1), date(2024, 12, 31)))
     ended = [each for each in rulings if each.signal_r is not None and each.day < date(2024, 11, 1)]
     assert {each.day for each in ended} <= set(learned) and not all(each.on.quantity for each in ended)

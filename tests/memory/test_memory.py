@@ -174,6 +174,7 @@ def test_a_lesson_tells_thesis_from_luck_and_makes_no_rule(rows, reading):
 def test_a_cancelled_study_resumes_to_the_same_memories(tmp_path):
     whole, halted = (core.open_workspace(home=tmp_path / name) for name in "ab")
     for workspace in (whole, halted):
+        stored(workspace, "INFY", made_up())
         stored(workspace, "TCS", made_up())
 
     def stop_midway(share, _):
@@ -182,10 +183,10 @@ def test_a_cancelled_study_resumes_to_the_same_memories(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         core.study(halted, progress=stop_midway)
-    assert 0 < core.teaching.count_memories(halted) < core.study(whole).added["TCS"]
+    assert 0 < core.teaching.count_memories(halted) < sum(core.study(whole).added.values())
     core.study(halted)
     assert sorted(m.text for m in core.list_memories(halted)) == sorted(m.text for m in core.list_memories(whole))
-    assert core.study(whole).added == {"TCS": 0}
+    assert core.study(whole).added == {"INFY": 0, "TCS": 0}
 
 
 @pytest.mark.parametrize("known", ["2023-12-31", "2024-02-29", "2024-03-05", "2024-03-06", "2024-04-01", "2025-01-01"])

@@ -10,10 +10,13 @@ import core
 from core.market import missing_days, series
 from core.market import panel as panels
 from core.market.candles import Candles
-from core.replay import as_trades
+from core.memory import lessons
+from core.memory.thesis import Thesis
+from core.replay import as_trades, learning
 from core.setups import Definition, Plan, Scope, backtest
 from core.technicals.plan import EntryKind, InR, Percent, Value
-from core.trading import array_fills, array_results, array_trades, fills, plans, sizing, trade_rows
+from core.technicals.regime import Regime
+from core.trading import array_fills, array_results, array_trades, excursions, fills, plans, sizing, trade_rows
 from core.trading.funds import UNTOUCHED
 from core.trading.price_feed import PriceFeed
 from core.trading.trade import STUDY, Trade, TradeKind
@@ -73,6 +76,24 @@ def by_the_book(line, setup, day):
     return fills.follow(order, PriceFeed.of(line, day))
 
 
+def read_back(store, closed):
+    regime = Regime.from_stored("up", "low", "neutral")
+    new = [trade_rows.as_new(each.row, each.fills, each.row.decided_on, "", regime, "null") for each in closed]
+    with store.rehearsal():
+        return [replace(trade_rows.get(store, n), id=0, regime=None) for n in trade_rows.insert_replays(store, new)]
+
+
+def assert_same_lesson(closed, real, line):
+    """What a study writes from the arrays is what a book writes for the trade."""
+    seen = line.as_of(real.decided_on).snapshot()
+    evidence = replace(Thesis.of_market(seen, real.side), setup="trend", daily_move=0.012)
+    real, moved = replace(real, setup="trend"), excursions.excursion(real, line.candles)
+    assert (closed.best, closed.best_gap) == pytest.approx((moved.best, moved.best_gap))
+    outcome = lessons._outcome(real, evidence, moved)
+    expected = lessons._as_new(real, evidence, lessons._text(real, evidence, outcome), outcome)
+    assert learning.written(closed, evidence).lesson == expected
+
+
 def assert_alike(workspace, setup, every):
     compared = []
     for symbol in series.symbols(workspace.store):
@@ -86,13 +107,15 @@ def assert_alike(workspace, setup, every):
         fast = fast[fast.ending != array_fills.AT_LAST_PRICE]
         ended = fast[fast.has_ended]
         results = array_results.results(trader, ended)
-        closed = zip(as_trades.closed_trades(trader, ended, setup.plan), results.net, results.r, strict=True)
+        rows = as_trades.closed_trades(trader, ended, setup.plan)
+        closed = zip(rows, read_back(workspace.store, rows), results.net, results.r, strict=True)
         for at, row in enumerate(fast.signal):
             real = by_the_book(line, setup, line.candles.day(row))
             assert (bool(real and real.entry), bool(real and real.exit)) == (fast.is_entered[at], fast.has_ended[at])
             if real and real.exit:
-                trade, net, r = next(closed)
+                its_rows, trade, net, r = next(closed)
                 assert trade == real
+                assert_same_lesson(its_rows, real, line)
                 assert (net, r) == (real.net_pnl * 100, pytest.approx(real.r, abs=1e-9))
             compared.append(bool(real and real.exit))
     assert np.mean(compared) > 0.2
