@@ -1,26 +1,29 @@
 """How a book has done: its closed trades, their figures, and what the trader's own choices came to."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from core.base import formats, intervals
 from core.base.errors import Refusal
 from core.base.intervals import Estimate
-from core.journal import cost_of_choices, equity, money
-from core.journal.cost_of_choices import Departure
+from core.journal import equity, money
 from core.journal.money import Money
 from core.market import series
 from core.market.instruments import Instrument, InstrumentKind
+from core.memory.decisions import Choice
 from core.technicals.regime import Regime
 from core.trade_table.filters import Filter
 from core.trade_table.groups import NO_REGIME, NO_TAG, Grouping, groups
 from core.trade_table.query import Answer, Measure, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books
+from core.trading import books, trade_queries
 from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -32,6 +35,65 @@ SHOWN = [
 NOTHING = Filter(symbol=("",))
 OFFERED_WHILE_OPEN = (Grouping.ACCOUNT, Grouping.INSTRUMENT)  # even if nothing in it has closed
 ONLY_ON_REQUEST = (Grouping.WEEK, Grouping.QUARTER, Grouping.DURATION)  # so no page pays for their labels
+
+
+@dataclass(frozen=True)
+class Departure:
+    """One way of choosing, and what it made beside the alternative: positive if it saved money."""
+
+    name: str
+    count: int
+    running: int  # not in the figures until both sides have ended
+    effect: float
+    mean: Estimate | None
+
+
+def _compared(row: Any, every: pd.DataFrame) -> tuple[str, float, set[str]] | None:
+    """A choice's kind, its effect in rupees, and the statuses that this rests on. An unfilled order made nothing."""
+    if not row.is_shadow and not row.was_advised:  # the advice was not to trade at all
+        return None if row.status == "cancelled" else ("Traded against the advice", row.net_pnl, {row.status})
+    if pd.isna(row.shadow_id):
+        return None
+    shadow: Any = every.loc[int(row.shadow_id)]
+    name = {
+        Choice.SKIP: "Skipped an advised plan" if row.was_advised else "Skipped, as advised",
+        Choice.MODIFY: "Overrode a rule" if row.overrode else "Modified the plan",
+        Choice.TAKE: "Changed or cancelled the order",
+    }[row.choice]
+    own = 0 if row.is_shadow else row.net_pnl
+    return name, own - shadow.net_pnl, {row.status, shadow.status}
+
+
+def _with_part_fills(table: TradeTable, chosen: pd.DataFrame) -> pd.DataFrame:
+    """A real plan's choice is filed under its first lot, and answers for all the lots that joined it."""
+    if not chosen["is_imported"].any():
+        return chosen
+    joined = pd.Series(trade_queries.plans_joined(table.store, table.book), dtype=int)
+    lots = table.lots.loc[joined.index]
+    net, is_open = lots["net_pnl"].groupby(joined).sum(), (lots["status"] == "open").groupby(joined).any()
+    return chosen.assign(
+        net_pnl=net.reindex(chosen.index).fillna(chosen["net_pnl"]),
+        status=np.where(is_open.reindex(chosen.index, fill_value=False), "open", chosen["status"]),
+    )
+
+
+def _departures(answer: Answer) -> list[Departure]:
+    """For the choices behind the trades and shadows that a query found."""
+    groups: dict[str, list[tuple[Any, float | None]]] = defaultdict(list)
+    if answer.table.lots["choice"].isna().all():
+        return []
+    lots = answer.lots_of(answer.rows)
+    for row in _with_part_fills(answer.table, lots[lots["choice"].notna()]).itertuples():
+        if found := _compared(row, answer.table.lots):
+            name, effect, statuses = found
+            groups[name].append((row.decided_on, None if statuses & {"pending", "open"} else effect))
+    departures = []
+    for name, members in sorted(groups.items()):
+        days = np.array([day for day, effect in members if effect is not None], "datetime64[D]")
+        effects = np.array([effect for _, effect in members if effect is not None])
+        mean = intervals.mean_of(effects, days) if len(days) else None
+        departures.append(Departure(name, len(days), len(members) - len(days), round(float(effects.sum()), 2), mean))
+    return departures
 
 
 @dataclass(frozen=True)
@@ -198,7 +260,7 @@ def read_journal(
         figures=answer.figures if len(answer.trades) else None,
         curve=equity.curve(workspace, account, table, answer.rows, benchmark),
         benchmark=benchmark,
-        departures=cost_of_choices.of(answer),
+        departures=_departures(answer),
         grades=_grades(answer.lots_of(answer.trades)),
         realised=Realised.of(answer),
         _answer=answer,

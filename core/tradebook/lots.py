@@ -77,10 +77,6 @@ class Lot:
     is_in_doubt: bool = True  # nothing has been asked or said about its count
 
     @property
-    def day(self) -> date:
-        return self.position.first.day
-
-    @property
     def price(self) -> float:
         return float(self.cost) / self.quantity
 

@@ -23,7 +23,7 @@ from core.trading.books import Book
 from core.trading.charges import Costs
 from core.trading.predictions import Prediction
 from core.trading.trade import Trade, TradeKind
-from core.whatif import pnl, simulated_fills, worlds
+from core.whatif import simulated_fills, worlds
 from core.whatif.worlds import Paths
 from core.workspace import Workspace
 
@@ -77,7 +77,7 @@ class _Run:
     out: Outcomes
 
     def gains(self, quantity: int, part: int) -> Floats:
-        return pnl.by_day(self.trade, quantity, part, self.out, self.paths, self.costs.broker)
+        return simulated_fills.gains_by_day(self.trade, quantity, part, self.out, self.paths, self.costs.broker)
 
 
 def _run(

@@ -19,7 +19,7 @@ from core.trading.contracts import Product
 from core.trading.price_feed import PriceFeed
 from core.trading.tactics import EntryKind, Tactics
 from core.trading.trade import Trade
-from core.whatif import pnl, worlds
+from core.whatif import simulated_fills, worlds
 from core.whatif import simulated_fills as simulated
 from tests.desks import LONG, SHORT, STEEL, made_up, stored, take
 
@@ -73,7 +73,7 @@ def test_the_simulators_fills_and_money_are_the_books_on_the_same_paths(
     assert trade.status == ("open" if days_in else "pending")
     paths = worlds.paths(history, worlds.draw(history, 12, seed=1)[0][:, :COMPARED], 0.025)
     out = simulated.follow(trade, paths, ACME, atr[-1], slippage)
-    gains, endings = pnl.by_day(trade, 300, tactics.first_quantity, out, paths, Broker())[-1], set()
+    gains, endings = simulated_fills.gains_by_day(trade, 300, tactics.first_quantity, out, paths, Broker())[-1], set()
     so_far = trade.realised + trade.gain_at(history.at(-1).close) if days_in else 0
     for world in range(COMPARED):
         feed = feed_of(history, paths, world)
@@ -93,7 +93,7 @@ def test_a_futures_long_pays_about_the_books_carry(history):
     day, close = history.day(-1), history.at(-1).close
     trade = Trade(1, "p", "ACME", LONG, Product.FUTURES, Decimal(1), 1000, close, close / 2, close * 2, 11, day, day)
     paths = worlds.paths(history, worlds.draw(history, 11, seed=1)[0][:, :3], 0.001)
-    gains = pnl.by_day(trade, 1000, 0, simulated.follow(trade, paths, ACME, 1, 0), paths, Broker())
+    gains = simulated_fills.gains_by_day(trade, 1000, 0, simulated.follow(trade, paths, ACME, 1, 0), paths, Broker())
     real = fills.follow(trade, feed_of(history, paths, 0))
     assert real.charges.carry > 1000 and gains[-1, 0] == pytest.approx(float(real.net_pnl), abs=5)
 
