@@ -3,7 +3,6 @@
 from core.desk.choices import ClockMoved, decision_on, skipped
 from core.desk.memory_effect import (
     Part,
-    Use,
     effect_of_correction,
     effect_of_memory,
     keep_correction_to,

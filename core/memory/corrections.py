@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from core.base.errors import Refusal, RefusalCode
 from core.memory import observations, records
 from core.memory.hindsight import recurring
-from core.memory.records import Memory, MemoryStatus, Provenance
+from core.memory.records import Details, Memory, MemoryStatus, Provenance
 from core.store.connection import Store
 
 UNREAD, UNREAD_IN = "unread_correction", "unread_correction_book"
@@ -41,10 +41,6 @@ class CitingAnswer:
     id: int
     book: str
     question: str
-
-
-class _Nothing(BaseModel):
-    pass
 
 
 def _log(store: Store, memory: Memory, change: Change, reason: str, moment: datetime, was: str = "") -> None:
@@ -113,7 +109,7 @@ def answers_citing(store: Store, memories: Sequence[Memory]) -> list[CitingAnswe
 def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
     """Its words go for good, here and in Hindsight. An empty row stays, so that nothing writes it again."""
     if memory.status is not MemoryStatus.DELETED:
-        records.revise(store, memory.number, ERASED, _Nothing())
+        records.revise(store, memory.number, ERASED, Details())
         records.set_status(store, memory.number, MemoryStatus.DELETED)
         observations.touch(store, memory.number)
         store.run("UPDATE corrections SET was = '' WHERE memory_id = ?", memory.number)

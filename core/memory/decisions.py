@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from core.base import formats
 from core.base.side import Side
-from core.memory.records import Memory
+from core.memory.records import Details
 from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
 from core.trading.tactics import levels_in_words
@@ -33,7 +33,7 @@ class Terms(BaseModel, frozen=True):
         return f"quantity {formats.number(self.quantity, 0)}, {levels}, {formats.count(self.hold, 'day')}{extra}"
 
 
-class Decision(BaseModel, frozen=True):
+class Decision(Details, frozen=True):
     choice: Choice
     side: Side
     setup: Setup | None
@@ -43,10 +43,6 @@ class Decision(BaseModel, frozen=True):
     recommended: Terms
     done: Terms | None
     reason: str
-
-    @classmethod
-    def of(cls, memory: Memory) -> "Decision":
-        return cls.model_validate_json(memory.details)
 
     @property
     def idea(self) -> str:

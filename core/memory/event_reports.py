@@ -3,11 +3,9 @@
 from datetime import date
 from enum import StrEnum
 
-from pydantic import BaseModel
-
 from core.base import formats
 from core.base.side import Side
-from core.memory.records import Memory
+from core.memory.records import Details
 
 
 class EventType(StrEnum):
@@ -27,7 +25,7 @@ class Response(StrEnum):
     EXIT = "exit"
 
 
-class Report(BaseModel, frozen=True):
+class Report(Details, frozen=True):
     said: str
     type: EventType
     symbol: str
@@ -39,10 +37,6 @@ class Report(BaseModel, frozen=True):
     answer: str | None = None  # accepted, modified or rejected
     chosen: Response | None = None
     returns: dict[Response, float] | None = None  # what each then returned
-
-    @classmethod
-    def of(cls, memory: Memory) -> "Report":
-        return cls.model_validate_json(memory.details)
 
     @property
     def since(self) -> list[str]:

@@ -3,10 +3,8 @@
 import json
 from datetime import date
 
-from pydantic import BaseModel
-
 from core.memory import records
-from core.memory.records import Memory, MemoryKind
+from core.memory.records import Details, Memory, MemoryKind
 from core.memory.rules import Layer
 from core.store.connection import Store
 
@@ -16,7 +14,7 @@ LASTING = "json_extract(details, '$.layer') IS NOT 'today'"
 STANDING = f"(kind = 'note' AND {LASTING} AND json_extract(details, '$.is_news') IS NOT TRUE)"
 
 
-class Note(BaseModel, frozen=True):
+class Note(Details, frozen=True):
     layer: Layer = Layer.LONG_TERM
     is_news: bool = False  # it says what the market did, so no earlier day sees it
 
@@ -41,7 +39,7 @@ def is_a_review(memory: Memory) -> bool:
 
 def shows_on(memory: Memory, day: date) -> bool:
     """Whether a book at that date may show it: it was known by then, or it is a standing note."""
-    note = Note.model_validate_json(memory.details) if memory.kind is MemoryKind.NOTE else None
+    note = Note.of(memory) if memory.kind is MemoryKind.NOTE else None
     is_standing = note is not None and note.layer is not Layer.TODAY and not note.is_news
     return is_standing or memory.is_known_by(day)
 

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 import numpy as np
-from pydantic import BaseModel
 
 from core.base import clock, formats
 from core.base.intervals import ENOUGH
 from core.base.side import Side
 from core.memory import records
 from core.memory.precedent_rows import own_of
-from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
+from core.memory.records import Details, Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
 from core.technicals.definitions import Setup
@@ -21,7 +20,7 @@ from core.trading import trade_queries
 LEAST_OWN, LEAST_IN_A_REGIME = 3, 10
 
 
-class Observation(BaseModel, frozen=True):
+class Observation(Details, frozen=True):
     side: Side
     setup: Setup
     regime: BroadRegime | None  # None for the trader's own trades of a setup, in any
@@ -29,10 +28,6 @@ class Observation(BaseModel, frozen=True):
     won: int
     mean_r: float | None
     without_stop: int = 0  # of the sources, which have no R and are not in that mean
-
-    @classmethod
-    def of(cls, memory: Memory) -> "Observation":
-        return cls.model_validate_json(memory.details)
 
     def __str__(self) -> str:
         count = len(self.sources)

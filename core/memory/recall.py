@@ -116,7 +116,7 @@ def ask_hindsight(store: Store, bank: Bank | None, snapshot: Snapshot, forecast:
 
 def _keeps(memory: Memory) -> bool:
     if memory.kind is MemoryKind.NOTE:
-        return notes.Note.model_validate_json(memory.details).layer is not rules.Layer.TODAY
+        return notes.Note.of(memory).layer is not rules.Layer.TODAY
     return memory.kind not in (MemoryKind.RULE, MemoryKind.HABIT)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum, StrEnum
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -85,6 +86,14 @@ class Memory:
 
     def is_known_by(self, day: date) -> bool:
         return self.kind is MemoryKind.RULE or self.known_on <= day
+
+
+class Details(BaseModel, frozen=True):
+    """The typed facts of one kind of memory."""
+
+    @classmethod
+    def of(cls, memory: Memory) -> Self:
+        return cls.model_validate_json(memory.details)
 
 
 def _memory(row: Row) -> Memory:

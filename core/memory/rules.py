@@ -6,13 +6,11 @@ from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 
-from pydantic import BaseModel
-
 from core.base import formats
 from core.base.errors import Refusal, RefusalCode
 from core.base.side import Side
 from core.memory import records
-from core.memory.records import Memory
+from core.memory.records import Details, Memory
 from core.memory.rule_kinds import Limit
 from core.store.connection import Store
 from core.technicals import conditions
@@ -29,7 +27,7 @@ class Layer(StrEnum):
     LONG_TERM = "long-term"
 
 
-class Rule(BaseModel, frozen=True):
+class Rule(Details, frozen=True):
     """With no symbol or no side, it holds for all."""
 
     limit: Limit
@@ -38,10 +36,6 @@ class Rule(BaseModel, frozen=True):
     side: Side | None = None
     layer: Layer = Layer.LONG_TERM
     when: str = ""  # the condition, for the two kinds that have one
-
-    @classmethod
-    def of(cls, memory: Memory) -> "Rule":
-        return cls.model_validate_json(memory.details)
 
     @property
     def subject(self) -> tuple[Limit, str | None, Side | None, str]:

@@ -186,7 +186,7 @@ def _same_words(workspace: Workspace, said: Statement) -> list[Memory]:
         memory
         for memory in notes
         if plain(memory.text) == plain(said.text)
-        and Note.model_validate_json(memory.details).layer is said.layer
+        and Note.of(memory).layer is said.layer
         and (said.layer is not Layer.TODAY or memory.known_on == said.day)
     ]
 
