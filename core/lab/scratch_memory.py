@@ -69,12 +69,8 @@ def bank_named(workspace: Workspace, name: str) -> Bank | None:
 
 def remove(folder: Path, bank: Bank | None) -> None:
     """Deletes the bank, then as much of the folder as the system allows. A later sweep takes the rest."""
-    try:
-        if bank:
-            bank.delete(PATIENCE)
-    except ServiceError as error:
-        if error.status != 404:
-            raise
+    if bank:
+        bank.delete(PATIENCE)
     private_files.remove(folder)
 
 
