@@ -1,15 +1,18 @@
-"""Commands that define and test setups."""
+"""Commands that define setups."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
 import click
 
-from app.cli.base import DAY, SIDE, core, json_option, pass_on, report, warn, workspace
+from app.cli.base import SIDE, core, json_option, pass_on, report, warn, workspace
 from app.cli.rehearsing import Command
+from app.cli.setup_tests import run_test
 
+PERIOD = click.Choice(["weekly", "monthly", "none"], case_sensitive=False)
 leave_out_option = click.option("--leave-out", is_flag=True, help="Drop the parts that cannot be computed.")
 
 
@@ -17,11 +20,22 @@ def plan_options(command: Command) -> Command:
     for option in reversed(
         [
             click.option("--side", type=SIDE, help="[default: long]"),
-            click.option("--stop", type=float, metavar="ATRS", help="[default: 1.5]"),
-            click.option("--target", metavar="ATRS", help="Or none.  [default: none, or 3 if no exit is given at all]"),
-            click.option("--trail", type=float, metavar="ATRS", help="Trail the stop behind each close; 0 is off."),
+            click.option("--entry-above", metavar="VALUE", help="Enter only above this level, as in high or 0.5%."),
+            click.option("--entry-below", metavar="VALUE", help="Or only below it. With none, enter at the next open."),
+            click.option("--expiry", type=int, metavar="DAYS", help="How long such an order stands.  [default: 1]"),
+            click.option("--stop", metavar="LEVEL", help="2 (ATRs), 5% or lowest(low, 10).  [default: 1.5]"),
+            click.option("--target", metavar="LEVEL", help="Or 2R.  [default: none, or 3 if no exit is given at all]"),
+            click.option("--first-target", metavar="LEVEL", help="A part leaves here."),
+            click.option("--first-percent", type=float, metavar="N", help="How much of it.  [default: 50]"),
+            click.option("--break-even", type=float, metavar="R", help="Move the stop to the entry; 0 is off."),
+            click.option("--trail", metavar="DISTANCE", help="Trail the stop behind each close; 0 is off."),
             click.option("--hold", type=int, metavar="DAYS", help="The most trading days to hold.  [default: 10]"),
             click.option("--exit-when", metavar="TEXT", help="Leave at the open after a close on which this holds."),
+            click.option("--rank-by", metavar="VALUE", help="The highest is taken first, as in change(126). Or none."),
+            click.option("--rebalance", type=PERIOD, help="A rotation. It has only the exits that you give."),
+            click.option(
+                "--keep", type=int, metavar="N", help="Sell what has left the best N.  [default: the positions]"
+            ),
             leave_out_option,
             json_option,
         ]
@@ -50,39 +64,67 @@ def _kept(text: str, leave_out: bool) -> str:
     return condition.text if condition.left_out else text
 
 
-def _target(text: str) -> float | None:
-    if text.strip().lower() == "none":
-        return None
-    try:
-        return float(text) or None
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is not a number of ATRs, or none.", param_hint="--target") from None
+def _entry(side: core.Side, above: str | None, below: str | None) -> dict[str, Any]:
+    if above is not None and below is not None:
+        raise click.UsageError("Give --entry-above or --entry-below, and not both.")
+    level, kinds = core.setups.level_in(above or below or ""), core.setups.EntryKind
+    is_a_stop = (above is not None) == (side is core.Side.LONG)
+    return {"entry_at": level, "entry": (kinds.STOP if is_a_stop else kinds.LIMIT) if level else kinds.NEXT_OPEN}
 
 
-def _changed(
-    setup: core.setups.Definition, when: str | None, side: str | None, leave_out: bool, **exits: Any
-) -> core.setups.Definition:
-    given = {name: value for name, value in exits.items() if value is not None}
-    if "target" in given:
-        given["target"] = _target(given["target"])
-    if given.get("exit_when"):
-        given["exit_when"] = _kept(given["exit_when"], leave_out)
+def _plan(plan: core.setups.Plan, side: core.Side, given: dict[str, Any]) -> core.setups.Plan:
+    readers: dict[str, Callable[[Any], dict[str, Any]]] = {
+        "stop": lambda text: {"stop": core.setups.level_in(text)},
+        "target": lambda text: {"target": core.setups.level_in(text)},
+        "first_target": lambda text: {"first_target": core.setups.level_in(text)},
+        "first_percent": lambda percent: {"first_share": percent / 100},
+        "break_even": lambda r: {"break_even_r": r},
+        "trail": lambda text: {"trail": core.setups.distance_in(text) or 0},
+        "hold": lambda days: {"hold": days},
+        "expiry": lambda days: {"expiry": days},
+        "exit_when": lambda text: {"exit_when": text and _kept(text, given["leave_out"])},
+    }
+    changes: dict[str, Any] = {}
+    for name in readers.keys() & given.keys():
+        changes |= readers[name](given[name])
+    if given.keys() & {"entry_above", "entry_below"}:
+        changes |= _entry(side, given.get("entry_above"), given.get("entry_below"))
+    return replace(plan, **changes)
+
+
+def _picking(old: core.setups.Picking, given: dict[str, Any]) -> core.setups.Picking:
+    rank_by, period = (given.get(name, getattr(old, name)) or "none" for name in ("rank_by", "rebalance"))
+    rank_by = "" if rank_by.strip().lower() == "none" else rank_by
+    rebalance = None if period == "none" else core.setups.Period(period)
+    return core.setups.Picking(rank_by, rebalance, given.get("keep", old.keep if rank_by and rebalance else None))
+
+
+def _changed(setup: core.setups.Definition, terms: dict[str, Any]) -> core.setups.Definition:
+    given = {name: value for name, value in terms.items() if value is not None}
+    side = core.Side(given.get("side", setup.side))
     return replace(
         setup,
-        when=setup.when if when is None else _kept(when, leave_out),
-        side=core.Side(side) if side else setup.side,
-        plan=replace(setup.plan, **given),
+        when=_kept(given["when"], given["leave_out"]) if "when" in given else setup.when,
+        side=side,
+        plan=_plan(setup.plan, side, given),
+        picking=_picking(setup.picking, given),
     )
 
 
 def _setup_json(setup: core.setups.Definition) -> dict[str, Any]:
+    """A distance in ATRs is a number, and any other level is text."""
     about = {"name": core.setups.title(setup), "kind": core.setups.kind_of(setup), "version": setup.version or None}
-    return about | {"side": setup.side, "when": setup.when, "reading": setup.condition.reading} | asdict(setup.plan)
+    plan = asdict(setup.plan)
+    plan |= {name: core.setups.as_typed(getattr(setup.plan, name)) for name in plan if isinstance(plan[name], dict)}
+    if setup.plan.hold == core.setups.UNTIL_SOLD:
+        plan["hold"] = None
+    signals = {"side": setup.side, "when": setup.when, "reading": setup.condition.reading}
+    return about | signals | plan | asdict(setup.picking)
 
 
 def _in_words(setup: core.setups.Definition) -> str:
     name = setup.label if setup.is_saved else f"{core.setups.title(setup)} ({core.setups.kind_of(setup)})"
-    return f"{name}: {setup.side}, {setup.plan}.\n  {setup.condition.reading}"
+    return f"{name}: {setup.side}, {setup.terms}.\n  {setup.condition.reading}"
 
 
 def _save(opened: core.Workspace, draft: core.setups.Definition, as_json: bool, *, replacing: bool) -> None:
@@ -90,16 +132,16 @@ def _save(opened: core.Workspace, draft: core.setups.Definition, as_json: bool, 
     if missing := core.setups.missing_series(opened, saved):
         warn(missing)
     pass_on(opened)
-    report(
-        as_json,
-        _setup_json(saved),
-        f"Saved {_in_words(saved)}\nIt is scanned from now on. `trademind study` learns how it did before.",
-    )
+    learning = "" if saved.is_rotation else " `trademind study` learns how it did before."
+    report(as_json, _setup_json(saved), f"Saved {_in_words(saved)}\nIt is scanned from now on.{learning}")
 
 
 @click.group()
 def setup() -> None:
-    """Your own setups: a condition and an exit plan."""
+    """Your own setups: a condition and a plan."""
+
+
+setup.add_command(run_test)
 
 
 @setup.command()
@@ -123,13 +165,20 @@ def add(name: str, original: str | None, as_json: bool, **terms: Any) -> None:
     opened = workspace()
     if original:
         start = replace(core.setups.get_setup(opened, original), name=name)
+    elif terms["rebalance"] not in (None, "none"):
+        monthly = core.setups.Picking(rebalance=core.setups.Period.MONTHLY)
+        start = core.setups.Definition(
+            name, core.Side.LONG, core.setups.EVERY_SHARE, core.setups.NO_EXITS, picking=monthly
+        )
     elif terms["when"] is None:
         raise click.UsageError("Give --when, or --copy another setup.")
     else:
-        has_another_exit = any(terms[name] is not None for name in ("stop", "trail", "hold", "exit_when"))
+        has_another_exit = any(
+            terms[name] is not None for name in ("stop", "first_target", "trail", "hold", "exit_when")
+        )
         plan = core.setups.Plan(target=None) if has_another_exit else core.setups.Plan()
         start = core.setups.Definition(name, core.Side.LONG, "", plan)
-    _save(opened, _changed(start, **terms), as_json, replacing=False)
+    _save(opened, _changed(start, terms), as_json, replacing=False)
 
 
 @setup.command()
@@ -142,7 +191,7 @@ def edit(name: str, as_json: bool, **terms: Any) -> None:
     old = core.setups.get_setup(opened, name)
     if not old.is_saved:
         raise click.ClickException(f'{name} comes with TradeMind. Copy it first: setup add "my {name}" --copy "{name}"')
-    _save(opened, _changed(old, **terms), as_json, replacing=True)
+    _save(opened, _changed(old, terms), as_json, replacing=True)
 
 
 @setup.command("list")
@@ -193,60 +242,3 @@ def signals(name: str, symbols: tuple[str, ...], as_json: bool) -> None:
     days = core.setups.signal_days(opened, core.setups.get_setup(opened, name), symbols)
     lines = "\n".join(f"{symbol} {day}" for symbol, day in days)
     report(as_json, [{"symbol": symbol, "date": day} for symbol, day in days], lines or "It never holds.")
-
-
-def _mean_json(mean: core.setups.Mean | None) -> dict[str, float | None]:
-    return {name: getattr(mean, name, None) for name in ("mean", "low", "high")}
-
-
-def _test_json(tested: core.setups.Backtest) -> dict[str, Any]:
-    trades, universe = tested.trades.drop(columns="row"), tested.universe
-    days = {name: trades[name].dt.strftime("%Y-%m-%d") for name in ("signal_date", "entry_date", "exit_date")}
-    return {
-        "answer": core.setups.answer.headline(tested),
-        "verdict": tested.verdict,
-        "thin": tested.is_thin,
-        "mean_r": _mean_json(tested.mean_r),
-        "edge": _mean_json(tested.edge),
-        "control": tested.control,
-        "edge_any_day": _mean_json((tested.edges or {}).get(core.setups.ControlKind.ANY_DAY)),
-        "edge_last_third": _mean_json(tested.last_third),
-        "tries": tested.tries,
-        "from": universe.first,
-        "to": universe.last,
-        "sealed_from": universe.sealed_from if universe.is_sealed else None,
-        "seal_broken": tested.was_seen or tested.looks.by_others(tested.setup) > 0 or universe.shows_sealed_dates,
-        "unfinished": len(tested.open_r),
-        "over_missing_days": tested.over_missing_days,
-        "trades": trades.assign(**days).astype(object).where(trades.notna(), None).to_dict("records"),
-    }
-
-
-@setup.command("test")
-@click.argument("name")
-@click.argument("symbols", nargs=-1)
-@click.option("--from", "first", type=DAY)
-@click.option("--to", "last", type=DAY, help="With this, nothing is sealed.")
-@click.option("--most-traded", type=int, metavar="N", help="On each day, only the N most traded shares.")
-@click.option("--no-charges", is_flag=True, help="Leave charges out.")
-@click.option("--reveal", is_flag=True, help="Also test on the sealed dates.")
-@json_option
-def run_test(name: str, symbols: tuple[str, ...], no_charges: bool, reveal: bool, as_json: bool, **limits: Any) -> None:
-    """Test whether a setup beats the same exit plan without its condition.
-
-    The latest dates are sealed unless you give --to or --reveal.
-    """
-    opened, answer = workspace(), core.setups.answer
-    first = limits["first"]
-    is_asked_for = bool(first and core.symbols(opened)) and first >= core.setups.seal(opened.store)
-    scope = core.setups.Scope(symbols, with_charges=not no_charges, is_revealed=reveal or is_asked_for, **limits)
-    tested = core.setups.backtest(opened, core.setups.get_setup(opened, name), scope)
-    lines = [
-        answer.headline(tested),
-        *answer.details(tested),
-        answer.luck(tested, tested.tries),
-        *answer.small_print(tested),
-    ]
-    if tested.universe.is_sealed:
-        lines.append("Add --reveal to open the sealed dates.")
-    report(as_json, _test_json(tested) if as_json else None, "\n".join(lines))

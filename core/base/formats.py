@@ -24,6 +24,15 @@ def rupees(value: Decimal | float, places: int = 0, *, signed: bool = False) -> 
     return f"₹{text}" if text[0].isdigit() else f"{text[0]}₹{text[1:]}"
 
 
+def lakhs(value: Decimal | float) -> str:
+    """A large sum as it is spoken: ₹10 lakh, ₹2.41 crore. A smaller one is in full."""
+    rough = float(f"{value:.3g}")
+    for unit, size in (("crore", 10**7), ("lakh", 10**5)):
+        if rough >= size:
+            return f"{rupees(rough / size, 2).rstrip('0').rstrip('.')} {unit}"
+    return rupees(value)
+
+
 def signed(value: Decimal | float) -> str:
     """As +1.25."""
     return number(value, signed=True)

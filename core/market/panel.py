@@ -133,6 +133,11 @@ class Panel:
         ranked: NDArray[np.float64] = np.where(usual > 0, ranks, np.inf)[month, self.owner]
         return ranked
 
+    @cached_property
+    def ranked_shares(self) -> int:
+        """How many have ever had a place by turnover."""
+        return int(np.count_nonzero(np.bincount(self.owner[np.isfinite(self._turnover_rank)])))
+
     def most_traded(self, count: int) -> Mask:
         """Whether each row's share was then among the most traded, by median turnover over 120 days."""
         return self._turnover_rank < count

@@ -272,7 +272,7 @@ def known_setups(workspace: Workspace) -> list[str]:
     given = [
         definitions.name_of(label) for (label,) in sorted(on_trades) if label and label not in setups.BUILT_IN_NAMES
     ]
-    saved = [setup.name for setup in setup_rows.current(store)]
+    saved = [setup.name for setup in setup_rows.with_rotations(store)]
     return list(dict.fromkeys([*saved, *given, *setups.BUILT_IN_NAMES]))
 
 
@@ -281,6 +281,8 @@ def setup_label(workspace: Workspace, typed: str) -> Setup | None:
     if not typed.strip():
         return None
     name = definitions.checked_name(typed)
-    labels = {setup.name.casefold(): setup.label for setup in (*setups.BUILT_IN, *setup_rows.current(workspace.store))}
+    labels = {
+        setup.name.casefold(): setup.label for setup in (*setups.BUILT_IN, *setup_rows.with_rotations(workspace.store))
+    }
     in_use = {known.casefold(): known for known in known_setups(workspace)}
     return labels.get(name.casefold()) or in_use.get(name.casefold(), name)

@@ -4,13 +4,19 @@ Among enough variants one will look good by luck, and the sealed dates are a fre
 """
 
 import hashlib
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from statistics import median_low
 
+import numpy as np
+from scipy.special import ndtri
+
 from core.base.clock import ONE_DAY
+from core.base.intervals import LUCKY
 from core.market import series
+from core.market.candles import Floats
 from core.store.connection import Store
 from core.technicals import setup_rows
 from core.technicals.definitions import Definition
@@ -19,11 +25,12 @@ from core.trading import trade_queries
 from core.trading.trade import STUDY
 
 SEALED_FROM = "sealed_from"
+LUCK_DRAWS = 5_000
 
 
 def _fingerprint(setup: Definition) -> str:
     """The same for every spelling and name of one idea."""
-    return hashlib.sha256(f"{setup.side} {setup.condition.text} {setup.plan}".encode()).hexdigest()[:20]
+    return hashlib.sha256(f"{setup.side} {setup.condition.text} {setup.terms}".encode()).hexdigest()[:20]
 
 
 def _every_version(store: Store) -> list[Definition]:
@@ -51,22 +58,24 @@ def seal(store: Store) -> date:
     return day
 
 
-def record(store: Store, variants: Iterable[Definition], *, saw_sealed_dates: bool) -> None:
-    """Testing one again adds nothing."""
-    has_seen = dict(store.run("SELECT fingerprint, saw_last_third FROM setup_tries"))
+def record(store: Store, variants: Iterable[Definition], *, saw_sealed_dates: bool, weight: float = 1) -> None:
+    """Testing one again adds nothing. Each counts as `weight` of a try, which is less than one among near copies."""
+    known = dict(store.run("SELECT fingerprint, saw_last_third FROM setup_tries"))
     fingerprints = map(_fingerprint, variants)
-    new = [mark for mark in fingerprints if mark not in has_seen or (saw_sealed_dates and not has_seen[mark])]
+    new = [mark for mark in fingerprints if mark not in known or (saw_sealed_dates and not known[mark])]
     if new:
         with store.write():
             for mark in new:
-                store.run("INSERT OR REPLACE INTO setup_tries VALUES (?, ?)", mark, saw_sealed_dates)
+                sql = "INSERT INTO setup_tries VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET saw_last_third = TRUE"
+                store.run(sql, mark, saw_sealed_dates, weight)
             for setup in setup_rows.current(store):
                 if saw_sealed_dates and _fingerprint(setup) in new:
                     setup_rows.set_studied(store, setup, False)  # its study stopped at the seal
 
 
 def count(store: Store) -> int:
-    return int(store.value("SELECT count(*) FROM setup_tries"))
+    """How many independent tries they come to."""
+    return math.ceil(round(float(store.value("SELECT total(weight) FROM setup_tries")), 6))
 
 
 @dataclass(frozen=True)
@@ -113,3 +122,17 @@ def still_sealed(store: Store, setups: Sequence[Definition]) -> list[Definition]
         return []
     looks = Looks.of(store)
     return [setup for setup in setups if not looks.was_opened_for(setup)]
+
+
+def independent_tries(results: Floats) -> float:
+    """How many unrelated tries these related ones come to. Each is a column, with a row for each period.
+
+    The best of them, in draws of pure luck that are related as they are, is as good as the best of so many unrelated.
+    """
+    spread = results - results.mean(axis=0) if len(results) else results
+    sizes = np.linalg.norm(spread, axis=0)
+    if not sizes.any():
+        return 1
+    luck = np.random.default_rng(0).normal(size=(LUCK_DRAWS, len(spread))) @ (spread[:, sizes > 0] / sizes[sizes > 0])
+    any_is_lucky = float((luck > ndtri(1 - LUCKY)).any(axis=1).mean())
+    return min(max(math.log(1 - any_is_lucky) / math.log(1 - LUCKY), 1), results.shape[1])

@@ -35,6 +35,8 @@ def headline(tested: Backtest) -> str:
     """The answer, in one sentence."""
     if tested.universe.is_all_sealed:
         return "All of these prices lie in the sealed dates, so there is nothing to judge until you open them."
+    if tested.setup.is_rotation:
+        return "A rotation is judged as an account, and these dates are too few for one."
     if tested.mean_r is None or tested.edge is None:
         span = f"from {formats.day(tested.universe.first)} to {formats.day(tested.universe.last)}"
         if not tested.days_held:
@@ -69,7 +71,7 @@ def luck(tested: Backtest, tried: int) -> str:
     return f"{said}. With no edge in any, one could still be called better up to {formats.percent(chance)} of the time."
 
 
-def _on_the_seal(tested: Backtest) -> list[str]:
+def on_the_seal(tested: Backtest) -> list[str]:
     """Whether the sealed dates are still a fresh test."""
     universe = tested.universe
     if universe.sealed_from is None:
@@ -80,7 +82,8 @@ def _on_the_seal(tested: Backtest) -> list[str]:
     if not universe.is_sealed:
         edge = f"its edge is {_with_range(tested.last_third)}" if tested.last_third else "it has no trade"
         fresh = f" {spoilt}, so they are no longer a fresh test." if others else ""
-        return [f"The seal is open. From {dates} alone, {edge}.{fresh}"]
+        found = f"It includes {dates}" if tested.setup.is_rotation else f"From {dates} alone, {edge}"
+        return [f"The seal is open. {found}.{fresh}"]
     if tested.was_seen:
         how = "you opened them" if tested.looks.was_tested(tested.setup) else "its record on the Desk includes them"
         return [f"The dates from {dates} are left out here, but the seal is broken: {how}."]
@@ -100,13 +103,13 @@ def _on_jumps(tested: Backtest) -> list[str]:
 
 
 def details(tested: Backtest) -> list[str]:
-    """The edge and its range, what could change it, and what is sealed."""
+    """The edge and its range, and what could change it."""
     lines = []
     if tested.edge:
         lines.append(f"The difference, its edge, is {_with_range(tested.edge)}.")
     if tested.days_covered and tested.days_held >= 0.95 * tested.days_covered:
         lines.append("The condition holds on nearly every day, so this tests the exit plan and little else.")
-    return [*lines, *_on_jumps(tested), *_on_the_seal(tested)]
+    return [*lines, *_on_jumps(tested)]
 
 
 def _on_open_trades(tested: Backtest) -> str:

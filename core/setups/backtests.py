@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from core.base import intervals
+from core.base.errors import Refusal
 from core.market.candles import Floats
 from core.market.corporate_actions import PriceJump
 from core.replay import seal_and_tries
@@ -152,7 +153,7 @@ def is_opened_for(workspace: Workspace, setup: Definition) -> bool:
 
 def signal_days(workspace: Workspace, setup: Definition, symbols: Sequence[str] = ()) -> list[tuple[str, date]]:
     """Every close on which the condition holds, by symbol and then date. No outcome is seen, so nothing is sealed."""
-    universe = Universe.of(workspace, Scope(tuple(symbols), is_revealed=True))
+    universe = Universe.of(workspace, Scope(tuple(symbols), is_revealed=True, is_every_share=True))
     rows = np.flatnonzero(universe.holds(workspace, setup.when) & universe.covers)
     panel = universe.panel
     return list(zip(panel.symbols[panel.owner[rows]].tolist(), panel.days[rows].tolist(), strict=True))
@@ -171,15 +172,18 @@ class Cell:
 def try_exits(
     workspace: Workspace, tested: Backtest, plans: Sequence[Plan], *, is_revealed: bool = False
 ) -> list[Cell]:
-    """The same signals under other exit plans. Each counts as a try, and its control is drawn from a sample of days.
+    """The same signals under other exit plans. Each one's control is drawn from a sample of days.
 
+    Plans that are much alike have much the same luck, so together they count as only a few tries.
     They see the sealed dates only if the test did and they are revealed too, since each would be another look.
     """
+    if tested.setup.is_rotation:
+        raise Refusal(f"{tested.setup.name} is a rotation, which is judged as an account and not trade by trade.")
     universe = tested.universe if is_revealed else tested.universe.sealed()
     signals = universe.signals(workspace, tested.setup)
     variants = [replace(tested.setup, plan=plan) for plan in plans]
-    seal_and_tries.record(workspace.store, variants, saw_sealed_dates=universe.shows_sealed_dates)
-    cells = []
+    months = universe.panel.days.astype("datetime64[M]").view("i8")
+    cells, monthly_edges = [], []
     for setup in variants:
         fills = universe.fills(workspace, setup, signals)
         ended = fills[fills.has_ended]
@@ -188,4 +192,7 @@ def try_exits(
         controls = pd.Series(control.matched(universe.panel, trades, sample, tested.control))
         mean_r = float(pd.Series(trades.r).mean())
         cells.append(Cell(setup.plan, len(trades.r), mean_r, mean_r - float(controls.mean())))
+        monthly_edges.append((pd.Series(trades.r) - controls).groupby(months[trades.rows]).sum())
+    weight = seal_and_tries.independent_tries(pd.concat(monthly_edges, axis=1).fillna(0).to_numpy()) / len(variants)
+    seal_and_tries.record(workspace.store, variants, saw_sealed_dates=universe.shows_sealed_dates, weight=weight)
     return cells

@@ -49,7 +49,7 @@ def block_days(days_held: Floats) -> int:
     return max(SHORTEST_BLOCK, math.ceil(HOLDS_IN_A_BLOCK * np.quantile(days_held, 0.9)))
 
 
-def _with_interval(values: Floats, blocks: Rows, shared: Floats | None = None) -> Mean:
+def with_interval(values: Floats, blocks: Rows, shared: Floats | None = None) -> Mean:
     mean = float(values.mean())
     variance, used = intervals.clustered_variance(values, blocks, shared)
     if used < LEAST_BLOCKS:
@@ -60,7 +60,7 @@ def _with_interval(values: Floats, blocks: Rows, shared: Floats | None = None) -
 
 
 def mean_of(panel: Panel, trades: Sample, block: int) -> Mean:
-    return _with_interval(trades.r, panel.day_number[trades.rows] // block)
+    return with_interval(trades.r, panel.day_number[trades.rows] // block)
 
 
 def _groups(panel: Panel, rows: Rows, control: ControlKind) -> Rows:
@@ -87,13 +87,13 @@ def edge_over(panel: Panel, trades: Sample, everything: Sample, control: Control
     differences = trades.r - matched(panel, trades, everything, control)
     blocks = panel.day_number[trades.rows] // block
     if control is ControlKind.SAME_DAY:
-        return _with_interval(differences, blocks)
+        return with_interval(differences, blocks)
     # An instrument's mean is itself uncertain, and shares its luck with the trades: a good year lifts both.
     owner, size = panel.owner[everything.rows], len(panel.members)
     weight = np.bincount(panel.owner[trades.rows], minlength=size) / np.maximum(np.bincount(owner, minlength=size), 1)
     misses = (everything.r - matched(panel, everything, everything, control)) * weight[owner]
     by_block = np.bincount(panel.day_number[everything.rows] // block, misses).astype(float)
-    return _with_interval(differences, blocks, by_block)
+    return with_interval(differences, blocks, by_block)
 
 
 def fitting(panel: Panel, signals: Rows, trades: Sample, everything: Sample) -> ControlKind:

@@ -16,7 +16,7 @@ MOST_SAVED = 100
 
 def saved_setups(workspace: Workspace) -> list[Definition]:
     """The latest version of each, by name."""
-    return setup_rows.current(workspace.store)
+    return setup_rows.with_rotations(workspace.store)
 
 
 def list_setups(workspace: Workspace) -> dict[str, Definition]:
@@ -60,12 +60,17 @@ def _checked(workspace: Workspace, setup: Definition) -> Definition:
     conditions.parse(setup.when)
     exit_when = setup.plan.exit_when.strip()
     plan = replace(setup.plan, exit_when=exit_when and conditions.parse(exit_when).text)
-    return Definition(name, setup.side, setup.when.strip(), plan)
+    for level in plan.values:
+        conditions.value(level.text)
+    rank_by = setup.picking.rank_by.strip()
+    picking = replace(setup.picking, rank_by=rank_by and conditions.value(rank_by).text)
+    return Definition(name, setup.side, setup.when.strip(), plan, picking=picking)
 
 
 def is_same_setup(one: Definition, other: Definition) -> bool:
     """Whether they give the same trades, however their conditions are spelled."""
-    return (one.side, one.condition.text, one.plan) == (other.side, other.condition.text, other.plan)
+    has_same_signals = (one.side, one.condition.text) == (other.side, other.condition.text)
+    return has_same_signals and one.plan == other.plan and one.picking == other.picking
 
 
 def save_setup(workspace: Workspace, setup: Definition, *, replacing: bool = False) -> Definition:

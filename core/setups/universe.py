@@ -5,7 +5,6 @@ from datetime import date
 from functools import cached_property, lru_cache
 
 import numpy as np
-import pandas as pd
 
 from core.base import formats
 from core.base.clock import ONE_DAY
@@ -14,7 +13,7 @@ from core.base.side import Side
 from core.market import panel as panels
 from core.market import series
 from core.market.candles import Mask
-from core.market.panel import TURNOVER_DAYS, Panel, Rows
+from core.market.panel import MARKET_SIZE, TURNOVER_DAYS, Panel, Rows
 from core.replay import seal_and_tries
 from core.setups.control import Sample
 from core.technicals.conditions import Sources
@@ -34,15 +33,18 @@ class Scope:
     symbols: tuple[str, ...] = ()
     first: date | None = None
     last: date | None = None
-    most_traded: int | None = None  # on each day, only so many of the shares
+    most_traded: int | None = None  # on each day, only so many of the shares; see `Universe.of`
     with_charges: bool = True
     is_revealed: bool = False
     book: Book | None = None  # a practice book sees nothing after its date
+    is_every_share: bool = False
 
 
-def _read_by(workspace: Workspace, plan: Plan) -> Sources:
-    """The other series that a plan reads. Refused if one is not stored."""
-    texts = [*filter(None, [plan.exit_when]), *(f"({value.text}) > 0" for value in plan.values)]
+def read_by(workspace: Workspace, setup: Definition, *, plan_alone: bool = False) -> Sources:
+    """The other series that it reads. Refused if one is not stored."""
+    tests = [setup.plan.exit_when, "" if plan_alone else setup.when]
+    values = [*(value.text for value in setup.plan.values), "" if plan_alone else setup.picking.rank_by]
+    texts = [*filter(None, tests), *(f"({value}) > 0" for value in values if value)]
     by_text = [workspace.computable(text).sources(workspace.market) for text in texts]
     standings = next((sources.whole for sources in by_text if sources.whole), None)
     return Sources(tuple(series for sources in by_text for series in sources.series), standings)
@@ -63,18 +65,23 @@ class Universe:
 
     @classmethod
     def of(cls, workspace: Workspace, scope: Scope) -> "Universe":
+        """Of more shares than a market has, each day has only its most traded, unless every share is asked for.
+
+        A share is stored because it was well known at some time, which is a fact from the future.
+        """
         symbols = [workspace.tradable_symbol(symbol) for symbol in scope.symbols] or series.symbols(workspace.store)
         if not symbols:
             raise Refusal(f"The {workspace.profile} profile has no prices to test on. Fetch or import some first.")
         if scope.most_traded is not None and scope.most_traded < 1:
             raise Refusal(f"The number of most traded shares must be at least 1, not {scope.most_traded}.")
         panel = panels.load(workspace.store, symbols)
-        days = panel.days[panel.most_traded(scope.most_traded)] if scope.most_traded else panel.days
-        days = np.sort(pd.unique(days[days <= np.datetime64(workspace.last_close(scope.book))].view("i8"))).view(
-            "M8[D]"
-        )
+        is_wide = not (scope.symbols or scope.is_every_share) and panel.ranked_shares > MARKET_SIZE
+        most_traded = scope.most_traded or (MARKET_SIZE if is_wide else None)
+        day_numbers = panel.day_number[panel.most_traded(most_traded)] if most_traded else panel.day_number
+        days = panel.days.min() + np.flatnonzero(np.bincount(day_numbers))
+        days = days[days <= np.datetime64(workspace.last_close(scope.book))]
         if not len(days):
-            why = f"Ranking by turnover needs shares with {TURNOVER_DAYS} days of volume. " if scope.most_traded else ""
+            why = f"Ranking by turnover needs shares with {TURNOVER_DAYS} days of volume. " if most_traded else ""
             raise Refusal(f"{why}There are no candles to test on by the book's date.")
         chosen = days[
             (days >= np.datetime64(scope.first or date.min)) & (days <= np.datetime64(scope.last or date.max))
@@ -87,7 +94,7 @@ class Universe:
         runs_to = min(newest, workspace.last_close(scope.book), scope.last or date.max)
         seal = seal_and_tries.seal(workspace.store)
         sealed_from = seal if seal <= last else None
-        opened = cls(panel, first, last, scope.most_traded, scope.with_charges, runs_to, sealed_from, last)
+        opened = cls(panel, first, last, most_traded, scope.with_charges, runs_to, sealed_from, last)
         return opened if scope.is_revealed or scope.last else opened.sealed()
 
     def sealed(self) -> "Universe":
@@ -124,11 +131,16 @@ class Universe:
         return array_trades.trader(self.panel, side)
 
     def signals(self, workspace: Workspace, setup: Definition) -> Rows:
+        """A rotation has none, since its trades depend on the account that holds them."""
+        if setup.is_rotation:
+            return np.zeros(0, np.intp)
         return np.flatnonzero(self.holds(workspace, setup.when) & self.covers & self.trader(setup.side).can_plan)
 
     def fills(self, workspace: Workspace, setup: Definition, signals: Rows) -> Fills:
         """One trade at a time in each instrument."""
-        fills = self.trader(setup.side).fills(signals, setup.plan, self.runs_to, _read_by(workspace, setup.plan))
+        fills = self.trader(setup.side).fills(
+            signals, setup.plan, self.runs_to, read_by(workspace, setup, plan_alone=True)
+        )
         return fills[array_trades.one_at_a_time(signals, fills.busy_through)]
 
     def results(self, side: Side, fills: Fills) -> Results:
@@ -136,7 +148,7 @@ class Universe:
 
     def every_day(self, workspace: Workspace, setup: Definition, most: int | None = None) -> Sample:
         """The setup's exit plan, traded from every day; or from about `most` of them, drawn at random."""
-        return _every_day(self, setup.side, setup.plan, _read_by(workspace, setup.plan), most)
+        return _every_day(self, setup.side, setup.plan, read_by(workspace, setup, plan_alone=True), most)
 
 
 @lru_cache(maxsize=2)

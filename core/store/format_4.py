@@ -123,7 +123,12 @@ CREATE TABLE typed_fills (
     fill TEXT NOT NULL
 )
 """
+SETUPS = """
+ALTER TABLE setups ADD COLUMN picking TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE setup_tries ADD COLUMN weight REAL NOT NULL DEFAULT 1
+"""
 STEPS = (
+    SETUPS,
     REAL_BOOKS,
     BROKER_ORDERS,
     CAPITAL,

@@ -1,19 +1,49 @@
-"""A setup as data: a name, a side, a condition and a plan."""
+"""A setup as data: a name, a side, a condition, a plan, and which of its signals come first."""
 
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from core.base.errors import Refusal
 from core.base.side import Side
 from core.technicals import conditions
 from core.technicals.conditions import Condition
-from core.technicals.plan import Plan
+from core.technicals.plan import LONGEST_HOLD, UNTIL_SOLD, Plan
 
 LONGEST_NAME, IN_NAMES = 40, " -_.,&/%+()'"
+MOST_KEPT = 500
 VERSION = re.compile(r" \(v\d+\)$")
 
 Setup = str  # a definition's label, or a name that the trader gave to a trade
+
+
+class Period(StrEnum):
+    WEEKLY = "weekly"
+    MONTHLY = "monthly"
+
+
+@dataclass(frozen=True)
+class Picking:
+    """Which signals an account takes first. With `rebalance` it is a rotation, which trades once a period."""
+
+    rank_by: str = ""  # a value, such as change(close, 126); the highest is taken first
+    rebalance: Period | None = None
+    keep: int | None = None  # a holding is sold once it has left the best so many; by default, the positions
+
+    def __post_init__(self) -> None:
+        if self.keep is not None and not (self.rebalance and self.rank_by):
+            raise Refusal("Keeping the best so many needs a value to rank by, and a weekly or monthly rebalance.")
+        if self.keep is not None and not 1 <= self.keep <= MOST_KEPT:
+            raise Refusal(f"A rotation can keep the best 1 to {MOST_KEPT} shares, not {self.keep}.")
+
+    def __str__(self) -> str:
+        parts = [f"highest {self.rank_by} first"] if self.rank_by else []
+        if self.rebalance:
+            parts.append(f"rebalanced {self.rebalance}")
+        if self.keep:
+            parts.append(f"each kept while among the best {self.keep}")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -25,6 +55,25 @@ class Definition:
     when: str
     plan: Plan = field(default_factory=Plan)
     version: int = 0  # from 1 once the trader has saved it
+    picking: Picking = field(default_factory=Picking)
+
+    def __post_init__(self) -> None:
+        if self.is_rotation:
+            if self.plan.entry_at:
+                raise Refusal("A rotation buys at the first open of each period, so it takes no entry level.")
+        elif self.plan.stop is None:
+            raise Refusal("A setup needs a stop, unless it rebalances weekly or monthly.")
+        elif self.plan.hold == UNTIL_SOLD:
+            raise Refusal(f"A setup needs a holding time of up to {LONGEST_HOLD} days, unless it rebalances.")
+
+    @property
+    def is_rotation(self) -> bool:
+        return self.picking.rebalance is not None
+
+    @property
+    def terms(self) -> str:
+        """Its plan and its picking, in words."""
+        return ", ".join(filter(None, (str(self.plan), str(self.picking))))
 
     @property
     def is_saved(self) -> bool:
@@ -44,9 +93,10 @@ class Definition:
 
     @property
     def conditions(self) -> list[Condition]:
-        """All that it works out from prices: its entry, any exit condition, and its plan's values."""
+        """All that it works out from prices: its entry, any exit condition, its plan's values and its rank."""
         texts = filter(None, (self.when, self.plan.exit_when))
-        return [*map(self._read, texts), *(conditions.value(value.text) for value in self.plan.values)]
+        values = filter(None, (*(value.text for value in self.plan.values), self.picking.rank_by))
+        return [*map(self._read, texts), *map(conditions.value, values)]
 
     @property
     def other_series(self) -> frozenset[str]:

@@ -6,8 +6,10 @@ from enum import StrEnum
 
 from core.base import formats
 from core.base.errors import Refusal
+from core.technicals import conditions
 
 LONGEST_HOLD, LONGEST_EXPIRY = 250, 60  # trading days
+UNTIL_SOLD = 9_999  # the holding time of a rotation that has none
 NEAREST, WIDEST, FURTHEST_TARGET = 0.1, 20, 100  # in ATRs or R
 WIDEST_PERCENT, FURTHEST_TARGET_PERCENT = 90, 1000
 DISTANCE = re.compile(r"(\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}) *(%|r|atrs?|)")
@@ -70,6 +72,21 @@ def distance_in(text: str) -> Distance | None:
     return InR(amount) if found[2] == "r" else amount
 
 
+def level_in(text: str) -> Level | None:
+    """A distance, or else a value such as `lowest(low, 10)`. Refused if it is neither."""
+    words = set(re.findall("[a-z]+", text.lower()))
+    if words <= {"r", "atr", "atrs", "none"} and "(" not in text:
+        return distance_in(text)
+    return Value(conditions.value(text).text)
+
+
+def as_typed(level: Level | None) -> str:
+    """What `level_in` reads back as it."""
+    if isinstance(level, Value):
+        return level.text
+    return in_words(level).removesuffix(" ATR") if level else ""
+
+
 def in_atrs(level: Level | None) -> float:
     """0 if it is given in any other way."""
     return level if isinstance(level, float | int) else 0
@@ -118,7 +135,7 @@ class Plan:
         check_distance("move to break-even", InR(self.break_even_r) if self.break_even_r else None)
         if not 0 < self.first_share < 1:
             raise Refusal("The part that leaves at the first target must be more than none and less than all.")
-        if not 1 <= self.hold <= LONGEST_HOLD:
+        if not 1 <= self.hold <= LONGEST_HOLD and self.hold != UNTIL_SOLD:
             raise Refusal(f"The holding time must be from 1 to {LONGEST_HOLD} trading days, not {self.hold}.")
         if not 1 <= self.expiry <= LONGEST_EXPIRY:
             raise Refusal(f"An entry can stand for 1 to {LONGEST_EXPIRY} trading days, not {self.expiry}.")
@@ -136,7 +153,8 @@ class Plan:
             parts.append(f"break-even after {self.break_even_r:g}R")
         if self.trail:
             parts.append(f"trailing by {in_words(self.trail)}")
-        parts.append(f"up to {formats.count(self.hold, 'day')}")
+        if self.hold != UNTIL_SOLD:
+            parts.append(f"up to {formats.count(self.hold, 'day')}")
         if self.exit_when:
             parts.append(f"out when {self.exit_when}")
         return ", ".join(parts)

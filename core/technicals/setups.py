@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 from core.base.side import Side
-from core.technicals.definitions import Definition, Setup
-from core.technicals.plan import Plan
+from core.technicals.definitions import Definition, Period, Picking, Setup
+from core.technicals.plan import UNTIL_SOLD, EntryKind, InR, Plan, Value
 
 
 class BuiltIn(StrEnum):
@@ -38,6 +38,8 @@ BUILT_IN = (
 )
 
 TRAILING = Plan(stop=3, target=None, hold=60, trail=3)
+NO_EXITS = Plan(stop=None, target=None, hold=UNTIL_SOLD)
+EVERY_SHARE = "close > 0"
 PRESETS = (
     Definition(
         "52-week high on volume",
@@ -77,6 +79,31 @@ PRESETS = (
         Side.LONG,
         "sma(close, 50) crosses above sma(close, 200)",
         Plan(stop=4, target=None, hold=120, exit_when="sma(close, 50) < sma(close, 200)"),
+    ),
+    Definition(
+        "tight base",
+        Side.LONG,
+        "highest(high, 10) < 1.08 * lowest(low, 10) and close > 0.9 * highest(high, 252)"
+        " and sma(close, 50) > sma(close, 200) and sma(volume, 10) < sma(volume, 50)",
+        Plan(
+            entry=EntryKind.STOP,
+            entry_at=Value("highest(high, 10)"),
+            expiry=3,
+            stop=Value("lowest(low, 10)"),
+            first_target=InR(2),
+            break_even_r=1,
+            trail=4,
+            target=None,
+            hold=60,
+        ),
+        picking=Picking("change(close, 126)"),
+    ),
+    Definition(
+        "momentum rotation",
+        Side.LONG,
+        EVERY_SHARE,
+        NO_EXITS,
+        picking=Picking("change(close, 252) / stdev(change(close, 1), 252)", Period.MONTHLY, keep=40),
     ),
 )
 

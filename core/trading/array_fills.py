@@ -10,16 +10,18 @@ from numpy.typing import NDArray
 
 from core.base.side import Side
 from core.market.candles import Floats, Mask
+from core.technicals.plan import UNTIL_SOLD
 from core.trading.tactics import EntryKind, Tactics
 
 Rows = NDArray[np.intp]
 NEVER = 10_000
+HALF = 0.50000001  # a float may fall just short of its half
 ON_TIME, STOPPED, AT_TARGET, SIGNALLED, AT_LAST_PRICE = range(5)
 
 
 def whole(amounts: Floats) -> Floats:
-    """To the nearest whole number, halves away from zero, although a float may fall just short of its half."""
-    return np.copysign(np.floor(np.abs(amounts) + 0.50000001), amounts)
+    """To the nearest whole number, halves away from zero."""
+    return np.copysign(np.floor(np.abs(amounts) + HALF), amounts)
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,18 @@ class Orders:
     tactics: Tactics
     first_target: Floats | None = None
     slippage_bps: float = 0
+    due_out: Rows | None = None  # the candle at whose open a rotation sells it
     days_waited: int = 0
     # For a trade that is open already.
     days_held: int = 0
     cost: Floats | float | None = None
     first_stop: float | None = None
+
+    @property
+    def waits_only_for_its_day(self) -> bool:
+        """Whether nothing but `due_out` can end it, so that the candles before that need not be read."""
+        has_a_level = np.isfinite(self.stop).any() or np.isfinite(self.target).any() or self.first_target is not None
+        return self.due_out is not None and self.hold == UNTIL_SOLD and not (has_a_level or self.tactics.moves_the_stop)
 
 
 @dataclass
@@ -159,11 +168,16 @@ def follow(feeds: PriceFeeds, orders: Orders) -> Outcomes:
     at = orders.first[held] + np.maximum(out.entry.day[held], 0) * feeds.step
     stop, target, last = orders.stop[held], orders.target[held], orders.last[held]
     is_entry_day, days_held = orders.cost is None, orders.days_held
+    skips_ahead = feeds.is_signalled is None and orders.waits_only_for_its_day
     while len(held):
         days_held += 1
+        is_signalled = None if is_entry_day or feeds.is_signalled is None else feeds.is_signalled[at]
+        if orders.due_out is not None and not is_entry_day:
+            if skips_ahead:
+                at = np.clip(orders.due_out[held], at, last)
+            is_signalled = (at >= orders.due_out[held]) | (False if is_signalled is None else is_signalled)
         can_leave, best = feeds.can_leave[at], bests[held] if is_entry_day else feeds.best[at]
         is_stopped = feeds.worst[at] <= stop
-        is_signalled = None if is_entry_day or feeds.is_signalled is None else feeds.is_signalled[at]
         is_due_out = is_stopped | (best >= target) | (days_held >= orders.hold)
         if is_signalled is not None:
             is_due_out |= is_signalled

@@ -14,7 +14,7 @@ from core.trading import array_charges, charges
 from core.trading.array_charges import Lines
 from core.trading.array_fills import whole
 from core.trading.array_trades import AT_ONCE, Fills, Trader
-from core.trading.charges import DATED_RATES, STANDARD, Rates
+from core.trading.charges import DATED_RATES, STANDARD, Broker, Rates
 from core.trading.contracts import Product
 
 
@@ -42,10 +42,10 @@ class Legs:
 
 
 class Accountant:
-    """Bills one trader's trades at the standard charges. Each method takes trades that have all ended."""
+    """Bills one trader's trades at a broker's charges."""
 
-    def __init__(self, trader: Trader) -> None:
-        self._panel, self._side = trader.panel, trader.side
+    def __init__(self, trader: Trader, broker: Broker) -> None:
+        self._panel, self._side, self._broker = trader.panel, trader.side, broker
         products = [contract.product for contract in trader.contracts]
         billed_as = [
             (product, symbol if NOT_EQUITY.search(symbol) else "")
@@ -56,11 +56,11 @@ class Accountant:
         self._is_future = np.array([product is Product.FUTURES for product in products])
 
     @cached_property
-    def _rates(self) -> dict[bool, list[Rates]]:
+    def rates(self) -> dict[bool, list[Rates]]:
         """For buying and for selling: by kind of instrument, then date, then whether it is a day trade."""
         return {
             buying: [
-                charges.rates_for(product, since, STANDARD.broker, buying=buying, same_day=same_day, symbol=symbol)
+                charges.rates_for(product, since, self._broker, buying=buying, same_day=same_day, symbol=symbol)
                 for product, symbol in self._kinds
                 for since, _ in DATED_RATES
                 for same_day in (False, True)
@@ -69,36 +69,43 @@ class Accountant:
         }
 
     @cached_property
-    def _rates_row(self) -> Rows:
+    def rates_row(self) -> Rows:
+        """Each row's place in `rates`. A day trade's is the next."""
         period = np.searchsorted(array_charges.RATES_FROM, self._panel.days, side="right")
         rows: Rows = 2 * (self._kind[self._panel.owner] * len(DATED_RATES) + period)
         return rows
 
+    def carry(self, fills: Fills, row: Rows, quantity: Floats) -> Floats:
+        """What a long future pays for being held until that row."""
+        days = (self._panel.days[row] - self._panel.days[fills.entry]).astype(int)
+        is_charged = self._is_future[self._panel.owner[row]] & (self._side is Side.LONG)
+        return array_charges.carry(fills.entry_price * quantity, days * is_charged, self._broker)
+
     def _exit(self, fills: Fills, row: Rows, price: Floats, quantity: Floats) -> Legs:
         is_long = self._side is Side.LONG
-        which = self._rates_row[row] + (row == fills.entry)
-        lines = array_charges.lines(price * quantity, self._rates[not is_long], which)
+        which = self.rates_row[row] + (row == fills.entry)
+        lines = array_charges.lines(price * quantity, self.rates[not is_long], which)
+        lines["dp"] = lines["dp"] * (quantity > 0)
         if is_long and self._is_future.any():
-            days = (self._panel.days[row] - self._panel.days[fills.entry]).astype(int)
-            carry = array_charges.carry(fills.entry_price * quantity, days, STANDARD.broker)
-            lines["carry"] = carry * self._is_future[self._panel.owner[row]]
+            lines["carry"] = self.carry(fills, row, quantity)
         return Legs(row, price, quantity, lines)
 
     def _entry(self, fills: Fills, shares: Floats, same_day: bool | np.ndarray) -> Lines:
-        which = self._rates_row[fills.entry] + same_day
-        return array_charges.lines(fills.entry_price * shares, self._rates[self._side is Side.LONG], which)
+        which = self.rates_row[fills.entry] + same_day
+        return array_charges.lines(fills.entry_price * shares, self.rates[self._side is Side.LONG], which)
 
     def legs(self, fills: Fills) -> list[Legs]:
         """The entry, the part that left at a first target if any trade has one, and the last exit."""
         part_quantity = fills.part_quantity * (fills.part_price > 0)
-        last = self._exit(fills, fills.seen_through, fills.exit_price, fills.quantity - part_quantity)
-        is_day_trade = fills.entry == fills.seen_through
+        last = self._exit(
+            fills, fills.seen_through, fills.exit_price, (fills.quantity - part_quantity) * fills.has_ended
+        )
+        is_day_trade = (fills.entry == fills.seen_through) & fills.has_ended
         if not part_quantity.any():
             paid = self._entry(fills, fills.quantity, is_day_trade)
             return [Legs(fills.entry, fills.entry_price, fills.quantity, paid), last]
 
         part = self._exit(fills, fills.part, fills.part_price, part_quantity)
-        part.charges["dp"] = part.charges["dp"] * (part_quantity > 0)
         last.charges["dp"] = last.charges["dp"] * ((part_quantity == 0) | (fills.part != fills.seen_through))
         # Shares that left on the day of their entry were bought intraday, and only the rest for delivery.
         is_split = (fills.part == fills.entry) & ~is_day_trade & ~self._is_future[self._panel.owner[fills.entry]]
@@ -150,9 +157,9 @@ class Accountant:
         )
 
 
-@lru_cache(maxsize=2)
-def accountant(trader: Trader) -> Accountant:
-    return Accountant(trader)
+@lru_cache(maxsize=4)
+def accountant(trader: Trader, broker: Broker = STANDARD.broker) -> Accountant:
+    return Accountant(trader, broker)
 
 
 def results(trader: Trader, fills: Fills, *, with_charges: bool = True) -> Results:

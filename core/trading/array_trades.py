@@ -79,6 +79,20 @@ class Fills:
         return rows
 
 
+@dataclass(frozen=True)
+class AccountTerms:
+    """What an account adds to a plan."""
+
+    slippage_bps: float = 0
+    due_out: Rows | None = None  # for each signal, the row at whose open a rotation sells it
+
+    def __getitem__(self, some: slice) -> "AccountTerms":
+        return self if self.due_out is None else replace(self, due_out=self.due_out[some])
+
+
+PLAN_ALONE = AccountTerms()
+
+
 def ends_a_trade(jump: PriceJump, side: Side) -> bool:
     """An unanswered jump may be a split or a real move. One against the trade counts, and one for it earns nothing."""
     return side.sign * (jump.after - jump.before) > 0
@@ -158,7 +172,14 @@ class Trader:
         return signalled
 
     def _follow(
-        self, feeds: PriceFeeds, signals: Rows, plan: Plan, last_rows: Rows, others: Market, quantity: Floats | None
+        self,
+        feeds: PriceFeeds,
+        signals: Rows,
+        plan: Plan,
+        last_rows: Rows,
+        others: Market,
+        quantity: Floats | None,
+        terms: AccountTerms,
     ) -> Fills:
         planned = self.levels(signals, plan, others)
         is_usable, lot = planned.are_usable, self.lot[signals]
@@ -177,6 +198,8 @@ class Trader:
             hold=plan.hold,
             tactics=Tactics.of(plan),
             first_target=part_target if plan.first_target else None,
+            slippage_bps=terms.slippage_bps,
+            due_out=terms.due_out,
         )
         out = array_fills.follow(feeds, orders)
         fills = Fills(
@@ -213,7 +236,13 @@ class Trader:
         )
 
     def fills_through(
-        self, signals: Rows, plan: Plan, last_rows: Rows, others: Market = NO_MARKET, quantity: Floats | None = None
+        self,
+        signals: Rows,
+        plan: Plan,
+        last_rows: Rows,
+        others: Market = NO_MARKET,
+        quantity: Floats | None = None,
+        terms: AccountTerms = PLAN_ALONE,
     ) -> Fills:
         """Each signal's order, after the candles up to its own last row. It is of a lot or more, or of `quantity`."""
         feeds = self.feeds
@@ -224,18 +253,24 @@ class Trader:
         for start in range(0, max(len(signals), 1), AT_ONCE):
             span = slice(start, start + AT_ONCE)
             sizes = None if quantity is None else quantity[span]
-            parts.append(self._follow(feeds, signals[span], plan, last_rows[span], others, sizes))
+            parts.append(self._follow(feeds, signals[span], plan, last_rows[span], others, sizes, terms[span]))
         return Fills.joined(parts)
 
     def fills(
-        self, signals: Rows, plan: Plan, last: date, others: Market = NO_MARKET, quantity: Floats | None = None
+        self,
+        signals: Rows,
+        plan: Plan,
+        last: date,
+        others: Market = NO_MARKET,
+        quantity: Floats | None = None,
+        terms: AccountTerms = PLAN_ALONE,
     ) -> Fills:
         """Each signal's order, in a history that runs to `last`. Prices that stop before then have ended."""
         last_rows = self.panel.last_rows(last)
         last_session = date.min if last == date.max else trading_days.on_or_before(last)
         has_stopped = self.panel.days[last_rows] < np.datetime64(last_session)
         owner = self.panel.owner[signals]
-        fills = self.fills_through(signals, plan, last_rows[owner], others, quantity)
+        fills = self.fills_through(signals, plan, last_rows[owner], others, quantity, terms)
         return self.at_last_price(fills, has_stopped[owner])
 
 

@@ -169,7 +169,9 @@ def show(setup: core.setups.Definition) -> None:
         markup.show(markup.stacked(*map(markup.quiet, answer.small_print(tested))))
         with words:  # last, since the tabs may have tried more variants
             tried = core.setups.count_tries(workspace.store)
-            markup.show(markup.stacked(*answer.details(tested), answer.luck(tested, tried)))
+            markup.show(
+                markup.stacked(*answer.details(tested), *answer.on_the_seal(tested), answer.luck(tested, tried))
+            )
             if tested.universe.is_sealed and st.button("Open the sealed dates", key=f"reveal {variant}"):
                 st.session_state.revealed = variant
                 st.rerun()

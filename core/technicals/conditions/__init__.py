@@ -50,10 +50,20 @@ class Condition:
         return certainty.answer(self.node) is not None
 
     @property
+    def _tests(self) -> tuple[Node, ...]:
+        """The parts that must all hold."""
+        return self.node.parts if isinstance(self.node, Operation) and self.node.sign == "and" else (self.node,)
+
+    @property
+    def market_filter(self) -> "Condition | None":
+        """The parts that pick days and not shares, such as NIFTY above its average."""
+        tests = [test for test in self._tests if not nodes.reads_own_candles(test) and certainty.answer(test) is None]
+        return Condition(nodes.all_or_any("and", tests)) if tests else None
+
+    @property
     def rows(self) -> list[tuple[str, str, str]] | None:
         """As comparisons that must all hold. None if it is more than that."""
-        node = self.node
-        tests = node.parts if isinstance(node, Operation) and node.sign == "and" else (node,)
+        tests = self._tests
         found = [
             (writing.text_of(each.parts[0]), each.sign, writing.text_of(each.parts[1]))
             for each in tests

@@ -155,6 +155,13 @@ def terms(node: Node) -> list[Node]:
     return [] if isinstance(node, Number) else [node]
 
 
+def reads_own_candles(node: Node) -> bool:
+    """False for what is the same in every share on a day, such as NIFTY's close or breadth."""
+    if isinstance(node, Call) and not node.parts:
+        return node.name != "breadth"
+    return not isinstance(node, Series) and any(map(reads_own_candles, node.parts))
+
+
 def with_terms(node: Node, change: Callable[[Node], Node]) -> Node:
     """The same sum, with each of its values changed."""
     if isinstance(node, Operation):

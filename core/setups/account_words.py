@@ -1,0 +1,187 @@
+"""An account's result, in words."""
+
+import numpy as np
+
+from core.accounts.curves import Curve
+from core.accounts.ledger import Passed
+from core.accounts.market_filter import SHIFTS
+from core.base import formats, intervals
+from core.base.side import Side
+from core.setups.account_tests import MOST_BEATEN, AccountTest
+from core.setups.backtests import SetupVerdict
+
+DAYS_A_MONTH = 30.44
+PASSED_OVER = {
+    Passed.FULL: "every position was taken",
+    Passed.NO_CASH: "the cash was spent",
+    Passed.TOO_DEAR: "one share or lot cost more than its position",
+    Passed.TOO_THIN: "too few shares were traded",
+}
+
+
+def _is_years(curve: Curve) -> bool:
+    """A shorter result is not stretched to a year."""
+    return (curve.last - curve.first).days >= 360
+
+
+def growth(curve: Curve, cagr: float | None = None) -> str:
+    """As "12.5% a year", or the whole change if it covers less than one. `cagr` is another's, over the same dates."""
+    cagr = curve.cagr if cagr is None else cagr
+    if _is_years(curve):
+        return f"{formats.percent(cagr, 1)} a year"
+    return formats.percent((1 + cagr) ** curve.years - 1, 1, signed=True)
+
+
+def _range(curve: Curve, cagrs: np.ndarray) -> str:
+    return f"{growth(curve, cagrs.min()).removesuffix(' a year')} to {growth(curve, cagrs.max())}"
+
+
+def _span(curve: Curve) -> str:
+    return f"{formats.day(curve.first)} to {formats.day(curve.last)}"
+
+
+def _with_fall(curve: Curve) -> str:
+    return f"{growth(curve)} with a worst fall of {formats.percent(curve.max_drawdown)}"
+
+
+def _no_trade(tested: AccountTest) -> str:
+    capital = formats.lakhs(tested.rules.capital)
+    if tested.passed.get(Passed.TOO_DEAR):
+        return (
+            f"It made no trade: {capital} is too little for one share or lot in each position. "
+            "Give it more capital, or fewer positions."
+        )
+    if tested.passed:
+        return f"It made no trade. {passed_over(tested)}"
+    if tested.unfilled:
+        return f"None of its {formats.count(tested.unfilled, 'order')} filled, so {capital} stayed in cash."
+    why = "The value that it ranks by was never known" if tested.unranked else "It had no signal to act on"
+    return f"{why} from {_span(tested.curve)}, so {capital} stayed in cash."
+
+
+def _beside(tested: AccountTest) -> str:
+    curve, nifty = tested.curve, tested.nifty
+    if nifty is None or nifty.years < 0.95 * curve.years:
+        return f"the same shares held equally gave {growth(tested.members)}"
+    return f"{tested.index_name} gave {growth(nifty)}"
+
+
+def headline(tested: AccountTest) -> str:
+    """The answer, in one sentence."""
+    if tested.trades.empty:
+        return _no_trade(tested)
+    curve = tested.curve
+    became = f"{formats.lakhs(tested.rules.capital)} became {formats.lakhs(curve.end)} ({growth(curve)})"
+    return f"{became}, the worst fall was {formats.percent(curve.max_drawdown)}, and {_beside(tested)}."
+
+
+def luck(tested: AccountTest, tries: int) -> str | None:
+    """Where it stands among the random accounts, allowing for the variants tried."""
+    found, curve = tested.luck, tested.curve
+    if found is None:
+        return None
+    if tested.shares < 2:
+        return "With one instrument there is nothing to pick among, so it is not set against random picks."
+    stands = (
+        f"it beat {found.beaten} of {len(found.random)} accounts that traded the same plan in random shares "
+        f"({_range(curve, found.random)})"
+    )
+    if tested.is_thin:
+        return f"Too few trades to rule out luck: {stands}."
+    verdict = tested.verdict(tries)
+    if verdict is SetupVerdict.BETTER:
+        return f"Better than chance{'' if curve.cagr > 0 else ', though it lost money'}: {stands}."
+    if verdict is SetupVerdict.WORSE:
+        return f"Worse than chance: {stands}."
+    if tested.verdict() is SetupVerdict.BETTER:
+        return f"It could be luck: {stands}, but the best of your {tries} tries could look this good with no edge."
+    if found.beaten >= MOST_BEATEN:
+        return f"It could be luck: {stands}, but its lead from month to month is too uneven to rely on."
+    return f"No better than chance: {stands}."
+
+
+def other_starts(tested: AccountTest) -> str | None:
+    if tested.luck is None:
+        return None
+    how = "Rebalanced on other days" if tested.setup.is_rotation else "Started on other days, with other tie-breaks"
+    return f"{how}, it gave {_range(tested.curve, tested.luck.other_starts)}."
+
+
+def market_filter(tested: AccountTest) -> str | None:
+    """The filter's own part, which the random accounts share."""
+    found, members = tested.market_filter, tested.members
+    if found is None:
+        return None
+    is_long = tested.setup.side is Side.LONG
+    alone = _with_fall(found.members)
+    always = f", against {growth(members)} and {formats.percent(members.max_drawdown)} without it" if is_long else ""
+    timing = "is better than" if found.shifts_beaten > (1 - intervals.LUCKY) * SHIFTS else "could be"
+    return (
+        f"The market filter held on {formats.percent(found.share_of_days)} of days. "
+        f"{'Holding' if is_long else 'Shorting'} every share only then gave {alone}{always}. Its timing {timing} luck."
+    )
+
+
+def longest_wait(curve: Curve) -> str | None:
+    """For a new high."""
+    wait = curve.longest_wait
+    if wait is None:
+        return None
+    days = (wait.until - wait.since).days
+    length = formats.count(round(days / DAYS_A_MONTH), "month") if days > 60 else formats.count(days, "day")
+    return f"{length}, from {formats.day(wait.since)}{'' if wait.is_over else ', and not over'}"
+
+
+def passed_over(tested: AccountTest) -> str | None:
+    if not tested.passed:
+        return None
+    by_count = sorted(tested.passed.items(), key=lambda item: -item[1])
+    reasons = "; ".join(f"{formats.number(count, 0)} as {PASSED_OVER[why]}" for why, count in by_count)
+    return f"It passed over {formats.count(sum(tested.passed.values()), 'signal')}: {reasons}."
+
+
+def terms(tested: AccountTest) -> str:
+    """What the figures allow for, and what they do not."""
+    rules, curve = tested.rules, tested.curve
+    charges = "charges and " if tested.universe.with_charges else ""
+    return (
+        f"From {_span(curve)}, after {charges}{rules.slippage_bps / 100:g}% "
+        f"slippage, and before {'' if charges else 'charges, '}tax and dividends. "
+        f"No entry is over {rules.volume_percent:g}% of a day's volume."
+    )
+
+
+def small_print(tested: AccountTest) -> list[str]:
+    trades, lines = tested.trades, []
+    if len(delisted := trades[trades["is_delisted"]]):
+        names = formats.some_of(list(dict.fromkeys(delisted["symbol"])), 3)
+        lines.append(f"The prices of {names} ended while held, so it sold at the last price.")
+    if still_open := int(trades["exit_date"].isna().sum()):
+        lines.append(f"{formats.count(still_open, 'position is', 'positions are')} still open, at the last close.")
+    if tested.unranked and len(trades):
+        fate = "left out" if tested.setup.is_rotation else "taken last"
+        signals = formats.count(tested.unranked, "signal")
+        lines.append(f"The rank was unknown for {signals}, as in a new listing. Those are {fate}.")
+    if tested.nifty is None:
+        lines.append("Add NIFTY 50's prices on the Data page to see it beside the account.")
+    elif tested.nifty.first > tested.curve.first or tested.nifty.last < tested.curve.last:
+        lines.append(f"{tested.index_name}'s prices cover only {_span(tested.nifty)}.")
+    return lines
+
+
+def details(tested: AccountTest, tries: int) -> list[str]:
+    """All but the headline, for the command line."""
+    if tested.trades.empty:
+        return []
+    wait, invested = longest_wait(tested.curve), formats.percent(tested.time_invested)
+    lines = [
+        luck(tested, tries),
+        other_starts(tested),
+        market_filter(tested),
+        f"The same shares held equally gave {_with_fall(tested.members)}.",
+        f"It made {formats.count(len(tested.trades), 'trade')}, and was {invested} invested on an average day.",
+        wait and f"Its longest wait for a new high was {wait}.",
+        passed_over(tested),
+        terms(tested),
+    ]
+    return [*filter(None, lines), *small_print(tested)]
