@@ -67,16 +67,16 @@ def _kept(text: str, leave_out: bool) -> str:
 def _entry(side: core.Side, above: str | None, below: str | None) -> dict[str, Any]:
     if above is not None and below is not None:
         raise click.UsageError("Give --entry-above or --entry-below, and not both.")
-    level, kinds = core.setups.level_in(above or below or ""), core.setups.EntryKind
+    level, kinds = core.setups.level_in(above or below or "", "entry"), core.setups.EntryKind
     is_a_stop = (above is not None) == (side is core.Side.LONG)
     return {"entry_at": level, "entry": (kinds.STOP if is_a_stop else kinds.LIMIT) if level else kinds.NEXT_OPEN}
 
 
 def _plan(plan: core.setups.Plan, side: core.Side, given: dict[str, Any]) -> core.setups.Plan:
     readers: dict[str, Callable[[Any], dict[str, Any]]] = {
-        "stop": lambda text: {"stop": core.setups.level_in(text)},
-        "target": lambda text: {"target": core.setups.level_in(text)},
-        "first_target": lambda text: {"first_target": core.setups.level_in(text)},
+        "stop": lambda text: {"stop": core.setups.level_in(text, "stop")},
+        "target": lambda text: {"target": core.setups.level_in(text, "target")},
+        "first_target": lambda text: {"first_target": core.setups.level_in(text, "first target")},
         "first_percent": lambda percent: {"first_share": percent / 100},
         "break_even": lambda r: {"break_even_r": r},
         "trail": lambda text: {"trail": core.setups.distance_in(text) or 0},

@@ -59,7 +59,7 @@ def luck(tested: Backtest, tried: int) -> str:
     """What the number of variants tried does to the verdict."""
     if tried == 1:
         return "This is the first variant that you have tested. Each further one makes a lucky result more likely."
-    said = f"You have tested {formats.count(tried, 'variant')}"
+    said = f"Your tests come to {formats.count(tried, 'separate try', 'separate tries')}"
     if tested.verdict is SetupVerdict.BETTER and tested.edge:
         chance = intervals.chance_among(tried, tested.edge.chance)
         if chance < intervals.LUCKY:

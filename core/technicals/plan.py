@@ -72,12 +72,17 @@ def distance_in(text: str) -> Distance | None:
     return InR(amount) if found[2] == "r" else amount
 
 
-def level_in(text: str) -> Level | None:
+def level_in(text: str, name: str) -> Level | None:
     """A distance, or else a value such as `lowest(low, 10)`. Refused if it is neither."""
     words = set(re.findall("[a-z]+", text.lower()))
     if words <= {"r", "atr", "atrs", "none"} and "(" not in text:
         return distance_in(text)
-    return Value(conditions.value(text).text)
+    try:
+        return Value(conditions.value(text).text)
+    except Refusal as refusal:
+        raise Refusal(
+            f"The {name} must be a distance such as 5%, or a value such as lowest(low, 10). {refusal}"
+        ) from None
 
 
 def as_typed(level: Level | None) -> str:

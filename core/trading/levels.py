@@ -70,8 +70,9 @@ def of(plan: Plan, chart: Chart) -> Levels:
     if plan.entry_at:
         is_a_stop = plan.entry is EntryKind.STOP
         level = _price(plan.entry_at, chart, chart.close, 1 if is_a_stop else -1)
-        # A level that the close has passed already would give a risk that the trade never has.
-        entry = np.maximum(level, chart.close) if is_a_stop else np.minimum(level, chart.close)
+        # A level that the close has passed already would give a risk that the trade never has. A broker takes
+        # a trigger only beyond the last price.
+        entry = np.maximum(level, chart.close + chart.tick) if is_a_stop else np.minimum(level, chart.close)
     none = np.full(len(entry), np.inf)
     stop = _price(plan.stop, chart, entry, -1) if plan.stop else -none
     target = _price(plan.target, chart, entry, 1, entry - stop) if plan.target else none

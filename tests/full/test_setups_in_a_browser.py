@@ -34,7 +34,7 @@ def test_a_pasted_scan_is_tested_saved_scanned_traded_and_learned_from(profile, 
         sees(tab, "for each ₹1,000 risked")
         tab.get_by_role("spinbutton", name="Most days to hold").fill("2")
         tab.keyboard.press("Enter")
-        sees(tab, "You have tested 2 variants.")
+        sees(tab, "Your tests come to 2 separate tries.")
         press(tab, "Open the sealed dates")
         sees(tab, "The seal is open")
         tab.get_by_role("textbox", name="Name").fill("my dip")

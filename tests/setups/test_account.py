@@ -95,7 +95,7 @@ def test_its_trades_give_the_same_cash_in_a_practice_book(market, setup):
         more = {}
         if plan.entry_at:
             candle = market.market.candles(trade.symbol).through(book.clock)
-            trigger = candle.high[-1]
+            trigger = round(max(candle.high[-1], candle.close[-1] + 0.05), 2)
             first_target = round(2 * trigger - trade.stop, 2)
             more = {
                 "trigger": trigger,

@@ -75,14 +75,14 @@ def test_a_practice_book_sees_nothing_after_its_date(acme):
     assert backtest(acme, DIP, Scope(is_revealed=True, book=book)).trades["exit_date"].max().date() <= book.clock
 
 
-def test_each_variant_and_each_cell_counts_once(acme):
+def test_each_variant_counts_once_and_a_heat_map_as_a_few(acme):
     assert [cli_json("setup", "test", "dip")["tries"] for _ in range(2)] == [1, 1]
     assert backtest(acme, replace(DIP, name="other", when="RSI 2 below 15"), Scope()).tries == 1
     tested = backtest(acme, replace(DIP, when="rsi(2) < 5"), Scope())
     cells = core.setups.try_exits(acme, tested, breakdown.exit_grid(Plan(), "target"))
     [usual] = [cell for cell in cells if cell.plan == Plan()]
     assert (usual.mean_r, usual.edge) == pytest.approx((tested.mean_r.mean, tested.edge.mean))
-    assert "26 variants" in cli("setup", "test", "dip").stdout and "48%" in answer.luck(tested, 26)
+    assert 3 < cli_json("setup", "test", "dip")["tries"] < 13 and "48%" in answer.luck(tested, 26)
 
 
 def test_one_that_never_or_always_holds_is_told_so(acme):

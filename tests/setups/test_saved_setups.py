@@ -64,7 +64,8 @@ def test_the_built_in_definitions_name_every_real_day_as_the_release_did(workspa
 @pytest.mark.parametrize("preset", setups.PRESETS, ids=lambda each: each.name)
 def test_each_preset_holds_on_some_days_and_can_be_saved_as_it_is(workspace, preset):
     stored(workspace, "ACME", made_up(count=2300))
-    assert 0 < workspace.timeline("ACME").holds(preset.when).mean() < 0.5
+    holds = workspace.timeline("ACME").holds(preset.when)
+    assert holds.all() if preset.is_rotation else 0 < holds.mean() < 0.5  # a rotation picks by its rank
     assert core.setups.save_setup(workspace, preset).version == 1
     assert core.setups.get_setup(workspace, preset.name.upper()).is_saved
 
