@@ -17,7 +17,7 @@ from core.trading import books, handling, held_handling, rerun, trade_queries, t
 from core.trading.books import Book
 from core.trading.charges import Costs
 from core.trading.trade import CancelReason, Trade, TradeKind
-from core.trading.trade_changes import TRADE_JSON
+from core.trading.trade_rows import TRADE_JSON
 from core.workspace import Workspace
 
 WARNED = """SELECT habit, trade_id, declined, kept_share FROM warnings

@@ -4,12 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from pydantic import TypeAdapter
-
 from core.store.connection import Store
 from core.trading.trade import Trade
-
-TRADE_JSON = TypeAdapter(Trade)
+from core.trading.trade_rows import TRADE_JSON
 
 
 class ChangeKind(StrEnum):

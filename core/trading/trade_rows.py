@@ -1,36 +1,22 @@
 """Trades, their fills, tags and decision records in the store."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from core.base.errors import Refusal, RefusalCode
+from core.base.grouping import grouped
 from core.base.money import from_paise, to_paise
-from core.base.side import Side
 from core.store.connection import Row, Store, marks
-from core.technicals import setups
 from core.technicals.regime import Regime, as_stored
 from core.trading.charges import Charges
-from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
-from core.trading.trade import (
-    STUDY,
-    CancelReason,
-    Dividend,
-    ExitReason,
-    Fill,
-    FirstPlan,
-    Origin,
-    Trade,
-    TradeKind,
-    TradeStatus,
-)
+from core.trading.trade import STUDY, CancelReason, Dividend, FirstPlan, Trade, TradeKind
 
 SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's own trades count 1, 2, 3
 WORKING = "status IN ('pending', 'open')"
@@ -38,6 +24,8 @@ PRICES = ("reference", "stop", "first_stop", "target")
 PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
 TERMS = ("book", "symbol", "side", "product", "kind", "contract", "account")
 TACTICS, AMENDMENTS = TypeAdapter(Tactics), TypeAdapter(tuple[Amendment, ...])
+AS_JSON = ("tactics", "amendments", "payouts", "first_plan")
+TRADE_JSON = TypeAdapter(Trade)
 NO_TACTICS = Tactics()
 FIRST_PLAN = TypeAdapter(FirstPlan)
 PAYOUTS = TypeAdapter(tuple[Dividend, ...])
@@ -210,57 +198,28 @@ def update_terms(store: Store, trade: Trade) -> None:
     store.run("UPDATE memories SET symbol = ?1 WHERE trade_id = ?2 AND symbol != ?1", trade.symbol, trade.id)
 
 
-def _fill(row: Row) -> Fill:
-    return Fill(
-        day=date.fromisoformat(row["day"]),
-        price=from_paise(row["price"]),
-        quantity=row["filled"],
-        value=from_paise(row["value"]),
-        origin=Origin(row["origin"]),
-        charges=Charges.from_paise(json.loads(row["charges"])),
-        gain=from_paise(row["gain"]),
-        reason=row["reason"] and ExitReason(row["reason"]),
-        time=row["time"] and datetime.fromisoformat(row["time"]),
-    )
+def _fill(row: Row) -> dict[str, object]:
+    fill = {name: row[name] for name in ("day", "origin", "reason", "time")}
+    fill |= {name: from_paise(row[name]) for name in ("price", "value", "gain")}
+    return fill | {"quantity": row["filled"], "charges": Charges.from_paise(json.loads(row["charges"]))}
 
 
-def _trade(row: Row, fills: list[Fill]) -> Trade:
-    stored = {name: row[name] for name in ("id", "book", "symbol", "contract", "account", *PLAIN)}
-    stored |= {name: row[name] and from_paise(row[name]) for name in PRICES}
-    return Trade(
-        **stored,
-        side=Side(row["side"]),
-        product=Product(row["product"]),
-        margin=Decimal(row["margin"]),
-        decided_on=date.fromisoformat(row["decided_on"]),
-        seen_through=date.fromisoformat(row["seen_through"]),
-        tactics=TACTICS.validate_json(row["tactics"]),
-        amendments=AMENDMENTS.validate_json(row["amendments"]),
-        kind=TradeKind(row["kind"]),
-        status=TradeStatus(row["status"]),
-        entry=fills[0] if fills else None,
-        exits=tuple(fills[1:]),
-        payouts=PAYOUTS.validate_json(row["payouts"]),
-        close_from=row["close_from"] and date.fromisoformat(row["close_from"]),
-        ambiguous=bool(row["ambiguous"]),
-        setup=setups.from_stored(row["setup"]),
-        regime=Regime.from_stored(row["trend"], row["volatility"], row["mood"]),
-        first_plan=row["first_plan"] and FIRST_PLAN.validate_json(row["first_plan"]),
-        is_contradicted=bool(row["is_contradicted"]),
-        cancel_reason=row["cancel_reason"] and CancelReason(row["cancel_reason"]),
-    )
+def _trade(rows: Sequence[Row]) -> Trade:
+    """From its row, which the join repeats for each fill."""
+    stored = dict(zip(rows[0].keys(), rows[0], strict=True))
+    fills = [_fill(row) for row in rows if row["leg"] is not None]
+    stored |= {name: stored[name] and from_paise(stored[name]) for name in PRICES}
+    stored |= {name: stored[name] and json.loads(stored[name]) for name in AS_JSON}
+    stored["setup"] = stored["setup"] or None
+    stored["regime"] = Regime.from_stored(stored["trend"], stored["volatility"], stored["mood"])
+    return TRADE_JSON.validate_python(stored | {"entry": fills[0] if fills else None, "exits": fills[1:]})
 
 
 def select(store: Store, where: str, *values: object) -> list[Trade]:
     """Oldest first. One statement, so that a trade and its fills are read from the same moment."""
     chosen = f"SELECT id FROM trades WHERE {where}"
     sql = f"SELECT * FROM trades LEFT JOIN fills ON trade_id = id WHERE id IN ({chosen}) ORDER BY id, leg"
-    rows = store.rows(sql, *values)
-    fills: dict[int, list[Fill]] = defaultdict(list)
-    for row in rows:
-        if row["leg"] is not None:
-            fills[row["id"]].append(_fill(row))
-    return [_trade(row, fills[number]) for number, row in {row["id"]: row for row in rows}.items()]
+    return [_trade(rows) for rows in grouped(store.rows(sql, *values), lambda row: row["id"]).values()]
 
 
 def get(store: Store, trade_id: int) -> Trade:

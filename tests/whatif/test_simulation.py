@@ -12,15 +12,15 @@ import core
 from core.base.money import rounded
 from core.market.candles import Candles
 from core.market.instruments import Instrument
-from core.memory import drift
+from core.memory import precedents
 from core.trading import fills
 from core.trading.charges import Broker, Costs
 from core.trading.contracts import Product
 from core.trading.price_feed import PriceFeed
 from core.trading.tactics import EntryKind, Tactics
 from core.trading.trade import Trade
-from core.whatif import simulated_fills, worlds
 from core.whatif import simulated_fills as simulated
+from core.whatif import worlds
 from tests.desks import LONG, SHORT, STEEL, made_up, stored, take
 
 ACME, COMPARED = Instrument("ACME"), 120
@@ -73,7 +73,7 @@ def test_the_simulators_fills_and_money_are_the_books_on_the_same_paths(
     assert trade.status == ("open" if days_in else "pending")
     paths = worlds.paths(history, worlds.draw(history, 12, seed=1)[0][:, :COMPARED], 0.025)
     out = simulated.follow(trade, paths, ACME, atr[-1], slippage)
-    gains, endings = simulated_fills.gains_by_day(trade, 300, tactics.first_quantity, out, paths, Broker())[-1], set()
+    gains, endings = simulated.gains_by_day(trade, 300, tactics.first_quantity, out, paths, Broker())[-1], set()
     so_far = trade.realised + trade.gain_at(history.at(-1).close) if days_in else 0
     for world in range(COMPARED):
         feed = feed_of(history, paths, world)
@@ -93,7 +93,7 @@ def test_a_futures_long_pays_about_the_books_carry(history):
     day, close = history.day(-1), history.at(-1).close
     trade = Trade(1, "p", "ACME", LONG, Product.FUTURES, Decimal(1), 1000, close, close / 2, close * 2, 11, day, day)
     paths = worlds.paths(history, worlds.draw(history, 11, seed=1)[0][:, :3], 0.001)
-    gains = simulated_fills.gains_by_day(trade, 1000, 0, simulated.follow(trade, paths, ACME, 1, 0), paths, Broker())
+    gains = simulated.gains_by_day(trade, 1000, 0, simulated.follow(trade, paths, ACME, 1, 0), paths, Broker())
     real = fills.follow(trade, feed_of(history, paths, 0))
     assert real.charges.carry > 1000 and gains[-1, 0] == pytest.approx(float(real.net_pnl), abs=5)
 
@@ -119,7 +119,7 @@ def test_a_holding_has_no_drift_and_its_own_volatility_on_another_instruments_da
 def test_a_belief_moves_from_no_edge_only_as_evidence_grows():
     def after(count):
         gains = np.random.default_rng(0).normal(0.5, 1.8, count)
-        return drift.believed(gains, np.full(count, 5.0), np.datetime64("2015-01-01") + np.arange(count) * 9)
+        return precedents._drift(gains, np.full(count, 5.0), np.datetime64("2015-01-01") + np.arange(count) * 9)
 
     few, many = after(15), after(4000)
     assert abs(few.mean) < 0.02 and few.spread > 0.025
