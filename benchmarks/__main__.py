@@ -20,6 +20,7 @@ SUITES = (
     "advisor",
     "questions",
     "setups",
+    "accounts",
     "conditions",
     "scorecard",
     "what_if",
@@ -31,7 +32,8 @@ SUITES = (
     "desk",
     "large",
 )
-LONG_SUITES = ("fair_test", "fair_picks", "own_words", "setup_verdicts", "true_habits")  # run only by name
+# These run only by name.
+LONG_SUITES = ("fair_test", "fair_picks", "own_words", "setup_verdicts", "account_verdicts", "true_habits")
 
 
 def main(names: list[str]) -> int:
