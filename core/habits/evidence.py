@@ -5,7 +5,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, ndtr, stdtr
+from scipy.special import betainc, gammaln, ndtr, softmax, stdtr
 
 from core.base import intervals
 from core.habits.what_counts import BEYOND_CHANCE, TOO_FEW, HabitVerdict, Often
@@ -67,9 +67,11 @@ def against_other_times(did: Mask, is_then: Mask) -> Often | None:
     """Whether it is done more often then than at the other times."""
     if is_then.all() or not is_then.any():
         return None
-    from scipy.stats import hypergeom  # slow to import, and few commands get this far
-
-    luck = hypergeom.sf((did & is_then).sum() - 1, len(did), did.sum(), is_then.sum())
+    # The hypergeometric's upper tail. scipy.stats has it, but takes longer to import than every habit takes to find.
+    times, then, others = did.sum(), is_then.sum(), (~is_then).sum()
+    both = np.arange(max(times - others, 0), min(times, then) + 1)
+    cells = np.array([both, then - both, times - both, others - times + both])
+    luck = softmax(-gammaln(cells + 1).sum(axis=0))[both >= (did & is_then).sum()].sum()
     return Often(seen=did[is_then].mean(), by_chance=did[~is_then].mean(), luck=luck)
 
 

@@ -168,10 +168,10 @@ def to_act_on(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tu
 def keep_levels(workspace: Workspace, book: Book, symbol: str) -> None:
     """Gives an instrument's lots their levels, after its fills, candles or changes. Call inside a transaction."""
     store = workspace.store
+    if not trade_queries.has_levels_in(store, book.name, symbol):
+        return
     lots = _lots_in(store, book.name, symbol)
     cancelled = [trade for _, trade in trade_queries.cancelled_in(store, book.name, symbol, "")]
-    if not any(lot.amendments or lot.first_plan or (lot.is_working and lot.first_stop) for lot in lots + cancelled):
-        return
     every = held_levels.by_holding(lots)
     for own, changes in zip(every, held_levels.changes_to(every, lots + cancelled), strict=True):
         is_managed = changes or any(lot.first_plan or (lot.is_working and lot.first_stop) for lot in own)

@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from core.memory import handling_words
-from core.paper import habit_checks
 from core.trading import books, excursions, handling_rows, predictions, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.predictions import Prediction
@@ -63,6 +62,5 @@ def count_placed(workspace: Workspace, book: str) -> int:
 
 def handling_of(workspace: Workspace, trade: Trade, book: Book) -> list[str]:
     """What the untouched plan did and what each change cost, as far as `book` may know."""
-    habit_checks.review(workspace)
     handling = handling_rows.of(workspace.store, trade.id)
     return handling_words.lines(handling.as_of(workspace.date_in(book))) if handling else []

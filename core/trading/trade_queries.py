@@ -110,6 +110,12 @@ def cancelled_in(store: Store, book: str, symbol: str, start: str) -> list[tuple
     return _with_tickets(store, book, symbol, "status = 'cancelled' AND instr(ticket, ?3) = 1", start)
 
 
+def has_levels_in(store: Store, book: str, symbol: str) -> bool:
+    """Whether any of those trades, cancelled or not, has a plan or a change, or is held with a stop."""
+    test = f"(amendments != '[]' OR first_plan NOT NULL OR {trade_rows.WORKING} AND first_stop)"
+    return bool(_with_tickets(store, book, symbol, test))
+
+
 def unsettled_in(store: Store, symbol: str) -> list[Trade]:
     """Those of any book that a new candle could change."""
     return trade_rows.select(store, f"symbol = ? AND ({trade_rows.WORKING} OR is_unconfirmed)", symbol)

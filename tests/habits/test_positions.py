@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import hypergeom
 
 import core
 from benchmarks import true_habits
-from core.habits import holdings, signs
+from core.habits import evidence, holdings, signs
 from tests.desks import QUIET, candles, cli_json, shares, stored
 
 DAY = candles([QUIET] * 200, first="2025-01-01").day
@@ -76,6 +77,16 @@ def test_a_habit_that_was_marked_wrong_before_positions_were_counted_stays_so(wo
     report = core.journal.read_habits(workspace, "b")
     [wrong] = report.marked_wrong
     assert (report.habits, wrong.memory.id, len(wrong.habit.positions)) == ([], line.memory.id, 3)
+
+
+@pytest.mark.parametrize("days", [2, 9, 60, 2500])
+def test_the_luck_of_doing_it_more_often_then_is_fishers(days):
+    random = np.random.default_rng(days)
+    is_then = np.arange(days) % 3 == 0
+    for chance in (0, 0.2, 0.9, 1):
+        did = random.random(days) < chance + 0.05 * is_then
+        exact = hypergeom.sf((did & is_then).sum() - 1, days, did.sum(), is_then.sum())
+        assert evidence.against_other_times(did, is_then).luck == pytest.approx(exact, rel=1e-9)
 
 
 def test_too_big_is_unusual_for_this_trader():
