@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from app.cli.base import DAY, core, json_option, report, workspace
+from app.cli.market import WIDER_MARKET
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +39,8 @@ def _account_json(account: core.setups.AccountTest, tries: int) -> dict[str, Any
         "time_invested": account.time_invested,
         "passed_over": account.passed,
         "nifty": _growth_json(account.nifty),
+        "survivors": account.bias.is_winners,
+        "bias": core.setups.account_words.bias(account),
         "members": _growth_json(account.members),
         "random": {
             "cagr": random[len(random) // 2],
@@ -141,4 +144,7 @@ def run_test(name: str, symbols: tuple[str, ...], as_json: bool, **given: Any) -
     setup = core.setups.get_setup(opened, name)
     tested = core.setups.backtest(opened, setup, scope)
     account = core.setups.try_account(opened, setup, tested.universe, rules)
-    report(as_json, _test_json(tested, account) if as_json else None, _in_words(tested, account))
+    words = _in_words(tested, account)
+    if account and account.bias.is_winners and core.prices.needs_wider_market(opened):
+        words += f"\n{WIDER_MARKET}"
+    report(as_json, _test_json(tested, account) if as_json else None, words)

@@ -80,6 +80,7 @@ _EVER_MOST_TRADED = """
 WIDE = "Wide market"
 WIDE_AS_OF = date(2026, 8, 21)
 WIDE_MEMBERS = tuple(_EVER_MOST_TRADED.split())
+IN_WIDE = frozenset(WIDE_MEMBERS)
 
 MEMBERS = {
     "NIFTY 50": tuple(sorted(_NIFTY_50_IN_MARCH.replace("WIPRO", "BSE").split())),
@@ -100,6 +101,10 @@ class MarketList:
     def __str__(self) -> str:
         when = "from your file on" if self.is_from_file else "as of"
         return f"{self.name}: {formats.count(len(self.symbols), 'share')}, {when} {formats.day(self.as_of)}."
+
+    @property
+    def is_wide(self) -> bool:
+        return self.name == WIDE and not self.is_from_file
 
     def age_notice(self, today: date) -> str | None:
         """What to say of a list of an index that NSE has reviewed since."""

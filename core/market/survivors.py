@@ -7,6 +7,7 @@ import numpy as np
 
 from core.market import companies, market_list
 from core.market.instruments import InstrumentKind
+from core.market.market_list import IN_WIDE
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
 
 # A series that ends this long before the newest has stopped trading. A shorter lag may be a file that is out of date.
@@ -16,7 +17,6 @@ FALLEN_PART = 0.2
 FEWEST_FALLEN = 8
 DELISTED_PART = 0.05
 
-_WIDE = frozenset(market_list.WIDE_MEMBERS)
 _NIFTY_200 = frozenset(market_list.MEMBERS["NIFTY 200"])
 
 
@@ -58,9 +58,9 @@ def _is_in_an_index(symbol: str) -> bool:
 def of_symbols(shares: Collection[str], ended: Collection[str] = ()) -> Bias:
     """`ended` are those whose prices stopped long ago. One that is known to trade still is not taken for delisted."""
     in_an_index = set(filter(_is_in_an_index, shares))
-    delisted = set(ended) - in_an_index - _WIDE
-    fallen = (_WIDE.intersection(shares) - in_an_index) | delisted
-    has_the_fallen = len(fallen) >= max(FEWEST_FALLEN, FALLEN_PART * len(fallen | (in_an_index & _WIDE)))
+    delisted = set(ended) - in_an_index - IN_WIDE
+    fallen = (IN_WIDE.intersection(shares) - in_an_index) | delisted
+    has_the_fallen = len(fallen) >= max(FEWEST_FALLEN, FALLEN_PART * len(fallen | (in_an_index & IN_WIDE)))
     # The largest companies fill each day's most traded, however many small ones are stored beside them.
     is_led_by_an_index = 2 * len(in_an_index) >= len(shares) or 2 * len(in_an_index & _NIFTY_200) >= MARKET_SIZE
     if in_an_index and is_led_by_an_index and not has_the_fallen:

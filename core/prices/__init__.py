@@ -29,13 +29,16 @@ from core.prices.derived import Dependants
 from core.prices.file_import import preview, read_files, resting_on_readings, save_readings
 from core.prices.markets import (
     BUILT_IN_MARKETS,
-    MARKET_CAVEAT,
+    DEFAULT_MARKET,
+    bias_of_list,
     built_in_market,
     choose_market,
     chosen_market,
     clear_market,
     members_without_prices,
+    needs_wider_market,
     read_market,
+    resting_shares,
 )
 from core.prices.missing import (
     HOLIDAYS_KNOWN_THROUGH,

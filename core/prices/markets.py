@@ -1,23 +1,26 @@
-"""Choosing a market: a built-in list of NIFTY's members, or a file of them."""
+"""Choosing a market: the wide one, a built-in list of NIFTY's members, or a file of shares."""
 
 import re
 from collections.abc import Sequence
 
 from core.base.errors import Refusal
-from core.market import market_list, series
+from core.market import market_list, resting, series, survivors
 from core.market.files import constituents
 from core.market.files.sheets import PriceFile
+from core.market.instruments import Instrument, InstrumentKind
 from core.market.market_list import MarketList
 from core.prices import yahoo_sync
 from core.workspace import Workspace
 
-BUILT_IN_MARKETS = tuple(market_list.MEMBERS)
-MARKET_CAVEAT = "Today's members flatter the past: shares that fell out of the index are not on the list."
+DEFAULT_MARKET = MarketList(market_list.WIDE, market_list.WIDE_AS_OF, market_list.WIDE_MEMBERS)
+BUILT_IN_MARKETS = (DEFAULT_MARKET.name, *market_list.MEMBERS)
 MOST_LEFT_OUT = 3
 
 
 def built_in_market(spelling: str) -> MarketList | None:
-    """The list that a name such as nifty200 or "NIFTY 50" stands for, if it is built in."""
+    """The list that a name such as wide, nifty200 or "NIFTY 50" stands for, if it is built in."""
+    if spelling.strip().lower() in ("wide", "wide market", "default"):
+        return DEFAULT_MARKET
     name = re.sub(r"^NIFTY[\s_-]*", "NIFTY ", spelling.strip().upper())
     if name not in market_list.MEMBERS:
         return None
@@ -57,6 +60,22 @@ def choose_market(workspace: Workspace, market: MarketList) -> None:
 def clear_market(workspace: Workspace) -> None:
     """Its shares are no longer fetched. Their prices stay."""
     market_list.save(workspace.store, None)
+
+
+def bias_of_list(market: MarketList) -> survivors.Bias:
+    """What a test on it would be flattered by, once all of it is fetched."""
+    return survivors.of_symbols(market.symbols)
+
+
+def needs_wider_market(workspace: Workspace) -> bool:
+    """Whether the stored shares are a list of today's winners. It reads no candle."""
+    shares = [symbol for symbol in series.symbols(workspace.store) if Instrument(symbol).kind is InstrumentKind.SHARE]
+    return not workspace.is_simulated and survivors.of_symbols(shares).is_winners
+
+
+def resting_shares(workspace: Workspace) -> set[str]:
+    """The wide market's shares whose prices are behind only because they are fetched monthly."""
+    return resting.behind(workspace.store)
 
 
 def members_without_prices(workspace: Workspace) -> list[str]:

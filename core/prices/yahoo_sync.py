@@ -10,7 +10,7 @@ import numpy as np
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
-from core.market import corporate_actions, market_list, merging, renames, series, trading_days, yahoo
+from core.market import corporate_actions, market_list, merging, renames, resting, series, trading_days, yahoo
 from core.market.instruments import DEFAULTS, ETFS, NIFTY, VIX, canonical
 from core.market.merging import Merge
 from core.market.missing_days import Gap
@@ -205,14 +205,23 @@ def _lacks_days(workspace: Workspace, symbol: str) -> bool:
 
 
 def own_symbols(workspace: Workspace) -> list[str]:
-    """The default instruments, India VIX, the two ETFs, the watchlist and what the live book or a tradebook holds."""
+    """The default instruments, India VIX, the two ETFs, the watchlist, and what has a trade, an order or an alert."""
     store = workspace.store
     held = [trade.symbol for trade in trade_rows.unsettled(store, LIVE)]
     for book in books.every(store):
         if book.is_tradebook:
             symbols = dict.fromkeys(trade.underlying for trade in trade_rows.working(store, book.name))
             held += [symbol for symbol in symbols if series.revision(store, symbol)]
+        if not book.is_practice:
+            held += [symbol for (symbol,) in store.rows("SELECT symbol FROM alerts WHERE book = ?", book.name)]
     return [*ALWAYS, *watchlist(workspace), *held]
+
+
+def _due(workspace: Workspace) -> list[str]:
+    """The trader's own symbols, and then the market in its own order, less the shares that are resting."""
+    not_due = resting.not_due(workspace.store, workspace.last_close())
+    members = [symbol for symbol in market_list.symbols(workspace.store) if symbol not in not_due]
+    return [*own_symbols(workspace), *members]
 
 
 def _refresh_one(workspace: Workspace, symbol: str, requests: _Requests, result: Refreshed) -> None:
@@ -241,12 +250,12 @@ def _refresh_one(workspace: Workspace, symbol: str, requests: _Requests, result:
 def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Refreshed:
     """Fetches what is new or missing, and settles. One symbol's failure does not stop the rest.
 
-    With no symbols: the default instruments, India VIX, the two ETFs, the watchlist, whatever the live book holds, and
-    then the chosen market. Each is saved as it comes, so a fetch that is cut short carries on from there.
+    With no symbols: the trader's own, and then the chosen market. Each is saved as it comes, so a fetch that is cut
+    short carries on from there.
     """
     workspace.require_real_prices()
     named = list(map(canonical, symbols))
-    wanted = list(dict.fromkeys(named or [*own_symbols(workspace), *market_list.symbols(workspace.store)]))
+    wanted = list(dict.fromkeys(named or _due(workspace)))
     requests = _Requests(workspace, PAUSE if len(wanted) > LONG_LIST else 0)
     result = Refreshed()
     blocked_in_a_row = 0
@@ -266,6 +275,7 @@ def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progres
         settlement.settle_all(workspace)
     if any(result.added.values()):
         follow_unless_turned_off(workspace)
+        resting.choose(workspace.store, workspace.last_close(), set(own_symbols(workspace)))
     return result
 
 
@@ -276,6 +286,8 @@ def watch(workspace: Workspace, spelling: str) -> str:
         failure := refresh(workspace, [symbol]).failed.get(symbol)
     ):
         raise Refusal(f"{symbol} was not added. {failure}")
+    if symbol in resting.behind(workspace.store):
+        refresh(workspace, [symbol])
     with workspace.store.write():
         workspace.store.run("INSERT OR IGNORE INTO watchlist VALUES (?)", symbol)
     return symbol

@@ -10,7 +10,7 @@ import numpy as np
 from core.base import clock, formats
 from core.base.errors import Refusal
 from core.base.progress import Progress, unreported
-from core.market import market_list, series
+from core.market import market_list, resting, series
 from core.market.instruments import DEFAULTS, VIX
 from core.market.panel import ENOUGH_SHARES
 from core.memory import precedent_rows, records
@@ -50,10 +50,14 @@ class Scan:
         return f"Nothing tonight: {scanned} {'shows' if listed == 1 else 'show'} {found}."
 
 
-def scan_list(workspace: Workspace, everything: bool = False) -> list[str]:
-    """The default instruments, the chosen market and the watchlist; with neither of those, all that has prices."""
+def scan_list(workspace: Workspace, everything: bool = False, book: Book | None = None) -> list[str]:
+    """The default instruments, the chosen market and the watchlist; with neither of those, all that has prices.
+
+    The market's resting shares have no candle for tonight, so only a practice book scans them.
+    """
     stored = series.symbols(workspace.store)
-    watched = {*series.watchlist(workspace.store), *market_list.symbols(workspace.store)}
+    left_out = set() if book and book.is_practice else resting.behind(workspace.store)
+    watched = {*series.watchlist(workspace.store), *(set(market_list.symbols(workspace.store)) - left_out)}
     return stored if everything or not watched else [name for name in stored if name in watched or name in DEFAULTS]
 
 
@@ -123,7 +127,7 @@ def run_scan(
     In a list of 30 or more, models are fitted only for the first ten rows, and only where they could change one.
     """
     account = books.get(workspace.store, book)
-    symbols = scan_list(workspace, everything)
+    symbols = scan_list(workspace, everything, account)
     if not symbols:
         raise Refusal("There are no prices to scan. Fetch or import some first.")
     progress(0, "Reading the prices")

@@ -15,6 +15,7 @@ from core.accounts.rules import AccountRules
 from core.accounts.runs import Runs
 from core.base import intervals
 from core.base.errors import Refusal
+from core.market import survivors
 from core.market.backdrop import Backdrop
 from core.market.candles import Floats
 from core.market.instruments import NIFTY
@@ -59,6 +60,10 @@ class AccountTest:
     index_name: str  # "NIFTY 50", or the demo's made-up index
     market_filter: FilterTest | None
     luck: Luck | None  # None if it made no trade
+
+    @property
+    def bias(self) -> survivors.Bias:
+        return survivors.of(self.universe.panel)
 
     @property
     def is_thin(self) -> bool:

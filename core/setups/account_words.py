@@ -7,6 +7,7 @@ from core.accounts.ledger import Passed
 from core.accounts.market_filter import SHIFTS
 from core.base import formats, intervals
 from core.base.side import Side
+from core.market.panel import MARKET_SIZE
 from core.setups.account_tests import MOST_BEATEN, AccountTest
 from core.setups.backtests import SetupVerdict
 
@@ -61,7 +62,8 @@ def _no_trade(tested: AccountTest) -> str:
 
 def _beside(tested: AccountTest) -> str:
     curve, nifty = tested.curve, tested.nifty
-    if nifty is None or nifty.years < 0.95 * curve.years:
+    # Today's winners beat NIFTY with no skill at all, so only holding those same shares is a fair comparison.
+    if tested.bias.is_winners or nifty is None or nifty.years < 0.95 * curve.years:
         return f"the same shares held equally gave {growth(tested.members)}"
     return f"{tested.index_name} gave {growth(nifty)}"
 
@@ -151,6 +153,14 @@ def terms(tested: AccountTest) -> str:
     )
 
 
+def bias(tested: AccountTest) -> str | None:
+    """How the choice of shares flatters the result, if it does."""
+    universe = tested.universe
+    if not (tested.bias.is_winners or universe.most_traded) and universe.panel.ranked_shares > MARKET_SIZE:
+        return "Every share counts on every day, even before it was heavily traded, which flatters the past."
+    return tested.bias.line or None
+
+
 def small_print(tested: AccountTest) -> list[str]:
     trades, lines = tested.trades, []
     if len(delisted := trades[trades["is_delisted"]]):
@@ -162,6 +172,8 @@ def small_print(tested: AccountTest) -> list[str]:
         fate = "left out" if tested.setup.is_rotation else "taken last"
         signals = formats.count(tested.unranked, "signal")
         lines.append(f"The rank was unknown for {signals}, as in a new listing. Those are {fate}.")
+    if tested.bias.is_winners:
+        return lines
     if tested.nifty is None:
         lines.append("Add NIFTY 50's prices on the Data page to see it beside the account.")
     elif tested.nifty.first > tested.curve.first or tested.nifty.last < tested.curve.last:
@@ -183,5 +195,6 @@ def details(tested: AccountTest, tries: int) -> list[str]:
         wait and f"Its longest wait for a new high was {wait}.",
         passed_over(tested),
         terms(tested),
+        bias(tested),
     ]
     return [*filter(None, lines), *small_print(tested)]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
-from core.market import series
+from core.market import resting, series
 from core.market.missing_days import Gap
 from core.models import boosting
 from core.models.forecast import LEAST_HISTORY
@@ -128,7 +128,9 @@ def _check_prices(workspace: Workspace) -> CheckResults:
     if not tradable:
         yield Health.WARNING, "There are no prices.", "Fetch or import some on Data, or run `trademind sync`."
         return
-    stale = [listed.symbol for listed in stored if clock.is_stale(listed.last, workspace.last_close())]
+    monthly = resting.behind(workspace.store)
+    nightly = [listed for listed in stored if listed.symbol not in monthly]
+    stale = [listed.symbol for listed in nightly if clock.is_stale(listed.last, workspace.last_close())]
     if workspace.is_simulated:
         stale = []
     short = [listed.symbol for listed in stored if listed.count < LEAST_HISTORY and listed.symbol in tradable]

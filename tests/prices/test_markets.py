@@ -130,8 +130,8 @@ def test_one_command_fetches_and_studies_a_list_and_clearing_it_keeps_the_prices
     assert (shown["fetched"], shown["without_prices"]) == ({"ACME": 400, "B&N": 30}, ["COG-AUTO"])
     workspace = core.open_workspace()
     assert list(core.replay.studied(workspace)) == ["ACME"] and core.watchlist(workspace) == []
-    assert cli("market").stdout.count("flatter the past") == 1
     assert cli_json("market", "Nifty 100", "--no-fetch")["as_of"] == "2026-03-30"
+    assert cli("market").stdout.count("flatters the past") == 1
     assert len(market_list.symbols(workspace.store)) == 100
     assert cli_json("market", "--clear") is None and core.symbols(workspace) == ["ACME", "B&N"]
 

@@ -1,5 +1,7 @@
 """Choosing a market: a list of shares to fetch and study."""
 
+from typing import Literal
+
 import streamlit as st
 
 import core
@@ -37,7 +39,9 @@ def _describe(chosen: core.prices.MarketList, is_busy: bool) -> None:
     lacking = [] if is_busy else core.prices.members_without_prices(session.workspace())
     state = f"No prices yet for {formats.some_of(lacking, MOST_NAMED)}." if lacking else ""
     age = chosen.age_notice(session.workspace().today) or ""
-    markup.show(markup.stacked(markup.join(str(chosen), state), markup.quiet(age, core.prices.MARKET_CAVEAT)))
+    markup.show(
+        markup.stacked(markup.join(str(chosen), state), markup.quiet(age, core.prices.bias_of_list(chosen).line))
+    )
 
 
 def controls(is_busy: bool) -> None:
@@ -46,12 +50,18 @@ def controls(is_busy: bool) -> None:
     if chosen:
         _describe(chosen, is_busy)
     else:
-        st.write("Pick an index. Its shares are fetched from Yahoo and studied in the background.")
+        st.write(
+            "Start with the wide market: the shares that were ever among NSE's 200 most traded and still trade. "
+            "An index holds only today's winners, which flatters every test. "
+            "Shares are fetched from Yahoo and studied in the background."
+        )
     with st.container(horizontal=True, vertical_alignment="center"), markup.refusals():
         for name in core.prices.BUILT_IN_MARKETS:
             market = core.prices.built_in_market(name)
             icon = ":material/check:" if market == chosen else None
-            if st.button(name, icon=icon, key=f"market {name}", disabled=is_busy) and market:
+            is_advised = market == core.prices.DEFAULT_MARKET and not (chosen and chosen.is_wide)
+            kind: Literal["primary", "secondary"] = "primary" if is_advised else "secondary"
+            if st.button(name, icon=icon, type=kind, key=f"market {name}", disabled=is_busy) and market:
                 _choose(market)
         _from_a_file(is_busy)
         if chosen and st.button("Clear the list", type="tertiary", disabled=is_busy):

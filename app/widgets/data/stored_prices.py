@@ -34,13 +34,17 @@ def listing() -> None:
     place = st.container()
     stored = core.prices.list_series(workspace)
     studied = core.replay.studied(workspace)
+    resting = core.prices.resting_shares(workspace)
     shown = stored[paging.first_row(len(stored)) :][: paging.PAGE]
     rows = (
         (
             _named(series),
             f"{formats.day(series.first)} to {formats.day(series.last)}",
             formats.number(series.count, 0),
-            formats.count((workspace.today - series.last).days, "day"),
+            markup.join(
+                formats.count((workspace.today - series.last).days, "day"),
+                markup.quiet("fetched monthly") if series.symbol in resting else "",
+            ),
             _missing(core.prices.gaps_in(workspace, series.symbol)),
             formats.number(studied.get(series.symbol, 0), 0),
             markup.join(
