@@ -99,13 +99,13 @@ def weighted(positions: Sequence[DailyPnl | None], weights: Floats, days: int) -
         return sparse.csr_array((values, closes.astype(int), starts), shape=(len(filled), days))
 
     gains = by_day("gains")
-    one_r = [position.one_r for position in filled]
+    in_r = sparse.diags_array(np.array([1 / position.one_r for position in filled], float)) @ gains
     paid = [position.charges for position in filled]
     return Daily(
         gains=weights @ gains,
         held=weights @ by_day("held"),
-        r=(weights / one_r) @ gains,
-        charges=float((weights * paid).sum(axis=1).mean()),
+        r=weights @ in_r,
+        charges=float((weights @ paid).mean()),
         trades=float((weights > 0).sum(axis=1).mean()),
     )
 

@@ -39,9 +39,9 @@ class Scratch:
             return
         learned = [trade for trade, _ in ended]
         with self.store.write():
-            for number, (trade, signal) in zip(learning.keep(self.store, learned), ended, strict=True):
-                if signal.market:
-                    precedent_rows.set_edge(self.store, number, signal.market)
+            numbers = learning.keep(self.store, learned)
+            precedent_rows.set_edges(self.store, zip(numbers, (signal.market for _, signal in ended), strict=True))
+            for number, (trade, signal) in zip(numbers, ended, strict=True):
                 self._known_dates.note(number, trade.known_on, signal.market)
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
             self.store.run("DELETE FROM topics")

@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -93,12 +93,12 @@ def add(store: Store, by_number: Mapping[int, dict[str, object]]) -> None:
     store.insert_many("precedents", [row | {"memory_id": number} for number, row in by_number.items()])
 
 
-def set_edge(store: Store, number: int, market: DayResult | None) -> bool:
-    """From what its plan made in its day's market. Returns whether that changed the row."""
+def set_edges(store: Store, by_number: Iterable[tuple[int, DayResult | None]]) -> bool:
+    """From what each one's plan made in its day's market. Returns whether that changed a row."""
     sql = """UPDATE precedents SET edge = r - ?1, edge_known_on = max(known_on, ?2)
              WHERE memory_id = ?3 AND (edge IS NOT r - ?1 OR edge_known_on IS NOT max(known_on, ?2))"""
-    values = (market.r, market.known_on.isoformat()) if market else (None, None)
-    return bool(store.run(sql, *values, number).rowcount)
+    rows = ((day.r, day.known_on.isoformat(), number) if day else (None, None, number) for number, day in by_number)
+    return store.db.conn.executemany(sql, rows).rowcount > 0
 
 
 def read_afresh(store: Store) -> None:

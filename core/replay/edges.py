@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import date
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -12,7 +13,6 @@ from core.replay import withdrawal
 from core.store import cache_files
 from core.store.connection import Store
 from core.technicals import setup_rows
-from core.technicals.plan import Plan
 from core.trading import trade_queries
 from core.trading.market_results import Control, DayResult
 from core.trading.plans import exit_plan_of
@@ -43,14 +43,15 @@ def _day_results(workspace: Workspace) -> dict[int, DayResult | None]:
         return found
     control = Control(panel.load(store, series.symbols(store)), workspace.market)
     saved = {each.label: each for each in setup_rows.current(store)}
-    by_plan: dict[tuple[Side, Plan], list[tuple[int, date]]] = defaultdict(list)
+    by_idea: dict[tuple[str, str, int], list[tuple[int, date]]] = defaultdict(list)
     for symbol, own in groupby(lessons, itemgetter(1)):
         in_the_market = control.members(symbol)
         for number, _, side, setup, hold, text in own:
             if (day := date.fromisoformat(text)) in in_the_market:
-                by_plan[Side(side), exit_plan_of(saved.get(setup), hold)].append((number, day))
-    for (side, plan), its in by_plan.items():
-        results = control.by_day(side, plan)
+                by_idea[side, setup, hold].append((number, day))
+    by_day = cache(control.by_day)
+    for (side, setup, hold), its in sorted(by_idea.items()):
+        results = by_day(Side(side), exit_plan_of(saved.get(setup), hold))
         found |= {number: results.get(day) for number, day in its}
     return found
 
@@ -62,10 +63,10 @@ def measure_edges(workspace: Workspace) -> None:
         return
     withdrawal.follow_the_market(workspace)
     inputs = _inputs(store)
-    results = list(_day_results(workspace).items())
+    results = sorted(_day_results(workspace).items())
     for start in range(0, len(results), AT_ONCE):
         with store.write():
-            if sum(precedent_rows.set_edge(store, *each) for each in results[start : start + AT_ONCE]):
+            if precedent_rows.set_edges(store, results[start : start + AT_ONCE]):
                 precedent_rows.read_afresh(store)
     observations.consolidate(store)  # or the next page would wait for it
     store.set_meta(MEASURED_ON, inputs if panel.has_enough_shares(store) else "")
