@@ -16,6 +16,7 @@ T = TypeVar("T")
 IDLE_SECONDS = 20
 SELDOM = 100_000  # new objects between collections; a walk makes many, and hardly any garbage
 USUALLY = gc.get_threshold()
+AHEAD = 16  # instruments, so that workers have some left while a study stores its batch
 MOST_WORKERS = 4  # one process stores their results, and cannot keep up with more
 
 
@@ -53,13 +54,16 @@ def each_of(
         return
     from joblib.externals.loky import get_reusable_executor
 
-    cores = _cores()
-    workers = get_reusable_executor(cores, timeout=IDLE_SECONDS)
+    workers = get_reusable_executor(_cores(), timeout=IDLE_SECONDS)
     place = workspace.home, workspace.profile, workspace.store.path
     ahead: deque[Future[T]] = deque()
-    for symbol in symbols:
-        ahead.append(workers.submit(_in_a_worker, work, *place, symbol))
-        if len(ahead) > 2 * cores:
+    try:
+        for symbol in symbols:
+            ahead.append(workers.submit(_in_a_worker, work, *place, symbol))
+            if len(ahead) > AHEAD:
+                yield ahead.popleft().result()
+        while ahead:
             yield ahead.popleft().result()
-    while ahead:
-        yield ahead.popleft().result()
+    finally:
+        for unwanted in ahead:
+            unwanted.cancel()
