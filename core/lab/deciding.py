@@ -114,7 +114,7 @@ def rulings(signals: Sequence[Offer], memory: Scratch, groq: Analyst | None) -> 
                 ruling,
                 base_rate=str(brief.base_rate(brief.side) or ""),
                 reasons_on=on.evidence,
-                reasons_off=(off or loop.decide(signal.brief)).evidence,
+                reasons_off=off.evidence if off else signal.reasons_off,
                 memories=tuple(item.memory.id for item in brief.recall.memories),
             ),
             recalled,

@@ -80,6 +80,7 @@ class Offer(Signal):
 
     forecast: Forecast
     off: ArmChoice  # the built-in analyst's, with memory off
+    reasons_off: tuple[str, ...]
     model: ArmChoice
 
     @property
@@ -125,8 +126,8 @@ class _Walk:
                 yield Signal(snapshot, side, replay.trade)
                 continue
             brief = _without_memory(snapshot, history.forecast(with_models=with_models), side)
-            off, model = ArmChoice.of(loop.decide(brief)), _by_the_model(brief, line)
-            yield Offer(snapshot, side, replay.trade, brief.forecast, off, model)
+            off, model = loop.decide(brief), _by_the_model(brief, line)
+            yield Offer(snapshot, side, replay.trade, brief.forecast, ArmChoice.of(off), off.evidence, model)
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:
         found = list(self._signals(workspace.timeline(symbol)))
