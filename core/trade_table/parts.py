@@ -83,14 +83,15 @@ def _market(table: TradeTable, lots: pd.DataFrame, planned: pd.Index) -> Floats:
     return np.where(lots["position"].isin(lots["position"][is_unknown]), np.nan, market.round(2))
 
 
-def of_lots(table: TradeTable) -> pd.DataFrame:
+def of_lots(table: TradeTable, *, with_plans: bool = True) -> pd.DataFrame:
     """For each of the trader's own lots that has entered: its `position`, the `AMOUNTS` and `is_pending`.
 
-    `market` is NaN for an option and without the index's prices, and `pick` then holds both.
+    `market` is NaN for an option and without the index's prices, and `pick` then holds both. Without the untouched
+    plans, which may end later, each is split as it was at its exit: over its own days, with no handling.
     """
     lots = table.lots[table.lots["status"].isin(["open", "closed"]) & ~table.lots["is_shadow"]]
     plans = trade_columns.plans(table.store, table.book)
-    of_plan = plans["plan_gross"].reindex(lots.index).where(lots["status"] == "closed")
+    of_plan = plans["plan_gross"].reindex(lots.index).where((lots["status"] == "closed") & with_plans)
     before_charges = lots["net_pnl"] + lots["charges"]
     handling = (before_charges - of_plan).fillna(0).round(2)
     market = _market(table, lots, of_plan.dropna().index)

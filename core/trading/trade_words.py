@@ -34,3 +34,10 @@ def for_the_order(store: Store, trade_id: int) -> str:
 def in_no_other_memory(store: Store, trade_id: int) -> str:
     """The reason for placing it, unless a decision on the Desk holds that."""
     return store.value(f"SELECT ({ORDER_REASON}) FROM trades WHERE id = ?", trade_id) or ""
+
+
+def on_entries(store: Store, book: str) -> list[tuple[int, str, str]]:
+    """Of each of a book's own trades that has either: its id, the reason for its order, and its note."""
+    sql = f"""SELECT id, coalesce(({FOR_THE_ORDER}), '') AS reason, note FROM trades
+              WHERE book = ? AND kind != 'shadow' AND (note != '' OR reason != '') ORDER BY id"""
+    return store.run(sql, book).fetchall()
