@@ -9,6 +9,7 @@ from core.replay.seal_and_tries import seal, still_sealed
 from core.setups import account_words, answer, breakdown, update_notices
 from core.setups.account_tests import AccountTest, try_account
 from core.setups.backtests import Backtest, Cell, SetupVerdict, backtest, is_opened_for, signal_days, try_exits
+from core.setups.comparisons import compare, sized_for
 from core.setups.control import ControlKind, Mean
 from core.setups.describing import Described, describe
 from core.setups.library import (
@@ -24,6 +25,7 @@ from core.setups.library import (
 from core.setups.universe import Scope
 from core.technicals.conditions import COMPARISONS, CannotCompute, Condition, sign_in_words, value_in_words
 from core.technicals.conditions import parse as parse_condition
+from core.technicals.conditions import value as parse_value
 from core.technicals.definitions import Definition, Period, Picking, name_of
 from core.technicals.plan import UNTIL_SOLD, EntryKind, Plan, as_typed, distance_in, in_atrs, in_words, level_in
 from core.technicals.setups import EVERY_SHARE, NO_EXITS, kind_of, meaning, title
