@@ -15,7 +15,7 @@ STEPS = {
     READ: "Memory spoke up, with the cost and the trader's own words. Every figure leads to its trades.",
     CLOSE: "On the Desk, choose Close and close the trade. Its lesson is written at once.",
     CORRECT: "Memory can be wrong. A rule holds this ticket to 35 shares: mark it wrong, and see the size change.",
-    TEST: "Does a setup work at all? Open Setups and test one.",
+    TEST: "Would a setup have grown your account? Open Setups and see.",
     DOORS: "That is the tour. Now make it yours:",
 }
 PAGES = {REPEAT: "desk", CLOSE: "desk", CORRECT: "desk", TEST: "setups"}

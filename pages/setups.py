@@ -1,4 +1,4 @@
-"""Does my setup work, and with which exit?"""
+"""Would my setup have grown my account?"""
 
 import streamlit as st
 
@@ -16,4 +16,4 @@ with right:
         results.show(draft)
         tour_progress.passed(tour_progress.TEST)
     else:
-        markup.show("Give a condition, and see what its signals made after charges.")
+        markup.show("Give a condition and a plan, and see what they would have done to your account.")

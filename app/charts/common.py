@@ -13,6 +13,7 @@ from core import formats
 GAIN, LOSS, ACCENT, AMBER, GREY, PURPLE = "#17a673", "#e5534b", "#2f86a6", "#d9940f", "#8a949c", "#8b6fd6"
 MARGIN = {"l": 4, "r": 4, "t": 4, "b": 4}
 LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": {"size": 11}}
+LOSS_TO_GAIN = [[0, "#f0a39e"], [0.5, "#f4f4f1"], [1, "#7fd3b4"]]
 Trace = dict[str, Any]
 
 
@@ -59,6 +60,7 @@ def plan_grid(
     words: Sequence[str],
     hover: Sequence[str],
     about: str,
+    colours: Sequence[object] = LOSS_TO_GAIN,
 ) -> None:
     """A heat map with a row for each stop. `shades` run from -1, a loss, to 1, a gain."""
     trace = {
@@ -71,7 +73,7 @@ def plan_grid(
         "hoverinfo": "text",
         "texttemplate": "%{text}",
         "textfont": {"size": 12, "color": "#1c2430"},
-        "colorscale": [[0, "#f0a39e"], [0.5, "#f4f4f1"], [1, "#7fd3b4"]],
+        "colorscale": colours,
         "zmin": -1,
         "zmax": 1,
         "showscale": False,

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 import core
-from app.charts.common import ACCENT, GAIN, GREY, LOSS, Trace, candlesticks, day_axis, draw, line, plan_grid, rupee_axis
+from app.charts.common import ACCENT, GAIN, LOSS, Trace, candlesticks, day_axis, draw, line, plan_grid
 from core import formats
 
-RISKED = core.setups.answer.RISKED
+# Not red and green, since a cell's edge may be chance.
+BEHIND_TO_AHEAD = [[0, "#ecc583"], [0.5, "#f4f4f1"], [1, "#8fc6db"]]
 
 
 def _dots(days: Sequence[str], prices: "pd.Series[float]", name: str, shape: str, colour: object, size: int) -> Trace:
@@ -25,7 +26,7 @@ def marks(rows: pd.DataFrame, trades: pd.DataFrame, side: core.Side) -> None:
     beside = held["low"] - room if side is core.Side.LONG else held["high"] + room
     entered, left = (trades[trades[name].isin(rows["date"])] for name in ("entry_date", "exit_date"))
     arrow = "triangle-up" if side is core.Side.LONG else "triangle-down"
-    outcomes = [GAIN if r > 0 else LOSS for r in left["r"]]
+    outcomes = [GAIN if net > 0 else LOSS for net in left["net"]]
     traces = [
         candlesticks(rows, days),
         _dots([formats.day(day) for day in held["date"]], beside, "Condition holds", "circle", ACCENT, 6),
@@ -34,36 +35,13 @@ def marks(rows: pd.DataFrame, trades: pd.DataFrame, side: core.Side) -> None:
     ]
     if len(trades) == 1:
         trade = trades.iloc[0]
-        span = [formats.day(trade["signal_date"]), formats.day(trade["exit_date"])]
+        span = [formats.day(trade["signal_date"]), formats.day(trade["exit_date"]) if len(left) else days[-1]]
         for name, level, colour in (("First stop", trade["stop"], LOSS), ("Target", trade["target"], GAIN)):
             if np.isfinite(level):
                 dashed = {"color": colour, "width": 1, "dash": "dash"}
                 traces.append(line(span, [level] * 2, name, colour, line=dashed, showlegend=True))
     axis = day_axis(days) | {"categoryarray": days, "rangeslider": {"visible": False}}
     draw(traces, {"xaxis": axis, "yaxis": {"tickformat": ",~f"}}, 380, "Candles with the setup's signals and trades")
-
-
-def equity(tested: core.setups.Backtest) -> None:
-    curve = core.setups.breakdown.curve(tested) * RISKED
-    control = core.setups.answer.control_in_words(tested.control, tested.setup.side).capitalize()
-    traces = [
-        line(
-            curve.index, curve[column], name, colour, line={"color": colour, "width": 2, "dash": dash}, showlegend=True
-        )
-        | {"text": [formats.gain(each) for each in curve[column]], "hoverinfo": "text+name"}
-        for column, name, colour, dash in (("r", "This setup", ACCENT, "solid"), ("control", control, GREY, "dot"))
-    ]
-    falls = {"text": [formats.gain(each) for each in curve["drawdown"]], "hoverinfo": "text+name"}
-    traces.append(line(curve.index, curve["drawdown"], "Drawdown", LOSS, yaxis="y2", fill="tozeroy", **falls))
-    totals, deepest = curve[["r", "control"]].to_numpy(), curve["drawdown"].min()
-    ticks = {"tickvals": [deepest, 0], "ticktext": [formats.rupees(deepest), "₹0"]}
-    layout = {
-        "hovermode": "x unified",
-        "xaxis": {"anchor": "y2", "hoverformat": "%-d %b %Y"},
-        "yaxis": {"domain": [0.32, 1], **rupee_axis(totals.min(), totals.max())},
-        "yaxis2": {"domain": [0, 0.25], "title": {"text": "Drawdown", "font": {"size": 11}}, **ticks},
-    }
-    draw(traces, layout, 360, "The running total of the setup and of its control, and the setup's drawdown")
 
 
 def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
@@ -85,4 +63,5 @@ def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
     hover = [formats.count(cell.trades, "trade") for cell in cells]
     columns = [column(cell.plan) for cell in cells]
     plans = [cell.plan for cell in cells]
-    plan_grid(plans, columns, [edge / reach for edge in edges], list(map(words, cells)), hover, "The edge of each")
+    shades = [edge / reach for edge in edges]
+    plan_grid(plans, columns, shades, list(map(words, cells)), hover, "The edge of each", BEHIND_TO_AHEAD)

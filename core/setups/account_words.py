@@ -16,7 +16,7 @@ PASSED_OVER = {
     Passed.FULL: "every position was taken",
     Passed.NO_CASH: "the cash was spent",
     Passed.TOO_DEAR: "one share or lot cost more than its position",
-    Passed.TOO_THIN: "too few shares were traded",
+    Passed.TOO_THIN: "the day's volume was too low",
 }
 
 
@@ -25,12 +25,24 @@ def _is_years(curve: Curve) -> bool:
     return (curve.last - curve.first).days >= 360
 
 
+def growth_shown(curve: Curve, cagr: float) -> float:
+    """A growth a year as it is, or as the whole change if the curve covers less than one."""
+    return cagr if _is_years(curve) else float((1 + cagr) ** curve.years - 1)
+
+
 def growth(curve: Curve, cagr: float | None = None) -> str:
-    """As "12.5% a year", or the whole change if it covers less than one. `cagr` is another's, over the same dates."""
-    cagr = curve.cagr if cagr is None else cagr
-    if _is_years(curve):
-        return f"{formats.percent(cagr, 1)} a year"
-    return formats.percent((1 + cagr) ** curve.years - 1, 1, signed=True)
+    """As "12.5% a year", or "+4.5%". `cagr` is another's, over the same dates."""
+    shown = growth_shown(curve, curve.cagr if cagr is None else cagr)
+    return f"{formats.percent(shown, 1)} a year" if _is_years(curve) else formats.percent(shown, 1, signed=True)
+
+
+def members_name(tested: AccountTest) -> str:
+    return "The same shares held equally" if tested.shares > 1 else "Simply holding it"
+
+
+def nifty_beside(tested: AccountTest) -> Curve | None:
+    """Today's winners beat NIFTY with no skill at all, so only holding those same shares is a fair comparison."""
+    return None if tested.bias.is_winners else tested.nifty
 
 
 def _range(curve: Curve, cagrs: np.ndarray) -> str:
@@ -61,10 +73,9 @@ def _no_trade(tested: AccountTest) -> str:
 
 
 def _beside(tested: AccountTest) -> str:
-    curve, nifty = tested.curve, tested.nifty
-    # Today's winners beat NIFTY with no skill at all, so only holding those same shares is a fair comparison.
-    if tested.bias.is_winners or nifty is None or nifty.years < 0.95 * curve.years:
-        return f"the same shares held equally gave {growth(tested.members)}"
+    curve, nifty = tested.curve, nifty_beside(tested)
+    if nifty is None or nifty.years < 0.95 * curve.years:
+        return f"{members_name(tested).lower()} gave {growth(tested.members)}"
     return f"{tested.index_name} gave {growth(nifty)}"
 
 
@@ -75,6 +86,18 @@ def headline(tested: AccountTest) -> str:
     curve = tested.curve
     became = f"{formats.lakhs(tested.rules.capital)} became {formats.lakhs(curve.end)} ({growth(curve)})"
     return f"{became}, the worst fall was {formats.percent(curve.max_drawdown)}, and {_beside(tested)}."
+
+
+def verdict(tested: AccountTest, tries: int) -> str:
+    """In a few words."""
+    if tested.luck is None or tested.is_thin:
+        return "Too few trades to rule out luck"
+    found = tested.verdict(tries)
+    if found is SetupVerdict.BETTER:
+        return f"Better than chance{'' if tested.curve.cagr > 0 else ', though it lost money'}"
+    if found is SetupVerdict.WORSE:
+        return "Worse than chance"
+    return "It could be luck" if tested.luck.beaten > len(tested.luck.random) / 2 else "No better than chance"
 
 
 def luck(tested: AccountTest, tries: int) -> str | None:
@@ -88,24 +111,36 @@ def luck(tested: AccountTest, tries: int) -> str | None:
         f"it beat {found.beaten} of {len(found.random)} accounts that traded the same plan in random shares "
         f"({_range(curve, found.random)})"
     )
-    if tested.is_thin:
-        return f"Too few trades to rule out luck: {stands}."
-    verdict = tested.verdict(tries)
-    if verdict is SetupVerdict.BETTER:
-        return f"Better than chance{'' if curve.cagr > 0 else ', though it lost money'}: {stands}."
-    if verdict is SetupVerdict.WORSE:
-        return f"Worse than chance: {stands}."
+    said = f"{verdict(tested, tries)}: {stands}"
+    if tested.is_thin or tested.verdict(tries) is not SetupVerdict.UNCLEAR:
+        return f"{said}."
     if tested.verdict() is SetupVerdict.BETTER:
-        return f"It could be luck: {stands}, but the best of your {tries} tries could look this good with no edge."
+        return f"{said}, but the best of your {tries} tries could look this good with no edge."
     if found.beaten >= MOST_BEATEN:
-        return f"It could be luck: {stands}, but its lead from month to month is too uneven to rely on."
-    return f"No better than chance: {stands}."
+        return f"{said}, but its lead from month to month is too uneven to rely on."
+    return f"{said}, and it takes {MOST_BEATEN} to stand out." if found.beaten > len(found.random) / 2 else f"{said}."
+
+
+def tries_counted(tries: int) -> str:
+    return "This is your first try." if tries == 1 else f"The verdict allows for your {tries} tries."
+
+
+def since_the_seal(tested: AccountTest) -> str | None:
+    """Its growth on the dates that were sealed, once they are open."""
+    seal = tested.universe.sealed_from
+    if seal is None or tested.trades.empty or not tested.curve.first < seal <= tested.curve.last:
+        return None
+    eve = int(np.searchsorted(tested.curve.days, np.datetime64(seal))) - 1
+    own, members = (Curve(curve.days[eve:], curve.equity[eve:]) for curve in (tested.curve, tested.members))
+    if own.equity[0] <= 0:
+        return None
+    return f"On those dates the account gave {growth(own)}, and {members_name(tested).lower()} {growth(members)}."
 
 
 def other_starts(tested: AccountTest) -> str | None:
     if tested.luck is None:
         return None
-    how = "Rebalanced on other days" if tested.setup.is_rotation else "Started on other days, with other tie-breaks"
+    how = "Rebalanced on other days" if tested.setup.is_rotation else "Started a few weeks later"
     return f"{how}, it gave {_range(tested.curve, tested.luck.other_starts)}."
 
 
@@ -138,8 +173,27 @@ def passed_over(tested: AccountTest) -> str | None:
     if not tested.passed:
         return None
     by_count = sorted(tested.passed.items(), key=lambda item: -item[1])
-    reasons = "; ".join(f"{formats.number(count, 0)} as {PASSED_OVER[why]}" for why, count in by_count)
-    return f"It passed over {formats.count(sum(tested.passed.values()), 'signal')}: {reasons}."
+    reasons = "; ".join(f"{formats.number(count, 0)} because {PASSED_OVER[why]}" for why, count in by_count)
+    total = sum(tested.passed.values())
+    if tested.setup.is_rotation:
+        return f"A share on its list went unbought {formats.count(total, 'time')}: {reasons}."
+    return f"It passed over {formats.count(total, 'signal')}: {reasons}."
+
+
+def mostly_passed_over(tested: AccountTest) -> str:
+    """The commonest reason, for an account that passed some over."""
+    why = max(tested.passed, key=tested.passed.__getitem__)
+    return f"{'mostly, ' if len(tested.passed) > 1 else ''}{PASSED_OVER[why]}"
+
+
+def sizing(tested: AccountTest) -> str:
+    rules = tested.rules
+    size = "each an equal share of equity"
+    if rules.risk_percent is not None:
+        cap = f" and at most {rules.most_in_one_percent:g}% of it" if rules.most_in_one_percent < 100 else ""
+        size = f"each risking {rules.risk_percent:g}% of equity{cap}"
+    volume = f"No entry is over {rules.volume_percent:g}% of a day's volume."
+    return f"It holds up to {formats.count(rules.positions, 'position')}, {size}. {volume}"
 
 
 def terms(tested: AccountTest) -> str:
@@ -148,8 +202,7 @@ def terms(tested: AccountTest) -> str:
     charges = "charges and " if tested.universe.with_charges else ""
     return (
         f"From {_span(curve)}, after {charges}{rules.slippage_bps / 100:g}% "
-        f"slippage, and before {'' if charges else 'charges, '}tax and dividends. "
-        f"No entry is over {rules.volume_percent:g}% of a day's volume."
+        f"slippage, and before {'' if charges else 'charges, '}tax and dividends."
     )
 
 
@@ -171,7 +224,7 @@ def small_print(tested: AccountTest) -> list[str]:
     if tested.unranked and len(trades):
         fate = "left out" if tested.setup.is_rotation else "taken last"
         signals = formats.count(tested.unranked, "signal")
-        lines.append(f"The rank was unknown for {signals}, as in a new listing. Those are {fate}.")
+        lines.append(f"Too little was known to rank {signals}, as with a new listing. Those are {fate}.")
     if tested.bias.is_winners:
         return lines
     if tested.nifty is None:
@@ -190,10 +243,11 @@ def details(tested: AccountTest, tries: int) -> list[str]:
         luck(tested, tries),
         other_starts(tested),
         market_filter(tested),
-        f"The same shares held equally gave {_with_fall(tested.members)}.",
+        f"{members_name(tested)} gave {_with_fall(tested.members)}.",
         f"It made {formats.count(len(tested.trades), 'trade')}, and was {invested} invested on an average day.",
         wait and f"Its longest wait for a new high was {wait}.",
         passed_over(tested),
+        sizing(tested),
         terms(tested),
         bias(tested),
     ]

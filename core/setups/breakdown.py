@@ -15,6 +15,7 @@ from core.setups.control import ControlKind
 from core.technicals import indicators
 from core.technicals.plan import Plan
 from core.technicals.regime import BroadRegime, Regimes, Trend, Volatility
+from core.technicals.setups import EVERY_SHARE
 from core.workspace import Workspace
 
 ENOUGH = intervals.ENOUGH
@@ -65,20 +66,13 @@ def cut_by(tested: Backtest, cut: str | None) -> pd.DataFrame:
     return summary(trades, pd.Series("All", trades.index))
 
 
-def curve(tested: Backtest) -> pd.DataFrame:
-    """By day of exit: the running total of R, the same for the control, and the fall from the highest total."""
-    totals = tested.trades.groupby("exit_date")[["r", "control"]].sum().cumsum()
-    return totals.assign(drawdown=totals["r"] - totals["r"].cummax().clip(lower=0))
-
-
 def candles_with_marks(workspace: Workspace, tested: Backtest, symbol: str, first: date, last: date) -> pd.DataFrame:
     """One instrument's candles, with `holds`. None lies beyond the test's last date."""
     panel = tested.universe.panel
     is_shown = (panel.days >= np.datetime64(first)) & (panel.days <= np.datetime64(min(last, tested.universe.last)))
     is_shown &= panel.owner == panel.symbols.tolist().index(symbol)
-    return (
-        panel.candles[is_shown].to_frame().assign(holds=tested.universe.holds(workspace, tested.setup.when)[is_shown])
-    )
+    holds = tested.universe.holds(workspace, tested.setup.when)[is_shown]
+    return panel.candles[is_shown].to_frame().assign(holds=holds & (tested.setup.when != EVERY_SHARE))
 
 
 def exit_grid(plan: Plan, against: str) -> list[Plan]:

@@ -132,7 +132,7 @@ def test_a_wide_market_is_judged_against_the_same_days(tmp_path):
     assert tested.trades["control"][0] == pytest.approx(tested.every_day.r[days[tested.every_day.rows] == day].mean())
 
 
-@pytest.mark.parametrize("tab", ["Chart", "Trades", "Equity curve", "By year", "By trend", "Other exits"])
+@pytest.mark.parametrize("tab", ["Chart", "Trades", "By year", "By trend", "Other exits"])
 def test_every_tab_of_the_page_draws(demo, tab):
     app = visit("setups", name="NR7")
     app.session_state["setup tab"] = tab
@@ -161,7 +161,7 @@ def test_a_saved_copy_leaves_the_original_as_it_was_and_a_target_can_be_cleared(
     app = visit("setups", name="dip")
     app.text_area[0].set_value("rsi(2) < 5").run()
     assert "Not saved yet" in words(app)
-    field(app.number_input, "Target, in ATRs").set_value(None).run()
+    field(app.selectbox, "Target").set_value("").run()
     field(app.text_input, "Name").set_value("deep dip")
     field(press(app, "Save").selectbox, "Setup").set_value("dip").run()
     assert app.text_area[0].value == DIP.when and core.setups.get_setup(acme, "deep dip").plan.target is None

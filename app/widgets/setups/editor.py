@@ -6,6 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.setups import plan_editor
 from app.widgets.shared import condition_editor, confirm, form_keys
 
 NEW = "+ A new setup, or a Chartink scan"
@@ -33,37 +34,14 @@ def _choose() -> core.setups.Definition:
     return known.get(name, BLANK)
 
 
-def _atrs(label: str, value: float | None, key: str) -> float | None:
-    """Streamlit lets a number be cleared only if it is given no value of its own."""
-    st.session_state.setdefault(key, float(value) if value else None)
-    return st.number_input(
-        label, value=None, step=0.5, format="%g", placeholder="None", key=key, persist_state="session"
-    )
-
-
-def _exit_plan(plan: core.setups.Plan, key: str) -> core.setups.Plan:
-    """Refused if it makes no sense."""
-    left, right = st.columns(2, gap="xsmall")
-    with left:
-        stop = _atrs("Stop, in ATRs", core.setups.in_atrs(plan.stop), f"stop {key}")
-        trail = _atrs("Trail by, in ATRs", core.setups.in_atrs(plan.trail), f"trail {key}")
-    with right:
-        target = _atrs("Target, in ATRs", core.setups.in_atrs(plan.target), f"target {key}")
-        hold = st.number_input("Most days to hold", value=plan.hold, step=1, key=f"hold {key}", persist_state="session")
-    exit_when = condition_editor.exit_condition(plan.exit_when, f"exit {key}")
-    if stop is None:
-        raise core.Refusal("A setup needs a stop, since results are measured by what it risks.")
-    return core.setups.Plan(stop, target or None, hold, trail or 0, exit_when)
-
-
 def _save(draft: core.setups.Definition, form: str, *, replacing: bool) -> None:
     workspace = session.workspace()
     saved = core.setups.save_setup(workspace, draft, replacing=replacing)
     form_keys.retire(form)
     st.query_params["name"] = saved.name
     missing = core.setups.missing_series(workspace, saved)
-    said = f"Saved {saved.label}. It is now on the Scan and the Desk."
-    if core.setups.still_sealed(workspace.store, [saved]):
+    said = f"Saved {saved.label}. It is now on the Scan{'' if saved.is_rotation else ' and the Desk'}."
+    if not saved.is_rotation and core.setups.still_sealed(workspace.store, [saved]):
         said += " Its record there leaves out the sealed dates until you open them."
     session.done(said, *filter(None, [missing]))
 
@@ -92,7 +70,7 @@ def _saving(chosen: core.setups.Definition, draft: core.setups.Definition | None
     if is_saved:
         with markup.refusals():
             if draft is None:
-                raise core.Refusal("It needs a condition and an exit plan that can be read, before it is saved.")
+                raise core.Refusal("It needs a condition and a plan that can be read, before it is saved.")
             is_same_name = chosen.is_saved and name.casefold() == chosen.name.casefold()
             _save(replace(draft, name=name), form, replacing=is_same_name)
     if is_removed:
@@ -103,7 +81,7 @@ def _earlier_versions(setup: core.setups.Definition) -> None:
     if earlier := core.setups.versions_of(session.workspace(), setup.name)[:-1]:
         with st.expander("Earlier versions", type="compact"):
             rows = (
-                (f"v{each.version}", markup.stacked(each.when, markup.quiet(f"{each.side}, {each.plan}")))
+                (f"v{each.version}", markup.stacked(each.when, markup.quiet(f"{each.side}, {each.terms}")))
                 for each in reversed(earlier)
             )
             markup.show(markup.table(rows))
@@ -127,11 +105,17 @@ def show() -> core.setups.Definition | None:
         key=f"side {key}",
         persist_state="session",
     )
-    draft = None
+    period = plan_editor.rebalance(chosen.picking, key)
+    when = condition.text if condition else None
+    if period and not st.session_state[f"when {key}"].strip():
+        when = core.setups.EVERY_SHARE
+    draft = picking = None
     with markup.refusals():
-        plan = _exit_plan(chosen.plan, key)
-        if condition:
-            draft = replace(chosen, side=SIDES[side], when=condition.text, plan=plan)
+        picking = plan_editor.picking(chosen.picking, period, key)
+    with markup.refusals():
+        plan = plan_editor.plan(chosen, SIDES[side], period is not None, key)
+        if when and picking:
+            draft = replace(chosen, side=SIDES[side], when=when, plan=plan, picking=picking)
     with saving:
         _saving(chosen, draft, form)
     if chosen.is_saved:

@@ -1,177 +1,125 @@
-"""Whether the setup works: the answer first, then its trades and charts."""
+"""Whether the setup would have grown the account: a sentence and a curve, then luck, and then the details."""
 
-from datetime import timedelta
+from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 import core
 from app import markup, session
-from app.charts import setups as charts
-from app.widgets.shared import paging
+from app.charts import account as charts
+from app.widgets.data import wider_market
+from app.widgets.setups import comparison, controls, edge, trade_list
 from core import formats
 
-answer, breakdown = core.setups.answer, core.setups.breakdown
-MOST_TRADED = (50, 100, 200, 500)
-AROUND_A_TRADE = timedelta(days=90), timedelta(days=20)
+account_words, answer = core.setups.account_words, core.setups.answer
 
 
-def _scope(setup: core.setups.Definition, variant: str) -> core.setups.Scope:
-    symbols = core.symbols(session.workspace())
-    sizes = [each for each in MOST_TRADED if each < len(symbols)]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        named = st.multiselect("Test on", symbols, placeholder=f"All {len(symbols)} instruments", key="test on")
-        most_traded = None
-        if sizes and not named:
-            most_traded = st.selectbox(
-                "On each day",
-                [None, *sizes],
-                1 + sizes.index(200) if 200 in sizes else 0,
-                lambda size: f"The {size} most traded" if size else "Every one",
-                width=190,
-            )
-        first = st.date_input("From", None, min_value="1990-01-01", format="DD/MM/YYYY", key="test from", width=130)
-    is_revealed = st.session_state.get("revealed") == variant or core.setups.is_opened_for(session.workspace(), setup)
-    return core.setups.Scope(tuple(named), first, None, most_traded, is_revealed=is_revealed, book=session.book())
-
-
-def _amount(r: float) -> str:
-    return markup.signed(answer.in_rupees(r), round(r * answer.RISKED)) if pd.notna(r) else ""
-
-
-def _table(tested: core.setups.Backtest, cut: str | None) -> None:
-    groups = breakdown.cut_by(tested, cut)
-    start = paging.first_row(len(groups), f"by {cut}")
-    rows = (
-        (
-            markup.join(str(name), markup.chip("thin") if row["trades"] < breakdown.ENOUGH else ""),
-            formats.number(row["trades"], 0),
-            formats.percent(row["won"]),
-            *(answer.in_rupees(row[each]) if pd.notna(row[each]) else "" for each in ("win", "loss")),
-            markup.join(_amount(row["r"]), markup.quiet(formats.r_multiple(row["r"]))),
-            answer.in_rupees(row["control"]),
-            _amount(row["edge"]),
-        )
-        for name, row in groups.iloc[start : start + paging.PAGE].iterrows()
+def _tile(name: str, figure: str, note: str) -> str:
+    return markup.tag(
+        "div", markup.stacked(markup.quiet(name), markup.tag("span", figure, style="big"), markup.quiet(note))
     )
-    control = "Any day" if tested.control is core.setups.ControlKind.ANY_DAY else "Any share"
-    head = (cut or "", "Trades", "Won", "Average win", "Average loss", "A trade", control, "Edge")
-    markup.show(markup.table(rows, head, numeric_from=1))
 
 
-def _marks(tested: core.setups.Backtest) -> None:
-    trades, universe = tested.trades, tested.universe
-    symbols = list(trades["symbol"].value_counts().index)
-    with st.container(horizontal=True):
-        symbol = st.selectbox("Instrument", symbols, width=190, label_visibility="collapsed")
-        own = trades[trades["symbol"] == symbol]
-        years = sorted(set(own["signal_date"].dt.year), reverse=True) or [universe.last.year]
-        year = st.selectbox("Year", years, width=110, label_visibility="collapsed")
-    first = universe.first.replace(year, 1, 1)
-    rows = breakdown.candles_with_marks(session.workspace(), tested, symbol, first, first.replace(month=12, day=31))
-    if len(rows):
-        charts.marks(rows, own, tested.setup.side)
-
-
-def _trades(tested: core.setups.Backtest, variant: str) -> None:
-    trades = tested.trades.iloc[::-1]
-    chart = st.container()
-    shown = {
-        "Instrument": trades["symbol"],
-        "Entered": trades["entry_date"],
-        "At": trades["entry"],
-        "Left": trades["exit_date"],
-        "For": trades["exit"],
-        "How it ended": trades["ending"].cat.rename_categories(lambda each: core.setups.ExitReason(each).label),
-        "R": trades["r"],
-    }
-    day, number = st.column_config.DateColumn(format="D MMM YYYY"), st.column_config.NumberColumn(format="%.2f")
-    picked = st.dataframe(
-        pd.DataFrame(shown),
-        hide_index=True,
-        height=280,
-        column_config={"Entered": day, "Left": day, "At": number, "For": number, "R": number},
-        on_select="rerun",
-        selection_mode="single-row-required",
-        key=f"trades {variant} {len(trades)}",
-    )
-    one = trades.iloc[picked.selection.rows or [0]]
-    trade = one.iloc[0]
-    before, after = AROUND_A_TRADE
-    span = (trade["signal_date"] - before).date(), (trade["exit_date"] + after).date()
-    with chart:
-        result = f"{formats.gain(trade['net'])} ({formats.r_multiple(trade['r'])})"
-        markup.show(
-            markup.tag("b", f"{trade['symbol']}, {formats.day(trade['entry_date'])}:"),
-            markup.signed(result, trade["net"]),
-            f"on a quantity of {formats.number(trade['quantity'], 0)},",
-            f"after {formats.rupees(trade['charges'])} of charges.",
-            markup.quiet("Tick another trade below to see it."),
-        )
-        rows = breakdown.candles_with_marks(session.workspace(), tested, trade["symbol"], *span)
-        charts.marks(rows, one, tested.setup.side)
-
-
-def _exits(tested: core.setups.Backtest, variant: str) -> None:
-    ways = {"Stop against target": "target", "Stop against holding time": "hold"}
-    against = ways[
-        st.segmented_control("Grid", list(ways), default=next(iter(ways)), required=True, label_visibility="collapsed")
+def _tiles(account: core.setups.AccountTest) -> None:
+    trades, members = formats.count(len(account.trades), "trade"), account.members
+    fall = f"worst fall {formats.percent(members.max_drawdown)}"
+    tiles = [
+        _tile(account_words.members_name(account), account_words.growth(members), fall),
+        _tile("Invested, on average", formats.percent(account.time_invested), f"in {trades}"),
     ]
-    is_revealed = tested.universe.shows_sealed_dates and st.toggle(
-        "Include the sealed dates. That counts as 25 more looks at them.", key=f"reveal exits {variant} {against}"
-    )
-    if not is_revealed and tested.universe.sealed().is_all_sealed:
+    if wait := account_words.longest_wait(account.curve):
+        tiles.append(_tile("Longest wait for a new high", *wait.split(", ", 1)))
+    if account.passed and not account.setup.is_rotation:
+        signals = formats.number(sum(account.passed.values()), 0)
+        tiles.append(_tile("Signals passed over", signals, account_words.mostly_passed_over(account)))
+    markup.show(markup.tag("div", *tiles, style="tiles"))
+
+
+def _terms(account: core.setups.AccountTest) -> None:
+    lines = filter(None, [account_words.passed_over(account), *account_words.small_print(account)])
+    summary = markup.tag("summary", markup.quiet(account_words.terms(account)))
+    markup.show(markup.tag("details", summary, markup.stacked(account_words.sizing(account), *lines)))
+
+
+def _luck(account: core.setups.AccountTest, tries: int) -> None:
+    sentence = account_words.luck(account, tries) or ""
+    if account.shares < 2:
+        markup.show(sentence)
+    else:
+        words, picture = st.columns(2, vertical_alignment="center")
+        with words:
+            verdict, colon, rest = sentence.partition(":")
+            beneath = account_words.other_starts(account) or "", account_words.tries_counted(tries)
+            markup.show(markup.stacked(markup.join(markup.tag("b", verdict + colon), rest), markup.quiet(*beneath)))
+        with picture:
+            charts.luck(account)
+    if market_filter := account_words.market_filter(account):
+        markup.show(market_filter)
+
+
+def _seal(tested: core.setups.Backtest, account: core.setups.AccountTest | None, variant: str) -> None:
+    since = account and account_words.since_the_seal(account)
+    if not (lines := [*answer.on_the_seal(tested), *filter(None, [since])]):
         return
-    with st.spinner("Testing 25 exit plans"):
-        plans = breakdown.exit_grid(tested.setup.plan, against)
-        cells = core.setups.try_exits(session.workspace(), tested, plans, is_revealed=is_revealed)
-    charts.heat_map(cells, against)
-    st.caption(
-        "Green is an edge, which can still lose money. Trust a green area, not one cell. These edges are measured "
-        "against a sample of days, so they can differ a little from the one above."
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        markup.show(*lines)
+        if tested.universe.is_sealed and st.button("Open the sealed dates", key=f"reveal {variant}"):
+            st.session_state.revealed = variant
+            st.rerun()
 
 
-def _tabs(tested: core.setups.Backtest, variant: str) -> None:
-    names = ["Chart", "Trades", "Equity curve", *(f"By {cut.lower()}" for cut in breakdown.CUTS), "Other exits"]
-    chart, trades, equity, *cuts, exits = st.tabs(names, key="setup tab", on_change="rerun")
-    if chart.open:
-        with chart:
-            _marks(tested)
-    if trades.open:
+def _tabs(
+    tested: core.setups.Backtest,
+    account: core.setups.AccountTest,
+    scope: core.setups.Scope,
+    rules: core.setups.AccountRules,
+    variant: str,
+) -> None:
+    names = ["Years and months", "Its trades", "Compare setups"]
+    months, trades, compared = st.tabs(names, key="account tab", on_change="rerun")
+    if months.open and len(account.trades):
+        with months:
+            charts.months(account)
+    if trades.open and len(account.trades):
         with trades:
-            _trades(tested, variant)
-    if equity.open:
-        with equity:
-            charts.equity(tested)
-            st.caption("Every trade is taken, however many are open, and each risks ₹1,000.")
-    for cut, tab in zip(breakdown.CUTS, cuts, strict=True):
-        if tab.open:
-            with tab:
-                _table(tested, cut)
-    if exits.open:
-        with exits:
-            _exits(tested, variant)
+            trade_list.show(tested, account.trades, f"account's trades {variant}")
+    if compared.open:
+        with compared:
+            comparison.show(tested.setup, scope, rules)
+
+
+def _results(setup: core.setups.Definition) -> None:
+    workspace = session.workspace()
+    variant = f"{workspace.store.uid} {setup.side} {setup.when} {setup.terms}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        scope, rules = controls.scope(), controls.account(setup)
+    is_revealed = st.session_state.get("revealed") == variant or core.setups.is_opened_for(workspace, setup)
+    with st.spinner("Testing"):
+        tested = core.setups.backtest(workspace, setup, replace(scope, is_revealed=is_revealed))
+        account = core.setups.try_account(workspace, setup, tested.universe, core.setups.sized_for(setup, rules))
+    if account is None:
+        markup.show(markup.tag("h3", answer.headline(tested)))
+        _seal(tested, None, variant)
+        return
+    markup.show(markup.tag("h3", account_words.headline(account)))
+    if len(account.trades):
+        charts.equity(account)
+        if bias := account_words.bias(account):
+            markup.show(markup.quiet(bias))
+        wider_market.offer()
+    luck = st.container(gap="xsmall")
+    if len(account.trades):
+        _tiles(account)
+        _terms(account)
+    _seal(tested, account, variant)
+    _tabs(tested, account, scope, rules, variant)
+    if not setup.is_rotation:
+        edge.show(tested, variant)
+    if len(account.trades):
+        with luck:  # last, since the tabs may have tried more variants
+            _luck(account, core.setups.count_tries(workspace.store))
 
 
 def show(setup: core.setups.Definition) -> None:
-    workspace = session.workspace()
-    variant = f"{workspace.store.uid} {setup.side} {setup.when} {setup.plan}"
-    scope = _scope(setup, variant)
     with markup.refusals():
-        with st.spinner("Testing"):
-            tested = core.setups.backtest(workspace, setup, scope)
-        markup.show(markup.tag("h3", answer.headline(tested)))
-        words = st.container(gap="xsmall")
-        if len(tested.trades):
-            _table(tested, None)
-            _tabs(tested, variant)
-        markup.show(markup.stacked(*map(markup.quiet, answer.small_print(tested))))
-        with words:  # last, since the tabs may have tried more variants
-            tried = core.setups.count_tries(workspace.store)
-            markup.show(
-                markup.stacked(*answer.details(tested), *answer.on_the_seal(tested), answer.luck(tested, tried))
-            )
-            if tested.universe.is_sealed and st.button("Open the sealed dates", key=f"reveal {variant}"):
-                st.session_state.revealed = variant
-                st.rerun()
+        _results(setup)
