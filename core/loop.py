@@ -9,13 +9,15 @@ from core.analyst.brief import Brief, side_in_question, side_that_fits
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import Reply, ground
 from core.analyst.hypothesis import Hypothesis, conclude
-from core.base.errors import ServiceError
+from core.base.errors import Refusal, ServiceError
 from core.base.side import Side
 from core.habits import warning
 from core.memory import feedback, recall
 from core.memory.recall import Recall, Recalled, Role
 from core.models.forecast import Forecast
 from core.paper import habit_checks
+from core.technicals import setup_rows
+from core.technicals.definitions import Definition
 from core.timeline import Snapshot
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -31,25 +33,37 @@ def analyze(
     memory: bool = True,
     services: bool = True,
     setup: str | None = None,
+    quantity: int | None = None,
 ) -> Analysis:
     """One pass of the loop, as of the book's date or of `as_of`.
 
     `side` asks for that side's case, and `setup` names which to judge on a day when several hold. Without `memory`
     only the trader's rules are recalled, and without `services` neither Groq nor Hindsight is contacted. Refused if
-    the instrument has under 200 candles by then.
+    the instrument has under 200 candles by then. `quantity` is what the setup's account buys, which then sizes the
+    ticket; a rotation is judged only with it.
     """
     standpoint = standpoint_of(workspace, symbol, book, as_of)
-    snapshot = replace(standpoint.history.snapshot(), instrument=workspace.instrument_in(standpoint.book, symbol))
+    listed_by = _rotations_called(workspace, setup) if setup else []
+    if listed_by and quantity is None:
+        raise Refusal(f"{setup} is a rotation, which has a list and no signals. The Scan shows its orders.")
+    snapshot = replace(
+        standpoint.history.snapshot(listed_by), instrument=workspace.instrument_in(standpoint.book, symbol)
+    )
     if setup:
         snapshot = snapshot.led_by(setup, side)
     judged = side_in_question(snapshot, side) if side or setup else side_that_fits(snapshot, standpoint.funds)
     forecast = standpoint.history.forecast()
     recalled = _recall(workspace, standpoint, snapshot, forecast, judged, memory=memory, services=services)
-    brief = Brief(snapshot, forecast, recalled, standpoint.funds, side, preferred=judged)
+    brief = Brief(snapshot, forecast, recalled, standpoint.funds, side, preferred=judged, quantity=quantity)
     if memory:
         brief = _with_habits(workspace, standpoint, brief)
     hypothesis = decide(brief, workspace.gateway("hypotheses") if services else None)
     return Analysis(standpoint, brief, hypothesis)
+
+
+def _rotations_called(workspace: Workspace, name: str) -> list[Definition]:
+    saved = setup_rows.with_rotations(workspace.store)
+    return [each.for_a_ticket for each in saved if each.is_rotation and each.name.casefold() == name.strip().casefold()]
 
 
 def decide(brief: Brief, groq: Gateway | None = None, falls_back_on: type[ServiceError] = ServiceError) -> Hypothesis:

@@ -223,10 +223,11 @@ class History:
         jump = line.jump_after(line.candles.day(max(self._index - LEAST_HISTORY, 0)))
         return jump if jump and jump.day <= self.day else None
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, listed_by: Sequence[Definition] = ()) -> Snapshot:
+        """`listed_by` are rotations that have it on their list, which no one series can tell."""
         line, index = self._timeline, self._index
         close = line.candles.close
-        holding = tuple(setup for setup, holds in line.setup_days.items() if holds[index])
+        holding = (*listed_by, *(setup for setup, holds in line.setup_days.items() if holds[index]))
         return Snapshot(
             instrument=line.instrument,
             day=self.day,

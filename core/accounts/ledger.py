@@ -52,10 +52,19 @@ class _Working(NamedTuple):
     part_quantity: float
 
 
+class Opening(NamedTuple):
+    """A book that an account takes over for one evening."""
+
+    cash: float
+    invested: float  # the rest of its equity
+    positions: int  # that are taken
+
+
 @dataclass(frozen=True)
 class Outcome:
     orders: Candidates  # as placed and sized, oldest first; one that never filled has a quantity of 0
     passed: dict[Passed, int]
+    planned: list[float]  # each order's quantity, as known in the evening
 
     @property
     def trades(self) -> Candidates:
@@ -99,12 +108,12 @@ class Offers:
 
 
 class _Ledger:
-    def __init__(self, offers: Offers) -> None:
+    def __init__(self, offers: Offers, opening: Opening) -> None:
         trading = offers.candidates.trading
         self.offers, self.with_charges, self.first_share = offers, trading.with_charges, trading.plan.first_share
         self.sign, self.room = trading.trader.side.sign, trading.rules.room(trading.with_charges)
         self.closes = trading.sessions.closes
-        self.cash = float(to_paise(trading.rules.capital))
+        self.cash, self.invested_before = float(opening.cash), opening.invested
         self.arriving = [0.0] * (len(self.closes) + DELISTING_WAIT + 2)  # cash, by the evening from which it is there
         self.day = 0
         self.working: dict[int, _Working] = {}  # by instrument
@@ -115,7 +124,7 @@ class _Ledger:
         self.working = {owner: held for owner, held in self.working.items() if held.order.free_day > day}
 
     def equity(self) -> float:
-        total, day = self.cash, self.day
+        total, day = self.cash + self.invested_before, self.day
         for owner, (order, set_aside, quantity, part_quantity) in self.working.items():
             if day < order.entry_day:
                 total += set_aside
@@ -171,14 +180,15 @@ class _Ledger:
         return quantity
 
 
-def run(offers: Offers, in_order: Rows) -> Outcome:
+def run(offers: Offers, in_order: Rows, opening: Opening | None = None) -> Outcome:
     """`in_order` holds the places of the offers that it may take, day by day and best first."""
-    ledger, candidates = _Ledger(offers), offers.candidates
-    most = candidates.trading.rules.positions
+    candidates, rules = offers.candidates, offers.candidates.trading.rules
+    opening = opening or Opening(to_paise(rules.capital), 0, 0)
+    ledger, most = _Ledger(offers, opening), rules.positions - opening.positions
     days, starts = np.unique(candidates.signal_day[in_order], return_index=True)
     ends = np.append(starts[1:], len(in_order))[: len(starts)]
     places, owners = in_order.data, candidates.owner[in_order].data
-    taken, quantities, passed = [], [], Counter[Passed]()
+    taken, planned, quantities, passed = [], [], [], Counter[Passed]()
     for day, start, end in zip(days.tolist(), starts.tolist(), ends.tolist(), strict=True):
         ledger.move_to(day)
         equity = ledger.equity() if len(ledger.working) < most else 0
@@ -195,5 +205,6 @@ def run(offers: Offers, in_order: Rows) -> Outcome:
                 passed[size] += 1
             elif order:
                 taken.append(places[turn])
+                planned.append(size)
                 quantities.append(ledger.place(owners[turn], order, size))
-    return Outcome(candidates[np.array(taken, int)].sized(np.array(quantities, float)), dict(passed))
+    return Outcome(candidates[np.array(taken, int)].sized(np.array(quantities, float)), dict(passed), planned)

@@ -87,15 +87,25 @@ class Runs:
         last_eve = np.searchsorted(self.eves(), np.arange(len(holds)), "right")
         return np.append(False, holds[self.eves()])[last_eve]
 
-    def _rotated(self, later: int, random: np.random.Generator | None) -> Outcome:
-        """A share whose rank is unknown is neither bought nor kept."""
-        sessions, choice, eves = self.trading.sessions, self.setup.picking, self.eves(later)
-        rows = self._rows_on(eves)
-        rows = rows[np.isfinite(self._ranks(rows))]
+    def _best_first(self, rows: Rows, random: np.random.Generator | None) -> Rows:
+        sessions = self.trading.sessions
         tie_break = random.random(len(rows)) if random else picking.lottery(sessions, rows)
-        rows = rows[picking.best_first(sessions.day_of[rows], self._ranks(rows), tie_break)]
-        if choice.rank_by:
-            rows = rows[picking.place_in_day(sessions.day_of[rows]) < (choice.keep or self.trading.rules.positions)]
+        return picking.best_first(sessions.day_of[rows], self._ranks(rows), tie_break)
+
+    def listed_on(self, days: Rows, random: np.random.Generator | None = None) -> Rows:
+        """The rows that it would buy or keep, day by day and best first. A rotation lists no share of unknown rank."""
+        choice, rows = self.setup.picking, self._rows_on(days)
+        if choice.rebalance:
+            rows = rows[np.isfinite(self._ranks(rows))]
+        rows = rows[self._best_first(rows, random)]
+        if choice.rebalance and choice.rank_by:
+            place = picking.place_in_day(self.trading.sessions.day_of[rows])
+            return rows[place < (choice.keep or self.trading.rules.positions)]
+        return rows
+
+    def _rotated(self, later: int, random: np.random.Generator | None) -> Outcome:
+        sessions, eves = self.trading.sessions, self.eves(later)
+        rows = self.listed_on(eves, random)
         can_place = self.trading.can_place(rows)
         dropped = picking.days_dropped(sessions, rows, eves)[can_place]
         return ledger.run(Offers(self.trading.candidates(rows[can_place], dropped)), np.arange(len(dropped)))
@@ -105,10 +115,7 @@ class Runs:
         return Offers(self.trading.candidates(self._signals))
 
     def _on_signals(self, later: int, random: np.random.Generator | None) -> Outcome:
-        sessions, rows = self.trading.sessions, self._signals
-        days = sessions.day_of[rows]
-        tie_break = random.random(len(rows)) if random else picking.lottery(sessions, rows)
-        in_order = picking.best_first(days, self._ranks(rows), tie_break)
+        days, in_order = self.trading.sessions.day_of[self._signals], self._best_first(self._signals, random)
         return ledger.run(self._offers, in_order[days[in_order] >= self.start + later])
 
     def _run(self, later: int, random: np.random.Generator | None) -> Outcome:

@@ -13,11 +13,12 @@ from core.journal.exit_review import ExitReview
 from core.language.asking.asked import Asked
 from core.paper import open_trades
 from core.scan import ranking
-from core.setups import answer, backtests, library
+from core.setups import account_settings, account_tests, account_words, answer, backtests, library
+from core.setups.backtests import Backtest
 from core.setups.universe import Scope
 from core.technicals import setups
 from core.technicals.definitions import Definition
-from core.technicals.plan import Plan, in_atrs
+from core.technicals.plan import InR, Level, Plan, Value, in_words
 from core.trading.books import Book
 from core.workspace import Workspace
 
@@ -97,17 +98,32 @@ def positions(workspace: Workspace, book: Book, asked: Asked) -> Reply:
 
 
 def _varied(plan: Plan, asked: Asked) -> dict[str, Plan]:
-    """A single value is set beside the setup's own."""
+    """A single value is set beside the setup's own, in whatever way that is given."""
     part = asked.exit_part
-    own = in_atrs(getattr(plan, part))
-    unit = in_atrs(plan.stop) if asked.is_in_r else 1
     values = [*(asked.exit_values or USUAL_VALUES[part])]
-    if len(values) == 1 and own:
-        values.append(own / unit)
+    is_single = len(values) == 1
     if part == "hold":
-        return {formats.count(int(each), "day"): replace(plan, hold=int(each)) for each in values}
-    name = "R" if asked.is_in_r else "ATR"
-    return {f"a {each:g} {name} {part}": replace(plan, **{part: each * unit}) for each in values}  # type: ignore[arg-type]
+        holds = [*map(int, values), plan.hold] if is_single else map(int, values)
+        return {formats.count(days, "day"): replace(plan, hold=days) for days in holds}
+    levels: list[Level | None] = [InR(each) if asked.is_in_r else each for each in values]
+    if is_single:
+        levels.append(getattr(plan, part))
+    if part == "stop":
+        return {_exit_in_words(level, part): replace(plan, stop=level) for level in levels}
+    return {_exit_in_words(level, part): replace(plan, target=level) for level in levels}
+
+
+def _exit_in_words(level: Level | None, part: str) -> str:
+    if level is None:
+        return f"no {part}"
+    return f"a {part} {in_words(level)}" if isinstance(level, Value) else f"a {in_words(level)} {part}"
+
+
+def _as_an_account(workspace: Workspace, book: Book, tested: Backtest) -> str:
+    """A rotation has no answer trade by trade."""
+    rules = account_settings.rules_for(workspace, tested.setup, book)
+    account = account_tests.try_account(workspace, tested.setup, tested.universe, rules)
+    return account_words.headline(account) if account else answer.headline(tested)
 
 
 def _definition(workspace: Workspace, name: str, sides: tuple[str, ...]) -> Definition | None:
@@ -128,6 +144,11 @@ def setup_test(workspace: Workspace, book: Book, asked: Asked) -> Reply:
         title = setups.title(setup)
         tested = backtests.backtest(workspace, setup, Scope(wanted.symbol, book=book))
         reply.link(f"Test {title}", "setups", name=title)
+        if setup.is_rotation:
+            reply.add(f"{title[0].upper()}{title[1:]}. {_as_an_account(workspace, book, tested)}")
+            if asked.exit_part:
+                reply.add(f"I can't compare a rotation's exits. Change its {asked.exit_part} on Setups to see.")
+            continue
         if not (asked.exit_part and len(tested.trades)):
             reply.add(f"{title[0].upper()}{title[1:]}. {answer.headline(tested)}")
             continue

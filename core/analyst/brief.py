@@ -49,6 +49,7 @@ class Brief:
     asked: Side | None = None
     warnings: tuple[HabitWarning, ...] = ()  # about the habits in `recall`, the costliest first
     preferred: Side | None = None  # where none was asked for
+    quantity: int | None = None  # what the account of the leading setup buys
 
     @cached_property
     def side(self) -> Side:
@@ -81,6 +82,8 @@ class Brief:
         """`standing` are the rules for the plan's instrument, where that is not the one analysed."""
         base_rate = self.base_rate(plan.side)
         caps = [rules.cap(rule, self.situation(plan)) for rule in (self.recall.rules if standing is None else standing)]
+        if self.quantity and plan.side is self.side and not plan.obstacle:
+            return sizing.capped(Size(self.quantity, "Sized by the setup's account."), plan.contract.lot, caps)
         return sizing.size(plan, self.funds, halve=bool(base_rate and base_rate.loses), caps=caps)
 
 

@@ -97,7 +97,8 @@ def _chart_line(brief: Brief, side: Side) -> str:
         return line
     against = objection(snapshot, brief.forecast, side)
     if (own := snapshot.leading(side)) and own.is_saved:
-        return f"Your setup {own.name} holds today{f', but {against}' if against else ''}."
+        holds = "has it on its list" if own.is_rotation else "holds today"
+        return f"Your setup {own.name} {holds}{f', but {against}' if against else ''}."
     above, below, move = ("above", "below", "rise") if is_long else ("below", "above", "fall")
     volume = snapshot.indicators["volume_ratio"]
     on_volume = f" on {volume:.1f} times usual volume" if volume else ""

@@ -61,7 +61,7 @@ def _shadow(workspace: Workspace, book: Book, seen: Analysis, ticket: Ticket) ->
 
 def _decision(seen: Analysis, ticket: Ticket, trade: Trade | None, reason: str) -> Decision:
     plan, done, choice = ticket.plan, None, Choice.SKIP
-    planned = ", ".join(plan.tactics.in_words(plan.entry))
+    planned = ", ".join(plan.tactics_for(ticket.size.quantity).in_words(plan.entry))
     recommended = Terms(
         quantity=ticket.size.quantity, stop=plan.stop, target=plan.target, hold=plan.hold, tactics=planned
     )

@@ -7,6 +7,7 @@ from core.analysis import Analysis
 from core.analyst.brief import Brief
 from core.analyst.hypothesis import Hypothesis
 from core.base.errors import Refusal
+from core.base.money import positive_amount
 from core.base.side import Side
 from core.desk import order_warnings
 from core.market import calendar, series
@@ -17,13 +18,18 @@ from core.memory.records import Memory
 from core.paper import order_checks, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
-from core.technicals.plan import EntryKind
+from core.technicals.plan import LONGEST_HOLD, WIDEST_PERCENT, EntryKind
 from core.trading import plans, sizing
 from core.trading.books import Book
 from core.trading.entry_checks import Situation
 from core.trading.plans import PricedPlan
 from core.trading.sizing import Size, Stakes
 from core.workspace import Workspace
+
+FOR_A_ROTATION = (
+    f"The Scan says when it leaves. An order needs a stop and a last day, so a rotation without them gets "
+    f"{WIDEST_PERCENT}% and {LONGEST_HOLD} days."
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,19 @@ class Ticket:
             exit_when=tactics.exit_when,
         )
 
+    def with_part_out(self, order: Order) -> Order:
+        """The plan's share leaves at a first target, unless the order says how many.
+
+        An order too small to part goes without the plan's own first target.
+        """
+        if order.first_target is None or order.first_quantity:
+            return order
+        plan = replace(self.plan, first_target=positive_amount(order.first_target, "first target"))
+        part = plan.tactics_for(order.quantity).first_quantity
+        if not part and plan == self.plan:
+            return replace(order, first_target=None)
+        return replace(order, first_quantity=part)
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -87,7 +106,10 @@ def ticket_for(workspace: Workspace, brief: Brief, hypothesis: Hypothesis, today
     """The hypothesis's plan, or the same through an ETF where an index long is too small for one lot."""
     snapshot, plan, size = brief.snapshot, hypothesis.plan, hypothesis.size
     etf = ETFS.get(snapshot.symbol)
-    if size.quantity or size.rule or plan.side is Side.SHORT or etf is None or plan.tactics.exit_when:
+    is_tied_to_the_index = plan.tactics.exit_when or plan.tactics.entry is not EntryKind.NEXT_OPEN
+    if (setup := snapshot.leading(plan.side)) and setup.is_rotation:
+        return Ticket(snapshot.instrument, plan, size, FOR_A_ROTATION)
+    if size.quantity or size.rule or plan.side is Side.SHORT or etf is None or is_tied_to_the_index:
         return Ticket(snapshot.instrument, plan, size)
     candle = series.cached(workspace.store, etf).on(snapshot.day)
     if candle is None:

@@ -142,6 +142,8 @@ def _among_the_most_traded(workspace: Workspace, design: Design, symbols: list[s
 def _with_setups(workspace: Workspace, design: Design) -> Design:
     saved = setup_rows.current(workspace.store)
     for setup in design.setups:
+        if setup.is_rotation:
+            raise Refusal(f"{setup.name} is a rotation, so it has no signals for memory to judge. Test it on Setups.")
         if setup not in saved:
             raise Refusal(f"{setup.name} is not one of your saved setups. Save it under a name of your own first.")
     if not (saved or design.built_in):

@@ -91,6 +91,14 @@ def is_open(day: date, added: Holidays = frozenset()) -> bool:
     return day in WEEKENDS_OPEN or bool(np.is_busday(day, busdaycal=_calendar(added)))
 
 
+def next_after(day: date, added: Holidays = frozenset()) -> date:
+    """The next session, be it on a weekend."""
+    following = day + ONE_DAY
+    while not is_open(following, added):
+        following += ONE_DAY
+    return following
+
+
 def weekdays_open(first: date, last: date) -> Days:
     """The weekday sessions from `first` to `last`, both included."""
     days = np.arange(np.datetime64(first), np.datetime64(last + ONE_DAY))

@@ -125,7 +125,8 @@ def _cells(row: Sighting) -> list[Cell]:
     if row.is_worth_a_look:
         order = plan.side, row.ticket.size.quantity, plan.entry, plan.stop, plan.target, plan.hold
         idea = plan.symbol, row.snapshot.day, row.hypothesis.verdict, row.hypothesis.setup
-    notes = "; ".join(filter(None, [row.doubt, *row.cautions, *map(str, row.events)]))
+    tactics = plan.tactics_in_words if row.is_worth_a_look else []
+    notes = "; ".join(filter(None, [*tactics, row.doubt, *row.cautions, *map(str, row.events)]))
     return [*idea, *order, *figures, notes]
 
 

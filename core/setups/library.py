@@ -7,6 +7,7 @@ from core.base import formats
 from core.base.errors import Refusal, RefusalCode
 from core.market import panel, series
 from core.replay import withdrawal
+from core.setups import account_settings
 from core.technicals import conditions, definitions, setup_rows, setups
 from core.technicals.definitions import Definition
 from core.workspace import Workspace
@@ -102,6 +103,7 @@ def remove_setup(workspace: Workspace, name: str) -> Definition:
             raise Refusal(f"{setups.title(setup)} comes with TradeMind. Only your own setups can be removed.")
         withdrawal.withdraw_setup(workspace.store, setup)
         setup_rows.retire(workspace.store, setup.name)
+        workspace.store.set_meta(account_settings.key_of(setup), None)
         return setup
 
 

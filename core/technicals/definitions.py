@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from core.base.errors import Refusal
 from core.base.side import Side
 from core.technicals import conditions
 from core.technicals.conditions import Condition
-from core.technicals.plan import LONGEST_HOLD, UNTIL_SOLD, Plan
+from core.technicals.plan import LONGEST_HOLD, UNTIL_SOLD, WIDEST_PERCENT, Percent, Plan
 
 LONGEST_NAME, IN_NAMES = 40, " -_.,&/%+()'"
 MOST_KEPT = 500
@@ -69,6 +69,12 @@ class Definition:
     @property
     def is_rotation(self) -> bool:
         return self.picking.rebalance is not None
+
+    @property
+    def for_a_ticket(self) -> "Definition":
+        """An order needs a stop and a last day, so a rotation that lacks them gets the furthest that there are."""
+        stop, hold = self.plan.stop or Percent(WIDEST_PERCENT), min(self.plan.hold, LONGEST_HOLD)
+        return replace(self, plan=replace(self.plan, stop=stop, hold=hold))
 
     @property
     def terms(self) -> str:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from core.base import formats
 from core.base.money import from_paise, rounded
 from core.base.side import Side
 from core.market.candles import Candle, Floats
@@ -46,7 +47,14 @@ class PricedPlan:
         return self.tactics.with_first_target(self.first_target, part) if self.first_target and part else self.tactics
 
     def __str__(self) -> str:
-        return ", ".join([levels_in_words(self.stop, self.target), *self.tactics.in_words(self.entry)])
+        return ", ".join([levels_in_words(self.stop, self.target), *self.tactics_in_words])
+
+    @property
+    def tactics_in_words(self) -> list[str]:
+        said = self.tactics.in_words(self.entry)
+        if self.first_target:
+            said.append(f"{formats.percent(self.first_share)} out at {formats.number(self.first_target)}")
+        return said
 
     @property
     def id(self) -> str:
@@ -128,4 +136,5 @@ def through_etf(plan: PricedPlan, etf: Instrument, candle: Candle) -> PricedPlan
         entry=candle.close,
         stop=min(scaled(plan.stop), candle.close - tick),
         target=plan.target and max(scaled(plan.target), candle.close + tick),
+        first_target=plan.first_target and max(scaled(plan.first_target), candle.close + tick),
     )

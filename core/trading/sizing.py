@@ -77,9 +77,8 @@ def size(plan: PricedPlan, funds: Funds, *, halve: bool = False, caps: Sequence[
     tightest = min(allows, key=lambda limit: allows[limit])
     reason = tightest.in_words(funds)
     lots = max(int(allows[tightest] / lot), 0)
-    if barred := [cap for cap in caps if not cap.quantity]:
-        first = barred[0]
-        return Size(0, f"Ruled out by your rule [{first.memory_id}]. {first.why}".strip(), first.memory_id)
+    if barred := _ruled_out(caps):
+        return barred
     if not lots and tightest is Limit.ONE_POSITION and (held := funds.tied_up.get(plan.symbol)):
         return Size(0, f"You already have {formats.rupees(held)} in {plan.symbol}, and the limit is {reason}.")
     if not lots and tightest is Limit.OPEN_RISK and funds.without_stop:
@@ -93,6 +92,20 @@ def size(plan: PricedPlan, funds: Funds, *, halve: bool = False, caps: Sequence[
     best = Size(lots * lot, f"Sized to {reason}.", is_book_full=is_full)
     if halve and lots > 1:
         best = Size(lots // 2 * lot, "Halved: similar trades lost money.", is_halved=True)
+    return capped(best, lot, caps)
+
+
+def _ruled_out(caps: Sequence[Cap]) -> Size | None:
+    first = next((cap for cap in caps if not cap.quantity), None)
+    if first is None:
+        return None
+    return Size(0, f"Ruled out by your rule [{first.memory_id}]. {first.why}".strip(), first.memory_id)
+
+
+def capped(best: Size, lot: int, caps: Sequence[Cap]) -> Size:
+    """Within the trader's rules."""
+    if barred := _ruled_out(caps):
+        return barred
     for cap in caps:
         if cap.quantity < best.quantity:
             allowed = cap.quantity // lot * lot

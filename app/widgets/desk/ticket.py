@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Literal
 
 import streamlit as st
@@ -168,11 +169,12 @@ def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, qu
     )
 
 
-def _levels(offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
+def _levels(analysis: core.Analysis, offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
     """Dragging one fills in its box."""
-    entry = order.limit or order.trigger or offer.plan.entry
+    close = float(analysis.snapshot.close if order.symbol == analysis.snapshot.symbol else offer.plan.entry)
+    entry = order.limit or order.trigger or close
     return [
-        Level("Entry", float(entry), lambda price: tactics.put_in_entry(price, offer, key)),
+        Level("Entry", float(entry), lambda price: tactics.put_in_entry(price, order.side, close, key)),
         Level("Stop", float(order.stop), lambda price: st.session_state.update({f"stop {key}": price})),
         Level("Target", float(order.target or 0), lambda price: st.session_state.update({f"target {key}": price})),
         Level(
@@ -181,6 +183,14 @@ def _levels(offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
             lambda price: st.session_state.update({f"first {key}": price}),
         ),
     ]
+
+
+def _as_boxes_give_it(order: core.Order) -> core.Order:
+    def typed(price: Decimal | float | str | None) -> float | None:
+        return None if price is None else float(price)
+
+    levels = replace(order, stop=float(order.stop), target=typed(order.target), first_target=typed(order.first_target))
+    return replace(levels, limit=typed(order.limit), trigger=typed(order.trigger))
 
 
 def ticket(analysis: core.Analysis) -> Edited:
@@ -193,7 +203,7 @@ def ticket(analysis: core.Analysis) -> Edited:
     target = float(plan.target) if plan.target else None
     tick = float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
     signal = plan.symbol, analysis.snapshot.day, core.paper.count_placed(session.workspace(), book.name)
-    key = session.key("of", signal, plan, analysis.hypothesis.setup)
+    key = session.key("of", signal, plan, analysis.hypothesis.setup, analysis.brief.quantity)
     if focus := core.journal.focus_now(session.workspace(), book):
         markup.notice(markup.tag("b", "Your focus this week:"), focus.note.focus, markup.cited(f"[{focus.memory.id}]"))
     heading = st.container()
@@ -230,7 +240,7 @@ def ticket(analysis: core.Analysis) -> Edited:
         order = tactics.for_order(order, offer, tick, key)
     with columns[0]:
         order, sizing = _with_size(analysis, offer, order, key)
-    order = tactics.with_half_out(order, plan.contract.lot)
+    order = offer.with_part_out(order)
     with refusal:
         quote = _quote(analysis, offer, order, sizing)
     with stakes:
@@ -247,9 +257,7 @@ def ticket(analysis: core.Analysis) -> Edited:
     with heading:
         _heading(analysis, offer, order, quote)
     with take:
-        as_offered = replace(
-            offer.order, stop=float(plan.stop), target=target, reason=reason, tags=order.tags, setup=order.setup
-        )
+        as_offered = replace(_as_boxes_give_it(offer.order), reason=reason, tags=order.tags, setup=order.setup)
         verb = "Plan" if book.is_tradebook else "Take"
         label = f"{verb} {order.side if order == as_offered else 'as modified'}"
         if quote and quote.concerns.first_habit:
@@ -265,4 +273,4 @@ def ticket(analysis: core.Analysis) -> Edited:
         _take(analysis, asked)
     if is_skipped:
         _skip(analysis, reason, quote)
-    return Edited(order.symbol, _levels(offer, order, key), usable, futures)
+    return Edited(order.symbol, _levels(analysis, offer, order, key), usable, futures)

@@ -38,7 +38,7 @@ def _design(symbols: list[str]) -> core.Design:
             usual = core.scan.MARKET_SIZE if len(symbols) > core.scan.MARKET_SIZE else None
             about = "On each day, only so many of the shares, by their turnover until then."
             most_traded = st.number_input("Most traded", 1, 5000, usual, 50, placeholder="All", width=150, help=about)
-        saved = {each.label: each for each in core.setups.saved_setups(workspace)}
+        saved = {each.label: each for each in core.setups.saved_setups(workspace) if not each.is_rotation}
         labels = st.multiselect("Setups", saved, placeholder="Yours and the built-in ones", width=260) if saved else []
         seed = st.number_input(
             "Seed", 0, 10**6, width=130, help="The same seed repeats the placebo and the intervals exactly."

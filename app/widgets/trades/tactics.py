@@ -6,7 +6,8 @@ import streamlit as st
 
 import core
 from app import session
-from app.widgets.shared import condition_editor
+from app.widgets.shared import condition_editor, fields
+from core import formats
 
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
 AT_THE_CLOSE = 0.0015  # of the price: about two pixels of a chart
@@ -46,25 +47,22 @@ def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or
     return "" if chosen in (None, NO_SETUP) else str(chosen)
 
 
-def put_in_entry(price: float, offer: core.Ticket, key: str) -> None:
+def put_in_entry(price: float, side: core.Side, close: float, key: str) -> None:
     """A price better than the last close is a limit, a worse one a stop entry, and the close itself the next open."""
-    worse_by = offer.order.side.sign * (price / float(offer.plan.entry) - 1)
+    worse_by = side.sign * (price / close - 1)
     way = NEXT_OPEN if abs(worse_by) < AT_THE_CLOSE else STOP if worse_by > 0 else LIMIT
     st.session_state.update({f"way {key}": way, f"level {way} {key}": price})
 
 
-def with_half_out(order: core.Order, lot: int) -> core.Order:
-    """Half leaves at a first target, in whole lots, unless the trader has said how many."""
-    if order.first_target is None or order.first_quantity:
-        return order
-    return replace(order, first_quantity=order.quantity // 2 // lot * lot)
-
-
 def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
-    way = st.radio("Enter at", (NEXT_OPEN, LIMIT, STOP), horizontal=True, key=f"way {key}", help=WAYS_IN)
+    """Each box starts from the offer's plan."""
+    plan, ways = offer.plan, (NEXT_OPEN, LIMIT, STOP)
+    planned_way = LIMIT if order.limit else STOP if order.trigger else NEXT_OPEN
+    way = st.radio("Enter at", ways, ways.index(planned_way), horizontal=True, key=f"way {key}", help=WAYS_IN)
+    order = replace(order, limit=None, trigger=None)
     if way != NEXT_OPEN:
         left, right = st.columns(2)
-        near = float(offer.plan.entry) + tick * order.side.sign * (way == STOP)
+        near = float(plan.entry) + tick * order.side.sign * (way == STOP and planned_way != STOP)
         label = "Limit price" if way == LIMIT else "Trigger price"
         level = left.number_input(label, value=round(near, 2), step=tick, format="%.2f", key=f"level {way} {key}")
         expiry = right.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}")
@@ -73,14 +71,14 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         )
     elif session.book().is_tradebook:
         order = replace(order, expiry=st.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
-    break_even_r, trail_atrs = moving_stop(key, trail_atrs=order.trail_atrs)
+    break_even_r, trail_atrs = moving_stop(key, order.break_even_r, order.trail_atrs)
     left, right = st.columns(2)
-    first = left.number_input(
-        "First target", value=None, step=tick, format="%.2f", key=f"first {key}", placeholder="None"
-    )
-    lot = offer.plan.contract.lot
+    with left:
+        planned_first = float(plan.first_target) if plan.first_target else None
+        first = fields.optional_number("First target", planned_first, f"first {key}", step=tick, placeholder="None")
+    share = "Half" if plan.first_share == 0.5 else formats.percent(plan.first_share)
     part = right.number_input(
-        "Shares to sell at the first target", 0, None, None, lot, key=f"part {key}", placeholder="Half"
+        "Shares to sell at the first target", 0, None, None, plan.contract.lot, key=f"part {key}", placeholder=share
     )
     try:
         exit_when = condition_editor.exit_condition(order.exit_when, f"exit when {key}")

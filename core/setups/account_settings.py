@@ -1,0 +1,29 @@
+"""The account that a saved setup is traded with: the one it was last tested with, on a book's own money."""
+
+import json
+from dataclasses import replace
+
+from core.accounts.rules import AccountRules
+from core.technicals.definitions import Definition
+from core.trading.books import Book
+from core.workspace import Workspace
+
+KEPT = ("positions", "risk_percent", "most_in_one_percent", "slippage_bps", "volume_percent")
+
+
+def key_of(setup: Definition) -> str:
+    """The same for all its versions."""
+    return f"account of {setup.name.casefold()}"
+
+
+def keep_rules(workspace: Workspace, setup: Definition, rules: AccountRules) -> None:
+    """All but the capital and the broker, which are a book's. Nothing is kept for a setup that is not saved."""
+    kept = json.dumps({name: getattr(rules, name) for name in KEPT})
+    if setup.is_saved and workspace.store.meta(key_of(setup)) != kept:
+        workspace.store.set_meta(key_of(setup), kept)
+
+
+def rules_for(workspace: Workspace, setup: Definition, book: Book) -> AccountRules:
+    """The book's own, unless others are kept. With no stop to size by, each position gets an equal share."""
+    rules = replace(AccountRules.of(book), **json.loads(workspace.store.meta(key_of(setup)) or "{}"))
+    return rules if setup.plan.stop else replace(rules, risk_percent=None)
