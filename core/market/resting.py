@@ -67,5 +67,6 @@ def may_be_resting(panel: Panel, day: date) -> Mask:
     """For each instrument, whether a monthly fetch could explain why its prices stop before `day`."""
     if day <= market_list.WIDE_AS_OF:
         return np.zeros(len(panel.members), bool)
-    is_recent = panel.days[panel.last_rows(day)] >= np.datetime64(_start_of_last_month(day))
-    return is_recent & np.array([symbol in market_list.IN_WIDE for symbol in panel.symbols.tolist()])
+    is_recent: Mask = panel.days[panel.last_rows(day)] >= np.datetime64(_start_of_last_month(day))
+    is_listed: Mask = np.array([symbol in market_list.IN_WIDE for symbol in panel.symbols.tolist()])
+    return is_recent & is_listed
