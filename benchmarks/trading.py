@@ -13,7 +13,7 @@ from core.base.money import rounded
 from core.market import series
 from core.market.candles import Candles
 from core.timeline import Timeline
-from core.tradebook import new_trades
+from core.tradebook import book_trades
 from core.trading import fills, trade_rows
 from core.trading.contracts import Product
 from core.trading.price_feed import PriceFeed
@@ -46,7 +46,7 @@ def fill_a_book(workspace: core.Workspace, lines: list[Timeline]) -> None:
             for line in lines:
                 trade = fills.follow(replace(_order(line, index), hold=10), PriceFeed.of(line, line.candles.day(index)))
                 if trade.exit and closed < TRADES:
-                    [saved] = new_trades.add(workspace, book, trade.symbol, {str(closed): trade})
+                    [saved] = book_trades.add_trades(workspace, book, trade.symbol, {str(closed): trade})
                     closed += 1
                     trade_rows.set_tags(workspace.store, saved.id, [f"tag {closed % 7}"])
     assert closed == TRADES

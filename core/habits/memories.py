@@ -15,7 +15,7 @@ from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store.connection import Store
 from core.trade_table.table import TradeTable
-from core.trading import books, doubts
+from core.trading import books, trade_queries
 from core.trading.books import Book
 
 OF_BOOK = "kind = 'habit' AND id IN (SELECT memory_id FROM habits WHERE book = ?)"
@@ -34,7 +34,7 @@ def changes(store: Store, book: str) -> int:
 
 def _basis(store: Store, book: Book, prices: str) -> str:
     """Changes with what habits rest on besides the trades: prices, the book's date, and the shares in doubt."""
-    return f"{zlib.crc32(prices.encode())} {book.clock} {sorted(doubts.symbols_in_doubt(store, book.name))}"
+    return f"{zlib.crc32(prices.encode())} {book.clock} {sorted(trade_queries.symbols_in_doubt(store, book.name))}"
 
 
 def due(store: Store) -> list[Book]:

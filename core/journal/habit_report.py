@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from core.base import formats
-from core.habits import memories, warning, wording
+from core.habits import memories, wording
 from core.habits.finding import Findings
 from core.habits.what_counts import Habit, HabitKind
 from core.memory.records import Memory, MemoryStatus
-from core.memory.rules import Rule
 from core.paper import habit_checks, heeding
 from core.paper.heeding import Heeding
 from core.trading import books
@@ -24,11 +23,6 @@ class HabitLine:
     @property
     def title(self) -> str:
         return wording.title(self.habit)
-
-    @property
-    def rule(self) -> Rule | None:
-        """The one that would forbid it."""
-        return warning.rule_against(self.habit)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.base import formats
 from core.base.clock import ONE_DAY
-from core.base.errors import Refusal, RefusalCode
+from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.market import series
 from core.memory import rules
@@ -54,10 +54,7 @@ def _check_held_levels(holding: Holding, change: Amendment) -> None:
     """A first stop that the price has passed is taken, if it is one that the holding could have been bought with."""
     now, side = holding.as_one_trade, holding.lead.side
     if holding.waits_at:
-        raise Refusal(
-            f"{holding.waits_at} Say first whether it was one, on the Data page or with `trademind adjust`.",
-            RefusalCode.NEEDS_AN_ANSWER,
-        )
+        raise settlement.unanswered(holding.waits_at)
     stop, target = change.stop or now.stop, change.target or now.target
     if (change.trail_atrs or change.break_even_r) and not (stop and holding.is_priced):
         needs = "its prices" if stop else "a stop to start from"

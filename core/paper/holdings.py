@@ -82,11 +82,6 @@ class Holding:
         return self.lead.side.sign * (self.broken.price - self.last) * held
 
 
-def _lots_in(store: Store, book: str, symbol: str, since: date = date.min) -> list[Trade]:
-    trades = trade_queries.by_ticket_in(store, book, symbol, since).values()
-    return [trade for trade in trades if trade.kind is TradeKind.IMPORTED and trade.entry]
-
-
 def _stop_before(lead: Trade, workspace: Workspace, book: Book) -> Decimal | None:
     feed = untouched_plans.feed_for_lot(workspace, book, lead) if lead.tactics.moves_the_stop else None
     if not feed:
@@ -129,9 +124,9 @@ def _holding(workspace: Workspace, book: Book, lots: Sequence[Trade]) -> Holding
 
 def _held_in(store: Store, book: str, symbol: str) -> list[list[Trade]]:
     """Reads back only as far as the last time that nothing was held."""
-    since, recent = date.max, _lots_in(store, book, symbol, date.max)
+    since, recent = date.max, trade_queries.lots_in(store, book, symbol, date.max).values()
     while recent and (first := min(lot.fills[0].day for lot in recent)) < since:
-        since, recent = first, _lots_in(store, book, symbol, first)
+        since, recent = first, trade_queries.lots_in(store, book, symbol, first).values()
     every = held_levels.by_holding(recent) if recent else []
     return [lots for lots in every if any(lot.is_working for lot in lots)]
 
@@ -170,7 +165,7 @@ def keep_levels(workspace: Workspace, book: Book, symbol: str) -> None:
     store = workspace.store
     if not trade_queries.has_levels_in(store, book.name, symbol):
         return
-    lots = _lots_in(store, book.name, symbol)
+    lots = list(trade_queries.lots_in(store, book.name, symbol).values())
     cancelled = [trade for _, trade in trade_queries.cancelled_in(store, book.name, symbol, "")]
     every = held_levels.by_holding(lots)
     for own, changes in zip(every, held_levels.changes_to(every, lots + cancelled), strict=True):

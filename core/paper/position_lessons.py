@@ -7,14 +7,13 @@ from core.market import series
 from core.memory import corrections, lessons, records, thesis
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store
-from core.trading import doubts, excursions, handling_rows, held_handling, joined_lots, trade_queries, trade_rows
+from core.trading import excursions, handling_rows, held_handling, joined_lots, trade_queries, trade_rows
 from core.trading.handling import Handling
 from core.trading.trade import Trade, TradeKind
 
 
 def _positions(store: Store, book: str, symbol: str) -> list[list[Trade]]:
-    trades = trade_queries.by_ticket_in(store, book, symbol).values()
-    return joined_lots.by_position(trade for trade in trades if trade.kind is TradeKind.IMPORTED)
+    return joined_lots.by_position(trade_queries.lots_in(store, book, symbol).values())
 
 
 def _lots_with(store: Store, lot: Trade) -> list[Trade]:
@@ -66,10 +65,15 @@ def _write(store: Store, positions: Sequence[Sequence[Trade]], symbol: str, *, i
 
 def write_all(store: Store, book: str, symbol: str) -> None:
     """For an instrument whose lots have been matched anew. Call inside a transaction."""
-    _write(store, _positions(store, book, symbol), symbol, is_in_doubt=symbol in doubts.symbols_in_doubt(store, book))
+    _write(
+        store,
+        _positions(store, book, symbol),
+        symbol,
+        is_in_doubt=symbol in trade_queries.symbols_in_doubt(store, book),
+    )
 
 
 def write_for(store: Store, lot: Trade) -> None:
     """After the trader has changed a stored lot's note, stop or setup. Call inside a transaction."""
-    is_in_doubt = lot.underlying in doubts.symbols_in_doubt(store, lot.book)
+    is_in_doubt = lot.underlying in trade_queries.symbols_in_doubt(store, lot.book)
     _write(store, [_lots_with(store, lot)], lot.underlying, is_in_doubt=is_in_doubt)

@@ -18,11 +18,11 @@ from core.paper.book_record import BookRecord
 from core.trading import books, charges, excursions, fills, handling_rows, manual_fills, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.contracts import Product
-from core.trading.doubts import symbols_in_doubt
 from core.trading.funds import Funds, funds_of
 from core.trading.handling import Handling
 from core.trading.price_feed import PriceFeed
 from core.trading.trade import LIVE, CancelReason, Trade, TradeKind, TradeStatus
+from core.trading.trade_queries import symbols_in_doubt
 from core.workspace import Workspace
 
 WHY_NOT = {
@@ -36,6 +36,11 @@ WHY_NOT = {
 def wrong_state(trade: Trade) -> Refusal:
     """For an act that its status does not allow."""
     return Refusal(f"Trade {trade.id} {WHY_NOT[trade.status]}.", RefusalCode.WRONG_STATE)
+
+
+def unanswered(jump: PriceJump | Gap, page: str = "Data") -> Refusal:
+    way_out = f"Say first whether it was one, on the {page} page or with `trademind adjust`."
+    return Refusal(f"{jump} {way_out}", RefusalCode.NEEDS_AN_ANSWER)
 
 
 def visible_candles(workspace: Workspace, book: Book, symbol: str) -> Candles:
@@ -237,10 +242,7 @@ def expect(workspace: Workspace, trade_id: int, *statuses: TradeStatus) -> tuple
             RefusalCode.NEEDS_AN_ANSWER,
         )
     if trade.entry and isinstance(jump := held_up_by(workspace, book, trade), PriceJump):
-        raise Refusal(
-            f"{jump} Say first whether it was one, on the Trades page or with `trademind adjust`.",
-            RefusalCode.NEEDS_AN_ANSWER,
-        )
+        raise unanswered(jump, "Trades")
     return trade, book
 
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from core.base.side import Side
-from core.technicals.definitions import Definition, Period, Picking, Setup
+from core.technicals.definitions import Definition, Period, Picking
 from core.technicals.plan import UNTIL_SOLD, EntryKind, InR, Plan, Value
 
 
@@ -106,10 +106,6 @@ PRESETS = (
         picking=Picking("change(close, 252) / stdev(change(close, 1), 252)", Period.MONTHLY, keep=40),
     ),
 )
-
-
-def from_stored(label: str) -> Setup | None:
-    return BUILT_IN_NAMES.get(label, label or None)
 
 
 def title(setup: Definition) -> str:

@@ -11,7 +11,7 @@ from core.base.side import Side
 from core.store.connection import Store
 from core.technicals.definitions import name_of
 from core.trade_table import positions, traits, valuation
-from core.trading import books, doubts, joined_lots, trade_columns, trade_queries, trade_words
+from core.trading import books, joined_lots, trade_columns, trade_queries, trade_words
 from core.trading.trade import Trade, joined_words
 
 
@@ -43,7 +43,7 @@ class TradeTable:
     @cached_property
     def in_doubt(self) -> frozenset[str]:
         """The symbols whose results wait for the trader's answer."""
-        return doubts.symbols_in_doubt(self.store, self.book)
+        return trade_queries.symbols_in_doubt(self.store, self.book)
 
     @cached_property
     def lots(self) -> pd.DataFrame:

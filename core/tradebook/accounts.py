@@ -14,7 +14,7 @@ from core.market.files.sheets import Row
 from core.tradebook import repeats
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.columns import NAMES, TradebookHeader
-from core.tradebook.file_rows import BookFile
+from core.tradebook.fill_rows import BookFile
 from core.tradebook.layouts import LAYOUTS
 
 OWN_SHEET, OTHER = "Own sheet", "Other"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.base.errors import Refusal, RefusalCode
-from core.tradebook import accounts, book_capital, book_symbols, book_trades, file_rows, fill_rows, repeats, typed_fills
-from core.tradebook.file_rows import BookFile
+from core.tradebook import accounts, book_capital, book_symbols, book_trades, fill_rows, repeats, typed_fills
+from core.tradebook.fill_rows import BookFile
 from core.trading import books
 from core.trading.books import Book
 from core.workspace import Workspace
@@ -36,7 +36,7 @@ def list_files(workspace: Workspace, book: str) -> list[ImportedFile]:
     spans = fill_rows.spans(workspace.store, name)
     return [
         ImportedFile(file.id, file.name, file.account, *spans[file.id], is_from_an_earlier_release=not file.digest)
-        for file in file_rows.of_book(workspace.store, name)
+        for file in fill_rows.files(workspace.store, name)
         if file.id in spans
     ]
 
@@ -44,7 +44,7 @@ def list_files(workspace: Workspace, book: str) -> list[ImportedFile]:
 def find_file(workspace: Workspace, book: str, which: int | str) -> BookFile:
     """By its number or its name. Refused if no file has it, or several."""
     book = _tradebook(workspace, book).name
-    found = [file for file in file_rows.of_book(workspace.store, book) if str(which) in (str(file.id), file.name)]
+    found = [file for file in fill_rows.files(workspace.store, book) if str(which) in (str(file.id), file.name)]
     if not found:
         raise Refusal(
             f"The book {book} has no file {str(which)[:60]}. The Journal and `fills files` list its files.",
@@ -59,7 +59,7 @@ def find_file(workspace: Workspace, book: str, which: int | str) -> BookFile:
 def _count_anew(workspace: Workspace, book: Book, symbols: Iterable[str]) -> None:
     """Makes these instruments what importing the book's files, in their order, would make them."""
     store = workspace.store
-    not_compared = {file.id for file in file_rows.of_book(store, book.name) if not file.digest}
+    not_compared = {file.id for file in fill_rows.files(store, book.name) if not file.digest}
     for symbol in symbols:
         fills = fill_rows.load(store, book.name, symbol) + fill_rows.load_repeats(store, book.name, symbol)
         counted = [fill for fill in fills if fill.file_id in not_compared]
@@ -82,14 +82,14 @@ def undo_file(workspace: Workspace, book: str, file: int | str) -> BookFile:
         opened = _tradebook(workspace, book)
         found = find_file(workspace, book, file)
         symbols = fill_rows.symbols_in(store, [found.id])
-        file_rows.remove(store, found)
+        fill_rows.remove_file(store, found)
         _count_anew(workspace, opened, symbols)
     return found
 
 
 def _move(workspace: Workspace, book: Book, files: list[BookFile], account: str) -> None:
     for file in files:
-        file_rows.set_account(workspace.store, file, account)
+        fill_rows.set_account(workspace.store, file, account)
     _count_anew(workspace, book, fill_rows.symbols_in(workspace.store, [file.id for file in files]))
 
 
@@ -97,7 +97,7 @@ def move_file(workspace: Workspace, book: str, file: int | str, account: str) ->
     """Puts one file into another account, which may be new. Returns that account's name."""
     with workspace.store.write():
         opened = _tradebook(workspace, book)
-        account = accounts.spelt(account, file_rows.of_book(workspace.store, opened.name))
+        account = accounts.spelt(account, fill_rows.files(workspace.store, opened.name))
         _move(workspace, opened, [find_file(workspace, book, file)], account)
     return account
 
@@ -106,7 +106,7 @@ def rename_account(workspace: Workspace, book: str, account: str, name: str) -> 
     """If another account has the name, the two become one. Returns the name."""
     with workspace.store.write():
         opened = _tradebook(workspace, book)
-        files = file_rows.of_book(workspace.store, opened.name)
+        files = fill_rows.files(workspace.store, opened.name)
         account = accounts.spelt(account, files)
         own = [file for file in files if file.account == account]
         if not own:

@@ -1,19 +1,24 @@
 """Keeps a tradebook's trades as its fills now match. A trade keeps its number, and what the trader added to it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from core.market import fingerprints
+from core.market import fingerprints, series
+from core.market.instruments import VIX
 from core.memory import thesis
-from core.paper import holdings, position_lessons, settlement
-from core.tradebook import additions, fill_rows, matching, new_trades, pairing, plan_states, questions, typed_fills
+from core.memory.thesis import Thesis
+from core.paper import holdings, position_lessons, settlement, untouched_plans
+from core.timeline import Timeline, TooLittleHistory
+from core.tradebook import additions, fill_rows, matching, pairing, plan_states, questions, typed_fills
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
 from core.tradebook.pairing import Pairing
-from core.trading import books, excursions, plan_rows, trade_queries, trade_rows
+from core.trading import books, excursions, handling_rows, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade, TradeKind
+from core.trading.handling_rows import UNTOUCHED
+from core.trading.trade import Trade
 from core.workspace import Workspace
 
 
@@ -34,6 +39,44 @@ class Rematch:
         return facts[0] == facts[1]
 
 
+def _line_of(workspace: Workspace, symbol: str) -> Timeline | None:
+    """None if it has no prices."""
+    return workspace.timeline(symbol) if symbol != VIX and series.revision(workspace.store, symbol) else None
+
+
+def _market_before(line: Timeline | None, trade: Trade) -> Thesis | None:
+    """The market at the close before its entry, where the candles reach that far."""
+    with suppress(TooLittleHistory):
+        if line and (history := line.as_of(trade.decided_on)).day == trade.decided_on:
+            return Thesis.of_market(history.snapshot(), trade.side)
+    return None
+
+
+def add_trades(workspace: Workspace, book: Book, symbol: str, by_ticket: Mapping[str, Trade]) -> list[Trade]:
+    """Stores trades that come whole, and gives them ids. Their lessons are written later. Call in a transaction."""
+    if not by_ticket:
+        return []
+    store, last_close = workspace.store, workspace.last_close(book)
+    line, candles = _line_of(workspace, symbol), series.cached(store, symbol)
+    first_id = trade_rows.next_id(store, next(iter(by_ticket.values())))
+    added: list[tuple[Trade, Thesis | None]] = []
+    handlings = []
+    for number, given in enumerate(by_ticket.values(), first_id):
+        own_line = line if given.symbol == symbol else None  # an option has none
+        trade, evidence = replace(given, id=number), _market_before(own_line, given)
+        added.append((thesis.in_the_light_of(trade, evidence) if evidence else trade, evidence))
+        handlings.append(handling_rows.as_row(trade, UNTOUCHED, untouched_plans.at_entry(own_line, trade), last_close))
+    trades = [trade for trade, _ in added]
+    trade_rows.insert_many(store, dict(zip(by_ticket, trades, strict=True)))
+    store.insert_many("handlings", handlings)
+    for trade, evidence in added:
+        if evidence:
+            thesis.add_evidence(store, trade, evidence)
+    closed = [trade for trade in trades if trade.exit]
+    store.insert_many("results", [excursions.as_row(trade, excursions.excursion(trade, candles)) for trade in closed])
+    return trades
+
+
 def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[BrokerFill]) -> Rematch:
     """Stores nothing."""
     store = workspace.store
@@ -48,18 +91,14 @@ def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[Brok
     pairings = pairing.pair(plans, typed, matched.trades, stored, workspace.today)
     for each in pairings:
         matched.trades.update(each.lots)
-    return Rematch(symbol, matched, _lots_in(workspace, book, symbol), {fill.key for fill in fills}, pairings)
-
-
-def _lots_in(workspace: Workspace, book: Book, symbol: str) -> dict[str, Trade]:
-    trades = trade_queries.by_ticket_in(workspace.store, book.name, symbol)
-    return {ticket: trade for ticket, trade in trades.items() if trade.kind is TradeKind.IMPORTED}
+    present = trade_queries.lots_in(store, book.name, symbol)
+    return Rematch(symbol, matched, present, {fill.key for fill in fills}, pairings)
 
 
 def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: bool) -> None:
     store = workspace.store
     trade = additions.carried_over(old, new)
-    if trade.regime is None and (evidence := new_trades.market_before(new_trades.line_of(workspace, new.symbol), new)):
+    if trade.regime is None and (evidence := _market_before(_line_of(workspace, new.symbol), new)):
         thesis.add_evidence(store, trade, evidence)
         trade = thesis.in_the_light_of(trade, evidence)
     if trade == old and not has_other_candles:
@@ -93,11 +132,11 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
                 earlier.id in unmeasured and excursions.are_stored(trade, candles)
             )
             _update(workspace, earlier, trade, has_other_candles=has_other_candles)
-    for trade in new_trades.add(workspace, book, rematch.symbol, new):
+    for trade in add_trades(workspace, book, rematch.symbol, new):
         if trade.stop:
             settlement.save_lot(workspace, trade)  # which prices an exit beyond its stop
     if absorbed := [trade for ticket, trade in ended.items() if ticket.removesuffix(" intraday") in rematch.keys]:
-        standing = _lots_in(workspace, book, rematch.symbol).values()
+        standing = trade_queries.lots_in(store, book.name, rematch.symbol).values()
         for trade in absorbed:
             additions.hand_on(workspace, trade, standing)
     holdings.keep_levels(workspace, book, rematch.symbol)

@@ -1,7 +1,8 @@
-"""A broker's fills in the store. They are kept as they came, so that a later file can be matched with them."""
+"""A broker's files and fills in the store. Fills are kept as they came, to be matched with a later file's."""
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 
 from core.base.money import from_paise, to_paise
@@ -25,6 +26,42 @@ AS_THEY_ARE = (
 # A fill that an earlier file had is kept apart, and counts only if that file is undone.
 COUNTED, REPEATED = TABLES = "broker_fills", "broker_repeats"
 NAMING = ", ".join(Naming._fields)
+
+
+@dataclass(frozen=True)
+class BookFile:
+    """One file's fills in one account. Of a file that an earlier release imported, only the name is known."""
+
+    name: str
+    broker: str = ""  # or, for a layout that is not known, a checksum of its headings
+    client: str = ""  # a checksum of the client id, which is itself not kept
+    digest: str = ""  # of its fills
+    account: str = ""
+    id: int = 0
+
+
+def files(store: Store, book: str) -> list[BookFile]:
+    """In the order of their import."""
+    sql = "SELECT name, broker, client, digest, account, id FROM broker_files WHERE book = ? ORDER BY id"
+    return [BookFile(*row) for row in store.run(sql, book)]
+
+
+def add_file(store: Store, book: str, file: BookFile) -> BookFile:
+    return replace(file, id=store.insert("broker_files", asdict(file) | {"id": None, "book": book}))
+
+
+def remove_file(store: Store, file: BookFile) -> None:
+    """With its fills."""
+    store.run("DELETE FROM broker_fills WHERE file_id = ?", file.id)
+    store.run("DELETE FROM broker_repeats WHERE file_id = ?", file.id)
+    store.run("DELETE FROM broker_files WHERE id = ?", file.id)
+
+
+def set_account(store: Store, file: BookFile, account: str) -> None:
+    """With its fills."""
+    store.run("UPDATE broker_fills SET account = ? WHERE file_id = ?", account, file.id)
+    store.run("UPDATE broker_repeats SET account = ? WHERE file_id = ?", account, file.id)
+    store.run("UPDATE broker_files SET account = ? WHERE id = ?", account, file.id)
 
 
 def _charges_json(fill: BrokerFill) -> str | None:

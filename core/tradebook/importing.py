@@ -17,16 +17,15 @@ from core.tradebook import (
     book_files,
     book_symbols,
     book_trades,
-    file_rows,
     fill_rows,
     questions,
     reader,
     repeats,
 )
+from core.tradebook.book_symbols import Named
 from core.tradebook.book_trades import Rematch
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming
-from core.tradebook.file_rows import BookFile
-from core.tradebook.names import Named
+from core.tradebook.fill_rows import BookFile
 from core.tradebook.reader import Hints, Tradebook
 from core.trading import books, joined_lots
 from core.trading.books import Book
@@ -101,7 +100,7 @@ def _placed(
     store: Store, book: str, tradebook: Tradebook, symbols: Mapping[Naming, Named], account: str, tally: Imported
 ) -> list[tuple[BookFile, list[BrokerFill]]]:
     """The files with their accounts. One that the book has already keeps its id, and the others have none."""
-    files = file_rows.of_book(store, book)
+    files = fill_rows.files(store, book)
     told = accounts.spelt(account, files) if account else ""
     placed: list[tuple[BookFile, list[BrokerFill]]] = []
 
@@ -125,7 +124,7 @@ def _placed(
 
 
 def _from_earlier_releases(store: Store, book: str) -> list[tuple[BookFile, list[BrokerFill]]]:
-    earlier = [file for file in file_rows.of_book(store, book) if not file.digest]
+    earlier = [file for file in fill_rows.files(store, book) if not file.digest]
     stored = [fill for name in {file.account for file in earlier} for fill in fill_rows.of_account(store, book, name)]
     return [(file, [fill for fill in stored if fill.file_id == file.id]) for file in earlier]
 
@@ -251,7 +250,7 @@ def import_tradebook(
         )
         book_symbols.apply(workspace, opened, tradebook.names, symbols)
         placed = [
-            (file if file.id else file_rows.add(store, opened.name, file), own)
+            (file if file.id else fill_rows.add_file(store, opened.name, file), own)
             for file, own in _placed(store, opened.name, tradebook, symbols, account, tally)
         ]
     for symbol, own in _by_symbol(placed).items():

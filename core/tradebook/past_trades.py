@@ -15,7 +15,7 @@ from core.market.instruments import InstrumentKind
 from core.paper import holdings, order_checks, position_lessons, settlement, trade_corrections
 from core.technicals import plan as plans
 from core.technicals.plan import Distance, InR, Percent
-from core.tradebook import new_trades
+from core.tradebook import book_trades
 from core.tradebook.matching import Stored
 from core.trading import books, contracts, excursions, legs, trade_queries, trade_rows
 from core.trading.books import Book
@@ -75,10 +75,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     if not len(settlement.visible_candles(workspace, account, symbol)):
         raise Refusal(f"{symbol} has no candle up to this book's date.")
     if (jump := line.jump_after(past.entry_day)) and jump.day <= past.exit_day:
-        raise Refusal(
-            f"{jump} Say first whether it was one, on the Data page or with `trademind adjust`.",
-            RefusalCode.NEEDS_AN_ANSWER,
-        )
+        raise settlement.unanswered(jump)
     order_checks.check_levels(past.side, entry, stop, None)
     scale_in, origin_in = scale_of(workspace, account, symbol, entry, past.entry_day)
     scale_out, origin_out = scale_of(workspace, account, symbol, exit_, past.exit_day)
@@ -121,7 +118,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
         if earlier := trade_queries.ids(workspace.store, book=account.name, ticket=ticket, status=TradeStatus.CLOSED):
             raise Refusal(f"That trade is in the book already, as trade {earlier[0]}.", RefusalCode.EXISTS)
         trade = settlement.with_dp_once(workspace, stored.completed(trade, scale_out, past.exit_day))
-        [added] = new_trades.add(workspace, account, symbol, {ticket: trade})
+        [added] = book_trades.add_trades(workspace, account, symbol, {ticket: trade})
         return settlement.save(workspace, added)  # which prices an exit beyond its stop
 
 

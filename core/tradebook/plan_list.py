@@ -12,7 +12,7 @@ from core.market import series, trading_days
 from core.memory.handling_words import made_or_lost
 from core.paper import position_lessons
 from core.tradebook import pairing
-from core.trading import books, departures, doubts, joined_lots, plan_rows, trade_queries, trade_rows
+from core.trading import books, departures, joined_lots, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.contracts import Product
 from core.trading.departures import Departure, DepartureKind
@@ -115,7 +115,7 @@ def list_departures(workspace: Workspace, book: str) -> list[Departure]:
         return []
     recent = trade_queries.distinct(store, "symbol", book=name, kind=TradeKind.IMPORTED, since=since)
     found = []
-    for symbol in {symbol for (symbol,) in recent} - set(doubts.symbols_in_doubt(store, name)):
+    for symbol in {symbol for (symbol,) in recent} - set(trade_queries.symbols_in_doubt(store, name)):
         lots = trade_queries.find(store, book=name, symbol=symbol, kind=TradeKind.IMPORTED)
         for position in joined_lots.by_position(lots):
             found += departures.of(joined_lots.joined(position), since)

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.errors import Refusal
+from core.base.grouping import grouped
 from core.market.candles import Floats
 from core.market.files import dates, numbers
 from core.market.files.dates import AmbiguousDates, DateOrder
@@ -21,7 +22,7 @@ from core.market.files.sheets import PriceFile, Row, Sheet, sheets_by_file
 from core.tradebook import accounts, columns, own_sheet, rows
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Place
 from core.tradebook.columns import CHARGE_NAMES, TradebookHeader
-from core.tradebook.file_rows import BookFile
+from core.tradebook.fill_rows import BookFile
 from core.trading.charges import Charges
 
 MOST_ROWS = 100_000
@@ -235,10 +236,7 @@ def _read_sheet(sheet: Sheet, into: Tradebook, hints: Hints, today: date) -> dic
     broker = accounts.broker_of(header)
     client = accounts.client_of(sheet.name, [row for row in head if row[0] < header.row])
     client_in_row = dict(zip(table["row"].tolist(), table["client"].tolist(), strict=True))
-    by_client = defaultdict(list)
-    for fill in fills:
-        by_client[broker, accounts.checksum(client_in_row[fill.place.row]) or client].append(fill)
-    return by_client
+    return grouped(fills, lambda fill: (broker, accounts.checksum(client_in_row[fill.place.row]) or client))
 
 
 def read(files: Sequence[PriceFile], hints: Hints, today: date) -> Tradebook:

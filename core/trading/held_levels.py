@@ -4,7 +4,7 @@ A change is stored on one lot, with the day on which it was made. Whatever lots 
 position that was held on that day, and each of its lots inherits a copy at its own prices.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -27,7 +27,7 @@ class Break:
     price: Decimal  # at which a stop order would have filled: the stop, or the open after a gap
 
 
-def by_holding(lots: Sequence[Trade]) -> list[list[Trade]]:
+def by_holding(lots: Iterable[Trade]) -> list[list[Trade]]:
     """The lots that share a stop, oldest first: a position's, apart from other contracts and the other side."""
     found: dict[tuple[int, str, str], list[Trade]] = {}
     for number, position in enumerate(joined_lots.by_position(lots)):

@@ -62,8 +62,7 @@ def latest(store: Store, limit: int, offset: int, **wanted: Unpack[Wanted]) -> l
 
 
 def without_a_stop(store: Store, **wanted: Unpack[Wanted]) -> list[int]:
-    where, values = _where(wanted)
-    return [number for (number,) in store.run(f"SELECT id FROM trades WHERE {where} AND stop IS NULL", *values)]
+    return [number for number, stop in distinct(store, "id", "stop", **wanted) if stop is None]
 
 
 def count(store: Store, **wanted: Unpack[Wanted]) -> int:
@@ -99,9 +98,9 @@ def _with_tickets(store: Store, book: str, symbol: str, test: str, *values: obje
     return [(tickets[trade.id], trade) for trade in trade_rows.select(store, where, book, symbol, *values)]
 
 
-def by_ticket_in(store: Store, book: str, symbol: str, since: date = date.min) -> dict[str, Trade]:
-    """A book's trades in a symbol and in its options, but not those that were cancelled, or ended before `since`."""
-    test = f"status != 'cancelled' AND ({trade_rows.WORKING} OR seen_through >= ?3)"
+def lots_in(store: Store, book: str, symbol: str, since: date = date.min) -> dict[str, Trade]:
+    """A broker's lots in a symbol and its options, by ticket, but not those cancelled, or ended before `since`."""
+    test = f"kind = 'imported' AND status != 'cancelled' AND ({trade_rows.WORKING} OR seen_through >= ?3)"
     return dict(_with_tickets(store, book, symbol, test, since.isoformat()))
 
 
@@ -201,3 +200,10 @@ def corrections_to_carry(store: Store, symbol: str) -> dict[int, tuple[str, str]
              WHERE old.book = ? AND old.symbol = ? AND old.status = 'cancelled' AND change != 'edited'
              ORDER BY corrections.id"""
     return {number: (change, reason) for number, change, reason in store.rows(sql, STUDY, symbol)}
+
+
+def symbols_in_doubt(store: Store, book: str) -> frozenset[str]:
+    """Those whose number of shares may have changed unrecorded. Their results belong in no total, habit or lesson."""
+    sql = """SELECT symbol FROM broker_questions
+        WHERE book = ? AND json_extract(question, '$.about') = 'split' AND NOT json_extract(question, '$.is_assumed')"""
+    return frozenset(symbol for (symbol,) in store.run(sql, book))

@@ -113,7 +113,7 @@ def test_a_habit_that_has_stopped_is_noticed(sixth, paper):
 
 def test_the_rule_made_of_a_habit_binds_and_an_override_is_a_habit(sixth, paper, workspace):
     [line] = core.journal.read_habits(workspace, "p").habits
-    core.teaching.add_rule(workspace, line.rule.limit, None)
+    core.teaching.add_rule(workspace, core.paper.rule_against(line.habit).limit, None)
     refused = cli("trade", "amend", sixth.id, "--stop", 90)
     assert refused.exit_code == 1 and "Never widen the stop" in refused.stderr
     assert cli_json("trade", "amend", sixth.id, "--stop", 90, "--override")["stop"] == 90

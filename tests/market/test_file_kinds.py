@@ -12,7 +12,7 @@ from openpyxl.styles import Font
 
 import core
 from core.market.files import allowance, events, reader
-from core.tradebook import names
+from core.tradebook import book_symbols
 from core.tradebook import reader as tradebooks
 from tests.market.test_price_files import zipped
 
@@ -33,7 +33,7 @@ def tradebook(file):
 
 def fills(file):
     found = tradebook(file).fills
-    symbols = names.resolve({fill.naming: fill.day for fill in found}, {}, ["TCS"])
+    symbols = book_symbols._resolve({fill.naming: fill.day for fill in found}, {}, ["TCS"])
     return [symbols[fill.naming].symbol for fill in found]
 
 

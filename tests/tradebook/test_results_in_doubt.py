@@ -8,7 +8,7 @@ import pytest
 import core
 from core.market import renames
 from core.tradebook import book_symbols
-from core.trading.doubts import symbols_in_doubt
+from core.trading.trade_queries import symbols_in_doubt
 from tests.desks import QUIET, candles, cli_json, stored
 from tests.tradebook.files import asked, brought, file, row, summary, trades
 
