@@ -18,7 +18,7 @@ EXIT_PLACES = {
 }
 TEXT, PAISE, FRACTION = "text", "paise", "fraction"
 NULL = np.iinfo(np.int64).min  # which NumPy takes as NaT
-EPOCH = 2440587.5  # the Julian day of 1 January 1970
+AS_DAY = "CAST(julianday({}) - 2440587.5 AS INTEGER)"  # from 1 January 1970
 IN_BOOK = "id IN (SELECT id FROM trades WHERE book = ?)"  # so that rows are read in the order that they are stored
 # Each column's SQL and its kind: one of those three, or the NumPy type that a whole number is given as.
 # Text that is not known is empty, and a number is NaN. Only a table with one row a trade may have a fraction.
@@ -154,27 +154,22 @@ def _column(listed: str, kind: str) -> Any:
 
 def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
     """Indexed by trade id. SQLite gives a whole column as one text in half the time that it takes to give its cells."""
-    lists = {
-        name: f"json_group_array(CAST(julianday({sql}) - {EPOCH} AS INTEGER))"
-        if kind == "M8[D]"
-        else f"json_group_array({sql})"
-        for name, (sql, kind) in columns.items()
-        if kind != FRACTION
-    }
-    [listed] = store.run(f"SELECT {', '.join(lists.values())} FROM {source}", book)
-    found = {name: _column(text, columns[name][1]) for name, text in zip(lists, listed, strict=True)}
+    whole = {name: (sql, kind) for name, (sql, kind) in columns.items() if kind != FRACTION}
+    lists = (f"json_group_array({AS_DAY.format(sql) if kind == 'M8[D]' else sql})" for sql, kind in whole.values())
+    [listed] = store.run(f"SELECT {', '.join(lists)} FROM {source}", book)
+    found = {name: _column(text, columns[name][1]) for name, text in zip(whole, listed, strict=True)}
     index = pd.Index(found.pop("id"), name="id")
     if fractions := {name: sql for name, (sql, kind) in columns.items() if kind == FRACTION}:  # text would round them
         cells = store.run(f"SELECT id, {', '.join(fractions.values())} FROM {source}", book)
         exact = pd.DataFrame(np.fromiter(cells, [("id", "i8"), *((name, "f8") for name in fractions)]))
-        found |= dict(exact.set_index("id").reindex(index).items())
+        exact = exact.set_index("id").reindex(index)
+        found |= {name: exact[name].to_numpy() for name in fractions}
     return pd.DataFrame(found, index, copy=False)
 
 
 def trades(store: Store, book: str) -> pd.DataFrame:
-    return _read(
-        store, TRADES, f"trades LEFT JOIN results ON trade_id = id AND status = 'closed' WHERE {IN_BOOK}", book
-    )
+    source = f"trades LEFT JOIN results ON trade_id = id AND status = 'closed' WHERE {IN_BOOK}"
+    return _read(store, TRADES, source, book)
 
 
 def predictions(store: Store, book: str) -> pd.DataFrame:
@@ -201,9 +196,8 @@ def plan_stakes(store: Store, book: str) -> pd.DataFrame:
 
 def margins(store: Store, book: str) -> "pd.Series[float]":
     """The share of each trade's cost that it ties up."""
-    return _read(store, {"id": ("id", "i8"), "margin": ("margin * 1.0", FRACTION)}, "trades WHERE book = ?", book)[
-        "margin"
-    ]
+    columns = {"id": ("id", "i8"), "margin": ("margin * 1.0", FRACTION)}
+    return _read(store, columns, "trades WHERE book = ?", book)["margin"]
 
 
 def tags(store: Store, book: str) -> "pd.Series[str]":
