@@ -46,9 +46,12 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         blind.offer()
     several = st.container(width="content")
 
+ordered = None if SIDES[side] else setup_records.from_the_account(symbol)
 with several:
-    setup = setup_records.choose(symbol, SIDES[side])
-analysis = core.analyze(workspace, symbol, book.name, side=SIDES[side], memory=remembers, setup=setup)
+    setup, quantity = ordered or (setup_records.choose(symbol, SIDES[side]), None)
+analysis = core.analyze(
+    workspace, symbol, book.name, side=SIDES[side], memory=remembers, setup=setup, quantity=quantity
+)
 with price:
     hypothesis.price_line(analysis)
 with st.container(gap="xsmall"):

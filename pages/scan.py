@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.scan import alerts, events, headline, results, table
+from app.widgets.scan import alerts, events, headline, next_orders, results, table
 from app.widgets.shared import practice_clock, tonight
 
 workspace, book = session.workspace(), session.book()
@@ -17,6 +17,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         practice_clock.next_day()
     results.edit_watchlist()
 tonight.show()
+next_orders.show()
 if not core.symbols(workspace):
     markup.show("There are no prices to scan.", markup.link("Get some", "data"))
 elif found := results.result(everything):

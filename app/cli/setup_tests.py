@@ -112,6 +112,7 @@ def _in_words(tested: core.setups.Backtest, account: core.setups.AccountTest | N
 @click.option("--risk-percent", type=float, metavar="R", help="Size by risk.  [default: equal shares of equity]")
 @click.option("--slippage-bps", type=float, metavar="N", help="[default: the live book's, or 10 if it has none]")
 @click.option("--volume-percent", type=float, default=5, show_default=True, help="The most of a day's volume to buy.")
+@click.option("--keep-account", "keep", is_flag=True, help="Size a saved setup's orders so from now on.")
 @click.option("--no-charges", is_flag=True, help="Leave charges out.")
 @click.option("--reveal", is_flag=True, help="Also test on the sealed dates.")
 @json_option
@@ -142,8 +143,12 @@ def run_test(name: str, symbols: tuple[str, ...], as_json: bool, **given: Any) -
         is_every_share=given["every_share"],
     )
     setup = core.setups.get_setup(opened, name)
+    if given["keep"] and not setup.is_saved:
+        raise click.UsageError("--keep-account is for your own setups. Save a copy of this one first.")
     tested = core.setups.backtest(opened, setup, scope)
     account = core.setups.try_account(opened, setup, tested.universe, rules)
+    if given["keep"]:
+        core.setups.keep_rules(opened, setup, rules)
     words = _in_words(tested, account)
     if account and account.bias.is_winners and core.prices.needs_wider_market(opened):
         words += f"\n{WIDER_MARKET}"

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from app.cli.base import SIDE, core, json_option, pass_on, report, warn, workspace
+from app.cli.base import SIDE, book_option, core, json_option, pass_on, report, warn, workspace
 from app.cli.rehearsing import Command
 from app.cli.setup_tests import run_test
 
@@ -230,6 +230,24 @@ def remove(name: str, as_json: bool) -> None:
     removed = core.setups.remove_setup(opened, name)
     pass_on(opened)
     report(as_json, _setup_json(removed), f"Removed {_in_words(removed)}")
+
+
+def _orders_json(found: core.setups.NextOrders) -> dict[str, Any]:
+    about = {"setup": found.setup.name, "side": found.setup.side, "entry": found.setup.plan.entry}
+    about |= {name: getattr(found, name) for name in ("as_of", "due_on", "next_due", "is_stale", "unpriced", "passed")}
+    account = {"positions": found.rules.positions, "risk_percent": found.rules.risk_percent}
+    return about | account | {name: list(map(asdict, getattr(found, name))) for name in ("sells", "keeps", "buys")}
+
+
+@setup.command()
+@click.argument("name")
+@book_option
+@json_option
+def orders(name: str, book: str, as_json: bool) -> None:
+    """List what a setup's account would buy and sell at the next open, given what the book holds."""
+    opened = workspace()
+    found = core.setups.orders_of(opened, core.setups.get_setup(opened, name), core.get_book(opened, book))
+    report(as_json, _orders_json(found), "\n".join(core.setups.order_words.in_lines(found)))
 
 
 @setup.command()

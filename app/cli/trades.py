@@ -90,6 +90,19 @@ def _place(
     report_trade(opened, placed.trade, as_json, text, warnings=warnings)
 
 
+def _from_the_account(
+    opened: core.Workspace, name: str | None, symbol: str, book: str, is_asked_for: bool
+) -> int | None:
+    if name is None:
+        if is_asked_for:
+            raise click.UsageError("--account needs --setup.")
+        return None
+    rotations = [each.name.casefold() for each in core.setups.saved_setups(opened) if each.is_rotation]
+    if is_asked_for or name.strip().casefold() in rotations:
+        return core.setups.quantity_to_buy(opened, name, symbol, core.get_book(opened, book))
+    return None
+
+
 @click.group()
 def trade() -> None:
     """Paper trades, and a real book's plans and positions."""
@@ -121,13 +134,16 @@ def open_trade(book: str, side: str, as_json: bool, dry_run: bool, heed: bool, *
 @click.option("--quantity", type=int, help="[default: sized to the entry and the stop]")
 @click.option("--stop", metavar="PRICE")
 @click.option("--target", metavar="PRICE")
+@click.option("--account", is_flag=True, help="Sized as in `setup orders`, for --setup. A rotation always is.")
 @order_options
 @trial_options
 @json_option
 def take(symbol: str, book: str, side: str | None, as_json: bool, dry_run: bool, heed: bool, **changes: Any) -> None:
     """Take the recommended ticket, or modify it. The choice is remembered."""
     opened = workspace()
-    seen = core.analyze(opened, symbol, book, side=core.Side(side) if side else None, setup=changes.pop("setup"))
+    name, asked = changes.pop("setup"), core.Side(side) if side else None
+    quantity = _from_the_account(opened, name, symbol, book, is_asked_for=changes.pop("account"))
+    seen = core.analyze(opened, symbol, book, side=asked, setup=name, quantity=quantity)
     ticket = core.recommended_ticket(opened, seen)
     if ticket.instrument.symbol != seen.snapshot.symbol:
         if _given(changes).keys() & {"quantity", "stop", "target", "limit", "trigger", "first_target"}:
@@ -135,13 +151,16 @@ def take(symbol: str, book: str, side: str | None, as_json: bool, dry_run: bool,
                 f"{ticket.note} For levels or a quantity of your own, name {ticket.instrument.symbol}."
             )
         warn(ticket.note)
-    order = replace(ticket.order, **_given(changes))
+    order = replace(ticket.order, first_target=ticket.plan.first_target, first_quantity=0)
+    if changes["limit"] or changes["trigger"]:
+        order = replace(order, limit=None, trigger=None)
+    order = replace(order, **_given(changes))
     if changes["quantity"] is None:
         size = core.desk.size_for(opened, seen, order)
         if not size.quantity:
             raise click.ClickException(f"Nothing can be ordered. {size.reason}")
         order = replace(order, quantity=size.quantity)
-    _place(opened, order, book, seen, as_json, dry_run=dry_run, heed=heed)
+    _place(opened, ticket.with_part_out(order), book, seen, as_json, dry_run=dry_run, heed=heed)
 
 
 @trade.command()

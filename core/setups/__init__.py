@@ -6,10 +6,11 @@ from core.accounts.rules import AccountRules
 from core.base.money import positive_amount
 from core.replay.seal_and_tries import count as count_tries
 from core.replay.seal_and_tries import seal, still_sealed
-from core.setups import account_words, answer, breakdown, update_notices
+from core.setups import account_words, answer, breakdown, order_words, update_notices
+from core.setups.account_settings import keep_rules, rules_for, sized_for
 from core.setups.account_tests import AccountTest, try_account
 from core.setups.backtests import Backtest, Cell, SetupVerdict, backtest, is_opened_for, signal_days, try_exits
-from core.setups.comparisons import compare, sized_for
+from core.setups.comparisons import compare
 from core.setups.control import ControlKind, Mean
 from core.setups.describing import Described, describe
 from core.setups.library import (
@@ -22,6 +23,7 @@ from core.setups.library import (
     saved_setups,
     versions_of,
 )
+from core.setups.next_orders import NextOrders, orders_of, quantity_to_buy
 from core.setups.universe import Scope
 from core.technicals.conditions import COMPARISONS, CannotCompute, Condition, sign_in_words, value_in_words
 from core.technicals.conditions import parse as parse_condition

@@ -23,7 +23,12 @@ def keep_rules(workspace: Workspace, setup: Definition, rules: AccountRules) -> 
         workspace.store.set_meta(key_of(setup), kept)
 
 
+def sized_for(setup: Definition, rules: AccountRules) -> AccountRules:
+    """With no stop there is no risk to size by, so each position gets an equal share."""
+    return replace(rules, risk_percent=None) if setup.plan.stop is None else rules
+
+
 def rules_for(workspace: Workspace, setup: Definition, book: Book) -> AccountRules:
-    """The book's own, unless others are kept. With no stop to size by, each position gets an equal share."""
+    """The book's own, unless others are kept."""
     rules = replace(AccountRules.of(book), **json.loads(workspace.store.meta(key_of(setup)) or "{}"))
-    return rules if setup.plan.stop else replace(rules, risk_percent=None)
+    return sized_for(setup, rules)

@@ -10,6 +10,7 @@ from core.accounts.rules import AccountRules
 from core.base.clock import TRADING_YEAR
 from core.base.errors import Refusal
 from core.replay import seal_and_tries
+from core.setups.account_settings import sized_for
 from core.setups.account_tests import AccountTest, try_account
 from core.setups.universe import Scope, Universe
 from core.technicals.definitions import Definition
@@ -21,11 +22,6 @@ class Comparison:
     accounts: dict[str, AccountTest]  # by name, the richest first
     refused: dict[str, str]  # why, for each that could not be tested
     tries: int
-
-
-def sized_for(setup: Definition, rules: AccountRules) -> AccountRules:
-    """With no stop there is no risk to size by, so each position gets an equal share."""
-    return replace(rules, risk_percent=None) if setup.plan.stop is None else rules
 
 
 def compare(workspace: Workspace, setups: Mapping[str, Definition], scope: Scope, rules: AccountRules) -> Comparison:

@@ -68,7 +68,7 @@ def passed_over(orders: NextOrders) -> list[str]:
     if orders.next_due and not (orders.due_on and len(orders.keeps) + len(orders.buys) < orders.rules.positions):
         return []
     passed = [f"{count} ({WHY_PASSED[why]})" for why, count in orders.passed.items() if count]
-    return [f"Passed over: {', '.join(passed)}."] if passed else []
+    return [f"Signals passed over: {', '.join(passed)}."] if passed else []
 
 
 def small_print(orders: NextOrders) -> list[str]:

@@ -1,5 +1,7 @@
 """Each setup's meaning and record."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 import core
@@ -21,6 +23,15 @@ def rate(of: core.BaseRate | None) -> str:
             markup.chip("thin") if of.is_thin else "",
         ),
     )
+
+
+def from_the_account(symbol: str) -> tuple[str, int] | None:
+    """The setup in the address and the quantity that its account buys, where one of the Scan's orders led here."""
+    name = st.query_params.get("setup")
+    if name and st.query_params.get("sized") == "account":
+        with suppress(core.Refusal):  # it has been placed, or this is another share or day
+            return name, core.setups.quantity_to_buy(session.workspace(), name, symbol, session.book())
+    return None
 
 
 def choose(symbol: str, side: core.Side | None) -> str | None:

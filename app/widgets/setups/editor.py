@@ -6,7 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.setups import plan_editor
+from app.widgets.setups import controls, plan_editor
 from app.widgets.shared import condition_editor, confirm, form_keys
 
 NEW = "+ A new setup, or a Chartink scan"
@@ -37,6 +37,7 @@ def _choose() -> core.setups.Definition:
 def _save(draft: core.setups.Definition, form: str, *, replacing: bool) -> None:
     workspace = session.workspace()
     saved = core.setups.save_setup(workspace, draft, replacing=replacing)
+    controls.keep_account_with(saved)
     form_keys.retire(form)
     st.query_params["name"] = saved.name
     missing = core.setups.missing_series(workspace, saved)
