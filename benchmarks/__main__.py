@@ -23,6 +23,7 @@ SUITES = (
     "accounts",
     "conditions",
     "scorecard",
+    "ranks",
     "what_if",
     "scan",
     "memory",

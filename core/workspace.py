@@ -16,11 +16,14 @@ from core.market.instruments import VIX, Instrument, canonical
 from core.market.standings import StoredMarket
 from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import state as local
+from core.ranks import stored as stored_ranks
 from core.settings import Settings, load_settings, safe_text
 from core.store import folders
 from core.store.connection import Store
 from core.technicals import conditions, setup_rows
 from core.technicals.conditions import Condition
+from core.technicals.conditions.functions import MODEL_RANK
+from core.technicals.conditions.nodes import Call
 from core.timeline import Timeline
 from core.trading import books
 from core.trading.books import Book
@@ -107,10 +110,15 @@ class Workspace:
             self.known_symbol(symbol)
         if condition.node.reads_the_market and not panel.has_enough_shares(self.store):
             raise Refusal(
-                f"Breadth and relative strength ranks need prices for at least {panel.ENOUGH_SHARES} shares. "
+                f"Breadth and ranks need prices for at least {panel.ENOUGH_SHARES} shares. "
                 "Choose a market, such as NIFTY 200, on the Data page.",
                 RefusalCode.TOO_LITTLE_DATA,
             )
+        if any(isinstance(part, Call) and part.name == MODEL_RANK for part in condition.node.walk()):
+            if stored_ranks.is_behind(self.store):
+                stored_ranks.refresh(self.store)
+            if why_none := stored_ranks.of(self.store).why_none:
+                raise Refusal(why_none, RefusalCode.TOO_LITTLE_DATA)
         return condition
 
     @property

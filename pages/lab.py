@@ -4,9 +4,9 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.lab import experiments, scorecard
+from app.widgets.lab import experiments, rank_record, scorecard
 
-VIEWS = {"models": "Do the models work?", "memory": "Does memory help?"}
+VIEWS = {"models": "Do the forecasts work?", "rank": "Does the rank work?", "memory": "Does memory help?"}
 
 symbols = core.symbols(session.workspace())
 head = st.container(horizontal=True, vertical_alignment="center")
@@ -15,7 +15,7 @@ if not symbols:
     markup.show("There are no prices to test anything on.", markup.link("Get some", "data"))
     st.stop()
 
-asked = "memory" if st.query_params.get("view") == "memory" else "models"
+asked = st.query_params["view"] if st.query_params.get("view") in VIEWS else "models"
 view = head.segmented_control(
     "Question",
     list(VIEWS),
@@ -30,5 +30,7 @@ if view != asked:
     st.rerun()
 if view == "memory":
     experiments.show(symbols)
+elif view == "rank":
+    rank_record.show(head)
 else:
     scorecard.show(symbols, head)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 import core
-from app.charts.common import ACCENT, AMBER, GREY, day_axis, draw, line
+from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, day_axis, draw, line
 from core import formats
 
 
@@ -102,3 +102,30 @@ def lead(report: core.ExperimentReport) -> None:
         "yaxis": {"ticksuffix": " R", "hoverformat": "+.1f"},
     }
     draw(traces, layout, 320, "Memory's running lead over memory off and over the placebo")
+
+
+def rank_fifths(record: core.lab.RankRecord) -> None:
+    fifths = [fifth for fifth in record.fifths if fifth]
+    led = [fifth.led.mean for fifth in fifths]
+    bars = {
+        "type": "bar",
+        "x": [fifth.name.capitalize() for fifth in fifths],
+        "y": [share - 0.5 for share in led],
+        "base": 0.5,
+        "text": [formats.percent(share, 1) for share in led],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "none",
+        "marker": {
+            "color": [(GAIN if each.led.mean > 0.5 else LOSS) if each.is_beyond_chance else GREY for each in fifths]
+        },
+    }
+    reach = max(0.06, *(1.3 * abs(share - 0.5) for share in led))
+    axis = {"tickformat": ".0%", "range": [0.5 - reach, 0.5 + reach]}
+    draw([bars], {"yaxis": axis}, 300, "How often each fifth of the rank beat the middle share")
+
+
+def rank_by_year(record: core.lab.RankRecord) -> None:
+    years, colour = record.by_year, ACCENT if record.has_skill else GREY
+    bars = {"type": "bar", "x": years.index.astype(str), "y": years.round(3), "marker": {"color": colour}, "name": ""}
+    draw([bars], {"xaxis": {"type": "category"}}, 300, "The rank's correlation with the next five days, by year")

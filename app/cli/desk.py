@@ -77,4 +77,15 @@ def forecasts(symbol: str, since: date) -> None:
     click.echo(core.forecasts(workspace(), symbol, since).to_csv(index=False, lineterminator="\n"), nl=False)
 
 
-COMMANDS = (analyze, study, forecasts)
+@click.command()
+@click.option("--from", "since", type=DAY, required=True, help="The first day to print.")
+@click.option("--most-traded", type=int, default=200, show_default=True, metavar="N", help="Rank so many on each day.")
+@json_option
+def ranks(since: date, most_traded: int, as_json: bool) -> None:
+    """Print the model's walk-forward ranks as CSV: date,symbol,rank, from 0 to 100."""
+    table = core.lab.ranks(workspace(), since, most_traded)
+    rows = table.assign(date=table["date"].dt.date).to_dict("records") if as_json else None
+    report(as_json, rows, table.to_csv(index=False, lineterminator="\n").rstrip())
+
+
+COMMANDS = (analyze, study, forecasts, ranks)

@@ -11,6 +11,9 @@ from core.lab.experiments import (
     seals_in_words,
     start_experiment,
 )
+from core.lab.rank_table import rank_record, ranks
 from core.lab.scorecard import Scorecard, read_scorecard
 from core.lab.verdict import Comparison, Picks
 from core.models.scores import Band
+from core.ranks.record import Fifth
+from core.ranks.record import Record as RankRecord

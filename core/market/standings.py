@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import talib
 
 from core.base.caches import by_revision
 from core.base.clock import TRADING_YEAR
-from core.market import panel, series
+from core.market import panel, series, survivors
 from core.market.candles import Candles, Days, Floats
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
 from core.store.connection import Store
@@ -31,8 +32,10 @@ def _over_average(close: Floats, days: int) -> Floats:
 class Standings:
     """Figures are percentages, and NaN on a day when too few of the market's shares have one."""
 
-    def __init__(self, panel: Panel) -> None:
-        self._panel = panel
+    def __init__(self, panel: Panel, whole: Panel | None = None, files: Path | None = None) -> None:
+        """`whole` is the panel that it was cut from, if it was, and `files` is where the rank is kept."""
+        self.panel, self.files = panel, files
+        self.is_whole, self.bias = whole in (None, panel), survivors.of(whole or panel)
         self._rows = np.flatnonzero(panel.market())
         self._days, self._day_of = np.unique(panel.days[self._rows], return_inverse=True)
         self._seat = pd.Series(self._day_of).groupby(self._day_of).cumcount().to_numpy()
@@ -41,7 +44,7 @@ class Standings:
     def _tabulated(self, measure: Callable[[Floats, int], Floats], period: int) -> Floats:
         """A row for each day and a column for each share in its market. The last row is for days that have none."""
         table = np.full((len(self._days) + 1, MARKET_SIZE), np.nan)
-        values = np.concatenate([measure(member.candles.close, period) for member in self._panel.members])
+        values = np.concatenate([measure(member.candles.close, period) for member in self.panel.members])
         table[self._day_of, self._seat] = values[self._rows]
         return table
 
@@ -77,9 +80,9 @@ class Standings:
         return np.where(np.isnan(own), np.nan, self._percent((others < own[:, None]).sum(axis=1), others))
 
 
-@lru_cache(maxsize=2)
-def of(panel: Panel) -> Standings:
-    return Standings(panel)
+def rank_files(store: Store) -> Path:
+    """How the names of a profile's cached ranks begin."""
+    return store.path.parent.parent / "models" / f"rank-{store.path.stem}"
 
 
 @by_revision(lambda store, _: series.revisions(store), most=2)
@@ -87,7 +90,7 @@ def _standings(store: Store, last: date | None) -> Standings | None:
     if not panel.has_enough_shares(store):
         return None
     whole = panel.load(store, series.symbols(store))
-    return of(whole.through(last) if last else whole)
+    return Standings(whole.through(last) if last else whole, whole, rank_files(store))
 
 
 @dataclass(frozen=True)

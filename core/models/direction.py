@@ -4,8 +4,8 @@ import numpy as np
 from pydantic import BaseModel
 from scipy.special import expit, logit
 
+from core import boosting
 from core.market.candles import Floats
-from core.models import boosting
 from core.models.features import Table
 
 # Direction is close to unpredictable, so the trees get a fifth of the say and the base rate the rest.
@@ -21,7 +21,9 @@ class DirectionModel(BaseModel, frozen=True):
         rose = (past.future_return > 0).astype(float)
         base_rate = float((rose.sum() + 1) / (len(rose) + 2))
         start = np.full(len(rose), logit(base_rate))
-        return cls(base_rate=base_rate, trees=boosting.fit("binary", past.trend, rose, start, rounds=40))
+        return cls(
+            base_rate=base_rate, trees=boosting.fit({"objective": "binary"}, past.trend, rose, rounds=40, start=start)
+        )
 
     def predict(self, rows: Table) -> Floats:
         raw: Floats = expit(logit(self.base_rate) + boosting.correction(self.trees, rows.trend))

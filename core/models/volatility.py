@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import BaseModel
 
+from core import boosting
 from core.market.candles import Floats
-from core.models import boosting
 from core.models.features import HORIZON, LEAST_VARIANCE, Table
 
 # One series is too noisy to learn eleven weights from, so each starts from these and is held near them.

@@ -28,7 +28,7 @@ from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition
 from core.workspace import Workspace
 
-MOST_BEATEN = 95  # of the random accounts, before it can be called better than chance
+MOST_BEATEN = 98  # of the random accounts, before it can be called better than chance
 
 
 @dataclass(frozen=True, eq=False)

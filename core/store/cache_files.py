@@ -16,11 +16,12 @@ def digest(content: bytes) -> str:
 
 @cache
 def code_version(package: str = "") -> str:
-    """A digest of all of core, or of one package in it, and of LightGBM's version."""
+    """A digest of all of core, or of one package in it, and of LightGBM's version and settings."""
     sources = sorted((folders.CODE / package).rglob("*.py"))
     if not sources:
         # An empty digest would never change, so stale models and experiments would pass as current.
         raise FileNotFoundError(f"There is no source file under {folders.CODE / package} to tell its version by.")
+    sources.append(folders.CODE / "boosting.py")
     return digest(b"".join(path.read_bytes() for path in sources) + version("lightgbm").encode())
 
 

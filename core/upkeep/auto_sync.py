@@ -11,6 +11,7 @@ from core.base.progress import Progress
 from core.market import market_list, series
 from core.market.instruments import VIX
 from core.prices.yahoo_sync import Refreshed, follows_yahoo, own_symbols, refresh
+from core.ranks import stored as stored_ranks
 from core.replay import edges, studies
 from core.upkeep import jobs
 from core.upkeep.jobs import Job
@@ -115,10 +116,16 @@ def keep_prices_fresh(workspace: Workspace) -> None:
 
 
 def keep_studies_fresh(workspace: Workspace) -> None:
-    """Studies, in the background, what changed candles or setups call for."""
+    """Ranks and studies, in the background, what changed candles or setups call for."""
     if not jobs.may_catch_up(workspace):
         return
-    if symbols := studies.needing_study(workspace):
+    if stored_ranks.is_behind(workspace.store):
+
+        def rank(progress: Progress) -> str:
+            return stored_ranks.refresh(workspace.store, progress) or "The market's shares are ranked."
+
+        jobs.start_job(workspace, rank, is_catching_up=True)
+    elif symbols := studies.needing_study(workspace):
 
         def study_again(progress: Progress) -> str:
             added = formats.count(sum(studies.study(workspace, symbols, progress).added.values()), "lesson")

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from core import boosting
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.market import resting, series
 from core.market.missing_days import Gap
-from core.models import boosting
 from core.models.forecast import LEAST_HISTORY
 from core.paper import contradictions, settlement
 from core.prices import missing, splits_and_dividends

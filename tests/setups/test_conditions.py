@@ -32,7 +32,7 @@ class Others:
         self.market = MARKET.through(last) if last else MARKET
 
     def standings(self):
-        return standings.of(self.market)
+        return standings.Standings(self.market)
 
     def candles(self, symbol):
         return self.index

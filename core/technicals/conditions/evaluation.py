@@ -11,6 +11,7 @@ import numpy as np
 from core.market import backdrop
 from core.market.candles import Candles, Floats, Mask
 from core.market.standings import Standings
+from core.ranks import on_demand
 from core.technicals import indicators
 from core.technicals.conditions import functions, grammar, nodes
 from core.technicals.conditions.building import Builder
@@ -249,6 +250,8 @@ class Evaluator:
         standings = self._market.standings()
         if standings is None:
             return np.full(len(self._candles), np.nan)
+        if node.name == functions.MODEL_RANK:
+            return on_demand.of_candles(standings, self._candles)
         values: Floats = getattr(standings, node.name)(self._candles, int(node.numbers[0]))
         return values
 

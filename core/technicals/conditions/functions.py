@@ -217,11 +217,13 @@ ARITHMETIC = (
     Function("least", Plain(lambda *values: reduce(np.minimum, values)), "the least of ({x})", inputs=50),
 )
 
-# Each is the method of Standings that has its name. Their periods are in days, whatever the bar.
+MODEL_RANK = "model_rank"
+# Each of the others is the method of Standings that has its name. Their periods are in days, whatever the bar.
 OF_THE_MARKET = (
     Function("rs_rank", None, "the {0}-day relative strength rank", (TRADING_YEAR,),
              "rs, rs rating, relative strength, relative strength rank", bounds=PERCENT),
     Function("breadth", None, "the % of shares above their {0}-day average", (50,), "market breadth", bounds=PERCENT),
+    Function(MODEL_RANK, None, "the model's rank", bounds=PERCENT),
 )
 # fmt: on
 FUNCTIONS = {function.name: function for function in (*TABLE, *ARITHMETIC, *OF_THE_MARKET)}

@@ -1,13 +1,16 @@
 """LightGBM, loaded on first use. A model is kept as its text, so that it can be cached."""
 
 import sys
+from collections.abc import Mapping
 from types import ModuleType
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.base.errors import Refusal
 from core.market.candles import Floats
 
+Features = NDArray[np.floating]
 # Small trees on large leaves: LightGBM's defaults are confidently wrong on prices.
 PARAMETERS = {
     "num_leaves": 7,
@@ -37,17 +40,17 @@ def library() -> ModuleType:
     return lightgbm
 
 
-def fit(objective: str, features: Floats, target: Floats, start: Floats, rounds: int) -> str:
-    """Trees that correct `start`, a raw score for each row."""
+def fit(own: Mapping[str, object], features: Features, target: Floats, rounds: int, start: Floats | None = None) -> str:
+    """Trees that correct `start`, a raw score for each row. `own` are the model's own parameters."""
     data = library().Dataset(features, target, init_score=start)
-    booster = library().train(PARAMETERS | {"objective": objective}, data, rounds, keep_training_booster=True)
+    booster = library().train({**PARAMETERS, **own}, data, rounds, keep_training_booster=True)
     return str(booster.model_to_string())
 
 
-def correction(model: str, features: Floats) -> Floats:
+def correction(model: str, features: Features) -> Floats:
     return np.asarray(library().Booster(model_str=model).predict(features, raw_score=True, num_threads=1))
 
 
-def contributions(model: str, row: Floats) -> Floats:
+def contributions(model: str, row: Features) -> Floats:
     """Each feature's part in one row's correction, as LightGBM shares it out."""
     return np.asarray(library().Booster(model_str=model).predict(row, pred_contrib=True, num_threads=1))[0, :-1]

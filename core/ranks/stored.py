@@ -1,0 +1,138 @@
+"""The rank for pages, which never wait for a fit: they read what `refresh` last left, if no price has changed since."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from core import boosting
+from core.base.errors import Refusal
+from core.base.progress import Progress, unreported
+from core.market import panel, series, standings
+from core.market.panel import MARKET_SIZE
+from core.ranks import inputs, on_demand, record, years
+from core.ranks.record import Fifth, Record
+from core.ranks.years import Year
+from core.store import cache_files
+from core.store.connection import Store
+
+MOST_DRIVERS = 3
+STANDS_OUT = 0.15  # from the middle of the market, before a share is called high or low in something
+BEING_FITTED = "The rank is still being worked out."
+
+
+@dataclass(frozen=True)
+class Driver:
+    words: str  # as in "it is calmer than most"
+    lifts: bool  # or it lowers the rank
+
+
+@dataclass(frozen=True)
+class ShareRank:
+    """One share at one close. The drivers and the record are worked out when they are first read."""
+
+    rank: float  # from 0 to 100
+    among: int  # shares
+    _ranks: "StoredRanks" = field(repr=False, compare=False)
+    _day: date = field(repr=False)
+    _row: int = field(repr=False)
+
+    @cached_property
+    def drivers(self) -> tuple[Driver, ...]:
+        """What moved its score most, as LightGBM shares that out, among the ways in which the share stands out."""
+        year = self._ranks.year(self._day.year)
+        assert year
+        places = year.inputs[self._row]
+        parts = pd.DataFrame(
+            {
+                "part": boosting.contributions(year.trees, places[None].astype(np.float32)),
+                "place": places / inputs.TOP - 0.5,
+                "high": [driver.high for driver, _ in inputs.INPUTS],
+                "low": [driver.low for driver, _ in inputs.INPUTS],
+            }
+        )
+        named = parts.groupby(["high", "low"], as_index=False).agg({"part": "sum", "place": "mean"})
+        named = named[(named["place"].abs() >= STANDS_OUT) & (named["part"] != 0)]
+        largest = named.sort_values("part", key=abs, ascending=False).head(MOST_DRIVERS)
+        words = largest["high"].where(largest["place"] > 0, largest["low"])
+        return tuple(map(Driver, words, (largest["part"] > 0).tolist()))
+
+    @property
+    def record(self) -> Fifth | None:
+        """Of shares in its fifth, as known at that close."""
+        known = self._ranks.record(self._day)
+        return known.fifths[record.fifth_of(self.rank)] if known else None
+
+
+class StoredRanks:
+    def __init__(self, files: Path, numbers: list[int], why_none: str) -> None:
+        self._files, self._numbers, self.why_none = files, numbers, why_none
+        self.year = lru_cache(maxsize=2)(self._year)
+        self.record = lru_cache(maxsize=4)(self._record)
+
+    def _year(self, number: int) -> Year | None:
+        return Year.read(years.path_of(self._files, MARKET_SIZE, number)) if number in self._numbers else None
+
+    @cached_property
+    def _graded(self) -> list[pd.DataFrame]:
+        return [record.by_day(year) for year in map(self._year, self._numbers) if year]
+
+    def _record(self, known_by: date, since: date = date.min) -> Record | None:
+        return record.of(self._graded, known_by, since)
+
+    def on(self, day: date) -> dict[str, ShareRank]:
+        """Each of that day's most traded shares. Empty if the day has no rank."""
+        year = self.year(day.year)
+        if year is None:
+            return {}
+        rows = range(*(np.searchsorted(year.days, np.datetime64(day), side) for side in ("left", "right")))
+        return {str(year.symbols[row]): ShareRank(float(year.ranks[row]), len(rows), self, day, row) for row in rows}
+
+
+def _version(store: Store) -> str:
+    return cache_files.code_version("ranks") + str(series.revisions(store))
+
+
+def _index(store: Store) -> str | None:
+    return cache_files.read(standings.rank_files(store), _version(store))
+
+
+@lru_cache(maxsize=2)
+def _opened(files: Path, index: str) -> StoredRanks:
+    saved = json.loads(index)
+    return StoredRanks(files, saved["years"], saved["why_none"])
+
+
+def of(store: Store) -> StoredRanks:
+    files = standings.rank_files(store)
+    if index := _index(store):
+        return _opened(files, index)
+    return StoredRanks(files, [], BEING_FITTED if panel.has_enough_shares(store) else on_demand.TOO_NARROW)
+
+
+def of_share(store: Store, symbol: str, day: date) -> ShareRank | None:
+    """None if it was not among that day's most traded, or there is no rank."""
+    return of(store).on(day).get(symbol)
+
+
+def is_behind(store: Store) -> bool:
+    return panel.has_enough_shares(store) and _index(store) is None
+
+
+def refresh(store: Store, progress: Progress = unreported) -> str:
+    """Fits and ranks what changed prices call for. Returns why there is no rank, or nothing if there is."""
+    version, fitted, why_none = _version(store), [], ""
+    try:
+        fitted = on_demand.years_of(standings.StoredMarket(store).standings(), progress=progress)
+    except Refusal as refusal:
+        why_none = str(refusal)
+    numbers = [year.days[0].item().year for year in fitted]
+    index = {"years": numbers, "why_none": why_none, "prices": fitted[-1].prices_key if fitted else ""}
+    cache_files.write(standings.rank_files(store), json.dumps(index), version)
+    if cache_files.read(standings.rank_files(store), version) is None:
+        raise Refusal(f"The rank could not be saved in {standings.rank_files(store).parent}. Is the disk full?")
+    return why_none
