@@ -12,9 +12,10 @@ from core.market.market_list import MEMBERS, WIDE_MEMBERS
 from core.setups import Definition, Plan, Scope, backtest
 from core.technicals.plan import Percent
 from core.upkeep import doctor
+from tests.app.test_pages import press, visit, words
 from tests.desks import LONG, cli, cli_json, shares, stored
 from tests.prices.test_markets import asked
-from tests.prices.test_yahoo import DEFAULT_TICKERS
+from tests.prices.test_yahoo import DEFAULT_TICKERS, open_a_page
 
 FIRST, SECOND, THIRD, FOURTH, FIFTH = NAMES = WIDE_MEMBERS[-5:]
 DAYS = trading_days.weekdays_open(date(2026, 8, 3), date(2026, 12, 15))
@@ -109,3 +110,15 @@ def test_the_wide_market_is_offered_until_enough_of_it_has_come(workspace, demo)
     for symbol in WIDE_MEMBERS[-12:]:
         stored(workspace, symbol, history(1000)[:2])
     assert not core.prices.needs_wider_market(workspace)
+
+
+def test_one_click_on_the_setups_page_chooses_the_wide_market(workspace):
+    core.upkeep.remember_profile(workspace)
+    core.prices.follow_yahoo(workspace, False)
+    for symbol, prices in zip(MEMBERS["NIFTY 50"], shares(4, 400).values(), strict=False):
+        stored(workspace, symbol, prices)
+    app = visit("setups", name="NR7")
+    assert words(app).count("about nine points") == 1
+    press(app, "Fetch the wide market")
+    open_a_page(workspace)
+    assert core.prices.chosen_market(workspace) == core.prices.DEFAULT_MARKET
