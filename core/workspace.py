@@ -111,7 +111,7 @@ class Workspace:
         if condition.node.reads_the_market and not panel.has_enough_shares(self.store):
             raise Refusal(
                 f"Breadth and ranks need prices for at least {panel.ENOUGH_SHARES} shares. "
-                "Choose a market, such as NIFTY 200, on the Data page.",
+                "Choose the wide market on the Data page.",
                 RefusalCode.TOO_LITTLE_DATA,
             )
         if any(isinstance(part, Call) and part.name == MODEL_RANK for part in condition.node.walk()):
