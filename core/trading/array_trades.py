@@ -25,10 +25,10 @@ from core.technicals.conditions import NO_MARKET, Market
 from core.technicals.plan import Plan
 from core.trading import array_fills, levels, sizing
 from core.trading.array_fills import Orders, PriceFeeds, whole
+from core.trading.circuits import circuits
 from core.trading.contracts import contract_for
 from core.trading.funds import UNTOUCHED
 from core.trading.levels import Chart, Levels
-from core.trading.price_feed import circuits
 from core.trading.tactics import Tactics
 
 AT_ONCE = 30_000  # orders, which then stay in the processor's cache

@@ -161,8 +161,8 @@ def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: 
     index = pd.Index(found.pop("id"), name="id")
     if fractions := {name: sql for name, (sql, kind) in columns.items() if kind == FRACTION}:  # text would round them
         cells = store.run(f"SELECT id, {', '.join(fractions.values())} FROM {source}", book)
-        exact = pd.DataFrame(np.fromiter(cells, [("id", "i8"), *((name, "f8") for name in fractions)]))
-        exact = exact.set_index("id").reindex(index)
+        layout = np.dtype([("id", "i8"), *((name, "f8") for name in fractions)])
+        exact = pd.DataFrame(np.fromiter(cells, layout)).set_index("id").reindex(index)
         found |= {name: exact[name].to_numpy() for name in fractions}
     return pd.DataFrame(found, index, copy=False)
 

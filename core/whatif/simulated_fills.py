@@ -11,8 +11,8 @@ from core.market.instruments import Instrument
 from core.trading import array_charges, array_fills, charges
 from core.trading.array_fills import Leg, Orders, Outcomes, PriceFeeds
 from core.trading.charges import Broker
+from core.trading.circuits import circuits
 from core.trading.contracts import Product
-from core.trading.price_feed import circuits
 from core.trading.trade import Trade
 from core.whatif.worlds import Paths
 
