@@ -28,6 +28,7 @@ def _on_a_chart(tested: core.setups.Backtest, one: pd.DataFrame) -> None:
     markup.show(
         markup.tag("b", f"{trade['symbol']}, {formats.day(trade['entry_date'])}:"),
         markup.signed(formats.gain(trade["net"]) + in_r, trade["net"]),
+        "so far," if pd.isna(trade["exit_date"]) else "",
         f"on a quantity of {formats.number(trade['quantity'], 0)},",
         f"after {formats.rupees(trade['charges'])} of charges.",
         markup.quiet("Tick another trade below to see it."),
@@ -52,11 +53,12 @@ def show(tested: core.setups.Backtest, oldest_first: pd.DataFrame, key: str) -> 
     }
     shown |= {"R": trades["r"]} if "r" in trades else {"Quantity": trades["quantity"], "Net, ₹": trades["net"].round()}
     day, number = st.column_config.DateColumn(format="D MMM YYYY"), st.column_config.NumberColumn(format="%.2f")
+    grouped = st.column_config.NumberColumn(format="localized")
     picked = st.dataframe(
         pd.DataFrame(shown),
         hide_index=True,
         height=280,
-        column_config={"Entered": day, "Left": day, "At": number, "For": number, "R": number},
+        column_config={"Entered": day, "Left": day, "At": number, "For": number, "R": number, "Net, ₹": grouped},
         placeholder="",
         on_select="rerun",
         selection_mode="single-row-required",
