@@ -49,7 +49,7 @@ def equity(account: core.setups.AccountTest) -> None:
         lines.append((nifty, account.index_name, AMBER, 1.2))
     lines.append((account.curve, "This setup", ACCENT, 2.2))
     sums = np.maximum(np.concatenate([curve.equity for curve, *_ in lines]), 1)
-    layout = {
+    layout: dict[str, object] = {
         "hovermode": "x unified",
         "xaxis": {"anchor": "y2", "hoverformat": "%-d %b %Y"},
         "yaxis": {"domain": [0.27, 1], **_log_axis(sums.min(), sums.max())},

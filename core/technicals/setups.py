@@ -96,14 +96,14 @@ PRESETS = (
             target=None,
             hold=60,
         ),
-        picking=Picking("change(close, 126)"),
+        picking=Picking("change(126)"),
     ),
     Definition(
         "momentum rotation",
         Side.LONG,
         EVERY_SHARE,
         NO_EXITS,
-        picking=Picking("change(close, 252) / stdev(change(close, 1), 252)", Period.MONTHLY, keep=40),
+        picking=Picking("change(252) / stdev(change(1), 252)", Period.MONTHLY, keep=40),
     ),
 )
 

@@ -96,7 +96,8 @@ def show() -> core.setups.Definition | None:
     saving = st.container(gap="xsmall")  # above the reading, whose length would move its button from under a click
     if renewal := core.setups.update_notices.why_renewed(session.workspace(), chosen):
         markup.show(markup.quiet(renewal))
-    condition = condition_editor.edit(f"when {key}", chosen.when, "Enter when")
+    has_no_condition = chosen.is_rotation and chosen.when == core.setups.EVERY_SHARE
+    condition = condition_editor.edit(f"when {key}", "" if has_no_condition else chosen.when, "Enter when")
     side = st.segmented_control(
         "Side",
         list(SIDES),
@@ -110,6 +111,7 @@ def show() -> core.setups.Definition | None:
     when = condition.text if condition else None
     if period and not st.session_state[f"when {key}"].strip():
         when = core.setups.EVERY_SHARE
+        st.caption("With no condition, it chooses among all the shares.")
     draft = picking = None
     with markup.refusals():
         picking = plan_editor.picking(chosen.picking, period, key)

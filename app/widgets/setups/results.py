@@ -58,7 +58,7 @@ def _luck(account: core.setups.AccountTest, tries: int) -> None:
 
 
 def _seal(tested: core.setups.Backtest, account: core.setups.AccountTest | None, variant: str) -> None:
-    since = account and account_words.since_the_seal(account)
+    since = account_words.since_the_seal(account) if account else None
     if not (lines := [*answer.on_the_seal(tested), *filter(None, [since])]):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
