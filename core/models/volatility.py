@@ -84,7 +84,7 @@ class VolatilityModel(BaseModel, frozen=True):
         start = line.predict(past.swings)
         standardised = past.future_return / np.sqrt(HORIZON * np.exp(start))
         low, high = np.quantile(standardised, [0.1, 0.9], weights=counts, method="inverted_cdf")
-        trees = boosting.fit("gamma", past.swings, variance, start, ROUNDS)
+        trees = boosting.fit({"objective": "gamma"}, past.swings, variance, ROUNDS, start)
         return cls(har=fit_har(past), line=line, trees=trees, quantiles=(low, high))
 
     def predict(self, rows: Table) -> Floats:
