@@ -22,7 +22,8 @@ def ranks(workspace: Workspace, since: date, most_traded: int = MARKET_SIZE) -> 
     table = on_demand.table(on_demand.years_of(workspace.market.standings(), most_traded))
     if most_traded == MARKET_SIZE and stored.is_behind(workspace.store):
         stored.refresh(workspace.store)
-    return table[table["date"].dt.date >= since]
+    is_wanted: pd.Series[bool] = table["date"].dt.date >= since
+    return table[is_wanted]
 
 
 def rank_record(workspace: Workspace, book: Book, since: date) -> Record:

@@ -31,7 +31,8 @@ def _mean(values: Floats, days: int) -> Floats:
 
 
 def _spread(values: Floats, days: int) -> Floats:
-    return np.sqrt(_mean(values**2, days) - _mean(values, days) ** 2)
+    variance: Floats = _mean(values**2, days) - _mean(values, days) ** 2
+    return np.sqrt(variance)
 
 
 def _highest(values: Floats, days: int) -> Floats:
@@ -148,4 +149,5 @@ def of(prices: Prices, first: int) -> Places:
     """A row for each member on each day from `first`, and a column for each input. The unknown is in the middle."""
     with np.errstate(divide="ignore", invalid="ignore"):
         columns = [places(read(prices)[first:], prices.is_member[first:]) for _, read in INPUTS]
-    return np.rint(TOP * np.nan_to_num(np.column_stack(columns), nan=0.5)).astype(np.uint8)
+    table: Places = np.rint(TOP * np.nan_to_num(np.column_stack(columns), nan=0.5)).astype(np.uint8)
+    return table
