@@ -48,7 +48,8 @@ class Prices:
         self, opening: Floats, high: Floats, low: Floats, close: Floats, volume: Floats, is_member: Mask
     ) -> None:
         self.is_member = is_member
-        self.open, self.close = np.log(opening), np.log(pd.DataFrame(close).ffill().to_numpy())
+        self.open: Floats = np.log(opening)
+        self.close: Floats = np.log(pd.DataFrame(close).ffill().to_numpy())
         self.range, self.turnover = np.log(high / low), close * volume
         self.place_in_range = np.divide(close - low, high - low, out=np.full(close.shape, np.nan), where=high > low)
         self.daily = self.change(1)
