@@ -46,7 +46,8 @@ def nifty_beside(tested: AccountTest) -> Curve | None:
 
 
 def _range(curve: Curve, cagrs: np.ndarray) -> str:
-    return f"{growth(curve, cagrs.min()).removesuffix(' a year')} to {growth(curve, cagrs.max())}"
+    low, high = growth(curve, cagrs.min()), growth(curve, cagrs.max())
+    return high if low == high else f"{low.removesuffix(' a year')} to {high}"
 
 
 def _span(curve: Curve) -> str:

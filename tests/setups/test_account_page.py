@@ -63,6 +63,20 @@ def test_a_breakout_order_with_a_swing_stop_and_half_off_is_made_from_ready_choi
     assert core.setups.get_setup(market, "dip").plan == wanted
 
 
+@pytest.mark.parametrize(
+    ("label", "typed", "said"),
+    [
+        ("Rank by, highest first", "strength please", "The rank must be a value"),
+        ("Stop", "2R", "give those two in ATRs or percent"),
+        ("Trail by", "lowest(low, 5)", "is not a distance"),
+    ],
+)
+def test_a_level_or_a_rank_that_cannot_be_read_gets_a_message(market, label, typed, said):
+    app = visit("setups", name="dip")
+    field(app.selectbox, label).options.append(typed)
+    assert said in words(checked(field(app.selectbox, label).set_value(typed).run()))
+
+
 def test_a_rotation_with_no_stop_cannot_trade_each_signal(market):
     app = visit("setups", name="rotation")
     app.text_area[0].set_value("close > open")
