@@ -12,6 +12,7 @@ from core import lab as lab
 from core import orders as orders
 from core import paper as paper
 from core import prices as prices
+from core import reflection as reflection
 from core import replay as replay
 from core import scan as scan
 from core import setups as setups

@@ -4,7 +4,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.memory import beliefs, cards, recurring, search, teach, thumbs
+from app.widgets.memory import beliefs, recurring, search, teach, thumbs, whole_memory
 from core import formats
 
 LOG_SHOWN = 60
@@ -18,7 +18,7 @@ if chosen := st.query_params.get("id"):
         if is_later and not st.toggle(f"Show {memory.id} anyway"):
             markup.notice(f"{memory.id} comes after this book's date, so it would tell you what happens next.")
         else:
-            cards.in_full(memory, link_to_trade=memory.trade_id is not None, on_its_page=True)
+            whole_memory.show(memory, link_to_trade=memory.trade_id is not None, on_its_page=True)
 recurring.show()
 teach.show()
 

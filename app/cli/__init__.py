@@ -19,6 +19,7 @@ from app.cli import (
     memory,
     positions,
     prices,
+    reflections,
     reviews,
     scan,
     setups,
@@ -51,7 +52,7 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
         launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.upkeep.last_profile()))
 
 
-for command in (*corrections.COMMANDS, reviews.picture, exits.usual_stop):
+for command in (*corrections.COMMANDS, reviews.picture, exits.usual_stop, reflections.show, reflections.answer):
     trades.trade.add_command(command)
 for command in (
     *prices.COMMANDS,

@@ -9,6 +9,7 @@ import click
 
 from app.cli import shapes
 from app.cli.base import book_option, core, json_option, pass_on, report, warn, workspace
+from app.cli.reflections import lesson_in_words
 
 
 @click.group()
@@ -114,10 +115,11 @@ def show(memory_id: str, as_json: bool) -> None:
         "trades": [t.id for t in rests.trades],
         "answers": [each.id for each in rests.answers],
     }
+    text = lesson_in_words(opened, item) if item.kind is core.MemoryKind.OUTCOME else item.text
     report(
         as_json,
         shapes.memory_json(item) | value,
-        "\n".join([f"{item.id} [{item.status}] {item.text}", *lines, *_resting(rests)]),
+        "\n".join([f"{item.id} [{item.status}] {text}", *lines, *_resting(rests)]),
     )
 
 

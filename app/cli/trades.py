@@ -10,6 +10,7 @@ import click
 
 from app.cli import attention, shapes
 from app.cli.base import DAY, SIDE, book_option, core, json_option, pass_on, report, warn, workspace
+from app.cli.reflections import lesson_in_words, remind
 from app.cli.rehearsing import Command, attempt, trial_options, warnings_json
 from app.sentences import after_a_skip, amendment_line, trade_line
 
@@ -55,14 +56,13 @@ def _given(terms: dict[str, Any]) -> dict[str, Any]:
 
 def _in_words(opened: core.Workspace, item: core.Trade) -> str:
     if lesson := core.lesson_of(opened, item.id) if item.exit else None:
-        habits = core.journal.habits_in(opened, item)
-        often = [each.sentence for each in habits if not each.habit.kind.is_handling]
+        lines = [trade_line(item), f"Lesson {lesson.id}: {lesson_in_words(opened, lesson)}"]
         if core.paper.has_guessed_exit(item):
-            often.append(
+            lines.append(
                 f"Candles gave this exit. If yours was another: trade close {item.id} --price X --date D. "
                 f"If you still hold it: trade reopen {item.id}."
             )
-        return "\n".join([trade_line(item), f"Lesson {lesson.id}: {lesson.text}", *often])
+        return "\n".join(lines)
     said = core.paper.prediction_for(opened, item) if item.status is core.TradeStatus.PENDING else None
     strayed = [each.text for each in core.tradebook.departures_of(opened, item)]
     return f"{trade_line(item)}\nWhat if: {said}" if said else " ".join([trade_line(item), *strayed])
@@ -195,6 +195,7 @@ def amend(trade_id: int, as_json: bool, override: bool, dry_run: bool, heed: boo
     """
     opened = workspace()
     concerns = core.orders.check_change(opened, trade_id, core.orders.Change(**changes))
+    remind(opened, trade_id, is_closing=False)
     warnings = warnings_json(concerns.warnings)
     with attempt(opened, concerns, dry_run=dry_run, heed=heed):
         changed = core.amend_trade(opened, trade_id, override=override, **changes)
@@ -229,6 +230,7 @@ def close_trade(trade_id: int, as_json: bool, note: str, override: bool, dry_run
         report_trade(opened, closed, as_json, text, warnings=[])
         return
     concerns = core.orders.check_close(opened, trade_id, core.orders.Close(**how))
+    remind(opened, trade_id, is_closing=True)
     warnings = warnings_json(concerns.warnings)
     with attempt(opened, concerns, dry_run=dry_run, heed=heed):
         closed = core.close_trade(opened, trade_id, note=note, override=override, **how)

@@ -11,8 +11,8 @@ from core.habits.what_counts import TAG, HabitKind
 from core.journal import habit_report, review, review_words
 from core.journal.habit_report import HabitLine
 from core.language.asking.asked import Asked
-from core.memory import lessons, records
-from core.memory.lessons import Outcome
+from core.memory import lesson_text, records
+from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.paper import position_lessons
 from core.teaching import search, statements
@@ -109,7 +109,7 @@ def _quoted(workspace: Workspace, memory: Memory) -> str:
     lines = [memory.text]
     if memory.kind is MemoryKind.OUTCOME and memory.trade_id:
         trade = position_lessons.told_of(workspace.store, trade_rows.get(workspace.store, memory.trade_id))
-        lines = lessons.in_short(trade, Outcome.of(memory))
+        lines = lesson_text.in_short(trade, Outcome.of(memory))
     words = " ".join(textwrap.fill(line, 300, max_lines=1, placeholder="…") for line in lines)
     return f"[{memory.id}] {memory.kind.title()}: {words}"
 

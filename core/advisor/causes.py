@@ -4,7 +4,7 @@ from core.advisor.replies import Reply
 from core.base import formats
 from core.language.asking import in_words
 from core.memory import precedent_rows, precedents, records
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.memory.records import MemoryStatus
 from core.technicals import setup_rows, setups
 from core.trade_table.filters import Filter

@@ -7,7 +7,7 @@ from core.base import formats
 from core.base.side import Side
 from core.market.candles import Floats, Mask
 from core.memory.handling_words import made_or_lost
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.memory.precedents import BaseRate, Edge
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind

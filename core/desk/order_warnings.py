@@ -2,18 +2,21 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from datetime import date, timedelta
 
 from core.base import formats
 from core.base.caches import by_revision
 from core.habits import memories, warning
-from core.habits.what_counts import HabitKind
-from core.memory import rules
+from core.habits.what_counts import TAG, WAYS_IN, HabitKind
+from core.memory import notes, reasons, rules
 from core.memory.handling_words import made_or_lost
+from core.memory.notes import Note
 from core.memory.records import Memory
 from core.paper import habit_checks, order_checks
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.store.connection import Store
+from core.trade_table import track_record
 from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.table import TradeTable
@@ -23,7 +26,8 @@ from core.trading.entry_checks import Situation
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
 
-UNCHECKED = "unchecked_rule"
+UNCHECKED, ANSWERED = "unchecked_rule", "your_answer"
+FRESH = timedelta(days=7)
 
 
 def _unchecked(standing: list[Memory], at: Situation) -> Iterator[warning.HabitWarning]:
@@ -31,6 +35,20 @@ def _unchecked(standing: list[Memory], at: Situation) -> Iterator[warning.HabitW
         rule = rules.Rule.of(memory)
         if why := rules.why_unchecked(rule, at):
             yield warning.HabitWarning(UNCHECKED, memory.id, f"{why}, so check this rule yourself:", str(rule))
+
+
+def _answered(store: Store, today: date, symbol: str, such: set[str]) -> list[warning.HabitWarning]:
+    """The latest answer to a reflection on such a trade or on this share, or else a new one that fits any order."""
+    answers = notes.answers(store, today)
+    fitting = [each for each in answers if Note.of(each).about in such or each.symbol == symbol]
+    of_an_entry = {kind.name for kind in reasons.KINDS} | {kind.value for kind in WAYS_IN}
+    general = [
+        each
+        for each in answers
+        if today - each.known_on <= FRESH and Note.of(each).about not in of_an_entry
+        if not Note.of(each).about.startswith(TAG)
+    ]
+    return [warning.HabitWarning(ANSWERED, each.id, notes.reminder(each), "") for each in (fitting or general)[:1]]
 
 
 def concerns_of(
@@ -41,19 +59,25 @@ def concerns_of(
     at: Situation,
     tags: Iterable[str],
     *,
+    reason: str = "",
     is_advised: bool = False,
 ) -> Concerns:
-    """The rules that a drafted order breaks, and the habits that it repeats."""
+    """The rules that a drafted order breaks, the habits that it repeats, and what the trader said of such orders."""
+    at = replace(at, reasons=frozenset(kind.name for kind in reasons.of(reason, tags)))
     breaches = rules.breaches(standing, at, order.quantity, "Lower the quantity")
     habits = habit_checks.habits_that_warn(workspace, book, workspace.date_in(book))
     warnings = warning.for_order(
         habits, book.name, at, order.quantity, tags, breaks_a_rule=bool(breaches), is_advised=is_advised
     )
-    return Concerns([*warnings, *_unchecked(standing, at)], breaches, f"order {order.symbol} {order.side}", order)
+    such = {*at.reasons, *(each.name for each in warnings)}
+    warnings += [*_answered(workspace.store, workspace.date_in(book), order.symbol, such), *_unchecked(standing, at)]
+    return Concerns(warnings, breaches, f"order {order.symbol} {order.side}", order)
 
 
 def with_own_words(workspace: Workspace, book: Book, concerns: Concerns, reason: str) -> Concerns:
-    return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, reason))
+    shown = {each.memory_id for each in concerns.warnings}
+    alike = [each for each in habit_checks.own_words_warning(workspace, book, reason) if each.memory_id not in shown]
+    return replace(concerns, warnings=concerns.warnings + alike)
 
 
 def check_order(workspace: Workspace, order: Order, book: str = LIVE) -> Concerns:
@@ -62,7 +86,8 @@ def check_order(workspace: Workspace, order: Order, book: str = LIVE) -> Concern
     trade = order_checks.draft(workspace, account, order)
     assert trade.stop
     standing, at = order_checks.rules_for(workspace, account, trade, abs(trade.cost - trade.stop))
-    concerns = concerns_of(workspace, account, trade, standing, at, order_checks.clean_tags(workspace, order.tags))
+    tags = order_checks.clean_tags(workspace, order.tags)
+    concerns = concerns_of(workspace, account, trade, standing, at, tags, reason=order.reason)
     return with_own_words(workspace, account, concerns, order.reason)
 
 
@@ -96,11 +121,13 @@ def _record(store: Store, book: str, only: Filter, one: str, many: str) -> str:
     return f"Your {formats.number(figures.count, 0)} {many} {made_or_lost(figures.net)}; {winners} won."
 
 
-def own_record(workspace: Workspace, book: Book, symbol: str, tags: Iterable[str]) -> list[str]:
-    """A sentence for the instrument and for each tag, where the book has closed trades in it."""
+def own_record(workspace: Workspace, book: Book, symbol: str, tags: Iterable[str], reason: str = "") -> list[str]:
+    """A sentence for the instrument, each tag and the kind of reason, where the book has closed trades in it."""
     store = workspace.store
     if not memories.changes(store, book.name):
         return []
     asked = [(Filter(symbol=(symbol,)), f"{symbol} trade", f"{symbol} trades")]
     asked += [(Filter(tag=(tag,)), f"trade tagged {tag}", f"trades tagged {tag}") for tag in tags]
-    return [line for each in asked if (line := _record(store, book.name, *each))]
+    said = [line for each in asked if (line := _record(store, book.name, *each))]
+    record = track_record.for_reason(_table(store, book.name), reason, (), workspace.date_in(book))
+    return [*said, str(record)] if record else said

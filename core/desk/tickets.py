@@ -82,7 +82,7 @@ class Quote:
     stakes: Stakes
     over: list[str]  # the book's limits that it exceeds; they size a ticket, and refuse none
     concerns: Concerns
-    own_record: list[str]  # in this instrument, and in each of its tags
+    own_record: list[str]  # in this instrument, in each of its tags, and with its kind of reason
     tactics: list[str]
     events: list[Event]  # within its waiting and holding time
 
@@ -150,7 +150,9 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     standing = _rules(workspace, analysis.standpoint.today, trade.symbol)
     tags = order_checks.clean_tags(workspace, order.tags)
     is_advised = analysis.hypothesis.advised and trade.side is analysis.hypothesis.plan.side
-    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags, is_advised=is_advised)
+    concerns = order_warnings.concerns_of(
+        workspace, book, trade, standing, situation, tags, reason=order.reason, is_advised=is_advised
+    )
     return Quote(
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),
@@ -163,5 +165,5 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
         ),
         over=[limit.in_words(funds) for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
         concerns=order_warnings.with_own_words(workspace, book, concerns, order.reason),
-        own_record=order_warnings.own_record(workspace, book, trade.symbol, tags),
+        own_record=order_warnings.own_record(workspace, book, trade.symbol, tags, order.reason),
     )

@@ -41,6 +41,9 @@ class HabitKind(StrEnum):
         return self in (HabitKind.SOLD_WINNERS, HabitKind.HELD_LOSERS)
 
 
+WAYS_IN = (HabitKind.AVERAGED_DOWN, HabitKind.OVERSIZED, HabitKind.CHASED, HabitKind.QUICK_REENTRY)
+
+
 class HabitVerdict(StrEnum):
     COSTLY = "costly"
     HELPFUL = "helpful"

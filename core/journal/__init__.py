@@ -2,7 +2,7 @@
 
 from core.base.intervals import NO_INTERVAL
 from core.journal.exit_review import DAYS_AFTER, HINDSIGHT, ExitReview, exit_plan, read_exits
-from core.journal.habit_report import HabitLine, HabitReport, habits_in, read_habits
+from core.journal.habit_report import HabitLine, HabitReport, read_habits
 from core.journal.money import Money, WholePosition, position_of
 from core.journal.other_exits import OtherExit
 from core.journal.pictures import LARGEST_MB as LARGEST_PICTURE_MB

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from core.base import formats
 from core.habits import memories, wording
 from core.habits.finding import Findings
-from core.habits.what_counts import Habit, HabitKind
+from core.habits.what_counts import Habit
 from core.memory.records import Memory, MemoryStatus
 from core.paper import habit_checks, heeding
 from core.paper.heeding import Heeding
 from core.trading import books
-from core.trading.trade import LIVE, Trade
+from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 
@@ -80,30 +80,3 @@ def read_habits(workspace: Workspace, book: str = LIVE) -> HabitReport:
         return [HabitLine(each.habit, each.memory, heeded.get(each.habit.name, Heeding())) for each in found]
 
     return HabitReport(lines(MemoryStatus.ACTIVE), lines(MemoryStatus.WRONG), memories.findings_of(store, account.name))
-
-
-@dataclass(frozen=True)
-class Occurrence:
-    """A habit in one trade."""
-
-    habit: Habit
-    sentence: str  # how often it had happened by then, citing its memory if it has one
-
-    @property
-    def title(self) -> str:
-        return wording.title(self.habit)
-
-
-def habits_in(workspace: Workspace, trade: Trade) -> list[Occurrence]:
-    """The habits that one of the trader's own trades shows."""
-    store = workspace.store
-    habit_checks.review(workspace)
-    cited = [(each.habit, f" [{each.memory.id}]") for each in memories.of_book(store, trade.book)]
-    cited += [(habit, "") for habit in memories.findings_of(store, trade.book).rare]
-    found = []
-    for habit, citation in cited:
-        # Every winner is sold some day, so no one sale shows a leaning to sell them.
-        if trade.id in habit.trades and habit.kind is not HabitKind.SOLD_WINNERS and (habit.warns or habit.is_owned_up):
-            nth = formats.ordinal(habit.trades.index(trade.id) + 1)
-            found.append(Occurrence(habit, f"That is the {nth} time you have {wording.done(habit)}.{citation}"))
-    return found

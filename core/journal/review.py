@@ -19,6 +19,9 @@ from core.memory import notes, records
 from core.memory.records import Memory
 from core.paper import habit_checks, heeding, position_lessons
 from core.paper.heeding import Heeding
+from core.reflection import steps
+from core.reflection.facts import Past
+from core.reflection.steps import Step
 from core.store.connection import Store
 from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
@@ -53,6 +56,7 @@ class Reviewed:
     handling: Handling
     words: str  # the trader's own on it
     around: ClosesAround | None  # None with no candles
+    step: Step | None  # its reflection's; None if its lesson is set aside, or it is one of very many small results
 
     @property
     def is_plan_followed(self) -> bool | None:
@@ -128,17 +132,19 @@ def _closes_around(trade: Trade, candles: Candles) -> ClosesAround | None:
 
 
 def _reviewed(workspace: Workspace, book: Book, table: TradeTable, closed: pd.DataFrame) -> list[Reviewed]:
-    """A day trader's week has too many to draw, so the largest results get the charts."""
+    """A day trader's week has too many to draw, so the largest results get the charts and the next steps."""
     store, trades = workspace.store, table.joined(closed)
     written = table.words_on(closed)
     drawn = set(closed["net_pnl"].abs().nlargest(MOST_CHARTS).index)
+    past = Past(table, workspace.date_in(book))
     found = []
     for trade in trades:
         handling = position_lessons.handling_of(store, trade.lots).as_of(workspace.date_in(book))
-        around = None
+        around = step = None
         if trade.id in drawn:
             around = _closes_around(trade, series.cached(store, trade.symbol).through(workspace.last_close(book)))
-        found.append(Reviewed(trade, handling, written.get(trade.id, ""), around))
+            step = steps.next_step(past.facts(trade)) if trade.id in past.records.lots.index else None
+        found.append(Reviewed(trade, handling, written.get(trade.id, ""), around, step))
     return found
 
 

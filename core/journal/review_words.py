@@ -1,5 +1,6 @@
 """A weekly review in words, for the page, the command line and the export alike."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from core.base import formats
@@ -9,8 +10,9 @@ from core.habits.what_counts import HabitKind
 from core.journal.review import WEEKS_BEFORE, HabitInWeek, Review, Reviewed
 from core.journal.weekly_focus import FOCUSES
 from core.memory.handling_words import cost_or_saved, made_or_lost
+from core.reflection.steps import Step
 
-MOST_LINES = 8
+MOST_LINES, MOST_NAMED = 8, 3
 
 
 @dataclass(frozen=True)
@@ -81,38 +83,37 @@ def _habit(each: HabitInWeek) -> str:
     return f"{way}: {title}, {now}, and {before} in the {WEEKS_BEFORE} weeks before. [{each.memory.id}]"
 
 
-def _cost_of_change(each: Reviewed) -> float:
-    return float(each.handling.price.cost) if each.handling.price else 0.0
-
-
-def _cost_in_week(each: HabitInWeek) -> float:
-    """At what the habit usually costs."""
-    return len(each.trades) * (each.habit.cost or 0) / len(each.habit.trades)
+def _costliest_fault(review: Review) -> tuple[str, str] | None:
+    """Of those that the reflections on the week's trades name."""
+    faults: dict[str, list[tuple[Reviewed, Step]]] = defaultdict(list)
+    for each in review.trades:
+        if each.step and each.step.about:
+            faults[each.step.about].append((each, each.step))
+    costs = {about: sum(step.cost for _, step in found) for about, found in faults.items()}
+    about = max(costs, key=costs.__getitem__, default="")
+    if not about:
+        return None
+    found, step = faults[about], faults[about][0][1]
+    names = formats.some_of([_name(each) for each, _ in found], MOST_NAMED)
+    result = made_or_lost(sum((each.trade.realised for each, _ in found), ZERO))
+    said = f"{step.title}, {_times(len(found))} this week. {names} {result}. {step.text}"
+    if habit := next((each for each in review.habits if each.habit.name == about), None):
+        said += f" In all: {wording.record(habit.habit)} [{habit.memory.id}]"
+    return said, next((focus for kind, focus in FOCUSES.items() if kind == about), step.text.rstrip("."))
 
 
 def _to_fix(review: Review) -> tuple[str, str]:
     """The sentence, and the focus that would mend it."""
-    drags = [each for each in review.habits if each.trades and each.habit.is_a_drag]
-    drag = max(drags, key=_cost_in_week, default=None)
-    worst = max((each for each in review.trades if _cost_of_change(each) > 0), key=_cost_of_change, default=None)
-    if worst:
-        same = next((each for each in drags if each.habit.kind.is_handling and worst.trade.id in each.trades), None)
-        if drag is None or _cost_of_change(worst) > _cost_in_week(drag):
-            drag = same
-    if not (drag or worst):  # these have no price, so they come last
-        drag = next((each for each in review.habits if each.trades and each.habit.kind.is_about_selling), None)
-    if drag:
-        habit = drag.habit
-        record = f"In all: {wording.record(habit)} [{drag.memory.id}]"
-        focus = FOCUSES.get(HabitKind.HELD_LOSERS if habit.kind.is_about_selling else habit.kind, "")
-        return f"{wording.title(habit)}, {_times(len(drag.trades))} this week. {record}", focus
-    if worst:
-        return f"Changing the plan. {_change(worst)}", next(
-            (FOCUSES[HabitKind(act)] for act in worst.handling.acts), ""
-        )
-    if review.trades:
-        return "Nothing stands out this week.", ""
-    return "", ""
+    if fault := _costliest_fault(review):
+        return fault
+    # These show in what is still held, which has no reflection yet.
+    for each in review.habits:
+        habit = each.habit
+        if each.trades and (habit.is_a_drag or habit.kind.is_about_selling):
+            record = f"In all: {wording.record(habit)} [{each.memory.id}]"
+            focus = FOCUSES.get(HabitKind.HELD_LOSERS if habit.kind.is_about_selling else habit.kind, "")
+            return f"{wording.title(habit)}, {_times(len(each.trades))} this week. {record}", focus
+    return "Nothing stands out this week." if review.trades else "", ""
 
 
 def _grade(review: Review) -> str:

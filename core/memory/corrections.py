@@ -16,6 +16,7 @@ from core.store.connection import Store
 
 UNREAD, UNREAD_IN = "unread_correction", "unread_correction_book"
 ERASED = "(deleted)"
+WRITTEN = "written reflection "  # in `meta`, with a lesson's number: what Groq wrote of it
 
 
 class Change(StrEnum):
@@ -106,6 +107,13 @@ def answers_citing(store: Store, memories: Sequence[Memory]) -> list[CitingAnswe
     return [CitingAnswer(*row) for row in store.run(sql, json.dumps(ids))]
 
 
+def _erase_written(store: Store, memory: Memory) -> None:
+    """What Groq wrote of its trade may quote it, and what it wrote of later ones may cite it."""
+    lesson = records.lesson_of(store, memory.trade_id or 0) or memory
+    sql = "DELETE FROM meta WHERE key = ? OR (key GLOB ? AND instr(value, ?))"
+    store.run(sql, f"{WRITTEN}{lesson.number}", f"{WRITTEN}*", f"[{memory.id}]")
+
+
 def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
     """Its words go for good, here and in Hindsight. An empty row stays, so that nothing writes it again."""
     if memory.status is not MemoryStatus.DELETED:
@@ -119,6 +127,7 @@ def delete(store: Store, memory: Memory, reason: str, moment: datetime) -> None:
         store.run("DELETE FROM syntheses WHERE memory_id = ?", memory.number)
         if memory.provenance is not Provenance.REPLAYED:
             recurring.erase(store)
+            _erase_written(store, memory)
         _log(store, memory, Change.DELETED, reason, moment)
         dismiss(store)
 

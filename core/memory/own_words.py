@@ -15,7 +15,7 @@ from core.memory import notes, records
 from core.memory.decisions import Decision
 from core.memory.hindsight import meaning
 from core.memory.hindsight.bank import Bank
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.store.connection import Store
 from core.trading import trade_rows, trade_words

@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import partial
 
 from core.market.instruments import NIFTY
+from core.memory import reasons
 from core.trading import chasing, entry_checks
 from core.trading.entry_checks import NO_CAP, Period, Situation, Terms
 
@@ -43,6 +44,10 @@ class Limit(StrEnum):
     INDEX_BELOW = "index_below"
     ONLY_WHEN = "only_when"
     NEVER_WHEN = "never_when"
+    NO_TIPS = "no_tips"
+    NO_REVENGE = "no_revenge"
+    NO_IMPULSE = "no_impulse"
+    NO_NEWS = "no_news"
 
     @property
     def kind(self) -> "RuleKind":
@@ -137,6 +142,15 @@ def _index_rule(*, wants_above: bool) -> RuleKind:
     )
 
 
+def _no_trade_for(reason: reasons.Reason, why: str) -> RuleKind:
+    return RuleKind(
+        name=f"Never trade {why}",
+        wording=f"No {{trade}} {why}.",
+        why_barred=partial(entry_checks.given_as_reason, reason.name),
+        needs_record=False,
+    )
+
+
 # In the form's order.
 KINDS = {
     Limit.NO_WIDENING: RuleKind(
@@ -167,6 +181,10 @@ KINDS = {
         meaning="no entry after a gap or a sharp run",
         why_barred=lambda at, _: entry_checks.chased(at),
     ),
+    Limit.NO_TIPS: _no_trade_for(reasons.TIP, "on a tip"),
+    Limit.NO_REVENGE: _no_trade_for(reasons.REVENGE, "to win back a loss"),
+    Limit.NO_IMPULSE: _no_trade_for(reasons.IMPULSE, "on impulse"),
+    Limit.NO_NEWS: _no_trade_for(reasons.NEWS, "on news"),
     Limit.DAYS_OFF: RuleKind(
         name="Days off after a loss",
         wording="No new {trades} for {days} after closing a loss{on_them}.",
@@ -291,6 +309,12 @@ KINDS = {
         meaning="no trades of a side or in an instrument",
         largest_order=lambda at, rule: 0,
     ),
+}
+AGAINST_REASONS = {
+    reasons.TIP: Limit.NO_TIPS,
+    reasons.REVENGE: Limit.NO_REVENGE,
+    reasons.IMPULSE: Limit.NO_IMPULSE,
+    reasons.NEWS: Limit.NO_NEWS,
 }
 
 # The families that the reader of sentences tells apart.

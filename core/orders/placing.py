@@ -70,7 +70,7 @@ def _records(workspace: Workspace, trade: Trade, analysis: Analysis | None, reas
 
 
 def _constraints(
-    workspace: Workspace, book: Book, trade: Trade, tags: list[str], override: bool, is_advised: bool
+    workspace: Workspace, book: Book, trade: Trade, order: Order, tags: list[str], is_advised: bool
 ) -> tuple[dict[str, object], Concerns]:
     assert trade.stop
     funds = settlement.funds(workspace, book)
@@ -78,8 +78,10 @@ def _constraints(
     fees = charges.for_order(trade.product, trade.open_cost, trade.seen_through, book.broker, buying=is_long).total
     order_checks.require_cash(trade.blocked + fees, funds.free_cash)
     standing, situation = order_checks.rules_for(workspace, book, trade, abs(trade.cost - trade.stop))
-    concerns = order_warnings.concerns_of(workspace, book, trade, standing, situation, tags, is_advised=is_advised)
-    rules.refuse(concerns.breaches, override)
+    concerns = order_warnings.concerns_of(
+        workspace, book, trade, standing, situation, tags, reason=order.reason, is_advised=is_advised
+    )
+    rules.refuse(concerns.breaches, order.override)
     caps = (rules.cap(rule, situation) for rule in standing)
     limits = {
         "equity": float(funds.equity),
@@ -127,7 +129,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
         earlier = trade_rows.by_ticket(store, account.name, trade_rows.ticket_of(trade))
         if earlier := earlier or real_plans.placed_before(workspace, trade):
             return Placed(_with_words(workspace, earlier, order.reason, tags), is_new=False)
-        limits, concerns = _constraints(workspace, books.get(store, book), trade, tags, order.override, is_advised)
+        limits, concerns = _constraints(workspace, books.get(store, book), trade, order, tags, is_advised)
         trade = insert_trade(
             store, trade, trade_rows.ticket_of(trade), evidence, decision | {"constraints": json.dumps(limits)}
         )

@@ -10,8 +10,9 @@ import numpy as np
 from core.base.clock import ONE_DAY
 from core.base.money import from_paise
 from core.base.side import Side
-from core.memory import confounders, lessons, records, thesis
-from core.memory.lessons import NewLesson, Outcome
+from core.memory import confounders, lesson_text, lessons, outcomes, records, thesis
+from core.memory.lessons import NewLesson
+from core.memory.outcomes import Outcome
 from core.memory.precedent_rows import LEAST_RISK_IN_ATRS
 from core.memory.records import MemoryKind, Provenance
 from core.memory.thesis import Thesis
@@ -52,7 +53,7 @@ def _outcome(trade: Closed, evidence: Thesis) -> Outcome:
         change=net / entered,
         exit_reason=trade.reason,
         days_held=row.days_held,
-        reading=lessons.attribution(
+        reading=outcomes.attribution(
             gain, trade.risk / entered, usual, net > 0, trade.reason, trade.best, trade.best_gap
         ),
         unconfirmed=False,
@@ -65,18 +66,19 @@ def _outcome(trade: Closed, evidence: Thesis) -> Outcome:
 def _text(trade: Closed, evidence: Thesis, outcome: Outcome) -> str:
     row, (entry, *exits) = trade.row, trade.fills
     average = math.floor(sum(fill.value for fill in exits) / row.quantity + 0.5) / 100
-    way_in = lessons.fill_in_words(entry.price / 100, trade.entered_on)
-    way_out = lessons.way_out_in_words(len(exits), average, lessons.fill_in_words(exits[-1].price / 100, trade.left_on))
+    way_in = lesson_text.fill_in_words(entry.price / 100, trade.entered_on)
+    way_out = lesson_text.way_out_in_words(
+        len(exits), average, lesson_text.fill_in_words(exits[-1].price / 100, trade.left_on)
+    )
     moved_stop = row.stop / 100 if row.stop != row.first_stop else None
     dividends = row.realised + trade.charges - trade.gross
     net, charges = row.realised / 100, trade.charges / 100
     lines = [
-        lessons.heading(evidence.symbol, outcome),
-        lessons.plan_in_words(row.first_stop / 100, row.target and row.target / 100, row.hold),
-        lessons.result_in_words(outcome, net, f"in at {way_in}, {way_out}", moved_stop, charges, dividends / 100),
-        f"{lessons.EXPLANATIONS[outcome.reading]} {lessons.NOT_A_RULE}",
+        lesson_text.heading(evidence.symbol, outcome),
+        lesson_text.plan_in_words(row.first_stop / 100, row.target and row.target / 100, row.hold),
+        lesson_text.result_in_words(outcome, net, f"in at {way_in}, {way_out}", moved_stop, charges, dividends / 100),
         confounders.in_words(evidence.confounders),
-        lessons.AMBIGUOUS if row.ambiguous else "",
+        lesson_text.AMBIGUOUS if row.ambiguous else "",
     ]
     return "\n".join(filter(None, lines))
 

@@ -8,11 +8,13 @@ from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.feedback import Category, Feedback
 from core.memory.hindsight.recurring import Summary
-from core.memory.lessons import Outcome, as_known_on, lesson_parts
+from core.memory.lessons import as_known_on
 from core.memory.notes import shows_on
 from core.memory.observations import Observation
+from core.memory.outcomes import Outcome
 from core.memory.rule_kinds import KINDS, Limit
 from core.memory.rules import Layer, Rule
+from core.teaching.answers import make_it_a_rule, remember_answer, rule_on_offer
 from core.teaching.correct_memory import (
     Reliance,
     delete_memories,

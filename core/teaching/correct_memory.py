@@ -14,8 +14,8 @@ from core.memory.corrections import CitingAnswer
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.hindsight import recurring
-from core.memory.lessons import Outcome
 from core.memory.notes import Note, is_a_review
+from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.memory.rules import Layer, Rule
 from core.paper import habit_checks, settlement
@@ -160,10 +160,11 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             corrections.edit(store, memory, words, rule, reason, workspace.now())
         elif memory.kind is MemoryKind.NOTE:
             named = read_words(words, series.symbols(store), rule_words.KNOWN).symbols
-            store.run(
-                "UPDATE memories SET symbol = ? WHERE id = ?", named[0] if len(named) == 1 else None, memory.number
-            )
+            symbol = named[0] if len(named) == 1 else None
             is_news = reports.tells_news(words, series.symbols(store))
+            if memory.trade_id:  # an answer to a reflection keeps its share and its date
+                symbol, is_news = memory.symbol, True
+            store.run("UPDATE memories SET symbol = ? WHERE id = ?", symbol, memory.number)
             note = Note.model_validate_json(memory.details).model_copy(update={"is_news": is_news})
             corrections.edit(store, memory, words, note, reason, workspace.now())
         elif memory.kind is MemoryKind.DECISION:

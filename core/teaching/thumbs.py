@@ -7,7 +7,7 @@ from core.analysis import Analysis
 from core.base.errors import Refusal, RefusalCode
 from core.memory import feedback
 from core.memory.feedback import MOST_INTENSITY, USUAL_INTENSITY, Approval, Category, Feedback
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.technicals.regime import BroadRegime
 from core.trading import books

@@ -62,7 +62,7 @@ class TrackRecord:
         said = [f"{self.title}: {', '.join(figures)}."]
         if self.is_beyond_chance:
             said.append("Chance does not explain that.")
-        elif self.compared >= A_PATTERN:
+        elif self.has_hurt or self.has_paid:
             said.append("Too few to rule out chance." if self.compared < TOO_FEW else "Chance could explain that.")
         if self.left_out:
             said.append(f"{self.left_out} more {'was' if self.left_out == 1 else 'were'} still open.")

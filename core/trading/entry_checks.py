@@ -63,6 +63,7 @@ class Situation:
     reward_to_risk: float
     days: int  # the trading days for which it may wait and be held
     entered_on: date | None = None  # if the trader is in already
+    reasons: frozenset[str] = frozenset()  # the names of the kinds of reason in its words and tags
 
     @classmethod
     def of(cls, order: Trade, risk: Decimal, lot: int | None, funds: Funds, vix: float | None) -> "Situation":
@@ -191,6 +192,11 @@ def chased(at: Situation) -> str | None:
         return None
     way = "up" if at.side is Side.LONG else "down"
     return f"{at.symbol} has just moved {way} {run:.1f} ATR, so wait until it rests or pulls back."
+
+
+def given_as_reason(name: str, at: Situation, _: Terms) -> str | None:
+    """Only what the trader types on the ticket can show it."""
+    return "The reason or the tag that you gave reads as one." if name in at.reasons else None
 
 
 def gapped(at: Situation, rule: Terms) -> str | None:

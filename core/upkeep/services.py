@@ -1,4 +1,4 @@
-"""Hindsight as the app and the command line use it: sending, checking, and the local server."""
+"""What the app and the command line ask of Hindsight and Groq in the background, and the local server."""
 
 import logging
 import threading
@@ -20,6 +20,7 @@ from core.memory.hindsight.bank import Bank, Document
 from core.memory.hindsight.local import background, install, model, server, state
 from core.memory.hindsight.local.state import LocalServer
 from core.memory.hindsight.outbox import Delivery
+from core.reflection import with_groq
 from core.settings import load_settings, save_settings
 from core.store.connection import Store
 from core.workspace import Workspace
@@ -29,7 +30,7 @@ IDLE_SECONDS = 2.0
 FAILED_SECONDS = 15.0
 A_DAY = 24 * 3600
 REFLECTED_WITH = "reflected_with"
-Chore = Callable[[Store, Bank], bool]  # True if it did something, so that more may be waiting
+Chore = Callable[[Workspace], bool]  # True if it did something, so that more may be waiting
 _threads: dict[tuple[Path, Chore], threading.Thread] = {}
 _starting = threading.Lock()
 POLL_SECONDS = 0.5
@@ -49,6 +50,8 @@ def send_waiting(workspace: Workspace) -> Delivery:
 
 def send_all(workspace: Workspace) -> Delivery:
     """Until the outbox is empty or Hindsight fails; then asks for the reflections that are due."""
+    with suppress(ServiceError):  # the reflection is whole without it, and it stays due
+        with_groq.write_next(workspace)
     bank = workspace.bank
     if bank is None:
         return outbox_state(workspace)
@@ -99,12 +102,24 @@ def refresh_summary(workspace: Workspace) -> None:
         recurring.write(workspace.store, bank)
 
 
+def _with_hindsight(chore: Callable[[Store, Bank], bool]) -> Chore:
+    def run(workspace: Workspace) -> bool:
+        bank = workspace.bank
+        return bool(bank and not bank.down and chore(workspace.store, bank))
+
+    return run
+
+
+# A thread for each, since a reflection can take minutes and a correction must not wait behind it.
+HINDSIGHT_CHORES = (_with_hindsight(_send_some), _with_hindsight(_reflect_once))
+
+
 def _repeat(workspace: Workspace, chore: Chore) -> None:
     while workspace.store.path.exists():
         pause = IDLE_SECONDS
         try:
             current = replace(workspace, settings=load_settings(workspace.home))
-            if (bank := current.bank) and not bank.down and chore(current.store, bank):
+            if chore(current):
                 pause = BUSY_SECONDS
         except ServiceError as error:
             logging.getLogger(__name__).debug("Not sending: %s", error)
@@ -116,13 +131,11 @@ def _repeat(workspace: Workspace, chore: Chore) -> None:
 
 def keep_services_running(workspace: Workspace) -> None:
     """For the life of this process: the local server, if it was chosen, and the threads that send and reflect."""
-    if workspace.bank is None:
-        return
-    if not workspace.settings.hindsight_url:
+    chores = [*(HINDSIGHT_CHORES if workspace.bank else ()), *([with_groq.write_next] if workspace.groq else [])]
+    if workspace.bank and not workspace.settings.hindsight_url:
         background.start(workspace.home, again=False)
     with _starting:
-        # A thread for each, since a reflection can take minutes and a correction must not wait behind it.
-        for chore in (_send_some, _reflect_once):
+        for chore in chores:
             key = (workspace.store.path, chore)
             if key not in _threads or not _threads[key].is_alive():
                 _threads[key] = threading.Thread(target=_repeat, args=[workspace, chore], daemon=True)

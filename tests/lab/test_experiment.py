@@ -19,7 +19,7 @@ from core.lab import offers, results, running, scratch_memory, verdict
 from core.lab.verdict import Comparison, Lead
 from core.market import series
 from core.memory import precedents, records
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.replay import learning
 from core.technicals import indicators
 from tests.desks import LONG, SHORT, STEEL, candles, cli, cli_json, made_up, stored

@@ -20,7 +20,7 @@ def stopped(workspace, clock):
     order = core.Order("ACME", LONG, 10, 95, 110, entry_price=100, entry_day=date(2024, 3, 4))
     trade = core.place(workspace, order).trade
     assert (trade.exit_reason, trade.gross_pnl) == ("stop", -50)
-    assert "You followed the plan" not in core.lesson_of(workspace, 1).text
+    assert "You kept to your plan" not in core.lesson_of(workspace, 1).text
     return trade
 
 

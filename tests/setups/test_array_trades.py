@@ -10,7 +10,7 @@ import core
 from core.market import missing_days, series
 from core.market import panel as panels
 from core.market.candles import Candles
-from core.memory import lessons
+from core.memory import lesson_text, lessons, outcomes
 from core.memory.thesis import Thesis
 from core.replay import as_trades, learning
 from core.setups import Definition, Plan, Scope, backtest
@@ -89,8 +89,8 @@ def assert_same_lesson(closed, real, line):
     evidence = replace(Thesis.of_market(seen, real.side), setup="trend", daily_move=0.012)
     real, moved = replace(real, setup="trend"), excursions.excursion(real, line.candles)
     assert (closed.best, closed.best_gap) == pytest.approx((moved.best, moved.best_gap))
-    outcome = lessons._outcome(real, evidence, moved)
-    expected = lessons._as_new(real, evidence, lessons._text(real, evidence, outcome), outcome)
+    outcome = outcomes.of_trade(real, evidence, moved)
+    expected = lessons._as_new(real, evidence, lesson_text.story(real, evidence, outcome), outcome)
     assert learning.written(closed, evidence).lesson == expected
 
 

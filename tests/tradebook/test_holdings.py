@@ -196,7 +196,7 @@ def test_a_typed_exit_closes_every_lot_and_its_words_outlive_the_brokers_fill(wo
     brought(workspace, row(7, "sell", 20, 90))
     assert (position(workspace).gross, position(workspace).parts["handling"]) == (-200, -100)
     lesson = core.lesson_of(workspace, 1).text
-    assert "Your reason: Gave up" in lesson
+    assert "Your reason for closing: Gave up" in lesson
     assert "Your note: Hoped too long" in lesson
 
 

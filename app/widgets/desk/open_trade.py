@@ -5,7 +5,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.charts.price import Level
-from app.widgets.memory import cards
+from app.widgets.memory import whole_memory
 from app.widgets.trades import managing, plans, position_view
 from core import formats
 
@@ -29,7 +29,7 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
     if lesson and not session.blind():
         is_new = bool(trade.exit and trade.exit.reason == "manual")
         with st.expander("Its lesson", expanded=is_new, type="compact"):
-            cards.in_full(lesson, is_brief=True)
+            whole_memory.show(lesson)
 
 
 def manage(trade: core.Trade) -> list[Level]:

@@ -11,13 +11,13 @@ TRADES_SHOWN, MONTHS_SHOWN = 30, 12
 VERDICTS = {"costly": markup.chip("costly", "wrong"), "helpful": markup.chip("has paid", "done")}
 
 
-def make_a_rule(habit: core.teaching.Habit, key: str, label: str = "Make this a rule") -> None:
+def make_a_rule(habit: core.teaching.Habit, key: str) -> None:
     """Nothing, if no rule could forbid it or one already does."""
     workspace = session.workspace()
     rule = core.paper.rule_against(habit)
     if rule is None or core.teaching.has_rule_like(workspace, rule):
         return
-    if st.button(label, size="small", help=str(rule), key=f"make a rule {key} {rule}"):
+    if st.button("Make this a rule", size="small", help=str(rule), key=f"make a rule {key} {rule}"):
         with markup.refusals():
             saved = core.teaching.add_rule(workspace, rule.limit, float(rule.amount) if rule.amount else None)
             session.done(f"Rule {saved.id} now binds: {rule}")
@@ -83,14 +83,3 @@ def show(report: core.journal.HabitReport, place: str) -> None:
             corrections.wrong_or_restore(line.memory, f"{place} habit")
     if report.unseen:
         markup.show(markup.quiet(*report.unseen))
-
-
-def in_trade(trade: core.Trade) -> None:
-    """Below a lesson, which itself counts the changes to a plan."""
-    found = core.journal.habits_in(session.workspace(), trade)
-    if often := [markup.cited(each.sentence) for each in found if not each.habit.kind.is_handling]:
-        markup.show(markup.stacked(*often))
-    with st.container(horizontal=True, gap="xsmall"):
-        for each in found:
-            label = f"Make a rule against {each.title.lower()}" if found[1:] else "Make this a rule"
-            make_a_rule(each.habit, f"lesson {each.habit.name}", label)

@@ -10,7 +10,7 @@ import core
 from app import markup, sentences, session, tour_progress
 from app.charts.price import Level
 from app.widgets.shared import form_keys
-from app.widgets.trades import tactics, warning
+from app.widgets.trades import on_entry, tactics, warning
 from core import formats
 
 NEAR = 0.05  # of the last price: where a level that has not been given waits to be dragged
@@ -93,6 +93,7 @@ def show(trade: core.Trade) -> core.orders.Change:
             markup.notice(f"From the first open on or after {formats.day(change.since)}: {change}.")
     if over := core.orders.over_risk_limits(workspace, trade):
         markup.notice(over, kind="warning")
+    on_entry.show(trade, is_closing=False)
     now = _standing(trade)
     asked = _asked(now, key)
     concerns = core.paper.Concerns()

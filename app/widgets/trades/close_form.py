@@ -8,7 +8,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.widgets.shared import dictation, practice_clock
-from app.widgets.trades import warning
+from app.widgets.trades import on_entry, warning
 from core import formats
 
 REASONS = ("Taking the profit", "Cutting the loss", "The idea no longer holds", "It is going nowhere", "Other")
@@ -17,8 +17,6 @@ NEWEST_CLOSE, NEXT_OPEN, OWN_PRICE = "The newest close", "The next open", "My ow
 
 def _note(trade: core.Trade) -> str:
     """It is added to any note that the trade has."""
-    if trade.note:
-        markup.show(markup.quiet("Your note so far:"), markup.exact(trade.note))
     return st.text_area("Note", height=68, placeholder="What do you want to remember?", key=session.note_key(trade))
 
 
@@ -149,4 +147,5 @@ def _open(trade: core.Trade, book: core.Book) -> None:
 
 
 def show(trade: core.Trade, book: core.Book) -> None:
+    on_entry.show(trade, is_closing=True)
     (_pending if trade.status is core.TradeStatus.PENDING else _open)(trade, book)

@@ -6,7 +6,7 @@ import core
 from app import markup, sentences, session
 from app.charts import price
 from app.widgets.data import questions
-from app.widgets.memory import cards, habits
+from app.widgets.memory import whole_memory
 from app.widgets.shared import dictation, fields, practice_clock
 from app.widgets.trades import (
     attention,
@@ -158,9 +158,7 @@ def _actions(
     elif lesson and trade.exit:
         if core.paper.has_guessed_exit(trade):
             corrections.own_exit(trade)
-        cards.in_full(lesson)
-        if trade.is_own and lesson.status is core.MemoryStatus.ACTIVE:
-            habits.in_trade(trade)
+        whole_memory.show(lesson)
         if trade.book == book.name and book.is_practice and st.button("Jump to the next similar day", type="primary"):
             practice_clock.jump(trade.symbol, core.paper.Jump.SIMILAR_DAY, then="desk")
     if trade.is_own:
@@ -193,7 +191,9 @@ def show(trade: core.Trade, book: core.Book) -> None:
         above, actions, below = st.container(), st.container(), st.container()
         with actions:
             levels = _actions(trade, lots, book, holding)
-        if position:
+        lesson = core.lesson_of(session.workspace(), trade.id)
+        has_reflection = lesson and lesson.status is core.MemoryStatus.ACTIVE and not trade.is_contradicted
+        if position and not has_reflection:  # which draws the parts itself
             with below if holding or (trade.is_working and trade.first_plan) else above:
                 position_view.parts(position)
     with left:

@@ -8,7 +8,7 @@ from core.base.errors import ServiceError
 from core.memory import records
 from core.memory.hindsight import directives, tags
 from core.memory.hindsight.bank import NO_MODEL, REFLECT_SECONDS, Bank
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store
 

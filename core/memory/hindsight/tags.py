@@ -7,7 +7,7 @@ from core.base.side import Side
 from core.memory import notes
 from core.memory.decisions import Decision
 from core.memory.hindsight.bank import Document, TagGroups
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, Provenance
 from core.technicals.definitions import Setup
 from core.technicals.regime import Regime

@@ -1,0 +1,151 @@
+"""The facts of a closed position. They come from its trades and from prices, and never from a lesson's text."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import pandas as pd
+
+from core.habits import memories
+from core.habits.what_counts import WAYS_IN, Habit, HabitKind
+from core.market.instruments import NIFTY
+from core.memory.reasons import Reason
+from core.paper import position_lessons
+from core.reflection import moves
+from core.reflection.moves import Moves
+from core.store.connection import Store
+from core.trade_table import parts
+from core.trade_table.parts import Parts
+from core.trade_table.table import TradeTable
+from core.trade_table.track_record import TrackRecord, TrackRecords
+from core.trading import departures, plan_rows, trade_words
+from core.trading.departures import Departure
+from core.trading.handling import Act, Handling
+from core.trading.trade import Trade
+
+LEAST_LOSERS = 5  # before any loss is called usual
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """A way of leaving the plan, and the earlier positions that had it too."""
+
+    act: Act
+    earlier: tuple[int, ...]
+    cost: float | None  # of the changes to those, as far as it was known
+
+
+@dataclass(frozen=True)
+class WayIn:
+    """A habit of entering that this position had."""
+
+    habit: Habit
+    record: TrackRecord  # of the entries that had it, this one included
+    net: float  # of this position's
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Other trades count as they were known at its exit. Only its own untouched plan may have ended later."""
+
+    trade: Trade  # the whole position
+    parts: Parts
+    index: str  # the name of what stands for the market
+    moves: Moves
+    handling: Handling
+    departures: list[Departure]
+    broke_a_rule: bool
+    words: str  # the reason given for the order
+    reason: Reason | None
+    reason_record: TrackRecord | None  # this one included
+    share_record: TrackRecord | None  # of the others in its instrument
+    repeats: list[Repeat]
+    ways_in: list[WayIn]
+    usual_loss: float | None  # the median of the earlier losers of its product, in rupees
+
+    @property
+    def is_planned(self) -> bool:
+        return any(lot.first_plan for lot in self.trade.lots)
+
+    @property
+    def has_stop(self) -> bool:
+        return any(lot.stop for lot in self.trade.lots)
+
+
+@dataclass(frozen=True)
+class Past:
+    """One book, read once for any number of its positions."""
+
+    table: TradeTable
+    today: date  # of the book from which it is seen
+
+    @property
+    def store(self) -> Store:
+        return self.table.store
+
+    @cached_property
+    def records(self) -> TrackRecords:
+        return TrackRecords(self.table)
+
+    @cached_property
+    def _parts(self) -> pd.DataFrame:
+        return parts.of_lots(self.table)
+
+    @cached_property
+    def _habits(self) -> list[Habit]:
+        found = (each.habit for each in memories.of_book(self.store, self.table.book))
+        return [habit for habit in found if habit.kind in WAYS_IN and habit.warns]
+
+    def _closed_before(self, trade: Trade) -> pd.DataFrame:
+        """The lots of the positions that had closed when this one did."""
+        lots, day = self.records.lots, pd.Timestamp(trade.known_on)
+        return lots[(lots["ended"] < day) | ((lots["ended"] == day) & (lots["position"] < trade.id))]
+
+    def _repeat(self, act: Act, before: pd.DataFrame, day: date) -> Repeat:
+        handled = self.table.handled
+        same = handled[handled[act] & handled.index.isin(before.index)]
+        costs = same["handling_cost"][same["priced_on"] <= pd.Timestamp(day)]
+        earlier = tuple(dict.fromkeys(before["position"][same.index].tolist()))
+        return Repeat(act, earlier, float(costs.sum()) if len(same) and len(costs) == len(same) else None)
+
+    def _ways_in(self, trade: Trade) -> list[WayIn]:
+        found = []
+        for habit in self._habits:
+            own = [lot.id for lot in trade.lots if lot.id in habit.trades]
+            title = "The added shares" if habit.kind is HabitKind.AVERAGED_DOWN else "Such entries"
+            if own and (record := self.records.of_lots(title, habit.trades, trade.known_on)):
+                found.append(WayIn(habit, record, float(self.records.lots["net"].reindex(own).sum())))
+        return found
+
+    def _usual_loss(self, trade: Trade, before: pd.DataFrame) -> float | None:
+        products = self.table.lots["product"]
+        results = before[products[before.index] == products[trade.id]].groupby("position")["net"].sum()
+        losses = results[results < 0]
+        return -float(losses.median()) if len(losses) >= LEAST_LOSERS else None
+
+    def facts(self, trade: Trade) -> Facts:
+        """`trade` is a closed position of this book, as one trade."""
+        store, day, ids = self.store, trade.known_on, [lot.id for lot in trade.lots]
+        whole = position_lessons.handling_of(store, trade.lots)
+        handling = whole.as_of(max(self.today, day))
+        split = self._parts if handling == whole else self.records.parts_at_exit
+        reason = next(iter(self.records.reasons.get(trade.id, [])), None)
+        lots, before = self.records.lots, self._closed_before(trade)
+        in_share = before.index[before["symbol"] == trade.underlying]
+        index = parts.index_of(store) or NIFTY
+        return Facts(
+            trade=trade,
+            parts=parts.total(split.loc[ids]),
+            index="NIFTY" if index == NIFTY else index,
+            moves=moves.of(store, trade),
+            handling=handling,
+            departures=departures.of(trade, plan_rows.first_day(store, trade.book)),
+            broke_a_rule=bool(self.table.handled["broke_rule"].reindex(ids, fill_value=False).any()),
+            words=next(filter(None, (trade_words.for_the_order(store, number) for number in ids)), ""),
+            reason=reason,
+            reason_record=self.records.of_reason(reason, day) if reason else None,
+            share_record=self.records.of_lots(f"{trade.underlying} before this", in_share, day),
+            repeats=[self._repeat(act, before, day) for act in handling.acts],
+            ways_in=self._ways_in(trade) if trade.id in lots.index else [],
+            usual_loss=self._usual_loss(trade, before),
+        )
