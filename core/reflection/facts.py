@@ -99,6 +99,7 @@ class Past:
     def _closed_before(self, trade: Trade) -> pd.DataFrame:
         """The lots of the positions that had closed when this one did."""
         lots, day = self.records.lots, pd.Timestamp(trade.known_on)
+        lots = lots[~lots.index.isin([lot.id for lot in trade.lots])]
         return lots[(lots["ended"] < day) | ((lots["ended"] == day) & (lots["position"] < trade.id))]
 
     def _repeat(self, act: Act, before: pd.DataFrame, day: date) -> Repeat:
@@ -129,7 +130,7 @@ class Past:
         whole = position_lessons.handling_of(store, trade.lots)
         handling = whole.as_of(max(self.today, day))
         split = self._parts if handling == whole else self.records.parts_at_exit
-        reason = next(iter(self.records.reasons.get(trade.id, [])), None)
+        reason = next((reason for number in ids for reason in self.records.reasons.get(number, [])), None)
         lots, before = self.records.lots, self._closed_before(trade)
         in_share = before.index[before["symbol"] == trade.underlying]
         index = parts.index_of(store) or NIFTY

@@ -15,7 +15,7 @@ from core.memory.handling_words import made_or_lost
 from core.memory.reasons import Reason
 from core.trade_table import parts
 from core.trade_table.table import TradeTable
-from core.trading import trade_words
+from core.trading import trade_columns, trade_words
 
 A_PATTERN = 3  # positions, at the least
 TOO_FEW = 10  # to rule out chance
@@ -80,32 +80,41 @@ class TrackRecords:
         return parts.of_lots(self.table, with_plans=False)
 
     @cached_property
+    def _positions(self) -> "pd.Series[int]":
+        """Of each lot. A paper trade has its own reason and its own lesson, so it counts alone."""
+        lots = self.table.lots
+        return lots["position"].where(lots["is_imported"], lots.index.to_series())
+
+    @cached_property
     def lots(self) -> pd.DataFrame:
         """Those that count, with the days on which each one's position `opened`, `ended` and was `known_on`."""
         table = self.table
-        lots = table.lots[table.lots["position"].isin(table.handled.index) & ~table.lots["in_doubt"]]
-        whole = table.rows.loc[lots["position"]].set_index(lots.index)
-        split = self.parts_at_exit.reindex(lots.index)
+        lots = table.lots.assign(position=self._positions)
+        lots = lots[lots["position"].isin(table.handled.index) & ~lots["in_doubt"]]
+        together, split = lots.groupby("position"), self.parts_at_exit.reindex(lots.index)
+        is_open = together["exit_date"].transform("count") < together["exit_date"].transform("size")
+        ended = together["exit_date"].transform("max").where(~is_open)
         return lots[["position", "symbol"]].assign(
             net=split["net"],
             ahead=split["net"] - split["market"],
-            opened=whole["entry_date"],
-            ended=whole["exit_date"],
-            known_on=whole["exit_date"].fillna(whole["valued_on"]),
+            opened=together["entry_date"].transform("min"),
+            ended=ended,
+            known_on=ended.fillna(together["valued_on"].transform("max")),
         )
 
     @cached_property
     def reasons(self) -> dict[int, list[Reason]]:
         """By position, for those with any words or tags."""
-        position_of = self.table.lots["position"].to_dict()
+        position_of = self._positions.to_dict()
         said, noted, tags = defaultdict(list), defaultdict(list), defaultdict(list)
         for lot, reason, note in trade_words.on_entries(self.table.store, self.table.book):
             said[position_of.get(lot, lot)].append(reason)
             noted[position_of.get(lot, lot)].append(note)
-        for position, tag in zip(self.table.tags.index.tolist(), self.table.tags.tolist(), strict=True):
-            tags[position].append(tag)
+        tagged = trade_columns.tags(self.table.store, self.table.book)
+        for lot, tag in zip(tagged.index.tolist(), tagged.tolist(), strict=True):
+            tags[position_of.get(lot, lot)].append(tag)
         return {
-            position: reasons.of(". ".join(said[position]), tags[position], ". ".join(noted[position]))
+            position: reasons.of(". ".join(said[position]), set(tags[position]), ". ".join(noted[position]))
             for position in {*said, *tags}
         }
 

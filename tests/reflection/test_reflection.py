@@ -64,6 +64,12 @@ def test_later_trades_change_no_earlier_reflection(paper, workspace):
     assert reflection(workspace, 1) is None and reflection(workspace, 4).facts.reason_record.count == 3
 
 
+def test_paper_trades_held_together_each_keep_their_own_reason(paper, workspace):
+    market(paper, STOPPED).order(quantity=100, stop=90, reason="my breakout")
+    second = traded(paper, reason="tip")
+    assert (second.step.about, second.facts.reason_record.net) == ("tip", float(second.facts.trade.net_pnl))
+
+
 def test_a_good_trade_that_lost_has_nothing_to_change(paper, workspace):
     found = traded(market(paper, STOPPED), reason="Breakout on volume")
     assert found.next_time == "Nothing to change. Before charges, the loss was within the ₹500 that you risked."
