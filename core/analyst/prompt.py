@@ -10,7 +10,7 @@ from core.base.side import Side
 from core.habits.what_counts import Habit
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
-from core.memory.lessons import Outcome
+from core.memory.outcomes import Outcome
 from core.memory.recall import Recalled
 from core.memory.records import MemoryKind
 from core.memory.rules import Rule
@@ -103,7 +103,7 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
         "same_instrument": memory.symbol == symbol,
         "trade": outcome.idea,
         "regime": str(outcome.regime or "unknown"),
-        "result": f"{outcome.result}; {outcome.reading}",
+        "result": outcome.result,
         **({"trader_note": outcome.notes[:LONGEST_NOTE]} if outcome.notes else {}),
     }
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from core.memory import lesson_text, observations, outcomes, precedent_rows, records
-from core.memory.outcomes import Attribution, Outcome
+from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import Thesis
 from core.store.connection import Store
 from core.trading import departures, handling_rows, plan_rows, predictions
-from core.trading.excursions import Excursion
 from core.trading.handling import Handling
 from core.trading.handling_rows import UNTOUCHED
 from core.trading.trade import Origin, Trade, TradeKind
@@ -109,31 +108,28 @@ def ask_for_reflection(store: Store, trade_id: int) -> None:
         store.run("INSERT OR IGNORE INTO syntheses (memory_id, state) VALUES (?, 'waiting')", lesson.number)
 
 
-def write_new(store: Store, closed: Sequence[tuple[Trade, Thesis | None, Excursion, Handling]]) -> None:
+def write_new(store: Store, closed: Sequence[tuple[Trade, Thesis | None, Handling]]) -> None:
     """For stored trades that have no lesson yet."""
     by_trade = {}
-    for trade, thesis, moved, handling in closed:
-        text, outcome = _written(store, trade, thesis, outcomes.of_trade(trade, thesis, moved, handling), handling)
+    for trade, thesis, handling in closed:
+        text, outcome = _written(store, trade, thesis, outcomes.of_trade(trade, thesis), handling)
         by_trade[trade.id] = _as_new(trade, thesis, text, outcome)
     add(store, by_trade)
 
 
-def write(store: Store, trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling = UNTOUCHED) -> None:
+def write(store: Store, trade: Trade, thesis: Thesis | None, handling: Handling = UNTOUCHED) -> None:
     """Call inside the transaction that closes the trade, or that later changes its prices, note or handling."""
     assert trade.exit
     earlier = records.lesson_of(store, trade.id)
     if earlier is None:
-        write_new(store, [(trade, thesis, moved, handling)])
+        write_new(store, [(trade, thesis, handling)])
     elif earlier.status is not MemoryStatus.DELETED:
-        outcome = outcomes.of_trade(trade, thesis, moved, handling)
+        outcome = outcomes.of_trade(trade, thesis)
         before = Outcome.of(earlier)
         facts = [(each.change, each.setup, each.regime, each.r is None) for each in (before, outcome)]
         is_same_result = facts[0] == facts[1] and earlier.known_on == trade.exit.day
         if not is_same_result or earlier.status is MemoryStatus.WITHDRAWN:
             _count_anew(store, earlier, trade, _provenance(trade), thesis)
-        elif Attribution.HANDLING not in (before.reading, outcome.reading):
-            # The reading stands, though the candles may have been revised since.
-            outcome = outcome.model_copy(update={"reading": before.reading})
         text, outcome = _written(store, trade, thesis, outcome, handling)
         if (text, outcome) != (earlier.text, before):
             records.revise(store, earlier.number, text, outcome, trade.exit.day)

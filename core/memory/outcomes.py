@@ -1,9 +1,7 @@
 """The typed facts that a lesson keeps of its trade."""
 
-import math
 from datetime import date
 from decimal import Decimal
-from enum import StrEnum
 
 from pydantic import BaseModel
 
@@ -14,25 +12,9 @@ from core.memory.records import Memory
 from core.memory.thesis import Thesis
 from core.technicals.definitions import Setup
 from core.technicals.regime import Regime
-from core.trading.excursions import Excursion
-from core.trading.handling import Handling
-from core.trading.handling_rows import UNTOUCHED
 from core.trading.trade import ExitReason, Trade
 
 FREE_FROM = 1000  # times its cost: no share that was paid for gains so much
-
-
-class Attribution(StrEnum):
-    """Whether the thesis or luck explains a result."""
-
-    THESIS_HELD = "thesis held"
-    THESIS_FAILED = "thesis failed"
-    GAVE_BACK = "gave back a gain"
-    GOOD_LUCK = "good luck"
-    BAD_LUCK = "bad luck"
-    NOISE = "noise"
-    UNKNOWN = "no thesis"
-    HANDLING = "plan changed"
 
 
 class Outcome(BaseModel, frozen=True):
@@ -46,7 +28,6 @@ class Outcome(BaseModel, frozen=True):
     change: float  # the net result, as a share of what was entered
     exit_reason: ExitReason
     days_held: int
-    reading: Attribution
     unconfirmed: bool
     is_set_apart: bool
     note: str
@@ -78,34 +59,7 @@ class Outcome(BaseModel, frozen=True):
         return f"{self.gain} in {formats.count(self.days_held, 'day')}, {self.exit_reason.label}"
 
 
-def _reading(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling) -> Attribution:
-    assert trade.entry and trade.gross_pnl is not None
-    if handling.interventions and not (handling.price and handling.price.cost == 0):
-        return Attribution.HANDLING
-    if thesis is None or thesis.daily_move is None or trade.risk is None:
-        return Attribution.UNKNOWN
-    gain, risk = float(trade.gross_pnl / trade.entry.value), float(trade.risk / trade.entry.value)
-    usual = thesis.daily_move * math.sqrt(trade.days_held)
-    return attribution(gain, risk, usual, trade.realised > 0, trade.exit_reason, moved.best, moved.best_gap)
-
-
-def attribution(
-    gain: float, risk: float, usual: float, has_won: bool, reason: ExitReason | None, best: float, best_gap: float
-) -> Attribution:
-    """The moves are shares of what was entered: `gain` is before charges, and `usual` is for the time held."""
-    if reason is ExitReason.GAP_STOP and gain < -1.25 * risk:
-        return Attribution.BAD_LUCK
-    if has_won and best_gap > max(gain, risk) / 2:
-        return Attribution.GOOD_LUCK
-    if not has_won and best >= risk:
-        return Attribution.GAVE_BACK
-    # A gain that the charges turned into a loss proves nothing either.
-    if abs(gain) < usual or (gain > 0 and not has_won):
-        return Attribution.NOISE
-    return Attribution.THESIS_HELD if gain > 0 else Attribution.THESIS_FAILED
-
-
-def of_trade(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Handling = UNTOUCHED) -> Outcome:
+def of_trade(trade: Trade, thesis: Thesis | None) -> Outcome:
     assert trade.entry and trade.exit_reason
     return Outcome(
         side=trade.side,
@@ -116,7 +70,6 @@ def of_trade(trade: Trade, thesis: Thesis | None, moved: Excursion, handling: Ha
         change=float(trade.realised / trade.invested),
         exit_reason=trade.exit_reason,
         days_held=trade.days_held,
-        reading=_reading(trade, thesis, moved, handling),
         unconfirmed=trade.is_unconfirmed,
         is_set_apart=bool(thesis and confounders.holds_back(thesis.confounders)),
         note=trade.note,

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.market import series
 from core.memory import corrections, lessons, records, thesis
 from core.memory.records import Memory, MemoryStatus
 from core.store.connection import Store
-from core.trading import excursions, handling_rows, held_handling, joined_lots, trade_queries, trade_rows
+from core.trading import handling_rows, held_handling, joined_lots, trade_queries, trade_rows
 from core.trading.handling import Handling
 from core.trading.trade import Trade, TradeKind
 
@@ -37,9 +36,8 @@ def _without_deleted_words(lot: Trade, lesson: Memory | None) -> Trade:
     return replace(lot, note="", remark="") if lesson and lesson.status is MemoryStatus.DELETED else lot
 
 
-def _write(store: Store, positions: Sequence[Sequence[Trade]], symbol: str, *, is_in_doubt: bool) -> None:
+def _write(store: Store, positions: Sequence[Sequence[Trade]], *, is_in_doubt: bool) -> None:
     written = records.lessons_of(store, [lot.id for lots in positions for lot in lots])
-    candles = series.cached(store, symbol)
     new, folded = [], {}
     for lots in positions:
         whole = joined_lots.joined([_without_deleted_words(lot, written.get(lot.id)) for lot in lots])
@@ -51,7 +49,7 @@ def _write(store: Store, positions: Sequence[Sequence[Trade]], symbol: str, *, i
         if not has_one:
             continue
         evidence = thesis.from_json(trade_rows.decision(store, whole.id).get("evidence", "null"))
-        facts = whole, evidence, excursions.excursion(whole, candles), handling_of(store, lots)
+        facts = whole, evidence, handling_of(store, lots)
         if whole.id in written:
             lessons.write(store, *facts)
         else:
@@ -68,7 +66,6 @@ def write_all(store: Store, book: str, symbol: str) -> None:
     _write(
         store,
         _positions(store, book, symbol),
-        symbol,
         is_in_doubt=symbol in trade_queries.symbols_in_doubt(store, book),
     )
 
@@ -76,4 +73,4 @@ def write_all(store: Store, book: str, symbol: str) -> None:
 def write_for(store: Store, lot: Trade) -> None:
     """After the trader has changed a stored lot's note, stop or setup. Call inside a transaction."""
     is_in_doubt = lot.underlying in trade_queries.symbols_in_doubt(store, lot.book)
-    _write(store, [_lots_with(store, lot)], lot.underlying, is_in_doubt=is_in_doubt)
+    _write(store, [_lots_with(store, lot)], is_in_doubt=is_in_doubt)

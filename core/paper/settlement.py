@@ -96,7 +96,7 @@ def _learn(workspace: Workspace, trade: Trade, handling: Handling) -> None:
     store = workspace.store
     moved = excursions.excursion(trade, series.cached(store, trade.symbol))
     if trade.kind is not TradeKind.IMPORTED:
-        lessons.write(store, trade, thesis_of(workspace, trade), moved, handling)
+        lessons.write(store, trade, thesis_of(workspace, trade), handling)
     excursions.write(store, trade, moved)
 
 

@@ -44,8 +44,6 @@ class Closed(NamedTuple):
     gross: int
     charges: int
     risk: float
-    best: float  # these two are as in an Excursion
-    best_gap: float
 
 
 def _ints(values: Floats | Mask) -> list[int]:
@@ -82,25 +80,6 @@ def _are_ambiguous(trader: Trader, fills: Fills, plan: Plan) -> Mask:
     was_stopped_inside = (fills.ending == array_fills.STOPPED) & ((rows == fills.entry) | (feeds.open[rows] > stop))
     found: Mask = was_stopped_inside & is_unclear
     return found
-
-
-def _highest(values: Floats, first: Rows, end: Rows) -> Floats:
-    """Of each `values[first:end]`, or minus infinity if that is empty."""
-    highest = np.maximum.reduceat(np.append(values, -np.inf), np.column_stack([first, end]).ravel())[::2]
-    return np.where(first < end, highest, -np.inf)
-
-
-def _best_and_best_gap(trader: Trader, fills: Fills, plan: Plan) -> tuple[Floats, Floats]:
-    """As excursions.excursion measures them."""
-    candles, sign, entry = trader.panel.candles, trader.side.sign, fills.entry_price
-    first = fills.entry + (plan.entry is not EntryKind.NEXT_OPEN)
-    end = fills.seen_through + np.isin(fills.ending, (array_fills.ON_TIME, array_fills.AT_LAST_PRICE))
-    peak = _highest(np.maximum(sign * candles.high, sign * candles.low), first, end)
-    part_price = np.where(fills.part_price > 0, fills.part_price, entry)
-    best_exit = np.maximum(sign * (fills.exit_price - entry), sign * (part_price - entry))
-    best = np.maximum(peak / (entry / 100) - sign, best_exit / entry)
-    best_gap = _highest(sign * (candles.open[1:] - candles.close[:-1]), fills.entry, fills.seen_through)
-    return np.maximum(best, 0), np.maximum(best_gap, 0) / (entry / 100)
 
 
 def _payouts(trader: Trader, fills: Fills) -> list[str]:
@@ -184,5 +163,4 @@ def closed_trades(trader: Trader, fills: Fills, plan: Plan, *, with_charges: boo
     filled = [[fill for fill in its if fill.filled] for its in zip(*rows_by_leg, strict=True)]
     dates = (days[row].tolist() for row in (fills.signal, fills.entry, fills.seen_through))
     money = _ints(np.sum(gains, axis=0)), _ints(results.charges), results.risk.tolist()
-    moves = (column.tolist() for column in _best_and_best_gap(trader, fills, plan))
-    return list(map(Closed, rows, filled, *dates, reasons, *money, *moves))
+    return list(map(Closed, rows, filled, *dates, reasons, *money))

@@ -10,7 +10,7 @@ import numpy as np
 from core.base.clock import ONE_DAY
 from core.base.money import from_paise
 from core.base.side import Side
-from core.memory import confounders, lesson_text, lessons, outcomes, records, thesis
+from core.memory import confounders, lesson_text, lessons, records, thesis
 from core.memory.lessons import NewLesson
 from core.memory.outcomes import Outcome
 from core.memory.precedent_rows import LEAST_RISK_IN_ATRS
@@ -40,10 +40,8 @@ class Learned:
 
 
 def _outcome(trade: Closed, evidence: Thesis) -> Outcome:
-    assert evidence.daily_move is not None
     row, entered = trade.row, trade.fills[0].value
-    net, gain = row.realised, trade.gross / entered
-    usual = evidence.daily_move * math.sqrt(row.days_held)
+    net = row.realised
     return Outcome(
         side=Side(row.side),
         setup=evidence.setup,
@@ -53,9 +51,6 @@ def _outcome(trade: Closed, evidence: Thesis) -> Outcome:
         change=net / entered,
         exit_reason=trade.reason,
         days_held=row.days_held,
-        reading=outcomes.attribution(
-            gain, trade.risk / entered, usual, net > 0, trade.reason, trade.best, trade.best_gap
-        ),
         unconfirmed=False,
         is_set_apart=confounders.holds_back(evidence.confounders),
         note="",

@@ -18,7 +18,6 @@ class Excursion:
 
     best: float
     worst: float
-    best_gap: float  # the largest overnight move in its favour
     has_candles: bool = True  # or it is of the fills alone
 
 
@@ -45,7 +44,7 @@ def excursion(trade: Trade, candles: Candles) -> Excursion:
     assert trade.entry and trade.exit
     sign = trade.side.sign
     if trade.kind is TradeKind.IMPORTED and not are_stored(trade, candles):
-        return Excursion(0, 0, 0, has_candles=False)
+        return Excursion(0, 0, has_candles=False)
     entry = float(trade.entry.price) / basis(trade, candles)
     first, end = max(candles.count_through(trade.entry.day) - 1, 0), candles.count_through(trade.exit.day)
     # The entry's candle may have peaked before the entry, and the exit's after the exit.
@@ -55,8 +54,7 @@ def excursion(trade: Trade, candles: Candles) -> Excursion:
     moves = [sign * float(fill.price / trade.entry.price - 1) for fill in trade.fills]
     if whole.start < whole.stop:
         moves += [sign * (float(price) / entry - 1) for price in (candles.high[whole].max(), candles.low[whole].min())]
-    best_gap = (sign * (candles.open[first:end][1:] - candles.close[first:end][:-1])).max(initial=0)
-    return Excursion(max(moves), min(moves), float(best_gap) / entry)
+    return Excursion(max(moves), min(moves))
 
 
 def excursion_of(store: Store, trade_id: int) -> tuple[float, float] | None:

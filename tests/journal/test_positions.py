@@ -110,7 +110,7 @@ def test_an_earlier_releases_lot_lessons_become_one_with_their_marks_and_notes(w
     store, second = workspace.store, trades(workspace)[1]
     second = core.paper.set_note(workspace, second.id, "Bought more in hope")
     with store.write():
-        core.memory.lessons.write(store, second, None, core.trading.excursions.Excursion(0, 0, 0))
+        core.memory.lessons.write(store, second, None)
         store.run("UPDATE fills SET time = NULL")
         store.set_meta("repair positions", "due")
     core.mark_wrong(workspace, core.memory.records.lesson_of(store, second.id).id, "Not mine")

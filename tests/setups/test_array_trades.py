@@ -16,7 +16,7 @@ from core.replay import as_trades, learning
 from core.setups import Definition, Plan, Scope, backtest
 from core.technicals.plan import EntryKind, InR, Percent, Value
 from core.technicals.regime import Regime
-from core.trading import array_fills, array_results, array_trades, excursions, fills, plans, sizing, trade_rows
+from core.trading import array_fills, array_results, array_trades, fills, plans, sizing, trade_rows
 from core.trading.funds import UNTOUCHED
 from core.trading.price_feed import PriceFeed
 from core.trading.trade import STUDY, Trade, TradeKind
@@ -87,9 +87,8 @@ def assert_same_lesson(closed, real, line):
     """What a study writes from the arrays is what a book writes for the trade."""
     seen = line.as_of(real.decided_on).snapshot()
     evidence = replace(Thesis.of_market(seen, real.side), setup="trend", daily_move=0.012)
-    real, moved = replace(real, setup="trend"), excursions.excursion(real, line.candles)
-    assert (closed.best, closed.best_gap) == pytest.approx((moved.best, moved.best_gap))
-    outcome = outcomes.of_trade(real, evidence, moved)
+    real = replace(real, setup="trend")
+    outcome = outcomes.of_trade(real, evidence)
     expected = lessons._as_new(real, evidence, lesson_text.story(real, evidence, outcome), outcome)
     assert learning.written(closed, evidence).lesson == expected
 
