@@ -1,7 +1,7 @@
 """Text on a page. Streamlit's labels and alerts are Markdown, so anything that is not ours goes through here."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from html import escape
@@ -16,6 +16,8 @@ MARKUP = re.compile("(<[^>]*>)")
 UNBROKEN = r'<span class="amount">\g<0></span>'
 WIDE = 5  # columns
 SIGNED_AMOUNT = re.compile("[+\N{MINUS SIGN}]₹[0-9][0-9,.]*")
+# A first sentence, any that follow it, and the citations that end them. A full stop inside a number ends none.
+CITING = re.compile(r"(?P<words>[^\s.\[][^\[]*?)(?P<rest>(?:\. [^\[]*?)??\.?)(?P<ids>(?: \[M-\d+\])+)(?=\.|$)")
 
 
 class Html(str):
@@ -69,6 +71,23 @@ def link(label: str, page: str, **query: object) -> Html:
 def cited(prose: str) -> Html:
     """Prose in which each [M-41] opens its memory."""
     return Html(core.teaching.CITATION.sub(lambda match: link(match[0], "memory", id=match[1]), escape(prose)))
+
+
+def phrased(prose: str, cards: Collection[str] = ()) -> Html:
+    """Prose without ids. The sentence that rests on a memory links to its card, on this page if it is among `cards`."""
+
+    def to_card(words: str, ids: list[str]) -> str:
+        if session.blind():  # its page would name the share and the dates
+            return words
+        here = [each for each in ids if each in cards]
+        address = f"#{here[0]}" if here else session.address("memory", id=ids[0])
+        return f'<a class="phrase" href="{escape(address)}" target="_self">{words}</a>'
+
+    citation = core.teaching.CITATION
+    linked = CITING.sub(
+        lambda said: to_card(said["words"], citation.findall(said["ids"])) + said["rest"], escape(prose)
+    )
+    return Html(citation.sub(lambda alone: to_card("this memory", [alone[1]]), linked))
 
 
 def table(rows: Iterable[Sequence[str]], head: Sequence[str] = (), numeric_from: int = 99) -> Html:

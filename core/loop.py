@@ -9,13 +9,16 @@ from core.analyst.brief import Brief, side_in_question, side_that_fits
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import Reply, ground
 from core.analyst.hypothesis import Hypothesis, conclude
+from core.analyst.market_state import market_on
 from core.base.errors import Refusal, ServiceError
 from core.base.side import Side
 from core.habits import warning
+from core.market import panel
 from core.memory import feedback, recall
 from core.memory.recall import Recall, Recalled, Role
 from core.models.forecast import Forecast
 from core.paper import habit_checks
+from core.ranks import stored
 from core.technicals import setup_rows
 from core.technicals.definitions import Definition
 from core.timeline import Snapshot
@@ -55,6 +58,12 @@ def analyze(
     forecast = standpoint.history.forecast()
     recalled = _recall(workspace, standpoint, snapshot, forecast, judged, memory=memory, services=services)
     brief = Brief(snapshot, forecast, recalled, standpoint.funds, side, preferred=judged, quantity=quantity)
+    brief = replace(
+        brief,
+        market=market_on(workspace.backdrop, snapshot.day),
+        rank=stored.of_share(workspace.store, snapshot.symbol, snapshot.day),
+        heeds_models=heeds_models(workspace),
+    )
     if memory:
         brief = _with_habits(workspace, standpoint, brief)
     hypothesis = decide(brief, workspace.gateway("hypotheses") if services else None)
@@ -64,6 +73,11 @@ def analyze(
 def _rotations_called(workspace: Workspace, name: str) -> list[Definition]:
     saved = setup_rows.with_rotations(workspace.store)
     return [each.for_a_ticket for each in saved if each.is_rotation and each.name.casefold() == name.strip().casefold()]
+
+
+def heeds_models(workspace: Workspace) -> bool:
+    """A whole market is studied and scanned without each share's own models, so there they decide nothing."""
+    return not panel.has_enough_shares(workspace.store)
 
 
 def decide(brief: Brief, groq: Gateway | None = None, falls_back_on: type[ServiceError] = ServiceError) -> Hypothesis:

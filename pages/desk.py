@@ -5,14 +5,13 @@ import streamlit as st
 import core
 from app import session
 from app.widgets.data import questions
-from app.widgets.desk import blind, board, forecasts, hypothesis, setup_records
+from app.widgets.desk import blind, board, hypothesis, setup_records, workings
 from app.widgets.journal import tradebook_import
 from app.widgets.memory import cards, thumbs
 from app.widgets.shared import practice_clock
 from app.widgets.trades import attention
 
 SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
-DETAILS = ("What if", "All it remembers", "With and without memory", "Setups", "Models", "How it got here")
 
 workspace, book = session.workspace(), session.book()
 symbols = core.symbols(workspace)
@@ -64,27 +63,15 @@ with st.container(gap="xsmall"):
     attention.trades_in([book], waiting=False)
     cards.correction(analysis)
 
-middle, remembered = st.container(), st.container(gap="xsmall")
-parts = core.desk.parts_played(workspace, analysis)
-with st.container(horizontal=True, vertical_alignment="center"):
-    detail = st.pills("More detail", DETAILS, label_visibility="collapsed", key="detail")
-    st.space("stretch")
+remembered = core.desk.remembered(workspace, analysis)
+middle = st.container()
+if not remembers:
+    workings.with_and_without(analysis)
+with st.container(horizontal=True, wrap=False):
+    detail = st.expander("How it got here", key="detail", on_change="rerun")
     rated = session.key("hypothesis", symbol, analysis.snapshot.day, analysis.hypothesis.plan.side, setup)
     thumbs.ask(analysis, rated, core.teaching.Category.DIRECTION)
-what_if_place = st.empty() if detail == "What if" else None
+with detail:
+    what_if_place = workings.show(analysis, remembered) if detail.open else None
 with middle:
-    board.show(analysis, what_if_place)
-with remembered:
-    cards.what_memory_did(analysis)
-    cards.cards(core.desk.that_matter(analysis, parts), analysis.hypothesis, parts, "card")
-if detail == "All it remembers":
-    cards.similar_trades(analysis)
-    cards.cards(analysis.recall.memories, analysis.hypothesis, parts, "recalled")
-elif detail == "With and without memory":
-    cards.with_and_without(analysis)
-elif detail == "Setups":
-    setup_records.show(analysis)
-elif detail == "Models":
-    forecasts.today(analysis)
-elif detail == "How it got here":
-    hypothesis.stage_reasons(analysis)
+    board.show(analysis, remembered, what_if_place)

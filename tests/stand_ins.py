@@ -93,7 +93,7 @@ def groq_answer(**changes):
         answer = {
             "direction": "long",
             "plan": "long-wide",
-            "evidence": ["RSI is [[rsi]] in [[symbol]].", f"See [[{ids[-1]}]]." if ids else "Nothing is recalled."],
+            "points": [{"subject": "setup", "text": "RSI is [[rsi]] in [[symbol]]."}],
             "risk": "A gap can jump [[stop]].",
             "memories": [{"id": each, "applies": each == ids[-1], "why": "A like market."} for each in ids],
         }

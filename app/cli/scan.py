@@ -92,8 +92,6 @@ def scan(
         rows = core.scan.where(opened, rows, condition)
     rows = core.scan.in_order(rows, core.scan.SortBy(sort))
     account = core.get_book(opened, book)
-    if write is core.scan.as_sheet:
-        rows = core.scan.as_on_the_desk(opened, account, rows)
     above = [found.headline, found.market]
     above += map(str, core.scan.read_tonight(opened, account).concerns)
     above += [f"Alert {each.id}, {each}" for each in core.scan.list_alerts(opened, account) if each.met_on]

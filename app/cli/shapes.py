@@ -125,6 +125,7 @@ def hypothesis_json(hypothesis: core.Hypothesis) -> dict[str, Any]:
         "quantity": hypothesis.size.quantity,
         "sizing": hypothesis.size.reason,
         "evidence": hypothesis.evidence,
+        "points": [asdict(point) for point in hypothesis.points],
         "invalidation": [asdict(condition) for condition in hypothesis.invalidation],
         "risk": hypothesis.risk,
         "cited": hypothesis.cited,

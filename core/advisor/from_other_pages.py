@@ -37,9 +37,7 @@ def verdicts(workspace: Workspace, book: Book, asked: Asked) -> Reply:
             f", with a stop at {formats.number(plan.stop)} and {idea.confidence} confidence" if idea.advised else ""
         )
         on = formats.day(analysis.snapshot.day)
-        reply.add(
-            f"The Desk's verdict on {symbol}, at the close of {on}, is: {idea.verdict}{levels}.", *idea.evidence[:2]
-        )
+        reply.add(f"The Desk's verdict on {symbol}, at the close of {on}, is: {idea.verdict}{levels}.", *idea.evidence)
         reply.link(f"{symbol} on the Desk", "desk", symbol=symbol)
     return reply
 

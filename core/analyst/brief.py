@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.analyst.market_state import MarketState
+from core.analyst.points import Point
 from core.base.side import Side
 from core.habits.warning import HabitWarning
 from core.market.instruments import ETFS
@@ -11,6 +13,7 @@ from core.memory.precedents import BaseRate
 from core.memory.recall import Recall
 from core.memory.records import Memory
 from core.models.forecast import Forecast
+from core.ranks.stored import ShareRank
 from core.timeline import Snapshot
 from core.trading import plans, sizing
 from core.trading.contracts import obstacle
@@ -50,6 +53,9 @@ class Brief:
     warnings: tuple[HabitWarning, ...] = ()  # about the habits in `recall`, the costliest first
     preferred: Side | None = None  # where none was asked for
     quantity: int | None = None  # what the account of the leading setup buys
+    market: MarketState | None = None
+    rank: ShareRank | None = None
+    heeds_models: bool = True  # whether the forecast may change the verdict or the plan
 
     @cached_property
     def side(self) -> Side:
@@ -91,7 +97,7 @@ class Brief:
 class Citation:
     id: str
     applies: bool
-    why: str
+    why: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,7 @@ class Argument:
 
     advises: bool
     plan: PricedPlan
-    evidence: tuple[str, ...]
+    points: tuple[Point, ...]
     risk: str
     citations: tuple[Citation, ...]
     analyst: str

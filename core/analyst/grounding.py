@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from core.analyst import prompt
+from core.analyst import case, prompt
 from core.analyst.brief import Argument, Brief, Citation
 from core.analyst.hypothesis import Direction
+from core.analyst.points import Point, Subject
+from core.trading.plans import PricedPlan
 
 LONGEST_SENTENCE = 400
 # Models write a hyphen in any of these ways, and an id alone or in a list, in any brackets or none.
@@ -59,10 +62,15 @@ class _Judgement(_Strict):
         return " ".join(_ids_in(written))
 
 
+class _Wording(_Strict):
+    subject: Subject
+    text: str
+
+
 class Reply(_Strict):
     direction: Direction
     plan: str
-    evidence: list[str] = Field(min_length=1, max_length=4)
+    points: list[_Wording] = Field(min_length=1)
     risk: str
     memories: list[_Judgement]
 
@@ -100,6 +108,17 @@ def fill(prose: str, values: Mapping[str, str]) -> str:
     return filled
 
 
+def _worded(reply: Reply, brief: Brief, plan: PricedPlan, values: Mapping[str, str]) -> tuple[Point, ...]:
+    """Code's points in the model's words. One that it passed over stays as code wrote it, so nothing bad is lost."""
+    words = {point.subject: fill(point.text, values) for point in reply.points}
+    if len(words) < len(reply.points) or not words.keys() <= {point.subject for point in prompt.to_word(brief)}:
+        raise Ungrounded("it made a point twice, or one that was not in the brief")
+    found = case.points_for(brief, plan.side)
+    if plan.side is not brief.side:  # it worded the other side's points
+        return found
+    return tuple(replace(point, text=words.get(point.subject, point.text)) for point in found)
+
+
 def ground(reply: Reply, brief: Brief) -> Argument:
     """The argument in a reply that keeps to the brief. Raises Ungrounded for any other."""
     plan = brief.plans.get(reply.plan)
@@ -117,7 +136,7 @@ def ground(reply: Reply, brief: Brief) -> Argument:
     return Argument(
         advises=reply.direction is not Direction.NO_TRADE,
         plan=plan,
-        evidence=tuple(fill(sentence, values) for sentence in reply.evidence),
+        points=_worded(reply, brief, plan, values),
         risk=fill(reply.risk, values),
         citations=tuple(Citation(item.id, item.applies, fill(item.why, values)) for item in reply.memories),
         analyst="groq",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from core.analyst.brief import Argument, Brief, Citation
+from core.analyst.points import Point, Subject, Weight
 from core.base import formats
 from core.base.money import rounded
 from core.base.side import Side
@@ -52,13 +53,18 @@ class Hypothesis:
     setup: Setup | None
     plan: PricedPlan
     size: Size
-    evidence: tuple[str, ...]
+    points: tuple[Point, ...]  # in the order of their weights
     invalidation: tuple[Invalidation, ...]
     risk: str
     citations: tuple[Citation, ...]
     analyst: str
     fallback: str | None  # why Groq, though set up, did not answer
     warnings: tuple[HabitWarning, ...] = ()  # the habits that apply, the costliest first
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        """Its points as lines of text."""
+        return tuple(map(str, self.points))
 
     @property
     def cited(self) -> list[str]:
@@ -70,11 +76,11 @@ class Hypothesis:
         return str(self.plan.side) if self.advised else "no trade"
 
 
-def confidence(acts: bool, side: Side, base_rate: BaseRate | None, forecast: Forecast) -> Confidence:
+def confidence(acts: bool, side: Side, base_rate: BaseRate | None, forecast: Forecast | None) -> Confidence:
     """Only precedents whose interval excludes zero lift it, and only a model with shown skill lifts it further."""
     if base_rate is None or not (base_rate.clearly_pays if acts else base_rate.clearly_loses):
         return Confidence.LOW
-    model_agrees = forecast.has_skill and (side.sign * (forecast.p_up - 0.5) > 0) == acts
+    model_agrees = forecast and forecast.has_skill and (side.sign * (forecast.p_up - 0.5) > 0) == acts
     return Confidence.HIGH if model_agrees and base_rate.count >= PLENTY else Confidence.MEDIUM
 
 
@@ -111,12 +117,14 @@ def _citing_habits(argument: Argument, warnings: tuple[HabitWarning, ...]) -> Ar
     if not warnings:
         return argument
     first = warnings[0]
-    line = f"{first.in_short} [{first.memory_id}]"
-    why = {each.memory_id: each.now or "Worth remembering before any trade." for each in warnings}
+    is_against = bool(first.now) and first.has_cost  # a reminder is about handling, and not about this entry
+    weight = Weight.AGAINST if is_against else Weight.NEITHER
+    point = Point(Subject.HABIT, weight, f"{first.in_short} [{first.memory_id}]")
+    why = {each.memory_id: each.now for each in warnings}
     others = tuple(each for each in argument.citations if each.id not in why)
     return replace(
         argument,
-        evidence=(*argument.evidence[:-1], line, argument.evidence[-1]),
+        points=(*argument.points, point),
         citations=(*(Citation(memory_id, True, words) for memory_id, words in why.items()), *others),
     )
 
@@ -124,11 +132,14 @@ def _citing_habits(argument: Argument, warnings: tuple[HabitWarning, ...]) -> Ar
 def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> Hypothesis:
     plan = argument.plan
     size = brief.size(argument.plan)
-    advised = argument.advises and not plan.obstacle and not (size.rule and not size.quantity)
+    is_ruled_out = bool(size.rule) and not size.quantity
+    advised = argument.advises and not plan.obstacle and not is_ruled_out
+    if is_ruled_out:
+        argument = replace(argument, points=(*argument.points, Point(Subject.RULE, Weight.AGAINST, size.reason)))
     warnings = _warnings(brief, plan.side, advised)
     argument = _citing_habits(argument, warnings)
     direction = Direction(plan.side) if advised or brief.asked else Direction.NO_TRADE
-    sure = confidence(advised, plan.side, brief.base_rate(plan.side), brief.forecast)
+    sure = confidence(advised, plan.side, brief.base_rate(plan.side), brief.forecast if brief.heeds_models else None)
     return Hypothesis(
         direction=direction,
         advised=advised,
@@ -137,7 +148,7 @@ def conclude(brief: Brief, argument: Argument, fallback: str | None = None) -> H
         setup=brief.snapshot.setups.get(plan.side),
         plan=plan,
         size=size,
-        evidence=argument.evidence,
+        points=tuple(point for weight in Weight for point in argument.points if point.weight is weight),
         invalidation=_invalidation(brief.snapshot, plan),
         risk=argument.risk,
         citations=argument.citations,

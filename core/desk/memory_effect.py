@@ -13,8 +13,7 @@ from core.base import formats
 from core.base.side import Side
 from core.loop import decide
 from core.memory import corrections, recall, records
-from core.memory.recall import Recalled, Role
-from core.memory.records import MemoryKind, MemoryStatus, Provenance
+from core.memory.records import MemoryKind, MemoryStatus
 from core.workspace import Workspace
 
 
@@ -50,10 +49,6 @@ def with_memory(workspace: Workspace, analysis: Analysis) -> Hypothesis:
     )
 
 
-def effect_of_memory(workspace: Workspace, analysis: Analysis) -> str | None:
-    return difference(without_memory(workspace, analysis), with_memory(workspace, analysis))
-
-
 def _effect(what: str, without: Brief, decided: Hypothesis) -> str:
     changes = [
         f"the {name} would be {other}, not {own}"
@@ -62,15 +57,21 @@ def _effect(what: str, without: Brief, decided: Hypothesis) -> str:
     return f"Without {what} {', and '.join(changes)}." if changes else ""
 
 
-def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
-    """By memory id. Each rule is left out alone, and the precedents as one group: one of many moves next to nothing."""
+def effect_of_record(analysis: Analysis) -> str:
+    """What the similar trades changed, as one group: one of many moves next to nothing. Empty if nothing."""
     brief = analysis.brief
-    rate = analysis.brief.base_rate(analysis.brief.side)
-    aside = records.set_aside(workspace.store)
-    decided = decide(brief)
-    parts = {}
+    rate = brief.base_rate(brief.side)
     forgotten = replace(brief, recall=replace(brief.recall, base_rates=dict.fromkeys(Side)))
-    together = _effect(f"the {formats.number(rate.count, 0)} similar trades", forgotten, decided) if rate else ""
+    return _effect(f"the {formats.number(rate.count, 0)} similar trades", forgotten, decide(brief)) if rate else ""
+
+
+def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
+    """By memory id. Each rule is left out alone, and the precedents together."""
+    brief = analysis.brief
+    rate = brief.base_rate(brief.side)
+    aside = records.set_aside(workspace.store)
+    decided, together = decide(brief), effect_of_record(analysis)
+    parts = {}
     for memory in (item.memory for item in brief.recall.memories):
         if memory.kind is MemoryKind.RULE:
             effect = _effect(
@@ -81,20 +82,6 @@ def parts_played(workspace: Workspace, analysis: Analysis) -> dict[str, Part]:
         use = Use.APPLIED if effect else Use.CITED if memory.id in analysis.hypothesis.cited else Use.UNUSED
         parts[memory.id] = Part(use, effect)
     return parts
-
-
-def that_matter(analysis: Analysis, parts: dict[str, Part]) -> tuple[Recalled, ...]:
-    """The few to show at first. A past trade from a study is one of many, so it needs to have changed something."""
-
-    def matters(item: Recalled) -> bool:
-        use = parts[item.memory.id].use
-        if item.role is Role.RULE or (
-            item.memory.provenance is Provenance.REPLAYED and "hindsight" not in item.sources
-        ):
-            return use is Use.APPLIED
-        return use is not Use.UNUSED or item.role is not Role.PRECEDENT
-
-    return replace(analysis.recall, memories=tuple(filter(matters, analysis.recall.memories))).foremost
 
 
 def keep_correction_to(workspace: Workspace, book: str) -> None:
@@ -116,10 +103,12 @@ def effect_of_correction(workspace: Workspace, analysis: Analysis) -> str | None
         return f"{done}: it {'no longer warns' if is_wrong else 'warns again'}."
     if changed := difference(decide(then), decide(now)):
         return f"{done}: {changed}."
-    with_it = then if is_wrong else now
+    with_it, without = (then, now) if is_wrong else (now, then)
+    if memory.number == without.recall.wrong_records.get(now.side):
+        return f"{done}: the plan is the same with or without this setup's record."
     base_rate = with_it.base_rate(now.side)
     if base_rate and memory.number in base_rate.members:
-        without_it = (now if is_wrong else then).base_rate(now.side)
+        without_it = without.base_rate(now.side)
         has_twin = is_wrong and without_it and without_it.count == base_rate.count
         twin = " Another trade of the same signal now counts in its place." if has_twin else ""
         return f"{done}: 1 of {formats.number(base_rate.count, 0)} similar trades; the plan stands.{twin}"

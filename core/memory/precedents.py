@@ -12,6 +12,8 @@ from core.base import formats, intervals
 from core.base.intervals import Estimate
 from core.base.side import Side
 from core.market.candles import Days, Floats
+from core.memory import own_record, whole_records
+from core.memory.own_record import OwnRecord
 from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known, own_of
 from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
@@ -20,7 +22,7 @@ from core.technicals.regime import distance
 from core.technicals.setups import meaning
 from core.timeline import Snapshot
 
-TO_READ = 3
+TO_READ, OWN_TO_READ = 3, 2
 # Before any evidence: no edge, give or take about 0.12 R on a usual plan.
 PRIOR_SPREAD = 0.03
 LEAST_MONTHS = 3
@@ -127,9 +129,12 @@ class BaseRate:
 @dataclass(frozen=True)
 class Precedents:
     base_rate: BaseRate | None = None
-    nearest: tuple[int, ...] = ()
+    nearest: tuple[int, ...] = ()  # the trader's own first
     last_like_this: int | None = None
     last_here: int | None = None  # the trader's last trade in this instrument, like this or not
+    own_here: OwnRecord | None = None  # the trader's trades in this instrument
+    own_of_setup: OwnRecord | None = None  # and of this setup, in any
+    wrong_record: int | None = None  # the memory by which the setup's whole record is marked wrong
 
 
 def _edge(counted: Rows, months: Days, day: date) -> Edge | None:
@@ -188,16 +193,26 @@ def find(store: Store, snapshot: Snapshot, side: Side, today: date, set_aside: f
     setup = snapshot.setups.get(side)
     ever_near = index.near(side, setup, state)
     near = known(ever_near, snapshot.day, set_aside)
-    counted = counted_once(near)
-    found = Precedents(_gated(near, counted, setup is None, snapshot.day), _nearest(counted, state))
+    whole_record = whole_records.number_of(store, side, setup) if setup and set_aside else None
+    if whole_record in set_aside:
+        found = Precedents(wrong_record=whole_record)
+    else:
+        counted = counted_once(near)
+        found = Precedents(_gated(near, counted, setup is None, snapshot.day), _nearest(counted, state))
     if not len(index.own):
         return found
     here = known(chosen(index.own, index.own["symbol"] == snapshot.symbol.encode()), today, set_aside)
-    like_this = [known(own_of(ever_near), today, set_aside)]
-    if setup:
-        of_this_setup = joined([own_of(rows) for rows in index.of(side, setup)])
-        like_this.append(chosen(here, np.isin(here["number"], of_this_setup["number"])))
-    return replace(found, last_like_this=_latest(joined(like_this)), last_here=_latest(here))
+    own_near = known(own_of(ever_near), today, set_aside)
+    of_this_setup = known(joined([own_of(rows) for rows in index.of(side, setup) if setup]), today, set_aside)
+    like_this = joined([own_near, chosen(here, np.isin(here["number"], of_this_setup["number"]))])
+    return replace(
+        found,
+        nearest=tuple(dict.fromkeys([*_nearest(own_near, state)[:OWN_TO_READ], *found.nearest])),
+        last_like_this=_latest(like_this),
+        last_here=_latest(here),
+        own_here=own_record.of(store, here),
+        own_of_setup=own_record.of(store, of_this_setup),
+    )
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from core.memory import lessons, notes, observations, precedents, records, rules
 from core.memory.feedback import Cautions
 from core.memory.hindsight import outbox, tags
 from core.memory.hindsight.bank import Bank
+from core.memory.own_record import OwnRecord
 from core.memory.precedents import BaseRate, Precedents
-from core.memory.records import Memory, MemoryKind
+from core.memory.records import Memory, MemoryKind, Provenance
 from core.models.forecast import Forecast
 from core.store.connection import Store
 from core.timeline import Snapshot
@@ -61,17 +62,14 @@ class Recall:
     story: Story
     is_on: bool
     cautions: Cautions = field(default_factory=Cautions)
+    last_here: Memory | None = None  # the lesson of the trader's last trade in this instrument
+    own_here: OwnRecord | None = None
+    own_of_setup: Mapping[Side, OwnRecord | None] = field(default_factory=dict)
+    wrong_records: Mapping[Side, int | None] = field(default_factory=dict)  # see `Precedents.wrong_record`
 
     @property
     def rules(self) -> list[Memory]:
         return [item.memory for item in self.memories if item.memory.kind is MemoryKind.RULE]
-
-    @property
-    def foremost(self) -> tuple[Recalled, ...]:
-        """Three to read first, with a place among them for Hindsight if it recalled anything."""
-        told = [item for item in self.memories if "hindsight" in item.sources and item.role is not Role.RULE]
-        first = tuple(item for item in self.memories if item.role is not Role.HABIT)[:3]  # the hypothesis has those
-        return (*first[:2], told[0]) if told and told[0] not in first else first
 
     def with_role(self, *roles: Role) -> list[Memory]:
         return [item.memory for item in self.memories if item.role in roles]
@@ -145,8 +143,8 @@ def gather(
     if ours.last_like_this:
         roles[ours.last_like_this] = Role.LAST_LIKE_THIS
     roles |= {rule.number: Role.RULE for rule in standing}
-    if ours.last_here and not ours.last_like_this:
-        roles[ours.last_here] = Role.LAST_HERE
+    if ours.last_here:
+        roles.setdefault(ours.last_here, Role.LAST_HERE)
     said = notes.in_force(store, snapshot.symbol, today, set_aside)
     roles |= {note.number: Role.NOTE for note in said}
     observations.consolidate(store)
@@ -156,9 +154,8 @@ def gather(
     for number in ours.nearest:
         roles.setdefault(number, Role.PRECEDENT)
     # Rules and the day's notes come from the store alone, so Hindsight cannot bring back one that has lapsed.
-    told = [m for m in story.memories if m.number not in set_aside and (m.number in roles or _keeps(m))][
-        :FROM_HINDSIGHT
-    ]
+    told = [m for m in story.memories if m.number not in set_aside and (m.number in roles or _keeps(m))]
+    told = [m for m in told if not (ours.wrong_record and m.provenance is Provenance.REPLAYED)][:FROM_HINDSIGHT]
     also_told = {memory.number for memory in told}
     memories = [
         Recalled(memory, roles[memory.number], ("journal", "hindsight") if memory.number in also_told else ("journal",))
@@ -166,7 +163,16 @@ def gather(
     ]
     memories += [Recalled(memory, Role.STORY, ("hindsight",)) for memory in told if memory.number not in roles]
     memories = [replace(item, memory=lessons.as_known_on(item.memory, today)) for item in memories]
-    return Recall(tuple(memories), {each: its.base_rate for each, its in found.items()}, story, is_on)
+    return Recall(
+        memories=tuple(memories),
+        base_rates={each: its.base_rate for each, its in found.items()},
+        story=story,
+        is_on=is_on,
+        last_here=next((item.memory for item in memories if item.memory.number == ours.last_here), None),
+        own_here=ours.own_here,
+        own_of_setup={each: its.own_of_setup for each, its in found.items()},
+        wrong_records={each: its.wrong_record for each, its in found.items()},
+    )
 
 
 def remember(

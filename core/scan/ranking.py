@@ -1,7 +1,6 @@
 """The evening scan: what on the list is worth a look tonight."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -12,7 +11,6 @@ from core.base.errors import Refusal
 from core.base.progress import Progress, unreported
 from core.market import market_list, resting, series
 from core.market.instruments import DEFAULTS, VIX
-from core.market.panel import ENOUGH_SHARES
 from core.memory import precedent_rows, records
 from core.paper import order_checks
 from core.scan.readings import Evening
@@ -23,8 +21,6 @@ from core.trading import books, trade_rows
 from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
-
-FITTED_FIRST = 10  # rows of a long list
 
 
 @dataclass(frozen=True)
@@ -107,25 +103,10 @@ def _market_in_words(workspace: Workspace, evening: Evening, last_close: date, t
     return " ".join(said)
 
 
-def _completed(scanner: Scanner, rows: Sequence[Sighting]) -> list[Sighting]:
-    return [
-        scanner.row_for(row.snapshot.symbol, with_models=True, setup=row.asked_for) if row.wants_models else row
-        for row in rows
-    ]
-
-
-def as_on_the_desk(workspace: Workspace, book: Book, rows: Sequence[Sighting]) -> list[Sighting]:
-    """For rows that are about to be shown or exported: fits the models of those that they could change."""
-    return _completed(Scanner(workspace, book), rows)
-
-
 def run_scan(
     workspace: Workspace, book: str = LIVE, *, everything: bool = False, progress: Progress = unreported
 ) -> Scan:
-    """Ranks the scan list, or `everything`, as of the book's date. It calls no outside service.
-
-    In a list of 30 or more, models are fitted only for the first ten rows, and only where they could change one.
-    """
+    """Ranks the scan list, or `everything`, as of the book's date. It calls no outside service."""
     account = books.get(workspace.store, book)
     symbols = scan_list(workspace, everything, account)
     if not symbols:
@@ -137,13 +118,10 @@ def run_scan(
     for done, symbol in enumerate(symbols):
         progress(done / len(symbols), f"Scanning {symbol} ({done + 1} of {len(symbols)})")
         try:
-            rows.append(scanner.row_for(symbol, with_models=len(symbols) < ENOUGH_SHARES))
+            rows.append(scanner.row_for(symbol))
         except TooLittleHistory as refusal:
             result.passed_over[symbol] = str(refusal)
     rows.sort(key=lambda row: row.rank)
-    while any(row.wants_models for row in rows[:FITTED_FIRST]):
-        rows[:FITTED_FIRST] = _completed(scanner, rows[:FITTED_FIRST])
-        rows.sort(key=lambda row: row.rank)
     return result
 
 

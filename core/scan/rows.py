@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from core import loop
 from core.analyst.brief import Brief, side_in_question, side_that_fits
 from core.analyst.hypothesis import Hypothesis
+from core.analyst.market_state import market_on
 from core.base import clock, formats
 from core.desk import tickets
 from core.desk.tickets import Ticket
@@ -50,11 +52,6 @@ class Sighting:
     def edge(self) -> Edge | None:
         """Its setup's remembered edge over the market, where there is enough of it to decide by."""
         return self.base_rate.deciding_edge if self.base_rate else None
-
-    @property
-    def wants_models(self) -> bool:
-        """Whether the Desk's models could still change its verdict or its plan."""
-        return bool(self.hypothesis.setup) and not (self.with_models or self.edge)
 
     @property
     def _liquidity(self) -> tuple[bool, float]:
@@ -109,10 +106,12 @@ class Scanner:
         self._first_open = order_checks.first_open(workspace, book)
         self._funds = settlement.funds(workspace, book)
         self._set_aside = records.set_aside(workspace.store)
+        self._with_models = loop.heeds_models(workspace)
+        self._market_on = cache(partial(market_on, workspace.backdrop))
 
-    def row_for(self, symbol: str, *, with_models: bool, setup: str | None = None) -> Sighting:
+    def row_for(self, symbol: str, setup: str | None = None) -> Sighting:
         """`setup` names which to judge, of those that hold. Raises TooLittleHistory."""
-        workspace, today = self._workspace, self._today
+        workspace, today, with_models = self._workspace, self._today, self._with_models
         reading = self.evening.reading(symbol)
         if with_models:
             history = workspace.timeline(symbol).as_of(self.last_close)
@@ -125,7 +124,8 @@ class Scanner:
         recalled = recall.gather(
             workspace.store, snapshot, side, today, recall.NO_STORY, self._set_aside, is_on=True, weighing=weighing
         )
-        brief = Brief(snapshot, reading.forecast, recalled, self._funds, preferred=side)
+        state = self._market_on(snapshot.day)
+        brief = Brief(snapshot, reading.forecast, recalled, self._funds, preferred=side, market=state)
         hypothesis = loop.decide(brief)
         ticket = tickets.ticket_for(workspace, brief, hypothesis, today)
         plan, age, doubt = ticket.plan, (today - snapshot.day).days, None

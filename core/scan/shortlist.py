@@ -64,7 +64,7 @@ def with_setups(workspace: Workspace, rows: Sequence[Sighting], names: Sequence[
     def judged_as(row: Sighting, setup: Definition) -> Sighting:
         if setup == row.snapshot.leading(row.hypothesis.plan.side):
             return replace(row, asked_for=setups.title(setup))
-        return scanner.row_for(row.snapshot.symbol, with_models=row.with_models, setup=setups.title(setup))
+        return scanner.row_for(row.snapshot.symbol, setup=setups.title(setup))
 
     found = []
     for row in rows:

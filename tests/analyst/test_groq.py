@@ -31,7 +31,8 @@ def test_groq_chooses_and_code_supplies_every_number(ask, stand_in):
     analysis = ask(groq_answer())
     hypothesis = analysis.hypothesis
     assert (hypothesis.analyst, hypothesis.plan.id, hypothesis.size.quantity) == ("groq", "long-wide", 35)
-    assert hypothesis.evidence[0] == f"RSI is {analysis.snapshot['rsi_14']:.0f} in {STEEL}."
+    assert hypothesis.evidence[0] == f"For: RSI is {analysis.snapshot['rsi_14']:.0f} in {STEEL}."
+    assert hypothesis.points[1:] == core.desk.with_memory(core.open_workspace("demo"), analysis).points[1:]
     assert hypothesis.risk == f"A gap can jump {formats.number(hypothesis.plan.stop)}."
     assert [citation.applies for citation in hypothesis.citations] == [False, False, False, True]
     assert stand_in.requests[0]["authorization"] == f"Bearer {KEY}"
@@ -68,7 +69,10 @@ BAD_ANSWERS = [
     (groq_answer(plan="long-moon"), "not offered"),
     (groq_answer(direction="short"), "opposite sides"),
     (groq_answer(quantity=181), "required form"),
-    (groq_answer(evidence=[]), "required form"),
+    (groq_answer(points=[]), "required form"),
+    (groq_answer(points=[{"subject": "setup", "text": "It is at 181.30."}]), "number of its own"),
+    (groq_answer(points=[{"subject": "rank", "text": "It leads."}]), "not in the brief"),
+    (groq_answer(points=[{"subject": "setup", "text": "It leads."}] * 2), "twice"),
     (groq_answer(risk="very " * 999), "longer than"),
     (completion('{"direction": "no_tr'), "required form"),
     (completion(None), "required form"),
@@ -246,7 +250,7 @@ def test_groq_words_an_answer_around_the_journals_figures_and_citations(ask, sta
     answer = cli_json("--profile", "demo", "ask", f"{STEEL} me mera trading kaisa raha?", "--book", "practice")
     net = formats.rupees(core.get_trade(demo, 1).net_pnl, signed=True)
     assert answer["by"] == "Groq"
-    assert answer["lines"] == [f"Aapke 1 trade ka net {net} raha.", f"20-day high par dhyan dein, [{note.id}]."]
+    assert answer["lines"] == [f"Aapke 1 position ka net {net} raha.", f"20-day high par dhyan dein, [{note.id}]."]
 
 
 def test_asking_for_a_side_offers_only_its_plans(ask):

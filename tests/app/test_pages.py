@@ -184,24 +184,30 @@ def test_closing_a_trade_that_another_tab_has_closed_says_so(demo):
 
 def test_the_what_if_follows_the_tickets_quantity(demo):
     app = visit("desk")
-    app.pills("detail").set_value("What if")
-    assert "This ticket, 11" in words(checked(field(app.number_input, "Quantity").set_value(11).run()))
+    field(app.number_input, "Quantity").set_value(11).run()
+    app.session_state["detail"] = True
+    assert "This ticket, 11" in words(checked(app.run()))
 
 
-@pytest.mark.parametrize(
-    ("detail", "shown"),
-    [
-        ("All it remembers", "One of 31 similar trades"),
-        ("With and without memory", "Without memory; your rules"),
-        ("Setups", "markets like this"),
-        ("Models", "It usually rises"),
-        ("How it got here", "Reflection"),
-    ],
-)
-def test_the_desk_keeps_its_details_until_they_are_asked_for(demo, detail, shown):
+def test_the_desk_keeps_how_it_got_here_until_it_is_asked_for(demo):
     app = visit("desk")
-    assert shown not in words(app)
-    assert shown in words(checked(app.pills("detail").set_value(detail).run()))
+    details = ("Reflection", "Without memory; your rules", "Remembered: 31 like this", "It usually rises")
+    assert not any(shown in words(app) for shown in details)
+    app.session_state["detail"] = True
+    opened = words(checked(app.run()))
+    assert all(shown in opened for shown in details)
+    assert re.search(r"\d\sR</div>\s*<div><span[^>]*>\d trades?, \d+% won: too few to lean on<", opened)
+
+
+def test_the_hypothesis_cites_by_phrases_and_wrong_is_offered_only_where_it_can_matter(demo):
+    app = visit("desk")
+    shown = [each.proto.body for each in app.get("html")]
+    case = next(each for each in shown if 'class="case"' in each)
+    card = re.search(r'href="#(M-\d+)"[^>]*>Trades like this have made money', case)[1]
+    assert "[M-" not in case and any(f'id="{card}"' in each and "<img" in each for each in shown)
+    asked = [each.label for each in app.text_input if each.label.startswith("Why is")]
+    rule = core.list_memories(demo, core.MemoryFilter(core.MemoryKind.RULE))[0]
+    assert asked == [f"Why is {rule.id} wrong?", "Why is the record of long trend wrong?"]
 
 
 def test_a_second_tab_shows_the_same_scan_until_something_changes(demo, monkeypatch):
@@ -232,7 +238,7 @@ def test_a_flat_series_shows_no_nan(workspace, page):
 
 def test_the_memory_switch_shows_both_decisions_side_by_side(demo):
     app = visit("desk")
-    assert "Without M-" in words(app)
+    assert "Without it the size would be" in words(app)
     assert "With memory" not in words(app)
     assert "With memory" in words(checked(field(app.toggle, "Memory").set_value(False).run()))
 

@@ -55,7 +55,7 @@ def trade_and_learn(tab, note):
     sees(tab, f"Your note: {note}")
     lesson = tab.locator(".st-key-memory-in-full").get_by_role("link").first.inner_text()
     press(tab, "Jump to the next similar day")
-    expect(card(tab, lesson)).to_contain_text("your last trade like this")
+    expect(card(tab, lesson)).to_contain_text("Your last like this")
     return lesson
 
 

@@ -36,7 +36,9 @@ def test_a_trade_becomes_a_lesson_that_is_recalled_and_marked_wrong(browser, dem
         for each in (tab, other):
             expect(card(each, lesson)).to_be_visible()
 
-        press(other, f"[{lesson}]", "link")
+        press(other, "Your last trade like this", "link")
+        expect(card(other, lesson).locator(":target")).to_be_visible()
+        press(other, lesson, "link", within=card(other, lesson))
         sees(other, f"Your note: {NOTE}")
         press(other, "Open its trade and chart", "link")
         sees(other, "Trade 1: long 35 SIM-STEEL")
@@ -51,6 +53,14 @@ def test_a_trade_becomes_a_lesson_that_is_recalled_and_marked_wrong(browser, dem
 
         mark_wrong(tab, tab.locator("[class*=key-card-]", has_text="Sample rule").get_by_role("link").inner_text())
         sees(tab, re.compile(r"size 35 to \d+"))
+
+        record = tab.locator(".st-key-record")
+        press(tab, "Wrong", within=record)
+        tab.get_by_role("textbox", name="Why is the record of").fill("bad prices")
+        press(tab, "Mark wrong")
+        sees(tab, "You marked this setup's record wrong")
+        press(tab, "Restore", within=record)
+        sees(tab, "for each ₹1,000 risked")
 
 
 def test_one_ticket_taken_in_two_tabs_is_one_order(browser, demo, home):
@@ -118,8 +128,8 @@ def test_use_real_prices_fetches_studies_and_opens_the_desk(browser, demo, home,
         tab = browser(url)
         press(tab, "Use real prices")
         sees(tab, "(Yahoo)")
-        press(tab, "All it remembers", "radio")
-        sees(tab, re.compile(r"Remembered: \d+ "))
+        tab.get_by_text("How it got here").click()
+        sees(tab, "Without memory; your rules still hold")
     yahoo.list({"^NSEI": made_up("SIM-INDEX", 901)})
     with app_at(home) as url:
         sees(browser(url), f"as of {core.formats.day(made_up(count=901).day(-1))}")

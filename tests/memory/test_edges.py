@@ -53,16 +53,16 @@ def test_a_market_is_studied_without_models(market):
 @pytest.mark.parametrize(
     ("raw", "edge", "is_advised", "words"),
     [
-        ((-0.05, -0.15, 0.05), (0.06, 0.01, 0.11), True, "0.06\xa0R better than any share bought on those days ["),
-        ((0.2, 0.1, 0.3), (-0.04, -0.1, 0.02), False, "worse than any share bought on those days, though that could"),
-        ((-0.2, -0.3, -0.1), (0.06, 0.01, 0.11), False, "but still a clear loser"),
+        ((-0.05, -0.15, 0.05), (0.06, 0.01, 0.11), True, "0.06\xa0R better than any share bought on those days."),
+        ((0.2, 0.1, 0.3), (-0.04, -0.1, 0.02), False, "worse than any share bought on those days, which could"),
+        ((-0.2, -0.3, -0.1), (0.06, 0.01, 0.11), False, "Against: Trades like this have lost money"),
     ],
 )
 def test_the_analyst_goes_by_the_edge_unless_the_trades_clearly_lost(market, raw, edge, is_advised, words):
     seen = with_an_edge(market)
     rate = replace(seen.base_rate, mean_r=Estimate(*raw, 20), edge=Edge(range(100), Estimate(*edge, 20)))
     idea = loop.decide(replace(seen.brief, recall=replace(seen.recall, base_rates={LONG: rate})))
-    assert idea.advised is is_advised and words in idea.evidence[-1]
+    assert idea.advised is is_advised and words in " ".join(idea.evidence)
 
 
 def test_a_lesson_marked_wrong_leaves_the_edge(market):

@@ -99,7 +99,7 @@ def test_only_known_current_and_unmarked_rows_get_through_whatever_is_recalled(c
     ids = wrong.document_id, future.document_id, f"{old.uuid}.0", "a stranger's", None, good.document_id
     analysis = core.analyze(connect(recalling(*ids)), STEEL, "practice")
     assert recalled(analysis, "hindsight") == [good.id] and "BUY NOW" not in repr(analysis.recall)
-    assert analysis.recall.foremost[-1].memory.id == good.id
+    assert good.id in [card.recalled.memory.id for card in core.desk.remembered(demo, analysis).cards]
 
 
 def test_an_analysis_sends_a_little_with_corrections_first_then_asks_with_strict_tags(connect, demo, stand_in):

@@ -25,8 +25,9 @@ def test_signals_are_ranked_by_edge_and_say_what_the_desk_would(market):
         assert places == sorted(places, reverse=True)
         verdicts |= {is_advised for is_advised, _ in places}
     assert verdicts == {True, False}
+    assert not list((market.home / "models").glob("*"))
     signals = [row for row in found.rows if row.hypothesis.setup]
-    for row in core.scan.as_on_the_desk(market, core.get_book(market, "p"), signals):
+    for row in signals:
         desk = core.analyze(market, row.snapshot.symbol, "p")
         assert (row.hypothesis.verdict, row.ticket) == (desk.hypothesis.verdict, core.recommended_ticket(market, desk))
     assert "of the 34 most traded shares closed above their 50-day average" in found.market

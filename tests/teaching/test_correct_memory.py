@@ -32,7 +32,7 @@ def observation_of(demo, source):
 def test_precedents_are_left_out_as_one_group_and_the_forecast_never_changes(demo):
     for _ in range(40):
         analysis = look(demo)
-        if core.desk.effect_of_memory(demo, analysis):
+        if core.desk.remembered(demo, analysis).effect:
             break
         core.paper.jump(demo, "practice", STEEL, core.paper.Jump.NEXT_SETUP)
     nearest = [each.memory for each in analysis.recall.memories if each.role == "precedent"]

@@ -1,4 +1,4 @@
-"""The middle of the Desk: the chart, beside the verdict and its ticket or the trade that is open."""
+"""The middle of the Desk: the chart and its memories, beside the verdict and its ticket or the trade that is open."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,10 +9,11 @@ from streamlit.delta_generator import DeltaGenerator
 import core
 from app import markup, session
 from app.charts import price
-from app.widgets.desk import hypothesis, open_trade, ticket, what_if
+from app.widgets.desk import hypothesis, memories, open_trade, ticket, what_if
 from app.widgets.memory import thumbs
 
 HEIGHT = "clamp(24rem, 100vh - 20rem, 60rem)"
+HEIGHT_OVER_MEMORIES = "clamp(21rem, 100vh - 31rem, 50rem)"
 NOT_KEPT = "level not kept"
 
 
@@ -20,9 +21,14 @@ def _orders_placed() -> int:
     return core.paper.count_placed(session.workspace(), session.book().name)
 
 
-def show(analysis: core.Analysis, what_if_place: DeltaGenerator | None = None, instead_of_a_ticket: str = "") -> None:
-    """Draws the board, and the ticket's what-if in `what_if_place`."""
-    _board(analysis, what_if_place, instead_of_a_ticket, _orders_placed())
+def show(
+    analysis: core.Analysis,
+    remembered: core.desk.Remembered | None = None,
+    what_if_place: DeltaGenerator | None = None,
+    instead_of_a_ticket: str = "",
+) -> None:
+    """Draws the board, and the ticket's what-if in `what_if_place`. Blind practice has no `remembered`."""
+    _board(analysis, remembered, what_if_place, instead_of_a_ticket, _orders_placed())
 
 
 def _alerts(symbol: str) -> price.Alerts:
@@ -49,7 +55,7 @@ def _chart(analysis: core.Analysis, levels: list[price.Level]) -> None:
         levels,
         core.list_trades(session.workspace(), book.name, symbol=snapshot.symbol),
         series=book.name if blind else f"{book.name} {snapshot.symbol}",
-        height=HEIGHT,
+        height=HEIGHT if blind else HEIGHT_OVER_MEMORIES,
         tick=float(snapshot.instrument.tick(snapshot.day, snapshot.close)),
         forecast_range=analysis.forecast.price_range(float(snapshot.close)),
         alerts=None if blind else _alerts(snapshot.symbol),
@@ -63,39 +69,53 @@ def _new_trade(analysis: core.Analysis, instead: str) -> ticket.Edited:
     if instead:
         markup.notice(instead)
         return ticket.Edited(analysis.snapshot.symbol, [])
-    if not session.blind():
-        hypothesis.hypothesis(analysis)
-        thumbs.cautions(analysis)
     with st.container(border=True, gap="xsmall", key="ticket"):
         return ticket.ticket(analysis)
 
 
+def _hypothesis(analysis: core.Analysis, remembered: core.desk.Remembered | None) -> None:
+    if remembered:
+        with st.container(key="hypothesis"):
+            hypothesis.hypothesis(analysis, [card.recalled.memory.id for card in remembered.cards])
+        thumbs.cautions(analysis)
+
+
 @st.fragment
-def _board(analysis: core.Analysis, what_if_place: DeltaGenerator | None, instead: str, orders_when_drawn: int) -> None:
+def _board(
+    analysis: core.Analysis,
+    remembered: core.desk.Remembered | None,
+    what_if_place: DeltaGenerator | None,
+    instead: str,
+    orders_when_drawn: int,
+) -> None:
     """A fragment, so that editing the ticket moves the chart's lines and the what-if without analysing again."""
     if _orders_placed() != orders_when_drawn:  # the click was on a ticket that has gone, so say why it did nothing
         session.done("Another tab has just placed an order in this book, so nothing was done here. Look again first.")
     where = analysis.standpoint
-    left, right = st.container(key="board").columns([1.75, 1])
+    left, right = st.container(key="board").columns([1.5, 1])
     with right, st.container(gap="xsmall"):
         is_real = session.book().is_tradebook
         if where.trade and not (is_real and where.trade.is_working):
             open_trade.show(where.trade, where.lesson)
         if where.trade and where.trade.is_working:
             levels = open_trade.at_the_broker(where.trade) if is_real else open_trade.manage(where.trade)
+            _hypothesis(analysis, remembered)
             with st.expander(
                 "Another trade today" if session.blind() else hypothesis.in_short(analysis), key="another"
             ):
                 edited = _new_trade(analysis, instead)
             is_on_this_chart = where.trade.symbol == analysis.snapshot.symbol
         else:
+            _hypothesis(analysis, remembered)
             edited = _new_trade(analysis, instead)
             levels, is_on_this_chart = edited.levels, edited.symbol == analysis.snapshot.symbol
     if not is_on_this_chart:  # an ETF's levels are not on its index's scale
         plan = analysis.hypothesis.plan
         levels = [replace(each, price=getattr(plan, each.name.lower()), on_drag=None) for each in levels[:3]]
-    with left:
+    with left, st.container(gap="xsmall"):
         _chart(analysis, levels)
+        if remembered:
+            memories.show(analysis, remembered)
     if what_if_place:
         with what_if_place.container():
             what_if.show(analysis, edited.order, edited.what_if)

@@ -1,8 +1,16 @@
-"""An analysis in words: its price line, stages and hypothesis."""
+"""An analysis in words: its price line and its hypothesis."""
+
+from collections.abc import Collection
 
 import core
-from app import markup
+from app import markup, session
 from core import formats
+
+Subject, Weight = core.desk.Subject, core.desk.Weight
+HEADINGS = {weight: weight.capitalize() for weight in Weight}
+YOURS = "Yours"  # for what of the trader's own record is neither for nor against
+OWN_TRADES = (Subject.OWN_SHARE, Subject.OWN_SETUP, Subject.LAST_TRADE, Subject.RECENT_LOSS)
+HIDDEN_WHEN_BLIND = (*OWN_TRADES, Subject.RANK)  # these would tell which share it is
 
 
 def price_line(analysis: core.Analysis) -> None:
@@ -21,25 +29,43 @@ def troubles(analysis: core.Analysis) -> None:
             markup.notice(f"{stage.name.title()}: {stage.reason}", kind="warning")
 
 
-def _risks(idea: core.Hypothesis) -> markup.Html:
-    wrong_if = f"{', or '.join(test.text for test in idea.invalidation)}."
-    return markup.tag("p", markup.tag("b", "Wrong if"), wrong_if, markup.cited(idea.risk))
-
-
-def _bullet(line: str, idea: core.Hypothesis) -> markup.Html:
+def _point(point: core.desk.Point, idea: core.Hypothesis, cards: Collection[str]) -> markup.Html:
     """A reminder of a habit stands out, with the trader's last words on it."""
-    cited = core.teaching.CITATION.findall(line)
-    for reminder in idea.warnings[:1]:
-        if not reminder.now and cited == [reminder.memory_id]:
-            return markup.tag("li", markup.tag("span", markup.cited(line), reminder.words, style="reminder"))
-    return markup.tag("li", markup.cited(line))
+    said = markup.phrased(point.text, cards)
+    if point.subject is Subject.HABIT and not idea.warnings[0].now:
+        return markup.tag("span", said, idea.warnings[0].words, style="reminder")
+    return said
+
+
+def _plan(idea: core.Hypothesis, cards: Collection[str]) -> markup.Html:
+    plan = idea.plan
+    terms = f"{plan.side.capitalize()}, {plan}, {formats.count(plan.hold, 'day')}."
+    return markup.join(terms if idea.advised else "", markup.phrased(idea.risk, cards))
+
+
+def _case(idea: core.Hypothesis, cards: Collection[str]) -> markup.Html:
+    said: dict[str, list[str]] = {name: [] for name in (*HEADINGS.values(), YOURS)}
+    for point in idea.points:
+        if not (session.blind() and point.subject in HIDDEN_WHEN_BLIND):
+            is_yours = point.weight is Weight.NEITHER and point.subject in (*OWN_TRADES, Subject.HABIT)
+            said[YOURS if is_yours else HEADINGS[point.weight]].append(_point(point, idea, cards))
+    first = [markup.tag("div", words, style="notice warning") for words in said.pop(HEADINGS[Weight.FIRST])]
+    wrong_if = ", or ".join(test.text for test in idea.invalidation)
+    rows = {
+        **{name: markup.stacked(*lines) for name, lines in said.items()},
+        "Plan" if idea.advised else "Risk": _plan(idea, cards),
+        "Wrong if": f"{wrong_if[0].upper()}{wrong_if[1:]}.",
+    }
+    terms = (markup.join(markup.tag("dt", name), markup.tag("dd", words)) for name, words in rows.items() if words)
+    return markup.join(*first, markup.tag("dl", *terms, style="case"))
 
 
 def in_short(analysis: core.Analysis) -> str:
     return f"For another trade today: {analysis.hypothesis.verdict}"
 
 
-def hypothesis(analysis: core.Analysis) -> None:
+def hypothesis(analysis: core.Analysis, cards: Collection[str] = ()) -> None:
+    """`cards` are the ids of the memories that this page shows."""
     idea = analysis.hypothesis
     side = idea.plan.side
     setup = idea.setup or "no setup"
@@ -52,15 +78,12 @@ def hypothesis(analysis: core.Analysis) -> None:
             markup.tag("span", f"The {side} case", style="big"), markup.chip("not advised", "warning")
         )
     confidence = "It rises only when enough similar trades agree, by more than luck would give."
+    held = analysis.standpoint.trade
     markup.show(
+        markup.quiet("A new trade:") if held and held.is_working and not session.blind() else "",
         headline,
         markup.chip(setup, title=("A steady, strong move that is under way." if setup == "trend" else "")),
         markup.chip(f"{idea.confidence} confidence", title=confidence),
         markup.quiet("by Groq") if idea.analyst == "groq" else "",
-        markup.tag("ul", *(_bullet(line, idea) for line in idea.evidence)),
-        _risks(idea),
+        _case(idea, cards),
     )
-
-
-def stage_reasons(analysis: core.Analysis) -> None:
-    markup.show(markup.table((stage.name.title(), stage.status, stage.reason) for stage in analysis.stages))

@@ -12,16 +12,14 @@ from core import formats
 def rate(of: core.BaseRate | None) -> str:
     if of is None:
         return markup.quiet("None yet")
-    mean = of.mean_r
+    mean, won = of.mean_r, f"{formats.count(of.count, 'trade')}, {of.won.mean:.0%} won"
+    result = formats.r_multiple(mean.mean)
+    if of.is_thin:
+        return markup.stacked(result, markup.quiet(f"{won}: too few to lean on"))
+    is_clear = of.clearly_pays or of.clearly_loses
     return markup.stacked(
-        markup.join(
-            markup.signed(formats.r_multiple(mean.mean), round(mean.mean, 2)),
-            markup.quiet(f"({mean.ends()})") if mean.has_interval else "",
-        ),
-        markup.quiet(
-            f"{formats.count(of.count, 'trade')}, {of.won.mean:.0%} won ({of.won.ends(formats.percent)})",
-            markup.chip("thin") if of.is_thin else "",
-        ),
+        markup.join(markup.signed(result, mean.mean) if is_clear else result, markup.quiet(f"({mean.ends()})")),
+        markup.quiet(won),
     )
 
 

@@ -77,7 +77,7 @@ def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, 
 def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.desk.Quote | None:
     """The order's quote. Where it cannot be placed, shows why."""
     if not order.quantity and sizing:
-        markup.notice(f"{ticket.plan.contract.in_words(0)}.", markup.cited(sizing), ticket.note, kind="warning")
+        markup.notice(f"{ticket.plan.contract.in_words(0)}.", markup.phrased(sizing), ticket.note, kind="warning")
         return None
     with markup.refusals():
         return core.desk.quote(session.workspace(), analysis, order)
@@ -91,7 +91,7 @@ def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizi
         f"Risks {formats.rupees(stakes.risk)}{f' to make {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
         markup.tag("span", f"charges {formats.rupees(stakes.charges.total)}", title=charges),
         f"· uses {formats.rupees(stakes.blocked)}.",
-        "" if session.blind() else markup.quiet(markup.cited(sizing), ticket.note),
+        "" if session.blind() else markup.quiet(markup.phrased(sizing), ticket.note),
         *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
         *([] if session.blind() else markup.event_chips(quote.events)),
         markup.tag("p", *quote.own_record) if quote.own_record and not session.blind() else "",

@@ -1,6 +1,6 @@
 """Wrong, restore, edit and delete, for one memory or several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
@@ -42,14 +42,25 @@ def _what_rests_on(ids: Sequence[str], fate_of_answers: str) -> None:
 
 
 def wrong(ids: Sequence[str], key: str) -> None:
+    name = ids[0] if len(ids) == 1 else f"each of these {len(ids)}"
     with st.container(width="content"):
-        _wrong(ids, key)
+        _wrong(name, ids, key, lambda reason: core.mark_wrong(session.workspace(), ids, reason))
+
+
+def wrong_record(analysis: core.Analysis, name: str) -> None:
+    """For the whole record of the hypothesis's setup."""
+    with st.container(width="content"):
+        _wrong(
+            markup.as_label(name),
+            [],
+            name,
+            lambda reason: core.desk.mark_record_wrong(session.workspace(), analysis, reason),
+        )
 
 
 @st.fragment
-def _wrong(ids: Sequence[str], key: str) -> None:
+def _wrong(name: str, ids: Sequence[str], key: str, mark: Callable[[str], object]) -> None:
     """What rests on it is worked out only once this is opened, since the Desk draws several at every change."""
-    name = ids[0] if len(ids) == 1 else f"each of these {len(ids)}"
     form = form_keys.current(f"wrong {key}")
     popover = st.popover("Wrong", size="small", key=f"open {form}", on_change="rerun")
     with popover, st.form(form, border=False):
@@ -57,11 +68,11 @@ def _wrong(ids: Sequence[str], key: str) -> None:
         st.caption("It stops reaching decisions. P&L is unchanged, and you can restore it.")
         if st.form_submit_button("Mark wrong", type="primary", key=f"mark {form} {hash(tuple(ids))}"):
             with markup.refusals():
-                core.mark_wrong(session.workspace(), ids, reason)
+                mark(reason)
                 core.desk.keep_correction_to(session.workspace(), session.book().name)
                 form_keys.retire(f"wrong {key}")
                 session.done()
-        if popover.open:
+        if popover.open and ids:
             _what_rests_on(ids, "hidden")
 
 
@@ -107,7 +118,9 @@ def edit(memory: core.Memory) -> None:
 
 
 def wrong_or_restore(memory: core.Memory, place: str) -> None:
+    """One replayed trade among thousands moves nothing, so Wrong is offered on its setup's whole record instead."""
     if memory.status is core.MemoryStatus.ACTIVE:
-        wrong([memory.id], f"{place}-{memory.id}")
+        if memory.kind is not core.MemoryKind.OUTCOME or memory.provenance is not core.Provenance.REPLAYED:
+            wrong([memory.id], f"{place}-{memory.id}")
     elif memory.status not in GONE:
         restore([memory.id], f"{place}-{memory.id}")

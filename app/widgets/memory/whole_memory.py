@@ -40,8 +40,7 @@ def _details(memory: core.Memory) -> None:
         habit = core.teaching.Habit.of(memory)
         markup.show(markup.quiet(f"In the book {habit.book}."), habits.sources(habit, is_open=True))
         habits.make_a_rule(habit, "in full")
-    if memory.kind is core.MemoryKind.OBSERVATION:
-        sources = core.teaching.Observation.of(memory).sources
+    if memory.kind is core.MemoryKind.OBSERVATION and (sources := core.teaching.Observation.of(memory).sources):
         more = f"and {len(sources) - MOST_SOURCES} earlier" if sources[MOST_SOURCES:] else ""
         markup.show(
             markup.quiet("Sources:"),

@@ -1,6 +1,5 @@
 """The scan's table, with the ways to narrow, sort and export it."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -118,17 +117,13 @@ def _chosen(found: core.Scan) -> list[core.Sighting]:
 
 
 def _exports(rows: list[core.Sighting]) -> None:
-    workspace, book = session.workspace(), session.book()
     day = max(row.snapshot.day for row in rows)
-
-    def as_shown(listed: Sequence[core.Sighting]) -> bytes:
-        return core.scan.as_sheet(core.scan.as_on_the_desk(workspace, book, listed))
 
     files = (
         ("For TradingView", core.scan.for_tradingview, "txt", "In TradingView's watchlist menu, choose Import list."),
         (
             "As a spreadsheet",
-            as_shown,
+            core.scan.as_sheet,
             "csv",
             "With the quantity, stop and target of each row that is worth a look, to key into Kite.",
         ),
@@ -183,9 +178,7 @@ def show(found: core.Scan) -> None:
             markup.show(markup.quiet(formats.count(len(rows), "instrument")))
             _exports(rows)
         with place:
-            with st.spinner("Fitting the models of these rows"):
-                shown = core.scan.as_on_the_desk(session.workspace(), session.book(), rows[first:][:ROWS])
-            markup.show(_table(shown, events_for_all(found), shared_doubt(found)))
+            markup.show(_table(rows[first:][:ROWS], events_for_all(found), shared_doubt(found)))
     if any(row.edge for row in rows):
         caveat = "Leads over the market are small, and the top of a long list is partly luck."
         markup.show(markup.quiet(caveat), markup.link("Test memory's picks in the Lab", "lab", view="memory"))

@@ -23,7 +23,7 @@ def _evidence(trade: core.Trade) -> str:
         return f"{market} Rebuilt from candles; nothing was advised."
     advice = f"{'Advised' if thesis.advised else 'Not advised'}, {thesis.confidence} confidence."
     wrong_if = f"Wrong if {', or '.join(condition.text for condition in thesis.invalidation)}."
-    return markup.join(market, advice, *map(markup.cited, thesis.reasons), wrong_if)
+    return markup.stacked(f"{market} {advice}", *map(markup.phrased, thesis.reasons), wrong_if)
 
 
 def _constraints(limits: dict[str, Any]) -> str:
