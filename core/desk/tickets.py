@@ -15,7 +15,8 @@ from core.market.calendar import Event
 from core.market.instruments import ETFS, Instrument
 from core.memory import records, rules
 from core.memory.records import Memory
-from core.paper import order_checks, settlement
+from core.paper import crowding, order_checks, settlement
+from core.paper.crowding import Crowd
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.technicals.plan import LONGEST_HOLD, WIDEST_PERCENT, EntryKind
@@ -85,6 +86,7 @@ class Quote:
     own_record: list[str]  # in this instrument, in each of its tags, and with its kind of reason
     tactics: list[str]
     events: list[Event]  # within its waiting and holding time
+    crowd: Crowd | None  # the industry in which the book would then be crowded
 
     @property
     def broken_rule(self) -> str | None:
@@ -164,6 +166,7 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
             is_future=trade.product.is_future,
         ),
         over=[limit.in_words(funds) for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
+        crowd=crowding.joined_by(workspace.store, trade, funds.trades, funds.equity),
         concerns=order_warnings.with_own_words(workspace, book, concerns, order.reason),
         own_record=order_warnings.own_record(workspace, book, trade.symbol, tags, order.reason),
     )

@@ -18,6 +18,7 @@ class Company:
     isin: str
     name: str
     former_symbols: tuple[str, ...]
+    industry: str  # as NSE classed it in July 2026
 
     @property
     def symbols(self) -> tuple[str, ...]:
@@ -28,7 +29,10 @@ class Company:
 def _listed() -> list[Company]:
     with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    return [Company(row["symbol"], row["isin"], row["name"], tuple(row["former_symbols"].split())) for row in rows]
+    return [
+        Company(row["symbol"], row["isin"], row["name"], tuple(row["former_symbols"].split()), row["industry"])
+        for row in rows
+    ]
 
 
 def share_of(isin: str) -> str:

@@ -1,6 +1,6 @@
 """The list of shares that the trader has chosen as their market. It is kept apart from the watchlist."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from pydantic import TypeAdapter
@@ -97,6 +97,7 @@ class MarketList:
     as_of: date
     symbols: tuple[str, ...]
     is_from_file: bool = False
+    industries: dict[str, str] = field(default_factory=dict, compare=False)  # its file's, which are saved apart
 
     def __str__(self) -> str:
         when = "from your file on" if self.is_from_file else "as of"
@@ -133,4 +134,4 @@ def symbols(store: Store) -> list[str]:
 
 def save(store: Store, market: MarketList | None) -> None:
     """Replaces the list, or clears it. No prices change."""
-    store.set_meta(SAVED_AS, AS_JSON.dump_json(market).decode() if market else None)
+    store.set_meta(SAVED_AS, AS_JSON.dump_json(market, exclude={"industries"}).decode() if market else None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.base.errors import Refusal
-from core.market import market_list, resting, series, survivors
+from core.market import industries, market_list, resting, series, survivors
 from core.market.files import constituents
 from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument, InstrumentKind
@@ -41,7 +41,8 @@ def read_market(workspace: Workspace, files: Sequence[PriceFile]) -> tuple[Marke
     notices = found.left_out[:MOST_LEFT_OUT]
     if found.left_out[MOST_LEFT_OUT:]:
         notices.append(f"In all, {len(found.left_out):,} rows are left out.")
-    return MarketList(name, workspace.today, tuple(found.symbols), is_from_file=True), notices
+    market = MarketList(name, workspace.today, tuple(found.symbols), is_from_file=True, industries=found.industries)
+    return market, notices
 
 
 def chosen_market(workspace: Workspace) -> MarketList | None:
@@ -53,6 +54,7 @@ def choose_market(workspace: Workspace, market: MarketList) -> None:
     workspace.require_real_prices()
     with workspace.store.write():
         market_list.save(workspace.store, market)
+        industries.save(workspace.store, market.industries)
         # Before anything is fetched, so that a first fetch that dies is taken up again.
         yahoo_sync.follow_unless_turned_off(workspace)
 

@@ -6,9 +6,10 @@ from datetime import date, timedelta
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market import corporate_actions, futures_lots, renames, series
+from core.market import corporate_actions, futures_lots, industries, renames, series
 from core.market.corporate_actions import Action, ActionKind
 from core.market.files import lists
+from core.market.files.constituents import Constituents
 from core.market.files.dates import DateOrder
 from core.market.files.lists import ListKind, Lots, ReadList
 from core.market.files.sheets import PriceFile
@@ -71,6 +72,14 @@ def _save_renames(workspace: Workspace, changes: list[renames.Rename]) -> str:
     return said
 
 
+def _save_industries(store: Store, members: Constituents) -> str:
+    industries.save(store, members.industries)
+    said = [f"The industries of {formats.count(len(members.industries), 'share')}.", *members.left_out[:MOST_NAMED]]
+    if members.left_out[MOST_NAMED:]:
+        said.append(f"In all, {len(members.left_out):,} rows are left out.")
+    return " ".join([*said, "To fetch them, choose it under Your market, or with `trademind market FILE`."])
+
+
 def _is_new(store: Store, action: Action) -> bool:
     return series.revision(store, action.symbol) is not None and not any(
         known.kind is action.kind and abs(known.day - action.day) <= SAME_ACTION_WITHIN
@@ -107,7 +116,7 @@ def _save(workspace: Workspace, found: ReadList) -> str:
         case ListKind.RENAMES:
             return _save_renames(workspace, found.renames)
         case ListKind.MEMBERS:
-            return "An index's members. To fetch them, choose it under Your market, or with `trademind market FILE`."
+            return _save_industries(store, found.members)
         case ListKind.ACTIONS | ListKind.MEETINGS:
             said = f"{formats.count(events.save_events(workspace, found.events), 'new event')} to warn of."
             return f"{_save_actions(store, found.actions)} {said}" if found.kind is ListKind.ACTIONS else said

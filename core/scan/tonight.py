@@ -11,7 +11,7 @@ from core.base.clock import ONE_DAY
 from core.base.money import ZERO
 from core.market import calendar, series, trading_days
 from core.memory.handling_words import made_or_lost
-from core.paper import contradictions, holdings, open_trades, order_checks, settlement
+from core.paper import contradictions, crowding, holdings, open_trades, order_checks, settlement
 from core.paper.holdings import Holding
 from core.paper.open_trades import Position
 from core.scan import broker_orders
@@ -40,6 +40,7 @@ class Need(StrEnum):
     ENDED = "ended"
     EXIT_DUE = "exit_due"  # its target, its time or its reason has come
     EVENT = "event"
+    CROWDED = "crowded"  # in one industry
     NEAR_STOP = "near_stop"
     STOP_MOVED = "stop_moved"
     NOTE = "note"
@@ -277,4 +278,10 @@ def read_tonight(workspace: Workspace, book: Book) -> Tonight:
         holidays = trading_days.added_holidays(workspace.store)
         newest = min(span[1], book.clock or trading_days.on_or_before(newest, holidays))
     found = (_for_real if book.is_tradebook else _on_paper)(workspace, book, newest)
-    return replace(found, concerns=sorted(found.concerns, key=lambda concern: list(Need).index(concern.kind)))
+    funds = settlement.funds(workspace, book)
+    crowded = [
+        Concern(Need.CROWDED, str(crowd)) for crowd in crowding.crowds(workspace.store, funds.trades, funds.equity)
+    ]
+    return replace(
+        found, concerns=sorted([*found.concerns, *crowded], key=lambda concern: list(Need).index(concern.kind))
+    )

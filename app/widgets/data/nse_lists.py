@@ -13,7 +13,9 @@ from core import formats
 
 def _files() -> None:
     workspace = session.workspace()
-    label = "Holidays, futures lots, symbol changes, listed shares or ETFs, corporate actions or board meetings"
+    label = (
+        "Holidays, futures lots, symbol changes, listed shares or ETFs, industries, corporate actions or board meetings"
+    )
     uploads = st.file_uploader(label, accept_multiple_files=True, key=form_keys.current("lists"))
     files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
     if not files:

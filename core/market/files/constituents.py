@@ -13,8 +13,14 @@ from core.market.instruments import Instrument, InstrumentKind, canonical
 
 MOST_SHARES = 1_000  # NSE's widest index has 750
 VOCABULARY = Vocabulary(
-    {"symbol": f"{headings.SYMBOL_NAMES} symbols", "company": headings.COMPANY_NAMES, "isin": headings.ISIN_NAMES}
+    {
+        "symbol": f"{headings.SYMBOL_NAMES} symbols",
+        "company": headings.COMPANY_NAMES,
+        "isin": headings.ISIN_NAMES,
+        "industry": "industry sector",
+    }
 )
+LONGEST_INDUSTRY = 60  # letters
 REMARK = re.compile(r"[*#©]|(source|notes?|disclaimer|total|generated|downloaded)\b", re.IGNORECASE)
 PLACEHOLDER = "DUMMY"  # NSE's stand-in for a demerged company that has not listed yet
 
@@ -25,6 +31,7 @@ class Constituents:
 
     symbols: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    industries: dict[str, str] = field(default_factory=dict)  # by symbol, where the file gives one
 
 
 def _score(cells: list[str]) -> int:
@@ -61,7 +68,14 @@ def _symbol(spelling: str) -> str:
     return symbol
 
 
-def _read_sheet(sheet: Sheet, found: Constituents) -> None:
+def _industry(cells: list[str], at: int | None) -> str:
+    """Empty for a cell that names none, such as a dash or N/A."""
+    name = " ".join(cells[at].split()) if at is not None and at < len(cells) else ""
+    return name[:LONGEST_INDUSTRY] if re.search(r"[^\W\d]{2}", name) and name.upper() not in ("NA", "NULL") else ""
+
+
+def read_sheet(sheet: Sheet, found: Constituents) -> None:
+    """Adds its shares to `found`."""
     head = list(islice(sheet.rows, HEADER_WITHIN))
     top = headings.best_row([cells for _, cells in head], _score)
     if top is None:
@@ -69,7 +83,8 @@ def _read_sheet(sheet: Sheet, found: Constituents) -> None:
             return
         raise NoHeader(f"{sheet.name} has no column headed Symbol. Use NSE's list, such as ind_nifty500list.csv.")
     _, header = head[top]
-    at = VOCABULARY.places(header)["symbol"]
+    places = VOCABULARY.places(header)
+    at = places["symbol"]
     rows = [*head[top + 1 :], *islice(sheet.rows, 2 * MOST_SHARES)]
     if next(sheet.rows, None):
         raise Refusal(f"{sheet.name} is too long for a list of shares, which may have up to {MOST_SHARES:,}.")
@@ -84,6 +99,8 @@ def _read_sheet(sheet: Sheet, found: Constituents) -> None:
             if sheet.ends_abruptly and number == rows[-1][0] and len(cells) == at + 1 < _width(header):
                 raise Refusal("the file is cut short there")
             found.symbols.append(_symbol(spelling))
+            if industry := _industry(cells, places.get("industry")):
+                found.industries[found.symbols[-1]] = industry
         except Refusal as cause:
             found.left_out.append(f"{sheet.name} row {number} is left out: {cause}.")
 
@@ -94,10 +111,10 @@ def read(files: Sequence[PriceFile]) -> Constituents:
     for file, sheets in sheets_by_file(files, _score):
         before = len(found.symbols)
         for sheet in sheets:
-            _read_sheet(sheet, found)
+            read_sheet(sheet, found)
         if len(found.symbols) == before:
             raise Refusal(" ".join([f"{file.name} lists no shares under a Symbol heading.", *found.left_out[-1:]]))
     symbols = list(dict.fromkeys(found.symbols))
     if len(symbols) > MOST_SHARES:
         raise Refusal(f"That is {len(symbols):,} shares, and a list may have up to {MOST_SHARES:,}. Use a shorter one.")
-    return Constituents(symbols, found.left_out)
+    return Constituents(symbols, found.left_out, found.industries)

@@ -14,8 +14,9 @@ from time import strptime
 from core.base.errors import Refusal
 from core.market.calendar import Event
 from core.market.corporate_actions import Action, ActionKind, ActionState
-from core.market.files import dates, events, headings, holidays
+from core.market.files import constituents, dates, events, headings, holidays
 from core.market.files.allowance import Allowance
+from core.market.files.constituents import Constituents
 from core.market.files.dates import DateOrder
 from core.market.files.headings import HEADER_WITHIN, Vocabulary
 from core.market.files.list_table import ListTable
@@ -120,6 +121,7 @@ class ReadList:
     renames: list[Rename] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)  # in the rupees and shares of their own day
     events: list[Event] = field(default_factory=list)
+    members: Constituents = field(default_factory=Constituents)
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -255,6 +257,8 @@ def _read_sheet(sheet: Sheet, order: DateOrder | None, known: Collection[str]) -
         found.renames = _renames(table, order)
     elif kind is ListKind.SECURITIES:
         found.kinds = _kinds(table)
+    elif kind is ListKind.MEMBERS:
+        constituents.read_sheet(replace(sheet, rows=iter(rows)), found.members)
     return found
 
 
