@@ -10,7 +10,6 @@ from core.memory import reasons
 from core.memory.rule_kinds import AGAINST_REASONS
 from core.memory.rules import Rule
 from core.reflection.facts import Facts
-from core.trade_table.track_record import A_PATTERN
 from core.trading.contracts import Product
 from core.trading.departures import DepartureKind
 from core.trading.handling import Act
@@ -94,7 +93,7 @@ def _of_the_entry(facts: Facts) -> Iterator[Step]:
     for way in facts.ways_in:
         habit, record = way.habit, way.record
         adds_risk = habit.kind in (HabitKind.OVERSIZED, HabitKind.AVERAGED_DOWN) and not record.has_paid
-        if record.has_hurt or (adds_risk and (way.net < 0 or record.count >= A_PATTERN)):
+        if record.has_hurt or (adds_risk and (way.net < 0 or habit.has_hurt)):
             why = ""
             if facts.parts.net > 0:
                 why = "It paid this time, but " + ("together they have lost." if record.has_hurt else "it risks more.")

@@ -159,7 +159,7 @@ def test_a_trade_closes_once(paper, workspace):
 def test_a_trade_does_not_close_without_its_lesson(paper, workspace, monkeypatch):
     paper.market(QUIET).order()
     paper.advance()
-    monkeypatch.setattr(lessons, "_text", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(lessons, "_written", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         core.close_trade(workspace, 1)
     assert core.get_trade(workspace, 1).status == "open"

@@ -1,11 +1,13 @@
 import json
 from datetime import date
+from pathlib import Path
 
 import pytest
 
 import core
 from core.reflection import with_groq
 from tests.desks import QUIET, SHORT, candles, cli, cli_json, stored
+from tests.full.processes import eventually
 from tests.stand_ins import StandIn, completion
 
 STOPPED = [(100, 101, 99, 99), (99, 99, 93, 94), (94, 101, 94, 100)]  # in at 100, and out at 95 on the second day
@@ -197,3 +199,25 @@ def test_with_groq_down_the_reflection_is_whole(groq, paper):
     traded(market(paper, STOPPED))
     result = cli("trade", "show", 1)
     assert "Nothing to change." in result.stdout and "Groq" in result.stderr
+
+
+def test_the_app_writes_in_the_background_and_a_close_does_not_wait(groq, paper, workspace):
+    groq.replies = [says("You left [[symbol]] before its plan did.")]
+    market(paper, WINS).order(quantity=100)
+    core.close_trade(workspace, paper.advance().id)
+    assert not groq.requests
+    core.upkeep.keep_services_running(workspace)
+    eventually(lambda: core.reflection.written_for(workspace, reflection(workspace)))
+
+
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_an_earlier_releases_lessons_are_told_in_the_new_form(home, number):
+    backup = Path(__file__).parents[1] / "stores" / f"format-{number}.zip"
+    assert cli("restore", backup, "--yes").exit_code == 0
+    old = core.open_workspace()
+    lessons = core.list_memories(old, core.MemoryFilter(core.MemoryKind.OUTCOME, status=core.MemoryStatus.ACTIVE))
+    reflections = list(filter(None, (core.reflection.reflection_of(old, lesson) for lesson in lessons)))
+    assert reflections and all("not a rule" not in core.reflection.story_of(old, lesson) for lesson in lessons)
+    for found in reflections:
+        assert sum(found.facts.parts.steps.values()) == pytest.approx(float(found.facts.trade.net_pnl))
+        assert found.lines[0].startswith(("You made", "You lost"))
