@@ -92,6 +92,8 @@ def story_of(workspace: Workspace, lesson: Memory) -> str:
     store = workspace.store
     if lesson.status is not MemoryStatus.ACTIVE or not lesson.trade_id:
         return lesson.text
-    trade = position_lessons.told_of(store, trade_rows.get(store, lesson.trade_id))
+    lot = trade_rows.get(store, lesson.trade_id)
+    whole = position_lessons.told_of(store, lot)
+    trade = whole if whole.exit else lot  # an earlier release wrote a lesson for each lot, as it was sold
     said = predictions.of(store, trade.id)
     return lesson_text.story(trade, settlement.thesis_of(workspace, trade), Outcome.of(lesson), said)

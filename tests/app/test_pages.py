@@ -58,7 +58,7 @@ def test_a_bad_ticket_gets_a_message_and_no_take_button(demo):
 
 def test_a_pending_practice_order_can_be_advanced_and_closed(demo):
     take(demo)
-    assert "One result is not a rule" in words(press(visit("trades"), "Advance a day and close"))
+    assert "The whole trade" in words(press(visit("trades"), "Advance a day and close"))
 
 
 def test_the_close_form_keeps_the_trade_open_on_an_impossible_price(demo):

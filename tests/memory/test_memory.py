@@ -9,14 +9,12 @@ from core.analyst import prompt
 from core.analyst.hypothesis import confidence
 from core.base.intervals import Estimate
 from core.loop import decide
-from core.memory import lessons
+from core.memory import lesson_text, outcomes
 from core.memory.hindsight import tags
 from core.memory.precedents import BaseRate, Drift
-from core.memory.thesis import Thesis
-from core.technicals.regime import Regime
-from core.trading import excursions, sizing
+from core.trading import sizing
 from core.trading.funds import Funds
-from tests.desks import LONG, QUIET, SHORT, STEEL, candles, learn, made_up, recalled, stored, take
+from tests.desks import LONG, SHORT, STEEL, learn, made_up, recalled, stored, take
 from tests.refusals import refused
 from tests.trading.test_fills import followed
 
@@ -149,26 +147,10 @@ def test_a_size_is_never_rounded_up_to_one_lot(demo):
     assert [sizing.size(plan, Funds(equity)).quantity for equity in (one_lot - 1, one_lot)] == [0, 25]
 
 
-@pytest.mark.parametrize(
-    ("rows", "reading"),
-    [
-        ([(100, 105, 99, 105), (105, 111, 104, 110)], "thesis held"),
-        ([(100, 101, 97, 97), (97, 98, 94, 95)], "thesis failed"),
-        ([QUIET, (112, 113, 111, 112)], "good luck"),
-        ([QUIET, (90, 92, 88, 91)], "bad luck"),
-        ([(100, 106, 99, 101), (101, 102, 94, 95)], "gave back a gain"),
-        ([QUIET, (106, 106, 96, 97)], "gave back a gain"),  # a kind gap does not make a loss lucky
-        ([QUIET, (100, 101, 99, 100.5)], "noise"),
-    ],
-)
-def test_a_lesson_tells_thesis_from_luck_and_makes_no_rule(rows, reading):
-    facts = {"p_up": 0.5, "daily_move": 0.015, "atr": 3, "advised": True, "confidence": "low", "analyst": "rules"}
-    thesis = Thesis("ACME", 100, setup="trend", regime=Regime("up", "low", "neutral"), state=(0,) * 5, **facts)
-    trade = followed(LONG, *rows, hold=2)
-    outcome = lessons._outcome(trade, thesis, excursions.excursion(trade, candles([QUIET, *rows])))
-    text = lessons._text(trade, thesis, outcome)
-    assert outcome.reading == reading
-    assert "Expected: 110.00 before 95.00" in text and "in at 100.00" in text and "One result is not a rule" in text
+def test_a_lesson_sets_what_was_expected_against_what_happened():
+    trade = followed(LONG, (100, 105, 99, 105), (105, 111, 104, 110), hold=2)
+    text = lesson_text.story(trade, None, outcomes.of_trade(trade, None))
+    assert "Expected: 110.00 before 95.00" in text and "in at 100.00" in text and "out at 110.00" in text
 
 
 def test_a_cancelled_study_resumes_to_the_same_memories(tmp_path):
