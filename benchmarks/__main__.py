@@ -10,6 +10,7 @@ from benchmarks.measure import unit_b
 
 SUITES = (
     "first_start",
+    "command",
     "analysis",
     "importing",
     "tradebook",

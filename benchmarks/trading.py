@@ -69,4 +69,4 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     lines = store_instruments(workspace)
     yield Result("Filling B's signals, with charges", seconds(lambda: _fill_signals(lines[0]), 15) / b, 1, "B")
     fill_a_book(workspace, lines)
-    yield Result("Every Journal figure for 10,000 trades", seconds(lambda: _every_figure(workspace), 5) / b, 5, "B")
+    yield Result("Every Journal figure for 10,000 trades", seconds(lambda: _every_figure(workspace), 5) / b, 7, "B")

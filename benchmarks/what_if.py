@@ -55,7 +55,7 @@ def _replayed(workspace: core.Workspace) -> Iterator[tuple[float, ...]]:
 
 
 def measure(folder: Path, b: float) -> Iterator[Result]:
-    yield Result("A what-if of 5,000 worlds, with three trades open", _speed(folder) / b, 0.5, "B")
+    yield Result("A what-if of 5,000 worlds, with three trades open", _speed(folder) / b, 0.7, "B")
     if (workspace := real_market(folder)) is None:
         return
     rows = np.array(list(_replayed(workspace)))

@@ -4,75 +4,88 @@ Everything else under `core` is private. The app also uses `formats` and what ea
 `core.desk.quote`. docs/python.md has an example, and docs/architecture.md the layout.
 """
 
-from core import advisor as advisor
-from core import blind_practice as blind_practice
-from core import desk as desk
-from core import journal as journal
-from core import lab as lab
-from core import orders as orders
-from core import paper as paper
-from core import prices as prices
-from core import reflection as reflection
-from core import replay as replay
-from core import scan as scan
-from core import setups as setups
-from core import teaching as teaching
-from core import tradebook as tradebook
-from core import upkeep as upkeep
-from core.advisor.exchanges import Exchange, ask
-from core.analysis import Analysis, Stage, StageStatus
-from core.analyst.hypothesis import Confidence, Direction, Hypothesis
-from core.base import formats as formats
-from core.base.errors import Refusal, RefusalCode
-from core.base.intervals import Estimate
-from core.base.progress import Progress
-from core.base.side import Side
-from core.desk.choices import skip
-from core.desk.tickets import Ticket, recommended_ticket
-from core.journal.export import export_csv, export_xlsx
-from core.journal.summary import Journal, read_journal
-from core.journal.trade_list import PositionResult, list_positions
-from core.lab.deciding import Ruling
-from core.lab.design import Arm, Design
-from core.lab.experiment_store import Experiment
-from core.lab.experiments import experiment_report, experiment_rulings, list_experiments, new_experiment, run_experiment
-from core.lab.report import ExperimentReport
-from core.loop import analyze
-from core.market.files.dates import DateOrder
-from core.market.files.sheets import PriceFile
-from core.memory.precedents import BaseRate
-from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.orders.amending import amend_trade
-from core.orders.closing import cancel_order, close_trade
-from core.orders.placing import place
-from core.paper.book_settings import change_book, get_book, list_books
-from core.paper.order_checks import Order
-from core.paper.practice import advance, new_book
-from core.paper.settlement import funds, list_trades, settle
-from core.paper.trade_lookup import get_trade
-from core.prices.catalogue import candles, forecasts, symbols
-from core.prices.file_import import OnConflict, PriceImport, files_at, import_files
-from core.prices.splits_and_dividends import record_dividend, record_split
-from core.prices.yahoo_sync import refresh, unwatch, watch, watchlist
-from core.replay.studies import study
-from core.scan.ranking import Scan, run_scan
-from core.scan.rows import Sighting
-from core.teaching.correct_memory import mark_wrong, restore_memory
-from core.teaching.search import MemoryFilter, get_memory, lesson_of, list_memories
-from core.teaching.statements import Statement, read_statement, tell
-from core.tradebook.reader import Hints
-from core.trading.books import Book
-from core.trading.charges import Charges
-from core.trading.funds import Funds
-from core.trading.trade import Fill, Trade, TradeKind, TradeStatus
-from core.upkeep.backups import backup
-from core.upkeep.doctor import Check, Health, diagnose
-from core.upkeep.full_export import export_everything
-from core.upkeep.profiles import list_profiles, open_workspace
-from core.upkeep.restoring import restore_backup
-from core.upkeep.services import send_all
-from core.whatif.comparison import WhatIf, what_if
-from core.workspace import Workspace
+from typing import TYPE_CHECKING
+
+from core.base import lazy
+
+if TYPE_CHECKING:
+    from core import advisor as advisor
+    from core import blind_practice as blind_practice
+    from core import desk as desk
+    from core import journal as journal
+    from core import lab as lab
+    from core import orders as orders
+    from core import paper as paper
+    from core import prices as prices
+    from core import reflection as reflection
+    from core import replay as replay
+    from core import scan as scan
+    from core import setups as setups
+    from core import teaching as teaching
+    from core import tradebook as tradebook
+    from core import upkeep as upkeep
+    from core.advisor.exchanges import Exchange, ask
+    from core.analysis import Analysis, Stage, StageStatus
+    from core.analyst.hypothesis import Confidence, Direction, Hypothesis
+    from core.base import formats as formats
+    from core.base.errors import Refusal, RefusalCode
+    from core.base.intervals import Estimate
+    from core.base.progress import Progress
+    from core.base.side import Side
+    from core.desk.choices import skip
+    from core.desk.tickets import Ticket, recommended_ticket
+    from core.journal.export import export_csv, export_xlsx
+    from core.journal.summary import Journal, read_journal
+    from core.journal.trade_list import PositionResult, list_positions
+    from core.lab.deciding import Ruling
+    from core.lab.design import Arm, Design
+    from core.lab.experiment_store import Experiment
+    from core.lab.experiments import (
+        experiment_report,
+        experiment_rulings,
+        list_experiments,
+        new_experiment,
+        run_experiment,
+    )
+    from core.lab.report import ExperimentReport
+    from core.loop import analyze
+    from core.market.files.dates import DateOrder
+    from core.market.files.sheets import PriceFile
+    from core.memory.precedents import BaseRate
+    from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+    from core.orders.amending import amend_trade
+    from core.orders.closing import cancel_order, close_trade
+    from core.orders.placing import place
+    from core.paper.book_settings import change_book, get_book, list_books
+    from core.paper.order_checks import Order
+    from core.paper.practice import advance, new_book
+    from core.paper.settlement import funds, list_trades, settle
+    from core.paper.trade_lookup import get_trade
+    from core.prices.catalogue import candles, forecasts, symbols
+    from core.prices.file_import import OnConflict, PriceImport, files_at, import_files
+    from core.prices.splits_and_dividends import record_dividend, record_split
+    from core.prices.yahoo_sync import refresh, unwatch, watch, watchlist
+    from core.replay.studies import study
+    from core.scan.ranking import Scan, run_scan
+    from core.scan.rows import Sighting
+    from core.teaching.correct_memory import mark_wrong, restore_memory
+    from core.teaching.search import MemoryFilter, get_memory, lesson_of, list_memories
+    from core.teaching.statements import Statement, read_statement, tell
+    from core.tradebook.reader import Hints
+    from core.trading.books import Book
+    from core.trading.charges import Charges
+    from core.trading.funds import Funds
+    from core.trading.trade import Fill, Trade, TradeKind, TradeStatus
+    from core.upkeep.backups import backup
+    from core.upkeep.doctor import Check, Health, diagnose
+    from core.upkeep.full_export import export_everything
+    from core.upkeep.profiles import list_profiles, open_workspace
+    from core.upkeep.restoring import restore_backup
+    from core.upkeep.services import send_all
+    from core.whatif.comparison import WhatIf, what_if
+    from core.workspace import Workspace
+else:
+    __getattr__, __dir__ = lazy.exports(__name__)
 
 __all__ = [
     "Analysis",

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from core.analyst.gateway import Gateway
 from core.analyst.groq_api import Groq
 from core.base import clock
 from core.base.caches import by_revision
@@ -27,6 +27,9 @@ from core.technicals.conditions.nodes import Call
 from core.timeline import Timeline
 from core.trading import books
 from core.trading.books import Book
+
+if TYPE_CHECKING:
+    from core.analyst.gateway import Gateway
 
 DEFAULT, DEMO = "default", "demo"
 
@@ -146,7 +149,9 @@ class Workspace:
         limits = settings.groq_timeout, settings.groq_token_limit, settings.groq_daily_tokens
         return Groq(key, settings.groq_base_url, models, *limits)
 
-    def gateway(self, purpose: str) -> Gateway | None:
+    def gateway(self, purpose: str) -> "Gateway | None":
+        from core.analyst.gateway import Gateway  # slow to load, and most commands ask Groq nothing
+
         return Gateway(groq, self.store, self.now(), purpose) if (groq := self.groq) else None
 
     def own_words(self, text: str, name: str) -> str:

@@ -1,3 +1,4 @@
+import inspect
 import os
 import shutil
 import socket
@@ -25,6 +26,11 @@ STARTS_AT = "2026-12-15 10:00"  # in India, whatever the real date
 PHASES = (Phase.explicit, Phase.generate)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60, phases=PHASES)
 settings.load_profile("seeded")
+
+# A name that was first loaded while a test had replaced its source would keep the replacement.
+for package in (core, *(getattr(core, name) for name in dir(core))):
+    if hasattr(package, "__path__"):
+        inspect.getmembers(package)
 
 
 def pytest_addoption(parser):

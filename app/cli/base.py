@@ -1,6 +1,6 @@
 """What every command shares: the profile, refusals, and the two output streams."""
 
-import importlib.util
+import gc
 import io
 import json
 import sys
@@ -8,19 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    import core
-elif (core := sys.modules.get("core")) is None:
-    # Loaded at its first use, so that --help does not wait for pandas.
-    _spec = importlib.util.find_spec("core")
-    _spec.loader = importlib.util.LazyLoader(_spec.loader)
-    core = sys.modules["core"] = importlib.util.module_from_spec(_spec)
-    _spec.loader.exec_module(core)
+import core
 
 __all__ = [
     "DAY",
@@ -89,8 +83,16 @@ def profile() -> str:
     return "default" if given is None else given
 
 
+@cache
+def _freeze_loaded_code() -> None:
+    """Or Python searches all of it for garbage as the command ends, which is a sixth of a short command's time."""
+    gc.freeze()
+
+
 def workspace() -> "core.Workspace":
-    opened = core.open_workspace(profile())
+    open_workspace = core.open_workspace  # which loads its code
+    _freeze_loaded_code()
+    opened = open_workspace(profile())
     if opened.is_simulated:
         warn("The demo profile is a simulated market with made-up tickers.")
     if notices := core.setups.update_notices.notices(opened, "command line"):

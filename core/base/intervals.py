@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from core.base import formats
 
@@ -59,7 +59,7 @@ def clustered_variance(
 
 def margin_of(variance: float, blocks: int, tries: int = 1) -> float:
     """Half the width of the 95% interval, from so many independent blocks or results. More tries widen it."""
-    return float(stdtrit(max(blocks - 1, 1), (1 - LUCKY) ** (1 / tries))) * math.sqrt(variance)
+    return float(scipy.special.stdtrit(max(blocks - 1, 1), (1 - LUCKY) ** (1 / tries))) * math.sqrt(variance)
 
 
 def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:

@@ -5,7 +5,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import betainc, gammaln, ndtr, softmax, stdtr
+import scipy
 
 from core.base import intervals
 from core.habits.what_counts import BEYOND_CHANCE, TOO_FEW, HabitVerdict, Often
@@ -42,7 +42,7 @@ def luck_of_higher(values: Floats, has_it: Mask, days: Days) -> float:
     variance = max(own_variance + other_variance, pooled)
     if not 0 < variance < np.inf:
         return 1
-    return float(stdtr(own_days + other_days - 2, (others.mean() - these.mean()) / np.sqrt(variance)))
+    return float(scipy.special.stdtr(own_days + other_days - 2, (others.mean() - these.mean()) / np.sqrt(variance)))
 
 
 def beside_others(rates: Floats, has_it: Mask, days: Days, cost: float, tries: int = 1) -> HabitVerdict:
@@ -59,7 +59,8 @@ def against_odds(did: Mask, odds: Floats, blocks: np.ndarray) -> Often | None:
         return None
     means = pd.DataFrame({"did": did, "odds": odds}).groupby(blocks).mean()
     times, tries = means["did"].sum(), len(means)
-    luck = betainc(times, tries - times + 1, means["odds"].mean()) if times else 1  # the binomial's upper tail
+    # The binomial's upper tail.
+    luck = scipy.special.betainc(times, tries - times + 1, means["odds"].mean()) if times else 1
     return Often(seen=did.mean(), by_chance=odds.mean(), luck=luck)
 
 
@@ -71,7 +72,7 @@ def against_other_times(did: Mask, is_then: Mask) -> Often | None:
     times, then, others = did.sum(), is_then.sum(), (~is_then).sum()
     both = np.arange(max(times - others, 0), min(times, then) + 1)
     cells = np.array([both, then - both, times - both, others - times + both])
-    luck = softmax(-gammaln(cells + 1).sum(axis=0))[both >= (did & is_then).sum()].sum()
+    luck = scipy.special.softmax(-scipy.special.gammaln(cells + 1).sum(axis=0))[both >= (did & is_then).sum()].sum()
     return Often(seen=did[is_then].mean(), by_chance=did[~is_then].mean(), luck=luck)
 
 
@@ -87,4 +88,4 @@ def luck_of_selling_winners(holdings: pd.DataFrame) -> float:
     if_unrelated = ((usual * (1 - usual)).prod(axis=1) * peers / np.maximum(peers - 1, 1)).sum()
     daily = surprises.groupby(holdings["day"]).sum()  # a whole account may be sold on one good day
     variance = max(if_unrelated, ((daily - daily.mean()) ** 2).sum())
-    return float(ndtr(-surprises.sum() / np.sqrt(variance))) if variance else 1
+    return float(scipy.special.ndtr(-surprises.sum() / np.sqrt(variance))) if variance else 1

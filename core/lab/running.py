@@ -9,6 +9,7 @@ from filelock import Timeout
 
 from core.base import formats
 from core.base.errors import Refusal, RefusalCode, ServiceError
+from core.base.garbage import collecting_seldom
 from core.base.progress import Progress
 from core.lab import deciding, offers, results, scratch_memory
 from core.lab.deciding import Ruling
@@ -17,7 +18,7 @@ from core.lab.experiment_store import INTERRUPTED, Experiment, Notebook, RunStat
 from core.lab.lookahead import Leak
 from core.lab.offers import Signal
 from core.memory.hindsight.bank import Bank
-from core.replay import seal_and_tries, workers
+from core.replay import seal_and_tries
 from core.store import cache_files
 from core.store.faults import as_refusal
 from core.workspace import Workspace
@@ -75,7 +76,7 @@ class _Run:
                 notebook.save(self._number, len(made), batch)
                 made += [ruling for ruling, _ in batch]
 
-    @workers.collecting_seldom()
+    @collecting_seldom()
     def to_the_end(self) -> None:
         workspace, design = self._workspace, self._design
         check_services(workspace, design)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
-from scipy.special import betaincinv
+import scipy
 
 from core.base import intervals
 from core.base.intervals import Estimate
@@ -59,7 +59,7 @@ def _belief(side: Side, setup: Setup, regime: BroadRegime, outcomes: SetupOutcom
     each, total = worth / max(len(own), 1), POOL_WORTH + worth
     wins = float(POOL_WORTH * pool_won + each * (own["r"] > 0).sum())
     mean, margin = float(POOL_WORTH * pool_r + each * own["r"].sum()) / total, 1.96 * math.sqrt(USUAL_VARIANCE / total)
-    low, high = betaincinv(wins, total - wins, [0.025, 0.975]).tolist()
+    low, high = scipy.special.betaincinv(wins, total - wins, [0.025, 0.975]).tolist()
     won, mean_r = Estimate(wins / total, low, high, months), Estimate(mean, mean - margin, mean + margin, months)
     return Belief(
         side, setup, regime, len(own), int(outcomes.in_market(regime).rows["is_set_apart"].sum()), won, mean_r

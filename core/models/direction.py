@@ -1,8 +1,8 @@
 """The chance that the close is higher in five candles."""
 
 import numpy as np
+import scipy
 from pydantic import BaseModel
-from scipy.special import expit, logit
 
 from core import boosting
 from core.market.candles import Floats
@@ -20,13 +20,14 @@ class DirectionModel(BaseModel, frozen=True):
     def fit(cls, past: Table) -> "DirectionModel":
         rose = (past.future_return > 0).astype(float)
         base_rate = float((rose.sum() + 1) / (len(rose) + 2))
-        start = np.full(len(rose), logit(base_rate))
+        start = np.full(len(rose), scipy.special.logit(base_rate))
         return cls(
             base_rate=base_rate, trees=boosting.fit({"objective": "binary"}, past.trend, rose, rounds=40, start=start)
         )
 
     def predict(self, rows: Table) -> Floats:
-        raw: Floats = expit(logit(self.base_rate) + boosting.correction(self.trees, rows.trend))
+        log_odds = scipy.special.logit(self.base_rate) + boosting.correction(self.trees, rows.trend)
+        raw: Floats = scipy.special.expit(log_odds)
         return self.base_rate + TRUST * (raw - self.base_rate)
 
     def contributions(self, row: Table) -> Floats:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import correlate1d
+import scipy
 
 from core.base.clock import TRADING_YEAR
 from core.market.candles import Candles, Days, Floats
@@ -104,7 +104,7 @@ def seasonal_swing(days: Days, surprise: Floats, period: Literal["quarter", "yea
         total[row] += kept * total[row - 1]
         count[row] += kept * count[row - 1]
     usual = (total.sum(axis=1, keepdims=True) + 1) / (count.sum(axis=1, keepdims=True) + 1)
-    total, count = (correlate1d(table, COMING_WEEK, mode="wrap") for table in (total / usual, count))
+    total, count = (scipy.ndimage.correlate1d(table, COMING_WEEK, mode="wrap") for table in (total / usual, count))
     result: Floats = np.log((total + ORDINARY_DAYS) / (count + ORDINARY_DAYS))[number, place]
     return result
 

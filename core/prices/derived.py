@@ -12,13 +12,14 @@ from core.base import formats
 from core.market import fingerprints, series
 from core.paper import contradictions, event_outcomes, settlement
 from core.replay import withdrawal
-from core.tradebook import book_trades
 from core.trading import handling_rows, trade_queries
 from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
 
 def _follow_one(workspace: Workspace, symbol: str) -> None:
+    from core.tradebook import book_trades  # slow to load, and every command comes by this module
+
     store = workspace.store
     since = fingerprints.changed_since(store, symbol)
     withdrawal.withdraw_since(store, symbol, min(since, withdrawal.first_cut_short(workspace, symbol)))

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import NDArray
-from scipy.ndimage import maximum_filter1d
 
 from core.base.clock import TRADING_YEAR as YEAR
 from core.market.candles import Floats, Mask
@@ -37,7 +37,7 @@ def _spread(values: Floats, days: int) -> Floats:
 
 def _highest(values: Floats, days: int) -> Floats:
     known = np.where(np.isnan(values), -np.inf, values)
-    highest: Floats = maximum_filter1d(known, days, axis=0, mode="nearest", origin=(days - 1) // 2)
+    highest: Floats = scipy.ndimage.maximum_filter1d(known, days, axis=0, mode="nearest", origin=(days - 1) // 2)
     return highest
 
 

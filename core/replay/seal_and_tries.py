@@ -11,7 +11,7 @@ from datetime import date
 from statistics import median_low
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from core.base.clock import ONE_DAY
 from core.base.intervals import LUCKY
@@ -134,5 +134,5 @@ def independent_tries(results: Floats) -> float:
     if not sizes.any():
         return 1
     luck = np.random.default_rng(0).normal(size=(LUCK_DRAWS, len(spread))) @ (spread[:, sizes > 0] / sizes[sizes > 0])
-    any_is_lucky = float((luck > ndtri(1 - LUCKY)).any(axis=1).mean())
+    any_is_lucky = float((luck > scipy.special.ndtri(1 - LUCKY)).any(axis=1).mean())
     return min(max(math.log(1 - any_is_lucky) / math.log(1 - LUCKY), 1), results.shape[1])

@@ -1,33 +1,20 @@
 """Instruments are walked independently, so a long walk runs on every core."""
 
-import gc
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from core.base.garbage import collecting_seldom as collecting_seldom
 from core.settings import Settings
 from core.store.connection import Store
 from core.workspace import Workspace
 
 T = TypeVar("T")
 IDLE_SECONDS = 20
-SELDOM = 100_000  # new objects between collections; a walk makes many, and hardly any garbage
-USUALLY = gc.get_threshold()
 AHEAD = 16  # instruments, so that workers have some left while a study stores its batch
 MOST_WORKERS = 4  # one process stores their results, and cannot keep up with more
-
-
-@contextmanager
-def collecting_seldom() -> Iterator[None]:
-    """Python would otherwise search all of a walk's results for garbage, again and again."""
-    gc.set_threshold(SELDOM)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*USUALLY)
 
 
 @collecting_seldom()

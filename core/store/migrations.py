@@ -361,4 +361,4 @@ def m001_lab_tables(db: Database) -> None:
 
 @cache
 def known_names(migrations: Migrations) -> set[str]:
-    return {migration.name for migration in migrations.pending(Database(memory=True))}
+    return {migration.name for migration in migrations.pending(Database(memory=True, execute_plugins=False))}

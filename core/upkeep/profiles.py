@@ -13,7 +13,7 @@ from core.settings import data_folder
 from core.store import folders
 from core.store.connection import Store, is_present
 from core.store.private_files import remove_stray_drafts, write_private
-from core.upkeep import demo, repairs
+from core.upkeep import repairs
 from core.workspace import DEFAULT, DEMO, Workspace
 
 LAST_PROFILE = "last-profile"
@@ -28,6 +28,8 @@ def open_workspace(
         remove_stray_drafts(folder)
     repairs.run_due(workspace)
     if workspace.is_simulated:
+        from core.upkeep import demo  # which loads most of core
+
         demo.ensure_built(workspace)
     derived.follow_prices(workspace)
     settlement.settle_all(workspace)

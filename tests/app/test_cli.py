@@ -82,7 +82,18 @@ def test_a_refusal_is_one_message_on_standard_error(imported, command, message):
     assert cli_json("memory", "list") == []
 
 
+def loaded_by(*command):
+    script = "import sys, trademind\ntry: trademind.main()\nfinally: print(*sys.modules)"
+    ran = subprocess.run([sys.executable, "-c", script, *command], cwd=ROOT, capture_output=True, text=True)
+    return ran.stdout.split()
+
+
 def test_help_loads_no_heavy_library():
-    script = "import sys, trademind; sys.argv[1:] = ['--help']\ntry: trademind.main()\nfinally: print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True).stdout.split()
+    loaded = loaded_by("--help")
     assert "click" in loaded and not {"pandas", "numpy", "streamlit", "pydantic"} & set(loaded)
+
+
+def test_listing_books_loads_no_page_and_no_model_library():
+    loaded = loaded_by("book", "list")
+    unused = {"scipy.special", "scipy.sparse", "lightgbm", "core.advisor", "core.journal", "core.lab", "core.scan"}
+    assert "live:" in loaded and not unused & set(loaded)

@@ -2,7 +2,10 @@
 
 import difflib
 import re
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
+from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
@@ -98,7 +101,11 @@ JOINING_WORDS = ("and", "or", "crosses above", "crosses below", "above", "below"
 
 @cache
 def _parser() -> Lark:
-    return Lark(GRAMMAR, start="any", parser="lalr", lexer="basic", propagate_positions=True)
+    """Lark keeps its tables as a pickle, so they lie with the bytecode, and not in the shared temporary folder."""
+    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
+    with suppress(OSError):  # Lark then builds them each time
+        tables.parent.mkdir(parents=True, exist_ok=True)
+    return Lark(GRAMMAR, start="any", parser="lalr", lexer="basic", propagate_positions=True, cache=str(tables))
 
 
 def _unexpected(token: Token, text: str) -> NotUnderstood:

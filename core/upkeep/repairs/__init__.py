@@ -7,7 +7,6 @@ from core.market import fingerprints, panel, series
 from core.memory import notes, records
 from core.memory.records import Urgency
 from core.replay import edges, studies, withdrawal
-from core.tradebook import book_trades, fill_rows, questions
 from core.trading import books
 from core.trading.array_trades import circuits_of
 from core.upkeep.repairs import conditions, format_1
@@ -36,6 +35,8 @@ def _replay_what_was_left_out(workspace: Workspace) -> None:
 
 def _match_again(workspace: Workspace) -> None:
     """Up to format 3 a trade's fills had no times, each lot had a lesson, and many funds were billed as shares."""
+    from core.tradebook import book_trades, fill_rows, questions  # slow to load, and seldom needed here
+
     store = workspace.store
     for name, symbol in store.rows("SELECT DISTINCT book, symbol FROM broker_fills"):
         book = books.get(store, name)
