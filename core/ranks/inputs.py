@@ -143,7 +143,8 @@ def places(values: Floats, is_member: Mask) -> Floats:
     # Single precision hides the last bits of a sum, which can differ with the columns that are stored.
     known = pd.DataFrame(np.where(is_member & np.isfinite(values), values, np.nan).astype(np.float32))
     counts = known.count(axis=1).to_numpy()[:, None]
-    return ((known.rank(axis=1).to_numpy() - 0.5) / np.maximum(counts, 1))[is_member]
+    every_place: Floats = (known.rank(axis=1).to_numpy() - 0.5) / np.maximum(counts, 1)
+    return every_place[is_member]
 
 
 def of(prices: Prices, first: int) -> Places:
