@@ -224,7 +224,7 @@ def test_an_experiment_outlives_the_app_and_opens_its_decisions(browser, demo, h
             sees(tab, words)
         expect(tab.get_by_role("cell", name="Placebo", exact=True)).to_be_visible()
         tab.get_by_text("own plan went on").first.click()
-        for words in ("Memory on: ", "The whole trade"):
+        for words in ("Memory on: ", "Happened: "):
             sees(tab, words)
         with tab.expect_download() as download:
             press(tab, "Export HTML")

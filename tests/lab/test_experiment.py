@@ -291,7 +291,7 @@ def test_the_exports_hold_every_decision_and_need_no_network(finished):
     rows = list(csv.DictReader(io.StringIO(core.lab.experiment_csv(workspace, 1).decode("utf-8-sig"))))
     assert [int(row["quantity"]) for row in rows if row["arm"] == ON] == [each.on.quantity for each in rulings]
     page = experiment_page.html(workspace, 1).decode()
-    assert page.count("<details>") == report.findings.whole.differing and "not a rule" in page and "<polyline" in page
+    assert page.count("<details>") == report.findings.whole.differing and "Happened: " in page and "<polyline" in page
     assert "http" not in page and "<script" not in page
 
 
