@@ -23,6 +23,7 @@ REVERSALS = (BuiltIn.OVERSOLD, BuiltIn.OVERBOUGHT)
 MODEL_LEANS = 0.03  # from an even chance
 WORTH_NOTING_R = 0.1
 MIDDLE_RANK = 50
+WORTH_NOTING_LEAD = 0.02  # from an even chance: years of days can prove a smaller one, which is no reason to trade
 A_WEEK = timedelta(days=7)
 AT_THE_STOP_R = -0.95  # a broker's file gives no reason for a sale, but this loss is the stop's
 
@@ -136,11 +137,15 @@ def _model(brief: Brief, side: Side) -> Point | None:
     return Point(Subject.MODEL, Weight.FOR, f"The direction model, which has shown some skill here, gives {chance}.")
 
 
+def _listed(clauses: list[str]) -> str:
+    return f"{', '.join(clauses[:-1])} and {clauses[-1]}" if len(clauses) > 1 else "".join(clauses)
+
+
 def _drivers(rank: ShareRank) -> str:
     """As in ": it is calmer than most, though it has lagged over six months"."""
     is_high = rank.rank >= MIDDLE_RANK
-    agree = " and ".join(driver.words for driver in rank.drivers if driver.lifts is is_high)
-    differ = " and ".join(driver.words for driver in rank.drivers if driver.lifts is not is_high)
+    agree = _listed([driver.words for driver in rank.drivers if driver.lifts is is_high])
+    differ = _listed([driver.words for driver in rank.drivers if driver.lifts is not is_high])
     return (f": {agree}" if agree else "") + (f", though {differ}" if differ else "")
 
 
@@ -154,7 +159,8 @@ def _rank(brief: Brief, side: Side) -> Point | None:
     fifth = rank.record
     if fifth is None:
         return Point(Subject.RANK, Weight.NEITHER, f"{text} The rank has no record yet.")
-    way = side.sign * (fifth.led.mean - 0.5) if fifth.is_beyond_chance else 0
+    lead = fifth.led.mean - 0.5
+    way = side.sign * lead if fifth.is_beyond_chance and abs(lead) >= WORTH_NOTING_LEAD else 0
     doubt = "" if fifth.is_beyond_chance else ", which could be chance"
     text += f" Such shares beat the middle one in {fifth.led.mean:.0%} of weeks{doubt}."
     return Point(Subject.RANK, Weight.of(is_for=way > 0, is_against=way < 0), text)

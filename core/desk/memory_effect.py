@@ -51,7 +51,7 @@ def with_memory(workspace: Workspace, analysis: Analysis) -> Hypothesis:
 
 def _effect(what: str, without: Brief, decided: Hypothesis) -> str:
     changes = [
-        f"the {name} would be {other}, not {own}"
+        f"the {name} would be {other}" + ("" if name == "verdict" else f", not {own}")
         for name, (other, own) in differences(decide(without), decided).items()
     ]
     return f"Without {what} {', and '.join(changes)}." if changes else ""

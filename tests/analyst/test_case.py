@@ -141,6 +141,7 @@ def test_on_a_whole_market_a_shares_own_models_decide_nothing(market):
     [
         ((0.54, 0.52, 0.56), "for", "54% of weeks."),
         ((0.54, 0.49, 0.59), "neither", "54% of weeks, which could be chance."),
+        ((0.51, 0.505, 0.515), "neither", "51% of weeks."),
         ((0.46, 0.44, 0.48), "against", "46% of weeks."),
     ],
 )
