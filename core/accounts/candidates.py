@@ -92,7 +92,8 @@ class Candidates:
 
     @cached_property
     def signal_day(self) -> Rows:
-        return self.trading.sessions.day_of[self.fills.signal]
+        sessions = self.trading.sessions
+        return (sessions.day_of if self.dropped is None else sessions.evening_of)[self.fills.signal]
 
     @cached_property
     def entry_row(self) -> Rows:
@@ -112,6 +113,11 @@ class Candidates:
         """For a trade that is still open, the last day."""
         sessions = self.trading.sessions
         return np.where(self.fills.is_open, len(sessions.days) - 1, sessions.day_of[self.fills.seen_through])
+
+    @cached_property
+    def last_price(self) -> Floats:
+        """Its exit, or the last close while it is still open."""
+        return np.where(self.fills.has_ended, self.fills.exit_price, self.trading.sessions.closes[-1, self.owner])
 
     @cached_property
     def is_delisted(self) -> Mask:
@@ -154,10 +160,9 @@ class Candidates:
         if trading.with_charges and len(fills):
             at_entry, *at_parts, at_last = (array_charges.total(leg.charges) for leg in trading.accountant.legs(fills))
             at_part = at_parts[0] if at_parts else at_part
-        last_price = np.where(fills.has_ended, fills.exit_price, trading.sessions.closes[-1, self.owner])
         return Flows(
             entry=-at_entry,
             part=sign * (fills.part_price - fills.entry_price) * fills.part_quantity - at_part,
-            last=sign * (last_price - fills.entry_price) * (fills.quantity - fills.part_quantity) - at_last,
+            last=sign * (self.last_price - fills.entry_price) * (fills.quantity - fills.part_quantity) - at_last,
             charges=at_entry + at_part + at_last,
         )

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from core.accounts.candidates import DELISTING_WAIT, MANY_LOTS, Candidates
 from core.base.money import to_paise
 from core.base.side import Side
+from core.market.candles import Floats
 from core.market.panel import Rows
 from core.trading import array_charges
 
@@ -46,10 +48,15 @@ class _Order(NamedTuple):
 
 
 class _Working(NamedTuple):
-    order: _Order
-    set_aside: float
+    """An order that waits, or the position that it became."""
+
+    entry_day: int
+    part_day: int
+    free_day: int
+    set_aside: float  # until its entry day
     quantity: float
-    part_quantity: float
+    quantity_after_part: float
+    worth_at_zero: float  # of one share; see `_Ledger.equity`
 
 
 class Opening(NamedTuple):
@@ -71,71 +78,80 @@ class Outcome:
         return self.orders[self.orders.fills.quantity > 0]
 
 
+def _carry_for_one(candidates: Candidates) -> Floats:
+    fills, trading = candidates.fills, candidates.trading
+    carry = np.zeros(len(fills))
+    if trading.with_charges:
+        entered = fills[fills.is_entered]
+        carry[fills.is_entered] = trading.accountant.carry(entered, entered.seen_through, np.array(MANY_LOTS))
+    return carry / MANY_LOTS
+
+
 class Offers:
     """Candidates as plain numbers, which a loop reads far faster than arrays."""
 
     def __init__(self, candidates: Candidates) -> None:
-        fills, trading, entry = candidates.fills, candidates.trading, candidates.entry_row
-        accountant, entered = trading.accountant, fills.is_entered
         self.candidates = candidates
-        carry = np.zeros(len(fills))
-        if trading.with_charges:
-            carry[entered] = (
-                accountant.carry(fills[entered], fills.seen_through[entered], np.array(MANY_LOTS)) / MANY_LOTS
-            )
-        amounts = (
-            *(fills.reference, candidates.weight, candidates.lot),
-            *(candidates.most_by_volume(fills.signal), np.where(entered, candidates.most_by_volume(entry), 0)),
-            *(fills.entry_price, fills.part_price),
-            np.where(fills.has_ended, fills.exit_price, trading.sessions.closes[-1, candidates.owner]),
-            carry,
-        )
+        fills, accountant, entry = candidates.fills, candidates.trading.accountant, candidates.entry_row
         is_day_trade = (fills.seen_through == entry) & fills.has_ended
-        places = (
-            *(candidates.entry_day, candidates.part_day, candidates.free_day),
-            accountant.rates_row[entry] + is_day_trade,
-            accountant.rates_row[fills.part] + (fills.part == entry),
-            accountant.rates_row[fills.seen_through] + is_day_trade,
-        )
-        self._amounts, self._places = np.column_stack(amounts), np.column_stack(places)
-        is_long = trading.trader.side is Side.LONG
-        self.entry_rates, self.exit_rates = (
-            np.array(accountant.rates[buying], float).tolist() for buying in (is_long, not is_long)
-        )
+        columns = {
+            "price": fills.reference,
+            "weight": candidates.weight,
+            "lot": candidates.lot,
+            "most_planned": candidates.most_by_volume(fills.signal),
+            "most_filled": np.where(fills.is_entered, candidates.most_by_volume(entry), 0),
+            "entry_price": fills.entry_price,
+            "part_price": fills.part_price,
+            "exit_price": candidates.last_price,
+            "carry": _carry_for_one(candidates),
+            "entry_day": candidates.entry_day,
+            "part_day": candidates.part_day,
+            "free_day": candidates.free_day,
+            "entry_rates": accountant.rates_row[entry] + is_day_trade,
+            "part_rates": accountant.rates_row[fills.part] + (fills.part == entry),
+            "exit_rates": accountant.rates_row[fills.seen_through] + is_day_trade,
+        }
+        self._records = np.rec.fromarrays([columns[name] for name in _Order._fields]).view(np.ndarray)
+        is_long = candidates.trading.trader.side is Side.LONG
+        self.entry_rates = np.array(accountant.rates[is_long], float).tolist()
+        self.exit_rates = np.array(accountant.rates[not is_long], float).tolist()
 
     def __getitem__(self, place: int) -> _Order:
-        return _Order._make(self._amounts[place].tolist() + self._places[place].tolist())
+        return _Order._make(self._records.item(place))
 
 
 class _Ledger:
+    """An account's cash and positions, as of one evening."""
+
     def __init__(self, offers: Offers, opening: Opening) -> None:
         trading = offers.candidates.trading
-        self.offers, self.with_charges, self.first_share = offers, trading.with_charges, trading.plan.first_share
-        self.sign, self.room = trading.trader.side.sign, trading.rules.room(trading.with_charges)
+        self.offers = offers
+        self.with_charges = trading.with_charges
+        self.first_share = trading.plan.first_share
+        self.sign = trading.trader.side.sign
+        self.room = trading.rules.room(trading.with_charges)
         self.closes = trading.sessions.closes
-        self.cash, self.invested_before = float(opening.cash), opening.invested
-        self.arriving = [0.0] * (len(self.closes) + DELISTING_WAIT + 2)  # cash, by the evening from which it is there
+        self.invested_before = opening.invested
         self.day = 0
+        self.cash = float(opening.cash)
+        self.arriving = [0.0] * (len(self.closes) + DELISTING_WAIT + 2)  # cash, by the evening from which it is there
         self.working: dict[int, _Working] = {}  # by instrument
 
     def move_to(self, day: int) -> None:
         self.cash += sum(self.arriving[self.day + 1 : day + 1])
         self.day = day
-        self.working = {owner: held for owner, held in self.working.items() if held.order.free_day > day}
+        self.working = {owner: held for owner, held in self.working.items() if held.free_day > day}
 
     def equity(self) -> float:
-        total, day = self.cash + self.invested_before, self.day
-        for owner, (order, set_aside, quantity, part_quantity) in self.working.items():
-            if day < order.entry_day:
+        """A long share is worth its close. A short one is worth twice its entry price, less its close."""
+        total, day, sign = self.cash + self.invested_before, self.day, self.sign
+        closes = self.closes[day].data
+        for owner, (entry_day, part_day, _, set_aside, quantity, after_part, worth_at_zero) in self.working.items():
+            if day < entry_day:
                 total += set_aside
             else:
-                held = quantity - part_quantity * (day >= order.part_day)
-                total += held * self._worth(order, self.closes.item(day, owner))
+                total += (quantity if day < part_day else after_part) * (worth_at_zero + sign * closes[owner])
         return total
-
-    def _worth(self, order: _Order, price: float) -> float:
-        """Of one share at that price: what it blocked, and what it has gained."""
-        return order.entry_price + self.sign * (price - order.entry_price)
 
     def _cost(self, order: _Order, quantity: float) -> float:
         value = order.entry_price * quantity
@@ -144,12 +160,12 @@ class _Ledger:
         return value + array_charges.total_of_one(value, self.offers.entry_rates[order.entry_rates])
 
     def _proceeds(self, order: _Order, quantity: float, price: float, rates: int) -> float:
-        worth = quantity * self._worth(order, price)
+        """What those shares blocked, and what they gained."""
+        worth = quantity * (order.entry_price + self.sign * (price - order.entry_price))
         if not (self.with_charges and quantity):
             return worth
-        return (
-            worth - quantity * order.carry - array_charges.total_of_one(price * quantity, self.offers.exit_rates[rates])
-        )
+        charges = array_charges.total_of_one(price * quantity, self.offers.exit_rates[rates])
+        return worth - quantity * order.carry - charges
 
     def size(self, order: _Order, equity: float) -> float | Passed:
         """Whole lots, as known in the evening."""
@@ -176,7 +192,10 @@ class _Ledger:
         if part:
             self.arriving[order.part_day] += self._proceeds(order, part, order.part_price, order.part_rates)
         self.arriving[order.free_day] += self._proceeds(order, quantity - part, order.exit_price, order.exit_rates)
-        self.working[owner] = _Working(order, set_aside, quantity, part)
+        worth_at_zero = order.entry_price * (1 - self.sign)
+        self.working[owner] = _Working(
+            order.entry_day, order.part_day, order.free_day, set_aside, quantity, quantity - part, worth_at_zero
+        )
         return quantity
 
 
@@ -184,27 +203,38 @@ def run(offers: Offers, in_order: Rows, opening: Opening | None = None) -> Outco
     """`in_order` holds the places of the offers that it may take, day by day and best first."""
     candidates, rules = offers.candidates, offers.candidates.trading.rules
     opening = opening or Opening(to_paise(rules.capital), 0, 0)
-    ledger, most = _Ledger(offers, opening), rules.positions - opening.positions
+    ledger = _Ledger(offers, opening)
+    most = rules.positions - opening.positions
     days, starts = np.unique(candidates.signal_day[in_order], return_index=True)
-    ends = np.append(starts[1:], len(in_order))[: len(starts)]
-    places, owners = in_order.data, candidates.owner[in_order].data
-    taken, planned, quantities, passed = [], [], [], Counter[Passed]()
-    for day, start, end in zip(days.tolist(), starts.tolist(), ends.tolist(), strict=True):
+    spans = pairwise([*starts.tolist(), len(in_order)])
+    places, owners = in_order.data, candidates.owner[in_order].data  # these give plain integers
+    taken, planned, quantities = [], [], []
+    passed = Counter[Passed]()
+
+    def pass_over(why: Passed, start: int, end: int) -> None:
+        """A signal in a share that it holds is not one that it missed."""
+        if missed := end - start - len(ledger.working.keys() & owners[start:end]):
+            passed[why] += missed
+
+    for day, (start, end) in zip(days.tolist(), spans, strict=True):
         ledger.move_to(day)
         equity = ledger.equity() if len(ledger.working) < most else 0
         for turn in range(start, end):
+            if len(ledger.working) >= most:
+                pass_over(Passed.FULL, turn, end)
+                break
             if owners[turn] in ledger.working:
                 continue
-            order = offers[places[turn]] if len(ledger.working) < most else None
-            size = ledger.size(order, equity) if order else Passed.FULL
-            if size is Passed.FULL or size is Passed.NO_CASH:
-                # The rest of the day's go too: a trader does not buy a worse signal because its share is cheap.
-                passed[size] += end - turn - len(ledger.working.keys() & owners[turn:end])
-                break
-            if isinstance(size, Passed):
-                passed[size] += 1
-            elif order:
+            order = offers[places[turn]]
+            size = ledger.size(order, equity)
+            if not isinstance(size, Passed):
                 taken.append(places[turn])
                 planned.append(size)
                 quantities.append(ledger.place(owners[turn], order, size))
+            elif size is Passed.NO_CASH:
+                # The rest of the day's go too: a trader does not buy a worse signal because its share is cheap.
+                pass_over(size, turn, end)
+                break
+            else:
+                passed[size] += 1
     return Outcome(candidates[np.array(taken, int)].sized(np.array(quantities, float)), dict(passed), planned)

@@ -9,6 +9,7 @@ import numpy as np
 from core.accounts import ledger, picking
 from core.accounts.candidates import Trading
 from core.accounts.ledger import Offers, Outcome
+from core.accounts.sessions import NEVER_READ
 from core.base.clock import TRADING_YEAR
 from core.market.candles import Floats, Mask
 from core.market.panel import Rows
@@ -25,8 +26,9 @@ class Runs:
         sessions = trading.sessions
         # A rotation buys at the first date's open, from the close before it.
         self._first_day = max(int(np.searchsorted(sessions.days, np.datetime64(first))) - setup.is_rotation, 0)
+        self._day_of = sessions.evening_of if setup.is_rotation else sessions.day_of
         holds = setup.condition.holds_across(sessions.panel, trading.others)
-        self._holds = holds & sessions.is_member & trading.trader.can_plan & (sessions.day_of >= self._first_day)
+        self._holds = holds & sessions.is_member & trading.trader.can_plan & (self._day_of >= self._first_day)
 
     def _ranks(self, rows: Rows) -> Floats:
         """NaN where unknown."""
@@ -41,13 +43,11 @@ class Runs:
         """The closes from which a rotation trades."""
         sessions, period = self.trading.sessions, self.setup.picking.rebalance
         assert period
-        eves = sessions.eves(period) + later
+        eves = np.unique(sessions.evenings(sessions.eves(period) + later))
         return eves[(eves >= self._first_day) & (eves < len(sessions.days) - 1)]
 
     def _rows_on(self, days: Rows) -> Rows:
-        sessions = self.trading.sessions
-        is_wanted = np.bincount(days, minlength=len(sessions.days)) > 0
-        return np.flatnonzero(self._holds & is_wanted[sessions.day_of])
+        return np.flatnonzero(self._holds & self.trading.sessions.is_among(self._day_of, days))
 
     @cached_property
     def _signals(self) -> Rows:
@@ -60,7 +60,7 @@ class Runs:
     def signal_days(self) -> Rows:
         """Those on which it has something to buy."""
         rows = self._signals[np.isfinite(self._ranks(self._signals))] if self.setup.is_rotation else self._signals
-        return np.flatnonzero(np.bincount(self.trading.sessions.day_of[rows]))
+        return np.flatnonzero(np.bincount(self._day_of[rows]))
 
     @cached_property
     def start(self) -> int:
@@ -72,8 +72,14 @@ class Runs:
 
     @property
     def unranked(self) -> int:
-        rows = self._signals[self.trading.sessions.day_of[self._signals] >= self.start]
+        rows = self._signals[self._day_of[self._signals] >= self.start]
         return int(np.isnan(self._ranks(rows)).sum())
+
+    @property
+    def unplaceable(self) -> int:
+        """Signals with a level that is unknown, or lies on the wrong side of the entry."""
+        rows = self._rows_on(self.eves()) if self.setup.is_rotation else np.flatnonzero(self._holds)
+        return int((~self.trading.can_place(rows)).sum())
 
     def filter_holds(self) -> Mask | None:
         """At each close, as the account last read it. None if the setup has no market filter."""
@@ -81,7 +87,8 @@ class Runs:
         if market_filter is None:
             return None
         rows = market_filter.holds_across(sessions.panel, self.trading.others) & sessions.is_member
-        holds: Mask = np.bincount(sessions.day_of[rows], minlength=len(sessions.days)) > 0
+        rows &= self._day_of != NEVER_READ
+        holds: Mask = np.bincount(self._day_of[rows], minlength=len(sessions.days)) > 0
         if not self.setup.is_rotation:
             return holds
         last_eve = np.searchsorted(self.eves(), np.arange(len(holds)), "right")
@@ -90,7 +97,7 @@ class Runs:
     def _best_first(self, rows: Rows, random: np.random.Generator | None) -> Rows:
         sessions = self.trading.sessions
         tie_break = random.random(len(rows)) if random else picking.lottery(sessions, rows)
-        return picking.best_first(sessions.day_of[rows], self._ranks(rows), tie_break)
+        return picking.best_first(self._day_of[rows], self._ranks(rows), tie_break)
 
     def listed_on(self, days: Rows, random: np.random.Generator | None = None) -> Rows:
         """The rows that it would buy or keep, day by day and best first. A rotation lists no share of unknown rank."""
@@ -99,7 +106,7 @@ class Runs:
             rows = rows[np.isfinite(self._ranks(rows))]
         rows = rows[self._best_first(rows, random)]
         if choice.rebalance and choice.rank_by:
-            place = picking.place_in_day(self.trading.sessions.day_of[rows])
+            place = picking.place_in_day(self._day_of[rows])
             return rows[place < (choice.keep or self.trading.rules.positions)]
         return rows
 
@@ -115,7 +122,7 @@ class Runs:
         return Offers(self.trading.candidates(self._signals))
 
     def _on_signals(self, later: int, random: np.random.Generator | None) -> Outcome:
-        days, in_order = self.trading.sessions.day_of[self._signals], self._best_first(self._signals, random)
+        days, in_order = self._day_of[self._signals], self._best_first(self._signals, random)
         return ledger.run(self._offers, in_order[days[in_order] >= self.start + later])
 
     def _run(self, later: int, random: np.random.Generator | None) -> Outcome:

@@ -15,6 +15,7 @@ from core.trading.array_fills import whole
 from core.trading.array_trades import ends_a_trade
 
 EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
+NEVER_READ = -1
 
 
 def period_numbers(days: Days, period: Period) -> Rows:
@@ -57,9 +58,34 @@ class Sessions:
             known.append(np.where(is_given & (member.instrument.kind is not InstrumentKind.INDEX), volume, np.inf))
         return np.concatenate(known)
 
+    @cached_property
+    def _full_days(self) -> Rows:
+        """All but those that many of the files lack, such as a weekend's special session or one file's stray candle."""
+        candles = np.bincount(self.day_of[self._is_shown], minlength=len(self.days))
+        enough = np.append(0, candles[:-1]) * np.where(np.is_busday(self.days), 0.5, 1)
+        return np.flatnonzero(candles >= enough)
+
+    def evenings(self, days: Rows) -> Rows:
+        """For each day, the last before the next full one. A rotation can sell and buy together only on a full day."""
+        next_full = np.append(self._full_days, len(self.days))
+        return next_full[np.searchsorted(self._full_days, days, "right")] - 1
+
+    @cached_property
+    def evening_of(self) -> Rows:
+        """For each row, the evening on which a rotation reads it. NEVER_READ if its share has a newer one by then."""
+        evening, owner = self.evenings(np.arange(len(self.days)))[self.day_of], self.panel.owner
+        has_newer = (evening[1:] == evening[:-1]) & (owner[1:] == owner[:-1]) & self._is_shown[1:]
+        return np.where(np.append(has_newer, False), NEVER_READ, evening)
+
+    def is_among(self, day_of: Rows, days: Rows) -> Mask:
+        """As np.isin, but faster. `day_of` is the attribute of that name, or `evening_of`."""
+        is_wanted: Mask = np.bincount(days, minlength=len(self.days) + 1) > 0
+        return is_wanted[day_of]
+
     def eves(self, period: Period) -> Rows:
-        """The last day of each period that another follows."""
-        return np.flatnonzero(np.diff(period_numbers(self.days, period)))
+        """The day before each new period's first full one."""
+        is_new = np.diff(period_numbers(self.days[self._full_days], period)) > 0
+        return self._full_days[1:][is_new] - 1
 
     @cached_property
     def held_equally(self) -> Floats:
@@ -68,7 +94,10 @@ class Sessions:
         for row, jump in self.panel.jumps.items():
             if self._is_shown[row] and ends_a_trade(jump, Side.LONG):  # as for a trade, it earns nothing
                 closes[self.day_of[row] :, self.panel.owner[row]] *= jump.before / jump.after
-        is_member = np.isfinite(self.by_day(self.panel.candles.close, self.is_member))
+        is_member = np.zeros(closes.shape, bool)
+        is_read = self.is_member & (self.evening_of != NEVER_READ)
+        for day_of, where in ((self.day_of, self.is_member), (self.evening_of, is_read)):
+            is_member[day_of[where], self.panel.owner[where]] = True
         first = int(is_member.any(axis=1).argmax())
         eves = self.eves(Period.MONTHLY)
         splits = [first, *eves[eves > first].tolist()]
