@@ -27,7 +27,7 @@ def plan_options(command: Command) -> Command:
             click.option("--target", metavar="LEVEL", help="Or 2R.  [default: none, or 3 if no exit is given at all]"),
             click.option("--first-target", metavar="LEVEL", help="A part leaves here."),
             click.option("--first-percent", type=float, metavar="N", help="How much of it.  [default: 50]"),
-            click.option("--break-even", type=float, metavar="R", help="Move the stop to the entry; 0 is off."),
+            click.option("--break-even", metavar="R", help="Move the stop to the entry; 0 is off."),
             click.option("--trail", metavar="DISTANCE", help="Trail the stop behind each close; 0 is off."),
             click.option("--hold", type=int, metavar="DAYS", help="The most trading days to hold.  [default: 10]"),
             click.option("--exit-when", metavar="TEXT", help="Leave at the open after a close on which this holds."),
@@ -72,13 +72,20 @@ def _entry(side: core.Side, above: str | None, below: str | None) -> dict[str, A
     return {"entry_at": level, "entry": (kinds.STOP if is_a_stop else kinds.LIMIT) if level else kinds.NEXT_OPEN}
 
 
+def _in_r(text: str) -> float:
+    try:
+        return float(text.strip().lower().removesuffix("r"))
+    except ValueError:
+        raise click.UsageError("--break-even is measured in R, the distance to the stop. Give it as 1R.") from None
+
+
 def _plan(plan: core.setups.Plan, side: core.Side, given: dict[str, Any]) -> core.setups.Plan:
     readers: dict[str, Callable[[Any], dict[str, Any]]] = {
         "stop": lambda text: {"stop": core.setups.level_in(text, "stop")},
         "target": lambda text: {"target": core.setups.level_in(text, "target")},
         "first_target": lambda text: {"first_target": core.setups.level_in(text, "first target")},
         "first_percent": lambda percent: {"first_share": percent / 100},
-        "break_even": lambda r: {"break_even_r": r},
+        "break_even": lambda text: {"break_even_r": _in_r(text)},
         "trail": lambda text: {"trail": core.setups.distance_in(text) or 0},
         "hold": lambda days: {"hold": days},
         "expiry": lambda days: {"expiry": days},

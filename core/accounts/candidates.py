@@ -102,7 +102,11 @@ class Candidates:
 
     @cached_property
     def entry_day(self) -> Rows:
-        return self.trading.sessions.day_of[self.entry_row]
+        """An order in a share that has no later candle waits in vain, for as long as a delisted share's money does."""
+        sessions = self.trading.sessions
+        is_in_vain = self.fills.signal == sessions.panel.last_rows(self.trading.runs_to)[self.owner]
+        days: Rows = sessions.day_of[self.entry_row] + is_in_vain * (1 + DELISTING_WAIT)
+        return days
 
     @cached_property
     def part_day(self) -> Rows:
@@ -136,8 +140,8 @@ class Candidates:
         if self.dropped is not None:
             # A rotation sells before it buys, at the same open. No other sale is known about the evening before.
             at_the_open = fills.has_ended & (fills.ending != array_fills.AT_LAST_PRICE)
-            free -= at_the_open & (self.exit_day > self.dropped)
-        return np.maximum(free, self.signal_day + 1)
+            free -= at_the_open & (self.exit_day > np.maximum(self.dropped, self.entry_day))
+        return np.maximum(free, np.maximum(self.entry_day, self.signal_day + 1))
 
     @cached_property
     def weight(self) -> Floats:

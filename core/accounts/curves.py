@@ -55,13 +55,19 @@ class Curve:
         return float(self.equity[-1])
 
     @property
+    def lost_on(self) -> date | None:
+        """The first close at which nothing was left, as shorts can bring about."""
+        days = self.days[self.equity <= 0]
+        return date.fromisoformat(str(days[0])) if len(days) else None
+
+    @property
     def cagr(self) -> float:
         return yearly(self.end / self.equity[0], self.first, self.last)
 
     @cached_property
     def drawdowns(self) -> Floats:
         """How far each close is below the highest so far, as a positive fraction."""
-        return 1 - self.equity / np.maximum.accumulate(self.equity)
+        return np.minimum(1 - self.equity / np.maximum.accumulate(self.equity), 1)
 
     @property
     def max_drawdown(self) -> float:

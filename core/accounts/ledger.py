@@ -1,5 +1,6 @@
 """One account, evening by evening: which orders it places, and for how many shares. Money is in paise."""
 
+import heapq
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
@@ -57,6 +58,16 @@ class _Working(NamedTuple):
     quantity: float
     quantity_after_part: float
     worth_at_zero: float  # of one share; see `_Ledger.equity`
+
+
+class _Waiting(NamedTuple):
+    """An order that fills after the next open. These sort by their day, and then as they were placed."""
+
+    entry_day: int
+    number: int  # among the account's orders
+    owner: int
+    order: _Order
+    planned: float
 
 
 class Opening(NamedTuple):
@@ -136,10 +147,20 @@ class _Ledger:
         self.cash = float(opening.cash)
         self.arriving = [0.0] * (len(self.closes) + DELISTING_WAIT + 2)  # cash, by the evening from which it is there
         self.working: dict[int, _Working] = {}  # by instrument
+        self.waiting: list[_Waiting] = []  # a heap
+        self.quantities: list[float] = []  # that filled, for each order placed
 
-    def move_to(self, day: int) -> None:
+    def _collect_through(self, day: int) -> None:
         self.cash += sum(self.arriving[self.day + 1 : day + 1])
         self.day = day
+
+    def move_to(self, day: int) -> None:
+        while self.waiting and self.waiting[0].entry_day <= day + 1:
+            entry_day, number, owner, order, planned = heapq.heappop(self.waiting)
+            self._collect_through(entry_day - 1)
+            self.cash += self.working[owner].set_aside
+            self.quantities[number] = self._fill(owner, order, planned)
+        self._collect_through(day)
         self.working = {owner: held for owner, held in self.working.items() if held.free_day > day}
 
     def equity(self) -> float:
@@ -178,7 +199,18 @@ class _Ledger:
         affordable = self.cash // (order.price * self.room * order.lot) * order.lot
         return min(wanted, affordable) if affordable >= SMALLEST_PART * wanted else Passed.NO_CASH
 
-    def place(self, owner: int, order: _Order, planned: float) -> float:
+    def place(self, owner: int, order: _Order, planned: float) -> None:
+        """One that waits takes only its planned cost, so that a gap on a later day changes no order before it."""
+        if order.entry_day <= self.day + 1:
+            self.quantities.append(self._fill(owner, order, planned))
+            return
+        set_aside = planned * order.price * self.room
+        self.cash -= set_aside
+        self.working[owner] = _Working(order.entry_day, order.part_day, order.free_day, set_aside, 0, 0, 0)
+        heapq.heappush(self.waiting, _Waiting(order.entry_day, len(self.quantities), owner, order, planned))
+        self.quantities.append(0)
+
+    def _fill(self, owner: int, order: _Order, planned: float) -> float:
         """Returns the quantity that fills, which a thin day or a gap past the cash makes smaller."""
         quantity = min(planned, order.most_filled)
         cost = self._cost(order, quantity)
@@ -187,7 +219,7 @@ class _Ledger:
             cost = self._cost(order, quantity)
         set_aside = max(cost, planned * order.price * self.room)
         self.cash -= set_aside
-        self.arriving[max(order.entry_day, self.day + 1)] += set_aside - cost
+        self.arriving[self.day + 1] += set_aside - cost
         part = int(quantity / order.lot * self.first_share) * order.lot if order.part_price else 0
         if part:
             self.arriving[order.part_day] += self._proceeds(order, part, order.part_price, order.part_rates)
@@ -208,7 +240,7 @@ def run(offers: Offers, in_order: Rows, opening: Opening | None = None) -> Outco
     days, starts = np.unique(candidates.signal_day[in_order], return_index=True)
     spans = pairwise([*starts.tolist(), len(in_order)])
     places, owners = in_order.data, candidates.owner[in_order].data  # these give plain integers
-    taken, planned, quantities = [], [], []
+    taken, planned = [], []
     passed = Counter[Passed]()
 
     def pass_over(why: Passed, start: int, end: int) -> None:
@@ -230,11 +262,13 @@ def run(offers: Offers, in_order: Rows, opening: Opening | None = None) -> Outco
             if not isinstance(size, Passed):
                 taken.append(places[turn])
                 planned.append(size)
-                quantities.append(ledger.place(owners[turn], order, size))
+                ledger.place(owners[turn], order, size)
             elif size is Passed.NO_CASH:
                 # The rest of the day's go too: a trader does not buy a worse signal because its share is cheap.
                 pass_over(size, turn, end)
                 break
             else:
                 passed[size] += 1
-    return Outcome(candidates[np.array(taken, int)].sized(np.array(quantities, float)), dict(passed), planned)
+    ledger.move_to(len(ledger.closes) - 1)
+    orders = candidates[np.array(taken, int)].sized(np.array(ledger.quantities, float))
+    return Outcome(orders, dict(passed), planned)

@@ -62,5 +62,6 @@ class AccountRules:
         """The part of equity that each order is for, at its planned price."""
         if self.risk_percent is None:
             return np.full(len(price), 1 / self.positions / self.room(with_charges))
-        by_risk = self.risk_percent / 100 * price / np.abs(price - stop)
+        with np.errstate(divide="ignore"):  # a stop on the entry, whose order is never placed
+            by_risk = self.risk_percent / 100 * price / np.abs(price - stop)
         return np.minimum(by_risk, self.most_in_one_percent / 100)

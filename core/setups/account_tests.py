@@ -1,6 +1,6 @@
 """What a setup did to an account, beside NIFTY 50, its own shares held equally, and luck."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,10 +18,11 @@ from core.base.errors import Refusal
 from core.market import survivors
 from core.market.backdrop import Backdrop
 from core.market.candles import Floats
+from core.market.corporate_actions import PriceJump
 from core.market.instruments import NIFTY
 from core.replay.as_trades import ENDINGS
 from core.setups import control
-from core.setups.backtests import SetupVerdict
+from core.setups.backtests import SetupVerdict, jumps_met
 from core.setups.control import Mean
 from core.setups.universe import Universe, read_by
 from core.technicals.conditions import Sources
@@ -54,6 +55,8 @@ class AccountTest:
     passed: dict[Passed, int]
     unfilled: int  # orders that were placed and never filled
     unranked: int  # signals whose rank was unknown
+    unplaceable: int  # signals whose levels made no sense; counted only if it placed no order
+    jumps: list[PriceJump]  # unanswered, and met by a trade
     shares: int  # how many it could choose among, on a usual day
     members: Curve
     nifty: Curve | None  # over the dates that its prices cover
@@ -73,7 +76,7 @@ class AccountTest:
     def verdict(self, tries: int = 1) -> SetupVerdict:
         """Against chance. It must stand out among the random accounts, by more than the best of `tries` would."""
         luck = self.luck
-        if luck is None or luck.lead.high is None or self.is_thin:
+        if luck is None or luck.lead.high is None or self.is_thin or self.shares < 2:
             return SetupVerdict.UNCLEAR
         if luck.beaten >= MOST_BEATEN and intervals.chance_among(tries, luck.lead.chance) < intervals.LUCKY:
             return SetupVerdict.BETTER
@@ -148,6 +151,13 @@ def _filter_test(runs: Runs, members: Curve) -> FilterTest | None:
     return None if holds is None else market_filter.run(members, holds[runs.start :], runs.trading.trader.side.sign)
 
 
+def _missed(setup: Definition, rules: AccountRules, passed: dict[Passed, int]) -> dict[Passed, int]:
+    """The end of a list that is longer than the positions is only there to be kept, so it is not passed over."""
+    if (setup.picking.keep or 0) <= rules.positions:
+        return passed
+    return {why: count for why, count in passed.items() if why is not Passed.FULL}
+
+
 def runs_of(universe: Universe, setup: Definition, rules: AccountRules, others: Sources) -> Runs:
     days = sessions.of(universe.panel, universe.most_traded, universe.last)
     trader = universe.trader(setup.side)
@@ -167,7 +177,10 @@ def _tested(
     trades = outcome.trades
     daily = curves.of_trades(trades)
     curve = Curve(days.days[start:], daily.equity[start:] / 100)
+    if curve.lost_on and curve.lost_on < curve.last:  # no broker waits for a recovery, so the test ends there
+        return _tested(replace(universe, last=curve.lost_on, runs_to=curve.lost_on), setup, rules, others, backdrop)
     members = Curve(curve.days, curve.equity[0] * days.held_equally[start:] / days.held_equally[start])
+    is_unfilled = (outcome.orders.fills.quantity == 0) & (outcome.orders.signal_day < len(days.days) - 1)
     members_by_day = np.bincount(days.day_of[days.is_member], minlength=len(days.days))
     return AccountTest(
         setup,
@@ -176,9 +189,11 @@ def _tested(
         curve,
         trades=_table(trades),
         time_invested=float(np.mean(daily.invested[start + 1 :] / np.maximum(daily.equity[start + 1 :], 1))),
-        passed=outcome.passed,
-        unfilled=len(outcome.orders) - len(trades),
+        passed=_missed(setup, rules, outcome.passed),
+        unfilled=int(is_unfilled.sum()),
         unranked=runs.unranked,
+        unplaceable=0 if len(outcome.orders) else runs.unplaceable,
+        jumps=jumps_met(universe, trades.fills),
         shares=int(np.median(members_by_day[start:])),
         members=members,
         nifty=_nifty(backdrop, curve),

@@ -8,6 +8,7 @@ from core.accounts.market_filter import SHIFTS
 from core.base import formats, intervals
 from core.base.side import Side
 from core.market.panel import MARKET_SIZE
+from core.setups import answer
 from core.setups.account_tests import MOST_BEATEN, AccountTest
 from core.setups.backtests import SetupVerdict
 
@@ -60,16 +61,23 @@ def _with_fall(curve: Curve) -> str:
 
 def _no_trade(tested: AccountTest) -> str:
     capital = formats.lakhs(tested.rules.capital)
-    if tested.passed.get(Passed.TOO_DEAR):
+    if tested.unfilled:
+        return f"It placed {formats.count(tested.unfilled, 'order')} and none filled, so {capital} stayed in cash."
+    if Passed.TOO_DEAR in tested.passed:
+        way_out = "fewer positions" if tested.rules.risk_percent is None else "more risk on a trade"
         return (
             f"It made no trade: {capital} is too little for one share or lot in each position. "
-            "Give it more capital, or fewer positions."
+            f"Give it more capital, or {way_out}."
         )
     if tested.passed:
         return f"It made no trade. {passed_over(tested)}"
-    if tested.unfilled:
-        return f"None of its {formats.count(tested.unfilled, 'order')} filled, so {capital} stayed in cash."
-    why = "The value that it ranks by was never known" if tested.unranked else "It had no signal to act on"
+    if tested.unplaceable:
+        return (
+            f"It made no trade: on {formats.count(tested.unplaceable, 'signal')}, its stop or target was unknown, "
+            "or on the wrong side of the entry."
+        )
+    is_unranked = tested.unranked and tested.setup.is_rotation
+    why = "The value that it ranks by was never known" if is_unranked else "It had no signal to act on"
     return f"{why} from {_span(tested.curve)}, so {capital} stayed in cash."
 
 
@@ -85,6 +93,9 @@ def headline(tested: AccountTest) -> str:
     if tested.trades.empty:
         return _no_trade(tested)
     curve = tested.curve
+    if curve.lost_on:
+        lost = f"{formats.lakhs(tested.rules.capital)} was all lost by {formats.day(curve.lost_on)}"
+        return f"{lost}, so the test ends there."
     became = f"{formats.lakhs(tested.rules.capital)} became {formats.lakhs(curve.end)} ({growth(curve)})"
     return f"{became}, the worst fall was {formats.percent(curve.max_drawdown)}, and {_beside(tested)}."
 
@@ -175,6 +186,8 @@ def passed_over(tested: AccountTest) -> str | None:
         return None
     by_count = sorted(tested.passed.items(), key=lambda item: -item[1])
     reasons = "; ".join(f"{formats.number(count, 0)} because {PASSED_OVER[why]}" for why, count in by_count)
+    if len(by_count) == 1:
+        reasons = PASSED_OVER[by_count[0][0]]
     total = sum(tested.passed.values())
     if tested.setup.is_rotation:
         return f"A share on its list went unbought {formats.count(total, 'time')}: {reasons}."
@@ -215,13 +228,22 @@ def bias(tested: AccountTest) -> str | None:
     return tested.bias.line or None
 
 
+def _doubts(tested: AccountTest) -> list[str]:
+    """What could make a rotation's figure wrong. Any other setup has these with its edge for each trade."""
+    if not tested.setup.is_rotation:
+        return []
+    return [*answer.on_jumps(tested.jumps), *answer.on_missing_futures(tested.universe, tested.setup.side)]
+
+
 def small_print(tested: AccountTest) -> list[str]:
-    trades, lines = tested.trades, []
+    trades, lines = tested.trades, _doubts(tested)
     if len(delisted := trades[trades["is_delisted"]]):
         names = formats.some_of(list(dict.fromkeys(delisted["symbol"])), 3)
         lines.append(f"The prices of {names} ended while held, so it sold at the last price.")
     if still_open := int(trades["exit_date"].isna().sum()):
         lines.append(f"{formats.count(still_open, 'position is', 'positions are')} still open, at the last close.")
+    if tested.unfilled and len(trades):
+        lines.append(f"{formats.count(tested.unfilled, 'order')} never filled.")
     if tested.unranked and len(trades):
         fate = "left out" if tested.setup.is_rotation else "taken last"
         signals = formats.count(tested.unranked, "signal")

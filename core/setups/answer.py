@@ -2,8 +2,10 @@
 
 from core.base import formats, intervals
 from core.base.side import Side
+from core.market.corporate_actions import PriceJump
 from core.setups.backtests import Backtest, SetupVerdict
 from core.setups.control import ControlKind, Mean
+from core.setups.universe import Universe
 from core.trading.contracts import obstacle
 from core.trading.trade import ExitReason
 
@@ -92,12 +94,12 @@ def on_the_seal(tested: Backtest) -> list[str]:
     return [f"The dates from {dates} are sealed. Look once, when the setup is final."]
 
 
-def _on_jumps(tested: Backtest) -> list[str]:
-    if not tested.jumps:
+def on_jumps(jumps: list[PriceJump]) -> list[str]:
+    if not jumps:
         return []
-    moves = formats.some_of([f"{jump.symbol} on {formats.day(jump.day)}" for jump in tested.jumps], 3)
+    moves = formats.some_of([f"{jump.symbol} on {formats.day(jump.day)}" for jump in jumps], 3)
     return [
-        f"Its trades met {formats.count(len(tested.jumps), 'move')} that could be a split: {moves}. Until you say on "
+        f"Its trades met {formats.count(len(jumps), 'move')} that could be a split: {moves}. Until you say on "
         "the Data page, such a move counts against a trade in full, and earns a trade nothing."
     ]
 
@@ -107,9 +109,9 @@ def details(tested: Backtest) -> list[str]:
     lines = []
     if tested.edge:
         lines.append(f"The difference, its edge, is {_with_range(tested.edge)}.")
-    if tested.days_covered and tested.days_held >= 0.95 * tested.days_covered:
+    if not tested.setup.is_rotation and tested.days_held >= 0.95 * tested.days_covered > 0:
         lines.append("The condition holds on nearly every day, so this tests the exit plan and little else.")
-    return [*lines, *_on_jumps(tested)]
+    return [*lines, *on_jumps(tested.jumps)]
 
 
 def _on_open_trades(tested: Backtest) -> str:
@@ -134,10 +136,13 @@ def small_print(tested: Backtest) -> list[str]:
     if tested.over_missing_days:
         crossing = formats.count(tested.over_missing_days, "trade")
         lines.append(f"Days are missing from the prices during {crossing}, so a stop hit then is not seen.")
-    barred = [
-        member for member in universe.panel.members if obstacle(member.instrument, tested.setup.side, universe.last)
-    ]
-    if barred:
-        names = formats.some_of([member.instrument.symbol for member in barred], 3)
-        lines.append(f"No futures lot is on record for {names}. They are tested as futures, which they may not have.")
-    return lines
+    return [*lines, *on_missing_futures(universe, tested.setup.side)]
+
+
+def on_missing_futures(universe: Universe, side: Side) -> list[str]:
+    instruments = [member.instrument for member in universe.panel.members]
+    barred = [instrument.symbol for instrument in instruments if obstacle(instrument, side, universe.last)]
+    if not barred:
+        return []
+    names = formats.some_of(barred, 3)
+    return [f"No futures lot is on record for {names}. They are tested as futures, which they may not have."]

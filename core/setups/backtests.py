@@ -95,7 +95,7 @@ def _table(universe: Universe, fills: Fills, results: Results, controls: np.ndar
     return pd.DataFrame(columns).sort_values(["signal_date", "row"], ignore_index=True)
 
 
-def _jumps_met(universe: Universe, fills: Fills) -> list[PriceJump]:
+def jumps_met(universe: Universe, fills: Fills) -> list[PriceJump]:
     """Each that a trade went through, or was closed just before."""
     met_through = fills.seen_through + (fills.ending == array_fills.AT_LAST_PRICE)
     return [jump for row, jump in universe.panel.jumps.items() if ((fills.entry < row) & (row <= met_through)).any()]
@@ -118,7 +118,7 @@ def backtest(workspace: Workspace, setup: Definition, scope: Scope) -> Backtest:
         days_held=int((universe.holds(workspace, setup.when) & universe.covers).sum()),
         days_covered=int(universe.covers.sum()),
         open_r=universe.results(setup.side, trader.at_last_price(fills[fills.is_open])).r,
-        jumps=_jumps_met(universe, ended),
+        jumps=jumps_met(universe, ended),
         over_missing_days=int((panel.gaps_so_far[ended.seen_through] > panel.gaps_so_far[ended.signal]).sum()),
         tries=seal_and_tries.count(workspace.store),
         looks=looks,

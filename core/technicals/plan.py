@@ -128,7 +128,8 @@ class Plan:
     def __post_init__(self) -> None:
         if isinstance(self.stop, InR) or isinstance(self.entry_at, InR):
             raise Refusal("R is the distance from the entry to the stop, so give those two in ATRs or percent.")
-        if self.stop is None and any(isinstance(level, InR) for level in (self.target, self.trail, self.first_target)):
+        has_r = any(isinstance(level, InR) for level in (self.target, self.trail, self.first_target))
+        if self.stop is None and (has_r or self.break_even_r):
             raise Refusal("R is the distance from the entry to the stop, so a distance in R needs a stop.")
         if (self.entry is EntryKind.NEXT_OPEN) != (self.entry_at is None):
             raise Refusal("A limit or a stop entry needs its level, and an entry at the next open has none.")
