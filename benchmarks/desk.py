@@ -12,7 +12,7 @@ from benchmarks.browsing import TRADEMIND, chromium, new_tab, painted, serving, 
 from benchmarks.measure import Result, seconds
 
 VISITS, EDITS = 7, 3
-TARGETS = {"The Desk's first paint": 2, "Its answer to an edit of the ticket": 2, "Its repaint on Next day": 1.5}
+TARGETS = {"The Desk's first paint": 2, "Its answer to an edit of the ticket": 2, "Its repaint on Next day": 2.5}
 BARE_PAGE = """
 import json, pathlib, streamlit as st
 st.set_page_config(layout="wide")

@@ -1,16 +1,24 @@
 // The price chart. Plotly draws only the candles in view, so the price axis follows and a long history stays quick.
 // Levels and the crosshair are plain elements over it. Zooming and panning tell Python nothing.
 const MARGIN = { l: 2, r: 62, t: 4, b: 22 };
-const PANE = 0.14; // of the height, for each pane under the prices
+const GUTTER = 28; // pixels after the last candle, so that the levels' labels do not hide it
+const PANE = 52; // pixels, for an indicator under the prices
+const VOLUME_PANE = 0.22; // of the height
+const LABEL = 18; // pixels from one label to the next
 const AHEAD = 6; // empty candles at the right
 const FEWEST = 15;
-const MOST_CANDLES = 700; // beyond which they are too thin to see, and the closes are drawn as a line
-const GRID = "rgba(138,148,156,0.18)";
-const BARS = "rgba(138,148,156,0.55)";
 const charts = new WeakMap();
 
 const price = (value) => value.toLocaleString("en-IN", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const signed = (value, digits) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
 const within = (value, low, high) => Math.min(Math.max(value, low), high);
+
+function short(value) {
+  const size = Math.abs(value);
+  if (size >= 1e7) return `${(value / 1e7).toFixed(2)} Cr`;
+  if (size >= 1e5) return `${(value / 1e5).toFixed(2)} L`;
+  return value.toLocaleString("en-IN", size < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: size < 1000 ? 2 : 0 });
+}
 
 function make(parent, tag, className, text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
@@ -20,37 +28,43 @@ class Chart {
   constructor(parent) {
     const root = make(parent, "div", "price-chart");
     this.root = root;
-    this.tools = make(root, "div", "tools");
+    this.tools = new Tools(this, make(root, "div", "tools"));
     this.values = make(root, "div", "values");
     this.frame = Object.assign(make(root, "div", "frame"), { tabIndex: 0, role: "group" });
     this.frame.ariaLabel = "Price chart. Left and right arrows pan; plus and minus zoom.";
-    for (const part of ["plot", "across", "down", "pointed", "levels", "offer"]) {
+    for (const part of ["plot", "titles", "results", "across", "down", "pointed", "levels", "offer"]) {
       this[part] = make(this.frame, "div", part);
     }
+    this.drawings = new Drawings(this);
     this.frame.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     this.frame.onpointerdown = (event) => this.press(event);
     this.frame.onpointermove = (event) => this.move(event);
     this.frame.onpointerup = (event) => this.release(event);
     this.frame.onpointercancel = () => { this.held = null; this.redraw(); };
-    this.frame.onpointerleave = () => this.point(null);
+    // The values may wrap otherwise on another candle, which must not move the chart under the pointer.
+    this.frame.onpointerenter = () => { this.values.style.height = `${this.values.getBoundingClientRect().height}px`; };
+    this.frame.onpointerleave = () => { this.values.style.height = ""; this.point(null); };
     this.frame.onkeydown = (event) => this.key(event);
     this.sizes = new ResizeObserver(() => this.redraw());
     this.sizes.observe(this.frame);
   }
 
-  update(data, tell) {
+  update(data, columns, tell) {
     const before = this.data;
     const wasAtEnd = before && this.to >= this.count - 1;
     Object.assign(this, { data, tell });
-    this.root.style.height = data.height;
-    if (before?.candles !== data.candles) {
+    this.root.style.setProperty("--height", data.height);
+    this.root.style.setProperty("--more", `${PANE * Math.max(data.panes.length - 1, 0)}px`);
+    if (before?.series !== data.series) this.drawings.take(null);
+    if (before?.candles !== data.candles || before.series !== data.series || JSON.stringify(before.starts) !== JSON.stringify(data.starts)) {
       const had = this.count;
-      this.c = JSON.parse(data.candles);
+      this.c = columns;
       this.count = this.c.close.length;
-      if (before?.series !== data.series) this.showRange(data.range);
+      if (before?.series !== data.series) this.showRange(data.choices.range);
       else if (wasAtEnd) this.show(this.from + this.count - had, this.to + this.count - had);
     }
-    this.drawTools();
+    this.tools.draw();
+    this.point(null); // first, since the values' height decides the plot's
     this.draw();
   }
 
@@ -81,14 +95,21 @@ class Chart {
 
   // From pixels to candles and prices, and back
 
-  get size() {
+  measure() {
     const { width, height } = this.frame.getBoundingClientRect();
-    return { width: Math.floor(width), height: Math.floor(height) };
+    this.size = { width: Math.floor(width), height: Math.floor(height) };
+    this.width = this.size.width - MARGIN.l - MARGIN.r - GUTTER;
+    this.height = this.size.height - MARGIN.t - MARGIN.b;
+    let bottom = this.height;
+    this.panes = this.data.panes.toReversed().map((name) => {
+      const tall = name === "Volume" ? Math.max(VOLUME_PANE * this.height, PANE) : PANE;
+      bottom -= tall;
+      return { name, top: bottom, tall };
+    }).reverse();
+    this.pricesHeight = bottom;
   }
 
-  get width() { return this.size.width - MARGIN.l - MARGIN.r; }
-  get pricesShare() { return 1 - PANE * this.data.panes.length; }
-  get pricesHeight() { return (this.size.height - MARGIN.t - MARGIN.b) * this.pricesShare; }
+  candleAt(x) { return this.from + ((x - MARGIN.l) / this.width) * (this.to - this.from); }
   yOf(value) { return MARGIN.t + ((this.high - value) / (this.high - this.low)) * this.pricesHeight; }
   priceAt(y) { return this.high - ((y - MARGIN.t) / this.pricesHeight) * (this.high - this.low); }
   xOf(at) { return MARGIN.l + ((at - this.from) / (this.to - this.from)) * this.width; }
@@ -122,7 +143,7 @@ class Chart {
       "+": () => this.zoom(0.8, 1),
       "=": () => this.zoom(0.8, 1),
       "-": () => this.zoom(1.25, 1),
-      Escape: () => this.offer.replaceChildren(),
+      Escape: () => this.drawings.take(null),
     };
     if (event.key in acts && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
@@ -135,6 +156,7 @@ class Chart {
     const hadOffer = this.offer.hasChildNodes();
     this.offer.replaceChildren();
     const place = this.place(event);
+    if (this.drawings.press(event, place)) return;
     let level = event.target.closest(".drags");
     if (level && event.target === level) {
       // Lines close together overlap, so take the nearest. A label says for itself which it is.
@@ -147,6 +169,7 @@ class Chart {
 
   move(event) {
     const now = this.place(event);
+    this.drawings.move(now);
     const held = this.held;
     if (held) held.hasMoved ||= Math.hypot(now.x - held.x, now.y - held.y) > 3;
     if (!held?.hasMoved) return this.point(now);
@@ -164,80 +187,70 @@ class Chart {
   }
 
   release(event) {
+    this.drawings.release(this.place(event));
     const held = this.held;
     this.held = null;
     if (held?.price) this.tell("dragged", { name: held.level.dataset.name, price: held.price });
     else if (held && !held.hasMoved && !held.level && !held.hadOffer) this.offerToKeep(this.place(event));
   }
 
-  offerToKeep({ x, y }) {
-    if (!this.data.keepsLevels || y > MARGIN.t + this.pricesHeight) return;
-    const level = Math.round(this.priceAt(y) / this.data.tick) * this.data.tick;
-    Object.assign(this.offer.style, { left: `${Math.min(x + 8, this.width - 170)}px`, top: `${y}px` });
-    make(this.offer, "button", "", `Keep ${price(level)}, with an alert`).onclick = () => {
+  offerToKeep(place) {
+    if (!this.data.keepsLevels || place.y > MARGIN.t + this.pricesHeight) return;
+    const level = Math.round(this.priceAt(place.y) / this.data.tick) * this.data.tick;
+    this.ask(place, `Keep ${price(level)}, with an alert`, () => this.tell("kept", level));
+  }
+
+  ask({ x, y }, words, act) {
+    Object.assign(this.offer.style, { left: `${within(x + 8, 0, this.width - 150)}px`, top: `${Math.max(y, LABEL)}px` });
+    make(this.offer, "button", "", words).onclick = () => {
       this.offer.replaceChildren();
-      this.tell("kept", level);
+      act();
     };
   }
 
   point(place) {
-    const c = this.c;
-    const under = place && this.from + ((place.x - MARGIN.l) / this.width) * (this.to - this.from);
-    const at = within(Math.round(place ? under : this.to), 0, this.count - 1);
+    const at = within(Math.round(place ? this.candleAt(place.x) : this.to), 0, this.count - 1);
     this.frame.classList.toggle("is-pointed", Boolean(place));
     if (place) {
       this.down.style.left = `${this.xOf(at)}px`;
       this.across.style.top = this.pointed.style.top = `${place.y}px`;
       this.pointed.textContent = place.y <= MARGIN.t + this.pricesHeight ? price(this.priceAt(place.y)) : "";
     }
-    const change = at ? (100 * (c.close[at] / c.close[at - 1] - 1)).toFixed(2) : null;
+    this.drawValues(at, Boolean(place));
+  }
+
+  drawValues(at, isPointed) {
+    const { c, data } = this;
     const parts = [this.dayOf(at), ...["open", "high", "low", "close"].map((name) => `${name[0].toUpperCase()} ${price(c[name][at])}`)];
-    if (change) parts.push(`${change > 0 ? "+" : ""}${change.replace("-", "−")}%`);
-    if (c.volume[at]) parts.push(`Vol ${c.volume[at].toLocaleString("en-IN")}`);
-    parts.push(...this.data.marks.filter((mark) => place && mark.at === at).map((mark) => mark.label));
+    if (at) parts.push(`${signed(100 * (c.close[at] / c.close[at - 1] - 1), 2)}%`);
+    if (data.results.includes(at)) parts.push("Results");
+    parts.push(...data.marks.filter((mark) => isPointed && mark.at === at).map((mark) => mark.label));
     this.values.replaceChildren();
     make(this.values, "div", "", parts.join("  "));
+    const say = (row, words, colour) => { make(row, "span", "", words).style.color = colour; };
+    const sayLines = (row, pane, format) => {
+      for (const line of data.lines.filter((each) => each.name && each.pane === pane)) {
+        const value = c[line.formula][at];
+        say(row, `${line.name} ${value === null ? "–" : format(value)}`, line.colour);
+      }
+    };
     const row = make(this.values, "div", "");
-    for (const line of this.data.lines.filter((each) => each.name && c[each.column][at] !== null)) {
-      make(row, "span", "", `${line.name} ${price(c[line.column][at])}`).style.color = line.colour;
+    sayLines(row, "", price);
+    const start = data.index && c.strength.findIndex((value, place) => value && place >= this.from);
+    if (data.index && c.strength[at] && c.strength[start]) {
+      say(row, `vs ${data.index} ${signed(100 * (c.strength[at] / c.strength[start] - 1), 1)}%`, STRENGTH);
+      row.lastChild.title = `Relative strength: the close over the index's, since ${this.dayOf(start)}`;
+    }
+    this.titles.replaceChildren();
+    for (const pane of this.panes ?? []) {
+      const title = make(this.titles, "div", "");
+      title.style.top = `${MARGIN.t + pane.top}px`;
+      if (pane.name === "Volume") say(title, `Vol ${c.volume[at] ? short(c.volume[at]) : "–"}`, "");
+      sayLines(title, pane.name, short);
     }
   }
 
   // Drawing
-
-  drawTools() {
-    const { ranges, range, isWeekly, offered, shown } = this.data;
-    const drawn = JSON.stringify([range, isWeekly, shown]);
-    if (drawn === this.toolsDrawn) return;
-    this.toolsDrawn = drawn;
-    const wasOpen = this.tools.querySelector("details")?.open;
-    const focused = [...this.tools.querySelectorAll("button, input")].indexOf(document.activeElement);
-    const choose = (change) => this.tell("chosen", { range, is_weekly: isWeekly, shown, ...change });
-    const button = (group, label, isOn, act) => Object.assign(make(group, "button", "", label), { ariaPressed: isOn, onclick: act });
-    this.tools.replaceChildren();
-    const spans = make(this.tools, "div", "group");
-    for (const name of Object.keys(ranges)) {
-      button(spans, name, name === range, () => {
-        this.showRange(name);
-        this.draw();
-        choose({ range: name });
-      });
-    }
-    const bars = make(this.tools, "div", "group");
-    button(bars, "Daily", !isWeekly, () => choose({ is_weekly: false }));
-    button(bars, "Weekly", isWeekly, () => choose({ is_weekly: true }));
-    const menu = Object.assign(make(this.tools, "details", ""), { open: wasOpen });
-    make(menu, "summary", "", "Indicators");
-    const list = make(menu, "div", "menu");
-    for (const name of offered) {
-      const label = make(list, "label", "");
-      Object.assign(make(label, "input", ""), { type: "checkbox", value: name, checked: shown.includes(name) });
-      label.append(name);
-    }
-    list.onchange = () => choose({ shown: [...list.querySelectorAll(":checked")].map((box) => box.value) });
-    this.frame.onfocus = () => { menu.open = false; };
-    this.tools.querySelectorAll("button, input")[focused]?.focus();
-  }
 
   redraw() {
     this.waiting ||= requestAnimationFrame(() => {
@@ -247,7 +260,9 @@ class Chart {
   }
 
   draw() {
-    if (!this.data || this.width <= 0 || this.held?.level) return;
+    if (!this.data || this.held?.level) return;
+    this.measure();
+    if (this.width <= 0 || this.pricesHeight <= 0) return;
     const { data, c } = this;
     const first = Math.max(Math.ceil(this.from), 0);
     const last = Math.min(Math.floor(this.to), this.count - 1);
@@ -256,94 +271,50 @@ class Chart {
     const [low, high] = [Math.min(...seen("low"), ...levels), Math.max(...seen("high"), ...levels)];
     const room = (high - low || high / 100) * 0.1;
     [this.low, this.high] = [low - room, high + room];
+    const labelled = this.placeLevels();
+    const ticks = priceTicks(this).filter((tick) => labelled.every((level) => Math.abs(level.labelY - this.yOf(tick)) > LABEL - 2));
     const look = getComputedStyle(this.root);
-    const drawn = JSON.stringify([this.from, this.to, this.low, this.high, this.width, this.pricesHeight, look.color, data.marks]);
+    const drawn = JSON.stringify([this.from, this.to, this.low, this.high, this.size, look.color, data.marks, data.lines, ticks]);
     if (drawn !== this.drawn || c !== this.drawnOf) {
       [this.drawn, this.drawnOf] = [drawn, c];
       const x = seen("close").map((_, at) => first + at);
-      window.priceChartPlotly.react(this.plot, this.traces(x, seen), this.layout(x, look), { staticPlot: true });
+      window.priceChartPlotly.react(this.plot, traces(this, x, seen), layout(this, x, seen, ticks, look), { staticPlot: true });
     }
-    this.drawLevels();
+    this.drawLevels(labelled);
+    this.drawResults(first, last);
+    this.drawings.draw();
     this.point(null);
   }
 
-  traces(x, seen) {
-    const { data } = this;
-    const line = (y, color, more) => ({ type: "scatter", mode: "lines", x, y, line: { color, width: 1.2 }, ...more });
-    const axis = (pane) => (pane ? `y${data.panes.indexOf(pane) + 2}` : "y");
-    const side = (color, fillcolor) => ({ line: { color, width: 1 }, fillcolor });
-    const isCrowded = x.length > MOST_CANDLES;
-    const traces = data.lines.map((each) =>
-      each.isBars
-        ? isCrowded
-          ? line(seen(each.column), BARS, { yaxis: axis(each.pane), fill: "tozeroy" })
-          : { type: "bar", x, y: seen(each.column), marker: { color: BARS }, yaxis: axis(each.pane) }
-        : line(seen(each.column), each.colour, { yaxis: axis(each.pane) }),
-    );
-    const candles = { type: "candlestick", x, increasing: side(data.gain, "rgba(0,0,0,0)"), decreasing: side(data.loss, data.loss) };
-    for (const name of ["open", "high", "low", "close"]) candles[name] = seen(name);
-    traces.push(isCrowded ? line(seen("close"), data.gain) : candles);
-    const marks = data.marks.filter((mark) => mark.at >= x[0] && mark.at <= x.at(-1));
-    const of = (name) => marks.map((mark) => mark[name]);
-    const marker = { symbol: of("shape"), size: of("size"), color: of("colour"), opacity: 1, line: { width: 0 } };
-    traces.push({ type: "scatter", mode: "markers", x: of("at"), y: of("price"), marker });
-    if (data.fan) {
-      const [now, close, then] = [this.count - 1, this.c.close.at(-1), this.count - 1 + data.fan.candles];
-      const shape = { x: [now, then, then, now], y: [close, data.fan.high, data.fan.low, close] };
-      traces.push(line([], "rgba(0,0,0,0)", { ...shape, fill: "toself", fillcolor: "rgba(47,134,166,0.2)" }));
+  drawResults(first, last) {
+    this.results.replaceChildren();
+    let next = Infinity;
+    for (const at of this.data.results.filter((each) => each >= first && each <= last).reverse()) {
+      if (next - this.xOf(at) < LABEL) continue;
+      next = Math.max(this.xOf(at), 7);
+      make(this.results, "span", "", "E").style.cssText = `left: ${next}px; top: ${MARGIN.t + this.pricesHeight - 16}px`;
     }
-    return traces;
   }
 
-  layout(x, look) {
-    const { panes } = this.data;
-    const step = Math.ceil(x.length / Math.max(this.width / 110, 1));
-    const ticks = x.filter((at) => (this.count - 1 - at) % step === 0 && this.xOf(at) > 40);
-    const axis = { side: "right", gridcolor: GRID, zeroline: false, automargin: false };
-    const layout = {
-      width: this.size.width,
-      height: this.size.height,
-      margin: { ...MARGIN, autoexpand: false },
-      font: { color: look.color, family: look.fontFamily, size: 11 },
-      paper_bgcolor: "rgba(0,0,0,0)",
-      plot_bgcolor: "rgba(0,0,0,0)",
-      showlegend: false,
-      annotations: [],
-      xaxis: {
-        range: [this.from, this.to],
-        tickvals: ticks,
-        ticktext: ticks.map((at) => this.dayOf(at)),
-        tickangle: 0,
-        gridcolor: GRID,
-        zeroline: false,
-        anchor: panes.length ? `y${panes.length + 1}` : "y",
-        rangeslider: { visible: false },
-      },
-      yaxis: { ...axis, domain: [1 - this.pricesShare, 1], range: [this.low, this.high], tickformat: ",~f" },
-    };
-    panes.forEach((name, at) => {
-      const top = 1 - this.pricesShare - PANE * at;
-      const scale = name === "RSI" ? { tickvals: [30, 70], range: [5, 95] } : { tickvals: [] };
-      layout[`yaxis${at + 2}`] = { ...axis, ...scale, domain: [Math.max(top - PANE, 0), top - 0.015] };
-      layout.annotations.push({ text: name, x: 0, y: top, xref: "paper", yref: "paper", yanchor: "top", showarrow: false });
-    });
-    return layout;
-  }
-
-  drawLevels() {
-    this.levels.replaceChildren();
-    let above = -Infinity;
-    let isMovedAside = false;
+  // Those in view, from the top. Labels that would overlap are moved apart, and their lines stay where they are.
+  placeLevels() {
     const inView = [...this.data.levels, ...this.data.kept].filter((each) => each.price > this.low && each.price < this.high);
-    for (const level of inView.sort((one, other) => other.price - one.price)) {
-      const y = this.yOf(level.price);
+    const placed = inView.map((level) => ({ ...level, y: this.yOf(level.price) })).sort((one, other) => one.y - other.y);
+    let above = -LABEL / 2;
+    for (const level of placed) above = level.labelY = Math.max(level.y, above + LABEL);
+    let below = Math.max(MARGIN.t + this.pricesHeight, placed.length * LABEL) + LABEL / 2;
+    for (const level of placed.toReversed()) below = level.labelY = Math.min(level.labelY, below - LABEL);
+    return placed;
+  }
+
+  drawLevels(placed) {
+    this.levels.replaceChildren();
+    for (const level of placed) {
       const line = make(this.levels, "div", `level${level.drags ? " drags" : ""}${level.id ? " kept" : ""}`);
       line.dataset.name = level.name;
-      line.style.cssText = `top: ${y}px; --colour: ${level.colour}`;
+      line.style.cssText = `top: ${level.y}px; --colour: ${level.colour}`;
       const label = make(line, "span", "", `${level.name} ${price(level.price)}`);
-      isMovedAside = y - above < 17 && !isMovedAside; // or it would print over the one above
-      above = y;
-      if (isMovedAside) label.style.right = "8.5rem";
+      label.style.marginTop = `${level.labelY - level.y}px`;
       if (level.drags) line.title = `Drag to move the ${level.name.toLowerCase()}`;
       if (level.id) {
         const remove = Object.assign(make(label, "button", "", "×"), { ariaLabel: `Remove the alert at ${price(level.price)}` });
@@ -353,14 +324,28 @@ class Chart {
   }
 }
 
+// Python sends a history once, and then only its end. Null if this tab does not have the rest.
+function wholeColumns({ candles, starts }) {
+  const history = (window.priceChartHistory ??= {});
+  const columns = JSON.parse(candles);
+  for (const [name, { first, digest }] of Object.entries(starts)) {
+    if (!first) history[name] = { digest, values: columns[name] };
+    if (history[name]?.digest !== digest) return null;
+    columns[name] = history[name].values.slice(0, first).concat(columns[name]);
+  }
+  return columns;
+}
+
 export default async function ({ data, parentElement, setTriggerValue }) {
   if (!charts.has(parentElement)) charts.set(parentElement, new Chart(parentElement));
   const chart = charts.get(parentElement);
   chart.latest = data;
+  const columns = wholeColumns(data);
+  if (!columns) return setTriggerValue("lost", true);
   await loadPlotly(data.library);
   // A call that a newer one overtook must hand back no clean-up, which would remove the newer one's chart.
   if (chart.latest !== data) return;
-  chart.update(data, setTriggerValue);
+  chart.update(data, columns, setTriggerValue);
   return () => {
     chart.sizes.disconnect();
     window.priceChartPlotly.purge(chart.plot);

@@ -15,13 +15,16 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 import core
-from app.charts import price_choices
+from app import markup, session
+from app.charts import price_choices, price_columns
 from app.charts.common import ACCENT, AMBER, GAIN, GREY, LOSS, PURPLE
-from app.charts.price_choices import INDICATORS, RANGES, SETUPS, Choices
+from app.charts.price_choices import OWN, RANGES, RESULTS, SETUPS, STRENGTH, VOLUME, Choices
 
 COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN, "First target": GAIN, "Saved stop": GREY}
 COLOURS |= {"Drag to set a stop": GREY, "Drag to set a target": GREY}
 DAYS_A_WEEK = 5
+SCRIPTS = ("load_plotly.js", "price_tools.js", "price_drawings.js", "price_figure.js", "price.js")
+NOT_KEPT = "trendline not kept"
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,14 @@ def _source(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
+@cache
+def _plotly_folder() -> str:
+    return str(files("plotly") / "package_data")
+
+
 def _library() -> str:
     """The address of the plotly.js in Plotly's own package. Declaring its folder has Streamlit serve it."""
-    served = declare_component("plotly", path=str(files("plotly") / "package_data"))
+    served = declare_component("plotly", path=_plotly_folder())
     return f"component/{served.name}/plotly.min.js"
 
 
@@ -83,45 +91,77 @@ def _setups(rows: pd.DataFrame) -> list[dict[str, Any]]:
     return marks
 
 
-def _candles(rows: pd.DataFrame, choices: Choices, days: pd.Series) -> str:
-    """As JSON, with only the columns that are drawn."""
-    names = dict.fromkeys(["open", "high", "low", "close", "volume", *(line.column for line in choices.lines)])
-    columns = {"day": days} | {name: rows[name] for name in names}
-    written = (f'"{name}":{each.to_json(orient="records", double_precision=2)}' for name, each in columns.items())
-    return "{" + ",".join(written) + "}"
+def _place_of(day: date, rows: pd.DataFrame) -> int:
+    return int(rows["date"].to_numpy().searchsorted(np.datetime64(day)))
+
+
+def _results(symbol: str, daily: pd.DataFrame, rows: pd.DataFrame) -> list[int]:
+    """Results given on a holiday are marked on the next candle."""
+    first, last = daily["date"].iloc[0].date(), daily["date"].iloc[-1].date()
+    days = core.prices.results_days(session.workspace(), symbol, first, last)
+    return sorted({_place_of(day, rows) for day in days})
+
+
+def _trendlines(symbol: str, rows: pd.DataFrame) -> list[dict[str, Any]]:
+    """By the places of candles, so that blind practice is sent no date."""
+    kept = core.prices.list_trendlines(session.workspace(), symbol, session.book())
+    return [
+        {"id": line_id, "ends": [{"at": _place_of(day, rows), "price": price} for day, price in ends]}
+        for line_id, ends in kept.items()
+    ]
 
 
 def _data(
-    daily: pd.DataFrame, trades: Sequence[core.Trade], choices: Choices, blind_from: date | None
+    symbol: str,
+    daily: pd.DataFrame,
+    rows: pd.DataFrame,
+    choices: Choices,
+    setup: "core.setups.Definition | None",
+    blind_from: date | None,
 ) -> dict[str, Any]:
-    rows = core.desk.in_weeks(daily) if choices.is_weekly else daily
-    days_a_candle = DAYS_A_WEEK if choices.is_weekly else 1
+    """Blind practice is sent no dates, no results days and no setup."""
+    workspace = session.workspace()
     if blind_from:
         dates = daily["date"].to_numpy()
-        days = pd.Series(dates.searchsorted(rows["date"].to_numpy()) - dates.searchsorted(np.datetime64(blind_from)))
+        days = dates.searchsorted(rows["date"].to_numpy()) - dates.searchsorted(np.datetime64(blind_from))
     else:
-        days = pd.Series(np.datetime_as_string(rows["date"].to_numpy(), "D"))
-    has_setups = SETUPS in choices.shown and not choices.is_weekly
-    return {
-        "candles": _candles(rows, choices, days),
-        "marks": [*(_setups(rows) if has_setups else []), *_fills(trades, rows)],
-        "lines": [vars(line) | {"isBars": line.is_bars} for line in choices.lines],
-        "panes": list(dict.fromkeys(line.pane for line in choices.lines if line.pane)),
+        days = rows["date"].to_numpy()
+    plots = []
+    if setup and OWN in choices.shown and not blind_from:
+        plots = core.prices.setup_plots(workspace, symbol, setup, daily["date"].iloc[-1].date())
+    has_volume = bool((rows["volume"] > 0).any())
+    lines = [line for line in choices.lines_with(plots) if has_volume or line.pane != VOLUME]
+    columns = {"day": days} | {name: rows[name].to_numpy() for name in ("open", "high", "low", "close", "volume")}
+    columns |= core.prices.chart_values(workspace, symbol, rows, [line.formula for line in lines])
+    strength = core.prices.relative_strength(workspace, symbol, rows) if STRENGTH in choices.shown else None
+    if strength:
+        columns["strength"] = strength[1]
+    days_a_candle = DAYS_A_WEEK if choices.is_weekly else 1
+    return price_columns.to_send(columns) | {
+        "lines": [vars(line) for line in lines],
+        "panes": sorted(dict.fromkeys(line.pane for line in lines if line.pane), key=lambda pane: pane != VOLUME),
+        "index": strength and strength[0],
+        "results": _results(symbol, daily, rows) if RESULTS in choices.shown and not blind_from else [],
         "ranges": {name: count and count // days_a_candle for name, count in RANGES.items()},
-        "range": choices.range,
-        "isWeekly": choices.is_weekly,
-        "offered": list(INDICATORS),
-        "shown": choices.shown,
+        "choices": choices.model_dump(),
+        "offered": price_choices.OFFERED,
+        "limits": {
+            "shortest": price_choices.SHORTEST,
+            "longest": price_choices.LONGEST,
+            "averages": price_choices.MOST_AVERAGES,
+        },
     }
 
 
 def price_chart(
-    rows: pd.DataFrame,
+    daily: pd.DataFrame,
     levels: Sequence[Level],
     trades: Sequence[core.Trade],
     *,
+    symbol: str,
     series: str,
     height: str,
+    setup: "core.setups.Definition | None" = None,
     tick: float = 0.05,
     forecast_range: tuple[float, float] | None = None,
     alerts: Alerts | None = None,
@@ -130,10 +170,14 @@ def price_chart(
 ) -> None:
     """The zoom is kept while `series` stays the same. `height` is in CSS. With `blind_from`, days count from it.
 
-    `is_whole` shows all the rows, and offers no ranges.
+    `is_whole` shows all the rows, and offers no ranges or trendlines.
     """
     choices, key = price_choices.remembered(), "price-chart"
-    data = _data(rows, trades, choices, blind_from) | {
+    rows = core.prices.in_weeks(daily) if choices.is_weekly else daily
+    has_setups = SETUPS in choices.shown and not choices.is_weekly
+    data = _data(symbol, daily, rows, choices, setup, blind_from) | {
+        "marks": [*(_setups(rows) if has_setups else []), *_fills(trades, rows)],
+        "trendlines": None if is_whole else _trendlines(symbol, rows),
         "library": _library(),
         "series": f"{series} {choices.is_weekly}",
         "height": height,
@@ -162,10 +206,22 @@ def price_chart(
             if level.name == sent["name"] and level.on_drag:
                 level.on_drag(round(float(sent["price"]), 2))
 
+    def drawn(sent: dict[str, Any]) -> None:
+        if sent["series"] != data["series"]:  # the chart has since moved to another share, or to weeks
+            return
+        one, other = ((rows["date"].iloc[end["at"]].date(), float(end["price"])) for end in sent["ends"])
+        try:
+            core.prices.add_trendline(session.workspace(), symbol, session.book(), one, other)
+        except core.Refusal as refusal:
+            st.session_state[NOT_KEPT] = str(refusal)
+
+    def erased(line_id: str) -> None:
+        core.prices.remove_trendline(session.workspace(), symbol, line_id)
+
     def on(event: str, act: Callable[[Any], None] | None) -> Callable[[], None]:
         return lambda: act(sent) if act and (sent := st.session_state[key].get(event)) else None
 
-    source = _source("load_plotly.js") + _source("price.js")
+    source = "".join(map(_source, SCRIPTS))
     component = st.components.v2.component("price_chart", js=source, css=_source("price.css"), isolate_styles=False)
     component(
         key=key,
@@ -174,4 +230,9 @@ def price_chart(
         on_chosen_change=on("chosen", price_choices.remember),
         on_kept_change=on("kept", alerts.keep if alerts else None),
         on_removed_change=on("removed", alerts.remove if alerts else None),
+        on_lost_change=on("lost", price_columns.send_again),
+        on_drawn_change=on("drawn", drawn),
+        on_erased_change=on("erased", erased),
     )
+    if refused := st.session_state.pop(NOT_KEPT, None):
+        markup.notice(refused, kind="error")

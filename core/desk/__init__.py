@@ -18,6 +18,5 @@ if TYPE_CHECKING:
     from core.desk.order_warnings import check_order, usual_quantity
     from core.desk.setup_records import read_setup_records, setups_to_choose_from
     from core.desk.tickets import Quote, quote, size_for
-    from core.desk.weekly_chart import in_weeks
 else:
     __getattr__, __dir__ = lazy.exports(__name__)

@@ -30,6 +30,14 @@ if TYPE_CHECKING:
         set_kind,
         undo_import,
     )
+    from core.prices.chart_lines import (
+        chart_values,
+        in_weeks,
+        relative_strength,
+        results_days,
+        setup_in_view,
+        setup_plots,
+    )
     from core.prices.derived import Dependants
     from core.prices.file_import import preview, read_files, resting_on_readings, save_readings
     from core.prices.markets import (
@@ -66,6 +74,8 @@ if TYPE_CHECKING:
         record_demerger,
         undo_adjustment,
     )
+    from core.prices.trendlines import add_trendline, list_trendlines, remove_trendline
     from core.prices.yahoo_sync import Refreshed, fetch_for_tradebook, follow_yahoo, follows_yahoo
+    from core.technicals.conditions.plotting import Plot
 else:
     __getattr__, __dir__ = lazy.exports(__name__)

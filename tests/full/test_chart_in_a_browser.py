@@ -1,10 +1,12 @@
 """The Desk's chart, and the tour that begins on it."""
 
 import re
+from itertools import combinations
 
 from playwright.sync_api import expect
 
 import core
+from tests.desks import STEEL
 from tests.full.processes import app_at, eventually
 from tests.full.steps import mark_wrong, press, sees, settled
 
@@ -28,6 +30,35 @@ def drag(tab, name, pixels_down):
 
 def number(tab, name):
     return float(tab.get_by_role("spinbutton", name=name, exact=True).input_value())
+
+
+def draw(tab, start, end):
+    """Each is a share of the chart's width and of its height."""
+    box = tab.locator(".price-chart .frame").bounding_box()
+    tab.mouse.move(box["x"] + start[0] * box["width"], box["y"] + start[1] * box["height"])
+    tab.mouse.down()
+    tab.mouse.move(box["x"] + end[0] * box["width"], box["y"] + end[1] * box["height"], steps=3)
+    tab.mouse.up()
+    settled(tab)
+
+
+def colliding_labels(tab):
+    labels = ".level span, .plot text, .titles div, .results span, .values span, .tools button"
+    boxes = (
+        tab.locator(".price-chart")
+        .locator(labels)
+        .evaluate_all(
+            "(all) => all.filter((each) => each.textContent && each.checkVisibility())"
+            ".map((each) => [each.textContent, each.getBoundingClientRect().toJSON()])"
+        )
+    )
+    assert len(boxes) > 15
+    return [
+        (name, other_name)
+        for (name, one), (other_name, other) in combinations(boxes, 2)
+        if min(one["right"], other["right"]) - max(one["left"], other["left"]) > 1
+        and min(one["bottom"], other["bottom"]) - max(one["top"], other["top"]) > 1
+    ]
 
 
 def test_the_tour_from_a_first_start(browser, home):
@@ -89,7 +120,7 @@ def test_zooming_asks_nothing_of_the_server_and_choices_are_remembered(browser, 
         tab, sent = browser(url), []
         tab.on("websocket", lambda socket: socket.on("framesent", sent.append))
         tab.reload()
-        sees(tab, re.compile(r"200-day \d"))
+        sees(tab, re.compile(r"SMA 200 \d"))
         settled(tab)
         before, count = tab.evaluate(f"{AXES}.yaxis.range"), len(sent)
         tab.mouse.move(400, 500)
@@ -104,9 +135,64 @@ def test_zooming_asks_nothing_of_the_server_and_choices_are_remembered(browser, 
         settled(tab)
         assert count and len(sent) == count
         press(tab, "Weekly")
-        tab.get_by_text("Indicators").click()
+        tab.get_by_text("Indicators", exact=True).click()
         tab.get_by_role("checkbox", name="52-week high").check()
         settled(tab)
         other = browser(url)
         sees(other, re.compile(r"52-week high [\d,.]+"))
         expect(other.get_by_role("button", name="Weekly")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_typed_average_and_a_trendline_outlive_a_restart_and_the_ruler_measures(browser, demo, home):
+    known = core.candles(demo, STEEL).query("date <= '2024-05-09'")
+    average = f"SMA 44 {known['close'][-44:].mean():,.2f}"
+    with app_at(home) as url:
+        tab = browser(url)
+        sees(tab, re.compile(r"SMA 200 \d"))
+        tab.get_by_text("Indicators", exact=True).click()
+        tab.get_by_role("spinbutton", name="Length").fill("44")
+        tab.keyboard.press("Enter")
+        sees(tab, average)
+        press(tab, "Trendline")
+        draw(tab, (0.2, 0.4), (0.5, 0.2))
+        eventually(lambda: core.prices.list_trendlines(demo, STEEL, core.list_books(demo)[0]))
+        press(tab, "Measure")
+        draw(tab, (0.3, 0.4), (0.99, 0.1))  # past the last candle, where it stops
+        said = tab.locator(".measured").inner_text()
+        bars, days = map(int, re.fullmatch(r"\+[\d.]+% \([\d,.]+\), (\d+) bars, (\d+) days", said).groups())
+        assert days == (known["date"].iloc[-1] - known["date"].iloc[-1 - bars]).days
+        tab.close()
+    with app_at(home) as url:
+        tab = browser(url)
+        sees(tab, average)
+        settled(tab)
+        line = tab.locator(".trendline line").first.bounding_box()
+        tab.mouse.click(line["x"] + line["width"] / 2, line["y"] + line["height"] / 2)
+        press(tab, "Remove the trendline")
+        expect(tab.locator(".trendline")).to_have_count(0)
+        assert core.prices.list_trendlines(demo, STEEL, core.list_books(demo)[0]) == {}
+
+
+def test_a_tab_that_lacks_the_history_asks_for_it_again(browser, demo, home):
+    with app_at(home) as url:
+        tab = browser(url)
+        sees(tab, re.compile("9 May 2024 +O "))
+        tab.evaluate("delete window.priceChartHistory")
+        press(tab, "Next day")
+        sees(tab, re.compile("10 May 2024 +O "))
+        assert tab.locator(".boxlayer path").count() > 100
+
+
+def test_no_labels_collide_at_any_size(browser, demo, home):
+    close = core.candles(demo, STEEL).query("date <= '2024-05-09'")["close"].iloc[-1]
+    for apart in (1, 2, 3):
+        core.scan.add_alert(demo, STEEL, f"{close + apart:.2f}", "practice")
+    core.upkeep.set_preference(demo, "chart", '{"shown": ["Volume", "RSI", "MACD", "50-day average"]}')
+    with app_at(home) as url:
+        tab = browser(url)
+        expect(tab.locator(".level.kept")).to_have_count(3)
+        for width, height in ((1440, 900), (1280, 800), (390, 844)):
+            tab.set_viewport_size({"width": width, "height": height})
+            for span in ("3M", "All"):
+                press(tab, span, within=tab.locator(".price-chart"))
+                assert colliding_labels(tab) == []

@@ -54,6 +54,8 @@ def _chart(analysis: core.Analysis, levels: list[price.Level]) -> None:
         history.chart(len(history.candles)),
         levels,
         core.list_trades(session.workspace(), book.name, symbol=snapshot.symbol),
+        symbol=snapshot.symbol,
+        setup=core.prices.setup_in_view(session.workspace(), analysis),
         series=book.name if blind else f"{book.name} {snapshot.symbol}",
         height=HEIGHT if blind else HEIGHT_OVER_MEMORIES,
         tick=float(snapshot.instrument.tick(snapshot.day, snapshot.close)),

@@ -197,7 +197,8 @@ def show(trade: core.Trade, book: core.Book) -> None:
             with below if holding or (trade.is_working and trade.first_plan) else above:
                 position_view.parts(position)
     with left:
-        rows = core.prices.candles_around(session.workspace(), holding.lead if holding else trade, book, lots)
+        shown = holding.lead if holding else trade
+        rows = core.prices.candles_around(session.workspace(), shown, book, lots)
         if rows.empty:
             why = (
                 "An option's prices are not kept"
@@ -206,7 +207,7 @@ def show(trade: core.Trade, book: core.Book) -> None:
             )
             markup.notice(f"{why}, so there is no chart.")
         else:
-            price.price_chart(rows, levels, lots, series=trade.name, height="29rem", is_whole=True)
+            price.price_chart(rows, levels, lots, symbol=shown.symbol, series=trade.name, height="29rem", is_whole=True)
         if position and len(lots) > 1:
             position_view.lots(position, trade)
         facts, note, decided, *pictured = st.tabs(
