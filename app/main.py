@@ -9,8 +9,10 @@ if str(ROOT) not in sys.path:
 
 import streamlit as st
 
+import core
 from app import markup, session, top_strip
 from app.charts import price
+from app.widgets.desk import first_start
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
@@ -31,7 +33,12 @@ if page.title == "Desk":
 st.set_page_config(page_title=f"{page.title} · TradeMind")
 with markup.refusals():
     session.begin()
+    if page.title == "Desk" and core.upkeep.first_start.is_due(session.workspace()):
+        first_start.ask()
+        st.stop()
     top_strip.show(page.title)
     if session.blind() and page.title != "Desk":
         session.done("Finish the blind practice first: other pages would give the share away.", then="desk")
+    if page.title == "Desk":
+        first_start.wait_for_prices()
     page.run()

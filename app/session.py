@@ -186,8 +186,9 @@ def open_book(name: str) -> None:
 
 
 def pick_symbol(symbols: list[str]) -> str:
-    """The one in the address, or else the one last looked at."""
-    wishes = st.query_params.get("symbol"), core.upkeep.preference(workspace(), "symbol"), symbols[0]
+    """The one in the address, or else the one last looked at, or else a share."""
+    share = None if workspace().is_simulated else core.upkeep.first_start.first_share(workspace())
+    wishes = st.query_params.get("symbol"), core.upkeep.preference(workspace(), "symbol"), share, symbols[0]
     wanted = next(name for name in wishes if name in symbols)
     symbol = st.selectbox(
         "Instrument", symbols, symbols.index(wanted), label_visibility="collapsed", width=170, key=f"symbol {wanted}"

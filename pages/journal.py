@@ -1,13 +1,14 @@
-"""How am I doing, what do my habits cost, and what do I fix this week?"""
+"""Where did my money go, and what do I fix this week?"""
 
 import streamlit as st
 
 import core
 from app import session
-from app.widgets.journal import figures, filters, other_exits, past_trades, results, weekly_review
+from app.widgets.journal import figures, filters, other_exits, past_trades, results, trade_list, weekly_review
+from app.widgets.memory import habits
 
-RESULTS, EXITS, REVIEW = "Results", "Other exits", "Weekly review"
-IN_THE_ADDRESS = {EXITS: "exits", REVIEW: "review"}
+RESULTS, CLOSED, HABITS, EXITS, REVIEW = "Results", "Closed positions", "Habits", "Other exits", "Weekly review"
+IN_THE_ADDRESS = {CLOSED: "closed", HABITS: "habits", EXITS: "exits", REVIEW: "review"}
 
 workspace, book = session.workspace(), session.book()
 top = st.container(horizontal=True, vertical_alignment="center")
@@ -15,19 +16,22 @@ top.title("Journal", anchor=False, width="content")
 asked_for = [view for view, name in IN_THE_ADDRESS.items() if name == st.query_params.get("view")]
 st.session_state.setdefault("journal view", next(iter(asked_for), RESULTS))
 view = top.segmented_control(
-    "View", [RESULTS, EXITS, REVIEW], required=True, label_visibility="collapsed", key="journal view"
+    "View", [RESULTS, *IN_THE_ADDRESS], required=True, label_visibility="collapsed", key="journal view"
 )
 if view in IN_THE_ADDRESS:
     st.query_params["view"] = IN_THE_ADDRESS[view]
 elif asked_for:
     del st.query_params["view"]
+if view == HABITS:
+    habits.show()
+    st.stop()
 if view == REVIEW:
     weekly_review.show()
     st.stop()
 
 whole = core.read_journal(workspace, book.name)
 has_history = bool(len(whole.trades) or len(whole.curve))
-with top:
+with st.container(horizontal=True, vertical_alignment="center"):
     first, last = filters.dates(whole) if has_history else (None, None)
     only, when = filters.labels(whole)
     st.space("stretch")
@@ -47,5 +51,7 @@ wanted = core.journal.Filter(when=when)
 journal = core.read_journal(workspace, book.name, only, first=first, last=last, wanted=wanted) if is_narrowed else whole
 if view == EXITS:
     other_exits.show(journal.wanted)
+elif view == CLOSED:
+    trade_list.show(journal)
 else:
     results.show(journal, is_narrowed=is_narrowed, is_adding=is_adding)

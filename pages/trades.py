@@ -1,4 +1,4 @@
-"""What is open, and how do I close or change it?"""
+"""What is open, what is at risk, and what do I place at my broker?"""
 
 import streamlit as st
 
@@ -14,10 +14,9 @@ FEW = 6  # positions that leave room for a trade's view below them
 workspace, book = session.workspace(), session.book()
 holdings = core.paper.list_holdings(workspace, book)
 working = [] if book.is_tradebook else core.paper.positions(workspace, book)
-latest = core.paper.ended_trades(workspace, book.name, limit=1)
+ended = core.paper.ended_trades(workspace, book.name, limit=paging.PAGE)
 running = core.paper.working_shadows(workspace, book.name)
-ended_shadows = core.paper.ended_trades(workspace, book.name, shadows=True, limit=SHADOWS_SHOWN)
-newest = [now.trade for now in reversed(working)] + latest
+newest = [now.trade for now in reversed(working)] + ended
 chosen = st.query_params.get("id", "")
 trade = newest[0] if newest and len(working) <= FEW and not book.is_tradebook else None
 if chosen:
@@ -35,7 +34,7 @@ if book.is_tradebook:
         tradebook_import.days_file()
         tradebook_questions.ask()
         capital.ask(book)
-tonight.show()
+tonight.at_the_broker()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
 if book.is_tradebook:
     with below if trade else above:
@@ -61,16 +60,15 @@ if trade:
         with view:
             trade_view.show(trade, book)
 
-if latest:
-    st.subheader("Ended", anchor=False)
-    table = st.container()
-    first = paging.first_row(core.paper.count_ended(workspace, book.name))
-    with table:
-        tables.ended(core.paper.ended_trades(workspace, book.name, limit=paging.PAGE, offset=first))
-elif not (holdings or working or running or ended_shadows):
+if any(each.entry for each in ended):
+    markup.show(markup.link("Closed positions are in the Journal.", "journal", view="closed"))
+elif not (holdings or working or running or ended):
     verb = "Plan" if book.is_tradebook else "Take"
     markup.show("This book has no trades yet.", markup.link(f"{verb} one on the Desk", "desk"))
-if running or ended_shadows:
+if unfilled := [each for each in ended if not each.entry]:
+    st.subheader("Recent orders that did not fill", anchor=False)
+    tables.in_brief(unfilled)
+if running:
     st.subheader("Plans you passed on", anchor=False)
-    st.caption("Plans that you skipped, changed or did not trade, still followed with no money.")
-    tables.shadows(running[::-1][:SHADOWS_SHOWN], ended_shadows)
+    st.caption("Still followed with no money. Once one ends, it is in the Journal under Your choices.")
+    tables.in_brief(running[::-1][:SHADOWS_SHOWN])

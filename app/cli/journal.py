@@ -39,8 +39,8 @@ def _figures_line(of: core.journal.Figures) -> str:
     covers = f" ({of.r_covers})" if of.r_covers else ""
     return (
         f"{formats.count(of.count, 'position')}, net {formats.rupees(of.net, 2, signed=True)} after "
-        f"{formats.rupees(of.charges, 2)} of charges; {each} a position{covers}; {of.won.mean:.0%} won "
-        f"({of.won.ends(formats.percent)}){'; thin evidence' if of.is_thin else ''}"
+        f"{formats.rupees(of.charges, 2)} of charges; {each} a position{covers}; {of.won.mean:.0%} won"
+        f"{of.won.in_brackets(formats.percent)}{'; thin evidence' if of.is_thin else ''}"
     )
 
 

@@ -12,7 +12,8 @@ from core.base import formats
 
 ENOUGH, ENOUGH_MONTHS = 30, 10
 LUCKY = 0.025  # the chance that one try with no edge has its whole interval above zero
-NO_INTERVAL = "too few months to judge"
+LEAST_FOR_AN_INTERVAL = 10  # results
+NO_INTERVAL = "too few to judge"
 
 
 def is_thin(count: int, months: int) -> bool:
@@ -28,15 +29,20 @@ class Estimate:
     low: float
     high: float
     months: int
+    count: int = ENOUGH  # of the results behind it
 
     @property
     def has_interval(self) -> bool:
-        """From one or two months, the interval is too wide to be worth showing."""
-        return self.months > 2
+        """From a handful of results, or from one or two months, the interval is not worth showing."""
+        return self.count >= LEAST_FOR_AN_INTERVAL and self.months > 2
 
     def ends(self, written: Callable[[float], str] = formats.signed) -> str:
         """The interval, as in "-0.10 to +0.35"."""
         return formats.between(self.low, self.high, written)
+
+    def in_brackets(self, written: Callable[[float], str] = formats.signed) -> str:
+        """To follow a figure, as in " (-0.10 to +0.35)". Empty if it is not worth showing."""
+        return f" ({self.ends(written)})" if self.has_interval else ""
 
 
 def clustered_variance(
@@ -71,7 +77,7 @@ def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) 
 def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:
     variance, months = variance_of_mean(values, days)
     mean, margin = float(values.sum()) / len(values), margin_of(variance, months)
-    return Estimate(mean, mean - margin, mean + margin, months)
+    return Estimate(mean, mean - margin, mean + margin, months, len(values))
 
 
 def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
@@ -82,7 +88,7 @@ def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
     weight = 1.96**2 / max(worth, 1)
     centre = (share + weight / 2) / (1 + weight)
     margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    return Estimate(share, max(centre - margin, 0), min(centre + margin, 1), months)
+    return Estimate(share, max(centre - margin, 0), min(centre + margin, 1), months, len(hits))
 
 
 def chance_among(tries: int, chance_for_one: float = LUCKY) -> float:

@@ -35,11 +35,11 @@ def _times(count: int) -> str:
 def _result(review: Review) -> str:
     of, before = review.figures, review.week_before
     if of is None or not of.count:
-        said = ["No trade closed this week." if review.is_over else "No trade has closed this week so far."]
+        said = ["No position closed this week." if review.is_over else "No position has closed this week so far."]
     else:
         won = f"{round(of.won.mean * of.count)} won" if of.count > 1 else f"it {'won' if of.won.mean else 'lost'}"
-        trades, charges = formats.count(of.count, "trade"), formats.rupees(of.charges)
-        said = [f"You {made_or_lost(of.net)} on {trades}, after {charges} of charges; {won}."]
+        positions, charges = formats.count(of.count, "position"), formats.rupees(of.charges)
+        said = [f"You {made_or_lost(of.net)} on {positions}, after {charges} of charges; {won}."]
     if of and not of.count:
         said.append(f"Counting each sale on its own day, you realised {formats.gain(of.net)}.")
     elif of and abs(of.net - of.mean_net.mean * of.count) >= 0.5:
@@ -67,11 +67,11 @@ def _plans(review: Review) -> list[str]:
     lines = []
     if followed:
         net = sum((each.trade.realised for each in followed), ZERO)
-        lines.append(f"You followed the plan on {formats.count(len(followed), 'trade')}, which {made_or_lost(net)}.")
+        lines.append(f"You followed the plan on {formats.count(len(followed), 'position')}, which {made_or_lost(net)}.")
     if broken:
         prices = [each.handling.price.cost for each in broken if each.handling.price]
         cost = f" Beside leaving the plan alone, that {cost_or_saved(sum(prices, ZERO))}." if prices else ""
-        lines.append(f"You changed the plan on {formats.count(len(broken), 'trade')}.{cost}")
+        lines.append(f"You changed the plan on {formats.count(len(broken), 'position')}.{cost}")
     return [*lines, *map(_change, broken[:MOST_LINES])]
 
 

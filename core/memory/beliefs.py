@@ -60,7 +60,8 @@ def _belief(side: Side, setup: Setup, regime: BroadRegime, outcomes: SetupOutcom
     wins = float(POOL_WORTH * pool_won + each * (own["r"] > 0).sum())
     mean, margin = float(POOL_WORTH * pool_r + each * own["r"].sum()) / total, 1.96 * math.sqrt(USUAL_VARIANCE / total)
     low, high = scipy.special.betaincinv(wins, total - wins, [0.025, 0.975]).tolist()
-    won, mean_r = Estimate(wins / total, low, high, months), Estimate(mean, mean - margin, mean + margin, months)
+    won = Estimate(wins / total, low, high, months, len(own))
+    mean_r = Estimate(mean, mean - margin, mean + margin, months, len(own))
     return Belief(
         side, setup, regime, len(own), int(outcomes.in_market(regime).rows["is_set_apart"].sum()), won, mean_r
     )

@@ -121,7 +121,7 @@ class BaseRate:
         won, r = self.won, self.mean_r
         spread = r.ends() if r.has_interval else intervals.NO_INTERVAL
         return (
-            f"{formats.number(self.count, 0)} {what}, {won.mean:.0%} won ({won.ends(formats.percent)}), "
+            f"{formats.number(self.count, 0)} {what}, {won.mean:.0%} won{won.in_brackets(formats.percent)}, "
             f"{formats.r_multiple(r.mean)} after charges ({spread})"
         )
 

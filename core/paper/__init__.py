@@ -37,7 +37,6 @@ if TYPE_CHECKING:
         void_trade,
     )
     from core.paper.trade_lookup import (
-        count_ended,
         count_placed,
         decision_records,
         ended_trades,

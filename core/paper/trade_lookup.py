@@ -11,23 +11,13 @@ from core.trading.trade import Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
 
 
-def _ended(workspace: Workspace, book: str, shadows: bool) -> trade_queries.Wanted:
+def ended_trades(workspace: Workspace, book: str, *, limit: int, shadows: bool = False) -> list[Trade]:
+    """The latest to end first."""
     account = books.get(workspace.store, book)
     only_closed = account.is_tradebook or shadows
-    return {
-        "book": account.name,
-        "kind": TradeKind.SHADOW if shadows else trade_queries.OWN,
-        "status": TradeStatus.CLOSED if only_closed else (TradeStatus.CLOSED, TradeStatus.CANCELLED),
-    }
-
-
-def ended_trades(workspace: Workspace, book: str, *, limit: int, offset: int = 0, shadows: bool = False) -> list[Trade]:
-    """The latest to end first."""
-    return trade_queries.latest(workspace.store, limit, offset, **_ended(workspace, book, shadows))
-
-
-def count_ended(workspace: Workspace, book: str) -> int:
-    return trade_queries.count(workspace.store, **_ended(workspace, book, shadows=False))
+    status = TradeStatus.CLOSED if only_closed else (TradeStatus.CLOSED, TradeStatus.CANCELLED)
+    kind = TradeKind.SHADOW if shadows else trade_queries.OWN
+    return trade_queries.latest(workspace.store, limit, book=account.name, kind=kind, status=status)
 
 
 def excursion_of(workspace: Workspace, trade: Trade) -> tuple[float, float] | None:

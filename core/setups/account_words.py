@@ -56,7 +56,7 @@ def _span(curve: Curve) -> str:
 
 
 def _with_fall(curve: Curve) -> str:
-    return f"{growth(curve)} with a worst fall of {formats.percent(curve.max_drawdown)}"
+    return f"{growth(curve)} with a max drawdown of {formats.percent(curve.max_drawdown)}"
 
 
 def _no_trade(tested: AccountTest) -> str:
@@ -97,7 +97,7 @@ def headline(tested: AccountTest) -> str:
         lost = f"{formats.lakhs(tested.rules.capital)} was all lost by {formats.day(curve.lost_on)}"
         return f"{lost}, so the test ends there."
     became = f"{formats.lakhs(tested.rules.capital)} became {formats.lakhs(curve.end)} ({growth(curve)})"
-    return f"{became}, the worst fall was {formats.percent(curve.max_drawdown)}, and {_beside(tested)}."
+    return f"{became}, the max drawdown was {formats.percent(curve.max_drawdown)}, and {_beside(tested)}."
 
 
 def verdict(tested: AccountTest, tries: int) -> str:

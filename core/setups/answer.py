@@ -28,7 +28,7 @@ def control_in_words(control: ControlKind, side: Side) -> str:
 
 def _with_range(edge: Mean) -> str:
     if edge.low is None or edge.high is None:
-        return f"{in_rupees(edge.mean)} ({formats.r_multiple(edge.mean)}), over too few dates for a range"
+        return f"{in_rupees(edge.mean)} ({formats.r_multiple(edge.mean)}), from too little to give a range"
     ends = formats.between(edge.low, edge.high, in_rupees)
     return f"{in_rupees(edge.mean)} ({formats.r_multiple(edge.mean)}), and could be anything from {ends}"
 

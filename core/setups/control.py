@@ -52,7 +52,7 @@ def block_days(days_held: Floats) -> int:
 def with_interval(values: Floats, blocks: Rows, shared: Floats | None = None) -> Mean:
     mean = float(values.mean())
     variance, used = intervals.clustered_variance(values, blocks, shared)
-    if used < LEAST_BLOCKS:
+    if used < LEAST_BLOCKS or len(values) < intervals.LEAST_FOR_AN_INTERVAL:
         return Mean(mean)
     variance = max(variance, 1e-12)  # Trades that all made the same would divide by zero.
     margin = intervals.margin_of(variance, used)

@@ -19,6 +19,7 @@ from core.store.migrations import PROFILE, known_names
 
 LOCK_WAIT_SECONDS = 30
 ROWS_A_STATEMENT = 100
+UPGRADED = "upgraded"  # in `meta`, if an earlier release made the profile
 Row = sqlite3.Row
 
 
@@ -149,6 +150,8 @@ class Store:
                     ending = f".before-upgrade.{self.path.parent.name}.sqlite"
                     self.copy_to(folders.new_backup(self.path.parents[1], self.path.stem, ending))
                 self._migrations.apply(self.db)
+                if is_upgrade and self._migrations is PROFILE:
+                    self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, 'yes')", [UPGRADED])
             self._connection.note_contents()
 
     @contextmanager

@@ -53,11 +53,11 @@ def find(store: Store, **wanted: Unpack[Wanted]) -> list[Trade]:
     return trade_rows.select(store, where, *values)
 
 
-def latest(store: Store, limit: int, offset: int, **wanted: Unpack[Wanted]) -> list[Trade]:
-    """One page of them, the latest to end first."""
+def latest(store: Store, limit: int, **wanted: Unpack[Wanted]) -> list[Trade]:
+    """The latest to end first."""
     where, values = _where(wanted)
-    page = f"SELECT id FROM trades WHERE {where} ORDER BY seen_through DESC, id DESC LIMIT ? OFFSET ?"
-    found = trade_rows.select(store, f"id IN ({page})", *values, limit, offset)
+    page = f"SELECT id FROM trades WHERE {where} ORDER BY seen_through DESC, id DESC LIMIT ?"
+    found = trade_rows.select(store, f"id IN ({page})", *values, limit)
     return sorted(found, key=lambda trade: (trade.seen_through, trade.id), reverse=True)
 
 

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from core.settings import save_settings
     from core.store.exported_files import write_export
     from core.store.faults import as_refusal
+    from core.upkeep import first_start
     from core.upkeep.auto_sync import keep_prices_fresh, keep_studies_fresh, next_retry, start_fetching
     from core.upkeep.backups import backups_of_deleted_profiles, list_backups
     from core.upkeep.demo import SYMBOL as DEMO_SYMBOL

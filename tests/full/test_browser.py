@@ -78,7 +78,9 @@ def test_the_story_on_real_candles(browser, demo, home, shared):
     with app_at(home) as url:
         tab = browser(url)
         press(tab, "Use real prices")
-        sees(tab, "Yahoo cannot be reached")
+        tab.get_by_role("spinbutton").fill("5000000")
+        tab.get_by_text("My own price files").click()
+        press(tab, "Start")
         tab.get_by_role("textbox", name="folder on this computer").fill(str(shared / "market"))
         tab.keyboard.press("Enter")
         sees(tab, "nothing is saved yet")
@@ -122,15 +124,19 @@ def test_one_button_runs_a_local_hindsight_that_starts_and_stops_with_the_app(br
     eventually(lambda: state.current(home).phase == "stopped")
 
 
-def test_use_real_prices_fetches_studies_and_opens_the_desk(browser, demo, home, yahoo):
+def test_prices_fetched_on_data_are_studied_and_kept_up_to_date(browser, demo, home, yahoo):
     yahoo.list({"^NSEI": made_up("SIM-INDEX"), "TCS.NS": made_up()})
     with app_at(home) as url:
         tab = browser(url)
         press(tab, "Use real prices")
+        press(tab, "Skip for now")
+        press(tab, "Fetch or import prices")
+        press(tab, "Fetch and study")
+        press(tab, "Open the Desk", "link")
         sees(tab, "(Yahoo)")
         tab.get_by_text("How it got here").click()
         sees(tab, "Without memory; your rules still hold")
-    yahoo.list({"^NSEI": made_up("SIM-INDEX", 901)})
+    yahoo.list({"^NSEI": made_up("SIM-INDEX", 901), "TCS.NS": made_up(count=901)})
     with app_at(home) as url:
         sees(browser(url), f"as of {core.formats.day(made_up(count=901).day(-1))}")
 
@@ -176,7 +182,7 @@ def test_a_tradebook_is_previewed_imported_reviewed_and_exported(browser, worksp
         sees(tab, "You sold 1 NOSUCH on 6 Mar 2024")
         press(tab, "Save these answers")
         sees(tab, "Your answers")
-        press(tab, "Trades", "tab")
+        press(tab, "Closed positions", "radio")
         press(tab, "Trade 1", "link")
         tab.get_by_role("textbox", name="Your note").fill("=1+1")
         press(tab, "Save the note")

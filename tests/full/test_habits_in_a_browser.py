@@ -66,8 +66,9 @@ def test_the_sixth_time_is_met_on_the_desk_at_the_stop_and_in_the_lesson(trader,
     for words in (re.compile("^You lost ₹"), "Left alone, it would have lost", "6th time you have widened a stop"):
         sees(tab, words)
     tab = visit("memory")
+    press(tab, "Your habits", role="link")
     sees(tab, "You went ahead after 3 warnings.")
-    press(tab, "Wrong", within=tab.locator("[class*=st-key-memory-habit-widened_stop]"))
+    press(tab, "Wrong", within=tab.locator("[class*=st-key-habit-widened_stop]"))
     tab.get_by_role("textbox", name=re.compile("Why is M-.* wrong")).fill("those were tests")
     press(tab, "Mark wrong")
     sees(tab, "Widening the stop is marked wrong")

@@ -2,9 +2,11 @@
 
 from datetime import date
 
+import numpy as np
 import pytest
 
 import core
+from core.base import intervals
 from core.trade_table.statistics import factor_in_words
 from tests.desks import LONG, QUIET, cli, cli_json
 
@@ -34,3 +36,11 @@ def test_the_journal_and_the_advisor_say_so_too(one_stop_in_four):
 @pytest.mark.parametrize(("factor", "words"), [(1.5, "1.50"), (16377.53, "over 100"), (None, "no loss")])
 def test_a_profit_factor_in_words(factor, words):
     assert factor_in_words(factor) == words
+
+
+@pytest.mark.parametrize(("count", "is_shown"), [(3, False), (9, False), (10, True)])
+def test_a_handful_of_trades_gets_no_interval_however_many_months_they_span(count, is_shown):
+    days = (np.datetime64("2024-01") + np.arange(count)).astype("datetime64[D]")
+    results = np.arange(count) - 1.0
+    for estimate in (intervals.mean_of(results, days), intervals.share_of(results > 0, days)):
+        assert bool(estimate.in_brackets()) is is_shown

@@ -123,14 +123,16 @@ def test_a_paper_book_has_its_moved_stops_and_no_orders(paper):
     assert cli_json("tonight", "--book", "p") == []
 
 
-@pytest.mark.parametrize("page", ["scan", "trades"])
-def test_thirty_holdings_with_no_stop_are_one_line_and_a_tick_can_be_taken_back(held, page):
+def test_thirty_holdings_with_no_stop_are_one_line_and_a_tick_can_be_taken_back(held):
     brought(held, *(row(5, "buy", 10, 100, f"SHARE{number}", order=f"o{number}") for number in range(30)))
     core.amend_trade(held, 1, stop=95)
     core.upkeep.remember_profile(held)
     core.upkeep.set_preference(held, "book", "broker")
-    app = visit(page)
+    app = visit("scan")
     assert "30 holdings have no stop, so all ₹30,000 in them is at risk" in words(app)
+    assert "1 order to place or change at your broker" in words(app)
+    app = visit("trades")
+    assert "30 holdings have no stop" not in words(app) and "what needs you tonight" in words(app)
     checked(next(box for box in app.checkbox if "GTT" in box.label).check().run())
     assert said("order") == []
     checked(next(box for box in app.checkbox if "GTT" in box.label).uncheck().run())

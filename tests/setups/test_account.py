@@ -55,7 +55,7 @@ def test_an_account_is_worked_out_as_by_hand(workspace):
     assert found.trades[["quantity", "entry", "exit", "net"]].values.tolist() == [[500, 101, 110, 4500]]
     assert found.curve.equity.tolist() == [100_000, 98_500, 104_500, 104_500]
     assert found.curve.max_drawdown == pytest.approx(0.015)
-    assert account_words.headline(found).startswith("₹1 lakh became ₹1.04 lakh (+4.5%), the worst fall was 2%")
+    assert account_words.headline(found).startswith("₹1 lakh became ₹1.04 lakh (+4.5%), the max drawdown was 2%")
     by_risk = account(workspace, MARKED, risk_percent=1)
     assert by_risk.trades[["quantity", "entry"]].values.tolist() == [[200, 101.10]]
 

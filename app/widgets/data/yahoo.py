@@ -7,14 +7,12 @@ from app import markup, session
 
 
 def fetch_and_open_the_desk() -> None:
-    """The way from the demo to real prices. Prices that the trader imported are not fetched over."""
+    """The way from the demo to real prices. A new profile is asked first, and stored prices are not fetched over."""
     session.open_profile("default")
     workspace = core.open_workspace("default")
-    if core.symbols(workspace):
-        session.done(then="desk")
-    core.upkeep.start_fetching(workspace)
-    st.session_state.after_job = "desk"
-    session.done(then="data")
+    if not (core.symbols(workspace) or core.upkeep.first_start.is_due(workspace)):
+        core.upkeep.start_fetching(workspace)
+    session.done(then="desk")
 
 
 def controls(is_busy: bool) -> None:

@@ -34,7 +34,7 @@ def _intervals(analysis: core.Analysis) -> None:
         edge = rate.deciding_edge
         markup.show(
             f"Remembered: {rate}.",
-            f"That is {edge.in_words(analysis.hypothesis.plan.side)} ({edge.mean.ends()})." if edge else "",
+            f"That is {edge.in_words(analysis.hypothesis.plan.side)}{edge.mean.in_brackets()}." if edge else "",
             markup.quiet("Ranges are 95% intervals."),
         )
 

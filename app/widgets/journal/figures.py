@@ -18,7 +18,7 @@ TERMS = {
     "Profit factor": "All gains divided by all losses. Over 1 makes money.",
     "Furthest in profit / loss": "How far the average position went for you, and against you, while it was held.",
     "Charges": "Brokerage, taxes, DP and estimated carry on closed positions.",
-    "Drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
+    "Max drawdown": "The deepest fall of equity from an earlier peak, with open positions at market.",
 }
 ORDERS: dict[core.journal.Measure | None, str] = {
     core.journal.Measure.NET: "Costliest first",
@@ -70,7 +70,7 @@ def headline(journal: core.Journal) -> None:
     cells["Net P&L"] = cells["Net P&L"][0], markup.join(formats.count(of.count, "position"), thin)
     cells["Charges"] = cells["Charges"][0], f"{formats.gain(of.net + of.charges)} before them"
     held = f"buy and hold {formats.percent(curve['held_drawdown'].min(), 1)}" if "held" in curve else ""
-    cells["Drawdown"] = formats.percent(curve["drawdown"].min(), 2), held
+    cells["Max drawdown"] = formats.percent(curve["drawdown"].min(), 2), held
     tiles = (
         markup.tag(
             "div",
@@ -123,7 +123,7 @@ def breakdown(journal: core.Journal) -> None:
         )
         for label, of in groups[paging.first_row(len(groups), "groups") :][: paging.PAGE]
     )
-    head = [markup.term(term, meaning) for term, meaning in TERMS.items() if term != "Drawdown"]
+    head = [markup.term(term, meaning) for term, meaning in TERMS.items() if term != "Max drawdown"]
     with table:
         markup.show(markup.table(rows, (by.words.capitalize(), "Positions", *head), numeric_from=1))
 
@@ -143,7 +143,7 @@ def departures(journal: core.Journal) -> None:
             markup.signed(f"{'gained' if each.effect >= 0 else 'cost'} {formats.rupees(abs(each.effect))}", each.effect)
             if each.mean
             else "",
-            markup.join(formats.gain(each.mean.mean), markup.quiet(f"({_interval(each.mean, formats.gain)})"))
+            markup.join(formats.gain(each.mean.mean), markup.quiet(each.mean.in_brackets(formats.gain)))
             if each.mean
             else "",
         )
@@ -166,7 +166,7 @@ def predictions(journal: core.Journal) -> None:
         (
             each.name,
             formats.number(each.count, 0),
-            markup.join(f"{each.inside.mean:.0%}", markup.quiet(f"({each.inside.ends(formats.percent)})")),
+            markup.join(f"{each.inside.mean:.0%}", markup.quiet(each.inside.in_brackets(formats.percent))),
             f"{each.below} below, {each.above} above",
             *(f"{said:.0%} said, {happened:.0%} happened" for said, happened in (each.stops, each.losses)),
         )

@@ -5,28 +5,18 @@ import streamlit as st
 import core
 from app import markup, session
 from app.charts import journal as journal_charts
-from app.widgets.journal import figures, money, pnl_calendar, trade_list, tradebook_import, tradebook_state
-from app.widgets.memory import habits
+from app.widgets.journal import figures, money, pnl_calendar, tradebook_import, tradebook_state
 from app.widgets.shared import in_doubt
 from app.widgets.trades import attention
 
-TABS = ["Breakdown", "Trades", "Habits", "Calendar", "Spread of results", "Your choices", "Predictions"]
+TABS = ["Breakdown", "Calendar", "Spread of results", "Your choices", "Predictions"]
 
 
-def _tabs(journal: core.Journal, *, is_narrowed: bool) -> None:
-    first = "Habits" if st.query_params.get("view") == "habits" else None
+def _tabs(journal: core.Journal) -> None:
     names = TABS[: -1 if journal.departures else -2] if journal.book.is_tradebook else TABS
-    where, closed, repeated, calendar, spread, *of_plans = st.tabs(names, default=first)
+    where, calendar, spread, *of_plans = st.tabs(names)
     with where:
         figures.breakdown(journal)
-    with closed:
-        trade_list.show(journal)
-    with repeated:
-        found = core.journal.read_habits(session.workspace(), journal.book.name)
-        markup.show(
-            markup.tag("b", found.headline), markup.quiet("The filters do not apply here." if is_narrowed else "")
-        )
-        habits.show(found, "journal")
     with calendar:
         pnl_calendar.show(journal.daily)
     with spread:
@@ -62,7 +52,7 @@ def show(journal: core.Journal, *, is_narrowed: bool, is_adding: bool) -> None:
         markup.show(markup.quiet("Win rate and the other figures follow once a position has closed in full."))
         pnl_calendar.show(journal.daily)
     elif is_narrowed and not journal.money.count:
-        markup.notice("No closed trade fits all of those filters.")
+        markup.notice("No closed position fits all of those filters.")
     elif not (is_adding or journal.money.count or journal.money.in_doubt):
         desk = "" if journal.book.is_tradebook else markup.link("Take one on the Desk.", "desk")
         markup.notice("No trade has closed in this book yet.", desk)
@@ -70,6 +60,6 @@ def show(journal: core.Journal, *, is_narrowed: bool, is_adding: bool) -> None:
     if len(journal.curve):
         journal_charts.equity(journal)
     if journal.figures:
-        _tabs(journal, is_narrowed=is_narrowed)
+        _tabs(journal)
     elif journal.departures:
         figures.departures(journal)

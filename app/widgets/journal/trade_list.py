@@ -46,7 +46,7 @@ def show(journal: core.Journal) -> None:
     shown = found[paging.first_row(len(found), f"trades {words} {sort_by}") :][: paging.PAGE]
     with table:
         if not shown:
-            markup.show(markup.quiet("No trade has all of those words."))
+            markup.show(markup.quiet("No position has all of those words." if words else "No closed position here."))
             return
         rows = (_row(each.trade, each.tags) for each in shown)
-        markup.show(markup.table(rows, ("", "Position", "Closed", "Net result", "Tags and notes")))
+        markup.show(markup.table(rows, ("", "Position", "Closed", "Net P&L", "Tags and notes")))

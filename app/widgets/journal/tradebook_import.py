@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -23,11 +23,21 @@ OWN_LABELS = {"date": "Entry date", "price": "Entry price", "side": "Long or sho
 T = TypeVar("T")
 
 
+class Checked(NamedTuple):
+    """Files as they read with the trader's answers. `key` names the files."""
+
+    tradebook: core.tradebook.Tradebook
+    key: str
+    hints: core.Hints
+
+
 def offer(label: str = "Import your tradebook", **looks: object) -> None:
     """A button that leads here from any page, and out of the demo."""
     if st.button(label, **looks):  # type: ignore[arg-type]
         if session.workspace().is_simulated:
             session.open_profile("default")
+            if core.upkeep.first_start.is_due(core.open_workspace("default")):
+                session.done(then="desk")
         st.session_state.wants_to_import = True
         session.done(then="journal")
 
@@ -82,6 +92,14 @@ def _left_out(rows: list[core.tradebook.LeftOut]) -> None:
     markup.show(markup.table(listed, ("Rows left out", "Why", "Where")))
 
 
+def _would_add(would: core.tradebook.Imported) -> None:
+    markup.notice("Nothing is saved yet. This would add", sentences.imported_line(would))
+    for notice in would.notices[:MOST_SHOWN]:
+        markup.notice(notice, kind="warning")
+    if would.left_out:
+        _left_out(would.left_out)
+
+
 def _save(
     tradebook: core.tradebook.Tradebook, name: str, capital: float | None = None, account: str = ""
 ) -> core.tradebook.Imported:
@@ -134,11 +152,7 @@ def _import(tradebook: core.tradebook.Tradebook, key: str, hints: core.Hints) ->
     ).strip()
     would = preview(account)
     with summary:
-        markup.notice("Nothing is saved yet. This would add", sentences.imported_line(would))
-        for notice in would.notices[:MOST_SHOWN]:
-            markup.notice(notice, kind="warning")
-        if would.left_out:
-            _left_out(would.left_out)
+        _would_add(would)
     is_guessed = not all(header.layout for header in tradebook.headers.values())
     label = "The columns are right: import" if is_guessed else "Import the tradebook"
     if button.button(label, type="primary", disabled=not (would.fills or would.repeats)):
@@ -159,7 +173,8 @@ def _uploads(label: str) -> list[UploadedFile]:
     return st.file_uploader(label, accept_multiple_files=True, key=key)
 
 
-def _read(uploads: list[UploadedFile], *, at_once: bool) -> None:
+def _read(uploads: list[UploadedFile], *, at_once: bool = False) -> Checked | None:
+    """None while a question about the dates waits, with nothing to import yet."""
     workspace = session.workspace()
     files = [core.PriceFile(upload.name, upload.getvalue()) for upload in uploads]
     key = " ".join(upload.file_id for upload in uploads)
@@ -172,7 +187,7 @@ def _read(uploads: list[UploadedFile], *, at_once: bool) -> None:
         guess = read(core.Hints())
     except core.prices.AmbiguousDates as question:
         if (order := file_import.ask_for_date_order(question)) is None:
-            return
+            return None
         guess = read(core.Hints(dates=order))
     if at_once and _reads_cleanly(guess, key):
         added = _save(guess, session.book().name).fills
@@ -182,14 +197,32 @@ def _read(uploads: list[UploadedFile], *, at_once: bool) -> None:
         first = "month" if other is core.DateOrder.MONTH_FIRST else "day"
         order = other if st.checkbox(f"My dates have the {first} first", key=f"other order {key}") else None
     hints = core.Hints(_columns(guess, key), dates=order)
-    _import(read(hints), key, hints)
+    return Checked(read(hints), key, hints)
 
 
 def days_file() -> None:
     """For the open real book. A file that reads cleanly goes in as it is dropped."""
     if uploads := _uploads("Drop in today's tradebook from your broker"):
         with markup.refusals():
-            _read(uploads, at_once=True)
+            if checked := _read(uploads, at_once=True):
+                _import(*checked)
+
+
+def choose(book: str) -> tuple[bool, core.tradebook.Tradebook | None]:
+    """For a page with its own button. Returns whether files are chosen, and their tradebook if it can be imported."""
+    uploads = _uploads("Your broker's file as it comes: CSV, Excel or zip")
+    if not uploads:
+        _where_to_find()
+        return False, None
+    with markup.refusals():
+        if checked := _read(uploads):
+            tradebook, key, hints = checked
+            would = _once(
+                key, (hints, book), lambda: core.tradebook.preview_tradebook(session.workspace(), tradebook, book)
+            )
+            _would_add(would)
+            return True, tradebook if would.fills or would.repeats else None
+    return True, None
 
 
 def show() -> None:
@@ -199,7 +232,8 @@ def show() -> None:
     elif uploads := _uploads(
         "Your broker's tradebook as it comes, or your own sheet: CSV, Excel or zip. Several years can go in together."
     ):
-        _read(uploads, at_once=False)
+        if checked := _read(uploads):
+            _import(*checked)
     else:
         _where_to_find()
         tradebook_files.show()

@@ -42,9 +42,10 @@ def _names(unknown: dict[str, str]) -> None:
 
 def _prices() -> None:
     workspace, book = session.workspace(), session.book().name
+    job = core.upkeep.current_job(workspace)
+    is_busy = bool(job and job.is_running)
     if st.session_state.get("is_fetching_for_a_tradebook"):
-        job = core.upkeep.current_job(workspace)
-        if job and job.is_running:
+        if is_busy:
             job_progress.show()
             return
         del st.session_state.is_fetching_for_a_tradebook
@@ -57,7 +58,7 @@ def _prices() -> None:
         lacking = formats.some_of([*unpriced.symbols, *unpriced.names.values()], 3)
         markup.show(markup.quiet(f"No prices for {lacking}. They add charts and the market's state."), width="content")
         if unpriced.symbols and st.button(
-            f"Fetch {formats.count(len(unpriced.symbols), 'symbol')} from Yahoo", size="small"
+            f"Fetch {formats.count(len(unpriced.symbols), 'symbol')} from Yahoo", size="small", disabled=is_busy
         ):
             core.upkeep.start_job(
                 workspace, lambda progress: core.prices.fetch_for_tradebook(workspace, book, progress)

@@ -36,7 +36,9 @@ def show() -> None:
     path: dict[object, core.teaching.Belief] = {
         str(day): then for day, then in core.teaching.belief_path(workspace, chosen, book).items()
     }
-    for column, shown in zip(st.columns(2), (("mean_r", "Mean R", "+.2f"), ("won", "Win rate", ".0%")), strict=True):
+    for column, shown in zip(
+        st.columns(2), (("mean_r", "Expectancy, R", "+.2f"), ("won", "Win rate", ".0%")), strict=True
+    ):
         with column:
             _moved(path, *shown)
     st.caption("Each starts from the setup's record in other markets, and moves only on trades that were a fair test.")
@@ -47,10 +49,10 @@ def show() -> None:
             markup.join(each.name, markup.chip("thin") if each.is_thin else ""),
             formats.number(each.count, 0),
             str(each.set_apart or ""),
-            markup.join(f"{each.won.mean:.0%}", markup.quiet(f"({each.won.ends(formats.percent)})")),
+            markup.join(f"{each.won.mean:.0%}", markup.quiet(each.won.in_brackets(formats.percent))),
             markup.join(
                 markup.signed(formats.r_multiple(each.mean_r.mean), round(each.mean_r.mean, 2)),
-                markup.quiet(f"({each.mean_r.ends()})"),
+                markup.quiet(each.mean_r.in_brackets()),
             ),
         )
         for each in listed[paging.first_row(len(listed), "beliefs") :][: paging.PAGE]
@@ -59,7 +61,7 @@ def show() -> None:
         markup.show(
             markup.table(
                 rows,
-                ("Setup and market", "Trades", "Left out", "Win rate", "Mean result after charges"),
+                ("Setup and market", "Trades", "Left out", "Win rate", "Expectancy after charges"),
                 numeric_from=1,
             )
         )

@@ -52,9 +52,9 @@ def sources(habit: core.teaching.Habit, *, is_open: bool = False) -> markup.Html
     return markup.tag("details", markup.tag("summary", "Its trades, month by month"), trades, months)
 
 
-def _card(line: core.journal.HabitLine, place: str) -> None:
+def _card(line: core.journal.HabitLine) -> None:
     habit, memory = line.habit, line.memory
-    with st.container(border=True, gap="xxsmall", key=f"{place}-habit-{habit.kind}-{memory.id}"):
+    with st.container(border=True, gap="xxsmall", key=f"habit-{habit.kind}-{memory.id}"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             markup.show(
                 markup.tag("b", line.title),
@@ -64,15 +64,17 @@ def _card(line: core.journal.HabitLine, place: str) -> None:
                 markup.link(memory.id, "memory", id=memory.id),
             )
             if habit.has_hurt or habit.cost is None or (habit.is_owned_up and habit.verdict != "helpful"):
-                make_a_rule(habit, f"{place} {memory.id}")
-            corrections.wrong_or_restore(memory, f"{place} habit")
+                make_a_rule(habit, memory.id)
+            corrections.wrong_or_restore(memory, "habit")
         markup.show(markup.stacked(*memory.text.split("\n"), str(line.heeding)), sources(habit))
 
 
-def show(report: core.journal.HabitReport, place: str) -> None:
+def show() -> None:
     """A card for each habit, one line for all that chance explains, and one for each that is marked wrong."""
+    report = core.journal.read_habits(session.workspace(), session.book().name)
+    markup.show(markup.tag("b", report.headline))
     for line in report.established:
-        _card(line, place)
+        _card(line)
     if report.by_chance:
         records = (markup.cited(f"{line.memory.text.splitlines()[0]} [{line.memory.id}]") for line in report.by_chance)
         summary = markup.tag("summary", markup.quiet(report.the_rest))
@@ -80,6 +82,6 @@ def show(report: core.journal.HabitReport, place: str) -> None:
     for line in report.marked_wrong:
         with st.container(horizontal=True, vertical_alignment="center"):
             markup.show(markup.quiet(f"{line.title} is marked wrong, so it gives no warning."), width="content")
-            corrections.wrong_or_restore(line.memory, f"{place} habit")
+            corrections.wrong_or_restore(line.memory, "habit")
     if report.unseen:
         markup.show(markup.quiet(*report.unseen))

@@ -6,7 +6,7 @@ import streamlit as st
 
 import core
 from app import markup, session
-from app.widgets.memory import cards, corrections, habits
+from app.widgets.memory import cards, corrections
 from app.widgets.shared import paging
 from core import formats
 
@@ -71,11 +71,9 @@ def _is_everything(wanted: core.MemoryFilter) -> bool:
 
 
 def _the_traders_own(wanted: core.MemoryFilter) -> list[str]:
-    """Habits, then rules and notes. Returns the ids that are ticked."""
+    """Rules and notes. Returns the ids that are ticked."""
     workspace = session.workspace()
-    report = core.journal.read_habits(workspace, session.book().name)
-    markup.show(markup.tag("span", "Your habits", style="big"), markup.tag("p", report.headline))
-    habits.show(report, "memory")
+    markup.show(markup.link("Your habits, and what each has cost, are in the Journal.", "journal", view="habits"))
     told = [memory for kind in TOLD for memory in core.list_memories(workspace, replace(wanted, kind=kind))]
     if told:
         markup.show(markup.tag("span", "Your rules and notes", style="big"))

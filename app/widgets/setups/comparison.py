@@ -8,7 +8,7 @@ from core import formats
 
 account_words = core.setups.account_words
 SHOWN_AT_FIRST = 7  # each takes a second or two
-HEAD = ("Setup", "Became", "Growth", "Worst fall", "Trades", "Invested", "Random accounts beaten")
+HEAD = ("Setup", "Became", "Growth", "Max drawdown", "Trades", "Invested", "Random accounts beaten")
 
 
 def _figures(curve: core.setups.Curve) -> tuple[str, ...]:

@@ -34,7 +34,7 @@ def _table(tested: core.setups.Backtest, cut: str | None) -> None:
         for name, row in groups.iloc[start : start + paging.PAGE].iterrows()
     )
     control = "Any day" if tested.control is core.setups.ControlKind.ANY_DAY else "Any share"
-    head = (cut or "", "Trades", "Won", "Average win", "Average loss", "A trade", control, "Edge")
+    head = (cut or "", "Trades", "Win rate", "Average win", "Average loss", "Expectancy", control, "Edge")
     markup.show(markup.table(rows, head, numeric_from=1))
 
 

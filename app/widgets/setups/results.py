@@ -22,7 +22,7 @@ def _tile(name: str, figure: str, note: str) -> str:
 
 def _tiles(account: core.setups.AccountTest) -> None:
     trades, members = formats.count(len(account.trades), "trade"), account.members
-    fall = f"worst fall {formats.percent(members.max_drawdown)}"
+    fall = f"max drawdown {formats.percent(members.max_drawdown)}"
     tiles = [
         _tile(account_words.members_name(account), account_words.growth(members), fall),
         _tile("Invested, on average", formats.percent(account.time_invested), f"in {trades}"),

@@ -45,20 +45,29 @@ def show(tested: core.setups.Backtest, oldest_first: pd.DataFrame, key: str) -> 
     chart = st.container()
     shown = {
         "Instrument": trades["symbol"],
-        "Entered": trades["entry_date"],
-        "At": trades["entry"],
-        "Left": trades["exit_date"],
-        "For": trades["exit"],
+        "Entry date": trades["entry_date"],
+        "Entry price": trades["entry"],
+        "Exit date": trades["exit_date"],
+        "Exit price": trades["exit"],
         "How it ended": trades["ending"].map({each: _ending(tested, each) for each in trades["ending"].unique()}),
     }
-    shown |= {"R": trades["r"]} if "r" in trades else {"Quantity": trades["quantity"], "Net, ₹": trades["net"].round()}
+    shown |= (
+        {"R": trades["r"]} if "r" in trades else {"Quantity": trades["quantity"], "Net P&L, ₹": trades["net"].round()}
+    )
     day, number = st.column_config.DateColumn(format="D MMM YYYY"), st.column_config.NumberColumn(format="%.2f")
     grouped = st.column_config.NumberColumn(format="localized")
     picked = st.dataframe(
         pd.DataFrame(shown),
         hide_index=True,
         height=280,
-        column_config={"Entered": day, "Left": day, "At": number, "For": number, "R": number, "Net, ₹": grouped},
+        column_config={
+            "Entry date": day,
+            "Exit date": day,
+            "Entry price": number,
+            "Exit price": number,
+            "R": number,
+            "Net P&L, ₹": grouped,
+        },
         placeholder="",
         on_select="rerun",
         selection_mode="single-row-required",

@@ -43,11 +43,8 @@ def show() -> bool:
     if job.is_running:
         _running(job)
         return True
-    then = st.session_state.pop("after_job", None)
     if job.failed:
         markup.notice(job.text, kind="error")
-    elif then and not job.cancel_asked:
-        session.done(job.text, then=then)
     else:
         markup.notice(job.text, markup.link("Open the Desk", "desk"))
     _retry_when_due()

@@ -1,4 +1,4 @@
-"""What needs the trader tonight, and the orders to tick off at their broker."""
+"""What needs the trader tonight, for the Scan, and the orders to tick off at their broker, for Trades."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -75,13 +75,24 @@ def show() -> None:
     found = core.scan.read_tonight(session.workspace(), session.book())
     by_kind = groupby(found.concerns, key=lambda concern: concern.kind)
     lines = [line for kind, concerns in by_kind for line in _lines(kind, list(concerns))]
+    if left := sum(not order.is_ticked for order in found.orders):
+        lines.append(markup.link(f"{formats.count(left, 'order')} to place or change at your broker", "trades"))
     place = st.container()  # always there, so that a form below it keeps its place
-    if not (lines or found.orders):
-        return
-    with place, st.container(border=True, gap="xsmall", key="tonight"):
-        left, right = st.columns([3, 2]) if lines and found.orders else (st.container(), st.container())
-        with left:
+    if lines:
+        with place, st.container(border=True, gap="xsmall", key="tonight"):
             markup.show(markup.stacked(markup.tag("b", "Tonight"), *lines))
+
+
+def at_the_broker() -> None:
+    """The orders, under a link to the rest of Tonight. A broken stop is named, since it cannot wait for a click."""
+    found = core.scan.read_tonight(session.workspace(), session.book())
+    broken = [each.trade.traded_as for each in found.concerns if each.trade and each.kind is core.scan.Need.STOP_BROKEN]
+    with st.container():  # always there, so that a form below it keeps its place
+        way_on = markup.link("See what needs you tonight, on the Scan.", "scan")
+        if broken:
+            markup.notice(f"Stop broken: {formats.some_of(broken, MOST_NAMED)}.", way_on, kind="warning")
+        elif found.concerns:
+            markup.show(way_on)
         if found.orders:
-            with right, st.container(gap="xsmall"):
+            with st.container(border=True, gap="xsmall", key="at-the-broker"):
                 _orders(found.orders)

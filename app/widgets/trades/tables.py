@@ -76,7 +76,7 @@ def ended(trades: list[core.Trade]) -> None:
         )
         for trade in trades
     )
-    markup.show(markup.table(rows, ("", "Position", "Entry", "Exit", "How it ended", "Charges", "Net result")))
+    markup.show(markup.table(rows, ("", "Position", "Entry", "Exit", "How it ended", "Charges", "Net P&L")))
 
 
 def money(funds: core.Funds) -> None:
@@ -104,15 +104,12 @@ def money(funds: core.Funds) -> None:
     )
 
 
-def shadows(working: list[core.Trade], latest: list[core.Trade]) -> None:
-    """Plans that were skipped or changed, followed with no money."""
+def in_brief(trades: list[core.Trade]) -> None:
+    """A line each, for orders and plans that hold no money."""
     workspace, book = session.workspace(), session.book()
     lines = []
-    for trade in working:
-        obstacle = core.paper.held_up_by(workspace, book, trade)
+    for trade in trades:
+        obstacle = trade.is_working and core.paper.held_up_by(workspace, book, trade)
         waits = markup.chip(f"Waiting: {obstacle}", "warning") if obstacle else ""
-        lines.append(markup.join(_link(trade), _what(trade), "·", _entry(trade), waits))
-    if lines:
-        markup.show(markup.stacked(*lines))
-    if latest:
-        ended(latest)
+        lines.append(markup.join(_link(trade), _what(trade), "·", _entry(trade) or sentences.ended_as(trade), waits))
+    markup.show(markup.stacked(*lines))
