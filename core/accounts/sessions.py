@@ -68,7 +68,8 @@ class Sessions:
     def evenings(self, days: Rows) -> Rows:
         """For each day, the last before the next full one. A rotation can sell and buy together only on a full day."""
         next_full = np.append(self._full_days, len(self.days))
-        return next_full[np.searchsorted(self._full_days, days, "right")] - 1
+        evenings: Rows = next_full[np.searchsorted(self._full_days, days, "right")] - 1
+        return evenings
 
     @cached_property
     def evening_of(self) -> Rows:
