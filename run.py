@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -71,21 +72,32 @@ def install(requirements: str, *options: str) -> None:
     stamp.write_text(pins, encoding="utf-8")
 
 
-def test(arguments: "list[str]") -> int:
+def static_checks() -> "list[subprocess.CompletedProcess[bytes]]":
     checks = [
         ["-m", "ruff", "check", "."],
         ["-m", "ruff", "format", "--check", "."],
         ["-m", "mypy"],
         ["-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-        # The full run's servers and browser need the cores for themselves.
-        [
-            "-m",
-            "pytest",
-            *([] if arguments else ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]),
-            *arguments,
-        ],
     ]
-    return int(any([subprocess.call([str(PYTHON), *check], cwd=ROOT) for check in checks]))  # noqa: C419 (run all)
+    return [
+        subprocess.run([str(PYTHON), *check], cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+        for check in checks
+    ]
+
+
+def test(arguments: "list[str]") -> int:
+    """The static checks use one core, so pytest starts beside them. Their reports follow its own."""
+    # Where Python is told to write no bytecode, each process that a test starts would compile all of this again.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", "app", "core"], cwd=ROOT)
+    with ThreadPoolExecutor(1) as beside:
+        checking = beside.submit(static_checks)
+        if arguments:  # the full run's servers and browser need the cores for themselves
+            checking.result()
+        options = arguments or ["-n", "auto", "--maxprocesses", "4", "--dist", "loadfile"]
+        tests_failed = subprocess.call([str(PYTHON), "-m", "pytest", *options], cwd=ROOT)
+    for check in checking.result():
+        sys.stdout.buffer.write(check.stdout)
+    return int(bool(tests_failed) or any(check.returncode for check in checking.result()))
 
 
 def main(arguments: "list[str]") -> int:

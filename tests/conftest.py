@@ -1,9 +1,12 @@
+import gc
 import inspect
 import os
 import shutil
 import socket
 import sys
 import time
+import uuid
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +16,8 @@ from hypothesis import Phase, settings
 import core
 from core.base import deadline
 from core.base.clock import now
+from core.store import folders
+from core.store.connection import Store
 from core.upkeep.demo import build
 from tests.canned_yahoo.sitecustomize import ShiftedTime, Yahoo
 from tests.desks import Clock, Paper, shares, stored
@@ -39,6 +44,10 @@ def pytest_addoption(parser):
 
 def pytest_ignore_collect(collection_path, config):
     return True if collection_path.name == "full" and not config.getoption("--full") else None
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or all the loaded code is searched for garbage, again and again
 
 
 @pytest.hookimpl(wrapper=True)
@@ -71,6 +80,14 @@ def only_loopback_and_no_keys():
         for name in list(os.environ):
             if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_")) and name != "TRADEMIND_HINDSIGHT_ENV":
                 patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_search_for_components():
+    """Each AppTest would look through every installed package for components. The app has only its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
         yield
 
 
@@ -164,8 +181,21 @@ def clock():
     return Clock("2026-03-02 17:00")
 
 
+@pytest.fixture(scope="session")
+def built_empty(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty") / "home"
+    core.open_workspace(home=folder).store.close()
+    return folder
+
+
 @pytest.fixture
-def workspace(clock):
+def workspace(built_empty, home, clock):
+    """A new profile. Copying one is much quicker than running every migration."""
+    if home.exists():
+        return core.open_workspace(now=clock)
+    shutil.copytree(built_empty, home)
+    with closing(Store(folders.profile_store(home, "default"))) as store:
+        store.set_meta("uid", uuid.uuid4().hex)
     return core.open_workspace(now=clock)
 
 

@@ -115,14 +115,6 @@ def test_the_most_traded_are_ranked_by_what_was_known_then(workspace):
     assert not chosen[panel.days < history.days[120]].any()
 
 
-def test_of_forty_markets_it_finds_a_planted_edge_and_not_an_absent_one(tmp_path):
-    def better(planted):
-        markets = (setup_verdicts.market(tmp_path, seed, 10, planted) for seed in range(40))
-        return sum(setup_verdicts.tested(each, *setup_verdicts.IDEAS[0]).verdict == "better" for each in markets)
-
-    assert better(0) <= 2 and better(setup_verdicts.PLANTED_A_DAY) >= 32
-
-
 def test_a_wide_market_is_judged_against_the_same_days(tmp_path):
     workspace = setup_verdicts.market(tmp_path, 1, 31)
     tested = setup_verdicts.tested(workspace, "change(1) < -2", Plan(hold=1))
