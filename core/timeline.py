@@ -92,6 +92,8 @@ class Snapshot:
 
 
 class Timeline:
+    _rank = staticmethod(indicators.trailing_rank)
+
     def __init__(
         self,
         member: Member,
@@ -114,11 +116,11 @@ class Timeline:
 
     @cached_property
     def mood(self) -> dict[str, Floats]:
-        return sentiment.parts(self.instrument.symbol, self.candles, self.indicators, self._market)
+        return sentiment.parts(self.instrument.symbol, self.candles, self.indicators, self._market, self._rank)
 
     @cached_property
     def regimes(self) -> Regimes:
-        return Regimes(self.candles, self.indicators, sentiment.score(self.mood))
+        return Regimes(self.candles, self.indicators, sentiment.score(self.mood), self._rank)
 
     @cached_property
     def forecaster(self) -> Forecaster:
@@ -155,6 +157,9 @@ class Timeline:
     def setup_days(self) -> dict[Definition, Mask]:
         """Where each setup holds: the trader's own first, then the built-in ones in their order."""
         return {each: self.holds(each.when) for each in self.saved} | self._built_in
+
+    def holding_at(self, index: int) -> list[Definition]:
+        return [setup for setup, holds in self.setup_days.items() if holds[index]]
 
     def leading(self, side: Side, *, saved: bool = True) -> NDArray[np.str_]:
         """The label of each day's foremost setup on one side, or an empty string."""
@@ -193,6 +198,16 @@ class Timeline:
         return History(self, have - 1)
 
 
+class LastCloseOnly(Timeline):
+    """For a scan of many series. It ranks no earlier close, and knows only the built-in setups."""
+
+    _rank = staticmethod(indicators.last_rank)
+
+    def holding_at(self, index: int) -> list[Definition]:
+        evaluator = conditions.Evaluator(self.candles)
+        return [setup for setup in setups.BUILT_IN if setup.condition.holds_at(evaluator, index)]
+
+
 @dataclass(frozen=True)
 class History:
     """A series up to one close. The stages reach candles and models only through this."""
@@ -227,7 +242,7 @@ class History:
         """`listed_by` are rotations that have it on their list, which no one series can tell."""
         line, index = self._timeline, self._index
         close = line.candles.close
-        holding = (*listed_by, *(setup for setup, holds in line.setup_days.items() if holds[index]))
+        holding = (*listed_by, *line.holding_at(index))
         return Snapshot(
             instrument=line.instrument,
             day=self.day,

@@ -1,21 +1,24 @@
 """Indicators for a whole series at once. Each value uses only its own candle and earlier ones."""
 
+from collections.abc import Callable
+
 import numpy as np
-import pandas as pd
 import talib
 
 from core.base.clock import TRADING_YEAR
 from core.market.candles import Candles, Floats
 
 Indicators = dict[str, Floats]
+Ranking = Callable[[Floats], Floats]
 FEWEST_TO_RANK = 60
+VOLUME_DAYS, FEWEST_VOLUMES = 20, 10
 
 
 def compute(candles: Candles) -> Indicators:
     high, low, close = candles.high, candles.low, candles.close
     macd, signal, histogram = talib.MACD(close, 12, 26, 9)
     upper, middle, lower = talib.BBANDS(close, 20, 2, 2)
-    volume = pd.Series(traded_volume(candles))
+    volume = traded_volume(candles)
     return {
         "rsi_14": talib.RSI(close, 14),
         "sma_20": middle,
@@ -29,13 +32,23 @@ def compute(candles: Candles) -> Indicators:
         "bb_lower": lower,
         "atr_14": talib.ATR(high, low, close, 14),
         "adx_14": talib.ADX(high, low, close, 14),
-        "volume_ratio": (volume / volume.rolling(20, min_periods=10).mean()).to_numpy(),
+        "volume_ratio": volume / mean_volume(volume),
     }
 
 
 def traded_volume(candles: Candles) -> Floats:
     """Vendors write zero for volume that they do not have."""
     return np.where(candles.volume > 0, candles.volume, np.nan)
+
+
+def mean_volume(volume: Floats) -> Floats:
+    """Over 20 days, of which at least 10 are known. As pandas' rolling mean, without its overhead."""
+    if not len(volume):
+        return volume
+    is_known, window = np.isfinite(volume), np.ones(VOLUME_DAYS)
+    total, known = (np.convolve(each, window)[: len(volume)] for each in (np.where(is_known, volume, 0), is_known))
+    mean: Floats = total / np.where(known >= FEWEST_VOLUMES, known, np.nan)
+    return mean
 
 
 def trailing_rank(values: Floats, window: int = TRADING_YEAR) -> Floats:
@@ -51,6 +64,16 @@ def trailing_rank(values: Floats, window: int = TRADING_YEAR) -> Floats:
     known = so_far[window:] - so_far[:-window]
     is_ranked = (known >= min(window, FEWEST_TO_RANK)) & (level > 0)
     ranks: Floats = (below + (level + 1) / 2) / np.where(is_ranked, known, np.nan)
+    return ranks
+
+
+def last_rank(values: Floats) -> Floats:
+    """As `trailing_rank` at the last value, and NaN before it."""
+    ranks, year = np.full(len(values), np.nan), values[-TRADING_YEAR:]
+    year = year[np.isfinite(year)]
+    if len(year) >= FEWEST_TO_RANK and np.isfinite(values[-1]):
+        below, level = np.count_nonzero(year < values[-1]), np.count_nonzero(year == values[-1])
+        ranks[-1] = (below + (level + 1) / 2) / len(year)
     return ranks
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.market.candles import Candles, Floats
-from core.technicals.indicators import Indicators, earlier, ratio, trailing_rank
+from core.technicals.indicators import Indicators, Ranking, earlier, ratio, trailing_rank
 
 STATE_SIZE = 5
 NEAR = 0.6  # root mean square difference between two states
@@ -93,11 +93,11 @@ def as_stored(regime: Regime | BroadRegime | None) -> dict[str, str]:
 class Regimes:
     """Each day's regime and state for one series."""
 
-    def __init__(self, candles: Candles, values: Indicators, mood: Floats) -> None:
+    def __init__(self, candles: Candles, values: Indicators, mood: Floats, rank: Ranking = trailing_rank) -> None:
         atr, average = values["atr_14"], values["sma_50"]
         stretch = ratio(candles.close - average, atr)
         slope = average - earlier(average, 10)
-        volatility = trailing_rank(atr / candles.close)
+        volatility = rank(atr / candles.close)
         rising, falling = (stretch > 0) & (slope > 0), (stretch < 0) & (slope < 0)
         self.trend = np.select([rising, falling], ["up", "down"], "sideways")
         self.volatility = np.select([volatility < 1 / 3, volatility > 2 / 3], ["low", "high"], "normal")

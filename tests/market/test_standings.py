@@ -101,3 +101,15 @@ def test_a_trailing_rank_is_the_rolling_rank_of_pandas(window):
     values = np.random.default_rng(0).choice([np.nan, np.inf, *range(40)], 700)
     expected = pd.Series(values).rolling(window, min_periods=min(window, 60)).rank(pct=True)
     np.testing.assert_array_equal(indicators.trailing_rank(values, window), expected)
+
+
+@pytest.mark.parametrize("length", [1, 30, 61, 70, 251, 700])
+def test_the_last_rank_is_the_last_of_the_trailing_ranks(length):
+    values = np.random.default_rng(length).choice([np.nan, np.inf, *range(40)], length)
+    np.testing.assert_array_equal(indicators.last_rank(values)[-1], indicators.trailing_rank(values)[-1])
+
+
+@pytest.mark.parametrize("length", [0, 5, 300])
+def test_mean_volume_is_the_rolling_mean_of_pandas(length):
+    volume = np.random.default_rng(0).choice([np.nan, np.nan, 100, 2500.5], length)
+    np.testing.assert_allclose(indicators.mean_volume(volume), pd.Series(volume).rolling(20, min_periods=10).mean())

@@ -76,6 +76,10 @@ class Condition:
         known: Mask = evaluator.values(self.node) == 1
         return known
 
+    def holds_at(self, evaluator: Evaluator, index: int) -> bool:
+        """At one close. The smallest tests go first, and the first that fails spares the rest."""
+        return all(evaluator.values(test)[index] == 1 for test in sorted(self._tests, key=lambda test: test.size))
+
     def holds_in(self, candles: Candles, sources: Sources) -> Mask:
         """At each close. Never, while a series that it reads is not stored."""
         known: Mask = self.values_in(candles, sources) == 1
