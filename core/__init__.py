@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from core import replay as replay
     from core import scan as scan
     from core import setups as setups
+    from core import shortlist as shortlist
     from core import teaching as teaching
     from core import tradebook as tradebook
     from core import upkeep as upkeep

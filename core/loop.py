@@ -46,7 +46,7 @@ def analyze(
     ticket; a rotation is judged only with it.
     """
     standpoint = standpoint_of(workspace, symbol, book, as_of)
-    listed_by = _rotations_called(workspace, setup) if setup else []
+    listed_by = rotations_called(workspace, setup) if setup else []
     if listed_by and quantity is None:
         raise Refusal(f"{setup} is a rotation, which has a list and no signals. The Scan shows its orders.")
     snapshot = replace(
@@ -70,7 +70,7 @@ def analyze(
     return Analysis(standpoint, brief, hypothesis)
 
 
-def _rotations_called(workspace: Workspace, name: str) -> list[Definition]:
+def rotations_called(workspace: Workspace, name: str) -> list[Definition]:
     saved = setup_rows.with_rotations(workspace.store)
     return [each.for_a_ticket for each in saved if each.is_rotation and each.name.casefold() == name.strip().casefold()]
 

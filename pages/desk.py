@@ -5,7 +5,7 @@ import streamlit as st
 import core
 from app import session
 from app.widgets.data import questions
-from app.widgets.desk import blind, board, hypothesis, setup_records, workings
+from app.widgets.desk import blind, board, hypothesis, setup_records, stepping, workings
 from app.widgets.journal import tradebook_import
 from app.widgets.memory import cards, thumbs
 from app.widgets.shared import practice_clock
@@ -32,11 +32,17 @@ if practising := core.blind_practice.session_of(workspace, book):
         st.stop()
     blind.score(practising)
 
+stepping.show()
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     symbol = session.pick_symbol(symbols)
     price = st.container()
     side = st.segmented_control(
-        "The case for", list(SIDES), default="Best", required=True, label_visibility="collapsed"
+        "The case for",
+        list(SIDES),
+        default="Best",
+        required=True,
+        label_visibility="collapsed",
+        key=f"side {symbol}" if stepping.is_on() else None,
     )
     remembers = st.toggle("Memory", True, help="Off, no past trade or lesson is weighed. Your rules still hold.")
     if book.is_practice:
@@ -45,7 +51,8 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         blind.offer()
     several = st.container(width="content")
 
-ordered = None if SIDES[side] else setup_records.from_the_account(symbol)
+with st.container():
+    ordered = None if SIDES[side] else setup_records.from_the_account(symbol)
 with several:
     setup, quantity = ordered or (setup_records.choose(symbol, SIDES[side]), None)
 analysis = core.analyze(
@@ -75,3 +82,4 @@ with detail:
     what_if_place = workings.show(analysis, remembered) if detail.open else None
 with middle:
     board.show(analysis, remembered, what_if_place)
+stepping.prepare_the_next()

@@ -1,4 +1,4 @@
-"""What on my list is worth a look tonight?"""
+"""What needs me tonight, and which few charts are worth a look?"""
 
 import streamlit as st
 
@@ -17,11 +17,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
         practice_clock.next_day()
     results.edit_watchlist()
 tonight.show()
-next_orders.show()
+orders, charted = st.container(), []
 if not core.symbols(workspace):
     markup.show("There are no prices to scan.", markup.link("Get some", "data"))
 elif found := results.result(everything):
-    headline.show(found)
+    shortlist = core.shortlist.draw_up(workspace, book, found)
+    charted = shortlist.picks
+    headline.show(found, shortlist)
     table.show(found)
     alerts.waiting()
+with orders:
+    next_orders.show(charted)
 events.show()

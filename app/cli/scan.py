@@ -93,6 +93,8 @@ def scan(
     rows = core.scan.in_order(rows, core.scan.SortBy(sort))
     account = core.get_book(opened, book)
     above = [found.headline, found.market]
+    if not (as_json or path) and (picks := core.shortlist.best_of(opened, account, found)):
+        above.append(f"Shortlist: {', '.join(pick.symbol for pick in picks)}.")
     above += map(str, core.scan.read_tonight(opened, account).concerns)
     above += [f"Alert {each.id}, {each}" for each in core.scan.list_alerts(opened, account) if each.met_on]
     for line in [*found.passed_over.values(), *(above if as_json else [])]:

@@ -172,7 +172,7 @@ def analysis_text(analysis: core.Analysis, ticket: core.Ticket) -> str:
             *(f"  {n} {stage.name}: {stage.status}. {stage.reason}" for n, stage in enumerate(analysis.stages, 1)),
             f"{hypothesis.verdict.upper()}, {hypothesis.confidence} confidence",
             *(f"  {line}" for line in hypothesis.evidence),
-            f"Best plan: {plan.side} {plan.contract.in_words(ticket.size.quantity)} at the next open, "
+            f"Best plan: {plan.side} {plan.contract.in_words(ticket.size.quantity)} {plan.way_in}, "
             f"{plan}, {plan.hold} days. "
             f"{ticket.size.reason} {ticket.note}".strip(),
             f"Wrong if {' or '.join(condition.text for condition in hypothesis.invalidation)}.",

@@ -16,6 +16,7 @@ from core.scan import ranking
 from core.setups import account_settings, account_tests, account_words, answer, backtests, library
 from core.setups.backtests import Backtest
 from core.setups.universe import Scope
+from core.shortlist import picks
 from core.technicals import setups
 from core.technicals.definitions import Definition
 from core.technicals.plan import InR, Level, Plan, Value, in_words
@@ -51,6 +52,10 @@ def tonight(workspace: Workspace, book: Book, asked: Asked) -> Reply:
         if row.is_worth_a_look and (idea := row.hypothesis).plan.side in (wanted.side or Side)
         if not wanted.setup or any(each.name in wanted.setup for each in row.snapshot.holding)
     ]
+    if not wanted.given:
+        ideas = [
+            f"{pick.symbol} ({pick.setup})" for pick in picks.best_of(workspace, book, scan) if not scan.shared_doubt
+        ]
     if ideas:
         reply.add(f"Worth a look tonight: {formats.some_of(ideas, MOST_NAMED)}.")
     else:

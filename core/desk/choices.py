@@ -1,10 +1,12 @@
 """Take, Modify and Skip. Each becomes a memory, and a plan that was not taken as it stood runs on as a shadow."""
 
 from dataclasses import replace
+from datetime import date
 
 from core.analysis import Analysis
 from core.analyst.hypothesis import thesis
 from core.base.errors import Refusal, RefusalCode
+from core.base.side import Side
 from core.desk import tickets
 from core.desk.tickets import Ticket
 from core.memory import records
@@ -33,8 +35,12 @@ def require_same_day(workspace: Workspace, book: Book, seen: Analysis | None) ->
         raise ClockMoved("The book's clock has moved since this ticket was drawn. Look at the new day first.")
 
 
+def _signal_of(symbol: str, day: date, side: Side) -> str:
+    return f"{symbol} {day} {side}"
+
+
 def _signal(seen: Analysis) -> str:
-    return f"{seen.snapshot.symbol} {seen.snapshot.day} {seen.hypothesis.plan.side}"
+    return _signal_of(seen.snapshot.symbol, seen.snapshot.day, seen.hypothesis.plan.side)
 
 
 def _earlier(workspace: Workspace, book: Book, seen: Analysis) -> list[tuple[int, Choice, Trade | None, Trade | None]]:
@@ -127,6 +133,13 @@ def skipped(workspace: Workspace, seen: Analysis) -> Memory | None:
     [memory] = records.by_numbers(workspace.store, [latest[0]])
     is_of_another = memory.status is not MemoryStatus.DELETED and Decision.of(memory).setup != seen.hypothesis.setup
     return None if is_of_another else memory
+
+
+def is_skipped(workspace: Workspace, book: Book, symbol: str, day: date) -> bool:
+    """Whether the trader's latest word on that close of an instrument, on either side, is to skip it."""
+    sql = "SELECT choice FROM choices WHERE book = ? AND signal IN (?, ?) ORDER BY memory_id DESC LIMIT 1"
+    latest = workspace.store.rows(sql, book.name, *(_signal_of(symbol, day, side) for side in Side))
+    return bool(latest and latest[0]["choice"] == Choice.SKIP)
 
 
 def skip(workspace: Workspace, seen: Analysis, reason: str = "") -> Memory:

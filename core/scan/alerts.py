@@ -167,6 +167,12 @@ def price_alerts(workspace: Workspace, symbol: str, book: str = LIVE) -> dict[in
     return {alert.id: float(level[1]) for alert in alerts if (level := A_LEVEL.fullmatch(alert.when))}
 
 
+def days_set(workspace: Workspace, book: Book) -> set[tuple[str, date]]:
+    """The symbol of each of a book's alerts, with the close at which it was set."""
+    rows = workspace.store.rows("SELECT symbol, set_on FROM alerts WHERE book = ?", book.name)
+    return {(symbol, date.fromisoformat(day)) for symbol, day in rows}
+
+
 def remove_alert(workspace: Workspace, number: int) -> None:
     with workspace.store.write():
         if not (0 < number < 2**63 and workspace.store.run("DELETE FROM alerts WHERE id = ?", number).rowcount):

@@ -1,20 +1,24 @@
 """The evening scan: what on the list is worth a look tonight."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
 from core.base import clock, formats
 from core.base.errors import Refusal
+from core.base.garbage import collecting_seldom
 from core.base.progress import Progress, unreported
 from core.market import market_list, resting, series
 from core.market.instruments import DEFAULTS, VIX
 from core.memory import precedent_rows, records
 from core.paper import order_checks
+from core.scan.market_picture import MarketPicture, picture_of
 from core.scan.readings import Evening
-from core.scan.rows import Scanner, Sighting
+from core.scan.rows import JUMP_WAITS, Scanner, Sighting
 from core.technicals import setup_rows
 from core.timeline import Snapshot, TooLittleHistory
 from core.trading import books, trade_rows
@@ -30,20 +34,26 @@ class Scan:
     market: str
     rows: list[Sighting] = field(default_factory=list)
     passed_over: dict[str, str] = field(default_factory=dict)
+    picture: MarketPicture | None = field(default=None, compare=False)
+
+    @cached_property
+    def shared_doubt(self) -> str | None:
+        """The age of most of the prices, where none of them is fresh."""
+        ages = Counter(row.doubt for row in self.rows if not row.is_behind and row.doubt != JUMP_WAITS)
+        return ages.most_common(1)[0][0] if ages and None not in ages else None
 
     @property
     def headline(self) -> str:
-        worth = sum(row.is_worth_a_look for row in self.rows)
+        """It counts setups, not verdicts: after a rising market the analyst advises most of them."""
         setups = sum(bool(row.hypothesis.setup) and not row.is_behind for row in self.rows)
         listed = sum(not row.is_behind for row in self.rows)  # not those whose prices stopped long ago
         scanned = formats.count(listed, "instrument")
         doubts = sum(bool(row.doubt) for row in self.rows)
-        if worth:
-            return f"{worth} of {scanned} {'is' if worth == 1 else 'are'} worth a look."
         if doubts == len(self.rows):
             return "Nothing tonight: no instrument on the list has fresh prices and enough history."
-        found = f"{formats.count(setups, 'setup')}, and none worth a look" if setups else "no setup"
-        return f"Nothing tonight: {scanned} {'shows' if listed == 1 else 'show'} {found}."
+        if setups:
+            return f"{setups} of {scanned} {'shows' if setups == 1 else 'show'} a setup."
+        return f"Nothing tonight: {scanned} {'shows' if listed == 1 else 'show'} no setup."
 
 
 def scan_list(workspace: Workspace, everything: bool = False, book: Book | None = None) -> list[str]:
@@ -78,7 +88,7 @@ def _of_the_index(workspace: Workspace, index: Snapshot) -> list[str]:
 
 def _breadth(workspace: Workspace, evening: Evening, index: Snapshot | None) -> list[str]:
     """Of the whole market if there is one, or else of the large shares on the index's day."""
-    standings, newest = evening.standings, evening.newest
+    standings, newest = evening.standings, evening.newest and evening.newest[-1:]
     if standings and newest:
         short, long = (standings.breadth(newest, period)[0] for period in (50, 200))
         if math.isfinite(short):
@@ -103,6 +113,7 @@ def _market_in_words(workspace: Workspace, evening: Evening, last_close: date, t
     return " ".join(said)
 
 
+@collecting_seldom()
 def run_scan(
     workspace: Workspace, book: str = LIVE, *, everything: bool = False, progress: Progress = unreported
 ) -> Scan:
@@ -113,7 +124,8 @@ def run_scan(
         raise Refusal("There are no prices to scan. Fetch or import some first.")
     progress(0, "Reading the prices")
     scanner = Scanner(workspace, account)
-    result = Scan(_market_in_words(workspace, scanner.evening, scanner.last_close, workspace.date_in(account)))
+    market = _market_in_words(workspace, scanner.evening, scanner.last_close, workspace.date_in(account))
+    result = Scan(market, picture=picture_of(workspace, scanner.evening, _index(workspace, scanner.evening)))
     rows = result.rows
     for done, symbol in enumerate(symbols):
         progress(done / len(symbols), f"Scanning {symbol} ({done + 1} of {len(symbols)})")

@@ -1,7 +1,7 @@
 """Each instrument's latest close, as the scan reads it. For a whole market that takes only its recent candles."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
@@ -15,9 +15,9 @@ from core.market.candles import Candles
 from core.market.panel import Member, Panel
 from core.market.standings import Standings
 from core.models.forecast import LEAST_HISTORY, Forecast
-from core.technicals import setup_rows
+from core.technicals import conditions, setup_rows
 from core.technicals.definitions import Definition
-from core.timeline import History, Snapshot, Timeline
+from core.timeline import History, LastCloseOnly, Snapshot
 from core.trading.price_feed import PriceFeed
 from core.workspace import Workspace
 
@@ -77,9 +77,9 @@ class Evening:
 
     @cached_property
     def newest(self) -> Candles | None:
-        """The last candle of the instrument whose prices run furthest."""
-        latest = (self._member(symbol).candles[-1:] for symbol in series.symbols(self._workspace.store))
-        return max(filter(len, latest), key=lambda candles: candles.day(0), default=None)
+        """The recent candles of the instrument whose prices run furthest."""
+        latest = (self._member(symbol).candles for symbol in series.symbols(self._workspace.store))
+        return max(filter(len, latest), key=lambda candles: (candles.day(-1), len(candles)), default=None)
 
     def _saved_holding(self, symbol: str) -> Iterator[Definition]:
         """From the whole series, since the trader's own conditions may look back any distance."""
@@ -89,15 +89,23 @@ class Evening:
             if holds[candles.count_through(self._day) - 1]:
                 yield setup
 
+    def with_own(self, snapshot: Snapshot, own: Sequence[Definition]) -> Snapshot:
+        """With those of the trader's setups holding, and the levels that their plans read from the whole series."""
+        levels = dict(snapshot.levels)
+        for value in {value for setup in own for value in setup.plan.values}:
+            candles, formula = series.cached(self._workspace.store, snapshot.symbol), conditions.value(value.text)
+            values = formula.values_in(candles, formula.sources(self._workspace.market))
+            levels[value] = _known(values[candles.count_through(self._day) - 1])
+        return replace(snapshot, holding=(*own, *snapshot.holding), levels=levels)
+
     def _latest(self, symbol: str) -> tuple[History, Snapshot]:
         workspace, member = self._workspace, self._member(symbol)
         if self.standings is None or len(member.candles) < LEAST_HISTORY:  # a refusal names the whole series' dates
             history = workspace.timeline(symbol).as_of(self._day)
             return history, history.snapshot()
-        line = Timeline(member, workspace.backdrop, workspace.home / "models")
+        line = LastCloseOnly(member, workspace.backdrop, workspace.home / "models")
         history = line.as_of(self._day)
-        snapshot = history.snapshot()
-        return history, replace(snapshot, holding=(*self._saved_holding(symbol), *snapshot.holding))
+        return history, self.with_own(history.snapshot(), list(self._saved_holding(symbol)))
 
     def _standing(self, snapshot: Snapshot) -> Standing:
         candles = self._member(snapshot.symbol).candles[-TRADING_YEAR - 1 :]

@@ -24,6 +24,7 @@ from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 LARGE_ORDER, TOO_LARGE = 0.01, 0.1  # of a usual day's volume
+JUMP_WAITS = "a price jump waits for your answer"
 
 
 @dataclass(frozen=True)
@@ -109,14 +110,16 @@ class Scanner:
         self._with_models = loop.heeds_models(workspace)
         self._market_on = cache(partial(market_on, workspace.backdrop))
 
-    def row_for(self, symbol: str, setup: str | None = None) -> Sighting:
-        """`setup` names which to judge, of those that hold. Raises TooLittleHistory."""
+    def row_for(self, symbol: str, setup: str | None = None, quantity: int | None = None) -> Sighting:
+        """`setup` names which to judge, and `quantity` is what its account buys. Raises TooLittleHistory."""
         workspace, today, with_models = self._workspace, self._today, self._with_models
         reading = self.evening.reading(symbol)
         if with_models:
             history = workspace.timeline(symbol).as_of(self.last_close)
             reading = replace(reading, snapshot=history.snapshot(), forecast=history.forecast())
         snapshot = reading.snapshot
+        if setup and quantity:
+            snapshot = self.evening.with_own(snapshot, loop.rotations_called(workspace, setup))
         if setup:
             snapshot = _judged_as(snapshot, setup)
         side = side_in_question(snapshot, None) if setup else side_that_fits(snapshot, self._funds)
@@ -125,12 +128,14 @@ class Scanner:
             workspace.store, snapshot, side, today, recall.NO_STORY, self._set_aside, is_on=True, weighing=weighing
         )
         state = self._market_on(snapshot.day)
-        brief = Brief(snapshot, reading.forecast, recalled, self._funds, preferred=side, market=state)
+        brief = Brief(
+            snapshot, reading.forecast, recalled, self._funds, preferred=side, market=state, quantity=quantity
+        )
         hypothesis = loop.decide(brief)
         ticket = tickets.ticket_for(workspace, brief, hypothesis, today)
         plan, age, doubt = ticket.plan, (today - snapshot.day).days, None
         if reading.has_open_jump:
-            doubt = "a price jump waits for your answer"
+            doubt = JUMP_WAITS
         elif clock.is_stale(snapshot.day, self.last_close):
             doubt = f"{formats.count(age, 'day')} old"
         elif (market := self.evening.standings) and snapshot.day < market.last_day:
@@ -146,7 +151,7 @@ class Scanner:
             events=calendar.within(workspace.store, plan.symbol, self._first_open, plan.hold, is_future=is_future),
             is_held=symbol in self._funds.tied_up,
             standing=reading.standing,
-            is_behind=bool(self.evening.newest and clock.is_stale(snapshot.day, self.evening.newest.day(0))),
+            is_behind=bool(self.evening.newest and clock.is_stale(snapshot.day, self.evening.newest.day(-1))),
             with_models=with_models,
             book=self._book.name,
             asked_for=setup,

@@ -12,7 +12,7 @@ from core.base.side import Side
 from core.market.candles import Candle, Floats
 from core.market.instruments import Instrument
 from core.technicals.definitions import Definition
-from core.technicals.plan import Plan
+from core.technicals.plan import EntryKind, Plan
 from core.timeline import Snapshot
 from core.trading import levels
 from core.trading.contracts import Contract, contract_for, obstacle
@@ -48,6 +48,14 @@ class PricedPlan:
 
     def __str__(self) -> str:
         return ", ".join([levels_in_words(self.stop, self.target), *self.tactics_in_words])
+
+    @property
+    def way_in(self) -> str:
+        """As in "at the next open", or "above 101.50"."""
+        if self.tactics.entry is EntryKind.NEXT_OPEN:
+            return "at the next open"
+        is_above = (self.tactics.entry is EntryKind.STOP) == (self.side is Side.LONG)
+        return f"{'above' if is_above else 'below'} {formats.number(self.entry)}"
 
     @property
     def tactics_in_words(self) -> list[str]:

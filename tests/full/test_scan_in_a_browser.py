@@ -13,6 +13,7 @@ def test_a_market_is_narrowed_and_exported_and_an_alert_is_met(market, home, bro
     with app_at(home) as url:
         tab = browser(f"{url}/scan?profile=default&book=p")
         sees(tab, "of the 34 most traded shares closed above")
+        tab.get_by_text("See the rest.").click()
         press(tab, "Everything", role="radio")
         tab.get_by_role("textbox", name="Condition").fill("rs_rank > 80")
         tab.keyboard.press("Enter")
@@ -30,6 +31,7 @@ def test_a_market_is_narrowed_and_exported_and_an_alert_is_met(market, home, bro
         core.advance(market, "p")
         tab.goto(f"{url}/scan?profile=default&book=p")
         sees(tab, "That happened on")
+        tab.get_by_text("See the rest.").click()
         expect(tab.get_by_role("textbox", name="Condition")).to_have_value("rs_rank > 80")
         twice(tab, "Dismiss")
         assert core.scan.list_alerts(market, core.get_book(market, "p")) == []

@@ -18,7 +18,8 @@ def test_each_row_is_what_the_desk_would_say_and_the_advised_come_first(demo):
         desk = core.analyze(demo, row.snapshot.symbol, "practice")
         assert (row.hypothesis, row.base_rate) == (desk.hypothesis, desk.base_rate)
     worth = [row.is_worth_a_look for row in found.rows]
-    assert len(worth) == 4 and worth == sorted(worth, reverse=True) and found.headline.startswith(f"{sum(worth)} of 4")
+    assert len(worth) == 4 and worth == sorted(worth, reverse=True)
+    assert found.headline.startswith(f"{sum(bool(row.hypothesis.setup) for row in found.rows)} of 4 instruments show")
     assert "SIM-INDEX closed at" in found.market
 
 

@@ -1,7 +1,5 @@
 """Each setup's meaning and record."""
 
-from contextlib import suppress
-
 import streamlit as st
 
 import core
@@ -27,8 +25,12 @@ def from_the_account(symbol: str) -> tuple[str, int] | None:
     """The setup in the address and the quantity that its account buys, where one of the Scan's orders led here."""
     name = st.query_params.get("setup")
     if name and st.query_params.get("sized") == "account":
-        with suppress(core.Refusal):  # it has been placed, or this is another share or day
-            return name, core.setups.quantity_to_buy(session.workspace(), name, symbol, session.book())
+        workspace, book = session.workspace(), session.book()
+        try:
+            return name, core.setups.quantity_to_buy(workspace, name, symbol, book)
+        except core.Refusal as refusal:
+            if symbol not in core.funds(workspace, book).tied_up:  # or else it has been placed, which the Desk shows
+                markup.notice(str(refusal), "The ticket below is not that order.", kind="warning")
     return None
 
 

@@ -10,6 +10,7 @@ import streamlit as st
 import core
 from app import markup, sentences, session
 from app.charts.price import Level
+from app.widgets.desk import stepping
 from app.widgets.shared import capital, fields
 from app.widgets.trades import tactics, warning
 from core import formats
@@ -34,8 +35,8 @@ def _take(analysis: core.Analysis, order: core.Order) -> None:
         except core.desk.ClockMoved as moved:
             session.done(str(moved))
         if placed.is_new and placed.trade.kind is core.TradeKind.PLAN:
-            session.done(f"Planned: {order.side} {formats.number(order.quantity, 0)} {order.symbol}. {NOT_SENT}")
-        session.done(
+            stepping.done(f"Planned: {order.side} {formats.number(order.quantity, 0)} {order.symbol}. {NOT_SENT}")
+        stepping.done(
             sentences.trade_line(placed.trade) if placed.is_new else f"Already placed, as trade {placed.trade.id}."
         )
 
@@ -48,7 +49,7 @@ def _skip(analysis: core.Analysis, reason: str, quote: core.desk.Quote | None) -
             session.done(str(moved))
         if quote:
             warning.heed(quote.concerns)
-        session.done(f"Skipped, and remembered as {decision.id}. {sentences.after_a_skip(decision)}")
+        stepping.done(f"Skipped, and remembered as {decision.id}. {sentences.after_a_skip(decision)}")
 
 
 def _keep_quantity_shown() -> None:
@@ -85,7 +86,7 @@ def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizi
 
 
 def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizing: str) -> None:
-    stakes = quote.stakes
+    stakes, is_crowded = quote.stakes, quote.crowd and not session.blind()
     charges = f"{sentences.charge_lines(stakes.charges)}. It breaks even at {formats.number(stakes.break_even)}."
     markup.show(
         f"Risks {formats.rupees(stakes.risk)}{f' to make {stakes.reward_to_risk:.1f} R' if order.target else ''} ·",
@@ -94,6 +95,7 @@ def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizi
         "" if session.blind() else markup.quiet(markup.phrased(sizing), ticket.note),
         *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
         *([] if session.blind() else markup.event_chips(quote.events)),
+        markup.tag("div", "With this order,", str(quote.crowd), style="notice warning") if is_crowded else "",
         markup.tag("p", *quote.own_record) if quote.own_record and not session.blind() else "",
     )
 
@@ -214,7 +216,10 @@ def ticket(analysis: core.Analysis) -> Edited:
     with st.container(horizontal=True, gap="xsmall"):
         take = st.container(width="content")
         is_skipped = st.button(
-            "Skip", help="Remembers that you passed, and shows later what the plan would have made.", key=f"skip {key}"
+            "Skip",
+            help="Remembers that you passed, and shows later what the plan would have made.",
+            key=f"skip {key}",
+            shortcut="Alt+S" if stepping.is_on() else None,
         )
         entered = st.container(width="content")
         why = "Kept with the decision, beside what was recommended."

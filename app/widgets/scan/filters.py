@@ -23,7 +23,7 @@ def draw(views: list[str], usual: str) -> tuple[str, list[str], str, core.scan.S
     known = core.scan.setup_names(workspace)
     kept = json.loads(core.upkeep.preference(workspace, "scan") or "{}")
     starting = (
-        kept.get("view") or usual,
+        kept["view"] if kept.get("view") in views else usual,
         [name for name in kept.get("setups", []) if name in known],
         kept.get("condition", ""),
         core.scan.SortBy(kept.get("sort", core.scan.SortBy.EDGE)),

@@ -1,4 +1,4 @@
-"""The scan's table, with the ways to narrow, sort and export it."""
+"""All that was scanned, folded under the shortlist: a table, with the ways to narrow, sort and export it."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from app.widgets.scan import filters
 from app.widgets.shared import paging
 from core import formats
 
-WORTH, SIGNALS, EVERYTHING = "Worth a look", "Every signal", "Everything"
+SIGNALS, EVERYTHING = "Every signal", "Everything"
 ROWS = 10
 RS = "Relative strength: the percentage of the market's shares that rose less in a year."
 EDGE = "Against the same plan in the most traded shares, on the same days. The range is a 95% interval."
@@ -80,7 +80,7 @@ def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str |
         return markup.stacked(levels if size.reason == said_above else reason, markup.join(*chips))
     instead = f" of {plan.symbol}" if plan.symbol != row.snapshot.symbol else ""
     order = f"{'Buy' if plan.side is core.Side.LONG else 'Sell'} {plan.contract.in_words(size.quantity)}{instead}"
-    order += f", risking {formats.rupees(plan.risk * size.quantity)}"
+    order += f" {plan.way_in}, risking {formats.rupees(plan.risk * size.quantity)}"
     return markup.stacked(
         order if row.is_worth_a_look else markup.quiet(f"If taken anyway: {order[0].lower()}{order[1:]}"),
         levels,
@@ -91,7 +91,6 @@ def _plan(row: core.Sighting, for_all: set[core.scan.Event], shared_doubt: str |
 
 def _views(rows: list[core.Sighting]) -> dict[str, list[core.Sighting]]:
     return {
-        WORTH: [row for row in rows if row.is_worth_a_look],
         SIGNALS: [row for row in rows if row.hypothesis.setup and not row.is_behind],
         EVERYTHING: rows,
     }
@@ -101,7 +100,7 @@ def _chosen(found: core.Scan) -> list[core.Sighting]:
     """Draws the filters. A condition that cannot be read is named, and leaves no rows."""
     workspace = session.workspace()
     usual = next(name for name, rows in _views(found.rows).items() if rows) if len(found.rows) > ROWS else EVERYTHING
-    view, names, text, by = filters.draw([WORTH, SIGNALS, EVERYTHING], usual)
+    view, names, text, by = filters.draw([SIGNALS, EVERYTHING], usual)
     with markup.refusals():
         rows = _views(core.scan.with_setups(workspace, found.rows, names) if names else found.rows)[view]
         if text.strip():
@@ -125,7 +124,7 @@ def _exports(rows: list[core.Sighting]) -> None:
             "As a spreadsheet",
             core.scan.as_sheet,
             "csv",
-            "With the quantity, stop and target of each row that is worth a look, to key into Kite.",
+            "With the quantity, stop and target of each row that is advised, to key into Kite.",
         ),
     )
     for label, write, kind, how in files:
@@ -147,7 +146,7 @@ def _table(rows: list[core.Sighting], for_all: set[core.scan.Event], shared_doub
     names = markup.term("RS", RS), markup.term("Volume", "Against its 20-day average."), "52-week high"
     known = [at for at in range(len(names)) if any(each[at] for each in figures)]
     similar = "Similar trades, per ₹1,000 risked"
-    head = "Instrument", "Three months", "Setup", similar, *(names[at] for at in known), "Plan, at the next open"
+    head = "Instrument", "Three months", "Setup", similar, *(names[at] for at in known), "Plan"
     cells = (
         (
             *(_instrument(row), small.line(row.standing.closes) if row.standing else "", _idea(row), _remembered(row)),
@@ -164,12 +163,7 @@ def events_for_all(found: core.Scan) -> set[core.scan.Event]:
     return {each for row in found.rows[:1] for each in row.events if all(each in other.events for other in found.rows)}
 
 
-def shared_doubt(found: core.Scan) -> str | None:
-    """The age of the prices, where none of them is fresh."""
-    return found.rows[0].doubt if found.rows and all(row.doubt for row in found.rows) else None
-
-
-def show(found: core.Scan) -> None:
+def _all_of(found: core.Scan) -> None:
     rows = _chosen(found) if found.rows else []
     if rows:
         place = st.container()
@@ -178,10 +172,18 @@ def show(found: core.Scan) -> None:
             markup.show(markup.quiet(formats.count(len(rows), "instrument")))
             _exports(rows)
         with place:
-            markup.show(_table(rows[first:][:ROWS], events_for_all(found), shared_doubt(found)))
+            markup.show(_table(rows[first:][:ROWS], events_for_all(found), found.shared_doubt))
     if any(row.edge for row in rows):
         caveat = "Leads over the market are small, and the top of a long list is partly luck."
         markup.show(markup.quiet(caveat), markup.link("Test memory's picks in the Lab", "lab", view="memory"))
     if found.passed_over:
         with st.expander(f"{formats.count(len(found.passed_over), 'instrument')} without enough history"):
             markup.show(markup.stacked(*found.passed_over.values()))
+
+
+def show(found: core.Scan) -> None:
+    """It starts open only for a list that fits on one page."""
+    rest = st.expander(f"See the rest. {found.headline}", len(found.rows) <= ROWS, key="rest", on_change="rerun")
+    if rest.open:
+        with rest:
+            _all_of(found)

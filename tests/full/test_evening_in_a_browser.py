@@ -1,0 +1,60 @@
+"""A whole evening by keyboard: the Scan's shortlist, each chart on the Desk, and back."""
+
+from playwright.sync_api import expect
+
+import core
+from core.market import industries
+from tests.desks import cli
+from tests.full.processes import app_at
+from tests.full.steps import sees, settled
+
+
+def key(tab, name):
+    settled(tab)
+    tab.keyboard.press(name)
+
+
+def is_at(tab, place, symbol):
+    expect(tab.locator(".st-key-stepping")).to_contain_text(f"{place} of 12")
+    expect(tab.get_by_role("combobox", name="Instrument")).to_have_value(symbol)
+
+
+def test_a_dozen_charts_are_planned_skipped_and_watched_without_the_mouse(market, home, browser):
+    assert cli("setup", "add", "strong", "--when", "close > 0", "--rank-by", "change(60)").exit_code == 0
+    industries.save(market.store, dict.fromkeys(core.symbols(market), "Power"))
+    book = core.get_book(market, "p")
+    with app_at(home) as url:
+        tab = browser(f"{url}/scan?profile=default&book=p")
+        sees(tab, "12 charts for tonight.")
+        expect(tab.locator(".st-key-shortlist img")).to_have_count(12)
+        listed = [pick.symbol for pick in core.shortlist.read_shortlist(market, book).picks]
+
+        key(tab, "j")
+        is_at(tab, 1, listed[0])
+        key(tab, "j")
+        is_at(tab, 2, listed[1])
+        key(tab, "k")
+        is_at(tab, 1, listed[0])
+        key(tab, "Alt+t")
+        is_at(tab, 2, listed[1])
+        key(tab, "Alt+w")
+        is_at(tab, 3, listed[2])
+        key(tab, "Alt+t")
+        is_at(tab, 4, listed[3])
+        sees(tab, "of your book is in Power")
+
+        tab.reload()
+        is_at(tab, 4, listed[3])
+        settled(tab)
+        tab.get_by_role("textbox", name="Why").focus()
+        tab.keyboard.type("just a weak base")  # its j and k step nowhere
+        for place in range(4, 13):
+            is_at(tab, place, listed[place - 1])
+            key(tab, "Alt+s")
+        sees(tab, "Done for tonight: 2 planned, 9 skipped, 1 watched.")
+
+        assert {trade.symbol for trade in core.funds(market, book).trades} == {listed[0], listed[2]}
+        assert [alert.symbol for alert in core.scan.list_alerts(market, book)] == [listed[1]]
+        assert "just a weak base" in core.desk.skipped(market, core.analyze(market, listed[3], "p")).text
+        key(tab, "n")
+        sees(tab, "12 charts for tonight.")
