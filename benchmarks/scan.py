@@ -37,10 +37,10 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
         core.new_book(workspace, BOOK, START)
     first, first_peak = in_a_new_process(_scan, many.home)
     yield Result(f"First-ever scan of {MANY} shares", first / b, 300, "B")
-    yield Result("A new day's, with nothing remembered", _next_days_scan(many)[0] / b, 100, "B")
+    yield Result("A new day's, with nothing remembered", _next_days_scan(many)[0] / b, 60, "B")
     lessons = [sum(core.study(each).added.values()) for each in (few, many)][-1]
     new_day, peak = _next_days_scan(many)
-    yield Result(f"A new day's, with {lessons:,} lessons", new_day / b, 100, "B")
+    yield Result(f"A new day's, with {lessons:,} lessons", new_day / b, 60, "B")
     repeat = in_a_new_process(_scan, many.home)[0]
     yield Result("A repeat", repeat / b, 300, "B")
     yield Result(f"Its time over that of {FEW}", repeat / in_a_new_process(_scan, few.home)[0], 12, "x")
