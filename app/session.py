@@ -56,7 +56,7 @@ def begin() -> None:
     elif state.profile not in core.list_profiles():
         _leave_a_profile_that_has_gone()
     with st.spinner("Simulating a market and studying its history. This happens once."):
-        state.workspace = core.open_workspace(state.profile)
+        state.workspace = core.open_workspace(state.profile, wait=False)
     books = {account.name: account for account in core.list_books(state.workspace)}
     wanted = (state.book_name, core.upkeep.preference(state.workspace, "book"), "live")
     state.book_name = next(name for name in wanted if name in books)
@@ -173,7 +173,7 @@ def masked(text: str) -> str:
 
 def open_profile(name: str) -> None:
     """Moves this tab to a profile, and makes it the one that the app opens next."""
-    opened = core.open_workspace(name)
+    opened = core.open_workspace(name, wait=False)
     core.upkeep.remember_profile(opened)
     _forget_the_profile()
     st.session_state.update(profile=opened.profile, book_name=None)

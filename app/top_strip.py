@@ -65,7 +65,7 @@ def show(page: str) -> None:
         markup.show(
             _whose(workspace, book), _standing(workspace, book), _other_books(workspace, book, page), width="content"
         )
-        if not workspace.is_simulated and page != "Data":
+        if page != "Data":
             job_progress.show_briefly()
         st.space("stretch")
         if workspace.is_simulated:

@@ -4,45 +4,36 @@ import streamlit as st
 
 import core
 from app import markup, session, tour_progress
-from app.tour_progress import CLOSE, CORRECT, DOORS, READ, REPEAT, TEST
+from app.tour_progress import CLOSE, CORRECT, DOORS, FILL, REFLECT, REPEAT, TAKE, TEST
 from app.widgets.data import yahoo
 from app.widgets.journal import tradebook_import
-from app.widgets.memory import corrections
 from app.widgets.shared import confirm, form_keys
 
 STEPS = {
+    TAKE: "This is a sample trader's evening. Read the case, and the memories under the chart. Then press Take long.",
+    FILL: "The order fills at the next open. Press Next day.",
     REPEAT: "This sample trader keeps widening stops. Try it: drag the red Stop line down, or lower New stop.",
-    READ: "Memory spoke up, with the cost and the trader's own words. Every figure leads to its trades.",
-    CLOSE: "On the Desk, choose Close and close the trade. Its lesson is written at once.",
-    CORRECT: "Memory can be wrong. A rule holds this ticket to 35 shares: mark it wrong, and see the size change.",
-    TEST: "Would a setup have grown your account? Open Setups and see.",
+    CLOSE: "Memory spoke up, with the cost and the trader's own words. Now choose Close, and close the trade.",
+    REFLECT: "Read the reflection: where the result came from, and what to do next time.",
+    CORRECT: "Memory can be wrong. Press Wrong beside the count of similar trades, and see the decision without them.",
+    TEST: "Last: would a setup have grown an account? Open Setups and see.",
     DOORS: "That is the tour. Now make it yours:",
 }
-PAGES = {REPEAT: "desk", CLOSE: "desk", CORRECT: "desk", TEST: "setups"}
 
 
-def _sample_rule() -> core.Memory | None:
-    """While it is in force."""
-    wanted = core.MemoryFilter(kind=core.MemoryKind.RULE, status=core.MemoryStatus.ACTIVE)
-    rules = core.list_memories(session.workspace(), wanted)
-    return next((each for each in rules if each.provenance is core.Provenance.SAMPLE), None)
-
-
-def _offer_its_trades() -> None:
-    if st.button("Open those trades", size="small", key="tour trades"):
-        habits = core.journal.read_habits(session.workspace(), session.book().name).habits
-        cited = [each.memory.id for each in habits if each.habit.name == "widened_stop"]
-        tour_progress.go_to(CLOSE)
-        session.done(then="memory", **({"id": cited[0]} if cited else {}))
-
-
-def _is_done(step: int, page: str) -> bool:
-    workspace = session.workspace()
-    if step == CORRECT:
-        return _sample_rule() is None
-    if step == READ and page in ("Memory", "Trades") and "id" in st.query_params:
-        return True
-    return step <= CLOSE and not core.paper.positions(workspace, session.book())
+def _is_done(step: int) -> bool:
+    """A step about a trade is also passed over when there is no such trade."""
+    workspace, book = session.workspace(), session.book()
+    if step >= CORRECT:
+        return step == CORRECT and bool(core.upkeep.marked_in_the_tour(workspace))
+    trades = core.list_trades(workspace, book.name)
+    if step == TAKE:
+        return any(trade.is_working for trade in trades)
+    if step == FILL:
+        return not any(trade.status is core.TradeStatus.PENDING for trade in trades)
+    if step == REFLECT:
+        return not any(trade.exit and trade.exit.day == book.clock for trade in trades)
+    return not any(trade.is_working for trade in trades)
 
 
 def _start() -> None:
@@ -85,7 +76,7 @@ def _real_prices() -> None:
 def show(page: str) -> None:
     if (step := tour_progress.step()) is None:
         return
-    while _is_done(step, page):
+    while _is_done(step):
         step += 1
         tour_progress.go_to(step)
     with st.container(horizontal=True, vertical_alignment="center", key="tour", gap="small"):
@@ -95,12 +86,9 @@ def show(page: str) -> None:
             tradebook_import.offer(size="small", key="import after the tour")
             _real_prices()
             return
-        if step == READ:
-            _offer_its_trades()
-        elif step == CORRECT and page == "Desk" and (rule := _sample_rule()):
-            corrections.wrong([rule.id], "tour")
-        elif page.lower() != PAGES[step] and st.button(f"Open {PAGES[step].title()}", size="small", key="tour page"):
-            session.done(then=PAGES[step])
+        where = "Setups" if step == TEST else "Desk"
+        if page != where and st.button(f"Open {where}", size="small", key="tour page"):
+            session.done(then=where.lower())
         if st.button("Next step", size="small", type="tertiary", key=f"tour {step}"):
             tour_progress.go_to(step + 1)
             session.done()

@@ -5,7 +5,7 @@ import streamlit as st
 import core
 from app import session
 
-REPEAT, READ, CLOSE, CORRECT, TEST, DOORS = range(6)
+TAKE, FILL, REPEAT, CLOSE, REFLECT, CORRECT, TEST, DOORS = range(8)
 
 
 def step() -> int | None:
@@ -14,7 +14,7 @@ def step() -> int | None:
     is_on = workspace.is_simulated and core.upkeep.preference(workspace, "tour") != "off"
     if not is_on or session.book().name != core.upkeep.sample_book(workspace):
         return None
-    return int(core.upkeep.preference(workspace, "tour_step") or REPEAT)
+    return int(core.upkeep.preference(workspace, "tour_step") or TAKE)
 
 
 def go_to(number: int) -> None:

@@ -20,7 +20,7 @@ SINCE, EVERY = date(2015, 1, 1), 3
 def _speed(folder: Path) -> float:
     """For a ten-day ticket, with three other orders and positions in the book."""
     demo = core.open_workspace("demo", home=folder)
-    for symbol in core.symbols(demo)[::-1]:
+    for symbol in ("SIM-STEEL", "SIM-SOFT", "SIM-INDEX", "SIM-BANK"):
         seen = core.analyze(demo, symbol, "practice", side=core.Side.LONG)
         order = replace(core.recommended_ticket(demo, seen).order, quantity=25, hold=10)
         if len(core.list_trades(demo, "practice")) < 3:

@@ -11,50 +11,56 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page
 
-from benchmarks.browsing import TRADEMIND, chromium, new_tab, painted, serving, settled
+from benchmarks.browsing import TRADEMIND, chromium, painted, serving, settled
 
-SIZE = 1080, 675
-READING, MOVING = 3500, 250  # milliseconds that a frame is shown
+SCREEN = 1280, 800
+SIZE = 1024, 640
+READING, GLANCE, MOVING = 3500, 2000, 250  # milliseconds that a frame is shown
 
 
 def _walk(tab: Page) -> Iterator[int]:
     """Yields whenever the screen is worth a frame, with the time to show it for."""
     painted(tab)
-    yield READING
+    tab.get_by_text("Studying the rest").wait_for(state="detached", timeout=120_000)
+    yield 2 * READING
+    tab.get_by_role("button", name="Take long").click()
+    tab.get_by_text("Tour 2 of").wait_for()
+    yield GLANCE
+    tab.get_by_role("button", name="Next day").click()
+    tab.get_by_text("Tour 3 of").wait_for()
+    yield GLANCE
     stop = tab.locator(".level[data-name=Stop]").bounding_box()
     assert stop
-    tab.mouse.move(600, stop["y"] + 6)
+    tab.mouse.move(500, stop["y"] + 6)
     tab.mouse.down()
-    for lower in (18, 30, 42):
-        tab.mouse.move(600, stop["y"] + lower)
+    for lower in (14, 22):
+        tab.mouse.move(500, stop["y"] + lower)
         yield MOVING
     tab.mouse.up()
-    tab.get_by_text("Tour 2 of").wait_for()
-    yield 2 * READING
-    tab.get_by_role("button", name="Open those trades").click()
-    tab.get_by_text("Tour 3 of").wait_for()
-    yield READING
-    tab.get_by_role("button", name="Open Desk").click()
-    tab.get_by_role("radio", name="Close", exact=True).click()
-    yield READING
-    tab.get_by_role("button", name="Close the trade").click()
     tab.get_by_text("Tour 4 of").wait_for()
-    yield READING
-    tab.locator(".st-key-tour").get_by_role("button", name="Wrong").click()
-    tab.get_by_role("textbox", name="wrong?").fill("That cap is too tight.")
+    yield 2 * READING
+    tab.get_by_role("radio", name="Close", exact=True).click()
+    yield GLANCE
+    tab.get_by_role("button", name="Close the trade").click()
+    tab.get_by_text("Tour 5 of").wait_for()
+    yield 2 * READING
+    tab.get_by_role("button", name="Next step").click()
+    tab.get_by_text("Tour 6 of").wait_for()
+    tab.locator(".st-key-record").get_by_role("button", name="Wrong").click()
+    tab.get_by_role("textbox", name="wrong?").fill("That record is luck.")
     yield READING
     tab.get_by_role("button", name="Mark wrong").click()
-    tab.get_by_text("is marked wrong").wait_for()
+    tab.get_by_text("Tour 7 of").wait_for()
     yield READING
     tab.get_by_role("button", name="Open Setups").click()
-    tab.get_by_text("Tour 6 of").wait_for()
+    tab.get_by_text("Tour 8 of").wait_for()
     yield READING
 
 
 def main() -> None:
     frames, times = [], []
     with tempfile.TemporaryDirectory() as home, serving(TRADEMIND, Path(home)) as (url, _), chromium() as browser:
-        tab = new_tab(browser)
+        tab = browser.new_page(viewport={"width": SCREEN[0], "height": SCREEN[1]})
         tab.goto(url)
         for milliseconds in _walk(tab):
             tab.wait_for_timeout(min(milliseconds, 2000))

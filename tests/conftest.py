@@ -18,7 +18,7 @@ from core.base import deadline
 from core.base.clock import now
 from core.store import folders
 from core.store.connection import Store
-from core.upkeep.demo import build
+from tests import four_tickers
 from tests.canned_yahoo.sitecustomize import ShiftedTime, Yahoo
 from tests.desks import Clock, Paper, shares, stored
 from tests.stand_ins import StandIn
@@ -145,14 +145,14 @@ def shared():
 def built_demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     workspace = core.Workspace.open(folder, "demo", now)
-    build(workspace, with_sample_trader=False)
+    four_tickers.build_demo(workspace)
     workspace.store.close()
     return folder
 
 
 @pytest.fixture
 def demo(built_demo, home):
-    """Without its sample trader, so that a test's trades are the only ones."""
+    """Of four tickers, and without its sample trader, so that a test's trades are the only ones."""
     shutil.copytree(built_demo, home, dirs_exist_ok=True)
     return core.open_workspace("demo")
 

@@ -13,6 +13,7 @@ from core.base.clock import IST
 from core.market import series, simulated, trading_days
 from core.market.candles import Candles
 from core.paper import settlement
+from tests import four_tickers
 
 STEEL = "SIM-STEEL"
 QUIET = (100, 101, 99, 100)
@@ -36,7 +37,7 @@ def candles(rows, first="2024-03-01"):
 
 
 def made_up(symbol=STEEL, count=900):
-    return simulated.simulate()[symbol][:count]
+    return four_tickers.simulate()[symbol][:count]
 
 
 def shares(count, length, first=date(2018, 1, 1), seed=0):

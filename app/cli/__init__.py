@@ -28,13 +28,13 @@ from app.cli import (
     trades,
     upkeep,
 )
-from app.cli.base import Commands, core, warn, workspace
+from app.cli.base import Commands, core, warn
 
 
 def _warm_up(profile: str) -> None:
     """Builds the demo on a first start, and starts the local Hindsight if it was chosen."""
     try:
-        core.upkeep.keep_services_running(core.open_workspace(profile))
+        core.upkeep.keep_services_running(core.open_workspace(profile, wait=False))
     except core.Refusal as refusal:
         warn(str(refusal))
 
@@ -48,7 +48,7 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
     """A pre-trade desk and journal for NSE. With no command, opens the app."""
     if context.invoked_subcommand is None:
         if profile is not None:
-            core.upkeep.remember_profile(workspace())
+            core.upkeep.remember_profile(core.open_workspace(profile, wait=False))
         launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.upkeep.last_profile()))
 
 

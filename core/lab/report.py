@@ -104,9 +104,7 @@ class ExperimentReport:
         whole = self.findings.whole
         said = []
         if self.is_simulated:
-            said.append(
-                "This is a simulated market, whose trends last longer than NSE's. It says nothing of real prices."
-            )
+            said.append("This is a simulated market. It says nothing of real prices.")
         said.append(on_luck(self.tries))
         if whole.over_placebo.r < 0 and not whole.is_thin:
             said.append(

@@ -1,23 +1,37 @@
 """A seeded market of made-up tickers, with clustered volatility, fat tails and overnight gaps.
 
-Its shares drift in spells that last months, so following a trend pays here more than it does on NSE.
+No past price says anything of the next, so a setup pays here only by luck.
 """
+
+from datetime import date
 
 import numpy as np
 import pandas as pd
 
+from core.base.clock import TRADING_YEAR
+from core.market import trading_days
 from core.market.candles import Candles, Floats
 
 SOURCE = "simulated"
-SEED = 1
-FIRST_DAY, LAST_DAY = "2017-01-02", "2025-12-31"
-# Symbol: first price, weight of the market's move, size of its own daily move.
-TICKERS = {
-    "SIM-STEEL": (280.0, 1.1, 0.012),
-    "SIM-BANK": (620.0, 1.2, 0.010),
-    "SIM-SOFT": (1900.0, 0.7, 0.012),
-    "SIM-INDEX": (9000.0, 1.0, 0.002),
+SEED = 2
+FIRST_DAY, LAST_DAY = date(2021, 1, 1), date(2025, 12, 31)
+INDEX = "SIM-INDEX"
+_BY_INDUSTRY = {
+    "Metals & Mining": "STEEL COAL COPPER FOIL ZINC",
+    "Financial Services": "BANK CARDS FUNDS INSURE LOANS",
+    "Information Technology": "SOFT CHIPS CLOUD DATA GAMES",
+    "Healthcare": "CLINIC LABS PHARMA SERUM TONIC",
+    "Automobile and Auto Components": "AUTO BIKES GEARS TRUCKS TYRES",
+    "Fast Moving Consumer Goods": "DAIRY FOOD SOAP SUGAR TEA",
+    "Capital Goods": "CABLE CRANES PIPES PUMPS RAIL",
+    "Power": "GRID HYDRO POWER SOLAR WIND",
 }
+INDUSTRIES = {f"SIM-{name}": industry for industry, names in _BY_INDUSTRY.items() for name in names.split()}
+# The manual's examples name prices of that day.
+PRICED_ON = np.datetime64("2024-03-13")
+PRICES = {"SIM-STEEL": 1505.0, "SIM-BANK": 900.0, "SIM-SOFT": 1900.0, INDEX: 22000.0}
+MARKET_GROWTH = 0.02  # a year
+MARKET_MOVE, INDUSTRY_MOVE, OWN_MOVES = 0.010, 0.008, (0.013, 0.024)  # a day
 STEPS_A_DAY = 24
 OVERNIGHT_SHARE = 0.2  # of a day's variance
 
@@ -31,12 +45,6 @@ def swings(random: np.random.Generator, days: int, typical: float) -> tuple[Floa
         variance[day] = 0.03 + (0.88 + reaction * shocks[day - 1] ** 2) * variance[day - 1]
     volatility = typical * np.sqrt(variance)
     return volatility * shocks, volatility
-
-
-def _returns(random: np.random.Generator, days: int, typical: float) -> tuple[Floats, Floats]:
-    moves, volatility = swings(random, days, typical)
-    spell = np.cumsum(random.random(days) < 1 / 90)
-    return moves + typical * random.normal(0.02, 0.11, spell[-1] + 1)[spell], volatility
 
 
 def candles_along(random: np.random.Generator, first: float, returns: Floats, volatility: Floats) -> pd.DataFrame:
@@ -56,13 +64,23 @@ def candles_along(random: np.random.Generator, first: float, returns: Floats, vo
 
 
 def simulate(seed: int = SEED) -> dict[str, Candles]:
+    """The index and its shares. Each follows the market by its own weight, and none is expected to beat it."""
     random = np.random.default_rng(seed)
-    days = pd.bdate_range(FIRST_DAY, LAST_DAY)
-    market, market_volatility = _returns(random, len(days), 0.008)
-    series = {}
-    for symbol, (first, weight, typical) in TICKERS.items():
-        own, own_volatility = _returns(random, len(days), typical)
-        volatility = np.hypot(weight * market_volatility, own_volatility)
-        frame = candles_along(random, first, weight * market + own, volatility)
-        series[symbol] = Candles.from_frame(frame.assign(date=days))
+    days = trading_days.weekdays_open(FIRST_DAY, LAST_DAY)
+    market, market_volatility = swings(random, len(days), MARKET_MOVE)
+    market += MARKET_GROWTH / TRADING_YEAR
+
+    def candles(symbol: str, returns: Floats, volatility: Floats) -> Candles:
+        price = PRICES.get(symbol) or random.lognormal(6.3, 0.8)
+        first = price / np.exp(returns[days <= PRICED_ON].sum())
+        return Candles.from_frame(candles_along(random, first, returns, volatility).assign(date=days))
+
+    series = {INDEX: candles(INDEX, market, market_volatility)}
+    shared = {industry: random.normal(0, INDUSTRY_MOVE, len(days)) for industry in _BY_INDUSTRY}
+    for symbol, industry in INDUSTRIES.items():
+        weight = random.uniform(0.7, 1.4)
+        own, own_volatility = swings(random, len(days), random.uniform(*OWN_MOVES))
+        # Without the last term, a share would be expected to gain by swinging more.
+        returns = weight * market + shared[industry] + own - (INDUSTRY_MOVE**2 + own_volatility**2) / 2
+        series[symbol] = candles(symbol, returns, np.hypot(weight * market_volatility, own_volatility))
     return series

@@ -85,7 +85,7 @@ def rank_files(store: Store) -> Path:
     return store.path.parent.parent / "models" / f"rank-{store.path.stem}"
 
 
-@by_revision(lambda store, _: series.revisions(store), most=2)
+@by_revision(lambda store, _: (series.revisions(store), rank_files(store)), most=2)
 def _standings(store: Store, last: date | None) -> Standings | None:
     if not panel.has_enough_shares(store):
         return None

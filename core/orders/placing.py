@@ -11,7 +11,7 @@ from core.desk import choices, memory_effect, order_warnings
 from core.loop import analyze
 from core.market.instruments import ETFS
 from core.memory import rules
-from core.memory.thesis import insert_trade
+from core.memory.thesis import Thesis, insert_trade
 from core.paper import heeding, order_checks, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
@@ -101,6 +101,14 @@ def _with_words(workspace: Workspace, earlier: Trade, reason: str, tags: list[st
     if reason == json.loads(trade_rows.decision(store, earlier.id)["action"])["reason"]:
         return earlier
     return settlement.save(workspace, replace(earlier, note=joined_words(earlier.note, reason)))
+
+
+def place_scripted(workspace: Workspace, order: Order, book: Book, evidence: Thesis) -> None:
+    """A paper order of the demo's sample trader, who asks for no analysis and reads no warning."""
+    trade = order_checks.draft(workspace, book, order)
+    decision = _records(workspace, trade, None, order.reason)
+    with workspace.store.write():
+        insert_trade(workspace.store, trade, trade_rows.ticket_of(trade), evidence, decision)
 
 
 def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysis | None = None) -> Placed:

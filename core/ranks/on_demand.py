@@ -20,7 +20,9 @@ OF_WINNERS = (
 TOO_SHORT = "The rank needs prices from before this year to learn from: a year of them, or more."
 
 
-def years_of(standings: Standings | None, size: int = MARKET_SIZE, progress: Progress = unreported) -> list[Year]:
+def years_of(
+    standings: Standings | None, size: int = MARKET_SIZE, progress: Progress = unreported, last_year: int | None = None
+) -> list[Year]:
     """Those that have a model. Refused if the market is too narrow or too young, or is a list of survivors."""
     if standings is None:
         raise Refusal(TOO_NARROW, RefusalCode.TOO_LITTLE_DATA)
@@ -31,6 +33,8 @@ def years_of(standings: Standings | None, size: int = MARKET_SIZE, progress: Pro
         progress(done / len(walk.numbers), "Ranking the market's shares")
         if year.trees:
             ranked.append(year)
+        if walk.numbers[done - 1] == last_year:
+            break
     if not ranked:
         raise Refusal(TOO_SHORT if walk.numbers else TOO_NARROW, RefusalCode.TOO_LITTLE_DATA)
     return ranked

@@ -123,11 +123,11 @@ def is_behind(store: Store) -> bool:
     return panel.has_enough_shares(store) and _index(store) is None
 
 
-def refresh(store: Store, progress: Progress = unreported) -> str:
+def refresh(store: Store, progress: Progress = unreported, last_year: int | None = None) -> str:
     """Fits and ranks what changed prices call for. Returns why there is no rank, or nothing if there is."""
     version, fitted, why_none = _version(store), [], ""
     try:
-        fitted = on_demand.years_of(standings.StoredMarket(store).standings(), progress=progress)
+        fitted = on_demand.years_of(standings.StoredMarket(store).standings(), progress=progress, last_year=last_year)
     except Refusal as refusal:
         why_none = str(refusal)
     numbers = [year.days[0].item().year for year in fitted]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
 
+import numpy as np
+
 from core.base import formats
 from core.base.clock import ONE_DAY
 from core.base.progress import Progress, unreported
@@ -19,6 +21,7 @@ from core.replay import edges, learning, seal_and_tries, signals, withdrawal, wo
 from core.replay.learning import Learned
 from core.store.connection import Store
 from core.technicals import setup_rows
+from core.technicals.definitions import Definition
 from core.technicals.setups import BUILT_IN, BUILT_IN_NAMES
 from core.trading import trade_queries, trade_rows
 from core.trading.trade import STUDY, TradeStatus
@@ -123,7 +126,7 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     replay = _Study(
         newest, with_models=not panel.has_enough_shares(store), has_events=bool(calendar.select(store, "TRUE"))
     )
-    is_long = len(long_enough) >= WORTH_WORKERS
+    is_long = len(long_enough) >= WORTH_WORKERS and not workspace.is_simulated  # whose history is short
     walks = workers.each_of(workspace, long_enough, replay, is_long=is_long)
     waiting: dict[str, _Replayed] = {}
     for done, symbol in enumerate(long_enough):
@@ -144,6 +147,20 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
         progress(1, "Comparing each trade with its day's market")
         edges.measure_edges(workspace)
     return result
+
+
+@workers.collecting_seldom()
+def study_one_setup(workspace: Workspace, setup: Definition, last: date) -> None:
+    """The part of a new market's study that a decision on that setup rests on: its signals up to `last`."""
+    store, replayed = workspace.store, {}
+    for symbol in series.symbols(store):
+        line = workspace.timeline(symbol)
+        walk = signals.Walk(line, line.candles.day(-1), with_models=False)
+        replays = walk.replays([setup], line.candles.days <= np.datetime64(last))
+        learned = [replay.trade for replay in replays if replay.trade]
+        replayed[symbol] = _Replayed(series.revision(store, symbol), learned)
+    _keep(workspace, replayed, ())
+    edges.measure_edges(workspace)
 
 
 def studied(workspace: Workspace) -> dict[str, int]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from core.upkeep.auto_sync import keep_prices_fresh, keep_studies_fresh, next_retry, start_fetching
     from core.upkeep.backups import backups_of_deleted_profiles, list_backups
     from core.upkeep.demo import SYMBOL as DEMO_SYMBOL
-    from core.upkeep.demo import add_sample_trader, reset_demo, restart_tour, sample_book
+    from core.upkeep.demo import add_sample_trader, marked_in_the_tour, reset_demo, restart_tour, sample_book
     from core.upkeep.jobs import Job, current_job, start_job
     from core.upkeep.leftovers import repair
     from core.upkeep.profile_changes import delete_profile, new_profile, profile_contents, rename_profile

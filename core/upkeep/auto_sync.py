@@ -1,5 +1,6 @@
 """Fetching from Yahoo and studying, in the background, once for each close and again for what that missed."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -13,12 +14,13 @@ from core.market.instruments import VIX
 from core.prices.yahoo_sync import Refreshed, follows_yahoo, own_symbols, refresh
 from core.ranks import stored as stored_ranks
 from core.replay import edges, studies
-from core.upkeep import jobs
+from core.upkeep import demo, jobs
 from core.upkeep.jobs import Job
 from core.workspace import Workspace
 
 FIRST_WAIT, LONGEST_WAIT = 120, 7200  # seconds
 MARKET_ATTEMPTS = 6  # for one close, which is about an hour
+HEAD_START = 3  # seconds in which the demo's first screen has the processor to itself
 
 
 @dataclass
@@ -119,7 +121,16 @@ def keep_studies_fresh(workspace: Workspace) -> None:
     """Ranks and studies, in the background, what changed candles or setups call for."""
     if not jobs.may_catch_up(workspace):
         return
-    if stored_ranks.is_behind(workspace.store):
+    if workspace.is_simulated and demo.is_unfinished(workspace):
+
+        def finish_the_demo(progress: Progress) -> str:
+            progress(0, "Studying the rest of the market")
+            time.sleep(HEAD_START)
+            demo.finish(workspace, lambda share, _: progress(share, "Studying the rest of the market"))
+            return "The simulated market is studied."
+
+        jobs.start_job(workspace, finish_the_demo, is_catching_up=True)
+    elif stored_ranks.is_behind(workspace.store):
 
         def rank(progress: Progress) -> str:
             return stored_ranks.refresh(workspace.store, progress) or "The market's shares are ranked."

@@ -1,43 +1,40 @@
-"""The demo profile: a simulated market whose memories come from really studying it."""
+"""The demo profile: a simulated market whose memories come from really studying it.
+
+`build` makes what the first screen rests on, and `finish` the rest, which changes nothing on that screen.
+"""
 
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from core.base.clock import ONE_DAY
 from core.base.errors import Refusal, RefusalCode
+from core.base.progress import Progress, unreported
 from core.base.side import Side
 from core.loop import analyze
-from core.market import series, simulated
+from core.market import industries, series, simulated
 from core.memory import corrections, precedent_rows, records
-from core.memory.records import Provenance
+from core.memory.records import Memory, Provenance
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Rule
 from core.paper import practice
-from core.replay.studies import study
+from core.ranks import stored as stored_ranks
+from core.replay import studies
 from core.store import private_files
 from core.store.connection import Store, upkeep_lock
 from core.teaching import correct_memory, statements
-from core.trading import books
+from core.technicals import setup_rows
+from core.trading import books, trade_rows
+from core.trading.books import Book
 from core.upkeep import replacing, sample_trader
 from core.workspace import Workspace
 
 SYMBOL, BOOK = "SIM-STEEL", "practice"
-OPENS_AFTER, OPENS_BY = date(2024, 1, 1), date(2024, 12, 31)  # which leaves a year of candles in reserve
+# A long is advised on this day and the next, and only because of memory. How it ends was not consulted.
+OPENS_ON = date(2023, 12, 27)
 SAMPLE_RULE_SHARES = 35
-
-
-def _day_worth_opening_on(workspace: Workspace) -> date:
-    """The advised long with the best precedents and a like day to come. How it ends is not consulted."""
-    line = workspace.timeline(SYMBOL)
-    signals = line.candles[line.leading(Side.LONG) != ""].after(OPENS_AFTER).through(OPENS_BY)
-    backing = {}
-    for candle in signals:
-        analysis = analyze(workspace, SYMBOL, as_of=candle.day, services=False)
-        if analysis.hypothesis.verdict == Side.LONG and analysis.base_rate and not analysis.base_rate.is_thin:
-            backing[candle.day] = analysis.base_rate.mean_r.low
-    best_first = sorted(backing, key=lambda day: -backing[day])
-    return next(day for day in best_first if max(practice.similar_days(line, day, Side.LONG)) > day)
+UNFINISHED = "demo_is_unfinished"
 
 
 def sample_book(workspace: Workspace) -> str | None:
@@ -53,46 +50,87 @@ def add_sample_trader(workspace: Workspace) -> str:
     if (name := sample_book(workspace)) and books.find(store, name):
         return name
     practice_book = books.find(store, BOOK)
-    last_day = (practice_book and practice_book.start) or _day_worth_opening_on(workspace)
+    last_day = (practice_book and practice_book.start) or OPENS_ON
     with store.write():
-        name = sample_trader.add(workspace, SYMBOL, last_day, SAMPLE_RULE_SHARES).name
+        name = sample_trader.add(workspace, last_day).name
         store.set_meta("sample_book", name)
         store.set_meta("open_tour_step", None)
     return name
 
 
+def add_sample_rule(workspace: Workspace, day: date) -> None:
+    rule = Rule(limit=Limit.QUANTITY, amount=Decimal(SAMPLE_RULE_SHARES), symbol=SYMBOL)
+    text = f"Sample rule: never more than {rule.amount} shares of {SYMBOL}."
+    said = statements.Statement(text, rule, SYMBOL, rule.layer, day)
+    statements.tell(workspace, said, as_rule=True, origin=Provenance.SAMPLE)
+
+
+def _move_to_an_advised_long(workspace: Workspace, book: Book) -> None:
+    """The book stays if it holds the tour's share already, or if no such day is left."""
+    if any(trade.symbol == SYMBOL for trade in trade_rows.working(workspace.store, book.name)):
+        return
+    line = workspace.timeline(SYMBOL)
+    for candle in line.candles[line.leading(Side.LONG) != ""].after(workspace.date_in(book) - ONE_DAY):
+        if analyze(workspace, SYMBOL, as_of=candle.day, services=False).hypothesis.verdict == Side.LONG:
+            practice.move_to(workspace, book, candle.day)
+            return
+
+
+def marked_in_the_tour(workspace: Workspace) -> list[Memory]:
+    """What is marked wrong, of the memories that can change its decision: a setup's record, and the sample rule."""
+    which = "status = 'wrong' AND (kind = 'observation' OR provenance = ?)"
+    return records.select(workspace.store, which, Provenance.SAMPLE)
+
+
 def restart_tour(workspace: Workspace) -> str:
-    """Brings back what the tour uses up: an open trade, and the sample rule. Returns the sample book's name."""
+    """Brings back what the tour uses up: a long to take, and what was marked. Returns the sample book's name."""
     store = workspace.store
     name = add_sample_trader(workspace)
     with store.write():
-        for rule in records.select(store, "kind = 'rule' AND status = 'wrong' AND provenance = ?", Provenance.SAMPLE):
+        for memory in marked_in_the_tour(workspace):
             with suppress(Refusal):  # a newer rule of the trader's contradicts it
-                correct_memory.restore_memory(workspace, rule.id)
+                correct_memory.restore_memory(workspace, memory.id)
         corrections.dismiss(store)
-        sample_trader.buy_again(workspace, books.get(store, name), SYMBOL, SAMPLE_RULE_SHARES)
+        _move_to_an_advised_long(workspace, books.get(store, name))
         store.set_meta("open_tour_step", None)
     return name
 
 
-def build(workspace: Workspace, *, with_sample_trader: bool = True) -> None:
+def build(workspace: Workspace) -> None:
     """In a scratch store, so that an interrupted build leaves the profile as it was."""
     with private_files.draft_folder(workspace.home) as folder, closing(Store(folder / "demo.sqlite")) as store:
         draft = replace(workspace, store=store)
-        for symbol, candles in simulated.simulate().items():
-            series.add(store, symbol, candles, simulated.SOURCE, workspace.now())
-        study(draft)
-        start = _day_worth_opening_on(draft)
-        practice.new_book(draft, BOOK, start)
-        store.set_meta("open_book", add_sample_trader(draft) if with_sample_trader else BOOK)  # before the rule binds
-        rule = Rule(limit=Limit.QUANTITY, amount=Decimal(SAMPLE_RULE_SHARES), symbol=SYMBOL)
-        said = statements.Statement(
-            f"Sample rule: never more than {rule.amount} shares of {SYMBOL}.", rule, SYMBOL, rule.layer, start
-        )
-        statements.tell(draft, said, as_rule=True, origin=Provenance.SAMPLE)
-        store.set_meta("open_symbol", SYMBOL)
+        with store.write():
+            for symbol, candles in simulated.simulate().items():
+                series.add(store, symbol, candles, simulated.SOURCE, workspace.now())
+            industries.save(store, simulated.INDUSTRIES)
+            setup = draft.timeline(SYMBOL).as_of(OPENS_ON).snapshot().holding[0]
+            studies.study_one_setup(draft, setup, OPENS_ON)
+            stored_ranks.refresh(store, last_year=OPENS_ON.year)
+            practice.new_book(draft, BOOK, OPENS_ON)
+            store.set_meta("open_book", add_sample_trader(draft))
+            add_sample_rule(draft, OPENS_ON)
+            store.set_meta("open_symbol", SYMBOL)
+            store.set_meta(UNFINISHED, "yes")
+            store.set_meta(setup_rows.REVISION, store.uid)  # or cached timelines would go on reading the scratch store
         precedent_rows.release(store)
         workspace.store.replace_with(store)
+
+
+def is_unfinished(workspace: Workspace) -> bool:
+    return bool(workspace.store.meta(UNFINISHED))
+
+
+def finish(workspace: Workspace, progress: Progress = unreported) -> None:
+    """Studies the other setups and the later years, and ranks those years. It carries on from where it was stopped."""
+    if not is_unfinished(workspace):
+        return
+    store, uid = workspace.store, workspace.store.uid
+    studies.study(workspace, progress=progress)
+    stored_ranks.refresh(store, progress)
+    with store.write():
+        if store.uid == uid:  # or it was reset meanwhile
+            store.set_meta(UNFINISHED, None)
 
 
 def ensure_built(workspace: Workspace) -> None:

@@ -20,9 +20,12 @@ LAST_PROFILE = "last-profile"
 
 
 def open_workspace(
-    profile: str = DEFAULT, *, home: Path | None = None, now: Callable[[], datetime] = clock.now
+    profile: str = DEFAULT, *, home: Path | None = None, now: Callable[[], datetime] = clock.now, wait: bool = True
 ) -> Workspace:
-    """Makes the profile if it is new, and settles its trades. The demo is built the first time that it is opened."""
+    """Makes the profile if it is new, and settles its trades. The demo is built the first time that it is opened.
+
+    Without `wait`, only what its first screen needs is built, and the app does the rest in the background.
+    """
     workspace = Workspace.open(home or data_folder(), folders.profile_name(profile), now)
     for folder in (workspace.home, workspace.home / "backups"):  # where the large ones lie
         remove_stray_drafts(folder)
@@ -31,6 +34,8 @@ def open_workspace(
         from core.upkeep import demo  # which loads most of core
 
         demo.ensure_built(workspace)
+        if wait:
+            demo.finish(workspace)
     derived.follow_prices(workspace)
     settlement.settle_all(workspace)
     return workspace

@@ -11,22 +11,21 @@ from itertools import cycle
 
 from core.base.side import Side
 from core.market import series
-from core.orders import amending
-from core.orders.placing import place
-from core.paper import habit_checks, open_trades, practice, settlement
+from core.memory.thesis import Thesis
+from core.orders.placing import place_scripted
+from core.paper import habit_checks, open_trades, order_checks, practice, settlement
 from core.paper.order_checks import Order
 from core.trading import books, plans, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Trade
+from core.trading.trade import Amendment, Trade
 from core.workspace import Workspace
 
 BOOK, CAPITAL, RISKED = "sample", 1_000_000, 5_000
 SHARES = ("SIM-STEEL", "SIM-BANK", "SIM-SOFT")
 DAYS = 170
-LAST_ORDER = 5  # days before the end, so that the tour has an open trade
-QUIET_END = 16  # days at the end with no other order
+QUIET_END = 12  # days at the end with no order, so that every trade has ended
 PAUSE = 4  # days, after a loss
-NERVOUS_AT, WIDENS_BY = Decimal("0.7"), Decimal(1)  # in R: the loss at a close, and what is added to the stop
+NERVOUS_AT, WIDENS_BY = Decimal("0.8"), Decimal(1)  # in R: the loss at a close, and what is added to the stop
 EXCUSES = ("Giving it some room.", "It will bounce from here.", "The stop is too obvious a level.")
 REGRETS = (
     "Moved my stop and hoped. The first stop was right.",
@@ -44,19 +43,24 @@ class _Trader:
         self.words = {notes: cycle(notes) for notes in (EXCUSES, REGRETS, ESCAPES, WINS, LOSSES)}
         self.pause = 0
 
-    def buy(self, symbol: str, today: date, most: int | None = None) -> None:
-        plan = plans.build(self.workspace.timeline(symbol).as_of(today).snapshot(), Side.LONG, "swing")
+    def buy(self, symbol: str, today: date) -> None:
+        snapshot = self.workspace.timeline(symbol).as_of(today).snapshot()
+        plan = plans.build(snapshot, Side.LONG, "swing")
         order = Order(symbol, Side.LONG, int(RISKED / plan.risk), plan.stop, plan.target, plan.hold)
-        order = replace(order, quantity=min(order.quantity, most or order.quantity), override=True)
-        place(self.workspace, order, self.book.name)
+        place_scripted(self.workspace, order, self.book, Thesis.of_market(snapshot, Side.LONG))
 
     def fret_over(self, trade: Trade) -> None:
         if not (trade.entry and trade.stop) or trade.amendments:
             return
         risk = trade.cost - trade.stop
         if trade.cost - settlement.last_price(self.workspace, self.book, trade) > NERVOUS_AT * risk:
-            wider = round(trade.stop - WIDENS_BY * risk)
-            amending.amend_trade(self.workspace, trade.id, stop=wider, override=True, reason=next(self.words[EXCUSES]))
+            wider = Amendment(
+                order_checks.first_open(self.workspace, self.book),
+                stop=Decimal(round(trade.stop - WIDENS_BY * risk)),
+                reason=next(self.words[EXCUSES]),
+                made_on=self.book.clock,
+            )
+            settlement.save(self.workspace, replace(trade, amendments=(wider,)))
 
     def write_up(self, trade: Trade) -> None:
         has_won = trade.realised > 0
@@ -86,27 +90,12 @@ class _Trader:
                 self.buy(symbol, today)
 
 
-def buy_again(workspace: Workspace, book: Book, symbol: str, most_shares: int) -> None:
-    """Moves the book on until it has a trade open in `symbol`, or the candles end."""
-    trader = _Trader(workspace, book)
-    for day in series.cached(workspace.store, symbol).after(workspace.date_in(book)).days.tolist():
-        held = [trade for trade in trade_rows.working(workspace.store, book.name) if trade.symbol == symbol]
-        if any(trade.entry for trade in held):
-            return
-        if not held:
-            trader.buy(symbol, workspace.date_in(trader.book), most_shares)
-        trader.book = practice.move_to(workspace, trader.book, day).book
-
-
-def add(workspace: Workspace, symbol: str, last_day: date, most_shares: int) -> Book:
-    """Its book stands at `last_day`, with a trade of at most `most_shares` open in `symbol`."""
-    first, *days = series.cached(workspace.store, symbol).through(last_day).days[-DAYS:].tolist()
+def add(workspace: Workspace, last_day: date) -> Book:
+    """Its book stands at `last_day`, with nothing open. Call inside a transaction."""
+    first, *days = series.cached(workspace.store, SHARES[0]).through(last_day).days[-DAYS:].tolist()
     trader = _Trader(workspace, practice.new_book(workspace, practice.free_name(workspace, BOOK), first, CAPITAL))
-    for left, day in zip(range(len(days) - 1, -1, -1), days, strict=True):
+    for day in days:
         trader.step_to(day)
-        if left > LAST_ORDER:
-            trader.evening(day, may_buy=left > QUIET_END)
-        elif left == LAST_ORDER:
-            trader.buy(symbol, day, most_shares)
+        trader.evening(day, may_buy=day < days[-QUIET_END])
     habit_checks.review(workspace)
     return books.get(workspace.store, trader.book.name)

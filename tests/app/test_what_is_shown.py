@@ -187,17 +187,22 @@ def test_the_last_price_of_a_position_has_its_date(acme):
     assert f"{HISTORY.close[400]:.2f} on {core.formats.day(DAY)}" in words(visit("trades"))
 
 
-def test_the_tour_starts_again_with_an_open_trade_and_its_rule(demo):
+def test_the_tour_starts_again_with_a_long_to_take_and_its_rule(demo):
     app = press(visit("desk"), "Show the tour")
+    assert "Tour 2 of 8" in words(press(app, "Take long"))
+    assert "Tour 3 of 8" in words(press(app, "Next day"))
+    stop = field(app.number_input, "New stop")
+    assert "Tour 4 of 8" in words(checked(stop.set_value(stop.value * 0.95).run()))
     [held] = core.paper.positions(demo, core.get_book(demo, "sample"))
     core.close_trade(demo, held.trade.id)
+    assert "Tour 5 of 8" in words(app.run())
+    assert "Tour 6 of 8" in words(press(app, "Next step"))
     [rule] = core.list_memories(demo, core.MemoryFilter(kind=core.MemoryKind.RULE))
     core.mark_wrong(demo, rule.id, "a sample")
-    assert "Tour 5 of 6" in words(app.run())
-    assert "Tour 1 of 6" in words(press(app, "Start the tour again"))
+    assert "Tour 7 of 8" in words(app.run())
+    assert "Tour 1 of 8" in words(press(app, "Start the tour again"))
     assert core.get_memory(demo, rule.id).status is core.MemoryStatus.ACTIVE
-    stop = field(app.number_input, "New stop")
-    assert "Tour 2 of 6" in words(checked(stop.set_value(stop.value * 0.95).run()))
+    assert core.analyze(demo, "SIM-STEEL", "sample").hypothesis.verdict == "long"
 
 
 def test_a_dialog_stays_open_when_a_job_ends(acme, monkeypatch):

@@ -1,4 +1,4 @@
-"""The Desk's chart, and the tour that begins on it."""
+"""The Desk's chart."""
 
 import re
 from itertools import combinations
@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import core
 from tests.desks import STEEL
 from tests.full.processes import app_at, eventually
-from tests.full.steps import mark_wrong, press, sees, settled
+from tests.full.steps import press, sees, settled
 
 AXES = "document.querySelector('.js-plotly-plot').layout"
 
@@ -59,35 +59,6 @@ def colliding_labels(tab):
         if min(one["right"], other["right"]) - max(one["left"], other["left"]) > 1
         and min(one["bottom"], other["bottom"]) - max(one["top"], other["top"]) > 1
     ]
-
-
-def test_the_tour_from_a_first_start(browser, home):
-    with app_at(home) as url:
-        tab = browser(url)
-        for words in ("Simulated market, sample trader", "Tour 1 of 6"):
-            sees(tab, words)
-        drag(tab, "Stop", 30)
-        for words in ("Tour 2 of 6", "This widens the stop.", "worse off", "The stop is too obvious a level."):
-            sees(tab, words)
-        tab.locator("[class*=st-key-warning]").get_by_role("link").first.click()
-        sees(tab, "Tour 3 of 6")
-        press(tab, re.compile(r"^\d+$"), "link", within=tab.locator(".st-key-memory-in-full"))
-        sees(tab, "Your reason for a change")
-        press(tab, "Open Desk")
-        press(tab, re.compile("^Close$"), "radio")
-        press(tab, "Close the trade")
-        for words in ("Tour 4 of 6", re.compile(r"You lost ₹[\d,]+ on SIM-STEEL")):
-            sees(tab, words)
-        assert number(tab, "Quantity") == 35
-        mark_wrong(tab, tab.locator("[class*=key-card-]", has_text="Sample rule").get_by_role("link").inner_text())
-        assert number(tab, "Quantity") > 35
-        press(tab, "Open Setups")
-        sees(tab, "Tour 6 of 6")
-        for door in ("Import your tradebook", "Use real prices"):
-            expect(tab.locator(".st-key-tour").get_by_role("button", name=door)).to_be_visible()
-        press(tab, "Demo")
-        press(tab, "Reset the demo")
-        sees(tab, "Tour 1 of 6")
 
 
 def test_the_ticket_follows_a_drag_and_a_kept_level_reaches_the_scan(browser, demo, home):

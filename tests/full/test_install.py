@@ -37,7 +37,7 @@ def test_run_py_sets_itself_up_once_and_streamlit_runs_from_its_pins(clone, tmp_
     assert run(sys.executable, clone / "run.py", "memory", "list", "--json", cwd=tmp_path, PIP_NO_INDEX="1") == "[]\n"
     command = [clone / ".venv" / "bin" / "streamlit", "run", "app/main.py"]
     with app_at(home, command, ["--server.headless=true", "--server.port"], cwd=clone) as url:
-        sees(browser(url), "Tour 1 of 6")
+        sees(browser(url), "Tour 1 of 8")
 
 
 def test_a_wheel_and_a_git_url_each_give_a_command_that_works_outside_the_clone(clone, tmp_path, home, browser):
@@ -48,7 +48,7 @@ def test_a_wheel_and_a_git_url_each_give_a_command_that_works_outside_the_clone(
     assert not list((tmp_path / "venv").glob("lib/*/site-packages/core"))
     with app_at(home, [programs / "trademind"]) as url:
         tab = browser(url)
-        sees(tab, "Tour 1 of 6")
+        sees(tab, "Tour 1 of 8")
         assert tab.evaluate("getComputedStyle(document.documentElement).fontSize") == "14px"
         tab.get_by_text("More", exact=True).click()
         press(tab, "Settings", "menuitem")

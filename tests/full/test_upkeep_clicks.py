@@ -101,7 +101,7 @@ def test_a_restore_and_a_reset_happen_once(browser, demo, home, tmp_path, gap):
         tab.goto(f"{url}/?profile=demo")
         press(tab, "Demo")
         click_twice(tab, "Reset the demo", gap)
-        sees(tab, "Tour 1 of 6")
+        sees(tab, "Tour 1 of 8")
         press(tab, "Demo")
         click_twice(tab, "Hide the tour", gap)
         assert core.list_trades(demo, "practice") == [] and core.upkeep.preference(demo, "tour") == "off"

@@ -177,15 +177,6 @@ def test_hindsights_cutoff_tags_admit_exactly_the_days_up_to_the_cutoff(demo, kn
     assert bool(set(tags.document(memory).tags) & set(tags.known_by(date(2024, 3, 5)))) == (known <= "2024-03-05")
 
 
-def test_resetting_the_demo_discards_the_traders_changes(demo, tmp_path):
-    fresh = core.open_workspace("demo", home=tmp_path / "fresh")
-    before, uid = core.analyze(fresh, STEEL, "practice").hypothesis, demo.store.uid
-    learn(demo)
-    core.upkeep.reset_demo(demo)
-    assert core.list_trades(demo, "practice") == [] and demo.store.uid != uid
-    assert core.analyze(demo, STEEL, "practice").hypothesis == before
-
-
 def test_real_prices_cannot_be_reset(workspace):
     with refused("wrong_state"):
         core.upkeep.reset_demo(workspace)

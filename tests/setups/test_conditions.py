@@ -11,16 +11,17 @@ import pytest
 import talib
 
 import core
-from core.market import simulated, standings
+from core.market import standings
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
 from core.technicals import conditions
 from core.technicals.conditions import CannotCompute, Evaluator, NotUnderstood, parse
 from core.technicals.conditions.functions import COUNTS, FUNCTIONS
+from tests import four_tickers
 from tests.desks import candles, cli, cli_json, made_up, shares
 
 HISTORY = made_up(count=600)
-INDEX = simulated.simulate()["SIM-INDEX"]
+INDEX = four_tickers.simulate()["SIM-INDEX"]
 
 
 MARKET = Panel([Member(Instrument(name), replace(each, days=HISTORY.days)) for name, each in shares(32, 600).items()])

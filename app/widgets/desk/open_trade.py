@@ -3,7 +3,7 @@
 import streamlit as st
 
 import core
-from app import markup, sentences, session
+from app import markup, sentences, session, tour_progress
 from app.charts.price import Level
 from app.widgets.memory import whole_memory
 from app.widgets.trades import managing, plans, position_view
@@ -28,7 +28,8 @@ def show(trade: core.Trade, lesson: core.Memory | None) -> None:
         _details(trade)
     if lesson and not session.blind():
         is_new = bool(trade.exit and trade.exit.reason == "manual")
-        with st.expander("Its lesson", expanded=is_new, type="compact"):
+        hides_the_tour = tour_progress.step() in (tour_progress.CORRECT, tour_progress.TEST)  # which need the verdict
+        with st.expander("Its lesson", expanded=is_new and not hides_the_tour, type="compact"):
             whole_memory.show(lesson)
 
 
