@@ -13,7 +13,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from core.base import formats
-from core.base.clock import TRADING_YEAR
 from core.base.errors import Refusal, RefusalCode
 from core.base.money import rounded
 from core.base.side import Side
@@ -283,11 +282,9 @@ class History:
 
 
 def chart_rows(line: Timeline, span: slice) -> pd.DataFrame:
-    columns = line.indicators | {f"{side}_setup": line.leading(side) for side in Side}
-    columns["high_52w"] = pd.Series(line.candles.high).rolling(TRADING_YEAR).max().to_numpy()
-    return pd.concat(
-        [line.candles[span].to_frame(), pd.DataFrame({name: row[span] for name, row in columns.items()})], axis=1
-    )
+    """The candles, with their ATR and each side's foremost setup."""
+    columns = {"atr_14": line.indicators["atr_14"]} | {f"{side}_setup": line.leading(side) for side in Side}
+    return line.candles[span].to_frame().assign(**{name: column[span] for name, column in columns.items()})
 
 
 def _known(value: float) -> float | None:

@@ -21,7 +21,7 @@ from core.trading.books import Book
 from core.trading.trade import Trade, TradeKind
 from core.workspace import Workspace
 
-NOT_PRICES = ["date", "volume", "volume_ratio", "rsi_14", "adx_14", "long_setup", "short_setup"]
+IN_RUPEES = ("open", "high", "low", "close", "atr_14")
 
 
 def list_series(workspace: Workspace) -> list[Series]:
@@ -169,4 +169,4 @@ def candles_around(workspace: Workspace, trade: Trade, book: Book, others: Seque
     rows = chart_rows(line, slice(max(count(first) - 50, 0), min(count(last) + 10, count(last_close))))
     # A closed trade keeps its prices when history is rescaled, so the chart is scaled back to meet them.
     basis = excursions.basis(trade, line.candles)
-    return rows.assign(**{name: rows[name] * basis for name in rows.columns.drop(NOT_PRICES)})
+    return rows.assign(**{name: rows[name] * basis for name in IN_RUPEES})
