@@ -10,9 +10,8 @@ if str(ROOT) not in sys.path:
 import streamlit as st
 
 import core
-from app import markup, session, top_strip
+from app import first_start, markup, session, top_strip
 from app.charts import price
-from app.widgets.desk import first_start
 
 # A Material icon here would be fetched from Google.
 st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")

@@ -6,7 +6,6 @@ import core
 from app import session
 from app.widgets.data import questions
 from app.widgets.desk import blind, board, hypothesis, setup_records, stepping, workings
-from app.widgets.journal import tradebook_import
 from app.widgets.memory import cards, thumbs
 from app.widgets.shared import practice_clock
 from app.widgets.trades import attention
@@ -15,17 +14,6 @@ SIDES = {"Best": None, "Long": core.Side.LONG, "Short": core.Side.SHORT}
 
 workspace, book = session.workspace(), session.book()
 symbols = core.symbols(workspace)
-if not symbols:
-    st.title("No prices yet", anchor=False)
-    st.write("The Desk needs daily candles. Your broker's tradebook needs none, and gives you a Journal at once.")
-    if st.button("Get prices", type="primary"):
-        session.done(then="data")
-    tradebook_import.offer()
-    if st.button("Open the demo"):
-        session.open_profile("demo")
-        session.done()
-    st.stop()
-
 if practising := core.blind_practice.session_of(workspace, book):
     if not practising.ended_on:
         blind.desk(practising)
