@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import scipy
@@ -63,9 +64,14 @@ def clustered_variance(
     return max(clustered, float((misses * misses).sum()) / (count - 1) / count), used
 
 
+@lru_cache(maxsize=4096)
+def _standard_errors(blocks: int, tries: int) -> float:
+    return float(scipy.special.stdtrit(max(blocks - 1, 1), (1 - LUCKY) ** (1 / tries)))
+
+
 def margin_of(variance: float, blocks: int, tries: int = 1) -> float:
     """Half the width of the 95% interval, from so many independent blocks or results. More tries widen it."""
-    return float(scipy.special.stdtrit(max(blocks - 1, 1), (1 - LUCKY) ** (1 / tries))) * math.sqrt(variance)
+    return _standard_errors(blocks, tries) * math.sqrt(variance)
 
 
 def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> tuple[float, int]:

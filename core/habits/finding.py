@@ -120,7 +120,7 @@ def _way_of_entering(
     book: Conduct, kind: HabitKind, rows: pd.DataFrame, has_it: Mask, tries: int = 1, **more: Any
 ) -> Iterator[Habit]:
     """Its cost is how far these fell behind NIFTY, and the rest of `rows` are its control."""
-    these = rows[has_it]
+    these = rows[["position", "lead", "result", "lacks_nifty", "exit_date"]][has_it]
     return _seen(
         book,
         kind,
@@ -203,7 +203,7 @@ def _oversized(book: Conduct) -> Iterator[Habit]:
 
 
 def _handling(book: Conduct, kind: HabitKind) -> Iterator[Habit]:
-    these = book.entries[book.entries[kind]]
+    these = book.entries[["position", "handling_cost"]][book.entries[kind]]
     verdict = evidence.against_zero(these["handling_cost"].groupby(these["position"]).sum().to_numpy())
     return _seen(book, kind, these, these["handling_cost"], verdict=verdict, is_owned_up=True)
 

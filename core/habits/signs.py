@@ -52,7 +52,11 @@ def sizes(positions: pd.DataFrame) -> pd.DataFrame:
 
 
 def _closings(positions: pd.DataFrame) -> pd.DataFrame:
-    return positions[positions["closed_at"].notna()].sort_values("closed_at", kind="stable")
+    return (
+        positions[["closed_at", "exit_date", "result"]]
+        .dropna(subset="closed_at")
+        .sort_values("closed_at", kind="stable")
+    )
 
 
 def follows_a_loss(positions: pd.DataFrame) -> Mask:

@@ -79,7 +79,8 @@ def of(lots: pd.DataFrame, fills: pd.DataFrame) -> pd.DataFrame:
     codes, ids, last = np.argsort(turn)[codes], ids[turn], last[turn]
     first, counts = lots.index.get_indexer(pd.Index(ids)), np.bincount(codes)
     columns = {name: lots[name].array.take(last if name in OF_THE_LAST_TO_CLOSE else first) for name in lots.columns}
-    rows = pd.DataFrame(columns | {"lots": counts}, pd.Index(ids, name="id"), copy=False).drop(columns="position")
+    del columns["position"]
+    rows = pd.DataFrame(columns | {"lots": counts}, pd.Index(ids, name="id"), copy=False)
     several = counts > 1
     for name in SUMMED:
         rows[name] = np.bincount(codes, lots[name]).round(2)

@@ -1,5 +1,6 @@
 """The journal's figures for a set of closed trades."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -63,6 +64,8 @@ def factor_in_words(factor: float | None) -> str:
 
 def _mean(values: Floats) -> float | None:
     """Of those that are known."""
+    if len(values) and math.isfinite(total := values.sum()):  # all are, which is usual
+        return float(total) / len(values)
     known = values[np.isfinite(values)]
     return float(known.sum()) / len(known) if len(known) else None
 
@@ -79,19 +82,20 @@ def _figures(columns: dict[str, np.ndarray]) -> Figures:
     net = columns["net_pnl"]
     days = columns["month"]
     known = np.isfinite(columns["r"])
+    with_stop = int(np.count_nonzero(known))
     is_won = net > 0
-    count, wins = len(net), int(is_won.sum())
+    count, wins = len(net), int(np.count_nonzero(is_won))
     gains, losses = float(net @ is_won), -float(net @ ~is_won)
     all_days, winners_days = int(columns["days_held"].sum()), int(columns["days_held"] @ is_won)
     win_streak, loss_streak = _streaks(is_won)
     return Figures(
         count=count,
-        with_stop=int(known.sum()),
+        with_stop=with_stop,
         net=round(float(net.sum()), 2),
         charges=round(float(columns["charges"].sum()), 2),
         won=intervals.share_of(is_won, days),
         mean_net=intervals.mean_of(net, days),
-        mean_r=intervals.mean_of(columns["r"][known], days[known]) if known.any() else None,
+        mean_r=intervals.mean_of(columns["r"][known], days[known]) if with_stop else None,
         profit_factor=gains / losses if losses else None,
         best=_mean(columns["best"]),
         worst=_mean(columns["worst"]),
@@ -104,7 +108,7 @@ def _figures(columns: dict[str, np.ndarray]) -> Figures:
         losers_days=(all_days - winners_days) / (count - wins) if wins < count else None,
         win_streak=win_streak,
         loss_streak=loss_streak,
-        with_candles=int(np.isfinite(columns["best"]).sum()),
+        with_candles=int(np.count_nonzero(np.isfinite(columns["best"]))),
     )
 
 

@@ -18,10 +18,11 @@ EXIT_PLACES = {
 }
 TEXT, PAISE, FRACTION = "text", "paise", "fraction"
 NULL = np.iinfo(np.int64).min  # which NumPy takes as NaT
+HIGH_BITS, LOW_BITS = 2.0**20, 2.0**62  # which keep every bit of a fraction from 1e-9 to 1e12
 AS_DAY = "CAST(julianday({}) - 2440587.5 AS INTEGER)"  # from 1 January 1970
 IN_BOOK = "id IN (SELECT id FROM trades WHERE book = ?)"  # so that rows are read in the order that they are stored
 # Each column's SQL and its kind: one of those three, or the NumPy type that a whole number is given as.
-# Text that is not known is empty, and a number is NaN. Only a table with one row a trade may have a fraction.
+# Text that is not known is empty, and a number is NaN.
 TRADES = {
     "id": ("id", "i8"),
     "symbol": ("iif(product = 'options', substr(symbol, 1, instr(symbol, ' ') - 1), symbol)", TEXT),
@@ -78,7 +79,7 @@ CHOICES = """choices JOIN memories ON memories.id = memory_id
 LEFT JOIN trades shadow ON shadow.id = shadow_id AND shadow.cancel_reason IS NOT 'chose_again'
 WHERE choices.book = ? AND memories.status NOT IN ('deleted', 'withdrawn') AND coalesce(choices.trade_id, shadow.id)"""
 FILLS = {
-    "id": ("id", "i8"),
+    "id": ("trade_id", "i8"),
     "leg": ("leg", "i8"),  # 0 is the entry
     "day": ("day", "M8[D]"),
     "price": ("price", PAISE),
@@ -141,11 +142,23 @@ PLAN_STAKES = {
 }
 
 
+def _lists(sql: str, kind: str) -> str:
+    """The SQL for a whole column as JSON. That would round a fraction, so its bits go as two whole numbers."""
+    if kind == FRACTION:
+        scaled = f"({sql}) * {HIGH_BITS:.1f}"
+        high = f"CAST({scaled} AS INTEGER)"
+        return f"json_group_array({high}) || json_group_array(CAST(({scaled} - {high}) * {LOW_BITS:.0f} AS INTEGER))"
+    return f"json_group_array({AS_DAY.format(sql) if kind == 'M8[D]' else sql})"
+
+
 def _column(listed: str, kind: str) -> Any:
-    """From a JSON list, with money in rupees."""
+    """From what `_lists` gives, with money in rupees."""
     if kind == TEXT:
         codes, names = pd.factorize(np.array(json.loads(listed), object), sort=True)
-        return pd.Categorical.from_codes(codes, pd.Index(names))
+        return pd.Categorical.from_codes(codes, pd.Index(names), validate=False)
+    if kind == FRACTION:
+        middle = listed.index("]") + 1
+        return (_column(listed[:middle], "f8") + _column(listed[middle:], "f8") / LOW_BITS) / HIGH_BITS
     numbers = np.fromstring(listed[1:-1].replace("null", str(NULL)), np.int64, sep=",")
     if kind in (PAISE, "f8"):
         return np.where(numbers == NULL, np.nan, numbers) / (100 if kind == PAISE else 1)
@@ -154,16 +167,10 @@ def _column(listed: str, kind: str) -> Any:
 
 def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
     """Indexed by trade id. SQLite gives a whole column as one text in half the time that it takes to give its cells."""
-    whole = {name: (sql, kind) for name, (sql, kind) in columns.items() if kind != FRACTION}
-    lists = (f"json_group_array({AS_DAY.format(sql) if kind == 'M8[D]' else sql})" for sql, kind in whole.values())
+    lists = (_lists(sql, kind) for sql, kind in columns.values())
     [listed] = store.run(f"SELECT {', '.join(lists)} FROM {source}", book)
-    found = {name: _column(text, columns[name][1]) for name, text in zip(whole, listed, strict=True)}
+    found = {name: _column(text, columns[name][1]) for name, text in zip(columns, listed, strict=True)}
     index = pd.Index(found.pop("id"), name="id")
-    if fractions := {name: sql for name, (sql, kind) in columns.items() if kind == FRACTION}:  # text would round them
-        cells = store.run(f"SELECT id, {', '.join(fractions.values())} FROM {source}", book)
-        layout = np.dtype([("id", "i8"), *((name, "f8") for name in fractions)])
-        exact = pd.DataFrame(np.fromiter(cells, layout)).set_index("id").reindex(index)
-        found |= {name: exact[name].to_numpy() for name in fractions}
     return pd.DataFrame(found, index, copy=False)
 
 
@@ -206,7 +213,8 @@ def tags(store: Store, book: str) -> "pd.Series[str]":
 
 
 def fills(store: Store, book: str) -> pd.DataFrame:
-    return _read(store, FILLS, "trades JOIN fills ON trade_id = id WHERE book = ? AND kind != 'shadow'", book)
+    source = "fills WHERE trade_id IN (SELECT id FROM trades WHERE book = ? AND kind != 'shadow')"
+    return _read(store, FILLS, source, book)
 
 
 def charge_line(store: Store, book: str, line: str) -> "pd.Series[float]":
