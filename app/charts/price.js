@@ -237,8 +237,9 @@ class Chart {
     const row = make(this.values, "div", "");
     sayLines(row, "", price);
     const start = data.index && c.strength.findIndex((value, place) => value && place >= this.from);
-    if (data.index && c.strength[at] && c.strength[start]) {
-      say(row, `vs ${data.index} ${signed(100 * (c.strength[at] / c.strength[start] - 1), 1)}%`, STRENGTH);
+    if (data.index && c.strength[start]) {
+      const change = c.strength[at] ? `${signed(100 * (c.strength[at] / c.strength[start] - 1), 1)}%` : "–";
+      say(row, `vs ${data.index} ${change}`, STRENGTH);
       row.lastChild.title = `Relative strength: the close over the index's, since ${this.dayOf(start)}`;
     }
     this.titles.replaceChildren();
