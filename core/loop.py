@@ -11,6 +11,7 @@ from core.analyst.grounding import Reply, ground
 from core.analyst.hypothesis import Hypothesis, conclude
 from core.analyst.market_state import market_on
 from core.base.errors import Refusal, ServiceError
+from core.base.garbage import collecting_seldom
 from core.base.side import Side
 from core.habits import warning
 from core.market import panel
@@ -26,6 +27,7 @@ from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 
+@collecting_seldom()
 def analyze(
     workspace: Workspace,
     symbol: str,

@@ -11,6 +11,9 @@ USUALLY = gc.get_threshold()
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
     """Python would otherwise search all that the work has made for garbage, again and again."""
+    if gc.get_threshold()[0] == SELDOM:  # within other such work, which will end it
+        yield
+        return
     gc.set_threshold(SELDOM)
     try:
         yield

@@ -25,13 +25,14 @@ def _combined(features: Floats, weights: Floats | list[float]) -> Floats:
 
 def fit_weights(centred: Floats, target: Floats, start: Floats, counts: Floats, hold_near: float) -> Floats:
     """Minimises QLIKE by Fisher scoring, with a penalty on the distance from `start`."""
-    inverse = np.linalg.inv((centred.T * counts) @ centred + hold_near * np.eye(len(start)))
+    weighted = centred.T * counts
+    inverse = np.linalg.inv(weighted @ centred + hold_near * np.eye(len(start)))
     weights = start
     level = np.log(np.average(target / np.exp(centred @ start), weights=counts))
     for _ in range(15):
         miss = np.minimum(target / np.exp(centred @ weights + level), WILDEST) - 1
         level += 0.8 * np.average(miss, weights=counts)
-        weights = weights + 0.7 * inverse @ ((centred.T * counts) @ miss - hold_near * (weights - start))
+        weights = weights + 0.7 * inverse @ (weighted @ miss - hold_near * (weights - start))
     return weights
 
 

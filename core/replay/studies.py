@@ -10,6 +10,7 @@ import numpy as np
 
 from core.base import formats
 from core.base.clock import ONE_DAY
+from core.base.garbage import collecting_seldom
 from core.base.progress import Progress, unreported
 from core.base.side import Side
 from core.market import calendar, fingerprints, panel, series
@@ -101,7 +102,7 @@ def _keep(workspace: Workspace, by_symbol: Mapping[str, _Replayed], sealed: Cont
     return added
 
 
-@workers.collecting_seldom()
+@collecting_seldom()
 def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress = unreported) -> Studied:
     """Learns from each instrument's history, or from every instrument's if none is named.
 
@@ -149,7 +150,7 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     return result
 
 
-@workers.collecting_seldom()
+@collecting_seldom()
 def study_one_setup(workspace: Workspace, setup: Definition, last: date) -> None:
     """The part of a new market's study that a decision on that setup rests on: its signals up to `last`."""
     store, replayed = workspace.store, {}

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import TypeVar
 
-from core.base.garbage import collecting_seldom as collecting_seldom
+from core.base.garbage import collecting_seldom
 from core.settings import Settings
 from core.store.connection import Store
 from core.workspace import Workspace
