@@ -48,7 +48,7 @@ def _warn(workspace: core.Workspace, order: core.Order) -> float:
         edited = replace(drafted, quantity=next(quantities))
         concerns = order_warnings.concerns_of(workspace, book, edited, standing, at, order.tags)
         concerns = order_warnings.with_own_words(workspace, book, concerns, order.reason)
-        assert concerns.warnings and order_warnings.own_record(workspace, book, order.symbol, order.tags)
+        assert concerns.warnings and order_warnings.own_record(workspace, book, order.tags)
 
     edit()  # the Desk's first draw
     return seconds(edit, 15)

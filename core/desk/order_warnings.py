@@ -1,4 +1,4 @@
-"""The warnings on a ticket, and the trader's own record in its instrument and tags."""
+"""The warnings on a ticket, and the trader's own record with its tags and its reason."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
@@ -110,24 +110,22 @@ def _table(store: Store, book: str) -> TradeTable:
 
 
 @by_revision(_book_revision, most=64)
-def _record(store: Store, book: str, only: Filter, one: str, many: str) -> str:
-    figures = Answer(_table(store, book), Query(only)).figures
+def _record(store: Store, book: str, tag: str) -> str:
+    figures = Answer(_table(store, book), Query(Filter(tag=(tag,)))).figures
     if figures is None:
         return ""
     if figures.count == 1:
-        return f"Your one {one} {made_or_lost(figures.net)}."
+        return f"Your one trade tagged {tag} {made_or_lost(figures.net)}."
     won = round(figures.won.mean * figures.count)
     winners = formats.number(won, 0) if won else "none"
-    return f"Your {formats.number(figures.count, 0)} {many} {made_or_lost(figures.net)}; {winners} won."
+    return f"Your {formats.number(figures.count, 0)} trades tagged {tag} {made_or_lost(figures.net)}; {winners} won."
 
 
-def own_record(workspace: Workspace, book: Book, symbol: str, tags: Iterable[str], reason: str = "") -> list[str]:
-    """A sentence for the instrument, each tag and the kind of reason, where the book has closed trades in it."""
+def own_record(workspace: Workspace, book: Book, tags: Iterable[str], reason: str = "") -> list[str]:
+    """A sentence for each tag and the kind of reason, where the book has closed trades in it."""
     store = workspace.store
     if not memories.changes(store, book.name):
         return []
-    asked = [(Filter(symbol=(symbol,)), f"{symbol} trade", f"{symbol} trades")]
-    asked += [(Filter(tag=(tag,)), f"trade tagged {tag}", f"trades tagged {tag}") for tag in tags]
-    said = [line for each in asked if (line := _record(store, book.name, *each))]
+    said = [line for tag in tags if (line := _record(store, book.name, tag))]
     record = track_record.for_reason(_table(store, book.name), reason, (), workspace.date_in(book))
     return [*said, str(record)] if record else said

@@ -83,7 +83,7 @@ class Quote:
     stakes: Stakes
     over: list[str]  # the book's limits that it exceeds; they size a ticket, and refuse none
     concerns: Concerns
-    own_record: list[str]  # in this instrument, in each of its tags, and with its kind of reason
+    own_record: list[str]  # in each of its tags, and with its kind of reason
     tactics: list[str]
     events: list[Event]  # within its waiting and holding time
     crowd: Crowd | None  # the industry in which the book would then be crowded
@@ -168,5 +168,5 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
         over=[limit.in_words(funds) for limit, most in sizing.limits(plan, funds).items() if order.quantity > most],
         crowd=crowding.joined_by(workspace.store, trade, funds.trades, funds.equity),
         concerns=order_warnings.with_own_words(workspace, book, concerns, order.reason),
-        own_record=order_warnings.own_record(workspace, book, trade.symbol, tags, order.reason),
+        own_record=order_warnings.own_record(workspace, book, tags, order.reason),
     )

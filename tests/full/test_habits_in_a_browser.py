@@ -38,7 +38,7 @@ def test_the_sixth_time_is_met_on_the_desk_at_the_stop_and_in_the_lesson(trader,
     cost = formats.rupees(trader.habits()["widened_stop"].cost)
     record = f"You have widened a stop 5 times. All 5 lost, and you are {cost} worse off than with your original stops."
     tab = visit(query="symbol=TITAN")
-    for words in (record, NOTE, f"Your 5 TITAN trades lost {lost}; none won."):
+    for words in (record, NOTE, f"Your 5 trades in TITAN lost {lost}; none won."):
         sees(tab, words)
     trade = trader.order(trader.plan(times=2))
     trader.wait()
