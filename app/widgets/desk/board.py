@@ -13,7 +13,7 @@ from app.widgets.desk import hypothesis, memories, open_trade, ticket, what_if
 from app.widgets.memory import thumbs
 
 HEIGHT = "clamp(24rem, 100vh - 20rem, 60rem)"
-HEIGHT_OVER_MEMORIES = "clamp(19rem, 100vh - 31rem, 50rem)"
+HEIGHT_OVER_MEMORIES = "clamp(21rem, 100vh - 33rem, 50rem)"
 NOT_KEPT = "level not kept"
 
 
