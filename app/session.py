@@ -26,6 +26,7 @@ OUTLIVE_A_PROFILE = (
     "detail",
 )
 CHOSEN = "chosen"  # in an address: its book is also the one that the app opens next
+OF_ONE_SHARE = ("sized", "shortlist")  # in the Desk's address: what its link meant for that share alone
 UNDER_MORE = ("lab", "data", "settings")
 PAGES = {
     "desk": "candlestick_chart",
@@ -196,6 +197,8 @@ def pick_symbol(symbols: list[str]) -> str:
     st.query_params["symbol"] = symbol
     core.upkeep.set_preference(workspace(), "symbol", symbol)
     if symbol != wanted:
+        for name in OF_ONE_SHARE:
+            st.query_params.pop(name, None)
         st.rerun()
     return symbol
 

@@ -82,19 +82,17 @@ def plan(candles: core.shortlist.Candles, pick: core.shortlist.Pick) -> markup.H
     """Candles over their volume. To their right, what the plan risks is red and what it aims for is green."""
     entry, height = float(pick.entry), PLAN_HEIGHT - VOLUME_HEIGHT
     low, high = min(candles.low.min(), entry), max(candles.high.max(), entry)
-    # A far level is cut off, since it would flatten the candles.
-    zones = [
-        (float(np.clip(float(level), low - (high - low), high + (high - low))), colour)
-        for level, colour in ((pick.stop, LOSS), (pick.target, GAIN))
-        if level
-    ]
+    levels = [(float(level), colour) for level, colour in ((pick.stop, LOSS), (pick.target, GAIN)) if level]
+    room = 0.3 * (high - low)  # a level further out would flatten the candles, so its zone is cut off
+    zones = [(float(np.clip(price, low - room, high + room)), colour) for price, colour in levels]
     down = _scale([low, high, *(price for price, _ in zones)], height)
     left = PLAN_WIDTH - ZONE_WIDTH
     step = (left - 2) / len(candles)
     shapes = []
     for price, colour in zones:
         shapes.append(_box(left, down(max(price, entry)), ZONE_WIDTH, abs(down(price) - down(entry)), colour, 0.3))
-        shapes.append(_box(0, down(price) - 0.4, PLAN_WIDTH, 0.8, colour, 0.5))
+        if (price, colour) in levels:
+            shapes.append(_box(0, down(price) - 0.4, PLAN_WIDTH, 0.8, colour, 0.5))
     shapes.append(_box(left - 2, down(entry) - 0.7, PLAN_WIDTH, 1.4, ACCENT))
     volumes = np.nan_to_num(candles.volume)
     for at, bar in enumerate(VOLUME_HEIGHT * volumes / (volumes.max() or 1)):

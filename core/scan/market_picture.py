@@ -17,7 +17,7 @@ from core.timeline import Snapshot
 from core.workspace import Workspace
 
 DAYS, AVERAGE_DAYS = 125, 50
-LEAST_SHARES = 3  # for an industry to have a strength
+LEAST_SHARES = 5  # for an industry to have a strength
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 import core
 from core.market import industries
+from core.ranks import stored
 from tests.desks import cli
 from tests.full.processes import app_at
 from tests.full.steps import sees, settled
@@ -22,6 +23,8 @@ def is_at(tab, place, symbol):
 def test_a_dozen_charts_are_planned_skipped_and_watched_without_the_mouse(market, home, browser):
     assert cli("setup", "add", "strong", "--when", "close > 0", "--rank-by", "change(60)").exit_code == 0
     industries.save(market.store, dict.fromkeys(core.symbols(market), "Power"))
+    core.study(market)  # and the rank, so that no job draws the page again under a key
+    stored.refresh(market.store)
     book = core.get_book(market, "p")
     with app_at(home) as url:
         tab = browser(f"{url}/scan?profile=default&book=p")

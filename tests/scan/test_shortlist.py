@@ -134,6 +134,14 @@ def test_the_desk_steps_on_after_a_skip_and_records_it(market):
     assert field(press(app, "Back").selectbox, "Instrument").value == last.symbol
 
 
+def test_choosing_another_share_leaves_the_shortlist_and_its_order_behind(market):
+    save_setup(market, BY_PRICE)
+    first, *_, last = drawn_up(market).picks
+    app = visit("desk", symbol=first.symbol, setup="any", sized="account", shortlist="1")
+    page = words(checked(field(app.selectbox, "Instrument").set_value(last.symbol).run()))
+    assert " of 12" not in page and "next orders" not in page
+
+
 def test_an_order_that_is_no_longer_the_accounts_says_so(market):
     save_setup(market, BY_PRICE)
     unordered = drawn_up(market).picks[-1].symbol
@@ -141,8 +149,9 @@ def test_an_order_that_is_no_longer_the_accounts_says_so(market):
     assert f"{unordered} is not among the next orders of any in this book. The ticket below is not that order." in page
 
 
-def test_an_industrys_strength_is_its_middle_shares_change_and_takes_three_shares(market):
-    named = {"Power": ["S00", "S01", "S02"], "Realty": ["S03", "S04", "S05", "S06"], "Textiles": ["S07", "S08"]}
+def test_an_industrys_strength_is_its_middle_shares_change_and_takes_five_shares(market):
+    every = core.symbols(market)
+    named = {"Power": every[:5], "Realty": every[5:11], "Textiles": every[11:15]}
     industries.save(market.store, {symbol: name for name, members in named.items() for symbol in members})
     day = core.get_book(market, "p").clock
 

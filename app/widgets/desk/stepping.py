@@ -38,7 +38,8 @@ def done(message: str) -> NoReturn:
     """Ends a plan, a skip or a watch. On the shortlist it goes on to the next share, and after the last to the Scan."""
     if listed := _listed():
         shortlist, place = listed
-        message = f"{shortlist.picks[place].symbol}: {message}"
+        if (symbol := shortlist.picks[place].symbol) not in message:
+            message = f"{symbol}: {message}"
         if not (following := shortlist.next_to_do(after=place)):
             session.done(message, then="scan")
         _open(following)
