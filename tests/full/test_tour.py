@@ -56,3 +56,15 @@ def test_the_tour_from_a_first_start(browser, home):
         press(tab, "Demo")
         press(tab, "Reset the demo")
         sees(tab, "Tour 1 of 8")
+
+
+def test_the_ticket_keeps_its_target_when_the_study_ends_before_the_page_has_loaded(browser, home):
+    with app_at(home) as url:
+        tab, held = browser(f"{url}/_stcore/health"), []
+        tab.route("**/NumberInput*", lambda request: held.append(request))
+        tab.goto(url)
+        sees(tab, "Studying the rest of the market")
+        expect(tab.get_by_text("Studying the rest of the market")).to_have_count(0, timeout=180_000)
+        expect(tab.locator('[data-test-script-state="notRunning"]')).to_be_attached()
+        held[0].continue_()
+        expect(tab.get_by_role("spinbutton", name="Target", exact=True)).to_have_value(re.compile(r"\d+\.\d\d"))

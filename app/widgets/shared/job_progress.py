@@ -7,6 +7,7 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.shared import fields
 
 REDRAW_SECONDS = 0.2  # a message for each of 500 shares would slow the work itself
 
@@ -54,6 +55,7 @@ def show() -> bool:
 @st.fragment(run_every=1)
 def _running_briefly(job: core.upkeep.Job) -> None:
     if not job.is_running:
+        fields.send_again()
         session.redraw()
     markup.show(markup.chip(job.text), width="content")
 
