@@ -155,7 +155,7 @@ def departures(journal: core.Journal) -> None:
         "advice is set against not trading."
     )
     if shadows := core.paper.ended_trades(session.workspace(), journal.book.name, shadows=True, limit=SHADOWS_SHOWN):
-        tables.ended(shadows)
+        tables.in_brief(shadows)
 
 
 def predictions(journal: core.Journal) -> None:

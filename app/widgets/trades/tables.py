@@ -59,26 +59,6 @@ def positions(working: list[core.paper.Position]) -> None:
     markup.show(markup.table(rows, ("", "Position", "Entry", "Last", so_far, "Stop", "Target", "Days", come_true)))
 
 
-def ended(trades: list[core.Trade]) -> None:
-    rows = (
-        (
-            _link(trade),
-            _what(trade),
-            _entry(trade),
-            f"{formats.number(trade.exit_price)} on {formats.day(trade.exit.day)}"
-            if trade.exit and trade.exit_price is not None
-            else "",
-            markup.join(
-                sentences.ended_as(trade), markup.chip("candles differ", "warning") if trade.is_contradicted else ""
-            ),
-            formats.rupees(trade.charges.total) if trade.entry else "",
-            result(trade),
-        )
-        for trade in trades
-    )
-    markup.show(markup.table(rows, ("", "Position", "Entry", "Exit", "How it ended", "Charges", "Net P&L")))
-
-
 def money(funds: core.Funds) -> None:
     parts = {
         "free cash": funds.free_cash,
@@ -111,5 +91,7 @@ def in_brief(trades: list[core.Trade]) -> None:
     for trade in trades:
         obstacle = trade.is_working and core.paper.held_up_by(workspace, book, trade)
         waits = markup.chip(f"Waiting: {obstacle}", "warning") if obstacle else ""
-        lines.append(markup.join(_link(trade), _what(trade), "·", _entry(trade) or sentences.ended_as(trade), waits))
+        ending = "" if trade.is_working else sentences.ended_as(trade)
+        facts = markup.join(_what(trade), _entry(trade), ending, result(trade), between=" · ")
+        lines.append(markup.join(_link(trade), facts, waits))
     markup.show(markup.stacked(*lines))
