@@ -91,7 +91,7 @@ class Snapshot:
 
 
 class Timeline:
-    _rank = staticmethod(indicators.trailing_rank)
+    _rank: indicators.Ranking = staticmethod(indicators.trailing_rank)
 
     def __init__(
         self,
