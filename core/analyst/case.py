@@ -24,6 +24,7 @@ MODEL_LEANS = 0.03  # from an even chance
 WORTH_NOTING_R = 0.1
 MIDDLE_RANK = 50
 WORTH_NOTING_LEAD = 0.02  # from an even chance: years of days can prove a smaller one, which is no reason to trade
+A_BIG_WEEK = 0.02  # for the index
 A_WEEK = timedelta(days=7)
 AT_THE_STOP_R = -0.95  # a broker's file gives no reason for a sale, but this loss is the stop's
 
@@ -63,7 +64,10 @@ def _no_setup(brief: Brief, side: Side) -> str:
             line += " Shorting it overnight needs its futures lot: add it on the Data page."
         elif not brief.asked and other is snapshot.leading_side:
             line += " One lot of that is too large for this book."
-    return line
+        return line
+    apart = float(snapshot.close) / snapshot["sma_50"] - 1
+    where = f"{formats.percent(abs(apart), 1)} {'above' if apart > 0 else 'below'} its 50-day average"
+    return f"{line} It is {where}, at RSI {snapshot['rsi_14']:.0f}."
 
 
 def _setup(brief: Brief, side: Side) -> Point:
@@ -172,7 +176,9 @@ def _market(brief: Brief, side: Side) -> Point | None:
     if market is None:
         return None
     way = {Trend.UP: 1, Trend.SIDEWAYS: 0, Trend.DOWN: -1}[market.trend]
-    text = f"{market.index} is {f'trending {market.trend}' if way else 'moving sideways'}"
+    text = f"{market.index} {f'is trending {market.trend}' if way else 'has no clear trend'}"
+    if abs(market.week) >= A_BIG_WEEK:
+        text += f" ({'up' if market.week > 0 else 'down'} {formats.percent(abs(market.week), 1)} in five days)"
     if market.breadth:
         above, shares = market.breadth
         disagrees = way != 0 and way * (above - shares / 2) <= 0

@@ -18,6 +18,7 @@ class MarketState:
     index: str
     trend: Trend
     breadth: tuple[int, int] | None  # the large shares above their 50-day average, and how many there are
+    week: float = 0  # the index's change over its last five closes
 
 
 def market_on(backdrop: Backdrop, day: date) -> MarketState | None:
@@ -38,4 +39,4 @@ def market_on(backdrop: Backdrop, day: date) -> MarketState | None:
         trend = Trend.DOWN
     above, shares = backdrop.breadth_on(days)[0], backdrop.shares_in_breadth_on(days)[0]
     breadth = (round(above * shares), int(shares)) if math.isfinite(above) else None
-    return MarketState("NIFTY" if symbol == NIFTY else symbol, trend, breadth)
+    return MarketState("NIFTY" if symbol == NIFTY else symbol, trend, breadth, float(closes[-1] / closes[-6] - 1))

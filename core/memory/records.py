@@ -15,6 +15,8 @@ from core.base.errors import Refusal, RefusalCode
 from core.store.connection import Row, Store, marks
 from core.technicals.regime import BroadRegime, Regime, as_stored
 
+STOCK_READING = re.compile(r"\n(?!Your )[^\n]* One result is not a rule\.$", re.MULTILINE)
+
 
 class MemoryKind(StrEnum):
     """What a memory records. An outcome is the lesson of a closed trade."""
@@ -83,6 +85,11 @@ class Memory:
     @property
     def document_id(self) -> str:
         return f"{self.uuid}.{self.revision}"
+
+    @property
+    def text_to_show(self) -> str:
+        """Without the stock reading that earlier releases wrote into every lesson."""
+        return STOCK_READING.sub("", self.text) if self.kind is MemoryKind.OUTCOME else self.text
 
     def is_known_by(self, day: date) -> bool:
         return self.kind is MemoryKind.RULE or self.known_on <= day

@@ -42,6 +42,7 @@ class WayIn:
     habit: Habit
     record: TrackRecord  # of the entries that had it, this one included
     net: float  # of this position's
+    nth: int  # in the order of entering
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,7 @@ class Facts:
     repeats: list[Repeat]
     ways_in: list[WayIn]
     usual_loss: float | None  # the median of the earlier losers of its product, in rupees
+    has_other_books: bool  # with lessons by then, which none of these figures count
 
     @property
     def is_planned(self) -> bool:
@@ -115,14 +117,28 @@ class Past:
             own = [lot.id for lot in trade.lots if lot.id in habit.trades]
             title = "The added shares" if habit.kind is HabitKind.AVERAGED_DOWN else "Such entries"
             if own and (record := self.records.of_lots(title, habit.trades, trade.known_on)):
-                found.append(WayIn(habit, record, float(self.records.lots["net"].reindex(own).sum())))
+                net = float(self.records.lots["net"].reindex(own).sum())
+                found.append(WayIn(habit, record, net, self._nth(habit, own)))
         return found
+
+    def _nth(self, habit: Habit, own: list[int]) -> int:
+        """Entries that were made while this position was open came after it."""
+        lots = self.table.lots
+        in_order = lots[lots.index.isin(list(habit.trades))].sort_index().sort_values("entry_date", kind="stable")
+        so_far = in_order.index[: in_order.index.isin(own).argmax() + 1]
+        return int(self.records.lots["position"].reindex(so_far).nunique())
 
     def _usual_loss(self, trade: Trade, before: pd.DataFrame) -> float | None:
         products = self.table.lots["product"]
         results = before[products[before.index] == products[trade.id]].groupby("position")["net"].sum()
         losses = results[results < 0]
         return -float(losses.median()) if len(losses) >= LEAST_LOSERS else None
+
+    def _has_other_books(self, day: date) -> bool:
+        sql = """SELECT 1 FROM trades JOIN memories ON memories.trade_id = trades.id
+                 WHERE trades.book != ? AND trades.kind NOT IN ('shadow', 'replayed')
+                 AND memories.kind = 'outcome' AND memories.status = 'active' AND memories.known_on <= ? LIMIT 1"""
+        return bool(self.store.value(sql, self.table.book, day))
 
     def facts(self, trade: Trade) -> Facts:
         """`trade` is a closed position of this book, as one trade."""
@@ -132,21 +148,24 @@ class Past:
         split = self._parts if handling == whole else self.records.parts_at_exit
         reason = next((reason for number in ids for reason in self.records.reasons.get(number, [])), None)
         lots, before = self.records.lots, self._closed_before(trade)
+        has_other_books = self._has_other_books(day)
+        share_title = f"{trade.underlying} before this{', in this book' if has_other_books else ''}"
         in_share = before.index[before["symbol"] == trade.underlying]
         index = parts.index_of(store) or NIFTY
         return Facts(
             trade=trade,
             parts=parts.total(split.loc[ids]),
             index="NIFTY" if index == NIFTY else index,
-            moves=moves.of(store, trade),
+            moves=moves.of(store, trade, handling.plan.day if handling.plan and handling.plan.reason else None),
             handling=handling,
             departures=departures.of(trade, plan_rows.first_day(store, trade.book)),
             broke_a_rule=bool(self.table.handled["broke_rule"].reindex(ids, fill_value=False).any()),
             words=next(filter(None, (trade_words.for_the_order(store, number) for number in ids)), ""),
             reason=reason,
             reason_record=self.records.of_reason(reason, day) if reason else None,
-            share_record=self.records.of_lots(f"{trade.underlying} before this", in_share, day),
+            share_record=self.records.of_lots(share_title, in_share, day),
             repeats=[self._repeat(act, before, day) for act in handling.acts],
             ways_in=self._ways_in(trade) if trade.id in lots.index else [],
             usual_loss=self._usual_loss(trade, before),
+            has_other_books=has_other_books,
         )

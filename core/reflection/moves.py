@@ -39,6 +39,7 @@ class Moves:
     own: float | None  # from its entries to its exits
     index: float | None  # over the same days, close to close, weighted by the money that was in
     underlying: float | None  # of an option, likewise
+    index_over_plan: float | None  # from the entry to the end of the untouched plan, if that was another day
     last_day: DayMove | None
     best: Close | None  # these two are of the closes through which it was held
     worst: Close | None
@@ -90,17 +91,19 @@ def _closes(trade: Trade, candles: Candles) -> list[Close]:
     return [Close(candles.day(at), sign * (float(candles.close[at]) / entry - 1)) for at in range(start, end)]
 
 
-def of(store: Store, trade: Trade) -> Moves:
+def of(store: Store, trade: Trade, plan_ended: date | None) -> Moves:
     """For a closed position, as one trade."""
     lots = [lot for lot in trade.lots if lot.side is trade.side]
     candles, index = series.cached(store, trade.underlying), series.cached(store, parts.index_of(store) or "")
     left_on = trade.fills[-1].day
     that_day = _on(candles, left_on)
     closes = _closes(trade, candles)
+    other_day = None if plan_ended == left_on else plan_ended
     return Moves(
         own=_own(trade, lots),
         index=_while_held(index, lots),
         underlying=_while_held(candles, lots) if trade.product is Product.OPTIONS else None,
+        index_over_plan=_between(index, trade.fills[0].day, other_day) if other_day else None,
         last_day=None if that_day is None else DayMove(left_on, that_day, _on(index, left_on)),
         best=max(closes, key=lambda close: close.gain, default=None),
         worst=min(closes, key=lambda close: close.gain, default=None),

@@ -91,7 +91,7 @@ def story_of(workspace: Workspace, lesson: Memory) -> str:
     """What was expected and what happened, in today's words. A lesson that is no longer active keeps its own."""
     store = workspace.store
     if lesson.status is not MemoryStatus.ACTIVE or not lesson.trade_id:
-        return lesson.text
+        return lesson.text_to_show
     lot = trade_rows.get(store, lesson.trade_id)
     whole = position_lessons.told_of(store, lot)
     trade = whole if whole.exit else lot  # an earlier release wrote a lesson for each lot, as it was sold

@@ -17,6 +17,7 @@ from core.trading.trade import ExitReason
 
 NOTHING = "Nothing to change."
 A_LARGE_LOSS = 2  # times the usual one
+A_REAL_MOVE = 0.02  # of the entry price
 OVERPAID = 0.25  # of the risk
 AGAINST_HABITS = {
     HabitKind.WIDENED_STOP: "Leave the stop where you first put it.",
@@ -129,20 +130,43 @@ def _owed_to_the_market(facts: Facts) -> str:
     return f"But the same rupees in {facts.index} would have made {formats.rupees(market)}."
 
 
-def _by_its_result(facts: Facts) -> str:
-    """For a position with no plan and no stop."""
-    loss, usual = -facts.parts.net, facts.usual_loss
-    if loss > 0 and usual:
-        return f"It lost {loss / usual:.1f} times your usual loss of {formats.rupees(usual)}."
-    if loss < 0 and (owed := _owed_to_the_market(facts)):
-        return owed
-    return "" if facts.trade.product is Product.OPTIONS else "With no plan on record, your exit cannot be judged."
+def _of_an_unplanned_loss(facts: Facts) -> Step:
+    loss, usual, best = -facts.parts.net, facts.usual_loss, facts.moves.best
+    size = f"It lost {loss / usual:.1f} times your usual loss of {formats.rupees(usual)}." if usual else ""
+    if best and best.gain >= A_REAL_MOVE:
+        return Step("A gain turned into a loss.", f"{size} Decide on the way in when you will raise your stop.".strip())
+    if usual and loss <= usual:
+        return Step("You kept the loss small.", size)
+    if facts.trade.product is Product.OPTIONS:
+        return Step("No limit to this loss is on record.", size)
+    return Step("No stop is on record for this loss.", f"{size} Write one down on the way in.".strip())
+
+
+def _of_an_unplanned_gain(facts: Facts) -> Step:
+    trade, moved, usual = facts.trade, facts.moves, facts.usual_loss
+    if _owed_to_the_market(facts):
+        made = formats.rupees(facts.parts.market or 0)
+        return Step("Give the market its due.", f"The same rupees in {facts.index} would have made {made}.")
+    if moved.best is None or moved.worst is None or moved.own is None or len(trade.lots) > 1 or len(trade.exits) > 1:
+        return Step(NOTHING, "With no plan on record, your exit cannot be judged.")
+    down = -moved.worst.gain * float(trade.invested)
+    if usual and down > usual:
+        why = (
+            f"At its worst close you were {formats.rupees(down)} down, past your usual loss of {formats.rupees(usual)}."
+        )
+        return Step("It came back, but no stop is on record.", why)
+    given_back = moved.best.gain - trade.side.sign * moved.own
+    if given_back <= 0:
+        return Step(NOTHING, "You left at a better price than any earlier close while you held it.")
+    more = formats.rupees(given_back * float(trade.invested))
+    why = f"Its best close, on {formats.day(moved.best.day)}, was worth {more} more."
+    return Step("You gave some of it back." if given_back >= A_REAL_MOVE else NOTHING, why)
 
 
 def _with_no_fault(facts: Facts) -> Step:
     trade, parts, handling = facts.trade, facts.parts, facts.handling
     if not (facts.is_planned or facts.has_stop):
-        return Step("Nothing stands out.", _by_its_result(facts))
+        return _of_an_unplanned_loss(facts) if parts.net < 0 else _of_an_unplanned_gain(facts)
     if handling.is_pending:
         return Step("Nothing to change yet.", "Later candles will show what your untouched plan would have made.")
     if parts.net > 0:

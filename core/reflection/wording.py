@@ -15,6 +15,7 @@ A_BIG_DAY = 0.01  # for the index
 WORTH_SAYING = 0.02  # of the entry price
 ALL_BUT = 0.9  # of a result, for one part to be called its cause
 A_RIVAL = 0.25  # of the largest part, for one that pulled the other way
+A_FAR_STOP = 1.5  # times the distance that was planned
 PARTS = {"The market": "the market", "Your pick": "your pick", "Your handling": "your handling", "Charges": "charges"}
 
 
@@ -50,6 +51,9 @@ def what_mattered(facts: Facts) -> str:
     rival = max(against, key=against.__getitem__, default="")
     if not rival or against[rival] < A_RIVAL * with_it[largest]:
         return f"{said}."
+    if rival == "Your handling":  # the other parts are then the plan's, and more than the trader made or lost
+        did = "saved you from a larger loss" if net < 0 else "cost you a larger gain"
+        return f"Your handling {did}, in which {PARTS[largest]} would have counted most."
     return f"{said}; {PARTS[rival]} {'made' if net < 0 else 'cost'} you {formats.rupees(against[rival])}."
 
 
@@ -100,14 +104,54 @@ def _gap(trade: Trade) -> str:
     return f"{levels}: {formats.rupees(beyond)} worse than the stop." if beyond >= 1 else ""
 
 
+def _over_the_plan(facts: Facts) -> str:
+    """The market's part is over the plan's days, so the move behind it is told too."""
+    plan, move = facts.handling.plan, facts.moves.index_over_plan
+    if plan is None or move is None or facts.parts.market is None:
+        return ""
+    return f"From your entry to {formats.day(plan.day)}, when your plan would have ended, {_went(facts.index, move)}."
+
+
+def _costly_open(trade: Trade) -> str:
+    """A paper order that filled far past the price on which it was sized."""
+    entry, stop = trade.fills[0], trade.risk_stop
+    if entry.origin is not Origin.CANDLE or len(trade.lots) > 1 or not stop or stop == trade.reference:
+        return ""
+    times = float((entry.price - stop) / (trade.reference - stop))
+    if times < A_FAR_STOP:
+        return ""
+    prices = f"You planned on {formats.number(trade.reference)} and got in at {formats.number(entry.price)}"
+    return f"{prices}, so you risked {times:.1f} times what you meant to."
+
+
+def _in_parts(trade: Trade) -> str:
+    first, last = trade.exits[0], trade.exits[-1]
+    if len(trade.lots) > 1 or first.day == last.day:
+        return ""
+    part = f"{formats.number(first.quantity, 0)} of {formats.number(trade.quantity, 0)}"
+    rest = "the rest" if len(trade.exits) == 2 else "the last"
+    began, ended = (lesson_text.fill_in_words(fill.price, fill.day) for fill in (first, last))
+    return f"You took {part} off at {began}, and {rest} at {ended}."
+
+
 def what_happened(facts: Facts) -> str:
-    return " ".join(filter(None, [_over_the_trade(facts), _last_day(facts), _gap(facts.trade)]))
+    trade = facts.trade
+    of_the_market = [_over_the_trade(facts), _over_the_plan(facts), _last_day(facts)]
+    return " ".join(filter(None, [*of_the_market, _costly_open(trade), _in_parts(trade), _gap(trade)]))
+
+
+def _before_charges(facts: Facts) -> list[str]:
+    """A change is priced after charges, and the waterfall's handling before them."""
+    price, part = facts.handling.price, facts.parts.handling
+    if price is None or formats.rupees(abs(price.cost)) == formats.rupees(abs(part)):
+        return []
+    return [f"That is after charges; before them, your handling came to {formats.gain(part)}."]
 
 
 def conduct(facts: Facts) -> list[str]:
     """Whether the plan was kept, and what each departure from it came to."""
     trade = facts.trade
-    said = [*(each.text for each in facts.departures), *handling_words.lines(facts.handling)]
+    said = [*(each.text for each in facts.departures), *handling_words.lines(facts.handling), *_before_charges(facts)]
     if facts.broke_a_rule:
         said.append("You overrode one of your rules on it.")
     if said or not facts.is_planned:
@@ -145,9 +189,9 @@ def the_reason(facts: Facts) -> list[str]:
     return [f"{because} {_how_the_idea_went(facts)}".strip(), "" if is_the_first else str(record)]
 
 
-def _repeat(repeat: Repeat) -> str:
+def _repeat(repeat: Repeat, where: str) -> str:
     count = len(repeat.earlier)
-    said = f"That is the {formats.ordinal(count + 1)} time you have {DID[repeat.act]}."
+    said = f"That is the {formats.ordinal(count + 1)} time you have {DID[repeat.act]}{where}."
     if repeat.cost is None:
         return said
     before = "Last time" if count == 1 else f"On the {count} before"
@@ -162,12 +206,13 @@ def in_this_share(facts: Facts) -> TrackRecord | None:
 
 def before(facts: Facts) -> list[str]:
     """Whether this has happened before."""
-    said = [_repeat(repeat) for repeat in facts.repeats]
+    where = " in this book" if facts.has_other_books else ""
+    said = [_repeat(repeat, where) for repeat in facts.repeats]
     for way in facts.ways_in:
         record = way.record
-        nth = formats.ordinal(record.count + record.left_out)
+        nth = formats.ordinal(way.nth)
         figures = f" {record}" if record.count > 1 and (record.net < 0 or record.ahead < 0) else ""
-        said.append(f"That is the {nth} time you have {wording.done(way.habit)}.{figures}")
+        said.append(f"That is the {nth} time you have {wording.done(way.habit)}{where}.{figures}")
     if in_share := in_this_share(facts):
         said.append(str(in_share))
     return said

@@ -71,6 +71,19 @@ def test_the_market_takes_a_side_where_trend_and_breadth_agree(demo, trend, brea
         assert (point_on("market", idea).weight, idea.advised) == (weight, seen.hypothesis.advised)
 
 
+def test_a_sharp_week_with_no_trend_is_not_called_sideways(demo):
+    idea = decide(replace(look(demo).brief, market=MarketState("NIFTY", Trend.SIDEWAYS, None, 0.058)))
+    assert point_on("market", idea).text == "NIFTY has no clear trend (up 5.8% in five days)."
+
+
+def test_with_no_setup_it_says_where_the_share_stands(demo):
+    brief = look(demo).brief
+    close = core.candles(demo, STEEL).set_index("date")["close"][: str(brief.snapshot.day)]
+    apart = abs(close.iloc[-1] / close.tail(50).mean() - 1)
+    idea = decide(replace(brief, snapshot=replace(brief.snapshot, holding=()), asked=LONG))
+    assert point_on("setup", idea).text.startswith(f"No long setup today. It is {apart:.1%} ")
+
+
 def test_the_market_is_read_as_of_its_day_and_not_from_old_prices():
     days = np.arange("2024-01-01", "2024-07-19", dtype="datetime64[D]")
     up_then_down = 1000.0 - np.abs(np.arange(200) - 100)
@@ -78,8 +91,8 @@ def test_the_market_is_read_as_of_its_day_and_not_from_old_prices():
         name: Closes(days, up_then_down if at < 4 else 1 / up_then_down) for at, name in enumerate(LARGE_SHARES[:6])
     }
     backdrop = Backdrop({"NIFTY50": Closes(days, up_then_down), **shares})
-    assert market_on(backdrop, days[100].item()) == MarketState("NIFTY", Trend.UP, (4, 6))
-    assert market_on(backdrop, days[199].item()) == MarketState("NIFTY", Trend.DOWN, (2, 6))
+    assert market_on(backdrop, days[100].item()) == MarketState("NIFTY", Trend.UP, (4, 6), pytest.approx(5 / 995))
+    assert market_on(backdrop, days[199].item()) == MarketState("NIFTY", Trend.DOWN, (2, 6), pytest.approx(-5 / 906))
     assert market_on(backdrop, days[30].item()) is None and market_on(backdrop, date(2024, 8, 1)) is None
 
 

@@ -104,7 +104,7 @@ def test_the_command_a_condition_and_the_pages_give_one_rank(market):
 
     last = HISTORIES["S00"].day(-1)
     best = max(stored.of(market.store).on(last).values(), key=lambda share: share.rank)
-    assert stored.Driver("it has pulled back in the last week", True) in best.drivers and best.record.led.mean > 0.5
+    assert stored.Driver("it has had a weaker week than most", True) in best.drivers and best.record.led.mean > 0.5
     assert stored.of(market.store).record(CUT).last == date(2019, 9, 4)  # five sessions before, with 10 September shut
     cli_json("setup", "remove", "best")  # or the page would start to study it
     assert "Its best fifth beat the middle share" in words(visit("lab", view="rank"))

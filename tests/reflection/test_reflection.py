@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -6,6 +7,8 @@ import pytest
 
 import core
 from core.reflection import with_groq
+from core.reflection.moves import Close
+from core.reflection.steps import next_step
 from tests.desks import QUIET, SHORT, candles, cli, cli_json, stored
 from tests.full.processes import eventually
 from tests.stand_ins import StandIn, completion
@@ -95,6 +98,57 @@ def test_an_untouched_plan_that_ended_later_is_not_told_before_then(paper, works
     paper.advance(2)
     assert at_exit.step.text == "Nothing to change yet." and reflection(workspace).step.about == "early_exit"
     assert reflection(workspace, as_of=date(2024, 3, 4)).lines == at_exit.lines
+
+
+def test_an_early_exit_is_not_said_to_owe_its_gain_to_days_when_it_was_not_held(paper, workspace):
+    market(paper, WINS, nifty=[1000, 1070, 1000]).order(quantity=1000)
+    core.close_trade(workspace, paper.advance().id)
+    paper.advance(2)
+    found = reflection(workspace)
+    assert (found.facts.parts.market, found.facts.parts.handling) == (7000, -8000)
+    assert found.paragraphs[0].startswith("Your handling cost you a larger gain, in which the market would have")
+    assert "to 5 Mar 2024, when your plan would have ended, NIFTY rose 7.0%." in found.paragraphs[0]
+    assert "That is after charges; before them, your handling came to \N{MINUS SIGN}₹8,000." in text(found)
+
+
+def test_a_part_exit_and_an_open_far_past_the_plan_are_told(paper):
+    market(paper, [(105, 109, 104, 107), (99, 99, 93, 94), QUIET])
+    said = text(traded(paper, target=120, first_target=108, first_quantity=40))
+    assert "You planned on 100.00 and got in at 105.00, so you risked 2.0 times what you meant to." in said
+    assert "You took 40 of 100 off at 108.00 on 4 Mar 2024, and the rest at 95.00 on 5 Mar 2024." in said
+
+
+def test_a_count_names_its_book_where_another_has_trades(paper, workspace):
+    market(paper, STOPPED, STOPPED)
+    traded(paper)
+    assert "ACME before this: 1 trade" in text(traded(paper))
+    core.new_book(workspace, "other", date(2024, 3, 1))
+    core.place(workspace, core.Order("ACME", core.Side.LONG, 10, 95, 110), "other")
+    core.advance(workspace, "other", 3)
+    assert "ACME before this, in this book: 1 trade" in text(reflection(workspace, 2))
+
+
+@pytest.mark.parametrize(
+    ("net", "own", "best", "worst", "said"),
+    [
+        (-300, -0.03, 0.00, -0.02, "You kept the loss small. It lost 0.6 times your usual loss of ₹500."),
+        (-800, -0.08, 0.00, -0.05, "No stop is on record for this loss. It lost 1.6 times"),
+        (-300, -0.03, 0.04, -0.02, "A gain turned into a loss."),
+        (400, 0.04, 0.03, -0.07, "It came back, but no stop is on record. At its worst close you were ₹700 down"),
+        (400, 0.04, 0.09, 0.01, "You gave some of it back. Its best close, on 4 Mar 2024, was worth ₹500 more."),
+        (400, 0.04, 0.03, 0.01, "Nothing to change. You left at a better price than any earlier close"),
+    ],
+)
+def test_a_position_with_no_plan_ends_on_what_its_closes_show(paper, net, own, best, worst, said):
+    facts, day = traded(market(paper, WINS, nifty=None)).facts, date(2024, 3, 4)
+    unplanned = replace(
+        facts,
+        trade=replace(facts.trade, first_plan=None, stop=None),
+        parts=replace(facts.parts, net=net),
+        moves=replace(facts.moves, own=own, best=Close(day, best), worst=Close(day, worst)),
+        usual_loss=500,
+    )
+    assert str(next_step(unplanned)).startswith(said)
 
 
 def test_a_short_is_set_against_a_short_in_the_market(paper, workspace):
@@ -218,6 +272,7 @@ def test_an_earlier_releases_lessons_are_told_in_the_new_form(home, number):
     lessons = core.list_memories(old, core.MemoryFilter(core.MemoryKind.OUTCOME, status=core.MemoryStatus.ACTIVE))
     reflections = list(filter(None, (core.reflection.reflection_of(old, lesson) for lesson in lessons)))
     assert reflections and all("not a rule" not in core.reflection.story_of(old, lesson) for lesson in lessons)
+    assert not any("not a rule" in memory["text"] for memory in cli_json("memory", "list"))
     for found in reflections:
         assert sum(found.facts.parts.steps.values()) == pytest.approx(float(found.facts.trade.net_pnl))
         assert found.lines[0].startswith(("You made", "You lost"))

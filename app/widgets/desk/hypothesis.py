@@ -78,10 +78,12 @@ def hypothesis(analysis: core.Analysis, cards: Collection[str] = ()) -> None:
             markup.tag("span", f"The {side} case", style="big"), markup.chip("not advised", "warning")
         )
     confidence = "It rises only when enough similar trades agree, by more than luck would give."
+    is_unsaid_short = idea.direction is core.Direction.NO_TRADE and side is core.Side.SHORT
     held = analysis.standpoint.trade
     markup.show(
         markup.quiet("A new trade:") if held and held.is_working and not session.blind() else "",
         headline,
+        markup.quiet("weighed as a short") if is_unsaid_short else "",
         markup.chip(setup, title=("A steady, strong move that is under way." if setup == "trend" else "")),
         markup.chip(f"{idea.confidence} confidence", title=confidence),
         markup.quiet("by Groq") if idea.analyst == "groq" else "",

@@ -96,7 +96,7 @@ def _stakes(quote: core.desk.Quote, ticket: core.Ticket, order: core.Order, sizi
         *(markup.chip(f"Over {limit}", "warning") for limit in quote.over),
         *([] if session.blind() else markup.event_chips(quote.events)),
         markup.tag("div", "With this order,", str(quote.crowd), style="notice warning") if is_crowded else "",
-        markup.tag("p", *quote.own_record) if quote.own_record and not session.blind() else "",
+        markup.tag("div", *quote.own_record, style="notice info") if quote.own_record and not session.blind() else "",
     )
 
 
