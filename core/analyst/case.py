@@ -178,7 +178,8 @@ def _market(brief: Brief, side: Side) -> Point | None:
     way = {Trend.UP: 1, Trend.SIDEWAYS: 0, Trend.DOWN: -1}[market.trend]
     text = f"{market.index} {f'is trending {market.trend}' if way else 'has no clear trend'}"
     if abs(market.week) >= A_BIG_WEEK:
-        text += f" ({'up' if market.week > 0 else 'down'} {formats.percent(abs(market.week), 1)} in five days)"
+        though = "though " if way * market.week < 0 else ""
+        text += f" ({though}{'up' if market.week > 0 else 'down'} {formats.percent(abs(market.week), 1)} in five days)"
     if market.breadth:
         above, shares = market.breadth
         disagrees = way != 0 and way * (above - shares / 2) <= 0

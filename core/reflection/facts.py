@@ -21,8 +21,9 @@ from core.trade_table.track_record import TrackRecord, TrackRecords
 from core.trading import departures, plan_rows, trade_words
 from core.trading.departures import Departure
 from core.trading.handling import Act, Handling
-from core.trading.trade import Trade
+from core.trading.trade import Origin, Trade
 
+A_FAR_STOP = 1.5  # times the distance that was planned
 LEAST_LOSERS = 5  # before any loss is called usual
 
 
@@ -68,6 +69,16 @@ class Facts:
     @property
     def is_planned(self) -> bool:
         return any(lot.first_plan for lot in self.trade.lots)
+
+    @property
+    def risk_past_the_plan(self) -> float | None:
+        """For a paper order that filled far past the price on which it was sized: its risk, over what was meant."""
+        trade = self.trade
+        entry, stop = trade.fills[0], trade.risk_stop
+        if entry.origin is not Origin.CANDLE or len(trade.lots) > 1 or not stop or stop == trade.reference:
+            return None
+        times = float((trade.cost - stop) / (trade.reference - stop))
+        return times if times >= A_FAR_STOP else None
 
     @property
     def has_stop(self) -> bool:

@@ -16,6 +16,7 @@ from core.trading.handling import Act
 from core.trading.trade import ExitReason
 
 NOTHING = "Nothing to change."
+USE_A_LIMIT = "Enter with a limit order at your planned price."
 A_LARGE_LOSS = 2  # times the usual one
 A_REAL_MOVE = 0.02  # of the entry price
 OVERPAID = 0.25  # of the risk
@@ -100,6 +101,9 @@ def _of_the_entry(facts: Facts) -> Iterator[Step]:
                 why = "It paid this time, but " + ("together they have lost." if record.has_hurt else "it risks more.")
             rule = warning.rule_against(habit)
             yield Step(AGAINST_HABITS[habit.kind], why, habit.kind, wording.title(habit), -way.net, rule)
+    if times := facts.risk_past_the_plan:
+        overpaid = float(facts.trade.risk or 0) * (1 - 1 / times)
+        yield Step(USE_A_LIMIT, "", DepartureKind.PAID_MORE, "Paying past the plan", overpaid)
     for departure in facts.departures:
         kind_of, cost = departure.kind, float(departure.cost or 0)
         if kind_of is DepartureKind.BOUGHT_MORE:
@@ -107,7 +111,7 @@ def _of_the_entry(facts: Facts) -> Iterator[Step]:
         elif kind_of is DepartureKind.NO_PLAN:
             yield Step("Plan each entry, with its stop, before you trade.", "", kind_of, "Trading with no plan", cost)
         elif cost > OVERPAID * float(facts.trade.risk or "inf"):
-            yield Step("Enter with a limit order at your planned price.", "", kind_of, "Paying past the plan", cost)
+            yield Step(USE_A_LIMIT, "", kind_of, "Paying past the plan", cost)
 
 
 def _of_the_loss(facts: Facts) -> Iterator[Step]:
@@ -147,8 +151,10 @@ def _of_an_unplanned_gain(facts: Facts) -> Step:
     if _owed_to_the_market(facts):
         made = formats.rupees(facts.parts.market or 0)
         return Step("Give the market its due.", f"The same rupees in {facts.index} would have made {made}.")
+    if any(way.habit.kind is HabitKind.AVERAGED_DOWN for way in facts.ways_in):
+        return Step("It came back after you added at a loss.", "That risked more, and no stop is on record.")
     if moved.best is None or moved.worst is None or moved.own is None or len(trade.lots) > 1 or len(trade.exits) > 1:
-        return Step(NOTHING, "With no plan on record, your exit cannot be judged.")
+        return Step("With no plan on record, your exit cannot be judged.")
     down = -moved.worst.gain * float(trade.invested)
     if usual and down > usual:
         why = (

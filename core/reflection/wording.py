@@ -1,5 +1,7 @@
 """A reflection's sentences. Each says what the facts show, and is left out where they show nothing."""
 
+from dataclasses import replace
+
 from core.base import formats
 from core.base.side import Side
 from core.habits import wording
@@ -15,7 +17,6 @@ A_BIG_DAY = 0.01  # for the index
 WORTH_SAYING = 0.02  # of the entry price
 ALL_BUT = 0.9  # of a result, for one part to be called its cause
 A_RIVAL = 0.25  # of the largest part, for one that pulled the other way
-A_FAR_STOP = 1.5  # times the distance that was planned
 PARTS = {"The market": "the market", "Your pick": "your pick", "Your handling": "your handling", "Charges": "charges"}
 
 
@@ -112,15 +113,11 @@ def _over_the_plan(facts: Facts) -> str:
     return f"From your entry to {formats.day(plan.day)}, when your plan would have ended, {_went(facts.index, move)}."
 
 
-def _costly_open(trade: Trade) -> str:
-    """A paper order that filled far past the price on which it was sized."""
-    entry, stop = trade.fills[0], trade.risk_stop
-    if entry.origin is not Origin.CANDLE or len(trade.lots) > 1 or not stop or stop == trade.reference:
+def _costly_open(facts: Facts) -> str:
+    trade, times = facts.trade, facts.risk_past_the_plan
+    if times is None:
         return ""
-    times = float((entry.price - stop) / (trade.reference - stop))
-    if times < A_FAR_STOP:
-        return ""
-    prices = f"You planned on {formats.number(trade.reference)} and got in at {formats.number(entry.price)}"
+    prices = f"You planned on {formats.number(trade.reference)} and got in at {formats.number(trade.cost)}"
     return f"{prices}, so you risked {times:.1f} times what you meant to."
 
 
@@ -137,7 +134,7 @@ def _in_parts(trade: Trade) -> str:
 def what_happened(facts: Facts) -> str:
     trade = facts.trade
     of_the_market = [_over_the_trade(facts), _over_the_plan(facts), _last_day(facts)]
-    return " ".join(filter(None, [*of_the_market, _costly_open(trade), _in_parts(trade), _gap(trade)]))
+    return " ".join(filter(None, [*of_the_market, _costly_open(facts), _in_parts(trade), _gap(trade)]))
 
 
 def _before_charges(facts: Facts) -> list[str]:
@@ -189,9 +186,9 @@ def the_reason(facts: Facts) -> list[str]:
     return [f"{because} {_how_the_idea_went(facts)}".strip(), "" if is_the_first else str(record)]
 
 
-def _repeat(repeat: Repeat, where: str) -> str:
+def _repeat(repeat: Repeat, that: str) -> str:
     count = len(repeat.earlier)
-    said = f"That is the {formats.ordinal(count + 1)} time you have {DID[repeat.act]}{where}."
+    said = f"{that} is the {formats.ordinal(count + 1)} time you have {DID[repeat.act]}."
     if repeat.cost is None:
         return said
     before = "Last time" if count == 1 else f"On the {count} before"
@@ -206,13 +203,15 @@ def in_this_share(facts: Facts) -> TrackRecord | None:
 
 def before(facts: Facts) -> list[str]:
     """Whether this has happened before."""
-    where = " in this book" if facts.has_other_books else ""
-    said = [_repeat(repeat, where) for repeat in facts.repeats]
+    that = "In this book, that" if facts.has_other_books else "That"
+    said = [_repeat(repeat, that) for repeat in facts.repeats]
     for way in facts.ways_in:
         record = way.record
+        if record.count + record.left_out > way.nth:
+            record = replace(record, title=f"{record.title}, with those that followed before its exit")
         nth = formats.ordinal(way.nth)
         figures = f" {record}" if record.count > 1 and (record.net < 0 or record.ahead < 0) else ""
-        said.append(f"That is the {nth} time you have {wording.done(way.habit)}{where}.{figures}")
+        said.append(f"{that} is the {nth} time you have {wording.done(way.habit)}.{figures}")
     if in_share := in_this_share(facts):
         said.append(str(in_share))
     return said

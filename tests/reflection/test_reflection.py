@@ -2,13 +2,16 @@ import json
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import core
 from core.reflection import with_groq
+from core.reflection.facts import Past
 from core.reflection.moves import Close
 from core.reflection.steps import next_step
+from core.trade_table.table import TradeTable
 from tests.desks import QUIET, SHORT, candles, cli, cli_json, stored
 from tests.full.processes import eventually
 from tests.stand_ins import StandIn, completion
@@ -115,7 +118,18 @@ def test_a_part_exit_and_an_open_far_past_the_plan_are_told(paper):
     market(paper, [(105, 109, 104, 107), (99, 99, 93, 94), QUIET])
     said = text(traded(paper, target=120, first_target=108, first_quantity=40))
     assert "You planned on 100.00 and got in at 105.00, so you risked 2.0 times what you meant to." in said
+    assert said.endswith("Next time: Enter with a limit order at your planned price.")
     assert "You took 40 of 100 off at 108.00 on 4 Mar 2024, and the rest at 95.00 on 5 Mar 2024." in said
+
+
+def test_a_habit_is_counted_in_the_order_of_entering(paper, workspace):
+    market(paper, [QUIET, *STOPPED[:2]]).order(quantity=100)
+    paper.advance()
+    paper.order(quantity=100)
+    paper.advance(2)
+    past = Past(TradeTable(workspace.store, "p"), date(2024, 3, 6))
+    vars(past)["_habits"] = [SimpleNamespace(kind="chased", trades=(2, 1))]
+    assert [past.facts(core.get_trade(workspace, number)).ways_in[0].nth for number in (1, 2)] == [1, 2]
 
 
 def test_a_count_names_its_book_where_another_has_trades(paper, workspace):
