@@ -17,8 +17,10 @@ Each follows `trademind`, and its `--help` explains the options. Required ones a
 
 
 def _flag(option: click.Option) -> str:
-    text = f"`{'/'.join([*option.opts, *option.secondary_opts])}`"
-    return f"**{text}**" if option.required else text
+    text = "/".join([*option.opts, *option.secondary_opts])
+    if isinstance(option.type, click.Choice):
+        text += " " + "|".join(map(str, option.type.choices))
+    return f"**`{text}`**" if option.required else f"`{text}`"
 
 
 def _line(context: click.Context) -> str:

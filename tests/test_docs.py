@@ -10,7 +10,7 @@ from docs import write_commands
 from tests.desks import cli
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
 
 
