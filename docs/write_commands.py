@@ -11,8 +11,9 @@ from app.cli import trademind
 PAGE = Path(__file__).with_name("commands.md")
 INTRODUCTION = """# Commands
 
-Each follows `trademind`, and its `--help` explains the options. Required ones are in bold. A date is written as 2024-03-05.
-[Command line and settings](command-line.md) has the JSON keys. `python -m docs.write_commands` writes this page.
+Each follows `trademind`, and its `--help` explains the options. Required ones are in bold. A date is written
+as 2024-03-05. [Command line and settings](command-line.md) has the JSON keys.
+`python -m docs.write_commands` writes this page.
 """
 
 
