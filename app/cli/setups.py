@@ -12,6 +12,7 @@ from app.cli.base import SIDE, book_option, core, json_option, pass_on, report, 
 from app.cli.rehearsing import Command
 from app.cli.setup_tests import run_test
 
+LEVELS = ("entry_at", "stop", "target", "first_target", "trail")
 PERIOD = click.Choice(["weekly", "monthly", "none"], case_sensitive=False)
 leave_out_option = click.option("--leave-out", is_flag=True, help="Drop the parts that cannot be computed.")
 
@@ -119,10 +120,11 @@ def _changed(setup: core.setups.Definition, terms: dict[str, Any]) -> core.setup
 
 
 def _setup_json(setup: core.setups.Definition) -> dict[str, Any]:
-    """A distance in ATRs is a number, and any other level is text."""
+    """`levels` has each as it is typed. Under its own name, a level is in ATRs, or null if it is given otherwise."""
     about = {"name": core.setups.title(setup), "kind": core.setups.kind_of(setup), "version": setup.version or None}
     plan = asdict(setup.plan)
-    plan |= {name: core.setups.as_typed(getattr(setup.plan, name)) for name in plan if isinstance(plan[name], dict)}
+    levels = {name: core.setups.as_typed(getattr(setup.plan, name)) for name in LEVELS}
+    plan |= {name: None for name in LEVELS if isinstance(plan[name], dict)} | {"levels": levels}
     if setup.plan.hold == core.setups.UNTIL_SOLD:
         plan["hold"] = None
     signals = {"side": setup.side, "when": setup.when, "reading": setup.condition.reading}

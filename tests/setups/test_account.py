@@ -196,8 +196,8 @@ def test_what_cannot_trade_says_why(market):
 def test_the_command_line_takes_a_whole_plan_and_gives_the_account(market):
     plan = ["--entry-above", "high", "--stop", "lowest(low,10)", "--first-target", "2R", "--trail", "8%"]
     saved = cli_json("setup", "add", "base", "--when", "rsi(2) > 80", *plan, "--rank-by", "change(20)")
-    terms = [saved[name] for name in ("entry", "entry_at", "stop", "first_target", "trail", "target")]
-    assert terms == ["stop", "high", "lowest(low, 10)", "2R", "8%", None]
+    assert list(saved["levels"].values()) == ["high", "lowest(low, 10)", "", "2R", "8%"]
+    assert (saved["entry"], saved["stop"], saved["target"]) == ("stop", None, None)
     assert "rebalances" in cli("setup", "edit", "base", "--stop", "none", "--first-target", "none").stderr
     cli_json("setup", "add", "turn", "--rank-by", "change(20)", "--rebalance", "weekly", "--keep", 4, "--stop", "none")
     for name in ("base", "turn"):

@@ -24,7 +24,8 @@ HISTORY = made_up(count=600)
 INDEX = four_tickers.simulate()["SIM-INDEX"]
 
 
-MARKET = Panel([Member(Instrument(name), replace(each, days=HISTORY.days)) for name, each in shares(32, 600).items()])
+SHARES = shares(32, 600) | {"ACME": HISTORY}  # the model ranks only the market's own shares
+MARKET = Panel([Member(Instrument(name), replace(each, days=HISTORY.days)) for name, each in SHARES.items()])
 
 
 class Others:
