@@ -28,6 +28,7 @@ def serving(command: Sequence[str], home: Path) -> Iterator[tuple[str, int]]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment, quiet = os.environ | {"TRADEMIND_HOME": str(home)}, subprocess.DEVNULL
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each start would compile the app, but not Streamlit
     app = subprocess.Popen([*command, str(port)], cwd=ROOT, env=environment, stdout=quiet, stderr=quiet)
     try:
         while app.poll() is None and not _is_listening(port):

@@ -1,5 +1,6 @@
 """The command line: a thin skin on the same core calls as the pages. Its names and keys are a contract."""
 
+import gc
 from functools import partial
 
 import click
@@ -31,10 +32,20 @@ from app.cli import (
 from app.cli.base import Commands, core, warn
 
 
-def _warm_up(profile: str) -> None:
-    """Builds the demo on a first start, and starts the local Hindsight if it was chosen."""
+def _open(profile: str) -> "core.Workspace":
+    """Builds the demo on a first start. Searching for garbage meanwhile would be a tenth of the wait, and find none."""
+    gc.disable()
     try:
-        core.upkeep.keep_services_running(core.open_workspace(profile, wait=False))
+        return core.open_workspace(profile, wait=False)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _warm_up(profile: str) -> None:
+    """Opens the profile while the server starts, and starts the local Hindsight if it was chosen."""
+    try:
+        core.upkeep.keep_services_running(_open(profile))
     except core.Refusal as refusal:
         warn(str(refusal))
 

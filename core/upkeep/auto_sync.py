@@ -1,5 +1,6 @@
 """Fetching from Yahoo and studying, in the background, once for each close and again for what that missed."""
 
+import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from core.workspace import Workspace
 
 FIRST_WAIT, LONGEST_WAIT = 120, 7200  # seconds
 MARKET_ATTEMPTS = 6  # for one close, which is about an hour
-HEAD_START = 3  # seconds in which the demo's first screen has the processor to itself
+LONGEST_PAGE, TO_PAINT = 20, 1.5  # seconds; the demo's first screen has the processor to itself
 
 
 @dataclass
@@ -122,10 +123,12 @@ def keep_studies_fresh(workspace: Workspace) -> None:
     if not jobs.may_catch_up(workspace):
         return
     if workspace.is_simulated and demo.is_unfinished(workspace):
+        page = threading.current_thread()
 
         def finish_the_demo(progress: Progress) -> str:
             progress(0, "Studying the rest of the market")
-            time.sleep(HEAD_START)
+            page.join(LONGEST_PAGE)
+            time.sleep(TO_PAINT)
             demo.finish(workspace, lambda share, _: progress(share, "Studying the rest of the market"))
             return "The simulated market is studied."
 

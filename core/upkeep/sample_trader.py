@@ -17,7 +17,8 @@ from core.paper import habit_checks, open_trades, order_checks, practice, settle
 from core.paper.order_checks import Order
 from core.trading import books, plans, trade_rows
 from core.trading.books import Book
-from core.trading.trade import Amendment, Trade
+from core.trading.tactics import Amendment
+from core.trading.trade import Trade
 from core.workspace import Workspace
 
 BOOK, CAPITAL, RISKED = "sample", 1_000_000, 5_000
