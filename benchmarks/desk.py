@@ -29,7 +29,7 @@ figure = json.loads(pathlib.Path(__file__).with_suffix(".json").read_text())
 day = st.session_state.day = st.session_state.get("day", 0) + st.button("Next day")
 stop = st.number_input("Stop", value=1700.0, format="%.2f")
 figure["layout"]["xaxis"]["range"] = [end + day for end in figure["layout"]["xaxis"]["range"]]
-figure["layout"]["annotations"] = [{"text": f"Stop {stop:,.2f}", "y": stop}, {"text": f"day {day}", "y": 1500}]
+figure["layout"]["annotations"] = [{"text": f"Stop {stop:,.2f}, day {day}", "yref": "paper", "y": 0.9}]
 st.plotly_chart(figure, height=560, width=880, config={"displayModeBar": False}, key="chart")
 """
 FIGURE = """() => {
@@ -93,10 +93,10 @@ def _an_evening(browser: Browser, app: str, bare: str) -> tuple[float, float]:
     ours.get_by_role("button", name="Step through them").click()
     painted(ours)
     _open(theirs, bare)
-    theirs.get_by_role("button", name="Next day").focus()
     for _ in range(MOST - 1):
         settled(ours)
         ours.wait_for_timeout(A_LOOK)
+        theirs.get_by_role("button", name="Next day").focus()
         bare_repaint = _seconds_to_repaint(theirs, "Enter")
         theirs.wait_for_timeout(300)
         steps.append((_seconds_to_repaint(ours, "j"), bare_repaint))

@@ -49,7 +49,7 @@ def _is_remark(cells: list[str], spelling: str) -> bool:
     if not spelling:
         return not rest or REMARK.match(first) is not None
     # TOTAL is also a share, so a word that stands alone in capitals is taken as a symbol.
-    return REMARK.match(first) is not None and not re.fullmatch(r"[A-Z][A-Z0-9&-]*", spelling)
+    return REMARK.match(first) is not None and not re.fullmatch(r"[0-9]*[A-Z][A-Z0-9&-]*", spelling)
 
 
 def _symbol(spelling: str) -> str:
