@@ -215,11 +215,11 @@ def test_a_run_resumes_and_repeats_exactly_on_any_number_of_cores(finished, monk
     assert again.tries >= 2 and f"{again.tries} experiments have been run on this data" in again.caveats[1]
 
 
-def test_a_throwaway_memory_starts_empty_though_windows_kept_the_last_one(workspace, tmp_path, monkeypatch):
+def test_a_throwaway_memory_starts_empty_though_windows_kept_the_last_one(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "rmtree", lambda *_, **__: None)
-    with scratch_memory.opened(tmp_path / "scratch", None, workspace) as first, first.store.write():
+    with scratch_memory.opened(tmp_path / "scratch", None, []) as first, first.store.write():
         first.store.set_meta("learned", "the future")
-    with scratch_memory.opened(tmp_path / "scratch", None, workspace) as second:
+    with scratch_memory.opened(tmp_path / "scratch", None, []) as second:
         assert second.store.meta("learned") is None
 
 
