@@ -9,8 +9,8 @@ from core.analyst.points import Point, Subject, Weight
 from core.base import formats
 from core.base.money import rounded
 from core.base.side import Side
+from core.habits.habit_or_chance import HabitKind
 from core.habits.warning import HabitWarning
-from core.habits.what_counts import HabitKind
 from core.memory.confounders import Confounder
 from core.memory.precedents import BaseRate
 from core.memory.thesis import Invalidation, Thesis, Tripwire

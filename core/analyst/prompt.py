@@ -9,7 +9,7 @@ from core.analyst.brief import Brief
 from core.analyst.points import Point, Subject
 from core.base import formats
 from core.base.side import Side
-from core.habits.what_counts import Habit
+from core.habits.habit_or_chance import Habit
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.outcomes import Outcome

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from core.base import formats
 from core.base.caches import by_revision
 from core.habits import memories, warning
-from core.habits.what_counts import TAG, WAYS_IN, HabitKind
+from core.habits.habit_or_chance import TAG, WAYS_IN, HabitKind
 from core.memory import notes, reasons, rules
 from core.memory.handling_words import made_or_lost
 from core.memory.notes import Note

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from core.habits import evidence, holdings, last_words, signs
 from core.habits.conduct import Conduct
-from core.habits.what_counts import (
+from core.habits.habit_or_chance import (
     OVERSIZED,
     TOO_FEW,
     WARNS_FROM,

@@ -5,7 +5,7 @@ import pandas as pd
 import talib
 
 from core.habits import evidence
-from core.habits.what_counts import TOO_FEW, Often
+from core.habits.habit_or_chance import TOO_FEW, Often
 from core.market import series
 from core.market.candles import Candles, Floats
 from core.store.connection import Store

@@ -9,7 +9,7 @@ from datetime import date
 
 from core.habits import finding, wording
 from core.habits.finding import Findings
-from core.habits.what_counts import Habit
+from core.habits.habit_or_chance import Habit
 from core.market import series
 from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.habits import evidence
-from core.habits.what_counts import BEYOND_CHANCE, OVERSIZED, QUICK, TOO_FEW, Often
+from core.habits.habit_or_chance import BEYOND_CHANCE, OVERSIZED, QUICK, TOO_FEW, Often
 from core.market import trading_days
 from core.market.candles import Floats, Mask
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from core.base import formats
 from core.habits import signs, wording
+from core.habits.habit_or_chance import QUICK, TAG, Habit, HabitKind
 from core.habits.memories import Remembered
-from core.habits.what_counts import QUICK, TAG, Habit, HabitKind
 from core.market import trading_days
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Rule

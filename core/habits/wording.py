@@ -2,7 +2,7 @@
 
 from core.base import formats
 from core.habits.finding import Findings
-from core.habits.what_counts import QUICK, TOO_FEW, Habit, HabitKind, HabitVerdict, Often, Returns
+from core.habits.habit_or_chance import QUICK, TOO_FEW, Habit, HabitKind, HabitVerdict, Often, Returns
 from core.memory.handling_words import DID, made_or_lost
 from core.trading import chasing
 from core.trading.handling import Act

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.habits import memories, wording
 from core.habits.finding import Findings
-from core.habits.what_counts import Habit
+from core.habits.habit_or_chance import Habit
 from core.memory.records import Memory, MemoryStatus
 from core.paper import habit_checks, heeding
 from core.paper.heeding import Heeding

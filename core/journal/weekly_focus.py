@@ -9,7 +9,7 @@ from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits import memories, signs
 from core.habits.conduct import Conduct
-from core.habits.what_counts import Habit, HabitKind
+from core.habits.habit_or_chance import Habit, HabitKind
 from core.memory import records
 from core.memory.notes import ReviewNote
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency

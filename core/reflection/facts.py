@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from core.habits import memories
-from core.habits.what_counts import WAYS_IN, Habit, HabitKind
+from core.habits.habit_or_chance import WAYS_IN, Habit, HabitKind
 from core.market.instruments import NIFTY
 from core.memory.reasons import Reason
 from core.paper import position_lessons

@@ -6,7 +6,7 @@ from core.base import lazy
 
 if TYPE_CHECKING:
     from core.analyst.hypothesis import CITATION
-    from core.habits.what_counts import Habit
+    from core.habits.habit_or_chance import Habit
     from core.language.reading import Draft
     from core.memory.beliefs import Belief
     from core.memory.decisions import Decision

@@ -5,7 +5,7 @@ from datetime import date
 
 from core.base import financial_years, formats
 from core.habits import wording
-from core.habits.what_counts import TAG, HabitKind
+from core.habits.habit_or_chance import TAG, HabitKind
 from core.language.asking.asked import Asked, Topic
 from core.technicals import conditions
 from core.trade_table.filters import Filter
