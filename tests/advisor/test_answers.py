@@ -158,7 +158,7 @@ def test_other_parts_answer_their_own_questions_with_a_link(demo):
         f"Should I buy {STEEL} tomorrow?": (f"is: {verdict}", "desk"),
         "what do I have open": ("You have 1 open trade", "trades"),
         "Would a 2 ATR stop work better than 1.5 for pullbacks?": ("with a 1.5 ATR stop", "setups"),
-        "kal ke liye kaunsa stock accha hai?": ("look", "scan"),
+        "kal ke liye kaunsa stock accha hai?": ("show a setup", "scan"),
         "Do I widen my stops?": ("You have never widened a stop", "journal"),
         "What should I fix this week?": ("The week of", "journal"),
     }

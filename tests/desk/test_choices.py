@@ -90,7 +90,7 @@ def test_a_decision_can_be_sent_to_hindsight_and_shown_to_groq_without_its_price
     seen, order = look(demo)
     decision = core.skip(demo, seen, "gut feel")
     assert {"kind:decision", f"setup:{seen.hypothesis.setup}"} <= set(tags.document(decision).tags)
-    told = replace(seen.recall, memories=(core.desk.Recalled(decision, recall.Role.STORY, ("hindsight",)),))
+    told = replace(seen.recall, memories=(recall.Recalled(decision, recall.Role.STORY, ("hindsight",)),))
     text = prompt.told(replace(seen.brief, recall=told))
     assert "gut feel" in text and STEEL not in text and core.formats.number(order.stop) not in text
 
