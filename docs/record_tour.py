@@ -25,7 +25,6 @@ def _walk(tab: Page) -> Iterator[int]:
     yield 2 * READING
     tab.get_by_role("button", name="Take long").click()
     tab.get_by_text("Tour 2 of").wait_for()
-    yield GLANCE
     tab.get_by_role("button", name="Next day").click()
     tab.get_by_text("Tour 3 of").wait_for()
     yield GLANCE
@@ -54,7 +53,17 @@ def _walk(tab: Page) -> Iterator[int]:
     yield READING
     tab.get_by_role("button", name="Open Setups").click()
     tab.get_by_text("Tour 8 of").wait_for()
+    tab.mouse.move(0, 0)  # off the button that has come under it
     yield READING
+
+
+def _with_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """So that a frame stores only what has changed."""
+    strip = Image.new("RGB", (SIZE[0], SIZE[1] * len(frames)))
+    for place, frame in enumerate(frames):
+        strip.paste(frame, (0, SIZE[1] * place))
+    palette = strip.quantize(128, Image.Quantize.FASTOCTREE)
+    return [frame.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 
 
 def main() -> None:
@@ -67,6 +76,7 @@ def main() -> None:
             settled(tab)
             frames.append(Image.open(io.BytesIO(tab.screenshot())).resize(SIZE, Image.Resampling.LANCZOS))
             times.append(milliseconds)
+    frames = _with_one_palette(frames)
     frames[0].save(
         Path(__file__).with_name("tour.gif"), save_all=True, append_images=frames[1:], duration=times, loop=0
     )
