@@ -133,9 +133,11 @@ def agree(one: Trade, other: Trade) -> bool:
 
 def rescaled_by(trade: Trade, candles: Candles) -> float:
     """What turns today's candles into the prices that the order was placed on. 1 if that is not known."""
-    candle = candles.on(trade.decided_on)
-    close = trade.first_plan.close if trade.first_plan else None
-    return float(close / candle.close) if candle and candle.close and close else 1
+    then = trade.first_plan.close if trade.first_plan else None
+    if not (then and candles.on(trade.decided_on)):
+        return 1
+    # Not rounded to the paisa, since that error would move every other price, and could tip a stop or a target.
+    return float(then) / float(candles.through(trade.decided_on).close[-1])
 
 
 def with_slippage(trade: Trade, of_first_fills: list[float], later: float) -> Trade:

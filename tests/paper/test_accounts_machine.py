@@ -129,3 +129,17 @@ class Book(RuleBasedStateMachine):
 
 TestBook = Book.TestCase
 TestBook.settings = settings(max_examples=20, stateful_step_count=30)
+
+
+def test_a_later_split_does_not_contradict_a_trade_that_missed_break_even_by_a_paisa():
+    book = Book()
+    for moves in [(228, 282, 292, 234), (78, 222, 283, 296), (137, -147, 220, 260)]:
+        book.candle(moves, None)
+    book.order(is_long=True, lots=5, scales_out=False, symbol="RELIANCE", trail=1.5, way=None)
+    book.candle((-37, 443, 188, 280), None)
+    book.candle((-500, 212, 281, 50), None)
+    core.close_trade(book.workspace, 1)
+    book.candle((-189, 454, 116, 226), 1.5)
+    [trade] = book.trades("closed")
+    book.teardown()
+    assert not trade.is_contradicted
