@@ -10,6 +10,7 @@ from core.memory import precedents
 from core.store.connection import Store
 
 MEMORIES, PAGE = 100_000, 20
+SYMBOLS = ("SIM-BANK", "SIM-INDEX", "SIM-SOFT", "SIM-STEEL")
 
 
 def multiply(store: Store) -> None:
@@ -34,9 +35,7 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     core.teaching.count_memories(demo)
     multiply(demo.store)
     assert core.teaching.count_memories(demo) >= MEMORIES
-    snapshots = [
-        core.analyze(demo, symbol, book).snapshot for symbol in core.symbols(demo) for book in ("live", "practice")
-    ]
+    snapshots = [core.analyze(demo, symbol, book).snapshot for symbol in SYMBOLS for book in ("live", "practice")]
     finds = [
         partial(precedents.find, demo.store, at, side, at.day, frozenset()) for at in snapshots for side in core.Side
     ]
