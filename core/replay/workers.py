@@ -1,5 +1,8 @@
 """Instruments are walked independently, so a long walk runs on every core."""
 
+import os
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -26,6 +29,19 @@ def _in_a_worker(work: Callable[[Workspace, str], T], home: Path, profile: str, 
         store.close()  # Windows could not restore or delete a profile that an idle worker held open
 
 
+def _end_with(parent: int) -> None:
+    """A worker whose app was killed would otherwise wait for ever to hand over its result."""
+
+    def watch() -> None:
+        while os.getppid() == first_parent:
+            time.sleep(1)
+        os._exit(1)
+
+    # On Windows a launcher may stand between the two. There the id never changes, and the console ends them all.
+    first_parent = parent if os.name == "posix" else os.getppid()
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def _cores() -> int:
     import joblib
 
@@ -41,7 +57,7 @@ def each_of(
         return
     from joblib.externals.loky import get_reusable_executor
 
-    workers = get_reusable_executor(_cores(), timeout=IDLE_SECONDS)
+    workers = get_reusable_executor(_cores(), timeout=IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),))
     place = workspace.home, workspace.profile, workspace.store.path
     ahead: deque[Future[T]] = deque()
     try:
