@@ -13,7 +13,9 @@ if (!window.actsOnWhatIsShown) {
     const letter = /^[a-z]$/i.test(key.key) ? key.key.toUpperCase() : key.code?.replace("Key", "");
     const pressed = key.altKey ? `Alt+${letter}` : letter;
     const labels = all("button kbd").filter((kbd) => kbd.textContent.replace("⌥", "Alt").replace(/\s/g, "") === pressed);
-    return labels.map((kbd) => kbd.closest("button"));
+    // On old prices Take opens a warning first, and a popover cannot be given a shortcut.
+    const warnings = pressed === "Alt+T" ? all('[class*="st-key-stale-"] [data-testid="stPopoverButton"]') : [];
+    return [...labels.map((kbd) => kbd.closest("button")), ...warnings];
   };
 
   // Leaving a field may change it: an emptied number goes back to its first value, and 7.5 shares become 7.
@@ -27,9 +29,10 @@ if (!window.actsOnWhatIsShown) {
       const field = key.target.closest?.(FIELDS);
       if (!buttons.length || (field && !key.altKey)) return;
       key.stopImmediatePropagation();
-      if (all(OVERLAYS).some(isShown)) return;
+      const overlays = all(OVERLAYS).filter(isShown);
+      const button = buttons.find((each) => isShown(each) && overlays.every((overlay) => overlay.contains(each)));
+      if (overlays.length && !button) return;
       key.preventDefault();
-      const button = buttons.find(isShown);
       if (!button || (key.repeat && key.altKey)) return;
       const typed = field?.value;
       field?.blur();

@@ -23,7 +23,7 @@ if practising := core.blind_practice.session_of(workspace, book):
 stepping.show()
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     symbol = session.pick_symbol(symbols)
-    price = st.container()
+    price = st.container(key="price-line")
     side = st.segmented_control(
         "The case for",
         list(SIDES),

@@ -32,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if book.is_tradebook:
     with st.container(gap="xsmall", key="days-file"):
         tradebook_import.days_file()
-        tradebook_questions.ask()
+        tradebook_questions.link()
         capital.ask(book)
 tonight.at_the_broker()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()

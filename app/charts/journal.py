@@ -13,19 +13,21 @@ def equity(journal: core.Journal) -> None:
     curve = journal.curve
     traces = []
     days = [formats.day(day) for day in curve.index]
-    lines = [("equity", "drawdown", "This book", ACCENT, "solid")]
+    lines = [("equity", "drawdown", "This book", ACCENT, "solid", curve)]
     if "held" in curve and st.toggle(
         f"Beside the same capital held in {journal.benchmark}", True, help="Price alone: no charges or dividends."
     ):
-        lines.append(("held", "held_drawdown", f"Buy and hold {journal.benchmark}", GREY, "dot"))
-    for value, fall, name, colour, dash in lines:
+        priced = curve[curve.index <= pd.Timestamp(journal.benchmark_ends or curve.index[-1])]
+        lines.append(("held", "held_drawdown", f"Buy and hold {journal.benchmark}", GREY, "dot", priced))
+    for value, fall, name, colour, dash, rows in lines:
+        known = days[: len(rows)]
         style = {"color": colour, "width": 2, "dash": dash}
-        words = [formats.rupees(each) for each in curve[value]]
+        words = [formats.rupees(each) for each in rows[value]]
         traces.append(
-            line(days, curve[value], name, colour, line=style, showlegend=True, text=words, hoverinfo="text+name")
+            line(known, rows[value], name, colour, line=style, showlegend=True, text=words, hoverinfo="text+name")
         )
         traces.append(
-            line(days, curve[fall], f"{name}, drawdown", colour, line=style | {"width": 1}, yaxis="y2", fill="tozeroy")
+            line(known, rows[fall], f"{name}, drawdown", colour, line=style | {"width": 1}, yaxis="y2", fill="tozeroy")
         )
     values = curve[[value for value, *_ in lines]].to_numpy()
     layout = {

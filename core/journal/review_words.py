@@ -37,9 +37,9 @@ def _result(review: Review) -> str:
     if of is None or not of.count:
         said = ["No position closed this week." if review.is_over else "No position has closed this week so far."]
     else:
-        won = f"{round(of.won.mean * of.count)} won" if of.count > 1 else f"it {'won' if of.won.mean else 'lost'}"
+        won = f"; {round(of.won.mean * of.count)} won" if of.count > 1 else ""
         positions, charges = formats.count(of.count, "position"), formats.rupees(of.charges)
-        said = [f"You {made_or_lost(of.net)} on {positions}, after {charges} of charges; {won}."]
+        said = [f"You {made_or_lost(of.net)} on {positions}, after {charges} of charges{won}."]
     if of and not of.count:
         said.append(f"Counting each sale on its own day, you realised {formats.gain(of.net)}.")
     elif of and abs(of.net - of.mean_net.mean * of.count) >= 0.5:

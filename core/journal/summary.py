@@ -156,6 +156,7 @@ class Journal:
     figures: Figures | None
     curve: pd.DataFrame
     benchmark: str | None
+    benchmark_ends: date | None  # its newest candle, after which the curve only repeats its last value
     departures: list[Departure]
     grades: list[Grade]
     realised: Realised
@@ -252,6 +253,7 @@ def read_journal(
     entered = table.rows[table.rows["entry_date"].notna() & ~table.rows["is_shadow"]]
     every_label = every_label | {grouping: groups(table, entered, grouping)[0] for grouping in OFFERED_WHILE_OPEN}
     benchmark = benchmark_for(workspace, answer)
+    prices = series.cached(workspace.store, benchmark or "").through(workspace.last_close(account))
     return Journal(
         book=account,
         trades=_in_words(answer.trades, labels[Grouping.SETUP]),
@@ -260,6 +262,7 @@ def read_journal(
         figures=answer.figures if len(answer.trades) else None,
         curve=equity.curve(workspace, account, table, answer.rows, benchmark),
         benchmark=benchmark,
+        benchmark_ends=prices.day(-1) if len(prices) else None,
         departures=_departures(answer),
         grades=_grades(answer.lots_of(answer.trades)),
         realised=Realised.of(answer),

@@ -77,6 +77,7 @@ class NextOrders:
     passed: dict[Passed, int] = field(default_factory=dict)
     due_on: date | None = None  # the open that a rotation's list is for, which has gone if it was missed
     next_due: date | None = None  # a rotation's first after `as_of`
+    most_traded: int | None = None  # where it picks among only so many of the shares
 
 
 @dataclass(frozen=True)
@@ -199,7 +200,9 @@ def orders_of(workspace: Workspace, setup: Definition, book: Book) -> NextOrders
     held = _by_symbol([trade for trade in own if trade not in closing], whys)
     is_stale = clock.is_stale(day, workspace.last_close(book))
     sells, keeps = [each for each in held if each.why], [each for each in held if not each.why]
-    found = NextOrders(setup, rules, day, is_stale, evening.unpriced, sells, keeps, next_due=next_due)
+    found = NextOrders(
+        setup, rules, day, is_stale, evening.unpriced, sells, keeps, next_due=next_due, most_traded=universe.most_traded
+    )
 
     # A rotation sells before it buys, at the same open. No other sale frees its money or its place in time.
     sold = [trade for trade in own if whys[trade.id] in (Why.DROPPED, Why.NO_PRICE)]

@@ -71,6 +71,11 @@ def passed_over(orders: NextOrders) -> list[str]:
     return [f"Signals passed over: {', '.join(passed)}."] if passed else []
 
 
+def picks_among(orders: NextOrders) -> list[str]:
+    """Why a share can show the setup and get no order."""
+    return [f"Its account picks among the {orders.most_traded} most traded shares."] if orders.most_traded else []
+
+
 def small_print(orders: NextOrders) -> list[str]:
     """Nothing for a rotation between its days."""
     rules = orders.rules
@@ -82,7 +87,7 @@ def small_print(orders: NextOrders) -> list[str]:
         said.append("It is that day's list, sized at the newest prices.")
     if orders.due_on and orders.sells and orders.buys:
         said.append("The new positions count on the money from those that leave.")
-    return [*said, *passed_over(orders)]
+    return [*said, *picks_among(orders), *passed_over(orders)]
 
 
 def in_lines(orders: NextOrders) -> list[str]:

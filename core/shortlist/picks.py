@@ -44,6 +44,7 @@ class Pick:
     cautions: tuple[str, ...]
     is_ordered: bool = False  # it is one of the next orders of the setup's account
     industry: str | None = None
+    has_size: bool = True
 
 
 def _order_in_words(row: Sighting) -> str:
@@ -72,6 +73,7 @@ def _pick(row: Sighting) -> Pick:
         order=_order_in_words(row),
         is_advised=row.hypothesis.advised,
         cautions=(*row.cautions, *(str(event) for event in row.events if event.symbol)),
+        has_size=bool(row.ticket.size.quantity),
     )
 
 

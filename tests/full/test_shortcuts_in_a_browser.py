@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import core
 from core.trading import trade_rows
-from tests.desks import as_file, made_up
+from tests.desks import as_file, cli, made_up
 from tests.full.processes import app_at, eventually
 from tests.full.steps import press, sees, settled
 
@@ -143,3 +143,14 @@ def test_what_is_typed_in_one_profile_is_not_saved_in_another_and_an_emptied_rat
     press(tab, "Save the book's settings")
     saved = core.get_book(other, "live")
     assert (saved.capital, saved.broker.dp) == (5_000_000, None)
+
+
+def test_on_old_prices_the_key_opens_the_warning_and_then_makes_the_plan(profile, visit):
+    assert cli("book", "new-real", "broker", "--capital", "1000000").exit_code == 0
+    tab = visit(book="broker")
+    settled(tab)
+    tab.keyboard.press("Alt+t")
+    expect(tab.get_by_text("check the levels against your broker's")).to_be_visible()
+    assert core.list_trades(profile, "broker") == []
+    tab.keyboard.press("Alt+t")
+    assert eventually(lambda: core.tradebook.waiting_plans(profile, core.get_book(profile, "broker")), 20)

@@ -8,6 +8,7 @@ import pytest
 import core
 from core.base import intervals
 from core.trade_table.statistics import factor_in_words
+from tests.app.test_pages import visit, words
 from tests.desks import LONG, QUIET, cli, cli_json
 
 
@@ -25,6 +26,13 @@ def one_stop_in_four(paper):
 def test_a_setups_record_says_how_many_trades_its_r_is_of(one_stop_in_four):
     [record] = [each["text"] for each in cli_json("memory", "list") if each["kind"] == "observation"]
     assert f"4 outcomes, 3 won. The 1 with a stop made {one_stop_in_four} after charges." in record
+
+
+def test_the_journals_expectancy_stays_in_rupees_until_half_the_positions_have_a_stop(paper, one_stop_in_four):
+    core.upkeep.set_preference(paper.workspace, "book", "p")
+    tile = words(visit("journal")).partition("Expectancy")[2].partition("Win rate")[0]
+    mean = core.read_journal(paper.workspace, "p").figures.mean_net.mean
+    assert core.formats.gain(mean) in tile and one_stop_in_four not in tile
 
 
 def test_the_journal_and_the_advisor_say_so_too(one_stop_in_four):

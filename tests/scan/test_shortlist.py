@@ -9,12 +9,13 @@ import pytest
 import core
 from core.market import industries, series
 from core.ranks import stored
-from core.setups import save_setup
+from core.setups import save_setup, universe
 from core.shortlist import Done
 from core.technicals.definitions import Definition, Period, Picking
 from core.technicals.plan import Plan
 from tests.app.test_pages import checked, field, press, visit, words
 from tests.desks import LONG, cli
+from tests.tradebook import files
 
 EVERY_SHARE = Definition("any", LONG, "close > 0", Plan())
 BY_PRICE = replace(EVERY_SHARE, picking=Picking("close"))
@@ -163,3 +164,21 @@ def test_an_industrys_strength_is_its_middle_shares_change_and_takes_five_shares
     found = core.scan.industries_of(market, core.run_scan(market, "p").rows)
     assert [(each.change, each.name) for each in found] == [(pytest.approx(value), name) for value, name in expected]
     assert "Strongest in three months" in words(visit("scan"))
+
+
+def test_a_reason_that_leaves_several_charts_with_no_size_is_given_once(market):
+    save_setup(market, BY_PRICE)
+    files.brought(market, files.row(market.today, "buy", 4000, 50, "UNPRICED"))
+    core.tradebook.state_worth(market, "broker", 1_000_000)
+    core.upkeep.set_preference(market, "book", "broker")
+    unsized = [pick for pick in drawn_up(market, "broker").picks if not pick.has_size]
+    page = words(visit("scan")).partition("See the rest")[0]
+    assert len(unsized) > 1 and page.count(">No size<") == len(unsized)
+    assert page.count(f"{len(unsized)} of these have no size. You hold ₹2,00,000 with no stop") == 1
+
+
+def test_an_account_that_leaves_out_the_less_traded_shares_says_so(market, monkeypatch):
+    save_setup(market, BY_PRICE)
+    assert "Its account picks among" not in words(visit("scan"))
+    monkeypatch.setattr(universe, "MARKET_SIZE", 20)
+    assert "Its account picks among the 20 most traded shares." in words(visit("scan"))

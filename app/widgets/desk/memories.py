@@ -91,4 +91,7 @@ def show(analysis: core.Analysis, found: core.desk.Remembered) -> None:
     elif rate and len(found.results):
         _record(analysis, found, rate)
     elif analysis.recall.is_on and not rate and analysis.snapshot.symbol not in core.replay.studied(workspace):
-        markup.show(markup.link("Study this instrument's history", "data"), "to find similar trades.")
+        if (job := core.upkeep.current_job(workspace)) and job.is_running:  # Data could not start a study now
+            markup.show(markup.quiet("No similar trades yet: its history is still to be studied."))
+        else:
+            markup.show(markup.link("Study this instrument's history", "data"), "to find similar trades.")

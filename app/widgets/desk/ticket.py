@@ -136,7 +136,7 @@ def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
     with st.popover(label, type=kind, key=f"stale {key}"):
         if session.book().is_tradebook:
             st.write(f"These prices are {where.age} days old, so check the levels against your broker's.")
-            return st.button("Plan it on these prices", key=f"take {key}")
+            return st.button("Plan it on these prices", key=f"take {key}", shortcut="Alt+T")
         st.write(f"These prices are {where.age} days old, so a live order waits until newer ones arrive.")
         _practice_instead(analysis.snapshot.symbol)
         return st.button("Place the live order anyway", key=f"take {key}")

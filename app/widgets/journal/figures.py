@@ -66,6 +66,8 @@ def headline(journal: core.Journal) -> None:
     assert journal.figures
     of, curve = journal.figures, journal.curve
     cells = _cells(of)
+    if of.with_stop < of.count / 2:  # a few positions with a stop do not speak for the book
+        cells["Expectancy"] = formats.gain(of.mean_net.mean), _interval(of.mean_net, formats.gain)
     thin = markup.chip("thin evidence", "warning", "Under 30 positions, or under 10 months.") if of.is_thin else ""
     cells["Net P&L"] = cells["Net P&L"][0], markup.join(formats.count(of.count, "position"), thin)
     cells["Charges"] = cells["Charges"][0], f"{formats.gain(of.net + of.charges)} before them"

@@ -7,6 +7,7 @@ import streamlit as st
 
 import core
 from app import markup, session
+from app.widgets.shared import in_doubt
 from core import formats
 
 MOST_ASKED = 40
@@ -102,18 +103,29 @@ def _answers(answers: list[core.tradebook.Answer]) -> None:
                     session.done(f"Taken back: {core.tradebook.undo_answer(workspace, book, answer.id)}")
 
 
-def ask() -> None:
+def _label(count: int) -> str:
+    return f"{formats.count(count, 'question')} could change these figures"
+
+
+def link() -> None:
+    """For Trades. They are answered in the Journal."""
     if asked := core.tradebook.list_questions(session.workspace(), session.book().name):
-        label = f"{formats.count(len(asked), 'question')} could change these figures"
+        answer = markup.link("Answer in the Journal", "journal", view=in_doubt.QUESTIONS)
+        markup.notice(f"{_label(len(asked))}.", answer, kind="warning")
+
+
+def _ask() -> None:
+    if asked := core.tradebook.list_questions(session.workspace(), session.book().name):
         does_a_result_wait = any(question.about != "holding" and not question.is_assumed for question in asked)
-        with st.expander(label, expanded=does_a_result_wait, icon=":material/help:"):
+        is_open = does_a_result_wait or st.query_params.get("view") == in_doubt.QUESTIONS
+        with st.expander(_label(len(asked)), expanded=is_open, icon=":material/help:"):
             _form(asked[:MOST_ASKED])
             if len(asked) > MOST_ASKED:
                 markup.show(markup.quiet(f"{len(asked) - MOST_ASKED} more follow when these are saved."))
 
 
 def show() -> None:
-    ask()
+    _ask()
     if answers := core.tradebook.list_answers(session.workspace(), session.book().name):
         with st.expander("Your answers"):
             _answers(answers)

@@ -44,5 +44,5 @@ def waiting() -> None:
     rows = st.container(gap="xxsmall")
     for alert in listed[paging.first_row(len(listed), "alerts") :][: paging.PAGE]:
         with rows, st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            markup.show(str(alert))
+            markup.show(markup.quiet("Waiting for"), str(alert))
             _remove(alert, "Remove")

@@ -9,7 +9,6 @@ from app import markup, session
 from core import formats
 
 MOST_OPEN = 2  # setups whose orders are shown unfolded
-CHARTED = "The charts are below."
 
 
 def _rows(orders: core.setups.NextOrders, charted: set[str]) -> list[tuple[str, ...]]:
@@ -41,8 +40,10 @@ def _line(
 ) -> markup.Html:
     words, name = core.setups.order_words, markup.tag("b", f"{setup.name}:")
     if not (orders.buys or orders.sells or orders.due_on):
-        return markup.tag("div", name, words.headline(orders), markup.quiet(*words.passed_over(orders)))
-    summary = markup.tag("summary", name, words.headline(orders), markup.quiet(CHARTED if charted else ""))
+        why = words.passed_over(orders) or words.picks_among(orders)
+        return markup.tag("div", name, words.headline(orders), markup.quiet(*why))
+    below = ", ".join(buy.symbol for buy in orders.buys if buy.symbol in charted)
+    summary = markup.tag("summary", name, words.headline(orders), markup.quiet(below and f"Charted below: {below}."))
     is_open = is_open and bool(_rows(orders, charted))
     return markup.Html(f"<details{' open' * is_open}>{summary}{_details(orders, charted)}</details>")
 

@@ -1,5 +1,6 @@
 """Tonight's few charts, each with its plan."""
 
+from collections import Counter
 from html import escape
 
 import streamlit as st
@@ -23,7 +24,9 @@ def _levels(pick: core.shortlist.Pick) -> str:
     return " · ".join(f"{name} {formats.number(price)}" for name, price in levels.items() if price)
 
 
-def _card(pick: core.shortlist.Pick, shortlist: core.shortlist.Shortlist, industry: str) -> markup.Html:
+def _card(
+    pick: core.shortlist.Pick, shortlist: core.shortlist.Shortlist, industry: str, said_above: list[str]
+) -> markup.Html:
     query = picks.query(pick)
     change = markup.signed(formats.percent(pick.change, 1, signed=True), round(pick.change, 3))
     name = markup.tag("span", markup.tag("b", markup.link(pick.symbol, "desk", **query)), change)
@@ -39,7 +42,7 @@ def _card(pick: core.shortlist.Pick, shortlist: core.shortlist.Shortlist, indust
         "div",
         markup.tag("div", name, markup.quiet(pick.setup), style="spread"),
         markup.Html(f'<a href="{address}" target="_self" tabindex="-1" aria-hidden="true">{chart}</a>'),
-        markup.tag("div", markup.phrased(pick.order)),
+        markup.tag("div", "No size" if pick.order in said_above else markup.phrased(pick.order)),
         markup.tag("div", markup.quiet(_levels(pick))),
         markup.tag("div", markup.quiet(industry), style="one-line", title=industry),
         markup.tag("div", *chips),
@@ -74,7 +77,12 @@ def heading(shortlist: core.shortlist.Shortlist) -> None:
 
 
 def charts(shortlist: core.shortlist.Shortlist, industries: list[core.scan.Industry]) -> None:
-    cards = [_card(pick, shortlist, _industry(pick, industries)) for pick in shortlist.picks]
+    """A reason that leaves several charts with no size is given once."""
+    reasons = Counter(pick.order for pick in shortlist.picks if not pick.has_size)
+    shared = [reason for reason, count in reasons.items() if count > 1]
+    cards = [_card(pick, shortlist, _industry(pick, industries), shared) for pick in shortlist.picks]
     with st.container(key="shortlist"):
+        for reason in shared:
+            markup.notice(f"{reasons[reason]} of these have no size.", markup.phrased(reason), kind="warning")
         if cards:
             markup.show(markup.tag("div", *cards, style="charts"))

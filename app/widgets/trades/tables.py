@@ -71,7 +71,8 @@ def money(funds: core.Funds) -> None:
     share = float(funds.open_risk / funds.equity) if funds.equity > 0 else 0
     at_risk = f"{formats.rupees(funds.open_risk)} ({formats.percent(share, 1)}; limit {funds.open_risk_percent:g}%)"
     if funds.without_stop:
-        at_risk += f", of which {formats.rupees(funds.without_stop)} is held with no stop"
+        part = "all of it" if funds.without_stop == funds.open_risk else f"{formats.rupees(funds.without_stop)} of it"
+        at_risk += f", {part} held with no stop"
     markup.show(
         markup.tag("b", "Equity"),
         formats.rupees(funds.equity, 2),
