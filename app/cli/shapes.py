@@ -106,7 +106,7 @@ def what_if_json(result: core.WhatIf) -> dict[str, Any]:
 
 def memory_json(memory: core.Memory) -> dict[str, Any]:
     names = ("id", "kind", "status", "text", "trade_id", "provenance", "symbol", "known_on")
-    return {name: getattr(memory, name) for name in names} | {"text": memory.text_to_show}
+    return {name: getattr(memory, name) for name in names}
 
 
 def hypothesis_json(hypothesis: core.Hypothesis) -> dict[str, Any]:

@@ -76,9 +76,12 @@ def some_of(names: Sequence[str], most: int) -> str:
     return f"{listed} and {len(names) - most} more" if names[most:] else listed
 
 
-def ordinal(place: int) -> str:
-    """As "first", "second", "third", and then "4th" or "21st"."""
-    if place <= 3:
-        return ("first", "second", "third")[place - 1]
+def nth(place: int) -> str:
+    """As "1st", "4th" or "21st"."""
     ending = "th" if 11 <= place % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
     return f"{number(place, 0)}{ending}"
+
+
+def ordinal(place: int) -> str:
+    """For a sentence: "first", "second", "third", and then "4th"."""
+    return ("first", "second", "third")[place - 1] if place <= 3 else nth(place)

@@ -18,7 +18,7 @@ from core.trade_table import parts
 from core.trade_table.parts import Parts
 from core.trade_table.table import TradeTable
 from core.trade_table.track_record import TrackRecord, TrackRecords
-from core.trading import departures, plan_rows, trade_words
+from core.trading import departures, plan_rows, trade_queries, trade_words
 from core.trading.departures import Departure
 from core.trading.handling import Act, Handling
 from core.trading.trade import Origin, Trade
@@ -145,12 +145,6 @@ class Past:
         losses = results[results < 0]
         return -float(losses.median()) if len(losses) >= LEAST_LOSERS else None
 
-    def _has_other_books(self, day: date) -> bool:
-        sql = """SELECT 1 FROM trades JOIN memories ON memories.trade_id = trades.id
-                 WHERE trades.book != ? AND trades.kind NOT IN ('shadow', 'replayed')
-                 AND memories.kind = 'outcome' AND memories.status = 'active' AND memories.known_on <= ? LIMIT 1"""
-        return bool(self.store.value(sql, self.table.book, day))
-
     def facts(self, trade: Trade) -> Facts:
         """`trade` is a closed position of this book, as one trade."""
         store, day, ids = self.store, trade.known_on, [lot.id for lot in trade.lots]
@@ -159,7 +153,7 @@ class Past:
         split = self._parts if handling == whole else self.records.parts_at_exit
         reason = next((reason for number in ids for reason in self.records.reasons.get(number, [])), None)
         lots, before = self.records.lots, self._closed_before(trade)
-        has_other_books = self._has_other_books(day)
+        has_other_books = trade_queries.has_lessons_outside(store, self.table.book, day)
         share_title = f"{trade.underlying} before this{', in this book' if has_other_books else ''}"
         in_share = before.index[before["symbol"] == trade.underlying]
         index = parts.index_of(store) or NIFTY

@@ -183,6 +183,14 @@ def count_without_a_lesson(store: Store) -> int:
     return int(store.value(sql))
 
 
+def has_lessons_outside(store: Store, book: str, known_by: date) -> bool:
+    """Whether a trade of the trader's own in any other book had its lesson by then."""
+    sql = """SELECT 1 FROM trades JOIN memories ON memories.trade_id = trades.id
+             WHERE trades.book != ? AND trades.kind NOT IN ('shadow', 'replayed')
+             AND memories.kind = 'outcome' AND memories.status = 'active' AND memories.known_on <= ? LIMIT 1"""
+    return bool(store.value(sql, book, known_by))
+
+
 def replayed_lessons(store: Store) -> list[tuple[int, str, str, str, int, str]]:
     """Each one's number, symbol, side, setup, days to hold and day of decision, in the order of the symbols."""
     sql = """SELECT memory_id, precedents.symbol, precedents.side, precedents.setup, hold, precedents.decided_on

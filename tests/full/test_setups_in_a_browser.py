@@ -58,5 +58,6 @@ def test_a_pasted_scan_is_tested_saved_scanned_traded_and_learned_from(profile, 
         core.advance(profile, "p")
         tab.goto(f"{url}/trades?profile=default&book=p")
         sees(tab, re.compile("^You (made|lost) ₹"))
+        settled(tab)
         tab.get_by_text("The whole trade").first.click()
         sees(tab, "ACME long my dip")

@@ -286,7 +286,7 @@ def test_an_earlier_releases_lessons_are_told_in_the_new_form(home, number):
     lessons = core.list_memories(old, core.MemoryFilter(core.MemoryKind.OUTCOME, status=core.MemoryStatus.ACTIVE))
     reflections = list(filter(None, (core.reflection.reflection_of(old, lesson) for lesson in lessons)))
     assert reflections and all("not a rule" not in core.reflection.story_of(old, lesson) for lesson in lessons)
-    assert not any("not a rule" in memory["text"] for memory in cli_json("memory", "list"))
+    assert all("not a rule" not in cli("memory", "show", lesson.id).stdout for lesson in lessons)
     for found in reflections:
         assert sum(found.facts.parts.steps.values()) == pytest.approx(float(found.facts.trade.net_pnl))
         assert found.lines[0].startswith(("You made", "You lost"))

@@ -16,7 +16,7 @@ def _industry(pick: core.shortlist.Pick, industries: list[core.scan.Industry]) -
     places = {industry.name: place for place, industry in enumerate(industries, 1)}
     if pick.industry not in places:
         return pick.industry or ""
-    return f"{pick.industry}, {formats.ordinal(places[pick.industry])} of {len(places)}"
+    return f"{pick.industry}, {formats.nth(places[pick.industry])} of {len(places)}"
 
 
 def _levels(pick: core.shortlist.Pick) -> str:

@@ -104,7 +104,7 @@ def _results(setup: core.setups.Definition) -> None:
     markup.show(markup.tag("h3", account_words.headline(account)))
     if len(account.trades):
         charts.equity(account)
-        if bias := account_words.bias(account):
+        if not session.workspace().is_simulated and (bias := account_words.bias(account)):
             markup.show(markup.quiet(bias))
         wider_market.offer()
     luck = st.container(gap="xsmall")
