@@ -1,10 +1,10 @@
 """The trader's record with a kind of reason, or with any other set of positions, as it was known on a day."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -113,15 +113,24 @@ class TrackRecords:
         tagged = trade_columns.tags(self.table.store, self.table.book)
         for lot, tag in zip(tagged.index.tolist(), tagged.tolist(), strict=True):
             tags[position_of.get(lot, lot)].append(tag)
+        read = cache(reasons.of)  # most positions share their few words and tags
         return {
-            position: reasons.of(". ".join(said[position]), set(tags[position]), ". ".join(noted[position]))
+            position: read(". ".join(said[position]), frozenset(tags[position]), ". ".join(noted[position]))
             for position in {*said, *tags}
         }
 
-    def of_lots(self, title: str, ids: Iterable[int], known_by: date) -> TrackRecord | None:
+    @cached_property
+    def _positions_with(self) -> dict[Reason, list[int]]:
+        positions = defaultdict(list)
+        for position, found in self.reasons.items():
+            for reason in found:
+                positions[reason].append(position)
+        return positions
+
+    def of_lots(self, title: str, ids: "Collection[int] | pd.Index[int]", known_by: date) -> TrackRecord | None:
         """None if no result among them was known by then."""
         day = pd.Timestamp(known_by)
-        entered = self.lots[self.lots.index.isin(list(ids)) & (self.lots["opened"] <= day)]
+        entered = self.lots[self.lots.index.isin(ids) & (self.lots["opened"] <= day)]
         known = entered[entered["known_on"] <= day]
         if known.empty:
             return None
@@ -146,7 +155,7 @@ class TrackRecords:
         )
 
     def of_reason(self, reason: Reason, known_by: date) -> TrackRecord | None:
-        positions = [position for position, found in self.reasons.items() if reason in found]
+        positions = self._positions_with.get(reason, [])
         return self.of_lots(reason.title, self.lots.index[self.lots["position"].isin(positions)], known_by)
 
 
