@@ -229,7 +229,9 @@ def _own_points(brief: Brief, side: Side) -> list[Point]:
     like_this = recall.with_role(Role.LAST_LIKE_THIS) if side is brief.side else []
     last = like_this[0] if like_this else recall.last_here
     if last and last != lost:
-        which = f"like this, in {last.symbol}," if like_this else f"in {last.symbol}"
+        # With no setup today, the two have only their market in common.
+        likeness = "like this" if side in snapshot.setups else "in a similar market"
+        which = f"{likeness}, in {last.symbol}," if like_this else f"in {last.symbol}"
         text = f"Your last trade {which} {_result(Outcome.of(last))} [{last.id}]."
         points.append(Point(Subject.LAST_TRADE, Weight.NEITHER, text))
     return points

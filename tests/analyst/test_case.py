@@ -16,6 +16,7 @@ from core.loop import decide
 from core.market.backdrop import LARGE_SHARES, Backdrop, Closes
 from core.memory.own_record import OwnRecord
 from core.memory.precedents import Edge
+from core.memory.recall import Recalled, Role
 from core.ranks.record import Fifth
 from core.ranks.stored import Driver
 from core.technicals.regime import Trend
@@ -169,3 +170,16 @@ def test_the_rank_is_placed_by_its_fifths_record_and_moves_no_verdict(demo, led,
     assert point.weight == weight and point.text.endswith(ending) and point_on("rank", seen.hypothesis) is None
     assert replace(idea, points=()) == replace(seen.hypothesis, points=())
     assert prompt.told(brief) == prompt.told(seen.brief)
+
+
+def test_a_last_trade_is_called_like_this_only_on_a_day_with_a_setup(demo):
+    lesson, brief = learn(demo), look(demo).brief
+    remembered = replace(brief.recall, memories=(Recalled(lesson, Role.LAST_LIKE_THIS, ("journal",)),), last_here=None)
+    breakout = core.setups.get_setup(demo, "breakout")
+
+    def said(*holding):
+        today = replace(brief, snapshot=replace(brief.snapshot, holding=holding), recall=remembered, asked=LONG)
+        return " ".join(decide(today).evidence)
+
+    assert "Your last trade like this" in said(breakout)
+    assert "Your last trade in a similar market" in said()
