@@ -12,6 +12,8 @@ MINUS = "\N{MINUS SIGN}"
 
 def number(value: Decimal | float, places: int = 2, *, signed: bool = False) -> str:
     """Grouped as 12,34,567.89."""
+    if not signed and 1 <= value < 99_999:  # most are, and Python groups these the same way
+        return f"{value:,.{places}f}"
     digits = f"{abs(value):.{places}f}"
     sign = "" if float(digits) == 0 else MINUS if value < 0 else "+" if signed else ""
     for end in range(len(digits) - (places + 1 if places else 0) - 3, 0, -2):

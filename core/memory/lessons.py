@@ -1,18 +1,20 @@
 """Keeping the lesson of a closed trade, and keeping it in step with that trade."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
 from core.memory import lesson_text, observations, outcomes, precedent_rows, records
 from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import Thesis
-from core.store.connection import Store
+from core.store.connection import Store, Values
 from core.trading import departures, handling_rows, plan_rows, predictions
 from core.trading.handling import Handling
 from core.trading.handling_rows import UNTOUCHED
 from core.trading.trade import Origin, Trade, TradeKind
+
+NewLesson = tuple[Values, Values]  # its rows as a memory and as a precedent, which need no trade's id yet
 
 
 def as_known_on(memory: Memory, day: date) -> Memory:
@@ -66,14 +68,6 @@ def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenan
         records.set_status(store, lesson.number, MemoryStatus.ACTIVE)
 
 
-@dataclass(frozen=True)
-class NewLesson:
-    """A lesson's rows, which can be made before its trade has an id."""
-
-    memory: dict[str, object]
-    precedent: dict[str, object]
-
-
 def _as_new(trade: Trade, thesis: Thesis | None, text: str, outcome: Outcome) -> NewLesson:
     assert trade.exit
     provenance = _provenance(trade)
@@ -86,13 +80,13 @@ def _as_new(trade: Trade, thesis: Thesis | None, text: str, outcome: Outcome) ->
         symbol=trade.symbol,
         regime=outcome.regime,
     )
-    return NewLesson(memory, precedent_rows.as_row(trade, provenance, thesis))
+    return memory, precedent_rows.as_row(trade, provenance, thesis)
 
 
 def add(store: Store, by_trade: Mapping[int, NewLesson]) -> range:
     """Returns their numbers."""
-    numbers = records.add_many(store, [new.memory | {"trade_id": trade} for trade, new in by_trade.items()])
-    precedent_rows.add(store, dict(zip(numbers, (new.precedent for new in by_trade.values()), strict=True)))
+    numbers = records.add_many(store, [memory for memory, _ in by_trade.values()], by_trade)
+    precedent_rows.add(store, dict(zip(numbers, (precedent for _, precedent in by_trade.values()), strict=True)))
     observations.touch(store, numbers.start, numbers.stop - 1)
     store.run(
         "INSERT INTO syntheses (memory_id, state) "

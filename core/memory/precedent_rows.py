@@ -1,11 +1,13 @@
 """Closed trades as rows of numbers, in the store and in memory."""
 
+import struct
 import threading
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,7 @@ from core.market.candles import Floats, Mask
 from core.memory import confounders
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
-from core.store.connection import Store
+from core.store.connection import Store, Values
 from core.technicals.definitions import Setup
 from core.technicals.regime import NEAR, STATE_SIZE, BroadRegime, distance
 from core.technicals.setups import BUILT_IN_NAMES
@@ -24,6 +26,7 @@ from core.trading.trade import Trade
 
 REVISION = "precedents_revision"
 LEAST_RISK_IN_ATRS = 0.5
+STATE = struct.Struct(f"<{STATE_SIZE}d")
 ROW = np.dtype(
     [
         ("number", "i8"),
@@ -66,31 +69,50 @@ def _is_as_charted(trade: Trade, thesis: Thesis | None) -> bool:
     return trade.setup == (thesis and thesis.setup) and (trade.setup is None or trade.setup in BUILT_IN_NAMES)
 
 
-def as_row(trade: Trade, provenance: Provenance, thesis: Thesis | None) -> dict[str, object]:
-    """Without its lesson's number. A trade made on too little history has no state, and is near nothing."""
+class NewRow(NamedTuple):
+    """Without its lesson's number."""
+
+    symbol: str
+    side: str
+    setup: str
+    decided_on: str
+    known_on: str
+    provenance: str
+    trend: str
+    volatility: str
+    r: float | None
+    is_set_apart: int
+    gain_in_atrs: float
+    days_held: int
+    state: bytes
+
+
+def as_row(trade: Trade, provenance: Provenance, thesis: Thesis | None) -> NewRow:
+    """A trade made on too little history has no state, and is near nothing."""
     assert trade.entry and trade.exit
     an_atr = _an_atr(trade, thesis)
     if trade.is_own and provenance is Provenance.TRADED and not _is_as_charted(trade, thesis):
         provenance = Provenance.MANUAL
-    return {
-        "setup": trade.setup or "",
-        "symbol": thesis.symbol if thesis else trade.symbol,
-        "side": trade.side,
-        "decided_on": trade.decided_on.isoformat(),
-        "known_on": trade.known_on.isoformat(),
-        "provenance": provenance,
-        "trend": thesis.regime.trend if thesis else "",
-        "volatility": thesis.regime.volatility if thesis else "",
-        "r": weighed_r(trade, thesis),
-        "is_set_apart": bool(thesis and confounders.holds_back(thesis.confounders)),
-        "gain_in_atrs": float(trade.realised + trade.charges.total) / an_atr if an_atr else 0,
-        "days_held": trade.days_held,
-        "state": np.array(thesis.state if thesis else [np.nan] * STATE_SIZE, "<f8").tobytes(),
-    }
+    return NewRow(
+        symbol=thesis.symbol if thesis else trade.symbol,
+        side=trade.side,
+        setup=trade.setup or "",
+        decided_on=trade.decided_on.isoformat(),
+        known_on=trade.known_on.isoformat(),
+        provenance=provenance,
+        trend=thesis.regime.trend if thesis else "",
+        volatility=thesis.regime.volatility if thesis else "",
+        r=weighed_r(trade, thesis),
+        is_set_apart=bool(thesis and confounders.holds_back(thesis.confounders)),
+        gain_in_atrs=float(trade.realised + trade.charges.total) / an_atr if an_atr else 0,
+        days_held=trade.days_held,
+        state=STATE.pack(*(thesis.state if thesis else [np.nan] * STATE_SIZE)),
+    )
 
 
-def add(store: Store, by_number: Mapping[int, dict[str, object]]) -> None:
-    store.insert_many("precedents", [row | {"memory_id": number} for number, row in by_number.items()])
+def add(store: Store, by_number: Mapping[int, Values]) -> None:
+    rows = [(number, *row) for number, row in by_number.items()]
+    store.insert_values("precedents", ("memory_id", *NewRow._fields), rows)
 
 
 def set_edges(store: Store, by_number: Iterable[tuple[int, DayResult | None]]) -> bool:

@@ -12,9 +12,10 @@ from typing import Self
 from pydantic import BaseModel
 
 from core.base.errors import Refusal, RefusalCode
-from core.store.connection import Row, Store, marks
+from core.store.connection import Row, Store, Values, marks
 from core.technicals.regime import BroadRegime, Regime, as_stored
 
+NEW_COLUMNS = "kind", "provenance", "known_on", "symbol", "trend", "volatility", "mood", "text", "details"
 STOCK_READING = re.compile(r"\n(?!Your )[^\n]* One result is not a rule\.$", re.MULTILINE)
 
 
@@ -178,20 +179,22 @@ def as_row(
     *,
     known_on: date,
     symbol: str | None,
-    trade_id: int | None = None,
     regime: Regime | BroadRegime | None = None,
-) -> dict[str, object]:
-    """A new memory."""
-    identity = {"revision": 1, "kind": str(kind), "status": str(MemoryStatus.ACTIVE)}
-    origin = {"provenance": str(provenance), "known_on": known_on.isoformat(), "symbol": symbol, "trade_id": trade_id}
-    return {**identity, **origin, **as_stored(regime), "text": text, "details": details.model_dump_json()}
+) -> Values:
+    """A new memory, in the order of `NEW_COLUMNS`."""
+    origin = str(kind), str(provenance), known_on.isoformat(), symbol
+    return *origin, *as_stored(regime).values(), text, details.model_dump_json()
 
 
-def add_many(store: Store, rows: Sequence[dict[str, object]]) -> range:
+def add_many(store: Store, rows: Sequence[Values], trade_ids: Iterable[int | None]) -> range:
     """Returns their numbers."""
     before = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'memories'") or 0
     stem = str(uuid.uuid4())[:-6]  # so that they are neighbours in the index, and few of its pages are written
-    store.insert_many("memories", [row | {"uuid": f"{stem}{place:06x}"} for place, row in enumerate(rows)])
+    whole = [
+        (f"{stem}{place:06x}", 1, "active", trade_id, *row)
+        for place, (row, trade_id) in enumerate(zip(rows, trade_ids, strict=True))
+    ]
+    store.insert_values("memories", ("uuid", "revision", "status", "trade_id", *NEW_COLUMNS), whole)
     queued = "INSERT INTO outbox (memory_id, urgency) SELECT id, iif(provenance = ?, ?, ?) FROM memories WHERE id > ?"
     store.run(queued, Provenance.REPLAYED, Urgency.REPLAYED, Urgency.OWN, before)
     return range(before + 1, before + 1 + len(rows))
@@ -209,8 +212,8 @@ def add(
     trade_id: int | None = None,
     regime: Regime | BroadRegime | None = None,
 ) -> int:
-    row = as_row(kind, provenance, text, details, known_on=known_on, symbol=symbol, trade_id=trade_id, regime=regime)
-    return add_many(store, [row])[0]
+    row = as_row(kind, provenance, text, details, known_on=known_on, symbol=symbol, regime=regime)
+    return add_many(store, [row], [trade_id])[0]
 
 
 def set_status(store: Store, number: int, status: MemoryStatus) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ ENDINGS = {
 }
 GAPPED = {ExitReason.STOP: ExitReason.GAP_STOP, ExitReason.TARGET: ExitReason.GAP_TARGET}
 CHARGES = TypeAdapter(dict[str, int])
+_as_stored = cache(date.isoformat)
 
 
 class Closed(NamedTuple):
@@ -53,8 +55,7 @@ def _ints(values: Floats | Mask) -> list[int]:
 
 
 def _days(trader: Trader, rows: Rows) -> list[str]:
-    days: list[str] = np.datetime_as_string(trader.panel.days[rows]).tolist()
-    return days
+    return list(map(_as_stored, trader.panel.days[rows].tolist()))
 
 
 def _reasons(trader: Trader, fills: Fills) -> list[ExitReason]:

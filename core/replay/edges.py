@@ -2,23 +2,26 @@
 
 from collections import defaultdict
 from datetime import date
-from functools import cache
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 
 from core.base.side import Side
 from core.market import panel, series
+from core.market.panel import Panel
 from core.memory import observations, precedent_rows
 from core.replay import withdrawal
 from core.store import cache_files
 from core.store.connection import Store
 from core.technicals import setup_rows
+from core.technicals.conditions import NO_MARKET
 from core.trading import trade_queries
 from core.trading.market_results import Control, DayResult
-from core.trading.plans import exit_plan_of
+from core.trading.plans import STYLES, exit_plan_of
 from core.workspace import Workspace
 
 MEASURED_ON = "edges_measured_on"
+USUAL_PLAN = STYLES["swing"]
 AT_ONCE = 5000  # rows in a transaction, so that an order never waits long
 
 
@@ -34,6 +37,21 @@ def edges_are_behind(workspace: Workspace) -> bool:
     return bool(measured_on or panel.has_enough_shares(store)) and measured_on != _inputs(store)
 
 
+def _control(workspace: Workspace) -> Control:
+    return Control(panel.load(workspace.store, series.symbols(workspace.store)), workspace.market)
+
+
+@lru_cache(maxsize=len(Side))
+def _with_the_usual_plan(market: Panel, side: Side) -> dict[date, DayResult]:
+    return Control(market, NO_MARKET).by_day(side, USUAL_PLAN)
+
+
+def prepare(workspace: Workspace) -> None:
+    """Works out most of what `measure_edges` will need, so that a study can do so while its workers walk."""
+    for side in Side:
+        _with_the_usual_plan(_control(workspace).panel, side)
+
+
 def _day_results(workspace: Workspace) -> dict[int, DayResult | None]:
     """By lesson. A share that was outside the market on the day has none."""
     store = workspace.store
@@ -41,18 +59,21 @@ def _day_results(workspace: Workspace) -> dict[int, DayResult | None]:
     found: dict[int, DayResult | None] = dict.fromkeys(number for number, *_ in lessons)
     if not panel.has_enough_shares(store):
         return found
-    control = Control(panel.load(store, series.symbols(store)), workspace.market)
+    control = _control(workspace)
     saved = {each.label: each for each in setup_rows.current(store)}
-    by_idea: dict[tuple[str, str, int], list[tuple[int, date]]] = defaultdict(list)
+    by_idea: dict[tuple[str, str, int], dict[int, date]] = defaultdict(dict)
     for symbol, own in groupby(lessons, itemgetter(1)):
         in_the_market = control.members(symbol)
         for number, _, side, setup, hold, text in own:
             if (day := date.fromisoformat(text)) in in_the_market:
-                by_idea[side, setup, hold].append((number, day))
-    by_day = cache(control.by_day)
-    for (side, setup, hold), its in sorted(by_idea.items()):
-        results = by_day(Side(side), exit_plan_of(saved.get(setup), hold))
-        found |= {number: results.get(day) for number, day in its}
+                by_idea[side, setup if setup in saved else "", hold][number] = day
+    for (side, setup, hold), days in by_idea.items():
+        plan = exit_plan_of(saved.get(setup), hold)
+        if plan == USUAL_PLAN:
+            results = _with_the_usual_plan(control.panel, Side(side))
+        else:
+            results = control.by_day(Side(side), plan, only=set(days.values()))
+        found |= {number: results.get(day) for number, day in days.items()}
     return found
 
 

@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
-
-import numpy as np
+from typing import NamedTuple
 
 from core.base.clock import ONE_DAY
 from core.base.money import from_paise
@@ -13,7 +11,7 @@ from core.base.side import Side
 from core.memory import confounders, lesson_text, lessons, records, thesis
 from core.memory.lessons import NewLesson
 from core.memory.outcomes import Outcome
-from core.memory.precedent_rows import LEAST_RISK_IN_ATRS
+from core.memory.precedent_rows import LEAST_RISK_IN_ATRS, STATE, NewRow
 from core.memory.records import MemoryKind, Provenance
 from core.memory.thesis import Thesis
 from core.replay.as_trades import Closed
@@ -25,8 +23,7 @@ from core.trading.trade import ExitReason
 from core.trading.trade_rows import NewTrade
 
 
-@dataclass(frozen=True)
-class Learned:
+class Learned(NamedTuple):
     """A closed trade and its lesson, as rows that lack only their ids."""
 
     ticket: str
@@ -78,25 +75,25 @@ def _text(trade: Closed, evidence: Thesis, outcome: Outcome) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _precedent(trade: Closed, evidence: Thesis, outcome: Outcome, known_on: date) -> dict[str, object]:
+def _precedent(trade: Closed, evidence: Thesis, outcome: Outcome, known_on: date) -> NewRow:
     """As precedent_rows.as_row gives for a trade in a book."""
     row = trade.row
     an_atr = evidence.atr / float(evidence.close) * (trade.fills[0].value / 100)
-    return {
-        "symbol": row.symbol,
-        "side": row.side,
-        "decided_on": row.decided_on,
-        "days_held": row.days_held,
-        "setup": evidence.setup,
-        "known_on": known_on.isoformat(),
-        "provenance": str(Provenance.REPLAYED),
-        "trend": str(evidence.regime.trend),
-        "volatility": str(evidence.regime.volatility),
-        "r": row.realised / 100 / max(trade.risk / 100, LEAST_RISK_IN_ATRS * an_atr),
-        "is_set_apart": int(outcome.is_set_apart),
-        "gain_in_atrs": (row.realised + trade.charges) / 100 / an_atr if an_atr else 0,
-        "state": np.array(evidence.state, "<f8").tobytes(),
-    }
+    return NewRow(
+        symbol=row.symbol,
+        side=row.side,
+        setup=evidence.setup or "",
+        decided_on=row.decided_on,
+        known_on=known_on.isoformat(),
+        provenance="replayed",
+        trend=str(evidence.regime.trend),
+        volatility=str(evidence.regime.volatility),
+        r=row.realised / 100 / max(trade.risk / 100, LEAST_RISK_IN_ATRS * an_atr),
+        is_set_apart=int(outcome.is_set_apart),
+        gain_in_atrs=(row.realised + trade.charges) / 100 / an_atr if an_atr else 0,
+        days_held=row.days_held,
+        state=STATE.pack(*evidence.state),
+    )
 
 
 def written(trade: Closed, evidence: Thesis) -> Learned:
@@ -113,7 +110,7 @@ def written(trade: Closed, evidence: Thesis) -> Learned:
         MemoryKind.OUTCOME, Provenance.REPLAYED, text, outcome, known_on=known_on, symbol=evidence.symbol, regime=regime
     )
     rows = trade_rows.as_new(row, trade.fills, ticket, setup, regime, thesis.to_json(evidence))
-    lesson = NewLesson(memory, _precedent(trade, evidence, outcome, known_on))
+    lesson = memory, tuple(_precedent(trade, evidence, outcome, known_on))
     return Learned(ticket, setup, row.hold, trade.left_on, known_on, row.realised / trade.risk, rows, lesson)
 
 

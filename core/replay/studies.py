@@ -128,11 +128,13 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
         newest, with_models=not panel.has_enough_shares(store), has_events=bool(calendar.select(store, "TRUE"))
     )
     is_long = len(long_enough) >= WORTH_WORKERS and not workspace.is_simulated  # whose history is short
-    walks = workers.each_of(workspace, long_enough, replay, is_long=is_long)
+    walks = workers.each_of(workspace, long_enough, replay, is_long=is_long, is_busy=not replay.with_models)
     waiting: dict[str, _Replayed] = {}
     for done, symbol in enumerate(long_enough):
         progress(done / len(long_enough), f"Studying {symbol} ({done + 1} of {len(long_enough)})")
         waiting[symbol] = next(walks)
+        if done == 0 and is_long and not replay.with_models and waiting[symbol].learned:
+            edges.prepare(workspace)
         is_full = sum(len(replayed.learned) for replayed in waiting.values()) >= BATCH
         if is_full or replay.with_models or symbol == long_enough[-1]:  # with models, each takes a while
             while waiting:

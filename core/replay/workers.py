@@ -1,27 +1,36 @@
 """Instruments are walked independently, so a long walk runs on every core."""
 
+import gc
 import os
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from core.base.garbage import collecting_seldom
+from core.base import garbage
 from core.settings import Settings
 from core.store.connection import Store
 from core.workspace import Workspace
 
 T = TypeVar("T")
 IDLE_SECONDS = 20
-AHEAD = 16  # instruments, so that workers have some left while a study stores its batch
+AHEAD = 64  # instruments, so that workers have some left while a study stores its batch
 MOST_WORKERS = 4  # one process stores their results, and cannot keep up with more
 
 
-@collecting_seldom()
+@cache
+def _settle_in() -> None:
+    """The pool searches a worker for garbage every second. Its modules, which are loaded by now, are none."""
+    gc.freeze()
+    gc.set_threshold(garbage.SELDOM)
+
+
 def _in_a_worker(work: Callable[[Workspace, str], T], home: Path, profile: str, path: Path, symbol: str) -> T:
+    _settle_in()
     store = Store(path)
     try:
         return work(Workspace(home, profile, store, Settings.model_construct()), symbol)
@@ -49,15 +58,24 @@ def _cores() -> int:
 
 
 def each_of(
-    workspace: Workspace, symbols: Sequence[str], work: Callable[[Workspace, str], T], *, is_long: bool
+    workspace: Workspace,
+    symbols: Sequence[str],
+    work: Callable[[Workspace, str], T],
+    *,
+    is_long: bool,
+    is_busy: bool = False,
 ) -> Iterator[T]:
-    """`work` only reads. Results come in the order of `symbols`, a few ahead of whoever takes them."""
+    """`work` only reads. Results come in the order of `symbols`, ahead of whoever takes them.
+
+    A taker that `is_busy` with each result keeps a core for itself.
+    """
     if not is_long or len(symbols) < 2 or _cores() < 2:
         yield from (work(workspace, symbol) for symbol in symbols)
         return
     from joblib.externals.loky import get_reusable_executor
 
-    workers = get_reusable_executor(_cores(), timeout=IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),))
+    count = _cores() - 1 if is_busy else _cores()
+    workers = get_reusable_executor(count, timeout=IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),))
     place = workspace.home, workspace.profile, workspace.store.path
     ahead: deque[Future[T]] = deque()
     try:

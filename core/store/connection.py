@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -18,9 +18,11 @@ from core.store.faults import BUSY, DAMAGED, as_refusal
 from core.store.migrations import PROFILE, known_names
 
 LOCK_WAIT_SECONDS = 30
-ROWS_A_STATEMENT = 100
+ROWS_A_STATEMENT = 500  # SQLite takes 32,766 values in one
+CACHE_KILOBYTES = 32_000  # at most; a transaction that outgrows it writes its pages more than once
 UPGRADED = "upgraded"  # in `meta`, if an earlier release made the profile
 Row = sqlite3.Row
+Values = tuple[object, ...]  # of a row to insert. Plain tuples pass between processes quickest
 
 
 class _Connection(sqlite3.Connection):
@@ -106,6 +108,7 @@ class Store:
             try:
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute("PRAGMA temp_store = MEMORY")  # or each statement with a trigger writes a file
+                connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
                 connection.note_contents()
             except sqlite3.Error:
                 connection.close()
@@ -245,12 +248,16 @@ class Store:
         return self.run(sql, *row.values()).lastrowid or 0
 
     def insert_many(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
-        """Rows with the same columns, many to a statement, since the search index is written out after each."""
+        """Rows with the same columns."""
+        if rows:
+            self.insert_values(table, list(rows[0]), [row.values() for row in rows])
+
+    def insert_values(self, table: str, columns: Sequence[str], rows: Sequence[Iterable[object]]) -> None:
+        """Many rows go in one statement, since the search index is written out after each."""
+        into, one_row = f"{table} ({', '.join(columns)})", f"({marks(columns)})"
         for first in range(0, len(rows), ROWS_A_STATEMENT):
             some = rows[first : first + ROWS_A_STATEMENT]
-            one_row = f"({marks(list(some[0]))})"
-            values = chain.from_iterable(row.values() for row in some)
-            self.run(f"INSERT INTO {table} ({', '.join(some[0])}) VALUES {', '.join([one_row] * len(some))}", *values)
+            self.run(f"INSERT INTO {into} VALUES {', '.join([one_row] * len(some))}", *chain.from_iterable(some))
 
     def meta(self, key: str) -> str | None:
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", key)

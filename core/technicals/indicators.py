@@ -53,10 +53,10 @@ def mean_volume(volume: Floats) -> Floats:
 
 def trailing_rank(values: Floats, window: int = TRADING_YEAR) -> Floats:
     """Where each value stands among the last `window`, from 0 to 1."""
-    if not len(values):
-        return values
     # As pandas' rolling rank, without the overhead that a scan would pay seven times for each share.
     values = np.where(np.isfinite(values), values, np.nan)
+    if np.isnan(values).all():
+        return values
     padded = np.concatenate([np.full(window - 1, np.nan), values])
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(values))
     below, level = (each.view(np.uint8).sum(axis=0, dtype=np.uint16) for each in (windows < values, windows == values))

@@ -1,5 +1,6 @@
 """What an exit plan made in the whole market on each day. A trade's edge is its own R less that of its day."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -44,8 +45,10 @@ class Control:
         """The days on which a share was in the market."""
         return set(self.panel.days_of(symbol, self.is_member).tolist())
 
-    def by_day(self, side: Side, plan: Plan, last: date = date.max, first: date = date.min) -> dict[date, DayResult]:
-        """For each signal day from `first` whose holding time had passed by `last`.
+    def by_day(
+        self, side: Side, plan: Plan, last: date = date.max, first: date = date.min, only: Collection[date] = ()
+    ) -> dict[date, DayResult]:
+        """For each signal day from `first` whose holding time had passed by `last`, or `only` for some of them.
 
         A trade that had not ended by then, as in a suspended or locked share, counts at its last price by then. So
         none is left out, and nothing later can move a mean.
@@ -58,6 +61,8 @@ class Control:
         signal_days, known_on = sessions[: -plan.hold], sessions[plan.hold :]
         trader = array_trades.trader(panel, side)
         signals = np.flatnonzero(is_member & trader.can_plan & (panel.days <= signal_days[-1]))
+        if only:
+            signals = signals[np.isin(panel.days[signals], np.array(list(only), "M8[D]"))]
         its_day = np.searchsorted(signal_days, panel.days[signals])
         fills = trader.fills_through(signals, plan, panel.rows_by(signals, known_on[its_day]), self.others)
         fills = trader.at_last_price(fills)
