@@ -8,6 +8,7 @@ from app.widgets.shared import job_progress
 from core import formats
 
 MOST_OTHER_BOOKS = 4
+WITHOUT_MEMORY = ("Setups", "Lab", "Data", "Settings")  # pages that show no habit or observation
 
 
 @st.fragment
@@ -61,6 +62,8 @@ def _standing(workspace: core.Workspace, book: core.Book) -> markup.Html:
 def show(page: str) -> None:
     workspace, book = session.workspace(), session.book()
     core.settle(workspace, book.name)
+    if page not in WITHOUT_MEMORY:
+        core.paper.update_memory(workspace)
     with st.container(horizontal=True, vertical_alignment="center"):
         markup.show(
             _whose(workspace, book), _standing(workspace, book), _other_books(workspace, book, page), width="content"

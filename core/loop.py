@@ -13,12 +13,11 @@ from core.analyst.market_state import market_on
 from core.base.errors import Refusal, ServiceError
 from core.base.garbage import collecting_seldom
 from core.base.side import Side
-from core.habits import warning
+from core.habits import memories, warning
 from core.market import panel
 from core.memory import feedback, recall
 from core.memory.recall import Recall, Recalled, Role
 from core.models.forecast import Forecast
-from core.paper import habit_checks
 from core.ranks import stored
 from core.technicals import setup_rows
 from core.technicals.definitions import Definition
@@ -117,10 +116,10 @@ def _recall(
 
 def _with_habits(workspace: Workspace, standpoint: Standpoint, brief: Brief) -> Brief:
     """The habits that the usual plan would repeat, and the costliest way in which the trader mishandles a trade."""
-    habits = habit_checks.habits_that_warn(workspace, standpoint.book, standpoint.today)
+    book = standpoint.book.name if standpoint.book else None
+    habits = memories.that_warn(workspace.store, book, standpoint.today)
     if not habits:
         return brief
-    book = standpoint.book.name if standpoint.book else None
     plan = rules_analyst.plan_for(brief, brief.side)
     repeated = warning.for_order(habits, book, brief.situation(plan), brief.size(plan).quantity)
     warnings = sorted([*repeated, *warning.reminders(habits, book)], key=lambda each: habits[each.name].habit.rank)

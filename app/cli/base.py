@@ -132,7 +132,7 @@ def write_file(path: Path, content: bytes, force: bool, *, to_stderr: bool = Fal
 
 def pass_on(opened: "core.Workspace") -> None:
     """Offers Hindsight what a command has just written. If it is down, nothing is lost."""
-    core.paper.review(opened)
+    core.paper.update_memory(opened)
     delivery = core.upkeep.send_waiting(opened)
     if delivery.failure:
         warn(f"Saved, but not yet in Hindsight. {delivery.failure}")

@@ -65,7 +65,7 @@ def concerns_of(
     """The rules that a drafted order breaks, the habits that it repeats, and what the trader said of such orders."""
     at = replace(at, reasons=frozenset(kind.name for kind in reasons.of(reason, tags)))
     breaches = rules.breaches(standing, at, order.quantity, "Lower the quantity")
-    habits = habit_checks.habits_that_warn(workspace, book, workspace.date_in(book))
+    habits = memories.that_warn(workspace.store, book.name, workspace.date_in(book))
     warnings = warning.for_order(
         habits, book.name, at, order.quantity, tags, breaks_a_rule=bool(breaches), is_advised=is_advised
     )

@@ -1,12 +1,10 @@
 """Looks for each habit in a book's positions, with what it has cost and what chance would have given."""
 
 from collections.abc import Iterator
-from datetime import date
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
 
 from core.habits import evidence, holdings, last_words, signs
 from core.habits.conduct import Conduct
@@ -14,6 +12,7 @@ from core.habits.habit_or_chance import (
     OVERSIZED,
     TOO_FEW,
     WARNS_FROM,
+    Findings,
     Habit,
     HabitKind,
     HabitVerdict,
@@ -26,6 +25,7 @@ from core.habits.habit_or_chance import (
 from core.market import trading_days
 from core.market.candles import Floats, Mask
 from core.memory.confounders import OFF_PLAN_TAGS
+from core.store.connection import Store
 from core.trade_table.table import TradeTable
 from core.trading import chasing
 
@@ -35,19 +35,6 @@ LATELY = 10  # positions
 STOPPED_AFTER = 5  # positions without it, or twice its usual gap if that is more
 MONTHS_KEPT = 24
 SEARCHED_FOR_WORDS = 50  # of a habit's latest trades
-
-
-class Findings(BaseModel, frozen=True):
-    """What holds for the book as a whole."""
-
-    positions: int = 0
-    without_plan: int = 0  # positions, in which no change to a plan can be seen
-    without_stop: int = 0
-    without_candles: int = 0
-    in_doubt: int = 0  # positions that are left out, and are in none of the counts above
-    known_on: date = date.min
-    rare: tuple[Habit, ...] = ()  # seen once or twice, and not yet memories
-    basis: str = ""  # the prices and answers on which all this was found
 
 
 def _months(positions: pd.DataFrame, has_it: Mask, costs: Floats) -> tuple[Month, ...]:
@@ -243,9 +230,9 @@ def _every_habit(book: Conduct) -> Iterator[Habit]:
     yield from _selling(book)
 
 
-def find(table: TradeTable) -> tuple[list[Habit], Findings]:
+def find(store: Store, book_name: str) -> tuple[list[Habit], Findings]:
     """All that was seen, with the habits first."""
-    book = Conduct(table)
+    book = Conduct(TradeTable(store, book_name))
     if not len(book.entries):
         return [], Findings(in_doubt=book.in_doubt)
     positions = book.positions

@@ -187,3 +187,16 @@ class Habit(BaseModel, frozen=True):
         has_own_cost = self.verdict is HabitVerdict.COSTLY or (self.is_owned_up and self.has_hurt)
         luck = self.often.luck if self.often and self.is_frequent and not has_own_cost else 1
         return not self.is_established, not has_own_cost, luck, -(self.cost or 0), -self.count
+
+
+class Findings(BaseModel, frozen=True):
+    """What holds for the book as a whole."""
+
+    positions: int = 0
+    without_plan: int = 0  # positions, in which no change to a plan can be seen
+    without_stop: int = 0
+    without_candles: int = 0
+    in_doubt: int = 0  # positions that are left out, and are in none of the counts above
+    known_on: date = date.min
+    rare: tuple[Habit, ...] = ()  # seen once or twice, and not yet memories
+    basis: str = ""  # the prices and answers on which all this was found

@@ -1,20 +1,18 @@
 """Each habit is a memory: from its third time, or from when it is first listed, so that it can be marked wrong.
 
-A book's habits are found again before they are next read, once anything under them has changed.
+A book's habits are due to be found again once anything under them has changed.
 """
 
 import zlib
 from dataclasses import dataclass
 from datetime import date
 
-from core.habits import finding, wording
-from core.habits.finding import Findings
-from core.habits.habit_or_chance import Habit
+from core.habits import wording
+from core.habits.habit_or_chance import Findings, Habit
 from core.market import series
 from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.store.connection import Store
-from core.trade_table.table import TradeTable
 from core.trading import books, trade_queries
 from core.trading.books import Book
 
@@ -61,9 +59,11 @@ def _keep(store: Store, book: Book, habit: Habit, known_on: date, memory: Memory
 
 def find_again(store: Store, book: Book) -> None:
     """Call inside a transaction. A habit that the trader marked wrong or deleted stays so."""
+    from core.habits import finding  # slow to load, and every command asks whether any book is due
+
     names = dict(store.run("SELECT memory_id, name FROM habits WHERE book = ?", book.name))
     earlier = {names[memory.number]: memory for memory in records.select(store, OF_BOOK, book.name)}
-    habits, findings = finding.find(TradeTable(store, book.name))
+    habits, findings = finding.find(store, book.name)
     rare = tuple(habit for habit in habits if not (habit.is_repeated or habit.name in earlier))
     findings = findings.model_copy(update={"rare": rare, "basis": _basis(store, book, series.revisions(store))})
     for habit in habits:

@@ -1,8 +1,7 @@
 """A habit in plain words."""
 
 from core.base import formats
-from core.habits.finding import Findings
-from core.habits.habit_or_chance import QUICK, TOO_FEW, Habit, HabitKind, HabitVerdict, Often, Returns
+from core.habits.habit_or_chance import QUICK, TOO_FEW, Findings, Habit, HabitKind, HabitVerdict, Often, Returns
 from core.memory.handling_words import DID, made_or_lost
 from core.trading import chasing
 from core.trading.handling import Act

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from core.base import formats
 from core.habits import memories, wording
-from core.habits.finding import Findings
-from core.habits.habit_or_chance import Habit
+from core.habits.habit_or_chance import Findings, Habit
 from core.memory.records import Memory, MemoryStatus
-from core.paper import habit_checks, heeding
+from core.paper import heeding
 from core.paper.heeding import Heeding
+from core.paper.memory_updates import update_memory
 from core.trading import books
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -68,9 +68,9 @@ class HabitReport:
 
 
 def read_habits(workspace: Workspace, book: str = LIVE) -> HabitReport:
-    """Settles the book, and finds its habits as of its own date."""
+    """Updates memory, and lists the book's habits as of its own date. Each one that is listed becomes a memory."""
     store = workspace.store
-    habit_checks.review(workspace)
+    update_memory(workspace)
     account = books.get(store, book)
     memories.remember_the_rare(store, account)
     heeded = heeding.by_habit(workspace, account)

@@ -17,7 +17,7 @@ from core.market import series
 from core.market.candles import Candles
 from core.memory import notes, records
 from core.memory.records import Memory
-from core.paper import habit_checks, heeding, position_lessons
+from core.paper import heeding, position_lessons
 from core.paper.heeding import Heeding
 from core.reflection import steps
 from core.reflection.facts import Past
@@ -157,7 +157,6 @@ def _usual_week(table: TradeTable, book: Book, today: date) -> date:
 def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None) -> Review:
     """Of the week that has this day, as the book knows it now. Refused for one that has not begun."""
     store = workspace.store
-    habit_checks.review(workspace)
     account = books.get(store, book)
     memories.remember_the_rare(store, account)
     table, today = TradeTable(store, account.name), workspace.date_in(account)

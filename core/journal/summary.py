@@ -234,7 +234,7 @@ def read_journal(
     last: date | None = None,
     wanted: Filter | None = None,
 ) -> Journal:
-    """Settles the book and reads its record.
+    """The book's record.
 
     `only` narrows everything to the trades with those labels, and `first` and `last` to what was sold between
     those days. `wanted` is any further filter. Shadows are in no figure but the departures.

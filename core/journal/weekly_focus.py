@@ -13,7 +13,7 @@ from core.habits.habit_or_chance import Habit, HabitKind
 from core.memory import records
 from core.memory.notes import ReviewNote
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
-from core.paper import habit_checks
+from core.paper.memory_updates import update_memory
 from core.store.connection import Store
 from core.trade_table.table import TradeTable
 from core.trading import books, handling_rows, trade_rows
@@ -146,7 +146,7 @@ def _text(note: ReviewNote) -> str:
 
 def _from_now(workspace: Workspace, book: Book, note: ReviewNote) -> ReviewNote:
     """So that tonight's order can break the focus, and one from before it was picked cannot."""
-    habit_checks.review(workspace)
+    update_memory(workspace)
     last_close = workspace.last_close(book)
     done = times_done(workspace.store, book.name, note.habit, last_close)
     waiting = [

@@ -66,7 +66,7 @@ def foldings(store: Store, limit: int, memory: Memory | None = None) -> list[Fol
 
 
 def touch(store: Store, number: int, through: int | None = None) -> None:
-    """Call when outcomes are added or change status. Their topics are folded before anything next reads them."""
+    """Call when outcomes are added or change status. Their topics are folded at the next `consolidate`."""
     store.run(
         """INSERT INTO topics (side, setup, trend, volatility)
            SELECT side, setup, trend, volatility FROM precedents WHERE memory_id BETWEEN ?1 AND ?2 AND setup != ''

@@ -147,7 +147,6 @@ def gather(
         roles.setdefault(ours.last_here, Role.LAST_HERE)
     said = notes.in_force(store, snapshot.symbol, today, set_aside)
     roles |= {note.number: Role.NOTE for note in said}
-    observations.consolidate(store)
     record = observations.of_own_trades(store, side, snapshot.setups[side]) if side in snapshot.setups else None
     if record and record.is_known_by(today):
         roles[record.number] = Role.OBSERVATION

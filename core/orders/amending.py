@@ -11,6 +11,7 @@ from core.memory import rules
 from core.paper import habit_checks, heeding, holdings, order_checks, position_lessons, settlement, untouched_plans
 from core.paper.habit_checks import Concerns
 from core.paper.holdings import Holding
+from core.paper.memory_updates import changing_trades
 from core.paper.open_trades import as_amended
 from core.tradebook import real_plans
 from core.trading import books, fills, handling_rows, held_levels, trade_rows
@@ -196,7 +197,7 @@ def amend_trade(
     Refused if nothing would change, or if it breaks a rule without `override`.
     """
     asked = Change(stop, target, hold, break_even_r, trail_atrs, reason)
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade, book, holding = holdings.to_act_on(workspace, trade_id, *WORKING)
         changed = go_ahead(workspace, book, _concerns(workspace, book, trade, holding, asked), override=override)
         if holding:

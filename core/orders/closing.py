@@ -13,6 +13,7 @@ from core.orders.amending import go_ahead, shadow_if_taken
 from core.paper import habit_checks, holdings, order_checks, position_lessons, practice, settlement
 from core.paper.habit_checks import Concerns
 from core.paper.holdings import Holding
+from core.paper.memory_updates import changing_trades
 from core.paper.order_checks import own_price
 from core.tradebook import real_plans
 from core.trading import books, contracts, fills, joined_lots, legs, manual_fills, trade_rows
@@ -157,7 +158,7 @@ def close_trade(
     Refused for a price that did not trade on `day`, or if it breaks a rule without `override`.
     """
     store, asked = workspace.store, Close(price, day, next_open, quantity)
-    with store.write():
+    with changing_trades(workspace):
         trade, book, holding = holdings.to_act_on(workspace, trade_id, TradeStatus.OPEN)
         closed = go_ahead(workspace, book, _concerns(workspace, book, trade, holding, asked), override=override)
         if not holding:
@@ -203,7 +204,7 @@ def keep_open(workspace: Workspace, trade_id: int) -> Trade:
 
 def advance_and_close(workspace: Workspace, trade_id: int, *, reason: str = "", note: str = "") -> Trade:
     """Steps a pending practice order's book, and closes the trade at that day's close if the candle leaves it open."""
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         settlement.save(workspace, order_checks.with_words(workspace, trade, reason, note))
         practice.jump(workspace, book.name, trade.symbol, practice.Jump.NEXT_DAY)
@@ -221,7 +222,7 @@ def enter_by_hand(
     """Fills a pending order at the price at which the trader says it entered. Only a real fill has its own quantity."""
     if _is_real(workspace, trade_id):
         return real_plans.type_entry(workspace, trade_id, price, day, quantity)
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade, book = settlement.expect(workspace, trade_id, TradeStatus.PENDING)
         if quantity not in (None, trade.quantity):
             raise Refusal(f"A paper order fills whole, and this one is for {trade.quantity}.")

@@ -14,6 +14,7 @@ from core.memory import rules
 from core.memory.thesis import Thesis, insert_trade
 from core.paper import heeding, order_checks, settlement
 from core.paper.habit_checks import Concerns
+from core.paper.memory_updates import changing_trades
 from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
 from core.tradebook import real_plans
@@ -131,7 +132,7 @@ def place(workspace: Workspace, order: Order, book: str = LIVE, *, seen: Analysi
     evidence = thesis(analysis.brief, analysis.hypothesis, confounders) if analysis else None
     is_to_come = order.entry_price is None
     prediction = comparison.predict(workspace, analysis, trade, account.costs) if analysis and is_to_come else None
-    with store.write():
+    with changing_trades(workspace):
         choices.require_same_day(workspace, account, seen)
         settlement.settle(workspace, book)
         earlier = trade_rows.by_ticket(store, account.name, trade_rows.ticket_of(trade))

@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from core.habits.warning import HabitWarning, rule_against
     from core.paper.book_settings import book_contents, delete_book, rename_book
     from core.paper.contradictions import contradicted, offer_for, settle_again
-    from core.paper.habit_checks import Concerns, review
+    from core.paper.habit_checks import Concerns
     from core.paper.heeding import heed
     from core.paper.holdings import Holding, holding_of, list_holdings
+    from core.paper.memory_updates import update_memory
     from core.paper.open_trades import (
         Position,
         as_amended,

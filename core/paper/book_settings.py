@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from core.base import formats
 from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
-from core.memory import corrections, observations, records
+from core.memory import corrections, records
 from core.memory.records import Memory
 from core.paper import settlement
+from core.paper.memory_updates import changing_trades
 from core.trading import books, rerun, trade_queries, trade_rows
 from core.trading.books import Book, BookKind
 from core.trading.charges import Broker
@@ -104,7 +105,7 @@ def _not_live(workspace: Workspace, name: str, done: str) -> Book:
 
 def rename_book(workspace: Workspace, name: str, new_name: str) -> Book:
     """Its trades, decisions, events and answers follow it. Refuses the live book, and a name that is taken."""
-    with workspace.store.write():
+    with changing_trades(workspace):
         return books.rename(workspace.store, _not_live(workspace, name, "renamed"), new_name)
 
 
@@ -130,14 +131,13 @@ def book_contents(workspace: Workspace, name: str) -> BookContents:
 def delete_book(workspace: Workspace, name: str) -> BookContents:
     """Its trades leave every list and figure, its memories are withdrawn, and its name is free again."""
     store = workspace.store
-    with store.write():
+    with changing_trades(workspace):
         gone = book_contents(workspace, name)
         book = books.get(store, name)
         for memory in _memories_of(workspace, book):
             corrections.withdraw(store, memory)
             if store.meta(corrections.UNREAD) == memory.id:
                 corrections.dismiss(store)
-        observations.consolidate(store)
         trade_rows.cancel_book(store, book.name)
         for table in (
             "choices",

@@ -7,6 +7,7 @@ from datetime import date
 from core.base.errors import Refusal
 from core.market import corporate_actions
 from core.paper import settlement
+from core.paper.memory_updates import changing_trades
 from core.paper.untouched_plans import feed_since_order, line_for
 from core.trading import books, excursions, legs, manual_fills, rerun, trade_changes, trade_queries, trade_rows
 from core.trading.books import Book
@@ -108,7 +109,7 @@ def offer_for(workspace: Workspace, trade: Trade) -> Trade | None:
 def settle_again(workspace: Workspace, trade_id: int, *, keep: bool = False) -> Trade:
     """Takes the candles' result for a flagged trade or, with `keep`, leaves it as it is. Either is recorded."""
     store = workspace.store
-    with store.write():
+    with changing_trades(workspace):
         trade = trade_rows.get(store, trade_id)
         offer = offer_for(workspace, trade)
         if offer is None:

@@ -7,14 +7,14 @@ from decimal import Decimal
 from core.base import formats
 from core.habits import memories, warning, wording
 from core.habits.habit_or_chance import HabitKind
-from core.habits.warning import Habits, HabitWarning
+from core.habits.warning import HabitWarning
 from core.memory import own_words, records, rules
 from core.memory.handling_words import cost_or_saved, made_or_lost
 from core.memory.records import Memory, MemoryKind
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Breach, Rule
 from core.paper import order_checks, settlement
-from core.trading import books, fills, handling, handling_rows, held_handling, trade_rows
+from core.trading import fills, handling, handling_rows, held_handling, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Act
 from core.trading.tactics import Amendment
@@ -91,25 +91,12 @@ def broken_by_close(workspace: Workspace, book: Book, trade: Trade, price: Decim
     return [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_EARLY_EXIT)]
 
 
-def review(workspace: Workspace) -> None:
-    """Finds again the habits of each book in which something has changed. Quick when nothing has."""
-    store = workspace.store
-    for name in [book.name for book in memories.due(store)]:
-        with store.write():
-            memories.find_again(store, books.get(store, name))
-
-
-def habits_that_warn(workspace: Workspace, book: Book | None, today: date) -> Habits:
-    review(workspace)
-    return memories.that_warn(workspace.store, book.name if book else None, today)
-
-
 def _warnings(workspace: Workspace, book: Book, repeated: dict[str, str], breaches: list[Breach]) -> list[HabitWarning]:
     if breaches:
         repeated = repeated | {HabitKind.BROKE_RULE: "This breaks one of your rules."}
     if not repeated:
         return []
-    return warning.about(habits_that_warn(workspace, book, workspace.date_in(book)), book.name, repeated)
+    return warning.about(memories.that_warn(workspace.store, book.name, workspace.date_in(book)), book.name, repeated)
 
 
 def of_change(workspace: Workspace, book: Book, trade: Trade, changed: Trade) -> Concerns:

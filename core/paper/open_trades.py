@@ -15,6 +15,7 @@ from core.market.missing_days import Gap
 from core.memory import lessons
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.paper import order_checks, position_lessons, settlement
+from core.paper.memory_updates import changing_trades
 from core.technicals.definitions import name_of
 from core.trading import excursions, fills, trade_rows
 from core.trading.books import Book
@@ -115,7 +116,7 @@ def _own(workspace: Workspace, trade_id: int) -> Trade:
 def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
     """In place of any that it had. Its lesson carries the note."""
     note = workspace.own_words(note, "note")
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade = _own(workspace, trade_id)
         if note == trade.note:
             return trade
@@ -127,7 +128,7 @@ def set_note(workspace: Workspace, trade_id: int, note: str) -> Trade:
 
 def set_setup(workspace: Workspace, trade_id: int, name: str) -> Trade:
     """Files a trade under a saved setup, a built-in one or a name of the trader's own. An empty name is no setup."""
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade = _own(workspace, trade_id)
         label = order_checks.setup_label(workspace, name)
         if name_of(label or "") == name_of(trade.setup or ""):  # it keeps the version that it was taken on
@@ -146,7 +147,7 @@ def known_tags(workspace: Workspace) -> list[str]:
 
 def set_tags(workspace: Workspace, trade_id: int, tags: list[str]) -> list[str]:
     cleaned = order_checks.clean_tags(workspace, tags)
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade = _own(workspace, trade_id)
         trade_rows.set_tags(workspace.store, trade.id, cleaned, is_from_entry=trade.status is TradeStatus.PENDING)
     return cleaned

@@ -16,6 +16,7 @@ from core.market.candles import Mask
 from core.memory import corrections
 from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
+from core.paper.memory_updates import changing_trades
 from core.technicals.regime import NEAR, distance
 from core.timeline import Timeline
 from core.trading import books, fills
@@ -86,7 +87,7 @@ def advance(workspace: Workspace, book: str, days: int = 1) -> Advance:
     """Moves a practice book by trading days, and settles it. Refused past the end of the stored prices."""
     if not 1 <= days <= 100_000:
         raise Refusal(f"A book moves forward by 1 to 1,00,000 days, not {days}.")
-    with workspace.store.write():
+    with changing_trades(workspace):
         account, today = _practice_book(workspace, book)
         ahead = series.trading_days_after(workspace.store, today, days)
         if len(ahead) < days:
@@ -140,7 +141,7 @@ def jump(workspace: Workspace, book: str, symbol: str, to: Jump) -> Advance:
     """A similar day is one like that of the book's last trade in the instrument, or like today if it has none."""
     line = workspace.timeline(symbol)
     symbol = line.instrument.symbol
-    with workspace.store.write():
+    with changing_trades(workspace):
         account, today = _practice_book(workspace, book)
         listed = settlement.list_trades(workspace, book, symbol=symbol)
         trades = [trade for trade in listed if trade.status is not TradeStatus.CANCELLED]

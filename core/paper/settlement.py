@@ -15,6 +15,7 @@ from core.memory import corrections, lessons, records, thesis
 from core.memory.thesis import Thesis
 from core.paper import event_outcomes, position_lessons, untouched_plans
 from core.paper.book_record import BookRecord
+from core.paper.memory_updates import changing_trades
 from core.trading import books, charges, excursions, fills, handling_rows, manual_fills, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.contracts import Product
@@ -204,7 +205,8 @@ def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     is_behind = handling_rows.behind(workspace.store, account.name, workspace.last_close(account))
     if not (is_behind or _changes(workspace, book)):
         return []  # the usual case, which needs no write lock
-    with workspace.store.write():
+    # Tonight reads no habit, so it is not kept waiting while those of a real book are found.
+    with workspace.store.write() if account.is_tradebook else changing_trades(workspace):
         saved = [save(workspace, trade) for trade in _changes(workspace, book)]
         _run_on_untouched_plans(workspace, books.get(workspace.store, book))
     return [trade for trade in saved if trade.kind is not TradeKind.SHADOW]

@@ -11,6 +11,7 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import corrections, records
 from core.paper import contradictions, order_checks, settlement
+from core.paper.memory_updates import changing_trades
 from core.trading import contracts, excursions, legs, manual_fills, trade_changes, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
@@ -174,7 +175,7 @@ def correct_trade(
     Refused for a price that a candle gave, unless it is an exit of a trade that entered at the trader's own price.
     """
     reason = workspace.own_words(reason, "reason")
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade, book = _own(workspace, trade_id)
         mended = trade
         if mended_fills := _with_prices(workspace, book, trade, prices, days):
@@ -200,7 +201,7 @@ def replace_exit(
     note: str = "",
 ) -> Trade:
     """Puts the trader's own exit, of `quantity` or all that was left, in place of the one that candles gave."""
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade, book = _guessed(workspace, trade_id)
         settlement.save(workspace, order_checks.with_words(workspace, trade, reason, note))
         day = day or order_checks.latest_session(workspace, book, trade.symbol)
@@ -211,7 +212,7 @@ def replace_exit(
 def reopen_trade(workspace: Workspace, trade_id: int, reason: str = "") -> Trade:
     """Takes back the exit that candles gave to a trade which the trader still holds. Later candles can end it again."""
     reason = workspace.own_words(reason, "reason")
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade, book = _guessed(workspace, trade_id)
         held = _stayed_in(workspace, book, trade, trade.exits[-1], order_checks.first_open(workspace, book) - ONE_DAY)
         reopened = replace(held, exits=trade.exits[:-1], status=TradeStatus.OPEN)
@@ -228,7 +229,7 @@ def void(workspace: Workspace, trade: Trade, words: str) -> Trade:
 def void_trade(workspace: Workspace, trade_id: int, reason: str = "") -> Trade:
     """For a trade that was entered by mistake. Its lesson, its decision and that decision's shadow go with it."""
     store, reason = workspace.store, workspace.own_words(reason, "reason")
-    with store.write():
+    with changing_trades(workspace):
         trade, _ = _own(workspace, trade_id)
         for memory_id, shadow_id in store.rows("SELECT memory_id, shadow_id FROM choices WHERE trade_id = ?", trade.id):
             corrections.withdraw(store, records.by_numbers(store, [memory_id])[0])

@@ -10,6 +10,7 @@ from datetime import date
 
 from core.base import formats
 from core.market import fingerprints, series
+from core.memory import observations
 from core.paper import contradictions, event_outcomes, settlement
 from core.replay import withdrawal
 from core.trading import handling_rows, trade_queries
@@ -33,9 +34,12 @@ def _follow_one(workspace: Workspace, symbol: str) -> None:
 
 def follow_prices(workspace: Workspace) -> None:
     """Withdraws, redoes or flags whatever rests on a series that has changed. Quick when none has."""
-    for symbol in fingerprints.outdated(workspace.store):
+    outdated = fingerprints.outdated(workspace.store)
+    for symbol in outdated:
         with workspace.store.write():
             _follow_one(workspace, symbol)
+    if outdated:
+        observations.consolidate(workspace.store)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from core.base import formats
 from core.memory import lesson_text, notes, records
 from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
-from core.paper import habit_checks, position_lessons, settlement
+from core.paper import position_lessons, settlement
 from core.reflection import steps, wording
 from core.reflection.facts import Facts, Past
 from core.reflection.steps import Step
@@ -80,7 +80,6 @@ def reflection_of(workspace: Workspace, lesson: Memory, as_of: date | None = Non
     trade = position_lessons.told_of(store, trade_rows.get(store, lesson.trade_id))
     if not (trade.is_own and trade.exit):
         return None
-    habit_checks.review(workspace)
     today = as_of or workspace.date_in(books.get(store, trade.book))
     facts = Past(TradeTable(store, trade.book), today).facts(trade)
     answers = records.select(store, f"{notes.ANSWERS} AND trade_id = ?", trade.id)

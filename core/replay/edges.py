@@ -89,5 +89,5 @@ def measure_edges(workspace: Workspace) -> None:
         with store.write():
             if precedent_rows.set_edges(store, results[start : start + AT_ONCE]):
                 precedent_rows.read_afresh(store)
-    observations.consolidate(store)  # or the next page would wait for it
+    observations.consolidate(store)
     store.set_meta(MEASURED_ON, inputs if panel.has_enough_shares(store) else "")

@@ -14,7 +14,7 @@ from core.base.garbage import collecting_seldom
 from core.base.progress import Progress, unreported
 from core.base.side import Side
 from core.market import calendar, fingerprints, panel, series
-from core.memory import confounders
+from core.memory import confounders, observations
 from core.memory.confounders import Confounder
 from core.memory.hindsight import outbox
 from core.models.forecast import LEAST_HISTORY
@@ -149,6 +149,7 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     if edges.edges_are_behind(workspace):
         progress(1, "Comparing each trade with its day's market")
         edges.measure_edges(workspace)
+    observations.consolidate(store)
     return result
 
 

@@ -8,7 +8,7 @@ from core.base.side import Side
 from core.language import reports, rule_words
 from core.language.words import read as read_words
 from core.market import series
-from core.memory import beliefs, corrections, observations, records
+from core.memory import beliefs, corrections, records
 from core.memory.beliefs import Belief
 from core.memory.corrections import CitingAnswer
 from core.memory.decisions import Decision
@@ -18,7 +18,8 @@ from core.memory.notes import Note, is_a_review
 from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.memory.rules import Layer, Rule
-from core.paper import habit_checks, settlement
+from core.paper import settlement
+from core.paper.memory_updates import changing_trades
 from core.store.connection import marks as placeholders
 from core.teaching import statements
 from core.technicals.regime import BroadRegime
@@ -82,7 +83,7 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
     """All or none. Returns the first."""
     store = workspace.store
     reason = workspace.own_words(reason, "reason")
-    with store.write():
+    with changing_trades(workspace):
         chosen = _chosen(workspace, ids)
         for memory in chosen:
             if status is MemoryStatus.DELETED:
@@ -93,8 +94,6 @@ def _each(workspace: Workspace, ids: Ids, status: MemoryStatus, reason: str) -> 
                 corrections.set_status(store, memory, status, reason, workspace.now())
         if len(chosen) > 1:
             corrections.dismiss(store)
-        observations.consolidate(store)
-        habit_checks.review(workspace)
     return records.get(store, chosen[0].id)
 
 

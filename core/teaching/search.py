@@ -15,7 +15,7 @@ from core.memory.hindsight.recurring import Summary
 from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
-from core.paper import habit_checks, position_lessons
+from core.paper import position_lessons
 from core.store.connection import Store
 from core.store.connection import marks as placeholders
 from core.technicals import setup_rows, setups
@@ -132,16 +132,10 @@ class MemoryFilter:
 EVERYTHING = MemoryFilter()
 
 
-def _bring_up_to_date(workspace: Workspace) -> None:
-    observations.consolidate(workspace.store)
-    habit_checks.review(workspace)
-
-
 def list_memories(
     workspace: Workspace, wanted: MemoryFilter = EVERYTHING, *, limit: int = -1, offset: int = 0
 ) -> list[Memory]:
     """The memories that match, the trader's own first and then the newest. A `limit` of -1 lists all."""
-    _bring_up_to_date(workspace)
     (where, values) = wanted._sql(workspace.store)
     order = "ORDER BY provenance = 'replayed', known_on DESC, id DESC"
     page = f"SELECT id FROM memories INDEXED BY memories_as_listed WHERE {where} {order} LIMIT ? OFFSET ?"
@@ -150,7 +144,6 @@ def list_memories(
 
 
 def count_memories(workspace: Workspace, wanted: MemoryFilter = EVERYTHING) -> int:
-    _bring_up_to_date(workspace)
     where, values = wanted._sql(workspace.store)
     return int(workspace.store.value(f"SELECT count(*) FROM memories WHERE {where}", *values))
 
@@ -168,7 +161,6 @@ def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> 
             found = records.by_documents(workspace.store, bank.recall(words[: 2 * LONGEST_SEARCH], scope, bank.timeout))
     except ServiceError as error:
         return [], None if error.status == 404 else str(error)  # a bank that nothing has been sent to yet
-    _bring_up_to_date(workspace)
     where, values = replace(wanted, words=None, status=MemoryStatus.ACTIVE)._sql(workspace.store)
     numbers = [memory.number for memory in found]
     kept = {
@@ -180,7 +172,6 @@ def search_hindsight(workspace: Workspace, words: str, wanted: MemoryFilter) -> 
 
 def get_memory(workspace: Workspace, memory_id: str) -> Memory:
     """By an id such as M-41. Refused if there is none."""
-    _bring_up_to_date(workspace)
     return records.get(workspace.store, memory_id)
 
 
@@ -205,7 +196,6 @@ def corrections_of(workspace: Workspace, memory: Memory) -> list[Correction]:
 
 def foldings(workspace: Workspace, limit: int, memory: Memory | None = None) -> list[Folding]:
     """The log of consolidation, newest first."""
-    _bring_up_to_date(workspace)
     return observations.foldings(workspace.store, limit, memory)
 
 

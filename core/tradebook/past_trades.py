@@ -13,6 +13,7 @@ from core.base.side import Side
 from core.market import corporate_actions, series
 from core.market.instruments import InstrumentKind
 from core.paper import holdings, order_checks, position_lessons, settlement, trade_corrections
+from core.paper.memory_updates import changing_trades
 from core.technicals import plan as plans
 from core.technicals.plan import Distance, InR, Percent
 from core.tradebook import book_trades
@@ -114,7 +115,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     trade = trade if scale_in == scale_out else _restated(trade, scale_in / scale_out, stored, past)
     trade = legs.leave(trade, past.exit_day, Exit(exit_, ExitReason.MANUAL), account.broker, origin_out)
     ticket = f"past {symbol} {past.side} {past.quantity} {past.entry_day} {entry} {past.exit_day} {exit_}"
-    with workspace.store.write():
+    with changing_trades(workspace):
         if earlier := trade_queries.ids(workspace.store, book=account.name, ticket=ticket, status=TradeStatus.CLOSED):
             raise Refusal(f"That trade is in the book already, as trade {earlier[0]}.", RefusalCode.EXISTS)
         trade = settlement.with_dp_once(workspace, stored.completed(trade, scale_out, past.exit_day))
@@ -124,7 +125,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
 
 def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
     """For one that was entered by hand by mistake. Its lesson is withdrawn."""
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade = trade_rows.get(workspace.store, trade_id)
         if trade.kind is not TradeKind.PAST or not trade.exit:
             raise Refusal(
@@ -137,7 +138,7 @@ def remove_past_trade(workspace: Workspace, trade_id: int) -> Trade:
 def set_stop(workspace: Workspace, trade_id: int, stop: Price | None) -> Trade:
     """The stop that the trader had on a trade made elsewhere, which gives it an R. None takes it away."""
     level = None if stop is None else positive_amount(stop, "stop")
-    with workspace.store.write():
+    with changing_trades(workspace):
         trade = trade_rows.get(workspace.store, trade_id)
         if trade.kind not in (TradeKind.IMPORTED, TradeKind.PAST) or not trade.entry:
             raise Refusal(
@@ -191,7 +192,7 @@ def give_usual_stop(workspace: Workspace, book: str, distance: Distance | None) 
         raise Refusal("Give the stop as a percentage, such as 5%, or in ATRs, such as 2.")
     plans.check_distance("stop", distance)
     store = workspace.store
-    with store.write():
+    with changing_trades(workspace):
         given = usual_stops(workspace, book)
         before = len(given)
         for number in without_a_stop(workspace, book):
@@ -205,7 +206,7 @@ def give_usual_stop(workspace: Workspace, book: str, distance: Distance | None) 
 def take_usual_stop_away(workspace: Workspace, book: str) -> int:
     """Returns from how many. One that the trader has changed since stays."""
     store = workspace.store
-    with store.write():
+    with changing_trades(workspace):
         given = usual_stops(workspace, book)
         closed = trade_queries.ids(store, book=books.get(store, book).name, status=TradeStatus.CLOSED)
         unchanged = [

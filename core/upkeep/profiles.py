@@ -8,6 +8,7 @@ from pathlib import Path
 from core.base import clock
 from core.market import series
 from core.paper import settlement
+from core.paper.memory_updates import update_memory
 from core.prices import derived
 from core.settings import data_folder
 from core.store import folders
@@ -22,9 +23,9 @@ LAST_PROFILE = "last-profile"
 def open_workspace(
     profile: str = DEFAULT, *, home: Path | None = None, now: Callable[[], datetime] = clock.now, wait: bool = True
 ) -> Workspace:
-    """Makes the profile if it is new, and settles its trades. The demo is built the first time that it is opened.
+    """Makes the profile if it is new, settles its trades and updates its memory. The demo is built when first opened.
 
-    Without `wait`, only what its first screen needs is built, and the app does the rest in the background.
+    Without `wait`, only what the demo's first screen needs is built. The rest, and memory, are left to the app.
     """
     workspace = Workspace.open(home or data_folder(), folders.profile_name(profile), now)
     for folder in (workspace.home, workspace.home / "backups"):  # where the large ones lie
@@ -38,6 +39,8 @@ def open_workspace(
             demo.finish(workspace)
     derived.follow_prices(workspace)
     settlement.settle_all(workspace)
+    if wait:
+        update_memory(workspace)
     return workspace
 
 

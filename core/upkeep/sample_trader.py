@@ -13,7 +13,8 @@ from core.base.side import Side
 from core.market import series
 from core.memory.thesis import Thesis
 from core.orders.placing import place_scripted
-from core.paper import habit_checks, open_trades, order_checks, practice, settlement
+from core.paper import open_trades, order_checks, practice, settlement
+from core.paper.memory_updates import update_memory
 from core.paper.order_checks import Order
 from core.trading import books, plans, trade_rows
 from core.trading.books import Book
@@ -98,5 +99,5 @@ def add(workspace: Workspace, last_day: date) -> Book:
     for day in days:
         trader.step_to(day)
         trader.evening(day, may_buy=day < days[-QUIET_END])
-    habit_checks.review(workspace)
+    update_memory(workspace)
     return books.get(workspace.store, trader.book.name)
