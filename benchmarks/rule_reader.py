@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import Result
-from core.language import rule_parser
+from core.language.rules import parser
 
 # Each file of sentences, and the percentage of it that may be misread.
 # One label in discipline_more_tuning counts a week as 7 days, where the parser counts 5 trading days.
@@ -17,7 +17,7 @@ SETS = {"tuning": 5, "discipline_tuning": 0, "discipline_more_tuning": 1, "disci
 def graded(name: str) -> Iterator[tuple[str, str]]:
     for line in Path(__file__).with_name(f"rules_{name}.jsonl").read_text(encoding="utf-8").splitlines():
         case = json.loads(line)
-        rule = rule_parser.parse(case["text"], ())
+        rule = parser.parse(case["text"], ())
         read: Any = None
         if rule:
             amount = rule.amount and float(rule.amount)

@@ -90,7 +90,7 @@ def _value(narrowing: _Narrowing, known: Known) -> object:
     text = mentions.plain(narrowing.value[:80], known)
     mentions.mark_names(text, known)
     found = text.mentioned_in(text.words)
-    if [each.trait for each in found] != [narrowing.field] or set(text.left_over) - {"in", "on", "the", "during"}:
+    if [each.trait for each in found] != [narrowing.field] or text.left_over("in|on|the|during"):
         raise Ungrounded(f"its {narrowing.field} is not one that is known, so those words belong in not_understood")
     return found[0].value
 

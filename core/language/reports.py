@@ -5,8 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from core.base.side import Side
-from core.language import rule_words, words
-from core.language.words import Sentence
+from core.language.rules.grammar import as_typed
 from core.memory.event_reports import EventType
 
 EVENT_WORDS = {
@@ -41,7 +40,7 @@ LOOKS_BACK = (
     "^(show|list|find|give|tell|compare|count|did|do|does|have|has|was|were|any)|dikhao|dikha|batao"
     "|(my|mere|meri) (\\S+ )?(trades|record|history|notes)|(trades|days|times) (where|when|after|jab)|did i|have i"
 )
-WANTS_ADVICE = r"(i am|i'm|im|holding) (long|short)|(long|short) (hu|hun|hoon)|should i|what now|what to do|kya karu\S*"
+WANTS_ADVICE = r"(i am|i'm|holding) (long|short)|(long|short) (hu|hun|hoon)|should i|what now|what to do|kya karu\S*"
 
 
 @dataclass(frozen=True)
@@ -52,50 +51,46 @@ class Happening:
     side: Side | None  # the trader's position, if they say it
 
 
-def _read(text: str, stored: Collection[str]) -> Sentence:
-    return words.read(text, stored, rule_words.KNOWN)
-
-
 def type_of(text: str) -> EventType:
-    said = _read(text, ())
+    said = as_typed(text, ())
     return next((kind for kind, pattern in EVENT_WORDS.items() if said.has(pattern)), EventType.OTHER)
 
 
 def _way(clause: str, stored: Collection[str]) -> int:
-    said = _read(clause, stored)
+    said = as_typed(clause, stored)
     signed = re.search(r"(?<!\w)([-+\u2212])\d", clause)
     return said.has(UP) - said.has(DOWN) or (0 if signed is None else 1 if signed[1] == "+" else -1)
 
 
 def happening(text: str, stored: Collection[str]) -> Happening:
-    said = _read(text, stored)
+    said = as_typed(text, stored)
     parts = re.split(r"[,;]|\.\s|\b(?:and|but|aur|lekin|yet)\b", NOT_THE_PRICE.sub(" ", text))
     sides = [
         side
         for side in Side
         if said.has(POSITION[side])
-        or any(_read(part, stored).has(f"^(@ )?{side}( in| on)?( #.*| @)?$") for part in parts)
+        or any(as_typed(part, stored).has(f"^(@ )?{side}( in| on)?( #.*| @)?$") for part in parts)
     ]
     # "Crude up, Nifty down": the clause that names the instrument, or a gap, speaks first.
-    clauses = sorted(parts, key=lambda part: not _read(part, stored).has("@|stock|shares?|price|gap\\S*"))
+    clauses = sorted(parts, key=lambda part: not as_typed(part, stored).has("@|stock|shares?|price|gap\\S*"))
     ways = (_way(each, stored) for each in clauses)
     return Happening(type_of(text), said.symbols, next(filter(None, ways), 0), sides[0] if len(sides) == 1 else None)
 
 
 def is_question(text: str) -> bool:
     """Whether it asks about the past, with or without a question mark, and not what to do now."""
-    said = _read(text, ())
+    said = as_typed(text, ())
     return (said.has(ASKS) or said.has(LOOKS_BACK)) and not said.has(WANTS_ADVICE)
 
 
 def is_report(text: str, stored: Collection[str]) -> bool:
     """News of something that has happened, as against a question about the past."""
     event = happening(text, stored)
-    has_a_cause = event.type is not EventType.OTHER or _read(text, stored).has("gap|gapped|gaps|gap-down|gap-up")
+    has_a_cause = event.type is not EventType.OTHER or as_typed(text, stored).has("gap|gapped|gaps|gap-down|gap-up")
     return bool(event.direction) and (has_a_cause or event.side is not None) and not is_question(text)
 
 
 def tells_news(text: str, stored: Collection[str]) -> bool:
     """Whether it says what a share or the market did, which an earlier day could not know."""
-    said = _read(text, stored)
+    said = as_typed(text, stored)
     return said.has(HAPPENED) and (said.has("@|markets?") or type_of(text) is not EventType.OTHER)

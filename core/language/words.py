@@ -1,7 +1,7 @@
 """A sentence as plain words, with its numbers and instruments picked out. Every reader starts here."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -9,14 +9,11 @@ from functools import lru_cache
 from core.language import spelling
 from core.market import company_names
 
+Instead = str | Callable[[re.Match[str]], str]
+Rewrites = dict[str, Instead]  # patterns, and what takes the place of each
+
 NUMBER, SYMBOL = "#", "@"
 LONGEST_NAME = 5  # words
-# These change the meaning of no sentence, be it a question, a rule or a report.
-FILLERS = (
-    "a|an|the|i|me|my|mine|myself|we|our|you|your|is|am|are|be|please|pls|plz|kindly|hey|hello|thanks|bro|bhai|bhaiya"
-    "|yaar|dude|boss|sir|ji|arre|actually|really|honestly|seriously|basically|mera|mere|meri|mujhe|muje|apna|apne|apni"
-    "|hai|hain|ka|ke|ki|ko|toh|bhi"
-)
 DATE = r"\d{4}-\d\d-\d\d|\d\d?[/-]\d\d?[/-]\d{2,4}|(?:19|20)\d\d[/-](?:20)?\d\d(?!\d)"
 WORD = re.compile(rf"{DATE}|\d+(?:,\d+)*(?:\.\d+)?|\.\d+|[^\W\d_][\w\u0900-\u0963]*(?:[&'-][^\W\d_]+)*|[%₹$€£<>?]")
 NUMBER_NAMES = {
@@ -34,6 +31,17 @@ MULTIPLES = {
     **dict.fromkeys(("l", "lakh", "lakhs", "lac", "lacs"), 100_000),
     **dict.fromkeys(("cr", "crore"), 10_000_000),
 }
+NUMBER_PHRASES: Rewrites = {
+    r"\b(one|two|three) and a half\b": lambda said: f"{SPOKEN[said[1]]}.5",
+    r"\bhalf an? (?=percent|lakh)": "0.5 ",
+    r"\b(?:a )?couple(?: of)?\b": "2",
+    r"\b(?:a )?dozen\b": "12",
+    r"\ba (?=lakh|thousand|percent)": "1 ",
+    # The Hindi for two is also an English verb, and the end of a Hindi one.
+    r"(?<!kar )(?<!le )\bdo (?=(?:hi |se |trading |naye )?(?:din|hafte|mahine|saal|ha[zj]aa?r|lakh|guna)\b)": "2 ",
+    r"(?<!kar )(?<!le )(?<!\bi )\bdo (?=percent|%|se zyada|hi trade)": "2 ",
+    r"\b(max|maximum|sirf|bas|me|mein|roz|zyada) do (?=trade|entr)": r"\1 2 ",
+}
 # 0,5 is a half to some and a slip to others, so only well-grouped commas make a number.
 IN_DIGITS = re.compile(r"(\d{1,3}(,\d\d\d?)*,\d{3}|\d{0,15})(\.\d{1,6})?")
 
@@ -43,33 +51,48 @@ def whole_words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
 
 
-@dataclass(frozen=True)
-class Sentence:
-    """In `words`, each number is # and each instrument is @."""
+@dataclass
+class Words:
+    """Words from which a reader takes what it understands, leaving a dot. What is left over was not understood."""
 
-    words: tuple[str, ...]
-    numbers: tuple[Decimal, ...]
-    symbols: tuple[str, ...]
+    words: str
 
-    @classmethod
-    def joined(cls, clauses: Sequence["Sentence"]) -> "Sentence":
-        """The clauses as one sentence."""
-        return cls(
-            tuple(word for clause in clauses for word in clause.words),
-            tuple(number for clause in clauses for number in clause.numbers),
-            tuple(dict.fromkeys(symbol for clause in clauses for symbol in clause.symbols)),
-        )
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.words)
+    def find(self, pattern: str) -> re.Match[str] | None:
+        return whole_words(pattern).search(self.words)
 
     def found(self, pattern: str) -> list[str]:
         """Each run of whole words that the pattern matches."""
-        return [match[0] for match in whole_words(pattern).finditer(self.text)]
+        return [match[0] for match in whole_words(pattern).finditer(self.words)]
 
-    def has(self, pattern: str) -> bool:
-        return bool(self.found(pattern))
+    def has(self, *patterns: str) -> bool:
+        """Whether it has every one of them."""
+        return all(map(self.find, patterns))
+
+    def replace(self, pattern: str, instead: Instead) -> bool:
+        before, self.words = self.words, whole_words(pattern).sub(instead, self.words)
+        return before != self.words
+
+    def take(self, pattern: str) -> bool:
+        """Marks its words as used. Names, and the words of its captured groups, are still to be read."""
+
+        def rest(found: re.Match[str]) -> str:
+            between = " ".join(filter(None, found.groups())).split()
+            return " ".join([".", *(word for word in found[0].split() if word in between or word[0] == SYMBOL)])
+
+        return self.replace(pattern, rest)
+
+    def left_over(self, *expressed: str) -> list[str]:
+        """The words that were not taken, but for those that one of the patterns matches."""
+        words = [word for word in self.words.split() if word[0] not in ".@"]
+        return [word for word in words if not any(whole_words(pattern).match(word) for pattern in expressed)]
+
+
+@dataclass
+class Sentence(Words):
+    """In `words`, each number is # and each instrument is @."""
+
+    numbers: tuple[Decimal, ...] = ()
+    symbols: tuple[str, ...] = ()
 
     def spelled_out(self, phrases: Iterable[str]) -> tuple[str, ...]:
         """Phrases of this sentence, once each, with its last number for # and its last instrument for @."""
@@ -78,35 +101,48 @@ class Sentence:
         return tuple(dict.fromkeys(phrase.replace(NUMBER, number).replace(SYMBOL, symbol) for phrase in phrases))
 
 
+def plain(text: str, phrases: Rewrites) -> str:
+    """In its usual spelling, with these phrases and those for numbers rewritten."""
+    text = spelling.plain(text)
+    for phrase, instead in (NUMBER_PHRASES | phrases).items():
+        text = re.sub(phrase, instead, text)
+    return text
+
+
 def split(text: str) -> list[str]:
     """Its words in their usual spelling. A date is one word, and "max500" is two."""
     return WORD.findall(re.sub(r"(?<=[a-z]{3})(?=\d)", " ", spelling.plain(text)))
 
 
-def name_at(words: Sequence[str], stored: Collection[str], ordinary: Collection[str]) -> tuple[int, str] | None:
-    """The longest name of an instrument that the words begin with: its length, and its symbol."""
+def _name_at(words: Sequence[str], stored: Collection[str], ordinary: Collection[str]) -> tuple[int, str]:
+    """The longest name of an instrument that the words begin with: its length and its symbol, or else 1 and none."""
     for size in range(min(LONGEST_NAME, len(words)), 0, -1):
         counts_lots = size > 1 and words[size - 1] == "50" and re.match("lot|share", "".join(words[size:]))
         if not counts_lots and (symbol := company_names.in_a_sentence(words[:size], stored, ordinary)):
             return size, symbol
-    return None
+    return 1, ""
+
+
+def with_symbols(words: Sequence[str], stored: Collection[str], ordinary: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each instrument's name with its symbol, and each other word with an empty one."""
+    while words:
+        size, symbol = _name_at(words, stored, ordinary)
+        yield " ".join(words[:size]), symbol
+        words = words[size:]
 
 
 def read(text: str, stored: Collection[str], ordinary: Collection[str] = ()) -> Sentence:
     """`ordinary` words are never taken for a ticker, though NSE has an IDEA and a TOTAL."""
-    rest = split(text)
     marked, symbols = [], []
-    while rest:
-        size, symbol = name_at(rest, stored, ordinary) or (1, "")
+    for word, symbol in with_symbols(split(text), stored, ordinary):
         if symbol:
             marked.append(SYMBOL)
             symbols.append(symbol)
         else:  # no rule has a date, so its parts count as numbers that the rule must account for
-            marked += re.split("[/-]", rest[0]) if re.fullmatch(DATE, rest[0]) else rest[:1]
-        del rest[:size]
+            marked += re.split("[/-]", word) if re.fullmatch(DATE, word) else [word]
     values = [(word, _value_of(word)) for word in in_digits(marked)]
     return Sentence(
-        tuple(word if value is None else NUMBER for word, value in values),
+        " ".join(word if value is None else NUMBER for word, value in values),
         tuple(value for _, value in values if value is not None),
         tuple(dict.fromkeys(symbols)),
     )

@@ -7,7 +7,7 @@ from core.base import lazy
 if TYPE_CHECKING:
     from core.analyst.hypothesis import CITATION
     from core.habits.habit_or_chance import Habit
-    from core.language.reading import Draft
+    from core.language.rules.parser import Draft
     from core.memory.beliefs import Belief
     from core.memory.decisions import Decision
     from core.memory.event_reports import Report

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from core.language.lifting import Lift
+from core.language.rules.lifting import Lift
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Rule
 from core.technicals import conditions

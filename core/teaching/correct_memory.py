@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.language import reports, rule_words
-from core.language.words import read as read_words
+from core.language import reports
+from core.language.rules import grammar
 from core.market import series
 from core.memory import beliefs, corrections, records
 from core.memory.beliefs import Belief
@@ -158,7 +158,7 @@ def edit_memory(workspace: Workspace, memory_id: str, words: str, reason: str = 
             store.run("UPDATE memories SET symbol = ? WHERE id = ?", rule.symbol, memory.number)
             corrections.edit(store, memory, words, rule, reason, workspace.now())
         elif memory.kind is MemoryKind.NOTE:
-            named = read_words(words, series.symbols(store), rule_words.KNOWN).symbols
+            named = grammar.as_typed(words, series.symbols(store)).symbols
             symbol = named[0] if len(named) == 1 else None
             is_news = reports.tells_news(words, series.symbols(store))
             if memory.trade_id:  # an answer to a reflection keeps its share and its date

@@ -11,8 +11,9 @@ from core.analyst.grounding import Ungrounded
 from core.analyst.prompt import strict
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.language import lifting, rule_parser, words
-from core.language.reading import Draft, Reading
+from core.language import words
+from core.language.rules import lifting, parser
+from core.language.rules.parser import Draft, Reading
 from core.memory.rule_kinds import KINDS, Limit
 from core.memory.rules import Layer
 
@@ -56,7 +57,7 @@ def _checked(reply: _Reply, text: str, stored: Collection[str]) -> Reading:
         None if reply.side == "both" else reply.side,
         Layer.TODAY if reply.today_only else Layer.LONG_TERM,
     )
-    reading = rule_parser.read_as(reply.limit, by_groq.side, text, stored)
+    reading = parser.read_as(reply.limit, by_groq.side, text, stored)
     if by_groq != reading.draft:
         raise Ungrounded("its period, number, instrument or side is not the sentence's")
     if admitted := reply.left_out.strip():  # which is shown only if those words are the trader's

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from core.base.errors import Refusal, ServiceError
-from core.language.words import name_at
+from core.language.words import with_symbols
 from core.market import company_names, series
 from core.memory import beliefs, corrections, lessons, notes, observations, records
 from core.memory.beliefs import Belief
@@ -46,14 +46,11 @@ def _instruments(text: str, stored: list[str]) -> tuple[dict[str, str], str]:
     tokens = [token.strip(".,;:!?\"'()") for token in text.split()]
     named = {}
     rest = []
-    while tokens:
-        size, symbol = name_at(tokens, stored, ()) or (1, "")
-        phrase = " ".join(tokens[:size])
+    for phrase, symbol in with_symbols(tokens, stored, ()):
         if symbol and _quoted(phrase):
             named[phrase] = symbol
         else:
             rest.append(phrase)
-        del tokens[:size]
     return named, " ".join(rest)
 
 

@@ -7,8 +7,9 @@ from decimal import Decimal
 
 from core.base.errors import Refusal, RefusalCode, ServiceError
 from core.base.side import Side
-from core.language import lifting, reports, rule_parser, rule_words, words
-from core.language.reading import Draft
+from core.language import reports
+from core.language.rules import grammar, lifting, parser
+from core.language.rules.parser import Draft
 from core.market import series
 from core.memory import corrections, observations, records
 from core.memory.notes import Note
@@ -71,7 +72,7 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
     stored = series.symbols(workspace.store)
     if not any(char.isalnum() for char in text):
         raise Refusal("Say something in words, such as: never more than 35 shares of Reliance.")
-    reading = rule_parser.read(text, stored)
+    reading = parser.read(text, stored)
     reader = "the parser"
     trouble = None
     if reading.is_whole and reading.draft.when:  # the condition's own parser has read every word of it
@@ -85,7 +86,7 @@ def read_statement(workspace: Workspace, text: str, layer: Layer | None = None, 
         except ServiceError as failure:
             trouble = str(failure)
     rule = reading.rule
-    said = words.read(text, stored, rule_words.KNOWN)
+    said = grammar.as_typed(text, stored)
     asked_for = layer
     layer = layer or (
         rule.layer if rule else Layer.TODAY if said.has("(for|only) today|today only|aaj ke liye") else Layer.LONG_TERM

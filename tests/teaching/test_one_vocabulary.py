@@ -3,8 +3,9 @@
 import pytest
 
 from benchmarks.questions import KNOWN
-from core.language import reports, rule_parser, spelling
+from core.language import reports, spelling
 from core.language.asking import parser
+from core.language.rules import parser as rule_parser
 from core.market import company_names
 
 
@@ -15,11 +16,20 @@ from core.market import company_names
         ("risk max 1% per trade bro", "risk_percent", 1, None),
         ("no trades in Pidilite Industries", "ban", None, "PIDILITIND"),
         ("max seventy five shares of L&T", "quantity", 75, "LT"),
+        ("max a couple of lots, no exceptions", "lots", 2, None),
+        ("risk at most one and a half percent per trade", "risk_percent", 1.5, None),
+        ("har trade me do hazaar se zyada ka risk nhi", "risk_rupees", 2000, None),
     ],
 )
 def test_a_rule_reads_the_words_that_a_question_does(text, limit, amount, symbol):
     rule = rule_parser.parse(text, ())
     assert (rule.limit, rule.amount, rule.symbol) == (limit, amount, symbol)
+
+
+@pytest.mark.parametrize("rule", ["no shorts", "max 2 lots", "no chasing"])
+@pytest.mark.parametrize("since", ["from today", "today onwards", "going forward", "aaj ke baad"])
+def test_every_kind_of_rule_lasts_from_the_day_it_is_said(rule, since):
+    assert rule_parser.parse(f"{since} {rule}", ()).layer == "long-term"
 
 
 @pytest.mark.parametrize(

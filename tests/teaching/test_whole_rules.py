@@ -5,7 +5,7 @@ import json
 import pytest
 
 import core
-from core.language import rule_parser
+from core.language.rules import parser as rule_parser
 from core.teaching import Contradiction, Limit
 from tests.desks import cli, made_up, stored
 from tests.stand_ins import completion
@@ -52,6 +52,21 @@ from tests.stand_ins import completion
         "don't let TCS go",
         "Nifty 25000 se zyada me invest nahi karna",
         "only 100 shares of Reliance when it goes up",
+        "no shorts, it's Diwali",
+        "max 2 lots, I'm travelling",
+        "I'm no longer long TCS",
+        "I have no shorts",
+        "I'm away today",
+        "TCS is not a buy",
+        "I'm done with my TCS trade",
+        "keep me in TCS",
+        "long TCS, leave it",
+        "Is TCS a buy? No.",
+        "should I never short Reliance",
+        "no shorts out of boredom",
+        "no shorts, no exceptions for TCS",
+        "TCS short karo na",
+        "max 2 lots in 2 trades",
     ],
 )
 def test_a_sentence_that_no_rule_says_whole_is_a_note(text):
@@ -70,6 +85,10 @@ def test_a_sentence_that_no_rule_says_whole_is_a_note(text):
         ("max loss 5000 per trade", "Risk at most ₹5,000 on one trade."),
         ("Bank Nifty me short max 2 lots", "Hold at most 2 futures lots of BANKNIFTY short."),
         ("no shorts, just for today", "Today only: No short trades."),
+        ("I panic, I freeze, so no shorts", "No short trades."),
+        ("TCS trades: max 50 shares", "Hold at most 50 of TCS."),
+        ("averaging down is no longer allowed", "Never add to a losing trade."),
+        ("never average down, it's suicide", "Never add to a losing trade."),
     ],
 )
 def test_their_plain_neighbours_are_still_rules(text, read):

@@ -26,13 +26,9 @@ EXCEPT, EXCEPTED = vocabulary.cue("except"), vocabulary.cue("excepted")
 
 def _mark_symbols(text: Text, known: Known) -> None:
     """A company that was never traded is known too, so that the answer can be "you have none"."""
-    rest = text.words.split()
-    ordinary = vocabulary.every_word() - {"idea"}
-    while rest:
-        size, symbol = words.name_at(rest, known.symbols, ordinary) or (1, "")
+    for name, symbol in words.with_symbols(text.words.split(), known.symbols, vocabulary.every_word() - {"idea"}):
         if symbol:
-            text.mention(re.escape(" ".join(rest[:size])), "symbol", lambda _, symbol=symbol: symbol)  # type: ignore[misc]
-        del rest[:size]
+            text.mention(re.escape(name), "symbol", symbol)
 
 
 def _mark_own_names(text: Text, known: Known) -> None:
@@ -43,12 +39,12 @@ def _mark_own_names(text: Text, known: Known) -> None:
         spelt = " ?".join(map(re.escape, parts)) + "s?"
         if name == "trend":
             spelt = "trend(?= (?:trades?|setup|following))"
-        elif not vocabulary.unused(parts, "trades", "money"):
+        elif not vocabulary.unused(Text(" ".join(parts)), "trades", "money"):
             spelt = f"{spelt}(?= {trait})|(?<={trait} ){spelt}|(?<=tagged ){spelt}"
         if parts:
-            text.mention(f"{spelt}(?! trading)" if name == "revenge" else spelt, trait, lambda _, name=name: name)  # type: ignore[misc]
-    text.mention("no setup|without (?:a |any )?setup", "setup", lambda _: "")
-    text.mention("untagged|no tags?", "tag", lambda _: "")
+            text.mention(f"{spelt}(?! trading)" if name == "revenge" else spelt, trait, name)
+    text.mention("no setup|without (?:a |any )?setup", "setup", "")
+    text.mention("untagged|no tags?", "tag", "")
 
 
 def _without_condition(question: str) -> tuple[str, str]:
@@ -73,7 +69,7 @@ def plain(question: str, known: Known) -> Text:
         text.replace(pattern, instead)
     own = {name.lower() for symbol in known.symbols for name in company_names.names_of(symbol) if " " not in name}
     own |= {word for name in (*known.setups, *known.tags) for word in words_in(name)}
-    meant = own | vocabulary.words("often_misspelt")
+    meant = own.union(vocabulary.words("often_misspelt"))
 
     def mended(word: str) -> str:
         is_known = word in vocabulary.every_word() or word.rstrip("s") in own
@@ -96,9 +92,9 @@ def mark_traits(text: Text, *traits: str) -> None:
     """All of them, if none is named."""
     for trait, values in vocabulary.tables()["traits"].items():
         for value, pattern in vocabulary.patterns(values).items() if trait in traits or not traits else ():
-            text.mention(pattern, trait, lambda _, value=value: value)  # type: ignore[misc]
+            text.mention(pattern, trait, value)
     if not traits:
-        text.mention("f&o|fno|f and o|derivatives", "product", lambda _: ("futures", "options"))
+        text.mention("f&o|fno|f and o|derivatives", "product", ("futures", "options"))
 
 
 def mark_last(text: Text) -> None:
@@ -106,9 +102,7 @@ def mark_last(text: Text) -> None:
     latest = "last|latest|most recent|recent|previous|past|pichle|pichla|aakhri|akhri|aakhiri"
     text.mention(rf"(?:{latest}) (\d{{1,5}})", "last", lambda found: int(found[1]) or None)
     text.mention(r"(\d{1,5}) (?:latest|most recent)", "last", lambda found: int(found[1]) or None)
-    text.mention(
-        rf"(?:{latest})(?= (?:closed |losing |winning |@\d+ )*(?:trade|loser|winner|one))", "last", lambda _: 1
-    )
+    text.mention(rf"(?:{latest})(?= (?:closed |losing |winning |@\d+ )*(?:trade|loser|winner|one))", "last", 1)
 
 
 def _excluded(text: Text) -> list[Mention]:

@@ -56,7 +56,7 @@ def _other_exit(text: Text) -> tuple[Plan | None, bool, list[str]]:
     # A part that is left has no distance, and the grid answers only for stops and targets.
     if not (trail or stop or target or days):
         text.take(f"{DISTANCES['stop']}|{DISTANCES['target']}")
-    unread = [word for word in text.left_over if re.fullmatch(r"stops?|targets?|trail\w*|tsl|\d+|days?", word)]
+    unread = [word for word in text.left_over() if re.fullmatch(r"stops?|targets?|trail\w*|tsl|\d+|days?", word)]
     if not (trail or stop or target or days):
         return None, False, unread
     try:
@@ -122,7 +122,7 @@ def _exit_to_vary(text: Text) -> tuple[str, tuple[float, ...], bool]:
     parts = [part for part, pattern in EXIT_PARTS.items() if text.has(pattern)]
     if len(parts) != 1 or text.has("%|percent|trail\\w*"):
         return "", (), False
-    numbers = [float(word) for word in text.left_over if re.fullmatch(r"\d{1,3}(\.\d+)?", word)]
+    numbers = [float(word) for word in text.left_over() if re.fullmatch(r"\d{1,3}(\.\d+)?", word)]
     text.take(r"\d{1,3}(?:\.\d+)?")
     return parts[0], tuple(dict.fromkeys(numbers)), parts[0] == "target" and text.has("r")
 
@@ -143,7 +143,7 @@ def _of_another_topic(text: Text, topic: Topic, known: Known, habit: str) -> Ask
     unread += [f"excluding {value}" for _, value in wanted.without]
     text.take(TOPICS[topic])
     text.take(cue("padding"))
-    unused = vocabulary.unused(text.left_over, topic, habit, "now" if topic in ABOUT_NOW else "")
+    unused = vocabulary.unused(text, topic, habit, "now" if topic in ABOUT_NOW else "")
     unused = [word for word in unused if not vocabulary.is_named_in(word, HABITS.get(habit, ""))]
     mentioned = text.mentioned_in(text.words)
     if topic is Topic.NOTES:  # whatever else it says is what to look for
@@ -205,7 +205,7 @@ def _name_the_share(text: Text, earlier: Asked) -> None:
     """After a question about one share and no more, "it" is that share, whatever is now asked of it."""
     subject = earlier.subject or earlier.query.filter
     if list(subject.given) == ["symbol"] and len(subject.symbol) == 1 and not text.names("symbol", "last", "number"):
-        text.mention("it|(?:that|this) (?:stock|share)|usme|isme", "symbol", lambda _: subject.symbol[0])
+        text.mention("it|(?:that|this) (?:stock|share)|usme|isme", "symbol", subject.symbol[0])
 
 
 def read(question: str, known: Known, earlier: Asked | None = None) -> Asked:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 from core.base import clock, financial_years
 from core.base.clock import ONE_DAY
+from core.language import vocabulary
 from core.language.asking.text import Text
 
 Period = tuple[date, date]
@@ -20,7 +21,7 @@ YEAR = r"(?:19[7-9]|20\d)\d"
 ORDINAL = "(?: (?:st|nd|rd|th))?"
 LAST, THIS = "last|previous|past|prev|pichle|pichla|pichli", "this|current|is|iss|ongoing"
 FINANCIAL = "financial year|fiscal year|fin year|fiscal|fy"
-UNITS = {"day": "days?|din|dino", "week": "weeks?|hafte|hafto", "month": "months?|mahine|mahino", "year": "years?|saal"}
+UNITS = {"day": "days?|din|dino", "week": vocabulary.WEEKS, "month": vocabulary.MONTHS, "year": "years?|saal"}
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 CALENDAR_UNITS = {"month": "month|mahine|mahina", "quarter": "quarter|timahi", "year": "(?:calendar )?year|saal"}
 
@@ -178,4 +179,4 @@ def mark(text: Text, today: date) -> None:
         f"after {first}": lambda span: (span[1] + ONE_DAY, today),
     }
     for pattern, end in ends.items():
-        text.mention(pattern, "period", lambda m, end=end: (span := _period(text, m["first"])) and end(span))  # type: ignore[misc]
+        text.mention(pattern, "period", lambda m, end=end: (span := _period(text, m["first"])) and end(span))

@@ -87,7 +87,7 @@ def _order(text: Text, measure: Measure | None, whole: Text) -> tuple[Order | No
 def _mark_results(text: Text, measure: Measure | None) -> None:
     for value, pattern in vocabulary.patterns(vocabulary.tables()["results"]).items():
         also = f"|{cue(f'counted_as_{value}')}" if measure is Measure.COUNT else ""
-        text.mention(pattern + also, "result", lambda _, value=value: value)  # type: ignore[misc]
+        text.mention(pattern + also, "result", value)
 
 
 def _with_average(text: Text, measure: Measure | None, wanted: Filter) -> tuple[Measure | None, Filter]:
@@ -232,7 +232,7 @@ def read(text: Text) -> Read:
     parts = [query.measure, *wanted.given, *(trait for trait, _ in wanted.without)]
     parts += ["grouping", grouping.trait] if grouping else []
     parts += ["order"] if order else []
-    unread += vocabulary.unused(text.left_over, "trades", "money", *parts)
+    unread += vocabulary.unused(text, "trades", "money", *parts)
     unread += map(text.spelt_out, _beyond_the_query(whole, query))
     is_about_results = bool(measure or grouping or whole.has(cue("about_results")))
     return Read(

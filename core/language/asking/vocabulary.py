@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from core.language.words import FILLERS
+from core.language.vocabulary import FILLER
+from core.language.words import Words
 
 
 @cache
@@ -24,15 +25,13 @@ def cue(name: str) -> str:
     return patterns(tables()["cues"])[name]
 
 
-@cache
-def words(name: str) -> frozenset[str]:
-    return frozenset(tables()["words"].get(name, "").split())
+def words(name: str) -> list[str]:
+    return str(tables()["words"].get(name, "")).split()
 
 
-def unused(left_over: list[str], *lists: str) -> list[str]:
-    """The words that are neither fillers nor on one of these lists."""
-    used = words("fillers").union(FILLERS.split("|"), *map(words, lists))
-    return [word for word in left_over if word not in used]
+def unused(text: Words, *lists: str) -> list[str]:
+    """The words left over that are neither fillers nor on one of these lists."""
+    return text.left_over(FILLER, *("|".join(words(name)) for name in ("fillers", *lists)))
 
 
 def is_named_in(word: str, pattern: str) -> bool:
@@ -42,4 +41,4 @@ def is_named_in(word: str, pattern: str) -> bool:
 
 @cache
 def every_word() -> frozenset[str]:
-    return frozenset(re.findall("[a-z]+", f"{tables()} {FILLERS}"))
+    return frozenset(re.findall("[a-z]+", f"{tables()} {FILLER}"))

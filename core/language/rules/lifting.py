@@ -8,30 +8,38 @@ from decimal import Decimal
 
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.language import rule_words
-from core.language.discipline import entries, handling, pacing
-from core.language.discipline.parser import wording_of
-from core.language.rule_words import BUY, LONG, MORE, NEGATION, NOT, RISK, SHORT, TODAY, UNITS
-from core.language.words import Sentence
+from core.language.rules import pacing
+from core.language.rules.grammar import CAPS, DISCIPLINE, KIND_OF
+from core.language.rules.wording import Wording
+from core.language.vocabulary import (
+    A_RULE,
+    BUY,
+    LONG,
+    PLAIN_LESS,
+    PLAIN_MORE,
+    PLAIN_NEGATION,
+    PLAIN_NOT,
+    SHORT,
+    TODAY,
+)
 from core.memory.rule_kinds import LOST_IN, ON_A_CONDITION, ON_THE_INDEX, TRADES_IN, Limit
 from core.technicals import conditions
 from core.trading.record import Scope
 
-A_RULE = "rules?|limits?|caps?|bans?|restrictions?|cooldown|filter|minimum|m #"
 DROP = r"lift\w*|remov\w*|drop\w*|cancel\w*|scrap\w*|forget|ignore|delete|ditch|end|(take|taking) back|get rid of"
 ALLOWS = (
     "(it's|its|is|are|i'm|am|be|now)( \\S+)? (fine|ok|okay|alright|allowed|permitted|acceptable|free)"
-    "|(fine|ok|okay|allowed|free) (to|now|again)|allow|theek|thik|sakta|sakte|sakti|chalega|(i|we) (now )?(can|may)"
+    "|(fine|ok|okay|allowed|free) (to|now|again)|allow|theek|sakta|sakte|sakti|chalega|(i|we) (now )?(can|may)"
     "|(will|i'll|going to) .*(again|from now)|from now .*(will|i'll)"
 )
 ENDS = (
     rf"({DROP}) (\S+ ){{0,8}}({A_RULE})|(no|no more) (\S+ ){{0,3}}({A_RULE})|no problem"
     rf"|({A_RULE}) (\S+ ){{0,8}}(lifted|removed|cancelled|scrapped|gone|hata\w*|khatam|is (off|over)"
-    r"|(no longer|not|doesn't) appl\w+)|(no|no longer|not|don't|dont) (need|have to)"
+    r"|(no longer|not|doesn't) appl\w+)|(no|no longer|not|don't) (need|have to)"
 )
 TRADING = f"{SHORT}|{LONG}|{BUY}|trade|trading|go|take"
 PERMISSION = (
-    f"fine|ok|okay|allowed|allow|permitted|theek|thik|sakta|sakte|sakti|chalega|chalu|shuru|unban|unblock|back on"
+    f"fine|ok|okay|allowed|allow|permitted|theek|sakta|sakte|sakti|chalega|chalu|shuru|unban|unblock|back on"
     f"|(can|may|free to|resume|resuming|restart|start|back to)( now| also)? ({TRADING})|(will|i'll) ({TRADING}) .*again"
 )
 BAN_ENDS = (
@@ -39,29 +47,6 @@ BAN_ENDS = (
     r"|(ban|rok) (\S+ ){0,4}(lifted|removed|over|off|hata\w*|khatam|nahi)"
 )
 REMARK = "was|were|tha|looks?|\\?"
-# What a sentence must have, all of it, to be about each kind of rule.
-TOPICS: dict[tuple[Limit, ...], tuple[str, ...]] = {
-    (Limit.NO_WIDENING,): (
-        f"widen\\w*|(?=.*\\b(?:{handling.STOP})\\b).*(?:{handling.WIDEN}|{handling.AWAY}|{handling.ROOM})",
-    ),
-    (Limit.NO_AVERAGING,): (f"averaging|average down|average kar\\w*|(?:{handling.ADD}) .*(?:losers?|losing|loss)",),
-    (Limit.NO_EXTENDING,): handling.EXTENDING.topic,
-    (Limit.NO_EARLY_EXIT,): (handling.EXIT, f"{handling.EARLY}|before"),
-    (Limit.NO_CHASING,): ("chas(?:e|es|ing)",),
-    (Limit.DAYS_OFF,): (f"cooldown|days? off|(?=.*\\b(?:after|baad)\\b).*(?:{pacing.A_LOSS})",),
-    tuple(TRADES_IN): (pacing.COUNTED, pacing.PERIOD, f"#|many|number|{A_RULE}"),
-    tuple(LOST_IN): ("loss|lose|losses", f"{pacing.PERIOD}|loss limits?", f"#|{A_RULE}"),
-    (Limit.REWARD_TO_RISK,): (entries.RATIO,),
-    (Limit.NOT_BEFORE_RESULTS,): (entries.RESULTS, f"before|through|into|ahead|pehle|{A_RULE}"),
-    (Limit.GAP_PERCENT,): (entries.GAP,),
-    ON_THE_INDEX: ("dma|sma|ma|(?:day|moving) average",),
-    (Limit.VIX,): ("vix",),
-    (Limit.RISK_PERCENT, Limit.RISK_RUPEES): ("risk|risking", f"#|{MORE}|{A_RULE}"),
-    (Limit.QUANTITY,): (f"{UNITS[Limit.QUANTITY]}|size", f"#|{MORE}|many|{A_RULE}"),
-    (Limit.LOTS,): (f"{UNITS[Limit.LOTS]}|size", f"#|{MORE}|many|{A_RULE}"),
-    (Limit.VALUE,): (f"{rule_words.INVEST}|exposure|worth|size", f"#|{MORE}|{A_RULE}"),
-    (Limit.POSITIONS,): ("positions|open trades", f"#|{MORE}|many|{A_RULE}"),
-}
 
 
 @dataclass(frozen=True)
@@ -89,48 +74,53 @@ def _condition(text: str) -> str:
     return ""
 
 
-def _periods_named(said: Sentence, limits: set[Limit]) -> set[Limit]:
+def _periods_named(said: Wording, limits: set[Limit]) -> set[Limit]:
     """ "No daily loss limit" leaves the monthly one alone."""
     named = [period for period, words in pacing.PERIODS.items() if said.has(words)]
     periods = TRADES_IN | LOST_IN
     return {limit for limit in limits if not named or periods.get(limit, named[0]) in named}
 
 
+def _side_of(said: Wording) -> Side | None:
+    """To buy so much is to hold it, on either side."""
+    return said.side(buying_is_long=said.has("vix") or not said.numbers)
+
+
 def permits(text: str, stored: Collection[str]) -> Scope | None:
     """The instrument and side that a sentence such as "I can short Bank Nifty again" allows."""
-    said = rule_words.sentence_of(text, stored)
-    is_permission = said.has(PERMISSION) and not said.has(NEGATION)
-    ends_a_ban = said.has(BAN_ENDS) and not said.has(f"({NOT}) (lift|remove|drop|cancel|end)")
+    said = CAPS.wording_of(text, stored)
+    is_permission = said.has(PERMISSION) and not said.has(PLAIN_NEGATION)
+    ends_a_ban = said.has(BAN_ENDS) and not said.has(f"({PLAIN_NOT}) (lift|remove|drop|cancel|end)")
     is_a_remark = said.has(f"{TODAY}|was|were|tha|the$|looks?|results?|\\?")
-    scope = Scope(next(iter(said.symbols), None), rule_words.side_of(said))
+    scope = Scope(next(iter(said.symbols), None), _side_of(said))
     return scope if (is_permission or ends_a_ban) and not is_a_remark and (scope.symbol or scope.side) else None
 
 
 def read(text: str, stored: Collection[str]) -> Lift | None:
     """None unless it allows something or ends a rule. For a sentence from which no rule was read."""
-    plain = rule_words.sentence_of(re.sub(r"\bM-(?=\d)", "m ", text, flags=re.IGNORECASE), stored)
-    ends = plain.has(ENDS) and not plain.has(f"({NOT}) (\\S+ )?({DROP}|break)|(all|every) (\\S+ )?rules?")
+    plain = CAPS.wording_of(re.sub(r"\bM-(?=\d)", "m ", text, flags=re.IGNORECASE), stored)
+    ends = plain.has(ENDS) and not plain.has(f"({PLAIN_NOT}) (\\S+ )?({DROP}|break)|(all|every) (\\S+ )?rules?")
     allows = (plain.has(ALLOWS) or re.match(r"ok(ay)? to ", text, re.IGNORECASE)) and not plain.has(
-        f"{NOT}|doesn't|isn't|aren't|avoid"
+        f"{PLAIN_NOT}|doesn't|isn't|aren't|avoid"
     )
     unbans = permits(text, stored)
     if not (ends or allows) or plain.has(REMARK):
         return Lift(symbol=unbans.symbol, side=unbans.side, unbans=unbans) if unbans else None
-    said = wording_of(text, stored)
-    limits = {limit for kinds, topic in TOPICS.items() if said.has(*topic) for limit in kinds}
-    if Limit.REWARD_TO_RISK in limits or not said.has(RISK):
+    said = DISCIPLINE.wording_of(text, stored)
+    limits = {limit for limit, (_, kind) in KIND_OF.items() if kind.named_by and said.has(*kind.named_by)}
+    if Limit.REWARD_TO_RISK in limits:
         limits -= {Limit.RISK_PERCENT, Limit.RISK_RUPEES}
-    is_bounded = not ends and not plain.has(f"{MORE}|{rule_words.BELOW}") and len(plain.numbers) == 1
+    is_bounded = not ends and not plain.has(f"{PLAIN_MORE}|{PLAIN_LESS}") and len(plain.numbers) == 1
     when = _condition(text)
     is_about_the_index = bool(limits & {*ON_THE_INDEX, Limit.VIX})
     return Lift(
-        limits=frozenset(_periods_named(said.whole, limits) | set(ON_A_CONDITION if when else ())),
+        limits=frozenset(_periods_named(said, limits) | set(ON_A_CONDITION if when else ())),
         symbol=None if is_about_the_index else next(iter(plain.symbols), None),
-        side=rule_words.side_of(plain),
+        side=_side_of(plain),
         amount=plain.numbers[0] if is_bounded else None,
         when=when,
         ids=tuple(re.findall(r"\bM-\d+", text.upper())),
-        words=plain.words if ends else (),
+        words=tuple(plain.words.split()) if ends else (),
         is_for_today=plain.has(TODAY),
         unbans=unbans,
     )

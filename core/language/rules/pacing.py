@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from core.language.discipline.vocabulary import (
+from core.language.rules.wording import Kind, Wording
+from core.language.vocabulary import (
+    A_RULE,
     BANNED,
     CEILING,
     DAYS,
@@ -12,22 +14,25 @@ from core.language.discipline.vocabulary import (
     LESS,
     LOSING,
     LOSS,
+    MONTHS,
     MORE,
     NEGATION,
     NOT,
+    PERCENT,
+    RUPEES,
     SCOPE,
+    TODAY,
     TRADE,
+    WEEKS,
 )
-from core.language.discipline.wording import Kind, Wording
-from core.language.rule_words import PERCENT, RUPEES, TODAY
 from core.memory.rule_kinds import LOST_IN, PERCENT_LOST_IN, RUPEES_LOST_IN, TRADES_IN, Limit
 from core.trading.entry_checks import Period
 
 LEAST_RUPEES = 100  # a smaller number counts losses, not rupees
 PERIODS = {
     Period.DAY: "day|day's|days|daily|session|session's|din|roz|roj|rozana|rozaana|dinbhar|pratidin|everyday",
-    Period.WEEK: "week|week's|weeks|weekly|hafte|hafta|haftey|saptah",
-    Period.MONTH: "month|month's|months|monthly|mahine|mahina|maheene|mahiney|mtd",
+    Period.WEEK: f"{WEEKS}|weekly|haftey|saptah",
+    Period.MONTH: f"{MONTHS}|monthly|mtd",
 }
 PERIOD = "|".join(PERIODS.values())
 WITHIN = (
@@ -36,7 +41,7 @@ WITHIN = (
 AFTER = "after|following|post|baad|follows"
 NO_HALT = (
     f"(?:{NOT}) (?:(?:take|need|to|a|the|any|#|{DAYS}|ever) )*(?:{HALT}|{BANNED}|limit|cap|restrict)"
-    f"|(?:{HALT}|{BANNED}|limit) (?:\\S+ )?(?:nahi|nahin|nhi|mat)"
+    f"|(?:{HALT}|{BANNED}|limit) (?:\\S+ )?(?:nahi|mat)"
 )
 THE_MARKET = r"(?:from|of|off|out) (?:the )?(?:markets?|screens?|charts|terminal|desk)|(?:market|screen) se"
 
@@ -76,7 +81,7 @@ def _just_this_one(said: Wording) -> Iterator[str]:
 SO_MANY_DAYS = (
     rf"(?:#|a|the|next|agle|agla|following) (?:(?:full|whole|entire"
     rf"|clear|complete|trading|market|working|poore|poora) )*"
-    rf"(?:{DAYS}|weeks?|week's|day's|days'|haft[ae])"
+    rf"(?:{DAYS}|{WEEKS}|day's|days')"
 )
 STOPPED_OUT = (
     r"stop(?:ped)? outs?|stopouts?|(?:sl|stop) (?:is |gets )?(?:hit|hits|lagne"
@@ -99,25 +104,23 @@ def _not_days_off(said: Wording) -> Iterator[str]:
     yield f"(?:{LOSING}) (?:{TRADE}) for #|(?:in|at) (?:a |the )?(?:{LOSS}) for # \\S+ (?:\\S+ )?out|get out"
     yield f"(?:after|within) # (?:{DAYS})(?! of)|rest of the \\S+|for the (?:day|week)(?! after| following)|{TODAY}"
     yield "the week|next week|agle hafte|losses"
-    if said.whole.numbers and not said.has(f"# (?:\\S+ ){{0,2}}(?:{DAYS}|weeks?|week's|day's|haft[ae])"):
+    if said.numbers and not said.has(f"# (?:\\S+ ){{0,2}}(?:{DAYS}|{WEEKS}|day's)"):
         yield "#"
-    mentions = said.whole.found(SCOPE)
-    if len(mentions) == 1 and not said.has("it|that|same|usme|usmein|us|usi") and len(said.clauses[0].words) > 2:
+    has_a_heading = len(said.clauses[0].words.split()) <= 2
+    if len(said.found(SCOPE)) == 1 and not said.has("it|that|same|usme|usmein|us|usi") and not has_a_heading:
         yield SCOPE  # either the loss or the rest is then of every trade, and the rule would make both of these
 
 
 DAYS_OFF = Kind(
     (Limit.DAYS_OFF,),
     topic=(A_LOSS, SO_MANY_DAYS),
+    named_by=(rf"cooldown|days? off|(?=.*\b(?:after|baad)\b).*(?:{A_LOSS})",),
     is_said=_takes_days_off,
-    words=f"{LOSING}|lost|{HALT}|{IF}|{AFTER}|{ENTER}|{DAYS}|weeks?|week's"
-    f"|day's|haft[ae]|next|agle|agla|full|whole|entire"
-    "|clear|complete|working|poore|poora|sit|sitting|gap|book|booked|booking|close|closes|closed|closing|ends?|ended"
-    "|exit|exiting|money|hua|hue|hui|gaya|jaye|jaaye|aaye|tak|least|minimum|min|time|before|re|resume|resuming|back"
-    "|triggers|earns|costs|give|within|single|same|usi|baar|bar|more"
-    "|forced|waiting|realised|realized|straight|baith\\w*"
-    "|shant|suffer|incur|hit|return|returning|market|compulsorily|immediately"
-    "|right|turant|cool|phir|fir|last|was|previous|bad|stay",
+    words=f"{LOSING}|lost|{HALT}|{IF}|{AFTER}|{ENTER}|{DAYS}|{WEEKS}|day's|next|agle|agla|full|whole|entire|clear"
+    "|complete|working|poore|poora|sit|sitting|gap|book|booked|booking|close|closes|closed|closing|ends?|ended|exit"
+    "|exiting|money|hua|hui|gaya|aaye|tak|least|minimum|min|time|before|resume|resuming|back|triggers|earns|costs"
+    "|give|within|same|usi|baar|bar|more|forced|waiting|realised|realized|baith\\w*|shant|suffer|incur|hit|return"
+    "|returning|market|compulsorily|turant|cool|phir|fir|last|was|previous|bad|stay",
     phrases=f"{STOPPED_OUT}|{THE_MARKET}",
     misfits=lambda said: [
         *_not_days_off(said),
@@ -128,7 +131,7 @@ DAYS_OFF = Kind(
 
 COUNTED = f"{TRADE}|shorts?|longs?|buys?"
 SO_MANY_TRADES = (
-    f"(?:#|a single) (?:(?:se|hi|zyada|jyada|adhik|upar|new|fresh|naye|naya"
+    f"(?:#|a single) (?:(?:se|hi|zyada|adhik|upar|new|fresh|naye|naya"
     f"|nayi|swing|max|or|fewer|less|{SCOPE}) )*(?:{COUNTED})"
     f"|(?:{COUNTED}|trading) (?:\\S+ ){{0,7}}#"
 )
@@ -160,10 +163,10 @@ ONLY_OVER = f"only (?:{MORE})"
 TRADE_COUNT = Kind(
     tuple(TRADES_IN),
     topic=(f"{COUNTED}|trading", "#|a single", f"{PERIOD}|{TODAY}", NOT_OF_MONEY),
+    named_by=(COUNTED, PERIOD, f"#|many|number|{A_RULE}"),
     is_said=_caps_trades,
-    words=f"{PERIOD}|{WITHIN}|{CEILING}|{MORE}|{LESS}|{HALT}|{ENTER}|{IF}"
-    f"|{AFTER}|than|up|number|count|same|isse|sankhya"
-    "|hit|reach|gaye|jaye|done|upper|absolute|very|hold|overtrading|overtrade|phir|fir|rest",
+    words=f"{PERIOD}|{WITHIN}|{CEILING}|{MORE}|{LESS}|{HALT}|{ENTER}|{IF}|{AFTER}|than|up|number|count|same|isse"
+    "|sankhya|hit|reach|gaye|upper|absolute|very|hold|overtrading|overtrade|phir|fir",
     phrases=r"monday (?:to|through|se) friday",
     misfits=_not_a_count,
     choose=lambda said: next((limit for limit, period in TRADES_IN.items() if period is _period(said)), None),
@@ -213,13 +216,13 @@ def _not_a_loss_limit(said: Wording) -> Iterator[str]:
         yield "tomorrow|kal"
     if _period(said) is not Period.WEEK:
         yield "monday|somvar"
-    if not said.has(PERCENT) and min(said.whole.numbers, default=0) < LEAST_RUPEES:
+    if not said.has(PERCENT) and min(said.numbers, default=0) < LEAST_RUPEES:
         yield "#"
     yield "@ (?:is |goes |closes )?(?:#|down|drops?|falls?|loses|red|gir[ae]?)(?! ₹| loss| ka)"
     if not said.has(OWN_LOSS):
         yield SCOPE
     for clause in said.clauses:
-        if _halts(Wording((clause,))) and not clause.has("#") and len(said.whole.found(SCOPE)) == 1:
+        if _halts(Wording.of([clause])) and not clause.has("#") and len(said.found(SCOPE)) == 1:
             yield from clause.found(SCOPE)  # the loss is then of every trade, and the rule would count only these
 
 
@@ -231,14 +234,13 @@ def _loss_limit(said: Wording) -> Limit | None:
 LOSS_LIMIT = Kind(
     tuple(LOST_IN),
     topic=(LOST, "#", f"{PERIOD}|{TODAY}"),
+    named_by=("loss|lose|losses", f"{PERIOD}|loss limits?", f"#|{A_RULE}"),
     is_said=_limits_loss,
-    words=f"{LOST}|{PERIOD}|{WITHIN}|{CEILING}|{MORE}|{LESS}|{HALT}|{ENTER}"
-    f"|{IF}|{AFTER}|{BOOK}|{PERCENT}|{RUPEES}|sl|than"
-    "|hit|hits|hitting|reach|reaches|reached|reaching|touch|touches"
-    "|touched|totals?|sit|remainder|remaining|further|same"
-    "|afford|tolerate|accept|acceptable|willing|hua|hue|hui|hote|hota|jaye|jaaye|jae|pahunch\\w*|pohonch\\w*|baaki|baki"
-    "|bache|cumulative|combined|soon|moment|immediately|turant|worse|ends?|over|phir|fir|usi|rupay|rupaiye|else|date"
-    "|everything|sab|point|mark|line|bardasht|starting|opening|chala|chale|straight|close|closed|isse|for|absolute",
+    words=f"{LOST}|{PERIOD}|{WITHIN}|{CEILING}|{MORE}|{LESS}|{HALT}|{ENTER}|{IF}|{AFTER}|{BOOK}|{PERCENT}|{RUPEES}|sl"
+    "|than|hit|hits|hitting|reach|reaches|reached|reaching|touches|touched|totals?|sit|remainder|remaining|further"
+    "|same|afford|tolerate|accept|acceptable|willing|hua|hui|jae|pahunch\\w*|pohonch\\w*|baaki|baki|bache|cumulative"
+    "|combined|soon|moment|turant|ends?|phir|fir|usi|rupay|rupaiye|else|date|everything|mark|line|bardasht|chala"
+    "|chale|close|closed|isse|absolute",
     phrases=f"{UNTIL_IT_ENDS}|{THE_MARKET}|adds? up|up to",
     misfits=_not_a_loss_limit,
     choose=_loss_limit,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from core.language.discipline.vocabulary import DAYS, ENTER, IF, LOSING, LOSS, NEGATION, ONLY, ORDERS, SHARE, TRADE
-from core.language.discipline.wording import Kind, Wording
+from core.language.rules.wording import Kind, Wording
+from core.language.vocabulary import DAYS, ENTER, IF, LOSING, LOSS, NEGATION, ONLY, ORDERS, SHARE, TRADE
 from core.memory.rule_kinds import Limit
 
 STOP = "stops?|sl"
@@ -32,7 +32,7 @@ WIDEN = (
     "|loosened|looser|relax|relaxed|relaxing|expand|expanding|stretch"
     f"|stretching|stretched|chauda|chaura|choda|dheela|dhila|dheeli|{GROW}"
 )
-AWAY = "away|further|farther|back|backwards?|out|outwards?|against|door|dur|peeche|piche|pichhe|peechhe|wrong|ulta|ulti"
+AWAY = "away|further|farther|back|backwards?|out|outwards?|against|door|peeche|wrong|ulta|ulti"
 ROOM = r"(?:more|extra|zyada|aur) (?:\S+ )?(?:room|space|jagah|risk|rope|leeway)|(?:adds?|raises?) (?:\S+ )?risk"
 DOWN = "down|downwards?|lower|lowering|lowered|neeche|niche"
 UP = "up|upwards?|higher|raise|raising|upar"
@@ -68,12 +68,11 @@ def _not_widening(said: Wording) -> Iterator[str]:
 WIDENING = Kind(
     (Limit.NO_WIDENING,),
     topic=(STOP, f"{WIDEN}|{MOVE}|{AWAY}|{ROOM}|{DOWN}|{UP}|{TIGHTEN}|wide|bada|loose"),
+    named_by=(rf"widen\w*|(?=.*\b(?:{STOP})\b).*(?:{WIDEN}|{AWAY}|{ROOM})",),
     is_said=_never_widens,
-    words=f"{STOP}|{WIDEN}|{MOVE}|{AWAY}|{DOWN}|{UP}|{ONCE_IN}|{PLAN}|{ONLY}|wide|bada|loose|give|giving|breathe|price"
-    "|level|distance|direction|way|more|risk|but|lekin|taraf|disha|wahi|wahin"
-    "|put|final|beyond|past|hit|being|first|towards?|worst|worse"
-    f"|{LOSING}|gets|close|near|approaches|comes|avoid|hitting|save"
-    f"|aane|aaye|bachne|bachane|inch|tick|bit|thoda|little",
+    words=f"{STOP}|{WIDEN}|{MOVE}|{AWAY}|{DOWN}|{UP}|{ONCE_IN}|{PLAN}|{ONLY}|wide|bada|loose|give|breathe|price|level"
+    "|distance|direction|more|risk|but|lekin|taraf|disha|wahi|wahin|put|final|beyond|past|hit|first|towards?|worst"
+    f"|worse|{LOSING}|close|near|approaches|hitting|save|aane|aaye|bachne|bachane|inch|tick|bit|thoda|little",
     phrases=f"{MAY_TIGHTEN}|{ROOM}|{AFTER_ENTRY}|room to breathe|breathing room|loss (?:ki taraf|side)",
     misfits=_not_widening,
 )
@@ -104,17 +103,17 @@ def _never_averages(said: Wording) -> bool:
 AVERAGING = Kind(
     (Limit.NO_AVERAGING,),
     topic=(f"{AVERAGE}|{ADD}",),
+    named_by=(rf"averaging|average down|average kar\w*|(?:{ADD}) .*(?:losers?|losing|loss)",),
     is_said=_never_averages,
-    words=f"{GOING_WRONG}|{ONCE_IN}|{SHARE}|{GROW}|add|adds|adding|additions?"
-    f"|added|pyramid|pyramiding|more|size|quantity"
-    f"|qty|lots|money|capital|paisa|maal|extra|additional|fresh|new"
-    f"|further|showing|shows|sitting|currently|moving|moves"
-    f"|moved|gone|holding|hold|hue|hui|huye|chal|rah[aie]|onto|jod{ORDERS}"
-    f"|daal{ORDERS}|dal{ORDERS}|exposure|one|into|cost|price|lower|cheaper|further|aane|aaye|gaya|jaye|way",
+    words=f"{GOING_WRONG}|{ONCE_IN}|{SHARE}|{GROW}|add|adds|adding|additions?|added|pyramid|pyramiding|more|size"
+    "|quantity|qty|lots|money|capital|paisa|maal|extra|additional|fresh|new|further|showing|shows|sitting|currently"
+    f"|moving|moves|moved|gone|holding|hold|hui|huye|chal|rah[aie]|onto|jod{ORDERS}|dal{ORDERS}|exposure|one|into|cost"
+    "|price|lower|cheaper|aane|aaye",
     phrases=rf"{ONLY_WINNERS}|{UNDER_COST}|(?:lower|reduce|improve|bring down|bring) (?:my "
     rf"|the )?(?:average|cost)(?: price| cost)?"
     f"|{AVERAGE}|{ADD}|{AFTER_ENTRY}|averag(?:e|ing) (?:out|in)",
     misfits=lambda _: ["(?:moving|above|below) average|extend\\w*", f"(?:{GROW}) (?:my |the )?(?:{LOSS})(?= *$)"],
+    buying_is_long=False,
 )
 
 TIME = f"{DAYS}|time|period|duration|date|deadline|timeline|timeframe|horizon|window|holding|hold|samay|avadhi|muddat"
@@ -129,9 +128,10 @@ PROLONG = (
     f"|overstaying|overhold|push|pushing|roll|rolling|lamba|khee?nch{ORDERS}|aage"
 )
 EXTRA_TIME = rf"(?:more|extra|additional|add|adding|aur) (?:{DAYS}|time)"
-LONGER = "longer|beyond|past|over|exceed|exceeding|zyada|jyada|after|baad|more"
+LONGER = "longer|beyond|past|over|exceed|exceeding|zyada|after|baad|more"
 TIME_STOP = r"time (?:based )?(?:stops?|sl|exit|limit)"
 HOLDING_TIME = rf"(?:hold|holding) (?:{DAYS}|time|period|duration|window|limit)|exit (?:date|day)|{TIME_STOP}|deadline"
+HOLDING_ON = f"{PROLONG}|{EXTRA_TIME}|{HOLDING_TIME}|(?:{HOLD}) .*(?:{LONGER})|(?:{LONGER}) .*(?:{HOLD})"
 
 
 def _never_extends(said: Wording) -> bool:
@@ -144,12 +144,13 @@ def _never_extends(said: Wording) -> bool:
 
 EXTENDING = Kind(
     (Limit.NO_EXTENDING,),
-    topic=(f"{PROLONG}|{EXTRA_TIME}|{HOLDING_TIME}|(?:{HOLD}) .*(?:{LONGER})|(?:{LONGER}) .*(?:{HOLD})",),
+    topic=(HOLDING_ON,),
+    named_by=(HOLDING_ON,),
     is_said=_never_extends,
-    words=f"{TIME}|{HOLD}|{PROLONG}|{LONGER}|{PLAN}|{EXIT}|{ONCE_IN}|{SHARE}|give|giving|extra|additional|add|adding|up"
-    "|ends?|expires?|runs|back|further|stick|respect|honou?r|obey|number|max|maximum|limit|what|jitne|jitna|utne|kiya"
-    "|kiye|tha|the|hi|poora|pura|poore|pure|khatam|final|few|frame|length|reached"
-    "|done|last|into|turn|turning|investment|halt|hasn't|worked|convert",
+    words=f"{TIME}|{HOLD}|{PROLONG}|{LONGER}|{PLAN}|{EXIT}|{ONCE_IN}|{SHARE}|give|extra|additional|add|adding|up|ends?"
+    "|expires?|runs|back|further|stick|respect|honou?r|obey|number|max|maximum|limit|jitne|utne|kiya|kiye|tha|poora"
+    "|pura|poore|pure|khatam|final|few|frame|length|reached|done|last|into|turn|turning|investment|halt|hasn't|worked"
+    "|convert",
     phrases=f"{TIME_STOP}|{AFTER_ENTRY}",
     misfits=lambda said: [] if said.has(HOLD) or not said.has("after|baad") else ["after|baad"],
 )
@@ -162,7 +163,7 @@ EARLY = (
 LEVELS = f"{STOP}|targets?|tgt|tp|{PLAN}"
 BEFORE_THE_END = (
     rf"(?:before|until|till|unless|ahead of) (?:\S+ ){{0,4}}(?:{LEVELS})"
-    rf"|(?:{LEVELS}) (?:\S+ ){{0,3}}(?:pehle|pahle|bina|tak)"
+    rf"|(?:{LEVELS}) (?:\S+ ){{0,3}}(?:pehle|bina|tak)"
 )
 EITHER_LEVEL = rf"(?:{STOP}) (?:\S+ ){{0,4}}(?:targets?|tgt)|(?:targets?|tgt) (?:\S+ ){{0,4}}(?:{STOP})"
 PLAYS_OUT = r"(?:let|hold|stay in|ride) (?:\S+ ){1,3}(?:plays? out|runs? (?:its|their) (?:full )?course)"
@@ -172,18 +173,18 @@ def _never_leaves_early(said: Wording) -> bool:
     if said.has(EXIT) and (said.forbids(f"{EARLY}|{BEFORE_THE_END}")):
         return True
     is_held = said.demands(f"let|hold|ride|stay|wait|chalne|{ONLY}") and said.has(EITHER_LEVEL)
-    return (is_held or said.demands(PLAYS_OUT)) and not said.demands(f"{EARLY}|before|pehle|pahle")
+    return (is_held or said.demands(PLAYS_OUT)) and not said.demands(f"{EARLY}|before|pehle")
 
 
 EARLY_EXIT = Kind(
     (Limit.NO_EARLY_EXIT,),
     topic=(f"(?:{EXIT}) .*(?:{EARLY}|{LEVELS})|(?:{EARLY}|{LEVELS}) .*(?:{EXIT})|{EITHER_LEVEL}|{PLAYS_OUT}",),
+    named_by=(EXIT, f"{EARLY}|before"),
     is_said=_never_leaves_early,
-    words=f"{EXIT}|{EARLY}|{LEVELS}|{ONCE_IN}|{ONLY}|{ENTER}|before|until|till|unless|ahead|pehle|pahle|bina|tak|ya|nor"
-    f"|either|hit|hits|hitting|reach|reaches|reached|reaching|triggers?"
-    f"|triggered|run|runs|plays?|played|course|ends?|off"
-    f"|hold|ride|wait|chalne|aane|aaye|aaya|lage|lagne|hue|time|says|decide|work|job|full|too|poora|pura|khatam|price"
-    f"|level|complete|completes|finish|finishes|over|comes|via|through|{SHARE}|panic|band",
+    words=f"{EXIT}|{EARLY}|{LEVELS}|{ONCE_IN}|{ONLY}|{ENTER}|before|until|till|unless|ahead|pehle|bina|tak|ya|nor"
+    "|either|hit|hits|hitting|reach|reaches|reached|reaching|triggers?|triggered|run|runs|plays?|played|course|ends?"
+    "|off|hold|ride|wait|chalne|aane|aaye|aaya|lage|lagne|time|says|work|job|full|too|poora|pura|khatam|price|level"
+    f"|complete|completes|finish|finishes|over|via|through|{SHARE}|panic",
     phrases=AFTER_ENTRY,
 )
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from core.language.discipline.vocabulary import (
+from core.language.rules.wording import Kind, Wording
+from core.language.vocabulary import (
+    A_RULE,
     DAYS,
     ENTER,
     FLOOR,
@@ -12,16 +14,17 @@ from core.language.discipline.vocabulary import (
     NEGATION,
     ONLY,
     ORDERS,
+    PERCENT,
     SHARE,
+    SHORT,
     SIDE,
     TRADE,
+    WEEKS,
 )
-from core.language.discipline.wording import Kind, Wording
-from core.language.rule_words import PERCENT, SHORT
 from core.market.instruments import NIFTY
 from core.memory.rule_kinds import ON_THE_INDEX, Limit
 
-REFUSAL = f"{NEGATION}|pass|ignore|leave|chh?od{ORDERS}|door|dur|stay (?:out|away|flat)|sit out|halt|blackout"
+REFUSAL = f"{NEGATION}|pass|ignore|leave|chh?od{ORDERS}|door|stay (?:out|away|flat)|sit out|halt|blackout"
 UNLESS = "unless|without|until|bina|jab tak"
 TRADING = f"{TRADE}|trading|{ENTER}|{SIDE}"
 
@@ -41,7 +44,7 @@ def _sets_least_reward(said: Wording) -> bool:
             clause.has("otherwise|else|warna|nahi to|nahi toh|or (?:i |we )?(?:don't|no|skip|pass|won't)")
             for clause in said.clauses
         )
-        is_lacking = said.has(f"{IF}", "isn't|doesn't|not|can't|don't|nahi|na") and len(said.whole.found(REFUSAL)) > 1
+        is_lacking = said.has(f"{IF}", "isn't|doesn't|not|can't|don't|nahi|na") and len(said.found(REFUSAL)) > 1
         return said.has(UNLESS) or is_a_rider or is_lacking or said.demands(f"(?:{FLOOR}) .*#|# .*(?:{FLOOR})")
     return said.has(f"{FLOOR}|{MORE}|{ONLY}|must|needs?|requires?|required|should|chahiye|has to|have to")
 
@@ -60,14 +63,13 @@ def _not_a_least_reward(said: Wording) -> Iterator[str]:
 LEAST_REWARD = Kind(
     (Limit.REWARD_TO_RISK,),
     topic=(RATIO,),
+    named_by=(RATIO,),
     is_said=_sets_least_reward,
-    words=f"{REWARD}|{RISK}|{FLOOR}|{MORE}|{LESS}|{ONLY}|{IF}|{ENTER}"
-    f"|{REFUSAL}|rr|r|ratio|inverse|x|times|guna|than|unless"
-    "|without|until|bina|tak|offers?|offering|gives?|giving|pays?|paying|shows?|potential|expected|planned|plan|ideas?"
-    "|distance|far|away|big|large|size|amount|what|requires?|required|worth|bother|consider|accept|acceptable|qualify"
-    "|otherwise|else|warna|mile|milega|milta|mil|dikhe|ratios|multiple|versus|vs|per|clear|clears|meet|meets|stand|see"
-    "|can|before|comes?|jisme|jismein|jahan|jiska|out|sit|insist|demand|aim"
-    "|fall|falls|ones|single|unit|first|possible|back|rupee|bar",
+    words=f"{REWARD}|{RISK}|{FLOOR}|{MORE}|{LESS}|{ONLY}|{IF}|{ENTER}|{REFUSAL}|rr|r|ratio|inverse|x|times|guna|than"
+    "|unless|without|until|bina|tak|offers?|offering|pays?|paying|shows?|potential|expected|planned|plan|ideas?"
+    "|distance|far|away|big|large|size|amount|worth|bother|consider|accept|acceptable|qualify|otherwise|else|warna"
+    "|mile|milega|milta|mil|dikhe|ratios|multiple|versus|vs|per|clear|clears|meet|meets|stand|see|before|jisme"
+    "|jismein|jahan|jiska|out|sit|insist|demand|aim|fall|falls|unit|first|possible|back|rupee|bar",
     misfits=_not_a_least_reward,
 )
 
@@ -75,7 +77,7 @@ RESULTS = (
     "results?|earnings?|nateej\\w*|natij\\w*|quarterly (?:numbers|reports?)|(?:its|their) numbers|reports|reporting"
 )
 BEFORE = (
-    "before|ahead|pre|prior|preceding|pehle|pahle|phle|leading|run up|upcoming|due|coming|comes|approaching|about to"
+    "before|ahead|pre|prior|preceding|pehle|leading|run up|upcoming|due|coming|comes|approaching|about to"
     "|aane|scheduled|imminent|pending|within|next|agle|away|andar"
 )
 THROUGH = (
@@ -85,7 +87,7 @@ THROUGH = (
 
 
 def _keeps_out_before_results(said: Wording) -> bool:
-    if said.demands("blackout") and len(said.whole.found(REFUSAL)) == 1 and not said.has("after|baad"):
+    if said.demands("blackout") and len(said.found(REFUSAL)) == 1 and not said.has("after|baad"):
         return True
     if said.demands("(?:be|stay|go) flat") and said.has("before|into|ahead|through|over"):
         return True
@@ -98,9 +100,9 @@ def _not_before_results(said: Wording) -> Iterator[str]:
     yield f"(?:{RESULTS}) (?:day|(?:ke|wale) din)|(?:no|koi) (?:{RESULTS})(?= (?:is|are|due|coming|before))|today|aaj"
     if said.has(f"within # .* of (?:\\S+ ){{0,3}}(?:{RESULTS})") and said.has("either|both"):
         yield "within"
-    if said.whole.numbers and not said.has(f"# (?:\\S+ )?(?:{DAYS}|weeks?|haft[ae])"):
+    if said.numbers and not said.has(f"# (?:\\S+ )?(?:{DAYS}|{WEEKS})"):
         yield "#"
-    if said.has("days|sessions|weeks|dino") and not said.whole.numbers:
+    if said.has("days|sessions|weeks|dino") and not said.numbers:
         yield "days|sessions|weeks|dino"
     if said.has("hold|holding|carry|held") and said.has(f"{DAYS}|weeks?"):
         yield "hold|holding|carry|held"  # that rule counts days from the entry, not from the exit
@@ -109,17 +111,17 @@ def _not_before_results(said: Wording) -> Iterator[str]:
 BEFORE_RESULTS = Kind(
     (Limit.NOT_BEFORE_RESULTS,),
     topic=(RESULTS,),
+    named_by=(RESULTS, f"before|through|into|ahead|pehle|{A_RULE}"),
     is_said=_keeps_out_before_results,
-    words=f"{RESULTS}|{BEFORE}|{THROUGH}|{IF}|{ENTER}|{SHARE}|{DAYS}"
-    f"|{REFUSAL}|weeks?|haft[ae]|quarterly|quarter|numbers"
-    "|report|announcements?|announces?|announce|announced|announcing|release|declares?|date|dates|just|right|theek|thik"
-    "|up|run|lead|about|flat|out|sit|less|fewer|than|under|last|final|period|window|time|carrying|aa|aaye|rah[ae]|hon"
-    "|jiska|jiske|jinka|jinke|timahi|gamble|gambling|betting|play|plays"
-    "|immediately|exposure|while|planned|risk|tak|baar|lottery|coin|toss|flip",
+    words=f"{RESULTS}|{BEFORE}|{THROUGH}|{IF}|{ENTER}|{SHARE}|{DAYS}|{REFUSAL}|{WEEKS}|quarterly|quarter|numbers"
+    "|report|announcements?|announces?|announce|announced|announcing|release|declares?|date|dates|just|theek|up|run"
+    "|lead|about|flat|out|sit|less|fewer|than|under|last|final|window|time|carrying|aa|aaye|rah[ae]|hon|jiska|jiske"
+    "|jinka|jinke|timahi|gamble|gambling|betting|play|plays|exposure|while|planned|risk|tak|baar|lottery|coin|toss"
+    "|flip",
     misfits=_not_before_results,
 )
 
-CHASE = f"chase|chases|chasing|(?:peeche|piche|pichhe|peechhe) (?:\\S+ ){{0,2}}(?:bha+g|daud|dod|pad){ORDERS}|fomo"
+CHASE = f"chase|chases|chasing|(?:peeche) (?:\\S+ ){{0,2}}(?:bha+g|daud|dod|pad){ORDERS}|fomo"
 RAN = (
     "run|runs|ran|running|runaway|runup|rally|rallies|rallied|rallying"
     "|spikes?|spiked|surges?|surged|extended|overextended"
@@ -152,13 +154,11 @@ def _not_a_chase(said: Wording) -> Iterator[str]:
 CHASING = Kind(
     (Limit.NO_CHASING,),
     topic=(f"{CHASE}|{RAN}",),
+    named_by=("chase|chases|chasing",),
     is_said=_never_chases,
-    words=f"{RAN}|{TOO_FAR}|{IF}|{ENTER}|{SHARE}|{REFUSAL}|chase|chases"
-    f"|chasing|fomo|peeche|piche|pichhe|peechhe|after|baad"
-    f"|bha+g{ORDERS}|daud{ORDERS}|pad{ORDERS}|price|prices|up|ups|down"
-    f"|downs|away|off|just|jump|jumping|pile|hue|hui|huye"
-    "|gaya|gaye|gayi|jo|pehle|pahle|hi|upar|higher|had|gone|left|late"
-    "|missed|miss|train|bus|without|market|wait|taken|out",
+    words=f"{RAN}|{TOO_FAR}|{IF}|{ENTER}|{SHARE}|{REFUSAL}|chase|chases|chasing|fomo|peeche|after|baad|bha+g{ORDERS}"
+    f"|daud{ORDERS}|pad{ORDERS}|price|prices|up|ups|down|downs|away|off|just|jump|jumping|pile|hui|huye|gaya|gaye|gayi"
+    "|pehle|upar|higher|had|gone|left|late|missed|miss|train|bus|without|market|wait|out",
     phrases=r"(?:wait for|let it) (?:a |the )?pull ?back",
     misfits=_not_a_chase,
 )
@@ -176,15 +176,15 @@ def _not_a_gap_its_way(said: Wording) -> Iterator[str]:
 LARGE_GAP = Kind(
     (Limit.GAP_PERCENT,),
     topic=(GAP, f"# (?:{PERCENT})"),
+    named_by=(GAP,),
     is_said=lambda said: said.has(f"{MORE}|plus") and said.forbids(REFUSAL, REFUSAL),
-    words=f"{GAP}|{MORE}|{PERCENT}|{IF}|{ENTER}|{SHARE}|{REFUSAL}|than|up"
-    f"|ups|down|downs|plus|opens|opened|after|baad|chase"
-    "|chasing|khule|khula|hua|hue|jo",
+    words=f"{GAP}|{MORE}|{PERCENT}|{IF}|{ENTER}|{SHARE}|{REFUSAL}|than|up|ups|down|downs|plus|opens|opened|after|baad"
+    "|chase|chasing|khule|khula|hua",
     misfits=_not_a_gap_its_way,
 )
 
 AVERAGE = "dma|sma|ma|average"
-ABOVE = "above|over|upar|uper|>"
+ABOVE = "above|over|upar|>"
 BELOW = "below|under|beneath|neeche|niche|<"
 
 
@@ -200,23 +200,17 @@ def _follows_the_index(said: Wording) -> bool:
     is_of_nifty = said.has(
         f"@ (?:(?:is|closes|trades|stays|has|closed|trading|its|apne|index|holds) )*(?:{ABOVE}|{BELOW}|#)"
     )
-    is_ordered = len(said.whole.found(REFUSAL)) + said.has(ONLY) == 1 and said.has(f"{IF}|while|with|{UNLESS}|tabhi")
+    is_ordered = len(said.found(REFUSAL)) + said.has(ONLY) == 1 and said.has(f"{IF}|while|with|{UNLESS}|tabhi")
     is_traded_itself = said.has(f"(?:{SIDE}|trade) @")
-    return (
-        said.whole.symbols[:1] != ()
-        and NIFTY in said.whole.symbols
-        and is_of_nifty
-        and is_ordered
-        and not is_traded_itself
-    )
+    return NIFTY in said.symbols and is_of_nifty and is_ordered and not is_traded_itself
 
 
 WITH_THE_INDEX = Kind(
     ON_THE_INDEX,
     topic=(f"# (?:(?:day|days|din|d|ke|ki|simple|moving) )*(?:{AVERAGE})",),
+    named_by=("dma|sma|ma|(?:day|moving) average",),
     is_said=_follows_the_index,
-    words=f"{AVERAGE}|{ABOVE}|{BELOW}|{ONLY}|{IF}|{ENTER}|{REFUSAL}|unless"
-    f"|until|while|day|days|din|d|simple|moving|closes"
+    words=f"{AVERAGE}|{ABOVE}|{BELOW}|{ONLY}|{IF}|{ENTER}|{REFUSAL}|unless|until|while|day|days|din|d|moving|closes"
     "|closed|index|holds|tak|stocks",
     misfits=lambda _: ["(?:nahi|not|isn't) (?:ho|hai|above|below|over|under)"],
     choose=_side_of_the_average,

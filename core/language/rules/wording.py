@@ -1,36 +1,43 @@
-"""A sentence made plain for the rules of discipline, and what it takes to be one kind of them."""
+"""A sentence by clause, and what it takes to be one kind of rule."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
-from core.language import words
-from core.language.discipline.vocabulary import BANNED, FILLER, NEGATION, NOT
+from core.base.side import Side
+from core.language.vocabulary import BANNED, LONG, NEGATION, NOT, PADDING, SHORT, SIDE, TODAY
 from core.language.words import Sentence
 from core.memory.rule_kinds import Limit
 
 
-@dataclass(frozen=True)
-class Wording:
+@dataclass
+class Wording(Sentence):
     """A sentence, whole and by clause."""
 
-    clauses: tuple[Sentence, ...]
+    clauses: Sequence[Sentence] = ()
 
-    @cached_property
-    def whole(self) -> Sentence:
-        return Sentence.joined(self.clauses)
+    @classmethod
+    def of(cls, clauses: Sequence[Sentence]) -> "Wording":
+        return cls(
+            " ".join(clause.words for clause in clauses),
+            tuple(number for clause in clauses for number in clause.numbers),
+            tuple(dict.fromkeys(symbol for clause in clauses for symbol in clause.symbols)),
+            clauses,
+        )
 
-    def has(self, *patterns: str) -> bool:
-        """Whether it has every one of them."""
-        return all(self.whole.has(pattern) for pattern in patterns)
+    def side(self, *, buying_is_long: bool) -> Side | None:
+        """The side that it is about."""
+        if self.has(SHORT):
+            return Side.SHORT
+        return Side.LONG if self.has(SIDE if buying_is_long else LONG) else None
 
     def _negated(self, pattern: str, negation: str) -> list[bool]:
         """For each clause with the pattern, whether it or a bare "never" after it says no."""
-        following = [*self.clauses[1:], Sentence((), (), ())]
-        bare = f"(?:(?:{FILLER}) )*(?:{negation})(?: (?:{FILLER}))*"
+        following = [*self.clauses[1:], Sentence("")]
+        filler = f"{PADDING}|{TODAY}|#|@"
+        bare = f"(?:(?:{filler}) )*(?:{negation})(?: (?:{filler}))*"
         return [
-            clause.has(negation) or bool(re.fullmatch(bare, after.text))
+            clause.has(negation) or bool(re.fullmatch(bare, after.words))
             for clause, after in zip(self.clauses, following, strict=True)
             if clause.has(pattern)
         ]
@@ -58,14 +65,11 @@ class Kind:
     is_said: Callable[[Wording], bool]  # whether a sentence orders just this, if all its words are known
     words: str  # single words that it expresses, beside the filler
     phrases: str = ""  # and those that it expresses only together
+    named_by: tuple[str, ...] = ()  # a sentence that takes a rule back means this kind if it has all of these
     misfits: Callable[[Wording], Iterable[str]] = lambda _: ()  # patterns of known words that say something else
     choose: Callable[[Wording], Limit | None] | None = None  # among several limits
+    buying_is_long: bool = True  # False where to buy means to add or to hold, on either side
 
     def limit_in(self, said: Wording) -> Limit | None:
         """Which of its limits the sentence names, if it names just one."""
         return self.choose(said) if self.choose else self.limits[0]
-
-    def unknown_in(self, said: Sentence) -> list[str]:
-        """The words that it has no place for."""
-        rest = words.whole_words(self.phrases).sub("", said.text) if self.phrases else said.text
-        return [word for word in rest.split() if not re.fullmatch(f"{self.words}|{FILLER}|{NEGATION}", word)]

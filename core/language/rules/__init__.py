@@ -1,0 +1,1 @@
+"""Reads a rule that the trader teaches, or takes back."""
