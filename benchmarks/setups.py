@@ -38,9 +38,10 @@ def _vectorbt(workspace: core.Workspace, tested: Backtest) -> float:
 
     def run(plans: list[Plan]) -> None:
         for plan in plans:
+            assert isinstance(plan.stop, float | int) and isinstance(plan.target, float | int | None)  # in ATRs
             stops = {
-                "sl_stop": atr * core.setups.in_atrs(plan.stop),
-                "tp_stop": atr * (core.setups.in_atrs(plan.target) or np.inf),
+                "sl_stop": atr * plan.stop,
+                "tp_stop": atr * (plan.target or np.inf),
             }
             made = vectorbt.Portfolio.from_signals(
                 entries=entries, exits=exits, price=prices["open"], fees=0.0011, freq="D", **prices, **stops

@@ -1,10 +1,11 @@
 """Advice on an event: hold, halve, tighten and exit, ranked by what each returned in like cases."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
 
+from core.advisor.replies import Reply
 from core.base import formats, intervals
 from core.base.errors import Refusal
 from core.base.intervals import ENOUGH
@@ -23,13 +24,6 @@ from core.workspace import Workspace
 
 LIKE_GAP = 0.75  # ATRs
 MOST_CITED = 5
-
-
-@dataclass(frozen=True)
-class Advice:
-    lines: list[str]
-    report: Report
-    is_thin: bool  # no response did better than the others by more than chance
 
 
 def _like_gaps(line: Timeline, direction: int, seen: int) -> set[int]:
@@ -104,7 +98,7 @@ def _side(held: set[Side], said: Side | None) -> tuple[Side, str]:
     return (said, f"you are {said}") if said else (Side.LONG, "you are long, I assume")
 
 
-def advise(workspace: Workspace, book: Book, text: str, direction: int | None = None) -> Advice:
+def advise(workspace: Workspace, book: Book, text: str, direction: int | None = None) -> tuple[Reply, Report]:
     """Nothing is remembered, and nothing is traded. `direction` is 1 or -1, and stands over what the text says."""
     store = workspace.store
     today = workspace.date_in(book)
@@ -129,15 +123,16 @@ def advise(workspace: Workspace, book: Book, text: str, direction: int | None = 
         ):
             cases[index] = found
     way = {1: "up", -1: "down", 0: "either way"}[event.direction]
-    lines = [f"Read as: {event.type}; {symbol}, moving {way}; {position}."]
+    reply = Reply()
+    reply.add(f"Read as: {event.type}; {symbol}, moving {way}; {position}.")
     if others := [name for name in event.symbols if name != symbol]:
-        lines.append(f"Report {', '.join(others)} separately.")
+        reply.add(f"Report {', '.join(others)} separately.")
     best, is_clear = None, False
     if cases:
         ranking, best, is_clear = _ranked(cases, line)
-        lines += [*ranking, *_sources(cases, events, line, way)]
+        reply.add(*ranking, *_sources(cases, events, line, way))
     else:
-        lines.append(f"I know of no like event or gap in {symbol}, so I cannot rank anything. Confidence is low.")
+        reply.add(f"I know of no like event or gap in {symbol}, so I cannot rank anything. Confidence is low.")
     report = Report(
         said=text,
         type=event.type,
@@ -148,7 +143,7 @@ def advise(workspace: Workspace, book: Book, text: str, direction: int | None = 
         book=book.name,
         advised=best,
     )
-    return Advice(lines, report, is_thin=not is_clear)
+    return replace(reply, is_thin=not is_clear), report
 
 
 def remembered(store: Store, report: Report) -> Memory | None:

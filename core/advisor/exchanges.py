@@ -90,27 +90,28 @@ def _reworded(workspace: Workspace, reply: Reply, exchange: Exchange) -> Exchang
     return replace(exchange, lines=lines, by="Groq")
 
 
+def _of(question: str, reply: Reply) -> Exchange:
+    return Exchange(
+        id=0,
+        question=question,
+        lines=reply.filled,
+        by=reply.by,
+        is_thin=reply.is_thin,
+        cited=list(dict.fromkeys(CITATION.findall(" ".join(reply.filled)))),
+        notices=reply.notices,
+        table=reply.table,
+        trades=reply.trades,
+        links=reply.links,
+    )
+
+
 def _replied(workspace: Workspace, book: Book, text: str, asked: Asked, notices: list[str]) -> Exchange:
     if not asked.is_understood:
         nearest = answering.nearest(workspace, book, asked)
         lines = [answering.declined(text, asked)]
         return Exchange(0, text, lines, notices=notices, understood=False, suggestions=nearest)
     reply = answering.reply_to(workspace, book, asked)
-    cited = list(dict.fromkeys(CITATION.findall(" ".join(reply.filled))))
-    exchange = Exchange(
-        id=0,
-        question=text,
-        lines=reply.filled,
-        by=reply.by,
-        is_thin=reply.is_thin,
-        cited=cited,
-        notices=reply.notices,
-        reading=in_words.reading(asked),
-        asked=replace(asked, subject=reply.subject),
-        table=reply.table,
-        trades=reply.trades,
-        links=reply.links,
-    )
+    exchange = replace(_of(text, reply), reading=in_words.reading(asked), asked=replace(asked, subject=reply.subject))
     if asked.topic in REFLECTED_ON:
         exchange = _reflected(workspace, text, workspace.date_in(book), exchange)
     return _reworded(workspace, reply, replace(exchange, notices=[*notices, *exchange.notices]))
@@ -141,15 +142,13 @@ def _kept(number: int, body: str) -> Exchange:
 
 def _advised(workspace: Workspace, book: Book, text: str, is_confirmed: bool, direction: int | None = None) -> Exchange:
     store = workspace.store
-    advice = event_advice.advise(workspace, book, text, direction)
-    cited = CITATION.findall(" ".join(advice.lines))
-    exchange = Exchange(0, text, advice.lines, is_thin=advice.is_thin, cited=cited, is_unconfirmed=True)
-    exchange = replace(exchange, direction=advice.report.direction)
+    reply, report = event_advice.advise(workspace, book, text, direction)
+    exchange = replace(_of(text, reply), is_unconfirmed=True, direction=report.direction)
     with store.write():
         find = event_advice.remember if is_confirmed else event_advice.remembered
-        if memory := find(store, advice.report):
+        if memory := find(store, report):
             exchange = _with_event(exchange, memory)
-        return _keep(workspace, book, exchange, advice.report)
+        return _keep(workspace, book, exchange, report)
 
 
 def ask(

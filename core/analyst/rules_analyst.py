@@ -9,8 +9,7 @@ from core.market.candles import Floats, Mask
 from core.memory.outcomes import Outcome
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
-from core.memory.rule_kinds import Limit
-from core.memory.rules import Rule
+from core.memory.rules import Rule, why_unchecked
 from core.trading import plans, sizing
 from core.trading.contracts import Product
 from core.trading.plans import PricedPlan
@@ -69,10 +68,9 @@ def _citation(item: Recalled, brief: Brief, plan: PricedPlan) -> Citation:
     memory_id = item.memory.id
     base_rate = brief.base_rate(plan.side)
     if item.role is Role.RULE:
-        binds = brief.size(plan).rule == memory_id
-        if Rule.of(item.memory).limit is Limit.VIX and brief.snapshot.vix is None:
-            return Citation(memory_id, False, "It cannot be checked: India VIX has no price for this day.")
-        return Citation(memory_id, binds)
+        if why := why_unchecked(Rule.of(item.memory), brief.situation(plan)):
+            return Citation(memory_id, False, f"It cannot be checked: {why}.")
+        return Citation(memory_id, brief.size(plan).rule == memory_id)
     if item.role in (Role.NOTE, Role.OBSERVATION):
         return Citation(memory_id, item.memory.symbol is not None)
     if item.memory.kind is MemoryKind.OUTCOME and Outcome.of(item.memory).is_set_apart:

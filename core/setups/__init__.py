@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from core.technicals.conditions import parse as parse_condition
     from core.technicals.conditions import value as parse_value
     from core.technicals.definitions import Definition, Period, Picking, name_of
-    from core.technicals.plan import UNTIL_SOLD, EntryKind, Plan, as_typed, distance_in, in_atrs, in_words, level_in
+    from core.technicals.plan import UNTIL_SOLD, EntryKind, Plan, as_typed, distance_in, in_words, level_in
     from core.technicals.setups import EVERY_SHARE, NO_EXITS, kind_of, meaning, title
     from core.trading.trade import ExitReason
 else:

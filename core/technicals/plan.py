@@ -92,11 +92,6 @@ def as_typed(level: Level | None) -> str:
     return in_words(level).removesuffix(" ATR") if level else ""
 
 
-def in_atrs(level: Level | None) -> float:
-    """0 if it is given in any other way."""
-    return level if isinstance(level, float | int) else 0
-
-
 def check_distance(name: str, level: Level | None, *, is_a_target: bool = False) -> None:
     """Refused if it is too near or too far."""
     most, most_percent = (FURTHEST_TARGET, FURTHEST_TARGET_PERCENT) if is_a_target else (WIDEST, WIDEST_PERCENT)

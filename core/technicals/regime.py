@@ -72,11 +72,6 @@ class Regime:
     def broad(self) -> BroadRegime:
         return BroadRegime(self.trend, self.volatility)
 
-    @property
-    def broadly(self) -> str:
-        """Its trend and volatility, in words."""
-        return str(self.broad)
-
     def __str__(self) -> str:
         return f"{self.broad}, {REGIME_LABELS[self.sentiment]}"
 

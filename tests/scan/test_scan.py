@@ -135,7 +135,7 @@ def test_a_setups_record_is_of_its_trades_in_this_instrument_and_regime_up_to_to
     here = [
         (trade, thesis) for trade in trades if (thesis := core.paper.thesis_of(demo, trade)).setup == record.setup.name
     ]
-    like = [trade.r for trade, thesis in here if thesis.regime.broadly == snapshot.regime.broadly]
+    like = [trade.r for trade, thesis in here if thesis.regime.broad == snapshot.regime.broad]
     assert (record.here.count, record.here_and_now.count) == (len(here), len(like)) and len(like) < record.now.count
     assert record.here_and_now.mean_r.mean == pytest.approx(np.mean(like))
 

@@ -20,7 +20,7 @@ def look(demo):
 
 
 def todays_belief(demo, analysis):
-    name = f"long {analysis.hypothesis.setup}, {analysis.snapshot.regime.broadly}"
+    name = f"long {analysis.hypothesis.setup}, {analysis.snapshot.regime.broad}"
     return next(each for each in core.teaching.list_beliefs(demo, "practice") if each.name == name)
 
 

@@ -76,6 +76,6 @@ def show(analysis: core.Analysis) -> None:
         )
     )
     st.caption(
-        f"The market now: {snapshot.regime.broadly}. Mean results after charges, with 95% intervals. Among so many "
+        f"The market now: {snapshot.regime.broad}. Mean results after charges, with 95% intervals. Among so many "
         "figures, one or two will look good by chance. The chart's Indicators can mark where each began."
     )
