@@ -8,8 +8,10 @@ from functools import partial
 
 from core.market.instruments import NIFTY
 from core.memory import reasons
-from core.trading import chasing, entry_checks
+from core.trading import chasing, entry_checks, handling_checks
 from core.trading.entry_checks import NO_CAP, Period, Situation, Terms
+from core.trading.tactics import Amendment
+from core.trading.trade import Trade
 
 
 class Limit(StrEnum):
@@ -77,7 +79,7 @@ OWN_CONDITION = "{when}"
 
 @dataclass(frozen=True)
 class RuleKind:
-    """A kind that neither caps nor bars an order is about handling a trade, and `paper/habit_checks.py` checks it."""
+    """How a kind of rule is worded, and how an order, a change or a close is checked against it."""
 
     name: str  # in the form
     wording: str  # the read-back, with the blanks that `Rule` fills
@@ -94,6 +96,9 @@ class RuleKind:
     why_barred: Callable[[Situation, Terms], str | None] | None = None  # for a kind that allows all or nothing
     needs_record: bool = True  # whether `why_barred` reads the book's past or the market's
     why_unchecked: Callable[[Situation, Terms], str | None] | None = None
+    why_change_barred: Callable[[Trade, Amendment], str | None] | None = None
+    why_close_barred: Callable[[Trade], str | None] | None = None
+    caps_risk: bool = False  # so that a wider stop can break it too
 
     @property
     def takes_condition(self) -> bool:
@@ -157,6 +162,7 @@ KINDS = {
         name="Never widen a stop",
         wording="Never widen the stop of a {trade}.",
         meaning="never move a stop further away",
+        why_change_barred=handling_checks.widened,
     ),
     Limit.NO_AVERAGING: RuleKind(
         name="Never add to a loser",
@@ -169,11 +175,13 @@ KINDS = {
         name="Never extend the holding time",
         wording="Never extend the holding time of a {trade}.",
         meaning="never hold for longer than planned",
+        why_change_barred=handling_checks.extended,
     ),
     Limit.NO_EARLY_EXIT: RuleKind(
         name="Never exit early by hand",
         wording="Never close a {trade} by hand before its plan ends.",
         meaning="never close by hand before the stop or target",
+        why_close_barred=handling_checks.closed_early,
     ),
     Limit.NO_CHASING: RuleKind(
         name="Never chase a gap or a run",
@@ -277,6 +285,7 @@ KINDS = {
         unit=PERCENT,
         allows_some=True,
         largest_order=lambda at, rule: at.funds.equity * rule.amount / 100 / at.risk,
+        caps_risk=True,
     ),
     Limit.RISK_RUPEES: RuleKind(
         name="Rupees at risk",
@@ -285,6 +294,7 @@ KINDS = {
         unit=RUPEES,
         allows_some=True,
         largest_order=lambda at, rule: rule.amount / at.risk,
+        caps_risk=True,
     ),
     Limit.POSITIONS: RuleKind(
         name="Trades open at once",

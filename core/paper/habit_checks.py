@@ -11,7 +11,7 @@ from core.habits.warning import HabitWarning
 from core.memory import own_words, records, rules
 from core.memory.handling_words import cost_or_saved, made_or_lost
 from core.memory.records import Memory, MemoryKind
-from core.memory.rule_kinds import Limit
+from core.memory.rule_kinds import RuleKind
 from core.memory.rules import Breach, Rule
 from core.paper import order_checks, settlement
 from core.trading import fills, handling, handling_rows, held_handling, trade_rows
@@ -42,34 +42,26 @@ class Concerns:
         return next((each for each in self.warnings if each.habit), None)
 
 
-def _standing(workspace: Workspace, book: Book, trade: Trade, *limits: Limit) -> list[Memory]:
+def _standing(workspace: Workspace, book: Book, trade: Trade) -> list[tuple[Memory, RuleKind]]:
     store = workspace.store
     in_force = rules.in_force(store, trade.symbol, workspace.date_in(book), records.set_aside(store))
     typed = ((memory, Rule.of(memory)) for memory in in_force)
-    return [memory for memory, rule in typed if rule.limit in limits and rule.scope.covers(trade.symbol, trade.side)]
-
-
-def _over_risk(workspace: Workspace, book: Book, now: Trade, stop: Decimal) -> list[Breach]:
-    wider = replace(now, stop=stop)
-    on_risk = _standing(workspace, book, now, Limit.RISK_PERCENT, Limit.RISK_RUPEES)
-    if not on_risk or wider.open_risk <= now.open_risk:
-        return []
-    _, situation = order_checks.rules_for(workspace, book, now, wider.open_risk / wider.remaining)
-    return rules.breaches(on_risk, situation, now.remaining, "Keep the stop nearer")
+    return [(memory, rule.limit.kind) for memory, rule in typed if rule.scope.covers(trade.symbol, trade.side)]
 
 
 def broken_by_change(workspace: Workspace, book: Book, trade: Trade, amendment: Amendment) -> list[Breach]:
     """The rules that a change would break, measured from the trade with its earlier changes in force."""
-    now = fills.amended(trade, date.max)
-    found = []
-    if amendment.stop and now.stop and now.side.sign * (amendment.stop - now.stop) < 0:
-        why = f"This moves it from {formats.number(now.stop)} to {formats.number(amendment.stop)}."
-        found += [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_WIDENING)]
-    if amendment.hold and 0 < now.hold < amendment.hold:
-        why = f"This takes it from {now.hold} to {amendment.hold} trading days."
-        found += [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_EXTENDING)]
-    if amendment.stop:
-        found += _over_risk(workspace, book, now, amendment.stop)
+    now, standing = fills.amended(trade, date.max), _standing(workspace, book, trade)
+    found = [
+        Breach.of(rule, why)
+        for rule, kind in standing
+        if kind.why_change_barred and (why := kind.why_change_barred(now, amendment))
+    ]
+    on_risk = [rule for rule, kind in standing if kind.caps_risk]
+    wider = replace(now, stop=amendment.stop or now.stop)
+    if on_risk and wider.open_risk > now.open_risk:
+        _, situation = order_checks.rules_for(workspace, book, now, wider.open_risk / wider.remaining)
+        found += rules.breaches(on_risk, situation, now.remaining, "Keep the stop nearer")
     return found
 
 
@@ -78,17 +70,14 @@ def broken_by_close(workspace: Workspace, book: Book, trade: Trade, price: Decim
 
     The trader's own `price` at or past the stop or the target is the plan's end, reported before its candle.
     """
-    now = fills.amended(trade, date.max)
-    if not (now.stop and now.hold):
-        return []
     if price is not None and (trade.stop_reached(price) or trade.target_reached(price)):
         return []
-    levels = f"its stop at {formats.number(now.stop)}"
-    if now.target:
-        levels += f" or its target at {formats.number(now.target)}"
-    left = formats.count(max(now.hold - now.days_held, 1), "more trading day")
-    why = f"This trade runs until {levels}, for at most {left}."
-    return [Breach.of(rule, why) for rule in _standing(workspace, book, trade, Limit.NO_EARLY_EXIT)]
+    now = fills.amended(trade, date.max)
+    return [
+        Breach.of(rule, why)
+        for rule, kind in _standing(workspace, book, trade)
+        if kind.why_close_barred and (why := kind.why_close_barred(now))
+    ]
 
 
 def _warnings(workspace: Workspace, book: Book, repeated: dict[str, str], breaches: list[Breach]) -> list[HabitWarning]:
