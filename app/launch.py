@@ -1,5 +1,6 @@
 """Starts Streamlit with this project's settings, from any folder."""
 
+import sys
 import threading
 import tomllib
 from collections.abc import Callable
@@ -7,6 +8,9 @@ from pathlib import Path
 
 APP = Path(__file__).resolve().parent
 CONFIG = APP.parent / ".streamlit" / "config.toml"
+# The server sends a page's parts one at a time, and after each waits this long for its turn while the page is still
+# being worked out. At Python's usual 5 ms, the chart would leave only when the rest of the page was done.
+SWITCH_SECONDS = 0.0002
 
 
 def config_flags() -> list[str]:
@@ -25,6 +29,7 @@ def open_app(port: int | None, browser: bool, meanwhile: Callable[[], None]) -> 
     """`meanwhile` runs while the server and the browser start."""
     from streamlit.web.cli import main
 
+    sys.setswitchinterval(SWITCH_SECONDS)
     threading.Thread(target=meanwhile, daemon=True).start()
     chosen = [*([f"--server.port={port}"] if port else []), *([] if browser else ["--server.headless=true"])]
     main(["run", str(APP / "server.py"), *config_flags(), *chosen], prog_name="streamlit")

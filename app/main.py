@@ -13,23 +13,19 @@ import core
 from app import first_start, markup, session, top_strip
 from app.charts import price
 
-# A Material icon here would be fetched from Google.
-st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
-st.html(ROOT / "app" / "style.css")
-st.logo(str(ROOT / "app" / "logo.svg"))
-scripts = st.container(key="scripts")
-for script in ("clicks.js", "shortcuts.js"):
-    source = (ROOT / "app" / script).read_text(encoding="utf-8")
-    scripts.html(f"<script>{source}</script>", unsafe_allow_javascript=True)
 sections: dict[str, list[st.Page]] = {"": [], "More": []}
 for name, icon in session.PAGES.items():
     listed = st.Page(session.page(name), title=name.title(), icon=f":material/{icon}:", default=name == "desk")
     sections["More" if name in session.UNDER_MORE else ""].append(listed)
 page = st.navigation(sections, position="top")
+# A Material icon here would be fetched from Google.
+st.set_page_config(page_title=f"{page.title} · TradeMind", page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
+st.html(ROOT / "app" / "style.css")
+st.logo(str(ROOT / "app" / "logo.svg"))
+scripts = [(ROOT / "app" / name).read_text(encoding="utf-8") for name in ("clicks.js", "shortcuts.js")]
 if page.title == "Desk":
-    with scripts:
-        price.start_loading()
-st.set_page_config(page_title=f"{page.title} · TradeMind")
+    scripts.append(price.loader())
+st.container(key="scripts").html(f"<script>{''.join(scripts)}</script>", unsafe_allow_javascript=True)
 with markup.refusals():
     session.begin()
     if page.title == "Desk" and core.upkeep.first_start.is_due(session.workspace()):

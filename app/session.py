@@ -27,6 +27,7 @@ OUTLIVE_A_PROFILE = (
 )
 CHOSEN = "chosen"  # in an address: its book is also the one that the app opens next
 OF_ONE_SHARE = ("sized", "shortlist")  # in the Desk's address: what its link meant for that share alone
+PAGES_FOLDER = Path(__file__).resolve().parent.parent / "pages"
 UNDER_MORE = ("lab", "data", "settings")
 PAGES = {
     "desk": "candlestick_chart",
@@ -43,7 +44,7 @@ PAGES = {
 
 
 def page(name: str) -> Path:
-    return Path(__file__).resolve().parent.parent / "pages" / f"{name}.py"
+    return PAGES_FOLDER / f"{name}.py"
 
 
 def begin() -> None:
@@ -195,7 +196,6 @@ def pick_symbol(symbols: list[str]) -> str:
         "Instrument", symbols, symbols.index(wanted), label_visibility="collapsed", width=170, key=f"symbol {wanted}"
     )
     st.query_params["symbol"] = symbol
-    core.upkeep.set_preference(workspace(), "symbol", symbol)
     if symbol != wanted:
         for name in OF_ONE_SHARE:
             st.query_params.pop(name, None)

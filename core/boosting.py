@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Mapping
+from functools import lru_cache
 from types import ModuleType
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +53,12 @@ def correction(model: str, features: Features) -> Floats:
     return np.asarray(library().Booster(model_str=model).predict(features, raw_score=True, num_threads=1))
 
 
+@lru_cache(maxsize=4)
+def _read(model: str) -> Any:
+    """The rank's trees are read for every share and day that the Desk shows."""
+    return library().Booster(model_str=model)
+
+
 def contributions(model: str, row: Features) -> Floats:
     """Each feature's part in one row's correction, as LightGBM shares it out."""
-    return np.asarray(library().Booster(model_str=model).predict(row, pred_contrib=True, num_threads=1))[0, :-1]
+    return np.asarray(_read(model).predict(row, pred_contrib=True, num_threads=1))[0, :-1]

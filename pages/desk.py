@@ -1,5 +1,7 @@
 """Should I take this, and how big?"""
 
+from functools import cache
+
 import streamlit as st
 
 import core
@@ -58,16 +60,18 @@ with st.container(gap="xsmall"):
     attention.trades_in([book], waiting=False)
     cards.correction(analysis)
 
-remembered = core.desk.remembered(workspace, analysis)
+remember = cache(lambda: core.desk.remembered(workspace, analysis))  # once the chart is on its way
 middle = st.container()
 if not remembers:
     workings.with_and_without(analysis)
-with st.container(horizontal=True, wrap=False):
-    detail = st.expander("How it got here", key="detail", on_change="rerun")
+foot = st.container(horizontal=True, wrap=False)
+detail = foot.expander("How it got here", key="detail", on_change="rerun")
+with detail:
+    what_if_place = workings.show(analysis, remember()) if detail.open else None
+with middle:
+    board.show(analysis, remember, what_if_place)
+with foot:
     rated = session.key("hypothesis", symbol, analysis.snapshot.day, analysis.hypothesis.plan.side, setup)
     thumbs.ask(analysis, rated, core.teaching.Category.DIRECTION)
-with detail:
-    what_if_place = workings.show(analysis, remembered) if detail.open else None
-with middle:
-    board.show(analysis, remembered, what_if_place)
+core.upkeep.set_preference(workspace, "symbol", symbol)
 stepping.prepare_the_next()

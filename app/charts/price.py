@@ -59,9 +59,9 @@ def _library() -> str:
     return f"component/{served.name}/plotly.min.js"
 
 
-def start_loading() -> None:
-    """Has the browser load the library while the page is still being worked out."""
-    st.html(f"<script>{_source('load_plotly.js')} loadPlotly('{_library()}')</script>", unsafe_allow_javascript=True)
+def loader() -> str:
+    """A script that has the browser load the library while the page is still being worked out."""
+    return f"{_source('load_plotly.js')} loadPlotly('{_library()}')"
 
 
 def _fills(trades: Sequence[core.Trade], rows: pd.DataFrame) -> list[dict[str, Any]]:

@@ -89,7 +89,7 @@ function layout(chart, x, seen, ticks, look) {
   const { panes, height, pricesHeight } = chart;
   const step = Math.ceil((chart.to - chart.from) / Math.max(chart.width / 105, 1));
   const days = x.filter((at) => (chart.count - 1 - at) % step === 0 && chart.xOf(at) > 40);
-  const axis = { side: "right", gridcolor: GRID, zeroline: false, automargin: false };
+  const axis = { side: "right", gridcolor: GRID, zeroline: false, automargin: false, ticklabeloverflow: "allow" };
   const foot = 1 - pricesHeight / height;
   const figure = {
     ...chart.size,
@@ -103,6 +103,7 @@ function layout(chart, x, seen, ticks, look) {
       tickvals: days,
       ticktext: days.map((at) => chart.dayOf(at)),
       tickangle: 0,
+      ticklabeloverflow: "allow", // `days` are clear of the edges, and Plotly is slow to check
       gridcolor: GRID,
       zeroline: false,
       anchor: "free",

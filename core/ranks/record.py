@@ -55,7 +55,11 @@ class Record:
     last: date
     correlation: Estimate  # of the rank with the order of the next five days' gains, on an average day
     fifths: tuple[Fifth | None, ...]  # the worst first; None for one that ties left empty
-    by_year: "pd.Series[float]"  # the correlation
+    by_day: "pd.Series[float]"  # the correlation
+
+    @property
+    def by_year(self) -> "pd.Series[float]":
+        return self.by_day.groupby(pd.DatetimeIndex(self.by_day.index).year).mean()
 
     @property
     def has_skill(self) -> bool:
@@ -70,16 +74,16 @@ def of(years: Iterable[pd.DataFrame], known_by: date, since: date = date.min) ->
     if not any(map(len, graded)):
         return None
     days = pd.concat([each for each in graded if len(each)])
+    months = days.index.to_numpy().astype("M8[M]")
+    columns = {name: days[name].to_numpy() for name in days.columns[days.notna().any()]}
 
     def mean(column: str) -> Estimate:
-        known = days[column].dropna()
-        return intervals.mean_of(known.to_numpy(), known.index.to_numpy())
+        values = columns[column]
+        is_known = ~np.isnan(values)
+        return intervals.mean_of(values[is_known], months[is_known])
 
     fifths = tuple(
-        Fifth(name, mean(f"led {place}"), mean(f"lead {place}"))
-        if f"led {place}" in days and days[f"led {place}"].notna().any()
-        else None
+        Fifth(name, mean(f"led {place}"), mean(f"lead {place}")) if f"led {place}" in columns else None
         for place, name in enumerate(FIFTHS)
     )
-    by_year = days["correlation"].groupby(pd.DatetimeIndex(days.index).year).mean()
-    return Record(days.index[0].date(), days.index[-1].date(), mean("correlation"), fifths, by_year)
+    return Record(days.index[0].date(), days.index[-1].date(), mean("correlation"), fifths, days["correlation"])

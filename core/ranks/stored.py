@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 
 from core import boosting
 from core.base.errors import Refusal
+from core.base.grouping import grouped
 from core.base.progress import Progress, unreported
 from core.market import panel, series, standings
 from core.market.panel import MARKET_SIZE
@@ -22,6 +24,7 @@ from core.store.connection import Store
 
 MOST_DRIVERS = 3
 STANDS_OUT = 0.15  # from the middle of the market, before a share is called high or low in something
+COLUMNS_OF = grouped(range(len(inputs.INPUTS)), lambda column: inputs.INPUTS[column][0])  # each driver
 BEING_FITTED = "The rank is still being worked out."
 
 
@@ -47,19 +50,13 @@ class ShareRank:
         year = self._ranks.year(self._day.year)
         assert year
         places = year.inputs[self._row]
-        parts = pd.DataFrame(
-            {
-                "part": boosting.contributions(year.trees, places[None].astype(np.float32)),
-                "place": places / inputs.TOP - 0.5,
-                "high": [driver.high for driver, _ in inputs.INPUTS],
-                "low": [driver.low for driver, _ in inputs.INPUTS],
-            }
-        )
-        named = parts.groupby(["high", "low"], as_index=False).agg({"part": "sum", "place": "mean"})
-        named = named[(named["place"].abs() >= STANDS_OUT) & (named["part"] != 0)]
-        largest = named.sort_values("part", key=abs, ascending=False).head(MOST_DRIVERS)
-        words = largest["high"].where(largest["place"] > 0, largest["low"])
-        return tuple(map(Driver, words, (largest["part"] > 0).tolist()))
+        parts = boosting.contributions(year.trees, places[None].astype(np.float32))
+        found = []
+        for driver, its in COLUMNS_OF.items():
+            part, place = float(parts[its].sum()), np.mean(places[its] / inputs.TOP - 0.5)
+            if abs(place) >= STANDS_OUT and part != 0:
+                found.append((abs(part), Driver(driver.high if place > 0 else driver.low, part > 0)))
+        return tuple(driver for _, driver in sorted(found, key=itemgetter(0), reverse=True)[:MOST_DRIVERS])
 
     @property
     def record(self) -> Fifth | None:
@@ -79,7 +76,9 @@ class StoredRanks:
 
     @cached_property
     def _graded(self) -> list[pd.DataFrame]:
-        return [record.by_day(year) for year in map(self._year, self._numbers) if year]
+        """As one table, which is quicker to cut at a date."""
+        graded = [record.by_day(year) for year in map(self._year, self._numbers) if year]
+        return [pd.concat([days for days in graded if len(days)])] if any(map(len, graded)) else []
 
     def _record(self, known_by: date, since: date = date.min) -> Record | None:
         return record.of(self._graded, known_by, since)

@@ -26,6 +26,7 @@ from core.trading.books import Book
 from core.workspace import Workspace
 
 IN_A_CHART = 60  # candles
+DRAWING_SECONDS = 0.3  # for which the browser is still drawing a page, and needs the processor
 AS_JSON = TypeAdapter(tuple[date, list[Pick]])
 
 
@@ -128,4 +129,4 @@ def prepare(workspace: Workspace, pick: Pick) -> None:
             history.forecast()
 
     if not _preparing.locked():
-        threading.Thread(target=fit, daemon=False).start()
+        threading.Timer(DRAWING_SECONDS, fit).start()

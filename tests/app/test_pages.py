@@ -35,6 +35,14 @@ def press(app, label):
     return checked(next(button for button in app.button if button.label == label).click().run())
 
 
+def opened(app, key_start):
+    """With the expanders or popovers of those keys open."""
+    for key in list(app.session_state):
+        if key.startswith(key_start):
+            app.session_state[key] = True
+    return checked(app.run())
+
+
 def field(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
 
@@ -146,7 +154,7 @@ def test_the_tickets_quantity_follows_the_stop_until_one_is_typed(workspace):
 
 
 def test_a_modified_ticket_places_its_tactics_and_keeps_the_reason(demo):
-    app = visit("desk")
+    app = opened(visit("desk"), "modify ")
     field(app.radio, "Enter at").set_value("Limit").run()
     limit = round(field(app.number_input, "Limit price").value) - 10
     field(app.number_input, "Limit price").set_value(float(limit))
@@ -205,7 +213,7 @@ def test_the_hypothesis_cites_by_phrases_and_wrong_is_offered_only_where_it_can_
     case = next(each for each in shown if 'class="case"' in each)
     card = re.search(r'href="#(M-\d+)"[^>]*>Trades like this have made money', case)[1]
     assert "[M-" not in case and any(f'id="{card}"' in each and "<img" in each for each in shown)
-    asked = [each.label for each in app.text_input if each.label.startswith("Why is")]
+    asked = [each.label for each in opened(app, "open wrong ").text_input if each.label.startswith("Why is")]
     rule = core.list_memories(demo, core.MemoryFilter(core.MemoryKind.RULE))[0]
     assert asked == [f"Why is {rule.id} wrong?", "Why is the record of long trend wrong?"]
 

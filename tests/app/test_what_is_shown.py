@@ -14,7 +14,7 @@ from app.widgets.shared import job_progress
 from core import blind_practice
 from core.market import series
 from core.setups import Definition, Plan
-from tests.app.test_pages import checked, field, press, visit, words
+from tests.app.test_pages import checked, field, opened, press, visit, words
 from tests.desks import LONG, SHORT, cli, learn, made_up, stored, take
 
 HISTORY = made_up(count=420)
@@ -101,7 +101,7 @@ def test_the_best_plan_is_one_that_the_book_can_place_and_a_skip_says_what_follo
 
 
 def test_a_first_target_takes_half_and_is_drawn(acme):
-    app = visit("desk")
+    app = opened(visit("desk"), "modify ")
     field(app.number_input, "Quantity").set_value(51)
     first = round(HISTORY.close[400]) + 5
     field(app.number_input, "First target").set_value(first).run()
@@ -111,8 +111,14 @@ def test_a_first_target_takes_half_and_is_drawn(acme):
     assert core.get_trade(acme, 1).tactics.first_quantity == 25
 
 
+def test_a_first_target_below_zero_is_refused_on_the_ticket(acme):
+    app = opened(visit("desk"), "modify ")
+    checked(field(app.number_input, "First target").set_value(-5).run())
+    assert "notice error" in words(app) and take_button(app) is None and app.get("bidi_component")
+
+
 def test_an_exit_condition_that_cannot_be_read_stops_the_order(acme):
-    app = visit("desk")
+    app = opened(visit("desk"), "modify ")
     field(app.text_input, "Also leave when").set_value("close <").run()
     assert "notice error" in words(app) and take_button(app) is None
 
@@ -157,7 +163,7 @@ def test_nothing_that_names_a_blind_share_or_its_dates_reaches_the_browser(works
 
 def test_a_mark_is_told_of_only_in_the_book_in_which_it_was_made(demo):
     lesson = learn(demo)
-    app = visit("memory", id=lesson.id)
+    app = opened(visit("memory", id=lesson.id), "open wrong ")
     field(app.text_input, f"Why is {lesson.id} wrong?").set_value("a slip")
     press(app, "Mark wrong")
     assert "is marked wrong" in words(visit("desk"))

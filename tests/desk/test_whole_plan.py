@@ -8,7 +8,7 @@ import pytest
 import core
 from core.setups import Definition, Period, Plan, save_setup
 from core.technicals.plan import EntryKind, InR, Percent, Value
-from tests.app.test_pages import field, visit, words
+from tests.app.test_pages import field, opened, visit, words
 from tests.desks import LONG, cli, cli_json, shares, stored
 from tests.setups.test_account import LAKH, ROTATION
 
@@ -47,9 +47,11 @@ def assert_has_the_whole_plan(workspace, trade):
     assert (trade.setup, trade.hold, trade.target) == ("base", 15, None)
 
 
-def test_the_desks_ticket_takes_the_whole_plan_unmodified(market):
+@pytest.mark.parametrize("is_modify_open", [False, True])
+def test_the_desks_ticket_takes_the_whole_plan_unmodified(market, is_modify_open):
     app = visit("desk", symbol="S00", setup="base")
-    assert field(app.radio, "Enter at").value == "Stop entry"
+    if is_modify_open:
+        assert field(opened(app, "modify ").radio, "Enter at").value == "Stop entry"
     field(app.button, "Take long").click().run()
     [trade] = core.list_trades(market, "p")
     assert_has_the_whole_plan(market, trade)
@@ -57,7 +59,7 @@ def test_the_desks_ticket_takes_the_whole_plan_unmodified(market):
 
 
 def test_the_desk_can_enter_such_a_plan_at_the_next_open(market):
-    app = visit("desk", symbol="S00", setup="base")
+    app = opened(visit("desk", symbol="S00", setup="base"), "modify ")
     field(app.radio, "Enter at").set_value("Next open").run()
     field(app.button, "Take as modified").click().run()
     assert core.list_trades(market, "p")[0].tactics.entry is EntryKind.NEXT_OPEN

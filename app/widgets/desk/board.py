@@ -1,6 +1,7 @@
 """The middle of the Desk: the chart and its memories, beside the verdict and its ticket or the trade that is open."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 
 import streamlit as st
@@ -9,12 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 import core
 from app import markup, session
 from app.charts import price
-from app.widgets.desk import hypothesis, memories, open_trade, ticket, what_if
+from app.widgets.desk import hypothesis, memories, open_trade, ticket, ticket_boxes, what_if
+from app.widgets.desk.ticket_boxes import Boxes
 from app.widgets.memory import thumbs
 
 HEIGHT = "clamp(24rem, 100vh - 20rem, 60rem)"
 HEIGHT_OVER_MEMORIES = "clamp(21rem, 100vh - 33rem, 50rem)"
 NOT_KEPT = "level not kept"
+Remember = Callable[[], core.desk.Remembered]
 
 
 def _orders_placed() -> int:
@@ -23,12 +26,12 @@ def _orders_placed() -> int:
 
 def show(
     analysis: core.Analysis,
-    remembered: core.desk.Remembered | None = None,
+    remember: Remember | None = None,
     what_if_place: DeltaGenerator | None = None,
     instead_of_a_ticket: str = "",
 ) -> None:
-    """Draws the board, and the ticket's what-if in `what_if_place`. Blind practice has no `remembered`."""
-    _board(analysis, remembered, what_if_place, instead_of_a_ticket, _orders_placed())
+    """Draws the board, and the ticket's what-if in `what_if_place`. Blind practice does not `remember`."""
+    _board(analysis, remember, what_if_place, instead_of_a_ticket, _orders_placed())
 
 
 def _alerts(symbol: str) -> price.Alerts:
@@ -67,12 +70,20 @@ def _chart(analysis: core.Analysis, levels: list[price.Level]) -> None:
         markup.notice(refused, kind="error")
 
 
-def _new_trade(analysis: core.Analysis, instead: str) -> ticket.Edited:
-    if instead:
+def _new_trade(analysis: core.Analysis, boxes: Boxes | None, instead: str) -> ticket.Edited:
+    if boxes is None:
         markup.notice(instead)
-        return ticket.Edited(analysis.snapshot.symbol, [])
+        return ticket.Edited()
     with st.container(border=True, gap="xsmall", key="ticket"):
-        return ticket.ticket(analysis)
+        return ticket.ticket(analysis, boxes)
+
+
+def _on_this_scale(analysis: core.Analysis, symbol: str, levels: list[price.Level]) -> list[price.Level]:
+    """An ETF's levels are not on its index's scale, so the index's own plan is drawn in their place."""
+    if symbol == analysis.snapshot.symbol:
+        return levels
+    plan = analysis.hypothesis.plan
+    return [replace(each, price=getattr(plan, each.name.lower()), on_drag=None) for each in levels[:3]]
 
 
 def _hypothesis(analysis: core.Analysis, remembered: core.desk.Remembered | None) -> None:
@@ -85,7 +96,7 @@ def _hypothesis(analysis: core.Analysis, remembered: core.desk.Remembered | None
 @st.fragment
 def _board(
     analysis: core.Analysis,
-    remembered: core.desk.Remembered | None,
+    remember: Remember | None,
     what_if_place: DeltaGenerator | None,
     instead: str,
     orders_when_drawn: int,
@@ -93,30 +104,31 @@ def _board(
     """A fragment, so that editing the ticket moves the chart's lines and the what-if without analysing again."""
     if _orders_placed() != orders_when_drawn:  # the click was on a ticket that has gone, so say why it did nothing
         session.done("Another tab has just placed an order in this book, so nothing was done here. Look again first.")
-    where = analysis.standpoint
-    left, right = st.container(key="board").columns([1.5, 1])
-    with right, st.container(gap="xsmall"):
-        is_real = session.book().is_tradebook
-        if where.trade and not (is_real and where.trade.is_working):
-            open_trade.show(where.trade, where.lesson)
-        if where.trade and where.trade.is_working:
-            levels = open_trade.at_the_broker(where.trade) if is_real else open_trade.manage(where.trade)
-            _hypothesis(analysis, remembered)
-            with st.expander(
-                "Another trade today" if session.blind() else hypothesis.in_short(analysis), key="another"
-            ):
-                edited = _new_trade(analysis, instead)
-            is_on_this_chart = where.trade.symbol == analysis.snapshot.symbol
-        else:
-            _hypothesis(analysis, remembered)
-            edited = _new_trade(analysis, instead)
-            levels, is_on_this_chart = edited.levels, edited.symbol == analysis.snapshot.symbol
-    if not is_on_this_chart:  # an ETF's levels are not on its index's scale
-        plan = analysis.hypothesis.plan
-        levels = [replace(each, price=getattr(plan, each.name.lower()), on_drag=None) for each in levels[:3]]
-    with left, st.container(gap="xsmall"):
+    trade, is_real = analysis.standpoint.trade, session.book().is_tradebook
+    working = trade if trade and trade.is_working else None
+    boxes = None if instead else ticket_boxes.read(analysis)
+    left, right = (column.container(gap="xsmall") for column in st.container(key="board").columns([1.5, 1]))
+    levels = []
+    if working:
+        with right:
+            if not is_real:
+                open_trade.show(working, analysis.standpoint.lesson)
+            edited_levels = open_trade.at_the_broker(working) if is_real else open_trade.manage(working)
+        levels = _on_this_scale(analysis, working.symbol, edited_levels)
+    elif boxes:
+        levels = _on_this_scale(analysis, boxes.order.symbol, ticket_boxes.levels(analysis, boxes))
+    with left:  # first, since it is what the trader looks at first
         _chart(analysis, levels)
-        if remembered:
+    remembered = remember() if remember else None
+    with right:
+        if trade and not working:
+            open_trade.show(trade, analysis.standpoint.lesson)
+        _hypothesis(analysis, remembered)
+        another = "Another trade today" if session.blind() else hypothesis.in_short(analysis)
+        with st.expander(another, key="another") if working else nullcontext():
+            edited = _new_trade(analysis, boxes, instead)
+    if remembered:
+        with left:
             memories.show(analysis, remembered)
     if what_if_place:
         with what_if_place.container():

@@ -1,16 +1,14 @@
 """The ticket: the plan as the trader edits it, and Take, Modify and Skip."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import Literal
 
 import streamlit as st
 
 import core
 from app import markup, sentences, session
-from app.charts.price import Level
-from app.widgets.desk import stepping
+from app.widgets.desk import stepping, ticket_boxes
+from app.widgets.desk.ticket_boxes import Boxes
 from app.widgets.shared import capital, fields
 from app.widgets.trades import tactics, warning
 from core import formats
@@ -22,8 +20,6 @@ NOT_SENT = "Nothing is sent to your broker: place the order there yourself."
 class Edited:
     """The ticket as it stands. It has an order and a what-if only if it could be placed."""
 
-    symbol: str
-    levels: list[Level]
     order: core.Order | None = None
     what_if: core.WhatIf | None = None
 
@@ -50,29 +46,6 @@ def _skip(analysis: core.Analysis, reason: str, quote: core.desk.Quote | None) -
         if quote:
             warning.heed(quote.concerns)
         stepping.done(f"Skipped, and remembered as {decision.id}. {sentences.after_a_skip(decision)}")
-
-
-def _keep_quantity_shown() -> None:
-    """For Take, which a newly typed stop may reach before the quantity on screen has followed it."""
-    st.session_state["quantity kept"] = True
-
-
-def _with_size(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> tuple[core.Order, str]:
-    """The quantity follows the entry and the stop until the trader types one. Also returns why it is what it is."""
-    state, size = st.session_state, ticket.size
-    with suppress(core.Refusal):  # the quote shows it
-        size = core.desk.size_for(session.workspace(), analysis, order)
-    is_kept = state.pop("quantity kept", False) or state.get("quantity typed") == key
-    if f"quantity {key}" not in state or not is_kept:
-        state.update({f"quantity {key}": size.quantity, "quantity typed": None})
-    quantity = st.number_input(
-        "Quantity",
-        step=ticket.plan.contract.lot,
-        key=f"quantity {key}",
-        on_change=lambda: state.update({"quantity typed": key}),
-        help="It follows the stop until you type one.",
-    )
-    return replace(order, quantity=int(quantity)), size.reason if quantity == size.quantity else ""
 
 
 def _quote(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, sizing: str) -> core.desk.Quote | None:
@@ -132,7 +105,7 @@ def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
     where = analysis.standpoint
     kind: Literal["primary", "secondary"] = "primary" if analysis.hypothesis.advised or session.blind() else "secondary"
     if session.book().is_practice or not where.is_stale:
-        return st.button(label, f"take {key}", on_click=_keep_quantity_shown, type=kind, shortcut="Alt+T")
+        return st.button(label, f"take {key}", on_click=ticket_boxes.keep_quantity_shown, type=kind, shortcut="Alt+T")
     with st.popover(label, type=kind, key=f"stale {key}"):
         if session.book().is_tradebook:
             st.write(f"These prices are {where.age} days old, so check the levels against your broker's.")
@@ -143,7 +116,10 @@ def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
 
 
 def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> core.Order | None:
-    with st.popover("I entered at this price", key=f"entered {key}"), st.form(f"entry {key}", border=False):
+    popover = st.popover("I entered at this price", key=f"entered {key}", on_change="rerun")
+    if not popover.open:
+        return None
+    with popover, st.form(f"entry {key}", border=False):
         price = st.number_input("Entry price", value=float(ticket.plan.entry), format="%.2f")
         latest = core.paper.latest_session(session.workspace(), session.book(), order.symbol)
         day = st.date_input("Entry date", latest, format="DD/MM/YYYY")
@@ -171,47 +147,43 @@ def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, qu
     )
 
 
-def _levels(analysis: core.Analysis, offer: core.Ticket, order: core.Order, key: str) -> list[Level]:
-    """Dragging one fills in its box."""
-    close = float(analysis.snapshot.close if order.symbol == analysis.snapshot.symbol else offer.plan.entry)
-    entry = order.limit or order.trigger or close
-    return [
-        Level("Entry", float(entry), lambda price: tactics.put_in_entry(price, order.side, close, key)),
-        Level("Stop", float(order.stop), lambda price: st.session_state.update({f"stop {key}": price})),
-        Level("Target", float(order.target or 0), lambda price: st.session_state.update({f"target {key}": price})),
-        Level(
-            "First target",
-            float(order.first_target or 0),
-            lambda price: st.session_state.update({f"first {key}": price}),
-        ),
-    ]
+def _main_boxes(boxes: Boxes) -> None:
+    plan, key, tick = boxes.offer.plan, boxes.key, boxes.tick
+    quantity, stop, target, days = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
+    quantity.number_input(
+        "Quantity",
+        step=plan.contract.lot,
+        key=f"quantity {key}",
+        on_change=lambda: st.session_state.update({"quantity typed": key}),
+        help="It follows the stop until you type one.",
+    )
+    stop.number_input("Stop", value=float(plan.stop), step=tick, format="%.2f", key=f"stop {key}")
+    with target:
+        planned = float(plan.target) if plan.target else None
+        fields.optional_number("Target", planned, f"target {key}", step=tick, placeholder="None")
+    days.number_input("Days", 1, 250, plan.hold, key=f"days {key}")
 
 
-def _as_boxes_give_it(order: core.Order) -> core.Order:
-    def typed(price: Decimal | float | str | None) -> float | None:
-        return None if price is None else float(price)
+def _modified(boxes: Boxes) -> core.Order:
+    """Its boxes are slow to draw, so they wait until it is first opened, or a drag on the chart fills one in."""
+    key = boxes.key
+    modify = st.expander("Modify: entry, exits, tags", key=f"modify {key}", type="compact", on_change="rerun")
+    if not (modify.open or tactics.are_in_use(key)):
+        return boxes.order
+    with modify:
+        return tactics.for_order(boxes.order, boxes.offer, boxes.tick, key)
 
-    levels = replace(order, stop=float(order.stop), target=typed(order.target), first_target=typed(order.first_target))
-    return replace(levels, limit=typed(order.limit), trigger=typed(order.trigger))
 
-
-def ticket(analysis: core.Analysis) -> Edited:
-    book = session.book()
-    offer = core.recommended_ticket(session.workspace(), analysis)
-    capital.ask(book)
-    # A new plan, or a new order in the book, gets new widgets. Otherwise yesterday's edits would sit in today's
-    # ticket, and a click on the ticket that was just taken would place the one drawn in its stead.
+def ticket(analysis: core.Analysis, boxes: Boxes) -> Edited:
+    book, offer, key, sizing = session.book(), boxes.offer, boxes.key, boxes.sizing
     plan = offer.plan
-    target = float(plan.target) if plan.target else None
-    tick = float(offer.instrument.tick(analysis.snapshot.day, offer.plan.entry))
-    signal = plan.symbol, analysis.snapshot.day, core.paper.count_placed(session.workspace(), book.name)
-    key = session.key("of", signal, plan, analysis.hypothesis.setup, analysis.brief.quantity)
+    capital.ask(book)
     if focus := core.journal.focus_now(session.workspace(), book):
         markup.notice(markup.tag("b", "Your focus this week:"), focus.note.focus, markup.cited(f"[{focus.memory.id}]"))
     heading = st.container()
-    columns = st.columns([1, 1.15, 1.15, 0.8], gap="xsmall")
+    _main_boxes(boxes)
     refusal = st.container()  # above Modify, which when open runs past the foot of a laptop's window
-    modify = st.expander("Modify: entry, exits, tags", key=f"modify {key}", type="compact")
+    order = _modified(boxes)
     stakes = st.container(gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
         take = st.container(width="content")
@@ -224,28 +196,9 @@ def ticket(analysis: core.Analysis) -> Edited:
         entered = st.container(width="content")
         why = "Kept with the decision, beside what was recommended."
         reason = st.text_input(
-            "Why", placeholder="Why?", help=why, label_visibility="collapsed", key=session.key("why", signal)
+            "Why", placeholder="Why?", help=why, label_visibility="collapsed", key=session.key("why", boxes.signal)
         )
-    with columns[2]:
-        typed_target = fields.optional_number("Target", target, f"target {key}", step=tick, placeholder="None")
-    order = replace(
-        offer.order,
-        stop=columns[1].number_input(
-            "Stop",
-            value=float(plan.stop),
-            step=tick,
-            format="%.2f",
-            key=f"stop {key}",
-        ),
-        target=typed_target,
-        hold=columns[3].number_input("Days", 1, 250, plan.hold, key=f"days {key}"),
-        reason=reason,
-    )
-    with modify:
-        order = tactics.for_order(order, offer, tick, key)
-    with columns[0]:
-        order, sizing = _with_size(analysis, offer, order, key)
-    order = offer.with_part_out(order)
+    order = replace(order, reason=reason)
     with refusal:
         quote = _quote(analysis, offer, order, sizing)
     with stakes:
@@ -262,7 +215,7 @@ def ticket(analysis: core.Analysis) -> Edited:
     with heading:
         _heading(analysis, offer, order, quote)
     with take:
-        as_offered = replace(_as_boxes_give_it(offer.order), reason=reason, tags=order.tags, setup=order.setup)
+        as_offered = replace(ticket_boxes.as_offered(offer), reason=reason, tags=order.tags, setup=order.setup)
         verb = "Plan" if book.is_tradebook else "Take"
         label = f"{verb} {order.side if order == as_offered else 'as modified'}"
         if quote and quote.concerns.first_habit:
@@ -278,4 +231,4 @@ def ticket(analysis: core.Analysis) -> Edited:
         _take(analysis, asked)
     if is_skipped:
         _skip(analysis, reason, quote)
-    return Edited(order.symbol, _levels(analysis, offer, order, key), usable, futures)
+    return Edited(usable, futures)

@@ -18,6 +18,7 @@ def show(symbols: list[str], head: DeltaGenerator) -> None:
     years = list(range(this_year, 1999, -1)) or [this_year]
     with head:
         symbol = session.pick_symbol(symbols)
+        core.upkeep.set_preference(workspace, "symbol", symbol)
         usual = years.index(2015) if 2015 in years else len(years) - 1
         since = st.selectbox("From", years, usual, "From {}".format, label_visibility="collapsed", width=140)
     st.caption("Models are refitted each January. Each forecast is graded five days later, up to this book's date.")

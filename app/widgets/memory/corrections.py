@@ -60,9 +60,11 @@ def wrong_record(analysis: core.Analysis, name: str) -> None:
 
 @st.fragment
 def _wrong(name: str, ids: Sequence[str], key: str, mark: Callable[[str], object]) -> None:
-    """What rests on it is worked out only once this is opened, since the Desk draws several at every change."""
+    """Its form is drawn only once it is opened, since the Desk draws several at every change."""
     form = form_keys.current(f"wrong {key}")
     popover = st.popover("Wrong", size="small", key=f"open {form}", on_change="rerun")
+    if not popover.open:
+        return
     with popover, st.form(form, border=False):
         reason = st.text_input(f"Why is {name} wrong?", key=f"reason {form}")
         st.caption("It stops reaching decisions. P&L is unchanged, and you can restore it.")
@@ -72,7 +74,7 @@ def _wrong(name: str, ids: Sequence[str], key: str, mark: Callable[[str], object
                 core.desk.keep_correction_to(session.workspace(), session.book().name)
                 form_keys.retire(f"wrong {key}")
                 session.done()
-        if popover.open and ids:
+        if ids:
             _what_rests_on(ids, "hidden")
 
 

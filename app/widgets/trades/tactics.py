@@ -54,30 +54,46 @@ def put_in_entry(price: float, side: core.Side, close: float, key: str) -> None:
     st.session_state.update({f"way {key}": way, f"level {way} {key}": price})
 
 
+def _planned_way(offer: core.Ticket) -> str:
+    return LIMIT if offer.order.limit else STOP if offer.order.trigger else NEXT_OPEN
+
+
+def _first_level(offer: core.Ticket, way: str, tick: float) -> float:
+    """A new trigger starts a tick beyond the close."""
+    is_new_trigger = way == STOP and _planned_way(offer) != STOP
+    return round(float(offer.plan.entry) + tick * offer.plan.side.sign * is_new_trigger, 2)
+
+
+def with_entry(offer: core.Ticket, tick: float, key: str) -> core.Order:
+    """The offer's order, entering as its boxes say."""
+    way = st.session_state.get(f"way {key}", _planned_way(offer))
+    level = st.session_state.get(f"level {way} {key}", _first_level(offer, way, tick))
+    return replace(offer.order, limit=level if way == LIMIT else None, trigger=level if way == STOP else None)
+
+
+def are_in_use(key: str) -> bool:
+    """Whether the boxes of `for_order` have been drawn, or filled in from the chart."""
+    return f"way {key}" in st.session_state or f"first {key}" in st.session_state
+
+
 def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
-    """Each box starts from the offer's plan."""
+    """Each box starts from the offer's plan. `order` already has the entry and the first target that they hold."""
     plan, ways = offer.plan, (NEXT_OPEN, LIMIT, STOP)
-    planned_way = LIMIT if order.limit else STOP if order.trigger else NEXT_OPEN
-    way = st.radio("Enter at", ways, ways.index(planned_way), horizontal=True, key=f"way {key}", help=WAYS_IN)
-    order = replace(order, limit=None, trigger=None)
+    way = st.radio("Enter at", ways, ways.index(_planned_way(offer)), horizontal=True, key=f"way {key}", help=WAYS_IN)
     if way != NEXT_OPEN:
         left, right = st.columns(2)
-        near = float(plan.entry) + tick * order.side.sign * (way == STOP and planned_way != STOP)
-        label = "Limit price" if way == LIMIT else "Trigger price"
-        level = left.number_input(label, value=round(near, 2), step=tick, format="%.2f", key=f"level {way} {key}")
-        expiry = right.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}")
-        order = replace(
-            order, limit=level if way == LIMIT else None, trigger=level if way == STOP else None, expiry=expiry
-        )
+        label, level = "Limit price" if way == LIMIT else "Trigger price", _first_level(offer, way, tick)
+        left.number_input(label, value=level, step=tick, format="%.2f", key=f"level {way} {key}")
+        order = replace(order, expiry=right.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
     elif session.book().is_tradebook:
         order = replace(order, expiry=st.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
     break_even_r, trail_atrs = moving_stop(key, order.break_even_r, order.trail_atrs)
     left, right = st.columns(2)
     with left:
         planned_first = float(plan.first_target) if plan.first_target else None
-        first = fields.optional_number("First target", planned_first, f"first {key}", step=tick, placeholder="None")
+        fields.optional_number("First target", planned_first, f"first {key}", step=tick, placeholder="None")
     share = "Half" if plan.first_share == 0.5 else formats.percent(plan.first_share)
-    part = right.number_input(
+    right.number_input(
         "Shares to sell at the first target", 0, None, None, plan.contract.lot, key=f"part {key}", placeholder=share
     )
     try:
@@ -89,8 +105,6 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         exit_when=exit_when,
         break_even_r=break_even_r,
         trail_atrs=trail_atrs,
-        first_target=first,
-        first_quantity=part or 0,
         tags=tuple(tag_picker([], f"tags {key}")),
         setup=setup_picker(None, f"setup {key}", "As the chart shows, or name your own") or None,
     )
