@@ -13,13 +13,14 @@ import core
 from app import first_start, markup, session, top_strip
 from app.charts import price
 
+# Before the navigation, or its Material icon would be fetched from Google.
+st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
 sections: dict[str, list[st.Page]] = {"": [], "More": []}
 for name, icon in session.PAGES.items():
     listed = st.Page(session.page(name), title=name.title(), icon=f":material/{icon}:", default=name == "desk")
     sections["More" if name in session.UNDER_MORE else ""].append(listed)
 page = st.navigation(sections, position="top")
-# A Material icon here would be fetched from Google.
-st.set_page_config(page_title=f"{page.title} · TradeMind", page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
+st.set_page_config(page_title=f"{page.title} · TradeMind")
 st.html(ROOT / "app" / "style.css")
 st.logo(str(ROOT / "app" / "logo.svg"))
 scripts = [(ROOT / "app" / name).read_text(encoding="utf-8") for name in ("clicks.js", "shortcuts.js")]
