@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.accounts.candidates import Candidates
+from core.base.grouping import counting_up
 from core.base.money import to_paise
 from core.market.candles import Days, Floats
 
@@ -105,7 +106,7 @@ def of_trades(trades: Candidates) -> Daily:
     length = len(sessions.days)
     days_held = trades.exit_day - trades.entry_day
     trade = np.repeat(np.arange(len(trades)), days_held)
-    day = trades.entry_day[trade] + np.arange(len(trade)) - (np.cumsum(days_held) - days_held)[trade]
+    day = trades.entry_day[trade] + counting_up(days_held)
     held = fills.quantity[trade] - fills.part_quantity[trade] * (day >= trades.part_day[trade])
     close = sessions.closes[day, trades.owner[trade]]
 

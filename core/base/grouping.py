@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 K = TypeVar("K")
 
@@ -14,3 +16,9 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]
     for item in items:
         found[key(item)].append(item)
     return found
+
+
+def counting_up(lengths: np.ndarray) -> np.ndarray:
+    """From 0 in each of several runs, so lengths of 2 and 3 give 0, 1, 0, 1, 2."""
+    starts: np.ndarray = np.repeat(lengths.cumsum() - lengths, lengths)
+    return np.arange(len(starts)) - starts

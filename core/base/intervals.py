@@ -80,21 +80,44 @@ def variance_of_mean(values: NDArray[np.float64], days: NDArray[np.datetime64]) 
     return clustered_variance(values, month - month.min())
 
 
-def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:
-    variance, months = variance_of_mean(values, days)
-    mean, margin = float(values.sum()) / len(values), margin_of(variance, months)
-    return Estimate(mean, mean - margin, mean + margin, months, len(values))
+def _mean(mean: float, variance: float, months: int, count: int) -> Estimate:
+    margin = margin_of(variance, months)
+    return Estimate(mean, mean - margin, mean + margin, months, count)
 
 
-def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
+def _share(share: float, variance: float, months: int, count: int) -> Estimate:
     """Wilson's interval on the number of independent results that these are worth."""
-    share = int(np.count_nonzero(hits)) / len(hits)
-    variance, months = variance_of_mean(hits.astype(float), days)
     worth = share * (1 - share) / variance if 0 < variance < math.inf else months
     weight = 1.96**2 / max(worth, 1)
     centre = (share + weight / 2) / (1 + weight)
     margin = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    return Estimate(share, max(centre - margin, 0), min(centre + margin, 1), months, len(hits))
+    return Estimate(share, max(centre - margin, 0), min(centre + margin, 1), months, count)
+
+
+def mean_of(values: NDArray[np.float64], days: NDArray[np.datetime64]) -> Estimate:
+    return _mean(float(values.sum()) / len(values), *variance_of_mean(values, days), len(values))
+
+
+def share_of(hits: NDArray[np.bool_], days: NDArray[np.datetime64]) -> Estimate:
+    return _share(int(np.count_nonzero(hits)) / len(hits), *variance_of_mean(hits.astype(float), days), len(hits))
+
+
+def of_groups(values: np.ndarray, months: NDArray[np.integer], groups: NDArray[np.integer]) -> dict[int, Estimate]:
+    """`mean_of` or, for a mask, `share_of`, for hundreds of groups at once. Months and groups are numbered from 0."""
+    if not len(values):
+        return {}
+    shape = groups.max() + 1, months.max() + 1
+    cells = groups * shape[1] + months
+    in_cells, sums = (np.bincount(cells, each, math.prod(shape)).reshape(shape) for each in (None, values))
+    counts, used = in_cells.sum(axis=1), np.count_nonzero(in_cells, axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        means = sums.sum(axis=1) / counts
+        clustered = np.square(sums - in_cells * means[:, None]).sum(axis=1) / counts**2 * used / (used - 1)
+        independent = np.bincount(groups, np.square(values - means[groups])) / (counts - 1) / counts
+    variances = np.where(used < 2, np.inf, np.maximum(clustered, independent))
+    estimate = _share if values.dtype == bool else _mean
+    rows = zip(means.tolist(), variances.tolist(), used.tolist(), counts.tolist(), strict=True)
+    return {group: estimate(*row) for group, row in enumerate(rows) if counts[group]}
 
 
 def chance_among(tries: int, chance_for_one: float = LUCKY) -> float:

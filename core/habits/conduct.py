@@ -7,13 +7,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from core.base.side import Side
 from core.habits import holdings
 from core.market import trading_days
 from core.trade_table import parts
 from core.trade_table.table import TradeTable
+from core.trading import trade_columns
 
 # Where a file gives no times. An order follows the day's exits, unless those are of trades opened that same day.
-CLOSE, EVENING, NIGHT = (pd.Timedelta(hours=hours) for hours in (15.5, 22, 23))
+CLOSE, EVENING, NIGHT = (np.timedelta64(int(hours * 3600), "s") for hours in (15.5, 22, 23))
+OF_THE_LOT = ["position", "entry_date", "exit_date", "entered"]
 
 
 @dataclass(frozen=True)
@@ -34,21 +37,26 @@ class Conduct:
     @cached_property
     def entries(self) -> pd.DataFrame:
         """A row a lot. Its `size` is its cost, or NaN for shares that cost nothing."""
-        lots, handled = self.table.lots, self.table.handled
-        handled = handled[handled.index.isin(lots.index[~lots["in_doubt"]])]
+        table, handled = self.table, self.table.handled
+        lots = table.lots[[*OF_THE_LOT, "side", "product", "contract", "entry_time", "exit_time", "net_pnl"]]
         lots = lots.loc[handled.index]
-        is_overnight = handled["exit_date"] > handled["ordered_on"]
-        untimed_exit = handled["exit_date"] + is_overnight.map({True: CLOSE, False: NIGHT}).astype("m8[s]")
-        market = parts.of_lots(self.table)["market"].reindex(lots.index)
+        is_overnight = lots["exit_date"] > handled["ordered_on"]
+        untimed_exit = lots["exit_date"] + np.where(is_overnight, CLOSE, NIGHT)
+        market = parts.of_lots(table)["market"].reindex(lots.index)
+        choices = trade_columns.choices(table.store, table.book)
         entries = handled.assign(
-            position=lots["position"],
+            **lots[OF_THE_LOT],
+            sign=np.where(lots["side"] == Side.LONG, 1, -1),
+            market=lots["product"].where(lots["contract"] != "", 0),  # shares, a broker's futures, or options
+            order_price=handled["order_price"] / handled["scale"],  # these two as the stored candles now have them
+            entry_price=table.fills["price"][table.fills["leg"] == 0].loc[lots.index] / handled["scale"],
             opened_at=lots["entry_time"].where(~handled["has_plan"]).fillna(handled["ordered_on"] + EVENING),
             closed_at=lots["exit_time"].fillna(untimed_exit),
             result=lots["net_pnl"],
             lead=lots["net_pnl"] - market.fillna(0),
             lacks_nifty=market.isna(),
-            size=handled["entered"].where(handled["entered"] > 1),
-            is_advised=lots["was_advised"] == 1,
+            size=lots["entered"].where(lots["entered"] > 1),
+            is_advised=lots.index.isin(choices.index[choices["was_advised"] == 1]),
             is_own_doing=~handled["has_plan"] | handled["is_touched"],
         )
         return entries.iloc[np.lexsort((entries.index, entries["opened_at"].to_numpy()))]
@@ -58,7 +66,8 @@ class Conduct:
         """How each was entered is its first entry's, and its `size` is what was put in on its first day."""
         entries = self.entries
         first = entries.drop_duplicates("position").set_index("position", drop=False).rename_axis("id")
-        lots, rows = entries.groupby("position"), self.table.rows.loc[first.index]
+        lots = entries.groupby("position")
+        rows = self.table.rows[["entered", "exit_date", "days_held"]].loc[first.index]
         is_first_day = entries["ordered_on"] == lots["ordered_on"].transform("first")
         opening = entries[is_first_day].groupby("position")[["size", "planned_risk"]].sum(min_count=1)
         # How long one is still held is known only as far as the book's fills go.
@@ -82,11 +91,9 @@ class Conduct:
     @cached_property
     def days(self) -> pd.DataFrame:
         """See `holdings.day_by_day`."""
-        fills = self.table.fills[self.table.fills.index.isin(self.entries.index)]
-        is_entry = fills["leg"] == 0
-        as_stored = self.entries["entry_price"] / fills["price"][is_entry]  # candles are restated by later splits
-        sales = fills[~is_entry]
-        sales = sales.assign(price=sales["price"] * as_stored.loc[sales.index].to_numpy())
+        fills = self.table.fills[["position", "leg", "day", "price"]]
+        sales = fills[fills.index.isin(self.entries.index) & (fills["leg"] > 0)]
+        sales = sales.assign(price=sales["price"] / self.entries["scale"].loc[sales.index].to_numpy())
         return holdings.day_by_day(self.table.store, self.positions, self.entries, sales)
 
     @property

@@ -57,10 +57,11 @@ def against_odds(did: Mask, odds: Floats, blocks: np.ndarray) -> Often | None:
     """`odds` is the chance of each, were it left to chance. All that is in one block counts as one try."""
     if not len(did):
         return None
-    means = pd.DataFrame({"did": did, "odds": odds}).groupby(blocks).mean()
-    times, tries = means["did"].sum(), len(means)
+    block = pd.factorize(blocks)[0]
+    sizes = np.bincount(block)
+    times, tries = (np.bincount(block, did) / sizes).sum(), len(sizes)
     # The binomial's upper tail.
-    luck = scipy.special.betainc(times, tries - times + 1, means["odds"].mean()) if times else 1
+    luck = scipy.special.betainc(times, tries - times + 1, (np.bincount(block, odds) / sizes).mean()) if times else 1
     return Often(seen=did.mean(), by_chance=odds.mean(), luck=luck)
 
 
@@ -81,11 +82,12 @@ def luck_of_selling_winners(holdings: pd.DataFrame) -> float:
 
     In a rising market old holdings are mostly up, so one who sells by the calendar would seem to pick winners.
     """
-    flags = holdings[["is_sold", "is_up"]].astype(float)
-    usual = flags.groupby(holdings["age"]).transform("mean")
-    surprises = (flags - usual).prod(axis=1)
-    peers = holdings.groupby("age")["age"].transform("size")
-    if_unrelated = ((usual * (1 - usual)).prod(axis=1) * peers / np.maximum(peers - 1, 1)).sum()
-    daily = surprises.groupby(holdings["day"]).sum()  # a whole account may be sold on one good day
+    age, sold, up = (holdings[name].to_numpy() for name in ("age", "is_sold", "is_up"))
+    peers = np.bincount(age)[age]
+    usually_sold, usually_up = np.bincount(age, sold)[age] / peers, np.bincount(age, up)[age] / peers
+    surprises = (sold - usually_sold) * (up - usually_up)
+    spreads = usually_sold * (1 - usually_sold) * usually_up * (1 - usually_up)
+    if_unrelated = (spreads * peers / np.maximum(peers - 1, 1)).sum()
+    daily = np.bincount(pd.factorize(holdings["day"])[0], surprises)  # a whole account may be sold on one good day
     variance = max(if_unrelated, ((daily - daily.mean()) ** 2).sum())
     return float(scipy.special.ndtr(-surprises.sum() / np.sqrt(variance))) if variance else 1

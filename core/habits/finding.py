@@ -39,7 +39,7 @@ SEARCHED_FOR_WORDS = 50  # of a habit's latest trades
 
 def _months(positions: pd.DataFrame, has_it: Mask, costs: Floats) -> tuple[Month, ...]:
     months, of_position = np.unique(positions["ordered_on"].to_numpy("M8[M]"), return_inverse=True)
-    counted = (np.bincount(of_position, weights) for weights in (has_it, None, np.nan_to_num(costs)))
+    counted = (np.bincount(of_position, weights) for weights in (has_it, None, costs))
     latest = list(zip(months.tolist(), *counted, strict=True))[-MONTHS_KEPT:]
     return tuple(
         Month(first_day=day, times=times, trades=trades, cost=round(cost, 2)) for day, times, trades, cost in latest
@@ -47,77 +47,85 @@ def _months(positions: pd.DataFrame, has_it: Mask, costs: Floats) -> tuple[Month
 
 
 def _closed_since(positions: pd.DataFrame, kind: HabitKind, has_it: Mask) -> int:
-    is_since = positions["exit_date"].notna() & (np.arange(len(has_it)) > np.flatnonzero(has_it)[-1])
+    closed_on = positions["exit_date"].to_numpy()
+    since = closed_on[np.flatnonzero(has_it)[-1] + 1 :]
     if kind is HabitKind.HELD_LOSERS:  # it lasts until the loser is sold, whatever is bought and sold meanwhile
-        is_since &= positions["exit_date"] > positions["exit_date"][has_it].max(skipna=False)
-    return int(is_since.sum())
+        return int((since > closed_on[has_it].max()).sum())
+    return int((~np.isnat(since)).sum())
 
 
-def _seen(book: Conduct, kind: HabitKind, rows: pd.DataFrame, costs: Any, **more: Any) -> Iterator[Habit]:
-    """`rows` are the positions or the entries that show it, and `costs` theirs, or None. Nothing, if there are none."""
-    if not len(rows):
+def _seen(
+    book: Conduct, kind: HabitKind, rows: pd.DataFrame, shows_it: Mask, costs: Floats | None, **more: Any
+) -> Iterator[Habit]:
+    """`rows` are the positions or the entries, and `costs` are of those that show it. Nothing, if none does."""
+    if not shows_it.any():
         return
     positions = book.positions
-    has_it = positions.index.isin(rows["position"])
-    priced = pd.Series(costs, rows.index, float).round(2).groupby(rows["position"]).sum(min_count=1)
-    is_closed = has_it & positions["exit_date"].notna()
+    places = positions.index.get_indexer(pd.Index(rows["position"].to_numpy()[shows_it]))
+    has_it = np.bincount(places, minlength=len(positions)) > 0
+    known = np.full(len(places), np.nan) if costs is None else costs.round(2)
+    cost_of = np.bincount(places, np.nan_to_num(known), len(positions)).astype(float)
+    is_closed = has_it & positions["exit_date"].notna().to_numpy()
     times, since = np.flatnonzero(has_it), _closed_since(positions, kind, has_it)
     usual_gap = (times[-1] - times[0] + 1) / len(times)
-    trades = rows.index.tolist()
+    trades = rows.index[shows_it].tolist()
     yield Habit(
         kind=kind,
         book=book.table.book,
         trades=tuple(trades),
         positions=tuple(positions.index[has_it].tolist()),
         closed=int(is_closed.sum()),
-        lost=int((positions["result"][is_closed] < 0).sum()),
-        priced=int(priced.count()),
-        cost=None if costs is None else round(float(priced.sum()), 2),
+        lost=int((positions["result"].to_numpy()[is_closed] < 0).sum()),
+        priced=len(pd.unique(places[~np.isnan(known)])),
+        cost=None if costs is None else round(float(cost_of.sum()), 2),
         lately=Share(times=int(has_it[-LATELY:].sum()), trades=len(has_it[-LATELY:])),
         before=Share(times=int(has_it[:-LATELY].sum()), trades=len(has_it[:-LATELY])),
         trades_since=since,
         has_stopped=bool(len(times) >= WARNS_FROM and since >= max(STOPPED_AFTER, 2 * usual_gap)),
-        months=_months(positions, has_it, priced.reindex(positions.index).to_numpy()),
+        months=_months(positions, has_it, cost_of),
         words=last_words.about(book.table.store, kind, more.get("tag", ""), trades[-SEARCHED_FOR_WORDS:]),
         **more,
     )
 
 
-def _rates(rows: pd.DataFrame, column: str) -> "pd.Series[float]":
-    return rows[column] / np.where(rows["size"].notna(), rows["entered"], np.nan)
+def _rates(rows: pd.DataFrame, column: str) -> Floats:
+    """NaN for shares that cost nothing."""
+    entered = np.where(np.isnan(rows["size"].to_numpy()), np.nan, rows["entered"].to_numpy())
+    return np.asarray(rows[column].to_numpy() / entered)
 
 
 def _returns(rows: pd.DataFrame, has_it: Mask, column: str) -> Returns:
     rates = _rates(rows, column)
-    rate, others_rate = (float(each.mean()) if each.count() else None for each in (rates[has_it], rates[~has_it]))
-    return Returns(net=round(float(rows["result"][has_it].sum()), 2), rate=rate, others_rate=others_rate)
+    own, others = (rates[chosen & np.isfinite(rates)] for chosen in (has_it, ~has_it))
+    rate, others_rate = (float(each.mean()) if len(each) else None for each in (own, others))
+    return Returns(net=round(float(rows["result"].to_numpy()[has_it].sum()), 2), rate=rate, others_rate=others_rate)
 
 
-def _held(rows: pd.DataFrame) -> Held | None:
-    results = rows["result"][rows["exit_date"].isna()]
+def _held(rows: pd.DataFrame, among: Mask) -> Held | None:
+    results = rows["result"].to_numpy()[among & rows["exit_date"].isna().to_numpy()]
     return Held(count=len(results), net=round(float(results.sum()), 2)) if len(results) else None
 
 
 def _verdict(rows: pd.DataFrame, has_it: Mask, cost: float, tries: int = 1) -> HabitVerdict:
-    rates = np.asarray(_rates(rows, "lead"), float)
-    return evidence.beside_others(rates, has_it, rows["ordered_on"].to_numpy(), cost, tries)
+    return evidence.beside_others(_rates(rows, "lead"), has_it, rows["ordered_on"].to_numpy(), cost, tries)
 
 
 def _way_of_entering(
     book: Conduct, kind: HabitKind, rows: pd.DataFrame, has_it: Mask, tries: int = 1, **more: Any
 ) -> Iterator[Habit]:
     """Its cost is how far these fell behind NIFTY, and the rest of `rows` are its control."""
-    these = rows[["position", "lead", "result", "lacks_nifty", "exit_date"]][has_it]
+    lead = rows["lead"].to_numpy()[has_it]
     return _seen(
         book,
         kind,
-        these,
-        -these["lead"],
-        verdict=_verdict(rows, has_it, -these["lead"].sum(), tries),
+        rows,
+        has_it,
+        -lead,
+        verdict=_verdict(rows, has_it, -lead.sum(), tries),
         returns=_returns(rows, has_it, "lead"),
-        has_nifty=bool((these["lead"] != these["result"]).any()),
-        without_nifty=int(these.loc[these["lacks_nifty"], "position"].nunique()),
-        held=_held(these),
+        has_nifty=bool((lead != rows["result"].to_numpy()[has_it]).any()),
+        without_nifty=rows["position"][has_it & rows["lacks_nifty"].to_numpy()].nunique(),
+        held=_held(rows, has_it),
         **more,
     )
 
@@ -127,8 +135,9 @@ def _chased(book: Conduct) -> Iterator[Habit]:
     can_tell = (positions["atrs_run"].notna() & ~positions["is_advised"]).to_numpy()
     has_it = can_tell & (positions["atrs_run"] > chasing.TOO_FAR).to_numpy()
     if has_it.any():
-        odds = holdings.odds_of_chasing(book.table.store, positions[can_tell])
-        often = evidence.against_odds(has_it[can_tell], odds, positions["ordered_on"].to_numpy()[can_tell])
+        entered = positions[["traded_as", "sign", "has_plan", "ordered_on"]][can_tell]
+        odds = holdings.odds_of_chasing(book.table.store, entered)
+        often = evidence.against_odds(has_it[can_tell], odds, entered["ordered_on"].to_numpy())
         yield from _way_of_entering(book, HabitKind.CHASED, positions, has_it, often=often)
 
 
@@ -153,7 +162,8 @@ def _tagged(book: Conduct) -> Iterator[Habit]:
         if len(ids) < TOO_FEW and tag not in OWNING_UP:
             continue
         has_it, is_owned_up = positions.index.isin(ids), tag in OWNING_UP
-        if is_owned_up or _verdict(positions, has_it, -positions["lead"][has_it].sum(), tries) is HabitVerdict.COSTLY:
+        cost = -positions["lead"].to_numpy()[has_it].sum()
+        if is_owned_up or _verdict(positions, has_it, cost, tries) is HabitVerdict.COSTLY:
             yield from _way_of_entering(book, HabitKind.TAG, positions, has_it, tries, tag=tag, is_owned_up=is_owned_up)
 
 
@@ -186,31 +196,33 @@ def _oversized(book: Conduct) -> Iterator[Habit]:
     grows_with_size = (positions["result"] + positions["dp"].fillna(0)).to_numpy()
     costs = (grows_with_size / times - grows_with_size)[has_it]
     verdict = _verdict(positions, has_it, costs.sum())
-    return _seen(book, HabitKind.OVERSIZED, positions[has_it], costs, verdict=verdict, often=often, **usual)
+    return _seen(book, HabitKind.OVERSIZED, positions, has_it, costs, verdict=verdict, often=often, **usual)
 
 
 def _handling(book: Conduct, kind: HabitKind) -> Iterator[Habit]:
-    these = book.entries[["position", "handling_cost"]][book.entries[kind]]
-    verdict = evidence.against_zero(these["handling_cost"].groupby(these["position"]).sum().to_numpy())
-    return _seen(book, kind, these, these["handling_cost"], verdict=verdict, is_owned_up=True)
+    entries = book.entries
+    has_it = entries[kind].to_numpy()
+    costs = entries["handling_cost"][has_it]
+    verdict = evidence.against_zero(costs.groupby(entries["position"].to_numpy()[has_it]).sum().to_numpy())
+    return _seen(book, kind, entries, has_it, costs.to_numpy(), verdict=verdict, is_owned_up=True)
 
 
 def _selling(book: Conduct) -> Iterator[Habit]:
     """A position that was left to its plan was sold by the plan, and not by the trader."""
     positions = book.positions
-    own = positions[positions["is_own_doing"]]
+    own = positions[["days_held", "result", "ordered_on", "exit_date"]][positions["is_own_doing"]]
     days = book.days[book.days["position"].isin(own.index)]
-    held = _held(own[own["result"] < 0])
+    held = _held(own, own["result"].to_numpy() < 0)
     selling = holdings.selling_winners(days)
     if selling and selling.seen > selling.by_chance:
-        sold = positions[positions.index.isin(days["position"][days["is_sold"] & days["is_up"]])]
-        yield from _seen(book, HabitKind.SOLD_WINNERS, sold, None, often=selling, held=held)
+        is_sold = positions.index.isin(days["position"][days["is_sold"] & days["is_up"]])
+        yield from _seen(book, HabitKind.SOLD_WINNERS, positions, is_sold, None, often=selling, held=held)
     if means := signs.days_held(positions):
         # In a falling market whatever is held for long is a loser, so the candles must bear it out.
         luck = max(signs.luck_of_holding_losers(own), np.nextafter(selling.luck, 1) if selling else 0)
         often = Often(seen=means[0], by_chance=means[1], luck=luck)
-        long_held = positions[signs.held_losers(positions, means[1])]
-        yield from _seen(book, HabitKind.HELD_LOSERS, long_held, None, often=often, held=held, days_held=means)
+        is_long = signs.held_losers(positions, means[1])
+        yield from _seen(book, HabitKind.HELD_LOSERS, positions, is_long, None, often=often, held=held, days_held=means)
 
 
 def _every_habit(book: Conduct) -> Iterator[Habit]:

@@ -1,9 +1,12 @@
 """What the candles say of a book's positions: how each stood on every day, and how often its share could be chased."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import talib
 
+from core.base.grouping import counting_up
 from core.habits import evidence
 from core.habits.habit_or_chance import TOO_FEW, Often
 from core.market import series
@@ -24,11 +27,11 @@ def _days_held(store: Store, positions: pd.DataFrame, last_day: pd.Timestamp) ->
     ids, entered = positions.index.to_numpy(), positions["entry_date"].to_numpy("M8[D]")
     left = positions["exit_date"].fillna(last_day).to_numpy("M8[D]")
     found = [[np.empty(0, kind) for kind in KINDS.values()]]
-    for symbol, its in positions.groupby("symbol", observed=True).indices.items():
+    for symbol, its in positions.groupby("traded_as", observed=True).indices.items():
         candles = series.cached(store, str(symbol))
         first, after = (np.searchsorted(candles.days, days[its], side="right") for days in (entered, left))
         lengths = np.where(first > 0, after - first, 0)
-        ages = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+        ages = counting_up(lengths)
         at = np.repeat(first, lengths) + ages
         found.append([np.repeat(ids[its], lengths), candles.days[at], ages + 1, candles.close[at]])
     return pd.DataFrame(dict(zip(KINDS, map(np.concatenate, zip(*found, strict=True)), strict=True)))
@@ -42,7 +45,7 @@ def day_by_day(store: Store, positions: pd.DataFrame, entries: pd.DataFrame, sal
     """
     days = _days_held(store, positions, positions["last_fill"].max())
     keys = _keys(days, "day")
-    bought = entries.sort_values(["position", "entry_date"])
+    bought = entries[["position", "entry_date", "entered", "entry_price"]].sort_values(["position", "entry_date"])
     shares = bought["entered"] / bought["entry_price"]
     mean_prices = bought["entered"].groupby(bought["position"]).cumsum() / shares.groupby(bought["position"]).cumsum()
     paid = mean_prices.to_numpy()[np.searchsorted(_keys(bought, "entry_date"), keys) - 1]
@@ -92,8 +95,8 @@ def odds_of_chasing(store: Store, positions: pd.DataFrame) -> Floats:
     if not len(positions):
         return odds
     first, last = positions["ordered_on"].min().date(), positions["ordered_on"].max().date()
-    for its in positions.groupby(["symbol", "sign", "has_plan"], observed=True).indices.values():
-        symbol, sign, has_plan = (positions[name].iloc[its[0]] for name in ("symbol", "sign", "has_plan"))
+    alike: Any = positions.groupby(["traded_as", "sign", "has_plan"], observed=True).indices
+    for (symbol, sign, has_plan), its in alike.items():
         candles = series.cached(store, symbol).through(last)
         if len(candles) > chasing.CANDLES_NEEDED:
             start = max(candles.count_through(first) - CANDLES_BEFORE, chasing.CANDLES_NEEDED)

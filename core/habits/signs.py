@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from core.base.grouping import counting_up
 from core.habits import evidence
 from core.habits.habit_or_chance import BEYOND_CHANCE, OVERSIZED, QUICK, TOO_FEW, Often
 from core.market import trading_days
 from core.market.candles import Floats, Mask
+from core.trading.positions import NEVER
 
 LEAST_EARLIER = 3  # positions, before any is called larger than usual
 USUAL_OF = 50  # the latest positions, since an account grows
@@ -41,22 +43,21 @@ def sizes(positions: pd.DataFrame) -> pd.DataFrame:
 
     The first two are NaN for the first few.
     """
-    found = pd.DataFrame(np.nan, positions.index, ["times_usual", "limit", "times_nearby"])
+    found = np.full((len(positions), 3), np.nan)
     for amounts in _measures(positions):
         earlier = amounts.shift().rolling(USUAL_OF, LEAST_EARLIER)
         median = earlier.median()
         nearby = amounts.transform("log").rolling(NEIGHBOURS, 1, center=True).mean().transform("exp")
         limit = too_big(median, earlier.quantile(0.25))
-        found.update(pd.DataFrame({"times_usual": amounts / median, "limit": limit, "times_nearby": amounts / nearby}))
-    return found
+        measured = np.column_stack([amounts / median, limit, amounts / nearby])
+        places = positions.index.get_indexer(amounts.index)
+        found[places] = np.where(np.isnan(measured), found[places], measured)
+    return pd.DataFrame(found, positions.index, ["times_usual", "limit", "times_nearby"])
 
 
 def _closings(positions: pd.DataFrame) -> pd.DataFrame:
-    return (
-        positions[["closed_at", "exit_date", "result"]]
-        .dropna(subset="closed_at")
-        .sort_values("closed_at", kind="stable")
-    )
+    closed = positions[["closed_at", "exit_date", "result"]][positions["closed_at"].notna()]
+    return closed.sort_values("closed_at", kind="stable")
 
 
 def follows_a_loss(positions: pd.DataFrame) -> Mask:
@@ -95,36 +96,39 @@ def quick_reentries(positions: pd.DataFrame, holidays: trading_days.Holidays) ->
     return sessions(opened) - last_loss <= QUICK, often
 
 
+def _open_together(entries: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The places of each pair of entries in one position, of which the first had not closed when the second opened."""
+    # An order may fill only after what it was to add to has been stopped out, so those with plans go by their share.
+    keys = [entries["position"].mask(entries["has_plan"], 0), entries["traded_as"], entries["sign"]]
+    group = entries.groupby(keys, observed=True).ngroup().to_numpy()
+    turn = np.argsort(group, kind="stable")
+    turn = turn[entries["size"].notna().to_numpy()[turn]]
+    opened, closed = (entries[name].to_numpy("M8[s]").view("i8") for name in ("opened_at", "closed_at"))
+    closed = np.where(entries["closed_at"].isna(), NEVER, closed)
+    # Each group's moments are set after those of the group before, so one search serves them all.
+    shift = group * 2 * NEVER
+    next_one = np.arange(len(turn)) + 1
+    later = np.maximum(np.searchsorted((opened + shift)[turn], (closed + shift)[turn]) - next_one, 0)
+    return np.repeat(turn, later), turn[np.repeat(next_one, later) + counting_up(later)]
+
+
 def additions(entries: pd.DataFrame) -> Floats:
     """For each entry: 1 if what was already held stood at a loss at its price, 0 if not, and NaN if nothing was held.
 
     More at the same price on the same day is the same purchase, and so is NaN too.
     """
-    found = np.full(len(entries), np.nan)
-    # An order may fill only after what it was to add to has been stopped out, so those with plans go by their share.
-    entries = entries.assign(position=entries["position"].mask(entries["has_plan"], 0))
-    is_in_several = entries.duplicated(["position", "symbol"], keep=False) & entries["size"].notna()
-    groups = entries.groupby(["position", "symbol", "sign"], observed=True).ngroup().tolist()
-    opened_at, closed_at, ordered_on, entered_on = (
-        (entries[name] - pd.Timestamp(0)).dt.total_seconds().tolist()
-        for name in ("opened_at", "closed_at", "ordered_on", "entry_date")
-    )
-    cost, entry_price, order_price, sign, has_plan = (
-        entries[name].tolist() for name in ("entered", "entry_price", "order_price", "sign", "has_plan")
-    )
-    earlier: dict[int, list[int]] = {}
-    for lot in np.flatnonzero(is_in_several).tolist():
-        still_open = [other for other in earlier.get(groups[lot], ()) if not closed_at[other] <= opened_at[lot]]
-        earlier[groups[lot]] = [*still_open, lot]
-        held = [other for other in still_open if entered_on[other] <= ordered_on[lot]]
-        if not held:
-            continue
-        mean_price = sum([cost[other] for other in held]) / sum([cost[other] / entry_price[other] for other in held])
-        gain = sign[lot] * (order_price[lot] / mean_price - 1)
-        leeway = SAME_DAY_LOSS if entered_on[held[0]] == ordered_on[lot] and not has_plan[lot] else 1e-9
-        if abs(gain) > leeway:
-            found[lot] = gain < 0
-    return found
+    entered_on, ordered_on = entries["entry_date"].to_numpy(), entries["ordered_on"].to_numpy()
+    held, added = _open_together(entries)
+    has_filled = entered_on[held] <= ordered_on[added]
+    held, added = held[has_filled], added[has_filled]
+    cost = entries["entered"].to_numpy()[held]
+    paid = pd.Series(np.bincount(added, cost, len(entries)), entries.index)
+    mean_price = paid / np.bincount(added, cost / entries["entry_price"].to_numpy()[held], len(entries))
+    gain = entries["sign"] * (entries["order_price"] / mean_price - 1)
+    oldest = np.arange(len(entries))
+    np.minimum.at(oldest, added, held)
+    leeway = np.where((entered_on[oldest] == ordered_on) & ~entries["has_plan"], SAME_DAY_LOSS, 1e-9)
+    return np.where(gain.abs() > leeway, gain < 0, np.nan)
 
 
 def days_held(positions: pd.DataFrame) -> tuple[float, float] | None:

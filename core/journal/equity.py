@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from core.base.clock import ONE_DAY
-from core.base.side import Side
 from core.market import series
 from core.market.candles import Candles, Days, Floats
 from core.paper import settlement
@@ -24,8 +23,7 @@ def _flows(table: TradeTable, trades: pd.DataFrame) -> Flows:
     fills, dividends = (part[part.index.isin(trades.index)] for part in (table.fills, table.dividends))
     ids = np.concatenate([fills.index, dividends.index])
     at = trades.index.get_indexer(pd.Index(ids))
-    is_long = (trades["side"] == Side.LONG).to_numpy()[at[: len(fills)]]
-    way = np.where(is_long == (fills["leg"] == 0), 1, -1)
+    way = np.where(fills["is_buy"], 1, -1)
     none = np.zeros(len(dividends))
     return {
         "id": ids,

@@ -27,7 +27,7 @@ from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books, excursions, trade_rows
+from core.trading import books, excursions, handling_rows, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Handling
 from core.trading.trade import LIVE, Trade
@@ -110,14 +110,17 @@ class Review:
 
 def _habits(store: Store, book: Book, monday: date) -> list[HabitInWeek]:
     since = monday - WEEKS_BEFORE * WEEK
+    recent = handling_rows.recent(store, book.name, since)
     found = []
     for each in memories.of_book(store, book.name):
-        done = weekly_focus.days_done(store, each.habit, since)
+        if not (each.habit.is_established or each.habit.is_owned_up):
+            continue
+        done = weekly_focus.days_done(store, each.habit, recent)
         now = tuple(
             sorted(number for number, days in done.items() if any(monday <= day < monday + WEEK for day in days))
         )
         before = sum(any(since <= day < monday for day in days) for days in done.values())
-        if (now or before) and (each.habit.is_established or each.habit.is_owned_up):
+        if now or before:
             found.append(HabitInWeek(each.habit, each.memory, now, before))
     return found
 

@@ -19,11 +19,11 @@ from core.market.instruments import Instrument, InstrumentKind
 from core.memory.decisions import Choice
 from core.technicals.regime import Regime
 from core.trade_table.filters import Filter
-from core.trade_table.groups import NO_REGIME, NO_TAG, Grouping, groups
+from core.trade_table.groups import NO_REGIME, NO_TAG, Grouping, filter_for, labels_of
 from core.trade_table.query import Answer, Measure, Query
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
-from core.trading import books, trade_queries
+from core.trading import books, trade_columns, trade_queries
 from core.trading.books import Book
 from core.trading.trade import LIVE
 from core.workspace import Workspace
@@ -80,11 +80,12 @@ def _with_part_fills(table: TradeTable, chosen: pd.DataFrame) -> pd.DataFrame:
 def _departures(answer: Answer) -> list[Departure]:
     """For the choices behind the trades and shadows that a query found."""
     groups: dict[str, list[tuple[Any, float | None]]] = defaultdict(list)
-    if answer.table.lots["choice"].isna().all():
+    table = answer.table
+    choices = trade_columns.choices(table.store, table.book)
+    if choices.empty:
         return []
-    lots = answer.lots_of(answer.rows)
-    for row in _with_part_fills(answer.table, lots[lots["choice"].notna()]).itertuples():
-        if found := _compared(row, answer.table.lots):
+    for row in _with_part_fills(table, answer.lots_of(answer.rows).join(choices, how="inner")).itertuples():
+        if found := _compared(row, table.lots):
             name, effect, statuses = found
             groups[name].append((row.decided_on, None if statuses & {"pending", "open"} else effect))
     departures = []
@@ -123,9 +124,12 @@ def _grade(name: str, trades: pd.DataFrame) -> Grade:
     )
 
 
-def _grades(closed: pd.DataFrame) -> list[Grade]:
+def _grades(answer: Answer) -> list[Grade]:
     """A prediction is of the order as placed, so trades that the trader then changed are graded apart."""
-    predicted = closed[closed["p10"].notna()]
+    predictions = trade_columns.predictions(answer.table.store, answer.table.book)
+    if predictions.empty:
+        return []
+    predicted = answer.lots_of(answer.trades).join(predictions, how="inner")
     was_handled = predicted["was_handled"] == 1
     kinds = {"Left to run": predicted[~was_handled], "Changed or closed by hand": predicted[was_handled]}
     return [_grade(name, trades) for name, trades in kinds.items() if len(trades)]
@@ -200,10 +204,9 @@ def _filter_for(table: TradeTable, only: dict[Grouping, str]) -> Filter:
     """The filter that picks the trades with all of these labels."""
     wanted = Filter()
     for grouping, label in only.items():
-        _, filters = groups(table, table.rows, Grouping(grouping))
-        if label not in filters:
+        if not (own := filter_for(table, Grouping(grouping), label)):
             return NOTHING
-        wanted = filters[label].over(wanted)
+        wanted = own.over(wanted)
     return wanted
 
 
@@ -250,8 +253,8 @@ def read_journal(
     answer = Answer(table, Query(wanted)) if wanted.given else whole
     labels = {grouping: answer.labels(grouping) for grouping in Grouping if grouping not in ONLY_ON_REQUEST}
     every_label = {grouping: whole.labels(grouping) for grouping in labels} if wanted.given else labels
-    entered = table.rows[table.rows["entry_date"].notna() & ~table.rows["is_shadow"]]
-    every_label = every_label | {grouping: groups(table, entered, grouping)[0] for grouping in OFFERED_WHILE_OPEN}
+    entered = table.rows.index[table.rows["entry_date"].notna() & ~table.rows["is_shadow"]]
+    every_label = every_label | {grouping: labels_of(table, entered, grouping) for grouping in OFFERED_WHILE_OPEN}
     benchmark = benchmark_for(workspace, answer)
     prices = series.cached(workspace.store, benchmark or "").through(workspace.last_close(account))
     return Journal(
@@ -264,7 +267,7 @@ def read_journal(
         benchmark=benchmark,
         benchmark_ends=prices.day(-1) if len(prices) else None,
         departures=_departures(answer),
-        grades=_grades(answer.lots_of(answer.trades)),
+        grades=_grades(answer),
         realised=Realised.of(answer),
         _answer=answer,
     )

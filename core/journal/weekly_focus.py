@@ -1,5 +1,6 @@
 """What the trader writes in a weekly review, the focus that they pick for the week after, and whether they kept it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -19,6 +20,7 @@ from core.trade_table.table import TradeTable
 from core.trading import books, handling_rows, trade_rows
 from core.trading.books import Book
 from core.trading.handling import Act, Handling
+from core.trading.handling_rows import Recent
 from core.workspace import Workspace
 
 LONGEST_FOCUS = 120
@@ -38,11 +40,11 @@ WEEK = timedelta(days=7)
 SET_ASIDE = "SELECT 1 FROM habits JOIN memories ON id = memory_id WHERE book = ? AND name = ? AND status = ?"
 
 
-def days_done(store: Store, habit: Habit, since: date) -> dict[int, list[date]]:
+def days_done(store: Store, habit: Habit, recent: Iterable[Recent]) -> dict[int, list[date]]:
     """When each recent trade showed it: at its order, at a change to it or, for a loser held long, at its end."""
     found = {}
     trades = set(habit.trades)
-    for number, ordered_on, ended_on, is_touched in handling_rows.recent(store, habit.book, since):
+    for number, ordered_on, ended_on, is_touched in recent:
         if number not in trades:
             continue
         if habit.kind.is_handling and is_touched:
@@ -57,7 +59,7 @@ def times_done(store: Store, book: str, name: str, since: date) -> list[tuple[in
     """Each trade and day on which a habit was seen, from `since` on."""
     habits = [each.habit for each in memories.of_book(store, book) if each.habit.name == name]
     habits += [habit for habit in memories.findings_of(store, book).rare if habit.name == name]
-    done = days_done(store, habits[0], since) if habits else {}
+    done = days_done(store, habits[0], handling_rows.recent(store, book, since)) if habits else {}
     return sorted((number, day) for number, days in done.items() for day in days if day >= since)
 
 

@@ -16,7 +16,7 @@ from core.paper.habit_checks import Concerns
 from core.trading import books, handling, held_handling, rerun, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.charges import Costs
-from core.trading.trade import CancelReason, Trade, TradeKind
+from core.trading.trade import CancelReason, Trade, TradeKind, TradeStatus
 from core.trading.trade_rows import TRADE_JSON
 from core.workspace import Workspace
 
@@ -106,10 +106,9 @@ def by_habit(workspace: Workspace, book: Book, first: date = date.min, last: dat
     """Of the warnings between two days. A trade that was warned of on several is priced once, by the first."""
     found: dict[str, Heeding] = {}
     priced = set[int]()
-    voided = set(trade_queries.ids(workspace.store, book=book.name, cancel_reason=CancelReason.VOIDED))
-    for name, trade_id, declined, kept_share in workspace.store.rows(
-        WARNED, book.name, first.isoformat(), last.isoformat()
-    ):
+    store = workspace.store
+    voided = trade_queries.ids(store, book=book.name, status=TradeStatus.CANCELLED, cancel_reason=CancelReason.VOIDED)
+    for name, trade_id, declined, kept_share in store.rows(WARNED, book.name, first.isoformat(), last.isoformat()):
         if trade_id in voided:
             continue
         heeding = found.setdefault(name, Heeding())

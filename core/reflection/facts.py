@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from core.habits import memories
 from core.habits.habit_or_chance import WAYS_IN, Habit, HabitKind
+from core.market.candles import Mask
 from core.market.instruments import NIFTY
 from core.memory.reasons import Reason
 from core.paper import position_lessons
@@ -18,7 +20,7 @@ from core.trade_table import parts
 from core.trade_table.parts import Parts
 from core.trade_table.table import TradeTable
 from core.trade_table.track_record import TrackRecord, TrackRecords
-from core.trading import departures, plan_rows, trade_queries, trade_words
+from core.trading import departures, handling_rows, plan_rows, trade_queries, trade_words
 from core.trading.departures import Departure
 from core.trading.handling import Act, Handling
 from core.trading.trade import Origin, Trade
@@ -111,9 +113,10 @@ class Past:
 
     def _closed_before(self, trade: Trade) -> pd.DataFrame:
         """The lots of the positions that had closed when this one did."""
-        lots, day = self.records.lots, pd.Timestamp(trade.known_on)
-        lots = lots[~lots.index.isin([lot.id for lot in trade.lots])]
-        return lots[(lots["ended"] < day) | ((lots["ended"] == day) & (lots["position"] < trade.id))]
+        lots, day = self.records.lots, np.datetime64(trade.known_on)
+        ended = lots["ended"].to_numpy()
+        is_before: Mask = (ended < day) | ((ended == day) & (lots["position"].to_numpy() < trade.id))
+        return lots[is_before & ~lots.index.isin([lot.id for lot in trade.lots])]
 
     def _repeat(self, act: Act, before: pd.DataFrame, day: date) -> Repeat:
         handled = self.table.handled
@@ -140,10 +143,10 @@ class Past:
         return int(self.records.lots["position"].reindex(so_far).nunique())
 
     def _usual_loss(self, trade: Trade, before: pd.DataFrame) -> float | None:
-        products = self.table.lots["product"]
-        results = before[products[before.index] == products[trade.id]].groupby("position")["net"].sum()
+        is_alike = before["product"].to_numpy() == self.table.lots.at[trade.id, "product"]
+        results = np.bincount(pd.factorize(before["position"])[0], before["net"].to_numpy() * is_alike).round(2)
         losses = results[results < 0]
-        return -float(losses.median()) if len(losses) >= LEAST_LOSERS else None
+        return -float(np.median(losses)) if len(losses) >= LEAST_LOSERS else None
 
     def facts(self, trade: Trade) -> Facts:
         """`trade` is a closed position of this book, as one trade."""
@@ -151,7 +154,7 @@ class Past:
         whole = position_lessons.handling_of(store, trade.lots)
         handling = whole.as_of(max(self.today, day))
         split = self._parts if handling == whole else self.records.parts_at_exit
-        reason = next((reason for number in ids for reason in self.records.reasons.get(number, [])), None)
+        reason = next((reason for number in ids for reason in self.records.reasons_for(number)), None)
         lots, before = self.records.lots, self._closed_before(trade)
         has_other_books = trade_queries.has_lessons_outside(store, self.table.book, day)
         share_title = f"{trade.underlying} before this{', in this book' if has_other_books else ''}"
@@ -164,7 +167,7 @@ class Past:
             moves=moves.of(store, trade, handling.plan.day if handling.plan and handling.plan.reason else None),
             handling=handling,
             departures=departures.of(trade, plan_rows.first_day(store, trade.book)),
-            broke_a_rule=bool(self.table.handled["broke_rule"].reindex(ids, fill_value=False).any()),
+            broke_a_rule=any(handling_rows.broke_a_rule(store, number) for number in ids),
             words=next(filter(None, (trade_words.for_the_order(store, number) for number in ids)), ""),
             reason=reason,
             reason_record=self.records.of_reason(reason, day) if reason else None,

@@ -86,11 +86,8 @@ def label_of(trait: str, value: str) -> str:
     return LABELS.get(trait, {}).get(value, value)
 
 
-def _group_of(grouping: Grouping, value: str, side: str) -> tuple[str, Filter]:
-    """The label of the group that a value falls in, and the filter that picks that group."""
-    if grouping is Grouping.SETUP and value:
-        return f"{side} {value}", Filter(side=(side,), setup=(value,))
-    return label_of(grouping.trait, value), Filter(**{grouping.trait: (value,)})  # type: ignore[arg-type]
+def _label(grouping: Grouping, value: str, side: str) -> str:
+    return f"{side} {value}" if grouping is Grouping.SETUP and value else label_of(grouping.trait, value)
 
 
 def _codes(table: TradeTable, ids: pd.Index, grouping: Grouping) -> tuple[pd.Index, np.ndarray, list[tuple[str, str]]]:
@@ -111,14 +108,24 @@ def _codes(table: TradeTable, ids: pd.Index, grouping: Grouping) -> tuple[pd.Ind
     return ids, codes * len(sides.categories) + sides.codes[places], keys
 
 
-def groups(table: TradeTable, rows: pd.DataFrame, grouping: Grouping) -> "tuple[pd.Series[str], dict[str, Filter]]":
-    """The label of each of `rows`, which a trade with several tags has several of, and each label's filter."""
-    index, codes, keys = _codes(table, rows.index, grouping)
+def labels_of(table: TradeTable, ids: pd.Index, grouping: Grouping) -> "pd.Series[str]":
+    """For those of the table's rows. A trade with several tags has several."""
+    index, codes, keys = _codes(table, ids, grouping)
     used = np.flatnonzero(np.bincount(codes)).tolist()
-    if grouping.is_in_time and grouping is not Grouping.WEEKDAY:
+    if grouping in PERIODS:
         used.sort(key=keys.__getitem__)
-    found = [_group_of(grouping, *keys[code]) for code in used]
-    label_codes, labels = pd.factorize(np.array([label for label, _ in found], object), sort=not grouping.is_in_time)
+    found = np.array([_label(grouping, *keys[code]) for code in used], object)
+    label_codes, labels = pd.factorize(found, sort=not grouping.is_in_time)
     recoded = np.zeros(len(keys), int)
     recoded[used] = label_codes
-    return pd.Series(pd.Categorical.from_codes(recoded[codes], pd.Index(labels)), index), dict(found)
+    return pd.Series(pd.Categorical.from_codes(recoded[codes], pd.Index(labels), validate=False), index)
+
+
+def filter_for(table: TradeTable, grouping: Grouping, label: str) -> Filter | None:
+    """What picks the group with that label. None if the book has no such group."""
+    _, codes, keys = _codes(table, table.rows.index, grouping)
+    for value, side in (keys[code] for code in np.unique(codes)):
+        if _label(grouping, value, side) == label:
+            is_a_setup = grouping is Grouping.SETUP and value
+            return Filter(side=(side,), setup=(value,)) if is_a_setup else Filter(**{grouping.trait: (value,)})  # type: ignore[arg-type]
+    return None

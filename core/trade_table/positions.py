@@ -63,9 +63,13 @@ def with_ratios(rows: pd.DataFrame) -> pd.DataFrame:
 def _most_invested(fills: pd.DataFrame, ids: np.ndarray) -> np.ndarray:
     """For each of those positions, at cost. Money that came out and went in again is counted once."""
     is_exit, paise = fills["leg"].to_numpy() > 0, (fills["cost"].to_numpy() * 100).round()
-    turn = np.lexsort((is_exit, moments(fills)))
-    changes = pd.Series(np.where(is_exit, -paise, paise)[turn], fills["position"].to_numpy()[turn])
-    return changes.groupby(level=0).cumsum().groupby(level=0).max().reindex(ids).to_numpy() / 100
+    position = pd.Index(ids).get_indexer(pd.Index(fills["position"]))
+    turn = np.lexsort((is_exit, moments(fills), position))
+    changes, position = np.where(is_exit, -paise, paise)[turn], position[turn]
+    totals, most = changes.cumsum(), np.zeros(len(ids))
+    starts = np.flatnonzero(np.diff(position, prepend=-1))
+    most[position[starts]] = np.maximum.reduceat(totals, starts) - (totals - changes)[starts]
+    return most / 100
 
 
 def of(lots: pd.DataFrame, fills: pd.DataFrame) -> pd.DataFrame:
@@ -87,9 +91,9 @@ def of(lots: pd.DataFrame, fills: pd.DataFrame) -> pd.DataFrame:
     for name in ("best", "worst"):
         mean = np.bincount(codes, lots[name] * lots["entered"]) / np.bincount(codes, lots["entered"])
         rows[name] = np.where(several, mean, rows[name])
-    rows.loc[several, "entered"] = _most_invested(fills[fills["position"].isin(ids[several])], ids[several])
+    rows["entered"] = np.where(several, _most_invested(fills, ids), rows["entered"])
     entered_on, days_held = lots["entry_date"].to_numpy().astype("M8[D]"), lots["days_held"].to_numpy()
     first, last = first[several], last[several]
     waited = np.busday_count(entered_on[first], entered_on[last], busdaycal=WEEKDAYS_OPEN)
     rows.loc[several, "days_held"] = np.maximum(days_held[first], waited + days_held[last])
-    return with_ratios(rows)
+    return rows

@@ -11,7 +11,7 @@ import pandas as pd
 from core.market.candles import Floats, Mask
 from core.trade_table import statistics, traits
 from core.trade_table.filters import Filter
-from core.trade_table.groups import PERIODS, Grouping, groups, label_of
+from core.trade_table.groups import PERIODS, Grouping, filter_for, label_of, labels_of
 from core.trade_table.statistics import Figures
 from core.trade_table.table import TradeTable
 from core.trading import trade_columns
@@ -163,23 +163,26 @@ class Answer:
             in_part = statistics.figures(self.table.rows.loc[sold.index].assign(net_pnl=sold, r=np.nan))
             closed = in_part and replace(in_part, count=0)
         net, charges = (round(float(amounts[places].sum()), 2) for amounts in self._money)
-        return closed and replace(closed, net=net, charges=charges)
+        if closed is None or (closed.net, closed.charges) == (net, charges):  # as when nothing was sold in parts
+            return closed
+        return replace(closed, net=net, charges=charges)
 
     def _sales_by(self, grouping: Grouping) -> dict[str, np.ndarray]:
         """Each group's places in `sales`."""
         sales = self.sales
         if grouping in PERIODS:
             periods = _periods(sales, grouping)
-            found = {name: np.flatnonzero(periods.codes == at) for at, name in enumerate(periods.categories.tolist())}
+            places = np.split(np.argsort(periods.codes, kind="stable"), np.bincount(periods.codes).cumsum())
+            found = dict(zip(periods.categories.tolist(), places, strict=False))
             return {label_of(grouping, name): found[name] for name in sorted(found)}
-        labels, _ = groups(self.table, self.table.rows.loc[sales["position"].unique()], grouping)
+        labels = labels_of(self.table, pd.Index(sales["position"].unique()), grouping)
         labelled = sales.assign(place=np.arange(len(sales))).join(labels.rename("label"), on="position")
         return {str(label): places.to_numpy() for label, places in labelled.groupby("label", observed=True)["place"]}
 
     def filter_of(self, grouping: Grouping, label: str) -> Filter:
         """What picks one of the groups of `by`."""
         if grouping not in PERIODS:
-            return groups(self.table, self.table.rows, grouping)[1][label]
+            return filter_for(self.table, grouping, label) or Filter()
         periods = _periods(self.table.sales, grouping).categories
         return Filter(**{grouping: tuple(each for each in periods if label_of(grouping, each) == label)})  # type: ignore[arg-type]
 
@@ -205,7 +208,7 @@ class Answer:
 
     def labels(self, grouping: Grouping) -> "pd.Series[str]":
         if grouping not in self._labels:
-            self._labels[grouping] = groups(self.table, self.trades, grouping)[0]
+            self._labels[grouping] = labels_of(self.table, self.trades.index, grouping)
         return self._labels[grouping]
 
     def by(self, grouping: Grouping, measure: Measure | None = None) -> dict[str, Figures]:

@@ -1,17 +1,18 @@
 """The journal's figures for a set of closed trades."""
 
-import math
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from core.base import formats, intervals
 from core.base.intervals import Estimate
-from core.market.candles import Floats
+from core.market.candles import Floats, Mask
 
-MEASURED = ("net_pnl", "r", "charges", "best", "worst", "best_r", "worst_r", "days_held")
+EXCURSIONS = ("best", "worst", "best_r", "worst_r")
+MEASURED = ("net_pnl", "r", "charges", "days_held", *EXCURSIONS)
 HUGE_FACTOR = 100  # beyond it, the figure says only that the losses were a few rupees
 
 
@@ -62,76 +63,73 @@ def factor_in_words(factor: float | None) -> str:
     return f"over {HUGE_FACTOR}" if factor > HUGE_FACTOR else formats.number(factor)
 
 
-def _mean(values: Floats) -> float | None:
-    """Of those that are known."""
-    if len(values) and math.isfinite(total := values.sum()):  # all are, which is usual
-        return float(total) / len(values)
-    known = values[np.isfinite(values)]
-    return float(known.sum()) / len(known) if len(known) else None
+def _streaks(is_won: Mask, groups: np.ndarray) -> list[list[int]]:
+    """Each group's longest of losses, and of wins. The trades come group by group."""
+    kinds = groups * 2 + is_won
+    starts = np.flatnonzero(np.diff(kinds, prepend=-1))
+    longest = np.zeros(groups[-1] * 2 + 2, int)
+    np.maximum.at(longest, kinds[starts], np.diff(starts, append=len(kinds)))
+    return [longest[start::2].tolist() for start in (0, 1)]
 
 
-def _streaks(is_won: np.ndarray) -> tuple[int, int]:
-    """The longest of wins, and of losses."""
-    ends = np.flatnonzero(np.concatenate([[True], is_won[1:] != is_won[:-1], [True]]))
-    lengths = (ends[1:] - ends[:-1]).tolist()
-    first, second = max(lengths[::2]), max(lengths[1::2], default=0)
-    return (first, second) if is_won[0] else (second, first)
+def _figures(columns: dict[str, np.ndarray], groups: np.ndarray) -> list[Figures]:
+    """For each group. They are numbered from 0, and the trades come group by group, in the order of closing."""
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
 
+    def sums(values: np.ndarray) -> list[float]:
+        found: list[float] = np.add.reduceat(values, starts, dtype=float).tolist()
+        return found
 
-def _figures(columns: dict[str, np.ndarray]) -> Figures:
-    net = columns["net_pnl"]
-    days = columns["month"]
-    known = np.isfinite(columns["r"])
-    with_stop = int(np.count_nonzero(known))
-    is_won = net > 0
-    count, wins = len(net), int(np.count_nonzero(is_won))
-    gains, losses = float(net @ is_won), -float(net @ ~is_won)
-    all_days, winners_days = int(columns["days_held"].sum()), int(columns["days_held"] @ is_won)
-    win_streak, loss_streak = _streaks(is_won)
-    return Figures(
-        count=count,
-        with_stop=with_stop,
-        net=round(float(net.sum()), 2),
-        charges=round(float(columns["charges"].sum()), 2),
-        won=intervals.share_of(is_won, days),
-        mean_net=intervals.mean_of(net, days),
-        mean_r=intervals.mean_of(columns["r"][known], days[known]) if with_stop else None,
-        profit_factor=gains / losses if losses else None,
-        best=_mean(columns["best"]),
-        worst=_mean(columns["worst"]),
-        best_r=_mean(columns["best_r"]),
-        worst_r=_mean(columns["worst_r"]),
-        average_win=gains / wins if wins else None,
-        average_loss=-losses / (count - wins) if wins < count else None,
-        days_held=all_days / count,
-        winners_days=winners_days / wins if wins else None,
-        losers_days=(all_days - winners_days) / (count - wins) if wins < count else None,
-        win_streak=win_streak,
-        loss_streak=loss_streak,
-        with_candles=int(np.count_nonzero(np.isfinite(columns["best"]))),
-    )
+    def means(values: np.ndarray, counts: Mask) -> list[float | None]:
+        totals = zip(sums(np.where(counts, values, 0)), sums(counts), strict=True)
+        return [total / count if count else None for total, count in totals]
+
+    net, r, days, months = (columns[name] for name in ("net_pnl", "r", "days_held", "month"))
+    is_won, has_stop = net > 0, np.isfinite(r)
+    won, mean_net = intervals.of_groups(is_won, months, groups), intervals.of_groups(net, months, groups)
+    mean_r = intervals.of_groups(r[has_stop], months[has_stop], groups[has_stop])
+    loss_streaks, win_streaks = _streaks(is_won, groups)
+    gains_and_losses = zip(sums(net * is_won), sums(net * ~is_won), strict=True)
+    by_name: dict[str, Iterable[Any]] = {
+        "count": [estimate.count for estimate in won.values()],
+        "with_stop": map(int, sums(has_stop)),
+        "net": [round(total, 2) for total in sums(net)],
+        "charges": [round(total, 2) for total in sums(columns["charges"])],
+        "won": won.values(),
+        "mean_net": mean_net.values(),
+        "mean_r": map(mean_r.get, won),
+        "profit_factor": [abs(gains / losses) if losses else None for gains, losses in gains_and_losses],
+        **{name: means(columns[name], np.isfinite(columns[name])) for name in EXCURSIONS},
+        "average_win": means(net, is_won),
+        "average_loss": means(net, ~is_won),
+        "days_held": means(days, np.ones(len(days), bool)),
+        "winners_days": means(days, is_won),
+        "losers_days": means(days, ~is_won),
+        "win_streak": win_streaks,
+        "loss_streak": loss_streaks,
+        "with_candles": map(int, sums(np.isfinite(columns["best"]))),
+    }
+    return list(map(Figures, *(by_name[field.name] for field in fields(Figures))))
 
 
 def columns_of(trades: pd.DataFrame) -> dict[str, np.ndarray]:
-    months = trades["entry_date"].to_numpy().astype("datetime64[M]")
+    months = pd.factorize(trades["entry_date"].to_numpy().astype("datetime64[M]"))[0]
     return {name: trades[name].to_numpy() for name in MEASURED} | {"month": months}
 
 
 def figures(trades: pd.DataFrame) -> Figures | None:
-    return _figures(columns_of(trades)) if len(trades) else None
+    return _figures(columns_of(trades), np.zeros(len(trades), int))[0] if len(trades) else None
 
 
 def by_group(columns: dict[str, np.ndarray], ids: pd.Index, labels: "pd.Series[str]") -> dict[str, Figures]:
-    """From the `columns_of` the trades with those ids. `labels` may name a trade several times."""
+    """From the `columns_of` the trades with those ids. `labels` may name a trade several times, and all are in use."""
+    if not len(labels):
+        return {}
     rows, codes = ids.get_indexer(labels.index), labels.cat.codes.to_numpy()
-    in_order = rows[np.lexsort((rows, codes))]
-    columns = {name: column[in_order] for name, column in columns.items()}
-    ends = np.concatenate([[0], np.bincount(codes, minlength=len(labels.cat.categories)).cumsum()]).tolist()
-    return {
-        str(label): _figures({name: column[start:end] for name, column in columns.items()})
-        for label, (start, end) in zip(labels.cat.categories.tolist(), pairwise(ends), strict=True)
-        if end > start
-    }
+    turn = np.lexsort((rows, codes))
+    in_order = rows[turn]
+    found = _figures({name: column[in_order] for name, column in columns.items()}, codes[turn].astype(int))
+    return dict(zip(labels.cat.categories.tolist(), found, strict=True))
 
 
 def drawdown(equity: Floats, capital: float = 0) -> Floats:

@@ -33,7 +33,7 @@ class TradeTable:
         lot = lots.index.get_indexer(fills.index)
         is_long = (lots["side"] == Side.LONG).to_numpy()[lot]
         fills["position"] = lots["position"].to_numpy()[lot]
-        fills["side"] = pd.Categorical.from_codes(1 * (is_long != (fills["leg"] == 0)), pd.Index(["buy", "sell"]))
+        fills["is_buy"] = is_long == (fills["leg"] == 0)
         fills["cost"] = fills["value"] - np.where(is_long, 1, -1) * fills["gain"]
         return lots, fills
 
@@ -54,10 +54,10 @@ class TradeTable:
         """
         lots, fills = self._stored
         is_entry = fills["leg"].to_numpy() == 0
-        entries = fills[is_entry].reindex(lots.index)
-        by_lot = fills.groupby("id")
-        sums = by_lot[["gain", "charges"]].sum().round(2).reindex(lots.index)
-        last_times = by_lot["time"].max().reindex(lots.index)
+        entries = fills.loc[is_entry, ["day", "time", "value"]].reindex(lots.index)
+        lot, has_fills = lots.index.get_indexer(fills.index), entries["day"].notna()
+        gains, charges = (np.bincount(lot, fills[name], len(lots)).round(2) for name in ("gain", "charges"))
+        last_times = fills["time"].dropna().groupby("id").max().reindex(lots.index)
         lots = lots.assign(entry_date=lots["entry_date"].fillna(entries["day"]))
         through = books.get(self.store, self.book).clock or date.max
         valued = valuation.of_open_lots(self.store, lots, fills, through)
@@ -68,25 +68,24 @@ class TradeTable:
             entry_time=entries["time"],
             exit_time=last_times.where(last_times >= lots["exit_date"]),
             entered=lots["entered"].fillna(entries["value"]),
-            charges=lots["charges"].fillna(sums["charges"]),
+            charges=lots["charges"].fillna(pd.Series(charges, lots.index).where(has_fills)),
             dividends=self.dividends.groupby("id")["amount"].sum().round(2).reindex(lots.index, fill_value=0),
             unrealised=unrealised,
             valued_on=valued["valued_on"],
-            gross=(sums["gain"] + unrealised).round(2),
+            gross=(gains + unrealised).round(2).where(has_fills),
             net_pnl=(lots["net_pnl"] + unrealised).round(2),
             in_doubt=lots["symbol"].isin(self.in_doubt),
         )
-        predicted = trade_columns.predictions(self.store, self.book).reindex(lots.index)
-        chosen = trade_columns.choices(self.store, self.book).reindex(lots.index)
-        return positions.in_order_of_closing(pd.concat([positions.with_ratios(lots), predicted, chosen], axis=1))
+        return positions.in_order_of_closing(lots)
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """A row a position, with the columns and order of `lots`, and how many `lots` it has. Its id is its first's.
+        """A row a position, with the columns and order of `lots`, its ratios, and its number of `lots`.
 
-        `entered` is the most that it held at once, at cost. A shadow and an unfilled order each have a row too.
+        Its id is its first lot's, and `entered` the most that it held at once, at cost. A shadow and an unfilled order
+        each have a row too.
         """
-        return positions.of(self.lots, self.fills)
+        return positions.with_ratios(positions.of(self.lots, self.fills))
 
     def joined(self, rows: pd.DataFrame) -> list[Trade]:
         """Each of those `rows` as one trade, with its `lots`. For a few, since each is read whole."""
@@ -114,13 +113,18 @@ class TradeTable:
         return self._traits[name]
 
     @cached_property
-    def handled(self) -> pd.DataFrame:
-        """The trader's own trades that have entered, in the order of ordering, with how each was entered and handled.
+    def counted(self) -> "pd.Index[int]":
+        """The trader's own lots that have entered, without those in doubt or whose lesson is wrong or deleted."""
+        lots = self.lots
+        is_left_out = lots["in_doubt"] | lots.index.isin(trade_queries.with_lesson_set_aside(self.store))
+        return lots.index[lots["entry_date"].notna() & ~lots["is_shadow"] & ~is_left_out]
 
-        One whose lesson is marked wrong or deleted is left out.
-        """
+    @cached_property
+    def handled(self) -> pd.DataFrame:
+        """The `counted` lots in the order of ordering, with how each was entered and handled."""
         rows = trade_columns.handlings(self.store, self.book)
-        return rows.iloc[np.lexsort((rows.index, rows["ordered_on"].to_numpy()))]
+        turn = np.lexsort((rows.index, rows["ordered_on"].to_numpy()))
+        return rows.iloc[turn[rows.index.isin(self.counted)[turn]]]
 
     @cached_property
     def tags(self) -> "pd.Series[str]":
@@ -130,13 +134,15 @@ class TradeTable:
 
     @property
     def fills(self) -> pd.DataFrame:
-        """Of the trader's own lots, each with its `position`, `side` (buy or sell), and what its shares had `cost`."""
+        """Of the trader's own lots, each with its `position`, whether it `is_buy`, and what its shares had `cost`."""
         return self._stored[1]
 
     @cached_property
     def dividends(self) -> pd.DataFrame:
         """Of the trader's own trades, by ex-date."""
-        return self._with_position(trade_columns.dividends(self.store, self.book))
+        lots = self._stored[0]
+        paid_to = lots.index[lots["has_dividends"] & ~lots["is_shadow"]]
+        return self._with_position(trade_columns.dividends(self.store, paid_to.tolist()))
 
     @cached_property
     def sales(self) -> pd.DataFrame:

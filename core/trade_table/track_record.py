@@ -1,15 +1,15 @@
 """The trader's record with a kind of reason, or with any other set of positions, as it was known on a day."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from core.base import formats, intervals
+from core.base.grouping import grouped
 from core.memory import reasons
 from core.memory.handling_words import made_or_lost
 from core.memory.reasons import Reason
@@ -89,12 +89,12 @@ class TrackRecords:
     def lots(self) -> pd.DataFrame:
         """Those that count, with the days on which each one's position `opened`, `ended` and was `known_on`."""
         table = self.table
-        lots = table.lots.assign(position=self._positions)
-        lots = lots[lots["position"].isin(table.handled.index) & ~lots["in_doubt"]]
+        lots = table.lots[["symbol", "product", "entry_date", "exit_date", "valued_on"]]
+        lots = lots.assign(position=self._positions)[self._positions.isin(table.counted)]
         together, split = lots.groupby("position"), self.parts_at_exit.reindex(lots.index)
         is_open = together["exit_date"].transform("count") < together["exit_date"].transform("size")
         ended = together["exit_date"].transform("max").where(~is_open)
-        return lots[["position", "symbol"]].assign(
+        return lots[["position", "symbol", "product"]].assign(
             net=split["net"],
             ahead=split["net"] - split["market"],
             opened=together["entry_date"].transform("min"),
@@ -103,60 +103,64 @@ class TrackRecords:
         )
 
     @cached_property
-    def reasons(self) -> dict[int, list[Reason]]:
-        """By position, for those with any words or tags."""
-        position_of = self._positions.to_dict()
-        said, noted, tags = defaultdict(list), defaultdict(list), defaultdict(list)
-        for lot, reason, note in trade_words.on_entries(self.table.store, self.table.book):
-            said[position_of.get(lot, lot)].append(reason)
-            noted[position_of.get(lot, lot)].append(note)
-        tagged = trade_columns.tags(self.table.store, self.table.book)
-        for lot, tag in zip(tagged.index.tolist(), tagged.tolist(), strict=True):
-            tags[position_of.get(lot, lot)].append(tag)
-        read = cache(reasons.of)  # most positions share their few words and tags
+    def _written(self) -> dict[int, tuple[str, str]]:
+        """By position, for those with any: the reasons for its orders, and its notes."""
+        written = trade_words.on_entries(self.table.store, self.table.book)
+        position_of = self._positions.reindex([lot for lot, _, _ in written]).to_dict()
         return {
-            position: read(". ".join(said[position]), frozenset(tags[position]), ". ".join(noted[position]))
-            for position in {*said, *tags}
+            position: (". ".join(reason for _, reason, _ in lots), ". ".join(note for _, _, note in lots))
+            for position, lots in grouped(written, lambda row: position_of[row[0]]).items()
         }
 
     @cached_property
-    def _positions_with(self) -> dict[Reason, list[int]]:
-        positions = defaultdict(list)
-        for position, found in self.reasons.items():
-            for reason in found:
-                positions[reason].append(position)
-        return positions
+    def _reasons_written(self) -> dict[int, list[Reason]]:
+        return {position: reasons.of(words, (), note) for position, (words, note) in self._written.items()}
+
+    @cached_property
+    def _tags(self) -> "pd.Series[str]":
+        """By position."""
+        tags = trade_columns.tags(self.table.store, self.table.book)
+        return tags.set_axis(self._positions.reindex(tags.index))
+
+    def reasons_for(self, position: int) -> list[Reason]:
+        words, note = self._written.get(position, ("", ""))
+        return reasons.of(words, set(self._tags[self._tags.index == position]), note)
 
     def of_lots(self, title: str, ids: "Collection[int] | pd.Index[int]", known_by: date) -> TrackRecord | None:
         """None if no result among them was known by then."""
-        day = pd.Timestamp(known_by)
-        entered = self.lots[self.lots.index.isin(ids) & (self.lots["opened"] <= day)]
-        known = entered[entered["known_on"] <= day]
-        if known.empty:
+        lots, day = self.lots, np.datetime64(known_by)
+        position, opened = lots["position"].to_numpy(), lots["opened"].to_numpy()
+        has_entered = lots.index.isin(ids) & (opened <= day)
+        is_known = has_entered & (lots["known_on"].to_numpy() <= day)
+        if not is_known.any():
             return None
-        by_position = known.groupby("position", sort=False)
-        sums = by_position[["net", "ahead"]].sum(min_count=1)
-        ahead = sums["ahead"].dropna()
+        place, positions = pd.factorize(position[is_known])
+        first = np.flatnonzero(is_known)[np.unique(place, return_index=True)[1]]
+        net = np.bincount(place, lots["net"].to_numpy()[is_known]).round(2)
+        ahead = np.bincount(place, lots["ahead"].to_numpy()[is_known])  # NaN for all of a position's lots, or for none
+        is_compared = np.isfinite(ahead)
         is_beyond_chance = False
-        if len(ahead) >= TOO_FEW:
-            months = by_position["opened"].first()[ahead.index].to_numpy().astype("M8[M]")
-            mean = intervals.mean_of(np.asarray(ahead, np.float64), months)
+        if is_compared.sum() >= TOO_FEW:
+            mean = intervals.mean_of(ahead[is_compared].astype(float), opened[first][is_compared])
             is_beyond_chance = mean.high < 0 or mean.low > 0
         return TrackRecord(
             title=title,
-            positions=tuple(sums.index.tolist()),
-            lost=int((sums["net"] < 0).sum()),
-            net=round(float(sums["net"].sum()), 2),
-            compared=len(ahead),
-            ahead=round(float(ahead.sum()), 2),
+            positions=tuple(positions.tolist()),
+            lost=int((net < 0).sum()),
+            net=round(float(net.sum()), 2),
+            compared=int(is_compared.sum()),
+            ahead=round(float(ahead[is_compared].sum()), 2),
             is_beyond_chance=is_beyond_chance,
-            still_open=known["position"][known["ended"].isna()].nunique(),
-            left_out=entered["position"].nunique() - len(sums),
+            still_open=int(np.isnat(lots["ended"].to_numpy()[first]).sum()),
+            left_out=len(pd.unique(position[has_entered])) - len(positions),
         )
 
     def of_reason(self, reason: Reason, known_by: date) -> TrackRecord | None:
-        positions = self._positions_with.get(reason, [])
-        return self.of_lots(reason.title, self.lots.index[self.lots["position"].isin(positions)], known_by)
+        said = [position for position, found in self._reasons_written.items() if reason in found]
+        tags = [tag for tag in self._tags.cat.categories if reason in reasons.of("", [tag])]
+        position = self.lots["position"]
+        has_it = position.isin(said) | position.isin(self._tags.index[self._tags.isin(tags)])
+        return self.of_lots(reason.title, self.lots.index[has_it], known_by)
 
 
 def for_reason(table: TradeTable, words: str, tags: Iterable[str], known_by: date) -> TrackRecord | None:

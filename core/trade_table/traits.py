@@ -33,7 +33,7 @@ IDS_BELOW = 10**8
 
 
 def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
-    named: Any = pd.Categorical.from_codes(codes, pd.Index(list(names)))
+    named: Any = pd.Categorical.from_codes(codes, pd.Index(list(names)), validate=False)
     return cast(pd.Categorical, named)
 
 

@@ -32,10 +32,10 @@ def _last_fills(lots: pd.DataFrame, fills: pd.DataFrame) -> dict[tuple[str, str]
 
 def of_open_lots(store: Store, lots: pd.DataFrame, fills: pd.DataFrame, through: date) -> pd.DataFrame:
     """For each open lot: `unrealised`, at its last close or else its last fill, and the day that it is `valued_on`."""
-    columns = ["symbol", "contract", "product", "side", "entry_date", "decided_on", "anchor"]
-    held = lots.loc[(lots["status"] == "open") & ~lots["is_shadow"], columns]
-    if held.empty:
-        return pd.DataFrame({"unrealised": np.array([], float), "valued_on": np.array([], "M8[D]")}, held.index)
+    is_held = (lots["status"] == "open") & ~lots["is_shadow"]
+    if not is_held.any():
+        return pd.DataFrame({"unrealised": np.array([], float), "valued_on": np.array([], "M8[D]")}, lots.index[:0])
+    held = lots.loc[is_held, ["symbol", "contract", "product", "side", "entry_date", "decided_on", "anchor"]]
     own = fills[fills.index.isin(held.index)]
     held = held.join(own[["quantity", "cost"]].mul(np.where(own["leg"] == 0, 1, -1), axis=0).groupby("id").sum())
     last_fills = _last_fills(lots, fills[fills["day"] >= held["entry_date"].min()])

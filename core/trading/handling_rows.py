@@ -15,6 +15,7 @@ from core.trading.handling import Act, Handling
 from core.trading.trade import Origin, Trade
 
 _HANDLING = TypeAdapter(Handling)
+Recent = tuple[int, str, str | None, bool]  # a trade's id, the days of its order and its end, and if it was touched
 UNTOUCHED = Handling()
 UNCHECKED = ""  # in `checked_through`, which is null once nothing is pending
 
@@ -123,11 +124,15 @@ def mishandled_since(store: Store, book: str, day: date) -> list[Trade]:
     return trade_rows.select(store, where, book, day.isoformat())
 
 
-def recent(store: Store, book: str, since: date) -> list[tuple[int, str, str | None, bool]]:
-    """Of each trade still open on that day: its id, the days of its order and its end, and whether it was touched."""
+def recent(store: Store, book: str, since: date) -> list[Recent]:
+    """The trades that were still open on that day, or came later."""
     sql = """SELECT id, ordered_on, iif(status = 'closed', seen_through, NULL), handling != '{}'
              FROM trades JOIN handlings ON trade_id = id WHERE book = ? AND (status = 'open' OR seen_through >= ?)"""
     return store.run(sql, book, since.isoformat()).fetchall()
+
+
+def broke_a_rule(store: Store, trade_id: int) -> bool:
+    return bool(store.value("SELECT 1 FROM overrides WHERE trade_id = ?", trade_id))
 
 
 def add_overrides(store: Store, trade_id: int, rule_ids: Iterable[str]) -> None:

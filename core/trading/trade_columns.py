@@ -36,6 +36,7 @@ TRADES = {
     "status": ("status", TEXT),
     "is_shadow": ("kind = 'shadow'", "?"),
     "is_imported": ("kind = 'imported'", "?"),
+    "has_dividends": ("payouts != '[]'", "?"),
     "account": ("account", TEXT),
     "contract": ("contract", TEXT),
     "stop": ("stop", PAISE),
@@ -96,19 +97,12 @@ DIVIDENDS = {
 }
 HANDLED = {
     "id": ("id", "i8"),
-    "symbol": ("symbol || contract", TEXT),
-    "market": ("iif(contract = '', 0, 1 + (product = 'options'))", "i8"),  # shares, a broker's futures, or options
-    "sign": ("iif(side = 'long', 1, -1)", "i8"),
+    "traded_as": ("symbol || contract", TEXT),
     "ordered_on": ("ordered_on", "M8[D]"),
-    "entry_date": ("day", "M8[D]"),
-    "exit_date": ("exit_day", "M8[D]"),
-    "days_held": ("days_held", "i8"),
-    "net_pnl": ("iif(status = 'closed', realised, NULL)", PAISE),
     "dp": ("dp", PAISE),  # the one charge that does not grow with size
     "planned_risk": ("planned_risk", PAISE),
-    "entered": ("value", PAISE),
-    "order_price": ("reference / 100.0 / scale", FRACTION),  # these two as the stored candles now have them
-    "entry_price": ("price / 100.0 / scale", FRACTION),
+    "order_price": ("reference", PAISE),
+    "scale": ("scale", FRACTION),  # of its prices to the stored candles'
     "atrs_run": ("atrs_run", FRACTION),
     "has_plan": ("first_plan NOT NULL", "?"),
     "has_levels": ("first_plan NOT NULL OR amendments != '[]'", "?"),  # or was given them while it was held
@@ -120,12 +114,6 @@ HANDLED = {
     "priced_on": ("priced_on", "M8[D]"),
     "broke_rule": ("id IN (SELECT trade_id FROM overrides)", "?"),
 }
-HANDLINGS = f"""trades JOIN handlings ON handlings.trade_id = id JOIN fills ON fills.trade_id = id AND leg = 0
-LEFT JOIN results ON results.trade_id = id AND status = 'closed'
-WHERE {IN_BOOK} AND id NOT IN (
-    SELECT trade_id FROM memories INDEXED BY memories_set_aside
-    WHERE status != 'active' AND status != 'withdrawn' AND kind = 'outcome'
-)"""
 # The untouched plan of each trade that the trader changed. Its result is known once both have ended.
 PLANS = {
     "id": ("id", "i8"),
@@ -165,10 +153,10 @@ def _column(listed: str, kind: str) -> Any:
     return numbers > 0 if kind == "?" else numbers.astype(kind)
 
 
-def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, book: str) -> pd.DataFrame:
+def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, wanted: str) -> pd.DataFrame:
     """Indexed by trade id. SQLite gives a whole column as one text in half the time that it takes to give its cells."""
     lists = (_lists(sql, kind) for sql, kind in columns.values())
-    [listed] = store.run(f"SELECT {', '.join(lists)} FROM {source}", book)
+    [listed] = store.run(f"SELECT {', '.join(lists)} FROM {source}", wanted)
     found = {name: _column(text, columns[name][1]) for name, text in zip(columns, listed, strict=True)}
     index = pd.Index(found.pop("id"), name="id")
     return pd.DataFrame(found, index, copy=False)
@@ -188,7 +176,7 @@ def choices(store: Store, book: str) -> pd.DataFrame:
 
 
 def handlings(store: Store, book: str) -> pd.DataFrame:
-    return _read(store, HANDLED, HANDLINGS, book)
+    return _read(store, HANDLED, f"trades JOIN handlings ON trade_id = id WHERE {IN_BOOK}", book)
 
 
 def plans(store: Store, book: str) -> pd.DataFrame:
@@ -223,6 +211,6 @@ def charge_line(store: Store, book: str, line: str) -> "pd.Series[float]":
     return _read(store, columns, "trades JOIN fills ON trade_id = id WHERE book = ?", book)["amount"]
 
 
-def dividends(store: Store, book: str) -> pd.DataFrame:
-    source = "trades, json_each(payouts) WHERE book = ? AND kind != 'shadow' AND payouts != '[]'"
-    return _read(store, DIVIDENDS, source, book)
+def dividends(store: Store, ids: list[int]) -> pd.DataFrame:
+    source = "trades, json_each(payouts) WHERE trades.id IN (SELECT value FROM json_each(?))"
+    return _read(store, DIVIDENDS, source, json.dumps(ids))

@@ -183,6 +183,13 @@ def count_without_a_lesson(store: Store) -> int:
     return int(store.value(sql))
 
 
+def with_lesson_set_aside(store: Store) -> list[int]:
+    """The trades whose lesson is marked wrong or deleted."""
+    sql = """SELECT trade_id FROM memories INDEXED BY memories_set_aside
+             WHERE status != 'active' AND status != 'withdrawn' AND kind = 'outcome'"""
+    return [number for (number,) in store.run(sql)]
+
+
 def has_lessons_outside(store: Store, book: str, known_by: date) -> bool:
     """Whether a trade of the trader's own in any other book had its lesson by then."""
     sql = """SELECT 1 FROM trades JOIN memories ON memories.trade_id = trades.id

@@ -52,3 +52,14 @@ def test_a_handful_of_trades_gets_no_interval_however_many_months_they_span(coun
     results = np.arange(count) - 1.0
     for estimate in (intervals.mean_of(results, days), intervals.share_of(results > 0, days)):
         assert bool(estimate.in_brackets()) is is_shown
+
+
+def test_intervals_of_many_groups_at_once_are_those_of_each_alone():
+    random = np.random.default_rng(0)
+    results, months, groups = random.normal(size=300), random.integers(0, 12, 300), random.integers(2, 60, 300)
+    days = months.astype("M8[M]")
+    for values, alone in ((results, intervals.mean_of), (results > 0, intervals.share_of)):
+        together = intervals.of_groups(values, months, groups)
+        assert sorted(together) == sorted(set(groups))
+        for group, estimate in together.items():
+            assert vars(estimate) == pytest.approx(vars(alone(values[groups == group], days[groups == group])))
