@@ -27,7 +27,7 @@ from core.teaching import correct_memory, statements
 from core.technicals import setup_rows
 from core.trading import books, trade_rows
 from core.trading.books import Book
-from core.upkeep import replacing, sample_trader
+from core.upkeep import sample_trader
 from core.workspace import Workspace
 
 SYMBOL, BOOK = "SIM-STEEL", "practice"
@@ -144,6 +144,8 @@ def ensure_built(workspace: Workspace) -> None:
 
 def reset_demo(workspace: Workspace) -> None:
     """Discards the demo's trades, marks and rules. It gets a new Hindsight bank, and the old one is removed."""
+    from core.upkeep import replacing  # which loads the Lab, and would slow a first start
+
     if not workspace.is_simulated:
         raise Refusal("Only the demo profile can be reset.", RefusalCode.WRONG_STATE)
     with replacing.sole_use(workspace):

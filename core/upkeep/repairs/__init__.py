@@ -6,7 +6,7 @@ from datetime import date
 from core.market import fingerprints, panel, series
 from core.memory import notes, records
 from core.memory.records import Urgency
-from core.replay import edges, studies, withdrawal
+from core.replay import withdrawal
 from core.trading import books
 from core.trading.array_trades import circuits_of
 from core.upkeep.repairs import conditions, format_1
@@ -15,6 +15,8 @@ from core.workspace import Workspace
 
 def _replay_what_was_left_out(workspace: Workspace) -> None:
     """Up to format 3 nothing filled on a locked day, and a replay that met a gap, a jump or an end was dropped."""
+    from core.replay import edges, studies  # slow to load, and seldom needed here
+
     store = workspace.store
     studied = set(studies.studied(workspace)) & set(series.symbols(store))
     if not studied:
