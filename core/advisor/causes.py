@@ -3,7 +3,7 @@
 from core.advisor.replies import Reply
 from core.base import formats
 from core.language.asking import in_words
-from core.memory import precedent_rows, precedents, records
+from core.memory import precedent_index, precedent_rows, precedents, records
 from core.memory.outcomes import Outcome
 from core.memory.records import MemoryStatus
 from core.technicals import setup_rows, setups
@@ -40,7 +40,7 @@ def from_history(workspace: Workspace, query: Query, reply: Reply) -> None:
     kept = {"symbol", "side", "setup", "trend", "volatility"}
     if len(wanted.setup) != 1 or not kept.issuperset(wanted.given) or query.grouping or query.measure is Measure.TRADE:
         return
-    index = precedent_rows.index_of(workspace.store)
+    index = precedent_index.index_of(workspace.store)
     aside = records.set_aside(workspace.store)
     for setup in (*setup_rows.current(workspace.store), *setups.BUILT_IN):
         if setup.name not in wanted.setup or (wanted.side and setup.side not in wanted.side):

@@ -12,7 +12,7 @@ from core.analyst.brief import Brief
 from core.base.errors import ServiceError
 from core.lab import lookahead
 from core.lab.offers import Offer, Signal
-from core.memory import precedent_rows, recall
+from core.memory import precedent_index, precedent_rows, recall
 from core.memory.hindsight import outbox
 from core.memory.hindsight.bank import Bank
 from core.replay import learning
@@ -84,5 +84,5 @@ def opened(folder: Path, bank: Bank | None, signals: Sequence[Signal]) -> Iterat
     try:
         yield Scratch(store, bank, signals)
     finally:
-        precedent_rows.release(store)
+        precedent_index.release(store)
         store.close()

@@ -3,10 +3,11 @@
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import chain, islice, repeat
+from itertools import chain, groupby, islice, repeat
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -150,10 +151,11 @@ def load(store: Store, symbol: str) -> Candles:
 
 def latest(store: Store, symbol: str, through: date, count: int) -> Candles:
     """The last `count` candles up to a day, without reading those before them."""
-    own = f"FROM candles WHERE symbol = ?1 AND day <= ?2 AND {PUBLISHED}"
-    first = f"SELECT min(day) FROM (SELECT DISTINCT day {own} ORDER BY day DESC LIMIT ?3)"
-    sql = f"SELECT day, {', '.join(COLUMNS)} {own} AND day >= ({first}) ORDER BY day, import_id"
-    return Candles(*_shown(store.run(sql, symbol, through.isoformat(), count), COLUMNS))
+    sql = f"""SELECT day, {", ".join(COLUMNS)} FROM candles WHERE symbol = ? AND day <= ? AND {PUBLISHED}
+              ORDER BY day DESC, import_id DESC"""
+    with closing(store.run(sql, symbol, through.isoformat())) as rows:
+        newest = [next(of_a_day) for _, of_a_day in islice(groupby(rows, itemgetter(0)), count)]
+    return Candles(*_shown(reversed(newest), COLUMNS))
 
 
 @by_revision(revision, most=KEPT_LOADED)

@@ -73,10 +73,13 @@ class Standings:
         stretches = self._on(self._table(_over_average, period), candles.days)
         return self._percent((stretches > 0).sum(axis=1), stretches)
 
-    def rs_rank(self, candles: Candles, period: int = TRADING_YEAR) -> Floats:
-        """At each close, how many of the market's shares had risen less over the period. It need not be one of them."""
-        own = _change(candles.close, period)
-        others = self._on(self._table(_change, period), candles.days)
+    def rs_rank(self, candles: Candles, period: int = TRADING_YEAR, first: int = 0) -> Floats:
+        """At each close from `first`, how many of the market's shares had risen less over the period.
+
+        It need not be one of them.
+        """
+        own = _change(candles.close, period)[first:]
+        others = self._on(self._table(_change, period), candles.days[first:])
         return np.where(np.isnan(own), np.nan, self._percent((others < own[:, None]).sum(axis=1), others))
 
 

@@ -1,25 +1,20 @@
-"""Closed trades as rows of numbers, in the store and in memory."""
+"""Closed trades as rows of numbers."""
 
 import struct
-import threading
 import uuid
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.base.side import Side
-from core.market.candles import Floats, Mask
+from core.market.candles import Mask
 from core.memory import confounders
 from core.memory.records import Provenance
 from core.memory.thesis import Thesis
 from core.store.connection import Store, Values
-from core.technicals.definitions import Setup
-from core.technicals.regime import NEAR, STATE_SIZE, BroadRegime, distance
+from core.technicals.regime import STATE_SIZE, BroadRegime
 from core.technicals.setups import BUILT_IN_NAMES
 from core.trading.market_results import DayResult
 from core.trading.trade import Trade
@@ -177,71 +172,3 @@ def counted_once(rows: Rows) -> Rows:
     rows = rows.take(np.lexsort((rows["number"], rows["provenance"] != b"traded", rows["decided_on"], rows["symbol"])))
     repeats = (rows["symbol"][1:] == rows["symbol"][:-1]) & (rows["decided_on"][1:] == rows["decided_on"][:-1])
     return chosen(rows, np.concatenate([[True], ~repeats])) if len(rows) else rows
-
-
-class Index:
-    """Each process reads each row once, until one is changed or removed. They are kept by side and setup."""
-
-    def __init__(self, revision: str | None = None) -> None:
-        self.revision = revision
-        self.newest = 0
-        self.by_idea: dict[tuple[str, str], Rows] = {}
-        self.own: Rows = np.empty(0, ROW)
-        self._states: dict[tuple[str, str], Floats] = {}  # a row for each part, which is far quicker to search
-
-    def catch_up(self, store: Store) -> None:
-        newest = store.value("SELECT max(memory_id) FROM precedents") or 0
-        if newest <= self.newest:
-            return
-        since = "memory_id > ? AND memory_id <= ? ORDER BY memory_id"
-        new = select(store, since, self.newest, newest)
-        setup_of = dict(store.run(f"SELECT memory_id, setup FROM precedents WHERE {since}", self.newest, newest))
-        places: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for place, (number, side) in enumerate(zip(new["number"].tolist(), new["side"].tolist(), strict=True)):
-            places[side.decode(), setup_of.get(number, "")].append(place)
-        by_idea = dict(self.by_idea)  # other threads may be reading the old one
-        for idea, its_places in places.items():
-            added = new.take(its_places)
-            by_idea[idea] = joined([by_idea.get(idea, new[:0]), added])
-            before = self._states.get(idea, np.empty((STATE_SIZE, 0)))
-            self._states[idea] = np.ascontiguousarray(np.hstack([before, added["state"].T]))
-        self.newest = newest
-        self.by_idea = by_idea
-        self.own = joined([self.own, own_of(new)])
-
-    def _ideas(self, side: Side, setup: Setup | None) -> list[tuple[str, str]]:
-        """With no setup, every built-in one and none, whose plans are alike."""
-        wanted = [setup] if setup else ["", *BUILT_IN_NAMES]
-        return [(side, each) for each in wanted if (side, each) in self.by_idea]
-
-    def of(self, side: Side, setup: Setup | None) -> list[Rows]:
-        return [self.by_idea[idea] for idea in self._ideas(side, setup)]
-
-    def near(self, side: Side, setup: Setup | None, state: Floats) -> Rows:
-        """Those whose market was like this one."""
-        found = []
-        for idea in self._ideas(side, setup):
-            rows = self.by_idea[idea]
-            apart = distance(self._states[idea][:, : len(rows)].T, state)
-            found.append(rows.take(np.flatnonzero(apart <= NEAR)))
-        return found[0] if len(found) == 1 else joined(found)
-
-
-_indexes: dict[tuple[Path, str], Index] = defaultdict(Index)
-_loading = threading.Lock()
-
-
-def index_of(store: Store) -> Index:
-    with _loading:
-        key, revision = (store.path, store.uid), store.meta(REVISION)
-        if _indexes[key].revision != revision:
-            _indexes[key] = Index(revision)
-        index = _indexes[key]
-        index.catch_up(store)
-        return index
-
-
-def release(store: Store) -> None:
-    """For a store that is being thrown away."""
-    with _loading:
-        _indexes.pop((store.path, store.uid), None)

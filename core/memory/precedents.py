@@ -14,7 +14,8 @@ from core.base.side import Side
 from core.market.candles import Days, Floats
 from core.memory import own_record, whole_records
 from core.memory.own_record import OwnRecord
-from core.memory.precedent_rows import Rows, chosen, counted_once, index_of, joined, known, own_of
+from core.memory.precedent_index import index_of
+from core.memory.precedent_rows import Rows, chosen, counted_once, joined, known, own_of
 from core.memory.setup_outcomes import SetupOutcomes
 from core.store.connection import Store
 from core.technicals.definitions import Definition

@@ -5,11 +5,10 @@ A year is kept in a file under a checksum of the prices up to its end, so a new 
 
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from zipfile import BadZipFile
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,7 @@ from core.market.candles import COLUMNS, Days, Floats
 from core.market.panel import Panel, Rows
 from core.ranks import inputs
 from core.ranks.inputs import Places, Prices
-from core.store import cache_files, private_files
+from core.store import cache_files
 
 LEAST_DAYS = 100  # with outcomes, before a first model
 EVERY = 3  # it learns from one day in so many, since neighbours say much the same
@@ -53,17 +52,16 @@ class Year:
     @classmethod
     def read(cls, path: Path) -> "Year | None":
         """None if it is absent or damaged."""
-        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), path.open("rb") as file:
-            saved = np.load(file)
-            return cls(*(saved[field.name].item() if field.type is str else saved[field.name] for field in fields(cls)))
-        return None
+        saved = cache_files.read_arrays(path)
+        if set(saved) != {field.name for field in fields(cls)}:
+            return None
+        values: list[Any] = [
+            saved[field.name].item() if field.type is str else saved[field.name] for field in fields(cls)
+        ]
+        return cls(*values)
 
     def write(self, path: Path) -> None:
-        """A cache that cannot be written is only slower."""
-        with suppress(OSError):
-            private_files.private_folder(path.parent)
-            with private_files.drafted(path) as draft, draft.open("wb") as file:
-                np.savez(file, **vars(self))
+        cache_files.write_arrays(path, **vars(self))
 
 
 def path_of(stem: Path, size: int, year: int) -> Path:

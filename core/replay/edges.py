@@ -9,7 +9,7 @@ from operator import itemgetter
 from core.base.side import Side
 from core.market import panel, series
 from core.market.panel import Panel
-from core.memory import observations, precedent_rows
+from core.memory import observations, precedent_index, precedent_rows
 from core.replay import withdrawal
 from core.store import cache_files
 from core.store.connection import Store
@@ -90,4 +90,5 @@ def measure_edges(workspace: Workspace) -> None:
             if precedent_rows.set_edges(store, results[start : start + AT_ONCE]):
                 precedent_rows.read_afresh(store)
     observations.consolidate(store)
+    precedent_index.save(store)
     store.set_meta(MEASURED_ON, inputs if panel.has_enough_shares(store) else "")

@@ -111,7 +111,7 @@ class Evening:
         candles = self._member(snapshot.symbol).candles[-TRADING_YEAR - 1 :]
         volumes = candles.volume[-20:][candles.volume[-20:] > 0]
         return Standing(
-            rs_rank=_known(self.standings.rs_rank(candles)[-1]) if self.standings else None,
+            rs_rank=_known(self.standings.rs_rank(candles, first=-1)[0]) if self.standings else None,
             from_high=float(candles.close[-1] / candles.high[-TRADING_YEAR:].max() - 1),
             usual_volume=float(np.mean(volumes)) if len(volumes) else None,
             is_locked=PriceFeed(snapshot.instrument, candles, np.empty(0)).circuit(len(candles) - 1) != 0,

@@ -5,9 +5,14 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
 
 from core.store import folders
-from core.store.private_files import write_private
+from core.store.private_files import drafted, private_folder, write_private
 
 
 def digest(content: bytes) -> str:
@@ -36,3 +41,17 @@ def write(path: Path, body: str, inputs: str = "") -> None:
     """A cache that cannot be written is only slower."""
     with suppress(OSError):
         write_private(path, f"{digest((inputs + body).encode())}\n{body}")
+
+
+def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    """Empty if the file is absent or damaged."""
+    with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as file:
+        return dict(np.load(file))
+    return {}
+
+
+def write_arrays(path: Path, **arrays: Any) -> None:
+    with suppress(OSError):
+        private_folder(path.parent)
+        with drafted(path) as draft, draft.open("wb") as file:
+            np.savez(file, **arrays)
