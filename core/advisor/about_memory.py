@@ -8,6 +8,7 @@ from core.advisor.replies import Reply, Table
 from core.base import formats
 from core.habits import wording
 from core.habits.habit_or_chance import TAG, HabitKind
+from core.habits.kinds import KINDS
 from core.journal import habit_report, review, review_words
 from core.journal.habit_report import HabitLine
 from core.language.asking.asked import Asked
@@ -24,15 +25,6 @@ from core.trading.books import Book
 from core.workspace import Workspace
 
 MOST_QUOTED, MOST_LINKED, SEARCHED = 4, 8, 2000
-# What a book must know of a trade for each habit to show in it.
-NEEDS = {
-    HabitKind.WIDENED_STOP: "plan",
-    HabitKind.EARLY_EXIT: "plan",
-    HabitKind.BROKE_RULE: "plan",
-    HabitKind.OVERSTAYED: "stop",
-    HabitKind.CHASED: "candles",
-    HabitKind.SOLD_WINNERS: "candles",
-}
 
 
 def _one_habit(line: HabitLine, reply: Reply, lead: str = "") -> None:
@@ -47,11 +39,11 @@ def _never_seen(name: str, report: habit_report.HabitReport) -> str:
     if name.startswith(TAG):
         return f"Trades tagged {name.removeprefix(TAG)} have not shown as a habit in {trades}."
     lacking = {"plan": findings.without_plan, "stop": findings.without_stop, "candles": findings.without_candles}
-    if (needed := NEEDS.get(HabitKind(name))) and lacking[needed] == findings.positions:
+    if (needed := KINDS[HabitKind(name)].needs) and lacking[needed] == findings.positions:
         return f"I can't tell: that needs a trade's {needed}, and none of {trades} has any on record."
     if name == HabitKind.SOLD_WINNERS:
         return f"You do not sell winners more readily than losers in {trades}."
-    return f"You have never {wording.DONE[HabitKind(name)]} in {trades}."
+    return f"You have never {KINDS[HabitKind(name)].done} in {trades}."
 
 
 def _holding_times(workspace: Workspace, book: Book) -> list[str]:

@@ -8,6 +8,8 @@ from core.advisor import about_memory, about_trades, from_other_pages, with_groq
 from core.advisor.replies import Reply
 from core.base import formats
 from core.base.errors import Refusal, ServiceError
+from core.habits.habit_or_chance import HabitKind
+from core.habits.kinds import KINDS
 from core.language.asking import in_words, parser
 from core.language.asking.asked import Asked, Known, Topic
 from core.market import series
@@ -106,8 +108,8 @@ def nearest(workspace: Workspace, book: Book, asked: Asked) -> list[str]:
         own = in_words.query(replace(query, grouping=None, order=None, most=None) if query.fault else query)
         if not parser.read(own, known_in(workspace, book)).is_understood:
             own = None
-    elif asked.topic is Topic.HABITS and asked.habit in in_words.HABIT_QUESTIONS:
-        own = in_words.HABIT_QUESTIONS[asked.habit]
+    elif asked.topic is Topic.HABITS and asked.habit in KINDS:
+        own = KINDS[HabitKind(asked.habit)].question
     return list(dict.fromkeys(filter(None, [own, *suggestions(workspace, book)])))[:MOST_SUGGESTED]
 
 

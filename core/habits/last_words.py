@@ -6,25 +6,12 @@ from datetime import date, datetime
 
 from core.base.clock import IST, ONE_DAY
 from core.habits.habit_or_chance import HabitKind, Words
+from core.habits.kinds import KINDS
 from core.store.connection import Store
 from core.trading import books, handling_rows, trade_rows, trade_words
 from core.trading.handling import Act, Handling
 from core.trading.tactics import Amendment
 from core.trading.trade import ExitReason, Origin, Trade
-
-# A note can be about anything in a trade. One with these words is about that habit.
-MENTIONS = {
-    HabitKind.WIDENED_STOP: r"widen\w*|wider|room|(mov\w+|lower\w*|shift\w*|rais\w+) (\w+ )?(stop|sl)|khisk\w+",
-    HabitKind.EARLY_EXIT: r"early|too soon|panic\w*|jaldi",
-    HabitKind.OVERSTAYED: r"too long|held on|holding on|overstay\w*|extend\w*|more (time|days)",
-    HabitKind.OVERSIZED: r"size|oversiz\w+|too (big|large|many)|quantity",
-    HabitKind.QUICK_REENTRY: r"revenge|(win|make|get) it back|recover\w* (\w+ )?loss\w*",
-    HabitKind.CHASED: r"chas\w+|fomo|ran (up|away)|too late",
-    HabitKind.AVERAGED_DOWN: r"averag(ed|ing)|average down|added|adding",
-    HabitKind.BROKE_RULE: r"rules?|overr[io]d\w+",
-}
-MENTIONS[HabitKind.HELD_LOSERS] = MENTIONS[HabitKind.OVERSTAYED]
-MENTIONS[HabitKind.SOLD_WINNERS] = MENTIONS[HabitKind.EARLY_EXIT]
 
 
 def _undated(trade: Trade, text: str) -> Words | None:
@@ -82,7 +69,7 @@ def _reason(store: Store, trade: Trade, handling: Handling, kind: HabitKind) -> 
 
 def _is_about(note: str, kind: HabitKind, tag: str, handling: Handling) -> bool:
     """A note that mentions no habit goes with the trade's handling or, if it had none, with its entry."""
-    mentioned = {each for each, words in MENTIONS.items() if re.search(rf"\b(?:{words})\b", note, re.IGNORECASE)}
+    mentioned = {each for each in KINDS if re.search(rf"\b(?:{KINDS[each].mentions})\b", note, re.IGNORECASE)}
     if kind in mentioned or (tag and tag in note.casefold()):
         return True
     return not mentioned and (kind.is_handling or not handling.acts)

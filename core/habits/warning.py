@@ -7,6 +7,7 @@ from decimal import Decimal
 from core.base import formats
 from core.habits import signs, wording
 from core.habits.habit_or_chance import QUICK, TAG, Habit, HabitKind
+from core.habits.kinds import KINDS
 from core.habits.memories import Remembered
 from core.market import trading_days
 from core.memory.rule_kinds import Limit
@@ -17,15 +18,6 @@ from core.trading.record import Scope
 
 Habits = Mapping[str, Remembered]  # those that warn, by name
 OWN_WORDS = "own_words"
-RULES = {
-    HabitKind.WIDENED_STOP: Rule(limit=Limit.NO_WIDENING),
-    HabitKind.EARLY_EXIT: Rule(limit=Limit.NO_EARLY_EXIT),
-    HabitKind.OVERSTAYED: Rule(limit=Limit.NO_EXTENDING),
-    HabitKind.HELD_LOSERS: Rule(limit=Limit.NO_EXTENDING),
-    HabitKind.QUICK_REENTRY: Rule(limit=Limit.DAYS_OFF, amount=Decimal(QUICK + 1)),  # an order enters the day after
-    HabitKind.CHASED: Rule(limit=Limit.NO_CHASING),
-    HabitKind.AVERAGED_DOWN: Rule(limit=Limit.NO_AVERAGING),
-}
 
 
 @dataclass(frozen=True)
@@ -59,7 +51,7 @@ def rule_against(habit: Habit) -> Rule | None:
     if habit.kind is HabitKind.OVERSIZED and (usual := habit.usual_risk or habit.usual_value):
         most = Decimal(f"{float(f'{usual * habit.too_big:.2g}'):.0f}")
         return Rule(limit=Limit.RISK_RUPEES if habit.usual_risk else Limit.VALUE, amount=max(most, Decimal(1)))
-    return RULES.get(habit.kind)
+    return None if habit.kind is HabitKind.TAG else KINDS[habit.kind].rule
 
 
 def of(remembered: Remembered, book: str | None, now: str = "") -> HabitWarning:

@@ -1,53 +1,24 @@
 """A habit in plain words."""
 
 from core.base import formats
-from core.habits.habit_or_chance import QUICK, TOO_FEW, Findings, Habit, HabitKind, HabitVerdict, Often, Returns
-from core.memory.handling_words import DID, made_or_lost
-from core.trading import chasing
-from core.trading.handling import Act
+from core.habits.habit_or_chance import TOO_FEW, Findings, Habit, HabitKind, HabitVerdict, Often, Returns
+from core.habits.kinds import KINDS
+from core.memory.handling_words import made_or_lost
 
 LONGEST_QUOTE = 200
-TITLES = {
-    HabitKind.WIDENED_STOP: "Widening the stop",
-    HabitKind.EARLY_EXIT: "Closing early",
-    HabitKind.OVERSTAYED: "Staying past the plan",
-    HabitKind.OVERSIZED: "Trading too big",
-    HabitKind.QUICK_REENTRY: "Trading straight after a loss",
-    HabitKind.CHASED: "Chasing a move",
-    HabitKind.AVERAGED_DOWN: "Adding to a loser",
-    HabitKind.BROKE_RULE: "Overriding your rules",
-    HabitKind.SOLD_WINNERS: "Selling winners sooner than losers",
-    HabitKind.HELD_LOSERS: "Holding losers longer than winners",
-}
-DONE = {
-    **{HabitKind(act): words for act, words in DID.items()},
-    HabitKind.OVERSIZED: "traded far above your usual size",
-    HabitKind.QUICK_REENTRY: f"opened a position within {QUICK} trading days of a loss",
-    HabitKind.CHASED: f"chased a gap or a sharp run (over {chasing.TOO_FAR:g} ATR)",
-    HabitKind.AVERAGED_DOWN: "added to a losing position",
-    HabitKind.BROKE_RULE: "overridden one of your rules",
-    HabitKind.SOLD_WINNERS: "sold a holding that was up",
-    HabitKind.HELD_LOSERS: "held a loser much longer than your winners",
-}
-INSTEAD = {
-    HabitKind(Act.WIDENED_STOP): "your original stops",
-    HabitKind(Act.EARLY_EXIT): "leaving them to their plans",
-    HabitKind(Act.OVERSTAYED): "leaving on time",
-    HabitKind.OVERSIZED: "your usual size",
-}
 
 
 def title(habit: Habit) -> str:
     if habit.is_after_a_loss:
         return "Trading bigger after a loss"
-    return f"Trades tagged {habit.tag}" if habit.kind is HabitKind.TAG else TITLES[habit.kind]
+    return f"Trades tagged {habit.tag}" if habit.kind is HabitKind.TAG else KINDS[habit.kind].title
 
 
 def done(habit: Habit) -> str:
     """What follows "You have"."""
     if habit.is_after_a_loss:
         return "raised your size after a loss"
-    return f"tagged a trade {habit.tag}" if habit.kind is HabitKind.TAG else DONE[habit.kind]
+    return f"tagged a trade {habit.tag}" if habit.kind is HabitKind.TAG else KINDS[habit.kind].done
 
 
 def how_often(habit: Habit) -> str:
@@ -67,7 +38,7 @@ def _how_many_lost(habit: Habit) -> str:
 
 
 def _against_another_result(habit: Habit, cost: float) -> str:
-    instead = INSTEAD[habit.kind]
+    instead = KINDS[habit.kind].instead
     if not habit.priced:
         return f"{_how_many_lost(habit)}. What {instead} would have made is not known yet."
     if abs(cost) < 0.5:

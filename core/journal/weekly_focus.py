@@ -11,6 +11,7 @@ from core.base.errors import Refusal
 from core.habits import memories, signs
 from core.habits.conduct import Conduct
 from core.habits.habit_or_chance import Habit, HabitKind
+from core.habits.kinds import KINDS
 from core.memory import records
 from core.memory.notes import ReviewNote
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
@@ -24,18 +25,7 @@ from core.trading.handling_rows import Recent
 from core.workspace import Workspace
 
 LONGEST_FOCUS = 120
-# Those that code can grade, by the habit that would break each.
-FOCUSES = {
-    HabitKind.WIDENED_STOP: "Leave my stops where they are",
-    HabitKind.EARLY_EXIT: "Let each trade reach its stop or target",
-    HabitKind.OVERSTAYED: "Leave when the plan says so",
-    HabitKind.OVERSIZED: "Keep to my usual size",
-    HabitKind.QUICK_REENTRY: "Wait two days after a loss",
-    HabitKind.CHASED: "Do not chase a move",
-    HabitKind.AVERAGED_DOWN: "Never add to a loser",
-    HabitKind.BROKE_RULE: "Keep my own rules",
-    HabitKind.HELD_LOSERS: "Cut my losers sooner",
-}
+FOCUSES = {kind: about.focus for kind, about in KINDS.items() if about.focus}  # by the habit that would break each
 WEEK = timedelta(days=7)
 SET_ASIDE = "SELECT 1 FROM habits JOIN memories ON id = memory_id WHERE book = ? AND name = ? AND status = ?"
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.habits import warning, wording
 from core.habits.habit_or_chance import HabitKind
+from core.habits.kinds import KINDS
 from core.memory import reasons
 from core.memory.rule_kinds import AGAINST_REASONS
 from core.memory.rules import Rule
@@ -20,16 +21,6 @@ USE_A_LIMIT = "Enter with a limit order at your planned price."
 A_LARGE_LOSS = 2  # times the usual one
 A_REAL_MOVE = 0.02  # of the entry price
 OVERPAID = 0.25  # of the risk
-AGAINST_HABITS = {
-    HabitKind.WIDENED_STOP: "Leave the stop where you first put it.",
-    HabitKind.EARLY_EXIT: "Let the trade reach its stop or its target.",
-    HabitKind.OVERSTAYED: "Leave when the plan says so.",
-    HabitKind.OVERSIZED: "Keep to your usual size.",
-    HabitKind.QUICK_REENTRY: "Wait two days after a loss.",
-    HabitKind.CHASED: "Wait for a sharp move to rest before you enter.",
-    HabitKind.AVERAGED_DOWN: "Do not add to a position that is at a loss.",
-    HabitKind.BROKE_RULE: "Keep your own rule, or change it before you trade.",
-}
 AGAINST_KINDS = {
     reasons.TIP: "Take no trade on a tip.",
     reasons.REVENGE: "Take no trade to win back a loss.",
@@ -65,7 +56,7 @@ def _of_handling(facts: Facts) -> Iterator[Step]:
         elif cost <= -1:
             why = "You got away with it this time, by risking more than you had planned."
         kind = HabitKind(act)
-        yield Step(AGAINST_HABITS[kind], why, kind, wording.TITLES[kind], cost, warning.RULES[kind])
+        yield Step(KINDS[kind].step, why, kind, KINDS[kind].title, cost, KINDS[kind].rule)
     price = facts.handling.price
     if price and price.cost >= 1 and not facts.handling.acts:  # such as a tighter stop, or a nearer target
         why = f"It would have been worth {formats.rupees(price.cost)} here, after charges."
@@ -91,7 +82,7 @@ def _of_the_entry(facts: Facts) -> Iterator[Step]:
     if facts.broke_a_rule:
         kind = HabitKind.BROKE_RULE
         why = "A gain does not make it a good trade." if facts.parts.net > 0 else ""
-        yield Step(AGAINST_HABITS[kind], why, kind, wording.TITLES[kind], -facts.parts.net)
+        yield Step(KINDS[kind].step, why, kind, KINDS[kind].title, -facts.parts.net)
     for way in facts.ways_in:
         habit, record = way.habit, way.record
         adds_risk = habit.kind in (HabitKind.OVERSIZED, HabitKind.AVERAGED_DOWN) and not record.has_paid
@@ -100,7 +91,7 @@ def _of_the_entry(facts: Facts) -> Iterator[Step]:
             if facts.parts.net > 0:
                 why = "It paid this time, but " + ("together they have lost." if record.has_hurt else "it risks more.")
             rule = warning.rule_against(habit)
-            yield Step(AGAINST_HABITS[habit.kind], why, habit.kind, wording.title(habit), -way.net, rule)
+            yield Step(KINDS[habit.kind].step, why, habit.kind, wording.title(habit), -way.net, rule)
     if times := facts.risk_past_the_plan:
         overpaid = float(facts.trade.risk or 0) * (1 - 1 / times)
         yield Step(USE_A_LIMIT, "", DepartureKind.PAID_MORE, "Paying past the plan", overpaid)

@@ -4,8 +4,8 @@ import re
 from datetime import date
 
 from core.base import financial_years, formats
-from core.habits import wording
 from core.habits.habit_or_chance import TAG, HabitKind
+from core.habits.kinds import KINDS
 from core.language.asking.asked import Asked, Topic
 from core.technicals import conditions
 from core.trade_table.filters import Filter
@@ -45,18 +45,6 @@ TOPICS = {
     Topic.SCAN: "Tonight's scan",
     Topic.OPEN: "Your open trades",
     Topic.REVIEW: "The weekly review",
-}
-HABIT_QUESTIONS: dict[str, str] = {
-    HabitKind.WIDENED_STOP: "What has widening my stop cost me?",
-    HabitKind.EARLY_EXIT: "Do I exit too early?",
-    HabitKind.OVERSTAYED: "Do I overstay in trades?",
-    HabitKind.OVERSIZED: "Are my positions too big?",
-    HabitKind.QUICK_REENTRY: "Do I re-enter too soon after a loss?",
-    HabitKind.CHASED: "Do I chase?",
-    HabitKind.AVERAGED_DOWN: "What has averaging down cost me?",
-    HabitKind.BROKE_RULE: "How often did I break my rules?",
-    HabitKind.SOLD_WINNERS: "Do I sell winners sooner than losers?",
-    HabitKind.HELD_LOSERS: "Do I hold losers too long?",
 }
 
 
@@ -131,7 +119,7 @@ def reading(asked: Asked) -> str:
     if asked.habit:
         is_a_tag = asked.habit.startswith(TAG)
         details.append(
-            f"tagged {asked.habit.removeprefix(TAG)}" if is_a_tag else wording.TITLES[HabitKind(asked.habit)].lower()
+            f"tagged {asked.habit.removeprefix(TAG)}" if is_a_tag else KINDS[HabitKind(asked.habit)].title.lower()
         )
     if asked.about:
         details.append(f"about “{asked.about}”")
