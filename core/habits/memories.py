@@ -35,6 +35,11 @@ def _basis(store: Store, book: Book, prices: str) -> str:
     return f"{zlib.crc32(prices.encode())} {book.clock} {sorted(trade_queries.symbols_in_doubt(store, book.name))}"
 
 
+def any_trade_changed(store: Store) -> bool:
+    """Since its book's habits were found."""
+    return bool(store.value("SELECT 1 FROM habit_reviews WHERE changes > coalesce(changes_seen, 0)"))
+
+
 def due(store: Store) -> list[Book]:
     """The books in which something has changed since their habits were found."""
     sql = """SELECT book, iif(changes > coalesce(changes_seen, 0), NULL, json_extract(findings, '$.basis'))

@@ -20,9 +20,14 @@ def update_memory(workspace: Workspace) -> None:
 
 @contextmanager
 def changing_trades(workspace: Workspace) -> Iterator[None]:
-    """A transaction after which memory is updated. Inside another transaction, that is left to the outer one."""
+    """A transaction after which memory is updated. Inside another transaction, that is left to the outer one.
+
+    Habits are slow to find, so a day that only moves prices leaves that until a profile or a page is next opened.
+    """
     is_outermost = not workspace.store.db.conn.in_transaction
     with workspace.store.write():
         yield
-    if is_outermost:
+    if is_outermost and memories.any_trade_changed(workspace.store):
         update_memory(workspace)
+    elif is_outermost:
+        observations.consolidate(workspace.store)

@@ -5,6 +5,7 @@ from datetime import date
 
 import core
 from core.market import trading_days
+from core.paper.memory_updates import changing_trades
 from tests.tradebook.files import brought, row
 
 SYMBOLS, SETUPS, TAGS = ("TCS", "INFY", "RELIANCE", "TITAN"), ("breakout", "pullback"), ("fomo", "news")
@@ -23,8 +24,9 @@ def made_up_journal(workspace, seed=0, count=60):
         rows.append(row(days[at], ways[1], 10 + number, chance.randint(950, 1060), symbol, time="14:00"))
     brought(workspace, *rows)
     tags = {}
-    for trade in core.list_trades(workspace, "broker"):
-        core.paper.set_setup(workspace, trade.id, chance.choice(SETUPS))
-        core.tradebook.set_stop(workspace, trade.id, 1000 - 20 * trade.side.sign)
-        tags[trade.id] = core.paper.set_tags(workspace, trade.id, chance.sample(TAGS, chance.randint(0, 2)))
+    with changing_trades(workspace):
+        for trade in core.list_trades(workspace, "broker"):
+            core.paper.set_setup(workspace, trade.id, chance.choice(SETUPS))
+            core.tradebook.set_stop(workspace, trade.id, 1000 - 20 * trade.side.sign)
+            tags[trade.id] = core.paper.set_tags(workspace, trade.id, chance.sample(TAGS, chance.randint(0, 2)))
     return sorted(core.list_trades(workspace, "broker"), key=lambda each: each.exit.day), tags
