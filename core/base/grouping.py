@@ -20,5 +20,5 @@ def grouped(items: Iterable[T], key: Callable[[T], K]) -> defaultdict[K, list[T]
 
 def counting_up(lengths: np.ndarray) -> np.ndarray:
     """From 0 in each of several runs, so lengths of 2 and 3 give 0, 1, 0, 1, 2."""
-    starts: np.ndarray = np.repeat(lengths.cumsum() - lengths, lengths)
-    return np.arange(len(starts)) - starts
+    places: np.ndarray = np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+    return places

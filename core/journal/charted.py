@@ -118,7 +118,6 @@ def _placed_fills(table: TradeTable, panel: Panel, symbols: "pd.Series[str]") ->
     price = fills["price"].to_numpy() / scale
     is_entry = fills["leg"].to_numpy() == 0
     way = np.where(is_entry, 1, -1)
-    sign = np.where(lots["side"] == Side.LONG, 1, -1)
     fits = (candles.low[row] / OFF_THE_CANDLE <= price) & (price <= candles.high[row] * OFF_THE_CANDLE)
     placed = {
         "position": fills["position"].to_numpy(),
@@ -126,7 +125,7 @@ def _placed_fills(table: TradeTable, panel: Panel, symbols: "pd.Series[str]") ->
         "row": row,
         "price": price,
         "shares": way * fills["quantity"].to_numpy() * scale,
-        "cash": -way * sign * fills["value"].to_numpy() - fills["charges"].to_numpy(),
+        "cash": np.where(fills["is_buy"], -1, 1) * fills["value"].to_numpy() - fills["charges"].to_numpy(),
         "is_entry": is_entry,
         "fits": fits & (days - panel.days[row] < A_WEEK) & (days >= panel.days[row]),
     }

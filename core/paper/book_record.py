@@ -17,6 +17,7 @@ from core.market import backdrop, calendar, series, trading_days
 from core.market.calendar import Event
 from core.memory.event_reports import EventType
 from core.timeline import Timeline
+from core.trade_table import parts
 from core.trade_table.table import TradeTable
 from core.trading import chasing, trade_queries
 from core.trading.books import DEFAULT_CAPITAL, Book
@@ -111,8 +112,7 @@ class BookRecord:
     @_once
     def index_level(self, day: date, sessions: int) -> IndexLevel | None:
         day = min(day, self.last_close)
-        stored = series.symbols(self.workspace.store)
-        symbol = next((index for index in backdrop.INDICES if index in stored), None)
+        symbol = parts.index_of(self.workspace.store)
         if symbol is None:
             return None
         known = backdrop.Closes(*series.columns(self.workspace.store, symbol, ["close"])).through(day)

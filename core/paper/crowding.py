@@ -1,11 +1,11 @@
 """When much of a book rests on one industry, whose shares tend to fall together."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from core.base import formats
+from core.base.grouping import grouped
 from core.base.money import ZERO
 from core.base.side import Side
 from core.market import industries
@@ -33,12 +33,9 @@ class Crowd:
 def crowds(store: Store, trades: Sequence[Trade], equity: Decimal) -> list[Crowd]:
     """Among open trades and waiting orders, the largest first. A future counts at its whole value, an option not."""
     industry_of = industries.of(store, {trade.underlying for trade in trades})
-    grouped: dict[tuple[str, Side], list[Trade]] = defaultdict(list)
-    for trade in trades:
-        if trade.underlying in industry_of and trade.product is not Product.OPTIONS:
-            grouped[industry_of[trade.underlying], trade.side].append(trade)
+    counted = (trade for trade in trades if trade.underlying in industry_of and trade.product is not Product.OPTIONS)
     found = []
-    for (industry, side), alike in grouped.items():
+    for (industry, side), alike in grouped(counted, lambda trade: (industry_of[trade.underlying], trade.side)).items():
         symbols = sorted({trade.underlying for trade in alike})
         share = float(sum((trade.open_cost for trade in alike), ZERO) / equity) if equity > 0 else 0
         if len(symbols) > 1 and share > CROWDED_ABOVE:

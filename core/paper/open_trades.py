@@ -50,8 +50,7 @@ def _come_true(workspace: Workspace, book: Book, trade: Trade, thesis: Thesis) -
     found = []
     for condition in thesis.invalidation if first else ():
         if condition.kind is Tripwire.CLOSE and condition.level:
-            moved = candles.close[first - 1] / float(thesis.close)
-            level = float(condition.level) * (moved if abs(moved - 1) >= excursions.REVISION else 1)
+            level = float(condition.level) * excursions.unless_revised(candles.close[first - 1] / float(thesis.close))
             holds = trade.side.sign * (candles.close[first:] - level) < 0
         else:
             against = "down" if trade.side is Side.LONG else "up"

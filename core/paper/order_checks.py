@@ -152,9 +152,8 @@ def with_words(workspace: Workspace, trade: Trade, reason: str, note: str) -> Tr
 
 def levels_of(order: Order) -> tuple[Decimal, Decimal | None]:
     """Its stop and its target."""
-    return positive_amount(order.stop, "stop"), None if order.target is None else positive_amount(
-        order.target, "target"
-    )
+    stop = positive_amount(order.stop, "stop")
+    return stop, None if order.target is None else positive_amount(order.target, "target")
 
 
 def planned_entry(order: Order, candles: Candles) -> tuple[EntryKind, Decimal]:

@@ -32,7 +32,7 @@ def feed_since_order(
 
 def _scale(line: Timeline, trade: Trade) -> float:
     ratio = rerun.rescaled_by(trade, line.candles) if trade.first_plan else excursions.basis(trade, line.candles)
-    return ratio if abs(ratio - 1) >= excursions.REVISION else 1
+    return excursions.unless_revised(ratio)
 
 
 def feed_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> PriceFeed | None:
@@ -41,8 +41,7 @@ def feed_at_own_prices(workspace: Workspace, book: Book, trade: Trade) -> PriceF
     if line is None or trade.is_contradicted:
         return None
     feed = feed_since_order(workspace, book, line, trade)
-    scale = _scale(line, trade)
-    return feed if scale == 1 else feed.scaled(scale)
+    return feed.scaled(_scale(line, trade))
 
 
 def feed_for_lot(workspace: Workspace, book: Book, lot: Trade) -> PriceFeed | None:
@@ -51,8 +50,7 @@ def feed_for_lot(workspace: Workspace, book: Book, lot: Trade) -> PriceFeed | No
         return None
     line, last_close = workspace.timeline(lot.symbol), workspace.last_close(book)
     feed = PriceFeed.of(line, lot.priced_on, last_close, seen_through=last_close)
-    scale = excursions.basis(lot, line.candles)
-    return feed if scale == 1 else feed.scaled(scale)
+    return feed.scaled(excursions.basis(lot, line.candles))
 
 
 def _handling(workspace: Workspace, book: Book, trade: Trade) -> Handling:

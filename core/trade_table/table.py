@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from core.base.grouping import grouped
 from core.base.side import Side
 from core.store.connection import Store
 from core.technicals.definitions import name_of
@@ -89,12 +91,9 @@ class TradeTable:
 
     def joined(self, rows: pd.DataFrame) -> list[Trade]:
         """Each of those `rows` as one trade, with its `lots`. For a few, since each is read whole."""
-        members = self.lots["position"][self.lots["position"].isin(rows.index)]
-        position_of = members.to_dict()
-        lots: dict[int, list[Trade]] = {number: [] for number in rows.index.tolist()}
-        for lot in trade_queries.find(self.store, id=tuple(members.index.tolist())):
-            lots[position_of[lot.id]].append(lot)
-        return [joined_lots.joined(own) for own in lots.values()]
+        position_of: Any = self.lots["position"][self.lots["position"].isin(rows.index)].to_dict()
+        lots = grouped(trade_queries.find(self.store, id=tuple(position_of)), lambda lot: position_of[lot.id])
+        return [joined_lots.joined(lots[number]) for number in rows.index.tolist()]
 
     def words_on(self, rows: pd.DataFrame) -> dict[int, str]:
         """What the trader wrote on the lots of each of those `rows` that has any words."""

@@ -11,6 +11,7 @@ from core.market.instruments import canonical
 from core.tradebook import book_capital, book_trades, fill_rows, questions, shares
 from core.tradebook.questions import About, Answer, Question
 from core.trading import books
+from core.trading.contracts import check_quantity
 from core.workspace import Workspace
 
 LARGEST_RATIO = 1000
@@ -28,8 +29,7 @@ def list_answers(workspace: Workspace, book: str) -> list[Answer]:
 
 
 def _checked_holding(workspace: Workspace, book: str, answer: Answer, asked: Sequence[Question]) -> Answer:
-    if not 0 < answer.quantity < 10**9:
-        raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {answer.quantity}.")
+    check_quantity(answer.quantity)
     if asked and answer.day > asked[0].day:
         raise Refusal(
             f"The purchase of {answer.symbol} cannot come after the sale, which was on {formats.day(asked[0].day)}."

@@ -125,7 +125,7 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
     for trade in ended.values():
         additions.set_aside(workspace, trade)
     unmeasured = excursions.without_candles(store, rematch.symbol)
-    candles = Stored.of(store, rematch.symbol).candles
+    candles = series.cached(store, rematch.symbol)
     for ticket, trade in trades.items():
         if earlier := rematch.present.get(ticket) or continued.get(ticket):
             has_other_candles = trade.seen_through >= candles_changed_since or (

@@ -20,7 +20,7 @@ from core.tradebook import book_trades
 from core.tradebook.matching import Stored
 from core.trading import books, contracts, excursions, legs, trade_queries, trade_rows
 from core.trading.books import Book
-from core.trading.contracts import Product
+from core.trading.contracts import Product, check_quantity
 from core.trading.legs import Exit
 from core.trading.trade import LIVE, ExitReason, Origin, Trade, TradeKind, TradeStatus
 from core.workspace import Workspace
@@ -71,8 +71,7 @@ def add_past_trade(workspace: Workspace, past: PastTrade, book: str = LIVE) -> T
     stop = None if past.stop is None else positive_amount(past.stop, "stop")
     if past.exit_day < past.entry_day:
         raise Refusal(f"The exit cannot come before the entry, which was on {formats.day(past.entry_day)}.")
-    if not 0 < past.quantity < 10**9:
-        raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {past.quantity}.")
+    check_quantity(past.quantity)
     if not len(settlement.visible_candles(workspace, account, symbol)):
         raise Refusal(f"{symbol} has no candle up to this book's date.")
     if (jump := line.jump_after(past.entry_day)) and jump.day <= past.exit_day:

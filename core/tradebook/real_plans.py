@@ -16,12 +16,11 @@ from core.tradebook.derivatives import Derivative
 from core.tradebook.typed_fills import TYPED_LATE, TypedFill
 from core.trading import books, excursions, fills, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
+from core.trading.contracts import check_quantity
 from core.trading.plan_rows import RealPlan
 from core.trading.tactics import Amendment
 from core.trading.trade import Trade, TradeKind, TradeStatus, joined_words
 from core.workspace import Workspace
-
-MOST_SHARES = 10**9
 
 
 def start_real_book(workspace: Workspace, name: str, capital: Price) -> Book:
@@ -101,8 +100,7 @@ def _checked(
     book = books.get(store, trade.book)
     if not book.is_tradebook or not trade.is_own:
         raise Refusal(f"Trade {trade.id} is no plan or position in a real book.", RefusalCode.WRONG_STATE)
-    if not 0 < quantity < MOST_SHARES:
-        raise Refusal(f"The quantity must be at least 1 and under 100 crore, not {quantity}.")
+    check_quantity(quantity)
     when = day or trading_days.on_or_before(workspace.today, trading_days.added_holidays(store))
     if when > workspace.today:
         raise Refusal(f"{formats.day(when)} has not happened yet.")

@@ -67,12 +67,16 @@ def contract_for(instrument: Instrument, side: Side, day: date) -> Contract:
     return Contract(Product.ETF if instrument.kind is InstrumentKind.ETF else Product.DELIVERY, 1, Decimal(1))
 
 
+def check_quantity(quantity: int, lot: int = 1) -> None:
+    if not 0 < quantity < 10**9:
+        raise Refusal(f"The quantity must be at least {lot} and under 100 crore, not {quantity}.")
+
+
 def tradable(instrument: Instrument, side: Side, day: date, quantity: int) -> Contract:
     if reason := obstacle(instrument, side, day):
         raise Refusal(reason)
     contract = contract_for(instrument, side, day)
-    if not 0 < quantity < 10**9:
-        raise Refusal(f"The quantity must be at least {contract.lot} and under 100 crore, not {quantity}.")
+    check_quantity(quantity, contract.lot)
     if quantity % contract.lot:
         raise Refusal(
             f"{instrument.symbol} futures trade in lots of {contract.lot}, so {quantity} cannot be ordered. "

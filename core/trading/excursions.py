@@ -29,8 +29,12 @@ def basis(trade: Trade, candles: Candles) -> float:
 def scale_at(anchor: float | None, day: date, candles: Candles) -> float:
     """`anchor` is that day's close, at a trade's own prices."""
     index = candles.count_through(day) - 1
-    ratio = anchor / float(candles.close[index]) if anchor and index >= 0 else 1
-    return 1 if abs(ratio - 1) < REVISION else ratio
+    return unless_revised(anchor / float(candles.close[index])) if anchor and index >= 0 else 1
+
+
+def unless_revised(ratio: float) -> float:
+    """The ratio of a price to its later version, or 1 if the difference is only a correction."""
+    return ratio if abs(ratio - 1) >= REVISION else 1
 
 
 def are_stored(trade: Trade, candles: Candles) -> bool:

@@ -11,6 +11,7 @@ from core.base.side import Side
 from core.trading import charges
 from core.trading.charges import Broker, Charges
 from core.trading.contracts import Product
+from core.trading.tactics import Tactics
 from core.trading.trade import CancelReason, Dividend, ExitReason, Fill, Origin, Trade, TradeStatus, joined_words
 
 
@@ -100,21 +101,19 @@ def rescale(trade: Trade, ratio: float, *, undoing: bool = False, is_demerger: b
         whole = math.ceil(quantity * ratio - 1e-3) if undoing else math.floor(quantity * ratio + 1e-3)
         return max(whole, 1) if quantity else 0
 
+    def restated(tactics: Tactics) -> Tactics:
+        return tactics.with_first_target(level(tactics.first_target), more(tactics.first_quantity))
+
     exits = tuple(replace(fill, price=lower(fill.price), quantity=more(fill.quantity)) for fill in trade.exits)
     remaining = more(trade.remaining)
     entry = trade.entry
-    tactics = trade.tactics
     quantity = remaining + sum(fill.quantity for fill in exits)
     if entry:
         paid_out = rounded(trade.open_cost * (1 - Decimal(remaining) / Decimal(trade.remaining * ratio)))
         entry = replace(entry, price=lower(entry.price), quantity=quantity, value=entry.value - paid_out)
     plan = trade.first_plan
     if plan:
-        planned = replace(
-            plan.tactics,
-            first_target=level(plan.tactics.first_target),
-            first_quantity=more(plan.tactics.first_quantity),
-        )
+        planned = restated(plan.tactics)
         plan = replace(plan, stop=lower(plan.stop), target=level(plan.target), close=level(plan.close), tactics=planned)
     return replace(
         trade,
@@ -127,6 +126,6 @@ def rescale(trade: Trade, ratio: float, *, undoing: bool = False, is_demerger: b
         first_stop=level(trade.first_stop),
         target=level(trade.target),
         close_quantity=trade.close_quantity and more(trade.close_quantity),
-        tactics=replace(tactics, first_target=level(tactics.first_target), first_quantity=more(tactics.first_quantity)),
+        tactics=restated(trade.tactics),
         amendments=tuple(replace(each, stop=level(each.stop), target=level(each.target)) for each in trade.amendments),
     )

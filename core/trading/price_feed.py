@@ -30,6 +30,8 @@ class PriceFeed:
 
     def scaled(self, factor: float) -> "PriceFeed":
         """At the prices of before a split."""
+        if factor == 1:
+            return self
         dividends = tuple((day, amount * Decimal(factor)) for day, amount in self.dividends)
         return replace(self, candles=self.candles.scaled(factor), atr=self.atr * factor, dividends=dividends)
 
