@@ -16,7 +16,7 @@ from hypothesis import Phase, settings
 import core
 from core.base import deadline
 from core.base.clock import now
-from core.store import folders
+from core.store import connection, folders
 from core.store.connection import Store
 from tests import four_tickers
 from tests.canned_yahoo.sitecustomize import ShiftedTime, Yahoo
@@ -88,6 +88,21 @@ def no_search_for_components():
     """Each AppTest would look through every installed package for components. The app has only its own."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_waiting_for_the_disk():
+    """That guards only against a power cut, and would be a tenth of the run."""
+    note_contents = connection._Connection.note_contents
+
+    def without_syncing(self):
+        note_contents(self)
+        if not self.in_transaction:
+            self.execute("PRAGMA synchronous = OFF")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(connection._Connection, "note_contents", without_syncing)
         yield
 
 

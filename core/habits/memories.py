@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.habits import wording
-from core.habits.habit_or_chance import Findings, Habit
+from core.habits.habit_or_chance import WARNS_FROM, Findings, Habit
 from core.market import series
 from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency
@@ -35,9 +35,14 @@ def _basis(store: Store, book: Book, prices: str) -> str:
     return f"{zlib.crc32(prices.encode())} {book.clock} {sorted(trade_queries.symbols_in_doubt(store, book.name))}"
 
 
-def any_trade_changed(store: Store) -> bool:
-    """Since its book's habits were found."""
-    return bool(store.value("SELECT 1 FROM habit_reviews WHERE changes > coalesce(changes_seen, 0)"))
+def warnings_are_behind(store: Store) -> bool:
+    """Whether a trade has changed since habits were found, in a book that has a habit or enough trades for one."""
+    changed = store.rows("SELECT book FROM habit_reviews WHERE changes > coalesce(changes_seen, 0)")
+    return any(
+        trade_queries.count(store, book=book, kind=trade_queries.OWN) >= WARNS_FROM
+        or store.value("SELECT 1 FROM habits WHERE book = ?", book)
+        for (book,) in changed
+    )
 
 
 def due(store: Store) -> list[Book]:

@@ -27,7 +27,7 @@ def changing_trades(workspace: Workspace) -> Iterator[None]:
     is_outermost = not workspace.store.db.conn.in_transaction
     with workspace.store.write():
         yield
-    if is_outermost and memories.any_trade_changed(workspace.store):
+    if is_outermost and memories.warnings_are_behind(workspace.store):
         update_memory(workspace)
     elif is_outermost:
         observations.consolidate(workspace.store)

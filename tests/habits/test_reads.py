@@ -59,6 +59,6 @@ def test_opening_the_profile_updates_its_memory(behind, clock):
 
 def test_a_habit_is_a_memory_once_the_trades_that_make_it_have_closed(workspace):
     three_early_exits_that_cost(workspace)
-    assert not memories.any_trade_changed(workspace.store)
+    assert not memories.warnings_are_behind(workspace.store)
     assert "early_exit" in memories.that_warn(workspace.store, "p", workspace.today)
     assert core.list_memories(workspace, HABITS)

@@ -9,6 +9,7 @@ import pytest
 
 import core
 from core.market.candles import Candles
+from core.paper.memory_updates import changing_trades
 from core.setups import AccountRules, Definition, Passed, Period, Picking, Plan, Scope, account_words, backtest
 from core.technicals.plan import EntryKind, InR, Percent, Value
 from core.technicals.setups import EVERY_SHARE, NO_EXITS
@@ -88,23 +89,26 @@ def test_its_trades_give_the_same_cash_in_a_practice_book(market, setup):
     found = account(market, setup, last=date(2018, 6, 29), positions=3)
     trades, plan = found.trades[found.trades["exit_date"].notna()], setup.plan
     book = core.new_book(market, "p", found.curve.first, LAKH, found.rules.slippage_bps)
-    for trade in trades.sort_values("signal_date").itertuples():
-        while book.clock < trade.signal_date.date():
-            core.advance(market, "p", 1)
-            book = core.list_books(market)[-1]
-        more = {}
-        if plan.entry_at:
-            candle = market.market.candles(trade.symbol).through(book.clock)
-            trigger = round(max(candle.high[-1], candle.close[-1] + 0.05), 2)
-            first_target = round(2 * trigger - trade.stop, 2)
-            more = {
-                "trigger": trigger,
-                "expiry": 2,
-                "first_target": first_target,
-                "first_quantity": trade.quantity // 2,
-            }
-        target = None if np.isnan(trade.target) else trade.target
-        core.place(market, core.Order(trade.symbol, LONG, trade.quantity, trade.stop, target, plan.hold, **more), "p")
+    with changing_trades(market):  # so that habits are found once
+        for trade in trades.sort_values("signal_date").itertuples():
+            while book.clock < trade.signal_date.date():
+                core.advance(market, "p", 1)
+                book = core.list_books(market)[-1]
+            more = {}
+            if plan.entry_at:
+                candle = market.market.candles(trade.symbol).through(book.clock)
+                trigger = round(max(candle.high[-1], candle.close[-1] + 0.05), 2)
+                first_target = round(2 * trigger - trade.stop, 2)
+                more = {
+                    "trigger": trigger,
+                    "expiry": 2,
+                    "first_target": first_target,
+                    "first_quantity": trade.quantity // 2,
+                }
+            target = None if np.isnan(trade.target) else trade.target
+            core.place(
+                market, core.Order(trade.symbol, LONG, trade.quantity, trade.stop, target, plan.hold, **more), "p"
+            )
     core.advance(market, "p", 30)
     assert len(trades) > 15
     assert core.funds(market, book).free_cash == LAKH + Decimal(f"{trades['net'].sum():.2f}")

@@ -9,6 +9,7 @@ import pytest
 import core
 from core.base.side import Side
 from core.market.candles import Candles
+from core.paper.memory_updates import changing_trades
 from core.setups import Period, Picking, Plan, account_words
 from core.technicals.plan import EntryKind, Percent, Value
 from tests.desks import LONG, QUIET, cli, cli_json, shares, stored
@@ -51,13 +52,14 @@ def test_a_rotations_trades_give_the_same_cash_in_a_practice_book(market):
     found = account(market, setup, positions=3)
     trades = found.trades[found.trades["exit_date"].notna()]
     book, placed = core.new_book(market, "p", found.curve.first, 10 * LAKH, found.rules.slippage_bps), {}
-    for day, next_day in zip(found.curve.days[:-1], found.curve.days[1:], strict=True):
-        for trade in trades[(trades["exit_date"] == next_day) & (trades["ending"] != "stop")].itertuples():
-            core.close_trade(market, placed[trade.Index], next_open=True)
-        for trade in trades[trades["signal_date"] == day].itertuples():
-            order = core.Order(trade.symbol, LONG, trade.quantity, trade.stop, None, 250)
-            placed[trade.Index] = core.place(market, order, "p").trade.id
-        core.advance(market, "p", 1)
+    with changing_trades(market):  # so that habits are found once
+        for day, next_day in zip(found.curve.days[:-1], found.curve.days[1:], strict=True):
+            for trade in trades[(trades["exit_date"] == next_day) & (trades["ending"] != "stop")].itertuples():
+                core.close_trade(market, placed[trade.Index], next_open=True)
+            for trade in trades[trades["signal_date"] == day].itertuples():
+                order = core.Order(trade.symbol, LONG, trade.quantity, trade.stop, None, 250)
+                placed[trade.Index] = core.place(market, order, "p").trade.id
+            core.advance(market, "p", 1)
     assert len(trades) > 10 and trades["ending"].nunique() > 1
     assert float(core.funds(market, book).free_cash - 10 * LAKH) == round(trades["net"].sum(), 2)
 
