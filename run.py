@@ -88,7 +88,7 @@ def static_checks() -> "list[subprocess.CompletedProcess[bytes]]":
 def test(arguments: "list[str]") -> int:
     """The static checks use one core, so pytest starts beside them. Their reports follow its own."""
     # Where Python is told to write no bytecode, each process that a test starts would compile all of this again.
-    subprocess.call([str(PYTHON), "-m", "compileall", "-q", "app", "core"], cwd=ROOT)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with ThreadPoolExecutor(1) as beside:
         checking = beside.submit(static_checks)
         if arguments:  # the full run's servers and browser need the cores for themselves

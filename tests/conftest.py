@@ -5,8 +5,6 @@ import shutil
 import socket
 import sys
 import time
-import uuid
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,11 +14,10 @@ from hypothesis import Phase, settings
 import core
 from core.base import deadline
 from core.base.clock import now
-from core.store import connection, folders
-from core.store.connection import Store
+from core.store import connection
 from tests import four_tickers
 from tests.canned_yahoo.sitecustomize import ShiftedTime, Yahoo
-from tests.desks import Clock, Paper, shares, stored
+from tests.desks import Clock, Paper, new_profile, shares, stored
 from tests.stand_ins import StandIn
 
 SHARED = Path(__file__).parents[2] / "shared"
@@ -196,22 +193,15 @@ def clock():
     return Clock("2026-03-02 17:00")
 
 
-@pytest.fixture(scope="session")
-def built_empty(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("empty") / "home"
-    core.open_workspace(home=folder).store.close()
-    return folder
+@pytest.fixture
+def workspace(home, clock):
+    return new_profile(home, clock)
 
 
 @pytest.fixture
-def workspace(built_empty, home, clock):
-    """A new profile. Copying one is much quicker than running every migration."""
-    if home.exists():
-        return core.open_workspace(now=clock)
-    shutil.copytree(built_empty, home)
-    with closing(Store(folders.profile_store(home, "default"))) as store:
-        store.set_meta("uid", uuid.uuid4().hex)
-    return core.open_workspace(now=clock)
+def habits_found_on_opening_only(monkeypatch):
+    """For a test of something else that changes trades hundreds of times."""
+    monkeypatch.setattr("core.habits.memories.warnings_are_behind", lambda store: False)
 
 
 @pytest.fixture

@@ -3,16 +3,17 @@
 import tempfile
 from datetime import date
 from decimal import Decimal
-from pathlib import Path
 
 import pandas as pd
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 import core
-from tests.desks import LONG, QUIET, SHORT, Clock, candles, stored
+from tests.desks import LONG, QUIET, SHORT, Clock, candles, new_profile, stored
 
+pytestmark = pytest.mark.usefixtures("habits_found_on_opening_only")
 CAPITAL, SYMBOLS = 60_000, ("ACME", "RELIANCE")
 picks = st.integers(0, 99)
 
@@ -21,7 +22,7 @@ class Book(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        self.workspace = core.open_workspace(home=Path(self.folder.name), now=Clock("2026-03-02 17:00"))
+        self.workspace = new_profile(self.folder.name, Clock("2026-03-02 17:00"))
         self.day, self.closes, self.ended = date(2024, 3, 1), dict.fromkeys(SYMBOLS, 100), {}
         for symbol in SYMBOLS:
             stored(self.workspace, symbol, candles([QUIET]))
@@ -29,6 +30,7 @@ class Book(RuleBasedStateMachine):
         core.new_book(self.workspace, "p", self.day, CAPITAL, slippage_bps=7)
 
     def teardown(self):
+        core.paper.update_memory(self.workspace)  # habits can be found in any book
         self.workspace.store.close()
         self.folder.cleanup()
 

@@ -4,17 +4,18 @@ import tempfile
 from contextlib import suppress
 from datetime import date
 from functools import cache
-from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import core
 from core.market import corporate_actions
-from tests.desks import LONG, SHORT, Clock, as_file, candles
+from tests.desks import LONG, SHORT, Clock, as_file, candles, new_profile
 
+pytestmark = pytest.mark.usefixtures("habits_found_on_opening_only")
 HISTORY, DAYS, SPLIT_AT = 20, 14, 7  # the split comes on the seventh of the days that are delivered
 REPLACE = core.OnConflict.REPLACE
 ORDERS = [
@@ -40,8 +41,7 @@ def market(seed):
 
 def start(folder, raw):
     clock = Clock(f"{raw.day(HISTORY - 1)} 17:00")
-    workspace = core.open_workspace(home=Path(folder), now=clock)
-    workspace.store.run("PRAGMA synchronous = OFF")
+    workspace = new_profile(folder, clock)
     core.import_files(workspace, [as_file(raw[:HISTORY])])
     core.prices.set_futures_lot(workspace, "ACME", 10)
     for order in ORDERS:

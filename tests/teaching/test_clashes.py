@@ -2,16 +2,15 @@
 
 import pytest
 
-import core
-from tests.desks import cli, cli_json, made_up, stored
+from tests.desks import cli, cli_json, made_up, new_profile, stored
 
 NOT_OVERBOUGHT = "Don't buy when RSI is above 70"
 NO_WIDENING = "Never widen my stop"
 
 
 @pytest.fixture(autouse=True)
-def prices():
-    stored(core.open_workspace(), "ACME", made_up(count=30))
+def prices(home):
+    stored(new_profile(home), "ACME", made_up(count=30))
 
 
 def rules():

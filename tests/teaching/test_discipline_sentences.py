@@ -7,7 +7,7 @@ import pytest
 import core
 from benchmarks import rule_reader
 from core.teaching import Draft, Limit
-from tests.desks import LONG, cli, cli_json
+from tests.desks import LONG, cli, cli_json, new_profile
 from tests.stand_ins import completion
 
 
@@ -59,12 +59,12 @@ def test_what_is_not_read_leaves_a_draft_and_the_words_it_lacks(workspace):
         ("Never chase, Diwali aside", {"limit": "no_chasing"}, False),
     ],
 )
-def test_groq_may_pass_over_only_words_that_change_nothing(stand_in, monkeypatch, text, reply, is_read):
+def test_groq_may_pass_over_only_words_that_change_nothing(home, stand_in, monkeypatch, text, reply, is_read):
     monkeypatch.setenv("GROQ_API_KEY", "made-up-key")
     monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
     plain = {"amount": None, "instrument": None, "side": "both", "today_only": False, "left_out": ""}
     stand_in.replies = [completion(json.dumps(plain | reply))]
-    said = core.read_statement(core.open_workspace(), text)
+    said = core.read_statement(new_profile(home), text)
     assert (said.rule and said.rule.limit) == (reply["limit"] if is_read else None)
     assert stand_in.requests
 

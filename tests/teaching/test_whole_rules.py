@@ -7,7 +7,7 @@ import pytest
 import core
 from core.language.rules import parser as rule_parser
 from core.teaching import Contradiction, Limit
-from tests.desks import cli, made_up, stored
+from tests.desks import cli, made_up, new_profile, stored
 from tests.stand_ins import completion
 
 
@@ -119,12 +119,12 @@ def test_the_words_that_a_rule_would_lose_are_named():
         ("no shorts this Diwali", {"side": "short", "left_out": "this Diwali"}),
     ],
 )
-def test_groq_may_drop_no_word_either(stand_in, monkeypatch, text, reply):
+def test_groq_may_drop_no_word_either(home, stand_in, monkeypatch, text, reply):
     monkeypatch.setenv("GROQ_API_KEY", "made-up-key")
     monkeypatch.setenv("GROQ_BASE_URL", stand_in.url)
     ban = {"limit": "ban", "amount": None, "instrument": None, "side": "both", "today_only": False, "left_out": ""}
     stand_in.replies = [completion(json.dumps(ban | reply))]
-    assert core.read_statement(core.open_workspace(), text).rule is None
+    assert core.read_statement(new_profile(home), text).rule is None
     assert stand_in.requests
 
 

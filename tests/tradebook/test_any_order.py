@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -12,7 +11,7 @@ import core
 from core.trade_table import parts
 from core.trade_table.table import TradeTable
 from core.trading import trade_queries
-from tests.desks import LONG, QUIET, Clock, as_file, candles
+from tests.desks import LONG, QUIET, Clock, as_file, candles, new_profile
 from tests.tradebook.files import asked, brought, row
 from tests.tradebook.test_real_book import july
 
@@ -43,7 +42,7 @@ FILLS = st.lists(
 
 class Book:
     def __init__(self, folder, plans, fills):
-        self.workspace = core.open_workspace(home=Path(folder), now=Clock("2024-08-01 17:00"))
+        self.workspace = new_profile(folder, Clock("2024-08-01 17:00"))
         self.plans, self.fills, self.made, self.newest = plans, fills, {}, {}
         for symbol in SYMBOLS:
             self.candles(symbol, 0)

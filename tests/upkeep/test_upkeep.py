@@ -43,6 +43,7 @@ def contents(store):
 def traded(paper, workspace):
     paper.market(QUIET, QUIET).order()
     core.close_trade(workspace, paper.advance().id, note="=SUM(A1)")
+    core.paper.update_memory(workspace)  # as any command will
     return workspace
 
 
