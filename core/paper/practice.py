@@ -89,7 +89,7 @@ def advance(workspace: Workspace, book: str, days: int = 1) -> Advance:
         raise Refusal(f"A book moves forward by 1 to 1,00,000 days, not {days}.")
     with changing_trades(workspace):
         account, today = _practice_book(workspace, book)
-        ahead = series.trading_days_after(workspace.store, today, days)
+        ahead = series.trading_days_after(workspace.store, today, int(days))
         if len(ahead) < days:
             left = formats.count(len(ahead), "trading day")
             raise Refusal(f"The stored prices have {left} after {formats.day(today)}. Import more, or move less far.")

@@ -58,6 +58,11 @@ def test_every_page_opens_on_an_empty_profile(workspace, page):
     assert "Profile: default" in words(visit(page))
 
 
+def test_a_ticket_with_no_quantity_is_not_headed_as_an_order(demo):
+    app = field(visit("desk").number_input, "Quantity").set_value(0).run()
+    assert "long, with no quantity yet" in words(app) and "at the next open" not in words(app)
+
+
 def test_a_bad_ticket_gets_a_message_and_no_take_button(demo):
     app = visit("desk")
     field(app.number_input, "Stop").set_value(9999.0).run()

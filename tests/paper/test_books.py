@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from decimal import Decimal
 
+import numpy as np
 import pytest
 
 import core
@@ -217,7 +218,7 @@ def test_a_clock_moves_only_where_there_are_candles(paper, workspace):
     for book, days, message in [("p", 2, "1 trading day after"), ("p", 0, "moves forward"), ("live", 1, "cannot be")]:
         with pytest.raises(core.Refusal, match=message):
             core.advance(workspace, book, days)
-    assert core.advance(workspace, "p").book.clock == MONDAY
+    assert core.advance(workspace, "p", np.int64(1)).book.clock == MONDAY
 
 
 def test_the_jumps_land_on_an_exit_and_on_a_setup(demo):

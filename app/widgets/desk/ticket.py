@@ -137,11 +137,12 @@ def _heading(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, qu
     instead = f" of {order.symbol}" if order.symbol != analysis.snapshot.symbol else ""
     how = " at the next open" if order.limit is None and order.trigger is None else ""
     how += "".join(f", {tactic}" for tactic in (quote.tactics if quote else []))
+    what = f"{contract.in_words(order.quantity)}{instead}{how}"
     skipped = core.desk.skipped(session.workspace(), analysis)
     name = "Your plan:" if session.book().is_tradebook else "Ticket:"
     markup.show(
         markup.tag("b", name if analysis.hypothesis.advised or session.blind() else "If you trade it anyway:"),
-        f"{order.side} {contract.in_words(order.quantity)}{instead}{how}",
+        f"{order.side} {what}" if order.quantity else f"{order.side}, with no quantity yet",
         markup.quiet(f"({contract.product.label})") if contract.product != "delivery" else "",
         markup.join(markup.chip("skipped"), markup.link(skipped.id, "memory", id=skipped.id)) if skipped else "",
     )
