@@ -93,6 +93,10 @@ class Workspace:
     def timeline(self, spelling: str) -> Timeline:
         return _timeline(self.store, self.tradable_symbol(spelling), self.home / "models")
 
+    def timeline_of(self, member: panel.Member) -> Timeline:
+        """Of prices that have been read already. It is not kept."""
+        return _new_timeline(self.store, member, self.home / "models")
+
     def instrument_in(self, book: Book | None, symbol: str) -> Instrument:
         """As the book trades it. In blind practice its lot is 1, since the real one, or having none, would name it."""
         instrument = self.timeline(symbol).instrument
@@ -174,5 +178,8 @@ def _timeline_revision(store: Store, symbol: str, _: Path) -> Hashable:
 
 @by_revision(_timeline_revision, most=64)
 def _timeline(store: Store, symbol: str, model_cache: Path) -> Timeline:
-    saved = setup_rows.current(store)
-    return Timeline(panel.member_of(store, symbol), _backdrop(store), model_cache, saved, StoredMarket(store))
+    return _new_timeline(store, panel.member_of(store, symbol), model_cache)
+
+
+def _new_timeline(store: Store, member: panel.Member, model_cache: Path) -> Timeline:
+    return Timeline(member, _backdrop(store), model_cache, setup_rows.current(store), StoredMarket(store))

@@ -175,7 +175,7 @@ def every_signal(workspace: Workspace, design: Design, progress: Progress) -> li
     months = {s: np.unique(days.astype("M8[M]")) for s, days in member_days(control, design).items()}
     walk = _Walk(design, is_a_market, months if design.most_traded else None)
     found = list[Signal]()
-    is_long = len(symbols) * np.busday_count(design.first, design.last) > WORTH_WORKERS
+    is_long = len(symbols) > 1 and len(symbols) * np.busday_count(design.first, design.last) > WORTH_WORKERS
     progress(0, "Finding signals")
     for done, of_one in enumerate(workers.each_of(workspace, symbols, walk, is_long=bool(is_long)), 1):
         found += of_one

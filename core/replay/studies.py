@@ -54,6 +54,18 @@ def _already_ended(store: Store, symbol: str) -> signals.Ended:
 
 
 @dataclass(frozen=True)
+class _Prices:
+    """Read once, for the walk and for the edges, and handed to a worker."""
+
+    revision: str | None
+    member: panel.Member
+
+    @classmethod
+    def of(cls, store: Store, symbol: str) -> "_Prices":
+        return cls(series.revision(store, symbol), panel.member_of(store, symbol))
+
+
+@dataclass(frozen=True)
 class _Replayed:
     """An instrument's lessons that are not stored yet, and the revision of the candles that they were made on."""
 
@@ -67,14 +79,13 @@ class _Study:
     with_models: bool
     has_events: bool
 
-    def __call__(self, workspace: Workspace, symbol: str) -> _Replayed:
-        store = workspace.store
-        revision = series.revision(store, symbol)
-        line = workspace.timeline(symbol)
+    def __call__(self, workspace: Workspace, prices: _Prices) -> _Replayed:
+        store, symbol = workspace.store, prices.member.instrument.symbol
+        line = workspace.timeline_of(prices.member)
         events = partial(_events, store, symbol) if self.has_events else None
         walk = signals.Walk(line, max(self.newest, line.candles.day(-1)), self.with_models, events=events)
         replays = walk.replays((*line.saved, *BUILT_IN), ended=_already_ended(store, symbol))
-        return _Replayed(revision, [replay.trade for replay in replays if replay.trade])
+        return _Replayed(prices.revision, [replay.trade for replay in replays if replay.trade])
 
 
 def _keep(workspace: Workspace, by_symbol: Mapping[str, _Replayed], sealed: Container[str]) -> dict[str, int]:
@@ -128,7 +139,8 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
         newest, with_models=not panel.has_enough_shares(store), has_events=bool(calendar.select(store, "TRUE"))
     )
     is_long = len(long_enough) >= WORTH_WORKERS and not workspace.is_simulated  # whose history is short
-    walks = workers.each_of(workspace, long_enough, replay, is_long=is_long, is_busy=not replay.with_models)
+    prices = (_Prices.of(store, workspace.tradable_symbol(symbol)) for symbol in long_enough)
+    walks = workers.each_of(workspace, prices, replay, is_long=is_long, is_busy=not replay.with_models)
     waiting: dict[str, _Replayed] = {}
     for done, symbol in enumerate(long_enough):
         progress(done / len(long_enough), f"Studying {symbol} ({done + 1} of {len(long_enough)})")
@@ -139,7 +151,8 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
         if is_full or replay.with_models or symbol == long_enough[-1]:  # with models, each takes a while
             while waiting:
                 result.added.update(_keep(workspace, waiting, result.sealed))
-                waiting = {changed: replay(workspace, changed) for changed in waiting if changed not in result.added}
+                changed = [workspace.tradable_symbol(each) for each in waiting if each not in result.added]
+                waiting = {each: replay(workspace, _Prices.of(store, each)) for each in changed}
         progress((done + 1) / len(long_enough), f"Studying {symbol} ({done + 1} of {len(long_enough)})")
     if set(wanted) >= set(series.symbols(store)):
         with store.write():

@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from core.settings import Settings
 from core.store.connection import Store
 from core.workspace import Workspace
 
+S = TypeVar("S")  # a symbol, or what is known of one
 T = TypeVar("T")
 IDLE_SECONDS = 20
 AHEAD = 64  # instruments, so that workers have some left while a study stores its batch
@@ -29,7 +30,7 @@ def _settle_in() -> None:
     gc.set_threshold(garbage.SELDOM)
 
 
-def _in_a_worker(work: Callable[[Workspace, str], T], home: Path, profile: str, path: Path, symbol: str) -> T:
+def _in_a_worker(work: Callable[[Workspace, S], T], home: Path, profile: str, path: Path, symbol: S) -> T:
     _settle_in()
     store = Store(path)
     try:
@@ -59,8 +60,8 @@ def _cores() -> int:
 
 def each_of(
     workspace: Workspace,
-    symbols: Sequence[str],
-    work: Callable[[Workspace, str], T],
+    symbols: Iterable[S],
+    work: Callable[[Workspace, S], T],
     *,
     is_long: bool,
     is_busy: bool = False,
@@ -69,7 +70,7 @@ def each_of(
 
     A taker that `is_busy` with each result keeps a core for itself.
     """
-    if not is_long or len(symbols) < 2 or _cores() < 2:
+    if not is_long or _cores() < 2:
         yield from (work(workspace, symbol) for symbol in symbols)
         return
     from joblib.externals.loky import get_reusable_executor
