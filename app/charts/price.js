@@ -7,6 +7,7 @@ const VOLUME_PANE = 0.22; // of the height
 const LABEL = 18; // pixels from one label to the next
 const AHEAD = 6; // empty candles at the right
 const FEWEST = 15;
+const UNCHANGED_AFTER = 1000; // milliseconds, after which a drag that has changed nothing is taken to be over
 const charts = new WeakMap();
 
 const price = (value) => value.toLocaleString("en-IN", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
@@ -190,8 +191,23 @@ class Chart {
     this.drawings.release(this.place(event));
     const held = this.held;
     this.held = null;
-    if (held?.price) this.tell("dragged", { name: held.level.dataset.name, price: held.price });
+    if (held?.price) this.drop(held);
     else if (held && !held.hasMoved && !held.level && !held.hadOffer) this.offerToKeep(this.place(event));
+  }
+
+  // A click before the dragged price has reached its box would send the box's old price, and undo the drag unseen.
+  // So the page takes none until it has been drawn again.
+  drop({ level, price }) {
+    const page = this.root.closest('[data-testid="stMain"]') ?? this.root;
+    const [before, since] = [this.latest, Date.now()];
+    page.inert = true;
+    const waiting = setInterval(() => {
+      const isIdle = document.querySelector('[data-test-script-state="notRunning"]');
+      if (!isIdle || (this.latest === before && Date.now() - since < UNCHANGED_AFTER)) return;
+      clearInterval(waiting);
+      page.inert = false;
+    }, 30);
+    this.tell("dragged", { name: level.dataset.name, price });
   }
 
   offerToKeep(place) {

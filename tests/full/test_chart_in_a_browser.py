@@ -19,13 +19,13 @@ def place_of(tab, name):
     return eventually(tab.locator(f".level[data-name={name}]").bounding_box)
 
 
-def drag(tab, name, pixels_down):
+def drag(tab, name, pixels_down, then=settled):
     line = place_of(tab, name)
     tab.mouse.move(line["x"] + 300, line["y"] + 6)
     tab.mouse.down()
     tab.mouse.move(line["x"] + 300, line["y"] + 6 + pixels_down, steps=3)
     tab.mouse.up()
-    settled(tab)
+    then(tab)
 
 
 def number(tab, name):
@@ -84,6 +84,28 @@ def test_the_ticket_follows_a_drag_and_a_kept_level_reaches_the_scan(browser, de
         core.advance(demo, "practice", 10)
         [alert] = core.scan.list_alerts(demo, core.list_books(demo)[-1])
         sees(browser(f"{url}/scan"), f"That happened on {core.formats.day(alert.met_on)}")
+
+
+def test_a_click_straight_after_a_drag_does_not_undo_it(browser, demo, home):
+    def a_click_on(words):
+        box = tab.get_by_text(words).bounding_box()
+        return lambda tab: tab.mouse.click(box["x"] + 10, box["y"] + 5)
+
+    with app_at(home) as url:
+        tab = browser(url)
+        sees(tab, "Take long")
+        settled(tab)
+        before = number(tab, "Stop")
+        drag(tab, "Stop", 25, then=a_click_on("Modify:"))
+        settled(tab)
+        stop = number(tab, "Stop")
+        assert stop < before
+        sees(tab, f"Stop {stop:,.2f}")
+        drag(tab, "Entry", 12, then=a_click_on("Modify:"))
+        sees(tab, "limit at")
+        press(tab, "Take as modified")
+    [trade] = core.list_trades(demo, "practice")
+    assert (trade.tactics.entry, float(trade.stop)) == ("limit", stop)
 
 
 def test_zooming_asks_nothing_of_the_server_and_choices_are_remembered(browser, demo, home):

@@ -116,10 +116,7 @@ def _take_pressed(analysis: core.Analysis, label: str, key: str) -> bool:
 
 
 def _entered_already(analysis: core.Analysis, ticket: core.Ticket, order: core.Order, key: str) -> core.Order | None:
-    popover = st.popover("I entered at this price", key=f"entered {key}", on_change="rerun")
-    if not popover.open:
-        return None
-    with popover, st.form(f"entry {key}", border=False):
+    with st.popover("I entered at this price", key=f"entered {key}"), st.form(f"entry {key}", border=False):
         price = st.number_input("Entry price", value=float(ticket.plan.entry), format="%.2f")
         latest = core.paper.latest_session(session.workspace(), session.book(), order.symbol)
         day = st.date_input("Entry date", latest, format="DD/MM/YYYY")
@@ -166,10 +163,10 @@ def _main_boxes(boxes: Boxes) -> None:
 
 
 def _modified(boxes: Boxes) -> core.Order:
-    """Its boxes are slow to draw, so they wait until it is first opened, or a drag on the chart fills one in."""
+    """Its boxes are slow to draw, so they wait until it is first opened or one of them holds a level."""
     key = boxes.key
     modify = st.expander("Modify: entry, exits, tags", key=f"modify {key}", type="compact", on_change="rerun")
-    if not (modify.open or tactics.are_in_use(key)):
+    if not (modify.open or tactics.are_in_use(boxes.offer, key)):
         return boxes.order
     with modify:
         return tactics.for_order(boxes.order, boxes.offer, boxes.tick, key)

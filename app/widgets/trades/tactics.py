@@ -71,19 +71,21 @@ def with_entry(offer: core.Ticket, tick: float, key: str) -> core.Order:
     return replace(offer.order, limit=level if way == LIMIT else None, trigger=level if way == STOP else None)
 
 
-def are_in_use(key: str) -> bool:
-    """Whether the boxes of `for_order` have been drawn, or filled in from the chart."""
-    return f"way {key}" in st.session_state or f"first {key}" in st.session_state
+def are_in_use(offer: core.Ticket, key: str) -> bool:
+    """Whether the boxes of `for_order` have been drawn, or hold a level of the plan's or from the chart."""
+    return f"way {key}" in st.session_state or _planned_way(offer) != NEXT_OPEN or bool(offer.plan.first_target)
 
 
 def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
-    """Each box starts from the offer's plan. `order` already has the entry and the first target that they hold."""
+    """`order` already has the entry and the first target that the boxes hold. The rest start from its terms."""
     plan, ways = offer.plan, (NEXT_OPEN, LIMIT, STOP)
-    way = st.radio("Enter at", ways, ways.index(_planned_way(offer)), horizontal=True, key=f"way {key}", help=WAYS_IN)
+    # A browser that has yet to draw a box starts it at the value given here, whatever a drag has put in it.
+    chosen = LIMIT if order.limit is not None else STOP if order.trigger is not None else NEXT_OPEN
+    way = st.radio("Enter at", ways, ways.index(chosen), horizontal=True, key=f"way {key}", help=WAYS_IN)
     if way != NEXT_OPEN:
         left, right = st.columns(2)
-        label, level = "Limit price" if way == LIMIT else "Trigger price", _first_level(offer, way, tick)
-        left.number_input(label, value=level, step=tick, format="%.2f", key=f"level {way} {key}")
+        label, level = ("Limit price", order.limit) if way == LIMIT else ("Trigger price", order.trigger)
+        left.number_input(label, value=float(level or 0), step=tick, format="%.2f", key=f"level {way} {key}")
         order = replace(order, expiry=right.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
     elif session.book().is_tradebook:
         order = replace(order, expiry=st.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
