@@ -87,15 +87,25 @@ def test_the_ticket_follows_a_drag_and_a_kept_level_reaches_the_scan(browser, de
 
 
 def test_a_click_straight_after_a_drag_does_not_undo_it(browser, demo, home):
+    slow = {"offline": False, "latency": 600, "downloadThroughput": -1, "uploadThroughput": -1}
+
     def a_click_on(words):
         box = tab.get_by_text(words).bounding_box()
-        return lambda tab: tab.mouse.click(box["x"] + 10, box["y"] + 5)
+
+        def click(tab):
+            tab.wait_for_timeout(200)
+            tab.mouse.click(box["x"] + 10, box["y"] + 5)
+            tab.wait_for_timeout(2 * slow["latency"])
+
+        return click
 
     with app_at(home) as url:
         tab = browser(url)
         sees(tab, "Take long")
         settled(tab)
-        before = number(tab, "Stop")
+        before, network = number(tab, "Stop"), tab.context.new_cdp_session(tab)
+        network.send("Network.enable")
+        network.send("Network.emulateNetworkConditions", slow)
         drag(tab, "Stop", 25, then=a_click_on("Modify:"))
         settled(tab)
         stop = number(tab, "Stop")
