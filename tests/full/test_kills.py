@@ -14,7 +14,7 @@ from tests.full.test_hindsight import connected, units
 
 ROUNDS = 50
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload([__name__, "hindsight_client", "aiohttp"])
+PROCESSES.set_forkserver_preload([__name__, "hindsight_client", "aiohttp", "core.habits.finding"])
 
 
 def importing(workspace, number):
