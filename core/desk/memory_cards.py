@@ -48,8 +48,8 @@ class Remembered:
 
 def chart_of(workspace: Workspace, lesson: Memory, analysis: Analysis) -> TradeChart | None:
     """Never past the analysis's candle. None where the stored candles do not bear out the entry."""
-    trade = trade_rows.get(workspace.store, lesson.trade_id or 0)
-    if trade.entry is None:
+    trade = trade_rows.get(workspace.store, lesson.trade_id) if lesson.trade_id else None
+    if trade is None or trade.entry is None:
         return None
     last = min(lesson.known_on, analysis.snapshot.day)
     wanted = min(BEFORE_ENTRY + int(np.busday_count(trade.entry.day, last)) + 1, MOST_CANDLES)
