@@ -48,8 +48,10 @@ def _with_the_usual_plan(market: Panel, side: Side) -> dict[date, DayResult]:
 
 def prepare(workspace: Workspace) -> None:
     """Works out most of what `measure_edges` will need, so that a study can do so while its workers walk."""
-    for side in Side:
-        _with_the_usual_plan(_control(workspace).panel, side)
+    is_up_to_date = workspace.store.meta(MEASURED_ON) and not edges_are_behind(workspace)
+    if panel.has_enough_shares(workspace.store) and not is_up_to_date:
+        for side in Side:
+            _with_the_usual_plan(_control(workspace).panel, side)
 
 
 def _day_results(workspace: Workspace) -> dict[int, DayResult | None]:

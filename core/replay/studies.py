@@ -140,13 +140,14 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     )
     is_long = len(long_enough) >= WORTH_WORKERS and not workspace.is_simulated  # whose history is short
     prices = (_Prices.of(store, workspace.tradable_symbol(symbol)) for symbol in long_enough)
-    walks = workers.each_of(workspace, prices, replay, is_long=is_long, is_busy=not replay.with_models)
+    prepare = partial(edges.prepare, workspace)
+    walks = workers.each_of(
+        workspace, prices, replay, is_long=is_long, is_busy=not replay.with_models, meanwhile=prepare
+    )
     waiting: dict[str, _Replayed] = {}
     for done, symbol in enumerate(long_enough):
         progress(done / len(long_enough), f"Studying {symbol} ({done + 1} of {len(long_enough)})")
         waiting[symbol] = next(walks)
-        if done == 0 and is_long and not replay.with_models and waiting[symbol].learned:
-            edges.prepare(workspace)
         is_full = sum(len(replayed.learned) for replayed in waiting.values()) >= BATCH
         if is_full or replay.with_models or symbol == long_enough[-1]:  # with models, each takes a while
             while waiting:

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -65,10 +66,11 @@ def each_of(
     *,
     is_long: bool,
     is_busy: bool = False,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Iterator[T]:
     """`work` only reads. Results come in the order of `symbols`, ahead of whoever takes them.
 
-    A taker that `is_busy` with each result keeps a core for itself.
+    A taker that `is_busy` with each result keeps a core for itself. `meanwhile` runs while any workers start.
     """
     if not is_long or _cores() < 2:
         yield from (work(workspace, symbol) for symbol in symbols)
@@ -78,13 +80,13 @@ def each_of(
     count = _cores() - 1 if is_busy else _cores()
     workers = get_reusable_executor(count, timeout=IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),))
     place = workspace.home, workspace.profile, workspace.store.path
+    submitted = (workers.submit(_in_a_worker, work, *place, symbol) for symbol in symbols)
     ahead: deque[Future[T]] = deque()
     try:
-        for symbol in symbols:
-            ahead.append(workers.submit(_in_a_worker, work, *place, symbol))
-            if len(ahead) > AHEAD:
-                yield ahead.popleft().result()
+        ahead.extend(islice(submitted, AHEAD))
+        meanwhile()
         while ahead:
+            ahead.extend(islice(submitted, 1))
             yield ahead.popleft().result()
     finally:
         for unwanted in ahead:

@@ -18,7 +18,7 @@ from core.store.faults import BUSY, DAMAGED, as_refusal
 from core.store.migrations import PROFILE, known_names
 
 LOCK_WAIT_SECONDS = 30
-ROWS_A_STATEMENT = 100
+ROWS_A_STATEMENT = 500  # SQLite takes 32,766 values in one
 CACHE_KILOBYTES = 32_000  # at most; a transaction that outgrows it writes its pages more than once
 UPGRADED = "upgraded"  # in `meta`, if an earlier release made the profile
 Row = sqlite3.Row

@@ -127,7 +127,14 @@ SETUPS = """
 ALTER TABLE setups ADD COLUMN picking TEXT NOT NULL DEFAULT '{}';
 ALTER TABLE setup_tries ADD COLUMN weight REAL NOT NULL DEFAULT 1
 """
+# Nothing looks for a study's fills by day, or for any precedent by topic, and indexing them slowed a study by a fifth.
+INDEXES = """
+DROP INDEX precedents_by_topic;
+DROP INDEX fills_by_day;
+CREATE INDEX fills_by_day ON fills (day) WHERE trade_id < 10000000
+"""
 STEPS = (
+    INDEXES,
     SETUPS,
     REAL_BOOKS,
     BROKER_ORDERS,

@@ -59,7 +59,9 @@ def trailing_rank(values: Floats, window: int = TRADING_YEAR) -> Floats:
         return values
     padded = np.concatenate([np.full(window - 1, np.nan), values])
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(values))
-    below, level = (each.view(np.uint8).sum(axis=0, dtype=np.uint16) for each in (windows < values, windows == values))
+    # One comparison at a time, so that the second takes the first one's memory.
+    below = (windows < values).view(np.uint8).sum(axis=0, dtype=np.uint16)
+    level = (windows == values).view(np.uint8).sum(axis=0, dtype=np.uint16)
     so_far = np.concatenate([[0], np.cumsum(np.isfinite(padded))])
     known = so_far[window:] - so_far[:-window]
     is_ranked = (known >= min(window, FEWEST_TO_RANK)) & (level > 0)

@@ -73,7 +73,7 @@ class Regime:
         return BroadRegime(self.trend, self.volatility)
 
     def __str__(self) -> str:
-        return f"{self.broad}, {REGIME_LABELS[self.sentiment]}"
+        return f"{REGIME_LABELS[self.trend]}, {REGIME_LABELS[self.volatility]}, {REGIME_LABELS[self.sentiment]}"
 
 
 def as_stored(regime: Regime | BroadRegime | None) -> dict[str, str]:

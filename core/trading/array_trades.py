@@ -5,6 +5,7 @@ runs on over missing days as over a suspension, and one whose prices end is clos
 collapse, and none after a merger or a new symbol.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from datetime import date
 from decimal import Decimal
@@ -235,7 +236,7 @@ class Trader:
             exit_price=np.where(closes, np.abs(self.feeds.close[fills.seen_through]), fills.exit_price),
         )
 
-    def fills_through(
+    def fills_in_parts(
         self,
         signals: Rows,
         plan: Plan,
@@ -243,18 +244,16 @@ class Trader:
         others: Market = NO_MARKET,
         quantity: Floats | None = None,
         terms: AccountTerms = PLAN_ALONE,
-    ) -> Fills:
+    ) -> Iterator[Fills]:
         """Each signal's order, after the candles up to its own last row. It is of a lot or more, or of `quantity`."""
         feeds = self.feeds
         if plan.exit_when:
             exit_holds = conditions.stored(plan.exit_when).holds_across(self.panel, others)
             feeds = replace(feeds, is_signalled=self._signalled(exit_holds))
-        parts = []
         for start in range(0, max(len(signals), 1), AT_ONCE):
             span = slice(start, start + AT_ONCE)
             sizes = None if quantity is None else quantity[span]
-            parts.append(self._follow(feeds, signals[span], plan, last_rows[span], others, sizes, terms[span]))
-        return Fills.joined(parts)
+            yield self._follow(feeds, signals[span], plan, last_rows[span], others, sizes, terms[span])
 
     def fills(
         self,
@@ -271,7 +270,7 @@ class Trader:
         has_stopped = self.panel.days[last_rows] < np.datetime64(last_session)
         has_stopped &= ~resting.may_be_resting(self.panel, last)
         owner = self.panel.owner[signals]
-        fills = self.fills_through(signals, plan, last_rows[owner], others, quantity, terms)
+        fills = Fills.joined(list(self.fills_in_parts(signals, plan, last_rows[owner], others, quantity, terms)))
         return self.at_last_price(fills, has_stopped[owner])
 
 

@@ -64,11 +64,15 @@ class Control:
         if only:
             signals = signals[np.isin(panel.days[signals], np.array(list(only), "M8[D]"))]
         its_day = np.searchsorted(signal_days, panel.days[signals])
-        fills = trader.fills_through(signals, plan, panel.rows_by(signals, known_on[its_day]), self.others)
-        fills = trader.at_last_price(fills)
-        r = array_results.results(trader, fills[fills.has_ended], with_charges=self.with_charges).r
-        counts = np.bincount(its_day[fills.has_ended], minlength=len(signal_days))
-        means: Floats = np.bincount(its_day[fills.has_ended], r, len(signal_days)) / np.maximum(counts, 1)
+        last_rows = panel.rows_by(signals, known_on[its_day])
+        has_ended, results = [], []
+        for fills in trader.fills_in_parts(signals, plan, last_rows, self.others):
+            closed = trader.at_last_price(fills)
+            has_ended.append(closed.has_ended)
+            results.append(array_results.results(trader, closed[closed.has_ended], with_charges=self.with_charges).r)
+        its_day = its_day[np.concatenate(has_ended)]
+        counts = np.bincount(its_day, minlength=len(signal_days))
+        means: Floats = np.bincount(its_day, np.concatenate(results), len(signal_days)) / np.maximum(counts, 1)
         # A market of just enough shares still has a result on a day when some of them could not be traded.
         return {
             day: DayResult(mean, known)

@@ -124,7 +124,8 @@ def resting_on(store: Store, symbol: str, since: date) -> list[Trade]:
     """Those whose state a candle from that day on may have decided, and those that are contradicted already."""
     where = """symbol = ?1 AND first_plan NOT NULL AND kind NOT IN ('plan', 'imported')
                AND coalesce(cancel_reason, 'by_a_candle') = 'by_a_candle'
-               AND (is_contradicted OR seen_through >= ?2 OR id IN (SELECT trade_id FROM fills WHERE day >= ?2))"""
+               AND (is_contradicted OR seen_through >= ?2
+                    OR EXISTS (SELECT 1 FROM fills WHERE trade_id = id AND day >= ?2))"""
     return trade_rows.select(store, where, symbol, since.isoformat())
 
 
@@ -141,7 +142,8 @@ def contradicted(store: Store) -> list[Trade]:
 
 def sold_on(store: Store, book: str, symbol: str, day: date) -> list[Trade]:
     """The trader's own trades with an exit on that day."""
-    where = "book = ? AND symbol = ? AND kind != 'shadow' AND id IN (SELECT trade_id FROM fills WHERE day = ? AND leg)"
+    exits = f"SELECT trade_id FROM fills WHERE day = ? AND leg AND {trade_rows.NOT_REPLAYED}"
+    where = f"book = ? AND symbol = ? AND kind != 'shadow' AND id IN ({exits})"
     return trade_rows.select(store, where, book, symbol, day.isoformat())
 
 
@@ -158,7 +160,7 @@ def last_loss(store: Store, by: date, **wanted: Unpack[Wanted]) -> tuple[date, s
 def count_entered(store: Store, first: date, last: date, **wanted: Unpack[Wanted]) -> int:
     where, values = _where(wanted)
     sql = f"""SELECT count(*) FROM fills CROSS JOIN trades ON id = trade_id
-              WHERE {where} AND leg = 0 AND day BETWEEN ? AND ?"""
+              WHERE {where} AND leg = 0 AND day BETWEEN ? AND ? AND {trade_rows.NOT_REPLAYED}"""
     return int(store.value(sql, *values, first.isoformat(), last.isoformat()))
 
 

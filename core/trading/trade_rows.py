@@ -19,6 +19,7 @@ from core.trading.tactics import Amendment, Tactics
 from core.trading.trade import STUDY, CancelReason, Dividend, FirstPlan, Trade, TradeKind
 
 SHADOW_IDS_FROM, REPLAY_IDS_FROM = 5_000_000, 10_000_000  # so that the trader's own trades count 1, 2, 3
+NOT_REPLAYED = f"trade_id < {REPLAY_IDS_FROM}"  # the fills that are indexed by day
 WORKING = "status IN ('pending', 'open')"
 PRICES = ("reference", "stop", "first_stop", "target")
 PLAIN = ("quantity", "hold", "days_waited", "days_held", "close_quantity", "anchor", "remark", "note")
@@ -259,15 +260,14 @@ def realised(store: Store, book: str, but: Sequence[str] = ()) -> Decimal:
 
 def has_paid_dp(store: Store, trade: Trade, day: date) -> bool:
     """Whether another of the book's trades was charged DP for this scrip on this day."""
-    sql = """SELECT 1 FROM fills CROSS JOIN trades ON id = trade_id
-             WHERE day = ? AND book = ? AND symbol = ? AND id != ? AND kind != 'shadow'
-             AND json_extract(charges, '$.dp')"""
+    sql = f"""SELECT 1 FROM fills CROSS JOIN trades ON id = trade_id
+              WHERE day = ? AND {NOT_REPLAYED} AND book = ? AND symbol = ? AND id != ? AND kind != 'shadow'
+              AND json_extract(charges, '$.dp')"""
     return bool(store.value(sql, day.isoformat(), trade.book, trade.symbol, trade.id))
 
 
 def price_after(store: Store, trade: Trade, day: date) -> tuple[date, Decimal] | None:
     """The day and price of the book's latest fill in the same instrument, if there is one after `day`."""
-    # By symbol: after a practice book's date lie the fills of a whole market's study.
     sql = """SELECT day, price FROM trades INDEXED BY trades_by_symbol CROSS JOIN fills ON id = trade_id
              WHERE day > ? AND book = ? AND symbol = ? AND kind != 'shadow' ORDER BY day DESC, id DESC, leg DESC"""
     latest = store.run(sql, day.isoformat(), trade.book, trade.symbol).fetchone()
