@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import threading
 import time
 from collections import deque
@@ -31,11 +32,12 @@ def _settle_in() -> None:
     gc.set_threshold(garbage.SELDOM)
 
 
-def _in_a_worker(work: Callable[[Workspace, S], T], home: Path, profile: str, path: Path, symbol: S) -> T:
+def _in_a_worker(work: Callable[[Workspace, S], T], home: Path, profile: str, path: Path, symbol: S) -> bytes:
+    """Pickled here, since results take far less memory so while they wait to be taken."""
     _settle_in()
     store = Store(path)
     try:
-        return work(Workspace(home, profile, store, Settings.model_construct()), symbol)
+        return pickle.dumps(work(Workspace(home, profile, store, Settings.model_construct()), symbol))
     finally:
         store.close()  # Windows could not restore or delete a profile that an idle worker held open
 
@@ -81,13 +83,13 @@ def each_of(
     workers = get_reusable_executor(count, timeout=IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),))
     place = workspace.home, workspace.profile, workspace.store.path
     submitted = (workers.submit(_in_a_worker, work, *place, symbol) for symbol in symbols)
-    ahead: deque[Future[T]] = deque()
+    ahead: deque[Future[bytes]] = deque()
     try:
         ahead.extend(islice(submitted, AHEAD))
         meanwhile()
         while ahead:
             ahead.extend(islice(submitted, 1))
-            yield ahead.popleft().result()
+            yield pickle.loads(ahead.popleft().result())
     finally:
         for unwanted in ahead:
             unwanted.cancel()
