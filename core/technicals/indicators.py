@@ -60,12 +60,12 @@ def trailing_rank(values: Floats, window: int = TRADING_YEAR) -> Floats:
     padded = np.concatenate([np.full(window - 1, np.nan), values])
     windows = np.lib.stride_tricks.sliding_window_view(padded, len(values))
     # One comparison at a time, so that the second takes the first one's memory.
-    below = (windows < values).view(np.uint8).sum(axis=0, dtype=np.uint16)
-    level = (windows == values).view(np.uint8).sum(axis=0, dtype=np.uint16)
+    below = (windows < values).view(np.uint8).sum(axis=0, dtype=np.min_scalar_type(window))
+    level = (windows == values).view(np.uint8).sum(axis=0, dtype=np.min_scalar_type(window))
     so_far = np.concatenate([[0], np.cumsum(np.isfinite(padded))])
     known = so_far[window:] - so_far[:-window]
     is_ranked = (known >= min(window, FEWEST_TO_RANK)) & (level > 0)
-    ranks: Floats = (below + (level + 1) / 2) / np.where(is_ranked, known, np.nan)
+    ranks: Floats = (below + (level + 1.0) / 2) / np.where(is_ranked, known, np.nan)
     return ranks
 
 
