@@ -68,6 +68,7 @@ def day(value: date) -> str:
     return f"{value.day} {value:%b %Y}"
 
 
+@lru_cache(maxsize=1024)
 def count(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{number(amount, 0)} {noun if amount == 1 else plural or noun + 's'}"
 

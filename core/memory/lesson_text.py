@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from core.base import formats
 from core.memory import confounders, handling_words
+from core.memory.confounders import Confounder
 from core.memory.outcomes import Outcome
 from core.memory.thesis import Thesis
 from core.trading.handling import Act, Handling
@@ -22,74 +23,57 @@ PRICE_CAVEATS = {
 }
 
 
-def plan_in_words(stop: Decimal | float, target: Decimal | float | None, hold: int) -> str:
-    levels = f"{formats.number(target) if target else 'a gain'} before {formats.number(stop)}"
-    return f"Expected: {levels}, within {formats.count(hold, 'day')}."
-
-
 def _expected(trade: Trade, thesis: Thesis | None) -> str:
     """The plan as it was first made."""
     plan = trade.first_plan or trade
     stop = trade.first_plan.stop if trade.first_plan else trade.risk_stop
     if not (plan.hold and stop):
         return f"Expected: a stop at {formats.number(stop)}." if stop else ""
-    line = plan_in_words(stop, plan.target, plan.hold)
+    levels = f"{formats.number(plan.target) if plan.target else 'a gain'} before {formats.number(stop)}"
+    line = f"Expected: {levels}, within {formats.count(plan.hold, 'day')}."
     if thesis and thesis.analyst:
         verdict = f"advised it with {thesis.confidence} confidence" if thesis.advised else "did not advise it"
         line += f" {'Groq' if thesis.analyst == 'groq' else 'The Desk'} {verdict}."
     return line
 
 
-def fill_in_words(price: Decimal | float, day: date) -> str:
+def fill_in_words(price: Decimal, day: date) -> str:
     return f"{formats.number(price)} on {formats.day(day)}"
-
-
-def way_out_in_words(parts: int, average: Decimal | float, last: str) -> str:
-    return (
-        f"out in {parts} parts averaging {formats.number(average)}, the last at {last}"
-        if parts > 1
-        else f"out at {last}"
-    )
 
 
 def _in_and_out(trade: Trade) -> str:
     assert trade.entry and trade.exit and trade.exit_price is not None
     if len({(lot.contract, lot.side) for lot in trade.lots}) > 1:  # whose prices have no average
         return f"in on {formats.day(trade.entry.day)}, out on {formats.day(trade.exit.day)}"
-    way_out = way_out_in_words(len(trade.exits), trade.exit_price, fill_in_words(trade.exit.price, trade.exit.day))
+    last = fill_in_words(trade.exit.price, trade.exit.day)
+    way_out = f"out at {last}"
+    if len(trade.exits) > 1:
+        way_out = f"out in {len(trade.exits)} parts averaging {formats.number(trade.exit_price)}, the last at {last}"
     if len(trade.lots) > 1:
         price, first_day = formats.number(trade.entry.price), formats.day(trade.entry.day)
         return f"in {len(trade.lots)} parts from {first_day}, averaging {price}, {way_out}"
     return f"in at {fill_in_words(trade.entry.price, trade.entry.day)}, {way_out}"
 
 
-def result_in_words(
-    outcome: Outcome,
-    net: Decimal | float,
-    in_and_out: str,
-    moved_stop: Decimal | float | None,
-    charges: Decimal | float,
-    dividends: Decimal | float,
-) -> str:
-    moved = f" The stop had moved to {formats.number(moved_stop)}." if moved_stop else ""
-    received = f" and {formats.rupees(dividends, signed=True)} of dividends" if dividends else ""
-    return (
-        f"Happened: {in_and_out}, {outcome.exit_reason.label}.{moved} "
-        f"Net {'gain' if net > 0 else 'loss'} {formats.rupees(net if net > 0 else -net)} ({outcome.gain}) "
-        f"after {formats.rupees(charges)} of charges{received}."
-    )
-
-
 def _happened(trade: Trade, outcome: Outcome) -> str:
-    moved_stop = trade.stop if trade.stop != trade.risk_stop else None
-    return result_in_words(
-        outcome, trade.realised, _in_and_out(trade), moved_stop, trade.charges.total, trade.dividends
+    moved = f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.risk_stop else ""
+    received = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" if trade.dividends else ""
+    return (
+        f"Happened: {_in_and_out(trade)}, {outcome.exit_reason.label}.{moved} "
+        f"Net {'gain' if trade.realised > 0 else 'loss'} {formats.rupees(abs(trade.realised))} ({outcome.gain}) "
+        f"after {formats.rupees(trade.charges.total)} of charges{received}."
     )
 
 
-def heading(traded_as: str, outcome: Outcome) -> str:
+def _heading(traded_as: str, outcome: Outcome) -> str:
     market = f" ({outcome.regime})" if outcome.regime else ""
     return f"{traded_as} {outcome.idea}, on the chart of {formats.day(outcome.decided_on)}{market}."
+
+
+def of_a_replay(symbol: str, outcome: Outcome, unfair: Sequence[Confounder]) -> str:
+    """A market has a hundred thousand, so their prices are left to `story`, which is worked out when one is read."""
+    lines = _heading(symbol, outcome), f"Happened: {outcome.result}.", confounders.in_words(unfair)
+    return "\n".join(filter(None, lines))
 
 
 def own_words(trade: Trade) -> list[str]:
@@ -104,7 +88,7 @@ def own_words(trade: Trade) -> list[str]:
 
 def in_short(trade: Trade, outcome: Outcome) -> list[str]:
     """The lines of a lesson that are worth quoting."""
-    return [heading(trade.traded_as, outcome), _happened(trade, outcome), *own_words(trade)]
+    return [_heading(trade.traded_as, outcome), _happened(trade, outcome), *own_words(trade)]
 
 
 def lead(
@@ -127,7 +111,7 @@ def lead(
 
 def story(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Prediction | None = None) -> str:
     """What was expected and what happened. In the lesson of a trader's own trade it follows the `lead`."""
-    lines = [heading(trade.traded_as, outcome)]
+    lines = [_heading(trade.traded_as, outcome)]
     if trade.kind is TradeKind.SHADOW:
         lines.append("This is a plan that you skipped, changed or did not trade. It used no money.")
     lines.append(_expected(trade, thesis))

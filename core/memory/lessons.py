@@ -31,6 +31,8 @@ def _written(
     store: Store, trade: Trade, thesis: Thesis | None, outcome: Outcome, handling: Handling
 ) -> tuple[str, Outcome]:
     assert trade.exit
+    if trade.kind is TradeKind.REPLAYED:
+        return lesson_text.of_a_replay(trade.symbol, outcome, thesis.confounders if thesis else ()), outcome
     said = None if trade.kind is TradeKind.IMPORTED else predictions.of(store, trade.id)
     story = lesson_text.story(trade, thesis, outcome, said)
     if not trade.is_own:

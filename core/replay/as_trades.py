@@ -31,7 +31,6 @@ ENDINGS = {
 }
 GAPPED = {ExitReason.STOP: ExitReason.GAP_STOP, ExitReason.TARGET: ExitReason.GAP_TARGET}
 CHARGES = TypeAdapter(dict[str, int])
-_as_stored = cache(date.isoformat)
 
 
 class Closed(NamedTuple):
@@ -40,10 +39,8 @@ class Closed(NamedTuple):
     row: ReplayRow
     fills: list[ReplayFill]
     decided_on: date
-    entered_on: date
     left_on: date
     reason: ExitReason
-    gross: int
     charges: int
     risk: float
 
@@ -54,8 +51,13 @@ def _ints(values: Floats | Mask) -> list[int]:
     return found
 
 
+@cache
+def _as_stored(day_number: int) -> str:
+    return str(np.datetime64(day_number, "D"))
+
+
 def _days(trader: Trader, rows: Rows) -> list[str]:
-    return list(map(_as_stored, trader.panel.days[rows].tolist()))
+    return list(map(_as_stored, trader.panel.days[rows].view("i8").tolist()))
 
 
 def _reasons(trader: Trader, fills: Fills) -> list[ExitReason]:
@@ -162,6 +164,6 @@ def closed_trades(trader: Trader, fills: Fills, plan: Plan, *, with_charges: boo
     }
     rows = map(ReplayRow, *(columns[name] for name in ReplayRow._fields))
     filled = [[fill for fill in its if fill.filled] for its in zip(*rows_by_leg, strict=True)]
-    dates = (days[row].tolist() for row in (fills.signal, fills.entry, fills.seen_through))
-    money = _ints(np.sum(gains, axis=0)), _ints(results.charges), results.risk.tolist()
+    dates = (days[row].tolist() for row in (fills.signal, fills.seen_through))
+    money = _ints(results.charges), results.risk.tolist()
     return list(map(Closed, rows, filled, *dates, reasons, *money))

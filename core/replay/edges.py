@@ -88,7 +88,7 @@ def measure_edges(workspace: Workspace) -> None:
     inputs = _inputs(store)
     results = sorted(_day_results(workspace).items())
     for start in range(0, len(results), AT_ONCE):
-        with store.write():
+        with store.in_bulk(), store.write():
             if precedent_rows.set_edges(store, results[start : start + AT_ONCE]):
                 precedent_rows.read_afresh(store)
     observations.consolidate(store)

@@ -1,6 +1,5 @@
 """Replayed trades become lessons in two steps: any core can write them out, and one process stores them."""
 
-import math
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -55,26 +54,6 @@ def _outcome(trade: Closed, evidence: Thesis) -> Outcome:
     )
 
 
-def _text(trade: Closed, evidence: Thesis, outcome: Outcome) -> str:
-    row, (entry, *exits) = trade.row, trade.fills
-    average = math.floor(sum(fill.value for fill in exits) / row.quantity + 0.5) / 100
-    way_in = lesson_text.fill_in_words(entry.price / 100, trade.entered_on)
-    way_out = lesson_text.way_out_in_words(
-        len(exits), average, lesson_text.fill_in_words(exits[-1].price / 100, trade.left_on)
-    )
-    moved_stop = row.stop / 100 if row.stop != row.first_stop else None
-    dividends = row.realised + trade.charges - trade.gross
-    net, charges = row.realised / 100, trade.charges / 100
-    lines = [
-        lesson_text.heading(evidence.symbol, outcome),
-        lesson_text.plan_in_words(row.first_stop / 100, row.target and row.target / 100, row.hold),
-        lesson_text.result_in_words(outcome, net, f"in at {way_in}, {way_out}", moved_stop, charges, dividends / 100),
-        confounders.in_words(evidence.confounders),
-        lesson_text.AMBIGUOUS if row.ambiguous else "",
-    ]
-    return "\n".join(filter(None, lines))
-
-
 def _precedent(trade: Closed, evidence: Thesis, outcome: Outcome, known_on: date) -> NewRow:
     """As precedent_rows.as_row gives for a trade in a book."""
     row = trade.row
@@ -105,7 +84,7 @@ def written(trade: Closed, evidence: Thesis) -> Learned:
     # That a price was the last shows only after its day.
     known_on = trade.left_on + ONE_DAY if trade.reason is ExitReason.LAST_PRICE else trade.left_on
     outcome = _outcome(trade, evidence)
-    text = _text(trade, evidence, outcome)
+    text = lesson_text.of_a_replay(evidence.symbol, outcome, evidence.confounders)
     memory = records.as_row(
         MemoryKind.OUTCOME, Provenance.REPLAYED, text, outcome, known_on=known_on, symbol=evidence.symbol, regime=regime
     )

@@ -94,7 +94,7 @@ def _keep(workspace: Workspace, by_symbol: Mapping[str, _Replayed], sealed: Cont
     `sealed` has the labels of the setups whose results on the sealed dates must not be shown.
     """
     store, added, new = workspace.store, {}, []
-    with store.write():
+    with store.in_bulk(), store.write():
         seal = seal_and_tries.stored_seal(store) or date.max
         # A setup may have been changed or removed meanwhile, and another process may be studying too.
         standing = {*BUILT_IN_NAMES, *(setup.label for setup in setup_rows.current(store))}

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -32,10 +32,15 @@ def _settle_in() -> None:
     gc.set_threshold(garbage.SELDOM)
 
 
+@lru_cache(maxsize=1)
+def _store_at(path: Path) -> Store:
+    return Store(path)
+
+
 def _in_a_worker(work: Callable[[Workspace, S], T], home: Path, profile: str, path: Path, symbol: S) -> bytes:
     """Pickled here, since results take far less memory so while they wait to be taken."""
     _settle_in()
-    store = Store(path)
+    store = _store_at(path)
     try:
         return pickle.dumps(work(Workspace(home, profile, store, Settings.model_construct()), symbol))
     finally:

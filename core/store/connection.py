@@ -20,6 +20,7 @@ from core.store.migrations import PROFILE, known_names
 LOCK_WAIT_SECONDS = 30
 ROWS_A_STATEMENT = 500  # SQLite takes 32,766 values in one
 CACHE_KILOBYTES = 32_000  # at most; a transaction that outgrows it writes its pages more than once
+IN_BULK = {"synchronous": "NORMAL", "wal_autocheckpoint": 16_000}  # pages
 UPGRADED = "upgraded"  # in `meta`, if an earlier release made the profile
 Row = sqlite3.Row
 Values = tuple[object, ...]  # of a row to insert. Plain tuples pass between processes quickest
@@ -196,6 +197,20 @@ class Store:
                 connection.execute("COMMIT")
             finally:
                 connection.rollback()
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """For rows that can be worked out again. A power cut may lose the last of them, but damages nothing."""
+        usual = {name: self.value(f"PRAGMA {name}") for name in IN_BULK}
+        self._set(IN_BULK)
+        try:
+            yield
+        finally:
+            self._set(usual)
+
+    def _set(self, pragmas: Mapping[str, object]) -> None:
+        for name, value in pragmas.items():
+            self.run(f"PRAGMA {name} = {value}")
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:

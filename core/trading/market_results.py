@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from core.base.side import Side
-from core.market.candles import Floats, Mask
+from core.market.candles import Days, Floats, Mask
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE, Panel
 from core.technicals.conditions import Market
 from core.technicals.plan import Plan
@@ -36,6 +36,13 @@ class Control:
     def is_member(self) -> Mask:
         return self.panel.market(self.size)
 
+    @cached_property
+    def _sessions(self) -> Days:
+        """The days on which there is a market."""
+        counts = np.bincount(self.panel.day_number[self.is_member])
+        days: Days = self.panel.days.min() + np.flatnonzero(counts)
+        return days
+
     @property
     def is_a_market(self) -> bool:
         """Whether it ever has enough shares."""
@@ -54,15 +61,14 @@ class Control:
         none is left out, and nothing later can move a mean.
         """
         panel = self.panel
-        is_member = self.is_member & (panel.days >= np.datetime64(first)) & (panel.days <= np.datetime64(last))
-        sessions = np.unique(panel.days[is_member])
+        sessions = self._sessions[(self._sessions >= np.datetime64(first)) & (self._sessions <= np.datetime64(last))]
         if len(sessions) <= plan.hold:
             return {}
         signal_days, known_on = sessions[: -plan.hold], sessions[plan.hold :]
         trader = array_trades.trader(panel, side)
-        signals = np.flatnonzero(is_member & trader.can_plan & (panel.days <= signal_days[-1]))
-        if only:
-            signals = signals[np.isin(panel.days[signals], np.array(list(only), "M8[D]"))]
+        wanted = np.intersect1d(signal_days, np.array(list(only), "M8[D]")) if only else signal_days
+        is_wanted = np.isin(panel.days.view("i8"), wanted.view("i8"))  # which is far quicker for integers
+        signals = np.flatnonzero(self.is_member & trader.can_plan & is_wanted)
         its_day = np.searchsorted(signal_days, panel.days[signals])
         last_rows = panel.rows_by(signals, known_on[its_day])
         has_ended, results = [], []

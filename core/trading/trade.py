@@ -52,19 +52,22 @@ class ExitReason(StrEnum):
 
     @property
     def label(self) -> str:
-        return {
-            "stop": "stop hit",
-            "gap_stop": "gapped through the stop",
-            "target": "target reached",
-            "gap_target": "gapped past the target",
-            "first_target": "first target reached",
-            "time": "time ran out",
-            "condition": "exit condition met",
-            "manual": "closed by hand",
-            "broker": "closed at your broker",
-            "expiry": "settled at expiry",
-            "last_price": "closed at its last price",
-        }[self]
+        return EXIT_LABELS[self]
+
+
+EXIT_LABELS = {
+    "stop": "stop hit",
+    "gap_stop": "gapped through the stop",
+    "target": "target reached",
+    "gap_target": "gapped past the target",
+    "first_target": "first target reached",
+    "time": "time ran out",
+    "condition": "exit condition met",
+    "manual": "closed by hand",
+    "broker": "closed at your broker",
+    "expiry": "settled at expiry",
+    "last_price": "closed at its last price",
+}
 
 
 class CancelReason(StrEnum):
