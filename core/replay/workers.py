@@ -8,10 +8,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from functools import cache, lru_cache
+from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar, cast
 
 from core.base import garbage
 from core.settings import Settings
@@ -32,15 +33,10 @@ def _settle_in() -> None:
     gc.set_threshold(garbage.SELDOM)
 
 
-@lru_cache(maxsize=1)
-def _store_at(path: Path) -> Store:
-    return Store(path)
-
-
 def _in_a_worker(work: Callable[[Workspace, S], T], home: Path, profile: str, path: Path, symbol: S) -> bytes:
     """Pickled here, since results take far less memory so while they wait to be taken."""
     _settle_in()
-    store = _store_at(path)
+    store = Store(path)
     try:
         return pickle.dumps(work(Workspace(home, profile, store, Settings.model_construct()), symbol))
     finally:
@@ -66,6 +62,25 @@ def _cores() -> int:
     return min(int(joblib.cpu_count()), MOST_WORKERS)
 
 
+@dataclass
+class _Task(Generic[S, T]):
+    symbol: S
+    future: Future[bytes]
+    done_here: T = field(init=False)  # if its future was cancelled
+
+    def result(self) -> T:
+        return self.done_here if self.future.cancelled() else cast(T, pickle.loads(self.future.result()))
+
+
+def _work_while_waiting(ahead: deque[_Task[S, T]], work: Callable[[S], T]) -> None:
+    """Until the next result is ready, takes back the last tasks, which no worker has begun."""
+    for task in reversed(ahead):
+        if ahead[0].future.done():
+            return
+        if not task.future.done() and task.future.cancel():
+            task.done_here = work(task.symbol)
+
+
 def each_of(
     workspace: Workspace,
     symbols: Iterable[S],
@@ -87,14 +102,16 @@ def each_of(
     count = _cores() - 1 if is_busy else _cores()
     workers = get_reusable_executor(count, timeout=IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),))
     place = workspace.home, workspace.profile, workspace.store.path
-    submitted = (workers.submit(_in_a_worker, work, *place, symbol) for symbol in symbols)
-    ahead: deque[Future[bytes]] = deque()
+    submitted = (_Task(symbol, workers.submit(_in_a_worker, work, *place, symbol)) for symbol in symbols)
+    ahead: deque[_Task[S, T]] = deque()
     try:
         ahead.extend(islice(submitted, AHEAD))
         meanwhile()
         while ahead:
             ahead.extend(islice(submitted, 1))
-            yield pickle.loads(ahead.popleft().result())
+            if is_busy:
+                _work_while_waiting(ahead, partial(work, workspace))
+            yield ahead.popleft().result()
     finally:
         for unwanted in ahead:
-            unwanted.cancel()
+            unwanted.future.cancel()
