@@ -10,7 +10,7 @@ from pathlib import Path
 import core
 from benchmarks.measure import ROOT, Result, random_candles, seconds
 
-PAIRS = 9
+PAIRS = 21
 
 
 def _with_an_open_trade(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """The installed launcher. Importing it puts `core` within reach: the wheel's own copy, or the clone's."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +9,8 @@ sys.path.insert(0, str(_here / "tree" if (_here / "tree" / "app").is_dir() else 
 
 
 def main() -> None:
+    # Pydantic would search every installed package for plugins, which takes a twentieth of a short command's time.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from app.cli import trademind
 
     trademind(prog_name="trademind")

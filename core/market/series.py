@@ -20,7 +20,7 @@ from core.store.connection import Store, upkeep_lock
 
 STAGED_AT_ONCE = 20_000
 KEPT_LOADED = 1200  # series of about 150 kB
-PUBLISHED = "EXISTS (SELECT 1 FROM imports AS its WHERE its.id = import_id AND its.published)"
+PUBLISHED = "(import_id NOT IN (SELECT id FROM imports WHERE NOT published))"
 
 
 @dataclass(frozen=True)

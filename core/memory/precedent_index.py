@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core.base.side import Side
 from core.market.candles import Floats
@@ -17,14 +16,24 @@ from core.technicals.regime import NEAR, STATE_SIZE, distance
 from core.technicals.setups import BUILT_IN_NAMES
 
 WORTH_A_FILE = 10_000  # replayed lessons
-Setups = NDArray[np.str_]  # one for each row
+Idea = tuple[str, str]  # a side and a setup
 
 
-def _read(store: Store, where: str, *values: object) -> tuple[Rows, Setups]:
+def _read(store: Store, where: str, *values: object) -> dict[Idea, Rows]:
     where += " ORDER BY memory_id"
     rows = select(store, where, *values)
     setup_of = dict(store.run(f"SELECT memory_id, setup FROM precedents WHERE {where}", *values))
-    return rows, np.array([setup_of.get(number, "") for number in rows["number"].tolist()], str)
+    places: dict[Idea, list[int]] = defaultdict(list)
+    for place, (side, number) in enumerate(zip(rows["side"].tolist(), rows["number"].tolist(), strict=True)):
+        places[side.decode(), setup_of.get(number, "")].append(place)
+    return {idea: rows.take(its_places) for idea, its_places in places.items()}
+
+
+def _in_order(groups: list[Rows]) -> Rows:
+    """By their lessons' numbers."""
+    rows = joined(groups)
+    is_in_order = (np.diff(rows["number"]) > 0).all()
+    return rows if is_in_order else rows.take(np.argsort(rows["number"]))
 
 
 def _file_of(store: Store) -> Path:
@@ -33,7 +42,7 @@ def _file_of(store: Store) -> Path:
 
 def _version(store: Store, revision: str | None, last: int) -> str:
     """It changes if any row up to that lesson's does."""
-    return f"{store.uid} {revision} {store.value('SELECT uuid FROM memories WHERE id = ?', last)} {ROW}"
+    return f"{store.uid} {revision} {store.value('SELECT uuid FROM memories WHERE id = ?', last)} {ROW} by idea"
 
 
 class Index:
@@ -42,42 +51,36 @@ class Index:
     def __init__(self, revision: str | None = None) -> None:
         self.revision = revision
         self.newest = 0
-        self.by_idea: dict[tuple[str, str], Rows] = {}
+        self.by_idea: dict[Idea, Rows] = {}
         self.own: Rows = np.empty(0, ROW)
-        self._states: dict[tuple[str, str], Floats] = {}  # a row for each part, which is far quicker to search
+        self._states: dict[Idea, Floats] = {}  # a row for each part, which is far quicker to search
 
     def catch_up(self, store: Store) -> None:
         newest = store.value("SELECT max(memory_id) FROM precedents") or 0
         if not self.newest and newest >= WORTH_A_FILE:
             self._start_from_the_file(store)
         if newest > self.newest:
-            self._add(*_read(store, "memory_id > ? AND memory_id <= ?", self.newest, newest))
+            self._add(_read(store, "memory_id > ? AND memory_id <= ?", self.newest, newest))
             self.newest = newest
 
     def _start_from_the_file(self, store: Store) -> None:
         saved = cache_files.read_arrays(_file_of(store))
         last = int(saved["rows"]["number"].max()) if saved else 0
         if saved and saved["version"] == _version(store, self.revision, last):
-            others, their_setups = _read(store, "memory_id <= ? AND provenance != 'replayed'", last)
-            rows, setups = joined([saved["rows"], others]), np.append(saved["setups"], their_setups)
-            in_order = np.argsort(rows["number"])
-            self._add(rows.take(in_order), setups[in_order])
+            ideas = [(side, setup) for side, setup in saved["ideas"].tolist()]
+            self._add(dict(zip(ideas, np.split(saved["rows"], saved["ends"][:-1]), strict=True)))
+            self._add(_read(store, "memory_id <= ? AND provenance != 'replayed'", last))
             self.newest = last
 
-    def _add(self, new: Rows, setups: Setups) -> None:
-        places: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for place, (side, setup) in enumerate(zip(new["side"].tolist(), setups.tolist(), strict=True)):
-            places[side.decode(), setup].append(place)
+    def _add(self, new: dict[Idea, Rows]) -> None:
         by_idea = dict(self.by_idea)  # other threads may be reading the old one
-        for idea, its_places in places.items():
-            added = new.take(its_places)
-            by_idea[idea] = joined([by_idea.get(idea, new[:0]), added])
-            before = self._states.get(idea, np.empty((STATE_SIZE, 0)))
-            self._states[idea] = np.ascontiguousarray(np.hstack([before, added["state"].T]))
+        for idea, added in new.items():
+            by_idea[idea] = _in_order([by_idea[idea], added]) if idea in by_idea else added
+            self._states[idea] = np.ascontiguousarray(by_idea[idea]["state"].T)
         self.by_idea = by_idea
-        self.own = joined([self.own, own_of(new)])
+        self.own = _in_order([self.own, *map(own_of, new.values())])
 
-    def _ideas(self, side: Side, setup: Setup | None) -> list[tuple[str, str]]:
+    def _ideas(self, side: Side, setup: Setup | None) -> list[Idea]:
         """With no setup, every built-in one and none, whose plans are alike."""
         wanted = [setup] if setup else ["", *BUILT_IN_NAMES]
         return [(side, each) for each in wanted if (side, each) in self.by_idea]
@@ -121,6 +124,6 @@ def save(store: Store) -> None:
     replayed = {idea: chosen(rows, rows["provenance"] == b"replayed") for idea, rows in index.by_idea.items()}
     rows = joined(list(replayed.values()))
     if len(rows) >= WORTH_A_FILE:
-        setups = np.repeat([setup for _, setup in replayed], [len(its) for its in replayed.values()])
+        ends = np.cumsum([len(its) for its in replayed.values()])
         version = _version(store, index.revision, int(rows["number"].max()))
-        cache_files.write_arrays(_file_of(store), rows=rows, setups=setups, version=version)
+        cache_files.write_arrays(_file_of(store), rows=rows, ideas=list(replayed), ends=ends, version=version)

@@ -89,7 +89,8 @@ def assert_same_lesson(closed, real, line):
     evidence = replace(Thesis.of_market(seen, real.side), setup="trend", daily_move=0.012)
     real = replace(real, setup="trend")
     outcome = outcomes.of_trade(real, evidence)
-    expected = lessons._as_new(real, evidence, lesson_text.story(real, evidence, outcome), outcome)
+    text = lesson_text.of_a_replay(real.symbol, outcome, evidence.confounders)
+    expected = lessons._as_new(real, evidence, text, outcome)
     assert learning.written(closed, evidence).lesson == expected
 
 
