@@ -23,7 +23,7 @@ page = st.navigation(sections, position="top")
 st.set_page_config(page_title=f"{page.title} · TradeMind")
 st.html(ROOT / "app" / "style.css")
 st.logo(str(ROOT / "app" / "logo.svg"))
-scripts = [(ROOT / "app" / name).read_text(encoding="utf-8") for name in ("clicks.js", "shortcuts.js")]
+scripts = [(ROOT / "app" / name).read_text(encoding="utf-8") for name in ("clicks.js", "shortcuts.js", "waiting.js")]
 if page.title == "Desk":
     scripts.append(price.loader())
 st.container(key="scripts").html(f"<script>{''.join(scripts)}</script>", unsafe_allow_javascript=True)

@@ -1,10 +1,11 @@
-"""The price chart: what is sent to `price.js`, and what its drags and clicks send back."""
+"""The price chart: what is sent to `browser/chart.js`, and what its drags and clicks send back."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,14 @@ from app.charts.price_choices import OWN, RANGES, RESULTS, SETUPS, STRENGTH, VOL
 COLOURS = {"Entry": GREY, "Stop": LOSS, "Target": GAIN, "First target": GAIN, "Saved stop": GREY}
 COLOURS |= {"Drag to set a stop": GREY, "Drag to set a target": GREY}
 DAYS_A_WEEK = 5
-SCRIPTS = ("load_plotly.js", "price_tools.js", "price_drawings.js", "price_figure.js", "price.js")
+SCRIPTS = Path(__file__).with_name("browser")
+STYLE = Path(__file__).with_name("price.css").read_text(encoding="utf-8")
+# A component's own script is sent with every change, so this one only calls those that the browser has kept.
+CALL_THE_SCRIPTS = """let chart;
+export default async (component) => {
+  chart ??= await import(new URL(`${component.data.scripts}/chart.js`, document.baseURI));
+  return chart.default(component);
+}"""
 NOT_KEPT = "trendline not kept"
 
 
@@ -44,24 +52,29 @@ class Alerts:
 
 
 @cache
-def _source(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-@cache
 def _plotly_folder() -> str:
     return str(files("plotly") / "package_data")
 
 
-def _library() -> str:
-    """The address of the plotly.js in Plotly's own package. Declaring its folder has Streamlit serve it."""
-    served = declare_component("plotly", path=_plotly_folder())
-    return f"component/{served.name}/plotly.min.js"
+@cache
+def _version() -> str:
+    """It is in the scripts' address, since a browser would otherwise keep those of an earlier release."""
+    return sha256(b"".join(path.read_bytes() for path in sorted(SCRIPTS.glob("*.js")))).hexdigest()[:12]
+
+
+def _addresses() -> tuple[str, str]:
+    """Of the chart's scripts, and of the plotly.js in Plotly's own package. Streamlit serves a declared folder."""
+    ours = declare_component(f"chart_{_version()}", path=SCRIPTS)
+    library = declare_component("plotly", path=_plotly_folder())
+    return f"component/{ours.name}", f"component/{library.name}/plotly.min.js"
 
 
 def loader() -> str:
-    """A script that has the browser load the library while the page is still being worked out."""
-    return f"{_source('load_plotly.js')} loadPlotly('{_library()}')"
+    """A script that has the browser load the chart while the page is still being worked out."""
+    scripts, library = _addresses()
+    return f"""
+        import("./{scripts}/load_plotly.js").then((module) => module.loadPlotly("{library}"));
+        import("./{scripts}/chart.js");"""
 
 
 def _fills(trades: Sequence[core.Trade], rows: pd.DataFrame) -> list[dict[str, Any]]:
@@ -175,10 +188,12 @@ def price_chart(
     choices, key = price_choices.remembered(), "price-chart"
     rows = core.prices.in_weeks(daily) if choices.is_weekly else daily
     has_setups = SETUPS in choices.shown and not choices.is_weekly
+    scripts, library = _addresses()
     data = _data(symbol, daily, rows, choices, setup, blind_from) | {
         "marks": [*(_setups(rows) if has_setups else []), *_fills(trades, rows)],
         "trendlines": None if is_whole else _trendlines(symbol, rows),
-        "library": _library(),
+        "scripts": scripts,
+        "library": library,
         "series": f"{series} {choices.is_weekly}",
         "height": height,
         "tick": tick,
@@ -221,8 +236,7 @@ def price_chart(
     def on(event: str, act: Callable[[Any], None] | None) -> Callable[[], None]:
         return lambda: act(sent) if act and (sent := st.session_state[key].get(event)) else None
 
-    source = "".join(map(_source, SCRIPTS))
-    component = st.components.v2.component("price_chart", js=source, css=_source("price.css"), isolate_styles=False)
+    component = st.components.v2.component("price_chart", js=CALL_THE_SCRIPTS, css=STYLE, isolate_styles=False)
     component(
         key=key,
         data=data,

@@ -1,5 +1,8 @@
 // The buttons over the price chart, and its menu of indicators.
-class Tools {
+import { make } from "./common.js";
+import { MEASURE, TRENDLINE } from "./drawings.js";
+
+export class Tools {
   constructor(chart, bar) {
     Object.assign(this, { chart, bar });
   }

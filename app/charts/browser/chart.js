@@ -1,7 +1,11 @@
 // The price chart. Plotly draws only the candles in view, so the price axis follows and a long history stays quick.
 // Levels and the crosshair are plain elements over it. Zooming and panning tell Python nothing.
-const MARGIN = { l: 2, r: 62, t: 4, b: 22 };
-const GUTTER = 28; // pixels after the last candle, so that the levels' labels do not hide it
+import { GUTTER, MARGIN, make, price, short, signed, within } from "./common.js";
+import { Drawings } from "./drawings.js";
+import { STRENGTH, layout, priceTicks, traces } from "./figure.js";
+import { loadPlotly } from "./load_plotly.js";
+import { Tools } from "./tools.js";
+
 const PANE = 52; // pixels, for an indicator under the prices
 const VOLUME_PANE = 0.22; // of the height
 const LABEL = 18; // pixels from one label to the next
@@ -9,21 +13,6 @@ const AHEAD = 6; // empty candles at the right
 const FEWEST = 15;
 const UNCHANGED_AFTER = 1000; // milliseconds, after which a drag that has changed nothing is taken to be over
 const charts = new WeakMap();
-
-const price = (value) => value.toLocaleString("en-IN", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-const signed = (value, digits) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
-const within = (value, low, high) => Math.min(Math.max(value, low), high);
-
-function short(value) {
-  const size = Math.abs(value);
-  if (size >= 1e7) return `${(value / 1e7).toFixed(2)} Cr`;
-  if (size >= 1e5) return `${(value / 1e5).toFixed(2)} L`;
-  return value.toLocaleString("en-IN", size < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: size < 1000 ? 2 : 0 });
-}
-
-function make(parent, tag, className, text = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
-}
 
 class Chart {
   constructor(parent) {

@@ -1,5 +1,5 @@
 // Once for each tab. It is kept under a name of its own, since Streamlit's charts bring another copy.
-function loadPlotly(address) {
+export function loadPlotly(address) {
   return (window.plotlyIsLoaded ??= new Promise((loaded, failed) => {
     const script = Object.assign(document.createElement("script"), { src: address });
     script.onload = () => loaded((window.priceChartPlotly = window.Plotly));

@@ -1,5 +1,7 @@
 // Trendlines, which Python keeps, and the ruler, which lasts until the next click. Each takes a drag or two clicks.
-const [TRENDLINE, MEASURE] = ["Trendline", "Measure"];
+import { MARGIN, make, price, signed, within } from "./common.js";
+
+export const [TRENDLINE, MEASURE] = ["Trendline", "Measure"];
 const MAGNET = 6; // pixels from a high or a low, within which an end goes to it
 const DAY = 86_400_000;
 
@@ -9,7 +11,7 @@ function shape(parent, tag, attributes) {
   return made;
 }
 
-class Drawings {
+export class Drawings {
   constructor(chart) {
     this.chart = chart;
     this.sheet = shape(chart.frame, "svg", { class: "drawings" });

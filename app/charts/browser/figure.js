@@ -1,11 +1,13 @@
 // What Plotly is given for the part of the price chart that is in view. `seen` gives that part of a column.
+import { GUTTER, MARGIN, short } from "./common.js";
+
 const MOST_CANDLES = 700; // beyond which they are too thin to see, and the closes are drawn as a line
 const TALLEST_VOLUME = 3.5; // times the middle one; one huge day would otherwise flatten a quiet base
 const STRENGTH_BAND = 0.25; // of the prices' height, at their foot
 const TITLE = 14; // pixels at the top of a pane
 const GRID = "rgba(138,148,156,0.18)";
 const BARS = "rgba(138,148,156,0.55)";
-const STRENGTH = "#7d8fb3";
+export const STRENGTH = "#7d8fb3";
 const CLEAR = "rgba(0,0,0,0)";
 
 const known = (values) => values.filter((value) => value !== null);
@@ -30,7 +32,7 @@ function volumeBars(chart, x, seen) {
   return [bars(x, of(true), `${data.gain}b0`, axis), bars(x, of(false), `${data.loss}b0`, axis)];
 }
 
-function traces(chart, x, seen) {
+export function traces(chart, x, seen) {
   const { data } = chart;
   const line = (y, color, more, dash) => ({ type: "scatter", mode: "lines", x, y, line: { color, width: 1.2, dash }, ...more });
   const side = (color, fillcolor) => ({ line: { color, width: 1 }, fillcolor });
@@ -56,7 +58,7 @@ function traces(chart, x, seen) {
 }
 
 // Round prices, clear of the top and of the pane below.
-function priceTicks({ low, high, pricesHeight }) {
+export function priceTicks({ low, high, pricesHeight }) {
   const perPixel = (high - low) / pricesHeight;
   const power = 10 ** Math.floor(Math.log10(26 * perPixel));
   const step = power * [1, 2, 2.5, 5, 10].find((each) => each * power >= 26 * perPixel);
@@ -85,7 +87,7 @@ function paneScale(chart, pane, seen) {
   return { range: [low, high], tickvals: guides, ticktext, gridcolor: BARS, griddash: "dot" };
 }
 
-function layout(chart, x, seen, ticks, look) {
+export function layout(chart, x, seen, ticks, look) {
   const { panes, height, pricesHeight } = chart;
   const step = Math.ceil((chart.to - chart.from) / Math.max(chart.width / 105, 1));
   const days = x.filter((at) => (chart.count - 1 - at) % step === 0 && chart.xOf(at) > 40);
