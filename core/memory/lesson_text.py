@@ -56,7 +56,9 @@ def _in_and_out(trade: Trade) -> str:
 
 
 def _happened(trade: Trade, outcome: Outcome) -> str:
-    moved = f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.risk_stop else ""
+    moved = (
+        f" The stop had moved to {formats.number(trade.stop)}." if trade.stop and trade.stop != trade.risk_stop else ""
+    )
     received = f" and {formats.rupees(trade.dividends, signed=True)} of dividends" if trade.dividends else ""
     return (
         f"Happened: {_in_and_out(trade)}, {outcome.exit_reason.label}.{moved} "

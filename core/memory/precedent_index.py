@@ -12,7 +12,7 @@ from core.memory.precedent_rows import REVISION, ROW, Rows, chosen, joined, own_
 from core.store import cache_files
 from core.store.connection import Store
 from core.technicals.definitions import Setup
-from core.technicals.regime import NEAR, STATE_SIZE, distance
+from core.technicals.regime import NEAR, distance
 from core.technicals.setups import BUILT_IN_NAMES
 
 WORTH_A_FILE = 10_000  # replayed lessons

@@ -102,7 +102,7 @@ def each_of(
     count = _cores() - 1 if is_busy else _cores()
     workers = get_reusable_executor(count, timeout=IDLE_SECONDS, initializer=_end_with, initargs=(os.getpid(),))
     place = workspace.home, workspace.profile, workspace.store.path
-    submitted = (_Task(symbol, workers.submit(_in_a_worker, work, *place, symbol)) for symbol in symbols)
+    submitted = (_Task[S, T](symbol, workers.submit(_in_a_worker, work, *place, symbol)) for symbol in symbols)
     ahead: deque[_Task[S, T]] = deque()
     try:
         ahead.extend(islice(submitted, AHEAD))

@@ -201,6 +201,9 @@ class Store:
     @contextmanager
     def in_bulk(self) -> Iterator[None]:
         """For rows that can be worked out again. A power cut may lose the last of them, but damages nothing."""
+        if self.db.conn.in_transaction:  # whose settings SQLite does not let anything change
+            yield
+            return
         usual = {name: self.value(f"PRAGMA {name}") for name in IN_BULK}
         self._set(IN_BULK)
         try:
