@@ -1,7 +1,8 @@
 """The middle of the Desk: the chart and its memories, beside the verdict and its ticket or the trade that is open."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
 import streamlit as st
@@ -17,6 +18,7 @@ from app.widgets.memory import thumbs
 HEIGHT = "clamp(24rem, 100vh - 20rem, 60rem)"
 HEIGHT_OVER_MEMORIES = "clamp(21rem, 100vh - 33rem, 50rem)"
 NOT_KEPT = "level not kept"
+HEAD_START = 0.1  # seconds
 Remember = Callable[[], core.desk.Remembered]
 
 
@@ -70,6 +72,17 @@ def _chart(analysis: core.Analysis, levels: list[price.Level]) -> None:
         markup.notice(refused, kind="error")
 
 
+@contextmanager
+def _while_the_chart_is_drawn(analysis: core.Analysis) -> Iterator[None]:
+    """A browser paints nothing while parts of the page keep arriving, so another day or share gets a head start."""
+    shown, until = (analysis.snapshot.symbol, analysis.snapshot.day), time.monotonic() + HEAD_START
+    is_another = st.session_state.get("chart shown", shown) != shown
+    st.session_state["chart shown"] = shown
+    yield
+    if is_another:
+        time.sleep(max(until - time.monotonic(), 0))
+
+
 def _new_trade(analysis: core.Analysis, boxes: Boxes | None, instead: str) -> ticket.Edited:
     if boxes is None:
         markup.notice(instead)
@@ -119,7 +132,8 @@ def _board(
         levels = _on_this_scale(analysis, boxes.order.symbol, ticket_boxes.levels(analysis, boxes))
     with left:  # first, since it is what the trader looks at first
         _chart(analysis, levels)
-    remembered = remember() if remember else None
+    with _while_the_chart_is_drawn(analysis):
+        remembered = remember() if remember else None
     with right:
         if trade and not working:
             open_trade.show(trade, analysis.standpoint.lesson)
