@@ -26,6 +26,7 @@ from core.market import trading_days
 from core.market.candles import Floats, Mask
 from core.memory.confounders import OFF_PLAN_TAGS
 from core.store.connection import Store
+from core.trade_table import parts
 from core.trade_table.table import TradeTable
 from core.trading import chasing
 
@@ -123,6 +124,7 @@ def _way_of_entering(
         -lead,
         verdict=_verdict(rows, has_it, -lead.sum(), tries),
         returns=_returns(rows, has_it, "lead"),
+        index=parts.index_name(book.table.store),
         has_nifty=bool((lead != rows["result"].to_numpy()[has_it]).any()),
         without_nifty=rows["position"][has_it & rows["lacks_nifty"].to_numpy()].nunique(),
         held=_held(rows, has_it),

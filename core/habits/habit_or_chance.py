@@ -115,6 +115,7 @@ class Habit(BaseModel, frozen=True):
     often: Often | None = None
     is_owned_up: bool = False  # the trader left their own plan or rule, or tagged it so, which chance never does
     returns: Returns | None = None  # of a way of entering, with its rates beyond NIFTY's
+    index: str = "NIFTY"  # the demo has another
     has_nifty: bool = False  # whether NIFTY's prices were there to take away
     without_nifty: int = 0  # its positions that cannot be set against NIFTY, and count by their plain result
     whole: Returns | None = None  # for adding to a loser: of the positions, where `returns` is of the added shares

@@ -68,11 +68,12 @@ def _against_nifty(habit: Habit, returns: Returns, cost: float) -> str:
     those = "The added shares" if habit.whole else "They" if habit.count > 1 else "It"
     said = f"{those} {made_or_lost(returns.net)}"
     if habit.has_nifty:
-        said += f", which is {formats.rupees(abs(cost))} {'behind' if cost > 0 else 'ahead of'} NIFTY"
-    said += _beside(returns, "entries", " against NIFTY" if habit.has_nifty else "") if habit.is_repeated else ""
+        said += f", which is {formats.rupees(abs(cost))} {'behind' if cost > 0 else 'ahead of'} {habit.index}"
+    if habit.is_repeated:
+        said += _beside(returns, "entries", f" against {habit.index}" if habit.has_nifty else "")
     if habit.has_nifty and habit.without_nifty:
         count = formats.count(habit.without_nifty, "position")
-        said += f". For {count} that cannot be compared with NIFTY, it is taken as flat"
+        said += f". For {count} that cannot be compared with {habit.index}, it is taken as flat"
     if not habit.held:
         return f"{said}."
     return f"{said}. That counts {formats.number(habit.held.count, 0)} still held, at {formats.gain(habit.held.net)}."

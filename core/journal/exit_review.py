@@ -20,6 +20,7 @@ from core.market.instruments import NIFTY
 from core.memory.handling_words import made_or_lost
 from core.technicals import plan as plans
 from core.technicals.plan import Distance, Plan
+from core.trade_table import parts
 from core.trade_table.filters import Filter
 from core.trade_table.table import TradeTable
 from core.trading import books
@@ -40,7 +41,8 @@ class AfterSale:
     days: int
     count: int
     change: float
-    nifty: float | None  # over the same days
+    index: str  # its name
+    nifty: float | None  # that index's, over the same days
     is_beyond_chance: bool = False
 
     def __str__(self) -> str:
@@ -49,7 +51,7 @@ class AfterSale:
         if self.nifty is None:
             return f"{said}."
         chance = "" if self.is_beyond_chance else " Chance could explain the difference."
-        return f"{said}, and NIFTY {formats.percent(self.nifty, 1, signed=True)}.{chance}"
+        return f"{said}, and {self.index} {formats.percent(self.nifty, 1, signed=True)}.{chance}"
 
 
 def exit_plan(stop: Distance | None, target: Distance | None, trail: Distance | None, hold: int | None) -> Plan:
@@ -153,15 +155,16 @@ class ExitReview:
         candles, later = sold.panel.candles, np.minimum(sold.last_row + days, sold.newest_row)
         got = sold.fills[~sold.fills["is_entry"]].groupby("position")["price"].last().loc[sold.positions.index]
         changes = candles.close[later] / got.to_numpy() - 1
-        nifty, ends = series.cached(self.workspace.store, NIFTY), (candles.days[sold.last_row], candles.days[later])
+        store, ends = self.workspace.store, (candles.days[sold.last_row], candles.days[later])
+        nifty, name = series.cached(store, parts.index_of(store) or NIFTY), parts.index_name(store)
         if len(nifty):
             then, now = (newest_on(on, nifty.days, nifty.close) for on in ends)
             market = now / then - 1
             if (is_known := np.isfinite(market)).any():
                 ours, theirs = changes[is_known], market[is_known]
                 is_clear = _is_beyond_chance(ours - theirs, ends[0][is_known], len(DAYS_AFTER))
-                return AfterSale(days, len(ours), ours.mean(), theirs.mean(), is_clear)
-        return AfterSale(days, len(changes), float(changes.mean()), None)
+                return AfterSale(days, len(ours), ours.mean(), name, theirs.mean(), is_clear)
+        return AfterSale(days, len(changes), float(changes.mean()), name, None)
 
 
 def read_exits(workspace: Workspace, book: str = LIVE, wanted: Filter | None = None) -> ExitReview:

@@ -164,13 +164,12 @@ def of(answer: Answer) -> Money:
     is_option = rows["product"] == trade_columns.PRODUCTS.index("options")
     is_open = rows["status"] == "open"
     is_unpriced = is_option | ~rows["symbol"].isin(series.symbols(store))
-    index = parts.index_of(store) or NIFTY
-    closes = series.cached(store, index)
+    closes = series.cached(store, parts.index_of(store) or NIFTY)
     is_outlasted = len(closes) and (rows["exit_date"].fillna(rows["valued_on"]) > closes.days[-1]).any()
     in_doubt = set(asked["symbol"][asked["in_doubt"]]) if answer.query.filter.given else answer.table.in_doubt
     return Money(
         parts=parts.total(split),
-        index="NIFTY" if index == NIFTY else index,
+        index=parts.index_name(store),
         index_ends=closes.day(-1) if is_outlasted else None,
         count=len(rows),
         compared=len(ahead),

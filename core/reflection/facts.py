@@ -10,7 +10,6 @@ import pandas as pd
 from core.habits import memories
 from core.habits.habit_or_chance import WAYS_IN, Habit, HabitKind
 from core.market.candles import Mask
-from core.market.instruments import NIFTY
 from core.memory.reasons import Reason
 from core.paper import position_lessons
 from core.reflection import moves
@@ -159,11 +158,10 @@ class Past:
         has_other_books = trade_queries.has_lessons_outside(store, self.table.book, day)
         share_title = f"{trade.underlying} before this{', in this book' if has_other_books else ''}"
         in_share = before.index[before["symbol"] == trade.underlying]
-        index = parts.index_of(store) or NIFTY
         return Facts(
             trade=trade,
             parts=parts.total(split.loc[ids]),
-            index="NIFTY" if index == NIFTY else index,
+            index=parts.index_name(store),
             moves=moves.of(store, trade, handling.plan.day if handling.plan and handling.plan.reason else None),
             handling=handling,
             departures=departures.of(trade, plan_rows.first_day(store, trade.book)),

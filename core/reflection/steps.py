@@ -70,7 +70,7 @@ def _of_the_reason(facts: Facts) -> Iterator[Step]:
         return
     if not (reason.is_off_plan or (record.has_hurt and (record.is_beyond_chance or reason in AGAINST_KINDS))):
         return
-    text = AGAINST_KINDS.get(reason, f"Keep {reason.title.lower()} to paper until they beat NIFTY.")
+    text = AGAINST_KINDS.get(reason, f"Keep {reason.title.lower()} to paper until they beat {facts.index}.")
     why = ""
     if parts.net > 0:
         why = "This one paid, but together they have lost." if record.has_hurt else "It paid, but that was no setup."

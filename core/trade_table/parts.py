@@ -14,6 +14,7 @@ from core.base.side import Side
 from core.market import series
 from core.market.backdrop import INDICES, newest_on
 from core.market.candles import Candles, Floats
+from core.market.instruments import NIFTY
 from core.store.connection import Store
 from core.trade_table.table import TradeTable
 from core.trading import trade_columns
@@ -49,6 +50,12 @@ class Parts:
 def index_of(store: Store) -> str | None:
     """The symbol that stands for the market, if it has prices."""
     return next((symbol for symbol in INDICES if series.revision(store, symbol) is not None), None)
+
+
+def index_name(store: Store) -> str:
+    """What a sentence calls it. The demo's is made up, and is not called NIFTY."""
+    symbol = index_of(store) or NIFTY
+    return "NIFTY" if symbol == NIFTY else symbol
 
 
 def _closes(index: Candles, days: "pd.Series[pd.Timestamp]") -> Floats:

@@ -29,8 +29,9 @@ class TrackRecord:
     positions: tuple[int, ...]  # in the order of closing
     lost: int
     net: float
-    compared: int  # how many can be set against NIFTY
-    ahead: float  # what those made, less what the same rupees made in NIFTY
+    index: str  # its name
+    compared: int  # how many can be set against it
+    ahead: float  # what those made, less what the same rupees made in it
     is_beyond_chance: bool
     still_open: int  # of `positions`
     left_out: int  # open on that day, at a price that is not kept
@@ -58,7 +59,7 @@ class TrackRecord:
         if self.compared:
             some = "" if self.compared == self.count else f" on the {self.compared} that can be compared"
             way = "behind" if self.ahead < 0 else "ahead of"
-            figures.append(f"{formats.rupees(abs(self.ahead))} {way} NIFTY{some}")
+            figures.append(f"{formats.rupees(abs(self.ahead))} {way} {self.index}{some}")
         said = [f"{self.title}: {', '.join(figures)}."]
         if self.is_beyond_chance:
             said.append("Chance does not explain that.")
@@ -78,6 +79,10 @@ class TrackRecords:
     @cached_property
     def parts_at_exit(self) -> pd.DataFrame:
         return parts.of_lots(self.table, with_plans=False)
+
+    @cached_property
+    def _index(self) -> str:
+        return parts.index_name(self.table.store)
 
     @cached_property
     def _positions(self) -> "pd.Series[int]":
@@ -148,6 +153,7 @@ class TrackRecords:
             positions=tuple(positions.tolist()),
             lost=int((net < 0).sum()),
             net=round(float(net.sum()), 2),
+            index=self._index,
             compared=int(is_compared.sum()),
             ahead=round(float(ahead[is_compared].sum()), 2),
             is_beyond_chance=is_beyond_chance,

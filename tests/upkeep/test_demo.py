@@ -59,6 +59,11 @@ def test_the_tour_is_warned_in_the_samples_words_and_a_mark_changes_its_verdict(
     assert core.analyze(fresh, STEEL, "sample").hypothesis.verdict == "long"
 
 
+def test_the_samples_habits_are_set_against_its_own_index_by_name(fresh):
+    habits = " ".join(each["text"] for each in cli_json("--profile", "demo", "memory", "list", "--kind", "habit"))
+    assert "behind SIM-INDEX" in habits and "NIFTY" not in habits
+
+
 def test_resetting_discards_the_traders_changes(fresh):
     before, uid = screen(fresh), fresh.store.uid
     learn(fresh)

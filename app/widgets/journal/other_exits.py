@@ -52,11 +52,11 @@ def _after_selling(review: core.journal.ExitReview) -> None:
         )
         for after in found
     ]
-    markup.show(markup.table(rows, ("The next", "Sales", "Those shares", "NIFTY"), numeric_from=1))
+    markup.show(markup.table(rows, ("The next", "Sales", "Those shares", found[0].index), numeric_from=1))
     if clear := [str(after) for after in found if after.is_beyond_chance]:
         markup.show(markup.stacked(*clear))
     elif found[0].nifty is not None:
-        markup.show(markup.quiet("Chance could explain each difference from NIFTY."))
+        markup.show(markup.quiet(f"Chance could explain each difference from {found[0].index}."))
 
 
 def _usual_stop(book: core.Book) -> None:

@@ -44,7 +44,9 @@ def sources(habit: core.teaching.Habit, *, is_open: bool = False) -> markup.Html
         for month in habit.months[-MONTHS_SHOWN:]
     )
     months = markup.table(
-        rows, ("Ordered in", "Positions with it", "Against NIFTY" if habit.has_nifty else "Its effect"), numeric_from=1
+        rows,
+        ("Ordered in", "Positions with it", f"Against {habit.index}" if habit.has_nifty else "Its effect"),
+        numeric_from=1,
     )
     trades = markup.tag("p", "Trades", links, earlier)
     if is_open:
