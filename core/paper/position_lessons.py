@@ -61,13 +61,10 @@ def _write(store: Store, positions: Sequence[Sequence[Trade]], *, is_in_doubt: b
         corrections.carry_wrong_mark(store, folded[number], lesson)
 
 
-def write_all(store: Store, book: str, symbol: str) -> None:
-    """For an instrument whose lots have been matched anew. Call inside a transaction."""
-    _write(
-        store,
-        _positions(store, book, symbol),
-        is_in_doubt=symbol in trade_queries.symbols_in_doubt(store, book),
-    )
+def write_all(store: Store, book: str, symbol: str, lots: Sequence[Trade] = ()) -> None:
+    """For an instrument whose lots have been matched anew. They are read unless given. Call inside a transaction."""
+    positions = joined_lots.by_position(lots) if lots else _positions(store, book, symbol)
+    _write(store, positions, is_in_doubt=symbol in trade_queries.symbols_in_doubt(store, book))
 
 
 def write_for(store: Store, lot: Trade) -> None:

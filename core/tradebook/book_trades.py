@@ -132,16 +132,19 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
                 earlier.id in unmeasured and excursions.are_stored(trade, candles)
             )
             _update(workspace, earlier, trade, has_other_candles=has_other_candles)
-    for trade in add_trades(workspace, book, rematch.symbol, new):
-        if trade.stop:
-            settlement.save_lot(workspace, trade)  # which prices an exit beyond its stop
+    added = add_trades(workspace, book, rematch.symbol, new)
+    with_stops = [trade for trade in added if trade.stop]
+    for trade in with_stops:
+        settlement.save_lot(workspace, trade)  # which prices an exit beyond its stop
     if absorbed := [trade for ticket, trade in ended.items() if ticket.removesuffix(" intraday") in rematch.keys]:
         standing = trade_queries.lots_in(store, book.name, rematch.symbol).values()
         for trade in absorbed:
             additions.hand_on(workspace, trade, standing)
     holdings.keep_levels(workspace, book, rematch.symbol)
     questions.keep(store, book.name, rematch.symbol, rematch.matched.questions)
-    position_lessons.write_all(store, book.name, rematch.symbol)
+    has_levels = with_stops or trade_queries.has_levels_in(store, book.name, rematch.symbol)
+    are_as_added = not (rematch.present or continued or has_levels)  # and so need not be read back
+    position_lessons.write_all(store, book.name, rematch.symbol, added if are_as_added else ())
     fingerprints.watch(store, rematch.symbol)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from core.base.errors import Refusal, RefusalCode
+from core.base.garbage import collecting_seldom
 from core.base.money import Price
 from core.base.progress import Progress, unreported
 from core.market import company_names, series
@@ -67,6 +68,7 @@ class Imported:
         self.left_out += rematch.matched.left_out
 
 
+@collecting_seldom()
 def read_tradebook(workspace: Workspace, files: Sequence[PriceFile], hints: Hints | None = None) -> Tradebook:
     """Stores nothing. A sheet whose header lacks a needed column gives no fills until `hints` names it."""
     if workspace.is_simulated:
@@ -218,6 +220,7 @@ def preview_tradebook(workspace: Workspace, tradebook: Tradebook, book: str, acc
     return tally
 
 
+@collecting_seldom()
 def import_tradebook(
     workspace: Workspace,
     tradebook: Tradebook,

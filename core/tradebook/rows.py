@@ -23,6 +23,7 @@ FREE_SHARES = ("bonus", "split")
 PURCHASES = ("buy", "b", "bought", "purchase", "ipo", "allotment", "rights", *FREE_SHARES)
 SIDES = dict.fromkeys(PURCHASES, True) | dict.fromkeys(("sell", "s", "sold", "sale"), False)
 EXECUTED = ("", "executed", "complete", "completed", "traded", "filled", "success", "successful", "fully executed")
+A_CONTRACT = re.compile("fut|opt", re.IGNORECASE)
 RIGHTS = {CALL: re.compile(r"\b(ce|call)\b", re.IGNORECASE), PUT: re.compile(r"\b(pe|put)\b", re.IGNORECASE)}
 ISIN = re.compile(r"IN[A-Z0-9]{9}[0-9]")
 BSE_CODE = re.compile(r"5\d{5}(\.0)?")
@@ -71,7 +72,7 @@ def tidy(name: str) -> str:
 
 def _in_columns(row: Any) -> Derivative | None:
     """A contract whose terms have columns of their own."""
-    if not (row.strike_read > 0 or re.search("fut|opt", row.instrument_type, re.IGNORECASE) or row.expires > 0):
+    if not (row.strike_read > 0 or A_CONTRACT.search(row.instrument_type) or row.expires > 0):
         return None
     if math.isnan(row.expires):
         raise Unusable("a contract that cannot be read", "it is a future or an option with no expiry")
