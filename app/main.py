@@ -10,8 +10,7 @@ if str(ROOT) not in sys.path:
 import streamlit as st
 
 import core
-from app import first_start, markup, session, top_strip
-from app.charts import price
+from app import early_loading, first_start, markup, session, top_strip
 
 # Before the navigation, or its Material icon would be fetched from Google.
 st.set_page_config(page_icon=str(ROOT / "app" / "icon.svg"), layout="wide")
@@ -25,7 +24,7 @@ st.html(ROOT / "app" / "style.css")
 st.logo(str(ROOT / "app" / "logo.svg"))
 scripts = [(ROOT / "app" / name).read_text(encoding="utf-8") for name in ("clicks.js", "shortcuts.js", "waiting.js")]
 if page.title == "Desk":
-    scripts.append(price.loader())
+    scripts.append(early_loading.script())
 st.container(key="scripts").html(f"<script>{''.join(scripts)}</script>", unsafe_allow_javascript=True)
 with markup.refusals():
     session.begin()

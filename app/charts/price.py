@@ -1,5 +1,6 @@
 """The price chart: what is sent to `browser/chart.js`, and what its drags and clicks send back."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -64,13 +65,14 @@ def _version() -> str:
 
 def _addresses() -> tuple[str, str]:
     """Of the chart's scripts, and of the plotly.js in Plotly's own package. Streamlit serves a declared folder."""
+    inspect.modulesbyfile[__file__] = __name__  # or Streamlit searches every loaded module for the one that asks
     ours = declare_component(f"chart_{_version()}", path=SCRIPTS)
     library = declare_component("plotly", path=_plotly_folder())
     return f"component/{ours.name}", f"component/{library.name}/plotly.min.js"
 
 
 def loader() -> str:
-    """A script that has the browser load the chart while the page is still being worked out."""
+    """A script that has the browser load the chart before it is sent one."""
     scripts, library = _addresses()
     return f"""
         import("./{scripts}/load_plotly.js").then((module) => module.loadPlotly("{library}"));

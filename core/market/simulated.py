@@ -39,10 +39,10 @@ OVERNIGHT_SHARE = 0.2  # of a day's variance
 def swings(random: np.random.Generator, days: int, typical: float) -> tuple[Floats, Floats]:
     """Daily log returns with no drift, from a GJR-GARCH with Student shocks, and the volatility of each."""
     shocks = random.standard_t(6, days) / np.sqrt(1.5)
-    variance = np.ones(days)
-    for day in range(1, days):
-        reaction = 0.13 if shocks[day - 1] < 0 else 0.05
-        variance[day] = 0.03 + (0.88 + reaction * shocks[day - 1] ** 2) * variance[day - 1]
+    carried = 0.88 + np.where(shocks < 0, 0.13, 0.05) * shocks**2  # of a day's variance, into the next
+    variance = [1.0]
+    for share in carried[:-1].tolist():
+        variance.append(0.03 + share * variance[-1])
     volatility = typical * np.sqrt(variance)
     return volatility * shocks, volatility
 
@@ -58,9 +58,9 @@ def candles_along(random: np.random.Generator, first: float, returns: Floats, vo
     bridge = (walk - elapsed * walk[:, -1:]) * volatility[:, None]
     path = np.column_stack([opening, opening[:, None] + elapsed * (close - opening)[:, None] + bridge])
     prices = {"open": path[:, 0], "high": path.max(axis=1), "low": path.min(axis=1), "close": path[:, -1]}
-    frame = pd.DataFrame({name: np.round(np.round(np.exp(log) * 20) / 20, 2) for name, log in prices.items()})
+    on_ticks = {name: np.round(np.round(np.exp(log) * 20) / 20, 2) for name, log in prices.items()}
     activity = 0.6 + 0.5 * np.abs(returns) / volatility.mean()
-    return frame.assign(volume=np.round(2e6 * activity * random.lognormal(0, 0.25, days)))
+    return pd.DataFrame(on_ticks | {"volume": np.round(2e6 * activity * random.lognormal(0, 0.25, days))})
 
 
 def simulate(seed: int = SEED) -> dict[str, Candles]:
