@@ -33,8 +33,7 @@ from app.cli.base import Commands, core, warn
 
 
 def _open(profile: str) -> "core.Workspace":
-    """Builds the demo on a first start. Searching for garbage meanwhile would be a tenth of the wait, and find none."""
-    gc.disable()
+    """Builds the demo on a first start."""
     try:
         return core.open_workspace(profile, wait=False)
     finally:
@@ -60,6 +59,7 @@ def trademind(context: click.Context, profile: str | None, port: int | None, no_
     if context.invoked_subcommand is None:
         if profile is not None:
             core.upkeep.remember_profile(core.open_workspace(profile, wait=False))
+        gc.disable()  # until the profile is open: searching for garbage would be a tenth of the wait, and find none
         launch.open_app(port, not no_browser, meanwhile=partial(_warm_up, core.upkeep.last_profile()))
 
 
