@@ -1,7 +1,9 @@
 """The signals of an experiment's instruments, and what the arms without memory make of each."""
 
+import pickle
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cache, lru_cache, partial
 
 import numpy as np
@@ -64,13 +66,31 @@ class ArmChoice:
         return self.quantity / self.full if self.quantity else 0
 
 
+@dataclass(frozen=True, slots=True)
+class EndedTrade:
+    """A market has a hundred thousand, so their rows stay pickled until memory learns them."""
+
+    hold: int
+    known_on: date
+    r: float
+    pickled: bytes
+
+    @classmethod
+    def of(cls, trade: Learned) -> "EndedTrade":
+        return cls(trade.hold, trade.known_on, trade.r, pickle.dumps(trade))
+
+    def rows(self) -> Learned:
+        learned: Learned = pickle.loads(self.pickled)
+        return learned
+
+
 @dataclass(frozen=True)
 class Signal:
     """A setup on one side. No decision may read `trade`, which is None unless it entered and ended."""
 
     snapshot: Snapshot
     side: Side
-    trade: Learned | None
+    trade: EndedTrade | None
     market: DayResult | None = field(default=None, kw_only=True)  # what its plan made in its day's market
 
 
@@ -122,12 +142,13 @@ class _Walk:
         for replay in Walk(line, design.last, with_models, design.charges).replays(design.wanted, counts):
             history, side = line.as_of(replay.day), replay.setup.side
             snapshot = _as_seen_for(history.snapshot(), replay.setup)
+            trade = EndedTrade.of(replay.trade) if replay.trade else None
             if side is not side_in_question(snapshot, None):
-                yield Signal(snapshot, side, replay.trade)
+                yield Signal(snapshot, side, trade)
                 continue
             brief = _without_memory(snapshot, history.forecast(with_models=with_models), side)
             off, model = loop.decide(brief), _by_the_model(brief, line)
-            yield Offer(snapshot, side, replay.trade, brief.forecast, ArmChoice.of(off), off.evidence, model)
+            yield Offer(snapshot, side, trade, brief.forecast, ArmChoice.of(off), off.evidence, model)
 
     def __call__(self, workspace: Workspace, symbol: str) -> list[Signal]:
         found = list(self._signals(workspace.timeline(symbol)))

@@ -37,7 +37,7 @@ class Scratch:
             ended.append(self._waiting.popleft())
         if not ended:
             return
-        learned = [trade for trade, _ in ended]
+        learned = [trade.rows() for trade, _ in ended]
         with self.store.write():
             numbers = learning.keep(self.store, learned)
             precedent_rows.set_edges(self.store, zip(numbers, (signal.market for _, signal in ended), strict=True))

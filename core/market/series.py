@@ -263,7 +263,7 @@ def stage(store: Store, label: str, additions: Sequence[Addition], moment: datet
     )
     while batch := list(islice(rows, STAGED_AT_ONCE)):
         with store.write():
-            store.db.conn.executemany("INSERT INTO candles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", batch)
+            store.insert_values("candles", ("symbol", "day", "import_id", *COLUMNS), batch)
         if len(batch) == STAGED_AT_ONCE:
             time.sleep(0.005)  # SQLite has no queue: a waiting writer gets in only if it finds the lock free
     return number

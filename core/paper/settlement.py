@@ -198,12 +198,16 @@ def _run_on_untouched_plans(workspace: Workspace, book: Book) -> None:
                 position_lessons.write_for(workspace.store, trade)
 
 
+def _is_settled(workspace: Workspace, book: Book) -> bool:
+    is_behind = handling_rows.behind(workspace.store, book.name, workspace.last_close(book))
+    return not (is_behind or _changes(workspace, book.name))
+
+
 def settle(workspace: Workspace, book: str = LIVE) -> list[Trade]:
     """Shows each working trade the candles that it has not seen, and returns those of the trader's that changed."""
     account = books.get(workspace.store, book)
     event_outcomes.settle(workspace, account)
-    is_behind = handling_rows.behind(workspace.store, account.name, workspace.last_close(account))
-    if not (is_behind or _changes(workspace, book)):
+    if not workspace.store.db.conn.in_transaction and _is_settled(workspace, account):
         return []  # the usual case, which needs no write lock
     # Tonight reads no habit, so it is not kept waiting while those of a real book are found.
     with workspace.store.write() if account.is_tradebook else changing_trades(workspace):
