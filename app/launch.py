@@ -29,7 +29,12 @@ def open_app(port: int | None, browser: bool, meanwhile: Callable[[], None]) -> 
     """`meanwhile` runs while the server and the browser start."""
     from streamlit.web.cli import main
 
-    sys.setswitchinterval(SWITCH_SECONDS)
-    threading.Thread(target=meanwhile, daemon=True).start()
+    def get_ready() -> None:
+        try:
+            meanwhile()
+        finally:  # or each file that the browser fetches would keep interrupting that work
+            sys.setswitchinterval(SWITCH_SECONDS)
+
+    threading.Thread(target=get_ready, daemon=True).start()
     chosen = [*([f"--server.port={port}"] if port else []), *([] if browser else ["--server.headless=true"])]
     main(["run", str(APP / "server.py"), *config_flags(), *chosen], prog_name="streamlit")
