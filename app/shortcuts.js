@@ -4,6 +4,7 @@ if (!window.actsOnWhatIsShown) {
   window.actsOnWhatIsShown = true;
   const OVERLAYS = '[role="dialog"], [role="listbox"], [role="menu"], [data-testid="stPopoverBody"]';
   const FIELDS = 'input, textarea, [contenteditable="true"]';
+  const CHART_OF_BEFORE = '[data-stale="true"] .price-chart';
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const isShown = (element) => element.checkVisibility?.() ?? element.offsetParent !== null;
 
@@ -29,11 +30,15 @@ if (!window.actsOnWhatIsShown) {
       const field = key.target.closest?.(FIELDS);
       if (!buttons.length || (field && !key.altKey)) return;
       key.stopImmediatePropagation();
-      const overlays = all(OVERLAYS).filter(isShown);
+      // The warning about old prices holds nothing typed, so a step to another share leaves it behind.
+      const isInTheWay = (overlay) => key.altKey || !overlay.querySelector('[class*="st-key-take-"]');
+      const overlays = all(OVERLAYS).filter(isShown).filter(isInTheWay);
       const button = buttons.find((each) => isShown(each) && overlays.every((overlay) => overlay.contains(each)));
       if (overlays.length && !button) return;
       key.preventDefault();
       if (!button || (key.repeat && key.altKey)) return;
+      // Watch is drawn for the next share before its chart is.
+      if (button.closest(".st-key-stepping") && key.altKey && document.querySelector(CHART_OF_BEFORE)) return;
       const typed = field?.value;
       field?.blur();
       setTimeout(() => (!field || stillReads(field, typed) ? button.click() : field.focus()));

@@ -41,7 +41,7 @@ class Parts:
         if self.market is not None:
             steps |= {"The market": self.market, "Your pick": round(self.pick - self.together, 2)}
         if self.market is None or self.together:
-            steps["Market and pick"] = self.together
+            steps["Market and pick" if self.market is None else "Could not be split"] = self.together
         if self.handling:
             steps["Your handling"] = self.handling
         return steps | {"Charges": -self.charges}

@@ -15,6 +15,10 @@ def key(tab, name):
     tab.keyboard.press(name)
 
 
+def box(tab, name):
+    return tab.get_by_role("spinbutton", name=name, exact=True)
+
+
 def is_at(tab, place, symbol):
     expect(tab.locator(".st-key-stepping")).to_contain_text(f"{place} of 12")
     expect(tab.get_by_role("combobox", name="Instrument")).to_have_value(symbol)
@@ -34,10 +38,21 @@ def test_a_dozen_charts_are_planned_skipped_and_watched_without_the_mouse(market
 
         key(tab, "j")
         is_at(tab, 1, listed[0])
+        settled(tab)
+        stop = f"{float(box(tab, 'Stop').input_value()) - 1:.2f}"
+        tab.get_by_text("Modify: entry, exits, tags").click()
+        typed = {"Quantity": "7", "Stop": stop, "Trail by, ATRs": "3"}
+        for name, value in typed.items():
+            box(tab, name).fill(value)
+            box(tab, name).blur()
+            settled(tab)
         key(tab, "j")
         is_at(tab, 2, listed[1])
+        expect(box(tab, "Quantity")).not_to_have_value("7")
         key(tab, "k")
         is_at(tab, 1, listed[0])
+        expect(box(tab, "Quantity")).to_have_value("7")
+        expect(box(tab, "Stop")).to_have_value(stop)
         key(tab, "Alt+t")
         is_at(tab, 2, listed[1])
         key(tab, "Alt+w")
@@ -57,6 +72,8 @@ def test_a_dozen_charts_are_planned_skipped_and_watched_without_the_mouse(market
         sees(tab, "Done for tonight: 2 planned, 9 skipped, 1 watched.")
 
         assert {trade.symbol for trade in core.funds(market, book).trades} == {listed[0], listed[2]}
+        [first] = core.list_trades(market, "p", symbol=listed[0])
+        assert (first.quantity, f"{first.stop:.2f}", first.tactics.trail_atrs) == (7, stop, 3)
         assert [alert.symbol for alert in core.scan.list_alerts(market, book)] == [listed[1]]
         assert "just a weak base" in core.desk.skipped(market, core.analyze(market, listed[3], "p")).text
         key(tab, "n")

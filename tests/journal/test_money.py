@@ -63,7 +63,7 @@ def test_only_positions_with_a_markets_part_are_set_against_it(workspace, priced
     acme = next(trade for trade in trades(workspace) if trade.symbol == "ACME")
     assert money.ahead == pytest.approx(float(acme.realised) - 100)
     assert "NIFTY" not in money.headline and money.against_the_market.startswith("On 1 of the 2")
-    assert (money.parts.steps["Your pick"], money.parts.steps["Market and pick"]) == (300, 1000)
+    assert (money.parts.steps["Your pick"], money.parts.steps["Could not be split"]) == (300, 1000)
 
 
 def test_a_share_in_doubt_is_left_out_and_named(workspace):

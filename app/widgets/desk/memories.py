@@ -33,7 +33,7 @@ def _on_its_candles(memory: core.Memory, chart: core.desk.TradeChart) -> markup.
     return markup.stacked(
         small.trade(chart, f"{memory.symbol} {outcome.idea}: {outcome.result}"),
         markup.join(markup.signed(gain, outcome.change), markup.quiet(f"in {formats.count(outcome.days_held, 'day')}")),
-        markup.quiet(f"{memory.symbol}, {formats.day(outcome.decided_on)}"),
+        markup.quiet(f"{memory.symbol}, {formats.day(chart.candles.day(chart.entered))}"),
         markup.tag("div", cards.quoted(outcome.notes), style="one-line", title=outcome.notes) if outcome.notes else "",
     )
 

@@ -11,6 +11,7 @@ from app.widgets.desk import stepping, ticket_boxes
 from app.widgets.desk.ticket_boxes import Boxes
 from app.widgets.shared import capital, fields
 from app.widgets.trades import tactics, warning
+from app.widgets.trades.tactics import KEPT
 from core import formats
 
 NOT_SENT = "Nothing is sent to your broker: place the order there yourself."
@@ -85,7 +86,7 @@ def _warning(concerns: core.paper.Concerns, order: core.Order, lot: int, key: st
 
     def resize(quantity: int) -> None:
         warning.heed(concerns, kept_share=quantity / order.quantity)
-        st.session_state.update({f"quantity {key}": quantity, "quantity typed": key})
+        st.session_state.update({f"quantity {key}": quantity, f"quantity typed {key}": True})
 
     def offer_usual_size() -> None:
         label = f"Use my usual size: {formats.number(usual or 0, 0)}"
@@ -152,14 +153,15 @@ def _main_boxes(boxes: Boxes) -> None:
         "Quantity",
         step=plan.contract.lot,
         key=f"quantity {key}",
-        on_change=lambda: st.session_state.update({"quantity typed": key}),
+        on_change=lambda: st.session_state.update({f"quantity typed {key}": True}),
         help="It follows the stop until you type one.",
+        **KEPT,
     )
-    stop.number_input("Stop", value=float(plan.stop), step=tick, format="%.2f", key=f"stop {key}")
+    stop.number_input("Stop", value=float(plan.stop), step=tick, format="%.2f", key=f"stop {key}", **KEPT)
     with target:
         planned = float(plan.target) if plan.target else None
-        fields.optional_number("Target", planned, f"target {key}", step=tick, placeholder="None")
-    days.number_input("Days", 1, 250, plan.hold, key=f"days {key}")
+        fields.optional_number("Target", planned, f"target {key}", step=tick, placeholder="None", **KEPT)
+    days.number_input("Days", 1, 250, plan.hold, key=f"days {key}", **KEPT)
 
 
 def _modified(boxes: Boxes) -> core.Order:
@@ -194,7 +196,12 @@ def ticket(analysis: core.Analysis, boxes: Boxes) -> Edited:
         entered = st.container(width="content")
         why = "Kept with the decision, beside what was recommended."
         reason = st.text_input(
-            "Why", placeholder="Why?", help=why, label_visibility="collapsed", key=session.key("why", boxes.signal)
+            "Why",
+            placeholder="Why?",
+            help=why,
+            label_visibility="collapsed",
+            key=session.key("why", boxes.signal),
+            **KEPT,
         )
     order = replace(order, reason=reason)
     with refusal:

@@ -49,9 +49,10 @@ def _with_size(analysis: core.Analysis, offer: core.Ticket, order: core.Order, k
     state, size = st.session_state, offer.size
     with suppress(core.Refusal):  # the quote shows it
         size = core.desk.size_for(session.workspace(), analysis, order)
-    is_kept = state.pop("quantity kept", False) or state.get("quantity typed") == key
+    is_kept = state.pop("quantity kept", False) or state.get(f"quantity typed {key}")
     if f"quantity {key}" not in state or not is_kept:
-        state.update({f"quantity {key}": size.quantity, "quantity typed": None})
+        state[f"quantity {key}"] = size.quantity
+        state.pop(f"quantity typed {key}", None)
     quantity = int(state[f"quantity {key}"])
     return replace(order, quantity=quantity), size.reason if quantity == size.quantity else ""
 

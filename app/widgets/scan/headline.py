@@ -23,7 +23,7 @@ def _warnings(found: core.Scan) -> None:
 def show(found: core.Scan, listed: core.shortlist.Shortlist) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         with st.container(horizontal=True, vertical_alignment="center", key="headline"):
-            shortlist.heading(listed)
+            shortlist.heading(listed, is_old=bool(found.shared_doubt))
         market.pictures(found)
     industries = core.scan.industries_of(session.workspace(), found.rows)
     with st.container(gap="xsmall"):

@@ -57,18 +57,19 @@ def _where_from(has_own: bool) -> str:
     return markup.join("From the built-in setups.", own, "and it takes their place.")
 
 
-def _headline(shortlist: core.shortlist.Shortlist, has_own: bool) -> str:
+def _headline(shortlist: core.shortlist.Shortlist, has_own: bool, is_old: bool) -> str:
     if not shortlist.picks:
         return "Nothing tonight from your setups." if has_own else "Nothing tonight from the built-in setups."
     if not shortlist.next_to_do():
         return f"Done for tonight: {shortlist.tally}."
-    return f"{formats.count(len(shortlist.picks), 'chart')} for tonight{shortlist.tally and f': {shortlist.tally}'}."
+    when = f"from {formats.day(max(pick.day for pick in shortlist.picks))}" if is_old else "for tonight"
+    return f"{formats.count(len(shortlist.picks), 'chart')} {when}{shortlist.tally and f': {shortlist.tally}'}."
 
 
-def heading(shortlist: core.shortlist.Shortlist) -> None:
+def heading(shortlist: core.shortlist.Shortlist, *, is_old: bool) -> None:
     has_own = bool(core.setups.saved_setups(session.workspace()))
     markup.show(
-        markup.tag("div", _headline(shortlist, has_own), style="big"),
+        markup.tag("div", _headline(shortlist, has_own, is_old), style="big"),
         markup.quiet(_where_from(has_own)) if shortlist.picks else "",
     )
     first = shortlist.next_to_do()

@@ -1,6 +1,7 @@
 """How an order enters, how its stop moves, and its tags."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -12,27 +13,31 @@ from core import formats
 NEXT_OPEN, LIMIT, STOP = "Next open", "Limit", "Stop entry"
 AT_THE_CLOSE = 0.0015  # of the price: about two pixels of a chart
 NO_SETUP = "No setup"
+# For a box of the ticket: what was typed is still there after a look at another share.
+KEPT: dict[str, Any] = {"persist_state": "page"}
 WAYS_IN = "A limit waits for your price or better. A stop entry waits for the price to pass your trigger."
 
 
-def moving_stop(key: str, break_even_r: float = 0, trail_atrs: float = 0) -> tuple[float, float]:
+def moving_stop(key: str, break_even_r: float = 0, trail_atrs: float = 0, **more: Any) -> tuple[float, float]:
     left, right = st.columns(2)
     even = "After a close this many R ahead, the stop moves to the entry. 0 is off."
     trail = "After each close the stop follows at this many ATRs, and never back. 0 is off."
     return (
-        left.number_input("Break-even after, R", 0.0, 20.0, float(break_even_r), 0.5, "%g", f"even {key}", even),
-        right.number_input("Trail by, ATRs", 0.0, 20.0, float(trail_atrs), 0.5, "%g", f"trail {key}", trail),
+        left.number_input(
+            "Break-even after, R", 0.0, 20.0, float(break_even_r), 0.5, "%g", f"even {key}", even, **more
+        ),
+        right.number_input("Trail by, ATRs", 0.0, 20.0, float(trail_atrs), 0.5, "%g", f"trail {key}", trail, **more),
     )
 
 
-def tag_picker(chosen: list[str], key: str) -> list[str]:
+def tag_picker(chosen: list[str], key: str, **more: Any) -> list[str]:
     offered = list(dict.fromkeys([*chosen, *core.paper.known_tags(session.workspace())]))
     return st.multiselect(
-        "Tags", offered, chosen, key=key, accept_new_options=True, placeholder="Type a word of your own"
+        "Tags", offered, chosen, key=key, accept_new_options=True, placeholder="Type a word of your own", **more
     )
 
 
-def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or type a name") -> str:
+def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or type a name", **more: Any) -> str:
     """The name chosen or typed, or an empty one."""
     own = [core.paper.name_of(label)] if label else []
     offered = list(dict.fromkeys([*own, *core.paper.known_setups(session.workspace())]))
@@ -43,6 +48,7 @@ def setup_picker(label: str | None, key: str, placeholder: str = "Choose one, or
         key=key,
         accept_new_options=True,
         placeholder=placeholder,
+        **more,
     )
     return "" if chosen in (None, NO_SETUP) else str(chosen)
 
@@ -76,27 +82,39 @@ def are_in_use(offer: core.Ticket, key: str) -> bool:
     return f"way {key}" in st.session_state or _planned_way(offer) != NEXT_OPEN or bool(offer.plan.first_target)
 
 
+def _with_expiry(order: core.Order, key: str) -> core.Order:
+    return replace(order, expiry=st.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}", **KEPT))
+
+
 def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> core.Order:
     """`order` already has the entry and the first target that the boxes hold. The rest start from its terms."""
     plan, ways = offer.plan, (NEXT_OPEN, LIMIT, STOP)
     # A browser that has yet to draw a box starts it at the value given here, whatever a drag has put in it.
     chosen = LIMIT if order.limit is not None else STOP if order.trigger is not None else NEXT_OPEN
-    way = st.radio("Enter at", ways, ways.index(chosen), horizontal=True, key=f"way {key}", help=WAYS_IN)
+    way = st.radio("Enter at", ways, ways.index(chosen), horizontal=True, key=f"way {key}", help=WAYS_IN, **KEPT)
     if way != NEXT_OPEN:
         left, right = st.columns(2)
         label, level = ("Limit price", order.limit) if way == LIMIT else ("Trigger price", order.trigger)
-        left.number_input(label, value=float(level or 0), step=tick, format="%.2f", key=f"level {way} {key}")
-        order = replace(order, expiry=right.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
+        left.number_input(label, value=float(level or 0), step=tick, format="%.2f", key=f"level {way} {key}", **KEPT)
+        with right:
+            order = _with_expiry(order, key)
     elif session.book().is_tradebook:
-        order = replace(order, expiry=st.number_input("Stands for, days", 1, 60, order.expiry, key=f"expiry {key}"))
-    break_even_r, trail_atrs = moving_stop(key, order.break_even_r, order.trail_atrs)
+        order = _with_expiry(order, key)
+    break_even_r, trail_atrs = moving_stop(key, order.break_even_r, order.trail_atrs, **KEPT)
     left, right = st.columns(2)
     with left:
         planned_first = float(plan.first_target) if plan.first_target else None
-        fields.optional_number("First target", planned_first, f"first {key}", step=tick, placeholder="None")
+        fields.optional_number("First target", planned_first, f"first {key}", step=tick, placeholder="None", **KEPT)
     share = "Half" if plan.first_share == 0.5 else formats.percent(plan.first_share)
     right.number_input(
-        "Shares to sell at the first target", 0, None, None, plan.contract.lot, key=f"part {key}", placeholder=share
+        "Shares to sell at the first target",
+        0,
+        None,
+        None,
+        plan.contract.lot,
+        key=f"part {key}",
+        placeholder=share,
+        **KEPT,
     )
     try:
         exit_when = condition_editor.exit_condition(order.exit_when, f"exit when {key}")
@@ -107,6 +125,6 @@ def for_order(order: core.Order, offer: core.Ticket, tick: float, key: str) -> c
         exit_when=exit_when,
         break_even_r=break_even_r,
         trail_atrs=trail_atrs,
-        tags=tuple(tag_picker([], f"tags {key}")),
-        setup=setup_picker(None, f"setup {key}", "As the chart shows, or name your own") or None,
+        tags=tuple(tag_picker([], f"tags {key}", **KEPT)),
+        setup=setup_picker(None, f"setup {key}", "As the chart shows, or name your own", **KEPT) or None,
     )
