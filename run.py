@@ -89,6 +89,7 @@ def test(arguments: "list[str]") -> int:
     """The static checks use one core, so pytest starts beside them. Their reports follow its own."""
     # Where Python is told to write no bytecode, each process that a test starts would compile all of this again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as in the app
     with ThreadPoolExecutor(1) as beside:
         checking = beside.submit(static_checks)
         if arguments:  # the full run's servers and browser need the cores for themselves

@@ -60,7 +60,8 @@ def test_the_tour_is_warned_in_the_samples_words_and_a_mark_changes_its_verdict(
 
 
 def test_the_samples_habits_are_set_against_its_own_index_by_name(fresh):
-    habits = " ".join(each["text"] for each in cli_json("--profile", "demo", "memory", "list", "--kind", "habit"))
+    memories = cli_json("--profile", "demo", "memory", "list")
+    habits = " ".join(each["text"] for each in memories if each["kind"] == "habit")
     assert "behind SIM-INDEX" in habits and "NIFTY" not in habits
 
 
