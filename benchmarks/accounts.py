@@ -15,7 +15,7 @@ import pandas as pd
 import core
 from benchmarks.measure import MARKET, ROOT, Result, in_a_new_process, peak_megabytes, real_universe, seconds
 from core.accounts import curves
-from core.setups import NO_EXITS, AccountRules, Definition, Period, Picking, Plan, Scope, account_tests
+from core.setups import NO_EXITS, AccountRules, Definition, Period, Picking, Plan, Scope, account_verdict
 from core.setups.universe import Universe, read_by
 
 LOOK_BACK, KEEP = 252, 20
@@ -31,7 +31,7 @@ PERIODS = {"2015 to 2020": (date(2015, 1, 1), date(2020, 12, 31)), "2021 on": (d
 
 def _one_account(workspace: core.Workspace, universe: Universe, rules: AccountRules) -> float:
     """What it ended with, in rupees."""
-    runs = account_tests.runs_of(universe, ROTATION, rules, read_by(workspace, ROTATION))
+    runs = account_verdict.runs_of(universe, ROTATION, rules, read_by(workspace, ROTATION))
     return float(curves.of_trades(runs.own().trades).equity[-1]) / 100
 
 

@@ -12,8 +12,8 @@ from benchmarks.measure import Result, in_a_new_process, peak_megabytes, random_
 from core.market.candles import COLUMNS, Candles
 from core.setups import Definition, Scope
 from core.technicals.conditions import Evaluator, Sources, parse
-from core.technicals.conditions.errors import LONGEST_TEXT, MOST_INDICATORS
 from core.technicals.conditions.functions import COUNTS, TABLE
+from core.technicals.conditions.limits import LONGEST_TEXT, MOST_INDICATORS
 
 DAYS = 5_000
 RECURSIVE = ("supertrend({}, 3)", "ha_open * 1.00{}", "ema(close, {})", "sar(0.0{}, 0.02, 0.2)")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import core
 from benchmarks.measure import Result, seconds
-from core.memory import precedents
+from core.memory import similar_trades
 from core.store.connection import Store
 
 MEMORIES, PAGE = 100_000, 20
@@ -37,7 +37,9 @@ def measure(folder: Path, b: float) -> Iterator[Result]:
     assert core.teaching.count_memories(demo) >= MEMORIES
     snapshots = [core.analyze(demo, symbol, book).snapshot for symbol in SYMBOLS for book in ("live", "practice")]
     finds = [
-        partial(precedents.find, demo.store, at, side, at.day, frozenset()) for at in snapshots for side in core.Side
+        partial(similar_trades.find, demo.store, at, side, at.day, frozenset())
+        for at in snapshots
+        for side in core.Side
     ]
     yield Result(
         "Precedents among 100,000 memories, slowest of 16", max(seconds(find, 3) for find in finds) / b, 1, "B"

@@ -15,7 +15,7 @@ from core.market import panel as panels
 from core.market.candles import Candles
 from core.market.panel import MARKET_SIZE, Panel
 from core.ranks import record
-from core.ranks.years import Walk
+from core.ranks.walk_forward import Walk
 
 SINCE = date(2015, 1, 1)
 PERIODS = {"2015 to 2020": (date(2020, 12, 31), SINCE), "2021 on": (date.max, date(2021, 1, 1))}

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from core import upkeep as upkeep
     from core.advisor.exchanges import Exchange, ask
     from core.analysis import Analysis, Stage, StageStatus
-    from core.analyst.hypothesis import Confidence, Direction, Hypothesis
+    from core.analyst.confidence import Confidence
+    from core.analyst.hypothesis import Direction, Hypothesis
     from core.base import formats as formats
     from core.base.errors import Refusal, RefusalCode
     from core.base.intervals import Estimate
@@ -52,8 +53,8 @@ if TYPE_CHECKING:
     from core.loop import analyze
     from core.market.files.dates import DateOrder
     from core.market.files.sheets import PriceFile
-    from core.memory.precedents import BaseRate
     from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+    from core.memory.similar_trades import BaseRate
     from core.orders.amending import amend_trade
     from core.orders.closing import cancel_order, close_trade
     from core.orders.placing import place
@@ -67,7 +68,7 @@ if TYPE_CHECKING:
     from core.prices.splits_and_dividends import record_dividend, record_split
     from core.prices.yahoo_sync import refresh, unwatch, watch, watchlist
     from core.replay.studies import study
-    from core.scan.ranking import Scan, run_scan
+    from core.scan.evening_scan import Scan, run_scan
     from core.scan.rows import Sighting
     from core.teaching.correct_memory import mark_wrong, restore_memory
     from core.teaching.search import MemoryFilter, get_memory, lesson_of, list_memories

@@ -10,9 +10,9 @@ from core.base import clock, formats
 from core.base.errors import Refusal
 from core.market import series
 from core.memory import records
-from core.memory.precedents import BaseRate
 from core.memory.recall import Link, Recall
 from core.memory.records import Memory, MemoryStatus
+from core.memory.similar_trades import BaseRate
 from core.models.forecast import Forecast
 from core.paper import settlement
 from core.paper.book_record import BookRecord

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 
 from core.analysis import Analysis, Standpoint, standpoint_of
-from core.analyst import prompt, rules_analyst
+from core.analyst import built_in_analyst, prompt
 from core.analyst.brief import Brief, side_in_question, side_that_fits
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import Reply, ground
@@ -87,13 +87,13 @@ def decide(brief: Brief, groq: Gateway | None = None, falls_back_on: type[Servic
     The built-in analyst answers if there is no Groq, or if Groq fails with `falls_back_on`.
     """
     if groq is None:
-        return conclude(brief, rules_analyst.argue(brief))
+        return conclude(brief, built_in_analyst.argue(brief))
     try:
         argument = groq.ask(
             prompt.INSTRUCTIONS, prompt.told(brief), prompt.schema(brief), Reply, lambda reply: ground(reply, brief)
         )
     except falls_back_on as failure:
-        return conclude(brief, rules_analyst.argue(brief), fallback=str(failure))
+        return conclude(brief, built_in_analyst.argue(brief), fallback=str(failure))
     return conclude(brief, argument)
 
 
@@ -120,7 +120,7 @@ def _with_habits(workspace: Workspace, standpoint: Standpoint, brief: Brief) -> 
     habits = memories.that_warn(workspace.store, book, standpoint.today)
     if not habits:
         return brief
-    plan = rules_analyst.plan_for(brief, brief.side)
+    plan = built_in_analyst.plan_for(brief, brief.side)
     repeated = warning.for_order(habits, book, brief.situation(plan), brief.size(plan).quantity)
     warnings = sorted([*repeated, *warning.reminders(habits, book)], key=lambda each: habits[each.name].habit.rank)
     recalled = tuple(Recalled(habits[each.name].memory, Role.HABIT, ("journal",)) for each in warnings)

@@ -10,10 +10,10 @@ from core.analyst.groq_api import Groq
 from core.base import clock
 from core.base.caches import by_revision
 from core.base.errors import Refusal, RefusalCode
-from core.market import backdrop, missing_days, panel, series
-from core.market.backdrop import Backdrop
+from core.market import index_and_vix, missing_days, panel, series
+from core.market.breadth_and_strength import StoredMarket
+from core.market.index_and_vix import Backdrop
 from core.market.instruments import VIX, Instrument, canonical
-from core.market.standings import StoredMarket
 from core.memory.hindsight.bank import Bank
 from core.memory.hindsight.local import state as local
 from core.ranks import stored as stored_ranks
@@ -166,13 +166,13 @@ class Workspace:
         return safe_text(text, name, [key for key in keys if len(key) >= 8])
 
 
-@by_revision(backdrop.revision, most=4)
+@by_revision(index_and_vix.revision, most=4)
 def _backdrop(store: Store) -> Backdrop:
-    return backdrop.load(store)
+    return index_and_vix.load(store)
 
 
 def _timeline_revision(store: Store, symbol: str, _: Path) -> Hashable:
-    prices = series.revision(store, symbol), backdrop.revision(store)
+    prices = series.revision(store, symbol), index_and_vix.revision(store)
     return prices, missing_days.sessions(store), setup_rows.revision(store)
 
 

@@ -19,13 +19,13 @@ with ThreadPoolExecutor(8) as threads:
     members = list(threads.map(lambda name: getattr(core, name), dir(core)))
     list(threads.map(inspect.getmembers, [member for member in members if hasattr(member, "__path__")]))
 from core import *
-print(analyze.__module__, core.setups.count_tries.__name__, core.setups.answer.__name__)
+print(analyze.__module__, core.setups.count_tries.__name__, core.setups.backtest_words.__name__)
 """
 
 
 def test_threads_may_be_the_first_to_use_every_name_at_once():
     ran = subprocess.run([sys.executable, "-c", EVERY_NAME_AT_ONCE], cwd=ROOT, capture_output=True, text=True)
-    assert (ran.stderr, ran.stdout.split()) == ("", ["core.loop", "count", "core.setups.answer"])
+    assert (ran.stderr, ran.stdout.split()) == ("", ["core.loop", "count", "core.setups.backtest_words"])
 
 
 def test_an_unknown_name_is_an_attribute_error():

@@ -55,7 +55,7 @@ def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
     def words(cell: core.setups.Cell) -> str:
         if not np.isfinite(cell.edge):
             return "No trades"
-        written = core.setups.answer.in_rupees
+        written = core.setups.backtest_words.in_rupees
         return f"<b>Edge {written(cell.edge)}</b><br>{written(cell.mean_r)} a trade"
 
     edges = [cell.edge for cell in cells]

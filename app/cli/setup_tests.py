@@ -61,7 +61,7 @@ def _account_json(account: core.setups.AccountTest, tries: int) -> dict[str, Any
 def _test_json(tested: core.setups.Backtest, account: core.setups.AccountTest | None) -> dict[str, Any]:
     universe = tested.universe
     value = {
-        "answer": core.setups.answer.headline(tested),
+        "answer": core.setups.backtest_words.headline(tested),
         "verdict": tested.verdict,
         "thin": tested.is_thin,
         "mean_r": _mean_json(tested.mean_r),
@@ -87,7 +87,7 @@ def _test_json(tested: core.setups.Backtest, account: core.setups.AccountTest | 
 
 
 def _in_words(tested: core.setups.Backtest, account: core.setups.AccountTest | None) -> str:
-    answer, account_words = core.setups.answer, core.setups.account_words
+    answer, account_words = core.setups.backtest_words, core.setups.account_words
     lines = [account_words.headline(account), *account_words.details(account, tested.tries)] if account else []
     if not (account and tested.setup.is_rotation):
         lines += [*([""] if lines else []), answer.headline(tested), *answer.details(tested)]

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.accounts.rules import AccountRules
+from core.accounts.account_sizing import AccountRules
 from core.accounts.sessions import Sessions
 from core.market.candles import Floats, Mask
 from core.market.panel import Rows

@@ -7,7 +7,7 @@ from datetime import date
 from core.advisor.replies import Reply, Table
 from core.base import formats
 from core.habits import wording
-from core.habits.habit_or_chance import TAG, HabitKind
+from core.habits.definition import TAG, HabitKind
 from core.habits.kinds import KINDS
 from core.journal import habit_report, review, review_words
 from core.journal.habit_report import HabitLine

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.advisor import causes
+from core.advisor import behind_a_figure
 from core.advisor.replies import Reply, Table
 from core.base import formats
 from core.journal import equity
@@ -253,7 +253,7 @@ def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, b
             "You have no {trades} that have closed.", trades=in_words.trades(replace(query.filter, last=None)) + where
         )
         reply.add(_not_known(answer), _part_sales(answer, 0), _in_doubt(answer))
-        causes.from_history(workspace, query, reply)
+        behind_a_figure.from_history(workspace, query, reply)
         return reply
     reply.values = {
         "trades": in_words.trades(query.filter, of.count) + where,
@@ -278,10 +278,10 @@ def reply_to(workspace: Workspace, answer: Answer, *, wants_why: bool = False, b
         reply.is_thin = of.is_thin and (query.measure in ESTIMATES or bool(query.filter.traits) or wants_why)
     reply.add(_not_known(answer), _in_doubt(answer))
     if wants_why:
-        causes.of_the_result(workspace, answer, reply)
+        behind_a_figure.of_the_result(workspace, answer, reply)
     if query.measure is not Measure.TRADE:
         reply.trades = answer.trades.index[-MOST_LINKED:].tolist()[::-1]
-    causes.from_history(workspace, query, reply)
+    behind_a_figure.from_history(workspace, query, reply)
     reply.add(
         _part_sales(answer, of.net)
         or (THIN if reply.is_thin and query.measure not in (Measure.COUNT, Measure.CHARGES) else "")

@@ -8,7 +8,7 @@ from core.advisor import about_memory, about_trades, from_other_pages, with_groq
 from core.advisor.replies import Reply
 from core.base import formats
 from core.base.errors import Refusal, ServiceError
-from core.habits.habit_or_chance import HabitKind
+from core.habits.definition import HabitKind
 from core.habits.kinds import KINDS
 from core.language.asking import in_words, parser
 from core.language.asking.asked import Asked, Known, Topic

@@ -11,7 +11,7 @@ from core.base.errors import Refusal
 from core.base.intervals import ENOUGH
 from core.base.side import Side
 from core.language import reports
-from core.market import calendar, series
+from core.market import event_dates, series
 from core.memory import records
 from core.memory.event_reports import EventType, Report, Response
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
@@ -38,7 +38,7 @@ def _like_events(workspace: Workspace, line: Timeline, kind: EventType, directio
     store = workspace.store
     symbol = line.instrument.symbol
     candles = line.candles.through(today)
-    listed = calendar.select(store, "day < ? AND symbol IN ('', ?)", today.isoformat(), symbol)
+    listed = event_dates.select(store, "day < ? AND symbol IN ('', ?)", today.isoformat(), symbol)
     days = {event.day: "" for event in listed if reports.type_of(event.title) is kind}
     for memory in records.select(store, "kind = 'event' AND status = 'active' AND known_on <= ?", today.isoformat()):
         if (report := Report.of(memory)).type is kind and (report.symbol == symbol or kind is not EventType.RESULTS):

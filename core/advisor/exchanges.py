@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from core.advisor import answering, event_advice, glossary, reflections, with_groq
+from core.advisor import answering, event_advice, glossary, hindsight_answers, with_groq
 from core.advisor.replies import Link, Reply, Table
 from core.analyst.hypothesis import CITATION
 from core.base.errors import Refusal, RefusalCode, ServiceError
@@ -70,7 +70,7 @@ def _reflected(workspace: Workspace, text: str, today: date, exchange: Exchange)
     if bank is None or exchange.notices:
         return exchange
     try:
-        found = reflections.reflect(workspace.store, bank, text, today, REFLECTION_WAIT)
+        found = hindsight_answers.reflect(workspace.store, bank, text, today, REFLECTION_WAIT)
     except ServiceError as error:
         if error.timed_out:
             return replace(exchange, reflecting_as_of=today.isoformat())

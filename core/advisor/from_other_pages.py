@@ -12,8 +12,8 @@ from core.journal import exit_review
 from core.journal.exit_review import ExitReview
 from core.language.asking.asked import Asked
 from core.paper import open_trades
-from core.scan import ranking
-from core.setups import account_settings, account_tests, account_words, answer, backtests, library
+from core.scan import evening_scan
+from core.setups import account_settings, account_verdict, account_words, backtest_words, backtests, library
 from core.setups.backtests import Backtest
 from core.setups.universe import Scope
 from core.shortlist import picks
@@ -45,7 +45,7 @@ def verdicts(workspace: Workspace, book: Book, asked: Asked) -> Reply:
 
 def tonight(workspace: Workspace, book: Book, asked: Asked) -> Reply:
     reply, wanted = Reply(by="the Scan"), asked.query.filter
-    scan = ranking.run_scan(workspace, book.name)
+    scan = evening_scan.run_scan(workspace, book.name)
     ideas = [
         f"{row.snapshot.symbol} ({idea.plan.side} {idea.setup})"
         for row in scan.rows
@@ -125,8 +125,8 @@ def _exit_in_words(level: Level | None, part: str) -> str:
 def _as_an_account(workspace: Workspace, book: Book, tested: Backtest) -> str:
     """A rotation has no answer trade by trade."""
     rules = account_settings.rules_for(workspace, tested.setup, book)
-    account = account_tests.try_account(workspace, tested.setup, tested.universe, rules)
-    return account_words.headline(account) if account else answer.headline(tested)
+    account = account_verdict.try_account(workspace, tested.setup, tested.universe, rules)
+    return account_words.headline(account) if account else backtest_words.headline(tested)
 
 
 def _definition(workspace: Workspace, name: str, sides: tuple[str, ...]) -> Definition | None:
@@ -153,16 +153,18 @@ def setup_test(workspace: Workspace, book: Book, asked: Asked) -> Reply:
                 reply.add(f"I can't compare a rotation's exits. Change its {asked.exit_part} on Setups to see.")
             continue
         if not (asked.exit_part and len(tested.trades)):
-            reply.add(f"{title[0].upper()}{title[1:]}. {answer.headline(tested)}")
+            reply.add(f"{title[0].upper()}{title[1:]}. {backtest_words.headline(tested)}")
             continue
         plans = _varied(setup.plan, asked)
         cells = dict(zip(plans, backtests.try_exits(workspace, tested, list(plans.values())), strict=True))
         ranked = sorted((each for each in cells if cells[each].trades), key=lambda each: -cells[each].mean_r)
         made = [
-            f"{answer.in_rupees(cells[each].mean_r)} ({formats.r_multiple(cells[each].mean_r)}) with {each}"
+            f"{backtest_words.in_rupees(cells[each].mean_r)} ({formats.r_multiple(cells[each].mean_r)}) with {each}"
             for each in ranked
         ]
-        reply.add(f"For each {formats.rupees(answer.RISKED)} risked, {title} made {'; '.join(made)}, after charges.")
+        reply.add(
+            f"For each {formats.rupees(backtest_words.RISKED)} risked, {title} made {'; '.join(made)}, after charges."
+        )
         rows = [
             [each, formats.r_multiple(cells[each].mean_r), formats.number(cells[each].trades, 0)] for each in ranked
         ]

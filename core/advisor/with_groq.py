@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from core.analyst.gateway import Gateway
 from core.analyst.grounding import WRONG_FORM, Ungrounded, fill
 from core.analyst.prompt import LONGEST_NOTE, strict
-from core.habits.habit_or_chance import HabitKind
+from core.habits.definition import HabitKind
 from core.language.asking import in_words, mentions
 from core.language.asking.asked import Asked, Known, Topic
 from core.language.asking.parser import NARROWED_BY

@@ -9,17 +9,17 @@ from core.base.side import Side
 from core.habits.warning import HabitWarning
 from core.market.instruments import ETFS
 from core.memory import rules
-from core.memory.precedents import BaseRate
 from core.memory.recall import Recall
 from core.memory.records import Memory
+from core.memory.similar_trades import BaseRate
 from core.models.forecast import Forecast
 from core.ranks.stored import ShareRank
 from core.timeline import Snapshot
-from core.trading import plans, sizing
+from core.trading import priced_plans, sizing
 from core.trading.contracts import obstacle
-from core.trading.entry_checks import Situation
+from core.trading.entry_rules import Situation
 from core.trading.funds import Funds
-from core.trading.plans import PricedPlan
+from core.trading.priced_plans import PricedPlan
 from core.trading.sizing import Size
 
 
@@ -36,7 +36,7 @@ def side_that_fits(snapshot: Snapshot, funds: Funds) -> Side:
     def fits(side: Side) -> bool:
         if side is Side.LONG and snapshot.symbol in ETFS:
             return True
-        choices = (plans.build(snapshot, side, style) for style in plans.styles_for(snapshot, side))
+        choices = (priced_plans.build(snapshot, side, style) for style in priced_plans.styles_for(snapshot, side))
         return any(sizing.size(plan, funds).quantity for plan in choices)
 
     side = side_in_question(snapshot, None)
@@ -67,7 +67,9 @@ class Brief:
     @cached_property
     def plans(self) -> dict[str, PricedPlan]:
         built = [
-            plans.build(self.snapshot, side, style) for side in Side for style in plans.styles_for(self.snapshot, side)
+            priced_plans.build(self.snapshot, side, style)
+            for side in Side
+            for style in priced_plans.styles_for(self.snapshot, side)
         ]
         return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
 

@@ -10,9 +10,9 @@ from core.base.side import Side
 from core.memory.handling_words import made_or_lost
 from core.memory.outcomes import Outcome
 from core.memory.own_record import OwnRecord
-from core.memory.precedents import BaseRate
 from core.memory.recall import Role
 from core.memory.records import Memory
+from core.memory.similar_trades import BaseRate
 from core.ranks.stored import ShareRank
 from core.technicals.regime import Trend
 from core.technicals.setups import BuiltIn

@@ -11,7 +11,7 @@ from core.analyst import case, prompt
 from core.analyst.brief import Argument, Brief, Citation
 from core.analyst.hypothesis import Direction
 from core.analyst.points import Point, Subject
-from core.trading.plans import PricedPlan
+from core.trading.priced_plans import PricedPlan
 
 LONGEST_SENTENCE = 400
 # Models write a hyphen in any of these ways, and an id alone or in a list, in any brackets or none.

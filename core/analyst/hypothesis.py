@@ -5,23 +5,21 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from core.analyst.brief import Argument, Brief, Citation
+from core.analyst.confidence import Confidence, confidence
 from core.analyst.points import Point, Subject, Weight
 from core.base import formats
 from core.base.money import rounded
 from core.base.side import Side
-from core.habits.habit_or_chance import HabitKind
+from core.habits.definition import HabitKind
 from core.habits.warning import HabitWarning
 from core.memory.confounders import Confounder
-from core.memory.precedents import BaseRate
 from core.memory.thesis import Invalidation, Thesis, Tripwire
-from core.models.forecast import Forecast
 from core.technicals.definitions import Setup
 from core.timeline import Snapshot
-from core.trading.plans import PricedPlan
+from core.trading.priced_plans import PricedPlan
 from core.trading.sizing import Size
 
 CITATION = re.compile(r"\[(M-\d+)\]")
-PLENTY = 100
 
 
 class Direction(StrEnum):
@@ -30,14 +28,6 @@ class Direction(StrEnum):
     LONG = "long"
     SHORT = "short"
     NO_TRADE = "no_trade"
-
-
-class Confidence(StrEnum):
-    """Set by code from the precedents and the model's record, never by the analyst."""
-
-    LOW = "low"
-    MEDIUM = "medium"
-    HIGH = "high"
 
 
 @dataclass(frozen=True)
@@ -74,14 +64,6 @@ class Hypothesis:
     @property
     def verdict(self) -> str:
         return str(self.plan.side) if self.advised else "no trade"
-
-
-def confidence(acts: bool, side: Side, base_rate: BaseRate | None, forecast: Forecast | None) -> Confidence:
-    """Only precedents whose interval excludes zero lift it, and only a model with shown skill lifts it further."""
-    if base_rate is None or not (base_rate.clearly_pays if acts else base_rate.clearly_loses):
-        return Confidence.LOW
-    model_agrees = forecast and forecast.has_skill and (side.sign * (forecast.p_up - 0.5) > 0) == acts
-    return Confidence.HIGH if model_agrees and base_rate.count >= PLENTY else Confidence.MEDIUM
 
 
 def _invalidation(snapshot: Snapshot, plan: PricedPlan) -> tuple[Invalidation, ...]:

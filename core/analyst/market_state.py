@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from core.market.backdrop import Backdrop
+from core.market.index_and_vix import Backdrop
 from core.market.instruments import NIFTY
 from core.technicals.regime import Trend
 

@@ -9,7 +9,7 @@ from core.analyst.brief import Brief
 from core.analyst.points import Point, Subject
 from core.base import formats
 from core.base.side import Side
-from core.habits.habit_or_chance import Habit
+from core.habits.definition import Habit
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
 from core.memory.outcomes import Outcome
@@ -18,8 +18,8 @@ from core.memory.recall import Recalled
 from core.memory.records import MemoryKind
 from core.memory.rules import Rule
 from core.technicals.definitions import Definition
-from core.trading import plans
-from core.trading.plans import PricedPlan
+from core.trading import priced_plans
+from core.trading.priced_plans import PricedPlan
 
 MOST_MEMORIES = 10
 LONGEST_NOTE = 160
@@ -137,7 +137,7 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
 
 
 def _plan(brief: Brief, plan: PricedPlan) -> str:
-    exits = plans.styles_for(brief.snapshot, plan.side)[plan.style]
+    exits = priced_plans.styles_for(brief.snapshot, plan.side)[plan.style]
     rest = ", or out on the setup's exit condition" if exits.exit_when else ""
     fits = "" if brief.size(plan).quantity else "; too large for this book"
     return f"{replace(exits, exit_when='')}{rest}{fits}"

@@ -9,10 +9,10 @@ from core.desk.memory_effect import Part, Use, effect_of_record, parts_played
 from core.market import series
 from core.market.candles import Candles, Floats
 from core.memory import corrections, whole_records
-from core.memory.precedent_index import index_of
-from core.memory.precedent_rows import joined
 from core.memory.recall import Recalled, Role
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+from core.memory.similar_index import index_of
+from core.memory.similar_rows import joined
 from core.trading import trade_rows
 from core.workspace import Workspace
 

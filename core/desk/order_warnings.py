@@ -7,13 +7,13 @@ from datetime import date, timedelta
 from core.base import formats
 from core.base.caches import by_revision
 from core.habits import memories, warning
-from core.habits.habit_or_chance import TAG, WAYS_IN, HabitKind
+from core.habits.definition import TAG, WAYS_IN, HabitKind
 from core.memory import notes, reasons, rules
 from core.memory.handling_words import made_or_lost
 from core.memory.notes import Note
 from core.memory.records import Memory
-from core.paper import habit_checks, order_checks
-from core.paper.habit_checks import Concerns
+from core.paper import change_checks, order_checks
+from core.paper.change_checks import Concerns
 from core.paper.order_checks import Order
 from core.store.connection import Store
 from core.trade_table import track_record
@@ -22,7 +22,7 @@ from core.trade_table.query import Answer, Query
 from core.trade_table.table import TradeTable
 from core.trading import books
 from core.trading.books import Book
-from core.trading.entry_checks import Situation
+from core.trading.entry_rules import Situation
 from core.trading.trade import LIVE, Trade
 from core.workspace import Workspace
 
@@ -76,7 +76,7 @@ def concerns_of(
 
 def with_own_words(workspace: Workspace, book: Book, concerns: Concerns, reason: str) -> Concerns:
     shown = {each.memory_id for each in concerns.warnings}
-    alike = [each for each in habit_checks.own_words_warning(workspace, book, reason) if each.memory_id not in shown]
+    alike = [each for each in change_checks.own_words_warning(workspace, book, reason) if each.memory_id not in shown]
     return replace(concerns, warnings=concerns.warnings + alike)
 
 

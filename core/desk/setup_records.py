@@ -3,8 +3,8 @@
 from core.analysis import Analysis
 from core.analyst.brief import side_that_fits
 from core.base.side import Side
-from core.memory import precedents, records
-from core.memory.precedents import SetupRecord
+from core.memory import records, similar_trades
+from core.memory.similar_trades import SetupRecord
 from core.paper import settlement
 from core.technicals import setup_rows, setups
 from core.trading.books import Book
@@ -18,7 +18,7 @@ def read_setup_records(workspace: Workspace, analysis: Analysis) -> list[SetupRe
     set_aside = records.set_aside(workspace.store)
     built_in = sorted(setups.BUILT_IN, key=lambda each: each.side)
     return [
-        precedents.setup_record(workspace.store, snapshot, setup, set_aside)
+        similar_trades.setup_record(workspace.store, snapshot, setup, set_aside)
         for setup in dict.fromkeys([*snapshot.holding, *setup_rows.current(workspace.store), *built_in])
         if not obstacle(snapshot.instrument, setup.side, snapshot.day)
     ]

@@ -10,20 +10,20 @@ from core.base.errors import Refusal
 from core.base.money import positive_amount
 from core.base.side import Side
 from core.desk import order_warnings
-from core.market import calendar, series
-from core.market.calendar import Event
+from core.market import event_dates, series
+from core.market.event_dates import Event
 from core.market.instruments import ETFS, Instrument
 from core.memory import records, rules
 from core.memory.records import Memory
 from core.paper import crowding, order_checks, settlement
+from core.paper.change_checks import Concerns
 from core.paper.crowding import Crowd
-from core.paper.habit_checks import Concerns
 from core.paper.order_checks import Order
 from core.technicals.plan import LONGEST_HOLD, WIDEST_PERCENT, EntryKind
-from core.trading import plans, sizing
+from core.trading import priced_plans, sizing
 from core.trading.books import Book
-from core.trading.entry_checks import Situation
-from core.trading.plans import PricedPlan
+from core.trading.entry_rules import Situation
+from core.trading.priced_plans import PricedPlan
 from core.trading.sizing import Size, Stakes
 from core.workspace import Workspace
 
@@ -116,7 +116,7 @@ def ticket_for(workspace: Workspace, brief: Brief, hypothesis: Hypothesis, today
     candle = series.cached(workspace.store, etf).on(snapshot.day)
     if candle is None:
         return Ticket(snapshot.instrument, plan, size, f"With prices for {etf} on this day, it would use that instead.")
-    smaller = plans.through_etf(plan, Instrument(etf), candle)
+    smaller = priced_plans.through_etf(plan, Instrument(etf), candle)
     note = f"0 lots of {snapshot.symbol} fit this book, so this is the same plan in {etf}."
     return Ticket(Instrument(etf), smaller, brief.size(smaller, _rules(workspace, today, etf)), note)
 
@@ -158,7 +158,7 @@ def quote(workspace: Workspace, analysis: Analysis, order: Order) -> Quote:
     return Quote(
         stakes=sizing.stakes(trade, book.broker),
         tactics=trade.tactics.in_words(trade.reference),
-        events=calendar.within(
+        events=event_dates.within(
             workspace.store,
             trade.symbol,
             order_checks.first_open(workspace, book),

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.habits import evidence, holdings, last_words, signs
-from core.habits.conduct import Conduct
-from core.habits.habit_or_chance import (
+from core.habits import against_chance, detection, last_words, on_candles
+from core.habits.book_positions import Conduct
+from core.habits.definition import (
+    LATELY,
     OVERSIZED,
+    STOPPED_AFTER,
     TOO_FEW,
     WARNS_FROM,
     Findings,
@@ -32,8 +34,6 @@ from core.trading import chasing
 
 # Any other tag is a habit only once it has proved costly.
 OWNING_UP = OFF_PLAN_TAGS | {"anger", "bored", "boredom", "fear", "gamble", "greed", "gut", "hope", "panic", "yolo"}
-LATELY = 10  # positions
-STOPPED_AFTER = 5  # positions without it, or twice its usual gap if that is more
 MONTHS_KEPT = 24
 SEARCHED_FOR_WORDS = 50  # of a habit's latest trades
 
@@ -108,7 +108,7 @@ def _held(rows: pd.DataFrame, among: Mask) -> Held | None:
 
 
 def _verdict(rows: pd.DataFrame, has_it: Mask, cost: float, tries: int = 1) -> HabitVerdict:
-    return evidence.beside_others(_rates(rows, "lead"), has_it, rows["ordered_on"].to_numpy(), cost, tries)
+    return against_chance.beside_others(_rates(rows, "lead"), has_it, rows["ordered_on"].to_numpy(), cost, tries)
 
 
 def _way_of_entering(
@@ -138,19 +138,19 @@ def _chased(book: Conduct) -> Iterator[Habit]:
     has_it = can_tell & (positions["atrs_run"] > chasing.TOO_FAR).to_numpy()
     if has_it.any():
         entered = positions[["traded_as", "sign", "has_plan", "ordered_on"]][can_tell]
-        odds = holdings.odds_of_chasing(book.table.store, entered)
-        often = evidence.against_odds(has_it[can_tell], odds, entered["ordered_on"].to_numpy())
+        odds = on_candles.odds_of_chasing(book.table.store, entered)
+        often = against_chance.against_odds(has_it[can_tell], odds, entered["ordered_on"].to_numpy())
         yield from _way_of_entering(book, HabitKind.CHASED, positions, has_it, often=often)
 
 
 def _averaged_down(book: Conduct) -> Iterator[Habit]:
     entries, positions = book.entries, book.positions
-    at_a_loss = signs.additions(entries)
+    at_a_loss = detection.additions(entries)
     has_it, is_added = at_a_loss == 1, np.isfinite(at_a_loss)
     if has_it.any():
         # A position that is down stays down for a while, so all that is added to it is one try.
-        odds = np.full(is_added.sum(), holdings.share_at_a_loss(book.days))
-        often = evidence.against_odds(has_it[is_added], odds, entries["position"].to_numpy()[is_added])
+        odds = np.full(is_added.sum(), on_candles.share_at_a_loss(book.days))
+        often = against_chance.against_odds(has_it[is_added], odds, entries["position"].to_numpy()[is_added])
         whole = _returns(positions, positions.index.isin(entries["position"][has_it]), "result")
         yield from _way_of_entering(book, HabitKind.AVERAGED_DOWN, entries, has_it, often=often, whole=whole)
 
@@ -176,24 +176,24 @@ def _usual_size(positions: pd.DataFrame) -> dict[str, float]:
         ("usual_value", positions["size"][positions["market"] == 0]),
         ("usual_risk", positions["planned_risk"]),
     ):
-        latest = amounts.dropna().tail(signs.USUAL_OF)
-        if len(latest) >= signs.LEAST_EARLIER:
+        latest = amounts.dropna().tail(detection.USUAL_OF)
+        if len(latest) >= detection.LEAST_EARLIER:
             usual[name] = round(float(latest.median()), 2)
-            usual["too_big"] = float(signs.too_big(float(latest.median()), float(latest.quantile(0.25))))
+            usual["too_big"] = float(detection.too_big(float(latest.median()), float(latest.quantile(0.25))))
     return usual
 
 
 def _oversized(book: Conduct) -> Iterator[Habit]:
     """Unusual sizes or, if the trader's size goes up after a loss, the large ones that followed one."""
     positions = book.positions
-    sizes, is_after = signs.sizes(positions), signs.follows_a_loss(positions)
+    sizes, is_after = detection.sizes(positions), detection.follows_a_loss(positions)
     times = sizes["times_usual"].to_numpy()
-    has_it = signs.is_over(times, sizes["limit"].to_numpy())
-    often = signs.bigger_after_a_loss(positions, sizes["times_nearby"].to_numpy(), is_after)
+    has_it = detection.is_over(times, sizes["limit"].to_numpy())
+    often = detection.bigger_after_a_loss(positions, sizes["times_nearby"].to_numpy(), is_after)
     usual = _usual_size(positions)
     if often:
         times = sizes["times_nearby"].to_numpy() / often.by_chance
-        has_it = is_after & signs.is_over(times, signs.CLEARLY_BIGGER)
+        has_it = is_after & detection.is_over(times, detection.CLEARLY_BIGGER)
         usual = _usual_size(positions[~is_after]) | {"too_big": OVERSIZED}
     grows_with_size = (positions["result"] + positions["dp"].fillna(0)).to_numpy()
     costs = (grows_with_size / times - grows_with_size)[has_it]
@@ -205,7 +205,7 @@ def _handling(book: Conduct, kind: HabitKind) -> Iterator[Habit]:
     entries = book.entries
     has_it = entries[kind].to_numpy()
     costs = entries["handling_cost"][has_it]
-    verdict = evidence.against_zero(costs.groupby(entries["position"].to_numpy()[has_it]).sum().to_numpy())
+    verdict = against_chance.against_zero(costs.groupby(entries["position"].to_numpy()[has_it]).sum().to_numpy())
     return _seen(book, kind, entries, has_it, costs.to_numpy(), verdict=verdict, is_owned_up=True)
 
 
@@ -215,21 +215,21 @@ def _selling(book: Conduct) -> Iterator[Habit]:
     own = positions[["days_held", "result", "ordered_on", "exit_date"]][positions["is_own_doing"]]
     days = book.days[book.days["position"].isin(own.index)]
     held = _held(own, own["result"].to_numpy() < 0)
-    selling = holdings.selling_winners(days)
+    selling = on_candles.selling_winners(days)
     if selling and selling.seen > selling.by_chance:
         is_sold = positions.index.isin(days["position"][days["is_sold"] & days["is_up"]])
         yield from _seen(book, HabitKind.SOLD_WINNERS, positions, is_sold, None, often=selling, held=held)
-    if means := signs.days_held(positions):
+    if means := detection.days_held(positions):
         # In a falling market whatever is held for long is a loser, so the candles must bear it out.
-        luck = max(signs.luck_of_holding_losers(own), np.nextafter(selling.luck, 1) if selling else 0)
+        luck = max(detection.luck_of_holding_losers(own), np.nextafter(selling.luck, 1) if selling else 0)
         often = Often(seen=means[0], by_chance=means[1], luck=luck)
-        is_long = signs.held_losers(positions, means[1])
+        is_long = detection.held_losers(positions, means[1])
         yield from _seen(book, HabitKind.HELD_LOSERS, positions, is_long, None, often=often, held=held, days_held=means)
 
 
 def _every_habit(book: Conduct) -> Iterator[Habit]:
     positions = book.positions
-    is_quick, often = signs.quick_reentries(positions, trading_days.added_holidays(book.table.store))
+    is_quick, often = detection.quick_reentries(positions, trading_days.added_holidays(book.table.store))
     yield from _way_of_entering(book, HabitKind.QUICK_REENTRY, positions, is_quick, often=often)
     yield from _chased(book)
     yield from _averaged_down(book)

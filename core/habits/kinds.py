@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from core.habits.habit_or_chance import QUICK, HabitKind
+from core.habits.definition import QUICK, HabitKind
 from core.memory.handling_words import DID
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Rule

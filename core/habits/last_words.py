@@ -5,7 +5,7 @@ import re
 from datetime import date, datetime
 
 from core.base.clock import IST, ONE_DAY
-from core.habits.habit_or_chance import HabitKind, Words
+from core.habits.definition import HabitKind, Words
 from core.habits.kinds import KINDS
 from core.store.connection import Store
 from core.trading import books, handling_rows, trade_rows, trade_words

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.habits import wording
-from core.habits.habit_or_chance import WARNS_FROM, Findings, Habit
+from core.habits.definition import WARNS_FROM, Findings, Habit
 from core.market import series
 from core.memory import records
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance, Urgency

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from core.base import formats
-from core.habits import signs, wording
-from core.habits.habit_or_chance import QUICK, TAG, Habit, HabitKind
+from core.habits import detection, wording
+from core.habits.definition import QUICK, TAG, Habit, HabitKind
 from core.habits.kinds import KINDS
 from core.habits.memories import Remembered
 from core.market import trading_days
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Rule
-from core.trading import chasing, entry_checks
-from core.trading.entry_checks import Situation
-from core.trading.record import Scope
+from core.trading import chasing, entry_rules
+from core.trading.discipline_facts import Scope
+from core.trading.entry_rules import Situation
 
 Habits = Mapping[str, Remembered]  # those that warn, by name
 OWN_WORDS = "own_words"
@@ -77,7 +77,7 @@ def usual_share(habit: Habit, value: Decimal, risk: Decimal) -> float:
 
 def _too_big(habit: Habit, at: Situation, quantity: int) -> str | None:
     times = 1 / usual_share(habit, at.price * quantity, at.risk * quantity) if quantity > 0 and at.risk else 0
-    if not signs.is_over(times, habit.too_big):
+    if not detection.is_over(times, habit.too_big):
         return None
     if habit.usual_risk:
         return f"This risks {times:.1f} times your usual {formats.rupees(habit.usual_risk)}."
@@ -122,7 +122,7 @@ def for_order(
         repeated[HabitKind.QUICK_REENTRY] = _after_a_loss(at)
     if HabitKind.CHASED in habits and not is_advised:  # what the Desk advises is not the trader's chase
         repeated[HabitKind.CHASED] = _chasing(at)
-    if HabitKind.AVERAGED_DOWN in habits and entry_checks.averaging(at):
+    if HabitKind.AVERAGED_DOWN in habits and entry_rules.averaging(at):
         repeated[HabitKind.AVERAGED_DOWN] = f"The {at.symbol} that you hold is at a loss."
     if breaks_a_rule:
         repeated[HabitKind.BROKE_RULE] = "This breaks one of your rules."

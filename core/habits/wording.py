@@ -1,7 +1,7 @@
 """A habit in plain words."""
 
 from core.base import formats
-from core.habits.habit_or_chance import TOO_FEW, Findings, Habit, HabitKind, HabitVerdict, Often, Returns
+from core.habits.definition import TOO_FEW, Findings, Habit, HabitKind, HabitVerdict, Often, Returns
 from core.habits.kinds import KINDS
 from core.memory.handling_words import made_or_lost
 

@@ -10,12 +10,12 @@ import pandas as pd
 from core.base import formats, intervals
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.journal import charted, other_exits
-from core.journal.charted import Charted
+from core.journal import other_exits, positions_on_candles
 from core.journal.other_exits import OtherExit
+from core.journal.positions_on_candles import Charted
 from core.market import series
-from core.market.backdrop import newest_on
 from core.market.candles import Days, Floats
+from core.market.index_and_vix import newest_on
 from core.market.instruments import NIFTY
 from core.memory.handling_words import made_or_lost
 from core.technicals import plan as plans
@@ -175,5 +175,7 @@ def read_exits(workspace: Workspace, book: str = LIVE, wanted: Filter | None = N
     rows = rows[~rows["is_shadow"] & rows["status"].isin(["open", "closed"])]
     in_doubt = sorted(set(rows.loc[rows["in_doubt"], "symbol"]))
     rows = rows[~rows["in_doubt"]]
-    on_candles = charted.charted(table, rows, workspace.last_close(account), is_at_a_broker=account.is_tradebook)
+    on_candles = positions_on_candles.charted(
+        table, rows, workspace.last_close(account), is_at_a_broker=account.is_tradebook
+    )
     return ExitReview(workspace, account, rows, in_doubt, on_candles)

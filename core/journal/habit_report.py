@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from core.base import formats
 from core.habits import memories, wording
-from core.habits.habit_or_chance import Findings, Habit
+from core.habits.definition import Findings, Habit
 from core.memory.records import Memory, MemoryStatus
 from core.paper import heeding
 from core.paper.heeding import Heeding

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.side import Side
-from core.journal.charted import Charted
+from core.journal.positions_on_candles import Charted
 from core.market.candles import Floats, Mask
 from core.market.panel import Rows
 from core.technicals.plan import InR, Percent, Plan

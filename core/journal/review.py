@@ -9,7 +9,7 @@ import pandas as pd
 from core.base import clock, formats
 from core.base.errors import Refusal
 from core.habits import memories
-from core.habits.habit_or_chance import Habit, HabitKind
+from core.habits.definition import Habit, HabitKind
 from core.journal import weekly_focus
 from core.journal.summary import Realised
 from core.journal.weekly_focus import WEEK, Focus

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.base import formats
 from core.base.money import ZERO
 from core.habits import wording
-from core.habits.habit_or_chance import HabitKind
+from core.habits.definition import HabitKind
 from core.journal.review import WEEKS_BEFORE, HabitInWeek, Review, Reviewed
 from core.journal.weekly_focus import FOCUSES
 from core.memory.handling_words import cost_or_saved, made_or_lost

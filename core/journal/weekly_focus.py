@@ -8,9 +8,9 @@ import pandas as pd
 
 from core.base import clock, formats
 from core.base.errors import Refusal
-from core.habits import memories, signs
-from core.habits.conduct import Conduct
-from core.habits.habit_or_chance import Habit, HabitKind
+from core.habits import detection, memories
+from core.habits.book_positions import Conduct
+from core.habits.definition import Habit, HabitKind
 from core.habits.kinds import KINDS
 from core.memory import records
 from core.memory.notes import ReviewNote
@@ -72,10 +72,10 @@ def _unseen(rows: pd.DataFrame, kind: HabitKind) -> tuple["pd.Series[bool]", str
     if kind is HabitKind.CHASED:
         return rows["atrs_run"].isna(), "the candles before {} are missing"
     if kind is HabitKind.OVERSIZED:
-        is_early = signs.sizes(rows)["times_usual"].isna()
+        is_early = detection.sizes(rows)["times_usual"].isna()
         return is_early, "too few trades came before {} to give a usual size"
     if kind is HabitKind.HELD_LOSERS:
-        is_too_few = min((rows["result"] > 0).sum(), (rows["result"] < 0).sum()) < signs.LEAST_OF_EACH
+        is_too_few = min((rows["result"] > 0).sum(), (rows["result"] < 0).sum()) < detection.LEAST_OF_EACH
         return (rows["result"] < 0) & is_too_few, "there are too few winners and losers to compare {} with"
     return pd.Series(False, rows.index), ""
 

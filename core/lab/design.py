@@ -16,7 +16,7 @@ from core.store import cache_files
 from core.technicals import setup_rows
 from core.technicals.definitions import Definition
 from core.technicals.setups import BUILT_IN
-from core.trading.market_results import Control
+from core.trading.market_control import Control
 from core.workspace import Workspace
 
 LEAST_DAYS = 20

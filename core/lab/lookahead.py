@@ -8,13 +8,13 @@ import numpy as np
 from core.base import formats
 from core.base.errors import Refusal, RefusalCode
 from core.base.side import Side
-from core.market.backdrop import Backdrop
+from core.market.index_and_vix import Backdrop
 from core.market.panel import Member
 from core.memory.recall import Recall
 from core.models.forecast import Forecast
 from core.technicals.plan import Plan
 from core.timeline import Snapshot, Timeline
-from core.trading.market_results import Control, DayResult
+from core.trading.market_control import Control, DayResult
 from core.workspace import Workspace
 
 

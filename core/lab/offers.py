@@ -9,7 +9,7 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from core import loop
-from core.analyst import rules_analyst
+from core.analyst import built_in_analyst
 from core.analyst.brief import Brief, side_in_question
 from core.analyst.hypothesis import Hypothesis
 from core.base import formats
@@ -26,9 +26,9 @@ from core.replay.signals import Walk
 from core.technicals.definitions import Definition
 from core.technicals.plan import Plan
 from core.timeline import Snapshot, Timeline
-from core.trading import plans, sizing
+from core.trading import priced_plans, sizing
 from core.trading.funds import UNTOUCHED
-from core.trading.market_results import Control, DayResult
+from core.trading.market_control import Control, DayResult
 from core.workspace import Workspace
 
 WORTH_WORKERS = 6000  # days in all; starting them takes as long as replaying fewer
@@ -123,7 +123,7 @@ def _as_seen_for(snapshot: Snapshot, setup: Definition) -> Snapshot:
 def _by_the_model(brief: Brief, line: Timeline) -> ArmChoice:
     forecast = brief.forecast
     p_up = forecast.p_up if forecast.is_fitted else line.as_of(brief.snapshot.day).chance_of_a_rise()
-    plan = rules_analyst.plan_for(brief, Side.LONG if p_up >= 0.5 else Side.SHORT)
+    plan = built_in_analyst.plan_for(brief, Side.LONG if p_up >= 0.5 else Side.SHORT)
     quantity = sizing.size(plan, brief.funds).quantity
     return ArmChoice(plan.side, plan.style, quantity, quantity)
 
@@ -179,7 +179,7 @@ def _with_their_markets(found: list[Signal], control: Control, design: Design) -
         if (trade := signal.trade) is None:
             continue
         snapshot = signal.snapshot
-        plan = signal.side, plans.exit_plan_of(snapshot.leading(signal.side), trade.hold)
+        plan = signal.side, priced_plans.exit_plan_of(snapshot.leading(signal.side), trade.hold)
         if snapshot.day in in_the_market(snapshot.symbol) and (market := by_day(*plan).get(snapshot.day)):
             found[at] = replace(signal, market=market)
             if plan not in checked:

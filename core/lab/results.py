@@ -21,7 +21,7 @@ from core.market.panel import Member
 from core.models.forecast import LEAST_HISTORY
 from core.trade_table import statistics
 from core.trading.books import DEFAULT_CAPITAL
-from core.trading.market_results import Control
+from core.trading.market_control import Control
 from core.workspace import Workspace
 
 MOST_JUMPS = 3  # that are told one by one

@@ -12,7 +12,7 @@ from core.analyst.brief import Brief
 from core.base.errors import ServiceError
 from core.lab import lookahead
 from core.lab.offers import Offer, Signal
-from core.memory import precedent_index, precedent_rows, recall
+from core.memory import recall, similar_index, similar_rows
 from core.memory.hindsight import outbox
 from core.memory.hindsight.bank import Bank
 from core.replay import learning
@@ -40,7 +40,7 @@ class Scratch:
         learned = [trade.rows() for trade, _ in ended]
         with self.store.write():
             numbers = learning.keep(self.store, learned)
-            precedent_rows.set_edges(self.store, zip(numbers, (signal.market for _, signal in ended), strict=True))
+            similar_rows.set_edges(self.store, zip(numbers, (signal.market for _, signal in ended), strict=True))
             for number, (trade, signal) in zip(numbers, ended, strict=True):
                 self._known_dates.note(number, trade.known_on, signal.market)
             # Observations of replayed trades reach no decision, and their ids would depend on when a run resumed.
@@ -84,5 +84,5 @@ def opened(folder: Path, bank: Bank | None, signals: Sequence[Signal]) -> Iterat
     try:
         yield Scratch(store, bank, signals)
     finally:
-        precedent_index.release(store)
+        similar_index.release(store)
         store.close()

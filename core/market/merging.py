@@ -13,6 +13,9 @@ from core.market.corporate_actions import Action, ActionState
 from core.market.instruments import Instrument
 
 SAME_PRICE = 1e-4
+VENDORS_AGREE = 0.005  # how near Yahoo's prices must be to a file's
+YAHOO_REVISION = 0.05  # how far Yahoo may correct its own
+OVERLAP = 10  # stored candles that are fetched again, to be compared
 SMALL_BONUSES = (1.1, 1.2, 1.25)  # too small to spot as a jump, but plain across an overlap
 NEXT_TO = np.timedelta64(10, "D")
 

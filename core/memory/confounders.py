@@ -6,7 +6,7 @@ Nothing that happened during the trade may count: setting outcomes aside for tha
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.market.calendar import Event
+from core.market.event_dates import Event
 
 PLAIN_BAND, THRESHOLD = 0.2, 0.7  # in R
 MAJOR, MINOR = 0.6, 0.3

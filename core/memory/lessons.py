@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from core.memory import lesson_text, observations, outcomes, precedent_rows, records
+from core.memory import lesson_text, observations, outcomes, records, similar_rows
 from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.thesis import Thesis
@@ -61,8 +61,8 @@ def _provenance(trade: Trade) -> Provenance:
 def _count_anew(store: Store, lesson: Memory, trade: Trade, provenance: Provenance, thesis: Thesis | None) -> None:
     """For a trade whose result or setup has changed since its lesson was written."""
     observations.touch(store, lesson.number)
-    precedent_rows.remove(store, [lesson.number])
-    precedent_rows.add(store, {lesson.number: precedent_rows.as_row(trade, provenance, thesis)})
+    similar_rows.remove(store, [lesson.number])
+    similar_rows.add(store, {lesson.number: similar_rows.as_row(trade, provenance, thesis)})
     observations.touch(store, lesson.number)
     store.run("UPDATE memories SET provenance = ? WHERE id = ?", provenance, lesson.number)
     store.run("UPDATE syntheses SET state = 'waiting', text = '', sources = '[]' WHERE memory_id = ?", lesson.number)
@@ -82,13 +82,13 @@ def _as_new(trade: Trade, thesis: Thesis | None, text: str, outcome: Outcome) ->
         symbol=trade.symbol,
         regime=outcome.regime,
     )
-    return memory, precedent_rows.as_row(trade, provenance, thesis)
+    return memory, similar_rows.as_row(trade, provenance, thesis)
 
 
 def add(store: Store, by_trade: Mapping[int, NewLesson]) -> range:
     """Returns their numbers."""
     numbers = records.add_many(store, [memory for memory, _ in by_trade.values()], by_trade)
-    precedent_rows.add(store, dict(zip(numbers, (precedent for _, precedent in by_trade.values()), strict=True)))
+    similar_rows.add(store, dict(zip(numbers, (precedent for _, precedent in by_trade.values()), strict=True)))
     observations.touch(store, numbers.start, numbers.stop - 1)
     store.run(
         "INSERT INTO syntheses (memory_id, state) "

@@ -9,9 +9,9 @@ from core.base import clock, formats
 from core.base.intervals import ENOUGH
 from core.base.side import Side
 from core.memory import records
-from core.memory.precedent_rows import own_of
 from core.memory.records import Details, Memory, MemoryKind, MemoryStatus, Provenance, Urgency
 from core.memory.setup_outcomes import SetupOutcomes
+from core.memory.similar_rows import own_of
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime

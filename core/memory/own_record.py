@@ -7,7 +7,7 @@ import numpy as np
 
 from core.base import intervals
 from core.base.intervals import Estimate
-from core.memory.precedent_rows import Rows
+from core.memory.similar_rows import Rows
 from core.store.connection import Store
 
 LEAST_TO_JUDGE = 10  # trades: a few that ended at like stops agree closely, and prove nothing

@@ -7,13 +7,13 @@ from enum import StrEnum
 
 from core.base.errors import ServiceError
 from core.base.side import Side
-from core.memory import lessons, notes, observations, precedents, records, rules
+from core.memory import lessons, notes, observations, records, rules, similar_trades
 from core.memory.feedback import Cautions
 from core.memory.hindsight import outbox, tags
 from core.memory.hindsight.bank import Bank
 from core.memory.own_record import OwnRecord
-from core.memory.precedents import BaseRate, Precedents
 from core.memory.records import Memory, MemoryKind, Provenance
+from core.memory.similar_trades import BaseRate, Precedents
 from core.models.forecast import Forecast
 from core.store.connection import Store
 from core.timeline import Snapshot
@@ -137,7 +137,7 @@ def gather(
     if not is_on:
         listed = tuple(Recalled(rule, Role.RULE, ("journal",)) for rule in standing)
         return Recall(listed, dict.fromkeys(Side), Story(story.link, story.trouble), is_on)
-    found = {each: precedents.find(store, snapshot, each, today, set_aside) for each in weighing}
+    found = {each: similar_trades.find(store, snapshot, each, today, set_aside) for each in weighing}
     ours = found.get(side, Precedents())
     roles = dict[int, Role]()
     if ours.last_like_this:

@@ -8,8 +8,8 @@ from functools import partial
 
 from core.market.instruments import NIFTY
 from core.memory import reasons
-from core.trading import chasing, entry_checks, handling_checks
-from core.trading.entry_checks import NO_CAP, Period, Situation, Terms
+from core.trading import chasing, entry_rules, handling_rules
+from core.trading.entry_rules import NO_CAP, Period, Situation, Terms
 from core.trading.tactics import Amendment
 from core.trading.trade import Trade
 
@@ -113,7 +113,7 @@ def _most_trades(period: Period) -> RuleKind:
         unit=COUNT,
         allows_some=True,
         period=period,
-        why_barred=partial(entry_checks.trades_in, period),
+        why_barred=partial(entry_rules.trades_in, period),
     )
 
 
@@ -128,7 +128,7 @@ def _loss_limit(period: Period, unit: Unit) -> RuleKind:
         unit=unit,
         amount_label="Loss (%)" if is_percent else "Loss (₹)",
         period=period,
-        why_barred=partial(entry_checks.loss_in, period, is_percent=is_percent),
+        why_barred=partial(entry_rules.loss_in, period, is_percent=is_percent),
     )
 
 
@@ -142,8 +142,8 @@ def _index_rule(*, wants_above: bool) -> RuleKind:
         amount_label="Days in the average",
         allows_some=True,
         condition=f"{NIFTY} close {sign} {NIFTY} sma(close, {{days}})",
-        why_barred=partial(entry_checks.against_the_index, wants_above=wants_above),
-        why_unchecked=entry_checks.index_missing,
+        why_barred=partial(entry_rules.against_the_index, wants_above=wants_above),
+        why_unchecked=entry_rules.index_missing,
     )
 
 
@@ -151,7 +151,7 @@ def _no_trade_for(reason: reasons.Reason, why: str) -> RuleKind:
     return RuleKind(
         name=f"Never trade {why}",
         wording=f"No {{trade}} {why}.",
-        why_barred=partial(entry_checks.given_as_reason, reason.name),
+        why_barred=partial(entry_rules.given_as_reason, reason.name),
         needs_record=False,
     )
 
@@ -162,32 +162,32 @@ KINDS = {
         name="Never widen a stop",
         wording="Never widen the stop of a {trade}.",
         meaning="never move a stop further away",
-        why_change_barred=handling_checks.widened,
+        why_change_barred=handling_rules.widened,
     ),
     Limit.NO_AVERAGING: RuleKind(
         name="Never add to a loser",
         wording="Never add to a losing {trade}.",
         meaning="never add to a losing position",
-        why_barred=lambda at, _: entry_checks.averaging(at),
+        why_barred=lambda at, _: entry_rules.averaging(at),
         needs_record=False,
     ),
     Limit.NO_EXTENDING: RuleKind(
         name="Never extend the holding time",
         wording="Never extend the holding time of a {trade}.",
         meaning="never hold for longer than planned",
-        why_change_barred=handling_checks.extended,
+        why_change_barred=handling_rules.extended,
     ),
     Limit.NO_EARLY_EXIT: RuleKind(
         name="Never exit early by hand",
         wording="Never close a {trade} by hand before its plan ends.",
         meaning="never close by hand before the stop or target",
-        why_close_barred=handling_checks.closed_early,
+        why_close_barred=handling_rules.closed_early,
     ),
     Limit.NO_CHASING: RuleKind(
         name="Never chase a gap or a run",
         wording=f"No {{trade}} after a gap or a three-day run of over {chasing.TOO_FAR:g} ATR its way.",
         meaning="no entry after a gap or a sharp run",
-        why_barred=lambda at, _: entry_checks.chased(at),
+        why_barred=lambda at, _: entry_rules.chased(at),
     ),
     Limit.NO_TIPS: _no_trade_for(reasons.TIP, "on a tip"),
     Limit.NO_REVENGE: _no_trade_for(reasons.REVENGE, "to win back a loss"),
@@ -200,7 +200,7 @@ KINDS = {
         unit=DAYS,
         amount_label="Trading days",
         is_floor=True,
-        why_barred=entry_checks.days_off,
+        why_barred=entry_rules.days_off,
     ),
     Limit.TRADES_A_DAY: _most_trades(Period.DAY),
     Limit.TRADES_A_WEEK: _most_trades(Period.WEEK),
@@ -217,7 +217,7 @@ KINDS = {
         unit=NUMBER,
         amount_label="At least",
         is_floor=True,
-        why_barred=entry_checks.reward_to_risk,
+        why_barred=entry_rules.reward_to_risk,
         needs_record=False,
     ),
     Limit.NOT_BEFORE_RESULTS: RuleKind(
@@ -228,7 +228,7 @@ KINDS = {
         amount_label="Days before (optional)",
         wording_without_amount="No {trade} that would be held through its results.",
         is_floor=True,
-        why_barred=entry_checks.before_results,
+        why_barred=entry_rules.before_results,
     ),
     Limit.GAP_PERCENT: RuleKind(
         name="Not after a large gap",
@@ -236,7 +236,7 @@ KINDS = {
         meaning="no entry after a gap of over the amount, the trade's way",
         unit=PERCENT,
         amount_label="Gap over (%)",
-        why_barred=entry_checks.gapped,
+        why_barred=entry_rules.gapped,
     ),
     Limit.INDEX_ABOVE: _index_rule(wants_above=True),
     Limit.INDEX_BELOW: _index_rule(wants_above=False),
@@ -245,14 +245,14 @@ KINDS = {
         wording="No {trades} unless this holds at the last close: {condition}.",
         allows_some=True,
         condition=OWN_CONDITION,
-        why_barred=partial(entry_checks.against_a_condition, must_hold=True),
+        why_barred=partial(entry_rules.against_a_condition, must_hold=True),
     ),
     Limit.NEVER_WHEN: RuleKind(
         name="Never when a condition holds",
         wording="No {trades} when this holds at the last close: {condition}.",
         condition=OWN_CONDITION,
         must_hold=False,
-        why_barred=partial(entry_checks.against_a_condition, must_hold=False),
+        why_barred=partial(entry_rules.against_a_condition, must_hold=False),
     ),
     Limit.QUANTITY: RuleKind(
         name="Shares or units held",

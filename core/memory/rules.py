@@ -14,8 +14,8 @@ from core.memory.records import Details, Memory
 from core.memory.rule_kinds import Limit
 from core.store.connection import Store
 from core.technicals import conditions
-from core.trading.entry_checks import NO_CAP, Situation, Terms
-from core.trading.record import Scope
+from core.trading.discipline_facts import Scope
+from core.trading.entry_rules import NO_CAP, Situation, Terms
 from core.trading.sizing import Cap
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.base.side import Side
-from core.memory.precedent_index import index_of
-from core.memory.precedent_rows import Rows, are_in, chosen, counted_once, joined, known
+from core.memory.similar_index import index_of
+from core.memory.similar_rows import Rows, are_in, chosen, counted_once, joined, known
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime

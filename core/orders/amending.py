@@ -8,8 +8,8 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.market import series
 from core.memory import rules
-from core.paper import habit_checks, heeding, holdings, order_checks, position_lessons, settlement, untouched_plans
-from core.paper.habit_checks import Concerns
+from core.paper import change_checks, heeding, holdings, order_checks, position_lessons, settlement, untouched_plans
+from core.paper.change_checks import Concerns
 from core.paper.holdings import Holding
 from core.paper.memory_updates import changing_trades
 from core.paper.open_trades import as_amended
@@ -149,7 +149,7 @@ def _concerns(workspace: Workspace, book: Book, trade: Trade, holding: Holding |
     changed = replace(trade, amendments=(*trade.amendments, change))
     if not holding:
         changed = fills.amended(changed, trade.seen_through + ONE_DAY)
-    return habit_checks.of_change(workspace, book, trade, changed)
+    return change_checks.of_change(workspace, book, trade, changed)
 
 
 def go_ahead(workspace: Workspace, book: Book, concerns: Concerns, *, override: bool) -> Trade:
@@ -176,7 +176,9 @@ def check_change(workspace: Workspace, trade_id: int, asked: Change) -> Concerns
     """The warnings and broken rules that a change would meet. Refused as `amend_trade` would be, rules apart."""
     trade, book, holding = holdings.to_act_on(workspace, trade_id, *WORKING)
     concerns = _concerns(workspace, book, trade, holding, asked)
-    return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, asked.reason))
+    return replace(
+        concerns, warnings=concerns.warnings + change_checks.own_words_warning(workspace, book, asked.reason)
+    )
 
 
 def amend_trade(

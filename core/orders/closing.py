@@ -10,11 +10,10 @@ from core.base.side import Side
 from core.market import trading_days
 from core.memory import lessons
 from core.orders.amending import go_ahead, shadow_if_taken
-from core.paper import habit_checks, holdings, order_checks, position_lessons, practice, settlement
-from core.paper.habit_checks import Concerns
+from core.paper import change_checks, holdings, order_checks, own_prices, position_lessons, practice, settlement
+from core.paper.change_checks import Concerns
 from core.paper.holdings import Holding
 from core.paper.memory_updates import changing_trades
-from core.paper.order_checks import own_price
 from core.tradebook import real_plans
 from core.trading import books, contracts, fills, joined_lots, legs, manual_fills, trade_rows
 from core.trading.books import Book
@@ -47,7 +46,7 @@ def _way_out(holding: Holding, asked: Close) -> Exit:
 
 def _sold_from(workspace: Workspace, book: Book, holding: Holding, leaving: Exit, day: date | None) -> Trade:
     """The whole position as one trade, after its oldest shares have left."""
-    day = day or order_checks.latest_session(workspace, book, holding.lead.symbol)
+    day = day or own_prices.latest_session(workspace, book, holding.lead.symbol)
     if day < (entered := holding.lots[0].fills[0].day):
         raise Refusal(f"The exit cannot come before the entry, which was on {formats.day(entered)}.")
     lots = {lot.id: lot for lot in position_lessons.told_of(workspace.store, holding.lead).lots}
@@ -85,7 +84,7 @@ def _at_own_price(workspace: Workspace, book: Book, trade: Trade, way_out: Exit,
         what = "an earlier exit" if trade.exits else "the entry"
         raise Refusal(f"The exit cannot come before {what}, which was on {formats.day(last)}.")
     candles = settlement.visible_candles(workspace, book, trade.symbol)
-    left = legs.leave(trade, day, way_out, book.broker, own_price(workspace, book, candles, way_out.price, day))
+    left = legs.leave(trade, day, way_out, book.broker, own_prices.check(workspace, book, candles, way_out.price, day))
     return replace(left, days_held=manual_fills.days_held(left, candles))
 
 
@@ -105,7 +104,7 @@ def _left(workspace: Workspace, book: Book, trade: Trade, asked: Close) -> Trade
         trade = _at_newest_close(workspace, book, trade, asked.quantity)
     else:
         way_out = Exit(positive_amount(asked.price, "exit price"), ExitReason.MANUAL, asked.quantity)
-        day = asked.day or order_checks.latest_session(workspace, book, trade.symbol)
+        day = asked.day or own_prices.latest_session(workspace, book, trade.symbol)
         trade = _at_own_price(workspace, book, trade, way_out, day)
     return legs.with_dividends(trade, workspace.timeline(trade.symbol).dividends)
 
@@ -113,7 +112,7 @@ def _left(workspace: Workspace, book: Book, trade: Trade, asked: Close) -> Trade
 def _closed(workspace: Workspace, book: Book, trade: Trade, holding: Holding | None, asked: Close) -> Trade:
     """The trade once it has left, or once it is set to leave at the next open."""
     if holding:
-        day = asked.day or order_checks.latest_session(workspace, book, trade.symbol)
+        day = asked.day or own_prices.latest_session(workspace, book, trade.symbol)
         return legs.leave(trade, day, _way_out(holding, asked), book.broker)
     if asked.price is None and asked.day:
         raise Refusal("An exit date needs the price at which you left.")
@@ -129,14 +128,16 @@ def _closed(workspace: Workspace, book: Book, trade: Trade, holding: Holding | N
 def _concerns(workspace: Workspace, book: Book, trade: Trade, holding: Holding | None, asked: Close) -> Concerns:
     closed = _closed(workspace, book, trade, holding, asked)
     price = None if asked.price is None else closed.exits[-1].price
-    return habit_checks.of_close(workspace, book, trade, closed, price)
+    return change_checks.of_close(workspace, book, trade, closed, price)
 
 
 def check_close(workspace: Workspace, trade_id: int, asked: Close) -> Concerns:
     """The warnings and broken rules that a close would meet. Refused as `close_trade` would be, rules apart."""
     trade, book, holding = holdings.to_act_on(workspace, trade_id, TradeStatus.OPEN)
     concerns = _concerns(workspace, book, trade, holding, asked)
-    return replace(concerns, warnings=concerns.warnings + habit_checks.own_words_warning(workspace, book, asked.reason))
+    return replace(
+        concerns, warnings=concerns.warnings + change_checks.own_words_warning(workspace, book, asked.reason)
+    )
 
 
 def close_trade(
@@ -227,10 +228,12 @@ def enter_by_hand(
         if quantity not in (None, trade.quantity):
             raise Refusal(f"A paper order fills whole, and this one is for {trade.quantity}.")
         amount = positive_amount(price, "entry price")
-        day = day or order_checks.latest_session(workspace, book, trade.symbol)
+        day = day or own_prices.latest_session(workspace, book, trade.symbol)
         if day < trade.decided_on:
             raise Refusal(f"The entry cannot come before the decision, which was on {formats.day(trade.decided_on)}.")
-        origin = own_price(workspace, book, settlement.visible_candles(workspace, book, trade.symbol), amount, day)
+        origin = own_prices.check(
+            workspace, book, settlement.visible_candles(workspace, book, trade.symbol), amount, day
+        )
         entered = legs.enter(replace(trade, close_from=None), day, amount, book.broker, origin)
         order_checks.check_own_entry(workspace, book, entered, trade)
         settlement.save(workspace, entered)

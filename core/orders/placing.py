@@ -13,14 +13,14 @@ from core.market.instruments import ETFS
 from core.memory import rules
 from core.memory.thesis import Thesis, insert_trade
 from core.paper import heeding, order_checks, settlement
-from core.paper.habit_checks import Concerns
+from core.paper.change_checks import Concerns
 from core.paper.memory_updates import changing_trades
 from core.paper.order_checks import Order
 from core.timeline import TooLittleHistory
 from core.tradebook import real_plans
 from core.trading import books, charges, handling_rows, predictions, rerun, trade_rows
 from core.trading.books import Book
-from core.trading.entry_checks import NO_CAP
+from core.trading.entry_rules import NO_CAP
 from core.trading.trade import LIVE, Trade, joined_words
 from core.whatif import comparison
 from core.workspace import Workspace

@@ -7,8 +7,8 @@ from core.base import lazy
 if TYPE_CHECKING:
     from core.habits.warning import HabitWarning, rule_against
     from core.paper.book_settings import book_contents, delete_book, rename_book
+    from core.paper.change_checks import Concerns
     from core.paper.contradictions import contradicted, offer_for, settle_again
-    from core.paper.habit_checks import Concerns
     from core.paper.heeding import heed
     from core.paper.holdings import Holding, holding_of, list_holdings
     from core.paper.memory_updates import update_memory
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
         tags_of,
         waiting_trades,
     )
-    from core.paper.order_checks import known_setups, latest_session
+    from core.paper.order_checks import known_setups
+    from core.paper.own_prices import latest_session
     from core.paper.practice import Jump, jump, practice_book_for
     from core.paper.settlement import held_up_by, last_price, thesis_of
     from core.paper.trade_corrections import (

@@ -13,15 +13,15 @@ from core.base import clock
 from core.base.money import ZERO, rounded
 from core.base.side import Side
 from core.language import reports
-from core.market import backdrop, calendar, series, trading_days
-from core.market.calendar import Event
+from core.market import event_dates, index_and_vix, series, trading_days
+from core.market.event_dates import Event
 from core.memory.event_reports import EventType
 from core.timeline import Timeline
 from core.trade_table import parts
 from core.trade_table.table import TradeTable
 from core.trading import chasing, trade_queries
 from core.trading.books import DEFAULT_CAPITAL, Book
-from core.trading.record import IndexLevel, Loss, Scope
+from core.trading.discipline_facts import IndexLevel, Loss, Scope
 from core.workspace import Workspace
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -105,7 +105,7 @@ class BookRecord:
 
     @_once
     def results(self, symbol: str, first: date, sessions: int) -> Event | None:
-        listed = calendar.within(self.workspace.store, symbol, first, sessions, is_future=False)
+        listed = event_dates.within(self.workspace.store, symbol, first, sessions, is_future=False)
         its_own = (event for event in listed if event.symbol and event.day >= first)
         return next((event for event in its_own if reports.type_of(event.title) is EventType.RESULTS), None)
 
@@ -115,8 +115,8 @@ class BookRecord:
         symbol = parts.index_of(self.workspace.store)
         if symbol is None:
             return None
-        known = backdrop.Closes(*series.columns(self.workspace.store, symbol, ["close"])).through(day)
-        if len(known.days) < sessions or np.datetime64(day) - known.days[-1] > backdrop.LASTS:
+        known = index_and_vix.Closes(*series.columns(self.workspace.store, symbol, ["close"])).through(day)
+        if len(known.days) < sessions or np.datetime64(day) - known.days[-1] > index_and_vix.LASTS:
             return None
         return IndexLevel(symbol, float(known.close[-1]), float(known.close[-sessions:].mean()))
 

@@ -12,7 +12,7 @@ from core.base.errors import Refusal
 from core.base.money import ZERO, rounded
 from core.memory.handling_words import cost_or_saved
 from core.paper import position_lessons, untouched_plans
-from core.paper.habit_checks import Concerns
+from core.paper.change_checks import Concerns
 from core.trading import books, handling, held_handling, rerun, trade_queries, trade_rows
 from core.trading.books import Book
 from core.trading.charges import Costs

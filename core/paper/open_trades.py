@@ -8,9 +8,9 @@ import numpy as np
 
 from core.base.errors import Refusal
 from core.base.side import Side
-from core.market import calendar, series
-from core.market.calendar import Event
+from core.market import event_dates, series
 from core.market.corporate_actions import PriceJump
+from core.market.event_dates import Event
 from core.market.missing_days import Gap
 from core.memory import lessons
 from core.memory.thesis import Invalidation, Thesis, Tripwire
@@ -73,7 +73,7 @@ def position(workspace: Workspace, book: Book, trade: Trade) -> Position:
         is_priced=is_priced,
         gain=trade.realised + trade.gain_at(last) if trade.entry and is_priced else None,
         to_stop=float(trade.side.sign * (last - trade.stop) / last) if trade.stop else None,
-        events=calendar.within(
+        events=event_dates.within(
             workspace.store,
             trade.symbol,
             order_checks.first_open(workspace, book),

@@ -9,25 +9,24 @@ from core.base import clock, formats
 from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
-from core.market import calendar, series, trading_days
+from core.market import event_dates
 from core.market.candles import Candles
 from core.memory import confounders, records, rules
 from core.memory.confounders import Confounder
 from core.memory.records import Memory
-from core.paper import settlement
+from core.paper import own_prices, settlement
 from core.paper.book_record import first_open as first_open
 from core.technicals import definitions, setup_rows, setups
 from core.technicals.definitions import Setup
 from core.technicals.plan import LONGEST_EXPIRY, LONGEST_HOLD, check_distance
 from core.trading import books, contracts, legs, trade_queries
 from core.trading.books import Book
-from core.trading.entry_checks import Situation
+from core.trading.entry_rules import Situation
 from core.trading.tactics import EntryKind, Tactics
-from core.trading.trade import FirstPlan, Origin, Trade, TradeKind, joined_words
+from core.trading.trade import FirstPlan, Trade, TradeKind, joined_words
 from core.workspace import Workspace
 
 WIDEST_TACTIC = 20
-MISTYPED = 5  # times the last close: a slipped digit, where there is no candle yet to check against
 JUMP_LINGERS = 290  # days, for the 200-candle average
 MOST_TAGS, LONGEST_TAG = 20, 40
 
@@ -61,45 +60,6 @@ class Order:
     setup: str | None = None  # its name, if not the one that the chart shows
     trail_percent: float = 0  # in place of `trail_atrs`
     trail_r: float = 0
-
-
-def _check_typing(price: Decimal, candles: Candles) -> None:
-    last = candles.at(-1).close
-    if not last / MISTYPED < price < last * MISTYPED:
-        raise Refusal(f"{formats.number(price)} is too far from the last close, {formats.number(last)}. Check it.")
-
-
-def latest_session(workspace: Workspace, book: Book, symbol: str) -> date:
-    """The day of a price that the trader gives with no date: the book's own or, if NSE was closed, the last before."""
-    day = workspace.date_in(book)
-    holidays = trading_days.added_holidays(workspace.store)
-    is_session = (
-        book.is_practice or trading_days.is_open(day, holidays) or series.cached(workspace.store, symbol).on(day)
-    )
-    return day if is_session else trading_days.on_or_before(day, holidays)
-
-
-def own_price(workspace: Workspace, book: Book, candles: Candles, price: Decimal, day: date) -> Origin:
-    """Checks a price that the trader gives against that day's candle, if it has arrived."""
-    today = workspace.date_in(book)
-    if day > today:
-        raise Refusal(f"{formats.day(day)} has not happened yet in this book, which stands at {formats.day(today)}.")
-    candle = candles.on(day)
-    if candle is None:
-        if not book.is_practice and day > candles.day(-1):
-            holidays = trading_days.added_holidays(workspace.store)
-            if not trading_days.is_open(day, holidays):
-                last = formats.day(trading_days.on_or_before(day, holidays))
-                raise Refusal(f"NSE had no session on {day:%A} {formats.day(day)}. The last before it was on {last}.")
-            _check_typing(price, candles)
-            return Origin.UNCONFIRMED
-        raise Refusal(f"There is no candle on {formats.day(day)}. Choose a day on which it traded.")
-    if not candle.holds(price):
-        low, high = formats.number(candle.low), formats.number(candle.high)
-        raise Refusal(
-            f"{formats.number(price)} did not trade on {formats.day(day)}. Give a price from {low} to {high}."
-        )
-    return Origin.CONFIRMED
 
 
 def check_levels(
@@ -168,7 +128,7 @@ def planned_entry(order: Order, candles: Candles) -> tuple[EntryKind, Decimal]:
         return EntryKind.NEXT_OPEN, close
     kind = EntryKind.STOP if order.limit is None else EntryKind.LIMIT
     price = positive_amount(order.trigger, "trigger") if order.limit is None else positive_amount(order.limit, "limit")
-    _check_typing(price, candles)
+    own_prices.check_typing(price, candles)
     if kind is EntryKind.STOP and order.side.sign * (price - close) <= 0:
         where = "above" if order.side is Side.LONG else "below"
         raise Refusal(f"A {order.side}'s trigger must be {where} the last close, {formats.number(close)}.")
@@ -201,8 +161,10 @@ def draft(workspace: Workspace, book: Book, order: Order) -> Trade:
     check_management(order.hold, order.break_even_r, order.trail_atrs)
     stop, target = levels_of(order)
     kind, price = planned_entry(order, candles)
-    day = today if order.entry_price is None else order.entry_day or latest_session(workspace, book, instrument.symbol)
-    origin = None if order.entry_price is None else own_price(workspace, book, candles, price, day)
+    day, origin = today, None
+    if order.entry_price is not None:
+        day = order.entry_day or own_prices.latest_session(workspace, book, instrument.symbol)
+        origin = own_prices.check(workspace, book, candles, price, day)
     contract = contracts.tradable(instrument, order.side, day, order.quantity)
     check_levels(order.side, price, stop, target)
     exit_when = workspace.computable(order.exit_when).text if order.exit_when else ""
@@ -258,7 +220,7 @@ def confounders_of(workspace: Workspace, book: Book, trade: Trade, tags: Sequenc
         "it was decided on stale prices": not trade.entry
         and clock.is_stale(trade.decided_on, workspace.last_close(book)),
     }
-    coming = calendar.within(
+    coming = event_dates.within(
         workspace.store, trade.symbol, trade.seen_through + clock.ONE_DAY, days, is_future=trade.product.is_future
     )
     return confounders.found(coming, tags, [fault for fault, applies in faults.items() if applies])

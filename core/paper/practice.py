@@ -14,10 +14,10 @@ from core.base.side import Side
 from core.market import series
 from core.market.candles import Mask
 from core.memory import corrections
+from core.memory.similarity import NEAR, distance
 from core.models.forecast import LEAST_HISTORY
 from core.paper import settlement
 from core.paper.memory_updates import changing_trades
-from core.technicals.regime import NEAR, distance
 from core.timeline import Timeline
 from core.trading import books, fills
 from core.trading.books import DEFAULT_CAPITAL, Book

@@ -10,7 +10,7 @@ from core.base.clock import ONE_DAY
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.memory import corrections, records
-from core.paper import contradictions, order_checks, settlement
+from core.paper import contradictions, order_checks, own_prices, settlement
 from core.paper.memory_updates import changing_trades
 from core.trading import contracts, excursions, legs, manual_fills, trade_changes, trade_rows
 from core.trading.books import Book
@@ -88,7 +88,7 @@ def _with_prices(
         amount = fill.price if price is None else positive_amount(price, f"{name} price")
         day = day or fill.day
         if (amount, day) != (fill.price, fill.day):
-            origin = order_checks.own_price(workspace, book, candles, amount, day)
+            origin = own_prices.check(workspace, book, candles, amount, day)
             mended[leg] = replace(fill, day=day, price=amount, origin=origin, reason=ExitReason.MANUAL if leg else None)
     by_hand = [fill for leg, fill in enumerate(mended) if not leg or fill.reason is ExitReason.MANUAL]
     if any(later.day < earlier.day for earlier, later in pairwise(by_hand)):
@@ -204,7 +204,7 @@ def replace_exit(
     with changing_trades(workspace):
         trade, book = _guessed(workspace, trade_id)
         settlement.save(workspace, order_checks.with_words(workspace, trade, reason, note))
-        day = day or order_checks.latest_session(workspace, book, trade.symbol)
+        day = day or own_prices.latest_session(workspace, book, trade.symbol)
         same = [None] * len(trade.exits)
         return correct_trade(workspace, trade_id, *same, price, days=[*same, day], quantities=[*same, quantity])
 

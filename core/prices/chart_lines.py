@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.analysis import Analysis
-from core.market import calendar
+from core.market import event_dates
 from core.market.candles import Floats
 from core.paper.settlement import thesis_of
 from core.technicals import conditions
@@ -70,5 +70,5 @@ def setup_plots(workspace: Workspace, symbol: str, setup: Definition, last: date
 def results_days(workspace: Workspace, symbol: str, first: date, last: date) -> list[date]:
     """From the trader's list of events."""
     where = "symbol = ? AND day BETWEEN ? AND ?"
-    events = calendar.select(workspace.store, where, symbol, first.isoformat(), last.isoformat())
+    events = event_dates.select(workspace.store, where, symbol, first.isoformat(), last.isoformat())
     return [event.day for event in events if RESULTS.search(event.title)]

@@ -15,9 +15,9 @@ from core.market import corporate_actions, merging, missing_days, series
 from core.market.candles import COLUMNS, Candles
 from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
 from core.market.files import lists, reader, sheets
-from core.market.files.allowance import Allowance
 from core.market.files.dates import DateOrder
 from core.market.files.headings import NoHeader
+from core.market.files.limits import Allowance
 from core.market.files.reader import PriceSheet
 from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument

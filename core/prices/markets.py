@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from core.base.errors import Refusal
-from core.market import industries, market_list, resting, series, survivors
+from core.market import industries, market_list, monthly_fetches, series, survivors
 from core.market.files import constituents
 from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument, InstrumentKind
@@ -77,7 +77,7 @@ def needs_wider_market(workspace: Workspace) -> bool:
 
 def resting_shares(workspace: Workspace) -> set[str]:
     """The wide market's shares whose prices are behind only because they are fetched monthly."""
-    return resting.behind(workspace.store)
+    return monthly_fetches.behind(workspace.store)
 
 
 def members_without_prices(workspace: Workspace) -> list[str]:

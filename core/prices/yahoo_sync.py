@@ -10,7 +10,7 @@ import numpy as np
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
 from core.base.progress import Progress, unreported
-from core.market import corporate_actions, market_list, merging, renames, resting, series, trading_days, yahoo
+from core.market import corporate_actions, market_list, merging, monthly_fetches, renames, series, trading_days, yahoo
 from core.market.instruments import DEFAULTS, ETFS, NIFTY, VIX, canonical
 from core.market.merging import Merge
 from core.market.missing_days import Gap
@@ -25,11 +25,8 @@ from core.trading.trade import LIVE
 from core.workspace import Workspace
 
 ALWAYS = (*DEFAULTS, VIX, *ETFS.values())
-OVERLAP = 10  # stored candles that are fetched again, to be compared
 BESIDE_A_GAP = 3  # stored candles on each side that are compared
 RECENT = timedelta(days=60)  # how long a missing day is asked for when no trade waits at it
-VENDORS_AGREE = 0.005
-REVISION = 0.05
 GIVE_UP_AFTER = 3  # symbols in a row that could not get through at all
 WITNESSES = 3  # symbols that are asked for a day on which NSE may have been closed, before the rest are spared
 LONG_LIST = 20  # symbols; beyond this, requests are spaced out
@@ -103,13 +100,13 @@ def _is_from_yahoo(store: Store, symbol: str) -> bool:
 def _compared(store: Store, symbol: str, fetched: Fetched, is_yahoos: bool) -> Merge:
     """Refused unless Yahoo's candles agree with the stored ones on the days that both have, or a split explains it."""
     stored = series.cached(store, symbol)
-    tolerance = merging.SAME_PRICE if is_yahoos else VENDORS_AGREE
+    tolerance = merging.SAME_PRICE if is_yahoos else merging.VENDORS_AGREE
     merge = merging.merge(symbol, yahoo.SOURCE, stored, fetched.candles, corporate_actions.of(store, symbol), tolerance)
     if len(stored) and merge.is_new.all():
         raise Refusal("Yahoo has none of the newest stored days to compare with, so its prices were not joined on.")
     ours, theirs = merge.disputed
     # Yahoo may correct its own candles a little. Anything more must be a split, or it is not mixed in.
-    is_revision = is_yahoos and np.allclose(ours.close, theirs.close, rtol=REVISION)
+    is_revision = is_yahoos and np.allclose(ours.close, theirs.close, rtol=merging.YAHOO_REVISION)
     if merge.disagreeing and not is_revision and not file_import.splits_behind(merge, fetched.actions):
         raise Refusal(f"{merge.disagreement} Nothing was joined on. Remove the series to take Yahoo's instead.")
     return merge
@@ -142,7 +139,7 @@ def _add_new_days(workspace: Workspace, symbol: str, requests: _Requests) -> int
         return 0
     if not wants_history and requests.has_witnesses and _may_have_been_closed_since(workspace, stored.day(-1)):
         return 0
-    first = yahoo.FIRST_DAY if wants_history else stored[-OVERLAP:].day(0)
+    first = yahoo.FIRST_DAY if wants_history else stored[-merging.OVERLAP :].day(0)
     fetched = requests.fetch(symbol, first)
     with derived.changing(workspace):
         merge = _compared(store, symbol, fetched, _is_from_yahoo(store, symbol))
@@ -219,7 +216,7 @@ def own_symbols(workspace: Workspace) -> list[str]:
 
 def _due(workspace: Workspace) -> list[str]:
     """The trader's own symbols, and then the market in its own order, less the shares that are resting."""
-    not_due = resting.not_due(workspace.store, workspace.last_close())
+    not_due = monthly_fetches.not_due(workspace.store, workspace.last_close())
     members = [symbol for symbol in market_list.symbols(workspace.store) if symbol not in not_due]
     return [*own_symbols(workspace), *members]
 
@@ -275,7 +272,7 @@ def refresh(workspace: Workspace, symbols: Sequence[str] = (), progress: Progres
         settlement.settle_all(workspace)
     if any(result.added.values()):
         follow_unless_turned_off(workspace)
-        resting.choose(workspace.store, workspace.last_close(), set(own_symbols(workspace)))
+        monthly_fetches.choose(workspace.store, workspace.last_close(), set(own_symbols(workspace)))
     return result
 
 
@@ -286,7 +283,7 @@ def watch(workspace: Workspace, spelling: str) -> str:
         failure := refresh(workspace, [symbol]).failed.get(symbol)
     ):
         raise Refusal(f"{symbol} was not added. {failure}")
-    if symbol in resting.behind(workspace.store):
+    if symbol in monthly_fetches.behind(workspace.store):
         refresh(workspace, [symbol])
     with workspace.store.write():
         workspace.store.run("INSERT OR IGNORE INTO watchlist VALUES (?)", symbol)

@@ -7,10 +7,10 @@ import pandas as pd
 
 from core.base.errors import Refusal, RefusalCode
 from core.base.progress import Progress, unreported
+from core.market.breadth_and_strength import Standings
 from core.market.candles import Candles, Floats
 from core.market.panel import ENOUGH_SHARES, MARKET_SIZE
-from core.market.standings import Standings
-from core.ranks.years import Walk, Year
+from core.ranks.walk_forward import Walk, Year
 
 TOO_NARROW = f"The rank needs a market of at least {ENOUGH_SHARES} shares with volumes. Choose one on the Data page."
 OF_WINNERS = (

@@ -10,7 +10,7 @@ import pandas as pd
 from core.base import intervals
 from core.base.intervals import Estimate
 from core.ranks.inputs import HORIZON
-from core.ranks.years import Year
+from core.ranks.walk_forward import Year
 
 FIFTHS = ("worst", "second worst", "middle", "second best", "best")
 

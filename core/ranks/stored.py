@@ -14,11 +14,11 @@ from core import boosting
 from core.base.errors import Refusal
 from core.base.grouping import grouped
 from core.base.progress import Progress, unreported
-from core.market import panel, series, standings
+from core.market import breadth_and_strength, panel, series
 from core.market.panel import MARKET_SIZE
-from core.ranks import inputs, on_demand, record, years
+from core.ranks import inputs, on_demand, record, walk_forward
 from core.ranks.record import Fifth, Record
-from core.ranks.years import Year
+from core.ranks.walk_forward import Year
 from core.store import cache_files
 from core.store.connection import Store
 
@@ -72,7 +72,7 @@ class StoredRanks:
         self.record = lru_cache(maxsize=4)(self._record)
 
     def _year(self, number: int) -> Year | None:
-        return Year.read(years.path_of(self._files, MARKET_SIZE, number)) if number in self._numbers else None
+        return Year.read(walk_forward.path_of(self._files, MARKET_SIZE, number)) if number in self._numbers else None
 
     @cached_property
     def _graded(self) -> list[pd.DataFrame]:
@@ -97,7 +97,7 @@ def _version(store: Store) -> str:
 
 
 def _index(store: Store) -> str | None:
-    return cache_files.read(standings.rank_files(store), _version(store))
+    return cache_files.read(breadth_and_strength.rank_files(store), _version(store))
 
 
 @lru_cache(maxsize=2)
@@ -107,7 +107,7 @@ def _opened(files: Path, index: str) -> StoredRanks:
 
 
 def of(store: Store) -> StoredRanks:
-    files = standings.rank_files(store)
+    files = breadth_and_strength.rank_files(store)
     if index := _index(store):
         return _opened(files, index)
     return StoredRanks(files, [], BEING_FITTED if panel.has_enough_shares(store) else on_demand.TOO_NARROW)
@@ -126,12 +126,16 @@ def refresh(store: Store, progress: Progress = unreported, last_year: int | None
     """Fits and ranks what changed prices call for. Returns why there is no rank, or nothing if there is."""
     version, fitted, why_none = _version(store), [], ""
     try:
-        fitted = on_demand.years_of(standings.StoredMarket(store).standings(), progress=progress, last_year=last_year)
+        fitted = on_demand.years_of(
+            breadth_and_strength.StoredMarket(store).standings(), progress=progress, last_year=last_year
+        )
     except Refusal as refusal:
         why_none = str(refusal)
     numbers = [year.days[0].item().year for year in fitted]
     index = {"years": numbers, "why_none": why_none, "prices": fitted[-1].prices_key if fitted else ""}
-    cache_files.write(standings.rank_files(store), json.dumps(index), version)
-    if cache_files.read(standings.rank_files(store), version) is None:
-        raise Refusal(f"The rank could not be saved in {standings.rank_files(store).parent}. Is the disk full?")
+    cache_files.write(breadth_and_strength.rank_files(store), json.dumps(index), version)
+    if cache_files.read(breadth_and_strength.rank_files(store), version) is None:
+        raise Refusal(
+            f"The rank could not be saved in {breadth_and_strength.rank_files(store).parent}. Is the disk full?"
+        )
     return why_none

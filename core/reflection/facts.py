@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.habits import memories
-from core.habits.habit_or_chance import WAYS_IN, Habit, HabitKind
+from core.habits.definition import WAYS_IN, Habit, HabitKind
 from core.market.candles import Mask
 from core.memory.reasons import Reason
 from core.paper import position_lessons

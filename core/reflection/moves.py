@@ -7,8 +7,8 @@ from decimal import Decimal
 import numpy as np
 
 from core.market import series
-from core.market.backdrop import newest_on
 from core.market.candles import Candles
+from core.market.index_and_vix import newest_on
 from core.memory.outcomes import FREE_FROM
 from core.store.connection import Store
 from core.trade_table import parts

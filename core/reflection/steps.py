@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.base import formats
 from core.habits import warning, wording
-from core.habits.habit_or_chance import HabitKind
+from core.habits.definition import HabitKind
 from core.habits.kinds import KINDS
 from core.memory import reasons
 from core.memory.rule_kinds import AGAINST_REASONS

@@ -9,15 +9,15 @@ from operator import itemgetter
 from core.base.side import Side
 from core.market import panel, series
 from core.market.panel import Panel
-from core.memory import observations, precedent_index, precedent_rows
+from core.memory import observations, similar_index, similar_rows
 from core.replay import withdrawal
 from core.store import cache_files
 from core.store.connection import Store
 from core.technicals import setup_rows
 from core.technicals.conditions import NO_MARKET
 from core.trading import trade_queries
-from core.trading.market_results import Control, DayResult
-from core.trading.plans import STYLES, exit_plan_of
+from core.trading.market_control import Control, DayResult
+from core.trading.priced_plans import STYLES, exit_plan_of
 from core.workspace import Workspace
 
 MEASURED_ON = "edges_measured_on"
@@ -89,8 +89,8 @@ def measure_edges(workspace: Workspace) -> None:
     results = sorted(_day_results(workspace).items())
     for start in range(0, len(results), AT_ONCE):
         with store.in_bulk(), store.write():
-            if precedent_rows.set_edges(store, results[start : start + AT_ONCE]):
-                precedent_rows.read_afresh(store)
+            if similar_rows.set_edges(store, results[start : start + AT_ONCE]):
+                similar_rows.read_afresh(store)
     observations.consolidate(store)
-    precedent_index.save(store)
+    similar_index.save(store)
     store.set_meta(MEASURED_ON, inputs if panel.has_enough_shares(store) else "")

@@ -10,8 +10,8 @@ from core.base.side import Side
 from core.memory import confounders, lesson_text, lessons, records, thesis
 from core.memory.lessons import NewLesson
 from core.memory.outcomes import Outcome
-from core.memory.precedent_rows import LEAST_RISK_IN_ATRS, STATE, NewRow
 from core.memory.records import MemoryKind, Provenance
+from core.memory.similar_rows import LEAST_RISK_IN_ATRS, STATE, NewRow
 from core.memory.thesis import Thesis
 from core.replay.as_trades import Closed
 from core.store.connection import Store

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analyst import rules_analyst
+from core.analyst import built_in_analyst
 from core.base.money import rounded
 from core.base.side import Side
 from core.market.candles import Floats, Mask
@@ -26,7 +26,7 @@ from core.replay.learning import Learned
 from core.technicals.definitions import Definition, Setup
 from core.technicals.plan import Plan
 from core.timeline import Timeline
-from core.trading import array_trades, plans
+from core.trading import array_trades, priced_plans
 from core.trading.array_trades import Fills, Trader
 from core.trading.contracts import obstacle
 
@@ -76,16 +76,16 @@ class Walk:
         return np.sqrt(forecast.recent_variances(self.line.candles)[rows])
 
     def _plans(self, side: Side, rows: Rows, moves: Floats) -> dict[Plan, Mask]:
-        """Where each of the built-in plans is the one that rules_analyst.plan_for picks."""
+        """Where each of the built-in plans is the one that built_in_analyst.plan_for picks."""
         trader, line = self.trader(side), self.line
-        is_wilder = rules_analyst.are_wilder(moves, line.candles.close[rows], line.indicators["atr_14"][rows])
+        is_wilder = priced_plans.are_wilder(moves, line.candles.close[rows], line.indicators["atr_14"][rows])
         is_left, chosen = np.ones(len(rows), bool), {}
-        for style in rules_analyst.STYLES_BY_CHOICE:
-            plan = plans.STYLES[style]
+        for style in built_in_analyst.STYLES_BY_CHOICE:
+            plan = priced_plans.STYLES[style]
             is_allowed = is_left & (is_wilder & self.with_models if style == "wide" else True)
             chosen[plan] = is_allowed & (trader.lots_that_fit(rows, trader.levels(rows, plan)) >= 1)
             is_left &= ~chosen[plan]
-        chosen[plans.STYLES["swing"]] |= is_left
+        chosen[priced_plans.STYLES["swing"]] |= is_left
         return chosen
 
     def _learned(self, plan: Plan, fills: Fills, setups: Sequence[Definition], moves: Floats) -> Iterator[Learned]:

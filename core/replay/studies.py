@@ -13,7 +13,7 @@ from core.base.clock import ONE_DAY
 from core.base.garbage import collecting_seldom
 from core.base.progress import Progress, unreported
 from core.base.side import Side
-from core.market import calendar, fingerprints, panel, series
+from core.market import event_dates, fingerprints, panel, series
 from core.memory import confounders, observations
 from core.memory.confounders import Confounder
 from core.memory.hindsight import outbox
@@ -41,7 +41,7 @@ class Studied:
 
 def _events(store: Store, symbol: str, decided_on: date, hold: int, is_future: bool) -> tuple[Confounder, ...]:
     """The trader's listed events that fell within a trade's holding time."""
-    return confounders.found(calendar.within(store, symbol, decided_on + ONE_DAY, hold, is_future=is_future), (), ())
+    return confounders.found(event_dates.within(store, symbol, decided_on + ONE_DAY, hold, is_future=is_future), (), ())
 
 
 def _already_ended(store: Store, symbol: str) -> signals.Ended:
@@ -136,7 +136,7 @@ def study(workspace: Workspace, symbols: Sequence[str] = (), progress: Progress 
     newest = max((last for _, last in series.spans(store)), default=date.min)
     # A whole market has too many signals to fit models for, and its edges are those of the usual plan.
     replay = _Study(
-        newest, with_models=not panel.has_enough_shares(store), has_events=bool(calendar.select(store, "TRUE"))
+        newest, with_models=not panel.has_enough_shares(store), has_events=bool(event_dates.select(store, "TRUE"))
     )
     is_long = len(long_enough) >= WORTH_WORKERS and not workspace.is_simulated  # whose history is short
     prices = (_Prices.of(store, workspace.tradable_symbol(symbol)) for symbol in long_enough)

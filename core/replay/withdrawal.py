@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 
 from core.market import corporate_actions, fingerprints, panel, series
-from core.memory import corrections, precedent_rows, records
+from core.memory import corrections, records, similar_rows
 from core.memory.corrections import Change
 from core.memory.records import MemoryStatus
 from core.store.connection import Store
@@ -48,7 +48,7 @@ def _withdraw(store: Store, why: str, ids: list[int]) -> bool:
         return False
     for lesson in lessons:
         corrections.withdraw(store, lesson)
-    precedent_rows.remove(store, [lesson.number for lesson in lessons])
+    similar_rows.remove(store, [lesson.number for lesson in lessons])
     trade_rows.void_replays(store, ids, why)
     return True
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from core.base.errors import Refusal, RefusalCode
-from core.market import calendar, series
-from core.market.calendar import Event
+from core.market import event_dates, series
+from core.market.event_dates import Event
 from core.market.files import events as event_files
 from core.market.files.dates import FIRST_YEAR, LAST_YEAR, DateOrder
 from core.market.files.sheets import PriceFile
@@ -17,7 +17,7 @@ LONGEST_TITLE = 120
 
 def list_events(workspace: Workspace, since: date = date.min) -> list[Event]:
     """The events on or after a day, soonest first."""
-    return calendar.select(workspace.store, "day >= ?", since.isoformat())
+    return event_dates.select(workspace.store, "day >= ?", since.isoformat())
 
 
 def _checked(workspace: Workspace, day: date, title: str, symbol: str | None) -> Event:
@@ -44,7 +44,7 @@ def add_event(
     with workspace.store.write():
         if replacing is not None:
             remove_event(workspace, replacing)
-        calendar.add(workspace.store, event)
+        event_dates.add(workspace.store, event)
 
 
 def import_events(workspace: Workspace, files: Sequence[PriceFile], dates: DateOrder | None = None) -> int:
@@ -57,4 +57,4 @@ def save_events(workspace: Workspace, read: Sequence[Event]) -> int:
     """Long titles are cut short. Returns how many were new."""
     events = [_checked(workspace, event.day, event.title[:LONGEST_TITLE], event.symbol) for event in read]
     with workspace.store.write():
-        return sum(calendar.add(workspace.store, event) for event in events)
+        return sum(event_dates.add(workspace.store, event) for event in events)

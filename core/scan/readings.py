@@ -11,9 +11,9 @@ import numpy as np
 from core.base.caches import by_revision
 from core.base.clock import TRADING_YEAR
 from core.market import corporate_actions, panel, series
+from core.market.breadth_and_strength import Standings
 from core.market.candles import Candles
 from core.market.panel import Member, Panel
-from core.market.standings import Standings
 from core.models.forecast import LEAST_HISTORY, Forecast
 from core.technicals import conditions, setup_rows
 from core.technicals.definitions import Definition

@@ -11,10 +11,10 @@ from core.analyst.market_state import market_on
 from core.base import clock, formats
 from core.desk import tickets
 from core.desk.tickets import Ticket
-from core.market import calendar
-from core.market.calendar import Event
+from core.market import event_dates
+from core.market.event_dates import Event
 from core.memory import recall, records
-from core.memory.precedents import BaseRate, Edge
+from core.memory.similar_trades import BaseRate, Edge
 from core.paper import order_checks, settlement
 from core.scan import readings
 from core.scan.readings import Standing
@@ -148,7 +148,7 @@ class Scanner:
             base_rate=brief.base_rate(side),
             age=age,
             doubt=doubt,
-            events=calendar.within(workspace.store, plan.symbol, self._first_open, plan.hold, is_future=is_future),
+            events=event_dates.within(workspace.store, plan.symbol, self._first_open, plan.hold, is_future=is_future),
             is_held=symbol in self._funds.tied_up,
             standing=reading.standing,
             is_behind=bool(self.evening.newest and clock.is_stale(snapshot.day, self.evening.newest.day(-1))),

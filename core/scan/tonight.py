@@ -9,7 +9,7 @@ from enum import StrEnum
 from core.base import clock, formats
 from core.base.clock import ONE_DAY
 from core.base.money import ZERO
-from core.market import calendar, series, trading_days
+from core.market import event_dates, series, trading_days
 from core.memory.handling_words import made_or_lost
 from core.paper import contradictions, crowding, holdings, open_trades, order_checks, settlement
 from core.paper.holdings import Holding
@@ -165,7 +165,9 @@ def _events(workspace: Workspace, book: Book, trades: Sequence[Trade]) -> Iterat
     for_all = set()
     for trade in trades:
         days = SOON if book.is_tradebook else min(SOON, max(trade.hold - trade.days_held, 1))
-        for event in calendar.within(workspace.store, trade.underlying, first, days, is_future=trade.product.is_future):
+        for event in event_dates.within(
+            workspace.store, trade.underlying, first, days, is_future=trade.product.is_future
+        ):
             if event.symbol:
                 yield Concern(Need.EVENT, f"It {'is' if trade.entry else 'would be'} held through {event}.", trade)
             elif event not in for_all:

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 from core.base import lazy
 
 if TYPE_CHECKING:
+    from core.accounts.account_sizing import AccountRules
     from core.accounts.curves import Curve
     from core.accounts.ledger import Passed
-    from core.accounts.rules import AccountRules
     from core.base.money import positive_amount
     from core.replay.seal_and_tries import count as count_tries
     from core.replay.seal_and_tries import seal, still_sealed
-    from core.setups import account_words, answer, breakdown, order_words, update_notices
+    from core.setups import account_words, backtest_words, breakdown, order_words, update_notices
     from core.setups.account_settings import keep_rules, rules_for, sized_for
-    from core.setups.account_tests import AccountTest, try_account
+    from core.setups.account_verdict import AccountTest, try_account
     from core.setups.backtests import Backtest, Cell, SetupVerdict, backtest, is_opened_for, signal_days, try_exits
     from core.setups.comparisons import compare
     from core.setups.control import ControlKind, Mean

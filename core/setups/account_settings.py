@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from core.accounts.rules import AccountRules
+from core.accounts.account_sizing import AccountRules
 from core.technicals.definitions import Definition
 from core.trading.books import Book
 from core.workspace import Workspace

@@ -8,8 +8,8 @@ from core.accounts.market_filter import SHIFTS
 from core.base import formats, intervals
 from core.base.side import Side
 from core.market.panel import MARKET_SIZE
-from core.setups import answer
-from core.setups.account_tests import MOST_BEATEN, AccountTest
+from core.setups import backtest_words
+from core.setups.account_verdict import LEAST_BEATEN, AccountTest
 from core.setups.backtests import SetupVerdict
 
 DAYS_A_MONTH = 30.44
@@ -128,9 +128,9 @@ def luck(tested: AccountTest, tries: int) -> str | None:
         return f"{said}."
     if tested.verdict() is SetupVerdict.BETTER:
         return f"{said}, but the best of your {tries} tries could look this good with no edge."
-    if found.beaten >= MOST_BEATEN:
+    if found.beaten >= LEAST_BEATEN:
         return f"{said}, but its lead from month to month is too uneven to rely on."
-    return f"{said}, and it takes {MOST_BEATEN} to stand out." if found.beaten > len(found.random) / 2 else f"{said}."
+    return f"{said}, and it takes {LEAST_BEATEN} to stand out." if found.beaten > len(found.random) / 2 else f"{said}."
 
 
 def tries_counted(tries: int) -> str:
@@ -232,7 +232,10 @@ def _doubts(tested: AccountTest) -> list[str]:
     """What could make a rotation's figure wrong. Any other setup has these with its edge for each trade."""
     if not tested.setup.is_rotation:
         return []
-    return [*answer.on_jumps(tested.jumps), *answer.on_missing_futures(tested.universe, tested.setup.side)]
+    return [
+        *backtest_words.on_jumps(tested.jumps),
+        *backtest_words.on_missing_futures(tested.universe, tested.setup.side),
+    ]
 
 
 def small_print(tested: AccountTest) -> list[str]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.accounts import sessions
-from core.accounts.rules import AccountRules
+from core.accounts.account_sizing import AccountRules
 from core.base.clock import TRADING_YEAR
 from core.base.errors import Refusal
 from core.replay import seal_and_tries
 from core.setups.account_settings import sized_for
-from core.setups.account_tests import AccountTest, try_account
+from core.setups.account_verdict import AccountTest, try_account
 from core.setups.universe import Scope, Universe
 from core.technicals.definitions import Definition
 from core.workspace import Workspace

@@ -13,8 +13,8 @@ from functools import lru_cache
 import numpy as np
 
 from core.accounts import ledger
+from core.accounts.account_sizing import AccountRules
 from core.accounts.ledger import Offers, Opening, Passed
-from core.accounts.rules import AccountRules
 from core.accounts.sessions import period_numbers
 from core.base import clock
 from core.base.errors import Refusal, RefusalCode
@@ -23,7 +23,7 @@ from core.market import series, trading_days
 from core.market.trading_days import Holidays
 from core.paper import open_trades, settlement
 from core.setups import account_settings, library
-from core.setups.account_tests import runs_of
+from core.setups.account_verdict import runs_of
 from core.setups.universe import Scope, Universe, read_by
 from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition, Period, name_of

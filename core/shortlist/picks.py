@@ -14,7 +14,7 @@ from core.base.side import Side
 from core.market import industries, series
 from core.ranks import stored
 from core.scan import narrowing
-from core.scan.ranking import Scan
+from core.scan.evening_scan import Scan
 from core.scan.rows import Scanner, Sighting
 from core.setups import next_orders
 from core.technicals import conditions, setup_rows, setups

@@ -6,9 +6,8 @@ from core.base import lazy
 
 if TYPE_CHECKING:
     from core.analyst.hypothesis import CITATION
-    from core.habits.habit_or_chance import Habit
+    from core.habits.definition import Habit
     from core.language.rules.parser import Draft
-    from core.memory.beliefs import Belief
     from core.memory.decisions import Decision
     from core.memory.event_reports import Report
     from core.memory.feedback import Category, Feedback
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from core.memory.outcomes import Outcome
     from core.memory.rule_kinds import KINDS, Limit
     from core.memory.rules import Layer, Rule
+    from core.memory.setup_estimates import Belief
     from core.teaching.answers import make_it_a_rule, remember_answer, rule_on_offer
     from core.teaching.correct_memory import (
         Reliance,

@@ -8,7 +8,7 @@ from core.language.rules.lifting import Lift
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Rule
 from core.technicals import conditions
-from core.technicals.conditions import certainty
+from core.technicals.conditions import always_or_never
 from core.technicals.conditions.nodes import Call, Node, Number, Operation
 
 OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">", "=": "!=", "!=": "="}
@@ -51,7 +51,7 @@ def _ways(node: Node) -> list[Way]:
 
 def _never_together(tests: Sequence[Node]) -> bool:
     return all(
-        any(_not(test) in way for test in way) or certainty.answer(Operation(way, "and")) is False
+        any(_not(test) in way for test in way) or always_or_never.answer(Operation(way, "and")) is False
         for way in _ways(Operation(tuple(tests), "and"))
     )
 

@@ -8,8 +8,7 @@ from core.base.side import Side
 from core.language import reports
 from core.language.rules import grammar
 from core.market import series
-from core.memory import beliefs, corrections, records
-from core.memory.beliefs import Belief
+from core.memory import corrections, records, setup_estimates
 from core.memory.corrections import CitingAnswer
 from core.memory.decisions import Decision
 from core.memory.event_reports import Report
@@ -18,6 +17,7 @@ from core.memory.notes import Note, is_a_review
 from core.memory.outcomes import Outcome
 from core.memory.records import Memory, MemoryKind, MemoryStatus
 from core.memory.rules import Layer, Rule
+from core.memory.setup_estimates import Belief
 from core.paper import settlement
 from core.paper.memory_updates import changing_trades
 from core.store.connection import marks as placeholders
@@ -59,7 +59,7 @@ def resting_on(workspace: Workspace, ids: Ids, book: str = LIVE) -> Reliance:
     for side, setup, trend, volatility in store.rows(topics, *numbers):
         if regime := BroadRegime.from_stored(trend, volatility):
             topic = store, Side(side), setup, regime, day
-            now, without = beliefs.of(*topic, aside), beliefs.of(*topic, aside | set(numbers))
+            now, without = setup_estimates.of(*topic, aside), setup_estimates.of(*topic, aside | set(numbers))
             if now != without:
                 moved.append((now, without))
     names = {each.id for each in chosen}

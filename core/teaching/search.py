@@ -7,14 +7,14 @@ from datetime import date
 from core.base.errors import Refusal, ServiceError
 from core.language.words import with_symbols
 from core.market import company_names, series
-from core.memory import beliefs, corrections, lessons, notes, observations, records
-from core.memory.beliefs import Belief
+from core.memory import corrections, lessons, notes, observations, records, setup_estimates
 from core.memory.corrections import Correction
 from core.memory.hindsight import outbox, recurring, synthesis, tags
 from core.memory.hindsight.recurring import Summary
 from core.memory.hindsight.synthesis import Synthesis
 from core.memory.observations import Folding
 from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
+from core.memory.setup_estimates import Belief
 from core.paper import position_lessons
 from core.store.connection import Store
 from core.store.connection import marks as placeholders
@@ -216,10 +216,10 @@ def list_beliefs(workspace: Workspace, book: str = LIVE) -> list[Belief]:
     day = workspace.date_in(books.get(store, book))
     aside = records.set_aside(store)
     scanned = (*setup_rows.current(store), *setups.BUILT_IN)
-    found = [each for setup in scanned for each in beliefs.of_setup(store, setup.side, setup.label, day, aside)]
+    found = [each for setup in scanned for each in setup_estimates.of_setup(store, setup.side, setup.label, day, aside)]
     return sorted(found, key=lambda each: -each.count)
 
 
 def belief_path(workspace: Workspace, belief: Belief, book: str = LIVE) -> dict[date, Belief]:
     store = workspace.store
-    return beliefs.path(store, belief, workspace.date_in(books.get(store, book)), records.set_aside(store))
+    return setup_estimates.path(store, belief, workspace.date_in(books.get(store, book)), records.set_aside(store))

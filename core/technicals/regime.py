@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from core.market.candles import Candles, Floats
 from core.technicals.indicators import Indicators, Ranking, earlier, ratio, trailing_rank
+from core.technicals.sentiment import BEARISH_BELOW, BULLISH_ABOVE
 
 STATE_SIZE = 5
-NEAR = 0.6  # root mean square difference between two states
 
 
 class Trend(StrEnum):
@@ -96,7 +96,7 @@ class Regimes:
         rising, falling = (stretch > 0) & (slope > 0), (stretch < 0) & (slope < 0)
         self.trend = np.select([rising, falling], ["up", "down"], "sideways")
         self.volatility = np.select([volatility < 1 / 3, volatility > 2 / 3], ["low", "high"], "normal")
-        self._sentiment = np.select([mood < 0.35, mood > 0.65], ["bearish", "bullish"], "neutral")
+        self._sentiment = np.select([mood < BEARISH_BELOW, mood > BULLISH_ABOVE], ["bearish", "bullish"], "neutral")
         # Fixed centres and spreads: scales fitted to the data would let later prices move an earlier state.
         parts = [
             (values["rsi_14"] - 50) / 12,
@@ -117,9 +117,3 @@ class Regimes:
         )
         regimes = {key: self.at(row) for key, row in dict(zip(parts, rows.tolist(), strict=True)).items()}
         return [regimes[key] for key in parts]
-
-
-def distance(states: Floats, state: Floats) -> Floats:
-    squares = sum((states[..., part] - state[part]) ** 2 for part in range(STATE_SIZE))
-    result: Floats = np.sqrt(squares / STATE_SIZE)
-    return result

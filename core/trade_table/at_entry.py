@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.market.backdrop import newest_on
+from core.market.breadth_and_strength import StoredMarket
 from core.market.candles import Floats
-from core.market.standings import StoredMarket
+from core.market.index_and_vix import newest_on
 from core.technicals import conditions
 from core.technicals.conditions.nodes import Call, Node, Series
 from core.trade_table.table import TradeTable

@@ -12,8 +12,8 @@ import pandas as pd
 
 from core.base.side import Side
 from core.market import series
-from core.market.backdrop import INDICES, newest_on
 from core.market.candles import Candles, Floats
+from core.market.index_and_vix import INDICES, newest_on
 from core.market.instruments import NIFTY
 from core.store.connection import Store
 from core.trade_table.table import TradeTable

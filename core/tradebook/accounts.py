@@ -11,7 +11,7 @@ from core.base.grouping import grouped
 from core.market import companies
 from core.market.files import headings
 from core.market.files.sheets import Row
-from core.tradebook import repeats
+from core.tradebook import duplicate_fills
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.columns import NAMES, TradebookHeader
 from core.tradebook.fill_rows import BookFile
@@ -72,7 +72,7 @@ def _sold_from(seller: Sequence[BrokerFill], buyer: Sequence[BrokerFill]) -> int
 def repeated(fills: Sequence[BrokerFill], had: Sequence[BrokerFill]) -> int:
     """How many of the fills are among those had."""
     given, known = (grouped(each, lambda fill: fill.symbol) for each in (fills, had))
-    return len(fills) - sum(len(repeats.unseen(own, known[symbol])) for symbol, own in given.items())
+    return len(fills) - sum(len(duplicate_fills.unseen(own, known[symbol])) for symbol, own in given.items())
 
 
 def _links(fills: Sequence[BrokerFill], had: Sequence[BrokerFill]) -> tuple[int, int]:

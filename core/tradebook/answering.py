@@ -8,7 +8,7 @@ from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
 from core.market.files.dates import FIRST_YEAR
 from core.market.instruments import canonical
-from core.tradebook import book_capital, book_trades, fill_rows, questions, shares
+from core.tradebook import book_capital, book_trades, fill_rows, matching_shares, questions
 from core.tradebook.questions import About, Answer, Question
 from core.trading import books
 from core.trading.contracts import check_quantity
@@ -36,7 +36,9 @@ def _checked_holding(workspace: Workspace, book: str, answer: Answer, asked: Seq
         )
     fills = fill_rows.load(workspace.store, book, answer.symbol)
     sold_on = asked[0].day if asked else min(fill.day for fill in fills)
-    return answer.model_copy(update={"sold_on": sold_on, "bought_before": shares.net_bought_before(fills, sold_on)})
+    return answer.model_copy(
+        update={"sold_on": sold_on, "bought_before": matching_shares.net_bought_before(fills, sold_on)}
+    )
 
 
 def _checked(workspace: Workspace, book: str, answer: Answer, open_questions: Sequence[Question]) -> Answer:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.base.errors import Refusal, RefusalCode
-from core.tradebook import accounts, book_capital, book_symbols, book_trades, fill_rows, repeats, typed_fills
+from core.tradebook import accounts, book_capital, book_symbols, book_trades, duplicate_fills, fill_rows, typed_fills
 from core.tradebook.fill_rows import BookFile
 from core.trading import books
 from core.trading.books import Book
@@ -63,7 +63,7 @@ def _count_anew(workspace: Workspace, book: Book, symbols: Iterable[str]) -> Non
     for symbol in symbols:
         fills = fill_rows.load(store, book.name, symbol) + fill_rows.load_repeats(store, book.name, symbol)
         counted = [fill for fill in fills if fill.file_id in not_compared]
-        new, repeated = repeats.sift([fill for fill in fills if fill.file_id not in not_compared], counted)
+        new, repeated = duplicate_fills.sift([fill for fill in fills if fill.file_id not in not_compared], counted)
         fill_rows.remove(store, book.name, symbol)
         fill_rows.add(store, book.name, counted + new, repeated)
         book_trades.match_in(workspace, book, symbol)

@@ -11,7 +11,7 @@ from core.memory import thesis
 from core.memory.thesis import Thesis
 from core.paper import holdings, position_lessons, settlement, untouched_plans
 from core.timeline import Timeline, TooLittleHistory
-from core.tradebook import additions, fill_rows, matching, pairing, plan_states, questions, typed_fills
+from core.tradebook import added_by_trader, fill_rows, matching, pairing, plan_states, questions, typed_fills
 from core.tradebook.broker_fills import BrokerFill
 from core.tradebook.matching import Matched, Stored
 from core.tradebook.pairing import Pairing
@@ -97,7 +97,7 @@ def work_out(workspace: Workspace, book: Book, symbol: str, fills: Sequence[Brok
 
 def _update(workspace: Workspace, old: Trade, new: Trade, *, has_other_candles: bool) -> None:
     store = workspace.store
-    trade = additions.carried_over(old, new)
+    trade = added_by_trader.carried_over(old, new)
     if trade.regime is None and (evidence := _market_before(_line_of(workspace, new.symbol), new)):
         thesis.add_evidence(store, trade, evidence)
         trade = thesis.in_the_light_of(trade, evidence)
@@ -115,15 +115,15 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
     plan_states.seat(workspace, book, rematch.pairings, rematch.present, trades)
     gone = {ticket: trade for ticket, trade in rematch.present.items() if ticket not in trades}
     new = {ticket: trade for ticket, trade in trades.items() if ticket not in rematch.present}
-    aside = trade_queries.cancelled_in(store, book.name, rematch.symbol, additions.SET_ASIDE) if new else []
-    continued = additions.successors(gone, aside, new)
+    aside = trade_queries.cancelled_in(store, book.name, rematch.symbol, added_by_trader.SET_ASIDE) if new else []
+    continued = added_by_trader.successors(gone, aside, new)
     for ticket, trade in continued.items():
         trade_rows.set_ticket(store, trade.id, ticket)
         del new[ticket]
     going_on = {trade.id for trade in continued.values()}
     ended = {ticket: trade for ticket, trade in gone.items() if trade.id not in going_on}
     for trade in ended.values():
-        additions.set_aside(workspace, trade)
+        added_by_trader.set_aside(workspace, trade)
     unmeasured = excursions.without_candles(store, rematch.symbol)
     candles = series.cached(store, rematch.symbol)
     for ticket, trade in trades.items():
@@ -139,7 +139,7 @@ def keep(workspace: Workspace, book: Book, rematch: Rematch, candles_changed_sin
     if absorbed := [trade for ticket, trade in ended.items() if ticket.removesuffix(" intraday") in rematch.keys]:
         standing = trade_queries.lots_in(store, book.name, rematch.symbol).values()
         for trade in absorbed:
-            additions.hand_on(workspace, trade, standing)
+            added_by_trader.hand_on(workspace, trade, standing)
     holdings.keep_levels(workspace, book, rematch.symbol)
     questions.keep(store, book.name, rematch.symbol, rematch.matched.questions)
     has_levels = with_stops or trade_queries.has_levels_in(store, book.name, rematch.symbol)

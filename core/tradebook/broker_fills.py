@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from core.base.grouping import grouped
-from core.tradebook.derivatives import Derivative
+from core.tradebook.contract_names import Derivative
 from core.trading.charges import Charges
 
 

@@ -7,7 +7,7 @@ from datetime import date, datetime
 
 from core.base.money import from_paise, to_paise
 from core.store.connection import Row, Store, marks
-from core.tradebook import derivatives
+from core.tradebook import contract_names
 from core.tradebook.broker_fills import BrokerFill, Naming, Place
 from core.trading.charges import Charges
 
@@ -77,7 +77,7 @@ def _fill(row: Row) -> BrokerFill:
         **{name: row[name] for name in AS_THEY_ARE},
         naming=Naming(row["name"], row["company"], row["isin"], bool(row["is_code"]), row["code"]),
         place=Place(row["file"], row["file_row"]),
-        derivative=derivatives.stored(row["contract"], row["expiry"]),
+        derivative=contract_names.stored(row["contract"], row["expiry"]),
         moment=datetime.fromisoformat(row["moment"]),
         is_purchase=bool(row["is_purchase"]),
         value=from_paise(row["value"]),

@@ -18,10 +18,10 @@ from core.tradebook import (
     book_files,
     book_symbols,
     book_trades,
+    duplicate_fills,
     fill_rows,
     questions,
     reader,
-    repeats,
 )
 from core.tradebook.book_symbols import Named
 from core.tradebook.book_trades import Rematch
@@ -182,7 +182,7 @@ def _sifted(
 ) -> tuple[list[BrokerFill], list[BrokerFill]]:
     """One instrument's fills that are new, and the repeats to keep. A file that is imported again gives neither."""
     stored = {fill.file_id for fill in (*had, *had_repeats)}
-    new, repeated = repeats.sift([fill for fill in fills if fill.file_id not in stored], had)
+    new, repeated = duplicate_fills.sift([fill for fill in fills if fill.file_id not in stored], had)
     written = {(fill.account, fill.own_row): fill.written for fill in fills if fill.written}
     for fill in (*had, *new) if written else ():
         fill.written = written.get((fill.account, fill.own_row))

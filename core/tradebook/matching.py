@@ -15,11 +15,11 @@ from core.market.candles import Candles
 from core.market.corporate_actions import Action, ActionKind
 from core.market.instruments import Instrument, InstrumentKind
 from core.store.connection import Store
-from core.tradebook import additions, count_checks, futures_and_options, lots, shares
+from core.tradebook import added_by_trader, fifo, matching_contracts, matching_shares, unrecorded_splits
 from core.tradebook.broker_fills import BrokerFill, LeftOut
-from core.tradebook.count_checks import Checks
-from core.tradebook.lots import Position, Queue, time_of
+from core.tradebook.fifo import Position, Queue, time_of
 from core.tradebook.questions import About, Answer, Question
+from core.tradebook.unrecorded_splits import Checks
 from core.trading import contracts, legs, manual_fills
 from core.trading.books import Book
 from core.trading.contracts import Product
@@ -74,8 +74,8 @@ class Stored:
         """
         assert trade.entry
         expected = corporate_actions.split_ratio_since(self.actions, trade.exit.day) if trade.exit else 1
-        measured = count_checks.scale_on(self.candles, trade.entry.day, float(trade.entry.price))
-        if measured is None or trade.entry.value <= PAISA or measured.misses(expected) <= count_checks.AGREE:
+        measured = unrecorded_splits.scale_on(self.candles, trade.entry.day, float(trade.entry.price))
+        if measured is None or trade.entry.value <= PAISA or measured.misses(expected) <= unrecorded_splits.AGREE:
             return expected
         return measured.common_ratio() or measured.middle
 
@@ -155,10 +155,10 @@ def _in_one_account(
     checks = Checks(instrument.symbol, candles, corporate_actions.unexplained_jumps(instrument, candles, actions))
     cash = [fill for fill in in_turn if not fill.derivative]
     start = min([stored.book_start, *(fill.day for fill in in_turn if fill.derivative)])
-    dates = futures_and_options.Dates(start, today, stored.holidays)
+    dates = matching_contracts.Dates(start, today, stored.holidays)
     outcomes = (
-        shares.match(cash, checks, actions, answers, (_shares_as(instrument), book.broker), today),
-        futures_and_options.match(in_turn, checks, actions, answers, book.broker, dates),
+        matching_shares.match(cash, checks, actions, answers, (_shares_as(instrument), book.broker), today),
+        matching_contracts.match(in_turn, checks, actions, answers, book.broker, dates),
     )
     positions = [each for outcome in outcomes for each in outcome.positions if each.held or each.closings]
     return Matched(
@@ -178,8 +178,8 @@ def _short_row(fills: Sequence[BrokerFill], stored: Stored, book: Book, today: d
     product = Product.DELIVERY if is_one_day and not entry.derivative else Product.FUTURES
     if entry.derivative and entry.derivative.right:
         product = Product.OPTIONS
-    parts, queue = list(map(lots.part_of, fills)), Queue(is_intraday=is_one_day)
-    lots.bill(parts, product, book.broker, entry.symbol, same_day=product is Product.DELIVERY)
+    parts, queue = list(map(fifo.part_of, fills)), Queue(is_intraday=is_one_day)
+    fifo.bill(parts, product, book.broker, entry.symbol, same_day=product is Product.DELIVERY)
     queue.open_with(parts[0])
     for part in parts[1:]:
         queue.close_with(part)
@@ -200,7 +200,9 @@ def _row(fills: list[BrokerFill], stored: Stored, answers: Sequence[Answer], boo
     else:
         matched = _short_row([entry, *exits], stored, book, today)
     if written := entry.written:
-        matched.trades = {ticket: additions.with_written(trade, written) for ticket, trade in matched.trades.items()}
+        matched.trades = {
+            ticket: added_by_trader.with_written(trade, written) for ticket, trade in matched.trades.items()
+        }
     return matched
 
 

@@ -12,7 +12,7 @@ from core.base.money import Price, positive_amount, rounded
 from core.base.side import Side
 from core.market import corporate_actions, series
 from core.market.instruments import InstrumentKind
-from core.paper import holdings, order_checks, position_lessons, settlement, trade_corrections
+from core.paper import holdings, order_checks, own_prices, position_lessons, settlement, trade_corrections
 from core.paper.memory_updates import changing_trades
 from core.technicals import plan as plans
 from core.technicals.plan import Distance, InR, Percent
@@ -47,7 +47,7 @@ def scale_of(workspace: Workspace, book: Book, symbol: str, price: Decimal, day:
     if scale != 1 and candle and candle.holds(round(price / Decimal(scale), 2)):
         return scale, Origin.CONFIRMED
     try:
-        return 1, order_checks.own_price(workspace, book, candles, price, day)
+        return 1, own_prices.check(workspace, book, candles, price, day)
     except Refusal as refusal:
         if candle and not 0.8 < price / candle.close < 1.25:
             raise Refusal(f"{refusal} If it has split since, record that on the Data page first.") from None

@@ -11,7 +11,7 @@ from core.market import series
 from core.market.candles import Candles
 from core.memory import thesis
 from core.paper import settlement, trade_corrections
-from core.tradebook import additions, pairing
+from core.tradebook import added_by_trader, pairing
 from core.tradebook.pairing import Pairing
 from core.trading import fills, legs, trade_queries, trade_rows
 from core.trading.books import Book
@@ -84,14 +84,14 @@ def seat(
         row = trade_rows.get(store, number)
         if lot := present.get(ticket):
             trade_rows.copy_tags_and_picture(store, lot.id, number)
-            additions.set_aside(workspace, lot)
+            added_by_trader.set_aside(workspace, lot)
             row = replace(row, note=joined_words(row.note, lot.note))
         elif lot := released.get(ticket):
             row = replace(row, note=joined_words(row.note, lot.note), amendments=lot.amendments)
         trade_rows.set_ticket(store, number, ticket)
         present[ticket] = row
     for ticket in (released.keys() & matched.keys()) - seated.keys():
-        matched[ticket] = additions.carried_over(released[ticket], matched[ticket])
+        matched[ticket] = added_by_trader.carried_over(released[ticket], matched[ticket])
     for each in pairings:
         plan = each.plan
         candles = series.cached(store, plan.order.symbol).through(workspace.last_close(book))

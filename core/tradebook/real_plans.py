@@ -8,11 +8,11 @@ from core.base.clock import ONE_DAY
 from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
 from core.base.side import Side
-from core.market import calendar, fingerprints, series, trading_days
+from core.market import event_dates, fingerprints, series, trading_days
 from core.paper import order_checks, position_lessons, settlement
 from core.technicals.plan import LONGEST_EXPIRY
 from core.tradebook import book_capital, book_trades, fill_rows, pairing, past_trades, typed_fills
-from core.tradebook.derivatives import Derivative
+from core.tradebook.contract_names import Derivative
 from core.tradebook.typed_fills import TYPED_LATE, TypedFill
 from core.trading import books, excursions, fills, plan_rows, trade_queries, trade_rows
 from core.trading.books import Book
@@ -109,7 +109,7 @@ def _checked(
     contracts = [each.derivative for each in filed] + [each.derivative for each in typed]
     derivative = next((each for each in contracts if each and each.name(trade.underlying) == trade.contract), None)
     if trade.product.is_future and not trade.entry:
-        derivative = Derivative(calendar.expiries(when, when + timedelta(days=62))[0])
+        derivative = Derivative(event_dates.expiries(when, when + timedelta(days=62))[0])
     if not derivative and settlement.has_prices(workspace, trade):
         past_trades.scale_of(workspace, book, trade.symbol, amount, when)
     candles = series.cached(store, trade.underlying)

@@ -12,9 +12,9 @@ from typing import Any
 
 from core.base.money import LARGEST, PAISA, ZERO, rounded
 from core.market.files import dates
-from core.tradebook import derivatives
+from core.tradebook import contract_names
 from core.tradebook.broker_fills import BrokerFill, Naming, Place
-from core.tradebook.derivatives import CALL, PUT, Derivative
+from core.tradebook.contract_names import CALL, PUT, Derivative
 from core.tradebook.layouts import Layout
 from core.trading.charges import Charges
 
@@ -88,8 +88,8 @@ def _in_columns(row: Any) -> Derivative | None:
 def _instrument(row: Any, day: date, layout: Layout | None) -> tuple[Naming, Derivative | None]:
     name = tidy(row.symbol)
     isin = tidy(row.isin)
-    if derivatives.is_named_like_one(name):
-        if (found := derivatives.from_name(name, day)) is None:
+    if contract_names.is_named_like_one(name):
+        if (found := contract_names.from_name(name, day)) is None:
             raise Unusable("a contract that cannot be read", f"its contract, {name[:40]!r}, cannot be read")
         underlying, contract = found
         if not math.isnan(row.expires):

@@ -12,8 +12,8 @@ from core.base import formats
 from core.base.money import rounded
 from core.store.connection import Store
 from core.tradebook.broker_fills import BrokerFill, Naming, Place
-from core.tradebook.derivatives import Derivative
-from core.tradebook.lots import time_of
+from core.tradebook.contract_names import Derivative
+from core.tradebook.fifo import time_of
 
 NO_ACCOUNT = "Typed"
 CLOSING_BELL = time(15, 30)

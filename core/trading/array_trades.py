@@ -16,7 +16,7 @@ import talib
 from numpy.typing import NDArray
 
 from core.base.side import Side
-from core.market import resting, trading_days
+from core.market import monthly_fetches, trading_days
 from core.market.candles import Floats, Mask
 from core.market.corporate_actions import PriceJump
 from core.market.instruments import TICK_BANDS_FROM
@@ -268,7 +268,7 @@ class Trader:
         last_rows = self.panel.last_rows(last)
         last_session = date.min if last == date.max else trading_days.on_or_before(last)
         has_stopped = self.panel.days[last_rows] < np.datetime64(last_session)
-        has_stopped &= ~resting.may_be_resting(self.panel, last)
+        has_stopped &= ~monthly_fetches.may_be_resting(self.panel, last)
         owner = self.panel.owner[signals]
         fills = Fills.joined(list(self.fills_in_parts(signals, plan, last_rows[owner], others, quantity, terms)))
         return self.at_last_price(fills, has_stopped[owner])

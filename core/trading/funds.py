@@ -7,7 +7,7 @@ from decimal import Decimal
 from core.base.money import ZERO
 from core.trading.books import DEFAULT_CAPITAL, Book
 from core.trading.contracts import Product
-from core.trading.record import Record
+from core.trading.discipline_facts import Record
 from core.trading.trade import Trade
 
 

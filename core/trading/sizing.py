@@ -13,7 +13,7 @@ from core.trading import legs
 from core.trading.charges import Broker, Charges
 from core.trading.funds import Funds
 from core.trading.legs import Exit
-from core.trading.plans import PricedPlan
+from core.trading.priced_plans import PricedPlan
 from core.trading.trade import ExitReason, Trade
 
 MOST_IN_ONE_POSITION = Decimal("0.20")

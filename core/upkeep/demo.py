@@ -14,7 +14,7 @@ from core.base.progress import Progress, unreported
 from core.base.side import Side
 from core.loop import analyze
 from core.market import industries, series, simulated
-from core.memory import corrections, precedent_index, records
+from core.memory import corrections, records, similar_index
 from core.memory.records import Memory, Provenance
 from core.memory.rule_kinds import Limit
 from core.memory.rules import Rule
@@ -113,7 +113,7 @@ def build(workspace: Workspace) -> None:
             store.set_meta("open_symbol", SYMBOL)
             store.set_meta(UNFINISHED, "yes")
             store.set_meta(setup_rows.REVISION, store.uid)  # or cached timelines would go on reading the scratch store
-        precedent_index.release(store)
+        similar_index.release(store)
         workspace.store.replace_with(store)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from core import boosting
 from core.base import clock, formats
 from core.base.errors import Refusal, ServiceError
-from core.market import resting, series
+from core.market import monthly_fetches, series
 from core.market.missing_days import Gap
 from core.models.forecast import LEAST_HISTORY
 from core.paper import contradictions, settlement
@@ -128,7 +128,7 @@ def _check_prices(workspace: Workspace) -> CheckResults:
     if not tradable:
         yield Health.WARNING, "There are no prices.", "Fetch or import some on Data, or run `trademind sync`."
         return
-    monthly = resting.behind(workspace.store)
+    monthly = monthly_fetches.behind(workspace.store)
     nightly = [listed for listed in stored if listed.symbol not in monthly]
     stale = [listed.symbol for listed in nightly if clock.is_stale(listed.last, workspace.last_close())]
     if workspace.is_simulated:

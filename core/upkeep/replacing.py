@@ -12,7 +12,7 @@ from core.base import formats
 from core.base.errors import Damaged, Refusal, RefusalCode
 from core.lab import running
 from core.lab.experiment_store import Notebook
-from core.memory import precedent_index
+from core.memory import similar_index
 from core.store import folders, private_files
 from core.store.connection import LOCK_WAIT_SECONDS, Store, close_all, upkeep_lock
 from core.trading import books, trade_queries
@@ -57,7 +57,7 @@ def sole_use(workspace: Workspace) -> Iterator[None]:
         except Timeout:
             raise Refusal("Memories are still being sent to Hindsight. Try again when that has finished.") from None
         bank = workspace.bank
-        precedent_index.release(store)
+        similar_index.release(store)
         yield
         if bank:
             leftovers.retire_bank(workspace.home, bank)

@@ -16,7 +16,7 @@ from core.orders.placing import place_scripted
 from core.paper import open_trades, order_checks, practice, settlement
 from core.paper.memory_updates import update_memory
 from core.paper.order_checks import Order
-from core.trading import books, plans, trade_rows
+from core.trading import books, priced_plans, trade_rows
 from core.trading.books import Book
 from core.trading.tactics import Amendment
 from core.trading.trade import Trade
@@ -47,7 +47,7 @@ class _Trader:
 
     def buy(self, symbol: str, today: date) -> None:
         snapshot = self.workspace.timeline(symbol).as_of(today).snapshot()
-        plan = plans.build(snapshot, Side.LONG, "swing")
+        plan = priced_plans.build(snapshot, Side.LONG, "swing")
         order = Order(symbol, Side.LONG, int(RISKED / plan.risk), plan.stop, plan.target, plan.hold)
         place_scripted(self.workspace, order, self.book, Thesis.of_market(snapshot, Side.LONG))
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from core.advisor import reflections
+from core.advisor import hindsight_answers
 from core.analyst import gateway
 from core.analyst.gateway import Usage
 from core.base.errors import Refusal, ServiceError
@@ -84,7 +84,7 @@ def _reflect_once(store: Store, bank: Bank) -> bool:
         synthesis.retry_now(store)
         recurring.retry_now(store)
         store.set_meta(REFLECTED_WITH, bank.model)
-    if reflections.finish_next(store, bank):
+    if hindsight_answers.finish_next(store, bank):
         return True
     # Before the lessons, of which a newly connected model may have hundreds to get through.
     if recurring.is_due(store):

@@ -12,7 +12,7 @@ from core.base.money import PAISA, rounded
 from core.base.side import Side
 from core.market.candles import Days, Floats
 from core.market.instruments import Instrument
-from core.memory.precedents import Drift
+from core.memory.similar_trades import Drift
 from core.paper import order_checks, settlement
 from core.paper.order_checks import Order
 from core.timeline import History, TooLittleHistory

@@ -13,10 +13,10 @@ from core.analyst import prompt
 from core.analyst.market_state import MarketState, market_on
 from core.base.intervals import Estimate
 from core.loop import decide
-from core.market.backdrop import LARGE_SHARES, Backdrop, Closes
+from core.market.index_and_vix import LARGE_SHARES, Backdrop, Closes
 from core.memory.own_record import OwnRecord
-from core.memory.precedents import Edge
 from core.memory.recall import Recalled, Role
+from core.memory.similar_trades import Edge
 from core.ranks.record import Fifth
 from core.ranks.stored import Driver
 from core.technicals.regime import Trend

@@ -7,7 +7,7 @@ from scipy.stats import hypergeom
 
 import core
 from benchmarks import true_habits
-from core.habits import evidence, holdings, signs
+from core.habits import against_chance, detection, on_candles
 from tests.desks import QUIET, candles, cli_json, shares, stored
 
 DAY = candles([QUIET] * 200, first="2025-01-01").day
@@ -86,13 +86,13 @@ def test_the_luck_of_doing_it_more_often_then_is_fishers(days):
     for chance in (0, 0.2, 0.9, 1):
         did = random.random(days) < chance + 0.05 * is_then
         exact = hypergeom.sf((did & is_then).sum() - 1, days, did.sum(), is_then.sum())
-        assert evidence.against_other_times(did, is_then).luck == pytest.approx(exact, rel=1e-9)
+        assert against_chance.against_other_times(did, is_then).luck == pytest.approx(exact, rel=1e-9)
 
 
 def test_too_big_is_unusual_for_this_trader():
     def over(sizes):
-        found = signs.sizes(pd.DataFrame({"size": sizes, "market": 0, "planned_risk": np.nan}))
-        return signs.is_over(found["times_usual"].to_numpy(), found["limit"].to_numpy())
+        found = detection.sizes(pd.DataFrame({"size": sizes, "market": 0, "planned_risk": np.nan}))
+        return detection.is_over(found["times_usual"].to_numpy(), found["limit"].to_numpy())
 
     assert over([100.0] * 20 + [200.0]).tolist() == [False] * 20 + [True]
     assert over(np.random.default_rng(0).lognormal(11, 1, 400)).mean() < 0.08  # a third are over 1.5 times the median
@@ -101,7 +101,7 @@ def test_too_big_is_unusual_for_this_trader():
 def test_the_ratio_is_odeans_over_the_days_with_a_sale():
     sale_days = [(1, True, True)] * 6 + [(1, True, False)] * 6 + [(1, False, True)] + [(1, False, False)] * 9
     days = pd.DataFrame([*sale_days, *[(2, True, False)] * 30], columns=["day", "is_up", "is_sold"])
-    assert holdings.selling_winners(days.assign(age=1)).ratio == (6 / 12) / (1 / 10)
+    assert on_candles.selling_winners(days.assign(age=1)).ratio == (6 / 12) / (1 / 10)
 
 
 def test_selling_by_the_calendar_in_a_rising_market_is_not_selling_winners():
@@ -111,7 +111,7 @@ def test_selling_by_the_calendar_in_a_rising_market_is_not_selling_winners():
         for n in range(400)
     ]
     days = pd.concat(each, ignore_index=True)
-    found = holdings.selling_winners(days.assign(is_sold=days["age"] == 40))
+    found = on_candles.selling_winners(days.assign(is_sold=days["age"] == 40))
     assert found.ratio > 3 and found.luck > 0.1
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import core
-from core.habits import evidence
+from core.habits import against_chance
 from core.trading import fills
 from core.trading.price_feed import PriceFeed
 from core.trading.tactics import Amendment
@@ -141,7 +141,7 @@ def test_few_harmless_traders_are_ever_told_that_their_habit_is_costly_and_most_
 
     def told(pool):
         histories = [np.random.default_rng(seed).choice(pool, 80) for seed in range(40)]
-        return sum(any(evidence.against_zero(each[:n]) == "costly" for n in range(1, 81)) for each in histories)
+        return sum(any(against_chance.against_zero(each[:n]) == "costly" for n in range(1, 81)) for each in histories)
 
     assert told(harmless) <= 2
     assert told(np.where(mattered, harmless + 6000, 0)) >= 30  # 1 R worse each time that it mattered

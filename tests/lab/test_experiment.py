@@ -18,7 +18,7 @@ from core import timeline
 from core.lab import offers, results, running, scratch_memory, verdict
 from core.lab.verdict import Comparison, Lead
 from core.market import series
-from core.memory import precedents, records
+from core.memory import records, similar_trades
 from core.memory.outcomes import Outcome
 from core.replay import learning
 from core.technicals import indicators
@@ -252,7 +252,7 @@ def test_a_planted_leak_in_the_models_fails_the_check(workspace, monkeypatch):
 def test_a_planted_leak_in_memory_fails_the_check(demo, monkeypatch):
     honest = scratch_memory.Scratch._learn
     monkeypatch.setattr(scratch_memory.Scratch, "_learn", lambda self, day: honest(self, date.max))
-    monkeypatch.setattr(precedents, "known", lambda rows, *_: rows)
+    monkeypatch.setattr(similar_trades, "known", lambda rows, *_: rows)
     with pytest.raises(core.Refusal, match="look-ahead check failed: a memory"):
         run(demo, MONTHS)
 

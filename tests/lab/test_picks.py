@@ -10,8 +10,8 @@ import core
 from core.lab.offers import ArmChoice
 from core.lab.verdict import Picks
 from core.market.candles import Candles
-from core.memory import precedents
-from core.trading import market_results
+from core.memory import similar_trades
+from core.trading import market_control
 from tests.desks import LONG, SHORT, cli, cli_json, shares, stored
 
 DAYS = np.arange("2020-01-01", "2021-06-01", dtype="M8[D]")
@@ -79,15 +79,15 @@ def run(workspace):
 
 
 def test_an_edge_recalled_before_its_date_is_caught(market, monkeypatch):
-    honest = precedents._edge
-    monkeypatch.setattr(precedents, "_edge", lambda rows, months, day: honest(rows, months, date.max))
+    honest = similar_trades._edge
+    monkeypatch.setattr(similar_trades, "_edge", lambda rows, months, day: honest(rows, months, date.max))
     with pytest.raises(core.Refusal, match="look-ahead check failed: an edge"):
         run(market)
 
 
 def test_a_days_result_that_is_dated_too_early_is_caught(market, monkeypatch):
-    honest = market_results.DayResult
-    monkeypatch.setattr(market_results, "DayResult", lambda r, known_on: honest(r, known_on - timedelta(1)))
+    honest = market_control.DayResult
+    monkeypatch.setattr(market_control, "DayResult", lambda r, known_on: honest(r, known_on - timedelta(1)))
     with pytest.raises(core.Refusal, match="look-ahead check failed: the market's result"):
         run(market)
 

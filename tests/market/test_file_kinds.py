@@ -11,7 +11,7 @@ import pytest
 from openpyxl.styles import Font
 
 import core
-from core.market.files import allowance, events, reader
+from core.market.files import events, limits, reader
 from core.tradebook import book_symbols
 from core.tradebook import reader as tradebooks
 from tests.market.test_price_files import zipped
@@ -76,7 +76,7 @@ def test_a_footer_is_left_out(read):
 
 @every_kind
 def test_cells_with_only_formatting_are_not_even_counted(read, monkeypatch):
-    monkeypatch.setattr(allowance, "MOST_BLANK_CELLS", 0)
+    monkeypatch.setattr(limits, "MOST_BLANK_CELLS", 0)
     assert read(workbook(KINDS[read], bold=["A1048576", "XFD1", "XFD2", "XFD1048576"])) == ["TCS"]
 
 
@@ -105,7 +105,7 @@ def test_blank_rows_do_not_count_as_rows_of_the_table(read):
 )
 def test_a_hollow_file_is_refused(read, tail, message, monkeypatch):
     for limit, value in {"MOST_BLANK_ROWS": 2000, "MOST_BLANK_CELLS": 20_000, "FREE_SWELLING": 100_000}.items():
-        monkeypatch.setattr(allowance, limit, value)
+        monkeypatch.setattr(limits, limit, value)
     with pytest.raises(core.Refusal, match=message):
         read(core.PriceFile("a.zip", zipped({"a.csv": KINDS[read] + tail})))
 

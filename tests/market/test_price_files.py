@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 import core
 from core import formats
-from core.market.files import allowance, reader
+from core.market.files import limits, reader
 
 HEADER = "date,open,high,low,close,volume\n"
 PLAIN = HEADER + "2024-03-13,100,102,99,101,500\n2024-03-14,101,103,100,102.5,600\n"
@@ -214,10 +214,10 @@ def test_a_bad_file_is_refused_by_name_row_and_cause(content, message):
 
 def test_input_past_the_limit_is_refused_before_it_is_read(tmp_path, monkeypatch):
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(allowance.MOST_BYTES + 1)
+        file.truncate(limits.MOST_BYTES + 1)
     with pytest.raises(core.Refusal, match="limit of 200 MB"):
         core.files_at([tmp_path])
-    monkeypatch.setattr(allowance, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(limits, "MOST_BYTES", 10**6)
     for members in ({"a.csv": "0" * 2 * 10**6}, {"xl/workbook.xml": "0" * 2 * 10**6}):
         with pytest.raises(core.Refusal, match="unpacked"):
             reading(zipped(members))

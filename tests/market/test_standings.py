@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.market import standings
+from core.market import breadth_and_strength
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
 from core.technicals import indicators
 from core.technicals.conditions import NO_MARKET
 from core.technicals.plan import Plan
 from core.trading import array_results, array_trades
-from core.trading.market_results import Control
+from core.trading.market_control import Control
 from tests.desks import LONG, SHORT, cli, cli_json, made_up, shares, stored
 from tests.refusals import refused
 
@@ -41,7 +41,7 @@ def members_on(panel, day, size):
 
 def test_a_rank_and_breadth_are_what_a_table_of_closes_gives():
     closes = pd.DataFrame({symbol: each.close for symbol, each in WHOLE.items()})
-    found = standings.Standings(panel_of(WHOLE))
+    found = breadth_and_strength.Standings(panel_of(WHOLE))
     ranks = 100 * ((closes / closes.shift(252)).rank(axis=1) - 1) / 44
     np.testing.assert_allclose(found.rs_rank(WHOLE["S07"])[252:], ranks["S07"][252:])
     above = 100 * (closes > closes.rolling(50).mean()).mean(axis=1)
@@ -63,8 +63,10 @@ def test_nothing_on_a_date_changes_without_later_candles_or_shares_that_list_lat
     assert members_on(now, day, 35) == members_on(then, day, 35) != set()
     own = RAGGED["S20"].through(day)
     for figure in (lambda of: of.rs_rank(own, 60), lambda of: of.breadth(own, 50)):
-        np.testing.assert_array_equal(figure(standings.Standings(now)), figure(standings.Standings(then)))
-        assert np.isfinite(figure(standings.Standings(then))[-1])
+        np.testing.assert_array_equal(
+            figure(breadth_and_strength.Standings(now)), figure(breadth_and_strength.Standings(then))
+        )
+        assert np.isfinite(figure(breadth_and_strength.Standings(then))[-1])
     for side, plan in ((LONG, Plan()), (SHORT, Plan(3, None, 30, 3, "close > sma(close, 5)"))):
         later, earlier = (Control(each, NO_MARKET, 35).by_day(side, plan) for each in (now, then))
         assert earlier == {signal: each for signal, each in later.items() if each.known_on <= day} != {}

@@ -10,11 +10,11 @@ import core
 from core import loop
 from core.base.intervals import Estimate
 from core.market import panel
-from core.memory import precedent_index, precedent_rows
+from core.memory import similar_index, similar_rows
 from core.memory.hindsight import outbox
-from core.memory.precedents import Edge
+from core.memory.similar_trades import Edge
 from core.technicals.plan import Plan
-from core.trading.market_results import Control
+from core.trading.market_control import Control
 from tests.desks import LONG, as_file, cli, shares, stored, take
 
 
@@ -29,7 +29,7 @@ def with_an_edge(workspace, book="p"):
 
 
 def test_an_edge_is_the_trades_r_less_its_days_and_waits_for_the_holding_time(market):
-    rows = precedent_rows.select(market.store, "edge NOT NULL AND days_held < 5")
+    rows = similar_rows.select(market.store, "edge NOT NULL AND days_held < 5")
     results = Control(panel.load(market.store, core.symbols(market)), market.market).by_day(LONG, Plan())
     assert len(rows) > 100 and (rows["edge_known_on"] > rows["known_on"]).all()
     np.testing.assert_allclose(rows["r"] - rows["edge"], [results[day].r for day in rows["decided_on"].tolist()])
@@ -38,8 +38,8 @@ def test_an_edge_is_the_trades_r_less_its_days_and_waits_for_the_holding_time(ma
 @pytest.mark.parametrize("then", ["nothing", "a lesson is added", "a row changes", "the file is damaged"])
 def test_a_new_process_remembers_the_same_with_the_file_of_results_as_without(market, monkeypatch, then):
     def as_a_new_process():
-        precedent_index.release(market.store)
-        return {idea: rows.tobytes() for idea, rows in precedent_index.index_of(market.store).by_idea.items()}
+        similar_index.release(market.store)
+        return {idea: rows.tobytes() for idea, rows in similar_index.index_of(market.store).by_idea.items()}
 
     def learn_from(symbol):
         trade = take(market, symbol, "p")
@@ -47,21 +47,21 @@ def test_a_new_process_remembers_the_same_with_the_file_of_results_as_without(ma
         core.close_trade(market, trade.id)
         core.advance(market, "p")
 
-    monkeypatch.setattr(precedent_index, "WORTH_A_FILE", 1)
+    monkeypatch.setattr(similar_index, "WORTH_A_FILE", 1)
     learn_from("S01")
-    precedent_index.save(market.store)
+    similar_index.save(market.store)
     [file] = market.home.glob("models/lessons-*")
     if then == "a lesson is added":
         learn_from("S02")
     elif then == "a row changes":
         with market.store.write():
-            precedent_rows.remove(market.store, [5])
+            similar_rows.remove(market.store, [5])
     elif then == "the file is damaged":
         file.write_bytes(file.read_bytes()[:5000])
     with_the_file = as_a_new_process()
     file.unlink()
     assert with_the_file == as_a_new_process()
-    assert len(precedent_index.index_of(market.store).own) == (2 if then == "a lesson is added" else 1)
+    assert len(similar_index.index_of(market.store).own) == (2 if then == "a lesson is added" else 1)
 
 
 def test_the_desk_on_a_date_is_unchanged_without_later_candles(market):

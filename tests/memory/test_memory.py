@@ -11,7 +11,7 @@ from core.base.intervals import Estimate
 from core.loop import decide
 from core.memory import lesson_text, outcomes
 from core.memory.hindsight import tags
-from core.memory.precedents import BaseRate, Drift
+from core.memory.similar_trades import BaseRate, Drift
 from core.trading import sizing
 from core.trading.funds import Funds
 from tests.desks import LONG, SHORT, STEEL, learn, made_up, recalled, stored, take

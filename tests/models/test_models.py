@@ -11,8 +11,8 @@ from arch import arch_model
 import core
 from core.analyst import prompt
 from core.base import intervals
-from core.market.backdrop import Backdrop
 from core.market.candles import Candles
+from core.market.index_and_vix import Backdrop
 from core.market.instruments import Instrument
 from core.market.panel import Member
 from core.models import baselines, features, forecast

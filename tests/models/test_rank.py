@@ -13,8 +13,8 @@ from core.market import market_list, series
 from core.market.candles import Candles
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
-from core.ranks import inputs, on_demand, record, stored, years
-from core.ranks.years import Walk
+from core.ranks import inputs, on_demand, record, stored, walk_forward
+from core.ranks.walk_forward import Walk
 from tests.app.test_pages import visit, words
 from tests.desks import cli, cli_json, shares
 
@@ -79,12 +79,12 @@ def test_an_input_that_looks_ahead_is_caught(monkeypatch):
 
 
 def test_a_new_day_fits_nothing_and_a_changed_price_or_a_damaged_file_is_worked_out_again(tmp_path, monkeypatch):
-    whole, stem, fits, fit = panel_of(HISTORIES), tmp_path / "rank", [], years.boosting.fit
+    whole, stem, fits, fit = panel_of(HISTORIES), tmp_path / "rank", [], walk_forward.boosting.fit
     fresh = on_demand.table(ranked(whole))
     ranked(whole.through(whole.days[-2].item()), stem=stem)
-    monkeypatch.setattr(years.boosting, "fit", lambda *given: fits.append(1) or fit(*given))
+    monkeypatch.setattr(walk_forward.boosting, "fit", lambda *given: fits.append(1) or fit(*given))
     assert on_demand.table(ranked(whole, stem=stem)).equals(fresh) and not fits
-    years.path_of(stem, 35, 2020).write_bytes(b"PK")
+    walk_forward.path_of(stem, 35, 2020).write_bytes(b"PK")
     assert on_demand.table(ranked(whole, stem=stem)).equals(fresh) and len(fits) == 1
     frame = HISTORIES["S39"].to_frame()
     frame.loc[200, "low"] -= 0.05

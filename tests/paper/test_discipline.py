@@ -8,7 +8,7 @@ import pytest
 
 import core
 from core.memory import rules
-from core.paper import habit_checks
+from core.paper import change_checks
 from core.teaching import Limit, add_rule
 from core.trade_table.table import TradeTable
 from core.trading import chasing
@@ -228,7 +228,7 @@ def test_a_change_breaks_the_rules_on_what_it_loosens(paper, change, broken):
     kinds = ("no_widening", "no_extending", "risk_rupees", "reward_to_risk", "trades_a_week")
     ids = {kind: add_rule(paper.workspace, Limit(kind), 100 if kind == "risk_rupees" else 1).id for kind in kinds}
     add_rule(paper.workspace, Limit.NO_WIDENING, None, side=SHORT)
-    found = habit_checks.broken_by_change(
+    found = change_checks.broken_by_change(
         paper.workspace, book_of(paper), paper.advance(), Amendment(date.max, **change)
     )
     assert [breach.memory_id for breach in found] == [ids[kind] for kind in broken]
@@ -238,11 +238,11 @@ def test_closing_by_hand_breaks_the_rule_unless_the_plan_has_ended(paper):
     paper.market(QUIET).order()
     rule = add_rule(paper.workspace, Limit.NO_EARLY_EXIT, None)
     trade = paper.advance()
-    found = habit_checks.broken_by_close(paper.workspace, book_of(paper), trade)
+    found = change_checks.broken_by_close(paper.workspace, book_of(paper), trade)
     with pytest.raises(core.Refusal, match=f"{rule.id}.*stop at 95.00 or its target at 110.00.*9 more trading days"):
         rules.refuse(found, override=False)
     rules.refuse(found, override=True)
-    assert habit_checks.broken_by_close(paper.workspace, book_of(paper), trade, Decimal(110)) == []
+    assert change_checks.broken_by_close(paper.workspace, book_of(paper), trade, Decimal(110)) == []
 
 
 def test_the_desk_and_the_scan_honour_a_rule_and_say_why(demo):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import core
-from core.market import calendar, trading_days
+from core.market import event_dates, trading_days
 from tests.desks import LONG, QUIET, STEEL, as_file, candles, cli, cli_json, made_up, stored
 
 CRASH, RALLY = (100, 101, 90, 99), (100, 115, 99, 112)
@@ -108,7 +108,7 @@ def test_days_that_were_missed_do_not_turn_a_real_loss_into_a_win(shared):
 
 @pytest.mark.parametrize(("month", "day"), [((2026, 3), 30), ((2027, 1), 25), ((2026, 6), 30), ((2023, 1), 25)])
 def test_a_holiday_brings_an_expiry_forward(month, day):
-    assert calendar.expiry(*month) == date(*month, day)
+    assert event_dates.expiry(*month) == date(*month, day)
 
 
 def test_an_entry_needs_a_day_with_a_session(workspace, clock):

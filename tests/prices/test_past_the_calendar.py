@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import core
-from core.market import calendar
+from core.market import event_dates
 from core.market import yahoo as yahoo_names
 from core.prices import yahoo_sync
 from tests.desks import LONG, QUIET, as_file, candles, cli, cli_json
@@ -138,5 +138,5 @@ def test_a_day_with_a_candle_is_refused_as_a_holiday_and_nothing_is_added(worksp
 
 def test_an_added_holiday_brings_an_expiry_forward(workspace):
     assert core.prices.add_holidays(workspace, [date(2027, 3, 30), date(2027, 3, 28)]) == [date(2027, 3, 30)]
-    [expiry] = calendar.within(workspace.store, "NIFTY50", date(2027, 3, 22), 10, is_future=True)
+    [expiry] = event_dates.within(workspace.store, "NIFTY50", date(2027, 3, 22), 10, is_future=True)
     assert expiry.day == date(2027, 3, 29)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import core
-from core.market import market_list, resting, trading_days
+from core.market import market_list, monthly_fetches, trading_days
 from core.market.candles import Candles
 from core.market.market_list import MEMBERS, WIDE_MEMBERS
 from core.setups import Definition, Plan, Scope, backtest
@@ -29,8 +29,8 @@ def history(volume):
 @pytest.fixture
 def fetch_on(workspace, clock, yahoo, monkeypatch):
     """A wide market of five, of which two are fetched nightly. The fifth is the most traded from October."""
-    monkeypatch.setattr(resting, "NEAR_THE_MARKET", 2)
-    monkeypatch.setattr(resting, "TURNOVER_DAYS", 10)
+    monkeypatch.setattr(monthly_fetches, "NEAR_THE_MARKET", 2)
+    monkeypatch.setattr(monthly_fetches, "TURNOVER_DAYS", 10)
     core.prices.choose_market(workspace, core.prices.MarketList(market_list.WIDE, market_list.WIDE_AS_OF, NAMES))
     volumes = [5000, 4000, 3000, 2000, np.where(np.datetime64("2026-10-01") > DAYS, 1000, 9000)]
     replies = {f"{name}.NS": history(volume) for name, volume in zip(NAMES, volumes, strict=True)}

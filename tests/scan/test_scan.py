@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import core
-from core.market import calendar
+from core.market import event_dates
 from core.trading import trade_rows
 from tests.desks import LONG, STEEL, cli, cli_json, flat, made_up, stored, take
 
@@ -70,7 +70,7 @@ def test_the_scan_is_done_again_when_anything_behind_it_changes(demo):
 )
 def test_futures_expire_on_the_last_thursday_and_later_the_last_tuesday(first, expiry):
     day = date.fromisoformat(first)
-    assert calendar.expiries(day, day.replace(day=28 + 2 * (day.month != 2))) == [day.replace(day=expiry)]
+    assert event_dates.expiries(day, day.replace(day=28 + 2 * (day.month != 2))) == [day.replace(day=expiry)]
 
 
 def test_the_scan_and_the_ticket_warn_of_what_falls_within_the_holding_time(demo):

@@ -11,7 +11,7 @@ import core
 from benchmarks import setup_verdicts
 from core.market import panel as panels
 from core.market.candles import Candles
-from core.setups import Definition, Plan, Scope, answer, backtest, breakdown
+from core.setups import Definition, Plan, Scope, backtest, backtest_words, breakdown
 from tests.app.test_pages import field, press, visit, words
 from tests.desks import LONG, QUIET, candles, cli, cli_json, made_up, stored
 from tests.stand_ins import completion
@@ -82,12 +82,14 @@ def test_each_variant_counts_once_and_a_heat_map_as_a_few(acme):
     cells = core.setups.try_exits(acme, tested, breakdown.exit_grid(Plan(), "target"))
     [usual] = [cell for cell in cells if cell.plan == Plan()]
     assert (usual.mean_r, usual.edge) == pytest.approx((tested.mean_r.mean, tested.edge.mean))
-    assert 3 < cli_json("setup", "test", "dip")["tries"] < 13 and "48%" in answer.luck(tested, 26)
+    assert 3 < cli_json("setup", "test", "dip")["tries"] < 13 and "48%" in backtest_words.luck(tested, 26)
 
 
 def test_one_that_never_or_always_holds_is_told_so(acme):
-    assert "never held" in answer.headline(backtest(acme, replace(DIP, when="close > 99999"), Scope()))
-    assert "nearly every day" in " ".join(answer.details(backtest(acme, replace(DIP, when="close > 1"), Scope())))
+    assert "never held" in backtest_words.headline(backtest(acme, replace(DIP, when="close > 99999"), Scope()))
+    assert "nearly every day" in " ".join(
+        backtest_words.details(backtest(acme, replace(DIP, when="close > 1"), Scope()))
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 import talib
 
 import core
-from core.market import standings
+from core.market import breadth_and_strength
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
 from core.technicals import conditions
@@ -34,7 +34,7 @@ class Others:
         self.market = MARKET.through(last) if last else MARKET
 
     def standings(self):
-        return standings.Standings(self.market)
+        return breadth_and_strength.Standings(self.market)
 
     def candles(self, symbol):
         return self.index

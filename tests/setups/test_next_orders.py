@@ -9,7 +9,7 @@ import core
 from core.market.candles import Candles
 from core.setups import AccountRules, Picking, Plan, order_words, save_setup
 from core.setups.account_settings import keep_rules, rules_for
-from core.setups.account_tests import runs_of
+from core.setups.account_verdict import runs_of
 from core.setups.next_orders import Why, orders_of
 from core.setups.universe import Scope, Universe, read_by
 from core.technicals.plan import Percent

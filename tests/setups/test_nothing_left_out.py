@@ -15,10 +15,10 @@ from core.market import panel as panels
 from core.market import trading_days
 from core.market.instruments import Instrument
 from core.market.panel import Member, Panel
-from core.setups import Definition, Plan, Scope, answer, backtest
+from core.setups import Definition, Plan, Scope, backtest, backtest_words
 from core.technicals import conditions
 from core.trading import array_trades, trade_rows
-from core.trading.market_results import Control
+from core.trading.market_control import Control
 from tests.desks import LONG, QUIET, SHORT, as_file, candles, shares, stored
 
 DAYS = trading_days.weekdays_open(date(2022, 1, 3), date(2024, 12, 31))
@@ -80,18 +80,20 @@ def test_it_counts_in_a_test_its_control_a_study_and_the_experiment(workspace, c
 def test_a_trade_locked_in_counts_even_where_every_series_ends(workspace):
     stored(workspace, "ACME", history([*BEFORE, *LOCKED_DOWN]))
     tested = backtest(workspace, setup(), OPENED)
-    assert tested.mean_r.mean == -6 and "closed at the last one" in " ".join(answer.small_print(tested))
+    assert tested.mean_r.mean == -6 and "closed at the last one" in " ".join(backtest_words.small_print(tested))
 
 
 def test_a_trade_that_is_still_running_is_valued_at_its_last_close(workspace):
     stored(workspace, "ACME", history([*BEFORE, (100, 100, 98, 98.5)]))
     tested = backtest(workspace, setup(), OPENED)
-    assert tested.open_r.tolist() == [-0.5] and answer.in_rupees(-0.5) in " ".join(answer.small_print(tested))
+    assert tested.open_r.tolist() == [-0.5] and backtest_words.in_rupees(-0.5) in " ".join(
+        backtest_words.small_print(tested)
+    )
 
 
 def test_an_unanswered_fall_is_named_and_its_answer_is_followed(workspace):
     stored(workspace, "ACME", history([*BEFORE, *AS_IF_SPLIT]))
-    assert "could be a split: ACME" in " ".join(answer.details(backtest(workspace, setup(), OPENED)))
+    assert "could be a split: ACME" in " ".join(backtest_words.details(backtest(workspace, setup(), OPENED)))
     core.record_split(workspace, "ACME", DAYS[len(BEFORE)].item(), 2)
     tested = backtest(workspace, Definition("one", LONG, "open = 50.25"), OPENED)
     assert tested.trades["r"].tolist() == pytest.approx([-1]) and not tested.jumps

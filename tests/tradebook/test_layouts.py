@@ -5,7 +5,7 @@ import pytest
 
 import core
 from core.market import companies
-from core.tradebook import derivatives
+from core.tradebook import contract_names
 from tests.desks import cli, cli_json
 from tests.tradebook.brokers import LAYOUTS, Made, written
 from tests.tradebook.files import brought, file, reasons, row, summary, trades
@@ -111,13 +111,13 @@ def test_rows_left_out_are_summarised_by_cause(workspace, tmp_path):
     ],
 )
 def test_a_contract_is_read_however_it_is_spelt(spelling, name):
-    underlying, contract = derivatives.from_name(spelling, date(2025, 3, 6))
-    assert (derivatives.is_named_like_one(spelling), contract.name(underlying)) == (True, name)
+    underlying, contract = contract_names.from_name(spelling, date(2025, 3, 6))
+    assert (contract_names.is_named_like_one(spelling), contract.name(underlying)) == (True, name)
 
 
 @pytest.mark.parametrize("name", ["FUTURE RETAIL LTD", "OPTIEMUS", "BAJFINANCE", "ACE", "ONE POINT ONE", "3MINDIA"])
 def test_a_share_is_not_taken_for_a_contract(name):
-    assert not derivatives.is_named_like_one(name)
+    assert not contract_names.is_named_like_one(name)
 
 
 @pytest.mark.parametrize(

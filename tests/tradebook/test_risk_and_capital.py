@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 import core
-from core.trading import plans, sizing
+from core.trading import priced_plans, sizing
 from tests.app.test_pages import press, visit, words
 from tests.desks import made_up, stored
 from tests.tradebook.files import brought, row, trades
@@ -25,7 +25,7 @@ def test_holdings_with_no_stop_leave_no_risk_for_a_new_plan(workspace):
     stored(workspace, "ACME", made_up())
     brought(workspace, row(4, "buy", 100, 1000, "OTHER"))
     core.change_book(workspace, "broker", capital=1_000_000)
-    plan = plans.build(core.analyze(workspace, "ACME", book="broker").snapshot, core.Side.LONG, "swing")
+    plan = priced_plans.build(core.analyze(workspace, "ACME", book="broker").snapshot, core.Side.LONG, "swing")
     size = sizing.size(plan, funds(workspace))
     assert size.quantity == 0 and size.reason.startswith("You hold ₹1,00,000 with no stop")
 

@@ -12,7 +12,7 @@ import core
 from core.base.money import rounded
 from core.market.candles import Candles
 from core.market.instruments import Instrument
-from core.memory import precedents
+from core.memory import similar_trades
 from core.trading import fills
 from core.trading.charges import Broker, Costs
 from core.trading.contracts import Product
@@ -119,7 +119,7 @@ def test_a_holding_has_no_drift_and_its_own_volatility_on_another_instruments_da
 def test_a_belief_moves_from_no_edge_only_as_evidence_grows():
     def after(count):
         gains = np.random.default_rng(0).normal(0.5, 1.8, count)
-        return precedents._drift(gains, np.full(count, 5.0), np.datetime64("2015-01-01") + np.arange(count) * 9)
+        return similar_trades._drift(gains, np.full(count, 5.0), np.datetime64("2015-01-01") + np.arange(count) * 9)
 
     few, many = after(15), after(4000)
     assert abs(few.mean) < 0.02 and few.spread > 0.025

@@ -44,7 +44,7 @@ def _remembered(row: core.Sighting) -> str:
         return ""
     if rate is None:
         return markup.quiet("Nothing yet")
-    in_rupees = core.setups.answer.in_rupees
+    in_rupees = core.setups.backtest_words.in_rupees
     made = markup.join(markup.signed(in_rupees(rate.mean_r.mean), round(rate.mean_r.mean, 3)), "after charges")
     count = markup.quiet(f"{formats.count(rate.count, 'trade')}, {rate.won.mean:.0%} won")
     if row.edge is None:

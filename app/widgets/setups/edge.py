@@ -10,7 +10,7 @@ from app.widgets.setups import trade_list
 from app.widgets.shared import paging
 from core import formats
 
-answer, breakdown = core.setups.answer, core.setups.breakdown
+answer, breakdown = core.setups.backtest_words, core.setups.breakdown
 
 
 def _amount(r: float) -> str:

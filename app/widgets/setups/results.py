@@ -11,7 +11,7 @@ from app.widgets.data import wider_market
 from app.widgets.setups import comparison, controls, edge, trade_list
 from core import formats
 
-account_words, answer = core.setups.account_words, core.setups.answer
+account_words, answer = core.setups.account_words, core.setups.backtest_words
 
 
 def _tile(name: str, figure: str, note: str) -> str:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from core.base import financial_years, formats
-from core.habits.habit_or_chance import TAG, HabitKind
+from core.habits.definition import TAG, HabitKind
 from core.habits.kinds import KINDS
 from core.language.asking.asked import Asked, Topic
 from core.technicals import conditions

@@ -24,7 +24,7 @@ from core.language.vocabulary import (
 )
 from core.memory.rule_kinds import LOST_IN, ON_A_CONDITION, ON_THE_INDEX, TRADES_IN, Limit
 from core.technicals import conditions
-from core.trading.record import Scope
+from core.trading.discipline_facts import Scope
 
 DROP = r"lift\w*|remov\w*|drop\w*|cancel\w*|scrap\w*|forget|ignore|delete|ditch|end|(take|taking) back|get rid of"
 ALLOWS = (

@@ -26,7 +26,7 @@ from core.language.vocabulary import (
     WEEKS,
 )
 from core.memory.rule_kinds import LOST_IN, PERCENT_LOST_IN, RUPEES_LOST_IN, TRADES_IN, Limit
-from core.trading.entry_checks import Period
+from core.trading.entry_rules import Period
 
 LEAST_RUPEES = 100  # a smaller number counts losses, not rupees
 PERIODS = {

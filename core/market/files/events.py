@@ -9,7 +9,7 @@ import pandas as pd
 
 from core.base.errors import Refusal
 from core.market import company_names
-from core.market.calendar import Event
+from core.market.event_dates import Event
 from core.market.files import dates, headings
 from core.market.files.dates import DateOrder
 from core.market.files.headings import HEADER_WITHIN, NoHeader, Vocabulary

@@ -12,13 +12,13 @@ from itertools import islice
 from time import strptime
 
 from core.base.errors import Refusal
-from core.market.calendar import Event
 from core.market.corporate_actions import Action, ActionKind, ActionState
+from core.market.event_dates import Event
 from core.market.files import constituents, dates, events, headings, holidays
-from core.market.files.allowance import Allowance
 from core.market.files.constituents import Constituents
 from core.market.files.dates import DateOrder
 from core.market.files.headings import HEADER_WITHIN, Vocabulary
+from core.market.files.limits import Allowance
 from core.market.files.list_table import ListTable
 from core.market.files.sheets import PriceFile, Row, Sheet, sheets_by_file, sheets_in
 from core.market.futures_lots import LARGEST_LOT

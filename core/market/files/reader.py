@@ -14,9 +14,9 @@ from core.market import candle_checks, company_names
 from core.market.candle_checks import Sifting
 from core.market.candles import Candles
 from core.market.files import columns, values
-from core.market.files.allowance import Allowance
 from core.market.files.dates import AmbiguousDates, DateOrder
 from core.market.files.headings import HEADER_WITHIN, NoHeader
+from core.market.files.limits import Allowance
 from core.market.files.sheets import PriceFile, Sheet, sheets_in
 from core.market.instruments import canonical
 

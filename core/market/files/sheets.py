@@ -16,8 +16,8 @@ import charset_normalizer
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from core.base.errors import Refusal
-from core.market.files.allowance import Allowance
 from core.market.files.headings import HEADER_WITHIN, MOST_COLUMNS, Score
+from core.market.files.limits import Allowance
 
 LONGEST_LINE = 100_000
 BLOCK = 16_384  # characters

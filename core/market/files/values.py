@@ -13,9 +13,9 @@ from core.base.errors import Refusal
 from core.market.candle_checks import Sifting
 from core.market.candles import COLUMNS, Floats, Mask
 from core.market.files import dates, numbers
-from core.market.files.allowance import Allowance
 from core.market.files.columns import PRICES, Header, PriceColumns
 from core.market.files.dates import DateOrder
+from core.market.files.limits import Allowance
 from core.market.files.sheets import Row, Sheet
 
 CHUNK = 1_000

@@ -9,10 +9,11 @@ from core.base import formats
 from core.base.errors import Refusal
 from core.market.candles import Candles, Floats, Mask
 from core.market.panel import Panel
-from core.technicals.conditions import certainty, grammar, nodes, writing
+from core.technicals.conditions import always_or_never, grammar, nodes, writing
 from core.technicals.conditions.building import Builder
-from core.technicals.conditions.errors import LONGEST_TEXT, CannotCompute, NotUnderstood
+from core.technicals.conditions.errors import CannotCompute, NotUnderstood
 from core.technicals.conditions.evaluation import NO_MARKET, Evaluator, Market, Sources
+from core.technicals.conditions.limits import LONGEST_TEXT
 from core.technicals.conditions.nodes import COMPARISONS, Node, Operation, Series
 
 
@@ -47,7 +48,7 @@ class Condition:
     @property
     def is_constant(self) -> bool:
         """Whether it always holds, or never can. Its first notes then say why."""
-        return certainty.answer(self.node) is not None
+        return always_or_never.answer(self.node) is not None
 
     @property
     def _tests(self) -> tuple[Node, ...]:
@@ -57,7 +58,9 @@ class Condition:
     @property
     def market_filter(self) -> "Condition | None":
         """The parts that pick days and not shares, such as NIFTY above its average."""
-        tests = [test for test in self._tests if not nodes.reads_own_candles(test) and certainty.answer(test) is None]
+        tests = [
+            test for test in self._tests if not nodes.reads_own_candles(test) and always_or_never.answer(test) is None
+        ]
         return Condition(nodes.all_or_any("and", tests)) if tests else None
 
     @property
@@ -130,7 +133,7 @@ def parse(text: str, *, leave_out: bool = False) -> Condition:
     if node is None or (left_out and not leave_out):
         raise CannotCompute(left_out, can_leave_out=node is not None)
     nodes.check_cost(nodes.within_limits(node))
-    notes = tuple(dict.fromkeys([*certainty.warnings(node), *builder.notes]))
+    notes = tuple(dict.fromkeys([*always_or_never.warnings(node), *builder.notes]))
     condition = Condition(node, notes, left_out, builder.is_literal, builder.is_chartink)
     _within_limit(condition.text)
     return condition

@@ -5,10 +5,11 @@ from itertools import pairwise
 
 from lark import Token
 
-from core.technicals.conditions import calls, comparing, nodes, subjects, writing
+from core.technicals.conditions import calls, comparing, implied_subjects, nodes, writing
 from core.technicals.conditions.calls import Uncomputable
 from core.technicals.conditions.chartink import PUBLIC_LISTS
-from core.technicals.conditions.errors import MOST_INDICATORS, NotUnderstood
+from core.technicals.conditions.errors import NotUnderstood
+from core.technicals.conditions.limits import MOST_INDICATORS
 from core.technicals.conditions.nodes import CROSSES, Call, Node, Number, Operation, Series, Unit, all_or_any, joined
 from core.technicals.conditions.values import ValueBuilder, Words
 
@@ -152,17 +153,17 @@ class Builder(ValueBuilder):
         is_bare = not re.search(r"\(|\d", self._said(tree).split("[")[0])
         if len(names) == 1 and not calls.has_an_input(self._said(names[0])):
             if is_bare:
-                value = subjects.with_the_same_settings(first, value)
-            value = subjects.of_the_same_value(first, value)
-        bars = subjects.longer_bars_of(first)
+                value = implied_subjects.with_the_same_settings(first, value)
+            value = implied_subjects.of_the_same_value(first, value)
+        bars = implied_subjects.longer_bars_of(first)
         if bars is None and tree.data == "suffix":
-            return subjects.so_many_days_earlier(value)
+            return implied_subjects.so_many_days_earlier(value)
         if bars is None or value.has_longer_bars or not nodes.terms(value) or OF_DAYS.search(self._said(tree)):
             return value
         is_another_indicator = isinstance(value, Call) and value.numbers and value != nodes.unwrapped(first)
         is_in_words = (is_bare and is_another_indicator) or any(tree.find_data("short_call"))
-        if value != literal or is_in_words or subjects.is_an_echo(first, value):
-            return subjects.on_the_same_bars(first, value)
+        if value != literal or is_in_words or implied_subjects.is_an_echo(first, value):
+            return implied_subjects.on_the_same_bars(first, value)
         if value != nodes.CLOSE:
             way = f"For {bars.unit}s, put {bars.unit.adjective} before it too."
             self.notes.append(f"{writing.text_of(value)} is of daily bars. {way}")
@@ -175,7 +176,7 @@ class Builder(ValueBuilder):
         if test.sign in nodes.LOGIC:
             return joined(test.sign, *map(self._of_one_series, test.parts))
         left, right = test.parts
-        meant = joined(test.sign, *subjects.of_one_series([left, right]))
+        meant = joined(test.sign, *implied_subjects.of_one_series([left, right]))
         is_plain = isinstance(left, Series) and isinstance(right, Call) and left.parts == right.parts == (nodes.CLOSE,)
         return meant if is_plain else self._read_as(meant, test)
 
@@ -188,7 +189,7 @@ class Builder(ValueBuilder):
         return level
 
     def _test_of(self, sign: str, left: Node, right: Node) -> Node:
-        bars, other = subjects.longer_bars_of(left), subjects.longer_bars_of(right)
+        bars, other = implied_subjects.longer_bars_of(left), implied_subjects.longer_bars_of(right)
         if sign in CROSSES and bars and (isinstance(right, Number) or (other and other.unit is bars.unit)):
             self.notes.append(
                 f"This holds on the day of the cross. To compare with the {bars.unit} before, as a "

@@ -8,8 +8,9 @@ from dataclasses import replace
 from core.base import formats
 from core.market.candles import COLUMNS
 from core.technicals.conditions import chartink, functions, nodes
-from core.technicals.conditions.errors import LONGEST_PERIOD, NotUnderstood
+from core.technicals.conditions.errors import NotUnderstood
 from core.technicals.conditions.functions import BY_SPELLING, FUNCTIONS, Function
+from core.technicals.conditions.limits import LONGEST_PERIOD
 from core.technicals.conditions.nodes import Call, Node, Number
 
 LOOKS_AHEAD = "looks ahead. A condition can use only the day's own candle and earlier ones."

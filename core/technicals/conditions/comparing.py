@@ -2,9 +2,9 @@
 
 import re
 
-from core.technicals.conditions import nodes, scales
+from core.technicals.conditions import nodes, units
 from core.technicals.conditions.nodes import Node, Number, all_or_any, joined
-from core.technicals.conditions.scales import Scale
+from core.technicals.conditions.units import Scale
 
 UPWARDS = "above|over|greater|more|higher"
 DOWNWARDS = "below|under|less|lower"
@@ -43,7 +43,7 @@ def between(value: Node, one: Node, other: Node) -> Node:
 
 def as_a_number(percent: Number, beside: Node) -> Number:
     """2% is 2 beside a change in percent, and 0.02 beside a ratio."""
-    scale = scales.of(beside)
+    scale = units.of(beside)
     if scale not in (Scale.PERCENT, Scale.RATIO):
         raise Unclear("does not say of what. Write it as in close > 2% above close[1], or change > 2%.")
     return percent if scale is Scale.PERCENT else Number((), round(percent.value / 100, 12))
@@ -55,7 +55,7 @@ def part_of(percent: float, level: Node) -> Node:
 
 def moved(level: Node, percent: float) -> Node:
     """So many percent above a level, or below it if that is negative."""
-    if not scales.is_a_size(level) or percent <= -100:
+    if not units.is_a_size(level) or percent <= -100:
         raise Unclear("has no one meaning for that value. Write it as a sum, such as rsi[1] + 5 or rsi[1] * 1.05.")
     return part_of(100 + percent, level)
 

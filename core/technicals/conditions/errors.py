@@ -2,9 +2,7 @@
 
 from core.base import formats
 from core.base.errors import Refusal
-
-LONGEST_TEXT, DEEPEST, LONGEST_PERIOD = 20_000, 100, 5_000
-MOST_PARTS, MOST_INDICATORS = 2_000, 100
+from core.technicals.conditions.limits import DEEPEST, LONGEST_PERIOD
 
 
 class NotUnderstood(Refusal):

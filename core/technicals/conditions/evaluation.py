@@ -8,16 +8,16 @@ from typing import Protocol
 
 import numpy as np
 
-from core.market import backdrop
+from core.market import index_and_vix
+from core.market.breadth_and_strength import Standings
 from core.market.candles import Candles, Floats, Mask
-from core.market.standings import Standings
 from core.ranks import on_demand
 from core.technicals import indicators
 from core.technicals.conditions import functions, grammar, nodes
 from core.technicals.conditions.building import Builder
 from core.technicals.conditions.functions import FUNCTIONS
-from core.technicals.conditions.methods import Method, Rows
 from core.technicals.conditions.nodes import Ago, Bars, Call, Node, Number, Operation, Series, Unit
+from core.technicals.conditions.weeks_and_months import Method, Rows
 
 INPUT = "x"
 SAME_WITHIN = 1e-10  # of their size; two prices that are equal on paper may differ by this much as floats
@@ -244,7 +244,7 @@ class Evaluator:
         if other is None:
             return np.full(len(self._candles), np.nan)
         values = Evaluator(other, self._market).values(node.parts[0]) if _reads_others(node) else _of(node, other)
-        return backdrop.newest_on(self._candles.days, other.days, values)
+        return index_and_vix.newest_on(self._candles.days, other.days, values)
 
     def _standing(self, node: Call) -> Floats:
         standings = self._market.standings()

@@ -10,7 +10,7 @@ import numpy as np
 from core.base.clock import TRADING_YEAR
 from core.market.candles import COLUMNS
 from core.technicals.conditions import own_indicators
-from core.technicals.conditions.methods import Library, Method, Plain
+from core.technicals.conditions.weeks_and_months import Library, Method, Plain
 
 NEEDED = 0  # the default of a period that must be given
 HL, HLC, HLCV = ("high", "low"), ("high", "low", "close"), ("high", "low", "close", "volume")

@@ -6,8 +6,16 @@ from enum import StrEnum
 from functools import cached_property
 
 from core.base.clock import TRADING_YEAR
-from core.technicals.conditions.errors import DEEPEST, LONGEST_PERIOD, MOST_INDICATORS, MOST_PARTS, NotUnderstood
+from core.technicals.conditions.errors import NotUnderstood
 from core.technicals.conditions.functions import FUNCTIONS, OF_THE_MARKET
+from core.technicals.conditions.limits import (
+    BARS_A_COUNT,
+    DEEPEST,
+    LONGEST_PERIOD,
+    MOST_INDICATORS,
+    MOST_OF_THE_MARKET,
+    MOST_PARTS,
+)
 
 ARITHMETIC = ("+", "-", "*", "/")
 CROSSES_ABOVE, CROSSES_BELOW = "crosses above", "crosses below"
@@ -15,8 +23,6 @@ CROSSES = (CROSSES_ABOVE, CROSSES_BELOW)
 COMPARISONS = (">", ">=", "<", "<=", "=", "!=", *CROSSES)
 LOGIC = ("and", "or", "not")
 
-MOST_OF_THE_MARKET = 8  # as many tables as Standings keeps
-BARS_A_COUNT = 500  # an indicator counts once more for each so many bars of its period
 
 Where = tuple[object, ...]
 

@@ -8,7 +8,7 @@ import talib
 
 from core.market.candles import Floats
 from core.technicals import indicators
-from core.technicals.conditions.methods import Bar, Columns, Rows, Settings, Stepped
+from core.technicals.conditions.weeks_and_months import Bar, Columns, Rows, Settings, Stepped
 
 Bands = tuple[float, bool, float, float, float]  # the line, whether it is rising, both bands, and the close
 Stop = tuple[float, bool, float, float, tuple[Bar, ...]]  # the stop, whether rising, the extreme, the pace, two bars

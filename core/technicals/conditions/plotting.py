@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.market.candles import COLUMNS
-from core.technicals.conditions import Condition, nodes, scales, writing
+from core.technicals.conditions import Condition, nodes, units, writing
 from core.technicals.conditions.evaluation import Evaluator
 from core.technicals.conditions.nodes import COMPARISONS, Ago, Bars, Call, Node, Operation, Series
 
@@ -44,19 +44,19 @@ def _is_a_volume(node: Node) -> bool:
     if isinstance(node, Operation):
         values = [part for part in node.parts if nodes.terms(part)]
         return len(values) == 1 and _is_a_volume(values[0])
-    if isinstance(node, Ago) or (isinstance(node, Call) and node.name in scales.LIKE_THEIR_INPUT):
+    if isinstance(node, Ago) or (isinstance(node, Call) and node.name in units.LIKE_THEIR_INPUT):
         return _is_a_volume(node.parts[0])
     return isinstance(node, Call) and node.name == "volume"
 
 
 def _is_a_price(value: Node, evaluator: Evaluator) -> bool:
-    if not any(scales.of(term) is scales.Scale.PRICE for term in nodes.terms(value)):
+    if not any(units.of(term) is units.Scale.PRICE for term in nodes.terms(value)):
         return False
-    if any(isinstance(term, Series) for term in nodes.terms(value)) or scales.of(value) is scales.Scale.PERCENT:
+    if any(isinstance(term, Series) for term in nodes.terms(value)) or units.of(value) is units.Scale.PERCENT:
         return False
     ratios = evaluator.values(value) / evaluator.values(nodes.CLOSE)
     known = ratios[np.isfinite(ratios)]
-    return bool(1 / NEAR < np.median(known) < NEAR) if len(known) else scales.of(value) is scales.Scale.PRICE
+    return bool(1 / NEAR < np.median(known) < NEAR) if len(known) else units.of(value) is units.Scale.PRICE
 
 
 def plots_of(read: Sequence[Condition], evaluator: Evaluator) -> list[Plot]:

@@ -7,9 +7,10 @@ from typing import Any
 from lark import Token, Tree
 
 from core.market.instruments import canonical
-from core.technicals.conditions import calls, chartink, comparing, functions, nodes, scales, subjects, writing
+from core.technicals.conditions import calls, chartink, comparing, functions, implied_subjects, nodes, units, writing
 from core.technicals.conditions.calls import LOOKS_AHEAD, Uncomputable
-from core.technicals.conditions.errors import DEEPEST, LONGEST_PERIOD, MOST_PARTS, NotUnderstood
+from core.technicals.conditions.errors import NotUnderstood
+from core.technicals.conditions.limits import DEEPEST, LONGEST_PERIOD, MOST_PARTS
 from core.technicals.conditions.nodes import CLOSE, TRADING_DAYS, Bars, Call, Node, Number, Series, Unit, joined
 
 Words = Any  # a tree, whose children are trees and tokens in the order of the grammar
@@ -149,7 +150,7 @@ class ValueBuilder:
         return (
             node
             if is_daily or not isinstance(node, Call)
-            else self._read_as(subjects.counted_in_longer_bars(node), node)
+            else self._read_as(implied_subjects.counted_in_longer_bars(node), node)
         )
 
     def _short_call(self, tree: Words) -> Node:
@@ -203,7 +204,7 @@ class ValueBuilder:
             if isinstance(value, Series) and value.parts == (CLOSE,):
                 return Series((first,), value.symbol)
             if first.parts == (CLOSE,) and first.numbers:
-                return subjects.counted_in_longer_bars(Call((value,), first.name, first.numbers))
+                return implied_subjects.counted_in_longer_bars(Call((value,), first.name, first.numbers))
         raise self._refusal(tree, "cannot be read. Write it as in sma(volume, 20), or 90% of high.")
 
     def _prefix(self, tree: Words) -> Node:
@@ -219,7 +220,7 @@ class ValueBuilder:
             raise NotUnderstood.at(word, word.start_pos or 0, f"is not a prefix that conditions know. {hint}")
         symbol = canonical(re.sub(r"^rs:|'s$|[.']", "", word.lower()))
         part = self.node(operand)
-        is_an_average = isinstance(part, Call) and part.name in scales.AVERAGES
+        is_an_average = isinstance(part, Call) and part.name in units.AVERAGES
         if operand.data == "short_call" and operand.children[0] in ("100", "200", "500") and not is_an_average:
             raise self._refusal(operand, "could name another index. Write that as in 'NIFTY500'.rsi(14).")
         return part if isinstance(part, Series | Number) else Series((part,), symbol)

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.base import formats
 from core.market.instruments import BANKNIFTY, NIFTY, VIX
-from core.technicals.conditions import functions, nodes, subjects
+from core.technicals.conditions import functions, implied_subjects, nodes
 from core.technicals.conditions.functions import FUNCTIONS
 from core.technicals.conditions.nodes import CLOSE, Ago, Bars, Call, Node, Number, Operation, Series, Unit
 
@@ -56,7 +56,7 @@ def text_of(node: Node) -> str:
             is_implied = _has_usual_input(node) and functions.NEEDED not in FUNCTIONS[node.name].defaults
             inputs = () if is_implied and node.numbers else node.parts
             arguments = ", ".join([*map(text_of, inputs), *map(_digits, node.numbers)])
-            daily = "" if subjects.counted_in_longer_bars(node) is node else "daily "
+            daily = "" if implied_subjects.counted_in_longer_bars(node) is node else "daily "
             return f"{daily}{node.name}({arguments})" if arguments else node.name
         case Ago():
             return f"{_tight(node.parts[0])}[{node.bars}]"
@@ -68,7 +68,7 @@ def text_of(node: Node) -> str:
             return f"'{node.symbol}'.{_tight(node.parts[0])}"
     assert isinstance(node, Operation)
     parts = [f"({text_of(each)})" if _needs_brackets(node, at) else text_of(each) for at, each in enumerate(node.parts)]
-    if node.sign in nodes.COMPARISONS and subjects.is_an_echo(*node.parts):
+    if node.sign in nodes.COMPARISONS and implied_subjects.is_an_echo(*node.parts):
         parts[1] = f"daily {_tight(node.parts[1])}"
     return f"not {parts[0]}" if node.sign == "not" else f" {node.sign} ".join(parts)
 

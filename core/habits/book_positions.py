@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.side import Side
-from core.habits import holdings
+from core.habits import on_candles
 from core.market import trading_days
 from core.trade_table import parts
 from core.trade_table.table import TradeTable
@@ -94,7 +94,7 @@ class Conduct:
         fills = self.table.fills[["position", "leg", "day", "price"]]
         sales = fills[fills.index.isin(self.entries.index) & (fills["leg"] > 0)]
         sales = sales.assign(price=sales["price"] / self.entries["scale"].loc[sales.index].to_numpy())
-        return holdings.day_by_day(self.table.store, self.positions, self.entries, sales)
+        return on_candles.day_by_day(self.table.store, self.positions, self.entries, sales)
 
     @property
     def known_on(self) -> date:

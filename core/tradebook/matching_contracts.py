@@ -14,13 +14,13 @@ from core.market import corporate_actions, trading_days
 from core.market.corporate_actions import Action
 from core.market.instruments import Instrument, InstrumentKind
 from core.market.trading_days import Holidays
-from core.tradebook import count_checks, lots, shares
+from core.tradebook import fifo, matching_shares, unrecorded_splits
 from core.tradebook.broker_fills import BrokerFill, LeftOut
-from core.tradebook.count_checks import Checks
-from core.tradebook.derivatives import CALL, Derivative
-from core.tradebook.lots import Part, Queue
+from core.tradebook.contract_names import CALL, Derivative
+from core.tradebook.fifo import Part, Queue
+from core.tradebook.matching_shares import Outcome
 from core.tradebook.questions import About, Answer, Question
-from core.tradebook.shares import Outcome
+from core.tradebook.unrecorded_splits import Checks
 from core.trading import charges
 from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
@@ -61,7 +61,7 @@ def _stored_close(
     if contract.right:
         farthest = FARTHEST[InstrumentKind.INDEX if is_an_index else InstrumentKind.SHARE]
         return close if 1 / farthest < close / contract.strike < farthest else None
-    scale = count_checks.scale_on(stored.candles, last.day, float(last.value) / last.quantity)
+    scale = unrecorded_splits.scale_on(stored.candles, last.day, float(last.value) / last.quantity)
     is_unexplained = scale and scale.misses(corporate_actions.split_ratio_since(known, last.day)) > PREMIUM
     return None if is_unexplained and not is_an_index else close
 
@@ -150,7 +150,7 @@ def _restruck(by_contract: dict[Derivative, list[BrokerFill]]) -> Iterator[Quest
         closed = sum(fill.quantity if fill.is_purchase == first.is_purchase else -fill.quantity for fill in ended)
         if opened[-1].day >= first.day or held <= 0:
             continue
-        for ratio in count_checks.RATIOS:
+        for ratio in unrecorded_splits.RATIOS:
             is_whole = round(held * ratio) == closed
             if rounded(old.strike / Decimal(ratio), TICK) == new.strike and (is_whole or ratio >= SUDDEN_FALL):
                 text = (
@@ -182,7 +182,7 @@ def _split_suspected(queue: Queue, part: Part) -> Question | None:
     before, now = queue.lots[-1].price, float(part.value) / part.quantity
     if before / now < SUDDEN_FALL or Instrument(fill.symbol).kind is InstrumentKind.INDEX:
         return None
-    ratio = corporate_actions.common_ratio(before / now, count_checks.LEEWAY)
+    ratio = corporate_actions.common_ratio(before / now, unrecorded_splits.LEEWAY)
     text = (
         f"You held {fill.derivative.name(fill.symbol)} from {formats.number(before)}, and traded it at "
         f"{formats.number(now)} on {formats.day(fill.day)}. Did a split or bonus change its lot, and by how much?"
@@ -227,17 +227,17 @@ def match(
     cash = [fill for fill in fills if not fill.derivative]
     fills = [fill for fill in fills if fill.derivative]
     told = {dates.expiry_of(Derivative(each.day)): each for each in answers if each.about is About.EXPIRY}
-    splits = shares.recorded_splits(known, dates.today)
+    splits = matching_shares.recorded_splits(known, dates.today)
     splits |= {
         day: ratio
-        for day, ratio in shares.answered_splits(answers).items()
-        if all(abs(day - ex_date) > shares.CREDITED_WITHIN for ex_date in splits)
+        for day, ratio in matching_shares.answered_splits(answers).items()
+        if all(abs(day - ex_date) > matching_shares.CREDITED_WITHIN for ex_date in splits)
     }
     by_contract = _by_contract(fills, splits, dates)
     is_a_share = Instrument(stored.symbol).kind is not InstrumentKind.INDEX
     for question in sorted(_restruck(by_contract), key=lambda each: each.day) if is_a_share else ():
         asked_or_known = [*splits, *(each.day for each in outcome.questions)]
-        if all(abs(question.day - day) > shares.CREDITED_WITHIN for day in asked_or_known):
+        if all(abs(question.day - day) > matching_shares.CREDITED_WITHIN for day in asked_or_known):
             outcome.questions.append(question)
             if question.is_assumed:
                 splits[question.day] = question.ratio or 1
@@ -246,8 +246,8 @@ def match(
     one_sided: dict[date, list[BrokerFill]] = defaultdict(list)
     for contract, own in by_contract.items():
         queue, coming = Queue(), dict(splits)
-        parts = list(map(lots.part_of, own))
-        lots.bill(parts, Product.OPTIONS if contract.right else Product.FUTURES, broker, "")
+        parts = list(map(fifo.part_of, own))
+        fifo.bill(parts, Product.OPTIONS if contract.right else Product.FUTURES, broker, "")
         # A row at a price of 0 is the broker's note of an option that lapsed, so it comes last on its day.
         is_whole = _take_in(sorted(parts, key=lambda part: (part.fill.day, not part.value)), queue, coming, outcome)
         expiry = max(contract.expiry, own[-1].day)

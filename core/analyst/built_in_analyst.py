@@ -1,21 +1,17 @@
 """The analyst that needs no key: a setup, weighed against the regime, the models and the precedents."""
 
-import numpy as np
-
 from core.analyst import case
 from core.analyst.brief import Argument, Brief, Citation
 from core.base.side import Side
-from core.market.candles import Floats, Mask
 from core.memory.outcomes import Outcome
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
 from core.memory.rules import Rule, why_unchecked
-from core.trading import plans, sizing
+from core.trading import priced_plans, sizing
 from core.trading.contracts import Product
-from core.trading.plans import PricedPlan
+from core.trading.priced_plans import PricedPlan
 
 NAME = "rules"
-WIDE_ABOVE = 0.9  # a forecast daily move of this many ATRs; about 0.7 is usual
 STYLES_BY_CHOICE = ("wide", "swing", "quick")
 
 
@@ -30,24 +26,21 @@ def _advises(brief: Brief, side: Side) -> bool:
     return not case.objection(brief, side) or bool(base_rate and base_rate.clearly_pays)
 
 
-def are_wilder(daily_move: Floats | float, close: Floats | float, atr: Floats | float) -> Mask:
-    """Whether days are forecast to be wilder than the ATR allows for."""
-    return np.logical_and(daily_move * close > WIDE_ABOVE * atr, atr > 0)
-
-
 def plan_for(brief: Brief, side: Side) -> PricedPlan:
     """The usual plan, wider when volatility is forecast to rise, tighter when one lot would risk too much."""
-    if plans.OWN in plans.styles_for(brief.snapshot, side):
-        return plans.build(brief.snapshot, side, plans.OWN)
+    if priced_plans.OWN in priced_plans.styles_for(brief.snapshot, side):
+        return priced_plans.build(brief.snapshot, side, priced_plans.OWN)
     base_rate = brief.base_rate(side)
     # An edge is that of the usual plan, which is the one that a whole market's signals are replayed with.
     may_widen = brief.heeds_models and brief.forecast.is_fitted and not (base_rate and base_rate.deciding_edge)
-    is_wilder = are_wilder(brief.forecast.daily_move, float(brief.snapshot.close), brief.snapshot["atr_14"])
+    is_wilder = priced_plans.are_wilder(
+        brief.forecast.daily_move, float(brief.snapshot.close), brief.snapshot["atr_14"]
+    )
     for style in STYLES_BY_CHOICE if may_widen and is_wilder else STYLES_BY_CHOICE[1:]:
-        plan = plans.build(brief.snapshot, side, style)
+        plan = priced_plans.build(brief.snapshot, side, style)
         if sizing.size(plan, brief.funds).quantity:
             return plan
-    return plans.build(brief.snapshot, side, "swing")
+    return priced_plans.build(brief.snapshot, side, "swing")
 
 
 def _risk(brief: Brief, plan: PricedPlan) -> str:

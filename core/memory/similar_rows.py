@@ -16,7 +16,7 @@ from core.memory.thesis import Thesis
 from core.store.connection import Store, Values
 from core.technicals.regime import STATE_SIZE, BroadRegime
 from core.technicals.setups import BUILT_IN_NAMES
-from core.trading.market_results import DayResult
+from core.trading.market_control import DayResult
 from core.trading.trade import Trade
 
 REVISION = "precedents_revision"

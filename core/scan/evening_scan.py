@@ -12,9 +12,9 @@ from core.base import clock, formats
 from core.base.errors import Refusal
 from core.base.garbage import collecting_seldom
 from core.base.progress import Progress, unreported
-from core.market import market_list, resting, series
+from core.market import market_list, monthly_fetches, series
 from core.market.instruments import DEFAULTS, VIX
-from core.memory import precedent_rows, records
+from core.memory import records, similar_rows
 from core.paper import order_checks
 from core.scan.market_picture import MarketPicture, picture_of
 from core.scan.readings import Evening
@@ -62,7 +62,7 @@ def scan_list(workspace: Workspace, everything: bool = False, book: Book | None 
     The market's resting shares have no candle for tonight, so only a practice book scans them.
     """
     stored = series.symbols(workspace.store)
-    left_out = set() if book and book.is_practice else resting.behind(workspace.store)
+    left_out = set() if book and book.is_practice else monthly_fetches.behind(workspace.store)
     watched = {*series.watchlist(workspace.store), *(set(market_list.symbols(workspace.store)) - left_out)}
     return stored if everything or not watched else [name for name in stored if name in watched or name in DEFAULTS]
 
@@ -153,5 +153,5 @@ def scan_inputs(workspace: Workspace, book: Book) -> object:
         records.set_aside(store),
         setup_rows.revision(store),
         market_list.chosen(store),
-        store.meta(precedent_rows.REVISION),
+        store.meta(similar_rows.REVISION),
     )

@@ -7,8 +7,8 @@ import pandas as pd
 import talib
 
 from core.base.grouping import counting_up
-from core.habits import evidence
-from core.habits.habit_or_chance import TOO_FEW, Often
+from core.habits import against_chance
+from core.habits.definition import TOO_FEW, Often
 from core.market import series
 from core.market.candles import Candles, Floats
 from core.store.connection import Store
@@ -68,7 +68,7 @@ def selling_winners(holdings: pd.DataFrame) -> Often | None:
         return None
     # With no loser sold at all, one is supposed, so that there is a ratio.
     by_chance = max(down.sum(), 1) / len(down)
-    return Often(seen=up.mean(), by_chance=by_chance, luck=evidence.luck_of_selling_winners(holdings))
+    return Often(seen=up.mean(), by_chance=by_chance, luck=against_chance.luck_of_selling_winners(holdings))
 
 
 def share_at_a_loss(holdings: pd.DataFrame) -> float:

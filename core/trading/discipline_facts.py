@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Protocol
 
 from core.base.side import Side
-from core.market.calendar import Event
+from core.market.event_dates import Event
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from core.base.clock import ONE_DAY
 from core.base.side import Side
 from core.market import trading_days
 from core.trading import chasing, sizing
+from core.trading.discipline_facts import Record, Scope
 from core.trading.funds import Funds
-from core.trading.record import Record, Scope
 from core.trading.trade import Trade
 
 NO_CAP = 10**9

@@ -19,7 +19,7 @@ from core.market.candles import Candles
 from core.paper import settlement
 from core.scan import alerts
 from core.scan.alerts import Alert
-from core.scan.ranking import Scan
+from core.scan.evening_scan import Scan
 from core.shortlist import picks
 from core.shortlist.picks import Pick
 from core.trading.books import Book

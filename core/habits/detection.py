@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from core.base.grouping import counting_up
-from core.habits import evidence
-from core.habits.habit_or_chance import BEYOND_CHANCE, OVERSIZED, QUICK, TOO_FEW, Often
+from core.habits import against_chance
+from core.habits.definition import BEYOND_CHANCE, OVERSIZED, QUICK, TOO_FEW, Often
 from core.market import trading_days
 from core.market.candles import Floats, Mask
 from core.trading.positions import NEVER
@@ -74,7 +74,7 @@ def bigger_after_a_loss(positions: pd.DataFrame, times_nearby: Floats, is_after:
     after, otherwise = (logs[chosen & np.isfinite(logs)] for chosen in (is_after, ~is_after))
     if min(len(after), len(otherwise)) < TOO_FEW or after.mean() - otherwise.mean() < np.log(CLEARLY_BIGGER):
         return None
-    luck = evidence.luck_of_higher(logs, is_after, positions["ordered_on"].to_numpy())
+    luck = against_chance.luck_of_higher(logs, is_after, positions["ordered_on"].to_numpy())
     if luck >= BEYOND_CHANCE:
         return None
     return Often(seen=np.exp(after.mean()), by_chance=np.exp(otherwise.mean()), luck=luck)
@@ -92,7 +92,9 @@ def quick_reentries(positions: pd.DataFrame, holidays: trading_days.Holidays) ->
     last_of_day = closed.drop_duplicates("exit_date", keep="last")
     ends = last_of_day["closed_at"].to_numpy()
     next_opening = np.concatenate([sessions(opened), [np.inf]])[np.searchsorted(opened, ends, side="right")]
-    often = evidence.against_other_times(next_opening - sessions(ends) <= QUICK, last_of_day["result"].to_numpy() < 0)
+    often = against_chance.against_other_times(
+        next_opening - sessions(ends) <= QUICK, last_of_day["result"].to_numpy() < 0
+    )
     return sessions(opened) - last_loss <= QUICK, often
 
 
@@ -142,7 +144,9 @@ def days_held(positions: pd.DataFrame) -> tuple[float, float] | None:
 
 def luck_of_holding_losers(positions: pd.DataFrame) -> float:
     ranks = np.asarray(positions["days_held"].rank(), float)
-    return evidence.luck_of_higher(ranks, (positions["result"] < 0).to_numpy(), positions["ordered_on"].to_numpy())
+    return against_chance.luck_of_higher(
+        ranks, (positions["result"] < 0).to_numpy(), positions["ordered_on"].to_numpy()
+    )
 
 
 def held_losers(positions: pd.DataFrame, winners_days: float) -> Mask:

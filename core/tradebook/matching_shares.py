@@ -11,11 +11,11 @@ from core.base import formats
 from core.base.money import PAISA, rounded
 from core.market import corporate_actions
 from core.market.corporate_actions import Action, ActionKind, ActionState
-from core.tradebook import count_checks, lots
+from core.tradebook import fifo, unrecorded_splits
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming, Place
-from core.tradebook.count_checks import LEAST_FALL, Checks, Interval, Traded
-from core.tradebook.lots import Part, Position, Queue
+from core.tradebook.fifo import Part, Position, Queue
 from core.tradebook.questions import About, Answer, Question
+from core.tradebook.unrecorded_splits import LEAST_FALL, Checks, Interval, Traded
 from core.trading.charges import NO_CHARGES, Broker
 from core.trading.contracts import Product
 
@@ -63,7 +63,7 @@ def _apart_from_day_trades(fills: Sequence[BrokerFill]) -> tuple[list[Part], lis
     netted = {(day, side): min(count, traded[day, not side]) for (day, side), count in traded.items()}
     same_day, delivered = [], []
     for fill in fills:
-        part = lots.part_of(fill)
+        part = fifo.part_of(fill)
         if not fill.is_bonus and (count := min(fill.quantity, netted[fill.day, fill.is_purchase])):
             netted[fill.day, fill.is_purchase] -= count
             same_day.append(part.take(count))
@@ -101,9 +101,9 @@ def _split_beside(bonus: int, held: float, ratio: float) -> float:
     if held <= 0:
         return 1
     rest = ratio - bonus / held
-    if rest in count_checks.SPLITS:
+    if rest in unrecorded_splits.SPLITS:
         return rest
-    return ratio if rest < 1 and ratio in count_checks.SPLITS and bonus % (held * ratio) == 0 else 1
+    return ratio if rest < 1 and ratio in unrecorded_splits.SPLITS and bonus % (held * ratio) == 0 else 1
 
 
 def _ex_date(bonus: Part, parts: Sequence[Part], known: Sequence[dict[date, float]]) -> date:
@@ -293,8 +293,8 @@ def match(
     """`fills` are in time order."""
     outcome = Outcome()
     same_day, delivered = _apart_from_day_trades(fills)
-    lots.bill(same_day, *billed_as, checks.symbol, same_day=True)
-    lots.bill(delivered, *billed_as, checks.symbol)
+    fifo.bill(same_day, *billed_as, checks.symbol, same_day=True)
+    fifo.bill(delivered, *billed_as, checks.symbol)
     day_trades = Queue(is_intraday=True)
     netted = {day: list(parts) for day, parts in groupby(same_day, lambda part: part.fill.day)}
 
@@ -307,7 +307,7 @@ def match(
         lacking = _shortfalls(_by_day(delivered, ()), recorded | answered)
         if (still := _not_imported_since(answer, fills, round(lacking[min(lacking)]) if lacking else 0)).quantity:
             opening.append(_opening_holding(still))
-    days = _by_day([*map(lots.part_of, opening), *delivered], (recorded, answered))
+    days = _by_day([*map(fifo.part_of, opening), *delivered], (recorded, answered))
     prices = _prices(opening) | prices
     days = {day: days.get(day, []) for day in sorted({*days, *prices, *netted})}
     needed = _shortfalls(days, recorded | answered)

@@ -14,12 +14,12 @@ from core.base.side import Side
 from core.market.candles import Days, Floats
 from core.memory import own_record, whole_records
 from core.memory.own_record import OwnRecord
-from core.memory.precedent_index import index_of
-from core.memory.precedent_rows import Rows, chosen, counted_once, joined, known, own_of
 from core.memory.setup_outcomes import SetupOutcomes
+from core.memory.similar_index import index_of
+from core.memory.similar_rows import Rows, chosen, counted_once, joined, known, own_of
+from core.memory.similarity import distance
 from core.store.connection import Store
 from core.technicals.definitions import Definition
-from core.technicals.regime import distance
 from core.technicals.setups import meaning
 from core.timeline import Snapshot
 

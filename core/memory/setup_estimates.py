@@ -10,8 +10,8 @@ import scipy
 from core.base import intervals
 from core.base.intervals import Estimate
 from core.base.side import Side
-from core.memory.precedent_rows import Rows, are_in, regimes_of
 from core.memory.setup_outcomes import SetupOutcomes
+from core.memory.similar_rows import Rows, are_in, regimes_of
 from core.store.connection import Store
 from core.technicals.definitions import Setup
 from core.technicals.regime import BroadRegime

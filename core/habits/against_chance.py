@@ -8,7 +8,7 @@ import pandas as pd
 import scipy
 
 from core.base import intervals
-from core.habits.habit_or_chance import BEYOND_CHANCE, TOO_FEW, HabitVerdict, Often
+from core.habits.definition import BEYOND_CHANCE, TOO_FEW, HabitVerdict, Often
 from core.market.candles import Days, Floats, Mask
 
 # A wider stop loses a little more most times and is saved by a large rebound now and then. A short run without the

@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from core.accounts import curves, market_filter, random_accounts, sessions
+from core.accounts.account_sizing import AccountRules
 from core.accounts.candidates import Candidates, Trading
 from core.accounts.curves import Curve, Daily
 from core.accounts.ledger import Passed
 from core.accounts.market_filter import FilterTest
-from core.accounts.rules import AccountRules
 from core.accounts.runs import Runs
 from core.base import intervals
 from core.base.errors import Refusal
 from core.market import survivors
-from core.market.backdrop import Backdrop
 from core.market.candles import Floats
 from core.market.corporate_actions import PriceJump
+from core.market.index_and_vix import Backdrop
 from core.market.instruments import NIFTY
 from core.replay.as_trades import ENDINGS
 from core.setups import control
@@ -29,7 +29,7 @@ from core.technicals.conditions import Sources
 from core.technicals.definitions import Definition
 from core.workspace import Workspace
 
-MOST_BEATEN = 98  # of the random accounts, before it can be called better than chance
+LEAST_BEATEN = 98  # of the random accounts, before it can be called better than chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +78,9 @@ class AccountTest:
         luck = self.luck
         if luck is None or luck.lead.high is None or self.is_thin or self.shares < 2:
             return SetupVerdict.UNCLEAR
-        if luck.beaten >= MOST_BEATEN and intervals.chance_among(tries, luck.lead.chance) < intervals.LUCKY:
+        if luck.beaten >= LEAST_BEATEN and intervals.chance_among(tries, luck.lead.chance) < intervals.LUCKY:
             return SetupVerdict.BETTER
-        is_behind = luck.beaten <= len(luck.random) - MOST_BEATEN and luck.lead.high < 0
+        is_behind = luck.beaten <= len(luck.random) - LEAST_BEATEN and luck.lead.high < 0
         return SetupVerdict.WORSE if is_behind else SetupVerdict.UNCLEAR
 
 

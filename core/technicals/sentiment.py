@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from core.market.backdrop import Backdrop
 from core.market.candles import Candles, Floats
+from core.market.index_and_vix import Backdrop
 from core.market.instruments import VIX
 from core.technicals.indicators import Indicators, Ranking, earlier, mean_volume, traded_volume
+
+BEARISH_BELOW, BULLISH_ABOVE = 0.35, 0.65  # of the score
 
 
 def parts(symbol: str, candles: Candles, values: Indicators, market: Backdrop, rank: Ranking) -> dict[str, Floats]:

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from core.market.instruments import BANKNIFTY, NIFTY, VIX
-from core.technicals.conditions import nodes, scales
+from core.technicals.conditions import nodes, units
 from core.technicals.conditions.functions import FUNCTIONS
 from core.technicals.conditions.nodes import Ago, Bars, Call, Node, Number, Operation, Series
-from core.technicals.conditions.scales import Scale
+from core.technicals.conditions.units import Scale
 
 INDICES = (NIFTY, BANKNIFTY, VIX)
 # The lines of one indicator share their settings.
@@ -46,7 +46,7 @@ def of_one_series(sides: list[Node]) -> list[Node]:
         return sides
     symbol = symbols.pop()
     assert symbol
-    are_levels = len(terms) == 2 and all(scales.of(side) is Scale.PRICE for side in sides)
+    are_levels = len(terms) == 2 and all(units.of(side) is Scale.PRICE for side in sides)
     if not (_is_prefixed(terms[0]) or (symbol in INDICES and are_levels)):
         return sides
 
@@ -119,16 +119,16 @@ def with_the_same_settings(left: Node, right: Node) -> Node:
 def of_the_same_value(left: Node, right: Node) -> Node:
     """In "volume > 20 SMA" the average is the volume's. `right` is one name, given without an input."""
     value = nodes.unwrapped(left)
-    while isinstance(value, Call) and value.name in scales.AVERAGES:
+    while isinstance(value, Call) and value.name in units.AVERAGES:
         value = value.parts[0]
-    if not isinstance(value, Call) or scales.of(value) is Scale.PRICE or FUNCTIONS[value.name].inputs > 1:
+    if not isinstance(value, Call) or units.of(value) is Scale.PRICE or FUNCTIONS[value.name].inputs > 1:
         return right
-    if scales.of(value) is Scale.DISTANCE and _is_a_small_part(right):
+    if units.of(value) is Scale.DISTANCE and _is_a_small_part(right):
         return right  # as in atr > 0.02 * sma(20)
 
     def of_that_value(term: Node) -> Node:
         core = nodes.unwrapped(term)
-        if isinstance(core, Call) and core.name in (*scales.AVERAGES, *scales.EXTREMES):
+        if isinstance(core, Call) and core.name in (*units.AVERAGES, *units.EXTREMES):
             return _with_core(term, replace(core, parts=(value,)))
         return term
 
@@ -144,8 +144,8 @@ def _is_a_small_part(node: Node) -> bool:
 def counted_in_longer_bars(node: Call) -> Node:
     """ "sma(weekly close, 20)" is of 20 weeks, since a week's close on each of 20 days is only the daily close."""
     terms = [term for part in node.parts for term in nodes.terms(part)]
-    units = {term.unit if isinstance(term, Bars) else None for term in terms}
-    if not node.numbers or len(units) != 1 or (unit := units.pop()) is None:
+    lengths = {term.unit if isinstance(term, Bars) else None for term in terms}
+    if not node.numbers or len(lengths) != 1 or (unit := lengths.pop()) is None:
         return node
     parts = tuple(nodes.with_terms(part, lambda term: term.parts[0]) for part in node.parts)
     return Bars((replace(node, parts=parts),), unit)

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from core.base import formats
 from core.base.money import ZERO
-from core.market import calendar
+from core.market import event_dates
 from core.market.files import dates
 
 CALL, PUT = "CE", "PE"
@@ -84,14 +84,14 @@ def stored(key: str, expiry: str | None) -> Derivative | None:
     day, *terms = key.split()
     if terms:
         return Derivative(date.fromisoformat(day), Decimal(terms[0]), terms[1])
-    return Derivative(date.fromisoformat(expiry) if expiry else calendar.expiry(*map(int, day.split("-"))))
+    return Derivative(date.fromisoformat(expiry) if expiry else event_dates.expiry(*map(int, day.split("-"))))
 
 
 @lru_cache(maxsize=4096)
 def _monthly_expiry(underlying: str, year: int, month: int) -> date:
     first = date(year, month, 1)
     weekdays = [weekday for since, weekday in EXPIRY_WEEKDAYS.get(underlying, ()) if since <= first]
-    return calendar.expiry(year, month, weekdays[-1] if weekdays else None)
+    return event_dates.expiry(year, month, weekdays[-1] if weekdays else None)
 
 
 def _expiry(parts: dict[str, str], traded: date) -> date:

@@ -8,11 +8,11 @@ import numpy as np
 
 from core.base.side import Side
 from core.market.candles import Floats
-from core.memory.precedent_rows import REVISION, ROW, Rows, chosen, joined, own_of, select
+from core.memory.similar_rows import REVISION, ROW, Rows, chosen, joined, own_of, select
+from core.memory.similarity import NEAR, distance
 from core.store import cache_files
 from core.store.connection import Store
 from core.technicals.definitions import Setup
-from core.technicals.regime import NEAR, distance
 from core.technicals.setups import BUILT_IN_NAMES
 
 WORTH_A_FILE = 10_000  # replayed lessons

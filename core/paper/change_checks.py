@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from core.base import formats
 from core.habits import memories, warning, wording
-from core.habits.habit_or_chance import HabitKind
+from core.habits.definition import HabitKind
 from core.habits.warning import HabitWarning
 from core.memory import own_words, records, rules
 from core.memory.handling_words import cost_or_saved, made_or_lost

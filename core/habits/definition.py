@@ -1,4 +1,4 @@
-"""What counts as a habit, and the record that its memory keeps."""
+"""What counts as a habit, when it has stopped, and the record that its memory keeps."""
 
 from datetime import date
 from enum import StrEnum
@@ -15,6 +15,8 @@ BEYOND_CHANCE = 0.003
 TAG = "tag:"
 OVERSIZED = 1.5  # times the median of the earlier positions, at the least
 QUICK = 2  # trading days
+LATELY = 10  # positions
+STOPPED_AFTER = 5  # positions without it, or twice its usual gap if that is more
 
 
 class HabitKind(StrEnum):

@@ -3,7 +3,7 @@
 from core.advisor.replies import Reply
 from core.base import formats
 from core.language.asking import in_words
-from core.memory import precedent_index, precedent_rows, precedents, records
+from core.memory import records, similar_index, similar_rows, similar_trades
 from core.memory.outcomes import Outcome
 from core.memory.records import MemoryStatus
 from core.technicals import setup_rows, setups
@@ -40,15 +40,15 @@ def from_history(workspace: Workspace, query: Query, reply: Reply) -> None:
     kept = {"symbol", "side", "setup", "trend", "volatility"}
     if len(wanted.setup) != 1 or not kept.issuperset(wanted.given) or query.grouping or query.measure is Measure.TRADE:
         return
-    index = precedent_index.index_of(workspace.store)
+    index = similar_index.index_of(workspace.store)
     aside = records.set_aside(workspace.store)
     for setup in (*setup_rows.current(workspace.store), *setups.BUILT_IN):
         if setup.name not in wanted.setup or (wanted.side and setup.side not in wanted.side):
             continue
-        rows = precedent_rows.known(precedent_rows.joined(index.of(setup.side, setup.label)), query.known_by, aside)
+        rows = similar_rows.known(similar_rows.joined(index.of(setup.side, setup.label)), query.known_by, aside)
         for column in ("symbol", "trend", "volatility"):
             if values := getattr(wanted, column):
                 rows = rows[sum(rows[column] == value.encode() for value in values) > 0]
-        if rate := precedents.base_rate_of(rows):
+        if rate := similar_trades.base_rate_of(rows):
             about = in_words.trades(Filter(**wanted.traits | {"side": (setup.side,)}))  # type: ignore[arg-type]
             reply.add(f"Over all remembered history, {about}: {rate.in_words('of them')}.")
