@@ -90,7 +90,7 @@ class Conduct:
 
     @cached_property
     def days(self) -> pd.DataFrame:
-        """See `holdings.day_by_day`."""
+        """See `on_candles.day_by_day`."""
         fills = self.table.fills[["position", "leg", "day", "price"]]
         sales = fills[fills.index.isin(self.entries.index) & (fills["leg"] > 0)]
         sales = sales.assign(price=sales["price"] / self.entries["scale"].loc[sales.index].to_numpy())

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.base import garbage
 from core.base.caches import by_revision
 from core.market.candles import COLUMNS, Candles, Days
 from core.market.instruments import DEFAULTS, VIX, Instrument, InstrumentKind
@@ -245,6 +246,7 @@ def changing(store: Store) -> Iterator[None]:
         _sweep(store)
 
 
+@garbage.collecting_seldom()
 def stage(store: Store, label: str, additions: Sequence[Addition], moment: datetime) -> int:
     """Writes candles that nothing can see yet, in short transactions."""
     with store.write():

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -25,6 +26,7 @@ LEAST_HISTORY = 200
 RECORD_YEARS = 5
 OUTPUTS = ("p_up", "variance", "p10", "p90", "base_rate", "har")
 MOST_DRIVERS = 3
+FITS_AT_ONCE = 2
 MONTH = 22  # candles
 NORMAL_P90 = 1.2816
 
@@ -127,8 +129,11 @@ class Forecaster:
         return fitted_models(self._table.known_at(fitted_at), self._folder)
 
     def _predict(self, first: int, last: int) -> None:
-        for fitted_at in set(self._fitted_at[first : last + 1].tolist()) - self._ready:
-            models = self._models(fitted_at)
+        wanted = sorted(set(self._fitted_at[first : last + 1].tolist()) - self._ready)
+        # LightGBM lets other threads run while it fits, and each year's models stand alone.
+        with ThreadPoolExecutor(FITS_AT_ONCE) as fitting:
+            fitted = list(fitting.map(self._models, wanted))
+        for fitted_at, models in zip(wanted, fitted, strict=True):
             served = np.flatnonzero(self._fitted_at == fitted_at)
             span = slice(max(served[0], LEAST_HISTORY - 1), served[-1] + 1)
             rows = self._table[span]

@@ -9,6 +9,7 @@ from itertools import chain, islice
 
 import pandas as pd
 
+from core.base import garbage
 from core.base.errors import Refusal
 from core.market import candle_checks, company_names
 from core.market.candle_checks import Sifting
@@ -179,6 +180,7 @@ def _read_sheet(
     return PriceSheet(sheet.name, str(header), candles, left_out, notices, own_name or None, settled, funds)
 
 
+@garbage.collecting_seldom()
 def _read_all(
     files: Sequence[PriceFile], symbol: str | None, order: DateOrder | None, last_close: date
 ) -> tuple[list[PriceSheet], list[AmbiguousDates]]:
