@@ -23,7 +23,7 @@ def build(folder: Path) -> None:
     workspace = core.open_workspace(home=folder)
     for seed in range(INSTRUMENTS):
         history = Candles.from_frame(random_candles(CANDLES, seed).reset_index())
-        series.add(workspace.store, f"SHARE{seed}", history, "benchmark", workspace.now())
+        series.add(workspace.store, {f"SHARE{seed}": history}, "benchmark", workspace.now())
     fill_a_book(workspace, [workspace.timeline(f"SHARE{seed}") for seed in range(TRADED)])
     with workspace.store.write():
         for trade in core.list_trades(workspace):

@@ -43,7 +43,7 @@ def market(folder: Path, seed: int, instruments: int, *, edge: bool = False, len
         candles = _along([seed, number], returns, volatility)
         if edge:
             candles = _along([seed, number], _planted(candles, returns, volatility), volatility)
-        series.add(workspace.store, f"SIM{number}", candles, simulated.SOURCE, workspace.now())
+        series.add(workspace.store, {f"SIM{number}": candles}, simulated.SOURCE, workspace.now())
         with workspace.store.write():
             series.set_lot(workspace.store, f"SIM{number}", 1)  # so that it can be sold short
     return workspace

@@ -17,7 +17,7 @@ BOOK, START = "evenings", date(2025, 12, 22)
 def _add(workspace: core.Workspace, seeds: range) -> None:
     for seed in seeds:
         history = Candles.from_frame(random_candles(CANDLES, seed).reset_index())
-        series.add(workspace.store, f"SHARE{seed}", history, "benchmark", workspace.now())
+        series.add(workspace.store, {f"SHARE{seed}": history}, "benchmark", workspace.now())
 
 
 def _scan(folder: Path) -> tuple[float, float]:

@@ -37,7 +37,7 @@ def market(folder: Path, seed: int, shares: int, planted: float = 0) -> core.Wor
         returns = common + own + (0, 0.0008, -0.0004)[seed % 3] + planted * volatility * is_after_a_mark
         frame = simulated.candles_along(random, 1000, returns, volatility)
         frame = frame.assign(date=days, volume=np.where(is_marked, 2e8, 1e6))
-        series.add(workspace.store, f"SHARE{share}", Candles.from_frame(frame), "simulated", workspace.now())
+        series.add(workspace.store, {f"SHARE{share}": Candles.from_frame(frame)}, "simulated", workspace.now())
     return workspace
 
 

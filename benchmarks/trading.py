@@ -60,7 +60,7 @@ def _every_figure(workspace: core.Workspace) -> object:
 def store_instruments(workspace: core.Workspace) -> list[Timeline]:
     for seed in range(INSTRUMENTS):
         history = Candles.from_frame(random_candles(CANDLES, seed).reset_index())
-        series.add(workspace.store, f"SHARE{seed}", history, "benchmark", workspace.now())
+        series.add(workspace.store, {f"SHARE{seed}": history}, "benchmark", workspace.now())
     return [workspace.timeline(f"SHARE{seed}") for seed in range(INSTRUMENTS)]
 
 

@@ -80,7 +80,7 @@ def shares(count, length, first=date(2018, 1, 1), seed=0):
 
 
 def stored(workspace, symbol, history):
-    series.add(workspace.store, symbol, history, "test", workspace.now())
+    series.add(workspace.store, {symbol: history}, "test", workspace.now())
     settlement.settle_all(workspace)  # as an import does
 
 

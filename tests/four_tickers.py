@@ -42,7 +42,7 @@ def simulate(seed=1):
 def build_demo(workspace):
     """As a release stored it, without its sample trader."""
     for symbol, candles in simulate().items():
-        series.add(workspace.store, symbol, candles, simulated.SOURCE, workspace.now())
+        series.add(workspace.store, {symbol: candles}, simulated.SOURCE, workspace.now())
     core.study(workspace)
     core.new_book(workspace, demo.BOOK, OPENS_ON)
     demo.add_sample_rule(workspace, OPENS_ON)

@@ -288,10 +288,13 @@ def publish(store: Store, import_id: int, additions: Sequence[Addition]) -> None
         _summarise(store, addition.symbol, addition.all_days)
 
 
-def add(store: Store, symbol: str, candles: Candles, source: str, moment: datetime) -> None:
+def add(store: Store, by_symbol: Mapping[str, Candles], source: str, moment: datetime) -> None:
     """Stores candles without comparing them with any that are there."""
     with changing(store):
-        additions = [Addition(symbol, source, candles, np.union1d(load(store, symbol).days, candles.days))]
+        additions = [
+            Addition(symbol, source, candles, np.union1d(load(store, symbol).days, candles.days))
+            for symbol, candles in by_symbol.items()
+        ]
         import_id = stage(store, source, additions, moment)
         with store.write():
             publish(store, import_id, additions)

@@ -96,24 +96,30 @@ def restart_tour(workspace: Workspace) -> str:
     return name
 
 
-def build(workspace: Workspace) -> None:
-    """In a scratch store, so that an interrupted build leaves the profile as it was."""
-    with private_files.draft_folder(workspace.home) as folder, closing(Store(folder / "demo.sqlite")) as store:
-        draft = replace(workspace, store=store)
+def _fill(workspace: Workspace) -> None:
+    """An empty profile, in one transaction, so that an interrupted build leaves it empty."""
+    store = workspace.store
+    try:
         with store.write():
-            for symbol, candles in simulated.simulate().items():
-                series.add(store, symbol, candles, simulated.SOURCE, workspace.now())
+            series.add(store, simulated.simulate(), simulated.SOURCE, workspace.now())
             industries.save(store, simulated.INDUSTRIES)
-            setup = draft.timeline(SYMBOL).as_of(OPENS_ON).snapshot().holding[0]
-            studies.study_one_setup(draft, setup, OPENS_ON)
+            setup = workspace.timeline(SYMBOL).as_of(OPENS_ON).snapshot().holding[0]
+            studies.study_one_setup(workspace, setup, OPENS_ON)
             stored_ranks.refresh(store, last_year=OPENS_ON.year)
-            practice.new_book(draft, BOOK, OPENS_ON)
-            store.set_meta("open_book", add_sample_trader(draft))
-            add_sample_rule(draft, OPENS_ON)
+            practice.new_book(workspace, BOOK, OPENS_ON)
+            store.set_meta("open_book", add_sample_trader(workspace))
+            add_sample_rule(workspace, OPENS_ON)
             store.set_meta("open_symbol", SYMBOL)
             store.set_meta(UNFINISHED, "yes")
-            store.set_meta(setup_rows.REVISION, store.uid)  # or cached timelines would go on reading the scratch store
-        similar_index.release(store)
+    finally:
+        similar_index.release(store)  # which may hold lessons that were never committed
+
+
+def build(workspace: Workspace) -> None:
+    """Anew, in a scratch store, so that an interrupted build leaves the profile as it was."""
+    with private_files.draft_folder(workspace.home) as folder, closing(Store(folder / "demo.sqlite")) as store:
+        _fill(replace(workspace, store=store))
+        store.set_meta(setup_rows.REVISION, store.uid)  # or cached timelines would go on reading the scratch store
         workspace.store.replace_with(store)
 
 
@@ -139,7 +145,7 @@ def ensure_built(workspace: Workspace) -> None:
         with upkeep_lock(workspace.store.path):
             workspace.store.close()  # to start afresh on what another may have built meanwhile
             if not series.symbols(workspace.store):
-                build(workspace)
+                _fill(workspace)
 
 
 def reset_demo(workspace: Workspace) -> None:

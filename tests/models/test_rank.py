@@ -58,7 +58,7 @@ def changes_without_the_future():
 @pytest.fixture
 def market(workspace):
     for symbol, history in HISTORIES.items():
-        series.add(workspace.store, symbol, history, "test", workspace.now())
+        series.add(workspace.store, {symbol: history}, "test", workspace.now())
     return workspace
 
 
@@ -113,7 +113,7 @@ def test_the_command_a_condition_and_the_pages_give_one_rank(market):
 def test_it_is_not_given_on_a_narrow_market_or_on_todays_winners(workspace):
     winners = dict(zip(market_list.MEMBERS["NIFTY 50"], HISTORIES.values(), strict=False))
     for number, (symbol, history) in enumerate(winners.items()):
-        series.add(workspace.store, symbol, history, "test", workspace.now())
+        series.add(workspace.store, {symbol: history}, "test", workspace.now())
         if number == 10:
             assert "at least 30 shares" in cli("ranks", "--from", CUT).stderr
     assert "today's winners" in cli("ranks", "--from", CUT).stderr

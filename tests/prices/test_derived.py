@@ -171,12 +171,12 @@ def test_an_upgrade_withdraws_false_lessons_and_keeps_true_ones(workspace, right
     with workspace.store.write():
         corporate_actions.rescale_history(workspace.store, "ACME", date.max, 2)
     assert replayed(as_format_1_left_it(workspace)) == rightly_learned
-    series.add(workspace.store, "ACME", wrong, "test", workspace.now())
+    series.add(workspace.store, {"ACME": wrong}, "test", workspace.now())
     assert replayed(as_format_1_left_it(workspace)) == [] and core.replay.needing_study(workspace) == ["ACME"]
 
 
 def test_an_upgrade_flags_a_trade_that_was_settled_on_other_candles(workspace, stopped_by_a_bad_candle):
-    series.add(workspace.store, "ACME", stopped_by_a_bad_candle, "test", workspace.now())
+    series.add(workspace.store, {"ACME": stopped_by_a_bad_candle}, "test", workspace.now())
     assert [trade.id for trade in core.paper.contradicted(as_format_1_left_it(workspace))] == [1]
 
 
@@ -205,5 +205,5 @@ def test_an_upgrade_tells_an_earlier_slippage_from_another_candle(paper, workspa
     paper.advance(2)
     core.change_book(workspace, "p", slippage_bps=0)
     workspace.store.run("UPDATE trades SET first_plan = json_remove(first_plan, '$.costs.slippage_bps')")
-    series.add(workspace.store, "ACME", candles([(opened_at, 101, 96, 100)], "2024-03-04"), "test", workspace.now())
+    series.add(workspace.store, {"ACME": candles([(opened_at, 101, 96, 100)], "2024-03-04")}, "test", workspace.now())
     assert core.get_trade(as_format_1_left_it(workspace), 1).is_contradicted == is_flagged
