@@ -14,11 +14,12 @@ from hypothesis import Phase, settings
 import core
 from core.base import deadline
 from core.base.clock import now
-from core.store import connection
 from tests import four_tickers
 from tests.canned_yahoo.sitecustomize import ShiftedTime, Yahoo
 from tests.desks import Clock, Paper, new_profile, shares, stored
 from tests.stand_ins import StandIn
+
+pytest_plugins = ["tests.time_savers"]
 
 SHARED = Path(__file__).parents[2] / "shared"
 NO_SHARED = "the real candles in ../shared are absent"
@@ -77,29 +78,6 @@ def only_loopback_and_no_keys():
         for name in list(os.environ):
             if name.startswith(("GROQ_", "HINDSIGHT_", "TRADEMIND_")) and name != "TRADEMIND_HINDSIGHT_ENV":
                 patch.delenv(name)
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def no_search_for_components():
-    """Each AppTest would look through every installed package for components. The app has only its own."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
-        yield
-
-
-@pytest.fixture(scope="session", autouse=True)
-def no_waiting_for_the_disk():
-    """That guards only against a power cut, and would be a tenth of the run."""
-    note_contents = connection._Connection.note_contents
-
-    def without_syncing(self):
-        note_contents(self)
-        if not self.in_transaction:
-            self.execute("PRAGMA synchronous = OFF")
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(connection._Connection, "note_contents", without_syncing)
         yield
 
 

@@ -1,11 +1,7 @@
 """Small markets, and the steps that many tests share."""
 
 import json
-import tempfile
-import uuid
-from contextlib import closing
 from datetime import date, datetime
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +14,6 @@ from core.base.clock import IST, now
 from core.market import series, simulated, trading_days
 from core.market.candles import Candles
 from core.paper import settlement
-from core.store import folders, private_files
-from core.store.connection import Store
 from tests import four_tickers
 
 STEEL = "SIM-STEEL"
@@ -38,22 +32,7 @@ class Clock:
         return self.moment
 
 
-@cache
-def _an_empty_store():
-    with tempfile.TemporaryDirectory() as folder:
-        Store(path := Path(folder) / "empty.sqlite").close()
-        return path.read_bytes()
-
-
 def new_profile(home, clock=now):
-    """Copying an empty store is much quicker than running every migration."""
-    path = folders.profile_store(Path(home), "default")
-    if not path.exists():
-        private_files.private_folder(path.parent)
-        path.touch(mode=0o600)
-        path.write_bytes(_an_empty_store())
-        with closing(Store(path)) as store:
-            store.set_meta("uid", uuid.uuid4().hex)
     return core.open_workspace(home=Path(home), now=clock)
 
 

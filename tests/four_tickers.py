@@ -1,6 +1,8 @@
 """The four tickers of the released demo, whose exact prices many tests rest on. They drift in spells of months."""
 
+from copy import deepcopy
 from datetime import date
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -26,7 +28,8 @@ def _returns(random, days, typical):
     return moves + typical * random.normal(0.02, 0.11, spell[-1] + 1)[spell], volatility
 
 
-def simulate(seed=1):
+@cache
+def _simulated(seed):
     random = np.random.default_rng(seed)
     days = pd.bdate_range("2017-01-02", "2025-12-31")
     market, market_volatility = _returns(random, len(days), 0.008)
@@ -37,6 +40,11 @@ def simulate(seed=1):
         frame = simulated.candles_along(random, first, weight * market + own, volatility)
         found[symbol] = Candles.from_frame(frame.assign(date=days))
     return found
+
+
+def simulate(seed=1):
+    """A copy, which a test may change."""
+    return deepcopy(_simulated(seed))
 
 
 def build_demo(workspace):

@@ -17,6 +17,7 @@ EXIT_PLACES = {
     if reason is not ExitReason.LAST_PRICE  # which ends only replayed trades
 }
 TEXT, PAISE, FRACTION = "text", "paise", "fraction"
+NAMES = pd.StringDtype("python", np.nan)  # of columns. As Arrow's text, they would slow every use of a small table
 NULL = np.iinfo(np.int64).min  # which NumPy takes as NaT
 HIGH_BITS, LOW_BITS = 2.0**20, 2.0**62  # which keep every bit of a fraction from 1e-9 to 1e12
 AS_DAY = "CAST(julianday({}) - 2440587.5 AS INTEGER)"  # from 1 January 1970
@@ -159,7 +160,9 @@ def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, wanted
     [listed] = store.run(f"SELECT {', '.join(lists)} FROM {source}", wanted)
     found = {name: _column(text, columns[name][1]) for name, text in zip(columns, listed, strict=True)}
     index = pd.Index(found.pop("id"), name="id")
-    return pd.DataFrame(found, index, copy=False)
+    frame = pd.DataFrame(found, index, copy=False)
+    frame.columns = pd.Index(list(found), NAMES)
+    return frame
 
 
 def trades(store: Store, book: str) -> pd.DataFrame:

@@ -21,8 +21,8 @@ FY = date(2024, 4, 1), date(2025, 3, 31)
 
 
 @pytest.fixture
-def journal(workspace):
-    return made_up_journal(workspace)
+def journal(built_once):
+    return built_once(made_up_journal)
 
 
 def first_line(workspace, question, book="broker"):

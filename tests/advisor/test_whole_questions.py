@@ -15,8 +15,8 @@ from tests.tradebook.files import brought, row
 
 
 @pytest.fixture
-def trades(workspace):
-    return made_up_journal(workspace)[0]
+def trades(built_once):
+    return built_once(made_up_journal)[0]
 
 
 def answer(workspace, question):

@@ -16,7 +16,7 @@ MAIN = Path(__file__).parents[2] / "app" / "main.py"
 
 
 def visit(page, **query):
-    app = AppTest.from_file(MAIN, default_timeout=60).run().switch_page(f"../pages/{page}.py")
+    app = AppTest.from_file(MAIN, default_timeout=60).switch_page(f"../pages/{page}.py")
     app.query_params.update(query)
     return checked(app.run())
 

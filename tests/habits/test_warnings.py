@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 import core
-from tests.desks import QUIET, candles, cli, cli_json, stored
+from tests.desks import QUIET, Paper, candles, cli, cli_json, stored
 from tests.habits.traders import three_early_exits_that_cost
 
 NOTE = "I widened my stop AGAIN and hoped. Never widen the stop."
@@ -17,14 +17,18 @@ def widen_and_lose(paper, note=NOTE):
     core.paper.set_note(paper.workspace, paper.advance(TO_THE_NEXT).id, note)
 
 
-@pytest.fixture
-def sixth(paper):
-    """After five such trades, the last two against a warning, a sixth is open and will go the same way."""
-    paper.market(*LOSES * 12)
+def five_and_a_sixth(workspace):
+    paper = Paper(workspace).market(*LOSES * 12)
     for _ in range(5):
         widen_and_lose(paper)
     paper.order(quantity=100)
     return paper.advance()
+
+
+@pytest.fixture
+def sixth(built_once):
+    """After five such trades, the last two against a warning, a sixth is open and will go the same way."""
+    return built_once(five_and_a_sixth)
 
 
 def names(result):
