@@ -17,10 +17,10 @@ from core.base.errors import Refusal, RefusalCode
 from core.base.money import rounded
 from core.base.side import Side
 from core.market.candles import Candles, Floats, Mask
-from core.market.corporate_actions import PriceJump
 from core.market.index_and_vix import Backdrop
 from core.market.instruments import VIX, Instrument
 from core.market.missing_days import Gap
+from core.market.overnight_jumps import PriceJump
 from core.market.panel import Member
 from core.models import caveats, features
 from core.models.forecast import LEAST_HISTORY, Drivers, Forecast, Forecaster

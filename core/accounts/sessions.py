@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
+from core.base.clock import EPOCH_WEEKDAY
 from core.base.side import Side
 from core.market.candles import Days, Floats, Mask
 from core.market.instruments import InstrumentKind
@@ -14,7 +15,6 @@ from core.technicals.definitions import Period
 from core.trading.array_fills import whole
 from core.trading.array_trades import ends_a_trade
 
-EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
 NEVER_READ = -1
 
 

@@ -15,7 +15,7 @@ from core.memory.similar_trades import BaseRate
 from core.models.forecast import Forecast
 from core.ranks.stored import ShareRank
 from core.timeline import Snapshot
-from core.trading import priced_plans, sizing
+from core.trading import plan_styles, priced_plans, sizing
 from core.trading.contracts import obstacle
 from core.trading.entry_rules import Situation
 from core.trading.funds import Funds
@@ -36,7 +36,7 @@ def side_that_fits(snapshot: Snapshot, funds: Funds) -> Side:
     def fits(side: Side) -> bool:
         if side is Side.LONG and snapshot.symbol in ETFS:
             return True
-        choices = (priced_plans.build(snapshot, side, style) for style in priced_plans.styles_for(snapshot, side))
+        choices = (priced_plans.build(snapshot, side, style) for style in plan_styles.styles_for(snapshot, side))
         return any(sizing.size(plan, funds).quantity for plan in choices)
 
     side = side_in_question(snapshot, None)
@@ -69,7 +69,7 @@ class Brief:
         built = [
             priced_plans.build(self.snapshot, side, style)
             for side in Side
-            for style in priced_plans.styles_for(self.snapshot, side)
+            for style in plan_styles.styles_for(self.snapshot, side)
         ]
         return {p.id: p for p in built if p.side is self.side or not (self.asked or p.obstacle)}
 

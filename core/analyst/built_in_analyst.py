@@ -7,7 +7,7 @@ from core.memory.outcomes import Outcome
 from core.memory.recall import Recalled, Role
 from core.memory.records import MemoryKind
 from core.memory.rules import Rule, why_unchecked
-from core.trading import priced_plans, sizing
+from core.trading import plan_styles, priced_plans, sizing
 from core.trading.contracts import Product
 from core.trading.priced_plans import PricedPlan
 
@@ -28,14 +28,12 @@ def _advises(brief: Brief, side: Side) -> bool:
 
 def plan_for(brief: Brief, side: Side) -> PricedPlan:
     """The usual plan, wider when volatility is forecast to rise, tighter when one lot would risk too much."""
-    if priced_plans.OWN in priced_plans.styles_for(brief.snapshot, side):
-        return priced_plans.build(brief.snapshot, side, priced_plans.OWN)
+    if plan_styles.OWN in plan_styles.styles_for(brief.snapshot, side):
+        return priced_plans.build(brief.snapshot, side, plan_styles.OWN)
     base_rate = brief.base_rate(side)
     # An edge is that of the usual plan, which is the one that a whole market's signals are replayed with.
     may_widen = brief.heeds_models and brief.forecast.is_fitted and not (base_rate and base_rate.deciding_edge)
-    is_wilder = priced_plans.are_wilder(
-        brief.forecast.daily_move, float(brief.snapshot.close), brief.snapshot["atr_14"]
-    )
+    is_wilder = plan_styles.are_wilder(brief.forecast.daily_move, float(brief.snapshot.close), brief.snapshot["atr_14"])
     for style in STYLES_BY_CHOICE if may_widen and is_wilder else STYLES_BY_CHOICE[1:]:
         plan = priced_plans.build(brief.snapshot, side, style)
         if sizing.size(plan, brief.funds).quantity:

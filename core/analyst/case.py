@@ -13,6 +13,7 @@ from core.memory.own_record import OwnRecord
 from core.memory.recall import Role
 from core.memory.records import Memory
 from core.memory.similar_trades import BaseRate
+from core.ranks.record import MIDDLE_RANK
 from core.ranks.stored import ShareRank
 from core.technicals.regime import Trend
 from core.technicals.setups import BuiltIn
@@ -22,7 +23,6 @@ from core.trading.trade import ExitReason
 REVERSALS = (BuiltIn.OVERSOLD, BuiltIn.OVERBOUGHT)
 MODEL_LEANS = 0.03  # from an even chance
 WORTH_NOTING_R = 0.1
-MIDDLE_RANK = 50
 WORTH_NOTING_LEAD = 0.02  # from an even chance: years of days can prove a smaller one, which is no reason to trade
 A_BIG_WEEK = 0.02  # for the index
 A_WEEK = timedelta(days=7)

@@ -18,7 +18,7 @@ from core.memory.recall import Recalled
 from core.memory.records import MemoryKind
 from core.memory.rules import Rule
 from core.technicals.definitions import Definition
-from core.trading import priced_plans
+from core.trading import plan_styles
 from core.trading.priced_plans import PricedPlan
 
 MOST_MEMORIES = 10
@@ -137,7 +137,7 @@ def _memory(item: Recalled, symbol: str) -> dict[str, Any]:
 
 
 def _plan(brief: Brief, plan: PricedPlan) -> str:
-    exits = priced_plans.styles_for(brief.snapshot, plan.side)[plan.style]
+    exits = plan_styles.styles_for(brief.snapshot, plan.side)[plan.style]
     rest = ", or out on the setup's exit condition" if exits.exit_when else ""
     fits = "" if brief.size(plan).quantity else "; too large for this book"
     return f"{replace(exits, exit_when='')}{rest}{fits}"

@@ -9,6 +9,7 @@ OPENS = time(9, 15)
 FINAL = time(16, 0)
 ONE_DAY = timedelta(days=1)
 TRADING_YEAR = 252  # trading days
+EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
 LONGEST_HOLIDAY = 2  # weekdays in a row
 
 

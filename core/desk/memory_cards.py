@@ -14,11 +14,11 @@ from core.memory.records import Memory, MemoryKind, MemoryStatus, Provenance
 from core.memory.similar_index import index_of
 from core.memory.similar_rows import joined
 from core.trading import trade_rows
+from core.trading.excursions import OFF_THE_CANDLE
 from core.workspace import Workspace
 
 MOST_CARDS, MOST_IN_WORDS = 4, 2
 BEFORE_ENTRY, MOST_CANDLES = 18, 90
-OFF_THE_CANDLE = 1.1  # a fill further than this from its day's range was made at other prices than those stored
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,10 @@ from core.market.candles import Days, Floats, Mask
 from core.market.instruments import InstrumentKind
 from core.market.panel import Panel, Rows
 from core.trade_table.table import TradeTable
-from core.trading.excursions import REVISION
+from core.trading.excursions import OFF_THE_CANDLE, REVISION
 from core.trading.trade_columns import PRODUCTS
 
 A_WEEK = np.timedelta64(7, "D")
-OFF_THE_CANDLE = 1.1  # a fill further than this from its day's range was made at other prices than those stored
 
 
 def _running_total(keys: Rows, amounts: Floats, places: Rows, rows: Rows, rows_in_all: int) -> Floats:

@@ -18,7 +18,7 @@ from core.market.instruments import InstrumentKind
 from core.market.panel import Member, Panel
 from core.technicals.conditions import Market
 from core.technicals.plan import Plan
-from core.trading import array_charges, array_results, charges, priced_plans
+from core.trading import array_charges, array_results, charges, plan_styles
 from core.trading.array_trades import Fills, Trader, ends_a_trade
 from core.trading.books import DEFAULT_CAPITAL
 from core.trading.charges import STANDARD
@@ -61,7 +61,7 @@ def positions(
     """One instrument's trades, each closed at the window's end if not before. None where an order did not fill."""
     by_plan = defaultdict[tuple[Side, Plan], list[int]](list)
     for at, (signal, call) in enumerate(calls):
-        by_plan[call.side, priced_plans.styles_for(signal.snapshot, call.side)[call.style]].append(at)
+        by_plan[call.side, plan_styles.styles_for(signal.snapshot, call.side)[call.style]].append(at)
     traders = {side: Trader(Panel([member]), side) for side in {side for side, _ in by_plan}}
     found: list[DailyPnl | None] = [None] * len(calls)
     for (side, plan), places in by_plan.items():

@@ -26,7 +26,7 @@ from core.replay.signals import Walk
 from core.technicals.definitions import Definition
 from core.technicals.plan import Plan
 from core.timeline import Snapshot, Timeline
-from core.trading import priced_plans, sizing
+from core.trading import plan_styles, sizing
 from core.trading.funds import UNTOUCHED
 from core.trading.market_control import Control, DayResult
 from core.workspace import Workspace
@@ -179,7 +179,7 @@ def _with_their_markets(found: list[Signal], control: Control, design: Design) -
         if (trade := signal.trade) is None:
             continue
         snapshot = signal.snapshot
-        plan = signal.side, priced_plans.exit_plan_of(snapshot.leading(signal.side), trade.hold)
+        plan = signal.side, plan_styles.exit_plan_of(snapshot.leading(signal.side), trade.hold)
         if snapshot.day in in_the_market(snapshot.symbol) and (market := by_day(*plan).get(snapshot.day)):
             found[at] = replace(signal, market=market)
             if plan not in checked:

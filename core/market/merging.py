@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 
 from core.base import formats
-from core.market import corporate_actions
+from core.market import corporate_actions, overnight_jumps
 from core.market.candles import COLUMNS, Candles, Mask
 from core.market.corporate_actions import Action, ActionState
 from core.market.instruments import Instrument
@@ -75,7 +75,7 @@ class Merge:
         measured = float(np.median(ratios))
         ratio = next((split for split in known if abs(measured / split - 1) < 0.01), None)
         ratio = ratio or next((bonus for bonus in SMALL_BONUSES if abs(measured / bonus - 1) < 0.003), None)
-        ratio = ratio or corporate_actions.common_ratio(measured, 0.01)
+        ratio = ratio or overnight_jumps.common_ratio(measured, 0.01)
         if ratio is None or not len(later) or not np.allclose(ratios, measured, rtol=0.01):
             return None
         return later.day(0), ratio
@@ -89,19 +89,19 @@ def _lacks(incoming: Candles, stored: Candles, day: date, ratio: float) -> bool:
     apart = np.abs(stored.days - before.days[-1])
     beside = float(before.close[-1] / stored.close[apart.argmin()])
     if not apart.min():
-        return corporate_actions.shows(beside, ratio)
-    if gap := corporate_actions.gap_at(incoming, day):
-        return corporate_actions.shows(gap, ratio)
+        return overnight_jumps.shows(beside, ratio)
+    if gap := overnight_jumps.gap_at(incoming, day):
+        return overnight_jumps.shows(gap, ratio)
     # With no day to compare on, only a big ratio can be told from an ordinary move.
-    return bool(apart.min() <= NEXT_TO) and not 0.75 < ratio < 1.3 and corporate_actions.shows(beside, ratio)
+    return bool(apart.min() <= NEXT_TO) and not 0.75 < ratio < 1.3 and overnight_jumps.shows(beside, ratio)
 
 
 def _included_splits(symbol: str, incoming: Candles, stored: Candles, known: Sequence[Action]) -> dict[date, float]:
     """Those on record, and those that show as a jump in the new candles where the stored ones run smoothly."""
     splits = {
         jump.day: jump.ratio
-        for jump in (corporate_actions.unexplained_jumps(Instrument(symbol), incoming, ()) if len(stored) else ())
-        if (gap := corporate_actions.gap_at(stored, jump.day)) and not corporate_actions.shows(gap, jump.ratio)
+        for jump in (overnight_jumps.unexplained_jumps(Instrument(symbol), incoming, ()) if len(stored) else ())
+        if (gap := overnight_jumps.gap_at(stored, jump.day)) and not overnight_jumps.shows(gap, jump.ratio)
     }
     return splits | {
         action.day: action.amount for action in known if action.state in (ActionState.APPLIED, ActionState.INCLUDED)

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.base.caches import by_revision
-from core.market import corporate_actions, missing_days, series
+from core.market import corporate_actions, missing_days, overnight_jumps, series
 from core.market.candles import COLUMNS, Candles, Days, Mask
-from core.market.corporate_actions import Action, ActionKind, PriceJump
+from core.market.corporate_actions import Action, ActionKind
 from core.market.instruments import Instrument, InstrumentKind
 from core.market.missing_days import Gap
+from core.market.overnight_jumps import PriceJump
 from core.store.connection import Store
 
 Rows = NDArray[np.intp]
@@ -33,7 +34,7 @@ class Member:
 
     @cached_property
     def jumps(self) -> list[PriceJump]:
-        return corporate_actions.unexplained_jumps(self.instrument, self.candles, self.actions)
+        return overnight_jumps.unexplained_jumps(self.instrument, self.candles, self.actions)
 
     @property
     def dividends(self) -> dict[date, float]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from core.base.errors import Refusal
-from core.market import corporate_actions
+from core.market import corporate_actions, overnight_jumps
 from core.paper import settlement
 from core.paper.memory_updates import changing_trades
 from core.paper.untouched_plans import feed_since_order, line_for
@@ -23,7 +23,7 @@ def _is_a_split(workspace: Workspace, trade: Trade, ratio: float) -> bool:
         corporate_actions.of(workspace.store, trade.symbol), trade.decided_on
     )
     is_recorded = math.isclose(ratio, recorded, rel_tol=NEAR_A_SPLIT)
-    return is_recorded or corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) is not None
+    return is_recorded or overnight_jumps.common_ratio(ratio, NEAR_A_SPLIT) is not None
 
 
 def run_again(workspace: Workspace, book: Book, trade: Trade, through: date = date.max) -> Trade | None:
@@ -37,7 +37,7 @@ def run_again(workspace: Workspace, book: Book, trade: Trade, through: date = da
     if is_rescaled and _is_a_split(workspace, trade, ratio):
         result = rerun.as_handled(trade, feed.scaled(ratio), at_opens=not book.is_practice)
         if result.is_working:
-            return legs.rescale(result, corporate_actions.common_ratio(ratio, NEAR_A_SPLIT) or ratio)
+            return legs.rescale(result, overnight_jumps.common_ratio(ratio, NEAR_A_SPLIT) or ratio)
         return replace(result, anchor=float(line.candles.through(trade.decided_on).close[-1]) * ratio)
     if is_rescaled and trade.kind is TradeKind.SHADOW:
         return legs.cancel(rerun.as_ordered(trade), CancelReason.BY_A_CANDLE, "The prices it was planned on are gone.")

@@ -8,8 +8,8 @@ from decimal import Decimal
 from core.base.clock import ONE_DAY
 from core.base.money import ZERO, rounded
 from core.market import series
-from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
+from core.market.overnight_jumps import PriceJump
 from core.paper import settlement, untouched_plans
 from core.store.connection import Store
 from core.trading import books, held_levels, trade_queries, trade_rows

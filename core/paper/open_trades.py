@@ -9,9 +9,9 @@ import numpy as np
 from core.base.errors import Refusal
 from core.base.side import Side
 from core.market import event_dates, series
-from core.market.corporate_actions import PriceJump
 from core.market.event_dates import Event
 from core.market.missing_days import Gap
+from core.market.overnight_jumps import PriceJump
 from core.memory import lessons
 from core.memory.thesis import Invalidation, Thesis, Tripwire
 from core.paper import order_checks, position_lessons, settlement

@@ -7,10 +7,10 @@ from decimal import Decimal
 from core.base.clock import ONE_DAY
 from core.base.errors import Refusal, RefusalCode
 from core.base.money import ZERO, rounded
-from core.market import corporate_actions, series
+from core.market import overnight_jumps, series
 from core.market.candles import Candles
-from core.market.corporate_actions import PriceJump
 from core.market.missing_days import Gap
+from core.market.overnight_jumps import PriceJump
 from core.memory import corrections, lessons, records, thesis
 from core.memory.thesis import Thesis
 from core.paper import event_outcomes, position_lessons, untouched_plans
@@ -71,7 +71,7 @@ def unpriced_from(workspace: Workspace, book: Book, trade: Trade) -> PriceJump |
     """From where the candles cannot value a working trade. A broker's position waits at nothing, but has this too."""
     if trade.kind is not TradeKind.IMPORTED:
         return held_up_by(workspace, book, trade)
-    jumps = corporate_actions.jumps_in(workspace.store, trade.symbol)
+    jumps = overnight_jumps.jumps_in(workspace.store, trade.symbol)
     return next((jump for jump in jumps if trade.priced_on < jump.day <= workspace.last_close(book)), None)
 
 

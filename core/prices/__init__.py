@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 from core.base import lazy
 
 if TYPE_CHECKING:
-    from core.market.corporate_actions import Action, ActionKind, PriceJump
+    from core.market.corporate_actions import Action, ActionKind
     from core.market.files.dates import AmbiguousDates
     from core.market.files.reader import PriceSheet
     from core.market.instruments import InstrumentKind
     from core.market.market_list import MarketList
     from core.market.merging import Merge
     from core.market.missing_days import Gap, once_each
+    from core.market.overnight_jumps import PriceJump
     from core.market.series import Series
     from core.prices.catalogue import (
         candles_around,

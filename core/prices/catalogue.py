@@ -9,10 +9,10 @@ import pandas as pd
 
 from core.base.errors import Refusal, RefusalCode
 from core.market import renames, series
-from core.market.corporate_actions import PriceJump
 from core.market.futures_lots import LARGEST_LOT
 from core.market.instruments import InstrumentKind
 from core.market.missing_days import Gap
+from core.market.overnight_jumps import PriceJump
 from core.market.series import Import, Series
 from core.prices import derived
 from core.timeline import chart_rows

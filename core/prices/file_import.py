@@ -11,9 +11,9 @@ import numpy as np
 
 from core.base import formats
 from core.base.errors import Refusal
-from core.market import corporate_actions, merging, missing_days, series
+from core.market import corporate_actions, merging, missing_days, overnight_jumps, series
 from core.market.candles import COLUMNS, Candles
-from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
+from core.market.corporate_actions import Action, ActionKind, ActionState
 from core.market.files import lists, reader, sheets
 from core.market.files.dates import DateOrder
 from core.market.files.headings import NoHeader
@@ -23,12 +23,11 @@ from core.market.files.sheets import PriceFile
 from core.market.instruments import Instrument
 from core.market.merging import Merge
 from core.market.missing_days import Gap
+from core.market.overnight_jumps import PriceJump
 from core.prices import derived, splits_and_dividends
 from core.store.connection import Store
-from core.trading import trade_queries, trade_rows
+from core.trading import excursions, trade_queries, trade_rows
 from core.workspace import Workspace
-
-MERE_REVISION = 0.03
 
 
 class OnConflict(StrEnum):
@@ -126,7 +125,7 @@ def preview(workspace: Workspace, readings: Sequence[PriceSheet], only: Collecti
 
 def _guard_working_trades(store: Store, merge: Merge) -> None:
     ours, theirs = merge.disputed
-    moved = theirs[np.abs(np.log(ours.close / theirs.close)) > MERE_REVISION]
+    moved = theirs[np.abs(np.log(ours.close / theirs.close)) > excursions.REVISION]
     for trade in trade_rows.working_in(store, merge.symbol):
         if moved.on(trade.decided_on):
             raise Refusal(
@@ -186,7 +185,7 @@ def store_merges(
 def _jumps(store: Store, merge: Merge) -> list[PriceJump]:
     known = corporate_actions.of(store, merge.symbol)
     candles = series.load(store, merge.symbol) if len(merge.stored) or known else merge.incoming
-    return corporate_actions.unexplained_jumps(Instrument(merge.symbol), candles, known)
+    return overnight_jumps.unexplained_jumps(Instrument(merge.symbol), candles, known)
 
 
 def _gaps(store: Store, merge: Merge) -> list[Gap]:

@@ -9,9 +9,10 @@ from core.base import formats
 from core.base.clock import ONE_DAY
 from core.base.errors import Refusal, RefusalCode
 from core.base.money import Price, positive_amount
-from core.market import corporate_actions, series
-from core.market.corporate_actions import Action, ActionKind, ActionState, PriceJump
+from core.market import corporate_actions, overnight_jumps, series
+from core.market.corporate_actions import LARGEST_RATIO, Action, ActionKind, ActionState
 from core.market.files.dates import FIRST_YEAR, LAST_YEAR
+from core.market.overnight_jumps import PriceJump
 from core.prices import derived
 from core.store.connection import Store
 from core.trading import books, legs, manual_fills, trade_queries, trade_rows
@@ -19,7 +20,6 @@ from core.trading.trade import TradeKind
 from core.workspace import Workspace
 
 BY_THE_TRADER = "you"
-LARGEST_RATIO = 1000
 LEAST_DEMERGER = 1.02  # a smaller fall is an ordinary open
 
 
@@ -48,9 +48,9 @@ def reconcile(store: Store, symbol: str) -> None:
     """Settles each waiting split that the series now spans: the gap on its day shows if it is included."""
     for action in corporate_actions.of(store, symbol):
         if action.state is ActionState.WAITING and (
-            gap := corporate_actions.gap_at(series.load(store, symbol), action.day)
+            gap := overnight_jumps.gap_at(series.load(store, symbol), action.day)
         ):
-            if corporate_actions.shows(gap, action.amount):
+            if overnight_jumps.shows(gap, action.amount):
                 apply(store, action)
             else:
                 corporate_actions.save(store, replace(action, state=ActionState.INCLUDED))
@@ -58,7 +58,7 @@ def reconcile(store: Store, symbol: str) -> None:
 
 def price_jumps(workspace: Workspace, symbol: str) -> list[PriceJump]:
     """The overnight moves that look like a split or bonus, and that the trader has yet to answer."""
-    return corporate_actions.jumps_in(workspace.store, workspace.known_symbol(symbol))
+    return overnight_jumps.jumps_in(workspace.store, workspace.known_symbol(symbol))
 
 
 def list_actions(workspace: Workspace, symbol: str) -> list[Action]:
@@ -122,7 +122,7 @@ def record_demerger(workspace: Workspace, symbol: str, day: date) -> Action:
     with derived.changing(workspace), store.write():
         if earlier := corporate_actions.adjustment_on(store, symbol, day):
             raise _already_adjusted(earlier)
-        fall = corporate_actions.gap_at(series.load(store, symbol), day)
+        fall = overnight_jumps.gap_at(series.load(store, symbol), day)
         if fall is None or fall < LEAST_DEMERGER:
             raise Refusal(
                 f"{symbol}'s stored prices show no fall at the open of {formats.day(day)}. Check the ex-date. "
@@ -160,7 +160,7 @@ def _is_open(store: Store, jump: PriceJump) -> bool:
     """Not if it has been answered since it was listed, or if an adjustment on its day must be undone first."""
     if corporate_actions.adjustment_on(store, jump.symbol, jump.day):
         return False
-    flagged = corporate_actions.jumps_in(store, jump.symbol)
+    flagged = overnight_jumps.jumps_in(store, jump.symbol)
     return any((each.day, each.ratio) == (jump.day, jump.ratio) for each in flagged)
 
 

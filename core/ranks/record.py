@@ -13,6 +13,7 @@ from core.ranks.inputs import HORIZON
 from core.ranks.walk_forward import Year
 
 FIFTHS = ("worst", "second worst", "middle", "second best", "best")
+MIDDLE_RANK = 50
 
 
 def fifth_of(rank: float) -> int:

@@ -17,7 +17,7 @@ from core.technicals import setup_rows
 from core.technicals.conditions import NO_MARKET
 from core.trading import trade_queries
 from core.trading.market_control import Control, DayResult
-from core.trading.priced_plans import STYLES, exit_plan_of
+from core.trading.plan_styles import STYLES, exit_plan_of
 from core.workspace import Workspace
 
 MEASURED_ON = "edges_measured_on"

@@ -26,7 +26,7 @@ from core.replay.learning import Learned
 from core.technicals.definitions import Definition, Setup
 from core.technicals.plan import Plan
 from core.timeline import Timeline
-from core.trading import array_trades, priced_plans
+from core.trading import array_trades, plan_styles
 from core.trading.array_trades import Fills, Trader
 from core.trading.contracts import obstacle
 
@@ -78,14 +78,14 @@ class Walk:
     def _plans(self, side: Side, rows: Rows, moves: Floats) -> dict[Plan, Mask]:
         """Where each of the built-in plans is the one that built_in_analyst.plan_for picks."""
         trader, line = self.trader(side), self.line
-        is_wilder = priced_plans.are_wilder(moves, line.candles.close[rows], line.indicators["atr_14"][rows])
+        is_wilder = plan_styles.are_wilder(moves, line.candles.close[rows], line.indicators["atr_14"][rows])
         is_left, chosen = np.ones(len(rows), bool), {}
         for style in built_in_analyst.STYLES_BY_CHOICE:
-            plan = priced_plans.STYLES[style]
+            plan = plan_styles.STYLES[style]
             is_allowed = is_left & (is_wilder & self.with_models if style == "wide" else True)
             chosen[plan] = is_allowed & (trader.lots_that_fit(rows, trader.levels(rows, plan)) >= 1)
             is_left &= ~chosen[plan]
-        chosen[priced_plans.STYLES["swing"]] |= is_left
+        chosen[plan_styles.STYLES["swing"]] |= is_left
         return chosen
 
     def _learned(self, plan: Plan, fills: Fills, setups: Sequence[Definition], moves: Floats) -> Iterator[Learned]:

@@ -7,7 +7,7 @@ from datetime import date
 
 import numpy as np
 
-from core.market import corporate_actions, fingerprints, panel, series
+from core.market import fingerprints, overnight_jumps, panel, series
 from core.memory import corrections, records, similar_rows
 from core.memory.corrections import Change
 from core.memory.records import MemoryStatus
@@ -33,7 +33,7 @@ def first_cut_short(workspace: Workspace, symbol: str) -> date:
     )
     days = {date.fromisoformat(day) for (day,) in rows}
     if days and series.revision(store, symbol):
-        days -= {jump.since for jump in corporate_actions.jumps_in(store, symbol)}
+        days -= {jump.since for jump in overnight_jumps.jumps_in(store, symbol)}
         days -= {series.cached(store, symbol).day(-1)}
     return min(days, default=date.max)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from core.base import formats
 from core.base.errors import Refusal, RefusalCode
-from core.market import corporate_actions, series
+from core.market import overnight_jumps, series
 from core.market.candles import Candles
 from core.store.connection import Row
 from core.technicals import conditions
@@ -105,7 +105,7 @@ def _split_since(row: Row, candles: Candles) -> float:
     ratio = float(row["close"] / then.close[-1])
     if abs(ratio - 1) < excursions.REVISION or not math.isclose(ratio, row["open"] / then.open[-1], rel_tol=SAME_RATIO):
         return 1
-    return corporate_actions.common_ratio(ratio, SAME_RATIO) or ratio
+    return overnight_jumps.common_ratio(ratio, SAME_RATIO) or ratio
 
 
 def _stored(workspace: Workspace, book: Book, symbol: str | None = None) -> list[Alert]:
@@ -151,7 +151,7 @@ def _as_of(workspace: Workspace, alert: Alert, last_close: date) -> Alert:
     days = candles.days[holds & (candles.days > np.datetime64(alert.set_on))].tolist()
     if not days:
         return alert
-    jumps = corporate_actions.jumps_in(workspace.store, alert.symbol)
+    jumps = overnight_jumps.jumps_in(workspace.store, alert.symbol)
     return replace(alert, met_on=days[0], may_be_a_split=any(alert.set_on < jump.day <= days[0] for jump in jumps))
 
 

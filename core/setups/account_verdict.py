@@ -17,9 +17,9 @@ from core.base import intervals
 from core.base.errors import Refusal
 from core.market import survivors
 from core.market.candles import Floats
-from core.market.corporate_actions import PriceJump
 from core.market.index_and_vix import Backdrop
 from core.market.instruments import NIFTY
+from core.market.overnight_jumps import PriceJump
 from core.replay.as_trades import ENDINGS
 from core.setups import control
 from core.setups.backtests import SetupVerdict, jumps_met

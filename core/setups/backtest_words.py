@@ -2,7 +2,7 @@
 
 from core.base import formats, intervals
 from core.base.side import Side
-from core.market.corporate_actions import PriceJump
+from core.market.overnight_jumps import PriceJump
 from core.setups.backtests import Backtest, SetupVerdict
 from core.setups.control import ControlKind, Mean
 from core.setups.universe import Universe

@@ -11,7 +11,7 @@ import pandas as pd
 from core.base import intervals
 from core.base.errors import Refusal
 from core.market.candles import Floats
-from core.market.corporate_actions import PriceJump
+from core.market.overnight_jumps import PriceJump
 from core.replay import seal_and_tries
 from core.replay.as_trades import ENDINGS
 from core.replay.seal_and_tries import Looks

@@ -20,12 +20,12 @@ from core.paper import settlement
 from core.scan import alerts
 from core.scan.alerts import Alert
 from core.scan.evening_scan import Scan
+from core.scan.readings import IN_A_CHART
 from core.shortlist import picks
 from core.shortlist.picks import Pick
 from core.trading.books import Book
 from core.workspace import Workspace
 
-IN_A_CHART = 60  # candles
 DRAWING_SECONDS = 0.3  # for which the browser is still drawing a page, and needs the processor
 AS_JSON = TypeAdapter(tuple[date, list[Pick]])
 

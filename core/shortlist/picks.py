@@ -13,6 +13,7 @@ from core.base.errors import Refusal
 from core.base.side import Side
 from core.market import industries, series
 from core.ranks import stored
+from core.ranks.record import MIDDLE_RANK
 from core.scan import narrowing
 from core.scan.evening_scan import Scan
 from core.scan.rows import Scanner, Sighting
@@ -23,7 +24,6 @@ from core.trading.books import Book
 from core.workspace import Workspace
 
 MOST = 12
-MIDDLE_RANK = 50
 
 
 @dataclass(frozen=True)

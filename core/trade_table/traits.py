@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.base import financial_years
+from core.base.clock import EPOCH_WEEKDAY
 from core.base.side import Side
 from core.technicals.regime import Mood, Trend, Volatility
 from core.trading.trade_columns import EXITS, PRODUCTS
@@ -28,7 +29,6 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "mood": tuple(Mood),
 }
 FIRST_YEAR = 1970
-EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
 IDS_BELOW = 10**8
 
 

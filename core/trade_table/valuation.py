@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.base.clock import ONE_DAY
-from core.market import corporate_actions, series
+from core.market import overnight_jumps, series
 from core.market.candles import Candles
 from core.store.connection import Store
 from core.trade_table.positions import moments
@@ -17,7 +17,7 @@ def _last_close(store: Store, candles: Candles, symbol: str, entered: date) -> t
     """None with no candle since the entry. A jump that may be a split, and all after it, is passed over."""
     if not len(candles):
         return None
-    jumps = (jump.day for jump in corporate_actions.jumps_in(store, symbol) if jump.day > entered)
+    jumps = (jump.day for jump in overnight_jumps.jumps_in(store, symbol) if jump.day > entered)
     last = candles.count_through(next(jumps, date.max) - ONE_DAY) - 1
     return (candles.day(last), float(candles.close[last])) if last >= 0 and candles.day(last) >= entered else None
 

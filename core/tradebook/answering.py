@@ -6,6 +6,7 @@ from datetime import date
 from core.base import formats
 from core.base.errors import Refusal
 from core.base.money import Price, positive_amount
+from core.market.corporate_actions import LARGEST_RATIO
 from core.market.files.dates import FIRST_YEAR
 from core.market.instruments import canonical
 from core.tradebook import book_capital, book_trades, fill_rows, matching_shares, questions
@@ -13,8 +14,6 @@ from core.tradebook.questions import About, Answer, Question
 from core.trading import books
 from core.trading.contracts import check_quantity
 from core.workspace import Workspace
-
-LARGEST_RATIO = 1000
 
 
 def list_questions(workspace: Workspace, book: str) -> list[Question]:

@@ -10,7 +10,7 @@ from core.base.clock import ONE_DAY
 from core.base.grouping import grouped
 from core.base.money import PAISA, ZERO, rounded
 from core.base.side import Side
-from core.market import corporate_actions, series, trading_days
+from core.market import corporate_actions, overnight_jumps, series, trading_days
 from core.market.candles import Candles
 from core.market.corporate_actions import Action, ActionKind
 from core.market.instruments import Instrument, InstrumentKind
@@ -152,7 +152,7 @@ def _in_one_account(
     """The same fills give the same trades, in whatever order and files they came."""
     instrument, candles, actions = stored.instrument, stored.candles, stored.actions
     in_turn = sorted(fills, key=lambda fill: fill.turn)
-    checks = Checks(instrument.symbol, candles, corporate_actions.unexplained_jumps(instrument, candles, actions))
+    checks = Checks(instrument.symbol, candles, overnight_jumps.unexplained_jumps(instrument, candles, actions))
     cash = [fill for fill in in_turn if not fill.derivative]
     start = min([stored.book_start, *(fill.day for fill in in_turn if fill.derivative)])
     dates = matching_contracts.Dates(start, today, stored.holidays)

@@ -10,7 +10,7 @@ from itertools import permutations
 
 from core.base import formats
 from core.base.money import rounded
-from core.market import corporate_actions, trading_days
+from core.market import corporate_actions, overnight_jumps, trading_days
 from core.market.corporate_actions import Action
 from core.market.instruments import Instrument, InstrumentKind
 from core.market.trading_days import Holidays
@@ -182,7 +182,7 @@ def _split_suspected(queue: Queue, part: Part) -> Question | None:
     before, now = queue.lots[-1].price, float(part.value) / part.quantity
     if before / now < SUDDEN_FALL or Instrument(fill.symbol).kind is InstrumentKind.INDEX:
         return None
-    ratio = corporate_actions.common_ratio(before / now, unrecorded_splits.LEEWAY)
+    ratio = overnight_jumps.common_ratio(before / now, unrecorded_splits.LEEWAY)
     text = (
         f"You held {fill.derivative.name(fill.symbol)} from {formats.number(before)}, and traded it at "
         f"{formats.number(now)} on {formats.day(fill.day)}. Did a split or bonus change its lot, and by how much?"

@@ -9,7 +9,7 @@ from itertools import accumulate, groupby, takewhile
 
 from core.base import formats
 from core.base.money import PAISA, rounded
-from core.market import corporate_actions
+from core.market import corporate_actions, overnight_jumps
 from core.market.corporate_actions import Action, ActionKind, ActionState
 from core.tradebook import fifo, unrecorded_splits
 from core.tradebook.broker_fills import BrokerFill, LeftOut, Naming, Place
@@ -131,7 +131,7 @@ def _ex_date(bonus: Part, parts: Sequence[Part], known: Sequence[dict[date, floa
         price = float(part.value) / part.quantity
         if held > 0 and price and last_price and credited - part.fill.day <= CREDITED_WITHIN:
             ratio = (held + bonus.quantity) / held
-            if ratio >= LEAST_FALL and corporate_actions.shows(last_price / price, ratio):
+            if ratio >= LEAST_FALL and overnight_jumps.shows(last_price / price, ratio):
                 return part.fill.day
         held += part.quantity if part.fill.is_purchase else -part.quantity
         last_price = price
@@ -194,7 +194,7 @@ class _Holding:
         if question is None:
             return
         said_for = min(self.answered, default=None)
-        if said_for and corporate_actions.shows(interval.fall, self.answered[said_for]):
+        if said_for and overnight_jumps.shows(interval.fall, self.answered[said_for]):
             queue.split(self.answered[said_for])  # an earlier fill, imported since, shows that it came sooner
             self.answered[said_for] = 1
             return
@@ -268,7 +268,7 @@ def _as_early_as_seen(answer: Answer, prices: dict[date, Traded]) -> Answer:
         return answer
     before = answer.price_after * answer.ratio
     between = (traded for day, traded in sorted(prices.items()) if answer.since < day < answer.day)
-    seen = (traded.day for traded in between if corporate_actions.shows(before / traded.price, answer.ratio))
+    seen = (traded.day for traded in between if overnight_jumps.shows(before / traded.price, answer.ratio))
     return answer.model_copy(update={"day": next(seen, answer.day)})
 
 

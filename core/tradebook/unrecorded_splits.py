@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from core.base import formats
 from core.market.candles import Candles
-from core.market.corporate_actions import COMMON_RATIOS, PriceJump
+from core.market.overnight_jumps import COMMON_RATIOS, PriceJump
 from core.tradebook.questions import About, Question
 
 SMALL_BONUSES = (1.1, 1.125, 1.2, 1.25, 1.4)

@@ -12,6 +12,7 @@ from core.base.side import Side
 from core.market.candles import Floats, Mask
 from core.technicals.plan import UNTIL_SOLD
 from core.trading.tactics import EntryKind, Tactics
+from core.trading.trade import LEAST_OF_PLANNED_RISK
 
 Rows = NDArray[np.intp]
 NEVER = 10_000
@@ -137,7 +138,9 @@ def _enter(feeds: PriceFeeds, orders: Orders, out: Outcomes) -> tuple[Floats, Fl
 def _tightened(stop: Floats, feeds: PriceFeeds, at: Rows, orders: Orders, held: Rows, out: Outcomes) -> Floats:
     tactics, close = orders.tactics, feeds.close[at]
     cost, planned = out.entry.price[held], orders.first_stop or orders.stop[held]
-    risk = np.maximum(cost - planned, np.abs(orders.reference[held] - planned) / 2) if tactics.uses_r else close
+    risk = close
+    if tactics.uses_r:
+        risk = np.maximum(cost - planned, np.abs(orders.reference[held] - planned) * LEAST_OF_PLANNED_RISK)
     if tactics.break_even_r:
         stop = np.where(close - cost >= tactics.break_even_r * risk - 1e-7, np.maximum(stop, cost), stop)
     if tactics.trail:

@@ -16,6 +16,7 @@ from core.trading.array_fills import whole
 from core.trading.array_trades import AT_ONCE, Fills, Trader
 from core.trading.charges import DATED_RATES, STANDARD, Broker, Rates
 from core.trading.contracts import Product
+from core.trading.trade import LEAST_OF_PLANNED_RISK
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ class Accountant:
         for leg in self.legs(fills) if with_charges else ():
             paid += array_charges.total(leg.charges)
         net = self._side.sign * (proceeds - fills.entry_price * fills.quantity + self._payouts(fills)) - paid
-        least_risk = np.maximum(np.abs(fills.reference - fills.stop) / 2, 1)
+        least_risk = np.maximum(np.abs(fills.reference - fills.stop) * LEAST_OF_PLANNED_RISK, 1)
         return Results(paid, net, np.maximum(np.abs(fills.entry_price - fills.stop), least_risk) * fills.quantity)
 
     def results(self, fills: Fills, *, with_charges: bool = True) -> Results:

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from core.base.side import Side
 from core.market import monthly_fetches, trading_days
 from core.market.candles import Floats, Mask
-from core.market.corporate_actions import PriceJump
 from core.market.instruments import TICK_BANDS_FROM
+from core.market.overnight_jumps import PriceJump
 from core.market.panel import Member, Panel, Rows
 from core.technicals import conditions, indicators
 from core.technicals.conditions import NO_MARKET, Market

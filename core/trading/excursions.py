@@ -10,6 +10,7 @@ from core.trading.contracts import Product
 from core.trading.trade import ExitReason, Origin, Trade, TradeKind
 
 REVISION = 0.03  # a smaller change in a past close is a correction, and no split
+OFF_THE_CANDLE = 1.1  # a fill further than this from its day's range was made at other prices than those stored
 
 
 @dataclass(frozen=True)

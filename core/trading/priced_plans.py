@@ -1,4 +1,4 @@
-"""The plans that code builds for an analyst to choose from."""
+"""A plan at one instrument's prices, on one day."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -9,25 +9,19 @@ import numpy as np
 from core.base import formats
 from core.base.money import from_paise, rounded
 from core.base.side import Side
-from core.market.candles import Candle, Floats, Mask
+from core.market.candles import Candle, Floats
 from core.market.instruments import Instrument
-from core.technicals.definitions import Definition
 from core.technicals.plan import EntryKind, Plan
 from core.timeline import Snapshot
 from core.trading import levels
 from core.trading.contracts import Contract, contract_for, obstacle
 from core.trading.levels import Chart, Levels
+from core.trading.plan_styles import STYLES, styles_for
 from core.trading.tactics import Tactics, levels_in_words
-
-STYLES = {"swing": Plan(1.5, 3.0, 10), "quick": Plan(1.0, 2.0, 5), "wide": Plan(2.0, 4.0, 15)}
-WIDE_ABOVE = 0.9  # a forecast daily move of this many ATRs; about 0.7 is usual
-OWN = "own"  # the style of the plan that comes with one of the trader's setups
 
 
 @dataclass(frozen=True)
 class PricedPlan:
-    """A plan at one instrument's prices, on one day."""
-
     symbol: str
     style: str
     side: Side
@@ -78,22 +72,6 @@ class PricedPlan:
     def reward_to_risk(self) -> float:
         """Infinite with no target."""
         return float(abs(self.target - self.entry) / self.risk) if self.target else math.inf
-
-
-def styles_for(snapshot: Snapshot, side: Side) -> dict[str, Plan]:
-    """The exit plans to choose from. A setup of the trader's own brings the only one."""
-    setup = snapshot.leading(side)
-    return {OWN: setup.plan} if setup and setup.is_saved else STYLES
-
-
-def are_wilder(daily_move: Floats | float, close: Floats | float, atr: Floats | float) -> Mask:
-    """Whether days are forecast to be wilder than the ATR allows for, which calls for the wide plan."""
-    return np.logical_and(daily_move * close > WIDE_ABOVE * atr, atr > 0)
-
-
-def exit_plan_of(setup: Definition | None, hold: int) -> Plan:
-    """That of a replayed trade: its setup's if that is the trader's own, or else the style with this holding time."""
-    return setup.plan if setup and setup.is_saved else next(each for each in STYLES.values() if each.hold == hold)
 
 
 def _levels(snapshot: Snapshot, side: Side, plan: Plan) -> Levels:

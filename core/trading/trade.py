@@ -15,6 +15,8 @@ from core.trading.contracts import Product
 from core.trading.tactics import Amendment, Tactics
 
 LIVE, STUDY = "live", "(study)"  # the two books that every profile has
+# An entry that gaps almost to the stop would make 1 R tiny and every R huge.
+LEAST_OF_PLANNED_RISK = 0.5
 
 
 class TradeKind(StrEnum):
@@ -301,12 +303,12 @@ class Trade:
 
     @property
     def risk(self) -> Decimal | None:
-        """1 R in rupees, set by the stop at the entry. An entry that gaps almost to the stop would make it tiny
-        and every R huge, so it is never less than half of what was planned."""
+        """1 R in rupees, set by the stop at the entry, and never far below what was planned."""
         stop = self.risk_stop
         if stop is None:
             return None
-        return max(abs(self.cost - stop), abs(self.reference - stop) / 2, Decimal("0.01")) * self.quantity
+        least = abs(self.reference - stop) * Decimal(LEAST_OF_PLANNED_RISK)
+        return max(abs(self.cost - stop), least, Decimal("0.01")) * self.quantity
 
     @property
     def open_risk(self) -> Decimal:

@@ -161,7 +161,7 @@ def _read(store: Store, columns: dict[str, tuple[str, str]], source: str, wanted
     found = {name: _column(text, columns[name][1]) for name, text in zip(columns, listed, strict=True)}
     index = pd.Index(found.pop("id"), name="id")
     frame = pd.DataFrame(found, index, copy=False)
-    frame.columns = pd.Index(list(found), NAMES)
+    frame.columns = pd.Index(list(found), dtype=NAMES)
     return frame
 
 

@@ -13,9 +13,9 @@ from core.market import series, simulated
 from core.settings import data_folder
 from core.store import folders, private_files
 from core.store.connection import Store, is_present, upkeep_lock
-from core.upkeep import backups, replacing
-from core.upkeep.backups import Unpacked
+from core.upkeep import replacing, restore_checks
 from core.upkeep.replacing import ProfileContents
+from core.upkeep.restore_checks import Unpacked
 from core.workspace import DEFAULT, DEMO, Workspace
 
 # A restore changes only the second half of a uid, so the first tells a profile's own backups under any name.
@@ -71,7 +71,7 @@ def _contents(backup: Unpacked, home: Path, profile: str, shown_as: Path) -> Bac
 
 def backup_contents(workspace: Workspace, path: Path, shown_as: Path) -> BackupContents:
     """Changes nothing, and refuses a file that `restore_backup` would."""
-    with backups.unpacked(path, workspace.home, shown_as) as backup:
+    with restore_checks.unpacked(path, workspace.home, shown_as) as backup:
         return _contents(backup, workspace.home, workspace.profile, shown_as)
 
 
@@ -106,7 +106,7 @@ def restore_backup(
     and may raise. Messages call the file `shown_as`, if that is given.
     """
     home, profile = home or data_folder(), folders.profile_name(profile)
-    with backups.unpacked(path, home, shown_as or path) as backup:
+    with restore_checks.unpacked(path, home, shown_as or path) as backup:
         contents = _contents(backup, home, profile, shown_as or path)
         if confirm:
             confirm(contents)

@@ -16,7 +16,7 @@ from core.replay import as_trades, learning
 from core.setups import Definition, Plan, Scope, backtest
 from core.technicals.plan import EntryKind, InR, Percent, Value
 from core.technicals.regime import Regime
-from core.trading import array_fills, array_results, array_trades, fills, priced_plans, sizing, trade_rows
+from core.trading import array_fills, array_results, array_trades, fills, plan_styles, priced_plans, sizing, trade_rows
 from core.trading.funds import UNTOUCHED
 from core.trading.price_feed import PriceFeed
 from core.trading.trade import STUDY, Trade, TradeKind
@@ -51,9 +51,7 @@ def by_the_book(line, setup, day):
     saved = replace(setup, version=1)
     history = line.as_of(day)
     levels = line.levels_of([saved], len(history.candles) - 1)
-    plan = priced_plans.build(
-        replace(history.snapshot(), holding=(saved,), levels=levels), setup.side, priced_plans.OWN
-    )
+    plan = priced_plans.build(replace(history.snapshot(), holding=(saved,), levels=levels), setup.side, plan_styles.OWN)
     if "cannot be placed" in (plan.obstacle or ""):
         return None
     quantity = sizing.size(replace(plan, obstacle=None), UNTOUCHED).quantity or plan.contract.lot

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from core.base.clock import EPOCH_WEEKDAY
 from core.market import index_and_vix
 from core.market.breadth_and_strength import Standings
 from core.market.candles import Candles, Floats, Mask
@@ -30,7 +31,6 @@ SIGNS: dict[str, Callable[[Floats, Floats], Floats]] = {
 HOLDS_FOR = {">": [1], ">=": [0, 1], "<": [-1], "<=": [-1, 0], "=": [0], "!=": [-1, 1]}
 
 MONTHS = {Unit.MONTH: 1, Unit.QUARTER: 3, Unit.YEAR: 12}
-EPOCH_WEEKDAY = 3  # NumPy's day 0 was a Thursday. Adding 3 makes weeks start on Monday.
 
 
 class LongerBars:
