@@ -116,6 +116,8 @@ def story(trade: Trade, thesis: Thesis | None, outcome: Outcome, said: Predictio
     lines = [_heading(trade.traded_as, outcome)]
     if trade.kind is TradeKind.SHADOW:
         lines.append("This is a plan that you skipped, changed or did not trade. It used no money.")
+    if trade.kind is TradeKind.REPLAYED:
+        lines.append(f"This is a replayed signal, in a made-up quantity of {formats.number(trade.quantity, 0)}.")
     lines.append(_expected(trade, thesis))
     lines.append(_happened(trade, outcome))
     lines.append(confounders.in_words(thesis.confounders if thesis else ()))

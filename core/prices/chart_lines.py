@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -15,6 +16,7 @@ from core.technicals import conditions
 from core.technicals.conditions import plotting
 from core.technicals.conditions.plotting import Plot
 from core.technicals.definitions import Definition
+from core.technicals.setups import LINE_NAMES
 from core.workspace import Workspace
 
 OVER_A_WEEK = {"date": "last", "open": "first", "high": "max", "low": "min", "close": "last", "volume": "sum"}
@@ -64,7 +66,8 @@ def setup_in_view(workspace: Workspace, analysis: Analysis) -> Definition | None
 def setup_plots(workspace: Workspace, symbol: str, setup: Definition, last: date) -> list[Plot]:
     """The values that its condition, its plan and its ranking read, placed by the candles up to `last`."""
     evaluator = conditions.Evaluator(workspace.timeline(symbol).candles.through(last), workspace.market)
-    return plotting.plots_of(setup.conditions, evaluator)
+    plots = plotting.plots_of(setup.conditions, evaluator)
+    return [replace(plot, name=LINE_NAMES.get(plot.formula, plot.name)) for plot in plots]
 
 
 def results_days(workspace: Workspace, symbol: str, first: date, last: date) -> list[date]:

@@ -19,7 +19,14 @@ class BuiltIn(StrEnum):
 
 
 BUILT_IN_NAMES = {each.value: each for each in BuiltIn}
-TIGHT_BANDS = "percentile((upper_band(20, 2) - lower_band(20, 2)) / sma(close, 20), 120)[1] <= 20"
+BAND_WIDTH = "percentile((upper_band(20, 2) - lower_band(20, 2)) / sma(close, 20), 120)[1]"
+TIGHT_BANDS = f"{BAND_WIDTH} <= 20"
+# On a chart, where a formula in words would be too long to read.
+LINE_NAMES = {
+    BAND_WIDTH: "Bollinger Band width (percentile)",
+    "lowest(high - low, 6)[1]": "narrowest range of the 6 days before",
+    "change(252) / stdev(change(1), 252)": "year's gain ÷ volatility",
+}
 RISING = "ema(close, 20) > sma(close, 50) and sma(close, 50) > sma(close, 200)"
 FALLING = "ema(close, 20) < sma(close, 50) and sma(close, 50) < sma(close, 200)"
 BUILT_IN = (

@@ -120,8 +120,9 @@ def test_a_setup_shows_its_numbers_and_what_its_plan_reads():
 def test_every_value_of_every_preset_can_be_drawn(demo):
     rows = core.candles(demo, STEEL)
     for setup in (*BUILT_IN, *PRESETS, Definition("mine", LONG, "weekly rsi(14) > 50 and count(close > open, 5) > 3")):
-        formulas = [plot.formula for plot in core.prices.setup_plots(demo, STEEL, setup, date(2024, 5, 9))]
-        values = core.prices.chart_values(demo, STEEL, rows, formulas)
+        plots = core.prices.setup_plots(demo, STEEL, setup, date(2024, 5, 9))
+        assert setup.name == "mine" or max(len(plot.name) for plot in plots) <= 40, setup.name
+        values = core.prices.chart_values(demo, STEEL, rows, [plot.formula for plot in plots])
         assert values and not any(pd.isna(column[-1]) for column in values.values()), setup.name
 
 

@@ -78,3 +78,27 @@ def test_a_dozen_charts_are_planned_skipped_and_watched_without_the_mouse(market
         assert "just a weak base" in core.desk.skipped(market, core.analyze(market, listed[3], "p")).text
         key(tab, "n")
         sees(tab, "12 charts for tonight.")
+
+
+def test_watch_waits_for_its_shares_chart(market, home, browser):
+    assert cli("setup", "add", "strong", "--when", "close > 0").exit_code == 0
+    core.study(market)
+    stored.refresh(market.store)
+    book = core.get_book(market, "p")
+    with app_at(home) as url:
+        tab = browser(f"{url}/scan?profile=default&book=p")
+        sees(tab, "12 charts for tonight.")
+        first, second, third, *_ = (pick.symbol for pick in core.shortlist.read_shortlist(market, book).picks)
+        key(tab, "j")
+        is_at(tab, 1, first)
+        settled(tab)
+        # As Streamlit marks the chart of the share before, in the moment until the next one's comes.
+        holder = tab.locator(".price-chart").locator("xpath=ancestor::*[@data-stale][1]")
+        holder.evaluate("element => element.dataset.stale = 'true'")
+        tab.keyboard.press("Alt+w")
+        holder.evaluate("element => element.dataset.stale = 'false'")
+        key(tab, "j")
+        is_at(tab, 2, second)
+        key(tab, "Alt+w")
+        is_at(tab, 3, third)
+        assert [alert.symbol for alert in core.scan.list_alerts(market, book)] == [second]

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 import core
+from core.memory import records
 from core.reflection import with_groq
 from core.reflection.facts import Past
 from core.reflection.moves import Close
@@ -290,3 +291,8 @@ def test_an_earlier_releases_lessons_are_told_in_the_new_form(home, number):
     for found in reflections:
         assert sum(found.facts.parts.steps.values()) == pytest.approx(float(found.facts.trade.net_pnl))
         assert found.lines[0].startswith(("You made", "You lost"))
+
+
+def test_a_replayed_lesson_says_that_its_rupees_rest_on_a_made_up_quantity(demo):
+    [lesson, *_] = records.select(demo.store, "kind = 'outcome' AND provenance = 'replayed'")
+    assert "a replayed signal, in a made-up quantity of" in core.reflection.story_of(demo, lesson)
