@@ -52,7 +52,9 @@ def _start(
         raise core.Refusal("Type your capital first. A rough figure will do, and Settings can change it.")
     book = core.upkeep.first_start.start(session.workspace(), capital, tradebook, market, job_progress.bar())
     session.open_book(book.name)
-    session.done(then="journal" if tradebook else "desk" if market else "data")
+    does_not_fit = f"{formats.rupees(capital)} is too little for your tradebook, so Trades will ask for it again."
+    said = [] if book.is_capital_known else [does_not_fit]
+    session.done(*said, then="journal" if tradebook else "desk" if market else "data")
 
 
 def ask() -> None:

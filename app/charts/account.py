@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 import core
-from app.charts.common import ACCENT, AMBER, GREY, LOSS_TO_GAIN, Trace, draw, line
+from app.charts import grids
+from app.charts.common import ACCENT, AMBER, GREY, Trace, draw, line
+from app.markup import Html
 from core import formats
 
 account_words = core.setups.account_words
@@ -80,31 +82,12 @@ def months(account: core.setups.AccountTest) -> None:
     if nifty := account_words.nifty_beside(account):
         table[account.index_name] = _by_year(nifty)
     full = [FULL_SHADE["M" if place < 12 else "Y"] for place in range(len(table.columns))]
-    values = table.to_numpy()
-    trace = {
-        "type": "heatmap",
-        "x": list(table.columns),
-        "y": list(map(str, table.index)),
-        "z": values / full,
-        "text": [["" if np.isnan(cell) else formats.percent(cell, signed=True) for cell in row] for row in values],
-        "hoverinfo": "skip",
-        "texttemplate": "%{text}",
-        "textfont": {"size": 12, "color": "#1c2430"},
-        "colorscale": LOSS_TO_GAIN,
-        "zmin": -1,
-        "zmax": 1,
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-    }
-    layout = {
-        "xaxis": {"side": "top", "tickangle": 0, "showgrid": False},
-        "yaxis": {"type": "category", "showgrid": False},
-        "shapes": [
-            {"type": "line", "x0": 11.5, "x1": 11.5, "y0": 0, "y1": 1, "yref": "paper", "line": {"color": GREY}}
-        ],
-    }
-    draw([trace], layout, 40 + 26 * len(table), "The account's gain or loss in each month and year")
+
+    def cell(change: float, deepest: float) -> Html:
+        return grids.cell("" if np.isnan(change) else formats.percent(change, signed=True), change / deepest)
+
+    newest_first = table[::-1].iterrows()
+    grids.show(list(table.columns), {str(year): list(map(cell, row, full)) for year, row in newest_first})
 
 
 def luck(account: core.setups.AccountTest) -> None:

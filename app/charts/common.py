@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-import core
 from core import formats
 
 GAIN, LOSS, ACCENT, AMBER, GREY, PURPLE = "#17a673", "#e5534b", "#2f86a6", "#d9940f", "#8a949c", "#8b6fd6"
 MARGIN = {"l": 4, "r": 4, "t": 4, "b": 4}
 LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "font": {"size": 11}}
-LOSS_TO_GAIN = [[0, "#f0a39e"], [0.5, "#f4f4f1"], [1, "#7fd3b4"]]
 Trace = dict[str, Any]
 
 
@@ -51,33 +49,3 @@ def rupee_axis(low: float, high: float) -> dict[str, Any]:
 def draw(traces: list[Trace], layout: dict[str, Any], height: int, alt: str) -> None:
     figure = {"data": traces, "layout": {"margin": MARGIN, "legend": LEGEND} | layout}
     st.plotly_chart(figure, height=height, config={"displayModeBar": False}, alt=alt)
-
-
-def plan_grid(
-    plans: Sequence[core.setups.Plan],
-    columns: Sequence[str],
-    shades: Sequence[float],
-    words: Sequence[str],
-    hover: Sequence[str],
-    about: str,
-    colours: Sequence[object] = LOSS_TO_GAIN,
-) -> None:
-    """A heat map with a row for each stop. `shades` run from -1, a loss, to 1, a gain."""
-    trace = {
-        "type": "heatmap",
-        "x": columns,
-        "y": [f"Stop {core.setups.in_words(plan.stop)}" if plan.stop else "No stop" for plan in plans],
-        "z": shades,
-        "text": words,
-        "hovertext": hover,
-        "hoverinfo": "text",
-        "texttemplate": "%{text}",
-        "textfont": {"size": 12, "color": "#1c2430"},
-        "colorscale": colours,
-        "zmin": -1,
-        "zmax": 1,
-        "showscale": False,
-        "xgap": 2,
-        "ygap": 2,
-    }
-    draw([trace], {"xaxis": {"side": "top"}}, 330, f"{about} of {len(plans)} exit plans")

@@ -5,7 +5,8 @@ import pandas as pd
 import streamlit as st
 
 import core
-from app.charts.common import ACCENT, GAIN, GREY, LOSS, day_axis, draw, line, plan_grid, rupee_axis
+from app.charts import grids
+from app.charts.common import ACCENT, GAIN, GREY, LOSS, day_axis, draw, line, rupee_axis
 from core import formats
 
 
@@ -96,11 +97,15 @@ def exit_grid(review: core.journal.ExitReview) -> None:
     """What each stop and target would have added. A difference that chance explains has no colour."""
     cells = review.grid
     reach = max(1, *(abs(cell.difference) for cell in cells))
-    plan_grid(
-        [cell.plan for cell in cells],
-        [f"Target {core.setups.in_words(cell.plan.target)}" if cell.plan.target else "No target" for cell in cells],
-        [cell.difference / reach * review.is_beyond_chance(cell, len(cells)) for cell in cells],
-        [formats.gain(cell.difference) for cell in cells],
-        [f"It changes {formats.count(len(cell.changes), 'position')}" for cell in cells],
-        "The difference made by each",
-    )
+    columns = [
+        f"Target {core.setups.in_words(each.plan.target)}" if each.plan.target else "No target" for each in cells
+    ]
+    drawn = [
+        grids.cell(
+            formats.gain(cell.difference),
+            cell.difference / reach * review.is_beyond_chance(cell, len(cells)),
+            f"It changes {formats.count(len(cell.changes), 'position')}",
+        )
+        for cell in cells
+    ]
+    grids.of_plans([cell.plan for cell in cells], columns, drawn)

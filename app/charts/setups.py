@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 import core
-from app.charts.common import ACCENT, GAIN, LOSS, Trace, candlesticks, day_axis, draw, line, plan_grid
+from app import markup
+from app.charts import grids
+from app.charts.common import ACCENT, AMBER, GAIN, LOSS, Trace, candlesticks, day_axis, draw, line
 from core import formats
 
 # Not red and green, since a cell's edge may be chance.
-BEHIND_TO_AHEAD = [[0, "#ecc583"], [0.5, "#f4f4f1"], [1, "#8fc6db"]]
 
 
 def _dots(days: Sequence[str], prices: "pd.Series[float]", name: str, shape: str, colour: object, size: int) -> Trace:
@@ -56,7 +57,7 @@ def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
         if not np.isfinite(cell.edge):
             return "No trades"
         written = core.setups.backtest_words.in_rupees
-        return f"<b>Edge {written(cell.edge)}</b><br>{written(cell.mean_r)} a trade"
+        return markup.stacked(markup.tag("b", f"Edge {written(cell.edge)}"), f"{written(cell.mean_r)} a trade")
 
     edges = [cell.edge for cell in cells]
     reach = max([0.1, *(abs(edge) for edge in edges if np.isfinite(edge))])
@@ -64,4 +65,8 @@ def heat_map(cells: Sequence[core.setups.Cell], against: str) -> None:
     columns = [column(cell.plan) for cell in cells]
     plans = [cell.plan for cell in cells]
     shades = [edge / reach for edge in edges]
-    plan_grid(plans, columns, shades, list(map(words, cells)), hover, "The edge of each", BEHIND_TO_AHEAD)
+    drawn = [
+        grids.cell(words(cell), shade, said, (AMBER, ACCENT))
+        for cell, shade, said in zip(cells, shades, hover, strict=True)
+    ]
+    grids.of_plans(plans, columns, drawn)

@@ -89,10 +89,15 @@ def habits(workspace: Workspace, book: Book, asked: Asked) -> Reply:
         )
     if not asked.habit and len(report.established) > 1:
         rows = [
-            [line.title, formats.gain(-line.habit.cost) if line.habit.cost else "", str(line.habit.count)]
+            [
+                line.title,
+                formats.gain(-line.habit.cost) if line.habit.cost else "",
+                wording.measured_against(line.habit),
+                str(line.habit.count),
+            ]
             for line in report.established
         ]
-        reply.table = Table(["Habit", "Its effect", "Times"], rows)
+        reply.table = Table(["Habit", "Its effect", "Against", "Positions"], rows)
     return reply
 
 

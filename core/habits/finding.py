@@ -170,14 +170,15 @@ def _tagged(book: Conduct) -> Iterator[Habit]:
 
 
 def _usual_size(positions: pd.DataFrame) -> dict[str, float]:
-    """For the ticket, which goes by the risk where that is known."""
-    usual = {}
+    """For the ticket, which goes by the risk where that is known for most of the latest positions."""
+    usual: dict[str, float] = {}
     for name, amounts in (
         ("usual_value", positions["size"][positions["market"] == 0]),
         ("usual_risk", positions["planned_risk"]),
     ):
         latest = amounts.dropna().tail(detection.USUAL_OF)
-        if len(latest) >= detection.LEAST_EARLIER:
+        is_of_few = bool(usual) and amounts.tail(detection.USUAL_OF).notna().mean() < 0.5
+        if len(latest) >= detection.LEAST_EARLIER and not is_of_few:
             usual[name] = round(float(latest.median()), 2)
             usual["too_big"] = float(detection.too_big(float(latest.median()), float(latest.quantile(0.25))))
     return usual

@@ -79,9 +79,13 @@ def _too_big(habit: Habit, at: Situation, quantity: int) -> str | None:
     times = 1 / usual_share(habit, at.price * quantity, at.risk * quantity) if quantity > 0 and at.risk else 0
     if not detection.is_over(times, habit.too_big):
         return None
+    said = f"This is {times:.1f} times your usual {formats.rupees(habit.usual_value or 0)} a position"
     if habit.usual_risk:
-        return f"This risks {times:.1f} times your usual {formats.rupees(habit.usual_risk)}."
-    return f"This is {times:.1f} times your usual {formats.rupees(habit.usual_value or 0)} a position."
+        said = f"This risks {times:.1f} times your usual {formats.rupees(habit.usual_risk)}"
+    record = at.funds.record
+    if habit.is_after_a_loss and record and not record.follows_a_loss(at.entered_on or record.today):
+        said += ", though it follows no loss"
+    return f"{said}."
 
 
 def _after_a_loss(at: Situation) -> str | None:

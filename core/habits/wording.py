@@ -73,7 +73,7 @@ def _against_nifty(habit: Habit, returns: Returns, cost: float) -> str:
         said += _beside(returns, "entries", f" against {habit.index}" if habit.has_nifty else "")
     if habit.has_nifty and habit.without_nifty:
         count = formats.count(habit.without_nifty, "position")
-        said += f". For {count} that cannot be compared with {habit.index}, it is taken as flat"
+        said += f". {habit.index} is taken as flat for {count} that cannot be compared with it"
     if not habit.held:
         return f"{said}."
     return f"{said}. That counts {formats.number(habit.held.count, 0)} still held, at {formats.gain(habit.held.net)}."
@@ -109,6 +109,15 @@ def result(habit: Habit) -> str:
         return f"{_against_nifty(habit, habit.returns, habit.cost)} {_whole_positions(habit)}".strip()
     is_known = habit.closed or habit.kind is HabitKind.OVERSIZED
     return _against_another_result(habit, habit.cost) if is_known else ""
+
+
+def measured_against(habit: Habit) -> str:
+    """What its cost is the difference from. Empty if it has no cost."""
+    if not habit.cost:
+        return ""
+    if habit.returns:
+        return habit.index if habit.has_nifty else "not trading"
+    return KINDS[habit.kind].instead
 
 
 def _beside_chance(habit: Habit) -> str:

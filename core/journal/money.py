@@ -80,7 +80,7 @@ class Money:
             return f"The market and your pick stay together, since {self._why_together}." if self.count else ""
         days = "your plans' days" if self.parts.handling else "the same days"
         luck = ", a gap that chance could explain" if self.may_be_chance else ""
-        gap = f"{formats.rupees(abs(self.ahead))} {'ahead' if self.ahead >= 0 else 'behind'}{luck}"
+        gap = f"{formats.rupees(abs(self.ahead))} {'ahead' if self.ahead >= 0 else 'behind'} after charges{luck}"
         if self.compared == self.count:
             return f"Over {days}, you are {gap}."
         rest = self.parts.net - self.ahead - self.parts.market

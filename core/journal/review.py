@@ -1,5 +1,6 @@
 """One week of a book, from Monday to Sunday: what it made, how it was traded, and what to fix."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -22,7 +23,6 @@ from core.paper.heeding import Heeding
 from core.reflection import steps
 from core.reflection.facts import Past
 from core.reflection.steps import Step
-from core.store.connection import Store
 from core.trade_table.filters import Filter
 from core.trade_table.query import Answer, Query
 from core.trade_table.statistics import Figures
@@ -79,7 +79,7 @@ class HabitInWeek:
 
     @property
     def is_fading(self) -> bool:
-        return not self.trades or len(self.trades) <= self.before / WEEKS_BEFORE - A_CHANGE
+        return len(self.trades) <= self.before / WEEKS_BEFORE - A_CHANGE
 
 
 @dataclass(frozen=True)
@@ -108,20 +108,27 @@ class Review:
         return self.monday + timedelta(days=6)
 
 
-def _habits(store: Store, book: Book, monday: date) -> list[HabitInWeek]:
-    since = monday - WEEKS_BEFORE * WEEK
-    recent = handling_rows.recent(store, book.name, since)
+def _times(table: TradeTable, kind: HabitKind, lots: Iterable[int]) -> tuple[int, ...]:
+    """A trade for each time. What is done to a position's stop or exit shows on all its lots, and counts once."""
+    numbers = sorted(lots)
+    if not kind.is_handling:
+        return tuple(numbers)
+    return tuple(table.lots["position"].loc[numbers].drop_duplicates().index.tolist())
+
+
+def _habits(table: TradeTable, monday: date) -> list[HabitInWeek]:
+    store, since = table.store, monday - WEEKS_BEFORE * WEEK
+    recent = handling_rows.recent(store, table.book, since)
     found = []
-    for each in memories.of_book(store, book.name):
+    for each in memories.of_book(store, table.book):
         if not (each.habit.is_established or each.habit.is_owned_up):
             continue
         done = weekly_focus.days_done(store, each.habit, recent)
-        now = tuple(
-            sorted(number for number, days in done.items() if any(monday <= day < monday + WEEK for day in days))
-        )
-        before = sum(any(since <= day < monday for day in days) for days in done.values())
+        this_week = (number for number, days in done.items() if any(monday <= day < monday + WEEK for day in days))
+        earlier = (number for number, days in done.items() if any(since <= day < monday for day in days))
+        now, before = (_times(table, each.habit.kind, lots) for lots in (this_week, earlier))
         if now or before:
-            found.append(HabitInWeek(each.habit, each.memory, now, before))
+            found.append(HabitInWeek(each.habit, each.memory, now, len(before)))
     return found
 
 
@@ -181,6 +188,7 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
     )
     focus = weekly_focus.of_week(store, account.name, monday - WEEK)
     note = focus.note if focus and focus.note.habit else None
+    broken_by = _times(table, HabitKind(note.habit), weekly_focus.broken_by(store, note, monday)) if note else ()
     return Review(
         book=account,
         monday=monday,
@@ -190,12 +198,12 @@ def read_review(workspace: Workspace, book: str = LIVE, week: date | None = None
         realised=Realised.of(this),
         entered=int(((entries >= np.datetime64(monday)) & (entries <= np.datetime64(sunday))).sum()),
         trades=_reviewed(workspace, account, table, this.trades),
-        habits=_habits(store, account, monday),
+        habits=_habits(table, monday),
         warnings=Heeding(sum(each.ignored for each in warned), [saved for each in warned for saved in each.savings]),
         notes=[memory for memory in told if not notes.is_a_review(memory)],
         focus=focus,
         written=weekly_focus.of_week(store, account.name, monday),
-        broke_the_focus=weekly_focus.broken_by(store, note, monday) if note else (),
+        broke_the_focus=broken_by,
         cannot_tell=weekly_focus.why_unknown(table, HabitKind(note.habit), monday) if note else "",
         has_orders_waiting=any(
             not each.entry and each.decided_on <= sunday for each in trade_rows.working(store, account.name)

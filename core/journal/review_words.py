@@ -55,7 +55,7 @@ def _name(each: Reviewed) -> str:
 
 def _change(each: Reviewed) -> str:
     price = each.handling.price
-    done = "; ".join(change.words for change in each.handling.interventions)
+    done = "; ".join(change.words.rstrip(",") for change in each.handling.interventions)
     return f"{_name(each)}: {done}. " + (
         f"That {cost_or_saved(price.cost)}." if price else "Its cost is not known yet."
     )
@@ -71,7 +71,7 @@ def _plans(review: Review) -> list[str]:
     if broken:
         prices = [each.handling.price.cost for each in broken if each.handling.price]
         cost = f" Beside leaving the plan alone, that {cost_or_saved(sum(prices, ZERO))}." if prices else ""
-        lines.append(f"You changed the plan on {formats.count(len(broken), 'position')}.{cost}")
+        lines.append(f"You left the plan on {formats.count(len(broken), 'position')}.{cost}")
     return [*lines, *map(_change, broken[:MOST_LINES])]
 
 
@@ -94,11 +94,16 @@ def _costliest_fault(review: Review) -> tuple[str, str] | None:
     if not about:
         return None
     found, step = faults[about], faults[about][0][1]
-    names = formats.some_of([_name(each) for each, _ in found], MOST_NAMED)
-    result = made_or_lost(sum((each.trade.realised for each, _ in found), ZERO))
-    said = f"{step.title}, {_times(len(found))} this week. {names} {result}. {step.text}"
-    if habit := next((each for each in review.habits if each.habit.name == about), None):
-        said += f" In all: {wording.record(habit.habit)} [{habit.memory.id}]"
+    worst_first = sorted((each for each, _ in found), key=lambda each: each.trade.realised)
+    results = formats.some_of(
+        [f"{_name(each)} {made_or_lost(each.trade.realised)}" for each in worst_first], MOST_NAMED
+    )
+    said = f"{step.title}, {_times(len(found))} this week. {results}. {step.text}"
+    if seen := next((each for each in review.habits if each.habit.name == about), None):
+        habit = seen.habit
+        has_paid = habit.kind in (HabitKind.WIDENED_STOP, HabitKind.OVERSTAYED) and (habit.cost or 0) < 0
+        why = " That came of risking more than you had planned." if has_paid else ""
+        said += f" In all: {wording.record(habit)}{why} [{seen.memory.id}]"
     return said, next((focus for kind, focus in FOCUSES.items() if kind == about), step.text.rstrip("."))
 
 
@@ -113,7 +118,7 @@ def _to_fix(review: Review) -> tuple[str, str]:
             record = f"In all: {wording.record(habit)} [{each.memory.id}]"
             focus = FOCUSES.get(HabitKind.HELD_LOSERS if habit.kind.is_about_selling else habit.kind, "")
             return f"{wording.title(habit)}, {_times(len(each.trades))} this week. {record}", focus
-    return "Nothing stands out this week." if review.trades else "", ""
+    return "None stands out this week." if review.trades else "", ""
 
 
 def _grade(review: Review) -> str:

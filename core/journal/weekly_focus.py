@@ -91,11 +91,13 @@ def why_unknown(table: TradeTable, kind: HabitKind, monday: date) -> str:
     rows = book.positions
     first, after = pd.Timestamp(monday), pd.Timestamp(monday + WEEK)
     is_in_week = (rows["ordered_on"] < after) & (rows["entry_date"] >= first)
+    verb = "opened"
     if kind.is_handling or kind is HabitKind.HELD_LOSERS:
+        verb = "held"
         is_in_week = (rows["entry_date"] < after) & ~(rows["exit_date"] < first)
     is_unseen, why = _unseen(rows, kind)
     unseen, count = int((is_unseen & is_in_week).sum()), int(is_in_week.sum())
-    every = f"the week's {formats.count(count, 'trade') if count > 1 else 'trade'}"
+    every = f"the {formats.count(count, 'position') if count > 1 else 'position'} {verb} this week"
     return why.format(every if unseen == count else f"{unseen} of {every}") if unseen else ""
 
 

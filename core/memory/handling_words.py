@@ -33,7 +33,7 @@ def _left_alone(plan: Ending) -> str:
 
 def _priced(done: Intervention) -> str:
     what = f"{done.words} on {formats.day(done.day)}"
-    return f"{what} {cost_or_saved(done.price.cost)}." if done.price else f"{what}."
+    return f"{what} {cost_or_saved(done.price.cost)}." if done.price else f"{what} is not priced yet."
 
 
 def lines(handling: Handling) -> list[str]:
@@ -44,7 +44,7 @@ def lines(handling: Handling) -> list[str]:
     total = ""
     if handling.price and handling.interventions[1:]:
         total = f" In all, your handling {cost_or_saved(handling.price.cost)}."
-    return [f"You changed the plan. {plan}{total}", *map(_priced, handling.interventions)]
+    return [f"You left the plan. {plan}{total}", *map(_priced, handling.interventions)]
 
 
 def how_often(times: Mapping[Act, int]) -> str:

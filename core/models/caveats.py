@@ -19,6 +19,6 @@ def of(candles: Candles, has_vix: bool) -> tuple[str, ...]:
         "Its price often does not move at all, so a real move could be far larger.": np.mean(moves == 0) > MOSTLY_FLAT,
         f"Its recent candles have a hole of {hole} days, which is read as one day.": hole > LONG_HOLE,
         "It has lately moved by over a quarter in a day, which the models have seldom seen.": moves.max() > WILD_DAY,
-        "India VIX is missing, so the volatility forecast goes without it.": not has_vix,
+        "India VIX has no close for this day, so the volatility forecast goes without it.": not has_vix,
     }
     return tuple(caveat for caveat, applies in said.items() if applies)

@@ -21,6 +21,8 @@ from core.trading.trade import Trade, TradeKind
 from core.trading.trade_queries import WORKING
 from core.workspace import Workspace
 
+LIKELY_A_SLIP = 0.75  # of the last close, for a stop that is further from it
+
 
 @dataclass(frozen=True)
 class Change:
@@ -87,7 +89,7 @@ def _save_on(workspace: Workspace, book: Book, holding: Holding, change: Amendme
 
 
 def _word_on_stop(workspace: Workspace, book: Book, holding: Holding) -> str | None:
-    """A word on a stop that is being given, if the price is beyond it, or has been while the position was held."""
+    """A word on a stop that is being given, if it looks mistyped, or the price is beyond it or has been."""
     lead, stop = holding.lead, holding.stop
     feed = untouched_plans.feed_for_lot(workspace, book, lead)
     if not (stop and feed):
@@ -96,6 +98,11 @@ def _word_on_stop(workspace: Workspace, book: Book, holding: Holding) -> str | N
         return (
             f"{holding.symbol} last closed at {formats.number(holding.last)}, so its stop at {formats.number(stop)} "
             "is broken already. Close it, or give a stop that you will keep."
+        )
+    if (away := float(abs(stop / holding.last - 1))) > LIKELY_A_SLIP:
+        return (
+            f"A stop of {formats.number(stop)} is {formats.percent(away)} from {holding.symbol}'s last close, "
+            f"{formats.number(holding.last)}. Check its digits."
         )
     is_first = not lead.first_stop and sum(bool(change.stop) for change in lead.amendments) == 1
     if not is_first or lead.side.sign * (holding.cost - stop) <= 0:

@@ -84,6 +84,11 @@ class BookRecord:
         return Loss(*found) if found else None
 
     @_once
+    def follows_a_loss(self, day: date) -> bool:
+        loss, store = self.last_loss(Scope(), day), self.workspace.store
+        return loss is not None and not trade_queries.has_closed_between(store, loss.day, day, **self._in(Scope()))
+
+    @_once
     def entries(self, scope: Scope, first: date, last: date) -> int:
         return trade_queries.count_entered(self.workspace.store, first, last, **self._in(scope))
 

@@ -56,7 +56,10 @@ def _of_handling(facts: Facts) -> Iterator[Step]:
         elif cost <= -1:
             why = "You got away with it this time, by risking more than you had planned."
         kind = HabitKind(act)
-        yield Step(KINDS[kind].step, why, kind, KINDS[kind].title, cost, KINDS[kind].rule)
+        # The rule against overstaying checks a holding time. None can stop a trader who sits through a stop.
+        was_extended = any(change.hold for lot in facts.trade.lots for change in lot.amendments)
+        rule = KINDS[kind].rule if act is not Act.OVERSTAYED or was_extended else None
+        yield Step(KINDS[kind].step, why, kind, KINDS[kind].title, cost, rule)
     price = facts.handling.price
     if price and price.cost >= 1 and not facts.handling.acts:  # such as a tighter stop, or a nearer target
         why = f"It would have been worth {formats.rupees(price.cost)} here, after charges."

@@ -82,7 +82,9 @@ def on_the_seal(tested: Backtest) -> list[str]:
     others = tested.looks.by_others(tested.setup)
     spoilt = f"{formats.count(others, 'other variant')} {'has' if others == 1 else 'have'} seen those dates"
     if not universe.is_sealed:
-        edge = f"its edge is {_with_range(tested.last_third)}" if tested.last_third else "it has no trade"
+        edge = "it has no trade"
+        if tested.last_third:
+            edge = f"its edge for each {formats.rupees(RISKED)} risked is {_with_range(tested.last_third)}"
         fresh = f" {spoilt}, so they are no longer a fresh test." if others else ""
         found = f"It includes {dates}" if tested.setup.is_rotation else f"From {dates} alone, {edge}"
         return [f"The seal is open. {found}.{fresh}"]

@@ -78,6 +78,7 @@ class NextOrders:
     due_on: date | None = None  # the open that a rotation's list is for, which has gone if it was missed
     next_due: date | None = None  # a rotation's first after `as_of`
     most_traded: int | None = None  # where it picks among only so many of the shares
+    risk_past_limit: tuple[float, float] | None = None  # percent of the book: at risk with these buys, and its limit
 
 
 @dataclass(frozen=True)
@@ -177,6 +178,15 @@ def _buys(offers: Offers, but: set[str], opening: Opening) -> tuple[list[Buy], d
     return buys, outcome.passed
 
 
+def _risk_past_limit(funds: Funds, buys: Sequence[Buy]) -> tuple[float, float] | None:
+    """An account sizes its orders as it did in its test, which knew nothing of this book's limit."""
+    added = sum((abs(buy.price - buy.stop) * buy.quantity for buy in buys if buy.stop), ZERO)
+    if not added or funds.equity <= 0:
+        return None
+    percent = float((funds.open_risk + added) / funds.equity * 100)
+    return (percent, funds.open_risk_percent) if round(percent, 1) > funds.open_risk_percent else None
+
+
 def orders_of(workspace: Workspace, setup: Definition, book: Book) -> NextOrders:
     """As of the newest close that the book may see. Refused in blind practice, or if it lacks prices it reads.
 
@@ -217,7 +227,7 @@ def orders_of(workspace: Workspace, setup: Definition, book: Book) -> NextOrders
     buys, passed = _buys(evening.offers, taken | {trade.symbol for trade in funds.trades}, opening)
     is_due = is_eve or buys or any(trade not in closing for trade in sold)
     due_on = trading_days.next_after(evening.list_day, holidays) if evening.list_day and is_due else None
-    return replace(found, buys=buys, passed=passed, due_on=due_on)
+    return replace(found, buys=buys, passed=passed, due_on=due_on, risk_past_limit=_risk_past_limit(funds, buys))
 
 
 def quantity_to_buy(workspace: Workspace, name: str, symbol: str, book: Book) -> int:

@@ -29,7 +29,7 @@ def verbs(orders: NextOrders) -> tuple[str, str]:
 def headline(orders: NextOrders) -> str:
     enter, leave = verbs(orders)
     counts = {leave: len(orders.sells), "keep": len(orders.keeps) if orders.due_on else 0, enter: len(orders.buys)}
-    to_do = ", ".join(f"{verb.lower()} {count}" for verb, count in counts.items() if count)
+    to_do = ", ".join(f"{count} to {verb.lower()}" for verb, count in counts.items() if count)
     if orders.due_on:
         tense = "Was due" if orders.due_on <= orders.as_of else "Due"
         return f"{tense} on {formats.day(orders.due_on)}: {to_do or 'nothing is on its list'}."
@@ -61,6 +61,13 @@ def doubts(orders: NextOrders) -> list[str]:
     if orders.unpriced and (orders.buys or orders.due_on):
         return [f"Left out for want of a candle on {day}: {formats.count(orders.unpriced, 'share')}."]
     return []
+
+
+def over_the_limit(orders: NextOrders) -> list[str]:
+    if not orders.risk_past_limit:
+        return []
+    percent, limit = orders.risk_past_limit
+    return [f"With all of these, {percent:.1f}% of the book is at risk, and your limit is {limit:g}%."]
 
 
 def passed_over(orders: NextOrders) -> list[str]:
@@ -96,5 +103,5 @@ def in_lines(orders: NextOrders) -> list[str]:
     if orders.due_on and orders.keeps:
         lines.append(f"Keep {', '.join(each.symbol for each in orders.keeps)}")
     lines += [f"{enter} {buy.quantity} {buy.symbol} {entry(orders, buy)}" for buy in orders.buys]
-    lines += [*doubts(orders), *small_print(orders)]
+    lines += [*doubts(orders), *over_the_limit(orders), *small_print(orders)]
     return [f"{orders.setup.name}: {headline(orders)}", *(f"  {line}" for line in lines)]

@@ -51,7 +51,13 @@ def state_worth(workspace: Workspace, book: str, worth: Price) -> Book:
     amount = positive_amount(worth, "capital")
     with workspace.store.write():
         account = books.get(workspace.store, book)
-        made = rounded(settlement.funds(workspace, account).equity - account.capital)
+        funds = settlement.funds(workspace, account)
+        made, held = rounded(funds.equity - account.capital), funds.invested + funds.unrealised
+        if amount < held / 2:  # a little under may be borrowed money, or holdings that have no prices yet
+            raise Refusal(
+                f"This book's holdings alone come to {formats.rupees(held)}, so {formats.rupees(amount)} looks "
+                "mistyped. If you have sold them since, add your broker's newer file first."
+            )
         if amount <= made:
             raise Refusal(
                 f"This book's trades alone have made {formats.rupees(made)}. "

@@ -57,6 +57,9 @@ class Record(Protocol):
     def last_loss(self, scope: Scope, by: date) -> Loss | None:
         """The latest trade that closed at a loss, after charges."""
 
+    def follows_a_loss(self, day: date) -> bool:
+        """Whether the last day on which a trade closed, up to this one, had a loss."""
+
     def entries(self, scope: Scope, first: date, last: date) -> int:
         """How many trades were entered."""
 

@@ -298,8 +298,10 @@ class Trade:
         """The stop that sets 1 R. A broker's lot that was bought with none takes its first, if that is at a loss."""
         if self.first_stop or self.kind is not TradeKind.IMPORTED:
             return self.first_stop or self.stop
-        first = next((change.stop for change in self.amendments if change.stop), None)
-        return first if first and self.side.sign * (self.cost - first) > 0 else None
+        given = [change for change in self.amendments if change.stop]
+        # One that was replaced before any candle met it, such as a slip of the finger, never stood.
+        stops = (change.stop for change in reversed(given) if change.since == given[0].since)
+        return next((stop for stop in stops if stop and self.side.sign * (self.cost - stop) > 0), None)
 
     @property
     def risk(self) -> Decimal | None:

@@ -157,6 +157,13 @@ def last_loss(store: Store, by: date, **wanted: Unpack[Wanted]) -> tuple[date, s
     return (date.fromisoformat(row[0]), row[1]) if row else None
 
 
+def has_closed_between(store: Store, after: date, by: date, **wanted: Unpack[Wanted]) -> bool:
+    where, values = _where(wanted)
+    sql = f"""SELECT 1 FROM trades JOIN results ON trade_id = id
+              WHERE {where} AND status = 'closed' AND exit_day > ? AND exit_day <= ? LIMIT 1"""
+    return bool(store.value(sql, *values, after.isoformat(), by.isoformat()))
+
+
 def count_entered(store: Store, first: date, last: date, **wanted: Unpack[Wanted]) -> int:
     where, values = _where(wanted)
     sql = f"""SELECT count(*) FROM fills CROSS JOIN trades ON id = trade_id

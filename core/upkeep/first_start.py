@@ -52,7 +52,7 @@ def first_share(workspace: Workspace) -> str | None:
 
 
 def _state_worth(workspace: Workspace, worth: Price) -> Book:
-    # If its trades alone have made more than that, the Trades page asks again, and explains.
+    # If that cannot fit its trades, the Trades page asks again, and explains.
     with suppress(Refusal):
         book_capital.state_worth(workspace, REAL_BOOK, worth)
     return books.get(workspace.store, REAL_BOOK)

@@ -241,3 +241,12 @@ def test_a_recording_becomes_text_and_one_that_is_no_use_is_never_sent(with_groq
         with pytest.raises(core.Refusal, match=why):
             core.advisor.transcribe(with_groq, sound)
     assert len(stand_in.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("question", "pick"), [("Where did I lose the most money?", min), ("What do I make most on?", max)]
+)
+def test_where_the_most_was_made_or_lost_is_a_share(workspace, journal, question, pick):
+    trades, _ = journal
+    symbol = pick(SYMBOLS, key=lambda symbol: sum(each.net_pnl for each in trades if each.symbol == symbol))
+    assert f"{symbol} has the" in first_line(workspace, question)

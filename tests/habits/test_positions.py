@@ -136,4 +136,4 @@ def test_a_habit_says_how_many_of_its_positions_outlast_niftys_prices(workspace,
     imported(workspace, [("ACME", start + day, "10:00", *fill) for start in (0, 14) for day, *fill in fills])
     [text] = [each["text"] for each in cli_json("habits", "--book", "b") if each["name"] == "averaged_down"]
     assert "NIFTY" in text
-    assert ("For 1 position that cannot be compared with NIFTY, it is taken as flat." in text) == is_said
+    assert ("NIFTY is taken as flat for 1 position that cannot be compared with it." in text) == is_said

@@ -37,7 +37,7 @@ def test_a_widened_stop_costs_what_the_first_stop_would_have_kept(paper, workspa
     assert handling(paper).price.cost == cost and round(cost) == 499  # 5 a share, less the charges on 500
     first, plan, change, often, words, *_ = lesson(paper).split("\n")
     assert first == "You lost ₹1,038 on ACME (\N{MINUS SIGN}2.08\N{NO-BREAK SPACE}R) in 3 days: stop hit."
-    assert plan == "You changed the plan. Left alone, it would have lost ₹539 (stop hit on 5 Mar 2024)."
+    assert plan == "You left the plan. Left alone, it would have lost ₹539 (stop hit on 5 Mar 2024)."
     assert change == "Widening the stop from 95.00 to 90.00 on 4 Mar 2024 cost ₹499."
     assert (often, words) == (
         "That is the first time you have widened a stop.",

@@ -208,7 +208,7 @@ def test_holding_losers_has_not_stopped_while_one_is_still_held(workspace, tmp_p
     cli("tradebook", tmp_path / "fills.csv", "--book", "broker", "--yes")
     assert habits("broker")["held_losers"]["stopped"] is has_stopped
     review = cli_json("review", "--book", "broker", "--week", str(day(89)))
-    assert review["to_fix"] == "Nothing stands out this week."  # three losers could be chance
+    assert review["to_fix"] == "None stands out this week."  # three losers could be chance
 
 
 def test_the_hypothesis_cites_a_habit_that_has_cost_and_not_with_memory_off(workspace):

@@ -55,7 +55,7 @@ def test_a_stop_widened_that_evening_breaks_it(friday):
     [
         ("widened_stop", "no plan"),
         ("early_exit", "no plan"),
-        ("overstayed", "no stop is known for the week's trade"),
+        ("overstayed", "no stop is known for the position held this week"),
         ("broke_rule", "your rules were not checked"),
         ("chased", "the candles before"),
         ("oversized", "too few trades"),

@@ -44,7 +44,7 @@ def test_the_traders_own_exit_replaces_the_candles(workspace, stopped, price, da
     handling = handling_rows.of(workspace.store, 1)
     assert (handling.acts, len(handling.interventions)) == (acts, 1)
     assert handling.price.cost == stopped.net_pnl - trade.net_pnl
-    assert "You changed the plan" in core.lesson_of(workspace, 1).text
+    assert "You left the plan" in core.lesson_of(workspace, 1).text
     with workspace.store.write():
         contradictions.check_since(workspace, "ACME", date(2024, 3, 1))
     assert core.get_trade(workspace, 1) == trade

@@ -125,7 +125,7 @@ def test_a_missed_rotation_keeps_its_list_until_it_is_done(market):
     core.advance(market, "p", 8)
     late = follow(market, setup)
     assert late.sells == on_time.sells != [] and [b.symbol for b in late.buys] == [b.symbol for b in on_time.buys]
-    assert order_words.headline(late).startswith("Was due on 3 Dec 2018: sell ")
+    assert order_words.headline(late).startswith("Was due on 3 Dec 2018: 2 to sell")
     core.advance(market, "p")
     core.close_trade(market, tonight(market, setup).keeps[0].trade_id)
     assert order_words.headline(tonight(market, setup)) == "Next due on 1 Jan 2019."
@@ -152,3 +152,15 @@ def test_a_setup_is_sized_as_its_book_until_it_has_rules_of_its_own(market):
     assert rules_for(market, edited, book) == AccountRules(2 * LAKH, positions=4)
     core.setups.remove_setup(market, "dip")
     assert rules_for(market, save_setup(market, DIP), book) == AccountRules.of(book)
+
+
+def test_orders_that_take_the_book_past_its_limit_on_open_risk_say_so(market):
+    setup = saved(market, replace(DIP, when="close > 0"), positions=3, risk_percent=0.5, most_in_one_percent=30)
+    core.new_book(market, "p", date(2018, 11, 1), LAKH)
+    assert not order_words.over_the_limit(tonight(market, setup))
+    core.change_book(market, "p", open_risk_percent=1)
+    orders = tonight(market, setup)
+    percent = sum((buy.price - buy.stop) * buy.quantity for buy in orders.buys) / LAKH * 100
+    assert f"  With all of these, {percent:.1f}% of the book is at risk, and your limit is 1%." in order_words.in_lines(
+        orders
+    )

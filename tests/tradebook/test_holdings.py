@@ -72,7 +72,7 @@ def test_a_sale_at_the_stop_or_with_no_target_to_wait_for_is_no_handling(workspa
     prices(workspace, candle)
     brought(workspace, row(6, "sell", 20, price))
     assert position(workspace).parts["handling"] == 0
-    assert "changed the plan" not in core.lesson_of(workspace, 1).text.replace("\xa0", " ")
+    assert "left the plan" not in core.lesson_of(workspace, 1).text.replace("\xa0", " ")
 
 
 def test_widening_is_priced_against_the_first_stop(workspace, two_lots):
@@ -249,3 +249,30 @@ def test_a_sale_typed_for_a_day_that_a_file_has_is_refused_and_not_dropped(works
     with pytest.raises(core.Refusal) as refused:
         core.close_trade(workspace, 1, price=102, day=date(2024, 3, 6))
     assert refused.value.code == "exists" and core.get_trade(workspace, 1).remaining == 60
+
+
+def test_a_mistyped_first_stop_is_questioned_and_sets_no_r_once_it_is_put_right_that_evening(workspace, two_lots):
+    slip = core.amend_trade(workspace, 1, stop=9.5)
+    assert "A stop of 9.50 is 90% from ACME's last close" in core.orders.broken_already(workspace, slip)
+    assert core.orders.broken_already(workspace, core.amend_trade(workspace, 1, stop=95)) is None
+    prices(workspace, QUIET)
+    core.amend_trade(workspace, 1, stop=98)
+    assert [lot.risk for lot in trades(workspace)] == [50, 50]
+
+
+def test_sitting_through_one_stop_is_one_time_in_the_review_and_no_rule_is_offered_for_it(workspace, two_lots):
+    core.amend_trade(workspace, 1, stop=95)
+    prices(workspace, THROUGH, LOWER)
+    brought(workspace, row(7, "sell", 20, 90))
+    core.paper.update_memory(workspace)
+    said = core.journal.review_sections(core.journal.read_review(workspace, "broker"))
+    assert said.to_fix.startswith("Staying past the plan, once this week.")
+    assert any("staying past the plan, once this week" in line for line in said.parts["Habits"])
+    step = core.reflection.reflection_of(workspace, core.lesson_of(workspace, 1)).step
+    assert (step.about, step.rule) == ("overstayed", None)
+
+
+def test_a_capital_far_below_the_holdings_is_refused(workspace, two_lots):
+    with pytest.raises(core.Refusal, match="holdings alone come to ₹2,000, so ₹300 looks mistyped"):
+        core.tradebook.state_worth(workspace, "broker", 300)
+    assert core.funds(workspace, core.tradebook.state_worth(workspace, "broker", 1900)).equity == 1900

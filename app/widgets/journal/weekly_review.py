@@ -61,7 +61,7 @@ def _charts(review: core.journal.Review, captions: dict[int, list[str]]) -> None
         drawn = review_page.small_chart(each)
         source = f"data:image/svg+xml;base64,{b64encode(drawn.encode()).decode()}"
         chart = markup.Html(f'<img alt="Closes around trade {each.trade.id}" src="{source}">' if drawn else "")
-        changed = markup.chip("plan changed", "warning") if each.is_plan_followed is False else ""
+        changed = markup.chip("left the plan", "warning") if each.is_plan_followed is False else ""
         lines = (
             markup.link(what, "trades", id=each.trade.id),
             markup.join(markup.signed(result, each.trade.realised), changed),
@@ -75,10 +75,14 @@ def _form(review: core.journal.Review, suggested: str) -> None:
     written = review.written.note if review.written else None
     focus = written.focus if written else suggested
     options = list(dict.fromkeys(filter(None, [*core.journal.FOCUSES.values(), focus])))
-    key = f"review {review.book.name} {review.monday}"
-    with st.form(key):
+    key = session.key("review", review.monday)
+    with st.container(border=True):  # no form, which would lose its words on a visit to another week
         words = st.text_area(
-            "Your few lines on this week", written.words if written else "", height=130, key=f"{key} words"
+            "Your few lines on this week",
+            written.words if written else "",
+            height=130,
+            key=f"{key} words",
+            persist_state="session",
         )
         chosen = st.selectbox(
             "Your focus for next week",
@@ -88,7 +92,7 @@ def _form(review: core.journal.Review, suggested: str) -> None:
             accept_new_options=True,
             key=f"{key} focus",
         )
-        if st.form_submit_button("Save the review", type="primary"):
+        if st.button("Save the review", type="primary", key=f"{key} save"):
             with markup.refusals():
                 saved = core.journal.save_review(
                     session.workspace(), review.book.name, review.monday, words, chosen or ""

@@ -60,5 +60,5 @@ def show(head: DeltaGenerator) -> None:
         f"From {formats.day(record.first)} to {formats.day(record.last)} the correlation was "
         f"{formats.number(correlation.mean, 3)}{spread}, where 0 is chance. "
         "Each January's model saw only earlier years. Gains run from the next open to the fifth close. "
-        "Grey is what chance explains."
+        "A bar is grey if chance could explain it."
     )

@@ -45,7 +45,7 @@ def summary(memory: core.Memory) -> markup.Html:
         labels.append("left out of the setup's record")
     remarks = ", ".join(filter(None, labels))
     return markup.join(
-        f"{memory.symbol} {outcome.idea}, {formats.day(outcome.decided_on)}:",
+        f"{memory.symbol} {outcome.idea}, from the chart of {formats.day(outcome.decided_on)}:",
         markup.signed(
             f"{formats.gain(outcome.net or 0)}, {outcome.result}" if is_own else outcome.result, outcome.change
         ),

@@ -29,16 +29,18 @@ def _next_step(reflection: core.reflection.Reflection) -> None:
     rule = core.teaching.rule_on_offer(workspace, reflection)
     said = [markup.tag("b", "Next time:" if step.about else "", step.text), step.why]
     if step.rule and not rule:
-        said.append(markup.quiet("You have made that a rule."))
+        said.append(markup.quiet(f"You have a rule: {step.rule}"))
     if answer := reflection.answer:
         said.append(markup.tag("div", "You told yourself:", markup.tag("i", f"“{answer.text}”")))
     markup.notice(*said, kind="warning" if step.about else "info")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        if rule and st.button("Make it a rule", size="small", type="primary", help=str(rule), key=f"rule {lesson.id}"):
+        if rule and st.button("Make it a rule", size="small", type="primary", key=f"rule {lesson.id}"):
             with markup.refusals():
                 session.done(f"Rule {core.teaching.make_it_a_rule(workspace, reflection).id} now binds: {rule}")
         _remember(reflection)
         corrections.wrong_or_restore(lesson, "full")
+    if rule:
+        markup.show(markup.quiet(f"The rule would be: {rule}"))
 
 
 @st.fragment(run_every=3)

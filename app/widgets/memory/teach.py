@@ -142,7 +142,7 @@ def _by_form(key: str) -> None:
 def show() -> None:
     """The box for a sentence, the form for a rule, and whatever waits to be confirmed."""
     key = form_keys.current("teach")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="teach"):
         with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
             example = "never widen my stop · loss ke baad do din trading nahi"
             words = st.text_input("Teach it a rule or a note, in your own words", placeholder=example)

@@ -43,7 +43,9 @@ def _line(
         why = words.passed_over(orders) or words.picks_among(orders)
         return markup.tag("div", name, words.headline(orders), markup.quiet(*why))
     below = ", ".join(buy.symbol for buy in orders.buys if buy.symbol in charted)
-    summary = markup.tag("summary", name, words.headline(orders), markup.quiet(below and f"Charted below: {below}."))
+    too_much = (markup.chip(said, "warning") for said in words.over_the_limit(orders))
+    where = markup.quiet(below and f"Charted below: {below}.")
+    summary = markup.tag("summary", name, words.headline(orders), where, *too_much)
     is_open = is_open and bool(_rows(orders, charted))
     return markup.Html(f"<details{' open' * is_open}>{summary}{_details(orders, charted)}</details>")
 

@@ -34,7 +34,7 @@ def _card(
     address = escape(session.address("desk", **query))
     chips = [
         picks.what_was_done(shortlist, pick),
-        markup.chip("Account's order", "open-book") if pick.is_ordered else "",
+        markup.chip("Next order", "open-book") if pick.is_ordered else "",
         "" if pick.is_advised else markup.chip("Desk: no trade"),
         *(markup.chip(caution, "warning") for caution in pick.cautions),
     ]

@@ -183,7 +183,8 @@ def _all_of(found: core.Scan) -> None:
 
 def show(found: core.Scan) -> None:
     """It starts open only for a list that fits on one page."""
-    rest = st.expander(f"See the rest. {found.headline}", len(found.rows) <= ROWS, key="rest", on_change="rerun")
+    title = "See the rest" if found.shared_doubt else f"See the rest. {found.headline}"
+    rest = st.expander(title, len(found.rows) <= ROWS, key="rest", on_change="rerun")
     if rest.open:
         with rest:
             _all_of(found)

@@ -91,7 +91,11 @@ def _tabs(tested: core.setups.Backtest, variant: str) -> None:
 
 
 def show(tested: core.setups.Backtest, variant: str) -> None:
-    markup.show(markup.tag("h3", "Every signal, trade by trade"), markup.tag("div", answer.headline(tested)))
+    markup.show(
+        markup.tag("h3", "Every signal, trade by trade"),
+        markup.quiet("With no slippage and no limit on cash, so it can look better than the account did."),
+        markup.tag("div", answer.headline(tested)),
+    )
     words = st.container()
     if len(tested.trades):
         _table(tested, None)

@@ -67,7 +67,7 @@ def _saving(chosen: core.setups.Definition, draft: core.setups.Definition | None
     if chosen.is_saved:
         is_changed = draft is None or not core.setups.is_same_setup(chosen, draft)
         state = markup.chip("Not saved yet", "warning") if is_changed else markup.chip("Saved", "done")
-        markup.show(state, markup.quiet("A change makes a new version, and another name a copy."))
+        markup.show(state, markup.quiet("Saving a change makes a new version. For a copy, give another name."))
     if is_saved:
         with markup.refusals():
             if draft is None:

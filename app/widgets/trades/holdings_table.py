@@ -114,13 +114,14 @@ def _checked(changes: dict[int, core.orders.Change], names: dict[int, str], key:
 
 
 def _save(changes: dict[int, core.orders.Change], concerns: dict[int, core.paper.Concerns]) -> None:
-    workspace, said = session.workspace(), []
+    workspace, saved, warnings = session.workspace(), [], []
     with workspace.store.write():
         for number, asked in changes.items():
             changed = core.amend_trade(workspace, number, override=bool(concerns[number].breaches), **asdict(asked))
-            said += [sentences.amendment_line(changed), *core.orders.after_change(workspace, changed)]
+            saved.append(sentences.amendment_line(changed))
+            warnings += core.orders.after_change(workspace, changed)
     form_keys.retire(FORM)
-    session.done(*said)
+    session.done(saved[0] if len(saved) == 1 else f"Saved {len(saved)} changes.", *warnings)
 
 
 def _choices(changes: dict[int, core.orders.Change], names: dict[int, str], key: str) -> None:

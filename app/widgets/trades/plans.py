@@ -97,7 +97,7 @@ def _entries(entries: Sequence[core.tradebook.Entry]) -> None:
     for entry in entries[: len(entries) - len(earlier)]:
         _entry(entry)
     if earlier:
-        with st.expander(f"{len(earlier)} more this week", type="compact"):
+        with st.expander(f"{len(earlier)} more in the last 7 days", type="compact"):
             for entry in earlier:
                 _entry(entry)
 
