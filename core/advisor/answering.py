@@ -65,7 +65,7 @@ def read(workspace: Workspace, book: Book, question: str, earlier: Asked | None)
     gateway = workspace.gateway("questions")
     wanted = parsed.query.filter
     is_beyond_groqs_form = bool(wanted.number or wanted.when or wanted.week or wanted.quarter or parsed.other_exit)
-    if gateway is None or is_beyond_groqs_form or len(question) > parser.LONGEST:
+    if gateway is None or is_beyond_groqs_form or len(question) > parser.LONGEST_QUESTION:
         return parsed, []
     try:
         asked = with_groq.read(gateway, question, known, parsed, earlier)
@@ -114,8 +114,8 @@ def nearest(workspace: Workspace, book: Book, asked: Asked) -> list[str]:
 
 
 def declined(question: str, asked: Asked) -> str:
-    if len(question) > parser.LONGEST:
-        return f"I can't answer that: it is over {parser.LONGEST} characters. Ask one thing at a time."
+    if len(question) > parser.LONGEST_QUESTION:
+        return f"I can't answer that: it is over {parser.LONGEST_QUESTION} characters. Ask one thing at a time."
     if asked.topic is Topic.FORECAST:
         return f"I can't answer that: nothing here can say what will happen. {WHAT_IT_CAN}"
     if asked.topic is Topic.OTHER:

@@ -160,7 +160,7 @@ def ask(
     report gets advice, and is remembered only by `confirm_event`. With `expects_event`, so does all but a question.
     """
     if len(text) > LONGEST_TEXT and not is_event:
-        text, is_event = f"{text[: parser.LONGEST]}…", False
+        text, is_event = f"{text[: parser.LONGEST_QUESTION]}…", False
     text = workspace.own_words(text, "question")
     account = books.get(workspace.store, book)
     if not any(char.isalnum() for char in text):

@@ -16,7 +16,7 @@ TAG = "tag:"
 OVERSIZED = 1.5  # times the median of the earlier positions, at the least
 QUICK = 2  # trading days
 LATELY = 10  # positions
-STOPPED_AFTER = 5  # positions without it, or twice its usual gap if that is more
+STOPPED_AFTER, USUAL_GAPS = 5, 2  # positions without it, or so many of its usual gaps if that is more
 
 
 class HabitKind(StrEnum):

@@ -78,6 +78,7 @@ class Sighting:
     def rank(self) -> tuple[object, ...]:
         """New ideas, those already held, other setups, the rest; each by edge, or else by the precedents' low end."""
         evidence = self.base_rate.mean_r.low if self.base_rate and self.base_rate.is_evidence else -math.inf
+        volume = (self.standing and self.standing.usual_volume) or 0
         return (
             not self.is_worth_a_look,
             self.is_behind,
@@ -87,6 +88,7 @@ class Sighting:
             self.ticket.size.quantity == 0,
             -self.edge.mean.mean if self.edge else math.inf,
             -evidence,
+            -volume * float(self.snapshot.close),  # or the alphabet would choose among equals
             self.snapshot.symbol,
         )
 

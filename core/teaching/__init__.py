@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from core.memory.setup_estimates import Belief
     from core.teaching.answers import make_it_a_rule, remember_answer, rule_on_offer
     from core.teaching.correct_memory import (
+        MOST_AT_ONCE,
         Reliance,
         delete_memories,
         dismiss_correction,

@@ -16,6 +16,7 @@ from core.technicals.plan import Percent
 from tests.desks import LONG, shares, stored
 from tests.setups.test_account import BASE, DIP, LAKH, ROTATION
 
+pytestmark = pytest.mark.usefixtures("habits_found_on_opening_only")
 LEAVES = replace(DIP, plan=Plan(3, None, 4, exit_when="close > sma(close, 5)"))
 
 

@@ -11,7 +11,6 @@ from app.widgets.shared import paging
 from core import formats
 
 REGIMES = {label: part for part, label in core.teaching.REGIME_LABELS.items()}
-MOST_IN_BULK = 5000
 TOLD = (core.MemoryKind.RULE, core.MemoryKind.NOTE)
 
 
@@ -91,7 +90,7 @@ def _bulk(wanted: core.MemoryFilter, total: int, ticked: list[str]) -> None:
     markup.show(markup.quiet(f"{formats.count(total, 'memory', 'memories')}. Tick some to act on them together."))
     if (
         is_narrowed
-        and 1 < total <= MOST_IN_BULK
+        and 1 < total <= core.teaching.MOST_AT_ONCE
         and st.checkbox(f"All {formats.number(total, 0)}", key=f"all {wanted} {total}")
     ):
         ticked = [memory.id for memory in core.list_memories(session.workspace(), wanted)]

@@ -13,7 +13,7 @@ from core.technicals.plan import Distance, Plan
 from core.trade_table.filters import Filter
 from core.trade_table.query import Measure, Order, Query
 
-LONGEST = 300  # characters
+LONGEST_QUESTION = 300  # characters
 EXIT_PARTS = {"stop": "stops?", "target": r"targets?|\d+ r", "hold": r"hold\w*|days?|din"}
 # The fields of a filter that each topic can be narrowed by.
 NARROWED_BY = {
@@ -210,7 +210,7 @@ def _name_the_share(text: Text, earlier: Asked) -> None:
 
 def read(question: str, known: Known, earlier: Asked | None = None) -> Asked:
     """`earlier` is the last question that was understood, which a follow-up builds on."""
-    if len(question) > LONGEST:
+    if len(question) > LONGEST_QUESTION:
         return Asked(Topic.OTHER)
     text = mentions.plain(question, known)
     text.replace(cue("empty_it"), lambda found: found[0].replace("it", "."))
