@@ -15,6 +15,28 @@ if (!window.ignoresDoubleClicks) {
   );
 }
 
+// A field outside a form sends its value a moment after it is left. After a tap, which is over sooner than that, it
+// would follow the form's own message and cancel it. So the form waits for the field.
+if (!window.letsAFieldGoFirst) {
+  window.letsAFieldGoFirst = true;
+  const WAIT = 100; // milliseconds
+  let leftAt = -Infinity;
+  document.addEventListener("focusout", (event) => {
+    if (event.target.matches("input, textarea") && !event.target.closest('[data-testid="stForm"]')) leftAt = event.timeStamp;
+  });
+  document.addEventListener(
+    "click",
+    (click) => {
+      const button = click.target.closest('[data-testid="stFormSubmitButton"] button');
+      if (!button || !click.isTrusted || click.timeStamp - leftAt > WAIT) return;
+      click.preventDefault();
+      click.stopImmediatePropagation();
+      setTimeout(() => button.click(), WAIT);
+    },
+    true,
+  );
+}
+
 // The Advisor's newest question is brought to the top, so that its answer is in view below it.
 if (!window.showsTheNewest) {
   window.showsTheNewest = true;

@@ -154,3 +154,13 @@ def test_on_old_prices_the_key_opens_the_warning_and_then_makes_the_plan(profile
     assert core.list_trades(profile, "broker") == []
     tab.keyboard.press("Alt+t")
     assert eventually(lambda: core.tradebook.waiting_plans(profile, core.get_book(profile, "broker")), 20)
+
+
+def test_a_tap_on_save_straight_from_the_condition_saves_it(profile, visit):
+    tab = visit("setups")
+    settled(tab)
+    tab.get_by_role("textbox", name="Name").fill("tapped")
+    tab.get_by_role("textbox", name="Enter when").fill("rsi(2) < 10")
+    tab.get_by_role("button", name="Save to my setups").click()
+    assert eventually(lambda: core.setups.saved_setups(profile), 20)
+    assert [(setup.name, setup.when) for setup in core.setups.saved_setups(profile)] == [("tapped", "rsi(2) < 10")]
