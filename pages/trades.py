@@ -29,15 +29,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
     tables.money(core.funds(workspace, book))
     if book.is_practice and (working or running):
         practice_clock.next_day()
+if book.is_tradebook:
+    with st.container(gap="xsmall", key="days-file"):
+        tradebook_import.days_file()
+        tradebook_questions.link()
+        capital.ask(book)
+tonight.at_the_broker()
 above, view, below = st.container(), st.container(gap="xsmall"), st.container()
-is_looking_back = book.is_tradebook and trade and not trade.is_working
-with below if is_looking_back else above:
-    if book.is_tradebook:
-        with st.container(gap="xsmall", key="days-file"):
-            tradebook_import.days_file()
-            tradebook_questions.link()
-            capital.ask(book)
-    tonight.at_the_broker()
 if book.is_tradebook:
     with below if trade else above:
         plans.show()
