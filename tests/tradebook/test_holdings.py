@@ -276,3 +276,9 @@ def test_a_capital_far_below_the_holdings_is_refused(workspace, two_lots):
     with pytest.raises(core.Refusal, match="holdings alone come to ₹2,000, so ₹300 looks mistyped"):
         core.tradebook.state_worth(workspace, "broker", 300)
     assert core.funds(workspace, core.tradebook.state_worth(workspace, "broker", 1900)).equity == 1900
+
+
+def test_an_order_follows_a_loss_only_until_a_later_trade_closes(workspace):
+    brought(workspace, row(4, "buy", 10, 100), row(5, "sell", 10, 90), row(6, "buy", 10, 100), row(7, "sell", 10, 120))
+    record = core.funds(workspace, books.get(workspace.store, "broker")).record
+    assert [record.follows_a_loss(date(2024, 3, day)) for day in (4, 5, 6, 7)] == [False, True, True, False]
